@@ -1,0 +1,1 @@
+"""A simulated fruit-fly nervous system picks the instructions for a coding agent."""

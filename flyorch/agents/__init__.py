@@ -1,0 +1,1 @@
+"""Coding agents, each driven as a subprocess."""

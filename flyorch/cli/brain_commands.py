@@ -1,0 +1,5 @@
+"""The commands that need a brain and no agent."""
+
+from collections.abc import Callable
+
+COMMANDS: list[Callable[..., None]] = []

@@ -1,0 +1,5 @@
+"""The error that a user is meant to read."""
+
+
+class FlyorchError(Exception):
+    """Says the cause and the cure in a line or two, and is printed without a traceback."""

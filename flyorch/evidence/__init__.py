@@ -1,0 +1,1 @@
+"""What a run shows, in forms that can be published."""

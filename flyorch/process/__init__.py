@@ -1,0 +1,1 @@
+"""Runs a command so that none of its descendants outlives it."""

@@ -1,0 +1,1 @@
+"""The budgeted loop from observation to commit."""

@@ -1,0 +1,1 @@
+"""Coding tasks: their workspaces, and their scoring from outside."""
