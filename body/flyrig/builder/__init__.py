@@ -1,0 +1,1 @@
+"""Makes everything in `flyrig/assets` from two pinned wheels. Run it with `scripts/build-body`."""

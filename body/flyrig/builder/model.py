@@ -1,0 +1,55 @@
+"""Decimates flybody's meshes and writes them as a GLB with one node for each body."""
+
+from dataclasses import replace
+
+import fast_simplification
+import numpy as np
+import trimesh
+from trimesh.exchange.gltf import export_glb
+from trimesh.visual import TextureVisuals
+from trimesh.visual.material import PBRMaterial
+
+from flyrig.builder.flybody import Flybody, Part
+
+# The share of faces to keep. Thin things break up first, and the eyes' facets are what people look at.
+KEPT_BY_NAME = {"head_ocelli": 0.04, "head_red": 0.45, "thorax": 0.3, "head": 0.3}
+KEPT_BY_MATERIAL = {"membrane": 1.0, "brown": 0.45, "black": 0.28, "bristle-brown": 0.15}
+KEPT_OTHERWISE = 0.36
+FEWEST_FACES = 300
+Z_UP_TO_Y_UP = np.array([[1, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]], dtype=np.float64)
+
+
+def _decimate(part: Part) -> Part:
+    kept = KEPT_BY_NAME.get(part.name, KEPT_BY_MATERIAL.get(part.material, KEPT_OTHERWISE))
+    target = max(FEWEST_FACES, round(len(part.mesh.faces) * kept))
+    if target >= len(part.mesh.faces):
+        return part
+    # The simplifier's error thresholds are absolute, and suit a model far larger than a fly.
+    points, faces = fast_simplification.simplify(
+        part.mesh.vertices * 1000, part.mesh.faces, target_count=target
+    )
+    return replace(part, mesh=trimesh.Trimesh(points / 1000, faces))
+
+
+def decimate(fly: Flybody) -> Flybody:
+    return replace(fly, parts=[_decimate(part) for part in fly.parts])
+
+
+def to_glb(fly: Flybody) -> bytes:
+    scene = trimesh.Scene()
+    scene.graph.update(frame_to="flybody", matrix=Z_UP_TO_Y_UP)
+    for body in fly.bodies:
+        scene.graph.update(frame_from=body.parent or "flybody", frame_to=body.name, matrix=body.offset)
+    for part in fly.parts:
+        colour = fly.colours[part.material]
+        material = PBRMaterial(
+            name=part.material,
+            baseColorFactor=colour,
+            metallicFactor=0,
+            roughnessFactor=0.45,
+            alphaMode="BLEND" if colour[3] < 1 else "OPAQUE",
+        )
+        mesh = trimesh.Trimesh(part.mesh.vertices, part.mesh.faces, visual=TextureVisuals(material=material))
+        name = f"{part.name}_mesh"
+        scene.add_geometry(mesh, node_name=name, geom_name=name, parent_node_name=part.body)
+    return export_glb(scene, include_normals=False)  # a viewer derives them, and the file is a third smaller
