@@ -1,5 +1,7 @@
 """Decimates flybody's meshes and writes them as a GLB with one node for each body."""
 
+# mypy: allow-untyped-calls
+
 from dataclasses import replace
 
 import fast_simplification
@@ -52,4 +54,5 @@ def to_glb(fly: Flybody) -> bytes:
         mesh = trimesh.Trimesh(part.mesh.vertices, part.mesh.faces, visual=TextureVisuals(material=material))
         name = f"{part.name}_mesh"
         scene.add_geometry(mesh, node_name=name, geom_name=name, parent_node_name=part.body)
-    return export_glb(scene, include_normals=False)  # a viewer derives them, and the file is a third smaller
+    # A viewer derives the normals, and the file is a quarter smaller without them.
+    return bytes(export_glb(scene, include_normals=False))

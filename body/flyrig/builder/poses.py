@@ -69,15 +69,11 @@ class Solver:
             rows = residuals(np.vstack([pose, pose + step * np.eye(len(pose))]))
             return np.asarray((rows[1:] - rows[0]).T / step)
 
+        def single(pose: Array) -> Array:
+            return np.asarray(residuals(pose[None])[0])
+
         start = np.clip(near, self.low + 1e-6, self.high - 1e-6)
-        fit = least_squares(
-            lambda pose: residuals(pose[None])[0],
-            start,
-            jacobian,
-            (self.low, self.high),
-            max_nfev=300,
-            ftol=1e-5,
-        )
+        fit = least_squares(single, start, jacobian, (self.low, self.high), max_nfev=300, ftol=1e-5)
         return np.asarray(fit.x)
 
 
