@@ -1,0 +1,167 @@
+"""Drives `codex exec`."""
+
+import json
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from flyorch.agents.backend import Request
+from flyorch.agents.events import (
+    Erred,
+    Event,
+    Finished,
+    SessionNamed,
+    Stepped,
+    Used,
+    count_field,
+    entry,
+    field,
+    text_field,
+)
+from flyorch.agents.provider import KEY_VARIABLE, PROVIDER_NAME, Program, Provider
+from flyorch.errors import FlyorchError
+from flyorch.instructions import Instruction
+from flyorch.journal.budget import Usage
+from flyorch.journal.records import BackendInfo
+from flyorch.process.supervisor import Command
+from flyorch.text import last_words
+
+CODEX = Program("codex", "@openai/codex", "0.177.3")
+
+# Tests write caches, so Test cannot be read-only. Its edits are undone afterwards.
+SANDBOX = {
+    Instruction.INVESTIGATE: "read-only",
+    Instruction.FIX: "workspace-write",
+    Instruction.TEST: "workspace-write",
+}
+SETTINGS = (
+    'approval_policy="never"',
+    "allow_login_shell=false",  # a login shell would drop the task's virtual environment from PATH
+    "analytics.enabled=false",
+    "check_for_update_on_startup=false",
+    "feedback.enabled=false",
+    'otel.metrics_exporter="none"',
+    "project_root_markers=[]",  # no AGENTS.md from above the workspace
+    "sandbox_workspace_write.exclude_slash_tmp=true",
+    f'shell_environment_policy.exclude=["{KEY_VARIABLE}","OPENAI_API_KEY","CODEX_API_KEY"]',
+    'web_search="disabled"',
+)
+DISABLED = (
+    "api_key_model_discovery",
+    "apps",
+    "daemon_auto_start",
+    "daemon_updates",
+    "multi_agent",  # a sub-agent's tokens would be missing from the turn's usage
+    "plugins",
+    "remote_plugin",
+    "shell_snapshot",  # it would write the environment, key included, into the run directory
+    "skill_mcp_dependency_install",
+    "system_proxy_fallback",
+    "unbounded_connection_retries",
+)
+BROKEN_SANDBOX = ("bwrap: ", "sandbox-exec: ")
+
+
+class Codex:
+    def __init__(self, provider: Provider) -> None:
+        self.provider = provider
+        self.secret = provider.key
+
+    def check(self) -> BackendInfo:
+        version = self.version()
+        self.provider.check_key()
+        self.check_sandbox()
+        return BackendInfo(
+            name="codex",
+            label=f"Codex {version}, model {self.provider.model}",
+            model=self.provider.model,
+            cli_version=version,
+            permissions={instruction: f"sandbox {mode}" for instruction, mode in SANDBOX.items()},
+        )
+
+    def version(self) -> str:
+        return CODEX.version(self._private_environment)
+
+    def check_sandbox(self) -> None:
+        """With a broken sandbox every command fails, yet the turn completes and is paid for."""
+        ended, output = CODEX.ask(["sandbox", "--", "true"], self._private_environment)
+        if not ended.succeeded:
+            raise FlyorchError(
+                f"Codex's sandbox does not work here: {last_words(output, 200)} "
+                "Enable unprivileged user namespaces, or use --backend opencode."
+            )
+
+    def command(self, request: Request) -> Command:
+        arguments = ["exec", "--json", "--ignore-user-config", "--ignore-rules", "--skip-git-repo-check"]
+        arguments += ["--sandbox", SANDBOX[request.instruction], "--cd", str(request.workspace)]
+        arguments += ["--model", self.provider.model]
+        for setting in (*SETTINGS, *self._provider_settings()):
+            arguments += ["-c", setting]
+        for feature in DISABLED:
+            arguments += ["--disable", feature]
+        if request.session:
+            arguments += ["resume", request.session.id]  # flags are refused after this word
+        env = self._private_environment(request.home, request.environment)
+        if not self.provider.base_url:
+            env["CODEX_HOME"] = str(Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex").absolute())
+            Path(env["CODEX_HOME"]).mkdir(mode=0o700, parents=True, exist_ok=True)
+        return CODEX.command([*arguments, "-"], request, env)
+
+    def parse(self, line: object, reported: Usage) -> Iterator[Event]:
+        match field(line, "type"):
+            case "thread.started":
+                yield SessionNamed(text_field(line, "thread_id"))
+            case "item.started" | "item.completed" as kind:
+                yield from _item(field(line, "item"), completed=kind == "item.completed")
+            case "error":
+                yield Erred(text_field(line, "message"))
+            case "turn.failed":
+                yield Erred(text_field(line, "error", "message"))
+            case "turn.completed":
+                yield Used(_usage_since(reported, field(line, "usage")))
+                yield Finished()
+
+    def _private_environment(self, home: Path, task: Mapping[str, str] | None = None) -> dict[str, str]:
+        env = self.provider.environment(home, task or {})
+        (home / "codex").mkdir(exist_ok=True)
+        return env | {"CODEX_HOME": str(home / "codex")}
+
+    def _provider_settings(self) -> list[str]:
+        if not self.provider.base_url:
+            return []
+        table = {"name": PROVIDER_NAME, "base_url": self.provider.base_url, "wire_api": "responses"}
+        if self.provider.api_key_env:
+            table["env_key"] = KEY_VARIABLE
+        inline = ",".join(f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in table.items())
+        return [f'model_provider="{PROVIDER_NAME}"', f"model_providers.{PROVIDER_NAME}={{{inline}}}"]
+
+
+def _item(item: object, completed: bool) -> Iterator[Event]:
+    kind, failed = text_field(item, "type"), field(item, "status") == "failed"
+    if kind not in ("error", "reasoning"):
+        yield Stepped(text_field(item, "id") or None)
+    if not completed:
+        return
+    if kind == "agent_message":
+        yield entry("message", text_field(item, "text"))
+    elif kind == "error":
+        yield entry("notice", text_field(item, "message"))
+    elif kind == "command_execution":
+        output = text_field(item, "aggregated_output")
+        yield entry("tool", text_field(item, "command"), output, failed)
+        if failed and output.startswith(BROKEN_SANDBOX):
+            yield Erred(output, cause="sandbox")
+    elif kind == "file_change":
+        changes = field(item, "changes")
+        names = [Path(text_field(c, "path")).name for c in changes] if isinstance(changes, list) else []
+        yield entry("tool", " ".join(["edit", *names]), failed=failed)
+
+
+def _usage_since(reported: Usage, total: object) -> Usage:
+    """Codex prints the thread's running total, in which cached tokens are part of the input."""
+    cached = count_field(total, "cached_input_tokens")
+    now = (max(0, count_field(total, "input_tokens") - cached), cached, count_field(total, "output_tokens"))
+    added = (now[0] - reported.input, now[1] - reported.cached, now[2] - reported.output)
+    if min(added) < 0:
+        added = now  # the count has started again
+    return Usage(input=added[0], cached=added[1], output=added[2], complete=any(added))

@@ -1,0 +1,1 @@
+"""A small deterministic program-repair agent for Python. It is not a language model."""

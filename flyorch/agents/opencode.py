@@ -1,0 +1,177 @@
+"""Drives `opencode run`."""
+
+import json
+import os
+import shlex
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from flyorch.agents.backend import Request
+from flyorch.agents.events import (
+    Erred,
+    Event,
+    Finished,
+    SessionNamed,
+    Stepped,
+    StreamCut,
+    Used,
+    count_field,
+    entry,
+    field,
+    text_field,
+)
+from flyorch.agents.provider import KEY_VARIABLE, PROVIDER_NAME, Program, Provider
+from flyorch.errors import FlyorchError
+from flyorch.instructions import Instruction
+from flyorch.journal.budget import Usage
+from flyorch.journal.records import BackendInfo
+from flyorch.process.supervisor import Command
+
+OPENCODE = Program("opencode", "opencode-ai", "1.19.5")
+
+# A shell can write anywhere, so a read-only turn has none.
+TOOLS = {
+    Instruction.INVESTIGATE: ("read", "glob", "grep"),
+    Instruction.FIX: ("read", "glob", "grep", "bash", "edit"),
+    Instruction.TEST: ("read", "glob", "grep", "bash"),
+}
+ALWAYS_OFF = ("AUTOUPDATE", "CLAUDE_CODE", "EXTERNAL_SKILLS", "LSP_DOWNLOAD", "PROJECT_CONFIG")
+# A stored login needs the model list, and the built-in plug-ins that refresh its token.
+OFF_WITH_OWN_SERVER = ("DEFAULT_PLUGINS", "MODELS_FETCH")
+LOGIN_VARIABLES = ("OPENCODE_API_KEY", "OPENCODE_AUTH_CONTENT", "OPENCODE_MODELS_PATH", "OPENCODE_MODELS_URL")
+LOGIN_FOLDERS = {"XDG_DATA_HOME": ".local/share", "XDG_CACHE_HOME": ".cache"}
+SETTLED_LOCK_FILE = '{"packages":{"":{"dependencies":{"@opencode-ai/plugin":"*"}}}}'
+
+
+class OpenCode:
+    def __init__(self, provider: Provider) -> None:
+        self.provider = provider
+        self.secret = provider.key
+        self.model = f"{PROVIDER_NAME}/{provider.model}" if provider.base_url else provider.model
+
+    def check(self) -> BackendInfo:
+        version = self.version()
+        if "/" not in self.model:
+            raise FlyorchError(
+                f"OpenCode needs --model as PROVIDER/MODEL, not {self.model!r}. `opencode models` lists them."
+            )
+        self.provider.check_key()
+        return BackendInfo(
+            name="opencode",
+            label=f"OpenCode {version}, model {self.provider.model}",
+            model=self.provider.model,
+            cli_version=version,
+            permissions={instruction: "tools " + ", ".join(tools) for instruction, tools in TOOLS.items()},
+        )
+
+    def version(self) -> str:
+        return OPENCODE.version(lambda home: self.provider.environment(home, {}))
+
+    def command(self, request: Request) -> Command:
+        arguments = ["run", "--pure", "--format", "json", "--model", self.model]
+        arguments += ["--dir", str(request.workspace)]
+        # While it waits out a rate limit, the log is the only place where OpenCode says so.
+        arguments += ["--print-logs", "--log-level", "ERROR"]
+        # Without a title, it pays for a request to invent one.
+        arguments += ["--session", request.session.id] if request.session else ["--title", "flyorch"]
+        return OPENCODE.command(arguments, request, self._environment(request))
+
+    def parse(self, line: object, reported: Usage) -> Iterator[Event]:
+        if session := text_field(line, "sessionID"):
+            yield SessionNamed(session)
+        part = field(line, "part")
+        match field(line, "type"):
+            case "step_start":
+                yield Stepped()
+            case "text":
+                yield entry("message", text_field(part, "text"))
+            case "tool_use":
+                yield _tool(part)
+            case "step_finish":
+                yield Used(_usage(part))
+                if field(part, "reason") == "stop":
+                    yield Finished()
+                elif field(part, "reason") == "unknown":
+                    yield StreamCut()
+            case "error":
+                # The event also holds the provider's headers and body, which stay in the raw output.
+                status = count_field(line, "error", "data", "statusCode")
+                name, message = (
+                    text_field(line, "error", "name"),
+                    text_field(line, "error", "data", "message"),
+                )
+                yield Erred(f"{name}: {message}" + (f" (status {status})" if status else ""))
+
+    def _environment(self, request: Request) -> dict[str, str]:
+        env = self.provider.environment(request.home, request.environment)
+        env = {k: v for k, v in env.items() if not k.startswith("OPENCODE_") or k in LOGIN_VARIABLES}
+        switches: tuple[str, ...] = ALWAYS_OFF
+        if self.provider.base_url:
+            switches += OFF_WITH_OWN_SERVER
+            env["npm_config_offline"] = "true"
+        else:
+            for variable, folder in LOGIN_FOLDERS.items():
+                env[variable] = os.environ.get(variable) or str(Path.home() / folder)
+        env |= {f"OPENCODE_DISABLE_{switch}": "1" for switch in switches}
+        env["OPENCODE_CONFIG_CONTENT"] = json.dumps(self._configuration(request.instruction))
+        env["SHELL"] = _shell_without_key(request.home)
+        _prevent_plugin_fetch(Path(env["XDG_CONFIG_HOME"]) / "opencode")
+        return env
+
+    def _configuration(self, instruction: Instruction) -> dict[str, object]:
+        allowed = dict.fromkeys(TOOLS[instruction], "allow")
+        configuration: dict[str, object] = {
+            "autoupdate": False,
+            "share": "disabled",
+            "snapshot": False,
+            "lsp": False,
+            "formatter": False,
+            "model": self.model,
+            "small_model": self.model,
+            "enabled_providers": [self.model.partition("/")[0]],
+            "permission": {"*": "deny", **allowed, "external_directory": "deny"},
+        }
+        if self.provider.base_url:
+            options = {"baseURL": self.provider.base_url}
+            if self.provider.api_key_env:
+                options["apiKey"] = f"{{env:{KEY_VARIABLE}}}"
+            server = {"npm": "@ai-sdk/openai-compatible", "options": options}
+            configuration["provider"] = {PROVIDER_NAME: {**server, "models": {self.provider.model: {}}}}
+        return configuration
+
+
+def _shell_without_key(home: Path) -> str:
+    """OpenCode hands its whole environment to the model's shell."""
+    shell = Path(shutil.which("bash") or "/bin/sh")
+    wrapper = home / shell.name
+    hidden = f"{KEY_VARIABLE} OPENCODE_CONFIG_CONTENT npm_config_offline"
+    wrapper.write_text(f'#!/bin/sh\nunset {hidden}\nexec {shlex.quote(str(shell))} "$@"\n')
+    wrapper.chmod(0o700)
+    return str(wrapper)
+
+
+def _prevent_plugin_fetch(folder: Path) -> None:
+    """A configuration folder that looks fresh makes OpenCode download a package, even with --pure."""
+    (folder / "node_modules").mkdir(parents=True, exist_ok=True)
+    (folder / "package-lock.json").write_text(SETTLED_LOCK_FILE)
+
+
+def _tool(part: object) -> Event:
+    state = field(part, "state")
+    subject = next(filter(None, (text_field(state, "input", k) for k in ("filePath", "pattern"))), "")
+    call = text_field(state, "input", "command") or f"{text_field(part, 'tool')} {subject}".strip()
+    failed = field(state, "status") == "error" or field(state, "metadata", "exit") not in (0, None)
+    return entry("tool", call, text_field(state, "output") or text_field(state, "error"), failed)
+
+
+def _usage(part: object) -> Usage:
+    tokens, cost = field(part, "tokens"), field(part, "cost")
+    usage = Usage(
+        input=count_field(tokens, "input") + count_field(tokens, "cache", "write"),
+        cached=count_field(tokens, "cache", "read"),
+        output=count_field(tokens, "output") + count_field(tokens, "reasoning"),
+        # OpenCode prints a cost of 0 for a model whose prices it does not know.
+        cost=cost if isinstance(cost, int | float) and 0 < cost < 1e9 else None,
+    )
+    return usage.model_copy(update={"complete": usage.tokens > 0})

@@ -1,0 +1,115 @@
+"""Sends one prompt: runs the agent under the supervisor, follows its output, and holds it to its limits."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from flyorch.agents.backend import Backend, Request, Session
+from flyorch.agents.events import Entry, entry
+from flyorch.agents.progress import Progress, Verdict
+from flyorch.agents.tail import CHUNK_BYTES, LONGEST_LINE_BYTES, Tail, mask, masked_chunks
+from flyorch.journal.budget import Measure, Prices, Usage
+from flyorch.process.identity import Identity
+from flyorch.process.supervisor import TAIL_BYTES, supervise
+from flyorch.text import counted
+
+CHUNKS_PER_POLL = 4  # so that a flood of output cannot keep us from the limits and from Ctrl-C
+STDERR_HEADING = b"\n--- stderr ---\n"
+
+
+@dataclass(frozen=True)
+class Reply:
+    verdict: Verdict
+    usage: Usage
+    steps: int
+    seconds: float
+    session: Session | None
+    """What to resume next: the session as of its last completed turn."""
+
+
+class Send:
+    """`folder` gets the agent's stdout and stderr, as it writes them."""
+
+    def __init__(
+        self,
+        backend: Backend,
+        folder: Path,
+        limits: Mapping[Measure, float],
+        prices: Prices | None = None,
+        on_entry: Callable[[Entry], None] = lambda entry: None,
+    ) -> None:
+        self.backend = backend
+        self.stdout, self.stderr = folder / "stdout", folder / "stderr"
+        self._limits, self._prices, self._on_entry = limits, prices, on_entry
+        self._most_bytes = limits.get("output_bytes", float("inf"))
+
+    def run(
+        self,
+        request: Request,
+        interrupted: Callable[[], bool] = lambda: False,
+        before_start: Callable[[Identity], None] = lambda identity: None,
+    ) -> Reply:
+        """Returns once the agent and all its descendants are dead."""
+        command = self.backend.command(request)
+        progress = Progress(request.session, self._limits, self._prices)
+        self.stdout.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with self.stdout.open("w+b") as stdout, self.stderr.open("w+b") as stderr:
+            tail = Tail(stdout, self.backend.secret)
+            logged = stale_stderr = 0
+
+            def should_stop() -> bool:
+                nonlocal logged, stale_stderr
+                steps = progress.steps
+                self._follow(tail, progress, CHUNKS_PER_POLL)
+                if progress.steps > steps:
+                    stale_stderr = logged
+                logged = os.fstat(stderr.fileno()).st_size
+                progress.check_limits(tail.size + logged)
+                if interrupted():
+                    progress.stop(Verdict("interrupted"))
+                return progress.verdict is not None or progress.lingering
+
+            ended = supervise(command, stdout, stderr, should_stop, before_start)
+            self._drain(tail, progress)
+            if tail.offset < tail.size:
+                progress.stop(Verdict("stopped", "output_bytes"))
+            start = max(stale_stderr, os.fstat(stderr.fileno()).st_size - TAIL_BYTES)
+            said = mask(os.pread(stderr.fileno(), TAIL_BYTES, start), self.backend.secret)
+        verdict = progress.conclude(ended, said.decode(errors="replace"))
+        session = request.session
+        if verdict.outcome == "completed" and progress.session_id:
+            workspace = str(request.workspace)
+            session = Session(id=progress.session_id, usage=progress.session_usage, workspace=workspace)
+        return Reply(verdict, progress.usage, progress.steps, ended.seconds, session)
+
+    def usage_left_behind(self, session: Session | None) -> Usage:
+        """What the output of a send that a crash cut short had reported."""
+        progress = Progress(session, self._limits, self._prices)
+        with self.stdout.open("rb") as stdout:
+            self._drain(Tail(stdout, self.backend.secret), progress)
+        return progress.usage
+
+    def raw_output(self) -> Iterator[bytes]:
+        for heading, path in ((b"", self.stdout), (STDERR_HEADING, self.stderr)):
+            with path.open("rb") as file:
+                yield heading
+                yield from masked_chunks(file, self.backend.secret, self._most_bytes)
+
+    def _follow(self, tail: Tail, progress: Progress, chunks: int) -> None:
+        for _ in range(chunks):
+            if tail.offset < min(tail.size, self._most_bytes):
+                self._take(tail.read(), progress)
+
+    def _drain(self, tail: Tail, progress: Progress) -> None:
+        self._follow(tail, progress, tail.size // CHUNK_BYTES + 1)
+        self._take(tail.end_line(), progress)
+        if tail.skipped_lines:
+            skipped = f"{counted(tail.skipped_lines, 'event')} of over {LONGEST_LINE_BYTES >> 20} MiB"
+            self._on_entry(entry("notice", f"{skipped} went to the raw output only."))
+
+    def _take(self, lines: Iterable[object], progress: Progress) -> None:
+        for line in lines:
+            for event in self.backend.parse(line, progress.session_usage):
+                for said in progress.take(event):
+                    self._on_entry(said)

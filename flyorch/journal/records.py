@@ -1,0 +1,248 @@
+"""The records of a run's journal, in the order that a run writes them.
+
+Every field here can be published. Anything that a user or an agent wrote, and any local path, goes
+in a private file that the record names.
+"""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, StringConstraints, TypeAdapter
+
+from flyorch.instructions import Instruction
+from flyorch.journal.budget import Limit, Prices, Usage
+from flyorch.journal.chain import Frozen, Record
+from flyorch.journal.store import FileName
+
+# Names become file names too.
+Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,79}$")]
+
+AttemptEnding = Literal["success", "budget_exhausted", "disqualified", "failed", "abandoned"]
+RunEnding = Literal["paused", "completed", "budget_exhausted", "interrupted", "recovery_error"]
+SendOutcome = Literal["completed", "stopped", "failed", "interrupted"]
+"""`stopped` means that the send reached a limit."""
+
+# Failures that the next send would meet as well, so they pause the run.
+LASTING_FAILURES = ("login", "rate_limit", "unknown_model", "sandbox", "unreachable", "not_started")
+
+
+class Software(Frozen):
+    version: str
+    revision: str | None
+
+
+class BrainInfo(Frozen):
+    name: str
+    label: str
+    synthetic: bool
+    sha256: str
+    neurons: int
+    engine_version: int
+
+
+class BackendInfo(Frozen):
+    name: str
+    label: str
+    model: str | None
+    cli_version: str
+    permissions: dict[Instruction, str]
+
+
+class TaskInfo(Frozen):
+    name: str
+    built_in: bool
+
+
+class AttemptPlan(Frozen):
+    name: Name
+    condition: Name
+    seed: int
+
+
+class Score(Frozen):
+    passed: int
+    total: int
+    results: FileName
+    """Each test's name, outcome and message."""
+
+
+class Window(Frozen):
+    """A stretch of simulated time."""
+
+    milliseconds: int
+    total_spikes: int
+    spike_sha256: str
+    spikes: FileName
+    weights_sha256: str
+    changed_edges: int
+
+
+class Readout(Frozen):
+    left_hz: float
+    right_hz: float
+    gate_spikes: int
+
+
+class RunStarted(Record):
+    type: Literal["run_started"] = "run_started"
+    software: Software
+    brain: BrainInfo | None
+    """None where no condition has a brain."""
+    backend: BackendInfo
+    task: TaskInfo
+    conditions: list[Name]
+    repeats: int
+    plan: list[AttemptPlan]
+    limits: list[Limit]
+    prices: Prices | None
+    baseline: Score
+    settings: FileName
+    snapshot: FileName
+    anatomy: FileName | None
+
+
+class AttemptStarted(Record):
+    type: Literal["attempt_started"] = "attempt_started"
+    attempt: Name
+
+
+class TurnRecord(Record):
+    attempt: str
+    turn: int
+
+
+class Observed(TurnRecord):
+    type: Literal["observed"] = "observed"
+    passed: int
+    total: int
+    last_instruction: Instruction | None
+    calls_left: int
+    calls_allowed: int
+    frame: FileName
+
+
+class Decided(TurnRecord):
+    type: Literal["decided"] = "decided"
+    instruction: Instruction
+    reason: str
+    forecast: float
+    """The stated probability that this turn raises the passing count."""
+    seal: str
+    readout: Readout | None
+    window: Window | None
+    seconds: float
+
+
+class Reserved(TurnRecord):
+    type: Literal["reserved"] = "reserved"
+    call: int
+    prompt: FileName
+
+
+class Answered(TurnRecord):
+    """The agent and all its descendants are gone, and its workspace has been inspected."""
+
+    type: Literal["answered"] = "answered"
+    outcome: SendOutcome
+    cause: str | None
+    """The kind of failure, or the measure whose limit stopped the send."""
+    usage: Usage
+    steps: int
+    seconds: float
+    violations: int
+    undone_files: int
+    details: FileName
+    transcript: FileName
+    output: FileName
+    changes: FileName | None
+    """The editable files that now differ from the snapshot, if any do."""
+    patch: FileName | None
+    undone_patch: FileName | None
+
+
+class Evaluated(TurnRecord):
+    type: Literal["evaluated"] = "evaluated"
+    score: Score
+    seconds: float
+
+
+class FedBack(TurnRecord):
+    type: Literal["fed_back"] = "fed_back"
+    reward: Literal[-1, 0, 1]
+    frame: FileName
+    window: Window | None
+    seconds: float
+
+
+class Committed(TurnRecord):
+    type: Literal["committed"] = "committed"
+    checkpoint: FileName
+
+
+class AttemptEnded(Record):
+    type: Literal["attempt_ended"] = "attempt_ended"
+    attempt: Name
+    status: AttemptEnding
+
+
+class RunStopped(Record):
+    type: Literal["run_stopped"] = "run_stopped"
+    status: RunEnding
+    reason: str
+    message: FileName | None
+    """The cause and the cure, as text."""
+
+
+class RunResumed(Record):
+    type: Literal["run_resumed"] = "run_resumed"
+    software: Software
+
+
+class Reconciled(TurnRecord):
+    """Closes a send that a crash left open. The call stays spent and the attempt is abandoned."""
+
+    type: Literal["reconciled"] = "reconciled"
+    usage: Usage
+    processes_killed: int
+    output: FileName | None
+
+
+class Continuation(Frozen):
+    """An attempt that starts from an earlier turn's files, or from the snapshot if none was better."""
+
+    plan: AttemptPlan
+    calls: int
+    from_attempt: Name | None
+    from_turn: int | None
+
+
+class Extended(Record):
+    """Adds to the limits, and accepts that the usage of earlier sends may stay unknown."""
+
+    type: Literal["extended"] = "extended"
+    grants: list[Limit]
+    continuation: Continuation | None
+
+
+class Repaired(Record):
+    type: Literal["repaired"] = "repaired"
+    torn_line: FileName
+
+
+RunRecord = (
+    RunStarted
+    | AttemptStarted
+    | Observed
+    | Decided
+    | Reserved
+    | Answered
+    | Evaluated
+    | FedBack
+    | Committed
+    | AttemptEnded
+    | RunStopped
+    | RunResumed
+    | Reconciled
+    | Extended
+    | Repaired
+)
+RUN_RECORDS: TypeAdapter[RunRecord] = TypeAdapter(Annotated[RunRecord, Field(discriminator="type")])

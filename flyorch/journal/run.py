@@ -1,0 +1,113 @@
+"""A run's journal with its fold: to follow, or to write."""
+
+import gc
+from collections.abc import Iterator
+from pathlib import Path
+from types import TracebackType
+from typing import Self, TypeVar
+
+from flyorch.errors import FlyorchError
+from flyorch.journal.chain import ChainReader, ChainWriter, DamagedJournal, has_writer
+from flyorch.journal.directory import RunDirectory
+from flyorch.journal.fold import ImpossibleRecord, fold
+from flyorch.journal.records import RUN_RECORDS, Repaired, RunRecord
+from flyorch.journal.state import RunState, RunStatus
+
+Written = TypeVar("Written", bound=RunRecord)
+
+
+class NoRun(FlyorchError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"There is no run in {path}. Check --run-dir, or start one with `flyorch run`.")
+
+
+class RunReader:
+    """Follows a run, which need not exist yet, and never changes it."""
+
+    def __init__(self, path: Path, chain: ChainReader[RunRecord] | None = None) -> None:
+        self.directory = RunDirectory(path)
+        self.store = self.directory.store
+        self.chain = chain or ChainReader(self.directory.journal, RUN_RECORDS)
+        self._state: RunState | None = None
+
+    @property
+    def exists(self) -> bool:
+        return self._state is not None
+
+    @property
+    def state(self) -> RunState:
+        if self._state is None:
+            raise NoRun(self.directory.path)
+        return self._state
+
+    def records(self) -> Iterator[RunRecord]:
+        """The records added since the last call. `state` includes each one as it is yielded."""
+        for record in self.chain.read():
+            self._fold(record)
+            yield record
+
+    def catch_up(self) -> Self:
+        # Records hold no cycles, and looking for some would double the time for a long journal.
+        collecting = gc.isenabled()
+        gc.disable()
+        try:
+            for _ in self.records():
+                pass
+        finally:
+            if collecting:
+                gc.enable()
+        return self
+
+    def status(self) -> RunStatus:
+        """Catches up after looking for a writer, so that a run that has just ended is not called dead."""
+        alive = has_writer(self.directory.journal)
+        return self.catch_up().state.status(alive)
+
+    def _fold(self, record: RunRecord) -> None:
+        try:
+            self._state = fold(self._state, record)
+        except ImpossibleRecord as error:
+            raise DamagedJournal(self.directory.journal, record.seq + 1, str(error)) from None
+
+
+class RunWriter(RunReader):
+    """Holds the run's lock. Opening changes nothing: a torn line is repaired by the first append."""
+
+    def __init__(self, path: Path) -> None:
+        self._writer = ChainWriter(RunDirectory(path).journal, RUN_RECORDS)
+        super().__init__(path, self._writer.reader)
+        try:
+            self.catch_up()
+        except BaseException:
+            self._writer.close()
+            raise
+
+    @classmethod
+    def existing(cls, path: Path) -> Self:
+        journal = RunDirectory(path).journal
+        if not journal.is_file() or not journal.stat().st_size:
+            raise NoRun(path)
+        return cls(path)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self._writer.close()
+
+    def append(self, record: Written) -> Written:
+        self.repair()
+        # Folding first means that a record the fold refuses never reaches the disk.
+        stamped = self._writer.stamp(record)
+        self._fold(stamped)
+        self._writer.append(stamped)
+        return stamped
+
+    def repair(self) -> None:
+        if torn := self.chain.unfinished:
+            kept = self.store.put_private("torn", torn) if self.exists else None
+            self._writer.repair()
+            if kept:
+                self.append(Repaired(torn_line=kept))

@@ -1,0 +1,151 @@
+"""The parent of one command. It kills the command's whole tree on exit, deadline or its own parent's death.
+
+Run as a script, with a socket to its parent as the first argument. The command arrives there as one
+line of JSON and the result leaves as another. The parent closing its end, or dying, means "stop".
+It imports little, because it starts twice a turn.
+"""
+
+import contextlib
+import json
+import os
+import select
+import signal
+import sys
+import time
+
+TOKEN_VARIABLE = "FLYORCH_GUARDED"
+PR_SET_CHILD_SUBREAPER = 36
+WATCH_SECONDS = 0.1
+
+
+def become_subreaper() -> bool:
+    """On Linux, orphans then become our children instead of init's, so none can slip away."""
+    if sys.platform != "linux":
+        return False
+    import ctypes
+
+    return bool(ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) == 0)
+
+
+def kill_marked(token: str, spare: int) -> int:
+    """Kills each process that carries the token in its environment, and their descendants."""
+    import psutil
+
+    killed: set[int] = set()
+    while True:
+        marked = []
+        for process in psutil.process_iter():
+            with contextlib.suppress(psutil.Error):
+                if process.pid != spare and process.environ().get(TOKEN_VARIABLE) == token:
+                    marked += [process, *process.children(recursive=True)]
+        if not marked:
+            return len(killed)
+        for process in marked:
+            with contextlib.suppress(psutil.Error):
+                process.kill()
+                killed.add(process.pid)
+        time.sleep(0.005)
+
+
+class Guardian:
+    def __init__(self, child: int, subreaper: bool) -> None:
+        self.child = child
+        self.subreaper = subreaper
+        self.exit_code: int | None = None
+        self.seen: set[object] = set()
+
+    def reap(self) -> bool:
+        """Collects the children that have ended, and says whether any are left."""
+        try:
+            while (ended := os.waitpid(-1, os.WNOHANG))[0]:
+                if ended[0] == self.child:
+                    self.exit_code = os.waitstatus_to_exitcode(ended[1])
+        except ChildProcessError:
+            return False
+        return True
+
+    def note_descendants(self) -> None:
+        import psutil
+
+        self.seen.update(psutil.Process().children(recursive=True))
+
+    def watch(self, parent: int, signals: int, seconds: float) -> str:
+        deadline = time.monotonic() + seconds
+        while True:
+            self.reap()
+            if self.exit_code is not None:
+                return "exited"
+            left = deadline - time.monotonic()
+            if left <= 0:
+                return "deadline"
+            if not self.subreaper:
+                self.note_descendants()
+            wait = min(left, 3600 if self.subreaper else WATCH_SECONDS)
+            ready = select.select([parent, signals], [], [], wait)[0]
+            if parent in ready or (ready and set(os.read(signals, 4096)) != {signal.SIGCHLD}):
+                return "stopped"
+
+    def kill_tree(self) -> None:
+        if self.exit_code is None:
+            # The group dies at once, so the agent sends nothing while the rest is being found.
+            with contextlib.suppress(OSError):
+                os.killpg(self.child, signal.SIGKILL)
+        while self.reap() or self.seen:
+            import psutil
+
+            self.note_descendants()
+            while self.seen:
+                process = self.seen.pop()
+                with contextlib.suppress(psutil.Error):
+                    if isinstance(process, psutil.Process):
+                        process.kill()  # psutil refuses if the pid now belongs to someone else
+            time.sleep(0.002)
+        if not self.subreaper:
+            kill_marked(os.environ[TOKEN_VARIABLE], spare=os.getpid())
+
+
+def wake_on_signals() -> int:
+    signals, wake = os.pipe()
+    os.set_blocking(wake, False)
+    signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
+    for number in (signal.SIGCHLD, signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, lambda *_: None)
+    return signals
+
+
+def guard(parent: int) -> dict[str, object]:
+    signals = wake_on_signals()
+    with os.fdopen(os.dup(parent), "rb") as channel:
+        line = channel.readline()
+    if not line.endswith(b"\n"):
+        return {"ending": "stopped"}
+    order = json.loads(line)
+    sys.path.append(order["psutil_home"])
+    os.environ["PATH"] = order["env"].get("PATH", os.defpath)  # where posix_spawnp looks
+    subreaper = order["subreaper"] and become_subreaper()
+    try:
+        os.chdir(order["cwd"])
+        child = os.posix_spawnp(
+            order["argv"][0],
+            order["argv"],
+            order["env"],
+            setpgroup=0,
+            setsigdef=(signal.SIGPIPE, signal.SIGXFSZ),  # Python ignores these, and that is inherited
+        )
+    except (OSError, ValueError) as error:
+        return {"ending": "not_started", "problem": str(error)}
+    guardian = Guardian(child, subreaper)
+    try:
+        ending = guardian.watch(parent, signals, order["seconds"])
+    finally:
+        guardian.kill_tree()
+    return {"ending": ending, "exit_code": guardian.exit_code}
+
+
+if __name__ == "__main__":
+    descriptor = int(sys.argv[1])
+    os.set_inheritable(descriptor, False)
+    result = guard(descriptor)
+    with contextlib.suppress(OSError):
+        os.write(descriptor, json.dumps(result).encode())
+    os._exit(0)

@@ -1,0 +1,132 @@
+"""Starts a command under a guardian, and returns only when its whole tree is dead."""
+
+import contextlib
+import json
+import os
+import secrets
+import select
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Literal
+
+import psutil
+
+from flyorch.process import guardian
+from flyorch.process.identity import Identity, identify
+
+POLL_SECONDS = 0.02
+CAPTURE_LIMIT_BYTES = 500_000_000
+TAIL_BYTES = 64_000
+USE_SUBREAPER = True  # tests turn it off to take the macOS path
+
+
+@dataclass(frozen=True)
+class Command:
+    argv: Sequence[str]
+    cwd: Path
+    env: Mapping[str, str]
+    seconds: float
+    stdin: bytes = b""
+
+
+@dataclass(frozen=True)
+class Exit:
+    ending: Literal["exited", "deadline", "stopped", "not_started", "guardian_died"]
+    exit_code: int | None = None
+    problem: str = ""
+    seconds: float = 0.0
+
+    @property
+    def succeeded(self) -> bool:
+        return self.ending == "exited" and self.exit_code == 0
+
+    def __str__(self) -> str:
+        return {
+            "exited": f"exited with code {self.exit_code}",
+            "deadline": f"was stopped at its deadline, after {self.seconds:.0f} s",
+            "stopped": "was stopped",
+            "not_started": f"could not start: {self.problem}",
+            "guardian_died": "was stopped because its guardian process was killed",
+        }[self.ending]
+
+
+def supervise(
+    command: Command,
+    stdout: IO[bytes],
+    stderr: IO[bytes],
+    should_stop: Callable[[], bool] = lambda: False,
+    before_start: Callable[[Identity], None] = lambda identity: None,
+) -> Exit:
+    """`should_stop` is polled. `before_start` can record who to look for after a crash, or raise.
+
+    Output goes to regular files, because OpenCode drops what it has not flushed to a pipe.
+    """
+    token = secrets.token_hex(16)
+    marker = {guardian.TOKEN_VARIABLE: token}
+    order = {
+        "argv": list(command.argv),
+        "cwd": str(command.cwd),
+        "env": {**command.env, **marker},
+        "seconds": command.seconds,
+        "subreaper": USE_SUBREAPER,
+        "psutil_home": str(Path(psutil.__file__).parent.parent),
+    }
+    ours, theirs = socket.socketpair()
+    with ours, theirs, tempfile.TemporaryFile() as stdin:
+        stdin.write(command.stdin)
+        stdin.seek(0)
+        process = subprocess.Popen(
+            [sys.executable, "-I", "-S", guardian.__file__, str(theirs.fileno())],
+            stdin=stdin,
+            stdout=stdout,
+            stderr=stderr,
+            env={**os.environ, **marker},
+            pass_fds=[theirs.fileno()],
+            start_new_session=True,  # out of reach of whatever kills our own process group
+        )
+        theirs.close()
+        started = time.monotonic()
+        try:
+            before_start(identify(process.pid, token))
+            with contextlib.suppress(ConnectionError):
+                ours.sendall(json.dumps(order).encode() + b"\n")
+            while not should_stop() and not select.select([ours], [], [], POLL_SECONDS)[0]:
+                pass
+        finally:
+            reply = _dismiss(ours)
+            process.wait()
+            if not reply:
+                guardian.kill_marked(token, spare=os.getpid())
+    result = json.loads(reply) if reply else {"ending": "guardian_died"}
+    return Exit(**result, seconds=time.monotonic() - started)
+
+
+def _dismiss(channel: socket.socket) -> bytes:
+    with contextlib.suppress(OSError):
+        channel.shutdown(socket.SHUT_WR)
+    try:
+        with channel.makefile("rb") as reply:
+            return reply.read()
+    except ConnectionError:
+        return b""
+
+
+def capture(command: Command, should_stop: Callable[[], bool] = lambda: False) -> tuple[Exit, str]:
+    """Runs a command, and gives the end of its output."""
+    with tempfile.TemporaryFile() as output:
+
+        def enough() -> bool:
+            return should_stop() or os.fstat(output.fileno()).st_size > CAPTURE_LIMIT_BYTES
+
+        return supervise(command, output, output, enough), read_tail(output)
+
+
+def read_tail(file: IO[bytes]) -> str:
+    size = os.fstat(file.fileno()).st_size
+    return os.pread(file.fileno(), TAIL_BYTES, max(0, size - TAIL_BYTES)).decode(errors="replace")
