@@ -1,5 +1,129 @@
 """The commands that show a run."""
 
 from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
 
-COMMANDS: list[Callable[..., None]] = []
+import typer
+
+from flyorch.cli.options import DataDir
+from flyorch.cli.output import progress, results
+from flyorch.errors import FlyorchError
+
+MOST_SOUND_CHARACTERS = 30_000  # an hour of typing
+
+
+def serve(
+    run_dir: Annotated[
+        Path | None, typer.Option(help="A run to follow. It need not exist yet.", metavar="DIR")
+    ] = None,
+    data_dir: DataDir = None,
+    lab: Annotated[bool, typer.Option("--lab", help="Let the observatory run single decisions.")] = False,
+    opencode: Annotated[bool, typer.Option("--opencode", help="Send typed prompts to OpenCode.")] = False,
+    codex: Annotated[bool, typer.Option("--codex", help="Send typed prompts to Codex.")] = False,
+    workspace: Annotated[
+        Path | None, typer.Option(help="The folder that the agent works in, and may edit.", metavar="DIR")
+    ] = None,
+    model: Annotated[str | None, typer.Option(help="The agent's model.", metavar="NAME")] = None,
+    base_url: Annotated[str | None, typer.Option(help="An OpenAI-compatible server.", metavar="URL")] = None,
+    api_key_env: Annotated[
+        str | None, typer.Option(help="The variable that holds that server's key.", metavar="NAME")
+    ] = None,
+    max_calls: Annotated[
+        int | None,
+        typer.Option(
+            min=0, help="The cap on all sends from this workspace. Default: as last time, or 20.", metavar="N"
+        ),
+    ] = None,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.", metavar="N")] = 8765,
+) -> None:
+    """Serve the workstation, the observatory and playback on this machine."""
+    agent = "opencode" if opencode else "codex" if codex else None
+    if opencode and codex:
+        raise typer.BadParameter("choose one of --opencode and --codex.")
+    if agent and workspace is None:
+        raise typer.BadParameter(f"--{agent} needs --workspace DIR, the folder that it may edit.")
+    if not agent and any(value is not None for value in (workspace, model, base_url, api_key_env, max_calls)):
+        raise typer.BadParameter("the agent's options go with --opencode or --codex.")
+    if workspace and not workspace.is_dir():
+        raise FlyorchError(f"The workspace {workspace} is not a folder. Create it, or check --workspace.")
+    if run_dir and run_dir.exists() and not run_dir.is_dir():
+        raise FlyorchError(f"{run_dir} is not a folder. Give --run-dir the folder that holds journal.jsonl.")
+
+    from contextlib import ExitStack, closing
+
+    from flyorch.agents.backends import create_backend
+    from flyorch.server.app import create_app
+    from flyorch.server.desk import Desk, default_folder
+    from flyorch.server.hosting import serve_until_stopped
+    from flyorch.server.lab import Lab
+    from flyorch.server.listener import address_of, listen
+
+    with listen(port) as listener, ExitStack() as stack:
+        desk = None
+        if agent and workspace:
+            backend, folder = create_backend(agent, model, base_url, api_key_env), default_folder(workspace)
+            desk = stack.enter_context(closing(Desk(backend, workspace, folder, max_calls)))
+            used = f"{desk.view().calls_used} of {desk.max_calls}"
+            progress.print(
+                f"{desk.label} may edit {workspace}. {used} sends are used; their journal is in {folder}."
+            )
+        app = create_app(run_dir, Lab(data_dir) if lab else None, desk)
+        address = address_of(listener)
+        results.print(f"Workstation  {address}/")
+        for page in ("observatory", "recording", "overlay"):
+            results.print(f"{page.capitalize():<12} {address}/{page}")
+        progress.print("Press Ctrl-C to stop.")
+        stopped_by = serve_until_stopped(app, listener)
+    raise typer.Exit(128 + stopped_by)
+
+
+def watch(
+    run_dir: Annotated[
+        Path | None, typer.Option(help="The run to follow. Default: the newest in runs/.", metavar="DIR")
+    ] = None,
+    sound: Annotated[bool, typer.Option("--sound", help="Type each instruction aloud.")] = False,
+) -> None:
+    """Follow a run in the terminal until it stops."""
+    from flyorch.cli.watching import newest_run, watch_run
+
+    watch_run(run_dir or newest_run(), sound)
+
+
+def sound(
+    prompt: Annotated[str | None, typer.Option(help="The text to type.", metavar="TEXT")] = None,
+    run_dir: Annotated[
+        Path | None, typer.Option(help="Type the instructions that this run sent.", metavar="DIR")
+    ] = None,
+    output: Annotated[Path, typer.Option(help="The WAV file to write.", metavar="FILE")] = Path("typing.wav"),
+    seed: Annotated[int, typer.Option(help="Picks the recordings and their variation.", metavar="N")] = 0,
+) -> None:
+    """Render the typing of a prompt, or of a whole run, to a WAV file."""
+    if (prompt is None) == (run_dir is None):
+        raise typer.BadParameter("give one of --prompt TEXT and --run-dir DIR.")
+
+    from flyorch.journal.run import RunReader
+    from flyorch.server.sentences import sentences_sent
+    from flyorch.text import counted
+    from flyrig.keyboard import characters
+    from flyrig.sound import write_wav
+
+    prompts = sentences_sent(RunReader(run_dir).catch_up()) if run_dir else [prompt or ""]
+    taps = sum(len(characters(text)) for text in prompts)
+    if not taps:
+        raise FlyorchError(
+            "There is nothing to type. Give a prompt with some text, or a run that has sent one."
+        )
+    if taps > MOST_SOUND_CHARACTERS:
+        raise FlyorchError(
+            f"That is {taps:,} characters, and the limit is {MOST_SOUND_CHARACTERS:,}. Give less."
+        )
+    if output.suffix.lower() != ".wav":
+        raise FlyorchError(
+            f"The sound is written as WAV. Give --output a name that ends in .wav, not {output}."
+        )
+    seconds = write_wav(output, prompts, seed)
+    results.print(f"Wrote {output}: {counted(taps, 'tap')} in {seconds:.1f} s.")
+
+
+COMMANDS: list[Callable[..., None]] = [serve, watch, sound]

@@ -1,0 +1,1 @@
+"""The loopback server behind the workstation, the observatory, playback and the overlay."""

@@ -1,0 +1,60 @@
+"""Puts the routes together behind the guards."""
+
+import secrets
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Route
+from starlette.types import ASGIApp
+
+from flyneural import BrainError
+from flyorch.errors import FlyorchError
+from flyorch.journal.directory import DEFAULT_HOME
+from flyorch.server.catalog import Catalog
+from flyorch.server.desk import Desk
+from flyorch.server.desk_routes import desk_routes
+from flyorch.server.guards import Guards
+from flyorch.server.lab import Lab, lab_routes
+from flyorch.server.pages import page_routes
+from flyorch.server.refusal import Refusal, refuse, reply
+from flyorch.server.run_routes import run_routes
+from flyorch.server.views import ServerView, TokenView
+
+
+def explain(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return refuse(
+            error.status_code, f"{error.detail}. The pages are /, /observatory, /recording and /overlay."
+        )
+    if isinstance(error, OSError):
+        return refuse(500, f"{error.strerror}. Check the disk's free space and the folder's permissions.")
+    return refuse(error.status if isinstance(error, Refusal) else 422, str(error))
+
+
+def create_app(
+    run_dir: Path | None = None, lab: Lab | None = None, desk: Desk | None = None, home: Path = DEFAULT_HOME
+) -> ASGIApp:
+    token = secrets.token_urlsafe(32)
+    catalog = Catalog(run_dir, home, lab)
+
+    def describe(request: Request) -> Response:
+        if lab:
+            lab.load()  # the brain may have been prepared since the last page was opened
+        agent = desk.label if desk else None
+        return reply(
+            ServerView(run=catalog.attached_name, recordings=catalog.listings(), lab=bool(lab), agent=agent)
+        )
+
+    routes = [
+        *run_routes(catalog),
+        *page_routes(),
+        Route("/api/server", describe),
+        Route("/api/token", lambda request: reply(TokenView(token=token))),
+        *(lab_routes(lab) if lab else ()),
+        *(desk_routes(desk) if desk else ()),
+    ]
+    expected = (HTTPException, FlyorchError, BrainError, OSError, ClientDisconnect)
+    return Guards(Starlette(routes=routes, exception_handlers=dict.fromkeys(expected, explain)), token)

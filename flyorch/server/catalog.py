@@ -1,0 +1,73 @@
+"""The runs that a server shows. A client names one from this list, and never gives a path."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from flyorch.journal.directory import JOURNAL, is_journal
+from flyorch.server.feed import Feed
+from flyorch.server.refusal import Refusal
+from flyorch.server.run_feed import RunFeed
+from flyorch.server.views import Listing
+from flyorch.text import one_line
+
+ATTACHED, BUNDLED, LAB = "~attached", "~bundled", "~lab"
+BUNDLED_RUN = Path(__file__).parent / "recording"
+MOST_LISTED = 500
+MOST_IDLE_FEEDS = 4
+
+
+class Catalog:
+    def __init__(self, attached: Path | None, home: Path, lab: Feed | None) -> None:
+        self._attached, self._home, self._lab = attached, home, lab
+        self._feeds: dict[Path, RunFeed] = {}
+
+    @property
+    def attached_name(self) -> str | None:
+        if self._attached is None:
+            return None
+        # A run in the home folder keeps one name whether or not it is attached, so links to it last.
+        path = self._attached.resolve()
+        return path.name if path.parent == self._home.resolve() and _is_usable(path.name) else ATTACHED
+
+    def _paths(self) -> dict[str, Path]:
+        """The attached run, then the newest first, then the bundled one."""
+        found = []
+        with suppress(OSError):
+            for folder in self._home.iterdir():
+                with suppress(OSError):
+                    if _is_usable(folder.name) and not folder.is_symlink() and is_journal(folder / JOURNAL):
+                        found.append(((folder / JOURNAL).stat().st_mtime, folder))
+        paths = {folder.name: folder for _, folder in sorted(found, reverse=True)[:MOST_LISTED]}
+        attached = {name: self._attached} if (name := self.attached_name) and self._attached else {}
+        return (
+            attached
+            | {key: path for key, path in paths.items() if key not in attached}
+            | {BUNDLED: BUNDLED_RUN}
+        )
+
+    def listings(self) -> list[Listing]:
+        return [
+            Listing(
+                name=name, title="Bundled recording" if name == BUNDLED else one_line(path.resolve().name)
+            )
+            for name, path in self._paths().items()
+        ]
+
+    def feed(self, name: str) -> Feed:
+        if name == LAB and self._lab:
+            return self._lab
+        path = self._attached if name == self.attached_name else self._paths().get(name)
+        if path is None:
+            raise Refusal(404, "There is no run of that name. Choose one from the list at /recording.")
+        feed = self._feeds.pop(path, None) or RunFeed(path)
+        idle = [key for key, other in self._feeds.items() if not other.watchers]
+        for key in idle[:-MOST_IDLE_FEEDS]:
+            del self._feeds[key]
+        self._feeds[path] = feed
+        return feed
+
+
+def _is_usable(name: str) -> bool:
+    """Not one of our own names, and not bytes that are no text."""
+    return name not in (ATTACHED, BUNDLED, LAB) and os.fsencode(name).decode(errors="replace") == name

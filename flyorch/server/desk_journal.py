@@ -1,0 +1,105 @@
+"""The journal of the prompts that a person has sent from the workstation."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field, StringConstraints, TypeAdapter
+
+from flyorch.journal.budget import Usage
+from flyorch.journal.chain import ChainWriter, DamagedJournal, Record
+from flyorch.journal.durable import make_folder, write_durably
+from flyorch.journal.records import BackendInfo, SendOutcome
+from flyorch.journal.store import FileName, Store
+from flyorch.process.identity import Identity, end_tree
+
+JOURNAL = "sends.jsonl"
+
+SendId = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9-]{8,64}$")]
+
+
+class DeskOpened(Record):
+    type: Literal["desk_opened"] = "desk_opened"
+    backend: BackendInfo
+    max_calls: int
+
+
+class SendReserved(Record):
+    type: Literal["send_reserved"] = "send_reserved"
+    id: SendId
+    prompt: FileName
+
+
+class SendEnded(Record):
+    type: Literal["send_ended"] = "send_ended"
+    id: SendId
+    outcome: SendOutcome
+    cause: str | None
+    usage: Usage = Field(default_factory=Usage)
+    message: FileName | None = None
+    transcript: FileName | None = None
+    output: FileName | None = None
+
+
+DeskRecord = DeskOpened | SendReserved | SendEnded
+DESK_RECORDS: TypeAdapter[DeskRecord] = TypeAdapter(Annotated[DeskRecord, Field(discriminator="type")])
+SERVER_STOPPED = "server_stopped"
+
+
+@dataclass
+class Sent:
+    reserved: SendReserved
+    ended: SendEnded | None = None
+
+
+class DeskJournal:
+    """Holds the folder's lock. Opening closes a send that a crash left open: it stays spent."""
+
+    def __init__(self, folder: Path) -> None:
+        make_folder(folder, mode=0o700)
+        self.folder = folder
+        self.store = Store(folder)
+        self.sends: dict[str, Sent] = {}
+        self.max_calls: int | None = None
+        self._marker = folder / "process.json"
+        self._writer = ChainWriter(folder / JOURNAL, DESK_RECORDS)
+        try:
+            self._recover()
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def last(self) -> Sent | None:
+        return next(reversed(self.sends.values()), None)
+
+    def append(self, record: DeskRecord) -> None:
+        self._fold(self._writer.append(record))
+
+    def mark(self, identity: Identity) -> None:
+        """Says whom to look for if this process dies during the send."""
+        write_durably(self._marker, json.dumps(asdict(identity)).encode(), "marker")
+
+    def close(self) -> None:
+        self._writer.close()
+
+    def _recover(self) -> None:
+        for record in self._writer.reader.read():
+            self._fold(record)
+        if self._writer.reader.unfinished:
+            self._writer.repair()
+        if self.last and not self.last.ended:
+            if self._marker.exists():
+                end_tree(Identity(**json.loads(self._marker.read_bytes())))
+            self.append(SendEnded(id=self.last.reserved.id, outcome="interrupted", cause=SERVER_STOPPED))
+
+    def _fold(self, record: DeskRecord) -> None:
+        if isinstance(record, DeskOpened):
+            self.max_calls = record.max_calls
+        elif isinstance(record, SendReserved) and record.id not in self.sends:
+            self.sends[record.id] = Sent(record)
+        elif isinstance(record, SendEnded) and record.id in self.sends:
+            self.sends[record.id].ended = record
+        else:
+            raise DamagedJournal(self.folder / JOURNAL, record.seq + 1, "the send is out of order")

@@ -1,0 +1,61 @@
+"""The routes under /api/desk, which exist only when an agent was asked for."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, StringConstraints, field_validator
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from flyorch.server.desk import Desk
+from flyorch.server.desk_journal import SendId
+from flyorch.server.refusal import read_body, reply
+from flyorch.server.run_routes import wait_for_more
+from flyorch.server.views import LinesView
+
+MOST_PROMPT_CHARACTERS = 2000
+
+
+class NewSend(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    id: SendId
+    prompt: Annotated[str, StringConstraints(max_length=MOST_PROMPT_CHARACTERS)]
+
+    @field_validator("prompt")
+    @classmethod
+    def _not_blank(cls, prompt: str) -> str:
+        if not prompt.strip():
+            raise ValueError("it is empty")
+        return prompt
+
+
+def desk_routes(desk: Desk) -> list[Route]:
+    def state(request: Request) -> Response:
+        return reply(desk.view())
+
+    async def send(request: Request) -> Response:
+        body = await read_body(request, NewSend)
+        await run_in_threadpool(desk.send, body.id, body.prompt)
+        return Response(status_code=202)
+
+    def cancel(request: Request) -> Response:
+        desk.cancel(request.path_params["id"])
+        return Response(status_code=202)
+
+    async def lines(request: Request) -> Response:
+        async def progress() -> object:
+            return desk.progress()
+
+        found, complete = await wait_for_more(
+            request, progress, lambda: desk.lines(request.path_params["id"])
+        )
+        return reply(LinesView(lines=found, complete=complete))
+
+    return [
+        Route("/api/desk", state),
+        Route("/api/desk/sends", send, methods=["POST"]),
+        Route("/api/desk/sends/{id}/cancel", cancel, methods=["POST"]),
+        Route("/api/desk/sends/{id}/lines", lines),
+    ]

@@ -1,0 +1,63 @@
+"""What every request passes through before it reaches a route."""
+
+import secrets
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from flyorch.server.refusal import refuse
+
+LOOPBACK_NAMES = ("127.0.0.1", "localhost")
+MAX_BODY_BYTES = 64 * 1024
+TOKEN_HEADER = "x-flyorch-token"
+RESPONSE_HEADERS = {
+    "content-security-policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; font-src 'self'; "
+        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    "cross-origin-opener-policy": "same-origin",
+    "cross-origin-resource-policy": "same-origin",
+    "referrer-policy": "same-origin",
+    "x-content-type-options": "nosniff",
+    "cache-control": "no-store",
+}
+
+
+class Guards:
+    def __init__(self, app: ASGIApp, token: str) -> None:
+        self.app = app
+        self.token = token
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            await self.app(scope, receive, send)
+            return
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in RESPONSE_HEADERS.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        await (self.refusal(scope) or self.app)(scope, receive, send_with_headers)
+
+    def refusal(self, scope: Scope) -> Response | None:
+        headers = Headers(scope=scope)
+        host = headers.get("host", "")
+        # Any port will do, since a tunnel may change it. It is the name that a rebinding site cannot fake.
+        name, _, port = host.partition(":")
+        if name not in LOOPBACK_NAMES or (port and not port.isdigit()):
+            return refuse(403, "This server answers only to 127.0.0.1 and localhost. Use one of those.")
+        if scope.get("method") in ("GET", "HEAD"):
+            return None
+        if headers.get("origin") != f"http://{host}":
+            return refuse(403, "Only this server's own pages may change anything. Use one of them.")
+        if not secrets.compare_digest(headers.get(TOKEN_HEADER, "").encode(), self.token.encode()):
+            return refuse(403, "This page is from an earlier launch of the server. Reload it.")
+        if "transfer-encoding" in headers:
+            return refuse(411, "A request must state its length. Send Content-Length.")
+        if int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
+            return refuse(413, f"A request may hold {MAX_BODY_BYTES:,} bytes at most. Send less.")
+        return None

@@ -1,0 +1,65 @@
+"""Runs the app under uvicorn. As a program, it is the server that a run starts beside itself."""
+
+import os
+import signal
+import socket
+import sys
+import threading
+import time
+from pathlib import Path
+
+import uvicorn
+from starlette.types import ASGIApp
+
+LAST_WORDS_SECONDS = 0.7  # for open pages to get the run's last records
+
+
+class Server(uvicorn.Server):
+    def __init__(self, app: ASGIApp) -> None:
+        super().__init__(
+            uvicorn.Config(
+                app, log_level="error", lifespan="off", ws="none", proxy_headers=False, server_header=False
+            )
+        )
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # Streams never end by themselves, and uvicorn would wait for them.
+        for server in self.servers:
+            server.close()
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+        await super().shutdown(sockets)
+
+
+def serve_until_stopped(app: ASGIApp, listener: socket.socket) -> int:
+    """Returns the signal that stopped it, so that the caller can still clear up."""
+    server, caught = Server(app), []
+
+    def stop(number: int, frame: object) -> None:
+        caught.append(number)
+        server.should_exit = True
+
+    # uvicorn handles these itself while it runs, and then passes them on to us.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, stop)
+    server.run([listener])
+    return caught[0]
+
+
+def _end_with_parent() -> None:
+    """The parent holds the other end of stdin, so this sees it go however it goes."""
+    os.read(0, 1)
+    time.sleep(LAST_WORDS_SECONDS)
+    os._exit(0)  # this server writes nothing, so it has nothing to finish
+
+
+def _serve_beside_run(run_dir: Path, descriptor: int) -> None:
+    os.nice(10)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    from flyorch.server.app import create_app
+
+    Server(create_app(run_dir)).run([socket.socket(fileno=descriptor)])
+
+
+if __name__ == "__main__":
+    _serve_beside_run(Path(sys.argv[1]), int(sys.argv[2]))

@@ -1,0 +1,60 @@
+"""Hides local paths and secrets in text that strangers will see.
+
+It knows common shapes and this process's own secrets. It cannot know every one, and errs towards hiding.
+"""
+
+import os
+import re
+from functools import cache
+from pathlib import Path, PurePosixPath
+
+SECRET, PATH, USER = "[secret]", "[path]", "[user]"
+SHORTEST_SECRET = 8
+ORDINARY_NAMES = ("root", "user", "admin", "home", "test", "runner")
+
+_SECRET_WORD = r"(?:api.?key|access.?key|private.?key|secret|token|passw(?:or)?d|credential|authorization)"
+_SHAPES = re.compile(
+    r"-----BEGIN [A-Z ]*PRIVATE KEY-----(?s:.*?)(?:-----END [A-Z ]*PRIVATE KEY-----|\Z)"
+    r"|\b(?:sk|pk|rk|xox[a-z]|glpat|gh[a-z]|github_pat|hf|npm|ses)[-_][\w-]{12,}"
+    r"|\b(?:AKIA|ASIA|AIza)[\w-]{12,}"
+    r"|\beyJ[\w-]{8,}\.[\w.-]+"
+    r"|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b"
+    r"|(?<=://)[^\s/@]{1,200}(?=@)"
+)
+_ASSIGNED = re.compile(
+    rf"""(?i)((?:{_SECRET_WORD}|_key)["']?[ \t]{{0,8}}[=:][ \t]{{0,8}}(?:bearer |basic )?|\bbearer )"""
+    r"""("[^"\n]*"|'[^'\n]*'|[^\s,;]+)"""
+)
+_NAME = r"""[^\s/\\"'`:,;()<>\[\]]+"""
+# A folder's name may have spaces in it, as long as another slash follows.
+_PATHS = re.compile(
+    rf"(?:file://|~\w*|(?<![\w./\]<])(?!//))(?:/{_NAME}(?: {_NAME}){{0,2}}(?=/))*/{_NAME}/?"
+    rf"|\b[A-Za-z]:(?:\\{_NAME}(?: {_NAME}){{0,2}}(?=\\))*\\{_NAME}"
+)
+
+
+@cache
+def _own_secrets() -> list[str]:
+    names = [name for name in os.environ if re.search(f"(?i){_SECRET_WORD}|_KEY$", name)]
+    values = {os.environ[name] for name in names if len(os.environ[name]) >= SHORTEST_SECRET}
+    return sorted(values, key=len, reverse=True)
+
+
+def _hide_path(found: re.Match[str]) -> str:
+    """A file's own name helps the viewer, while a folder's may be the user's."""
+    path = PurePosixPath(found[0].replace("\\", "/"))
+    is_file = re.fullmatch(r"\.[a-z]{1,4}", path.suffix) and path.parent.name not in ("home", "Users")
+    return f"{PATH}/{path.name}" if is_file else PATH
+
+
+def mask(text: str) -> str:
+    for secret in _own_secrets():
+        text = text.replace(secret, SECRET)
+    text = _ASSIGNED.sub(rf"\1{SECRET}", _SHAPES.sub(SECRET, text))
+    home = Path.home()
+    if home.name:
+        text = re.sub(rf"(?<![\w.]){re.escape(str(home))}\b", "/home/someone", text)
+    text = _PATHS.sub(_hide_path, text)
+    if len(home.name) > 2 and home.name not in ORDINARY_NAMES:
+        text = re.sub(rf"\b{re.escape(home.name)}\b", USER, text)
+    return text

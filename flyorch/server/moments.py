@@ -1,0 +1,164 @@
+"""Turns the fold's state, after each record, into the moment that the pages show.
+
+Moments also feed the overlay, so every piece of text in one is masked.
+"""
+
+from collections.abc import Callable
+
+from flyorch.journal import records
+from flyorch.journal.budget import Measure, describe_amount
+from flyorch.journal.state import Attempt, RunState, Turn
+from flyorch.server import views
+from flyorch.server.masking import mask
+from flyorch.text import one_line
+
+PHASES: dict[type, views.Phase] = {
+    records.RunStarted: "start",
+    records.Observed: "observe",
+    records.Decided: "decide",
+    records.Reserved: "send",
+    records.Answered: "answer",
+    records.Evaluated: "test",
+    records.FedBack: "feedback",
+    records.AttemptEnded: "end",
+    records.RunStopped: "stop",
+}
+
+
+def label(text: str) -> str:
+    return mask(one_line(text))
+
+
+def brain_label(name: str, synthetic: bool) -> str:
+    return label(name if not synthetic or "synthetic" in name.lower() else f"{name} (synthetic)")
+
+
+def _attempt(attempt: Attempt) -> views.AttemptView:
+    return views.AttemptView(
+        name=attempt.name,
+        condition=attempt.plan.condition,
+        status=attempt.status,
+        calls=attempt.spent.calls,
+        passed=attempt.score.passed,
+        total=attempt.score.total,
+        instructions=[turn.decided.instruction for turn in attempt.turns if turn.decided],
+    )
+
+
+def _run(state: RunState) -> views.RunView:
+    started = state.started
+    return views.RunView(
+        brain=brain_label(started.brain.label, started.brain.synthetic) if started.brain else "none",
+        synthetic=bool(started.brain and started.brain.synthetic),
+        backend=label(started.backend.label),
+        task=label(started.task.name),
+        has_anatomy=started.anatomy is not None,
+        attempts=[_attempt(attempt) for attempt in state.attempts],
+    )
+
+
+def _window(window: records.Window | None) -> views.WindowView | None:
+    return views.WindowView.model_validate(window, from_attributes=True) if window else None
+
+
+def _meter(name: str, measure: Measure, used: float, limit: float, unknown: int = 0) -> views.Meter:
+    text = describe_amount(measure, used)
+    if unknown:
+        text = f"at least {text}" if used else "unknown"
+    if limit == float("inf"):
+        return views.Meter(name=name, text=text, share=None)
+    text = f"{used:,.0f}" if measure == "calls" else text
+    share = min(1.0, used / limit) if limit else 1.0
+    return views.Meter(name=name, text=f"{text} of {describe_amount(measure, limit)}", share=share)
+
+
+def _budget(state: RunState, attempt: Attempt | None) -> list[views.Meter]:
+    spent, amount = state.spent, state.budget.amount
+    meters = [
+        _meter("Whole run", "calls", spent.calls, amount("run", "calls")),
+        _meter("Tokens", "tokens", spent.tokens, amount("run", "tokens"), spent.sends_of_unknown_tokens),
+        _meter("Cost", "cost", spent.cost, amount("run", "cost"), spent.sends_of_unknown_cost),
+    ]
+    if attempt:
+        condition = state.spent_by_condition[attempt.plan.condition]
+        meters[:0] = [
+            _meter("This attempt", "calls", attempt.spent.calls, attempt.calls_allowed),
+            _meter("This condition", "calls", condition.calls, amount("condition", "calls")),
+        ]
+    return meters
+
+
+class Narrator:
+    def __init__(self, sentence_of: Callable[[Turn], str]) -> None:
+        self.files: dict[views.Address, str] = {}
+        """The stored file behind each address given out. Nothing else in a run can be fetched."""
+        self.turns: dict[views.Address, Turn] = {}
+        self._sentence_of = sentence_of
+        self._last_turn: views.TurnView | None = None
+
+    def moment(self, state: RunState, record: records.RunRecord) -> views.Moment:
+        attempt = state.attempts[state.begun - 1] if state.begun else None
+        if attempt and isinstance(record, records.TurnRecord):
+            self._last_turn = self._turn(attempt)
+        return views.Moment(
+            index=record.seq,
+            time=record.time,
+            phase=PHASES.get(type(record), "note"),
+            run=_run(state) if record.seq == 0 else None,
+            attempt=_attempt(attempt) if attempt else None,
+            turn=self._last_turn,
+            budget=_budget(state, attempt),
+        )
+
+    def _offer(self, kind: str, name: str) -> views.Address:
+        address = f"{kind}/{name.partition('/')[2].partition('.')[0]}"
+        self.files[address] = name
+        return address
+
+    def _score(self, score: records.Score) -> views.ScoreView:
+        return views.ScoreView(
+            passed=score.passed, total=score.total, tests=self._offer("tests", score.results)
+        )
+
+    def _turn(self, attempt: Attempt) -> views.TurnView:
+        *earlier, turn = attempt.turns
+        place = f"turns/{attempt.name}/{turn.number}"
+        self.turns[place] = turn
+        before = next(
+            (past.evaluated.score for past in reversed(earlier) if past.evaluated), attempt.baseline
+        )
+        decision = send = answer = feedback = None
+        if decided := turn.decided:
+            decision = views.DecisionView(
+                instruction=decided.instruction,
+                reason=one_line(decided.reason),
+                readout=decided.readout,
+                window=_window(decided.window),
+                seal=one_line(decided.seal),
+            )
+        if turn.reserved:
+            prompt = self._offer("texts", turn.reserved.prompt)
+            send = views.SendView(
+                sentence=label(self._sentence_of(turn)), prompt=prompt, lines=f"{place}/agent"
+            )
+        if answered := turn.answered:
+            answer = views.AnswerView(
+                **answered.model_dump(include={"outcome", "cause", "seconds", "violations", "undone_files"}),
+                diff=self._offer("texts", answered.patch) if answered.patch else None,
+            )
+        if fed := turn.fed_back:
+            feedback = views.FeedbackView(
+                reward=fed.reward, window=_window(fed.window), bins=f"{place}/feedback"
+            )
+        return views.TurnView(
+            attempt=attempt.name,
+            number=turn.number,
+            frame=self._offer("frames", turn.observed.frame),
+            bins=f"{place}/choice",
+            before=self._score(before),
+            decision=decision,
+            send=send,
+            answer=answer,
+            after=self._score(turn.evaluated.score) if turn.evaluated else None,
+            feedback=feedback,
+        )

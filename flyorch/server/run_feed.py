@@ -1,0 +1,189 @@
+"""A run directory as a feed. It only reads, and the run need not exist yet."""
+
+import asyncio
+import io
+import time
+from pathlib import Path
+from typing import BinaryIO
+
+from pydantic import ValidationError
+
+from flyneural import Bin, decode_anatomy, decode_bins
+from flyorch.errors import FlyorchError
+from flyorch.journal.chain import HASH_END, LINE_START, has_writer
+from flyorch.journal.directory import LiveKind
+from flyorch.journal.run import RunReader
+from flyorch.journal.state import Turn
+from flyorch.journal.store import DamagedFile
+from flyorch.server.anatomy import AnatomyFiles
+from flyorch.server.feed import Feed, missing
+from flyorch.server.masking import mask
+from flyorch.server.moments import Narrator
+from flyorch.server.paths import is_inside
+from flyorch.server.refusal import Refusal
+from flyorch.server.sentences import sentence_of
+from flyorch.server.transcript import read_entries, to_lines
+from flyorch.server.views import Address, Line, StatusView, TestsView, TestView, TextView, View
+from flyorch.tasks.results import Results
+from flyorch.text import clip, one_line, plain
+
+WRITER_CHECK_SECONDS = 0.5
+RECORDS_PER_TURN_OF_THE_LOOP = 100
+MOST_TEXT_BYTES = 200_000
+MOST_TESTS = 500
+MOST_LIVE_BYTES = 64_000_000
+ADVICE = {
+    "absent": "This run has not started. The page follows it once `flyorch run` or `flyorch demo` starts it.",
+    "interrupted": "The run was interrupted. Run the same command again to resume it.",
+    "recovery_error": "The run stopped in the middle of a send. Close that with `flyorch reconcile`.",
+}
+
+
+class RunFeed(Feed):
+    def __init__(self, path: Path) -> None:
+        super().__init__()
+        self.path = path
+        self._seen: tuple[int, int] | None = None
+        self._checked_at = -WRITER_CHECK_SECONDS
+        self._restart("")
+
+    def _restart(self, identity: str) -> None:
+        super()._restart(identity)
+        self._reader = RunReader(self.path)
+        self._narrator = Narrator(lambda turn: sentence_of(self._reader, turn))
+        self._anatomy: AnatomyFiles | None = None
+
+    async def _look(self) -> None:
+        journal = self._reader.directory.journal
+        try:
+            stat = journal.stat() if journal.is_file() else None
+            seen = (stat.st_size, stat.st_mtime_ns) if stat else None
+            changed, damaged = seen != self._seen, self.status.status == "damaged"
+            if not changed and (damaged or time.monotonic() < self._checked_at + WRITER_CHECK_SECONDS):
+                return
+            self._seen, self._checked_at = seen, time.monotonic()
+            identity = self._first_hash() if stat else ""
+            if identity != self.identity or damaged or (stat and stat.st_size < self._reader.chain.offset):
+                self._restart(identity)
+            # The writer is looked for first, so that a run that has just ended is not called dead.
+            alive = bool(stat) and has_writer(journal)
+            for record in self._reader.records() if identity else ():
+                self._add(self._narrator.moment(self._reader.state, record))
+                if record.seq % RECORDS_PER_TURN_OF_THE_LOOP == 0:
+                    await asyncio.sleep(0)
+            self.status = self._status(alive)
+        except (FlyorchError, OSError) as error:
+            self.status = StatusView(status="damaged", message=mask(plain(str(error))))
+
+    def _first_hash(self) -> str:
+        with self._inside(self._reader.directory.journal).open("rb") as file:
+            start = file.read(HASH_END)
+        return start[len(LINE_START) :][:12].hex() if len(start) == HASH_END else ""
+
+    def _status(self, alive: bool) -> StatusView:
+        if not self._reader.exists:
+            return StatusView(status="absent", message=ADVICE["absent"])
+        state = self._reader.state
+        status = state.status(alive)
+        message = ADVICE.get(status)
+        if status == "paused" and state.stopped and state.stopped.message:
+            try:
+                message = mask(one_line(self._text(state.stopped.message, "message"), 600))
+            except Refusal:
+                message = f"The run paused: {one_line(state.stopped.reason)}."
+        return StatusView(status=status, message=message)
+
+    def _inside(self, path: Path) -> Path:
+        if not is_inside(path, self.path):
+            raise Refusal(404, f"{path.name} is a link out of the run directory, so it is not shown.")
+        return path
+
+    def _open(self, name: str, what: str) -> BinaryIO:
+        if not self._inside(self.path / name).is_file():
+            raise missing(what)
+        try:
+            return self._reader.store.open(name)
+        except DamagedFile:
+            raise Refusal(
+                404, f"The {what} does not match its hash in the journal, so it is not shown."
+            ) from None
+
+    def _read(self, name: str, what: str, most: int = -1) -> bytes:
+        with self._open(name, what) as file:
+            return file.read(most)
+
+    def _text(self, name: str, what: str) -> str:
+        content = self._read(name, what, MOST_TEXT_BYTES + 1)
+        rest = f"\n(cut at {MOST_TEXT_BYTES:,} bytes)" if len(content) > MOST_TEXT_BYTES else ""
+        return plain(content.decode(errors="replace")) + rest
+
+    def anatomy(self) -> AnatomyFiles:
+        name = self._reader.state.started.anatomy if self._reader.exists else None
+        if name is None:
+            raise missing("anatomy")
+        self._anatomy = self._anatomy or AnatomyFiles(decode_anatomy(self._read(name, "anatomy")))
+        return self._anatomy
+
+    def file(self, address: Address) -> bytes | View:
+        if (name := self._narrator.files.get(address)) is None:
+            raise missing("such file")
+        if address.startswith("frames/"):
+            return self._read(name, "frame for this turn")
+        if address.startswith("texts/"):
+            return TextView(text=self._text(name, "text for this turn"))
+        try:
+            tests = Results.model_validate_json(self._read(name, "list of tests for this turn")).tests
+        except ValidationError:
+            raise missing("readable list of tests for this turn") from None
+        if len(tests) > MOST_TESTS:
+            tests = sorted(tests, key=lambda test: test.outcome != "failed")
+        shown = [
+            TestView(name=one_line(test.name), outcome=test.outcome, message=clip(plain(test.message), 300))
+            for test in tests[:MOST_TESTS]
+        ]
+        return TestsView(tests=shown, left_out=len(tests) - len(shown))
+
+    def _turn(self, address: Address) -> Turn:
+        if address not in self._narrator.turns:
+            raise missing("such turn")
+        return self._narrator.turns[address]
+
+    def _live_path(self, turn: Turn, kind: LiveKind) -> Path:
+        return self._reader.directory.live(turn.observed.attempt, turn.number, kind)
+
+    def _live(self, turn: Turn, kind: LiveKind, what: str) -> bytes:
+        """What has been written so far of something that no record names yet."""
+        if turn.closed or self.status.status != "running":
+            raise missing(what)
+        try:
+            with self._inside(self._live_path(turn, kind)).open("rb") as file:
+                return file.read(MOST_LIVE_BYTES if kind != "agent" else 4_000_000)
+        except FileNotFoundError:
+            return b""
+
+    def progress(self, turn: Address, part: str) -> object:
+        kinds: dict[str, LiveKind] = {"choice": "choice", "feedback": "feedback"}
+        try:
+            size = self._live_path(self._turn(turn), kinds.get(part, "agent")).stat().st_size
+        except OSError:
+            size = 0
+        return super().progress(turn, part), size
+
+    def bins(self, turn: Address, window: str) -> tuple[list[Bin], bool]:
+        found = self._turn(turn)
+        record = found.decided if window == "choice" else found.fed_back
+        what = f"spike file for this {window} window"
+        if record is None:
+            live = self._live(found, "choice" if window == "choice" else "feedback", what)
+            return decode_bins(live, partial=True), False
+        return decode_bins(self._read(record.window.spikes, what)) if record.window else [], True
+
+    def lines(self, turn: Address, masked: bool) -> tuple[list[Line], bool]:
+        found, what = self._turn(turn), "transcript for this turn"
+        answered = found.answered
+        with (
+            self._open(answered.transcript, what)
+            if answered
+            else io.BytesIO(self._live(found, "agent", what)) as file
+        ):
+            return to_lines(read_entries(file), masked), answered is not None

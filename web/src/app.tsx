@@ -1,0 +1,26 @@
+import "./styles/fonts.css";
+import "./styles/base.css";
+import "./styles/shell.css";
+import "./styles/board.css";
+import "./styles/panels.css";
+import "./styles/pages.css";
+import "./styles/overlay.css";
+import { render } from "preact";
+import { getJson, messageOf } from "./api/http";
+import type { ServerView } from "./api/types";
+import { observatory } from "./pages/observatory";
+import { overlay } from "./pages/overlay";
+import { recording } from "./pages/recording";
+import { workstation } from "./pages/workstation";
+import { Notice } from "./ui/parts";
+
+const pages = new Map(Object.entries({ observatory, recording, overlay }));
+const open = pages.get(location.pathname.split("/").at(-1) ?? "") ?? workstation;
+const root = document.getElementById("app") as HTMLElement;
+
+try {
+  const Page = await open(await getJson<ServerView>("api/server"));
+  render(<Page />, root);
+} catch (error) {
+  render(<Notice tone="bad" text={messageOf(error)} />, root);
+}

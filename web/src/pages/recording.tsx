@@ -1,0 +1,77 @@
+import { effect, untracked } from "@preact/signals";
+import { ServerSource } from "../api/source";
+import type { ServerView } from "../api/types";
+import { Board } from "../panels/board";
+import { DeskScene } from "../panels/desk";
+import { Labels, RunNotice, RunStatus, Steps } from "../panels/status";
+import { seekToLink, Transport } from "../panels/transport";
+import { Clip } from "../playback/clip";
+import { Player } from "../playback/player";
+import { Show } from "../playback/show";
+import { reducedMotion } from "../scene/viewport";
+import { loadRig } from "../typing/rig";
+import { KeySounds } from "../typing/sounds";
+import { Notice } from "../ui/parts";
+import { Shell } from "../ui/shell";
+
+export async function recording({ recordings }: ServerView) {
+  const [rig, sounds] = await Promise.all([loadRig(), KeySounds.load()]);
+  const wanted = new URLSearchParams(location.search).get("run");
+  const found = recordings.find(({ name }) => name === wanted);
+  const name = (found ?? recordings[0])?.name ?? "";
+  const mistaken = wanted !== null && !found;
+  // So that a copied link still names this run once there are newer ones.
+  history.replaceState(null, "", `?${new URLSearchParams({ run: name })}${mistaken ? "" : location.hash}`);
+
+  // The desk's monitor ends up in clips, so it shows masked text.
+  const player = new Player(new ServerSource(name), { live: false, rig, sounds, masked: true });
+  const show = new Show(player);
+  const clip = new Clip(show, sounds);
+  sounds.on.value = false; // a browser plays nothing before the first click
+  let begun = false;
+  effect(() => {
+    if (begun || !player.status.value || player.end.value === 0) return;
+    begun = true;
+    untracked(() => seekToLink(player) || reducedMotion.matches || player.play());
+  });
+  addEventListener("hashchange", () => seekToLink(player));
+
+  return function Recording() {
+    return (
+      <Shell page="Recording" labels={<Labels player={player} />}>
+        <div class="row toolbar">
+          <Steps show={show} />
+          <div class="row push">
+            <RunStatus player={player} />
+            <select
+              aria-label="Recording"
+              value={name}
+              onChange={(event) =>
+                location.assign(`?${new URLSearchParams({ run: event.currentTarget.value })}`)
+              }
+            >
+              {recordings.map(({ name, title }) => (
+                <option key={name} value={name}>
+                  {title}
+                </option>
+              ))}
+            </select>
+          </div>
+        </div>
+        {mistaken && (
+          <Notice tone="caution" text={`There is no run called ${wanted} here, so another one is shown.`} />
+        )}
+        <RunNotice player={player} />
+        <Board show={show} layout="recording" onCloud={(cloud) => Object.assign(clip, { cloud })}>
+          <DeskScene
+            rig={rig}
+            typist={show.typist}
+            screen={show.screen}
+            onReady={(desk) => Object.assign(clip, { desk })}
+          />
+        </Board>
+        <Transport player={player} sounds={sounds} clip={clip} />
+      </Shell>
+    );
+  };
+}

@@ -1,0 +1,156 @@
+import { computed, effect, type Signal, signal, useSignal } from "@preact/signals";
+import { ServerSource } from "../api/source";
+import type { ServerView } from "../api/types";
+import { explain } from "../panels/choice";
+import { DeskScene } from "../panels/desk";
+import { Hud } from "../panels/hud";
+import { Following, Labels, RunNotice, Steps } from "../panels/status";
+import { Terminal } from "../panels/terminal";
+import { Player } from "../playback/player";
+import { Show } from "../playback/show";
+import type { Screen } from "../scene/monitor";
+import { loadRig } from "../typing/rig";
+import { Session } from "../typing/session";
+import { KeySounds } from "../typing/sounds";
+import { Icon } from "../ui/icon";
+import { SoundButton, Switch, words } from "../ui/parts";
+import { Shell } from "../ui/shell";
+
+const MOST_CHARACTERS = 2000;
+const FIRST_PROMPTS = {
+  practice: "Fix the discount function while preserving the tests.",
+  agent: "Look at this project and say what it does.",
+};
+
+function Composer({ session, sounds }: { session: Session; sounds: KeySounds }) {
+  const prompt = useSignal(FIRST_PROMPTS[session.agent ? "agent" : "practice"]);
+  const [stage, busy, desk] = [session.stage.value, session.busy.value, session.desk.value];
+  const spent = desk !== null && desk.calls_used >= desk.max_calls;
+  const tooLong = prompt.value.length > MOST_CHARACTERS;
+  const ready = stage === "paused" || (!busy && !spent && !tooLong && prompt.value.trim() !== "");
+  const play = () => ready && session.play(prompt.value);
+  return (
+    <div class="composer">
+      <label for="prompt" class="eyebrow">
+        Prompt
+      </label>
+      <textarea
+        id="prompt"
+        rows={2}
+        value={prompt}
+        readOnly={busy}
+        spellcheck={false}
+        onInput={(event) => {
+          prompt.value = event.currentTarget.value;
+        }}
+        onKeyDown={(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && play()}
+      />
+      {tooLong && <p class="problem">A prompt may have 2,000 characters at most. Shorten it.</p>}
+      {spent && !busy && (
+        <p class="problem">Every send is spent. Start flyorch serve with a higher --max-calls.</p>
+      )}
+      <div class="row">
+        <button type="button" class="primary" disabled={!ready} onClick={play}>
+          <Icon name="play" />
+          Play
+        </button>
+        <button type="button" disabled={stage !== "typing"} onClick={() => session.pause()}>
+          <Icon name="pause" />
+          Pause
+        </button>
+        <button type="button" disabled={!busy} onClick={() => session.cancel()}>
+          <Icon name="cancel" />
+          Cancel
+        </button>
+        <SoundButton sounds={sounds} />
+        <span class="muted push stage" role="status">
+          {words(stage)}
+          {desk && ` · ${desk.calls_used} of ${desk.max_calls} sends used`}
+        </span>
+      </div>
+    </div>
+  );
+}
+
+function Follower({ show, sounds }: { show: Show; sounds: KeySounds }) {
+  const decision = show.turn.value?.decision;
+  return (
+    <div class="composer">
+      <Steps show={show} />
+      <p class={`said ${decision?.instruction ?? ""}`}>
+        {decision && <strong>{words(decision.instruction)}</strong>}
+        <span class="muted">
+          {decision ? explain(decision) : "The fly types each instruction that the brain picks."}
+        </span>
+      </p>
+      <div class="row">
+        <Following player={show.player} />
+        <SoundButton sounds={sounds} />
+      </div>
+    </div>
+  );
+}
+
+function Monitor({ screen }: { screen: Pick<Signal<Screen>, "value"> }) {
+  const { prompt, typing, lines } = screen.value;
+  return <Terminal prompt={prompt} typing={typing} lines={lines} />;
+}
+
+export async function workstation(server: ServerView) {
+  const [rig, sounds] = await Promise.all([loadRig(), KeySounds.load()]);
+  const session = new Session(rig, sounds, server.agent);
+  await session.restore();
+  const following = signal(server.run !== null && !server.agent);
+  const show = signal<Show | null>(null);
+  effect(() => {
+    if (!following.value || server.run === null) return;
+    session.pause();
+    const player = new Player(new ServerSource(server.run), { live: true, rig, sounds });
+    show.value = new Show(player);
+    return () => {
+      player.dispose();
+      show.value = null;
+    };
+  });
+  // Nobody has clicked yet when a run opens this page, so it starts silent and says so.
+  sounds.on.value = !following.value;
+  const screen = computed(() => (show.value ?? session).screen.value);
+  const typist = () => (show.peek() ?? session).typist();
+
+  return function Workstation() {
+    const followed = show.value;
+    const labels = (
+      <>
+        <span class="chip">Brain: not running, you write the prompt</span>
+        <span class={server.agent ? "chip lively" : "chip"}>
+          {server.agent ? `Agent: ${server.agent}` : "Practice: nothing is sent"}
+        </span>
+      </>
+    );
+    return (
+      <Shell page="Workstation" labels={followed ? <Labels player={followed.player} /> : labels}>
+        {followed && <RunNotice player={followed.player} />}
+        <div class="workstation">
+          <DeskScene rig={rig} typist={typist} screen={screen} />
+          {followed && <Hud show={followed} />}
+          {server.run !== null && (
+            <div class="modes">
+              <Switch
+                first={following}
+                names={["Follow the run", server.agent ? "Send a prompt" : "Practise"]}
+              />
+            </div>
+          )}
+          <div class="dock">
+            {followed ? (
+              <Follower show={followed} sounds={sounds} />
+            ) : (
+              <Composer session={session} sounds={sounds} />
+            )}
+            <Monitor screen={screen} />
+          </div>
+        </div>
+      </Shell>
+    );
+  };
+}

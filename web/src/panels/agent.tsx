@@ -1,0 +1,122 @@
+import type { AnswerView, ScoreView } from "../api/types";
+import type { Show } from "../playback/show";
+import { Icon } from "../ui/icon";
+import { Absent, count, Panel, plural, words } from "../ui/parts";
+import { Scroller, Terminal } from "./terminal";
+
+function Outcome({ answer }: { answer: AnswerView }) {
+  const good = answer.outcome === "completed";
+  return (
+    <>
+      {answer.violations > 0 && <span class="chip bad">{plural(answer.violations, "violation")}</span>}
+      {answer.undone_files > 0 && (
+        <span class="chip caution">edits to {plural(answer.undone_files, "file")} undone</span>
+      )}
+      <span class={good ? "" : "chip bad"}>
+        {answer.outcome}
+        {answer.cause && ` (${answer.cause.replaceAll("_", " ")})`} in {answer.seconds.toFixed(1)} s
+      </span>
+    </>
+  );
+}
+
+export function AgentPanel({ show }: { show: Show }) {
+  const { send, answer } = show.turn.value ?? {};
+  const { lines, gap } = show.transcript(false);
+  const whole = send && !show.typing.value ? show.player.library.text(send.prompt).value?.text : undefined;
+  return (
+    <Panel name="agent" title="Prompt and agent" aside={answer && <Outcome answer={answer} />}>
+      {send ? (
+        <Terminal
+          prompt={whole ?? show.typed.value}
+          typing={show.typing.value}
+          lines={gap ? [{ kind: "note", text: gap }] : lines}
+        />
+      ) : (
+        <Absent>Nothing has been sent this turn.</Absent>
+      )}
+    </Panel>
+  );
+}
+
+function kindOf(line: string): string {
+  if (/^(diff |index |--- |\+\+\+ |@@)/.test(line)) return "place";
+  return { "+": "added", "-": "removed" }[line.charAt(0)] ?? "";
+}
+
+export function DiffPanel({ show }: { show: Show }) {
+  const answer = show.turn.value?.answer;
+  const diff = answer?.diff ? show.player.library.text(answer.diff) : null;
+  const lines = diff?.value?.text.trimEnd().split("\n");
+  const nothing = answer ? "No file differs from the start." : "Shown once the agent has answered.";
+  return (
+    <Panel name="diff" title="Diff" aside="since the attempt began">
+      {lines ? (
+        <Scroller label="The diff">
+          {lines.map((line, index) => (
+            <pre key={index} class={kindOf(line)}>
+              {line || " "}
+            </pre>
+          ))}
+        </Scroller>
+      ) : (
+        <Absent>{diff ? diff.problem : nothing}</Absent>
+      )}
+    </Panel>
+  );
+}
+
+export function Pips({ passed, total }: { passed: number; total: number }) {
+  const pips = Math.min(total, 20);
+  return (
+    <span class="pips" aria-hidden="true">
+      {Array.from({ length: pips }, (_, pip) => (
+        <i key={pip} class={pip < Math.floor((passed / total) * pips) ? "good" : "bad"} />
+      ))}
+    </span>
+  );
+}
+
+function Results({ show, score }: { show: Show; score: ScoreView }) {
+  const { value, problem } = show.player.library.tests(score.tests);
+  if (!value) return <Absent>{problem}</Absent>;
+  return (
+    <Scroller label="Each test">
+      <ul class="results">
+        {value.tests.map(({ name, outcome, message }) => (
+          <li key={name} class={outcome === "passed" ? "good" : "bad"}>
+            <Icon name={outcome === "passed" ? "check" : outcome === "skipped" ? "skip" : "cancel"} />
+            <span>
+              <span class="unseen">{words(outcome)}: </span>
+              {name}
+              {message && <small>{message}</small>}
+            </span>
+          </li>
+        ))}
+        {value.left_out > 0 && <li class="muted">and {count(value.left_out)} more</li>}
+      </ul>
+    </Scroller>
+  );
+}
+
+export function TestsPanel({ show }: { show: Show }) {
+  const turn = show.turn.value;
+  const score = turn?.after ?? turn?.before;
+  return (
+    <Panel name="tests" title="Tests" aside={score && (turn?.after ? "after this turn" : "before this turn")}>
+      {score ? (
+        <>
+          <p class="score">
+            <strong>
+              {score.passed}/{score.total}
+            </strong>
+            <Pips passed={score.passed} total={score.total} />
+          </p>
+          <Results show={show} score={score} />
+        </>
+      ) : (
+        <Absent>No tests have been run.</Absent>
+      )}
+    </Panel>
+  );
+}

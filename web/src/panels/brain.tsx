@@ -1,0 +1,111 @@
+import { type Signal, useSignal, useSignalEffect } from "@preact/signals";
+import { useEffect, useRef } from "preact/hooks";
+import type { Activity, Show } from "../playback/show";
+import { Cloud, UNPLACED } from "../scene/cloud";
+import { Absent, count } from "../ui/parts";
+import { Scene } from "../ui/scene";
+import { NeuronFinder } from "./neurons";
+
+const DRAG_PIXELS = 4;
+
+interface Props {
+  show: Show;
+  selected?: Signal<number | null>;
+  onReady?: (cloud: Cloud) => void;
+}
+
+export function SomaCloud({ show, selected, onReady, grid }: Props & { grid: Uint16Array }) {
+  const cloud = useSignal<Cloud | null>(null);
+  const pressed = useRef({ x: 0, y: 0 });
+  useSignalEffect(() => cloud.value?.light(show.lit.value?.bin));
+  useSignalEffect(() => cloud.value?.mark(selected?.value ?? null));
+  const create = (canvas: HTMLCanvasElement) => {
+    const made = new Cloud(canvas, grid);
+    canvas.addEventListener("pointerdown", ({ offsetX, offsetY }) => {
+      pressed.current = { x: offsetX, y: offsetY };
+    });
+    canvas.addEventListener("click", ({ offsetX: x, offsetY: y }) => {
+      const dragged = Math.hypot(x - pressed.current.x, y - pressed.current.y) > DRAG_PIXELS;
+      if (selected && !dragged) selected.value = made.pick(x, y);
+    });
+    cloud.value = made;
+    onReady?.(made);
+    return made;
+  };
+  return (
+    <Scene
+      name="cloud"
+      description="Every positioned soma, with those that fired in this bin lit"
+      create={create}
+    />
+  );
+}
+
+function Age({ time }: { time: string }) {
+  const now = useSignal(Date.now());
+  useEffect(() => {
+    const timer = setInterval(() => {
+      now.value = Date.now();
+    }, 1000);
+    return () => clearInterval(timer);
+  }, []);
+  const seconds = Math.max(0, (now.value - Date.parse(time)) / 1000);
+  const [unit, length] = (
+    [
+      ["d", 86400],
+      ["h", 3600],
+      ["min", 60],
+    ] as const
+  ).find(([, length]) => seconds >= 2 * length) ?? ["s", 1];
+  return <>{`${Math.floor(seconds / length)} ${unit} old`}</>;
+}
+
+function Lit({ activity, grid }: { activity: Activity; grid: Uint16Array }) {
+  const { neurons } = activity.bin.firing;
+  const unplaced = neurons.reduce((sum, neuron) => sum + Number(grid[3 * neuron] === UNPLACED), 0);
+  return (
+    <>
+      <strong>{activity.milliseconds} ms</strong> into the {activity.name} window ·{" "}
+      <Age time={activity.time} />
+      <br />
+      <i class="spark" /> {count(neurons.length - unplaced)} lit in this bin, and {count(unplaced)} unplaced
+    </>
+  );
+}
+
+export function BrainPanel({ show, onReady }: Props) {
+  const selected = useSignal<number | null>(null);
+  const { run, library, lost, atEnd, running } = show.player;
+  const anatomy = show.anatomy.value;
+  const positions = run.value?.has_anatomy ? library.positions() : undefined;
+  const grid = positions?.value;
+  const activity = show.lit.value;
+  const ended = atEnd.value && !running.value;
+  const unlit = lost.value
+    ? "Cleared: the connection dropped."
+    : ended
+      ? "No job is running."
+      : show.gap.value || "No spikes yet.";
+  const nothing = run.value ? "This run has no brain." : "The brain appears when a run starts.";
+  return (
+    <section class="panel panel-brain" aria-label="Nervous system">
+      {grid ? (
+        <SomaCloud show={show} selected={selected} onReady={onReady} grid={grid} />
+      ) : (
+        <Absent>{positions ? positions.problem : nothing}</Absent>
+      )}
+      <header>
+        <h2 class="eyebrow">Nervous system</h2>
+        {anatomy && (
+          <p class="muted">
+            {count(anatomy.positioned)} somas shown
+            <br />
+            {count(anatomy.neurons - anatomy.positioned)} unplaced
+          </p>
+        )}
+      </header>
+      {anatomy && <NeuronFinder show={show} selected={selected} />}
+      {grid && <p class="activity">{activity ? <Lit activity={activity} grid={grid} /> : unlit}</p>}
+    </section>
+  );
+}

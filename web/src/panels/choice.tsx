@@ -1,0 +1,66 @@
+import { useEffect, useRef } from "preact/hooks";
+import type { DecisionView } from "../api/types";
+import type { Show } from "../playback/show";
+import { Absent, count, Panel, words } from "../ui/parts";
+import { hertz } from "./readout";
+
+export function explain({ reason, readout }: DecisionView): string {
+  const lead = hertz(readout ? Math.abs(readout.right_hz - readout.left_hz) : 0);
+  const reasons: Record<string, string> = {
+    gate_inactive: "No DNpe017 cell spiked, so the gate stayed shut.",
+    right_threshold: `The right DNp20 led the left by ${lead}.`,
+    left_threshold: `The left DNp20 led the right by ${lead}.`,
+    difference_below_threshold: "Neither DNp20 led by enough to reach a threshold.",
+    random: "Drawn at random, as a control.",
+  };
+  return reasons[reason] ?? `${words(reason)}.`;
+}
+
+export function Picture({ show, address, label }: { show: Show; address: string; label: string }) {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const { value: image, problem } = show.player.library.frame(address);
+  useEffect(() => {
+    const pen = canvas.current?.getContext("2d", { willReadFrequently: true });
+    pen?.clearRect(0, 0, 320, 180);
+    if (image) pen?.drawImage(image, 0, 0);
+  }, [image]);
+  if (problem) return <Absent>{problem}</Absent>;
+  return <canvas ref={canvas} class="picture" width={320} height={180} role="img" aria-label={label} />;
+}
+
+export function FramePanel({ show }: { show: Show }) {
+  const turn = show.turn.value;
+  return (
+    <Panel name="frame" title="Input frame" aside="all that the eye sees">
+      {turn ? (
+        <Picture show={show} address={turn.frame} label="This turn's input frame" />
+      ) : (
+        <Absent>No frame yet.</Absent>
+      )}
+    </Panel>
+  );
+}
+
+export function ChoicePanel({ show }: { show: Show }) {
+  const turn = show.turn.value;
+  const decision = turn?.decision;
+  const undecided =
+    show.moment.value?.phase === "observe" ? "The brain is looking at the frame." : "No choice was made.";
+  return (
+    <Panel name="choice" title="Choice" aside={decision && <code>{decision.reason}</code>}>
+      {decision ? (
+        <div class={`verdict ${decision.instruction}`}>
+          <strong>{words(decision.instruction)}</strong>
+          <p>{explain(decision)}</p>
+          <p class="muted">
+            {decision.window && `${count(decision.window.total_spikes)} simulated spikes`}
+            {decision.window && decision.seal && <br />}
+            {decision.seal && <span title={decision.seal}>seal {decision.seal.slice(0, 12)}</span>}
+          </p>
+        </div>
+      ) : (
+        <Absent>{turn ? undecided : "No choice yet."}</Absent>
+      )}
+    </Panel>
+  );
+}

@@ -1,0 +1,107 @@
+// What carries over from turn to turn: feedback, memory, the budget and the attempts.
+import type { Show } from "../playback/show";
+import { Absent, count, Panel, Stats, words } from "../ui/parts";
+import { Pips } from "./agent";
+import { Scroller } from "./terminal";
+
+const REWARDS: Record<number, [tone: string, name: string, reason: string, effect: string]> = {
+  1: ["good", "Reward", "More tests pass", "PAM11 was driven"],
+  0: ["", "Neutral", "The same number of tests pass", "neither teacher was driven"],
+  [-1]: ["bad", "Punishment", "Fewer tests pass", "PPL101 was driven"],
+};
+const TONES: Record<string, string> = {
+  success: "good",
+  running: "lively",
+  pending: "",
+  budget_exhausted: "caution",
+};
+
+export function FeedbackPanel({ show }: { show: Show }) {
+  const turn = show.turn.value;
+  const feedback = turn?.feedback;
+  const [tone, name, reason, effect] = REWARDS[feedback?.reward ?? 0] ?? [];
+  const memory = feedback?.window ?? turn?.decision?.window;
+  return (
+    <Panel
+      name="feedback"
+      title="Feedback and memory"
+      aside={feedback && <span class={`chip ${tone}`}>{name}</span>}
+    >
+      <p class={feedback ? "" : "muted"}>
+        {feedback
+          ? `${reason}${feedback.window ? `, so ${effect} in a ${feedback.window.milliseconds} ms window.` : ". There is no brain to teach."}`
+          : "Feedback follows each valid test run."}
+      </p>
+      {show.feedback.value.gap && <p class="muted">{show.feedback.value.gap}</p>}
+      {memory && (
+        <Stats
+          values={{
+            "Edges changed by memory": count(memory.changed_edges),
+            "Weights' hash": memory.weights_sha256.slice(0, 8),
+          }}
+        />
+      )}
+    </Panel>
+  );
+}
+
+export function BudgetPanel({ show }: { show: Show }) {
+  const meters = show.moment.value?.budget ?? [];
+  return (
+    <Panel name="budget" title="Budget">
+      {meters.length === 0 && <Absent>Nothing is being spent.</Absent>}
+      {meters.map(({ name, text, share }) => (
+        <div key={name} class="meter">
+          <span class="muted">{name}</span>
+          <span>{text}</span>
+          {share !== null && <progress value={share} aria-label={name} />}
+        </div>
+      ))}
+    </Panel>
+  );
+}
+
+export function AttemptsPanel({ show }: { show: Show }) {
+  const beat = show.player.beat.value;
+  const rows = beat ? show.player.timeline.attemptsAt(beat) : [];
+  return (
+    <Panel name="attempts" title="Attempts" aside={show.player.run.value?.task}>
+      {rows.length === 0 ? (
+        <Absent>No attempts.</Absent>
+      ) : (
+        <Scroller label="Each attempt">
+          <table>
+            <thead>
+              <tr>
+                {["Attempt", "Choices", "Calls", "Tests", "Status"].map((name) => (
+                  <th key={name}>{name}</th>
+                ))}
+              </tr>
+            </thead>
+            <tbody>
+              {rows.map((row) => (
+                <tr key={row.name} aria-current={row.name === show.turn.value?.attempt}>
+                  <td title={`Condition: ${row.condition}`}>{row.name}</td>
+                  <td>
+                    {row.instructions.map((instruction, turn) => (
+                      <abbr key={turn} class={instruction} title={words(instruction)}>
+                        {words(instruction).charAt(0)}
+                      </abbr>
+                    ))}
+                  </td>
+                  <td>{row.calls}</td>
+                  <td>
+                    {row.passed}/{row.total} <Pips passed={row.passed} total={row.total} />
+                  </td>
+                  <td>
+                    <span class={`chip ${TONES[row.status] ?? "bad"}`}>{words(row.status)}</span>
+                  </td>
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        </Scroller>
+      )}
+    </Panel>
+  );
+}

@@ -1,0 +1,90 @@
+import type { Bin } from "../api/bins";
+import type { Show } from "../playback/show";
+import { BIN_MS, CHOICE_BINS } from "../playback/timeline";
+import { Absent, Panel, Stats } from "../ui/parts";
+
+const WINDOW_SECONDS = (CHOICE_BINS * BIN_MS) / 1000;
+const [WIDTH, HEIGHT, GATE_HEIGHT] = [100, 100, 9];
+
+const spikesOf = (bin: Bin, neurons: number[]) =>
+  neurons.reduce((sum, neuron) => sum + bin.countOf(neuron), 0);
+export const hertz = (value: number) => `${Number(value.toFixed(1))} Hz`;
+
+/** Spikes so far over the whole window's length, so that the last value is the rate that decides. */
+function rates(bins: Bin[], neurons: number[]): number[] {
+  let spikes = 0;
+  return bins.map((bin) => {
+    spikes += spikesOf(bin, neurons);
+    return spikes / neurons.length / WINDOW_SECONDS;
+  });
+}
+
+function Race({ difference, gate, threshold }: { difference: number[]; gate: number[]; threshold: number }) {
+  const reach = Math.max(threshold * 3, ...difference.map((value) => Math.abs(value) * 1.15));
+  const y = (value: number) => (HEIGHT / 2) * (1 - value / reach);
+  const step = WIDTH / CHOICE_BINS;
+  const path = difference.map((value, bin) => `V${y(value)}H${(bin + 1) * step}`).join("");
+  return (
+    <div class="race">
+      <svg
+        viewBox={`0 0 ${WIDTH} ${HEIGHT + GATE_HEIGHT + 3}`}
+        preserveAspectRatio="none"
+        role="img"
+        aria-label="Right minus left over the window, against the two thresholds, with the gate's spikes below"
+      >
+        <rect class="zone fix" width={WIDTH} height={y(threshold)} />
+        <rect class="zone test" width={WIDTH} y={y(-threshold)} height={y(threshold)} />
+        <path class="threshold fix" d={`M0 ${y(threshold)}H${WIDTH}`} />
+        <path class="threshold test" d={`M0 ${y(-threshold)}H${WIDTH}`} />
+        <path class="trace" d={`M0 ${y(0)}${path}`} />
+        <path
+          class="gate"
+          d={gate
+            .map((spikes, bin) => (spikes ? `M${(bin + 0.5) * step} ${HEIGHT + 3}v${GATE_HEIGHT}` : ""))
+            .join("")}
+        />
+      </svg>
+      <ol>
+        <li class="fix">Fix ≥ +{threshold}</li>
+        <li class="investigate">Investigate</li>
+        <li class="test">Test ≤ −{threshold}</li>
+        <li class="good">gate</li>
+      </ol>
+    </div>
+  );
+}
+
+export function ReadoutPanel({ show }: { show: Show }) {
+  const anatomy = show.anatomy.value;
+  const { bins } = show.choice.value;
+  const [left, right] = anatomy ? [rates(bins, anatomy.left), rates(bins, anatomy.right)] : [[], []];
+  const gate = anatomy ? bins.map((bin) => spikesOf(bin, anatomy.gate)) : [];
+  const soFar = {
+    left_hz: left.at(-1) ?? 0,
+    right_hz: right.at(-1) ?? 0,
+    gate_spikes: gate.reduce((a, b) => a + b, 0),
+  };
+  const readout = show.turn.value?.decision?.readout ?? (left.length ? soFar : null);
+  return (
+    <Panel name="readout" title="Readout" aside="DNp20 right − left, Hz">
+      {show.gap.value || !anatomy ? (
+        <Absent>{show.gap.value}</Absent>
+      ) : (
+        <Race
+          difference={right.map((rate, bin) => rate - (left[bin] ?? 0))}
+          gate={gate}
+          threshold={anatomy.threshold_hz}
+        />
+      )}
+      {readout && (
+        <Stats
+          values={{
+            Left: hertz(readout.left_hz),
+            Right: hertz(readout.right_hz),
+            "Gate spikes": String(readout.gate_spikes),
+          }}
+        />
+      )}
+    </Panel>
+  );
+}

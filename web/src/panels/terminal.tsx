@@ -1,0 +1,53 @@
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Line } from "../api/types";
+
+const MOST_LINES = 400;
+
+/** A box that scrolls by keyboard too. */
+export function Scroller({ label, children }: { label: string; children: ComponentChildren }) {
+  return (
+    <section class="scroller" tabIndex={0} aria-label={label}>
+      {children}
+    </section>
+  );
+}
+
+interface Props {
+  prompt: string;
+  typing: boolean;
+  lines: Line[];
+}
+
+/** Follows its end, unless the reader has scrolled away from it. */
+export function Terminal({ prompt, typing, lines }: Props) {
+  const box = useRef<HTMLDivElement>(null);
+  const following = useRef(true);
+  useLayoutEffect(() => {
+    if (box.current && following.current) box.current.scrollTop = box.current.scrollHeight;
+  });
+  const onScroll = () => {
+    const { scrollTop = 0, scrollHeight = 0, clientHeight = 0 } = box.current ?? {};
+    following.current = scrollHeight - scrollTop - clientHeight < 24;
+  };
+  const first = Math.max(0, lines.length - MOST_LINES);
+  return (
+    <div
+      ref={box}
+      class="terminal"
+      role="log"
+      aria-live="off"
+      aria-label="Terminal"
+      tabIndex={0}
+      onScroll={onScroll}
+    >
+      <pre class={typing ? "typed typing" : "typed"}>{prompt}</pre>
+      {first > 0 && <pre>({first} earlier lines are not shown)</pre>}
+      {lines.slice(first).map(({ kind, text }, index) => (
+        <pre key={first + index} data-kind={kind}>
+          {text}
+        </pre>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,174 @@
+// The controls of playback, and the links to its moments.
+import { useSignal } from "@preact/signals";
+import { useEffect } from "preact/hooks";
+import { messageOf } from "../api/http";
+import type { Clip } from "../playback/clip";
+import type { Player } from "../playback/player";
+import type { KeySounds } from "../typing/sounds";
+import { Icon } from "../ui/icon";
+import { Notice, SoundButton } from "../ui/parts";
+import { PlayButton } from "./status";
+
+const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
+const minutes = (ms: number) =>
+  `${Math.floor(ms / 60_000)}:${String(Math.floor(ms / 1000) % 60).padStart(2, "0")}`;
+
+/** A link names a record and an offset from it, so it outlives any change to the pacing. */
+export function seekToLink(player: Player): boolean {
+  const [, record, offset] = location.hash.match(/^#at=(\d+)(?:\+(\d+))?$/) ?? [];
+  const beat = player.timeline.beats[Number(record)];
+  if (beat) player.seek(beat.start + Math.min(Number(offset ?? 0), Math.max(0, beat.duration - 1)));
+  return beat !== undefined;
+}
+
+function useShortcuts(player: Player): void {
+  useEffect(() => {
+    const onKey = (event: KeyboardEvent) => {
+      const target = event.target as Element;
+      if (event.altKey || event.ctrlKey || event.metaKey || target.matches("input[type=search], select"))
+        return;
+      const onControl = target.matches("button, a, input, [tabindex]");
+      const toggle = () => (player.playing.value ? player.pause() : player.play());
+      const actions: Record<string, (() => void) | false> = {
+        k: toggle,
+        j: () => player.skipTurn(-1),
+        l: () => player.skipTurn(1),
+        " ": !onControl && toggle,
+        ArrowLeft: !target.matches("input, [tabindex]") && (() => player.skipTurn(-1)),
+        ArrowRight: !target.matches("input, [tabindex]") && (() => player.skipTurn(1)),
+      };
+      const action = actions[event.key];
+      if (!action) return;
+      event.preventDefault();
+      player.options.sounds?.wake();
+      action();
+    };
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  }, [player]);
+}
+
+function Marks({ player }: { player: Player }) {
+  const { turns, beats, end } = player.current();
+  return (
+    <div class="marks" aria-hidden="true">
+      {turns.map((turn, index) => (
+        <i
+          key={turn.start}
+          class={beats[turn.moment.index + 1]?.moment.turn?.decision?.instruction}
+          style={{ flex: (turns[index + 1]?.start ?? end) - turn.start }}
+        />
+      ))}
+    </div>
+  );
+}
+
+function Scrubber({ player }: { player: Player }) {
+  const [position, end] = [player.position.value, player.end.value];
+  return (
+    <>
+      <input
+        type="range"
+        aria-label="Position"
+        aria-valuetext={`${minutes(position)} of ${minutes(end)}`}
+        max={end}
+        step={10}
+        value={position}
+        onInput={(event) => player.seek(event.currentTarget.valueAsNumber)}
+        onKeyDown={(event) => {
+          const step = { ArrowLeft: -500, ArrowRight: 500 }[event.key];
+          if (!step) return;
+          event.preventDefault();
+          player.seek(position + step);
+        }}
+      />
+      <span class="muted clock">
+        {minutes(position)} / {minutes(end)}
+      </span>
+    </>
+  );
+}
+
+export function Transport({ player, sounds, clip }: { player: Player; sounds: KeySounds; clip: Clip }) {
+  const note = useSignal("");
+  useShortcuts(player);
+  const say = (text: string) => {
+    note.value = text;
+    setTimeout(() => {
+      if (note.value === text) note.value = "";
+    }, 5000);
+  };
+  const copyLink = async () => {
+    history.replaceState(
+      null,
+      "",
+      `#at=${player.beat.value?.moment.index ?? 0}+${Math.floor(player.offset.value)}`,
+    );
+    const copied = await navigator.clipboard?.writeText(location.href).then(
+      () => true,
+      () => false,
+    );
+    say(copied ? "Copied a link to this moment." : "The address bar now links to this moment.");
+  };
+  const film = () => {
+    try {
+      if (clip.filming.value) clip.stop();
+      else clip.start();
+    } catch (error) {
+      say(messageOf(error));
+    }
+  };
+  return (
+    <div class="transport">
+      {note.value && <Notice text={note.value} />}
+      <div class="row">
+        <button
+          type="button"
+          aria-label="Previous turn"
+          title="Previous turn (left arrow)"
+          onClick={() => player.skipTurn(-1)}
+        >
+          <Icon name="previous" />
+        </button>
+        <PlayButton player={player} primary />
+        <button
+          type="button"
+          aria-label="Next turn"
+          title="Next turn (right arrow)"
+          onClick={() => player.skipTurn(1)}
+        >
+          <Icon name="next" />
+        </button>
+        <div class="scrubber">
+          <Marks player={player} />
+          <Scrubber player={player} />
+        </div>
+        <select
+          aria-label="Speed"
+          value={player.speed.value}
+          onChange={(event) => player.setSpeed(Number(event.currentTarget.value))}
+        >
+          {SPEEDS.map((speed) => (
+            <option key={speed} value={speed}>
+              {speed}×
+            </option>
+          ))}
+        </select>
+        <SoundButton sounds={sounds} />
+        <button type="button" onClick={copyLink}>
+          <Icon name="link" />
+          <span>Copy link</span>
+        </button>
+        <button
+          type="button"
+          class={clip.filming.value ? "filming" : ""}
+          title="Films from here to the end of this turn"
+          onClick={film}
+        >
+          <Icon name="clip" />
+          <span>{clip.filming.value ? "Stop and save" : "Save clip"}</span>
+        </button>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,88 @@
+// The larger things that moments point to, fetched once and kept for a while.
+import { type Bin, splitBins } from "../api/bins";
+import { Growing, type Page } from "../api/growing";
+import type { Source } from "../api/source";
+import type { AnatomyView, Line, LinesView, NamesView, TestsView, TextView, TurnView } from "../api/types";
+
+// A turn has about ten entries and under 1 MB, so this holds some 60 turns.
+const MOST_ENTRIES = 600;
+
+/** `value` and `problem` are both empty while it loads. */
+export interface Loaded<T> {
+  value?: T;
+  problem: string;
+}
+
+export class Library {
+  private readonly entries = new Map<string, Growing<unknown>>();
+
+  constructor(private readonly source: Source) {}
+
+  bins(address: string): Growing<Bin> {
+    return this.list(address, async (from, signal) => {
+      const response = await this.source.read(`${address}?from=${from}`, signal);
+      return { items: splitBins(await response.arrayBuffer()), complete: !response.headers.has("x-growing") };
+    });
+  }
+
+  lines(address: string, masked: boolean): Growing<Line> {
+    const query = masked ? "?masked=1&" : "?";
+    return this.list(address + query, async (from, signal) => {
+      const page: LinesView = await (await this.source.read(`${address}${query}from=${from}`, signal)).json();
+      return { items: page.lines, complete: page.complete };
+    });
+  }
+
+  text = (address: string) => this.whole<TextView>(address, (response) => response.json());
+  tests = (address: string) => this.whole<TestsView>(address, (response) => response.json());
+  anatomy = () => this.whole<AnatomyView>("anatomy", (response) => response.json());
+  names = () => this.whole<NamesView>("names", (response) => response.json());
+  positions = () =>
+    this.whole("positions", async (response) => new Uint16Array(await response.arrayBuffer()));
+  frame = (address: string) =>
+    this.whole(address, async (response) => createImageBitmap(await response.blob()));
+
+  /** Fetches a turn before it is shown. A short run's server may be gone by then. */
+  prefetch(turn: TurnView, masked: boolean): void {
+    this.frame(turn.frame);
+    if (turn.decision?.window) this.bins(turn.bins);
+    if (turn.send) this.text(turn.send.prompt);
+    if (turn.send && turn.answer) this.lines(turn.send.lines, masked);
+    if (turn.answer?.diff) this.text(turn.answer.diff);
+    for (const score of [turn.before, turn.after]) if (score) this.tests(score.tests);
+    if (turn.feedback?.window) this.bins(turn.feedback.bins);
+  }
+
+  /** What a stopped run never wrote may come once it resumes. */
+  forgetProblems(): void {
+    for (const [key, entry] of this.entries) if (entry.problem.peek()) this.entries.delete(key);
+  }
+
+  clear(): void {
+    for (const entry of this.entries.values()) entry.close();
+    this.entries.clear();
+  }
+
+  private whole<T>(address: string, parse: (response: Response) => Promise<T>): Loaded<T> {
+    const entry = this.list(address, async (_, signal) => ({
+      items: [await parse(await this.source.read(address, signal))],
+      complete: true,
+    }));
+    return { value: entry.items.value[0], problem: entry.problem.value };
+  }
+
+  private list<T>(
+    key: string,
+    fetchFrom: (from: number, signal: AbortSignal) => Promise<Page<T>>,
+  ): Growing<T> {
+    const entry = this.entries.get(key) ?? new Growing<unknown>(fetchFrom);
+    this.entries.delete(key); // a Map keeps its order, so the least recently used comes first
+    this.entries.set(key, entry);
+    for (const [oldest, old] of this.entries) {
+      if (this.entries.size <= MOST_ENTRIES) break;
+      old.close();
+      this.entries.delete(oldest);
+    }
+    return entry as Growing<T>;
+  }
+}

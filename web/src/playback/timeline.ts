@@ -1,0 +1,80 @@
+// Gives each moment a stretch of watching time. A run is much quicker in places, and much slower in others.
+import type { AttemptView, Moment } from "../api/types";
+import type { Script } from "../typing/script";
+
+export const BIN_MS = 10;
+export const CHOICE_BINS = 50;
+export const FEEDBACK_BINS = 20;
+/** How long one bin stays on screen. */
+export const BIN_SHOWN_MS = 50;
+export const AGENT_SHOWN_MS = 1800;
+
+const SHOWN_MS: Record<Moment["phase"], number> = {
+  start: 0,
+  observe: 600,
+  decide: 1000,
+  send: AGENT_SHOWN_MS,
+  answer: 900,
+  test: 1200,
+  feedback: 600,
+  end: 1200,
+  stop: 0,
+  note: 0,
+};
+
+export interface Beat {
+  moment: Moment;
+  start: number;
+  duration: number;
+  /** What the fly types at the start of this beat. */
+  script?: Script;
+}
+
+export class Timeline {
+  readonly beats: Beat[] = [];
+  /** The beat that opens each turn. */
+  readonly turns: Beat[] = [];
+
+  /** Without `scriptOf`, no time is set aside for typing. */
+  constructor(private readonly scriptOf?: (sentence: string) => Script) {}
+
+  get end(): number {
+    const last = this.beats.at(-1);
+    return last ? last.start + last.duration : 0;
+  }
+
+  add(moment: Moment): void {
+    const { phase, turn } = moment;
+    const last = this.beats.at(-1);
+    // Only the decision says whether a brain made it.
+    if (phase === "decide" && !turn?.decision?.window && last?.moment.phase === "observe") {
+      last.duration = SHOWN_MS.observe;
+    }
+    const script = phase === "send" && turn?.send ? this.scriptOf?.(turn.send.sentence) : undefined;
+    const bins =
+      phase === "observe" ? CHOICE_BINS : phase === "feedback" && turn?.feedback?.window ? FEEDBACK_BINS : 0;
+    const duration = (bins * BIN_SHOWN_MS || SHOWN_MS[phase]) + (script?.duration ?? 0);
+    const beat = { moment, start: this.end, duration, script };
+    this.beats.push(beat);
+    if (phase === "observe") this.turns.push(beat);
+  }
+
+  at(position: number): Beat | undefined {
+    let [low, high] = [0, this.beats.length - 1];
+    while (low < high) {
+      const middle = Math.ceil((low + high) / 2);
+      if ((this.beats[middle] as Beat).start <= position) low = middle;
+      else high = middle - 1;
+    }
+    return this.beats[low];
+  }
+
+  /** The latest row that the server had sent for each attempt by `beat`. */
+  attemptsAt(beat: Beat): AttemptView[] {
+    const rows = new Map(this.beats[0]?.moment.run?.attempts.map((row) => [row.name, row]));
+    for (const { moment } of this.beats.slice(0, beat.moment.index + 1)) {
+      if (moment.attempt) rows.set(moment.attempt.name, moment.attempt);
+    }
+    return [...rows.values()];
+  }
+}

@@ -1,0 +1,177 @@
+// A point for every soma that has a position, and a brighter one for each that fired in the bin on show.
+import {
+  AdditiveBlending,
+  BufferAttribute,
+  BufferGeometry,
+  Color,
+  MathUtils,
+  Points,
+  ShaderMaterial,
+  Vector3,
+} from "three";
+import type { Bin } from "../api/bins";
+import { type Motion, Viewport } from "./viewport";
+
+export const UNPLACED = 65535;
+const PICK_PIXELS = 12;
+
+const vertexShader = `
+  attribute float spikes;
+  uniform float size;
+  uniform float growth;
+  varying float heat;
+  varying float depth;
+  void main() {
+    vec4 seen = modelViewMatrix * vec4(position, 1.0);
+    heat = clamp((spikes - 1.0) / 2.0, 0.0, 1.0);
+    depth = clamp(0.5 + 0.7 * (modelViewMatrix[3].z - seen.z), 0.0, 1.0);
+    gl_PointSize = size * (1.0 + growth * heat);
+    gl_Position = projectionMatrix * seen;
+  }`;
+
+function dots(colour: string, capacity: number): Points<BufferGeometry, ShaderMaterial> {
+  const geometry = new BufferGeometry();
+  geometry.setAttribute("position", new BufferAttribute(new Float32Array(3 * capacity), 3));
+  geometry.setAttribute("spikes", new BufferAttribute(new Float32Array(capacity), 1));
+  geometry.setDrawRange(0, 0);
+  const material = new ShaderMaterial({
+    vertexShader,
+    fragmentShader: `
+      uniform float gain;
+      varying float heat;
+      varying float depth;
+      void main() {
+        float r = 2.0 * length(gl_PointCoord - 0.5);
+        gl_FragColor = vec4(gain * (${colour}), 1.0);
+      }`,
+    uniforms: { size: { value: 1 }, growth: { value: 0.5 }, gain: { value: 1 } },
+    blending: AdditiveBlending,
+    depthTest: false,
+    transparent: true,
+  });
+  return Object.assign(new Points(geometry, material), { frustumCulled: false });
+}
+
+/** Centres the somas, scales them to a radius of 1, and turns the dataset's downward Y into an upward Z. */
+function arrange(grid: Uint16Array): Float32Array {
+  const [low, high, point] = [new Vector3().setScalar(UNPLACED), new Vector3(), new Vector3()];
+  for (let at = 0; at < grid.length; at += 3) {
+    if (grid[at] === UNPLACED) continue;
+    low.min(point.fromArray(grid, at));
+    high.max(point);
+  }
+  const centre = low.clone().add(high).divideScalar(2);
+  const radius = low.distanceTo(high) / 2 || 1;
+  const places = new Float32Array(grid.length).fill(Number.NaN);
+  for (let at = 0; at < grid.length; at += 3) {
+    if (grid[at] === UNPLACED) continue;
+    point.fromArray(grid, at).sub(centre).divideScalar(radius);
+    places.set([point.x, point.z, -point.y], at);
+  }
+  return places;
+}
+
+export class Cloud {
+  readonly viewport: Viewport;
+  private readonly places: Float32Array;
+  private readonly somas;
+  private readonly sparks;
+  private readonly marker = dots("vec3(1.0) * smoothstep(0.55, 0.7, r) * smoothstep(1.0, 0.85, r)", 1);
+  private bin?: Bin;
+  private drawn?: Bin;
+  private somaCount = 0;
+
+  /** Throws where there is no WebGL. `grid` has three numbers for each neuron. */
+  constructor(canvas: HTMLCanvasElement, grid: Uint16Array) {
+    this.viewport = new Viewport(canvas, this, { antialias: false });
+    const neurons = grid.length / 3;
+    this.places = arrange(grid);
+    this.somas = dots("mix(vec3(0.16, 0.62, 0.95), vec3(0.22, 0.25, 0.8), depth)", neurons);
+    this.sparks = dots(
+      "mix(vec3(1.0, 0.52, 0.12), vec3(1.0, 0.85, 0.55), heat) * pow(max(0.0, 1.0 - r), 1.6)",
+      neurons,
+    );
+    this.somaCount = this.fill(
+      this.somas,
+      Uint32Array.from({ length: neurons }, (_, index) => index),
+    );
+    const { scene, camera, controls } = this.viewport;
+    scene.background = new Color("#05080d");
+    scene.add(this.somas, this.sparks, this.marker);
+    camera.position.set(1.9, -2.7, 2.3);
+    controls.update();
+  }
+
+  async load(): Promise<void> {
+    this.viewport.start();
+  }
+
+  light(bin: Bin | undefined): void {
+    if (bin === this.bin) return;
+    this.bin = bin;
+    this.viewport.invalidate();
+  }
+
+  mark(neuron: number | null): void {
+    this.fill(this.marker, Uint32Array.from(neuron === null ? [] : [neuron]));
+    this.viewport.invalidate();
+  }
+
+  /** The soma nearest to a point of the canvas. One that is lit wins over one that is not. */
+  pick(x: number, y: number): number | null {
+    const { camera, canvas } = this.viewport;
+    const point = new Vector3();
+    let [best, nearest]: [number | null, number] = [null, PICK_PIXELS];
+    const firing = new Set(this.bin?.firing.neurons);
+    for (let neuron = 0; neuron < this.places.length / 3; neuron++) {
+      point.fromArray(this.places, 3 * neuron).project(camera);
+      const away = Math.hypot(
+        ((point.x + 1) / 2) * canvas.clientWidth - x,
+        ((1 - point.y) / 2) * canvas.clientHeight - y,
+      );
+      const distance = firing.has(neuron) ? away - 3 : away;
+      if (distance < nearest) [best, nearest] = [neuron, distance];
+    }
+    return best;
+  }
+
+  motion(): Motion {
+    return "none";
+  }
+
+  fit(aspect: number): void {
+    this.viewport.camera.fov = MathUtils.radToDeg(2 * Math.atan(0.18 * Math.max(1, 1.25 / aspect)));
+  }
+
+  update(): void {
+    const { canvas, renderer, camera } = this.viewport;
+    // Dots add up, so fewer somas or more pixels need brighter ones to look the same.
+    const pixels = (canvas.height * 0.18) / Math.tan(MathUtils.degToRad(camera.fov / 2));
+    const size = Math.max(1, Math.round(pixels / 600), Math.round(pixels / Math.sqrt(this.somaCount) / 2.5));
+    const set = ({ material }: typeof this.somas, values: Record<string, number>) => {
+      for (const [name, value] of Object.entries(values))
+        material.uniforms[name] = Object.assign(material.uniforms[name] ?? {}, { value });
+    };
+    set(this.somas, { size, gain: Math.min(0.8, (0.1 * pixels ** 2) / (this.somaCount * size ** 2)) });
+    set(this.sparks, { size: Math.max(3, pixels / 110), gain: 0.85 });
+    set(this.marker, { size: 20 * renderer.getPixelRatio() });
+    if (this.bin === this.drawn) return;
+    this.drawn = this.bin;
+    const firing = this.bin?.firing;
+    this.fill(this.sparks, firing?.neurons ?? new Uint32Array(), firing?.counts);
+  }
+
+  private fill({ geometry }: Points, neurons: Uint32Array, counts?: Uint8Array): number {
+    const [position, spikes] = [geometry.getAttribute("position"), geometry.getAttribute("spikes")];
+    let filled = 0;
+    neurons.forEach((neuron, index) => {
+      const place = this.places.subarray(3 * neuron, 3 * neuron + 3);
+      if (place.length < 3 || Number.isNaN(place[0])) return;
+      position.array.set(place, 3 * filled);
+      spikes.array[filled++] = counts?.[index] ?? 0;
+    });
+    position.needsUpdate = spikes.needsUpdate = true;
+    geometry.setDrawRange(0, filled);
+    return filled;
+  }
+}

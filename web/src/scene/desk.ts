@@ -1,0 +1,90 @@
+// The workstation in 3D. It shows what it is told, and keeps no time of its own but for idling.
+import { ACESFilmicToneMapping, MathUtils } from "three";
+import type { Rig } from "../typing/rig";
+import { Fly } from "./fly";
+import { Keyboard } from "./keyboard";
+import { Monitor, type Screen } from "./monitor";
+import { blend, type Typing, typingLegs, waitingLegs, wholePose } from "./motion";
+import { MONO, SANS } from "./paint";
+import { furnish } from "./room";
+import { type Motion, reducedMotion, Viewport } from "./viewport";
+
+/** Asked at each frame: what is being typed, and whether its clock is running. */
+export type Typist = () => (Typing & { moving: boolean }) | null;
+
+const SETTLE_SECONDS = 0.25;
+const [TALLEST_VIEW, WIDEST_VIEW] = [25, 45]; // degrees that must stay in view, upright and across
+
+export class Desk {
+  readonly viewport: Viewport;
+  private readonly monitor = new Monitor();
+  private fly?: Fly;
+  private keyboard?: Keyboard;
+  private screen?: Screen;
+  private painted?: Screen;
+  private lastTyping = { at: 0, legs: [] as number[] };
+
+  /** Throws where there is no WebGL. */
+  constructor(
+    canvas: HTMLCanvasElement,
+    private readonly rig: Rig,
+    private readonly typist: Typist,
+  ) {
+    this.viewport = new Viewport(canvas, this);
+    const { renderer, camera, controls } = this.viewport;
+    renderer.toneMapping = ACESFilmicToneMapping;
+    renderer.shadowMap.enabled = true;
+    camera.position.set(0.0, -1.06, 0.33);
+    controls.target.set(0.115, 0.03, 0.005);
+    Object.assign(controls, {
+      minAzimuthAngle: -0.9,
+      maxAzimuthAngle: 0.6,
+      minPolarAngle: 0.7,
+      maxPolarAngle: 1.5,
+    });
+    controls.update();
+  }
+
+  async load(): Promise<void> {
+    const fonts = [MONO, SANS].map((family) => document.fonts.load(`16px ${family}`));
+    [this.fly] = await Promise.all([Fly.load(this.rig), ...fonts]);
+    this.keyboard = new Keyboard(this.rig);
+    const { scene } = this.viewport;
+    furnish(scene, this.rig.keyboard.desk);
+    this.monitor.group.position.set(0.36, 0.19, this.rig.keyboard.desk - 0.003);
+    this.monitor.group.rotation.z = -0.68;
+    scene.add(this.fly.thorax, this.keyboard.group, this.monitor.group);
+    this.lastTyping = { at: performance.now() / 1000 - 1, legs: waitingLegs(this.rig, 0) };
+    this.viewport.start();
+  }
+
+  show(screen: Screen): void {
+    if (JSON.stringify(screen) === JSON.stringify(this.screen)) return;
+    this.screen = screen;
+    this.viewport.invalidate();
+  }
+
+  motion(): Motion {
+    if (reducedMotion.matches) return "none";
+    return this.typist()?.moving ? "fast" : "slow";
+  }
+
+  fit(aspect: number): void {
+    const upright = 2 * Math.atan(Math.tan(MathUtils.degToRad(WIDEST_VIEW / 2)) / aspect);
+    this.viewport.camera.fov = Math.max(TALLEST_VIEW, MathUtils.radToDeg(upright));
+  }
+
+  update(): void {
+    const still = reducedMotion.matches;
+    const now = performance.now() / 1000;
+    const typing = still ? null : this.typist();
+    if (typing) this.lastTyping = { at: now, legs: typingLegs(this.rig, typing) };
+    const idle = still ? 1 : now - this.lastTyping.at;
+    const legs = blend(this.lastTyping.legs, waitingLegs(this.rig, idle), Math.min(1, idle / SETTLE_SECONDS));
+    const gaze = typing ? 1 - Math.min(1, typing.elapsed / 300) : MathUtils.smoothstep(idle, 0, 0.6);
+    this.fly?.pose(wholePose(this.rig, legs, still ? 0 : now, gaze));
+    this.keyboard?.update(typing);
+    if (this.screen && this.screen !== this.painted) this.monitor.show(this.screen);
+    this.painted = this.screen;
+  }
+}

@@ -1,0 +1,139 @@
+// A WebGL canvas that draws only when asked, never queues a second frame, and eases off when frames are slow.
+import { PerspectiveCamera, Scene, WebGLRenderer } from "three";
+import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+import { surface } from "./paint";
+
+const SLOW_FRAME_MS = 70;
+const LOWEST_SCALE = 0.5;
+
+export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
+/** What the next frame is for. Fast motion may be drawn coarsely; the others are always sharp. */
+export type Motion = "none" | "slow" | "fast";
+
+interface Size {
+  width: number;
+  height: number;
+}
+
+export class Viewport {
+  readonly renderer: WebGLRenderer;
+  readonly scene = new Scene();
+  readonly camera = new PerspectiveCamera(30, 1, 0.02, 40);
+  readonly controls: OrbitControls;
+  /** While filming, a copy of the last finished frame, which can be read without waiting for the next. */
+  still?: HTMLCanvasElement;
+  private filmSize: Size | null = null;
+  private readonly gl: WebGL2RenderingContext;
+  private readonly observers: { disconnect(): void }[];
+  private fence: WebGLSync | null = null;
+  private stale = true;
+  private visible = true;
+  private dragging = false;
+  private scale = 1;
+  private coarse = false;
+  private startedAt = 0;
+  private restUntil = 0;
+  private frameMs = 0;
+  private frames = 0;
+  private timer = 0;
+
+  /** Throws where there is no WebGL. */
+  constructor(
+    readonly canvas: HTMLCanvasElement,
+    private readonly subject: { motion(): Motion; update(): void; fit(aspect: number): void },
+    { antialias = true } = {},
+  ) {
+    const gl = canvas.getContext("webgl2", { antialias, preserveDrawingBuffer: true });
+    if (!gl) throw new Error("WebGL is not available.");
+    this.gl = gl;
+    this.renderer = new WebGLRenderer({ canvas, context: gl });
+    this.camera.up.set(0, 0, 1);
+    this.controls = new OrbitControls(this.camera, canvas);
+    this.controls.enablePan = false;
+    this.controls.enableZoom = false; // the wheel scrolls the page
+    canvas.style.touchAction = "pan-y";
+    this.controls.addEventListener("change", () => this.invalidate());
+    this.controls.addEventListener("start", () => {
+      this.dragging = true;
+    });
+    this.controls.addEventListener("end", () => {
+      this.dragging = false;
+    });
+    const resizes = new ResizeObserver(() => this.invalidate());
+    const sightings = new IntersectionObserver((entries) => {
+      this.visible = entries.at(-1)?.isIntersecting ?? true;
+    });
+    resizes.observe(canvas);
+    sightings.observe(canvas);
+    this.observers = [resizes, sightings];
+  }
+
+  start(): void {
+    this.timer = requestAnimationFrame(() => this.start());
+    if (this.finished()) this.draw();
+  }
+
+  invalidate(): void {
+    this.stale = true;
+  }
+
+  /** Draws at a clip's size, off screen too, until called with null. */
+  film(size: Size | null): void {
+    this.filmSize = size;
+    this.still = undefined;
+    this.invalidate();
+  }
+
+  dispose(): void {
+    cancelAnimationFrame(this.timer);
+    for (const observer of this.observers) observer.disconnect();
+    this.controls.dispose();
+    this.renderer.dispose();
+  }
+
+  private finished(): boolean {
+    const { gl, fence } = this;
+    if (!fence) return true;
+    if (gl.getSyncParameter(fence, gl.SYNC_STATUS) === gl.UNSIGNALED) return false;
+    gl.deleteSync(fence);
+    this.fence = null;
+    if (this.filmSize) {
+      this.still ??= surface(this.filmSize.width, this.filmSize.height).canvas;
+      this.still.getContext("2d")?.drawImage(this.canvas, 0, 0, this.still.width, this.still.height);
+    }
+    this.canvas.dataset.frames = String(++this.frames);
+    // The first frame also compiles the shaders, and says nothing about the rest.
+    this.frameMs = this.frames > 1 ? performance.now() - this.startedAt : 0;
+    const slow = this.frameMs > SLOW_FRAME_MS;
+    this.scale = Math.min(1, Math.max(LOWEST_SCALE, this.scale * (slow ? 0.75 : 1.01)));
+    this.restUntil = slow ? performance.now() + this.frameMs * 4 : 0;
+    return true;
+  }
+
+  private draw(): void {
+    const { canvas, camera, renderer } = this;
+    const { width, height } = this.filmSize ?? { width: canvas.clientWidth, height: canvas.clientHeight };
+    if (!(this.visible || this.filmSize) || width === 0 || height === 0) return;
+    const motion = this.dragging ? "fast" : this.subject.motion();
+    const idling = motion === "slow" && performance.now() > this.restUntil;
+    if (!(this.stale || this.coarse || idling || motion === "fast")) return;
+
+    this.stale = false;
+    this.coarse = motion === "fast" && this.scale < 1;
+    const ratio =
+      (this.filmSize ? 1 : Math.min(devicePixelRatio, 2)) *
+      (this.coarse ? Math.ceil(this.scale * 4 - 0.5) / 4 : 1);
+    if (canvas.width !== Math.floor(width * ratio) || canvas.height !== Math.floor(height * ratio)) {
+      renderer.setDrawingBufferSize(width, height, ratio);
+    }
+    camera.aspect = width / height;
+    this.subject.fit(camera.aspect);
+    camera.updateProjectionMatrix();
+    this.subject.update();
+    this.startedAt = performance.now();
+    renderer.render(this.scene, camera);
+    this.fence = this.gl.fenceSync(this.gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+    this.gl.flush();
+  }
+}

@@ -1,0 +1,159 @@
+// One prompt at the workstation: typed on the wall clock, then sent once if there is an agent.
+import { batch, computed, signal } from "@preact/signals";
+import { Growing } from "../api/growing";
+import { getJson, messageOf, post, Refusal } from "../api/http";
+import type { DeskView, Line, LinesView, TokenView } from "../api/types";
+import type { Typist } from "../scene/desk";
+import type { Screen } from "../scene/monitor";
+import { Clock } from "./clock";
+import type { Rig } from "./rig";
+import { Script } from "./script";
+import type { KeySounds } from "./sounds";
+
+const TICK_MS = 20;
+
+type Stage = "ready" | "typing" | "paused" | "sending" | "working" | "done" | "cancelled" | "failed";
+
+export class Session {
+  readonly stage = signal<Stage>("ready");
+  readonly typed = signal("");
+  readonly problem = signal("");
+  readonly desk = signal<DeskView | null>(null);
+  readonly busy = computed(() => ["typing", "paused", "sending", "working"].includes(this.stage.value));
+  private readonly answer = signal<Growing<Line> | null>(null);
+  private readonly clock = new Clock();
+  private script?: Script;
+  private timer = 0;
+  private token = "";
+  private sendId = "";
+  private posting: Promise<unknown> = Promise.resolve();
+
+  readonly screen = computed<Screen>(() => ({
+    title: this.agent ?? "practice",
+    status: this.stage.value,
+    prompt: this.typed.value,
+    typing: ["ready", "typing", "paused"].includes(this.stage.value),
+    lines: [
+      ...(this.answer.value?.items.value ?? []),
+      ...(this.problem.value ? [{ kind: "error", text: this.problem.value }] : []),
+      ...(this.stage.value === "done" && !this.agent
+        ? [{ kind: "note", text: "(practice: nothing was sent)" }]
+        : []),
+    ],
+  }));
+
+  constructor(
+    private readonly rig: Rig,
+    private readonly sounds: KeySounds,
+    readonly agent: string | null,
+  ) {}
+
+  /** After a reload, shows the last send as it stands. It is never sent again. */
+  async restore(): Promise<void> {
+    if (!this.agent) return;
+    const send = (await this.refresh()).last_send;
+    if (!send) return;
+    this.typed.value = send.prompt;
+    this.sendId = send.id;
+    void this.watch().catch((error) => this.fail(error));
+  }
+
+  readonly typist: Typist = () => {
+    const { script, clock } = this;
+    const elapsed = clock.now();
+    return script && elapsed < script.duration + script.interval
+      ? { script, elapsed, moving: clock.running }
+      : null;
+  };
+
+  play(prompt: string): void {
+    if (this.busy.value && this.stage.value !== "paused") return;
+    if (!this.busy.value) {
+      this.script = new Script(prompt, this.rig);
+      this.sendId = crypto.randomUUID();
+      this.clock.seek(0);
+      batch(() => {
+        this.answer.value = null;
+        this.typed.value = this.problem.value = "";
+      });
+    }
+    this.sounds.wake();
+    this.stage.value = "typing";
+    this.clock.run();
+    this.timer = window.setInterval(() => this.tick(), TICK_MS);
+    this.tick();
+  }
+
+  pause(): void {
+    if (this.stage.value === "typing") this.halt("paused");
+  }
+
+  async cancel(): Promise<void> {
+    if (this.stage.value === "typing" || this.stage.value === "paused") {
+      this.halt("cancelled");
+      this.script = undefined;
+    } else if (this.busy.value) {
+      // The server must know of the send before it can cancel it.
+      await this.posting
+        .then(() => post(`api/desk/sends/${this.sendId}/cancel`, this.token))
+        .catch((error) => this.fail(error));
+    }
+  }
+
+  private halt(stage: Stage): void {
+    clearInterval(this.timer);
+    this.clock.stop();
+    this.sounds.stop();
+    this.stage.value = stage;
+  }
+
+  private tick(): void {
+    const script = this.script as Script;
+    const elapsed = this.clock.now();
+    this.sounds.follow(script, elapsed);
+    this.typed.value = script.textBy(elapsed);
+    if (elapsed < script.duration) return;
+    clearInterval(this.timer);
+    this.stage.value = this.agent ? "sending" : "done";
+    if (!this.agent) return;
+    // One request, never retried. The id makes a repeat by the browser itself harmless.
+    this.posting = this.refresh().then(() =>
+      post("api/desk/sends", this.token, { id: this.sendId, prompt: script.text }),
+    );
+    this.posting.then(() => this.watch()).catch((error) => this.fail(error));
+  }
+
+  private async refresh(): Promise<DeskView> {
+    const [desk, { token }] = await Promise.all([
+      getJson<DeskView>("api/desk"),
+      getJson<TokenView>("api/token"),
+    ]);
+    this.token = token;
+    this.desk.value = desk;
+    return desk;
+  }
+
+  private async watch(): Promise<void> {
+    this.stage.value = "working";
+    const answer = new Growing<Line>(async (from) => {
+      const page = await getJson<LinesView>(`api/desk/sends/${this.sendId}/lines?from=${from}`);
+      return { items: page.lines, complete: page.complete };
+    });
+    this.answer.value = answer;
+    await Promise.all([answer.filled, this.refresh()]);
+    if (answer.problem.value) throw new Refusal(answer.problem.value);
+    const { last_send } = await this.refresh();
+    const send = last_send?.id === this.sendId ? last_send : null;
+    batch(() => {
+      this.problem.value = send?.message ?? "";
+      this.stage.value = send?.state === "cancelled" ? "cancelled" : send?.message ? "failed" : "done";
+    });
+  }
+
+  private fail(error: unknown): void {
+    batch(() => {
+      this.problem.value = messageOf(error);
+      this.stage.value = "failed";
+    });
+  }
+}

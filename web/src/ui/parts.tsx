@@ -1,0 +1,92 @@
+// Small pieces that every page uses.
+import type { Signal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import type { KeySounds } from "../typing/sounds";
+import { Icon } from "./icon";
+
+export const count = (value: number) => Math.round(value).toLocaleString("en-US");
+export const words = (name: string) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+export const plural = (amount: number, noun: string) => `${count(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+
+interface PanelProps {
+  name: string;
+  title: string;
+  aside?: ComponentChildren;
+  children: ComponentChildren;
+}
+
+export function Panel({ name, title, aside, children }: PanelProps) {
+  return (
+    <section class={`panel panel-${name}`} aria-label={title}>
+      <header>
+        <h2 class="eyebrow">{title}</h2>
+        <span class="aside">{aside}</span>
+      </header>
+      {children}
+    </section>
+  );
+}
+
+/** Stands where data would be, and says why there is none. */
+export function Absent({ children }: { children: ComponentChildren }) {
+  return (
+    <div class="absent">
+      <p>{children}</p>
+    </div>
+  );
+}
+
+/** A message from the server, with any `command` in it set as code. */
+export function Notice({ tone = "", text }: { tone?: string; text: string }) {
+  return (
+    <p class={`notice ${tone}`} role="status">
+      {text.split("`").map((part, index) => (index % 2 ? <code key={part}>{part}</code> : part))}
+    </p>
+  );
+}
+
+export function Stats({ values }: { values: Record<string, string> }) {
+  return (
+    <dl class="stats">
+      {Object.entries(values).map(([name, value]) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd>{value}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+/** Two modes, of which `first` says whether the first is on. */
+export function Switch({ first, names }: { first: Signal<boolean>; names: [string, string] }) {
+  return (
+    <span class="switch">
+      {names.map((name, index) => (
+        <button
+          key={name}
+          type="button"
+          aria-pressed={first.value === (index === 0)}
+          onClick={() => {
+            first.value = index === 0;
+          }}
+        >
+          {name}
+        </button>
+      ))}
+    </span>
+  );
+}
+
+export function SoundButton({ sounds }: { sounds: KeySounds }) {
+  const toggle = () => {
+    sounds.wake();
+    sounds.on.value = !sounds.on.value;
+  };
+  return (
+    <button type="button" class="sound" onClick={toggle}>
+      <Icon name={sounds.on.value ? "sound" : "silent"} />
+      <span>Sound {sounds.on.value ? "on" : "off"}</span>
+    </button>
+  );
+}

@@ -1,0 +1,40 @@
+import type { ComponentChildren } from "preact";
+import { useEffect } from "preact/hooks";
+
+const PAGES = { Workstation: "./", Observatory: "observatory", Recording: "recording" };
+
+interface Props {
+  page: keyof typeof PAGES;
+  labels: ComponentChildren;
+  children: ComponentChildren;
+}
+
+export function Shell({ page, labels, children }: Props) {
+  useEffect(() => {
+    document.title = `${page} · flyorch`;
+  }, [page]);
+  return (
+    <div class="shell">
+      <header class="masthead">
+        <h1>
+          <img src="static/icon.svg" alt="" width="26" height="26" />
+          flyorch
+        </h1>
+        <nav aria-label="Pages">
+          {Object.entries(PAGES).map(([name, address]) => (
+            <a key={name} href={address} aria-current={name === page ? "page" : undefined}>
+              {name}
+            </a>
+          ))}
+        </nav>
+        <div class="row push">{labels}</div>
+      </header>
+      <main>{children}</main>
+      <footer>
+        Spikes are simulated. Body motion is procedural: the connectome does not drive it. Body:{" "}
+        <a href="static/LICENSE-flybody.txt">flybody</a>, decimated. Keys:{" "}
+        <a href="static/LICENSE-key-sounds.txt">kbsim</a>. <a href="static/LICENSES.txt">Other licences</a>.
+      </footer>
+    </div>
+  );
+}
