@@ -1,0 +1,56 @@
+"""A spiking simulation of a whole fly nervous system. docs/library.md describes this interface.
+
+Names load on first use, so that importing the package costs nothing and playback needs no compiler.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from flyneural.errors import BrainError, Cancelled
+from flyneural.model import ENGINE_VERSION
+
+if TYPE_CHECKING:
+    from flyneural.anatomy import Anatomy, decode_anatomy
+    from flyneural.bins import Bin, decode_bins
+    from flyneural.brain import Brain, BrainInfo, load_brain
+    from flyneural.readout import Readout, read_out
+    from flyneural.simulation import Simulation
+    from flyneural.window import Window
+
+__all__ = [
+    "ENGINE_VERSION",
+    "Anatomy",
+    "Bin",
+    "Brain",
+    "BrainError",
+    "BrainInfo",
+    "Cancelled",
+    "Readout",
+    "Simulation",
+    "Window",
+    "decode_anatomy",
+    "decode_bins",
+    "load_brain",
+    "read_out",
+]
+
+_MODULES = {
+    "Anatomy": "anatomy",
+    "Bin": "bins",
+    "Brain": "brain",
+    "BrainInfo": "brain",
+    "Readout": "readout",
+    "Simulation": "simulation",
+    "Window": "window",
+    "decode_anatomy": "anatomy",
+    "decode_bins": "bins",
+    "load_brain": "brain",
+    "read_out": "readout",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES:
+            raise AttributeError(f"module 'flyneural' has no attribute {name!r}")
+        return getattr(import_module(f"flyneural.{_MODULES[name]}"), name)

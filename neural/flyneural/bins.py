@@ -1,0 +1,75 @@
+"""Which neurons spiked in 10 ms, and the bytes that say so."""
+
+import struct
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from flyneural.errors import BrainError
+from flyneural.varints import decode_ascending, encode_ascending
+
+BIN_VERSION = 1
+PREFIX = struct.Struct("<BI")  # version, length of the payload
+DAMAGED = "The spike bins are damaged or cut off. Use an intact copy."
+
+
+@dataclass(frozen=True)
+class Bin:
+    """The spikes of one bin. It holds them encoded, and decodes them when asked."""
+
+    payload: bytes = field(repr=False)
+
+    @classmethod
+    def from_counts(cls, neurons: ArrayLike, counts: ArrayLike) -> "Bin":
+        spikes = np.repeat(np.asarray(neurons, np.int64), np.asarray(counts, np.int64))
+        return cls(encode_ascending(np.sort(spikes)))
+
+    @property
+    def neurons(self) -> NDArray[np.int64]:
+        """Indices of the neurons that spiked, ascending."""
+        return self._sparse[0]
+
+    @property
+    def counts(self) -> NDArray[np.int64]:
+        """How often each of `neurons` spiked."""
+        return self._sparse[1]
+
+    @property
+    def total_spikes(self) -> int:
+        return int(np.count_nonzero(np.frombuffer(self.payload, np.uint8) < 128))
+
+    def encode(self) -> bytes:
+        return PREFIX.pack(BIN_VERSION, len(self.payload)) + self.payload
+
+    @cached_property
+    def _sparse(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        try:
+            spikes = decode_ascending(self.payload)
+        except ValueError as error:
+            raise BrainError(DAMAGED) from error
+        firsts = np.flatnonzero(np.diff(spikes, prepend=-1))
+        return spikes[firsts], np.diff(firsts, append=len(spikes))
+
+
+def decode_bins(data: bytes, partial: bool = False) -> list[Bin]:
+    """The bins in `data`. With `partial`, a last bin that is still being written is left out."""
+    bins, position = [], 0
+    while position + PREFIX.size <= len(data):
+        version, length = PREFIX.unpack_from(data, position)
+        if version != BIN_VERSION:
+            raise BrainError(
+                f"The spike bins are damaged, or have format version {version} where this flyorch reads "
+                f"version {BIN_VERSION}. Use an intact copy, or upgrade flyorch."
+            )
+        end = position + PREFIX.size + length
+        if end > len(data):
+            break
+        if length and data[end - 1] > 127:
+            raise BrainError(DAMAGED)
+        bins.append(Bin(bytes(data[end - length : end])))
+        position = end
+    if position != len(data) and not partial:
+        raise BrainError(DAMAGED)
+    return bins

@@ -1,0 +1,155 @@
+"""A compiled connectome, and its file."""
+
+import hashlib
+import mmap
+import os
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from flyneural.anatomy import Anatomy, decode_anatomy
+from flyneural.container import DIGEST_BYTES, Arrays, Container
+from flyneural.errors import BrainError
+from flyneural.places import BRAIN_FILE, default_data_dir
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+FORMAT = Container(b"FLYBRAIN", 1, "brain")
+
+
+@dataclass(frozen=True)
+class BrainInfo:
+    name: str
+    label: str
+    synthetic: bool
+    neurons: int
+    edges: int
+    synapses: int
+    positioned: int
+    sha256: str
+
+
+class Brain:
+    """Read-only, so any number of simulations can share one.
+
+    Callers name a neuron by its index in the order of ids. The graph in `arrays` names it by its *place*,
+    an order that keeps the cells of one side and type together: `order[place]` is the index.
+    """
+
+    def __init__(self, fields: Mapping[str, Any], arrays: Arrays, sha256: str | None = None) -> None:
+        if sha256 is None:
+            *_, digest = FORMAT.pieces(fields, arrays)
+            sha256 = digest.hex()
+        self.fields = fields
+        self.arrays = arrays
+        self.info = BrainInfo(**fields, sha256=sha256)
+
+    def __repr__(self) -> str:
+        return f"<Brain: {self.info.label}, {self.info.neurons:,} neurons>"
+
+    def anatomy(self) -> bytes:
+        """The bytes that `decode_anatomy` reads."""
+        return self.arrays["anatomy"].tobytes()
+
+    @cached_property
+    def cells(self) -> Anatomy:
+        return decode_anatomy(self.anatomy())
+
+    @cached_property
+    def places(self) -> NDArray[np.uint32]:
+        """The place of each neuron."""
+        places = np.empty(self.info.neurons, np.uint32)
+        places[self.arrays["order"]] = np.arange(self.info.neurons)
+        return places
+
+    def select(
+        self,
+        type: str | Sequence[str] | None = None,
+        side: str | Sequence[str] | None = None,
+        superclass: str | Sequence[str] | None = None,
+    ) -> NDArray[np.intp]:
+        """Indices of the neurons that meet every condition. `*` in a name stands for any text."""
+        return self.cells.select(type, side, superclass)
+
+    def locate(self, cells: ArrayLike) -> NDArray[np.uint32]:
+        """The places of neurons that a caller gave by index."""
+        indices = np.atleast_1d(cells)
+        if indices.size and not (
+            indices.ndim == 1
+            and indices.dtype.kind in "iu"
+            and indices.min() >= 0
+            and indices.max() < self.info.neurons
+        ):
+            raise BrainError(
+                f"Cells are indices from 0 to {self.info.neurons - 1}, not ids or names. "
+                "Get them from brain.select()."
+            )
+        return self.places[indices.astype(np.intp)]
+
+    def edge_table(self, sources: ArrayLike | None = None) -> "pa.Table":
+        """The edges that leave `sources` (default: all), as `pre`, `post`, `synapses` and `sign`."""
+        import pyarrow as pa
+
+        from flyneural.connectome.graph import Graph
+
+        order = self.arrays["order"]
+        graph = Graph(self.arrays["offsets"], self.arrays["targets"], self.arrays["weights"])
+        pre, post, weights = graph.leaving(self.places if sources is None else self.locate(sources))
+        sign = np.sign(weights).astype(np.int8) * (self.arrays["signs"][pre] != 0)
+        return pa.table({"pre": order[pre], "post": order[post], "synapses": np.abs(weights), "sign": sign})
+
+    def shuffled(self, seed: int) -> "Brain":
+        """A brain in memory with the same cells, degrees and signs, and randomly exchanged targets."""
+        from flyneural.connectome.shuffle import shuffle
+
+        return shuffle(self, seed)
+
+
+def load_brain(data_dir: Path | str | None = None) -> Brain:
+    """Checks every byte of the prepared brain and maps it, so that processes share one copy."""
+    folder = default_data_dir() if data_dir is None else Path(data_dir)
+    command = "flyorch prepare" + ("" if data_dir is None else f" --data-dir {shlex.quote(str(folder))}")
+    if not (folder / BRAIN_FILE).is_file():
+        raise BrainError(
+            f"No brain is prepared in {folder}. Run `{command}` to download MaleCNS, "
+            "or add --standin for a synthetic brain."
+        )
+    with (folder / BRAIN_FILE).open("rb") as file:
+        digest = verified_digest(file)
+        if digest is None:
+            raise BrainError(
+                f"The brain in {folder} is corrupt: its checksum does not match. "
+                f"Run `{command}` again, with the options that made it."
+            )
+        fields, arrays = FORMAT.view(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+    return Brain(fields, arrays, digest.hex())
+
+
+def verified_digest(file: BinaryIO) -> bytes | None:
+    # Reading in pieces, and not through the map, keeps the edges that never fire out of our memory.
+    left = os.fstat(file.fileno()).st_size - DIGEST_BYTES
+    digest = hashlib.sha256()
+    while left > 0 and (piece := file.read(min(left, 1 << 16))):
+        digest.update(piece)
+        left -= len(piece)
+    return digest.digest() if file.read() == digest.digest() else None
+
+
+def save_brain(brain: Brain, data_dir: Path) -> None:
+    """The file appears whole or not at all. The caller holds the folder's lock."""
+    unfinished = data_dir / f"{BRAIN_FILE}.part"
+    try:
+        with unfinished.open("wb") as file:
+            file.writelines(FORMAT.pieces(brain.fields, brain.arrays))
+            file.flush()
+            os.fsync(file.fileno())
+        unfinished.replace(data_dir / BRAIN_FILE)
+    finally:
+        unfinished.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""From the tables of a connectome to a compiled brain."""

@@ -1,0 +1,113 @@
+"""The TOML file that says which cells of a connectome play which role."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from flyneural.errors import BrainError
+
+BUILT_IN = Path(__file__).parent / "profiles"
+MOST_BYTES = 1 << 20
+
+
+def as_conditions(value: Any) -> Any:
+    conditions = value if isinstance(value, dict) else {"type": value}
+    return {
+        column: [str(item) for item in (patterns if isinstance(patterns, list) else [patterns])]
+        for column, patterns in conditions.items()
+    }
+
+
+# For each column, the patterns of which one must match. A bare pattern or list is about the type.
+Population = Annotated[dict[str, list[str]], BeforeValidator(as_conditions), Field(min_length=1)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Neurons(Section):
+    require: list[str] = []
+    drop: Population | None = None
+
+
+class Edges(Section):
+    pre: Population
+    post: Population
+
+
+class Signs(Section):
+    inhibitory: Population | None = None
+    modulatory: Population | None = None
+    excitatory_edges: list[Edges] = []
+
+
+class Receptors(Section):
+    cells: Population
+    sees: Literal["luminance", "red", "green", "blue"] = "luminance"
+    onto: Population | None = None
+
+
+class Eye(Section):
+    layout: Literal["grid", "columns"] = "grid"
+    receptors: list[Receptors] = Field(min_length=1)
+    tonic: Population | None = None
+
+
+class Readout(Section):
+    cells: Population
+    gate: Population
+
+
+class Compartment(Section):
+    teachers: Population
+    outputs: Population
+
+
+class Memory(Section):
+    kenyon: Population
+    reward: Compartment | None = None
+    punishment: Compartment | None = None
+
+
+class Profile(Section):
+    version: Literal[1] = 1
+    name: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$")
+    label: str | None = Field(None, pattern=r"^[^\x00-\x1f\x7f-\x9f]{1,200}$")
+    synthetic: bool = False
+    columns: dict[str, str] = {}
+    neurons: Neurons = Neurons()
+    signs: Signs = Signs()
+    eye: Eye
+    readout: Readout
+    memory: Memory | None = None
+
+
+def read_profile(source: Path | str) -> Profile:
+    """Reads a file, or else the built-in profile of that name."""
+    built_in = {path.stem: path for path in sorted(BUILT_IN.glob("*.toml"))}
+    path = Path(source) if Path(source).is_file() else built_in.get(str(source))
+    if path is None:
+        raise BrainError(f"There is no profile {source}. Give a TOML file, or one of: {', '.join(built_in)}.")
+    if path.stat().st_size > MOST_BYTES:
+        raise BrainError(f"{path} is over 1 MB, the limit for a profile. Check that it is the right file.")
+    data = path.read_bytes()
+    try:
+        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    try:
+        return Profile.model_validate(tomllib.loads("\n".join(text.splitlines())))
+    except tomllib.TOMLDecodeError as error:
+        raise BrainError(f"The profile {path} is not valid TOML: {error}.") from error
+    except ValidationError as error:
+        problems = [f"{'.'.join(map(str, found['loc']))}: {found['msg']}" for found in error.errors()[:3]]
+        raise BrainError(
+            f"The profile {path} is not valid ({'; '.join(problems)}). docs/connectomes.md lists its keys."
+        ) from error
+
+
+def built_in_profile(name: str) -> Profile:
+    return read_profile(BUILT_IN / f"{name}.toml")

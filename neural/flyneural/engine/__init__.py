@@ -1,0 +1,1 @@
+"""The compiled simulation loop. `modes.py` explains the method."""

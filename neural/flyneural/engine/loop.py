@@ -1,0 +1,146 @@
+"""The order of work in a bin, and how threads keep in step.
+
+Each thread owns a range of neurons. No spike acts for 18 steps, so a thread may run that far ahead of
+the others: it only waits until they have logged the step whose spikes are arriving.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flyneural.engine.eye import look
+from flyneural.engine.intrinsics import load_acquire, sleep_microseconds, store_release, yield_processor
+from flyneural.engine.jit import helper, kernel
+from flyneural.engine.memory import Memory, learn
+from flyneural.engine.neurons import find_hits, fire, first_at_least, open_bin, recover, set_drive, voltage
+from flyneural.engine.poisson import Poisson, kick, schedule
+from flyneural.engine.state import HISTORY, LINE, State, Team, Wiring
+from flyneural.engine.synapses import deliver
+from flyneural.engine.telemetry import Tally, count_spikes, encode_counts
+from flyneural.model import BIN_STEPS, DELAY_STEPS
+
+# A thread's progress is TICKS * bin + 1 when it begins, + 2 + step after a step, + TICKS when it is done.
+TICKS = BIN_STEPS + 2
+DISMISSED = 1 << 62
+SPINS, YIELDS = 2_000, 2_000
+
+
+class Stimulus(NamedTuple):
+    """What one window feeds in and records."""
+
+    driven: NDArray[np.uint32]  # ascending: every place that has a drive, or had one in the last bin
+    drives: NDArray[np.float64]  # their drive, light aside
+    receptors: NDArray[np.int32]  # which receptor each of them is, or -1
+    light: NDArray[np.float64]  # on each receptor
+    seen: NDArray[np.float64]
+    recorded: NDArray[np.uint32]
+    voltages: NDArray[np.float32]  # for each step of the bin and recorded place
+
+
+@helper
+def wait_for(progress: NDArray[np.int64], thread: int, wanted: int) -> int:
+    """Spins at first, as the wait is usually microseconds, and then gives the processor away."""
+    tries = 0
+    while True:
+        reached: int = load_acquire(progress, thread * LINE)
+        if reached >= wanted:
+            return reached
+        tries += 1
+        if tries > SPINS + YIELDS:
+            sleep_microseconds(50)
+        elif tries > SPINS:
+            yield_processor()
+
+
+@helper
+def wait_for_all(team: Team, wanted: int) -> int:
+    slowest = DISMISSED
+    for thread in range(len(team.log)):
+        slowest = min(slowest, wait_for(team.progress, thread, wanted))
+    return slowest
+
+
+@helper
+def hand_on_history(team: Team) -> None:
+    for thread in range(len(team.log)):
+        log, starts = team.log[thread], team.starts[thread]
+        first = starts[BIN_STEPS]
+        for entry in range(starts[BIN_STEPS + HISTORY] - first):
+            log[entry] = log[first + entry]
+        for step in range(HISTORY + 1):
+            starts[step] = starts[BIN_STEPS + step] - first
+
+
+@helper
+def apply_drives(state: State, awake: NDArray[np.int64], stimulus: Stimulus, low: int, high: int) -> None:
+    first = first_at_least(stimulus.driven, 0, len(stimulus.driven), low)
+    for index in range(first, first_at_least(stimulus.driven, first, len(stimulus.driven), high)):
+        drive = stimulus.drives[index]
+        if stimulus.receptors[index] >= 0:
+            drive += look(stimulus.seen, stimulus.light, stimulus.receptors[index])
+        set_drive(state, awake, stimulus.driven[index], np.float32(drive))
+
+
+@helper
+def step_through_bin(
+    wiring: Wiring, state: State, team: Team, stimulus: Stimulus, poisson: Poisson, thread: int, number: int
+) -> None:
+    low, high, tick = team.bounds[thread], team.bounds[thread + 1], number * TICKS
+    awake, hits, spans = team.awake[thread], team.hits[thread], team.spans[thread]
+    log, starts = team.log[thread], team.starts[thread]
+    open_bin(state, awake, low, high)
+    apply_drives(state, awake, stimulus, low, high)
+    for cell in range(len(poisson.places)):
+        if low <= poisson.places[cell] < high:
+            schedule(poisson, thread, cell, 0, number * BIN_STEPS)
+
+    slowest = 0
+    for step in range(BIN_STEPS):
+        recover(state, awake, log[starts[step] : starts[step + 1]], step)
+        found = find_hits(state, awake, hits, step)
+        starts[HISTORY + step + 1] = fire(state, hits[:found], log, starts[HISTORY + step], step)
+        store_release(team.progress, thread * LINE, tick + 2 + step)
+
+        if step >= DELAY_STEPS and slowest < tick + 2 + step - DELAY_STEPS:
+            slowest = wait_for_all(team, tick + 2 + step - DELAY_STEPS)
+        arriving = HISTORY + step - DELAY_STEPS
+        for owner in range(len(team.log)):
+            first, last = team.starts[owner, arriving], team.starts[owner, arriving + 1]
+            deliver(wiring, state.modes, awake, spans, team.log[owner], first, last, low, high, step)
+        kick(poisson, state.modes, awake, thread, step, number * BIN_STEPS)
+
+        for column in range(len(stimulus.recorded)):
+            if low <= stimulus.recorded[column] < high:
+                stimulus.voltages[step, column] = voltage(state, stimulus.recorded[column], step)
+    store_release(team.progress, thread * LINE, tick + TICKS)
+
+
+@kernel
+def advance(
+    wiring: Wiring,
+    state: State,
+    team: Team,
+    stimulus: Stimulus,
+    poisson: Poisson,
+    tally: Tally,
+    memory: Memory,
+    learning: bool,
+    thread: int,
+    number: int,
+) -> int:
+    """Thread 0 runs bin `number` and gives its payload's length. The others follow it until dismissed."""
+    while True:
+        if thread == 0:
+            hand_on_history(team)
+            store_release(team.progress, 0, number * TICKS + 1)
+        elif wait_for(team.progress, 0, number * TICKS + 1) == DISMISSED:
+            return 0
+        step_through_bin(wiring, state, team, stimulus, poisson, thread, number)
+        number += 1
+        if thread == 0:
+            wait_for_all(team, number * TICKS)
+            count_spikes(tally, team)
+            if learning:
+                learn(memory, tally.counts, wiring.plastic_changes)
+            return encode_counts(tally)

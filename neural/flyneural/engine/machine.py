@@ -1,0 +1,107 @@
+"""Everything that changes as a brain runs, and the running of it."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flyneural import model
+from flyneural.brain import Brain
+from flyneural.engine.eye import light_on_receptors
+from flyneural.engine.loop import DISMISSED, Stimulus, advance
+from flyneural.engine.memory import new_memory
+from flyneural.engine.modes import DRIVE, THRESHOLD, TIRED, TIRED_DECAY
+from flyneural.engine.poisson import Poisson
+from flyneural.engine.state import LINE, new_state, new_team, new_wiring, rest, set_history, thresholds
+from flyneural.engine.telemetry import new_tally
+
+CURRENT = np.dtype([("place", "<u4"), ("millivolts", "<f8")])
+EVENTS = np.dtype([("place", "<u4"), ("key", "<u8"), ("quiet", "<f8"), ("kick", "<f4")])
+
+
+class Machine:
+    def __init__(self, brain: Brain, threads: int) -> None:
+        self.brain = brain
+        self.wiring = new_wiring(brain)
+        self.state = new_state(brain)
+        self.team = new_team(self.state, threads)
+        self.tally = new_tally(brain)
+        self.memory = new_memory(brain)
+        self.seen = np.zeros(len(brain.arrays["eye_pixels"]))
+        self.currents = np.zeros(0, CURRENT)  # both by place, with one entry at most for each
+        self.events = np.zeros(0, EVENTS)
+        self.bins_run = 0
+
+    def reset(self, keep_memory: bool) -> None:
+        rest(self.state)
+        set_history(self.team, np.zeros(0), np.zeros(0))
+        self.seen[:] = self.memory.source_traces[:] = self.memory.teacher_traces[:] = 0
+        if not keep_memory:
+            self.memory.u[:] = self.memory.w[:] = self.wiring.plastic_changes[:] = 0
+        self.currents, self.events = self.currents[:0], self.events[:0]
+        self.bins_run = 0
+
+    def silenced(self) -> NDArray[np.intp]:
+        return np.flatnonzero(np.isinf(self.state.traits[:, THRESHOLD]))
+
+    def set_silenced(self, places: NDArray[np.intp]) -> None:
+        """Also derives the levels anew from the traits, as the compiled loop would."""
+        traits = self.state.traits
+        traits[:, THRESHOLD] = thresholds(self.state)
+        traits[places, THRESHOLD] = np.inf
+        self.state.levels[:] = traits[:, THRESHOLD] - traits[:, DRIVE] + traits[:, TIRED] * TIRED_DECAY[-1]
+
+    def stimulus(
+        self, frame: NDArray[np.uint8] | None, teacher: str | None, recorded: NDArray[np.uint32]
+    ) -> Stimulus:
+        places, roles = self.brain.places, self.brain.cells.roles
+        eye, tonic = places[roles["eye"]], places[roles["tonic"]]
+        teachers = places[roles[teacher]] if teacher else eye[:0]
+        chosen = self.state.traits[:, DRIVE] != 0
+        for cells in (eye, tonic, teachers, self.currents["place"]):
+            chosen[cells] = True
+        driven = np.flatnonzero(chosen).astype(np.uint32)
+        slots = np.empty(len(chosen), np.int32)
+        slots[driven] = np.arange(len(driven))
+
+        drives = np.zeros(len(driven))
+        drives[slots[tonic]] += model.TONIC_DRIVE
+        drives[slots[teachers]] += model.TEACHER_DRIVE
+        drives[slots[self.currents["place"]]] += self.currents["millivolts"]
+        receptors = np.full(len(driven), -1, np.int32)
+        receptors[slots[eye]] = np.arange(len(eye))
+        light = light_on_receptors(self.brain, frame)
+        voltages = np.zeros((model.BIN_STEPS, len(recorded)), np.float32)
+        return Stimulus(driven, drives, receptors, light, self.seen, recorded, voltages)
+
+    @contextmanager
+    def running(self, stimulus: Stimulus, learning: bool) -> Iterator[Callable[[], bytes]]:
+        """Starts the threads, and gives a function that runs one bin and returns its payload."""
+        threads = len(self.team.log)
+        places, keys, quiet, kicks = (self.events[name].copy() for name in ("place", "key", "quiet", "kick"))
+        due = np.full((threads, model.BIN_STEPS + LINE), -1, np.int64)
+        poisson = Poisson(places, keys, quiet, kicks, due, np.empty(len(places), np.int64))
+        work = partial(
+            advance, self.wiring, self.state, self.team, stimulus, poisson, self.tally, self.memory, learning
+        )
+
+        def run_bin() -> bytes:
+            length = work(0, self.bins_run)
+            self.bins_run += 1
+            return self.tally.payload[:length].tobytes()
+
+        self.tally.totals[:] = self.team.progress[:] = 0
+        followers = []
+        try:
+            for thread in range(1, threads):
+                follower = threading.Thread(target=work, args=(thread, self.bins_run), daemon=True)
+                follower.start()
+                followers.append(follower)
+            yield run_bin
+        finally:
+            self.team.progress[0] = DISMISSED
+            for follower in followers:
+                follower.join()

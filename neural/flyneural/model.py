@@ -1,0 +1,31 @@
+"""The constants of the neuron model. Voltages are millivolts above rest, times are steps of 0.1 ms."""
+
+# A change that moves any spike needs a new version.
+ENGINE_VERSION = 1
+
+STEPS_PER_MILLISECOND = 10
+BIN_MILLISECONDS = 10
+BIN_STEPS = BIN_MILLISECONDS * STEPS_PER_MILLISECOND
+DELAY_STEPS = 18
+RECOVERY_STEPS = 22  # from a spike to the first step that the neuron integrates again
+
+MEMBRANE_STEPS = 200
+SYNAPSE_STEPS = 50
+ADAPTATION_STEPS = 2000
+
+THRESHOLD_VOLTAGE = -45.0
+THRESHOLD = 7.0
+KENYON_THRESHOLD = 15.0
+KENYON_ADAPTATION = 8.0
+SYNAPSE_WEIGHT = 0.275
+
+TONIC_DRIVE = 12.0
+TEACHER_DRIVE = 20.0
+EYE_DRIVE = 30.0
+EYE_HALF_SATURATION = 0.02
+FRAME_HEIGHT, FRAME_WIDTH = 180, 320
+CHANNELS = ("luminance", "red", "green", "blue")
+
+CHOICE_MILLISECONDS = 500
+FEEDBACK_MILLISECONDS = 200
+CHOICE_THRESHOLD_HZ = 2

@@ -1,0 +1,147 @@
+"""A brain in motion."""
+
+import hashlib
+from collections.abc import Callable
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from flyneural import model
+from flyneural.bins import Bin
+from flyneural.brain import Brain
+from flyneural.draws import GOLDEN, scramble, stream_key
+from flyneural.engine import checkpoint
+from flyneural.engine.machine import CURRENT, EVENTS, Machine
+from flyneural.engine.state import HISTORY, logged_spikes, thresholds
+from flyneural.errors import BrainError, Cancelled
+from flyneural.window import Window
+
+Teacher = Literal["reward", "punishment"]
+MOST_THREADS = 64
+MOST_MILLIVOLTS = 10_000
+STEPS_PER_SECOND = 1000 * model.STEPS_PER_MILLISECOND
+
+
+class Simulation:
+    """Starts at rest, and carries its state from one `run` to the next. For one caller at a time."""
+
+    def __init__(self, brain: Brain, learning: bool = False, threads: int = 1) -> None:
+        if not 1 <= threads <= MOST_THREADS:
+            raise BrainError(f"The engine runs on 1 to {MOST_THREADS} threads, not {threads}.")
+        self.brain = brain
+        self.learning = learning
+        self.threads = threads
+        self._machine = Machine(brain, threads)
+
+    def run(
+        self,
+        milliseconds: int,
+        frame: NDArray[np.uint8] | None = None,
+        teacher: Teacher | None = None,
+        on_bin: Callable[[Bin], None] | None = None,
+        cancelled: Callable[[], bool] | None = None,
+        *,
+        spike_times: bool = False,
+        record: ArrayLike = (),
+    ) -> Window:
+        """Runs with the eye on `frame` (default: black), and keeps the voltage of the cells in `record`."""
+        if milliseconds <= 0 or milliseconds % model.BIN_MILLISECONDS:
+            raise BrainError(f"A run lasts a positive multiple of 10 ms, not {milliseconds}.")
+        if teacher not in (None, "reward", "punishment"):
+            raise BrainError(f"The teacher is 'reward', 'punishment' or None, not {teacher!r}.")
+        machine = self._machine
+        stimulus = machine.stimulus(frame, teacher, self.brain.locate(record))
+        bins, spikes, voltages = [], [], []
+        with machine.running(stimulus, bool(self.learning)) as run_bin:
+            for number in range(int(milliseconds) // model.BIN_MILLISECONDS):
+                if cancelled and cancelled():
+                    raise Cancelled
+                bins.append(Bin(run_bin()))
+                voltages.append(stimulus.voltages.copy())
+                if spike_times:
+                    steps, places = logged_spikes(machine.team, HISTORY, HISTORY + model.BIN_STEPS)
+                    spikes.append(np.stack([steps + number * model.BIN_STEPS, machine.tally.order[places]]))
+                if on_bin:
+                    on_bin(bins[-1])
+        rests = model.THRESHOLD_VOLTAGE - thresholds(machine.state)[stimulus.recorded]
+        return Window(
+            tuple(bins),
+            machine.tally.totals.copy(),
+            (np.concatenate(voltages) + rests).astype(np.float32),
+            self.brain.cells,
+            np.concatenate(spikes, axis=1) if spike_times else None,
+        )
+
+    def drive(self, cells: ArrayLike, millivolts: ArrayLike) -> None:
+        """Gives the cells a steady current, as the voltage that it would add. 0 takes it away."""
+        entries = self._entries(cells, CURRENT)
+        entries["millivolts"] = within(millivolts, -MOST_MILLIVOLTS, MOST_MILLIVOLTS, "millivolts", entries)
+        currents = latest(self._machine.currents, entries)
+        self._machine.currents = currents[currents["millivolts"] != 0]
+
+    def poisson(self, cells: ArrayLike, hertz: ArrayLike, seed: int, millivolts: ArrayLike = 68.75) -> None:
+        """Gives each cell its own random events. By default, one is enough for a spike. 0 Hz ends them."""
+        entries = self._entries(cells, EVENTS)
+        neurons = self.brain.arrays["order"][entries["place"]].astype(np.uint64)
+        entries["key"] = scramble(neurons * GOLDEN + stream_key(seed, "poisson"))
+        entries["quiet"] = 1 - within(hertz, 0, STEPS_PER_SECOND, "hertz", entries) / STEPS_PER_SECOND
+        entries["kick"] = within(millivolts, -MOST_MILLIVOLTS, MOST_MILLIVOLTS, "millivolts", entries)
+        events = latest(self._machine.events, entries)
+        self._machine.events = events[events["quiet"] < 1]
+
+    def silence(self, cells: ArrayLike) -> None:
+        """Keeps the cells from spiking. Their spikes in flight still arrive."""
+        self._machine.set_silenced(np.append(self._machine.silenced(), self.brain.locate(cells)))
+
+    def release(self) -> None:
+        """Ends all currents, Poisson input and silencing, and keeps the state."""
+        machine = self._machine
+        machine.currents, machine.events = machine.currents[:0], machine.events[:0]
+        machine.set_silenced(np.zeros(0, np.intp))
+
+    def reset(self, keep_memory: bool = False) -> None:
+        """Back to rest at time 0, with no traces, spikes in flight, currents, Poisson input or silencing."""
+        self._machine.reset(keep_memory)
+
+    def checkpoint(self) -> bytes:
+        return checkpoint.save(self._machine)
+
+    def restore(self, data: bytes) -> None:
+        """Continues from a checkpoint of the same brain. `learning` and `threads` stay as they are."""
+        checkpoint.load(self._machine, data)
+
+    def fork(self) -> "Simulation":
+        """An independent simulation in the same state."""
+        twin = Simulation(self.brain, self.learning, self.threads)
+        twin.restore(self.checkpoint())
+        return twin
+
+    def weights_sha256(self) -> str:
+        """Identifies the wiring together with its memory."""
+        memory = self._machine.memory
+        wiring = bytes.fromhex(self.brain.info.sha256)
+        return hashlib.sha256(wiring + memory.u.tobytes() + memory.w.tobytes()).hexdigest()
+
+    def changed_edges(self) -> int:
+        """The plastic edges whose weight is not the original one."""
+        return int(np.count_nonzero(self._machine.memory.w))
+
+    def _entries(self, cells: ArrayLike, kind: np.dtype[np.void]) -> NDArray[np.void]:
+        places = self.brain.locate(cells)
+        entries = np.zeros(len(places), kind)
+        entries["place"] = places
+        return entries
+
+
+def within(values: ArrayLike, low: float, high: float, name: str, cells: NDArray[Any]) -> NDArray[np.float64]:
+    numbers = np.asarray(values, np.float64)
+    if numbers.shape not in ((), cells.shape) or not ((numbers >= low) & (numbers <= high)).all():
+        raise BrainError(f"`{name}` is a number from {low} to {high}, or one such number for each cell.")
+    return numbers
+
+
+def latest(earlier: NDArray[np.void], later: NDArray[np.void]) -> NDArray[np.void]:
+    """The last entry for each place, by place."""
+    entries = np.concatenate([earlier, later])[::-1]
+    return entries[np.unique(entries["place"], return_index=True)[1]]

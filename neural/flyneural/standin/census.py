@@ -1,0 +1,141 @@
+"""Which cells the stand-in has. Generic types, and those with a lower-case suffix, are invented."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flyneural.draws import Draws
+
+ACH, GLU, GABA, HIS, DA = "acetylcholine", "glutamate", "gaba", "histamine", "dopamine"
+TRANSMITTERS = [ACH, GLU, GABA, HIS, DA, "octopamine", "serotonin", "unclear"]
+MIXED = np.cumsum([0.612, 0.2, 0.15, 0.016, 0.002, 0.001, 0.001])
+
+# The real release's census. Each superclass is filled up with cells of a generic type.
+SUPERCLASSES = {
+    # name: cells, generic type, region, mean random out-degree
+    "ol_sensory": (6_100, "R7", "optic", 4),
+    "ol_intrinsic": (89_400, "Tm", "optic", 130),
+    "visual_projection": (9_200, "LC", "projection", 215),
+    "cb_intrinsic": (32_200, "CB", "central", 250),
+    "cb_sensory": (4_850, "SN", "central", 70),
+    "descending_neuron": (1_314, "DN", "descending", 420),
+    "ascending_neuron": (1_846, "AN", "ascending", 400),
+    "vnc_intrinsic": (13_200, "IN", "cord", 205),
+    "vnc_sensory": (6_350, "SN", "cord", 70),
+    "vnc_motor": (708, "MN", "cord", 4),
+    "cb_motor": (106, "MN", "central", 4),
+    "visual_centrifugal": (562, "VC", "optic", 400),
+    "cb_endocrine": (72, "NSC", "central", 10),
+    "sensory_ascending": (792, "SA", "ascending", 90),
+}
+NEURONS = sum(cells for cells, *_ in SUPERCLASSES.values())
+
+
+class Kind(NamedTuple):
+    name: str
+    superclass: str
+    cells: float  # in both halves: for each eye column, at scale 1, or always, as `counted` says
+    transmitter: str | None  # None: mixed
+    counted: str = "always"
+    degree: int | None = None
+    sheltered: bool = True  # gets no random input
+
+
+KINDS = [
+    Kind("R1-R6", "ol_sensory", 3377 / 1792, HIS, "column", 0),
+    Kind("R8p", "ol_sensory", 330 / 1792, HIS, "column", 0),
+    Kind("R8y", "ol_sensory", 481 / 1792, HIS, "column", 0),
+    Kind("L1", "ol_intrinsic", 1, GLU, "column", 40, sheltered=False),
+    Kind("L2", "ol_intrinsic", 1, ACH, "column", 45, sheltered=False),
+    Kind("L3", "ol_intrinsic", 1, ACH, "column", 35, sheltered=False),
+    Kind("L5", "ol_intrinsic", 1, ACH, "column", 45, sheltered=False),
+    Kind("Mi1", "ol_intrinsic", 1, ACH, "column", 70),
+    Kind("Tm1", "ol_intrinsic", 1, ACH, "column", 70),
+    Kind("LC-on", "visual_projection", 0.5, ACH, "column", 120),
+    Kind("LC-off", "visual_projection", 0.25, ACH, "column", 120),
+    Kind("aMe12", "visual_projection", 6, ACH),
+    Kind("LPLC2", "visual_projection", 184, ACH, degree=60),
+    Kind("LC4", "visual_projection", 126, ACH, degree=60),
+    Kind("KCg-m", "cb_intrinsic", 4064, ACH, "scale", 120),
+    Kind("CB-visual", "cb_intrinsic", 2000, None, "scale", 90),
+    Kind("APL", "cb_intrinsic", 2, GABA),
+    Kind("MBON07", "cb_intrinsic", 4, GLU),
+    Kind("MBON11", "cb_intrinsic", 2, GABA),
+    Kind("PAM11", "cb_intrinsic", 15, DA),
+    Kind("PPL101", "cb_intrinsic", 2, DA),
+    Kind("GNG-sugar", "cb_intrinsic", 12, ACH),
+    Kind("LB3c", "cb_sensory", 24, ACH),
+    Kind("MN9", "cb_motor", 2, ACH),
+    Kind("DNp20", "descending_neuron", 2, ACH),
+    Kind("DNpe017", "descending_neuron", 2, ACH),
+    Kind("DNp01", "descending_neuron", 2, ACH),
+    Kind("DNp11", "descending_neuron", 2, ACH),
+    Kind("MDN", "descending_neuron", 4, ACH),
+    Kind("DN-visual", "descending_neuron", 400, ACH, "scale"),
+    Kind("IN-visual", "vnc_intrinsic", 900, None, "scale", 90),
+    Kind("PSI", "vnc_intrinsic", 2, ACH),
+    Kind("IN-wing", "vnc_intrinsic", 8, ACH),
+    Kind("LBL40", "vnc_intrinsic", 2, ACH),
+    Kind("LUL130", "vnc_intrinsic", 2, ACH),
+    Kind("TTMn", "vnc_motor", 2, GLU),
+    Kind("DLMn a, b", "vnc_motor", 2, GLU),
+    Kind("DLMn c-f", "vnc_motor", 8, GLU),
+    Kind("Ti flexor MN", "vnc_motor", 30, GLU),
+    Kind("Tr flexor MN", "vnc_motor", 30, GLU),
+]
+FEWEST_SCALED = 120
+FEWEST_GENERIC = 4
+
+
+@dataclass(frozen=True)
+class Census:
+    """Arrays over the cells, which come kind by kind, left and right in turn."""
+
+    kinds: list[Kind]
+    kind: NDArray[np.intp]
+    side: NDArray[np.intp]  # 0 is left
+    transmitter: NDArray[np.intp]
+    column: NDArray[np.intp]  # the place in its side's eye, which every cell has, if only for the wiring
+    width: int
+    height: int
+
+    def of(self, *names: str) -> NDArray[np.intp]:
+        return np.flatnonzero(np.isin([kind.name for kind in self.kinds], names)[self.kind])
+
+    def in_region(self, *regions: str) -> NDArray[np.bool_]:
+        return np.isin([SUPERCLASSES[kind.superclass][2] for kind in self.kinds], regions)[self.kind]
+
+    def gaze(self, cells: NDArray[np.intp]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """Where in the frame, from 0 to 1 across and down, the cells' columns look."""
+        row, across = np.divmod(self.column[cells], self.width)
+        x = (across + row % 2 / 2) / (self.width - 0.5)
+        return np.where(self.side[cells] == 0, 0.6 * x, 1 - 0.6 * x), 1 - row / (self.height - 1)
+
+
+def take_census(seed: int, scale: float) -> Census:
+    draws = Draws(seed, "census")
+    width, height = (max(fewest, round(full * math.sqrt(scale))) for fewest, full in ((14, 32), (12, 28)))
+    columns = width * height
+
+    def size(kind: Kind) -> int:
+        if kind.counted == "column":
+            return round(kind.cells * 2 * columns)
+        return max(FEWEST_SCALED, round(kind.cells * scale)) if kind.counted == "scale" else int(kind.cells)
+
+    kinds, sizes = list(KINDS), [size(kind) for kind in KINDS]
+    for superclass, (cells, generic, _, _) in SUPERCLASSES.items():
+        named = sum(size(kind) for kind in KINDS if kind.superclass == superclass)
+        blind = superclass == "ol_sensory"
+        kinds.append(Kind(generic, superclass, 0, HIS if blind else None, sheltered=blind))
+        sizes.append(max(FEWEST_GENERIC, round(cells * scale) - named))
+
+    kind = np.repeat(np.arange(len(kinds)), sizes)
+    rank = np.concatenate([np.arange(count) for count in sizes])
+    fixed = np.array([TRANSMITTERS.index(k.transmitter) if k.transmitter else -1 for k in kinds])[kind]
+    mixed = np.searchsorted(MIXED, draws.uniform(len(kind)))
+    # Each kind covers its eye evenly: a kind with fewer cells than columns skips some.
+    column = rank // 2 * columns // np.repeat((np.array(sizes) + 1) // 2, sizes)
+    return Census(kinds, kind, rank % 2, np.where(fixed < 0, mixed, fixed), column, width, height)
