@@ -10,7 +10,7 @@ def _status(*codes: int) -> str:
 
 _PATTERNS = {
     "rate_limit": rf"{_status(402, 429)}|rate.?limit|too many requests|usage limit|quota|credit balance",
-    "login": rf"{_status(401, 403)}|unauthorized|ProviderAuthError|api.?key|not logged in|(log|sign) in again",
+    "login": rf"{_status(401, 403)}|unauthorized|AuthError|api.?key|not logged in|(log|sign) in again",
     "unknown_model": (
         rf"{_status(404)}|model.?not.?found|no model named|unknown model"
         r"|model\b.{0,80}\b(does not exist|not supported)"

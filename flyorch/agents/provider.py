@@ -112,10 +112,13 @@ class Program:
     def install_command(self) -> str:
         return f"npm install -g {self.package}@{self.tested_version}"
 
+    def is_installed(self) -> bool:
+        return shutil.which(self.name) is not None
+
     def locate(self) -> str:
         if not (found := shutil.which(self.name)):
             raise FlyorchError(
-                f"{self.name} is not on PATH. Install it with `{self.install_command}`, or use --backend local."
+                f"{self.name} is not on PATH. Run `{self.install_command}`, or use --backend local."
             )
         return str(Path(found).absolute())
 

@@ -96,6 +96,10 @@ class Send:
                 yield heading
                 yield from masked_chunks(file, self.backend.secret, self._most_bytes)
 
+    def discard_output(self) -> None:
+        self.stdout.unlink()
+        self.stderr.unlink()
+
     def _follow(self, tail: Tail, progress: Progress, chunks: int) -> None:
         for _ in range(chunks):
             if tail.offset < min(tail.size, self._most_bytes):

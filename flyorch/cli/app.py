@@ -2,12 +2,14 @@
 
 import errno
 import sys
+from typing import Annotated
 
 import typer
 
 from flyneural.errors import BrainError
-from flyorch.cli import brain_commands, show_commands
+from flyorch.cli import brain_commands, care_commands, run_commands, setup_commands, show_commands
 from flyorch.errors import FlyorchError
+from flyorch.text import plain
 
 app = typer.Typer(
     help="A simulated fruit-fly nervous system picks the instructions for a coding agent.",
@@ -16,12 +18,25 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (*brain_commands.COMMANDS, *show_commands.COMMANDS):
-    app.command()(command)
+for group in (run_commands, setup_commands, care_commands, brain_commands, show_commands):
+    for command in group.COMMANDS:
+        app.command()(command)
+
+
+def show_version(asked: bool) -> None:
+    if asked:
+        from importlib import metadata
+
+        print("flyorch", metadata.version("flyorch"))
+        raise typer.Exit
 
 
 @app.callback()
-def options() -> None:
+def options(
+    version: Annotated[
+        bool, typer.Option("--version", help="Print the version.", callback=show_version, is_eager=True)
+    ] = False,
+) -> None:
     pass
 
 
@@ -36,5 +51,6 @@ def main() -> None:
     try:
         app(prog_name="flyorch")
     except (FlyorchError, BrainError, OSError) as error:
-        print(f"Error: {describe(error) if isinstance(error, OSError) else error}", file=sys.stderr)
+        message = describe(error) if isinstance(error, OSError) else str(error)
+        print(f"Error: {plain(message)}", file=sys.stderr)
         sys.exit(1)

@@ -92,7 +92,7 @@ class Budget:
 
     def left(self, scope: Scope, measure: Measure, spent: Spending) -> float:
         used: float = getattr(spent, measure, 0)
-        return self.amount(scope, measure) - used
+        return round(self.amount(scope, measure) - used, COST_DIGITS)
 
     def reached(self, scope: Scope, spent: Spending) -> Limit | None:
         for (limited, measure), amount in self.amounts.items():

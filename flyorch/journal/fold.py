@@ -151,7 +151,8 @@ def _extended(state: RunState, record: records.Extended) -> None:
     )
     if record.continuation:
         state.attempts.insert(state.begun, _continued(state, record.continuation))
-    state.budget.grant(record.grants)
+    state.budget.grant(grant for grant in record.grants if grant.scope != "attempt")
+    state.attempts[-1].calls_allowed += sum(int(g.amount) for g in record.grants if g.scope == "attempt")
     state.accepted_blind_sends = state.budget.blind_sends(state.spent)
     _pause(state, record)
 

@@ -220,6 +220,7 @@ class Extended(Record):
 
     type: Literal["extended"] = "extended"
     grants: list[Limit]
+    """One whose scope is `attempt` goes to the last attempt alone."""
     continuation: Continuation | None
 
 

@@ -1,0 +1,1 @@
+"""This folder goes on the PYTHONPATH of the project's tests, so it holds the harness alone."""

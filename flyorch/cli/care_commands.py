@@ -1,0 +1,137 @@
+"""The commands for a run that exists: `status`, `report`, `apply`, `extend` and `reconcile`."""
+
+import shlex
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from flyorch.cli.options import Json
+from flyorch.cli.run_options import NEEDS_RECONCILE, ExistingRun, amount, latest_run
+from flyorch.text import counted, plain, some_of
+
+if TYPE_CHECKING:
+    from flyorch.journal.budget import Measure, Scope
+
+
+def status(run_dir: ExistingRun = None, json: Json = False) -> None:
+    """Show where a run stands. It changes nothing, and works while the run goes on."""
+    import gc
+
+    gc.disable()  # the process is about to end, and a long journal makes many objects
+    from flyorch.cli.summary_view import show_summary
+    from flyorch.journal.run import RunReader
+
+    run = RunReader(latest_run(run_dir))
+    show_summary(run, run.status(), json)
+
+
+def report(
+    run_dir: ExistingRun = None,
+    output_dir: Annotated[
+        Path | None, typer.Option(help="Default: report/ in the run.", metavar="DIR")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Write pilot.json, pilot.md and the input frames, with nothing private in them."""
+    from flyorch.evidence.report import write_report
+
+    run_dir = latest_run(run_dir)
+    output_dir = output_dir or run_dir / "report"
+    files = write_report(run_dir, output_dir)
+    said = f"Wrote pilot.json, pilot.md and {counted(len(files) - 2, 'frame')} to {output_dir}."
+    _tell(json, said, output_dir=str(output_dir), files=list(map(str, files)))
+
+
+def apply(
+    run_dir: ExistingRun = None,
+    attempt: Annotated[str | None, typer.Option(help="Default: the first success.", metavar="NAME")] = None,
+    workspace: Annotated[Path | None, typer.Option(help="Where the project is now.", metavar="DIR")] = None,
+    json: Json = False,
+) -> None:
+    """Apply a successful patch to your project, unless its files have changed since."""
+    from flyorch.runner.apply import apply_patch
+
+    done = apply_patch(latest_run(run_dir), attempt, workspace)
+    said = f"Applied the patch of {done.attempt} to {done.workspace}: {some_of(done.files, 10)}."
+    if not done.files:
+        said = f"The patch of {done.attempt} is already in {done.workspace}."
+    if done.others_changed:
+        said += f"\nRun your tests again, because {some_of(done.others_changed)} changed after the run began."
+    _tell(json, said, attempt=done.attempt, files=done.files, others_changed=done.others_changed)
+
+
+def extend(
+    run_dir: ExistingRun = None,
+    calls: Annotated[int | None, amount("More calls.")] = None,
+    tokens: Annotated[int | None, amount("More tokens.")] = None,
+    cost: Annotated[float | None, amount("More money.", "DOLLARS")] = None,
+    seconds: Annotated[float | None, amount("More time for each turn.")] = None,
+    steps: Annotated[int | None, amount("More steps for each turn.")] = None,
+    output_mb: Annotated[float | None, amount("More output for each turn.")] = None,
+    accept_unknown_usage: Annotated[
+        bool, typer.Option("--accept-unknown-usage", help="Go on although a send's usage is unknown.")
+    ] = False,
+    json: Json = False,
+) -> None:
+    """Add to a stopped run's budget. An unsolved run then goes on from its best patch."""
+    from flyorch.journal.budget import Limit
+    from flyorch.runner.extend import extend as extend_run
+    from flyorch.runner.stops import OpenSend
+
+    asked: list[tuple[Scope, Measure, float | None]] = [
+        ("run", "calls", calls),
+        ("run", "tokens", tokens),
+        ("run", "cost", cost),
+        ("turn", "seconds", seconds),
+        ("turn", "steps", steps),
+        ("turn", "output_bytes", output_mb and round(output_mb * 1e6)),
+    ]
+    grants = [Limit(scope=scope, measure=measure, amount=more) for scope, measure, more in asked if more]
+    run_dir = latest_run(run_dir)
+    try:
+        record = extend_run(run_dir, grants, accept_unknown_usage)
+    except OpenSend as stop:
+        typer.echo(f"Error: {stop.message}", err=True)
+        raise typer.Exit(NEEDS_RECONCILE) from None
+    lines = [f"Added {grant}." for grant in grants]
+    if more := record.continuation:
+        origin = (
+            f"the patch of {more.from_attempt}, turn {more.from_turn}" if more.from_attempt else "the start"
+        )
+        lines.append(
+            f"Attempt {more.plan.name} gets {counted(more.calls, 'call')}, and begins from {origin}."
+        )
+    said = "\n".join([*lines, _go_on(run_dir)])
+    _tell(json, said, **record.model_dump(mode="json", include={"grants", "continuation"}))
+
+
+def reconcile(run_dir: ExistingRun = None, json: Json = False) -> None:
+    """Close a send that a crash left open. Its call stays spent, and its attempt is abandoned."""
+    from flyorch.runner.reconcile import reconcile as reconcile_run
+
+    run_dir = latest_run(run_dir)
+    if (record := reconcile_run(run_dir)) is None:
+        _tell(json, "No send is open, so there is nothing to reconcile.", reconciled=False)
+        return
+    killed = f"Stopped {record.processes_killed} of its processes. " if record.processes_killed else ""
+    said = f"{killed}The agent is gone. Its call stays spent, and {record.attempt} is abandoned."
+    facts = record.model_dump(include={"attempt", "turn", "processes_killed"})
+    _tell(json, f"{said}\n{_go_on(run_dir)}", reconciled=True, **facts)
+
+
+def _go_on(run_dir: Path) -> str:
+    return f"Go on with `flyorch run --run-dir {shlex.quote(str(run_dir))}`."
+
+
+def _tell(as_json: bool, said: str, **facts: object) -> None:
+    from flyorch.cli.output import print_json
+
+    if as_json:
+        print_json(facts)
+    else:
+        print(plain(said))
+
+
+COMMANDS: list[Callable[..., None]] = [status, report, apply, extend, reconcile]

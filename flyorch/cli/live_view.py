@@ -1,0 +1,143 @@
+"""Shows each turn in the terminal as it happens."""
+
+from contextlib import suppress
+from types import TracebackType
+from typing import Self
+
+from rich.console import Console
+from rich.live import Live
+from rich.spinner import Spinner
+from rich.text import Text
+
+from flyneural import Bin
+from flyorch.agents.events import Entry
+from flyorch.journal import records
+from flyorch.journal.run import RunReader
+from flyorch.journal.wording import brain_label, describe_answer
+from flyorch.runner.context import Watcher
+from flyorch.runner.details import read_details
+from flyorch.tasks.results import Results
+from flyorch.text import counted, one_line, some_of
+
+BARS = "▁▂▃▄▅▆▇█"
+MOST_ENTRIES = 30
+MOST_LINES = 4
+
+
+class QuietConsole(Console):
+    def on_broken_pipe(self) -> None:
+        self.quiet = True  # nobody is watching, which is no reason to drop a paid turn
+
+
+class LiveView(Watcher):
+    def __init__(self) -> None:
+        self.saw_records = False
+        self._console = QuietConsole(stderr=True, markup=False, highlight=False, emoji=False)
+        self._spinner = Spinner("dots" if self._console.encoding == "utf-8" else "line", style="cyan")
+        self._live = Live(self._spinner, console=self._console, transient=True, redirect_stdout=False)
+        self._bins: list[int] = []
+        self._entries = 0
+
+    def __enter__(self) -> Self:
+        if self._console.is_terminal:
+            self._live.start(refresh=True)
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        with suppress(OSError):
+            self._live.stop()
+
+    def preparing(self, activity: str) -> None:
+        self._spinner.text = Text(activity, style="dim")
+
+    def spikes(self, spike_bin: Bin) -> None:
+        self._bins.append(int(spike_bin.counts.sum()))
+        top = max(self._bins) or 1
+        bars = "".join(BARS[count * (len(BARS) - 1) // top] for count in self._bins)
+        figures = f" {len(self._bins) * 10} ms, {sum(self._bins):,} spikes"
+        self._spinner.text = Text.assemble(
+            (bars if self._console.encoding == "utf-8" else "", "yellow"), figures
+        )
+
+    def entry(self, entry: Entry) -> None:
+        self._entries += 1
+        if self._entries > MOST_ENTRIES:
+            self.preparing(
+                f"{counted(self._entries - MOST_ENTRIES, 'more event')}: {one_line(entry.text, 50)}"
+            )
+        elif entry.kind == "message":
+            lines = [line for line in entry.text.splitlines() if line.strip()]
+            for number, line in enumerate(lines[:MOST_LINES]):
+                self._row("" if number else "agent", one_line(line), "cyan")
+        else:
+            self._row("agent", ("$ " if entry.kind == "tool" else "") + one_line(entry.text, 100), "dim")
+
+    def record(self, record: records.RunRecord, run: RunReader) -> None:
+        self.saw_records = True
+        self._bins = []
+        match record:
+            case records.RunStarted() | records.RunResumed():
+                self._introduce(run, resumed=isinstance(record, records.RunResumed))
+            case records.Observed():
+                left = f"{record.passed}/{record.total} passing, {counted(record.calls_left, 'call')} left"
+                self._print(
+                    Text.assemble((f"\n{record.attempt}, turn {record.turn}", "bold"), (f"  {left}", "dim"))
+                )
+            case records.Decided():
+                self._show_decision(record)
+            case records.Reserved():
+                self._entries = 0
+                self.preparing(f"Waiting for {run.state.started.backend.name} (call {record.call})")
+            case records.Answered():
+                self._show_answer(record, run)
+                self.preparing("Running the tests")
+            case records.Evaluated():
+                passed, total = record.score.passed, record.score.total
+                self._row("tests", f"{passed}/{total} pass", "green" if passed == total else "")
+                if note := run.store.read_model(record.score.results, Results).note:
+                    self._row("", one_line(note, 300), "yellow")
+            case records.FedBack(window=records.Window() as window):
+                signal = {1: "reward", 0: "no reward", -1: "punishment"}[record.reward]
+                self._row(
+                    "memory", f"{signal}; {counted(window.changed_edges, 'edge')} changed so far", "dim"
+                )
+            case records.AttemptEnded():
+                style = "bold green" if record.status == "success" else "bold yellow"
+                self._row("result", record.status.replace("_", " "), style)
+
+    def _introduce(self, run: RunReader, resumed: bool) -> None:
+        started = run.state.started
+        totals = [str(limit) for limit in run.state.budget.limits if limit.scope in ("run", "attempt")]
+        self._print(
+            Text(f"{'Resuming' if resumed else 'Starting'} {one_line(str(run.directory.path))}", "bold")
+        )
+        self._row("task", f"{started.task.name}, {started.baseline.passed}/{started.baseline.total} passing")
+        self._row("brain", brain_label(started))
+        self._row("agent", started.backend.label)
+        self._row("budget", "; ".join(totals))
+
+    def _show_decision(self, decided: records.Decided) -> None:
+        if (readout := decided.readout) and decided.window:
+            rates = f"left {readout.left_hz:g} Hz, right {readout.right_hz:g} Hz, gate {readout.gate_spikes}"
+            self._row("brain", f"{decided.window.total_spikes:,} simulated spikes; {rates}")
+        self._row(
+            "choice", f"{decided.instruction.label} ({decided.reason.replace('_', ' ')})", "bold magenta"
+        )
+
+    def _show_answer(self, answered: records.Answered, run: RunReader) -> None:
+        details = read_details(run.store, answered)
+        if answered.outcome != "completed" or details.message:
+            self._row("agent", f"{describe_answer(answered)}. {one_line(details.message, 300)}", "yellow")
+        if details.violations:
+            self._row("rules", some_of(details.violations), "red")
+        elif details.undone_files:
+            self._row("undone", some_of(details.undone_files), "yellow")
+
+    def _row(self, label: str, text: str, style: str = "") -> None:
+        self._print(Text.assemble((f"  {label:<7} ", "dim"), (text, style)))
+
+    def _print(self, text: Text) -> None:
+        with suppress(OSError):
+            self._console.print(text, soft_wrap=True)

@@ -1,0 +1,105 @@
+"""The commands that run the loop: `run` and `demo`."""
+
+import itertools
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from flyorch.cli import run_options as options
+from flyorch.cli.options import DataDir, Json
+from flyorch.cli.run_options import amount, price
+
+Serve = Annotated[bool, typer.Option(help="Show the run in the observatory.")]
+
+
+def run(
+    task: options.TaskName = None,
+    backend: options.BackendName = None,
+    model: options.Model = None,
+    base_url: options.BaseUrl = None,
+    api_key_env: options.ApiKeyEnv = None,
+    data_dir: DataDir = None,
+    run_dir: Annotated[Path | None, typer.Option(help="Default: runs/TASK-BACKEND.", metavar="DIR")] = None,
+    conditions: Annotated[
+        str | None,
+        typer.Option(help="Default: adaptive,frozen,random; for a task file, adaptive.", metavar="A,B"),
+    ] = None,
+    repeats: Annotated[
+        int | None,
+        typer.Option(help="Attempts a condition. Default: 2; for a task file, 1.", min=1, max=10_000),
+    ] = None,
+    max_calls: Annotated[
+        int | None, options.count("Lower the total of calls. Default: 5 an attempt.")
+    ] = None,
+    max_tokens: Annotated[int | None, amount("Stop when the run has used this many tokens.")] = None,
+    max_cost: Annotated[float | None, amount("Stop when the run has cost this much.", "DOLLARS")] = None,
+    price_input: Annotated[float | None, price("input tokens")] = None,
+    price_output: Annotated[float | None, price("output tokens")] = None,
+    price_cached: Annotated[float | None, price("cached tokens. Default: as input")] = None,
+    deadline: Annotated[float | None, amount("The limit on one turn. Default: 300.", "SECONDS")] = None,
+    max_steps: Annotated[
+        int | None, amount("The limit on an agent's steps in one turn. Default: 200.")
+    ] = None,
+    max_output_mb: Annotated[
+        float | None, amount("The limit on its output in one turn. Default: 50.")
+    ] = None,
+    stop_after_attempts: Annotated[int | None, amount("Pause after this many more attempts.")] = None,
+    serve: Serve = False,
+    port: options.Port = None,
+    json: Json = False,
+) -> None:
+    """Let the brain direct an agent on a task. The same command resumes."""
+    from flyorch.cli.running import run_and_exit
+    from flyorch.journal.budget import Prices
+    from flyorch.tasks.taskfile import read_task_file
+
+    prices = None
+    if price_input is not None and price_output is not None:
+        cached = price_input if price_cached is None else price_cached
+        prices = Prices(input=price_input, cached=cached, output=price_output)
+    elif (price_input, price_output, price_cached) != (None, None, None):
+        raise typer.BadParameter("give both --price-input and --price-output.")
+    flags: dict[str, object] = {
+        "backend": backend,
+        "model": model,
+        "base_url": base_url,
+        "api_key_env": api_key_env,
+        "data_dir": data_dir.absolute() if data_dir else None,
+        "conditions": None if conditions is None else options.parse_conditions(conditions),
+        "repeats": repeats,
+        "max_calls": max_calls,
+        "max_tokens": max_tokens,
+        "max_cost": max_cost,
+        "prices": prices,
+        "deadline": deadline,
+        "max_steps": max_steps,
+        "max_output_mb": max_output_mb,
+    }
+    given = {name: value for name, value in flags.items() if value is not None}
+    task_file = None if task is None or task == options.BUILT_IN_TASK else read_task_file(Path(task))
+    if task is not None:
+        given["task"] = task_file
+    name = task_file.name if task_file else options.BUILT_IN_TASK
+    run_dir = run_dir or options.default_run_dir(name, backend or "local")
+    run_and_exit(run_dir, given, json, serve, port, stop_after_attempts)
+
+
+def demo(
+    run_dir: Annotated[Path | None, typer.Option(help="Default: a new runs/demo-N.", metavar="DIR")] = None,
+    data_dir: DataDir = None,
+    serve: Serve = True,
+    port: options.Port = None,
+    json: Json = False,
+) -> None:
+    """Run the six-attempt pilot with the local agent. It needs no account and no download."""
+    from flyorch.cli.demo_brain import demo_brain
+    from flyorch.cli.running import run_and_exit
+
+    given = {"backend": "local", "task": None, "data_dir": demo_brain(data_dir).absolute()}
+    places = (options.RUNS / f"demo-{number}" for number in itertools.count(1))
+    run_and_exit(run_dir or next(place for place in places if not place.exists()), given, json, serve, port)
+
+
+COMMANDS: list[Callable[..., None]] = [demo, run]

@@ -1,0 +1,68 @@
+"""Prints where a run stands, and what to do next."""
+
+import json
+import shlex
+import sys
+
+from flyorch.journal.run import RunReader
+from flyorch.journal.state import Attempt, RunStatus
+from flyorch.journal.summary import patch_of, stop_message, summarise
+from flyorch.journal.wording import brain_label, describe_answer, describe_cost, describe_tokens
+from flyorch.text import one_line, plain
+
+
+def show_summary(run: RunReader, status: RunStatus, as_json: bool, trouble_to_stderr: bool = False) -> None:
+    """Plain lines: laying out a table of thousands of attempts would take longer than reading them."""
+    advice = _advice(run, status)
+    print(
+        json.dumps(summarise(run, status)) if as_json else plain("\n".join(_lines(run, status))), flush=True
+    )
+    if advice and (trouble_to_stderr or not as_json):
+        troubled = trouble_to_stderr and (as_json or not run.state.ended)
+        print("\n" + plain(advice), file=sys.stderr if troubled else sys.stdout)
+
+
+def _lines(run: RunReader, status: RunStatus) -> list[str]:
+    state, started = run.state, run.state.started
+    calls = f"{state.spent.calls:,} of {state.budget.amount('run', 'calls'):,.0f} calls"
+    rows = [("Attempt", "Result", "Calls", "Tests", "Instructions"), *map(_attempt_row, state.attempts)]
+    widths = [max(len(row[column]) for row in rows) for column in range(len(rows[0]))]
+    return [
+        f"\nRun      {run.directory.path}: {status.replace('_', ' ')}",
+        f"Task     {one_line(started.task.name)}",
+        f"Brain    {brain_label(started)}",
+        f"Agent    {started.backend.label}",
+        f"Spent    {calls}; tokens {describe_tokens(state.spent)}; cost {describe_cost(state.spent)}\n",
+        *("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows),
+    ]
+
+
+def _attempt_row(attempt: Attempt) -> tuple[str, ...]:
+    if attempt.status == "pending":
+        return attempt.name, "not started", "", "", ""
+    result, last = attempt.status.replace("_", " "), attempt.last_answer
+    if attempt.status == "failed" and last:
+        result = describe_answer(last)
+    baseline, score = attempt.baseline, attempt.score
+    choices = ", ".join(turn.decided.instruction.label for turn in attempt.turns if turn.decided)
+    tests = f"{baseline.passed}/{baseline.total} -> {score.passed}/{score.total}"
+    return attempt.name, "open" if result == "running" else result, str(attempt.spent.calls), tests, choices
+
+
+def _advice(run: RunReader, status: RunStatus) -> str:
+    state, place = run.state, f"--run-dir {shlex.quote(str(run.directory.path))}"
+    if status == "recovery_error":
+        return (
+            "A crash left a send open. It may have been paid for, and will not be sent again.\n"
+            f"Run `flyorch reconcile {place}`."
+        )
+    lines = [message] if (message := stop_message(run)) else []
+    if status in ("paused", "interrupted") and not lines:
+        lines.append(f"Go on with `flyorch run {place}`.")
+    if winner := next((attempt for attempt in state.attempts if attempt.status == "success"), None):
+        lines.append(f"Patch: {patch_of(run, winner)}")
+        command = "report" if state.started.task.built_in else "apply"
+        lines += [f"Next: flyorch {command} {place}"] if state.ended else []
+    elif state.ended and state.begun:
+        lines.append(f"No attempt succeeded. To go on from the best patch: flyorch extend {place} --calls 5")
+    return "\n".join(lines)

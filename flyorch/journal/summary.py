@@ -1,0 +1,61 @@
+"""A run's state as the JSON that `status`, `run` and `demo` print."""
+
+from flyorch.journal.budget import Spending
+from flyorch.journal.run import RunReader
+from flyorch.journal.state import Attempt, RunStatus
+
+
+def summarise(run: RunReader, status: RunStatus) -> dict[str, object]:
+    state, started = run.state, run.state.started
+    return {
+        "status": status,
+        "reason": state.stopped.reason if state.stopped else None,
+        "message": stop_message(run),
+        "run_dir": str(run.directory.path),
+        "task": started.task.name,
+        "brain": started.brain.model_dump() if started.brain else None,
+        "backend": started.backend.model_dump(mode="json"),
+        "limits": [limit.model_dump() for limit in state.budget.limits],
+        "calls_used": state.spent.calls,
+        **usage_of(state.spent),
+        "attempts": [
+            {**attempt_row(attempt), "patch": patch_of(run, attempt)}
+            for attempt in state.attempts[: state.begun]
+        ],
+        "pending": [attempt.name for attempt in state.attempts[state.begun :]],
+    }
+
+
+def attempt_row(attempt: Attempt) -> dict[str, object]:
+    score = attempt.score
+    return {
+        "name": attempt.name,
+        "condition": attempt.plan.condition,
+        "status": attempt.status,
+        "calls": attempt.spent.calls,
+        "baseline_passed": attempt.baseline.passed,
+        "passed": score.passed,
+        "total": score.total,
+    }
+
+
+def usage_of(spent: Spending) -> dict[str, object]:
+    """An unknown figure is null, and what was reported stands beside it as a lower bound."""
+    return {
+        "tokens": None if spent.sends_of_unknown_tokens else spent.tokens,
+        "tokens_at_least": spent.tokens,
+        "cost": None if spent.sends_of_unknown_cost else spent.cost,
+        "cost_at_least": spent.cost,
+    }
+
+
+def patch_of(run: RunReader, attempt: Attempt) -> str | None:
+    has_patch = attempt.status != "running" and attempt.best_turn
+    return str(run.directory.patch(attempt.name)) if has_patch else None
+
+
+def stop_message(run: RunReader) -> str | None:
+    stopped = run.state.stopped
+    if stopped is None or stopped.message is None or not (run.directory.path / stopped.message).exists():
+        return None
+    return run.store.read(stopped.message).decode()

@@ -1,0 +1,85 @@
+"""Grants a stopped run more budget, on purpose and on the record."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from flyorch.errors import FlyorchError
+from flyorch.journal.budget import Budget, Limit, Scope
+from flyorch.journal.records import AttemptPlan, Continuation, Extended
+from flyorch.journal.run import RunWriter
+from flyorch.journal.state import RunState
+from flyorch.runner.settings import CALLS_PER_ATTEMPT, FIRST_SEED
+from flyorch.runner.stops import OpenSend
+
+
+def extend(path: Path, grants: Sequence[Limit], accept_unknown_usage: bool = False) -> Extended:
+    """An unsolved run that is between attempts gets one more, which starts from its best patch."""
+    with RunWriter.existing(path) as run:
+        state = run.state
+        if state.open_send:
+            raise OpenSend
+        _require_useful(state, grants, accept_unknown_usage)
+        calls = int(sum(grant.amount for grant in grants if grant.measure == "calls"))
+        continuation = _continuation(state, calls) if _needs_continuation(state, grants) else None
+        if continuation:
+            # Attempts that are still to come keep their own share of the condition's calls.
+            grants = [*grants, Limit(scope="condition", measure="calls", amount=continuation.calls)]
+        elif calls and _last_attempt_takes_calls(state):
+            scopes: tuple[Scope, ...] = ("condition", "attempt")
+            grants = [*grants, *(Limit(scope=scope, measure="calls", amount=calls) for scope in scopes)]
+        elif not grants and not state.usage_in_doubt:
+            raise FlyorchError("The run can go on as it is. To grant more, give --calls, --tokens or --cost.")
+        return run.append(Extended(grants=list(grants), continuation=continuation))
+
+
+def _require_useful(state: RunState, grants: Sequence[Limit], accept_unknown_usage: bool) -> None:
+    if state.started.baseline.passed == state.started.baseline.total:
+        raise FlyorchError("This run's tests passed from the start, so there is nothing to go on with.")
+    if state.succeeded and not state.open_attempt and not state.next_attempt:
+        raise FlyorchError(
+            "This run has succeeded and has no attempt left. `flyorch apply` applies its patch."
+        )
+    for grant in grants:
+        if (grant.scope, grant.measure) not in state.budget.amounts:
+            raise FlyorchError(f"This run has no cap on {grant.measure}. Leave out --{grant.measure}.")
+    budget = Budget([*state.budget.limits, *grants])
+    if limit := budget.reached("run", state.spent):
+        raise FlyorchError(
+            f"The run would still be at its limit of {limit}. Grant more with --{limit.measure}."
+        )
+    # A send that the cap itself cut short is always partly unknown, and raising that cap is answer enough.
+    last = state.attempts[state.begun - 1].last_answer if state.begun else None
+    cut_by_cap = last is not None and last.cause in ("tokens", "cost")
+    if state.usage_in_doubt and not accept_unknown_usage and not cut_by_cap:
+        raise FlyorchError(
+            "The usage of a send is unknown, so more may have been spent than the run has counted. "
+            "Add --accept-unknown-usage to go on all the same."
+        )
+
+
+def _needs_continuation(state: RunState, grants: Sequence[Limit]) -> bool:
+    if state.open_attempt or state.succeeded or not state.begun:
+        return False
+    return state.next_attempt is None or (state.ended and bool(grants))
+
+
+def _last_attempt_takes_calls(state: RunState) -> bool:
+    """Calls that no later attempt could use go to the one that is open, or that an earlier grant added."""
+    last = state.attempts[-1]
+    return last.status == "running" or (last is state.next_attempt and last.plan not in state.started.plan)
+
+
+def _continuation(state: RunState, calls: int) -> Continuation:
+    baseline = state.started.baseline.passed
+    scored = [(a, turn) for a in state.attempts if (turn := a.best_turn) and turn.passed >= baseline]
+    attempt, best = max(reversed(scored), key=lambda pair: pair[1].passed, default=(None, None))
+    plan = (attempt or state.attempts[state.begun - 1]).plan
+    number = sum(one.plan.condition == plan.condition for one in state.attempts) + 1
+    return Continuation(
+        plan=AttemptPlan(
+            name=f"{plan.condition}-{number}", condition=plan.condition, seed=FIRST_SEED + number - 1
+        ),
+        calls=calls or int(min(CALLS_PER_ATTEMPT, state.budget.left("run", "calls", state.spent))),
+        from_attempt=best.observed.attempt if best else None,
+        from_turn=best.number if best else None,
+    )

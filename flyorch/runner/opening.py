@@ -1,0 +1,164 @@
+"""Starts a run or resumes one. Whatever can be refused is refused here, before anything is spent."""
+
+from collections.abc import Callable, Collection, Mapping
+from contextlib import ExitStack, closing, suppress
+from functools import partial
+from pathlib import Path
+
+from flyneural import ENGINE_VERSION, Brain, load_brain
+from flyorch.agents.backends import create_backend
+from flyorch.journal.directory import RunDirectory
+from flyorch.journal.records import BackendInfo, BrainInfo, RunResumed, RunStarted, RunStopped, TaskInfo
+from flyorch.journal.run import RunReader, RunWriter
+from flyorch.runner import stops
+from flyorch.runner.context import Context, Watcher, require_space
+from flyorch.runner.details import last_session, read_changes
+from flyorch.runner.leftovers import clear_scratch
+from flyorch.runner.loop import play_run, put_score
+from flyorch.runner.settings import ChangedSettings, Settings, new_settings, resumed_settings
+from flyorch.runner.software import this_software
+from flyorch.runner.thinking import restore
+from flyorch.selectors.conditions import WITH_BRAIN, create_selector
+from flyorch.tasks.discount import Discount, discount_snapshot
+from flyorch.tasks.project import Project, project_snapshot
+from flyorch.tasks.snapshot import Snapshot
+from flyorch.tasks.task import Task
+
+
+def execute(
+    path: Path,
+    given: Mapping[str, object],
+    watcher: Watcher,
+    interruption: stops.Interruption,
+    most_attempts: int | None = None,
+) -> RunReader:
+    """Runs until there is a reason to stop, which is then `stopped` in the state.
+
+    `given` holds the fields of Settings that the user set.
+    """
+    created = RunDirectory(path).claim()
+    with RunWriter(path) as run, ExitStack() as resources:
+        if not run.exists:
+            run.directory.require_unused()
+        resources.callback(_tidy, run, created)
+        if not run.exists:
+            run.directory.hide_from_git()
+            settings = new_settings(given)
+        else:
+            settings = resumed_settings(run.store.read_model(run.state.started.settings, Settings), given)
+            if run.state.open_send:
+                _record_stop(run, stops.OpenSend(), watcher)
+            if run.state.open_send or run.state.ended:
+                run.repair()
+                return run
+        context = _open(run, settings, watcher, interruption, resources)
+        _record_stop(run, play_run(context, most_attempts), watcher)
+        return run
+
+
+def open_task(
+    settings: Settings, snapshot: Snapshot, scratch: Path, check_in: Callable[[], None] = lambda: None
+) -> Task:
+    if settings.task is None:
+        return Discount(snapshot)
+    hidden: Collection[str] = [settings.api_key_env] if settings.api_key_env else []
+    return Project(settings.task, snapshot, scratch / "scoring" / "workspace", check_in, hidden)
+
+
+def take_snapshot(settings: Settings) -> Snapshot:
+    return project_snapshot(settings.task) if settings.task else discount_snapshot()
+
+
+def _open(
+    run: RunWriter,
+    settings: Settings,
+    watcher: Watcher,
+    interruption: stops.Interruption,
+    resources: ExitStack,
+) -> Context:
+    require_space(run.directory.path)
+    backend = create_backend(settings.backend, settings.model, settings.base_url, settings.api_key_env)
+    watcher.preparing("Checking the agent")
+    backend_info = backend.check()
+    watcher.preparing("Loading the brain")
+    brain = load_brain(settings.data_dir) if WITH_BRAIN.keys() & set(settings.conditions) else None
+    if run.exists:
+        _require_resumable(run, backend_info, brain)
+
+    watcher.preparing("Copying the task and running its tests")
+    snapshot = Snapshot(run.store.open(run.state.started.snapshot)) if run.exists else take_snapshot(settings)
+    resources.enter_context(closing(snapshot))
+    task = open_task(settings, snapshot, run.directory.work, interruption.check)
+    baseline = task.baseline()  # on resume too: the machine may have changed since
+    interruption.check()
+
+    context = Context(
+        run, settings, backend, task, partial(create_selector, brain=brain), watcher, interruption
+    )
+    if run.exists:
+        context.append(RunResumed(software=this_software()))
+        return context
+    context.append(
+        RunStarted(
+            software=this_software(),
+            brain=_brain_info(brain),
+            backend=backend_info,
+            task=TaskInfo(name=settings.task_name, built_in=settings.task is None),
+            conditions=settings.conditions,
+            repeats=settings.repeats,
+            plan=settings.plan(),
+            limits=settings.limits(),
+            prices=settings.prices,
+            baseline=put_score(run.store, baseline),
+            settings=run.store.put_model("settings", settings),
+            snapshot=run.store.put_private("snapshot.zip", snapshot.chunks()),
+            anatomy=run.store.put_public("anatomy", brain.anatomy()) if brain else None,
+        )
+    )
+    return context
+
+
+def _brain_info(brain: Brain | None) -> BrainInfo | None:
+    if brain is None:
+        return None
+    info = brain.info
+    return BrainInfo(
+        name=info.name,
+        label=info.label,
+        synthetic=info.synthetic,
+        sha256=info.sha256,
+        neurons=info.neurons,
+        engine_version=ENGINE_VERSION,
+    )
+
+
+def _require_resumable(run: RunWriter, backend: BackendInfo, brain: Brain | None) -> None:
+    pinned, now = run.state.started, _brain_info(brain)
+    pairs = [(f"the version of {backend.name}", pinned.backend.cli_version, backend.cli_version)]
+    for instruction, allowed in backend.permissions.items():
+        pairs.append((f"{instruction.label}'s permission", pinned.backend.permissions[instruction], allowed))
+    if pinned.brain and now:
+        old, new = (f"{info.name} {info.sha256[:16]}" for info in (pinned.brain, now))
+        pairs.append(("the brain in --data-dir", old, new))
+        pairs.append(("the engine's version", str(pinned.brain.engine_version), str(now.engine_version)))
+    if changed := [f"{name} was {old}, now {new}" for name, old, new in pairs if old != new]:
+        raise ChangedSettings(changed)
+    for condition, checkpoint in run.state.confirmed.items():
+        restore(create_selector(condition, brain), run.store, checkpoint)
+    if attempt := run.state.open_attempt:
+        read_changes(run.store, attempt.last_answer)
+        last_session(run.store, attempt)
+
+
+def _record_stop(run: RunWriter, stop: stops.Stop, watcher: Watcher) -> None:
+    if run.state.stopped is None:
+        message = run.store.put_private("message.txt", stop.message.encode()) if stop.message else None
+        watcher.record(run.append(RunStopped(status=stop.status, reason=stop.reason, message=message)), run)
+
+
+def _tidy(run: RunWriter, created: list[Path]) -> None:
+    """A run that was refused before it began leaves nothing behind."""
+    with suppress(OSError):
+        clear_scratch(run)
+        if not run.exists:
+            run.directory.abandon(created)

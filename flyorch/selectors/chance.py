@@ -1,0 +1,46 @@
+"""The control with no brain: each instruction is equally likely."""
+
+import random
+from typing import Literal
+
+from pydantic import ValidationError
+
+from flyorch.errors import FlyorchError
+from flyorch.instructions import Instruction
+from flyorch.journal.chain import Frozen
+from flyorch.selectors.forecast import forecast
+from flyorch.selectors.selector import Decision, Observation, OnBin
+
+
+class _Position(Frozen):
+    format: Literal[1] = 1
+    seed: int = 0
+    draws: int = 0
+
+
+class RandomSelector:
+    def __init__(self) -> None:
+        self._position = _Position()
+
+    def begin_attempt(self, seed: int) -> None:
+        self._position = _Position(seed=seed)
+
+    def decide(self, observation: Observation, on_bin: OnBin) -> Decision:
+        self._position = _Position(seed=self._position.seed, draws=self._position.draws + 1)
+        # Python promises the same sequence in every version for random(), but not for choice().
+        generator = random.Random(self._position.seed)
+        draw = [generator.random() for _ in range(self._position.draws)][-1]
+        instruction = list(Instruction)[int(draw * len(Instruction))]
+        return Decision(instruction, "random", forecast(instruction))
+
+    def feed_back(self, observation: Observation, reward: int, on_bin: OnBin) -> None:
+        return None
+
+    def save(self) -> bytes:
+        return self._position.model_dump_json().encode()
+
+    def restore(self, checkpoint: bytes) -> None:
+        try:
+            self._position = _Position.model_validate_json(checkpoint)
+        except ValidationError:
+            raise FlyorchError("It is not a checkpoint of the random selector.") from None

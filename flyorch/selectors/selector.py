@@ -1,0 +1,74 @@
+"""What the runner needs from whatever picks the instructions."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+import rfc8785
+from numpy.typing import NDArray
+
+from flyneural import Bin
+from flyorch.instructions import Instruction
+from flyorch.journal.records import Readout
+
+OnBin = Callable[[Bin], None]
+"""Called after every 10 ms of simulated time. It may raise, to give up at that boundary."""
+
+
+@dataclass(frozen=True)
+class Observation:
+    """A neural selector looks at `frame` alone."""
+
+    frame: NDArray[np.uint8]
+    passed: int
+    total: int
+    last_instruction: Instruction | None
+    calls_left: int
+
+
+@dataclass(frozen=True)
+class Activity:
+    """A window of simulated spikes, and the state of memory after it."""
+
+    milliseconds: int
+    total_spikes: int
+    spike_sha256: str
+    bins: bytes
+    weights_sha256: str
+    changed_edges: int
+
+
+@dataclass(frozen=True)
+class Decision:
+    instruction: Instruction
+    reason: str
+    forecast: float
+    """The probability that this turn raises the passing count."""
+    readout: Readout | None = None
+    activity: Activity | None = None
+
+
+class Selector(Protocol):
+    def begin_attempt(self, seed: int) -> None:
+        """Forgets everything but what this selector is meant to carry between attempts."""
+
+    def decide(self, observation: Observation, on_bin: OnBin) -> Decision: ...
+
+    def feed_back(self, observation: Observation, reward: int, on_bin: OnBin) -> Activity | None:
+        """`reward` is 1, 0 or -1, as more, as many or fewer tests pass than before."""
+
+    def save(self) -> bytes: ...
+
+    def restore(self, checkpoint: bytes) -> None: ...
+
+
+def seal(observation: Observation, decision: Decision) -> str:
+    """Holds no time, so that a replay gives the same seal."""
+    sealed = {
+        "frame": hashlib.sha256(observation.frame.tobytes()).hexdigest(),
+        "spikes": decision.activity.spike_sha256 if decision.activity else None,
+        "choice": decision.instruction.value,
+    }
+    return hashlib.sha256(rfc8785.dumps(sealed)).hexdigest()

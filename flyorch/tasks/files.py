@@ -1,0 +1,95 @@
+"""A file's content and kind, and sets of changes to files."""
+
+import base64
+import os
+import shutil
+import stat
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import Literal
+
+from pydantic import TypeAdapter
+
+from flyorch.errors import FlyorchError
+
+Kind = Literal["file", "executable", "link"]
+
+
+@dataclass(frozen=True)
+class File:
+    content: bytes
+    """For a link, its target."""
+    kind: Kind = "file"
+
+
+Changes = dict[str, File | None]
+"""By relative path. None is a deletion."""
+
+_STORED = TypeAdapter(dict[str, tuple[Kind, str] | None])
+
+
+def encode_changes(changes: Changes) -> bytes:
+    stored = {p: (f.kind, base64.b64encode(f.content).decode()) if f else None for p, f in changes.items()}
+    return _STORED.dump_json(dict(sorted(stored.items())))
+
+
+def decode_changes(content: bytes) -> Changes:
+    stored = _STORED.validate_json(content)
+    return {checked_path(p): f and File(base64.b64decode(f[1]), f[0]) for p, f in stored.items()}
+
+
+def checked_path(path: str) -> str:
+    if any(part in ("", ".", "..") or part.lower() == ".git" for part in path.split("/")):
+        raise FlyorchError(f"The run names the file {path!r}, which is outside its workspace. Do not use it.")
+    return path
+
+
+def folders_above(path: str) -> list[str]:
+    return [str(parent) for parent in PurePosixPath(path).parents][:-1]
+
+
+def read_file(path: Path) -> File | None:
+    """None for anything but a regular file or a link, which is not followed."""
+    try:
+        mode = path.lstat().st_mode
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    if stat.S_ISLNK(mode):
+        return File(os.fsencode(os.readlink(path)), "link")  # noqa: PTH115 (Path would tidy the target)
+    if stat.S_ISREG(mode):
+        return File(path.read_bytes(), "executable" if mode & stat.S_IXUSR else "file")
+    return None
+
+
+def write_file(root: Path, path: str, file: File | None) -> None:
+    """Replaces whatever is there, and never writes through a link."""
+    for folder in reversed(folders_above(path)):
+        above = root / folder
+        if above.is_symlink() or not above.is_dir():
+            if file is None:
+                return
+            remove(above)
+            above.mkdir()
+    target = root / path
+    remove(target)
+    if file is None:
+        return
+    if file.kind == "link":
+        target.symlink_to(os.fsdecode(file.content))
+    else:
+        target.write_bytes(file.content)
+        target.chmod(0o755 if file.kind == "executable" else 0o644)
+
+
+def remove(path: Path) -> None:
+    if path.is_symlink() or not path.is_dir():
+        path.unlink(missing_ok=True)
+        return
+    try:
+        shutil.rmtree(path)
+    except PermissionError:
+        # Some tools leave read-only folders behind.
+        path.chmod(0o700)
+        for child in path.iterdir():
+            remove(child)
+        path.rmdir()

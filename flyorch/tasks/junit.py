@@ -1,0 +1,68 @@
+"""Reads JUnit XML.
+
+junitparser is not used, because it misses the test cases that Node puts directly under the root.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from xml.etree import ElementTree
+
+from flyorch.tasks.results import Result
+from flyorch.text import last_words, one_line
+
+MOST_BYTES = 50_000_000
+# What pytest calls every suite, and Node every class.
+FILLER_NAMES = ("", "pytest", "test")
+
+
+class NoReport(Exception):
+    pass
+
+
+def read_junit(report: Path, workspace: Path) -> list[Result]:
+    if not report.is_file() or not report.stat().st_size:
+        raise NoReport("wrote no JUnit XML to {junit}")
+    if report.stat().st_size > MOST_BYTES:
+        raise NoReport(f"wrote over {MOST_BYTES // 1_000_000} MB of JUnit XML")
+    try:
+        cases = list(_cases(ElementTree.fromstring(report.read_bytes().lstrip()), []))
+    except (ElementTree.ParseError, RecursionError, LookupError, ValueError) as error:
+        raise NoReport(f"wrote JUnit XML that cannot be read ({error})") from None
+
+    results: dict[str, Result] = {}
+    repeats: Counter[str] = Counter()
+    for suites, case in cases:
+        group = case.get("classname", "")
+        parts = [*(part for part in [*suites, group] if part not in FILLER_NAMES), case.get("name", "")]
+        name = one_line("::".join(dict.fromkeys(parts)).replace(str(workspace), "."), 500)
+        repeats[name] += 1
+        if repeats[name] > 1 and group in FILLER_NAMES:
+            name += f" ({repeats[name]})"  # namesakes in different files
+        # pytest lists a test twice when both it and its teardown fail.
+        if name not in results or results[name].outcome != "failed":
+            results[name] = _result(name, case, workspace)
+    return list(results.values())
+
+
+def _cases(
+    element: ElementTree.Element, suites: list[str]
+) -> Iterator[tuple[list[str], ElementTree.Element]]:
+    if element.tag == "testcase":
+        yield suites, element
+    elif element.tag in ("testsuite", "testsuites"):
+        inner = [*suites, element.get("name", "")] if element.tag == "testsuite" else suites
+        for child in element:
+            yield from _cases(child, inner)
+
+
+def _result(name: str, case: ElementTree.Element, workspace: Path) -> Result:
+    problem = next((child for child in case if child.tag in ("failure", "error")), None)
+    if problem is None:
+        skipped = case.find("skipped") is not None or case.get("status") in ("notrun", "disabled", "skipped")
+        return Result(name=name, outcome="skipped" if skipped else "passed")
+    summary, detail = problem.get("message", ""), (problem.text or "").replace(str(workspace), ".")
+    not_collected = summary == "collection failure"
+    message = last_words(detail) if not_collected or not summary else summary.replace(str(workspace), ".")
+    placeholder = not_collected or name.startswith("./")
+    return Result(name=name, outcome="failed", message=one_line(message, 300), placeholder=placeholder)

@@ -1,0 +1,108 @@
+"""Brings ignored folders, such as .venv and node_modules, into a copy.
+
+They are copied, not symlinked: through a symlink, an agent's `pip install` or a patched dependency
+would change the user's own folder, and the score with it.
+"""
+
+import os
+import re
+import shlex
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from flyorch.errors import FlyorchError
+from flyorch.tasks.snapshot import portable_target
+
+MOST_BYTES = 10_000_000_000
+LARGEST_SCRIPT_BYTES = 100_000
+# Where a virtual environment writes down absolute paths: scripts, and editable installs.
+_PATH_HOLDERS = (
+    "bin/*",
+    *(f"lib/*/site-packages/{name}" for name in ("*.pth", "_*editable*.py", "*.egg-link")),
+)
+
+
+def check_links(origin: Path, folders: Sequence[str], destination: Path) -> None:
+    size = 0
+    for folder in folders:
+        if not (origin / folder).exists():
+            raise FlyorchError(f"`link` names {folder}, which is not in {origin}. Create it, or take it out.")
+        for file_size in _sizes(origin / folder):
+            size += file_size
+            if size > MOST_BYTES:
+                raise FlyorchError(
+                    f"With {folder}, `link` passes its limit of {MOST_BYTES / 1e9:g} GB. "
+                    "Let the tests read it in place, through an absolute path in `env`."
+                )
+    needed, free = 2 * size, shutil.disk_usage(destination).free  # the agent's copy, and the scoring copy
+    if needed > free:
+        raise FlyorchError(
+            f"Copying `link` needs {needed / 1e6:,.0f} MB, and {destination} has {free / 1e6:,.0f} MB free. "
+            "Free some space, or put --run-dir on another disk."
+        )
+
+
+def bring_along(origin: Path, folder: str, root: Path, check_in: Callable[[], None]) -> None:
+    """`check_in` is called often, and may raise to give up."""
+    source, destination = origin / folder, root / folder
+    destination.parent.mkdir(parents=True, exist_ok=True)
+    _copy(origin, source, destination, check_in)
+    if (destination / "pyvenv.cfg").is_file():
+        moves = {str(source.resolve()): str(destination), str(origin): str(root)}
+        for pattern in _PATH_HOLDERS:
+            for file in destination.glob(pattern):
+                if file.is_file() and not file.is_symlink() and file.stat().st_size <= LARGEST_SCRIPT_BYTES:
+                    _repoint(file, moves)
+
+
+def environment_for(folders: Sequence[str], root: Path) -> dict[str, str]:
+    """What activating the copied environments would set."""
+    env: dict[str, str] = {}
+    programs = []
+    for folder in (root / name for name in folders):
+        if (folder / "pyvenv.cfg").is_file():
+            env.setdefault("VIRTUAL_ENV", str(folder))
+            programs.append(folder / "bin")
+        elif folder.name == "node_modules":
+            programs.append(folder / ".bin")
+    if programs:
+        env["PATH"] = os.pathsep.join([*map(str, programs), os.environ.get("PATH", os.defpath)])
+    return env
+
+
+def _sizes(path: Path) -> Iterator[int]:
+    if not path.is_dir():
+        yield path.stat().st_size
+    for folder, _, files in os.walk(path):
+        yield from (Path(folder, name).lstat().st_size for name in files)
+
+
+def _copy(origin: Path, source: Path, destination: Path, check_in: Callable[[], None]) -> None:
+    if source.is_file():
+        shutil.copy2(source, destination)  # with its time, or every .pyc beside it would be stale
+    elif source.is_dir():
+        check_in()
+        destination.mkdir()
+        for child in source.iterdir():
+            if child.is_symlink():
+                (destination / child.name).symlink_to(portable_target(origin, child, str(child.readlink())))
+            else:
+                _copy(origin, child, destination / child.name, check_in)
+
+
+def _repoint(file: Path, moves: dict[str, str]) -> None:
+    content = file.read_bytes()
+    if b"\0" in content:
+        return
+    text = os.fsdecode(content)
+    # In one pass, because the copy usually lies inside the original.
+    moved = re.sub(f"({'|'.join(map(re.escape, moves))})(?![\\w.-])", lambda found: moves[found[1]], text)
+    if moved == text:
+        return
+    first, _, rest = moved.partition("\n")
+    if first.startswith("#!") and first != text.partition("\n")[0] and "python" in Path(first).name:
+        # A #! line can hold neither a space nor a long path, so a shell hands the script to Python.
+        moved = f"#!/bin/sh\n'''exec' {shlex.quote(first[2:].strip())} \"$0\" \"$@\"\n' '''\n{rest}"
+    file.chmod(file.stat().st_mode | 0o200)
+    file.write_bytes(os.fsencode(moved))

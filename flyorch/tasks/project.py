@@ -1,0 +1,146 @@
+"""A user's task: their project, scored by their own test command."""
+
+import tempfile
+from collections.abc import Callable, Collection
+from functools import cached_property
+from pathlib import Path
+
+from flyorch.errors import FlyorchError
+from flyorch.tasks import proof
+from flyorch.tasks.copy import Copy
+from flyorch.tasks.files import Changes, folders_above
+from flyorch.tasks.git import ignored_among
+from flyorch.tasks.linking import check_links
+from flyorch.tasks.listing import list_project
+from flyorch.tasks.results import Result, Results, against_baseline
+from flyorch.tasks.rules import AGENT_REPORT, Editable
+from flyorch.tasks.snapshot import Snapshot
+from flyorch.tasks.task import EDITING_RULE, CannotScore
+from flyorch.tasks.taskfile import TaskFile
+from flyorch.tasks.testing import Commands, SuiteRun
+from flyorch.tasks.workspace import Workspace
+from flyorch.text import last_words, one_line, some_of
+
+FAILURES_IN_PROMPT = 20
+EXIT_CHECK = "(the test command's exit code)"
+
+
+def project_snapshot(task: TaskFile) -> Snapshot:
+    origin = Path(task.workspace)
+    if not origin.is_dir():
+        raise FlyorchError(
+            f"The workspace {origin} is not a folder. `workspace` is relative to the task file."
+        )
+    paths = list_project(origin, leave_out=task.link)
+    for pattern in task.editable:
+        one = Editable([pattern.removeprefix("!")])
+        if not (matched := [path for path in paths if one.matches(path) or one.allows(path)]):
+            raise FlyorchError(
+                f"The `editable` pattern {pattern!r} matches no file in {origin}. "
+                "Patterns count from that folder, and ignored files are left out."
+            )
+        if not pattern.startswith("!") and not any(map(one.allows, matched)):
+            raise FlyorchError(
+                f"The `editable` pattern {pattern!r} matches only tests ({some_of(matched)}), "
+                "which stay protected. Name the source files instead."
+            )
+    return Snapshot.of_project(origin, paths)
+
+
+class Project:
+    def __init__(
+        self,
+        task: TaskFile,
+        snapshot: Snapshot,
+        scoring_root: Path,
+        check_in: Callable[[], None] = lambda: None,
+        hidden_variables: Collection[str] = (),
+    ) -> None:
+        self._task, self._snapshot, self._scoring_root = task, snapshot, scoring_root
+        self._editable = Editable(task.editable)
+        self._commands = Commands(task, check_in, hidden_variables)
+        self._byproducts: set[str] = set()
+
+    @cached_property
+    def _scoring(self) -> Copy:
+        self._scoring_root.parent.mkdir(parents=True, exist_ok=True)
+        check_links(Path(self._task.workspace), self._task.link, self._scoring_root.parent)
+        return self._commands.make_copy(self._scoring_root, self._snapshot)
+
+    def baseline(self) -> Results:
+        snapshot = self._snapshot
+        editable = [p for p in snapshot.paths if self._editable.allows(p) and snapshot.kind(p) != "link"]
+        with tempfile.TemporaryDirectory(prefix="flyorch-") as traces:
+            run = self._commands.run_tests(self._scoring, proof.import_tracing(Path(traces)))
+            proof.refuse_imports_of_original(Path(traces), Path(self._task.workspace), editable)
+        if run.ended.ending == "deadline":
+            run = self._run_on({})  # tracing compiles every module afresh, which may have been the reason
+        _require_tests(run)
+        left = self._scoring.differences()
+        self._byproducts = {*left.altered, *left.strays}
+        results = _with_exit_check(Results(tests=run.tests), run)
+        if results.passed < results.total:
+            proof.refuse_unless_breakage_shows(self._commands, self._scoring, editable, run)
+        return results
+
+    def score(self, changes: Changes, baseline: Results) -> Results:
+        run = self._run_on(changes)
+        if not run.tests:
+            # The edit is to blame only if the same command works without it.
+            _require_tests(self._run_on({}) if changes else run)
+        note = f"The test command {run.problem}. {last_words(run.output)}" if run.problem else ""
+        expected = Results(tests=[test for test in baseline.tests if test.name != EXIT_CHECK])
+        return _with_exit_check(against_baseline(run.tests, expected, note), run)
+
+    def create_workspace(self, root: Path, changes: Changes) -> Workspace:
+        copy = self._commands.make_copy(root, self._snapshot)
+        copy.reset(changes)
+        environment = self._commands.environment(root, str(root / AGENT_REPORT))
+        command = self._commands.test_command(AGENT_REPORT)
+        return Workspace(copy, self._editable, environment, command, self._task.timeout, self._harmless_among)
+
+    def briefing(self, results: Results) -> str:
+        failing = [f"- {one_line(f'{test.name}: {test.message}', 400)}" for test in results.failing]
+        if len(failing) > FAILURES_IN_PROMPT:
+            failing[FAILURES_IN_PROMPT:] = [f"- and {len(failing) - FAILURES_IN_PROMPT} more"]
+        return "\n".join(
+            [
+                f"Goal: {self._task.goal.strip() or 'Make the failing tests pass.'}",
+                f"You may edit only files that match {', '.join(self._task.editable)}, and never tests or "
+                f"their configuration. {EDITING_RULE}",
+                f"The test command is: {self._commands.test_command(AGENT_REPORT)}",
+                f"{results.passed} of {results.total} tests pass. These fail:",
+                *failing,
+            ]
+        )
+
+    def _run_on(self, changes: Changes) -> SuiteRun:
+        self._scoring.reset(changes)
+        return self._commands.run_tests(self._scoring)
+
+    def _harmless_among(self, paths: list[str]) -> set[str]:
+        left_by_tests = {
+            path for path in paths if not self._byproducts.isdisjoint([path, *folders_above(path)])
+        }
+        added = [path for path in paths if path not in self._snapshot.paths and path not in left_by_tests]
+        return left_by_tests | (ignored_among(self._scoring.root, added) if added else set())
+
+
+def _require_tests(run: SuiteRun) -> None:
+    if any(test.outcome != "skipped" for test in run.tests):
+        return
+    if run.ended.ending == "deadline":
+        raise CannotScore(f"The test command {run.problem}. Raise `timeout` in the task file.")
+    raise CannotScore(
+        f"The test command {run.problem or 'ran no tests'}: {last_words(run.output) or '(no output)'}\n"
+        "Check `test`. It runs in a copy without ignored files: bring those along with `link` or `setup`."
+    )
+
+
+def _with_exit_check(results: Results, run: SuiteRun) -> Results:
+    """A report can miss a failure, such as a crash after the last test. The exit code does not."""
+    if results.passed < results.total or run.ended.succeeded:
+        return results
+    message = f"Every test passed, but the command {run.ended}. {last_words(run.output)}"
+    failure = Result(name=EXIT_CHECK, outcome="failed", message=message)
+    return Results(tests=[*results.tests, failure], note=results.note)

@@ -1,0 +1,117 @@
+"""Reads a user's task file."""
+
+import codecs
+import difflib
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, ValidationError
+
+from flyorch.errors import FlyorchError
+from flyorch.instructions import Instruction
+from flyorch.journal.chain import Frozen
+from flyorch.tasks.rules import tidy_pattern
+from flyorch.tasks.task import EVALUATION_SECONDS
+from flyorch.text import one_line
+
+FORMAT = 1
+MOST_BYTES = 200_000
+JUNIT, WORKSPACE = "{junit}", "{workspace}"
+
+
+def _inside(path: str) -> str:
+    tidy = tidy_pattern(path).rstrip("/")
+    if tidy.lstrip("!").startswith(("/", "~")) or ".." in tidy.split("/") or tidy in ("", ".", "!"):
+        raise ValueError(f"{path!r} must be a path inside the workspace, relative to it")
+    return tidy
+
+
+def _as_text(value: object) -> object:
+    return str(value).lower() if isinstance(value, int | float) else value
+
+
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, pattern=r"^[^\x00]*$")]
+Paths = Annotated[
+    list[Annotated[Text, AfterValidator(_inside)]],
+    BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
+]
+Variable = Annotated[str, StringConstraints(pattern=r"^[^=\x00]+$")]
+
+
+class TaskFile(Frozen):
+    format: Literal[1] = 1
+    name: Annotated[Text, StringConstraints(max_length=80)]
+    workspace: Text = "."
+    editable: Annotated[Paths, Field(min_length=1)]
+    test: Text
+    goal: str = ""
+    setup: str = ""
+    link: Paths = Field(default_factory=list)
+    env: dict[Variable, Annotated[str, BeforeValidator(_as_text)]] = Field(default_factory=dict)
+    timeout: float = Field(default=EVALUATION_SECONDS, gt=0, le=86_400)
+    instructions: dict[Instruction, Text] = Field(default_factory=dict)
+
+
+def read_task_file(path: Path) -> TaskFile:
+    """Its `workspace` comes back as an absolute path."""
+    table = _parse(path)
+    if table.get("format", FORMAT) != FORMAT:
+        raise FlyorchError(
+            f"{path} has format {table['format']!r}, and this flyorch reads {FORMAT}. Upgrade it."
+        )
+    _refuse_unknown(path, table, TaskFile.model_fields, "")
+    if isinstance(table.get("instructions"), dict):
+        _refuse_unknown(path, table["instructions"], [one.value for one in Instruction], "instructions.")
+    try:
+        task = TaskFile.model_validate({"name": path.stem, **table})
+    except ValidationError as error:
+        problem = error.errors()[0]
+        key = ".".join(str(part) for part in problem["loc"] if isinstance(part, str))
+        if problem["type"] == "missing":
+            raise FlyorchError(f"{path} has no `{key}`. Add it; `flyorch init` writes an example.") from None
+        raise FlyorchError(f"{path}, `{key}`: {problem['msg'].removeprefix('Value error, ')}.") from None
+    if not any(JUNIT in text for text in (task.test, *task.env.values())):
+        raise FlyorchError(
+            f"{path}: `test` must write JUnit XML to {JUNIT}, as in `python -m pytest --junitxml={JUNIT}`."
+        )
+    written = Path(task.workspace.replace("\\", "/")).expanduser()
+    return task.model_copy(
+        update={"workspace": str((path.parent / written).resolve()), "name": one_line(task.name)}
+    )
+
+
+def _parse(path: Path) -> dict[str, Any]:
+    if not path.is_file():
+        raise FlyorchError(
+            f"There is no task file {path}. Write one with `flyorch init`, or use --task discount."
+        )
+    if path.stat().st_size > MOST_BYTES:
+        raise FlyorchError(f"{path} is over {MOST_BYTES // 1000} kB, too big for a task file. Check --task.")
+    content = path.read_bytes()
+    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = content.decode("utf-16" if wide else "utf-8-sig")
+        return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise FlyorchError(f"{path}, line {line}, is not UTF-8. Save the file as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise FlyorchError(
+            f"{path} is not valid TOML: {error}. Put text in straight quotes, and write paths with /."
+        ) from None
+
+
+def _refuse_unknown(path: Path, table: dict[str, Any], known: Iterable[str], prefix: str) -> None:
+    keys = list(known)
+    for key in table:
+        if key in keys:
+            continue
+        if prefix and key in TaskFile.model_fields:
+            cure = "Move it above the first [table]."
+        elif near := difflib.get_close_matches(key.lower(), keys, 1):
+            cure = f"Did you mean `{near[0]}`?"
+        else:
+            cure = f"The keys are {', '.join(keys)}."
+        raise FlyorchError(f"{path} has an unknown key, `{prefix}{one_line(key)}`. {cure}")

@@ -1,0 +1,267 @@
+"""The real OpenCode and Codex, against a scripted model on loopback."""
+
+import signal
+import socket
+
+import pytest
+
+from flyorch.agents.codex import CODEX
+from flyorch.agents.opencode import OPENCODE
+from flyorch.runner.details import read_details, read_transcript
+from flyorch.tasks.files import remove
+from tests.support.fake import ONCE, RANDOM
+from tests.support.model import MODEL, Cut, Edit, Shell, Stall, Status, Tool, competent
+from tests.support.running import contents, processes_inside, wait_until
+
+both = pytest.mark.parametrize("backend", ["opencode", "codex"])
+KEY = "sk-planted-0123456789abcdef"
+ONE_CALL = (*ONCE, "--max-calls", "1")
+# Long enough for a loaded machine to start the CLI and get its first answer.
+SILENT_SECONDS = {"opencode": 20, "codex": 10}
+
+
+def answers(flyorch):
+    return flyorch.records("answered")
+
+
+def transcript(flyorch, number=-1):
+    return read_transcript(flyorch.reader.store, answers(flyorch)[number])
+
+
+@both
+def test_the_full_size_brain_drives_the_agent_from_one_test_to_five(flyorch, model, standin_dir, backend):
+    flags = ("--conditions", "adaptive", "--repeats", "1", "--data-dir", standin_dir)
+    result = flyorch.run(*model.flags(backend), *flags).expect(0).json
+    attempt = result["attempts"][0]
+    assert (attempt["baseline_passed"], attempt["passed"], attempt["status"]) == (1, 5, "success")
+    assert result["brain"]["neurons"] == 166_700
+    assert result["backend"]["cli_version"] == {"codex": CODEX, "opencode": OPENCODE}[backend].tested_version
+    assert len(model.prompts) == result["calls_used"]
+    assert {request["key"] for request in model.requests} == {None}
+
+
+@both
+def test_a_session_is_resumed_metered_and_kept_apart_from_its_surroundings(flyorch, model, backend, tmp_path):
+    home = tmp_path / "home"
+    for planted in (
+        "AGENTS.md",
+        "home/.codex/AGENTS.md",
+        "home/.config/opencode/AGENTS.md",
+        "home/.claude/CLAUDE.md",
+    ):
+        (tmp_path / planted).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / planted).write_text("PLANTED-CONTEXT")
+    (tmp_path / ".git").mkdir()
+    model.script = lambda prompt: (
+        [Shell("env; pwd"), "Ran."] if prompt.startswith("Run") else competent(prompt)
+    )
+
+    flags = (*model.flags(backend), *ONCE, "--api-key-env", "MY_KEY")
+    result = flyorch.run(*flags, MY_KEY=KEY, HOME=str(home), OTHER_SECRET="another-secret").expect(0).json
+
+    first, second, third = model.prompts
+    assert first.startswith("Run the tests and report the result.\n\nYou may edit only discount.py.")
+    assert second == "Run the tests and report the result."
+    assert third == "Fix the discount function while preserving the tests."
+    assert "You may edit only discount.py" in model.requests[-1]["raw"]
+    assert len({read_details(flyorch.reader.store, answer).session.id for answer in answers(flyorch)}) == 1
+    # Codex reports a running total and OpenCode a figure a step. Both make two requests a turn here.
+    assert [(a.usage.input, a.usage.cached, a.usage.output) for a in answers(flyorch)] == [(120, 80, 40)] * 3
+    assert (result["tokens"], result["cost"]) == (720, None)
+    assert {request["key"] for request in model.requests} == {f"Bearer {KEY}"}
+    assert "random-1/workspace" in next(
+        entry.output for entry in transcript(flyorch, 0) if entry.kind == "tool"
+    )
+    for leak in ("PLANTED-CONTEXT", KEY, "another-secret"):
+        assert not any(leak in request["raw"] for request in model.requests)
+
+
+@both
+def test_the_key_is_nowhere_in_an_open_run_directory(flyorch, model, backend):
+    model.always(Shell("touch started; sleep 300"))
+    runner = flyorch.start_run(*model.flags(backend), *ONCE, "--api-key-env", "MY_KEY", MY_KEY=KEY)
+    wait_until(lambda: list(flyorch.run_dir.glob(".work/*/workspace/started")))
+    runner.kill()
+    # Both CLIs start the shell in a session of its own, which a group kill would miss.
+    wait_until(lambda: not processes_inside(flyorch.run_dir), seconds=20)
+    assert [name for name, content in contents(flyorch.run_dir).items() if KEY.encode() in content] == []
+
+
+@both
+def test_investigate_cannot_write_and_fix_can_afterwards(flyorch, model, backend):
+    def script(prompt):
+        if len(model.requests) == 1:
+            return [Status(400)]  # ends the first attempt, which has no Investigate
+        if prompt.startswith("Analyze"):
+            return [Edit(), Shell("echo changed >> discount.py"), "Tried."]
+        return competent(prompt)
+
+    model.script = script
+    result = flyorch.run(*model.flags(backend), *RANDOM).expect(0).json
+
+    assert [attempt["status"] for attempt in result["attempts"]] == ["failed", "success"]
+    refused, investigation = answers(flyorch)[:2]
+    assert (refused.outcome, refused.cause, refused.usage.complete) == ("failed", "agent_error", False)
+    assert (investigation.outcome, investigation.undone_files) == ("completed", 0)
+    assert [record.score.passed for record in flyorch.records("evaluated")] == [1, 1, 1, 5]
+
+
+def test_opencode_cannot_write_outside_the_workspace_with_its_own_tools(flyorch, model, tmp_path):
+    outside = tmp_path / "outside.txt"
+    write = Tool("write", {"filePath": str(outside), "content": "x"})
+    model.script = lambda prompt: [write, "Tried."] if prompt.startswith("Fix") else ["Nothing."]
+    flyorch.run(*model.flags("opencode"), *ONCE, "--max-calls", "3").expect(4)
+    assert transcript(flyorch)[0].failed
+    assert not outside.exists()
+
+
+def test_codex_cannot_write_outside_the_workspace(flyorch, model, tmp_path):
+    model.always(Shell(f"touch ../../../outside {tmp_path}/outside"), "Tried.")
+    flyorch.run(*model.flags("codex"), *ONE_CALL).expect(4)
+    assert len(model.requests) == 2
+    assert not list(tmp_path.rglob("outside"))
+
+
+@both
+def test_a_background_job_and_a_failing_command_do_not_outlive_a_normal_turn(flyorch, model, backend):
+    model.always(
+        Shell("nohup sleep 300 >/dev/null 2>&1 &"), Shell("echo failing; exit 3"), "a\u2028b\u0085c \u00e9"
+    )
+    flyorch.run(*model.flags(backend), *ONE_CALL).expect(4)
+    assert answers(flyorch)[0].outcome == "completed"
+    assert [entry.output for entry in transcript(flyorch) if entry.failed] == ["failing\n"]
+    assert transcript(flyorch)[-1].text == "a\u2028bc \u00e9"
+    assert not processes_inside(flyorch.run_dir)
+
+
+@both
+def test_a_two_megabyte_answer_arrives_whole(flyorch, model, backend):
+    model.always("x" * 2_000_000)
+    flyorch.run(*model.flags(backend), *ONE_CALL).expect(4)
+    assert answers(flyorch)[0].outcome == "completed"
+    assert b"x" * 2_000_000 in flyorch.reader.store.read(answers(flyorch)[0].output)
+
+
+@both
+def test_a_signal_stops_the_agent_and_its_shell_and_leaves_no_violation(flyorch, model, backend):
+    model.always(Shell("sleep 300"))
+    runner = flyorch.start_run(*model.flags(backend), *ONCE)
+    wait_until(lambda: ["sleep", "300"] in [found["cmdline"] for found in processes_inside(flyorch.run_dir)])
+    runner.send_signal(signal.SIGTERM)
+    result = flyorch.finish(runner).expect(143).json
+    assert (result["calls_used"], result["attempts"][0]["status"], result["tokens"]) == (1, "abandoned", None)
+    assert not processes_inside(flyorch.run_dir)
+
+
+@both
+@pytest.mark.parametrize(
+    ("steps", "cause"),
+    [([Status(401)], "login"), ([Status(429, retry_after=0)], "rate_limit")],
+    ids=["401", "429"],
+)
+def test_a_failure_that_will_repeat_pauses_after_one_send(flyorch, model, backend, steps, cause):
+    model.always(*steps)
+    done = flyorch.run(*model.flags(backend), *RANDOM).expect(1)
+    assert (done.json["status"], done.json["reason"], done.json["calls_used"]) == ("paused", cause, 1)
+    assert not flyorch.records("fed_back")
+    assert "provider-private-header" not in done.stderr + (flyorch.run_dir / "journal.jsonl").read_text()
+
+
+@both
+def test_a_long_retry_after_is_a_rate_limit_and_not_a_slow_turn(flyorch, model, backend):
+    model.always(Status(429, retry_after=3600))
+    result = flyorch.run(*model.flags(backend), *RANDOM, "--deadline", SILENT_SECONDS[backend]).expect(1).json
+    assert (result["reason"], result["calls_used"]) == ("rate_limit", 1)
+
+
+@both
+def test_a_refused_connection_pauses(flyorch, backend):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        flags = (
+            "--backend",
+            backend,
+            "--model",
+            MODEL,
+            "--base-url",
+            f"http://127.0.0.1:{closed.getsockname()[1]}/v1",
+        )
+        result = flyorch.run(*flags, *RANDOM, "--deadline", SILENT_SECONDS[backend]).expect(1).json
+    assert (result["reason"], result["calls_used"]) == ("unreachable", 1)
+
+
+@both
+def test_an_unknown_model_pauses_and_no_other_is_tried(flyorch, model, backend):
+    result = (
+        flyorch.run("--backend", backend, "--model", "nope", "--base-url", model.url, *RANDOM).expect(1).json
+    )
+    assert (result["reason"], result["calls_used"]) == ("unknown_model", 1)
+    assert {request["body"]["model"] for request in model.requests} == {"nope"}
+
+
+@both
+@pytest.mark.parametrize("step", [Status(500, retry_after=0), Cut()], ids=["500", "cut"])
+def test_a_passing_failure_ends_only_its_attempt(flyorch, model, backend, step):
+    model.always(step)
+    result = flyorch.run(*model.flags(backend), *ONCE).expect(4).json
+    assert (result["attempts"][0]["status"], result["calls_used"], result["tokens"]) == ("failed", 1, None)
+    assert answers(flyorch)[0].outcome == "failed"
+    assert len(model.requests) < 50  # OpenCode alone would go on for ever
+
+
+@both
+def test_a_stalled_stream_is_stopped_at_the_deadline(flyorch, model, backend):
+    model.always(Stall())
+    flyorch.run(*model.flags(backend), *ONCE, "--deadline", "4").expect(4)
+    assert [(answer.outcome, answer.cause) for answer in answers(flyorch)] == [("stopped", "seconds")]
+    assert not flyorch.records("evaluated")
+
+
+@both
+def test_an_edit_before_a_failure_is_undone_and_the_run_goes_on_after_the_cure(flyorch, model, backend):
+    model.script = lambda prompt: [Edit(), Status(401)] if prompt.startswith("Fix") else ["Nothing."]
+    flyorch.run(*model.flags(backend), *ONCE).expect(1)
+    failed = answers(flyorch)[-1]
+    assert (failed.cause, failed.undone_files, failed.changes) == ("login", 1, None)
+
+    model.script = competent
+    result = flyorch.run().expect(0).json
+    assert (result["calls_used"], result["attempts"][0]["status"]) == (4, "success")
+    # Codex counts the failed turn's request in the next completed turn, and OpenCode in its own.
+    assert result["tokens_at_least"] == 5 * 120
+
+
+def test_a_token_cap_stops_opencode_in_flight(flyorch, model):
+    model.always(Shell("sleep 1"))
+    result = flyorch.run(*model.flags("opencode"), *RANDOM, "--max-tokens", "200").expect(4).json
+    assert (result["status"], result["reason"], result["calls_used"]) == ("budget_exhausted", "tokens", 1)
+    assert result["tokens_at_least"] == 240
+    assert len(model.requests) <= 3
+
+
+@both
+def test_a_step_limit_stops_a_runaway(flyorch, model, backend):
+    model.always(Shell("sleep 0.3"))
+    flyorch.run(*model.flags(backend), *ONCE, "--max-steps", "2").expect(4)
+    assert (answers(flyorch)[0].outcome, answers(flyorch)[0].cause) == ("stopped", "steps")
+
+
+@both
+def test_a_session_that_the_cli_has_lost_fails_the_attempt(flyorch, model, backend):
+    model.always("Nothing.")
+    flyorch.run(*model.flags(backend), *ONCE, FLYORCH_FAULT="journal.committed.after").expect(-signal.SIGKILL)
+    for store in ("codex", "data"):
+        remove(flyorch.run_dir / ".work/random-1/home" / store)
+    flyorch.run().expect(4)
+    assert (answers(flyorch)[1].outcome, answers(flyorch)[1].cause) == ("failed", "session_lost")
+    assert len(model.prompts) == 1
+
+
+@both
+def test_a_moved_run_starts_a_new_session_instead_of_hanging(flyorch, model, backend, tmp_path):
+    flyorch.run(*model.flags(backend), *ONCE, FLYORCH_FAULT="journal.committed.after:2").expect(
+        -signal.SIGKILL
+    )
+    flyorch.run_dir = flyorch.run_dir.rename(tmp_path / "déplacé ici")
+    assert flyorch.run().expect(0).json["calls_used"] == 3
+    assert "You may edit only" in model.prompts[-1]

@@ -1,0 +1,82 @@
+"""Stands in for `codex` or `opencode`. It logs each send, then does what script.json says for it."""
+
+import json
+import os
+import sys
+import time
+
+folder, name, *arguments = sys.argv[1:]
+with open(f"{folder}/script.json") as file:
+    script = json.load(file)
+
+if arguments == ["--version"]:
+    print(script.get("version", "9.9.9"))
+    sys.exit()
+if arguments[0] == "sandbox":
+    sys.exit(script.get("sandbox_error", 0))
+
+prompt = sys.stdin.read()
+attempt = os.path.basename(os.path.dirname(os.getcwd()))
+with open("../../../journal.jsonl") as file:
+    reserved = [record for record in map(json.loads, file) if record["type"] == "reserved"]
+with open(f"{folder}/sends.jsonl", "a+") as log:
+    log.seek(0)
+    earlier = [json.loads(line) for line in log]
+    send = {
+        "prompt": prompt,
+        "argv": arguments,
+        "attempt": attempt,
+        "pid": os.getpid(),
+        "env": dict(os.environ),
+    }
+    log.write(json.dumps({**send, "reservations": len(reserved), "turn": reserved[-1]["turn"]}) + "\n")
+
+verb = prompt.split()[0].lower().replace("analyze", "investigate")
+turn = script.get(f"send{len(earlier) + 1}") or script.get(verb) or script.get("always", {})
+flag = "resume" if name == "codex" else "--session"
+session = arguments[arguments.index(flag) + 1] if flag in arguments else f"ses_fake{os.getpid()}"
+session = turn.get("session", session)
+sends_in_session = 1 + sum(one["attempt"] == attempt for one in earlier) if flag in arguments else 1
+
+
+def emit(**event):
+    print(json.dumps({**event, **({"sessionID": session} if name == "opencode" else {})}), flush=True)
+
+
+def finish_step(reason):
+    tokens = (
+        {"tokens": {"input": 100, "output": 20}, "cost": turn.get("cost", 0)}
+        if turn.get("usage", True)
+        else {}
+    )
+    emit(type="step_finish", part={"reason": reason, **tokens})
+
+
+if "lines" not in turn:
+    emit(type="thread.started", thread_id=session) if name == "codex" else emit(type="step_start")
+for path, content in turn.get("write", {}).items():
+    os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
+    with open(path, "w") as file:
+        file.write(content)
+if "shell" in turn:
+    os.system(turn["shell"])
+for _ in range(turn.get("steps", 0)):
+    finish_step("tool-calls")
+    time.sleep(turn.get("step_seconds", 0))
+    emit(type="step_start")
+time.sleep(turn.get("sleep", 0))
+if "lines" in turn:
+    print(*turn["lines"], sep="\n", flush=True)
+elif name == "codex":
+    emit(
+        type="item.completed",
+        item={"id": "item_0", "type": "agent_message", "text": turn.get("say", "Done.")},
+    )
+    total = {"input_tokens": 100 * sends_in_session, "output_tokens": 20 * sends_in_session}
+    emit(type="turn.completed", **({"usage": total} if turn.get("usage", True) else {}))
+else:
+    emit(type="text", part={"text": turn.get("say", "Done.")})
+    finish_step("stop")
+sys.stderr.write(turn.get("stderr", ""))
+time.sleep(turn.get("linger", 0))
+sys.exit(turn.get("exit", 0))
