@@ -13,6 +13,7 @@ from flyorch.journal import records
 from flyorch.journal.chain import has_writer
 from flyorch.journal.directory import DEFAULT_HOME, JOURNAL, is_journal
 from flyorch.journal.run import RunReader
+from flyorch.journal.wording import brain_label, describe_answer
 from flyorch.runner.details import read_transcript
 from flyorch.server.sentences import sentence_of
 from flyorch.text import counted, one_line
@@ -21,6 +22,7 @@ from flyrig.sound import Samples, taps
 from flyrig.speaker import NoSound, open_speaker
 
 POLL_SECONDS = 0.1
+MOST_MESSAGES = 3
 MOST_TURNS_BEHIND = 3  # older instructions of a live run are printed at once, and not typed
 
 
@@ -38,20 +40,18 @@ def newest_run() -> Path:
     return max(journals, key=lambda path: path.stat().st_mtime).parent
 
 
-def _last_message(run: RunReader, answered: records.Answered) -> str:
+def _messages(run: RunReader, answered: records.Answered) -> list[str]:
     try:
         messages = [entry.text for entry in read_transcript(run.store, answered) if entry.kind == "message"]
     except FlyorchError:
-        return "(the transcript is not in this run directory)"
-    return one_line(messages[-1], 300) if messages else "(no message)"
+        return ["(the transcript is not in this run directory)"]
+    return [one_line(message, 300) for message in messages[-MOST_MESSAGES:]]
 
 
 def _describe(run: RunReader, record: records.RunRecord) -> Iterator[Said]:
     match record:
-        case records.RunStarted(brain=brain, backend=backend):
-            yield Said(
-                f"Brain: {one_line(brain.label) if brain else 'none'}. Agent: {one_line(backend.label)}."
-            )
+        case records.RunStarted(backend=backend):
+            yield Said(f"Brain: {one_line(brain_label(record))}. Agent: {one_line(backend.label)}.")
         case records.Decided(readout=readout):
             rates = f", left {readout.left_hz:g} Hz, right {readout.right_hz:g} Hz" if readout else ""
             choice = f"{record.instruction.label} ({one_line(record.reason)}{rates})"
@@ -59,8 +59,9 @@ def _describe(run: RunReader, record: records.RunRecord) -> Iterator[Said]:
         case records.Reserved() if turn := run.state.open_send:
             yield Said(sentence_of(run, turn), "cyan", typed=True)
         case records.Answered():
-            outcome = "" if record.outcome == "completed" else f"[{record.outcome}] "
-            yield Said(f"  {outcome}{_last_message(run, record)}", "dim")
+            yield from (Said(f"  {message}", "dim") for message in _messages(run, record))
+            if record.outcome != "completed":
+                yield Said(f"  The send ended: {one_line(describe_answer(record))}.", "yellow")
         case records.Evaluated(score=score):
             yield Said(f"  {score.passed}/{score.total} tests pass")
         case records.AttemptEnded(status=status):

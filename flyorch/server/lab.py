@@ -25,7 +25,7 @@ from flyorch.selectors.frame import Frame, draw_frame, encode_png
 from flyorch.server import views
 from flyorch.server.anatomy import AnatomyFiles
 from flyorch.server.feed import Feed, missing
-from flyorch.server.moments import brain_label
+from flyorch.server.moments import label
 from flyorch.server.refusal import Refusal, read_body
 
 TESTS = CALLS = 5
@@ -81,7 +81,7 @@ class Lab(Feed):
                 return
             self._simulation, self._anatomy = flyneural.Simulation(brain), AnatomyFiles(brain.cells)
         run = views.RunView(
-            brain=brain_label(brain.info.label, brain.info.synthetic),
+            brain=label(brain.info.label),
             synthetic=brain.info.synthetic,
             backend="none, in the lab",
             task="lab",

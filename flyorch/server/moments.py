@@ -8,6 +8,7 @@ from collections.abc import Callable
 from flyorch.journal import records
 from flyorch.journal.budget import Measure, describe_amount
 from flyorch.journal.state import Attempt, RunState, Turn
+from flyorch.journal.wording import brain_label, describe_answer, describe_cost, describe_tokens
 from flyorch.server import views
 from flyorch.server.masking import mask
 from flyorch.text import one_line
@@ -29,10 +30,6 @@ def label(text: str) -> str:
     return mask(one_line(text))
 
 
-def brain_label(name: str, synthetic: bool) -> str:
-    return label(name if not synthetic or "synthetic" in name.lower() else f"{name} (synthetic)")
-
-
 def _attempt(attempt: Attempt) -> views.AttemptView:
     return views.AttemptView(
         name=attempt.name,
@@ -48,7 +45,7 @@ def _attempt(attempt: Attempt) -> views.AttemptView:
 def _run(state: RunState) -> views.RunView:
     started = state.started
     return views.RunView(
-        brain=brain_label(started.brain.label, started.brain.synthetic) if started.brain else "none",
+        brain=label(brain_label(started)),
         synthetic=bool(started.brain and started.brain.synthetic),
         backend=label(started.backend.label),
         task=label(started.task.name),
@@ -61,23 +58,20 @@ def _window(window: records.Window | None) -> views.WindowView | None:
     return views.WindowView.model_validate(window, from_attributes=True) if window else None
 
 
-def _meter(name: str, measure: Measure, used: float, limit: float, unknown: int = 0) -> views.Meter:
-    text = describe_amount(measure, used)
-    if unknown:
-        text = f"at least {text}" if used else "unknown"
+def _meter(name: str, measure: Measure, used: float, limit: float, words: str = "") -> views.Meter:
+    words = words or f"{used:,}"
     if limit == float("inf"):
-        return views.Meter(name=name, text=text, share=None)
-    text = f"{used:,.0f}" if measure == "calls" else text
+        return views.Meter(name=name, text=words, share=None)
     share = min(1.0, used / limit) if limit else 1.0
-    return views.Meter(name=name, text=f"{text} of {describe_amount(measure, limit)}", share=share)
+    return views.Meter(name=name, text=f"{words} of {describe_amount(measure, limit)}", share=share)
 
 
 def _budget(state: RunState, attempt: Attempt | None) -> list[views.Meter]:
     spent, amount = state.spent, state.budget.amount
     meters = [
         _meter("Whole run", "calls", spent.calls, amount("run", "calls")),
-        _meter("Tokens", "tokens", spent.tokens, amount("run", "tokens"), spent.sends_of_unknown_tokens),
-        _meter("Cost", "cost", spent.cost, amount("run", "cost"), spent.sends_of_unknown_cost),
+        _meter("Tokens", "tokens", spent.tokens, amount("run", "tokens"), describe_tokens(spent)),
+        _meter("Cost", "cost", spent.cost, amount("run", "cost"), describe_cost(spent)),
     ]
     if attempt:
         condition = state.spent_by_condition[attempt.plan.condition]
@@ -143,7 +137,8 @@ class Narrator:
             )
         if answered := turn.answered:
             answer = views.AnswerView(
-                **answered.model_dump(include={"outcome", "cause", "seconds", "violations", "undone_files"}),
+                **answered.model_dump(include={"seconds", "violations", "undone_files"}),
+                outcome=label(describe_answer(answered)),
                 diff=self._offer("texts", answered.patch) if answered.patch else None,
             )
         if fed := turn.fed_back:

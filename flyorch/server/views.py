@@ -67,7 +67,6 @@ class SendView(View):
 
 class AnswerView(View):
     outcome: str
-    cause: str | None
     seconds: float
     violations: int
     undone_files: int

@@ -38,7 +38,6 @@ export interface RasterGroup {
  */
 export interface AnswerView {
   outcome: string;
-  cause: string | null;
   seconds: number;
   violations: number;
   undone_files: number;

@@ -106,8 +106,7 @@ export async function observatory(server: ServerView) {
           {server.lab && server.run !== null && <Switch first={live} names={["Live run", "Lab"]} />}
           {live.value ? <Steps show={shown} /> : <LabControls player={player} />}
           {live.value && (
-            <div class="row push">
-              {player.run.value && <a href="recording">Replay</a>}
+            <div class="push">
               <Following player={player} />
             </div>
           )}

@@ -8,6 +8,7 @@ import { explain } from "../panels/choice";
 import { DeskScene } from "../panels/desk";
 import { Hud } from "../panels/hud";
 import { Labels, RunStatus, Steps } from "../panels/status";
+import { Monitor } from "../panels/terminal";
 import { Player } from "../playback/player";
 import { Show } from "../playback/show";
 import { loadRig } from "../typing/rig";
@@ -24,7 +25,7 @@ export async function overlay(server: ServerView) {
   const player = new Player(source, { live, rig, sounds, masked: true });
   const show = new Show(player);
   document.title = "Overlay · flyorch";
-  sounds.wake(); // streaming software allows sound without a click
+  sounds.invite(); // streaming software allows sound without a click
   addEventListener("click", () => sounds.wake());
   effect(() => {
     if (!live && player.end.value > 0 && !player.playing.value)
@@ -40,7 +41,12 @@ export async function overlay(server: ServerView) {
     const behind = live ? player.turnsBehind.value : 0;
     return (
       <main class="overlay">
-        <DeskScene rig={rig} typist={show.typist} screen={show.screen} />
+        <DeskScene
+          rig={rig}
+          typist={show.typist}
+          screen={show.screen}
+          instead={<Monitor screen={show.screen} />}
+        />
         <div class="vitals">
           {grid && <SomaCloud show={show} grid={grid} />}
           <Hud show={show} />

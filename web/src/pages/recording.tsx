@@ -27,7 +27,6 @@ export async function recording({ recordings }: ServerView) {
   const player = new Player(new ServerSource(name), { live: false, rig, sounds, masked: true });
   const show = new Show(player);
   const clip = new Clip(show, sounds);
-  sounds.on.value = false; // a browser plays nothing before the first click
   let begun = false;
   effect(() => {
     if (begun || !player.status.value || player.end.value === 0) return;

@@ -1,14 +1,13 @@
-import { computed, effect, type Signal, signal, useSignal } from "@preact/signals";
+import { computed, effect, signal, useSignal } from "@preact/signals";
 import { ServerSource } from "../api/source";
 import type { ServerView } from "../api/types";
 import { explain } from "../panels/choice";
 import { DeskScene } from "../panels/desk";
 import { Hud } from "../panels/hud";
 import { Following, Labels, RunNotice, Steps } from "../panels/status";
-import { Terminal } from "../panels/terminal";
+import { Monitor } from "../panels/terminal";
 import { Player } from "../playback/player";
 import { Show } from "../playback/show";
-import type { Screen } from "../scene/monitor";
 import { loadRig } from "../typing/rig";
 import { Session } from "../typing/session";
 import { KeySounds } from "../typing/sounds";
@@ -91,11 +90,6 @@ function Follower({ show, sounds }: { show: Show; sounds: KeySounds }) {
   );
 }
 
-function Monitor({ screen }: { screen: Pick<Signal<Screen>, "value"> }) {
-  const { prompt, typing, lines } = screen.value;
-  return <Terminal prompt={prompt} typing={typing} lines={lines} />;
-}
-
 export async function workstation(server: ServerView) {
   const [rig, sounds] = await Promise.all([loadRig(), KeySounds.load()]);
   const session = new Session(rig, sounds, server.agent);
@@ -112,8 +106,9 @@ export async function workstation(server: ServerView) {
       show.value = null;
     };
   });
-  // Nobody has clicked yet when a run opens this page, so it starts silent and says so.
-  sounds.on.value = !following.value;
+  sounds.on.value = !following.value; // here nothing sounds before Play is clicked
+  // An audio device takes a moment to open, which would make the first taps late.
+  addEventListener("pointerdown", () => sounds.wake(), { once: true });
   const screen = computed(() => (show.value ?? session).screen.value);
   const typist = () => (show.peek() ?? session).typist();
 
@@ -137,7 +132,7 @@ export async function workstation(server: ServerView) {
             <div class="modes">
               <Switch
                 first={following}
-                names={["Follow the run", server.agent ? "Send a prompt" : "Practise"]}
+                names={["Follow the run", server.agent ? "Send a prompt" : "Practice"]}
               />
             </div>
           )}

@@ -13,8 +13,7 @@ function Outcome({ answer }: { answer: AnswerView }) {
         <span class="chip caution">edits to {plural(answer.undone_files, "file")} undone</span>
       )}
       <span class={good ? "" : "chip bad"}>
-        {answer.outcome}
-        {answer.cause && ` (${answer.cause.replaceAll("_", " ")})`} in {answer.seconds.toFixed(1)} s
+        {answer.outcome}, {answer.seconds.toFixed(1)} s
       </span>
     </>
   );
@@ -39,15 +38,18 @@ export function AgentPanel({ show }: { show: Show }) {
   );
 }
 
+// The lines that only repeat a file's name.
+const GIT_HEADER = /^(diff --git .*\n)(?:(?:index|---|\+\+\+) .*\n)+/gm;
+
 function kindOf(line: string): string {
-  if (/^(diff |index |--- |\+\+\+ |@@)/.test(line)) return "place";
+  if (/^(diff |@@)/.test(line)) return "place";
   return { "+": "added", "-": "removed" }[line.charAt(0)] ?? "";
 }
 
 export function DiffPanel({ show }: { show: Show }) {
   const answer = show.turn.value?.answer;
   const diff = answer?.diff ? show.player.library.text(answer.diff) : null;
-  const lines = diff?.value?.text.trimEnd().split("\n");
+  const lines = diff?.value?.text.replace(GIT_HEADER, "$1").trimEnd().split("\n");
   const nothing = answer ? "No file differs from the start." : "Shown once the agent has answered.";
   return (
     <Panel name="diff" title="Diff" aside="since the attempt began">

@@ -10,10 +10,11 @@ interface Props {
   typist: Typist;
   screen: ReadonlySignal<Screen>;
   onReady?: (desk: Desk) => void;
-  children?: ComponentChildren;
+  /** Shown where there is no WebGL. */
+  instead?: ComponentChildren;
 }
 
-export function DeskScene({ rig, typist, screen, onReady, children }: Props) {
+export function DeskScene({ rig, typist, screen, onReady, instead }: Props) {
   const desk = useSignal<Desk | null>(null);
   useSignalEffect(() => desk.value?.show(screen.value));
   const create = (canvas: HTMLCanvasElement) => {
@@ -23,8 +24,11 @@ export function DeskScene({ rig, typist, screen, onReady, children }: Props) {
     return made;
   };
   return (
-    <Scene name="desk" description="A fruit fly at a keyboard, in front of a monitor" create={create}>
-      {children}
-    </Scene>
+    <Scene
+      name="desk"
+      description="A fruit fly at a keyboard, in front of a monitor"
+      create={create}
+      instead={instead}
+    />
   );
 }

@@ -22,16 +22,23 @@ export function FeedbackPanel({ show }: { show: Show }) {
   const [tone, name, reason, effect] = REWARDS[feedback?.reward ?? 0] ?? [];
   const memory = feedback?.window ?? turn?.decision?.window;
   return (
-    <Panel
-      name="feedback"
-      title="Feedback and memory"
-      aside={feedback && <span class={`chip ${tone}`}>{name}</span>}
-    >
-      <p class={feedback ? "" : "muted"}>
-        {feedback
-          ? `${reason}${feedback.window ? `, so ${effect} in a ${feedback.window.milliseconds} ms window.` : ". There is no brain to teach."}`
-          : "Feedback follows each valid test run."}
-      </p>
+    <Panel name="feedback" title="Feedback and memory">
+      {feedback ? (
+        <div class={`verdict ${tone}`}>
+          <strong>{name}</strong>
+          <p>
+            {reason}
+            {feedback.window ? `, so ${effect}.` : ". There is no brain to teach."}
+          </p>
+          {feedback.window && (
+            <p class="muted">
+              {count(feedback.window.total_spikes)} simulated spikes in {feedback.window.milliseconds} ms
+            </p>
+          )}
+        </div>
+      ) : (
+        <Absent>Feedback follows each valid test run.</Absent>
+      )}
       {show.feedback.value.gap && <p class="muted">{show.feedback.value.gap}</p>}
       {memory && (
         <Stats

@@ -7,7 +7,7 @@ import { Absent, Panel } from "../ui/parts";
 const [CELL_WIDTH, CELL_HEIGHT, GAP] = [8, 4, 1];
 const COLUMNS = CHOICE_BINS + GAP + FEEDBACK_BINS;
 const hue = (group: number, groups: number) =>
-  `hsl(${190 + (group / Math.max(1, groups - 1)) * 205} 95% 66%)`;
+  `hsl(${190 + (group / Math.max(1, groups - 1)) * 205} 100% 73%)`;
 
 /** A row for each of the fixed neurons and a column for each bin: the choice window, then feedback. */
 export function Raster({ show }: { show: Show }) {
@@ -29,17 +29,12 @@ export function Raster({ show }: { show: Show }) {
       pen.fillStyle = hue(group, groups.length);
       pen.globalAlpha = group % 2 ? 0.04 : 0.08;
       pen.fillRect(0, row * CELL_HEIGHT, pen.canvas.width, neurons.length * CELL_HEIGHT);
+      pen.globalAlpha = 1;
       for (const neuron of neurons) {
         for (const { firing, x } of columns) {
           const spikes = countOf(firing, neuron);
-          pen.globalAlpha = spikes > 1 ? 1 : 0.8;
           if (spikes)
-            pen.fillRect(
-              x * CELL_WIDTH + 2,
-              row * CELL_HEIGHT,
-              Math.min(7, 2 + 2 * spikes),
-              CELL_HEIGHT - 0.5,
-            );
+            pen.fillRect(x * CELL_WIDTH + 1, row * CELL_HEIGHT, Math.min(7, 3.5 + spikes), CELL_HEIGHT);
         }
         row++;
       }

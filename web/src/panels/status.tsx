@@ -42,9 +42,9 @@ export function Steps({ show }: { show: Show }) {
 export function PlayButton({ player, primary }: { player: Player; primary?: boolean }) {
   const playing = player.playing.value;
   const toggle = () => {
-    player.options.sounds?.wake();
-    if (playing) player.pause();
-    else player.play();
+    if (playing) return player.pause();
+    player.options.sounds?.invite();
+    player.play();
   };
   return (
     <button type="button" class={primary ? "primary" : ""} onClick={toggle}>
@@ -67,6 +67,7 @@ export function RunStatus({ player }: { player: Player }) {
 /** Pausing here pauses only the page. The run goes on. */
 export function Following({ player }: { player: Player }) {
   const behind = player.turnsBehind.value;
+  const ended = player.end.value > 0 && player.atEnd.value && !player.running.value && player.playing.value;
   return (
     <div class="row following">
       <RunStatus player={player} />
@@ -77,7 +78,14 @@ export function Following({ player }: { player: Player }) {
           {player.running.value ? "Jump to live" : "Jump to the end"}
         </button>
       )}
-      <PlayButton player={player} />
+      {ended ? (
+        <button type="button" onClick={() => player.seek(0)}>
+          <Icon name="previous" />
+          Watch from the start
+        </button>
+      ) : (
+        <PlayButton player={player} />
+      )}
     </div>
   );
 }

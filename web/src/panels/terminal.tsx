@@ -1,6 +1,8 @@
+import type { ReadonlySignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Line } from "../api/types";
+import type { Screen } from "../scene/monitor";
 
 const MOST_LINES = 400;
 
@@ -50,4 +52,10 @@ export function Terminal({ prompt, typing, lines }: Props) {
       ))}
     </div>
   );
+}
+
+/** What the monitor on the desk shows, as text. */
+export function Monitor({ screen }: { screen: ReadonlySignal<Screen> }) {
+  const { prompt, typing, lines } = screen.value;
+  return <Terminal prompt={prompt} typing={typing} lines={lines} />;
 }

@@ -4,8 +4,9 @@ import { Growing, type Page } from "../api/growing";
 import type { Source } from "../api/source";
 import type { AnatomyView, Line, LinesView, NamesView, TestsView, TextView, TurnView } from "../api/types";
 
-// A turn has about ten entries and under 1 MB, so this holds some 60 turns.
-const MOST_ENTRIES = 600;
+// A turn has about ten entries and under 1 MB, so this holds some 20 turns.
+const MOST_ENTRIES = 200;
+const LASTING = ["anatomy", "positions", "names"];
 
 /** `value` and `problem` are both empty while it loads. */
 export interface Loaded<T> {
@@ -42,7 +43,7 @@ export class Library {
   frame = (address: string) =>
     this.whole(address, async (response) => createImageBitmap(await response.blob()));
 
-  /** Fetches a turn before it is shown. A short run's server may be gone by then. */
+  /** Fetches a turn's things a little before they are shown. */
   prefetch(turn: TurnView, masked: boolean): void {
     this.frame(turn.frame);
     if (turn.decision?.window) this.bins(turn.bins);
@@ -80,6 +81,7 @@ export class Library {
     this.entries.set(key, entry);
     for (const [oldest, old] of this.entries) {
       if (this.entries.size <= MOST_ENTRIES) break;
+      if (LASTING.includes(oldest)) continue;
       old.close();
       this.entries.delete(oldest);
     }

@@ -12,7 +12,7 @@ import { BIN_SHOWN_MS, Timeline } from "./timeline";
 const TICK_MS = 25;
 const FASTEST_AUDIBLE = 2;
 const JUST_STARTED_MS = 30_000;
-const MOST_TURNS_PREFETCHED = 40;
+const LOOK_AHEAD_MS = 2500;
 
 export interface Options {
   live: boolean;
@@ -26,7 +26,8 @@ export class Player {
   readonly library: Library;
   timeline: Timeline;
   readonly status = signal<StatusView | null>(null);
-  readonly connected = signal(true);
+  /** The connection has dropped. The playhead waits, since what comes next cannot be fetched. */
+  readonly lost = signal(false);
   readonly playing = signal(false);
   readonly speed = signal(1);
   readonly position = signal(0);
@@ -43,8 +44,6 @@ export class Player {
   readonly end = computed(() => this.current().end);
   readonly atEnd = computed(() => this.position.value >= this.end.value);
   readonly running = computed(() => this.status.value?.status === "running");
-  /** The connection went while there was more to come. */
-  readonly lost = computed(() => !this.connected.value && (this.running.value || !this.run.value));
   readonly turnsBehind = computed(() => {
     const index = this.beat.value?.moment.index ?? 0;
     return this.current().turns.filter((turn) => turn.moment.index > index).length;
@@ -60,7 +59,7 @@ export class Player {
       moment: (moment) => this.receive(moment),
       status: (status) => this.caughtUp(status),
       dropped: () => {
-        this.connected.value = false;
+        this.lost.value = true;
       },
     });
   }
@@ -135,17 +134,12 @@ export class Player {
     if (!this.joined) return; // the backlog is shown once, when it has all come
     this.library.forgetProblems();
     this.revision.value++;
-    if (this.turnsBehind.value < MOST_TURNS_PREFETCHED) this.prefetch(moment);
-  }
-
-  private prefetch({ turn }: Moment): void {
-    if (turn) this.library.prefetch(turn, this.options.masked ?? false);
   }
 
   private caughtUp(status: StatusView): void {
     batch(() => {
       this.status.value = status;
-      this.connected.value = true;
+      this.lost.value = false;
       this.revision.value++;
     });
     if (this.joined) return;
@@ -156,7 +150,6 @@ export class Player {
     const justStarted = Date.now() - Date.parse(beats[0]?.moment.time ?? "") < JUST_STARTED_MS;
     if (!(justStarted && this.running.value)) this.jumpToLive();
     this.play();
-    for (const { moment } of beats.slice(this.beat.value?.moment.index).slice(0, 300)) this.prefetch(moment);
   }
 
   /** The playhead waits for bins that have not come yet. */
@@ -181,9 +174,8 @@ export class Player {
     else if (beat?.script && this.speed.value <= FASTEST_AUDIBLE) {
       this.options.sounds?.follow(beat.script, this.offset.value, this.speed.value);
     }
-    if (this.options.live) return;
-    if (this.atEnd.value && !this.running.value) this.pause();
-    const coming = this.timeline.at(this.position.value + 2500 * this.speed.value);
-    if (coming) this.prefetch(coming.moment);
+    if (!this.options.live && this.atEnd.value && !this.running.value) this.pause();
+    const coming = this.timeline.at(this.position.value + LOOK_AHEAD_MS * this.speed.value)?.moment.turn;
+    if (coming) this.library.prefetch(coming, this.options.masked ?? false);
   }
 }

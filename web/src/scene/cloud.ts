@@ -1,12 +1,14 @@
 // A point for every soma that has a position, and a brighter one for each that fired in the bin on show.
 import {
   AdditiveBlending,
+  Box2,
   BufferAttribute,
   BufferGeometry,
   Color,
   MathUtils,
   Points,
   ShaderMaterial,
+  Vector2,
   Vector3,
 } from "three";
 import type { Bin } from "../api/bins";
@@ -17,15 +19,14 @@ const PICK_PIXELS = 12;
 
 const vertexShader = `
   attribute float spikes;
-  uniform float size;
-  uniform float growth;
+  uniform vec2 look; // size in pixels, and brightness
   varying float heat;
   varying float depth;
   void main() {
     vec4 seen = modelViewMatrix * vec4(position, 1.0);
     heat = clamp((spikes - 1.0) / 2.0, 0.0, 1.0);
     depth = clamp(0.5 + 0.7 * (modelViewMatrix[3].z - seen.z), 0.0, 1.0);
-    gl_PointSize = size * (1.0 + growth * heat);
+    gl_PointSize = look.x * (1.0 + 0.5 * heat);
     gl_Position = projectionMatrix * seen;
   }`;
 
@@ -37,19 +38,23 @@ function dots(colour: string, capacity: number): Points<BufferGeometry, ShaderMa
   const material = new ShaderMaterial({
     vertexShader,
     fragmentShader: `
-      uniform float gain;
+      uniform vec2 look;
       varying float heat;
       varying float depth;
       void main() {
         float r = 2.0 * length(gl_PointCoord - 0.5);
-        gl_FragColor = vec4(gain * (${colour}), 1.0);
+        gl_FragColor = vec4(look.y * (${colour}), 1.0);
       }`,
-    uniforms: { size: { value: 1 }, growth: { value: 0.5 }, gain: { value: 1 } },
+    uniforms: { look: { value: new Vector2() } },
     blending: AdditiveBlending,
     depthTest: false,
     transparent: true,
   });
   return Object.assign(new Points(geometry, material), { frustumCulled: false });
+}
+
+function paint({ material }: Points<BufferGeometry, ShaderMaterial>, size: number, gain: number): void {
+  material.uniforms.look?.value.set(size, gain);
 }
 
 /** Centres the somas, scales them to a radius of 1, and turns the dataset's downward Y into an upward Z. */
@@ -77,6 +82,7 @@ export class Cloud {
   private readonly somas;
   private readonly sparks;
   private readonly marker = dots("vec3(1.0) * smoothstep(0.55, 0.7, r) * smoothstep(1.0, 0.85, r)", 1);
+  private readonly reach: Vector2;
   private bin?: Bin;
   private drawn?: Bin;
   private somaCount = 0;
@@ -86,7 +92,7 @@ export class Cloud {
     this.viewport = new Viewport(canvas, this, { antialias: false });
     const neurons = grid.length / 3;
     this.places = arrange(grid);
-    this.somas = dots("mix(vec3(0.16, 0.62, 0.95), vec3(0.22, 0.25, 0.8), depth)", neurons);
+    this.somas = dots("mix(vec3(0.16, 0.62, 0.95), vec3(0.36, 0.4, 1.0), depth)", neurons);
     this.sparks = dots(
       "mix(vec3(1.0, 0.52, 0.12), vec3(1.0, 0.85, 0.55), heat) * pow(max(0.0, 1.0 - r), 1.6)",
       neurons,
@@ -98,8 +104,25 @@ export class Cloud {
     const { scene, camera, controls } = this.viewport;
     scene.background = new Color("#05080d");
     scene.add(this.somas, this.sparks, this.marker);
-    camera.position.set(1.9, -2.7, 2.3);
+    camera.position.set(0, -2.75, -2.8);
+    Object.assign(controls, { minDistance: 0.8, maxDistance: 6 });
     controls.update();
+    this.reach = this.centreView();
+  }
+
+  /** Aims at the middle of the cloud as the camera sees it, and says how far it reaches to each side. */
+  private centreView(): Vector2 {
+    const { camera, controls } = this.viewport;
+    const [seen, point] = [new Box2(), new Vector3()];
+    camera.updateMatrixWorld();
+    for (let at = 0; at < this.places.length; at += 3) {
+      point.fromArray(this.places, at).applyMatrix4(camera.matrixWorldInverse);
+      if (point.z < 0) seen.expandByPoint(new Vector2(point.x, point.y).divideScalar(-point.z));
+    }
+    const middle = seen.getCenter(new Vector2()).multiplyScalar(controls.getDistance());
+    controls.target.set(middle.x, middle.y, 0).applyQuaternion(camera.quaternion);
+    controls.update();
+    return seen.getSize(new Vector2()).multiplyScalar(0.56).clampScalar(0.05, 1);
   }
 
   async load(): Promise<void> {
@@ -140,21 +163,20 @@ export class Cloud {
   }
 
   fit(aspect: number): void {
-    this.viewport.camera.fov = MathUtils.radToDeg(2 * Math.atan(0.18 * Math.max(1, 1.25 / aspect)));
+    this.viewport.camera.fov = MathUtils.radToDeg(
+      2 * Math.atan(Math.max(this.reach.y, this.reach.x / aspect)),
+    );
   }
 
   update(): void {
-    const { canvas, renderer, camera } = this.viewport;
+    const { canvas, renderer, camera, controls } = this.viewport;
     // Dots add up, so fewer somas or more pixels need brighter ones to look the same.
-    const pixels = (canvas.height * 0.18) / Math.tan(MathUtils.degToRad(camera.fov / 2));
+    const pixels =
+      (0.72 * canvas.height) / (controls.getDistance() * Math.tan(MathUtils.degToRad(camera.fov / 2)));
     const size = Math.max(1, Math.round(pixels / 600), Math.round(pixels / Math.sqrt(this.somaCount) / 2.5));
-    const set = ({ material }: typeof this.somas, values: Record<string, number>) => {
-      for (const [name, value] of Object.entries(values))
-        material.uniforms[name] = Object.assign(material.uniforms[name] ?? {}, { value });
-    };
-    set(this.somas, { size, gain: Math.min(0.8, (0.1 * pixels ** 2) / (this.somaCount * size ** 2)) });
-    set(this.sparks, { size: Math.max(3, pixels / 110), gain: 0.85 });
-    set(this.marker, { size: 20 * renderer.getPixelRatio() });
+    paint(this.somas, size, Math.min(0.8, (0.085 * pixels ** 2) / (this.somaCount * size ** 2)));
+    paint(this.sparks, MathUtils.clamp(pixels / 100, 2.5, 12), 0.85);
+    paint(this.marker, 20 * renderer.getPixelRatio(), 1);
     if (this.bin === this.drawn) return;
     this.drawn = this.bin;
     const firing = this.bin?.firing;

@@ -13,7 +13,7 @@ import { type Motion, reducedMotion, Viewport } from "./viewport";
 export type Typist = () => (Typing & { moving: boolean }) | null;
 
 const SETTLE_SECONDS = 0.25;
-const [TALLEST_VIEW, WIDEST_VIEW] = [25, 45]; // degrees that must stay in view, upright and across
+const [TALLEST_VIEW, WIDEST_VIEW] = [25, 42]; // degrees that must stay in view, upright and across
 
 export class Desk {
   readonly viewport: Viewport;
@@ -37,6 +37,8 @@ export class Desk {
     camera.position.set(0.0, -1.06, 0.33);
     controls.target.set(0.115, 0.03, 0.005);
     Object.assign(controls, {
+      minDistance: 0.45,
+      maxDistance: 1.3,
       minAzimuthAngle: -0.9,
       maxAzimuthAngle: 0.6,
       minPolarAngle: 0.7,

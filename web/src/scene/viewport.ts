@@ -51,7 +51,11 @@ export class Viewport {
     this.camera.up.set(0, 0, 1);
     this.controls = new OrbitControls(this.camera, canvas);
     this.controls.enablePan = false;
-    this.controls.enableZoom = false; // the wheel scrolls the page
+    // The wheel scrolls the page. With Ctrl, which is also how a trackpad reports a pinch, it zooms.
+    const allowZoom = (event: WheelEvent) => {
+      this.controls.enableZoom = event.ctrlKey;
+    };
+    canvas.addEventListener("wheel", allowZoom, { capture: true, passive: true });
     canvas.style.touchAction = "pan-y";
     this.controls.addEventListener("change", () => this.invalidate());
     this.controls.addEventListener("start", () => {

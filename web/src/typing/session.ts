@@ -77,7 +77,7 @@ export class Session {
         this.typed.value = this.problem.value = "";
       });
     }
-    this.sounds.wake();
+    this.sounds.invite();
     this.stage.value = "typing";
     this.clock.run();
     this.timer = window.setInterval(() => this.tick(), TICK_MS);

@@ -15,7 +15,9 @@ const AHEAD_MS = 1500;
 const around = (spread: number) => 1 + (Math.random() * 2 - 1) * spread;
 
 export class KeySounds {
-  readonly on = signal(true);
+  /** Off at first, as a browser plays nothing before the first click. */
+  readonly on = signal(false);
+  private switched = false;
   private context?: AudioContext;
   private mix?: GainNode;
   private script?: Script;
@@ -35,6 +37,18 @@ export class KeySounds {
     // An offline context may decode before the first click, which a live one may not.
     const samples = await new OfflineAudioContext(1, 1, sprite.sample_rate).decodeAudioData(wav);
     return new KeySounds(sprite, samples);
+  }
+
+  /** For a Play button: turns the sound on, unless the listener has used its switch. */
+  invite(): void {
+    this.wake();
+    this.on.value ||= !this.switched;
+  }
+
+  toggle(): void {
+    this.wake();
+    this.switched = true;
+    this.on.value = !this.on.value;
   }
 
   /** Browsers start audio only from a click or a key press, so call this from one. */

@@ -79,12 +79,8 @@ export function Switch({ first, names }: { first: Signal<boolean>; names: [strin
 }
 
 export function SoundButton({ sounds }: { sounds: KeySounds }) {
-  const toggle = () => {
-    sounds.wake();
-    sounds.on.value = !sounds.on.value;
-  };
   return (
-    <button type="button" class="sound" onClick={toggle}>
+    <button type="button" onClick={() => sounds.toggle()}>
       <Icon name={sounds.on.value ? "sound" : "silent"} />
       <span>Sound {sounds.on.value ? "on" : "off"}</span>
     </button>

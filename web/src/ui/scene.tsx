@@ -15,11 +15,11 @@ interface Props<T extends Subject> {
   description: string;
   /** Called once. It throws where there is no WebGL. */
   create: (canvas: HTMLCanvasElement) => T;
-  children?: ComponentChildren;
+  instead?: ComponentChildren;
 }
 
 /** A 3D view, or a line of text where the browser cannot draw one. */
-export function Scene<T extends Subject>({ name, description, create, children }: Props<T>) {
+export function Scene<T extends Subject>({ name, description, create, instead }: Props<T>) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const problem = useSignal("");
   useEffect(() => {
@@ -36,11 +36,10 @@ export function Scene<T extends Subject>({ name, description, create, children }
   return (
     <div class={`scene scene-${name}`}>
       {problem.value ? (
-        <Absent>{problem.value}</Absent>
+        (instead ?? <Absent>{problem.value}</Absent>)
       ) : (
         <canvas ref={canvas} role="img" aria-label={description} />
       )}
-      {children}
     </div>
   );
 }

@@ -1,0 +1,217 @@
+"""Measures the server and the pages against their targets, on the full-size synthetic stand-in.
+
+python -m benchmarks.show [--data-dir DIR]
+"""
+
+import argparse
+import asyncio
+import json
+import platform
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from datetime import datetime
+from pathlib import Path
+
+import numpy as np
+import psutil
+from playwright.sync_api import sync_playwright
+
+from flyneural.prepare import prepare_standin
+from flyorch.journal.records import RunResumed, RunStopped
+from flyorch.journal.run import RunReader, RunWriter
+from flyorch.server.pages import PAGES
+from tests.server.stage import FLYORCH, serving
+from tests.web.chromium import find_chromium
+
+WATCHERS = 50
+FLOOD_RECORDS = 10_000
+STREAM = b"GET /api/runs/~attached/moments HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n"
+
+
+def start_pilot(run_dir, brain):
+    command = [*FLYORCH, "run", "--run-dir", run_dir, "--data-dir", brain, "--backend", "local"]
+    return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+
+
+def run_seconds(run_dir):
+    times = [datetime.fromisoformat(record.time) for record in RunReader(run_dir).records()]
+    return (times[-1] - times[0]).total_seconds()
+
+
+async def fetch(port, address):
+    reader, writer = await asyncio.open_connection("127.0.0.1", port)
+    writer.write(
+        f"GET /api/runs/~attached/{address} HTTP/1.1\r\nHost: 127.0.0.1\r\nConnection: close\r\n\r\n".encode()
+    )
+    assert (await reader.read()).startswith(b"HTTP/1.1 200")
+    writer.close()
+
+
+async def watch(port, ready):
+    """The delay of each moment after its record was stamped, which is before it is written and synced.
+
+    A watcher also fetches every choice window at once, which is more than a page asks for.
+    """
+    reader, writer = await asyncio.open_connection("127.0.0.1", port)
+    writer.write(STREAM)
+    await reader.readuntil(b'"absent"')
+    await ready.wait()
+    delays, fetches, phase = [], [], None
+    while phase != "stop":
+        line = await reader.readline()
+        if line.startswith(b'data: {"index"'):
+            arrived, moment = time.time(), json.loads(line[6:])
+            assert moment["index"] == len(delays)
+            delays.append(arrived - datetime.fromisoformat(moment["time"]).timestamp())
+            if (phase := moment["phase"]) == "decide":
+                fetches.append(asyncio.create_task(fetch(port, moment["turn"]["bins"])))
+    writer.close()
+    await asyncio.gather(*fetches)
+    return delays
+
+
+async def watch_a_pilot(port, run_dir, brain):
+    ready = asyncio.Barrier(WATCHERS + 1)
+    watchers = asyncio.gather(*(watch(port, ready) for _ in range(WATCHERS)))
+    await ready.wait()
+    with start_pilot(run_dir, brain):
+        return np.concatenate(await watchers)
+
+
+def stall(port):
+    """A watcher that asks for the stream and never reads it."""
+    connection = socket.socket()
+    connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+    connection.connect(("127.0.0.1", port))
+    connection.sendall(STREAM)
+    return connection
+
+
+def pilot_seconds(folder, brain, stalled):
+    run_dir = folder / "timed"
+    with serving(folder, "--run-dir", run_dir) as server:
+        connections = [stall(server.base_url.port) for _ in range(stalled)]
+        start_pilot(run_dir, brain).wait()
+        for connection in connections:
+            connection.close()
+    seconds = run_seconds(run_dir)
+    shutil.rmtree(run_dir)
+    return seconds
+
+
+def stalled_memory(folder, finished):
+    """The server's growth with stalled watchers: over a first flood that fills their sockets, then a second."""
+    growth = {}
+    for stalled in (0, WATCHERS):
+        run_dir = shutil.copytree(finished, folder / f"flood-{stalled}")
+        with serving(folder, "--run-dir", run_dir) as server, RunWriter(run_dir) as run:
+            cursor = server.backlog()[1][-1]
+            process = psutil.Process(server.process.pid)
+            connections = [stall(server.base_url.port) for _ in range(stalled)]
+            sizes = [process.memory_info().rss]
+            for _ in range(2):
+                for _ in range(FLOOD_RECORDS // 2):
+                    run.append(RunResumed(software=run.state.started.software))
+                    run.append(RunStopped(status="completed", reason="benchmark", message=None))
+                cursor = server.backlog(cursor=cursor)[1][-1]
+                sizes.append(process.memory_info().rss)
+            growth[stalled] = np.diff(sizes) / 1e6
+            for connection in connections:
+                connection.close()
+    return growth
+
+
+def white_window(folder, brain):
+    with serving(folder, "--lab", "--data-dir", brain) as server:
+        server.change("/api/lab/decide", input="light")
+        while not (turn := server.backlog("~lab")[0][-1]["turn"])["decision"]:
+            time.sleep(0.2)
+        return turn["decision"]["window"]["total_spikes"], len(
+            server.get(f"/api/runs/~lab/{turn['bins']}").content
+        )
+
+
+def page_bytes(folder, run_dir):
+    """All that a browser with an empty cache has received a second after every 3D view has been drawn."""
+    sizes = {}
+    with serving(folder, "--run-dir", run_dir) as server, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=find_chromium(playwright), args=["--enable-unsafe-swiftshader"]
+        )
+        for path in PAGES:
+            page, received = browser.new_page(), []
+            network = page.context.new_cdp_session(page)
+            network.send("Network.enable")
+            network.on(
+                "Network.loadingFinished",
+                lambda event, into=received: into.append(event["encodedDataLength"]),
+            )
+            page.goto(server.address + path)
+            views = 2 if path in ("/recording", "/overlay") else 1
+            page.locator("canvas[data-frames]").nth(views - 1).wait_for(timeout=120_000)
+            page.wait_for_timeout(1000)
+            sizes[path] = sum(received)
+            page.context.close()
+    return sizes
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--data-dir", type=Path, help="where to keep the stand-in; default: a temporary folder"
+    )
+    arguments, missed = parser.parse_args(), []
+
+    def report(name, figure, met):
+        print(f"{name}: {figure}{'' if met else '  MISSED'}", flush=True)
+        missed.extend([] if met else [name])
+
+    print(f"{platform.machine()}, {psutil.cpu_count()} cores, load {psutil.getloadavg()[0]:.1f}")
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        brain, run_dir = (arguments.data_dir or folder / "brain").absolute(), folder / "pilot"
+        prepare_standin(brain)
+
+        spikes, size = white_window(folder, brain)
+        scaled = size * 400_000 / spikes
+        report(
+            "Bins (600 kB for 400,000 spikes)",
+            f"{size / 1e3:.0f} kB for {spikes:,} spikes",
+            scaled <= 600_000,
+        )
+
+        with serving(folder, "--run-dir", run_dir) as server:
+            delays = 1000 * asyncio.run(watch_a_pilot(server.base_url.port, run_dir, brain))
+        median, late, worst = np.percentile(delays, [50, 95, 100])
+        figure = (
+            f"median {median:.0f} ms, 95th percentile {late:.0f} ms, worst {worst:.0f} ms, of {len(delays):,}"
+        )
+        report(f"Journal to {WATCHERS} watchers (150 ms at the 95th percentile)", figure, late < 150)
+
+        pairs = [[pilot_seconds(folder, brain, stalled) for stalled in (0, WATCHERS)] for _ in range(3)]
+        alone, watched = np.median(pairs, axis=0)
+        figure = f"{alone:.1f} s with none, {watched:.1f} s with {WATCHERS} (medians of 3)"
+        report("The pilot with stalled watchers (within 10%)", figure, watched < alone * 1.1)
+
+        growth = stalled_memory(folder, run_dir)
+        figure = "; ".join(
+            f"{first:.1f} then {second:.1f} MB with {n}" for n, (first, second) in growth.items()
+        )
+        flat = growth[WATCHERS][1] < growth[0][1] + 2
+        report(
+            f"Server growth for each {FLOOD_RECORDS:,} records, by stalled watchers (the second alike)",
+            figure,
+            flat,
+        )
+
+        for path, size in page_bytes(folder, run_dir).items():
+            report(f"First load of {path} (4 MB)", f"{size / 1e6:.2f} MB", size < 4e6)
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,117 @@
+import json
+import signal
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from flyorch.journal.chain import ChainReader
+from flyorch.server.desk_journal import DESK_RECORDS
+from tests.server.stage import flyorch
+from tests.support.running import is_running, wait_until
+
+FIRST, SECOND, THIRD = (f"send-number-{number}" for number in (1, 2, 3))
+
+
+@pytest.fixture
+def desk(serve, tmp_path):
+    (tmp_path / "shop").mkdir()
+
+    def start(*more, **variables):
+        agent = ["--opencode", "--workspace", "shop", "--model", "puppet/show"]
+        return serve(*agent, *more, puppet=True, PUPPET_LOG=tmp_path / "received", **variables)
+
+    return start
+
+
+@pytest.fixture
+def received(tmp_path):
+    """What the agent itself says it was sent."""
+    log = tmp_path / "received"
+    return lambda: [json.loads(line) for line in log.read_text().splitlines()] if log.exists() else []
+
+
+def send(server, send_id, prompt="Hello"):
+    return server.change("/api/desk/sends", id=send_id, prompt=prompt)
+
+
+def ended(server):
+    def last():
+        sent = server.get("/api/desk").json()["last_send"]
+        return sent["state"] != "running" and sent
+
+    return wait_until(last)
+
+
+def test_one_id_is_sent_once_however_often_it_arrives_and_the_cap_outlives_the_server(
+    desk, received, tmp_path
+):
+    server = desk("--max-calls", 2)
+    with ThreadPoolExecutor(8) as pool:
+        assert set(pool.map(lambda _: send(server, FIRST, "-é 🪰\n'x'").status_code, range(8))) == {202}
+    assert ended(server)["state"] == "completed"
+    server.process.terminate()
+    assert server.process.wait() == 128 + signal.SIGTERM
+
+    server = desk()
+    assert send(server, FIRST).status_code == 202
+    assert server.get(f"/api/desk/sends/{FIRST}/lines").json()["lines"][-1]["text"] == "Finished."
+    send(server, SECOND, "Again")
+    ended(server)
+    assert "--max-calls" in send(server, THIRD).json()["error"]
+    assert [sent["prompt"] for sent in received()] == ["-é 🪰\n'x'", "Again"]
+
+    (journal,) = (tmp_path / "state").rglob("sends.jsonl")
+    types = [record.type for record in ChainReader(journal, DESK_RECORDS).read()]
+    assert types == ["desk_opened", "send_reserved", "send_ended"] * 2
+    assert b"Again" not in journal.read_bytes()
+
+
+def test_the_answer_streams_and_cancel_kills_the_agent(desk, received, tmp_path):
+    server = desk(PUPPET_CUE=tmp_path / "never")
+    send(server, FIRST)
+    page = wait_until(lambda: (page := server.get(f"/api/desk/sends/{FIRST}/lines").json())["lines"] and page)
+    assert page == {"lines": [{"kind": "message", "text": "Working on it."}], "complete": False}
+    assert "still working" in send(server, SECOND).json()["error"]
+    server.change(f"/api/desk/sends/{FIRST}/cancel")
+    assert ended(server)["state"] == "cancelled"
+    assert not is_running(received()[0]["pid"])
+    assert server.get("/api/desk").json()["calls_used"] == 1
+
+
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
+def test_a_send_that_the_server_did_not_outlive_counts_and_is_not_repeated(desk, received, tmp_path, stop):
+    server = desk(PUPPET_CUE=tmp_path / "never")
+    send(server, FIRST)
+    (sent,) = wait_until(received)
+    server.process.send_signal(stop)
+    server.process.wait()
+    wait_until(lambda: not is_running(sent["pid"]))
+
+    server = desk()
+    assert send(server, FIRST).status_code == 202
+    assert "not sent again" in ended(server)["message"]
+    assert server.get("/api/desk").json()["calls_used"] == len(received()) == 1
+
+
+def test_the_real_codex_answers_and_remembers_the_conversation(serve, model, tmp_path):
+    (tmp_path / "shop").mkdir()
+    model.always("Noted.")
+    server = serve("--codex", "--workspace", "shop", *model.flags("codex")[2:])
+    for send_id in (FIRST, SECOND):
+        send(server, send_id, f"This is {send_id}")
+        assert ended(server)["state"] == "completed"
+    assert server.get(f"/api/desk/sends/{SECOND}/lines").json()["lines"][-1]["text"] == "Noted."
+    assert model.prompts == [f"This is {FIRST}", f"This is {SECOND}"]
+    assert FIRST in json.dumps(model.requests[-1])
+
+
+def test_bad_sends_and_a_second_server_are_refused_and_spend_nothing(desk, tmp_path):
+    server = desk()
+    for send_id, prompt in [(FIRST, " \n"), (FIRST, "x" * 2001), (FIRST, 7), ("../x", "Hello")]:
+        assert send(server, send_id, prompt).status_code == 400
+    assert server.change(f"/api/desk/sends/{FIRST}/cancel").status_code == 404
+    assert server.get("/api/desk").json()["calls_used"] == 0
+
+    agent = ["--opencode", "--workspace", tmp_path / "shop", "--model", "puppet/show"]
+    second = flyorch("serve", "--port", 0, *agent, puppet=True, XDG_STATE_HOME=tmp_path / "state")
+    assert second.returncode == 1 and "Another flyorch" in second.stderr

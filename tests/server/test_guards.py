@@ -1,0 +1,117 @@
+import gzip
+import http.client
+import shutil
+
+import pytest
+
+from flyorch.server.guards import MAX_BODY_BYTES
+from flyorch.server.pages import PAGES
+from tests.server.stage import turns_of
+
+MUTATIONS = ["/api/lab/decide", "/api/lab/cancel", "/api/desk/sends"]
+
+
+@pytest.mark.parametrize(
+    "path", ["/", "/static/app.js", "/api/token", "/api/runs/~attached/moments", "/nowhere"]
+)
+@pytest.mark.parametrize("host", ["other.test", "127.0.0.1.other.test", "localhost:80@other.test", ""])
+def test_another_host_name_is_refused(served, path, host):
+    assert served.get(path, headers={"host": host}).status_code == 403
+
+
+def test_localhost_through_a_tunnel_is_served(served):
+    assert served.get("/", headers={"host": "localhost:9000"}).status_code == 200
+
+
+@pytest.mark.parametrize("path", MUTATIONS)
+@pytest.mark.parametrize(
+    "spoiled",
+    [
+        {"origin": None},
+        {"origin": "null"},
+        {"origin": "http://127.0.0.1:1"},
+        {"x-flyorch-token": None},
+        {"x-flyorch-token": "guess"},
+    ],
+)
+def test_a_mutation_needs_our_origin_and_the_token(served, path, spoiled):
+    headers = {name: value for name, value in (served.credentials | spoiled).items() if value}
+    assert served.post(path, json={"input": "dark"}, headers=headers).status_code == 403
+
+
+def test_the_token_changes_with_each_launch(served, serve):
+    other = serve("--lab", "--data-dir", "none")
+    stale = served.credentials | {"origin": other.address}
+    assert other.post("/api/lab/cancel", headers=stale).status_code == 403
+    assert other.change("/api/lab/cancel").status_code == 202
+
+
+def test_bodies_are_capped(served):
+    def post(content):
+        return served.post("/api/lab/decide", content=content, headers=served.credentials).status_code
+
+    assert post(b" " * (MAX_BODY_BYTES + 1)) == 413
+    assert post(iter([b"{}"])) == 411
+    assert post(b" " * MAX_BODY_BYTES) == 400
+
+
+@pytest.mark.parametrize("path", [*PAGES, "/api/server", "/nowhere"])
+def test_every_response_has_a_strict_content_policy(served, path):
+    headers = served.get(path).headers
+    assert "default-src 'none'" in headers["content-security-policy"]
+    assert "unsafe" not in headers["content-security-policy"]
+    assert headers["x-content-type-options"] == "nosniff"
+
+
+def test_without_an_agent_there_is_no_way_to_send(served):
+    assert served.change("/api/desk/sends", id="a" * 8, prompt="hello").status_code == 404
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/static/../app.py",
+        "/static/..%2Fapp.py",
+        "/api/runs/../moments",
+        "/api/runs/..%2Fpilot/moments",
+        "/api/runs/~attached/texts/..%2Fjournal.jsonl",
+        "/api/runs/~attached/../journal.jsonl",
+        "/api/runs/~attached/journal.jsonl",
+        "/api/runs/~attached/turns/../1/agent",
+    ],
+)
+def test_a_client_cannot_name_a_path(served, path):
+    connection = http.client.HTTPConnection(served.base_url.host, served.base_url.port)  # it keeps the dots
+    connection.request("GET", path)
+    assert connection.getresponse().status == 404
+    connection.close()
+
+
+def test_files_that_no_page_shows_are_not_served(served, recorded):
+    name = turns_of(recorded)[0].answered.output
+    assert served.get(f"/api/runs/~attached/{name}").status_code == 404
+    assert served.get(f"/api/runs/~attached/texts/{name[8:72]}").status_code == 404
+
+
+def test_links_out_of_the_run_are_not_followed(serve, recorded, tmp_path):
+    run_dir = shutil.copytree(recorded, tmp_path / "copy")
+    prompt = turns_of(recorded)[0].reserved.prompt
+    (run_dir / prompt).unlink()
+    (run_dir / prompt).symlink_to(recorded / prompt)
+    (tmp_path / "runs").mkdir()
+    (tmp_path / "runs" / "linked").symlink_to(recorded)
+
+    server = serve("--run-dir", run_dir)
+    turn = next(moment["turn"] for moment in server.backlog()[0] if moment["phase"] == "send")
+    assert turn["send"]["sentence"].lower() == turn["decision"]["instruction"]
+    assert (
+        "link out of the run" in server.get(f"/api/runs/~attached/{turn['send']['prompt']}").json()["error"]
+    )
+    assert server.get("/api/runs/linked/moments").status_code == 404
+
+
+def test_static_files_are_compressed_and_revalidated(served):
+    plain = served.get("/static/app.js", headers={"accept-encoding": "identity"})
+    with served.stream("GET", "/static/app.js") as packed:
+        assert gzip.decompress(b"".join(packed.iter_raw())) == plain.content
+    assert served.get("/static/app.js", headers={"if-none-match": plain.headers["etag"]}).status_code == 304

@@ -1,0 +1,59 @@
+import json
+import shutil
+
+import pytest
+
+from flyneural import decode_bins
+from tests.server.stage import flyorch
+from tests.support.running import wait_until
+
+
+def finished(server):
+    def last():
+        moments, _, status = server.backlog("~lab")
+        return status["status"] == "idle" and (moments[-1]["turn"], status["message"])
+
+    return wait_until(last)
+
+
+def test_each_decision_is_fresh_and_agrees_with_observe(served, small_brain_dir):
+    observed = json.loads(flyorch("observe", "--data-dir", small_brain_dir, "--passed", 2, "--json").stdout)
+    served.change("/api/lab/decide", input="light")
+    assert "being made" in served.change("/api/lab/decide", input="dark").json()["error"]
+    finished(served)
+    served.change("/api/lab/decide", input="tests", passed=2)
+    turn, _ = finished(served)
+    decision = turn["decision"]
+    assert (decision["instruction"], decision["readout"]["left_hz"]) == (
+        observed["action"],
+        observed["left_hz"],
+    )
+    bins = decode_bins(served.get(f"/api/runs/~lab/{turn['bins']}").content)
+    assert sum(spikes.total_spikes for spikes in bins) == observed["total_spikes"]
+    assert decision["window"]["changed_edges"] == 0
+
+
+def test_cancel_stops_at_a_bin_boundary_and_chooses_nothing(served):
+    headers = served.credentials
+    served.post("/api/lab/decide", json={"input": "light"}, headers=headers)
+    served.post("/api/lab/cancel", headers=headers)
+    turn, message = finished(served)
+    bins = decode_bins(served.get(f"/api/runs/~lab/{turn['bins']}").content)
+    assert turn["decision"] is None
+    assert len(bins) < 50 and f"Cancelled after {10 * len(bins)} ms" in message
+
+
+@pytest.mark.parametrize(
+    "body", [{}, {"input": "grey"}, {"input": "tests", "passed": 6}, {"input": "tests", "passed": "1"}]
+)
+def test_a_bad_stimulus_is_refused(served, body):
+    assert served.change("/api/lab/decide", **body).status_code == 400
+
+
+def test_a_missing_brain_is_said_with_its_cure_and_found_once_prepared(serve, small_brain_dir, tmp_path):
+    server = serve("--lab", "--data-dir", "brain")
+    assert "`flyorch prepare --data-dir brain`" in server.backlog("~lab")[2]["message"]
+    assert server.change("/api/lab/decide", input="dark").status_code == 409
+    shutil.copytree(small_brain_dir, tmp_path / "brain")
+    server.get("/api/server")
+    assert server.backlog("~lab")[2]["status"] == "idle"

@@ -1,0 +1,57 @@
+import os
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.server.stage import PATIENCE, recorded, serve, served
+from tests.web.chromium import find_chromium
+
+__all__ = ["recorded", "serve", "served"]
+
+FLAGS = ["--enable-unsafe-swiftshader", "--disable-quic"]
+# What a browser without WebGL does. Drawing in software is slow, so only tests about the 3D views have it.
+NO_WEBGL = """{
+  const original = HTMLCanvasElement.prototype.getContext;
+  HTMLCanvasElement.prototype.getContext = function (kind, options) {
+    return kind.startsWith("webgl") ? null : original.call(this, kind, options);
+  };
+}"""
+expect.set_options(timeout=PATIENCE * 1000)
+
+
+# Playwright keeps an event loop running in this thread, which other modules' tests must not meet.
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        path = find_chromium(playwright)
+        assert path, "No Chromium was found. Run scripts/check-web."
+        environment = {name: value for name, value in os.environ.items() if "proxy" not in name.lower()}
+        yield playwright.chromium.launch(executable_path=path, args=FLAGS, env=environment)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page. The test fails if it throws, breaks the content policy, or asks another host."""
+    contexts, complaints = [], []
+
+    def open_page(server, path, webgl=False, before=lambda page: None, size=(1000, 640), **options):
+        context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **options)
+        contexts.append(context)
+        page = context.new_page()
+        page.set_default_timeout(PATIENCE * 1000)
+        page.on("pageerror", lambda error: complaints.append(error.stack))
+        page.on("console", lambda note: "Content Security" in note.text and complaints.append(note.text))
+        page.on(
+            "request",
+            lambda asked: asked.url.startswith((server.address, "blob:")) or complaints.append(asked.url),
+        )
+        if not webgl:
+            page.add_init_script(NO_WEBGL)
+        before(page)
+        page.goto(server.address + path)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert complaints == []

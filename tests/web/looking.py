@@ -1,0 +1,40 @@
+"""Ways to find things on the pages, and to see what they draw."""
+
+import base64
+import io
+
+import numpy as np
+from PIL import Image
+
+from flyneural import decode_bins
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def panel(page, title):
+    return page.get_by_role("region", name=title, exact=True)
+
+
+def stat(scope, name):
+    return scope.locator(f".stats div:has(dt:text-is('{name}')) dd")
+
+
+def pixels(canvas):
+    encoded = canvas.evaluate("canvas => canvas.toDataURL()").partition(",")[2]
+    return np.asarray(Image.open(io.BytesIO(base64.b64decode(encoded))).convert("RGB")).astype(int)
+
+
+def drawn(page, scene):
+    return page.locator(f".scene-{scene} > canvas[data-frames]")
+
+
+def lit_pixels(page):
+    """Somas are blue, and those that fired are orange."""
+    image = pixels(drawn(page, "cloud"))
+    return int((image[..., 0] > image[..., 2] + 40).sum())
+
+
+def choice_bins(run_dir, turn):
+    return decode_bins((run_dir / turn.decided.window.spikes).read_bytes())

@@ -1,0 +1,164 @@
+import json
+
+from playwright.sync_api import expect
+
+from tests.server.stage import MARKUP, puppet_run, started, turns_of
+from tests.support.model import Shell
+from tests.support.running import is_running, wait_until
+from tests.web.looking import button, choice_bins, drawn, panel, pixels, stat
+
+ANSWER = "I left you a note."
+CHARACTERS = ["F", "e\u0301", " ", "👩‍👩‍👧", "🇵🇹", "<", "b", ">", "!"]
+# The page's clock moves only when the test says so, and every tap that starts is noted.
+INSTRUMENTS = """{
+  window.now = 0;
+  performance.now = () => window.now;
+  window.taps = [];
+  const { start } = AudioBufferSourceNode.prototype;
+  AudioBufferSourceNode.prototype.start = function (when, offset, length) {
+    taps.push({ wait: when - this.context.currentTime, offset, pitch: this.playbackRate.value, loaded: !!this.buffer });
+    start.call(this, when, offset, length);
+  };
+  const { connect } = AudioNode.prototype;
+  AudioNode.prototype.connect = function (target) {
+    if (target instanceof AudioDestinationNode) window.speaker = this;
+    return connect.call(this, target);
+  };
+}"""
+
+
+def instrumented(page):
+    page.add_init_script(INSTRUMENTS)
+
+
+def play(page, prompt):
+    page.get_by_label("Prompt").fill(prompt)
+    button(page, "Play").click()
+
+
+def expect_typed(page, at, count):
+    page.evaluate("at => { window.now = at }", at)
+    page.wait_for_function(
+        "text => document.querySelector('.typed').textContent === text", arg="".join(CHARACTERS[:count])
+    )
+
+
+def test_practice_types_one_whole_character_every_120_ms_and_sends_nothing(visit, serve):
+    page = visit(serve(), "/", before=instrumented)
+    expect(page.get_by_text("Practice: nothing is sent")).to_be_visible()
+    expect(page.get_by_text("Brain: not running")).to_be_visible()
+    asked = []
+    page.on("request", lambda request: asked.append(request.method))
+    play(page, "".join(CHARACTERS))
+    for at, count in [
+        (120, 1),
+        (240, 2),
+        (479, 3),
+        (480, 4),
+        (600, 5),
+        (1080, 9),
+    ]:  # one jump is a slow frame
+        expect_typed(page, at, count)
+    expect(page.get_by_role("log")).to_contain_text("nothing was sent")
+
+    taps = page.evaluate("taps")
+    assert len(taps) == len(CHARACTERS) and all(tap["loaded"] for tap in taps)
+    assert len({tap["pitch"] for tap in taps}) > 5 and all(0.959 < tap["pitch"] < 1.041 for tap in taps)
+    assert "POST" not in asked
+
+
+def test_pause_cancel_and_the_sound_switch(visit, served):
+    page = visit(served, "/", before=instrumented)
+    button(page, "Practice").click()
+    play(page, "".join(CHARACTERS))
+    expect_typed(page, 250, 2)
+    button(page, "Pause").click()
+    page.evaluate("window.now = 60_000")
+    button(page, "Play").click()
+    expect_typed(page, 60_110, 3)
+
+    assert page.evaluate("speaker.gain.value") == 1
+    button(page, "Sound on").click()
+    assert page.evaluate("speaker.gain.value") == 0
+    button(page, "Cancel").click()
+    page.evaluate("window.now = 120_000")
+    expect(page.locator(".stage")).to_have_text("Cancelled")
+    expect_typed(page, 120_000, 3)
+    page.get_by_label("Prompt").fill("x" * 2001)
+    expect(button(page, "Play")).to_be_disabled()
+
+
+def test_the_desk_is_drawn_and_the_struck_key_lights_up(visit, serve):
+    page = visit(serve(), "/", webgl=True, before=instrumented, size=(800, 600))
+    desk = drawn(page, "desk")
+    at_rest = pixels(desk)
+    red, green, blue = at_rest.transpose(2, 0, 1)
+    assert ((red > 150) & (green < 50) & (blue < 60)).sum() > 100  # the eye
+
+    def glowing():
+        red, green, blue = pixels(desk)[len(at_rest) * 3 // 5 :].transpose(2, 0, 1)
+        return ((green > red + 40) & (blue > 190)).sum()
+
+    assert glowing() < 20
+    play(page, "a a")
+    page.evaluate("window.now = 240")
+    button(page, "Pause").click()
+    wait_until(lambda: glowing() > 40)
+
+
+def test_play_sends_one_prompt_to_the_real_opencode(visit, serve, model, tmp_path):
+    (tmp_path / "shop").mkdir()
+    model.always(Shell("echo made > note.txt"), ANSWER)
+    server = serve("--opencode", "--workspace", "shop", *model.flags("opencode")[2:], "--max-calls", 1)
+    page = visit(server, "/")
+    page.get_by_label("Prompt").fill("Héllo 🪰")
+    button(page, "Play").dblclick()
+    expect(page.locator(".stage")).to_have_text("Done · 1 of 1 sends used")
+    expect(page.get_by_role("log")).to_contain_text(ANSWER)
+    page.reload()
+    expect(page.get_by_role("log")).to_contain_text(ANSWER)
+    expect(button(page, "Play")).to_be_disabled()
+    assert model.prompts == ["Héllo 🪰"]
+    assert (tmp_path / "shop" / "note.txt").read_text() == "made\n"
+
+
+def test_cancel_stops_the_typing_or_kills_the_agent_and_a_reload_sends_nothing(visit, serve, tmp_path):
+    log = tmp_path / "received"
+    agent = ["--opencode", "--workspace", ".", "--model", "puppet/show"]
+    page = visit(serve(*agent, puppet=True, PUPPET_LOG=log, PUPPET_CUE="never", PUPPET_SAYS=MARKUP), "/")
+    for leave in (button(page, "Cancel").click, page.reload):
+        play(page, "This one is never finished. " * 20)
+        expect(page.locator(".typed")).to_contain_text("Th")
+        leave()
+    play(page, "Go")
+    expect(page.get_by_role("log")).to_contain_text(MARKUP)
+    page.reload()
+    expect(page.locator(".stage")).to_have_text("Working · 1 of 20 sends used")
+    button(page, "Cancel").click()
+    expect(page.locator(".stage")).to_contain_text("Cancelled")
+    sent = json.loads(log.read_text())
+    assert sent["prompt"] == "Go" and not is_running(sent["pid"])
+
+
+def test_the_fly_follows_a_run_at_its_own_pace_and_can_jump_ahead(visit, serve, small_brain_dir, tmp_path):
+    page = visit(serve("--run-dir", "run"), "/")
+    expect(page.get_by_text("Waiting for the run")).to_be_visible()
+    button(page, "Pause").click()
+    with started(*puppet_run("run", small_brain_dir, "frozen,adaptive"), cwd=tmp_path, puppet=True) as run:
+        run.communicate()
+    turns = turns_of(tmp_path / "run")
+    hud = panel(page, "Brain")
+    expect(page.get_by_text(f"{len(turns) - 1} turn")).to_be_visible()  # the run did not wait for the page
+    expect(hud).to_contain_text("Paused")
+
+    button(page, "Play").click()
+    expect(page.locator(".typed.typing")).to_contain_text(" ")
+    expect(hud).to_contain_text("Waiting")
+    last = choice_bins(tmp_path / "run", turns[0])[-1]
+    expect(stat(hud, "active per bin")).to_have_text(f"{len(last.neurons):,}")
+    expect(stat(hud, "simulated spikes/s")).to_have_text(f"{last.total_spikes * 100:,}")
+    expect(hud.get_by_role("img", name="96 fixed neurons")).to_be_visible()
+
+    button(page, "Jump to the end").click()
+    expect(page.locator(".turn")).to_have_text(f"adaptive-1 · turn {turns[-1].number}")
+    expect(page.get_by_text("behind")).to_have_count(0)
