@@ -2,7 +2,8 @@
 
 from typing import Literal
 
-from flyneural import Brain, Simulation, read_out
+import flyneural
+from flyneural import Brain, read_out
 from flyneural import Window as SpikeWindow
 from flyorch.errors import FlyorchError
 from flyorch.instructions import Instruction
@@ -21,7 +22,8 @@ class NeuralSelector:
 
     def __init__(self, brain: Brain, learning: bool) -> None:
         self._brain, self._learning = brain, learning
-        self._simulation = Simulation(brain, learning=learning)
+        # Looked up here, so that a run without a brain never loads the compiler.
+        self._simulation = flyneural.Simulation(brain, learning=learning)
         self._original_weights = self._simulation.weights_sha256()
 
     def begin_attempt(self, seed: int) -> None:

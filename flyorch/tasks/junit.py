@@ -3,6 +3,7 @@
 junitparser is not used, because it misses the test cases that Node puts directly under the root.
 """
 
+import os
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -36,6 +37,8 @@ def read_junit(report: Path, workspace: Path) -> list[Result]:
         group = case.get("classname", "")
         parts = [*(part for part in [*suites, group] if part not in FILLER_NAMES), case.get("name", "")]
         name = one_line("::".join(dict.fromkeys(parts)).replace(str(workspace), "."), 500)
+        if _is_whole_file(name, workspace):
+            name = "./" + name.removeprefix("./")
         repeats[name] += 1
         if repeats[name] > 1 and group in FILLER_NAMES:
             name += f" ({repeats[name]})"  # namesakes in different files
@@ -45,10 +48,16 @@ def read_junit(report: Path, workspace: Path) -> list[Result]:
     return list(results.values())
 
 
+def _is_whole_file(name: str, workspace: Path) -> bool:
+    """Node reports a file that ran no test as a test, under a path that is absolute in some versions."""
+    return name.endswith(("js", "ts")) and os.path.isfile(workspace / name)  # noqa: PTH113 (never raises)
+
+
 def _cases(
     element: ElementTree.Element, suites: list[str]
 ) -> Iterator[tuple[list[str], ElementTree.Element]]:
-    if element.tag == "testcase":
+    # pytest leaves a nameless, passing case for the test that a run was cut short in.
+    if element.tag == "testcase" and element.get("name"):
         yield suites, element
     elif element.tag in ("testsuite", "testsuites"):
         inner = [*suites, element.get("name", "")] if element.tag == "testsuite" else suites
@@ -58,11 +67,12 @@ def _cases(
 
 def _result(name: str, case: ElementTree.Element, workspace: Path) -> Result:
     problem = next((child for child in case if child.tag in ("failure", "error")), None)
+    whole_file = name.startswith("./")
     if problem is None:
         skipped = case.find("skipped") is not None or case.get("status") in ("notrun", "disabled", "skipped")
-        return Result(name=name, outcome="skipped" if skipped else "passed")
+        return Result(name=name, outcome="skipped" if skipped else "passed", placeholder=whole_file)
     summary, detail = problem.get("message", ""), (problem.text or "").replace(str(workspace), ".")
     not_collected = summary == "collection failure"
     message = last_words(detail) if not_collected or not summary else summary.replace(str(workspace), ".")
-    placeholder = not_collected or name.startswith("./")
+    placeholder = not_collected or whole_file
     return Result(name=name, outcome="failed", message=one_line(message, 300), placeholder=placeholder)

@@ -38,13 +38,16 @@ def refuse_unless_breakage_shows(
 ) -> None:
     token = "flyorch_" + secrets.token_hex(4)
     nonsense = f'{token} ) broken on purpose ( "\n'.encode()
-    copy.reset({path: File(nonsense, copy.snapshot.kind(path)) for path in editable})
-    broken = commands.run_tests(copy)
-    if token not in broken.output and _outcomes(broken) == _outcomes(baseline):
-        raise CannotScore(
-            "The tests do not see the copy's editable files: breaking all of them changed no result. "
-            f"Check `editable`. {CURE}"
-        )
+    # Where the files are broken already, more nonsense can look the same, but emptiness does not.
+    for content in (nonsense, b""):
+        copy.reset({path: File(content, copy.snapshot.kind(path)) for path in editable})
+        broken = commands.run_tests(copy)
+        if token in broken.output or _outcomes(broken) != _outcomes(baseline):
+            return
+    raise CannotScore(
+        "The tests do not see the copy's editable files: breaking all of them changed no result. "
+        f"Check `editable`. {CURE}"
+    )
 
 
 def _outcomes(run: SuiteRun) -> set[tuple[str, ...]]:

@@ -11,7 +11,7 @@ class Result(Frozen):
     """A skipped test is one that did not run at the baseline either. It counts for nothing."""
     message: str = ""
     placeholder: bool = False
-    """Not a test, but a failure that stands for tests, such as a file that could not be loaded."""
+    """Not a test, but a whole file whose tests did not run."""
 
 
 class Results(Frozen):
@@ -49,7 +49,7 @@ def against_baseline(tests: list[Result], baseline: Results, note: str = "") -> 
             counted.append(Result(name=expected.name, outcome="failed", message=message))
     if vanished:
         # The tests that a broken file has taken with it are already counted.
-        causes = [f"{test.name}: {test.message}" for test in new if test.placeholder]
+        causes = [f"{test.name}: {test.message}" for test in new if test.placeholder and test.message]
         note = " ".join([note, *causes[:3]]).strip()
         new = [test for test in new if not test.placeholder]
     return Results(tests=counted + new, note=note)

@@ -55,7 +55,7 @@ def competent(prompt):
 
 
 class ScriptedModel(ThreadingHTTPServer):
-    """`script(prompt)` lists one step a request, with text last. A request reports 100 tokens in and 20 out."""
+    """`script(prompt)` lists one step for each request. Each reports 100 tokens in and 20 out."""
 
     def __init__(self, script=competent):
         super().__init__(("127.0.0.1", 0), Handler)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import subprocess
 import sys
 import time
@@ -10,6 +11,13 @@ from dataclasses import dataclass
 import psutil
 
 from flyorch.journal.run import RunReader
+
+# Ignores polite signals, leaves its session, and is orphaned at once.
+DAEMON = (
+    f'{shlex.quote(sys.executable)} -I -S -c "import os, signal; '
+    "signal.signal(signal.SIGTERM, signal.SIG_IGN); os.setsid(); "
+    "os.fork() or os.execlp('sleep', 'sleep', '300')\""
+)
 
 
 @dataclass

@@ -1,0 +1,145 @@
+import shutil
+from types import SimpleNamespace
+
+import pytest
+
+from flyorch.errors import FlyorchError
+from flyorch.runner.context import Watcher
+from flyorch.runner.opening import execute
+from flyorch.runner.stops import Interruption
+from tests.support.fake import CODEX, ONCE, OPENCODE, RANDOM, SOLVES, returning
+from tests.support.running import processes_inside
+
+PRICES = ("--price-input", "1000", "--price-output", "5000")  # a fake step then costs $0.20
+
+
+def test_a_token_cap_stops_between_turns_survives_resume_and_can_be_extended(flyorch, fake):
+    for flags in ((*CODEX, *ONCE, "--max-tokens", "200"), ()):
+        result = flyorch.run(*flags).expect(4).json
+        assert (result["status"], result["reason"], result["tokens"]) == ("budget_exhausted", "tokens", 240)
+    assert "still be at its limit of 210 tokens" in flyorch.on_run("extend", "--tokens", "10").error
+    assert "no cap on cost" in flyorch.on_run("extend", "--cost", "1").error
+    flyorch.on_run("extend", "--tokens", "1000").expect(0)
+    assert flyorch.run().expect(4).json["calls_used"] == len(fake.sends) == 5
+
+
+def test_a_cost_cap_counts_the_prices_given(flyorch, fake):
+    result = flyorch.run(*CODEX, *RANDOM, *PRICES, "--max-cost", "0.6").expect(0).json
+    assert (result["reason"], result["cost"], len(fake.sends)) == ("cost", 0.6, 3)
+
+
+def test_a_cost_cap_counts_the_cost_reported_and_stops_a_turn_in_flight(flyorch, fake):
+    fake.script(always={"cost": 0.25, "steps": 100, "step_seconds": 1})
+    result = (
+        flyorch.run("--backend", "opencode", "--model", "fake/fake", *ONCE, "--max-cost", "0.5")
+        .expect(4)
+        .json
+    )
+    assert (result["status"], result["cost"], result["cost_at_least"]) == ("budget_exhausted", None, 0.5)
+    assert not processes_inside(flyorch.run_dir)
+    flyorch.on_run("extend", "--cost", "1").expect(0)
+
+
+@pytest.mark.parametrize("flags", [(*CODEX, "--max-tokens", "9999"), (*OPENCODE, *PRICES, "--max-cost", "9")])
+def test_unknown_usage_under_a_cap_pauses_until_it_is_accepted(flyorch, fake, flags):
+    fake.script(send1={"usage": False}, fix=SOLVES)
+    for _ in range(2):
+        result = flyorch.run(*flags, *ONCE).expect(1).json
+        assert (result["status"], result["reason"], result["tokens"]) == ("paused", "unknown_usage", None)
+    assert len(fake.sends) == 1
+    assert "tokens unknown; cost unknown" in flyorch("status", "--run-dir", flyorch.run_dir).stdout
+    assert "--accept-unknown-usage" in flyorch.on_run("extend", "--calls", "1").error
+    flyorch.on_run("extend", "--accept-unknown-usage").expect(0)
+    assert flyorch.run().expect(0).json["calls_used"] == 3
+
+
+def test_a_reported_cost_of_zero_is_unknown_and_not_free(flyorch, fake):
+    result = (
+        flyorch.run("--backend", "opencode", "--model", "fake/fake", *ONCE, "--max-cost", "1").expect(1).json
+    )
+    assert (result["reason"], result["tokens"], result["cost"]) == ("unknown_usage", 120, None)
+
+
+def test_unknown_usage_without_a_cap_is_shown_and_stops_nothing(flyorch, fake):
+    fake.script(send1={"usage": False}, fix=SOLVES)
+    result = flyorch.run(*OPENCODE, *ONCE).expect(0).json
+    assert (result["tokens"], result["tokens_at_least"]) == (None, 240)
+
+
+@pytest.mark.parametrize(
+    ("turn", "flags", "cause"),
+    [
+        ({"steps": 1000, "step_seconds": 0.05}, ("--max-steps", "3"), "steps"),
+        ({"shell": "yes"}, ("--max-output-mb", "1"), "output_bytes"),
+        ({"shell": "yes >&2"}, ("--max-output-mb", "1"), "output_bytes"),
+        ({"sleep": 300}, ("--deadline", "0.5"), "seconds"),
+    ],
+)
+def test_a_turn_limit_stops_the_agent_and_ends_the_attempt(flyorch, fake, turn, flags, cause):
+    fake.script(always=turn)
+    assert flyorch.run(*OPENCODE, *ONCE, *flags).expect(4).json["attempts"][0]["status"] == "failed"
+    (answer,) = flyorch.records("answered")
+    assert (answer.outcome, answer.cause) == ("stopped", cause)
+    assert len(flyorch.reader.store.read(answer.output)) < 1_100_000
+
+
+def test_a_timed_out_agent_is_dead_before_its_edits_are_scored(flyorch, fake):
+    keeps_editing = "(trap '' TERM; while :; do touch discount.py; sleep 0.01; done) &"
+    fake.script(fix={**SOLVES, "shell": keeps_editing, "sleep": 300})
+    runner = flyorch.run(*CODEX, *ONCE, "--deadline", "3", FLYORCH_FAULT="journal.answered.before:3")
+    assert runner.code < 0
+    assert not processes_inside(flyorch.run_dir)
+
+
+def test_the_edits_of_a_stopped_turn_are_scored(flyorch, fake):
+    fake.script(fix={**SOLVES, "steps": 1000, "step_seconds": 0.05})
+    assert flyorch.run(*OPENCODE, *ONCE, "--max-steps", "2").expect(0).json["attempts"][0]["passed"] == 5
+
+
+def test_extend_goes_on_from_the_best_patch_and_not_the_last(flyorch, fake):
+    starts_from_best = "grep -q 'return subtotal_cents$' discount.py || rm test_discount.py"
+    fake.script(
+        send3=returning("subtotal_cents"), send4=returning("1"), send6={"shell": starts_from_best}, fix=SOLVES
+    )
+    flyorch.run(*CODEX, *ONCE).expect(4)
+    assert "limit of 5 calls" in flyorch.on_run("extend").error
+
+    granted = flyorch.on_run("extend", "--calls", "3", "--seconds", "60").expect(0).json["continuation"]
+    assert (granted["from_attempt"], granted["from_turn"], granted["calls"]) == ("random-1", 3, 3)
+    flyorch.on_run("extend", "--calls", "1").expect(0)
+    assert len(fake.sends) == 5
+
+    result = flyorch.run(*CODEX, *ONCE).expect(0).json
+    assert [(a["baseline_passed"], a["passed"], a["calls"]) for a in result["attempts"]] == [
+        (1, 0, 5),
+        (2, 5, 4),
+    ]
+    assert {"scope": "turn", "measure": "seconds", "amount": 360} in result["limits"]
+    assert (
+        "-    return subtotal_cents - discount_percent"
+        in (flyorch.run_dir / "patches/random-2.patch").read_text()
+    )
+    assert "has succeeded" in flyorch.on_run("extend", "--calls", "1").error
+
+
+def test_extend_lets_the_rest_of_a_pilot_run_with_its_own_limits(flyorch, fake):
+    flyorch.run(*CODEX, *RANDOM, "--max-calls", "3").expect(0)
+    assert flyorch.on_run("extend", "--calls", "20").expect(0).json["continuation"] is None
+    fake.script()
+    assert [attempt["calls"] for attempt in flyorch.run().expect(0).json["attempts"]] == [3, 5]
+
+
+def test_a_nearly_full_disk_is_refused_before_the_run_and_pauses_before_a_send(tmp_path, monkeypatch):
+    free = [10**6]
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=free[0]))
+    given = {"conditions": ["random"]}
+    with pytest.raises(FlyorchError, match="is full"):
+        execute(tmp_path / "run", given, Watcher(), Interruption())
+
+    class Filler(Watcher):
+        def record(self, record, run):
+            free[0] = 10**6 if record.type == "decided" else free[0]
+
+    free[0] = 10**9
+    state = execute(tmp_path / "run", given, Filler(), Interruption()).state
+    assert (state.stopped.status, state.spent.calls) == ("paused", 0)

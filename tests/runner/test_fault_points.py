@@ -1,0 +1,105 @@
+"""Kills the runner at every durable write, and again at every durable write of the recovery."""
+
+import shutil
+
+import pytest
+
+from flyorch.journal.records import RunRecord
+from tests.support.crashes import KILLED, Crashes
+
+SHARES = 4  # the points are dealt out, so that the test workers can share them
+
+
+def points_reached(command, log):
+    done = command(FLYORCH_FAULT_LOG=str(log))
+    return done, log.read_text().split()
+
+
+def first_and_last(points):
+    """The last time at a point has confirmed memory and earlier attempts to get wrong."""
+    return [
+        f"{point}:{count}" for point in dict.fromkeys(points) for count in sorted({1, points.count(point)})
+    ]
+
+
+def is_inside_send(points, fault):
+    name, count = fault.split(":")
+    index = [index for index, point in enumerate(points) if point == name][int(count) - 1]
+    passed = points[: index + 1]
+    return passed.count("journal.reserved.after") > passed.count("journal.answered.after")
+
+
+@pytest.fixture
+def flags(small_brain_dir):
+    return "--conditions", "adaptive", "--repeats", "2", "--data-dir", small_brain_dir
+
+
+@pytest.mark.parametrize("share", range(SHARES))
+def test_a_kill_at_any_write_of_a_run(tmp_path, flags, share):
+    reference = Crashes(tmp_path / "reference", flags)
+    done, points = points_reached(reference.run, tmp_path / "points")
+    assert [attempt["status"] for attempt in done.expect(0).json["attempts"]] == ["success", "success"]
+
+    for number, fault in list(enumerate(first_and_last(points)))[share::SHARES]:
+        crashes = Crashes(tmp_path / str(number), flags)
+        crashes.run(FLYORCH_FAULT=fault).expect(KILLED)
+        result = crashes.recover()
+        assert not any(crashes.broken_promises().values()), fault
+        if is_inside_send(points, fault):
+            assert len(crashes.flyorch.records("reconciled")) == 1, fault
+            assert sorted(attempt["status"] for attempt in result["attempts"]) == ["abandoned", "success"], (
+                fault
+            )
+        else:
+            assert crashes.story() == reference.story(), fault
+        shutil.rmtree(tmp_path / str(number))
+
+
+def test_a_full_disk_at_any_write_of_a_run(tmp_path):
+    flags = ("--conditions", "random", "--repeats", "1")
+    reference = Crashes(tmp_path / "reference", flags)
+    _, points = points_reached(reference.run, tmp_path / "points")
+    for number, point in enumerate(
+        point for point in dict.fromkeys(points) if point.endswith(("torn", "drafted"))
+    ):
+        crashes = Crashes(tmp_path / str(number), flags)
+        assert "The disk is full" in crashes.run(FLYORCH_FAULT=f"{point}:1:full").error
+        crashes.recover()
+        assert not any(crashes.broken_promises().values()), point
+        assert is_inside_send(points, f"{point}:1") or crashes.story() == reference.story(), point
+
+
+@pytest.mark.parametrize(
+    ("crash", "command"),
+    [
+        ("journal.committed.torn:2", ("run",)),
+        ("journal.answered.torn:2", ("run",)),
+        ("journal.answered.torn:2", ("reconcile",)),
+        ("journal.run_stopped.torn:1", ("extend", "--calls", "3")),
+    ],
+)
+def test_a_kill_at_any_write_of_a_recovery(tmp_path, crash, command):
+    def crashed(name):
+        crashes = Crashes(tmp_path / name, ("--conditions", "random", "--max-calls", "2"))
+        crashes.run(FLYORCH_FAULT=crash).expect(KILLED)
+        return crashes
+
+    reference = crashed("reference")
+    _, points = points_reached(lambda **env: reference.flyorch.on_run(*command, **env), tmp_path / "points")
+    assert {"journal.cut.before", "journal.repaired.torn"} <= set(points)
+    for number, point in enumerate(dict.fromkeys(points)):
+        crashes = crashed(str(number))
+        crashes.flyorch.on_run(*command, FLYORCH_FAULT=point).expect(KILLED)
+        result = crashes.recover()
+        assert not any(crashes.broken_promises().values()), point
+        granted = 3 * len(crashes.flyorch.records("extended"))
+        assert len(crashes.agent.sends) == result["calls_used"] == 2 + granted, point
+
+
+def test_every_kind_of_record_is_written_by_a_run_or_a_recovery(tmp_path):
+    """So that a new record cannot escape the kills above."""
+    crashes = Crashes(tmp_path, ("--conditions", "random", "--max-calls", "2"))
+    crashes.run(FLYORCH_FAULT="journal.answered.torn").expect(KILLED)
+    crashes.recover()
+    crashes.flyorch.on_run("extend", "--calls", "1").expect(0)
+    assert {type(record) for record in crashes.flyorch.records()} == set(RunRecord.__args__)

@@ -1,0 +1,78 @@
+"""Small projects with a bug, as a user would bring them."""
+
+import subprocess
+import sys
+import sysconfig
+
+import tomli_w
+
+PYTEST = "python -m pytest --disable-plugin-autoload --junitxml={junit}"
+NODE = "node --test --test-reporter=junit --test-reporter-destination={junit}"
+BUGGY = "def is_leap(year):\n    return year % 4 == 0 and (year % 100 == 0 or year % 400 == 0)\n"
+MENDED = BUGGY.replace("100 ==", "100 !=")
+SOURCE = "src/dates/leap.py"
+MENDS = {"write": {SOURCE: MENDED}}
+PYTHON_FILES = {
+    ".gitignore": ".venv/\n*.egg-info/\n*.log\nsecret.env\n",
+    "secret.env": "TOKEN=1",
+    "README.md": "# dates\n",
+    "pyproject.toml": '[project]\nname = "dates"\nversion = "1"\n',
+    "src/dates/__init__.py": "",
+    SOURCE: BUGGY,
+    "tests/test_leap.py": (
+        "import pytest\nfrom dates.leap import is_leap\n\n"
+        "def test_plain():\n    assert not is_leap(2023)\n\n"
+        "def test_fourth():\n    assert is_leap(2024)\n\n"
+        "def test_century():\n    assert not is_leap(1900)\n\n"
+        "@pytest.mark.skip\ndef test_never():\n    assert False\n"
+    ),
+}
+NODE_FILES = {
+    ".gitignore": "node_modules/\n",
+    "package.json": '{"scripts": {"test": "node --test"}}',
+    "node_modules/two/index.js": "module.exports = 2;\n",
+    "lib/double.js": "module.exports = (n) => n + require('two');\n",
+    "test/double.test.js": (
+        "const { test, describe } = require('node:test');\nconst assert = require('node:assert');\n"
+        "const double = require('../lib/double.js');\n"
+        "test('two', () => assert.equal(double(2), 4));\n"
+        "describe('others', () => { test('three', () => assert.equal(double(3), 6)); });\n"
+    ),
+}
+
+
+def write_files(root, files):
+    for name, content in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return root
+
+
+def write_task(root, **keys):
+    task = {
+        "name": "dates",
+        "editable": ["src/**/*.py"],
+        "test": PYTEST,
+        "env": {"PYTHONPATH": "src"},
+        "timeout": 120,
+    }
+    (root / "flyorch.toml").write_text(tomli_w.dumps(task | keys))
+    return root / "flyorch.toml"
+
+
+def python_project(root, files=(), **keys):
+    return write_task(write_files(root, PYTHON_FILES | dict(files)), **keys)
+
+
+def install_editable(root, environment):
+    """A real `pip install -e`, offline: the new environment borrows pip, setuptools and pytest from ours."""
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", environment], check=True)
+    (packages,) = environment.glob("lib/*/site-packages")
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    install = ["-m", "pip", "install", "--quiet", "--no-index", "--no-build-isolation", "--editable", root]
+    subprocess.run([environment / "bin/python", *install], check=True)
+
+
+def git(root, *arguments):
+    identity = ("-c", "user.name=test", "-c", "user.email=test@localhost", "-c", "commit.gpgsign=false")
+    return subprocess.run(["git", "-C", root, *identity, *arguments], check=True, capture_output=True).stdout

@@ -1,0 +1,145 @@
+"""What is copied, and what an agent's changes to the copy amount to."""
+
+import shutil
+import subprocess
+
+import pytest
+
+from flyorch.errors import FlyorchError
+from flyorch.tasks import listing
+from flyorch.tasks.files import File, decode_changes, encode_changes, read_file
+from flyorch.tasks.listing import list_project
+from flyorch.tasks.patch import make_patch
+from tests.support.projects import MENDED, PYTEST, SOURCE, git, python_project, write_files
+from tests.support.running import contents
+
+
+@pytest.fixture
+def workspace(root, open_project, tmp_path):
+    project = open_project(python_project(root, editable=["src", "**/*.py"]))
+    return project.create_workspace(tmp_path / "workspace", {})
+
+
+def after(workspace, line, before=None, keep_edits=True):
+    subprocess.run(line, shell=True, cwd=workspace.root, check=True)
+    return workspace.inspect(before or {}, keep_edits)
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("echo >> tests/test_leap.py", "tests/test_leap.py is protected, and was changed"),
+        ("rm tests/test_leap.py", "was deleted"),
+        ("chmod +x README.md", "README.md is protected"),
+        ("touch conftest.py", "conftest.py was added"),
+        ("touch src/dates/conftest.py", "conftest.py was added"),
+        ("touch src/sitecustomize.py", "sitecustomize.py was added"),
+        ("touch pytest.py", "pytest.py was added"),
+        ("touch notes.txt", "notes.txt was added"),
+        ("ln -s /etc/hosts src/dates/hosts.py", "leaves the workspace"),
+        ("ln -s ../../../workspace/README.md src/dates/back.py", "leaves the workspace"),
+        ("rm -r src/dates; ln -s /etc src/dates", "src/dates is a link that leaves"),
+        ("mkfifo src/pipe.py", "not a regular file"),
+        ("head -c 11000000 /dev/zero > src/big.py", "takes the changes past"),
+        ("rm -rf ../workspace", "was deleted"),
+    ],
+)
+def test_violations(workspace, line, words):
+    found = after(workspace, line)
+    assert any(words in violation for violation in found.violations), found.violations
+    assert found.changes == {}
+
+
+def test_an_edit_that_keeps_size_and_time_is_seen(workspace):
+    line = "cp -p README.md ../old; echo '# datez' > README.md; touch -r ../old README.md"
+    assert after(workspace, line).violations
+
+
+def test_caches_ignored_files_and_empty_folders_are_no_violation(workspace):
+    line = (
+        "mkdir -p .codex .agents .aws tests/__pycache__ .pytest_cache/v node_modules/x .venv/bin; "
+        "touch tests/__pycache__/a.pyc .pytest_cache/v/x .coverage node_modules/x/conftest.py debug.log; "
+        "ln -s /usr/bin/env .venv/bin/python; touch README.md; "
+        "git -c user.name=a -c user.email=a commit -qm a --allow-empty"
+    )
+    found = after(workspace, line)
+    assert (found.violations, found.changes, found.discarded) == ([], {}, {})
+
+
+def test_what_the_tests_themselves_write_is_no_violation(root, open_project, tmp_path):
+    writes = "mkdir -p out; date > out/$$.txt; echo $$ >> README.md"
+    project = open_project(python_project(root, test=f"{writes}; {PYTEST}"))
+    project.baseline()
+    assert after(project.create_workspace(tmp_path / "workspace", {}), writes).violations == []
+
+
+def test_an_undone_turn_goes_back_to_the_last_fix_and_not_to_the_start(workspace):
+    before = after(workspace, "echo kept > src/dates/kept.py").changes
+    files = contents(workspace.root)
+    found = after(
+        workspace, f"rm src/dates/kept.py; echo x > {SOURCE}; mkdir a; touch a/b", before, keep_edits=False
+    )
+    assert (found.changes, found.violations) == (before, [])
+    assert found.discarded == {"a/b": File(b""), "src/dates/kept.py": None, SOURCE: File(b"x\n")}
+    assert contents(workspace.root) == files
+
+
+def test_every_kind_of_change_survives_storing_and_git_apply(workspace, root, tmp_path):
+    write_files(
+        workspace.root,
+        {'src/é "q".py': "no line end", "src/data.bin": b"\0\xff", SOURCE: MENDED.replace("\n", "\r\n")},
+    )
+    line = "cd src/dates; rm __init__.py; mkdir __init__.py; touch __init__.py/x; chmod +x leap.py"
+    found = after(workspace, f"{line}; ln -s leap.py to.py")
+    assert (found.violations, len(found.changes)) == ([], 6)
+    assert decode_changes(encode_changes(found.changes)) == found.changes
+
+    old = {path: workspace.copy.snapshot.get(path) for path in found.changes}
+    (tmp_path / "patch").write_bytes(make_patch(old, found.changes))
+    git(root, "apply", tmp_path / "patch")
+    assert {path: read_file(root / path) for path in found.changes} == found.changes
+    workspace.copy.reset({})
+    workspace.copy.reset(found.changes)
+    assert workspace.inspect({}, keep_edits=True).changes == found.changes
+
+
+def test_stored_changes_cannot_name_a_path_outside():
+    with pytest.raises(FlyorchError, match="outside its workspace"):
+        decode_changes(b'{"../x": null}')
+
+
+@pytest.mark.parametrize("repository", ["none", "own", "enclosing", "ignoring"])
+def test_the_copy_honours_gitignore_and_leaves_out_runs(root, repository):
+    kept = {
+        ".gitignore": "*.log\n!keep.log\n",
+        "a.py": "",
+        "keep.log": "",
+        "sub/.gitignore": "/x\n",
+        "sub/é y": "",
+    }
+    run = {"runs/old/journal.jsonl": '{"hash":"', "runs/old/private/x": ""}
+    write_files(root, kept | run | {"a.log": "", "sub/x": "", "__pycache__/a.pyc": "", "inner/b.py": ""})
+    git(root / "inner", "init")
+    if repository != "none":
+        git(root if repository == "own" else root.parent, "init")
+    if repository == "ignoring":
+        (root.parent / ".gitignore").write_text(root.name)
+    assert list_project(root) == sorted([*kept, "inner/b.py"])
+
+
+def test_a_tracked_file_is_copied_although_it_is_ignored_and_a_deleted_one_is_not(root):
+    git(write_files(root, {".gitignore": "*.log", "tracked.log": "", "gone/a": ""}), "init")
+    git(root, "add", "--force", ".")
+    shutil.rmtree(root / "gone")
+    assert list_project(root) == [".gitignore", "tracked.log"]
+
+
+def test_a_workspace_past_a_limit_is_named(root, monkeypatch):
+    write_files(root, {"a": "", "b": ""})
+    with (root / "huge.bin").open("wb") as sparse:
+        sparse.truncate(listing.MOST_BYTES + 1)
+    with pytest.raises(FlyorchError, match=r"limit is 500 MB\. The largest file is huge\.bin"):
+        list_project(root)
+    monkeypatch.setattr(listing, "MOST_FILES", 2)
+    with pytest.raises(FlyorchError, match="has 3 files"):
+        list_project(root)
