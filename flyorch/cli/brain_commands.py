@@ -2,4 +2,8 @@
 
 from collections.abc import Callable
 
-COMMANDS: list[Callable[..., None]] = []
+from flyorch.cli.observe_command import observe
+from flyorch.cli.prepare_command import prepare
+from flyorch.cli.probe_command import probe
+
+COMMANDS: list[Callable[..., None]] = [prepare, observe, probe]

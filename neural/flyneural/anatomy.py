@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from flyneural.container import Container
+from flyneural.container import Arrays, Container
 from flyneural.errors import BrainError
 from flyneural.patterns import matching, near_matches
 from flyneural.varints import decode_ascending, encode_ascending
@@ -87,7 +87,7 @@ class Anatomy:
             "origin": origin.tolist(),
             "step": step,
         }
-        arrays = {
+        arrays: Arrays = {
             "ids": np.frombuffer(encode_ascending(self.ids), np.uint8),
             "type_codes": self.type_codes,
             "superclass_codes": self.superclass_codes,

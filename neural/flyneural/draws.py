@@ -32,7 +32,7 @@ class Draws:
         return scramble(np.arange(self.drawn - count, self.drawn, dtype=np.uint64) * GOLDEN + self.key)
 
     def uniform(self, count: int) -> NDArray[np.float64]:
-        return (self.bits(count) >> np.uint64(11)).astype(np.int64) * 2.0**-53
+        return (self.bits(count) >> np.uint64(11)).view(np.int64).astype(np.float64) / np.float64(1 << 53)
 
     def below(self, limit: int | NDArray[np.int64], count: int) -> NDArray[np.int64]:
         return ((self.bits(count) >> np.uint64(33)).astype(np.int64) * limit) >> 31

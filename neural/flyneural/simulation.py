@@ -67,7 +67,7 @@ class Simulation:
         rests = model.THRESHOLD_VOLTAGE - thresholds(machine.state)[stimulus.recorded]
         return Window(
             tuple(bins),
-            machine.tally.totals.copy(),
+            machine.tally.totals.take(self.brain.places),
             (np.concatenate(voltages) + rests).astype(np.float32),
             self.brain.cells,
             np.concatenate(spikes, axis=1) if spike_times else None,
@@ -144,4 +144,4 @@ def within(values: ArrayLike, low: float, high: float, name: str, cells: NDArray
 def latest(earlier: NDArray[np.void], later: NDArray[np.void]) -> NDArray[np.void]:
     """The last entry for each place, by place."""
     entries = np.concatenate([earlier, later])[::-1]
-    return entries[np.unique(entries["place"], return_index=True)[1]]
+    return np.asarray(entries[np.unique(entries["place"], return_index=True)[1]])

@@ -13,7 +13,7 @@ def encode_ascending(values: NDArray[np.integer[Any]]) -> bytes:
     width = max(1, -(-int(gaps.max(initial=0)).bit_length() // 7))
     rest = gaps[:, None] >> (7 * np.arange(width))
     digits = (rest & 127 | (rest > 127) << 7).astype(np.uint8)
-    return digits[(rest > 0) | (np.arange(width) == 0)].tobytes()
+    return bytes(digits[(rest > 0) | (np.arange(width) == 0)])
 
 
 def decode_ascending(data: bytes) -> NDArray[np.int64]:

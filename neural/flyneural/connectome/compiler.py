@@ -81,7 +81,7 @@ def engine_order(cells: Cells) -> NDArray[np.intp]:
     """Left before right, as most edges stay on their side, and so with their thread; then by type, as
     cells of one type tend to be awake together."""
     side = np.array([1, 0, 2, 1])[side_codes(cells)]
-    return np.lexsort((cells.text("type").codes, cells.text("superclass").codes, side))
+    return np.asarray(np.lexsort((cells.text("type").codes, cells.text("superclass").codes, side)))
 
 
 def side_codes(cells: Cells) -> NDArray[np.uint8]:

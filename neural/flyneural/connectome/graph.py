@@ -40,7 +40,8 @@ class Graph(NamedTuple):
 
 def build_graph(ids: NDArray[np.int64], batches: Iterable[Rows]) -> tuple[Graph, int]:
     """The graph over `ids`, in their order, and the number of rows with an end that is not among them."""
-    index, packed, rows, skipped = IdIndex(ids), [np.zeros(0, np.int64)], 0, 0
+    index, rows, skipped = IdIndex(ids), 0, 0
+    packed: list[NDArray[Any]] = [np.zeros(0, np.int64)]
     for pre_ids, post_ids, synapses in batches:
         post = index.find(post_ids)
         kept = np.flatnonzero(post >= 0)

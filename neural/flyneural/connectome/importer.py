@@ -49,7 +49,7 @@ class Source:
                 )
                 raise BrainError(
                     f"{path} has no {column} column ({wanted}); its header is: "
-                    f"{', '.join(self.table.names[:12])[:200]!r}. Name the column under [columns] in the profile."
+                    f"{', '.join(self.table.names[:12])[:200]!r}. Name it under [columns] in the profile."
                 )
 
     def batches(self, progress: Progress) -> Iterator[dict[str, pa.Array]]:
@@ -94,7 +94,8 @@ def open_exactly(path: Path, columns: Mapping[str, str]) -> Source:
 
 def read_cells(sources: Sequence[Source], profile: Profile, progress: Progress) -> Cells:
     """The first table lists the neurons. Later ones add the columns that it lacks, joined by id."""
-    ids = np.zeros(0, np.int64)
+    ids: NDArray[np.int64] = np.zeros(0, np.int64)
+    rows: NDArray[np.intp]
     labels: dict[str, Labels] = {}
     numbers: dict[str, NDArray[np.float64]] = {}
     for source in sources:
@@ -146,8 +147,8 @@ def text_column(source: Source, name: str, values: pa.Array, progress: Progress)
         strange = values.filter(pa.array(labels.codes == 0)).drop_null()
         if len(strange):
             progress.warn(
-                f"{source.table.path}: {len(strange):,} rows have a side such as {strange[0].as_py()!r} that is "
-                "not left, right or middle. It counts as unknown."
+                f"{source.table.path}: {len(strange):,} rows have a side such as {strange[0].as_py()!r} "
+                "that is not left, right or middle. It counts as unknown."
             )
     return labels
 

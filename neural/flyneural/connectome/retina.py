@@ -26,7 +26,7 @@ def map_retina(
         groups.append(group)
         channels[group] = CHANNELS.index(receptors.sees)
         if eye.layout == "columns":
-            counted = ~np.isnan(cells.hexes).any(axis=1)
+            counted = ~np.isnan(cells.hexes[:, 0] + cells.hexes[:, 1])
             if receptors.onto:
                 counted &= np.isin(np.arange(count), cells.population(receptors.onto, "eye's onto", progress))
             mapped, (first, second) = strongest_columns(cells, graph, order, group, counted)

@@ -5,10 +5,10 @@ import csv
 import gzip
 import io
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, TextIO, cast
+from typing import IO, Any, TextIO, cast
 
 import pyarrow as pa
 import pyarrow.csv
@@ -28,14 +28,15 @@ UNREADABLE = {
     b"version https://git-lfs": "a Git LFS pointer, not the table. Run `git lfs pull`",
 }
 
-# Text that is not UTF-8 most likely comes from Windows.
-codecs.register_error(
-    "flyneural.windows",
-    lambda error: (
-        error.object[error.start : error.end].decode("cp1252", "replace"),  # type: ignore[attr-defined]
-        error.end,  # type: ignore[attr-defined]
-    ),
-)
+
+def read_as_windows_text(error: UnicodeError) -> tuple[str, int]:
+    """Text that is not UTF-8 most likely comes from Windows."""
+    if not isinstance(error, UnicodeDecodeError):
+        raise error
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("flyneural.windows", read_as_windows_text)
 
 
 class Table:
@@ -126,8 +127,8 @@ class TextTable(Table):
         self.header_line, self.delimiter, self.names = headers[0] if headers else fallback
 
     @staticmethod
-    def parse(lines: Iterator[str] | list[str], delimiter: str, strict: bool = False) -> "csv.Reader":
-        return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+    def parse(lines: Iterable[str], delimiter: str) -> Any:
+        return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
 
     @contextmanager
     def opened(self) -> Iterator[tuple[TextIO, IO[bytes]]]:
@@ -184,8 +185,8 @@ class TextTable(Table):
             swallowed = any(value.count(self.delimiter) and value.endswith("\n") for value in row[-1:])
             if swallowed or "".join(row[len(names) :]).strip():
                 raise BrainError(
-                    f"{self.path}, line {first_line + reader.line_num}: a quote is left open, or there are more "
-                    f"values than the header's {len(names)}. Put quotes around values with {self.delimiter!r}."
+                    f"{self.path}, line {first_line + reader.line_num}: a quote is left open, or there are "
+                    f"more values than the header's {len(names)}. Quote values that hold {self.delimiter!r}."
                 )
             if row and not row[0].startswith("#"):
                 rows.append(row + [""] * (len(names) - len(row)))

@@ -111,6 +111,11 @@ def lowest_bit(builder: Any, bits: Any) -> Any:
     return builder.cttz(bits, ir.IntType(1)(1))
 
 
+@operation(types.int64, types.int64)
+def bits_set(builder: Any, bits: Any) -> Any:
+    return builder.ctpop(bits)
+
+
 @operation(types.void, ARRAY, types.int64)
 def prefetch(builder: Any, array: Any, index: Any) -> None:
     """Asks for an item's cache line. The index may lie outside the array."""

@@ -13,11 +13,21 @@ from flyneural.engine.eye import look
 from flyneural.engine.intrinsics import load_acquire, sleep_microseconds, store_release, yield_processor
 from flyneural.engine.jit import helper, kernel
 from flyneural.engine.memory import Memory, learn
-from flyneural.engine.neurons import find_hits, fire, first_at_least, open_bin, recover, set_drive, voltage
+from flyneural.engine.modes import FAST_INPUT, NEVER, SLEEP_SLOW, SLOW_INPUT
+from flyneural.engine.neurons import (
+    find_hits,
+    fire,
+    first_at_least,
+    open_bin,
+    recover,
+    set_drive,
+    voltage,
+    wake_all_if_busy,
+)
 from flyneural.engine.poisson import Poisson, kick, schedule
 from flyneural.engine.state import HISTORY, LINE, State, Team, Wiring
 from flyneural.engine.synapses import deliver
-from flyneural.engine.telemetry import Tally, count_spikes, encode_counts
+from flyneural.engine.telemetry import Tally, count_spikes, encode_counts, merge_counts
 from flyneural.model import BIN_STEPS, DELAY_STEPS
 
 # A thread's progress is TICKS * bin + 1 when it begins, + 2 + step after a step, + TICKS when it is done.
@@ -91,6 +101,7 @@ def step_through_bin(
     log, starts = team.log[thread], team.starts[thread]
     open_bin(state, awake, low, high)
     apply_drives(state, awake, stimulus, low, high)
+    sleepless = wake_all_if_busy(awake, low, high)
     for cell in range(len(poisson.places)):
         if low <= poisson.places[cell] < high:
             schedule(poisson, thread, cell, 0, number * BIN_STEPS)
@@ -104,16 +115,16 @@ def step_through_bin(
 
         if step >= DELAY_STEPS and slowest < tick + 2 + step - DELAY_STEPS:
             slowest = wait_for_all(team, tick + 2 + step - DELAY_STEPS)
+        scales = SLOW_INPUT[step + 1], FAST_INPUT[step + 1], NEVER if sleepless else SLEEP_SLOW[step + 1]
         arriving = HISTORY + step - DELAY_STEPS
         for owner in range(len(team.log)):
             first, last = team.starts[owner, arriving], team.starts[owner, arriving + 1]
-            deliver(wiring, state.modes, awake, spans, team.log[owner], first, last, low, high, step)
+            deliver(wiring, state.modes, awake, spans, team.log[owner], first, last, low, high, scales)
         kick(poisson, state.modes, awake, thread, step, number * BIN_STEPS)
 
         for column in range(len(stimulus.recorded)):
             if low <= stimulus.recorded[column] < high:
                 stimulus.voltages[step, column] = voltage(state, stimulus.recorded[column], step)
-    store_release(team.progress, thread * LINE, tick + TICKS)
 
 
 @kernel
@@ -137,10 +148,13 @@ def advance(
         elif wait_for(team.progress, 0, number * TICKS + 1) == DISMISSED:
             return 0
         step_through_bin(wiring, state, team, stimulus, poisson, thread, number)
+        spikes = team.log[thread][team.starts[thread, HISTORY] : team.starts[thread, HISTORY + BIN_STEPS]]
+        count_spikes(tally, thread, spikes)
         number += 1
+        store_release(team.progress, thread * LINE, number * TICKS)
         if thread == 0:
             wait_for_all(team, number * TICKS)
-            count_spikes(tally, team)
+            merge_counts(tally)
             if learning:
-                learn(memory, tally.counts, wiring.plastic_changes)
-            return encode_counts(tally)
+                learn(memory, tally.planes[0], wiring.plastic_changes)
+            return encode_counts(tally.planes[0], tally.payload)

@@ -28,11 +28,11 @@ class Machine:
         self.wiring = new_wiring(brain)
         self.state = new_state(brain)
         self.team = new_team(self.state, threads)
-        self.tally = new_tally(brain)
+        self.tally = new_tally(brain, threads)
         self.memory = new_memory(brain)
         self.seen = np.zeros(len(brain.arrays["eye_pixels"]))
-        self.currents = np.zeros(0, CURRENT)  # both by place, with one entry at most for each
-        self.events = np.zeros(0, EVENTS)
+        self.currents: NDArray[np.void] = np.zeros(0, CURRENT)  # both by place, one entry at most for each
+        self.events: NDArray[np.void] = np.zeros(0, EVENTS)
         self.bins_run = 0
 
     def reset(self, keep_memory: bool) -> None:

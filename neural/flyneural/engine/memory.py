@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from flyneural.brain import Brain
 from flyneural.engine.jit import helper
 from flyneural.engine.modes import PRECISE
+from flyneural.engine.telemetry import count_of
 from flyneural.model import BIN_MILLISECONDS
 
 HERTZ_PER_SPIKE = 1000 / BIN_MILLISECONDS
@@ -61,14 +62,19 @@ def new_memory(brain: Brain) -> Memory:
 
 
 @helper
-def learn(memory: Memory, counts: NDArray[np.uint8], changes: NDArray[np.float32]) -> None:
+def learn(memory: Memory, counts: NDArray[np.int64], changes: NDArray[np.float32]) -> None:
     rates, traces = memory.teacher_rates, memory.teacher_traces
     for output in range(len(rates)):
         rates[output] = 0
     for edge in range(len(memory.teachers)):
-        rates[memory.taught[edge]] += memory.shares[edge] * (counts[memory.teachers[edge]] * HERTZ_PER_SPIKE)
+        rates[memory.taught[edge]] += memory.shares[edge] * (
+            count_of(counts, memory.teachers[edge]) * HERTZ_PER_SPIKE
+        )
     for edge in range(len(memory.sources)):
-        source, source_trace = counts[memory.sources[edge]] * HERTZ_PER_SPIKE, memory.source_traces[edge]
+        source, source_trace = (
+            count_of(counts, memory.sources[edge]) * HERTZ_PER_SPIKE,
+            memory.source_traces[edge],
+        )
         if source == 0 and source_trace == 0 and memory.u[edge] == 0 and memory.w[edge] == 0:
             continue
         teacher = rates[memory.outputs[edge]]

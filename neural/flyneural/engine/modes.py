@@ -46,6 +46,7 @@ TIRED_INPUT = powers(model.ADAPTATION_STEPS, 1, model.KENYON_ADAPTATION * 10 / 9
 
 SLEEP_VOLTAGE = np.float32(model.THRESHOLD - 0.01)  # the margin covers rounding
 SLEEP_SLOW = powers(model.MEMBRANE_STEPS, 1, float(SLEEP_VOLTAGE) * 4 / 3)  # (1 - B) / (A - B) is 1.3367
+NEVER = np.float32(np.inf)
 REFRACTORY = np.float32(-np.inf)
 
 # The columns of `State.modes` and of `State.traits`.

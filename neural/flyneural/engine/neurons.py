@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from flyneural.engine.intrinsics import LANES, TINY, lanes_above, lowest_bit, rescale_group
+from flyneural.engine.intrinsics import LANES, TINY, bits_set, lanes_above, lowest_bit, rescale_group
 from flyneural.engine.jit import helper
 from flyneural.engine.modes import (
     ADAPTS,
@@ -64,6 +64,19 @@ def open_bin(state: State, awake: NDArray[np.int64], low: int, high: int) -> Non
             tired = state.traits[place, TIRED] * TIRED_DECAY[BIN_STEPS]
             state.traits[place, TIRED] = tired if tired > TINY else 0
             update_level(state, place)
+
+
+@helper
+def wake_all_if_busy(awake: NDArray[np.int64], low: int, high: int) -> bool:
+    """With half the groups awake, testing all of them costs less than watching the input of each."""
+    count = 0
+    for word in range(len(awake)):
+        count += bits_set(awake[word])
+    if 2 * count * LANES <= high - low:
+        return False
+    for place in range(low, high, LANES):
+        wake(awake, place)
+    return True
 
 
 @helper

@@ -4,16 +4,18 @@ Each neuron gets its input in the order of step and source, whatever the number 
 floating-point sums always round alike.
 """
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
 from flyneural.engine.intrinsics import add_to_pair, prefetch
 from flyneural.engine.jit import helper
-from flyneural.engine.modes import FAST_INPUT, SLEEP_SLOW, SLOW_INPUT
 from flyneural.engine.neurons import first_at_least, wake
 from flyneural.engine.state import LOOKAHEAD, Wiring
+
+# Looking a weight up takes fewer instructions than converting it.
+AS_FLOAT = np.arange(1 << 16, dtype=np.uint16).view(np.int16).astype(np.float32)
+# What one synapse adds to each mode in this step, and the slow mode that wakes a neuron.
+Scales = tuple[np.float32, np.float32, np.float32]
 
 
 @helper
@@ -32,19 +34,10 @@ def find_spans(wiring: Wiring, spans: NDArray[np.uint32], source: int, low: int,
 
 @helper
 def add_input(
-    modes: NDArray[np.float32],
-    awake: NDArray[np.int64],
-    targets: NDArray[np.uint32],
-    weights: NDArray[Any],
-    start: np.uint64,
-    end: np.uint64,
-    step: int,
+    modes: NDArray[np.float32], awake: NDArray[np.int64], target: int, weight: np.float32, scales: Scales
 ) -> None:
-    slow, fast, limit = SLOW_INPUT[step + 1], FAST_INPUT[step + 1], SLEEP_SLOW[step + 1]
-    for edge in range(start, end):
-        target = targets[edge]
-        if add_to_pair(modes, target, weights[edge], slow, fast) > limit:
-            wake(awake, target)
+    if add_to_pair(modes, target, weight, scales[0], scales[1]) > scales[2]:
+        wake(awake, target)
 
 
 @helper
@@ -58,23 +51,23 @@ def deliver(
     last: int,
     low: int,
     high: int,
-    step: int,
+    scales: Scales,
 ) -> None:
     """Delivers the spikes log[first:last] to the neurons from `low` up to `high`."""
     for index in range(first, last):
         # What lies ahead in the log may be stale or being written, but is always some neuron's place.
         prefetch(spans, 4 * log[np.uint32(index + 2 * LOOKAHEAD)])
-        soon = spans[log[np.uint32(index + LOOKAHEAD)], 0]
-        prefetch(wiring.targets, soon)
-        prefetch(wiring.targets, soon + 16)
-        prefetch(wiring.targets, soon + 32)
-        prefetch(wiring.weights, soon)
-        prefetch(wiring.weights, soon + 32)
+        soon = log[np.uint32(index + LOOKAHEAD)]
+        for ahead in range(spans[soon, 0], spans[soon, 1], 64):
+            for line in range(4):
+                prefetch(wiring.targets, ahead + 16 * line)
+            for line in range(2):
+                prefetch(wiring.weights, ahead + 32 * line)
 
         source = log[np.uint32(index)]
         if spans[source, 1] == 0:
             find_spans(wiring, spans, source, low, high)
-        start, end = np.uint64(spans[source, 0]), np.uint64(spans[source, 1])
-        add_input(modes, awake, wiring.targets, wiring.weights, start, end, step)
-        start, end = np.uint64(spans[source, 2]), np.uint64(spans[source, 3])
-        add_input(modes, awake, wiring.plastic_targets, wiring.plastic_changes, start, end, step)
+        for edge in range(np.uint64(spans[source, 0]), np.uint64(spans[source, 1])):
+            add_input(modes, awake, wiring.targets[edge], AS_FLOAT[np.uint16(wiring.weights[edge])], scales)
+        for edge in range(np.uint64(spans[source, 2]), np.uint64(spans[source, 3])):
+            add_input(modes, awake, wiring.plastic_targets[edge], wiring.plastic_changes[edge], scales)

@@ -52,7 +52,7 @@ class Circuits:
         column = (row + up).clip(0, census.height - 1) * census.width + (across + right).clip(
             0, census.width - 1
         )
-        return self.of(name)[2 * column + census.side[cells]]
+        return np.asarray(self.of(name)[2 * column + census.side[cells]])
 
     def some(self, cells: Cells, count: int) -> Cells:
         return cells[self.draws.below(len(cells), count)]
@@ -68,7 +68,7 @@ class Circuits:
             ("L1", "L5", 200),
             ("L1", "Mi1", 170),
             ("L5", "Mi1", 150),
-            ("L1", "L3", 70),
+            ("L1", "L3", 190),
             ("L2", "Tm1", 108),
             ("R8p", "Mi1", 2),
             ("R8y", "Mi1", 2),

@@ -42,11 +42,11 @@ CALYX = [Lobe((11, 37, 10), (4.2, 3.6, 3.4), rind=1)]
 GNATHAL = [Lobe((3.5, 33, 40), (4, 4, 4), rind=1)]
 NECK = [Lobe((0.8, 34, 52), (1.7, 2, 13), rind=1)]
 CORD = [
-    Lobe((6.5, 37, 71), (7.5, 7, 8), 0.27),
-    Lobe((3, 32, 81), (6, 5, 6), 0.07),
-    Lobe((7.5, 38, 89), (8, 7.5, 8.5), 0.29),
-    Lobe((6, 38, 106), (7, 7, 9), 0.25),
-    Lobe((0.8, 37, 120), (4.4, 4.4, 10), 0.12, rind=0.6),
+    Lobe((4.6, 37, 71), (8, 7, 9), 0.27, rind=0.5),
+    Lobe((2, 32, 80), (7.5, 5, 8), 0.09, rind=0.5),
+    Lobe((5.6, 38, 87), (9, 7.5, 9), 0.29, rind=0.5),
+    Lobe((4, 38, 102), (7.5, 7, 9.5), 0.23, rind=0.5),
+    Lobe((0.8, 37, 115), (5, 4.4, 10), 0.12, rind=0.7),
 ]
 SOLID = CENTRAL + CORD
 BY_SUPERCLASS = {
@@ -77,14 +77,14 @@ def place_somas(census: Census, seed: int) -> NDArray[np.float64]:
             points = scatter(lobes[:1] if kind.counted == "column" else lobes, len(cells), draws)
             positions[cells] = retinotopic(points, census, cells) if kind.counted == "column" else points
     positions[:, 0] = MIDLINE + np.where(census.side == 0, 1, -1) * positions[:, 0]
-    return np.rint(positions * UNITS)
+    return np.asarray(np.rint(positions * UNITS))
 
 
 def scatter(lobes: list[Lobe], count: int, draws: Draws) -> NDArray[np.float64]:
-    found = np.zeros((0, 3))
+    found: NDArray[np.float64] = np.zeros((0, 3))
     while len(found) < count:
         tries = 4 * count + 16
-        unit = draws.uniform(3 * tries).reshape(tries, 3) * 2 - 1
+        unit: NDArray[np.float64] = draws.uniform(3 * tries).reshape(tries, 3) * 2 - 1
         unit = unit[(squared_length(unit) <= 1) & (squared_length(unit) > 0)]
         chosen = np.searchsorted(np.cumsum([lobe.share for lobe in lobes])[:-1], draws.uniform(len(unit)))
         centre, radii, _, bend, rind = (np.array(values)[chosen] for values in zip(*lobes, strict=True))
