@@ -1,53 +1,13 @@
 """Kills runs, brings them back, and checks the promises from the agent's side."""
 
-import multiprocessing
 import os
 import signal
-import sys
-import tempfile
-from pathlib import Path
 
 from tests.support.fake import CODEX, SOLVES, FakeAgent
-from tests.support.running import DAEMON, Done, Flyorch, processes_inside, wait_until
+from tests.support.forked import ForkedFlyorch
+from tests.support.running import DAEMON, processes_inside, wait_until
 
 KILLED = -signal.SIGKILL
-# Hundreds of runs would spend most of their time importing, so they are forked from one that has.
-FORKS = multiprocessing.get_context("forkserver")
-FORKS.set_forkserver_preload(["flyorch.cli.app", "flyorch.cli.running", "flyneural.simulation", __name__])
-
-
-def forked_main(arguments, cwd, env, output):
-    from flyorch.cli.app import main
-
-    os.setsid()
-    os.chdir(cwd)
-    os.environ.clear()
-    os.environ.update(env)
-    for descriptor, name in ((1, "stdout"), (2, "stderr")):
-        os.dup2(os.open(Path(output, name), os.O_WRONLY), descriptor)
-    sys.argv = ["flyorch", *arguments]
-    main()
-
-
-class ForkedFlyorch(Flyorch):
-    def start(self, *arguments, cwd=None, **env):
-        output = tempfile.TemporaryDirectory()
-        for name in ("stdout", "stderr"):
-            Path(output.name, name).touch()
-        order = (list(map(str, arguments)), cwd or self.folder, self.env | env, output.name)
-        process = FORKS.Process(target=forked_main, args=order)
-        process.start()
-        process.output = output
-        return process
-
-    def finish(self, process):
-        process.join()
-        with process.output as output:
-            done = Done(
-                process.exitcode, Path(output, "stdout").read_text(), Path(output, "stderr").read_text()
-            )
-        process.close()
-        return done
 
 
 class Crashes:

@@ -68,8 +68,10 @@ def _edits_under(source: Source, parent: ast.AST, variables: Sequence[str]) -> I
 
 
 def _siblings(word: str, families: Sequence[Sequence[str]]) -> list[str]:
+    """Families are listed in pairs, and a word's partner is the likeliest slip."""
     family = next((family for family in families if word in family), ())
-    return [other for other in family if other != word]
+    others = (other for other in family if other != word)
+    return sorted(others, key=lambda other: family.index(other) // 2 != family.index(word) // 2)
 
 
 def _operator_edits(source: Source, node: ast.AST) -> Iterator[Edit]:
