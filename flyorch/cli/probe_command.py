@@ -94,11 +94,10 @@ def describe(found: "Probe", published: Published) -> list[str]:
         *lines,
         "",
         f"Left-right bias: {found.bias_hz:+.1f} Hz on uniform frames (right less left; 2 Hz decides).",
-        f"The input {'changes' if found.input_changes_choice else 'does not change'} the choice: "
-        f"{', '.join(choices)}.",
+        f"The input {effect} the choice: {', '.join(choices)}.",
         f"Kenyon cells firing: {min(firing):,} to {max(firing):,} of {found.kenyon_cells:,}.",
         f"Memory: {memory.plastic_edges:,} plastic edges; {path}.",
-        f"After reward and punishment, of {memory.inputs_tried} inputs, {memory.inputs_with_other_spikes} gave "
-        f"other spikes, {memory.inputs_with_other_readout} another readout and "
-        f"{memory.inputs_with_other_choice} another choice.",
+        f"After reward and punishment, of {memory.inputs_tried} inputs, "
+        f"{memory.inputs_with_other_spikes} gave other spikes, {memory.inputs_with_other_readout} another "
+        f"readout and {memory.inputs_with_other_choice} another choice.",
     ]

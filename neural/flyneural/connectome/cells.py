@@ -1,5 +1,6 @@
 """The table of neurons, and the populations that a profile picks from it."""
 
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -65,7 +66,7 @@ class Labels:
 
 
 def spelled(column: str, name: str) -> str:
-    name = name.strip()
+    name = unicodedata.normalize("NFC", name.strip())
     if column in ("side", "root_side"):
         return SIDES.get(name.casefold(), "")
     if column == "transmitter":
@@ -95,7 +96,7 @@ class Cells:
         if canonical(column) not in self.labels:
             raise BrainError(
                 f"The profile uses the column {column!r}, which the neuron table lacks. "
-                f"{near_matches(column, self.labels)}"
+                f"{near_matches(column, self.labels)} Add it, or name it under [columns]."
             )
         return self.labels[canonical(column)]
 
@@ -141,7 +142,6 @@ class Cells:
                 "No row of the neuron table is a neuron. Check it, and [neurons] in the profile."
             )
         if len(repeated := cells.ids[1:][np.diff(cells.ids) == 0]):
-            raise BrainError(
-                f"The id {repeated[0]} is in the neuron table twice. Keep one row for each neuron."
-            )
+            cure = "Did a spreadsheet round the ids?" if repeated[0] > 10**15 else "Keep one row for each."
+            raise BrainError(f"The id {repeated[0]} is in the neuron table twice. {cure}")
         return cells

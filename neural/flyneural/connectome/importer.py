@@ -1,23 +1,21 @@
 """A connectome's files as cells and rows of edges."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import reduce
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from flyneural.connectome.cells import Cells, Labels
-from flyneural.connectome.columns import EDGE_COLUMNS, NEURON_COLUMNS, canonical, recognise
+from flyneural.connectome.columns import EDGE_COLUMNS, NEURON_COLUMNS, canonical
 from flyneural.connectome.graph import Rows
 from flyneural.connectome.ids import IdIndex
 from flyneural.connectome.profile import Profile
 from flyneural.connectome.progress import Progress
-from flyneural.connectome.tables import Table, open_table
-from flyneural.connectome.values import cleaned, decimals, is_text, points, refuse, whole_numbers
+from flyneural.connectome.sources import Source
+from flyneural.connectome.values import decimals, points, refuse, whole_numbers
 from flyneural.errors import BrainError
 from flyneural.patterns import near_matches
 
@@ -25,45 +23,6 @@ MOST_NEURON_BYTES = 2 * 10**9
 MOST_EDGE_BYTES = 20 * 10**9
 MOST_NEURON_ROWS = 20_000_000
 NUMERIC = ("id", "position", "x", "y", "z", "hex1", "hex2")
-
-
-class Source:
-    """A table whose columns have been recognised."""
-
-    def __init__(
-        self,
-        path: Path,
-        most_bytes: int,
-        known: Mapping[str, Sequence[str]],
-        required: Sequence[str],
-        chosen: Mapping[str, str],
-    ) -> None:
-        self.table: Table = open_table(
-            path, most_bytes, lambda names: set(required) <= set(recognise(names, known, chosen))
-        )
-        self.columns = recognise(self.table.names, known, chosen)
-        for column in required:
-            if column not in self.columns:
-                wanted = (
-                    repr(chosen[column]) if column in chosen else f"such as {', '.join(known[column][:4])}"
-                )
-                raise BrainError(
-                    f"{path} has no {column} column ({wanted}); its header is: "
-                    f"{', '.join(self.table.names[:12])[:200]!r}. Name it under [columns] in the profile."
-                )
-
-    def batches(self, progress: Progress) -> Iterator[dict[str, pa.Array]]:
-        """Without blank rows, or a header that repeats where files were joined."""
-        first = self.table.names[next(iter(self.columns.values()))]
-        for raw in self.table.read(list(self.columns.values()), progress):
-            arrays = [cleaned(values) for values in raw]
-            if arrays[0].null_count or is_text(arrays[0]):
-                kept = reduce(pc.or_, [values.is_valid() for values in arrays])
-                if is_text(arrays[0]):
-                    kept = pc.and_(kept, pc.not_equal(arrays[0], first).fill_null(True))
-                arrays = [values.filter(kept) for values in arrays]
-            if len(arrays[0]):
-                yield dict(zip(self.columns, arrays, strict=True))
 
 
 def open_edges(path: Path, profile: Profile) -> Source:

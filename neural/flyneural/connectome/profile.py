@@ -1,6 +1,7 @@
 """The TOML file that says which cells of a connectome play which role."""
 
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -99,7 +100,9 @@ def read_profile(source: Path | str) -> Profile:
     except UnicodeDecodeError:
         text = data.decode("cp1252", errors="replace")
     try:
-        return Profile.model_validate(tomllib.loads("\n".join(text.splitlines())))
+        return Profile.model_validate(
+            tomllib.loads(unicodedata.normalize("NFC", "\n".join(text.splitlines())))
+        )
     except tomllib.TOMLDecodeError as error:
         raise BrainError(f"The profile {path} is not valid TOML: {error}.") from error
     except ValidationError as error:

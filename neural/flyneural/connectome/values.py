@@ -1,6 +1,7 @@
 """From a table's values to exact numbers. A value that could mean two things is refused."""
 
 import re
+from contextlib import suppress
 from typing import NoReturn
 
 import numpy as np
@@ -9,14 +10,15 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from flyneural.connectome.tables import Table
+from flyneural.connectome.text_tables import MISSING
 from flyneural.errors import BrainError
 
-MISSING = pa.array(["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "<NA>"])
 EXACT_IN_FLOAT = 10**15
 ROUNDED = (
     "was rounded by a spreadsheet or stored as a floating-point number, so its last digits are lost. "
     "Export the table again with ids as text or 64-bit integers"
 )
+SPACERS = " \u00a0\u202f'\u2019"  # between groups of three digits
 NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 
 
@@ -32,7 +34,7 @@ def cleaned(values: pa.Array) -> pa.Array:
         return pc.if_else(pc.is_nan(values), None, values)
     if is_text(values):
         values = pc.utf8_trim_whitespace(values.cast(pa.string()))
-        return pc.if_else(pc.is_in(values, MISSING), None, values)
+        return pc.if_else(pc.is_in(values, pa.array(MISSING)), None, values)
     return values
 
 
@@ -46,41 +48,40 @@ def whole_numbers(table: Table, column: int, values: pa.Array, ids: bool) -> NDA
     noun = "an id (a whole number from 0 to 2^63 - 1)" if ids else "a number of synapses (a whole number)"
     if values.null_count:
         refuse(table, column, None, f"is not {noun}. Fill it in, or delete the row")
-    numbers = None
-    if pa.types.is_integer(values.type) or (is_text(values) and pc.all(pc.ascii_is_decimal(values)).as_py()):
-        try:
-            numbers = values.cast(pa.int64()).to_numpy()
-        except pa.ArrowInvalid:
-            numbers = None
-    if numbers is None or numbers.min(initial=0) < 0:
+    numbers = plain_digits(values)
+    if numbers is None:
         distinct = values.dictionary_encode()
         parsed = []
         for value in distinct.dictionary.to_pylist():
-            number = whole_number(value, ids)
-            if number is None:
-                lossy = ids and (
-                    isinstance(value, float) or re.fullmatch(r"[\d.,]+([eE]\+?\d+|\d{15}\.0+)", str(value))
-                )
+            parsed.append(whole_number(value, ids))
+            if parsed[-1] is None:
+                lossy = ids and re.fullmatch(r"[\d.,]+([eE]\+?\d+|\d{15}\.0+)", str(value))
                 refuse(table, column, value, ROUNDED if lossy else f"is not {noun}. Write plain digits")
-            parsed.append(number)
         numbers = np.array(parsed, np.int64)[distinct.indices.to_numpy()]
     if ids and numbers.max(initial=0) >= 10 * EXACT_IN_FLOAT:
         refuse_rounded(table, column, numbers)
-    return np.asarray(numbers, np.int64)
+    return numbers
+
+
+def plain_digits(values: pa.Array) -> NDArray[np.int64] | None:
+    """The quick way, for the usual case."""
+    if pa.types.is_integer(values.type) or (is_text(values) and pc.all(pc.ascii_is_decimal(values)).as_py()):
+        with suppress(pa.ArrowInvalid):
+            numbers: NDArray[np.int64] = values.cast(pa.int64()).to_numpy()
+            return numbers if numbers.min(initial=0) >= 0 else None
+    return None
 
 
 def whole_number(value: object, ids: bool) -> int | None:
+    text = re.sub(r"^'|^=\"(.*)\"$|^\+", r"\1", str(value))  # how people keep a spreadsheet off long numbers
+    if not ids and re.fullmatch(r"\d+([.,]\d+)?[eE]\+?\d{1,2}", text):
+        value = float(text.replace(",", "."))
     if isinstance(value, float):
         return int(value) if value.is_integer() and 0 <= value < EXACT_IN_FLOAT else None
-    text = re.sub(r"^'|^=\"(.*)\"$|^\+", r"\1", str(value))  # how people keep a spreadsheet off long numbers
-    # "1,000" and "1.000" may be one or a thousand. Other groups of digits can only be thousands.
-    separators = (
-        "[ \u00a0\u202f'\u2019,.]"
-        if ids and not re.fullmatch(r"\d+[.,]000", text)
-        else "[ \u00a0\u202f'\u2019]"
-    )
-    if re.fullmatch(rf"[1-9]\d{{0,2}}({separators}\d{{3}})+", text):
-        text = re.sub(separators, "", text)
+    # "1,500" synapses may be a fraction, and the id "1.000" may be one or a thousand.
+    separator = f"[{SPACERS},.]" if ids and not re.fullmatch(r"\d+[.,]000", text) else f"[{SPACERS}]"
+    if re.fullmatch(rf"[1-9]\d{{0,2}}({separator}\d{{3}})+", text):
+        text = re.sub(separator, "", text)
     if fraction := re.fullmatch(r"(\d{1,15})[.,](0{1,2}|0{4,})", text):
         text = fraction[1]
     return int(text) if re.fullmatch("[0-9]{1,30}", text) and int(text) < 1 << 63 else None
@@ -88,24 +89,25 @@ def whole_number(value: object, ids: bool) -> int | None:
 
 def refuse_rounded(table: Table, column: int, ids: NDArray[np.int64]) -> None:
     """A spreadsheet keeps 15 digits and a double 53 bits. Few true long ids look like either by chance."""
-    long = np.unique(ids[ids >= 10 * EXACT_IN_FLOAT][:4096])
+    long = ids[ids >= 10 * EXACT_IN_FLOAT]
+    long = np.unique(long[:: len(long) // 4096 + 1])
     lost_digits = np.searchsorted(EXACT_IN_FLOAT * 10 ** np.arange(4), long, "right")
-    as_double = long.astype(np.float64)
-    for suspects in (
-        long[long % 10**lost_digits == 0],
-        long[as_double.astype(np.uint64) == long.view(np.uint64)],
-    ):
-        if len(suspects) >= max(3, 0.8 * len(long)):
-            refuse(table, column, suspects[0], f"looks like the other long ids: it {ROUNDED}")
+    in_spreadsheet = long % 10**lost_digits == 0
+    in_double = (long.astype(np.float64).astype(np.uint64) == long.view(np.uint64)) & (lost_digits > 2)
+    for suspects, fewest in ((long[in_spreadsheet], 2), (long[in_double], 3)):
+        if len(suspects) >= max(fewest, 0.8 * len(long)):
+            refuse(table, column, suspects[0], f"ends as the other long ids do, so it {ROUNDED}")
 
 
 def decimals(table: Table, column: int, values: pa.Array) -> NDArray[np.float64]:
     if is_text(values):
-        if getattr(table, "delimiter", ",") != ",":
-            values = pc.replace_substring_regex(values, r"^([-+]?\d+),(\d{1,2}|\d{4,})$", r"\1.\2")
-        wrong = values.filter(pc.invert(pc.match_substring_regex(values, f"^{NUMBER}$")))
+        pointed = pc.replace_substring_regex(values, r"^([-+]?\d+),(\d{1,2}|\d{4,})$", r"\1.\2")
+        wrong = values.filter(pc.invert(pc.match_substring_regex(pointed, f"^{NUMBER}$")))
+        if not len(wrong) and not pointed.equals(values):  # beside decimal commas, a point may mark thousands
+            wrong = values.filter(pc.match_substring(values, "."))
+        values = pointed
         if len(wrong):
-            refuse(table, column, wrong[0].as_py(), "is not a number. Write it like 1234.5")
+            refuse(table, column, wrong[0].as_py(), "is not plainly a number. Write it like 1234.5")
     return np.asarray(values.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False), np.float64)
 
 

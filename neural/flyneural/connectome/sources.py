@@ -1,0 +1,79 @@
+"""Opening a table of any format, and recognising its columns."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import reduce
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from flyneural.connectome.columns import recognise
+from flyneural.connectome.progress import Progress
+from flyneural.connectome.tables import FeatherTable, ParquetTable, Table
+from flyneural.connectome.text_tables import TextTable
+from flyneural.connectome.values import cleaned, is_text
+from flyneural.errors import BrainError
+
+UNREADABLE = {
+    b"PK\x03\x04": "a ZIP archive or a spreadsheet. Unpack it, or save it as CSV",
+    b"\xd0\xcf\x11\xe0": "a spreadsheet. Save it as CSV",
+    b"FEA1": "in version 1 of Feather. Save it again with a current pyarrow",
+    b"version https://git-lfs": "a Git LFS pointer, not the table. Run `git lfs pull`",
+}
+
+
+def open_table(path: Path, most_bytes: int, is_header: Callable[[list[str]], bool]) -> Table:
+    """Goes by the content of the file, not by its name."""
+    if not path.is_file():
+        raise BrainError(f"There is no file {path}. Check the path.")
+    if path.stat().st_size > most_bytes:
+        raise Table(path, most_bytes).too_large()
+    with path.open("rb") as file:
+        start = file.read(32)
+    for magic, advice in UNREADABLE.items():
+        if start.startswith(magic):
+            raise BrainError(f"{path} is {advice}.")
+    if start.startswith(b"ARROW1"):
+        return FeatherTable(path, most_bytes)
+    if start.startswith(b"PAR1"):
+        return ParquetTable(path, most_bytes)
+    return TextTable(path, most_bytes, is_header)
+
+
+class Source:
+    """A table whose columns have been recognised."""
+
+    def __init__(
+        self,
+        path: Path,
+        most_bytes: int,
+        known: Mapping[str, Sequence[str]],
+        required: Sequence[str],
+        chosen: Mapping[str, str],
+    ) -> None:
+        self.table: Table = open_table(
+            path, most_bytes, lambda names: set(required) <= set(recognise(names, known, chosen))
+        )
+        self.columns = recognise(self.table.names, known, chosen)
+        for column in required:
+            if column not in self.columns:
+                wanted = (
+                    repr(chosen[column]) if column in chosen else f"such as {', '.join(known[column][:4])}"
+                )
+                raise BrainError(
+                    f"{path} has no {column} column ({wanted}); its header is: "
+                    f"{', '.join(self.table.names[:12])[:200]!r}. Name it under [columns] in the profile."
+                )
+
+    def batches(self, progress: Progress) -> Iterator[dict[str, pa.Array]]:
+        """Without blank rows, or a header that repeats where files were joined."""
+        first = self.table.names[next(iter(self.columns.values()))]
+        for raw in self.table.read(list(self.columns.values()), progress):
+            arrays = [cleaned(values) for values in raw]
+            if arrays[0].null_count or is_text(arrays[0]):
+                kept = reduce(pc.or_, [values.is_valid() for values in arrays])
+                if is_text(arrays[0]):
+                    kept = pc.and_(kept, pc.not_equal(arrays[0], first).fill_null(True))
+                arrays = [values.filter(kept) for values in arrays]
+            if len(arrays[0]):
+                yield dict(zip(self.columns, arrays, strict=True))

@@ -1,0 +1,14 @@
+import pytest
+
+from flyneural.prepare import prepare_malecns
+from tests.neural.release import Release
+
+
+@pytest.fixture(scope="session")
+def release_dir(tmp_path_factory):
+    return Release(scale=0.03).write(tmp_path_factory.mktemp("release"))
+
+
+@pytest.fixture(scope="session")
+def release_brain(release_dir, tmp_path_factory):
+    return prepare_malecns(tmp_path_factory.mktemp("compiled"), tables=release_dir, unpinned=True)
