@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 import filelock
@@ -54,7 +55,9 @@ def prepare_malecns(
             )
         return brain
 
-    return install(data_dir, profile.name, build, replace, reuse_label=None if unpinned else malecns.LABEL)
+    return install(
+        data_dir, profile.name, build, replace, progress, reuse_label=None if unpinned else malecns.LABEL
+    )
 
 
 def prepare_standin(
@@ -66,13 +69,14 @@ def prepare_standin(
     progress: Progress | None = None,
 ) -> Brain:
     """Generates the synthetic brain, at `scale` times the real size."""
+    progress = progress or Progress()
     label = standin_label(seed, scale)
 
     def build(folder: Path) -> Brain:
         require_space(folder, int(FULL_BRAIN_BYTES * scale))
-        return generate(seed, scale, progress or Progress())
+        return generate(seed, scale, progress)
 
-    return install(data_dir, STANDIN, build, replace, reuse_label=label)
+    return install(data_dir, STANDIN, build, replace, progress, reuse_label=label)
 
 
 def import_connectome(
@@ -99,11 +103,16 @@ def import_connectome(
             progress.warn(f"{edges}: {skipped:,} rows were left out, as one of their ends is not a neuron.")
         return brain
 
-    return install(data_dir, rules.name, build, replace, reuse_label=None)
+    return install(data_dir, rules.name, build, replace, progress, reuse_label=None)
 
 
 def install(
-    data_dir: Folder, name: str, build: Callable[[Path], Brain], replace: bool, reuse_label: str | None
+    data_dir: Folder,
+    name: str,
+    build: Callable[[Path], Brain],
+    replace: bool,
+    progress: Progress,
+    reuse_label: str | None,
 ) -> Brain:
     folder = default_data_dir() if data_dir is None else Path(data_dir)
     if folder.exists() and not folder.is_dir():
@@ -119,7 +128,7 @@ def install(
     if ready := reusable(brain_in(folder)):  # before the lock, so that a read-only folder will do
         return ready
     folder.mkdir(parents=True, exist_ok=True)
-    with filelock.FileLock(folder / "prepare.lock"):
+    with locked(folder, progress):
         present = brain_in(folder)
         if ready := reusable(present):
             return ready
@@ -134,6 +143,15 @@ def install(
         save_brain(brain, folder)
         del brain
         return load_brain(folder)
+
+
+def locked(folder: Path, progress: Progress) -> AbstractContextManager[object]:
+    lock = filelock.FileLock(folder / "prepare.lock")
+    try:
+        return lock.acquire(blocking=False)
+    except filelock.Timeout:
+        progress.update("Waiting for another prepare in the same folder", 0, 1)
+        return lock.acquire()
 
 
 def brain_in(folder: Path) -> Brain | None:

@@ -1,7 +1,9 @@
 """A brain in motion."""
 
 import hashlib
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, Literal
 
 import numpy as np
@@ -33,6 +35,7 @@ class Simulation:
         self.learning = learning
         self.threads = threads
         self._machine = Machine(brain, threads)
+        self._in_use = threading.Lock()
 
     def run(
         self,
@@ -53,7 +56,7 @@ class Simulation:
         machine = self._machine
         stimulus = machine.stimulus(frame, teacher, self.brain.locate(record))
         bins, spikes, voltages = [], [], []
-        with machine.running(stimulus, bool(self.learning)) as run_bin:
+        with self._alone(), machine.running(stimulus, bool(self.learning)) as run_bin:
             for number in range(int(milliseconds) // model.BIN_MILLISECONDS):
                 if cancelled and cancelled():
                     raise Cancelled
@@ -102,14 +105,16 @@ class Simulation:
 
     def reset(self, keep_memory: bool = False) -> None:
         """Back to rest at time 0, with no traces, spikes in flight, currents, Poisson input or silencing."""
-        self._machine.reset(keep_memory)
+        with self._alone():
+            self._machine.reset(keep_memory)
 
     def checkpoint(self) -> bytes:
         return checkpoint.save(self._machine)
 
     def restore(self, data: bytes) -> None:
         """Continues from a checkpoint of the same brain. `learning` and `threads` stay as they are."""
-        checkpoint.load(self._machine, data)
+        with self._alone():
+            checkpoint.load(self._machine, data)
 
     def fork(self) -> "Simulation":
         """An independent simulation in the same state."""
@@ -126,6 +131,16 @@ class Simulation:
     def changed_edges(self) -> int:
         """The plastic edges whose weight is not the original one."""
         return int(np.count_nonzero(self._machine.memory.w))
+
+    @contextmanager
+    def _alone(self) -> Iterator[None]:
+        """Moving the clock under a running window would leave its threads waiting for ever."""
+        if not self._in_use.acquire(blocking=False):
+            raise BrainError("This simulation is running a window. Wait for its end, or use a fork.")
+        try:
+            yield
+        finally:
+            self._in_use.release()
 
     def _entries(self, cells: ArrayLike, kind: np.dtype[np.void]) -> NDArray[np.void]:
         places = self.brain.locate(cells)

@@ -173,6 +173,7 @@ def test_release_ends_all_stimulation(small_brain):
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
+        (lambda s: s.run(20, on_bin=lambda _: s.reset()), "running a window"),
         (lambda s: s.run(15), "multiple of 10"),
         (lambda s: s.run(10, BLACK[:90]), "shape"),
         (lambda s: s.run(10, BLACK / 255), "uint8"),

@@ -1,0 +1,43 @@
+"""The examples in the manual work."""
+
+import re
+from pathlib import Path
+
+from flyneural.connectome.columns import EDGE_COLUMNS, NEURON_COLUMNS
+from flyneural.connectome.malecns import FILES
+from flyneural.connectome.profile import read_profile
+from flyneural.prepare import import_connectome
+from tests.neural.networks import Warnings
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL)
+
+
+def test_the_library_examples_run(small_brain_dir, tmp_path, monkeypatch, capsys):
+    (tmp_path / "brain").symlink_to(small_brain_dir)
+    monkeypatch.setenv("FLYORCH_CACHE_DIR", str(tmp_path))
+    exec("\n".join(blocks("library.md", "python")), {})
+    assert "synthetic stand-in" in capsys.readouterr().out
+
+
+def test_the_example_profile_imports_the_release(release_dir, release_brain, tmp_path):
+    annotations, transmitters, weights = (release_dir / pinned.name for pinned in FILES)
+    (profile,) = blocks("connectomes.md", "toml")
+    (tmp_path / "mine.toml").write_text(profile + '[neurons]\nrequire = ["superclass"]\ndrop.status = "Glia"')
+    for name in (tmp_path / "mine.toml", "malecns"):
+        brain = import_connectome(
+            [annotations, transmitters], weights, name, tmp_path, replace=True, progress=Warnings()
+        )
+        assert brain.info.synapses == release_brain.info.synapses
+    assert brain.info == release_brain.info
+    assert read_profile("larva").name == "larva"
+
+
+def test_the_manual_lists_the_recognised_columns():
+    page = (DOCS / "connectomes.md").read_text(encoding="utf-8")
+    derived = ("post", "y", "z")  # the page gives these by analogy
+    for column, names in (NEURON_COLUMNS | EDGE_COLUMNS).items():
+        assert column in derived or all(f"`{name}`" in page for name in names)
