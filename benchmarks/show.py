@@ -104,7 +104,7 @@ def pilot_seconds(folder, brain, stalled):
 
 
 def stalled_memory(folder, finished):
-    """The server's growth with stalled watchers: over a first flood that fills their sockets, then a second."""
+    """The server's growth over a first flood, which fills the stalled watchers' sockets, and a second."""
     growth = {}
     for stalled in (0, WATCHERS):
         run_dir = shutil.copytree(finished, folder / f"flood-{stalled}")

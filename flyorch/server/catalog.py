@@ -57,7 +57,8 @@ class Catalog:
     def feed(self, name: str) -> Feed:
         if name == LAB and self._lab:
             return self._lab
-        path = self._attached if name == self.attached_name else self._paths().get(name)
+        known = {path.name: path for path in self._feeds if path.parent == self._home}
+        path = self._attached if name == self.attached_name else known.get(name) or self._paths().get(name)
         if path is None:
             raise Refusal(404, "There is no run of that name. Choose one from the list at /recording.")
         feed = self._feeds.pop(path, None) or RunFeed(path)

@@ -17,7 +17,7 @@ _SHAPES = re.compile(
     r"-----BEGIN [A-Z ]*PRIVATE KEY-----(?s:.*?)(?:-----END [A-Z ]*PRIVATE KEY-----|\Z)"
     r"|\b(?:sk|pk|rk|xox[a-z]|glpat|gh[a-z]|github_pat|hf|npm|ses)[-_][\w-]{12,}"
     r"|\b(?:AKIA|ASIA|AIza)[\w-]{12,}"
-    r"|\beyJ[\w-]{8,}\.[\w.-]+"
+    r"|\beyJ[\w-]{8,500}\.[\w.-]+"
     r"|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b"
     r"|(?<=://)[^\s/@]{1,200}(?=@)"
 )
@@ -43,7 +43,7 @@ def _own_secrets() -> list[str]:
 def _hide_path(found: re.Match[str]) -> str:
     """A file's own name helps the viewer, while a folder's may be the user's."""
     path = PurePosixPath(found[0].replace("\\", "/"))
-    is_file = re.fullmatch(r"\.[a-z]{1,4}", path.suffix) and path.parent.name not in ("home", "Users")
+    is_file = re.fullmatch(r"\.[a-z]{1,5}", path.suffix) and path.parent.name not in ("home", "Users")
     return f"{PATH}/{path.name}" if is_file else PATH
 
 

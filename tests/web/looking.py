@@ -21,9 +21,9 @@ def stat(scope, name):
     return scope.locator(f".stats div:has(dt:text-is('{name}')) dd")
 
 
-def pixels(canvas):
+def pixels(canvas, mode="RGB"):
     encoded = canvas.evaluate("canvas => canvas.toDataURL()").partition(",")[2]
-    return np.asarray(Image.open(io.BytesIO(base64.b64decode(encoded))).convert("RGB")).astype(int)
+    return np.asarray(Image.open(io.BytesIO(base64.b64decode(encoded))).convert(mode)).astype(int)
 
 
 def drawn(page, scene):

@@ -14,7 +14,8 @@ from tests.web.looking import button, choice_bins, drawn, panel, pixels, stat
 # The browser's own decoders are the judges of whether a saved clip plays.
 INSPECT_CLIP = """async (encoded) => {
   const bytes = Uint8Array.from(atob(encoded), (character) => character.charCodeAt(0));
-  const video = Object.assign(document.createElement("video"), { src: URL.createObjectURL(new Blob([bytes])) });
+  const video = document.createElement("video");
+  video.src = URL.createObjectURL(new Blob([bytes]));
   await new Promise((resolve, reject) => Object.assign(video, { onloadeddata: resolve, onerror: reject }));
   const audio = await new OfflineAudioContext(1, 1, 44100).decodeAudioData(bytes.slice().buffer);
   const peak = audio.getChannelData(0).reduce((most, sample) => Math.max(most, Math.abs(sample)), 0);
@@ -26,11 +27,9 @@ def test_every_panel_shows_the_linked_bin_of_the_linked_turn(visit, served, reco
     turn = turns_of(recorded)[1]
     bins, cells = choice_bins(recorded, turn)[:25], small_brain.cells
     page = visit(served, f"/recording#at={turn.observed.seq}+1220")
-    lit = int(cells.placed[bins[-1].neurons].sum())
+    unplaced, lit = np.bincount(cells.placed[bins[-1].neurons], minlength=2)
     expect(page.locator(".activity")).to_contain_text("250 ms into the choice window")
-    expect(page.locator(".activity")).to_contain_text(
-        f"{lit:,} lit in this bin, and {len(bins[-1].neurons) - lit:,} unplaced"
-    )
+    expect(page.locator(".activity")).to_contain_text(f"{lit:,} lit in this bin, and {unplaced:,} unplaced")
     expect(panel(page, "Choice")).to_contain_text("The brain is looking")
     frame = np.asarray(Image.open(recorded / turn.observed.frame).convert("RGB"))
     wait_until(lambda: (pixels(panel(page, "Input frame").locator("canvas")) == frame).all())
@@ -44,14 +43,8 @@ def test_every_panel_shows_the_linked_bin_of_the_linked_turn(visit, served, reco
     rows = [
         n for group in served.get("/api/runs/~attached/anatomy").json()["raster"] for n in group["neurons"]
     ]
-    opacity = (
-        panel(page, "Raster")
-        .locator("canvas")
-        .evaluate(
-            "c => [...c.getContext('2d').getImageData(0, 0, c.width, c.height).data].filter((_, n) => n % 4 == 3)"
-        )
-    )
-    ticks = np.reshape(opacity, (96 * 4, -1))[2::4, 3::8] == 255
+    opacity = pixels(panel(page, "Raster").locator("canvas"), "RGBA")[..., 3]
+    ticks = opacity[2::4, 3::8] == 255
     assert (ticks[:, :25] == (counts[:, rows].T > 0)).all() and not ticks[:, 25:].any()
 
     busiest = int(counts.sum(axis=0).argmax())

@@ -16,7 +16,7 @@ INSTRUMENTS = """{
   window.taps = [];
   const { start } = AudioBufferSourceNode.prototype;
   AudioBufferSourceNode.prototype.start = function (when, offset, length) {
-    taps.push({ wait: when - this.context.currentTime, offset, pitch: this.playbackRate.value, loaded: !!this.buffer });
+    taps.push({ pitch: this.playbackRate.value, loaded: !!this.buffer });
     start.call(this, when, offset, length);
   };
   const { connect } = AudioNode.prototype;

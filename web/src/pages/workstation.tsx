@@ -116,7 +116,7 @@ export async function workstation(server: ServerView) {
     const followed = show.value;
     const labels = (
       <>
-        <span class="chip">Brain: not running, you write the prompt</span>
+        <span class="chip">Brain: not running</span>
         <span class={server.agent ? "chip lively" : "chip"}>
           {server.agent ? `Agent: ${server.agent}` : "Practice: nothing is sent"}
         </span>

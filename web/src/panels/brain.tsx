@@ -98,9 +98,7 @@ export function BrainPanel({ show, onReady }: Props) {
         <h2 class="eyebrow">Nervous system</h2>
         {anatomy && (
           <p class="muted">
-            {count(anatomy.positioned)} somas shown
-            <br />
-            {count(anatomy.neurons - anatomy.positioned)} unplaced
+            {count(anatomy.positioned)} somas shown, {count(anatomy.neurons - anatomy.positioned)} unplaced
           </p>
         )}
       </header>

@@ -11,14 +11,20 @@ import type { Show } from "./show";
 const [WIDTH, HEIGHT, CAPTION] = [1280, 720, 92];
 const FRAME_MS = 1000 / 30;
 const LONGEST_MS = 120_000;
-const TYPES = ["video/mp4;codecs=avc1.42E01F,mp4a.40.2", "video/webm;codecs=vp8,opus", "video/mp4"];
+const TYPES = [
+  "video/mp4;codecs=avc1.42E01F,mp4a.40.2",
+  "video/webm;codecs=vp9,opus",
+  "video/webm",
+  "video/mp4",
+];
 const TONES = { investigate: "#ffb454", fix: "#3fdcff", test: "#b79cff" };
 
 export class Clip {
   readonly filming = signal(false);
   desk?: Desk;
   cloud?: Cloud;
-  private recorder?: MediaRecorder;
+  /** Ends the clip that is being filmed, and saves it. */
+  stop = () => {};
   private readonly pen = surface(WIDTH, HEIGHT);
 
   constructor(
@@ -44,36 +50,40 @@ export class Clip {
     const stream = this.pen.canvas.captureStream();
     stream.addTrack(audio.track);
     const recorder = new MediaRecorder(stream, { mimeType, videoBitsPerSecond: 6_000_000 });
+    let begun = false;
     const timer = setInterval(() => {
-      if (player.position.value >= end || performance.now() > giveUp) this.stop();
-      else this.paint();
+      if (player.position.value >= end || performance.now() > giveUp) return this.stop();
+      this.paint();
+      // The first frame is the clip's thumbnail, so wait until both views are in it.
+      const ready = [this.desk, this.cloud].every((view) => !view || view.viewport.still);
+      if (ready && !begun) {
+        begun = true;
+        recorder.start();
+        player.play();
+      }
     }, FRAME_MS);
-    recorder.ondataavailable = ({ data }) => {
+    this.stop = () => {
+      this.stop = () => {};
       clearInterval(timer);
+      recorder.stop();
       audio.release();
+      player.pause();
       this.setFilming(false);
+    };
+    recorder.ondataavailable = ({ data }) => {
       const download = `flyorch-${attempt}-turn-${number}.${mimeType.includes("mp4") ? "mp4" : "webm"}`;
       const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(data), download });
       link.click();
       setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
     };
-    this.recorder = recorder;
+    player.pause();
     this.setFilming(true);
-    this.paint();
-    recorder.start();
-    player.play();
-  }
-
-  stop(): void {
-    if (this.recorder?.state !== "recording") return;
-    this.recorder.stop();
-    this.show.player.pause();
   }
 
   private setFilming(filming: boolean): void {
     this.filming.value = filming;
     this.desk?.viewport.film(filming ? { width: WIDTH, height: HEIGHT - CAPTION } : null);
-    this.cloud?.viewport.film(filming ? { width: 360, height: 220 } : null);
+    this.cloud?.viewport.film(filming ? { width: 300, height: 220 } : null);
   }
 
   private paint(): void {
@@ -82,9 +92,9 @@ export class Clip {
     pen.fillRect(0, 0, WIDTH, HEIGHT);
     if (this.desk?.viewport.still) pen.drawImage(this.desk.viewport.still, 0, 0, WIDTH, HEIGHT - CAPTION);
     if (this.cloud?.viewport.still) {
-      pen.drawImage(this.cloud.viewport.still, 24, 24, 360, 220);
+      pen.drawImage(this.cloud.viewport.still, 24, 24, 300, 220);
       pen.strokeStyle = "#2e394b";
-      pen.strokeRect(24, 24, 360, 220);
+      pen.strokeRect(24, 24, 300, 220);
     }
     const write = (text: string, x: number, y: number, font: string, colour: string, room: number) => {
       pen.font = `${font} ${SANS}`;

@@ -104,7 +104,7 @@ export class Cloud {
     const { scene, camera, controls } = this.viewport;
     scene.background = new Color("#05080d");
     scene.add(this.somas, this.sparks, this.marker);
-    camera.position.set(0, -2.75, -2.8);
+    camera.position.set(0, -3.15, -2.25);
     Object.assign(controls, { minDistance: 0.8, maxDistance: 6 });
     controls.update();
     this.reach = this.centreView();

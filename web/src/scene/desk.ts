@@ -76,7 +76,11 @@ export class Desk {
     this.viewport.camera.fov = Math.max(TALLEST_VIEW, MathUtils.radToDeg(upright));
   }
 
-  update(): void {
+  update(coarse: boolean): void {
+    // Shadows and bristles are over half of the triangles.
+    const { shadowMap } = this.viewport.renderer;
+    shadowMap.autoUpdate = !coarse;
+    for (const bristles of this.fly?.bristles ?? []) bristles.visible = !coarse;
     const still = reducedMotion.matches;
     const now = performance.now() / 1000;
     const typing = still ? null : this.typist();

@@ -49,6 +49,7 @@ function band(mesh: Mesh<Mesh["geometry"], MeshStandardMaterial>): void {
 }
 
 export class Fly {
+  readonly bristles: Object3D[] = [];
   private readonly bodies = new Map<string, { node: Object3D; rest: Quaternion }>();
 
   private constructor(
@@ -64,6 +65,7 @@ export class Fly {
       const name: string = node.material.name;
       node.geometry.computeVertexNormals();
       node.material = finishes[name];
+      if (name === "black" || name === "bristle-brown") this.bristles.push(node);
       node.castShadow = name === "body" || name === "brown";
       if (name === "body" && /^abdomen_\d/.test(node.name)) band(node);
     });

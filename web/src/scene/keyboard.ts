@@ -46,7 +46,7 @@ export class Keyboard {
 
     const map = legends(rig);
     for (const key of keyboard.keys) {
-      const cap = new Mesh(this.capShape(key), new MeshLambertMaterial({ map, emissive: "#19c8f0" }));
+      const cap = new Mesh(this.capShape(key), new MeshLambertMaterial({ map, emissive: "#00b4ff" }));
       cap.position.set(key.x, key.y, 0);
       cap.receiveShadow = true;
       this.caps.set(key, cap);
@@ -67,8 +67,9 @@ export class Keyboard {
       const age = struck.get(key) ?? GLOW_TAPS;
       const down = Math.min(1, Math.max(0, (0.5 - age) * 4));
       cap.position.z = this.rig.keyboard.key_top - down * this.rig.keyboard.key_travel;
-      cap.material.emissiveIntensity = Math.max(0, 1 - age / GLOW_TAPS) ** 2;
-      cap.material.color.setScalar(1 - 0.8 * cap.material.emissiveIntensity);
+      const glow = Math.min(1, Math.max(0, 1.2 - age / (GLOW_TAPS / 1.2)));
+      cap.material.emissiveIntensity = glow * 0.9;
+      cap.material.color.setScalar((1 - glow) ** 3);
     }
   }
 

@@ -23,7 +23,7 @@ function wrap(text: string): string[] {
     const rows: string[] = [];
     let rest = Array.from(segmenter.segment(paragraph), (part) => part.segment);
     while (rest.length > COLUMNS) {
-      const cut = rest.lastIndexOf(" ", COLUMNS - 1) + 1 || COLUMNS;
+      const cut = rest.lastIndexOf(" ", COLUMNS) + 1 || COLUMNS;
       rows.push(rest.slice(0, cut).join(""));
       rest = rest.slice(cut);
     }
@@ -61,6 +61,7 @@ export class Monitor {
 
   show(screen: Screen): void {
     const { pen } = this;
+    pen.letterSpacing = "0.1px"; // which turns off ligatures, so that != stays two characters
     const glow = pen.createRadialGradient(400, 240, 0, 400, 240, 800);
     glow.addColorStop(0, "#0a2a38");
     glow.addColorStop(1, "#04121a");
@@ -77,7 +78,9 @@ export class Monitor {
 
     const tail = (text: string) => wrap(text.slice(-ROWS * COLUMNS * 2));
     const prompt = tail(`> ${screen.prompt}`).map((text) => ({ kind: "prompt", text }));
+    // A tool's long output would push out what the agent said. The terminal on the page has it.
     const answer = screen.lines
+      .filter(({ kind, text }) => kind !== "output" || text.length <= 3 * COLUMNS)
       .slice(-ROWS)
       .flatMap(({ kind, text }) => tail(text).map((text) => ({ kind, text })));
     // The start of the prompt stays on screen while a long answer scrolls under it.

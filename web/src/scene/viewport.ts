@@ -4,6 +4,7 @@ import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import { surface } from "./paint";
 
 const SLOW_FRAME_MS = 70;
+const LONGEST_FRAME_MS = 2000;
 const LOWEST_SCALE = 0.5;
 
 export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
@@ -33,15 +34,16 @@ export class Viewport {
   private scale = 1;
   private coarse = false;
   private startedAt = 0;
-  private restUntil = 0;
+  private finishedAt = 0;
   private frameMs = 0;
+  private lastTook = 0;
   private frames = 0;
   private timer = 0;
 
   /** Throws where there is no WebGL. */
   constructor(
     readonly canvas: HTMLCanvasElement,
-    private readonly subject: { motion(): Motion; update(): void; fit(aspect: number): void },
+    private readonly subject: { motion(): Motion; update(coarse: boolean): void; fit(aspect: number): void },
     { antialias = true } = {},
   ) {
     const gl = canvas.getContext("webgl2", { antialias, preserveDrawingBuffer: true });
@@ -64,6 +66,7 @@ export class Viewport {
     this.controls.addEventListener("end", () => {
       this.dragging = false;
     });
+    canvas.addEventListener("webglcontextrestored", () => this.invalidate());
     const resizes = new ResizeObserver(() => this.invalidate());
     const sightings = new IntersectionObserver((entries) => {
       this.visible = entries.at(-1)?.isIntersecting ?? true;
@@ -102,16 +105,17 @@ export class Viewport {
     if (gl.getSyncParameter(fence, gl.SYNC_STATUS) === gl.UNSIGNALED) return false;
     gl.deleteSync(fence);
     this.fence = null;
-    if (this.filmSize) {
+    if (this.filmSize && this.camera.aspect === this.filmSize.width / this.filmSize.height) {
       this.still ??= surface(this.filmSize.width, this.filmSize.height).canvas;
       this.still.getContext("2d")?.drawImage(this.canvas, 0, 0, this.still.width, this.still.height);
     }
     this.canvas.dataset.frames = String(++this.frames);
-    // The first frame also compiles the shaders, and says nothing about the rest.
-    this.frameMs = this.frames > 1 ? performance.now() - this.startedAt : 0;
+    // One long frame may be shaders compiling or a hidden tab, so it takes two in a row to count.
+    const took = performance.now() - this.startedAt;
+    [this.frameMs, this.lastTook] = [Math.min(took, this.lastTook, LONGEST_FRAME_MS), took];
     const slow = this.frameMs > SLOW_FRAME_MS;
     this.scale = Math.min(1, Math.max(LOWEST_SCALE, this.scale * (slow ? 0.75 : 1.01)));
-    this.restUntil = slow ? performance.now() + this.frameMs * 4 : 0;
+    this.finishedAt = performance.now();
     return true;
   }
 
@@ -120,8 +124,11 @@ export class Viewport {
     const { width, height } = this.filmSize ?? { width: canvas.clientWidth, height: canvas.clientHeight };
     if (!(this.visible || this.filmSize) || width === 0 || height === 0) return;
     const motion = this.dragging ? "fast" : this.subject.motion();
-    const idling = motion === "slow" && performance.now() > this.restUntil;
-    if (!(this.stale || this.coarse || idling || motion === "fast")) return;
+    const urgent = this.stale || this.coarse || motion === "fast";
+    if (!urgent && motion === "none") return;
+    // A slow frame holds up the whole page's painting, so the page gets a turn after each.
+    const rest = this.frameMs > SLOW_FRAME_MS ? this.frameMs * (urgent ? 0.3 : 4) : 0;
+    if (performance.now() < this.finishedAt + rest) return;
 
     this.stale = false;
     this.coarse = motion === "fast" && this.scale < 1;
@@ -134,7 +141,7 @@ export class Viewport {
     camera.aspect = width / height;
     this.subject.fit(camera.aspect);
     camera.updateProjectionMatrix();
-    this.subject.update();
+    this.subject.update(this.coarse);
     this.startedAt = performance.now();
     renderer.render(this.scene, camera);
     this.fence = this.gl.fenceSync(this.gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
