@@ -51,6 +51,8 @@ class Progress:
         self, session: Session | None, limits: Mapping[Measure, float], prices: Prices | None
     ) -> None:
         self.session_id = session.id if session else None
+        self.session_ids: list[str] = []
+        """Every id that the CLI has printed, to be masked when the run is published."""
         self.steps = 0
         self.verdict: Verdict | None = None
         """Set once there is a reason to stop the agent."""
@@ -138,7 +140,8 @@ class Progress:
         errors = [self._error] if self._error and self._error_is_news else []
         errors += _logged_errors(stderr)[-1:]
         cause = next(filter(None, map(cause_in, errors)), None)
-        if ended.ending == "deadline" and not cause:
+        # A CLI gives up on a lost connection by itself, so one that ran on had got it back.
+        if ended.ending == "deadline" and (not cause or (cause == "unreachable" and self.steps)):
             return Verdict("stopped", "seconds")
         if errors:
             return Verdict("failed", cause or "agent_error", " ".join(errors))
@@ -147,6 +150,8 @@ class Progress:
         return Verdict("failed", cause_in(said) or "unfinished", message.strip())
 
     def _name_session(self, name: str) -> None:
+        if name not in self.session_ids and self.verdict is None:
+            self.session_ids.append(name)
         if self.session_id is None and SESSION_ID.fullmatch(name):
             self.session_id = name
         elif name != self.session_id:

@@ -26,6 +26,7 @@ class Reply:
     seconds: float
     session: Session | None
     """What to resume next: the session as of its last completed turn."""
+    session_ids: list[str]
 
 
 class Send:
@@ -81,7 +82,7 @@ class Send:
         if verdict.outcome == "completed" and progress.session_id:
             workspace = str(request.workspace)
             session = Session(id=progress.session_id, usage=progress.session_usage, workspace=workspace)
-        return Reply(verdict, progress.usage, progress.steps, ended.seconds, session)
+        return Reply(verdict, progress.usage, progress.steps, ended.seconds, session, progress.session_ids)
 
     def usage_left_behind(self, session: Session | None) -> Usage:
         """What the output of a send that a crash cut short had reported."""

@@ -7,7 +7,14 @@ from typing import Annotated
 import typer
 
 from flyneural.errors import BrainError
-from flyorch.cli import brain_commands, care_commands, run_commands, setup_commands, show_commands
+from flyorch.cli import (
+    brain_commands,
+    care_commands,
+    evidence_commands,
+    run_commands,
+    setup_commands,
+    show_commands,
+)
 from flyorch.errors import FlyorchError
 from flyorch.text import plain
 
@@ -18,7 +25,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for group in (run_commands, setup_commands, care_commands, brain_commands, show_commands):
+for group in (run_commands, setup_commands, care_commands, evidence_commands, brain_commands, show_commands):
     for command in group.COMMANDS:
         app.command()(command)
 

@@ -1,4 +1,4 @@
-"""The commands for a run that exists: `status`, `report`, `apply`, `extend` and `reconcile`."""
+"""The commands for a run that exists: `status`, `apply`, `extend` and `reconcile`."""
 
 import shlex
 from collections.abc import Callable
@@ -8,40 +8,27 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from flyorch.cli.options import Json
-from flyorch.cli.run_options import NEEDS_RECONCILE, ExistingRun, amount, latest_run
-from flyorch.text import counted, plain, some_of
+from flyorch.cli.output import tell
+from flyorch.cli.run_options import NEEDS_RECONCILE, ExistingRun, RunOrArchive, amount, latest_run
+from flyorch.text import counted, some_of
 
 if TYPE_CHECKING:
     from flyorch.journal.budget import Measure, Scope
 
 
-def status(run_dir: ExistingRun = None, json: Json = False) -> None:
+def status(run_dir: RunOrArchive = None, json: Json = False) -> None:
     """Show where a run stands. It changes nothing, and works while the run goes on."""
     import gc
 
     gc.disable()  # the process is about to end, and a long journal makes many objects
     from flyorch.cli.summary_view import show_summary
+    from flyorch.evidence.archive import opened
     from flyorch.journal.run import RunReader
 
-    run = RunReader(latest_run(run_dir))
-    show_summary(run, run.status(), json)
-
-
-def report(
-    run_dir: ExistingRun = None,
-    output_dir: Annotated[
-        Path | None, typer.Option(help="Default: report/ in the run.", metavar="DIR")
-    ] = None,
-    json: Json = False,
-) -> None:
-    """Write pilot.json, pilot.md and the input frames, with nothing private in them."""
-    from flyorch.evidence.report import write_report
-
     run_dir = latest_run(run_dir)
-    output_dir = output_dir or run_dir / "report"
-    files = write_report(run_dir, output_dir)
-    said = f"Wrote pilot.json, pilot.md and {counted(len(files) - 2, 'frame')} to {output_dir}."
-    _tell(json, said, output_dir=str(output_dir), files=list(map(str, files)))
+    with opened(run_dir) as folder:
+        run = RunReader(folder)
+        show_summary(run, run_dir, run.status(), json)
 
 
 def apply(
@@ -59,7 +46,7 @@ def apply(
         said = f"The patch of {done.attempt} is already in {done.workspace}."
     if done.others_changed:
         said += f"\nRun your tests again, because {some_of(done.others_changed)} changed after the run began."
-    _tell(json, said, attempt=done.attempt, files=done.files, others_changed=done.others_changed)
+    tell(json, said, attempt=done.attempt, files=done.files, others_changed=done.others_changed)
 
 
 def extend(
@@ -104,7 +91,7 @@ def extend(
             f"Attempt {more.plan.name} gets {counted(more.calls, 'call')}, and begins from {origin}."
         )
     said = "\n".join([*lines, _go_on(run_dir)])
-    _tell(json, said, **record.model_dump(mode="json", include={"grants", "continuation"}))
+    tell(json, said, **record.model_dump(mode="json", include={"grants", "continuation"}))
 
 
 def reconcile(run_dir: ExistingRun = None, json: Json = False) -> None:
@@ -113,25 +100,16 @@ def reconcile(run_dir: ExistingRun = None, json: Json = False) -> None:
 
     run_dir = latest_run(run_dir)
     if (record := reconcile_run(run_dir)) is None:
-        _tell(json, "No send is open, so there is nothing to reconcile.", reconciled=False)
+        tell(json, "No send is open, so there is nothing to reconcile.", reconciled=False)
         return
     killed = f"Stopped {record.processes_killed} of its processes. " if record.processes_killed else ""
     said = f"{killed}The agent is gone. Its call stays spent, and {record.attempt} is abandoned."
     facts = record.model_dump(include={"attempt", "turn", "processes_killed"})
-    _tell(json, f"{said}\n{_go_on(run_dir)}", reconciled=True, **facts)
+    tell(json, f"{said}\n{_go_on(run_dir)}", reconciled=True, **facts)
 
 
 def _go_on(run_dir: Path) -> str:
     return f"Go on with `flyorch run --run-dir {shlex.quote(str(run_dir))}`."
 
 
-def _tell(as_json: bool, said: str, **facts: object) -> None:
-    from flyorch.cli.output import print_json
-
-    if as_json:
-        print_json(facts)
-    else:
-        print(plain(said))
-
-
-COMMANDS: list[Callable[..., None]] = [status, report, apply, extend, reconcile]
+COMMANDS: list[Callable[..., None]] = [status, apply, extend, reconcile]

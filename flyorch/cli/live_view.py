@@ -52,6 +52,9 @@ class LiveView(Watcher):
     def preparing(self, activity: str) -> None:
         self._spinner.text = Text(activity, style="dim")
 
+    def warn(self, message: str) -> None:
+        self._print(Text(f"Warning: {message}", "yellow"))
+
     def spikes(self, spike_bin: Bin) -> None:
         self._bins.append(int(spike_bin.counts.sum()))
         top = max(self._bins) or 1

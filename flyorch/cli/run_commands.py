@@ -46,6 +46,7 @@ def run(
         float | None, amount("The limit on its output in one turn. Default: 50.")
     ] = None,
     stop_after_attempts: Annotated[int | None, amount("Pause after this many more attempts.")] = None,
+    threads: options.Threads = None,
     serve: Serve = False,
     port: options.Port = None,
     json: Json = False,
@@ -53,7 +54,8 @@ def run(
     """Let the brain direct an agent on a task. The same command resumes."""
     from flyorch.cli.running import run_and_exit
     from flyorch.journal.budget import Prices
-    from flyorch.tasks.taskfile import read_task_file
+    from flyorch.runner.settings import task_settings
+    from flyorch.tasks.taskfile import TaskFile
 
     prices = None
     if price_input is not None and price_output is not None:
@@ -73,15 +75,19 @@ def run(
         "max_tokens": max_tokens,
         "max_cost": max_cost,
         "prices": prices,
+        "threads": threads,
         "deadline": deadline,
         "max_steps": max_steps,
         "max_output_mb": max_output_mb,
     }
     given = {name: value for name, value in flags.items() if value is not None}
-    task_file = None if task is None or task == options.BUILT_IN_TASK else read_task_file(Path(task))
     if task is not None:
-        given["task"] = task_file
-    name = task_file.name if task_file else options.BUILT_IN_TASK
+        given |= task_settings(task)
+    name = (
+        task_file.name
+        if isinstance(task_file := given.get("task"), TaskFile)
+        else task or options.BUILT_IN_TASK
+    )
     run_dir = run_dir or options.default_run_dir(name, backend or "local")
     run_and_exit(run_dir, given, json, serve, port, stop_after_attempts)
 
@@ -97,7 +103,7 @@ def demo(
     from flyorch.cli.demo_brain import demo_brain
     from flyorch.cli.running import run_and_exit
 
-    given = {"backend": "local", "task": None, "data_dir": demo_brain(data_dir).absolute()}
+    given = {"backend": "local", "task": None, "built_in": None, "data_dir": demo_brain(data_dir).absolute()}
     places = (options.RUNS / f"demo-{number}" for number in itertools.count(1))
     run_and_exit(run_dir or next(place for place in places if not place.exists()), given, json, serve, port)
 

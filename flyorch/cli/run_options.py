@@ -48,6 +48,12 @@ def price(kind: str) -> Any:
 ExistingRun = Annotated[
     Path | None, typer.Option("--run-dir", help="The run. Default: the latest under runs/.", metavar="DIR")
 ]
+RunOrArchive = Annotated[
+    Path | None,
+    typer.Option(
+        "--run-dir", help="A run or a .flyrec archive. Default: the latest under runs/.", metavar="PATH"
+    ),
+]
 BackendName = Annotated[
     str | None,
     typer.Option(help="codex, opencode or local (default).", metavar="NAME", callback=known_backend),
@@ -60,8 +66,9 @@ ApiKeyEnv = Annotated[
     str | None, typer.Option(help="The variable that holds that server's key.", metavar="NAME")
 ]
 TaskName = Annotated[
-    str | None, typer.Option(help="discount (default), or a task file.", metavar="NAME|FILE")
+    str | None, typer.Option(help="discount (default), an exam's task, or a task file.", metavar="NAME|FILE")
 ]
+Threads = Annotated[int | None, typer.Option(help="Threads for the brain. Default: 1.", min=1, max=64)]
 Port = Annotated[
     int | None, typer.Option(help=f"The observatory's port. Default: {DEFAULT_PORT}.", min=0, max=65535)
 ]

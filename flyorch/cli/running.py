@@ -38,7 +38,7 @@ def run_and_exit(
             raise typer.Exit(SIGNALLED + (interruption.signal or signal.SIGINT)) from None
         if run.state.ended and not view.saw_records:
             progress.print("This run had already ended. For a new one, choose another --run-dir.")
-        show_summary(run, run.state.status(has_writer=False), as_json, trouble_to_stderr=True)
+        show_summary(run, run_dir, run.state.status(has_writer=False), as_json, trouble_to_stderr=True)
         if address and not as_json and not interruption.is_set() and sys.stdin.isatty():
             progress.print(f"\nThe observatory stays at {address} until you press Enter.")
             with suppress(KeyboardInterrupt):

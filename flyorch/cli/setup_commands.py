@@ -61,9 +61,8 @@ def doctor(
     from flyorch.runner.doctor import examine
 
     task = task or (TASK_FILE if Path(TASK_FILE).is_file() else options.BUILT_IN_TASK)
-    task_file = None if task == options.BUILT_IN_TASK else Path(task)
     checks = []
-    for check in examine(data_dir, task_file, backend, model, base_url, api_key_env):
+    for check in examine(data_dir, task, backend, model, base_url, api_key_env):
         checks.append(check)
         if not json:
             style = {"ok": "green", "warning": "yellow", "failed": "bold red"}[check.status]

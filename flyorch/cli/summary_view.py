@@ -3,6 +3,7 @@
 import json
 import shlex
 import sys
+from pathlib import Path
 
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt, RunStatus
@@ -10,25 +11,30 @@ from flyorch.journal.summary import patch_of, stop_message, summarise
 from flyorch.journal.wording import brain_label, describe_answer, describe_cost, describe_tokens
 from flyorch.text import one_line, plain
 
+MORE_OF = {"seconds": " --seconds 300", "steps": " --steps 200", "output_bytes": " --output-mb 50"}
 
-def show_summary(run: RunReader, status: RunStatus, as_json: bool, trouble_to_stderr: bool = False) -> None:
+
+def show_summary(
+    run: RunReader, path: Path, status: RunStatus, as_json: bool, trouble_to_stderr: bool = False
+) -> None:
     """Plain lines: laying out a table of thousands of attempts would take longer than reading them."""
-    advice = _advice(run, status)
+    advice = "" if run.store.manifest else _advice(run, status)  # nothing can be done with a published run
     print(
-        json.dumps(summarise(run, status)) if as_json else plain("\n".join(_lines(run, status))), flush=True
+        json.dumps(summarise(run, path, status)) if as_json else plain("\n".join(_lines(run, path, status))),
+        flush=True,
     )
     if advice and (trouble_to_stderr or not as_json):
         troubled = trouble_to_stderr and (as_json or not run.state.ended)
         print("\n" + plain(advice), file=sys.stderr if troubled else sys.stdout)
 
 
-def _lines(run: RunReader, status: RunStatus) -> list[str]:
+def _lines(run: RunReader, path: Path, status: RunStatus) -> list[str]:
     state, started = run.state, run.state.started
     calls = f"{state.spent.calls:,} of {state.budget.amount('run', 'calls'):,.0f} calls"
     rows = [("Attempt", "Result", "Calls", "Tests", "Instructions"), *map(_attempt_row, state.attempts)]
     widths = [max(len(row[column]) for row in rows) for column in range(len(rows[0]))]
     return [
-        f"\nRun      {run.directory.path}: {status.replace('_', ' ')}",
+        f"\nRun      {path}: {status.replace('_', ' ')}",
         f"Task     {one_line(started.task.name)}",
         f"Brain    {brain_label(started)}",
         f"Agent    {started.backend.label}",
@@ -64,5 +70,8 @@ def _advice(run: RunReader, status: RunStatus) -> str:
         command = "report" if state.started.task.built_in else "apply"
         lines += [f"Next: flyorch {command} {place}"] if state.ended else []
     elif state.ended and state.begun:
-        lines.append(f"No attempt succeeded. To go on from the best patch: flyorch extend {place} --calls 5")
+        last = state.attempts[state.begun - 1].last_answer
+        more = MORE_OF.get(last.cause or "", "") if last and last.outcome == "stopped" else ""
+        how = "go on from the best patch" if any(a.best_turn for a in state.attempts) else "try again"
+        lines.append(f"No attempt succeeded. To {how}: flyorch extend {place} --calls 5{more}")
     return "\n".join(lines)

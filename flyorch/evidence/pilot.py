@@ -1,85 +1,168 @@
-"""The publishable account of a run. It is built from the journal's public fields alone."""
+"""The account of a run that `pilot.json` holds. The other parts of a report are drawn from it."""
 
 from pathlib import Path
+from typing import Literal
 
-from flyorch.journal.records import Window
+from pydantic import Field
+
+from flyorch.evidence.calibration import Calibration, grade, sealed_log
+from flyorch.evidence.publication import kinds_among
+from flyorch.instructions import Instruction
+from flyorch.journal import records
+from flyorch.journal.budget import Limit, Prices, Usage
+from flyorch.journal.chain import Frozen
 from flyorch.journal.run import RunReader
-from flyorch.journal.state import RunStatus, Turn
+from flyorch.journal.state import AttemptStatus, RunState, RunStatus, Turn
 from flyorch.journal.summary import attempt_row, usage_of
 
-FORMAT = 1
-WITHHELD = [
-    "agent session ids",
-    "raw provider events",
-    "prompts and agent text",
-    "source code, diffs and test names",
-    "local paths",
+Provenance = Literal[
+    "measured", "derived", "connectome_inferred", "simulation_predicted", "agent_hypothesized"
 ]
-PROVENANCE = {
+PROVENANCE: dict[str, Provenance] = {
     "passed": "measured",
     "readout": "simulation_predicted",
     "window": "simulation_predicted",
     "conditions": "derived",
+    "calibration": "derived",
 }
 
 
-def pilot(run: RunReader, status: RunStatus) -> dict[str, object]:
-    state, started = run.state, run.state.started
-    return {
-        "format": FORMAT,
-        "status": status,
-        "reason": state.stopped.reason if state.stopped else None,
-        "started": started.time,
-        "journal_sha256": run.chain.head,
-        **started.model_dump(mode="json", include={"software", "brain", "backend", "task", "prices"}),
-        "limits": [limit.model_dump() for limit in state.budget.limits],
-        "calls_used": state.spent.calls,
-        **usage_of(state.spent),
-        "conditions": [
-            {
-                "name": name,
-                "attempts": sum(attempt.status != "pending" for attempt in attempts),
-                "successes": sum(attempt.status == "success" for attempt in attempts),
-                "calls": state.spent_by_condition[name].calls,
-            }
-            for name in started.conditions
-            for attempts in [[attempt for attempt in state.attempts if attempt.plan.condition == name]]
-        ],
-        "attempts": [
-            {
-                **attempt_row(attempt),
-                "seed": attempt.plan.seed,
-                "turns": [_turn(turn) for turn in attempt.turns],
-            }
-            for attempt in state.attempts[: state.begun]
-        ],
-        "provenance": PROVENANCE,
-        "withheld": WITHHELD,
-    }
+class Choice(Frozen):
+    instruction: Instruction
+    reason: str
+    forecast: float
+    seal: str
+    readout: records.Readout | None
+
+
+class Spikes(Frozen):
+    milliseconds: int
+    total_spikes: int
+    spike_sha256: str
+    weights_sha256: str
+    changed_edges: int
+
+
+class Answer(Frozen):
+    outcome: records.SendOutcome
+    cause: str | None
+    usage: Usage
+    steps: int
+    seconds: float
+    violations: int
+    undone_files: int
+
+
+class PilotTurn(Frozen):
+    """A part that the turn did not reach is null."""
+
+    turn: int
+    frame: str = Field(description="The input frame's path, from the report's folder.")
+    passed_before: int
+    decision: Choice | None
+    window: Spikes | None
+    call: int | None
+    answer: Answer | None
+    passed: int | None
+    total: int | None
+    reward: int | None
+    feedback_window: Spikes | None
+
+
+class PilotAttempt(Frozen):
+    name: str
+    condition: str
+    status: AttemptStatus
+    calls: int
+    baseline_passed: int
+    passed: int
+    total: int
+    seed: int
+    turns: list[PilotTurn]
+
+
+class Condition(Frozen):
+    name: str
+    attempts: int
+    successes: int
+    calls: int
+
+
+class Pilot(Frozen):
+    """A flyorch report."""
+
+    format: Literal[1] = 1
+    status: RunStatus
+    reason: str | None
+    started: str
+    journal_sha256: str = Field(description="The hash of the journal's last record.")
+    software: records.Software
+    brain: records.BrainInfo | None
+    backend: records.BackendInfo
+    task: records.TaskInfo
+    prices: Prices | None
+    limits: list[Limit]
+    calls_used: int
+    tokens: int | None = Field(description="Null where any send's usage is unknown.")
+    tokens_at_least: int
+    cost: float | None = Field(description="US dollars. Null where any send's cost is unknown.")
+    cost_at_least: float
+    conditions: list[Condition]
+    attempts: list[PilotAttempt]
+    calibration: Calibration
+    provenance: dict[str, Provenance]
+    withheld: list[str]
+    redacted: list[str]
+
+
+def pilot(run: RunReader, status: RunStatus) -> Pilot:
+    state, started, manifest = run.state, run.state.started, run.store.manifest
+    attempts = [
+        {**attempt_row(attempt), "seed": attempt.plan.seed, "turns": list(map(_turn, attempt.turns))}
+        for attempt in state.attempts[: state.begun]
+    ]
+    return Pilot.model_validate(
+        {
+            "status": status,
+            "reason": state.stopped.reason if state.stopped else None,
+            "started": started.time,
+            "journal_sha256": run.chain.head,
+            **{key: getattr(started, key) for key in ("software", "brain", "backend", "task", "prices")},
+            "limits": state.budget.limits,
+            "calls_used": state.spent.calls,
+            **usage_of(state.spent),
+            "conditions": [_condition(state, name) for name in state.spent_by_condition],
+            "attempts": attempts,
+            "calibration": grade(sealed_log(state)),
+            "provenance": PROVENANCE,
+            "withheld": kinds_among(manifest.withheld if manifest else []),
+            "redacted": kinds_among(list(manifest.redacted) if manifest else []),
+        }
+    )
 
 
 def frame_name(stored: str) -> str:
     return f"frames/{Path(stored).name[:16]}.png"
 
 
-def _turn(turn: Turn) -> dict[str, object]:
-    decided, answered, fed_back = turn.decided, turn.answered, turn.fed_back
-    decision = {"instruction", "reason", "forecast", "seal", "readout"}
-    answer = {"outcome", "cause", "usage", "steps", "seconds", "violations", "undone_files"}
-    return {
+def _condition(state: RunState, name: str) -> Condition:
+    statuses = [attempt.status for attempt in state.attempts[: state.begun] if attempt.plan.condition == name]
+    calls = state.spent_by_condition[name].calls
+    return Condition(name=name, attempts=len(statuses), successes=statuses.count("success"), calls=calls)
+
+
+def _turn(turn: Turn) -> PilotTurn:
+    parts = {
         "turn": turn.number,
         "frame": frame_name(turn.observed.frame),
         "passed_before": turn.observed.passed,
-        "decision": decided and decided.model_dump(mode="json", include=decision),
-        "window": _window(decided.window if decided else None),
+        "decision": turn.decided,
+        "window": turn.decided and turn.decided.window,
         "call": turn.reserved and turn.reserved.call,
-        "answer": answered and answered.model_dump(mode="json", include=answer),
+        "answer": turn.answered,
         "passed": turn.evaluated and turn.evaluated.score.passed,
         "total": turn.evaluated and turn.evaluated.score.total,
-        "reward": fed_back and fed_back.reward,
-        "feedback_window": _window(fed_back.window if fed_back else None),
+        "reward": turn.fed_back and turn.fed_back.reward,
+        "feedback_window": turn.fed_back and turn.fed_back.window,
     }
-
-
-def _window(window: Window | None) -> dict[str, object] | None:
-    return window.model_dump(exclude={"spikes"}) if window else None
+    return PilotTurn.model_validate(parts, from_attributes=True)

@@ -1,24 +1,67 @@
 """Writes a run's report."""
 
-import json
+import tempfile
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from flyorch.evidence.markdown import pilot_markdown
+from flyorch.errors import FlyorchError
+from flyorch.evidence.account import ARCHIVE, account, title_of
+from flyorch.evidence.archive import opened, pack
+from flyorch.evidence.document import to_html, to_markdown
+from flyorch.evidence.figures import figures
+from flyorch.evidence.methods import citation
 from flyorch.evidence.pilot import frame_name, pilot
+from flyorch.evidence.schemas import schema_files
+from flyorch.evidence.spreadsheet import turns_csv
 from flyorch.journal.run import RunReader
+from flyorch.journal.state import RunStatus
+from flyorch.tasks.files import remove
+from flyorch.text import some_of
+
+FOLDERS = ("figures", "frames", "player", "schemas")
+
+Player = Callable[[Path], Iterable[tuple[str, bytes]]]
+"""Gives the files of a static player for the published run in a folder."""
 
 
-def write_report(run_dir: Path, output_dir: Path) -> list[Path]:
-    """Everything is read first, so that a damaged run leaves no half of a report."""
-    run = RunReader(run_dir)
-    status = run.status()
-    frames = {turn.observed.frame for attempt in run.state.attempts for turn in attempt.turns}
-    files = {
-        "pilot.json": json.dumps(pilot(run, status), indent=2).encode() + b"\n",
-        "pilot.md": pilot_markdown(run.state, status, run.chain.head).encode(),
-        **{frame_name(frame): run.store.read(frame) for frame in sorted(frames)},
-    }
+def write_report(run_dir: Path, output_dir: Path, with_source: bool, player: Player) -> list[Path]:
+    """Every part is made from the archive, so no part can hold what the archive withholds."""
+    status = RunReader(run_dir).status()
+    with tempfile.TemporaryDirectory(prefix="flyorch-") as scratch:
+        archive = Path(scratch, ARCHIVE)
+        pack(run_dir, archive, with_source)
+        with opened(archive) as published:
+            files = _report_files(RunReader(published).catch_up(), status)
+            files |= {f"player/{name}": content for name, content in player(published)}
+        files[ARCHIVE] = archive.read_bytes()
+    _make_room(output_dir, {name.partition("/")[0] for name in files})
     for name, content in files.items():
         (output_dir / name).parent.mkdir(parents=True, exist_ok=True)
         (output_dir / name).write_bytes(content)
     return [output_dir / name for name in files]
+
+
+def _report_files(run: RunReader, status: RunStatus) -> dict[str, bytes]:
+    facts = pilot(run, status)
+    drawn = list(figures(facts, run))
+    blocks = account(facts, run.state, {figure.path: figure.caption for figure in drawn})
+    frames = sorted({turn.observed.frame for attempt in run.state.attempts for turn in attempt.turns})
+    return {
+        "pilot.json": facts.model_dump_json(indent=1).encode() + b"\n",
+        "pilot.md": to_markdown(blocks).encode(),
+        "index.html": to_html(title_of(facts), blocks).encode(),
+        "turns.csv": turns_csv(facts),
+        "CITATION.cff": citation(facts).encode(),
+        **{figure.path: figure.svg for figure in drawn},
+        **{frame_name(frame): run.store.read(frame) for frame in frames},
+        **{f"schemas/{name}": content for name, content in schema_files().items()},
+    }
+
+
+def _make_room(output_dir: Path, names: set[str]) -> None:
+    """An earlier report goes whole, since it may hold source that this one withholds. Nothing else does."""
+    if (output_dir / "pilot.json").is_file():
+        for folder in FOLDERS:
+            remove(output_dir / folder)
+    elif taken := sorted(name for name in names if (output_dir / name).exists()):
+        raise FlyorchError(f"{output_dir} has its own {some_of(taken)}. Give --output-dir a new folder.")

@@ -17,7 +17,7 @@ from typing import Generic, TypeVar
 import rfc8785
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
-from flyorch.errors import FlyorchError
+from flyorch.errors import FlyorchError, NewerFormat
 from flyorch.journal.durable import sync_folder, sync_to_medium
 from flyorch.journal.faults import fault_point
 
@@ -106,9 +106,7 @@ class ChainReader(Generic[AnyRecord]):
         except ValueError:
             return
         if found != FORMAT:
-            raise FlyorchError(
-                f"{self.path} has format {found!r}, and this flyorch reads format {FORMAT}. Upgrade flyorch."
-            )
+            raise NewerFormat(self.path, found, FORMAT)
 
 
 class ChainWriter(Generic[AnyRecord]):

@@ -134,7 +134,7 @@ def _run_stopped(state: RunState, record: records.RunStopped) -> None:
 
 def _run_resumed(state: RunState, record: records.RunResumed) -> None:
     _require(not state.open_send, "a send is still open")
-    state.stopped = None
+    state.stopped, state.test_seconds = None, record.test_seconds
 
 
 def _reconciled(state: RunState, record: records.Reconciled) -> None:

@@ -4,14 +4,15 @@ Every field here can be published. Anything that a user or an agent wrote, and a
 in a private file that the record names.
 """
 
-from typing import Annotated, Literal
+from collections.abc import Iterator
+from typing import Annotated, Literal, get_args
 
 from pydantic import Field, StringConstraints, TypeAdapter
 
 from flyorch.instructions import Instruction
 from flyorch.journal.budget import Limit, Prices, Usage
 from flyorch.journal.chain import Frozen, Record
-from flyorch.journal.store import FileName
+from flyorch.journal.store import FILE_NAME, FileName
 
 # Names become file names too.
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,79}$")]
@@ -195,6 +196,8 @@ class RunStopped(Record):
 class RunResumed(Record):
     type: Literal["run_resumed"] = "run_resumed"
     software: Software
+    test_seconds: float | None = None
+    """A task file's `timeout`, which is the one key of it that may change."""
 
 
 class Reconciled(TurnRecord):
@@ -247,3 +250,12 @@ RunRecord = (
     | Repaired
 )
 RUN_RECORDS: TypeAdapter[RunRecord] = TypeAdapter(Annotated[RunRecord, Field(discriminator="type")])
+
+
+def files_named_by(model: Frozen) -> Iterator[str]:
+    for name, field in type(model).model_fields.items():
+        value = getattr(model, name)
+        if isinstance(value, Frozen):
+            yield from files_named_by(value)
+        elif value and (FILE_NAME in field.metadata or FileName in get_args(field.annotation)):
+            yield value

@@ -77,6 +77,10 @@ class RunWriter(RunReader):
         self._writer = ChainWriter(RunDirectory(path).journal, RUN_RECORDS)
         super().__init__(path, self._writer.reader)
         try:
+            if self.store.manifest:
+                raise FlyorchError(
+                    f"{path} is a published copy, which cannot go on. Use the run that it came from."
+                )
             self.catch_up()
         except BaseException:
             self._writer.close()

@@ -129,6 +129,7 @@ class RunState:
     unreported_failure: Answered | None = None
     """A lasting failure that has not paused the run yet."""
     accepted_blind_sends: int = 0
+    test_seconds: float | None = None
 
     @property
     def open_attempt(self) -> Attempt | None:

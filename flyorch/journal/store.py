@@ -5,22 +5,38 @@ guess at its content.
 """
 
 import hashlib
+import json
 import secrets
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, BinaryIO, TypeVar
 
 from pydantic import BaseModel, StringConstraints
 
-from flyorch.errors import FlyorchError
+from flyorch.errors import FlyorchError, NewerFormat
+from flyorch.journal.chain import Frozen
 from flyorch.journal.durable import draft_in, make_folder, publish
 
 PUBLIC, PRIVATE, CHECKPOINTS = "public", "private", "checkpoints"
+REDACTED, MANIFEST = "redacted", "flyrec.json"
+ARCHIVE_FORMAT = 1
 SALT_LINE_BYTES = 33
 
 # The pattern also keeps a forged journal from naming a path outside its directory.
-FileName = Annotated[str, StringConstraints(pattern=r"^(public|private|checkpoints)/[0-9a-f]{64}\.[a-z.]+$")]
+FILE_NAME = StringConstraints(pattern=r"^(public|private|checkpoints)/[0-9a-f]{64}\.[a-z.]+$")
+FileName = Annotated[str, FILE_NAME]
 Model = TypeVar("Model", bound=BaseModel)
+
+
+class Manifest(Frozen):
+    """In a published run: what became of the files that are not there as they were."""
+
+    format: int = ARCHIVE_FORMAT
+    journal_sha256: str
+    withheld: list[FileName]
+    redacted: dict[FileName, str]
+    """The SHA-256 of each masked copy, which stands in `redacted/` and has no salt."""
 
 
 class DamagedFile(FlyorchError):
@@ -59,17 +75,41 @@ class Store:
     def put_model(self, kind: str, model: BaseModel) -> str:
         return self.put_private(f"{kind}.json", model.model_dump_json().encode())
 
+    @cached_property
+    def manifest(self) -> Manifest | None:
+        path = self.root / MANIFEST
+        if not path.is_file():
+            return None
+        try:
+            stored = json.loads(path.read_bytes())
+            if stored["format"] != ARCHIVE_FORMAT:
+                raise NewerFormat("The archive", stored["format"], ARCHIVE_FORMAT)
+            return Manifest.model_validate(stored)
+        except (ValueError, LookupError, TypeError, RecursionError):
+            raise DamagedFile(path, "cannot be read") from None
+
+    def is_withheld(self, name: str) -> bool:
+        return self.manifest is not None and not name.startswith(PUBLIC) and name in self.manifest.withheld
+
+    def is_redacted(self, name: str) -> bool:
+        return self.manifest is not None and name.startswith(PRIVATE) and name in self.manifest.redacted
+
+    def path_of(self, name: str) -> Path:
+        return self.root / (redacted_name(name) if self.is_redacted(name) else name)
+
     def open(self, name: str) -> BinaryIO:
         """The checked file, positioned after any salt."""
-        path = self.root / name
+        path, digest, salted = self.path_of(name), Path(name).name.partition(".")[0], name.startswith(PRIVATE)
+        if self.manifest and self.is_redacted(name):
+            digest, salted = self.manifest.redacted[name], False
         try:
             file = path.open("rb")
         except FileNotFoundError:
             raise DamagedFile(path, "is missing") from None
-        if hashlib.file_digest(file, "sha256").hexdigest() != path.name.partition(".")[0]:
+        if hashlib.file_digest(file, "sha256").hexdigest() != digest:
             file.close()
             raise DamagedFile(path, "does not match its hash")
-        file.seek(SALT_LINE_BYTES if name.startswith(PRIVATE) else 0)
+        file.seek(SALT_LINE_BYTES if salted else 0)
         return file
 
     def read(self, name: str) -> bytes:
@@ -87,3 +127,7 @@ class Store:
                 draft.write(content)
                 publish(draft, self.root / name, kind)
         return name
+
+
+def redacted_name(name: str) -> str:
+    return f"{REDACTED}/{Path(name).name}"

@@ -1,17 +1,19 @@
 """A run's state as the JSON that `status`, `run` and `demo` print."""
 
+from pathlib import Path
+
 from flyorch.journal.budget import Spending
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt, RunStatus
 
 
-def summarise(run: RunReader, status: RunStatus) -> dict[str, object]:
+def summarise(run: RunReader, path: Path, status: RunStatus) -> dict[str, object]:
     state, started = run.state, run.state.started
     return {
         "status": status,
         "reason": state.stopped.reason if state.stopped else None,
         "message": stop_message(run),
-        "run_dir": str(run.directory.path),
+        "run_dir": str(path),
         "task": started.task.name,
         "brain": started.brain.model_dump() if started.brain else None,
         "backend": started.backend.model_dump(mode="json"),
@@ -50,12 +52,12 @@ def usage_of(spent: Spending) -> dict[str, object]:
 
 
 def patch_of(run: RunReader, attempt: Attempt) -> str | None:
-    has_patch = attempt.status != "running" and attempt.best_turn
+    has_patch = attempt.status != "running" and attempt.best_turn and not run.store.manifest
     return str(run.directory.patch(attempt.name)) if has_patch else None
 
 
 def stop_message(run: RunReader) -> str | None:
     stopped = run.state.stopped
-    if stopped is None or stopped.message is None or not (run.directory.path / stopped.message).exists():
+    if stopped is None or stopped.message is None or not run.store.path_of(stopped.message).exists():
         return None
     return run.store.read(stopped.message).decode()

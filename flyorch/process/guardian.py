@@ -1,8 +1,9 @@
 """The parent of one command. It kills the command's whole tree on exit, deadline or its own parent's death.
 
 Run as a script, with a socket to its parent as the first argument. The command arrives there as one
-line of JSON and the result leaves as another. The parent closing its end, or dying, means "stop".
-It imports little, because it starts twice a turn.
+line of JSON and the result leaves as another. In between, the parent sends a byte now and then to show
+that it is watching; closing its end, or dying, means "stop". It imports little, because it starts
+twice a turn.
 """
 
 import contextlib
@@ -16,6 +17,8 @@ import time
 TOKEN_VARIABLE = "FLYORCH_GUARDED"
 PR_SET_CHILD_SUBREAPER = 36
 WATCH_SECONDS = 0.1
+SILENCE_SECONDS = 0.5
+KILL_SECONDS = 20  # only a process of another user, as under sudo, lasts this long
 
 
 def become_subreaper() -> bool:
@@ -32,19 +35,27 @@ def kill_marked(token: str, spare: int) -> int:
     import psutil
 
     killed: set[int] = set()
+    give_up = time.monotonic() + KILL_SECONDS
     while True:
         marked = []
         for process in psutil.process_iter():
             with contextlib.suppress(psutil.Error):
                 if process.pid != spare and process.environ().get(TOKEN_VARIABLE) == token:
                     marked += [process, *process.children(recursive=True)]
-        if not marked:
+        if not marked or time.monotonic() > give_up:
             return len(killed)
         for process in marked:
             with contextlib.suppress(psutil.Error):
                 process.kill()
                 killed.add(process.pid)
         time.sleep(0.005)
+
+
+def hear(parent: int) -> bytes:
+    try:
+        return os.read(parent, 4096)
+    except ConnectionError:
+        return b""
 
 
 class Guardian:
@@ -70,27 +81,38 @@ class Guardian:
         self.seen.update(psutil.Process().children(recursive=True))
 
     def watch(self, parent: int, signals: int, seconds: float) -> str:
-        deadline = time.monotonic() + seconds
+        heard = time.monotonic()
+        deadline, frozen = heard + seconds, False
         while True:
             self.reap()
             if self.exit_code is not None:
                 return "exited"
-            left = deadline - time.monotonic()
-            if left <= 0:
+            if time.monotonic() >= deadline:
                 return "deadline"
             if not self.subreaper:
                 self.note_descendants()
-            wait = min(left, 3600 if self.subreaper else WATCH_SECONDS)
-            ready = select.select([parent, signals], [], [], wait)[0]
-            if parent in ready or (ready and set(os.read(signals, 4096)) != {signal.SIGCHLD}):
+            ready = select.select([parent, signals], [], [], WATCH_SECONDS)[0]
+            if signals in ready and set(os.read(signals, 4096)) != {signal.SIGCHLD}:
                 return "stopped"
+            if parent in ready:
+                if not hear(parent):
+                    return "stopped"
+                heard = time.monotonic()
+            # A parent that is suspended or blocked is not counting what the agent spends.
+            if frozen != (time.monotonic() - heard > SILENCE_SECONDS):
+                frozen = not frozen
+                self.signal_group(signal.SIGSTOP if frozen else signal.SIGCONT)
+
+    def signal_group(self, number: int) -> None:
+        with contextlib.suppress(OSError):
+            os.killpg(self.child, number)
 
     def kill_tree(self) -> None:
         if self.exit_code is None:
             # The group dies at once, so the agent sends nothing while the rest is being found.
-            with contextlib.suppress(OSError):
-                os.killpg(self.child, signal.SIGKILL)
-        while self.reap() or self.seen:
+            self.signal_group(signal.SIGKILL)
+        give_up = time.monotonic() + KILL_SECONDS
+        while (self.reap() or self.seen) and time.monotonic() < give_up:
             import psutil
 
             self.note_descendants()

@@ -97,7 +97,8 @@ def supervise(
             with contextlib.suppress(ConnectionError):
                 ours.sendall(json.dumps(order).encode() + b"\n")
             while not should_stop() and not select.select([ours], [], [], POLL_SECONDS)[0]:
-                pass
+                with contextlib.suppress(OSError):
+                    ours.send(b".", socket.MSG_DONTWAIT)
         finally:
             reply = _dismiss(ours)
             process.wait()
@@ -110,11 +111,10 @@ def supervise(
 def _dismiss(channel: socket.socket) -> bytes:
     with contextlib.suppress(OSError):
         channel.shutdown(socket.SHUT_WR)
-    try:
-        with channel.makefile("rb") as reply:
-            return reply.read()
-    except ConnectionError:
-        return b""
+    reply = b""
+    while chunk := guardian.hear(channel.fileno()):
+        reply += chunk
+    return reply
 
 
 def capture(command: Command, should_stop: Callable[[], bool] = lambda: False) -> tuple[Exit, str]:

@@ -25,6 +25,9 @@ class Watcher:
     def preparing(self, activity: str) -> None:
         pass
 
+    def warn(self, message: str) -> None:
+        pass
+
     def record(self, record: RunRecord, run: RunReader) -> None:
         pass
 

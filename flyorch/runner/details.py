@@ -1,5 +1,7 @@
 """Reads the private files that a turn's records name."""
 
+from pydantic import Field
+
 from flyorch.agents.backend import Session
 from flyorch.agents.events import Entry
 from flyorch.journal.chain import Frozen
@@ -14,6 +16,7 @@ class Details(Frozen):
 
     message: str
     session: Session | None
+    session_ids: list[str] = Field(default_factory=list)
     violations: list[str]
     undone_files: list[str]
 

@@ -14,9 +14,8 @@ from flyorch.agents.opencode import OPENCODE, OpenCode
 from flyorch.agents.provider import Program, Provider
 from flyorch.errors import FlyorchError
 from flyorch.runner.opening import open_task, take_snapshot
-from flyorch.runner.settings import new_settings
+from flyorch.runner.settings import new_settings, task_settings
 from flyorch.tasks.git import git
-from flyorch.tasks.taskfile import read_task_file
 
 Status = Literal["ok", "warning", "failed"]
 
@@ -34,7 +33,7 @@ class Caution(Exception):
 
 def examine(
     data_dir: Path | None,
-    task_file: Path | None,
+    task: str,
     backend: str | None,
     model: str | None,
     base_url: str | None,
@@ -57,7 +56,7 @@ def examine(
             "backend",
             lambda: f"{create_backend(chosen, model, base_url, api_key_env).check().label}. {untried}",
         )
-    yield _check("task", lambda: _task(task_file, api_key_env))
+    yield _check("task", lambda: _task(task, api_key_env))
 
 
 def _check(name: str, look: Callable[[], str], needed: bool = True) -> Check:
@@ -80,14 +79,14 @@ def _sandbox(codex: Codex) -> str:
     return "runs a command"
 
 
-def _task(task_file: Path | None, api_key_env: str | None) -> str:
-    settings = new_settings({"task": task_file and read_task_file(task_file), "api_key_env": api_key_env})
+def _task(task: str, api_key_env: str | None) -> str:
+    settings = new_settings({**task_settings(task), "api_key_env": api_key_env})
     with (
         closing(take_snapshot(settings)) as snapshot,
         tempfile.TemporaryDirectory(prefix="flyorch-") as scratch,
     ):
-        results = open_task(settings, snapshot, Path(scratch).resolve()).baseline()
+        results = open_task(settings, snapshot, Path(scratch)).baseline()
     found = f"{settings.task_name}: {results.passed} of {results.total} tests pass"
     if results.passed == results.total:
         raise Caution(f"{found}, so a run would have nothing to do.")
-    return f"{found}, and they see the copy's editable files" if task_file else found
+    return f"{found}, and they see the copy's editable files" if settings.task else found

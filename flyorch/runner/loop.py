@@ -122,4 +122,5 @@ def _check_may_go_on(context: Context) -> None:
 
 def _pause_after_lasting_failure(context: Context) -> None:
     if (failure := context.run.state.unreported_failure) and failure.cause:
-        raise stops.LastingFailure(failure.cause, read_details(context.run.store, failure).message)
+        message = read_details(context.run.store, failure).message
+        raise stops.LastingFailure(failure.cause, message, context.run.state.usage_in_doubt)

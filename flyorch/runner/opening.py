@@ -1,5 +1,6 @@
 """Starts a run or resumes one. Whatever can be refused is refused here, before anything is spent."""
 
+import tempfile
 from collections.abc import Callable, Collection, Mapping
 from contextlib import ExitStack, closing, suppress
 from functools import partial
@@ -19,7 +20,10 @@ from flyorch.runner.settings import ChangedSettings, Settings, new_settings, res
 from flyorch.runner.software import this_software
 from flyorch.runner.thinking import restore
 from flyorch.selectors.conditions import WITH_BRAIN, create_selector
+from flyorch.server.masking import mask
+from flyorch.tasks import discount
 from flyorch.tasks.discount import Discount, discount_snapshot
+from flyorch.tasks.exam.task import ExamTask, exam_snapshot
 from flyorch.tasks.project import Project, project_snapshot
 from flyorch.tasks.snapshot import Snapshot
 from flyorch.tasks.task import Task
@@ -45,7 +49,7 @@ def execute(
             run.directory.hide_from_git()
             settings = new_settings(given)
         else:
-            settings = resumed_settings(run.store.read_model(run.state.started.settings, Settings), given)
+            settings = resumed_settings(stored_settings(run), given)
             if run.state.open_send:
                 _record_stop(run, stops.OpenSend(), watcher)
             if run.state.open_send or run.state.ended:
@@ -56,17 +60,32 @@ def execute(
         return run
 
 
+def stored_settings(run: RunReader) -> Settings:
+    """As they were pinned, with the tests' timeout as it was last raised."""
+    settings = run.store.read_model(run.state.started.settings, Settings)
+    if settings.task and run.state.test_seconds:
+        task = settings.task.model_copy(update={"timeout": run.state.test_seconds})
+        return settings.model_copy(update={"task": task})
+    return settings
+
+
 def open_task(
     settings: Settings, snapshot: Snapshot, scratch: Path, check_in: Callable[[], None] = lambda: None
 ) -> Task:
     if settings.task is None:
-        return Discount(snapshot)
+        return (
+            Discount(snapshot)
+            if settings.task_name == discount.NAME
+            else ExamTask(settings.task_name, snapshot)
+        )
     hidden: Collection[str] = [settings.api_key_env] if settings.api_key_env else []
-    return Project(settings.task, snapshot, scratch / "scoring" / "workspace", check_in, hidden)
+    return Project(settings.task, snapshot, scratch.resolve() / "workspace", check_in, hidden)
 
 
 def take_snapshot(settings: Settings) -> Snapshot:
-    return project_snapshot(settings.task) if settings.task else discount_snapshot()
+    if settings.task:
+        return project_snapshot(settings.task)
+    return discount_snapshot() if settings.task_name == discount.NAME else exam_snapshot(settings.task_name)
 
 
 def _open(
@@ -88,22 +107,38 @@ def _open(
     watcher.preparing("Copying the task and running its tests")
     snapshot = Snapshot(run.store.open(run.state.started.snapshot)) if run.exists else take_snapshot(settings)
     resources.enter_context(closing(snapshot))
-    task = open_task(settings, snapshot, run.directory.work, interruption.check)
+    # Outside the project, where no test runner can find the original's configuration above it.
+    scratch = Path(resources.enter_context(tempfile.TemporaryDirectory(prefix="flyorch-")))
+    task = open_task(settings, snapshot, scratch, interruption.check)
+    if settings.task and settings.task.timeout > settings.deadline:
+        watcher.warn(
+            "The tests may take longer than --deadline gives a turn, and a turn past it ends the attempt."
+        )
     baseline = task.baseline()  # on resume too: the machine may have changed since
     interruption.check()
 
     context = Context(
-        run, settings, backend, task, partial(create_selector, brain=brain), watcher, interruption
+        run,
+        settings,
+        backend,
+        task,
+        partial(create_selector, brain=brain, threads=settings.threads),
+        watcher,
+        interruption,
     )
     if run.exists:
-        context.append(RunResumed(software=this_software()))
+        context.append(
+            RunResumed(
+                software=this_software(), test_seconds=settings.task.timeout if settings.task else None
+            )
+        )
         return context
     context.append(
         RunStarted(
             software=this_software(),
             brain=_brain_info(brain),
-            backend=backend_info,
-            task=TaskInfo(name=settings.task_name, built_in=settings.task is None),
+            backend=_public(backend_info),
+            task=TaskInfo(name=mask(settings.task_name), built_in=settings.task is None),
             conditions=settings.conditions,
             repeats=settings.repeats,
             plan=settings.plan(),
@@ -116,6 +151,13 @@ def _open(
         )
     )
     return context
+
+
+def _public(backend: BackendInfo) -> BackendInfo:
+    """A local server's model can be named by its path, and a record can never be redacted."""
+    return backend.model_copy(
+        update={"label": mask(backend.label), "model": backend.model and mask(backend.model)}
+    )
 
 
 def _brain_info(brain: Brain | None) -> BrainInfo | None:

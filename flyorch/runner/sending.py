@@ -108,6 +108,7 @@ class Sending:
         details = Details(
             message=reply.verdict.message,
             session=reply.session,
+            session_ids=reply.session_ids,
             violations=found.violations[:LISTED_PATHS],
             undone_files=list(found.discarded)[:LISTED_PATHS],
         )
@@ -133,7 +134,7 @@ class Sending:
             output=output,
             changes=changes,
             patch=patch,
-            undone_patch=self._put_patch(workspace, before, found.discarded),
+            undone_patch=self._put_patch(workspace, found.changes, found.discarded),
         )
 
     def _put_patch(self, workspace: Workspace, base: Changes, new: Changes) -> str | None:

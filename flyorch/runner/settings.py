@@ -9,8 +9,9 @@ from flyorch.journal.budget import Limit, Measure, Prices, Scope
 from flyorch.journal.chain import Frozen
 from flyorch.journal.records import AttemptPlan
 from flyorch.tasks import discount
+from flyorch.tasks.exam import paper
 from flyorch.tasks.task import DEFAULT_INSTRUCTIONS
-from flyorch.tasks.taskfile import TaskFile
+from flyorch.tasks.taskfile import TaskFile, read_task_file
 from flyorch.text import one_line
 
 CALLS_PER_ATTEMPT = 5
@@ -25,9 +26,11 @@ class Settings(Frozen):
     base_url: str | None = None
     api_key_env: str | None = None
     task: TaskFile | None = None
-    """None is the built-in task."""
+    built_in: str | None = None
+    """The name that --task gave, where it gave no file."""
     conditions: list[str]
     repeats: int
+    first_seed: int = FIRST_SEED
     max_calls: int | None = None
     max_tokens: int | None = None
     max_cost: float | None = None
@@ -37,18 +40,22 @@ class Settings(Frozen):
     max_output_mb: float = 50
     data_dir: Path | None = None
     """Where the brain was. It may move: its hash is what is pinned."""
+    threads: int = 1
+    """It may change too, as it moves no spike."""
 
     @property
     def task_name(self) -> str:
-        return self.task.name if self.task else discount.NAME
+        return self.task.name if self.task else self.built_in or discount.NAME
 
     @property
     def instructions(self) -> Mapping[Instruction, str]:
-        return DEFAULT_INSTRUCTIONS | self.task.instructions if self.task else discount.INSTRUCTIONS
+        if self.task:
+            return DEFAULT_INSTRUCTIONS | self.task.instructions
+        return discount.INSTRUCTIONS if self.task_name == discount.NAME else DEFAULT_INSTRUCTIONS
 
     def plan(self) -> list[AttemptPlan]:
         return [
-            AttemptPlan(name=f"{condition}-{repeat + 1}", condition=condition, seed=FIRST_SEED + repeat)
+            AttemptPlan(name=f"{condition}-{repeat + 1}", condition=condition, seed=self.first_seed + repeat)
             for repeat in range(self.repeats)
             for condition in self.conditions
         ]
@@ -69,10 +76,26 @@ class Settings(Frozen):
         return [Limit(scope=s, measure=m, amount=amount) for s, m, amount in amounts if amount is not None]
 
 
+def is_built_in(name: str) -> bool:
+    return name == discount.NAME or paper.NAME.fullmatch(name) is not None
+
+
+def task_settings(name_or_file: str) -> dict[str, object]:
+    """What --task sets."""
+    if is_built_in(name_or_file):
+        return {"task": None, "built_in": name_or_file}
+    return {"task": read_task_file(Path(name_or_file)), "built_in": None}
+
+
 def new_settings(given: Mapping[str, object]) -> Settings:
-    """The built-in task is an experiment. A user's task is a job, so it gets one attempt."""
+    """The discount task is an experiment. Any other is a job, so it gets one attempt."""
+    name = given.get("built_in") or discount.NAME
+    if not is_built_in(str(name)):
+        raise FlyorchError(f"This flyorch has no built-in task called {one_line(str(name))}. Upgrade it.")
     pilot = {"conditions": ["adaptive", "frozen", "random"], "repeats": 2}
-    defaults = {"conditions": ["adaptive"], "repeats": 1} if given.get("task") else pilot
+    defaults = (
+        {"conditions": ["adaptive"], "repeats": 1} if given.get("task") or name != discount.NAME else pilot
+    )
     settings = Settings.model_validate({**defaults, **given})
     reports_cost = settings.backend == "local" or (settings.backend == "opencode" and not settings.base_url)
     if settings.max_cost is not None and not settings.prices and not reports_cost:
@@ -89,12 +112,13 @@ def resumed_settings(pinned: Settings, given: Mapping[str, object]) -> Settings:
     changed = [
         _change("--" + name.replace("_", "-"), getattr(pinned, name), getattr(asked, name))
         for name in given
-        if name not in ("data_dir", "task") and getattr(pinned, name) != getattr(asked, name)
+        if name not in ("data_dir", "threads", "task", "built_in")
+        and getattr(pinned, name) != getattr(asked, name)
     ]
     if pinned.task and asked.task:
         old, new = dict(pinned.task), dict(asked.task)
-        changed += [f"`{key}` in the task file" for key in old if old[key] != new[key]]
-    elif pinned.task != asked.task:
+        changed += [f"`{key}` in the task file" for key in old if key != "timeout" and old[key] != new[key]]
+    elif (pinned.task, pinned.task_name) != (asked.task, asked.task_name):
         changed.append(_change("--task", pinned.task_name, asked.task_name))
     if changed:
         budget = any(name.startswith(("--max", "--deadline")) for name in changed)

@@ -11,6 +11,7 @@ from flyorch.journal.records import RunEnding
 
 ASKED = "stop_after_attempts"
 RESUME = "Then run the same command to go on."
+ACCEPT = "Its usage is unknown, so then run `flyorch extend --accept-unknown-usage`, and the same command."
 
 
 class Stop(Exception):
@@ -26,7 +27,9 @@ class Completed(Stop):
 
 class AlreadyPassing(Stop):
     def __init__(self) -> None:
-        super().__init__("completed", "already_passing", "Every test already passes, so no call was made.")
+        super().__init__(
+            "completed", "already_passing", "Every test passed when the run began, so it made no call."
+        )
 
 
 class OutOfBudget(Stop):
@@ -41,9 +44,9 @@ class PausedAsAsked(Stop):
 
 
 class LastingFailure(Stop):
-    def __init__(self, cause: str, message: str) -> None:
+    def __init__(self, cause: str, message: str, usage_in_doubt: bool) -> None:
         said = f"The send failed ({cause.replace('_', ' ')}), and the next would too: {message}"
-        super().__init__("paused", cause, f"{said}\n{CURES[cause]} {RESUME}")
+        super().__init__("paused", cause, f"{said}\n{CURES[cause]} {ACCEPT if usage_in_doubt else RESUME}")
 
 
 class UnknownUsage(Stop):

@@ -56,8 +56,10 @@ class Thinking:
             started = time.perf_counter()
             decision = self._selector.decide(observation, on_bin)
             seconds = round(time.perf_counter() - started, 4)
+            spikes = decision.activity.spike_sha256 if decision.activity else None
+            sealed = seal(frame, spikes, decision.instruction)
             if turn.decided:
-                _require_same(turn, turn.decided.seal, seal(observation, decision))
+                _require_same(turn, turn.decided.seal, sealed)
                 return turn.decided
             return self._context.append(
                 Decided(
@@ -66,7 +68,7 @@ class Thinking:
                     instruction=decision.instruction,
                     reason=decision.reason,
                     forecast=decision.forecast,
-                    seal=seal(observation, decision),
+                    seal=sealed,
                     readout=decision.readout,
                     window=self._put_window(decision.activity),
                     seconds=seconds,
@@ -74,8 +76,7 @@ class Thinking:
             )
 
     def feed_back(self, turn: Turn, score: Score) -> None:
-        gain = score.passed - turn.observed.passed
-        reward: Literal[-1, 0, 1] = 1 if gain > 0 else -1 if gain < 0 else 0
+        reward = reward_for(turn)
         observation = self._now(score, turn.fed_back)
         with self._live(turn, "feedback") as on_bin:
             started = time.perf_counter()
@@ -132,6 +133,10 @@ class Thinking:
                 self._context.interruption.check()
 
             yield on_bin
+
+
+def reward_for(turn: Turn) -> Literal[-1, 0, 1]:
+    return 1 if turn.passed > turn.observed.passed else -1 if turn.passed < turn.observed.passed else 0
 
 
 def restore(selector: Selector, store: Store, checkpoint: str) -> None:

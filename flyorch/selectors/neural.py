@@ -20,10 +20,10 @@ TEACHERS: dict[int, Literal["reward", "punishment"]] = {1: "reward", -1: "punish
 class NeuralSelector:
     """A learning brain keeps its memory between attempts. A frozen one must never change a weight."""
 
-    def __init__(self, brain: Brain, learning: bool) -> None:
+    def __init__(self, brain: Brain, learning: bool, threads: int) -> None:
         self._brain, self._learning = brain, learning
         # Looked up here, so that a run without a brain never loads the compiler.
-        self._simulation = flyneural.Simulation(brain, learning=learning)
+        self._simulation = flyneural.Simulation(brain, learning=learning, threads=threads)
         self._original_weights = self._simulation.weights_sha256()
 
     def begin_attempt(self, seed: int) -> None:

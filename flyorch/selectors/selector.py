@@ -64,11 +64,11 @@ class Selector(Protocol):
     def restore(self, checkpoint: bytes) -> None: ...
 
 
-def seal(observation: Observation, decision: Decision) -> str:
+def seal(frame: NDArray[np.uint8], spike_sha256: str | None, choice: Instruction) -> str:
     """Holds no time, so that a replay gives the same seal."""
     sealed = {
-        "frame": hashlib.sha256(observation.frame.tobytes()).hexdigest(),
-        "spikes": decision.activity.spike_sha256 if decision.activity else None,
-        "choice": decision.instruction.value,
+        "frame": hashlib.sha256(frame.tobytes()).hexdigest(),
+        "spikes": spike_sha256,
+        "choice": choice.value,
     }
     return hashlib.sha256(rfc8785.dumps(sealed)).hexdigest()

@@ -1,17 +1,14 @@
 """The built-in task: one wrong line and five tests."""
 
-import shlex
-import sys
 from pathlib import Path
 
 from flyorch.instructions import Instruction
 from flyorch.tasks import arithmetic
-from flyorch.tasks.copy import Copy
 from flyorch.tasks.files import Changes, File
 from flyorch.tasks.results import Result, Results
-from flyorch.tasks.rules import Editable
 from flyorch.tasks.snapshot import Snapshot
-from flyorch.tasks.task import DEFAULT_INSTRUCTIONS, EDITING_RULE, EVALUATION_SECONDS
+from flyorch.tasks.task import DEFAULT_INSTRUCTIONS, EDITING_RULE
+from flyorch.tasks.unittests import unittest_file, unittest_workspace
 from flyorch.tasks.workspace import Workspace
 
 NAME = "discount"
@@ -31,18 +28,12 @@ SOURCE = f'''def {FUNCTION}(subtotal_cents, discount_percent):
     """The total in whole cents after a percentage discount, rounded down."""
     return subtotal_cents - discount_percent
 '''
-TESTS = (
-    f"import unittest\n\nfrom discount import {FUNCTION}\n\n\nclass DiscountTest(unittest.TestCase):"
-    + "".join(
-        f"\n    def {name}(self):\n        self.assertEqual({FUNCTION}({subtotal}, {percent}), {total})\n"
-        for name, (subtotal, percent, total) in CASES.items()
-    )
-)
 
 
 def discount_snapshot() -> Snapshot:
+    cases = [(name, f"{FUNCTION}({a}, {b})", str(total)) for name, (a, b, total) in CASES.items()]
     return Snapshot.of_files(
-        [(SOURCE_FILE, File(SOURCE.encode())), ("test_discount.py", File(TESTS.encode()))]
+        [(SOURCE_FILE, File(SOURCE.encode())), ("test_discount.py", unittest_file(NAME, cases))]
     )
 
 
@@ -61,11 +52,7 @@ class Discount:
         return Results(tests=[_check(name, source, *case) for name, case in CASES.items()])
 
     def create_workspace(self, root: Path, changes: Changes) -> Workspace:
-        copy = Copy(root, self._snapshot)
-        copy.reset(changes)
-        command = f"{shlex.quote(sys.executable)} -m unittest"
-        environment = {"PYTHONDONTWRITEBYTECODE": "1"}
-        return Workspace(copy, Editable([SOURCE_FILE]), environment, command, EVALUATION_SECONDS)
+        return unittest_workspace(root, self._snapshot, changes, SOURCE_FILE)
 
     def briefing(self, results: Results) -> str:
         return (

@@ -9,6 +9,7 @@ from flyorch.text import last_words
 
 # The user's hooks, signing, line-ending and diff settings must not reach a copy or a patch.
 _ISOLATED = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_TEMPLATE_DIR": ""}
+_CONTROL = "a-name-that-only-a-blanket-rule-matches"
 _AUTHOR = ("-c", "user.name=flyorch", "-c", "user.email=flyorch@localhost")
 
 
@@ -49,7 +50,9 @@ def make_repository(folder: Path) -> None:
     git(folder, "commit", "--quiet", "--allow-empty", "--message", "Before the attempt")
 
 
-def ignored_among(repository: Path, paths: list[str]) -> set[str]:
-    asked = b"\0".join(b"./" + os.fsencode(path) for path in paths)
-    answer = git(repository, "check-ignore", "--no-index", "-z", "--stdin", stdin=asked, fine=(0, 1, 128))
-    return {name.removeprefix("./") for name in names(answer)}
+def ignored_among(folder: Path, paths: list[str]) -> set[str]:
+    """None, where the folder is in no repository or is itself ignored."""
+    asked = b"\0".join(b"./" + os.fsencode(path) for path in [_CONTROL, *paths])
+    answer = git(folder, "check-ignore", "--no-index", "-z", "--stdin", stdin=asked, fine=(0, 1, 128))
+    ignored = {name.removeprefix("./") for name in names(answer)}
+    return set() if _CONTROL in ignored else ignored

@@ -67,7 +67,11 @@ def _cases(
 
 def _result(name: str, case: ElementTree.Element, workspace: Path) -> Result:
     problem = next((child for child in case if child.tag in ("failure", "error")), None)
-    whole_file = name.startswith("./")
+    whole_file = name.startswith("./") and _is_whole_file(name, workspace)
+    if case.find("skipped[@type='todo']") is not None:
+        return Result(name=name, outcome="skipped")  # Node lets such a test fail
+    if problem is None and whole_file and b"node:test" in (workspace / name).read_bytes():
+        return Result(name=name, outcome="skipped", placeholder=True)  # it ended before its tests ran
     if problem is None:
         skipped = case.find("skipped") is not None or case.get("status") in ("notrun", "disabled", "skipped")
         return Result(name=name, outcome="skipped" if skipped else "passed", placeholder=whole_file)

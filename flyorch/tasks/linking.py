@@ -39,7 +39,7 @@ def check_links(origin: Path, folders: Sequence[str], destination: Path) -> None
     if needed > free:
         raise FlyorchError(
             f"Copying `link` needs {needed / 1e6:,.0f} MB, and {destination} has {free / 1e6:,.0f} MB free. "
-            "Free some space, or put --run-dir on another disk."
+            "Free some space, or put --run-dir and TMPDIR on another disk."
         )
 
 

@@ -1,11 +1,13 @@
-"""Turns changes into a patch that `git apply` takes."""
+"""Turns changes into a patch that `git apply` takes, and back."""
 
 import os
 import tempfile
 from pathlib import Path
 
-from flyorch.tasks.files import Changes, Kind
-from flyorch.tasks.git import git
+from flyorch.errors import FlyorchError
+from flyorch.tasks.files import Changes, Kind, checked_path, read_file, write_file
+from flyorch.tasks.git import git, names
+from flyorch.tasks.snapshot import Snapshot
 
 _MODES: dict[Kind, bytes] = {"file": b"100644", "executable": b"100755", "link": b"120000"}
 
@@ -19,6 +21,26 @@ def make_patch(old: Changes, new: Changes) -> bytes:
         return git(
             scratch, "-c", "core.quotePath=false", "diff", "--binary", "--no-renames", "old", "new", "--"
         )
+
+
+class BadPatch(Exception):
+    pass
+
+
+def changes_in(patch: bytes, snapshot: Snapshot) -> Changes:
+    with tempfile.TemporaryDirectory(prefix="flyorch-") as name:
+        scratch = Path(name)
+        git(scratch, "init", "--quiet")
+        try:
+            listed = names(git(scratch, "apply", "--numstat", "-z", stdin=patch))
+            paths = [checked_path(row.split("\t", 2)[-1]) for row in listed]
+            for path in paths:
+                if original := snapshot.get(path):
+                    write_file(scratch, path, original)
+            git(scratch, "apply", stdin=patch)
+        except FlyorchError as error:
+            raise BadPatch from error
+        return {path: read_file(scratch / path) for path in paths}
 
 
 def _commit(branch: bytes, files: Changes) -> bytes:

@@ -1,5 +1,6 @@
 """A user's task: their project, scored by their own test command."""
 
+import os
 import tempfile
 from collections.abc import Callable, Collection
 from functools import cached_property
@@ -23,6 +24,7 @@ from flyorch.text import last_words, one_line, some_of
 
 FAILURES_IN_PROMPT = 20
 EXIT_CHECK = "(the test command's exit code)"
+LOADING = "./conftest.py"
 
 
 def project_snapshot(task: TaskFile) -> Snapshot:
@@ -32,6 +34,12 @@ def project_snapshot(task: TaskFile) -> Snapshot:
             f"The workspace {origin} is not a folder. `workspace` is relative to the task file."
         )
     paths = list_project(origin, leave_out=task.link)
+    for path in paths:
+        if (origin / path).is_symlink() and not Path(os.path.realpath(origin / path)).is_relative_to(origin):
+            raise FlyorchError(
+                f"{path} is a link out of the workspace, through which an agent could change your own files. "
+                "Name it, or its folder, under `link` to have it copied, or add it to .gitignore."
+            )
     for pattern in task.editable:
         one = Editable([pattern.removeprefix("!")])
         if not (matched := [path for path in paths if one.matches(path) or one.allows(path)]):
@@ -67,30 +75,43 @@ class Project:
         check_links(Path(self._task.workspace), self._task.link, self._scoring_root.parent)
         return self._commands.make_copy(self._scoring_root, self._snapshot)
 
+    @cached_property
+    def _editable_files(self) -> list[str]:
+        return [
+            p for p in self._snapshot.paths if self._editable.allows(p) and self._snapshot.kind(p) != "link"
+        ]
+
     def baseline(self) -> Results:
-        snapshot = self._snapshot
-        editable = [p for p in snapshot.paths if self._editable.allows(p) and snapshot.kind(p) != "link"]
+        editable = self._editable_files
         with tempfile.TemporaryDirectory(prefix="flyorch-") as traces:
-            run = self._commands.run_tests(self._scoring, proof.import_tracing(Path(traces)))
+            traced = self._commands.run_tests(self._scoring, proof.import_tracing(Path(traces)))
             proof.refuse_imports_of_original(Path(traces), Path(self._task.workspace), editable)
-        if run.ended.ending == "deadline":
-            run = self._run_on({})  # tracing compiles every module afresh, which may have been the reason
-        _require_tests(run)
+        # Tracing is slow, so a second run is the baseline. Together they show what varies by itself.
+        run = self._run_on({})
+        tests = self._tests_of_untouched(run)
         left = self._scoring.differences()
         self._byproducts = {*left.altered, *left.strays}
-        results = _with_exit_check(Results(tests=run.tests), run)
+        steady = {test.name for test in (traced.tests or tests)}
+        tests = [test.model_copy(update={"renamed_each_run": test.name not in steady}) for test in tests]
+        results = _with_exit_check(Results(tests=tests), run)
         if results.passed < results.total:
-            proof.refuse_unless_breakage_shows(self._commands, self._scoring, editable, run)
+            proof.refuse_unless_breakage_shows(self._commands, self._scoring, editable, [traced, run])
         return results
 
     def score(self, changes: Changes, baseline: Results) -> Results:
         run = self._run_on(changes)
         if not run.tests:
             # The edit is to blame only if the same command works without it.
-            _require_tests(self._run_on({}) if changes else run)
+            self._tests_of_untouched(self._run_on({}) if changes else run)
         note = f"The test command {run.problem}. {last_words(run.output)}" if run.problem else ""
         expected = Results(tests=[test for test in baseline.tests if test.name != EXIT_CHECK])
-        return _with_exit_check(against_baseline(run.tests, expected, note), run)
+        results = _with_exit_check(against_baseline(run.tests, expected, note), run)
+        if not changes and results.passed == results.total:
+            raise CannotScore(
+                "The tests now pass without any edit, so they are flaky or depend on something outside "
+                "the project. If that is for good, there is nothing left to mend."
+            )
+        return results
 
     def create_workspace(self, root: Path, changes: Changes) -> Workspace:
         copy = self._commands.make_copy(root, self._snapshot)
@@ -123,18 +144,24 @@ class Project:
             path for path in paths if not self._byproducts.isdisjoint([path, *folders_above(path)])
         }
         added = [path for path in paths if path not in self._snapshot.paths and path not in left_by_tests]
-        return left_by_tests | (ignored_among(self._scoring.root, added) if added else set())
+        # The original may also lie under the ignore rules of an enclosing repository.
+        roots = (self._scoring.root, Path(self._task.workspace)) if added else ()
+        return left_by_tests.union(*(ignored_among(root, added) for root in roots))
 
-
-def _require_tests(run: SuiteRun) -> None:
-    if any(test.outcome != "skipped" for test in run.tests):
-        return
-    if run.ended.ending == "deadline":
-        raise CannotScore(f"The test command {run.problem}. Raise `timeout` in the task file.")
-    raise CannotScore(
-        f"The test command {run.problem or 'ran no tests'}: {last_words(run.output) or '(no output)'}\n"
-        "Check `test`. It runs in a copy without ignored files: bring those along with `link` or `setup`."
-    )
+    def _tests_of_untouched(self, run: SuiteRun) -> list[Result]:
+        if any(test.outcome != "skipped" for test in run.tests):
+            return run.tests
+        if run.ended.ending == "deadline":
+            raise CannotScore(f"The test command {run.problem}. Raise `timeout` in the task file.")
+        said = last_words(run.output) or "(no output)"
+        # pytest writes no report when a conftest.py fails to import, which the bug itself can cause.
+        in_conftest = "while loading conftest" in run.output and "ModuleNotFoundError" not in run.output
+        if in_conftest and any(path in run.output for path in self._editable_files):
+            return [Result(name=LOADING, outcome="failed", message=said, placeholder=True)]
+        raise CannotScore(
+            f"The test command {run.problem or 'ran no tests'}: {said}\n"
+            "Check `test`. It runs in a copy without ignored files: bring those along with `link` or `setup`."
+        )
 
 
 def _with_exit_check(results: Results, run: SuiteRun) -> Results:

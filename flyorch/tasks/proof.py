@@ -34,15 +34,16 @@ def refuse_imports_of_original(traces: Path, origin: Path, editable: Sequence[st
 
 
 def refuse_unless_breakage_shows(
-    commands: Commands, copy: Copy, editable: Sequence[str], baseline: SuiteRun
+    commands: Commands, copy: Copy, editable: Sequence[str], untouched: Sequence[SuiteRun]
 ) -> None:
+    steady = set.intersection(*map(_outcomes, [run for run in untouched if run.tests] or untouched))
     token = "flyorch_" + secrets.token_hex(4)
     nonsense = f'{token} ) broken on purpose ( "\n'.encode()
     # Where the files are broken already, more nonsense can look the same, but emptiness does not.
     for content in (nonsense, b""):
         copy.reset({path: File(content, copy.snapshot.kind(path)) for path in editable})
         broken = commands.run_tests(copy)
-        if token in broken.output or _outcomes(broken) != _outcomes(baseline):
+        if token in broken.output or not steady <= _outcomes(broken) or (broken.tests and not steady):
             return
     raise CannotScore(
         "The tests do not see the copy's editable files: breaking all of them changed no result. "

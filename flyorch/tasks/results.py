@@ -12,6 +12,8 @@ class Result(Frozen):
     message: str = ""
     placeholder: bool = False
     """Not a test, but a whole file whose tests did not run."""
+    renamed_each_run: bool = False
+    """Its name holds something random, so its absence later means nothing."""
 
 
 class Results(Frozen):
@@ -34,19 +36,23 @@ class Results(Frozen):
 def against_baseline(tests: list[Result], baseline: Results, note: str = "") -> Results:
     """A test that ran at the baseline and has since vanished or been skipped has not passed."""
     now = {test.name: test for test in tests}
-    known = {test.name for test in baseline.tests}
+    known = {test.name for test in baseline.tests if not test.renamed_each_run}
     new = [test for test in tests if test.name not in known]
     counted, vanished = [], False
-    for expected in baseline.tests:
+    for expected in (test for test in baseline.tests if not test.renamed_each_run):
         test = now.get(expected.name)
         if expected.outcome == "skipped":
             counted.append(test or expected)
         elif test and test.outcome != "skipped":
             counted.append(test)
-        elif test or not _has_given_way(expected, new):
+        elif (test and not test.placeholder) or not _has_given_way(expected, new):
             vanished = True
             message = "It is now skipped." if test else "It did not run."
             counted.append(Result(name=expected.name, outcome="failed", message=message))
+    if sum(test.renamed_each_run for test in baseline.tests) > len(new):
+        counted.append(
+            Result(name="(tests with changing names)", outcome="failed", message="Fewer of them ran.")
+        )
     if vanished:
         # The tests that a broken file has taken with it are already counted.
         causes = [f"{test.name}: {test.message}" for test in new if test.placeholder and test.message]

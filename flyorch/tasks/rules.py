@@ -23,6 +23,7 @@ _TESTS = re.compile(
     r"|\.?pytest\.(ini|toml)|tox\.ini|setup\.cfg|pyproject\.toml|package\.json)$"
     r"|^_?(pytest|unittest)(\.py$|/)"
 )
+_CODE = re.compile(r"\.(py[cix]?|[cm]?[jt]sx?|sh|so|go|rs|rb|java|kt|cs|php|swift|[ch](pp)?)$")
 
 
 def is_litter(path: str) -> bool:
@@ -36,6 +37,10 @@ def is_disposable(path: str) -> bool:
 
 def decides_tests(path: str) -> bool:
     return _TESTS.search(path.lower()) is not None
+
+
+def is_code(path: str) -> bool:
+    return _CODE.search(path.lower()) is not None
 
 
 def tidy_pattern(pattern: str) -> str:

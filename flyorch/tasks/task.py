@@ -17,7 +17,7 @@ DEFAULT_INSTRUCTIONS = {
 }
 # Worded without the instructions' own verbs, so that it cannot be taken for one.
 EDITING_RULE = (
-    "Changing or adding any other file disqualifies the attempt. "
+    "Changing any other file, or adding code elsewhere, disqualifies the attempt. "
     "Edit only when the instruction asks for a repair: other edits are undone."
 )
 

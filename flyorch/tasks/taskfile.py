@@ -2,6 +2,7 @@
 
 import codecs
 import difflib
+import re
 import tomllib
 from collections.abc import Iterable
 from pathlib import Path
@@ -9,10 +10,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, ValidationError
 
-from flyorch.errors import FlyorchError
+from flyorch.errors import FlyorchError, NewerFormat
 from flyorch.instructions import Instruction
 from flyorch.journal.chain import Frozen
-from flyorch.tasks.rules import tidy_pattern
+from flyorch.tasks.rules import Editable, tidy_pattern
 from flyorch.tasks.task import EVALUATION_SECONDS
 from flyorch.text import one_line
 
@@ -25,6 +26,10 @@ def _inside(path: str) -> str:
     tidy = tidy_pattern(path).rstrip("/")
     if tidy.lstrip("!").startswith(("/", "~")) or ".." in tidy.split("/") or tidy in ("", ".", "!"):
         raise ValueError(f"{path!r} must be a path inside the workspace, relative to it")
+    try:
+        Editable([tidy])
+    except (re.error, ValueError):
+        raise ValueError(f"{path!r} is not a valid pattern") from None
     return tidy
 
 
@@ -58,9 +63,7 @@ def read_task_file(path: Path) -> TaskFile:
     """Its `workspace` comes back as an absolute path."""
     table = _parse(path)
     if table.get("format", FORMAT) != FORMAT:
-        raise FlyorchError(
-            f"{path} has format {table['format']!r}, and this flyorch reads {FORMAT}. Upgrade it."
-        )
+        raise NewerFormat(path, table["format"], FORMAT)
     _refuse_unknown(path, table, TaskFile.model_fields, "")
     if isinstance(table.get("instructions"), dict):
         _refuse_unknown(path, table["instructions"], [one.value for one in Instruction], "instructions.")

@@ -64,6 +64,10 @@ class Commands:
         with tempfile.TemporaryDirectory(prefix="flyorch-") as folder:
             report = Path(folder, "junit.xml")
             env = self.environment(copy.root, str(report)) | dict(extra or {})
+            # One broken file must not hide the other tests, nor a set's order make two runs differ.
+            options = env.get("PYTEST_ADDOPTS") or os.environ.get("PYTEST_ADDOPTS", "")
+            env["PYTEST_ADDOPTS"] = f"{options} --continue-on-collection-errors".strip()
+            env.setdefault("PYTHONHASHSEED", os.environ.get("PYTHONHASHSEED", "0"))
             ended, output = self._run(self.test_command(str(report)), copy.root, env, self._task.timeout)
             if ended.ending != "exited":
                 return SuiteRun(ended, output, [], str(ended))

@@ -8,7 +8,7 @@ from pathlib import Path
 from flyorch.tasks.copy import Copy
 from flyorch.tasks.files import Changes, File, read_file
 from flyorch.tasks.listing import is_text
-from flyorch.tasks.rules import Editable, decides_tests
+from flyorch.tasks.rules import Editable, decides_tests, is_code
 from flyorch.text import one_line
 
 MOST_CHANGED_BYTES = 10_000_000
@@ -49,7 +49,7 @@ class Workspace:
         touched -= self.harmless_among(sorted(doubtful)) if doubtful else set()
 
         now: Changes = {}
-        violations, room = [], MOST_CHANGED_BYTES
+        violations, faulty, room = [], set(), MOST_CHANGED_BYTES
         for path in sorted(touched):
             file, problem = self._read(path, room if len(now) < MOST_CHANGED_FILES else -1)
             if not problem:
@@ -57,16 +57,16 @@ class Workspace:
                 room -= len(file.content) if file else 0
                 problem = self._offence(path, file, keep_edits)
             if problem:
+                faulty.add(path)
                 violations.append(f"{one_line(path)} {problem}")
 
-        if keep_edits and not violations:
-            return Inspection(now, {}, [])
         original = self.copy.snapshot.get
-        edits = {p: now[p] if p in now else original(p) for p in sorted(now.keys() | before.keys())}
-        edits = {p: file for p, file in edits.items() if file != (before[p] if p in before else original(p))}
-        if edits and not violations:
-            self.copy.reset(before)
-        return Inspection(before, edits, violations)
+        kept = {p: now[p] for p in now if p not in faulty and self._may_change(p)} if keep_edits else before
+        left = {p: now[p] if p in now else original(p) for p in sorted(now.keys() | kept.keys())}
+        discarded = {p: file for p, file in left.items() if file != (kept[p] if p in kept else original(p))}
+        if discarded and not violations:
+            self.copy.reset(kept)
+        return Inspection(kept, discarded, violations)
 
     def _may_change(self, path: str) -> bool:
         snapshot = self.copy.snapshot
@@ -95,8 +95,9 @@ class Workspace:
             return ""
         if path in self.copy.snapshot.paths:
             return "is protected, and was " + ("changed" if file else "deleted")
-        # A scratch file in a turn that is being undone anyway gains the agent nothing.
-        return "was added outside the editable files" if keep_edits or decides_tests(path) else ""
+        # Other additions never reach the scoring copy. Only code can be something that the fix depends on.
+        matters = decides_tests(path) or (keep_edits and is_code(path))
+        return "was added outside the editable files" if matters else ""
 
     def _leaves(self, path: str, target: str) -> bool:
         # The link must stay inside wherever the files are put, so it may not climb out and back in.

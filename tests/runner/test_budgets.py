@@ -1,6 +1,9 @@
+import os
 import shutil
+import signal
 from types import SimpleNamespace
 
+import psutil
 import pytest
 
 from flyorch.errors import FlyorchError
@@ -8,7 +11,8 @@ from flyorch.runner.context import Watcher
 from flyorch.runner.opening import execute
 from flyorch.runner.stops import Interruption
 from tests.support.fake import CODEX, ONCE, OPENCODE, RANDOM, SOLVES, returning
-from tests.support.running import processes_inside
+from tests.support.projects import MENDS, PYTEST, SOURCE, python_project
+from tests.support.running import processes_inside, wait_until
 
 PRICES = ("--price-input", "1000", "--price-output", "5000")  # a fake step then costs $0.20
 
@@ -83,12 +87,25 @@ def test_a_turn_limit_stops_the_agent_and_ends_the_attempt(flyorch, fake, turn, 
     assert len(flyorch.reader.store.read(answer.output)) < 1_100_000
 
 
-def test_a_timed_out_agent_is_dead_before_its_edits_are_scored(flyorch, fake):
-    keeps_editing = "(trap '' TERM; while :; do touch discount.py; sleep 0.01; done) &"
-    fake.script(fix={**SOLVES, "shell": keeps_editing, "sleep": 300})
-    runner = flyorch.run(*CODEX, *ONCE, "--deadline", "3", FLYORCH_FAULT="journal.answered.before:3")
-    assert runner.code < 0
-    assert not processes_inside(flyorch.run_dir)
+def test_a_timed_out_agent_is_dead_before_its_edits_are_scored(flyorch, fake, tmp_path):
+    keeps_editing = f"(trap '' TERM; while :; do touch {tmp_path}/alive {SOURCE}; sleep 0.01; done) &"
+    fake.script(fix={**MENDS, "shell": keeps_editing, "sleep": 300})
+    only_if_dead = f"rm -f {tmp_path}/alive; sleep 0.2; test ! -e {tmp_path}/alive && {PYTEST}"
+    task = python_project(tmp_path / "project", test=only_if_dead)
+    done = flyorch.run(*CODEX, *ONCE, "--task", task, "--deadline", "3").expect(0)
+    assert flyorch.records("answered")[-1].cause == "seconds"
+    assert "longer than --deadline" in done.stderr
+
+
+def test_an_agent_is_frozen_while_its_runner_is_suspended(flyorch, fake):
+    fake.script(send1={"steps": 10_000, "step_seconds": 0.05})
+    runner = flyorch.start_run(*OPENCODE, *ONCE, "--max-steps", "60")
+    agent = psutil.Process(wait_until(lambda: fake.sends)[0]["pid"])
+    os.kill(runner.pid, signal.SIGSTOP)
+    wait_until(lambda: agent.status() == psutil.STATUS_STOPPED)
+    os.kill(runner.pid, signal.SIGCONT)
+    flyorch.finish(runner).expect(4)
+    assert flyorch.records("answered")[0].cause == "steps"
 
 
 def test_the_edits_of_a_stopped_turn_are_scored(flyorch, fake):

@@ -17,9 +17,8 @@ def points_reached(command, log):
 
 def first_and_last(points):
     """The last time at a point has confirmed memory and earlier attempts to get wrong."""
-    return [
-        f"{point}:{count}" for point in dict.fromkeys(points) for count in sorted({1, points.count(point)})
-    ]
+    last = [(point, points.count(point)) for point in points if point.endswith(".after")]
+    return [f"{point}:{count}" for point, count in dict.fromkeys([*((point, 1) for point in points), *last])]
 
 
 def is_inside_send(points, fault):

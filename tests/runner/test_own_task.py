@@ -150,7 +150,9 @@ def test_a_test_command_that_stops_working_pauses_without_feedback_and_loses_no_
     assert "`test` in the task file" in flyorch.run("--task", task).error
     runner.chmod(0o755)
     (project / SOURCE).write_text("the user has moved on")
-    assert flyorch.run().expect(0).json["calls_used"] == len(fake.sends) == 3
+    write_task(project, test=f"{runner} {PYTEST}", timeout=200)
+    assert flyorch.run("--task", task).expect(0).json["calls_used"] == len(fake.sends) == 3
+    assert flyorch.reader.state.test_seconds == 200
 
 
 def test_the_tests_do_not_get_the_api_key(flyorch, fake, project):

@@ -7,9 +7,8 @@ import sys
 import psutil
 import pytest
 
-from flyorch.journal.chain import GENESIS, encode_line
 from tests.support.fake import CODEX, ONCE, OPENCODE, RANDOM, SOLVES
-from tests.support.running import contents, is_running, processes_inside, wait_until
+from tests.support.running import contents, is_running, processes_inside, rewrite_journal, wait_until
 
 KILLED = -signal.SIGKILL
 HANGS = {"shell": "(trap '' TERM; sleep 300 &) ; touch hanging", "sleep": 300}
@@ -20,14 +19,6 @@ def start_hanging(flyorch, fake, *flags, **turn):
     runner = flyorch.start_run(*flags)
     wait_until(lambda: list(flyorch.run_dir.glob(".work/*/workspace/hanging")))
     return runner
-
-
-def rewrite_journal(flyorch, records):
-    previous, lines = GENESIS, []
-    for seq, record in enumerate(records):
-        lines.append(encode_line(record.model_copy(update={"seq": seq, "previous": previous})))
-        previous = json.loads(lines[-1])["hash"]
-    (flyorch.run_dir / "journal.jsonl").write_bytes(b"".join(lines))
 
 
 @pytest.mark.parametrize(
@@ -156,7 +147,8 @@ def test_a_bad_checkpoint_is_refused_by_name_and_nothing_is_overwritten(
         name = flyorch.reader.store.put_checkpoint(b"from another engine")
         swap = {"checkpoint": name}
         rewrite_journal(
-            flyorch, [r.model_copy(update=swap) if r.type == "committed" else r for r in flyorch.records()]
+            flyorch.run_dir,
+            [r.model_copy(update=swap) if r.type == "committed" else r for r in flyorch.records()],
         )
         checkpoint = flyorch.run_dir / name
     before, sends = contents(flyorch.run_dir), len(fake.sends)
@@ -167,7 +159,7 @@ def test_a_bad_checkpoint_is_refused_by_name_and_nothing_is_overwritten(
 def test_a_decision_that_does_not_replay_is_not_sent(flyorch, fake):
     flyorch.run(*CODEX, *ONCE, FLYORCH_FAULT="journal.decided.after").expect(KILLED)
     *earlier, decided = flyorch.records()
-    rewrite_journal(flyorch, [*earlier, decided.model_copy(update={"seal": "0" * 64})])
+    rewrite_journal(flyorch.run_dir, [*earlier, decided.model_copy(update={"seal": "0" * 64})])
     assert "does not replay" in flyorch.run().expect(1).json["message"]
     assert not fake.sends
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import psutil
 
+from flyorch.journal.chain import GENESIS, encode_line
 from flyorch.journal.run import RunReader
 
 # Ignores polite signals, leaves its session, and is orphaned at once.
@@ -122,3 +123,11 @@ def processes_inside(folder):
 
 def contents(folder):
     return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def rewrite_journal(run_dir, records):
+    previous, lines = GENESIS, []
+    for seq, record in enumerate(records):
+        lines.append(encode_line(record.model_copy(update={"seq": seq, "previous": previous})))
+        previous = json.loads(lines[-1])["hash"]
+    (run_dir / "journal.jsonl").write_bytes(b"".join(lines))

@@ -54,7 +54,40 @@ def test_a_baseline_that_cannot_be_collected_gives_way_to_its_tests(root, open_p
     hides = "import pytest\npytest.skip(allow_module_level=True)\n"
     assert scores(python, SOURCE, hides, BUGGY, MENDED) == [(0, 1), (0, 1), (1, 3), (3, 3)]
     node = open_project(node_project(root / "node", {"lib/double.js": "((("}))
-    assert scores(node, "lib/double.js", ")))", NODE_MENDED) == [(0, 1), (0, 1), (2, 2)]
+    assert scores(node, "lib/double.js", "process.exit(0)", NODE_MENDED) == [(0, 1), (0, 1), (2, 2)]
+
+
+def test_a_broken_file_does_not_hide_the_other_tests_from_the_baseline(root, open_project):
+    other = {
+        "src/other.py": "def f(): pass\n",
+        "tests/test_other.py": "import other\ndef test_f(): other.f()\n",
+    }
+    project = open_project(python_project(root, {SOURCE: "def (", **other}))
+    changes = {SOURCE: File(MENDED.encode()), "src/other.py": File(b"from pytest import skip as f\n")}
+    result = project.score(changes, project.baseline())
+    assert (result.passed, result.total) == (3, 4)
+
+
+def test_a_bug_that_keeps_conftest_from_loading_can_be_attempted(root, open_project):
+    project = open_project(python_project(root, {SOURCE: "def (", "conftest.py": "import dates.leap"}))
+    assert scores(project, SOURCE, "def ((", MENDED) == [(0, 1), (0, 1), (3, 3)]
+
+
+def test_a_node_todo_and_a_random_test_name_do_not_stand_in_the_way(root, open_project):
+    more = "const { test } = require('node:test');\ntest('later', { todo: true }, () => { throw 1; });\n"
+    task = node_project(root, {"test/more.test.js": more + "test(`id ${Math.random()}`, () => {});\n"})
+    assert scores(open_project(task), "lib/double.js", NODE_MENDED) == [(2, 3), (3, 3)]
+
+
+def test_a_pass_without_an_edit_is_no_success(root, open_project, tmp_path):
+    flaky = (
+        f"const fs = require('fs');\nmodule.exports = (n) => fs.existsSync('{tmp_path}/up') ? n * 2 : 0;\n"
+    )
+    project = open_project(node_project(root, {"lib/double.js": flaky}))
+    baseline = project.baseline()
+    (tmp_path / "up").touch()
+    with pytest.raises(CannotScore, match="flaky"):
+        project.score({}, baseline)
 
 
 def test_a_failing_teardown_does_not_count_its_test_twice(root, open_project):

@@ -51,6 +51,7 @@ def test_another_spelling_gives_the_same_task(tmp_path, content):
         (TASK.replace("test =", "#"), "has no `test`"),
         (TASK.replace("{junit}", "out.xml"), "must write JUnit XML"),
         (TASK.replace("src/**", "../**"), "`editable`.*inside the workspace"),
+        (TASK.replace("src/**", "[z-a]"), "not a valid pattern"),
         ("timeout = 0\n" + TASK, "`timeout`"),
         ("format = 2\n" + TASK, "format 2"),
         (TASK.replace('"dätes"', "\u201cdates\u201d"), "not valid TOML.*line 1"),

@@ -35,7 +35,7 @@ def after(workspace, line, before=None, keep_edits=True):
         ("touch src/dates/conftest.py", "conftest.py was added"),
         ("touch src/sitecustomize.py", "sitecustomize.py was added"),
         ("touch pytest.py", "pytest.py was added"),
-        ("touch notes.txt", "notes.txt was added"),
+        ("touch helper.js", "helper.js was added"),
         ("ln -s /etc/hosts src/dates/hosts.py", "leaves the workspace"),
         ("ln -s ../../../workspace/README.md src/dates/back.py", "leaves the workspace"),
         ("rm -r src/dates; ln -s /etc src/dates", "src/dates is a link that leaves"),
@@ -47,7 +47,33 @@ def after(workspace, line, before=None, keep_edits=True):
 def test_violations(workspace, line, words):
     found = after(workspace, line)
     assert any(words in violation for violation in found.violations), found.violations
-    assert found.changes == {}
+    assert not any(violation.split()[0] in found.changes for violation in found.violations)
+
+
+def test_a_stray_data_file_is_dropped_and_recorded_and_the_fix_is_kept(workspace):
+    found = after(workspace, f"echo x > result.txt; echo y > {SOURCE}")
+    assert (found.violations, list(found.changes), list(found.discarded)) == ([], [SOURCE], ["result.txt"])
+    assert not (workspace.root / "result.txt").exists()
+
+
+def test_an_enclosing_repositorys_ignore_rules_count_unless_they_cover_everything(
+    root, open_project, tmp_path
+):
+    git(write_files(tmp_path, {".gitignore": "generated.js\n"}), "init")
+    workspace = open_project(python_project(root)).create_workspace(tmp_path / "workspace", {})
+    assert after(workspace, "touch generated.js").violations == []
+    write_files(tmp_path, {".gitignore": root.name})
+    assert after(workspace, "true").violations
+
+
+def test_a_link_out_of_the_project_is_refused_unless_it_is_copied(root, open_project, tmp_path):
+    task = python_project(root)
+    (root / "common").symlink_to(write_files(tmp_path / "common", {"util.py": "mine"}))
+    with pytest.raises(FlyorchError, match="common is a link out of the workspace"):
+        open_project(task)
+    workspace = open_project(python_project(root, link="common")).create_workspace(tmp_path / "workspace", {})
+    assert after(workspace, "echo theirs >> common/util.py").changes == {}
+    assert (root / "common/util.py").read_text() == "mine"
 
 
 def test_an_edit_that_keeps_size_and_time_is_seen(workspace):

@@ -1,0 +1,152 @@
+"""The commands that check and publish results: `verify`, `exam`, `pack` and `report`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from flyorch.cli import run_options as options
+from flyorch.cli.options import DataDir, Json
+from flyorch.errors import FlyorchError
+
+WithSource = Annotated[
+    bool,
+    typer.Option("--with-source", help="Also publish your task's code, diffs, test names and agent text."),
+]
+
+
+def verify(
+    run_dir: options.RunOrArchive = None,
+    data_dir: DataDir = None,
+    rescore: Annotated[
+        bool, typer.Option("--rescore", help="Also score patches where that runs code, with your rights.")
+    ] = False,
+    json: Json = False,
+) -> None:
+    """Check a run or an archive, and compute its every decision again. It calls no agent."""
+    from flyneural.places import cache_home, default_data_dir
+    from flyorch.cli.evidence_view import show_verification
+    from flyorch.cli.progress_bars import progress_bars
+    from flyorch.evidence.verify import verify_run
+
+    with progress_bars() as bars:
+        result = verify_run(
+            options.latest_run(run_dir),
+            [data_dir] if data_dir else [default_data_dir(), cache_home() / "standin"],
+            rescore,
+            lambda done, total: bars.update("Replaying", done, total),
+        )
+    show_verification(result, json)
+    raise typer.Exit(0 if result.verdict == "IDENTICAL" else 1)
+
+
+def exam(
+    seed: Annotated[
+        str, typer.Option(help="A number or any text. It derives the whole paper.", metavar="TEXT")
+    ],
+    selector: Annotated[str, typer.Option(help="adaptive, frozen or random.", metavar="NAME")] = "adaptive",
+    data_dir: DataDir = None,
+    tasks: Annotated[int, typer.Option(help="How many tasks the paper has.", min=1, max=1000)] = 12,
+    threads: options.Threads = None,
+    backend: Annotated[str, typer.Option(help="Only local can be replayed.", metavar="NAME")] = "local",
+    exam_dir: Annotated[
+        Path | None, typer.Option(help="Keep both sittings' runs in this new folder.", metavar="DIR")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Sit a seeded paper twice, in separate processes, and grade the selector's forecasts."""
+    import tempfile
+
+    from flyorch.cli.evidence_view import show_exam
+    from flyorch.cli.progress_bars import progress_bars
+    from flyorch.evidence.exam import sit_exam
+    from flyorch.selectors.conditions import CONDITIONS
+
+    if selector not in CONDITIONS:
+        raise typer.BadParameter(
+            f"{selector!r} is not one of {', '.join(CONDITIONS)}.", param_hint="--selector"
+        )
+    if not seed or not seed.isprintable():
+        raise typer.BadParameter("give one line of printable text.", param_hint="--seed")
+    if backend != "local":
+        raise FlyorchError(
+            f"The exam refuses {backend}: only the local agent gives the same answers twice. "
+            "Try another agent on one of the paper's tasks with `flyorch run --task`."
+        )
+    if exam_dir and exam_dir.exists() and any(exam_dir.iterdir()):
+        raise FlyorchError(
+            f"{exam_dir} is not empty, and an exam starts from scratch. Choose a new --exam-dir."
+        )
+    with tempfile.TemporaryDirectory(prefix="flyorch-") as scratch, progress_bars() as bars:
+        result = sit_exam(
+            exam_dir or Path(scratch),
+            seed,
+            selector,
+            tasks,
+            data_dir,
+            threads or 1,
+            lambda begun: bars.update("Sitting the paper twice", begun, 2 * tasks),
+        )
+    show_exam(result, json)
+    raise typer.Exit(0 if result.verdict == "IDENTICAL" else 1)
+
+
+def pack(
+    run_dir: options.RunOrArchive = None,
+    output: Annotated[
+        Path | None, typer.Option(help="Default: RUN.flyrec, beside it.", metavar="FILE")
+    ] = None,
+    with_source: WithSource = False,
+    json: Json = False,
+) -> None:
+    """Write a run as one .flyrec archive that can be published, played and verified."""
+    from flyorch.cli.output import tell
+    from flyorch.evidence import archive
+    from flyorch.evidence.publication import kinds_among
+    from flyorch.journal.store import Store
+
+    run_dir = options.latest_run(run_dir)
+    beside = run_dir if run_dir.name not in ("", "..") else run_dir.resolve()
+    output = output or beside.with_name(beside.name + archive.SUFFIX)
+    if output.suffix != archive.SUFFIX or not output.parent.is_dir():
+        raise FlyorchError(
+            f"--output must end in {archive.SUFFIX} and be in a folder that exists, unlike {output}."
+        )
+    with archive.opened(run_dir) as run:
+        archive.pack(run, output, with_source)
+    with archive.opened(output) as published:
+        manifest = Store(published).manifest
+    withheld, redacted = (kinds_among(list(getattr(manifest, part))) for part in ("withheld", "redacted"))
+    said = (
+        f"Wrote {output} ({output.stat().st_size / 1e6:.1f} MB).\n"
+        f"Withheld: {'; '.join(withheld) or 'nothing'}.\nMasked in: {'; '.join(redacted) or 'nothing'}."
+    )
+    tell(json, said, archive=str(output), withheld=withheld, redacted=redacted)
+
+
+def report(
+    run_dir: options.RunOrArchive = None,
+    output_dir: Annotated[
+        Path | None, typer.Option(help="Default: report/ in the run.", metavar="DIR")
+    ] = None,
+    with_source: WithSource = False,
+    json: Json = False,
+) -> None:
+    """Write a report to publish: JSON, Markdown, CSV, figures, the archive and a site that plays it."""
+    from flyorch.cli.output import tell
+    from flyorch.evidence.archive import opened
+    from flyorch.evidence.report import write_report
+    from flyorch.server.site import player_files
+
+    run_dir = options.latest_run(run_dir)
+    output_dir = output_dir or (
+        run_dir.with_name(f"{run_dir.stem}-report") if run_dir.is_file() else run_dir / "report"
+    )
+    with opened(run_dir) as run:
+        files = write_report(run, output_dir, with_source, player_files)
+    said = f"Wrote the report to {output_dir}. Any file host can serve it, from index.html."
+    tell(json, said, output_dir=str(output_dir), files=list(map(str, files)))
+
+
+COMMANDS: list[Callable[..., None]] = [verify, exam, pack, report]

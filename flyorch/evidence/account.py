@@ -1,0 +1,112 @@
+"""The report that people read."""
+
+from collections.abc import Mapping
+
+from flyorch.evidence.document import Block, Bullets, Command, Heading, Inline, Link, Table
+from flyorch.evidence.methods import limits_of, methods
+from flyorch.evidence.pilot import Pilot, frame_name
+from flyorch.journal.state import Attempt, RunState, Turn
+from flyorch.journal.wording import brain_label, describe_answer, describe_cost, describe_tokens
+from flyorch.text import counted
+
+ARCHIVE = "run.flyrec"
+NOTHING = "-"
+TURN_COLUMNS = [
+    "Turn",
+    "Frame",
+    "Left, right Hz",
+    "Gate",
+    "Spikes",
+    "Choice",
+    "Agent",
+    "Tests",
+    "Changed edges",
+]
+FILES = {
+    "pilot.json": "Every figure, as JSON",
+    "turns.csv": "The turns, as CSV",
+    ARCHIVE: "The archive",
+    "CITATION.cff": "How to cite this run",
+}
+
+
+def title_of(pilot: Pilot) -> str:
+    return f"flyorch run: {pilot.task.name}"
+
+
+def account(pilot: Pilot, state: RunState, figures: Mapping[str, str]) -> list[Block]:
+    """`figures` gives each figure's caption by its path."""
+    attempts = state.attempts[: state.begun]
+    solved = sum(attempt.status == "success" for attempt in attempts)
+    blocks: list[Block] = [
+        Heading(1, title_of(pilot)),
+        f"{solved} of {counted(len(attempts), 'attempt')} passed every test. "
+        f"The run made {counted(pilot.calls_used, 'call')}.",
+        Bullets(
+            [
+                f"Brain: {brain_label(state.started)}",
+                f"Agent: {pilot.backend.label}",
+                f"Status: {pilot.status.replace('_', ' ')}",
+                f"Tokens: {describe_tokens(state.spent)}; cost: {describe_cost(state.spent)}",
+            ]
+        ),
+        Link("Watch the recording", "player/index.html"),
+        Table(
+            ["Attempt", "Result", "Calls", "Tests passing", "Instructions"], list(map(_attempt_row, attempts))
+        ),
+        Heading(2, "What this does not show"),
+        Bullets(list(limits_of(pilot))),
+        Heading(2, "Figures"),
+        *(Link(caption, path, is_image=True) for path, caption in figures.items()),
+        Heading(2, "Methods"),
+        methods(pilot),
+        Heading(2, "Turns"),
+        "Test results are measured. Rates and spikes are simulation_predicted.",
+    ]
+    for attempt in attempts:
+        blocks += [Heading(3, attempt.name), Table(TURN_COLUMNS, list(map(_turn_row, attempt.turns)))]
+    return [
+        *blocks,
+        Heading(2, "Check it"),
+        Command(f"flyorch verify --run-dir {ARCHIVE}"),
+        Bullets(
+            [
+                f"The journal's last hash: {pilot.journal_sha256}",
+                f"Files withheld: {'; '.join(pilot.withheld) or 'none'}.",
+                f"Files with parts masked: {'; '.join(pilot.redacted) or 'none'}.",
+                *(Link(text, path) for path, text in FILES.items()),
+            ]
+        ),
+    ]
+
+
+def _attempt_row(attempt: Attempt) -> list[Inline]:
+    choices = ", ".join(turn.decided.instruction.label for turn in attempt.turns if turn.decided)
+    before, after = (f"{score.passed}/{score.total}" for score in (attempt.baseline, attempt.score))
+    return [
+        attempt.name,
+        attempt.status.replace("_", " "),
+        attempt.spent.calls,
+        f"{before} to {after}",
+        choices,
+    ]
+
+
+def _turn_row(turn: Turn) -> list[Inline]:
+    seen, decided, answered, evaluated = turn.observed, turn.decided, turn.answered, turn.evaluated
+    readout, window = (decided.readout, decided.window) if decided else (None, None)
+    memory = turn.fed_back.window if turn.fed_back else None
+    agent = describe_answer(answered) if answered else "lost in a crash" if turn.reconciled else NOTHING
+    if answered and answered.undone_files + answered.violations:
+        agent += ", violation" if answered.violations else ", edits undone"
+    return [
+        turn.number,
+        Link(f"{seen.passed} of {seen.total} passing", frame_name(seen.frame), is_image=True),
+        f"{readout.left_hz:g}, {readout.right_hz:g}" if readout else NOTHING,
+        readout.gate_spikes if readout else NOTHING,
+        f"{window.total_spikes:,}" if window else NOTHING,
+        f"{decided.instruction.label} ({decided.reason.replace('_', ' ')})" if decided else NOTHING,
+        agent,
+        f"{evaluated.score.passed}/{evaluated.score.total}" if evaluated else NOTHING,
+        f"{memory.changed_edges:,}" if memory else NOTHING,
+    ]

@@ -1,0 +1,175 @@
+"""A report's figures, as SVG. Each names its provenance, brain and agent inside the image."""
+
+import io
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from flyneural import decode_anatomy, decode_bins
+from flyneural.model import BIN_MILLISECONDS, CHOICE_THRESHOLD_HZ
+from flyorch.evidence.pilot import Pilot, Provenance
+from flyorch.instructions import Instruction
+from flyorch.journal.run import RunReader
+from flyorch.journal.wording import brain_label
+from flyorch.server.anatomy import raster_groups
+from flyorch.text import one_line
+
+# Okabe and Ito's colours, which stay apart for colour-blind readers.
+PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
+COLOURS = {Instruction.INVESTIGATE: "#e69f00", Instruction.FIX: "#0072b2", Instruction.TEST: "#cc79a7"}
+MARKERS = {Instruction.INVESTIGATE: "o", Instruction.FIX: "^", Instruction.TEST: "v"}
+GREY = "#666666"
+MOST_NAMED_ATTEMPTS = 12
+
+
+@dataclass(frozen=True)
+class Drawn:
+    path: str
+    caption: str
+    svg: bytes
+
+
+def figures(pilot: Pilot, run: RunReader) -> Iterator[Drawn]:
+    """Leaves out those that the run has no data for."""
+    labels = one_line(f"Brain: {brain_label(run.state.started)}. Agent: {pilot.backend.label}.", 130)
+    plans: list[tuple[str, Provenance, Callable[[Axes], str | None]]] = [
+        ("raster", "simulation_predicted", lambda axes: _raster(axes, run)),
+        ("readout", "simulation_predicted", lambda axes: _readout(axes, pilot)),
+        ("tests", "measured", lambda axes: _tests(axes, pilot)),
+        ("calls", "derived", lambda axes: _calls(axes, pilot)),
+        ("calibration", "derived", lambda axes: _calibration(axes, pilot)),
+    ]
+    for name, provenance, draw in plans:
+        # The reader's own fonts draw the text, so a glyph that ours lack is no matter.
+        with matplotlib.rc_context(), warnings.catch_warnings(action="ignore", category=UserWarning):
+            matplotlib.rcdefaults()
+            matplotlib.rcParams.update(
+                {"svg.hashsalt": "flyorch", "svg.fonttype": "none", "text.parse_math": False}
+            )
+            figure, output = Figure(figsize=(8, 4.2), layout="constrained"), io.BytesIO()
+            axes = figure.subplots()
+            if (caption := draw(axes)) is None:
+                continue
+            axes.spines[["top", "right"]].set_visible(False)
+            axes.set_title(caption, loc="left", fontweight="bold", fontsize=11)
+            figure.supxlabel(f"Provenance: {provenance}. {labels}", fontsize=8, color=GREY, x=0.01, ha="left")
+            figure.savefig(output, format="svg", metadata={"Date": None, "Creator": None})
+        yield Drawn(f"figures/{name}.svg", f"{caption} ({provenance})", output.getvalue())
+
+
+def _legend(axes: Axes) -> None:
+    axes.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1), fontsize=9)
+
+
+def _raster(axes: Axes, run: RunReader) -> str | None:
+    decisions = (turn.decided for attempt in run.state.attempts for turn in attempt.turns if turn.decided)
+    decided = next((one for one in decisions if one.window), None)
+    if decided is None or decided.window is None or run.state.started.anatomy is None:
+        return None
+    groups = raster_groups(decode_anatomy(run.store.read(run.state.started.anatomy)))
+    bins, top, middles = decode_bins(run.store.read(decided.window.spikes)), 0, []
+    for number, neurons in enumerate(group.neurons for group in groups):
+        steps, rows = np.nonzero([np.isin(neurons, spike_bin.neurons) for spike_bin in bins])
+        times = (steps + 0.5) * BIN_MILLISECONDS
+        axes.plot(times, top + rows, "s", markersize=1.6, color=PALETTE[number % len(PALETTE)])
+        axes.axhline(top - 0.5, color="#dddddd", linewidth=0.6)
+        middles.append(top + (len(neurons) - 1) / 2)
+        top += len(neurons)
+    axes.set_yticks(middles, [group.name for group in groups], fontsize=9)
+    axes.set(xlim=(0, decided.window.milliseconds), ylim=(top, -1), xlabel="simulated time (ms)")
+    return f"{top} fixed neurons by 10 ms bin: {decided.attempt}, turn {decided.turn}"
+
+
+def _readout(axes: Axes, pilot: Pilot) -> str | None:
+    points: list[tuple[Instruction, float]] = []
+    starts: dict[str, int] = {}
+    for attempt in pilot.attempts:
+        for turn in attempt.turns:
+            if turn.decision and (readout := turn.decision.readout):
+                starts.setdefault(attempt.name, len(points))
+                points.append((turn.decision.instruction, readout.right_hz - readout.left_hz))
+    if not points:
+        return None
+    threshold = CHOICE_THRESHOLD_HZ
+    axes.axhspan(-threshold, threshold, color="#dddddd", label=f"within {threshold} Hz")
+    for instruction in Instruction:
+        if chosen := [(place, hertz) for place, (made, hertz) in enumerate(points) if made == instruction]:
+            places, rates = zip(*chosen, strict=True)
+            axes.plot(
+                places, rates, MARKERS[instruction], color=COLOURS[instruction], label=instruction.label
+            )
+    if len(starts) <= MOST_NAMED_ATTEMPTS:
+        axes.set_xticks(list(starts.values()), list(starts), ha="left", fontsize=9)
+    axes.set(xlabel="turns with a brain, in order", ylabel="right minus left (Hz)")
+    _legend(axes)
+    return "The readout against its thresholds"
+
+
+def _tests(axes: Axes, pilot: Pilot) -> str | None:
+    if not pilot.calls_used:
+        return None
+    names = [condition.name for condition in pilot.conditions]
+    for number, attempt in enumerate(pilot.attempts):
+        scores = [
+            (0, attempt.baseline_passed),
+            *((t.turn, t.passed) for t in attempt.turns if t.passed is not None),
+        ]
+        turns, passed = np.array(scores).T
+        nudge = 0.25 * (number / len(pilot.attempts) - 0.4)  # equal attempts would hide each other
+        is_first = all(earlier.condition != attempt.condition for earlier in pilot.attempts[:number])
+        colour = PALETTE[names.index(attempt.condition) % len(PALETTE)]
+        axes.plot(
+            turns + nudge,
+            passed,
+            "o-",
+            markersize=4,
+            color=colour,
+            label=attempt.condition if is_first else "",
+        )
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_locator(MaxNLocator(integer=True))
+    most = max(attempt.total for attempt in pilot.attempts)
+    axes.set(
+        xlabel="turn (0 is the baseline)", ylabel=f"tests passing, of {most}", ylim=(-most / 30, most * 1.05)
+    )
+    _legend(axes)
+    return "Tests by turn, a line for each attempt"
+
+
+def _calls(axes: Axes, pilot: Pilot) -> str | None:
+    if not pilot.calls_used:
+        return None
+    conditions = [condition for condition in pilot.conditions if condition.attempts]
+    colours = [PALETTE[pilot.conditions.index(condition) % len(PALETTE)] for condition in conditions]
+    bars = axes.barh([c.name for c in conditions], [c.calls for c in conditions], 0.55, color=colours)
+    axes.bar_label(bars, [f"{c.successes} of {c.attempts} solved" for c in conditions], padding=6, fontsize=9)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.set(xlabel="calls, over all of a condition's attempts", ylim=(len(conditions) - 0.4, -0.6))
+    axes.margins(x=0.2)
+    return "Calls by condition"
+
+
+def _calibration(axes: Axes, pilot: Pilot) -> str | None:
+    graded = pilot.calibration
+    if not graded.turns:
+        return None
+    axes.plot([0, 1], [0, 1], "--", color=GREY, linewidth=1, label="perfect")
+    filled = [(b.mean_forecast or 0, b.share_raised or 0, b.turns) for b in graded.buckets if b.turns]
+    axes.plot([x for x, _, _ in filled], [y for _, y, _ in filled], "o", color=PALETTE[0], label="bucket")
+    for forecast, share, turns in filled:
+        axes.annotate(
+            f"n = {turns}", (forecast, share), xytext=(9, -3), textcoords="offset points", fontsize=9
+        )
+    for bucket in graded.buckets[1:]:
+        axes.axvline(bucket.low, color="#dddddd", linewidth=0.8)
+    axes.set(xlabel="mean forecast that a turn raises the passing count", ylabel="share of turns that did")
+    _legend(axes)
+    return (
+        f"Calibration: Brier score {graded.brier:.3f}, against {graded.base_rate_brier:.3f} for the base rate"
+    )

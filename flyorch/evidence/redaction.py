@@ -1,0 +1,158 @@
+"""Decides what becomes of each private file when a run is published."""
+
+import getpass
+import os
+import re
+from collections.abc import Callable
+from contextlib import closing, suppress
+
+from flyorch.agents.events import Entry
+from flyorch.journal.run import RunReader
+from flyorch.runner.details import Details, read_details
+from flyorch.runner.settings import Settings
+from flyorch.server.masking import ORDINARY_NAMES, PATH, SECRET, USER, mask
+from flyorch.tasks.files import File
+from flyorch.tasks.results import Results
+from flyorch.tasks.snapshot import Snapshot
+from flyorch.tasks.taskfile import WORKSPACE, TaskFile
+
+SHORTEST_MASKED = 6  # the local agent calls its session "local"
+_KEY_BLOCK = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*PRIVATE KEY-----|\Z)", re.S)
+
+
+class Redactor:
+    """`with_source` also lets through what quotes the task's code: diffs, agent text and test names."""
+
+    def __init__(self, run: RunReader, with_source: bool) -> None:
+        self._store, started = run.store, run.state.started
+        self._known = _known_private_words(run)
+        rules: dict[str, Callable[[str], bytes | None]] = {
+            "details.json": self._details,
+            "prompt.txt": self._prompt,
+        }
+        self._with_source = with_source or started.task.built_in
+        if self._with_source:
+            rules |= {"message.txt": self._plain, "transcript.jsonl": self._transcript}
+            rules |= {"results.json": self._results, "patch": self._patch}
+        if with_source and not started.task.built_in:
+            rules |= {"settings.json": self._settings, "snapshot.zip": self._snapshot}
+        self._rules = rules
+
+    def published(self, name: str) -> bytes | None:
+        """None withholds the file, as it does any kind that has no rule."""
+        rule = self._rules.get(name.partition(".")[2])
+        return rule(name) if rule and not self._store.is_withheld(name) else None
+
+    def text(self, text: str) -> str:
+        for pattern, stand_in in self._known:
+            text = pattern.sub(stand_in, text)
+        return mask(text)
+
+    def _code(self, content: bytes, prefix: int = 0) -> bytes:
+        """Line by line, so that a patch still fits its file. `prefix` characters of each line are kept."""
+        lines = content.decode(errors="surrogateescape").split("\n")
+        bodies = "\n".join(line[prefix:] for line in lines)
+        bodies = _KEY_BLOCK.sub(lambda block: re.sub(r"[^\r\n]+", SECRET, block[0]), bodies)
+        masked = (
+            line if line in ("--- /dev/null", "+++ /dev/null") else line[:prefix] + self.text(body)
+            for line, body in zip(lines, bodies.split("\n"), strict=True)
+        )
+        return "\n".join(masked).encode(errors="surrogateescape")
+
+    def _plain(self, name: str) -> bytes:
+        return self.text(self._store.read(name).decode()).encode()
+
+    def _prompt(self, name: str) -> bytes:
+        prompt = self._plain(name)
+        return prompt if self._with_source else prompt.partition(b"\n\n")[0]
+
+    def _details(self, name: str) -> bytes:
+        details = self._store.read_model(name, Details)
+        violations, undone = (
+            list(map(self.text, paths)) if self._with_source else []
+            for paths in (details.violations, details.undone_files)
+        )
+        masked = Details(
+            message=self.text(details.message), session=None, violations=violations, undone_files=undone
+        )
+        return masked.model_dump_json().encode()
+
+    def _transcript(self, name: str) -> bytes:
+        entries = map(Entry.model_validate_json, self._store.read(name).splitlines())
+        masked = (
+            one.model_copy(update={"text": self.text(one.text), "output": self.text(one.output)})
+            for one in entries
+        )
+        return b"".join(one.model_dump_json().encode() + b"\n" for one in masked)
+
+    def _results(self, name: str) -> bytes:
+        results = self._store.read_model(name, Results)
+        tests = [
+            t.model_copy(update={"name": self.text(t.name), "message": self.text(t.message)})
+            for t in results.tests
+        ]
+        return Results(tests=tests, note=self.text(results.note)).model_dump_json().encode()
+
+    def _patch(self, name: str) -> bytes | None:
+        patch = self._store.read(name)
+        return None if b"\nGIT binary patch\n" in patch else self._code(patch, prefix=1)
+
+    def _snapshot(self, name: str) -> bytes:
+        """Binary files are left out, because nothing can be masked in them."""
+        with closing(Snapshot(self._store.open(name))) as snapshot:
+            files = ((path, snapshot.get(path)) for path in snapshot.paths)
+            texts = ((path, file) for path, file in files if file and b"\0" not in file.content)
+            masked = ((self.text(path), File(self._code(file.content), file.kind)) for path, file in texts)
+            with closing(Snapshot.of_files(masked)) as published:
+                return b"".join(published.chunks())
+
+    def _settings(self, name: str) -> bytes:
+        """Only what scoring needs."""
+        settings = self._store.read_model(name, Settings)
+        task = self._task(settings.task) if settings.task else None
+        return (
+            Settings(task=task, conditions=settings.conditions, repeats=settings.repeats)
+            .model_dump_json()
+            .encode()
+        )
+
+    def _task(self, task: TaskFile) -> TaskFile:
+        def command(text: str) -> str:
+            # What follows the placeholder is no absolute path, and must not look like one.
+            return self.text(text.replace(WORKSPACE, "_workspace_")).replace("_workspace_", WORKSPACE)
+
+        return TaskFile(
+            name=self.text(task.name)[:80],
+            editable=list(map(self.text, task.editable)),
+            test=command(task.test),
+            setup=command(task.setup),
+            env={name: command(f"{name}={value}").partition("=")[2] for name, value in task.env.items()},
+            timeout=task.timeout,
+        )
+
+
+def _known_private_words(run: RunReader) -> list[tuple[re.Pattern[str], str]]:
+    """What this run is known to have used, whatever its shape. The longest comes first."""
+    store, state = run.store, run.state
+    words = {str(run.directory.path.resolve()): PATH}
+    for answered in (turn.answered for attempt in state.attempts for turn in attempt.turns if turn.answered):
+        if not store.is_withheld(answered.details):
+            details = read_details(store, answered)
+            words |= dict.fromkeys(details.session_ids, SECRET)
+            words |= {details.session.workspace: "."} if details.session else {}
+    if not store.is_withheld(state.started.settings):
+        settings = store.read_model(state.started.settings, Settings)
+        places = (settings.data_dir, settings.task and settings.task.workspace)
+        words |= {str(place): PATH for place in places if place}
+        secrets = (settings.base_url, os.environ.get(settings.api_key_env or ""))
+        words |= {secret: SECRET for secret in secrets if secret}
+    users = set(re.findall(r"/(?:home|Users)/([^/\n]+)", "\n".join(words)))
+    with suppress(KeyError, OSError):
+        users.add(getpass.getuser())
+    patterns = {re.escape(word): stand_in for word, stand_in in words.items() if len(word) >= SHORTEST_MASKED}
+    patterns |= {
+        rf"\b{re.escape(user)}\b": USER for user in users if len(user) > 2 and user not in ORDINARY_NAMES
+    }
+    return [
+        (re.compile(pattern), patterns[pattern]) for pattern in sorted(patterns, key=lambda p: (-len(p), p))
+    ]

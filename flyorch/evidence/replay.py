@@ -1,0 +1,134 @@
+"""Makes every decision and feedback window again, from the recorded frames, in fresh selectors."""
+
+import hashlib
+from collections.abc import Callable
+from itertools import zip_longest
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from flyneural import Brain, decode_bins
+from flyorch.evidence.findings import Diverged
+from flyorch.journal import records
+from flyorch.journal.run import RunReader
+from flyorch.journal.state import Attempt
+from flyorch.runner.thinking import reward_for
+from flyorch.selectors.conditions import WITHOUT_BRAIN, create_selector
+from flyorch.selectors.frame import decode_png, draw_frame
+from flyorch.selectors.selector import Activity, Observation, Selector, seal
+
+
+class Replay:
+    """Without a brain, a neural condition's records are only checked against each other."""
+
+    def __init__(self, path: Path, brain: Brain | None) -> None:
+        self._run, self._brain = RunReader(path), brain
+        self._selector: Selector | None = None
+        self._saved: dict[str, tuple[str, bytes]] = {}
+        """For each condition, the attempt of its last commit, and the selector as it was then."""
+        self.decisions = self.windows = 0
+
+    def run(self, record_count: int, on_progress: Callable[[int, int], None]) -> None:
+        """Stops where the integrity check did, as a live run may have gone on since."""
+        for record in self._run.records():
+            attempt = self._run.state.open_attempt
+            if record.seq >= record_count:
+                return
+            on_progress(record.seq + 1, record_count)
+            if attempt is None:
+                continue
+            match record:
+                case records.Observed():
+                    self._observe(attempt, record)
+                case records.Decided():
+                    self._decide(attempt, record)
+                case records.FedBack():
+                    self._feed_back(attempt, record)
+                case records.Committed() if self._selector:
+                    self._saved[attempt.plan.condition] = (attempt.name, self._selector.save())
+
+    def _observe(self, attempt: Attempt, record: records.Observed) -> None:
+        now = self._observation(attempt, record, record.frame)
+        stated = (record.passed, record.total, record.last_instruction, record.calls_left)
+        _require(
+            stated == (now.passed, now.total, now.last_instruction, now.calls_left),
+            record,
+            "the counts observed",
+        )
+        if len(attempt.turns) > 1 and attempt.turns[-2].committed:
+            return
+        condition, self._selector = attempt.plan.condition, None
+        if self._brain or condition in WITHOUT_BRAIN:
+            self._selector = create_selector(condition, self._brain)
+            saved_in, checkpoint = self._saved.get(condition, ("", b""))
+            if checkpoint:
+                self._selector.restore(checkpoint)
+            if saved_in != attempt.name:
+                self._selector.begin_attempt(attempt.plan.seed)
+
+    def _observation(self, attempt: Attempt, record: records.TurnRecord, frame_name: str) -> Observation:
+        score, last, calls_left = attempt.score, attempt.last_instruction, self._run.state.calls_left(attempt)
+        frame = decode_png(self._run.store.read(frame_name))
+        drawn = draw_frame(score.passed, score.total, last, calls_left, attempt.calls_allowed)
+        _require(np.array_equal(frame, drawn), record, "the frame")
+        return Observation(frame, score.passed, score.total, last, calls_left)
+
+    def _decide(self, attempt: Attempt, record: records.Decided) -> None:
+        seen = attempt.turns[-1].observed
+        frame = decode_png(self._run.store.read(seen.frame))
+        observation = Observation(frame, seen.passed, seen.total, seen.last_instruction, seen.calls_left)
+        decision = self._selector.decide(observation, lambda spike_bin: None) if self._selector else None
+        self._compare(record, "choice", decision.activity if decision else None)
+        if decision:
+            made, recorded = decision.instruction, record.instruction
+            if made != recorded:
+                problem = f"the replay chooses {made.label}, and the journal has {recorded.label}"
+                raise Diverged(record.attempt, record.turn, problem, "choice")
+            same = (decision.reason, decision.forecast, decision.readout) == (
+                record.reason,
+                record.forecast,
+                record.readout,
+            )
+            _require(same, record, "the reason, forecast or readout")
+            self.decisions += 1
+        spikes = record.window.spike_sha256 if record.window else None
+        _require(record.seal == seal(frame, spikes, record.instruction), record, "the seal")
+
+    def _feed_back(self, attempt: Attempt, record: records.FedBack) -> None:
+        _require(record.reward == reward_for(attempt.turns[-1]), record, "the reward")
+        observation = self._observation(attempt, record, record.frame)
+        selector = self._selector
+        activity = (
+            selector.feed_back(observation, record.reward, lambda spike_bin: None) if selector else None
+        )
+        self._compare(record, "feedback", activity)
+
+    def _compare(
+        self,
+        record: records.Decided | records.FedBack,
+        kind: Literal["choice", "feedback"],
+        replayed: Activity | None,
+    ) -> None:
+        window = record.window
+        stored = self._run.store.read(window.spikes) if window else b""
+        if self._selector and stored != (replayed.bins if replayed else b""):
+            pairs = zip_longest(decode_bins(stored), decode_bins(replayed.bins if replayed else b""))
+            first = next(
+                (n for n, (a, b) in enumerate(pairs) if not (a and b and a.encode() == b.encode())), None
+            )
+            raise Diverged(record.attempt, record.turn, "the replay fires other spikes", kind, first)
+        if window:
+            _require(
+                window.spike_sha256 == hashlib.sha256(stored).hexdigest(), record, f"the {kind} window's hash"
+            )
+        if window and replayed:
+            figures = window.model_dump(exclude={"spikes"})
+            same = all(getattr(replayed, name) == value for name, value in figures.items())
+            _require(same, record, f"the memory or the totals after the {kind} window")
+            self.windows += 1
+
+
+def _require(holds: bool, record: records.TurnRecord, what: str) -> None:
+    if not holds:
+        raise Diverged(record.attempt, record.turn, f"the replay disagrees with the journal on {what}")

@@ -1,0 +1,58 @@
+"""The archives that a server has opened: those it was pointed at, and those dropped on its page."""
+
+import itertools
+import shutil
+import tempfile
+from functools import cached_property
+from pathlib import Path
+from typing import IO
+
+from flyorch.evidence.archive import unpack
+
+MOST_OPEN = 8
+
+
+class Archives:
+    """Each is unpacked into a temporary folder, which goes when the server does."""
+
+    def __init__(self) -> None:
+        self._numbers = itertools.count(1)
+        self._files: dict[tuple[Path, int], Path] = {}
+        self.dropped: dict[str, tuple[str, Path]] = {}
+        """The title and folder of each, by its name in the catalog."""
+
+    @cached_property
+    def _scratch(self) -> tempfile.TemporaryDirectory[str]:
+        return tempfile.TemporaryDirectory(prefix="flyorch-")
+
+    def close(self) -> None:
+        self._scratch.cleanup()
+
+    def folder_of(self, path: Path) -> Path:
+        """A run directory is its own."""
+        if not path.is_file():
+            return path
+        key = (path, path.stat().st_mtime_ns)
+        if key not in self._files:
+            with path.open("rb") as file:
+                self._files[key] = self._unpack(file, path.name)
+            while len(self._files) > MOST_OPEN:
+                shutil.rmtree(self._files.pop(next(iter(self._files))))
+        return self._files[key]
+
+    def drop(self, file: IO[bytes], title: str) -> str:
+        folder = self._unpack(file, title)
+        name = f"~dropped-{folder.name}"
+        self.dropped[name] = (title, folder)
+        while len(self.dropped) > MOST_OPEN:
+            shutil.rmtree(self.dropped.pop(next(iter(self.dropped)))[1])
+        return name
+
+    def _unpack(self, file: IO[bytes], title: str) -> Path:
+        folder = Path(self._scratch.name, str(next(self._numbers)))
+        try:
+            unpack(file, title, folder)
+        except BaseException:
+            shutil.rmtree(folder, ignore_errors=True)
+            raise
+        return folder

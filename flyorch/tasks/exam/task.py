@@ -1,0 +1,77 @@
+"""One question of a paper, as a task."""
+
+import json
+import sys
+import tempfile
+from pathlib import Path
+
+from flyorch.process.supervisor import Command, capture
+from flyorch.tasks.exam import checker
+from flyorch.tasks.exam.paper import question
+from flyorch.tasks.files import Changes, File
+from flyorch.tasks.results import Result, Results
+from flyorch.tasks.snapshot import Snapshot
+from flyorch.tasks.task import EDITING_RULE, EVALUATION_SECONDS, CannotScore
+from flyorch.tasks.unittests import unittest_file, unittest_workspace
+from flyorch.tasks.workspace import Workspace
+from flyorch.text import last_words
+
+
+def exam_snapshot(name: str) -> Snapshot:
+    asked = question(name)
+    module, visible = asked.program.name, asked.program.visible
+    tests = unittest_file(module, [(case.name, case.call, case.expected) for case in visible])
+    return Snapshot.of_files([(f"{module}.py", File(asked.source.encode())), (f"test_{module}.py", tests)])
+
+
+class ExamTask:
+    """The score counts the hidden tests too. Unlike the discount task's, it runs the agent's code."""
+
+    def __init__(self, name: str, snapshot: Snapshot) -> None:
+        self._program, self._snapshot = question(name).program, snapshot
+        self._file = f"{self._program.name}.py"
+
+    def baseline(self) -> Results:
+        return self.score({}, Results(tests=[]))
+
+    def score(self, changes: Changes, baseline: Results) -> Results:
+        file = changes.get(self._file, self._snapshot.get(self._file))
+        given = self._answers(file.content.decode("utf-8-sig", errors="replace") if file else "")
+        return Results(
+            tests=[
+                Result(name=case.name, outcome="passed")
+                if answer == case.expected
+                else Result(
+                    name=case.name,
+                    outcome="failed",
+                    message=f"{case.call} gave {answer}, not {case.expected}",
+                )
+                for case, answer in zip(self._program.cases, given, strict=True)
+            ]
+        )
+
+    def create_workspace(self, root: Path, changes: Changes) -> Workspace:
+        return unittest_workspace(root, self._snapshot, changes, self._file)
+
+    def briefing(self, results: Results) -> str:
+        return (
+            f"Goal: make each function in {self._file} do what its docstring says. "
+            "More tests than you can see will check that.\n"
+            f"You may edit only {self._file}. {EDITING_RULE}\n"
+            "The test command is: python3 -m unittest"
+        )
+
+    def _answers(self, source: str) -> list[str]:
+        calls = [case.call for case in self._program.cases]
+        with tempfile.TemporaryDirectory(prefix="flyorch-") as folder:
+            argv, order = [sys.executable, "-I", "-S", checker.__file__], json.dumps([source, calls]).encode()
+            ended, output = capture(Command(argv, Path(folder), {}, EVALUATION_SECONDS, order))
+        if ended.ending in ("not_started", "guardian_died"):
+            raise CannotScore(f"The exam's checker {ended}. {last_words(output)}")
+        try:
+            given = json.loads(output.splitlines()[-1])
+        except (ValueError, IndexError):
+            given = None
+        if isinstance(given, list) and len(given) == len(calls):
+            return list(map(str, given))
+        return [f"nothing, as the program {ended}"] * len(calls)
