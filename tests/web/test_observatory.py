@@ -25,9 +25,11 @@ def test_live_from_before_the_run_through_a_dropped_connection_to_its_end(
         expect(activity).to_contain_text(re.compile(r"500 ms into the choice window · \d+ (s|min) old"))
         wait_until(lambda: lit_pixels(page) > 0)
 
+        page.evaluate("new Promise((done) => setTimeout(done, 2000))")  # the playhead reaches the live edge
         server.process.kill()
         expect(activity).to_have_text("Cleared: the connection dropped.")
         wait_until(lambda: lit_pixels(page) == 0)
+        button(page, "Pause").click()
         cue.touch()
         run.communicate()
 

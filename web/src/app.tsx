@@ -2,6 +2,8 @@ import "./styles/fonts.css";
 import "./styles/base.css";
 import "./styles/shell.css";
 import "./styles/board.css";
+import "./styles/brain.css";
+import "./styles/charts.css";
 import "./styles/panels.css";
 import "./styles/pages.css";
 import "./styles/overlay.css";

@@ -1,4 +1,4 @@
-import { type Signal, useSignal, useSignalEffect } from "@preact/signals";
+import { effect, type Signal, useSignal, useSignalEffect } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import type { Activity, Show } from "../playback/show";
 import { Cloud, UNPLACED } from "../scene/cloud";
@@ -17,7 +17,7 @@ interface Props {
 export function SomaCloud({ show, selected, onReady, grid }: Props & { grid: Uint16Array }) {
   const cloud = useSignal<Cloud | null>(null);
   const pressed = useRef({ x: 0, y: 0 });
-  useSignalEffect(() => cloud.value?.light(show.lit.value?.bin));
+  useEffect(() => effect(() => cloud.value?.light(show.lit.value?.bin)), [show]);
   useSignalEffect(() => cloud.value?.mark(selected?.value ?? null));
   const create = (canvas: HTMLCanvasElement) => {
     const made = new Cloud(canvas, grid);
@@ -92,7 +92,7 @@ export function BrainPanel({ show, onReady }: Props) {
       {grid ? (
         <SomaCloud show={show} selected={selected} onReady={onReady} grid={grid} />
       ) : (
-        <Absent>{positions ? positions.problem : nothing}</Absent>
+        <Absent>{positions ? positions.problem || "Loading the anatomy." : nothing}</Absent>
       )}
       <header>
         <h2 class="eyebrow">Nervous system</h2>

@@ -1,5 +1,6 @@
-import { type ReadonlySignal, useSignal, useSignalEffect } from "@preact/signals";
+import { effect, type ReadonlySignal, useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
+import { useEffect } from "preact/hooks";
 import { Desk, type Typist } from "../scene/desk";
 import type { Screen } from "../scene/monitor";
 import type { Rig } from "../typing/rig";
@@ -16,7 +17,8 @@ interface Props {
 
 export function DeskScene({ rig, typist, screen, onReady, instead }: Props) {
   const desk = useSignal<Desk | null>(null);
-  useSignalEffect(() => desk.value?.show(screen.value));
+  // A plain effect runs at once. The hook's would wait for a frame, and the monitor would trail the claws.
+  useEffect(() => effect(() => desk.value?.show(screen.value)), [screen]);
   const create = (canvas: HTMLCanvasElement) => {
     const made = new Desk(canvas, rig, typist);
     desk.value = made;

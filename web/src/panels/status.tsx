@@ -56,7 +56,7 @@ export function PlayButton({ player, primary }: { player: Player; primary?: bool
 
 export function RunStatus({ player }: { player: Player }) {
   const status = player.status.value?.status;
-  if (player.lost.value) return <span class="chip bad status">Connection lost, retrying</span>;
+  if (player.lost.value) return <span class="chip bad status">Disconnected</span>;
   if (!status) return null;
   const name =
     { running: "Live", absent: "Waiting for the run" }[status as string] ??
