@@ -8,6 +8,7 @@ child's peak memory counts from its parent's.
 """
 
 import argparse
+import math
 import multiprocessing
 import os
 import platform
@@ -23,7 +24,7 @@ from pathlib import Path
 from benchmarks import brain_workloads as workloads
 
 REAL_ROWS = 151_856_684
-BRIAN_SETTINGS = [(precision, threads) for precision in ("float32", "float64") for threads in (1, 2)]
+BRIAN_SETTINGS = [(precision, threads) for threads in (1, 2) for precision in ("float32", "float64")]
 
 
 def isolated(function, *arguments):
@@ -46,9 +47,13 @@ def flyorch(work, *arguments):
 
 def engine(work):
     brain = isolated(workloads.prepared, work, 1)
-    runs = {setting: isolated(workloads.brian, brain, work / "brian", *setting) for setting in BRIAN_SETTINGS}
+    runs = {}
+    for setting in BRIAN_SETTINGS:
+        hopeless = 2 * min((times["white"][0] for times in runs.values()), default=math.inf)
+        if times := isolated(workloads.brian, brain, work / "brian", *setting, hopeless):
+            runs[setting] = times
     ours = isolated(workloads.engine, brain)
-    for name, peer_name, times in (
+    for name, peer_name, target in (
         ("white", "white", 25),
         ("black", "black", 20),
         ("white, learning on", "white", 20),
@@ -61,8 +66,8 @@ def engine(work):
             f"500 ms, {name}: {spikes:,} spikes",
             f"{1000 * seconds:.0f} ms, **{peer_seconds / seconds:.0f} times** Brian2's {peer_seconds:.2f} s "
             f"({precision}, {threads} thread{'s' * (threads > 1)}, {peer_spikes:,} spikes)",
-            f"{times} times",
-            alike and peer_seconds / seconds >= times,
+            f"{target} times",
+            alike and peer_seconds / seconds >= target,
         )
     (one, _, spikes), (two, _, same) = ours["white"], ours["white, 2 threads"]
     agreement = "identical" if spikes == same else "DIFFERENT"

@@ -79,7 +79,8 @@ def engine(folder):
     return {name: (seconds, w.total_spikes, w.spike_sha256) for name, (seconds, w) in results.items()}
 
 
-def brian(folder, build_folder, precision, threads):
+def brian(folder, build_folder, precision, threads, hopeless_seconds):
+    """Gives up on a setting whose first run is hopeless: on a busy machine, two threads take minutes."""
     from benchmarks.brian_standalone import Standalone
     from flyneural import load_brain
     from tests.neural.brian_peer import inputs_of
@@ -92,6 +93,9 @@ def brian(folder, build_folder, precision, threads):
         "black": (steady, 0 * light),
         "storm": (steady + storm_drive(brain), light),
     }
+    first = peer.run(*inputs["white"])
+    if first[0] > hopeless_seconds:
+        return {}
     return {name: min(peer.run(*given) for _ in range(BRIAN_ROUNDS)) for name, given in inputs.items()}
 
 

@@ -25,7 +25,7 @@ def save(machine: Machine) -> bytes:
         "drives": state.traits[driven, DRIVE],
         "spike_steps": steps.astype(np.uint8),
         "spike_places": places.astype(np.uint32),
-        "seen": machine.seen,
+        "seen": machine.seen[np.argsort(machine.receptors)],
         "silenced": machine.silenced().astype(np.uint32),
         "currents": machine.currents.view(np.uint8),
         "events": machine.events.view(np.uint8),
@@ -48,7 +48,7 @@ def load(machine: Machine, data: bytes) -> None:
             f"{machine.brain.info.label} ({machine.brain.info.sha256[:12]}). Load the brain that wrote it."
         )
     state, memory = machine.state, machine.memory
-    whole = {"modes": state.modes, "seen": machine.seen, **{n: getattr(memory, n) for n in MEMORY_ARRAYS}}
+    whole = {"modes": state.modes, **{n: getattr(memory, n) for n in MEMORY_ARRAYS}}
     try:
         currents, events = arrays["currents"].view(CURRENT), arrays["events"].view(EVENTS)
         steps, places, driven = arrays["spike_steps"], arrays["spike_places"], arrays["driven"]
@@ -58,6 +58,7 @@ def load(machine: Machine, data: bytes) -> None:
             and all(
                 cells.dtype == np.uint32 and (cells < machine.brain.info.neurons).all() for cells in lists
             )
+            and arrays["seen"].shape == machine.seen.shape
             and arrays["tired"].shape == state.adapting.shape
             and arrays["drives"].shape == driven.shape
             and steps.shape == np.unique(places).shape == places.shape
@@ -73,6 +74,7 @@ def load(machine: Machine, data: bytes) -> None:
     machine.reset(keep_memory=False)
     for name, array in whole.items():
         array[:] = arrays[name]
+    machine.seen[:] = arrays["seen"][machine.receptors]
     state.traits[state.adapting, TIRED] = arrays["tired"]
     state.traits[driven, DRIVE] = arrays["drives"]
     machine.set_silenced(arrays["silenced"])

@@ -30,7 +30,9 @@ class Machine:
         self.team = new_team(self.state, threads)
         self.tally = new_tally(brain, threads)
         self.memory = new_memory(brain)
-        self.seen = np.zeros(len(brain.arrays["eye_pixels"]))
+        # Receptors are kept by place, or the threads would write to each other's cache lines.
+        self.receptors = np.argsort(brain.places[brain.cells.roles["eye"]])
+        self.seen = np.zeros(len(self.receptors))
         self.currents: NDArray[np.void] = np.zeros(0, CURRENT)  # both by place, one entry at most for each
         self.events: NDArray[np.void] = np.zeros(0, EVENTS)
         self.bins_run = 0
@@ -58,7 +60,7 @@ class Machine:
         self, frame: NDArray[np.uint8] | None, teacher: str | None, recorded: NDArray[np.uint32]
     ) -> Stimulus:
         places, roles = self.brain.places, self.brain.cells.roles
-        eye, tonic = places[roles["eye"]], places[roles["tonic"]]
+        eye, tonic = places[roles["eye"][self.receptors]], places[roles["tonic"]]
         teachers = places[roles[teacher]] if teacher else eye[:0]
         chosen = self.state.traits[:, DRIVE] != 0
         for cells in (eye, tonic, teachers, self.currents["place"]):
@@ -73,7 +75,7 @@ class Machine:
         drives[slots[self.currents["place"]]] += self.currents["millivolts"]
         receptors = np.full(len(driven), -1, np.int32)
         receptors[slots[eye]] = np.arange(len(eye))
-        light = light_on_receptors(self.brain, frame)
+        light = light_on_receptors(self.brain, frame)[self.receptors]
         voltages = np.zeros((model.BIN_STEPS, len(recorded)), np.float32)
         return Stimulus(driven, drives, receptors, light, self.seen, recorded, voltages)
 
