@@ -51,7 +51,7 @@ def _brain_methods(pilot: Pilot) -> Iterator[str]:
 
 def limits_of(pilot: Pilot) -> Iterator[str]:
     if pilot.brain and pilot.brain.synthetic:
-        yield "The brain is synthetic, so this run says nothing about flies."
+        yield "The brain is synthetic and its wiring was made up, so this run says nothing about flies."
     if pilot.backend.name == "local":
         yield "The agent is a program-repair search, so this run says nothing about language models."
     yield "The agent does the coding. The selector only picks one of three fixed instructions."

@@ -3,7 +3,7 @@
 import getpass
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 
 from flyorch.agents.events import Entry
@@ -26,6 +26,7 @@ class Redactor:
     def __init__(self, run: RunReader, with_source: bool) -> None:
         self._store, started = run.store, run.state.started
         self._known = _known_private_words(run)
+        self._users = _user_names(self._known)
         rules: dict[str, Callable[[str], bytes | None]] = {
             "details.json": self._details,
             "prompt.txt": self._prompt,
@@ -44,9 +45,13 @@ class Redactor:
         return rule(name) if rule and not self._store.is_withheld(name) else None
 
     def text(self, text: str) -> str:
-        for pattern, stand_in in self._known:
-            text = pattern.sub(stand_in, text)
-        return mask(text)
+        for word in sorted(self._known, key=lambda word: (-len(word), word)):
+            text = text.replace(word, self._known[word])
+        text = mask(text)
+        # Names go last, since one masked inside a path would hide the path's shape.
+        for user in self._users:
+            text = re.sub(rf"\b{re.escape(user)}\b", USER, text)
+        return text
 
     def _code(self, content: bytes, prefix: int = 0) -> bytes:
         """Line by line, so that a patch still fits its file. `prefix` characters of each line are kept."""
@@ -131,8 +136,8 @@ class Redactor:
         )
 
 
-def _known_private_words(run: RunReader) -> list[tuple[re.Pattern[str], str]]:
-    """What this run is known to have used, whatever its shape. The longest comes first."""
+def _known_private_words(run: RunReader) -> dict[str, str]:
+    """What this run is known to have used, whatever its shape, and what stands in for each."""
     store, state = run.store, run.state
     words = {str(run.directory.path.resolve()): PATH}
     for answered in (turn.answered for attempt in state.attempts for turn in attempt.turns if turn.answered):
@@ -146,13 +151,12 @@ def _known_private_words(run: RunReader) -> list[tuple[re.Pattern[str], str]]:
         words |= {str(place): PATH for place in places if place}
         secrets = (settings.base_url, os.environ.get(settings.api_key_env or ""))
         words |= {secret: SECRET for secret in secrets if secret}
-    users = set(re.findall(r"/(?:home|Users)/([^/\n]+)", "\n".join(words)))
+    return {word: stand_in for word, stand_in in words.items() if len(word) >= SHORTEST_MASKED}
+
+
+def _user_names(paths: Iterable[str]) -> list[str]:
+    """Whoever made the run, and whoever publishes it."""
+    users = set(re.findall(r"/(?:home|Users)/([^/\n]+)", "\n".join(paths)))
     with suppress(KeyError, OSError):
         users.add(getpass.getuser())
-    patterns = {re.escape(word): stand_in for word, stand_in in words.items() if len(word) >= SHORTEST_MASKED}
-    patterns |= {
-        rf"\b{re.escape(user)}\b": USER for user in users if len(user) > 2 and user not in ORDINARY_NAMES
-    }
-    return [
-        (re.compile(pattern), patterns[pattern]) for pattern in sorted(patterns, key=lambda p: (-len(p), p))
-    ]
+    return sorted(user for user in users if len(user) > 2 and user not in ORDINARY_NAMES)

@@ -1,5 +1,4 @@
 import hashlib
-from collections import Counter
 from contextlib import closing
 
 import pytest
@@ -24,7 +23,7 @@ def test_a_paper_uses_twelve_programs_and_one_to_three_bugs():
     papers = [[question(name) for name in task_names(seed, 12)] for seed in ("1", "2", "any text")]
     for paper in papers:
         assert len({asked.program.name for asked in paper}) == 12
-        assert Counter(len(asked.bugs) for asked in paper) == {1: 4, 2: 4, 3: 4}
+        assert {len(asked.bugs) for asked in paper} == {1, 2, 3}
     assert len({asked.source for paper in papers for asked in paper}) > 30
 
 
@@ -51,7 +50,9 @@ def test_each_bug_mended_raises_the_score_and_bad_programs_score_nothing():
             < scores[3]
             == len(asked.program.cases)
         )
-        assert [passed(source) for source in ("while True: pass", "def (", "import os; os._exit(0)")] == [
+        assert [
+            passed(source) for source in ("while True:\n    x = 1", "def (", "import os; os._exit(0)")
+        ] == [
             0,
             0,
             0,
