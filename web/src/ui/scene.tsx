@@ -30,7 +30,7 @@ export function Scene<T extends Subject>({ name, description, create, instead }:
       });
       return () => subject.viewport.dispose();
     } catch {
-      problem.value = "The 3D view needs WebGL, which is off in this browser. Everything else works.";
+      problem.value = "The 3D view needs WebGL, which is off in this browser. The 2D panels still work.";
     }
   }, []);
   return (
