@@ -1,7 +1,7 @@
 """Sends one prompt: runs the agent under the supervisor, follows its output, and holds it to its limits."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,7 +26,7 @@ class Reply:
     seconds: float
     session: Session | None
     """What to resume next: the session as of its last completed turn."""
-    session_ids: list[str]
+    session_ids: Sequence[str] = ()
 
 
 class Send:

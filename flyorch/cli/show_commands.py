@@ -15,7 +15,8 @@ MOST_SOUND_CHARACTERS = 30_000  # an hour of typing
 
 def serve(
     run_dir: Annotated[
-        Path | None, typer.Option(help="A run to follow. It need not exist yet.", metavar="DIR")
+        Path | None,
+        typer.Option(help="A run to follow, even before it exists, or an archive.", metavar="PATH"),
     ] = None,
     data_dir: DataDir = None,
     lab: Annotated[bool, typer.Option("--lab", help="Let the observatory run single decisions.")] = False,
@@ -47,7 +48,7 @@ def serve(
         raise typer.BadParameter("the agent's options go with --opencode or --codex.")
     if workspace and not workspace.is_dir():
         raise FlyorchError(f"The workspace {workspace} is not a folder. Create it, or check --workspace.")
-    if run_dir and run_dir.exists() and not run_dir.is_dir():
+    if run_dir and run_dir.exists() and not run_dir.is_dir() and run_dir.suffix != ".flyrec":
         raise FlyorchError(f"{run_dir} is not a folder. Give --run-dir the folder that holds journal.jsonl.")
 
     from contextlib import ExitStack, closing

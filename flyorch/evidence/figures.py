@@ -14,10 +14,10 @@ from matplotlib.ticker import MaxNLocator
 from flyneural import decode_anatomy, decode_bins
 from flyneural.model import BIN_MILLISECONDS, CHOICE_THRESHOLD_HZ
 from flyorch.evidence.pilot import Pilot, Provenance
+from flyorch.evidence.raster import raster_groups
 from flyorch.instructions import Instruction
 from flyorch.journal.run import RunReader
 from flyorch.journal.wording import brain_label
-from flyorch.server.anatomy import raster_groups
 from flyorch.text import one_line
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
@@ -74,14 +74,14 @@ def _raster(axes: Axes, run: RunReader) -> str | None:
         return None
     groups = raster_groups(decode_anatomy(run.store.read(run.state.started.anatomy)))
     bins, top, middles = decode_bins(run.store.read(decided.window.spikes)), 0, []
-    for number, neurons in enumerate(group.neurons for group in groups):
+    for number, neurons in enumerate(groups.values()):
         steps, rows = np.nonzero([np.isin(neurons, spike_bin.neurons) for spike_bin in bins])
         times = (steps + 0.5) * BIN_MILLISECONDS
         axes.plot(times, top + rows, "s", markersize=1.6, color=PALETTE[number % len(PALETTE)])
         axes.axhline(top - 0.5, color="#dddddd", linewidth=0.6)
         middles.append(top + (len(neurons) - 1) / 2)
         top += len(neurons)
-    axes.set_yticks(middles, [group.name for group in groups], fontsize=9)
+    axes.set_yticks(middles, list(groups), fontsize=9)
     axes.set(xlim=(0, decided.window.milliseconds), ylim=(top, -1), xlabel="simulated time (ms)")
     return f"{top} fixed neurons by 10 ms bin: {decided.attempt}, turn {decided.turn}"
 

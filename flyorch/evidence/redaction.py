@@ -8,9 +8,9 @@ from contextlib import closing, suppress
 
 from flyorch.agents.events import Entry
 from flyorch.journal.run import RunReader
+from flyorch.masking import ORDINARY_NAMES, PATH, SECRET, USER, mask
 from flyorch.runner.details import Details, read_details
 from flyorch.runner.settings import Settings
-from flyorch.server.masking import ORDINARY_NAMES, PATH, SECRET, USER, mask
 from flyorch.tasks.files import File
 from flyorch.tasks.results import Results
 from flyorch.tasks.snapshot import Snapshot

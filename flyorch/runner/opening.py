@@ -11,6 +11,7 @@ from flyorch.agents.backends import create_backend
 from flyorch.journal.directory import RunDirectory
 from flyorch.journal.records import BackendInfo, BrainInfo, RunResumed, RunStarted, RunStopped, TaskInfo
 from flyorch.journal.run import RunReader, RunWriter
+from flyorch.masking import mask
 from flyorch.runner import stops
 from flyorch.runner.context import Context, Watcher, require_space
 from flyorch.runner.details import last_session, read_changes
@@ -20,7 +21,6 @@ from flyorch.runner.settings import ChangedSettings, Settings, new_settings, res
 from flyorch.runner.software import this_software
 from flyorch.runner.thinking import restore
 from flyorch.selectors.conditions import WITH_BRAIN, create_selector
-from flyorch.server.masking import mask
 from flyorch.tasks import discount
 from flyorch.tasks.discount import Discount, discount_snapshot
 from flyorch.tasks.exam.task import ExamTask, exam_snapshot

@@ -108,7 +108,7 @@ class Sending:
         details = Details(
             message=reply.verdict.message,
             session=reply.session,
-            session_ids=reply.session_ids,
+            session_ids=list(reply.session_ids),
             violations=found.violations[:LISTED_PATHS],
             undone_files=list(found.discarded)[:LISTED_PATHS],
         )

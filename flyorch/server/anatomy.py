@@ -4,58 +4,14 @@ import gzip
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from flyneural import Anatomy
 from flyneural.model import CHOICE_THRESHOLD_HZ
+from flyorch.evidence.raster import raster_groups
 from flyorch.server.views import AnatomyView, NamesView, RasterGroup
 from flyorch.text import one_line
 
-RASTER_ROWS = 96
-TYPES_A_STAGE = 4
 UNPLACED = 65535
-
-
-def raster_groups(cells: Anatomy) -> list[RasterGroup]:
-    """Neurons spread through the largest types of each stage from eye to readout. No spike has a say."""
-
-    def role(*names: str) -> NDArray[np.intp]:
-        return np.concatenate([cells.roles.get(name, np.zeros(0)) for name in names]).astype(np.intp)
-
-    def superclass(name: str) -> NDArray[np.intp]:
-        return cells.select(superclass=name) if name in cells.superclasses else np.zeros(0, np.intp)
-
-    stages = [
-        ("eye", role("eye"), 14),
-        ("lamina", role("tonic"), 14),
-        ("optic lobe", np.setdiff1d(superclass("ol_intrinsic"), role("tonic")), 14),
-        ("projection", superclass("visual_projection"), 14),
-        ("central", superclass("cb_intrinsic"), 12),
-        ("memory", role("reward", "punishment", "reward_outputs", "punishment_outputs"), 10),
-        ("descending", superclass("descending_neuron"), 14),
-    ]
-    readout = role("left", "right", "gate")[:4].tolist()
-    taken = list(readout)
-
-    def pick(pool: NDArray[np.intp], rows: int) -> list[int]:
-        pool = np.setdiff1d(pool, taken)
-        codes, sizes = np.unique(cells.type_codes[pool], return_counts=True)
-        # Smallest first, so that the larger ones make up for a type with too few cells.
-        largest = codes[np.argsort(sizes, kind="stable")[-TYPES_A_STAGE:]]
-        chosen: list[int] = []
-        for number, code in enumerate(largest):
-            members = pool[cells.type_codes[pool] == code]
-            share = min(len(members), (rows - len(chosen)) // (len(largest) - number))
-            chosen += [int(members[(2 * row + 1) * len(members) // (2 * share)]) for row in range(share)]
-        taken.extend(chosen)
-        return chosen
-
-    groups = [(name, pick(pool, rows)) for name, pool, rows in stages]
-    # A brain that lacks a stage still gets all its rows.
-    others = np.setdiff1d(np.arange(len(cells.ids)), taken)
-    others = others[:: max(1, len(others) // RASTER_ROWS)][: RASTER_ROWS - len(taken)]
-    groups += [("other", others.tolist()), ("readout", readout)]
-    return [RasterGroup(name=name, neurons=neurons) for name, neurons in groups if neurons]
 
 
 class AnatomyFiles:
@@ -70,7 +26,7 @@ class AnatomyFiles:
         view = AnatomyView(
             neurons=len(cells.ids),
             positioned=int(cells.placed.sum()),
-            raster=raster_groups(cells),
+            raster=[RasterGroup(name=name, neurons=rows) for name, rows in raster_groups(cells).items()],
             threshold_hz=CHOICE_THRESHOLD_HZ,
             **{role: cells.roles[role].tolist() for role in ("left", "right", "gate")},
         )

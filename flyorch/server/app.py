@@ -13,6 +13,7 @@ from starlette.types import ASGIApp
 from flyneural import BrainError
 from flyorch.errors import FlyorchError
 from flyorch.journal.directory import DEFAULT_HOME
+from flyorch.server.archives import Archives, archive_routes
 from flyorch.server.catalog import Catalog
 from flyorch.server.desk import Desk
 from flyorch.server.desk_routes import desk_routes
@@ -35,10 +36,17 @@ def explain(request: Request, error: Exception) -> Response:
 
 
 def create_app(
-    run_dir: Path | None = None, lab: Lab | None = None, desk: Desk | None = None, home: Path = DEFAULT_HOME
+    run_dir: Path | None = None,
+    lab: Lab | None = None,
+    desk: Desk | None = None,
+    home: Path = DEFAULT_HOME,
+    archives: Archives | None = None,
 ) -> ASGIApp:
     token = secrets.token_urlsafe(32)
-    catalog = Catalog(run_dir, home, lab)
+    archives = archives or Archives()
+    if run_dir:
+        archives.folder_of(run_dir)  # a bad archive is refused in the terminal, at once
+    catalog = Catalog(run_dir, home, lab, archives)
 
     def describe(request: Request) -> Response:
         if lab:
@@ -50,6 +58,7 @@ def create_app(
 
     routes = [
         *run_routes(catalog),
+        *archive_routes(archives),
         *page_routes(),
         Route("/api/server", describe),
         Route("/api/token", lambda request: reply(TokenView(token=token))),

@@ -1,5 +1,6 @@
 """The archives that a server has opened: those it was pointed at, and those dropped on its page."""
 
+import atexit
 import itertools
 import shutil
 import tempfile
@@ -7,7 +8,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO
 
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
 from flyorch.evidence.archive import unpack
+from flyorch.server.guards import ARCHIVE_PATH
+from flyorch.server.refusal import reply
+from flyorch.server.views import Listing
+from flyorch.text import one_line
 
 MOST_OPEN = 8
 
@@ -22,11 +32,14 @@ class Archives:
         """The title and folder of each, by its name in the catalog."""
 
     @cached_property
-    def _scratch(self) -> tempfile.TemporaryDirectory[str]:
-        return tempfile.TemporaryDirectory(prefix="flyorch-")
+    def _scratch(self) -> str:
+        folder = tempfile.mkdtemp(prefix="flyorch-")
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+        return folder
 
     def close(self) -> None:
-        self._scratch.cleanup()
+        """For a process that ends without running its exit handlers."""
+        shutil.rmtree(self._scratch, ignore_errors=True)
 
     def folder_of(self, path: Path) -> Path:
         """A run directory is its own."""
@@ -49,10 +62,22 @@ class Archives:
         return name
 
     def _unpack(self, file: IO[bytes], title: str) -> Path:
-        folder = Path(self._scratch.name, str(next(self._numbers)))
+        folder = Path(self._scratch, str(next(self._numbers)))
         try:
             unpack(file, title, folder)
         except BaseException:
             shutil.rmtree(folder, ignore_errors=True)
             raise
         return folder
+
+
+def archive_routes(archives: Archives) -> list[Route]:
+    async def drop(request: Request) -> Response:
+        title = one_line(request.query_params.get("name", ""), 80) or "The file"
+        with tempfile.TemporaryFile() as file:
+            async for chunk in request.stream():
+                file.write(chunk)
+            name = await run_in_threadpool(archives.drop, file, title)
+        return reply(Listing(name=name, title=title))
+
+    return [Route(ARCHIVE_PATH, drop, methods=["POST"])]

@@ -4,7 +4,9 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from flyorch.evidence.archive import SUFFIX
 from flyorch.journal.directory import JOURNAL, is_journal
+from flyorch.server.archives import Archives
 from flyorch.server.feed import Feed
 from flyorch.server.refusal import Refusal
 from flyorch.server.run_feed import RunFeed
@@ -18,8 +20,9 @@ MOST_IDLE_FEEDS = 4
 
 
 class Catalog:
-    def __init__(self, attached: Path | None, home: Path, lab: Feed | None) -> None:
+    def __init__(self, attached: Path | None, home: Path, lab: Feed | None, archives: Archives) -> None:
         self._attached, self._home, self._lab = attached, home, lab
+        self._archives = archives
         self._feeds: dict[Path, RunFeed] = {}
 
     @property
@@ -36,7 +39,11 @@ class Catalog:
         with suppress(OSError):
             for folder in self._home.iterdir():
                 with suppress(OSError):
-                    if _is_usable(folder.name) and not folder.is_symlink() and is_journal(folder / JOURNAL):
+                    if not _is_usable(folder.name) or folder.is_symlink():
+                        continue
+                    if folder.suffix == SUFFIX and folder.is_file():
+                        found.append((folder.stat().st_mtime, folder))
+                    elif is_journal(folder / JOURNAL):
                         found.append(((folder / JOURNAL).stat().st_mtime, folder))
         paths = {folder.name: folder for _, folder in sorted(found, reverse=True)[:MOST_LISTED]}
         attached = {name: self._attached} if (name := self.attached_name) and self._attached else {}
@@ -47,20 +54,21 @@ class Catalog:
         )
 
     def listings(self) -> list[Listing]:
-        return [
-            Listing(
-                name=name, title="Bundled recording" if name == BUNDLED else one_line(path.resolve().name)
-            )
-            for name, path in self._paths().items()
-        ]
+        titles = {name: path.resolve().name for name, path in self._paths().items()}
+        titles[BUNDLED] = "Bundled recording"
+        titles |= {name: title for name, (title, _) in self._archives.dropped.items()}
+        return [Listing(name=name, title=one_line(title)) for name, title in titles.items()]
 
     def feed(self, name: str) -> Feed:
         if name == LAB and self._lab:
             return self._lab
         known = {path.name: path for path in self._feeds if path.parent == self._home}
         path = self._attached if name == self.attached_name else known.get(name) or self._paths().get(name)
+        if name in self._archives.dropped:
+            path = self._archives.dropped[name][1]
         if path is None:
             raise Refusal(404, "There is no run of that name. Choose one from the list at /recording.")
+        path = self._archives.folder_of(path)
         feed = self._feeds.pop(path, None) or RunFeed(path)
         idle = [key for key, other in self._feeds.items() if not other.watchers]
         for key in idle[:-MOST_IDLE_FEEDS]:

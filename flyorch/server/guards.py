@@ -6,10 +6,12 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from flyorch.evidence import archive
 from flyorch.server.refusal import refuse
 
 LOOPBACK_NAMES = ("127.0.0.1", "localhost")
 MAX_BODY_BYTES = 64 * 1024
+ARCHIVE_PATH = "/api/archives"  # the one route that takes more
 TOKEN_HEADER = "x-flyorch-token"
 RESPONSE_HEADERS = {
     "content-security-policy": (
@@ -58,6 +60,7 @@ class Guards:
             return refuse(403, "This page is from an earlier launch of the server. Reload it.")
         if "transfer-encoding" in headers:
             return refuse(411, "A request must state its length. Send Content-Length.")
-        if int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
-            return refuse(413, f"A request may hold {MAX_BODY_BYTES:,} bytes at most. Send less.")
+        most = archive.MOST_BYTES if scope["path"] == ARCHIVE_PATH else MAX_BODY_BYTES
+        if int(headers.get("content-length", 0)) > most:
+            return refuse(413, f"A request may hold {most:,} bytes at most. Send less.")
         return None

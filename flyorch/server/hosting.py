@@ -6,6 +6,7 @@ import socket
 import sys
 import threading
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import uvicorn
@@ -46,19 +47,25 @@ def serve_until_stopped(app: ASGIApp, listener: socket.socket) -> int:
     return caught[0]
 
 
-def _end_with_parent() -> None:
+def _end_with_parent(last_acts: list[Callable[[], None]]) -> None:
     """The parent holds the other end of stdin, so this sees it go however it goes."""
     os.read(0, 1)
     time.sleep(LAST_WORDS_SECONDS)
-    os._exit(0)  # this server writes nothing, so it has nothing to finish
+    for act in last_acts:
+        act()
+    os._exit(0)
 
 
 def _serve_beside_run(run_dir: Path, descriptor: int) -> None:
     os.nice(10)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    last_acts: list[Callable[[], None]] = []
+    threading.Thread(target=_end_with_parent, args=[last_acts], daemon=True).start()
     from flyorch.server.app import create_app
+    from flyorch.server.archives import Archives
 
-    Server(create_app(run_dir)).run([socket.socket(fileno=descriptor)])
+    archives = Archives()
+    last_acts.append(archives.close)
+    Server(create_app(run_dir, archives=archives)).run([socket.socket(fileno=descriptor)])
 
 
 if __name__ == "__main__":

@@ -9,8 +9,8 @@ from flyorch.journal import records
 from flyorch.journal.budget import Measure, describe_amount
 from flyorch.journal.state import Attempt, RunState, Turn
 from flyorch.journal.wording import brain_label, describe_answer, describe_cost, describe_tokens
+from flyorch.masking import mask
 from flyorch.server import views
-from flyorch.server.masking import mask
 from flyorch.text import one_line
 
 PHASES: dict[type, views.Phase] = {

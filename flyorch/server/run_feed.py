@@ -15,9 +15,9 @@ from flyorch.journal.directory import LiveKind
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Turn
 from flyorch.journal.store import DamagedFile
+from flyorch.masking import mask
 from flyorch.server.anatomy import AnatomyFiles
 from flyorch.server.feed import Feed, missing
-from flyorch.server.masking import mask
 from flyorch.server.moments import Narrator
 from flyorch.server.paths import is_inside
 from flyorch.server.refusal import Refusal
@@ -99,7 +99,9 @@ class RunFeed(Feed):
         return path
 
     def _open(self, name: str, what: str) -> BinaryIO:
-        if not self._inside(self.path / name).is_file():
+        if self._reader.store.is_withheld(name):
+            raise Refusal(404, f"The {what} was withheld when this recording was published.")
+        if not self._inside(self._reader.store.path_of(name)).is_file():
             raise missing(what)
         try:
             return self._reader.store.open(name)

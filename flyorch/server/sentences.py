@@ -14,7 +14,7 @@ def sentence_of(run: RunReader, turn: Turn) -> str:
     name = turn.decided.instruction.label if turn.decided else ""
     try:
         if turn.reserved is None or not is_inside(
-            run.directory.path / turn.reserved.prompt, run.directory.path
+            run.store.path_of(turn.reserved.prompt), run.directory.path
         ):
             return name
         prompt = run.store.read(turn.reserved.prompt).decode(errors="replace")

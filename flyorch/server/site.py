@@ -11,18 +11,13 @@ from flyorch.server.guards import RESPONSE_HEADERS
 from flyorch.server.pages import static_files
 from flyorch.server.refusal import Refusal
 from flyorch.server.run_feed import RunFeed
-from flyorch.server.views import Address, LinesView, Moment, StatusView, View
+from flyorch.server.views import Address, LinesView, Moment, SiteView
 
 # A file host sends no policy of ours, and a page can state all of it but this.
 POLICY = RESPONSE_HEADERS["content-security-policy"].replace("; frame-ancestors 'none'", "")
 HEAD = f"""<html lang="en" data-exported>
   <head>
     <meta http-equiv="content-security-policy" content="{POLICY}" />"""
-
-
-class SiteView(View):
-    moments: list[Moment]
-    status: StatusView
 
 
 class ExportedFeed(RunFeed):

@@ -7,7 +7,7 @@ from typing import BinaryIO
 from pydantic import ValidationError
 
 from flyorch.agents.events import Entry
-from flyorch.server.masking import mask
+from flyorch.masking import mask
 from flyorch.server.views import Line
 from flyorch.text import clip, plain
 

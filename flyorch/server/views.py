@@ -167,6 +167,13 @@ class NamesView(View):
     type_of: list[int]
 
 
+class SiteView(View):
+    """A whole run, for a player that has no server."""
+
+    moments: list[Moment]
+    status: StatusView
+
+
 class Listing(View):
     name: str
     title: str

@@ -9,6 +9,7 @@ import "./styles/pages.css";
 import "./styles/overlay.css";
 import { render } from "preact";
 import { getJson, messageOf } from "./api/http";
+import { EXPORTED } from "./api/source";
 import type { ServerView } from "./api/types";
 import { observatory } from "./pages/observatory";
 import { overlay } from "./pages/overlay";
@@ -21,7 +22,9 @@ const open = pages.get(location.pathname.split("/").at(-1) ?? "") ?? workstation
 const root = document.getElementById("app") as HTMLElement;
 
 try {
-  const Page = await open(await getJson<ServerView>("api/server"));
+  const Page = await (EXPORTED
+    ? recording({ recordings: [] })
+    : open(await getJson<ServerView>("api/server")));
   render(<Page />, root);
 } catch (error) {
   render(<Notice tone="bad" text={messageOf(error)} />, root);

@@ -1,7 +1,7 @@
-// Where a run comes from. The player and the panels know only `Source`, so a folder of files or an
-// archive can stand in for the server.
-import { request } from "./http";
-import type { Moment, StatusView } from "./types";
+// Where a run comes from. The player and the panels know only `Source`, so a folder of files can
+// stand in for the server.
+import { getJson, Refusal, request } from "./http";
+import type { Moment, SiteView, StatusView } from "./types";
 
 export interface Listener {
   /** Moments come in order. One with index 0 means that the run starts over. */
@@ -53,5 +53,30 @@ export class ServerSource implements Source {
       clearTimeout(retry);
       stream.close();
     };
+  }
+}
+
+/** Whether this page is part of an exported report, with one run and no server. */
+export const EXPORTED = document.documentElement.hasAttribute("data-exported");
+
+export class FolderSource implements Source {
+  async read(address: string, signal?: AbortSignal): Promise<Response> {
+    // Every list is whole and already masked, so a query has nothing to ask for.
+    const response = await fetch(`run/${address.split("?")[0]}.bin`, { signal });
+    if (response.status >= 500) throw new Error(`The host answered ${response.status}. Reload the page.`);
+    if (!response.ok) throw new Refusal("This part was not published with the recording.");
+    return response;
+  }
+
+  follow(listener: Listener): () => void {
+    getJson<SiteView>("run/moments.json").then(
+      ({ moments, status }) => {
+        for (const moment of moments) listener.moment(moment);
+        listener.status(status);
+      },
+      () =>
+        listener.status({ status: "damaged", message: "The recording's files are missing from this host." }),
+    );
+    return () => {};
   }
 }

@@ -228,6 +228,16 @@ export interface ServerView {
   agent: string | null;
 }
 /**
+ * A whole run, for a player that has no server.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "SiteView".
+ */
+export interface SiteView {
+  moments: Moment[];
+  status: StatusView;
+}
+/**
  * Sent when a watcher has every moment so far, and again whenever it changes.
  *
  * This interface was referenced by `Api`'s JSON-Schema

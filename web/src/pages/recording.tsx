@@ -1,8 +1,9 @@
 import { effect, untracked } from "@preact/signals";
-import { ServerSource } from "../api/source";
+import { EXPORTED, FolderSource, ServerSource } from "../api/source";
 import type { ServerView } from "../api/types";
 import { Board } from "../panels/board";
 import { DeskScene } from "../panels/desk";
+import { Opener, OpenerNotice } from "../panels/opener";
 import { Labels, RunNotice, RunStatus, Steps } from "../panels/status";
 import { seekToLink, Transport } from "../panels/transport";
 import { Clip } from "../playback/clip";
@@ -14,17 +15,19 @@ import { KeySounds } from "../typing/sounds";
 import { Notice } from "../ui/parts";
 import { Shell } from "../ui/shell";
 
-export async function recording({ recordings }: ServerView) {
+export async function recording({ recordings }: Pick<ServerView, "recordings">) {
   const [rig, sounds] = await Promise.all([loadRig(), KeySounds.load()]);
   const wanted = new URLSearchParams(location.search).get("run");
   const found = recordings.find(({ name }) => name === wanted);
   const name = (found ?? recordings[0])?.name ?? "";
-  const mistaken = wanted !== null && !found;
+  const mistaken = wanted !== null && !found && !EXPORTED;
   // So that a copied link still names this run once there are newer ones.
-  history.replaceState(null, "", `?${new URLSearchParams({ run: name })}${mistaken ? "" : location.hash}`);
+  if (!EXPORTED)
+    history.replaceState(null, "", `?${new URLSearchParams({ run: name })}${mistaken ? "" : location.hash}`);
 
   // The desk's monitor ends up in clips, so it shows masked text.
-  const player = new Player(new ServerSource(name), { live: false, rig, sounds, masked: true });
+  const source = EXPORTED ? new FolderSource() : new ServerSource(name);
+  const player = new Player(source, { live: false, rig, sounds, masked: true });
   const show = new Show(player);
   const clip = new Clip(show, sounds);
   let begun = false;
@@ -42,24 +45,28 @@ export async function recording({ recordings }: ServerView) {
           <Steps show={show} />
           <div class="row push">
             <RunStatus player={player} />
-            <select
-              aria-label="Recording"
-              value={name}
-              onChange={(event) =>
-                location.assign(`?${new URLSearchParams({ run: event.currentTarget.value })}`)
-              }
-            >
-              {recordings.map(({ name, title }) => (
-                <option key={name} value={name}>
-                  {title}
-                </option>
-              ))}
-            </select>
+            {!EXPORTED && <Opener />}
+            {!EXPORTED && (
+              <select
+                aria-label="Recording"
+                value={name}
+                onChange={(event) =>
+                  location.assign(`?${new URLSearchParams({ run: event.currentTarget.value })}`)
+                }
+              >
+                {recordings.map(({ name, title }) => (
+                  <option key={name} value={name}>
+                    {title}
+                  </option>
+                ))}
+              </select>
+            )}
           </div>
         </div>
         {mistaken && (
           <Notice tone="caution" text={`There is no run called ${wanted} here, so another one is shown.`} />
         )}
+        <OpenerNotice />
         <RunNotice player={player} />
         <Board show={show} layout="recording" onCloud={(cloud) => Object.assign(clip, { cloud })}>
           <DeskScene

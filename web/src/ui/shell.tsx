@@ -1,7 +1,9 @@
 import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
+import { EXPORTED } from "../api/source";
 
 const PAGES = { Workstation: "./", Observatory: "observatory", Recording: "recording" };
+const LINKS = EXPORTED ? { Report: "../index.html", Recording: "index.html" } : PAGES;
 
 interface Props {
   page: keyof typeof PAGES;
@@ -21,7 +23,7 @@ export function Shell({ page, labels, children }: Props) {
           flyorch
         </h1>
         <nav aria-label="Pages">
-          {Object.entries(PAGES).map(([name, address]) => (
+          {Object.entries(LINKS).map(([name, address]) => (
             <a key={name} href={address} aria-current={name === page ? "page" : undefined}>
               {name}
             </a>

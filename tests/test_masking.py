@@ -1,7 +1,7 @@
 import pytest
 
-from flyorch.server import masking
-from flyorch.server.masking import mask
+from flyorch import masking
+from flyorch.masking import mask
 
 
 @pytest.mark.parametrize(
