@@ -57,7 +57,8 @@ class Redactor:
         """Line by line, so that a patch still fits its file. `prefix` characters of each line are kept."""
         lines = content.decode(errors="surrogateescape").split("\n")
         bodies = "\n".join(line[prefix:] for line in lines)
-        bodies = _KEY_BLOCK.sub(lambda block: re.sub(r"[^\r\n]+", SECRET, block[0]), bodies)
+        # The quotes or comment signs around a key's lines stay, so that the code still parses.
+        bodies = _KEY_BLOCK.sub(lambda block: re.sub(r"[A-Za-z0-9+/=]{3,}", SECRET, block[0]), bodies)
         masked = (
             line if line in ("--- /dev/null", "+++ /dev/null") else line[:prefix] + self.text(body)
             for line, body in zip(lines, bodies.split("\n"), strict=True)

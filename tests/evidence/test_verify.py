@@ -135,10 +135,10 @@ def test_a_changed_file_is_corrupt_and_is_named(pilot, verify, pattern):
 
 
 def test_a_missing_file_or_a_lost_end_is_corrupt(flyorch, pilot, verify):
-    rewrite_journal(pilot, flyorch.records()[:10])
-    assert "ends before call 2" in verify()["problem"]
     next(pilot.glob("public/*.anatomy")).unlink()
     assert "anatomy is missing" in verify()["problem"]
+    rewrite_journal(pilot, flyorch.records()[:10])
+    assert "ends before call 2" in verify()["problem"]
 
 
 def test_a_run_with_crashes_failures_and_an_extension_replays_and_no_agent_is_called(

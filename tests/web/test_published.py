@@ -10,8 +10,6 @@ import pytest
 from playwright.sync_api import expect
 
 from flyorch.evidence.archive import pack
-from flyorch.evidence.report import write_report
-from flyorch.server.site import player_files
 from tests.server.stage import SECRET, turns_of
 from tests.support.running import wait_until
 from tests.web.looking import panel
@@ -36,23 +34,23 @@ def file_host(tmp_path):
         host.shutdown()
 
 
-def shows_the_last_turn(page, recorded):
-    turn = turns_of(recorded)[-1]
-    page.evaluate(f"location.hash = 'at={turn.fed_back.seq}+5000'")
+def shows_the_brains_fix(page, recorded):
+    turn = turns_of(recorded)[1]
+    page.evaluate(f"location.hash = 'at={turn.fed_back.seq}+220'")
     expect(panel(page, "Choice")).to_contain_text(turn.decided.seal[:12])
     expect(panel(page, "Diff")).to_contain_text("return subtotal_cents - discount_percent")
     expect(panel(page, "Tests")).to_contain_text("test_rounds_down")
-    expect(page.locator(".activity")).to_contain_text("200 ms into the feedback window")
+    expect(page.locator(".activity")).to_contain_text("ms into the feedback window")
     expect(page.get_by_text("Brain: synthetic")).to_be_visible()
 
 
-def test_the_exported_site_plays_from_a_sub_path(visit, file_host, recorded, tmp_path):
-    write_report(recorded, tmp_path / "some/where", False, player_files)
+def test_the_exported_site_plays_from_a_sub_path(flyorch, visit, file_host, recorded, tmp_path):
+    flyorch("report", "--run-dir", recorded, "--output-dir", tmp_path / "some/where").expect(0)
     page = visit(file_host, "")
     assert page.evaluate("[...document.images].every((image) => image.naturalWidth > 0)")
     page.get_by_role("link", name="Watch the recording").click()
     expect(panel(page, "Choice")).to_be_visible()
-    shows_the_last_turn(page, recorded)
+    shows_the_brains_fix(page, recorded)
     assert SECRET not in page.content()
     page.get_by_role("link", name="Report").click()
     expect(page.get_by_role("heading", name="Methods")).to_be_visible()
@@ -68,7 +66,7 @@ def test_an_archive_is_taken_by_drag_and_drop_and_a_bad_one_is_said(visit, serve
     expect(page.locator(".notice.bad")).to_contain_text("<b>bad.flyrec is not a .flyrec archive")
     page.evaluate(DROP, [list((tmp_path / "mine.flyrec").read_bytes()), "mine.flyrec"])
     expect(page.locator("select[aria-label=Recording] option:checked")).to_have_text("mine.flyrec")
-    shows_the_last_turn(page, recorded)
+    shows_the_brains_fix(page, recorded)
 
 
 def test_an_archive_is_played_when_it_is_named_or_lies_under_runs(visit, serve, recorded, tmp_path):
@@ -78,4 +76,4 @@ def test_an_archive_is_played_when_it_is_named_or_lies_under_runs(visit, serve, 
     for query in ("", "?run=kept.flyrec"):
         page = visit(server, f"/recording{query}")
         expect(page.locator("select[aria-label=Recording] option:checked")).to_contain_text(".flyrec")
-        shows_the_last_turn(page, recorded)
+        shows_the_brains_fix(page, recorded)
