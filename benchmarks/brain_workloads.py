@@ -39,10 +39,10 @@ def prepared(work, scale):
 
 
 def storm_drive(brain):
-    """A steady drive of 0 to 5.02 mV on every neuron, which on the white frame sets the whole brain off."""
+    """A steady drive of 0 to 5.5 mV on every neuron, which on the white frame sets the whole brain off."""
     import numpy as np
 
-    return np.random.default_rng(0).uniform(0, 5.02, brain.info.neurons)
+    return np.random.default_rng(0).uniform(0, 5.5, brain.info.neurons)
 
 
 def timed_window(simulation, brightness, drive=None):

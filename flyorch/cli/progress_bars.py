@@ -8,6 +8,9 @@ import rich.progress
 from flyneural.connectome.progress import Progress
 from flyorch.cli import output
 
+BAR_WIDTH = 20
+BESIDE_STAGE = BAR_WIDTH + 15  # the bar, the percentage and the time
+
 
 class Bars(Progress):
     def __init__(self, display: rich.progress.Progress) -> None:
@@ -16,7 +19,9 @@ class Bars(Progress):
 
     def update(self, stage: str, done: int, total: int) -> None:
         if stage not in self.tasks:
-            self.tasks[stage] = self.display.add_task(stage, total=total)
+            room = max(10, output.progress.width - BESIDE_STAGE)
+            shown = stage if len(stage) <= room else f"{stage[: room - 3]}..."
+            self.tasks[stage] = self.display.add_task(shown, total=total)
             if not output.progress.is_terminal:
                 output.progress.print(f"{stage}...")
         self.display.update(self.tasks[stage], completed=done)
@@ -29,7 +34,7 @@ class Bars(Progress):
 def progress_bars() -> Iterator[Progress]:
     """Bars on a terminal, and a line for each stage elsewhere."""
     display = rich.progress.Progress(
-        rich.progress.BarColumn(24),
+        rich.progress.BarColumn(BAR_WIDTH),
         rich.progress.TaskProgressColumn(),
         rich.progress.TimeRemainingColumn(elapsed_when_finished=True),
         rich.progress.TextColumn("{task.description}", markup=False),

@@ -116,13 +116,22 @@ def bits_set(builder: Any, bits: Any) -> Any:
     return builder.ctpop(bits)
 
 
-@operation(types.void, ARRAY, types.int64)
-def prefetch(builder: Any, array: Any, index: Any) -> None:
-    """Asks for an item's cache line. The index may lie outside the array."""
+def ask_for_line(builder: Any, array: Any, index: Any, writing: bool) -> None:
     address = builder.bitcast(builder.gep(array, [index]), cgutils.voidptr_t)
     kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, INT32, INT32, INT32])
     function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-    builder.call(function, [address, INT32(0), INT32(3), INT32(1)])
+    builder.call(function, [address, INT32(int(writing)), INT32(3), INT32(1)])
+
+
+@operation(types.void, ARRAY, types.int64)
+def prefetch(builder: Any, array: Any, index: Any) -> None:
+    """Asks for an item's cache line. The index may lie outside the array."""
+    ask_for_line(builder, array, index, writing=False)
+
+
+@operation(types.void, ARRAY, types.int64)
+def prefetch_to_write(builder: Any, array: Any, index: Any) -> None:
+    ask_for_line(builder, array, index, writing=True)
 
 
 @operation(types.int64, ARRAY, types.int64)

@@ -33,3 +33,9 @@ def kernel(function: Function) -> Function:
         return cast(Function, numba.njit(function, cache=True, **OPTIONS))
     except RuntimeError:  # neither the package's folder nor the user's cache is writable
         return cast(Function, numba.njit(function, **OPTIONS))
+
+
+def specialised(function: Function, *arguments: Any) -> Function:
+    """A kernel's machine code for arguments of exactly these types, which it no longer checks."""
+    dispatcher: Any = function
+    return cast(Function, dispatcher.compile(tuple(map(numba.typeof, arguments))))

@@ -10,7 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flyneural.engine.eye import look
-from flyneural.engine.intrinsics import load_acquire, sleep_microseconds, store_release, yield_processor
+from flyneural.engine.intrinsics import (
+    load_acquire,
+    prefetch,
+    prefetch_to_write,
+    sleep_microseconds,
+    store_release,
+    yield_processor,
+)
 from flyneural.engine.jit import helper, kernel
 from flyneural.engine.memory import Memory, learn
 from flyneural.engine.modes import FAST_INPUT, NEVER, SLEEP_SLOW, SLOW_INPUT
@@ -32,6 +39,9 @@ from flyneural.model import BIN_STEPS, DELAY_STEPS
 
 # A thread's progress is TICKS * bin + 1 when it begins, + 2 + step after a step, + TICKS when it is done.
 TICKS = BIN_STEPS + 2
+# Cache lines pass slowly between cores, so progress is reported sparingly and the logs are asked for early.
+REPORT_STEPS = 3
+LOG_LINES = 8
 DISMISSED = 1 << 62
 SPINS, YIELDS = 2_000, 2_000
 
@@ -111,7 +121,11 @@ def step_through_bin(
         recover(state, awake, log[starts[step] : starts[step + 1]], step)
         found = find_hits(state, awake, hits, step)
         starts[HISTORY + step + 1] = fire(state, hits[:found], log, starts[HISTORY + step], step)
-        store_release(team.progress, thread * LINE, tick + 2 + step)
+        if step % REPORT_STEPS == 0:
+            store_release(team.progress, thread * LINE, tick + 2 + step)
+        prefetch_to_write(starts, HISTORY + step + 12)
+        for line in range(1, LOG_LINES):
+            prefetch_to_write(log, starts[HISTORY + step + 1] + 16 * line)
 
         if step >= DELAY_STEPS and slowest < tick + 2 + step - DELAY_STEPS:
             slowest = wait_for_all(team, tick + 2 + step - DELAY_STEPS)
@@ -119,6 +133,9 @@ def step_through_bin(
         arriving = HISTORY + step - DELAY_STEPS
         for owner in range(len(team.log)):
             first, last = team.starts[owner, arriving], team.starts[owner, arriving + 1]
+            prefetch(team.starts[owner], arriving + 8)
+            for line in range(1, LOG_LINES):
+                prefetch(team.log[owner], last + 16 * line)
             deliver(wiring, state.modes, awake, spans, team.log[owner], first, last, low, high, scales)
         kick(poisson, state.modes, awake, thread, step, number * BIN_STEPS)
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from flyneural import model
 from flyneural.brain import Brain
 from flyneural.engine.eye import light_on_receptors
+from flyneural.engine.jit import specialised
 from flyneural.engine.loop import DISMISSED, Stimulus, advance
 from flyneural.engine.memory import new_memory
 from flyneural.engine.modes import DRIVE, THRESHOLD, TIRED, TIRED_DECAY
@@ -36,6 +37,7 @@ class Machine:
         self.currents: NDArray[np.void] = np.zeros(0, CURRENT)  # both by place, one entry at most for each
         self.events: NDArray[np.void] = np.zeros(0, EVENTS)
         self.bins_run = 0
+        self.advance: Callable[..., int] | None = None
 
     def reset(self, keep_memory: bool) -> None:
         rest(self.state)
@@ -86,9 +88,10 @@ class Machine:
         places, keys, quiet, kicks = (self.events[name].copy() for name in ("place", "key", "quiet", "kick"))
         due = np.full((threads, model.BIN_STEPS + LINE), -1, np.int64)
         poisson = Poisson(places, keys, quiet, kicks, due, np.empty(len(places), np.int64))
-        work = partial(
-            advance, self.wiring, self.state, self.team, stimulus, poisson, self.tally, self.memory, learning
-        )
+        parts = (self.wiring, self.state, self.team, stimulus, poisson, self.tally, self.memory, learning)
+        # The types never change, and finding them out for each bin would keep the other threads waiting.
+        self.advance = self.advance or specialised(advance, *parts, 0, 0)
+        work = partial(self.advance, *parts)
 
         def run_bin() -> bytes:
             length = work(0, self.bins_run)
