@@ -9,4 +9,4 @@ class NewerFormat(FlyorchError):
     """A stored file that is not damaged, only written by a later release."""
 
     def __init__(self, place: object, found: object, known: int) -> None:
-        super().__init__(f"{place} has format {found!r}, and this flyorch reads format {known}. Upgrade flyorch.")
+        super().__init__(f"{place} has format {found!r}, and this flyorch reads {known}. Upgrade flyorch.")

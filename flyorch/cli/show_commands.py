@@ -8,6 +8,7 @@ import typer
 
 from flyorch.cli.options import DataDir
 from flyorch.cli.output import progress, results
+from flyorch.cli.run_options import latest_run
 from flyorch.errors import FlyorchError
 
 MOST_SOUND_CHARACTERS = 30_000  # an hour of typing
@@ -86,9 +87,9 @@ def watch(
     sound: Annotated[bool, typer.Option("--sound", help="Type each instruction aloud.")] = False,
 ) -> None:
     """Follow a run in the terminal until it stops."""
-    from flyorch.cli.watching import newest_run, watch_run
+    from flyorch.cli.watching import watch_run
 
-    watch_run(run_dir or newest_run(), sound)
+    watch_run(latest_run(run_dir), sound)
 
 
 def sound(

@@ -11,7 +11,6 @@ from flyorch.cli.output import progress, results
 from flyorch.errors import FlyorchError
 from flyorch.journal import records
 from flyorch.journal.chain import has_writer
-from flyorch.journal.directory import DEFAULT_HOME, JOURNAL, is_journal
 from flyorch.journal.run import RunReader
 from flyorch.journal.wording import brain_label, describe_answer
 from flyorch.runner.details import read_transcript
@@ -31,13 +30,6 @@ class Said:
     text: str
     style: str = ""
     typed: bool = False
-
-
-def newest_run() -> Path:
-    journals = [path for path in DEFAULT_HOME.glob(f"*/{JOURNAL}") if is_journal(path)]
-    if not journals:
-        raise FlyorchError("There is no run under runs/. Give --run-dir, or start one with `flyorch demo`.")
-    return max(journals, key=lambda path: path.stat().st_mtime).parent
 
 
 def _messages(run: RunReader, answered: records.Answered) -> list[str]:

@@ -138,7 +138,10 @@ def _open(
             software=this_software(),
             brain=_brain_info(brain),
             backend=_public(backend_info),
-            task=TaskInfo(name=mask(settings.task_name), built_in=settings.task is None),
+            task=TaskInfo(
+                name=mask(settings.task.name) if settings.task else settings.task_name,
+                built_in=settings.task is None,
+            ),
             conditions=settings.conditions,
             repeats=settings.repeats,
             plan=settings.plan(),
