@@ -19,17 +19,32 @@ _SHAPES = re.compile(
     r"|\b(?:AKIA|ASIA|AIza)[\w-]{12,}"
     r"|\beyJ[\w-]{8,500}\.[\w.-]+"
     r"|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b"
+    r"|\b(?=[a-z0-9+/]{0,63}[A-Z])(?=[A-Z0-9+/]{0,63}[a-z])[A-Za-z0-9+/]{64,}"  # a line of a key's body
     r"|(?<=://)[^\s/@]{1,200}(?=@)"
 )
-_ASSIGNED = re.compile(
-    rf"""(?i)((?:{_SECRET_WORD}|_key)["']?[ \t]{{0,8}}[=:][ \t]{{0,8}}(?:bearer |basic )?|\bbearer )"""
-    r"""("[^"\n]*"|'[^'\n]*'|[^\s,;]+)"""
+_SECRET_NAME = rf"(?:{_SECRET_WORD}(?:[_-]\w{{1,30}})?|_key|_pass|_pwd)"
+_BECOMES = (
+    r"""\\?["']?\]?(?::[ ]?[\w.\[\]| ]{1,40}(?= =))?"""  # the name's closing quote, and a type annotation
+    r"[ \t]{0,40}(?:=>|:=|=(?!=)|:)[ \t]{0,40}(?:(?:bearer|basic|token|digest) )?"
 )
+# A constant, a call or a subscript is code, and a secret is neither.
+_NOT_CODE = r"(?!(?:none|null|true|false|\d{1,3})\b|[\w.]{1,60}[(\[]|[=>(\[{])"
+_VALUE = rf"""\\"[^"\n]*"|"[^"\n]*"|'[^'\n]*'|{_NOT_CODE}[^\s,;]*[^\s,;)\]}}]"""
+_ASSIGNED = re.compile(
+    rf"(?i)((?>{_SECRET_NAME}{_BECOMES})|--[\w-]{{0,30}}{_SECRET_WORD} |\bbearer )({_VALUE})"
+)
+
 _NAME = r"""[^\s/\\"'`:,;()<>\[\]]+"""
+# After a bracket or a glob's star, a slash divides, unless a usual top folder follows.
+_ROOT = r"(?=/(?:home|Users|root|srv|opt|var|mnt|media|tmp|private|Volumes)/)"
+_PATH_START = (
+    r"file://|~\w*|(?<![\w./\])*}<])(?<!#!)(?!/[/=\d])"
+    rf"|(?:(?<=[\])])|(?<=///)|(?<=#!)|(?<=-[IL])|(?<=\\[nt])){_ROOT}"
+)
 # A folder's name may have spaces in it, as long as another slash follows.
 _PATHS = re.compile(
-    rf"(?:file://|~\w*|(?<![\w./\]<])(?!//))(?:/{_NAME}(?: {_NAME}){{0,2}}(?=/))*/{_NAME}/?"
-    rf"|\b[A-Za-z]:(?:\\{_NAME}(?: {_NAME}){{0,2}}(?=\\))*\\{_NAME}"
+    rf"(?:{_PATH_START})(?:/{_NAME}(?: {_NAME}){{0,2}}(?=/))*/{_NAME}/?"
+    rf"|\b[A-Za-z]:(?:\\{{1,2}}{_NAME}(?: {_NAME}){{0,2}}(?=\\))*\\{{1,2}}{_NAME}"
 )
 
 
@@ -54,7 +69,10 @@ def mask(text: str) -> str:
     home = Path.home()
     if home.name:
         text = re.sub(rf"(?<![\w.]){re.escape(str(home))}\b", "/home/someone", text)
-    text = _PATHS.sub(_hide_path, text)
-    if len(home.name) > 2 and home.name not in ORDINARY_NAMES:
-        text = re.sub(rf"\b{re.escape(home.name)}\b", USER, text)
-    return text
+    return mask_user(_PATHS.sub(_hide_path, text), home.name)
+
+
+def mask_user(text: str, user: str) -> str:
+    if len(user) <= 2 or user in ORDINARY_NAMES:
+        return text
+    return re.sub(rf"\b{re.escape(user)}\b(?!\()", USER, text)  # max(a, b) is no one's name

@@ -1,5 +1,6 @@
 """A `.flyrec` archive: the published form of a run, in one zip file."""
 
+import errno
 import re
 import stat
 import struct
@@ -57,6 +58,10 @@ def unpack(file: IO[bytes], name: str, folder: Path) -> None:
             archive.extractall(folder)  # it reads no more of a member than the size that was checked
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError) as error:
         raise BadArchive(name, f"is damaged ({one_line(str(error))})") from None
+    except OSError as error:
+        if error.errno != errno.EINVAL:
+            raise
+        raise BadArchive(name, "is damaged (it points outside itself)") from None
 
 
 @contextmanager

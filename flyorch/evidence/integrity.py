@@ -11,6 +11,8 @@ from flyorch.journal.store import CHECKPOINTS, DamagedFile
 def check_integrity(run: RunReader) -> Counter[str]:
     """Counts the files that are `whole`, `redacted` and `withheld`, or raises with what is damaged."""
     names = dict.fromkeys(name for record in run.records() for name in files_named_by(record))
+    if not run.exists and (run.store.manifest or run.directory.send_marker(1).exists()):
+        raise DamagedJournal(run.directory.journal, 1, "the journal is empty or missing")
     _check_end(run)
     counts = Counter[str]()
     for name in names:

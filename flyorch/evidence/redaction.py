@@ -5,18 +5,20 @@ import os
 import re
 from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
+from urllib.parse import urlsplit
 
 from flyorch.agents.events import Entry
 from flyorch.journal.run import RunReader
-from flyorch.masking import ORDINARY_NAMES, PATH, SECRET, USER, mask
+from flyorch.masking import PATH, SECRET, mask, mask_user
 from flyorch.runner.details import Details, read_details
 from flyorch.runner.settings import Settings
 from flyorch.tasks.files import File
 from flyorch.tasks.results import Results
 from flyorch.tasks.snapshot import Snapshot
-from flyorch.tasks.taskfile import WORKSPACE, TaskFile
+from flyorch.tasks.taskfile import TaskFile
 
 SHORTEST_MASKED = 6  # the local agent calls its session "local"
+_SECRET_FILE = re.compile(r"(^|/)(\.env[^/]*|\.netrc|\.npmrc|\.pypirc|[^/]*\.(env|pem|key))$")
 _KEY_BLOCK = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*PRIVATE KEY-----|\Z)", re.S)
 
 
@@ -50,7 +52,7 @@ class Redactor:
         text = mask(text)
         # Names go last, since one masked inside a path would hide the path's shape.
         for user in self._users:
-            text = re.sub(rf"\b{re.escape(user)}\b", USER, text)
+            text = mask_user(text, user)
         return text
 
     def _code(self, content: bytes, prefix: int = 0) -> bytes:
@@ -74,12 +76,13 @@ class Redactor:
 
     def _details(self, name: str) -> bytes:
         details = self._store.read_model(name, Details)
-        violations, undone = (
-            list(map(self.text, paths)) if self._with_source else []
-            for paths in (details.violations, details.undone_files)
-        )
+        if not self._with_source:  # an error can quote the code too
+            details = Details(message="", session=None, violations=[], undone_files=[])
         masked = Details(
-            message=self.text(details.message), session=None, violations=violations, undone_files=undone
+            message=self.text(details.message),
+            session=None,
+            violations=list(map(self.text, details.violations)),
+            undone_files=list(map(self.text, details.undone_files)),
         )
         return masked.model_dump_json().encode()
 
@@ -104,9 +107,9 @@ class Redactor:
         return None if b"\nGIT binary patch\n" in patch else self._code(patch, prefix=1)
 
     def _snapshot(self, name: str) -> bytes:
-        """Binary files are left out, because nothing can be masked in them."""
+        """Leaves out binary files, in which nothing can be masked, and files made for secrets."""
         with closing(Snapshot(self._store.open(name))) as snapshot:
-            files = ((path, snapshot.get(path)) for path in snapshot.paths)
+            files = ((path, snapshot.get(path)) for path in snapshot.paths if not _SECRET_FILE.search(path))
             texts = ((path, file) for path, file in files if file and b"\0" not in file.content)
             masked = ((self.text(path), File(self._code(file.content), file.kind)) for path, file in texts)
             with closing(Snapshot.of_files(masked)) as published:
@@ -123,16 +126,12 @@ class Redactor:
         )
 
     def _task(self, task: TaskFile) -> TaskFile:
-        def command(text: str) -> str:
-            # What follows the placeholder is no absolute path, and must not look like one.
-            return self.text(text.replace(WORKSPACE, "_workspace_")).replace("_workspace_", WORKSPACE)
-
         return TaskFile(
             name=self.text(task.name)[:80],
             editable=list(map(self.text, task.editable)),
-            test=command(task.test),
-            setup=command(task.setup),
-            env={name: command(f"{name}={value}").partition("=")[2] for name, value in task.env.items()},
+            test=self.text(task.test),
+            setup=self.text(task.setup),
+            env={name: self.text(f"{name}={value}").partition("=")[2] for name, value in task.env.items()},
             timeout=task.timeout,
         )
 
@@ -150,7 +149,9 @@ def _known_private_words(run: RunReader) -> dict[str, str]:
         settings = store.read_model(state.started.settings, Settings)
         places = (settings.data_dir, settings.task and settings.task.workspace)
         words |= {str(place): PATH for place in places if place}
-        secrets = (settings.base_url, os.environ.get(settings.api_key_env or ""))
+        server = urlsplit(settings.base_url or "")
+        host = None if server.hostname in ("localhost", "127.0.0.1") else server.hostname
+        secrets = (settings.base_url, server.netloc, host, os.environ.get(settings.api_key_env or ""))
         words |= {secret: SECRET for secret in secrets if secret}
     return {word: stand_in for word, stand_in in words.items() if len(word) >= SHORTEST_MASKED}
 
@@ -160,4 +161,4 @@ def _user_names(paths: Iterable[str]) -> list[str]:
     users = set(re.findall(r"/(?:home|Users)/([^/\n]+)", "\n".join(paths)))
     with suppress(KeyError, OSError):
         users.add(getpass.getuser())
-    return sorted(user for user in users if len(user) > 2 and user not in ORDINARY_NAMES)
+    return sorted(users)

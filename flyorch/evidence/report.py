@@ -1,5 +1,7 @@
 """Writes a run's report."""
 
+import json
+import os
 import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -15,10 +17,10 @@ from flyorch.evidence.schemas import schema_files
 from flyorch.evidence.spreadsheet import turns_csv
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import RunStatus
-from flyorch.tasks.files import remove
+from flyorch.tasks.files import checked_path
 from flyorch.text import some_of
 
-FOLDERS = ("figures", "frames", "player", "schemas")
+INDEX = "files.json"
 
 Player = Callable[[Path], Iterable[tuple[str, bytes]]]
 """Gives the files of a static player for the published run in a folder."""
@@ -34,7 +36,9 @@ def write_report(run_dir: Path, output_dir: Path, with_source: bool, player: Pla
             files = _report_files(RunReader(published).catch_up(), status)
             files |= {f"player/{name}": content for name, content in player(published)}
         files[ARCHIVE] = archive.read_bytes()
-    _make_room(output_dir, {name.partition("/")[0] for name in files})
+    # Written first, so that an export that is cut short can still be replaced.
+    files = {INDEX: json.dumps({"flyorch_report": sorted(files)}, indent=1).encode() + b"\n", **files}
+    _make_room(output_dir, list(files))
     for name, content in files.items():
         (output_dir / name).parent.mkdir(parents=True, exist_ok=True)
         (output_dir / name).write_bytes(content)
@@ -58,10 +62,13 @@ def _report_files(run: RunReader, status: RunStatus) -> dict[str, bytes]:
     }
 
 
-def _make_room(output_dir: Path, names: set[str]) -> None:
-    """An earlier report goes whole, since it may hold source that this one withholds. Nothing else does."""
-    if (output_dir / "pilot.json").is_file():
-        for folder in FOLDERS:
-            remove(output_dir / folder)
-    elif taken := sorted(name for name in names if (output_dir / name).exists()):
+def _make_room(output_dir: Path, names: list[str]) -> None:
+    """Only an earlier report's files go, since they may hold source that this one withholds."""
+    try:
+        earlier = {INDEX, *map(checked_path, json.loads((output_dir / INDEX).read_bytes())["flyorch_report"])}
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        earlier = set()
+    if taken := [name for name in names if name not in earlier and os.path.lexists(output_dir / name)]:
         raise FlyorchError(f"{output_dir} has its own {some_of(taken)}. Give --output-dir a new folder.")
+    for name in sorted(earlier - {INDEX}):
+        (output_dir / name).unlink(missing_ok=True)

@@ -14,9 +14,11 @@ from flyorch.evidence.rescoring import rescore
 from flyorch.journal.chain import DamagedJournal
 from flyorch.journal.records import BrainInfo
 from flyorch.journal.run import RunReader
+from flyorch.journal.state import RunState
 from flyorch.journal.store import DamagedFile
 from flyorch.journal.wording import brain_label
-from flyorch.selectors.conditions import CONDITIONS
+from flyorch.runner.opening import brain_info
+from flyorch.selectors.conditions import CONDITIONS, WITH_BRAIN
 from flyorch.tasks import discount
 from flyorch.text import counted, some_of
 
@@ -49,6 +51,8 @@ def _verify(
         skipped.append(
             f"private files: {files['withheld']} withheld and {files['redacted']} redacted by the archive"
         )
+    if not run.state.ended:
+        skipped.append("whatever comes after the last record: the run had not ended")
     if run.chain.unfinished:
         skipped.append("an unfinished last line, which a crash or a live run leaves")
     brain = _find_brain(started.brain, data_dirs) if started.brain else None
@@ -57,6 +61,7 @@ def _verify(
 
     labels = {"brain": brain_label(started), "backend": started.backend.label}
     try:
+        _require_true_labels(run.state, brain)
         replay = Replay(run.directory.path, brain)
         replay.run(run.chain.count, on_progress)
         checked.append("every frame, seal and reward")
@@ -82,6 +87,14 @@ def _verify(
     return Verification.model_validate(
         {"verdict": verdict, "checked": checked, "skipped": skipped + gaps} | labels
     )
+
+
+def _require_true_labels(state: RunState, brain: Brain | None) -> None:
+    named = state.started.brain
+    if named is None and WITH_BRAIN.keys() & state.spent_by_condition.keys():
+        raise Diverged(None, None, "the journal names no brain, although its conditions need one")
+    if brain and named != brain_info(brain):
+        raise Diverged(None, None, f"the journal mislabels its brain, which is the {brain.info.label}")
 
 
 def _find_brain(wanted: BrainInfo, data_dirs: Sequence[Path]) -> Brain | None:

@@ -136,7 +136,7 @@ def _open(
     context.append(
         RunStarted(
             software=this_software(),
-            brain=_brain_info(brain),
+            brain=brain_info(brain),
             backend=_public(backend_info),
             task=TaskInfo(
                 name=mask(settings.task.name) if settings.task else settings.task_name,
@@ -163,7 +163,7 @@ def _public(backend: BackendInfo) -> BackendInfo:
     )
 
 
-def _brain_info(brain: Brain | None) -> BrainInfo | None:
+def brain_info(brain: Brain | None) -> BrainInfo | None:
     if brain is None:
         return None
     info = brain.info
@@ -178,7 +178,7 @@ def _brain_info(brain: Brain | None) -> BrainInfo | None:
 
 
 def _require_resumable(run: RunWriter, backend: BackendInfo, brain: Brain | None) -> None:
-    pinned, now = run.state.started, _brain_info(brain)
+    pinned, now = run.state.started, brain_info(brain)
     pairs = [(f"the version of {backend.name}", pinned.backend.cli_version, backend.cli_version)]
     for instruction, allowed in backend.permissions.items():
         pairs.append((f"{instruction.label}'s permission", pinned.backend.permissions[instruction], allowed))

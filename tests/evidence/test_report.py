@@ -112,7 +112,7 @@ def test_nothing_planted_is_published_and_the_archive_still_verifies(flyorch, fa
     fake.script(send1={"lines": [json.dumps(error)], "exit": 1}, always=turn, fix={**turn, "write": edit})
     flags = ("--model", f"/home/{USER}/model.gguf", "--api-key-env", "MY_PASS", *RANDOM, "--repeats", "1")
     if own_task:
-        more = {"src/dates/config.py": COMMENT, "logo.bin": b"\0" + KEY.encode()}
+        more = {"src/dates/config.py": COMMENT, ".env": "X=" + SECRETS[1], "logo.bin": b"\0" + KEY.encode()}
         task = python_project(
             tmp_path / "project",
             more,
@@ -145,13 +145,17 @@ def test_nothing_planted_is_published_and_the_archive_still_verifies(flyorch, fa
 
 
 def test_a_users_source_is_published_only_on_request_and_a_new_export_takes_it_back(flyorch, fake, tmp_path):
-    fake.script(always={"say": MENDED}, fix={"write": {SOURCE: MENDED}})
-    flyorch.run(*CODEX, *RANDOM, "--task", python_project(tmp_path / "project", goal="MY-GOAL")).expect(0)
+    error = json.dumps({"type": "turn.failed", "error": {"message": f"status 401 at {MENDED}"}})
+    fake.script(send1={"lines": [error]}, always={"say": MENDED}, fix={"write": {SOURCE: MENDED}})
+    flyorch.run(*CODEX, *RANDOM, "--task", python_project(tmp_path / "project", goal="MY-GOAL")).expect(1)
+    flyorch.run().expect(0)
     quotes = ("year % 100", "test_century", "leap.py", "MY-GOAL")
     files = report(flyorch, tmp_path / "report", "--with-source")
     assert all(holding(files, words) for words in quotes)
 
+    (tmp_path / "report/figures/mine.png").write_text("mine")
     files = report(flyorch, tmp_path / "report")
+    assert files["figures/mine.png"] == b"mine"
     assert not any(holding(files, words) for words in quotes)
     assert "diffs (1)" in json.loads(files["pilot.json"])["withheld"]
     source = ("verify", "--run-dir", tmp_path / "report/run.flyrec")

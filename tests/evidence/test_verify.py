@@ -112,6 +112,18 @@ def test_other_forgeries(flyorch, pilot, verify, kind, change, words):
     assert words in result["problem"]
 
 
+@pytest.mark.parametrize(
+    "relabel", [None, {"name": "malecns-v1.0", "label": "MaleCNS v1.0", "synthetic": False}]
+)
+def test_a_brain_that_is_relabelled_or_left_out_is_diverged(flyorch, pilot, verify, relabel):
+    started, *rest = flyorch.records()
+    brain = relabel and started.brain.model_copy(update=relabel)
+    rewrite_journal(pilot, [started.model_copy(update={"brain": brain}), *rest])
+    result = verify()
+    assert result["verdict"] == "DIVERGED"
+    assert "brain" in result["problem"]
+
+
 def test_a_score_that_the_patch_does_not_earn_is_diverged(flyorch, pilot, verify):
     def weaker(answered):
         store = flyorch.reader.store
@@ -139,6 +151,8 @@ def test_a_missing_file_or_a_lost_end_is_corrupt(flyorch, pilot, verify):
     assert "anatomy is missing" in verify()["problem"]
     rewrite_journal(pilot, flyorch.records()[:10])
     assert "ends before call 2" in verify()["problem"]
+    rewrite_journal(pilot, [])
+    assert "empty" in verify()["problem"]
 
 
 def test_a_run_with_crashes_failures_and_an_extension_replays_and_no_agent_is_called(
