@@ -7,7 +7,7 @@ import time
 from functools import partial
 
 ROUNDS = 21
-BRIAN_ROUNDS = 3
+BRIAN_ROUNDS = {"white": 3, "black": 3, "storm": 1}
 
 
 def megabytes(usage):
@@ -96,7 +96,9 @@ def brian(folder, build_folder, precision, threads, hopeless_seconds):
     first = peer.run(*inputs["white"])
     if first[0] > hopeless_seconds:
         return {}
-    return {name: min(peer.run(*given) for _ in range(BRIAN_ROUNDS)) for name, given in inputs.items()}
+    return {
+        name: min(peer.run(*inputs[name]) for _ in range(rounds)) for name, rounds in BRIAN_ROUNDS.items()
+    }
 
 
 def checkpoint(folder):
