@@ -25,7 +25,8 @@ def verify(
     json: Json = False,
 ) -> None:
     """Check a run or an archive, and compute its every decision again. It calls no agent."""
-    from flyneural.places import cache_home, default_data_dir
+    from flyneural.places import default_data_dir
+    from flyorch.cli.demo_brain import demo_data_dir
     from flyorch.cli.evidence_view import show_verification
     from flyorch.cli.progress_bars import progress_bars
     from flyorch.evidence.verify import verify_run
@@ -33,7 +34,7 @@ def verify(
     with progress_bars() as bars:
         result = verify_run(
             options.latest_run(run_dir),
-            [data_dir] if data_dir else [default_data_dir(), cache_home() / "standin"],
+            [data_dir] if data_dir else [default_data_dir(), demo_data_dir()],
             rescore,
             lambda done, total: bars.update("Replaying", done, total),
         )

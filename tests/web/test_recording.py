@@ -61,7 +61,7 @@ def test_the_transport_works_by_keyboard_and_links_to_any_moment(visit, served, 
     expect(page.locator(".turn")).to_have_text("adaptive-1 · turn 1")
     page.keyboard.press("ArrowRight")
     expect(page.locator(".turn")).to_have_text("adaptive-1 · turn 2")
-    page.get_by_label("Position").focus()
+    page.get_by_role("slider", name="Position").focus()
     for _ in range(9):
         page.keyboard.press("ArrowRight")  # 4.5 s on, which is 1 s into the typing
     expect(page.locator(".typed")).to_have_text(re.compile("^.{8}$"))
@@ -73,7 +73,7 @@ def test_the_transport_works_by_keyboard_and_links_to_any_moment(visit, served, 
     page.keyboard.press("j")
     expect(page.locator(".activity")).to_contain_text("10 ms")
     page.get_by_label("Speed").select_option("8")
-    page.get_by_label("Position").focus()
+    page.get_by_role("slider", name="Position").focus()
     for key in "l" * (len(turns) - 3) + "k":
         page.keyboard.press(key)
     expect(page.locator(".turn")).to_have_text(f"random-1 · turn {turns[-1].number}")
