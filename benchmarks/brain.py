@@ -2,7 +2,7 @@
 
     python -m benchmarks.brain [--only engine,scale,commands,prepare] [--work-dir DIR]
 
-It takes about ten minutes, 12 GB of memory and 8 GB of disk, and needs a C++ compiler for Brian2. It exits
+It takes about six minutes, 12 GB of memory and 8 GB of disk, and needs a C++ compiler for Brian2. It exits
 with 1 when a target is missed. Each measurement has a process of its own, and this one stays small, as a
 child's peak memory counts from its parent's.
 """
@@ -50,8 +50,10 @@ def engine(work):
     runs = {}
     for setting in BRIAN_SETTINGS:
         hopeless = 2 * min((times["white"][0] for times in runs.values()), default=math.inf)
-        if times := isolated(workloads.brian, brain, work / "brian", *setting, hopeless):
-            runs[setting] = times
+        # Brian2 reuses what it finds in its folder, and an earlier build's leftovers can change its spikes.
+        with tempfile.TemporaryDirectory(dir=work) as build:
+            if times := isolated(workloads.brian, brain, build, *setting, hopeless):
+                runs[setting] = times
     ours = isolated(workloads.engine, brain)
     for name, peer_name, target in (
         ("white", "white", 25),

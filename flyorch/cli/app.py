@@ -1,6 +1,7 @@
 """The `flyorch` program: its commands, and how errors reach the user."""
 
 import errno
+import gc
 import sys
 from typing import Annotated
 
@@ -55,9 +56,12 @@ def describe(error: OSError) -> str:
 
 
 def main() -> None:
+    gc.set_threshold(200_000)  # imports and journals make many objects and little garbage
     try:
         app(prog_name="flyorch")
     except (FlyorchError, BrainError, OSError) as error:
         message = describe(error) if isinstance(error, OSError) else str(error)
         print(f"Error: {plain(message)}", file=sys.stderr)
         sys.exit(1)
+    finally:
+        gc.freeze()  # or Python would look through every object once more on its way out

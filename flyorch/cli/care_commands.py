@@ -1,5 +1,6 @@
 """The commands for a run that exists: `status`, `apply`, `extend` and `reconcile`."""
 
+import gc
 import shlex
 from collections.abc import Callable
 from pathlib import Path
@@ -18,9 +19,7 @@ if TYPE_CHECKING:
 
 def status(run_dir: RunOrArchive = None, json: Json = False) -> None:
     """Show where a run stands. It changes nothing, and works while the run goes on."""
-    import gc
-
-    gc.disable()  # the process is about to end, and a long journal makes many objects
+    gc.disable()  # the process is about to end, and records hold no cycles to look for
     from flyorch.cli.summary_view import show_summary
     from flyorch.evidence.archive import opened
     from flyorch.journal.run import RunReader

@@ -1,6 +1,5 @@
 """A run's journal with its fold: to follow, or to write."""
 
-import gc
 from collections.abc import Iterator
 from pathlib import Path
 from types import TracebackType
@@ -47,15 +46,8 @@ class RunReader:
             yield record
 
     def catch_up(self) -> Self:
-        # Records hold no cycles, and looking for some would double the time for a long journal.
-        collecting = gc.isenabled()
-        gc.disable()
-        try:
-            for _ in self.records():
-                pass
-        finally:
-            if collecting:
-                gc.enable()
+        for _ in self.records():
+            pass
         return self
 
     def status(self) -> RunStatus:

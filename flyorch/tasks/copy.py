@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from flyorch.tasks.files import Changes, read_file, remove, write_file
+from flyorch.tasks.files import Changes, create_file, read_file, remove, write_file
 from flyorch.tasks.git import make_repository
 from flyorch.tasks.rules import is_disposable
 from flyorch.tasks.snapshot import Snapshot
@@ -35,8 +35,11 @@ class Copy:
         self._unchanged: dict[str, tuple[int, ...]] = {}
         remove(root)
         root.mkdir(parents=True)
+        for folder in sorted(snapshot.folders):
+            (root / folder).mkdir(exist_ok=True)
         for path in snapshot.paths:
-            write_file(root, path, snapshot.get(path))
+            if file := snapshot.get(path):
+                create_file(root / path, file)
         make_repository(root)
 
     def differences(self) -> Differences:

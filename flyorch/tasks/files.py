@@ -70,15 +70,19 @@ def write_file(root: Path, path: str, file: File | None) -> None:
                 return
             remove(above)
             above.mkdir()
-    target = root / path
-    remove(target)
-    if file is None:
-        return
+    remove(root / path)
+    if file:
+        create_file(root / path, file)
+
+
+def create_file(path: Path, file: File) -> None:
+    """Fails if anything is there, a link included."""
     if file.kind == "link":
-        target.symlink_to(os.fsdecode(file.content))
-    else:
-        target.write_bytes(file.content)
-        target.chmod(0o755 if file.kind == "executable" else 0o644)
+        path.symlink_to(os.fsdecode(file.content))
+        return
+    with path.open("xb") as created:
+        created.write(file.content)
+        os.fchmod(created.fileno(), 0o755 if file.kind == "executable" else 0o644)
 
 
 def remove(path: Path) -> None:

@@ -46,7 +46,7 @@ def names(output: bytes) -> list[str]:
 def make_repository(folder: Path) -> None:
     """A Git root of its own keeps an agent out of any enclosing repository, and gives it `git diff`."""
     git(folder, "init", "--quiet")
-    git(folder, "add", "--all", "--force")
+    git(folder, "-c", "core.compression=0", "add", "--all", "--force")
     git(folder, "commit", "--quiet", "--allow-empty", "--message", "Before the attempt")
 
 

@@ -115,7 +115,8 @@ class Project:
 
     def create_workspace(self, root: Path, changes: Changes) -> Workspace:
         copy = self._commands.make_copy(root, self._snapshot)
-        copy.reset(changes)
+        if changes or self._task.setup:  # which may have left bytecode
+            copy.reset(changes)
         environment = self._commands.environment(root, str(root / AGENT_REPORT))
         command = self._commands.test_command(AGENT_REPORT)
         return Workspace(copy, self._editable, environment, command, self._task.timeout, self._harmless_among)

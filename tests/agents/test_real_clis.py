@@ -11,6 +11,7 @@ from flyorch.runner.details import read_details, read_transcript
 from flyorch.tasks.files import remove
 from tests.support.fake import ONCE, RANDOM
 from tests.support.model import MODEL, Cut, Edit, Shell, Stall, Status, Tool, competent
+from tests.support.projects import git
 from tests.support.running import contents, processes_inside, wait_until
 
 both = pytest.mark.parametrize("backend", ["opencode", "codex"])
@@ -107,6 +108,7 @@ def test_investigate_cannot_write_and_fix_can_afterwards(flyorch, model, backend
 
 
 def test_opencode_cannot_write_outside_the_workspace_with_its_own_tools(flyorch, model, tmp_path):
+    git(tmp_path, "init")  # without a Git root of its own, the workspace would extend to this one
     outside = tmp_path / "outside.txt"
     write = Tool("write", {"filePath": str(outside), "content": "x"})
     model.script = lambda prompt: [write, "Tried."] if prompt.startswith("Fix") else ["Nothing."]

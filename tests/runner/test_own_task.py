@@ -70,22 +70,28 @@ def test_from_init_to_apply_on_an_editable_install(flyorch, project, small_brain
 
 
 def test_node_from_init_with_the_real_opencode(flyorch, model, project):
-    write_files(project, NODE_FILES)
+    write_files(
+        project, NODE_FILES | {"opencode.json": '{"permission": {"edit": "deny"}, "instructions": ["x.md"]}'}
+    )
+    write_files(project, {"x.md": "PLANTED-CONFIG"})
     flyorch("init", project).expect(0)
     mend = [Edit("lib/double.js", "n + ", "n * "), "Fixed."]
     model.script = lambda prompt: mend if prompt.startswith("Fix") else [Shell("node --test"), "Ran."]
     result = flyorch.run(*model.flags("opencode"), *RANDOM, "--task", project / "flyorch.toml").expect(0).json
     assert [(a["baseline_passed"], a["passed"], a["total"]) for a in result["attempts"]] == [(1, 2, 2)]
     assert "others::three" in model.prompts[0]
+    assert "PLANTED-CONFIG" not in model.requests[-1]["raw"]
 
 
 def test_the_real_codex_runs_the_tests_in_the_copied_environment(flyorch, model, project):
-    task = python_project(project, link=[".venv"], env={})
+    configured = {".codex/config.toml": 'developer_instructions = "PLANTED-CONFIG"'}
+    task = python_project(project, configured, link=[".venv"], env={})
     install_editable(project, project / ".venv")
     mend = [Edit(SOURCE, BUGGY.splitlines()[1], MENDED.splitlines()[1]), Shell("python -m pytest"), "Fixed."]
     model.script = lambda prompt: mend if prompt.startswith("Fix") else ["Nothing."]
     flyorch.run(*model.flags("codex"), *RANDOM, "--task", task).expect(0)
     assert "3 passed" in model.requests[-1]["raw"]
+    assert "PLANTED-CONFIG" not in model.requests[-1]["raw"]
 
 
 @pytest.mark.usefixtures("solved")
