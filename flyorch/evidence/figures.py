@@ -75,7 +75,7 @@ def _raster(axes: Axes, run: RunReader) -> str | None:
     groups = raster_groups(decode_anatomy(run.store.read(run.state.started.anatomy)))
     bins, top, middles = decode_bins(run.store.read(decided.window.spikes)), 0, []
     for number, neurons in enumerate(groups.values()):
-        steps, rows = np.nonzero([np.isin(neurons, spike_bin.neurons) for spike_bin in bins])
+        steps, rows = np.argwhere([np.isin(neurons, spike_bin.neurons) for spike_bin in bins]).T
         times = (steps + 0.5) * BIN_MILLISECONDS
         axes.plot(times, top + rows, "s", markersize=1.6, color=PALETTE[number % len(PALETTE)])
         axes.axhline(top - 0.5, color="#dddddd", linewidth=0.6)
