@@ -9,7 +9,7 @@ LONGEST = 9  # bytes, which hold 63 bits
 
 
 def encode_ascending(values: NDArray[np.integer[Any]]) -> bytes:
-    gaps: NDArray[np.int64] = np.diff(values.astype(np.int64), prepend=0)
+    gaps = np.diff(values.astype(np.int64), prepend=0).astype(np.int64, copy=False)
     width = max(1, -(-int(gaps.max(initial=0)).bit_length() // 7))
     rest = gaps[:, None] >> (7 * np.arange(width))
     digits = (rest & 127 | (rest > 127) << 7).astype(np.uint8)
