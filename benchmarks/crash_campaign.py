@@ -48,7 +48,9 @@ class Campaign:
             process.join(self.random.uniform(0, self.run_seconds * (0.1 if reconciling else 0.5)))
             with contextlib.suppress(ProcessLookupError):
                 # Half the kills take the whole process group, as a closing terminal or a job scheduler would.
-                self.random.choice([os.kill, os.killpg])(process.pid, signal.SIGKILL)
+                kill = self.random.choice([os.kill, os.killpg])
+                if process.is_alive():
+                    kill(process.pid, signal.SIGKILL)
             killed_at = time.monotonic()
             done = crashes.flyorch.finish(process)
             crashes.wait_for_no_orphan()
@@ -78,14 +80,21 @@ class Campaign:
             assert "is full" in done.stderr, done.stderr
             self.counts["full disks"] += 1
 
-    def judge(self, crashes: Crashes) -> None:
+    def judge(self, crashes: Crashes, disk_was_full: bool = False) -> None:
         crashes.recover()
         self.counts.update(crashes.broken_promises())
         lost = len(crashes.flyorch.records("reconciled"))
         self.counts.update({"runs": 1, "sends": len(crashes.agent.sends), "sends reconciled": lost})
-        if not lost:
+        # The agent writes to the same disk, and an agent that failed has rightly ended its attempt.
+        answers = crashes.flyorch.records("answered") if disk_was_full else []
+        failed = sum(answer.outcome == "failed" for answer in answers)
+        self.counts["agents that failed on the full disk"] += failed
+        if not lost and not failed:
             self.counts["runs compared"] += 1
-            self.counts["decisions changed"] += crashes.story() != self.reference.story()
+            if crashes.story() != self.reference.story():
+                self.counts["decisions changed"] += 1
+                kept = shutil.copytree(crashes.flyorch.run_dir, Path(tempfile.mkdtemp(), "run"))
+                print(f"Run {self.counts['runs']} went otherwise, and is kept in {kept}.", file=sys.stderr)
         shutil.rmtree(crashes.flyorch.run_dir)
 
 
@@ -114,12 +123,21 @@ def main() -> None:
             while counts["full disks"] < asked.full_disks:
                 crashes = Crashes(root / str(counts["runs"]), campaign.flags, run_dir=disk / "run")
                 campaign.fill_the_disk(crashes, disk)
-                campaign.judge(crashes)
+                campaign.judge(crashes, disk_was_full=True)
         finally:
             subprocess.run(["umount", disk], check=True)
 
     print("| What | Count |\n|---|---|")
-    for what in ("kills", "full disks", "runs", "sends", "sends reconciled", "runs compared", *PROMISES):
+    for what in (
+        "kills",
+        "full disks",
+        "runs",
+        "sends",
+        "sends reconciled",
+        "agents that failed on the full disk",
+        "runs compared",
+        *PROMISES,
+    ):
         print(f"| {what} | {counts[what]:,} |")
     print(f"| longest from a kill until no descendant was left | {campaign.slowest_clean_up:.2f} s |")
     sys.exit(any(counts[promise] for promise in PROMISES))
