@@ -28,6 +28,9 @@ def status(run_dir: RunOrArchive = None, json: Json = False) -> None:
     with opened(run_dir) as folder:
         run = RunReader(folder)
         show_summary(run, run_dir, run.status(), json)
+    # A cycle, which nothing collects now: freeing a long journal's records one by one would take time.
+    kept: list[object] = [run]
+    kept.append(kept)
 
 
 def apply(
