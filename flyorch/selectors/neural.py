@@ -5,15 +5,14 @@ from typing import Literal
 import flyneural
 from flyneural import Brain, read_out
 from flyneural import Window as SpikeWindow
+from flyneural.model import CHOICE_MILLISECONDS, CHOICE_THRESHOLD_HZ
 from flyorch.errors import FlyorchError
 from flyorch.instructions import Instruction
 from flyorch.journal.records import Readout
 from flyorch.selectors.forecast import forecast
 from flyorch.selectors.selector import Activity, Decision, Observation, OnBin
 
-CHOICE_MILLISECONDS = 500
 FEEDBACK_MILLISECONDS = 200
-FIX_THRESHOLD_HZ = 2.0
 TEACHERS: dict[int, Literal["reward", "punishment"]] = {1: "reward", -1: "punishment"}
 
 
@@ -36,7 +35,7 @@ class NeuralSelector:
         return Decision(
             instruction,
             read.reason,
-            forecast(instruction, read.right_hz - read.left_hz - FIX_THRESHOLD_HZ),
+            forecast(instruction, read.right_hz - read.left_hz - CHOICE_THRESHOLD_HZ),
             Readout(left_hz=read.left_hz, right_hz=read.right_hz, gate_spikes=read.gate_spikes),
             self._activity(CHOICE_MILLISECONDS, window),
         )
