@@ -15,6 +15,7 @@ from flyorch.cli import (
     run_commands,
     setup_commands,
     show_commands,
+    study_commands,
 )
 from flyorch.errors import FlyorchError
 from flyorch.text import plain
@@ -26,7 +27,15 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for group in (run_commands, setup_commands, care_commands, evidence_commands, brain_commands, show_commands):
+for group in (
+    run_commands,
+    setup_commands,
+    care_commands,
+    evidence_commands,
+    study_commands,
+    brain_commands,
+    show_commands,
+):
     for command in group.COMMANDS:
         app.command()(command)
 

@@ -1,4 +1,4 @@
-"""The commands that check and publish results: `verify`, `exam`, `pack` and `report`."""
+"""The commands that check and publish results: `verify`, `pack` and `report`."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -39,57 +39,6 @@ def verify(
             lambda done, total: bars.update("Replaying", done, total),
         )
     show_verification(result, json)
-    raise typer.Exit(0 if result.verdict == "IDENTICAL" else 1)
-
-
-def exam(
-    seed: Annotated[
-        str, typer.Option(help="A number or any text. It derives the whole paper.", metavar="TEXT")
-    ],
-    selector: Annotated[str, typer.Option(help="adaptive, frozen or random.", metavar="NAME")] = "adaptive",
-    data_dir: DataDir = None,
-    tasks: Annotated[int, typer.Option(help="How many tasks the paper has.", min=1, max=1000)] = 12,
-    threads: options.Threads = None,
-    backend: Annotated[str, typer.Option(help="Only local can be replayed.", metavar="NAME")] = "local",
-    exam_dir: Annotated[
-        Path | None, typer.Option(help="Keep both sittings' runs in this new folder.", metavar="DIR")
-    ] = None,
-    json: Json = False,
-) -> None:
-    """Sit a seeded paper twice, in separate processes, and grade the selector's forecasts."""
-    import tempfile
-
-    from flyorch.cli.evidence_view import show_exam
-    from flyorch.cli.progress_bars import progress_bars
-    from flyorch.evidence.exam import sit_exam
-    from flyorch.selectors.conditions import CONDITIONS
-
-    if selector not in CONDITIONS:
-        raise typer.BadParameter(
-            f"{selector!r} is not one of {', '.join(CONDITIONS)}.", param_hint="--selector"
-        )
-    if not seed or not seed.isprintable():
-        raise typer.BadParameter("give one line of printable text.", param_hint="--seed")
-    if backend != "local":
-        raise FlyorchError(
-            f"The exam refuses {backend}: only the local agent gives the same answers twice. "
-            "Try another agent on one of the paper's tasks with `flyorch run --task`."
-        )
-    if exam_dir and exam_dir.exists() and any(exam_dir.iterdir()):
-        raise FlyorchError(
-            f"{exam_dir} is not empty, and an exam starts from scratch. Choose a new --exam-dir."
-        )
-    with tempfile.TemporaryDirectory(prefix="flyorch-") as scratch, progress_bars() as bars:
-        result = sit_exam(
-            exam_dir or Path(scratch),
-            seed,
-            selector,
-            tasks,
-            data_dir,
-            threads or 1,
-            lambda begun: bars.update("Sitting the paper twice", begun, 2 * tasks),
-        )
-    show_exam(result, json)
     raise typer.Exit(0 if result.verdict == "IDENTICAL" else 1)
 
 
@@ -150,4 +99,4 @@ def report(
     tell(json, said, output_dir=str(output_dir), files=list(map(str, files)))
 
 
-COMMANDS: list[Callable[..., None]] = [verify, exam, pack, report]
+COMMANDS: list[Callable[..., None]] = [verify, pack, report]
