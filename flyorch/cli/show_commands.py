@@ -20,7 +20,13 @@ def serve(
         typer.Option(help="A run to follow, even before it exists, or an archive.", metavar="PATH"),
     ] = None,
     data_dir: DataDir = None,
-    lab: Annotated[bool, typer.Option("--lab", help="Let the observatory run single decisions.")] = False,
+    lab: Annotated[
+        bool, typer.Option("--lab", help="Add the lab, and let the observatory run single decisions.")
+    ] = False,
+    lab_dir: Annotated[
+        Path | None,
+        typer.Option(help="Where the lab keeps its work. Default: one folder for each brain.", metavar="DIR"),
+    ] = None,
     opencode: Annotated[bool, typer.Option("--opencode", help="Send typed prompts to OpenCode.")] = False,
     codex: Annotated[bool, typer.Option("--codex", help="Send typed prompts to Codex.")] = False,
     workspace: Annotated[
@@ -47,6 +53,8 @@ def serve(
         raise typer.BadParameter(f"--{agent} needs --workspace DIR, the folder that it may edit.")
     if not agent and any(value is not None for value in (workspace, model, base_url, api_key_env, max_calls)):
         raise typer.BadParameter("the agent's options go with --opencode or --codex.")
+    if lab_dir and not lab:
+        raise typer.BadParameter("--lab-dir goes with --lab.")
     if workspace and not workspace.is_dir():
         raise FlyorchError(f"The workspace {workspace} is not a folder. Create it, or check --workspace.")
     if run_dir and run_dir.exists() and not run_dir.is_dir() and run_dir.suffix != ".flyrec":
@@ -58,7 +66,7 @@ def serve(
     from flyorch.server.app import create_app
     from flyorch.server.desk import Desk, default_folder
     from flyorch.server.hosting import serve_until_stopped
-    from flyorch.server.lab import Lab
+    from flyorch.server.lab_host import LabHost
     from flyorch.server.listener import address_of, listen
 
     with listen(port) as listener, ExitStack() as stack:
@@ -70,11 +78,15 @@ def serve(
             progress.print(
                 f"{desk.label} may edit {workspace}. {used} sends are used; their journal is in {folder}."
             )
-        app = create_app(run_dir, Lab(data_dir) if lab else None, desk)
+        host = stack.enter_context(closing(LabHost(data_dir, lab_dir))) if lab else None
+        app = create_app(run_dir, host, desk)
         address = address_of(listener)
         results.print(f"Workstation  {address}/")
         for page in ("observatory", "recording", "overlay"):
             results.print(f"{page.capitalize():<12} {address}/{page}")
+        if host:
+            results.print(f"Lab          {address}/lab")
+            progress.print(f"The lab keeps its work in {host.lab.folder}." if host.lab else host.problem)
         progress.print("Press Ctrl-C to stop.")
         stopped_by = serve_until_stopped(app, listener)
     raise typer.Exit(128 + stopped_by)

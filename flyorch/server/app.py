@@ -15,10 +15,11 @@ from flyorch.errors import FlyorchError
 from flyorch.journal.directory import DEFAULT_HOME
 from flyorch.server.archives import Archives, archive_routes
 from flyorch.server.catalog import Catalog
+from flyorch.server.decisions import decision_routes
 from flyorch.server.desk import Desk
 from flyorch.server.desk_routes import desk_routes
 from flyorch.server.guards import Guards
-from flyorch.server.lab import Lab, lab_routes
+from flyorch.server.lab_host import LabHost
 from flyorch.server.pages import page_routes
 from flyorch.server.refusal import Refusal, refuse, reply
 from flyorch.server.run_routes import run_routes
@@ -28,7 +29,8 @@ from flyorch.server.views import ServerView, TokenView
 def explain(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         return refuse(
-            error.status_code, f"{error.detail}. The pages are /, /observatory, /recording and /overlay."
+            error.status_code,
+            f"{error.detail}. The pages are /, /observatory, /recording, /overlay and /lab.",
         )
     if isinstance(error, OSError):
         return refuse(500, f"{error.strerror}. Check the disk's free space and the folder's permissions.")
@@ -37,16 +39,16 @@ def explain(request: Request, error: Exception) -> Response:
 
 def create_app(
     run_dir: Path | None = None,
-    lab: Lab | None = None,
+    lab: LabHost | None = None,
     desk: Desk | None = None,
     home: Path = DEFAULT_HOME,
     archives: Archives | None = None,
 ) -> ASGIApp:
-    token = secrets.token_urlsafe(32)
+    token, tools_token = secrets.token_urlsafe(32), secrets.token_urlsafe(32)
     archives = archives or Archives()
     if run_dir:
         archives.folder_of(run_dir)  # a bad archive is refused in the terminal, at once
-    catalog = Catalog(run_dir, home, lab, archives)
+    catalog = Catalog(run_dir, home, lab.decisions if lab else None, archives)
 
     def describe(request: Request) -> Response:
         if lab:
@@ -59,11 +61,15 @@ def create_app(
     routes = [
         *run_routes(catalog),
         *archive_routes(archives),
-        *page_routes(),
+        *page_routes(lab=bool(lab)),
         Route("/api/server", describe),
         Route("/api/token", lambda request: reply(TokenView(token=token))),
-        *(lab_routes(lab) if lab else ()),
         *(desk_routes(desk) if desk else ()),
     ]
+    if lab:
+        from flyorch.server.lab_routes import lab_routes  # a run's own server never needs it
+
+        routes += [*decision_routes(lab.decisions), *lab_routes(lab, tools_token)]
     expected = (HTTPException, FlyorchError, BrainError, OSError, ClientDisconnect)
-    return Guards(Starlette(routes=routes, exception_handlers=dict.fromkeys(expected, explain)), token)
+    app = Starlette(routes=routes, exception_handlers=dict.fromkeys(expected, explain))
+    return Guards(app, token, tools_token)

@@ -12,6 +12,7 @@ from flyorch.server.refusal import refuse
 LOOPBACK_NAMES = ("127.0.0.1", "localhost")
 MAX_BODY_BYTES = 64 * 1024
 ARCHIVE_PATH = "/api/archives"  # the one route that takes more
+TOOL_PATHS = ("/api/lab/tools/", "/api/lab/calls/")  # all that the tools' token opens
 TOKEN_HEADER = "x-flyorch-token"
 RESPONSE_HEADERS = {
     "content-security-policy": (
@@ -27,9 +28,10 @@ RESPONSE_HEADERS = {
 
 
 class Guards:
-    def __init__(self, app: ASGIApp, token: str) -> None:
+    def __init__(self, app: ASGIApp, token: str, tools_token: str) -> None:
         self.app = app
         self.token = token
+        self.tools_token = tools_token
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -56,7 +58,14 @@ class Guards:
             return None
         if headers.get("origin") != f"http://{host}":
             return refuse(403, "Only this server's own pages may change anything. Use one of them.")
-        if not secrets.compare_digest(headers.get(TOKEN_HEADER, "").encode(), self.token.encode()):
+        given = headers.get(TOKEN_HEADER, "").encode()
+        if secrets.compare_digest(given, self.token.encode()):
+            scope["actor"] = "person"
+        elif secrets.compare_digest(given, self.tools_token.encode()):
+            if not scope["path"].startswith(TOOL_PATHS):
+                return refuse(403, "The tools' credential only calls tools. Ask the person to do this.")
+            scope["actor"] = "agent"
+        else:
             return refuse(403, "This page is from an earlier launch of the server. Reload it.")
         if "transfer-encoding" in headers:
             return refuse(411, "A request must state its length. Send Content-Length.")

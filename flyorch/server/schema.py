@@ -2,8 +2,10 @@
 
 import json
 
+from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
+from flyorch.lab import parts, views  # noqa: F401 (importing the parts defines their views)
 from flyorch.server.views import View
 
 
@@ -12,7 +14,11 @@ class WithoutFieldTitles(GenerateJsonSchema):
         return False  # each title would become a type of its own
 
 
+def descendants(model: type[BaseModel]) -> list[type[BaseModel]]:
+    return [found for child in model.__subclasses__() for found in (child, *descendants(child))]
+
+
 if __name__ == "__main__":
-    models = [(model, "serialization") for model in View.__subclasses__()]
+    models = [(model, "serialization") for model in (*descendants(View), *descendants(views.View))]
     _, schema = models_json_schema(models, schema_generator=WithoutFieldTitles)  # type: ignore[arg-type]
     print(json.dumps(schema))

@@ -54,7 +54,7 @@ def player_files(published: Path) -> Iterator[tuple[str, bytes]]:
     asyncio.run(feed.refresh())
     if feed.status.status == "damaged":
         raise FlyorchError(feed.status.message)
-    app = static_files()
+    app = {name: path for name, path in static_files().items() if not name.startswith("lab.")}
     page = app.pop("index.html").read_text(encoding="utf-8")
     yield "index.html", page.replace('<html lang="en">\n  <head>', HEAD).encode()
     yield from ((f"static/{name}", app[name].read_bytes()) for name in sorted(app))

@@ -53,13 +53,15 @@ class Job:
     done: bool = False
 
 
-class Lab(Feed):
+class Decisions(Feed):
     """Keeps the spikes of the latest decision only."""
 
     def __init__(self, data_dir: Path | None) -> None:
         super().__init__()
         self._restart(secrets.token_hex(6))
         self._data_dir = data_dir
+        self.problem = ""
+        """Why there is no brain."""
         self._simulation: flyneural.Simulation | None = None
         self._anatomy: AnatomyFiles | None = None
         self._frames: dict[views.Address, bytes] = {}
@@ -76,8 +78,8 @@ class Lab(Feed):
             try:
                 brain = flyneural.load_brain(self._data_dir)
             except BrainError as error:
-                message = f"{error} Then reload this page."
-                self._news.put((None, views.StatusView(status="absent", message=message)))
+                self.problem = f"{error} Then reload this page."
+                self._news.put((None, views.StatusView(status="absent", message=self.problem)))
                 return
             self._simulation, self._anatomy = flyneural.Simulation(brain), AnatomyFiles(brain.cells)
         run = views.RunView(
@@ -89,6 +91,10 @@ class Lab(Feed):
             attempts=[],
         )
         self._tell("start", views.StatusView(status="idle"), run=run)
+
+    @property
+    def brain(self) -> "flyneural.Brain | None":
+        return self._simulation.brain if self._simulation else None
 
     def decide(self, stimulus: Stimulus) -> None:
         frame = stimulus.frame()
@@ -184,13 +190,13 @@ def _decision(simulation: "flyneural.Simulation", window: "flyneural.Window") ->
     )
 
 
-def lab_routes(lab: Lab) -> list[Route]:
+def decision_routes(decisions: Decisions) -> list[Route]:
     async def decide(request: Request) -> Response:
-        await run_in_threadpool(lab.decide, await read_body(request, Stimulus))
+        await run_in_threadpool(decisions.decide, await read_body(request, Stimulus))
         return Response(status_code=202)
 
     def cancel(request: Request) -> Response:
-        lab.cancel()
+        decisions.cancel()
         return Response(status_code=202)
 
     return [

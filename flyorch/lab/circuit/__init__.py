@@ -1,0 +1,1 @@
+"""The circuit workflow: from a question to approved, simulated and saved evidence."""

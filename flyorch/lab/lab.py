@@ -1,0 +1,144 @@
+"""An open lab: its brain, its journal, and the state that the journal folds to."""
+
+import re
+import secrets
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property, reduce
+from operator import or_
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field, TypeAdapter
+
+import flyneural
+from flyorch.errors import FlyorchError, NewerFormat
+from flyorch.journal.chain import ChainWriter
+from flyorch.journal.durable import make_folder, write_durably
+from flyorch.lab.parts import PARTS
+from flyorch.lab.records import LAB_FORMAT, AgentLooked, LabOpened, LabRecord, StoredOperation
+from flyorch.lab.results import ToolError
+from flyorch.lab.tool import Call
+from flyorch.lab.views import Activity, LabBrain, LabView, Work
+
+JOURNAL = "lab.jsonl"
+FILE_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,99}")
+ACTIVITY_SHOWN = 200
+
+
+def describe_brain(brain: "flyneural.Brain") -> LabBrain:
+    return LabBrain(**{name: getattr(brain.info, name) for name in LabBrain.model_fields})
+
+
+class Lab:
+    def __init__(self, folder: Path, brain: "flyneural.Brain") -> None:
+        self.folder, self.brain = folder, brain
+        self.id = ""
+        self.parts = {kind.name: kind(self) for kind in PARTS}
+        self.activity: list[Activity] = []
+        self.agent_looked = 0
+        self.operations: dict[str, StoredOperation] = {}
+        self.lock = threading.Condition(threading.RLock())
+        self.work: Work | None = None
+        self.worker: Call[Any] | None = None
+        self._owners = {record: part for part in self.parts.values() for record in part.records}
+        kinds = reduce(or_, self._owners, LabOpened | AgentLooked)
+        make_folder(folder)
+        self._writer: ChainWriter[LabRecord] = ChainWriter(
+            folder / JOURNAL, TypeAdapter(Annotated[kinds, Field(discriminator="type")])
+        )
+        try:
+            for record in self._writer.reader.read():
+                self._fold(record)
+            if not self.id:
+                self.append(LabOpened(id=f"lab-{secrets.token_hex(4)}", brain=describe_brain(brain)))
+        except BaseException:
+            self._writer.close()
+            raise
+
+    @cached_property
+    def simulation(self) -> "flyneural.Simulation":
+        """For whoever is `working`, who resets it first."""
+        return flyneural.Simulation(self.brain)
+
+    @property
+    def records(self) -> int:
+        return self._writer.reader.count
+
+    def append(self, record: LabRecord) -> None:
+        with self.lock:
+            if self._writer.reader.unfinished:
+                self._writer.repair()
+            try:
+                written = self._writer.append(record)
+            except OSError:
+                self._writer.repair()  # so that the next call can succeed once there is room
+                raise
+            self._fold(written)
+
+    def _fold(self, record: LabRecord) -> None:
+        if isinstance(record, LabOpened):
+            if record.lab_format != LAB_FORMAT:
+                raise NewerFormat(self.folder / JOURNAL, record.lab_format, LAB_FORMAT)
+            if record.brain.sha256 != self.brain.info.sha256:
+                raise FlyorchError(
+                    f"The lab in {self.folder} belongs to another brain ({record.brain.label}). "
+                    "Give that brain's --data-dir, or a new --lab-dir."
+                )
+            self.id = record.id
+        elif isinstance(record, AgentLooked):
+            self.agent_looked = record.through
+        else:
+            part = self._owners[type(record)]
+            part.revision += 1
+            part.fold(record)
+            if record.operation:
+                self.operations[record.operation.id] = record.operation
+            if record.summary:
+                facts = record.model_dump(include={"time", "actor", "action", "summary"})
+                self.activity.append(Activity(index=record.seq, part=part.name, **facts))
+
+    def require_idle(self) -> None:
+        if work := self.work:
+            raise ToolError(
+                "busy",
+                f"The {work.actor}'s {work.tool} is under way ({work.done} of {work.total}).",
+                hint="Nothing was changed. Call again when it has ended.",
+            )
+
+    @contextmanager
+    def unlocked_for(self, call: Call[Any], work: Work) -> Iterator[None]:
+        self.require_idle()
+        self.worker, self.work = call, work
+        self.lock.release()
+        try:
+            yield
+        finally:
+            self.lock.acquire()
+            self.worker = self.work = None
+            self.lock.notify_all()
+
+    def save_file(self, name: str, content: bytes) -> Path:
+        """The page can fetch it from /api/lab/files/NAME."""
+        if not FILE_NAME.fullmatch(name):
+            raise ValueError(name)
+        path = self.folder.absolute() / "files" / name
+        write_durably(path, content, "lab")
+        return path
+
+    def view(self) -> LabView:
+        return LabView(
+            id=self.id,
+            brain=describe_brain(self.brain),
+            folder=str(self.folder.absolute()),
+            activity=self.activity[-ACTIVITY_SHOWN:],
+        )
+
+    def close(self) -> None:
+        """Long work is cancelled first, so that it keeps what it has."""
+        with self.lock:
+            if self.worker:
+                self.worker.stop.set()
+            self.lock.wait_for(lambda: self.worker is None)
+            self._writer.close()

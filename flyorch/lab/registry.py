@@ -1,0 +1,132 @@
+"""Lists the tools and calls them. Every caller comes through here, so every rule holds for all of them."""
+
+import copy
+import hashlib
+import secrets
+import threading
+from typing import Any
+
+import rfc8785
+
+from flyneural import BrainError
+from flyorch.errors import FlyorchError
+from flyorch.lab.inputs import Input, Mutation, Operation, validate
+from flyorch.lab.lab import Lab
+from flyorch.lab.parts import PARTS
+from flyorch.lab.results import ToolError
+from flyorch.lab.tool import Call, Part, Tool
+from flyorch.lab.views import Actor, JsonObject, ToolHints, ToolsView, ToolView
+
+REGISTRY = {tool.name: (kind.name, tool) for kind, tools in PARTS.items() for tool in tools}
+
+
+def tool_view(part: str, tool: Tool[Any], schema: JsonObject) -> ToolView:
+    hints = ToolHints(read_only=tool.read_only, untrusted=tool.untrusted, consequential=tool.consequential)
+    return ToolView(
+        name=tool.name,
+        title=tool.title,
+        description=tool.description,
+        part=part,
+        input_schema=schema,
+        hints=hints,
+    )
+
+
+def list_tools(lab: Lab) -> ToolsView:
+    with lab.lock:
+        return ToolsView(
+            tools=[
+                tool_view(name, tool, _schema(lab.parts[name], tool))
+                for name, tool in REGISTRY.values()
+                if not tool.person_only and not (tool.unavailable and tool.unavailable(lab.parts[name]))
+            ]
+        )
+
+
+def call_tool(
+    lab: Lab, name: str, body: bytes, actor: Actor, call_id: str = "", stop: threading.Event | None = None
+) -> JsonObject:
+    """`body` is the input as JSON. Whatever is wrong with it comes back as a value."""
+    try:
+        with lab.lock:
+            part, tool = _find(lab, name, actor)
+            call = Call(
+                lab, part, name, actor, call_id or secrets.token_hex(8), stop=stop or threading.Event()
+            )
+            return _run(call, tool, validate(tool.input, body, _schema(part, tool)))
+    except ToolError as error:
+        return error.value()
+    except OSError as error:
+        hint = "Check the disk's free space and the lab folder's permissions, then call again."
+        return ToolError("storage", f"{error.strerror or error}.", hint=hint).value()
+    except (FlyorchError, BrainError) as error:
+        return ToolError("failed", str(error), hint="Tell the person.").value()
+
+
+def _schema(part: Part, tool: Tool[Any]) -> JsonObject:
+    if tool.adapt is None:
+        return tool.schema
+    schema = copy.deepcopy(tool.schema)
+    tool.adapt(part, schema)
+    return schema
+
+
+def _find(lab: Lab, name: str, actor: Actor) -> tuple[Part, Tool[Any]]:
+    if name not in REGISTRY:
+        names = ", ".join(tool.name for tool in list_tools(lab).tools)
+        raise ToolError("unknown_tool", "There is no such tool.", allowed=names, hint="Use one of these.")
+    part_name, tool = REGISTRY[name]
+    if tool.person_only and actor != "person":
+        raise ToolError(
+            "person_only",
+            f"{name} is no tool: only the person can do it.",
+            hint="Ask them to, on the lab's page.",
+        )
+    part = lab.parts[part_name]
+    if tool.unavailable and (reason := tool.unavailable(part)):
+        raise ToolError("unavailable", f"{name} does not apply now.", hint=reason)
+    return part, tool
+
+
+def _run(call: Call[Any], tool: Tool[Any], given: Input) -> JsonObject:
+    lab = call.lab
+    if isinstance(given, Mutation) and given.lab_id != lab.id:
+        raise ToolError(
+            "wrong_lab",
+            "That is not this lab's id.",
+            field="lab_id",
+            hint="Nothing was changed. Call inspect_lab_state, and check that this is the lab you mean.",
+        )
+    result = _stored_result(call, given) if isinstance(given, Operation) else None
+    if result is None:
+        if not (tool.read_only or tool.during_work):
+            lab.require_idle()
+        if isinstance(given, Mutation) and given.expected_revision != call.part.revision:
+            raise ToolError(
+                "stale_revision",
+                f"The lab is at revision {call.part.revision}, not {given.expected_revision}.",
+                field="expected_revision",
+                hint="Nothing was changed. Call inspect_lab_state to see what happened, then decide again.",
+            )
+        result = tool.run(call, given)
+    return {"ok": True, **({"revision": call.part.revision} if isinstance(given, Mutation) else {}), **result}
+
+
+def _stored_result(call: Call[Any], given: Operation) -> JsonObject | None:
+    # A retry may come with the revision of either before or after the first try.
+    fields = given.model_dump(mode="json", exclude={"expected_revision"})
+    digest = hashlib.sha256(rfc8785.dumps([call.tool, fields])).hexdigest()
+    call.operation = given.operation_id, digest
+    lab = call.lab
+    lab.lock.wait_for(lambda: lab.worker is None or lab.worker.operation != call.operation)
+    stored = lab.operations.get(given.operation_id)
+    if stored is None:
+        return None
+    if stored.input_sha256 != digest:
+        raise ToolError(
+            "operation_reused",
+            f"{given.operation_id} was already used with other input.",
+            field="operation_id",
+            hint="Nothing was changed. Give a new operation_id, or the same input to get the stored result.",
+        )
+    return stored.result | {"replayed": True}

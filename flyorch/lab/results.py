@@ -1,0 +1,71 @@
+"""What a tool gives back: a short JSON object, a page of rows, or an error as a value."""
+
+import json
+from collections.abc import Sequence
+
+from flyorch.errors import FlyorchError
+from flyorch.lab.views import JsonObject, ToolFailure
+from flyorch.text import clip, plain
+
+MOST_CHARACTERS = 1400
+ENVELOPE = 60  # for `ok`, `revision` and `replayed`
+
+
+class ToolError(FlyorchError):
+    """Raised anywhere under a tool, and returned to its caller as a value."""
+
+    def __init__(
+        self, code: str, message: str, *, hint: str, field: str | None = None, allowed: str | None = None
+    ) -> None:
+        super().__init__(f"{message} {hint}")
+        self.failure = ToolFailure(
+            code=code,
+            message=clip(plain(message), 300),
+            field=field and clip(plain(field), 80),
+            allowed=allowed and clip(plain(allowed), 450),
+            hint=clip(plain(hint), 350),
+        )
+
+    def value(self) -> JsonObject:
+        return {"ok": False, "error": self.failure.model_dump()}
+
+
+def encode(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
+
+
+def untrusted(text: str, length: int = 600) -> JsonObject:
+    """Marks what somebody wrote as data, and clips it to `length` characters of JSON."""
+    text = clip(plain(text), length)
+    while len(encode(text)) > length + 2:
+        text = clip(text, len(text) - max(1, (len(encode(text)) - length - 2) // 2))
+    return {"untrusted_text": text}
+
+
+def rounded(number: float | None, digits: int = 4) -> float | int | None:
+    """To a few significant digits, as results are short."""
+    if number is None:
+        return None
+    short = float(f"{number:.{digits}g}")
+    return int(short) if short.is_integer() and abs(short) < 1e15 else short
+
+
+def page_of(rows: Sequence[object], start: int, /, key: str = "rows", **fixed: object) -> JsonObject:
+    """`fixed`, and as many rows from `start` as fit beside it, but at least one."""
+    if start and start >= len(rows):
+        raise ToolError(
+            "invalid_input",
+            f"There is no row {start}.",
+            field="start",
+            allowed=f"0 to {max(len(rows) - 1, 0)}",
+            hint="Give the next_start of the page before, or leave start out.",
+        )
+    page: list[object] = []
+    result = {**fixed, key: page, "total": len(rows), "next_start": None}
+    room = MOST_CHARACTERS - ENVELOPE - len(encode(result))
+    for row in rows[start:]:
+        room -= len(encode(row)) + 1
+        if room < 0 and page:
+            return result | {"next_start": start + len(page)}
+        page.append(row)
+    return result

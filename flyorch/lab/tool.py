@@ -1,0 +1,96 @@
+"""A tool, the part of the lab that offers it, and one call of it."""
+
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+
+from flyorch.lab.inputs import Input, input_schema
+from flyorch.lab.records import LabRecord, StoredOperation
+from flyorch.lab.views import Actor, JsonObject, View, Work
+
+if TYPE_CHECKING:
+    from flyorch.lab.lab import Lab
+
+
+class Part(ABC):
+    """One workflow. Its state is the fold of its own records, and nothing else changes it."""
+
+    name: ClassVar[str]
+    records: ClassVar[Sequence[type[LabRecord]]]
+
+    def __init__(self, lab: "Lab") -> None:
+        self.lab = lab
+        self.revision = 0
+        """How many of its records there are."""
+
+    @abstractmethod
+    def fold(self, record: Any) -> None: ...
+
+    @abstractmethod
+    def view(self) -> View: ...
+
+
+AnyPart = TypeVar("AnyPart", bound=Part)
+
+
+@dataclass(frozen=True)
+class Tool(Generic[AnyPart]):
+    name: str
+    title: str
+    description: str
+    input: type[Input]
+    run: Callable[["Call[AnyPart]", Any], JsonObject]
+    read_only: bool = False
+    untrusted: bool = False
+    """Its result can hold what somebody wrote."""
+    consequential: bool = False
+    during_work: bool = False
+    """It changes something, but may do so while long work is under way."""
+    person_only: bool = False
+    """An action of the page. It is never listed, and the tools' credential cannot call it."""
+    unavailable: Callable[[AnyPart], str | None] | None = None
+    """While this gives a reason, with its cure, the tool is unregistered."""
+    adapt: Callable[[AnyPart, JsonObject], None] | None = None
+    """Edits a copy of the input's schema to suit the state."""
+
+    @cached_property
+    def schema(self) -> JsonObject:
+        return input_schema(self.input)
+
+
+@dataclass
+class Call(Generic[AnyPart]):
+    """A tool runs with the lab locked, except inside `working`."""
+
+    lab: "Lab"
+    part: AnyPart
+    tool: str
+    actor: Actor
+    id: str
+    operation: tuple[str, str] | None = None
+    stop: threading.Event = field(default_factory=threading.Event)
+
+    def commit(self, record: LabRecord, summary: str, result: JsonObject | None = None) -> None:
+        """Journals the record and folds it. An operation gives its `result`, which a retry will get."""
+        stored = None
+        if self.operation and result is not None:
+            stored = StoredOperation(id=self.operation[0], input_sha256=self.operation[1], result=result)
+        marks = {"actor": self.actor, "action": self.tool, "summary": summary, "operation": stored}
+        self.lab.append(record.model_copy(update=marks))
+
+    @contextmanager
+    def working(self, total: int) -> Iterator[None]:
+        """Long work, one at a time. Meanwhile others may read, and call the tools marked `during_work`."""
+        with self.lab.unlocked_for(self, Work(call=self.id, tool=self.tool, actor=self.actor, total=total)):
+            yield
+
+    def progress(self, done: int, note: str = "") -> None:
+        if work := self.lab.work:
+            self.lab.work = work.model_copy(update={"done": done, "note": note})
+
+    def cancelled(self) -> bool:
+        return self.stop.is_set()

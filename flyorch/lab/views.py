@@ -1,0 +1,83 @@
+"""What the lab's page is sent. The browser's types are generated from every subclass of `View`."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+Actor = Literal["person", "agent"]
+JsonObject = dict[str, Any]
+
+
+class View(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", defer_build=True, json_schema_serialization_defaults_required=True
+    )
+
+
+class LabBrain(View):
+    name: str
+    label: str
+    synthetic: bool
+    sha256: str
+    neurons: int
+
+
+class Activity(View):
+    index: int
+    time: str
+    actor: Actor
+    part: str
+    action: str
+    summary: str
+
+
+class LabView(View):
+    id: str
+    brain: LabBrain
+    folder: str
+    activity: list[Activity]
+    """The latest, oldest first."""
+
+
+class LabAbsent(View):
+    message: str
+
+
+class ToolHints(View):
+    read_only: bool
+    untrusted: bool
+    consequential: bool
+
+
+class ToolView(View):
+    name: str
+    title: str
+    description: str
+    part: str
+    input_schema: JsonObject
+    hints: ToolHints
+
+
+class ToolsView(View):
+    tools: list[ToolView]
+
+
+class Work(View):
+    call: str
+    tool: str
+    actor: Actor
+    done: int = 0
+    total: int
+    note: str = ""
+
+
+class WorkView(View):
+    work: Work | None
+
+
+class ToolFailure(View):
+    code: str
+    message: str
+    field: str | None = None
+    allowed: str | None = None
+    hint: str

@@ -1,0 +1,54 @@
+"""Opens the lab once there is a brain. Until then, or if it cannot be opened, it says why."""
+
+import os
+import threading
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import platformdirs
+
+from flyorch.errors import FlyorchError
+from flyorch.server.decisions import Decisions
+
+if TYPE_CHECKING:
+    from flyorch.lab.lab import Lab
+
+
+def default_folder(brain_sha256: str) -> Path:
+    """Outside the project, where an agent that may edit the project cannot write an approval."""
+    home = Path(os.environ.get("XDG_STATE_HOME") or platformdirs.user_state_path())
+    return home / "flyorch" / "labs" / brain_sha256[:16]
+
+
+class LabHost:
+    def __init__(self, data_dir: Path | None, folder: Path | None) -> None:
+        self.decisions = Decisions(data_dir)
+        self.lab: Lab | None = None
+        self.problem = ""
+        self._folder = folder
+        self._opening = threading.Lock()
+        self._open()
+
+    def load(self) -> None:
+        self.decisions.load()
+        self._open()
+
+    def _open(self) -> None:
+        from flyorch.lab.lab import Lab
+
+        with self._opening:
+            brain = self.decisions.brain
+            if brain is None:
+                self.problem = self.decisions.problem
+            elif self.lab is None:
+                folder = self._folder or default_folder(brain.info.sha256)
+                try:
+                    self.lab = Lab(folder, brain)
+                except FlyorchError as error:
+                    self.problem = f"The lab cannot open. {error}"
+                except OSError as error:
+                    self.problem = f"The lab cannot open {folder}: {error.strerror}. Give another --lab-dir."
+
+    def close(self) -> None:
+        if self.lab:
+            self.lab.close()

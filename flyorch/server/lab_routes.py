@@ -1,0 +1,85 @@
+"""The routes of the lab's page and of `flyorch mcp`. The guards have already told person from agent."""
+
+import re
+import secrets
+import threading
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import Response, StreamingResponse
+from starlette.routing import Route
+
+from flyorch.lab.lab import FILE_NAME, Lab
+from flyorch.lab.registry import call_tool, list_tools
+from flyorch.lab.results import encode
+from flyorch.lab.views import Actor
+from flyorch.server.lab_events import LabEvents
+from flyorch.server.lab_host import LabHost
+from flyorch.server.paths import is_inside
+from flyorch.server.refusal import Refusal, reply
+from flyorch.server.views import TokenView
+
+MOST_WATCHERS = 50
+CALL_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
+MEDIA_TYPES = {
+    ".json": "application/json",
+    ".md": "text/markdown",
+    ".png": "image/png",
+    ".svg": "image/svg+xml",
+}
+
+
+def lab_routes(host: LabHost, tools_token: str) -> list[Route]:
+    events = LabEvents(host)
+    calls: dict[str, tuple[Actor, threading.Event]] = {}
+
+    def opened() -> Lab:
+        if host.lab is None:
+            host.load()
+        if host.lab is None:
+            raise Refusal(409, host.problem)
+        return host.lab
+
+    def follow(request: Request) -> Response:
+        if events.watchers >= MOST_WATCHERS:
+            raise Refusal(503, f"The lab already has {MOST_WATCHERS} watchers. Close some, then reload.")
+        return StreamingResponse(events.watch(request.is_disconnected), media_type="text/event-stream")
+
+    async def call(request: Request) -> Response:
+        lab, body, actor = await run_in_threadpool(opened), await request.body(), request.scope["actor"]
+        call_id, stop = request.query_params.get("call", secrets.token_hex(8)), threading.Event()
+        if not CALL_ID.fullmatch(call_id) or call_id in calls:
+            raise Refusal(400, "Check call: it must be a new name of up to 64 letters and digits.")
+        calls[call_id] = actor, stop
+        try:
+            name = request.path_params["name"]
+            result = await run_in_threadpool(call_tool, lab, name, body, actor, call_id, stop)
+        finally:
+            del calls[call_id]
+        return Response(encode(result), media_type="application/json")
+
+    async def cancel(request: Request) -> Response:
+        if found := calls.get(request.path_params["id"]):
+            caller, stop = found
+            if request.scope["actor"] not in ("person", caller):
+                raise Refusal(403, "The tools' credential cannot cancel the person's work. Wait for it.")
+            stop.set()
+        return Response(status_code=202)
+
+    def file(request: Request) -> Response:
+        name, folder = request.path_params["name"], opened().folder / "files"
+        path = folder / name
+        if not (FILE_NAME.fullmatch(name) and is_inside(path, folder) and path.is_file()):
+            raise Refusal(404, "The lab has no such file. Save or export it again.")
+        headers = {"content-disposition": f'attachment; filename="{name}"'}
+        kind = MEDIA_TYPES.get(path.suffix, "application/octet-stream")
+        return Response(path.read_bytes(), 200, headers, kind)
+
+    return [
+        Route("/api/lab/credential", lambda request: reply(TokenView(token=tools_token))),
+        Route("/api/lab/events", follow),
+        Route("/api/lab/tools", lambda request: reply(list_tools(opened()))),
+        Route("/api/lab/tools/{name}", call, methods=["POST"]),
+        Route("/api/lab/calls/{id}/cancel", cancel, methods=["POST"]),
+        Route("/api/lab/files/{name}", file),
+    ]
