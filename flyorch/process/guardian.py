@@ -1,18 +1,23 @@
 """The parent of one command. It kills the command's whole tree on exit, deadline or its own parent's death.
 
 Run as a script, with a socket to its parent as the first argument. The command arrives there as one
-line of JSON and the result leaves as another. In between, the parent sends a byte now and then to show
-that it is watching; closing its end, or dying, means "stop". It imports little, because it starts
-twice a turn.
+marshalled value and the result leaves as another. In between, the parent sends a byte now and then to
+show that it is watching; closing its end, or dying, means "stop". It starts twice a turn, so it does
+without json, contextlib and the enums of signal, which would double the cost of that.
 """
+# ruff: noqa: SIM105
 
-import contextlib
-import json
+import marshal
 import os
 import select
-import signal
 import sys
 import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import signal
+else:
+    import _signal as signal
 
 TOKEN_VARIABLE = "FLYORCH_GUARDED"
 PR_SET_CHILD_SUBREAPER = 36
@@ -32,6 +37,8 @@ def become_subreaper() -> bool:
 
 def kill_marked(token: str, spare: int) -> int:
     """Kills each process that carries the token in its environment, and their descendants."""
+    import contextlib
+
     import psutil
 
     killed: set[int] = set()
@@ -104,8 +111,10 @@ class Guardian:
                 self.signal_group(signal.SIGSTOP if frozen else signal.SIGCONT)
 
     def signal_group(self, number: int) -> None:
-        with contextlib.suppress(OSError):
+        try:
             os.killpg(self.child, number)
+        except OSError:
+            pass
 
     def kill_tree(self) -> None:
         if self.exit_code is None:
@@ -113,6 +122,8 @@ class Guardian:
             self.signal_group(signal.SIGKILL)
         give_up = time.monotonic() + KILL_SECONDS
         while (self.reap() or self.seen) and time.monotonic() < give_up:
+            import contextlib
+
             import psutil
 
             self.note_descendants()
@@ -137,11 +148,11 @@ def wake_on_signals() -> int:
 
 def guard(parent: int) -> dict[str, object]:
     signals = wake_on_signals()
-    with os.fdopen(os.dup(parent), "rb") as channel:
-        line = channel.readline()
-    if not line.endswith(b"\n"):
+    try:
+        with os.fdopen(os.dup(parent), "rb") as channel:
+            order = marshal.load(channel)
+    except EOFError:
         return {"ending": "stopped"}
-    order = json.loads(line)
     sys.path.append(order["psutil_home"])
     os.environ["PATH"] = order["env"].get("PATH", os.defpath)  # where posix_spawnp looks
     subreaper = order["subreaper"] and become_subreaper()
@@ -168,6 +179,8 @@ if __name__ == "__main__":
     descriptor = int(sys.argv[1])
     os.set_inheritable(descriptor, False)
     result = guard(descriptor)
-    with contextlib.suppress(OSError):
-        os.write(descriptor, json.dumps(result).encode())
+    try:
+        os.write(descriptor, marshal.dumps(result))
+    except OSError:
+        pass
     os._exit(0)

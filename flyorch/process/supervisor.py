@@ -1,7 +1,7 @@
 """Starts a command under a guardian, and returns only when its whole tree is dead."""
 
 import contextlib
-import json
+import marshal
 import os
 import secrets
 import select
@@ -70,10 +70,10 @@ def supervise(
     token = secrets.token_hex(16)
     marker = {guardian.TOKEN_VARIABLE: token}
     order = {
-        "argv": list(command.argv),
+        "argv": list(map(str, command.argv)),
         "cwd": str(command.cwd),
-        "env": {**command.env, **marker},
-        "seconds": command.seconds,
+        "env": {str(name): str(value) for name, value in {**command.env, **marker}.items()},
+        "seconds": float(command.seconds),
         "subreaper": USE_SUBREAPER,
         "psutil_home": str(Path(psutil.__file__).parent.parent),
     }
@@ -95,7 +95,7 @@ def supervise(
         try:
             before_start(identify(process.pid, token))
             with contextlib.suppress(ConnectionError):
-                ours.sendall(json.dumps(order).encode() + b"\n")
+                ours.sendall(marshal.dumps(order))
             while not should_stop() and not select.select([ours], [], [], POLL_SECONDS)[0]:
                 with contextlib.suppress(OSError):
                     ours.send(b".", socket.MSG_DONTWAIT)
@@ -104,7 +104,7 @@ def supervise(
             process.wait()
             if not reply:
                 guardian.kill_marked(token, spare=os.getpid())
-    result = json.loads(reply) if reply else {"ending": "guardian_died"}
+    result = marshal.loads(reply) if reply else {"ending": "guardian_died"}
     return Exit(**result, seconds=time.monotonic() - started)
 
 

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from flyorch.process import BUILT_IN_VARIABLE
 from flyorch.tasks.copy import Copy
 from flyorch.tasks.files import Changes, File
 from flyorch.tasks.rules import Editable
@@ -27,6 +28,5 @@ def unittest_workspace(root: Path, snapshot: Snapshot, changes: Changes, editabl
     copy = Copy(root, snapshot)
     copy.reset(changes)
     command = f"{shlex.quote(sys.executable)} -m unittest"
-    return Workspace(
-        copy, Editable([editable]), {"PYTHONDONTWRITEBYTECODE": "1"}, command, EVALUATION_SECONDS
-    )
+    environment = {"PYTHONDONTWRITEBYTECODE": "1", BUILT_IN_VARIABLE: "1"}
+    return Workspace(copy, Editable([editable]), environment, command, EVALUATION_SECONDS)

@@ -2,6 +2,7 @@
 
 import shlex
 import sys
+from contextlib import closing
 
 import pytest
 
@@ -9,6 +10,8 @@ from flyorch.agents.backend import Request
 from flyorch.agents.local.backend import Local
 from flyorch.agents.send import Send
 from flyorch.instructions import Instruction
+from flyorch.tasks.exam.paper import question, task_names
+from flyorch.tasks.exam.task import ExamTask, exam_snapshot
 from tests.support.projects import write_files
 from tests.support.running import contents, processes_inside
 
@@ -129,3 +132,27 @@ def test_a_slow_suite_ends_within_the_deadline_with_no_edit_left_on_trial(tmp_pa
     bench = Bench(tmp_path, source, ["f(1, 2) == 'never'"])
     assert "deadline" in bench.do("fix", seconds=6)
     assert bench.source == source
+
+
+@pytest.mark.parametrize("program", ["primes", "shop"], ids=["with endless loops", "with formulas"])
+def test_a_built_in_task_goes_the_same_way_as_with_a_fork_for_each_trial(tmp_path, program):
+    name = next(name for name in task_names("a", 12) if question(name).program.name == program)
+
+    def turns(folder, forked):
+        with closing(exam_snapshot(name)) as snapshot:
+            space = ExamTask(name, snapshot).create_workspace(folder / "workspace", {})
+            tests = ({} if forked else space.environment, space.test_command, 60, space.editable_files())
+            for instruction in (Instruction.INVESTIGATE, Instruction.FIX):
+                send = Send(Local(), folder, {})
+                send.run(Request("", instruction, space.root, folder / "home", 240, None, *tests))
+                yield send.stdout.read_text(), contents(folder / "home"), space.inspect({}, True).changes
+
+    inside = list(turns(tmp_path / "inside", forked=False))
+    assert inside == list(turns(tmp_path / "forked", forked=True))
+    assert inside[-1][-1], "no edit was kept"
+
+
+def test_what_one_trial_does_to_its_process_never_reaches_the_next(tmp_path):
+    source = "import sys\nsys.loads = getattr(sys, 'loads', '') + 'x'\ndef f(a):\n    return [a - 1]\n"
+    bench = Bench(tmp_path, source, ["f(1) == [2] and sys.loads == 'x'", "f(5) == [6]"])
+    assert "2 of 2" in bench.do("fix")

@@ -5,13 +5,15 @@ import os
 import sys
 import time
 from pathlib import Path
+from typing import Any
 
 from flyorch.agents.local.memory import Memory
+from flyorch.agents.local.outcome import Outcome, OutOfTime, Tests
 from flyorch.agents.local.repair import Repair
 from flyorch.agents.local.source import Source, load
-from flyorch.agents.local.suite import Outcome, OutOfTime, Suite
 from flyorch.agents.local.suspicion import rank_by_coverage
 from flyorch.instructions import Instruction
+from flyorch.process import BUILT_IN_VARIABLE
 from flyorch.text import counted, last_words
 
 SHOWN = 8
@@ -26,7 +28,7 @@ def tally(outcome: Outcome) -> str:
     return f"{len(outcome.passed)} of {len(outcome.passed) + len(outcome.failed)} tests pass."
 
 
-def run_tests(suite: Suite, trace: bool = False) -> Outcome:
+def run_tests(suite: Tests, trace: bool = False) -> Outcome:
     outcome = suite.run(trace=trace)
     failures = [f"FAILED {name}: {last_words(message)}" for name, message in sorted(outcome.failed.items())]
     text = "run the tests" + (", tracing each line" if trace else "")
@@ -34,7 +36,7 @@ def run_tests(suite: Suite, trace: bool = False) -> Outcome:
     return outcome
 
 
-def investigate(suite: Suite, sources: dict[str, Source], memory: Memory) -> str:
+def investigate(suite: Tests, sources: dict[str, Source], memory: Memory) -> str:
     outcome = run_tests(suite, trace=True)
     ranked = [(line, score) for line, score in rank_by_coverage(outcome) if line[0] in sources]
     memory.suspects = [line for line, _ in ranked]
@@ -44,7 +46,7 @@ def investigate(suite: Suite, sources: dict[str, Source], memory: Memory) -> str
     return "\n".join([f"{tally(outcome)} The lines most tied to the failures:", *rows])
 
 
-def fix(suite: Suite, sources: dict[str, Source], memory: Memory) -> str:
+def fix(suite: Tests, sources: dict[str, Source], memory: Memory) -> str:
     repair = Repair(suite, sources, memory, run_tests(suite))
     kept = 0
     for gain in repair.gains():
@@ -55,6 +57,18 @@ def fix(suite: Suite, sources: dict[str, Source], memory: Memory) -> str:
     return f"Tried {counted(repair.trials, 'edit')} and kept {kept}. {tally(repair.outcome)}{hurry}"
 
 
+def open_tests(order: dict[str, Any], sources: dict[str, Source], deadline: float) -> Tests:
+    # Only the one that is needed is imported, since starting up is most of a short turn.
+    if BUILT_IN_VARIABLE in order["environment"] and len(sources) == 1:
+        from flyorch.agents.local.built_in import BuiltInTests
+
+        return BuiltInTests(*sources, deadline)
+    from flyorch.agents.local.suite import Suite
+
+    env = {**os.environ, **order["environment"], "PYTHONDONTWRITEBYTECODE": "1", "PYTHONHASHSEED": "0"}
+    return Suite(order["test_command"], env, sources, order["test_seconds"], deadline)
+
+
 def main() -> None:
     order = json.load(sys.stdin)
     # Stop early enough to put back the edit on trial, and to answer.
@@ -63,9 +77,8 @@ def main() -> None:
     sources = {source.path: source for source in map(load, paths) if source}
     memory_file = Path(order["home"], "memory.json")
     memory = Memory.load(memory_file)
-    env = {**os.environ, **order["environment"], "PYTHONDONTWRITEBYTECODE": "1", "PYTHONHASHSEED": "0"}
     try:
-        suite = Suite(order["test_command"], env, sources, order["test_seconds"], deadline)
+        suite = open_tests(order, sources, deadline)
         if order["instruction"] == Instruction.TEST:
             answer = tally(run_tests(suite))
         elif not sources:
@@ -80,3 +93,4 @@ def main() -> None:
 
 if __name__ == "__main__":
     main()
+    os._exit(0)  # all is written, and tidying up the interpreter takes a tenth of a short turn

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-from flyorch.agents.local.suite import Line
+from flyorch.agents.local.outcome import Line
 
 
 @dataclass

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from flyorch.agents.local.edits import small_edits
 from flyorch.agents.local.memory import Memory
+from flyorch.agents.local.outcome import Outcome, OutOfTime, Tests
 from flyorch.agents.local.source import Edit, Source
-from flyorch.agents.local.suite import Outcome, OutOfTime, Suite
 from flyorch.agents.local.suspicion import search_order
 from flyorch.agents.local.synthesis import fitting_expressions
 
@@ -27,7 +27,7 @@ class Gain:
 
 
 class Repair:
-    def __init__(self, suite: Suite, sources: dict[str, Source], memory: Memory, outcome: Outcome) -> None:
+    def __init__(self, suite: Tests, sources: dict[str, Source], memory: Memory, outcome: Outcome) -> None:
         self._suite, self._sources, self._memory = suite, sources, memory
         self.outcome = outcome
         self.trials = 0
@@ -65,11 +65,7 @@ class Repair:
 
     def _run_with(self, source: Source, edited: Source, to_beat: Outcome | None) -> Outcome:
         self.trials += 1
-        edited.save()
-        try:
-            return self._suite.run(to_beat)
-        finally:
-            source.save()
+        return self._suite.run_with(source, edited, to_beat)
 
     def _candidates(self) -> Iterator[tuple[Source, Edit]]:
         small: dict[str, dict[int, list[Edit]]] = {}
@@ -80,7 +76,7 @@ class Repair:
                 for edit in small_edits(source):
                     small[path][edit.line].append(edit)
             yield from ((source, edit) for edit in small[path][line])
-            if small[path][line] and self._suite.has_harness:
+            if small[path][line] and self._suite.can_spy:
                 yield from ((source, edit) for edit in self._new_expressions(source, line))
 
     def _new_expressions(self, source: Source, line: int) -> Iterator[Edit]:

@@ -8,34 +8,14 @@ import select
 import signal
 import subprocess
 import tempfile
-import time
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from flyorch.agents.local.outcome import LEAST_CPU_SECONDS, WHOLE_COMMAND, Outcome, crashed, time_left
+from flyorch.agents.local.source import Source
+
 HARNESS_FOLDER = Path(__file__).parent / "harness"
-WHOLE_COMMAND = "the test command"
-LEAST_CPU_SECONDS = 0.5
-
-Line = tuple[str, int]
-Example = tuple[dict[str, float], float]
-
-
-class OutOfTime(Exception):
-    pass
-
-
-@dataclass
-class Outcome:
-    passed: set[str] = field(default_factory=set)
-    failed: dict[str, str] = field(default_factory=dict)
-    lines: dict[str, set[Line]] = field(default_factory=dict)
-    examples: list[Example] = field(default_factory=list)
-
-    @property
-    def solved(self) -> bool:
-        return bool(self.passed) and not self.failed
 
 
 class Suite:
@@ -45,21 +25,28 @@ class Suite:
         self._command, self._env, self._seconds, self._deadline = command, dict(env), seconds, deadline
         self._files = {str(Path(name).resolve()): name for name in files}
         self._cpu_seconds = 0.0  # no limit until one run has shown what is normal
-        self.has_harness = self._start_harness()
+        self.can_spy = self._has_harness = self._start_harness()
 
-    def run(self, to_beat: Outcome | None = None, trace: bool = False) -> Outcome:
-        """With `to_beat`, the run ends as soon as it cannot do better."""
+    def run(self, trace: bool = False) -> Outcome:
+        return self._run(None, trace)
+
+    def run_with(self, source: Source, edited: Source, to_beat: Outcome | None) -> Outcome:
+        edited.save()
+        try:
+            return self._run(to_beat, trace=False)
+        finally:
+            source.save()
+
+    def _run(self, to_beat: Outcome | None, trace: bool) -> Outcome:
         seconds = self._time_allowed()
         outcome = (
-            self._run_in_harness(to_beat, trace, seconds) if self.has_harness else self._run_whole(seconds)
+            self._run_in_harness(to_beat, trace, seconds) if self._has_harness else self._run_whole(seconds)
         )
         self._time_allowed()  # a run that the deadline cut short proves nothing
         return outcome
 
     def _time_allowed(self) -> float:
-        if (left := self._deadline - time.monotonic()) <= 0:
-            raise OutOfTime
-        return min(self._seconds, left)
+        return min(self._seconds, time_left(self._deadline))
 
     def _start_harness(self) -> bool:
         (their_orders, orders), (reports, their_reports) = os.pipe(), os.pipe()
@@ -106,7 +93,7 @@ class Suite:
         self._orders.write(json.dumps(order) + "\n")
         report = self._receive(seconds + 1)
         if not report.get("results"):
-            return Outcome(failed={WHOLE_COMMAND: "It crashed, hung or found no tests."})
+            return crashed()
         self._cpu_seconds = self._cpu_seconds or LEAST_CPU_SECONDS + 5 * report["cpu_seconds"]
         outcome = Outcome(examples=[(variables, wanted) for variables, wanted in report["examples"]])
         for result in report["results"]:

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from flyorch.agents.local.edits import Function
+from flyorch.agents.local.outcome import Line, Outcome
 from flyorch.agents.local.source import Source
-from flyorch.agents.local.suite import Line, Outcome
 
 
 def rank_by_coverage(outcome: Outcome) -> list[tuple[Line, float]]:

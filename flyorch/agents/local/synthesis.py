@@ -4,15 +4,17 @@ import ast
 import itertools
 import math
 import operator
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-from flyorch.agents.local.suite import Example
+from flyorch.agents.local.outcome import Example
 
 ROUND_NUMBERS = (1, 2, 10, 100)
 MOST_VARIABLES, MOST_CONSTANTS, MOST_EXAMPLES = 4, 6, 8
 MOST_OPERATORS = 3
 
 Values = tuple[float, ...]
+Terms = dict[Values, str]
 Operation = Callable[[float, float], float]
 WHOLE: dict[str, Operation] = {
     "+": operator.add,
@@ -38,31 +40,64 @@ def fitting_expressions(examples: Sequence[Example], literals: Sequence[float]) 
     operations = FRACTIONAL if has_fractions else WHOLE
 
     by_size, seen = [leaves], set(leaves)
-    for size in range(1, MOST_OPERATORS + 1):
-        built: dict[Values, str] = {}
-        for (left, first), (right, second) in _operand_pairs(by_size, size):
-            for sign, operation in operations.items():
-                try:
-                    # Nothing is built on the largest size, so one wrong value settles it.
-                    if size == MOST_OPERATORS and not _close(operation(left[0], right[0]), wanted[0]):
+    for size in range(1, MOST_OPERATORS):
+        built: Terms = {}
+        for lefts, rights in _operands(by_size, size):
+            for (left, first), (right, second) in itertools.product(lefts.items(), rights.items()):
+                for sign, operation in operations.items():
+                    try:
+                        values = tuple(map(operation, left, right))
+                        fits = all(map(_close, values, wanted)) if has_fractions else values == wanted
+                    except ArithmeticError:
                         continue
-                    values = tuple(map(operation, left, right))
-                    fits = all(map(_close, values, wanted))
+                    if fits:
+                        yield _tidied(first, sign, second)
+                    elif values not in seen:
+                        seen.add(values)
+                        built[values] = f"({first} {sign} {second})"
+        by_size.append(built)
+    for lefts, rights in _operands(by_size, MOST_OPERATORS):
+        yield from _largest_fits(lefts, rights, operations, wanted)
+
+
+def _operands(by_size: list[Terms], size: int) -> list[tuple[Terms, Terms]]:
+    return [(by_size[left_size], by_size[size - 1 - left_size]) for left_size in reversed(range(size))]
+
+
+def _largest_fits(
+    lefts: Terms, rights: Terms, operations: dict[str, Operation], wanted: Values
+) -> Iterator[str]:
+    """Nothing is built on these, so one example sifts them, and terms that agree on it are sifted as one."""
+    # The largest value is the one that fewest expressions hit by chance.
+    sieve = max(range(len(wanted)), key=lambda example: abs(wanted[example]))
+    fits = []
+    groups = itertools.product(_grouped(lefts, sieve), _grouped(rights, sieve))
+    for (left_value, left_group), (right_value, right_group) in groups:
+        for rank, (sign, operation) in enumerate(operations.items()):
+            try:
+                value = operation(left_value, right_value)
+                if value != wanted[sieve] and (operations is WHOLE or not _close(value, wanted[sieve])):
+                    continue
+            except ArithmeticError:
+                continue
+            for (row, left), (column, right) in itertools.product(left_group, right_group):
+                try:
+                    if all(map(_close, map(operation, left, right), wanted)):
+                        fits.append((row, column, rank, lefts[left], sign, rights[right]))
                 except ArithmeticError:
                     continue
-                if fits:
-                    yield ast.unparse(ast.parse(f"{first} {sign} {second}"))
-                elif values not in seen:
-                    seen.add(values)
-                    built[values] = f"({first} {sign} {second})"
-        by_size.append(built)
+    return (_tidied(first, sign, second) for *_, first, sign, second in sorted(fits))
 
 
-def _operand_pairs(
-    by_size: list[dict[Values, str]], size: int
-) -> Iterator[tuple[tuple[Values, str], tuple[Values, str]]]:
-    for left_size in reversed(range(size)):
-        yield from itertools.product(by_size[left_size].items(), by_size[size - 1 - left_size].items())
+def _grouped(terms: Terms, example: int) -> list[tuple[float, list[tuple[int, Values]]]]:
+    groups = defaultdict(list)
+    for place, values in enumerate(terms):
+        groups[values[example], type(values[example])].append((place, values))
+    return [(value, group) for (value, _), group in groups.items()]
+
+
+def _tidied(first: str, sign: str, second: str) -> str:
+    return ast.unparse(ast.parse(f"{first} {sign} {second}"))
 
 
 def _close(value: float, wanted: float) -> bool:

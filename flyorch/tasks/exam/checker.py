@@ -1,52 +1,76 @@
 """Calls a program's functions and reports what they return.
 
-As a script it reads the program and the calls on stdin. It is never told what to expect.
+As a script it reads the program and the calls on stdin, marshalled, and prints the answers in hex, which
+spares it the import of json on every turn. It is never told what to expect.
 """
 
-import contextlib
 import io
-import json
+import marshal
 import sys
-from collections.abc import Sequence
-from types import FrameType
-from typing import Any
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import CodeType, FrameType
+    from typing import Any
 
 MOST_LINES = 5_000  # counted and not timed, so that an endless loop fails the same way on any machine
 ENDLESS = "did not finish"
+HEADING = "answers"
+# Loaded beforehand for a program that imports, so that loading them does not use up its lines.
+COMMON_MODULES = ("collections.abc", "contextlib", "json", "typing")
 
 
 class Endless(BaseException):
     pass
 
 
-def call(source: str, expression: str) -> str:
+def call(program: "CodeType", expression: str) -> str:
     lines = 0
 
-    def count(frame: FrameType, event: str, argument: object) -> Any:
+    def count(frame: "FrameType", event: str, argument: object) -> "Any":
         nonlocal lines
         lines += event == "line"
         if lines > MOST_LINES:
             raise Endless
         return count
 
-    earlier, names = sys.gettrace(), dict[str, object]()
+    tracer, stdout, names = sys.gettrace(), sys.stdout, dict[str, object]()
     try:
-        program, question = compile(source, "program", "exec"), compile(expression, "test", "eval")
-        with contextlib.redirect_stdout(io.StringIO()):
-            sys.settrace(count)
-            exec(program, names)
-            return repr(eval(question, names))[:300]
+        question = compile(expression, "test", "eval")
+        sys.stdout = io.StringIO()
+        sys.settrace(count)
+        exec(program, names)
+        return repr(eval(question, names))[:300]
     except Endless:
         return ENDLESS
     except (Exception, SystemExit) as error:
         return f"raised {type(error).__name__}"
     finally:
-        sys.settrace(earlier)
+        sys.settrace(tracer)
+        sys.stdout = stdout
 
 
-def answers(source: str, expressions: Sequence[str]) -> list[str]:
-    return [call(source, expression) for expression in expressions]
+def answers(source: str, expressions: list[str]) -> list[str]:
+    try:
+        program = compile(source, "program", "exec")
+    except Exception as error:
+        return [f"raised {type(error).__name__}"] * len(expressions)
+    return [call(program, expression) for expression in expressions]
+
+
+def read_answers(output: str) -> list[str]:
+    """Empty, unless the script got as far as its last line."""
+    heading, *given = output.removesuffix("\n").rpartition("\n")[2].split(" ")
+    try:
+        return [
+            bytes.fromhex(answer).decode(errors="surrogatepass") for answer in given if heading == HEADING
+        ]
+    except ValueError:
+        return []
 
 
 if __name__ == "__main__":
-    print("\n" + json.dumps(answers(*json.load(sys.stdin))))
+    text, calls = marshal.load(sys.stdin.buffer)
+    for module in COMMON_MODULES if "import" in text else ():
+        __import__(module)
+    print("\n" + HEADING, *(answer.encode(errors="surrogatepass").hex() for answer in answers(text, calls)))

@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TypeVar
 
 from flyorch.tasks.exam.bugs import Bug, possible_bugs, with_bugs
@@ -35,6 +36,7 @@ def task_names(seed: str, count: int) -> list[str]:
     return [f"exam-{paper_id(seed)}-{number}" for number in range(1, count + 1)]
 
 
+@lru_cache(maxsize=256)  # a run asks twice, and a study asks again for each arm
 def question(name: str) -> Question:
     """Each twelve tasks use every program once, and aim at one, two and three bugs in turn."""
     _, paper, number = name.split("-")

@@ -1,6 +1,6 @@
 """One question of a paper, as a task."""
 
-import json
+import marshal
 import sys
 import tempfile
 from pathlib import Path
@@ -64,14 +64,10 @@ class ExamTask:
     def _answers(self, source: str) -> list[str]:
         calls = [case.call for case in self._program.cases]
         with tempfile.TemporaryDirectory(prefix="flyorch-") as folder:
-            argv, order = [sys.executable, "-I", "-S", checker.__file__], json.dumps([source, calls]).encode()
+            argv, order = [sys.executable, "-I", "-S", checker.__file__], marshal.dumps([source, calls])
             ended, output = capture(Command(argv, Path(folder), {}, EVALUATION_SECONDS, order))
         if ended.ending in ("not_started", "guardian_died"):
             raise CannotScore(f"The exam's checker {ended}. {last_words(output)}")
-        try:
-            given = json.loads(output.splitlines()[-1])
-        except (ValueError, IndexError):
-            given = None
-        if isinstance(given, list) and len(given) == len(calls):
-            return list(map(str, given))
+        if len(given := checker.read_answers(output)) == len(calls):
+            return given
         return [f"nothing, as the program {ended}"] * len(calls)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import builtins
 import contextlib
+import functools
 import json
 import os
 import select
@@ -23,13 +24,14 @@ MOST_EXAMPLES = 200
 class Spy:
     """Returned in place of a value, to learn what a test compares that value with."""
 
-    def __init__(self, variables: dict[str, Any]) -> None:
+    def __init__(self, examples: list[Any], variables: dict[str, Any]) -> None:
+        self.examples = examples
         self.variables = {name: value for name, value in variables.items() if type(value) in (int, float)}
 
     def __eq__(self, other: object) -> bool:
         wanted = getattr(other, "expected", other)  # pytest.approx
-        if trial and type(wanted) in (int, float) and len(trial.examples) < MOST_EXAMPLES:
-            trial.examples.append([self.variables, wanted])
+        if type(wanted) in (int, float) and len(self.examples) < MOST_EXAMPLES:
+            self.examples.append([self.variables, wanted])
         return True
 
 
@@ -90,8 +92,9 @@ def serve(orders: int, reports: int) -> Trial:
                 os.setpgid(0, 0)
                 # Processor time, unlike the clock, ends an endless loop at the same point on a busy machine.
                 signal.setitimer(signal.ITIMER_PROF, order["cpu_seconds"])
-                vars(builtins)["_flyorch_spy"] = Spy
-                return Trial(order, to_parent)
+                running = Trial(order, to_parent)
+                vars(builtins)["_flyorch_spy"] = functools.partial(Spy, running.examples)
+                return running
             os.close(to_parent)
             with os.fdopen(from_child, "rb") as channel:
                 report = channel.readline() if select.select([channel], [], [], order["seconds"])[0] else b""
@@ -149,6 +152,11 @@ def flattened(suite: Any) -> list[Any]:
     return [test for part in suite for test in flattened(part)] if hasattr(suite, "__iter__") else [suite]
 
 
+def problem_in(result: unittest.TestResult) -> str | None:
+    tracebacks = [traceback for _, traceback in result.errors + result.failures]
+    return tracebacks[-1].strip().splitlines()[-1][:300] if tracebacks else None
+
+
 def run_unittest(running: Trial) -> None:
     tests = flattened(unittest.defaultTestLoader.discover("."))
     for test in sorted(tests, key=lambda test: test.id() not in running.to_mend):
@@ -156,8 +164,7 @@ def run_unittest(running: Trial) -> None:
         running.begin()
         unittest.TestSuite([test]).run(result)
         running.skipped = bool(result.skipped)
-        for _, traceback in result.errors + result.failures:
-            running.problem = traceback.strip().splitlines()[-1][:300]
+        running.problem = problem_in(result)
         if not running.end(test.id()):
             break
     running.finish()
