@@ -62,7 +62,7 @@ def open_tests(order: dict[str, Any], sources: dict[str, Source], deadline: floa
     if BUILT_IN_VARIABLE in order["environment"] and len(sources) == 1:
         from flyorch.agents.local.built_in import BuiltInTests
 
-        return BuiltInTests(*sources, deadline)
+        return BuiltInTests(next(iter(sources)), deadline)
     from flyorch.agents.local.suite import Suite
 
     env = {**os.environ, **order["environment"], "PYTHONDONTWRITEBYTECODE": "1", "PYTHONHASHSEED": "0"}
