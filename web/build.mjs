@@ -57,6 +57,9 @@ const files = new Map([
   [join(output, "LICENSES.txt"), licences()],
   ...(await bundle({ three: "src/three.ts" }, [])),
   ...(await bundle({ app: "src/app.tsx", index: "src/index.html", icon: "src/icon.svg" }, [threeApart])),
+  // The lab is a bundle of its own, so that the other pages and the exported player carry none of it.
+  ...(await bundle({ lab: "src/lab/main.tsx" }, [threeApart])),
+  ...(await bundle({ lab: "src/lab/index.html" }, [])),
 ]);
 mkdirSync(output, { recursive: true });
 const strays = readdirSync(output)

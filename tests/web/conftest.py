@@ -8,7 +8,7 @@ from tests.web.chromium import find_chromium
 
 __all__ = ["recorded", "serve", "served"]
 
-FLAGS = ["--enable-unsafe-swiftshader", "--disable-quic"]
+FLAGS = ["--enable-unsafe-swiftshader", "--disable-quic", "--enable-features=WebMCP"]
 # What a browser without WebGL does. Drawing in software is slow, so only tests about the 3D views have it.
 NO_WEBGL = """{
   const original = HTMLCanvasElement.prototype.getContext;

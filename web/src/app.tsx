@@ -16,6 +16,7 @@ import { overlay } from "./pages/overlay";
 import { recording } from "./pages/recording";
 import { workstation } from "./pages/workstation";
 import { Notice } from "./ui/parts";
+import { offerPages } from "./ui/shell";
 
 const pages = new Map(Object.entries({ observatory, recording, overlay }));
 const open = pages.get(location.pathname.split("/").at(-1) ?? "") ?? workstation;
@@ -24,7 +25,7 @@ const root = document.getElementById("app") as HTMLElement;
 try {
   const Page = await (EXPORTED
     ? recording({ recordings: [] })
-    : open(await getJson<ServerView>("api/server")));
+    : open(offerPages(await getJson<ServerView>("api/server"))));
   render(<Page />, root);
 } catch (error) {
   render(<Notice tone="bad" text={messageOf(error)} />, root);

@@ -10,6 +10,18 @@ export interface Api {
   [k: string]: unknown;
 }
 /**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Activity".
+ */
+export interface Activity {
+  index: number;
+  time: string;
+  actor: "person" | "agent";
+  part: string;
+  action: string;
+  summary: string;
+}
+/**
  * A neuron is given by its index, here and in the bins.
  *
  * This interface was referenced by `Api`'s JSON-Schema
@@ -45,6 +57,25 @@ export interface AnswerView {
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Approval".
+ */
+export interface Approval {
+  time: string;
+  protocol_sha256: string;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ArmSummary".
+ */
+export interface ArmSummary {
+  arm: "baseline" | "intact" | "sham" | "perturbed";
+  mean: number | null;
+  deviation: number | null;
+  n: number;
+  censored: number;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "AttemptView".
  */
 export interface AttemptView {
@@ -55,6 +86,496 @@ export interface AttemptView {
   passed: number;
   total: number;
   instructions: Instruction[];
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "BenchChart".
+ */
+export interface BenchChart {
+  number: number;
+  actor: "person" | "agent";
+  title: string;
+  caption: string;
+  x: Parameter;
+  y: Measurement;
+  trials: number[];
+  points: BenchPoint[];
+  fit: Fit | null;
+  fitted: [unknown, unknown][];
+  closed_form: [unknown, unknown][];
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Parameter".
+ */
+export interface Parameter {
+  name: string;
+  label: string;
+  unit: string;
+  low: number;
+  high: number;
+  step: number;
+  default: number;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Measurement".
+ */
+export interface Measurement {
+  name: string;
+  label: string;
+  unit: string;
+  meaning: string;
+  is_count: boolean;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "BenchPoint".
+ */
+export interface BenchPoint {
+  x: number;
+  readings: number[];
+  missing: number;
+  mean: number | null;
+  deviation: number | null;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Fit".
+ */
+export interface Fit {
+  model: "linear" | "quadratic" | "power" | "exponential";
+  equation: string;
+  coefficients: number[];
+  r_squared: number | null;
+  rmse: number;
+  points: number;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "BenchEntry".
+ */
+export interface BenchEntry {
+  number: number;
+  actor: "person" | "agent";
+  time: string;
+  experiment: ("membrane" | "firing_rate" | "brightness" | "escape") | null;
+  kind: "hypothesis" | "observation" | "conclusion" | "note";
+  text: string;
+  chart: number | null;
+  status: ("written" | "proposed") | ("accepted" | "edited" | "rejected");
+  proposed_text: string | null;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "BenchExperiment".
+ */
+export interface BenchExperiment {
+  name: "membrane" | "firing_rate" | "brightness" | "escape";
+  title: string;
+  question: string;
+  method: string;
+  sliders: Parameter[];
+  error: Parameter;
+  measurements: Measurement[];
+  lacking: string[];
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "BenchReport".
+ */
+export interface BenchReport {
+  actor: "person" | "agent";
+  markdown: string;
+  archive: string;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "BenchSeries".
+ */
+export interface BenchSeries {
+  number: number;
+  actor: "person" | "agent";
+  experiment: "membrane" | "firing_rate" | "brightness" | "escape";
+  kind: "sweep" | "repeats" | "optimization";
+  planned: number;
+  chart: number;
+  ending: ("completed" | "cancelled") | null;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "BenchTrial".
+ */
+export interface BenchTrial {
+  number: number;
+  actor: "person" | "agent";
+  series: number | null;
+  settings: {
+    [k: string]: number;
+  };
+  seed: number;
+  readings: {
+    [k: string]: number | null;
+  };
+  outcome: string | null;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "BodyPhase".
+ */
+export interface BodyPhase {
+  name: "stance" | "preparation" | "jump" | "wings" | "airborne" | "recovery" | "walking_backward";
+  start_ms: number;
+  end_ms: number;
+  strength: number;
+  turn: number;
+  because: string;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Candidate".
+ */
+export interface Candidate {
+  circuit: "giant_fiber_escape" | "mdn_backward_walking" | "instruction_readout" | "sugar_feeding";
+  title: string;
+  score: number;
+  rejected: boolean;
+  reason: string;
+  types: CellType[];
+  gaps: string[];
+  paths: TracedPath[];
+  findings: Finding[];
+  metrics: (
+    | "response_probability"
+    | "latency"
+    | "leg_recruitment"
+    | "wing_recruitment"
+    | "firing_order"
+    | "backward_drive"
+    | "left_right_bias"
+    | "choice_change"
+  )[];
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "CellType".
+ */
+export interface CellType {
+  name: string;
+  role: "sensory" | "command" | "relay" | "leg" | "wing" | "mouth" | "gate" | "sham";
+  cells: number;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "TracedPath".
+ */
+export interface TracedPath {
+  kind: "input" | "output";
+  steps: PathStep[];
+  neurons: number[];
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "PathStep".
+ */
+export interface PathStep {
+  source: string;
+  target: string;
+  synapses: number;
+  sign: "excitatory" | "inhibitory" | "modulatory";
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Finding".
+ */
+export interface Finding {
+  id: string;
+  text: string;
+  source: string;
+  doi: string | null;
+  provenance: "measured" | "derived" | "connectome_inferred" | "simulation_predicted" | "agent_hypothesized";
+  perturbation: ("activate" | "silence") | null;
+  targets: string[];
+  one_sided: boolean;
+  predicts: {
+    [k: string]: "increase" | "decrease";
+  };
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "CellGroup".
+ */
+export interface CellGroup {
+  name: string;
+  role: "sensory" | "command" | "relay" | "leg" | "wing" | "mouth" | "gate" | "sham";
+  neurons: number[];
+  sides: string;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "CircuitView".
+ */
+export interface CircuitView {
+  lab_id: string;
+  revision: number;
+  next_action: NextAction;
+  question: string | null;
+  follow_up_budget: number;
+  discovery: Discovery | null;
+  hypothesis: Hypothesis | null;
+  trial: Trial | null;
+  rejection: string | null;
+  comparison: Comparison | null;
+  earlier: ComparedTrial[];
+  bundles: SavedBundle[];
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "NextAction".
+ */
+export interface NextAction {
+  name: string;
+  by: "anyone" | "person";
+  why: string;
+  input: {
+    [k: string]: unknown;
+  };
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Discovery".
+ */
+export interface Discovery {
+  id: string;
+  by: "person" | "agent";
+  query: string;
+  candidates: Candidate[];
+  provenance: "measured" | "derived" | "connectome_inferred" | "simulation_predicted" | "agent_hypothesized";
+  synthetic: boolean;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Hypothesis".
+ */
+export interface Hypothesis {
+  id: string;
+  by: "person" | "agent";
+  discovery: string;
+  circuit: "giant_fiber_escape" | "mdn_backward_walking" | "instruction_readout" | "sugar_feeding";
+  claim: string;
+  target: string;
+  perturbation: "activate" | "silence";
+  primary_metric:
+    | "response_probability"
+    | "latency"
+    | "leg_recruitment"
+    | "wing_recruitment"
+    | "firing_order"
+    | "backward_drive"
+    | "left_right_bias"
+    | "choice_change";
+  direction: "increase" | "decrease";
+  minimum_effect: number;
+  falsification: string;
+  limitations: string[];
+  finding: Finding;
+  provenance: "measured" | "derived" | "connectome_inferred" | "simulation_predicted" | "agent_hypothesized";
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Trial".
+ */
+export interface Trial {
+  id: string;
+  by: "person" | "agent";
+  follows: string | null;
+  protocol: TrialProtocol;
+  protocol_sha256: string;
+  approval: Approval | null;
+  run_by: ("person" | "agent") | null;
+  runs: TrialRun[];
+  complete: boolean;
+  analysis: TrialAnalysis | null;
+}
+/**
+ * All that decides the runs and their reading. Approval freezes the SHA-256 of its canonical JSON.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "TrialProtocol".
+ */
+export interface TrialProtocol {
+  lab: string;
+  brain: LabBrain;
+  engine_version: number;
+  hypothesis: Hypothesis;
+  design: TrialDesign;
+  seeds: number[];
+  arms: TrialArm[];
+  groups: CellGroup[];
+  sham: ShamMatch;
+  cautions: string[];
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "LabBrain".
+ */
+export interface LabBrain {
+  name: string;
+  label: string;
+  synthetic: boolean;
+  sha256: string;
+  neurons: number;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "TrialDesign".
+ */
+export interface TrialDesign {
+  side: "left" | "right" | "both";
+  rate_hz: number;
+  onset_ms: number;
+  duration_ms: number;
+  window_ms: number;
+  replicates: number;
+  seed: number;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "TrialArm".
+ */
+export interface TrialArm {
+  name: "baseline" | "intact" | "sham" | "perturbed";
+  description: string;
+  sees_task: boolean;
+  stimulated: number[];
+  silenced: number[];
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ShamMatch".
+ */
+export interface ShamMatch {
+  types: string[];
+  ids: string[];
+  matched_on: string[];
+  target_synapses: number;
+  sham_synapses: number;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "TrialRun".
+ */
+export interface TrialRun {
+  arm: "baseline" | "intact" | "sham" | "perturbed";
+  seed: number;
+  response: "none" | "complete" | "censored";
+  values: {
+    [k: string]: number | null;
+  };
+  order: string[];
+  choice: string | null;
+  total_spikes: number;
+  spike_sha256: string;
+  circuit_sha256: string;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "TrialAnalysis".
+ */
+export interface TrialAnalysis {
+  metrics: MetricSummary[];
+  contrasts: Contrast[];
+  outcome: "supported" | "falsified" | "inconclusive";
+  reason: string;
+  provenance: "measured" | "derived" | "connectome_inferred" | "simulation_predicted" | "agent_hypothesized";
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "MetricSummary".
+ */
+export interface MetricSummary {
+  id:
+    | "response_probability"
+    | "latency"
+    | "leg_recruitment"
+    | "wing_recruitment"
+    | "firing_order"
+    | "backward_drive"
+    | "left_right_bias"
+    | "choice_change";
+  title: string;
+  formula: string;
+  unit: string;
+  window_ms: number[];
+  arms: ArmSummary[];
+}
+/**
+ * The perturbed arm minus another, seed by seed.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Contrast".
+ */
+export interface Contrast {
+  against: "baseline" | "intact" | "sham" | "perturbed";
+  pairs: number;
+  difference: number | null;
+  low: number | null;
+  high: number | null;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Comparison".
+ */
+export interface Comparison {
+  id: string;
+  by: "person" | "agent";
+  trials: ComparedTrial[];
+  follow_up: FollowUp | null;
+  note: string;
+  provenance: "measured" | "derived" | "connectome_inferred" | "simulation_predicted" | "agent_hypothesized";
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ComparedTrial".
+ */
+export interface ComparedTrial {
+  trial: string;
+  circuit: "giant_fiber_escape" | "mdn_backward_walking" | "instruction_readout" | "sugar_feeding";
+  label: string;
+  metric:
+    | "response_probability"
+    | "latency"
+    | "leg_recruitment"
+    | "wing_recruitment"
+    | "firing_order"
+    | "backward_drive"
+    | "left_right_bias"
+    | "choice_change";
+  unit: string;
+  contrast: Contrast;
+  outcome: "supported" | "falsified" | "inconclusive";
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "FollowUp".
+ */
+export interface FollowUp {
+  trial: string;
+  reason: string;
+  runs: number;
+  design: TrialDesign;
+  provenance: "measured" | "derived" | "connectome_inferred" | "simulation_predicted" | "agent_hypothesized";
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "SavedBundle".
+ */
+export interface SavedBundle {
+  by: "person" | "agent";
+  scope: "experiment" | "inquiry";
+  trials: string[];
+  file: string;
+  sha256: string;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -113,6 +634,23 @@ export interface FeedbackView {
   reward: number;
   window: WindowView | null;
   bins: string;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "LabAbsent".
+ */
+export interface LabAbsent {
+  message: string;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "LabView".
+ */
+export interface LabView {
+  id: string;
+  brain: LabBrain;
+  folder: string;
+  activity: Activity[];
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -219,6 +757,50 @@ export interface NamesView {
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Quantity".
+ */
+export interface Quantity {
+  name: string;
+  label: string;
+  unit: string;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ReplayCell".
+ */
+export interface ReplayCell {
+  neuron: number;
+  side: string;
+  spikes_ms: number[];
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ReplayGroup".
+ */
+export interface ReplayGroup {
+  name: string;
+  role: "sensory" | "command" | "relay" | "leg" | "wing" | "mouth" | "gate" | "sham";
+  stimulated: boolean;
+  silenced: boolean;
+  cells: ReplayCell[];
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "RunReplay".
+ */
+export interface RunReplay {
+  trial: string;
+  index: number;
+  run: TrialRun;
+  onset_ms: number;
+  duration_ms: number;
+  window_ms: number;
+  groups: ReplayGroup[];
+  phases: BodyPhase[];
+  label: string;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "ServerView".
  */
 export interface ServerView {
@@ -286,4 +868,101 @@ export interface TextView {
  */
 export interface TokenView {
   token: string;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ToolFailure".
+ */
+export interface ToolFailure {
+  code: string;
+  message: string;
+  field: string | null;
+  allowed: string | null;
+  hint: string;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ToolHints".
+ */
+export interface ToolHints {
+  read_only: boolean;
+  untrusted: boolean;
+  consequential: boolean;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ToolView".
+ */
+export interface ToolView {
+  name: string;
+  title: string;
+  description: string;
+  part: string;
+  input_schema: {
+    [k: string]: unknown;
+  };
+  hints: ToolHints;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ToolsView".
+ */
+export interface ToolsView {
+  tools: ToolView[];
+}
+/**
+ * What one trial looked like: a line of evenly spaced values, and rows of spike times.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Trace".
+ */
+export interface Trace {
+  milliseconds: number;
+  label: string;
+  values: number[];
+  spikes: {
+    [k: string]: number[];
+  };
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Work".
+ */
+export interface Work {
+  call: string;
+  tool: string;
+  actor: "person" | "agent";
+  done: number;
+  total: number;
+  note: string;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "WorkView".
+ */
+export interface WorkView {
+  work: Work | null;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "WorkbenchView".
+ */
+export interface WorkbenchView {
+  experiments: BenchExperiment[];
+  open: ("membrane" | "firing_rate" | "brightness" | "escape") | null;
+  settings: {
+    [k: string]: number;
+  };
+  trials: BenchTrial[];
+  trial_count: number;
+  trace: Trace | null;
+  series: BenchSeries | null;
+  charts: BenchChart[];
+  can_repeat: boolean;
+  trials_left: number;
+  trial_allowance: number;
+  assignment_mode: boolean;
+  has_hypothesis: boolean;
+  notebook: BenchEntry[];
+  report: BenchReport | null;
 }

@@ -78,7 +78,7 @@ function arrange(grid: Uint16Array): Float32Array {
 
 export class Cloud {
   readonly viewport: Viewport;
-  private readonly places: Float32Array;
+  protected readonly places: Float32Array;
   private readonly somas;
   private readonly sparks;
   private readonly marker = dots("vec3(1.0) * smoothstep(0.55, 0.7, r) * smoothstep(1.0, 0.85, r)", 1);

@@ -1,12 +1,20 @@
 import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
 import { EXPORTED } from "../api/source";
+import type { ServerView } from "../api/types";
 
-const PAGES = { Workstation: "./", Observatory: "observatory", Recording: "recording" };
-const LINKS = EXPORTED ? { Report: "../index.html", Recording: "index.html" } : PAGES;
+const links: Record<string, string> = EXPORTED
+  ? { Report: "../index.html", Recording: "index.html" }
+  : { Workstation: "./", Observatory: "observatory", Recording: "recording" };
+
+/** Adds the pages that only some servers have to the navigation. Call it before the first render. */
+export function offerPages(server: ServerView): ServerView {
+  if (server.lab) links.Lab = "lab";
+  return server;
+}
 
 interface Props {
-  page: keyof typeof PAGES;
+  page: string;
   labels: ComponentChildren;
   children: ComponentChildren;
 }
@@ -23,7 +31,7 @@ export function Shell({ page, labels, children }: Props) {
           flyorch
         </h1>
         <nav aria-label="Pages">
-          {Object.entries(LINKS).map(([name, address]) => (
+          {Object.entries(links).map(([name, address]) => (
             <a key={name} href={address} aria-current={name === page ? "page" : undefined}>
               {name}
             </a>

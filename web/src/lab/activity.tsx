@@ -1,0 +1,26 @@
+import { Absent, Panel } from "../ui/parts";
+import type { Lab } from "./client";
+import { Who } from "./parts";
+
+export const timeOfDay = (time: string | Date) => new Date(time).toLocaleTimeString("en-GB");
+
+export function ActivityPanel({ lab }: { lab: Lab }) {
+  const activity = lab.about.value?.activity ?? [];
+  return (
+    <Panel name="log" title="Who did what" aside="newest first">
+      {activity.length ? (
+        <ol class="scroller log" tabIndex={0}>
+          {activity.toReversed().map(({ index, time, actor, summary }) => (
+            <li key={index}>
+              <Who actor={actor} />
+              <span>{summary}</span>
+              <time dateTime={time}>{timeOfDay(time)}</time>
+            </li>
+          ))}
+        </ol>
+      ) : (
+        <Absent>Every step, yours or an agent's, will be listed here.</Absent>
+      )}
+    </Panel>
+  );
+}

@@ -1,0 +1,2 @@
+import type { Lab } from "../client";
+export const Circuits = (_: { lab: Lab }) => null;

@@ -1,0 +1,130 @@
+// The lab as the page knows it: its views, kept live, and the one way to call a tool.
+import { type Signal, signal } from "@preact/signals";
+import { getJson, messageOf, post, request } from "../api/http";
+import type {
+  CircuitView,
+  LabAbsent,
+  LabView,
+  TokenView,
+  ToolFailure,
+  ToolsView,
+  WorkView,
+} from "../api/types";
+
+export type Input = Record<string, unknown>;
+export type Outcome = ({ ok: true } & Record<string, unknown>) | { ok: false; error: ToolFailure };
+
+const PERSON = "api/token";
+const TOOLS = "api/lab/credential";
+const PARTS = ["lab", "circuit", "workbench", "tools", "work", "absent"] as const;
+const RECONNECT_MS = 1000;
+const CANCEL_AGAIN_MS = 250;
+
+export const freshId = () => crypto.randomUUID().slice(0, 18);
+export const fileAddress = (name: string) => `api/lab/files/${encodeURIComponent(name)}`;
+
+const failure = (code: string, message: string, hint: string): Outcome => ({
+  ok: false,
+  error: { code, message, field: null, allowed: null, hint },
+});
+
+/** The token is fetched for each call, so that a page outlives a restart of the server. */
+async function send(credential: string, name: string, input: unknown, stop?: AbortSignal): Promise<Outcome> {
+  const call = freshId();
+  let cancel = () => {};
+  let again = 0;
+  try {
+    const { token } = await getJson<TokenView>(credential);
+    if (stop?.aborted) return failure("cancelled", "The call was cancelled.", "Nothing was changed.");
+    // A cancel can overtake its call, so it is repeated until the call has answered.
+    cancel = () => {
+      post(`api/lab/calls/${call}/cancel`, token).catch(() => {});
+      again = window.setTimeout(cancel, CANCEL_AGAIN_MS);
+    };
+    stop?.addEventListener("abort", cancel);
+    const headers = { "Content-Type": "application/json", "X-Flyorch-Token": token };
+    const address = `api/lab/tools/${encodeURIComponent(name)}?call=${call}`;
+    return await (await request(address, { method: "POST", headers, body: JSON.stringify(input) })).json();
+  } catch (error) {
+    return failure("not_delivered", messageOf(error), "Check the lab's state before you call again.");
+  } finally {
+    stop?.removeEventListener("abort", cancel);
+    clearTimeout(again);
+  }
+}
+
+export class Lab {
+  readonly lost = signal(false);
+  private readonly views = new Map(PARTS.map((name) => [name, signal<unknown>(null)]));
+  readonly about = this.view<LabView>("lab");
+  readonly circuit = this.view<CircuitView>("circuit");
+  readonly tools = this.view<ToolsView>("tools");
+  readonly work = this.view<WorkView>("work");
+  readonly absent = this.view<LabAbsent>("absent");
+  private answered = { lab: "", revision: 0 };
+
+  constructor() {
+    this.follow();
+  }
+
+  /** The latest event of that name, or null before the first. */
+  view<T>(name: (typeof PARTS)[number]): Signal<T | null> {
+    return this.views.get(name) as Signal<T | null>;
+  }
+
+  /** Calls a tool, or an action that only the person has, as the person. It never throws. */
+  call(name: string, input: Input = {}, stop?: AbortSignal): Promise<Outcome> {
+    return send(PERSON, name, input, stop);
+  }
+
+  /** With the tools' credential, which cannot approve. */
+  callAsAgent(name: string, input: unknown, stop?: AbortSignal): Promise<Outcome> {
+    return send(TOOLS, name, input, stop);
+  }
+
+  /** A mutation of the circuit workflow, at the revision that the person has seen or made. */
+  async change(name: string, input: Input = {}): Promise<Outcome> {
+    const { lab_id = "", revision = 0 } = this.circuit.peek() ?? {};
+    // An answer can come before the event that follows from it.
+    const expected_revision = Math.max(revision, this.answered.lab === lab_id ? this.answered.revision : 0);
+    const outcome = await this.call(name, { ...input, lab_id, expected_revision });
+    if (outcome.ok) this.answered = { lab: lab_id, revision: Number(outcome.revision) };
+    return outcome;
+  }
+
+  async refreshTools(): Promise<void> {
+    const before = this.tools.peek();
+    const listed = await getJson<ToolsView>("api/lab/tools").catch(() => before);
+    // An event that came meanwhile may be the newer, and is followed by another if it is not.
+    if (this.tools.peek() === before) this.tools.value = listed;
+  }
+
+  /** Stops the work under way, whoever began it. */
+  async cancel(): Promise<Outcome> {
+    try {
+      const { token } = await getJson<TokenView>(PERSON);
+      const work = this.work.peek()?.work;
+      if (work) await post(`api/lab/calls/${work.call}/cancel`, token);
+      return { ok: true };
+    } catch (error) {
+      return failure("not_delivered", messageOf(error), "");
+    }
+  }
+
+  private follow(): void {
+    const stream = new EventSource("api/lab/events");
+    for (const [name, view] of this.views) {
+      stream.addEventListener(name, ({ data }) => {
+        this.lost.value = false;
+        if (name === "lab") this.absent.value = null;
+        view.value = JSON.parse(data);
+      });
+    }
+    // EventSource would retry by itself, but gives up for good after one error status.
+    stream.onerror = () => {
+      stream.close();
+      this.lost.value = true;
+      setTimeout(() => this.follow(), RECONNECT_MS);
+    };
+  }
+}

@@ -1,0 +1,80 @@
+// Small pieces that the lab's panels share.
+import { useSignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import type { ToolFailure } from "../api/types";
+import type { Outcome } from "./client";
+
+export const figure = (value: number | null | undefined) =>
+  value === null || value === undefined ? "–" : String(Number(value.toPrecision(3))).replace("-", "−");
+
+/** What a control needs around a call: whether one is under way, and why the last one was refused. */
+export function useAction() {
+  const busy = useSignal(false);
+  const error = useSignal<ToolFailure | null>(null);
+  const run = async (call: () => Promise<Outcome>): Promise<boolean> => {
+    if (busy.peek()) return false;
+    busy.value = true;
+    error.value = null;
+    const outcome = await call();
+    error.value = outcome.ok ? null : outcome.error;
+    busy.value = false;
+    return outcome.ok;
+  };
+  return { busy, error, run };
+}
+
+export function Problem({ error }: { error: ToolFailure | null }) {
+  if (!error) return null;
+  // The server's hints are written for agents, and this one would send a person to a tool.
+  const stale = error.code === "stale_revision";
+  return (
+    <p class="refusal" role="alert">
+      {stale ? "The lab changed just now, so nothing was done. Look again, then retry." : error.message}
+      {error.allowed && ` Allowed: ${error.allowed}.`}
+      {!stale && error.code !== "invalid_input" && <span class="muted"> {error.hint}</span>}
+    </p>
+  );
+}
+
+export function Who({ actor }: { actor: string }) {
+  return (
+    <span class={`chip who ${actor === "agent" ? "test" : "lively"}`}>
+      {actor === "agent" ? "Agent" : "You"}
+    </span>
+  );
+}
+
+export function Field({
+  label,
+  hint,
+  children,
+}: {
+  label: string;
+  hint?: string;
+  children: ComponentChildren;
+}) {
+  return (
+    <div class="field">
+      {/* biome-ignore lint/a11y/noLabelWithoutControl: the control is the child */}
+      <label>
+        <span>{label}</span>
+        {children}
+      </label>
+      {hint && <small>{hint}</small>}
+    </div>
+  );
+}
+
+export function Provenance({ label }: { label: string }) {
+  return (
+    <code class="provenance" title="Provenance">
+      {label}
+    </code>
+  );
+}
+
+/** For a form's `onSubmit`. */
+export const submitting = (take: (form: FormData) => void) => (event: Event) => {
+  event.preventDefault();
+  take(new FormData(event.currentTarget as HTMLFormElement));
+};
