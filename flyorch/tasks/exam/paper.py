@@ -36,12 +36,17 @@ def task_names(seed: str, count: int) -> list[str]:
     return [f"exam-{paper_id(seed)}-{number}" for number in range(1, count + 1)]
 
 
-@lru_cache(maxsize=256)  # a run asks twice, and a study asks again for each arm
-def question(name: str) -> Question:
-    """Each twelve tasks use every program once, and aim at one, two and three bugs in turn."""
+def program_of(name: str) -> Program:
+    """Each twelve tasks use every program once."""
     _, paper, number = name.split("-")
     round_number, place = divmod(int(number) - 1, len(programs()))
-    program = _shuffled(programs(), f"{paper} {round_number}", lambda program: program.name)[place]
+    return _shuffled(programs(), f"{paper} {round_number}", lambda program: program.name)[place]
+
+
+@lru_cache(maxsize=256)  # a run asks twice, and a study asks again for each arm
+def question(name: str) -> Question:
+    """Tasks aim at one, two and three bugs in turn."""
+    program, place = program_of(name), (int(name.rpartition("-")[2]) - 1) % len(programs())
     bugs: list[Bug] = []
     for bug in _shuffled(possible_bugs(program.source), name, lambda bug: f"{bug.line} {bug.text}"):
         is_new_function = all(bug.function != other.function for other in bugs)
