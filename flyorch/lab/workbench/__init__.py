@@ -1,0 +1,1 @@
+"""The notebook workbench: small exploratory experiments, with sweeps, fits and a report."""

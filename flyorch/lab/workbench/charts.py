@@ -1,0 +1,114 @@
+"""Which trials belong on one chart, and the points and curves that they give."""
+
+import statistics
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from flyorch.lab.views import Actor
+from flyorch.lab.workbench.apparatus import ERROR, Experiment, Settings, figure
+from flyorch.lab.workbench.fits import Fit
+from flyorch.lab.workbench.views import BenchChart, BenchPoint, BenchTrial
+from flyorch.text import counted
+
+CURVE_POINTS = 121
+
+
+@dataclass
+class Chart:
+    number: int
+    actor: Actor
+    experiment: Experiment
+    x: str
+    y: str
+    trials: list[BenchTrial]
+    fit: Fit | None = None
+
+    def view(self) -> BenchChart:
+        """Needs a trial."""
+        x, y = self.experiment.parameters[self.x], self.experiment.measured[self.y]
+        points, settings = points_of(self.trials, self.x, self.y), self.trials[0].settings
+        places = np.linspace(points[0].x, points[-1].x, CURVE_POINTS if len(points) > 1 else 0)
+        in_theory = [self.experiment.closed_form({**settings, self.x: place}).get(self.y) for place in places]
+        # A fit says nothing about places where there was no reading.
+        read = [point.x for point in points if point.readings]
+        fitted_at = np.linspace(read[0], read[-1], CURVE_POINTS) if self.fit else places[:0]
+        return BenchChart(
+            number=self.number,
+            actor=self.actor,
+            title=f"{y.label} against {x.label.lower()}",
+            caption=_caption(self.trials, points, held(settings, self.x)),
+            x=x,
+            y=y,
+            trials=[trial.number for trial in self.trials],
+            points=points,
+            fit=self.fit,
+            fitted=_curve(fitted_at, self.fit.predict(fitted_at)) if self.fit else [],
+            closed_form=_curve(places, in_theory),
+        )
+
+    def repeats(self, earlier: "Chart") -> bool:
+        """Whether it shows all that the earlier chart does."""
+        same = (self.x, self.y, self.trials) == (earlier.x, earlier.y, earlier.trials)
+        return same and earlier.fit in (None, self.fit)
+
+
+def distinct(charts: Iterable[Chart], most: int | None = None) -> list[Chart]:
+    """The latest charts that have something of their own to show, oldest first."""
+    kept: list[Chart] = []
+    for chart in reversed(list(charts)):
+        if len(kept) != most and not any(later.repeats(chart) for later in kept):
+            kept.append(chart)
+    return kept[::-1]
+
+
+def held(settings: Settings, x: str) -> dict[str, float]:
+    return {name: value for name, value in settings.items() if name != x}
+
+
+def comparable(trials: Sequence[BenchTrial], x: str) -> list[BenchTrial]:
+    """The latest group of trials that differ in `x` and in nothing else, or else the latest trial's like."""
+    groups: dict[object, list[BenchTrial]] = defaultdict(list)
+    for trial in trials:
+        groups[frozenset(held(trial.settings, x).items())].append(trial)
+    return max(groups.values(), key=lambda group: (len({t.settings[x] for t in group}) > 1, group[-1].number))
+
+
+def point_of(trials: Sequence[BenchTrial], x: str, y: str) -> BenchPoint:
+    readings = [reading for trial in trials if (reading := trial.readings[y]) is not None]
+    return BenchPoint(
+        x=trials[0].settings[x],
+        readings=readings,
+        missing=len(trials) - len(readings),
+        mean=figure(statistics.fmean(readings), 7) if readings else None,
+        deviation=figure(statistics.stdev(readings), 4) if len(readings) > 1 else None,
+    )
+
+
+def points_of(trials: Sequence[BenchTrial], x: str, y: str) -> list[BenchPoint]:
+    places: dict[float, list[BenchTrial]] = defaultdict(list)
+    for trial in trials:
+        places[trial.settings[x]].append(trial)
+    return [point_of(places[place], x, y) for place in sorted(places)]
+
+
+def spelled(settings: Settings) -> str:
+    return ", ".join(f"{name} = {value:g}" for name, value in settings.items())
+
+
+def _curve(xs: Iterable[float], ys: Iterable[float | None]) -> list[list[float]]:
+    return [[figure(x, 7), figure(y, 7)] for x, y in zip(xs, ys, strict=True) if y is not None]
+
+
+def _caption(trials: Sequence[BenchTrial], points: Sequence[BenchPoint], others: dict[str, float]) -> str:
+    error = others.pop(ERROR.name)
+    sentences = [f"{counted(len(trials), 'exploratory trial')} with {spelled(others)}."]
+    if missing := sum(point.missing for point in points):
+        sentences.append(f"{missing} gave no reading.")
+    if any(point.deviation for point in points):
+        sentences.append("Bars are one standard deviation.")
+    if error:
+        sentences.append(f"Synthetic measurement error of {error:g}% was added to all but counts.")
+    return " ".join(sentences)

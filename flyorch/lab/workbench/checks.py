@@ -1,0 +1,86 @@
+"""Input whose range depends on the open experiment: its place in a tool's schema, and its check."""
+
+from collections.abc import Mapping
+from typing import Annotated, TypeVar
+
+from pydantic import Field
+
+from flyorch.lab.results import ToolError
+from flyorch.lab.views import JsonObject
+from flyorch.lab.workbench.apparatus import Measurement, Parameter
+from flyorch.lab.workbench.part import Workbench
+from flyorch.text import one_line
+
+Named = TypeVar("Named")
+SliderName = Annotated[
+    str | None, Field(max_length=64, description="A parameter of the open experiment. Default: its first.")
+]
+MeasurementName = Annotated[
+    str | None, Field(max_length=64, description="A measurement of the open experiment. Default: its first.")
+]
+NOTHING_CHANGED = "Nothing was changed."
+
+
+def needs_experiment(bench: Workbench) -> str | None:
+    return None if bench.open else "No experiment is open. Call open_experiment first."
+
+
+def needs_variation(bench: Workbench) -> str | None:
+    if bench.open and not bench.experiment.varies(bench.settings):
+        return "Every trial of this experiment is the same. Set error_pct above 0, or open escape."
+    return needs_experiment(bench)
+
+
+def adapt(bench: Workbench, schema: JsonObject) -> None:
+    """Names the open experiment's own parameters and measurements."""
+    if not bench.open:
+        return
+    experiment = bench.experiment
+    for name, field in schema["properties"].items():
+        if name in ("parameter", "x"):
+            field["enum"] = [slider.name for slider in experiment.sliders]
+        elif name in ("measurement", "y"):
+            field["enum"] = list(experiment.measured)
+        elif name == "parameters":
+            field["additionalProperties"] = False
+            field["properties"] = {
+                one.name: {"type": "number", "minimum": one.low, "maximum": one.high, "description": one.axis}
+                for one in experiment.parameters.values()
+            }
+
+
+def invalid(field: str, message: str, allowed: str, cure: str = "Correct it and call again.") -> ToolError:
+    return ToolError("invalid_input", message, field=field, allowed=allowed, hint=f"{NOTHING_CHANGED} {cure}")
+
+
+def one_of(known: Mapping[str, Named], name: str | None, field: str) -> Named:
+    if name is None:
+        return next(iter(known.values()))
+    if name not in known:
+        raise invalid(
+            field, f"The open experiment has no {one_line(name, 64)!r}.", f"one of {', '.join(known)}"
+        )
+    return known[name]
+
+
+def slider(bench: Workbench, name: str | None, field: str = "parameter") -> Parameter:
+    return one_of({one.name: one for one in bench.experiment.sliders}, name, field)
+
+
+def measurement(bench: Workbench, name: str | None, field: str = "measurement") -> Measurement:
+    return one_of(bench.experiment.measured, name, field)
+
+
+def on_slider(parameter: Parameter, value: float, field: str) -> float:
+    if not parameter.low <= value <= parameter.high:
+        raise invalid(field, f"{value:.10g} is outside the range of {parameter.name}.", parameter.allowed)
+    return parameter.snap(value)
+
+
+def numbered(known: Mapping[int, Named], number: int, field: str) -> Named:
+    if number not in known:
+        latest = ", ".join(map(str, list(known)[-20:]))
+        raise invalid(
+            field, f"There is no {field} {number} to use here.", f"one of {latest}" if known else "none yet"
+        )
+    return known[number]

@@ -1,0 +1,49 @@
+"""A chart as SVG, for the report. It carries its labels inside, in case it travels alone."""
+
+import io
+import textwrap
+import warnings
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from flyorch.evidence.figures import GREY, PALETTE
+from flyorch.lab.workbench.views import BenchChart
+
+
+def chart_svg(chart: BenchChart, labels: str) -> bytes:
+    with matplotlib.rc_context(), warnings.catch_warnings(action="ignore", category=UserWarning):
+        matplotlib.rcdefaults()
+        matplotlib.rcParams.update(
+            {"svg.hashsalt": "flyorch", "svg.fonttype": "none", "text.parse_math": False}
+        )
+        figure, output = Figure(figsize=(8, 4.4), layout="constrained"), io.BytesIO()
+        _draw(figure.subplots(), chart)
+        footer = "\n".join([*textwrap.wrap(chart.caption, 130), *textwrap.wrap(labels, 130)])
+        figure.supxlabel(footer, fontsize=8, color=GREY, x=0.01, ha="left")
+        figure.savefig(output, format="svg", metadata={"Date": None, "Creator": None})
+    return output.getvalue()
+
+
+def _draw(axes: Axes, chart: BenchChart) -> None:
+    if chart.closed_form:
+        axes.plot(*np.transpose(chart.closed_form), "--", color=GREY, linewidth=1, label="closed form")
+    if chart.fit:
+        axes.plot(*np.transpose(chart.fitted), color=PALETTE[1], label=f"{chart.fit.model} fit")
+    if repeated := [(p.x, reading) for p in chart.points if p.deviation for reading in p.readings]:
+        axes.plot(*np.transpose(repeated), ".", color=PALETTE[4], alpha=0.5, label="one trial")
+    if read := [(p.x, p.mean, p.deviation or np.nan) for p in chart.points if p.mean is not None]:
+        x, means, deviations = np.transpose(read)
+        bars, label = (deviations, "mean") if repeated else (None, "simulated")
+        axes.errorbar(x, means, bars, fmt="o", markersize=4.5, capsize=3, color=PALETTE[0], label=label)
+    if unread := [point.x for point in chart.points if point.mean is None]:
+        along_the_axis = axes.get_xaxis_transform()
+        axes.plot(unread, [0.02] * len(unread), "x", color=GREY, transform=along_the_axis, label="no reading")
+    if len(chart.points) == 1:
+        axes.set_xticks([chart.points[0].x])
+    axes.set(xlabel=chart.x.axis, ylabel=chart.y.axis)
+    axes.set_title(f"Chart {chart.number}: {chart.title}", loc="left", fontweight="bold", fontsize=11)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1), fontsize=9)

@@ -1,0 +1,93 @@
+"""The workbench's records in the lab's journal. Each also says who made it, and when."""
+
+from typing import Literal
+
+from flyorch.lab.records import LabRecord
+from flyorch.lab.views import Actor
+from flyorch.lab.workbench.apparatus import ExperimentName, Readings, Trace
+from flyorch.lab.workbench.fits import Fit
+
+SeriesKind = Literal["sweep", "repeats", "optimization"]
+EntryKind = Literal["hypothesis", "observation", "conclusion", "note"]
+Verdict = Literal["accepted", "edited", "rejected"]
+
+
+class Adjusted(LabRecord):
+    """From here on this experiment is open, with these sliders."""
+
+    type: Literal["bench_adjusted"] = "bench_adjusted"
+    experiment: ExperimentName
+    settings: dict[str, float]
+    clears_results: bool = False
+
+
+class SeriesBegan(LabRecord):
+    type: Literal["bench_series_began"] = "bench_series_began"
+    experiment: ExperimentName
+    kind: SeriesKind
+    planned: int
+    x: str
+    y: str
+
+
+class Tried(LabRecord):
+    type: Literal["bench_tried"] = "bench_tried"
+    experiment: ExperimentName
+    series: int | None
+    settings: dict[str, float]
+    seed: int
+    readings: Readings
+    outcome: str | None
+    trace: Trace
+
+
+class SeriesEnded(LabRecord):
+    type: Literal["bench_series_ended"] = "bench_series_ended"
+    series: int
+    cancelled: bool
+    cancelled_by: Actor | None = None
+
+
+class Charted(LabRecord):
+    type: Literal["bench_charted"] = "bench_charted"
+    experiment: ExperimentName
+    x: str
+    y: str
+    trials: list[int]
+    fit: Fit | None = None
+
+
+class Written(LabRecord):
+    type: Literal["bench_written"] = "bench_written"
+    experiment: ExperimentName | None
+    kind: EntryKind
+    text: str
+    chart: int | None
+    is_proposal: bool
+
+
+class Reviewed(LabRecord):
+    type: Literal["bench_reviewed"] = "bench_reviewed"
+    entry: int
+    verdict: Verdict
+    text: str | None
+
+
+class ModeSet(LabRecord):
+    type: Literal["bench_mode_set"] = "bench_mode_set"
+    assignment_mode: bool
+
+
+class Renewed(LabRecord):
+    type: Literal["bench_renewed"] = "bench_renewed"
+
+
+class Exported(LabRecord):
+    type: Literal["bench_exported"] = "bench_exported"
+    markdown: str
+    archive: str
+
+
+BenchRecord = (
+    Adjusted | SeriesBegan | Tried | SeriesEnded | Charted | Written | Reviewed | ModeSet | Renewed | Exported
+)

@@ -1,0 +1,114 @@
+"""The report's text. Everything that somebody wrote follows words of ours, and the writer escapes it."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from flyorch.evidence.document import Block, Bullets, Heading, Link, Table
+from flyorch.lab.workbench.apparatus import ERROR, Experiment
+from flyorch.lab.workbench.experiments import EXPERIMENTS
+from flyorch.lab.workbench.part import Workbench
+from flyorch.lab.workbench.views import BenchChart, BenchEntry, BenchTrial
+from flyorch.text import counted
+
+STATUS = {
+    "written": "by the {}",
+    "proposed": "proposed by the {} and not yet reviewed",
+    "accepted": "proposed by the {} and accepted by the person",
+    "edited": "proposed by the {} and edited by the person",
+    "rejected": "proposed by the {} and rejected by the person",
+}
+
+
+def report_blocks(bench: Workbench, pictures: Mapping[str, BenchChart], left_out: int) -> Iterator[Block]:
+    """`pictures` are the charts to show, by the names of their files."""
+    brain = bench.lab.brain.info
+    yield Heading(1, "Workbench report")
+    yield Bullets(
+        [
+            "These trials are exploratory. Nobody approved a protocol for them, and they are not evidence.",
+            f"Brain: {brain.label}, SHA-256 {brain.sha256[:16]}."
+            + " It is synthetic: its wiring was designed, and it says nothing about flies." * brain.synthetic,
+            "Readings are simulation_predicted. Means, deviations and fits are derived from them.",
+            f"Lab {bench.lab.id}. Assignment mode is {'on' if bench.assignment_mode else 'off'}.",
+            *[f"This report leaves out {counted(left_out, 'chart')}."] * (left_out > 0),
+        ]
+    )
+    if general := [entry for entry in bench.notebook.values() if entry.experiment is None]:
+        yield from (Heading(2, "General notes"), Bullets([_entry(entry) for entry in general]))
+    for experiment in EXPERIMENTS.values():
+        yield from _section(bench, experiment, pictures)
+    yield from _who_did_what(bench)
+
+
+def _section(bench: Workbench, experiment: Experiment, pictures: Mapping[str, BenchChart]) -> Iterator[Block]:
+    entries = [entry for entry in bench.notebook.values() if entry.experiment == experiment.name]
+    trials = bench.kept[experiment.name]
+    if not (entries or trials):
+        return
+    yield from (Heading(2, experiment.title), f"{experiment.question} {experiment.method}")
+    if entries:
+        yield from (Heading(3, "Notebook"), Bullets([_entry(entry) for entry in entries]))
+    for name, chart in pictures.items():
+        if bench.charts[chart.number].experiment is experiment:
+            yield from _chart(chart, name)
+    if trials:
+        yield from (
+            Heading(3, "Trials"),
+            Bullets([f"{m.name}: {m.meaning}" for m in experiment.measurements]),
+        )
+        if any(trial.settings[ERROR.name] for trial in trials):
+            yield f"{ERROR.name} is synthetic measurement error. It is seeded, and spares counts."
+        yield _trials(experiment, trials)
+
+
+def _entry(entry: BenchEntry) -> str:
+    about = f", on chart {entry.chart}" if entry.chart else ""
+    original = f" The agent had written: “{entry.proposed_text}”" if entry.proposed_text else ""
+    status = STATUS[entry.status].format(entry.actor)
+    return f"{entry.kind.capitalize()} (entry {entry.number}{about}), {status}: “{entry.text}”{original}"
+
+
+def _chart(chart: BenchChart, file: str) -> Iterator[Block]:
+    yield Heading(3, f"Chart {chart.number}: {chart.title}")
+    yield Link(chart.title, file, is_image=True)
+    yield f"Made by the {chart.actor} from {chart.caption}"
+    if fit := chart.fit:
+        equation = fit.equation.replace(" * ", " · ")
+        row = [fit.model, equation, _number(fit.r_squared), _number(fit.rmse), str(fit.points)]
+        yield Table(["Fit", "Equation", "R²", "RMSE", "Readings"], [row])
+    if len(chart.points) < len(chart.trials):
+        yield Table(
+            [chart.x.name, f"Mean {chart.y.name}", "Standard deviation", "Readings"],
+            [[*map(_number, (p.x, p.mean, p.deviation)), len(p.readings)] for p in chart.points],
+        )
+
+
+def _trials(experiment: Experiment, trials: Sequence[BenchTrial]) -> Table:
+    names = [*experiment.parameters, *experiment.measured]
+    has_choice = any(trial.outcome for trial in trials)
+    rows: list[list[str | int]] = []
+    for trial in trials:
+        numbers = {**trial.settings, **trial.readings}
+        rows.append([trial.number, trial.actor, trial.series or "", trial.seed])
+        rows[-1] += [_number(numbers[name]) for name in names] + [trial.outcome or ""] * has_choice
+    return Table(["Trial", "By", "Series", "Seed", *names, *["Choice"] * has_choice], rows)
+
+
+def _who_did_what(bench: Workbench) -> Iterator[Block]:
+    activity = [done for done in bench.lab.activity if done.part == bench.name]
+    totals = {
+        "Actions": Counter(done.actor for done in activity),
+        "Trials, cleared ones too": Counter(trial.actor for trial in bench.every_trial),
+        "Fits": Counter(chart.actor for chart in bench.charts.values() if chart.fit),
+        "Notebook entries": Counter(entry.actor for entry in bench.notebook.values()),
+    }
+    yield Heading(2, "Who did what")
+    yield Table(["", "Person", "Agent"], [[name, by["person"], by["agent"]] for name, by in totals.items()])
+    yield Table(
+        ["Time (UTC)", "Who", "Action", "What"],
+        [[done.time[:19].replace("T", " "), done.actor, done.action, done.summary] for done in activity],
+    )
+
+
+def _number(value: float | None) -> str:
+    return "none" if value is None else f"{value:.7g}"

@@ -1,0 +1,118 @@
+"""Reading, plotting and fitting the open experiment's results."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from flyorch.lab.inputs import Input, Paged
+from flyorch.lab.results import ToolError, page_of
+from flyorch.lab.tool import Call
+from flyorch.lab.views import JsonObject
+from flyorch.lab.workbench import checks
+from flyorch.lab.workbench.answers import chart_facts, chart_page, fit_facts, labels, short
+from flyorch.lab.workbench.charts import Chart, comparable, distinct
+from flyorch.lab.workbench.fits import CannotFit, Model, fit, fit_all
+from flyorch.lab.workbench.part import CHARTS_SHOWN, Workbench
+from flyorch.lab.workbench.records import Charted
+from flyorch.lab.workbench.views import BenchTrial
+
+ChartNumber = Annotated[int | None, Field(ge=1, le=1_000_000)]
+
+
+def chart_numbered(bench: Workbench, number: int) -> Chart:
+    return checks.numbered({chart.number: chart for chart in bench.charts_of(bench.open)}, number, "chart")
+
+
+class ResultsInput(Paged):
+    chart: ChartNumber = Field(None, description="Gives this chart's points and fit instead of the trials.")
+
+
+def get_results(call: Call[Workbench], given: ResultsInput) -> JsonObject:
+    bench = call.part
+    if given.chart:
+        chart = chart_numbered(bench, given.chart)
+        return chart_page(bench, chart, given.start, by=chart.actor, fit=chart.fit and fit_facts(chart.fit))
+    parameters, measured = list(bench.experiment.parameters), list(bench.experiment.measured)
+    has_choice = any(trial.outcome for trial in bench.trials)
+
+    def row(trial: BenchTrial) -> list[object]:
+        numbers = short({**trial.settings, **trial.readings})
+        cells = [
+            trial.number,
+            trial.actor,
+            trial.series,
+            trial.seed,
+            *map(numbers.get, parameters + measured),
+        ]
+        return cells + [trial.outcome] * has_choice
+
+    return page_of(
+        [row(trial) for trial in bench.trials],
+        given.start,
+        "rows",
+        **labels(bench, [trial.settings for trial in bench.trials]),
+        experiment=bench.open,
+        parameters=short(bench.settings),
+        charts=[chart.number for chart in distinct(bench.charts_of(bench.open), CHARTS_SHOWN)],
+        columns=["trial", "by", "series", "seed", *parameters, *measured, *["choice"] * has_choice],
+    )
+
+
+class PlotInput(Input):
+    x: checks.SliderName = None
+    y: checks.MeasurementName = None
+    chart: ChartNumber = Field(
+        None,
+        description="Takes this chart's trials, and its axes as defaults. Otherwise: the latest trials that "
+        "differ in x alone.",
+    )
+
+
+def _chosen(bench: Workbench, given: PlotInput) -> tuple[Charted, list[BenchTrial]]:
+    source = chart_numbered(bench, given.chart) if given.chart else None
+    x = checks.slider(bench, given.x or (source.x if source else None), "x").name
+    y = checks.measurement(bench, given.y or (source.y if source else None), "y").name
+    if not bench.trials:
+        raise ToolError("no_results", "This experiment has no trials.", hint="Run a trial or a sweep first.")
+    trials = comparable(source.trials if source else bench.trials, x)
+    if all(trial.readings[y] is None for trial in trials):
+        hint = "Choose another y, or run trials that give one."
+        raise ToolError("no_results", f"None of these trials gave a {y}.", field="y", hint=hint)
+    return Charted(experiment=bench.experiment.name, x=x, y=y, trials=[t.number for t in trials]), trials
+
+
+def plot_results(call: Call[Workbench], given: PlotInput) -> JsonObject:
+    bench, number = call.part, len(call.part.charts) + 1
+    record, _ = _chosen(bench, given)
+    call.commit(record, f"plotted {record.y} against {record.x} as chart {number}")
+    return chart_page(bench, bench.charts[number], 0)
+
+
+class FitInput(PlotInput):
+    model: Literal[Model, "auto"] = Field(
+        "auto",
+        description="power is a*x^b and exponential is a*exp(b*x)+c. auto takes the lowest Bayesian "
+        "information criterion.",
+    )
+
+
+def fit_model(call: Call[Workbench], given: FitInput) -> JsonObject:
+    bench, number = call.part, len(call.part.charts) + 1
+    record, trials = _chosen(bench, given)
+    x, y = record.x, record.y
+    pairs = [(trial.settings[x], reading) for trial in trials if (reading := trial.readings[y]) is not None]
+    xs, ys = zip(*pairs, strict=True)
+    try:
+        best, *others = fit_all(xs, ys, x, y) if given.model == "auto" else [fit(given.model, xs, ys, x, y)]
+    except CannotFit as error:
+        hint = f"Choose another model, or sweep {x} over values that suit this one and give that chart."
+        raise ToolError("cannot_fit", str(error), field="model", hint=hint) from error
+    summary = f"fitted {y} against {x} with the {best.model} model as chart {number}"
+    call.commit(record.model_copy(update={"fit": best}), summary)
+    return {
+        **labels(bench, [trials[0].settings], "derived"),
+        **chart_facts(bench.charts[number]),
+        **fit_facts(best),
+        "trials_without_reading": len(trials) - len(pairs),
+        "also_tried": {other.model: {"r_squared": other.r_squared, "rmse": other.rmse} for other in others},
+    }

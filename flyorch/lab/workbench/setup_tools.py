@@ -1,0 +1,102 @@
+"""Opening an experiment and moving its sliders."""
+
+from pydantic import Field
+
+from flyorch.lab.inputs import Input
+from flyorch.lab.results import ToolError
+from flyorch.lab.tool import Call
+from flyorch.lab.views import JsonObject
+from flyorch.lab.workbench import checks
+from flyorch.lab.workbench.answers import labels, short
+from flyorch.lab.workbench.apparatus import ExperimentName
+from flyorch.lab.workbench.charts import spelled
+from flyorch.lab.workbench.part import TRIAL_ALLOWANCE, Workbench
+from flyorch.lab.workbench.records import Adjusted, Renewed
+
+
+class OpenInput(Input):
+    experiment: ExperimentName = Field(
+        description="membrane: charging like an RC circuit. firing_rate: one neuron's rate against drive. "
+        "brightness: light against the readout. escape: stimulus rate against escape."
+    )
+
+
+def open_experiment(call: Call[Workbench], given: OpenInput) -> JsonObject:
+    bench, name = call.part, given.experiment
+    if absent := bench.catalogue[name].lacking:
+        raise ToolError(
+            "missing_cells",
+            f"This brain has no {', '.join(absent)}.",
+            field="experiment",
+            allowed="one of " + ", ".join(one.name for one in bench.catalogue.values() if not one.lacking),
+            hint="Open another experiment, or serve a brain with MaleCNS's type names.",
+        )
+    if name != bench.open:
+        call.commit(Adjusted(experiment=name, settings=bench.sliders[name]), f"opened the {name} experiment")
+    experiment = bench.experiment
+    return {
+        **labels(bench, [bench.settings]),
+        "experiment": name,
+        "question": experiment.question,
+        "method": experiment.method,
+        "parameters": short(bench.settings),
+        "ranges": {one.name: one.allowed for one in experiment.parameters.values()},
+        "measurements": {one.name: one.meaning for one in experiment.measurements},
+        "trials": len(bench.trials),
+        "trials_left": bench.trials_left,
+        "can_repeat": experiment.varies(bench.settings),
+        "assignment_mode": bench.assignment_mode,
+    }
+
+
+class SetInput(Input):
+    parameters: dict[str, float] = Field(
+        min_length=1, description="New values by name. Each is rounded to its slider's step."
+    )
+
+
+def set_parameters(call: Call[Workbench], given: SetInput) -> JsonObject:
+    bench, changed = call.part, {}
+    for name, asked in given.parameters.items():
+        parameter = checks.one_of(bench.experiment.parameters, name, f"parameters.{name}")
+        value = checks.on_slider(parameter, asked, f"parameters.{name}")
+        if value != bench.settings[name]:
+            changed[name] = value
+    if changed:
+        record = Adjusted(experiment=bench.experiment.name, settings=bench.settings | changed)
+        call.commit(record, f"set {spelled(changed)}")
+    return {
+        "experiment": bench.open,
+        "parameters": short(bench.settings),
+        "rounded": [name for name, asked in given.parameters.items() if asked != bench.settings[name]],
+        "can_repeat": bench.experiment.varies(bench.settings),
+    }
+
+
+class ResetInput(Input):
+    clear_results: bool = Field(False, description="Also take its trials and charts off the bench.")
+
+
+def reset_experiment(call: Call[Workbench], given: ResetInput) -> JsonObject:
+    bench, experiment = call.part, call.part.experiment
+    cleared = len(bench.trials) if given.clear_results else 0
+    makers = [made.actor for made in bench.trials] + [made.actor for made in bench.charts_of(bench.open)]
+    if cleared and call.actor == "agent" and "person" in makers:
+        raise ToolError(
+            "person_only",
+            "Some of these results are the person's, so only they can clear them.",
+            field="clear_results",
+            allowed="false",
+            hint=f"{checks.NOTHING_CHANGED} Leave clear_results out, or ask them.",
+        )
+    call.commit(
+        Adjusted(experiment=experiment.name, settings=experiment.defaults, clears_results=bool(cleared)),
+        f"reset the {experiment.name} experiment"
+        + (f" and cleared its trials ({cleared})" if cleared else ""),
+    )
+    return {"experiment": bench.open, "parameters": short(bench.settings), "cleared_trials": cleared}
+
+
+def renew_trials(call: Call[Workbench], given: Input) -> JsonObject:
+    call.commit(Renewed(), f"renewed the allowance of {TRIAL_ALLOWANCE} exploratory trials")
+    return {"trials_left": call.part.trials_left}

@@ -1,0 +1,74 @@
+// The workbench's view, and the slider moves that the server has not answered yet.
+import { signal } from "@preact/signals";
+import type { BenchExperiment, Quantity, ToolFailure, WorkbenchView } from "../../api/types";
+import type { Input, Lab, Outcome } from "../client";
+
+const SETTLE_MS = 300;
+
+export interface Props {
+  bench: Bench;
+  view: WorkbenchView;
+  experiment: BenchExperiment;
+}
+
+export const number = (value: number | null | undefined) =>
+  value === null || value === undefined ? "–" : String(Number(value.toPrecision(6))).replace("-", "−");
+export const withUnit = ({ label, unit }: Quantity) => (unit ? `${label} (${unit})` : label);
+/** The form's filled fields, as numbers. */
+export const numbersOf = (form: FormData, ...names: string[]) =>
+  Object.fromEntries(names.filter((name) => form.get(name)).map((name) => [name, Number(form.get(name))]));
+
+export class Bench {
+  readonly view;
+  readonly drafts = signal<Record<string, number>>({});
+  readonly refused = signal<ToolFailure | null>(null);
+  private unsent: Record<string, number> = {};
+  private sending = 0;
+  private sent: Promise<Outcome> = Promise.resolve({ ok: true });
+  private timer = 0;
+
+  constructor(readonly lab: Lab) {
+    this.view = lab.view<WorkbenchView>("workbench");
+    this.view.subscribe(() => {
+      if (!this.sending) this.drafts.value = this.unsent;
+    });
+  }
+
+  get busy(): boolean {
+    return Boolean(this.lab.work.value?.work);
+  }
+
+  /** Shows the value at once. A run of moves becomes one entry in the journal, once it is `done`. */
+  move(name: string, value: number, done: boolean): void {
+    this.unsent = { ...this.unsent, [name]: value };
+    this.drafts.value = { ...this.drafts.peek(), [name]: value };
+    clearTimeout(this.timer);
+    if (done) this.timer = window.setTimeout(() => this.settle(), SETTLE_MS);
+  }
+
+  /** After the slider moves before it, and not at all if one of those is refused. */
+  async call(name: string, input: Input = {}): Promise<Outcome> {
+    this.refused.value = null;
+    const moved = await this.settle();
+    if (moved.ok) return this.lab.call(name, input);
+    this.refused.value = null;
+    return moved;
+  }
+
+  private settle(): Promise<Outcome> {
+    const parameters = this.unsent;
+    if (Object.keys(parameters).length === 0) return this.sending ? this.sent : Promise.resolve({ ok: true });
+    this.unsent = {};
+    this.sending += 1;
+    this.sent = this.sent.then(async () => {
+      const outcome = await this.lab.call("set_parameters", { parameters });
+      this.sending -= 1;
+      this.refused.value = outcome.ok ? null : outcome.error;
+      // The answer can come before the view that follows from it.
+      const answered = outcome.ok ? (outcome.parameters as Record<string, number>) : {};
+      if (!this.sending) this.drafts.value = { ...answered, ...this.unsent };
+      return outcome;
+    });
+    return this.sent;
+  }
+}

@@ -1,0 +1,153 @@
+// Many trials at once: a sweep, repeats, or a search for the best value.
+import { useSignal } from "@preact/signals";
+import { Panel } from "../../ui/parts";
+import { Field, Problem, submitting, useAction } from "../parts";
+import { number, numbersOf, type Props } from "./bench";
+import { Choice, options } from "./choice";
+
+const KINDS = {
+  sweep_parameter: { tab: "Sweep", verb: "Run the sweep" },
+  run_repeats: { tab: "Repeats", verb: "Run the repeats" },
+  optimize_parameter: { tab: "Optimise", verb: "Run the search" },
+};
+const GOALS = options({ maximize: "Maximum", minimize: "Minimum", target: "A target" });
+const NUMBERS = ["low", "high", "steps", "repeats", "count", "trials", "target", "seed"];
+type Kind = keyof typeof KINDS;
+
+function Amount(props: {
+  label: string;
+  name: string;
+  first?: number;
+  whole?: boolean;
+  placeholder?: string;
+}) {
+  const { label, name, first, whole, placeholder } = props;
+  return (
+    <Field label={label}>
+      <input
+        type="number"
+        name={name}
+        step={whole ? 1 : "any"}
+        defaultValue={first}
+        placeholder={placeholder}
+      />
+    </Field>
+  );
+}
+
+export function SeriesPanel({ bench, view, experiment }: Props) {
+  const action = useAction();
+  const kind = useSignal<Kind>("sweep_parameter");
+  const along = useSignal("");
+  const goal = useSignal("maximize");
+  const best = useSignal<Record<string, number> | null | undefined>(undefined);
+  const slider = experiment.sliders.find(({ name }) => name === along.value) ?? experiment.sliders[0];
+  const repeating = kind.value === "run_repeats";
+
+  const start = (form: FormData) =>
+    action.run(async () => {
+      best.value = undefined;
+      const words = [...form].filter(([name]) => !NUMBERS.includes(name));
+      const outcome = await bench.call(kind.value, {
+        ...Object.fromEntries(words),
+        ...numbersOf(form, ...NUMBERS),
+      });
+      if (outcome.ok) best.value = outcome.best as typeof best.value;
+      return outcome;
+    });
+  const [place, reading] = Object.entries(best.value ?? {});
+
+  return (
+    <Panel name="bench-series" title="Series">
+      <span class="switch">
+        {(Object.keys(KINDS) as Kind[]).map((name) => (
+          <button
+            key={name}
+            type="button"
+            aria-pressed={name === kind.value}
+            onClick={() => {
+              [kind.value, best.value, action.error.value] = [name, undefined, null];
+              [along.value, goal.value] = ["", "maximize"];
+            }}
+          >
+            {KINDS[name].tab}
+          </button>
+        ))}
+      </span>
+      <form class="form" key={kind.value} onSubmit={submitting(start)}>
+        <div class="fields">
+          {!repeating && (
+            <Choice
+              label="Vary"
+              name="parameter"
+              among={experiment.sliders}
+              onChange={(name) => {
+                along.value = name;
+              }}
+            />
+          )}
+          <Choice label="Measure" name="measurement" among={experiment.measurements} />
+          {!repeating && slider && (
+            <>
+              <Amount
+                key={`${slider.name} low`}
+                label={`From (${slider.unit})`}
+                name="low"
+                first={slider.low}
+              />
+              <Amount
+                key={`${slider.name} high`}
+                label={`To (${slider.unit})`}
+                name="high"
+                first={slider.high}
+              />
+            </>
+          )}
+          {kind.value === "sweep_parameter" && (
+            <>
+              <Amount label="Steps" name="steps" first={view.can_repeat ? 11 : 21} whole />
+              {view.can_repeat && <Amount label="Trials at each" name="repeats" first={1} whole />}
+            </>
+          )}
+          {repeating && <Amount label="Trials" name="count" first={10} whole />}
+          {kind.value === "optimize_parameter" && (
+            <>
+              <Choice
+                label="Goal"
+                name="goal"
+                among={GOALS}
+                onChange={(name) => {
+                  goal.value = name;
+                }}
+              />
+              {goal.value === "target" && <Amount label="Target" name="target" />}
+              <Amount label="Most trials" name="trials" first={20} whole />
+            </>
+          )}
+          {view.can_repeat && <Amount label="Seed" name="seed" placeholder="a new one" whole />}
+        </div>
+        {repeating && !view.can_repeat && (
+          <p class="muted small">
+            Every trial here is the same. Add synthetic measurement error to repeat one.
+          </p>
+        )}
+        <button type="submit" disabled={bench.busy || (repeating && !view.can_repeat)}>
+          {KINDS[kind.value].verb}
+        </button>
+      </form>
+      <Problem error={action.error.value} />
+      {best.value === null && <p class="muted small">No trial gave that reading. Try another range.</p>}
+      {place && reading && (
+        <div class="row bench-best" role="status">
+          <span>
+            Best tried: <code>{place[0]}</code> {number(place[1])} gives <code>{reading[0]}</code>{" "}
+            {number(reading[1])}
+          </span>
+          <button type="button" onClick={() => bench.move(...place, true)}>
+            Move the slider there
+          </button>
+        </div>
+      )}
+    </Panel>
+  );
+}

@@ -1,0 +1,144 @@
+import { useSignal } from "@preact/signals";
+import type { Trace } from "../../api/types";
+import { Absent, Panel, plural, Stats, words } from "../../ui/parts";
+import { Problem, useAction, Who } from "../parts";
+import { Axes, line, rangeOf } from "./axes";
+import { number, type Props, withUnit } from "./bench";
+
+function TracePlot({ trace: { milliseconds, millivolts, spikes } }: { trace: Trace }) {
+  const axes = { height: 142, across: [0, milliseconds] as [number, number], xLabel: "Simulated time (ms)" };
+  if (millivolts.length === 0) {
+    const rows = spikes.map(({ name }) => name);
+    return (
+      <Axes title="Spike times" {...axes} up={[rows.length - 0.5, -0.5]} rows={rows} yLabel="Spikes">
+        {(x, y) =>
+          spikes.map(({ name, times }, row) => (
+            <path key={name} class="spike" d={times.map((time) => `M${x(time)} ${y(row) - 8}v16`).join("")} />
+          ))
+        }
+      </Axes>
+    );
+  }
+  const points = millivolts.map((value, index) => [(index * milliseconds) / (millivolts.length - 1), value]);
+  const times = spikes.flatMap((row) => row.times);
+  const up = rangeOf(millivolts, 0.1);
+  if (times.length) up[1] *= 1.2;
+  return (
+    <Axes title="Voltage over time" {...axes} up={up} yLabel="Voltage above rest (mV)">
+      {(x, y) => (
+        <>
+          <path class="voltage" d={line(points, x, y)} />
+          <path class="spike" d={times.map((time) => `M${x(time)} ${y(up[1])}v12`).join("")} />
+        </>
+      )}
+    </Axes>
+  );
+}
+
+export function LatestPanel({ view, experiment }: Props) {
+  const trial = view.trials.at(-1);
+  if (!trial || !view.trace) {
+    return (
+      <Panel name="bench-latest" title="Latest trial">
+        <Absent>Run a trial to see what the cells do.</Absent>
+      </Panel>
+    );
+  }
+  const aside = (
+    <>
+      {Boolean(trial.settings[experiment.error.name]) && (
+        <span class="chip caution">Synthetic error added</span>
+      )}
+      {trial.outcome && <span class={`chip ${trial.outcome}`}>Chose {words(trial.outcome)}</span>}
+      {experiment.sliders
+        .map(({ name, label, unit }) => `${label} ${number(trial.settings[name])} ${unit}`)
+        .join(" · ")}
+    </>
+  );
+  const readings = experiment.measurements.map((one) => [withUnit(one), number(trial.readings[one.name])]);
+  return (
+    <Panel name="bench-latest" title="Latest trial" aside={aside}>
+      <TracePlot trace={view.trace} />
+      <Stats values={Object.fromEntries(readings)} />
+    </Panel>
+  );
+}
+
+function Clear({ bench }: Pick<Props, "bench">) {
+  const action = useAction();
+  const asked = useSignal(false);
+  const ask = () => {
+    asked.value = !asked.value;
+  };
+  const clear = () => action.run(() => bench.call("reset_experiment", { clear_results: true }));
+  return (
+    <>
+      <div class="row">
+        {asked.value && (
+          <>
+            <span class="small">
+              Take these trials and their charts off the bench, and reset the sliders?
+            </span>
+            <button type="button" onClick={clear}>
+              Clear them
+            </button>
+          </>
+        )}
+        <button type="button" class={asked.value ? "" : "push"} onClick={ask}>
+          {asked.value ? "Keep them" : "Clear the results"}
+        </button>
+      </div>
+      <Problem error={action.error.value} />
+    </>
+  );
+}
+
+export function TrialsPanel({ bench, view, experiment }: Props) {
+  const { trials, trial_count, series } = view;
+  if (trials.length === 0) return null;
+  const columns = [...experiment.measurements, ...experiment.sliders, experiment.error];
+  const kept = trials.filter((trial) => trial.series === series?.number).length;
+  const aside = (
+    <>
+      {series && series.ending !== "completed" && (series.ending || !bench.busy) && (
+        <span class="chip caution">
+          {words(series.ending ?? "unfinished")}: {kept} of {series.planned} kept
+        </span>
+      )}
+      {trials.length < trial_count && `the latest ${trials.length} of `}
+      {plural(trial_count, "exploratory trial")}
+    </>
+  );
+  return (
+    <Panel name="bench-trials" title="Trials" aside={aside}>
+      <div class="scroller" tabIndex={0}>
+        <table>
+          <thead>
+            <tr>
+              {["#", "By", ...columns.map(({ name }) => name), "seed"].map((name) => (
+                <th key={name}>{name}</th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {[...trials].reverse().map((trial) => (
+              <tr key={trial.number}>
+                <td>{trial.number}</td>
+                <td>
+                  <Who actor={trial.actor} />
+                </td>
+                {columns.map(({ name }) => (
+                  <td key={name} class={name in trial.readings ? "" : "muted"}>
+                    {number(trial.settings[name] ?? trial.readings[name])}
+                  </td>
+                ))}
+                <td class="muted">{trial.seed}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      <Clear bench={bench} />
+    </Panel>
+  );
+}
