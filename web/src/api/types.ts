@@ -101,8 +101,8 @@ export interface BenchChart {
   trials: number[];
   points: BenchPoint[];
   fit: Fit | null;
-  fitted: [unknown, unknown][];
-  closed_form: [unknown, unknown][];
+  fitted: number[][];
+  closed_form: number[][];
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -298,7 +298,7 @@ export interface Finding {
   targets: string[];
   one_sided: boolean;
   predicts: {
-    [k: string]: "increase" | "decrease";
+    [k: string]: "increase" | "decrease" | "either";
   };
 }
 /**
@@ -473,6 +473,7 @@ export interface TrialRun {
     [k: string]: number | null;
   };
   order: string[];
+  scene: string | null;
   choice: string | null;
   total_spikes: number;
   spike_sha256: string;
@@ -840,6 +841,14 @@ export interface StatusView {
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "SpikeRow".
+ */
+export interface SpikeRow {
+  name: string;
+  times: number[];
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "TestView".
  */
 export interface TestView {
@@ -911,18 +920,15 @@ export interface ToolsView {
   tools: ToolView[];
 }
 /**
- * What one trial looked like: a line of evenly spaced values, and rows of spike times.
+ * What one trial looked like: evenly spaced voltages, and named rows of spike times.
  *
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "Trace".
  */
 export interface Trace {
   milliseconds: number;
-  label: string;
-  values: number[];
-  spikes: {
-    [k: string]: number[];
-  };
+  millivolts: number[];
+  spikes: SpikeRow[];
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema

@@ -1,6 +1,7 @@
 import "../styles/lab.css";
 import "../styles/workflow.css";
 import "../styles/replay.css";
+import "../styles/results.css";
 import { render } from "preact";
 import { getJson, messageOf } from "../api/http";
 import type { ServerView } from "../api/types";

@@ -1,2 +1,95 @@
+// The Circuits tab: the steps on one side, and what they have produced on the other.
+import { useSignal } from "@preact/signals";
+import { useEffect } from "preact/hooks";
+import { getJson, messageOf } from "../../api/http";
+import type { CircuitView, RunReplay, Trial } from "../../api/types";
+import { Notice, words } from "../../ui/parts";
+import { ActivityPanel } from "../activity";
 import type { Lab } from "../client";
-export const Circuits = (_: { lab: Lab }) => null;
+import { Stage } from "../replay/stage";
+import { Candidates } from "./candidates";
+import { ComparisonPanel } from "./comparison";
+import { Metrics } from "./metrics";
+import { Runs } from "./runs";
+import { Steps } from "./steps";
+
+/** A choice that is forgotten when `scope` changes. */
+function useChoice<T>(scope: string): [T | undefined, (value: T) => void] {
+  const made = useSignal<{ scope: string; value: T } | null>(null);
+  const choose = (value: T) => {
+    made.value = { scope, value };
+  };
+  return [made.value?.scope === scope ? made.value.value : undefined, choose];
+}
+
+function useReplay(trial: Trial | null, index: number, connected: boolean) {
+  const address = trial?.runs[index] ? `api/lab/trials/${trial.id}/runs/${index}` : "";
+  const loaded = useSignal<{ address: string; replay?: RunReplay; problem?: string }>({ address: "" });
+  useEffect(() => {
+    if (!address || (loaded.value.address === address && loaded.value.replay)) return;
+    let wanted = true;
+    getJson<RunReplay>(address)
+      .then(
+        (replay) => ({ replay }),
+        (error) => ({ problem: messageOf(error) }),
+      )
+      .then((result) => {
+        if (wanted) loaded.value = { address, ...result };
+      });
+    return () => {
+      wanted = false;
+    };
+  }, [address, connected]);
+  // The run before stays on show while the next one loads, but never one of another trial.
+  const { replay, problem } = loaded.value;
+  return {
+    replay: address && replay?.trial === trial?.id ? (replay ?? null) : null,
+    problem: address && problem,
+  };
+}
+
+function Workflow({ lab, state }: { lab: Lab; state: CircuitView }) {
+  const { discovery, hypothesis, trial, lab_id } = state;
+  const [picked, pick] = useChoice<string>(`${lab_id} ${discovery?.id} ${hypothesis?.id}`);
+  const named = (circuit?: string) => discovery?.candidates.find((each) => each.circuit === circuit);
+  const chosen =
+    named(picked ?? hypothesis?.circuit) ?? discovery?.candidates.find(({ rejected }) => !rejected);
+
+  const [selected, select] = useChoice<number>(`${lab_id} ${trial?.id}`);
+  const running = lab.work.value?.work?.tool === "run_fly_simulation";
+  const first = Math.max(0, trial?.runs.findIndex(({ arm }) => arm === "perturbed") ?? 0);
+  const index = selected ?? (running ? -1 : first);
+  const { replay, problem } = useReplay(trial, index, !lab.lost.value);
+  const picker = (
+    <select
+      aria-label="Run on show"
+      value={index}
+      onChange={(event) => select(event.currentTarget.selectedIndex)}
+    >
+      {trial?.runs.map(({ arm, seed }, run) => (
+        <option key={run} value={run}>
+          {words(arm)}, seed {seed}
+        </option>
+      ))}
+    </select>
+  );
+  return (
+    <div class="circuits">
+      <Steps lab={lab} state={state} chosen={chosen} pick={pick} />
+      <div class="stack findings">
+        {problem && <Notice tone="bad" text={problem} />}
+        <Stage replay={replay} candidate={replay ? named(hypothesis?.circuit) : chosen} picker={picker} />
+        {trial?.analysis && <Metrics trial={trial} analysis={trial.analysis} />}
+        <ComparisonPanel lab={lab} state={state} />
+        {trial && trial.runs.length > 0 && <Runs trial={trial} selected={index} select={select} />}
+        {discovery && <Candidates discovery={discovery} chosen={chosen} pick={pick} />}
+        <ActivityPanel lab={lab} />
+      </div>
+    </div>
+  );
+}
+
+export function Circuits({ lab }: { lab: Lab }) {
+  const state = lab.circuit.value;
+  return state && <Workflow lab={lab} state={state} />;
+}

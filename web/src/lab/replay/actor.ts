@@ -3,19 +3,20 @@ import { DoubleSide, MathUtils, Mesh, MeshBasicMaterial, type Object3D, Vector3 
 import type { Fly } from "../../scene/fly";
 import type { Rig } from "../../typing/rig";
 import { Leg } from "./legs";
-import { type Move, moveAt, ramp, span } from "./moves";
-import type { Phase, Reading } from "./phases";
+import { type Move, moveAt, ramp } from "./moves";
+import { type Phase, span } from "./phases";
 
 const SIDES = ["left", "right"] as const;
 const BEATS_PER_SECOND = 3.2;
 const GHOSTS = 5;
 const GHOST_LAG = 0.34; // radians of the beat
 
-function wingAngles(open: number, beat: number): Record<string, number> {
+/** `sweep` is how far forward a stroke goes. On the floor, a full one would go through it. */
+function wingAngles(open: number, sweep: number, beat: number): Record<string, number> {
   const stroke = {
-    yaw: MathUtils.lerp(1.42, 0.2 + 1.15 * Math.cos(beat), open),
+    yaw: MathUtils.lerp(1.42, 1.3 - sweep * (1 - Math.cos(beat)), open),
     roll: MathUtils.lerp(0.7, 0.18 * Math.cos(2 * beat), open),
-    pitch: MathUtils.lerp(-1, 0.8 - 1.0 * Math.sin(beat), open),
+    pitch: MathUtils.lerp(-1, 0.8 - Math.sin(beat), open),
   };
   return Object.fromEntries(
     SIDES.flatMap((side) => Object.entries(stroke).map(([axis, angle]) => [`wing_${axis}_${side}`, angle])),
@@ -45,14 +46,18 @@ export class Actor {
     );
   }
 
-  act(phases: Phase[], reading: Reading, seconds: number): Move {
-    const move = moveAt(phases, reading, seconds);
+  act(phases: Phase[], seconds: number): Move {
+    const move = moveAt(phases, seconds);
     const [wings, recovery] = [span(phases, "wings"), span(phases, "recovery")];
     const since = seconds - (wings?.start ?? Number.POSITIVE_INFINITY);
     const open = ramp(since, 0, 0.4) * (1 - ramp(seconds - (recovery?.start ?? 0), 0.95, 1.6));
     const beat = 2 * Math.PI * BEATS_PER_SECOND * Math.max(0, since - 0.4);
+    const sweep = 0.8 + 0.35 * Math.max(0, move.curl);
     this.ghosts.forEach((pair, index) => {
-      this.fly.pose({ root: [0, 0, 0, 0, 0, 0], angles: wingAngles(open, beat - (index + 1) * GHOST_LAG) });
+      this.fly.pose({
+        root: [0, 0, 0, 0, 0, 0],
+        angles: wingAngles(open, sweep, beat - (index + 1) * GHOST_LAG),
+      });
       for (const { wing, ghost } of pair) {
         ghost.quaternion.copy(wing.quaternion);
         ghost.material.opacity = 0.1 * (1 - index / GHOSTS) * ramp(open, 0.8, 1) * ramp(beat, 0, 2);
@@ -60,7 +65,7 @@ export class Actor {
       }
     });
 
-    const angles = wingAngles(open, beat);
+    const angles = wingAngles(open, sweep, beat);
     const toBody = move.thorax.clone().invert();
     for (const leg of this.legs) Object.assign(angles, leg.reach(move.claw(leg).applyMatrix4(toBody)));
     for (const segment of ["", "_2", "_3", "_4", "_5", "_6", "_7"])

@@ -23,11 +23,10 @@ import { type Motion, Viewport } from "../../scene/viewport";
 import { loadRig } from "../../typing/rig";
 import { Actor } from "./actor";
 import { FLOOR, moveAt } from "./moves";
-import type { Phase, Reading } from "./phases";
+import type { Phase } from "./phases";
 
 export interface Cue {
   phases: Phase[];
-  reading: Reading;
   seconds: number;
   playing: boolean;
   stimulated: boolean;
@@ -72,7 +71,7 @@ export class Arena {
     const { renderer, camera, controls, scene } = this.viewport;
     renderer.toneMapping = ACESFilmicToneMapping;
     renderer.shadowMap.enabled = true;
-    camera.position.set(0.42, -0.98, 0.2);
+    camera.position.set(0.56, -0.82, 0.27);
     controls.target.set(-0.04, 0, -0.03);
     Object.assign(controls, { minDistance: 0.5, maxDistance: 1.6, maxPolarAngle: 1.55 });
     controls.update();
@@ -103,7 +102,7 @@ export class Arena {
   show(cue: Cue): void {
     if (cue.phases !== this.cue?.phases) {
       const dots = Array.from({ length: (cue.phases.at(-1)?.end ?? 0) * DOTS_PER_SECOND }, (_, dot) =>
-        new Vector3().setFromMatrixPosition(moveAt(cue.phases, cue.reading, dot / DOTS_PER_SECOND).thorax),
+        new Vector3().setFromMatrixPosition(moveAt(cue.phases, dot / DOTS_PER_SECOND).thorax),
       );
       this.path.geometry.dispose();
       this.path.geometry = new BufferGeometry().setFromPoints(dots);
@@ -123,21 +122,21 @@ export class Arena {
 
   update(coarse: boolean): void {
     if (!this.actor || !this.cue) return;
-    const { phases, reading, seconds, stimulated } = this.cue;
+    const { phases, seconds, stimulated } = this.cue;
     const { camera, controls } = this.viewport;
     for (const bristles of this.actor.fly.bristles) bristles.visible = !coarse;
-    this.actor.act(phases, reading, seconds);
+    this.actor.act(phases, seconds);
     this.path.geometry.setDrawRange(0, Math.floor(seconds * DOTS_PER_SECOND));
     this.rim.color.set(stimulated ? "#ff5a3c" : "#6fc4ff");
     this.rim.intensity = stimulated ? 2.6 : 1.6;
 
     // The camera trails the fly and backs away as it climbs, so that the floor and the shadow stay in view.
     const { position } = this.actor.fly.thorax;
-    const aim = position.clone().multiply(new Vector3(0.93, 0.93, 0.68));
+    const aim = position.clone().multiply(new Vector3(0.93, 0.93, 0.8));
     for (const moved of [camera.position, controls.target]) moved.add(aim).sub(this.followed);
     this.followed.copy(aim);
     this.lights.position.set(position.x, position.y, 0);
-    camera.zoom = 1 / (1 + 1.5 * Math.max(0, position.z));
+    camera.zoom = 1 / (1 + Math.max(0, position.z));
     camera.updateProjectionMatrix();
   }
 }

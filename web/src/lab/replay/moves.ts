@@ -1,7 +1,7 @@
-// Where the body and the claws are at each moment of a replay. The phases set the timing; the shapes are drawn by hand.
+// Where the body and the claws are at each moment of a replay. The phases set the timing; the shapes are made up.
 import { Euler, MathUtils, Matrix4, Vector3 } from "three";
 import type { Leg } from "./legs";
-import type { Phase, PhaseName, Reading } from "./phases";
+import { type Phase, span } from "./phases";
 
 export const FLOOR = -0.142;
 const STRIDE = 0.075;
@@ -23,7 +23,6 @@ export interface Move {
 }
 
 export const ramp = (value: number, from: number, to: number) => MathUtils.smoothstep(value, from, to);
-export const span = (phases: Phase[], name: PhaseName) => phases.find((phase) => phase.name === name);
 
 const frame = (place: Vector3, heading: number, pitch = 0, bank = 0) =>
   new Matrix4().makeRotationFromEuler(new Euler(bank, -pitch, heading, "ZYX")).setPosition(place);
@@ -36,8 +35,9 @@ function along(distance: number, curvature: number): [Vector3, number] {
   return [new Vector3(chord * Math.cos(heading / 2), chord * Math.sin(heading / 2), 0), heading];
 }
 
-function takeoff(phases: Phase[], jump: Phase, { wings, bias }: Reading, seconds: number): Move {
-  const recovery = span(phases, "recovery") as Phase;
+function takeoff(phases: Phase[], jump: Phase, seconds: number): Move {
+  const [wings, bias] = [span(phases, "wings"), jump.turn];
+  const recovery = span(phases, "recovery") ?? (phases.at(-1) as Phase);
   const touchdown = recovery.start + (wings ? 1 : 0.35);
   const [since, flight] = [Math.max(0, seconds - jump.start), touchdown - jump.start];
   const share = Math.min(1, since / flight);
@@ -70,12 +70,12 @@ function takeoff(phases: Phase[], jump: Phase, { wings, bias }: Reading, seconds
   };
 }
 
-function retreat(walk: Phase, { drive, bias }: Reading, seconds: number): Move {
-  const strides = Math.round(2 + 6 * drive);
+function retreat(walk: Phase, seconds: number): Move {
+  const strides = Math.round(2 + 6 * walk.strength);
   const share = MathUtils.clamp((seconds - walk.start) / (walk.end - walk.start), 0, 1);
   // Half a cycle more than the strides, so that the second tripod catches up.
   const cycles = (strides + 0.5) * MathUtils.lerp(share, ramp(share, 0, 1), 0.5);
-  const at = (cycle: number) => along(-STRIDE * MathUtils.clamp(cycle, 0, strides), -2 * bias);
+  const at = (cycle: number) => along(-STRIDE * MathUtils.clamp(cycle, 0, strides), -2 * walk.turn);
   const [place, heading] = at(cycles - 0.25);
   const lean = ramp(seconds, walk.start - 0.9, walk.start) * (1 - ramp(seconds, walk.end, walk.end + 0.8));
   const sway = Math.sin(2 * Math.PI * cycles) * lean;
@@ -95,9 +95,13 @@ function retreat(walk: Phase, { drive, bias }: Reading, seconds: number): Move {
   };
 }
 
-export function moveAt(phases: Phase[], reading: Reading, seconds: number): Move {
-  const [jump, walk] = [span(phases, "jump"), span(phases, "walking backward")];
-  if (jump) return takeoff(phases, jump, reading, seconds);
-  if (walk) return retreat(walk, reading, seconds);
-  return { thorax: new Matrix4(), curl: 0, claw: (leg) => leg.home.clone().setZ(FLOOR) };
+export function moveAt(phases: Phase[], seconds: number): Move {
+  const [jump, walk] = [span(phases, "jump") ?? span(phases, "airborne"), span(phases, "walking_backward")];
+  if (jump) return takeoff(phases, jump, seconds);
+  if (walk) return retreat(walk, seconds);
+  // With no leg spikes to follow a command, the fly braces and lets go.
+  const { start = 0, end = 0 } = span(phases, "preparation") ?? {};
+  const brace = end && ramp(seconds, start, end) * (1 - ramp(seconds, end, end + 1));
+  const thorax = new Matrix4().setPosition(0, 0, -0.014 * brace);
+  return { thorax, curl: 0, claw: (leg) => leg.home.clone().setZ(FLOOR) };
 }

@@ -1,0 +1,49 @@
+import { Icon } from "../../ui/icon";
+import { plural } from "../../ui/parts";
+import { fileAddress, freshId } from "../client";
+import { Problem, useAction, Who } from "../parts";
+import type { StepProps } from "./steps";
+
+export function EvidenceStep({ lab, state: { bundles, trial } }: StepProps) {
+  const { busy, error, run } = useAction();
+  const save = (scope: string) => () =>
+    run(() => lab.change("save_fly_evidence", { operation_id: freshId(), scope }));
+  return (
+    <>
+      <div class="row">
+        <button
+          type="button"
+          class="primary"
+          disabled={busy.value || !trial?.analysis}
+          onClick={save("experiment")}
+        >
+          Save this experiment
+        </button>
+        <button type="button" disabled={busy.value} onClick={save("inquiry")}>
+          Save the whole inquiry
+        </button>
+      </div>
+      <Problem error={error.value} />
+      <ul class="bundles">
+        {bundles.toReversed().map(({ file, sha256, scope, trials, by }, index) => (
+          <li key={bundles.length - index}>
+            <a href={fileAddress(file)} download>
+              <Icon name="download" />
+              {file}
+            </a>
+            <Who actor={by} />
+            <small class="muted" title={sha256}>
+              {scope === "inquiry" ? "The whole inquiry" : "One experiment"}, {plural(trials.length, "trial")}
+              , SHA-256 {sha256.slice(0, 12)}
+            </small>
+          </li>
+        ))}
+      </ul>
+      {bundles.length > 0 && (
+        <p class="muted">
+          <code>flyorch verify</code> runs a bundle again and compares every spike.
+        </p>
+      )}
+    </>
+  );
+}

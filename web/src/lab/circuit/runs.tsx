@@ -1,0 +1,123 @@
+import type { Trial, TrialRun } from "../../api/types";
+import { Icon } from "../../ui/icon";
+import { Panel, plural, words } from "../../ui/parts";
+import { freshId } from "../client";
+import { figure, Problem, useAction } from "../parts";
+import type { StepProps } from "./steps";
+
+export function RunStep({ lab, trial }: StepProps & { trial: Trial }) {
+  const { busy, error, run } = useAction();
+  const { protocol, protocol_sha256, runs, complete } = trial;
+  const total = protocol.arms.length * protocol.seeds.length;
+  const work = lab.work.value?.work;
+  const done = work?.tool === "run_fly_simulation" ? Math.max(work.done, runs.length) : runs.length;
+  const start = () => lab.change("run_fly_simulation", { operation_id: freshId(), protocol_sha256 });
+  return (
+    <>
+      <div class="meter">
+        <span class="muted">Each from rest, on {protocol.brain.label}</span>
+        <span>
+          {done} of {plural(total, "run")}
+        </span>
+        <progress aria-label="Runs done" max={total} value={done} />
+      </div>
+      {!complete && (
+        <button
+          type="button"
+          class="primary"
+          disabled={busy.value || Boolean(work)}
+          onClick={() => run(start)}
+        >
+          <Icon name="play" />
+          {runs.length ? "Run the rest" : "Run the trial"}
+        </button>
+      )}
+      <Problem error={error.value} />
+    </>
+  );
+}
+
+export function AnalysisStep({ lab, trial }: StepProps & { trial: Trial }) {
+  const { busy, error, run } = useAction();
+  if (trial.analysis) return <p>{trial.analysis.reason}</p>;
+  return (
+    <>
+      <p class="muted">Sums up each arm, and tests the hypothesis seed by seed against the controls.</p>
+      <button
+        type="button"
+        class="primary"
+        disabled={busy.value}
+        onClick={() => run(() => lab.change("analyze_fly_behavior"))}
+      >
+        Analyse the spikes
+      </button>
+      <Problem error={error.value} />
+    </>
+  );
+}
+
+export const valueIn = (run: TrialRun, metric: string) =>
+  (run.values as Record<string, number | null>)[metric] ?? null;
+
+export function Runs({
+  trial,
+  selected,
+  select,
+}: {
+  trial: Trial;
+  selected: number;
+  select(index: number): void;
+}) {
+  const metrics = Object.keys(trial.runs[0]?.values ?? {});
+  const chooses = trial.runs.some(({ choice }) => choice);
+  const unit = (metric: string) => trial.analysis?.metrics.find(({ id }) => id === metric)?.unit;
+  return (
+    <Panel name="runs" title="Runs" aside="A dash is a null. A censored response was cut off by the window.">
+      <div class="scroller">
+        <table>
+          <thead>
+            <tr>
+              <th>Replay</th>
+              <th>Seed</th>
+              <th>Response</th>
+              {metrics.map((metric) => (
+                <th key={metric} title={unit(metric)}>
+                  {words(metric)}
+                </th>
+              ))}
+              {chooses && <th>Choice</th>}
+              <th>First spikes</th>
+            </tr>
+          </thead>
+          <tbody>
+            {trial.runs.map((run, index) => (
+              <tr key={`${run.arm} ${run.seed}`} aria-current={index === selected}>
+                <td>
+                  <button
+                    type="button"
+                    class={`arm ${run.arm}`}
+                    aria-label={`Replay ${run.arm}, seed ${run.seed}`}
+                    onClick={() => {
+                      select(index);
+                      document.querySelector(".stage")?.scrollIntoView({ block: "nearest" });
+                    }}
+                  >
+                    <Icon name="play" />
+                    {words(run.arm)}
+                  </button>
+                </td>
+                <td>{run.seed}</td>
+                <td>{words(run.response)}</td>
+                {metrics.map((metric) => (
+                  <td key={metric}>{figure(valueIn(run, metric))}</td>
+                ))}
+                {chooses && <td>{words(run.choice ?? "")}</td>}
+                <td class="muted">{run.order.join(" → ") || "–"}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+    </Panel>
+  );
+}

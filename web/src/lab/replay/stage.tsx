@@ -1,0 +1,138 @@
+// The selected run three ways, on one clock: the fly, the circuit in the soma cloud, and the raster.
+import { computed, effect, type ReadonlySignal, useSignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { useEffect, useMemo } from "preact/hooks";
+import type { BodyPhase, Candidate, RunReplay } from "../../api/types";
+import { reducedMotion } from "../../scene/viewport";
+import { Icon } from "../../ui/icon";
+import { count, Panel, words } from "../../ui/parts";
+import { Scene } from "../../ui/scene";
+import { Arena } from "./arena";
+import { Clock } from "./clock";
+import { neuralTime, type Phase, paced, phaseAt } from "./phases";
+import { SpikeRaster } from "./raster";
+import { Wiring } from "./wiring";
+
+const WAITING: BodyPhase[] = [
+  { name: "stance", start_ms: 0, end_ms: 0, strength: 0, turn: 0, because: "No trial has run yet." },
+];
+
+interface Playback {
+  phases: Phase[];
+  clock: Clock;
+  phase: ReadonlySignal<Phase>;
+  /** In the model's milliseconds. */
+  now: ReadonlySignal<number>;
+}
+
+function playbackOf(replay: RunReplay | null): Playback {
+  const phases = paced(replay?.phases ?? WAITING);
+  const clock = new Clock(phases.at(-1)?.end ?? 0);
+  const phase = computed(() => phaseAt(phases, clock.seconds.value));
+  return { phases, clock, phase, now: computed(() => neuralTime(phases, clock.seconds.value)) };
+}
+
+function Caption({ playback, replay }: { playback: Playback; replay: RunReplay | null }) {
+  const { name, because } = playback.phase.value;
+  const now = playback.now.value;
+  const choice = replay && now >= replay.window_ms && replay.run.choice;
+  return (
+    <p class="caption">
+      <strong>{choice ? `Chose ${words(choice)}` : words(name)}</strong>
+      {replay && <span class="clock">{now.toFixed(1)} ms</span>}
+      <small>{because}</small>
+    </p>
+  );
+}
+
+function Controls({ playback: { clock, phases, phase } }: { playback: Playback }) {
+  const playing = clock.playing.value;
+  return (
+    <div class="playback">
+      <button type="button" onClick={() => (playing ? clock.pause() : clock.play())}>
+        <Icon name={playing ? "pause" : "play"} />
+        {playing ? "Pause" : "Play"}
+      </button>
+      <ol aria-label="Phases">
+        {phases.map((each) => (
+          <li key={each.start} style={{ flex: each.end - each.start }}>
+            <button
+              type="button"
+              aria-current={each === phase.value ? "step" : undefined}
+              onClick={() => clock.seek((each.start + each.end) / 2)}
+            >
+              {words(each.name)}
+            </button>
+          </li>
+        ))}
+      </ol>
+      <input
+        type="range"
+        aria-label="Time in the replay"
+        max={clock.end}
+        step={clock.end / 200}
+        value={clock.seconds}
+        onInput={(event) => clock.seek(event.currentTarget.valueAsNumber)}
+      />
+    </div>
+  );
+}
+
+interface Props {
+  replay: RunReplay | null;
+  candidate?: Candidate;
+  /** Chooses the run. */
+  picker: ComponentChildren;
+}
+
+export function Stage({ replay, candidate, picker }: Props) {
+  const arena = useSignal<Arena | null>(null);
+  const playback = useMemo(() => playbackOf(replay), [replay]);
+  useEffect(() => {
+    const { phases, clock, now } = playback;
+    const lit = replay?.groups.some(({ stimulated }) => stimulated) ? replay : null;
+    const stop = effect(() => {
+      const since = now.value - (lit?.onset_ms ?? 0);
+      const stimulated = lit !== null && since >= 0 && since < lit.duration_ms;
+      arena.value?.show({ phases, seconds: clock.seconds.value, playing: clock.playing.value, stimulated });
+    });
+    if (replay && !reducedMotion.matches) clock.play();
+    return () => {
+      stop();
+      clock.pause();
+    };
+  }, [playback]);
+  const create = (canvas: HTMLCanvasElement) => {
+    arena.value = new Arena(canvas);
+    return arena.value;
+  };
+  return (
+    <div class="stage">
+      <Panel name="arena" title="The fly" aside={replay?.label ?? "A procedural reading of simulated spikes"}>
+        <Scene
+          name="arena"
+          description="A fruit fly on a ruled floor, acting out the selected run"
+          create={create}
+        />
+        <Caption playback={playback} replay={replay} />
+      </Panel>
+      <Panel name="wiring" title="Circuit" aside={candidate?.title ?? "none chosen yet"}>
+        <Wiring candidate={candidate} groups={replay?.groups ?? []} now={playback.now} />
+      </Panel>
+      {replay && (
+        <Panel
+          name="spikes"
+          title="Raster"
+          aside={
+            <>
+              {count(replay.run.total_spikes)} simulated spikes in the whole brain {picker}
+            </>
+          }
+        >
+          <SpikeRaster replay={replay} now={playback.now} />
+          <Controls playback={playback} />
+        </Panel>
+      )}
+    </div>
+  );
+}
