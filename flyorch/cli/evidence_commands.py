@@ -1,6 +1,7 @@
 """The commands that check and publish results: `verify`, `pack` and `report`."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -17,27 +18,35 @@ WithSource = Annotated[
 
 
 def verify(
-    run_dir: options.RunOrArchive = None,
+    run_dir: Annotated[
+        Path | None,
+        typer.Option(
+            help="A run, a .flyrec archive or a lab's .json bundle. Default: the latest run.", metavar="PATH"
+        ),
+    ] = None,
     data_dir: DataDir = None,
     rescore: Annotated[
         bool, typer.Option("--rescore", help="Also score patches where that runs code, with your rights.")
     ] = False,
     json: Json = False,
 ) -> None:
-    """Check a run or an archive, and compute its every decision again. It calls no agent."""
+    """Check a run, an archive or a lab's evidence, and compute it again. It calls no agent."""
     from flyneural.places import default_data_dir
     from flyorch.cli.demo_brain import demo_data_dir
     from flyorch.cli.evidence_view import show_verification
     from flyorch.cli.progress_bars import progress_bars
     from flyorch.evidence.verify import verify_run
 
+    path = options.latest_run(run_dir)
+    data_dirs = [data_dir] if data_dir else [default_data_dir(), demo_data_dir()]
     with progress_bars() as bars:
-        result = verify_run(
-            options.latest_run(run_dir),
-            [data_dir] if data_dir else [default_data_dir(), demo_data_dir()],
-            rescore,
-            lambda done, total: bars.update("Replaying", done, total),
-        )
+        on_progress = partial(bars.update, "Replaying")
+        if path.suffix.lower() == ".json" and not path.is_dir():
+            from flyorch.lab.circuit.verify import verify_bundle
+
+            result = verify_bundle(path, data_dirs, on_progress)
+        else:
+            result = verify_run(path, data_dirs, rescore, on_progress)
     show_verification(result, json)
     raise typer.Exit(0 if result.verdict == "IDENTICAL" else 1)
 

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from flyorch.cli.mcp_command import mcp
 from flyorch.cli.options import DataDir
 from flyorch.cli.output import progress, results
 from flyorch.cli.run_options import latest_run
@@ -88,7 +89,7 @@ def serve(
             results.print(f"Lab          {address}/lab")
             progress.print(f"The lab keeps its work in {host.lab.folder}." if host.lab else host.problem)
         progress.print("Press Ctrl-C to stop.")
-        stopped_by = serve_until_stopped(app, listener)
+        stopped_by = serve_until_stopped(app, listener, host.interrupt if host else None)
     raise typer.Exit(128 + stopped_by)
 
 
@@ -140,4 +141,4 @@ def sound(
     results.print(f"Wrote {output}: {counted(taps, 'tap')} in {seconds:.1f} s.")
 
 
-COMMANDS: list[Callable[..., None]] = [serve, watch, sound]
+COMMANDS: list[Callable[..., None]] = [serve, mcp, watch, sound]

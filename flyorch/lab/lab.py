@@ -27,10 +27,6 @@ FILE_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,99}")
 ACTIVITY_SHOWN = 200
 
 
-def describe_brain(brain: "flyneural.Brain") -> LabBrain:
-    return LabBrain(**{name: getattr(brain.info, name) for name in LabBrain.model_fields})
-
-
 class Lab:
     def __init__(self, folder: Path, brain: "flyneural.Brain") -> None:
         self.folder, self.brain = folder, brain
@@ -52,7 +48,7 @@ class Lab:
             for record in self._writer.reader.read():
                 self._fold(record)
             if not self.id:
-                self.append(LabOpened(id=f"lab-{secrets.token_hex(4)}", brain=describe_brain(brain)))
+                self.append(LabOpened(id=f"lab-{secrets.token_hex(4)}", brain=LabBrain.of(brain.info)))
         except BaseException:
             self._writer.close()
             raise
@@ -130,7 +126,7 @@ class Lab:
     def view(self) -> LabView:
         return LabView(
             id=self.id,
-            brain=describe_brain(self.brain),
+            brain=LabBrain.of(self.brain.info),
             folder=str(self.folder.absolute()),
             activity=self.activity[-ACTIVITY_SHOWN:],
         )

@@ -6,12 +6,7 @@ from typing import Any
 from flyorch.lab.circuit.part import Inquiry
 from flyorch.lab.circuit.tools import TOOLS as CIRCUIT_TOOLS
 from flyorch.lab.tool import Part, Tool
+from flyorch.lab.workbench.part import Workbench
+from flyorch.lab.workbench.tools import TOOLS as WORKBENCH_TOOLS
 
-PARTS: dict[type[Part], Sequence[Tool[Any]]] = {Inquiry: CIRCUIT_TOOLS}
-try:
-    from flyorch.lab.workbench.tools import TOOLS as WORKBENCH_TOOLS
-    from flyorch.lab.workbench.part import Workbench
-
-    PARTS[Workbench] = WORKBENCH_TOOLS
-except ImportError as error:  # until the workbench is there
-    print("No workbench yet:", error, file=__import__("sys").stderr)
+PARTS: dict[type[Part], Sequence[Tool[Any]]] = {Inquiry: CIRCUIT_TOOLS, Workbench: WORKBENCH_TOOLS}

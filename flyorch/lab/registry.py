@@ -14,7 +14,7 @@ from flyorch.lab.inputs import Input, Mutation, Operation, validate
 from flyorch.lab.lab import Lab
 from flyorch.lab.parts import PARTS
 from flyorch.lab.results import ToolError
-from flyorch.lab.tool import Call, Part, Tool
+from flyorch.lab.tool import Call, Part, Stop, Tool
 from flyorch.lab.views import Actor, JsonObject, ToolHints, ToolsView, ToolView
 
 REGISTRY = {tool.name: (kind.name, tool) for kind, tools in PARTS.items() for tool in tools}
@@ -30,6 +30,12 @@ def tool_view(part: str, tool: Tool[Any], schema: JsonObject) -> ToolView:
         input_schema=schema,
         hints=hints,
     )
+
+
+def every_tool() -> ToolsView:
+    """Whatever the state."""
+    listed = [(part, tool) for part, tool in REGISTRY.values() if not tool.person_only]
+    return ToolsView(tools=[tool_view(part, tool, tool.schema) for part, tool in listed])
 
 
 def list_tools(lab: Lab) -> ToolsView:
@@ -50,9 +56,7 @@ def call_tool(
     try:
         with lab.lock:
             part, tool = _find(lab, name, actor)
-            call = Call(
-                lab, part, name, actor, call_id or secrets.token_hex(8), stop=stop or threading.Event()
-            )
+            call = Call(lab, part, name, actor, call_id or secrets.token_hex(8), stop=stop or Stop())
             return _run(call, tool, validate(tool.input, body, _schema(part, tool)))
     except ToolError as error:
         return error.value()

@@ -8,7 +8,7 @@ from flyorch.lab.views import JsonObject, ToolFailure
 from flyorch.text import clip, plain
 
 MOST_CHARACTERS = 1400
-ENVELOPE = 60  # for `ok`, `revision` and `replayed`
+ENVELOPE = 60  # for `ok`, `revision`, `replayed` and `left_out`
 
 
 class ToolError(FlyorchError):
@@ -48,6 +48,20 @@ def rounded(number: float | None, digits: int = 4) -> float | int | None:
         return None
     short = float(f"{number:.{digits}g}")
     return int(short) if short.is_integer() and abs(short) < 1e15 else short
+
+
+def fitted(result: JsonObject, **lists: Sequence[object]) -> JsonObject:
+    """`result` with as much of each list as fits, the earlier lists first. `left_out` counts the rest."""
+    kept: dict[str, list[object]] = {name: [] for name in lists}
+    room = MOST_CHARACTERS - ENVELOPE - len(encode(result | kept))
+    for name, items in lists.items():
+        for item in items:
+            if (size := len(encode(item)) + 1) > room:
+                break
+            room -= size
+            kept[name].append(item)
+    left_out = sum(len(items) - len(kept[name]) for name, items in lists.items())
+    return result | kept | ({"left_out": left_out} if left_out else {})
 
 
 def page_of(rows: Sequence[object], start: int, /, key: str = "rows", **fixed: object) -> JsonObject:

@@ -62,6 +62,11 @@ class Tool(Generic[AnyPart]):
         return input_schema(self.input)
 
 
+class Stop(threading.Event):
+    by: Actor | None = None
+    """Nobody, when the server stops."""
+
+
 @dataclass
 class Call(Generic[AnyPart]):
     """A tool runs with the lab locked, except inside `working`."""
@@ -72,7 +77,7 @@ class Call(Generic[AnyPart]):
     actor: Actor
     id: str
     operation: tuple[str, str] | None = None
-    stop: threading.Event = field(default_factory=threading.Event)
+    stop: threading.Event = field(default_factory=Stop)
 
     def commit(self, record: LabRecord, summary: str, result: JsonObject | None = None) -> None:
         """Journals the record and folds it. An operation gives its `result`, which a retry will get."""
@@ -94,3 +99,7 @@ class Call(Generic[AnyPart]):
 
     def cancelled(self) -> bool:
         return self.stop.is_set()
+
+    @property
+    def cancelled_by(self) -> Actor | None:
+        return self.stop.by if isinstance(self.stop, Stop) else None

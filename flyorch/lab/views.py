@@ -1,8 +1,11 @@
 """What the lab's page is sent. The browser's types are generated from every subclass of `View`."""
 
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import BaseModel, ConfigDict
+
+if TYPE_CHECKING:
+    from flyneural import BrainInfo
 
 Actor = Literal["person", "agent"]
 JsonObject = dict[str, Any]
@@ -20,6 +23,10 @@ class LabBrain(View):
     synthetic: bool
     sha256: str
     neurons: int
+
+    @classmethod
+    def of(cls, info: "BrainInfo") -> "LabBrain":
+        return cls(**{name: getattr(info, name) for name in cls.model_fields})
 
 
 class Activity(View):

@@ -16,7 +16,8 @@ LAST_WORDS_SECONDS = 0.7  # for open pages to get the run's last records
 
 
 class Server(uvicorn.Server):
-    def __init__(self, app: ASGIApp) -> None:
+    def __init__(self, app: ASGIApp, interrupt: Callable[[], None] | None = None) -> None:
+        self._interrupt = interrupt
         super().__init__(
             uvicorn.Config(
                 app, log_level="error", lifespan="off", ws="none", proxy_headers=False, server_header=False
@@ -24,6 +25,8 @@ class Server(uvicorn.Server):
         )
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        if self._interrupt:
+            self._interrupt()  # long work, which uvicorn would wait for
         # Streams never end by themselves, and uvicorn would wait for them.
         for server in self.servers:
             server.close()
@@ -32,9 +35,11 @@ class Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
-def serve_until_stopped(app: ASGIApp, listener: socket.socket) -> int:
+def serve_until_stopped(
+    app: ASGIApp, listener: socket.socket, interrupt: Callable[[], None] | None = None
+) -> int:
     """Returns the signal that stopped it, so that the caller can still clear up."""
-    server, caught = Server(app), []
+    server, caught = Server(app, interrupt), []
 
     def stop(number: int, frame: object) -> None:
         caught.append(number)

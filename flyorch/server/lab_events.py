@@ -44,12 +44,13 @@ class LabEvents:
             await run_in_threadpool(self._encode, lab)
         return self._events | {"work": _event("work", WorkView(work=work))}
 
-    async def watch(self, gone: Callable[[], Awaitable[bool]]) -> AsyncIterator[bytes]:
+    async def watch(self, gone: Callable[[], Awaitable[bool]], only: list[str]) -> AsyncIterator[bytes]:
         told: dict[str, bytes] = {}
         self.watchers += 1
         try:
             while not await gone():
                 events = await self._current()
+                events = {name: event for name, event in events.items() if name in only or not only}
                 if news := [event for name, event in events.items() if told.get(name) != event]:
                     yield b"".join(news)
                 told = events

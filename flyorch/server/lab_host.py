@@ -49,6 +49,10 @@ class LabHost:
                 except OSError as error:
                     self.problem = f"The lab cannot open {folder}: {error.strerror}. Give another --lab-dir."
 
+    def interrupt(self) -> None:
+        if self.lab and (worker := self.lab.worker):
+            worker.stop.set()
+
     def close(self) -> None:
         if self.lab:
             self.lab.close()

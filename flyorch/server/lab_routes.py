@@ -2,16 +2,18 @@
 
 import re
 import secrets
-import threading
+from collections import deque
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
+from flyorch.lab.circuit.part import Inquiry
 from flyorch.lab.lab import FILE_NAME, Lab
-from flyorch.lab.registry import call_tool, list_tools
+from flyorch.lab.registry import call_tool, every_tool, list_tools
 from flyorch.lab.results import encode
+from flyorch.lab.tool import Stop
 from flyorch.lab.views import Actor
 from flyorch.server.lab_events import LabEvents
 from flyorch.server.lab_host import LabHost
@@ -31,7 +33,8 @@ MEDIA_TYPES = {
 
 def lab_routes(host: LabHost, tools_token: str) -> list[Route]:
     events = LabEvents(host)
-    calls: dict[str, tuple[Actor, threading.Event]] = {}
+    calls: dict[str, tuple[Actor, Stop]] = {}
+    early: deque[tuple[str, Actor]] = deque(maxlen=64)  # cancellations that overtook their calls
 
     def opened() -> Lab:
         if host.lab is None:
@@ -43,14 +46,18 @@ def lab_routes(host: LabHost, tools_token: str) -> list[Route]:
     def follow(request: Request) -> Response:
         if events.watchers >= MOST_WATCHERS:
             raise Refusal(503, f"The lab already has {MOST_WATCHERS} watchers. Close some, then reload.")
-        return StreamingResponse(events.watch(request.is_disconnected), media_type="text/event-stream")
+        only = request.query_params.get("only", "").replace(",", " ").split()
+        return StreamingResponse(events.watch(request.is_disconnected, only), media_type="text/event-stream")
 
     async def call(request: Request) -> Response:
         lab, body, actor = await run_in_threadpool(opened), await request.body(), request.scope["actor"]
-        call_id, stop = request.query_params.get("call", secrets.token_hex(8)), threading.Event()
+        call_id, stop = request.query_params.get("call", secrets.token_hex(8)), Stop()
         if not CALL_ID.fullmatch(call_id) or call_id in calls:
             raise Refusal(400, "Check call: it must be a new name of up to 64 letters and digits.")
         calls[call_id] = actor, stop
+        if (call_id, actor) in early:
+            stop.by = actor
+            stop.set()
         try:
             name = request.path_params["name"]
             result = await run_in_threadpool(call_tool, lab, name, body, actor, call_id, stop)
@@ -63,8 +70,23 @@ def lab_routes(host: LabHost, tools_token: str) -> list[Route]:
             caller, stop = found
             if request.scope["actor"] not in ("person", caller):
                 raise Refusal(403, "The tools' credential cannot cancel the person's work. Wait for it.")
+            stop.by = request.scope["actor"]
             stop.set()
+        else:
+            early.append((request.path_params["id"], request.scope["actor"]))
         return Response(status_code=202)
+
+    def tools(request: Request) -> Response:
+        lab = opened()
+        return reply(every_tool() if "all" in request.query_params else list_tools(lab))
+
+    def replay(request: Request) -> Response:
+        inquiry, index = opened().parts[Inquiry.name], request.path_params["index"]
+        assert isinstance(inquiry, Inquiry)
+        trial = inquiry.trials.get(request.path_params["trial"])
+        if trial is None or index >= len(trial.runs):
+            raise Refusal(404, "There is no such run. Choose one from the trial's table.")
+        return reply(inquiry.replayer.replay(trial, index))
 
     def file(request: Request) -> Response:
         name, folder = request.path_params["name"], opened().folder / "files"
@@ -78,8 +100,9 @@ def lab_routes(host: LabHost, tools_token: str) -> list[Route]:
     return [
         Route("/api/lab/credential", lambda request: reply(TokenView(token=tools_token))),
         Route("/api/lab/events", follow),
-        Route("/api/lab/tools", lambda request: reply(list_tools(opened()))),
+        Route("/api/lab/tools", tools),
         Route("/api/lab/tools/{name}", call, methods=["POST"]),
         Route("/api/lab/calls/{id}/cancel", cancel, methods=["POST"]),
+        Route("/api/lab/trials/{trial}/runs/{index:int}", replay),
         Route("/api/lab/files/{name}", file),
     ]

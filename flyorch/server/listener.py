@@ -10,7 +10,10 @@ HOST = "127.0.0.1"
 
 def listen(port: int) -> socket.socket:
     try:
-        return socket.create_server((HOST, port), backlog=256)
+        listener = socket.create_server((HOST, port), backlog=256)
+        # Connections inherit it. Without it, a reply's body waits 40 ms for its headers to be acknowledged.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return listener
     except OverflowError:
         problem = "is not a port number"
     except OSError as error:

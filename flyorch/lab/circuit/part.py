@@ -1,27 +1,183 @@
-from typing import Any
+"""The state of the inquiry, as the fold of its records, and the one thing to do next."""
 
-from flyorch.lab.circuit.views import CircuitView, NextAction
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from flyorch.lab.circuit import records
+from flyorch.lab.circuit.catalogue import CIRCUITS
+from flyorch.lab.circuit.comparison import compared
+from flyorch.lab.circuit.discovery import Survey, survey
+from flyorch.lab.circuit.replay import Replayer
+from flyorch.lab.circuit.views import (
+    Approval,
+    CircuitView,
+    Comparison,
+    Discovery,
+    Hypothesis,
+    NextAction,
+    SavedBundle,
+    Trial,
+)
+from flyorch.lab.circuit.wiring import Wiring
+from flyorch.lab.results import ToolError
 from flyorch.lab.tool import Part
+
+if TYPE_CHECKING:
+    from flyorch.lab.lab import Lab
+
+USUAL_BUDGET = 96
+TOPICS = "escape, backward walking, the choice of instruction, or feeding"
 
 
 class Inquiry(Part):
     name = "circuit"
-    records = ()
+    records = records.RECORDS
 
-    def fold(self, record: Any) -> None: ...
+    def __init__(self, lab: "Lab") -> None:
+        super().__init__(lab)
+        self.question: str | None = None
+        self.budget = USUAL_BUDGET
+        # Everything so far. The inquiry's bundle holds it all, so that no trial can be quietly dropped.
+        self.discoveries: list[Discovery] = []
+        self.hypotheses: list[Hypothesis] = []
+        self.trials: dict[str, Trial] = {}
+        self.comparisons: list[Comparison] = []
+        self.bundles: list[SavedBundle] = []
+        # What stands now.
+        self.hypothesis: Hypothesis | None = None
+        self.trial: Trial | None = None
+        self.rejection: str | None = None
+        self.comparison: Comparison | None = None
+        self.saved = False
+
+    @property
+    def discovery(self) -> Discovery | None:
+        return self.discoveries[-1] if self.discoveries else None
+
+    @property
+    def analysed(self) -> list[Trial]:
+        return [trial for trial in self.trials.values() if trial.analysis]
+
+    @cached_property
+    def wiring(self) -> Wiring:
+        return Wiring(self.lab.brain)
+
+    @cached_property
+    def surveys(self) -> dict[str, Survey]:
+        return {circuit.id: survey(circuit, self.wiring) for circuit in CIRCUITS.values()}
+
+    @cached_property
+    def replayer(self) -> Replayer:
+        return Replayer(self.lab.brain)
+
+    def fold(self, record: Any) -> None:
+        match record:
+            case records.QuestionAsked():
+                self.question = record.question
+            case records.BudgetSet():
+                self.budget = record.runs
+                if (
+                    self.comparison
+                    and self.comparison.follow_up
+                    and self.comparison.follow_up.runs > self.budget
+                ):
+                    self.comparison = None
+            case records.CircuitsFound():
+                self._clear()
+                self.discoveries.append(record.discovery)
+                self.hypothesis = None
+            case records.HypothesisDrafted():
+                self._clear()
+                self.hypotheses.append(record.hypothesis)
+                self.hypothesis = record.hypothesis
+            case records.TrialDesigned():
+                self._clear()
+                self.trial = self.trials[record.trial.id] = record.trial
+            case records.TrialApproved():
+                self.rejection = None
+                self._change(approval=Approval(time=record.time, protocol_sha256=record.protocol_sha256))
+            case records.TrialRejected():
+                self.rejection = record.note
+                self._change(approval=None, runs=[], run_by=None)
+            case records.TrialRan() if self.trial:
+                self._change(
+                    runs=self.trial.runs + record.runs, complete=record.complete, run_by=record.actor
+                )
+            case records.TrialAnalysed():
+                self._change(analysis=record.analysis)
+            case records.TrialsCompared():
+                self.comparisons.append(record.comparison)
+                self.comparison, self.saved = record.comparison, False
+            case records.EvidenceSaved():
+                self.bundles.append(record.bundle)
+                self.saved = bool(self.trial and self.trial.analysis)
+
+    def _change(self, **changes: object) -> None:
+        if self.trial:
+            self.trial = self.trials[self.trial.id] = self.trial.model_copy(update=changes)
+
+    def _clear(self) -> None:
+        """An edit takes away the approval and all that followed. Runs stay on record, with their approval."""
+        if self.trial and not self.trial.runs:
+            self._change(approval=None)
+        self.trial = self.rejection = self.comparison = None
+        self.saved = False
+
+    def next_action(self) -> NextAction:
+        def action(name: str, why: str, **known: object) -> NextAction:
+            given = {"lab_id": self.lab.id, "expected_revision": self.revision, **known}
+            return NextAction(
+                name=name, by="person" if name == "approve_trial" else "anyone", why=why, input=given
+            )
+
+        trial, fresh = self.trial, f"{self.lab.id}-{self.revision}"
+        if self.discovery is None:
+            return action("find_fly_circuits", "Find the circuits that bear on the question.")
+        if self.hypothesis is None:
+            if (best := self.discovery.candidates[0]).rejected:
+                return action("find_fly_circuits", f"Every circuit was rejected. Ask about {TOPICS}.")
+            return action("draft_fly_hypothesis", "Draft a claim that a finding backs.", circuit=best.circuit)
+        if trial is None:
+            return action("design_stimulation_trial", "Design a trial. Every setting has a default.")
+        if self.rejection is not None:
+            return action("design_stimulation_trial", "The person rejected the trial. Design another.")
+        if trial.approval is None:
+            why = "Only the person can approve the trial, on the lab's page. It waits for them."
+            return action("approve_trial", why, protocol_sha256=trial.protocol_sha256)
+        if not trial.complete:
+            why = "Go on with the cancelled trial." if trial.runs else "Run the approved trial."
+            return action(
+                "run_fly_simulation", why, operation_id=fresh, protocol_sha256=trial.protocol_sha256
+            )
+        if trial.analysis is None:
+            return action("analyze_fly_behavior", "Work out the metrics and decide the hypothesis.")
+        if self.comparison is None and not self.saved:
+            return action("compare_fly_trials", "Set the trial beside earlier ones.")
+        if not self.saved:
+            return action("save_fly_evidence", "Save the evidence.", operation_id=fresh)
+        if self.comparison and (follow_up := self.comparison.follow_up):
+            why = "The experiment is finished and saved. If the follow-up is wanted, design it."
+            return action("design_stimulation_trial", why, **follow_up.design.model_dump())
+        return action(
+            "find_fly_circuits", "The experiment is finished and saved. A new question starts here."
+        )
+
+    def too_early(self, missing: str) -> ToolError:
+        action = self.next_action()
+        return ToolError("out_of_order", missing, hint=f"The next step is {action.name}. {action.why}")
 
     def view(self) -> CircuitView:
         return CircuitView(
             lab_id=self.lab.id,
-            revision=0,
-            question=None,
-            follow_up_budget=36,
-            discovery=None,
-            hypothesis=None,
-            next_action=NextAction(name="find_fly_circuits", by="anyone", why="", input={}),
-            trial=None,
-            rejection=None,
-            comparison=None,
-            earlier=[],
-            bundles=[],
+            revision=self.revision,
+            next_action=self.next_action(),
+            question=self.question,
+            follow_up_budget=self.budget,
+            discovery=self.discovery,
+            hypothesis=self.hypothesis,
+            trial=self.trial,
+            rejection=self.rejection,
+            comparison=self.comparison,
+            earlier=[compared(trial) for trial in self.analysed if trial is not self.trial],
+            bundles=self.bundles,
         )

@@ -1,6 +1,8 @@
 """The things of the circuit workflow, as the journal, the page and the evidence bundle all hold them."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from flyorch.lab.views import Actor, JsonObject, LabBrain, View
 
@@ -25,6 +27,15 @@ ArmName = Literal["baseline", "intact", "sham", "perturbed"]
 CellRole = Literal["sensory", "command", "relay", "leg", "wing", "mouth", "gate", "sham"]
 Outcome = Literal["supported", "falsified", "inconclusive"]
 
+FEWEST_SEEDS, MOST_SEEDS = 3, 30
+LOWEST_HZ, HIGHEST_HZ = 1, 300
+LONGEST_MS = 1000
+Rate = Annotated[float, Field(ge=LOWEST_HZ, le=HIGHEST_HZ)]
+Onset = Annotated[int, Field(ge=0, le=LONGEST_MS - 10, multiple_of=10)]
+Length = Annotated[int, Field(ge=10, le=LONGEST_MS, multiple_of=10)]
+Replicates = Annotated[int, Field(ge=FEWEST_SEEDS, le=MOST_SEEDS)]
+Seed = Annotated[int, Field(ge=0, le=999_999_999)]
+
 
 class Finding(View):
     id: str
@@ -36,7 +47,7 @@ class Finding(View):
     """Null for background, which a hypothesis cannot cite."""
     targets: list[str]
     one_sided: bool
-    predicts: dict[MetricId, Direction]
+    predicts: dict[MetricId, Literal["increase", "decrease", "either"]]
 
 
 class CellType(View):
@@ -126,12 +137,12 @@ class ShamMatch(View):
 
 class TrialDesign(View):
     side: BodySide
-    rate_hz: float
-    onset_ms: int
-    duration_ms: int
-    window_ms: int
-    replicates: int
-    seed: int
+    rate_hz: Rate
+    onset_ms: Onset
+    duration_ms: Length
+    window_ms: Length
+    replicates: Replicates
+    seed: Seed
 
 
 class TrialProtocol(View):
@@ -161,6 +172,8 @@ class TrialRun(View):
     values: dict[MetricId, float | None]
     order: list[str]
     """The types that fired, by their first spike."""
+    scene: str | None
+    """The task state that the eye was shown."""
     choice: str | None
     total_spikes: int
     spike_sha256: str
@@ -211,7 +224,7 @@ class Trial(View):
     protocol_sha256: str
     approval: Approval | None = None
     run_by: Actor | None = None
-    runs: list[TrialRun] = []
+    runs: list[TrialRun] = Field(default_factory=list)
     complete: bool = False
     analysis: TrialAnalysis | None = None
 

@@ -1,0 +1,101 @@
+"""Sets analysed trials side by side, and proposes at most one follow-up. Nothing here runs anything."""
+
+from collections.abc import Iterator, Sequence
+
+from flyorch.lab.circuit.analysis import cut_off
+from flyorch.lab.circuit.catalogue import READOUT
+from flyorch.lab.circuit.metrics import METRICS
+from flyorch.lab.circuit.views import (
+    FEWEST_SEEDS,
+    HIGHEST_HZ,
+    LONGEST_MS,
+    LOWEST_HZ,
+    MOST_SEEDS,
+    ComparedTrial,
+    FollowUp,
+    Trial,
+)
+
+ENOUGH_SEEDS = 6  # with fewer, even a perfect effect on a share is barely clear of 0
+
+
+def compared(trial: Trial) -> ComparedTrial:
+    assert trial.analysis
+    hypothesis, design = trial.protocol.hypothesis, trial.protocol.design
+    driven = any(arm.stimulated for arm in trial.protocol.arms)
+    return ComparedTrial(
+        trial=trial.id,
+        circuit=hypothesis.circuit,
+        label=f"{hypothesis.perturbation} {design.side} {hypothesis.target}"
+        + (f", {design.rate_hz:g} Hz for {design.duration_ms} ms" if driven else ""),
+        metric=hypothesis.primary_metric,
+        unit=METRICS[hypothesis.primary_metric].unit,
+        contrast=trial.analysis.contrasts[0],
+        outcome=trial.analysis.outcome,
+    )
+
+
+def remark(rows: Sequence[ComparedTrial]) -> str:
+    """About the last row, among those that measure the same thing."""
+    last = rows[-1]
+    alike = [row for row in rows if (row.circuit, row.metric) == (last.circuit, last.metric)]
+    alike = [row for row in alike if row.contrast.low is not None]
+    if len(alike) < 2:
+        return f"No other trial here has an effect on {last.metric} in this circuit to set beside it."
+    best, second, *_ = sorted(alike, key=lambda row: -abs(row.contrast.difference or 0))
+    if best.contrast.difference == second.contrast.difference:
+        return f"{best.trial} and {second.trial} have the same effect on {last.metric}."
+    lows, highs = ([getattr(row.contrast, end) for row in (best, second)] for end in ("low", "high"))
+    overlap = "overlaps" if max(lows) <= min(highs) else "is clear of"
+    return f"{best.trial} has the largest effect on {last.metric}; its interval {overlap} {second.trial}'s."
+
+
+def propose(trial: Trial, trials: Sequence[Trial], budget: int) -> tuple[FollowUp | None, str]:
+    """The first idea that has not been run and fits the budget, or why there is none."""
+    protocol, arms = trial.protocol, len(trial.protocol.arms)
+    tested = {"circuit", "target", "perturbation"}
+    tried = [
+        other.protocol.design
+        for other in trials
+        if other.complete
+        and other.protocol.hypothesis.model_dump(include=tested)
+        == protocol.hypothesis.model_dump(include=tested)
+    ]
+    affordable, needed = min(MOST_SEEDS, budget // arms), []
+    for reason, changes in _ideas(trial):
+        design = protocol.design.model_copy(update=changes)
+        more_seeds = "replicates" in changes
+        if any(old.model_copy(update={"replicates": design.replicates}) == design for old in tried):
+            continue
+        fewest = protocol.design.replicates + 1 if more_seeds else min(design.replicates, ENOUGH_SEEDS)
+        if affordable >= max(fewest, FEWEST_SEEDS):
+            design = design.model_copy(update={"replicates": min(design.replicates, affordable)})
+            return FollowUp(trial=trial.id, reason=reason, runs=design.replicates * arms, design=design), ""
+        needed.append(fewest * arms)
+    if needed:
+        return None, f"No follow-up fits the person's budget of {budget} runs; one would need {min(needed)}."
+    return None, "No follow-up is left to propose for this hypothesis."
+
+
+def _ideas(trial: Trial) -> Iterator[tuple[str, dict[str, object]]]:
+    assert trial.analysis
+    protocol, outcome = trial.protocol, trial.analysis.outcome
+    design, hypothesis = protocol.design, protocol.hypothesis
+    if any(run.response == "censored" for run in trial.runs) and design.window_ms < LONGEST_MS:
+        longer = min(LONGEST_MS, design.window_ms + 100)
+        yield "The window cut responses off. A longer one would see them end.", {"window_ms": longer}
+    paired = trial.analysis.contrasts[0].low is not None and not cut_off(protocol, trial.runs)
+    if outcome == "inconclusive" and paired and design.replicates < MOST_SEEDS:
+        more = {"replicates": min(MOST_SEEDS, 2 * design.replicates), "seed": (design.seed + 1) % 10**9}
+        yield "The interval is too wide to decide. More seeds, all new, would narrow it.", dict(more)
+    if hypothesis.circuit != READOUT.id:
+        if outcome == "supported" and hypothesis.perturbation == "activate":
+            if design.rate_hz / 4 >= LOWEST_HZ:
+                yield "Does a quarter of the rate still do it?", {"rate_hz": design.rate_hz / 4}
+        elif design.rate_hz < HIGHEST_HZ:
+            question = "get round the silenced cells" if outcome == "supported" else "show the effect"
+            yield f"Does a stronger stimulus {question}?", {"rate_hz": min(HIGHEST_HZ, 2.0 * design.rate_hz)}
+    sides = next(group.sides for group in protocol.groups if group.name == hypothesis.target)
+    for side in ("left", "right"):
+        if side[0].upper() in sides:
+            yield f"What does the {side} side do alone?", {"side": side}

@@ -1,0 +1,163 @@
+"""The tools that follow approval: running, analysis, comparison and saving."""
+
+from collections import Counter
+from contextlib import suppress
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from flyneural import Cancelled
+from flyorch.lab.circuit import records, rows
+from flyorch.lab.circuit.analysis import analyse
+from flyorch.lab.circuit.bundle import bundle_of, encode_bundle
+from flyorch.lab.circuit.comparison import compared, propose, remark
+from flyorch.lab.circuit.inspection import brain_label
+from flyorch.lab.circuit.part import Inquiry
+from flyorch.lab.circuit.running import run_trial, schedule
+from flyorch.lab.circuit.views import Comparison, SavedBundle, Trial, TrialRun
+from flyorch.lab.inputs import Mutation, Operation
+from flyorch.lab.results import ToolError, fitted, rounded
+from flyorch.lab.tool import Call
+from flyorch.lab.views import JsonObject
+
+MOST_COMPARED = 8
+
+
+class Run(Operation, Mutation):
+    protocol_sha256: str = Field(pattern="^[0-9a-f]{64}$", description="The hash that the person approved.")
+
+
+class Compare(Mutation):
+    trials: list[Annotated[str, Field(max_length=20)]] | None = Field(
+        None,
+        max_length=MOST_COMPARED - 1,
+        description="Earlier trials to set beside the current one, such as trial-1. Default: the latest.",
+    )
+
+
+class Save(Operation, Mutation):
+    scope: Literal["experiment", "inquiry"] = Field(
+        "experiment", description="The current trial, or every search, hypothesis and trial of this lab."
+    )
+
+
+def _approved(inquiry: Inquiry, given: Run) -> Trial:
+    trial = inquiry.trial
+    if trial is None:
+        raise inquiry.too_early("There is no trial to run.")
+    if trial.approval is None:
+        raise ToolError("not_approved", f"{trial.id} is not approved.", hint=inquiry.next_action().why)
+    if given.protocol_sha256 != trial.approval.protocol_sha256:
+        hint = "Nothing was run. inspect_lab_state gives the approved hash."
+        raise ToolError(
+            "wrong_protocol", "The person approved another hash.", field="protocol_sha256", hint=hint
+        )
+    if trial.complete:
+        raise inquiry.too_early(f"{trial.id} has been run, and would give the same spikes again.")
+    return trial
+
+
+def run_fly_simulation(call: Call[Inquiry], given: Run) -> JsonObject:
+    trial = _approved(call.part, given)
+    total, added = len(schedule(trial.protocol)), list[TrialRun]()
+    with call.working(total), suppress(Cancelled):
+        call.progress(len(trial.runs))
+        for run in run_trial(call.lab.simulation, trial.protocol, trial.runs, call.cancelled):
+            added.append(run)
+            call.progress(len(trial.runs) + len(added), run.arm)
+    runs = trial.runs + added
+    result = brain_label(call.part) | {"trial": trial.id, "runs": len(runs), "complete": len(runs) == total}
+    if len(runs) < total:
+        if added:
+            summary = f"ran {trial.id} until it was cancelled, at {len(runs)} of {total} runs"
+            call.commit(records.TrialRan(runs=added, complete=False), summary)
+        return result | {"cancelled": True, "next": "run_fly_simulation goes on from here, if that is wanted"}
+    result |= {
+        "provenance": "simulation_predicted",
+        "runs_that_responded": {
+            arm.name: sum(run.arm == arm.name and run.values["latency"] is not None for run in runs)
+            for arm in trial.protocol.arms
+        },
+        "seeds": len(trial.protocol.seeds),
+        "next": "analyze_fly_behavior",
+    }
+    call.commit(records.TrialRan(runs=added, complete=True), f"ran {trial.id}", result)
+    return result
+
+
+def analyze_fly_behavior(call: Call[Inquiry], given: Mutation) -> JsonObject:
+    trial = call.part.trial
+    if trial is None or not trial.complete:
+        raise call.part.too_early("The current trial has not been run to its end.")
+    analysis = trial.analysis or analyse(trial.protocol, trial.runs)
+    if trial.analysis is None:
+        call.commit(records.TrialAnalysed(analysis=analysis), f"analysed {trial.id}: {analysis.outcome}")
+    primary = analysis.metrics[0]
+    result = brain_label(call.part) | {
+        "trial": trial.id,
+        **analysis.model_dump(include={"outcome", "reason", "provenance"}),
+        "primary_metric": primary.id,
+        "perturbed_minus": {contrast.against: rows.contrast_row(contrast) for contrast in analysis.contrasts},
+        "arms": [arm.arm for arm in primary.arms],
+        "censored_runs": [arm.censored for arm in primary.arms],
+        "window_ms": primary.window_ms,
+        "more": "inspect_lab_state: metrics (formulas), runs",
+        "next": call.part.next_action().name,
+    }
+    if intact := {run.seed: run.choice for run in trial.runs if run.arm == "intact" and run.choice}:
+        moves = [(intact[run.seed], run.choice) for run in trial.runs if run.arm == "perturbed"]
+        result["choices_moved"] = Counter(f"{was} to {now}" for was, now in moves if was != now)
+    means = [{one.id: [rounded(arm.mean) for arm in one.arms], "unit": one.unit} for one in analysis.metrics]
+    return fitted(result, means=means)
+
+
+def compare_fly_trials(call: Call[Inquiry], given: Compare) -> JsonObject:
+    inquiry, trial = call.part, call.part.trial
+    if trial is None or trial.analysis is None:
+        raise inquiry.too_early("The current trial has not been analysed.")
+    analysed = {one.id: one for one in inquiry.analysed}
+    names = list(analysed)[-MOST_COMPARED:] if given.trials is None else given.trials
+    if not analysed.keys() >= set(names):
+        allowed, hint = f"some of {', '.join(reversed(analysed))}", "Leave trials out to compare the latest."
+        raise ToolError(
+            "invalid_input", "Not every trial is analysed.", field="trials", allowed=allowed, hint=hint
+        )
+    table = [compared(one) for one in analysed.values() if one.id in names or one is trial]
+    follow_up, why_none = propose(trial, list(inquiry.trials.values()), inquiry.budget)
+    comparison = Comparison(
+        id=f"comparison-{len(inquiry.comparisons) + 1}",
+        by=call.actor,
+        trials=table,
+        follow_up=follow_up,
+        note=f"{remark(table)} {why_none}".strip(),
+    )
+    summary = f"compared {', '.join(row.trial for row in table)}"
+    call.commit(records.TrialsCompared(comparison=comparison), summary)
+    result = brain_label(inquiry) | {
+        **comparison.model_dump(include={"note", "provenance"}),
+        "proposed_follow_up": follow_up and follow_up.model_dump(exclude={"trial"}),
+        "more": "inspect_lab_state: comparison",
+        "next": "save_fly_evidence",
+    }
+    return fitted(result, against_sham=[rows.compared_row(row) for row in reversed(table)])
+
+
+def save_fly_evidence(call: Call[Inquiry], given: Save) -> JsonObject:
+    inquiry = call.part
+    if not (inquiry.analysed if given.scope == "inquiry" else inquiry.trial and inquiry.trial.analysis):
+        raise inquiry.too_early("There is no analysed trial to save.")
+    bundle = bundle_of(inquiry, given.scope)
+    name = f"evidence-{given.scope}-{bundle.sha256[:12]}.json"
+    path = call.lab.save_file(name, encode_bundle(bundle))
+    trials = [trial.id for trial in bundle.trials]
+    saved = SavedBundle(by=call.actor, scope=given.scope, trials=trials, file=name, sha256=bundle.sha256)
+    result = brain_label(inquiry) | {
+        "scope": given.scope,
+        "trials": len(trials),
+        "sha256": bundle.sha256,
+        "file": str(path),
+        "verify": "flyorch verify --run-dir FILE, with the --data-dir of the lab's brain",
+        "next": "Tell the person the outcome, its limitations, and which brain it came from.",
+    }
+    call.commit(records.EvidenceSaved(bundle=saved), f"saved the {given.scope}'s evidence", result)
+    return result

@@ -1,0 +1,99 @@
+"""The inquiry in the few characters that a tool's result may have."""
+
+from flyorch.lab.circuit.analysis import decision_rule
+from flyorch.lab.circuit.views import (
+    Candidate,
+    ComparedTrial,
+    Contrast,
+    Finding,
+    Hypothesis,
+    MetricSummary,
+    TracedPath,
+    Trial,
+    TrialRun,
+)
+from flyorch.lab.results import rounded, untrusted
+from flyorch.lab.views import JsonObject
+from flyorch.text import some_of
+
+
+def path_row(path: TracedPath) -> str:
+    signs = {"excitatory": "", "inhibitory": " inhibitory", "modulatory": " modulatory"}
+    return path.steps[0].source + "".join(
+        f" -({step.synapses}{signs[step.sign]})-> {step.target}" for step in path.steps
+    )
+
+
+def finding_row(finding: Finding) -> JsonObject:
+    row: JsonObject = {"finding": finding.id}
+    if finding.perturbation:
+        row |= {
+            "target": finding.targets[0],
+            "perturbation": finding.perturbation,
+            "predicts": finding.predicts,
+        }
+    return row
+
+
+def cited_row(finding: Finding) -> JsonObject:
+    return finding_row(finding) | finding.model_dump(include={"text", "source", "doi", "provenance"})
+
+
+def candidate_row(candidate: Candidate) -> JsonObject:
+    row = candidate.model_dump(include={"circuit", "score", "rejected", "reason", "gaps"})
+    return row | {"cells": {kind.name: f"{kind.cells} {kind.role}" for kind in candidate.types}}
+
+
+def hypothesis_rows(hypothesis: Hypothesis) -> list[JsonObject]:
+    written = {"claim", "falsification", "limitations", "finding", "discovery"}
+    return [
+        hypothesis.model_dump(exclude=written) | {"finding": hypothesis.finding.id},
+        {"claim": untrusted(hypothesis.claim)},
+        {"falsification": untrusted(hypothesis.falsification)},
+        {"rule": decision_rule(hypothesis)},
+        *({"limitation": untrusted(text)} for text in hypothesis.limitations),
+    ]
+
+
+def protocol_rows(trial: Trial) -> list[JsonObject]:
+    protocol, sham = trial.protocol, trial.protocol.sham
+    return [
+        {"design": protocol.design.model_dump()},
+        {"arms": {arm.name: arm.description for arm in protocol.arms}},
+        *({"caution": text} for text in protocol.cautions),
+        {"sham_types": some_of(sham.types), **sham.model_dump(exclude={"types", "ids"})},
+        {"seeds": protocol.seeds},
+    ]
+
+
+def status_of(trial: Trial) -> str:
+    if trial.analysis:
+        return trial.analysis.outcome
+    if trial.runs:
+        return "run" if trial.complete else f"cancelled after {len(trial.runs)} runs"
+    return "approved" if trial.approval else "not approved"
+
+
+def run_row(run: TrialRun) -> JsonObject:
+    seen = {"scene": run.scene, "choice": run.choice} if run.choice else {"order": ">".join(run.order)}
+    values = {name: rounded(value) for name, value in run.values.items()}
+    return {"arm": run.arm, "seed": run.seed, "response": run.response, **values, **seen}
+
+
+def metric_row(metric: MetricSummary) -> JsonObject:
+    arms = {
+        arm.arm: {"mean": rounded(arm.mean), "sd": rounded(arm.deviation), "n": arm.n} for arm in metric.arms
+    }
+    return {"metric": metric.id, **metric.model_dump(include={"formula", "unit", "window_ms"}), **arms}
+
+
+def contrast_row(contrast: Contrast) -> JsonObject:
+    return {
+        "difference": rounded(contrast.difference),
+        "interval_95": [rounded(contrast.low), rounded(contrast.high)],
+        "pairs": contrast.pairs,
+    }
+
+
+def compared_row(row: ComparedTrial) -> JsonObject:
+    return row.model_dump(include={"trial", "label", "metric", "outcome"}) | contrast_row(row.contrast)
