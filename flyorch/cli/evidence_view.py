@@ -1,6 +1,7 @@
 """Prints a verification, and an exam with its challenge card."""
 
 import shlex
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from flyorch.cli.output import tell
@@ -31,11 +32,12 @@ def show_verification(result: Verification, as_json: bool) -> None:
     tell(as_json, "\n".join(lines), **result.model_dump())
 
 
-def show_exam(exam: "Exam", as_json: bool) -> None:
+def show_exam(exam: "Exam", memory: Path | None, as_json: bool) -> None:
     arguments = [f"--seed={exam.seed}"] if exam.seed.startswith("-") else ["--seed", exam.seed]
     arguments += [
         "--selector",
         exam.selector,
+        *(["--memory", memory.name] if memory else []),
         *(["--tasks", str(exam.tasks)] if exam.tasks != FULL_PAPER else []),
     ]
     command = shlex.join(["flyorch", "exam", *arguments])
@@ -68,7 +70,8 @@ def _card(exam: "Exam", command: str) -> list[str]:
     )
     facts = {
         "seed": exam.seed,
-        "selector": exam.selector,
+        "selector": exam.selector
+        + (f", with memory {exam.memory_sha256[:12]}" if exam.memory_sha256 else ""),
         "brain": f"{exam.brain.label} {exam.brain.sha256[:12]}" if exam.brain else NO_BRAIN,
         "agent": exam.backend.label,
         "verdict": exam.verdict + (f" at {exam.difference}" if exam.difference else ""),

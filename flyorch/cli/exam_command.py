@@ -14,7 +14,12 @@ def exam(
     seed: Annotated[
         str, typer.Option(help="A number or any text. It derives the whole paper.", metavar="TEXT")
     ],
-    selector: Annotated[str, typer.Option(help="adaptive, frozen or random.", metavar="NAME")] = "adaptive",
+    selector: Annotated[
+        str | None, typer.Option(help="Any selector. Default: adaptive, or the memory's.", metavar="NAME")
+    ] = None,
+    memory: Annotated[
+        Path | None, typer.Option(help="Sit with a learner's saved memory, frozen.", metavar="FILE")
+    ] = None,
     data_dir: DataDir = None,
     tasks: Annotated[int, typer.Option(help="How many tasks the paper has.", min=1, max=1000)] = 12,
     threads: options.Threads = None,
@@ -30,11 +35,13 @@ def exam(
     from flyorch.cli.evidence_view import show_exam
     from flyorch.cli.progress_bars import progress_bars
     from flyorch.evidence.exam import sit_exam
-    from flyorch.selectors.conditions import CONDITIONS
+    from flyorch.selectors.conditions import selector_names
+    from flyorch.selectors.memory import read_memory
 
-    if selector not in CONDITIONS:
+    selector = selector or (read_memory(memory).selector if memory else "adaptive")
+    if selector not in selector_names():
         raise typer.BadParameter(
-            f"{selector!r} is not one of {', '.join(CONDITIONS)}.", param_hint="--selector"
+            f"{selector!r} is not one of {', '.join(selector_names())}.", param_hint="--selector"
         )
     if not seed or not seed.isprintable():
         raise typer.BadParameter("give one line of printable text.", param_hint="--seed")
@@ -52,10 +59,11 @@ def exam(
             exam_dir or Path(scratch),
             seed,
             selector,
+            memory,
             tasks,
             data_dir,
             threads or 1,
             lambda begun: bars.update("Sitting the paper twice", begun, 2 * tasks),
         )
-    show_exam(result, json)
+    show_exam(result, memory, json)
     raise typer.Exit(0 if result.verdict == "IDENTICAL" else 1)

@@ -9,7 +9,7 @@ import typer
 
 from flyorch.cli import run_options as options
 from flyorch.cli.options import DataDir, Json
-from flyorch.cli.run_options import amount, price
+from flyorch.cli.run_options import amount
 
 Serve = Annotated[bool, typer.Option(help="Show the run in the observatory.")]
 
@@ -30,21 +30,19 @@ def run(
         int | None,
         typer.Option(help="Attempts a condition. Default: 2; for a task file, 1.", min=1, max=10_000),
     ] = None,
+    memory: options.MemoryFile = None,
+    learning: options.Learning = None,
     max_calls: Annotated[
         int | None, options.count("Lower the total of calls. Default: 5 an attempt.")
     ] = None,
     max_tokens: Annotated[int | None, amount("Stop when the run has used this many tokens.")] = None,
     max_cost: Annotated[float | None, amount("Stop when the run has cost this much.", "DOLLARS")] = None,
-    price_input: Annotated[float | None, price("input tokens")] = None,
-    price_output: Annotated[float | None, price("output tokens")] = None,
-    price_cached: Annotated[float | None, price("cached tokens. Default: as input")] = None,
-    deadline: Annotated[float | None, amount("The limit on one turn. Default: 300.", "SECONDS")] = None,
-    max_steps: Annotated[
-        int | None, amount("The limit on an agent's steps in one turn. Default: 200.")
-    ] = None,
-    max_output_mb: Annotated[
-        float | None, amount("The limit on its output in one turn. Default: 50.")
-    ] = None,
+    price_input: options.PriceInput = None,
+    price_output: options.PriceOutput = None,
+    price_cached: options.PriceCached = None,
+    deadline: options.Deadline = None,
+    max_steps: options.MaxSteps = None,
+    max_output_mb: options.MaxOutput = None,
     stop_after_attempts: Annotated[int | None, amount("Pause after this many more attempts.")] = None,
     threads: options.Threads = None,
     serve: Serve = False,
@@ -53,16 +51,9 @@ def run(
 ) -> None:
     """Let the brain direct an agent on a task. The same command resumes."""
     from flyorch.cli.running import run_and_exit
-    from flyorch.journal.budget import Prices
     from flyorch.runner.settings import task_settings
     from flyorch.tasks.taskfile import TaskFile
 
-    prices = None
-    if price_input is not None and price_output is not None:
-        cached = price_input if price_cached is None else price_cached
-        prices = Prices(input=price_input, cached=cached, output=price_output)
-    elif (price_input, price_output, price_cached) != (None, None, None):
-        raise typer.BadParameter("give both --price-input and --price-output.")
     flags: dict[str, object] = {
         "backend": backend,
         "model": model,
@@ -71,10 +62,11 @@ def run(
         "data_dir": data_dir.absolute() if data_dir else None,
         "conditions": None if conditions is None else options.parse_conditions(conditions),
         "repeats": repeats,
+        "learning": learning,
         "max_calls": max_calls,
         "max_tokens": max_tokens,
         "max_cost": max_cost,
-        "prices": prices,
+        "prices": options.parse_prices(price_input, price_output, price_cached),
         "threads": threads,
         "deadline": deadline,
         "max_steps": max_steps,
@@ -89,7 +81,7 @@ def run(
         else task or options.BUILT_IN_TASK
     )
     run_dir = run_dir or options.default_run_dir(name, backend or "local")
-    run_and_exit(run_dir, given, json, serve, port, stop_after_attempts)
+    run_and_exit(run_dir, given, json, serve, port, stop_after_attempts, memory)
 
 
 def demo(

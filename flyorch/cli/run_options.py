@@ -3,11 +3,14 @@
 import math
 import re
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from flyorch.errors import FlyorchError
+
+if TYPE_CHECKING:
+    from flyorch.journal.budget import Prices
 
 BUILT_IN_TASK = "discount"
 DEFAULT_PORT = 8765
@@ -68,20 +71,43 @@ ApiKeyEnv = Annotated[
 TaskName = Annotated[
     str | None, typer.Option(help="discount (default), an exam's task, or a task file.", metavar="NAME|FILE")
 ]
+PriceInput = Annotated[float | None, price("input tokens")]
+PriceOutput = Annotated[float | None, price("output tokens")]
+PriceCached = Annotated[float | None, price("cached tokens. Default: as input")]
+Deadline = Annotated[float | None, amount("The limit on one turn. Default: 300.", "SECONDS")]
+MaxSteps = Annotated[int | None, amount("The limit on an agent's steps in one turn. Default: 200.")]
+MaxOutput = Annotated[float | None, amount("The limit on its output in one turn. Default: 50.")]
+MemoryFile = Annotated[
+    Path | None, typer.Option(help="Start a learner from what `flyorch memory` saved.", metavar="FILE")
+]
+Learning = Annotated[
+    bool | None, typer.Option("--learning/--no-learning", help="Let learners change their memory (default).")
+]
 Threads = Annotated[int | None, typer.Option(help="Threads for the brain. Default: 1.", min=1, max=64)]
 Port = Annotated[
     int | None, typer.Option(help=f"The observatory's port. Default: {DEFAULT_PORT}.", min=0, max=65535)
 ]
 
 
-def parse_conditions(text: str) -> list[str]:
-    from flyorch.selectors.conditions import CONDITIONS
+def parse_conditions(text: str, flag: str = "--conditions") -> list[str]:
+    from flyorch.selectors.conditions import BUILT_IN, selector_names
 
     names = [name.strip().lower() for name in text.split(",") if name.strip()]
-    if not names or len(set(names)) < len(names) or not set(names) <= set(CONDITIONS):
-        problem = f"{text!r} is not a list of different names out of {', '.join(CONDITIONS)}."
-        raise typer.BadParameter(problem, param_hint="--conditions")
+    known = all(name in BUILT_IN or name in selector_names() for name in names)
+    if not names or len(set(names)) < len(names) or not known:
+        problem = f"{text!r} is not a list of different names out of {', '.join(selector_names())}."
+        raise typer.BadParameter(problem, param_hint=flag)
     return names
+
+
+def parse_prices(given: float | None, output: float | None, cached: float | None) -> "Prices | None":
+    from flyorch.journal.budget import Prices
+
+    if given is not None and output is not None:
+        return Prices(input=given, cached=given if cached is None else cached, output=output)
+    if (given, output, cached) != (None, None, None):
+        raise typer.BadParameter("give both --price-input and --price-output.")
+    return None
 
 
 def default_run_dir(task: str, backend: str) -> Path:

@@ -17,6 +17,8 @@ from flyorch.errors import FlyorchError
 from flyorch.journal.state import RunState
 from flyorch.runner import stops
 from flyorch.runner.opening import execute
+from flyorch.runner.supplies import Supplies
+from flyorch.selectors.memory import read_memory
 
 
 def run_and_exit(
@@ -26,23 +28,23 @@ def run_and_exit(
     serve: bool,
     port: int | None,
     most_attempts: int | None = None,
+    memory: Path | None = None,
 ) -> NoReturn:
+    supplies = Supplies(read_memory(memory) if memory else None)
     with ExitStack() as stack:
-        address = _serve(stack, run_dir, port) if serve else None
+        address = serve_beside(stack, run_dir, port) if serve else None
         interruption = stops.Interruption()
         try:
             with interruption.listening(), LiveView() as view:
-                run = execute(run_dir, given, view, interruption, most_attempts)
+                run = execute(run_dir, given, view, interruption, most_attempts, supplies)
         except stops.Interrupted:
             progress.print("Interrupted before anything was sent.")
             raise typer.Exit(SIGNALLED + (interruption.signal or signal.SIGINT)) from None
         if run.state.ended and not view.saw_records:
             progress.print("This run had already ended. For a new one, choose another --run-dir.")
         show_summary(run, run_dir, run.state.status(has_writer=False), as_json, trouble_to_stderr=True)
-        if address and not as_json and not interruption.is_set() and sys.stdin.isatty():
-            progress.print(f"\nThe observatory stays at {address} until you press Enter.")
-            with suppress(KeyboardInterrupt):
-                sys.stdin.readline()
+        if address and not as_json and not interruption.is_set():
+            stay(address)
     raise typer.Exit(exit_code(run.state, interruption.signal))
 
 
@@ -57,14 +59,21 @@ def exit_code(state: RunState, signalled: int | None) -> int:
     return 0 if state.succeeded else NO_SUCCESS
 
 
-def _serve(stack: ExitStack, run_dir: Path, port: int | None) -> str | None:
+def stay(address: str) -> None:
+    if sys.stdin.isatty():
+        progress.print(f"\nThe page stays at {address} until you press Enter.")
+        with suppress(KeyboardInterrupt):
+            sys.stdin.readline()
+
+
+def serve_beside(stack: ExitStack, run_dir: Path, port: int | None, page: str = "observatory") -> str:
     from flyorch.cli.serving import serve_run
 
     try:
-        address = stack.enter_context(serve_run(run_dir, DEFAULT_PORT if port is None else port))
+        address = stack.enter_context(serve_run(run_dir, DEFAULT_PORT if port is None else port, page))
     except FlyorchError:
         if port is not None:
             raise
-        address = stack.enter_context(serve_run(run_dir, 0))  # the usual port is busy, and any will do
-    progress.print(f"Observatory: {address}")
+        address = stack.enter_context(serve_run(run_dir, 0, page))  # the usual port is busy, and any will do
+    progress.print(f"{page.capitalize()}: {address}")
     return address

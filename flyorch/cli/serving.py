@@ -28,10 +28,10 @@ def open_browser(address: str) -> None:
 
 
 @contextmanager
-def serve_run(run_dir: Path, port: int) -> Iterator[str]:
-    """Yields the observatory's address. The server is a low-priority process that only reads the run."""
+def serve_run(run_dir: Path, port: int, page: str = "observatory") -> Iterator[str]:
+    """Yields the page's address. The server is a low-priority process that only reads the run."""
     with listen(port) as listener:
-        address = f"{address_of(listener)}/observatory"
+        address = f"{address_of(listener)}/{page}"
         # -P keeps the user's own modules, in the current folder, from shadowing ours.
         command = [
             sys.executable,

@@ -18,6 +18,7 @@ from flyorch.journal.directory import JOURNAL
 from flyorch.journal.records import BackendInfo, BrainInfo
 from flyorch.journal.run import RunReader
 from flyorch.process.supervisor import Command, capture
+from flyorch.runner.selecting import starting_memory
 from flyorch.tasks.exam.paper import question, task_names
 from flyorch.tasks.results import Results
 from flyorch.text import last_words
@@ -53,6 +54,7 @@ class Exam(Frozen):
     difference: str | None
     seed: str
     selector: str
+    memory_sha256: str | None
     brain: BrainInfo | None
     backend: BackendInfo
     solved: int
@@ -67,6 +69,7 @@ def sit_exam(
     folder: Path,
     seed: str,
     selector: str,
+    memory: Path | None,
     tasks: int,
     data_dir: Path | None,
     threads: int,
@@ -80,6 +83,7 @@ def sit_exam(
             folder=folder / place,
             tasks=names,
             selector=selector,
+            memory=memory,
             first_seed=selector_seed(seed),
             data_dir=data_dir,
             threads=threads,
@@ -112,6 +116,7 @@ def sit_exam(
         difference=difference,
         seed=seed,
         selector=selector,
+        memory_sha256=learned.sha256 if (learned := starting_memory(first[0])) else None,
         brain=started.brain,
         backend=started.backend,
         solved=sum(row.status == "success" for row in rows),

@@ -1,43 +1,28 @@
-"""A report's figures, as SVG. Each names its provenance, brain and agent inside the image."""
+"""The figures of a run's report."""
 
-import io
-import warnings
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
-import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from flyneural import decode_anatomy, decode_bins
 from flyneural.model import BIN_MILLISECONDS, CHOICE_THRESHOLD_HZ
+from flyorch.evidence.chart import GREY, PALETTE, Drawn, chart, legend
 from flyorch.evidence.pilot import Pilot, Provenance
 from flyorch.evidence.raster import raster_groups
 from flyorch.instructions import Instruction
 from flyorch.journal.run import RunReader
 from flyorch.journal.wording import brain_label
-from flyorch.text import one_line
 
-# Okabe and Ito's colours, which stay apart for colour-blind readers.
-PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
 COLOURS = {Instruction.INVESTIGATE: "#e69f00", Instruction.FIX: "#0072b2", Instruction.TEST: "#cc79a7"}
 MARKERS = {Instruction.INVESTIGATE: "o", Instruction.FIX: "^", Instruction.TEST: "v"}
-GREY = "#666666"
 MOST_NAMED_ATTEMPTS = 12
-
-
-@dataclass(frozen=True)
-class Drawn:
-    path: str
-    caption: str
-    svg: bytes
 
 
 def figures(pilot: Pilot, run: RunReader) -> Iterator[Drawn]:
     """Leaves out those that the run has no data for."""
-    labels = one_line(f"Brain: {brain_label(run.state.started)}. Agent: {pilot.backend.label}.", 130)
+    labels = (brain_label(run.state.started), pilot.backend.label)
     plans: list[tuple[str, Provenance, Callable[[Axes], str | None]]] = [
         ("raster", "simulation_predicted", lambda axes: _raster(axes, run)),
         ("readout", "simulation_predicted", lambda axes: _readout(axes, pilot)),
@@ -46,25 +31,8 @@ def figures(pilot: Pilot, run: RunReader) -> Iterator[Drawn]:
         ("calibration", "derived", lambda axes: _calibration(axes, pilot)),
     ]
     for name, provenance, draw in plans:
-        # The reader's own fonts draw the text, so a glyph that ours lack is no matter.
-        with matplotlib.rc_context(), warnings.catch_warnings(action="ignore", category=UserWarning):
-            matplotlib.rcdefaults()
-            matplotlib.rcParams.update(
-                {"svg.hashsalt": "flyorch", "svg.fonttype": "none", "text.parse_math": False}
-            )
-            figure, output = Figure(figsize=(8, 4.2), layout="constrained"), io.BytesIO()
-            axes = figure.subplots()
-            if (caption := draw(axes)) is None:
-                continue
-            axes.spines[["top", "right"]].set_visible(False)
-            axes.set_title(caption, loc="left", fontweight="bold", fontsize=11)
-            figure.supxlabel(f"Provenance: {provenance}. {labels}", fontsize=8, color=GREY, x=0.01, ha="left")
-            figure.savefig(output, format="svg", metadata={"Date": None, "Creator": None})
-        yield Drawn(f"figures/{name}.svg", f"{caption} ({provenance})", output.getvalue())
-
-
-def _legend(axes: Axes) -> None:
-    axes.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1), fontsize=9)
+        if drawn := chart(name, provenance, labels, draw):
+            yield drawn
 
 
 def _raster(axes: Axes, run: RunReader) -> str | None:
@@ -107,7 +75,7 @@ def _readout(axes: Axes, pilot: Pilot) -> str | None:
     if len(starts) <= MOST_NAMED_ATTEMPTS:
         axes.set_xticks(list(starts.values()), list(starts), ha="left", fontsize=9)
     axes.set(xlabel="turns with a brain, in order", ylabel="right minus left (Hz)")
-    _legend(axes)
+    legend(axes)
     return "The readout against its thresholds"
 
 
@@ -138,7 +106,7 @@ def _tests(axes: Axes, pilot: Pilot) -> str | None:
     axes.set(
         xlabel="turn (0 is the baseline)", ylabel=f"tests passing, of {most}", ylim=(-most / 30, most * 1.05)
     )
-    _legend(axes)
+    legend(axes)
     return "Tests by turn, a line for each attempt"
 
 
@@ -169,7 +137,7 @@ def _calibration(axes: Axes, pilot: Pilot) -> str | None:
     for bucket in graded.buckets[1:]:
         axes.axvline(bucket.low, color="#dddddd", linewidth=0.8)
     axes.set(xlabel="mean forecast that a turn raises the passing count", ylabel="share of turns that did")
-    _legend(axes)
+    legend(axes)
     return (
         f"Calibration: Brier score {graded.brier:.3f}, against {graded.base_rate_brier:.3f} for the base rate"
     )

@@ -100,6 +100,7 @@ class Pilot(Frozen):
     brain: records.BrainInfo | None
     backend: records.BackendInfo
     task: records.TaskInfo
+    setup: records.SelectorSetup = records.SelectorSetup()
     prices: Prices | None
     limits: list[Limit]
     calls_used: int
@@ -127,7 +128,10 @@ def pilot(run: RunReader, status: RunStatus) -> Pilot:
             "reason": state.stopped.reason if state.stopped else None,
             "started": started.time,
             "journal_sha256": run.chain.head,
-            **{key: getattr(started, key) for key in ("software", "brain", "backend", "task", "prices")},
+            **{
+                key: getattr(started, key)
+                for key in ("software", "brain", "backend", "task", "setup", "prices")
+            },
             "limits": state.budget.limits,
             "calls_used": state.spent.calls,
             **usage_of(state.spent),

@@ -13,8 +13,9 @@ from flyorch.evidence.findings import Diverged
 from flyorch.journal import records
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt
+from flyorch.runner.selecting import selector_of
 from flyorch.runner.thinking import reward_for
-from flyorch.selectors.conditions import WITHOUT_BRAIN, create_selector
+from flyorch.selectors.conditions import kind_of
 from flyorch.selectors.frame import decode_png, draw_frame
 from flyorch.selectors.selector import Activity, Observation, Selector, seal
 
@@ -48,6 +49,10 @@ class Replay:
                 case records.Committed() if self._selector:
                     self._saved[attempt.plan.condition] = (attempt.name, self._selector.save())
 
+    def last_checkpoint(self, condition: str) -> bytes | None:
+        """As the replay made it, not as the run stored it."""
+        return self._saved[condition][1] if condition in self._saved else None
+
     def _observe(self, attempt: Attempt, record: records.Observed) -> None:
         now = self._observation(attempt, record, record.frame)
         stated = (record.passed, record.total, record.last_instruction, record.calls_left)
@@ -59,8 +64,8 @@ class Replay:
         if len(attempt.turns) > 1 and attempt.turns[-2].committed:
             return
         condition, self._selector = attempt.plan.condition, None
-        if self._brain or condition in WITHOUT_BRAIN:
-            self._selector = create_selector(condition, self._brain)
+        if self._brain or not kind_of(condition).needs_brain:
+            self._selector = selector_of(self._run, condition, self._brain)
             saved_in, checkpoint = self._saved.get(condition, ("", b""))
             if checkpoint:
                 self._selector.restore(checkpoint)

@@ -3,15 +3,16 @@
 import json
 import os
 import tempfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from flyorch.errors import FlyorchError
 from flyorch.evidence.account import ARCHIVE, account, title_of
 from flyorch.evidence.archive import opened, pack
+from flyorch.evidence.citation import citation
 from flyorch.evidence.document import to_html, to_markdown
 from flyorch.evidence.figures import figures
-from flyorch.evidence.methods import citation
 from flyorch.evidence.pilot import frame_name, pilot
 from flyorch.evidence.schemas import schema_files
 from flyorch.evidence.spreadsheet import turns_csv
@@ -29,13 +30,22 @@ Player = Callable[[Path], Iterable[tuple[str, bytes]]]
 def write_report(run_dir: Path, output_dir: Path, with_source: bool, player: Player) -> list[Path]:
     """Every part is made from the archive, so no part can hold what the archive withholds."""
     status = RunReader(run_dir).status()
+    with recording(run_dir, with_source, player) as (published, played):
+        return write_export(output_dir, _report_files(RunReader(published).catch_up(), status) | played)
+
+
+@contextmanager
+def recording(run_dir: Path, with_source: bool, player: Player) -> Iterator[tuple[Path, dict[str, bytes]]]:
+    """The run as it is published, in a folder, and the files of its archive and its player."""
     with tempfile.TemporaryDirectory(prefix="flyorch-") as scratch:
         archive = Path(scratch, ARCHIVE)
         pack(run_dir, archive, with_source)
         with opened(archive) as published:
-            files = _report_files(RunReader(published).catch_up(), status)
-            files |= {f"player/{name}": content for name, content in player(published)}
-        files[ARCHIVE] = archive.read_bytes()
+            files = {f"player/{name}": content for name, content in player(published)}
+            yield published, files | {ARCHIVE: archive.read_bytes()}
+
+
+def write_export(output_dir: Path, files: dict[str, bytes]) -> list[Path]:
     # Written first, so that an export that is cut short can still be replaced.
     files = {INDEX: json.dumps({"flyorch_report": sorted(files)}, indent=1).encode() + b"\n", **files}
     _make_room(output_dir, list(files))
@@ -55,7 +65,7 @@ def _report_files(run: RunReader, status: RunStatus) -> dict[str, bytes]:
         "pilot.md": to_markdown(blocks).encode(),
         "index.html": to_html(title_of(facts), blocks).encode(),
         "turns.csv": turns_csv(facts),
-        "CITATION.cff": citation(facts).encode(),
+        "CITATION.cff": citation(facts, title_of(facts)).encode(),
         **{figure.path: figure.svg for figure in drawn},
         **{frame_name(frame): run.store.read(frame) for frame in frames},
         **{f"schemas/{name}": content for name, content in schema_files().items()},

@@ -45,7 +45,7 @@ def turns_csv(pilot: Pilot) -> bytes:
                 attempt.condition,
                 *(_at(turn, path) for path in COLUMNS.values()),
             ]
-            writer.writerow(map(_cell, [*cells, usage and usage.tokens, usage and usage.cost]))
+            writer.writerow(map(safe_cell, [*cells, usage and usage.tokens, usage and usage.cost]))
     return text.getvalue().encode()
 
 
@@ -54,7 +54,7 @@ def _at(turn: PilotTurn, path: str) -> object:
     return reduce(lambda value, name: value and getattr(value, name), path.split("."), start)
 
 
-def _cell(value: object) -> object:
+def safe_cell(value: object) -> object:
     """A spreadsheet would run text that starts like a formula."""
     if not isinstance(value, str):
         return value

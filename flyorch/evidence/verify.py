@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from flyneural import ENGINE_VERSION, Brain, BrainError, load_brain
-from flyorch.errors import FlyorchError
 from flyorch.evidence.archive import BadArchive, opened
 from flyorch.evidence.findings import Diverged, Verification
 from flyorch.evidence.integrity import check_integrity
@@ -18,9 +17,9 @@ from flyorch.journal.state import RunState
 from flyorch.journal.store import DamagedFile
 from flyorch.journal.wording import brain_label
 from flyorch.runner.opening import brain_info
-from flyorch.selectors.conditions import CONDITIONS, WITH_BRAIN
+from flyorch.selectors.conditions import needs_brain
 from flyorch.tasks import discount
-from flyorch.text import counted, some_of
+from flyorch.text import counted
 
 
 def verify_run(
@@ -43,8 +42,7 @@ def _verify(
     on_progress: Callable[[int, int], None],
 ) -> Verification:
     started = run.state.started
-    if unknown := [name for name in run.state.spent_by_condition if name not in CONDITIONS]:
-        raise FlyorchError(f"This flyorch has no selector called {some_of(unknown)}. Upgrade it.")
+    needs_brain(run.state.spent_by_condition)  # refuses a selector that this flyorch lacks
     checked = [f"the chain of {counted(run.chain.count, 'record')}", counted(files["whole"], "stored file")]
     skipped, gaps = [], []
     if files["redacted"] or files["withheld"]:
@@ -55,9 +53,9 @@ def _verify(
         skipped.append("whatever comes after the last record: the run had not ended")
     if run.chain.unfinished:
         skipped.append("an unfinished last line, which a crash or a live run leaves")
-    brain = _find_brain(started.brain, data_dirs) if started.brain else None
+    brain = find_brain(started.brain, data_dirs) if started.brain else None
     if started.brain and not brain:
-        gaps.append(f"the brain's spikes and choices: {_why_no_brain(started.brain)}")
+        gaps.append(f"the brain's spikes and choices: {why_no_brain(started.brain)}")
 
     labels = {"brain": brain_label(started), "backend": started.backend.label}
     try:
@@ -91,13 +89,13 @@ def _verify(
 
 def _require_true_labels(state: RunState, brain: Brain | None) -> None:
     named = state.started.brain
-    if named is None and WITH_BRAIN.keys() & state.spent_by_condition.keys():
+    if named is None and needs_brain(state.spent_by_condition):
         raise Diverged(None, None, "the journal names no brain, although its conditions need one")
     if brain and named != brain_info(brain):
         raise Diverged(None, None, f"the journal mislabels its brain, which is the {brain.info.label}")
 
 
-def _find_brain(wanted: BrainInfo, data_dirs: Sequence[Path]) -> Brain | None:
+def find_brain(wanted: BrainInfo, data_dirs: Sequence[Path]) -> Brain | None:
     for data_dir in data_dirs if wanted.engine_version == ENGINE_VERSION else ():
         try:
             if (brain := load_brain(data_dir)).info.sha256 == wanted.sha256:
@@ -107,7 +105,7 @@ def _find_brain(wanted: BrainInfo, data_dirs: Sequence[Path]) -> Brain | None:
     return None
 
 
-def _why_no_brain(wanted: BrainInfo) -> str:
+def why_no_brain(wanted: BrainInfo) -> str:
     if wanted.engine_version != ENGINE_VERSION:
         return f"the run used version {wanted.engine_version} of the engine. Upgrade flyorch"
     command = {"standin": "prepare --standin", "malecns-v1.0": "prepare"}.get(wanted.name)

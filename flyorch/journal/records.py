@@ -22,6 +22,7 @@ RunEnding = Literal["paused", "completed", "budget_exhausted", "interrupted", "r
 SendOutcome = Literal["completed", "stopped", "failed", "interrupted"]
 """`stopped` means that the send reached a limit."""
 
+FIRST_SEED = 1729
 # Failures that the next send would meet as well, so they pause the run.
 LASTING_FAILURES = ("login", "rate_limit", "unknown_model", "sandbox", "unreachable", "not_started")
 
@@ -83,6 +84,14 @@ class Readout(Frozen):
     gate_spikes: int
 
 
+class SelectorSetup(Frozen):
+    learning: bool = True
+    """False keeps every learner's memory as it began."""
+    wiring_seed: int = FIRST_SEED
+    memory: FileName | None = None
+    """What one of the conditions had learned before the run."""
+
+
 class RunStarted(Record):
     type: Literal["run_started"] = "run_started"
     software: Software
@@ -99,6 +108,8 @@ class RunStarted(Record):
     settings: FileName
     snapshot: FileName
     anatomy: FileName | None
+    setup: SelectorSetup = SelectorSetup()
+    """A journal may lack it."""
 
 
 class AttemptStarted(Record):

@@ -16,7 +16,7 @@ from pydantic import BaseModel, StringConstraints
 
 from flyorch.errors import FlyorchError, NewerFormat
 from flyorch.journal.chain import Frozen
-from flyorch.journal.durable import draft_in, make_folder, publish
+from flyorch.journal.durable import draft_in, make_folder, publish, sync_folder
 
 PUBLIC, PRIVATE, CHECKPOINTS = "public", "private", "checkpoints"
 REDACTED, MANIFEST = "redacted", "flyrec.json"
@@ -51,9 +51,11 @@ class Store:
 
     def __init__(self, root: Path) -> None:
         self.root = root
+        self.pool: Path | None = None
+        """Where other runs' public files are, to be linked to instead of written again."""
 
     def put_public(self, kind: str, content: bytes) -> str:
-        return self._put_once(PUBLIC, kind, content)
+        return self._put_once(PUBLIC, kind, content, self.pool)
 
     def put_checkpoint(self, content: bytes) -> str:
         return self._put_once(CHECKPOINTS, "checkpoint", content)
@@ -119,14 +121,29 @@ class Store:
     def read_model(self, name: str, model: type[Model]) -> Model:
         return model.model_validate_json(self.read(name))
 
-    def _put_once(self, folder: str, kind: str, content: bytes) -> str:
+    def _put_once(self, folder: str, kind: str, content: bytes, pool: Path | None = None) -> str:
         name = f"{folder}/{hashlib.sha256(content).hexdigest()}.{kind}"
-        if not (self.root / name).exists():
-            make_folder(self.root / folder)
-            with draft_in(self.root / folder) as draft:
-                draft.write(content)
-                publish(draft, self.root / name, kind)
+        path = self.root / name
+        if path.exists():
+            return name
+        make_folder(path.parent)
+        if pool and _link(pool / path.name, path):
+            sync_folder(path.parent)
+            return name
+        with draft_in(path.parent) as draft:
+            draft.write(content)
+            publish(draft, path, kind)
+        if pool:
+            _link(path, pool / path.name)
         return name
+
+
+def _link(existing: Path, new: Path) -> bool:
+    try:
+        new.hardlink_to(existing)
+    except OSError:  # not there yet, or a file system without links
+        return False
+    return True
 
 
 def redacted_name(name: str) -> str:

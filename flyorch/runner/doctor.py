@@ -13,8 +13,9 @@ from flyorch.agents.codex import CODEX, Codex
 from flyorch.agents.opencode import OPENCODE, OpenCode
 from flyorch.agents.provider import Program, Provider
 from flyorch.errors import FlyorchError
-from flyorch.runner.opening import open_task, take_snapshot
+from flyorch.runner.opening import open_task
 from flyorch.runner.settings import new_settings, task_settings
+from flyorch.runner.supplies import take_snapshot
 from flyorch.tasks.git import git
 
 Status = Literal["ok", "warning", "failed"]

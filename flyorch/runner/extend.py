@@ -5,10 +5,10 @@ from pathlib import Path
 
 from flyorch.errors import FlyorchError
 from flyorch.journal.budget import Budget, Limit, Scope
-from flyorch.journal.records import AttemptPlan, Continuation, Extended
+from flyorch.journal.records import FIRST_SEED, AttemptPlan, Continuation, Extended
 from flyorch.journal.run import RunWriter
 from flyorch.journal.state import RunState
-from flyorch.runner.settings import CALLS_PER_ATTEMPT, FIRST_SEED
+from flyorch.runner.settings import CALLS_PER_ATTEMPT
 from flyorch.runner.stops import OpenSend
 
 

@@ -6,10 +6,19 @@ from contextlib import ExitStack, closing, suppress
 from functools import partial
 from pathlib import Path
 
-from flyneural import ENGINE_VERSION, Brain, load_brain
+from flyneural import ENGINE_VERSION, Brain
 from flyorch.agents.backends import create_backend
+from flyorch.errors import FlyorchError
 from flyorch.journal.directory import RunDirectory
-from flyorch.journal.records import BackendInfo, BrainInfo, RunResumed, RunStarted, RunStopped, TaskInfo
+from flyorch.journal.records import (
+    BackendInfo,
+    BrainInfo,
+    RunResumed,
+    RunStarted,
+    RunStopped,
+    SelectorSetup,
+    TaskInfo,
+)
 from flyorch.journal.run import RunReader, RunWriter
 from flyorch.masking import mask
 from flyorch.runner import stops
@@ -17,16 +26,20 @@ from flyorch.runner.context import Context, Watcher, require_space
 from flyorch.runner.details import last_session, read_changes
 from flyorch.runner.leftovers import clear_scratch
 from flyorch.runner.loop import play_run, put_score
+from flyorch.runner.selecting import create_selector, restore, selector_of, starting_memory
 from flyorch.runner.settings import ChangedSettings, Settings, new_settings, resumed_settings
 from flyorch.runner.software import this_software
-from flyorch.runner.thinking import restore
-from flyorch.selectors.conditions import WITH_BRAIN, create_selector
+from flyorch.runner.supplies import Supplies
+from flyorch.selectors.conditions import kind_of, needs_brain
+from flyorch.selectors.kind import SelectorOptions
+from flyorch.selectors.memory import Memory
 from flyorch.tasks import discount
-from flyorch.tasks.discount import Discount, discount_snapshot
-from flyorch.tasks.exam.task import ExamTask, exam_snapshot
-from flyorch.tasks.project import Project, project_snapshot
+from flyorch.tasks.discount import Discount
+from flyorch.tasks.exam.task import ExamTask
+from flyorch.tasks.project import Project
 from flyorch.tasks.snapshot import Snapshot
 from flyorch.tasks.task import Task
+from flyorch.text import one_line
 
 
 def execute(
@@ -35,27 +48,32 @@ def execute(
     watcher: Watcher,
     interruption: stops.Interruption,
     most_attempts: int | None = None,
+    supplies: Supplies | None = None,
 ) -> RunReader:
     """Runs until there is a reason to stop, which is then `stopped` in the state.
 
     `given` holds the fields of Settings that the user set.
     """
-    created = RunDirectory(path).claim()
+    created, supplies = RunDirectory(path).claim(), supplies or Supplies()
     with RunWriter(path) as run, ExitStack() as resources:
+        run.store.pool = supplies.pool
         if not run.exists:
             run.directory.require_unused()
         resources.callback(_tidy, run, created)
         if not run.exists:
             run.directory.hide_from_git()
-            settings = new_settings(given)
+            learner = {"conditions": [supplies.memory.selector]} if supplies.memory else {}
+            settings = new_settings({**learner, **given})
         else:
             settings = resumed_settings(stored_settings(run), given)
+            if supplies.memory and supplies.memory != starting_memory(run):
+                raise ChangedSettings(["--memory"])
             if run.state.open_send:
                 _record_stop(run, stops.OpenSend(), watcher)
             if run.state.open_send or run.state.ended:
                 run.repair()
                 return run
-        context = _open(run, settings, watcher, interruption, resources)
+        context = _open(run, settings, supplies, watcher, interruption, resources)
         _record_stop(run, play_run(context, most_attempts), watcher)
         return run
 
@@ -82,15 +100,10 @@ def open_task(
     return Project(settings.task, snapshot, scratch.resolve() / "workspace", check_in, hidden)
 
 
-def take_snapshot(settings: Settings) -> Snapshot:
-    if settings.task:
-        return project_snapshot(settings.task)
-    return discount_snapshot() if settings.task_name == discount.NAME else exam_snapshot(settings.task_name)
-
-
 def _open(
     run: RunWriter,
     settings: Settings,
+    supplies: Supplies,
     watcher: Watcher,
     interruption: stops.Interruption,
     resources: ExitStack,
@@ -100,12 +113,18 @@ def _open(
     watcher.preparing("Checking the agent")
     backend_info = backend.check()
     watcher.preparing("Loading the brain")
-    brain = load_brain(settings.data_dir) if WITH_BRAIN.keys() & set(settings.conditions) else None
+    brain = supplies.load_brain(settings.data_dir) if needs_brain(settings.conditions) else None
     if run.exists:
         _require_resumable(run, backend_info, brain)
+    elif supplies.memory:
+        _require_usable(supplies.memory, settings, brain)
 
     watcher.preparing("Copying the task and running its tests")
-    snapshot = Snapshot(run.store.open(run.state.started.snapshot)) if run.exists else take_snapshot(settings)
+    snapshot = (
+        Snapshot(run.store.open(run.state.started.snapshot))
+        if run.exists
+        else supplies.take_snapshot(settings)
+    )
     resources.enter_context(closing(snapshot))
     # Outside the project, where no test runner can find the original's configuration above it.
     scratch = Path(resources.enter_context(tempfile.TemporaryDirectory(prefix="flyorch-")))
@@ -122,7 +141,7 @@ def _open(
         settings,
         backend,
         task,
-        partial(create_selector, brain=brain, threads=settings.threads),
+        partial(selector_of, run, brain=brain, threads=settings.threads, cache=supplies.cache),
         watcher,
         interruption,
     )
@@ -137,7 +156,7 @@ def _open(
         RunStarted(
             software=this_software(),
             brain=brain_info(brain),
-            backend=_public(backend_info),
+            backend=public_backend(backend_info),
             task=TaskInfo(
                 name=mask(settings.task.name) if settings.task else settings.task_name,
                 built_in=settings.task is None,
@@ -151,12 +170,26 @@ def _open(
             settings=run.store.put_model("settings", settings),
             snapshot=run.store.put_private("snapshot.zip", snapshot.chunks()),
             anatomy=run.store.put_public("anatomy", brain.anatomy()) if brain else None,
+            setup=SelectorSetup(
+                learning=settings.learning,
+                wiring_seed=settings.wiring_seed,
+                memory=run.store.put_public("flymem", supplies.memory.encode()) if supplies.memory else None,
+            ),
         )
     )
     return context
 
 
-def _public(backend: BackendInfo) -> BackendInfo:
+def _require_usable(memory: Memory, settings: Settings, brain: Brain | None) -> None:
+    if memory.selector not in settings.conditions or not kind_of(memory.selector).learns:
+        raise FlyorchError(
+            f"The memory belongs to the selector {one_line(memory.selector)}, and this run has no such "
+            "learner. Choose that selector, or leave out --memory."
+        )
+    create_selector(memory.selector, SelectorOptions(brain), memory)
+
+
+def public_backend(backend: BackendInfo) -> BackendInfo:
     """A local server's model can be named by its path, and a record can never be redacted."""
     return backend.model_copy(
         update={"label": mask(backend.label), "model": backend.model and mask(backend.model)}
@@ -189,7 +222,7 @@ def _require_resumable(run: RunWriter, backend: BackendInfo, brain: Brain | None
     if changed := [f"{name} was {old}, now {new}" for name, old, new in pairs if old != new]:
         raise ChangedSettings(changed)
     for condition, checkpoint in run.state.confirmed.items():
-        restore(create_selector(condition, brain), run.store, checkpoint)
+        restore(selector_of(run, condition, brain), run.store, checkpoint)
     if attempt := run.state.open_attempt:
         read_changes(run.store, attempt.last_answer)
         last_session(run.store, attempt)

@@ -7,7 +7,7 @@ from flyorch.errors import FlyorchError
 from flyorch.instructions import Instruction
 from flyorch.journal.budget import Limit, Measure, Prices, Scope
 from flyorch.journal.chain import Frozen
-from flyorch.journal.records import AttemptPlan
+from flyorch.journal.records import FIRST_SEED, AttemptPlan
 from flyorch.tasks import discount
 from flyorch.tasks.exam import paper
 from flyorch.tasks.task import DEFAULT_INSTRUCTIONS
@@ -15,7 +15,6 @@ from flyorch.tasks.taskfile import TaskFile, read_task_file
 from flyorch.text import one_line
 
 CALLS_PER_ATTEMPT = 5
-FIRST_SEED = 1729
 
 
 class Settings(Frozen):
@@ -31,6 +30,8 @@ class Settings(Frozen):
     conditions: list[str]
     repeats: int
     first_seed: int = FIRST_SEED
+    learning: bool = True
+    wiring_seed: int = FIRST_SEED
     max_calls: int | None = None
     max_tokens: int | None = None
     max_cost: float | None = None
@@ -110,7 +111,7 @@ def resumed_settings(pinned: Settings, given: Mapping[str, object]) -> Settings:
     """A flag that is left out keeps its pinned value, and one that is given must agree with it."""
     asked = pinned.model_copy(update=dict(given))
     changed = [
-        _change("--" + name.replace("_", "-"), getattr(pinned, name), getattr(asked, name))
+        describe_change("--" + name.replace("_", "-"), getattr(pinned, name), getattr(asked, name))
         for name in given
         if name not in ("data_dir", "threads", "task", "built_in")
         and getattr(pinned, name) != getattr(asked, name)
@@ -119,7 +120,7 @@ def resumed_settings(pinned: Settings, given: Mapping[str, object]) -> Settings:
         old, new = dict(pinned.task), dict(asked.task)
         changed += [f"`{key}` in the task file" for key in old if key != "timeout" and old[key] != new[key]]
     elif (pinned.task, pinned.task_name) != (asked.task, asked.task_name):
-        changed.append(_change("--task", pinned.task_name, asked.task_name))
+        changed.append(describe_change("--task", pinned.task_name, asked.task_name))
     if changed:
         budget = any(name.startswith(("--max", "--deadline")) for name in changed)
         more = " `flyorch extend` grants more budget." if budget else ""
@@ -135,11 +136,11 @@ class ChangedSettings(FlyorchError):
         )
 
 
-def _change(flag: str, old: object, new: object) -> str:
+def describe_change(flag: str, old: object, new: object) -> str:
     def show(value: object) -> str:
         return (
             ",".join(value)
-            if isinstance(value, list)
+            if isinstance(value, list | tuple)
             else "not set"
             if value is None
             else one_line(str(value))

@@ -1,6 +1,7 @@
 """Which flyorch this is."""
 
 import json
+from functools import cache
 from importlib import metadata
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from flyorch.journal.records import Software
 from flyorch.tasks.git import git
 
 
+@cache
 def this_software() -> Software:
     distribution = metadata.distribution("flyorch")
     origin = json.loads(distribution.read_text("direct_url.json") or "{}")

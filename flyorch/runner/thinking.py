@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Literal
 
-from flyneural import Bin, BrainError
+from flyneural import Bin
 from flyorch.errors import FlyorchError
 from flyorch.journal.directory import LiveKind
 from flyorch.journal.records import Committed, Decided, FedBack, Observed, Score, Window
 from flyorch.journal.state import Attempt, Turn
-from flyorch.journal.store import Store
 from flyorch.runner.context import Context
+from flyorch.runner.selecting import restore
 from flyorch.selectors.frame import decode_png, draw_frame, encode_png
-from flyorch.selectors.selector import Activity, Observation, OnBin, Selector, seal
+from flyorch.selectors.selector import Activity, Observation, OnBin, seal
 
 
 class Thinking:
@@ -137,14 +137,6 @@ class Thinking:
 
 def reward_for(turn: Turn) -> Literal[-1, 0, 1]:
     return 1 if turn.passed > turn.observed.passed else -1 if turn.passed < turn.observed.passed else 0
-
-
-def restore(selector: Selector, store: Store, checkpoint: str) -> None:
-    content = store.read(checkpoint)
-    try:
-        selector.restore(content)
-    except (BrainError, FlyorchError) as error:
-        raise FlyorchError(f"The checkpoint {store.root / checkpoint} cannot be restored. {error}") from None
 
 
 def _require_same(turn: Turn, recorded: object, replayed: object) -> None:

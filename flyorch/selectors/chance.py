@@ -1,7 +1,9 @@
 """The control with no brain: each instruction is equally likely."""
 
+import hashlib
 import random
-from typing import Literal
+from collections.abc import Sequence
+from typing import Literal, TypeVar
 
 from pydantic import ValidationError
 
@@ -10,6 +12,18 @@ from flyorch.instructions import Instruction
 from flyorch.journal.chain import Frozen
 from flyorch.selectors.forecast import forecast
 from flyorch.selectors.selector import Decision, Observation, OnBin
+
+Item = TypeVar("Item")
+
+
+def draw(count: int, *purpose: object) -> int:
+    """A number below `count` that depends on `purpose` alone, and is the same everywhere."""
+    return int.from_bytes(hashlib.sha256(" ".join(map(str, purpose)).encode()).digest()) % count
+
+
+def shuffled(items: Sequence[Item], *purpose: object) -> list[Item]:
+    places = sorted(range(len(items)), key=lambda place: draw(1 << 256, *purpose, place))
+    return [items[place] for place in places]
 
 
 class _Position(Frozen):

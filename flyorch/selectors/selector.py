@@ -52,7 +52,7 @@ class Decision:
 
 class Selector(Protocol):
     def begin_attempt(self, seed: int) -> None:
-        """Forgets everything but what this selector is meant to carry between attempts."""
+        """Forgets everything but its memory: what it is meant to carry between attempts."""
 
     def decide(self, observation: Observation, on_bin: OnBin) -> Decision: ...
 

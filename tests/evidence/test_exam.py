@@ -16,7 +16,7 @@ if "flyorch.evidence.sitting" in sys.orig_argv and b"second" in os.pread(0, 9999
     import numpy
     from flyorch.selectors.neural import NeuralSelector
     white = numpy.full((180, 320, 3), 255, "u1")
-    NeuralSelector.begin_attempt = lambda self, seed: self._simulation.run(10, white)
+    NeuralSelector.begin_attempt = lambda self, seed: self._windows.run(10, white, None, print)
 """
 
 
@@ -24,7 +24,7 @@ if "flyorch.evidence.sitting" in sys.orig_argv and b"second" in os.pread(0, 9999
 def test_the_golden_rows(flyorch, standin_dir, threads):
     flags = shlex.split(GOLDEN["command"])[1:]
     result = flyorch(*flags, "--data-dir", standin_dir, "--threads", threads, "--json").expect(0).json
-    assert result == GOLDEN
+    assert result == GOLDEN | {"memory_sha256": None}
 
 
 def test_leftover_brain_state_is_diverged(flyorch, small_brain_dir, tmp_path):

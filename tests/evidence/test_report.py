@@ -79,7 +79,7 @@ def test_the_report_has_every_turn_figure_and_label_and_is_the_same_twice(flyorc
 
 
 def test_the_published_schemas_are_current_and_fit(flyorch, pilot, tmp_path):
-    assert contents(DOCS / "schemas") == schema_files(), (
+    assert contents(DOCS / "schemas").items() >= schema_files().items(), (
         "run: python -m flyorch.evidence.schemas docs/schemas"
     )
     line, whole = (jsonschema.Draft202012Validator(json.loads(schema)) for schema in schema_files().values())

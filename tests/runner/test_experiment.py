@@ -7,8 +7,9 @@ import pytest
 
 from flyneural import decode_bins, load_brain
 from flyorch.runner.details import read_details
-from flyorch.selectors.conditions import create_selector
+from flyorch.runner.selecting import create_selector
 from flyorch.selectors.frame import decode_png
+from flyorch.selectors.kind import SelectorOptions
 from flyorch.selectors.selector import Observation
 from tests.support.fake import CODEX, ONCE, OPENCODE, RANDOM, SOLUTION, SOLVES, returning
 from tests.support.running import contents, wait_until
@@ -61,7 +62,7 @@ def test_adaptive_keeps_only_confirmed_memory_and_frozen_keeps_nothing(flyorch, 
     assert of(fed_back, "adaptive-1")[-1].window.changed_edges > 0
 
     # The same frames and rewards, straight into a selector, give the second attempt's spikes and weights.
-    selector = create_selector("adaptive", load_brain(small_brain_dir))
+    selector = create_selector("adaptive", SelectorOptions(load_brain(small_brain_dir)))
     for attempt in flyorch.reader.state.attempts[::3]:
         selector.begin_attempt(0)
         for turn in attempt.turns:

@@ -26,7 +26,10 @@ def shuffle(brain: Brain, seed: int) -> Brain:
         "label": f"{brain.info.label}, wiring shuffled with seed {seed}",
     }
     plastic = plastic_arrays(graph, arrays["order"], brain.cells.roles)
-    return Brain(fields, {**arrays, **graph._asdict(), **plastic})
+    changed = {**graph._asdict(), **plastic}
+    for array in changed.values():
+        array.flags.writeable = False  # like a loaded brain's, or the engine would be compiled again
+    return Brain(fields, {**arrays, **changed})
 
 
 def sort_rows(graph: Graph) -> None:

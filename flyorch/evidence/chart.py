@@ -1,0 +1,54 @@
+"""One figure of a report, as SVG that names its provenance, brain and agent inside the image."""
+
+import io
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from flyorch.evidence.pilot import Provenance
+from flyorch.text import one_line
+
+# Okabe and Ito's colours, which stay apart for colour-blind readers.
+PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
+GREY = "#666666"
+
+
+@dataclass(frozen=True)
+class Drawn:
+    path: str
+    caption: str
+    svg: bytes
+
+
+def chart(
+    name: str,
+    provenance: Provenance,
+    labels: tuple[str, str],
+    draw: Callable[[Axes], str | None],
+    inches: float = 4.2,
+) -> Drawn | None:
+    """`labels` are the brain's and the agent's. `draw` returns the caption, or None if it has no data."""
+    # The reader's own fonts draw the text, so a glyph that ours lack is no matter.
+    with matplotlib.rc_context(), warnings.catch_warnings(action="ignore", category=UserWarning):
+        matplotlib.rcdefaults()
+        matplotlib.rcParams.update(
+            {"svg.hashsalt": "flyorch", "svg.fonttype": "none", "text.parse_math": False}
+        )
+        figure, output = Figure(figsize=(8, inches), layout="constrained"), io.BytesIO()
+        axes = figure.subplots()
+        if (caption := draw(axes)) is None:
+            return None
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.set_title(caption, loc="left", fontweight="bold", fontsize=11)
+        named = one_line("Brain: {}. Agent: {}.".format(*labels), 130)
+        figure.supxlabel(f"Provenance: {provenance}. {named}", fontsize=8, color=GREY, x=0.01, ha="left")
+        figure.savefig(output, format="svg", metadata={"Date": None, "Creator": None})
+    return Drawn(f"figures/{name}.svg", f"{caption} ({provenance})", output.getvalue())
+
+
+def legend(axes: Axes) -> None:
+    axes.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1), fontsize=9)

@@ -1,0 +1,92 @@
+"""A selector that learns from test results which instruction pays, given what its sense shows it.
+
+Its memory is the turns themselves, as whole numbers, so it is the same on every machine. The readout is
+fitted to them whenever they have changed.
+"""
+
+import hashlib
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flyneural.container import Container
+from flyorch.instructions import Instruction
+from flyorch.selectors.chance import draw, shuffled
+from flyorch.selectors.selector import Activity, Decision, Observation, OnBin
+from flyorch.selectors.senses import Sense
+from flyorch.selectors.values import TURN, LinearReadout, fit
+
+CHECKPOINT = Container(b"FLYLEARN", 1, "checkpoint of this learner")
+MOST_TURNS = 1000
+HALF_EXPLORING_TURNS = 20  # with this many turns in memory, half of its choices are random
+SUREST = 0.99
+INSTRUCTIONS = list(Instruction)
+
+
+class Learner:
+    def __init__(self, sense: Sense, learning: bool, shuffles_outcomes: bool = False) -> None:
+        self._sense, self._learning, self._shuffles_outcomes = sense, learning, shuffles_outcomes
+        self._features: NDArray[np.uint8] = np.zeros((0, sense.size), np.uint8)
+        self._turns: NDArray[np.void] = np.zeros(0, TURN)
+        self._readout: LinearReadout | None = None
+        self._seed = self._turns_played = 0
+        self._seen: NDArray[np.uint8] = np.zeros(sense.size, np.uint8)
+        self._action = 0
+
+    def begin_attempt(self, seed: int) -> None:
+        self._sense.restore(b"")
+        self._seed, self._turns_played = seed, 0
+
+    def decide(self, observation: Observation, on_bin: OnBin) -> Decision:
+        self._seen, activity = self._sense.look(observation.frame, on_bin)
+        values, chances = self._fitted().outputs(self._seen).T
+        explores = self._draw(HALF_EXPLORING_TURNS + len(self._turns), "explore") < HALF_EXPLORING_TURNS
+        if self._learning and explores:
+            options, reason = list(range(len(values))), "exploring"
+        else:
+            options = [action for action, value in enumerate(values) if value == max(values)]
+            reason = "highest_learned_value" if len(options) == 1 else "tied_values"
+        self._action = options[self._draw(len(options), "pick")]
+        chance = round(float(np.clip(chances[self._action], 1 - SUREST, SUREST)), 2)
+        return Decision(INSTRUCTIONS[self._action], reason, chance, activity=activity)
+
+    def feed_back(self, observation: Observation, reward: int, on_bin: OnBin) -> Activity | None:
+        if self._learning:
+            turn = np.array([(self._action, reward, observation.passed == observation.total, False)], TURN)
+            self._turns = np.concatenate([self._turns, turn])[-MOST_TURNS:]
+            self._features = np.vstack([self._features, self._seen])[-MOST_TURNS:]
+            self._turns["continues"][-2:-1] = self._turns_played > 0
+            self._readout = None
+        self._turns_played += 1
+        return self._sense.linger(observation.frame, on_bin)
+
+    def save(self) -> bytes:
+        arrays = {
+            "features": self._features,
+            "turns": self._turns.view(np.uint8),
+            "sense": np.frombuffer(self._sense.save(), np.uint8),
+        }
+        return CHECKPOINT.pack({"seed": self._seed, "turns_played": self._turns_played}, arrays)
+
+    def restore(self, checkpoint: bytes) -> None:
+        fields, arrays = CHECKPOINT.unpack(checkpoint)
+        try:
+            features, turns = arrays["features"], arrays["turns"].view(TURN)
+            if features.shape != (len(turns), self._sense.size) or len(turns) > MOST_TURNS:
+                raise CHECKPOINT.damaged()
+            self._sense.restore(arrays["sense"].tobytes())
+            self._seed, self._turns_played = int(fields["seed"]), int(fields["turns_played"])
+        except (KeyError, ValueError, TypeError):
+            raise CHECKPOINT.damaged() from None
+        self._features, self._turns, self._readout = features, turns, None
+
+    def _draw(self, count: int, purpose: str) -> int:
+        return draw(count, purpose, self._seed, self._turns_played)
+
+    def _fitted(self) -> LinearReadout:
+        if self._readout is None:
+            outcomes = list(range(len(self._turns)))
+            if self._shuffles_outcomes:
+                outcomes = shuffled(outcomes, hashlib.sha256(self._turns.tobytes()).hexdigest())
+            self._readout = fit(self._features, self._turns, np.array(outcomes, np.intp))
+        return self._readout
