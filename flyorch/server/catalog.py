@@ -8,12 +8,15 @@ from flyorch.evidence.archive import SUFFIX
 from flyorch.journal.directory import JOURNAL, is_journal
 from flyorch.server.archives import Archives
 from flyorch.server.feed import Feed
+from flyorch.server.paths import is_inside
 from flyorch.server.refusal import Refusal
 from flyorch.server.run_feed import RunFeed
 from flyorch.server.views import Listing
+from flyorch.studies.directory import UNIT_NAME, StudyDirectory, is_study
 from flyorch.text import one_line
 
 ATTACHED, BUNDLED, LAB = "~attached", "~bundled", "~lab"
+STUDY_PREFIX = "~study."
 BUNDLED_RUN = Path(__file__).parent / "recording"
 MOST_LISTED = 500
 MOST_IDLE_FEEDS = 4
@@ -23,6 +26,9 @@ class Catalog:
     def __init__(self, attached: Path | None, home: Path, lab: Feed | None, archives: Archives) -> None:
         self._attached, self._home, self._lab = attached, home, lab
         self._archives = archives
+        self.study = attached if attached and is_study(attached) else None
+        if self.study:
+            self._attached = None
         self._feeds: dict[Path, RunFeed] = {}
 
     @property
@@ -66,6 +72,8 @@ class Catalog:
         path = self._attached if name == self.attached_name else known.get(name) or self._paths().get(name)
         if name in self._archives.dropped:
             path = self._archives.dropped[name][1]
+        if self.study and name.startswith(STUDY_PREFIX):
+            path = self._attempt_of_study(self.study, name.removeprefix(STUDY_PREFIX))
         if path is None:
             raise Refusal(404, "There is no run of that name. Choose one from the list at /recording.")
         path = self._archives.folder_of(path)
@@ -75,6 +83,11 @@ class Catalog:
             del self._feeds[key]
         self._feeds[path] = feed
         return feed
+
+    @staticmethod
+    def _attempt_of_study(study: Path, name: str) -> Path | None:
+        path = StudyDirectory(study).unit(name)
+        return path if UNIT_NAME.fullmatch(name) and is_inside(path, study) and path.is_dir() else None
 
 
 def _is_usable(name: str) -> bool:

@@ -1,0 +1,86 @@
+"""The routes under /api/study. They only read."""
+
+import threading
+from pathlib import Path
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from flyorch.server.catalog import STUDY_PREFIX
+from flyorch.server.refusal import Refusal, reply
+from flyorch.server.views import View
+from flyorch.studies.journal import StudyReader
+from flyorch.studies.records import StudyAttempt
+from flyorch.studies.results import StudyResults, results_of
+from flyorch.studies.tables import disturbance_sentence, seeds_sentence
+from flyorch.studies.wording import brain_of, sentence
+
+
+class StudyAnswer(View):
+    question: str
+    answer: str
+    finding: str
+
+
+class StudyView(View):
+    results: StudyResults
+    brain: str
+    answers: list[StudyAnswer]
+    notes: list[str]
+
+
+class StudyAttemptView(View):
+    attempt: StudyAttempt
+    run: str | None
+    """Its name at /recording, where the run is here."""
+
+
+class StudySeedView(View):
+    """The attempts of one seed's lanes that have ended."""
+
+    attempts: list[StudyAttemptView]
+
+
+def study_routes(path: Path) -> list[Route]:
+    study, one_reader = StudyReader(path), threading.Lock()
+    latest: dict[tuple[str, str], StudyView] = {}
+
+    def overview(request: Request) -> Response:
+        with one_reader:
+            status = study.status()
+            if (key := (status, study.chain.head)) not in latest:
+                latest.clear()
+                latest[key] = _view(results_of(study, status))
+            return reply(latest[key])
+
+    def seed(request: Request) -> Response:
+        with one_reader:
+            lanes = [
+                name
+                for name, lane in study.catch_up().lanes.items()
+                if str(lane.draw.seed) == request.path_params["seed"]
+            ]
+            attempts = [one for name in lanes if name in study.ended for one in study.ended[name].attempts]
+        if not lanes:
+            raise Refusal(404, "The study has no such seed. Choose one from the list.")
+        here = study.directory.runs.is_dir()
+        views = [
+            StudyAttemptView(attempt=one, run=STUDY_PREFIX + one.name if here else None) for one in attempts
+        ]
+        return reply(StudySeedView(attempts=views))
+
+    return [Route("/api/study", overview), Route("/api/study/seeds/{seed}", seed)]
+
+
+def _view(results: StudyResults) -> StudyView:
+    return StudyView(
+        results=results,
+        brain=brain_of(results.brain),
+        answers=[
+            StudyAnswer(question=one.question, answer=sentence(one), finding=one.calls.finding)
+            for one in results.comparisons
+            if one.question and not one.primary
+        ],
+        notes=list(filter(None, [seeds_sentence(results), disturbance_sentence(results)])),
+    )

@@ -1,0 +1,1 @@
+"""Controlled comparisons of selectors, over many runs."""

@@ -1,0 +1,81 @@
+"""Hands a study's lanes to workers, and journals each one that ends."""
+
+import shutil
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import closing, suppress
+from dataclasses import replace
+
+from flyneural.places import default_data_dir
+from flyorch.runner.software import this_software
+from flyorch.runner.stops import Interruption
+from flyorch.studies.lane import Halted, Order
+from flyorch.studies.opening import StudyWriter
+from flyorch.studies.presence import SEND_GRACE_SECONDS, Presence
+from flyorch.studies.workers import Job, Workers
+
+POLL_SECONDS = 0.02
+LOOK_AROUND_SECONDS = 0.5
+PATIENCE_SECONDS = SEND_GRACE_SECONDS + 10  # for workers to stop; one that takes longer stops by itself
+
+OnProgress = Callable[[int, int], None]
+"""Is given the attempts that have ended, and how many lanes the workers can run at once."""
+
+
+def conduct(
+    study: StudyWriter,
+    workers: Workers,
+    cache_bytes: int,
+    interruption: Interruption,
+    on_progress: OnProgress,
+) -> str | None:
+    """Runs until every lane has ended, a signal comes, or a lane cannot go on. Then it returns the reason."""
+    directory, jobs = study.directory, dict[str, Job]()
+    directory.pool.mkdir(parents=True, exist_ok=True)
+    waiting = deque(name for name in study.lanes if name not in study.ended)
+    trouble, places, next_look = None, 0, 0.0
+    with closing(Presence(directory.work.resolve())) as presence:
+        data_dir = (study.data_dir or default_data_dir()).absolute()
+        order = Order(
+            directory.path.resolve(), "", presence.path, data_dir, cache_bytes, this_software().version
+        )
+        while (waiting or jobs) and not trouble and not interruption.is_set():
+            if time.monotonic() >= next_look:
+                places, next_look = workers.places(), time.monotonic() + LOOK_AROUND_SECONDS
+                on_progress(_attempts_ended(study, jobs), places)
+            # No more than can run, so that no lane queues behind a long one while a worker is free.
+            while waiting and len(jobs) < places:
+                name = waiting.popleft()
+                jobs[name] = workers.start(replace(order, lane=name))
+            time.sleep(POLL_SECONDS)
+            trouble = _collect(study, jobs)
+    give_up = time.monotonic() + PATIENCE_SECONDS
+    while jobs and time.monotonic() < give_up:
+        time.sleep(POLL_SECONDS)
+        _collect(study, jobs)
+    if len(study.ended) == len(study.lanes):
+        on_progress(_attempts_ended(study, jobs), places)
+        shutil.rmtree(directory.work, ignore_errors=True)
+    return trouble
+
+
+def _collect(study: StudyWriter, jobs: dict[str, Job]) -> str | None:
+    trouble = None
+    for name in [name for name, job in jobs.items() if job.done()]:
+        result = jobs.pop(name).result()
+        if isinstance(result, Halted):
+            trouble = result.message or (
+                "A worker cannot see the study's lock. Put --study-dir on a shared disk that supports flock."
+            )
+        else:
+            study.append(result)
+    return trouble
+
+
+def _attempts_ended(study: StudyWriter, jobs: dict[str, Job]) -> int:
+    count = sum(len(lane.attempts) for lane in study.ended.values())
+    for name in jobs:
+        with suppress(FileNotFoundError):
+            count += max(0, len(list(study.directory.lane(name).iterdir())) - 1)
+    return count

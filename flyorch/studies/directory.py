@@ -1,0 +1,31 @@
+"""Where things are in a study's folder."""
+
+import re
+from pathlib import Path
+
+from flyorch.journal.store import Store
+
+JOURNAL = "study.jsonl"
+UNIT_NAME = re.compile(r"[\w-]{1,80}\.\d{1,12}\.(training|scored)-\d{1,4}", re.ASCII)
+
+
+class StudyDirectory:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.journal = path / JOURNAL
+        self.store = Store(path)
+        self.runs = path / "runs"
+        self.memories = path / "memories"
+        self.work = path / ".work"
+        self.pool = self.work / "pool"
+
+    def lane(self, name: str) -> Path:
+        return self.runs / name
+
+    def unit(self, name: str) -> Path:
+        lane, _, place = name.rpartition(".")
+        return self.lane(lane) / place
+
+
+def is_study(path: Path) -> bool:
+    return (path / JOURNAL).is_file()

@@ -1,0 +1,103 @@
+"""The figures of a study's report."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from flyorch.evidence.chart import GREY, PALETTE, Drawn, chart, legend
+from flyorch.studies.results import StudyResults
+from flyorch.studies.wording import brain_of
+
+FINDINGS = {"better": PALETTE[2], "worse": PALETTE[5], "no_difference_shown": GREY}
+DASHES = ("-", "--", ":")
+INCHES_A_ROW, INCHES_AROUND = 0.26, 1.6
+
+
+def figures(results: StudyResults) -> Iterator[Drawn]:
+    """Leaves out those that the study has no data for."""
+    labels = (brain_of(results.brain), results.backend.label)
+    plans: dict[str, tuple[Callable[[StudyResults, Axes], str | None], int]] = {
+        "calls": (_calls, len(results.arms)),
+        "comparisons": (_comparisons, len(results.comparisons)),
+        "learning": (_learning, 10),
+        "solved": (_solved, 10),
+    }
+    for name, (draw, rows) in plans.items() if results.seeds_analysed else ():
+        if drawn := chart(
+            name, "derived", labels, partial(draw, results), INCHES_AROUND + INCHES_A_ROW * rows
+        ):
+            yield drawn
+
+
+def _calls(results: StudyResults, axes: Axes) -> str:
+    arms = sorted(results.arms, key=lambda arm: arm.mean_calls or 0)
+    for row, arm in enumerate(arms):
+        apart = np.linspace(-0.25, 0.25, len(arm.calls_by_seed) + 2)[
+            1:-1
+        ]  # equal seeds would hide each other
+        axes.plot(arm.calls_by_seed, row + apart, ".", color="#bbbbbb", markersize=4)
+        axes.plot(
+            arm.calls_interval or (), [row] * len(arm.calls_interval or ()), color=PALETTE[0], linewidth=2.5
+        )
+        axes.plot([arm.mean_calls or 0], [row], "o", color=PALETTE[0])
+    axes.set_yticks(range(len(arms)), [arm.name for arm in arms], fontsize=9)
+    axes.set(
+        ylim=(len(arms) - 0.5, -0.5),
+        xlim=(0.9, results.share.calls + 0.1),
+        xlabel=f"calls; unsolved counts as {results.share.calls}; 95% interval; a grey dot for each seed",
+    )
+    return "Calls to success on scored tasks"
+
+
+def _comparisons(results: StudyResults, axes: Axes) -> str | None:
+    if not results.comparisons:
+        return None
+    axes.axvline(0, color="#cccccc", linewidth=1)
+    for finding, colour in FINDINGS.items():
+        rows = [(row, one) for row, one in enumerate(results.comparisons) if one.calls.finding == finding]
+        for row, one in rows:
+            if one.calls_saved_interval:
+                axes.plot(one.calls_saved_interval, [row, row], color=colour, linewidth=2.5)
+        if rows:
+            saved, places = [one.calls_saved for _, one in rows], [row for row, _ in rows]
+            axes.plot(saved, places, "o", color=colour, label=finding.replace("_", " "))
+    names = [f"{one.first} : {one.second}" for one in results.comparisons]
+    axes.set_yticks(range(len(names)), names, fontsize=8)
+    axes.get_yticklabels()[0].set_fontweight("bold")
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.set(ylim=(len(names) - 0.5, -0.5), xlabel="calls saved by the first arm; 95% interval")
+    axes.legend(frameon=False, fontsize=8)
+    return "Paired comparisons, the primary one first"
+
+
+def _learning(results: StudyResults, axes: Axes) -> str | None:
+    learners = [arm for arm in results.arms if arm.learning_curve]
+    for number, arm in enumerate(learners):
+        colour, points = PALETTE[number % len(PALETTE)], arm.learning_curve
+        middles = [(point.first_position + point.last_position) / 2 for point in points]
+        axes.plot(
+            middles, [point.mean_calls for point in points], "o-", markersize=4, color=colour, label=arm.name
+        )
+        low, high = zip(*(point.interval or (point.mean_calls,) * 2 for point in points), strict=True)
+        axes.fill_between(middles, low, high, color=colour, alpha=0.12, linewidth=0)
+    if not learners:
+        return None
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.set(xlabel="training attempt, in blocks; 95% intervals", ylabel="calls to success")
+    legend(axes)
+    return "Learning curves, exploration included"
+
+
+def _solved(results: StudyResults, axes: Axes) -> str:
+    for number, arm in enumerate(results.arms):
+        dashes, colour = DASHES[number // len(PALETTE) % len(DASHES)], PALETTE[number % len(PALETTE)]
+        shares = [0, *arm.solved_by_call]
+        axes.plot(range(len(shares)), shares, dashes, marker="o", markersize=3, color=colour, label=arm.name)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.set(xlabel="calls", ylabel="scored tasks solved", ylim=(-0.02, 1.02))
+    legend(axes)
+    return "Tasks solved by each call"

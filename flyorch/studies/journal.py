@@ -1,0 +1,74 @@
+"""A study's journal, folded into the lanes that have ended."""
+
+from pathlib import Path
+from typing import Literal, Self
+
+from flyorch.errors import FlyorchError
+from flyorch.journal.chain import ChainReader, DamagedJournal, has_writer
+from flyorch.studies.directory import StudyDirectory
+from flyorch.studies.plan import Lane, Plan
+from flyorch.studies.records import STUDY_RECORDS, LaneEnded, StudyPlanned, StudyRecord
+
+StudyStatus = Literal["running", "completed", "paused", "interrupted"]
+
+
+class StudyReader:
+    """Follows a study, and never changes it."""
+
+    def __init__(self, path: Path, chain: ChainReader[StudyRecord] | None = None) -> None:
+        self.directory = StudyDirectory(path)
+        self.chain = chain or ChainReader(self.directory.journal, STUDY_RECORDS)
+        self.lanes: dict[str, Lane] = {}
+        self.ended: dict[str, LaneEnded] = {}
+        self._planned: StudyPlanned | None = None
+
+    @property
+    def exists(self) -> bool:
+        return self._planned is not None
+
+    @property
+    def planned(self) -> StudyPlanned:
+        if self._planned is None:
+            raise FlyorchError(
+                f"There is no study in {self.directory.path}. "
+                "Check --study-dir, or start one with `flyorch study`."
+            )
+        return self._planned
+
+    @property
+    def plan(self) -> Plan:
+        return self.planned.plan
+
+    def catch_up(self, plan_only: bool = False) -> Self:
+        for record in self.chain.read():
+            self.fold(record)
+            if plan_only:
+                break
+        return self
+
+    def fold(self, record: StudyRecord) -> None:
+        if isinstance(record, StudyPlanned):
+            self._require(record, not self.exists, "the study is already planned")
+            self._require(
+                record, record.plan.sha256 == record.plan_sha256, "the plan does not match its hash"
+            )
+            self._planned, self.lanes = record, {lane.name: lane for lane in record.plan.lanes()}
+            return
+        self._require(record, record.lane in self.lanes, "the lane is not in the plan")
+        self._require(record, record.lane not in self.ended, "the lane has already ended")
+        lane = self.lanes[record.lane]
+        planned = [(u.name, lane.arm, lane.draw.seed, u.phase, u.position, u.task.name) for u in lane.units()]
+        made = [(a.name, a.arm, a.seed, a.phase, a.position, a.task) for a in record.attempts]
+        self._require(record, made == planned, "the attempts are not the planned ones")
+        self.ended[record.lane] = record
+
+    def status(self) -> StudyStatus:
+        """Catches up after looking for a writer, so that a study that has just ended is not called dead."""
+        alive = has_writer(self.directory.journal)
+        if len(self.catch_up().ended) == len(self.plan.lanes()):
+            return "completed"
+        return "running" if alive else "interrupted"
+
+    def _require(self, record: StudyRecord, holds: bool, problem: str) -> None:
+        if not holds:
+            raise DamagedJournal(self.directory.journal, record.seq + 1, problem)

@@ -1,0 +1,171 @@
+"""A worker's job: one arm's runs for one seed. It may be started twice, at once or after a crash."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from flyneural import Brain, BrainError, load_brain
+from flyorch.errors import FlyorchError
+from flyorch.journal.durable import write_durably
+from flyorch.journal.run import RunReader
+from flyorch.journal.summary import stop_message
+from flyorch.runner.context import Watcher
+from flyorch.runner.opening import brain_info, execute
+from flyorch.runner.reconcile import reconcile
+from flyorch.runner.selecting import create_selector, learned_memory
+from flyorch.runner.settings import Settings
+from flyorch.runner.software import this_software
+from flyorch.runner.stops import Interrupted
+from flyorch.runner.supplies import Supplies, take_snapshot
+from flyorch.selectors.conditions import kind_of
+from flyorch.selectors.kind import SelectorOptions
+from flyorch.selectors.memory import SUFFIX, Memory
+from flyorch.selectors.windows import WindowCache
+from flyorch.studies.design import Design
+from flyorch.studies.journal import StudyReader
+from flyorch.studies.plan import Unit
+from flyorch.studies.presence import Absence
+from flyorch.studies.probe import probe
+from flyorch.studies.records import LaneEnded, attempt_of
+from flyorch.tasks.snapshot import Snapshot
+
+LOCK_POLL_SECONDS = 0.2
+
+
+@dataclass(frozen=True)
+class Order:
+    """All that crosses the network. The rest is in the shared folder."""
+
+    study_dir: Path
+    lane: str
+    presence: Path
+    data_dir: Path
+    cache_bytes: int
+    version: str
+
+
+@dataclass(frozen=True)
+class Halted:
+    message: str | None
+    """None where it was the study that asked."""
+
+
+def run_lane(order: Order) -> LaneEnded | Halted:
+    try:
+        if (version := this_software().version) != order.version:
+            raise FlyorchError(f"A worker has flyorch {version}, not {order.version}. Install the same one.")
+        if not order.study_dir.is_dir():
+            raise FlyorchError(f"A worker cannot see {order.study_dir}. Put --study-dir on a shared disk.")
+        return LaneRunner(order).run()
+    except Interrupted:
+        return Halted(None)
+    except (FlyorchError, BrainError) as error:
+        return Halted(str(error))
+    except OSError as error:
+        return Halted(f"{error}. Check the disk's free space and the folder's permissions.")
+
+
+@lru_cache(maxsize=1)
+def _worker_brain(data_dir: Path, presence: Path) -> Brain:
+    """Checked once for each launch of a study."""
+    return load_brain(data_dir)
+
+
+@cache
+def _worker_cache(most_bytes: int) -> WindowCache | None:
+    return WindowCache(most_bytes) if most_bytes else None
+
+
+class LaneRunner:
+    def __init__(self, order: Order) -> None:
+        self._order, self._absence = order, Absence(order.presence)
+        self._absence.check()
+        study = StudyReader(order.study_dir).catch_up(plan_only=True)
+        self._directory, self._planned, self._lane = study.directory, study.planned, study.lanes[order.lane]
+        self._design = self._directory.store.read_model(self._planned.design, Design)
+        self._brain = None
+        if kind_of(self._lane.arm).needs_brain:
+            self._brain = _worker_brain(order.data_dir, order.presence)
+            if brain_info(self._brain) != study.plan.brain:
+                raise FlyorchError(
+                    f"A worker finds another brain in {order.data_dir}. Put the study's there."
+                )
+        self._supplies = Supplies(
+            load_brain=lambda data_dir: _worker_brain(order.data_dir, order.presence),
+            take_snapshot=self._snapshot,
+            cache=_worker_cache(order.cache_bytes),
+            pool=self._directory.pool,
+        )
+
+    def run(self) -> LaneEnded:
+        lane, memory, attempts = self._lane, None, []
+        with self._alone():
+            for unit in lane.units():
+                run = self._finish(unit, memory)
+                attempts.append(attempt_of(lane, unit, run))
+                if unit.phase == "training":
+                    memory = learned_memory(run, lane.arm, self._brain)
+            if memory:
+                write_durably(self._directory.memories / (lane.name + SUFFIX), memory.encode(), "memory")
+        started = time.perf_counter()
+        options = SelectorOptions(self._brain, 1, False, lane.draw.seed, self._supplies.cache)
+        selector = create_selector(lane.arm, options, memory)
+        choices = probe(selector, attempts, lane.draw.seed, lambda spike_bin: self._absence.check())
+        seconds = round(time.perf_counter() - started, 4)
+        return LaneEnded(lane=lane.name, attempts=attempts, probe_choices=choices, probe_seconds=seconds)
+
+    @contextmanager
+    def _alone(self) -> Iterator[None]:
+        """A second copy of the lane waits for the first, and then finds its runs ended."""
+        lock = FileLock(self._directory.work / f"{self._lane.name}.lock")
+        while not lock.is_locked:
+            self._absence.check()
+            with suppress(Timeout):
+                lock.acquire(timeout=LOCK_POLL_SECONDS)
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def _finish(self, unit: Unit, memory: Memory | None) -> RunReader:
+        path = self._directory.unit(unit.name)
+        run = RunReader(path).catch_up()
+        if run.exists and run.state.ended:
+            return run
+        if run.exists and run.state.open_send:
+            reconcile(path)  # we hold the lane, so its sender is dead; the call stays spent
+        self._absence.check()
+        supplies = replace(self._supplies, memory=memory)
+        run = execute(path, self._given(unit), Watcher(), self._absence, supplies=supplies)
+        if not run.state.ended:
+            self._absence.check()
+            raise FlyorchError(f"The run in {path} paused. {stop_message(run)}")
+        return run
+
+    def _given(self, unit: Unit) -> dict[str, object]:
+        share = self._planned.plan.share
+        task = next((dict(task) for task in self._design.task if task.name == unit.task.name), None)
+        return {
+            **self._design.run_fields(),
+            **(task or {"task": None, "built_in": unit.task.name}),
+            "conditions": [self._lane.arm],
+            "repeats": 1,
+            "first_seed": unit.task.seed,
+            "wiring_seed": self._lane.draw.seed,
+            "learning": unit.phase == "training",
+            "max_calls": share.calls,
+            "max_tokens": share.tokens,
+            "max_cost": share.cost,
+            "data_dir": self._order.data_dir,
+        }
+
+    def _snapshot(self, settings: Settings) -> Snapshot:
+        for task in self._design.task:
+            if task.task and task.task == settings.task:
+                return Snapshot(self._directory.store.open(self._planned.snapshots[task.name]))
+        return take_snapshot(settings)

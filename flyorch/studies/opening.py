@@ -1,0 +1,144 @@
+"""Plans a study or resumes one. Whatever can be refused is refused here, before anything is spent."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from flyneural import load_brain
+from flyorch.agents.backends import create_backend
+from flyorch.errors import FlyorchError
+from flyorch.journal.chain import ChainWriter
+from flyorch.journal.directory import SYSTEM_FILES, RunDirectory
+from flyorch.journal.records import BackendInfo, BrainInfo
+from flyorch.journal.store import PRIVATE, Store
+from flyorch.runner.opening import brain_info, open_task, public_backend
+from flyorch.runner.settings import Settings, new_settings
+from flyorch.runner.software import this_software
+from flyorch.runner.stops import Interruption
+from flyorch.runner.supplies import take_snapshot
+from flyorch.selectors.conditions import needs_brain
+from flyorch.studies.design import ChangedPlan, Design, require_unchanged
+from flyorch.studies.directory import JOURNAL, StudyDirectory, is_study
+from flyorch.studies.journal import StudyReader
+from flyorch.studies.planning import divide_budget, make_plan
+from flyorch.studies.records import STUDY_RECORDS, StudyPlanned, StudyRecord
+from flyorch.text import one_line
+
+
+class StudyWriter(StudyReader):
+    """Holds the study's lock."""
+
+    def __init__(self, path: Path) -> None:
+        self._writer = ChainWriter(StudyDirectory(path).journal, STUDY_RECORDS)
+        super().__init__(path, self._writer.reader)
+        self.data_dir: Path | None = None
+
+    def append(self, record: StudyRecord) -> None:
+        if self.chain.unfinished:
+            self._writer.repair()  # a torn line only repeated what its runs' own journals say
+        stamped = self._writer.stamp(record)
+        self.fold(stamped)
+        self._writer.append(stamped)
+
+    def close(self) -> None:
+        self._writer.close()
+
+
+@contextmanager
+def open_study(path: Path, given: Mapping[str, object], interruption: Interruption) -> Iterator[StudyWriter]:
+    """`given` holds the fields of Design that the user set."""
+    if path.exists() and not is_study(path) and (path.is_file() or _holds_more(path)):
+        raise FlyorchError(f"{path} is not empty and holds no study. Give --study-dir a new or empty folder.")
+    created = [folder for folder in (path, *path.parents) if not folder.exists()]
+    path.mkdir(parents=True, exist_ok=True)
+    with closing(StudyWriter(path)) as study:
+        if study.catch_up().exists:
+            _resume(study, given)
+        elif _holds_more(path, JOURNAL, PRIVATE, ".gitignore"):
+            raise FlyorchError(
+                f"{study.directory.journal} has no records, but its folder has been used. "
+                "Restore it from a backup, or choose a new --study-dir."
+            )
+        else:
+            try:
+                _plan(study, Design.model_validate(given), interruption)
+            finally:
+                if not study.exists:
+                    _abandon(path, created)
+        yield study
+
+
+def _holds_more(folder: Path, *ours: str) -> bool:
+    return any(child.name not in (*ours, *SYSTEM_FILES) for child in folder.iterdir())
+
+
+def _abandon(path: Path, created: list[Path]) -> None:
+    with suppress(OSError):
+        shutil.rmtree(path / PRIVATE, ignore_errors=True)
+        for name in (JOURNAL, ".gitignore"):
+            (path / name).unlink(missing_ok=True)
+        for folder in created:
+            folder.rmdir()
+
+
+def _plan(study: StudyWriter, design: Design, interruption: Interruption) -> None:
+    divide_budget(design)  # refuses sooner than the checks that take time
+    settings = new_settings(design.run_fields() | {"max_cost": design.max_cost})
+    plan, store = make_plan(design, *_brain_and_backend(design, design.data_dir)), study.directory.store
+    RunDirectory(study.directory.path).hide_from_git()
+    snapshots = {
+        task.name: _pin(settings.model_copy(update=dict(task)), store, interruption) for task in design.task
+    }
+    interruption.check()
+    study.data_dir = design.data_dir
+    study.append(
+        StudyPlanned(
+            software=this_software(),
+            plan=plan,
+            plan_sha256=plan.sha256,
+            design=store.put_model("design", design),
+            snapshots=snapshots,
+        )
+    )
+
+
+def _pin(settings: Settings, store: Store, interruption: Interruption) -> str:
+    with (
+        closing(take_snapshot(settings)) as snapshot,
+        tempfile.TemporaryDirectory(prefix="flyorch-") as scratch,
+    ):
+        baseline = open_task(settings, snapshot, Path(scratch), interruption.check).baseline()
+        if baseline.passed == baseline.total:
+            raise FlyorchError(
+                f"Every test of {one_line(settings.task_name)} already passes, so no arm can do better "
+                "than another. Leave that task out."
+            )
+        return store.put_private("snapshot.zip", snapshot.chunks())
+
+
+def _resume(study: StudyWriter, given: Mapping[str, object]) -> None:
+    if not (study.directory.path / PRIVATE).is_dir():
+        raise FlyorchError(
+            f"{study.directory.path} is a published copy, which cannot go on. Use the original."
+        )
+    design, plan = study.directory.store.read_model(study.planned.design, Design), study.plan
+    require_unchanged(design, given)
+    study.data_dir = moved if isinstance(moved := given.get("data_dir"), Path) else design.data_dir
+    if len(study.ended) == len(study.lanes):
+        return
+    brain, backend = _brain_and_backend(design, study.data_dir)
+    changed = {
+        "the brain in --data-dir, or the engine's version": brain != plan.brain,
+        f"{backend.name}, which was {plan.backend.cli_version} and is {backend.cli_version}": (
+            backend.cli_version != plan.backend.cli_version
+        ),
+    }
+    if any(changed.values()):
+        raise ChangedPlan([what for what, differs in changed.items() if differs])
+
+
+def _brain_and_backend(design: Design, data_dir: Path | None) -> tuple[BrainInfo | None, BackendInfo]:
+    backend = create_backend(design.backend, design.model, design.base_url, design.api_key_env).check()
+    return brain_info(load_brain(data_dir) if needs_brain(design.arms) else None), public_backend(backend)

@@ -1,0 +1,106 @@
+"""A study's plan: everything that is fixed, and hashed, before anything runs."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import Literal
+
+import rfc8785
+
+from flyorch.journal.budget import Measure, describe_amount
+from flyorch.journal.chain import Frozen
+from flyorch.journal.records import BackendInfo, BrainInfo, Name
+
+Phase = Literal["training", "scored"]
+Pair = tuple[Name, Name]
+
+
+class DrawnTask(Frozen):
+    name: str
+    program: str
+    seed: int
+    """For the selector's own chance."""
+
+
+class Draw(Frozen):
+    """What one seed gives every arm. No program is on both sides."""
+
+    seed: int
+    training: list[DrawnTask]
+    scored: list[DrawnTask]
+
+
+class BudgetShare(Frozen):
+    """Each attempt's part of the budget. What it leaves goes to no other."""
+
+    calls: int
+    tokens: int | None
+    cost: float | None
+
+    def __str__(self) -> str:
+        amounts: dict[Measure, float | None] = {"calls": self.calls, "tokens": self.tokens, "cost": self.cost}
+        return " and ".join(describe_amount(measure, amount) for measure, amount in amounts.items() if amount)
+
+
+class Plan(Frozen):
+    arms: list[Name]
+    learners: list[Name]
+    comparisons: list[Pair]
+    """The first is the primary one."""
+    alpha: float
+    effect: float
+    """The share of calls saved that the counts of seeds needed are for."""
+    generated_tasks: bool
+    share: BudgetShare
+    brain: BrainInfo | None
+    backend: BackendInfo
+    draws: list[Draw]
+
+    @property
+    def sha256(self) -> str:
+        return hashlib.sha256(rfc8785.dumps(self.model_dump(mode="json"))).hexdigest()
+
+    def lanes(self) -> list["Lane"]:
+        """Seed by seed, so that all arms meet an agent on the same day. A seed's longest lanes go first."""
+        arms = sorted(self.arms, key=lambda arm: arm not in self.learners)
+        return [Lane(arm, draw, arm in self.learners) for draw in self.draws for arm in arms]
+
+    def attempts(self) -> int:
+        return sum(len(lane.units()) for lane in self.lanes())
+
+
+@dataclass(frozen=True)
+class Unit:
+    """One run of one attempt."""
+
+    lane: str
+    phase: Phase
+    position: int
+    task: DrawnTask
+
+    @property
+    def name(self) -> str:
+        return f"{self.lane}.{self.phase}-{self.position}"
+
+
+@dataclass(frozen=True)
+class Lane:
+    """One arm's units for one seed, which run in order."""
+
+    arm: str
+    draw: Draw
+    learns: bool
+
+    @property
+    def name(self) -> str:
+        return f"{self.arm}.{self.draw.seed}"
+
+    def units(self) -> list[Unit]:
+        phases: dict[Phase, list[DrawnTask]] = {
+            "training": self.draw.training if self.learns else [],
+            "scored": self.draw.scored,
+        }
+        return [
+            Unit(self.name, phase, position, task)
+            for phase, tasks in phases.items()
+            for position, task in enumerate(tasks, 1)
+        ]

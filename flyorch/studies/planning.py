@@ -1,0 +1,127 @@
+"""Turns a design into a plan: draws each seed's tasks, and divides the budget."""
+
+import itertools
+import math
+from collections.abc import Iterable, Sequence
+
+from flyorch.errors import FlyorchError
+from flyorch.journal.budget import COST_DIGITS
+from flyorch.journal.records import BackendInfo, BrainInfo
+from flyorch.runner.settings import CALLS_PER_ATTEMPT
+from flyorch.selectors.chance import draw, shuffled
+from flyorch.selectors.conditions import kind_of
+from flyorch.studies.design import DEFAULT_TASKS, TRAINING_PER_TASK, Design
+from flyorch.studies.plan import BudgetShare, Draw, DrawnTask, Pair, Plan
+from flyorch.studies.questions import default_primary, planned_comparisons
+from flyorch.tasks.exam.paper import program_of, task_names
+from flyorch.tasks.exam.program import programs
+from flyorch.text import counted, one_line
+
+ALPHA = 0.05
+MOST_ATTEMPTS = 100_000
+MOST_TASKS = 1000
+MOST_UNASKED_PAID_CALLS = 200
+
+
+def make_plan(design: Design, brain: BrainInfo | None, backend: BackendInfo) -> Plan:
+    learners = _learners(design)
+    training, scored = _task_counts(design)
+    seeds = range(design.first_seed, design.first_seed + design.seeds)
+    return Plan(
+        arms=design.arms,
+        learners=learners,
+        comparisons=planned_comparisons(design.arms, _primary(design)) if design.arms[1:] else [],
+        alpha=ALPHA,
+        effect=design.effect / 100,
+        generated_tasks=not design.task,
+        share=divide_budget(design),
+        brain=brain,
+        backend=backend,
+        draws=[_draw(design, seed, training, scored) for seed in seeds],
+    )
+
+
+def _learners(design: Design) -> list[str]:
+    return [arm for arm in design.arms if kind_of(arm).learns]
+
+
+def _primary(design: Design) -> Pair:
+    first, second = design.primary or default_primary(design.arms)
+    return first, second
+
+
+def _task_counts(design: Design) -> tuple[int, int]:
+    """For training, and for scoring."""
+    trains = bool(_learners(design)) and design.train_tasks != 0
+    names = [task.name for task in design.task]
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise FlyorchError(f"Two tasks are called {one_line(twice[0])}. Give each its own `name`.")
+    if trains and len(names) == 1:
+        raise FlyorchError(
+            "A learner is trained on some tasks and scored on others, and there is only one. "
+            "Give another --task, or --train-tasks 0 to score learners untrained."
+        )
+    scored = design.tasks or (len(names) - trains * (len(names) // 2) if names else DEFAULT_TASKS)
+    return (design.train_tasks or min(MOST_TASKS, TRAINING_PER_TASK * scored)) if trains else 0, scored
+
+
+def divide_budget(design: Design) -> BudgetShare:
+    """Also refuses a design that cannot be run."""
+    if design.primary and (len(design.primary) != 2 or not set(design.primary) <= set(design.arms)):
+        raise FlyorchError(f"--primary must name two of the arms {', '.join(design.arms)}, as A,B.")
+    training, scored = _task_counts(design)
+    attempts = design.seeds * (len(design.arms) * scored + len(_learners(design)) * training)
+    if attempts > MOST_ATTEMPTS:
+        raise FlyorchError(
+            f"That is {attempts:,} attempts, and the limit is {MOST_ATTEMPTS:,}. Use fewer seeds or tasks."
+        )
+    wanted = CALLS_PER_ATTEMPT * attempts
+    capped = (design.max_calls, design.max_tokens, design.max_cost) != (None, None, None)
+    if design.backend != "local" and not capped and wanted > MOST_UNASKED_PAID_CALLS:
+        raise FlyorchError(
+            f"This study could make {wanted:,} calls to {design.backend}, in {attempts:,} attempts. "
+            f"Give it a budget: --max-calls {wanted}, --max-tokens or --max-cost."
+        )
+    units = 10**COST_DIGITS
+    share = BudgetShare(
+        calls=(wanted if design.max_calls is None else min(wanted, design.max_calls)) // attempts,
+        tokens=design.max_tokens and design.max_tokens // attempts,
+        cost=design.max_cost and math.floor(round(design.max_cost * units) / attempts) / units,
+    )
+    if empty := [measure for measure, amount in share if amount == 0]:
+        raise FlyorchError(
+            f"--max-{empty[0]} leaves nothing for each of the {counted(attempts, 'attempt')}. "
+            "Raise it, or use fewer arms, seeds or tasks."
+        )
+    return share
+
+
+def _draw(design: Design, seed: int, training: int, scored: int) -> Draw:
+    """Half of the programs are for training. The exam's are held back even where nothing is trained."""
+    if design.task:
+        names = shuffled(sorted(task.name for task in design.task), "study", seed)
+        half = len(names) // 2 if training else 0
+        sides = [_in_rounds(side, seed) for side in (names[:half], names[half:])]
+    else:
+        names = shuffled(sorted(program.name for program in programs()), "study", seed)
+        half = len(names) // 2
+        paper = task_names(f"study {seed}", 2 * max(training, scored) + len(names))
+        asked = [(task, program_of(task).name) for task in paper]
+        sides = [[pair for pair in asked if pair[1] in side] for side in (names[:half], names[half:])]
+    return Draw(
+        seed=seed,
+        training=_first(sides[0], training, seed, "training"),
+        scored=_first(sides[1], scored, seed, "scored"),
+    )
+
+
+def _in_rounds(names: Sequence[str], seed: int) -> Iterable[tuple[str, str]]:
+    for number in itertools.count():
+        yield from ((name, name) for name in shuffled(names, "round", seed, number))
+
+
+def _first(tasks: Iterable[tuple[str, str]], count: int, seed: int, phase: str) -> list[DrawnTask]:
+    return [
+        DrawnTask(name=name, program=program, seed=draw(1 << 31, "study", seed, phase, position))
+        for position, (name, program) in enumerate(itertools.islice(tasks, count))
+    ]

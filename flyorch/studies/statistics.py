@@ -1,0 +1,90 @@
+"""Inference from one number for each seed. Turns and tasks within a seed are not independent."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import stats
+
+CONFIDENCE, POWER = 0.95, 0.8
+MOST_SEEDS_NEEDED = 1_000_000
+NO_SPREAD = 1e-12
+
+Values = NDArray[np.float64]
+Interval = tuple[float, float]
+
+
+def spread(values: Values) -> float:
+    """The standard deviation, without the dust that rounding leaves on equal values."""
+    deviation = float(values.std(ddof=1)) if len(values) > 1 else 0.0
+    return deviation if deviation > NO_SPREAD else 0.0
+
+
+def _around(centre: float, values: Values) -> Interval | None:
+    if len(values) < 2:
+        return None
+    reach = float(stats.t.ppf((1 + CONFIDENCE) / 2, len(values) - 1)) * spread(values) / len(values) ** 0.5
+    return centre - reach, centre + reach
+
+
+def mean_interval(values: Values, least: float, most: float) -> Interval | None:
+    interval = _around(float(values.mean()), values)
+    return interval and (max(least, interval[0]), min(most, interval[1]))
+
+
+def rate_interval(rates: Values, successes: int, attempts: int) -> Interval | None:
+    """Never narrower than if attempts were independent, so that ten of ten is not called certain."""
+    exact = stats.binomtest(successes, attempts).proportion_ci(CONFIDENCE, "wilson")
+    interval = mean_interval(rates, 0, 1)
+    return interval and (min(interval[0], float(exact.low)), max(interval[1], float(exact.high)))
+
+
+@dataclass(frozen=True)
+class Paired:
+    difference: float
+    interval: Interval | None
+    deviation: float
+    p_value: float
+
+
+def paired(first: Values, second: Values) -> Paired:
+    differences = first - second
+    mean, deviation = float(differences.mean()), spread(differences)
+    if deviation:
+        p_value = float(stats.ttest_rel(first, second).pvalue)
+    else:  # a t test would be certain after two equal seeds, so the sign test speaks
+        p_value = min(1.0, 2.0 ** (1 - len(differences))) if abs(mean) > NO_SPREAD else 1.0
+    return Paired(mean, _around(mean, differences), deviation, p_value)
+
+
+def saving(first: Values, second: Values) -> tuple[float, Interval | None]:
+    """The share by which the first mean is below the second, with the delta method's interval."""
+    ratio = float(first.mean() / second.mean())
+    return 1 - ratio, _around(1 - ratio, (first - ratio * second) / second.mean())
+
+
+def corrected(p_values: Sequence[float]) -> list[float]:
+    """Holm's correction, weighted so that the first test has half of the error rate to itself."""
+    weights = np.ones(len(p_values))
+    weights[:1] = max(1, len(p_values) - 1)
+    scaled = np.asarray(p_values) / weights
+    order = np.argsort(scaled, kind="stable")
+    still_open = np.cumsum(weights[order][::-1])[::-1]
+    result = np.empty(len(p_values))
+    result[order] = np.minimum(1, np.maximum.accumulate(scaled[order] * still_open))
+    return [float(value) for value in result]
+
+
+def seeds_needed(effect: float, deviation: float, alpha: float) -> int | None:
+    """The fewest seeds with which the paired t test finds `effect` with probability POWER."""
+    if not deviation:
+        return None
+    # The normal approximation asks for too few, so the search goes up from it.
+    seeds = max(2, int(((stats.norm.isf(alpha / 2) + stats.norm.ppf(POWER)) * deviation / effect) ** 2))
+    while seeds <= MOST_SEEDS_NEEDED:
+        critical = stats.t.isf(alpha / 2, seeds - 1)
+        if not stats.nct.sf(critical, seeds - 1, effect / deviation * seeds**0.5) < POWER:
+            return seeds
+        seeds += 1
+    return None

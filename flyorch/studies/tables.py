@@ -1,0 +1,65 @@
+"""A study's results as tables of text, shared by the terminal and the report."""
+
+from flyorch.evidence.document import Table
+from flyorch.studies.arms import ArmResult
+from flyorch.studies.comparing import ArmComparison
+from flyorch.studies.results import StudyResults
+from flyorch.studies.wording import NOTHING, figure, p_value
+from flyorch.text import counted
+
+
+def arms_table(results: StudyResults) -> Table:
+    header = ["Arm", "Attempts", "Solved", "Calls to success", "Investigate, Fix, Test", "Depends on input"]
+    return Table(header, [_arm_row(arm) for arm in results.arms])
+
+
+def _arm_row(arm: ArmResult) -> list[str]:
+    turns = sum(arm.choices.values())
+    return [
+        arm.name,
+        f"{arm.attempts:,}",
+        figure(arm.success_rate, arm.success_interval, ".0%"),
+        figure(arm.mean_calls, arm.calls_interval),
+        ", ".join(f"{count / turns:.0%}" for count in arm.choices.values()) if turns else NOTHING,
+        figure(arm.input_dependence, form=".0%"),
+    ]
+
+
+def comparisons_table(results: StudyResults) -> Table:
+    header = ["Pair", "Calls saved", "d", "p", "Calls", "Success rate", "p", "Successes"]
+    return Table(header, [_comparison_row(comparison) for comparison in results.comparisons])
+
+
+def _comparison_row(comparison: ArmComparison) -> list[str]:
+    calls, success = comparison.calls, comparison.success_rate
+    return [
+        f"{comparison.first} against {comparison.second}" + (" (primary)" if comparison.primary else ""),
+        figure(comparison.calls_saved, comparison.calls_saved_interval, "+.1%"),
+        figure(calls.effect_size, form="+.1f"),
+        p_value(calls),
+        calls.finding.replace("_", " "),
+        figure(success.difference, success.interval, "+.1%"),
+        p_value(success),
+        success.finding.replace("_", " "),
+    ]
+
+
+def seeds_sentence(results: StudyResults) -> str | None:
+    if not results.seeds_needed:
+        return None
+    counts = [f"{one.seeds:,} for {100 * one.calls_saved:g}%" for one in results.seeds_needed if one.seeds]
+    if not counts:
+        return "How many seeds an effect needs cannot be told, as the seeds so far do not differ."
+    return (
+        f"Seeds needed for an 80% chance of finding a saving in calls: {', '.join(counts)}. "
+        f"That rests on the spread of {counted(len(results.seeds_analysed), 'seed')}, so it is rough."
+    )
+
+
+def disturbance_sentence(results: StudyResults) -> str | None:
+    if not results.tasks_left_out and not results.training_disturbed:
+        return None
+    return (
+        f"Crashes, signals or outages took {counted(results.tasks_left_out, 'scored task')} out of every "
+        f"arm, and disturbed {counted(results.training_disturbed, 'training attempt')}."
+    )

@@ -1,0 +1,129 @@
+"""Checks a study: its journal against its runs, and each run by replaying it. It calls no agent."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from flyneural import Brain
+from flyorch.evidence.findings import Diverged, Verification
+from flyorch.evidence.integrity import check_integrity
+from flyorch.evidence.replay import Replay
+from flyorch.evidence.rescoring import rescore
+from flyorch.evidence.verify import find_brain, why_no_brain
+from flyorch.journal.chain import DamagedJournal
+from flyorch.journal.run import RunReader
+from flyorch.journal.store import DamagedFile
+from flyorch.runner.selecting import create_selector, selector_of, starting_memory
+from flyorch.selectors.conditions import kind_of
+from flyorch.selectors.kind import SelectorOptions
+from flyorch.selectors.memory import Memory, memory_of
+from flyorch.studies.journal import StudyReader
+from flyorch.studies.plan import Lane, Unit
+from flyorch.studies.probe import probe
+from flyorch.studies.records import LaneEnded, StudyAttempt, attempt_of
+from flyorch.studies.wording import brain_of
+from flyorch.text import counted
+
+
+def verify_study(
+    path: Path, data_dirs: Sequence[Path], run_code: bool, on_progress: Callable[[int, int], None]
+) -> Verification:
+    try:
+        study = StudyReader(path).catch_up()
+        check = StudyCheck(study, data_dirs, run_code)
+        labels = {"brain": brain_of(study.plan.brain), "backend": study.plan.backend.label}
+        try:
+            check.run(on_progress)
+        except Diverged as found:
+            place = {"attempt": check.place, "turn": found.turn, "window": found.window, "bin": found.bin}
+            facts = {"verdict": "DIVERGED", "problem": found.problem, **place}
+        else:
+            facts = {"verdict": "PARTIAL" if check.gaps else "IDENTICAL"}
+    except (DamagedFile, DamagedJournal) as error:
+        return Verification(verdict="CORRUPT", problem=str(error), checked=[], skipped=[])
+    return Verification.model_validate(
+        {"checked": check.checked, "skipped": check.skipped + check.gaps} | facts | labels
+    )
+
+
+class StudyCheck:
+    def __init__(self, study: StudyReader, data_dirs: Sequence[Path], run_code: bool) -> None:
+        self._study, self._data_dirs, self._run_code = study, data_dirs, run_code
+        self._brain: Brain | None = None
+        self._decisions = 0
+        self.place: str | None = None
+        self.checked = [f"the plan's hash, and the chain of {counted(study.chain.count, 'record')}"]
+        self.skipped: list[str] = []
+        self.gaps: list[str] = []
+
+    def run(self, on_progress: Callable[[int, int], None]) -> None:
+        study, wanted = self._study, self._study.plan.brain
+        if not study.directory.runs.is_dir() and not (study.directory.path / study.planned.design).exists():
+            self.gaps.append("the runs, which a published study only names by their hashes")
+            return
+        if len(study.ended) < len(study.lanes):
+            self.skipped.append("the lanes that have not ended")
+        if not self._run_code:
+            self.skipped.append(
+                "the scores, because that runs the tasks' code: add --rescore if you trust it"
+            )
+        self._brain = find_brain(wanted, self._data_dirs) if wanted else None
+        if wanted and not self._brain:
+            self.gaps.append(f"the brain's spikes, choices and memories: {why_no_brain(wanted)}")
+        for done, (name, ended) in enumerate(study.ended.items(), 1):
+            self._lane(study.lanes[name], ended)
+            on_progress(done, len(study.ended))
+        runs = sum(len(ended.attempts) for ended in study.ended.values())
+        self.checked.append(f"{counted(runs, 'run')}, against the plan and the study's journal")
+        self.checked.append(
+            f"{counted(self._decisions, 'decision')}, made again with the memories they led to"
+        )
+
+    def _lane(self, lane: Lane, ended: LaneEnded) -> None:
+        needs_brain, memory = kind_of(lane.arm).needs_brain, None
+        brain = self._brain if needs_brain else None
+        replayable = brain is not None or not needs_brain
+        for unit, recorded in zip(lane.units(), ended.attempts, strict=True):
+            run = self._intact_run(lane, unit, recorded)
+            _require(not replayable or starting_memory(run) == memory, "it starts from another memory")
+            replay = Replay(run.directory.path, brain)
+            replay.run(run.chain.count, lambda done, total: None)
+            self._decisions += replay.decisions
+            if self._run_code:
+                self.gaps += [gap for gap in rescore(run).gaps if gap not in self.gaps]
+            if replayable and unit.phase == "training":
+                memory = _relearned(run, replay, lane.arm, brain)
+        if replayable:
+            self.place = lane.name
+            selector = create_selector(lane.arm, SelectorOptions(brain, 1, False, lane.draw.seed), memory)
+            choices = probe(selector, ended.attempts, lane.draw.seed, lambda spike_bin: None)
+            _require(choices == ended.probe_choices, "the probe gives other choices")
+
+    def _intact_run(self, lane: Lane, unit: Unit, recorded: StudyAttempt) -> RunReader:
+        self.place, run = unit.name, RunReader(self._study.directory.unit(unit.name))
+        check_integrity(run)
+        if not run.exists or run.chain.head != recorded.journal_sha256:
+            raise DamagedFile(run.directory.journal, "is not the journal that the study names")
+        _require(attempt_of(lane, unit, run) == recorded, "the study's journal misreports it")
+        started, plan = run.state.started, self._study.plan
+        made = (started.task.name, started.conditions, started.plan[0].seed, started.setup.wiring_seed)
+        _require(
+            made == (unit.task.name, [lane.arm], unit.task.seed, lane.draw.seed)
+            and started.setup.learning == (unit.phase == "training")
+            and started.brain in (None, plan.brain)
+            and started.backend.label == plan.backend.label
+            and recorded.calls <= plan.share.calls,
+            "it is not the run that was planned",
+        )
+        return run
+
+
+def _relearned(run: RunReader, replay: Replay, arm: str, brain: Brain | None) -> Memory:
+    selector = selector_of(run, arm, brain)
+    if checkpoint := replay.last_checkpoint(arm):
+        selector.restore(checkpoint)
+    return memory_of(selector, arm, brain.info.sha256 if brain else None)
+
+
+def _require(holds: bool, problem: str) -> None:
+    if not holds:
+        raise Diverged(None, None, problem)

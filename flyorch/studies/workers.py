@@ -1,0 +1,118 @@
+"""Where lanes run: in this process, or on a Dask cluster."""
+
+import logging
+import os
+import secrets
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING, Protocol
+
+from flyorch.errors import FlyorchError
+from flyorch.studies.lane import Halted, Order, run_lane
+from flyorch.studies.records import LaneEnded
+from flyorch.text import one_line
+
+if TYPE_CHECKING:
+    from distributed import Client, Future
+
+CONNECT_SECONDS = 10
+
+
+class Job(Protocol):
+    def done(self) -> bool: ...
+
+    def result(self) -> LaneEnded | Halted: ...
+
+
+class Workers(Protocol):
+    def places(self) -> int:
+        """How many lanes can run at once just now."""
+
+    def start(self, order: Order) -> Job: ...
+
+
+class ThisProcess:
+    def __init__(self, pool: ThreadPoolExecutor) -> None:
+        self._pool = pool
+
+    def places(self) -> int:
+        return 1
+
+    def start(self, order: Order) -> Job:
+        return self._pool.submit(run_lane, order)
+
+
+class DaskJob:
+    def __init__(self, future: "Future[LaneEnded | Halted]") -> None:
+        self._future = future
+
+    def done(self) -> bool:
+        return bool(self._future.done())
+
+    def result(self) -> LaneEnded | Halted:
+        try:
+            result: LaneEnded | Halted = self._future.result()
+        except Exception as error:  # Dask passes on whatever a worker or its connection raised
+            return Halted(f"Dask lost a job ({one_line(repr(error), 300)}). Check the workers' logs.")
+        return result
+
+
+class Cluster:
+    def __init__(self, client: "Client") -> None:
+        self._client = client
+
+    def places(self) -> int:
+        try:
+            return sum(self._client.nthreads().values())
+        except Exception as error:
+            raise FlyorchError(
+                f"The Dask scheduler is gone ({one_line(str(error))}). Start it, and run the same command."
+            ) from None
+
+    def start(self, order: Order) -> Job:
+        return DaskJob(self._client.submit(run_lane, order, key=f"lane-{secrets.token_hex(16)}"))
+
+
+@contextmanager
+def open_workers(count: int | None, scheduler: str | None) -> Iterator[Workers]:
+    if count is None and scheduler is None:
+        with ThreadPoolExecutor(1) as pool:
+            yield ThisProcess(pool)
+        return
+    try:
+        from distributed import Client, LocalCluster
+    except ImportError:
+        raise FlyorchError(
+            "--workers and --scheduler need Dask. Install flyorch with its extra: pip install '.[studies]'."
+        ) from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # what matters comes back as a result
+    with ExitStack() as stack:
+        cluster = (
+            None
+            if scheduler
+            else stack.enter_context(
+                LocalCluster(
+                    n_workers=count,
+                    threads_per_worker=1,
+                    host="127.0.0.1",
+                    security=True,  # or any process on this machine, an agent too, could run code on a worker
+                    dashboard_address="127.0.0.1:0",
+                    scheduler_kwargs={"dashboard": False},
+                    memory_limit=0,  # or Dask would count the shared brain against each worker
+                    silence_logs=logging.CRITICAL,
+                )
+            )
+        )
+        try:
+            client = stack.enter_context(
+                Client(cluster or scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
+            )
+        except (OSError, ValueError, TypeError) as error:
+            raise FlyorchError(
+                f"No Dask scheduler answers at {one_line(str(scheduler))} ({one_line(str(error))}). "
+                "Check --scheduler."
+            ) from None
+        if cluster:
+            client.run(os.setsid)  # Ctrl-C is for the study, which then stops its workers in good order
+        yield Cluster(client)
