@@ -110,6 +110,7 @@ class OpenCode:
         if self.provider.base_url:
             switches += OFF_WITH_OWN_SERVER
             env["npm_config_offline"] = "true"
+            env.setdefault("OPENCODE_MODELS_PATH", _empty_model_list(request.home))
         else:
             for variable, folder in LOGIN_FOLDERS.items():
                 env[variable] = os.environ.get(variable) or str(Path.home() / folder)
@@ -149,6 +150,12 @@ def _shell_without_key(home: Path) -> str:
     wrapper.write_text(f'#!/bin/sh\nunset {hidden}\nexec {shlex.quote(str(shell))} "$@"\n')
     wrapper.chmod(0o700)
     return str(wrapper)
+
+
+def _empty_model_list(home: Path) -> str:
+    """Reading its built-in list takes over a third of a short send, and no such provider is enabled."""
+    (home / "models.json").write_text("{}")
+    return str(home / "models.json")
 
 
 def _prevent_plugin_fetch(folder: Path) -> None:
