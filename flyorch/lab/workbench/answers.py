@@ -18,7 +18,7 @@ def labels(
 ) -> JsonObject:
     error = {"measurement_error": "synthetic"} if any(one[ERROR.name] for one in settings) else {}
     brain = one_line(bench.lab.brain.info.label, 80)
-    return {"label": EXPLORATORY, "provenance": provenance, "brain": brain, **error}
+    return {"label": EXPLORATORY, "provenance": provenance, "brain": brain, "experiment": bench.open, **error}
 
 
 def short(numbers: Mapping[str, float | None]) -> JsonObject:

@@ -71,7 +71,9 @@ def held(settings: Settings, x: str) -> dict[str, float]:
 def comparable(trials: Sequence[BenchTrial], x: str) -> list[BenchTrial]:
     """The latest group of trials that differ in `x` and in nothing else, or else the latest trial's like."""
     groups: dict[object, list[BenchTrial]] = defaultdict(list)
-    for trial in trials:
+    # The same settings and seed give the same trial again, which must not pass for a repeat.
+    once = {(frozenset(trial.settings.items()), trial.seed): trial for trial in trials}
+    for trial in sorted(once.values(), key=lambda trial: trial.number):
         groups[frozenset(held(trial.settings, x).items())].append(trial)
     return max(groups.values(), key=lambda group: (len({t.settings[x] for t in group}) > 1, group[-1].number))
 

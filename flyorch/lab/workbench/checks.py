@@ -1,9 +1,7 @@
 """Input whose range depends on the open experiment: its place in a tool's schema, and its check."""
 
 from collections.abc import Mapping
-from typing import Annotated, TypeVar
-
-from pydantic import Field
+from typing import TypeVar
 
 from flyorch.lab.results import ToolError
 from flyorch.lab.views import JsonObject
@@ -12,12 +10,6 @@ from flyorch.lab.workbench.part import Workbench
 from flyorch.text import one_line
 
 Named = TypeVar("Named")
-SliderName = Annotated[
-    str | None, Field(max_length=64, description="A parameter of the open experiment. Default: its first.")
-]
-MeasurementName = Annotated[
-    str | None, Field(max_length=64, description="A measurement of the open experiment. Default: its first.")
-]
 NOTHING_CHANGED = "Nothing was changed."
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from flyorch.evidence.figures import GREY, PALETTE
+from flyorch.evidence.chart import GREY, PALETTE, legend
 from flyorch.lab.workbench.views import BenchChart
 
 
@@ -46,4 +46,4 @@ def _draw(axes: Axes, chart: BenchChart) -> None:
     axes.set(xlabel=chart.x.axis, ylabel=chart.y.axis)
     axes.set_title(f"Chart {chart.number}: {chart.title}", loc="left", fontweight="bold", fontsize=11)
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1), fontsize=9)
+    legend(axes)

@@ -11,7 +11,7 @@ from flyorch.lab.views import JsonObject
 from flyorch.lab.workbench.answers import EXPLORATORY
 from flyorch.lab.workbench.charts import distinct
 from flyorch.lab.workbench.experiments import EXPERIMENTS
-from flyorch.lab.workbench.part import CHARTS_SHOWN, Workbench
+from flyorch.lab.workbench.part import Workbench
 from flyorch.lab.workbench.records import Exported
 from flyorch.lab.workbench.report import report_blocks
 from flyorch.lab.workbench.views import BenchChart
@@ -24,8 +24,8 @@ def export_report(call: Call[Workbench], given: Input) -> JsonObject:
         raise ToolError(
             "no_results", "There is nothing to report.", hint="Run a trial or write an entry first."
         )
-    each = [distinct(bench.charts_of(name)) for name in EXPERIMENTS]
-    charts = [chart for charts in each for chart in charts[-CHARTS_SHOWN:]]
+    charts = [chart for name in EXPERIMENTS for chart in bench.charts_shown(name)]
+    every = {chart.number for name in EXPERIMENTS for chart in (*charts, *distinct(bench.charts_of(name)))}
     labels = one_line(
         f"Provenance: simulation_predicted; {EXPLORATORY}. Brain: {bench.lab.brain.info.label}."
     )
@@ -41,7 +41,7 @@ def export_report(call: Call[Workbench], given: Input) -> JsonObject:
             pictures[name] = chart.view()
             files[name] = chart_svg(pictures[name], labels)
             call.progress(len(files))
-    left_out = sum(map(len, each)) - len(pictures)
+    left_out = len(every) - len(pictures)
     files[f"{stem}.md"] = to_markdown(list(report_blocks(bench, pictures, left_out))).encode()
     paths = [call.lab.save_file(name, content) for name, content in files.items()]
     call.lab.save_file(f"{stem}.zip", _zipped(files))

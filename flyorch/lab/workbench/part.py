@@ -67,6 +67,17 @@ class Workbench(Part):
             if chart.trials[0].number >= kept[0].number
         ]
 
+    def charts_shown(self, name: ExperimentName | None) -> list[Chart]:
+        """The latest few, and those that the notebook cites, even if they were cleared."""
+        latest = {chart.number for chart in distinct(self.charts_of(name), CHARTS_SHOWN)}
+        cited = {entry.chart for entry in self.notebook.values() if entry.chart and entry.experiment == name}
+        return [self.charts[number] for number in sorted(latest | cited)]
+
+    @property
+    def charts_on_bench(self) -> list[Chart]:
+        kept = {chart.number for chart in self.charts_of(self.open)}
+        return [chart for chart in self.charts_shown(self.open) if chart.number in kept][-CHARTS_SHOWN:]
+
     def fold(self, record: "BenchRecord") -> None:
         match record:
             case records.Adjusted(experiment=name):
@@ -140,7 +151,7 @@ class Workbench(Part):
             trial_count=len(self.trials),
             trace=self.traces[self.experiment.name] if latest else None,
             series=self.series[latest.series] if latest and latest.series else None,
-            charts=[chart.view() for chart in distinct(self.charts_of(self.open), CHARTS_SHOWN)],
+            charts=[chart.view() for chart in self.charts_on_bench],
             can_repeat=self.open is not None and self.experiment.varies(self.settings),
             trials_left=self.trials_left,
             trial_allowance=TRIAL_ALLOWANCE,

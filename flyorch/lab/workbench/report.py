@@ -28,7 +28,8 @@ def report_blocks(bench: Workbench, pictures: Mapping[str, BenchChart], left_out
             "These trials are exploratory. Nobody approved a protocol for them, and they are not evidence.",
             f"Brain: {brain.label}, SHA-256 {brain.sha256[:16]}."
             + " It is synthetic: its wiring was designed, and it says nothing about flies." * brain.synthetic,
-            "Readings are simulation_predicted. Means, deviations and fits are derived from them.",
+            "Provenance: readings are simulation_predicted, statistics and fits are derived, and what the "
+            "agent wrote is agent_hypothesized.",
             f"Lab {bench.lab.id}. Assignment mode is {'on' if bench.assignment_mode else 'off'}.",
             *[f"This report leaves out {counted(left_out, 'chart')}."] * (left_out > 0),
         ]

@@ -10,9 +10,9 @@ from flyorch.lab.tool import Call
 from flyorch.lab.views import JsonObject
 from flyorch.lab.workbench import checks
 from flyorch.lab.workbench.answers import chart_facts, chart_page, fit_facts, labels, short
-from flyorch.lab.workbench.charts import Chart, comparable, distinct
+from flyorch.lab.workbench.charts import Chart, comparable
 from flyorch.lab.workbench.fits import CannotFit, Model, fit, fit_all
-from flyorch.lab.workbench.part import CHARTS_SHOWN, Workbench
+from flyorch.lab.workbench.part import Workbench
 from flyorch.lab.workbench.records import Charted
 from flyorch.lab.workbench.views import BenchTrial
 
@@ -51,16 +51,15 @@ def get_results(call: Call[Workbench], given: ResultsInput) -> JsonObject:
         given.start,
         "rows",
         **labels(bench, [trial.settings for trial in bench.trials]),
-        experiment=bench.open,
         parameters=short(bench.settings),
-        charts=[chart.number for chart in distinct(bench.charts_of(bench.open), CHARTS_SHOWN)],
+        charts=[chart.number for chart in bench.charts_on_bench],
         columns=["trial", "by", "series", "seed", *parameters, *measured, *["choice"] * has_choice],
     )
 
 
 class PlotInput(Input):
-    x: checks.SliderName = None
-    y: checks.MeasurementName = None
+    x: str | None = Field(None, max_length=64, description="A parameter. Default: the latest chart's.")
+    y: str | None = Field(None, max_length=64, description="A measurement. Default: the latest chart's.")
     chart: ChartNumber = Field(
         None,
         description="Takes this chart's trials, and its axes as defaults. Otherwise: the latest trials that "
@@ -70,8 +69,9 @@ class PlotInput(Input):
 
 def _chosen(bench: Workbench, given: PlotInput) -> tuple[Charted, list[BenchTrial]]:
     source = chart_numbered(bench, given.chart) if given.chart else None
-    x = checks.slider(bench, given.x or (source.x if source else None), "x").name
-    y = checks.measurement(bench, given.y or (source.y if source else None), "y").name
+    like = source or next(reversed(bench.charts_of(bench.open)), None)
+    x = checks.slider(bench, like.x if like and given.x is None else given.x, "x").name
+    y = checks.measurement(bench, like.y if like and given.y is None else given.y, "y").name
     if not bench.trials:
         raise ToolError("no_results", "This experiment has no trials.", hint="Run a trial or a sweep first.")
     trials = comparable(source.trials if source else bench.trials, x)

@@ -36,7 +36,6 @@ def open_experiment(call: Call[Workbench], given: OpenInput) -> JsonObject:
     experiment = bench.experiment
     return {
         **labels(bench, [bench.settings]),
-        "experiment": name,
         "question": experiment.question,
         "method": experiment.method,
         "parameters": short(bench.settings),

@@ -22,6 +22,7 @@ Seed = Annotated[
     int | None,
     Field(ge=0, le=1_000_000_000, description="Of the first trial's random input and measurement error."),
 ]
+MeasurementName = Annotated[str | None, Field(max_length=64, description="Default: the experiment's first.")]
 
 
 class TrialInput(Input):
@@ -45,10 +46,10 @@ def run_trial(call: Call[Workbench], given: TrialInput) -> JsonObject:
 
 
 class RangeInput(TrialInput):
-    parameter: checks.SliderName = None
+    parameter: str | None = Field(None, max_length=64, description="Default: the experiment's first.")
     low: float | None = Field(None, description="Default: the slider's lower end.")
     high: float | None = Field(None, description="Default: the slider's upper end.")
-    measurement: checks.MeasurementName = None
+    measurement: MeasurementName = None
 
     def ends(self, parameter: Parameter) -> tuple[float, float]:
         low = parameter.low if self.low is None else checks.on_slider(parameter, self.low, "low")
@@ -89,7 +90,7 @@ def sweep_parameter(call: Call[Workbench], given: SweepInput) -> JsonObject:
 
 class RepeatsInput(TrialInput):
     count: int = Field(10, ge=2, le=MOST_IN_A_SERIES, description="Trials, each with the next seed.")
-    measurement: checks.MeasurementName = None
+    measurement: MeasurementName = None
 
 
 def run_repeats(call: Call[Workbench], given: RepeatsInput) -> JsonObject:

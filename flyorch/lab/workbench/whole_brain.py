@@ -83,7 +83,7 @@ def _count(name: str, label: str, meaning: str) -> Measurement:
 BRIGHTNESS = Experiment(
     name="brightness",
     title="Brightness against the readout",
-    question="How does light move the readout that picks instructions?",
+    question="How does light change the instruction picked?",
     method="The frozen brain sees a grey upright band on black for 500 ms, from rest.",
     sliders=(
         Parameter(name="brightness", label="Brightness", unit="sRGB", low=0, high=255, step=1, default=60),

@@ -84,7 +84,7 @@ function Mode({ bench, view }: Shared) {
   const on = view.assignment_mode;
   const waiting = view.has_hypothesis
     ? ""
-    : " It cannot sweep, repeat or optimise until you write a hypothesis for this experiment.";
+    : " It cannot sweep, repeat or optimise until you write a hypothesis for the open experiment.";
   return (
     <>
       <button

@@ -54,8 +54,8 @@ export function Workbench({ lab }: { lab: Lab }) {
             <div class="stack" key={`results of ${experiment.name}`}>
               <LatestPanel {...{ bench, view, experiment }} />
               <ChartPanel {...{ bench, view, experiment }} />
-              <TrialsPanel {...{ bench, view, experiment }} />
             </div>
+            <TrialsPanel key={experiment.name} {...{ bench, view, experiment }} />
           </>
         ) : (
           <Panel name="bench-empty" title="Workbench">

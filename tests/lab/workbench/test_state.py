@@ -1,0 +1,128 @@
+"""What the workbench keeps, with no server in between."""
+
+import json
+import shutil
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from flyorch.lab.lab import Lab
+from flyorch.lab.registry import call_tool
+from flyorch.lab.results import MOST_CHARACTERS, encode
+from flyorch.lab.tool import Stop
+from flyorch.lab.workbench import drawing
+from flyorch.lab.workbench.experiments import EXPERIMENTS
+
+STORED = Path(__file__).parent / "format-1" / "lab.jsonl"
+
+
+@pytest.fixture
+def lab(tmp_path, small_brain):
+    with closing(Lab(tmp_path, small_brain)) as lab:
+        yield lab
+
+
+def do(lab, name, stop=None, **arguments):
+    result = call_tool(lab, name, json.dumps(arguments).encode(), "agent", stop=stop)
+    assert result["ok"] and len(encode(result)) <= MOST_CHARACTERS, result
+    return result
+
+
+def view_of(folder, brain):
+    with closing(Lab(folder, brain)) as lab:
+        return lab.parts["workbench"].view()
+
+
+def test_a_stored_lab_opens(tmp_path, small_brain):
+    shutil.copy(STORED, tmp_path)
+    view = view_of(tmp_path, small_brain)
+
+    assert (view.open, view.settings["duration_ms"], view.assignment_mode) == ("escape", 30, True)
+    assert [trial.settings["stimulus_hz"] for trial in view.trials] == [40, 70, 100]
+    assert [(chart.number, chart.fit.model) for chart in view.charts] == [(2, "linear")]
+    assert [(one.actor, one.status) for one in view.notebook] == [("person", "written"), ("agent", "edited")]
+    assert (view.report.archive, view.trials_left, view.series.ending) == ("report-1.zip", 500, "completed")
+
+
+def test_a_crash_after_any_record_keeps_the_finished_trials(tmp_path, small_brain):
+    lines = STORED.read_text().splitlines(keepends=True)
+    for count in range(1, len(lines)):
+        kept = "".join(lines[:count])
+        (tmp_path / STORED.name).write_text(kept + lines[count][:20])
+        view = view_of(tmp_path, small_brain)
+        assert view.trial_count == kept.count("bench_tried")
+        assert bool(view.series and view.series.ending) == ("bench_series_ended" in kept)
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [("sweep_parameter", {}), ("run_repeats", {}), ("optimize_parameter", {"goal": "minimize"})],
+)
+def test_a_series_cancelled_before_its_first_trial_leaves_nothing(lab, name, arguments):
+    stop = Stop()
+    stop.set()
+    do(lab, "open_experiment", experiment="escape")
+    result = do(lab, name, stop, **arguments)
+    assert (result["status"], result["trials"], result["trials_left"]) == ("cancelled", 0, 500)
+    assert lab.parts["workbench"].view().charts == []
+
+
+def test_a_plot_never_mixes_trials_that_differ_in_another_slider(lab):
+    do(lab, "open_experiment", experiment="membrane")
+    first = do(lab, "sweep_parameter", steps=4)
+    do(lab, "set_parameters", parameters={"drive_mv": -2})
+    do(lab, "sweep_parameter", steps=5)
+    do(lab, "set_parameters", parameters={"drive_mv": 1})
+    do(lab, "run_trial")
+
+    latest, earlier = do(lab, "plot_results"), do(lab, "plot_results", chart=first["chart"])
+    assert (latest["trials"], latest["held"]["drive_mv"]) == (5, -2)
+    assert (earlier["trials"], earlier["held"]["drive_mv"]) == (4, 5)
+    assert [row[0] for row in do(lab, "plot_results", x="drive_mv")["rows"]] == [-2, 5]
+
+
+def test_a_plot_takes_the_latest_axes_and_counts_a_replayed_seed_once(lab):
+    do(lab, "open_experiment", experiment="membrane")
+    for _ in range(2):
+        do(lab, "sweep_parameter", parameter="drive_mv", measurement="peak_mv", steps=3, seed=5)
+    plot = do(lab, "plot_results")
+    assert (plot["columns"], plot["trials"]) == (["drive_mv", "peak_mv"], 3)
+
+
+def test_the_report_keeps_a_cited_chart_and_counts_those_it_leaves_out(lab, monkeypatch):
+    monkeypatch.setattr(drawing, "chart_svg", lambda chart, labels: b"")  # other tests draw
+    do(lab, "open_experiment", experiment="membrane")
+    do(
+        lab,
+        "notebook_add_entry",
+        kind="note",
+        text="See.",
+        chart=do(lab, "sweep_parameter", steps=2)["chart"],
+    )
+    do(lab, "reset_experiment", clear_results=True)
+    for _ in range(14):
+        do(lab, "sweep_parameter", steps=2)
+    report = do(lab, "export_report")
+
+    assert (report["charts"], report["charts_left_out"]) == (13, 2)
+    markdown = Path(report["path"]).read_text()
+    assert "(report-1-chart-1.svg)" in markdown and "leaves out 2 charts" in markdown
+
+
+def test_the_longest_results_are_short_and_lose_nothing(lab):
+    for name in EXPERIMENTS:
+        do(lab, "open_experiment", experiment=name)
+        do(lab, "set_parameters", parameters={"error_pct": 19.5})
+        do(lab, "run_repeats", count=3, seed=10**9)
+        assert do(lab, "get_results")["total"] == 3
+    do(lab, "open_experiment", experiment="membrane")
+    do(lab, "set_parameters", parameters={"drive_mv": -9.9})
+    do(lab, "sweep_parameter", steps=50)
+    page = do(lab, "get_results", chart=do(lab, "fit_model")["chart"])
+    rest = do(lab, "get_results", chart=page["chart"], start=len(page["rows"]) - 1)
+    assert len(page["rows"]) - 1 + len(rest["rows"]) == page["total"] == 50
+
+    text = 'A "quoted" line, with é and 🪰.\n' * 25 + "x" * 25
+    do(lab, "notebook_add_entry", kind="observation", text=text, chart=page["chart"])
+    assert len(text) == 800 and do(lab, "notebook_read")["entries"][0]["text"] == {"untrusted_text": text}

@@ -1,0 +1,45 @@
+"""The workbench through the MCP SDK's client and `flyorch mcp`."""
+
+from contextlib import closing
+
+from flyorch.lab.lab import Lab
+from tests.lab.clients import Person, agent_of
+from tests.lab.workbench.workflow import LONG_SWEEP, Workflow, use_up
+from tests.server.stage import serving
+
+
+def test_the_whole_workbench_and_a_kill(tmp_path, small_brain_dir, small_brain):
+    flags = ["--lab", "--lab-dir", tmp_path / "lab", "--data-dir", small_brain_dir]
+    with serving(tmp_path, *flags) as server, agent_of(server) as agent:
+        person = Person(server)
+        flow = Workflow(agent, person)
+        assert "open_experiment" in flow.refused("unavailable", "run_trial")["hint"]
+        flow.walk()
+        assert "notifications/tools/list_changed" in agent.notices
+        assert "error_pct" in flow.refused("unavailable", "run_repeats")["hint"]
+        flow.refused("person_only", "set_assignment_mode", on=False)
+        flow.refused("person_only", "review_conclusion", entry=1, verdict="accepted")
+        flow.refused("person_only", "renew_trials")
+
+        flow.do("open_experiment", experiment="brightness")
+        parameter = agent.tools()["sweep_parameter"].input_schema["properties"]["parameter"]
+        assert parameter["enum"] == ["brightness", "centre_pct", "width_pct"]
+        agent.cancel_midway("sweep_parameter", **LONG_SWEEP)
+        person.wait_until_idle()
+        before = person.view("workbench")
+        assert (before["series"]["actor"], before["series"]["ending"]) == ("agent", "cancelled")
+        kept = flow.do("get_results", chart=before["series"]["chart"])["total"]
+        assert 0 < kept < 50
+        summary = person.view("lab")["activity"][-1]["summary"]
+        assert summary.startswith(f"kept {kept} of 50 trials when the agent cancelled")
+        server.process.kill()
+        server.process.wait()
+
+    with closing(Lab(tmp_path / "lab", small_brain)) as reopened:
+        assert reopened.parts["workbench"].view().model_dump(mode="json") == before
+
+
+def test_the_caps_and_a_brain_without_the_escape_circuit(tmp_path):
+    flags = ["--lab", "--lab-dir", tmp_path / "lab", "--data-dir", use_up(tmp_path)]
+    with serving(tmp_path, *flags) as server, agent_of(server) as agent:
+        Workflow(agent, Person(server)).meet_the_limits()
