@@ -15,6 +15,17 @@ WithSource = Annotated[
     bool,
     typer.Option("--with-source", help="Also publish your task's code, diffs, test names and agent text."),
 ]
+StudyDir = Annotated[Path | None, typer.Option(help="A study, instead of a run.", metavar="DIR")]
+
+
+def _chosen(run_dir: Path | None, study_dir: Path | None) -> tuple[Path, bool]:
+    """The path, and whether it is a study's."""
+    from flyorch.studies.directory import is_study
+
+    if run_dir and study_dir:
+        raise typer.BadParameter("give --run-dir or --study-dir, not both.")
+    path = study_dir or options.latest_run(run_dir)
+    return path, study_dir is not None or is_study(path)
 
 
 def verify(
@@ -24,24 +35,29 @@ def verify(
             help="A run, a .flyrec archive or a lab's .json bundle. Default: the latest run.", metavar="PATH"
         ),
     ] = None,
+    study_dir: StudyDir = None,
     data_dir: DataDir = None,
     rescore: Annotated[
         bool, typer.Option("--rescore", help="Also score patches where that runs code, with your rights.")
     ] = False,
     json: Json = False,
 ) -> None:
-    """Check a run, an archive or a lab's evidence, and compute it again. It calls no agent."""
+    """Check a run, an archive, a study or a lab's evidence, and compute it again. It calls no agent."""
     from flyneural.places import default_data_dir
     from flyorch.cli.demo_brain import demo_data_dir
     from flyorch.cli.evidence_view import show_verification
     from flyorch.cli.progress_bars import progress_bars
     from flyorch.evidence.verify import verify_run
 
-    path = options.latest_run(run_dir)
+    path, is_study = _chosen(run_dir, study_dir)
     data_dirs = [data_dir] if data_dir else [default_data_dir(), demo_data_dir()]
     with progress_bars() as bars:
         on_progress = partial(bars.update, "Replaying")
-        if path.suffix.lower() == ".json" and not path.is_dir():
+        if is_study:
+            from flyorch.studies.verify import verify_study
+
+            result = verify_study(path, data_dirs, rescore, on_progress)
+        elif path.suffix.lower() == ".json" and not path.is_dir():
             from flyorch.lab.circuit.verify import verify_bundle
 
             result = verify_bundle(path, data_dirs, on_progress)
@@ -86,8 +102,9 @@ def pack(
 
 def report(
     run_dir: options.RunOrArchive = None,
+    study_dir: StudyDir = None,
     output_dir: Annotated[
-        Path | None, typer.Option(help="Default: report/ in the run.", metavar="DIR")
+        Path | None, typer.Option(help="Default: report/ in the run or study.", metavar="DIR")
     ] = None,
     with_source: WithSource = False,
     json: Json = False,
@@ -98,12 +115,15 @@ def report(
     from flyorch.evidence.report import write_report
     from flyorch.server.site import player_files
 
-    run_dir = options.latest_run(run_dir)
-    output_dir = output_dir or (
-        run_dir.with_name(f"{run_dir.stem}-report") if run_dir.is_file() else run_dir / "report"
-    )
-    with opened(run_dir) as run:
-        files = write_report(run, output_dir, with_source, player_files)
+    path, is_study = _chosen(run_dir, study_dir)
+    output_dir = output_dir or (path.with_name(f"{path.stem}-report") if path.is_file() else path / "report")
+    if is_study:
+        from flyorch.studies.export import write_study_report
+
+        files = write_study_report(path, output_dir, with_source, player_files)
+    else:
+        with opened(path) as run:
+            files = write_report(run, output_dir, with_source, player_files)
     said = f"Wrote the report to {output_dir}. Any file host can serve it, from index.html."
     tell(json, said, output_dir=str(output_dir), files=list(map(str, files)))
 

@@ -31,7 +31,17 @@ def chart(
     draw: Callable[[Axes], str | None],
     inches: float = 4.2,
 ) -> Drawn | None:
-    """`labels` are the brain's and the agent's. `draw` returns the caption, or None if it has no data."""
+    """`labels` are the brain's and the agent's."""
+    named = one_line("Brain: {}. Agent: {}.".format(*labels), 130)
+    if not (drawn := draw_svg(draw, f"Provenance: {provenance}. {named}", inches)):
+        return None
+    return Drawn(f"figures/{name}.svg", f"{drawn[0]} ({provenance})", drawn[1])
+
+
+def draw_svg(
+    draw: Callable[[Axes], str | None], footer: str, inches: float = 4.2
+) -> tuple[str, bytes] | None:
+    """The title and the image. `draw` returns the title, or None if it has no data."""
     # The reader's own fonts draw the text, so a glyph that ours lack is no matter.
     with matplotlib.rc_context(), warnings.catch_warnings(action="ignore", category=UserWarning):
         matplotlib.rcdefaults()
@@ -44,10 +54,9 @@ def chart(
             return None
         axes.spines[["top", "right"]].set_visible(False)
         axes.set_title(caption, loc="left", fontweight="bold", fontsize=11)
-        named = one_line("Brain: {}. Agent: {}.".format(*labels), 130)
-        figure.supxlabel(f"Provenance: {provenance}. {named}", fontsize=8, color=GREY, x=0.01, ha="left")
+        figure.supxlabel(footer, fontsize=8, color=GREY, x=0.01, ha="left")
         figure.savefig(output, format="svg", metadata={"Date": None, "Creator": None})
-    return Drawn(f"figures/{name}.svg", f"{caption} ({provenance})", output.getvalue())
+    return caption, output.getvalue()
 
 
 def legend(axes: Axes) -> None:

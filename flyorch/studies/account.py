@@ -10,14 +10,14 @@ from flyorch.runner.settings import CALLS_PER_ATTEMPT
 from flyorch.selectors.conditions import BUILT_IN
 from flyorch.studies.directory import JOURNAL
 from flyorch.studies.plan import Plan
-from flyorch.studies.results import StudyResults
+from flyorch.studies.results import RESULTS, StudyResults
 from flyorch.studies.tables import arms_table, comparisons_table, disturbance_sentence, seeds_sentence
 from flyorch.studies.wording import brain_of, sentence
 from flyorch.text import counted
 
 TITLE = "flyorch study: does the brain matter?"
 FILES = {
-    "study.json": "Every figure, as JSON",
+    RESULTS: "Every figure, as JSON",
     "attempts.csv": "Every attempt, as CSV",
     JOURNAL: "The study's journal, with its plan",
     "CITATION.cff": "How to cite this study",

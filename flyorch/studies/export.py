@@ -15,7 +15,7 @@ from flyorch.studies.directory import JOURNAL
 from flyorch.studies.figures import figures
 from flyorch.studies.journal import StudyReader
 from flyorch.studies.records import STUDY_RECORDS, StudyAttempt
-from flyorch.studies.results import StudyResults, all_attempts, results_of
+from flyorch.studies.results import RESULTS, StudyResults, all_attempts, results_of
 from flyorch.studies.wording import brain_of
 
 
@@ -30,7 +30,7 @@ def write_study_report(study_dir: Path, output_dir: Path, with_source: bool, pla
     drawn = list(figures(results))
     blocks = account(results, study.plan, {figure.path: figure.caption for figure in drawn}, recorded)
     files = {
-        "study.json": results.model_dump_json(indent=1).encode() + b"\n",
+        RESULTS: results.model_dump_json(indent=1).encode() + b"\n",
         "study.md": to_markdown(blocks).encode(),
         "index.html": to_html(TITLE, blocks).encode(),
         "attempts.csv": _attempts_csv(results, attempts),

@@ -15,6 +15,7 @@ from flyorch.studies.plan import BudgetShare
 from flyorch.studies.records import StudyAttempt
 from flyorch.studies.wording import caveat, limits_of, sentence
 
+RESULTS = "study.json"
 EFFECTS = (0.02, 0.05, 0.1, 0.25)
 PROVENANCE: dict[str, Provenance] = {
     "solved": "measured",

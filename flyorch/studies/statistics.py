@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import stats
+from scipy import special, stats
 
 CONFIDENCE, POWER = 0.95, 0.8
 MOST_SEEDS_NEEDED = 1_000_000
@@ -24,7 +24,9 @@ def spread(values: Values) -> float:
 def _around(centre: float, values: Values) -> Interval | None:
     if len(values) < 2:
         return None
-    reach = float(stats.t.ppf((1 + CONFIDENCE) / 2, len(values) - 1)) * spread(values) / len(values) ** 0.5
+    reach = (
+        float(special.stdtrit(len(values) - 1, (1 + CONFIDENCE) / 2)) * spread(values) / len(values) ** 0.5
+    )
     return centre - reach, centre + reach
 
 
@@ -52,7 +54,8 @@ def paired(first: Values, second: Values) -> Paired:
     differences = first - second
     mean, deviation = float(differences.mean()), spread(differences)
     if deviation:
-        p_value = float(stats.ttest_rel(first, second).pvalue)
+        # The paired t test. `stats.ttest_rel` gives the same, too slowly to simulate thousands of studies.
+        p_value = 2 * float(special.stdtr(len(first) - 1, -abs(mean) / deviation * len(first) ** 0.5))
     else:  # a t test would be certain after two equal seeds, so the sign test speaks
         p_value = min(1.0, 2.0 ** (1 - len(differences))) if abs(mean) > NO_SPREAD else 1.0
     return Paired(mean, _around(mean, differences), deviation, p_value)
@@ -81,10 +84,11 @@ def seeds_needed(effect: float, deviation: float, alpha: float) -> int | None:
     if not deviation:
         return None
     # The normal approximation asks for too few, so the search goes up from it.
-    seeds = max(2, int(((stats.norm.isf(alpha / 2) + stats.norm.ppf(POWER)) * deviation / effect) ** 2))
+    seeds = max(2, int(((special.ndtri(1 - alpha / 2) + special.ndtri(POWER)) * deviation / effect) ** 2))
     while seeds <= MOST_SEEDS_NEEDED:
-        critical = stats.t.isf(alpha / 2, seeds - 1)
-        if not stats.nct.sf(critical, seeds - 1, effect / deviation * seeds**0.5) < POWER:
+        critical = special.stdtrit(seeds - 1, 1 - alpha / 2)
+        missed = special.nctdtr(seeds - 1, effect / deviation * seeds**0.5, critical)
+        if not missed > 1 - POWER:  # far out in the tail, SciPy gives NaN for what is 0
             return seeds
         seeds += 1
     return None

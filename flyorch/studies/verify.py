@@ -1,7 +1,10 @@
 """Checks a study: its journal against its runs, and each run by replaying it. It calls no agent."""
 
+import math
 from collections.abc import Callable, Sequence
 from pathlib import Path
+
+from pydantic import ValidationError
 
 from flyneural import Brain
 from flyorch.evidence.findings import Diverged, Verification
@@ -20,6 +23,7 @@ from flyorch.studies.journal import StudyReader
 from flyorch.studies.plan import Lane, Unit
 from flyorch.studies.probe import probe
 from flyorch.studies.records import LaneEnded, StudyAttempt, attempt_of
+from flyorch.studies.results import RESULTS, StudyResults, results_of
 from flyorch.studies.wording import brain_of
 from flyorch.text import counted
 
@@ -58,6 +62,7 @@ class StudyCheck:
     def run(self, on_progress: Callable[[int, int], None]) -> None:
         study, wanted = self._study, self._study.plan.brain
         if not study.directory.runs.is_dir() and not (study.directory.path / study.planned.design).exists():
+            self._published_figures()
             self.gaps.append("the runs, which a published study only names by their hashes")
             return
         if len(study.ended) < len(study.lanes):
@@ -77,6 +82,24 @@ class StudyCheck:
         self.checked.append(
             f"{counted(self._decisions, 'decision')}, made again with the memories they led to"
         )
+
+    def _published_figures(self) -> None:
+        path = self._study.directory.path / RESULTS
+        if not path.is_file():
+            return
+        try:
+            stated = StudyResults.model_validate_json(path.read_bytes())
+        except ValidationError:
+            raise DamagedFile(path, "cannot be read") from None
+        if stated.journal_sha256 != self._study.chain.head:
+            raise DamagedFile(path, "is of another journal, or of a longer one")
+        made = results_of(self._study, stated.status)
+        parts = {"finding", "plan_sha256", "brain", "backend", "calls_used", "arms", "comparisons"}
+        same = _agree(
+            stated.model_dump(mode="json", include=parts), made.model_dump(mode="json", include=parts)
+        )
+        _require(same, f"{RESULTS} does not follow from the journal")
+        self.checked.append(f"the figures in {RESULTS}, computed again from the journal")
 
     def _lane(self, lane: Lane, ended: LaneEnded) -> None:
         needs_brain, memory = kind_of(lane.arm).needs_brain, None
@@ -122,6 +145,17 @@ def _relearned(run: RunReader, replay: Replay, arm: str, brain: Brain | None) ->
     if checkpoint := replay.last_checkpoint(arm):
         selector.restore(checkpoint)
     return memory_of(selector, arm, brain.info.sha256 if brain else None)
+
+
+def _agree(stated: object, made: object) -> bool:
+    """But for the last digits, which vary with SciPy's version."""
+    if isinstance(stated, dict) and isinstance(made, dict):
+        return stated.keys() == made.keys() and all(_agree(stated[key], made[key]) for key in made)
+    if isinstance(stated, list) and isinstance(made, list):
+        return len(stated) == len(made) and all(map(_agree, stated, made))
+    if isinstance(stated, float) and isinstance(made, float):
+        return math.isclose(stated, made, rel_tol=1e-6, abs_tol=1e-9)
+    return stated == made
 
 
 def _require(holds: bool, problem: str) -> None:
