@@ -20,6 +20,7 @@ def serve(
         Path | None,
         typer.Option(help="A run to follow, even before it exists, or an archive.", metavar="PATH"),
     ] = None,
+    study_dir: Annotated[Path | None, typer.Option(help="A study to show at /study.", metavar="DIR")] = None,
     data_dir: DataDir = None,
     lab: Annotated[
         bool, typer.Option("--lab", help="Add the lab, and let the observatory run single decisions.")
@@ -46,7 +47,7 @@ def serve(
     ] = None,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.", metavar="N")] = 8765,
 ) -> None:
-    """Serve the workstation, the observatory and playback on this machine."""
+    """Serve the workstation, the observatory, playback and the lab on this machine."""
     agent = "opencode" if opencode else "codex" if codex else None
     if opencode and codex:
         raise typer.BadParameter("choose one of --opencode and --codex.")
@@ -54,6 +55,8 @@ def serve(
         raise typer.BadParameter(f"--{agent} needs --workspace DIR, the folder that it may edit.")
     if not agent and any(value is not None for value in (workspace, model, base_url, api_key_env, max_calls)):
         raise typer.BadParameter("the agent's options go with --opencode or --codex.")
+    if run_dir and study_dir:
+        raise typer.BadParameter("choose one of --run-dir and --study-dir.")
     if lab_dir and not lab:
         raise typer.BadParameter("--lab-dir goes with --lab.")
     if workspace and not workspace.is_dir():
@@ -69,7 +72,10 @@ def serve(
     from flyorch.server.hosting import serve_until_stopped
     from flyorch.server.lab_host import LabHost
     from flyorch.server.listener import address_of, listen
+    from flyorch.studies.directory import is_study
 
+    if study_dir and not is_study(study_dir):
+        raise FlyorchError(f"{study_dir} holds no study. Give the --study-dir of `flyorch study`.")
     with listen(port) as listener, ExitStack() as stack:
         desk = None
         if agent and workspace:
@@ -80,11 +86,13 @@ def serve(
                 f"{desk.label} may edit {workspace}. {used} sends are used; their journal is in {folder}."
             )
         host = stack.enter_context(closing(LabHost(data_dir, lab_dir))) if lab else None
-        app = create_app(run_dir, host, desk)
+        app = create_app(study_dir or run_dir, host, desk)
         address = address_of(listener)
         results.print(f"Workstation  {address}/")
         for page in ("observatory", "recording", "overlay"):
             results.print(f"{page.capitalize():<12} {address}/{page}")
+        if study_dir:
+            results.print(f"Study        {address}/study")
         if host:
             results.print(f"Lab          {address}/lab")
             progress.print(f"The lab keeps its work in {host.lab.folder}." if host.lab else host.problem)

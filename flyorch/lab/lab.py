@@ -23,6 +23,7 @@ from flyorch.lab.tool import Call
 from flyorch.lab.views import Activity, LabBrain, LabView, Work
 
 JOURNAL = "lab.jsonl"
+FILES = "files"  # what the page may fetch
 FILE_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,99}")
 ACTIVITY_SHOWN = 200
 
@@ -40,10 +41,11 @@ class Lab:
         self.worker: Call[Any] | None = None
         self._owners = {record: part for part in self.parts.values() for record in part.records}
         kinds = reduce(or_, self._owners, LabOpened | AgentLooked)
+        any_record: Any = Annotated[kinds, Field(discriminator="type")]
+        if not (folder / JOURNAL).exists() and (folder / FILES).exists():
+            raise FlyorchError(f"{folder} has files but no {JOURNAL}. Restore it, or give a new --lab-dir.")
         make_folder(folder)
-        self._writer: ChainWriter[LabRecord] = ChainWriter(
-            folder / JOURNAL, TypeAdapter(Annotated[kinds, Field(discriminator="type")])
-        )
+        self._writer: ChainWriter[LabRecord] = ChainWriter(folder / JOURNAL, TypeAdapter(any_record))
         try:
             for record in self._writer.reader.read():
                 self._fold(record)
@@ -119,7 +121,7 @@ class Lab:
         """The page can fetch it from /api/lab/files/NAME."""
         if not FILE_NAME.fullmatch(name):
             raise ValueError(name)
-        path = self.folder.absolute() / "files" / name
+        path = self.folder.absolute() / FILES / name
         write_durably(path, content, "lab")
         return path
 

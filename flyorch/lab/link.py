@@ -48,6 +48,8 @@ class Link:
                 headers=headers,
                 timeout=None if "call" in query else PATIENCE_SECONDS,
             )
+            if response.is_server_error and "json" not in response.headers.get("content-type", ""):
+                raise FlyorchError("The lab failed. Its terminal says why.")
             found = response.json() if response.content else {}
         except (httpx.HTTPError, ValueError, KeyError):
             raise self._unreachable() from None
@@ -58,7 +60,9 @@ class Link:
         return found
 
     async def tools(self) -> list[ToolView]:
-        found = await self._request("GET", "/api/lab/tools", **({"all": "1"} if self._every_tool else {}))
+        found = await self._request(
+            "GET", "/api/lab/tools", b"", **({"all": "1"} if self._every_tool else {})
+        )
         try:
             return ToolsView.model_validate(found).tools
         except ValueError:

@@ -30,7 +30,7 @@ def explain(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         return refuse(
             error.status_code,
-            f"{error.detail}. The pages are /, /observatory, /recording, /overlay and /lab.",
+            f"{error.detail}. The pages are /, /observatory, /recording, /overlay, /lab and /study.",
         )
     if isinstance(error, OSError):
         return refuse(500, f"{error.strerror}. Check the disk's free space and the folder's permissions.")
@@ -55,13 +55,19 @@ def create_app(
             lab.load()  # the brain may have been prepared since the last page was opened
         agent = desk.label if desk else None
         return reply(
-            ServerView(run=catalog.attached_name, recordings=catalog.listings(), lab=bool(lab), agent=agent)
+            ServerView(
+                run=catalog.attached_name,
+                recordings=catalog.listings(),
+                lab=bool(lab),
+                study=bool(catalog.study),
+                agent=agent,
+            )
         )
 
     routes = [
         *run_routes(catalog),
         *archive_routes(archives),
-        *page_routes(lab=bool(lab)),
+        *page_routes(lab=bool(lab), study=bool(catalog.study)),
         Route("/api/server", describe),
         Route("/api/token", lambda request: reply(TokenView(token=token))),
         *(desk_routes(desk) if desk else ()),
@@ -70,6 +76,10 @@ def create_app(
         from flyorch.server.lab_routes import lab_routes  # a run's own server never needs it
 
         routes += [*decision_routes(lab.decisions), *lab_routes(lab, tools_token)]
+    if catalog.study:
+        from flyorch.server.study_routes import study_routes
+
+        routes += study_routes(catalog.study)
     expected = (HTTPException, FlyorchError, BrainError, OSError, ClientDisconnect)
     app = Starlette(routes=routes, exception_handlers=dict.fromkeys(expected, explain))
     return Guards(app, token, tools_token)

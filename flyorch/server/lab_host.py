@@ -28,6 +28,9 @@ class LabHost:
         self._folder = folder
         self._opening = threading.Lock()
         self._open()
+        # Only a folder that was asked for stops the server, since the observatory works without the lab.
+        if folder and self.decisions.brain and not self.lab:
+            raise FlyorchError(self.problem)
 
     def load(self) -> None:
         self.decisions.load()

@@ -10,7 +10,7 @@ from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
 from flyorch.lab.circuit.part import Inquiry
-from flyorch.lab.lab import FILE_NAME, Lab
+from flyorch.lab.lab import FILE_NAME, FILES, Lab
 from flyorch.lab.registry import call_tool, every_tool, list_tools
 from flyorch.lab.results import encode
 from flyorch.lab.tool import Stop
@@ -89,7 +89,7 @@ def lab_routes(host: LabHost, tools_token: str) -> list[Route]:
         return reply(inquiry.replayer.replay(trial, index))
 
     def file(request: Request) -> Response:
-        name, folder = request.path_params["name"], opened().folder / "files"
+        name, folder = request.path_params["name"], opened().folder / FILES
         path = folder / name
         if not (FILE_NAME.fullmatch(name) and is_inside(path, folder) and path.is_file()):
             raise Refusal(404, "The lab has no such file. Save or export it again.")

@@ -52,7 +52,7 @@ def _send(request: Request, path: Path) -> Response:
     return Response(path.read_bytes(), 200, headers, MEDIA_TYPES[path.suffix])
 
 
-def page_routes(lab: bool) -> list[Route]:
+def page_routes(lab: bool, study: bool) -> list[Route]:
     files = static_files()
 
     def page(request: Request) -> Response:
@@ -63,9 +63,19 @@ def page_routes(lab: bool) -> list[Route]:
             raise Refusal(404, "This server has no lab. Start it with `flyorch serve --lab`.")
         return _send(request, files["lab.html"])
 
+    def study_page(request: Request) -> Response:
+        if not study:
+            raise Refusal(404, "This server has no study. Start it with `flyorch serve --study-dir DIR`.")
+        return page(request)
+
     def static(request: Request) -> Response:
         if request.path_params["name"] not in files:
             raise Refusal(404, "There is no such file. Reload the page.")
         return _send(request, files[request.path_params["name"]])
 
-    return [*(Route(path, page) for path in PAGES), Route("/lab", lab_page), Route("/static/{name}", static)]
+    return [
+        *(Route(path, page) for path in PAGES),
+        Route("/lab", lab_page),
+        Route("/study", study_page),
+        Route("/static/{name}", static),
+    ]

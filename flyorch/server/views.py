@@ -184,6 +184,7 @@ class ServerView(View):
     """The name of the attached run."""
     recordings: list[Listing]
     lab: bool
+    study: bool
     agent: str | None
 
 

@@ -28,6 +28,7 @@ class Edit:
 class Tool:
     name: str
     arguments: dict
+    namespace: str | None = None  # how Codex names the server of an MCP tool
 
 
 @dataclass
@@ -195,6 +196,7 @@ def response_events(tool, text):
             "call_id": name,
             "name": tool.name,
             "arguments": json.dumps(tool.arguments),
+            **({"namespace": tool.namespace} if tool.namespace else {}),
         }
     usage = {
         "input_tokens": 100,

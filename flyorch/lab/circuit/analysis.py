@@ -6,6 +6,7 @@ from statistics import fmean, stdev
 
 from flyorch.lab.circuit.metrics import METRICS, SHARE, window_of
 from flyorch.lab.circuit.views import (
+    ENOUGH_PAIRS,
     FEWEST_SEEDS,
     ArmName,
     ArmSummary,
@@ -105,8 +106,12 @@ def _decide(
     hypothesis = protocol.hypothesis
     if cut_off(protocol, runs):
         return "inconclusive", "The window cut off too many runs before they could respond."
-    if sham.difference is None or sham.low is None or sham.high is None:
-        return "inconclusive", f"Only {sham.pairs} seeds gave a {hypothesis.primary_metric} in both arms."
+    if sham.pairs < ENOUGH_PAIRS or sham.difference is None or sham.low is None or sham.high is None:
+        metric = hypothesis.primary_metric
+        return (
+            "inconclusive",
+            f"Deciding needs {ENOUGH_PAIRS} pairs of runs with a {metric}, not {sham.pairs}.",
+        )
     sign, wanted = 1 if hypothesis.direction == "increase" else -1, hypothesis.minimum_effect
     claim = f"{'an' if sign > 0 else 'a'} {hypothesis.direction} of {wanted:g}"
     if max(sign * sham.low, sign * sham.high) < wanted:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from flyneural import Anatomy, BrainError
-from flyorch.lab.circuit.views import CellGroup, CellRole, CircuitId, MetricId, TrialDesign
+from flyorch.lab.circuit.views import CellGroup, CellRole, CircuitId, Hypothesis, MetricId, TrialDesign
 from flyorch.text import one_line
 
 MOTOR: tuple[CellRole, ...] = ("leg", "wing", "mouth")
@@ -94,6 +94,13 @@ FEEDING = Circuit(
     design=USUAL.model_copy(update={"rate_hz": 100.0}),
 )
 CIRCUITS = {circuit.id: circuit for circuit in (ESCAPE, RETREAT, READOUT, FEEDING)}
+
+
+def usual_design(hypothesis: Hypothesis) -> TrialDesign:
+    design = CIRCUITS[hypothesis.circuit].design
+    if hypothesis.finding.one_sided:
+        return design.model_copy(update={"side": "right" if hypothesis.direction == "increase" else "left"})
+    return design
 
 
 def type_name(cells: Anatomy, neuron: int) -> str:

@@ -6,7 +6,7 @@ from flyorch.lab.circuit.analysis import cut_off
 from flyorch.lab.circuit.catalogue import READOUT
 from flyorch.lab.circuit.metrics import METRICS
 from flyorch.lab.circuit.views import (
-    FEWEST_SEEDS,
+    ENOUGH_PAIRS,
     HIGHEST_HZ,
     LONGEST_MS,
     LOWEST_HZ,
@@ -15,8 +15,6 @@ from flyorch.lab.circuit.views import (
     FollowUp,
     Trial,
 )
-
-ENOUGH_SEEDS = 6  # with fewer, even a perfect effect on a share is barely clear of 0
 
 
 def compared(trial: Trial) -> ComparedTrial:
@@ -67,9 +65,9 @@ def propose(trial: Trial, trials: Sequence[Trial], budget: int) -> tuple[FollowU
         more_seeds = "replicates" in changes
         if any(old.model_copy(update={"replicates": design.replicates}) == design for old in tried):
             continue
-        fewest = protocol.design.replicates + 1 if more_seeds else min(design.replicates, ENOUGH_SEEDS)
-        if affordable >= max(fewest, FEWEST_SEEDS):
-            design = design.model_copy(update={"replicates": min(design.replicates, affordable)})
+        fewest = max(ENOUGH_PAIRS, protocol.design.replicates + 1 if more_seeds else 0)
+        if affordable >= fewest:
+            design = design.model_copy(update={"replicates": min(max(design.replicates, fewest), affordable)})
             return FollowUp(trial=trial.id, reason=reason, runs=design.replicates * arms, design=design), ""
         needed.append(fewest * arms)
     if needed:
@@ -81,13 +79,15 @@ def _ideas(trial: Trial) -> Iterator[tuple[str, dict[str, object]]]:
     assert trial.analysis
     protocol, outcome = trial.protocol, trial.analysis.outcome
     design, hypothesis = protocol.design, protocol.hypothesis
-    if any(run.response == "censored" for run in trial.runs) and design.window_ms < LONGEST_MS:
+    # A circuit that still fires with no stimulus would be cut off by any window.
+    censored = {run.arm for run in trial.runs if run.response == "censored"}
+    if censored and "baseline" not in censored and design.window_ms < LONGEST_MS:
         longer = min(LONGEST_MS, design.window_ms + 100)
         yield "The window cut responses off. A longer one would see them end.", {"window_ms": longer}
     paired = trial.analysis.contrasts[0].low is not None and not cut_off(protocol, trial.runs)
     if outcome == "inconclusive" and paired and design.replicates < MOST_SEEDS:
         more = {"replicates": min(MOST_SEEDS, 2 * design.replicates), "seed": (design.seed + 1) % 10**9}
-        yield "The interval is too wide to decide. More seeds, all new, would narrow it.", dict(more)
+        yield "The runs were too few to decide. More seeds, all new, may do it.", dict(more)
     if hypothesis.circuit != READOUT.id:
         if outcome == "supported" and hypothesis.perturbation == "activate":
             if design.rate_hz / 4 >= LOWEST_HZ:

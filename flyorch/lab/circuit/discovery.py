@@ -1,6 +1,7 @@
 """Ranks the known circuits for a question, by its words and by what the loaded brain has of each."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from flyorch.lab.circuit.catalogue import CIRCUITS, MOTOR, Circuit, neurons_of, resolve
@@ -41,7 +42,7 @@ def survey(circuit: Circuit, wiring: Wiring) -> Survey:
     for group in groups:
         if group.role in ("command", "gate"):
             found = wiring.input_paths(group, INPUTS_SHOWN)
-            paths += found
+            paths += [path for path in found if path not in paths]  # the gate may be the same cells
             gaps += [] if found else [f"nothing feeds {group.name}"]
     goals = [group for group in groups if group.role in MOTOR]
     if goals and (drivers := neurons_of(groups, circuit.driver)):
@@ -95,7 +96,7 @@ def _candidate(circuit: Circuit, found: Survey, query: str) -> Candidate:
     )
 
 
-def _for_brain(finding: Finding, groups: list[CellGroup], metrics: list[str]) -> Finding:
+def _for_brain(finding: Finding, groups: list[CellGroup], metrics: Sequence[str]) -> Finding:
     names = {str(group.role): group.name for group in groups if group.role in (COMMAND, GATE)}
     targets = [names.get(target, target) for target in finding.targets]
     predicts = {metric: way for metric, way in finding.predicts.items() if metric in metrics}

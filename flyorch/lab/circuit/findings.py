@@ -6,7 +6,7 @@ COMMAND, GATE = "command", "gate"  # targets that each brain names in its own wa
 
 
 def _finding(id: str, text: str, source: str, doi: str | None, **facts: object) -> Finding:
-    background = {"perturbation": None, "targets": [], "one_sided": False, "predicts": {}}
+    background: dict[str, object] = {"perturbation": None, "targets": [], "one_sided": False, "predicts": {}}
     cited = {"id": id, "text": text, "source": source, "doi": doi, "provenance": "measured"}
     return Finding.model_validate(background | cited | facts)
 

@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from flyorch.lab.circuit import records
-from flyorch.lab.circuit.catalogue import CIRCUITS
+from flyorch.lab.circuit.catalogue import CIRCUITS, usual_design
 from flyorch.lab.circuit.comparison import compared
 from flyorch.lab.circuit.discovery import Survey, survey
 from flyorch.lab.circuit.replay import Replayer
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from flyorch.lab.lab import Lab
 
 USUAL_BUDGET = 96
-TOPICS = "escape, backward walking, the choice of instruction, or feeding"
 
 
 class Inquiry(Part):
@@ -135,12 +134,15 @@ class Inquiry(Part):
             return action("find_fly_circuits", "Find the circuits that bear on the question.")
         if self.hypothesis is None:
             if (best := self.discovery.candidates[0]).rejected:
-                return action("find_fly_circuits", f"Every circuit was rejected. Ask about {TOPICS}.")
+                topics = "; ".join(one.title for one in self.discovery.candidates if one.metrics)
+                return action("find_fly_circuits", f"Every circuit was rejected. This brain has: {topics}.")
             return action("draft_fly_hypothesis", "Draft a claim that a finding backs.", circuit=best.circuit)
         if trial is None:
-            return action("design_stimulation_trial", "Design a trial. Every setting has a default.")
+            why = "Design a trial. These are the usual settings."
+            return action("design_stimulation_trial", why, **usual_design(self.hypothesis).model_dump())
         if self.rejection is not None:
-            return action("design_stimulation_trial", "The person rejected the trial. Design another.")
+            why = "The person rejected a trial with these settings. Change what they object to."
+            return action("design_stimulation_trial", why, **trial.protocol.design.model_dump())
         if trial.approval is None:
             why = "Only the person can approve the trial, on the lab's page. It waits for them."
             return action("approve_trial", why, protocol_sha256=trial.protocol_sha256)

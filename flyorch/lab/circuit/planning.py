@@ -6,11 +6,11 @@ from pydantic import Field
 
 from flyorch.lab.circuit import records, rows, views
 from flyorch.lab.circuit.analysis import decision_rule
-from flyorch.lab.circuit.catalogue import CIRCUITS
+from flyorch.lab.circuit.catalogue import usual_design
 from flyorch.lab.circuit.discovery import rank, wiring_provenance
 from flyorch.lab.circuit.inspection import brain_label
 from flyorch.lab.circuit.metrics import METRICS, SHARE
-from flyorch.lab.circuit.part import TOPICS, Inquiry
+from flyorch.lab.circuit.part import Inquiry
 from flyorch.lab.circuit.protocol import canonical_sha256, plan
 from flyorch.lab.inputs import Mutation, Text
 from flyorch.lab.results import ToolError, fitted
@@ -58,7 +58,7 @@ class Design(Mutation):
     )
     window_ms: views.Length | None = Field(None, description="The length of a run. The readout needs 500.")
     replicates: views.Replicates | None = Field(
-        None, description="Seeds, each run in every arm. Usually 12; the readout 24."
+        None, description="Seeds, each run in every arm. Usually 12; under 6 cannot decide."
     )
     seed: views.Seed | None = Field(None, description="The number from which the seeds derive.")
 
@@ -86,7 +86,7 @@ def find_fly_circuits(call: Call[Inquiry], given: Find) -> JsonObject:
     result = brain_label(inquiry) | {"provenance": discovery.provenance, "next": inquiry.next_action().name}
     if best.rejected:
         rejected = {candidate.circuit: candidate.reason for candidate in discovery.candidates}
-        return result | {"rejected": rejected, "hint": f"The lab knows {TOPICS}. Ask about one of them."}
+        return result | {"rejected": rejected, "hint": inquiry.next_action().why}
     return fitted(
         result | {"circuit": best.circuit, "more": "inspect_lab_state: candidates, paths, findings"},
         findings=[rows.finding_row(one) for one in best.findings if one.perturbation and one.predicts],
@@ -160,11 +160,9 @@ def _cleared(inquiry: Inquiry) -> JsonObject:
 
 def _completed(given: Design, hypothesis: views.Hypothesis) -> views.TrialDesign:
     """The circuit's usual settings make way for those that were given."""
-    usual = CIRCUITS[hypothesis.circuit].design
+    usual = usual_design(hypothesis)
     chosen = given.model_dump(exclude=set(Mutation.model_fields), exclude_none=True)
     design = usual.model_dump() | chosen
-    if hypothesis.finding.one_sided and given.side is None:
-        design["side"] = "right" if hypothesis.direction == "increase" else "left"
     tail = usual.window_ms - usual.onset_ms - usual.duration_ms
     if given.window_ms is None and tail:
         design["window_ms"] = min(views.LONGEST_MS, design["onset_ms"] + design["duration_ms"] + tail)

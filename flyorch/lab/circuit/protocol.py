@@ -9,8 +9,17 @@ from pydantic import BaseModel
 from flyneural import ENGINE_VERSION
 from flyneural.model import CHOICE_MILLISECONDS
 from flyorch.lab.circuit.catalogue import CIRCUITS, READOUT, group_of, neurons_of, resolve, type_name
+from flyorch.lab.circuit.running import TESTS
 from flyorch.lab.circuit.shams import UNCONNECTED, match_shams
-from flyorch.lab.circuit.views import LONGEST_MS, CellGroup, Hypothesis, TrialArm, TrialDesign, TrialProtocol
+from flyorch.lab.circuit.views import (
+    ENOUGH_PAIRS,
+    LONGEST_MS,
+    CellGroup,
+    Hypothesis,
+    TrialArm,
+    TrialDesign,
+    TrialProtocol,
+)
 from flyorch.lab.circuit.wiring import Wiring
 from flyorch.lab.results import ToolError
 from flyorch.lab.views import LabBrain
@@ -27,8 +36,12 @@ def canonical_sha256(value: BaseModel | dict[str, Any]) -> str:
 
 
 def seeds_of(design: TrialDesign) -> list[int]:
+    """Their remainders take turns, so that the readout's scenes go evenly through the counts of tests."""
     digests = (hashlib.sha256(f"{design.seed}:{number}".encode()) for number in range(design.replicates))
-    return [int(digest.hexdigest()[:7], 16) for digest in digests]
+    return [
+        int(digest.hexdigest()[:7], 16) * (TESTS + 1) + number % (TESTS + 1)
+        for number, digest in enumerate(digests)
+    ]
 
 
 def plan(lab: str, wiring: Wiring, hypothesis: Hypothesis, design: TrialDesign) -> TrialProtocol:
@@ -43,6 +56,8 @@ def plan(lab: str, wiring: Wiring, hypothesis: Hypothesis, design: TrialDesign) 
         message = f"This brain has no {design.side} {target.name}."
         raise ToolError("invalid_input", message, field="side", allowed="both", hint="Choose another side.")
     cautions = [text for text in (SCHEMATIC * brain.synthetic, circuit.caution) if text]
+    if design.replicates < ENOUGH_PAIRS:
+        cautions.append(f"With under {ENOUGH_PAIRS} seeds this is a pilot, and cannot decide the hypothesis.")
 
     # Silencing shows nothing unless something evokes the behaviour.
     sees, silencing = circuit is READOUT, hypothesis.perturbation == "silence"

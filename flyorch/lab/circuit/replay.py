@@ -59,10 +59,10 @@ def _replay(simulation: "flyneural.Simulation", trial: Trial, index: int) -> Run
 
 def body_phases(run: Reading) -> list[BodyPhase]:
     moves = _escape(run) if run.circuit is ESCAPE else _retreat(run) if run.circuit is RETREAT else []
-    command = run.times("command") if run.circuit in (ESCAPE, RETREAT) else ()
-    if len(command) and not moves:
+    command = run.times("command").tolist() if run.circuit in (ESCAPE, RETREAT) else []
+    if command and not moves:
         moves = [(command[-1] + JUMP_MS, "recovery", 0.0, 0.0, "no motor neuron followed")]
-    if len(command) and command[0] < moves[0][0]:
+    if command and command[0] < moves[0][0]:
         moves.insert(0, (command[0], "preparation", 1.0, 0.0, f"{_name(run, 'command')} spiked"))
     starts = [(0.0, "stance", 0.0, 0.0, "no spike has moved a leg or a wing"), *moves]
     end = float(run.end)

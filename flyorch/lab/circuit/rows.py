@@ -76,13 +76,14 @@ def status_of(trial: Trial) -> str:
 
 def run_row(run: TrialRun) -> JsonObject:
     seen = {"scene": run.scene, "choice": run.choice} if run.choice else {"order": ">".join(run.order)}
-    values = {name: rounded(value) for name, value in run.values.items()}
+    values = {str(name): rounded(value) for name, value in run.values.items()}
     return {"arm": run.arm, "seed": run.seed, "response": run.response, **values, **seen}
 
 
 def metric_row(metric: MetricSummary) -> JsonObject:
     arms = {
-        arm.arm: {"mean": rounded(arm.mean), "sd": rounded(arm.deviation), "n": arm.n} for arm in metric.arms
+        str(arm.arm): {"mean": rounded(arm.mean), "sd": rounded(arm.deviation), "n": arm.n}
+        for arm in metric.arms
     }
     return {"metric": metric.id, **metric.model_dump(include={"formula", "unit", "window_ms"}), **arms}
 

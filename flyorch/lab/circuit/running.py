@@ -13,6 +13,7 @@ from flyorch.lab.circuit.catalogue import READOUT
 from flyorch.lab.circuit.metrics import Spikes, read_run
 from flyorch.lab.circuit.views import TrialArm, TrialProtocol, TrialRun
 from flyorch.selectors.frame import Frame, draw_frame
+from flyorch.text import counted
 
 if TYPE_CHECKING:
     from flyneural import Simulation
@@ -30,7 +31,9 @@ def scene_of(seed: int) -> tuple[str, Frame]:
     rest, passed = divmod(seed, TESTS + 1)
     rest, used = divmod(rest, CALLS)
     last = list(Instruction)[rest % len(Instruction)] if used else None
-    name = f"{passed}/{TESTS} pass, {CALLS - used} calls left" + (f", after {last}" if last else "")
+    name = f"{passed}/{TESTS} pass, {counted(CALLS - used, 'call')} left" + (
+        f", after {last}" if last else ""
+    )
     return name, draw_frame(passed, TESTS, last, CALLS - used, CALLS)
 
 

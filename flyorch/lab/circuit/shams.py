@@ -20,7 +20,7 @@ def match_shams(
     free = np.ones(len(cells.ids), bool)
     known = [group.neurons for other in CIRCUITS.values() for group in resolve(other, cells)]
     for neurons in (circuit, *known, *cells.roles.values()):
-        free[neurons] = False
+        free[np.asarray(neurons, np.intp)] = False
     apart = free.copy()
     apart[wiring.entering(circuit).pre] = apart[wiring.leaving(circuit).post] = False
     if free.sum() < len(targets):

@@ -27,8 +27,8 @@ from flyorch.text import counted, one_line
 
 MOST_BYTES = 50_000_000
 # A later release may word these otherwise.
-PROTOCOL_PROSE = {"cautions": True, "arms": {"__all__": {"description"}}}
-ANALYSIS_PROSE = {"reason": True, "metrics": {"__all__": {"title", "formula"}}}
+PROTOCOL_PROSE: dict[str, Any] = {"cautions": True, "arms": {"__all__": {"description"}}}
+ANALYSIS_PROSE: dict[str, Any] = {"reason": True, "metrics": {"__all__": {"title", "formula"}}}
 
 
 class Corrupt(Exception):
@@ -107,6 +107,8 @@ def _inconsistencies(bundle: Bundle) -> Iterator[str]:
             yield f"{trial.id} is from another lab or brain"
         if protocol.hypothesis not in bundle.hypotheses:
             yield f"{trial.id} tests a hypothesis that the bundle does not hold"
+        if any(protocol.hypothesis.primary_metric not in run.values for run in trial.runs):
+            yield f"{trial.id}'s runs lack its primary metric"
         whole = len(trial.runs) == planned > 0
         if len(trial.runs) > planned or trial.complete != whole or (trial.analysis and not whole):
             yield f"{trial.id} has {len(trial.runs)} of its {planned} runs"

@@ -28,6 +28,7 @@ CellRole = Literal["sensory", "command", "relay", "leg", "wing", "mouth", "gate"
 Outcome = Literal["supported", "falsified", "inconclusive"]
 
 FEWEST_SEEDS, MOST_SEEDS = 3, 30
+ENOUGH_PAIRS = 6  # with fewer, all could agree by chance more than one time in twenty
 LOWEST_HZ, HIGHEST_HZ = 1, 300
 LONGEST_MS = 1000
 Rate = Annotated[float, Field(ge=LOWEST_HZ, le=HIGHEST_HZ)]

@@ -65,7 +65,7 @@ class Wiring:
             ends = offsets[first : first + 4097]
             running = np.cumsum(np.abs(self._graph.weights[ends[0] : ends[-1]]), dtype=np.int64)
             totals.append(np.diff(np.append(0, running)[ends - ends[0]]))
-        return np.concatenate(totals)[self.brain.places]
+        return np.asarray(np.concatenate(totals)[self.brain.places])
 
     def inputs(self, group: CellGroup) -> list[Edges]:
         """The edges onto the group from each other type, the most synapses first."""
