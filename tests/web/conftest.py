@@ -8,7 +8,7 @@ from tests.web.chromium import find_chromium
 
 __all__ = ["recorded", "serve", "served"]
 
-FLAGS = ["--enable-unsafe-swiftshader", "--disable-quic", "--enable-features=WebMCP"]
+FLAGS = ["--enable-unsafe-swiftshader", "--disable-quic"]
 # What a browser without WebGL does. Drawing in software is slow, so only tests about the 3D views have it.
 NO_WEBGL = """{
   const original = HTMLCanvasElement.prototype.getContext;
@@ -21,12 +21,19 @@ expect.set_options(timeout=PATIENCE * 1000)
 
 # Playwright keeps an event loop running in this thread, which other modules' tests must not meet.
 @pytest.fixture(scope="module")
-def browser():
+def launch():
     with sync_playwright() as playwright:
         path = find_chromium(playwright)
         assert path, "No Chromium was found. Run scripts/check-web."
         environment = {name: value for name, value in os.environ.items() if "proxy" not in name.lower()}
-        yield playwright.chromium.launch(executable_path=path, args=FLAGS, env=environment)
+        yield lambda *flags: playwright.chromium.launch(
+            executable_path=path, args=[*FLAGS, *flags], env=environment
+        )
+
+
+@pytest.fixture(scope="module")
+def browser(launch):
+    return launch("--enable-features=WebMCP")
 
 
 @pytest.fixture

@@ -83,7 +83,9 @@ def test_missing_data_is_said_with_its_cure(visit, serve):
     page = visit(serve("--lab", "--data-dir", "brain"), "/observatory")
     expect(page.locator(".notice code")).to_have_text("flyorch prepare --data-dir brain")
     expect(button(page, "Run one decision")).to_be_disabled()
-    expect(visit(serve(), "/observatory").get_by_text("flyorch demo")).to_be_visible()
+    page = visit(serve(), "/observatory")
+    expect(page.get_by_text("flyorch demo")).to_be_visible()
+    expect(page.get_by_role("link", name="Lab", exact=True)).to_have_count(0)
 
 
 def test_clicking_the_cloud_names_a_neuron(visit, served, small_brain):

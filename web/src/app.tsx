@@ -15,10 +15,11 @@ import { observatory } from "./pages/observatory";
 import { overlay } from "./pages/overlay";
 import { recording } from "./pages/recording";
 import { workstation } from "./pages/workstation";
+import { study } from "./study/page";
 import { Notice } from "./ui/parts";
 import { offerPages } from "./ui/shell";
 
-const pages = new Map(Object.entries({ observatory, recording, overlay }));
+const pages = new Map(Object.entries({ observatory, recording, overlay, study }));
 const open = pages.get(location.pathname.split("/").at(-1) ?? "") ?? workstation;
 const root = document.getElementById("app") as HTMLElement;
 

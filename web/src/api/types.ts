@@ -65,6 +65,91 @@ export interface Approval {
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ArmComparison".
+ */
+export interface ArmComparison {
+  first: string;
+  second: string;
+  primary: boolean;
+  question: string | null;
+  seeds: number;
+  calls: ArmDifference;
+  success_rate: ArmDifference;
+  /**
+   * As a share of the second arm's mean calls.
+   */
+  calls_saved: number;
+  calls_saved_interval: [unknown, unknown] | null;
+  /**
+   * To find the plan's effect on calls, with 80% power.
+   */
+  seeds_needed: number | null;
+}
+/**
+ * The first arm less the second.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ArmDifference".
+ */
+export interface ArmDifference {
+  difference: number;
+  /**
+   * 95%, not corrected for multiple tests.
+   */
+  interval: [unknown, unknown] | null;
+  /**
+   * Cohen's d of the paired differences, if they vary.
+   */
+  effect_size: number | null;
+  p_value: number;
+  corrected_p_value: number;
+  finding: "better" | "worse" | "no_difference_shown";
+}
+/**
+ * Of scored attempts, except for the learning curve. Figures are null until a seed has ended.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ArmResult".
+ */
+export interface ArmResult {
+  name: string;
+  attempts: number;
+  solved: number;
+  success_rate?: number | null;
+  success_interval?: [unknown, unknown] | null;
+  /**
+   * An unsolved attempt counts as all its allowed calls.
+   */
+  mean_calls?: number | null;
+  calls_interval?: [unknown, unknown] | null;
+  calls_by_seed?: number[];
+  /**
+   * The share, by call 1, 2 and so on.
+   */
+  solved_by_call?: number[];
+  choices?: {
+    [k: string]: number;
+  };
+  /**
+   * The share of probe inputs that it answers with another than its commonest choice.
+   */
+  input_dependence?: number | null;
+  learning_curve?: CurvePoint[];
+}
+/**
+ * A block of training attempts, in which the learner also explores.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "CurvePoint".
+ */
+export interface CurvePoint {
+  first_position: number;
+  last_position: number;
+  mean_calls: number;
+  interval: [unknown, unknown] | null;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "ArmSummary".
  */
 export interface ArmSummary {
@@ -86,6 +171,19 @@ export interface AttemptView {
   passed: number;
   total: number;
   instructions: Instruction[];
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "BackendInfo".
+ */
+export interface BackendInfo {
+  name: string;
+  label: string;
+  model: string | null;
+  cli_version: string;
+  permissions: {
+    [k: string]: string;
+  };
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -230,6 +328,29 @@ export interface BodyPhase {
   strength: number;
   turn: number;
   because: string;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "BrainInfo".
+ */
+export interface BrainInfo {
+  name: string;
+  label: string;
+  synthetic: boolean;
+  sha256: string;
+  neurons: number;
+  engine_version: number;
+}
+/**
+ * Each attempt's part of the budget. What it leaves goes to no other.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "BudgetShare".
+ */
+export interface BudgetShare {
+  calls: number;
+  tokens: number | null;
+  cost: number | null;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -802,12 +923,24 @@ export interface RunReplay {
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "SeedsNeeded".
+ */
+export interface SeedsNeeded {
+  calls_saved: number;
+  /**
+   * Null where the seeds so far do not vary.
+   */
+  seeds: number | null;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "ServerView".
  */
 export interface ServerView {
   run: string | null;
   recordings: Listing[];
   lab: boolean;
+  study: boolean;
   agent: string | null;
 }
 /**
@@ -841,11 +974,137 @@ export interface StatusView {
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Software".
+ */
+export interface Software {
+  version: string;
+  revision: string | null;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "SpikeRow".
  */
 export interface SpikeRow {
   name: string;
   times: number[];
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "StudyAnswer".
+ */
+export interface StudyAnswer {
+  question: string;
+  answer: string;
+  finding: string;
+}
+/**
+ * How one unit's run ended.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "StudyAttempt".
+ */
+export interface StudyAttempt {
+  name: string;
+  arm: string;
+  seed: number;
+  phase: "training" | "scored";
+  position: number;
+  task: string;
+  program: string;
+  status: "pending" | "running" | "success" | "budget_exhausted" | "disqualified" | "failed" | "abandoned";
+  /**
+   * A crash, a signal or a provider's outage cost it a call.
+   */
+  disturbed: boolean;
+  calls: number;
+  instructions: Instruction[];
+  baseline_passed: number;
+  passed: number;
+  total: number;
+  tokens: number | null;
+  cost: number | null;
+  /**
+   * In the selector, the agent and the tests, over its turns.
+   */
+  working_seconds: number;
+  journal_sha256: string;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "StudyAttemptView".
+ */
+export interface StudyAttemptView {
+  attempt: StudyAttempt;
+  run: string | null;
+}
+/**
+ * A flyorch study.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "StudyResults".
+ */
+export interface StudyResults {
+  format?: 1;
+  status: "running" | "completed" | "paused" | "interrupted";
+  /**
+   * Of the primary comparison. Null until the study has ended.
+   */
+  finding: ("better" | "worse" | "no_difference_shown") | null;
+  verdict: string;
+  caveat: string | null;
+  limits: string[];
+  started: string;
+  plan_sha256: string;
+  journal_sha256: string;
+  software: Software;
+  brain: BrainInfo | null;
+  backend: BackendInfo;
+  seeds: number[];
+  seeds_analysed: number[];
+  tasks: number;
+  train_tasks: number;
+  share: BudgetShare;
+  attempts_planned: number;
+  /**
+   * In lanes that have ended, like the calls, tokens and cost.
+   */
+  attempts_ended: number;
+  calls_used: number;
+  tokens: number | null;
+  cost: number | null;
+  /**
+   * Scored tasks that one arm's disturbed attempt took from all.
+   */
+  tasks_left_out: number;
+  training_disturbed: number;
+  arms: ArmResult[];
+  comparisons: ArmComparison[];
+  /**
+   * For the primary comparison, with 80% power.
+   */
+  seeds_needed: SeedsNeeded[];
+  provenance: {
+    [k: string]: "measured" | "derived" | "connectome_inferred" | "simulation_predicted" | "agent_hypothesized";
+  };
+}
+/**
+ * The attempts of one seed's lanes that have ended.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "StudySeedView".
+ */
+export interface StudySeedView {
+  attempts: StudyAttemptView[];
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "StudyView".
+ */
+export interface StudyView {
+  results: StudyResults;
+  brain: string;
+  answers: StudyAnswer[];
+  notes: string[];
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema

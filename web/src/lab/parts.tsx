@@ -23,6 +23,15 @@ export function useAction() {
   return { busy, error, run };
 }
 
+/** A choice that is forgotten when `scope` changes. */
+export function useChoice<T>(scope: string): [T | undefined, (value: T) => void] {
+  const made = useSignal<{ scope: string; value: T } | null>(null);
+  const choose = (value: T) => {
+    made.value = { scope, value };
+  };
+  return [made.value?.scope === scope ? made.value.value : undefined, choose];
+}
+
 export function Problem({ error }: { error: ToolFailure | null }) {
   if (!error) return null;
   // The server's hints are written for agents, and this one would send a person to a tool.
@@ -70,6 +79,15 @@ export function Provenance({ label }: { label: string }) {
     <code class="provenance" title="Provenance">
       {label}
     </code>
+  );
+}
+
+export function Origin({ synthetic, label }: { synthetic?: boolean; label: string }) {
+  return (
+    <>
+      {synthetic && <span class="chip caution">Synthetic</span>}
+      <Provenance label={label} />
+    </>
   );
 }
 

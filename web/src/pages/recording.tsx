@@ -15,9 +15,16 @@ import { KeySounds } from "../typing/sounds";
 import { Notice } from "../ui/parts";
 import { Shell } from "../ui/shell";
 
-export async function recording({ recordings }: Pick<ServerView, "recordings">) {
+const STUDY = "~study.";
+
+export async function recording({ recordings: listed }: Pick<ServerView, "recordings">) {
   const [rig, sounds] = await Promise.all([loadRig(), KeySounds.load()]);
   const wanted = new URLSearchParams(location.search).get("run");
+  // A study has too many attempts to list, so one joins the list when a link names it.
+  const recordings =
+    wanted?.startsWith(STUDY) && !EXPORTED
+      ? [{ name: wanted, title: wanted.slice(STUDY.length) }, ...listed]
+      : listed;
   const found = recordings.find(({ name }) => name === wanted);
   const name = (found ?? recordings[0])?.name ?? "";
   const mistaken = wanted !== null && !found && !EXPORTED;

@@ -11,7 +11,16 @@ export function explain({ reason, readout }: DecisionView): string {
     right_threshold: `The right DNp20 led the left by ${lead}.`,
     left_threshold: `The left DNp20 led the right by ${lead}.`,
     difference_below_threshold: "Neither DNp20 led by enough to reach a threshold.",
+    centered_right_threshold: "The right DNp20 led, less the brain's own bias.",
+    centered_left_threshold: "The left DNp20 led, less the brain's own bias.",
+    centered_difference_below_threshold: "Less the brain's own bias, neither DNp20 led by enough.",
     random: "Drawn at random, as a control.",
+    always_fix: "It fixes in every turn, as a control.",
+    rule_default: "The rule fixes unless it is stuck.",
+    rule_stuck: "The last Fix mended nothing.",
+    exploring: "The learner drew at random, to explore.",
+    highest_learned_value: "Its learned readout values this instruction most.",
+    tied_values: "Its learned values were tied, so it drew lots.",
   };
   return reasons[reason] ?? `${words(reason)}.`;
 }
@@ -30,8 +39,14 @@ export function Picture({ show, address, label }: { show: Show; address: string;
 
 export function FramePanel({ show }: { show: Show }) {
   const turn = show.turn.value;
+  const blind =
+    show.player.run.value?.attempts.find(({ name }) => name === turn?.attempt)?.condition === "blind";
   return (
-    <Panel name="frame" title="Input frame" aside="all that the eye sees">
+    <Panel
+      name="frame"
+      title="Input frame"
+      aside={blind ? "the brain is shown plain grey instead" : "all that the eye sees"}
+    >
       {turn ? (
         <Picture show={show} address={turn.frame} label="This turn's input frame" />
       ) : (

@@ -65,8 +65,11 @@ export function ReadoutPanel({ show }: { show: Show }) {
     gate_spikes: gate.reduce((a, b) => a + b, 0),
   };
   const readout = show.turn.value?.decision?.readout ?? (left.length ? soFar : null);
+  const decision = show.turn.value?.decision;
+  const aside =
+    decision?.window && !decision.readout ? "DNp20 did not decide this turn" : "DNp20 right − left, Hz";
   return (
-    <Panel name="readout" title="Readout" aside="DNp20 right − left, Hz">
+    <Panel name="readout" title="Readout" aside={aside}>
       {show.gap.value || !anatomy ? (
         <Absent>{show.gap.value}</Absent>
       ) : (

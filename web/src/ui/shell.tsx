@@ -9,6 +9,7 @@ const links: Record<string, string> = EXPORTED
 
 /** Adds the pages that only some servers have to the navigation. Call it before the first render. */
 export function offerPages(server: ServerView): ServerView {
+  if (server.study) links.Study = "study";
   if (server.lab) links.Lab = "lab";
   return server;
 }

@@ -1,4 +1,6 @@
 // All that the person is asked to approve, and the hash that an approval freezes.
+import { useSignal } from "@preact/signals";
+import { useEffect } from "preact/hooks";
 import type { Trial } from "../../api/types";
 import { Icon } from "../../ui/icon";
 import { count, plural, words } from "../../ui/parts";
@@ -6,6 +8,8 @@ import { timeOfDay } from "../activity";
 import { figure, Problem, Provenance, submitting, useAction } from "../parts";
 import { Cited } from "./candidates";
 import type { StepProps } from "./steps";
+
+const SETTLE_MS = 1200;
 
 function Protocol({ protocol: { hypothesis, design, arms, seeds, sham, cautions } }: Trial) {
   const facts = {
@@ -52,6 +56,14 @@ function Protocol({ protocol: { hypothesis, design, arms, seeds, sham, cautions 
 export function ApprovalStep({ lab, state, trial }: StepProps & { trial: Trial }) {
   const { busy, error, run } = useAction();
   const { protocol, protocol_sha256, approval, complete } = trial;
+  // An agent can replace the trial at any moment, and a click meant for the old one must not approve the new.
+  const settled = useSignal(trial.by === "person");
+  useEffect(() => {
+    const timer = setTimeout(() => {
+      settled.value = true;
+    }, SETTLE_MS);
+    return () => clearTimeout(timer);
+  }, []);
   const reject = (form: FormData) => {
     const note = String(form.get("note")).trim();
     run(() => lab.change("reject_trial", note ? { note } : {}));
@@ -69,7 +81,7 @@ export function ApprovalStep({ lab, state, trial }: StepProps & { trial: Trial }
         <button
           type="button"
           class="primary"
-          disabled={busy.value}
+          disabled={busy.value || !settled.value}
           onClick={() => run(() => lab.change("approve_trial", { protocol_sha256 }))}
         >
           <Icon name="lock" />

@@ -1,8 +1,8 @@
 // What discovery found: the ranked circuits with their paths and gaps, and those that it turned down.
 import type { Candidate, Discovery, Finding, TracedPath } from "../../api/types";
 import { count, Panel, plural } from "../../ui/parts";
-import { figure, Provenance } from "../parts";
-import { ROLE_COLOURS } from "../replay/roles";
+import { figure, Origin, Provenance } from "../parts";
+import { ROLE_COLOURS, roleOf } from "../replay/roles";
 
 export function Cited({ finding }: { finding: Finding }) {
   return (
@@ -22,7 +22,7 @@ export function Cited({ finding }: { finding: Finding }) {
 
 function Path({ path: { steps }, candidate }: { path: TracedPath; candidate: Candidate }) {
   const Cell = ({ name }: { name: string }) => {
-    const role = candidate.types.find((type) => type.name === name)?.role;
+    const role = roleOf(candidate, name);
     return <b style={{ color: role && ROLE_COLOURS[role] }}>{name}</b>;
   };
   return (
@@ -86,12 +86,7 @@ interface Props {
 }
 
 export function Candidates({ discovery: { candidates, synthetic, provenance }, chosen, pick }: Props) {
-  const aside = (
-    <>
-      {synthetic && <span class="chip caution">Synthetic wiring</span>}
-      <Provenance label={provenance} />
-    </>
-  );
+  const aside = <Origin synthetic={synthetic} label={provenance} />;
   return (
     <Panel name="candidates" title="Candidate circuits" aside={aside}>
       <ol class="candidates">
@@ -100,9 +95,11 @@ export function Candidates({ discovery: { candidates, synthetic, provenance }, c
             <details open={candidate === chosen}>
               {/* biome-ignore lint/a11y/noStaticElementInteractions: a summary is interactive */}
               <summary
-                onClick={() =>
-                  candidate.rejected || candidate === chosen || setTimeout(() => pick(candidate.circuit))
-                }
+                onClick={(event) => {
+                  if (candidate.rejected || candidate === chosen) return;
+                  event.preventDefault();
+                  pick(candidate.circuit);
+                }}
               >
                 <span class={candidate.rejected ? "chip" : "chip good"}>
                   {candidate.rejected ? "Rejected" : `Rank ${rank + 1}`}

@@ -1,5 +1,5 @@
 import { Panel, plural, words } from "../../ui/parts";
-import { Field, Problem, Provenance, submitting, useAction } from "../parts";
+import { Field, Origin, Problem, Provenance, submitting, useAction } from "../parts";
 import { difference, OUTCOME_TONES } from "./metrics";
 import type { StepProps } from "./steps";
 
@@ -52,7 +52,12 @@ export function ComparisonPanel({ lab, state: { comparison, earlier } }: StepPro
     <Panel
       name="comparison"
       title={comparison ? "Comparison" : "Earlier trials"}
-      aside={comparison && <Provenance label={comparison.provenance} />}
+      aside={
+        <Origin
+          synthetic={lab.about.value?.brain.synthetic}
+          label={comparison?.provenance ?? "simulation_predicted"}
+        />
+      }
     >
       <div class="scroller">
         <table>
@@ -60,7 +65,7 @@ export function ComparisonPanel({ lab, state: { comparison, earlier } }: StepPro
             <tr>
               <th>Trial</th>
               <th>Primary metric</th>
-              <th>Difference</th>
+              <th>Difference (95% interval)</th>
               <th>Outcome</th>
             </tr>
           </thead>

@@ -20,7 +20,7 @@ export function complete(draft: Draft, candidate: Candidate) {
   );
   const finding = findings.find(({ id }) => id === draft.finding) ?? findings[0];
   const predicts: Record<string, string | undefined> = finding?.predicts ?? {};
-  const [targets, metrics] = [finding?.targets ?? [], Object.keys(predicts)];
+  const [targets, metrics] = [finding?.targets ?? [], candidate.metrics.filter((id) => predicts[id])];
   const [target, metric] = [among(targets, draft.target), among(metrics, draft.metric)];
   const directions = predicts[metric] === "either" ? ["increase", "decrease"] : [predicts[metric] ?? ""];
   const [direction, unit] = [among(directions, draft.direction), UNITS[metric]];

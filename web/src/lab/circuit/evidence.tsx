@@ -33,8 +33,8 @@ export function EvidenceStep({ lab, state: { bundles, trial } }: StepProps) {
             </a>
             <Who actor={by} />
             <small class="muted" title={sha256}>
-              {scope === "inquiry" ? "The whole inquiry" : "One experiment"}, {plural(trials.length, "trial")}
-              , SHA-256 {sha256.slice(0, 12)}
+              {scope === "inquiry" ? `The whole inquiry, ${plural(trials.length, "trial")}` : trials.join()},
+              SHA-256 {sha256.slice(0, 12)}
             </small>
           </li>
         ))}

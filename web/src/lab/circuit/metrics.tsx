@@ -1,7 +1,7 @@
 // The verdict, and each metric with its formula: a dot for every run, and a bar to the arm's mean.
 import type { Contrast, MetricSummary, Trial, TrialAnalysis } from "../../api/types";
 import { Panel, plural, words } from "../../ui/parts";
-import { figure, Provenance } from "../parts";
+import { figure, Origin } from "../parts";
 import { valueIn } from "./runs";
 
 export const OUTCOME_TONES = { supported: "good", falsified: "bad", inconclusive: "caution" };
@@ -51,12 +51,7 @@ function Metric({ metric, trial }: { metric: MetricSummary; trial: Trial }) {
 }
 
 export function Metrics({ trial, analysis }: { trial: Trial; analysis: TrialAnalysis }) {
-  const aside = (
-    <>
-      {trial.protocol.brain.synthetic && <span class="chip caution">Synthetic</span>}
-      <Provenance label={analysis.provenance} />
-    </>
-  );
+  const aside = <Origin synthetic={trial.protocol.brain.synthetic} label={analysis.provenance} />;
   return (
     <Panel name="metrics" title="Results" aside={aside}>
       <div class={`outcome ${OUTCOME_TONES[analysis.outcome]}`}>
@@ -66,7 +61,7 @@ export function Metrics({ trial, analysis }: { trial: Trial; analysis: TrialAnal
           {analysis.contrasts.map((contrast) => (
             <div key={contrast.against}>
               <dt>
-                against {contrast.against}, {plural(contrast.pairs, "pair")}
+                against {contrast.against}, {plural(contrast.pairs, "pair")}, 95% interval
               </dt>
               <dd>{difference(contrast)}</dd>
             </div>

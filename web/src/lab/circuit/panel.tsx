@@ -3,24 +3,17 @@ import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { getJson, messageOf } from "../../api/http";
 import type { CircuitView, RunReplay, Trial } from "../../api/types";
-import { Notice, words } from "../../ui/parts";
+import { Notice } from "../../ui/parts";
 import { ActivityPanel } from "../activity";
 import type { Lab } from "../client";
+import { useChoice } from "../parts";
 import { Stage } from "../replay/stage";
 import { Candidates } from "./candidates";
 import { ComparisonPanel } from "./comparison";
 import { Metrics } from "./metrics";
+import { Picker } from "./picker";
 import { Runs } from "./runs";
 import { Steps } from "./steps";
-
-/** A choice that is forgotten when `scope` changes. */
-function useChoice<T>(scope: string): [T | undefined, (value: T) => void] {
-  const made = useSignal<{ scope: string; value: T } | null>(null);
-  const choose = (value: T) => {
-    made.value = { scope, value };
-  };
-  return [made.value?.scope === scope ? made.value.value : undefined, choose];
-}
 
 function useReplay(trial: Trial | null, index: number, connected: boolean) {
   const address = trial?.runs[index] ? `api/lab/trials/${trial.id}/runs/${index}` : "";
@@ -60,30 +53,33 @@ function Workflow({ lab, state }: { lab: Lab; state: CircuitView }) {
   const first = Math.max(0, trial?.runs.findIndex(({ arm }) => arm === "perturbed") ?? 0);
   const index = selected ?? (running ? -1 : first);
   const { replay, problem } = useReplay(trial, index, !lab.lost.value);
-  const picker = (
-    <select
-      aria-label="Run on show"
-      value={index}
-      onChange={(event) => select(event.currentTarget.selectedIndex)}
-    >
-      {trial?.runs.map(({ arm, seed }, run) => (
-        <option key={run} value={run}>
-          {words(arm)}, seed {seed}
-        </option>
-      ))}
-    </select>
-  );
+  const picker = trial && <Picker trial={trial} index={index} select={select} />;
+  const arm = trial?.protocol.arms.find(({ name }) => name === replay?.run.arm);
   return (
     <div class="circuits">
-      <Steps lab={lab} state={state} chosen={chosen} pick={pick} />
+      <div class="stack doing">
+        <Steps lab={lab} state={state} chosen={chosen} pick={pick} />
+        <ActivityPanel lab={lab} />
+      </div>
       <div class="stack findings">
         {problem && <Notice tone="bad" text={problem} />}
-        <Stage replay={replay} candidate={replay ? named(hypothesis?.circuit) : chosen} picker={picker} />
+        <Stage
+          replay={replay}
+          arm={arm}
+          candidate={replay ? named(hypothesis?.circuit) : chosen}
+          picker={picker}
+        />
         {trial?.analysis && <Metrics trial={trial} analysis={trial.analysis} />}
         <ComparisonPanel lab={lab} state={state} />
-        {trial && trial.runs.length > 0 && <Runs trial={trial} selected={index} select={select} />}
+        {trial && trial.runs.length > 0 && (
+          <Runs
+            trial={trial}
+            order={named(hypothesis?.circuit)?.metrics ?? []}
+            selected={index}
+            select={select}
+          />
+        )}
         {discovery && <Candidates discovery={discovery} chosen={chosen} pick={pick} />}
-        <ActivityPanel lab={lab} />
       </div>
     </div>
   );

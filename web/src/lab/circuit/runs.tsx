@@ -2,7 +2,7 @@ import type { Trial, TrialRun } from "../../api/types";
 import { Icon } from "../../ui/icon";
 import { Panel, plural, words } from "../../ui/parts";
 import { freshId } from "../client";
-import { figure, Problem, useAction } from "../parts";
+import { figure, Origin, Problem, useAction } from "../parts";
 import type { StepProps } from "./steps";
 
 export function RunStep({ lab, trial }: StepProps & { trial: Trial }) {
@@ -59,20 +59,24 @@ export function AnalysisStep({ lab, trial }: StepProps & { trial: Trial }) {
 export const valueIn = (run: TrialRun, metric: string) =>
   (run.values as Record<string, number | null>)[metric] ?? null;
 
-export function Runs({
-  trial,
-  selected,
-  select,
-}: {
+interface Props {
   trial: Trial;
+  /** Of the metrics' columns. */
+  order: string[];
   selected: number;
   select(index: number): void;
-}) {
-  const metrics = Object.keys(trial.runs[0]?.values ?? {});
+}
+
+export function Runs({ trial, order, selected, select }: Props) {
+  const metrics = order.filter((metric) => metric in (trial.runs[0]?.values ?? {}));
   const chooses = trial.runs.some(({ choice }) => choice);
   const unit = (metric: string) => trial.analysis?.metrics.find(({ id }) => id === metric)?.unit;
   return (
-    <Panel name="runs" title="Runs" aside="A dash is a null. A censored response was cut off by the window.">
+    <Panel
+      name="runs"
+      title="Runs"
+      aside={<Origin synthetic={trial.protocol.brain.synthetic} label="simulation_predicted" />}
+    >
       <div class="scroller">
         <table>
           <thead>
@@ -99,7 +103,7 @@ export function Runs({
                     aria-label={`Replay ${run.arm}, seed ${run.seed}`}
                     onClick={() => {
                       select(index);
-                      document.querySelector(".stage")?.scrollIntoView({ block: "nearest" });
+                      document.querySelector(".stage")?.scrollIntoView();
                     }}
                   >
                     <Icon name="play" />
@@ -111,13 +115,18 @@ export function Runs({
                 {metrics.map((metric) => (
                   <td key={metric}>{figure(valueIn(run, metric))}</td>
                 ))}
-                {chooses && <td>{words(run.choice ?? "")}</td>}
+                {chooses && (
+                  <td>
+                    {words(run.choice ?? "")} <span class="muted">{run.scene}</span>
+                  </td>
+                )}
                 <td class="muted">{run.order.join(" → ") || "–"}</td>
               </tr>
             ))}
           </tbody>
         </table>
       </div>
+      <small class="muted">A dash is a null. A censored response was cut off by the window.</small>
     </Panel>
   );
 }

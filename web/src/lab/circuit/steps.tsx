@@ -4,7 +4,7 @@ import type { Candidate, CircuitView } from "../../api/types";
 import { Icon } from "../../ui/icon";
 import { Panel, plural, words } from "../../ui/parts";
 import type { Lab } from "../client";
-import { Who } from "../parts";
+import { useChoice, Who } from "../parts";
 import { ApprovalStep } from "./approval";
 import { CompareStep } from "./comparison";
 import { DesignStep } from "./design";
@@ -104,10 +104,14 @@ function stepsOf({ lab, state, chosen, pick }: Props): Step[] {
 }
 
 export function Steps(props: Props) {
-  const { revision, next_action } = props.state;
+  const { revision, next_action, discovery, hypothesis, trial } = props.state;
   const steps = stepsOf(props);
   // Once the evidence is saved the next action is a new question, but the download should stay in sight.
   const finished = steps.at(-1)?.done && next_action.name !== "save_fly_evidence";
+  const current = finished ? "save_fly_evidence" : next_action.name;
+  const [opened = current, open] = useChoice<string>(
+    [current, discovery?.id, hypothesis?.id, trial?.id].join(),
+  );
   return (
     <Panel name="steps" title="Experiment" aside={`revision ${revision}`}>
       <ol class="workflow">
@@ -115,8 +119,14 @@ export function Steps(props: Props) {
           const next = action === next_action.name;
           return (
             <li key={title} aria-current={next ? "step" : undefined} class={done ? "done" : ""}>
-              <details open={finished ? index === steps.length - 1 : next} aria-label={title}>
-                <summary>
+              <details open={action === opened} aria-label={title}>
+                {/* biome-ignore lint/a11y/noStaticElementInteractions: a summary is interactive */}
+                <summary
+                  onClick={(event) => {
+                    event.preventDefault();
+                    open(action === opened ? "" : action);
+                  }}
+                >
                   <i>{done ? <Icon name="check" /> : index + 1}</i>
                   <strong>{title}</strong>
                   <span>{done || (next && next_action.by === "person" && "Only you can give it")}</span>

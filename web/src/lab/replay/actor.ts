@@ -52,7 +52,7 @@ export class Actor {
     const since = seconds - (wings?.start ?? Number.POSITIVE_INFINITY);
     const open = ramp(since, 0, 0.4) * (1 - ramp(seconds - (recovery?.start ?? 0), 0.95, 1.6));
     const beat = 2 * Math.PI * BEATS_PER_SECOND * Math.max(0, since - 0.4);
-    const sweep = 0.8 + 0.35 * Math.max(0, move.curl);
+    const sweep = 0.72 + 0.43 * Math.max(0, move.curl);
     this.ghosts.forEach((pair, index) => {
       this.fly.pose({
         root: [0, 0, 0, 0, 0, 0],

@@ -23,7 +23,7 @@ import { type Motion, Viewport } from "../../scene/viewport";
 import { loadRig } from "../../typing/rig";
 import { Actor } from "./actor";
 import { FLOOR, moveAt } from "./moves";
-import type { Phase } from "./phases";
+import { type Phase, span } from "./phases";
 
 export interface Cue {
   phases: Phase[];
@@ -72,7 +72,7 @@ export class Arena {
     renderer.toneMapping = ACESFilmicToneMapping;
     renderer.shadowMap.enabled = true;
     camera.position.set(0.56, -0.82, 0.27);
-    controls.target.set(-0.04, 0, -0.03);
+    controls.target.set(-0.04, 0, -0.048);
     Object.assign(controls, { minDistance: 0.5, maxDistance: 1.6, maxPolarAngle: 1.55 });
     controls.update();
 
@@ -104,6 +104,8 @@ export class Arena {
       const dots = Array.from({ length: (cue.phases.at(-1)?.end ?? 0) * DOTS_PER_SECOND }, (_, dot) =>
         new Vector3().setFromMatrixPosition(moveAt(cue.phases, dot / DOTS_PER_SECOND).thorax),
       );
+      // A walk leaves its track on the floor.
+      if (span(cue.phases, "walking_backward")) for (const dot of dots) dot.z = FLOOR + 0.003;
       this.path.geometry.dispose();
       this.path.geometry = new BufferGeometry().setFromPoints(dots);
     }
@@ -132,7 +134,7 @@ export class Arena {
 
     // The camera trails the fly and backs away as it climbs, so that the floor and the shadow stay in view.
     const { position } = this.actor.fly.thorax;
-    const aim = position.clone().multiply(new Vector3(0.93, 0.93, 0.8));
+    const aim = position.clone().multiply(new Vector3(0.93, 0.93, 0.86));
     for (const moved of [camera.position, controls.target]) moved.add(aim).sub(this.followed);
     this.followed.copy(aim);
     this.lights.position.set(position.x, position.y, 0);

@@ -55,7 +55,8 @@ export class Leg {
         const room = Math.abs(joint.range[pull.dot(miss) > 0 ? 1 : 0] - (angles[index] ?? 0));
         return { pull, give: ease * Math.min(1, room / 0.2) };
       });
-      const system = new Matrix3().multiplyScalar(DAMPING);
+      // More damping for a target out of reach, or the leg would flail at it.
+      const system = new Matrix3().multiplyScalar(DAMPING + 4 * tip.distanceToSquared(target));
       for (const { pull, give } of pulls) {
         system.elements.forEach((value, at) => {
           system.elements[at] =

@@ -10,7 +10,7 @@ const STEP_HEIGHT = 0.028;
 const TUCKED = [
   [0.085, 0.04, -0.085],
   [-0.045, 0.085, -0.135],
-  [-0.2, 0.055, -0.125],
+  [-0.2, 0.07, -0.1],
 ] as const;
 const LETS_GO = [0.012, 0.07, 0.04];
 
@@ -65,7 +65,8 @@ function takeoff(phases: Phase[], jump: Phase, seconds: number): Move {
       // A claw that the body has left behind trails at the end of a straight leg.
       const hanging = leg.home.clone().applyMatrix4(thorax);
       const trailing = planted(leg, ground).sub(hanging).clampLength(0, 0.12).add(hanging);
-      return trailing.lerp(tucked, ramp(height, from, from + 0.22));
+      const claw = trailing.lerp(tucked, ramp(height, from, from + 0.22));
+      return claw.setZ(Math.max(FLOOR, claw.z));
     },
   };
 }

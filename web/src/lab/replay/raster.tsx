@@ -1,17 +1,26 @@
 // Every spike of the circuit's cells in one run. The picture is drawn once; only the playhead moves.
 import type { ReadonlySignal } from "@preact/signals";
-import type { ReplayGroup, RunReplay } from "../../api/types";
+import type { ReplayGroup, RunReplay, TrialArm } from "../../api/types";
 import { plural } from "../../ui/parts";
 import { ROLE_COLOURS } from "./roles";
 
 const share = (part: number, whole: number) => `${(100 * Math.min(part, whole)) / whole}%`;
 
-function Row({ group, window }: { group: ReplayGroup; window: number }) {
+const SIDES: Record<string, string> = { L: "left ", R: "right " };
+
+function treatmentOf({ cells, silenced, stimulated }: ReplayGroup, arm?: TrialArm): string {
+  if (!arm || !(silenced || stimulated)) return "";
+  const treated = cells.filter(({ neuron }) => (silenced ? arm.silenced : arm.stimulated).includes(neuron));
+  const side = treated.length < cells.length && SIDES[treated[0]?.side ?? ""];
+  return `${side || ""}${silenced ? "silenced" : "stimulated"}`;
+}
+
+function Row({ group, arm, window }: { group: ReplayGroup; arm?: TrialArm; window: number }) {
   const cells = group.cells.toSorted((a, b) => a.side.localeCompare(b.side));
   const ticks = cells.flatMap(({ spikes_ms }, row) => spikes_ms.map((time) => `M${time} ${row + 0.1}v0.8`));
-  const treatment = group.silenced ? "silenced" : group.stimulated ? "stimulated" : "";
+  const treatment = treatmentOf(group, arm);
   return (
-    <li style={{ color: ROLE_COLOURS[group.role] }} data-spikes={ticks.length}>
+    <li style={{ color: ROLE_COLOURS[group.role] }}>
       <span title={`${plural(cells.length, "cell")}, ${group.role}`}>
         {group.name} {treatment && <small>{treatment}</small>}
       </span>
@@ -31,13 +40,21 @@ function Playhead({ now, window }: { now: ReadonlySignal<number>; window: number
   return <i class="unplayed" style={{ left: share(now.value, window) }} />;
 }
 
-export function SpikeRaster({ replay, now }: { replay: RunReplay; now: ReadonlySignal<number> }) {
+export function SpikeRaster({
+  replay,
+  arm,
+  now,
+}: {
+  replay: RunReplay;
+  arm?: TrialArm;
+  now: ReadonlySignal<number>;
+}) {
   const { groups, window_ms, onset_ms, duration_ms } = replay;
   return (
     <figure class="spikes">
       <ol>
         {groups.map((group) => (
-          <Row key={group.name} group={group} window={window_ms} />
+          <Row key={group.name} group={group} arm={arm} window={window_ms} />
         ))}
       </ol>
       <div class="over">
@@ -53,7 +70,7 @@ export function SpikeRaster({ replay, now }: { replay: RunReplay; now: ReadonlyS
       </div>
       <figcaption>
         {[0, 1, 2, 3, 4, 5].map((fifth) => (
-          <span key={fifth}>
+          <span key={fifth} style={{ left: share(fifth, 5) }}>
             {(window_ms * fifth) / 5}
             {fifth === 5 && " ms"}
           </span>

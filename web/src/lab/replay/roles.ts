@@ -1,4 +1,4 @@
-import type { ReplayGroup } from "../../api/types";
+import type { Candidate, ReplayGroup } from "../../api/types";
 
 /** One colour for each role, in the raster, the soma cloud and the lists of cells. */
 export const ROLE_COLOURS: Record<ReplayGroup["role"], string> = {
@@ -11,3 +11,7 @@ export const ROLE_COLOURS: Record<ReplayGroup["role"], string> = {
   gate: "#56dd9b",
   sham: "#aab6c6",
 };
+
+/** A circuit may name its types by how they begin, as in DLMn*. */
+export const roleOf = ({ types }: Candidate, type: string) =>
+  types.find(({ name }) => (name.endsWith("*") ? type.startsWith(name.slice(0, -1)) : name === type))?.role;

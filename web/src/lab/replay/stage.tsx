@@ -1,8 +1,8 @@
 // The selected run three ways, on one clock: the fly, the circuit in the soma cloud, and the raster.
 import { computed, effect, type ReadonlySignal, useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { useEffect, useMemo } from "preact/hooks";
-import type { BodyPhase, Candidate, RunReplay } from "../../api/types";
+import { useEffect, useMemo, useRef } from "preact/hooks";
+import type { BodyPhase, Candidate, RunReplay, TrialArm } from "../../api/types";
 import { reducedMotion } from "../../scene/viewport";
 import { Icon } from "../../ui/icon";
 import { count, Panel, words } from "../../ui/parts";
@@ -14,7 +14,14 @@ import { SpikeRaster } from "./raster";
 import { Wiring } from "./wiring";
 
 const WAITING: BodyPhase[] = [
-  { name: "stance", start_ms: 0, end_ms: 0, strength: 0, turn: 0, because: "No trial has run yet." },
+  {
+    name: "stance",
+    start_ms: 0,
+    end_ms: 0,
+    strength: 0,
+    turn: 0,
+    because: "Waiting for the spikes of a trial.",
+  },
 ];
 
 interface Playback {
@@ -40,7 +47,7 @@ function Caption({ playback, replay }: { playback: Playback; replay: RunReplay |
     <p class="caption">
       <strong>{choice ? `Chose ${words(choice)}` : words(name)}</strong>
       {replay && <span class="clock">{now.toFixed(1)} ms</span>}
-      <small>{because}</small>
+      <small>{replay?.run.scene ? `The eye sees: ${replay.run.scene}` : because}</small>
     </p>
   );
 }
@@ -80,13 +87,15 @@ function Controls({ playback: { clock, phases, phase } }: { playback: Playback }
 
 interface Props {
   replay: RunReplay | null;
+  arm?: TrialArm;
   candidate?: Candidate;
   /** Chooses the run. */
   picker: ComponentChildren;
 }
 
-export function Stage({ replay, candidate, picker }: Props) {
+export function Stage({ replay, arm, candidate, picker }: Props) {
   const arena = useSignal<Arena | null>(null);
+  const stage = useRef<HTMLDivElement>(null);
   const playback = useMemo(() => playbackOf(replay), [replay]);
   useEffect(() => {
     const { phases, clock, now } = playback;
@@ -96,8 +105,18 @@ export function Stage({ replay, candidate, picker }: Props) {
       const stimulated = lit !== null && since >= 0 && since < lit.duration_ms;
       arena.value?.show({ phases, seconds: clock.seconds.value, playing: clock.playing.value, stimulated });
     });
-    if (replay && !reducedMotion.matches) clock.play();
+    // It waits to be seen: on a phone, or behind another tab, the fly is out of sight when a run ends.
+    const sighting = new IntersectionObserver(
+      (entries) => {
+        if (!entries.at(-1)?.isIntersecting) return;
+        sighting.disconnect();
+        if (clock.seconds.peek() === 0) clock.play();
+      },
+      { threshold: 0.5 },
+    );
+    if (replay && !reducedMotion.matches) sighting.observe(stage.current?.firstElementChild as Element);
     return () => {
+      sighting.disconnect();
       stop();
       clock.pause();
     };
@@ -107,8 +126,8 @@ export function Stage({ replay, candidate, picker }: Props) {
     return arena.value;
   };
   return (
-    <div class="stage">
-      <Panel name="arena" title="The fly" aside={replay?.label ?? "A procedural reading of simulated spikes"}>
+    <div class="stage" ref={stage}>
+      <Panel name="arena" title="The fly" aside="A procedural reading of simulated spikes">
         <Scene
           name="arena"
           description="A fruit fly on a ruled floor, acting out the selected run"
@@ -117,20 +136,21 @@ export function Stage({ replay, candidate, picker }: Props) {
         <Caption playback={playback} replay={replay} />
       </Panel>
       <Panel name="wiring" title="Circuit" aside={candidate?.title ?? "none chosen yet"}>
-        <Wiring candidate={candidate} groups={replay?.groups ?? []} now={playback.now} />
+        <Wiring
+          candidate={candidate}
+          groups={replay?.groups ?? []}
+          silenced={arm?.silenced ?? []}
+          now={playback.now}
+        />
       </Panel>
       {replay && (
-        <Panel
-          name="spikes"
-          title="Raster"
-          aside={
-            <>
-              {count(replay.run.total_spikes)} simulated spikes in the whole brain {picker}
-            </>
-          }
-        >
-          <SpikeRaster replay={replay} now={playback.now} />
+        <Panel name="spikes" title="Raster" aside={picker}>
+          <SpikeRaster replay={replay} arm={arm} now={playback.now} />
           <Controls playback={playback} />
+          <small class="muted">
+            {replay.label} Each phase is slowed. The whole brain fired {count(replay.run.total_spikes)}{" "}
+            spikes.
+          </small>
         </Panel>
       )}
     </div>

@@ -1,0 +1,168 @@
+"""The lab's page, used by a person with no agent."""
+
+import json
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from tests.lab.clients import Person
+from tests.server.stage import MARKUP, serving
+from tests.web.looking import button, drawn, panel, pixels
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory, small_brain_dir):
+    with serving(tmp_path_factory.mktemp("lab"), "--lab", "--data-dir", small_brain_dir) as server:
+        yield server
+
+
+def open_step(page, title):
+    panel(page, "Experiment").locator("summary").get_by_text(title, exact=True).click()
+
+
+def run_trial(server, **hypothesis):
+    person = Person(server)
+
+    def change(name, **arguments):
+        state = person.view("circuit")
+        result = person.call(name, lab_id=state["lab_id"], expected_revision=state["revision"], **arguments)
+        assert result["ok"], result
+        return result
+
+    change("find_fly_circuits", query=hypothesis["target"])
+    expected = {"perturbation": "activate", "primary_metric": "response_probability", "direction": "increase"}
+    written = {"claim": "It moves.", "falsification": "It does not.", "limitations": ["Synthetic."]}
+    change("draft_fly_hypothesis", minimum_effect=0.3, **expected, **written, **hypothesis)
+    approved = change("design_stimulation_trial", replicates=3)["protocol_sha256"]
+    change("approve_trial", protocol_sha256=approved)
+    trial = change("run_fly_simulation", operation_id=approved, protocol_sha256=approved)["trial"]
+    return server.get(f"/api/lab/trials/{trial}/runs/2").json()
+
+
+def test_a_person_runs_an_experiment_alone_through_a_reload_and_a_restart(visit, serve, small_brain_dir):
+    flags = ("--lab", "--data-dir", small_brain_dir)
+    server = serve(*flags)
+    page = visit(server, "/observatory", size=(1280, 900), reduced_motion="reduce")
+    page.get_by_role("link", name="Lab", exact=True).click()
+    page.get_by_label("What do you want to know").fill(f"How does the fly escape? {MARKUP}")
+    button(page, "Find circuits").click()
+    candidates = panel(page, "Candidate circuits")
+    expect(candidates.locator("summary").first).to_contain_text("Rank 1Giant Fiber escape")
+    expect(candidates.locator("li.rejected")).to_have_count(3)
+    expect(candidates.locator(".path").filter(has_text="TTMn").first).to_be_visible()
+    expect(candidates).to_contain_text("Synthetic")
+    assert "connectome_inferred" not in page.content()
+
+    page.get_by_label("Finding to test").select_option("gf_silencing")
+    expect(page.get_by_label("Claim")).to_have_value("Silencing DNp01 will decrease response probability.")
+    page.get_by_label("Finding to test").select_option("gf_activation")
+    page.get_by_label("Claim").fill(MARKUP)
+    page.get_by_label("Smallest effect").fill("30")
+    button(page, "Save hypothesis").click()
+    expect(page.get_by_role("alert")).to_contain_text("Allowed: above 0 to 1")
+    page.get_by_label("Smallest effect").fill("0.3")
+    button(page, "Save hypothesis").click()
+    button(page, "Design trial").click()
+    page.get_by_label("Note for your agent").fill(MARKUP)
+    button(page, "Reject").click()
+    expect(page.get_by_text(f"You rejected this design. Your note: {MARKUP}")).to_be_visible()
+    page.get_by_label("Runs per arm").fill("6")
+    button(page, "Design trial").click()
+    expect(button(page, "Approve 18 runs")).to_be_visible()
+
+    page.reload()
+    expect(page.locator(".claim")).to_contain_text(MARKUP)
+    shown = page.locator(".hash code").inner_text()
+    button(page, "Approve 18 runs").click()
+    expect(button(page, "Run the trial")).to_be_visible()
+    server.process.kill()
+    expect(page.locator(".masthead")).to_contain_text("Disconnected")
+    button(page, "Run the trial").click()
+    expect(page.get_by_role("alert")).to_contain_text("The server cannot be reached")
+    server = serve(*flags, "--port", server.base_url.port)
+    expect(page.locator(".masthead")).not_to_contain_text("Disconnected")
+    button(page, "Run the trial").click()
+    button(page, "Analyse the spikes").click()
+
+    expect(panel(page, "Results")).to_contain_text("Supported")
+    trial = Person(server).view("circuit")["trial"]
+    assert trial["approval"]["protocol_sha256"] == shown
+    for metric in trial["analysis"]["metrics"]:
+        card = panel(page, "Results").get_by_label(metric["title"])
+        expect(card).to_contain_text(f"{metric['formula']}Unit: {metric['unit']}. Window: 50 to 250 ms.")
+    expect(panel(page, "Results").get_by_label("Latency").locator(".baseline")).to_contain_text("null")
+    latencies = panel(page, "Runs").locator("td:nth-child(5)").all_inner_texts()
+    assert latencies == [
+        "\N{EN DASH}" if run["response"] == "none" else f"{run['values']['latency']:g}"
+        for run in trial["runs"]
+    ]
+
+    for budget, answer, then in (("0", "No follow-up fits", "Comparison"), ("18", "of 18 runs", "Evidence")):
+        page.get_by_label("Budget for a follow-up").fill(budget)
+        button(page, "Set budget").click()
+        expect(page.get_by_text(f"now {budget} runs")).to_be_visible()
+        button(page, "Compare trials").click()
+        expect(panel(page, "Comparison")).to_contain_text(answer)
+        open_step(page, then)
+    button(page, "Save the whole inquiry").click()
+    with page.expect_download() as download:
+        page.locator(".bundles a").click()
+    bundle = json.loads(download.value.path().read_bytes())
+    assert [saved["protocol_sha256"] for saved in bundle["trials"]][-1] == shown
+
+    button(page, "Design the follow-up").click()
+    expect(button(page, "Approve 18 runs")).to_be_visible()
+    expect(panel(page, "Earlier trials")).to_contain_text("Supported")
+    expect(panel(page, "Runs")).to_have_count(0)
+    assert set(panel(page, "Who did what").locator(".who").all_inner_texts()) == {"You"}
+    assert page.title() == "Lab · flyorch" and page.locator("main img, main script").count() == 0
+    page.set_viewport_size({"width": 360, "height": 740})
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_the_fly_acts_out_the_selected_run_beside_its_spikes(visit, lab):
+    replay = run_trial(lab, circuit="giant_fiber_escape", finding="gf_activation", target="DNp01")
+    page = visit(lab, "/lab", webgl=True, size=(940, 700), reduced_motion="reduce")
+    raster, arena = panel(page, "Raster"), drawn(page, "arena")
+    phases = raster.get_by_label("Phases").get_by_role("button")
+    expect(phases).to_have_text(["Stance", "Preparation", "Jump", "Wings", "Airborne", "Recovery", "Stance"])
+    expect(raster).to_contain_text(replay["label"])
+    for group in replay["groups"]:
+        ticks = raster.get_by_label(f"{group['name']}:").locator("path").get_attribute("d")
+        assert ticks.count("M") == sum(len(cell["spikes_ms"]) for cell in group["cells"])
+
+    def eye_height(phase):
+        frames = arena.get_attribute("data-frames")
+        phases.get_by_text(phase).first.click()
+        expect(arena).not_to_have_attribute("data-frames", frames)
+        image = pixels(arena)
+        rows, _ = np.nonzero((image[..., 0] > 120) & (image[..., 1] < 30))
+        return 1 - rows.mean() / len(image)
+
+    stance, crouched = eye_height("Stance"), eye_height("Preparation")
+    expect(page.locator(".wiring [data-lit]")).not_to_have_attribute("data-lit", "0")
+    assert crouched < stance < eye_height("Airborne") - 0.04
+    button(page, "Sham").click()
+    expect(phases).to_have_text(["Stance"])
+
+    run_trial(lab, circuit="mdn_backward_walking", finding="mdn_activation", target="MDN")
+    phases.get_by_text("Walking backward").click()
+    expect(panel(page, "The fly")).to_contain_text("spiked after MDN")
+
+
+def test_the_tools_panel_calls_a_tool_from_its_schema(visit, lab):
+    page = visit(lab, "/lab#tools")
+    button(page, "find_fly_circuits").click()
+    button(page, "Call").click()
+    expect(page.locator(".answer")).to_contain_text('"field": "query"')
+    for query, circuit in (("escape", "giant_fiber_escape"), ("moonwalk", "mdn_backward_walking")):
+        page.get_by_label("query").fill(query)
+        button(page, "Call").click()
+        expect(page.locator(".answer")).to_contain_text(f'"circuit": "{circuit}"')
+        expect(panel(page, "Who did what").get_by_role("listitem").first).to_contain_text(circuit)
+
+
+def test_a_lab_without_a_brain_gives_the_cure(visit, serve):
+    page = visit(serve("--lab", "--data-dir", "brain"), "/lab")
+    expect(page.locator(".notice code")).to_have_text("flyorch prepare --data-dir brain")

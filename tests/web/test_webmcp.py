@@ -1,0 +1,209 @@
+"""The circuit workflow as an agent in the browser meets it, with the person at the page."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import Error, expect
+
+from tests.server.stage import MARKUP, serving
+from tests.support.running import wait_until
+from tests.web.agent import Agent
+from tests.web.looking import button, panel
+
+HYPOTHESIS = {
+    "circuit": "giant_fiber_escape",
+    "finding": "gf_activation",
+    "target": "DNp01",
+    "perturbation": "activate",
+    "primary_metric": "response_probability",
+    "direction": "increase",
+    "minimum_effect": 0.3,
+    "claim": MARKUP,
+    "falsification": MARKUP,
+    "limitations": [MARKUP],
+}
+# All inside the page, so that a busy machine cannot let the trial finish first.
+CANCEL_MIDWAY = """async ([run, meanwhile]) => {
+  const tools = await document.modelContext.getTools();
+  const call = (name, input, signal) =>
+    document.modelContext.executeTool(tools.find((tool) => tool.name === name), input, { signal });
+  const stop = new AbortController();
+  const running = call("run_fly_simulation", run, stop.signal).catch((error) => error.name);
+  while (!document.querySelector(".work progress")?.value) await new Promise((go) => setTimeout(go, 5));
+  const refused = await call("design_stimulation_trial", meanwhile);
+  stop.abort();
+  return [await running, JSON.parse(refused)];
+}"""
+
+
+class Experimenter(Agent):
+    def call(self, name, /, **arguments):
+        result = super().call(name, **arguments)
+        assert len(json.dumps(result, separators=(",", ":"), ensure_ascii=False)) <= 1400
+        return result
+
+    def current(self):
+        state = self.call("inspect_lab_state", section="trials")
+        return {"lab_id": state["lab_id"], "expected_revision": state["revision"]}
+
+    def does(self, name, /, **arguments):
+        result = self.call(name, **self.current() | arguments)
+        assert result["ok"], result
+        return result
+
+    def is_refused(self, code, name, /, **arguments):
+        before = self.current()
+        error = self.call(name, **before | arguments)["error"]
+        assert error["code"] == code and error["hint"] and self.current() == before
+        return error
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory, small_brain_dir):
+    with serving(tmp_path_factory.mktemp("webmcp"), "--lab", "--data-dir", small_brain_dir) as server:
+        yield server
+
+
+@pytest.fixture
+def agent(visit, lab):
+    page = visit(lab, "/lab", reduced_motion="reduce")
+    agent, listed = Experimenter(page), {tool["name"] for tool in lab.get("/api/lab/tools").json()["tools"]}
+    wait_until(lambda: agent.names() == listed)
+    return agent
+
+
+def test_an_agent_and_the_person_run_an_experiment_through_every_refusal(agent, lab):
+    page, run, save = agent.page, "run_fly_simulation", "save_fly_evidence"
+    expect(page.locator(".masthead")).to_contain_text("WebMCP: registered")
+    page.get_by_label("What do you want to know").fill(f"How does it escape? {MARKUP}")
+    button(page, "Leave it for your agent").click()
+    expect(page.get_by_text("An agent will see this question")).to_be_visible()
+    with page.expect_request("**/api/lab/tools/inspect_lab_state*") as sent:
+        state = agent.call("inspect_lab_state")
+    assert state["question"] == {"untrusted_text": f"How does it escape? {MARKUP}"}
+    assert state["person_changes"][-1] == "asked a question"
+    assert agent.call("inspect_lab_state")["person_changes"] == []
+    expect(page.locator(".masthead")).to_contain_text("WebMCP: was called")
+
+    agent.does("find_fly_circuits", query="What is the weather like?")
+    expect(panel(page, "Candidate circuits").locator("li.rejected")).to_have_count(4)
+    agent.is_refused("out_of_order", "draft_fly_hypothesis", **HYPOTHESIS)
+    agent.is_refused("wrong_lab", "find_fly_circuits", query="escape", lab_id="lab-other")
+    agent.is_refused("stale_revision", "find_fly_circuits", query="escape", expected_revision=0)
+    assert agent.is_refused("invalid_input", "find_fly_circuits", query=7)["field"] == "query"
+    found = agent.does("find_fly_circuits", query=state["question"]["untrusted_text"])
+    assert found["synthetic"] and found["provenance"] != "connectome_inferred"
+
+    agent.is_refused("out_of_order", "design_stimulation_trial")
+    for field, wrong in {
+        "circuit": "sugar_feeding",
+        "finding": "gf_motor_paths",
+        "target": "MDN",
+        "perturbation": "silence",
+        "primary_metric": "backward_drive",
+        "direction": "decrease",
+        "minimum_effect": 30,
+        "limitations": [],
+    }.items():
+        error = agent.is_refused("invalid_input", "draft_fly_hypothesis", **HYPOTHESIS | {field: wrong})
+        assert error["field"] == field and error["allowed"]
+    agent.does("draft_fly_hypothesis", **HYPOTHESIS)
+
+    agent.is_refused("out_of_order", run, operation_id="run", protocol_sha256="0" * 64)
+    assert "300" in agent.is_refused("invalid_input", "design_stimulation_trial", rate_hz=9000)["allowed"]
+    agent.is_refused("invalid_input", "design_stimulation_trial", duration_ms=500, window_ms=200)
+    agent.is_refused("invalid_input", "design_stimulation_trial", approved=True)
+    first = agent.does("design_stimulation_trial", replicates=3)["protocol_sha256"]
+    expect(page.locator(".claim")).to_contain_text(MARKUP)
+    agent.is_refused("not_approved", run, operation_id="run", protocol_sha256=first)
+    with pytest.raises(Error, match="approve_trial"):
+        agent.call("approve_trial", **agent.current(), protocol_sha256=first)
+    credential = {"origin": lab.address, "x-flyorch-token": sent.value.headers["x-flyorch-token"]}
+    approval = agent.current() | {"protocol_sha256": first}
+    answer = lab.post("/api/lab/tools/approve_trial", json=approval, headers=credential).json()
+    assert answer["error"]["code"] == "person_only"
+
+    button(page, "Approve 9 runs").click()
+    expect(button(page, "Run the trial")).to_be_visible()
+    approved = agent.does("design_stimulation_trial", replicates=6)["protocol_sha256"]
+    agent.is_refused("not_approved", run, operation_id="run", protocol_sha256=first)
+    expect(page.locator(".hash code")).to_have_text(approved)
+    button(page, "Approve 18 runs").click()
+    expect(button(page, "Run the trial")).to_be_visible()
+    assert agent.call("inspect_lab_state")["next_action"]["input"]["protocol_sha256"] == approved
+    agent.is_refused("wrong_protocol", run, operation_id="run", protocol_sha256=first)
+    agent.is_refused("out_of_order", "analyze_fly_behavior")
+
+    ran = agent.does(run, operation_id="run", protocol_sha256=approved)
+    assert ran["runs_that_responded"] == {"baseline": 0, "sham": 0, "perturbed": 6}
+    assert agent.does(run, operation_id="run", protocol_sha256=approved) == ran | {"replayed": True}
+    agent.is_refused("operation_reused", run, operation_id="run", protocol_sha256=first)
+    agent.is_refused("out_of_order", run, operation_id="again", protocol_sha256=approved)
+    agent.is_refused("out_of_order", "compare_fly_trials")
+    agent.is_refused("out_of_order", save, operation_id="save")
+    assert agent.does("analyze_fly_behavior")["outcome"] == "supported"
+    expect(panel(page, "Results")).to_contain_text("Supported")
+    rows, start = [], 0
+    while start is not None:
+        some = agent.call("inspect_lab_state", section="runs", start=start)
+        rows, start = rows + some["rows"], some["next_start"]
+    expect(panel(page, "Runs").locator("tbody tr")).to_have_count(len(rows))
+    assert len(rows) == 18 and agent.call("inspect_lab_state", section="runs", start=18)["ok"] is False
+
+    agent.is_refused("invalid_input", "compare_fly_trials", trials=["trial-99"])
+    assert agent.does("compare_fly_trials")["proposed_follow_up"]
+    saved = agent.does(save, operation_id="save")
+    assert agent.does(save, operation_id="save")["replayed"]
+    agent.is_refused("operation_reused", save, operation_id="save", scope="inquiry")
+    expect(page.locator(".bundles")).to_contain_text(saved["sha256"][:12])
+    log = panel(page, "Who did what").get_by_role("listitem")
+    expect(log.filter(has_text="approved").locator(".who")).to_have_text(["You", "You"])
+    expect(log.first.locator(".who")).to_have_text("Agent")
+    assert page.title() == "Lab · flyorch" and page.locator("main img, main script").count() == 0
+
+
+def test_the_cancel_signal_stops_a_trial_and_keeps_its_finished_runs(agent):
+    agent.does("find_fly_circuits", query="escape")
+    silencing = {"finding": "gf_silencing", "perturbation": "silence", "direction": "decrease"}
+    agent.does("draft_fly_hypothesis", **HYPOTHESIS | silencing)
+    longest = {"replicates": 30, "rate_hz": 300, "onset_ms": 0, "duration_ms": 1000, "window_ms": 1000}
+    approved = agent.does("design_stimulation_trial", **longest)["protocol_sha256"]
+    button(agent.page, "Approve 120 runs").click()
+    expect(button(agent.page, "Run the trial")).to_be_visible()
+
+    run = agent.current() | {"operation_id": "long", "protocol_sha256": approved}
+    ending, meanwhile = agent.page.evaluate(CANCEL_MIDWAY, [run, agent.current()])
+    assert ending == "AbortError" and meanwhile["error"]["code"] == "busy"
+    expect(button(agent.page, "Run the rest")).to_be_enabled()
+    assert 0 < panel(agent.page, "Runs").locator("tbody tr").count() < 120
+
+
+def test_tools_carry_their_hints_and_follow_the_open_experiment(agent, lab):
+    agent.call("open_experiment", experiment="membrane")
+    listed = {tool["name"]: tool for tool in lab.get("/api/lab/tools").json()["tools"]}
+    assert "run_trial" in listed and agent.names() == set(listed)
+    for tool in agent.page.webmcp.tools():
+        hints, given = listed[tool["name"]]["hints"], tool.get("annotations") or {}
+        assert tool["inputSchema"] == listed[tool["name"]]["input_schema"]
+        assert [bool(given.get(name)) for name in ("readOnly", "untrustedContent", "consequential")] == [
+            hints[name] for name in ("read_only", "untrusted", "consequential")
+        ]
+
+
+def test_the_diagnostic_says_when_webmcp_failed_or_is_absent(visit, launch, lab):
+    def forbid(route):
+        response = route.fetch()
+        route.fulfill(response=response, headers=response.headers | {"permissions-policy": "tools=()"})
+
+    page = visit(lab, "/lab#tools", before=lambda page: page.route("**/lab", forbid))
+    expect(panel(page, "Agents")).to_contain_text(re.compile(r"WebMCP: failed.*refused \d+ tools"))
+
+    without = launch("--disable-features=WebMCP")
+    page = without.new_page()
+    page.goto(f"{lab.address}/lab#tools")
+    expect(panel(page, "Agents")).to_contain_text("WebMCP: absent")
+    button(page, "Call").click()
+    expect(page.locator(".answer")).to_contain_text('"next_action"')
+    assert page.evaluate("'modelContext' in document") is False
+    without.close()
