@@ -1,4 +1,6 @@
 import os
+import shlex
+import shutil
 import sys
 from pathlib import Path
 
@@ -10,6 +12,19 @@ from tests.support.running import Flyorch
 
 pytest_plugins = ["tests.brains"]
 
+# OpenCode's JavaScript engine spends a quarter of a short send on optimising code that is about to exit.
+LAZY_COMPILER = (
+    "BUN_JSC_useFTLJIT=0 BUN_JSC_thresholdForJITAfterWarmUp=3000 "
+    "BUN_JSC_thresholdForOptimizeAfterWarmUp=20000"
+)
+
+
+def thrifty_opencode(folder):
+    if real := shutil.which("opencode"):
+        (folder / "opencode").write_text(f'#!/bin/sh\n{LAZY_COMPILER} exec {shlex.quote(real)} "$@"\n')
+        (folder / "opencode").chmod(0o755)
+    return folder
+
 
 @pytest.fixture(autouse=True, scope="session")
 def private_surroundings(tmp_path_factory):
@@ -17,7 +32,8 @@ def private_surroundings(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("FLYORCH_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("BROWSER", "true")
-        patch.setenv("PATH", os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]))
+        first = [Path(sys.executable).parent, thrifty_opencode(tmp_path_factory.mktemp("thrifty"))]
+        patch.setenv("PATH", os.pathsep.join([*map(str, first), os.environ["PATH"]]))
         yield
 
 

@@ -1,5 +1,6 @@
 """The real OpenCode and Codex, against a scripted model on loopback."""
 
+import os
 import signal
 import socket
 
@@ -10,15 +11,22 @@ from flyorch.agents.opencode import OPENCODE
 from flyorch.runner.details import read_details, read_transcript
 from flyorch.tasks.files import remove
 from tests.support.fake import ONCE, RANDOM
+from tests.support.forked import ForkedFlyorch
 from tests.support.model import MODEL, Cut, Edit, Shell, Stall, Status, Tool, competent
 from tests.support.projects import git
-from tests.support.running import contents, processes_inside, wait_until
+from tests.support.running import Flyorch, contents, processes_inside, wait_until
 
 both = pytest.mark.parametrize("backend", ["opencode", "codex"])
 KEY = "sk-planted-0123456789abcdef"
 ONE_CALL = (*ONCE, "--max-calls", "1")
 # Long enough for a loaded machine to start the CLI and get its first answer.
 SILENT_SECONDS = {"opencode": 20, "codex": 10}
+
+
+@pytest.fixture
+def flyorch(tmp_path):
+    with ForkedFlyorch(tmp_path) as program:
+        yield program
 
 
 def answers(flyorch):
@@ -30,9 +38,12 @@ def transcript(flyorch, number=-1):
 
 
 @both
-def test_the_full_size_brain_drives_the_agent_from_one_test_to_five(flyorch, model, standin_dir, backend):
+def test_the_full_size_brain_drives_the_agent_from_one_test_to_five(tmp_path, model, standin_dir, backend):
+    """Just as a user has it: no fork, and OpenCode without the tests' settings for its compiler."""
+    path = [folder for folder in os.get_exec_path() if not folder.startswith(str(tmp_path.parent))]
     flags = ("--conditions", "adaptive", "--repeats", "1", "--data-dir", standin_dir)
-    result = flyorch.run(*model.flags(backend), *flags).expect(0).json
+    with Flyorch(tmp_path) as flyorch:
+        result = flyorch.run(*model.flags(backend), *flags, PATH=os.pathsep.join(path)).expect(0).json
     attempt = result["attempts"][0]
     assert (attempt["baseline_passed"], attempt["passed"], attempt["status"]) == (1, 5, "success")
     assert result["brain"]["neurons"] == 166_700
@@ -149,7 +160,7 @@ def test_a_signal_stops_the_agent_and_its_shell_and_leaves_no_violation(flyorch,
     model.always(Shell("sleep 300"))
     runner = flyorch.start_run(*model.flags(backend), *ONCE)
     wait_until(lambda: ["sleep", "300"] in [found["cmdline"] for found in processes_inside(flyorch.run_dir)])
-    runner.send_signal(signal.SIGTERM)
+    runner.terminate()
     result = flyorch.finish(runner).expect(143).json
     assert (result["calls_used"], result["attempts"][0]["status"], result["tokens"]) == (1, "abandoned", None)
     assert not processes_inside(flyorch.run_dir)

@@ -78,16 +78,18 @@ def test_a_full_disk_at_any_write_of_a_run(tmp_path):
     ],
 )
 def test_a_kill_at_any_write_of_a_recovery(tmp_path, crash, command):
-    def crashed(name):
-        crashes = Crashes(tmp_path / name, ("--conditions", "random", "--max-calls", "2"))
-        crashes.run(FLYORCH_FAULT=crash).expect(KILLED)
-        return crashes
+    folder, wreck = tmp_path / "live", tmp_path / "wreck"
+    crashes = Crashes(folder, ("--conditions", "random", "--max-calls", "2"))
+    crashes.run(FLYORCH_FAULT=crash).expect(KILLED)
+    crashes.wait_for_no_orphan()
+    shutil.copytree(folder, wreck)
 
-    reference = crashed("reference")
-    _, points = points_reached(lambda **env: reference.flyorch.on_run(*command, **env), tmp_path / "points")
+    _, points = points_reached(lambda **env: crashes.flyorch.on_run(*command, **env), tmp_path / "points")
     assert {"journal.cut.before", "journal.repaired.torn"} <= set(points)
-    for number, point in enumerate(dict.fromkeys(points)):
-        crashes = crashed(str(number))
+    for point in dict.fromkeys(points):
+        # Back in the same place, since a run that has moved starts a new session.
+        shutil.rmtree(folder)
+        shutil.copytree(wreck, folder)
         crashes.flyorch.on_run(*command, FLYORCH_FAULT=point).expect(KILLED)
         result = crashes.recover()
         assert not any(crashes.broken_promises().values()), point

@@ -9,7 +9,7 @@ from pathlib import Path
 from tests.support.running import Done, Flyorch
 
 FORKS = multiprocessing.get_context("forkserver")
-FORKS.set_forkserver_preload(["pytest", "flyorch.cli.app", "flyorch.cli.running", "flyneural.simulation"])
+FORKS.set_forkserver_preload(["tests.support.preloaded"])
 
 
 def forked_main(arguments, cwd, env, output):

@@ -15,8 +15,8 @@ from flyorch.journal.run import RunReader
 
 # Ignores polite signals, leaves its session, and is orphaned at once.
 DAEMON = (
-    f'{shlex.quote(sys.executable)} -I -S -c "import os, signal; '
-    "signal.signal(signal.SIGTERM, signal.SIG_IGN); os.setsid(); "
+    f'{shlex.quote(sys.executable)} -I -S -c "import os, _signal; '
+    "_signal.signal(_signal.SIGTERM, _signal.SIG_IGN); os.setsid(); "
     "os.fork() or os.execlp('sleep', 'sleep', '300')\""
 )
 
