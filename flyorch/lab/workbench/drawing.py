@@ -1,33 +1,22 @@
 """A chart as SVG, for the report. It carries its labels inside, in case it travels alone."""
 
-import io
 import textwrap
-import warnings
 
-import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
-from flyorch.evidence.chart import GREY, PALETTE, legend
+from flyorch.evidence.chart import GREY, PALETTE, draw_svg, legend
 from flyorch.lab.workbench.views import BenchChart
 
 
 def chart_svg(chart: BenchChart, labels: str) -> bytes:
-    with matplotlib.rc_context(), warnings.catch_warnings(action="ignore", category=UserWarning):
-        matplotlib.rcdefaults()
-        matplotlib.rcParams.update(
-            {"svg.hashsalt": "flyorch", "svg.fonttype": "none", "text.parse_math": False}
-        )
-        figure, output = Figure(figsize=(8, 4.4), layout="constrained"), io.BytesIO()
-        _draw(figure.subplots(), chart)
-        footer = "\n".join([*textwrap.wrap(chart.caption, 130), *textwrap.wrap(labels, 130)])
-        figure.supxlabel(footer, fontsize=8, color=GREY, x=0.01, ha="left")
-        figure.savefig(output, format="svg", metadata={"Date": None, "Creator": None})
-    return output.getvalue()
+    footer = "\n".join([*textwrap.wrap(chart.caption, 130), *textwrap.wrap(labels, 130)])
+    drawn = draw_svg(lambda axes: _draw(axes, chart), footer, 4.4)
+    assert drawn
+    return drawn[1]
 
 
-def _draw(axes: Axes, chart: BenchChart) -> None:
+def _draw(axes: Axes, chart: BenchChart) -> str:
     if chart.closed_form:
         axes.plot(*np.transpose(chart.closed_form), "--", color=GREY, linewidth=1, label="closed form")
     if chart.fit:
@@ -41,9 +30,10 @@ def _draw(axes: Axes, chart: BenchChart) -> None:
     if unread := [point.x for point in chart.points if point.mean is None]:
         along_the_axis = axes.get_xaxis_transform()
         axes.plot(unread, [0.02] * len(unread), "x", color=GREY, transform=along_the_axis, label="no reading")
+    if chart.y.is_count:
+        axes.axhline(0, color="#dddddd", linewidth=0.8, zorder=0)
     if len(chart.points) == 1:
         axes.set_xticks([chart.points[0].x])
     axes.set(xlabel=chart.x.axis, ylabel=chart.y.axis)
-    axes.set_title(f"Chart {chart.number}: {chart.title}", loc="left", fontweight="bold", fontsize=11)
-    axes.spines[["top", "right"]].set_visible(False)
     legend(axes)
+    return f"Chart {chart.number}: {chart.title}"

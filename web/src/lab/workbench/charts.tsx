@@ -20,6 +20,7 @@ function Plot({ chart }: { chart: BenchChart }) {
   const reached = points.flatMap(({ mean, deviation, readings }) =>
     mean === null ? [] : [...readings, mean - (deviation ?? 0), mean + (deviation ?? 0)],
   );
+  if (chart.y.is_count) reached.push(0);
   const up = rangeOf([...reached, ...[...fitted, ...closed_form].map(([, value = 0]) => value)], 0.08);
   const across = rangeOf(
     points.map(({ x }) => x),
@@ -100,10 +101,11 @@ export function ChartPanel({ bench, view, experiment }: Props) {
 
   const draw = (form: FormData) => {
     const { x, y, model } = Object.fromEntries(form);
-    // The chart on show keeps its trials, unless it has nothing along x or single trials have come since.
+    // The chart on show keeps its trials, unless they are too few or single trials have come since.
     const last = view.trials.at(-1);
     const added = chart === latest && last?.series === null && !chart?.trials.includes(last.number);
-    const keeps = chart && chart.x.name === x && chart.points.length > 1 && !added;
+    const suffices = chart && (chart.points.length > 1 || (!model && chart.y.name !== y));
+    const keeps = suffices && chart.x.name === x && !added;
     const input = keeps ? { x, y, chart: chart.number } : { x, y };
     action.run(() =>
       model ? bench.call("fit_model", { ...input, model }) : bench.call("plot_results", input),
