@@ -235,7 +235,9 @@ def test_bad_input_names_its_field_and_range(lab):
 def test_a_retry_gets_the_stored_result_and_reuse_is_refused(lab):
     lab.approved()
     run = lab.place | {"operation_id": "once", "protocol_sha256": lab.hash}
-    first = ok(lab.agent.call("run_fly_simulation", **run))
+    at_once = [lab.agent.portal.start_task_soon(lab.agent.calling, "run_fly_simulation", run) for _ in "12"]
+    first, second = sorted((ok(call.result()) for call in at_once), key=len)
+    assert second == first | {"replayed": True}
     assert lab.agent.call("run_fly_simulation", **run) == first | {"replayed": True}
     reused = ("operation_reused", "operation_id")
     assert refusal(lab.run(operation_id="once", protocol_sha256="0" * 64)) == reused

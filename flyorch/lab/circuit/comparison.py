@@ -95,6 +95,8 @@ def _ideas(trial: Trial) -> Iterator[tuple[str, dict[str, object]]]:
         elif design.rate_hz < HIGHEST_HZ:
             question = "get round the silenced cells" if outcome == "supported" else "show the effect"
             yield f"Does a stronger stimulus {question}?", {"rate_hz": min(HIGHEST_HZ, 2.0 * design.rate_hz)}
+    if hypothesis.primary_metric == "left_right_bias":
+        return  # its direction belongs to one side
     sides = next(group.sides for group in protocol.groups if group.name == hypothesis.target)
     for side in ("left", "right"):
         if side[0].upper() in sides:

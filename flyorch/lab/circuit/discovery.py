@@ -33,7 +33,7 @@ def survey(circuit: Circuit, wiring: Wiring) -> Survey:
     present = [group.name for group in groups]
     gaps = [f"no cells of type {name}" for name in circuit.types if name not in present]
     gaps += [
-        f"no {side} {group.name}"
+        f"no {group.name} is marked {side}"
         for group in groups
         for side in ("left", "right")
         if side[0].upper() not in group.sides

@@ -53,7 +53,7 @@ def plan(lab: str, wiring: Wiring, hypothesis: Hypothesis, design: TrialDesign) 
         raise ToolError("failed", f"This brain has no {hypothesis.target}.", hint="Draft another hypothesis.")
     targets = neurons_of([target], target.role, side={"left": "L", "right": "R", "both": ""}[design.side])
     if not targets:
-        message = f"This brain has no {design.side} {target.name}."
+        message = f"No {target.name} of this brain is marked {design.side}."
         raise ToolError("invalid_input", message, field="side", allowed="both", hint="Choose another side.")
     cautions = [text for text in (SCHEMATIC * brain.synthetic, circuit.caution) if text]
     if design.replicates < ENOUGH_PAIRS:
