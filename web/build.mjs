@@ -18,8 +18,17 @@ const shipped = [
   "@fontsource-variable/jetbrains-mono",
 ];
 
+// The generator knows tuples only by their older keyword, and the server sends even the fields that have defaults.
+function asSent(_key, node) {
+  if (node?.prefixItems) return { ...node, items: node.prefixItems };
+  return node?.type === "object" && node.properties
+    ? { ...node, required: Object.keys(node.properties) }
+    : node;
+}
+
 async function apiTypes() {
-  const schema = JSON.parse(execFileSync(python, ["-m", "flyorch.server.schema"], { encoding: "utf8" }));
+  const printed = execFileSync(python, ["-m", "flyorch.server.schema"], { encoding: "utf8" });
+  const schema = JSON.parse(printed, asSent);
   const bannerComment = "// Generated from the server's pydantic models by `npm run build`. Do not edit.";
   return compile(schema, "Api", { bannerComment, additionalProperties: false, unreachableDefinitions: true });
 }

@@ -79,7 +79,7 @@ export interface ArmComparison {
    * As a share of the second arm's mean calls.
    */
   calls_saved: number;
-  calls_saved_interval: [unknown, unknown] | null;
+  calls_saved_interval: [number, number] | null;
   /**
    * To find the plan's effect on calls, with 80% power.
    */
@@ -96,7 +96,7 @@ export interface ArmDifference {
   /**
    * 95%, not corrected for multiple tests.
    */
-  interval: [unknown, unknown] | null;
+  interval: [number, number] | null;
   /**
    * Cohen's d of the paired differences, if they vary.
    */
@@ -115,26 +115,26 @@ export interface ArmResult {
   name: string;
   attempts: number;
   solved: number;
-  success_rate?: number | null;
-  success_interval?: [unknown, unknown] | null;
+  success_rate: number | null;
+  success_interval: [number, number] | null;
   /**
    * An unsolved attempt counts as all its allowed calls.
    */
-  mean_calls?: number | null;
-  calls_interval?: [unknown, unknown] | null;
-  calls_by_seed?: number[];
+  mean_calls: number | null;
+  calls_interval: [number, number] | null;
+  calls_by_seed: number[];
   /**
    * The share, by call 1, 2 and so on.
    */
-  solved_by_call?: number[];
-  choices?: {
+  solved_by_call: number[];
+  choices: {
     [k: string]: number;
   };
   /**
    * The share of probe inputs that it answers with another than its commonest choice.
    */
-  input_dependence?: number | null;
-  learning_curve?: CurvePoint[];
+  input_dependence: number | null;
+  learning_curve: CurvePoint[];
 }
 /**
  * A block of training attempts, in which the learner also explores.
@@ -146,7 +146,7 @@ export interface CurvePoint {
   first_position: number;
   last_position: number;
   mean_calls: number;
-  interval: [unknown, unknown] | null;
+  interval: [number, number] | null;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -1044,7 +1044,7 @@ export interface StudyAttemptView {
  * via the `definition` "StudyResults".
  */
 export interface StudyResults {
-  format?: 1;
+  format: 1;
   status: "running" | "completed" | "paused" | "interrupted";
   /**
    * Of the primary comparison. Null until the study has ended.

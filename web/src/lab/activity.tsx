@@ -9,7 +9,7 @@ export function ActivityPanel({ lab }: { lab: Lab }) {
   return (
     <Panel name="log" title="Who did what" aside="newest first">
       {activity.length ? (
-        <ol class="scroller log" tabIndex={0}>
+        <ol class="scroller log" tabIndex={0} aria-live="polite">
           {activity.toReversed().map(({ index, time, actor, summary }) => (
             <li key={index}>
               <Who actor={actor} />

@@ -13,9 +13,16 @@ const SETTLE_MS = 1200;
 
 function Protocol({ protocol: { hypothesis, design, arms, seeds, sham, cautions } }: Trial) {
   const facts = {
-    Test: `${words(hypothesis.perturbation)} ${hypothesis.target} (${design.side === "both" ? "both sides" : design.side}). ${words(hypothesis.primary_metric)} should ${hypothesis.direction} by ${figure(hypothesis.minimum_effect)} or more.`,
+    Test: `${words(hypothesis.perturbation)} ${hypothesis.target} (${design.side === "both" ? "both sides" : design.side}). ${words(hypothesis.primary_metric)} should ${hypothesis.direction} by ${figure(hypothesis.minimum_effect)} or more against the sham. This rule gives the verdict.`,
     "Falsified if": hypothesis.falsification,
-    Timing: `${design.rate_hz} Hz from ${design.onset_ms} to ${design.onset_ms + design.duration_ms} ms, in a window of ${design.window_ms} ms.`,
+    Timing: [
+      `Each run lasts ${design.window_ms} ms.`,
+      arms.some(({ stimulated }) => stimulated.length) &&
+        `Stimulus from ${design.onset_ms} to ${design.onset_ms + design.duration_ms} ms.`,
+      hypothesis.perturbation === "silence" && `Silenced from ${design.onset_ms} ms on.`,
+    ]
+      .filter(Boolean)
+      .join(" "),
     ...Object.fromEntries(arms.map(({ name, description }) => [words(name), description])),
   };
   const more = {

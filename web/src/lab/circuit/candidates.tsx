@@ -50,9 +50,10 @@ function Details({ candidate }: { candidate: Candidate }) {
         <p class="row cells">
           {types.map(({ name, role, cells }) => (
             <span key={name} class="chip" style={{ "--tone": ROLE_COLOURS[role] }} title={role}>
-              {name} × {count(cells)}
+              {name} × {count(cells)}{" "}
             </span>
           ))}
+          {!types.length && <span class="muted">None.</span>}
         </p>
         <h3>Strongest paths, in synapses</h3>
         <ul>

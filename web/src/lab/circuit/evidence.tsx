@@ -41,7 +41,7 @@ export function EvidenceStep({ lab, state: { bundles, trial } }: StepProps) {
       </ul>
       {bundles.length > 0 && (
         <p class="muted">
-          <code>flyorch verify</code> runs a bundle again and compares every spike.
+          <code>flyorch verify --run-dir FILE</code> runs a bundle again and compares every spike.
         </p>
       )}
     </>

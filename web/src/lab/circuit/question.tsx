@@ -54,6 +54,11 @@ export function QuestionStep({ lab, state }: StepProps) {
       {waiting && !state.discovery && (
         <p class="muted">An agent will see this question when it next inspects the lab.</p>
       )}
+      {state.discovery?.candidates.every(({ rejected }) => rejected) && (
+        <p class="refusal" role="status">
+          No circuit in this brain fits that question. The candidates say why.
+        </p>
+      )}
       {state.hypothesis && <p class="muted">A new search clears the hypothesis and what followed from it.</p>}
       <Problem error={error.value} />
     </form>

@@ -37,8 +37,8 @@ function stepsOf({ lab, state, chosen, pick }: Props): Step[] {
     {
       title: "Question",
       action: "find_fly_circuits",
-      done: discovery?.query,
-      by: discovery?.by,
+      done: chosen && discovery?.query,
+      by: discovery?.query === state.question ? "person" : discovery?.by,
       body: <QuestionStep key={`${state.question} ${discovery?.id}`} {...common} />,
     },
     {

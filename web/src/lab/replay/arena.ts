@@ -22,7 +22,7 @@ import { surface, textureOf } from "../../scene/paint";
 import { type Motion, Viewport } from "../../scene/viewport";
 import { loadRig } from "../../typing/rig";
 import { Actor } from "./actor";
-import { FLOOR, moveAt } from "./moves";
+import { FLOOR, moveAt, ramp } from "./moves";
 import { type Phase, span } from "./phases";
 
 export interface Cue {
@@ -62,6 +62,7 @@ export class Arena {
     new PointsMaterial({ color: "#ffb454", size: 0.014 }),
   );
   private readonly followed = new Vector3();
+  private swung = 0;
   private actor?: Actor;
   private cue?: Cue;
 
@@ -137,8 +138,16 @@ export class Arena {
     const aim = position.clone().multiply(new Vector3(0.93, 0.93, 0.86));
     for (const moved of [camera.position, controls.target]) moved.add(aim).sub(this.followed);
     this.followed.copy(aim);
+    // It also swings to the front, where both wings show. Each change is relative, so that dragging still works.
+    const swing = 0.4 * ramp(position.z, 0.03, 0.42);
+    camera.position
+      .sub(controls.target)
+      .applyAxisAngle(camera.up, swing - this.swung)
+      .add(controls.target);
+    camera.lookAt(controls.target);
+    this.swung = swing;
     this.lights.position.set(position.x, position.y, 0);
-    camera.zoom = 1 / (1 + Math.max(0, position.z));
+    camera.zoom = 1 / (1 + 0.6 * Math.max(0, position.z));
     camera.updateProjectionMatrix();
   }
 }
