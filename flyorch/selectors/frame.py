@@ -6,6 +6,7 @@ the last instruction is lit, and below that the calls left.
 """
 
 import io
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -31,9 +32,17 @@ LIT = {
 MARGIN, GAP = 8, 4
 MOST_TILES = 20  # beyond this a row is one bar
 MOST_PIXELS = 40_000_000
+MOST_KEPT = 64  # each turn needs a frame twice, and a study meets the same few all the time
 
 
 def draw_frame(
+    passed: int, total: int, last_instruction: Instruction | None, calls_left: int, calls_allowed: int
+) -> Frame:
+    return _drawn(passed, total, last_instruction, calls_left, calls_allowed).copy()
+
+
+@lru_cache(maxsize=MOST_KEPT)
+def _drawn(
     passed: int, total: int, last_instruction: Instruction | None, calls_left: int, calls_allowed: int
 ) -> Frame:
     if not (0 <= passed <= total and 0 <= calls_left <= calls_allowed):
@@ -96,8 +105,13 @@ def symbol(instruction: Instruction, height: int, width: int) -> NDArray[np.bool
 
 
 def encode_png(frame: Frame) -> bytes:
+    return _encoded(frame.tobytes(), frame.shape[1], frame.shape[0])
+
+
+@lru_cache(maxsize=MOST_KEPT)
+def _encoded(pixels: bytes, width: int, height: int) -> bytes:
     output = io.BytesIO()
-    Image.fromarray(frame).save(output, "PNG")
+    Image.frombytes("RGB", (width, height), pixels).save(output, "PNG")
     return output.getvalue()
 
 

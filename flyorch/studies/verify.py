@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -13,7 +14,7 @@ from flyorch.evidence.replay import Replay
 from flyorch.evidence.rescoring import rescore
 from flyorch.evidence.verify import find_brain, why_no_brain
 from flyorch.journal.chain import DamagedJournal
-from flyorch.journal.run import RunReader
+from flyorch.journal.run import NoRun, RunReader
 from flyorch.journal.store import DamagedFile
 from flyorch.runner.selecting import create_selector, selector_of, starting_memory
 from flyorch.selectors.conditions import kind_of
@@ -123,9 +124,10 @@ class StudyCheck:
 
     def _intact_run(self, lane: Lane, unit: Unit, recorded: StudyAttempt) -> RunReader:
         self.place, run = unit.name, RunReader(self._study.directory.unit(unit.name))
-        check_integrity(run)
-        if not run.exists or run.chain.head != recorded.journal_sha256:
-            raise DamagedFile(run.directory.journal, "is not the journal that the study names")
+        with suppress(NoRun):
+            check_integrity(run)
+        if run.chain.head != recorded.journal_sha256:
+            raise DamagedFile(run.directory.journal, "is missing, or is not the journal that the study names")
         _require(attempt_of(lane, unit, run) == recorded, "the study's journal misreports it")
         started, plan = run.state.started, self._study.plan
         made = (started.task.name, started.conditions, started.plan[0].seed, started.setup.wiring_seed)
