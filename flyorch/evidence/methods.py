@@ -68,5 +68,5 @@ def limits_of(pilot: Pilot) -> Iterator[str]:
     if pilot.brain:
         yield "Spikes are simulated, and activity is not understanding. The memory rule is unvalidated."
     yield "One run on one task is not a controlled study: it cannot show that one condition beats another."
-    yield "Passing tests does not show that a patch is right, and the forecasts are a fixed convention."
+    yield "Passing tests does not show that a patch is right, and only a learned readout fits its forecasts."
     yield "The hashes detect change. They are no signature, and do not show who made the run."

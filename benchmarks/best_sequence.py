@@ -1,0 +1,56 @@
+"""How much any selector could gain over always-fix with the local agent: python -m benchmarks.best_sequence
+
+It tries each order of Fix and Investigate on each task. Test, and a second Investigate in a row, change
+nothing for this agent.
+"""
+
+import itertools
+import tempfile
+from pathlib import Path
+from statistics import fmean
+
+from flyorch.runner.context import Watcher
+from flyorch.runner.opening import execute
+from flyorch.runner.settings import CALLS_PER_ATTEMPT
+from flyorch.runner.stops import Interruption
+from flyorch.selectors.conditions import BUILT_IN
+from flyorch.selectors.plugin import Decision, Instruction, Observation, SelectorKind
+from flyorch.selectors.policies import RuleSelector
+from flyorch.selectors.selector import OnBin
+from flyorch.tasks.exam.paper import task_names
+
+TASKS = task_names("development", 96)
+LETTERS = {"F": Instruction.FIX, "I": Instruction.INVESTIGATE}
+
+
+class Scripted(RuleSelector):
+    def __init__(self, order: str) -> None:
+        super().__init__()
+        self._order = order
+
+    def decide(self, observation: Observation, on_bin: OnBin) -> Decision:
+        return Decision(LETTERS[self._order[-observation.calls_left]], "scripted", 0.5)
+
+
+def calls_to_success(task: str, order: str) -> int:
+    BUILT_IN["scripted"] = SelectorKind("a fixed order", lambda options: Scripted(order))
+    with tempfile.TemporaryDirectory() as folder:
+        run = execute(Path(folder), {"built_in": task, "conditions": ["scripted"]}, Watcher(), Interruption())
+    return run.state.spent.calls
+
+
+def main() -> None:
+    # The last call decides nothing: unsolved counts as all five.
+    orders = ["".join(start) + "F" for start in itertools.product(LETTERS, repeat=CALLS_PER_ATTEMPT - 1)]
+    always = [calls_to_success(task, orders[0]) for task in TASKS]
+    best = [
+        min(calls_to_success(task, order) for order in orders if "II" not in order) if calls > 1 else 1
+        for task, calls in zip(TASKS, always, strict=True)
+    ]
+    print(f"Of {len(TASKS)} tasks, the first Fix solves {always.count(1)}.")
+    print(f"Another order is quicker than always-fix on {sum(map(int.__lt__, best, always))}.")
+    print(f"Mean calls: always-fix {fmean(always):.3f}, the best order for each task {fmean(best):.3f}.")
+
+
+if __name__ == "__main__":
+    main()
