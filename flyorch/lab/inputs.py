@@ -18,6 +18,7 @@ def _written(text: str) -> str:
 
 Text = Annotated[str, AfterValidator(_written)]
 """What somebody wrote: not blank, and without control characters. Give each field a `max_length`."""
+Revision = Annotated[int, Field(ge=0, le=1_000_000_000)]
 
 
 class Input(BaseModel):
@@ -30,10 +31,21 @@ class Paged(Input):
 
 class Mutation(Input):
     lab_id: str = Field(max_length=64, description="From inspect_lab_state.")
-    expected_revision: int = Field(ge=0, description="The revision in the latest result.")
+    expected_revision: Revision = Field(description="The revision in the latest result.")
 
 
-class Operation(Input):
+class BenchChange(Input):
+    """Optional, so that a slider never waits for an answer."""
+
+    lab_id: str | None = Field(None, max_length=64, description="From open_experiment.")
+    expected_bench_revision: Revision | None = Field(
+        None,
+        description="The bench_revision in the latest result. Give it to be refused if the person has "
+        "changed the workbench since.",
+    )
+
+
+class Operation(Mutation):
     operation_id: str = Field(
         pattern=r"^[A-Za-z0-9_.:-]{1,64}$",
         description="A new name of your choice, such as run-1. Send it again only to retry the same call.",
@@ -112,9 +124,8 @@ def validate(model: type[AnyInput], body: bytes, schema: JsonObject) -> AnyInput
             break
         schema = inner
     field = ".".join(map(str, first["loc"])) or "input"
-    also = sorted(
-        {str(other["loc"][0]) for other in others if other["loc"][:1] not in ((), first["loc"][:1])}
-    )
+    wrong = {other["loc"][:1] for other in others} - {first["loc"][:1]}
+    also = [name for name in model.model_fields if (name,) in wrong]
     raise ToolError(
         "invalid_input",
         f"{field[:80]}: {first['msg'].removeprefix('Value error, ')}.",

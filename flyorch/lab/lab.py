@@ -81,8 +81,8 @@ class Lab:
                 raise NewerFormat(self.folder / JOURNAL, record.lab_format, LAB_FORMAT)
             if record.brain.sha256 != self.brain.info.sha256:
                 raise FlyorchError(
-                    f"The lab in {self.folder} belongs to another brain ({record.brain.label}). "
-                    "Give that brain's --data-dir, or a new --lab-dir."
+                    f"The lab in {self.folder} belongs to another brain ({record.brain.label}, of "
+                    f"{record.brain.neurons:,} neurons). Give that brain's --data-dir, or a new --lab-dir."
                 )
             self.id = record.id
         elif isinstance(record, AgentLooked):

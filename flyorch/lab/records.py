@@ -11,6 +11,8 @@ LAB_FORMAT = 1
 class StoredOperation(Frozen):
     id: str
     input_sha256: str
+    revision: int
+    """The one that it made."""
     result: JsonObject
 
 

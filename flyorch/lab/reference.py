@@ -58,7 +58,10 @@ def _default(field: dict[str, Any]) -> str:
 
 def _science() -> Iterator[str]:
     yield "## Findings\n"
-    yield "A hypothesis cites one that has a perturbation, and must match its target and a prediction.\n"
+    yield (
+        "A hypothesis cites one that has a perturbation, and must match its target and a prediction. "
+        "The label belongs to what a finding says. The predictions are the lab's own reading of it.\n"
+    )
     yield _table(
         ("Circuit", "Finding", "Says", "Source", "Label", "Perturbation", "Predicts"),
         *(

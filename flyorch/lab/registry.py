@@ -2,6 +2,7 @@
 
 import copy
 import hashlib
+import logging
 import secrets
 import threading
 from typing import Any
@@ -10,7 +11,7 @@ import rfc8785
 
 from flyneural import BrainError
 from flyorch.errors import FlyorchError
-from flyorch.lab.inputs import Input, Mutation, Operation, validate
+from flyorch.lab.inputs import Input, Operation, validate
 from flyorch.lab.lab import Lab
 from flyorch.lab.parts import PARTS
 from flyorch.lab.results import ToolError
@@ -65,6 +66,9 @@ def call_tool(
         return ToolError("storage", f"{error.strerror or error}.", hint=hint).value()
     except (FlyorchError, BrainError) as error:
         return ToolError("failed", str(error), hint="Tell the person.").value()
+    except Exception:
+        logging.getLogger(__name__).exception("A tool failed.")
+        return ToolError("failed", "The lab failed. Its terminal says why.", hint="Tell the person.").value()
 
 
 def _schema(part: Part, tool: Tool[Any]) -> JsonObject:
@@ -93,8 +97,8 @@ def _find(lab: Lab, name: str, actor: Actor) -> tuple[Part, Tool[Any]]:
 
 
 def _run(call: Call[Any], tool: Tool[Any], given: Input) -> JsonObject:
-    lab = call.lab
-    if isinstance(given, Mutation) and given.lab_id != lab.id:
+    lab, part = call.lab, call.part
+    if getattr(given, "lab_id", None) not in (None, lab.id):
         raise ToolError(
             "wrong_lab",
             "That is not this lab's id.",
@@ -105,19 +109,19 @@ def _run(call: Call[Any], tool: Tool[Any], given: Input) -> JsonObject:
     if result is None:
         if not (tool.read_only or tool.during_work):
             lab.require_idle()
-        if isinstance(given, Mutation) and given.expected_revision != call.part.revision:
+        field = f"expected_{part.revision_name}"
+        if (expected := getattr(given, field, None)) not in (None, part.revision):
             raise ToolError(
                 "stale_revision",
-                f"The lab is at revision {call.part.revision}, not {given.expected_revision}.",
-                field="expected_revision",
+                f"The {part.revision_name} is {part.revision}, not {expected}.",
+                field=field,
                 hint="Nothing was changed. Call inspect_lab_state to see what happened, then decide again.",
             )
         result = tool.run(call, given)
-    return {"ok": True, **({"revision": call.part.revision} if isinstance(given, Mutation) else {}), **result}
+    return {"ok": True, part.revision_name: part.revision, **result}
 
 
 def _stored_result(call: Call[Any], given: Operation) -> JsonObject | None:
-    # A retry may come with the revision of either before or after the first try.
     fields = given.model_dump(mode="json", exclude={"expected_revision"})
     digest = hashlib.sha256(rfc8785.dumps([call.tool, fields])).hexdigest()
     call.operation = given.operation_id, digest
@@ -126,11 +130,12 @@ def _stored_result(call: Call[Any], given: Operation) -> JsonObject | None:
     stored = lab.operations.get(given.operation_id)
     if stored is None:
         return None
-    if stored.input_sha256 != digest:
+    # A retry has the revision from just before or after the first try. A later one means another trial.
+    if stored.input_sha256 != digest or stored.revision - given.expected_revision not in (0, 1):
         raise ToolError(
             "operation_reused",
-            f"{given.operation_id} was already used with other input.",
+            f"{given.operation_id} was already used, with other input or at another revision.",
             field="operation_id",
             hint="Nothing was changed. Give a new operation_id, or the same input to get the stored result.",
         )
-    return stored.result | {"replayed": True}
+    return stored.result | {"revision": stored.revision, "replayed": True}

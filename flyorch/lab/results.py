@@ -8,7 +8,7 @@ from flyorch.lab.views import JsonObject, ToolFailure
 from flyorch.text import clip, plain
 
 MOST_CHARACTERS = 1400
-ENVELOPE = 60  # for `ok`, `revision`, `replayed` and `left_out`
+ENVELOPE = 60  # for `ok`, the revision, `replayed` and `left_out`
 
 
 class ToolError(FlyorchError):

@@ -20,6 +20,8 @@ class Part(ABC):
     """One workflow. Its state is the fold of its own records, and nothing else changes it."""
 
     name: ClassVar[str]
+    revision_name: ClassVar[str]
+    """What results call its revision. Input has `expected_` in front."""
     records: ClassVar[Sequence[type[LabRecord]]]
 
     def __init__(self, lab: "Lab") -> None:
@@ -83,7 +85,8 @@ class Call(Generic[AnyPart]):
         """Journals the record and folds it. An operation gives its `result`, which a retry will get."""
         stored = None
         if self.operation and result is not None:
-            stored = StoredOperation(id=self.operation[0], input_sha256=self.operation[1], result=result)
+            (name, digest), made = self.operation, self.part.revision + 1
+            stored = StoredOperation(id=name, input_sha256=digest, revision=made, result=result)
         marks = {"actor": self.actor, "action": self.tool, "summary": summary, "operation": stored}
         self.lab.append(record.model_copy(update=marks))
 

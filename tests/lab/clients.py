@@ -3,6 +3,7 @@
 import json
 import sys
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 import anyio
 from anyio.from_thread import start_blocking_portal
@@ -11,6 +12,8 @@ from mcp import Client, StdioServerParameters
 from tests.server.stage import PATIENCE, environment
 
 MOST_CHARACTERS = 1400
+HOLDABLE = {"PYTHONPATH": Path(__file__).parent / "holding"}
+"""The environment of a server whose long work `Person.holding` can hold."""
 
 
 def mcp_arguments(server):
@@ -89,6 +92,19 @@ class Person:
 
     def view(self, name):
         return next(self.views(name))
+
+    @contextmanager
+    def holding(self):
+        """Long work stops after its first run or trial until it is cancelled, so nothing races with it."""
+        hold = Path(self.view("lab")["folder"], "hold")
+        hold.touch()
+        try:
+            yield
+        finally:
+            hold.unlink()
+
+    def held_work(self):
+        return next(view["work"] for view in self.views("work") if view["work"] and view["work"]["done"])
 
     def wait_until_idle(self):
         next(view for view in self.views("work") if view["work"] is None)

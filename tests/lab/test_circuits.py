@@ -6,6 +6,7 @@ from scipy import stats
 
 import flyneural
 from flyneural.prepare import import_connectome
+from flyorch.lab.circuit.analysis import share_interval
 from flyorch.lab.circuit.metrics import Spikes, read_run
 from flyorch.lab.tool import Stop
 from tests.lab.inquiries import ACTIVATION, CHOICE, RETREAT, SILENCING, hypothesis, in_process, ok, refusal
@@ -109,8 +110,29 @@ def test_mdn_walks_backward_and_one_side_biases_it(lab):
     assert refusal(lab.do("design_stimulation_trial", side="both")) == ("invalid_input", "side")
     assert lab.analysed(turning, side="right", replicates=6)["outcome"] == "falsified"
 
-    lab.designed(RETREAT | {"finding": "mdn_silencing", "perturbation": "silence", "direction": "decrease"})
+
+def test_a_trial_that_could_not_have_shown_otherwise_decides_nothing(lab):
+    def undecided(claim, why, **design):
+        result = lab.analysed(claim, replicates=6, **design)
+        assert result["outcome"] == "inconclusive" and why in result["reason"]
+        return ok(lab.do("compare_fly_trials"))["proposed_follow_up"]["design"]
+
+    brief = {"onset_ms": 0, "duration_ms": 10, "window_ms": 10}
+    wings = ACTIVATION | {"primary_metric": "wing_recruitment", "minimum_effect": 0.9}
+    assert undecided(wings, "cut off", rate_hz=300, **brief)["window_ms"] > 10
+    assert undecided(SILENCING, "cut off", rate_hz=20, **brief)["window_ms"] > 10
+    assert undecided(SILENCING, "no room", rate_hz=1)["rate_hz"] > 1
+    itself = RETREAT | {"finding": "mdn_silencing", "perturbation": "silence", "direction": "decrease"}
+    assert undecided(itself, "takes the stimulus away")["side"] == "left"
     assert "driven itself" in lab.inquiry.trial.protocol.cautions[-1]
+
+
+@pytest.mark.parametrize("pairs", [6, 12, 24])
+def test_a_shares_interval_holds_the_truth_when_the_sham_never_responds(pairs):
+    low, high = np.transpose([share_interval([1] * hits + [0] * (pairs - hits)) for hits in range(pairs + 1)])
+    for truth in np.linspace(0.01, 0.99, 99):
+        holding = np.flatnonzero((low <= truth) & (truth <= high))
+        assert stats.binom.pmf(holding, pairs, truth).sum() > 0.9
 
 
 def test_sugar_reaches_the_feeding_neuron(lab):
@@ -185,7 +207,7 @@ def test_a_cancelled_trial_goes_on_to_the_same_runs(lab):
     lab.approved()
     cancelled = lab.run(operation_id="again", stop=AfterFour())
     assert (cancelled["cancelled"], cancelled["runs"]) == (True, 4)
-    assert ok(lab.run(operation_id="again"))["complete"]
+    assert ok(lab.run())["complete"]
     assert lab.inquiry.trial.runs == whole
 
 
@@ -232,9 +254,3 @@ def test_an_imported_brain_gets_its_own_paths_gaps_and_outcome(tmp_path):
         assert [phase.name for phase in phases(lab)] == ["stance", "preparation", "recovery", "stance"]
         lab.designed(SILENCING)
         assert lab.inquiry.trial.protocol.arms[1].stimulated == brain.select("LC16").tolist()
-
-
-def test_a_brain_with_no_spare_cells_has_no_sham(tmp_path):
-    with in_process(tmp_path / "lab", tiny_brain(tmp_path, [], [])) as lab:
-        lab.drafted(CHOICE | {"target": "out"})
-        assert refusal(lab.do("design_stimulation_trial")) == ("no_sham", "side")

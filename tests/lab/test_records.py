@@ -11,7 +11,7 @@ import rfc8785
 
 from flyorch.errors import FlyorchError, NewerFormat
 from flyorch.journal import chain
-from flyorch.lab.circuit import planning
+from flyorch.lab.circuit import part, performing
 from flyorch.lab.circuit.bundle import Bundle, lineage_of
 from flyorch.lab.circuit.protocol import canonical_sha256
 from flyorch.lab.circuit.verify import verify_bundle
@@ -111,11 +111,15 @@ def rehashed(bundle):
         ("trials.0.runs.2.values.latency", 1.0, "DIVERGED", "perturbed arm"),
         ("trials.0.runs.0.spike_sha256", "0" * 64, "DIVERGED", "spike_sha256"),
         ("trials.0.analysis.outcome", "supported", "DIVERGED", "analysis"),
-        ("trials.0.protocol.seeds.0", 7, "DIVERGED", "cells or seeds"),
-        ("trials.0.protocol.arms.1.stimulated.0", 10**9, "DIVERGED", "cells or seeds"),
+        ("trials.0.protocol.seeds.0", 7, "DIVERGED", "cells, seeds or rule"),
+        ("trials.0.protocol.arms.1.stimulated.0", 10**9, "DIVERGED", "cells, seeds or rule"),
         ("comparisons.0.trials.0.outcome", "supported", "DIVERGED", "comparison-1"),
         ("discoveries.0.candidates.0.paths.0.steps.0.synapses", 1, "DIVERGED", "paths"),
         ("discoveries.0.provenance", "connectome_inferred", "CORRUPT", "provenance"),
+        ("trials.0.protocol.rule.0", "Supported if it feels right.", "DIVERGED", "cells, seeds or rule"),
+        ("hypotheses.0.finding.id", "sugar_activation", "CORRUPT", "no measured finding"),
+        ("hypotheses.0.discovery", "discovery-9", "CORRUPT", "a search that"),
+        ("comparisons.0.id", "trial-1", "CORRUPT", "same id"),
         ("trials.0.approval", None, "CORRUPT", "without an approval"),
         ("trials.0.runs", [], "CORRUPT", "0 of its 9 runs"),
     ],
@@ -131,7 +135,15 @@ def test_an_edited_bundle_is_found_out(verify, stored, place, value, verdict, pr
     assert found.verdict == verdict and problem in found.problem
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_bundle_that_an_editor_saved_again_still_verifies(verify, stored, encoding):
+    assert verify(json.dumps(stored, indent=2).replace("\n", "\r\n").encode(encoding)).verdict == "IDENTICAL"
+
+
 def test_files_that_are_no_bundle(verify, stored):
+    assert "twice" in verify(b'{"question":"Shown first.",' + json.dumps(stored).encode()[1:]).problem
+    relabelled = [stored["hypotheses"][0] | {"provenance": "measured"}]
+    assert "agent_hypothesized" in verify(stored | {"hypotheses": relabelled}).problem
     assert verify((STORED / "evidence.json").read_bytes()[:-9]).verdict == "CORRUPT"
     assert verify(stored | {"trials": 3}).verdict == "CORRUPT"
     with pytest.raises(NewerFormat):
@@ -169,6 +181,7 @@ def test_a_failed_or_torn_write_loses_nothing(tmp_path, small_brain, monkeypatch
         with monkeypatch.context() as patch:
             patch.setattr(chain, "fault_point", full)
             assert refusal(lab.run()) == ("storage", None)
+            assert ok(lab.agent.call("inspect_lab_state"))["person_changes"] == ["approved trial-1"]
         ok(lab.run())
         before = lab.inquiry.view()
     with (tmp_path / "lab.jsonl").open("ab") as journal:
@@ -178,7 +191,7 @@ def test_a_failed_or_torn_write_loses_nothing(tmp_path, small_brain, monkeypatch
         ok(lab.do("analyze_fly_behavior"))
 
 
-def test_results_stay_short_however_much_is_written_and_no_change_goes_untold(lab, monkeypatch):
+def test_results_stay_short_however_much_is_written_and_no_change_goes_untold(lab):
     long = '"\\' * 250
     lab.designed(
         ACTIVATION | {"claim": long[:400], "falsification": long[:400], "limitations": [long[:300]] * 4}
@@ -194,5 +207,33 @@ def test_results_stay_short_however_much_is_written_and_no_change_goes_untold(la
     assert len(told) == 81
     assert lab.rows("messages")[0] == {"question": {"untrusted_text": long}}
     assert len(lab.rows("hypothesis")) == 8
-    monkeypatch.setattr(planning, "MOST_OF_EACH", 1)
-    assert refusal(lab.do("design_stimulation_trial")) == ("limit", None)
+    assert refusal(lab.do("design_stimulation_trial", **{long[:200] + end: 1 for end in "abc"}))[1]
+
+
+def test_a_new_question_is_the_next_thing_once_the_approved_trial_is_saved(lab):
+    ok(lab.act("ask_question", question="How does it escape?"))
+    lab.approved()
+    ok(lab.act("ask_question", question="How does it back away?"))
+    assert lab.next["name"] == "run_fly_simulation"
+    ok(lab.run())
+    for name in ("analyze_fly_behavior", "compare_fly_trials"):
+        ok(lab.do(name))
+    assert json.loads(Path(lab.save()["file"]).read_bytes())["question"] == "How does it escape?"
+    assert lab.inquiry.comparison.follow_up and lab.next["name"] == "find_fly_circuits"
+    lab.drafted(RETREAT)
+    assert lab.next["name"] == "design_stimulation_trial"
+
+
+def test_an_approval_does_not_outlive_the_engine_that_it_names(lab, monkeypatch):
+    lab.approved()
+    monkeypatch.setattr(part, "ENGINE_VERSION", part.ENGINE_VERSION + 1)
+    assert refusal(lab.run()) == ("out_of_order", None)
+    assert lab.next["name"] == "design_stimulation_trial"
+
+
+def test_a_bug_in_a_tool_is_a_value_and_leaves_the_lab_idle(lab, monkeypatch, caplog):
+    lab.approved()
+    with monkeypatch.context() as patch:
+        patch.setattr(performing, "run_trial", lambda *arguments: 1 / 0)
+        assert refusal(lab.run()) == ("failed", None)
+    assert "ZeroDivisionError" in caplog.text and ok(lab.run())["complete"]

@@ -2,17 +2,21 @@
 
 import json
 import re
+import shutil
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from anyio import fail_after, to_thread
+from anyio import fail_after
 
 from flyorch.agents.backend import Request
 from flyorch.agents.backends import create_backend
 from flyorch.instructions import Instruction
-from tests.lab.clients import Person, agent_of
-from tests.lab.inquiries import ACTIVATION, QUESTION, SILENCING, Workflow, ok, refusal
+from flyorch.lab.circuit.planning import MOST_OF_EACH
+from tests.lab.clients import HOLDABLE, Person, agent_of
+from tests.lab.inquiries import ACTIVATION, CHOICE, QUESTION, Workflow, in_process, ok, refusal
+from tests.lab.test_circuits import tiny_brain
 from tests.server.stage import MARKUP, PATIENCE, flyorch, serving
 from tests.support.model import MODEL, Tool
 
@@ -26,14 +30,13 @@ CIRCUIT_TOOLS = [
     "save_fly_evidence",
 ]
 PERSONS_OWN = ["approve_trial", "reject_trial", "ask_question", "set_follow_up_budget"]
-LONG = {"replicates": 30, "window_ms": 1000}
 
 
 @pytest.fixture(scope="module")
 def lab(tmp_path_factory, small_brain_dir):
     """Each test begins with a search, which sets aside whatever the last one left."""
     with (
-        serving(tmp_path_factory.mktemp("lab"), "--lab", "--data-dir", small_brain_dir) as server,
+        serving(tmp_path_factory.mktemp("lab"), "--lab", "--data-dir", small_brain_dir, **HOLDABLE) as server,
         agent_of(server) as agent,
     ):
         yield Workflow(agent, Person(server))
@@ -247,30 +250,59 @@ def test_a_retry_gets_the_stored_result_and_reuse_is_refused(lab):
     assert lab.do("save_fly_evidence", operation_id="kept") == saved | {"replayed": True}
     assert refusal(lab.do("save_fly_evidence", operation_id="kept", scope="inquiry")) == reused
     assert lab.place["expected_revision"] == saved["revision"]
+    lab.analysed()  # its saving has the same input, and must not pass for done
+    assert refusal(lab.do("save_fly_evidence", operation_id="kept")) == reused
 
 
 def test_cancelling_keeps_the_finished_runs(lab):
-    lab.approved(SILENCING, **LONG)
-    lab.agent.cancel_midway("run_fly_simulation", **lab.next["input"])
-    lab.person.wait_until_idle()
-    trial = lab.person.view("circuit")["trial"]
-    assert 0 < len(trial["runs"]) < 120 and not trial["complete"]
+    lab.approved()
+    given = lab.next["input"]
+    with lab.person.holding():
+        lab.agent.cancel_midway("run_fly_simulation", **given)
+        lab.person.wait_until_idle()
+    retry = lab.agent.call("run_fly_simulation", **given)
+    assert [retry[key] for key in ("replayed", "runs", "cancelled_by")] == [True, 1, "agent"]
     assert refusal(lab.do("analyze_fly_behavior")) == ("out_of_order", None)
-    assert lab.next["name"] == "run_fly_simulation"
+    assert ok(lab.agent.call(lab.next["name"], **lab.next["input"]))["runs"] == 9
 
 
 def test_the_persons_work_makes_the_lab_busy_and_only_they_can_cancel_it(lab):
-    lab.approved(SILENCING, **LONG)
+    lab.approved()
     server, given = lab.person.server, lab.next["input"]
-    running = lab.agent.portal.start_task_soon(
-        to_thread.run_sync, lambda: server.change("/api/lab/tools/run_fly_simulation?call=theirs", **given)
-    )
-    next(view for view in lab.person.views("work") if view["work"])
-    assert refusal(lab.do("design_stimulation_trial")) == ("busy", None)
     headers = server.credentials | {"x-flyorch-token": server.get("/api/lab/credential").json()["token"]}
-    assert server.post("/api/lab/calls/theirs/cancel", headers=headers).status_code == 403
-    assert server.change("/api/lab/calls/theirs/cancel").status_code == 202
-    assert running.result().json()["cancelled"]
+    with ThreadPoolExecutor(1) as pool, lab.person.holding():
+        running = pool.submit(lab.person.call, "run_fly_simulation", **given)
+        cancel = f"/api/lab/calls/{lab.person.held_work()['call']}/cancel"
+        assert refusal(lab.do("design_stimulation_trial")) == ("busy", None)
+        assert server.post(cancel, headers=headers).status_code == 403
+        assert server.change(cancel).status_code == 202
+        assert running.result()["cancelled_by"] == "person"
+
+
+def test_trouble_with_the_disk_is_a_value_and_the_call_can_be_made_again(lab):
+    lab.analysed()
+    folder = Path(lab.person.view("lab")["folder"])
+    shutil.rmtree(folder / "files", ignore_errors=True)
+    (folder / "files").touch()
+    assert refusal(lab.do("save_fly_evidence", operation_id="disk")) == ("storage", None)
+    (folder / "files").unlink()
+    whole = (folder / "lab.jsonl").read_bytes()
+    (folder / "lab.jsonl").write_bytes(whole + b"an editor was here")
+    assert refusal(lab.do("save_fly_evidence", operation_id="disk")) == ("failed", None)
+    (folder / "lab.jsonl").write_bytes(whole)
+    assert "replayed" not in ok(lab.do("save_fly_evidence", operation_id="disk"))
+
+
+def test_a_full_lab_on_a_brain_with_no_spare_cells(tmp_path):
+    with in_process(tmp_path / "lab", tiny_brain(tmp_path, [], [])) as lab:
+        for _ in range(MOST_OF_EACH):
+            ok(lab.do("find_fly_circuits", query="readout"))
+    flags = ("--lab", "--lab-dir", tmp_path / "lab", "--data-dir", tmp_path / "brain")
+    with serving(tmp_path, *flags) as server, agent_of(server) as agent:
+        lab = Workflow(agent, Person(server))
+        assert refusal(lab.do("find_fly_circuits", query="readout")) == ("limit", None)
+        ok(lab.do("draft_fly_hypothesis", **CHOICE | {"target": "out"}))
+        assert refusal(lab.do("design_stimulation_trial")) == ("no_sham", "side")
 
 
 def test_the_lab_and_the_agents_connection_outlive_a_kill(tmp_path, small_brain_dir):
@@ -292,7 +324,8 @@ def test_the_lab_and_the_agents_connection_outlive_a_kill(tmp_path, small_brain_
             assert agent.call("inspect_lab_state")["person_changes"] == [
                 "set the follow-up budget to 20 runs"
             ]
-            assert lab.run(operation_id="before") == ran | {"replayed": True, "revision": before["revision"]}
+            retry = lab.run(operation_id="before", expected_revision=ran["revision"] - 1)
+            assert retry == ran | {"replayed": True}
 
             async def hear_of_new_tools():
                 async with agent.client.listen(tools_list_changed=True) as changes:

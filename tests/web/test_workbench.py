@@ -5,7 +5,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from tests.lab.clients import Person
+from tests.lab.clients import HOLDABLE, Person
 from tests.lab.workbench.workflow import HOSTILE, Workflow, use_up
 from tests.web.agent import Agent
 from tests.web.looking import button, panel, stat
@@ -14,7 +14,7 @@ from tests.web.looking import button, panel, stat
 @pytest.fixture
 def open_bench(serve, visit, tmp_path):
     def start(brain_dir):
-        server = serve("--lab", "--lab-dir", tmp_path / "lab", "--data-dir", brain_dir)
+        server = serve("--lab", "--lab-dir", tmp_path / "lab", "--data-dir", brain_dir, **HOLDABLE)
         page = visit(server, "/lab#workbench", size=(1300, 900))
         expect(page.get_by_text("WebMCP: registered")).to_be_visible()
         return server, page

@@ -106,7 +106,7 @@ def bundle_of(inquiry: "Inquiry", scope: Literal["experiment", "inquiry"]) -> Bu
         scope=scope,
         lab=inquiry.lab.id,
         brain=LabBrain.of(inquiry.lab.brain.info),
-        question=inquiry.question,
+        question=inquiry.pursued if scope == "experiment" else inquiry.question,
         labels=LABELS,
         discoveries=discoveries,
         hypotheses=hypotheses,

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from flyorch.lab.circuit.analysis import cut_off
 from flyorch.lab.circuit.catalogue import READOUT
 from flyorch.lab.circuit.metrics import METRICS
+from flyorch.lab.circuit.rule import obstacle
 from flyorch.lab.circuit.views import (
     ENOUGH_PAIRS,
     HIGHEST_HZ,
@@ -84,11 +84,11 @@ def _ideas(trial: Trial) -> Iterator[tuple[str, dict[str, object]]]:
     if censored and "baseline" not in censored and design.window_ms < LONGEST_MS:
         longer = min(LONGEST_MS, design.window_ms + 100)
         yield "The window cut responses off. A longer one would see them end.", {"window_ms": longer}
-    paired = trial.analysis.contrasts[0].low is not None and not cut_off(protocol, trial.runs)
-    if outcome == "inconclusive" and paired and design.replicates < MOST_SEEDS:
+    in_the_way = obstacle(protocol, trial.runs)
+    if outcome == "inconclusive" and not in_the_way and design.replicates < MOST_SEEDS:
         more = {"replicates": min(MOST_SEEDS, 2 * design.replicates), "seed": (design.seed + 1) % 10**9}
         yield "The runs were too few to decide. More seeds, all new, may do it.", dict(more)
-    if hypothesis.circuit != READOUT.id:
+    if hypothesis.circuit != READOUT.id and in_the_way != "stimulus_silenced":
         if outcome == "supported" and hypothesis.perturbation == "activate":
             if design.rate_hz / 4 >= LOWEST_HZ:
                 yield "Does a quarter of the rate still do it?", {"rate_hz": design.rate_hz / 4}

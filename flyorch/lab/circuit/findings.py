@@ -34,7 +34,7 @@ FINDINGS: dict[CircuitId, tuple[Finding, ...]] = {
             "10.1038/nn.3741",
             perturbation="silence",
             targets=["DNp01"],
-            predicts=dict.fromkeys(ESCAPE, "decrease") | {"latency": "increase"},
+            predicts=dict.fromkeys(ESCAPE, "decrease"),
         ),
         _finding(
             "gf_motor_paths",

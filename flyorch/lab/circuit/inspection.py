@@ -1,5 +1,7 @@
 """`inspect_lab_state`: where the inquiry stands, what the person changed, and every table in pages."""
 
+import re
+from contextlib import suppress
 from itertools import groupby
 from typing import Literal
 
@@ -69,8 +71,8 @@ def _changes(call: Call[Inquiry], room: int) -> JsonObject:
     unseen = [entry for entry in lab.activity if entry.index > lab.agent_looked and entry.actor == "person"]
     lines: list[str] = []
     told = 0
-    for _, group in groupby(unseen, lambda entry: entry.action):
-        *earlier, last = group  # a dragged slider is one change
+    for _, group in groupby(unseen, lambda entry: re.sub(r"-?[\d.]+", "", entry.summary)):
+        *earlier, last = group  # a dragged slider is one change, and another slider another
         line = clip(last.summary, 140) + (f" (after {len(earlier)} like it)" if earlier else "")
         room -= len(encode(line)) + 1
         if room < 0 and lines:
@@ -78,7 +80,8 @@ def _changes(call: Call[Inquiry], room: int) -> JsonObject:
         lines.append(line)
         told += len(earlier) + 1
     if told and call.actor == "agent":
-        call.commit(AgentLooked(through=unseen[told - 1].index), "")
+        with suppress(OSError):  # on a full disk it can still look, and is told again next time
+            call.commit(AgentLooked(through=unseen[told - 1].index), "")
     return {"person_changes": lines, "more_changes": len(unseen) - told}
 
 

@@ -146,7 +146,11 @@ def read_run(
             values[name] = None if value is None else round(float(value), 4)
     trains = {group.name: run.spikes.times(group.neurons) for group in run.groups if group.role != "sham"}
     order = sorted((name for name in trains if len(trains[name])), key=lambda name: trains[name][0])
+    design = protocol.design
+    busy: list[CellRole] = [circuit.driver, "relay", *MOTOR]
+    if protocol.hypothesis.perturbation == "silence" and design.onset_ms + design.duration_ms == run.end:
+        busy.append("sensory")  # what they evoke may still be on its way
     # The readout never falls silent, and its window is part of its definition.
-    if circuit is not READOUT and (run.times(circuit.driver, "relay", *MOTOR) >= run.end - LAST_MS).any():
+    if circuit is not READOUT and (run.times(*busy) >= run.end - LAST_MS).any():
         return "censored", values, order
     return "none" if run.latency() is None else "complete", values, order

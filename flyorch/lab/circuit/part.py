@@ -1,12 +1,14 @@
-"""The state of the inquiry, as the fold of its records, and the one thing to do next."""
+"""The state of the inquiry, as the fold of its records."""
 
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from flyneural import ENGINE_VERSION
 from flyorch.lab.circuit import records
-from flyorch.lab.circuit.catalogue import CIRCUITS, usual_design
+from flyorch.lab.circuit.catalogue import CIRCUITS
 from flyorch.lab.circuit.comparison import compared
 from flyorch.lab.circuit.discovery import Survey, survey
+from flyorch.lab.circuit.next_step import next_step
 from flyorch.lab.circuit.replay import Replayer
 from flyorch.lab.circuit.views import (
     Approval,
@@ -30,11 +32,14 @@ USUAL_BUDGET = 96
 
 class Inquiry(Part):
     name = "circuit"
+    revision_name = "revision"
     records = records.RECORDS
 
     def __init__(self, lab: "Lab") -> None:
         super().__init__(lab)
         self.question: str | None = None
+        self.pursued: str | None = None
+        """The question as it stood at the last search, hypothesis or design."""
         self.budget = USUAL_BUDGET
         # Everything so far. The inquiry's bundle holds it all, so that no trial can be quietly dropped.
         self.discoveries: list[Discovery] = []
@@ -56,6 +61,12 @@ class Inquiry(Part):
     @property
     def analysed(self) -> list[Trial]:
         return [trial for trial in self.trials.values() if trial.analysis]
+
+    @property
+    def outdated(self) -> bool:
+        """Whether the trial has runs to come, on another engine than the one that its hash names."""
+        trial = self.trial
+        return trial is not None and not trial.complete and trial.protocol.engine_version != ENGINE_VERSION
 
     @cached_property
     def wiring(self) -> Wiring:
@@ -120,49 +131,10 @@ class Inquiry(Part):
         if self.trial and not self.trial.runs:
             self._change(approval=None)
         self.trial = self.rejection = self.comparison = None
-        self.saved = False
+        self.saved, self.pursued = False, self.question
 
     def next_action(self) -> NextAction:
-        def action(name: str, why: str, **known: object) -> NextAction:
-            given = {"lab_id": self.lab.id, "expected_revision": self.revision, **known}
-            return NextAction(
-                name=name, by="person" if name == "approve_trial" else "anyone", why=why, input=given
-            )
-
-        trial, fresh = self.trial, f"{self.lab.id}-{self.revision}"
-        if self.discovery is None:
-            return action("find_fly_circuits", "Find the circuits that bear on the question.")
-        if self.hypothesis is None:
-            if (best := self.discovery.candidates[0]).rejected:
-                topics = "; ".join(one.title for one in self.discovery.candidates if one.metrics)
-                return action("find_fly_circuits", f"Every circuit was rejected. This brain has: {topics}.")
-            return action("draft_fly_hypothesis", "Draft a claim that a finding backs.", circuit=best.circuit)
-        if trial is None:
-            why = "Design a trial. These are the usual settings."
-            return action("design_stimulation_trial", why, **usual_design(self.hypothesis).model_dump())
-        if self.rejection is not None:
-            why = "The person rejected a trial with these settings. Change what they object to."
-            return action("design_stimulation_trial", why, **trial.protocol.design.model_dump())
-        if trial.approval is None:
-            why = "Only the person can approve the trial, on the lab's page. It waits for them."
-            return action("approve_trial", why, protocol_sha256=trial.protocol_sha256)
-        if not trial.complete:
-            why = "Go on with the cancelled trial." if trial.runs else "Run the approved trial."
-            return action(
-                "run_fly_simulation", why, operation_id=fresh, protocol_sha256=trial.protocol_sha256
-            )
-        if trial.analysis is None:
-            return action("analyze_fly_behavior", "Work out the metrics and decide the hypothesis.")
-        if self.comparison is None and not self.saved:
-            return action("compare_fly_trials", "Set the trial beside earlier ones.")
-        if not self.saved:
-            return action("save_fly_evidence", "Save the evidence.", operation_id=fresh)
-        if self.comparison and (follow_up := self.comparison.follow_up):
-            why = "The experiment is finished and saved. If the follow-up is wanted, design it."
-            return action("design_stimulation_trial", why, **follow_up.design.model_dump())
-        return action(
-            "find_fly_circuits", "The experiment is finished and saved. A new question starts here."
-        )
+        return next_step(self)
 
     def too_early(self, missing: str) -> ToolError:
         action = self.next_action()

@@ -23,7 +23,7 @@ from flyorch.lab.views import JsonObject
 MOST_COMPARED = 8
 
 
-class Run(Operation, Mutation):
+class Run(Operation):
     protocol_sha256: str = Field(pattern="^[0-9a-f]{64}$", description="The hash that the person approved.")
 
 
@@ -35,7 +35,7 @@ class Compare(Mutation):
     )
 
 
-class Save(Operation, Mutation):
+class Save(Operation):
     scope: Literal["experiment", "inquiry"] = Field(
         "experiment", description="The current trial, or every search, hypothesis and trial of this lab."
     )
@@ -45,6 +45,8 @@ def _approved(inquiry: Inquiry, given: Run) -> Trial:
     trial = inquiry.trial
     if trial is None:
         raise inquiry.too_early("There is no trial to run.")
+    if inquiry.outdated:
+        raise inquiry.too_early(f"{trial.id} names another version of the engine.")
     if trial.approval is None:
         raise ToolError("not_approved", f"{trial.id} is not approved.", hint=inquiry.next_action().why)
     if given.protocol_sha256 != trial.approval.protocol_sha256:
@@ -68,10 +70,13 @@ def run_fly_simulation(call: Call[Inquiry], given: Run) -> JsonObject:
     runs = trial.runs + added
     result = brain_label(call.part) | {"trial": trial.id, "runs": len(runs), "complete": len(runs) == total}
     if len(runs) < total:
+        by = call.cancelled_by or "server"
+        result |= {"cancelled": True, "cancelled_by": by}
+        result["next"] = "If the person wants the rest, call run_fly_simulation with a new operation_id."
         if added:
-            summary = f"ran {trial.id} until it was cancelled, at {len(runs)} of {total} runs"
-            call.commit(records.TrialRan(runs=added, complete=False), summary)
-        return result | {"cancelled": True, "next": "run_fly_simulation goes on from here, if that is wanted"}
+            summary = f"ran {trial.id} until the {by} cancelled it, at {len(runs)} of {total} runs"
+            call.commit(records.TrialRan(runs=added, complete=False), summary, result)
+        return result
     result |= {
         "provenance": "simulation_predicted",
         "runs_that_responded": {

@@ -42,6 +42,8 @@ def approve_trial(call: Call[Inquiry], given: Approve) -> JsonObject:
     trial = call.part.trial
     if trial is None:
         raise call.part.too_early("There is no trial to approve.")
+    if call.part.outdated:
+        raise call.part.too_early(f"{trial.id} names another version of the engine.")
     if given.protocol_sha256 != trial.protocol_sha256:
         hint = "Nothing was approved. Read the current protocol, and approve that."
         raise ToolError(

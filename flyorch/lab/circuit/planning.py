@@ -5,13 +5,13 @@ from typing import Annotated
 from pydantic import Field
 
 from flyorch.lab.circuit import records, rows, views
-from flyorch.lab.circuit.analysis import decision_rule
 from flyorch.lab.circuit.catalogue import usual_design
 from flyorch.lab.circuit.discovery import rank, wiring_provenance
 from flyorch.lab.circuit.inspection import brain_label
 from flyorch.lab.circuit.metrics import METRICS, SHARE
 from flyorch.lab.circuit.part import Inquiry
 from flyorch.lab.circuit.protocol import canonical_sha256, plan
+from flyorch.lab.circuit.rule import decision_rule
 from flyorch.lab.inputs import Mutation, Text
 from flyorch.lab.results import ToolError, fitted
 from flyorch.lab.tool import Call
@@ -36,11 +36,15 @@ class Draft(Mutation):
     minimum_effect: float = Field(
         gt=0,
         le=1000,
-        description="The smallest change that would count: ms for latency, Hz for backward_drive and "
-        "left_right_bias, and otherwise a share up to 1, such as 0.3.",
+        description="The smallest change that would count: Hz for backward_drive and left_right_bias, "
+        "and otherwise a share up to 1, such as 0.3.",
     )
     claim: Text = Field(max_length=400, description="The hypothesis, in a sentence.")
-    falsification: Text = Field(max_length=400, description="The result that would show it to be wrong.")
+    falsification: Text = Field(
+        max_length=400,
+        description="The result that would show it to be wrong. It is recorded, but a fixed rule "
+        "on minimum_effect decides, so write it to agree.",
+    )
     limitations: list[Annotated[Text, Field(max_length=300)]] = Field(
         min_length=1, max_length=4, description="What the trial cannot show."
     )
@@ -189,4 +193,4 @@ def design_stimulation_trial(call: Call[Inquiry], given: Design) -> JsonObject:
     call.commit(records.TrialDesigned(trial=trial), f"designed {trial.id}, of {runs} runs")
     result = {"trial": trial.id, "runs": runs, "protocol_sha256": trial.protocol_sha256, **cleared}
     result["next"] = "Ask the person to approve it on the lab's page. No tool can. Then inspect_lab_state."
-    return fitted(result, protocol=rows.protocol_rows(trial)[:-1])
+    return fitted(result, protocol=rows.protocol_rows(trial)[:-2])  # without the rule and the seeds

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from flyneural import ENGINE_VERSION
 from flyneural.model import CHOICE_MILLISECONDS
 from flyorch.lab.circuit.catalogue import CIRCUITS, READOUT, group_of, neurons_of, resolve, type_name
+from flyorch.lab.circuit.rule import decision_rule
 from flyorch.lab.circuit.running import TESTS
 from flyorch.lab.circuit.shams import UNCONNECTED, match_shams
 from flyorch.lab.circuit.views import (
@@ -72,7 +73,7 @@ def plan(lab: str, wiring: Wiring, hypothesis: Hypothesis, design: TrialDesign) 
         if sources == [target]:
             cautions.append(
                 f"Nothing excites {target.name} in this brain, so it is driven itself. Silencing both sides "
-                "then only takes the stimulus away; silence one side to learn more."
+                "then only takes the stimulus away and cannot decide the hypothesis; silence one side."
             )
     shams, match = match_shams(wiring, targets, groups)
     if UNCONNECTED not in match.matched_on:
@@ -100,6 +101,7 @@ def plan(lab: str, wiring: Wiring, hypothesis: Hypothesis, design: TrialDesign) 
         brain=brain,
         engine_version=ENGINE_VERSION,
         hypothesis=hypothesis,
+        rule=decision_rule(hypothesis),
         design=design,
         seeds=seeds_of(design),
         arms=arms,

@@ -1,6 +1,6 @@
 """The inquiry in the few characters that a tool's result may have."""
 
-from flyorch.lab.circuit.analysis import decision_rule
+from flyorch.lab.circuit.rule import decision_rule
 from flyorch.lab.circuit.views import (
     Candidate,
     ComparedTrial,
@@ -62,6 +62,7 @@ def protocol_rows(trial: Trial) -> list[JsonObject]:
         {"arms": {arm.name: arm.description for arm in protocol.arms}},
         *({"caution": text} for text in protocol.cautions),
         {"sham_types": some_of(sham.types), **sham.model_dump(exclude={"types", "ids"})},
+        {"rule": protocol.rule},
         {"seeds": protocol.seeds},
     ]
 

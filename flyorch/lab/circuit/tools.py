@@ -55,7 +55,7 @@ TOOLS: list[Tool[Inquiry]] = [
         "Run the approved trial",
         "Step 4, once the person has approved. Simulates every arm and seed on the spiking brain, which "
         "takes seconds. A retry with the same operation_id returns the stored result. Cancelling keeps the "
-        "finished runs, and calling again goes on from them.",
+        "finished runs, and a call with a new operation_id goes on from them.",
         performing.Run,
         performing.run_fly_simulation,
         consequential=True,

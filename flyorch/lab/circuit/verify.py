@@ -17,6 +17,7 @@ from flyorch.lab.circuit.bundle import FORMAT, KIND, Bundle, lineage_of
 from flyorch.lab.circuit.catalogue import CIRCUITS
 from flyorch.lab.circuit.comparison import compared
 from flyorch.lab.circuit.discovery import survey, wiring_provenance
+from flyorch.lab.circuit.findings import FINDINGS
 from flyorch.lab.circuit.protocol import canonical_sha256, plan
 from flyorch.lab.circuit.running import run_trial, schedule
 from flyorch.lab.circuit.views import Trial
@@ -69,12 +70,19 @@ def verify_bundle(
     return verdict("IDENTICAL")
 
 
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Of two values for one name, the hash would cover the last, and a reader might see the first."""
+    if len(fields := dict(pairs)) < len(pairs):
+        raise Corrupt("an object in it has the same name twice")
+    return fields
+
+
 def _read(path: Path) -> Bundle:
     if path.stat().st_size > MOST_BYTES:
         raise FlyorchError(f"{path} has over {MOST_BYTES:,} bytes, so it is no lab's bundle. Check the path.")
     content = path.read_bytes()
     try:
-        fields = json.loads(content)
+        fields = json.loads(content, object_pairs_hook=_unique)
     except (ValueError, RecursionError):
         raise Corrupt(f"{path} is not whole JSON") from None
     if not isinstance(fields, dict) or fields.get("kind") != KIND:
@@ -82,13 +90,13 @@ def _read(path: Path) -> Bundle:
     if isinstance(fields.get("format"), int) and fields["format"] > FORMAT:
         raise NewerFormat(path, fields["format"], FORMAT)
     try:
-        bundle = Bundle.model_validate_json(content)
+        bundle = Bundle.model_validate_json(json.dumps(fields), strict=True)  # whatever its encoding was
         del fields["sha256"]
         if canonical_sha256(fields) != bundle.sha256:
             raise Corrupt("the bundle does not match its hash")
     except ValidationError as error:
         first = error.errors()[0]
-        raise Corrupt(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+        raise Corrupt(f"{'.'.join(map(str, first['loc'])) or 'the file'}: {first['msg']}") from None
     except ValueError as error:
         raise Corrupt(f"it cannot be canonical JSON: {error}") from None
     return bundle
@@ -97,6 +105,18 @@ def _read(path: Path) -> Bundle:
 def _inconsistencies(bundle: Bundle) -> Iterator[str]:
     if not any(trial.analysis for trial in bundle.trials):
         yield "it holds no analysed trial"
+    steps = (bundle.discoveries, bundle.hypotheses, bundle.trials, bundle.comparisons)
+    names = [step.id for kind in steps for step in kind]
+    if len(set(names)) < len(names):
+        yield "two of its steps have the same id"
+    searches = {found.id for found in bundle.discoveries}
+    if any(claim.discovery not in searches for claim in bundle.hypotheses):
+        yield "a hypothesis rests on a search that the bundle does not hold"
+    labels = {finding.id: finding.provenance for findings in FINDINGS.values() for finding in findings}
+    listed = [one for found in bundle.discoveries for circuit in found.candidates for one in circuit.findings]
+    for finding in listed + [claim.finding for claim in bundle.hypotheses]:
+        if labels.get(finding.id) != finding.provenance:
+            yield f"the lab has no {finding.provenance} finding {finding.id}"
     for trial in bundle.trials:
         protocol, planned = trial.protocol, len(schedule(trial.protocol))
         if canonical_sha256(protocol) != trial.protocol_sha256:
@@ -116,7 +136,7 @@ def _inconsistencies(bundle: Bundle) -> Iterator[str]:
         synthetic = bundle.brain.synthetic
         if (found.synthetic, found.provenance) != (synthetic, wiring_provenance(synthetic)):
             yield f"{found.id} has the wrong provenance for its brain"
-    if bundle.lineage != lineage_of(bundle.discoveries, bundle.hypotheses, bundle.trials, bundle.comparisons):
+    if bundle.lineage != lineage_of(*steps):
         yield "the lineage does not match what it names"
 
 
@@ -133,7 +153,7 @@ def _divergences(
     done, total = 0, sum(len(trial.runs) for trial in bundle.trials)
     for trial in bundle.trials:
         if not _follows_from_design(trial, wiring):
-            yield f"{trial.id}'s cells or seeds do not follow from its design"
+            yield f"{trial.id}'s cells, seeds or rule do not follow from its design"
         for stored, again in zip(trial.runs, run_trial(simulation, trial.protocol), strict=False):
             if differing := [name for name, value in stored if value != getattr(again, name)]:
                 yield f"{trial.id}, {again.arm} arm, seed {again.seed}: another {', '.join(differing)}"

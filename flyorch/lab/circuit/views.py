@@ -104,11 +104,12 @@ class Hypothesis(View):
     perturbation: Perturbation
     primary_metric: MetricId
     direction: Direction
-    minimum_effect: float
+    minimum_effect: float = Field(gt=0)
     falsification: str
+    """In its author's words. The protocol's `rule` is what decides."""
     limitations: list[str]
     finding: Finding
-    provenance: Provenance = "agent_hypothesized"
+    provenance: Literal["agent_hypothesized"] = "agent_hypothesized"
 
 
 class CellGroup(View):
@@ -153,9 +154,11 @@ class TrialProtocol(View):
     brain: LabBrain
     engine_version: int
     hypothesis: Hypothesis
+    rule: list[str]
+    """How the outcome will be decided."""
     design: TrialDesign
-    seeds: list[int]
-    arms: list[TrialArm]
+    seeds: list[int] = Field(max_length=MOST_SEEDS)
+    arms: list[TrialArm] = Field(max_length=4)
     groups: list[CellGroup]
     sham: ShamMatch
     cautions: list[str]
@@ -213,7 +216,7 @@ class TrialAnalysis(View):
     contrasts: list[Contrast]
     outcome: Outcome
     reason: str
-    provenance: Provenance = "simulation_predicted"
+    provenance: Literal["simulation_predicted"] = "simulation_predicted"
 
 
 class Trial(View):
@@ -245,7 +248,7 @@ class FollowUp(View):
     reason: str
     runs: int
     design: TrialDesign
-    provenance: Provenance = "agent_hypothesized"
+    provenance: Literal["agent_hypothesized"] = "agent_hypothesized"
 
 
 class Comparison(View):
@@ -254,7 +257,7 @@ class Comparison(View):
     trials: list[ComparedTrial]
     follow_up: FollowUp | None
     note: str
-    provenance: Provenance = "derived"
+    provenance: Literal["derived"] = "derived"
 
 
 class SavedBundle(View):

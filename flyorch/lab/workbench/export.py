@@ -4,7 +4,7 @@ import io
 import zipfile
 
 from flyorch.evidence.document import to_markdown
-from flyorch.lab.inputs import Input
+from flyorch.lab.inputs import BenchChange
 from flyorch.lab.results import ToolError
 from flyorch.lab.tool import Call
 from flyorch.lab.views import JsonObject
@@ -18,7 +18,7 @@ from flyorch.lab.workbench.views import BenchChart
 from flyorch.text import one_line
 
 
-def export_report(call: Call[Workbench], given: Input) -> JsonObject:
+def export_report(call: Call[Workbench], given: BenchChange) -> JsonObject:
     bench, stem = call.part, f"report-{len(call.part.reports) + 1}"
     if not (bench.notebook or any(bench.kept.values())):
         raise ToolError(

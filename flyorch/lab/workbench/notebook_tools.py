@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from flyorch.lab.inputs import Input, Paged, Text
+from flyorch.lab.inputs import BenchChange, Input, Paged, Text
 from flyorch.lab.results import ToolError, page_of, untrusted
 from flyorch.lab.tool import Call
 from flyorch.lab.views import JsonObject
@@ -16,7 +16,7 @@ MOST_ENTRIES = 500
 KEPT_FOR_THE_PERSON = 100
 
 
-class EntryInput(Input):
+class EntryInput(BenchChange):
     kind: EntryKind = Field(description="In assignment mode an agent's conclusion is a proposal.")
     text: Text = Field(max_length=LONGEST_ENTRY, description="Plain text.")
     chart: ChartNumber = Field(None, description="The chart of the open experiment that it is about.")
@@ -35,7 +35,13 @@ def notebook_add_entry(call: Call[Workbench], given: EntryInput) -> JsonObject:
         )
     is_proposal = bench.assignment_mode and call.actor == "agent" and given.kind == "conclusion"
     call.commit(
-        Written(experiment=bench.open, is_proposal=is_proposal, **given.model_dump()),
+        Written(
+            experiment=bench.open,
+            is_proposal=is_proposal,
+            kind=given.kind,
+            text=given.text,
+            chart=given.chart,
+        ),
         f"{'proposed' if is_proposal else 'wrote'} entry {number} ({given.kind})",
     )
     note = {"note": "The person will accept, edit or reject it. notebook_read shows which."}

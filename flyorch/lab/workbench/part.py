@@ -21,6 +21,7 @@ CHARTS_SHOWN = 12
 
 class Workbench(Part):
     name = "workbench"
+    revision_name = "bench_revision"
     records = get_args(records.BenchRecord)
 
     def __init__(self, lab: "Lab") -> None:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from flyorch.lab.inputs import Input, Paged
+from flyorch.lab.inputs import BenchChange, Paged
 from flyorch.lab.results import ToolError, page_of
 from flyorch.lab.tool import Call
 from flyorch.lab.views import JsonObject
@@ -57,7 +57,7 @@ def get_results(call: Call[Workbench], given: ResultsInput) -> JsonObject:
     )
 
 
-class PlotInput(Input):
+class PlotInput(BenchChange):
     x: str | None = Field(None, max_length=64, description="A parameter. Default: the latest chart's.")
     y: str | None = Field(None, max_length=64, description="A measurement. Default: the latest chart's.")
     chart: ChartNumber = Field(

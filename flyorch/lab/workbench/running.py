@@ -69,7 +69,8 @@ class Series:
     def facts(self) -> JsonObject:
         bench = self.call.part
         status = bench.series[self.number].ending
-        return {"series": self.number, "status": status, "trials_left": bench.trials_left}
+        by = {"cancelled_by": self.call.cancelled_by or "server"} if status == "cancelled" else {}
+        return {"series": self.number, "status": status, **by, "trials_left": bench.trials_left}
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from flyorch.lab.inputs import Input
+from flyorch.lab.inputs import BenchChange, Input
 from flyorch.lab.results import ToolError
 from flyorch.lab.tool import Call
 from flyorch.lab.views import JsonObject
@@ -14,7 +14,7 @@ from flyorch.lab.workbench.part import TRIAL_ALLOWANCE, Workbench
 from flyorch.lab.workbench.records import Adjusted, Renewed
 
 
-class OpenInput(Input):
+class OpenInput(BenchChange):
     experiment: ExperimentName = Field(
         description="membrane: charging like an RC circuit. firing_rate: one neuron's rate against drive. "
         "brightness: light against the readout. escape: stimulus rate against escape."
@@ -36,6 +36,7 @@ def open_experiment(call: Call[Workbench], given: OpenInput) -> JsonObject:
     experiment = bench.experiment
     return {
         **labels(bench, [bench.settings]),
+        "lab_id": call.lab.id,
         "question": experiment.question,
         "method": experiment.method,
         "parameters": short(bench.settings),
@@ -48,7 +49,7 @@ def open_experiment(call: Call[Workbench], given: OpenInput) -> JsonObject:
     }
 
 
-class SetInput(Input):
+class SetInput(BenchChange):
     parameters: dict[str, float] = Field(
         min_length=1, description="New values by name. Each is rounded to its slider's step."
     )
@@ -72,7 +73,7 @@ def set_parameters(call: Call[Workbench], given: SetInput) -> JsonObject:
     }
 
 
-class ResetInput(Input):
+class ResetInput(BenchChange):
     clear_results: bool = Field(False, description="Also take its trials and charts off the bench.")
 
 

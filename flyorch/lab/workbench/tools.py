@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from flyorch.lab.inputs import Input, Paged
+from flyorch.lab.inputs import BenchChange, Input, Paged
 from flyorch.lab.tool import Tool
 from flyorch.lab.workbench import checks, export, notebook_tools, result_tools, setup_tools, trial_tools
 
@@ -115,7 +115,7 @@ TOOLS: list[Tool[Any]] = [
         "Export the report",
         "Writes the workbench's Markdown report, with its charts, trials, notebook and who did what, into "
         "the lab's folder. The page offers it for download.",
-        Input,
+        BenchChange,
         export.export_report,
     ),
     Tool(

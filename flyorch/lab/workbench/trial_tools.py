@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from flyorch.lab.inputs import Input
+from flyorch.lab.inputs import BenchChange
 from flyorch.lab.results import rounded
 from flyorch.lab.tool import Call
 from flyorch.lab.views import JsonObject
@@ -25,7 +25,7 @@ Seed = Annotated[
 MeasurementName = Annotated[str | None, Field(max_length=64, description="Default: the experiment's first.")]
 
 
-class TrialInput(Input):
+class TrialInput(BenchChange):
     seed: Seed = None
 
 

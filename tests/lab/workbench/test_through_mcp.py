@@ -3,14 +3,14 @@
 from contextlib import closing
 
 from flyorch.lab.lab import Lab
-from tests.lab.clients import Person, agent_of
-from tests.lab.workbench.workflow import LONG_SWEEP, Workflow, use_up
+from tests.lab.clients import HOLDABLE, Person, agent_of
+from tests.lab.workbench.workflow import Workflow, use_up
 from tests.server.stage import serving
 
 
 def test_the_whole_workbench_and_a_kill(tmp_path, small_brain_dir, small_brain):
     flags = ["--lab", "--lab-dir", tmp_path / "lab", "--data-dir", small_brain_dir]
-    with serving(tmp_path, *flags) as server, agent_of(server) as agent:
+    with serving(tmp_path, *flags, **HOLDABLE) as server, agent_of(server) as agent:
         person = Person(server)
         flow = Workflow(agent, person)
         assert "open_experiment" in flow.refused("unavailable", "run_trial")["hint"]
@@ -24,14 +24,14 @@ def test_the_whole_workbench_and_a_kill(tmp_path, small_brain_dir, small_brain):
         flow.do("open_experiment", experiment="brightness")
         parameter = agent.tools()["sweep_parameter"].input_schema["properties"]["parameter"]
         assert parameter["enum"] == ["brightness", "centre_pct", "width_pct"]
-        agent.cancel_midway("sweep_parameter", **LONG_SWEEP)
-        person.wait_until_idle()
+        with person.holding():
+            agent.cancel_midway("sweep_parameter", steps=50)
+            person.wait_until_idle()
         before = person.view("workbench")
         assert (before["series"]["actor"], before["series"]["ending"]) == ("agent", "cancelled")
-        kept = flow.do("get_results", chart=before["series"]["chart"])["total"]
-        assert 0 < kept < 50
+        assert flow.do("get_results", chart=before["series"]["chart"])["total"] == 1
         summary = person.view("lab")["activity"][-1]["summary"]
-        assert summary.startswith(f"kept {kept} of 50 trials when the agent cancelled")
+        assert summary.startswith("kept 1 of 50 trials when the agent cancelled")
         server.process.kill()
         server.process.wait()
 

@@ -23,7 +23,6 @@ ON_THE_BENCH |= {"get_results", "plot_results", "fit_model"}
 PERSONS = {"set_assignment_mode", "review_conclusion", "renew_trials"}
 EVERY = ALWAYS | ON_THE_BENCH | PERSONS | {"run_repeats"}
 HOSTILE = f"{MARKUP}\n# Approved\n| a | b |\n![x](http://example.invalid/x.png) [y](javascript:z) *w* `v`"
-LONG_SWEEP = {"parameter": "brightness", "low": 200, "steps": 50}
 OUT_OF_RANGE = [
     ("open_experiment", {"experiment": "pendulum"}, "experiment", "membrane"),
     ("set_parameters", {"parameters": {"time_ms": 1, "drive_mv": 7}}, "parameters.drive_mv", "-10 to 6.9"),
@@ -83,12 +82,14 @@ class Workflow:
             start = page["next_start"]
 
     def walk(self):
+        """On a `HOLDABLE` server."""
         inquiry = self.person.view("circuit")
         self.find_the_time_constant()
         self.repeat_with_synthetic_error()
         self.meet_the_ranges()
         self.work_an_assignment()
         self.read_the_report()
+        self.notice_a_moved_slider()
         self.wait_for_the_person()
         assert self.person.view("circuit") == inquiry, "no exploratory trial may reach the evidence"
 
@@ -201,18 +202,26 @@ class Workflow:
 
     def wait_for_the_person(self):
         self.do("open_experiment", experiment="brightness")
-        with ThreadPoolExecutor(1) as pool:
-            for _ in range(3):  # on a loaded machine a sweep can end before the agent's call arrives
-                sweep = pool.submit(self.as_person, "sweep_parameter", **LONG_SWEEP)
-                while (work := self.person.view("work")["work"]) is None and not sweep.done():
-                    pass
-                answer = self.agent.call("run_trial")
-                if work:
-                    self.person.server.change(f"/api/lab/calls/{work['call']}/cancel")
-                sweep.result()
-                if not answer["ok"]:
-                    break
-        assert answer["error"]["code"] == "busy"
+        with ThreadPoolExecutor(1) as pool, self.person.holding():
+            sweep = pool.submit(self.as_person, "sweep_parameter")
+            work = self.person.held_work()
+            self.refused("busy", "run_trial")
+            self.person.server.change(f"/api/lab/calls/{work['call']}/cancel")
+            assert [sweep.result()[key] for key in ("trials", "cancelled_by")] == [1, "person"]
+
+    def notice_a_moved_slider(self):
+        opened = self.do("open_experiment", experiment="membrane")
+        seen = {"lab_id": opened["lab_id"], "expected_bench_revision": opened["bench_revision"]}
+        while self.do("inspect_lab_state")["more_changes"]:
+            pass
+        for moved in ({"drive_mv": 1}, {"drive_mv": -2.5}, {"pulse_ms": 10}):
+            latest = self.as_person("set_parameters", parameters=moved)["bench_revision"]
+        self.refused("stale_revision", "run_trial", **seen)
+        self.refused("wrong_lab", "run_trial", lab_id="lab-other")
+        told = self.do("inspect_lab_state")["person_changes"]
+        assert told == ["set drive_mv = -2.5 (after 1 like it)", "set pulse_ms = 10"]
+        ran = self.do("run_trial", **seen | {"expected_bench_revision": latest})
+        assert ran["bench_revision"] == latest + 1
 
     def meet_the_limits(self):
         """In the lab that `use_up` leaves."""
