@@ -28,7 +28,7 @@ def false_alarms(seeds: int, tasks: int, arms: int, studies: int) -> float:
     generator, alarms = np.random.default_rng([seeds, tasks, arms]), 0
     for _ in range(studies):
         means = simulated_arms(generator, seeds, tasks, arms)
-        comparisons = compare(means, planned_comparisons(list(means), ("0", "1")), ALPHA, effect=0.25)
+        comparisons = compare(means, planned_comparisons(list(means), ("0", "1")), ALPHA, 0.25, CALLS)
         findings = {test.finding for one in comparisons for test in (one.calls, one.success_rate)}
         alarms += findings != {"no_difference_shown"}
     return alarms / studies

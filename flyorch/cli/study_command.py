@@ -62,6 +62,9 @@ def study(
     max_calls: Annotated[int | None, options.count("Calls to divide equally. Default: 5 an attempt.")] = None,
     max_tokens: Annotated[int | None, amount("Tokens to divide equally.")] = None,
     max_cost: Annotated[float | None, amount("Money to divide equally.", "DOLLARS")] = None,
+    accept_unknown_usage: Annotated[
+        bool, typer.Option("--accept-unknown-usage", help="Go on under a cap although sends report no usage.")
+    ] = False,
     price_input: options.PriceInput = None,
     price_output: options.PriceOutput = None,
     price_cached: options.PriceCached = None,
@@ -86,6 +89,7 @@ def study(
     from flyorch.cli.studying import study_and_exit
     from flyorch.runner.settings import task_settings
     from flyorch.selectors.conditions import BUILT_IN
+    from flyorch.studies.lane import Options
 
     arms = ",".join(BUILT_IN) if arms and arms.strip().lower() == "all" else arms
     flags: dict[str, object] = {
@@ -111,4 +115,13 @@ def study(
         "max_output_mb": max_output_mb,
     }
     given = {name: value for name, value in flags.items() if value is not None}
-    study_and_exit(study_dir, given, workers, scheduler, cache_mb * 1_000_000, serve, port, json)
+    study_and_exit(
+        study_dir,
+        given,
+        workers,
+        scheduler,
+        Options(cache_mb * 1_000_000, accept_unknown_usage),
+        serve,
+        port,
+        json,
+    )

@@ -17,6 +17,8 @@ from flyorch.cli.running import serve_beside, stay
 from flyorch.runner.stops import Interrupted, Interruption
 from flyorch.studies.conducting import OnProgress, conduct
 from flyorch.studies.journal import StudyReader
+from flyorch.studies.lane import Options
+from flyorch.studies.ledger import Ledger
 from flyorch.studies.opening import open_study
 from flyorch.studies.workers import open_workers
 from flyorch.text import counted
@@ -29,7 +31,7 @@ def study_and_exit(
     given: Mapping[str, object],
     count: int | None,
     scheduler: str | None,
-    cache_bytes: int,
+    options: Options,
     serve: bool,
     port: int | None,
     as_json: bool,
@@ -42,7 +44,7 @@ def study_and_exit(
                 address = serve_beside(stack, study_dir, port, "study") if serve else None
                 if len(study.ended) < len(study.lanes):
                     with open_workers(count, scheduler) as workers, progress_bars() as bars:
-                        trouble = conduct(study, workers, cache_bytes, interruption, _reporter(study, bars))
+                        trouble = conduct(study, workers, options, interruption, _reporter(study, bars))
         except Interrupted:
             progress.print("Interrupted before anything was sent.")
             raise typer.Exit(SIGNALLED + (interruption.signal or signal.SIGINT)) from None
@@ -53,7 +55,9 @@ def study_and_exit(
 
         complete = len(study.ended) == len(study.lanes)
         results = results_of(study, "completed" if complete else "paused" if trouble else "interrupted")
-        show_study(results, study_dir, trouble, as_json)
+        begun = Ledger(study.directory.ledger).entries()
+        calls = max(results.calls_used, sum(entry.calls for entry in begun))
+        show_study(results.model_copy(update={"calls_used": calls}), study_dir, trouble, as_json)
         if address and not as_json and not interruption.is_set():
             stay(address)
     if not complete:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from importlib import metadata
 
 from flyorch.errors import FlyorchError
 from flyorch.selectors.chance import RandomSelector
+from flyorch.selectors.checked import CheckedSelector
 from flyorch.selectors.kind import SelectorKind, SelectorOptions
 from flyorch.selectors.learner import Learner
 from flyorch.selectors.neural import NeuralSelector
@@ -116,7 +117,7 @@ def kind_of(name: str) -> SelectorKind:
         ) from None
     if not isinstance(kind, SelectorKind):
         raise FlyorchError(f"The plug-in {name} points at {point.value}. Point it at a SelectorKind.")
-    return kind
+    return replace(kind, create=partial(CheckedSelector, name, kind))
 
 
 def needs_brain(names: Iterable[str]) -> bool:

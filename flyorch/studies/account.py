@@ -8,6 +8,7 @@ from flyorch.evidence.document import Block, Bullets, Command, Heading, Link, Ta
 from flyorch.evidence.methods import brain_methods, describe_selectors
 from flyorch.runner.settings import CALLS_PER_ATTEMPT
 from flyorch.selectors.conditions import BUILT_IN
+from flyorch.studies.design import Design
 from flyorch.studies.directory import JOURNAL
 from flyorch.studies.plan import Plan
 from flyorch.studies.results import RESULTS, StudyResults
@@ -84,6 +85,7 @@ def _repeating(results: StudyResults, plan: Plan) -> Iterator[Block]:
         "--first-seed": results.seeds[0] != 1 and str(results.seeds[0]),
         "--tasks": results.tasks,
         "--train-tasks": plan.learners and str(results.train_tasks),
+        "--effect": 100 * plan.effect != Design().effect and f"{100 * plan.effect:g}",
         "--max-calls": plan.share.calls < CALLS_PER_ATTEMPT and plan.share.calls * plan.attempts(),
     }
     words = [str(word) for flag, value in flags.items() if value for word in (flag, value)]

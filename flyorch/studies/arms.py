@@ -34,6 +34,7 @@ class ArmResult(Frozen):
     name: str
     attempts: int
     solved: int
+    endings: dict[str, int] = Field(default_factory=dict, description="Attempts by their status.")
     success_rate: float | None = None
     success_interval: Interval | None = None
     mean_calls: float | None = Field(None, description="An unsolved attempt counts as all its allowed calls.")
@@ -71,6 +72,7 @@ def summarise_arm(name: str, scored: BySeed, lanes: Sequence[LaneEnded], allowed
         name=name,
         attempts=len(attempts),
         solved=solved,
+        endings=dict(sorted(Counter(one.status for one in attempts).items())),
         success_rate=means.success.mean(),
         success_interval=rate_interval(means.success, solved, len(attempts)),
         mean_calls=means.calls.mean(),

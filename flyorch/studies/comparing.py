@@ -27,7 +27,7 @@ class ArmDifference(Frozen):
     """The first arm less the second."""
 
     difference: float
-    interval: Interval | None = Field(description="95%, not corrected for multiple tests.")
+    interval: Interval | None = Field(description="95%, uncorrected. Null where the seeds do not vary.")
     effect_size: float | None = Field(description="Cohen's d of the paired differences, if they vary.")
     p_value: float
     corrected_p_value: float
@@ -48,7 +48,7 @@ class ArmComparison(Frozen):
 
 
 def compare(
-    arms: Mapping[str, SeedMeans], pairs: Sequence[Pair], alpha: float, effect: float
+    arms: Mapping[str, SeedMeans], pairs: Sequence[Pair], alpha: float, effect: float, allowed: int
 ) -> list[ArmComparison]:
     """Calls in the first pair are the primary test. All tests together hold the error rate `alpha`."""
     tests = [
@@ -58,7 +58,7 @@ def compare(
     p_values = np.reshape(corrected([test.p_value for both in tests for test in both]), (-1, 2))
     comparisons = []
     for number, ((first, second), (calls, success)) in enumerate(zip(pairs, tests, strict=True)):
-        saved, saved_interval = saving(arms[first].calls, arms[second].calls)
+        saved, saved_interval = saving(arms[first].calls, arms[second].calls, allowed)
         comparisons.append(
             ArmComparison(
                 first=first,

@@ -10,7 +10,7 @@ from dataclasses import replace
 from flyneural.places import default_data_dir
 from flyorch.runner.software import this_software
 from flyorch.runner.stops import Interruption
-from flyorch.studies.lane import Halted, Order
+from flyorch.studies.lane import Halted, Options, Order
 from flyorch.studies.opening import StudyWriter
 from flyorch.studies.presence import SEND_GRACE_SECONDS, Presence
 from flyorch.studies.workers import Job, Workers
@@ -18,6 +18,8 @@ from flyorch.studies.workers import Job, Workers
 POLL_SECONDS = 0.02
 LOOK_AROUND_SECONDS = 0.5
 PATIENCE_SECONDS = SEND_GRACE_SECONDS + 10  # for workers to stop; one that takes longer stops by itself
+# Why a worker would stop when nobody has asked it to.
+UNSEEN_LOCK = "A worker cannot see the study's lock. Put --study-dir on a shared disk that supports flock."
 
 OnProgress = Callable[[int, int], None]
 """Is given the attempts that have ended, and how many lanes the workers can run at once."""
@@ -26,7 +28,7 @@ OnProgress = Callable[[int, int], None]
 def conduct(
     study: StudyWriter,
     workers: Workers,
-    cache_bytes: int,
+    options: Options,
     interruption: Interruption,
     on_progress: OnProgress,
 ) -> str | None:
@@ -37,10 +39,8 @@ def conduct(
     trouble, places, next_look = None, 0, 0.0
     with closing(Presence(directory.work.resolve())) as presence:
         data_dir = (study.data_dir or default_data_dir()).absolute()
-        order = Order(
-            directory.path.resolve(), "", presence.path, data_dir, cache_bytes, this_software().version
-        )
-        while (waiting or jobs) and not trouble and not interruption.is_set():
+        order = Order(directory.path.resolve(), "", presence.path, data_dir, this_software().version, options)
+        while (waiting or jobs) and not interruption.is_set():
             if time.monotonic() >= next_look:
                 places, next_look = workers.places(), time.monotonic() + LOOK_AROUND_SECONDS
                 on_progress(_attempts_ended(study, jobs), places)
@@ -49,14 +49,18 @@ def conduct(
                 name = waiting.popleft()
                 jobs[name] = workers.start(replace(order, lane=name))
             time.sleep(POLL_SECONDS)
-            trouble = _collect(study, jobs)
+            if (found := _collect(study, jobs)) and not trouble:
+                trouble = found
+                waiting.clear()
+                presence.pause()
     give_up = time.monotonic() + PATIENCE_SECONDS
     while jobs and time.monotonic() < give_up:
         time.sleep(POLL_SECONDS)
         _collect(study, jobs)
     if len(study.ended) == len(study.lanes):
         on_progress(_attempts_ended(study, jobs), places)
-        shutil.rmtree(directory.work, ignore_errors=True)
+        for scratch in (directory.work, directory.ledger):
+            shutil.rmtree(scratch, ignore_errors=True)
     return trouble
 
 
@@ -65,9 +69,7 @@ def _collect(study: StudyWriter, jobs: dict[str, Job]) -> str | None:
     for name in [name for name, job in jobs.items() if job.done()]:
         result = jobs.pop(name).result()
         if isinstance(result, Halted):
-            trouble = result.message or (
-                "A worker cannot see the study's lock. Put --study-dir on a shared disk that supports flock."
-            )
+            trouble = result.message or trouble or UNSEEN_LOCK
         else:
             study.append(result)
     return trouble

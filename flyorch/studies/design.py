@@ -8,6 +8,7 @@ from flyorch.journal.budget import Prices
 from flyorch.journal.chain import Frozen
 from flyorch.masking import mask
 from flyorch.runner.settings import Settings, describe_change
+from flyorch.tasks.exam import paper
 from flyorch.tasks.taskfile import TaskFile
 
 DEFAULT_ARMS = ["readout", "random", "always-fix", "pixels"]
@@ -35,6 +36,13 @@ class GivenTask(Frozen):
     def name(self) -> str:
         """The public one."""
         return mask(self.task.name) if self.task else self.built_in or ""
+
+    @property
+    def source(self) -> str:
+        """Tasks with the same one are of one program, and must not be split between training and scoring."""
+        if self.task:
+            return self.task.workspace
+        return paper.program_of(self.name).name if paper.NAME.fullmatch(self.name) else self.name
 
 
 class Design(Frozen):

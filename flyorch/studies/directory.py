@@ -15,6 +15,7 @@ class StudyDirectory:
         self.journal = path / JOURNAL
         self.store = Store(path)
         self.runs = path / "runs"
+        self.ledger = path / "ledger"
         self.memories = path / "memories"
         self.work = path / ".work"
         self.pool = self.work / "pool"

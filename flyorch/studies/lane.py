@@ -11,12 +11,11 @@ from filelock import FileLock, Timeout
 
 from flyneural import Brain, BrainError, load_brain
 from flyorch.errors import FlyorchError
+from flyorch.journal.budget import Spending
 from flyorch.journal.durable import write_durably
 from flyorch.journal.run import RunReader
-from flyorch.journal.summary import stop_message
-from flyorch.runner.context import Watcher
-from flyorch.runner.opening import brain_info, execute
-from flyorch.runner.reconcile import reconcile
+from flyorch.runner.details import read_details
+from flyorch.runner.opening import brain_info
 from flyorch.runner.selecting import create_selector, learned_memory
 from flyorch.runner.settings import Settings
 from flyorch.runner.software import this_software
@@ -27,7 +26,9 @@ from flyorch.selectors.kind import SelectorOptions
 from flyorch.selectors.memory import SUFFIX, Memory
 from flyorch.selectors.windows import WindowCache
 from flyorch.studies.design import Design
+from flyorch.studies.finishing import finish, is_over, require_known_usage
 from flyorch.studies.journal import StudyReader
+from flyorch.studies.ledger import Ledger, charged
 from flyorch.studies.plan import Unit
 from flyorch.studies.presence import Absence
 from flyorch.studies.probe import probe
@@ -35,6 +36,15 @@ from flyorch.studies.records import LaneEnded, attempt_of
 from flyorch.tasks.snapshot import Snapshot
 
 LOCK_POLL_SECONDS = 0.2
+MOST_FAILURES = 3
+
+
+@dataclass(frozen=True)
+class Options:
+    """What may differ each time that a study is started."""
+
+    cache_bytes: int = 0
+    accepts_unknown_usage: bool = False
 
 
 @dataclass(frozen=True)
@@ -45,8 +55,8 @@ class Order:
     lane: str
     presence: Path
     data_dir: Path
-    cache_bytes: int
     version: str
+    options: Options
 
 
 @dataclass(frozen=True)
@@ -81,6 +91,27 @@ def _worker_cache(most_bytes: int) -> WindowCache | None:
     return WindowCache(most_bytes) if most_bytes else None
 
 
+class Failures:
+    """Attempts that a failed send ended, in a row. An outage would otherwise use up the whole plan."""
+
+    def __init__(self) -> None:
+        self._count = 0
+
+    def note(self, run: RunReader) -> None:
+        answered = run.state.attempts[0].last_answer
+        self._count = self._count + 1 if answered and answered.outcome == "failed" else 0
+        if answered and self._count >= MOST_FAILURES:
+            raise FlyorchError(
+                f"{MOST_FAILURES} sends in a row failed, the last in {run.directory.path}: "
+                f"{read_details(run.store, answered).message}\nCure that, then run the same command to go on."
+            )
+
+
+@lru_cache(maxsize=1)
+def _worker_failures(presence: Path) -> Failures:
+    return Failures()
+
+
 class LaneRunner:
     def __init__(self, order: Order) -> None:
         self._order, self._absence = order, Absence(order.presence)
@@ -88,7 +119,7 @@ class LaneRunner:
         study = StudyReader(order.study_dir).catch_up(plan_only=True)
         self._directory, self._planned, self._lane = study.directory, study.planned, study.lanes[order.lane]
         self._design = self._directory.store.read_model(self._planned.design, Design)
-        self._brain = None
+        self._ledger, self._brain = Ledger(self._directory.ledger), None
         if kind_of(self._lane.arm).needs_brain:
             self._brain = _worker_brain(order.data_dir, order.presence)
             if brain_info(self._brain) != study.plan.brain:
@@ -98,15 +129,16 @@ class LaneRunner:
         self._supplies = Supplies(
             load_brain=lambda data_dir: _worker_brain(order.data_dir, order.presence),
             take_snapshot=self._snapshot,
-            cache=_worker_cache(order.cache_bytes),
+            cache=_worker_cache(order.options.cache_bytes),
             pool=self._directory.pool,
         )
 
     def run(self) -> LaneEnded:
-        lane, memory, attempts = self._lane, None, []
+        lane, memory, attempts, spendings = self._lane, None, [], list[Spending]()
         with self._alone():
             for unit in lane.units():
-                run = self._finish(unit, memory)
+                run = self._finish(unit, memory, spendings)
+                spendings.append(run.state.spent)
                 attempts.append(attempt_of(lane, unit, run))
                 if unit.phase == "training":
                     memory = learned_memory(run, lane.arm, self._brain)
@@ -115,7 +147,13 @@ class LaneRunner:
         started = time.perf_counter()
         options = SelectorOptions(self._brain, 1, False, lane.draw.seed, self._supplies.cache)
         selector = create_selector(lane.arm, options, memory)
-        choices = probe(selector, attempts, lane.draw.seed, lambda spike_bin: self._absence.check())
+        choices = probe(
+            selector,
+            attempts,
+            lane.draw.seed,
+            self._planned.plan.share.calls,
+            lambda spike_bin: self._absence.check(),
+        )
         seconds = round(time.perf_counter() - started, 4)
         return LaneEnded(lane=lane.name, attempts=attempts, probe_choices=choices, probe_seconds=seconds)
 
@@ -132,19 +170,32 @@ class LaneRunner:
         finally:
             lock.release()
 
-    def _finish(self, unit: Unit, memory: Memory | None) -> RunReader:
-        path = self._directory.unit(unit.name)
-        run = RunReader(path).catch_up()
-        if run.exists and run.state.ended:
-            return run
-        if run.exists and run.state.open_send:
-            reconcile(path)  # we hold the lane, so its sender is dead; the call stays spent
-        self._absence.check()
-        supplies = replace(self._supplies, memory=memory)
-        run = execute(path, self._given(unit), Watcher(), self._absence, supplies=supplies)
-        if not run.state.ended:
-            self._absence.check()
-            raise FlyorchError(f"The run in {path} paused. {stop_message(run)}")
+    def _finish(self, unit: Unit, memory: Memory | None, earlier: list[Spending]) -> RunReader:
+        order, plan, run = (
+            self._order,
+            self._planned.plan,
+            RunReader(self._directory.unit(unit.name)).catch_up(),
+        )
+        if not run.exists and len(earlier) < self._ledger.read(unit.lane).runs:
+            raise FlyorchError(
+                f"The run in {run.directory.path} is gone, and would be paid for again. "
+                "Restore it from a backup, or choose a new --study-dir."
+            )
+        was_over = is_over(run)
+        try:
+            if not was_over:
+                self._absence.check()
+                if not run.exists:
+                    self._ledger.require_budget(plan)
+                supplies = replace(self._supplies, memory=memory)
+                finish(run, self._given(unit), supplies, self._absence, order.options.accepts_unknown_usage)
+        finally:
+            if run.exists and (not was_over or len(earlier) >= self._ledger.read(unit.lane).runs):
+                self._ledger.write(unit.lane, charged([*earlier, run.state.spent], plan))
+        if not order.options.accepts_unknown_usage:
+            require_known_usage(run)
+        if not was_over:
+            _worker_failures(order.presence).note(run)
         return run
 
     def _given(self, unit: Unit) -> dict[str, object]:
@@ -167,5 +218,5 @@ class LaneRunner:
     def _snapshot(self, settings: Settings) -> Snapshot:
         for task in self._design.task:
             if task.task and task.task == settings.task:
-                return Snapshot(self._directory.store.open(self._planned.snapshots[task.name]))
+                return Snapshot(self._directory.store.open(self._planned.plan.snapshots[task.name]))
         return take_snapshot(settings)

@@ -86,20 +86,20 @@ def _abandon(path: Path, created: list[Path]) -> None:
 def _plan(study: StudyWriter, design: Design, interruption: Interruption) -> None:
     divide_budget(design)  # refuses sooner than the checks that take time
     settings = new_settings(design.run_fields() | {"max_cost": design.max_cost})
-    plan, store = make_plan(design, *_brain_and_backend(design, design.data_dir)), study.directory.store
+    brain, backend = _brain_and_backend(design, design.data_dir)
+    store = study.directory.store
     RunDirectory(study.directory.path).hide_from_git()
     snapshots = {
         task.name: _pin(settings.model_copy(update=dict(task)), store, interruption) for task in design.task
     }
     interruption.check()
-    study.data_dir = design.data_dir
+    plan, study.data_dir = make_plan(design, brain, backend, snapshots), design.data_dir
     study.append(
         StudyPlanned(
             software=this_software(),
             plan=plan,
             plan_sha256=plan.sha256,
             design=store.put_model("design", design),
-            snapshots=snapshots,
         )
     )
 

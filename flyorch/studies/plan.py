@@ -6,9 +6,10 @@ from typing import Literal
 
 import rfc8785
 
-from flyorch.journal.budget import Measure, describe_amount
+from flyorch.journal.budget import Limit, Measure, describe_amount
 from flyorch.journal.chain import Frozen
 from flyorch.journal.records import BackendInfo, BrainInfo, Name
+from flyorch.journal.store import FileName
 
 Phase = Literal["training", "scored"]
 Pair = tuple[Name, Name]
@@ -51,6 +52,10 @@ class Plan(Frozen):
     """The share of calls saved that the counts of seeds needed are for."""
     generated_tasks: bool
     share: BudgetShare
+    limits: list[Limit]
+    """Those of each turn, and under the scope `run`, the whole study's."""
+    snapshots: dict[str, FileName]
+    """The given tasks' files as they were, which every arm gets."""
     brain: BrainInfo | None
     backend: BackendInfo
     draws: list[Draw]

@@ -5,9 +5,9 @@ import math
 from collections.abc import Iterable, Sequence
 
 from flyorch.errors import FlyorchError
-from flyorch.journal.budget import COST_DIGITS
+from flyorch.journal.budget import COST_DIGITS, Limit
 from flyorch.journal.records import BackendInfo, BrainInfo
-from flyorch.runner.settings import CALLS_PER_ATTEMPT
+from flyorch.runner.settings import CALLS_PER_ATTEMPT, Settings
 from flyorch.selectors.chance import draw, shuffled
 from flyorch.selectors.conditions import kind_of
 from flyorch.studies.design import DEFAULT_TASKS, TRAINING_PER_TASK, Design
@@ -23,7 +23,9 @@ MOST_TASKS = 1000
 MOST_UNASKED_PAID_CALLS = 200
 
 
-def make_plan(design: Design, brain: BrainInfo | None, backend: BackendInfo) -> Plan:
+def make_plan(
+    design: Design, brain: BrainInfo | None, backend: BackendInfo, snapshots: dict[str, str]
+) -> Plan:
     learners = _learners(design)
     training, scored = _task_counts(design)
     seeds = range(design.first_seed, design.first_seed + design.seeds)
@@ -35,10 +37,26 @@ def make_plan(design: Design, brain: BrainInfo | None, backend: BackendInfo) -> 
         effect=design.effect / 100,
         generated_tasks=not design.task,
         share=divide_budget(design),
+        limits=_limits(design),
+        snapshots=snapshots,
         brain=brain,
         backend=backend,
         draws=[_draw(design, seed, training, scored) for seed in seeds],
     )
+
+
+def _limits(design: Design) -> list[Limit]:
+    caps = {"max_tokens": design.max_tokens, "max_cost": design.max_cost}
+    limits = Settings.model_validate({**design.run_fields(), **caps, "conditions": [], "repeats": 1}).limits()
+    return [limit for limit in limits if limit.measure != "calls"]
+
+
+def _programs(design: Design) -> dict[str, list[str]]:
+    """The given tasks' names, under that of the first one from the same program."""
+    by_source: dict[str, list[str]] = {}
+    for task in sorted(design.task, key=lambda task: task.name):
+        by_source.setdefault(task.source, []).append(task.name)
+    return {names[0]: names for names in by_source.values()}
 
 
 def _learners(design: Design) -> list[str]:
@@ -56,10 +74,10 @@ def _task_counts(design: Design) -> tuple[int, int]:
     names = [task.name for task in design.task]
     if twice := [name for name in names if names.count(name) > 1]:
         raise FlyorchError(f"Two tasks are called {one_line(twice[0])}. Give each its own `name`.")
-    if trains and len(names) == 1:
+    if trains and len(_programs(design)) == 1:
         raise FlyorchError(
-            "A learner is trained on some tasks and scored on others, and there is only one. "
-            "Give another --task, or --train-tasks 0 to score learners untrained."
+            "A learner is trained on some projects and scored on others, and there is only one. "
+            "Give a --task from another, or --train-tasks 0 to score learners untrained."
         )
     scored = design.tasks or (len(names) - trains * (len(names) // 2) if names else DEFAULT_TASKS)
     return (design.train_tasks or min(MOST_TASKS, TRAINING_PER_TASK * scored)) if trains else 0, scored
@@ -99,9 +117,13 @@ def divide_budget(design: Design) -> BudgetShare:
 def _draw(design: Design, seed: int, training: int, scored: int) -> Draw:
     """Half of the programs are for training. The exam's are held back even where nothing is trained."""
     if design.task:
-        names = shuffled(sorted(task.name for task in design.task), "study", seed)
+        given = _programs(design)
+        names = shuffled(list(given), "study", seed)
         half = len(names) // 2 if training else 0
-        sides = [_in_rounds(side, seed) for side in (names[:half], names[half:])]
+        sides = [
+            _in_rounds([(task, program) for program in side for task in given[program]], seed)
+            for side in (names[:half], names[half:])
+        ]
     else:
         names = shuffled(sorted(program.name for program in programs()), "study", seed)
         half = len(names) // 2
@@ -115,9 +137,9 @@ def _draw(design: Design, seed: int, training: int, scored: int) -> Draw:
     )
 
 
-def _in_rounds(names: Sequence[str], seed: int) -> Iterable[tuple[str, str]]:
+def _in_rounds(tasks: Sequence[tuple[str, str]], seed: int) -> Iterable[tuple[str, str]]:
     for number in itertools.count():
-        yield from ((name, name) for name in shuffled(names, "round", seed, number))
+        yield from shuffled(tasks, "round", seed, number)
 
 
 def _first(tasks: Iterable[tuple[str, str]], count: int, seed: int, phase: str) -> list[DrawnTask]:

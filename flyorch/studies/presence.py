@@ -1,8 +1,9 @@
-"""Lets workers on any machine see that the study which sent them is still there, and stop when it is not."""
+"""Lets workers on any machine see whether the study that sent them is still there and unpaused."""
 
 import fcntl
 import secrets
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from flyorch.journal.chain import has_writer
@@ -17,8 +18,12 @@ class Presence:
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / f"presence-{secrets.token_hex(8)}"
-        self._file = self.path.open("xb")
+        self._file = self.path.open("xb", buffering=0)
         fcntl.flock(self._file, fcntl.LOCK_EX)
+
+    def pause(self) -> None:
+        """Asks for no new sends, and lets those under way end in their own time."""
+        self._file.write(b"pause")
 
     def close(self) -> None:
         self.path.unlink(missing_ok=True)
@@ -26,23 +31,24 @@ class Presence:
 
 
 class Absence(Interruption):
-    """Nothing new starts once the study has gone. A send under way gets a moment, as it is paid for."""
+    """Nothing new starts once the study has paused or gone. If gone, a send under way gets a moment more."""
 
     def __init__(self, presence: Path) -> None:
         super().__init__()
-        self._presence = presence
-        self._looked = self._gone_since = float("-inf")
-        self._gone = False
+        self._presence, self._looked = presence, float("-inf")
+        self._gone = self._paused = False
 
-    def is_gone(self) -> bool:
+    def _look(self) -> None:
         if not self._gone and (now := time.monotonic()) - self._looked >= LOOK_EVERY_SECONDS:
-            self._looked = self._gone_since = now
-            self._gone = not has_writer(self._presence)
-        return self._gone
+            self._looked, self._gone = now, not has_writer(self._presence)
+            with suppress(FileNotFoundError):
+                self._paused = bool(self._presence.read_bytes())
 
     def is_set(self) -> bool:
-        return self.is_gone() and time.monotonic() - self._gone_since > SEND_GRACE_SECONDS
+        self._look()
+        return self._gone and time.monotonic() - self._looked > SEND_GRACE_SECONDS
 
     def check(self) -> None:
-        if self.is_gone():
+        self._look()
+        if self._gone or self._paused:
             raise Interrupted

@@ -13,14 +13,14 @@ MOST_SCORES = 4
 
 
 def probe(
-    selector: Selector, attempts: Sequence[StudyAttempt], seed: int, on_bin: OnBin
+    selector: Selector, attempts: Sequence[StudyAttempt], seed: int, allowed: int, on_bin: OnBin
 ) -> list[Instruction]:
     """The inputs are the first scored tasks' baselines, before any instruction and after each one."""
     baselines = dict.fromkeys((one.baseline_passed, one.total) for one in attempts if one.phase == "scored")
     choices = []
     for passed, total in list(baselines)[:MOST_SCORES]:
         for last in (None, *Instruction):
-            calls_left = CALLS_PER_ATTEMPT - (last is not None)
+            calls_left = max(1, allowed - (last is not None))
             frame = draw_frame(passed, total, last, calls_left, CALLS_PER_ATTEMPT)
             selector.begin_attempt(seed)
             choices.append(

@@ -6,9 +6,9 @@ from pydantic import Field, TypeAdapter
 
 from flyorch.instructions import Instruction
 from flyorch.journal.chain import Frozen, Record
-from flyorch.journal.records import LASTING_FAILURES, Software
+from flyorch.journal.records import Software
 from flyorch.journal.run import RunReader
-from flyorch.journal.state import AttemptStatus
+from flyorch.journal.state import AttemptStatus, RunState
 from flyorch.journal.store import FileName
 from flyorch.studies.plan import Lane, Phase, Plan, Unit
 
@@ -24,7 +24,7 @@ class StudyAttempt(Frozen):
     task: str
     program: str
     status: AttemptStatus
-    disturbed: bool = Field(description="A crash, a signal or a provider's outage cost it a call.")
+    disturbed: bool = Field(description="It met a crash, a signal or a failed send, or was extended.")
     calls: int
     instructions: list[Instruction]
     baseline_passed: int
@@ -42,8 +42,6 @@ class StudyPlanned(Record):
     plan: Plan
     plan_sha256: str
     design: FileName
-    snapshots: dict[str, FileName]
-    """The given tasks' files as they were, which every arm gets."""
 
 
 class LaneEnded(Record):
@@ -59,10 +57,18 @@ StudyRecord = StudyPlanned | LaneEnded
 STUDY_RECORDS: TypeAdapter[StudyRecord] = TypeAdapter(Annotated[StudyRecord, Field(discriminator="type")])
 
 
+def failed_send(state: RunState) -> bool:
+    """The agent's program or its provider failed, which is no selector's doing."""
+    return any(turn.answered and turn.answered.outcome == "failed" for turn in state.attempts[0].turns)
+
+
+def was_granted_more(state: RunState) -> bool:
+    return state.budget.limits != state.started.limits or len(state.attempts) > 1
+
+
 def attempt_of(lane: Lane, unit: Unit, run: RunReader) -> StudyAttempt:
     attempt = run.state.attempts[0]
     turns, spent = attempt.turns, attempt.spent
-    outage = any(turn.answered and turn.answered.cause in LASTING_FAILURES for turn in turns)
     timed = (part for turn in turns for part in (turn.decided, turn.answered, turn.evaluated, turn.fed_back))
     return StudyAttempt(
         name=unit.name,
@@ -74,7 +80,9 @@ def attempt_of(lane: Lane, unit: Unit, run: RunReader) -> StudyAttempt:
         program=unit.task.program,
         status=attempt.status,
         # Pending means that a flaky suite passed before the first call.
-        disturbed=outage or attempt.status in ("abandoned", "pending"),
+        disturbed=failed_send(run.state)
+        or was_granted_more(run.state)
+        or attempt.status in ("abandoned", "pending"),
         calls=spent.calls,
         instructions=[turn.decided.instruction for turn in turns if turn.decided and turn.reserved],
         baseline_passed=attempt.baseline.passed,

@@ -53,9 +53,9 @@ class StudyResults(Frozen):
     train_tasks: int
     share: BudgetShare
     attempts_planned: int
-    attempts_ended: int = Field(description="In lanes that have ended, like the calls, tokens and cost.")
+    attempts_ended: int = Field(description="In lanes that have ended.")
     calls_used: int
-    tokens: int | None
+    tokens: int | None = Field(description="Null, like the cost, where unknown or until the study has ended.")
     cost: float | None
     tasks_left_out: int = Field(description="Scored tasks that one arm's disturbed attempt took from all.")
     training_disturbed: int
@@ -83,12 +83,14 @@ def results_of(study: StudyReader, status: StudyStatus) -> StudyResults:
     kept = {arm: [scored[arm][seed] for seed in seeds] for arm in plan.arms}
     means = {arm: seed_means(kept[arm], allowed) for arm in plan.arms}
     pairs = plan.comparisons if status == "completed" and seeds else []
-    comparisons = compare(means, pairs, plan.alpha, plan.effect)
+    comparisons = compare(means, pairs, plan.alpha, plan.effect, allowed)
     tokens, costs = [one.tokens for one in attempts], [one.cost for one in attempts]
     return StudyResults(
         status=status,
         finding=comparisons[0].calls.finding if comparisons else None,
-        verdict=sentence(comparisons[0]) if comparisons else _why_no_verdict(status, len(plan.arms)),
+        verdict=_verdict(comparisons[0], attempts)
+        if comparisons
+        else _why_no_verdict(status, len(plan.arms)),
         caveat=caveat(plan),
         limits=list(limits_of(plan)),
         started=study.planned.time,
@@ -105,8 +107,8 @@ def results_of(study: StudyReader, status: StudyStatus) -> StudyResults:
         attempts_planned=plan.attempts(),
         attempts_ended=len(attempts),
         calls_used=sum(one.calls for one in attempts),
-        tokens=None if None in tokens else sum(filter(None, tokens)),
-        cost=None if None in costs else round(sum(filter(None, costs)), COST_DIGITS),
+        tokens=None if None in tokens or status != "completed" else sum(filter(None, tokens)),
+        cost=None if None in costs or status != "completed" else round(sum(filter(None, costs)), COST_DIGITS),
         tasks_left_out=len(left_out),
         training_disturbed=sum(one.phase == "training" for one in disturbed),
         arms=[
@@ -121,6 +123,11 @@ def results_of(study: StudyReader, status: StudyStatus) -> StudyResults:
         ],
         provenance=PROVENANCE,
     )
+
+
+def _verdict(primary: ArmComparison, attempts: list[StudyAttempt]) -> str:
+    solved = any(one.status == "success" for one in attempts if one.phase == "scored")
+    return sentence(primary) + ("" if solved else " No arm solved any task.")
 
 
 def _why_no_verdict(status: StudyStatus, arms: int) -> str:

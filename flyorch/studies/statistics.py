@@ -22,7 +22,8 @@ def spread(values: Values) -> float:
 
 
 def _around(centre: float, values: Values) -> Interval | None:
-    if len(values) < 2:
+    """Seeds that all agree give no estimate of the spread, which is not the same as certainty."""
+    if not spread(values):
         return None
     reach = (
         float(special.stdtrit(len(values) - 1, (1 + CONFIDENCE) / 2)) * spread(values) / len(values) ** 0.5
@@ -31,15 +32,18 @@ def _around(centre: float, values: Values) -> Interval | None:
 
 
 def mean_interval(values: Values, least: float, most: float) -> Interval | None:
-    interval = _around(float(values.mean()), values)
+    return _within(_around(float(values.mean()), values), least, most)
+
+
+def _within(interval: Interval | None, least: float, most: float) -> Interval | None:
     return interval and (max(least, interval[0]), min(most, interval[1]))
 
 
 def rate_interval(rates: Values, successes: int, attempts: int) -> Interval | None:
     """Never narrower than if attempts were independent, so that ten of ten is not called certain."""
     exact = stats.binomtest(successes, attempts).proportion_ci(CONFIDENCE, "wilson")
-    interval = mean_interval(rates, 0, 1)
-    return interval and (min(interval[0], float(exact.low)), max(interval[1], float(exact.high)))
+    low, high = mean_interval(rates, 0, 1) or (1, 0)
+    return (min(low, float(exact.low)), max(high, float(exact.high))) if len(rates) > 1 else None
 
 
 @dataclass(frozen=True)
@@ -61,10 +65,11 @@ def paired(first: Values, second: Values) -> Paired:
     return Paired(mean, _around(mean, differences), deviation, p_value)
 
 
-def saving(first: Values, second: Values) -> tuple[float, Interval | None]:
+def saving(first: Values, second: Values, allowed: int) -> tuple[float, Interval | None]:
     """The share by which the first mean is below the second, with the delta method's interval."""
     ratio = float(first.mean() / second.mean())
-    return 1 - ratio, _around(1 - ratio, (first - ratio * second) / second.mean())
+    interval = _around(1 - ratio, (first - ratio * second) / second.mean())
+    return 1 - ratio, _within(interval, 1 - allowed, 1 - 1 / allowed)
 
 
 def corrected(p_values: Sequence[float]) -> list[float]:

@@ -57,9 +57,15 @@ def seeds_sentence(results: StudyResults) -> str | None:
 
 
 def disturbance_sentence(results: StudyResults) -> str | None:
-    if not results.tasks_left_out and not results.training_disturbed:
-        return None
-    return (
-        f"Crashes, signals or outages took {counted(results.tasks_left_out, 'scored task')} out of every "
-        f"arm, and disturbed {counted(results.training_disturbed, 'training attempt')}."
-    )
+    said = []
+    if results.tasks_left_out or results.training_disturbed:
+        said.append(
+            f"Crashes, signals or failed sends took {counted(results.tasks_left_out, 'scored task')} out of "
+            f"every arm, and disturbed {counted(results.training_disturbed, 'training attempt')}."
+        )
+    for ending, words in (("disqualified", "Disqualified"), ("failed", "Ended by a turn's limit")):
+        if counts := [
+            f"{arm.endings[ending]} of {arm.name}" for arm in results.arms if ending in arm.endings
+        ]:
+            said.append(f"{words}, and counted as unsolved: {', '.join(counts)}.")
+    return " ".join(said) or None

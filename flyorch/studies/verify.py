@@ -28,6 +28,8 @@ from flyorch.studies.results import RESULTS, StudyResults, results_of
 from flyorch.studies.wording import brain_of
 from flyorch.text import counted
 
+WORDING = {"verdict", "caveat", "limits"}  # it may change from release to release
+
 
 def verify_study(
     path: Path, data_dirs: Sequence[Path], run_code: bool, on_progress: Callable[[int, int], None]
@@ -95,12 +97,13 @@ class StudyCheck:
         if stated.journal_sha256 != self._study.chain.head:
             raise DamagedFile(path, "is of another journal, or of a longer one")
         made = results_of(self._study, stated.status)
-        parts = {"finding", "plan_sha256", "brain", "backend", "calls_used", "arms", "comparisons"}
-        same = _agree(
-            stated.model_dump(mode="json", include=parts), made.model_dump(mode="json", include=parts)
-        )
+        same = _agree(*(one.model_dump(mode="json", exclude=WORDING) for one in (stated, made)))
         _require(same, f"{RESULTS} does not follow from the journal")
-        self.checked.append(f"the figures in {RESULTS}, computed again from the journal")
+        self.checked.append(f"the figures in {RESULTS}, computed again from the journal: {made.verdict}")
+        if (stated.verdict, stated.caveat) != (made.verdict, made.caveat):
+            self.gaps.append(
+                f"the verdict and caveat in {RESULTS}, which are not those that this flyorch writes"
+            )
 
     def _lane(self, lane: Lane, ended: LaneEnded) -> None:
         needs_brain, memory = kind_of(lane.arm).needs_brain, None
@@ -119,7 +122,9 @@ class StudyCheck:
         if replayable:
             self.place = lane.name
             selector = create_selector(lane.arm, SelectorOptions(brain, 1, False, lane.draw.seed), memory)
-            choices = probe(selector, ended.attempts, lane.draw.seed, lambda spike_bin: None)
+            choices = probe(
+                selector, ended.attempts, lane.draw.seed, self._study.plan.share.calls, lambda spike_bin: None
+            )
             _require(choices == ended.probe_choices, "the probe gives other choices")
 
     def _intact_run(self, lane: Lane, unit: Unit, recorded: StudyAttempt) -> RunReader:

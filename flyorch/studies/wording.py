@@ -34,6 +34,8 @@ def sentence(comparison: ArmComparison) -> str:
     if saved < 0:
         saved, interval, way = -saved, interval and (-interval[1], -interval[0]), "more"
     reach = f"95% interval {interval[0]:z.1%} to {interval[1]:z.1%}; " if interval else ""
+    if not interval and comparison.seeds > 1:
+        reach = "the same in every seed; "
     basis = f"{reach}corrected p {p_value(calls)}; {counted(comparison.seeds, 'seed')}"
     if calls.effect_size is None and not calls.difference:
         said = f"No difference shown: {first} and {second} needed the same calls in every seed."
@@ -42,8 +44,9 @@ def sentence(comparison: ArmComparison) -> str:
     else:
         said = f"{first} needed {saved:.1%} {way} calls than {second} ({basis})."
     if (solving := comparison.success_rate).finding != "no_difference_shown":
-        more = "higher" if solving.finding == "better" else "lower"
-        said += f" Its success rate was {100 * abs(solving.difference):.1f} points {more}."
+        leader = first if solving.finding == "better" else second
+        said = said.replace("No difference shown", "No difference shown in calls")
+        said += f" The success rate of {leader} was {100 * abs(solving.difference):.1f} points higher."
     return said
 
 
@@ -73,6 +76,8 @@ def limits_of(plan: Plan) -> Iterator[str]:
         yield "Seeds draw new bugs in the same twelve small programs, so the result is about such tasks."
     else:
         yield "Every seed draws from the same few tasks, so the result is about those tasks alone."
+    if plan.share.calls == 1:
+        yield "Each attempt had one call, so only the success rates can differ."
     if plan.learners and not plan.draws[0].training:
         yield "The learners were scored untrained."
     yield "The agent does the coding. A selector only picks one of three fixed instructions."

@@ -54,7 +54,10 @@ class DaskJob:
         try:
             result: LaneEnded | Halted = self._future.result()
         except Exception as error:  # Dask passes on whatever a worker or its connection raised
-            return Halted(f"Dask lost a job ({one_line(repr(error), 300)}). Check the workers' logs.")
+            return Halted(
+                f"Dask lost a job ({one_line(repr(error), 300)}). "
+                "Check that the scheduler and its workers are up, and run the same command."
+            )
         return result
 
 
@@ -86,7 +89,8 @@ def open_workers(count: int | None, scheduler: str | None) -> Iterator[Workers]:
         raise FlyorchError(
             "--workers and --scheduler need Dask. Install flyorch with its extra: pip install '.[studies]'."
         ) from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # what matters comes back as a result
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)  # what matters comes back as a result
     with ExitStack() as stack:
         cluster = (
             None

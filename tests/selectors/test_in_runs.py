@@ -97,11 +97,12 @@ def test_the_plug_in_of_the_manual(tmp_path):
     from tests.support.running import Flyorch  # a fork would not look at PYTHONPATH again
 
     (source,) = re.findall(r"```python\n(.*?)```", (DOCS / "selectors.md").read_text(), re.S)
-    points = "alternate = alternate:KIND\nbroken = missing:KIND\nrandom = missing:KIND\n"
+    points = "alternate = alternate:KIND\nsure = sure:KIND\nbroken = missing:KIND\nrandom = missing:KIND\n"
     site = write_files(
         tmp_path / "site",
         {
             "alternate.py": source,
+            "sure.py": source.replace("0.01", "2"),
             "alternate-1.dist-info/METADATA": "Metadata-Version: 2.1\nName: alternate\nVersion: 1\n",
             "alternate-1.dist-info/entry_points.txt": f"[flyorch.selectors]\n{points}",
         },
@@ -109,6 +110,7 @@ def test_the_plug_in_of_the_manual(tmp_path):
     with Flyorch(tmp_path) as flyorch:
         flyorch.env["PYTHONPATH"] = str(site)
         assert "broken cannot be imported" in flyorch.run("--conditions", "broken").error
+        assert "sure failed in decide" in flyorch.run("--conditions", "sure").expect(1).json["message"]
         flags = ("--arms", "alternate,random", "--seeds", 1, "--task", "discount", "--json")
         arm = flyorch("study", *flags).expect(0).json["arms"][0]
         assert (arm["name"], arm["choices"]) == ("alternate", {"investigate": 1, "fix": 1, "test": 0})

@@ -12,7 +12,7 @@ import pytest
 from flyorch.journal.run import RunReader
 from flyorch.runner.software import this_software
 from flyorch.studies.journal import StudyReader
-from flyorch.studies.lane import Order, run_lane
+from flyorch.studies.lane import Options, Order, run_lane
 from flyorch.studies.presence import Presence
 from flyorch.studies.results import all_attempts
 from flyorch.tasks.exam.paper import task_names
@@ -134,7 +134,7 @@ def test_killing_the_study_or_a_worker_and_running_a_lane_twice(flyorch, fake, c
 
         with closing(Presence(tmp_path / "study/.work")) as presence:
             order = Order(
-                tmp_path / "study", "pixels.5002", presence.path, tmp_path, 0, this_software().version
+                tmp_path / "study", "pixels.5002", presence.path, tmp_path, this_software().version, Options()
             )
             twice = [client.submit(run_lane, order, workers=[one], pure=False) for one in client.nthreads()]
             first, second = client.gather(twice)

@@ -10,11 +10,14 @@ BACKEND = BackendInfo(name="local", label="local", model=None, cli_version="1", 
 
 
 def plan(**fields):
-    return make_plan(Design.model_validate({"first_seed": 5001, **fields}), None, BACKEND)
+    return make_plan(Design.model_validate({"first_seed": 5001, **fields}), None, BACKEND, {})
 
 
 def given(*names):
-    return [{"task": {"name": name, "editable": "a", "test": "b"}, "built_in": None} for name in names]
+    return [
+        {"task": {"name": name, "workspace": name[0], "editable": "a", "test": "b"}, "built_in": None}
+        for name in names
+    ]
 
 
 def test_a_seed_draws_tasks_for_all_arms_and_holds_programs_out():
@@ -37,6 +40,8 @@ def test_given_tasks_are_split_only_for_learners():
     for draw in plan(task=given("a", "b", "c", "d", "e"), seeds=4).draws:
         trained, scored = ({task.name for task in side} for side in (draw.training, draw.scored))
         assert (len(trained), len(draw.training), len(scored), trained & scored) == (2, 9, 3, set())
+    for draw in plan(task=given("a1", "a2", "b1", "b2"), seeds=4).draws:
+        assert {task.name[0] for task in draw.training}.isdisjoint(task.name[0] for task in draw.scored)
     draws = plan(task=given("a", "b", "c"), arms=["rule", "random"], seeds=6).draws
     assert {"".join(sorted(task.name for task in draw.scored)) for draw in draws} == {"abc"}
     assert len({draw.scored[0].name for draw in draws}) > 1
@@ -49,6 +54,7 @@ def test_the_hash_covers_the_comparison_the_seeds_and_the_budget():
         {"first_seed": 5002},
         {"max_calls": 100},
         {"effect": 10},
+        {"deadline": 5},
     ]
     hashes = [plan(seeds=2, tasks=2, **change).sha256 for change in changes]
     assert len(set(hashes)) == len(changes) and plan(seeds=2, tasks=2).sha256 == hashes[0]
@@ -72,6 +78,7 @@ def test_the_shares_never_add_up_to_more_than_the_budget():
         ({"seeds": 1000, "tasks": 1000}, "the limit is 100,000"),
         ({"primary": ["readout", "rule"]}, "--primary must name two of the arms"),
         ({"task": given("a")}, "there is only one"),
+        ({"task": given("a1", "a2")}, "there is only one"),
         ({"task": given("a", "a")}, "Two tasks are called a"),
     ],
 )

@@ -21,7 +21,7 @@ def test_a_real_difference_is_found_with_its_direction_and_size():
         "slow": SeedMeans(base, solved),
         "fast": SeedMeans(0.7 * base + generator.normal(0, 0.05, 10), solved),
     }
-    better, worse = compare(arms, [("fast", "slow"), ("slow", "fast")], 0.05, 0.25)
+    better, worse = compare(arms, [("fast", "slow"), ("slow", "fast")], 0.05, 0.25, 5)
 
     assert (better.calls.finding, worse.calls.finding) == ("better", "worse")
     assert better.success_rate.finding == "no_difference_shown"
@@ -37,7 +37,7 @@ def test_the_interval_of_a_saving_covers_the_truth():
     covered = 0
     for _ in range(1000):
         hardness = generator.normal(0, 0.4, 10)
-        low, high = saving(*(mean + hardness + generator.normal(0, 0.3, 10) for mean in (2.7, 3.6)))[1]
+        low, high = saving(*(mean + hardness + generator.normal(0, 0.3, 10) for mean in (2.7, 3.6)), 5)[1]
         covered += low < 0.25 < high
     assert 925 < covered < 975
 
@@ -52,7 +52,8 @@ def test_the_correction_is_holms_with_half_for_the_primary():
 def test_seeds_that_agree_exactly_are_not_taken_for_certainty():
     assert paired(np.array([1 / 3, 2 / 3]), np.array([4 / 3, 5 / 3])).p_value == 0.5
     assert paired(np.ones(10), np.ones(10)).p_value == 1
-    assert paired(np.ones(1), np.zeros(1)).interval is None
+    assert paired(np.ones(10), np.zeros(10)).interval is None
+    assert saving(np.array([1.0, 4.0]), np.array([3.0, 1.0]), 5)[1] == (-4, 0.8)
     assert rate_interval(np.ones(10), 10, 10) == pytest.approx((0.7225, 1), abs=1e-4)
 
 

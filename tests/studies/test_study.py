@@ -9,7 +9,9 @@ import pytest
 from flyorch.journal.chain import GENESIS, ChainReader, encode_line
 from flyorch.journal.run import RunReader
 from flyorch.runner.selecting import starting_memory
+from flyorch.runner.stops import Interrupted
 from flyorch.selectors.memory import read_memory
+from flyorch.studies import presence
 from flyorch.studies.export import schema_files
 from flyorch.studies.journal import StudyReader
 from flyorch.studies.records import STUDY_RECORDS
@@ -132,6 +134,61 @@ def test_an_attempt_that_fails_early_is_not_cheap_and_keeps_to_its_share(flyorch
     flags = ("--study-dir", "capped", "--arms", "rule,random", "--seeds", 2, "--max-tokens", 960)
     result = flyorch(*DISCOUNT, *flags).expect(4).json
     assert (result["tokens"], result["calls_used"], len(fake.sends)) == (960, 8, 10)
+
+
+def test_overshot_shares_cannot_add_up_past_the_total(flyorch, fake):
+    fake.script(always={})
+    done = flyorch(*DISCOUNT, "--arms", "rule,random", "--seeds", 3, "--max-tokens", 200)
+    assert "has used 240 tokens, and its limit is 200" in done.error
+    assert (done.json["status"], done.json["calls_used"], len(fake.sends)) == ("paused", 2, 2)
+    assert "has used 240 tokens" in flyorch(*STUDY).error and len(fake.sends) == 2
+
+
+@pytest.mark.parametrize("turn", [SOLVES, {}], ids=["in the last send", "in an earlier one"])
+def test_unknown_usage_under_a_cap_pauses_until_it_is_accepted(flyorch, fake, turn):
+    fake.script(send1={**turn, "usage": False}, fix=SOLVES)
+    flags = (*DISCOUNT, "--arms", "always-fix,rule", "--seeds", 1, "--max-tokens", 10_000)
+    for _ in range(2):
+        assert "--accept-unknown-usage" in flyorch(*flags).error and len(fake.sends) == 1
+    result = flyorch(*flags, "--accept-unknown-usage").expect(0).json
+    assert (result["tokens"], result["tasks_left_out"], result["calls_used"]) == (None, 0, len(fake.sends))
+
+
+def test_failed_sends_are_no_arms_fault_and_do_not_use_up_the_plan(flyorch, fake):
+    fake.script(always={"lines": [], "stderr": "status 503", "exit": 1})
+    flags = (*DISCOUNT, "--arms", "always-fix,rule", "--seeds", 3)
+    assert "3 sends in a row failed" in flyorch(*flags).error and len(fake.sends) == 3
+    fake.script(fix=SOLVES)
+    result = flyorch(*flags).expect(0).json
+    assert (result["tasks_left_out"], result["seeds_analysed"], len(fake.sends)) == (2, [5003], 6)
+
+
+def test_a_run_that_was_removed_or_extended_is_not_paid_for(flyorch, fake, tmp_path):
+    fake.script(always={})
+    flags = (*DISCOUNT, "--arms", "rule", "--seeds", 1, "--tasks", 3, "--max-calls", 6)
+    flyorch(*flags, FLYORCH_FAULT="journal.committed.after:3")
+    first, second = sorted((tmp_path / "study/runs/rule.5001").iterdir())
+    aside = first.rename(tmp_path / "aside")
+    assert "would be paid for again" in flyorch(*flags).error
+
+    aside.rename(first)
+    flyorch("extend", "--run-dir", second, "--calls", 10).expect(0)
+    result = flyorch(*flags).expect(4).json
+    assert (result["tasks_left_out"], result["calls_used"], len(fake.sends)) == (1, 5, 5)
+
+
+def test_a_pause_lets_a_send_under_way_end(tmp_path, monkeypatch):
+    monkeypatch.setattr(presence, "LOOK_EVERY_SECONDS", 0)
+    monkeypatch.setattr(presence, "SEND_GRACE_SECONDS", -1)
+    study = presence.Presence(tmp_path)
+    worker = presence.Absence(study.path)
+    worker.check()
+    study.pause()
+    with pytest.raises(Interrupted):
+        worker.check()
+    assert not worker.is_set()
+    study.close()
+    assert worker.is_set()
 
 
 def test_a_refused_study_leaves_nothing(flyorch, fake, tmp_path):

@@ -1,0 +1,71 @@
+"""Brings one unit's run to its end, from wherever an earlier try left it."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from flyorch.errors import FlyorchError
+from flyorch.journal.run import RunReader
+from flyorch.journal.state import RunState
+from flyorch.journal.summary import stop_message
+from flyorch.runner import stops
+from flyorch.runner.context import Watcher
+from flyorch.runner.extend import extend
+from flyorch.runner.opening import execute
+from flyorch.runner.reconcile import reconcile
+from flyorch.runner.supplies import Supplies
+from flyorch.studies.records import was_granted_more
+
+ACCEPT = "To go on, add --accept-unknown-usage: such an attempt is then charged its whole share."
+
+
+def is_over(run: RunReader) -> bool:
+    """A run that someone has extended is theirs, as the study has no budget for it."""
+    return run.exists and (run.state.ended or was_granted_more(run.state))
+
+
+def finish(
+    run: RunReader,
+    given: Mapping[str, object],
+    supplies: Supplies,
+    interruption: stops.Interruption,
+    accepts_unknown_usage: bool,
+) -> None:
+    """The caller holds the lane's lock. `run` is caught up afterwards, however this ends."""
+    path = run.directory.path
+    try:
+        if run.exists and run.state.open_send:
+            reconcile(path)  # its sender is dead, and the call stays spent
+        while True:
+            execute(path, given, Watcher(), interruption, supplies=supplies)
+            stopped = run.catch_up().state.stopped
+            if not (accepts_unknown_usage and stopped and stopped.reason == stops.UnknownUsage().reason):
+                break
+            extend(path, [], accept_unknown_usage=True)
+    finally:
+        run.catch_up()
+    if run.state.ended:
+        return
+    if stopped and stopped.status == "interrupted":
+        raise stops.Interrupted
+    if stopped and stopped.reason == stops.UnknownUsage().reason:
+        raise _unknown_usage(path)
+    message = (stop_message(run) or "").replace(stops.ACCEPT, f"Its usage is unknown. {ACCEPT}")
+    raise FlyorchError(f"The run in {path} paused. {message}")
+
+
+def require_known_usage(run: RunReader) -> None:
+    """A run only pauses before its own next call, so a blind last send would slip past a study's cap."""
+    if run.state.usage_in_doubt and _completed_blind(run.state):
+        raise _unknown_usage(run.directory.path)
+
+
+def _completed_blind(state: RunState) -> bool:
+    """A send that was cut short is always partly unknown, which says nothing about the next one."""
+    needs_cost = ("run", "cost") in state.budget.amounts
+    answers = (turn.answered for turn in state.attempts[0].turns if turn.answered)
+    usages = (answer.usage for answer in answers if answer.outcome == "completed")
+    return any(not usage.complete or (needs_cost and usage.cost is None) for usage in usages)
+
+
+def _unknown_usage(path: Path) -> FlyorchError:
+    return FlyorchError(f"The usage of a send in {path} is unknown, so the cap cannot be checked. {ACCEPT}")
