@@ -73,7 +73,7 @@ def test_a_person_runs_an_experiment_alone_through_a_reload_and_a_restart(visit,
 
     page.reload()
     expect(page.locator(".claim")).to_contain_text(MARKUP)
-    shown = page.locator(".hash code").inner_text()
+    shown, rule = page.locator(".hash code").inner_text(), page.locator(".rule li").all_inner_texts()
     button(page, "Approve 18 runs").click()
     expect(button(page, "Run the trial")).to_be_visible()
     server.process.kill()
@@ -87,7 +87,7 @@ def test_a_person_runs_an_experiment_alone_through_a_reload_and_a_restart(visit,
 
     expect(panel(page, "Results")).to_contain_text("Supported")
     trial = Person(server).view("circuit")["trial"]
-    assert trial["approval"]["protocol_sha256"] == shown
+    assert trial["approval"]["protocol_sha256"] == shown and trial["protocol"]["rule"] == rule
     for metric in trial["analysis"]["metrics"]:
         card = panel(page, "Results").get_by_label(metric["title"])
         expect(card).to_contain_text(f"{metric['formula']}Unit: {metric['unit']}. Window: 50 to 250 ms.")
@@ -161,8 +161,3 @@ def test_the_tools_panel_calls_a_tool_from_its_schema(visit, lab):
         button(page, "Call").click()
         expect(page.locator(".answer")).to_contain_text(f'"circuit": "{circuit}"')
         expect(panel(page, "Who did what").get_by_role("listitem").first).to_contain_text(circuit)
-
-
-def test_a_lab_without_a_brain_gives_the_cure(visit, serve):
-    page = visit(serve("--lab", "--data-dir", "brain"), "/lab")
-    expect(page.locator(".notice code")).to_have_text("flyorch prepare --data-dir brain")

@@ -46,6 +46,7 @@ def shows_the_brains_fix(page, recorded):
 
 def test_the_exported_site_plays_from_a_sub_path(flyorch, visit, file_host, recorded, tmp_path):
     flyorch("report", "--run-dir", recorded, "--output-dir", tmp_path / "some/where").expect(0)
+    assert list(tmp_path.rglob("app.js")) and not list(tmp_path.rglob("lab.*"))
     page = visit(file_host, "")
     assert page.evaluate("[...document.images].every((image) => image.naturalWidth > 0)")
     page.get_by_role("link", name="Watch the recording").click()

@@ -2,10 +2,14 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import Error, expect
 
+from flyorch.lab.circuit.planning import MOST_OF_EACH
+from tests.lab.clients import HOLDABLE, Person
+from tests.lab.test_circuits import CHOICE, tiny_brain
 from tests.server.stage import MARKUP, serving
 from tests.support.running import wait_until
 from tests.web.agent import Agent
@@ -23,7 +27,7 @@ HYPOTHESIS = {
     "falsification": MARKUP,
     "limitations": [MARKUP],
 }
-# All inside the page, so that a busy machine cannot let the trial finish first.
+# Playwright's own call takes no cancel signal.
 CANCEL_MIDWAY = """async ([run, meanwhile]) => {
   const tools = await document.modelContext.getTools();
   const call = (name, input, signal) =>
@@ -61,7 +65,9 @@ class Experimenter(Agent):
 
 @pytest.fixture(scope="module")
 def lab(tmp_path_factory, small_brain_dir):
-    with serving(tmp_path_factory.mktemp("webmcp"), "--lab", "--data-dir", small_brain_dir) as server:
+    with serving(
+        tmp_path_factory.mktemp("webmcp"), "--lab", "--data-dir", small_brain_dir, **HOLDABLE
+    ) as server:
         yield server
 
 
@@ -153,6 +159,10 @@ def test_an_agent_and_the_person_run_an_experiment_through_every_refusal(agent, 
 
     agent.is_refused("invalid_input", "compare_fly_trials", trials=["trial-99"])
     assert agent.does("compare_fly_trials")["proposed_follow_up"]
+    in_the_way = Path(Person(lab).view("lab")["folder"]) / "files"
+    in_the_way.touch()
+    agent.is_refused("storage", save, operation_id="save")
+    in_the_way.unlink()
     saved = agent.does(save, operation_id="save")
     assert agent.does(save, operation_id="save")["replayed"]
     agent.is_refused("operation_reused", save, operation_id="save", scope="inquiry")
@@ -163,20 +173,24 @@ def test_an_agent_and_the_person_run_an_experiment_through_every_refusal(agent, 
     assert page.title() == "Lab · flyorch" and page.locator("main img, main script").count() == 0
 
 
-def test_the_cancel_signal_stops_a_trial_and_keeps_its_finished_runs(agent):
+def test_the_cancel_signal_stops_a_trial_and_keeps_its_finished_runs(agent, lab):
     agent.does("find_fly_circuits", query="escape")
-    silencing = {"finding": "gf_silencing", "perturbation": "silence", "direction": "decrease"}
-    agent.does("draft_fly_hypothesis", **HYPOTHESIS | silencing)
-    longest = {"replicates": 30, "rate_hz": 300, "onset_ms": 0, "duration_ms": 1000, "window_ms": 1000}
-    approved = agent.does("design_stimulation_trial", **longest)["protocol_sha256"]
-    button(agent.page, "Approve 120 runs").click()
+    agent.does("draft_fly_hypothesis", **HYPOTHESIS)
+    approved = agent.does("design_stimulation_trial", replicates=3)["protocol_sha256"]
+    button(agent.page, "Approve 9 runs").click()
     expect(button(agent.page, "Run the trial")).to_be_visible()
 
     run = agent.current() | {"operation_id": "long", "protocol_sha256": approved}
-    ending, meanwhile = agent.page.evaluate(CANCEL_MIDWAY, [run, agent.current()])
-    assert ending == "AbortError" and meanwhile["error"]["code"] == "busy"
-    expect(button(agent.page, "Run the rest")).to_be_enabled()
-    assert 0 < panel(agent.page, "Runs").locator("tbody tr").count() < 120
+    with Person(lab).holding():
+        ending, meanwhile = agent.page.evaluate(CANCEL_MIDWAY, [run, agent.current()])
+        assert ending == "AbortError" and meanwhile["error"]["code"] == "busy"
+        expect(panel(agent.page, "Runs").locator("tbody tr")).to_have_count(1)
+        button(agent.page, "Run the rest").click()
+        expect(agent.page.locator(".work")).to_contain_text("1 of 9")
+        button(agent.page, "Cancel").click()
+        expect(agent.page.locator(".work")).to_have_count(0)
+    button(agent.page, "Run the rest").click()
+    expect(panel(agent.page, "Runs").locator("tbody tr")).to_have_count(9)
 
 
 def test_tools_carry_their_hints_and_follow_the_open_experiment(agent, lab):
@@ -207,3 +221,29 @@ def test_the_diagnostic_says_when_webmcp_failed_or_is_absent(visit, launch, lab)
     expect(page.locator(".answer")).to_contain_text('"next_action"')
     assert page.evaluate("'modelContext' in document") is False
     without.close()
+
+
+def test_a_lab_with_no_brain_then_too_small_a_one_then_no_server_says_so(visit, serve, tmp_path):
+    server = serve("--lab", "--data-dir", "brain")
+    agent = Experimenter(page := visit(server, "/lab"))
+    expect(page.locator(".notice code")).to_have_text("flyorch prepare --data-dir brain")
+    expect(page.locator(".masthead")).to_contain_text("WebMCP: waiting")
+    tiny_brain(tmp_path, [], [])
+    page.get_by_role("link", name="Try again").click()
+    expect(panel(page, "Circuit")).to_contain_text("This brain has no soma positions")
+    wait_until(lambda: "inspect_lab_state" in agent.names())
+    agent.does("find_fly_circuits", query="readout")
+    agent.does("draft_fly_hypothesis", **HYPOTHESIS | CHOICE | {"target": "out"})
+    agent.is_refused("no_sham", "design_stimulation_trial")
+
+    page.goto("about:blank")  # it need not draw each search
+    search, headers = {"lab_id": Person(server).view("lab")["id"], "query": "readout"}, server.credentials
+    for revision in range(2, MOST_OF_EACH + 1):
+        given = search | {"expected_revision": revision}
+        server.post("/api/lab/tools/find_fly_circuits", json=given, headers=headers)
+    page.goto(f"{server.address}/lab")
+    wait_until(lambda: "find_fly_circuits" in agent.names())
+    agent.is_refused("limit", "find_fly_circuits", query="readout")
+    server.process.kill()
+    server.process.wait()
+    assert agent.call("inspect_lab_state")["error"]["code"] == "not_delivered"

@@ -94,7 +94,7 @@ export interface ArmComparison {
 export interface ArmDifference {
   difference: number;
   /**
-   * 95%, not corrected for multiple tests.
+   * 95%, uncorrected. Null where the seeds do not vary.
    */
   interval: [number, number] | null;
   /**
@@ -115,6 +115,12 @@ export interface ArmResult {
   name: string;
   attempts: number;
   solved: number;
+  /**
+   * Attempts by their status.
+   */
+  endings: {
+    [k: string]: number;
+  };
   success_rate: number | null;
   success_interval: [number, number] | null;
   /**
@@ -500,7 +506,7 @@ export interface Hypothesis {
   falsification: string;
   limitations: string[];
   finding: Finding;
-  provenance: "measured" | "derived" | "connectome_inferred" | "simulation_predicted" | "agent_hypothesized";
+  provenance: "agent_hypothesized";
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -529,9 +535,17 @@ export interface TrialProtocol {
   brain: LabBrain;
   engine_version: number;
   hypothesis: Hypothesis;
+  rule: string[];
   design: TrialDesign;
+  /**
+   * @maxItems 30
+   */
   seeds: number[];
-  arms: TrialArm[];
+  /**
+   * @maxItems 4
+   */
+  arms:
+    [] | [TrialArm] | [TrialArm, TrialArm] | [TrialArm, TrialArm, TrialArm] | [TrialArm, TrialArm, TrialArm, TrialArm];
   groups: CellGroup[];
   sham: ShamMatch;
   cautions: string[];
@@ -609,7 +623,7 @@ export interface TrialAnalysis {
   contrasts: Contrast[];
   outcome: "supported" | "falsified" | "inconclusive";
   reason: string;
-  provenance: "measured" | "derived" | "connectome_inferred" | "simulation_predicted" | "agent_hypothesized";
+  provenance: "simulation_predicted";
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -654,7 +668,7 @@ export interface Comparison {
   trials: ComparedTrial[];
   follow_up: FollowUp | null;
   note: string;
-  provenance: "measured" | "derived" | "connectome_inferred" | "simulation_predicted" | "agent_hypothesized";
+  provenance: "derived";
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -686,7 +700,7 @@ export interface FollowUp {
   reason: string;
   runs: number;
   design: TrialDesign;
-  provenance: "measured" | "derived" | "connectome_inferred" | "simulation_predicted" | "agent_hypothesized";
+  provenance: "agent_hypothesized";
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -1013,7 +1027,7 @@ export interface StudyAttempt {
   program: string;
   status: "pending" | "running" | "success" | "budget_exhausted" | "disqualified" | "failed" | "abandoned";
   /**
-   * A crash, a signal or a provider's outage cost it a call.
+   * It met a crash, a signal or a failed send, or was extended.
    */
   disturbed: boolean;
   calls: number;
@@ -1066,10 +1080,13 @@ export interface StudyResults {
   share: BudgetShare;
   attempts_planned: number;
   /**
-   * In lanes that have ended, like the calls, tokens and cost.
+   * In lanes that have ended.
    */
   attempts_ended: number;
   calls_used: number;
+  /**
+   * Null, like the cost, where unknown or until the study has ended.
+   */
   tokens: number | null;
   cost: number | null;
   /**

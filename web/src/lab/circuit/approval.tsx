@@ -5,16 +5,15 @@ import type { Trial } from "../../api/types";
 import { Icon } from "../../ui/icon";
 import { count, plural, words } from "../../ui/parts";
 import { timeOfDay } from "../activity";
-import { figure, Problem, Provenance, submitting, useAction } from "../parts";
+import { Problem, Provenance, submitting, useAction } from "../parts";
 import { Cited } from "./candidates";
 import type { StepProps } from "./steps";
 
 const SETTLE_MS = 1200;
 
-function Protocol({ protocol: { hypothesis, design, arms, seeds, sham, cautions } }: Trial) {
+function Protocol({ protocol: { hypothesis, design, arms, seeds, sham, cautions, rule } }: Trial) {
   const facts = {
-    Test: `${words(hypothesis.perturbation)} ${hypothesis.target} (${design.side === "both" ? "both sides" : design.side}). ${words(hypothesis.primary_metric)} should ${hypothesis.direction} by ${figure(hypothesis.minimum_effect)} or more against the sham. This rule gives the verdict.`,
-    "Falsified if": hypothesis.falsification,
+    Test: `${words(hypothesis.perturbation)} ${hypothesis.target}, ${design.side === "both" ? "both sides" : `${design.side} side`}.`,
     Timing: [
       `Each run lasts ${design.window_ms} ms.`,
       arms.some(({ stimulated }) => stimulated.length) &&
@@ -26,6 +25,7 @@ function Protocol({ protocol: { hypothesis, design, arms, seeds, sham, cautions 
     ...Object.fromEntries(arms.map(({ name, description }) => [words(name), description])),
   };
   const more = {
+    "Own criterion": `${hypothesis.falsification} (In its author's words. The rule above decides.)`,
     Seeds: seeds.join(", "),
     "Sham cells": `${sham.types.join(", ")}, matched on ${sham.matched_on.join(", ")}: ${count(sham.sham_synapses)} synapses against the target's ${count(sham.target_synapses)}.`,
     Limitations: hypothesis.limitations.join(" "),
@@ -46,8 +46,13 @@ function Protocol({ protocol: { hypothesis, design, arms, seeds, sham, cautions 
         {hypothesis.claim} <Provenance label={hypothesis.provenance} />
       </p>
       {list(facts)}
+      <ul class="bullets rule" aria-label="The rule that decides">
+        {rule.map((sentence) => (
+          <li key={sentence}>{sentence}</li>
+        ))}
+      </ul>
       <details class="more">
-        <summary>Seeds, sham cells, limitations and source</summary>
+        <summary>Criterion, seeds, sham cells, limitations and source</summary>
         {list(more)}
         <Cited finding={hypothesis.finding} />
       </details>
