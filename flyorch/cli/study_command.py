@@ -89,7 +89,7 @@ def study(
     from flyorch.cli.studying import study_and_exit
     from flyorch.runner.settings import task_settings
     from flyorch.selectors.conditions import BUILT_IN
-    from flyorch.studies.lane import Options
+    from flyorch.studies.orders import Options
 
     arms = ",".join(BUILT_IN) if arms and arms.strip().lower() == "all" else arms
     flags: dict[str, object] = {

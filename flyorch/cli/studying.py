@@ -17,9 +17,9 @@ from flyorch.cli.running import serve_beside, stay
 from flyorch.runner.stops import Interrupted, Interruption
 from flyorch.studies.conducting import OnProgress, conduct
 from flyorch.studies.journal import StudyReader
-from flyorch.studies.lane import Options
 from flyorch.studies.ledger import Ledger
 from flyorch.studies.opening import open_study
+from flyorch.studies.orders import Options
 from flyorch.studies.workers import open_workers
 from flyorch.text import counted
 

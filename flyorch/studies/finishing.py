@@ -9,12 +9,14 @@ from flyorch.journal.state import RunState
 from flyorch.journal.summary import stop_message
 from flyorch.runner import stops
 from flyorch.runner.context import Watcher
+from flyorch.runner.details import read_details
 from flyorch.runner.extend import extend
 from flyorch.runner.opening import execute
 from flyorch.runner.reconcile import reconcile
 from flyorch.runner.supplies import Supplies
 from flyorch.studies.records import was_granted_more
 
+MOST_FAILURES = 3
 ACCEPT = "To go on, add --accept-unknown-usage: such an attempt is then charged its whole share."
 
 
@@ -69,3 +71,19 @@ def _completed_blind(state: RunState) -> bool:
 
 def _unknown_usage(path: Path) -> FlyorchError:
     return FlyorchError(f"The usage of a send in {path} is unknown, so the cap cannot be checked. {ACCEPT}")
+
+
+class Failures:
+    """Attempts that a failed send ended, in a row. An outage would otherwise use up the whole plan."""
+
+    def __init__(self) -> None:
+        self._count = 0
+
+    def note(self, run: RunReader) -> None:
+        answered = run.state.attempts[0].last_answer
+        self._count = self._count + 1 if answered and answered.outcome == "failed" else 0
+        if answered and self._count >= MOST_FAILURES:
+            raise FlyorchError(
+                f"{MOST_FAILURES} sends in a row failed, the last in {run.directory.path}: "
+                f"{read_details(run.store, answered).message}\nCure that, then run the same command to go on."
+            )

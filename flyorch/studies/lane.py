@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -14,7 +14,6 @@ from flyorch.errors import FlyorchError
 from flyorch.journal.budget import Spending
 from flyorch.journal.durable import write_durably
 from flyorch.journal.run import RunReader
-from flyorch.runner.details import read_details
 from flyorch.runner.opening import brain_info
 from flyorch.runner.selecting import create_selector, learned_memory
 from flyorch.runner.settings import Settings
@@ -26,9 +25,10 @@ from flyorch.selectors.kind import SelectorOptions
 from flyorch.selectors.memory import SUFFIX, Memory
 from flyorch.selectors.windows import WindowCache
 from flyorch.studies.design import Design
-from flyorch.studies.finishing import finish, is_over, require_known_usage
+from flyorch.studies.finishing import Failures, finish, is_over, require_known_usage
 from flyorch.studies.journal import StudyReader
 from flyorch.studies.ledger import Ledger, charged
+from flyorch.studies.orders import Halted, Order
 from flyorch.studies.plan import Unit
 from flyorch.studies.presence import Absence
 from flyorch.studies.probe import probe
@@ -36,33 +36,6 @@ from flyorch.studies.records import LaneEnded, attempt_of
 from flyorch.tasks.snapshot import Snapshot
 
 LOCK_POLL_SECONDS = 0.2
-MOST_FAILURES = 3
-
-
-@dataclass(frozen=True)
-class Options:
-    """What may differ each time that a study is started."""
-
-    cache_bytes: int = 0
-    accepts_unknown_usage: bool = False
-
-
-@dataclass(frozen=True)
-class Order:
-    """All that crosses the network. The rest is in the shared folder."""
-
-    study_dir: Path
-    lane: str
-    presence: Path
-    data_dir: Path
-    version: str
-    options: Options
-
-
-@dataclass(frozen=True)
-class Halted:
-    message: str | None
-    """None where it was the study that asked."""
 
 
 def run_lane(order: Order) -> LaneEnded | Halted:
@@ -89,22 +62,6 @@ def _worker_brain(data_dir: Path, presence: Path) -> Brain:
 @cache
 def _worker_cache(most_bytes: int) -> WindowCache | None:
     return WindowCache(most_bytes) if most_bytes else None
-
-
-class Failures:
-    """Attempts that a failed send ended, in a row. An outage would otherwise use up the whole plan."""
-
-    def __init__(self) -> None:
-        self._count = 0
-
-    def note(self, run: RunReader) -> None:
-        answered = run.state.attempts[0].last_answer
-        self._count = self._count + 1 if answered and answered.outcome == "failed" else 0
-        if answered and self._count >= MOST_FAILURES:
-            raise FlyorchError(
-                f"{MOST_FAILURES} sends in a row failed, the last in {run.directory.path}: "
-                f"{read_details(run.store, answered).message}\nCure that, then run the same command to go on."
-            )
 
 
 @lru_cache(maxsize=1)
@@ -144,16 +101,10 @@ class LaneRunner:
                     memory = learned_memory(run, lane.arm, self._brain)
             if memory:
                 write_durably(self._directory.memories / (lane.name + SUFFIX), memory.encode(), "memory")
-        started = time.perf_counter()
-        options = SelectorOptions(self._brain, 1, False, lane.draw.seed, self._supplies.cache)
-        selector = create_selector(lane.arm, options, memory)
-        choices = probe(
-            selector,
-            attempts,
-            lane.draw.seed,
-            self._planned.plan.share.calls,
-            lambda spike_bin: self._absence.check(),
-        )
+        started, seed = time.perf_counter(), lane.draw.seed
+        options = SelectorOptions(self._brain, learning=False, wiring_seed=seed, cache=self._supplies.cache)
+        selector, allowed = create_selector(lane.arm, options, memory), self._planned.plan.share.calls
+        choices = probe(selector, attempts, seed, allowed, lambda spike_bin: self._absence.check())
         seconds = round(time.perf_counter() - started, 4)
         return LaneEnded(lane=lane.name, attempts=attempts, probe_choices=choices, probe_seconds=seconds)
 
@@ -171,12 +122,10 @@ class LaneRunner:
             lock.release()
 
     def _finish(self, unit: Unit, memory: Memory | None, earlier: list[Spending]) -> RunReader:
-        order, plan, run = (
-            self._order,
-            self._planned.plan,
-            RunReader(self._directory.unit(unit.name)).catch_up(),
-        )
-        if not run.exists and len(earlier) < self._ledger.read(unit.lane).runs:
+        plan, accepts_unknown = self._planned.plan, self._order.options.accepts_unknown_usage
+        run = RunReader(self._directory.unit(unit.name)).catch_up()
+        is_in_ledger = len(earlier) < self._ledger.read(unit.lane).runs
+        if is_in_ledger and not run.exists:
             raise FlyorchError(
                 f"The run in {run.directory.path} is gone, and would be paid for again. "
                 "Restore it from a backup, or choose a new --study-dir."
@@ -188,14 +137,14 @@ class LaneRunner:
                 if not run.exists:
                     self._ledger.require_budget(plan)
                 supplies = replace(self._supplies, memory=memory)
-                finish(run, self._given(unit), supplies, self._absence, order.options.accepts_unknown_usage)
+                finish(run, self._given(unit), supplies, self._absence, accepts_unknown)
         finally:
-            if run.exists and (not was_over or len(earlier) >= self._ledger.read(unit.lane).runs):
+            if run.exists and not (was_over and is_in_ledger):
                 self._ledger.write(unit.lane, charged([*earlier, run.state.spent], plan))
-        if not order.options.accepts_unknown_usage:
+        if not accepts_unknown:
             require_known_usage(run)
         if not was_over:
-            _worker_failures(order.presence).note(run)
+            _worker_failures(self._order.presence).note(run)
         return run
 
     def _given(self, unit: Unit) -> dict[str, object]:

@@ -121,7 +121,9 @@ class StudyCheck:
                 memory = _relearned(run, replay, lane.arm, brain)
         if replayable:
             self.place = lane.name
-            selector = create_selector(lane.arm, SelectorOptions(brain, 1, False, lane.draw.seed), memory)
+            selector = create_selector(
+                lane.arm, SelectorOptions(brain, learning=False, wiring_seed=lane.draw.seed), memory
+            )
             choices = probe(
                 selector, ended.attempts, lane.draw.seed, self._study.plan.share.calls, lambda spike_bin: None
             )

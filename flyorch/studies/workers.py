@@ -9,7 +9,8 @@ from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Protocol
 
 from flyorch.errors import FlyorchError
-from flyorch.studies.lane import Halted, Order, run_lane
+from flyorch.studies.lane import run_lane
+from flyorch.studies.orders import Halted, Order
 from flyorch.studies.records import LaneEnded
 from flyorch.text import one_line
 

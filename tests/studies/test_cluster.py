@@ -12,7 +12,8 @@ import pytest
 from flyorch.journal.run import RunReader
 from flyorch.runner.software import this_software
 from flyorch.studies.journal import StudyReader
-from flyorch.studies.lane import Options, Order, run_lane
+from flyorch.studies.lane import run_lane
+from flyorch.studies.orders import Options, Order
 from flyorch.studies.presence import Presence
 from flyorch.studies.results import all_attempts
 from flyorch.tasks.exam.paper import task_names
