@@ -1,0 +1,57 @@
+import type { ArmResult, StudyResults } from "../api/types";
+import { Panel } from "../ui/parts";
+import { calls, ends } from "./format";
+
+const [WIDTH, HEIGHT, LEFT, BELOW, EDGE] = [260, 150, 18, 18, 8];
+
+function Curve({ arm, results }: { arm: ArmResult; results: StudyResults }) {
+  const allowed = results.share.calls;
+  const x = (attempt: number) => LEFT + ((WIDTH - LEFT - EDGE) * attempt) / (results.train_tasks + 1);
+  const y = (value: number) => HEIGHT - BELOW - ((HEIGHT - BELOW - EDGE) * (value - 1)) / (allowed - 1 || 1);
+  const points = arm.learning_curve.map((point) => {
+    const [low = point.mean_calls, high = point.mean_calls] = ends(point.interval);
+    return { at: x((point.first_position + point.last_position) / 2), mean: point.mean_calls, low, high };
+  });
+  const line = (key: "mean" | "low" | "high") => points.map((point) => `${point.at},${y(point[key])}`);
+  const said = `${arm.name}, mean calls by block: ${points.map((point) => calls(point.mean)).join(", ")}`;
+  return (
+    <figure>
+      <figcaption>{arm.name}</figcaption>
+      <svg viewBox={`0 0 ${WIDTH} ${HEIGHT}`} role="img" aria-label={said}>
+        {Array.from({ length: allowed }, (_, index) => index + 1).map((level) => (
+          <g key={level}>
+            <line class="rule" x1={LEFT} x2={WIDTH - EDGE} y1={y(level)} y2={y(level)} />
+            <text x={LEFT - 6} y={y(level) + 3} text-anchor="end">
+              {level}
+            </text>
+          </g>
+        ))}
+        <polygon class="band" points={[...line("low"), ...line("high").reverse()].join(" ")} />
+        <polyline class="course" points={line("mean").join(" ")} />
+        {points.map((point) => (
+          <circle key={point.at} cx={point.at} cy={y(point.mean)} r="2.5" />
+        ))}
+        <text x={LEFT} y={HEIGHT - 3}>
+          attempt 1
+        </text>
+        <text x={WIDTH - EDGE} y={HEIGHT - 3} text-anchor="end">
+          {results.train_tasks}
+        </text>
+      </svg>
+    </figure>
+  );
+}
+
+export function Curves({ results }: { results: StudyResults }) {
+  const learners = results.arms.filter((arm) => arm.learning_curve.length > 0);
+  if (learners.length === 0) return null;
+  return (
+    <Panel name="curves" title="Learning curves" aside="calls to success in training, exploration included">
+      <div class="curves">
+        {learners.map((arm) => (
+          <Curve key={arm.name} arm={arm} results={results} />
+        ))}
+      </div>
+    </Panel>
+  );
+}

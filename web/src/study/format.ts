@@ -1,0 +1,16 @@
+import type { ArmDifference } from "../api/types";
+
+export type Interval = readonly unknown[] | null;
+type Form = (value: number) => string;
+
+const signed = (text: string) => (Number.parseFloat(text) > 0 ? `+${text}` : text.replace("-", "−"));
+export const calls: Form = (value) => value.toFixed(2);
+export const percent: Form = (value) => `${Math.round(100 * value)}%`;
+export const change: Form = (value) => signed(`${Number((100 * value).toFixed(1))}%`);
+export const size: Form = (value) => signed(`${Number(value.toFixed(1))}`);
+
+export const ends = (interval: Interval) => (interval ?? []).map(Number);
+export const range = (interval: Interval, form: Form) => ends(interval).map(form).join(" to ");
+export const pValue = ({ corrected_p_value: p }: ArmDifference) => (p < 0.001 ? "<0.001" : p.toFixed(3));
+
+export const TONES: Record<string, string> = { better: "good", worse: "bad" };

@@ -1,0 +1,106 @@
+import "../styles/study.css";
+import { signal } from "@preact/signals";
+import { getJson, messageOf } from "../api/http";
+import type { StudyView } from "../api/types";
+import { count, Notice, Panel, Stats, words } from "../ui/parts";
+import { Shell } from "../ui/shell";
+import { Attempts } from "./attempts";
+import { Curves } from "./curves";
+import { TONES } from "./format";
+import { Arms, Comparisons } from "./tables";
+
+const POLL_MS = 2000;
+
+function Verdict({ view: { results, notes } }: { view: StudyView }) {
+  return (
+    <Panel
+      name="finding"
+      title="Verdict"
+      aside={<span title={results.plan_sha256}>plan {results.plan_sha256.slice(0, 12)}</span>}
+    >
+      <p class={`finding ${TONES[results.finding ?? ""] ?? ""}`}>{results.verdict}</p>
+      {results.status !== "completed" && (
+        <progress aria-label="Attempts ended" max={results.attempts_planned} value={results.attempts_ended} />
+      )}
+      {notes.map((note) => (
+        <p key={note} class="muted">
+          {note}
+        </p>
+      ))}
+      <Stats
+        values={{
+          Seeds: `${count(results.seeds_analysed.length)} of ${count(results.seeds.length)}`,
+          "Scored tasks a seed": count(results.tasks),
+          "Training tasks a seed": count(results.train_tasks),
+          Attempts: `${count(results.attempts_ended)} of ${count(results.attempts_planned)}`,
+          Calls: count(results.calls_used),
+        }}
+      />
+    </Panel>
+  );
+}
+
+function Answers({ view: { answers } }: { view: StudyView }) {
+  if (answers.length === 0) return null;
+  return (
+    <Panel name="answers" title="Does the brain matter?">
+      <dl class="answers">
+        {answers.map(({ question, answer, finding }) => (
+          <div key={question} class={TONES[finding] ?? ""}>
+            <dt>{question}</dt>
+            <dd class="muted">{answer}</dd>
+          </div>
+        ))}
+      </dl>
+    </Panel>
+  );
+}
+
+export async function study() {
+  const view = signal(await getJson<StudyView>("api/study"));
+  const problem = signal<string | null>(null);
+  const follow = async () => {
+    while (view.value.results.status !== "completed") {
+      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+      try {
+        view.value = await getJson<StudyView>("api/study");
+        problem.value = null;
+      } catch (error) {
+        problem.value = messageOf(error);
+      }
+    }
+  };
+  follow();
+
+  return function Study() {
+    const { results, brain } = view.value;
+    const labels = (
+      <>
+        <span class={`chip ${results.brain?.synthetic ? "caution" : ""}`}>Brain: {brain}</span>
+        <span class="chip">Agent: {results.backend.label}</span>
+        <span class={`chip ${results.status === "running" ? "lively" : ""}`}>{words(results.status)}</span>
+      </>
+    );
+    return (
+      <Shell page="Study" labels={labels}>
+        {problem.value && <Notice tone="bad" text={problem.value} />}
+        <div class="study">
+          {results.caveat && <Notice tone="caution" text={results.caveat} />}
+          <Verdict view={view.value} />
+          <Answers view={view.value} />
+          <Arms results={results} />
+          <Curves results={results} />
+          <Attempts results={results} />
+          <Comparisons results={results} />
+          <Panel name="limits" title="What this does not show">
+            <ul class="muted">
+              {results.limits.map((limit) => (
+                <li key={limit}>{limit}</li>
+              ))}
+            </ul>
+          </Panel>
+        </div>
+      </Shell>
+    );
+  };
+}

@@ -1,0 +1,105 @@
+import type { ArmResult, StudyResults } from "../api/types";
+import { Absent, count, Panel, words } from "../ui/parts";
+import { calls, change, ends, percent, pValue, size, TONES } from "./format";
+import { Figure, Head, Whisker } from "./parts";
+
+function Mix({ arm }: { arm: ArmResult }) {
+  const made = ["investigate", "fix", "test"].map((name) => [name, arm.choices[name] ?? 0] as const);
+  const turns = made.reduce((sum, [, times]) => sum + times, 0);
+  const said = made.map(([name, times]) => `${words(name)} ${percent(times / turns)}`).join(", ");
+  return (
+    <span class="mix" role="img" aria-label={said} title={said}>
+      {made.map(([name, times]) => times > 0 && <i key={name} class={name} style={{ flexGrow: times }} />)}
+    </span>
+  );
+}
+
+export function Arms({ results }: { results: StudyResults }) {
+  const arms = [...results.arms].sort((one, other) => (one.mean_calls ?? 0) - (other.mean_calls ?? 0));
+  const allowed = results.share.calls;
+  return (
+    <Panel
+      name="arms"
+      title="Arms"
+      aside={`scored tasks, 95% intervals; unsolved counts as ${allowed} calls`}
+    >
+      {results.seeds_analysed.length === 0 ? (
+        <Absent>No seed has ended in every arm yet.</Absent>
+      ) : (
+        <div class="sheet">
+          <table>
+            <Head
+              names={["Arm", "Calls to success", "", "Solved", "Attempts", "Choices", "Depends on input"]}
+            />
+            <tbody>
+              {arms.map((arm) => (
+                <tr key={arm.name}>
+                  <th scope="row">{arm.name}</th>
+                  <Figure value={arm.mean_calls} interval={arm.calls_interval} form={calls} />
+                  <Whisker
+                    value={arm.mean_calls ?? 0}
+                    interval={arm.calls_interval}
+                    dots={arm.calls_by_seed}
+                    from={1}
+                    to={allowed}
+                    tone="lively"
+                  />
+                  <Figure value={arm.success_rate} interval={arm.success_interval} form={percent} />
+                  <td>{count(arm.attempts)}</td>
+                  <td>
+                    <Mix arm={arm} />
+                  </td>
+                  <Figure value={arm.input_dependence} interval={null} form={percent} />
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        </div>
+      )}
+    </Panel>
+  );
+}
+
+export function Comparisons({ results: { comparisons } }: { results: StudyResults }) {
+  if (comparisons.length === 0) return null;
+  const figures = comparisons.flatMap((one) => [one.calls_saved, ...ends(one.calls_saved_interval)]);
+  const reach = Math.max(0.05, ...figures.map(Math.abs));
+  return (
+    <Panel name="comparisons" title="Comparisons" aside="paired by seed; p is corrected over all tests">
+      <div class="sheet">
+        <table>
+          <Head names={["Pair", "Calls saved", "", "d", "p", "Calls", "Success rate", "p"]} />
+          <tbody>
+            {comparisons.map((one) => (
+              <tr key={`${one.first} ${one.second}`}>
+                <th scope="row">
+                  {one.first} <span class="muted">against</span> {one.second}{" "}
+                  {one.primary && <span class="chip caution">primary</span>}
+                </th>
+                <Figure value={one.calls_saved} interval={one.calls_saved_interval} form={change} />
+                <Whisker
+                  value={one.calls_saved}
+                  interval={one.calls_saved_interval}
+                  from={-reach}
+                  to={reach}
+                  tone={TONES[one.calls.finding]}
+                />
+                <Figure value={one.calls.effect_size} interval={null} form={size} />
+                <td>{pValue(one.calls)}</td>
+                <td>
+                  <span class={`chip ${TONES[one.calls.finding] ?? ""}`}>{words(one.calls.finding)}</span>
+                </td>
+                <Figure
+                  value={one.success_rate.difference}
+                  interval={one.success_rate.interval}
+                  form={change}
+                />
+                <td>{pValue(one.success_rate)}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+    </Panel>
+  );
+}
