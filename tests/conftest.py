@@ -12,16 +12,20 @@ from tests.support.running import Flyorch
 
 pytest_plugins = ["tests.brains"]
 
-# OpenCode's JavaScript engine spends a quarter of a short send on optimising code that is about to exit.
-LAZY_COMPILER = (
-    "BUN_JSC_useFTLJIT=0 BUN_JSC_thresholdForJITAfterWarmUp=3000 "
-    "BUN_JSC_thresholdForOptimizeAfterWarmUp=20000"
-)
+# The real OpenCode, asked for its version once and not for each run. Its JavaScript engine would otherwise
+# spend a quarter of a short send on optimising code that is about to exit.
+THRIFTY_OPENCODE = """#!/bin/sh
+export BUN_JSC_useFTLJIT=0 BUN_JSC_thresholdForJITAfterWarmUp=3000
+export BUN_JSC_thresholdForOptimizeAfterWarmUp=20000
+[ "$*" = --version ] || exec {real} "$@"
+[ -s "$0.version" ] || {real} --version >"$0.version" || exit
+exec cat "$0.version"
+"""
 
 
 def thrifty_opencode(folder):
     if real := shutil.which("opencode"):
-        (folder / "opencode").write_text(f'#!/bin/sh\n{LAZY_COMPILER} exec {shlex.quote(real)} "$@"\n')
+        (folder / "opencode").write_text(THRIFTY_OPENCODE.format(real=shlex.quote(real)))
         (folder / "opencode").chmod(0o755)
     return folder
 
