@@ -122,17 +122,10 @@ def test_a_person_does_it_all_on_the_page(open_bench, small_brain_dir):
 
     button(page, "Brightness against the readout").click()
     fill(series, {"From (sRGB)": 200, "Steps": 50})
-    # The page itself presses Cancel, as the sweep could end while this process waits for its turn.
-    page.evaluate(
-        """new MutationObserver((_, observer) => {
-          if (!(document.querySelector(".work progress")?.value > 0)) return;
-          observer.disconnect();
-          document.querySelector(".work button").click();
-        }).observe(document.body, {subtree: true, childList: true, attributes: true})"""
-    )
-    button(page, "Run the sweep").click()
-    expect(trials).to_contain_text("Cancelled:")
-    kept = Person(server).view("workbench")["trial_count"]
-    assert 0 < kept < 50
-    expect(trials).to_contain_text(f"{kept} of 50 kept")
-    expect(chart.locator("circle.mean")).to_have_count(kept)
+    with Person(server).holding():
+        button(page, "Run the sweep").click()
+        expect(page.locator(".work")).to_contain_text("1 of 50")
+        button(page, "Cancel").click()
+        expect(trials).to_contain_text("Cancelled:")
+    expect(trials).to_contain_text("1 of 50 kept")
+    expect(chart.locator("circle.mean")).to_have_count(1)

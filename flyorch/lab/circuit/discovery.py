@@ -77,7 +77,9 @@ def _candidate(circuit: Circuit, found: Survey, query: str) -> Candidate:
     )
     match = sum(weights[stem] for stem in hits)
     coverage = len(groups) / len(circuit.types) if circuit.types else 1
-    reason = f"matches {', '.join(hits[:4])}" if hits else "no word of the query matches"
+    reason = (
+        f"matches words that start with {', '.join(hits[:4])}" if hits else "no word of the query matches"
+    )
     testable = bool(neurons_of(groups, circuit.driver) and neurons_of(groups, *circuit.answers))
     if hits and not testable:
         reason += ", but this brain lacks its cells"
