@@ -14,6 +14,7 @@ from flyneural import Simulation, load_brain
 from flyneural.prepare import prepare_standin
 from flyorch.studies.journal import StudyReader
 from flyorch.studies.results import all_attempts
+from flyorch.tasks.exam.task import ExamTask, exam_snapshot
 
 # 50 attempts a seed. The seeds are neither those of development nor the published ones.
 PLAN = (
@@ -52,6 +53,15 @@ def lasting_memory(study: psutil.Process) -> float:
     return 0
 
 
+def baseline_seconds(tasks: list[str]) -> float:
+    """Each run begins by running the tests, which its journal does not time. So a sample is timed here."""
+    sample = [ExamTask(name, exam_snapshot(name)) for name in tasks[:: len(tasks) // 30]]
+    started = time.perf_counter()
+    for task in sample:
+        task.baseline()
+    return (time.perf_counter() - started) / len(sample) * len(tasks)
+
+
 def timed_study(brain: Path, seeds: int, workers: int) -> Timed:
     with tempfile.TemporaryDirectory() as folder:
         flags = [
@@ -77,6 +87,7 @@ def timed_study(brain: Path, seeds: int, workers: int) -> Timed:
         working = sum(one.working_seconds for one in attempts) + sum(
             lane.probe_seconds for lane in reader.ended.values()
         )
+        working += baseline_seconds([one.task for one in attempts])
         sizes = {file.st_ino: file.st_size for file in map(Path.stat, Path(folder).rglob("*"))}
     return Timed(len(attempts), workers, seconds, working, peak, sum(sizes.values()) / 1e6)
 

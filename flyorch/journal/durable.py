@@ -3,7 +3,7 @@
 import fcntl
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -46,12 +46,12 @@ def draft_in(folder: Path) -> Iterator[BinaryIO]:
         path.unlink(missing_ok=True)
 
 
-def publish(draft: BinaryIO, path: Path, kind: str) -> None:
+def publish(draft: BinaryIO, path: Path, kind: str, sync_name: Callable[[Path], None] = sync_folder) -> None:
     draft.flush()
     os.fsync(draft.fileno())
     fault_point(f"file.{kind}.drafted")
     Path(draft.name).replace(path)
-    sync_folder(path.parent)
+    sync_name(path.parent)
     fault_point(f"file.{kind}.published")
 
 

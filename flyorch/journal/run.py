@@ -8,6 +8,7 @@ from typing import Self, TypeVar
 from flyorch.errors import FlyorchError
 from flyorch.journal.chain import ChainReader, ChainWriter, DamagedJournal, has_writer
 from flyorch.journal.directory import RunDirectory
+from flyorch.journal.durable import sync_folder
 from flyorch.journal.fold import ImpossibleRecord, fold
 from flyorch.journal.records import RUN_RECORDS, Repaired, RunRecord
 from flyorch.journal.state import RunState, RunStatus
@@ -68,6 +69,8 @@ class RunWriter(RunReader):
     def __init__(self, path: Path) -> None:
         self._writer = ChainWriter(RunDirectory(path).journal, RUN_RECORDS)
         super().__init__(path, self._writer.reader)
+        self._unsynced_folders: set[Path] = set()
+        self.store.sync_name = self._unsynced_folders.add
         try:
             if self.store.manifest:
                 raise FlyorchError(
@@ -95,8 +98,10 @@ class RunWriter(RunReader):
 
     def append(self, record: Written) -> Written:
         self.repair()
-        # Folding first means that a record the fold refuses never reaches the disk.
         stamped = self._writer.stamp(record)
+        while self._unsynced_folders:
+            sync_folder(self._unsynced_folders.pop())
+        # Folding first means that a record the fold refuses never reaches the disk.
         self._fold(stamped)
         self._writer.append(stamped)
         return stamped

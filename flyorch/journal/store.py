@@ -7,7 +7,7 @@ guess at its content.
 import hashlib
 import json
 import secrets
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, BinaryIO, TypeVar
@@ -53,6 +53,8 @@ class Store:
         self.root = root
         self.pool: Path | None = None
         """Where other runs' public files are, to be linked to instead of written again."""
+        self.sync_name: Callable[[Path], None] = sync_folder
+        """A writer may put this off, until just before the record that names the files."""
 
     def put_public(self, kind: str, content: bytes) -> str:
         return self._put_once(PUBLIC, kind, content, self.pool)
@@ -71,7 +73,7 @@ class Store:
                 digest.update(chunk)
                 draft.write(chunk)
             name = f"{PRIVATE}/{digest.hexdigest()}.{kind}"
-            publish(draft, self.root / name, kind)
+            publish(draft, self.root / name, kind, self.sync_name)
         return name
 
     def put_model(self, kind: str, model: BaseModel) -> str:
@@ -124,15 +126,13 @@ class Store:
     def _put_once(self, folder: str, kind: str, content: bytes, pool: Path | None = None) -> str:
         name = f"{folder}/{hashlib.sha256(content).hexdigest()}.{kind}"
         path = self.root / name
-        if path.exists():
-            return name
         make_folder(path.parent)
-        if pool and _link(pool / path.name, path):
-            sync_folder(path.parent)
+        if path.exists() or (pool and _link(pool / path.name, path)):
+            self.sync_name(path.parent)
             return name
         with draft_in(path.parent) as draft:
             draft.write(content)
-            publish(draft, path, kind)
+            publish(draft, path, kind, self.sync_name)
         if pool:
             _link(path, pool / path.name)
         return name

@@ -16,7 +16,7 @@ from flyorch.studies.presence import SEND_GRACE_SECONDS, Presence
 from flyorch.studies.workers import Job, Workers
 
 POLL_SECONDS = 0.02
-LOOK_AROUND_SECONDS = 0.5
+LOOK_AROUND_SECONDS = 1.0
 PATIENCE_SECONDS = SEND_GRACE_SECONDS + 10  # for workers to stop; one that takes longer stops by itself
 # Why a worker would stop when nobody has asked it to.
 UNSEEN_LOCK = "A worker cannot see the study's lock. Put --study-dir on a shared disk that supports flock."

@@ -15,9 +15,18 @@ from flyorch.studies.records import LaneEnded
 from flyorch.text import one_line
 
 if TYPE_CHECKING:
-    from distributed import Client, Future
+    from distributed import Client, Future, LocalCluster
 
 CONNECT_SECONDS = 10
+# Dask's own watching and its allocator setting suit many short tasks, and take time from a few long ones.
+LOCAL_SETTINGS = {
+    "distributed.admin.tick.interval": "1s",
+    "distributed.admin.system-monitor.interval": "10s",
+    "distributed.worker.profile.enabled": False,
+    "distributed.worker.memory.monitor-interval": "10s",
+    "distributed.scheduler.work-stealing": False,
+    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None,
+}
 
 
 class Job(Protocol):
@@ -85,7 +94,7 @@ def open_workers(count: int | None, scheduler: str | None) -> Iterator[Workers]:
             yield ThisProcess(pool)
         return
     try:
-        from distributed import Client, LocalCluster
+        from distributed import Client
     except ImportError:
         raise FlyorchError(
             "--workers and --scheduler need Dask. Install flyorch with its extra: pip install '.[studies]'."
@@ -93,22 +102,7 @@ def open_workers(count: int | None, scheduler: str | None) -> Iterator[Workers]:
     for name in ("distributed", "distributed.client"):
         logging.getLogger(name).setLevel(logging.CRITICAL)  # what matters comes back as a result
     with ExitStack() as stack:
-        cluster = (
-            None
-            if scheduler
-            else stack.enter_context(
-                LocalCluster(
-                    n_workers=count,
-                    threads_per_worker=1,
-                    host="127.0.0.1",
-                    security=True,  # or any process on this machine, an agent too, could run code on a worker
-                    dashboard_address="127.0.0.1:0",
-                    scheduler_kwargs={"dashboard": False},
-                    memory_limit=0,  # or Dask would count the shared brain against each worker
-                    silence_logs=logging.CRITICAL,
-                )
-            )
-        )
+        cluster = stack.enter_context(_local_cluster(count)) if count else None
         try:
             client = stack.enter_context(
                 Client(cluster or scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
@@ -121,3 +115,24 @@ def open_workers(count: int | None, scheduler: str | None) -> Iterator[Workers]:
         if cluster:
             client.run(os.setsid)  # Ctrl-C is for the study, which then stops its workers in good order
         yield Cluster(client)
+
+
+@contextmanager
+def _local_cluster(count: int) -> Iterator["LocalCluster"]:
+    import dask.config
+    from distributed import LocalCluster
+
+    with (
+        dask.config.set(LOCAL_SETTINGS),
+        LocalCluster(
+            n_workers=count,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            security=True,  # or any process on this machine, an agent too, could run code on a worker
+            dashboard_address="127.0.0.1:0",
+            scheduler_kwargs={"dashboard": False},
+            memory_limit=0,  # or Dask would count the shared brain against each worker
+            silence_logs=logging.CRITICAL,
+        ) as cluster,
+    ):
+        yield cluster
