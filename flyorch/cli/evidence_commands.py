@@ -24,8 +24,8 @@ def _chosen(run_dir: Path | None, study_dir: Path | None) -> tuple[Path, bool]:
 
     if run_dir and study_dir:
         raise typer.BadParameter("give --run-dir or --study-dir, not both.")
-    path = study_dir or options.latest_run(run_dir)
-    return path, study_dir is not None or is_study(path)
+    study_dir = run_dir if run_dir and is_study(run_dir) else study_dir
+    return study_dir or options.latest_run(run_dir), study_dir is not None
 
 
 def verify(

@@ -117,6 +117,12 @@ def default_run_dir(task: str, backend: str) -> Path:
 
 
 def latest_run(run_dir: Path | None) -> Path:
+    from flyorch.studies.directory import is_study
+
+    if run_dir and is_study(run_dir):
+        raise FlyorchError(
+            f"{run_dir} is a study. Give one of the runs in its runs/, or see `flyorch serve --study-dir`."
+        )
     if run_dir:
         return run_dir
     if not (journals := list(RUNS.glob("*/journal.jsonl"))):

@@ -20,7 +20,7 @@ from flyorch.studies.journal import StudyReader
 from flyorch.studies.ledger import Ledger
 from flyorch.studies.opening import open_study
 from flyorch.studies.orders import Options
-from flyorch.studies.workers import open_workers
+from flyorch.studies.workers import open_workers, require_dask
 from flyorch.text import counted
 
 LINES_OF_PROGRESS = 10
@@ -36,6 +36,8 @@ def study_and_exit(
     port: int | None,
     as_json: bool,
 ) -> NoReturn:
+    if count or scheduler:
+        require_dask()
     interruption, trouble = Interruption(), None
     with ExitStack() as stack:
         try:

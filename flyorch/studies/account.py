@@ -126,7 +126,7 @@ def _analysis(plan: Plan) -> Iterator[str]:
     yield (
         f"Calls to success is a restricted mean: an unsolved attempt counts as {plan.share.calls} calls. "
         "The unit of analysis is the seed. Intervals are 95% t intervals over the seeds' means, uncorrected; "
-        "a success rate's is widened to Wilson's where that is wider, and a saving's uses the delta method. "
+        "a success rate's is widened to Wilson's where that is wider, and a saving's is Fieller's. "
         "Tests are paired t tests, or sign tests where every seed differs alike, and d is the mean paired "
         "difference in calls over its standard deviation."
     )

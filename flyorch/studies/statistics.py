@@ -21,13 +21,15 @@ def spread(values: Values) -> float:
     return deviation if deviation > NO_SPREAD else 0.0
 
 
+def _critical(seeds: int) -> float:
+    return float(special.stdtrit(seeds - 1, (1 + CONFIDENCE) / 2))
+
+
 def _around(centre: float, values: Values) -> Interval | None:
     """Seeds that all agree give no estimate of the spread, which is not the same as certainty."""
     if not spread(values):
         return None
-    reach = (
-        float(special.stdtrit(len(values) - 1, (1 + CONFIDENCE) / 2)) * spread(values) / len(values) ** 0.5
-    )
+    reach = _critical(len(values)) * spread(values) / len(values) ** 0.5
     return centre - reach, centre + reach
 
 
@@ -66,10 +68,19 @@ def paired(first: Values, second: Values) -> Paired:
 
 
 def saving(first: Values, second: Values, allowed: int) -> tuple[float, Interval | None]:
-    """The share by which the first mean is below the second, with the delta method's interval."""
-    ratio = float(first.mean() / second.mean())
-    interval = _around(1 - ratio, (first - ratio * second) / second.mean())
-    return 1 - ratio, _within(interval, 1 - allowed, 1 - 1 / allowed)
+    """The share by which the first mean is below the second, with Fieller's interval.
+
+    That is every ratio which a paired t test would accept, so it holds 0 just when the difference's does.
+    """
+    means = np.array([first.mean(), second.mean()])
+    ratio, least, most = float(means[0] / means[1]), 1 - allowed, 1 - 1 / allowed
+    if not spread(first - ratio * second):
+        return 1 - ratio, None
+    terms = np.outer(means, means) - _critical(len(first)) ** 2 * np.cov(first, second) / len(first)
+    if terms[1, 1] <= 0:  # too few seeds to bound it
+        return 1 - ratio, (least, most)
+    low, high = sorted(np.roots([terms[1, 1], -2 * terms[0, 1], terms[0, 0]]).real)
+    return 1 - ratio, _within((1 - float(high), 1 - float(low)), least, most)
 
 
 def corrected(p_values: Sequence[float]) -> list[float]:

@@ -68,7 +68,7 @@ def caveat(plan: Plan) -> str | None:
 def limits_of(plan: Plan) -> Iterator[str]:
     if plan.brain and plan.brain.name == "standin":
         yield (
-            "The stand-in's wiring was designed, and so were the choices that its fixed readout makes. "
+            "The synthetic stand-in's wiring was designed, and so were its fixed readout's choices. "
             "That such an arm beats or trails another is a fact about that design, not a finding."
         )
     yield "No difference shown is not proof of none. The interval says which differences remain possible."

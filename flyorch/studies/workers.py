@@ -6,6 +6,7 @@ import secrets
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Protocol
 
 from flyorch.errors import FlyorchError
@@ -87,18 +88,21 @@ class Cluster:
         return DaskJob(self._client.submit(run_lane, order, key=f"lane-{secrets.token_hex(16)}"))
 
 
+def require_dask() -> None:
+    if not find_spec("distributed"):
+        raise FlyorchError(
+            "--workers and --scheduler need Dask. Install flyorch with its extra: pip install '.[studies]'."
+        )
+
+
 @contextmanager
 def open_workers(count: int | None, scheduler: str | None) -> Iterator[Workers]:
     if count is None and scheduler is None:
         with ThreadPoolExecutor(1) as pool:
             yield ThisProcess(pool)
         return
-    try:
-        from distributed import Client
-    except ImportError:
-        raise FlyorchError(
-            "--workers and --scheduler need Dask. Install flyorch with its extra: pip install '.[studies]'."
-        ) from None
+    from distributed import Client
+
     for name in ("distributed", "distributed.client"):
         logging.getLogger(name).setLevel(logging.CRITICAL)  # what matters comes back as a result
     with ExitStack() as stack:

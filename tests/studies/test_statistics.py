@@ -42,6 +42,14 @@ def test_the_interval_of_a_saving_covers_the_truth():
     assert 925 < covered < 975
 
 
+def test_the_intervals_of_a_saving_and_of_the_difference_agree_about_zero():
+    generator = np.random.default_rng(2)
+    for seeds in [2, 3, 10] * 100:
+        first, second = generator.uniform(1, 3, seeds), generator.uniform(2, 4, seeds)
+        (low, high), (least, most) = saving(first, second, 5)[1], paired(first, second).interval
+        assert (low < 0 < high) == (least < 0 < most) or (low, high) == (-4, 0.8)
+
+
 def test_the_correction_is_holms_with_half_for_the_primary():
     assert corrected([0.04]) == [0.04]
     assert corrected([0.02, 0.03]) == pytest.approx([0.04, 0.04])

@@ -249,6 +249,7 @@ def test_a_study_of_format_1_opens_and_changes_to_it_are_found(flyorch, tmp_path
 
     assert verdict(lambda folder: None) == "IDENTICAL"
     assert flyorch("study", "--study-dir", "study", "--json").expect(0).json["attempts_ended"] == 3
+    assert "is a study" in flyorch("status", "--run-dir", "study").error
     flattered = with_field("attempts", lambda rows: [row.model_copy(update={"calls": 0}) for row in rows])
     assert verdict(flattered) == "DIVERGED"
     assert verdict(with_field("probe_choices", lambda made: made[1:])) == "DIVERGED"
