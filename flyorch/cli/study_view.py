@@ -6,7 +6,7 @@ from pathlib import Path
 from flyorch.cli.output import progress, tell
 from flyorch.evidence.document import Table
 from flyorch.studies.results import StudyResults
-from flyorch.studies.tables import arms_table, disturbance_sentence, seeds_sentence
+from flyorch.studies.tables import arms_table, brain_sentence, disturbance_sentence, seeds_sentence
 from flyorch.studies.wording import brain_of, sentence
 from flyorch.text import plain
 
@@ -27,6 +27,7 @@ def show_study(results: StudyResults, study_dir: Path, trouble: str | None, as_j
         disturbance_sentence(results),
         "\n".join(f"{one.question}\n  {sentence(one)}" for one in asked),
         f"Verdict: {results.verdict}" if results.finding else results.verdict,
+        brain_sentence(results),
         seeds_sentence(results),
         f"Next: flyorch serve --study-dir {folder}, or flyorch report --study-dir {folder}"
         if results.status == "completed"

@@ -13,7 +13,7 @@ from flyorch.server.views import View
 from flyorch.studies.journal import StudyReader
 from flyorch.studies.records import StudyAttempt
 from flyorch.studies.results import StudyResults, results_of
-from flyorch.studies.tables import disturbance_sentence, seeds_sentence
+from flyorch.studies.tables import brain_sentence, disturbance_sentence, seeds_sentence
 from flyorch.studies.wording import brain_of, sentence
 
 
@@ -82,5 +82,7 @@ def _view(results: StudyResults) -> StudyView:
             for one in results.comparisons
             if one.question and not one.primary
         ],
-        notes=list(filter(None, [seeds_sentence(results), disturbance_sentence(results)])),
+        notes=list(
+            filter(None, [brain_sentence(results), seeds_sentence(results), disturbance_sentence(results)])
+        ),
     )

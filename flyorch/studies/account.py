@@ -12,7 +12,13 @@ from flyorch.studies.design import Design
 from flyorch.studies.directory import JOURNAL
 from flyorch.studies.plan import Plan
 from flyorch.studies.results import RESULTS, StudyResults
-from flyorch.studies.tables import arms_table, comparisons_table, disturbance_sentence, seeds_sentence
+from flyorch.studies.tables import (
+    arms_table,
+    brain_sentence,
+    comparisons_table,
+    disturbance_sentence,
+    seeds_sentence,
+)
 from flyorch.studies.wording import brain_of, sentence
 from flyorch.text import counted
 
@@ -36,6 +42,7 @@ def account(
         *_repeating(results, plan),
         Heading(2, "Verdict"),
         results.verdict,
+        brain_sentence(results),
         Table(["Question", "Answer"], [[one.question or "", sentence(one)] for one in asked])
         if asked
         else None,

@@ -69,15 +69,21 @@ def _comparisons(results: StudyResults, axes: Axes) -> str | None:
     axes.get_yticklabels()[0].set_fontweight("bold")
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.set(ylim=(len(names) - 0.5, -0.5), xlabel="calls saved by the first arm; 95% interval")
-    axes.legend(frameon=False, fontsize=8)
+    legend(axes)
     return "Paired comparisons, the primary one first"
+
+
+def _nudge(number: int, count: int) -> float:
+    """A small part of a step, as equal arms would hide each other."""
+    return 0.3 * (number - (count - 1) / 2) / count
 
 
 def _learning(results: StudyResults, axes: Axes) -> str | None:
     learners = [arm for arm in results.arms if arm.learning_curve]
     for number, arm in enumerate(learners):
         colour, points = PALETTE[number % len(PALETTE)], arm.learning_curve
-        middles = [(point.first_position + point.last_position) / 2 for point in points]
+        nudge = _nudge(number, len(learners)) * results.train_tasks / len(points)
+        middles = [(point.first_position + point.last_position) / 2 + nudge for point in points]
         axes.plot(
             middles, [point.mean_calls for point in points], "o-", markersize=4, color=colour, label=arm.name
         )
@@ -95,7 +101,8 @@ def _solved(results: StudyResults, axes: Axes) -> str:
     for number, arm in enumerate(results.arms):
         dashes, colour = DASHES[number // len(PALETTE) % len(DASHES)], PALETTE[number % len(PALETTE)]
         shares = [0, *arm.solved_by_call]
-        axes.plot(range(len(shares)), shares, dashes, marker="o", markersize=3, color=colour, label=arm.name)
+        calls = np.arange(len(shares)) + _nudge(number, len(results.arms))
+        axes.plot(calls, shares, dashes, marker="o", markersize=3, color=colour, label=arm.name)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.set(xlabel="calls", ylabel="scored tasks solved", ylim=(-0.02, 1.02))

@@ -1,6 +1,7 @@
 """A study's results as tables of text, shared by the terminal and the report."""
 
 from flyorch.evidence.document import Table
+from flyorch.selectors.conditions import BUILT_IN
 from flyorch.studies.arms import ArmResult
 from flyorch.studies.comparing import ArmComparison
 from flyorch.studies.results import StudyResults
@@ -18,7 +19,7 @@ def _arm_row(arm: ArmResult) -> list[str]:
     return [
         arm.name,
         f"{arm.attempts:,}",
-        figure(arm.success_rate, arm.success_interval, ".0%"),
+        figure(arm.success_rate, arm.success_interval, ".1%"),
         figure(arm.mean_calls, arm.calls_interval),
         ", ".join(f"{count / turns:.0%}" for count in arm.choices.values()) if turns else NOTHING,
         figure(arm.input_dependence, form=".0%"),
@@ -42,6 +43,22 @@ def _comparison_row(comparison: ArmComparison) -> list[str]:
         p_value(success),
         success.finding.replace("_", " "),
     ]
+
+
+def brain_sentence(results: StudyResults) -> str | None:
+    """Beating chance does not show that a brain matters, so this stands beside every verdict."""
+    ranked = sorted(
+        (arm for arm in results.arms if arm.name in BUILT_IN and arm.name != "blind"),
+        key=lambda arm: arm.mean_calls or 0,
+    )
+    best = {BUILT_IN[arm.name].needs_brain: arm for arm in reversed(ranked)}
+    if results.finding is None or len(best) < 2:
+        return None
+    return (
+        f"The best arm with a brain that sees the task, {best[True].name}, needed "
+        f"{best[True].mean_calls:.2f} calls. The best with no brain, {best[False].name}, needed "
+        f"{best[False].mean_calls:.2f}."
+    )
 
 
 def seeds_sentence(results: StudyResults) -> str | None:

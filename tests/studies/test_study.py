@@ -83,6 +83,7 @@ def test_a_study_from_plan_to_publication(flyorch, small_brain_dir, tmp_path):
     report = contents(tmp_path / "report")
     assert {"index.html", "figures/learning.svg", "CITATION.cff", "player/index.html"} < report.keys()
     assert not any(str(tmp_path).encode() in content for content in report.values())
+    assert b"The best with no brain, random, needed" in report["study.md"]
     assert report["study.md"].decode().split("\n\n")[1] == result["caveat"]
     rows = list(csv.DictReader(report["attempts.csv"].decode().splitlines()))
     assert [row["name"] for row in rows] == [one.name for one in attempts]

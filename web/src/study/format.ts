@@ -6,8 +6,9 @@ type Form = (value: number) => string;
 const signed = (text: string) => (Number.parseFloat(text) > 0 ? `+${text}` : text.replace("-", "−"));
 export const calls: Form = (value) => value.toFixed(2);
 export const percent: Form = (value) => `${Math.round(100 * value)}%`;
-export const change: Form = (value) => signed(`${Number((100 * value).toFixed(1))}%`);
-export const size: Form = (value) => signed(`${Number(value.toFixed(1))}`);
+export const share: Form = (value) => `${(100 * value).toFixed(1)}%`;
+export const change: Form = (value) => signed(`${(Math.round(1000 * value) / 10).toFixed(1)}%`);
+export const size: Form = (value) => signed(`${(Math.round(10 * value) / 10).toFixed(1)}`);
 
 export const ends = (interval: Interval) => (interval ?? []).map(Number);
 export const range = (interval: Interval, form: Form) => ends(interval).map(form).join(" to ");

@@ -12,13 +12,16 @@ import { Arms, Comparisons } from "./tables";
 const POLL_MS = 2000;
 
 function Verdict({ view: { results, notes } }: { view: StudyView }) {
+  const [claim, basis] = results.verdict.split(/ \((.*)/);
   return (
     <Panel
       name="finding"
       title="Verdict"
       aside={<span title={results.plan_sha256}>plan {results.plan_sha256.slice(0, 12)}</span>}
     >
-      <p class={`finding ${TONES[results.finding ?? ""] ?? ""}`}>{results.verdict}</p>
+      <p class={`finding ${TONES[results.finding ?? ""] ?? ""}`}>
+        {claim} {basis && <small>({basis}</small>}
+      </p>
       {results.status !== "completed" && (
         <progress aria-label="Attempts ended" max={results.attempts_planned} value={results.attempts_ended} />
       )}

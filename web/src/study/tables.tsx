@@ -1,6 +1,6 @@
 import type { ArmResult, StudyResults } from "../api/types";
 import { Absent, count, Panel, words } from "../ui/parts";
-import { calls, change, ends, percent, pValue, size, TONES } from "./format";
+import { calls, change, ends, percent, pValue, share, size, TONES } from "./format";
 import { Figure, Head, Whisker } from "./parts";
 
 function Mix({ arm }: { arm: ArmResult }) {
@@ -44,7 +44,7 @@ export function Arms({ results }: { results: StudyResults }) {
                     to={allowed}
                     tone="lively"
                   />
-                  <Figure value={arm.success_rate} interval={arm.success_interval} form={percent} />
+                  <Figure value={arm.success_rate} interval={arm.success_interval} form={share} />
                   <td>{count(arm.attempts)}</td>
                   <td>
                     <Mix arm={arm} />
