@@ -11,7 +11,7 @@ from flyorch.selectors.memory import read_memory
 from tests.selectors.playing import FIX, choices, play, selector
 from tests.support.fake import CODEX
 from tests.support.forked import ForkedFlyorch
-from tests.support.projects import MENDS, PYTHON_FILES, write_files, write_task
+from tests.support.projects import MENDS, PYTHON_FILES, SHELL_TEST, write_files, write_task
 
 DOCS = Path(__file__).parents[2] / "docs"
 STORED = Path(__file__).parent / "format-1"
@@ -41,7 +41,7 @@ def test_a_saved_memory_serves_a_later_run_on_a_users_task(
     assert "exists" in flyorch.on_run("memory").error
 
     fake.script(fix=MENDS)
-    task = write_task(write_files(tmp_path / "dates", PYTHON_FILES))
+    task = write_task(write_files(tmp_path / "dates", PYTHON_FILES), test=SHELL_TEST)
     flyorch.run_dir = tmp_path / "later"
     later = (*CODEX, "--task", task, "--memory", "readout.flymem", "--no-learning")
     assert "another brain" in flyorch.run(*later, "--data-dir", standin_dir).error

@@ -17,7 +17,16 @@ from flyorch.studies.journal import StudyReader
 from flyorch.studies.records import STUDY_RECORDS
 from flyorch.studies.results import all_attempts
 from tests.support.fake import CODEX, OPENCODE, SOLVES
-from tests.support.projects import BUGGY, MENDED, MENDS, PYTHON_FILES, SOURCE, write_files, write_task
+from tests.support.projects import (
+    BUGGY,
+    MENDED,
+    MENDS,
+    PYTHON_FILES,
+    SHELL_TEST,
+    SOURCE,
+    write_files,
+    write_task,
+)
 from tests.support.running import contents
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -100,7 +109,11 @@ def test_a_study_from_plan_to_publication(flyorch, small_brain_dir, tmp_path):
 
 def test_users_tasks_are_pinned_and_an_outage_pauses_the_study(flyorch, fake, tmp_path):
     roots = [write_files(tmp_path / name, PYTHON_FILES) for name in ("one", "two")]
-    tasks = [word for n, root in enumerate(roots) for word in ("--task", write_task(root, name=f"=dates{n}"))]
+    tasks = [
+        word
+        for n, root in enumerate(roots)
+        for word in ("--task", write_task(root, name=f"=dates{n}", test=SHELL_TEST))
+    ]
     fake.script(
         fix=MENDS,
         send1={"lines": ['{"type":"turn.failed","error":{"message":"401 Unauthorized"}}'], "exit": 1},
@@ -193,7 +206,7 @@ def test_a_pause_lets_a_send_under_way_end(tmp_path, monkeypatch):
 
 
 def test_a_refused_study_leaves_nothing(flyorch, fake, tmp_path):
-    passing = write_task(write_files(tmp_path / "dates", PYTHON_FILES | {SOURCE: MENDED}))
+    passing = write_task(write_files(tmp_path / "dates", PYTHON_FILES | {SOURCE: MENDED}), test=SHELL_TEST)
     for flags, cause in (
         (("--arms", "rule", "--task", passing), "already passes"),
         (("--arms", "frozen"), "No brain is prepared"),

@@ -76,3 +76,10 @@ def install_editable(root, environment):
 def git(root, *arguments):
     identity = ("-c", "user.name=test", "-c", "user.email=test@localhost", "-c", "commit.gpgsign=false")
     return subprocess.run(["git", "-C", root, *identity, *arguments], check=True, capture_output=True).stdout
+
+
+# For tests that need a user's task many times, and are not about its test runner, which is slow to start.
+SHELL_TEST = f"""if grep -q '100 !=' {SOURCE}; then result=''; else result='<failure/>'; fi
+grep -q 'def is_leap' {SOURCE} && ! grep -q 'raise' {SOURCE} || exit 1
+echo "<testsuite><testcase name='a'/><testcase name='b'>$result</testcase></testsuite>" > {{junit}}
+"""
