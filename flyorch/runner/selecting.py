@@ -41,10 +41,14 @@ def starting_memory(run: RunReader) -> Memory | None:
     return decode_memory(run.store.read(name), run.store.root / name) if name else None
 
 
-def learned_memory(run: RunReader, condition: str, brain: Brain | None) -> Memory:
-    """As of the condition's last committed turn."""
+def learned_memory(
+    run: RunReader, condition: str, brain: Brain | None, replayed: bytes | None = None
+) -> Memory:
+    """As of the condition's last committed turn. A `replayed` checkpoint is taken over the stored one."""
     selector = selector_of(run, condition, brain)
-    if checkpoint := run.state.confirmed.get(condition):
+    if replayed:
+        selector.restore(replayed)
+    elif checkpoint := run.state.confirmed.get(condition):
         restore(selector, run.store, checkpoint)
     return memory_of(
         selector, condition, brain.info.sha256 if brain and kind_of(condition).needs_brain else None

@@ -10,6 +10,7 @@ from flyorch.journal.budget import Limit
 from flyorch.journal.records import RunEnding
 
 ASKED = "stop_after_attempts"
+UNKNOWN_USAGE = "unknown_usage"
 RESUME = "Then run the same command to go on."
 ACCEPT = "Its usage is unknown, so then run `flyorch extend --accept-unknown-usage`, and the same command."
 
@@ -53,7 +54,7 @@ class UnknownUsage(Stop):
     def __init__(self) -> None:
         super().__init__(
             "paused",
-            "unknown_usage",
+            UNKNOWN_USAGE,
             "The usage of a send is unknown, so the token or cost cap can no longer be checked.\n"
             "Look it up with your provider. `flyorch extend --accept-unknown-usage` lets the run go on.",
         )

@@ -40,7 +40,7 @@ def finish(
         while True:
             execute(path, given, Watcher(), interruption, supplies=supplies)
             stopped = run.catch_up().state.stopped
-            if not (accepts_unknown_usage and stopped and stopped.reason == stops.UnknownUsage().reason):
+            if not (accepts_unknown_usage and stopped and stopped.reason == stops.UNKNOWN_USAGE):
                 break
             extend(path, [], accept_unknown_usage=True)
     finally:
@@ -49,7 +49,7 @@ def finish(
         return
     if stopped and stopped.status == "interrupted":
         raise stops.Interrupted
-    if stopped and stopped.reason == stops.UnknownUsage().reason:
+    if stopped and stopped.reason == stops.UNKNOWN_USAGE:
         raise _unknown_usage(path)
     message = (stop_message(run) or "").replace(stops.ACCEPT, f"Its usage is unknown. {ACCEPT}")
     raise FlyorchError(f"The run in {path} paused. {message}")

@@ -1,6 +1,5 @@
 """Plans a study or resumes one. Whatever can be refused is refused here, before anything is spent."""
 
-import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
@@ -76,11 +75,8 @@ def _holds_more(folder: Path, *ours: str) -> bool:
 
 def _abandon(path: Path, created: list[Path]) -> None:
     with suppress(OSError):
-        shutil.rmtree(path / PRIVATE, ignore_errors=True)
-        for name in (JOURNAL, ".gitignore"):
-            (path / name).unlink(missing_ok=True)
-        for folder in created:
-            folder.rmdir()
+        (path / JOURNAL).unlink(missing_ok=True)
+        RunDirectory(path).abandon(created)
 
 
 def _plan(study: StudyWriter, design: Design, interruption: Interruption) -> None:

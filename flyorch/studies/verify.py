@@ -16,10 +16,9 @@ from flyorch.evidence.verify import find_brain, why_no_brain
 from flyorch.journal.chain import DamagedJournal
 from flyorch.journal.run import NoRun, RunReader
 from flyorch.journal.store import DamagedFile
-from flyorch.runner.selecting import create_selector, selector_of, starting_memory
+from flyorch.runner.selecting import create_selector, learned_memory, starting_memory
 from flyorch.selectors.conditions import kind_of
 from flyorch.selectors.kind import SelectorOptions
-from flyorch.selectors.memory import Memory, memory_of
 from flyorch.studies.journal import StudyReader
 from flyorch.studies.plan import Lane, Unit
 from flyorch.studies.probe import probe
@@ -118,7 +117,7 @@ class StudyCheck:
             if self._run_code:
                 self.gaps += [gap for gap in rescore(run).gaps if gap not in self.gaps]
             if replayable and unit.phase == "training":
-                memory = _relearned(run, replay, lane.arm, brain)
+                memory = learned_memory(run, lane.arm, brain, replay.last_checkpoint(lane.arm))
         if replayable:
             self.place = lane.name
             selector = create_selector(
@@ -147,13 +146,6 @@ class StudyCheck:
             "it is not the run that was planned",
         )
         return run
-
-
-def _relearned(run: RunReader, replay: Replay, arm: str, brain: Brain | None) -> Memory:
-    selector = selector_of(run, arm, brain)
-    if checkpoint := replay.last_checkpoint(arm):
-        selector.restore(checkpoint)
-    return memory_of(selector, arm, brain.info.sha256 if brain else None)
 
 
 def _agree(stated: object, made: object) -> bool:
