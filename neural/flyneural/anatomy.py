@@ -1,20 +1,24 @@
 """Who the neurons are and where they sit: all that playback needs of a brain."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from flyneural.container import Arrays, Container
 from flyneural.errors import BrainError
-from flyneural.patterns import matching, near_matches
+from flyneural.labels import Labels, canonical, find, near_values
+from flyneural.patterns import near_matches
 from flyneural.varints import decode_ascending, encode_ascending
 
 FORMAT = Container(b"FLYCELLS", 1, "anatomy")
 SIDES = ("", "L", "R", "M")
 UNPLACED = 65535
 ROLE_PREFIX = "role_"
+
+Patterns = str | Sequence[str]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -31,6 +35,7 @@ class Anatomy:
     side_codes: NDArray[np.uint8]
     positions: NDArray[np.float64]  # x, y, z of each soma; NaN when unplaced
     roles: Mapping[str, NDArray[np.uint32]]  # the neurons that play each role, ascending
+    annotations: Mapping[str, Labels] = field(default_factory=dict)  # a brain has them, and playback does not
 
     sides = SIDES
 
@@ -47,29 +52,43 @@ class Anatomy:
             "side": SIDES[self.side_codes[neuron]],
         }
 
+    @cached_property
+    def columns(self) -> Mapping[str, Labels]:
+        """All that cells can be selected by."""
+        return {
+            **self.annotations,
+            "type": Labels(self.types, self.type_codes),
+            "side": Labels(SIDES, self.side_codes),
+            "superclass": Labels(self.superclasses, self.superclass_codes),
+            "transmitter": Labels(self.transmitters, self.transmitter_codes),
+        }
+
     def select(
         self,
-        type: str | Sequence[str] | None = None,
-        side: str | Sequence[str] | None = None,
-        superclass: str | Sequence[str] | None = None,
+        type: Patterns | None = None,
+        side: Patterns | None = None,
+        superclass: Patterns | None = None,
+        where: Mapping[str, Patterns] | None = None,
     ) -> NDArray[np.intp]:
         """Indices of the neurons that meet every condition. `*` in a name stands for any text."""
         chosen = np.ones(len(self.ids), bool)
-        for noun, patterns, names, codes in (
-            ("type", type, self.types, self.type_codes),
-            ("side", side, SIDES, self.side_codes),
-            ("superclass", superclass, self.superclasses, self.superclass_codes),
-        ):
-            if patterns is None:
-                continue
-            wanted = np.zeros(len(names), bool)
-            for pattern in [patterns] if isinstance(patterns, str) else patterns:
-                found = matching(pattern, names)
-                if not found:
-                    raise BrainError(f"This brain has no {noun} {pattern!r}. {near_matches(pattern, names)}")
-                wanted[found] = True
-            chosen &= wanted[codes]
+        conditions = [("type", type), ("side", side), ("superclass", superclass), *(where or {}).items()]
+        for column, patterns in conditions:
+            if patterns is not None:
+                chosen &= self._any_of(column, [patterns] if isinstance(patterns, str) else patterns)
         return np.flatnonzero(chosen)
+
+    def _any_of(self, name: str, patterns: Sequence[str]) -> NDArray[np.bool_]:
+        column, chosen = canonical(name), np.zeros(len(self.ids), bool)
+        if column not in self.columns:
+            raise BrainError(f"This brain has no column {name!r}. {near_matches(name, self.columns)}")
+        for pattern in patterns:
+            found = find(self.columns, column, pattern)
+            if found is None:
+                near = near_values(self.columns, column, pattern)
+                raise BrainError(f"This brain has no {name} {pattern!r}. {near}")
+            chosen |= found
+        return chosen
 
     def encode(self) -> bytes:
         # Sixteen bits an axis are finer than any screen, and a power of two keeps the arithmetic exact.

@@ -1,11 +1,15 @@
-"""A compiled connectome, and its file."""
+"""A compiled connectome, and its file.
+
+The file is the wiring, whose digest is the brain's hash, followed by notes. Notes move no spike, so a
+release can add to them, and old runs, memories and checkpoints still find their brain.
+"""
 
 import hashlib
 import mmap
 import os
 import shlex
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
@@ -13,15 +17,18 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from flyneural.anatomy import Anatomy, decode_anatomy
-from flyneural.container import DIGEST_BYTES, Arrays, Container
+from flyneural.anatomy import Anatomy, Patterns, decode_anatomy
+from flyneural.container import DIGEST_BYTES, Arrays, Container, intact
 from flyneural.errors import BrainError
+from flyneural.labels import Labels
 from flyneural.places import BRAIN_FILE, default_data_dir
+from flyneural.reflexes import Reflexes, decode_reflexes
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 FORMAT = Container(b"FLYBRAIN", 1, "brain")
+NOTES = Container(b"FLYNOTES", 1, "brain")
 
 
 @dataclass(frozen=True)
@@ -36,6 +43,31 @@ class BrainInfo:
     sha256: str
 
 
+@dataclass(frozen=True)
+class Notes:
+    annotations: Mapping[str, Labels] = field(default_factory=dict)
+    reflexes: Reflexes | None = None
+
+    def encode(self) -> bytes:
+        fields = {
+            "names": {column: labels.names for column, labels in self.annotations.items()},
+            "reflexes": self.reflexes.encode().decode() if self.reflexes else None,
+        }
+        codes = {
+            column: labels.codes.astype(np.min_scalar_type(len(labels.names)))
+            for column, labels in self.annotations.items()
+        }
+        return NOTES.pack(fields, codes)
+
+    @classmethod
+    def decode(cls, data: bytes) -> "Notes":
+        fields, codes = NOTES.view(data)
+        return cls(
+            {column: Labels(tuple(names), codes[column]) for column, names in fields["names"].items()},
+            decode_reflexes(fields["reflexes"].encode()) if fields["reflexes"] else None,
+        )
+
+
 class Brain:
     """Read-only, so any number of simulations can share one.
 
@@ -43,12 +75,16 @@ class Brain:
     an order that keeps the cells of one side and type together: `order[place]` is the index.
     """
 
-    def __init__(self, fields: Mapping[str, Any], arrays: Arrays, sha256: str | None = None) -> None:
+    def __init__(
+        self, fields: Mapping[str, Any], arrays: Arrays, sha256: str | None = None, notes: Notes | None = None
+    ) -> None:
         if sha256 is None:
             *_, digest = FORMAT.pieces(fields, arrays)
             sha256 = digest.hex()
         self.fields = fields
         self.arrays = arrays
+        self.notes = notes
+        """None in a brain that the first release prepared."""
         self.info = BrainInfo(**fields, sha256=sha256)
 
     def __repr__(self) -> str:
@@ -60,7 +96,22 @@ class Brain:
 
     @cached_property
     def cells(self) -> Anatomy:
-        return decode_anatomy(self.anatomy())
+        annotations = self.notes.annotations if self.notes else {}
+        return replace(decode_anatomy(self.anatomy()), annotations=annotations)
+
+    @property
+    def reflexes(self) -> Reflexes | None:
+        return self.notes.reflexes if self.notes else None
+
+    @property
+    def lacks(self) -> list[str]:
+        """The parts that its profile did not give it, out of eye, readout and reflexes."""
+        roles = self.cells.roles
+        parts = {"eye": len(roles["eye"]), "readout": len(roles["gate"]), "reflexes": self.reflexes}
+        return [name for name, present in parts.items() if not present]
+
+    def with_notes(self, notes: Notes) -> "Brain":
+        return Brain(self.fields, self.arrays, self.info.sha256, notes)
 
     @cached_property
     def places(self) -> NDArray[np.uint32]:
@@ -71,12 +122,13 @@ class Brain:
 
     def select(
         self,
-        type: str | Sequence[str] | None = None,
-        side: str | Sequence[str] | None = None,
-        superclass: str | Sequence[str] | None = None,
+        type: Patterns | None = None,
+        side: Patterns | None = None,
+        superclass: Patterns | None = None,
+        where: Mapping[str, Patterns] | None = None,
     ) -> NDArray[np.intp]:
         """Indices of the neurons that meet every condition. `*` in a name stands for any text."""
-        return self.cells.select(type, side, superclass)
+        return self.cells.select(type, side, superclass, where)
 
     def locate(self, cells: ArrayLike) -> NDArray[np.uint32]:
         """The places of neurons that a caller gave by index."""
@@ -109,7 +161,12 @@ class Brain:
         """A brain in memory with the same cells, degrees and signs, and randomly exchanged targets."""
         from flyneural.connectome.shuffle import shuffle
 
-        return shuffle(self, seed)
+        fields = {
+            **self.fields,
+            "name": f"{self.info.name}-shuffled-{seed}",
+            "label": f"{self.info.label}, wiring shuffled with seed {seed}",
+        }
+        return Brain(fields, shuffle(self.arrays, self.cells.roles, seed), notes=self.notes)
 
 
 def load_brain(data_dir: Path | str | None = None) -> Brain:
@@ -122,24 +179,30 @@ def load_brain(data_dir: Path | str | None = None) -> Brain:
             "or add --standin for a synthetic brain."
         )
     with (folder / BRAIN_FILE).open("rb") as file:
-        digest = verified_digest(file)
+        digest, notes = _checked(file)
         if digest is None:
             raise BrainError(
                 f"The brain in {folder} is corrupt: its checksum does not match. "
                 f"Run `{command}` again, with the options that made it."
             )
         fields, arrays = FORMAT.view(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
-    return Brain(fields, arrays, digest.hex())
+    return Brain(fields, arrays, digest.hex(), Notes.decode(notes) if notes else None)
 
 
-def verified_digest(file: BinaryIO) -> bytes | None:
+def _checked(file: BinaryIO) -> tuple[bytes | None, bytes]:
+    """The wiring's digest, or None if any part of the file is damaged, and the bytes of the notes."""
+    try:
+        left = FORMAT.length(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)) - DIGEST_BYTES
+    except (BrainError, ValueError):
+        left = os.fstat(file.fileno()).st_size - DIGEST_BYTES  # an intact file of a later version says so
     # Reading in pieces, and not through the map, keeps the edges that never fire out of our memory.
-    left = os.fstat(file.fileno()).st_size - DIGEST_BYTES
     digest = hashlib.sha256()
     while left > 0 and (piece := file.read(min(left, 1 << 16))):
         digest.update(piece)
         left -= len(piece)
-    return digest.digest() if file.read() == digest.digest() else None
+    stated, notes = file.read(DIGEST_BYTES), file.read()
+    whole = stated == digest.digest() and (not notes or intact(notes))
+    return stated if whole else None, notes
 
 
 def save_brain(brain: Brain, data_dir: Path) -> None:
@@ -148,6 +211,7 @@ def save_brain(brain: Brain, data_dir: Path) -> None:
     try:
         with unfinished.open("wb") as file:
             file.writelines(FORMAT.pieces(brain.fields, brain.arrays))
+            file.write(brain.notes.encode() if brain.notes else b"")
             file.flush()
             os.fsync(file.fileno())
         unfinished.replace(data_dir / BRAIN_FILE)

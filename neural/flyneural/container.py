@@ -55,6 +55,12 @@ class Container:
             raise self.damaged()
         return self.view(data)
 
+    def length(self, data: mmap.mmap) -> int:
+        """Of the container that `data` begins with, going by its header, which is not yet checked."""
+        _, arrays = self.view(data)
+        start = PREFIX.size + int(PREFIX.unpack_from(data)[2])
+        return start + sum(a.nbytes + -a.nbytes % ALIGNMENT for a in arrays.values()) + DIGEST_BYTES
+
     def view(self, data: bytes | mmap.mmap) -> tuple[dict[str, Any], Arrays]:
         """The header, and read-only views of the arrays. The caller has checked the digest."""
         try:

@@ -1,25 +1,40 @@
 """Putting a brain into a data directory: the pinned release, the stand-in, or any connectome."""
 
+import os
 import shutil
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from pathlib import Path
 
 import filelock
 
 from flyneural.brain import Brain, load_brain, save_brain
 from flyneural.connectome import malecns
-from flyneural.connectome.compiler import compile_brain
+from flyneural.connectome.calibration import calibrated, check_eye
+from flyneural.connectome.compiler import Wiring, compile_brain, fitting_parts, neurons_of
 from flyneural.connectome.download import download
+from flyneural.connectome.folders import find_tables
 from flyneural.connectome.importer import open_edges, open_exactly, open_neurons, read_cells, read_edges
-from flyneural.connectome.profile import built_in_profile, read_profile
+from flyneural.connectome.naming import thinned
+from flyneural.connectome.profile import Profile, built_in_profile, read_profile
 from flyneural.connectome.progress import Progress
 from flyneural.errors import BrainError
 from flyneural.places import default_data_dir
-from flyneural.standin.generate import STANDIN, generate, standin_label
+from flyneural.standin.generate import STANDIN, generate, standin_profile, with_reflex_names
 
 FULL_BRAIN_BYTES = 170_000_000
 Folder = Path | str | None
+
+
+@dataclass(frozen=True)
+class Recipe:
+    build: Callable[[Path], Brain]
+    add_reflexes: Callable[[Brain], Brain]
+    name: str | None
+    """None where the tables decide it."""
+    reuse_label: str | None = None
+    """A brain with the name and this label is known to be what `build` would make."""
 
 
 def prepare_malecns(
@@ -28,6 +43,7 @@ def prepare_malecns(
     tables: Path | str | None = None,
     unpinned: bool = False,
     mirror: str | None = None,
+    min_synapses: int = 1,
     replace: bool = False,
     progress: Progress | None = None,
 ) -> Brain:
@@ -45,19 +61,21 @@ def prepare_malecns(
         else:
             source = check_release(Path(tables), unpinned, progress)
         *neurons, weights = (source / pinned.name for pinned in malecns.FILES)
-        edges = open_edges(weights, profile)
-        cells = read_cells(list(map(open_exactly, neurons, malecns.COLUMNS)), profile, progress)
-        brain, _ = compile_brain(cells, read_edges(edges, progress), profile, progress)
-        if not unpinned and (differences := malecns.differences(brain)):
+        edges = Wiring(read_edges(open_edges(weights, profile), progress), min_synapses=min_synapses)
+        table = read_cells(open_exactly(neurons, malecns.COLUMNS), profile, progress)
+        brain, _ = compile_brain(neurons_of(table, profile, progress), edges, profile, progress)
+        if brain.info.name == malecns.NAME and (differences := malecns.differences(brain)):
             progress.warn(
                 "The files are the pinned ones, yet these counts differ from the published ones, which is a "
                 f"bug in flyorch; please report it: {'; '.join(differences)}."
             )
         return brain
 
-    return install(
-        data_dir, profile.name, build, replace, progress, reuse_label=None if unpinned else malecns.LABEL
+    name, label = thinned(profile.name or "", profile.label or "", min_synapses)
+    recipe = Recipe(
+        build, lambda brain: calibrated(brain, profile, progress), name, None if unpinned else label
     )
+    return install(data_dir, recipe, replace, progress)
 
 
 def prepare_standin(
@@ -70,79 +88,122 @@ def prepare_standin(
 ) -> Brain:
     """Generates the synthetic brain, at `scale` times the real size."""
     progress = progress or Progress()
-    label = standin_label(seed, scale)
+    profile = standin_profile(seed, scale)
 
     def build(folder: Path) -> Brain:
         require_space(folder, int(FULL_BRAIN_BYTES * scale))
         return generate(seed, scale, progress)
 
-    return install(data_dir, STANDIN, build, replace, progress, reuse_label=label)
+    def add_reflexes(brain: Brain) -> Brain:
+        return calibrated(with_reflex_names(brain), profile, progress)
+
+    return install(data_dir, Recipe(build, add_reflexes, STANDIN, profile.label), replace, progress)
 
 
 def import_connectome(
     neurons: Path | str | Sequence[Path | str],
     edges: Path | str,
-    profile: Path | str,
+    profile: Path | str | None = None,
     data_dir: Folder = None,
     *,
+    min_synapses: int = 1,
     replace: bool = False,
     progress: Progress | None = None,
 ) -> Brain:
     """Compiles any connectome. Further tables of neurons add columns to the first."""
     progress = progress or Progress()
-    rules = read_profile(profile)
-    if rules.name.casefold() in (malecns.NAME, STANDIN):
-        raise BrainError(f"The name {rules.name} is kept for flyorch's own brain. Change it in the profile.")
+    rules = Profile() if profile is None else read_profile(profile)
     paths = [Path(neurons)] if isinstance(neurons, Path | str) else [Path(path) for path in neurons]
-    neuron_sources, edge_source = open_neurons(paths, rules), open_edges(Path(edges), rules)
+    recipe = import_recipe(paths, Path(edges), rules, min_synapses, progress)
+    return install(data_dir, recipe, replace, progress)
+
+
+def import_folder(
+    tables: Path | str,
+    data_dir: Folder = None,
+    *,
+    profile: Path | str | None = None,
+    edges: Path | str | None = None,
+    min_synapses: int = 1,
+    replace: bool = False,
+    progress: Progress | None = None,
+) -> Brain:
+    """Compiles tables as they were downloaded, by default with the parts of FlyWire's profile that fit."""
+    progress = progress or Progress()
+    rules = built_in_profile("flywire") if profile is None else read_profile(profile)
+    neurons, edges = find_tables(Path(tables), None if edges is None else Path(edges))
+    recipe = import_recipe(neurons, edges, rules, min_synapses, progress, unasked=profile is None)
+    return install(data_dir, recipe, replace, progress)
+
+
+def import_recipe(
+    neurons: list[Path],
+    edges: Path,
+    profile: Profile,
+    min_synapses: int,
+    progress: Progress,
+    unasked: bool = False,
+) -> Recipe:
+    if profile.name and profile.name.casefold() in (malecns.NAME, STANDIN):
+        raise BrainError(
+            f"The name {profile.name} is kept for flyorch's own brain. Change it in the profile."
+        )
+    neuron_sources, edge_source = open_neurons(neurons, profile), open_edges(edges, profile)
 
     def build(_: Path) -> Brain:
-        cells = read_cells(neuron_sources, rules, progress)
-        brain, skipped = compile_brain(cells, read_edges(edge_source, progress), rules, progress)
-        if skipped:
-            progress.warn(f"{edges}: {skipped:,} rows were left out, as one of their ends is not a neuron.")
+        cells = neurons_of(read_cells(neuron_sources, profile, progress), profile, progress)
+        wiring = Wiring(read_edges(edge_source, progress), "sign" in edge_source.columns, min_synapses)
+        fitting = fitting_parts(cells, profile, progress) if unasked else profile
+        brain, tally = compile_brain(cells, wiring, fitting, progress)
+        if tally.unmatched:
+            progress.warn(
+                f"{edges}: {tally.unmatched:,} rows were left out, as one of their ends is not a neuron."
+            )
         return brain
 
-    return install(data_dir, rules.name, build, replace, progress, reuse_label=None)
+    name = profile.name and thinned(profile.name, "", min_synapses)[0]
+    return Recipe(build, lambda brain: calibrated(brain, profile, progress), name)
 
 
-def install(
-    data_dir: Folder,
-    name: str,
-    build: Callable[[Path], Brain],
-    replace: bool,
-    progress: Progress,
-    reuse_label: str | None,
-) -> Brain:
+def install(data_dir: Folder, recipe: Recipe, replace: bool, progress: Progress) -> Brain:
     folder = default_data_dir() if data_dir is None else Path(data_dir)
     if folder.exists() and not folder.is_dir():
         raise BrainError(f"{folder} is a file, and a brain needs a folder. Choose another --data-dir.")
 
-    def reusable(brain: Brain | None) -> Brain | None:
-        return (
-            brain
-            if brain and not replace and (brain.info.name, brain.info.label) == (name, reuse_label)
-            else None
-        )
+    def is_reusable(brain: Brain) -> bool:
+        return not replace and (brain.info.name, brain.info.label) == (recipe.name, recipe.reuse_label)
 
-    if ready := reusable(brain_in(folder)):  # before the lock, so that a read-only folder will do
-        return ready
+    # Before the lock, so that a read-only folder will do.
+    present = brain_in(folder)
+    if present and is_reusable(present) and (present.notes or not os.access(folder, os.W_OK)):
+        return present
     folder.mkdir(parents=True, exist_ok=True)
     with locked(folder, progress):
         present = brain_in(folder)
-        if ready := reusable(present):
-            return ready
-        # The stand-in can be made again at any time. Another brain may be all that can verify a run.
-        if present and not replace and present.info.name not in (name, STANDIN):
-            raise BrainError(
-                f"{folder} already holds the brain {present.info.name}. "
-                "Choose another --data-dir, or add --replace."
-            )
-        brain = build(folder)
+        if present and is_reusable(present):
+            if present.notes:
+                return present
+            brain = present  # the first release's wiring stays, and gains reflexes
+        else:
+            earlier = None if replace else present
+            require_same_name(folder, earlier, recipe.name)
+            brain = recipe.build(folder)
+            require_same_name(folder, earlier, brain.info.name)
+            check_eye(brain, progress)
+        brain = recipe.add_reflexes(brain)
         require_space(folder, sum(array.nbytes for array in brain.arrays.values()))
         save_brain(brain, folder)
         del brain
         return load_brain(folder)
+
+
+def require_same_name(folder: Path, present: Brain | None, name: str | None) -> None:
+    """The stand-in can be made again at any time. Another brain may be all that can verify a run."""
+    if present and name and present.info.name not in (name, STANDIN):
+        raise BrainError(
+            f"{folder} already holds the brain {present.info.name}. "
+            "Choose another --data-dir, or add --replace."
+        )
 
 
 def locked(folder: Path, progress: Progress) -> AbstractContextManager[object]:

@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 
 from flyneural.brain import Brain
 from flyneural.model import CHOICE_MILLISECONDS, FEEDBACK_MILLISECONDS, FRAME_HEIGHT, FRAME_WIDTH
-from flyneural.readout import Action, Reason, read_out
+from flyneural.pathways import sweep
+from flyneural.readout import Reason, read_out
+from flyneural.reflexes import Action
 from flyneural.simulation import Simulation
 from flyneural.window import Window
 
@@ -59,7 +61,22 @@ class Reach:
 
 
 @dataclass(frozen=True)
+class DoseResponse:
+    """Of one reflex, with its sense stimulated alone."""
+
+    name: str
+    instruction: Action
+    sense: str
+    output: str
+    doses_hz: list[float]
+    responses_hz: list[float]
+    shuffled_hz: list[float]
+
+
+@dataclass(frozen=True)
 class Probe:
+    """Of the eye, the fixed readout and the memory."""
+
     checks: list[Check]
     responses: list[Response]
     bias_hz: float  # right less left, on uniform frames
@@ -67,33 +84,49 @@ class Probe:
     kenyon_cells: int
     memory: Reach
 
-    @property
-    def passed(self) -> bool:
-        return all(check.passed is not False for check in self.checks)
-
 
 def uniform(level: int) -> Frame:
     return np.full((FRAME_HEIGHT, FRAME_WIDTH, 3), level, np.uint8)
 
 
+def dose_responses(brain: Brain, shuffled: Brain) -> list[DoseResponse]:
+    if not (reflexes := brain.reflexes):
+        return []
+    simulations = Simulation(brain), Simulation(shuffled)
+    curves = []
+    for number, reflex in enumerate(reflexes.pathways):
+        real, control = ([row[number] for row in sweep(one, reflexes, reflex)] for one in simulations)
+        names = (reflex.name, reflex.instruction, reflex.sense, reflex.output)
+        curves.append(DoseResponse(*names, reflex.doses_hz, real, control))
+    return curves
+
+
+def engine_checks(brain: Brain) -> list[Check]:
+    """Of what every selector relies on."""
+    frozen, adaptive, white = Simulation(brain), Simulation(brain, learning=True), uniform(255)
+    from_rest(adaptive, white)
+    return [
+        frozen_stays(frozen, white, frozen.weights_sha256()),
+        checkpoint_restores(adaptive, white, left_half()),
+    ]
+
+
+def left_half() -> Frame:
+    frame = uniform(0)
+    frame[:, : FRAME_WIDTH // 2] = 255
+    return frame
+
+
 def probe(brain: Brain, task_frames: Mapping[str, Frame]) -> Probe:
-    black, white = uniform(0), uniform(255)
-    left = np.concatenate([white[:, : FRAME_WIDTH // 2], black[:, FRAME_WIDTH // 2 :]], axis=1)
+    black, white, left = uniform(0), uniform(255), left_half()
     neutral = {"black": black, "grey 240": uniform(240), "white": white}
     frames = {**neutral, "left half white": left, "right half white": 255 - left, **task_frames}
 
     frozen, adaptive = Simulation(brain), Simulation(brain, learning=True)
-    original = frozen.weights_sha256()
     responses = {name: respond(frozen, name, frame) for name, frame in frames.items()}
     learning = respond(adaptive, "white, learning on", white)
-    checks = [
-        light_matters(responses["black"], responses["white"]),
-        reward_matters(brain, white),
-        frozen_stays(frozen, white, original),
-        checkpoint_restores(adaptive, white, left),
-    ]
     return Probe(
-        checks=checks,
+        checks=[light_matters(responses["black"], responses["white"]), reward_matters(brain, white)],
         responses=[*responses.values(), learning],
         bias_hz=fmean(responses[name].right_hz - responses[name].left_hz for name in neutral),
         input_changes_choice=len({response.action for response in responses.values()}) > 1,

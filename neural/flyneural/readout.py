@@ -5,10 +5,11 @@ from fractions import Fraction
 from typing import Literal
 
 from flyneural.brain import Brain
+from flyneural.errors import BrainError
 from flyneural.model import CHOICE_THRESHOLD_HZ
+from flyneural.reflexes import Action
 from flyneural.window import Window
 
-Action = Literal["investigate", "fix", "test"]
 Reason = Literal["gate_inactive", "right_threshold", "left_threshold", "difference_below_threshold"]
 
 
@@ -23,6 +24,8 @@ class Readout:
 
 def read_out(brain: Brain, window: Window) -> Readout:
     roles = brain.cells.roles
+    if "readout" in brain.lacks:
+        raise BrainError("This brain has no readout. Prepare it again with a --profile that names one.")
     # Fractions, as a difference of exactly 2 Hz must count whatever the number of cells.
     left, right = (
         Fraction(1000 * int(window.counts[cells].sum()), len(cells) * window.milliseconds)

@@ -47,14 +47,18 @@ class Simulation:
         *,
         spike_times: bool = False,
         record: ArrayLike = (),
+        tonic: bool = True,
     ) -> Window:
-        """Runs with the eye on `frame` (default: black), and keeps the voltage of the cells in `record`."""
+        """Runs with the eye on `frame` (default: black), and keeps the voltage of the cells in `record`.
+
+        Without `tonic`, the cells behind the eye lose the steady drive that makes them spike in the dark.
+        """
         if milliseconds <= 0 or milliseconds % model.BIN_MILLISECONDS:
             raise BrainError(f"A run lasts a positive multiple of 10 ms, not {milliseconds}.")
         if teacher not in (None, "reward", "punishment"):
             raise BrainError(f"The teacher is 'reward', 'punishment' or None, not {teacher!r}.")
         machine = self._machine
-        stimulus = machine.stimulus(frame, teacher, self.brain.locate(record))
+        stimulus = machine.stimulus(frame, teacher, self.brain.locate(record), tonic)
         bins, spikes, voltages = [], [], []
         with self._alone(), machine.running(stimulus, bool(self.learning)) as run_bin:
             for number in range(int(milliseconds) // model.BIN_MILLISECONDS):

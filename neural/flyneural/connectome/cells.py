@@ -1,77 +1,25 @@
 """The table of neurons, and the populations that a profile picks from it."""
 
-import unicodedata
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
-import pyarrow as pa
 from numpy.typing import NDArray
 
-from flyneural.connectome.columns import canonical
-from flyneural.connectome.profile import Neurons, Population
+from flyneural.anatomy import Anatomy
+from flyneural.connectome.columns import NEURON_COLUMNS
+from flyneural.connectome.profile import Conditions, Neurons, Population, Profile
 from flyneural.connectome.progress import Progress
 from flyneural.errors import BrainError
-from flyneural.patterns import matching, near_matches
+from flyneural.labels import ALIASES, Labels, canonical, find, near_values, spelled
+from flyneural.patterns import near_matches
 
-SIDES = {"l": "L", "left": "L", "lhs": "L", "r": "R", "right": "R", "rhs": "R"} | dict.fromkeys(
-    ("m", "mid", "middle", "midline", "center", "centre"), "M"
-)
-TRANSMITTERS = {
-    "ach": "acetylcholine",
-    "glu": "glutamate",
-    "glut": "glutamate",
-    "ha": "histamine",
-    "his": "histamine",
-    "hist": "histamine",
-    "da": "dopamine",
-    "oa": "octopamine",
-    "oct": "octopamine",
-    "ser": "serotonin",
-    "5ht": "serotonin",
-    "5-ht": "serotonin",
-}
+ID_NAMES = frozenset(map(canonical, NEURON_COLUMNS["id"]))
 
 
-@dataclass(frozen=True)
-class Labels:
-    """A column of text: its distinct names in order, the empty one first, and a code for each row."""
-
-    names: tuple[str, ...]
-    codes: NDArray[np.intp]
-
-    @classmethod
-    def coded(cls, names: list[str], codes: NDArray[np.integer[Any]]) -> "Labels":
-        used = np.flatnonzero(np.bincount(codes, minlength=len(names)))
-        distinct = sorted({"", *(names[code] for code in used)})
-        position = {name: code for code, name in enumerate(distinct)}
-        return cls(tuple(distinct), np.array([position.get(name, 0) for name in names], np.intp)[codes])
-
-    @classmethod
-    def of(cls, values: pa.Array | pa.ChunkedArray, column: str) -> "Labels":
-        """Gives sides and transmitters the spelling that the model uses."""
-        encoded = (
-            pa.chunked_array(values.cast(pa.string()).fill_null("")).combine_chunks().dictionary_encode()
-        )
-        names = [spelled(column, name) for name in encoded.dictionary.to_pylist()]
-        return cls.coded(names, encoded.indices.to_numpy())
-
-    def take(self, rows: NDArray[np.integer[Any]]) -> "Labels":
-        """Row -1 gives the empty name."""
-        return Labels.coded(list(self.names), np.append(self.codes, 0)[rows])
-
-    def matches(self, pattern: str) -> NDArray[np.bool_]:
-        return np.isin(self.codes, matching(pattern, self.names))
-
-
-def spelled(column: str, name: str) -> str:
-    name = unicodedata.normalize("NFC", name.strip())
-    if column in ("side", "root_side"):
-        return SIDES.get(name.casefold(), "")
-    if column == "transmitter":
-        return TRANSMITTERS.get(name.casefold(), name.casefold())
-    return name
+class Missing(BrainError):
+    """The tables lack what a profile names."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +29,11 @@ class Cells:
     positions: NDArray[np.float64]  # x, y, z; NaN when unknown
     hexes: NDArray[np.float64]  # the two coordinates of the eye column; NaN when unknown
 
+    @classmethod
+    def of(cls, anatomy: Anatomy) -> "Cells":
+        """Those of a brain that is already compiled."""
+        return cls(anatomy.ids, anatomy.columns, anatomy.positions, np.full((len(anatomy.ids), 2), np.nan))
+
     def take(self, rows: NDArray[np.intp]) -> "Cells":
         labels = {column: values.take(rows) for column, values in self.labels.items()}
         return replace(
@@ -89,52 +42,77 @@ class Cells:
 
     def text(self, column: str) -> Labels:
         """A column that a connectome may lack."""
-        return self.labels.get(column, Labels(("",), np.zeros(len(self.ids), np.intp)))
+        return self.labels.get(column) or Labels.unknown(len(self.ids))
 
     def named(self, column: str) -> Labels:
         """A column that the profile asked for."""
-        if canonical(column) not in self.labels:
-            raise BrainError(
-                f"The profile uses the column {column!r}, which the neuron table lacks. "
-                f"{near_matches(column, self.labels)} Add it, or name it under [columns]."
-            )
-        return self.labels[canonical(column)]
+        if canonical(column) in self.labels:
+            return self.labels[canonical(column)]
+        if canonical(column) in ID_NAMES:
+            return Labels(("", *map(str, self.ids.tolist())), np.arange(1, len(self.ids) + 1))
+        raise Missing(
+            f"The profile uses the column {column!r}, which the neuron table lacks. "
+            f"{near_matches(column, self.labels)} Add it, or name it under [columns]."
+        )
 
-    def matches(self, population: Population) -> tuple[NDArray[np.bool_], list[str]]:
-        """The cells that meet every condition, and a remark on each pattern that matches nothing."""
-        chosen, remarks = np.ones(len(self.ids), bool), []
-        for column, patterns in population.items():
-            labels, allowed = self.named(column), np.zeros(len(self.ids), bool)
+    def meeting(self, conditions: Conditions, remarks: list[str]) -> NDArray[np.bool_]:
+        """The cells that meet every condition. Each pattern that matches nothing adds a remark."""
+        chosen = np.ones(len(self.ids), bool)
+        for name, patterns in conditions.items():
+            column, allowed = canonical(name), np.zeros(len(self.ids), bool)
+            columns = {**self.labels, column: self.named(name)}
             for pattern in patterns:
-                known = spelled(canonical(column), pattern)
-                found = labels.matches(known or pattern)
-                if not found.any():
-                    remarks.append(f"no cell has {column} {pattern!r}. {near_matches(pattern, labels.names)}")
-                allowed |= found
+                found = find(columns, column, pattern)
+                if found is not None and found.any():
+                    allowed |= found
+                else:
+                    remarks.append(f"no cell has {name} {pattern!r}. {near_values(columns, column, pattern)}")
             chosen &= allowed
-        return chosen, remarks
+        return chosen
+
+    def where_present(self, population: Population) -> NDArray[np.bool_]:
+        """For a rule that is about some connectomes only, so that a missing column or name is no fault."""
+        chosen = np.zeros(len(self.ids), bool)
+        for conditions in population:
+            with suppress(Missing):
+                chosen |= self.meeting(conditions, [])
+        return chosen
 
     def population(
         self, population: Population | None, role: str, progress: Progress, required: bool = True
     ) -> NDArray[np.intp]:
         if population is None:
             return np.zeros(0, np.intp)
-        chosen, remarks = self.matches(population)
-        if not chosen.any():
+        chosen, remarks = np.zeros(len(self.ids), bool), list[str]()
+        for conditions in population:
+            chosen |= self.meeting(conditions, remarks)
+        if not chosen.any() and (population or required):
             remarks = remarks or ["no cell meets all of its conditions."]
             if required:
-                raise BrainError(f"The profile's {role} is missing: {remarks[0]} Correct the profile.")
+                raise Missing(f"The profile's {role} is missing: {remarks[0]} Correct the profile.")
         for remark in remarks:
             progress.warn(f"In the profile's {role}, {remark}")
         return np.flatnonzero(chosen)
 
+    def corrected(self, profile: Profile, progress: Progress) -> "Cells":
+        """With the profile's aliases and transmitters."""
+        labels = dict(self.labels)
+        for alias, population in profile.aliases.items():
+            if (rows := self.where_present(population)).any():
+                labels[ALIASES] = (labels.get(ALIASES) or self.text(ALIASES)).with_alias(alias, rows)
+        for name, population in profile.transmitters.items():
+            stated, name = labels.get("transmitter") or self.text("transmitter"), spelled("transmitter", name)
+            if (wrong := self.where_present(population) & ~stated.matches(name)).any():
+                labels["transmitter"] = stated.with_name(name, wrong)
+                types = ", ".join(self.text("type").take(np.flatnonzero(wrong)).names[1:6])
+                progress.warn(f"{wrong.sum():,} cells ({types}) were given the transmitter {name}.")
+        return replace(self, labels=labels)
+
     def kept(self, rule: Neurons) -> "Cells":
         """The rows that are neurons, in the order of their ids."""
-        keep = np.ones(len(self.ids), bool)
+        keep = ~self.where_present(rule.drop or [])
         for column in rule.require:
             keep &= self.named(column).codes > 0
-        if rule.drop and all(canonical(column) in self.labels for column in rule.drop):
-            keep &= ~self.matches(rule.drop)[0]
         rows = np.flatnonzero(keep)
         cells = self.take(rows[np.argsort(self.ids[rows], kind="stable")])
         if not len(rows):

@@ -1,12 +1,14 @@
-"""The names that columns go by in neuPrint, FlyWire Codex and plain tables."""
+"""The names that columns go by in neuPrint, FlyWire Codex, the tables of Shiu et al. and plain ones."""
 
-import re
 from collections.abc import Mapping, Sequence
+
+from flyneural.labels import ALIASES, simplified
 
 # When a table has several of these names, the earlier one wins.
 NEURON_COLUMNS = {
     "id": ("bodyId", "root_id", "pt_root_id", "id", "neuron_id", "cell_id", "body", "skeleton_id", "skid"),
     "type": ("type", "primary_type", "cell_type"),
+    ALIASES: ("additional_type(s)", "aliases", "alias", "hemibrain_type"),
     "superclass": ("superclass",),
     "side": ("somaSide", "side", "hemisphere"),
     "root_side": ("rootSide",),
@@ -27,7 +29,17 @@ NEURON_COLUMNS = {
     "hex2": ("assignedOlHex2", "hex2"),
 }
 EDGE_COLUMNS = {
-    "pre": ("body_pre", "bodyId_pre", "pre_root_id", "pre_pt_root_id", "pre", "pre_id", "source", "from"),
+    "pre": (
+        "body_pre",
+        "bodyId_pre",
+        "pre_root_id",
+        "pre_pt_root_id",
+        "pre",
+        "pre_id",
+        "source",
+        "from",
+        "Presynaptic_ID",
+    ),
     "post": (
         "body_post",
         "bodyId_post",
@@ -37,20 +49,13 @@ EDGE_COLUMNS = {
         "post_id",
         "target",
         "to",
+        "Postsynaptic_ID",
     ),
-    "weight": ("weight", "syn_count", "synapses", "synapse_count", "count"),
+    "weight": ("weight", "syn_count", "synapses", "synapse_count", "count", "Connectivity"),
+    "sign": ("Excitatory", "sign"),
 }
-
-
-def simplified(name: str) -> str:
-    """Without case, punctuation, or the type that neuPrint's bulk files append after a colon."""
-    name = {":START_ID": "pre", ":END_ID": "post"}.get(name.partition("(")[0], name)
-    return re.sub(r"[\W_]", "", name.partition(":")[0].casefold())
-
-
-def canonical(name: str) -> str:
-    """What a column that a profile names is called in the table of cells."""
-    return "root_side" if simplified(name) == "rootside" else simplified(name)
+# What pandas calls the column that had no name, once the table has been through it again.
+UNNAMED = ("", "Unnamed: 0", "__index_level_0__")
 
 
 def recognise(
@@ -65,3 +70,10 @@ def recognise(
                 found[column] = simple.index(spelling)
                 break
     return found
+
+
+def unnamed_column(names: Sequence[str]) -> int | None:
+    """The position of a table's index, which holds the ids where no column is named for them."""
+    if not any(name not in UNNAMED for name in names):
+        return None
+    return next((at for at, name in enumerate(names) if name in UNNAMED and (name or not at)), None)

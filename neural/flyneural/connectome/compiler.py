@@ -1,52 +1,58 @@
 """The one compiler: cells, edges and a profile in, a brain out."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from flyneural.anatomy import SIDES, Anatomy
-from flyneural.brain import Brain
-from flyneural.connectome.cells import Cells, Labels
-from flyneural.connectome.graph import MOST_NEURONS, Graph, Rows, build_graph
+from flyneural.brain import Brain, Notes
+from flyneural.connectome.cells import Cells, Missing
+from flyneural.connectome.graph import MOST_NEURONS, MOST_UNMATCHED, Graph, Rows, Tally, build_graph
+from flyneural.connectome.naming import name_and_label
 from flyneural.connectome.plasticity import plastic_arrays
 from flyneural.connectome.profile import Population, Profile, Signs
 from flyneural.connectome.progress import Progress
 from flyneural.connectome.retina import map_retina
 from flyneural.errors import BrainError
+from flyneural.labels import Labels
 
 INHIBITORY = ("gaba", "glutamate", "histamine")
 MODULATORY = ("dopamine", "octopamine", "serotonin")
+IN_ANATOMY = ("type", "superclass", "transmitter", "side")
+MOST_ANNOTATION_CHARACTERS = 8_000_000  # every command loads them
 
 
-def compile_brain(
-    table: Cells, batches: Iterable[Rows], profile: Profile, progress: Progress
-) -> tuple[Brain, int]:
-    """Also gives the number of rows that were left out, as one of their ends is no neuron."""
-    cells = table.kept(profile.neurons)
+@dataclass(frozen=True)
+class Wiring:
+    batches: Iterable[Rows]
+    signed: bool = False
+    """The rows have signs of their own, which take the place of the transmitters'."""
+    min_synapses: int = 1
+
+
+def compile_brain(cells: Cells, wiring: Wiring, profile: Profile, progress: Progress) -> tuple[Brain, Tally]:
+    """From the cells that `neurons_of` gives. The brain has no reflexes yet."""
     # Whatever can be wrong with the cells or the profile shows before the long read of the edges.
-    check_limits(cells)
     roles = find_roles(cells, profile, progress)
-    signs = find_signs(cells, profile.signs, progress)
-    cells.population(profile.eye.receptors[0].cells, "eye.receptors", Quiet())
+    signs = find_signs(cells, profile.signs, wiring.signed, progress)
 
     order = engine_order(cells)
-    graph, skipped = build_graph(cells.ids[order], batches)
-    synapses = int(graph.weights.sum(dtype=np.int64))
-    if not synapses:
-        raise BrainError("No edge joins two neurons of the neuron table. Check that both use the same ids.")
+    graph, tally = build_graph(cells.ids[order], wiring.batches, wiring.min_synapses)
+    check_match(graph, tally, profile, wiring.min_synapses)
     apply_signs(cells, graph, order, signs, profile.signs, progress)
     roles["eye"], pixels, channels = map_retina(cells, graph, order, profile.eye, progress)
 
     anatomy = describe(cells, roles)
-    label = profile.label or f"{profile.name} (imported)"
+    name, label = name_and_label(profile, anatomy, graph, order, wiring.min_synapses)
     fields = {
-        "name": profile.name,
-        "label": f"{label}, synthetic" if profile.synthetic and "synthetic" not in label else label,
+        "name": name,
+        "label": label,
         "synthetic": profile.synthetic,
         "neurons": len(order),
         "edges": len(graph.targets),
-        "synapses": synapses,
+        "synapses": int(np.abs(graph.weights).sum(dtype=np.int64)),
         "positioned": int(anatomy.placed.sum()),
     }
     arrays = {
@@ -58,12 +64,59 @@ def compile_brain(
         "eye_pixels": pixels,
         "eye_channels": channels,
     }
-    return Brain(fields, arrays), skipped
+    for array in arrays.values():
+        array.flags.writeable = False  # like a loaded brain's, or the engine would be compiled again
+    return Brain(fields, arrays, notes=Notes(annotations_of(cells, progress))), tally
+
+
+def neurons_of(table: Cells, profile: Profile, progress: Progress) -> Cells:
+    cells = table.kept(profile.neurons).corrected(profile, progress)
+    check_limits(cells)
+    return cells
+
+
+def fitting_parts(cells: Cells, profile: Profile, progress: Progress) -> Profile:
+    """A profile that the user did not ask for loses the parts whose cells are missing."""
+    bare = profile.model_copy(update={"eye": None, "readout": None, "memory": None})
+    fitting, lost = bare, []
+    for purpose, parts in (("eye or readout", ("eye", "readout")), ("memory", ("memory",))):
+        update = {part: getattr(profile, part) for part in parts}
+        try:
+            find_roles(cells, bare.model_copy(update=update), Quiet())
+        except Missing:
+            lost.append(purpose)
+        else:
+            fitting = fitting.model_copy(update=update)
+    if lost:
+        progress.warn(f"The tables lack FlyWire's cell types, so the brain has no {' and no '.join(lost)}.")
+    return fitting
 
 
 class Quiet(Progress):
     def warn(self, message: str) -> None:
         pass
+
+
+def check_match(graph: Graph, tally: Tally, profile: Profile, min_synapses: int) -> None:
+    if tally.unmatched == tally.rows or (not len(graph.targets) and min_synapses == 1):
+        raise BrainError("No edge joins two neurons of the neuron table. Check that both use the same ids.")
+    if profile.neurons.complete and tally.unmatched > MOST_UNMATCHED * tally.rows:
+        raise BrainError(
+            f"{tally.unmatched:,} of the {tally.rows:,} rows of edges name an id that is not in the neuron "
+            "table. Take all the tables from one release."
+        )
+    if not len(graph.targets):
+        raise BrainError(f"No pair of neurons has {min_synapses:,} synapses. Lower --min-synapses.")
+
+
+def annotations_of(cells: Cells, progress: Progress) -> dict[str, Labels]:
+    kept = {}
+    for column, labels in cells.labels.items():
+        if sum(map(len, labels.names)) > MOST_ANNOTATION_CHARACTERS:
+            progress.warn(f"The column {column} was not kept, as its distinct values take over 8 MB.")
+        elif column not in IN_ANATOMY:
+            kept[column] = labels
+    return kept
 
 
 def check_limits(cells: Cells) -> None:
@@ -91,27 +144,29 @@ def side_codes(cells: Cells) -> NDArray[np.uint8]:
 
 
 def codes_among(labels: Labels, names: tuple[str, ...]) -> NDArray[np.uint8]:
-    return np.array([names.index(name) for name in labels.names], np.uint8)[labels.codes]
+    return np.array([names.index(name) for name in labels.names], np.uint8).take(labels.codes)
 
 
 def find_roles(cells: Cells, profile: Profile, progress: Progress) -> dict[str, NDArray[np.intp]]:
     def find(population: Population | None, role: str) -> NDArray[np.intp]:
         return cells.population(population, role, progress)
 
-    memory = profile.memory
-    readout = find(profile.readout.cells, "readout.cells")
+    eye, readout, memory = profile.eye, profile.readout, profile.memory
+    compared = find(readout.cells if readout else None, "readout.cells")
     roles = {
-        "gate": find(profile.readout.gate, "readout.gate"),
-        "tonic": cells.population(profile.eye.tonic, "eye.tonic", progress, required=False),
+        "gate": find(readout.gate if readout else None, "readout.gate"),
+        "tonic": cells.population(eye.tonic if eye else None, "eye.tonic", progress, required=False),
         "kenyon": find(memory.kenyon if memory else None, "memory.kenyon"),
     }
     for role, side in (("left", "L"), ("right", "R")):
-        roles[role] = readout[cells.text("side").matches(side)[readout]]
-        if not len(roles[role]):
-            raise BrainError(
+        roles[role] = compared[cells.text("side").matches(side)[compared]]
+        if readout and not len(roles[role]):
+            raise Missing(
                 f"The profile's readout.cells has no cell on the {role}, and the readout compares the two "
                 "sides. Check the neuron table's side column (L and R, or left and right)."
             )
+    if eye:
+        cells.population(eye.receptors[0].cells, "eye.receptors", Quiet())
     for group in ("reward", "punishment"):
         compartment = getattr(memory, group, None)
         roles[group] = find(compartment and compartment.teachers, f"memory.{group}.teachers")
@@ -121,7 +176,7 @@ def find_roles(cells: Cells, profile: Profile, progress: Progress) -> dict[str, 
     return roles
 
 
-def find_signs(cells: Cells, rule: Signs, progress: Progress) -> NDArray[np.int8]:
+def find_signs(cells: Cells, rule: Signs, signed: bool, progress: Progress) -> NDArray[np.int8]:
     signs = np.ones(len(cells.ids), np.int8)
     transmitters = cells.text("transmitter")
     for sign, population, role, usual in (
@@ -130,9 +185,9 @@ def find_signs(cells: Cells, rule: Signs, progress: Progress) -> NDArray[np.int8
     ):
         if population:
             signs[cells.population(population, role, progress)] = sign
-        else:
+        elif population is None and not signed:
             signs[np.isin(transmitters.names, usual)[transmitters.codes]] = sign
-    if (signs >= 0).all():
+    if (signs >= 0).all() and not signed and rule.inhibitory is None:
         progress.warn(
             "No neuron is inhibitory. Add a transmitter column, or signs.inhibitory to the profile."
         )
@@ -148,7 +203,7 @@ def apply_signs(
     progress: Progress,
 ) -> None:
     inhibitory = np.repeat(signs[order] < 0, np.diff(graph.offsets))
-    np.negative(graph.weights, out=graph.weights, where=inhibitory)
+    np.negative(graph.weights, out=graph.weights, where=inhibitory & (graph.weights > 0))
     places = np.argsort(order)
     for exception in rule.excitatory_edges:
         pre, post = (

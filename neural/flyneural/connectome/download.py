@@ -1,11 +1,13 @@
 """Fetching pinned files: resumed, retried, and given their name only once their hash is right."""
 
 import hashlib
+import re
 import time
 from dataclasses import dataclass
 from pathlib import Path
 
 import httpx
+import socksio
 
 from flyneural.connectome.progress import Progress
 from flyneural.errors import BrainError
@@ -69,7 +71,7 @@ def fetch_with_retries(pinned: Pinned, url: str, part: Path, progress: Progress)
             return
         except (httpx.InvalidURL, httpx.UnsupportedProtocol) as error:
             raise BrainError(f"{url} is not an HTTP address. Check --mirror.") from error
-        except httpx.HTTPError as error:
+        except (httpx.HTTPError, socksio.SOCKSError) as error:
             status = error.response.status_code if isinstance(error, httpx.HTTPStatusError) else None
             if size_of(part) > furthest:
                 failures, furthest = 0, size_of(part)
@@ -84,16 +86,47 @@ def fetch_with_retries(pinned: Pinned, url: str, part: Path, progress: Progress)
 
 
 def fetch(pinned: Pinned, url: str, part: Path, progress: Progress) -> None:
+    """Adds to `part`. A reply that starts from the beginning replaces it only once it has the full size."""
     have = size_of(part)
     headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={have}-"} if have else {})
-    with httpx.stream("GET", url, headers=headers, timeout=TIMEOUT, follow_redirects=True) as response:
+    with open_client() as client, client.stream("GET", url, headers=headers) as response:
         if response.status_code == httpx.codes.REQUESTED_RANGE_NOT_SATISFIABLE and have:
             return  # the server's file is too short, which the caller's check reports
         response.raise_for_status()
-        resumed = response.headers.get("Content-Range", "").startswith(f"bytes {have}-")
-        with part.open("ab" if resumed else "wb") as file:
-            for piece in response.iter_bytes():
-                file.write(piece)
-                progress.update(f"Downloading {pinned.name}", min(file.tell(), pinned.size), pinned.size)
-                if file.tell() > pinned.size:
-                    return
+        if re.fullmatch(rf"bytes {have}-\d+/({pinned.size}|\*)", response.headers.get("Content-Range", "")):
+            if receive(response, pinned, part, progress) < pinned.size:
+                raise httpx.ReadError("the reply ended early")
+            return
+        whole = part.with_suffix(".again") if have else part
+        try:
+            whole.unlink(missing_ok=True)
+            if receive(response, pinned, whole, progress) != pinned.size:
+                whole.unlink()
+                raise BrainError(
+                    f"{url} gave something other than the file, such as a network's sign-in page. Sign in "
+                    "or check --mirror, then run the same command: what was downloaded before is kept."
+                )
+            whole.replace(part)
+        finally:
+            part.with_suffix(".again").unlink(missing_ok=True)
+
+
+def open_client() -> httpx.Client:
+    try:
+        return httpx.Client(timeout=TIMEOUT, follow_redirects=True)
+    except (ValueError, httpx.InvalidURL) as error:  # its text may hold the proxy's password
+        raise BrainError(
+            "ALL_PROXY, HTTPS_PROXY or HTTP_PROXY is not the address of a proxy that flyorch can use. "
+            "Start it with http://, https://, socks5:// or socks5h://, or unset it."
+        ) from error
+
+
+def receive(response: httpx.Response, pinned: Pinned, path: Path, progress: Progress) -> int:
+    """Appends the body, but not far past the pinned size, and gives the file's length."""
+    with path.open("ab") as file:
+        for piece in response.iter_bytes():
+            file.write(piece)
+            progress.update(f"Downloading {pinned.name}", min(file.tell(), pinned.size), pinned.size)
+            if file.tell() > pinned.size:
+                break
+        return file.tell()

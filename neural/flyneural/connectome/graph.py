@@ -9,14 +9,17 @@ from numpy.typing import NDArray
 from flyneural.connectome.ids import IdIndex
 from flyneural.errors import BrainError
 
-Rows = tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]  # pre id, post id, synapses
+# The pre id, the post id, and the synapses, which are negative where the table says that they inhibit.
+Rows = tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]
 
 MOST_NEURONS = 4_000_000
 MOST_ROWS = 400_000_000
 MOST_SYNAPSES = 32_767
+MOST_UNMATCHED = 0.1  # the share of unknown ids past which tables are taken to be of different releases
 # A row is packed into one number, so that a plain sort orders the edges by source and target.
 SOURCE_SHIFT, TARGET_SHIFT = 40, 16
-TARGET_MASK, SYNAPSE_MASK = (1 << 24) - 1, (1 << 16) - 1
+TARGET_MASK, INHIBITS = (1 << 24) - 1, 1 << 15
+SYNAPSE_MASK = INHIBITS - 1
 SLICE = 1 << 18
 
 
@@ -38,21 +41,29 @@ class Graph(NamedTuple):
         return pre, self.targets[edges], self.weights[edges]
 
 
-def build_graph(ids: NDArray[np.int64], batches: Iterable[Rows]) -> tuple[Graph, int]:
-    """The graph over `ids`, in their order, and the number of rows with an end that is not among them."""
-    index, rows, skipped = IdIndex(ids), 0, 0
+class Tally(NamedTuple):
+    rows: int
+    unmatched: int
+    """The rows with an end that is no neuron."""
+
+
+def build_graph(ids: NDArray[np.int64], batches: Iterable[Rows], min_synapses: int) -> tuple[Graph, Tally]:
+    """The graph over `ids`, in their order. Repeated pairs are summed before weak ones are left out."""
+    index, rows, read, unmatched = IdIndex(ids), 0, 0, 0
     packed: list[NDArray[Any]] = [np.zeros(0, np.int64)]
     for pre_ids, post_ids, synapses in batches:
         post = index.find(post_ids)
         kept = np.flatnonzero(post >= 0)
         pre = index.find(pre_ids[kept])
         kept, pre = kept[pre >= 0], pre[pre >= 0]
-        skipped += len(post) - len(kept)
-        counts = synapses[kept]
-        if counts.min(initial=0) < 0 or counts.max(initial=0) > MOST_SYNAPSES:
-            row = kept[np.argmax((counts < 0) | (counts > MOST_SYNAPSES))]
-            raise out_of_range(pre_ids[row], post_ids[row], synapses[row])
+        read, unmatched = read + len(post), unmatched + len(post) - len(kept)
+        signed = synapses[kept]
+        counts = np.abs(signed)
+        if counts.max(initial=0) > MOST_SYNAPSES:
+            row = counts.argmax()
+            raise out_of_range(pre_ids[kept[row]], post_ids[kept[row]], counts[row])
         keys = pre.astype(np.int64) << SOURCE_SHIFT | post[kept].astype(np.int64) << TARGET_SHIFT | counts
+        keys[signed < 0] |= INHIBITS
         packed.append(keys[counts > 0])
         rows += len(packed[-1])
         if rows > MOST_ROWS:
@@ -62,29 +73,44 @@ def build_graph(ids: NDArray[np.int64], batches: Iterable[Rows]) -> tuple[Graph,
     keys = np.concatenate(packed)
     del packed
     keys.sort()
-    return merge_pairs(ids, keys), skipped
+    return merge_pairs(ids, keys, min_synapses), Tally(read, unmatched)
 
 
-def merge_pairs(ids: NDArray[np.int64], keys: NDArray[np.int64]) -> Graph:
+def merge_pairs(ids: NDArray[np.int64], keys: NDArray[np.int64], min_synapses: int) -> Graph:
     targets, weights = np.empty(len(keys), np.uint32), np.empty(len(keys), np.int16)
     degrees = np.zeros(len(ids) + 1, np.int64)
     start = edges = 0
     while start < len(keys):  # in slices that end with a whole pair, to need little memory
-        end = int(np.searchsorted(keys, keys[min(start + SLICE, len(keys)) - 1] | SYNAPSE_MASK, "right"))
-        part = keys[start:end]
-        firsts = np.flatnonzero(np.diff(part >> TARGET_SHIFT, prepend=-1))
-        synapses = np.add.reduceat(part & SYNAPSE_MASK, firsts)
-        pre, post = part[firsts] >> SOURCE_SHIFT, part[firsts] >> TARGET_SHIFT & TARGET_MASK
-        if synapses[heaviest := synapses.argmax()] > MOST_SYNAPSES:
-            raise out_of_range(ids[pre[heaviest]], ids[post[heaviest]], synapses[heaviest])
-        targets[edges : edges + len(post)], weights[edges : edges + len(post)] = post, synapses
-        degrees[pre[0] + 1 : pre[-1] + 2] += np.bincount(pre - pre[0])
-        start, edges = end, edges + len(post)
+        last_key = keys[min(start + SLICE, len(keys)) - 1] | INHIBITS | SYNAPSE_MASK
+        end = int(np.searchsorted(keys, last_key, "right"))
+        pre, post, synapses = sum_pairs(ids, keys[start:end])
+        strong = np.abs(synapses) >= min_synapses
+        added = slice(edges, edges + np.count_nonzero(strong))
+        targets[added], weights[added] = post[strong], synapses[strong]
+        counted = np.bincount(pre[strong] - pre[0])
+        degrees[pre[0] + 1 : pre[0] + 1 + len(counted)] += counted
+        start, edges = end, added.stop
     return Graph(np.cumsum(degrees).astype(np.uint32), targets[:edges], weights[:edges])
+
+
+def sum_pairs(ids: NDArray[np.int64], keys: NDArray[np.int64]) -> Rows:
+    """From sorted keys to a row for each pair, with places for ids."""
+    firsts = np.flatnonzero(np.diff(keys >> TARGET_SHIFT, prepend=-1))
+    synapses = np.add.reduceat(keys & SYNAPSE_MASK, firsts)
+    first, last = keys[firsts], keys[np.append(firsts[1:], len(keys)) - 1]
+    pre, post = first >> SOURCE_SHIFT, first >> TARGET_SHIFT & TARGET_MASK
+    if synapses[heaviest := synapses.argmax()] > MOST_SYNAPSES:
+        raise out_of_range(ids[pre[heaviest]], ids[post[heaviest]], synapses[heaviest])
+    if len(torn := np.flatnonzero((first ^ last) & INHIBITS)):
+        raise BrainError(
+            f"The edge from {ids[pre[torn[0]]]} to {ids[post[torn[0]]]} has rows of both signs. "
+            "Give each pair one sign."
+        )
+    return pre, post, np.where(first & INHIBITS, -synapses, synapses)
 
 
 def out_of_range(pre: int, post: int, synapses: int) -> BrainError:
     return BrainError(
         f"The edge from {pre} to {post} has {synapses:,} synapses, and the range is 0 to {MOST_SYNAPSES:,}. "
-        "Give synapse counts as weights; signs come from transmitters or the profile."
+        "Give synapse counts as weights."
     )

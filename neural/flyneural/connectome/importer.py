@@ -1,54 +1,65 @@
 """A connectome's files as cells and rows of edges."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from flyneural.connectome.cells import Cells, Labels
-from flyneural.connectome.columns import EDGE_COLUMNS, NEURON_COLUMNS, canonical
-from flyneural.connectome.graph import Rows
+from flyneural.connectome.cells import Cells
+from flyneural.connectome.columns import EDGE_COLUMNS, NEURON_COLUMNS
+from flyneural.connectome.graph import MOST_UNMATCHED, Rows
 from flyneural.connectome.ids import IdIndex
 from flyneural.connectome.profile import Profile
 from flyneural.connectome.progress import Progress
 from flyneural.connectome.sources import Source
-from flyneural.connectome.values import decimals, points, refuse, whole_numbers
+from flyneural.connectome.values import decimals, points, refuse, signs, whole_numbers
 from flyneural.errors import BrainError
+from flyneural.labels import Labels, spelled
 from flyneural.patterns import near_matches
 
 MOST_NEURON_BYTES = 2 * 10**9
 MOST_EDGE_BYTES = 20 * 10**9
 MOST_NEURON_ROWS = 20_000_000
 NUMERIC = ("id", "position", "x", "y", "z", "hex1", "hex2")
+INSTANCE_SIDE = re.compile(r".*_([LR])(?![A-Za-z0-9])")  # as in the hemibrain's DNp01(GF)_R
 
 
 def open_edges(path: Path, profile: Profile) -> Source:
-    return Source(path, MOST_EDGE_BYTES, EDGE_COLUMNS, list(EDGE_COLUMNS), profile.columns)
+    required = ["pre", "post", "weight", *(["sign"] if "sign" in profile.columns else [])]
+    return Source(path, MOST_EDGE_BYTES, EDGE_COLUMNS, required, profile.columns)
 
 
 def read_edges(source: Source, progress: Progress) -> Iterator[Rows]:
     for batch in source.batches(progress):
         pre, post, weight = (
             whole_numbers(source.table, source.columns[name], batch[name], ids=name != "weight")
-            for name in EDGE_COLUMNS
+            for name in ("pre", "post", "weight")
         )
+        if "sign" in batch:
+            weight = weight * signs(source.table, source.columns["sign"], batch["sign"])
         yield pre, post, weight
 
 
 def open_neurons(paths: Sequence[Path], profile: Profile) -> list[Source]:
-    others = sorted(columns_used(profile.model_dump()) - set(NEURON_COLUMNS))
-    known = {**NEURON_COLUMNS, **{name: (name,) for name in others}}
-    sources = [Source(path, MOST_NEURON_BYTES, known, ["id"], profile.columns) for path in paths]
+    sources = [Source(path, MOST_NEURON_BYTES, NEURON_COLUMNS, ["id"], profile.columns) for path in paths]
     check_chosen_columns(profile, sources)
+    for source in sources:
+        source.annotate(NEURON_COLUMNS, NUMERIC)
     return sources
 
 
-def open_exactly(path: Path, columns: Mapping[str, str]) -> Source:
-    """A table of neurons whose schema is known."""
-    return Source(path, MOST_NEURON_BYTES, dict.fromkeys(columns, ()), list(columns), columns)
+def open_exactly(paths: Sequence[Path], schemas: Sequence[Mapping[str, str]]) -> list[Source]:
+    """Tables of neurons whose schemas are known. The first one's other columns are kept."""
+    sources = [
+        Source(path, MOST_NEURON_BYTES, dict.fromkeys(columns, ()), list(columns), columns)
+        for path, columns in zip(paths, schemas, strict=True)
+    ]
+    sources[0].annotate(NEURON_COLUMNS, NUMERIC)
+    return sources
 
 
 def read_cells(sources: Sequence[Source], profile: Profile, progress: Progress) -> Cells:
@@ -63,12 +74,9 @@ def read_cells(sources: Sequence[Source], profile: Profile, progress: Progress) 
         if source is sources[0]:
             ids, rows = own_ids, np.arange(len(own_ids))
         else:
-            distinct, firsts = np.unique(own_ids, return_index=True)
-            rows = np.append(firsts, -1)[IdIndex(distinct).find(ids)]
-            if (rows < 0).all():
-                raise BrainError(f"{source.table.path} has no id of {sources[0].table.path}. Check both.")
-        for name, values in columns.items():
-            position = source.columns[name]
+            rows = joined_rows(ids, own_ids, (sources[0].table.path, source.table.path), profile)
+        for name, position in source.columns.items():
+            values = columns[name]
             try:
                 if name not in NUMERIC:
                     labels.setdefault(name, text_column(source, name, values, progress).take(rows))
@@ -77,13 +85,38 @@ def read_cells(sources: Sequence[Source], profile: Profile, progress: Progress) 
                     numbers.setdefault(name, np.concatenate([parsed, parsed[:1] * np.nan])[rows])
             except (pa.ArrowException, TypeError, ValueError):
                 refuse(source.table, position, values.drop_null()[0].as_py(), f"cannot be read as {name}")
-    if "id" in columns_used(profile.model_dump()):
-        labels["id"] = Labels.of(pa.array(ids), "id")
+        for name in source.annotations.keys() - labels.keys():
+            with suppress(pa.ArrowException):  # lists and binary data are no text to select by
+                labels[name] = labels_of(columns[name], name).take(rows)
+    if "instance" in labels and not any(labels[n].codes.any() for n in ("side", "root_side") if n in labels):
+        labels["side"] = sides_in(labels["instance"])
 
     def stacked(*names: str) -> NDArray[np.float64]:
         return np.stack([numbers.get(name, np.full(len(ids), np.nan)) for name in names], axis=1)
 
     return Cells(ids, labels, numbers.get("position", stacked("x", "y", "z")), stacked("hex1", "hex2"))
+
+
+def joined_rows(
+    ids: NDArray[np.int64], own_ids: NDArray[np.int64], paths: tuple[Path, Path], profile: Profile
+) -> NDArray[np.intp]:
+    """For each neuron, its first row in a further table, or -1."""
+    distinct, firsts = np.unique(own_ids, return_index=True)
+    rows = np.append(firsts, -1)[IdIndex(distinct).find(ids)]
+    strangers = len(distinct) - np.count_nonzero(rows >= 0)
+    if (rows < 0).all():
+        raise BrainError(f"{paths[1]} has no id of {paths[0]}. Check both.")
+    if profile.neurons.complete and strangers > MOST_UNMATCHED * len(distinct):
+        raise BrainError(
+            f"{strangers:,} of the {len(distinct):,} ids in {paths[1]} are not in {paths[0]}. "
+            "Take all the tables from one release."
+        )
+    return rows
+
+
+def sides_in(instances: Labels) -> Labels:
+    sides = [found[1] if (found := INSTANCE_SIDE.match(name)) else "" for name in instances.names]
+    return Labels.coded(sides, instances.codes)
 
 
 def read_whole(source: Source, progress: Progress) -> dict[str, pa.Array]:
@@ -97,11 +130,17 @@ def read_whole(source: Source, progress: Progress) -> dict[str, pa.Array]:
             )
     if not batches:
         raise BrainError(f"{source.table.path} has a header and no rows. Give a row for each neuron.")
-    return {name: pa.concat_arrays([batch[name] for batch in batches]) for name in source.columns}
+    return {name: pa.concat_arrays([batch[name] for batch in batches]) for name in batches[0]}
+
+
+def labels_of(values: pa.Array, column: str) -> Labels:
+    encoded = values.cast(pa.string()).fill_null("").dictionary_encode()
+    names = [spelled(column, name) for name in encoded.dictionary.to_pylist()]
+    return Labels.coded(names, encoded.indices.to_numpy())
 
 
 def text_column(source: Source, name: str, values: pa.Array, progress: Progress) -> Labels:
-    labels = Labels.of(values, name)
+    labels = labels_of(values, name)
     if name == "side":
         strange = values.filter(pa.array(labels.codes == 0)).drop_null()
         if len(strange):
@@ -110,20 +149,6 @@ def text_column(source: Source, name: str, values: pa.Array, progress: Progress)
                 "that is not left, right or middle. It counts as unknown."
             )
     return labels
-
-
-def columns_used(section: Any) -> set[str]:
-    """The columns that a profile's populations and requirements name."""
-    if isinstance(section, list):
-        return set().union(*map(columns_used, section))
-    if not isinstance(section, dict):
-        return set()
-    used = set()
-    for key, value in section.items():
-        if isinstance(value, list) and value and isinstance(value[0], str):
-            used |= set(map(canonical, value if key == "require" else [key]))
-        used |= columns_used(value)
-    return used
 
 
 def check_chosen_columns(profile: Profile, sources: Sequence[Source]) -> None:

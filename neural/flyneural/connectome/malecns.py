@@ -1,5 +1,7 @@
 """The pinned release, MaleCNS v1.0 (Berg et al. 2026, CC BY 4.0)."""
 
+from pathlib import Path
+
 import numpy as np
 
 from flyneural.brain import Brain
@@ -57,6 +59,11 @@ PUBLISHED: dict[str, object] = {
     "PPL101": 2,
     "plastic edges": 7_835,
 }
+
+
+def is_in(folder: Path) -> bool:
+    """Whether a folder is meant to hold the release: it has any of its files."""
+    return any((folder / pinned.name).exists() for pinned in FILES)
 
 
 def census(brain: Brain) -> dict[str, object]:

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from flyneural.errors import BrainError
+from flyneural.reflexes import MOST_REFLEXES, Action, Line, Name, Weights
 
 BUILT_IN = Path(__file__).parent / "profiles"
 MOST_BYTES = 1 << 20
@@ -21,8 +22,15 @@ def as_conditions(value: Any) -> Any:
     }
 
 
+def as_union(value: Any) -> Any:
+    is_union = isinstance(value, list) and (not value or any(isinstance(item, dict) for item in value))
+    return value if is_union else [value]
+
+
 # For each column, the patterns of which one must match. A bare pattern or list is about the type.
-Population = Annotated[dict[str, list[str]], BeforeValidator(as_conditions), Field(min_length=1)]
+Conditions = Annotated[dict[str, list[str]], BeforeValidator(as_conditions), Field(min_length=1)]
+# The cells that meet any one set of conditions.
+Population = Annotated[list[Conditions], BeforeValidator(as_union)]
 
 
 class Section(BaseModel):
@@ -32,6 +40,7 @@ class Section(BaseModel):
 class Neurons(Section):
     require: list[str] = []
     drop: Population | None = None
+    complete: bool = False
 
 
 class Edges(Section):
@@ -73,17 +82,29 @@ class Memory(Section):
     punishment: Compartment | None = None
 
 
+class Pathway(Section):
+    meaning: Line
+    sense: Population
+    output: Population
+    instruction: Action
+    strength: Weights
+
+
 class Profile(Section):
     version: Literal[1] = 1
-    name: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$")
-    label: str | None = Field(None, pattern=r"^[^\x00-\x1f\x7f-\x9f]{1,200}$")
+    name: str | None = Field(None, pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$")
+    label: Line | None = None
     synthetic: bool = False
     columns: dict[str, str] = {}
     neurons: Neurons = Neurons()
+    aliases: dict[Annotated[str, Field(pattern=r"^[^,;*]+$")], Population] = {}
+    # Photoreceptors are histaminergic, which FlyWire's classifier of transmitters cannot predict.
+    transmitters: dict[str, Population] = {"histamine": [{"type": ["R1-6", "R7", "R8"]}]}
     signs: Signs = Signs()
-    eye: Eye
-    readout: Readout
+    eye: Eye | None = None
+    readout: Readout | None = None
     memory: Memory | None = None
+    reflexes: dict[Name, Pathway] = Field({}, max_length=MOST_REFLEXES)
 
 
 def read_profile(source: Path | str) -> Profile:

@@ -14,9 +14,11 @@ from flyneural.model import CHANNELS, FRAME_HEIGHT, FRAME_WIDTH
 
 
 def map_retina(
-    cells: Cells, graph: Graph, order: NDArray[np.intp], eye: Eye, progress: Progress
+    cells: Cells, graph: Graph, order: NDArray[np.intp], eye: Eye | None, progress: Progress
 ) -> tuple[NDArray[np.intp], NDArray[np.uint32], NDArray[np.uint8]]:
     """The receptors that get light, and the pixel and the channel of each."""
+    if eye is None:
+        return np.zeros(0, np.intp), np.zeros(0, np.uint32), np.zeros(0, np.uint8)
     count = len(cells.ids)
     sides = cells.labels.get("root_side", cells.text("side"))
     points, channels = np.full((count, 2), np.nan), np.zeros(count, np.uint8)

@@ -1,35 +1,32 @@
 """The control for "does the wiring matter?": the same cells, degrees and signs, joined at random."""
 
-import numpy as np
+from collections.abc import Mapping
 
-from flyneural.brain import Brain
+import numpy as np
+from numpy.typing import NDArray
+
 from flyneural.connectome.graph import Graph
 from flyneural.connectome.plasticity import plastic_arrays
+from flyneural.container import Arrays
 from flyneural.draws import stream_key
 from flyneural.engine.rewiring import exchange_targets
 
 SOURCES_AT_ONCE = 4096
 
 
-def shuffle(brain: Brain, seed: int) -> Brain:
-    arrays = brain.arrays
+def shuffle(arrays: Arrays, roles: Mapping[str, NDArray[np.uint32]], seed: int) -> Arrays:
     graph = Graph(arrays["offsets"], arrays["targets"].copy(), arrays["weights"].copy())
     degrees = np.diff(graph.offsets).astype(np.int64)
-    marks = np.zeros(brain.info.neurons, bool)
+    marks = np.zeros(len(degrees), bool)
     for sign in (-1, 0, 1):
         sources = np.flatnonzero((arrays["signs"] == sign) & (degrees > 0))
         exchange_targets(*graph, sources, np.cumsum(degrees[sources]), marks, stream_key(seed, "shuffle"))
     sort_rows(graph)
-    fields = {
-        **brain.fields,
-        "name": f"{brain.info.name}-shuffled-{seed}",
-        "label": f"{brain.info.label}, wiring shuffled with seed {seed}",
-    }
-    plastic = plastic_arrays(graph, arrays["order"], brain.cells.roles)
+    plastic = plastic_arrays(graph, arrays["order"], roles)
     changed = {**graph._asdict(), **plastic}
     for array in changed.values():
         array.flags.writeable = False  # like a loaded brain's, or the engine would be compiled again
-    return Brain(fields, {**arrays, **changed})
+    return {**arrays, **changed}
 
 
 def sort_rows(graph: Graph) -> None:

@@ -1,18 +1,19 @@
 """Opening a table of any format, and recognising its columns."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import reduce
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from flyneural.connectome.columns import recognise
+from flyneural.connectome.columns import recognise, unnamed_column
 from flyneural.connectome.progress import Progress
 from flyneural.connectome.tables import FeatherTable, ParquetTable, Table
 from flyneural.connectome.text_tables import TextTable
 from flyneural.connectome.values import cleaned, is_text
 from flyneural.errors import BrainError
+from flyneural.labels import canonical
 
 UNREADABLE = {
     b"PK\x03\x04": "a ZIP archive or a spreadsheet. Unpack it, or save it as CSV",
@@ -55,6 +56,15 @@ class Source:
             path, most_bytes, lambda names: set(required) <= set(recognise(names, known, chosen))
         )
         self.columns = recognise(self.table.names, known, chosen)
+        if "id" in required and "id" not in self.columns and "id" not in chosen:
+            indexed = open_table(path, most_bytes, lambda names: unnamed_column(names) is not None)
+            if (position := unnamed_column(indexed.names)) is not None:
+                self.table, self.columns = (
+                    indexed,
+                    {"id": position, **recognise(indexed.names, known, chosen)},
+                )
+        self.annotations: dict[str, int] = {}
+        """Further columns to read, which mean nothing to the model."""
         for column in required:
             if column not in self.columns:
                 wanted = (
@@ -65,15 +75,23 @@ class Source:
                     f"{', '.join(self.table.names[:12])[:200]!r}. Name it under [columns] in the profile."
                 )
 
+    def annotate(self, taken: Collection[str], numbers: Collection[str]) -> None:
+        """Also reads the columns whose names are not `taken`, but for those recognised as `numbers`."""
+        skipped = {position for column, position in self.columns.items() if column in numbers}
+        for position, name in enumerate(map(canonical, self.table.names)):
+            if name and name not in taken and name not in self.columns and position not in skipped:
+                self.annotations.setdefault(name, position)
+
     def batches(self, progress: Progress) -> Iterator[dict[str, pa.Array]]:
         """Without blank rows, or a header that repeats where files were joined."""
-        first = self.table.names[next(iter(self.columns.values()))]
-        for raw in self.table.read(list(self.columns.values()), progress):
+        wanted = self.columns | self.annotations
+        first = self.table.names[next(iter(wanted.values()))]
+        for raw in self.table.read(list(wanted.values()), progress):
             arrays = [cleaned(values) for values in raw]
             if arrays[0].null_count or is_text(arrays[0]):
-                kept = reduce(pc.or_, [values.is_valid() for values in arrays])
+                kept = reduce(pc.or_, [values.is_valid() for values in arrays[: len(self.columns)]])
                 if is_text(arrays[0]):
                     kept = pc.and_(kept, pc.not_equal(arrays[0], first).fill_null(True))
                 arrays = [values.filter(kept) for values in arrays]
             if len(arrays[0]):
-                yield dict(zip(self.columns, arrays, strict=True))
+                yield dict(zip(wanted, arrays, strict=True))

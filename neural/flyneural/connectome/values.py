@@ -123,3 +123,10 @@ def points(table: Table, column: int, values: pa.Array) -> NDArray[np.float64]:
         elif numbers or (isinstance(value, str) and value.strip("[]{}() ")):
             refuse(table, column, value, "is not a position. Write three numbers, like [1, 2, 3]")
     return found
+
+
+def signs(table: Table, column: int, values: pa.Array) -> NDArray[np.int64]:
+    numbers = decimals(table, column, values)
+    if len(wrong := np.flatnonzero(np.abs(numbers) != 1)):
+        refuse(table, column, values[wrong[0]].as_py(), "is not a sign. Write 1 to excite, or -1 to inhibit")
+    return numbers.astype(np.int64)

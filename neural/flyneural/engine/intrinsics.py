@@ -6,10 +6,14 @@ LLVM maps the vectors onto whatever the processor has, and each lane rounds as a
 from collections.abc import Callable
 from typing import Any, cast
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
+
+from flyneural.draws import FIRST_MIXER, GOLDEN, SECOND_MIXER
+from flyneural.engine.jit import helper
 
 LANES = 16  # neurons in a group
 TINY = 1e-20  # flushed to zero, as denormal numbers are slow
@@ -146,3 +150,11 @@ def store_release(builder: Any, counters: Any, index: Any, value: Any) -> None:
 
 yield_processor: Callable[[], int] = types.ExternalFunction("sched_yield", types.int32())
 sleep_microseconds: Callable[[int], int] = types.ExternalFunction("usleep", types.int32(types.uint32))
+
+
+@helper
+def random_bits(key: np.uint64, counter: int) -> np.uint64:
+    value = key + np.uint64(counter) * GOLDEN
+    value = (value ^ value >> np.uint64(30)) * FIRST_MIXER
+    value = (value ^ value >> np.uint64(27)) * SECOND_MIXER
+    return value ^ value >> np.uint64(31)

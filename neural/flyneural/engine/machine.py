@@ -59,10 +59,11 @@ class Machine:
         self.state.levels[:] = traits[:, THRESHOLD] - traits[:, DRIVE] + traits[:, TIRED] * TIRED_DECAY[-1]
 
     def stimulus(
-        self, frame: NDArray[np.uint8] | None, teacher: str | None, recorded: NDArray[np.uint32]
+        self, frame: NDArray[np.uint8] | None, teacher: str | None, recorded: NDArray[np.uint32], steady: bool
     ) -> Stimulus:
         places, roles = self.brain.places, self.brain.cells.roles
-        eye, tonic = places[roles["eye"][self.receptors]], places[roles["tonic"]]
+        eye = places[roles["eye"][self.receptors]]
+        tonic = places[roles["tonic"]] if steady else eye[:0]
         teachers = places[roles[teacher]] if teacher else eye[:0]
         chosen = self.state.traits[:, DRIVE] != 0
         for cells in (eye, tonic, teachers, self.currents["place"]):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from flyneural.draws import FIRST_MIXER, GOLDEN, SECOND_MIXER
+from flyneural.engine.intrinsics import random_bits
 from flyneural.engine.jit import helper
 from flyneural.engine.modes import SLOW, SLOW_GROWTH
 from flyneural.engine.neurons import wake
@@ -19,14 +19,6 @@ class Poisson(NamedTuple):
     kicks: NDArray[np.float32]  # what an event adds to the voltage
     due: NDArray[np.int64]  # for each thread and step, the first cell with an event, or -1
     following: NDArray[np.int64]  # for each cell, the next one with an event in the same step, or -1
-
-
-@helper
-def random_bits(key: np.uint64, counter: int) -> np.uint64:
-    value = key + np.uint64(counter) * GOLDEN
-    value = (value ^ value >> np.uint64(30)) * FIRST_MIXER
-    value = (value ^ value >> np.uint64(27)) * SECOND_MIXER
-    return value ^ value >> np.uint64(31)
 
 
 @helper

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from flyneural.engine.intrinsics import random_bits
 from flyneural.engine.jit import helper, kernel
-from flyneural.engine.poisson import random_bits
 
 TRIES = 8
 

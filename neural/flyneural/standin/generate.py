@@ -4,13 +4,14 @@ from itertools import chain
 
 import numpy as np
 
-from flyneural.brain import Brain
-from flyneural.connectome.cells import Cells, Labels
-from flyneural.connectome.compiler import compile_brain
-from flyneural.connectome.profile import built_in_profile
+from flyneural.brain import Brain, Notes
+from flyneural.connectome.cells import Cells
+from flyneural.connectome.compiler import Wiring, compile_brain, neurons_of
+from flyneural.connectome.profile import Profile, built_in_profile
 from flyneural.connectome.progress import Progress
 from flyneural.draws import Draws
 from flyneural.errors import BrainError
+from flyneural.labels import ALIASES, Labels
 from flyneural.standin.background import background_edges
 from flyneural.standin.census import TRANSMITTERS, Census, take_census
 from flyneural.standin.circuits import Circuits
@@ -27,14 +28,33 @@ def standin_label(seed: int, scale: float) -> str:
     return "synthetic stand-in" + (f" ({', '.join(details)})" if details else "")
 
 
-def generate(seed: int, scale: float, progress: Progress) -> Brain:
+def standin_profile(seed: int, scale: float) -> Profile:
     update = {"name": STANDIN, "label": standin_label(seed, scale), "synthetic": True}
-    profile = built_in_profile("malecns").model_copy(update=update)
-    census = take_census(seed, scale)
+    return built_in_profile("malecns").model_copy(update=update)
+
+
+def generate(seed: int, scale: float, progress: Progress) -> Brain:
+    census, profile = take_census(seed, scale), standin_profile(seed, scale)
     cells = describe(census, seed)
     edges = chain(Circuits(census, seed).parts, background_edges(census, seed, scale, progress))
     rows = ((cells.ids[pre], cells.ids[post], synapses) for pre, post, synapses in edges)
-    return compile_brain(cells, rows, profile, progress)[0]
+    return compile_brain(neurons_of(cells, profile, progress), Wiring(rows), profile, progress)[0]
+
+
+def with_reflex_names(brain: Brain) -> Brain:
+    """Names two of its visual pathways after the fly's. Recorded runs pin its wiring, so none is added."""
+    # These come left and right in turn. Every third listens to the off pathway, and the rest to the on one.
+    descending = brain.select("DN-visual")
+    named = {
+        "LC10a": brain.select("LC-on"),
+        "DNa02": descending[[1, 2]],
+        "LC9": brain.select("LC-off"),
+        "DNp09": descending[[0, 3]],
+    }
+    aliases = Labels.unknown(brain.info.neurons)
+    for alias, cells in named.items():
+        aliases = aliases.with_alias(alias, cells)
+    return brain.with_notes(Notes({ALIASES: aliases}))
 
 
 def describe(census: Census, seed: int) -> Cells:

@@ -1,0 +1,83 @@
+"""Tries a newly compiled brain: measures its reflexes, and sees whether its eye is of any use."""
+
+from dataclasses import replace
+
+from flyneural.brain import Brain, Notes
+from flyneural.connectome.cells import Cells, Missing
+from flyneural.connectome.profile import Pathway, Population, Profile
+from flyneural.connectome.progress import Progress
+from flyneural.pathways import reach_of_light, sweep
+from flyneural.reflexes import Reflex, Reflexes
+from flyneural.simulation import Simulation
+
+DOSES_HZ = [2.0, 4.0, 7.0, 10.0, 14.0, 20.0, 28.0, 40.0, 56.0, 80.0, 100.0, 120.0]
+SEED = 1
+LONGEST_NAME = 60
+
+
+def calibrated(brain: Brain, profile: Profile, progress: Progress) -> Brain:
+    """With the profile's reflexes, each swept alone through the doses."""
+    notes = brain.notes or Notes()
+    try:
+        found = [
+            _find(Cells.of(brain.cells), name, pathway, progress)
+            for name, pathway in profile.reflexes.items()
+        ]
+    except Missing as missing:
+        progress.warn(f"The brain has no reflexes. {missing}")
+        found = []
+    if not found:
+        return brain.with_notes(notes)
+    simulation, unmeasured, measured = Simulation(brain), Reflexes(seed=SEED, pathways=found), []
+    top_rates = []
+    for number, reflex in enumerate(found):
+        progress.update("Calibrating the reflexes", number, len(found))
+        rates = sweep(simulation, unmeasured, reflex)
+        measured.append(reflex.model_copy(update={"responses_hz": [row[number] for row in rates]}))
+        top_rates.append(rates[-1])
+    progress.update("Calibrating the reflexes", len(found), len(found))
+    reflexes = Reflexes(seed=SEED, pathways=measured)
+    for reflex, outputs_hz in zip(measured, top_rates, strict=True):
+        if not reflex.works:
+            progress.warn(f"The {reflex.name} reflex is dead: {reflex.sense} does not drive {reflex.output}.")
+        elif reflexes.strongest(outputs_hz).action != reflex.instruction:
+            progress.warn(f"The {reflex.name} reflex is unsound: {reflex.sense} sets off another one more.")
+    return brain.with_notes(replace(notes, reflexes=reflexes))
+
+
+def _find(cells: Cells, name: str, pathway: Pathway, progress: Progress) -> Reflex:
+    sense, output = (
+        cells.population(population, f"reflexes.{name}.{role}", progress).tolist()
+        for role, population in (("sense", pathway.sense), ("output", pathway.output))
+    )
+    return Reflex(
+        name=name,
+        meaning=pathway.meaning,
+        instruction=pathway.instruction,
+        strength=pathway.strength,
+        sense=_in_words(pathway.sense),
+        output=_in_words(pathway.output),
+        sense_cells=sense,
+        output_cells=output,
+        doses_hz=DOSES_HZ,
+        responses_hz=[0.0] * len(DOSES_HZ),
+    )
+
+
+def _in_words(population: Population) -> str:
+    """Such as "LC10a L" and "LPLC2+LC4"."""
+    parts = [" ".join("+".join(patterns) for patterns in conditions.values()) for conditions in population]
+    return "".join(filter(str.isprintable, ", ".join(parts)))[:LONGEST_NAME] or "unnamed"
+
+
+def check_eye(brain: Brain, progress: Progress) -> None:
+    if {"eye", "readout"} & set(brain.lacks):
+        return
+    progress.update("Trying the eye", 0, 1)
+    readout = reach_of_light(brain)[-1]
+    progress.update("Trying the eye", 1, 1)
+    if not readout.changed:
+        progress.warn(
+            "Light does not reach the readout, so the selectors that look at the frame (such as adaptive) "
+            "are blind on this brain. `flyorch probe` shows how far it gets, and which selectors work."
+        )

@@ -1,0 +1,114 @@
+"""Columns of text about cells, and finding cells by them."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flyneural.patterns import matching, near_matches
+
+ALIASES = "aliases"
+SIDES = {"l": "L", "left": "L", "lhs": "L", "r": "R", "right": "R", "rhs": "R"} | dict.fromkeys(
+    ("m", "mid", "middle", "midline", "center", "centre"), "M"
+)
+TRANSMITTERS = {
+    "ach": "acetylcholine",
+    "glu": "glutamate",
+    "glut": "glutamate",
+    "ha": "histamine",
+    "his": "histamine",
+    "hist": "histamine",
+    "da": "dopamine",
+    "oa": "octopamine",
+    "oct": "octopamine",
+    "ser": "serotonin",
+    "5ht": "serotonin",
+    "5-ht": "serotonin",
+}
+
+
+@dataclass(frozen=True)
+class Labels:
+    """A column of text: its distinct names in order, the empty one first, and a code for each row."""
+
+    names: tuple[str, ...]
+    codes: NDArray[np.integer[Any]]
+
+    @classmethod
+    def coded(cls, names: list[str], codes: NDArray[np.integer[Any]]) -> "Labels":
+        used = np.flatnonzero(np.bincount(codes, minlength=len(names)))
+        distinct = sorted({"", *(names[code] for code in used)})
+        position = {name: code for code, name in enumerate(distinct)}
+        return cls(tuple(distinct), np.array([position.get(name, 0) for name in names], np.intp)[codes])
+
+    @classmethod
+    def unknown(cls, rows: int) -> "Labels":
+        return cls(("",), np.zeros(rows, np.intp))
+
+    def take(self, rows: NDArray[np.integer[Any]]) -> "Labels":
+        """Row -1 gives the empty name."""
+        return Labels.coded(list(self.names), np.append(self.codes, 0)[rows])
+
+    def matches(self, pattern: str) -> NDArray[np.bool_]:
+        return np.isin(self.codes, matching(pattern, self.names))
+
+    def with_name(self, name: str, rows: NDArray[Any]) -> "Labels":
+        codes = self.codes.astype(np.intp)
+        codes[rows] = len(self.names)
+        return Labels.coded([*self.names, name], codes)
+
+    def with_alias(self, alias: str, rows: NDArray[Any]) -> "Labels":
+        """For a column whose every name is a list."""
+        longer = [", ".join(dict.fromkeys([*aliases_in(name), alias])) for name in self.names]
+        codes = self.codes.astype(np.intp)
+        codes[rows] += len(self.names)
+        return Labels.coded([*self.names, *longer], codes)
+
+
+def aliases_in(text: str) -> list[str]:
+    return [alias for alias in map(str.strip, re.split("[,;]", text)) if alias]
+
+
+def simplified(name: str) -> str:
+    """Without case, punctuation, or the type that neuPrint's bulk files append after a colon."""
+    name = {":START_ID": "pre", ":END_ID": "post"}.get(name.partition("(")[0], name)
+    return re.sub(r"[\W_]", "", name.partition(":")[0].casefold())
+
+
+def canonical(name: str) -> str:
+    """What a column is called among a brain's cells, however a table or a user spells it."""
+    return "root_side" if simplified(name) == "rootside" else simplified(name)
+
+
+def spelled(column: str, name: str) -> str:
+    """Gives sides and transmitters the spelling that the model uses."""
+    name = unicodedata.normalize("NFC", name.strip())
+    if column in ("side", "root_side"):
+        return SIDES.get(name.casefold(), "")
+    if column == "transmitter":
+        return TRANSMITTERS.get(name.casefold(), name.casefold())
+    return name
+
+
+def find(columns: Mapping[str, Labels], column: str, pattern: str) -> NDArray[np.bool_] | None:
+    """The cells whose value in a canonical column matches, or None where the column has no such name.
+
+    An alias counts only where no type has the name: in FlyWire, some photoreceptors have the alias L1.
+    """
+    labels = columns[column]
+    codes = matching(pattern, labels.names) or matching(spelled(column, pattern) or pattern, labels.names)
+    if not codes and column == "type" and ALIASES in columns:
+        labels = columns[ALIASES]
+        codes = [code for code, text in enumerate(labels.names) if matching(pattern, aliases_in(text))]
+    return np.isin(labels.codes, codes) if codes else None
+
+
+def near_values(columns: Mapping[str, Labels], column: str, pattern: str) -> str:
+    names = list(columns[column].names)
+    if column == "type" and ALIASES in columns:
+        names += [alias for text in columns[ALIASES].names for alias in aliases_in(text)]
+    return near_matches(pattern, names)
