@@ -13,7 +13,7 @@ from flyneural import Bin
 from flyorch.agents.events import Entry
 from flyorch.journal import records
 from flyorch.journal.run import RunReader
-from flyorch.journal.wording import brain_label, describe_answer
+from flyorch.journal.wording import brain_label, describe_answer, describe_reflexes
 from flyorch.runner.context import Watcher
 from flyorch.runner.details import read_details
 from flyorch.tasks.results import Results
@@ -124,6 +124,9 @@ class LiveView(Watcher):
     def _show_decision(self, decided: records.Decided) -> None:
         if (readout := decided.readout) and decided.window:
             rates = f"left {readout.left_hz:g} Hz, right {readout.right_hz:g} Hz, gate {readout.gate_spikes}"
+            self._row("brain", f"{decided.window.total_spikes:,} simulated spikes; {rates}")
+        if decided.reflexes and decided.window:
+            rates = describe_reflexes(decided.reflexes)
             self._row("brain", f"{decided.window.total_spikes:,} simulated spikes; {rates}")
         self._row(
             "choice", f"{decided.instruction.label} ({decided.reason.replace('_', ' ')})", "bold magenta"

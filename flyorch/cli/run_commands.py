@@ -24,7 +24,7 @@ def run(
     run_dir: Annotated[Path | None, typer.Option(help="Default: runs/TASK-BACKEND.", metavar="DIR")] = None,
     conditions: Annotated[
         str | None,
-        typer.Option(help="Default: adaptive,frozen,random; for a task file, adaptive.", metavar="A,B"),
+        typer.Option(help="Selectors. Default: adaptive,frozen,random; or the task file's.", metavar="A,B"),
     ] = None,
     repeats: Annotated[
         int | None,
@@ -81,12 +81,15 @@ def run(
         else task or options.BUILT_IN_TASK
     )
     run_dir = run_dir or options.default_run_dir(name, backend or "local")
-    run_and_exit(run_dir, given, json, serve, port, stop_after_attempts, memory)
+    run_and_exit(run_dir, given, json, serve, port, stop_after_attempts, memory, checks_hearing=True)
 
 
 def demo(
     run_dir: Annotated[Path | None, typer.Option(help="Default: a new runs/demo-N.", metavar="DIR")] = None,
     data_dir: DataDir = None,
+    conditions: Annotated[
+        str | None, typer.Option(help="One attempt for each of these selectors, instead.", metavar="A,B")
+    ] = None,
     serve: Serve = True,
     port: options.Port = None,
     json: Json = False,
@@ -95,7 +98,11 @@ def demo(
     from flyorch.cli.demo_brain import demo_brain
     from flyorch.cli.running import run_and_exit
 
-    given = {"backend": "local", "task": None, "built_in": None, "data_dir": demo_brain(data_dir).absolute()}
+    names = [] if conditions is None else options.parse_conditions(conditions)
+    brain_dir = demo_brain(data_dir, names or ["adaptive"]).absolute()
+    given: dict[str, object] = {"backend": "local", "task": None, "built_in": None, "data_dir": brain_dir}
+    if names:
+        given |= {"conditions": names, "repeats": 1}
     places = (options.RUNS / f"demo-{number}" for number in itertools.count(1))
     run_and_exit(run_dir or next(place for place in places if not place.exists()), given, json, serve, port)
 

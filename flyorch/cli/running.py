@@ -29,8 +29,9 @@ def run_and_exit(
     port: int | None,
     most_attempts: int | None = None,
     memory: Path | None = None,
+    checks_hearing: bool = False,
 ) -> NoReturn:
-    supplies = Supplies(read_memory(memory) if memory else None)
+    supplies = Supplies(read_memory(memory) if memory else None, checks_hearing=checks_hearing)
     with ExitStack() as stack:
         address = serve_beside(stack, run_dir, port) if serve else None
         interruption = stops.Interruption()

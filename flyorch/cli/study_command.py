@@ -88,12 +88,14 @@ def study(
 
     from flyorch.cli.studying import study_and_exit
     from flyorch.runner.settings import task_settings
-    from flyorch.selectors.conditions import BUILT_IN
+    from flyorch.studies.design import ALL_ARMS
     from flyorch.studies.orders import Options
 
-    arms = ",".join(BUILT_IN) if arms and arms.strip().lower() == "all" else arms
+    named: object = None
+    if arms is not None:
+        named = ALL_ARMS if arms.strip().lower() == ALL_ARMS else options.parse_conditions(arms, "--arms")
     flags: dict[str, object] = {
-        "arms": None if arms is None else options.parse_conditions(arms, "--arms"),
+        "arms": named,
         "primary": None if primary is None else options.parse_conditions(primary, "--primary"),
         "seeds": seeds,
         "first_seed": first_seed,

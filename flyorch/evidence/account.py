@@ -6,22 +6,18 @@ from flyorch.evidence.document import Block, Bullets, Command, Heading, Inline, 
 from flyorch.evidence.methods import limits_of, methods
 from flyorch.evidence.pilot import Pilot, frame_name
 from flyorch.journal.state import Attempt, RunState, Turn
-from flyorch.journal.wording import brain_label, describe_answer, describe_cost, describe_tokens
+from flyorch.journal.wording import (
+    brain_label,
+    describe_answer,
+    describe_cost,
+    describe_reflexes,
+    describe_tokens,
+)
+from flyorch.selectors.conditions import needs_reflexes
 from flyorch.text import counted
 
 ARCHIVE = "run.flyrec"
 NOTHING = "-"
-TURN_COLUMNS = [
-    "Turn",
-    "Frame",
-    "Left, right Hz",
-    "Gate",
-    "Spikes",
-    "Choice",
-    "Agent",
-    "Tests",
-    "Changed edges",
-]
 FILES = {
     "pilot.json": "Every figure, as JSON",
     "turns.csv": "The turns, as CSV",
@@ -64,7 +60,10 @@ def account(pilot: Pilot, state: RunState, figures: Mapping[str, str]) -> list[B
         "Test results are measured. Rates and spikes are simulation_predicted.",
     ]
     for attempt in attempts:
-        blocks += [Heading(3, attempt.name), Table(TURN_COLUMNS, list(map(_turn_row, attempt.turns)))]
+        by_reflex = needs_reflexes([attempt.plan.condition])
+        brain = ["Reflexes: stimulus -> answer"] if by_reflex else ["Frame", "Left, right Hz", "Gate"]
+        columns = ["Turn", *brain, "Spikes", "Choice", "Agent", "Tests", "Changed edges"]
+        blocks += [Heading(3, attempt.name), Table(columns, [_turn_row(t, by_reflex) for t in attempt.turns])]
     return [
         *blocks,
         Heading(2, "Check it"),
@@ -92,18 +91,23 @@ def _attempt_row(attempt: Attempt) -> list[Inline]:
     ]
 
 
-def _turn_row(turn: Turn) -> list[Inline]:
+def _turn_row(turn: Turn, by_reflex: bool) -> list[Inline]:
     seen, decided, answered, evaluated = turn.observed, turn.decided, turn.answered, turn.evaluated
     readout, window = (decided.readout, decided.window) if decided else (None, None)
     memory = turn.fed_back.window if turn.fed_back else None
     agent = describe_answer(answered) if answered else "lost in a crash" if turn.reconciled else NOTHING
     if answered and answered.undone_files + answered.violations:
         agent += ", violation" if answered.violations else ", edits undone"
-    return [
-        turn.number,
+    brain: list[Inline] = [
         Link(f"{seen.passed} of {seen.total} passing", frame_name(seen.frame), is_image=True),
         f"{readout.left_hz:g}, {readout.right_hz:g}" if readout else NOTHING,
         readout.gate_spikes if readout else NOTHING,
+    ]
+    if by_reflex:
+        brain = [describe_reflexes(decided.reflexes) if decided and decided.reflexes else NOTHING]
+    return [
+        turn.number,
+        *brain,
         f"{window.total_spikes:,}" if window else NOTHING,
         f"{decided.instruction.label} ({decided.reason.replace('_', ' ')})" if decided else NOTHING,
         agent,

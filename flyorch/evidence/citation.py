@@ -7,6 +7,14 @@ from flyorch.evidence.methods import MODEL_DOI
 from flyorch.journal.records import BackendInfo, BrainInfo, Software
 
 MALECNS_DOI = "10.1016/j.cell.2026.08.015"
+FLYWIRE_PAPERS = (
+    ("Neuronal wiring diagram of an adult brain", "Dorkenwald et al.", "10.1038/s41586-024-07558-y"),
+    (
+        "Whole-brain annotation and multi-connectome cell typing of Drosophila",
+        "Schlegel et al.",
+        "10.1038/s41586-024-07686-5",
+    ),
+)
 
 
 class Citable(Protocol):
@@ -31,9 +39,14 @@ def citation(work: Citable, title: str) -> str:
         references.append(
             {"type": "article", "title": paper, "authors": [{"name": "Shiu et al."}], "doi": MODEL_DOI}
         )
-    if work.brain and work.brain.name == "malecns-v1.0":
+    if work.brain and work.brain.name.startswith("malecns-v1.0"):
         authors = [{"name": "Berg et al."}]
         references.append({"type": "data", "title": "MaleCNS v1.0", "authors": authors, "doi": MALECNS_DOI})
+    if work.brain and work.brain.name.startswith("flywire"):
+        for title_of_paper, author, doi in FLYWIRE_PAPERS:
+            references.append(
+                {"type": "article", "title": title_of_paper, "authors": [{"name": author}], "doi": doi}
+            )
     brain = work.brain.label if work.brain else "none"
     fields = {
         "cff-version": "1.2.0",

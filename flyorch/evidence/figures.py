@@ -12,8 +12,10 @@ from flyorch.evidence.chart import GREY, PALETTE, Drawn, chart, legend
 from flyorch.evidence.pilot import Pilot, Provenance
 from flyorch.evidence.raster import raster_groups
 from flyorch.instructions import Instruction
+from flyorch.journal.records import ReflexAnswer
 from flyorch.journal.run import RunReader
 from flyorch.journal.wording import brain_label
+from flyorch.runner.selecting import pinned_reflexes
 
 COLOURS = {Instruction.INVESTIGATE: "#e69f00", Instruction.FIX: "#0072b2", Instruction.TEST: "#cc79a7"}
 MARKERS = {Instruction.INVESTIGATE: "o", Instruction.FIX: "^", Instruction.TEST: "v"}
@@ -26,6 +28,7 @@ def figures(pilot: Pilot, run: RunReader) -> Iterator[Drawn]:
     plans: list[tuple[str, Provenance, Callable[[Axes], str | None]]] = [
         ("raster", "simulation_predicted", lambda axes: _raster(axes, run)),
         ("readout", "simulation_predicted", lambda axes: _readout(axes, pilot)),
+        ("reflexes", "simulation_predicted", lambda axes: _reflexes(axes, pilot)),
         ("tests", "measured", lambda axes: _tests(axes, pilot)),
         ("calls", "derived", lambda axes: _calls(axes, pilot)),
         ("calibration", "derived", lambda axes: _calibration(axes, pilot)),
@@ -40,7 +43,7 @@ def _raster(axes: Axes, run: RunReader) -> str | None:
     decided = next((one for one in decisions if one.window), None)
     if decided is None or decided.window is None or run.state.started.anatomy is None:
         return None
-    groups = raster_groups(decode_anatomy(run.store.read(run.state.started.anatomy)))
+    groups = raster_groups(decode_anatomy(run.store.read(run.state.started.anatomy)), pinned_reflexes(run))
     bins, top, middles = decode_bins(run.store.read(decided.window.spikes)), 0, []
     for number, neurons in enumerate(groups.values()):
         steps, rows = np.argwhere([np.isin(neurons, spike_bin.neurons) for spike_bin in bins]).T
@@ -77,6 +80,39 @@ def _readout(axes: Axes, pilot: Pilot) -> str | None:
     axes.set(xlabel="turns with a brain, in order", ylabel="right minus left (Hz)")
     legend(axes)
     return "The readout against its thresholds"
+
+
+def _reflexes(axes: Axes, pilot: Pilot) -> str | None:
+    turns: list[list[ReflexAnswer]] = []
+    starts: dict[str, int] = {}
+    for attempt in pilot.attempts:
+        for turn in attempt.turns:
+            if turn.decision and turn.decision.reflexes:
+                starts.setdefault(attempt.name, len(turns))
+                turns.append(turn.decision.reflexes)
+    if not turns:
+        return None
+    width = 0.8 / len(pilot.pathways)
+    for number, pathway in enumerate(pilot.pathways):
+        shares = [100 * sum(one.share for one in answers if one.name == pathway.name) for answers in turns]
+        places, colour = np.arange(len(turns)) + number * width, COLOURS[pathway.instruction]
+        axes.bar(
+            places,
+            shares,
+            width,
+            align="edge",
+            color=colour,
+            label=f"{pathway.name}: {pathway.instruction.label}",
+        )
+    if len(starts) <= MOST_NAMED_ATTEMPTS:
+        axes.set_xticks(list(starts.values()), list(starts), ha="right", fontsize=9, rotation=25)
+    axes.set(
+        xlabel="turns with reflexes, in order",
+        ylabel="output rate (% of its ceiling)",
+        xlim=(-0.2, len(turns)),
+    )
+    legend(axes)
+    return "The reflexes in each turn. The strongest is the instruction"
 
 
 def _tests(axes: Axes, pilot: Pilot) -> str | None:

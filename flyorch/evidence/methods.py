@@ -1,13 +1,17 @@
 """What a report says about how its run was made, and what it cannot show."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from flyorch.evidence.pilot import Pilot
 from flyorch.journal.records import BrainInfo, SelectorSetup
-from flyorch.selectors.conditions import BUILT_IN
+from flyorch.selectors.conditions import BUILT_IN, needs_reflexes
 from flyorch.text import counted
 
 MODEL_DOI = "10.1038/s41586-024-07763-9"
+OUR_MAPPING = (
+    "Which sense stands for which state of the task, and which reflex for which instruction, is our choice. "
+    "The wiring only carries the signal from one to the other: no fly understands code."
+)
 
 
 def describe_selectors(names: Iterable[str]) -> str:
@@ -27,7 +31,11 @@ def methods(pilot: Pilot) -> str:
         f"{'built-in ' if task.built_in else ''}task {task.name}, starting on {pilot.started[:10]}.",
         "In each turn a selector chose one of three fixed instructions: Investigate, Fix or Test.",
         f"The conditions were {conditions}." + (f" The random seeds were {seeds}." if seeds else ""),
-        *brain_methods(pilot.brain),
+        *brain_methods(pilot.brain, [condition.name for condition in pilot.conditions]),
+        *(
+            f"{one.meaning} It stimulates {one.sense}, and {one.output} means {one.instruction.label}."
+            for one in pilot.pathways
+        ),
         *_memory_methods(pilot.setup),
         f"The agent was {backend.label}, with these permissions. {permissions}.",
         "Each attempt had a fresh workspace and session, and only edits made under Fix were kept.",
@@ -44,18 +52,25 @@ def _memory_methods(setup: SelectorSetup) -> Iterator[str]:
         yield "Learning was off, so no memory changed."
 
 
-def brain_methods(brain: BrainInfo | None) -> Iterator[str]:
+def brain_methods(brain: BrainInfo | None, selectors: Sequence[str]) -> Iterator[str]:
     if brain:
         yield (
             f"The brain was the {brain.label} ({brain.neurons:,} neurons, SHA-256 {brain.sha256}), simulated "
             f"as leaky integrate-and-fire neurons after Shiu et al. 2024 (doi:{MODEL_DOI}) "
             f"in steps of 0.1 ms, by version {brain.engine_version} of the engine."
         )
+    if any(name in BUILT_IN and "eye" in BUILT_IN[name].brain_parts for name in selectors):
         yield (
             "It saw the task's state as a 320x180 frame for 500 ms. Under the fixed readout, a right rate at "
             "least 2 Hz above the left chose Fix, and one at least 2 Hz below chose Test; otherwise, or with "
             "a silent gate, Investigate. After each valid score it ran 200 ms more, under that readout with "
             "a reward or punishment current if the passing count had risen or fallen."
+        )
+    if needs_reflexes(selectors):
+        yield (
+            "For the reflex selectors, the task's state set the rates of Poisson input to the senses that "
+            "the brain's profile names, for 500 ms from rest. The instruction was that of the reflex whose "
+            "output cells came nearest to their calibrated ceiling, or Investigate if none reached 5 Hz."
         )
 
 
@@ -65,6 +80,8 @@ def limits_of(pilot: Pilot) -> Iterator[str]:
     if pilot.backend.name == "local":
         yield "The agent is a program-repair search, so this run says nothing about language models."
     yield "The agent does the coding. The selector only picks one of three fixed instructions."
+    if pilot.pathways:
+        yield OUR_MAPPING
     if pilot.brain:
         yield "Spikes are simulated, and activity is not understanding. The memory rule is unvalidated."
     yield "One run on one task is not a controlled study: it cannot show that one condition beats another."

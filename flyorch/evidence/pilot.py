@@ -14,6 +14,7 @@ from flyorch.journal.chain import Frozen
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import AttemptStatus, RunState, RunStatus, Turn
 from flyorch.journal.summary import attempt_row, usage_of
+from flyorch.runner.selecting import pinned_reflexes
 
 Provenance = Literal[
     "measured", "derived", "connectome_inferred", "simulation_predicted", "agent_hypothesized"
@@ -21,6 +22,7 @@ Provenance = Literal[
 PROVENANCE: dict[str, Provenance] = {
     "passed": "measured",
     "readout": "simulation_predicted",
+    "reflexes": "simulation_predicted",
     "window": "simulation_predicted",
     "conditions": "derived",
     "calibration": "derived",
@@ -33,6 +35,7 @@ class Choice(Frozen):
     forecast: float
     seal: str
     readout: records.Readout | None
+    reflexes: list[records.ReflexAnswer] | None = None
 
 
 class Spikes(Frozen):
@@ -88,6 +91,17 @@ class Condition(Frozen):
     calls: int
 
 
+class Pathway(Frozen):
+    """A sense and its reflex. What they stand for is our choice."""
+
+    name: str
+    meaning: str
+    instruction: Instruction
+    sense: str
+    output: str
+    ceiling_hz: float
+
+
 class Pilot(Frozen):
     """A flyorch report."""
 
@@ -101,6 +115,7 @@ class Pilot(Frozen):
     backend: records.BackendInfo
     task: records.TaskInfo
     setup: records.SelectorSetup = records.SelectorSetup()
+    pathways: list[Pathway] = Field(default_factory=list)
     prices: Prices | None
     limits: list[Limit]
     calls_used: int
@@ -132,6 +147,7 @@ def pilot(run: RunReader, status: RunStatus) -> Pilot:
                 key: getattr(started, key)
                 for key in ("software", "brain", "backend", "task", "setup", "prices")
             },
+            "pathways": pathways_of(run),
             "limits": state.budget.limits,
             "calls_used": state.spent.calls,
             **usage_of(state.spent),
@@ -142,6 +158,13 @@ def pilot(run: RunReader, status: RunStatus) -> Pilot:
             "withheld": kinds_among(manifest.withheld if manifest else []),
             "redacted": kinds_among(list(manifest.redacted) if manifest else []),
         }
+    )
+
+
+def pathways_of(run: RunReader) -> list[Pathway]:
+    reflexes = pinned_reflexes(run)
+    return (
+        [Pathway.model_validate(one, from_attributes=True) for one in reflexes.pathways] if reflexes else []
     )
 
 

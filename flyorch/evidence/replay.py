@@ -14,7 +14,7 @@ from flyorch.journal import records
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt
 from flyorch.runner.selecting import selector_of
-from flyorch.runner.thinking import reward_for
+from flyorch.runner.thinking import observation_of, reward_for
 from flyorch.selectors.conditions import kind_of
 from flyorch.selectors.frame import decode_png, draw_frame
 from flyorch.selectors.selector import Activity, Observation, Selector, seal
@@ -75,14 +75,13 @@ class Replay:
     def _observation(self, attempt: Attempt, record: records.TurnRecord, frame_name: str) -> Observation:
         score, last, calls_left = attempt.score, attempt.last_instruction, self._run.state.calls_left(attempt)
         frame = decode_png(self._run.store.read(frame_name))
-        drawn = draw_frame(score.passed, score.total, last, calls_left, attempt.calls_allowed)
+        version = self._run.state.started.setup.frame_version
+        drawn = draw_frame(score.passed, score.total, last, calls_left, attempt.calls_allowed, version)
         _require(np.array_equal(frame, drawn), record, "the frame")
-        return Observation(frame, score.passed, score.total, last, calls_left)
+        return Observation(frame, score.passed, score.total, last, calls_left, attempt.previously_passed)
 
     def _decide(self, attempt: Attempt, record: records.Decided) -> None:
-        seen = attempt.turns[-1].observed
-        frame = decode_png(self._run.store.read(seen.frame))
-        observation = Observation(frame, seen.passed, seen.total, seen.last_instruction, seen.calls_left)
+        observation = observation_of(self._run.store, attempt)
         decision = self._selector.decide(observation, lambda spike_bin: None) if self._selector else None
         self._compare(record, "choice", decision.activity if decision else None)
         if decision:
@@ -90,15 +89,13 @@ class Replay:
             if made != recorded:
                 problem = f"the replay chooses {made.label}, and the journal has {recorded.label}"
                 raise Diverged(record.attempt, record.turn, problem, "choice")
-            same = (decision.reason, decision.forecast, decision.readout) == (
-                record.reason,
-                record.forecast,
-                record.readout,
-            )
-            _require(same, record, "the reason, forecast or readout")
+            parts = ("reason", "forecast", "readout", "reflexes")
+            same = all(getattr(decision, part) == getattr(record, part) for part in parts)
+            _require(same, record, "the reason, forecast, readout or reflexes")
             self.decisions += 1
         spikes = record.window.spike_sha256 if record.window else None
-        _require(record.seal == seal(frame, spikes, record.instruction), record, "the seal")
+        sealed = seal(observation.frame, spikes, record.instruction, record.reflexes)
+        _require(record.seal == sealed, record, "the seal")
 
     def _feed_back(self, attempt: Attempt, record: records.FedBack) -> None:
         _require(record.reward == reward_for(attempt.turns[-1]), record, "the reward")

@@ -11,6 +11,7 @@ from flyorch.evidence.pilot import Pilot
 from flyorch.journal.records import RUN_RECORDS
 
 DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+ADDED_LATER = ("setup", "reflexes")  # so an older journal lacks them
 
 
 def line_schema(records: TypeAdapter[Any], journal: str) -> dict[str, Any]:
@@ -19,7 +20,7 @@ def line_schema(records: TypeAdapter[Any], journal: str) -> dict[str, Any]:
     for choice in line["oneOf"]:
         record = line["$defs"][choice["$ref"].rpartition("/")[2]]
         record["properties"]["hash"] = {"type": "string", "pattern": "^[0-9a-f]{64}$"}
-        record["required"] = [name for name in record["properties"] if name != "setup"]
+        record["required"] = [name for name in record["properties"] if name not in ADDED_LATER]
     return {"title": f"One line of a flyorch {journal}", **line}
 
 

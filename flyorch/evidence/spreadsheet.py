@@ -34,7 +34,9 @@ COLUMNS = {
 def turns_csv(pilot: Pilot) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(["task", "brain", "backend", "attempt", "condition", *COLUMNS, "tokens", "cost"])
+    rates = [(pathway.name, rate) for pathway in pilot.pathways for rate in ("stimulus_hz", "output_hz")]
+    header = ["task", "brain", "backend", "attempt", "condition", *COLUMNS, "tokens", "cost"]
+    writer.writerow([*header, *map("_".join, rates)])
     labels = [pilot.task.name, pilot.brain and pilot.brain.label, pilot.backend.label]
     for attempt in pilot.attempts:
         for turn in attempt.turns:
@@ -45,7 +47,10 @@ def turns_csv(pilot: Pilot) -> bytes:
                 attempt.condition,
                 *(_at(turn, path) for path in COLUMNS.values()),
             ]
-            writer.writerow(map(safe_cell, [*cells, usage and usage.tokens, usage and usage.cost]))
+            cells += [usage and usage.tokens, usage and usage.cost]
+            answers = {one.name: one for one in (turn.decision and turn.decision.reflexes) or []}
+            cells += [getattr(answers.get(name), rate, None) for name, rate in rates]
+            writer.writerow(map(safe_cell, cells))
     return text.getvalue().encode()
 
 

@@ -17,6 +17,7 @@ from flyorch.journal.state import RunState
 from flyorch.journal.store import DamagedFile
 from flyorch.journal.wording import brain_label
 from flyorch.runner.opening import brain_info
+from flyorch.runner.selecting import pinned_reflexes
 from flyorch.selectors.conditions import needs_brain
 from flyorch.tasks import discount
 from flyorch.text import counted
@@ -56,6 +57,12 @@ def _verify(
     brain = find_brain(started.brain, data_dirs) if started.brain else None
     if started.brain and not brain:
         gaps.append(f"the brain's spikes and choices: {why_no_brain(started.brain)}")
+
+    if brain and (reflexes := pinned_reflexes(run)):
+        if reflexes == brain.reflexes:
+            checked.append("that its reflexes are those calibrated on this brain")
+        else:
+            skipped.append("the calibration: this brain has other reflexes, so the run's own were used")
 
     labels = {"brain": brain_label(started), "backend": started.backend.label}
     try:

@@ -84,12 +84,28 @@ class Readout(Frozen):
     gate_spikes: int
 
 
+class ReflexAnswer(Frozen):
+    """One sense's stimulus, and what its reflex did."""
+
+    name: Name
+    instruction: Instruction
+    strength: float
+    """From 0 to 1, as the task's state asked."""
+    stimulus_hz: float
+    output_hz: float
+    share: float
+    """Of the reflex's calibrated ceiling. The highest wins."""
+
+
 class SelectorSetup(Frozen):
     learning: bool = True
     """False keeps every learner's memory as it began."""
     wiring_seed: int = FIRST_SEED
     memory: FileName | None = None
     """What one of the conditions had learned before the run."""
+    reflexes: FileName | None = None
+    """The brain's senses, reflexes and calibration, where a condition uses them."""
+    frame_version: int = 1
 
 
 class RunStarted(Record):
@@ -142,6 +158,7 @@ class Decided(TurnRecord):
     readout: Readout | None
     window: Window | None
     seconds: float
+    reflexes: list[ReflexAnswer] | None = None
 
 
 class Reserved(TurnRecord):

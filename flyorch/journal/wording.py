@@ -1,7 +1,7 @@
 """The words for a run's figures, shared by the terminal and the report."""
 
 from flyorch.journal.budget import Spending, describe_amount
-from flyorch.journal.records import Answered, RunStarted
+from flyorch.journal.records import Answered, ReflexAnswer, RunStarted
 
 NO_BRAIN = "none (no condition of this run has one)"
 
@@ -23,6 +23,11 @@ def describe_answer(answered: Answered) -> str:
     if answered.outcome == "stopped":
         return "stopped at its deadline" if cause == "seconds" else f"stopped at the limit on {cause}"
     return f"failed ({cause})" if answered.outcome == "failed" else answered.outcome
+
+
+def describe_reflexes(answers: list[ReflexAnswer]) -> str:
+    """Each reflex's stimulus, then its answer."""
+    return "; ".join(f"{one.name} {one.stimulus_hz:g} -> {one.output_hz:.0f} Hz" for one in answers)
 
 
 def _known(figure: str, amount: float, unknown_sends: int) -> str:

@@ -26,11 +26,13 @@ from flyorch.runner.context import Context, Watcher, require_space
 from flyorch.runner.details import last_session, read_changes
 from flyorch.runner.leftovers import clear_scratch
 from flyorch.runner.loop import play_run, put_score
-from flyorch.runner.selecting import create_selector, restore, selector_of, starting_memory
+from flyorch.runner.selecting import restore, selector_of, starting_memory
 from flyorch.runner.settings import ChangedSettings, Settings, new_settings, resumed_settings
 from flyorch.runner.software import this_software
 from flyorch.runner.supplies import Supplies
-from flyorch.selectors.conditions import kind_of, needs_brain
+from flyorch.selectors.conditions import create_selector, kind_of, needs_brain, needs_reflexes, require_parts
+from flyorch.selectors.frame import FRAME_VERSION, require_drawing
+from flyorch.selectors.hearing import deafness_warning
 from flyorch.selectors.kind import SelectorOptions
 from flyorch.selectors.memory import Memory
 from flyorch.tasks import discount
@@ -116,8 +118,9 @@ def _open(
     brain = supplies.load_brain(settings.data_dir) if needs_brain(settings.conditions) else None
     if run.exists:
         _require_resumable(run, backend_info, brain)
-    elif supplies.memory:
+    else:
         _require_usable(supplies.memory, settings, brain)
+    reflexes = brain.reflexes if brain and needs_reflexes(settings.conditions) else None
 
     watcher.preparing("Copying the task and running its tests")
     snapshot = (
@@ -134,6 +137,16 @@ def _open(
             "The tests may take longer than --deadline gives a turn, and a turn past it ends the attempt."
         )
     baseline = task.baseline()  # on resume too: the machine may have changed since
+    if (
+        supplies.checks_hearing
+        and baseline.passed < baseline.total
+        and not (run.exists and run.state.spent.calls)
+    ):
+        watcher.preparing("Trying the brain on some task states")
+        options = SelectorOptions(brain, settings.threads, wiring_seed=settings.wiring_seed)
+        for condition in settings.conditions:
+            if warning := deafness_warning(condition, options, baseline.total):
+                watcher.warn(warning)
     interruption.check()
 
     context = Context(
@@ -174,13 +187,19 @@ def _open(
                 learning=settings.learning,
                 wiring_seed=settings.wiring_seed,
                 memory=run.store.put_public("flymem", supplies.memory.encode()) if supplies.memory else None,
+                reflexes=run.store.put_public("reflexes.json", reflexes.encode()) if reflexes else None,
+                frame_version=FRAME_VERSION,
             ),
         )
     )
     return context
 
 
-def _require_usable(memory: Memory, settings: Settings, brain: Brain | None) -> None:
+def _require_usable(memory: Memory | None, settings: Settings, brain: Brain | None) -> None:
+    if brain:
+        require_parts(settings.conditions, brain)
+    if memory is None:
+        return
     if memory.selector not in settings.conditions or not kind_of(memory.selector).learns:
         raise FlyorchError(
             f"The memory belongs to the selector {one_line(memory.selector)}, and this run has no such "
@@ -212,6 +231,7 @@ def brain_info(brain: Brain | None) -> BrainInfo | None:
 
 def _require_resumable(run: RunWriter, backend: BackendInfo, brain: Brain | None) -> None:
     pinned, now = run.state.started, brain_info(brain)
+    require_drawing(pinned.setup.frame_version)
     pairs = [(f"the version of {backend.name}", pinned.backend.cli_version, backend.cli_version)]
     for instruction, allowed in backend.permissions.items():
         pairs.append((f"{instruction.label}'s permission", pinned.backend.permissions[instruction], allowed))

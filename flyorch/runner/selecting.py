@@ -1,39 +1,37 @@
 """Makes a run's selectors as its journal says that they began, and takes out what they learned."""
 
-from dataclasses import replace
-
-from flyneural import Brain, BrainError
-from flyorch.errors import FlyorchError
+from flyneural import Brain
+from flyneural.reflexes import Reflexes, decode_reflexes
 from flyorch.journal.run import RunReader
-from flyorch.journal.store import Store
-from flyorch.selectors.conditions import kind_of
+from flyorch.journal.store import DamagedFile, Store
+from flyorch.selectors.conditions import create_selector, kind_of, restore_selector
 from flyorch.selectors.kind import SelectorOptions
 from flyorch.selectors.memory import Memory, decode_memory, memory_of
 from flyorch.selectors.selector import Selector
 from flyorch.selectors.windows import WindowCache
-from flyorch.text import one_line
-
-
-def create_selector(condition: str, options: SelectorOptions, memory: Memory | None = None) -> Selector:
-    kind = kind_of(condition)
-    selector = kind.create(options if kind.needs_brain else replace(options, brain=None))
-    if memory and memory.selector == condition:
-        brain = options.brain.info if kind.needs_brain and options.brain else None
-        if brain and memory.brain_sha256 != brain.sha256:
-            raise FlyorchError(
-                f"The memory was learned on another brain ({one_line(str(memory.brain_sha256))[:12]}) than "
-                f"the {brain.label} ({brain.sha256[:12]}). Give that brain's --data-dir."
-            )
-        _restore(selector, memory.checkpoint, "The memory")
-    return selector
 
 
 def selector_of(
     run: RunReader, condition: str, brain: Brain | None, threads: int = 1, cache: WindowCache | None = None
 ) -> Selector:
+    return create_selector(condition, options_of(run, brain, threads, cache), starting_memory(run))
+
+
+def options_of(
+    run: RunReader, brain: Brain | None, threads: int = 1, cache: WindowCache | None = None
+) -> SelectorOptions:
     setup = run.state.started.setup
-    options = SelectorOptions(brain, threads, setup.learning, setup.wiring_seed, cache)
-    return create_selector(condition, options, starting_memory(run))
+    return SelectorOptions(brain, threads, setup.learning, setup.wiring_seed, cache, pinned_reflexes(run))
+
+
+def pinned_reflexes(run: RunReader) -> Reflexes | None:
+    name, brain = run.state.started.setup.reflexes, run.state.started.brain
+    if name is None or brain is None:
+        return None
+    reflexes = decode_reflexes(run.store.read(name))
+    if any(max(*one.sense_cells, *one.output_cells) >= brain.neurons for one in reflexes.pathways):
+        raise DamagedFile(run.store.root / name, "names cells that the run's brain does not have")
+    return reflexes
 
 
 def starting_memory(run: RunReader) -> Memory | None:
@@ -56,11 +54,4 @@ def learned_memory(
 
 
 def restore(selector: Selector, store: Store, checkpoint: str) -> None:
-    _restore(selector, store.read(checkpoint), f"The checkpoint {store.root / checkpoint}")
-
-
-def _restore(selector: Selector, content: bytes, what: str) -> None:
-    try:
-        selector.restore(content)
-    except (BrainError, FlyorchError) as error:
-        raise FlyorchError(f"{what} cannot be restored. {error}") from None
+    restore_selector(selector, store.read(checkpoint), f"The checkpoint {store.root / checkpoint}")

@@ -93,10 +93,13 @@ def new_settings(given: Mapping[str, object]) -> Settings:
     name = given.get("built_in") or discount.NAME
     if not is_built_in(str(name)):
         raise FlyorchError(f"This flyorch has no built-in task called {one_line(str(name))}. Upgrade it.")
-    pilot = {"conditions": ["adaptive", "frozen", "random"], "repeats": 2}
-    defaults = (
-        {"conditions": ["adaptive"], "repeats": 1} if given.get("task") or name != discount.NAME else pilot
-    )
+    task = given.get("task") and TaskFile.model_validate(given["task"])
+    if isinstance(task, TaskFile):
+        defaults = {"conditions": task.conditions or ["adaptive"], "repeats": 1}
+    elif name == discount.NAME:
+        defaults = {"conditions": ["adaptive", "frozen", "random"], "repeats": 2}
+    else:
+        defaults = {"conditions": ["adaptive"], "repeats": 1}
     settings = Settings.model_validate({**defaults, **given})
     reports_cost = settings.backend == "local" or (settings.backend == "opencode" and not settings.base_url)
     if settings.max_cost is not None and not settings.prices and not reports_cost:

@@ -29,3 +29,5 @@ class Supplies:
     cache: WindowCache | None = None
     pool: Path | None = None
     """A folder through which runs share the public files that they have in common."""
+    checks_hearing: bool = False
+    """Warns of a selector that ignores the task. A study has such controls on purpose."""

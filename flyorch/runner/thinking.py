@@ -10,6 +10,7 @@ from flyorch.errors import FlyorchError
 from flyorch.journal.directory import LiveKind
 from flyorch.journal.records import Committed, Decided, FedBack, Observed, Score, Window
 from flyorch.journal.state import Attempt, Turn
+from flyorch.journal.store import Store
 from flyorch.runner.context import Context
 from flyorch.runner.selecting import restore
 from flyorch.selectors.frame import decode_png, draw_frame, encode_png
@@ -50,14 +51,13 @@ class Thinking:
 
     def decide(self, turn: Turn) -> Decided:
         seen = turn.observed
-        frame = decode_png(self._store.read(seen.frame))
-        observation = Observation(frame, seen.passed, seen.total, seen.last_instruction, seen.calls_left)
+        observation = observation_of(self._store, self._attempt)
         with self._live(turn, "choice") as on_bin:
             started = time.perf_counter()
             decision = self._selector.decide(observation, on_bin)
             seconds = round(time.perf_counter() - started, 4)
             spikes = decision.activity.spike_sha256 if decision.activity else None
-            sealed = seal(frame, spikes, decision.instruction)
+            sealed = seal(observation.frame, spikes, decision.instruction, decision.reflexes)
             if turn.decided:
                 _require_same(turn, turn.decided.seal, sealed)
                 return turn.decided
@@ -72,6 +72,7 @@ class Thinking:
                     readout=decision.readout,
                     window=self._put_window(decision.activity),
                     seconds=seconds,
+                    reflexes=decision.reflexes,
                 )
             )
 
@@ -105,8 +106,11 @@ class Thinking:
         if recorded:
             frame = decode_png(self._store.read(recorded.frame))  # the budget may have grown since
         else:
-            frame = draw_frame(score.passed, score.total, last, calls_left, self._attempt.calls_allowed)
-        return Observation(frame, score.passed, score.total, last, calls_left)
+            allowed, version = self._attempt.calls_allowed, self._state.started.setup.frame_version
+            frame = draw_frame(score.passed, score.total, last, calls_left, allowed, version)
+        return Observation(
+            frame, score.passed, score.total, last, calls_left, self._attempt.previously_passed
+        )
 
     def _put_frame(self, observation: Observation) -> str:
         return self._store.put_public("frame.png", encode_png(observation.frame))
@@ -133,6 +137,15 @@ class Thinking:
                 self._context.interruption.check()
 
             yield on_bin
+
+
+def observation_of(store: Store, attempt: Attempt) -> Observation:
+    """What the attempt's latest turn had to decide on."""
+    *earlier, turn = attempt.turns
+    seen = turn.observed
+    previous = earlier[-1].observed.passed if earlier and earlier[-1].evaluated else None
+    frame = decode_png(store.read(seen.frame))
+    return Observation(frame, seen.passed, seen.total, seen.last_instruction, seen.calls_left, previous)
 
 
 def reward_for(turn: Turn) -> Literal[-1, 0, 1]:

@@ -6,11 +6,14 @@ from dataclasses import replace
 from functools import cache, partial
 from importlib import metadata
 
+from flyneural import Brain, BrainError
+from flyneural.patterns import near_matches
 from flyorch.errors import FlyorchError
 from flyorch.selectors.chance import RandomSelector
 from flyorch.selectors.checked import CheckedSelector
 from flyorch.selectors.kind import SelectorKind, SelectorOptions
 from flyorch.selectors.learner import Learner
+from flyorch.selectors.memory import Memory
 from flyorch.selectors.neural import NeuralSelector
 from flyorch.selectors.neural_controls import (
     BlindSelector,
@@ -19,12 +22,15 @@ from flyorch.selectors.neural_controls import (
     shuffled_brain,
 )
 from flyorch.selectors.policies import AlwaysFixSelector, RuleSelector
+from flyorch.selectors.reflex import BlindReflexSelector, ReflexSelector
+from flyorch.selectors.selector import Selector
 from flyorch.selectors.senses import Pixels, Spikes
 from flyorch.selectors.windows import Windows
 from flyorch.text import one_line
 
 ENTRY_POINTS = "flyorch.selectors"
 PLUG_IN_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}")  # it becomes part of file names
+SEEING, REFLEXES = ("eye", "readout"), ("reflexes",)
 
 
 def _windows(options: SelectorOptions, plastic: bool = False) -> Windows:
@@ -32,9 +38,15 @@ def _windows(options: SelectorOptions, plastic: bool = False) -> Windows:
     return Windows(options.brain, plastic and options.learning, options.threads, options.cache)
 
 
-def _shuffled(options: SelectorOptions) -> NeuralSelector:
-    brain = options.brain and shuffled_brain(options.brain, options.wiring_seed)
-    return NeuralSelector(_windows(replace(options, brain=brain)))
+def _on_shuffled_wiring(options: SelectorOptions) -> SelectorOptions:
+    return replace(options, brain=options.brain and shuffled_brain(options.brain, options.wiring_seed))
+
+
+def _reflex(options: SelectorOptions, kind: type[ReflexSelector] = ReflexSelector) -> ReflexSelector:
+    assert options.brain, "a kind that needs a brain is given one"
+    if not (reflexes := options.reflexes or options.brain.reflexes):
+        raise FlyorchError(f"The brain has no reflexes. {_cure(options.brain)}")
+    return kind(options.brain, reflexes, options.threads)
 
 
 BUILT_IN = {
@@ -42,10 +54,14 @@ BUILT_IN = {
         "the memory rule on, and memory kept between attempts",
         lambda options: NeuralSelector(_windows(options, plastic=True), keeps_memory=True),
         needs_brain=True,
+        brain_parts=SEEING,
         learns=True,
     ),
     "frozen": SelectorKind(
-        "no weight changes", lambda options: NeuralSelector(_windows(options)), needs_brain=True
+        "no weight changes",
+        lambda options: NeuralSelector(_windows(options)),
+        needs_brain=True,
+        brain_parts=SEEING,
     ),
     "random": SelectorKind("a seeded uniform draw, with no brain", lambda _: RandomSelector()),
     "always-fix": SelectorKind("Fix in every turn, with no brain", lambda _: AlwaysFixSelector()),
@@ -56,25 +72,32 @@ BUILT_IN = {
         "the frozen brain on a constant grey frame",
         lambda options: BlindSelector(_windows(options)),
         needs_brain=True,
+        brain_parts=SEEING,
     ),
     "shuffled": SelectorKind(
-        "the frozen brain with its wiring shuffled, degrees and signs kept", _shuffled, needs_brain=True
+        "the frozen brain with its wiring shuffled, degrees and signs kept",
+        lambda options: NeuralSelector(_windows(_on_shuffled_wiring(options))),
+        needs_brain=True,
+        brain_parts=SEEING,
     ),
     "shuffled-reward": SelectorKind(
         "adaptive, but taught with the reward of a random earlier turn",
         lambda options: ShuffledRewardSelector(_windows(options, plastic=True), options.learning),
         needs_brain=True,
+        brain_parts=SEEING,
         learns=True,
     ),
     "centered": SelectorKind(
         "the frozen brain, less its left-right bias on neutral frames",
         lambda options: CenteredSelector(_windows(options), _windows(options)),
         needs_brain=True,
+        brain_parts=SEEING,
     ),
     "readout": SelectorKind(
         "a linear readout of the frozen brain's descending spike counts, learned from test results",
         lambda options: Learner(Spikes(_windows(options)), options.learning),
         needs_brain=True,
+        brain_parts=SEEING,
         learns=True,
     ),
     "pixels": SelectorKind(
@@ -86,7 +109,26 @@ BUILT_IN = {
         "readout, with the results shuffled among its remembered turns",
         lambda options: Learner(Spikes(_windows(options)), options.learning, shuffles_outcomes=True),
         needs_brain=True,
+        brain_parts=SEEING,
         learns=True,
+    ),
+    "reflex": SelectorKind(
+        "the task's state stimulates the brain's senses, and the strongest reflex is the instruction",
+        _reflex,
+        needs_brain=True,
+        brain_parts=REFLEXES,
+    ),
+    "reflex-shuffled": SelectorKind(
+        "reflex with the wiring shuffled, degrees and signs kept",
+        lambda options: _reflex(_on_shuffled_wiring(options)),
+        needs_brain=True,
+        brain_parts=REFLEXES,
+    ),
+    "reflex-blind": SelectorKind(
+        "reflex on the stimulus of an ordinary first turn, whatever the task's state",
+        lambda options: _reflex(options, BlindReflexSelector),
+        needs_brain=True,
+        brain_parts=REFLEXES,
     ),
 }
 
@@ -107,7 +149,8 @@ def kind_of(name: str) -> SelectorKind:
         return BUILT_IN[name]
     if (point := _plug_ins().get(name)) is None:
         raise FlyorchError(
-            f"This flyorch has no selector called {one_line(name)}. Upgrade it, or install that plug-in."
+            f"This flyorch has no selector called {one_line(name)}. {near_matches(name, selector_names())} "
+            "If the name is right, upgrade flyorch or install that plug-in."
         )
     try:
         kind = point.load()
@@ -122,3 +165,49 @@ def kind_of(name: str) -> SelectorKind:
 
 def needs_brain(names: Iterable[str]) -> bool:
     return any([kind_of(name).needs_brain for name in names])  # noqa: C419 - every name gets checked
+
+
+def needs_reflexes(names: Iterable[str]) -> bool:
+    return any(name in BUILT_IN and BUILT_IN[name].brain_parts == REFLEXES for name in names)
+
+
+def missing_parts(name: str, brain: Brain) -> list[str]:
+    return [part for part in kind_of(name).brain_parts if part in brain.lacks]
+
+
+def require_parts(names: Iterable[str], brain: Brain) -> None:
+    for name in names:
+        if missing := missing_parts(name, brain):
+            fitting = (other for other in ("reflex", "adaptive") if not missing_parts(other, brain))
+            raise FlyorchError(
+                f"The selector {name} needs the brain's {' and '.join(missing)}, which the profile of "
+                f"{brain.info.name} did not give it. {_cure(brain)} Or choose {next(fitting, 'always-fix')}."
+            )
+
+
+def _cure(brain: Brain) -> str:
+    command = {"standin": "prepare --standin", "malecns-v1.0": "prepare"}.get(brain.info.name)
+    if command and not brain.notes:
+        return f"`flyorch {command}`, with the same options as before, adds them and keeps its hash."
+    return "Prepare it again with a --profile that has them, such as `--profile flywire`."
+
+
+def create_selector(condition: str, options: SelectorOptions, memory: Memory | None = None) -> Selector:
+    kind = kind_of(condition)
+    selector = kind.create(options if kind.needs_brain else replace(options, brain=None))
+    if memory and memory.selector == condition:
+        brain = options.brain.info if kind.needs_brain and options.brain else None
+        if brain and memory.brain_sha256 != brain.sha256:
+            raise FlyorchError(
+                f"The memory was learned on another brain ({one_line(str(memory.brain_sha256))[:12]}) than "
+                f"the {brain.label} ({brain.sha256[:12]}). Give that brain's --data-dir."
+            )
+        restore_selector(selector, memory.checkpoint, "The memory")
+    return selector
+
+
+def restore_selector(selector: Selector, content: bytes, what: str) -> None:
+    try:
+        selector.restore(content)
+    except (BrainError, FlyorchError) as error:
+        raise FlyorchError(f"{what} cannot be restored. {error}") from None

@@ -14,11 +14,14 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
 from flyneural.model import FRAME_HEIGHT, FRAME_WIDTH
-from flyorch.errors import FlyorchError
+from flyorch.errors import FlyorchError, NewerFormat
 from flyorch.instructions import Instruction
 
 Frame = NDArray[np.uint8]
 Colour = tuple[int, int, int]
+
+# Runs pin this, and are checked against their own drawing. Changing one pixel needs a new one in DRAWINGS.
+FRAME_VERSION = 1
 
 # The dark colours are too dim to make a receptor spike.
 BACKGROUND, UNLIT, UNLIT_SYMBOL = (3, 4, 7), (13, 15, 17), (0, 0, 0)
@@ -36,13 +39,24 @@ MOST_KEPT = 64  # each turn needs a frame twice, and a study meets the same few 
 
 
 def draw_frame(
-    passed: int, total: int, last_instruction: Instruction | None, calls_left: int, calls_allowed: int
+    passed: int,
+    total: int,
+    last_instruction: Instruction | None,
+    calls_left: int,
+    calls_allowed: int,
+    version: int = FRAME_VERSION,
 ) -> Frame:
-    return _drawn(passed, total, last_instruction, calls_left, calls_allowed).copy()
+    require_drawing(version)
+    return DRAWINGS[version](passed, total, last_instruction, calls_left, calls_allowed).copy()
+
+
+def require_drawing(version: int) -> None:
+    if version not in DRAWINGS:
+        raise NewerFormat("The run's frame", version, FRAME_VERSION)
 
 
 @lru_cache(maxsize=MOST_KEPT)
-def _drawn(
+def _first_drawing(
     passed: int, total: int, last_instruction: Instruction | None, calls_left: int, calls_allowed: int
 ) -> Frame:
     if not (0 <= passed <= total and 0 <= calls_left <= calls_allowed):
@@ -63,6 +77,9 @@ def _drawn(
     calls = inner[144:172, inner.shape[1] // 3 + 1 :]
     draw_gauge(calls[:, ::-1], calls_left, calls_allowed, CALL, UNLIT)
     return frame
+
+
+DRAWINGS = {1: _first_drawing}
 
 
 def tiles(area: Frame, count: int) -> list[Frame]:

@@ -26,11 +26,12 @@ INSTRUCTIONS = list(Instruction)
 class Learner:
     def __init__(self, sense: Sense, learning: bool, shuffles_outcomes: bool = False) -> None:
         self._sense, self._learning, self._shuffles_outcomes = sense, learning, shuffles_outcomes
-        self._features: NDArray[np.uint8] = np.zeros((0, sense.size), np.uint8)
+        self._remembered: NDArray[np.uint8] = np.zeros((0, sense.size), np.uint8)
         self._turns: NDArray[np.void] = np.zeros(0, TURN)
         self._readout: LinearReadout | None = None
         self._seed = self._turns_played = 0
-        self._seen: NDArray[np.uint8] = np.zeros(sense.size, np.uint8)
+        self.features: NDArray[np.uint8] = np.zeros(sense.size, np.uint8)
+        """What its last decision went by."""
         self._action = 0
 
     def begin_attempt(self, seed: int) -> None:
@@ -38,8 +39,8 @@ class Learner:
         self._seed, self._turns_played = seed, 0
 
     def decide(self, observation: Observation, on_bin: OnBin) -> Decision:
-        self._seen, activity = self._sense.look(observation.frame, on_bin)
-        values, chances = self._fitted().outputs(self._seen).T
+        self.features, activity = self._sense.look(observation.frame, on_bin)
+        values, chances = self._fitted().outputs(self.features).T
         explores = self._draw(HALF_EXPLORING_TURNS + len(self._turns), "explore") < HALF_EXPLORING_TURNS
         if self._learning and explores:
             options, reason = list(range(len(values))), "exploring"
@@ -54,7 +55,7 @@ class Learner:
         if self._learning:
             turn = np.array([(self._action, reward, observation.passed == observation.total, False)], TURN)
             self._turns = np.concatenate([self._turns, turn])[-MOST_TURNS:]
-            self._features = np.vstack([self._features, self._seen])[-MOST_TURNS:]
+            self._remembered = np.vstack([self._remembered, self.features])[-MOST_TURNS:]
             self._turns["continues"][-2:-1] = self._turns_played > 0
             self._readout = None
         self._turns_played += 1
@@ -62,7 +63,7 @@ class Learner:
 
     def save(self) -> bytes:
         arrays = {
-            "features": self._features,
+            "features": self._remembered,
             "turns": self._turns.view(np.uint8),
             "sense": np.frombuffer(self._sense.save(), np.uint8),
         }
@@ -78,7 +79,7 @@ class Learner:
             self._seed, self._turns_played = int(fields["seed"]), int(fields["turns_played"])
         except (KeyError, ValueError, TypeError):
             raise CHECKPOINT.damaged() from None
-        self._features, self._turns, self._readout = features, turns, None
+        self._remembered, self._turns, self._readout = features, turns, None
 
     def _draw(self, count: int, purpose: str) -> int:
         return draw(count, purpose, self._seed, self._turns_played)
@@ -88,5 +89,5 @@ class Learner:
             outcomes = list(range(len(self._turns)))
             if self._shuffles_outcomes:
                 outcomes = shuffled(outcomes, hashlib.sha256(self._turns.tobytes()).hexdigest())
-            self._readout = fit(self._features, self._turns, np.array(outcomes, np.intp))
+            self._readout = fit(self._remembered, self._turns, np.array(outcomes, np.intp))
         return self._readout

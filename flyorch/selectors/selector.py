@@ -3,15 +3,18 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 import rfc8785
 from numpy.typing import NDArray
 
-from flyneural import Bin
+from flyneural import Bin, Window
 from flyorch.instructions import Instruction
-from flyorch.journal.records import Readout
+from flyorch.journal.records import Readout, ReflexAnswer
+
+if TYPE_CHECKING:
+    from flyneural import Simulation
 
 OnBin = Callable[[Bin], None]
 """Called after every 10 ms of simulated time. It may raise, to give up at that boundary."""
@@ -19,13 +22,15 @@ OnBin = Callable[[Bin], None]
 
 @dataclass(frozen=True)
 class Observation:
-    """A neural selector looks at `frame` alone."""
+    """The task's state, as a picture and as numbers."""
 
     frame: NDArray[np.uint8]
     passed: int
     total: int
     last_instruction: Instruction | None
     calls_left: int
+    previous: int | None = None
+    """How many tests passed before the last turn. None in the first, and after one with no score."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,11 @@ class Activity:
     changed_edges: int
 
 
+def activity_of(simulation: "Simulation", window: Window) -> Activity:
+    spikes = (window.total_spikes, window.spike_sha256, window.encode())
+    return Activity(window.milliseconds, *spikes, simulation.weights_sha256(), simulation.changed_edges())
+
+
 @dataclass(frozen=True)
 class Decision:
     instruction: Instruction
@@ -48,6 +58,7 @@ class Decision:
     """The probability that this turn raises the passing count."""
     readout: Readout | None = None
     activity: Activity | None = None
+    reflexes: list[ReflexAnswer] | None = None
 
 
 class Selector(Protocol):
@@ -64,11 +75,18 @@ class Selector(Protocol):
     def restore(self, checkpoint: bytes) -> None: ...
 
 
-def seal(frame: NDArray[np.uint8], spike_sha256: str | None, choice: Instruction) -> str:
+def seal(
+    frame: NDArray[np.uint8],
+    spike_sha256: str | None,
+    choice: Instruction,
+    reflexes: list[ReflexAnswer] | None = None,
+) -> str:
     """Holds no time, so that a replay gives the same seal."""
-    sealed = {
+    sealed: dict[str, Any] = {
         "frame": hashlib.sha256(frame.tobytes()).hexdigest(),
         "spikes": spike_sha256,
         "choice": choice.value,
     }
+    if reflexes:
+        sealed["stimulus"] = {answer.name: answer.stimulus_hz for answer in reflexes}
     return hashlib.sha256(rfc8785.dumps(sealed)).hexdigest()

@@ -16,7 +16,7 @@ from flyneural import Brain, BrainError, Readout, decode_bins, read_out
 from flyneural.container import DIGEST_BYTES
 from flyorch.errors import FlyorchError
 from flyorch.selectors.frame import Frame
-from flyorch.selectors.selector import Activity, OnBin
+from flyorch.selectors.selector import Activity, OnBin, activity_of
 
 if TYPE_CHECKING:
     from flyneural import Simulation
@@ -130,12 +130,9 @@ class Windows:
         simulation, self._state = self._caught_up(), None
         weights_before = simulation.weights_sha256()
         window = simulation.run(milliseconds, frame=frame, teacher=teacher, on_bin=on_bin)
-        weights, changed = simulation.weights_sha256(), simulation.changed_edges()
-        if not self._learning and weights != weights_before:
+        activity = activity_of(simulation, window)
+        if not self._learning and activity.weights_sha256 != weights_before:
             raise FlyorchError(
                 "The frozen brain's weights changed, which is a bug in flyorch. Please report it."
             )
-        activity = Activity(
-            milliseconds, window.total_spikes, window.spike_sha256, window.encode(), weights, changed
-        )
         return Response(activity, read_out(self.brain, window), window.counts[descending_neurons(self.brain)])

@@ -7,8 +7,9 @@ import numpy as np
 
 from flyneural import Anatomy
 from flyneural.model import CHOICE_THRESHOLD_HZ
+from flyneural.reflexes import Reflexes
 from flyorch.evidence.raster import raster_groups
-from flyorch.server.views import AnatomyView, NamesView, RasterGroup
+from flyorch.server.views import AnatomyView, NamesView, PathwayView, RasterGroup
 from flyorch.text import one_line
 
 UNPLACED = 65535
@@ -17,16 +18,18 @@ UNPLACED = 65535
 class AnatomyFiles:
     """Each piece is gzipped, as the browser gets it."""
 
-    def __init__(self, cells: Anatomy) -> None:
-        self._cells = cells
+    def __init__(self, cells: Anatomy, reflexes: Reflexes | None = None) -> None:
+        self._cells, self._reflexes = cells, reflexes
 
     @cached_property
     def anatomy(self) -> bytes:
-        cells = self._cells
+        cells, reflexes = self._cells, self._reflexes
+        groups, pathways = raster_groups(cells, reflexes), reflexes.pathways if reflexes else []
         view = AnatomyView(
             neurons=len(cells.ids),
             positioned=int(cells.placed.sum()),
-            raster=[RasterGroup(name=name, neurons=rows) for name, rows in raster_groups(cells).items()],
+            raster=[RasterGroup(name=name, neurons=rows) for name, rows in groups.items()],
+            pathways=[PathwayView.model_validate(one, from_attributes=True) for one in pathways],
             threshold_hz=CHOICE_THRESHOLD_HZ,
             **{role: cells.roles[role].tolist() for role in ("left", "right", "gate")},
         )

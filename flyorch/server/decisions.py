@@ -21,6 +21,7 @@ from flyneural import Bin, BrainError, Cancelled
 from flyneural.model import BIN_MILLISECONDS, CHOICE_MILLISECONDS, FRAME_HEIGHT, FRAME_WIDTH
 from flyorch.instructions import Instruction
 from flyorch.journal.records import Readout
+from flyorch.selectors.conditions import missing_parts
 from flyorch.selectors.frame import Frame, draw_frame, encode_png
 from flyorch.server import views
 from flyorch.server.anatomy import AnatomyFiles
@@ -103,6 +104,10 @@ class Decisions(Feed):
         with self._starting:
             if self._simulation is None:
                 raise Refusal(409, "No brain is prepared. Run `flyorch prepare`, then reload this page.")
+            if parts := missing_parts("frozen", self._simulation.brain):
+                raise Refusal(
+                    409, f"This brain has no {' and no '.join(parts)}. Prepare it with a --profile."
+                )
             if self._job and not self._job.done:
                 raise Refusal(409, "A decision is being made. Wait for it, or cancel it.")
             number = self._job.turn.number + 1 if self._job else 1

@@ -10,6 +10,7 @@ from flyorch.journal.budget import Measure, describe_amount
 from flyorch.journal.state import Attempt, RunState, Turn
 from flyorch.journal.wording import brain_label, describe_answer, describe_cost, describe_tokens
 from flyorch.masking import mask
+from flyorch.selectors.conditions import needs_reflexes
 from flyorch.server import views
 from flyorch.text import one_line
 
@@ -34,6 +35,7 @@ def _attempt(attempt: Attempt) -> views.AttemptView:
     return views.AttemptView(
         name=attempt.name,
         condition=attempt.plan.condition,
+        by_reflex=needs_reflexes([attempt.plan.condition]),
         status=attempt.status,
         calls=attempt.spent.calls,
         passed=attempt.score.passed,
@@ -129,6 +131,7 @@ class Narrator:
                 readout=decided.readout,
                 window=_window(decided.window),
                 seal=one_line(decided.seal),
+                reflexes=decided.reflexes,
             )
         if turn.reserved:
             prompt = self._offer("texts", turn.reserved.prompt)

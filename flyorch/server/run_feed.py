@@ -16,6 +16,7 @@ from flyorch.journal.run import RunReader
 from flyorch.journal.state import Turn
 from flyorch.journal.store import DamagedFile
 from flyorch.masking import mask
+from flyorch.runner.selecting import pinned_reflexes
 from flyorch.server.anatomy import AnatomyFiles
 from flyorch.server.feed import Feed, missing
 from flyorch.server.moments import Narrator
@@ -123,7 +124,11 @@ class RunFeed(Feed):
         name = self._reader.state.started.anatomy if self._reader.exists else None
         if name is None:
             raise missing("anatomy")
-        self._anatomy = self._anatomy or AnatomyFiles(decode_anatomy(self._read(name, "anatomy")))
+        if self._anatomy is None:
+            if reflexes := self._reader.state.started.setup.reflexes:
+                self._open(reflexes, "list of reflexes").close()  # refuses a link or a damaged file
+            cells = decode_anatomy(self._read(name, "anatomy"))
+            self._anatomy = AnatomyFiles(cells, pinned_reflexes(self._reader))
         return self._anatomy
 
     def file(self, address: Address) -> bytes | View:

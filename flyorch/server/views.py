@@ -8,7 +8,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 from flyorch.instructions import Instruction
-from flyorch.journal.records import Readout, RunEnding
+from flyorch.journal.records import Readout, ReflexAnswer, RunEnding
 from flyorch.journal.state import AttemptStatus
 
 Address = str
@@ -22,6 +22,7 @@ class View(BaseModel):
 class AttemptView(View):
     name: str
     condition: str
+    by_reflex: bool
     status: AttemptStatus
     calls: int
     passed: int
@@ -51,6 +52,7 @@ class DecisionView(View):
     readout: Readout | None
     window: WindowView | None
     seal: str | None
+    reflexes: list[ReflexAnswer] | None = None
 
 
 class ScoreView(View):
@@ -149,6 +151,16 @@ class RasterGroup(View):
     neurons: list[int]
 
 
+class PathwayView(View):
+    name: str
+    meaning: str
+    instruction: Instruction
+    sense: str
+    output: str
+    output_cells: list[int]
+    ceiling_hz: float
+
+
 class AnatomyView(View):
     """A neuron is given by its index, here and in the bins."""
 
@@ -159,6 +171,8 @@ class AnatomyView(View):
     right: list[int]
     gate: list[int]
     threshold_hz: float
+    pathways: list[PathwayView]
+    """Empty unless a condition of the run picks by reflex."""
 
 
 class NamesView(View):

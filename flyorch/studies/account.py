@@ -126,7 +126,7 @@ def _design(results: StudyResults, plan: Plan) -> Iterator[str]:
             f"{counted(results.train_tasks, 'task')} from other programs, and were then scored frozen."
         )
     yield f"Each attempt was a run with {results.backend.label}, of at most {plan.share}."
-    yield from brain_methods(plan.brain)
+    yield from brain_methods(plan.brain, plan.arms)
 
 
 def _analysis(plan: Plan) -> Iterator[str]:

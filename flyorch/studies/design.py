@@ -8,10 +8,12 @@ from flyorch.journal.budget import Prices
 from flyorch.journal.chain import Frozen
 from flyorch.masking import mask
 from flyorch.runner.settings import Settings, describe_change
+from flyorch.selectors.conditions import BUILT_IN
 from flyorch.tasks.exam import paper
 from flyorch.tasks.taskfile import TaskFile
 
 DEFAULT_ARMS = ["readout", "random", "always-fix", "pixels"]
+ALL_ARMS = "all"  # every built-in selector that the brain can serve when the study is planned
 DEFAULT_TASKS = 12
 TRAINING_PER_TASK = 3
 RUN_FIELDS = {
@@ -77,6 +79,9 @@ class Design(Frozen):
 
 def require_unchanged(pinned: Design, given: Mapping[str, object]) -> None:
     """A flag that is left out keeps its pinned value, and one that is given must agree with it."""
+    if given.get("arms") == ALL_ARMS:
+        always = [name for name, kind in BUILT_IN.items() if not kind.needs_brain]
+        given = {**given, "arms": pinned.arms if set(always) < set(pinned.arms) else list(BUILT_IN)}
     asked = Design.model_validate({**dict(pinned), **given})
     changed = [
         "the task files" if name == "task" else describe_change(f"--{name.replace('_', '-')}", old, new)

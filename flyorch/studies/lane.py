@@ -15,13 +15,12 @@ from flyorch.journal.budget import Spending
 from flyorch.journal.durable import write_durably
 from flyorch.journal.run import RunReader
 from flyorch.runner.opening import brain_info
-from flyorch.runner.selecting import create_selector, learned_memory
+from flyorch.runner.selecting import learned_memory, options_of
 from flyorch.runner.settings import Settings
 from flyorch.runner.software import this_software
 from flyorch.runner.stops import Interrupted
 from flyorch.runner.supplies import Supplies, take_snapshot
 from flyorch.selectors.conditions import kind_of
-from flyorch.selectors.kind import SelectorOptions
 from flyorch.selectors.memory import SUFFIX, Memory
 from flyorch.selectors.windows import WindowCache
 from flyorch.studies.design import Design
@@ -29,7 +28,7 @@ from flyorch.studies.finishing import Failures, finish, is_over, require_known_u
 from flyorch.studies.journal import StudyReader
 from flyorch.studies.ledger import Ledger, charged
 from flyorch.studies.orders import Halted, Order
-from flyorch.studies.plan import Unit
+from flyorch.studies.plan import Unit, reflexes_sha256
 from flyorch.studies.presence import Absence
 from flyorch.studies.probe import probe
 from flyorch.studies.records import LaneEnded, attempt_of
@@ -79,7 +78,8 @@ class LaneRunner:
         self._ledger, self._brain = Ledger(self._directory.ledger), None
         if kind_of(self._lane.arm).needs_brain:
             self._brain = _worker_brain(order.data_dir, order.presence)
-            if brain_info(self._brain) != study.plan.brain:
+            found = (brain_info(self._brain), reflexes_sha256(study.plan.arms, self._brain))
+            if found != (study.plan.brain, study.plan.reflexes_sha256):
                 raise FlyorchError(
                     f"A worker finds another brain in {order.data_dir}. Put the study's there."
                 )
@@ -101,10 +101,9 @@ class LaneRunner:
                     memory = learned_memory(run, lane.arm, self._brain)
             if memory:
                 write_durably(self._directory.memories / (lane.name + SUFFIX), memory.encode(), "memory")
-        started, seed = time.perf_counter(), lane.draw.seed
-        options = SelectorOptions(self._brain, learning=False, wiring_seed=seed, cache=self._supplies.cache)
-        selector, allowed = create_selector(lane.arm, options, memory), self._planned.plan.share.calls
-        choices = probe(selector, attempts, seed, allowed, lambda spike_bin: self._absence.check())
+        started, allowed = time.perf_counter(), self._planned.plan.share.calls
+        options = options_of(run, self._brain, cache=self._supplies.cache)
+        choices = probe(run, options, memory, attempts, allowed, lambda spike_bin: self._absence.check())
         seconds = round(time.perf_counter() - started, 4)
         return LaneEnded(lane=lane.name, attempts=attempts, probe_choices=choices, probe_seconds=seconds)
 

@@ -5,22 +5,23 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from flyneural import load_brain
+from flyneural import Brain, load_brain
 from flyorch.agents.backends import create_backend
 from flyorch.errors import FlyorchError
 from flyorch.journal.chain import ChainWriter
 from flyorch.journal.directory import SYSTEM_FILES, RunDirectory
-from flyorch.journal.records import BackendInfo, BrainInfo
+from flyorch.journal.records import BackendInfo
 from flyorch.journal.store import PRIVATE, Store
 from flyorch.runner.opening import brain_info, open_task, public_backend
 from flyorch.runner.settings import Settings, new_settings
 from flyorch.runner.software import this_software
 from flyorch.runner.stops import Interruption
 from flyorch.runner.supplies import take_snapshot
-from flyorch.selectors.conditions import needs_brain
-from flyorch.studies.design import ChangedPlan, Design, require_unchanged
+from flyorch.selectors.conditions import BUILT_IN, missing_parts, needs_brain, require_parts
+from flyorch.studies.design import ALL_ARMS, ChangedPlan, Design, require_unchanged
 from flyorch.studies.directory import JOURNAL, StudyDirectory, is_study
 from flyorch.studies.journal import StudyReader
+from flyorch.studies.plan import reflexes_sha256
 from flyorch.studies.planning import divide_budget, make_plan
 from flyorch.studies.records import STUDY_RECORDS, StudyPlanned, StudyRecord
 from flyorch.text import one_line
@@ -62,7 +63,7 @@ def open_study(path: Path, given: Mapping[str, object], interruption: Interrupti
             )
         else:
             try:
-                _plan(study, Design.model_validate(given), interruption)
+                _plan(study, _new_design(given), interruption)
             finally:
                 if not study.exists:
                     _abandon(path, created)
@@ -77,6 +78,15 @@ def _abandon(path: Path, created: list[Path]) -> None:
     with suppress(OSError):
         (path / JOURNAL).unlink(missing_ok=True)
         RunDirectory(path).abandon(created)
+
+
+def _new_design(given: Mapping[str, object]) -> Design:
+    if given.get("arms") != ALL_ARMS:
+        return Design.model_validate(given)
+    brain = load_brain(Design.model_validate({**given, "arms": []}).data_dir)
+    return Design.model_validate(
+        {**given, "arms": [arm for arm in BUILT_IN if not missing_parts(arm, brain)]}
+    )
 
 
 def _plan(study: StudyWriter, design: Design, interruption: Interruption) -> None:
@@ -126,7 +136,8 @@ def _resume(study: StudyWriter, given: Mapping[str, object]) -> None:
         return
     brain, backend = _brain_and_backend(design, study.data_dir)
     changed = {
-        "the brain in --data-dir, or the engine's version": brain != plan.brain,
+        "the brain in --data-dir, or the engine's version": brain_info(brain) != plan.brain,
+        "the brain's reflexes": reflexes_sha256(plan.arms, brain) != plan.reflexes_sha256,
         f"{backend.name}, which was {plan.backend.cli_version} and is {backend.cli_version}": (
             backend.cli_version != plan.backend.cli_version
         ),
@@ -135,6 +146,9 @@ def _resume(study: StudyWriter, given: Mapping[str, object]) -> None:
         raise ChangedPlan([what for what, differs in changed.items() if differs])
 
 
-def _brain_and_backend(design: Design, data_dir: Path | None) -> tuple[BrainInfo | None, BackendInfo]:
+def _brain_and_backend(design: Design, data_dir: Path | None) -> tuple[Brain | None, BackendInfo]:
     backend = create_backend(design.backend, design.model, design.base_url, design.api_key_env).check()
-    return brain_info(load_brain(data_dir) if needs_brain(design.arms) else None), public_backend(backend)
+    brain = load_brain(data_dir) if needs_brain(design.arms) else None
+    if brain:
+        require_parts(design.arms, brain)
+    return brain, public_backend(backend)

@@ -6,10 +6,12 @@ from typing import Literal
 
 import rfc8785
 
+from flyneural import Brain
 from flyorch.journal.budget import Limit, Measure, describe_amount
 from flyorch.journal.chain import Frozen
 from flyorch.journal.records import BackendInfo, BrainInfo, Name
 from flyorch.journal.store import FileName
+from flyorch.selectors.conditions import needs_reflexes
 
 Phase = Literal["training", "scored"]
 Pair = tuple[Name, Name]
@@ -59,10 +61,12 @@ class Plan(Frozen):
     brain: BrainInfo | None
     backend: BackendInfo
     draws: list[Draw]
+    reflexes_sha256: str | None = None
 
     @property
     def sha256(self) -> str:
-        return hashlib.sha256(rfc8785.dumps(self.model_dump(mode="json"))).hexdigest()
+        """A field that was added later has a default, and leaves an older plan's hash as it was."""
+        return hashlib.sha256(rfc8785.dumps(self.model_dump(mode="json", exclude_defaults=True))).hexdigest()
 
     def lanes(self) -> list["Lane"]:
         """Seed by seed, so that all arms meet an agent on the same day. A seed's longest lanes go first."""
@@ -71,6 +75,11 @@ class Plan(Frozen):
 
     def attempts(self) -> int:
         return sum(len(lane.units()) for lane in self.lanes())
+
+
+def reflexes_sha256(arms: list[str], brain: Brain | None) -> str | None:
+    """The brain's hash leaves its reflexes out, so a plan pins them apart."""
+    return brain.reflexes.sha256 if brain and brain.reflexes and needs_reflexes(arms) else None
 
 
 @dataclass(frozen=True)

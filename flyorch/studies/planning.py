@@ -4,14 +4,16 @@ import itertools
 import math
 from collections.abc import Iterable, Sequence
 
+from flyneural import Brain
 from flyorch.errors import FlyorchError
 from flyorch.journal.budget import COST_DIGITS, Limit
-from flyorch.journal.records import BackendInfo, BrainInfo
+from flyorch.journal.records import BackendInfo
+from flyorch.runner.opening import brain_info
 from flyorch.runner.settings import CALLS_PER_ATTEMPT, Settings
 from flyorch.selectors.chance import draw, shuffled
 from flyorch.selectors.conditions import kind_of
 from flyorch.studies.design import DEFAULT_TASKS, TRAINING_PER_TASK, Design
-from flyorch.studies.plan import BudgetShare, Draw, DrawnTask, Pair, Plan
+from flyorch.studies.plan import BudgetShare, Draw, DrawnTask, Pair, Plan, reflexes_sha256
 from flyorch.studies.questions import default_primary, planned_comparisons
 from flyorch.tasks.exam.paper import program_of, task_names
 from flyorch.tasks.exam.program import programs
@@ -23,9 +25,7 @@ MOST_TASKS = 1000
 MOST_UNASKED_PAID_CALLS = 200
 
 
-def make_plan(
-    design: Design, brain: BrainInfo | None, backend: BackendInfo, snapshots: dict[str, str]
-) -> Plan:
+def make_plan(design: Design, brain: Brain | None, backend: BackendInfo, snapshots: dict[str, str]) -> Plan:
     learners = _learners(design)
     training, scored = _task_counts(design)
     seeds = range(design.first_seed, design.first_seed + design.seeds)
@@ -39,7 +39,8 @@ def make_plan(
         share=divide_budget(design),
         limits=_limits(design),
         snapshots=snapshots,
-        brain=brain,
+        brain=brain_info(brain),
+        reflexes_sha256=reflexes_sha256(design.arms, brain),
         backend=backend,
         draws=[_draw(design, seed, training, scored) for seed in seeds],
     )

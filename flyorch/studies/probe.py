@@ -2,30 +2,46 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from flyorch.instructions import Instruction
+from flyorch.journal.run import RunReader
 from flyorch.runner.settings import CALLS_PER_ATTEMPT
+from flyorch.selectors.conditions import create_selector
 from flyorch.selectors.frame import draw_frame
-from flyorch.selectors.selector import Observation, OnBin, Selector
+from flyorch.selectors.kind import SelectorOptions
+from flyorch.selectors.memory import Memory
+from flyorch.selectors.selector import Observation, OnBin
 from flyorch.studies.records import StudyAttempt
 
 MOST_SCORES = 4
 
 
 def probe(
-    selector: Selector, attempts: Sequence[StudyAttempt], seed: int, allowed: int, on_bin: OnBin
+    run: RunReader,
+    options: SelectorOptions,
+    memory: Memory | None,
+    attempts: Sequence[StudyAttempt],
+    allowed: int,
+    on_bin: OnBin,
 ) -> list[Instruction]:
-    """The inputs are the first scored tasks' baselines, before any instruction and after each one."""
+    """Tries the selector of a lane's last run, frozen, on the first scored tasks' baselines.
+
+    Each is shown before any instruction, and after each one that left the count as it was.
+    """
+    started = run.state.started
+    selector = create_selector(started.conditions[0], replace(options, learning=False), memory)
     baselines = dict.fromkeys((one.baseline_passed, one.total) for one in attempts if one.phase == "scored")
     choices = []
     for passed, total in list(baselines)[:MOST_SCORES]:
         for last in (None, *Instruction):
             calls_left = max(1, allowed - (last is not None))
-            frame = draw_frame(passed, total, last, calls_left, CALLS_PER_ATTEMPT)
-            selector.begin_attempt(seed)
-            choices.append(
-                selector.decide(Observation(frame, passed, total, last, calls_left), on_bin).instruction
+            frame = draw_frame(
+                passed, total, last, calls_left, CALLS_PER_ATTEMPT, started.setup.frame_version
             )
+            observation = Observation(frame, passed, total, last, calls_left, passed if last else None)
+            selector.begin_attempt(options.wiring_seed)
+            choices.append(selector.decide(observation, on_bin).instruction)
     return choices
 
 

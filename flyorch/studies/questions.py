@@ -16,6 +16,11 @@ QUESTIONS = {
     ("adaptive", "frozen"): "Does the brain's own memory help?",
     ("adaptive", "shuffled-reward"): "Does it matter which turns the brain is rewarded for?",
     ("centered", "frozen"): "Does it help to remove the left-right bias?",
+    ("reflex", "reflex-shuffled"): "Does the wiring carry the signal?",
+    ("reflex", "reflex-blind"): "Does it help the reflexes to sense the task?",
+    ("reflex", "random"): "Do the reflexes beat chance?",
+    ("reflex", "always-fix"): "Do the reflexes beat the simplest policy?",
+    ("reflex", "rule"): "Do the reflexes beat a written rule?",
 }
 
 

@@ -16,9 +16,8 @@ from flyorch.evidence.verify import find_brain, why_no_brain
 from flyorch.journal.chain import DamagedJournal
 from flyorch.journal.run import NoRun, RunReader
 from flyorch.journal.store import DamagedFile
-from flyorch.runner.selecting import create_selector, learned_memory, starting_memory
+from flyorch.runner.selecting import learned_memory, options_of, pinned_reflexes, starting_memory
 from flyorch.selectors.conditions import kind_of
-from flyorch.selectors.kind import SelectorOptions
 from flyorch.studies.journal import StudyReader
 from flyorch.studies.plan import Lane, Unit
 from flyorch.studies.probe import probe
@@ -120,11 +119,9 @@ class StudyCheck:
                 memory = learned_memory(run, lane.arm, brain, replay.last_checkpoint(lane.arm))
         if replayable:
             self.place = lane.name
-            selector = create_selector(
-                lane.arm, SelectorOptions(brain, learning=False, wiring_seed=lane.draw.seed), memory
-            )
+            allowed = self._study.plan.share.calls
             choices = probe(
-                selector, ended.attempts, lane.draw.seed, self._study.plan.share.calls, lambda spike_bin: None
+                run, options_of(run, brain), memory, ended.attempts, allowed, lambda spike_bin: None
             )
             _require(choices == ended.probe_choices, "the probe gives other choices")
 
@@ -137,10 +134,12 @@ class StudyCheck:
         _require(attempt_of(lane, unit, run) == recorded, "the study's journal misreports it")
         started, plan = run.state.started, self._study.plan
         made = (started.task.name, started.conditions, started.plan[0].seed, started.setup.wiring_seed)
+        reflexes = pinned_reflexes(run)
         _require(
             made == (unit.task.name, [lane.arm], unit.task.seed, lane.draw.seed)
             and started.setup.learning == (unit.phase == "training")
             and started.brain in (None, plan.brain)
+            and (reflexes is None or reflexes.sha256 == plan.reflexes_sha256)
             and started.backend.label == plan.backend.label
             and recorded.calls <= plan.share.calls,
             "it is not the run that was planned",

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
+from flyorch.evidence.methods import OUR_MAPPING
 from flyorch.journal.records import BrainInfo
+from flyorch.selectors.conditions import needs_reflexes
 from flyorch.studies.comparing import ArmComparison, ArmDifference
 from flyorch.studies.plan import Plan
 from flyorch.studies.statistics import Interval
@@ -70,6 +72,13 @@ def limits_of(plan: Plan) -> Iterator[str]:
         yield (
             "The synthetic stand-in's wiring was designed, and so were its fixed readout's choices. "
             "That such an arm beats or trails another is a fact about that design, not a finding."
+        )
+    if needs_reflexes(plan.arms):
+        yield OUR_MAPPING
+    if "reflex-shuffled" in plan.arms:
+        yield (
+            "Where no reflex answers, the instruction is Investigate, which edits nothing. So what "
+            "reflex-shuffled loses is the signal; with Fix as that default it would equal always-fix."
         )
     yield "No difference shown is not proof of none. The interval says which differences remain possible."
     if plan.generated_tasks:

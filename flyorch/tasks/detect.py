@@ -25,6 +25,7 @@ COMMENTS = {
     "editable": "What the agent may change. Everything else is protected, and so are tests.",
     "test": "Any command that writes JUnit XML to {junit}. It runs with your rights.",
     "goal": "What is wrong, in your words, for the agent's first prompt.",
+    "conditions": "The selector that picks the instructions. always-fix needs no brain.",
     "timeout": "Seconds for one run of the tests.",
     "link": "Ignored folders that the tests need.",
     "env": "So that the tests import the copy's code, not an installed one.",
@@ -51,6 +52,7 @@ def draft_task_file(root: Path, workspace: str) -> str:
         "editable": _source_patterns(root, paths, PYTHON if is_python else JAVASCRIPT),
         "test": _pytest_command(bool(link)) if is_python else _node_command(root),
         "goal": "Make the failing tests pass.",
+        "conditions": ["reflex"],
         "timeout": 300,
         "link": link,
     }

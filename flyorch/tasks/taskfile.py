@@ -37,6 +37,17 @@ def _as_text(value: object) -> object:
     return str(value).lower() if isinstance(value, int | float) else value
 
 
+def _as_names(value: object) -> object:
+    """As --conditions takes them, or as a list."""
+    names = value.split(",") if isinstance(value, str) else value
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        raise ValueError('give the names of selectors, as in ["reflex"]')
+    tidy = [name.strip().lower() for name in names if name.strip()]
+    if len(set(tidy)) < len(tidy):
+        raise ValueError("name each selector once")
+    return tidy
+
+
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, pattern=r"^[^\x00]*$")]
 Paths = Annotated[
     list[Annotated[Text, AfterValidator(_inside)]],
@@ -57,6 +68,7 @@ class TaskFile(Frozen):
     env: dict[Variable, Annotated[str, BeforeValidator(_as_text)]] = Field(default_factory=dict)
     timeout: float = Field(default=EVALUATION_SECONDS, gt=0, le=86_400)
     instructions: dict[Instruction, Text] = Field(default_factory=dict)
+    conditions: Annotated[list[str], BeforeValidator(_as_names)] = Field(default_factory=list)
 
 
 def read_task_file(path: Path) -> TaskFile:

@@ -127,7 +127,9 @@ def resolve(circuit: Circuit, cells: Anatomy) -> list[CellGroup]:
 
 
 def _readout(cells: Anatomy) -> list[CellGroup]:
-    """Every brain's profile names these cells, and says which count as left and right."""
+    """A brain's profile names these cells, and says which count as left and right."""
+    if not len(cells.roles["gate"]):
+        return []
     sides = {int(cell): side for role, side in (("left", "L"), ("right", "R")) for cell in cells.roles[role]}
     neurons, gate = sorted(sides), cells.roles["gate"]
     name, gate_name = type_name(cells, neurons[0]), type_name(cells, gate[0])

@@ -34,7 +34,7 @@ def scene_of(seed: int) -> tuple[str, Frame]:
     name = f"{passed}/{TESTS} pass, {counted(CALLS - used, 'call')} left" + (
         f", after {last}" if last else ""
     )
-    return name, draw_frame(passed, TESTS, last, CALLS - used, CALLS)
+    return name, draw_frame(passed, TESTS, last, CALLS - used, CALLS, version=1)
 
 
 def simulate(

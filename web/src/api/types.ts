@@ -35,6 +35,7 @@ export interface AnatomyView {
   right: number[];
   gate: number[];
   threshold_hz: number;
+  pathways: PathwayView[];
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -43,6 +44,19 @@ export interface AnatomyView {
 export interface RasterGroup {
   name: string;
   neurons: number[];
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "PathwayView".
+ */
+export interface PathwayView {
+  name: string;
+  meaning: string;
+  instruction: Instruction;
+  sense: string;
+  output: string;
+  output_cells: number[];
+  ceiling_hz: number;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -172,6 +186,7 @@ export interface ArmSummary {
 export interface AttemptView {
   name: string;
   condition: string;
+  by_reflex: boolean;
   status: "pending" | "running" | "success" | "budget_exhausted" | "disqualified" | "failed" | "abandoned";
   calls: number;
   passed: number;
@@ -723,6 +738,7 @@ export interface DecisionView {
   readout: Readout | null;
   window: WindowView | null;
   seal: string | null;
+  reflexes: ReflexAnswer[] | null;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -742,6 +758,20 @@ export interface WindowView {
   total_spikes: number;
   changed_edges: number;
   weights_sha256: string;
+}
+/**
+ * One sense's stimulus, and what its reflex did.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ReflexAnswer".
+ */
+export interface ReflexAnswer {
+  name: string;
+  instruction: Instruction;
+  strength: number;
+  stimulus_hz: number;
+  output_hz: number;
+  share: number;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema

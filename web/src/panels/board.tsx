@@ -7,6 +7,7 @@ import { ChoicePanel, FramePanel } from "./choice";
 import { AttemptsPanel, BudgetPanel, FeedbackPanel } from "./ledger";
 import { RasterPanel } from "./raster";
 import { ReadoutPanel } from "./readout";
+import { ReflexesPanel, SensesPanel } from "./reflexes";
 
 interface Props {
   show: Show;
@@ -21,9 +22,9 @@ export function Board({ show, layout, onCloud, children }: Props) {
     <div class={`board board-${layout}`}>
       {children}
       <BrainPanel show={show} onReady={onCloud} />
-      <FramePanel show={show} />
+      {show.byReflex.value ? <SensesPanel show={show} /> : <FramePanel show={show} />}
       <RasterPanel show={show} />
-      <ReadoutPanel show={show} />
+      {show.byReflex.value ? <ReflexesPanel show={show} /> : <ReadoutPanel show={show} />}
       <ChoicePanel show={show} />
       {layout !== "lab" && (
         <>

@@ -4,7 +4,9 @@ import type { Show } from "../playback/show";
 import { Absent, count, Panel, words } from "../ui/parts";
 import { hertz } from "./readout";
 
-export function explain({ reason, readout }: DecisionView): string {
+export function explain({ reason, readout, reflexes }: DecisionView): string {
+  const winner = reflexes?.find(({ name }) => reason === `${name}_reflex`);
+  if (winner) return `The ${winner.name} reflex was the strongest, at ${hertz(winner.output_hz)}.`;
   const lead = hertz(readout ? Math.abs(readout.right_hz - readout.left_hz) : 0);
   const reasons: Record<string, string> = {
     gate_inactive: "No DNpe017 cell spiked, so the gate stayed shut.",
@@ -14,6 +16,7 @@ export function explain({ reason, readout }: DecisionView): string {
     centered_right_threshold: "The right DNp20 led, less the brain's own bias.",
     centered_left_threshold: "The left DNp20 led, less the brain's own bias.",
     centered_difference_below_threshold: "Less the brain's own bias, neither DNp20 led by enough.",
+    no_reflex: "No reflex answered, so nothing is edited.",
     random: "Drawn at random, as a control.",
     always_fix: "It fixes in every turn, as a control.",
     rule_default: "The rule fixes unless it is stuck.",
@@ -59,8 +62,10 @@ export function FramePanel({ show }: { show: Show }) {
 export function ChoicePanel({ show }: { show: Show }) {
   const turn = show.turn.value;
   const decision = turn?.decision;
-  const undecided =
-    show.moment.value?.phase === "observe" ? "The brain is looking at the frame." : "No choice was made.";
+  const sensing = show.byReflex.value
+    ? "The senses are being stimulated."
+    : "The brain is looking at the frame.";
+  const undecided = show.moment.value?.phase === "observe" ? sensing : "No choice was made.";
   return (
     <Panel name="choice" title="Choice" aside={decision && <code>{decision.reason}</code>}>
       {decision ? (

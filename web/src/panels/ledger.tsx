@@ -21,6 +21,9 @@ export function FeedbackPanel({ show }: { show: Show }) {
   const feedback = turn?.feedback;
   const [tone, name, reason, effect] = REWARDS[feedback?.reward ?? 0] ?? [];
   const memory = feedback?.window ?? turn?.decision?.window;
+  const untaught = show.byReflex.value
+    ? "The senses get that in the next turn."
+    : "There is no brain to teach.";
   return (
     <Panel name="feedback" title="Feedback and memory">
       {feedback ? (
@@ -28,7 +31,7 @@ export function FeedbackPanel({ show }: { show: Show }) {
           <strong>{name}</strong>
           <p>
             {reason}
-            {feedback.window ? `, so ${effect}.` : ". There is no brain to teach."}
+            {feedback.window ? `, so ${effect}.` : `. ${untaught}`}
           </p>
           {feedback.window && (
             <p class="muted">

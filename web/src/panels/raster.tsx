@@ -56,7 +56,7 @@ export function Raster({ show }: { show: Show }) {
         width={COLUMNS * CELL_WIDTH}
         height={rows * CELL_HEIGHT}
         role="img"
-        aria-label={`Spikes of ${rows} fixed neurons, from eye to readout`}
+        aria-label={`Spikes of ${rows} fixed neurons, from input to output`}
       />
       <figcaption>
         <span style={{ flex: CHOICE_BINS + GAP }}>choice, 500 ms</span>

@@ -11,7 +11,7 @@ const spikesOf = (bin: Bin, neurons: number[]) =>
 export const hertz = (value: number) => `${Number(value.toFixed(1))} Hz`;
 
 /** Spikes so far over the whole window's length, so that the last value is the rate that decides. */
-function rates(bins: Bin[], neurons: number[]): number[] {
+export function rates(bins: Bin[], neurons: number[]): number[] {
   let spikes = 0;
   return bins.map((bin) => {
     spikes += spikesOf(bin, neurons);

@@ -66,6 +66,15 @@ export class Show {
     this.player.run.value?.has_anatomy ? this.player.library.anatomy().value : undefined,
   );
 
+  readonly byReflex = computed(() => this.moment.value?.attempt?.by_reflex ?? false);
+
+  /** The journal has it with the decision, so a window that is being replayed looks ahead for it. */
+  readonly stimulus = computed(() => {
+    const { turn, index } = this.moment.value ?? {};
+    const next = this.player.current().beats[(index ?? 0) + 1]?.moment.turn;
+    return (turn?.decision ?? (next?.bins === turn?.bins ? next?.decision : null))?.reflexes ?? null;
+  });
+
   readonly choice = computed(() => {
     const turn = this.turn.value;
     if (turn?.decision && !turn.decision.window)

@@ -1,0 +1,84 @@
+"""The fly picks by reflex: the task's state stimulates its senses, and the strongest answer wins."""
+
+from dataclasses import replace
+
+import flyneural
+from flyneural import Brain
+from flyneural.reflexes import Cue, Reflexes
+from flyorch.errors import FlyorchError
+from flyorch.instructions import Instruction
+from flyorch.journal.records import ReflexAnswer
+from flyorch.selectors.forecast import forecast
+from flyorch.selectors.selector import Decision, Observation, OnBin, activity_of
+
+CHECKPOINT = b'{"format":1}'  # every decision starts from rest, so there is nothing to keep
+
+
+def cues_of(seen: Observation) -> dict[Cue, float]:
+    """Runs are replayed by these, so a cue's meaning may not change. Add another instead."""
+    failing = seen.passed < seen.total
+    before_fix = seen.previous if seen.last_instruction is Instruction.FIX else None
+    change = 0 if before_fix is None else seen.passed - before_fix
+    return {
+        "failing": failing,
+        "failing_share": 1 - seen.passed / seen.total if failing else 0,
+        "solved": not failing,
+        "broke": change < 0,
+        "broken_share": -change / before_fix if before_fix and change < 0 else 0,
+        "stalled": failing and seen.passed == before_fix,
+        "gained": change > 0,
+        "urgency": 1 / max(1, seen.calls_left) if failing else 0,
+        "last_call": seen.calls_left <= 1,
+    }
+
+
+class ReflexSelector:
+    def __init__(self, brain: Brain, reflexes: Reflexes, threads: int) -> None:
+        self._reflexes = reflexes
+        self._simulation = flyneural.Simulation(brain, threads=threads)
+
+    def begin_attempt(self, seed: int) -> None:
+        pass
+
+    def decide(self, observation: Observation, on_bin: OnBin) -> Decision:
+        from flyneural.pathways import output_hz, stimulate  # a run without a brain never loads the compiler
+
+        pathways, cues = self._reflexes.pathways, cues_of(observation)
+        strengths = [reflex.strength_at(cues) for reflex in pathways]
+        doses = [reflex.dose_for(strength) for reflex, strength in zip(pathways, strengths, strict=True)]
+        window = stimulate(self._simulation, self._reflexes, doses, on_bin)
+        rates = [output_hz(reflex, window) for reflex in pathways]
+        winner = self._reflexes.strongest(rates)
+        answers = [
+            ReflexAnswer(
+                name=reflex.name,
+                instruction=Instruction(reflex.instruction),
+                strength=strength,
+                stimulus_hz=dose,
+                output_hz=rate,
+                share=round(reflex.share_of(rate), 3),
+            )
+            for reflex, strength, dose, rate in zip(pathways, strengths, doses, rates, strict=True)
+        ]
+        instruction, activity = Instruction(winner.action), activity_of(self._simulation, window)
+        return Decision(
+            instruction, winner.reason, forecast(instruction), activity=activity, reflexes=answers
+        )
+
+    def feed_back(self, observation: Observation, reward: int, on_bin: OnBin) -> None:
+        """The score reaches the brain as the next turn's stimulus."""
+
+    def save(self) -> bytes:
+        return CHECKPOINT
+
+    def restore(self, checkpoint: bytes) -> None:
+        if checkpoint != CHECKPOINT:
+            raise FlyorchError("It is not a checkpoint of a reflex selector.")
+
+
+class BlindReflexSelector(ReflexSelector):
+    """Always senses an ordinary first turn. No stimulus at all would be a control that cannot win."""
+
+    def decide(self, observation: Observation, on_bin: OnBin) -> Decision:
+        usual = replace(observation, passed=1, total=2, previous=None, last_instruction=None, calls_left=5)
+        return super().decide(usual, on_bin)
