@@ -14,6 +14,12 @@ import type {
 export type Input = Record<string, unknown>;
 export type Outcome = ({ ok: true } & Record<string, unknown>) | { ok: false; error: ToolFailure };
 
+/** What each step of the circuit workflow is given. */
+export interface StepProps {
+  lab: Lab;
+  state: CircuitView;
+}
+
 const PERSON = "api/token";
 const TOOLS = "api/lab/credential";
 const PARTS = ["lab", "circuit", "workbench", "tools", "work", "absent"] as const;

@@ -5,9 +5,9 @@ import type { Trial } from "../../api/types";
 import { Icon } from "../../ui/icon";
 import { count, plural, words } from "../../ui/parts";
 import { timeOfDay } from "../activity";
+import type { StepProps } from "../client";
 import { Problem, Provenance, submitting, useAction } from "../parts";
 import { Cited } from "./candidates";
-import type { StepProps } from "./steps";
 
 const SETTLE_MS = 1200;
 

@@ -1,7 +1,7 @@
 import { Panel, plural, words } from "../../ui/parts";
+import type { StepProps } from "../client";
 import { Field, Origin, Problem, Provenance, submitting, useAction } from "../parts";
 import { difference, OUTCOME_TONES } from "./metrics";
-import type { StepProps } from "./steps";
 
 export function CompareStep({ lab, state: { comparison, trial, follow_up_budget } }: StepProps) {
   const { busy, error, run } = useAction();

@@ -1,6 +1,6 @@
+import type { StepProps } from "../client";
 import { Field, Problem, submitting, useAction } from "../parts";
 import { Control, inputOf, type Schema } from "../tools/form";
-import type { StepProps } from "./steps";
 
 const TOOL = "design_stimulation_trial";
 const LABELS = {

@@ -1,10 +1,10 @@
 import { useSignal } from "@preact/signals";
 import type { Candidate } from "../../api/types";
 import { words } from "../../ui/parts";
+import type { StepProps } from "../client";
 import { Field, Problem, submitting, useAction } from "../parts";
 import { Cited } from "./candidates";
 import { complete, DOING, draftOf, type Part } from "./draft";
-import type { StepProps } from "./steps";
 
 type Props = StepProps & { candidate: Candidate; pick(circuit: string): void };
 

@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
+import type { StepProps } from "../client";
 import { Field, Problem, submitting, useAction } from "../parts";
-import type { StepProps } from "./steps";
 
 const EXAMPLES = {
   Escape: "How does the fly coordinate legs and wings in a rapid escape?",

@@ -1,9 +1,9 @@
 import type { Trial, TrialRun } from "../../api/types";
 import { Icon } from "../../ui/icon";
 import { Panel, plural, words } from "../../ui/parts";
+import type { StepProps } from "../client";
 import { freshId } from "../client";
 import { figure, Origin, Problem, useAction } from "../parts";
-import type { StepProps } from "./steps";
 
 export function RunStep({ lab, trial }: StepProps & { trial: Trial }) {
   const { busy, error, run } = useAction();

@@ -1,9 +1,9 @@
 // The workflow as a list that opens at the one next action, whoever took the step before.
 import type { ComponentChildren } from "preact";
-import type { Candidate, CircuitView } from "../../api/types";
+import type { Candidate } from "../../api/types";
 import { Icon } from "../../ui/icon";
 import { Panel, plural, words } from "../../ui/parts";
-import type { Lab } from "../client";
+import type { StepProps } from "../client";
 import { useChoice, Who } from "../parts";
 import { ApprovalStep } from "./approval";
 import { CompareStep } from "./comparison";
@@ -12,11 +12,6 @@ import { EvidenceStep } from "./evidence";
 import { HypothesisStep } from "./hypothesis";
 import { QuestionStep } from "./question";
 import { AnalysisStep, RunStep } from "./runs";
-
-export interface StepProps {
-  lab: Lab;
-  state: CircuitView;
-}
 
 interface Step {
   title: string;
