@@ -9,14 +9,8 @@ import { compile } from "json-schema-to-typescript";
 const web = import.meta.dirname;
 const output = join(web, "../flyorch/server/static");
 const python = process.env.PYTHON ?? join(web, "../.venv/bin/python");
-const shipped = [
-  "three",
-  "preact",
-  "@preact/signals",
-  "@preact/signals-core",
-  "@fontsource-variable/inter",
-  "@fontsource-variable/jetbrains-mono",
-];
+// Filled from what esbuild puts in the bundles, so that no package goes out without its licence.
+const shipped = new Set();
 
 // The generator knows tuples only by their older keyword, and the server sends even the fields that have defaults.
 function asSent(_key, node) {
@@ -40,7 +34,7 @@ const threeApart = {
 };
 
 async function bundle(entryPoints, plugins) {
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     absWorkingDir: web,
     entryPoints,
     plugins,
@@ -48,27 +42,35 @@ async function bundle(entryPoints, plugins) {
     bundle: true,
     minify: true,
     write: false,
+    metafile: true,
     format: "esm",
     target: "es2022",
     assetNames: "[name]",
     loader: { ".woff2": "file", ".html": "copy", ".svg": "copy" },
   });
+  for (const input of Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs))) {
+    const name = input.match(/node_modules\/((?:@[^/]+\/)?[^/]+)/)?.[1];
+    if (name) shipped.add(name);
+  }
   return outputFiles.map((file) => [file.path, file.contents]);
 }
 
 function licences() {
   const text = (name) => readFileSync(join(web, "node_modules", name, "LICENSE"), "utf8");
-  return shipped.map((name) => `==== ${name} ====\n\n${text(name)}`).join("\n");
+  return [...shipped]
+    .sort()
+    .map((name) => `==== ${name} ====\n\n${text(name)}`)
+    .join("\n");
 }
 
 const files = new Map([
   [join(web, "src/api/types.ts"), await apiTypes()],
-  [join(output, "LICENSES.txt"), licences()],
   ...(await bundle({ three: "src/three.ts" }, [])),
   ...(await bundle({ app: "src/app.tsx", index: "src/index.html", icon: "src/icon.svg" }, [threeApart])),
   // The lab is a bundle of its own, so that the other pages and the exported player carry none of it.
   ...(await bundle({ lab: "src/lab/main.tsx" }, [threeApart])),
   ...(await bundle({ lab: "src/lab/index.html" }, [])),
+  [join(output, "LICENSES.txt"), licences()],
 ]);
 mkdirSync(output, { recursive: true });
 const strays = readdirSync(output)

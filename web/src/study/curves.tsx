@@ -1,18 +1,29 @@
+import { scaleLinear } from "d3-scale";
+import { area, line } from "d3-shape";
 import type { ArmResult, StudyResults } from "../api/types";
 import { Panel } from "../ui/parts";
 import { calls, ends } from "./format";
 
 const [WIDTH, HEIGHT, LEFT, BELOW, EDGE] = [260, 150, 18, 18, 8];
+type Point = Record<"at" | "mean" | "low" | "high", number>;
 
 function Curve({ arm, results }: { arm: ArmResult; results: StudyResults }) {
   const allowed = results.share.calls;
-  const x = (attempt: number) => LEFT + ((WIDTH - LEFT - EDGE) * attempt) / (results.train_tasks + 1);
-  const y = (value: number) => HEIGHT - BELOW - ((HEIGHT - BELOW - EDGE) * (value - 1)) / (allowed - 1 || 1);
+  const x = scaleLinear([0, results.train_tasks + 1], [LEFT, WIDTH - EDGE]);
+  const y = scaleLinear([1, Math.max(allowed, 2)], [HEIGHT - BELOW, EDGE]);
   const points = arm.learning_curve.map((point) => {
     const [low = point.mean_calls, high = point.mean_calls] = ends(point.interval);
     return { at: x((point.first_position + point.last_position) / 2), mean: point.mean_calls, low, high };
   });
-  const line = (key: "mean" | "low" | "high") => points.map((point) => `${point.at},${y(point[key])}`);
+  const band = area<Point>(
+    ({ at }) => at,
+    ({ low }) => y(low),
+    ({ high }) => y(high),
+  );
+  const course = line<Point>(
+    ({ at }) => at,
+    ({ mean }) => y(mean),
+  );
   const said = `${arm.name}, mean calls by block: ${points.map((point) => calls(point.mean)).join(", ")}`;
   return (
     <figure>
@@ -26,8 +37,8 @@ function Curve({ arm, results }: { arm: ArmResult; results: StudyResults }) {
             </text>
           </g>
         ))}
-        <polygon class="band" points={[...line("low"), ...line("high").reverse()].join(" ")} />
-        <polyline class="course" points={line("mean").join(" ")} />
+        <path class="band" d={band(points) ?? ""} />
+        <path class="course" d={course(points) ?? ""} />
         {points.map((point) => (
           <circle key={point.at} cx={point.at} cy={y(point.mean)} r="2.5" />
         ))}

@@ -1,3 +1,4 @@
+import { scaleLinear } from "d3-scale";
 import { ends, type Interval, range } from "./format";
 
 interface FigureProps {
@@ -26,7 +27,7 @@ interface WhiskerProps {
 
 /** An estimate and its interval on a line from `from` to `to`. The figures stand beside it as text. */
 export function Whisker({ value, interval, from, to, dots = [], tone = "" }: WhiskerProps) {
-  const x = (at: number) => `${2 + 96 * Math.min(1, Math.max(0, (at - from) / (to - from || 1)))}%`;
+  const x = scaleLinear([from, to > from ? to : from + 1], ["2%", "98%"]).clamp(true);
   const [low = value, high = value] = ends(interval);
   return (
     <td class="whisker">

@@ -1,4 +1,5 @@
 // The verdict, and each metric with its formula: a dot for every run, and a bar to the arm's mean.
+import { scaleLinear } from "d3-scale";
 import type { Contrast, MetricSummary, Trial, TrialAnalysis } from "../../api/types";
 import { Panel, plural, words } from "../../ui/parts";
 import { figure, Origin } from "../parts";
@@ -16,7 +17,7 @@ function Metric({ metric, trial }: { metric: MetricSummary; trial: Trial }) {
   const valuesOf = (arm?: string) =>
     trial.runs.flatMap((run) => (arm && run.arm !== arm ? [] : (valueIn(run, metric.id) ?? [])));
   const [low, high] = [Math.min(0, ...valuesOf()), Math.max(0, ...valuesOf())];
-  const x = (value: number) => 3 + (94 * (value - low)) / (high - low || 1);
+  const x = scaleLinear([low, high > low ? high : low + 1], [3, 97]);
   const primary = metric.id === trial.protocol.hypothesis.primary_metric;
   return (
     <li class={primary ? "metric primary" : "metric"} aria-label={metric.title}>

@@ -1,10 +1,11 @@
 // Every spike of the circuit's cells in one run. The picture is drawn once; only the playhead moves.
 import type { ReadonlySignal } from "@preact/signals";
+import { scaleLinear } from "d3-scale";
 import type { ReplayGroup, RunReplay, TrialArm } from "../../api/types";
 import { plural } from "../../ui/parts";
 import { ROLE_COLOURS } from "./roles";
 
-const share = (part: number, whole: number) => `${(100 * Math.min(part, whole)) / whole}%`;
+const share = (part: number, whole: number) => scaleLinear([0, whole], ["0%", "100%"]).clamp(true)(part);
 
 const SIDES: Record<string, string> = { L: "left ", R: "right " };
 

@@ -1,10 +1,12 @@
 // Axes that fill their box at one pixel a unit, so that text keeps its size on any screen.
 import { useSignal } from "@preact/signals";
+import { type ScaleLinear, scaleLinear } from "d3-scale";
+import { line } from "d3-shape";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { number } from "./bench";
 
-export type Scale = (value: number) => number;
+type Scale = ScaleLinear<number, number>;
 type Range = [number, number];
 const [TOP, RIGHT, BOTTOM] = [20, 16, 34];
 
@@ -15,16 +17,11 @@ export function rangeOf(values: number[], room: number): Range {
   return [low - pad, high + pad];
 }
 
-function ticks([low, high]: Range, most: number): number[] {
-  const rough = (high - low) / Math.max(most, 2);
-  const power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * ([1, 2, 5].find((factor) => factor * power >= rough) ?? 10);
-  const first = Math.ceil(low / step);
-  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, index) => (first + index) * step);
-}
+/** d3 takes the nearest round step, which can be finer than the one asked for and crowd the labels. */
+export const ticks = (scale: Scale, most: number) => scale.ticks(Math.max(most, 2) / Math.SQRT2);
 
-export const line = (points: number[][], x: Scale, y: Scale) =>
-  points.map(([across = 0, up = 0], index) => `${index ? "L" : "M"}${x(across)} ${y(up)}`).join("");
+export const pathThrough = (points: number[][], x: Scale, y: Scale) =>
+  line()(points.map(([across = 0, up = 0]) => [x(across), y(up)])) ?? "";
 
 interface Props {
   title: string;
@@ -49,13 +46,13 @@ export function Axes({ title, height, across, up, xLabel, yLabel, rows, children
     return () => observer.disconnect();
   }, [width]);
 
+  const [right, bottom] = [width.value - RIGHT, height - BOTTOM];
+  const y = scaleLinear(up, [bottom, TOP]);
   const marks =
     rows?.map((name, row) => [row, name] as const) ??
-    ticks(up, height / 42).map((value) => [value, number(value)] as const);
+    ticks(y, height / 42).map((value) => [value, number(value)] as const);
   const left = 14 + 6.4 * Math.max(3, ...marks.map(([, text]) => text.length));
-  const [right, bottom] = [width.value - RIGHT, height - BOTTOM];
-  const x: Scale = (value) => left + ((value - across[0]) / (across[1] - across[0])) * (right - left);
-  const y: Scale = (value) => bottom - ((value - up[0]) / (up[1] - up[0])) * (bottom - TOP);
+  const x = scaleLinear(across, [left, right]);
   return (
     <svg ref={box} class="bench-axes" height={height} role="img" aria-label={title}>
       {width.value > 0 && (
@@ -68,7 +65,7 @@ export function Axes({ title, height, across, up, xLabel, yLabel, rows, children
               </text>
             </g>
           ))}
-          {ticks(across, (right - left) / 56).map((value) => (
+          {ticks(x, (right - left) / 56).map((value) => (
             <g key={value}>
               <path class="rule" d={`M${x(value)} ${bottom}v4`} />
               <text x={x(value)} y={bottom + 16} text-anchor="middle">

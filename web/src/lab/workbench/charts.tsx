@@ -2,7 +2,7 @@ import { useSignal } from "@preact/signals";
 import type { BenchChart } from "../../api/types";
 import { Absent, Panel, Stats, words } from "../../ui/parts";
 import { Problem, Provenance, submitting, useAction, Who } from "../parts";
-import { Axes, line, rangeOf } from "./axes";
+import { Axes, pathThrough, rangeOf } from "./axes";
 import { number, type Props, withUnit } from "./bench";
 import { Choice, options } from "./choice";
 
@@ -37,8 +37,8 @@ function Plot({ chart }: { chart: BenchChart }) {
     >
       {(x, y) => (
         <>
-          <path class="fitted" d={line(fitted, x, y)} />
-          <path class="closed-form" d={line(closed_form, x, y)} />
+          <path class="fitted" d={pathThrough(fitted, x, y)} />
+          <path class="closed-form" d={pathThrough(closed_form, x, y)} />
           {points.map(({ x: place, mean, deviation, readings }) => (
             <g key={place} transform={`translate(${x(place)})`}>
               <title>

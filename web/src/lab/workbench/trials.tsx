@@ -2,7 +2,7 @@ import { useSignal } from "@preact/signals";
 import type { Trace } from "../../api/types";
 import { Absent, Panel, plural, Stats, words } from "../../ui/parts";
 import { Problem, useAction, Who } from "../parts";
-import { Axes, line, rangeOf } from "./axes";
+import { Axes, pathThrough, rangeOf } from "./axes";
 import { number, type Props, withUnit } from "./bench";
 
 function TracePlot({ trace: { milliseconds, millivolts, spikes } }: { trace: Trace }) {
@@ -27,7 +27,7 @@ function TracePlot({ trace: { milliseconds, millivolts, spikes } }: { trace: Tra
     <Axes title="Voltage over time" {...axes} up={up} yLabel="Voltage above rest (mV)">
       {(x, y) => (
         <>
-          <path class="voltage" d={line(points, x, y)} />
+          <path class="voltage" d={pathThrough(points, x, y)} />
           <path class="spike" d={times.map((time) => `M${x(time)} ${y(up[1])}v12`).join("")} />
         </>
       )}
