@@ -1,6 +1,6 @@
 import { Absent, Panel } from "../ui/parts";
 import type { Lab } from "./client";
-import { Who } from "./parts";
+import { Who } from "./labels";
 
 export const timeOfDay = (time: string | Date) => new Date(time).toLocaleTimeString("en-GB");
 

@@ -1,6 +1,6 @@
 // The larger things that moments point to, fetched once and kept for a while.
 import { type Bin, splitBins } from "../api/bins";
-import { Growing, type Page } from "../api/growing";
+import { Growing, type Page } from "../api/http";
 import type { Source } from "../api/source";
 import type { AnatomyView, Line, LinesView, NamesView, TestsView, TextView, TurnView } from "../api/types";
 

@@ -1,7 +1,6 @@
 // One prompt at the workstation: typed on the wall clock, then sent once if there is an agent.
 import { batch, computed, signal } from "@preact/signals";
-import { Growing } from "../api/growing";
-import { getJson, messageOf, post, Refusal } from "../api/http";
+import { Growing, getJson, messageOf, post, Refusal } from "../api/http";
 import type { DeskView, Line, LinesView, TokenView } from "../api/types";
 import type { Typist } from "../scene/desk";
 import type { Screen } from "../scene/monitor";

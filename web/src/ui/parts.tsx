@@ -45,9 +45,9 @@ export function Notice({ tone = "", text }: { tone?: string; text: string }) {
   );
 }
 
-export function Stats({ values }: { values: Record<string, string> }) {
+export function Stats({ values, look = "stats" }: { values: Record<string, string>; look?: string }) {
   return (
-    <dl class="stats">
+    <dl class={look}>
       {Object.entries(values).map(([name, value]) => (
         <div key={name}>
           <dt>{name}</dt>

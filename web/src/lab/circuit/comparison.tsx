@@ -1,7 +1,8 @@
 import { Panel, plural, words } from "../../ui/parts";
 import type { StepProps } from "../client";
-import { Field, Origin, Problem, Provenance, submitting, useAction } from "../parts";
-import { difference, OUTCOME_TONES } from "./metrics";
+import { Field, Problem, submitting, useAction } from "../controls";
+import { Origin, Provenance } from "../labels";
+import { difference, OUTCOME_TONES } from "./analysis";
 
 export function CompareStep({ lab, state: { comparison, trial, follow_up_budget } }: StepProps) {
   const { busy, error, run } = useAction();

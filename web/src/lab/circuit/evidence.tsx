@@ -1,8 +1,8 @@
 import { Icon } from "../../ui/icon";
 import { plural } from "../../ui/parts";
-import type { StepProps } from "../client";
-import { fileAddress, freshId } from "../client";
-import { Problem, useAction, Who } from "../parts";
+import { fileAddress, freshId, type StepProps } from "../client";
+import { Problem, useAction } from "../controls";
+import { Who } from "../labels";
 
 export function EvidenceStep({ lab, state: { bundles, trial } }: StepProps) {
   const { busy, error, run } = useAction();

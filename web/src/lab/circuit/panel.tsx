@@ -6,13 +6,12 @@ import type { CircuitView, RunReplay, Trial } from "../../api/types";
 import { Notice } from "../../ui/parts";
 import { ActivityPanel } from "../activity";
 import type { Lab } from "../client";
-import { useChoice } from "../parts";
+import { useChoice } from "../controls";
 import { Stage } from "../replay/stage";
-import { Candidates } from "./candidates";
+import { Metrics } from "./analysis";
 import { ComparisonPanel } from "./comparison";
-import { Metrics } from "./metrics";
-import { Picker } from "./picker";
-import { Runs } from "./runs";
+import { Candidates } from "./discovery";
+import { Picker, Runs } from "./runs";
 import { Steps } from "./steps";
 
 function useReplay(trial: Trial | null, index: number, connected: boolean) {
@@ -53,7 +52,7 @@ function Workflow({ lab, state }: { lab: Lab; state: CircuitView }) {
   const first = Math.max(0, trial?.runs.findIndex(({ arm }) => arm === "perturbed") ?? 0);
   const index = selected ?? (running ? -1 : first);
   const { replay, problem } = useReplay(trial, index, !lab.lost.value);
-  const picker = trial && <Picker trial={trial} index={index} select={select} />;
+  const picker = trial && <Picker trial={trial} selected={index} select={select} />;
   const arm = trial?.protocol.arms.find(({ name }) => name === replay?.run.arm);
   return (
     <div class="circuits">

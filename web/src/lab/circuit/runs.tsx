@@ -1,9 +1,10 @@
+// A trial's runs: the step that makes them, their table, and the choice of one to replay.
 import type { Trial, TrialRun } from "../../api/types";
 import { Icon } from "../../ui/icon";
 import { Panel, plural, words } from "../../ui/parts";
-import type { StepProps } from "../client";
-import { freshId } from "../client";
-import { figure, Origin, Problem, useAction } from "../parts";
+import { freshId, type StepProps } from "../client";
+import { Problem, useAction } from "../controls";
+import { figure, Origin } from "../labels";
 
 export function RunStep({ lab, trial }: StepProps & { trial: Trial }) {
   const { busy, error, run } = useAction();
@@ -32,25 +33,6 @@ export function RunStep({ lab, trial }: StepProps & { trial: Trial }) {
           {runs.length ? "Run the rest" : "Run the trial"}
         </button>
       )}
-      <Problem error={error.value} />
-    </>
-  );
-}
-
-export function AnalysisStep({ lab, trial }: StepProps & { trial: Trial }) {
-  const { busy, error, run } = useAction();
-  if (trial.analysis) return <p>{trial.analysis.reason}</p>;
-  return (
-    <>
-      <p class="muted">Sums up each arm, and tests the hypothesis seed by seed against the controls.</p>
-      <button
-        type="button"
-        class="primary"
-        disabled={busy.value}
-        onClick={() => run(() => lab.change("analyze_fly_behavior"))}
-      >
-        Analyse the spikes
-      </button>
       <Problem error={error.value} />
     </>
   );
@@ -128,5 +110,40 @@ export function Runs({ trial, order, selected, select }: Props) {
       </div>
       <small class="muted">A dash is a null. A censored response was cut off by the window.</small>
     </Panel>
+  );
+}
+
+/** Chooses a run by arm and seed. Seeds are paired, so another arm shows the same run without its treatment. */
+export function Picker({ trial: { runs, protocol }, selected, select }: Omit<Props, "order">) {
+  const shown = runs[selected];
+  const find = (arm?: string, seed?: number) => runs.findIndex((run) => run.arm === arm && run.seed === seed);
+  return (
+    <span class="row picker">
+      <span class="switch">
+        {protocol.arms.map(({ name, description }) => (
+          <button
+            key={name}
+            type="button"
+            title={description}
+            aria-pressed={name === shown?.arm}
+            disabled={find(name, shown?.seed) < 0}
+            onClick={() => select(find(name, shown?.seed))}
+          >
+            {words(name)}
+          </button>
+        ))}
+      </span>
+      <select
+        aria-label="Seed on show"
+        value={shown?.seed}
+        onChange={(event) => select(find(shown?.arm, Number(event.currentTarget.value)))}
+      >
+        {protocol.seeds.map((seed) => (
+          <option key={seed} value={seed} disabled={find(shown?.arm, seed) < 0}>
+            Seed {seed}
+          </option>
+        ))}
+      </select>
+    </span>
   );
 }

@@ -4,14 +4,15 @@ import type { Candidate } from "../../api/types";
 import { Icon } from "../../ui/icon";
 import { Panel, plural, words } from "../../ui/parts";
 import type { StepProps } from "../client";
-import { useChoice, Who } from "../parts";
-import { ApprovalStep } from "./approval";
+import { useChoice } from "../controls";
+import { Who } from "../labels";
+import { AnalysisStep } from "./analysis";
 import { CompareStep } from "./comparison";
-import { DesignStep } from "./design";
+import { QuestionStep } from "./discovery";
 import { EvidenceStep } from "./evidence";
 import { HypothesisStep } from "./hypothesis";
-import { QuestionStep } from "./question";
-import { AnalysisStep, RunStep } from "./runs";
+import { ApprovalStep, DesignStep } from "./protocol";
+import { RunStep } from "./runs";
 
 interface Step {
   title: string;

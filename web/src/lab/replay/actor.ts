@@ -4,7 +4,7 @@ import type { Fly } from "../../scene/fly";
 import type { Rig } from "../../typing/rig";
 import { Leg } from "./legs";
 import { type Move, moveAt, ramp } from "./moves";
-import { type Phase, span } from "./phases";
+import { type Phase, span } from "./timeline";
 
 const SIDES = ["left", "right"] as const;
 const BEATS_PER_SECOND = 3.2;

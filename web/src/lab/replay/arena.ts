@@ -23,7 +23,7 @@ import { type Motion, Viewport } from "../../scene/viewport";
 import { loadRig } from "../../typing/rig";
 import { Actor } from "./actor";
 import { FLOOR, moveAt, ramp } from "./moves";
-import { type Phase, span } from "./phases";
+import { type Phase, span } from "./timeline";
 
 export interface Cue {
   phases: Phase[];

@@ -1,7 +1,7 @@
 // Where the body and the claws are at each moment of a replay. The phases set the timing; the shapes are made up.
 import { Euler, MathUtils, Matrix4, Vector3 } from "three";
 import type { Leg } from "./legs";
-import { type Phase, span } from "./phases";
+import { type Phase, span } from "./timeline";
 
 export const FLOOR = -0.142;
 const STRIDE = 0.075;

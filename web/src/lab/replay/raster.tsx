@@ -3,7 +3,7 @@ import type { ReadonlySignal } from "@preact/signals";
 import { scaleLinear } from "d3-scale";
 import type { ReplayGroup, RunReplay, TrialArm } from "../../api/types";
 import { plural } from "../../ui/parts";
-import { ROLE_COLOURS } from "./roles";
+import { ROLE_COLOURS } from "../labels";
 
 const share = (part: number, whole: number) => scaleLinear([0, whole], ["0%", "100%"]).clamp(true)(part);
 

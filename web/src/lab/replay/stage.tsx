@@ -8,9 +8,8 @@ import { Icon } from "../../ui/icon";
 import { count, Panel, words } from "../../ui/parts";
 import { Scene } from "../../ui/scene";
 import { Arena } from "./arena";
-import { Clock } from "./clock";
-import { neuralTime, type Phase, paced, phaseAt } from "./phases";
 import { SpikeRaster } from "./raster";
+import { Clock, neuralTime, type Phase, paced, phaseAt } from "./timeline";
 import { Wiring } from "./wiring";
 
 const WAITING: BodyPhase[] = [

@@ -1,6 +1,6 @@
 // A control for each property of a tool's JSON Schema, and the input that they add up to.
 import type { Input } from "../client";
-import { Field } from "../parts";
+import { Field } from "../controls";
 
 export interface Schema {
   type?: string;

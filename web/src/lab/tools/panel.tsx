@@ -5,7 +5,7 @@ import { Icon } from "../../ui/icon";
 import { count, Panel, plural, words } from "../../ui/parts";
 import { ActivityPanel } from "../activity";
 import { freshId, type Lab, type Outcome } from "../client";
-import { submitting } from "../parts";
+import { submitting } from "../controls";
 import type { WebMcp } from "../webmcp";
 import { Diagnostic } from "./diagnostic";
 import { Controls, inputOf } from "./form";

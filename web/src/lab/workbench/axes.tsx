@@ -4,7 +4,7 @@ import { type ScaleLinear, scaleLinear } from "d3-scale";
 import { line } from "d3-shape";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { number } from "./bench";
+import { number } from "../labels";
 
 type Scale = ScaleLinear<number, number>;
 type Range = [number, number];

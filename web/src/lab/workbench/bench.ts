@@ -11,8 +11,6 @@ export interface Props {
   experiment: BenchExperiment;
 }
 
-export const number = (value: number | null | undefined) =>
-  value === null || value === undefined ? "–" : String(Number(value.toPrecision(6))).replace("-", "−");
 export const withUnit = ({ label, unit }: Quantity) => (unit ? `${label} (${unit})` : label);
 /** The form's filled fields, as numbers. */
 export const numbersOf = (form: FormData, ...names: string[]) =>

@@ -1,10 +1,10 @@
 import { useSignal } from "@preact/signals";
 import type { BenchChart } from "../../api/types";
 import { Absent, Panel, Stats, words } from "../../ui/parts";
-import { Problem, Provenance, submitting, useAction, Who } from "../parts";
+import { Choice, options, Problem, submitting, useAction } from "../controls";
+import { number, Provenance, Who } from "../labels";
 import { Axes, pathThrough, rangeOf } from "./axes";
-import { number, type Props, withUnit } from "./bench";
-import { Choice, options } from "./choice";
+import { type Props, withUnit } from "./bench";
 
 const MODELS = options({
   "": "No fit",

@@ -4,9 +4,9 @@ import type { BenchEntry } from "../../api/types";
 import { Icon } from "../../ui/icon";
 import { Panel, words } from "../../ui/parts";
 import { fileAddress } from "../client";
-import { Field, Problem, submitting, useAction, Who } from "../parts";
+import { Choice, Field, options, Problem, submitting, useAction } from "../controls";
+import { Who } from "../labels";
 import { numbersOf, type Props } from "./bench";
-import { Choice, options } from "./choice";
 
 type Shared = Omit<Props, "experiment">;
 const LONGEST = 800;

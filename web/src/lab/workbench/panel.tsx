@@ -4,7 +4,7 @@ import type { WorkbenchView } from "../../api/types";
 import { Absent, Panel } from "../../ui/parts";
 import { ActivityPanel } from "../activity";
 import type { Lab } from "../client";
-import { Problem, useAction } from "../parts";
+import { Problem, useAction } from "../controls";
 import { Bench } from "./bench";
 import { ChartPanel } from "./charts";
 import { NotebookPanel, ReportPanel } from "./notebook";

@@ -1,9 +1,9 @@
 // Many trials at once: a sweep, repeats, or a search for the best value.
 import { useSignal } from "@preact/signals";
 import { Panel } from "../../ui/parts";
-import { Field, Problem, submitting, useAction } from "../parts";
-import { number, numbersOf, type Props } from "./bench";
-import { Choice, options } from "./choice";
+import { Choice, Field, options, Problem, submitting, useAction } from "../controls";
+import { number } from "../labels";
+import { numbersOf, type Props } from "./bench";
 
 const KINDS = {
   sweep_parameter: { tab: "Sweep", verb: "Run the sweep" },

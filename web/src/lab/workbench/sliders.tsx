@@ -2,7 +2,7 @@ import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import type { Parameter } from "../../api/types";
 import { Icon } from "../../ui/icon";
 import { Panel } from "../../ui/parts";
-import { Problem, useAction } from "../parts";
+import { Problem, useAction } from "../controls";
 import type { Bench, Props } from "./bench";
 
 function Slider({ bench, parameter, stored }: { bench: Bench; parameter: Parameter; stored?: number }) {

@@ -1,9 +1,10 @@
 import { useSignal } from "@preact/signals";
 import type { Trace } from "../../api/types";
 import { Absent, Panel, plural, Stats, words } from "../../ui/parts";
-import { Problem, useAction, Who } from "../parts";
+import { Problem, useAction } from "../controls";
+import { number, Who } from "../labels";
 import { Axes, pathThrough, rangeOf } from "./axes";
-import { number, type Props, withUnit } from "./bench";
+import { type Props, withUnit } from "./bench";
 
 function TracePlot({ trace: { milliseconds, millivolts, spikes } }: { trace: Trace }) {
   const axes = { height: 142, across: [0, milliseconds] as [number, number], xLabel: "Simulated time (ms)" };

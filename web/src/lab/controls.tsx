@@ -1,11 +1,8 @@
-// Small pieces that the lab's panels share.
+// What the lab's forms share: fields, the state of a call, and its refusal.
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import type { ToolFailure } from "../api/types";
+import type { Quantity, ToolFailure } from "../api/types";
 import type { Outcome } from "./client";
-
-export const figure = (value: number | null | undefined) =>
-  value === null || value === undefined ? "–" : String(Number(value.toPrecision(3))).replace("-", "−");
 
 /** What a control needs around a call: whether one is under way, and why the last one was refused. */
 export function useAction() {
@@ -45,23 +42,13 @@ export function Problem({ error }: { error: ToolFailure | null }) {
   );
 }
 
-export function Who({ actor }: { actor: string }) {
-  return (
-    <span class={`chip who ${actor === "agent" ? "test" : "lively"}`}>
-      {actor === "agent" ? "Agent" : "You"}
-    </span>
-  );
-}
-
-export function Field({
-  label,
-  hint,
-  children,
-}: {
+interface FieldProps {
   label: string;
   hint?: string;
   children: ComponentChildren;
-}) {
+}
+
+export function Field({ label, hint, children }: FieldProps) {
   return (
     <div class="field">
       {/* biome-ignore lint/a11y/noLabelWithoutControl: the control is the child */}
@@ -74,25 +61,33 @@ export function Field({
   );
 }
 
-export function Provenance({ label }: { label: string }) {
-  return (
-    <code class="provenance" title="Provenance">
-      {label}
-    </code>
-  );
-}
-
-export function Origin({ synthetic, label }: { synthetic?: boolean; label: string }) {
-  return (
-    <>
-      {synthetic && <span class="chip caution">Synthetic</span>}
-      <Provenance label={label} />
-    </>
-  );
-}
-
 /** For a form's `onSubmit`. */
 export const submitting = (take: (form: FormData) => void) => (event: Event) => {
   event.preventDefault();
   take(new FormData(event.currentTarget as HTMLFormElement));
 };
+
+interface ChoiceProps {
+  label: string;
+  name: string;
+  among: Pick<Quantity, "name" | "label">[];
+  first?: string;
+  onChange?: (name: string) => void;
+}
+
+export function Choice({ label, name, among, first, onChange }: ChoiceProps) {
+  return (
+    <Field label={label}>
+      <select name={name} aria-label={label} onChange={(event) => onChange?.(event.currentTarget.value)}>
+        {among.map((option) => (
+          <option key={option.name} value={option.name} selected={option.name === first || undefined}>
+            {option.label}
+          </option>
+        ))}
+      </select>
+    </Field>
+  );
+}
+
+export const options = (labels: Record<string, string>) =>
+  Object.entries(labels).map(([name, label]) => ({ name, label }));

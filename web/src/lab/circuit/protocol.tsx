@@ -1,15 +1,58 @@
-// All that the person is asked to approve, and the hash that an approval freezes.
+// A trial's design, all that the person is asked to approve, and the hash that an approval freezes.
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import type { Trial } from "../../api/types";
 import { Icon } from "../../ui/icon";
-import { count, plural, words } from "../../ui/parts";
+import { count, plural, Stats, words } from "../../ui/parts";
 import { timeOfDay } from "../activity";
 import type { StepProps } from "../client";
-import { Problem, Provenance, submitting, useAction } from "../parts";
-import { Cited } from "./candidates";
+import { Field, Problem, submitting, useAction } from "../controls";
+import { Provenance } from "../labels";
+import { Control, inputOf, type Schema } from "../tools/form";
+import { Cited } from "./discovery";
 
 const SETTLE_MS = 1200;
+const TOOL = "design_stimulation_trial";
+const LABELS = {
+  side: "Side",
+  rate_hz: "Stimulus, Hz",
+  replicates: "Runs per arm",
+  onset_ms: "Onset, ms",
+  duration_ms: "Duration, ms",
+  window_ms: "Window, ms",
+  seed: "Seed",
+};
+
+export function DesignStep({ lab, state: { trial, next_action, rejection } }: StepProps) {
+  const { busy, error, run } = useAction();
+  const schema: Schema = lab.tools.value?.tools.find(({ name }) => name === TOOL)?.input_schema ?? {};
+  const known: Record<string, unknown> = {
+    ...(next_action.name === TOOL && next_action.input),
+    ...trial?.protocol.design,
+  };
+  return (
+    <form class="form" onSubmit={submitting((form) => run(() => lab.change(TOOL, inputOf(form, schema))))}>
+      {rejection !== null && (
+        <p class="refusal">You rejected this design.{rejection && ` Your note: ${rejection}`}</p>
+      )}
+      <div class="fields design">
+        {Object.entries(LABELS).map(([name, label]) => (
+          <Field key={name} label={label}>
+            <Control name={name} schema={schema.properties?.[name] ?? {}} value={known[name]} />
+          </Field>
+        ))}
+      </div>
+      <p class="muted">The lab adds a baseline and a sham arm, and gives every arm the same seeds.</p>
+      <div class="row">
+        <button type="submit" class="primary" disabled={busy.value}>
+          Design trial
+        </button>
+        {trial?.approval && <span class="muted">This clears your approval and the runs.</span>}
+      </div>
+      <Problem error={error.value} />
+    </form>
+  );
+}
 
 function Protocol({ protocol: { hypothesis, design, arms, seeds, sham, cautions, rule } }: Trial) {
   const facts = {
@@ -30,22 +73,12 @@ function Protocol({ protocol: { hypothesis, design, arms, seeds, sham, cautions,
     "Sham cells": `${sham.types.join(", ")}, matched on ${sham.matched_on.join(", ")}: ${count(sham.sham_synapses)} synapses against the target's ${count(sham.target_synapses)}.`,
     Limitations: hypothesis.limitations.join(" "),
   };
-  const list = (values: Record<string, string>) => (
-    <dl class="protocol">
-      {Object.entries(values).map(([name, value]) => (
-        <div key={name}>
-          <dt>{name}</dt>
-          <dd>{value}</dd>
-        </div>
-      ))}
-    </dl>
-  );
   return (
     <>
       <p class="claim">
         {hypothesis.claim} <Provenance label={hypothesis.provenance} />
       </p>
-      {list(facts)}
+      <Stats look="protocol" values={facts} />
       <ul class="bullets rule" aria-label="The rule that decides">
         {rule.map((sentence) => (
           <li key={sentence}>{sentence}</li>
@@ -53,7 +86,7 @@ function Protocol({ protocol: { hypothesis, design, arms, seeds, sham, cautions,
       </ul>
       <details class="more">
         <summary>Criterion, seeds, sham cells, limitations and source</summary>
-        {list(more)}
+        <Stats look="protocol" values={more} />
         <Cited finding={hypothesis.finding} />
       </details>
       <ul class="bullets cautions">

@@ -2,7 +2,9 @@
 import { scaleLinear } from "d3-scale";
 import type { Contrast, MetricSummary, Trial, TrialAnalysis } from "../../api/types";
 import { Panel, plural, words } from "../../ui/parts";
-import { figure, Origin } from "../parts";
+import type { StepProps } from "../client";
+import { Problem, useAction } from "../controls";
+import { figure, Origin } from "../labels";
 import { valueIn } from "./runs";
 
 export const OUTCOME_TONES = { supported: "good", falsified: "bad", inconclusive: "caution" };
@@ -11,6 +13,25 @@ export function difference({ difference, low, high }: Contrast): string {
   if (difference === null) return "–";
   const interval = low === null || high === null ? "" : ` (${figure(low)} to ${figure(high)})`;
   return `${difference > 0 ? "+" : ""}${figure(difference)}${interval}`;
+}
+
+export function AnalysisStep({ lab, trial }: StepProps & { trial: Trial }) {
+  const { busy, error, run } = useAction();
+  if (trial.analysis) return <p>{trial.analysis.reason}</p>;
+  return (
+    <>
+      <p class="muted">Sums up each arm, and tests the hypothesis seed by seed against the controls.</p>
+      <button
+        type="button"
+        class="primary"
+        disabled={busy.value}
+        onClick={() => run(() => lab.change("analyze_fly_behavior"))}
+      >
+        Analyse the spikes
+      </button>
+      <Problem error={error.value} />
+    </>
+  );
 }
 
 function Metric({ metric, trial }: { metric: MetricSummary; trial: Trial }) {
