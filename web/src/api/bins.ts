@@ -61,9 +61,11 @@ export function splitBins(buffer: ArrayBuffer): Bin[] {
   for (let at = 0; at < buffer.byteLength; ) {
     if (view.getUint8(at) !== VERSION)
       throw new Refusal("These spikes are in a newer format. Upgrade flyorch.");
-    const length = view.getUint32(at + 1, true);
-    bins.push(new Bin(new Uint8Array(buffer, at + PREFIX_BYTES, length)));
-    at += PREFIX_BYTES + length;
+    const start = at + PREFIX_BYTES;
+    const length = start > buffer.byteLength ? 0 : view.getUint32(at + 1, true);
+    at = start + length;
+    if (at > buffer.byteLength) throw new Refusal("These spikes are cut off. Use an intact copy.");
+    bins.push(new Bin(new Uint8Array(buffer, start, length)));
   }
   return bins;
 }

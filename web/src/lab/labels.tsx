@@ -2,7 +2,9 @@
 import type { Candidate, ReplayGroup } from "../api/types";
 
 const significant = (digits: number) => (value: number | null | undefined) =>
-  value === null || value === undefined ? "–" : String(Number(value.toPrecision(digits))).replace("-", "−");
+  value === null || value === undefined
+    ? "–"
+    : String(Number(value.toPrecision(digits))).replaceAll("-", "−");
 export const figure = significant(3);
 export const number = significant(6);
 
