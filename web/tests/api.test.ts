@@ -43,10 +43,10 @@ test("bins that are cut off at any byte are refused, since any other error is re
   }
 });
 
-test("an answer of no is a refusal, and no answer is not", async (context) => {
+test("an answer of no is a refusal, and no answer is not", async () => {
   const answer = (make: () => Response) => {
-    context.mock.restoreAll();
-    context.mock.method(globalThis, "fetch", async () => make());
+    // Early Node 20 cannot mock its own fetch. Each test file has a process to itself.
+    globalThis.fetch = async () => make();
     return getJson("api/server");
   };
   assert.deepEqual(await answer(() => Response.json({ lab: true })), { lab: true });
