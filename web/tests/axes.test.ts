@@ -14,6 +14,7 @@ test("a range has room around its values, even when they are one value or none",
 
 test("ticks are round, reach both ends, and take the coarser step where room is short", () => {
   assert.deepEqual(ticksOf(0, 100, 6), [0, 20, 40, 60, 80, 100]);
+  assert.deepEqual(ticksOf(0, 100, 4.9), [0, 50, 100]);
   assert.deepEqual(ticksOf(0, 100, 4), [0, 50, 100]);
   assert.deepEqual(ticksOf(0, 0.3, 4), [0, 0.1, 0.2, 0.3]);
   assert.deepEqual(ticksOf(-12, 7, 5), [-10, -5, 0, 5]);

@@ -18,7 +18,12 @@ export function rangeOf(values: number[], room: number): Range {
 }
 
 /** d3 takes the nearest round step, which can be finer than the one asked for and crowd the labels. */
-export const ticks = (scale: Scale, most: number) => scale.ticks(Math.max(most, 2) / Math.SQRT2);
+export function ticks(scale: Scale, most: number): number[] {
+  const count = Math.max(most, 2);
+  const [low = 0, high = 0] = scale.domain();
+  const [first = low, second = Infinity] = scale.ticks(count);
+  return scale.ticks(second - first < (high - low) / count ? count / 2 : count);
+}
 
 export const pathThrough = (points: number[][], x: Scale, y: Scale) =>
   line()(points.map(([across = 0, up = 0]) => [x(across), y(up)])) ?? "";
