@@ -1,22 +1,18 @@
 // The workflow as a list that opens at the one next action, whoever took the step before.
 import type { ComponentChildren } from "preact";
-import type { Candidate, CircuitView } from "../../api/types";
+import type { Candidate } from "../../api/types";
 import { Icon } from "../../ui/icon";
 import { Panel, plural, words } from "../../ui/parts";
-import type { Lab } from "../client";
-import { useChoice, Who } from "../parts";
-import { ApprovalStep } from "./approval";
+import type { StepProps } from "../client";
+import { useChoice } from "../controls";
+import { Who } from "../labels";
+import { AnalysisStep } from "./analysis";
 import { CompareStep } from "./comparison";
-import { DesignStep } from "./design";
+import { QuestionStep } from "./discovery";
 import { EvidenceStep } from "./evidence";
 import { HypothesisStep } from "./hypothesis";
-import { QuestionStep } from "./question";
-import { AnalysisStep, RunStep } from "./runs";
-
-export interface StepProps {
-  lab: Lab;
-  state: CircuitView;
-}
+import { ApprovalStep, DesignStep } from "./protocol";
+import { RunStep } from "./runs";
 
 interface Step {
   title: string;

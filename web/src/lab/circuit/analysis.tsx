@@ -1,7 +1,10 @@
 // The verdict, and each metric with its formula: a dot for every run, and a bar to the arm's mean.
+import { scaleLinear } from "d3-scale";
 import type { Contrast, MetricSummary, Trial, TrialAnalysis } from "../../api/types";
 import { Panel, plural, words } from "../../ui/parts";
-import { figure, Origin } from "../parts";
+import type { StepProps } from "../client";
+import { Problem, useAction } from "../controls";
+import { figure, Origin } from "../labels";
 import { valueIn } from "./runs";
 
 export const OUTCOME_TONES = { supported: "good", falsified: "bad", inconclusive: "caution" };
@@ -12,11 +15,30 @@ export function difference({ difference, low, high }: Contrast): string {
   return `${difference > 0 ? "+" : ""}${figure(difference)}${interval}`;
 }
 
+export function AnalysisStep({ lab, trial }: StepProps & { trial: Trial }) {
+  const { busy, error, run } = useAction();
+  if (trial.analysis) return <p>{trial.analysis.reason}</p>;
+  return (
+    <>
+      <p class="muted">Sums up each arm, and tests the hypothesis seed by seed against the controls.</p>
+      <button
+        type="button"
+        class="primary"
+        disabled={busy.value}
+        onClick={() => run(() => lab.change("analyze_fly_behavior"))}
+      >
+        Analyse the spikes
+      </button>
+      <Problem error={error.value} />
+    </>
+  );
+}
+
 function Metric({ metric, trial }: { metric: MetricSummary; trial: Trial }) {
   const valuesOf = (arm?: string) =>
     trial.runs.flatMap((run) => (arm && run.arm !== arm ? [] : (valueIn(run, metric.id) ?? [])));
   const [low, high] = [Math.min(0, ...valuesOf()), Math.max(0, ...valuesOf())];
-  const x = (value: number) => 3 + (94 * (value - low)) / (high - low || 1);
+  const x = scaleLinear([low, high > low ? high : low + 1], [3, 97]);
   const primary = metric.id === trial.protocol.hypothesis.primary_metric;
   return (
     <li class={primary ? "metric primary" : "metric"} aria-label={metric.title}>
