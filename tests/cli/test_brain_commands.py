@@ -71,7 +71,8 @@ def test_observe_gives_the_spikes_of_the_frame(small_brain, small_brain_dir, tmp
         "prepare --standin --from x",
         "prepare --standin --unpinned",
         "prepare --from x --seed 1",
-        "prepare --neurons x --edges y",
+        "prepare --neurons x --profile y",
+        "prepare --standin --min-synapses 5",
     ],
 )
 def test_wrong_usage(arguments, monkeypatch):

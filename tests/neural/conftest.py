@@ -1,6 +1,7 @@
 import pytest
 
 from flyneural.prepare import prepare_malecns
+from tests.neural.networks import Warnings
 from tests.neural.release import Release
 
 
@@ -11,4 +12,5 @@ def release_dir(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def release_brain(release_dir, tmp_path_factory):
-    return prepare_malecns(tmp_path_factory.mktemp("compiled"), tables=release_dir, unpinned=True)
+    folder = tmp_path_factory.mktemp("compiled")
+    return prepare_malecns(folder, tables=release_dir, unpinned=True, progress=Warnings())

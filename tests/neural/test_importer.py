@@ -142,7 +142,7 @@ def test_a_profile_names_columns_and_picks_cells_by_any_of_them(imported):
     neurons = header(lambda line: line.replace("cell_type", "kind") + ",region")(NEURONS).replace(
         ",6\n", ",6,AL\n"
     )
-    brain = imported(neurons, EDGES.replace("syn_count", "n"), profile)
+    brain = imported(neurons, EDGES.replace("syn_count", "n"), profile, progress=Warnings())
     assert brain.cells.roles["gate"].tolist() == [4]
     assert brain.edge_table()["sign"].to_pylist() == [1, 0, 0, -1]
     red = BLACK.copy()

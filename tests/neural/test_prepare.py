@@ -1,9 +1,12 @@
 """The release: download, hash checks, compiling, and what is left when any of them fails."""
 
 import hashlib
+import os
 import shutil
+import socket
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from socketserver import StreamRequestHandler, ThreadingTCPServer
 from types import SimpleNamespace
 
 import numpy as np
@@ -27,6 +30,13 @@ class Mirror(BaseHTTPRequestHandler):
         self.server.starts.append(start)
         if isinstance(fault, int):
             return self.send_error(fault)
+        if fault in ("portal", "portal with no length"):
+            page = b"<html>Please sign in</html>" * 5000
+            self.send_response(200)
+            if fault == "portal":
+                self.send_header("Content-Length", str(len(page)))
+            self.end_headers()
+            return self.wfile.write(page)
         self.send_response(206 if start else 200)
         if start:
             self.send_header("Content-Range", f"bytes {start}-{len(data) - 1}/{len(data)}")
@@ -75,12 +85,22 @@ def test_matching_counts_give_no_warning(mirror, tmp_path, release_brain, monkey
     monkeypatch.setattr(malecns, "PUBLISHED", malecns.census(release_brain))
     warnings = Warnings()
     prepare_malecns(tmp_path, tables=mirror.folder, progress=warnings)
-    assert not warnings.messages and not mirror.starts
+    assert not mirror.starts
+    assert [message[:26] for message in warnings.messages] == [
+        "The brain has no reflexes."
+    ]  # it has no LC10a
 
 
 @pytest.mark.parametrize(
     ("faults", "cause", "resumed_at"),
-    [(["cut", 503, 503], "HTTP 503", 100_000), ([404], "HTTP 404", 0), (["wrong"], "SHA-256", 0)],
+    [
+        (["cut", 503, 503], "HTTP 503", 100_000),
+        ([404], "HTTP 404", 0),
+        (["wrong"], "SHA-256", 0),
+        (["portal"], "sign-in page", 0),
+        (["cut", "portal"], "sign-in page", 100_000),
+        (["cut", "portal with no length"], "sign-in page", 100_000),
+    ],
 )
 def test_a_failed_download_leaves_no_brain_and_the_next_goes_on(mirror, tmp_path, faults, cause, resumed_at):
     mirror.faults[:] = faults
@@ -100,6 +120,35 @@ def test_a_bad_partial_file_is_replaced(mirror, tmp_path, faults, starts):
     mirror.faults[:] = faults
     prepare_malecns(tmp_path, progress=Warnings())
     assert mirror.starts == starts
+
+
+class Socks(StreamRequestHandler):
+    """A SOCKS5 proxy that joins every request to the mirror."""
+
+    def handle(self):
+        self.rfile.read(self.rfile.read(2)[1])
+        self.wfile.write(b"\5\0")
+        self.server.asked.append(self.rfile.read(10)[4:8])
+        self.wfile.write(b"\5\0\0\1" + bytes(6))
+        with socket.create_connection(self.server.mirror) as onward:
+            onward.sendall(b"".join(iter(self.rfile.readline, b"\r\n")) + b"\r\n")
+            shutil.copyfileobj(onward.makefile("rb"), self.wfile)
+
+
+def test_a_socks_proxy_is_used_and_an_unknown_kind_is_named(mirror, tmp_path, monkeypatch):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("ALL_PROXY", "socks4://me:hush@127.0.0.1:9")
+    with pytest.raises(BrainError, match="socks5://") as refusal:
+        prepare_malecns(tmp_path)
+    assert "hush" not in str(refusal.value)
+    with ThreadingTCPServer(("127.0.0.1", 0), Socks) as proxy:
+        proxy.mirror, proxy.asked = mirror.server_address, []
+        threading.Thread(target=proxy.serve_forever, args=(0.01,), daemon=True).start()
+        monkeypatch.setenv("ALL_PROXY", f"socks5://127.0.0.1:{proxy.server_address[1]}")
+        assert prepare_malecns(tmp_path, progress=Warnings()).info.name == "malecns-v1.0"
+        proxy.shutdown()
+    assert proxy.asked == [socket.inet_aton("127.0.0.1")] * 3
 
 
 def test_the_disk_is_checked_before_any_download(mirror, tmp_path, monkeypatch):
@@ -168,7 +217,7 @@ def test_an_interrupted_write_keeps_the_brain_that_was_there(tmp_path, monkeypat
 
 def test_only_the_stand_in_is_overwritten_unasked(tmp_path, release_dir):
     prepare_standin(tmp_path, scale=0.01)
-    prepare_malecns(tmp_path, tables=release_dir, unpinned=True)
+    prepare_malecns(tmp_path, tables=release_dir, unpinned=True, progress=Warnings())
     with pytest.raises(BrainError, match="--replace"):
         prepare_standin(tmp_path, scale=0.01)
     assert prepare_standin(tmp_path, scale=0.01, replace=True).info.synthetic

@@ -54,7 +54,7 @@ def test_from_init_to_apply_on_an_editable_install(flyorch, project, small_brain
     flags = ("--task", "flyorch.toml", "--data-dir", small_brain_dir, "--json")
     (attempt,) = flyorch("run", *flags, cwd=project).expect(0).json["attempts"]
     assert [attempt[key] for key in ("condition", "baseline_passed", "passed", "total")] == [
-        "adaptive",
+        "reflex",
         1,
         3,
         3,

@@ -1,6 +1,6 @@
 """Lets a selector play a made-up task, with no agent."""
 
-from flyorch.runner.selecting import create_selector
+from flyorch.selectors.conditions import create_selector
 from flyorch.selectors.frame import draw_frame
 from flyorch.selectors.plugin import Instruction, Observation, SelectorOptions
 
