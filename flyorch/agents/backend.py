@@ -1,11 +1,13 @@
-"""What the runner needs from a coding agent."""
+"""What the runner needs from a coding agent, and how a backend describes itself."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from abc import abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
+from typing import Literal, Protocol
 
 from flyorch.agents.events import Event
+from flyorch.agents.provider import Provider
 from flyorch.instructions import Instruction
 from flyorch.journal.budget import Usage
 from flyorch.journal.chain import Frozen
@@ -38,15 +40,39 @@ class Request:
     test_seconds: float = 30
     editable: Sequence[str] = ()
 
+    def command(self, argv: Sequence[str], env: Mapping[str, str]) -> Command:
+        """Runs in the workspace. The prompt goes on stdin, where it cannot be re-quoted or read as a flag."""
+        env = {**env, "PWD": str(self.workspace)}
+        return Command(argv, self.workspace, env, self.seconds, stdin=self.prompt.encode())
+
 
 class Backend(Protocol):
-    secret: str | None
+    secret: str | None = None
     """The API key, which is struck from everything stored."""
 
+    @abstractmethod
     def check(self) -> BackendInfo:
-        """Raises with the cure unless a send could work. It spends nothing."""
+        """Raises with the cure unless a call could work. It spends nothing."""
 
+    @abstractmethod
     def command(self, request: Request) -> Command: ...
 
+    @abstractmethod
     def parse(self, line: object, reported: Usage) -> Iterator[Event]:
         """The events in one line of JSON, given the usage that the session has reported before it."""
+
+    def logged_errors(self, stderr: str) -> list[str]:
+        """The errors that the agent names only in its log."""
+        return []
+
+
+@dataclass(frozen=True)
+class BackendKind:
+    description: str
+    create: Callable[[Provider], Backend]
+    model: Literal["required", "optional", "none"] = "required"
+    reports_cost: Literal["always", "without_base_url", "never"] = "never"
+    paid: bool = True
+    """A large study on a paid backend must be given a budget."""
+    checks: Mapping[str, Callable[[], str | None]] = field(default_factory=dict)
+    """For `doctor`, by title. Each says what it found or raises, or gives None where it does not apply."""

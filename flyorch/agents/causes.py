@@ -29,6 +29,7 @@ CURES = {
     "sandbox": "Make `codex sandbox -- true` work, by enabling unprivileged user namespaces.",
     "unreachable": "Check the network, and that the server at --base-url is up.",
     "not_started": "Check the CLI with `flyorch doctor`.",
+    "plug_in": "Repair the plug-in, or tell its author.",
 }
 
 

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from flyorch.agents.backend import Request
+from flyorch.agents.backend import Backend, BackendKind, Request
 from flyorch.agents.events import (
     Erred,
     Event,
@@ -18,7 +18,7 @@ from flyorch.agents.events import (
     field,
     text_field,
 )
-from flyorch.agents.provider import KEY_VARIABLE, PROVIDER_NAME, Program, Provider
+from flyorch.agents.provider import KEY_VARIABLE, NO_LOGIN, PROVIDER_NAME, Program, Provider
 from flyorch.errors import FlyorchError
 from flyorch.instructions import Instruction
 from flyorch.journal.budget import Usage
@@ -62,7 +62,7 @@ DISABLED = (
 BROKEN_SANDBOX = ("bwrap: ", "sandbox-exec: ")
 
 
-class Codex:
+class Codex(Backend):
     def __init__(self, provider: Provider) -> None:
         self.provider = provider
         self.secret = provider.key
@@ -105,7 +105,7 @@ class Codex:
         if not self.provider.base_url:
             env["CODEX_HOME"] = str(Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex").absolute())
             Path(env["CODEX_HOME"]).mkdir(mode=0o700, parents=True, exist_ok=True)
-        return CODEX.command([*arguments, "-"], request, env)
+        return request.command([CODEX.locate(), *arguments, "-"], env)
 
     def parse(self, line: object, reported: Usage) -> Iterator[Event]:
         match field(line, "type"):
@@ -160,8 +160,23 @@ def _item(item: object, completed: bool) -> Iterator[Event]:
 def _usage_since(reported: Usage, total: object) -> Usage:
     """Codex prints the thread's running total, in which cached tokens are part of the input."""
     cached = count_field(total, "cached_input_tokens")
-    now = (max(0, count_field(total, "input_tokens") - cached), cached, count_field(total, "output_tokens"))
-    added = (now[0] - reported.input, now[1] - reported.cached, now[2] - reported.output)
-    if min(added) < 0:
-        added = now  # the count has started again
-    return Usage(input=added[0], cached=added[1], output=added[2], complete=any(added))
+    fresh = max(0, count_field(total, "input_tokens") - cached)
+    output = count_field(total, "output_tokens")
+    # A total that has fallen has started again, so all of it is new.
+    if fresh >= reported.input and cached >= reported.cached and output >= reported.output:
+        fresh, cached, output = fresh - reported.input, cached - reported.cached, output - reported.output
+    return Usage(input=fresh, cached=cached, output=output, complete=fresh + cached + output > 0)
+
+
+def _check_sandbox() -> str | None:
+    if not CODEX.is_installed():
+        return None
+    Codex(NO_LOGIN).check_sandbox()
+    return "runs a command"
+
+
+KIND = BackendKind(
+    "Codex",
+    Codex,
+    checks={"codex": lambda: CODEX.check_tested(Codex(NO_LOGIN).version()), "codex sandbox": _check_sandbox},
+)

@@ -2,12 +2,13 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from flyorch.agents.backend import Request
+from flyorch.agents.backend import Backend, BackendKind, Request
 from flyorch.agents.events import (
     Erred,
     Event,
@@ -21,12 +22,13 @@ from flyorch.agents.events import (
     field,
     text_field,
 )
-from flyorch.agents.provider import KEY_VARIABLE, PROVIDER_NAME, Program, Provider
+from flyorch.agents.provider import KEY_VARIABLE, NO_LOGIN, PROVIDER_NAME, Program, Provider
 from flyorch.errors import FlyorchError
 from flyorch.instructions import Instruction
 from flyorch.journal.budget import Usage
 from flyorch.journal.records import BackendInfo
 from flyorch.process.supervisor import Command
+from flyorch.text import one_line
 
 OPENCODE = Program("opencode", "opencode-ai", "1.19.5")
 
@@ -41,10 +43,11 @@ ALWAYS_OFF = ("AUTOUPDATE", "CLAUDE_CODE", "EXTERNAL_SKILLS", "LSP_DOWNLOAD", "P
 OFF_WITH_OWN_SERVER = ("DEFAULT_PLUGINS", "MODELS_FETCH")
 LOGIN_VARIABLES = ("OPENCODE_API_KEY", "OPENCODE_AUTH_CONTENT", "OPENCODE_MODELS_PATH", "OPENCODE_MODELS_URL")
 LOGIN_FOLDERS = {"XDG_DATA_HOME": ".local/share", "XDG_CACHE_HOME": ".cache"}
+LOGGED_ERROR = re.compile(r'level=ERROR .*?error="((?:[^"\\]|\\.)*)')  # without its ids and stack trace
 SETTLED_LOCK_FILE = '{"packages":{"":{"dependencies":{"@opencode-ai/plugin":"*"}}}}'
 
 
-class OpenCode:
+class OpenCode(Backend):
     def __init__(self, provider: Provider) -> None:
         self.provider = provider
         self.secret = provider.key
@@ -75,7 +78,7 @@ class OpenCode:
         arguments += ["--print-logs", "--log-level", "ERROR"]
         # Without a title, it pays for a request to invent one.
         arguments += ["--session", request.session.id] if request.session else ["--title", "flyorch"]
-        return OPENCODE.command(arguments, request, self._environment(request))
+        return request.command([OPENCODE.locate(), *arguments], self._environment(request))
 
     def parse(self, line: object, reported: Usage) -> Iterator[Event]:
         if session := text_field(line, "sessionID"):
@@ -97,11 +100,12 @@ class OpenCode:
             case "error":
                 # The event also holds the provider's headers and body, which stay in the raw output.
                 status = count_field(line, "error", "data", "statusCode")
-                name, message = (
-                    text_field(line, "error", "name"),
-                    text_field(line, "error", "data", "message"),
-                )
+                name = text_field(line, "error", "name")
+                message = text_field(line, "error", "data", "message")
                 yield Erred(f"{name}: {message}" + (f" (status {status})" if status else ""))
+
+    def logged_errors(self, stderr: str) -> list[str]:
+        return [one_line(message, 400) for message in LOGGED_ERROR.findall(stderr)]
 
     def _environment(self, request: Request) -> dict[str, str]:
         env = self.provider.environment(request.home, request.environment)
@@ -166,7 +170,7 @@ def _prevent_plugin_fetch(folder: Path) -> None:
 
 def _tool(part: object) -> Event:
     state = field(part, "state")
-    subject = next(filter(None, (text_field(state, "input", k) for k in ("filePath", "pattern"))), "")
+    subject = text_field(state, "input", "filePath") or text_field(state, "input", "pattern")
     call = text_field(state, "input", "command") or f"{text_field(part, 'tool')} {subject}".strip()
     failed = field(state, "status") == "error" or field(state, "metadata", "exit") not in (0, None)
     return entry("tool", call, text_field(state, "output") or text_field(state, "error"), failed)
@@ -182,3 +186,11 @@ def _usage(part: object) -> Usage:
         cost=cost if isinstance(cost, int | float) and 0 < cost < 1e9 else None,
     )
     return usage.model_copy(update={"complete": usage.tokens > 0})
+
+
+KIND = BackendKind(
+    "OpenCode",
+    OpenCode,
+    reports_cost="without_base_url",
+    checks={"opencode": lambda: OPENCODE.check_tested(OpenCode(NO_LOGIN).version())},
+)

@@ -24,7 +24,7 @@ from flyorch.process.supervisor import Exit
 from flyorch.text import last_words, one_line
 
 LINGER_SECONDS = 5.0
-MOST_CUT_STREAMS = 5  # OpenCode retries a cut stream for ever, dozens of times a second
+MOST_CUT_STREAMS = 5  # a CLI may retry a cut stream for ever, dozens of times a second
 SESSION_ID = re.compile(r"\w[\w.-]{0,199}")  # it goes back on a command line
 
 
@@ -120,10 +120,10 @@ class Progress:
             if spent.get(measure, -1) >= limit or begun.get(measure, -1) > limit:
                 self.stop(Verdict("stopped", measure))
 
-    def conclude(self, ended: Exit, stderr: str) -> Verdict:
+    def conclude(self, ended: Exit, stderr: str, logged_errors: list[str]) -> Verdict:
         """Exit code 0 does not show that work was done: only the terminal event does.
 
-        `stderr` is what the CLI has written there since its last step began.
+        `stderr` is what the CLI has written there since its last step began, and `logged_errors` are in it.
         """
         if self.verdict and self.verdict.outcome == "failed":
             return self.verdict
@@ -138,7 +138,7 @@ class Progress:
             return Verdict("failed", "not_started", f"The agent {ended}")
         # An error that more work has followed is not what ended the send.
         errors = [self._error] if self._error and self._error_is_news else []
-        errors += _logged_errors(stderr)[-1:]
+        errors += logged_errors[-1:]
         cause = next(filter(None, map(cause_in, errors)), None)
         # A CLI gives up on a lost connection by itself, so one that ran on had got it back.
         if ended.ending == "deadline" and (not cause or (cause == "unreachable" and self.steps)):
@@ -174,10 +174,3 @@ class Progress:
         self._usage = added(self._usage, usage)
         if usage.complete:
             self._cut_streams = 0
-
-
-def _logged_errors(stderr: str) -> list[str]:
-    """The messages in OpenCode's log lines, without their ids and stack traces."""
-    return [
-        one_line(message, 400) for message in re.findall(r'level=ERROR .*?error="((?:[^"\\]|\\.)*)', stderr)
-    ]

@@ -1,4 +1,4 @@
-"""What the two CLIs have in common: where the model is, and an isolated home to run in."""
+"""What agents' CLIs have in common: where the model is, the program, and an isolated home to run in."""
 
 import os
 import re
@@ -10,8 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from flyorch.agents.backend import Request
-from flyorch.errors import FlyorchError
+from flyorch.errors import Caution, FlyorchError
 from flyorch.process.supervisor import Command, Exit, capture
 from flyorch.text import last_words
 
@@ -45,12 +44,12 @@ _PRIVATE_FOLDERS = {
 class Provider:
     """Without `base_url`, the CLI uses the user's own login."""
 
-    model: str
+    model: str = ""
     base_url: str | None = None
     api_key_env: str | None = None
 
     def __post_init__(self) -> None:
-        if not re.fullmatch(r"[^\s{}-][^\s{}]{0,199}", self.model):
+        if self.model and not re.fullmatch(r"[^\s{}-][^\s{}]{0,199}", self.model):
             raise FlyorchError(
                 f"{self.model!r} is not a model name. Give --model as your provider spells it."
             )
@@ -68,7 +67,9 @@ class Provider:
 
     @property
     def key(self) -> str | None:
-        return os.environ.get(self.api_key_env, "").strip() or None if self.api_key_env else None
+        if not self.api_key_env:
+            return None
+        return os.environ.get(self.api_key_env, "").strip() or None
 
     def check_key(self) -> None:
         if self.api_key_env and not self.key:
@@ -81,7 +82,8 @@ class Provider:
         env = {k: v for k, v in os.environ.items() if not self.base_url or _INHERITED.fullmatch(k)}
         env["PYTHONUSERBASE"] = site.getuserbase()
         for variable, folder in _TOOL_HOMES.items():
-            if (place := Path(os.environ.get(variable) or Path.home() / folder)).is_dir():
+            place = Path(os.environ.get(variable) or Path.home() / folder)
+            if place.is_dir():
                 env[variable] = str(place)
         env |= {**task, "HOME": str(home)}
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -100,6 +102,10 @@ def _is_plain_url(url: str) -> bool:
     except ValueError:
         return False
     return well_formed and "@" not in parts.netloc and not re.search(r"[\s?#{}]", url)
+
+
+NO_LOGIN = Provider(base_url="http://127.0.0.1")
+"""For asking a CLI about itself. Naming a server, which is never called, keeps it off the user's login."""
 
 
 @dataclass(frozen=True)
@@ -140,8 +146,7 @@ class Program:
         found = re.findall(r"(?m)(?:^|[ v])(\d+\.\d+[\w.+-]*)\s*$", output)
         return found[-1] if found else "unknown"
 
-    def command(self, arguments: Sequence[str], request: Request, env: Mapping[str, str]) -> Command:
-        # As an argument, the prompt would be re-quoted by OpenCode and read as a flag by both.
-        env = {**env, "PWD": str(request.workspace)}
-        argv = [self.locate(), *arguments]
-        return Command(argv, request.workspace, env, request.seconds, stdin=request.prompt.encode())
+    def check_tested(self, version: str) -> str:
+        if version != self.tested_version:
+            raise Caution(f"Version {version} is untested. `{self.install_command}` gives the tested one.")
+        return f"version {version}"

@@ -77,7 +77,8 @@ class Send:
                 progress.stop(Verdict("stopped", "output_bytes"))
             start = max(stale_stderr, os.fstat(stderr.fileno()).st_size - TAIL_BYTES)
             said = mask(os.pread(stderr.fileno(), TAIL_BYTES, start), self.backend.secret)
-        verdict = progress.conclude(ended, said.decode(errors="replace"))
+        log = said.decode(errors="replace")
+        verdict = progress.conclude(ended, log, self.backend.logged_errors(log))
         session = request.session
         if verdict.outcome == "completed" and progress.session_id:
             workspace = str(request.workspace)

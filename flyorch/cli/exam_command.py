@@ -32,6 +32,7 @@ def exam(
     """Sit a seeded paper twice, in separate processes, and grade the selector's forecasts."""
     import tempfile
 
+    from flyorch.agents.registry import LOCAL
     from flyorch.cli.evidence_view import show_exam
     from flyorch.cli.progress_bars import progress_bars
     from flyorch.evidence.exam import sit_exam
@@ -45,7 +46,7 @@ def exam(
         )
     if not seed or not seed.isprintable():
         raise typer.BadParameter("give one line of printable text.", param_hint="--seed")
-    if backend != "local":
+    if backend != LOCAL:
         raise FlyorchError(
             f"The exam refuses {backend}: only the local agent gives the same answers twice. "
             "Try another agent on one of the paper's tasks with `flyorch run --task`."

@@ -31,8 +31,12 @@ def positive(value: float | None) -> float | None:
 
 
 def known_backend(name: str | None) -> str | None:
-    if name not in (None, "codex", "opencode", "local"):
-        raise typer.BadParameter(f"{name!r} is not one of codex, opencode, local.")
+    if name is None:
+        return None
+    from flyorch.agents.registry import BUILT_IN, backend_names
+
+    if name not in BUILT_IN and name not in backend_names():
+        raise typer.BadParameter(f"{name!r} is not one of {', '.join(backend_names())}.")
     return name
 
 
@@ -59,9 +63,11 @@ RunOrArchive = Annotated[
 ]
 BackendName = Annotated[
     str | None,
-    typer.Option(help="codex, opencode or local (default).", metavar="NAME", callback=known_backend),
+    typer.Option(
+        help="codex, opencode, local (default) or a plug-in.", metavar="NAME", callback=known_backend
+    ),
 ]
-Model = Annotated[str | None, typer.Option(help="The model for codex or opencode.", metavar="NAME")]
+Model = Annotated[str | None, typer.Option(help="The agent's model.", metavar="NAME")]
 BaseUrl = Annotated[
     str | None, typer.Option(help="An OpenAI-compatible server. Default: the CLI's own login.", metavar="URL")
 ]

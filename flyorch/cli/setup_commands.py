@@ -67,7 +67,7 @@ def doctor(
         if not json:
             style = {"ok": "green", "warning": "yellow", "failed": "bold red"}[check.status]
             results.print(f"{check.status:<8}", style=style, end="")
-            results.print(plain(f"{check.name:<15}{check.message}"))
+            results.print(plain(f"{check.name:<14} {check.message}"))
     healthy = all(check.status != "failed" for check in checks)
     if json:
         print_json({"ok": healthy, "checks": list(map(asdict, checks))})

@@ -9,7 +9,7 @@ import typer
 from flyorch.cli.mcp_command import mcp
 from flyorch.cli.options import DataDir
 from flyorch.cli.output import progress, results
-from flyorch.cli.run_options import latest_run
+from flyorch.cli.run_options import known_backend, latest_run
 from flyorch.errors import FlyorchError
 
 MOST_SOUND_CHARACTERS = 30_000  # an hour of typing
@@ -31,6 +31,10 @@ def serve(
     ] = None,
     opencode: Annotated[bool, typer.Option("--opencode", help="Send typed prompts to OpenCode.")] = False,
     codex: Annotated[bool, typer.Option("--codex", help="Send typed prompts to Codex.")] = False,
+    backend: Annotated[
+        str | None,
+        typer.Option(help="Send typed prompts to this backend.", metavar="NAME", callback=known_backend),
+    ] = None,
     workspace: Annotated[
         Path | None, typer.Option(help="The folder that the agent works in, and may edit.", metavar="DIR")
     ] = None,
@@ -48,13 +52,14 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.", metavar="N")] = 8765,
 ) -> None:
     """Serve the workstation, the observatory, playback and the lab on this machine."""
-    agent = "opencode" if opencode else "codex" if codex else None
-    if opencode and codex:
-        raise typer.BadParameter("choose one of --opencode and --codex.")
+    agent = "opencode" if opencode else "codex" if codex else backend
+    if opencode + codex + bool(backend) > 1:
+        raise typer.BadParameter("choose one of --backend, --opencode and --codex.")
     if agent and workspace is None:
-        raise typer.BadParameter(f"--{agent} needs --workspace DIR, the folder that it may edit.")
+        flag = f"--backend {backend}" if backend else f"--{agent}"
+        raise typer.BadParameter(f"{flag} needs --workspace DIR, the folder that it may edit.")
     if not agent and any(value is not None for value in (workspace, model, base_url, api_key_env, max_calls)):
-        raise typer.BadParameter("the agent's options go with --opencode or --codex.")
+        raise typer.BadParameter("the agent's options go with --backend, --opencode or --codex.")
     if run_dir and study_dir:
         raise typer.BadParameter("choose one of --run-dir and --study-dir.")
     if lab_dir and not lab:
@@ -66,7 +71,7 @@ def serve(
 
     from contextlib import ExitStack, closing
 
-    from flyorch.agents.backends import create_backend
+    from flyorch.agents.registry import LOCAL, create_backend
     from flyorch.server.app import create_app
     from flyorch.server.desk import Desk, default_folder
     from flyorch.server.hosting import serve_until_stopped
@@ -74,13 +79,15 @@ def serve(
     from flyorch.server.listener import address_of, listen
     from flyorch.studies.directory import is_study
 
+    if agent == LOCAL:
+        raise typer.BadParameter("the local agent reads no prompt. Choose another --backend.")
     if study_dir and not is_study(study_dir):
         raise FlyorchError(f"{study_dir} holds no study. Give the --study-dir of `flyorch study`.")
     with listen(port) as listener, ExitStack() as stack:
         desk = None
         if agent and workspace:
-            backend, folder = create_backend(agent, model, base_url, api_key_env), default_folder(workspace)
-            desk = stack.enter_context(closing(Desk(backend, workspace, folder, max_calls)))
+            driver, folder = create_backend(agent, model, base_url, api_key_env), default_folder(workspace)
+            desk = stack.enter_context(closing(Desk(driver, workspace, folder, max_calls)))
             used = f"{desk.view().calls_used} of {desk.max_calls}"
             progress.print(
                 f"{desk.label} may edit {workspace}. {used} sends are used; their journal is in {folder}."

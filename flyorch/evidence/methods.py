@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from flyorch.agents.registry import LOCAL
 from flyorch.evidence.pilot import Pilot
 from flyorch.journal.records import BrainInfo, SelectorSetup
 from flyorch.selectors.conditions import BUILT_IN
@@ -62,7 +63,7 @@ def brain_methods(brain: BrainInfo | None) -> Iterator[str]:
 def limits_of(pilot: Pilot) -> Iterator[str]:
     if pilot.brain and pilot.brain.synthetic:
         yield "The brain is synthetic and its wiring was made up, so this run says nothing about flies."
-    if pilot.backend.name == "local":
+    if pilot.backend.name == LOCAL:
         yield "The agent is a program-repair search, so this run says nothing about language models."
     yield "The agent does the coding. The selector only picks one of three fixed instructions."
     if pilot.brain:

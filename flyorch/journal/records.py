@@ -24,7 +24,15 @@ SendOutcome = Literal["completed", "stopped", "failed", "interrupted"]
 
 FIRST_SEED = 1729
 # Failures that the next send would meet as well, so they pause the run.
-LASTING_FAILURES = ("login", "rate_limit", "unknown_model", "sandbox", "unreachable", "not_started")
+LASTING_FAILURES = (
+    "login",
+    "rate_limit",
+    "unknown_model",
+    "sandbox",
+    "unreachable",
+    "not_started",
+    "plug_in",
+)
 
 
 class Software(Frozen):

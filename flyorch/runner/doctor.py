@@ -8,11 +8,8 @@ from pathlib import Path
 from typing import Literal
 
 from flyneural import BrainError, load_brain
-from flyorch.agents.backends import create_backend
-from flyorch.agents.codex import CODEX, Codex
-from flyorch.agents.opencode import OPENCODE, OpenCode
-from flyorch.agents.provider import Program, Provider
-from flyorch.errors import FlyorchError
+from flyorch.agents.registry import LOCAL, backend_checks, backend_names, create_backend
+from flyorch.errors import Caution, FlyorchError
 from flyorch.runner.opening import open_task
 from flyorch.runner.settings import new_settings, task_settings
 from flyorch.runner.supplies import take_snapshot
@@ -28,10 +25,6 @@ class Check:
     message: str
 
 
-class Caution(Exception):
-    """Something that works, but perhaps not as the user hopes."""
-
-
 def examine(
     data_dir: Path | None,
     task: str,
@@ -41,43 +34,29 @@ def examine(
     api_key_env: str | None,
 ) -> Iterator[Check]:
     """A CLI that `backend` does not name can only draw a warning."""
-    yield _check("git", lambda: git(Path(), "--version").decode().strip())
-    yield _check("brain", lambda: load_brain(data_dir).info.label)
-
-    unused = Provider(model="none", base_url="http://127.0.0.1")  # keeps these checks off the user's login
-    opencode, codex = OpenCode(unused), Codex(unused)
-    yield _check("opencode", lambda: _version(OPENCODE, opencode.version()), backend == "opencode")
-    yield _check("codex", lambda: _version(CODEX, codex.version()), backend == "codex")
-    if CODEX.is_installed():
-        yield _check("codex sandbox", lambda: _sandbox(codex), backend == "codex")
+    yield from _check("git", lambda: git(Path(), "--version").decode().strip())
+    yield from _check("brain", lambda: load_brain(data_dir).info.label)
+    for name in backend_names():
+        for title, look in backend_checks(name).items():
+            yield from _check(title, look, needed=name == backend)
     if model or base_url or api_key_env:
-        chosen = backend or "local"
+        chosen = backend or LOCAL
         untried = "The login and the model were not tried, as that would cost a call."
-        yield _check(
+        yield from _check(
             "backend",
             lambda: f"{create_backend(chosen, model, base_url, api_key_env).check().label}. {untried}",
         )
-    yield _check("task", lambda: _task(task, api_key_env))
+    yield from _check("task", lambda: _task(task, api_key_env))
 
 
-def _check(name: str, look: Callable[[], str], needed: bool = True) -> Check:
+def _check(name: str, look: Callable[[], str | None], needed: bool = True) -> Iterator[Check]:
     try:
-        return Check(name, "ok", look())
+        if (found := look()) is not None:
+            yield Check(name, "ok", found)
     except Caution as caution:
-        return Check(name, "warning", str(caution))
+        yield Check(name, "warning", str(caution))
     except (FlyorchError, BrainError, OSError) as error:
-        return Check(name, "failed" if needed else "warning", str(error))
-
-
-def _version(program: Program, version: str) -> str:
-    if version != program.tested_version:
-        raise Caution(f"Version {version} is untested. `{program.install_command}` gives the tested one.")
-    return f"version {version}"
-
-
-def _sandbox(codex: Codex) -> str:
-    codex.check_sandbox()
-    return "runs a command"
+        yield Check(name, "failed" if needed else "warning", str(error))
 
 
 def _task(task: str, api_key_env: str | None) -> str:

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from flyneural import ENGINE_VERSION, Brain
-from flyorch.agents.backends import create_backend
+from flyorch.agents.registry import create_backend
 from flyorch.errors import FlyorchError
 from flyorch.journal.directory import RunDirectory
 from flyorch.journal.records import (

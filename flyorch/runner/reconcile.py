@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from flyorch.agents.backends import create_backend
+from flyorch.agents.registry import create_backend
 from flyorch.agents.send import Send
 from flyorch.errors import FlyorchError
 from flyorch.journal.budget import Usage

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from flyorch.agents.registry import LOCAL, reports_cost
 from flyorch.errors import FlyorchError
 from flyorch.instructions import Instruction
 from flyorch.journal.budget import Limit, Measure, Prices, Scope
@@ -20,7 +21,7 @@ CALLS_PER_ATTEMPT = 5
 class Settings(Frozen):
     """Private, because it holds paths and the user's words. Each field is named after its flag."""
 
-    backend: str = "local"
+    backend: str = LOCAL
     model: str | None = None
     base_url: str | None = None
     api_key_env: str | None = None
@@ -98,8 +99,8 @@ def new_settings(given: Mapping[str, object]) -> Settings:
         {"conditions": ["adaptive"], "repeats": 1} if given.get("task") or name != discount.NAME else pilot
     )
     settings = Settings.model_validate({**defaults, **given})
-    reports_cost = settings.backend == "local" or (settings.backend == "opencode" and not settings.base_url)
-    if settings.max_cost is not None and not settings.prices and not reports_cost:
+    needs_costs = settings.max_cost is not None and not settings.prices
+    if needs_costs and not reports_cost(settings.backend, settings.base_url):
         raise FlyorchError(
             f"--max-cost needs prices, because {settings.backend} reports no cost here. "
             "Add --price-input and --price-output, in dollars for a million tokens, or use --max-tokens."

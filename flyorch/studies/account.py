@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Iterator, Mapping
 
+from flyorch.agents.registry import LOCAL
 from flyorch.evidence.account import ARCHIVE
 from flyorch.evidence.document import Block, Bullets, Command, Heading, Link, Table
 from flyorch.evidence.methods import brain_methods, describe_selectors
@@ -83,7 +84,7 @@ def _recording(name: str | None) -> Iterator[Link]:
 
 def _repeating(results: StudyResults, plan: Plan) -> Iterator[Block]:
     """Only where the journal holds all that the command needs."""
-    if not plan.generated_tasks or plan.backend.name != "local" or not set(plan.arms) <= set(BUILT_IN):
+    if not plan.generated_tasks or plan.backend.name != LOCAL or not set(plan.arms) <= set(BUILT_IN):
         return
     flags: dict[str, object] = {
         "--arms": "all" if plan.arms == list(BUILT_IN) else ",".join(plan.arms),

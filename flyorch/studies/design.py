@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from flyorch.agents.registry import LOCAL
 from flyorch.errors import FlyorchError
 from flyorch.journal.budget import Prices
 from flyorch.journal.chain import Frozen
@@ -60,7 +61,7 @@ class Design(Frozen):
     max_calls: int | None = None
     max_tokens: int | None = None
     max_cost: float | None = None
-    backend: str = "local"
+    backend: str = LOCAL
     model: str | None = None
     base_url: str | None = None
     api_key_env: str | None = None

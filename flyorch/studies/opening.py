@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from flyneural import load_brain
-from flyorch.agents.backends import create_backend
+from flyorch.agents.registry import create_backend
 from flyorch.errors import FlyorchError
 from flyorch.journal.chain import ChainWriter
 from flyorch.journal.directory import SYSTEM_FILES, RunDirectory

@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Iterable, Sequence
 
+from flyorch.agents.registry import backend_kind
 from flyorch.errors import FlyorchError
 from flyorch.journal.budget import COST_DIGITS, Limit
 from flyorch.journal.records import BackendInfo, BrainInfo
@@ -95,7 +96,7 @@ def divide_budget(design: Design) -> BudgetShare:
         )
     wanted = CALLS_PER_ATTEMPT * attempts
     capped = (design.max_calls, design.max_tokens, design.max_cost) != (None, None, None)
-    if design.backend != "local" and not capped and wanted > MOST_UNASKED_PAID_CALLS:
+    if backend_kind(design.backend).paid and not capped and wanted > MOST_UNASKED_PAID_CALLS:
         raise FlyorchError(
             f"This study could make {wanted:,} calls to {design.backend}, in {attempts:,} attempts. "
             f"Give it a budget: --max-calls {wanted}, --max-tokens or --max-cost."

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from flyorch.agents.registry import LOCAL
 from flyorch.journal.records import BrainInfo
 from flyorch.studies.comparing import ArmComparison, ArmDifference
 from flyorch.studies.plan import Plan
@@ -55,7 +56,7 @@ def caveat(plan: Plan) -> str | None:
     stand_ins = {}
     if plan.brain and plan.brain.synthetic:
         stand_ins[f"the {plan.brain.label}"] = "flies"
-    if plan.backend.name == "local":
+    if plan.backend.name == LOCAL:
         stand_ins["the local agent, a program-repair search"] = "language models"
     if not stand_ins:
         return None

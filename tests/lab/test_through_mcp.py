@@ -11,7 +11,7 @@ import pytest
 from anyio import fail_after
 
 from flyorch.agents.backend import Request
-from flyorch.agents.backends import create_backend
+from flyorch.agents.registry import create_backend
 from flyorch.instructions import Instruction
 from flyorch.lab.circuit.planning import MOST_OF_EACH
 from tests.lab.clients import HOLDABLE, Person, agent_of

@@ -28,6 +28,8 @@ def busy_port():
     [
         (["serve", "--opencode"], 2, "--workspace"),
         (["serve", "--opencode", "--codex", "--workspace", "."], 2, "choose one"),
+        (["serve", "--backend", "codex", "--opencode", "--workspace", "."], 2, "choose one"),
+        (["serve", "--backend", "local", "--workspace", "."], 2, "reads no prompt"),
         (["serve", "--workspace", "."], 2, "--opencode or --codex"),
         (["serve", "--codex", "--workspace", "missing"], 1, "Create it"),
         (["serve", "--port", 0, "--codex", "--workspace", "."], 1, "--model"),

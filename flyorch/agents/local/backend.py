@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Iterator
 
-from flyorch.agents.backend import Request
+from flyorch.agents.backend import Backend, BackendKind, Request
 from flyorch.agents.events import Event, Finished, SessionNamed, Stepped, Used, entry, field, text_field
 from flyorch.instructions import Instruction
 from flyorch.journal.budget import Usage
@@ -13,15 +13,14 @@ from flyorch.journal.records import BackendInfo
 from flyorch.process.supervisor import Command
 
 AGENT_VERSION = "1"
+LABEL = "local program repair (not a language model)"
 
 
-class Local:
-    secret: str | None = None
-
+class Local(Backend):
     def check(self) -> BackendInfo:
         return BackendInfo(
             name="local",
-            label="local program repair (not a language model)",
+            label=LABEL,
             model=None,
             cli_version=AGENT_VERSION,
             permissions={
@@ -57,3 +56,6 @@ class Local:
                 yield entry("message", text_field(line, "text"))
                 yield Used(Usage(cost=0, complete=True))
                 yield Finished()
+
+
+KIND = BackendKind(LABEL, lambda provider: Local(), model="none", reports_cost="always", paid=False)
