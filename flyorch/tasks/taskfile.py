@@ -1,7 +1,7 @@
 """Reads a user's task file."""
 
-import codecs
 import difflib
+import json
 import re
 import tomllib
 from collections.abc import Iterable
@@ -93,9 +93,8 @@ def _parse(path: Path) -> dict[str, Any]:
     if path.stat().st_size > MOST_BYTES:
         raise FlyorchError(f"{path} is over {MOST_BYTES // 1000} kB, too big for a task file. Check --task.")
     content = path.read_bytes()
-    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = content.decode("utf-16" if wide else "utf-8-sig")
+        text = content.decode(json.detect_encoding(content))  # UTF-8, 16 or 32, whatever the syntax
         return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1

@@ -12,6 +12,8 @@ from pyarrow import feather
 
 from flyneural import BrainError, Simulation
 from flyneural.connectome import graph, importer, text_tables
+from flyneural.connectome.profile import read_profile
+from flyneural.connectome.progress import Progress
 from flyneural.prepare import import_connectome
 from tests.neural.networks import BLACK, Warnings
 
@@ -78,6 +80,7 @@ FORMS = {
     "excel's hint": lambda text: "sep=;\n" + delimited(";")(text),
     "byte order mark": lambda text: text.encode("utf-8-sig"),
     "utf-16": lambda text: delimited("\t")(text).encode("utf-16"),
+    "utf-16 without a mark": lambda text: text.encode("utf-16-le"),
     "windows": lambda text: text.replace("\n", "\r\n").encode("cp1252"),
     "old mac": lambda text: text.replace("\n", "\r"),
     "decomposed accents": lambda text: text.replace("ü", "u\u0308"),
@@ -115,6 +118,26 @@ def test_ids_stay_exact_and_repeated_pairs_are_summed(imported):
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_gives_the_same_brain(imported, form):
     assert imported(FORMS[form](NEURONS), FORMS[form](EDGES)).info == imported().info
+
+
+@pytest.mark.parametrize(
+    ("word", "encoding"),
+    [("βb", "utf-8"), ("5 \u00d7", "utf-8"), ("βb", "utf-8-sig"), ("βb", "utf-16"), ("„Fuß“ ü", "cp1252")],
+)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_a_profile_is_read_in_the_encoding_that_it_has(tmp_path, word, encoding, line_end):
+    text = PROFILE.replace("Mü a, b", word).replace("\n", line_end)
+    (tmp_path / "profile.toml").write_bytes(text.encode(encoding))
+    assert read_profile(tmp_path / "profile.toml").readout.gate == {"type": [word]}
+
+
+def test_a_table_may_turn_to_another_encoding_far_from_its_start(tmp_path, monkeypatch):
+    monkeypatch.setattr(text_tables, "BLOCK", 10_000)
+    path = tmp_path / "joined.csv"
+    path.write_bytes(b"id,type\n" + b"1,KC\n" * 50_000 + "2,Mü\n".encode("cp1252") + "3,βb\n".encode())
+    table = text_tables.TextTable(path, 10**9, lambda names: "id" in names)
+    *_, (last,) = table.read([1], Progress())
+    assert last.to_pylist()[-3:] == ["KC", "Mü", "βb"]
 
 
 def test_block_and_slice_boundaries_change_nothing(imported, monkeypatch):

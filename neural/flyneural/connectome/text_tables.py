@@ -4,10 +4,11 @@ import codecs
 import csv
 import gzip
 import io
+import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any, TextIO, cast
+from typing import IO, Any, NamedTuple, TextIO, cast
 
 import pyarrow as pa
 import pyarrow.csv
@@ -21,10 +22,11 @@ MISSING = ("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None",
 HEADER_LINES = 50  # how far down the header may be
 LONGEST_LINE = 1 << 20
 BLOCK = 1 << 22
+GZIP_MARK = b"\x1f\x8b"
 
 
 def read_as_windows_text(error: UnicodeError) -> tuple[str, int]:
-    """Text that is not UTF-8 most likely comes from Windows."""
+    """Decided byte by byte, since the first that is not UTF-8 may come gigabytes into a stream."""
     if not isinstance(error, UnicodeDecodeError):
         raise error
     return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
@@ -33,30 +35,40 @@ def read_as_windows_text(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error("flyneural.windows", read_as_windows_text)
 
 
+class Header(NamedTuple):
+    line: int
+    delimiter: str
+    names: list[str]
+
+
 class TextTable(Table):
     def __init__(self, path: Path, most_bytes: int, is_header: Callable[[list[str]], bool]) -> None:
-        """The header is the first line that `is_header` accepts, or else the first that looks like one."""
+        """The header is the first line that `is_header` accepts, or else the widest."""
         super().__init__(path, most_bytes)
         with self.opened() as (text, _):
-            lines = [text.readline(LONGEST_LINE) for _ in range(HEADER_LINES)]
-            if any("\0" in line for line in lines):
-                raise BrainError(f"{path} is not a table. Give CSV, TSV, gzipped text, Parquet or Feather.")
-            readings = [
-                (
-                    number + 1,
-                    delimiter,
-                    [name.strip() for name in next(self.parse([line[:65536]], delimiter))],
-                )
-                for number, line in enumerate(lines)
-                if line.strip()
-                for delimiter in DELIMITERS
-            ]
-        if not readings:
+            candidates = list(self.possible_headers(text))
+        if not candidates:
             raise BrainError(f"{path} is empty. Give a table with a header row.")
-        # Splitting at spaces comes last, or a title such as "Neurons by id" would pass for the header.
-        headers = sorted((r for r in readings if is_header(r[2])), key=lambda r: (r[1] == " ", len(r[2]) < 2))
-        fallback = max((r for r in readings if r[1] != " "), key=lambda reading: len(reading[2]))
-        self.header_line, self.delimiter, self.names = headers[0] if headers else fallback
+        if accepted := [header for header in candidates if is_header(header.names)]:
+            # Splitting at spaces comes last, or a title such as "Neurons by id" would pass for the header.
+            best = min(accepted, key=lambda header: (header.delimiter == " ", len(header.names) < 2))
+        else:
+            unspaced = [header for header in candidates if header.delimiter != " "]
+            best = max(unspaced, key=lambda header: len(header.names))
+        self.header_line, self.delimiter, self.names = best
+
+    def possible_headers(self, text: TextIO) -> Iterator[Header]:
+        """Each early line, split each way. A sniffer would be misled by title rows and ragged rows."""
+        for number in range(1, HEADER_LINES + 1):
+            line = text.readline(LONGEST_LINE)
+            if "\0" in line:
+                raise BrainError(
+                    f"{self.path} is not a table. Give CSV, TSV, gzipped text, Parquet or Feather."
+                )
+            if line.strip():
+                for delimiter in DELIMITERS:
+                    names = next(self.parse([line[:65536]], delimiter))
+                    yield Header(number, delimiter, [name.strip() for name in names])
 
     @staticmethod
     def parse(lines: Iterable[str], delimiter: str) -> Any:
@@ -65,12 +77,10 @@ class TextTable(Table):
     @contextmanager
     def opened(self) -> Iterator[tuple[TextIO, IO[bytes]]]:
         with self.failing_plainly(), self.path.open("rb") as file:
-            stream = (
-                cast(io.BufferedReader, gzip.GzipFile(fileobj=file))
-                if file.peek(2)[:2] == b"\x1f\x8b"
-                else file
-            )
-            encoding = "utf-16" if stream.peek(2)[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+            stream = file
+            if file.peek(2).startswith(GZIP_MARK):
+                stream = cast(io.BufferedReader, gzip.GzipFile(fileobj=file))
+            encoding = json.detect_encoding(stream.peek(4))  # UTF-8, 16 or 32, whatever the syntax
             with io.TextIOWrapper(stream, encoding, "flyneural.windows") as text:
                 yield text, file
 
