@@ -1,21 +1,88 @@
-"""Sends one prompt: runs the agent under the supervisor, follows its output, and holds it to its limits."""
+"""One call: runs the agent under the supervisor, follows its output, and holds it to its limits."""
 
+import json
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 from flyorch.agents.backend import Backend, Request, Session
 from flyorch.agents.events import Entry, entry
 from flyorch.agents.progress import Progress, Verdict
-from flyorch.agents.tail import CHUNK_BYTES, LONGEST_LINE_BYTES, Tail, mask, masked_chunks
 from flyorch.journal.budget import Measure, Prices, Usage
-from flyorch.process.identity import Identity
-from flyorch.process.supervisor import TAIL_BYTES, supervise
+from flyorch.process.supervisor import TAIL_BYTES, Identity, supervise
 from flyorch.text import counted
 
+CHUNK_BYTES = 1 << 20
+LONGEST_LINE_BYTES = 4 << 20
+KEY_MASK = b"[key withheld]"
+SHORTEST_KEY = 8  # anything shorter is a placeholder, and masking it would garble ordinary words
 CHUNKS_PER_POLL = 4  # so that a flood of output cannot keep us from the limits and from Ctrl-C
 STDERR_HEADING = b"\n--- stderr ---\n"
+
+
+class Tail:
+    """Follows a growing file of JSON lines in bounded memory.
+
+    Lines end at LF alone, since CLIs print U+2028 and U+0085 unescaped inside events.
+    """
+
+    def __init__(self, file: IO[bytes], secret: str | None) -> None:
+        self._descriptor = file.fileno()
+        self._secret = secret
+        self._pending = bytearray()
+        self._too_long = False
+        self.offset = 0
+        self.skipped_lines = 0
+
+    @property
+    def size(self) -> int:
+        return os.fstat(self._descriptor).st_size
+
+    def read(self) -> Iterator[object]:
+        """The values in the next chunk. Prose and blank lines stay in the raw output only."""
+        chunk = os.pread(self._descriptor, CHUNK_BYTES, self.offset)
+        self.offset += len(chunk)
+        *ended, rest = chunk.split(b"\n")
+        for piece in ended:
+            self._gather(piece)
+            yield from self.end_line()
+        self._gather(rest)
+
+    def end_line(self) -> Iterator[object]:
+        line, self._pending = self._pending, bytearray()
+        self.skipped_lines += self._too_long
+        self._too_long = False
+        if line.lstrip().startswith(b"{"):
+            try:
+                value = json.loads(mask(bytes(line), self._secret).decode(errors="replace"))
+            except (ValueError, RecursionError):
+                return
+            yield value
+
+    def _gather(self, piece: bytes) -> None:
+        if self._too_long or len(self._pending) + len(piece) > LONGEST_LINE_BYTES:
+            self._pending, self._too_long = bytearray(), True
+        else:
+            self._pending += piece
+
+
+def mask(content: bytes, secret: str | None) -> bytes:
+    return content.replace(secret.encode(), KEY_MASK) if secret and len(secret) >= SHORTEST_KEY else content
+
+
+def masked_chunks(file: IO[bytes], secret: str | None, most_bytes: float) -> Iterator[bytes]:
+    """The start of a file without the key, wherever the chunks happen to divide it."""
+    overlap = len(secret.encode()) if secret else 0
+    offset, held = 0, b""
+    while chunk := os.pread(file.fileno(), int(min(CHUNK_BYTES, most_bytes - offset)), offset):
+        offset += len(chunk)
+        content = mask(held + chunk, secret)
+        cut = max(0, len(content) - overlap)
+        held = content[cut:]
+        yield content[:cut]
+    yield held
 
 
 @dataclass(frozen=True)

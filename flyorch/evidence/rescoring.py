@@ -13,7 +13,7 @@ from flyorch.journal.run import RunReader
 from flyorch.runner.opening import open_task, stored_settings
 from flyorch.runner.settings import new_settings
 from flyorch.runner.supplies import take_snapshot
-from flyorch.tasks.patch import BadPatch, changes_in
+from flyorch.tasks.git import BadPatch, changes_in
 from flyorch.tasks.results import Results
 from flyorch.tasks.snapshot import Snapshot
 

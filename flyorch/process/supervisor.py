@@ -1,4 +1,4 @@
-"""Starts a command under a guardian, and returns only when its whole tree is dead."""
+"""Starts a command under a guardian, waits until its whole tree is dead, and finds it again after a crash."""
 
 import contextlib
 import marshal
@@ -18,12 +18,50 @@ from typing import IO, Literal
 import psutil
 
 from flyorch.process import guardian
-from flyorch.process.identity import Identity, identify
 
+GRACE_SECONDS = 2.0
 POLL_SECONDS = 0.02
 CAPTURE_LIMIT_BYTES = 500_000_000
 TAIL_BYTES = 64_000
 USE_SUBREAPER = True  # tests turn it off to take the macOS path
+
+
+@dataclass(frozen=True)
+class Identity:
+    """Tells a process that we started from a stranger that has since been given its pid."""
+
+    pid: int
+    started: float
+    token: str
+    """Random, and in the environment of the guardian and of its whole tree."""
+
+
+def identify(pid: int, token: str) -> Identity:
+    return Identity(pid, _start_time(psutil.Process(pid)), token)
+
+
+def is_alive(identity: Identity) -> bool:
+    with contextlib.suppress(psutil.Error):
+        process = psutil.Process(identity.pid)
+        same = abs(_start_time(process) - identity.started) < 0.005
+        return same and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+def end_tree(identity: Identity) -> int:
+    """Makes sure that a guardian and its tree are gone, and says how many processes it had to kill.
+
+    A guardian clears up by itself, so it gets a moment to. Only the token, never a pid, picks a victim.
+    """
+    give_up = time.monotonic() + GRACE_SECONDS
+    while is_alive(identity) and time.monotonic() < give_up:
+        time.sleep(0.02)
+    return guardian.kill_marked(identity.token, spare=os.getpid())
+
+
+def _start_time(process: psutil.Process) -> float:
+    # Linux counts from boot, and the boot time that psutil adds moves when the clock is set.
+    return process.create_time() - (psutil.boot_time() if sys.platform == "linux" else 0)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from flyorch.errors import FlyorchError
 from flyorch.journal.budget import Usage
 from flyorch.journal.records import Reconciled
 from flyorch.journal.run import RunWriter
-from flyorch.process.identity import Identity, end_tree, is_alive
+from flyorch.process.supervisor import Identity, end_tree, is_alive
 from flyorch.runner.details import last_session
 from flyorch.runner.leftovers import clear_attempt, clear_scratch, leave_patch
 from flyorch.runner.sending import send_limits

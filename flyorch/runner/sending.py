@@ -11,12 +11,12 @@ from flyorch.journal.budget import Measure
 from flyorch.journal.durable import write_durably
 from flyorch.journal.records import Answered, Decided, Reserved
 from flyorch.journal.state import Attempt, RunState
-from flyorch.process.identity import Identity
+from flyorch.process.supervisor import Identity
 from flyorch.runner.context import Context, require_space
 from flyorch.runner.details import Details, last_session, read_changes
 from flyorch.runner.stops import OpenSend
 from flyorch.tasks.files import Changes, encode_changes
-from flyorch.tasks.patch import make_patch
+from flyorch.tasks.git import make_patch
 from flyorch.tasks.results import Results
 from flyorch.tasks.workspace import Workspace
 

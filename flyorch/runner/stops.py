@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
 
-from flyorch.agents.causes import CURES
+from flyorch.agents.progress import CURES
 from flyorch.journal.budget import Limit
 from flyorch.journal.records import RunEnding
 

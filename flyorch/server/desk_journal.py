@@ -12,7 +12,7 @@ from flyorch.journal.chain import ChainWriter, DamagedJournal, Record
 from flyorch.journal.durable import make_folder, write_durably
 from flyorch.journal.records import BackendInfo, SendOutcome
 from flyorch.journal.store import FileName, Store
-from flyorch.process.identity import Identity, end_tree
+from flyorch.process.supervisor import Identity, end_tree
 
 JOURNAL = "sends.jsonl"
 

@@ -14,8 +14,7 @@ from flyorch.selectors.conditions import kind_of
 from flyorch.studies.design import DEFAULT_TASKS, TRAINING_PER_TASK, Design
 from flyorch.studies.plan import BudgetShare, Draw, DrawnTask, Pair, Plan
 from flyorch.studies.questions import default_primary, planned_comparisons
-from flyorch.tasks.exam.paper import program_of, task_names
-from flyorch.tasks.exam.program import programs
+from flyorch.tasks.exam.paper import program_of, programs, task_names
 from flyorch.text import counted, one_line
 
 ALPHA = 0.05

@@ -7,7 +7,7 @@ from pathlib import Path
 import tomli_w
 
 from flyorch.errors import FlyorchError
-from flyorch.tasks.listing import list_project
+from flyorch.tasks.origin import list_project
 from flyorch.tasks.rules import decides_tests
 from flyorch.tasks.taskfile import FORMAT
 

@@ -1,16 +1,20 @@
-"""Runs Git on our own scratch repositories, and asks it about the user's."""
+"""Git: our scratch repositories, questions about the user's, and patches that `git apply` takes."""
 
 import os
 import subprocess
+import tempfile
 from pathlib import Path
 
 from flyorch.errors import FlyorchError
+from flyorch.tasks.files import Changes, Kind, checked_path, read_file, write_file
+from flyorch.tasks.snapshot import Snapshot
 from flyorch.text import last_words
 
 # The user's hooks, signing, line-ending and diff settings must not reach a copy or a patch.
 _ISOLATED = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_TEMPLATE_DIR": ""}
 _CONTROL = "a-name-that-only-a-blanket-rule-matches"
 _AUTHOR = ("-c", "user.name=flyorch", "-c", "user.email=flyorch@localhost")
+_MODES: dict[Kind, bytes] = {"file": b"100644", "executable": b"100755", "link": b"120000"}
 
 
 def git(
@@ -56,3 +60,44 @@ def ignored_among(folder: Path, paths: list[str]) -> set[str]:
     answer = git(folder, "check-ignore", "--no-index", "-z", "--stdin", stdin=asked, fine=(0, 1, 128))
     ignored = {name.removeprefix("./") for name in names(answer)}
     return set() if _CONTROL in ignored else ignored
+
+
+def make_patch(old: Changes, new: Changes) -> bytes:
+    """Both give the same paths. They go straight into Git's store, so no attribute alters a byte."""
+    with tempfile.TemporaryDirectory(prefix="flyorch-") as name:
+        scratch = Path(name)
+        git(scratch, "init", "--quiet", "--bare")
+        git(scratch, "fast-import", "--quiet", stdin=_commit(b"old", old) + _commit(b"new", new))
+        return git(
+            scratch, "-c", "core.quotePath=false", "diff", "--binary", "--no-renames", "old", "new", "--"
+        )
+
+
+class BadPatch(Exception):
+    pass
+
+
+def changes_in(patch: bytes, snapshot: Snapshot) -> Changes:
+    with tempfile.TemporaryDirectory(prefix="flyorch-") as name:
+        scratch = Path(name)
+        git(scratch, "init", "--quiet")
+        try:
+            listed = names(git(scratch, "apply", "--numstat", "-z", stdin=patch))
+            paths = [checked_path(row.split("\t", 2)[-1]) for row in listed]
+            for path in paths:
+                if original := snapshot.get(path):
+                    write_file(scratch, path, original)
+            git(scratch, "apply", stdin=patch)
+        except FlyorchError as error:
+            raise BadPatch from error
+        return {path: read_file(scratch / path) for path in paths}
+
+
+def _commit(branch: bytes, files: Changes) -> bytes:
+    parts = [b"commit refs/heads/%s\ncommitter flyorch <> 0 +0000\ndata 0\n" % branch]
+    for path, file in files.items():
+        if file:
+            quoted = b"".join(b"\\%03o" % byte for byte in os.fsencode(path))
+            parts.append(b'M %s inline "%s"\n' % (_MODES[file.kind], quoted))
+            parts.append(b"data %d\n%s\n" % (len(file.content), file.content))
+    return b"".join(parts)

@@ -7,19 +7,22 @@ from functools import cached_property
 from pathlib import Path
 
 from flyorch.errors import FlyorchError
-from flyorch.tasks import proof
-from flyorch.tasks.copy import Copy
+from flyorch.tasks.commands import (
+    Commands,
+    SuiteRun,
+    import_tracing,
+    refuse_imports_of_original,
+    refuse_unless_breakage_shows,
+)
 from flyorch.tasks.files import Changes, folders_above
 from flyorch.tasks.git import ignored_among
-from flyorch.tasks.linking import check_links
-from flyorch.tasks.listing import list_project
+from flyorch.tasks.origin import check_links, list_project
 from flyorch.tasks.results import Result, Results, against_baseline
 from flyorch.tasks.rules import AGENT_REPORT, Editable
 from flyorch.tasks.snapshot import Snapshot
 from flyorch.tasks.task import EDITING_RULE, CannotScore
 from flyorch.tasks.taskfile import TaskFile
-from flyorch.tasks.testing import Commands, SuiteRun
-from flyorch.tasks.workspace import Workspace
+from flyorch.tasks.workspace import Copy, Workspace
 from flyorch.text import last_words, one_line, some_of
 
 FAILURES_IN_PROMPT = 20
@@ -77,15 +80,14 @@ class Project:
 
     @cached_property
     def _editable_files(self) -> list[str]:
-        return [
-            p for p in self._snapshot.paths if self._editable.allows(p) and self._snapshot.kind(p) != "link"
-        ]
+        allowed = filter(self._editable.allows, self._snapshot.paths)
+        return [path for path in allowed if self._snapshot.kind(path) != "link"]
 
     def baseline(self) -> Results:
         editable = self._editable_files
         with tempfile.TemporaryDirectory(prefix="flyorch-") as traces:
-            traced = self._commands.run_tests(self._scoring, proof.import_tracing(Path(traces)))
-            proof.refuse_imports_of_original(Path(traces), Path(self._task.workspace), editable)
+            traced = self._commands.run_tests(self._scoring, import_tracing(Path(traces)))
+            refuse_imports_of_original(Path(traces), Path(self._task.workspace), editable)
         # Tracing is slow, so a second run is the baseline. Together they show what varies by itself.
         run = self._run_on({})
         tests = self._tests_of_untouched(run)
@@ -95,7 +97,7 @@ class Project:
         tests = [test.model_copy(update={"renamed_each_run": test.name not in steady}) for test in tests]
         results = _with_exit_check(Results(tests=tests), run)
         if results.passed < results.total:
-            proof.refuse_unless_breakage_shows(self._commands, self._scoring, editable, [traced, run])
+            refuse_unless_breakage_shows(self._commands, self._scoring, editable, [traced, run])
         return results
 
     def score(self, changes: Changes, baseline: Results) -> Results:

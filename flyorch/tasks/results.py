@@ -1,8 +1,21 @@
-"""The outcome of each test, and how it counts against the baseline."""
+"""The outcome of each test: read from JUnit XML, and counted against the baseline.
 
+junitparser is not used, because it misses the test cases that Node puts directly under the root.
+"""
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Literal
+from xml.etree import ElementTree
 
 from flyorch.journal.chain import Frozen
+from flyorch.text import last_words, one_line
+
+MOST_REPORT_BYTES = 50_000_000
+# What pytest calls every suite, and Node every class.
+FILLER_NAMES = ("", "pytest", "test")
 
 
 class Result(Frozen):
@@ -36,10 +49,11 @@ class Results(Frozen):
 def against_baseline(tests: list[Result], baseline: Results, note: str = "") -> Results:
     """A test that ran at the baseline and has since vanished or been skipped has not passed."""
     now = {test.name: test for test in tests}
-    known = {test.name for test in baseline.tests if not test.renamed_each_run}
+    steady = [test for test in baseline.tests if not test.renamed_each_run]
+    known = {test.name for test in steady}
     new = [test for test in tests if test.name not in known]
     counted, vanished = [], False
-    for expected in (test for test in baseline.tests if not test.renamed_each_run):
+    for expected in steady:
         test = now.get(expected.name)
         if expected.outcome == "skipped":
             counted.append(test or expected)
@@ -49,10 +63,9 @@ def against_baseline(tests: list[Result], baseline: Results, note: str = "") -> 
             vanished = True
             message = "It is now skipped." if test else "It did not run."
             counted.append(Result(name=expected.name, outcome="failed", message=message))
-    if sum(test.renamed_each_run for test in baseline.tests) > len(new):
-        counted.append(
-            Result(name="(tests with changing names)", outcome="failed", message="Fewer of them ran.")
-        )
+    if len(new) < len(baseline.tests) - len(steady):
+        fewer = Result(name="(tests with changing names)", outcome="failed", message="Fewer of them ran.")
+        counted.append(fewer)
     if vanished:
         # The tests that a broken file has taken with it are already counted.
         causes = [f"{test.name}: {test.message}" for test in new if test.placeholder and test.message]
@@ -70,3 +83,68 @@ def _has_given_way(expected: Result, new: list[Result]) -> bool:
         return True
     # Node names a file that did not load by its path, and does not say which file a test is in.
     return expected.placeholder and expected.name.startswith("./") and bool(running)
+
+
+class NoReport(Exception):
+    pass
+
+
+def read_junit(report: Path, workspace: Path) -> list[Result]:
+    if not report.is_file() or not report.stat().st_size:
+        raise NoReport("wrote no JUnit XML to {junit}")
+    if report.stat().st_size > MOST_REPORT_BYTES:
+        raise NoReport(f"wrote over {MOST_REPORT_BYTES // 1_000_000} MB of JUnit XML")
+    try:
+        cases = list(_cases(ElementTree.fromstring(report.read_bytes().lstrip()), []))
+    except (ElementTree.ParseError, RecursionError, LookupError, ValueError) as error:
+        raise NoReport(f"wrote JUnit XML that cannot be read ({error})") from None
+
+    results: dict[str, Result] = {}
+    repeats: Counter[str] = Counter()
+    for suites, case in cases:
+        group = case.get("classname", "")
+        parts = [part for part in [*suites, group] if part not in FILLER_NAMES] + [case.get("name", "")]
+        name = one_line("::".join(dict.fromkeys(parts)).replace(str(workspace), "."), 500)
+        if _is_whole_file(name, workspace):
+            name = "./" + name.removeprefix("./")
+        repeats[name] += 1
+        if repeats[name] > 1 and group in FILLER_NAMES:
+            name += f" ({repeats[name]})"  # namesakes in different files
+        # pytest lists a test twice when both it and its teardown fail.
+        if name not in results or results[name].outcome != "failed":
+            results[name] = _result(name, case, workspace)
+    return list(results.values())
+
+
+def _is_whole_file(name: str, workspace: Path) -> bool:
+    """Node reports a file that ran no test as a test, under a path that is absolute in some versions."""
+    return name.endswith(("js", "ts")) and os.path.isfile(workspace / name)  # noqa: PTH113 (never raises)
+
+
+def _cases(
+    element: ElementTree.Element, suites: list[str]
+) -> Iterator[tuple[list[str], ElementTree.Element]]:
+    # pytest leaves a nameless, passing case for the test that a run was cut short in.
+    if element.tag == "testcase" and element.get("name"):
+        yield suites, element
+    elif element.tag in ("testsuite", "testsuites"):
+        inner = [*suites, element.get("name", "")] if element.tag == "testsuite" else suites
+        for child in element:
+            yield from _cases(child, inner)
+
+
+def _result(name: str, case: ElementTree.Element, workspace: Path) -> Result:
+    problem = next((child for child in case if child.tag in ("failure", "error")), None)
+    whole_file = name.startswith("./") and _is_whole_file(name, workspace)
+    if case.find("skipped[@type='todo']") is not None:
+        return Result(name=name, outcome="skipped")  # Node lets such a test fail
+    if problem is None and whole_file and b"node:test" in (workspace / name).read_bytes():
+        return Result(name=name, outcome="skipped", placeholder=True)  # it ended before its tests ran
+    if problem is None:
+        skipped = case.find("skipped") is not None or case.get("status") in ("notrun", "disabled", "skipped")
+        return Result(name=name, outcome="skipped" if skipped else "passed", placeholder=whole_file)
+    summary, detail = problem.get("message", ""), (problem.text or "").replace(str(workspace), ".")
+    not_collected = summary == "collection failure"
+    message = last_words(detail) if not_collected or not summary else summary.replace(str(workspace), ".")
+    placeholder = not_collected or whole_file
+    return Result(name=name, outcome="failed", message=one_line(message, 300), placeholder=placeholder)

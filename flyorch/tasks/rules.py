@@ -39,6 +39,10 @@ def decides_tests(path: str) -> bool:
     return _TESTS.search(path.lower()) is not None
 
 
+def is_text(path: str) -> bool:
+    return not any("\ud800" <= character <= "\udfff" for character in path)
+
+
 def is_code(path: str) -> bool:
     return _CODE.search(path.lower()) is not None
 

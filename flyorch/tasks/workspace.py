@@ -1,18 +1,121 @@
-"""The copy that an agent works in, and the judgement of what it did there."""
+"""Copies of a snapshot: how one differs, putting it back, and the judgement of what an agent did in it."""
 
 import os
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+import stat
+import time
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from flyorch.tasks.copy import Copy
-from flyorch.tasks.files import Changes, File, read_file
-from flyorch.tasks.listing import is_text
-from flyorch.tasks.rules import Editable, decides_tests, is_code
+from flyorch.tasks.files import Changes, File, create_file, read_file, remove, write_file
+from flyorch.tasks.git import make_repository
+from flyorch.tasks.rules import Editable, decides_tests, is_code, is_disposable, is_text
+from flyorch.tasks.snapshot import Snapshot
 from flyorch.text import one_line
 
+# A file written twice within its file system's clock tick can keep its timestamps.
+SETTLED_NANOSECONDS = 2_000_000_000
 MOST_CHANGED_BYTES = 10_000_000
 MOST_CHANGED_FILES = 2_000
+
+
+@dataclass
+class Differences:
+    altered: list[str] = field(default_factory=list)
+    """The snapshot's files that are changed or gone."""
+    added: list[str] = field(default_factory=list)
+    """Other files. A folder that cannot be read counts as one."""
+    strays: list[str] = field(default_factory=list)
+    """The topmost paths that the snapshot has no part of, litter and empty folders included."""
+
+
+class Copy:
+    """A folder that holds a snapshot."""
+
+    def __init__(self, root: Path, snapshot: Snapshot) -> None:
+        self.root = root
+        self.snapshot = snapshot
+        self.kept = {".git"}
+        """Linked folders and what `setup` made. They are neither compared nor put back."""
+        self._unchanged: dict[str, tuple[int, ...]] = {}
+        remove(root)
+        root.mkdir(parents=True)
+        for folder in sorted(snapshot.folders):
+            (root / folder).mkdir(exist_ok=True)
+        for path in snapshot.paths:
+            if file := snapshot.get(path):
+                create_file(root / path, file)
+        make_repository(root)
+
+    def differences(self) -> Differences:
+        found, present = Differences(), set[str]()
+        self._compare("", found, present)
+        present |= self.kept
+        found.altered += [path for path in self.snapshot.paths if path not in present]
+        return found
+
+    def reset(self, changes: Changes) -> None:
+        """Leaves the snapshot with `changes` on top, and nothing else."""
+        if self.root.is_symlink() or not self.root.is_dir():
+            remove(self.root)
+            self.root.mkdir()
+        found = self.differences()
+        for path in found.strays:
+            remove(self.root / path)
+        for path in found.altered:
+            write_file(self.root, path, self.snapshot.get(path))
+        # Deletions go first, because a file may be taking a folder's place.
+        for path, file in sorted(changes.items(), key=lambda change: change[1] is not None):
+            write_file(self.root, path, file)
+
+    def _compare(self, folder: str, found: Differences, present: set[str]) -> None:
+        for path, child in self._children(folder) or ():
+            is_folder = child.is_dir(follow_symlinks=False)
+            if path in self.snapshot.paths and not is_folder:
+                present.add(path)
+                if not self._is_unchanged(path, child.stat(follow_symlinks=False)):
+                    found.altered.append(path)
+            elif is_folder and (path in self.snapshot.folders or self._holds_kept(path)):
+                self._compare(path, found, present)
+            else:
+                found.strays.append(path)
+                found.added += self._files_in(path, is_folder)
+
+    def _files_in(self, path: str, is_folder: bool) -> Iterator[str]:
+        if is_disposable(path):
+            return
+        children = self._children(path) if is_folder else None
+        if children is None:
+            yield path
+        for inner, child in children or ():
+            yield from self._files_in(inner, child.is_dir(follow_symlinks=False))
+
+    def _children(self, folder: str) -> list[tuple[str, os.DirEntry[str]]] | None:
+        if (self.root / folder).is_symlink():
+            return None
+        try:
+            with os.scandir(self.root / folder) as scan:
+                named = [(f"{folder}/{child.name}" if folder else child.name, child) for child in scan]
+        except OSError:
+            return None
+        return sorted((pair for pair in named if pair[0] not in self.kept), key=lambda pair: pair[0])
+
+    def _holds_kept(self, folder: str) -> bool:
+        return any(path.startswith(folder + "/") for path in self.kept)
+
+    def _is_unchanged(self, path: str, status: os.stat_result) -> bool:
+        signature = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+        if self._unchanged.get(path) == signature:
+            return True
+        if stat.S_ISREG(status.st_mode) and status.st_size != self.snapshot.size(path):
+            return False
+        try:
+            same = read_file(self.root / path) == self.snapshot.get(path)
+        except OSError:
+            return False
+        if same and time.time_ns() - status.st_ctime_ns > SETTLED_NANOSECONDS:
+            self._unchanged[path] = signature
+        return same
 
 
 @dataclass(frozen=True)
@@ -26,6 +129,8 @@ class Inspection:
 
 @dataclass(frozen=True)
 class Workspace:
+    """The copy that an agent works in."""
+
     copy: Copy
     editable: Editable
     environment: Mapping[str, str]
@@ -46,7 +151,8 @@ class Workspace:
         found = self.copy.differences()
         touched = {*found.altered, *found.added}
         doubtful = [p for p in touched - before.keys() if p in found.added or not self._may_change(p)]
-        touched -= self.harmless_among(sorted(doubtful)) if doubtful else set()
+        if doubtful:
+            touched -= self.harmless_among(sorted(doubtful))
 
         now: Changes = {}
         violations, faulty, room = [], set(), MOST_CHANGED_BYTES
@@ -60,17 +166,21 @@ class Workspace:
                 faulty.add(path)
                 violations.append(f"{one_line(path)} {problem}")
 
-        original = self.copy.snapshot.get
-        kept = {p: now[p] for p in now if p not in faulty and self._may_change(p)} if keep_edits else before
-        left = {p: now[p] if p in now else original(p) for p in sorted(now.keys() | kept.keys())}
-        discarded = {p: file for p, file in left.items() if file != (kept[p] if p in kept else original(p))}
+        kept = before
+        if keep_edits:
+            kept = {path: file for path, file in now.items() if path not in faulty and self._may_change(path)}
+        left = {path: self._file_after(now, path) for path in sorted(now.keys() | kept.keys())}
+        discarded = {path: file for path, file in left.items() if file != self._file_after(kept, path)}
         if discarded and not violations:
             self.copy.reset(kept)
         return Inspection(kept, discarded, violations)
 
+    def _file_after(self, changes: Changes, path: str) -> File | None:
+        return changes[path] if path in changes else self.copy.snapshot.get(path)
+
     def _may_change(self, path: str) -> bool:
-        snapshot = self.copy.snapshot
-        return self.editable.allows(path) and not (path in snapshot.paths and snapshot.kind(path) == "link")
+        was_link = path in self.copy.snapshot.paths and self.copy.snapshot.kind(path) == "link"
+        return self.editable.allows(path) and not was_link
 
     def _read(self, path: str, room: int) -> tuple[File | None, str]:
         place = self.root / path

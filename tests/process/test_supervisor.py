@@ -6,8 +6,7 @@ import sys
 import pytest
 
 from flyorch.process import supervisor
-from flyorch.process.identity import Identity, end_tree, identify, is_alive
-from flyorch.process.supervisor import Command, capture, supervise
+from flyorch.process.supervisor import Command, Identity, capture, end_tree, identify, is_alive, supervise
 from tests.support import running
 from tests.support.running import processes_inside, wait_until
 

@@ -3,10 +3,8 @@ from contextlib import closing
 
 import pytest
 
-from flyorch.tasks.exam.bugs import with_bugs
 from flyorch.tasks.exam.checker import answers
-from flyorch.tasks.exam.paper import question, task_names
-from flyorch.tasks.exam.program import programs
+from flyorch.tasks.exam.paper import programs, question, task_names, with_bugs
 from flyorch.tasks.exam.task import ExamTask, exam_snapshot
 from flyorch.tasks.files import File
 

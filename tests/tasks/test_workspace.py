@@ -6,10 +6,10 @@ import subprocess
 import pytest
 
 from flyorch.errors import FlyorchError
-from flyorch.tasks import listing
+from flyorch.tasks import origin
 from flyorch.tasks.files import File, decode_changes, encode_changes, read_file
-from flyorch.tasks.listing import list_project
-from flyorch.tasks.patch import make_patch
+from flyorch.tasks.git import make_patch
+from flyorch.tasks.origin import list_project
 from tests.support.projects import MENDED, PYTEST, SOURCE, git, python_project, write_files
 from tests.support.running import contents
 
@@ -163,9 +163,9 @@ def test_a_tracked_file_is_copied_although_it_is_ignored_and_a_deleted_one_is_no
 def test_a_workspace_past_a_limit_is_named(root, monkeypatch):
     write_files(root, {"a": "", "b": ""})
     with (root / "huge.bin").open("wb") as sparse:
-        sparse.truncate(listing.MOST_BYTES + 1)
+        sparse.truncate(origin.MOST_BYTES + 1)
     with pytest.raises(FlyorchError, match=r"limit is 500 MB\. The largest file is huge\.bin"):
         list_project(root)
-    monkeypatch.setattr(listing, "MOST_FILES", 2)
+    monkeypatch.setattr(origin, "MOST_FILES", 2)
     with pytest.raises(FlyorchError, match="has 3 files"):
         list_project(root)

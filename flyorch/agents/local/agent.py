@@ -7,11 +7,9 @@ import time
 from pathlib import Path
 from typing import Any
 
-from flyorch.agents.local.memory import Memory
 from flyorch.agents.local.outcome import Outcome, OutOfTime, Tests
-from flyorch.agents.local.repair import Repair
+from flyorch.agents.local.repair import Memory, Repair, rank_by_coverage
 from flyorch.agents.local.source import Source, load
-from flyorch.agents.local.suspicion import rank_by_coverage
 from flyorch.instructions import Instruction
 from flyorch.process import BUILT_IN_VARIABLE
 from flyorch.text import counted, last_words
@@ -83,8 +81,10 @@ def main() -> None:
             answer = tally(run_tests(suite))
         elif not sources:
             answer = "No editable file is Python that can be parsed, and Python is all that I repair."
+        elif order["instruction"] == Instruction.FIX:
+            answer = fix(suite, sources, memory)
         else:
-            answer = (fix if order["instruction"] == Instruction.FIX else investigate)(suite, sources, memory)
+            answer = investigate(suite, sources, memory)
     except OutOfTime:
         answer = "The tests did not finish within this turn's deadline."
     memory.save(memory_file)

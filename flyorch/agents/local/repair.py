@@ -1,21 +1,42 @@
-"""Tries edits, a bounded number a turn, and keeps those that mend a test and break none."""
+"""The search for a repair: ranks lines, tries edits, and keeps those that mend a test and break none."""
 
 import ast
 import itertools
-from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+import json
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
 
-from flyorch.agents.local.edits import small_edits
-from flyorch.agents.local.memory import Memory
-from flyorch.agents.local.outcome import Outcome, OutOfTime, Tests
-from flyorch.agents.local.source import Edit, Source
-from flyorch.agents.local.suspicion import search_order
+from flyorch.agents.local.outcome import Line, Outcome, OutOfTime, Tests
+from flyorch.agents.local.source import Edit, Function, Source, small_edits
 from flyorch.agents.local.synthesis import fitting_expressions
 
 TRIALS_PER_TURN = 300
 TRIALS_AFTER_A_GAIN = 40  # the first edit that helps is often a lucky one, with the true one close by
 EXPRESSIONS_PER_LINE = 3
+
+
+@dataclass
+class Memory:
+    """What the agent remembers from turn to turn within an attempt."""
+
+    suspects: list[Line] = field(default_factory=list)
+    tried: set[str] = field(default_factory=set)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        try:
+            stored = json.loads(path.read_bytes())
+        except (FileNotFoundError, ValueError):
+            return cls()
+        return cls([(file, line) for file, line in stored["suspects"]], set(stored["tried"]))
+
+    def save(self, path: Path) -> None:
+        path.write_text(json.dumps({"suspects": self.suspects, "tried": sorted(self.tried)}))
 
 
 @dataclass(frozen=True)
@@ -81,10 +102,9 @@ class Repair:
 
     def _new_expressions(self, source: Source, line: int) -> Iterator[Edit]:
         """Returns a spy from this line to learn what the tests want of it, then looks for a formula."""
-        returns = (
-            node for node in ast.walk(source.tree) if isinstance(node, ast.Return) and node.lineno == line
-        )
-        value, key = next((node.value for node in returns), None), f"{source.path}:{line}:expressions"
+        returns = (node for node in ast.walk(source.tree) if isinstance(node, ast.Return))
+        value = next((node.value for node in returns if node.lineno == line), None)
+        key = f"{source.path}:{line}:expressions"
         if not isinstance(value, ast.BinOp | ast.Name | ast.Call) or key in self._memory.tried:
             return
         if spying := source.edited(source.replacing(value, "_flyorch_spy(locals())")):
@@ -94,3 +114,35 @@ class Repair:
             for text in itertools.islice(fitting_expressions(examples, literals), EXPRESSIONS_PER_LINE):
                 yield source.replacing(value, text)
         self._memory.tried.add(key)
+
+
+def rank_by_coverage(outcome: Outcome) -> list[tuple[Line, float]]:
+    """The Ochiai score: high for a line that failing tests run and passing tests do not."""
+    failing = Counter(line for name in outcome.failed for line in outcome.lines.get(name, ()))
+    passing = Counter(line for name in outcome.passed for line in outcome.lines.get(name, ()))
+    scores = {
+        line: count / math.sqrt(len(outcome.failed) * (count + passing[line]))
+        for line, count in failing.items()
+    }
+    return sorted(scores.items(), key=lambda scored: (-scored[1], scored[0]))
+
+
+def search_order(sources: Iterable[Source], suspects: Sequence[Line], outcome: Outcome) -> Iterator[Line]:
+    """Remembered suspects first, then functions and files that the failures name, then all the rest."""
+    said = " ".join(f"{name} {message}" for name, message in outcome.failed.items()).lower()
+    words = {*re.findall(r"\w+", said), *re.findall(r"[a-z0-9]+", said)}
+    ranks: dict[Line, tuple[bool, bool]] = {}
+    for source in sources:
+        named: set[int] = set()
+        for node in ast.walk(source.tree):
+            if isinstance(node, Function) and _is_named(node.name.lower(), said, words):
+                named.update(range(node.lineno, (node.end_lineno or 0) + 1))
+        file_named = _is_named(Path(source.path).stem.lower(), said, words)
+        for number in range(1, len(source.content.splitlines()) + 1):
+            ranks[source.path, number] = (number not in named, not file_named)
+    remembered = [line for line in suspects if line in ranks]
+    yield from dict.fromkeys(remembered + sorted(ranks, key=lambda line: ranks[line]))
+
+
+def _is_named(name: str, said: str, words: set[str]) -> bool:
+    return name in words or ("_" in name.strip("_") and name in said)

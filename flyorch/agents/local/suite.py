@@ -39,9 +39,10 @@ class Suite:
 
     def _run(self, to_beat: Outcome | None, trace: bool) -> Outcome:
         seconds = self._time_allowed()
-        outcome = (
-            self._run_in_harness(to_beat, trace, seconds) if self._has_harness else self._run_whole(seconds)
-        )
+        if self._has_harness:
+            outcome = self._run_in_harness(to_beat, trace, seconds)
+        else:
+            outcome = self._run_whole(seconds)
         self._time_allowed()  # a run that the deadline cut short proves nothing
         return outcome
 

@@ -1,20 +1,125 @@
-"""Derives a paper from a seed. Every choice is an ordering by SHA-256, which is the same everywhere."""
+"""A paper: correct programs, the bugs that can be put into them, and a seed's choice of both.
+
+Every choice is an ordering by SHA-256, and bugs are found in a program's text, so that no machine or
+Python version alters a paper.
+"""
 
 import hashlib
 import re
-from collections.abc import Callable, Iterable, Sequence
+import tomllib
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
+from pathlib import Path
 from typing import TypeVar
 
-from flyorch.tasks.exam.bugs import Bug, possible_bugs, with_bugs
 from flyorch.tasks.exam.checker import ENDLESS, answers
-from flyorch.tasks.exam.program import Program, programs
 
+FOLDER = Path(__file__).with_name("programs")
+SWAPS = {
+    " + ": [" - "],
+    " - ": [" + "],
+    " * ": [" + "],
+    " // ": [" * ", " % "],
+    " % ": [" // "],
+    " += ": [" -= ", " = "],
+    " -= ": [" += "],
+    " < ": [" <= ", " > "],
+    " <= ": [" < ", " >= "],
+    " > ": [" >= ", " < "],
+    " >= ": [" > ", " <= "],
+    " == ": [" != "],
+    " != ": [" == "],
+    " and ": [" or "],
+    " or ": [" and "],
+    "min(": ["max("],
+    "max(": ["min("],
+    "all(": ["any("],
+    "abs(": ["("],
+    "sorted(": ["list("],
+    "reversed(": ["list("],
+    ".lower()": [""],
+    ".upper()": [""],
+    "False": ["True"],
+}
 NAME = re.compile(r"exam-([0-9a-f]{16})-([1-9]\d{0,3})")
 MOST_BUGS = 3
 
 Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    call: str
+    expected: str
+    """The value's repr."""
+
+
+@dataclass(frozen=True)
+class Program:
+    name: str
+    source: str
+    visible: list[Case]
+    hidden: list[Case]
+    """The tests that the agent does not see."""
+
+    @property
+    def cases(self) -> list[Case]:
+        return self.visible + self.hidden
+
+
+@cache
+def programs() -> list[Program]:
+    return [_read(path) for path in sorted(FOLDER.glob("*.toml"))]
+
+
+def _read(path: Path) -> Program:
+    table = tomllib.loads(path.read_text(encoding="utf-8"))
+    visible, hidden = _cases("test", table["visible"]), _cases("hidden", table["hidden"])
+    return Program(path.stem, table["source"], list(visible), list(hidden))
+
+
+def _cases(prefix: str, lines: list[str]) -> Iterator[Case]:
+    for number, line in enumerate(lines, 1):
+        call, _, expected = line.partition(" == ")
+        yield Case(f"{prefix}_{call.partition('(')[0]}_{number}", call, expected)
+
+
+@dataclass(frozen=True)
+class Bug:
+    function: str
+    line: int
+    """From 0."""
+    text: str
+    """The whole line, with the bug in it."""
+
+
+def possible_bugs(source: str) -> Iterator[Bug]:
+    function = ""
+    for number, line in enumerate(source.splitlines()):
+        if found := re.match(r"def (\w+)", line):
+            function = found[1]
+        elif line.startswith(" ") and not line.lstrip().startswith('"""'):
+            yield from (Bug(function, number, text) for text in _spoiled(line))
+
+
+def _spoiled(line: str) -> Iterator[str]:
+    for right, wrongs in SWAPS.items():
+        for found in re.finditer(re.escape(right), line):
+            yield from (line[: found.start()] + wrong + line[found.end() :] for wrong in wrongs)
+    for found in re.finditer(r"\b\d+\b", line):
+        yield line[: found.start()] + str(int(found[0]) + 1) + line[found.end() :]
+    # A forgotten step: no small edit brings it back.
+    if step := re.fullmatch(r"( {8,})\w+( \S*= |\.append\().*", line):
+        yield step[1] + "pass"
+
+
+def with_bugs(source: str, bugs: Iterable[Bug]) -> str:
+    lines = source.splitlines()
+    for bug in bugs:
+        lines[bug.line] = bug.text
+    return "\n".join(lines) + "\n"
 
 
 @dataclass(frozen=True)
@@ -46,11 +151,12 @@ def program_of(name: str) -> Program:
 @lru_cache(maxsize=256)  # a run asks twice, and a study asks again for each arm
 def question(name: str) -> Question:
     """Tasks aim at one, two and three bugs in turn."""
-    program, place = program_of(name), (int(name.rpartition("-")[2]) - 1) % len(programs())
+    program, number = program_of(name), int(name.rpartition("-")[2])
+    wanted = (number - 1) % len(programs()) % MOST_BUGS + 1
     bugs: list[Bug] = []
     for bug in _shuffled(possible_bugs(program.source), name, lambda bug: f"{bug.line} {bug.text}"):
         is_new_function = all(bug.function != other.function for other in bugs)
-        if len(bugs) <= place % MOST_BUGS and is_new_function and _is_fair(program, [*bugs, bug]):
+        if len(bugs) < wanted and is_new_function and _is_fair(program, [*bugs, bug]):
             bugs.append(bug)
     return Question(program, bugs)
 

@@ -11,8 +11,13 @@ from flyorch.tasks.exam.paper import question
 from flyorch.tasks.files import Changes, File
 from flyorch.tasks.results import Result, Results
 from flyorch.tasks.snapshot import Snapshot
-from flyorch.tasks.task import EDITING_RULE, EVALUATION_SECONDS, CannotScore
-from flyorch.tasks.unittests import unittest_file, unittest_workspace
+from flyorch.tasks.task import (
+    EDITING_RULE,
+    EVALUATION_SECONDS,
+    CannotScore,
+    unittest_file,
+    unittest_workspace,
+)
 from flyorch.tasks.workspace import Workspace
 from flyorch.text import last_words
 
@@ -37,18 +42,14 @@ class ExamTask:
     def score(self, changes: Changes, baseline: Results) -> Results:
         file = changes.get(self._file, self._snapshot.get(self._file))
         given = self._answers(file.content.decode("utf-8-sig", errors="replace") if file else "")
-        return Results(
-            tests=[
-                Result(name=case.name, outcome="passed")
-                if answer == case.expected
-                else Result(
-                    name=case.name,
-                    outcome="failed",
-                    message=f"{case.call} gave {answer}, not {case.expected}",
-                )
-                for case, answer in zip(self._program.cases, given, strict=True)
-            ]
-        )
+        tests = []
+        for case, answer in zip(self._program.cases, given, strict=True):
+            if answer == case.expected:
+                tests.append(Result(name=case.name, outcome="passed"))
+            else:
+                message = f"{case.call} gave {answer}, not {case.expected}"
+                tests.append(Result(name=case.name, outcome="failed", message=message))
+        return Results(tests=tests)
 
     def create_workspace(self, root: Path, changes: Changes) -> Workspace:
         return unittest_workspace(root, self._snapshot, changes, self._file)

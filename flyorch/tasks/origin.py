@@ -1,26 +1,78 @@
-"""Brings ignored folders, such as .venv and node_modules, into a copy.
+"""The user's own folder: which of its files go into a copy, and the ignored folders that `link` adds.
 
-They are copied, not symlinked: through a symlink, an agent's `pip install` or a patched dependency
-would change the user's own folder, and the score with it.
+Linked folders, such as .venv and node_modules, are copied, not symlinked: through a symlink, an agent's
+`pip install` or a patched dependency would change the user's own folder, and the score with it.
 """
 
 import os
 import re
 import shlex
 import shutil
+import subprocess
+import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from flyorch.errors import FlyorchError
+from flyorch.journal.directory import JOURNAL, is_journal
+from flyorch.tasks.git import git, names
+from flyorch.tasks.rules import is_litter, is_text
 from flyorch.tasks.snapshot import portable_target
 
-MOST_BYTES = 10_000_000_000
+MOST_FILES = 50_000
+MOST_BYTES = 500_000_000
+LISTING_SECONDS = 30
+TOO_BIG_CURE = "Add what the tests do not need to .gitignore, or name big folders under `link`."
+MOST_LINKED_BYTES = 10_000_000_000
 LARGEST_SCRIPT_BYTES = 100_000
 # Where a virtual environment writes down absolute paths: scripts, and editable installs.
 _PATH_HOLDERS = (
     "bin/*",
     *(f"lib/*/site-packages/{name}" for name in ("*.pth", "_*editable*.py", "*.egg-link")),
 )
+
+
+def list_project(root: Path, leave_out: Sequence[str] = ()) -> list[str]:
+    """What Git tracks or would track, less caches, run directories and the folders in `leave_out`."""
+    try:
+        paths = sorted(set(_unignored(root)))
+    except subprocess.TimeoutExpired:
+        raise FlyorchError(f"Listing {root} took over {LISTING_SECONDS} s. {TOO_BIG_CURE}") from None
+    journals = [path for path in paths if path.endswith(JOURNAL) and is_journal(root / path)]
+    runs = [path.removesuffix(JOURNAL) for path in journals if path != JOURNAL]
+    left_out = (*runs, *(folder + "/" for folder in leave_out))
+    paths = [path for path in paths if not f"{path}/".startswith(left_out) and not is_litter(path)]
+    if len(paths) > MOST_FILES:
+        raise FlyorchError(
+            f"{root} has {len(paths):,} files, and the limit is {MOST_FILES:,}. {TOO_BIG_CURE}"
+        )
+    sizes = {p: (root / p).lstat().st_size for p in paths if (root / p).is_symlink() or (root / p).is_file()}
+    if sum(sizes.values()) > MOST_BYTES:
+        raise FlyorchError(
+            f"{root} holds {sum(sizes.values()) / 1e6:,.0f} MB, and the limit is {MOST_BYTES / 1e6:,.0f} MB. "
+            f"The largest file is {max(sizes, key=lambda path: sizes[path])}. {TOO_BIG_CURE}"
+        )
+    for path in sizes:
+        if not is_text(path):
+            raise FlyorchError(f"The file name {path!a} is not UTF-8. Rename it, or add it to .gitignore.")
+    return list(sizes)
+
+
+def _unignored(root: Path) -> Iterator[str]:
+    listing = ("ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    found = names(git(root, *listing, isolated=False, fine=(0, 128), seconds=LISTING_SECONDS))
+    if not found or found == ["./"]:
+        # No repository, or one that ignores this whole folder: only the .gitignore files inside count.
+        with tempfile.TemporaryDirectory(prefix="flyorch-") as scratch:
+            git(Path(scratch), "init", "--quiet", "--bare")
+            outside = ("--git-dir", scratch, "--work-tree", ".")
+            found = names(git(root, *outside, *listing, isolated=False, seconds=LISTING_SECONDS))
+    for name in found:
+        path = name.rstrip("/")
+        if (root / path / ".git").exists() and not (root / path).is_symlink():
+            yield from (f"{path}/{inner}" for inner in _unignored(root / path))
+        else:
+            yield path
 
 
 def check_links(origin: Path, folders: Sequence[str], destination: Path) -> None:
@@ -30,9 +82,9 @@ def check_links(origin: Path, folders: Sequence[str], destination: Path) -> None
             raise FlyorchError(f"`link` names {folder}, which is not in {origin}. Create it, or take it out.")
         for file_size in _sizes(origin / folder):
             size += file_size
-            if size > MOST_BYTES:
+            if size > MOST_LINKED_BYTES:
                 raise FlyorchError(
-                    f"With {folder}, `link` passes its limit of {MOST_BYTES / 1e9:g} GB. "
+                    f"With {folder}, `link` passes its limit of {MOST_LINKED_BYTES / 1e9:g} GB. "
                     "Let the tests read it in place, through an absolute path in `env`."
                 )
     needed, free = 2 * size, shutil.disk_usage(destination).free  # the agent's copy, and the scoring copy
@@ -101,7 +153,8 @@ def _repoint(file: Path, moves: dict[str, str]) -> None:
     if moved == text:
         return
     first, _, rest = moved.partition("\n")
-    if first.startswith("#!") and first != text.partition("\n")[0] and "python" in Path(first).name:
+    first_has_moved = first != text.partition("\n")[0]
+    if first_has_moved and first.startswith("#!") and "python" in Path(first).name:
         # A #! line can hold neither a space nor a long path, so a shell hands the script to Python.
         moved = f"#!/bin/sh\n'''exec' {shlex.quote(first[2:].strip())} \"$0\" \"$@\"\n' '''\n{rest}"
     file.chmod(file.stat().st_mode | 0o200)

@@ -1,24 +1,30 @@
-"""Runs a task's setup and test commands in a copy."""
+"""Runs a task's setup and tests in a copy, and proves, before anything is spent, that they see that copy."""
 
 import os
+import re
+import secrets
 import shlex
 import tempfile
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from flyorch.process.supervisor import Command, Exit, capture
-from flyorch.tasks.copy import Copy
-from flyorch.tasks.junit import NoReport, read_junit
-from flyorch.tasks.linking import bring_along, environment_for
-from flyorch.tasks.results import Result
+from flyorch.tasks.files import File
+from flyorch.tasks.origin import bring_along, environment_for
+from flyorch.tasks.results import NoReport, Result, read_junit
 from flyorch.tasks.rules import Editable, is_litter
 from flyorch.tasks.snapshot import Snapshot
 from flyorch.tasks.task import CannotScore
 from flyorch.tasks.taskfile import JUNIT, WORKSPACE, TaskFile
+from flyorch.tasks.workspace import Copy
 from flyorch.text import last_words, some_of
 
 SETUP_SECONDS = 1800
+CURE = (
+    "For an editable install, add its virtual environment to `link`, or set "
+    'env = { PYTHONPATH = "{workspace}/src" }. A build step belongs in `test`, not in `setup`.'
+)
 
 
 @dataclass(frozen=True)
@@ -39,10 +45,8 @@ class Commands:
     def make_copy(self, root: Path, snapshot: Snapshot) -> Copy:
         copy = Copy(root, snapshot)
         for folder in self._task.link:
-            if (
-                not any(folder.startswith(other + "/") for other in self._task.link)
-                and folder not in copy.kept
-            ):
+            inside_another = any(folder.startswith(other + "/") for other in self._task.link)
+            if not inside_another and folder not in copy.kept:
                 bring_along(Path(self._task.workspace), folder, root, self._check_in)
                 copy.kept.add(folder)
         if self._task.setup.strip():
@@ -99,3 +103,43 @@ class Commands:
 
         ended, output = capture(command, should_stop)
         return ended, output.replace(str(root), ".")
+
+
+def import_tracing(folder: Path) -> dict[str, str]:
+    """Makes Python leave a file under `folder` for each module it imports, at the module's own path."""
+    return {"PYTHONPYCACHEPREFIX": str(folder), "PYTHONDONTWRITEBYTECODE": ""}
+
+
+def refuse_imports_of_original(traces: Path, origin: Path, editable: Sequence[str]) -> None:
+    """Catches a suite that sees some of the copy and some of the original, which breakage would not."""
+    imported: set[Path] = set()
+    for folder, _, files in os.walk(traces):
+        source = Path("/", Path(folder).relative_to(traces)).resolve()
+        imported.update(source / f"{name.partition('.')[0]}.py" for name in files)
+    if leaks := [path for path in editable if origin / path in imported]:
+        raise CannotScore(f"The tests import {some_of(leaks)} from the original, not from the copy. {CURE}")
+
+
+def refuse_unless_breakage_shows(
+    commands: Commands, copy: Copy, editable: Sequence[str], untouched: Sequence[SuiteRun]
+) -> None:
+    with_tests = [run for run in untouched if run.tests] or untouched
+    steady = set.intersection(*map(_outcomes, with_tests))
+    token = "flyorch_" + secrets.token_hex(4)
+    nonsense = f'{token} ) broken on purpose ( "\n'.encode()
+    # Where the files are broken already, more nonsense can look the same, but emptiness does not.
+    for content in (nonsense, b""):
+        copy.reset({path: File(content, copy.snapshot.kind(path)) for path in editable})
+        broken = commands.run_tests(copy)
+        results_moved = not steady <= _outcomes(broken) if steady else bool(broken.tests)
+        if token in broken.output or results_moved:
+            return
+    raise CannotScore(
+        "The tests do not see the copy's editable files: breaking all of them changed no result. "
+        f"Check `editable`. {CURE}"
+    )
+
+
+def _outcomes(run: SuiteRun) -> set[tuple[str, ...]]:
+    # Addresses, times and temporary names differ between any two runs.
+    return {(test.name, test.outcome, re.sub(r"\S*[\d/]\S*", "", test.message)) for test in run.tests}
