@@ -3,13 +3,13 @@
 import json
 from pathlib import Path
 
-from flyorch.agents.backends import create_backend
+from flyorch.agents.registry import create_backend
 from flyorch.agents.send import Send
 from flyorch.errors import FlyorchError
 from flyorch.journal.budget import Usage
 from flyorch.journal.records import Reconciled
 from flyorch.journal.run import RunWriter
-from flyorch.process.identity import Identity, end_tree, is_alive
+from flyorch.process.supervisor import Identity, end_tree, is_alive
 from flyorch.runner.details import last_session
 from flyorch.runner.leftovers import clear_attempt, clear_scratch, leave_patch
 from flyorch.runner.sending import send_limits

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable, Sequence
 
 from flyneural import Brain
+from flyorch.agents.registry import backend_kind
 from flyorch.errors import FlyorchError
 from flyorch.journal.budget import COST_DIGITS, Limit
 from flyorch.journal.records import BackendInfo
@@ -15,8 +16,7 @@ from flyorch.selectors.conditions import kind_of
 from flyorch.studies.design import DEFAULT_TASKS, TRAINING_PER_TASK, Design
 from flyorch.studies.plan import BudgetShare, Draw, DrawnTask, Pair, Plan, reflexes_sha256
 from flyorch.studies.questions import default_primary, planned_comparisons
-from flyorch.tasks.exam.paper import program_of, task_names
-from flyorch.tasks.exam.program import programs
+from flyorch.tasks.exam.paper import program_of, programs, task_names
 from flyorch.text import counted, one_line
 
 ALPHA = 0.05
@@ -96,7 +96,7 @@ def divide_budget(design: Design) -> BudgetShare:
         )
     wanted = CALLS_PER_ATTEMPT * attempts
     capped = (design.max_calls, design.max_tokens, design.max_cost) != (None, None, None)
-    if design.backend != "local" and not capped and wanted > MOST_UNASKED_PAID_CALLS:
+    if backend_kind(design.backend).paid and not capped and wanted > MOST_UNASKED_PAID_CALLS:
         raise FlyorchError(
             f"This study could make {wanted:,} calls to {design.backend}, in {attempts:,} attempts. "
             f"Give it a budget: --max-calls {wanted}, --max-tokens or --max-cost."

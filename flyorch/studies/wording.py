@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from flyorch.agents.registry import LOCAL
 from flyorch.evidence.methods import OUR_MAPPING
 from flyorch.journal.records import BrainInfo
 from flyorch.selectors.conditions import needs_reflexes
@@ -57,7 +58,7 @@ def caveat(plan: Plan) -> str | None:
     stand_ins = {}
     if plan.brain and plan.brain.synthetic:
         stand_ins[f"the {plan.brain.label}"] = "flies"
-    if plan.backend.name == "local":
+    if plan.backend.name == LOCAL:
         stand_ins["the local agent, a program-repair search"] = "language models"
     if not stand_ins:
         return None
