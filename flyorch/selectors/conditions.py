@@ -189,7 +189,7 @@ def _cure(brain: Brain) -> str:
     command = {"standin": "prepare --standin", "malecns-v1.0": "prepare"}.get(brain.info.name)
     if command and not brain.notes:
         return f"`flyorch {command}`, with the same options as before, adds them and keeps its hash."
-    return "Prepare it again with a --profile that has them, such as `--profile flywire`."
+    return "Prepare it again, with cell types and a profile that has them, such as `--profile flywire`."
 
 
 def create_selector(condition: str, options: SelectorOptions, memory: Memory | None = None) -> Selector:

@@ -30,11 +30,12 @@ Folder = Path | str | None
 @dataclass(frozen=True)
 class Recipe:
     build: Callable[[Path], Brain]
-    add_reflexes: Callable[[Brain], Brain]
     name: str | None
     """None where the tables decide it."""
     reuse_label: str | None = None
-    """A brain with the name and this label is known to be what `build` would make."""
+    """A brain with the name and this label is known to have the wiring that `build` would make."""
+    add_reflexes: Callable[[Brain], Brain] = lambda brain: brain
+    """To such a brain from the first release."""
 
 
 def prepare_malecns(
@@ -69,12 +70,13 @@ def prepare_malecns(
                 "The files are the pinned ones, yet these counts differ from the published ones, which is a "
                 f"bug in flyorch; please report it: {'; '.join(differences)}."
             )
-        return brain
+        return add_reflexes(brain)
+
+    def add_reflexes(brain: Brain) -> Brain:
+        return calibrated(brain, profile, progress)
 
     name, label = thinned(profile.name or "", profile.label or "", min_synapses)
-    recipe = Recipe(
-        build, lambda brain: calibrated(brain, profile, progress), name, None if unpinned else label
-    )
+    recipe = Recipe(build, name, None if unpinned else label, add_reflexes)
     return install(data_dir, recipe, replace, progress)
 
 
@@ -92,12 +94,12 @@ def prepare_standin(
 
     def build(folder: Path) -> Brain:
         require_space(folder, int(FULL_BRAIN_BYTES * scale))
-        return generate(seed, scale, progress)
+        return add_reflexes(generate(seed, scale, progress))
 
     def add_reflexes(brain: Brain) -> Brain:
         return calibrated(with_reflex_names(brain), profile, progress)
 
-    return install(data_dir, Recipe(build, add_reflexes, STANDIN, profile.label), replace, progress)
+    return install(data_dir, Recipe(build, STANDIN, profile.label, add_reflexes), replace, progress)
 
 
 def import_connectome(
@@ -159,10 +161,9 @@ def import_recipe(
             progress.warn(
                 f"{edges}: {tally.unmatched:,} rows were left out, as one of their ends is not a neuron."
             )
-        return brain
+        return calibrated(brain, fitting, progress)
 
-    name = profile.name and thinned(profile.name, "", min_synapses)[0]
-    return Recipe(build, lambda brain: calibrated(brain, profile, progress), name)
+    return Recipe(build, profile.name and thinned(profile.name, "", min_synapses)[0])
 
 
 def install(data_dir: Folder, recipe: Recipe, replace: bool, progress: Progress) -> Brain:
@@ -183,14 +184,13 @@ def install(data_dir: Folder, recipe: Recipe, replace: bool, progress: Progress)
         if present and is_reusable(present):
             if present.notes:
                 return present
-            brain = present  # the first release's wiring stays, and gains reflexes
+            brain = recipe.add_reflexes(present)
         else:
             earlier = None if replace else present
             require_same_name(folder, earlier, recipe.name)
             brain = recipe.build(folder)
             require_same_name(folder, earlier, brain.info.name)
             check_eye(brain, progress)
-        brain = recipe.add_reflexes(brain)
         require_space(folder, sum(array.nbytes for array in brain.arrays.values()))
         save_brain(brain, folder)
         del brain

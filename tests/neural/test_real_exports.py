@@ -202,10 +202,10 @@ def test_a_population_may_be_a_union_or_empty(pair):
 def test_a_dead_or_missing_pathway_is_a_warning(imported, tmp_path, said):
     brain = imported(write_codex(tmp_path / "cut", without=["DNp01"]))
     assert [reflex.works for reflex in brain.reflexes.pathways] == [True, False, True]
-    assert "escape reflex is dead" in said.messages[-1]
+    assert any("escape reflex is dead" in message for message in said.messages)
     (tmp_path / "typo.toml").write_text((BUILT_IN / "flywire.toml").read_text().replace('"LC9"', '"LC99"'))
     assert imported(tmp_path / "cut", profile=tmp_path / "typo.toml").lacks == ["reflexes"]
-    assert "reflexes.walk.sense" in said.messages[-1] and "Near matches: LC9" in said.messages[-1]
+    assert "reflexes.walk.sense" in said.messages[-2] and "Near matches: LC9" in said.messages[-2]
 
 
 def test_malecns_has_the_reflexes_of_flywire():

@@ -78,6 +78,12 @@ def neurons_of(table: Cells, profile: Profile, progress: Progress) -> Cells:
 def fitting_parts(cells: Cells, profile: Profile, progress: Progress) -> Profile:
     """A profile that the user did not ask for loses the parts whose cells are missing."""
     bare = profile.model_copy(update={"eye": None, "readout": None, "memory": None})
+    if not cells.text("type").codes.any():
+        progress.warn(
+            "The tables have no cell types, so the brain has no reflexes, eye or memory. For those, add "
+            "FlyWire Codex's consolidated_cell_types and classification to the folder."
+        )
+        return bare.model_copy(update={"reflexes": {}})
     fitting, lost = bare, []
     for purpose, parts in (("eye or readout", ("eye", "readout")), ("memory", ("memory",))):
         update = {part: getattr(profile, part) for part in parts}
