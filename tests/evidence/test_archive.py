@@ -1,8 +1,6 @@
 import json
-import shutil
 import stat
 import zipfile
-from pathlib import Path
 
 import pytest
 
@@ -10,7 +8,6 @@ from flyorch.evidence import archive
 from flyorch.evidence.archive import BadArchive, opened
 from tests.support.running import contents
 
-FORMAT_1 = Path(__file__).with_name("format-1")
 SPIKES = f"public/{'0' * 64}.spikes"
 
 
@@ -120,20 +117,3 @@ def test_a_size_past_the_limit_and_a_file_that_is_no_archive_are_refused(flyorch
     (tmp_path / "text.flyrec").write_text("not a zip")
     assert "limit of 500 MB" in flyorch("status", "--run-dir", "bomb.flyrec").error
     assert "not a .flyrec archive" in flyorch("report", "--run-dir", "text.flyrec").error
-
-
-@pytest.mark.parametrize("name", ["run", "run.flyrec"])
-def test_format_1_still_opens(flyorch, name, small_brain_dir, tmp_path):
-    """These two were written by the first release. Never make them again."""
-    source = ("--run-dir", FORMAT_1 / name, "--json")
-    attempts = flyorch("status", *source).expect(0).json["attempts"]
-    assert [(a["name"], a["status"], a["passed"]) for a in attempts] == [("adaptive-1", "success", 5)]
-    assert flyorch("verify", *source, "--data-dir", small_brain_dir).expect(0).json["verdict"] == "IDENTICAL"
-    flyorch("report", *source, "--output-dir", tmp_path / "report").expect(0)
-
-
-def test_a_paused_format_1_run_still_resumes(flyorch, small_brain_dir):
-    shutil.copytree(FORMAT_1 / "run", flyorch.run_dir)
-    result = flyorch.run("--data-dir", small_brain_dir).expect(0).json
-    assert [attempt["status"] for attempt in result["attempts"]] == ["success"] * 2
-    flyorch.on_run("verify", "--data-dir", small_brain_dir).expect(0)

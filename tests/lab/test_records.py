@@ -21,9 +21,9 @@ from flyorch.lab.reference import reference_files
 from flyorch.lab.views import LabBrain
 from flyorch.server.lab_host import LabHost
 from tests.lab.inquiries import ACTIVATION, RETREAT, in_process, ok, refusal
+from tests.released.files import EARLIER
 
 DOCS = Path(__file__).parents[2] / "docs"
-STORED = Path(__file__).parent / "format-1"
 
 
 @pytest.fixture
@@ -45,7 +45,7 @@ def verify(tmp_path, small_brain_dir):
 
 @pytest.fixture
 def stored():
-    return json.loads((STORED / "evidence.json").read_bytes())
+    return json.loads((EARLIER / "evidence.json").read_bytes())
 
 
 def test_the_reference_and_the_schema_are_current():
@@ -87,7 +87,7 @@ def test_format_1_still_opens_and_verifies(tmp_path, small_brain, verify, stored
     assert verify(stored).verdict == "IDENTICAL"
     missing = verify(stored, [tmp_path])
     assert missing.verdict == "PARTIAL" and "prepare --standin" in missing.skipped[-1]
-    shutil.copy(STORED / "lab.jsonl", tmp_path)
+    shutil.copy(EARLIER / "lab.jsonl", tmp_path)
     with in_process(tmp_path, small_brain) as lab:
         assert lab.save()["sha256"] == stored["sha256"]
 
@@ -144,7 +144,7 @@ def test_files_that_are_no_bundle(verify, stored):
     assert "twice" in verify(b'{"question":"Shown first.",' + json.dumps(stored).encode()[1:]).problem
     relabelled = [stored["hypotheses"][0] | {"provenance": "measured"}]
     assert "agent_hypothesized" in verify(stored | {"hypotheses": relabelled}).problem
-    assert verify((STORED / "evidence.json").read_bytes()[:-9]).verdict == "CORRUPT"
+    assert verify((EARLIER / "evidence.json").read_bytes()[:-9]).verdict == "CORRUPT"
     assert verify(stored | {"trials": 3}).verdict == "CORRUPT"
     with pytest.raises(NewerFormat):
         verify(stored | {"format": 2})
@@ -159,7 +159,7 @@ def test_a_lab_that_cannot_open_says_why_and_is_left_alone(tmp_path, small_brain
     for content, problem in (
         (chain.encode_line(LabOpened(**first, brain=brain, lab_format=2)), "Upgrade flyorch"),
         (chain.encode_line(LabOpened(**first, brain=other)), "another brain"),
-        ((STORED / "lab.jsonl").read_bytes().replace(b"DNp01", b"DNp02", 1), "does not match its hash"),
+        ((EARLIER / "lab.jsonl").read_bytes().replace(b"DNp01", b"DNp02", 1), "does not match its hash"),
     ):
         journal.write_bytes(content)
         with pytest.raises(FlyorchError, match=problem):

@@ -8,13 +8,13 @@ import pytest
 
 from flyorch.selectors.conditions import BUILT_IN
 from flyorch.selectors.memory import read_memory
+from tests.released.files import EARLIER
 from tests.selectors.playing import FIX, choices, play, selector
 from tests.support.fake import CODEX
 from tests.support.forked import ForkedFlyorch
 from tests.support.projects import MENDS, PYTHON_FILES, SHELL_TEST, write_files, write_task
 
 DOCS = Path(__file__).parents[2] / "docs"
-STORED = Path(__file__).parent / "format-1"
 
 
 @pytest.fixture
@@ -52,7 +52,7 @@ def test_a_saved_memory_serves_a_later_run_on_a_users_task(
     assert (attempt["condition"], attempt["calls"]) == ("readout", 1)
     assert flyorch.records("decided")[0].reason == "highest_learned_value"
     assert flyorch.on_run("memory", "--output", "again.flymem").expect(0).json["sha256"] == saved["sha256"]
-    assert "--memory" in flyorch.run("--memory", STORED / "pixels.flymem").error
+    assert "--memory" in flyorch.run("--memory", EARLIER / "pixels.flymem").error
 
     # The archive replays without the file.
     (tmp_path / "readout.flymem").unlink()
@@ -61,7 +61,7 @@ def test_a_saved_memory_serves_a_later_run_on_a_users_task(
 
 
 def test_an_exam_can_be_sat_with_a_memory(flyorch):
-    memory = STORED / "pixels.flymem"
+    memory = EARLIER / "pixels.flymem"
     exam = flyorch("exam", "--seed", "development", "--tasks", 1, "--memory", memory, "--json").expect(0).json
     assert (exam["selector"], exam["memory_sha256"]) == ("pixels", read_memory(memory).sha256)
     assert exam["rows"][0]["turns"][0]["instruction"] == "fix"
@@ -70,7 +70,7 @@ def test_an_exam_can_be_sat_with_a_memory(flyorch):
 
 @pytest.mark.parametrize("name", ["pixels", "readout", "adaptive", "shuffled-reward"])
 def test_memories_of_format_1_open(name, small_brain):
-    memory = read_memory(STORED / f"{name}.flymem")
+    memory = read_memory(EARLIER / f"{name}.flymem")
     first = play(selector(name, small_brain, memory, learning=False), bool)
     if name in ("pixels", "readout"):
         assert (choices(first), first[0].reason) == ([FIX], "highest_learned_value")
@@ -79,7 +79,7 @@ def test_memories_of_format_1_open(name, small_brain):
 
 
 def test_a_bad_memory_is_refused(flyorch, tmp_path):
-    good = json.loads((STORED / "pixels.flymem").read_text())
+    good = json.loads((EARLIER / "pixels.flymem").read_text())
     for content, cause in (
         ("not json", "is no memory"),
         (json.dumps(good | {"checkpoint": good["checkpoint"][:-40]}), "is damaged"),

@@ -16,6 +16,7 @@ from flyorch.studies.export import schema_files
 from flyorch.studies.journal import StudyReader
 from flyorch.studies.records import STUDY_RECORDS
 from flyorch.studies.results import all_attempts
+from tests.released.files import EARLIER, answer
 from tests.support.fake import CODEX, OPENCODE, SOLVES
 from tests.support.projects import (
     BUGGY,
@@ -30,7 +31,6 @@ from tests.support.projects import (
 from tests.support.running import contents
 
 DOCS = Path(__file__).parents[2] / "docs"
-STORED = Path(__file__).parent / "format-1"
 STUDY = ("study", "--study-dir", "study", "--first-seed", 5001, "--json")
 DISCOUNT = (*STUDY, *OPENCODE, "--task", "discount")
 
@@ -132,7 +132,7 @@ def test_users_tasks_are_pinned_and_an_outage_pauses_the_study(flyorch, fake, tm
     ]
     assert (result["tasks_left_out"], [arm["attempts"] for arm in result["arms"]]) == (1, [1, 1])
 
-    flyorch("report", "--study-dir", "study").expect(0)
+    answer(flyorch("report", "--study-dir", "study", "--json"), "report a study")
     report = contents(tmp_path / "study/report")
     assert b",'=dates0," in report["attempts.csv"]
     assert not any(b"is_leap" in content or str(tmp_path).encode() in content for content in report.values())
@@ -247,7 +247,7 @@ def rewrite(journal, change):
 def test_a_study_of_format_1_opens_and_changes_to_it_are_found(flyorch, tmp_path):
     def verdict(change):
         shutil.rmtree(folder := tmp_path / "study", ignore_errors=True)
-        shutil.unpack_archive(STORED / "study.tar.xz", folder, filter="data")
+        shutil.unpack_archive(EARLIER / "study.tar.xz", folder, filter="data")
         change(folder)
         return flyorch("verify", "--study-dir", folder, "--json").json["verdict"]
 

@@ -13,8 +13,9 @@ from flyorch.lab.results import MOST_CHARACTERS, encode
 from flyorch.lab.tool import Stop
 from flyorch.lab.workbench import drawing
 from flyorch.lab.workbench.experiments import EXPERIMENTS
+from tests.released.files import EARLIER
 
-STORED = Path(__file__).parent / "format-1" / "lab.jsonl"
+STORED = EARLIER / "workbench.jsonl"
 
 
 @pytest.fixture
@@ -35,7 +36,7 @@ def view_of(folder, brain):
 
 
 def test_a_stored_lab_opens(tmp_path, small_brain):
-    shutil.copy(STORED, tmp_path)
+    shutil.copy(STORED, tmp_path / "lab.jsonl")
     view = view_of(tmp_path, small_brain)
 
     assert (view.open, view.settings["duration_ms"], view.assignment_mode) == ("escape", 30, True)
@@ -49,7 +50,7 @@ def test_a_crash_after_any_record_keeps_the_finished_trials(tmp_path, small_brai
     lines = STORED.read_text().splitlines(keepends=True)
     for count in range(1, len(lines)):
         kept = "".join(lines[:count])
-        (tmp_path / STORED.name).write_text(kept + lines[count][:20])
+        (tmp_path / "lab.jsonl").write_text(kept + lines[count][:20])
         view = view_of(tmp_path, small_brain)
         assert view.trial_count == kept.count("bench_tried")
         assert bool(view.series and view.series.ending) == ("bench_series_ended" in kept)
