@@ -10,7 +10,7 @@ from pathlib import Path
 from flyorch.cli.output import progress, results
 from flyorch.errors import FlyorchError
 from flyorch.journal import records
-from flyorch.journal.chain import has_writer
+from flyorch.journal.log import has_writer
 from flyorch.journal.run import RunReader
 from flyorch.journal.wording import brain_label, describe_answer
 from flyorch.runner.details import read_transcript

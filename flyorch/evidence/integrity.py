@@ -2,7 +2,8 @@
 
 from collections import Counter
 
-from flyorch.journal.chain import DamagedJournal, has_writer
+from flyorch.journal.chain import DamagedJournal
+from flyorch.journal.log import has_writer
 from flyorch.journal.records import files_named_by
 from flyorch.journal.run import RunReader
 from flyorch.journal.store import CHECKPOINTS, DamagedFile

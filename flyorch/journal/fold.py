@@ -5,11 +5,8 @@ from typing import Any
 
 from flyorch.journal import records
 from flyorch.journal.budget import Budget, Spending, Usage
+from flyorch.journal.chain import ImpossibleRecord
 from flyorch.journal.state import Attempt, RunState, Turn
-
-
-class ImpossibleRecord(ValueError):
-    pass
 
 
 def fold(state: RunState | None, record: records.RunRecord) -> RunState:

@@ -6,10 +6,10 @@ from types import TracebackType
 from typing import Self, TypeVar
 
 from flyorch.errors import FlyorchError
-from flyorch.journal.chain import ChainReader, ChainWriter, DamagedJournal, has_writer
 from flyorch.journal.directory import RunDirectory
 from flyorch.journal.durable import sync_folder
-from flyorch.journal.fold import ImpossibleRecord, fold
+from flyorch.journal.fold import fold
+from flyorch.journal.log import LogReader, LogWriter, has_writer
 from flyorch.journal.records import RUN_RECORDS, Repaired, RunRecord
 from flyorch.journal.state import RunState, RunStatus
 
@@ -24,10 +24,10 @@ class NoRun(FlyorchError):
 class RunReader:
     """Follows a run, which need not exist yet, and never changes it."""
 
-    def __init__(self, path: Path, chain: ChainReader[RunRecord] | None = None) -> None:
+    def __init__(self, path: Path) -> None:
         self.directory = RunDirectory(path)
         self.store = self.directory.store
-        self.chain = chain or ChainReader(self.directory.journal, RUN_RECORDS)
+        self.chain = LogReader(self.directory.journal, RUN_RECORDS, self._fold)
         self._state: RunState | None = None
 
     @property
@@ -42,13 +42,10 @@ class RunReader:
 
     def records(self) -> Iterator[RunRecord]:
         """The records added since the last call. `state` includes each one as it is yielded."""
-        for record in self.chain.read():
-            self._fold(record)
-            yield record
+        return self.chain.read()
 
     def catch_up(self) -> Self:
-        for _ in self.records():
-            pass
+        self.chain.catch_up()
         return self
 
     def status(self) -> RunStatus:
@@ -57,29 +54,23 @@ class RunReader:
         return self.catch_up().state.status(alive)
 
     def _fold(self, record: RunRecord) -> None:
-        try:
-            self._state = fold(self._state, record)
-        except ImpossibleRecord as error:
-            raise DamagedJournal(self.directory.journal, record.seq + 1, str(error)) from None
+        self._state = fold(self._state, record)
 
 
 class RunWriter(RunReader):
     """Holds the run's lock. Opening changes nothing: a torn line is repaired by the first append."""
 
+    chain: LogWriter[RunRecord]
+
     def __init__(self, path: Path) -> None:
-        self._writer = ChainWriter(RunDirectory(path).journal, RUN_RECORDS)
-        super().__init__(path, self._writer.reader)
+        super().__init__(path)
+        if self.store.manifest:
+            raise FlyorchError(
+                f"{path} is a published copy, which cannot go on. Use the run that it came from."
+            )
         self._unsynced_folders: set[Path] = set()
         self.store.sync_name = self._unsynced_folders.add
-        try:
-            if self.store.manifest:
-                raise FlyorchError(
-                    f"{path} is a published copy, which cannot go on. Use the run that it came from."
-                )
-            self.catch_up()
-        except BaseException:
-            self._writer.close()
-            raise
+        self.chain = LogWriter(self.directory.journal, RUN_RECORDS, self._fold, self._forget)
 
     @classmethod
     def existing(cls, path: Path) -> Self:
@@ -94,21 +85,21 @@ class RunWriter(RunReader):
     def __exit__(
         self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
-        self._writer.close()
+        self.chain.close()
 
     def append(self, record: Written) -> Written:
         self.repair()
-        stamped = self._writer.stamp(record)
         while self._unsynced_folders:
             sync_folder(self._unsynced_folders.pop())
-        # Folding first means that a record the fold refuses never reaches the disk.
-        self._fold(stamped)
-        self._writer.append(stamped)
-        return stamped
+        return self.chain.append(record)
 
     def repair(self) -> None:
-        if torn := self.chain.unfinished:
-            kept = self.store.put_private("torn", torn) if self.exists else None
-            self._writer.repair()
-            if kept:
-                self.append(Repaired(torn_line=kept))
+        """Unlike the other logs, a run keeps the torn line, which may hold an answer that was paid for."""
+        torn = self.chain.unfinished
+        kept = self.store.put_private("torn", torn) if torn and self.exists else None
+        self.chain.repair()
+        if kept:
+            self.append(Repaired(torn_line=kept))
+
+    def _forget(self) -> None:
+        self._state = None

@@ -14,8 +14,8 @@ from pydantic import Field, TypeAdapter
 
 import flyneural
 from flyorch.errors import FlyorchError, NewerFormat
-from flyorch.journal.chain import ChainWriter
 from flyorch.journal.durable import make_folder, write_durably
+from flyorch.journal.log import LogWriter
 from flyorch.lab.parts import PARTS
 from flyorch.lab.records import LAB_FORMAT, AgentLooked, LabOpened, LabRecord, StoredOperation
 from flyorch.lab.results import ToolError
@@ -45,14 +45,12 @@ class Lab:
         if not (folder / JOURNAL).exists() and (folder / FILES).exists():
             raise FlyorchError(f"{folder} has files but no {JOURNAL}. Restore it, or give a new --lab-dir.")
         make_folder(folder)
-        self._writer: ChainWriter[LabRecord] = ChainWriter(folder / JOURNAL, TypeAdapter(any_record))
+        self._log: LogWriter[LabRecord] = LogWriter(folder / JOURNAL, TypeAdapter(any_record), self._fold)
         try:
-            for record in self._writer.reader.read():
-                self._fold(record)
             if not self.id:
                 self.append(LabOpened(id=f"lab-{secrets.token_hex(4)}", brain=LabBrain.of(brain.info)))
         except BaseException:
-            self._writer.close()
+            self._log.close()
             raise
 
     @cached_property
@@ -62,18 +60,11 @@ class Lab:
 
     @property
     def records(self) -> int:
-        return self._writer.reader.count
+        return self._log.count
 
     def append(self, record: LabRecord) -> None:
         with self.lock:
-            if self._writer.reader.unfinished:
-                self._writer.repair()
-            try:
-                written = self._writer.append(record)
-            except OSError:
-                self._writer.repair()  # so that the next call can succeed once there is room
-                raise
-            self._fold(written)
+            self._log.append(record)
 
     def _fold(self, record: LabRecord) -> None:
         if isinstance(record, LabOpened):
@@ -139,4 +130,4 @@ class Lab:
             if self.worker:
                 self.worker.stop.set()
             self.lock.wait_for(lambda: self.worker is None)
-            self._writer.close()
+            self._log.close()

@@ -4,7 +4,6 @@ import hashlib
 import os
 import shutil
 import threading
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -45,10 +44,9 @@ class Desk:
         self.label = one_line(info.label)
         self._backend, self._workspace = backend, workspace.resolve()
         self._journal = DeskJournal(folder.resolve())
-        known = self._journal.max_calls
-        self.max_calls = (
-            max_calls if max_calls is not None else known if known is not None else DEFAULT_MAX_CALLS
-        )
+        if max_calls is None:
+            max_calls = self._journal.max_calls
+        self.max_calls = DEFAULT_MAX_CALLS if max_calls is None else max_calls
         self._journal.append(DeskOpened(backend=info, max_calls=self.max_calls))
         self._lock = threading.Lock()
         self._worker: threading.Thread | None = None
@@ -56,12 +54,15 @@ class Desk:
         self._entries: list[Entry] = []
         self._stop_cause: str | None = None
         self._broken: str | None = None
+        self._unrecorded: tuple[str, Reply, Send] | None = None
+        """A send that has ended, until the journal says so."""
 
     def send(self, send_id: str, prompt: str) -> None:
         """A second request with the same id changes nothing."""
         with self._lock:
             if send_id in self._journal.sends:
                 return
+            self._record_end()  # if the disk was full when the last send ended, there may be room now
             if self._broken:
                 raise Refusal(507, self._broken)
             if self._journal.last and not self._journal.last.ended:
@@ -83,6 +84,7 @@ class Desk:
         self._stop_cause = self._stop_cause or SERVER_STOPPED
         if self._worker:
             self._worker.join()
+        self._record_end()
         self._journal.close()
 
     def view(self) -> DeskView:
@@ -140,28 +142,37 @@ class Desk:
         except (FlyorchError, OSError) as error:
             reply = Reply(Verdict("failed", "not_started", str(error)), Usage(), 0, 0, self._session)
         self._session = None if reply.verdict.cause == "session_lost" else reply.session
-        try:
-            self._record(send_id, reply, send.raw_output() if send.stderr.exists() else iter(()))
-        except (FlyorchError, OSError) as error:
-            self._broken = f"The end of a send could not be written ({error}). Free some space, then restart."
-        with suppress(OSError):
-            shutil.rmtree(folder / "output")
+        with self._lock:
+            self._unrecorded = send_id, reply, send
+            self._record_end()
 
-    def _record(self, send_id: str, reply: Reply, output: Iterator[bytes]) -> None:
+    def _record_end(self) -> None:
+        if self._unrecorded is None:
+            return
+        try:
+            self._journal.append(self._ending(*self._unrecorded))
+        except (FlyorchError, OSError) as error:
+            self._broken = (
+                f"The end of a send could not be written ({error}). Free some space, then send again."
+            )
+            return
+        self._unrecorded = self._broken = None
+        with suppress(OSError):
+            shutil.rmtree(self._journal.folder / "output")
+
+    def _ending(self, send_id: str, reply: Reply, send: Send) -> SendEnded:
         verdict, put = reply.verdict, self._journal.store.put_private
         messages = {
             "failed": f"{verdict.message} {CURES.get(verdict.cause or '', '')}".strip(),
             "stopped": f"The agent was stopped at its limit on {verdict.cause}. Ask for less at a time.",
         }
         message = messages.get(verdict.outcome)
-        record = SendEnded(
+        return SendEnded(
             id=send_id,
             outcome=verdict.outcome,
             cause=self._stop_cause if verdict.outcome == "interrupted" else verdict.cause,
             usage=reply.usage,
             message=put("message.txt", message.encode(errors="replace")) if message else None,
             transcript=put("transcript.jsonl", (e.model_dump_json().encode() + b"\n" for e in self._entries)),
-            output=put("output.txt", output),
+            output=put("output.txt", send.raw_output() if send.stderr.exists() else b""),
         )
-        with self._lock:
-            self._journal.append(record)

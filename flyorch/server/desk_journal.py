@@ -8,8 +8,9 @@ from typing import Annotated, Literal
 from pydantic import Field, StringConstraints, TypeAdapter
 
 from flyorch.journal.budget import Usage
-from flyorch.journal.chain import ChainWriter, DamagedJournal, Record
+from flyorch.journal.chain import ImpossibleRecord, Record
 from flyorch.journal.durable import make_folder, write_durably
+from flyorch.journal.log import LogWriter
 from flyorch.journal.records import BackendInfo, SendOutcome
 from flyorch.journal.store import FileName, Store
 from flyorch.process.identity import Identity, end_tree
@@ -63,9 +64,9 @@ class DeskJournal:
         self.sends: dict[str, Sent] = {}
         self.max_calls: int | None = None
         self._marker = folder / "process.json"
-        self._writer = ChainWriter(folder / JOURNAL, DESK_RECORDS)
+        self._log = LogWriter(folder / JOURNAL, DESK_RECORDS, self._fold)
         try:
-            self._recover()
+            self._close_open_send()
         except BaseException:
             self.close()
             raise
@@ -75,20 +76,16 @@ class DeskJournal:
         return next(reversed(self.sends.values()), None)
 
     def append(self, record: DeskRecord) -> None:
-        self._fold(self._writer.append(record))
+        self._log.append(record)
 
     def mark(self, identity: Identity) -> None:
         """Says whom to look for if this process dies during the send."""
         write_durably(self._marker, json.dumps(asdict(identity)).encode(), "marker")
 
     def close(self) -> None:
-        self._writer.close()
+        self._log.close()
 
-    def _recover(self) -> None:
-        for record in self._writer.reader.read():
-            self._fold(record)
-        if self._writer.reader.unfinished:
-            self._writer.repair()
+    def _close_open_send(self) -> None:
         if self.last and not self.last.ended:
             if self._marker.exists():
                 end_tree(Identity(**json.loads(self._marker.read_bytes())))
@@ -102,4 +99,4 @@ class DeskJournal:
         elif isinstance(record, SendEnded) and record.id in self.sends:
             self.sends[record.id].ended = record
         else:
-            raise DamagedJournal(self.folder / JOURNAL, record.seq + 1, "the send is out of order")
+            raise ImpossibleRecord("the send is out of order")

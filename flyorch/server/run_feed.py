@@ -10,8 +10,9 @@ from pydantic import ValidationError
 
 from flyneural import Bin, decode_anatomy, decode_bins
 from flyorch.errors import FlyorchError
-from flyorch.journal.chain import HASH_END, LINE_START, has_writer
+from flyorch.journal.chain import HASH_END, LINE_START
 from flyorch.journal.directory import LiveKind
+from flyorch.journal.log import has_writer
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Turn
 from flyorch.journal.store import DamagedFile

@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import Literal, Self
 
 from flyorch.errors import FlyorchError
-from flyorch.journal.chain import ChainReader, DamagedJournal, has_writer
+from flyorch.journal.chain import ImpossibleRecord
+from flyorch.journal.log import LogReader, LogWriter, has_writer
 from flyorch.studies.directory import StudyDirectory
 from flyorch.studies.plan import Lane, Plan
 from flyorch.studies.records import STUDY_RECORDS, LaneEnded, StudyPlanned, StudyRecord
@@ -15,9 +16,9 @@ StudyStatus = Literal["running", "completed", "paused", "interrupted"]
 class StudyReader:
     """Follows a study, and never changes it."""
 
-    def __init__(self, path: Path, chain: ChainReader[StudyRecord] | None = None) -> None:
+    def __init__(self, path: Path) -> None:
         self.directory = StudyDirectory(path)
-        self.chain = chain or ChainReader(self.directory.journal, STUDY_RECORDS)
+        self.chain = LogReader(self.directory.journal, STUDY_RECORDS, self._fold)
         self.lanes: dict[str, Lane] = {}
         self.ended: dict[str, LaneEnded] = {}
         self._planned: StudyPlanned | None = None
@@ -40,27 +41,8 @@ class StudyReader:
         return self.planned.plan
 
     def catch_up(self, plan_only: bool = False) -> Self:
-        for record in self.chain.read():
-            self.fold(record)
-            if plan_only:
-                break
+        self.chain.catch_up(most=1 if plan_only else None)
         return self
-
-    def fold(self, record: StudyRecord) -> None:
-        if isinstance(record, StudyPlanned):
-            self._require(record, not self.exists, "the study is already planned")
-            self._require(
-                record, record.plan.sha256 == record.plan_sha256, "the plan does not match its hash"
-            )
-            self._planned, self.lanes = record, {lane.name: lane for lane in record.plan.lanes()}
-            return
-        self._require(record, record.lane in self.lanes, "the lane is not in the plan")
-        self._require(record, record.lane not in self.ended, "the lane has already ended")
-        lane = self.lanes[record.lane]
-        planned = [(u.name, lane.arm, lane.draw.seed, u.phase, u.position, u.task.name) for u in lane.units()]
-        made = [(a.name, a.arm, a.seed, a.phase, a.position, a.task) for a in record.attempts]
-        self._require(record, made == planned, "the attempts are not the planned ones")
-        self.ended[record.lane] = record
 
     def status(self) -> StudyStatus:
         """Catches up after looking for a writer, so that a study that has just ended is not called dead."""
@@ -69,6 +51,41 @@ class StudyReader:
             return "completed"
         return "running" if alive else "interrupted"
 
-    def _require(self, record: StudyRecord, holds: bool, problem: str) -> None:
-        if not holds:
-            raise DamagedJournal(self.directory.journal, record.seq + 1, problem)
+    def _fold(self, record: StudyRecord) -> None:
+        if isinstance(record, StudyPlanned):
+            _require(not self.exists, "the study is already planned")
+            _require(record.plan.sha256 == record.plan_sha256, "the plan does not match its hash")
+            self._planned, self.lanes = record, {lane.name: lane for lane in record.plan.lanes()}
+            return
+        _require(record.lane in self.lanes, "the lane is not in the plan")
+        _require(record.lane not in self.ended, "the lane has already ended")
+        lane = self.lanes[record.lane]
+        planned = [(u.name, lane.arm, lane.draw.seed, u.phase, u.position, u.task.name) for u in lane.units()]
+        made = [(a.name, a.arm, a.seed, a.phase, a.position, a.task) for a in record.attempts]
+        _require(made == planned, "the attempts are not the planned ones")
+        self.ended[record.lane] = record
+
+
+class StudyWriter(StudyReader):
+    """Holds the study's lock. A torn line is not kept: it only repeated what its runs' own journals say."""
+
+    chain: LogWriter[StudyRecord]
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self.data_dir: Path | None = None
+        self.chain = LogWriter(self.directory.journal, STUDY_RECORDS, self._fold, self._forget)
+
+    def append(self, record: StudyRecord) -> None:
+        self.chain.append(record)
+
+    def close(self) -> None:
+        self.chain.close()
+
+    def _forget(self) -> None:
+        self._planned, self.lanes, self.ended = None, {}, {}
+
+
+def _require(holds: bool, problem: str) -> None:
+    if not holds:
+        raise ImpossibleRecord(problem)

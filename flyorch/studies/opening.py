@@ -8,7 +8,6 @@ from pathlib import Path
 from flyneural import load_brain
 from flyorch.agents.backends import create_backend
 from flyorch.errors import FlyorchError
-from flyorch.journal.chain import ChainWriter
 from flyorch.journal.directory import SYSTEM_FILES, RunDirectory
 from flyorch.journal.records import BackendInfo, BrainInfo
 from flyorch.journal.store import PRIVATE, Store
@@ -19,30 +18,11 @@ from flyorch.runner.stops import Interruption
 from flyorch.runner.supplies import take_snapshot
 from flyorch.selectors.conditions import needs_brain
 from flyorch.studies.design import ChangedPlan, Design, require_unchanged
-from flyorch.studies.directory import JOURNAL, StudyDirectory, is_study
-from flyorch.studies.journal import StudyReader
+from flyorch.studies.directory import JOURNAL, is_study
+from flyorch.studies.journal import StudyWriter
 from flyorch.studies.planning import divide_budget, make_plan
-from flyorch.studies.records import STUDY_RECORDS, StudyPlanned, StudyRecord
+from flyorch.studies.records import StudyPlanned
 from flyorch.text import one_line
-
-
-class StudyWriter(StudyReader):
-    """Holds the study's lock."""
-
-    def __init__(self, path: Path) -> None:
-        self._writer = ChainWriter(StudyDirectory(path).journal, STUDY_RECORDS)
-        super().__init__(path, self._writer.reader)
-        self.data_dir: Path | None = None
-
-    def append(self, record: StudyRecord) -> None:
-        if self.chain.unfinished:
-            self._writer.repair()  # a torn line only repeated what its runs' own journals say
-        stamped = self._writer.stamp(record)
-        self.fold(stamped)
-        self._writer.append(stamped)
-
-    def close(self) -> None:
-        self._writer.close()
 
 
 @contextmanager
@@ -53,7 +33,7 @@ def open_study(path: Path, given: Mapping[str, object], interruption: Interrupti
     created = [folder for folder in (path, *path.parents) if not folder.exists()]
     path.mkdir(parents=True, exist_ok=True)
     with closing(StudyWriter(path)) as study:
-        if study.catch_up().exists:
+        if study.exists:
             _resume(study, given)
         elif _holds_more(path, JOURNAL, PRIVATE, ".gitignore"):
             raise FlyorchError(

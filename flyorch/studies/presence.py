@@ -6,7 +6,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from flyorch.journal.chain import has_writer
+from flyorch.journal.log import has_writer
 from flyorch.runner.stops import Interrupted, Interruption
 
 LOOK_EVERY_SECONDS = 0.1

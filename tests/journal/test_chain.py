@@ -6,7 +6,8 @@ import pytest
 import rfc8785
 
 from flyorch.errors import FlyorchError
-from flyorch.journal.chain import DamagedJournal, encode_line, has_writer
+from flyorch.journal.chain import DamagedJournal, encode_line
+from flyorch.journal.log import has_writer
 from flyorch.journal.records import AttemptEnded, AttemptStarted, Committed
 from flyorch.journal.run import RunReader, RunWriter
 from flyorch.journal.store import DamagedFile, Store

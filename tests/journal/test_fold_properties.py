@@ -8,8 +8,9 @@ from hypothesis import strategies as some
 
 from flyorch.journal import records
 from flyorch.journal.budget import Limit, Usage
-from flyorch.journal.chain import ChainReader, encode_line
-from flyorch.journal.fold import ImpossibleRecord, fold
+from flyorch.journal.chain import ImpossibleRecord, encode_line
+from flyorch.journal.fold import fold
+from flyorch.journal.log import LogReader
 from tests.support.journals import Writer, started
 
 USAGES = some.builds(
@@ -95,7 +96,7 @@ def test_no_order_of_records_repeats_a_send_or_passes_a_cap(caps, moves):
         assert set(ledger.sent.values()) <= {1}
         assert (state.open_send is not None) == (ledger.open is not None)
 
-    reader, replayed = ChainReader(None, records.RUN_RECORDS), None
+    reader, replayed = LogReader(None, records.RUN_RECORDS), None
     for record in accepted:
         line = encode_line(record.model_copy(update={"seq": reader.count, "previous": reader.head}))
         replayed = fold(replayed, reader.accept(line))

@@ -10,7 +10,7 @@ import pytest
 import rfc8785
 
 from flyorch.errors import FlyorchError, NewerFormat
-from flyorch.journal import chain
+from flyorch.journal import chain, log
 from flyorch.lab.circuit import part, performing
 from flyorch.lab.circuit.bundle import Bundle, lineage_of
 from flyorch.lab.circuit.protocol import canonical_sha256
@@ -179,7 +179,7 @@ def test_a_failed_or_torn_write_loses_nothing(tmp_path, small_brain, monkeypatch
     with in_process(tmp_path, small_brain) as lab:
         lab.approved()
         with monkeypatch.context() as patch:
-            patch.setattr(chain, "fault_point", full)
+            patch.setattr(log, "fault_point", full)
             assert refusal(lab.run()) == ("storage", None)
             assert ok(lab.agent.call("inspect_lab_state"))["person_changes"] == ["approved trial-1"]
         ok(lab.run())

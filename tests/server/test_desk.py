@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from flyorch.journal.chain import ChainReader
+from flyorch.journal.log import LogReader
 from flyorch.server.desk_journal import DESK_RECORDS
 from tests.server.stage import flyorch
 from tests.support.running import is_running, wait_until
@@ -61,7 +61,7 @@ def test_one_id_is_sent_once_however_often_it_arrives_and_the_cap_outlives_the_s
     assert [sent["prompt"] for sent in received()] == ["-é 🪰\n'x'", "Again"]
 
     (journal,) = (tmp_path / "state").rglob("sends.jsonl")
-    types = [record.type for record in ChainReader(journal, DESK_RECORDS).read()]
+    types = [record.type for record in LogReader(journal, DESK_RECORDS).read()]
     assert types == ["desk_opened", "send_reserved", "send_ended"] * 2
     assert b"Again" not in journal.read_bytes()
 
@@ -91,6 +91,25 @@ def test_a_send_that_the_server_did_not_outlive_counts_and_is_not_repeated(desk,
     assert send(server, FIRST).status_code == 202
     assert "not sent again" in ended(server)["message"]
     assert server.get("/api/desk").json()["calls_used"] == len(received()) == 1
+
+
+def test_a_reservation_torn_by_a_full_disk_spends_nothing_and_blocks_nothing(desk, received):
+    server = desk(FLYORCH_FAULT="journal.send_reserved.torn:1:full")
+    assert "No space left" in send(server, FIRST).json()["error"]
+    assert server.get("/api/desk").json()["calls_used"] == 0
+    assert send(server, FIRST).status_code == 202
+    assert ended(server)["state"] == "completed"
+    assert server.get("/api/desk").json()["calls_used"] == len(received()) == 1
+
+
+def test_an_end_torn_by_a_full_disk_is_written_before_the_next_send(desk, received):
+    server = desk(FLYORCH_FAULT="journal.send_ended.torn:1:full")
+    send(server, FIRST)
+    assert "could not be written" in ended(server)["message"]
+    assert send(server, SECOND).status_code == 202
+    assert ended(server)["state"] == "completed"
+    assert server.get(f"/api/desk/sends/{FIRST}/lines").json()["lines"][-1]["text"] == "Finished."
+    assert server.get("/api/desk").json()["calls_used"] == len(received()) == 2
 
 
 def test_the_real_codex_answers_and_remembers_the_conversation(serve, model, tmp_path):

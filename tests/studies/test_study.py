@@ -6,7 +6,8 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from flyorch.journal.chain import GENESIS, ChainReader, encode_line
+from flyorch.journal.chain import GENESIS, encode_line
+from flyorch.journal.log import LogReader
 from flyorch.journal.run import RunReader
 from flyorch.runner.selecting import starting_memory
 from flyorch.runner.stops import Interrupted
@@ -238,7 +239,7 @@ def test_a_crash_outside_a_send_changes_no_result(flyorch, fake, tmp_path, fault
 
 def rewrite(journal, change):
     previous, lines = GENESIS, []
-    for record in ChainReader(journal, STUDY_RECORDS).read():
+    for record in LogReader(journal, STUDY_RECORDS).read():
         lines.append(encode_line(change(record).model_copy(update={"previous": previous})))
         previous = json.loads(lines[-1])["hash"]
     journal.write_bytes(b"".join(lines))
