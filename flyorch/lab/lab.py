@@ -1,14 +1,15 @@
-"""An open lab: its brain, its journal, and the state that the journal folds to."""
+"""An open lab: its brain, its journal, and the parts whose state the journal folds to."""
 
 import re
 import secrets
 import threading
-from collections.abc import Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, reduce
 from operator import or_
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar, Protocol
 
 from pydantic import Field, TypeAdapter
 
@@ -16,11 +17,9 @@ import flyneural
 from flyorch.errors import FlyorchError, NewerFormat
 from flyorch.journal.durable import make_folder, write_durably
 from flyorch.journal.log import LogWriter
-from flyorch.lab.parts import PARTS
 from flyorch.lab.records import LAB_FORMAT, AgentLooked, LabOpened, LabRecord, StoredOperation
 from flyorch.lab.results import ToolError
-from flyorch.lab.tool import Call
-from flyorch.lab.views import Activity, LabBrain, LabView, Work
+from flyorch.lab.views import Activity, LabBrain, LabView, View, Work
 
 JOURNAL = "lab.jsonl"
 FILES = "files"  # what the page may fetch
@@ -28,17 +27,44 @@ FILE_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,99}")
 ACTIVITY_SHOWN = 200
 
 
+class Part(ABC):
+    """One workflow. Its state is the fold of its own records, and nothing else changes it."""
+
+    name: ClassVar[str]
+    revision_name: ClassVar[str]
+    """What results call its revision. Input has `expected_` in front."""
+    records: ClassVar[Sequence[type[LabRecord]]]
+
+    def __init__(self, lab: "Lab") -> None:
+        self.lab = lab
+        self.revision = 0
+        """How many of its records there are."""
+
+    @abstractmethod
+    def fold(self, record: Any) -> None: ...
+
+    @abstractmethod
+    def view(self) -> View: ...
+
+
+class Worker(Protocol):
+    """The call that is doing long work."""
+
+    operation: tuple[str, str] | None
+    stop: threading.Event
+
+
 class Lab:
-    def __init__(self, folder: Path, brain: "flyneural.Brain") -> None:
+    def __init__(self, folder: Path, brain: "flyneural.Brain", parts: Iterable[type[Part]]) -> None:
         self.folder, self.brain = folder, brain
         self.id = ""
-        self.parts = {kind.name: kind(self) for kind in PARTS}
+        self.parts = {kind.name: kind(self) for kind in parts}
         self.activity: list[Activity] = []
         self.agent_looked = 0
         self.operations: dict[str, StoredOperation] = {}
         self.lock = threading.Condition(threading.RLock())
         self.work: Work | None = None
-        self.worker: Call[Any] | None = None
+        self.worker: Worker | None = None
         self._owners = {record: part for part in self.parts.values() for record in part.records}
         kinds = reduce(or_, self._owners, LabOpened | AgentLooked)
         any_record: Any = Annotated[kinds, Field(discriminator="type")]
@@ -97,7 +123,7 @@ class Lab:
             )
 
     @contextmanager
-    def unlocked_for(self, call: Call[Any], work: Work) -> Iterator[None]:
+    def unlocked_for(self, call: Worker, work: Work) -> Iterator[None]:
         self.require_idle()
         self.worker, self.work = call, work
         self.lock.release()

@@ -12,7 +12,7 @@ from flyorch.lab.circuit.catalogue import CIRCUITS
 from flyorch.lab.circuit.findings import COMMAND, FINDINGS, GATE
 from flyorch.lab.circuit.metrics import METRICS
 from flyorch.lab.inputs import allowed_by
-from flyorch.lab.parts import PARTS
+from flyorch.lab.registry import PARTS
 from flyorch.lab.tool import Tool
 
 OPENING = """# The lab's tools

@@ -1,24 +1,34 @@
-"""Lists the tools and calls them. Every caller comes through here, so every rule holds for all of them."""
+"""The lab's parts and their tools. Every call comes through here, so every rule holds for all callers."""
 
 import copy
 import hashlib
 import logging
 import secrets
 import threading
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import rfc8785
 
-from flyneural import BrainError
+from flyneural import Brain, BrainError
 from flyorch.errors import FlyorchError
+from flyorch.lab.circuit.part import Inquiry
+from flyorch.lab.circuit.tools import TOOLS as CIRCUIT_TOOLS
 from flyorch.lab.inputs import Input, Operation, validate
-from flyorch.lab.lab import Lab
-from flyorch.lab.parts import PARTS
+from flyorch.lab.lab import Lab, Part
 from flyorch.lab.results import ToolError
-from flyorch.lab.tool import Call, Part, Stop, Tool
+from flyorch.lab.tool import Call, Stop, Tool
 from flyorch.lab.views import Actor, JsonObject, ToolHints, ToolsView, ToolView
+from flyorch.lab.workbench.part import Workbench
+from flyorch.lab.workbench.tools import TOOLS as WORKBENCH_TOOLS
 
+PARTS: dict[type[Part], Sequence[Tool[Any]]] = {Inquiry: CIRCUIT_TOOLS, Workbench: WORKBENCH_TOOLS}
 REGISTRY = {tool.name: (kind.name, tool) for kind, tools in PARTS.items() for tool in tools}
+
+
+def open_lab(folder: Path, brain: Brain) -> Lab:
+    return Lab(folder, brain, PARTS)
 
 
 def tool_view(part: str, tool: Tool[Any], schema: JsonObject) -> ToolView:

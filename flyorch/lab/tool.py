@@ -1,40 +1,16 @@
-"""A tool, the part of the lab that offers it, and one call of it."""
+"""A tool, and one call of it."""
 
 import threading
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from flyorch.lab.inputs import Input, input_schema
+from flyorch.lab.lab import Lab, Part
 from flyorch.lab.records import LabRecord, StoredOperation
-from flyorch.lab.views import Actor, JsonObject, View, Work
-
-if TYPE_CHECKING:
-    from flyorch.lab.lab import Lab
-
-
-class Part(ABC):
-    """One workflow. Its state is the fold of its own records, and nothing else changes it."""
-
-    name: ClassVar[str]
-    revision_name: ClassVar[str]
-    """What results call its revision. Input has `expected_` in front."""
-    records: ClassVar[Sequence[type[LabRecord]]]
-
-    def __init__(self, lab: "Lab") -> None:
-        self.lab = lab
-        self.revision = 0
-        """How many of its records there are."""
-
-    @abstractmethod
-    def fold(self, record: Any) -> None: ...
-
-    @abstractmethod
-    def view(self) -> View: ...
-
+from flyorch.lab.views import Actor, JsonObject, Work
 
 AnyPart = TypeVar("AnyPart", bound=Part)
 
@@ -73,7 +49,7 @@ class Stop(threading.Event):
 class Call(Generic[AnyPart]):
     """A tool runs with the lab locked, except inside `working`."""
 
-    lab: "Lab"
+    lab: Lab
     part: AnyPart
     tool: str
     actor: Actor

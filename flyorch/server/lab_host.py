@@ -37,7 +37,7 @@ class LabHost:
         self._open()
 
     def _open(self) -> None:
-        from flyorch.lab.lab import Lab
+        from flyorch.lab.registry import open_lab
 
         with self._opening:
             brain = self.decisions.brain
@@ -46,7 +46,7 @@ class LabHost:
             elif self.lab is None:
                 folder = self._folder or default_folder(brain.info.sha256)
                 try:
-                    self.lab = Lab(folder, brain)
+                    self.lab = open_lab(folder, brain)
                 except FlyorchError as error:
                     self.problem = f"The lab cannot open. {error}"
                 except OSError as error:

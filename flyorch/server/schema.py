@@ -5,7 +5,7 @@ import json
 from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
-from flyorch.lab import parts, views  # noqa: F401 (importing a module defines its views)
+from flyorch.lab import registry, views  # noqa: F401 (importing a module defines its views)
 from flyorch.server import study_routes  # noqa: F401
 from flyorch.server.views import View
 

@@ -4,8 +4,7 @@ import json
 import secrets
 from contextlib import closing, contextmanager
 
-from flyorch.lab.lab import Lab
-from flyorch.lab.registry import call_tool
+from flyorch.lab.registry import call_tool, open_lab
 from flyorch.lab.results import encode
 
 QUESTION = "How does the fly coordinate legs and wings in a rapid escape?"
@@ -107,7 +106,7 @@ class Direct:
 
 @contextmanager
 def in_process(folder, brain):
-    with closing(Lab(folder, brain)) as lab:
+    with closing(open_lab(folder, brain)) as lab:
         workflow = Workflow(Direct(lab, "agent"), Direct(lab, "person"))
         workflow.inquiry = lab.parts["circuit"]
         yield workflow

@@ -15,9 +15,9 @@ from flyorch.lab.circuit import part, performing
 from flyorch.lab.circuit.bundle import Bundle, lineage_of
 from flyorch.lab.circuit.protocol import canonical_sha256
 from flyorch.lab.circuit.verify import verify_bundle
-from flyorch.lab.lab import Lab
 from flyorch.lab.records import LabOpened
 from flyorch.lab.reference import reference_files
+from flyorch.lab.registry import open_lab
 from flyorch.lab.views import LabBrain
 from flyorch.server.lab_host import LabHost
 from tests.lab.inquiries import ACTIVATION, RETREAT, in_process, ok, refusal
@@ -168,7 +168,7 @@ def test_a_lab_that_cannot_open_says_why_and_is_left_alone(tmp_path, small_brain
     journal.unlink()
     (tmp_path / "files").mkdir()
     with pytest.raises(FlyorchError, match="new --lab-dir"):
-        Lab(tmp_path, small_brain)
+        open_lab(tmp_path, small_brain)
 
 
 def test_a_failed_or_torn_write_loses_nothing(tmp_path, small_brain, monkeypatch):

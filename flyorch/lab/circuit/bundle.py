@@ -1,18 +1,16 @@
 """The evidence bundle: one file of canonical JSON (RFC 8785) that holds all that a second run needs."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import rfc8785
 from pydantic import ConfigDict, Field
 
 from flyorch.journal.chain import Frozen
+from flyorch.lab.circuit.part import Inquiry
 from flyorch.lab.circuit.protocol import canonical_sha256
 from flyorch.lab.circuit.views import Comparison, Discovery, Hypothesis, Provenance, Trial
 from flyorch.lab.views import Actor, LabBrain
-
-if TYPE_CHECKING:
-    from flyorch.lab.circuit.part import Inquiry
 
 KIND = "flyorch-lab-evidence"
 FORMAT = 1
@@ -93,7 +91,7 @@ def lineage_of(
     ]
 
 
-def bundle_of(inquiry: "Inquiry", scope: Literal["experiment", "inquiry"]) -> Bundle:
+def bundle_of(inquiry: Inquiry, scope: Literal["experiment", "inquiry"]) -> Bundle:
     discoveries, hypotheses, comparisons = inquiry.discoveries, inquiry.hypotheses, inquiry.comparisons
     trials = list(inquiry.trials.values())
     if scope == "experiment":

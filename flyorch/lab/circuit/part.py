@@ -1,14 +1,13 @@
-"""The state of the inquiry, as the fold of its records."""
+"""The state of the inquiry, as the fold of its records, and the one thing to do next in each state."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from flyneural import ENGINE_VERSION
 from flyorch.lab.circuit import records
-from flyorch.lab.circuit.catalogue import CIRCUITS
+from flyorch.lab.circuit.catalogue import CIRCUITS, usual_design
 from flyorch.lab.circuit.comparison import compared
 from flyorch.lab.circuit.discovery import Survey, survey
-from flyorch.lab.circuit.next_step import next_step
 from flyorch.lab.circuit.replay import Replayer
 from flyorch.lab.circuit.views import (
     Approval,
@@ -21,13 +20,11 @@ from flyorch.lab.circuit.views import (
     Trial,
 )
 from flyorch.lab.circuit.wiring import Wiring
+from flyorch.lab.lab import Lab, Part
 from flyorch.lab.results import ToolError
-from flyorch.lab.tool import Part
-
-if TYPE_CHECKING:
-    from flyorch.lab.lab import Lab
 
 USUAL_BUDGET = 96
+FIND, DESIGN = "find_fly_circuits", "design_stimulation_trial"
 
 
 class Inquiry(Part):
@@ -35,7 +32,7 @@ class Inquiry(Part):
     revision_name = "revision"
     records = records.RECORDS
 
-    def __init__(self, lab: "Lab") -> None:
+    def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
         self.question: str | None = None
         self.pursued: str | None = None
@@ -134,7 +131,7 @@ class Inquiry(Part):
         self.saved, self.pursued = False, self.question
 
     def next_action(self) -> NextAction:
-        return next_step(self)
+        return _next_action(self)
 
     def too_early(self, missing: str) -> ToolError:
         action = self.next_action()
@@ -155,3 +152,50 @@ class Inquiry(Part):
             earlier=[compared(trial) for trial in self.analysed if trial is not self.trial],
             bundles=self.bundles,
         )
+
+
+def _next_action(inquiry: Inquiry) -> NextAction:
+    def action(name: str, why: str, **known: object) -> NextAction:
+        given = {"lab_id": inquiry.lab.id, "expected_revision": inquiry.revision, **known}
+        return NextAction(
+            name=name, by="person" if name == "approve_trial" else "anyone", why=why, input=given
+        )
+
+    trial, discovery, fresh = inquiry.trial, inquiry.discovery, f"{inquiry.lab.id}-{inquiry.revision}"
+    if discovery is None:
+        return action(FIND, "Find the circuits that bear on the question.")
+    # A search would set aside an approved trial, so that is seen through first.
+    if inquiry.question != inquiry.pursued and (inquiry.saved or not (trial and trial.approval)):
+        return action(FIND, "The person has asked a new question. Find the circuits that bear on it.")
+    if inquiry.hypothesis is None:
+        if (best := discovery.candidates[0]).rejected:
+            topics = "; ".join(one.title for one in discovery.candidates if one.metrics)
+            return action(FIND, f"Every circuit was rejected. This brain has: {topics}.")
+        return action("draft_fly_hypothesis", "Draft a claim that a finding backs.", circuit=best.circuit)
+    if trial is None:
+        why = "Design a trial. These are the usual settings."
+        return action(DESIGN, why, **usual_design(inquiry.hypothesis).model_dump())
+    if inquiry.rejection is not None:
+        why = "The person rejected a trial with these settings. Change what they object to."
+        return action(DESIGN, why, **trial.protocol.design.model_dump())
+    if inquiry.outdated:
+        why = "The engine has changed since this trial was designed. Design it again, for a new approval."
+        return action(DESIGN, why, **trial.protocol.design.model_dump())
+    if trial.approval is None:
+        why = "Only the person can approve the trial, on the lab's page. It waits for them."
+        return action("approve_trial", why, protocol_sha256=trial.protocol_sha256)
+    if not trial.complete:
+        why = (
+            "Go on with the cancelled trial, if that is wanted." if trial.runs else "Run the approved trial."
+        )
+        return action("run_fly_simulation", why, operation_id=fresh, protocol_sha256=trial.protocol_sha256)
+    if trial.analysis is None:
+        return action("analyze_fly_behavior", "Work out the metrics and decide the hypothesis.")
+    if inquiry.comparison is None and not inquiry.saved:
+        return action("compare_fly_trials", "Set the trial beside earlier ones.")
+    if not inquiry.saved:
+        return action("save_fly_evidence", "Save the evidence.", operation_id=fresh)
+    if inquiry.comparison and (follow_up := inquiry.comparison.follow_up):
+        why = "The experiment is finished and saved. If the follow-up is wanted, design it."
+        return action(DESIGN, why, **follow_up.design.model_dump())
+    return action(FIND, "The experiment is finished and saved. A new question starts here.")

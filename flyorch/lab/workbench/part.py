@@ -2,17 +2,14 @@
 
 from collections import defaultdict
 from functools import cached_property
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
-from flyorch.lab.tool import Part
+from flyorch.lab.lab import Lab, Part
 from flyorch.lab.workbench import records, views
 from flyorch.lab.workbench.apparatus import ERROR, Experiment, ExperimentName, Trace
 from flyorch.lab.workbench.charts import Chart, distinct
 from flyorch.lab.workbench.experiments import EXPERIMENTS, lacking
-
-if TYPE_CHECKING:
-    from flyorch.lab.lab import Lab
-    from flyorch.lab.workbench.records import BenchRecord, Charted, SeriesBegan
+from flyorch.lab.workbench.records import BenchRecord, Charted, SeriesBegan
 
 TRIAL_ALLOWANCE = 500
 TRIALS_SHOWN = 200
@@ -24,7 +21,7 @@ class Workbench(Part):
     revision_name = "bench_revision"
     records = get_args(records.BenchRecord)
 
-    def __init__(self, lab: "Lab") -> None:
+    def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
         self.open: ExperimentName | None = None
         self.sliders = {name: experiment.defaults for name, experiment in EXPERIMENTS.items()}
@@ -79,7 +76,7 @@ class Workbench(Part):
         kept = {chart.number for chart in self.charts_of(self.open)}
         return [chart for chart in self.charts_shown(self.open) if chart.number in kept][-CHARTS_SHOWN:]
 
-    def fold(self, record: "BenchRecord") -> None:
+    def fold(self, record: BenchRecord) -> None:
         match record:
             case records.Adjusted(experiment=name):
                 self.open, self.sliders[name] = name, record.settings
@@ -121,7 +118,7 @@ class Workbench(Part):
             case records.Exported(actor=actor, markdown=markdown, archive=archive):
                 self.reports.append(views.BenchReport(actor=actor, markdown=markdown, archive=archive))
 
-    def _add_chart(self, record: "SeriesBegan | Charted", trials: list[views.BenchTrial]) -> Chart:
+    def _add_chart(self, record: SeriesBegan | Charted, trials: list[views.BenchTrial]) -> Chart:
         number, experiment = len(self.charts) + 1, EXPERIMENTS[record.experiment]
         self.charts[number] = Chart(number, record.actor, experiment, record.x, record.y, trials)
         return self.charts[number]

@@ -7,8 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from flyorch.lab.lab import Lab
-from flyorch.lab.registry import call_tool
+from flyorch.lab.registry import call_tool, open_lab
 from flyorch.lab.results import MOST_CHARACTERS, encode
 from flyorch.lab.tool import Stop
 from flyorch.lab.workbench import drawing
@@ -20,7 +19,7 @@ STORED = EARLIER / "workbench.jsonl"
 
 @pytest.fixture
 def lab(tmp_path, small_brain):
-    with closing(Lab(tmp_path, small_brain)) as lab:
+    with closing(open_lab(tmp_path, small_brain)) as lab:
         yield lab
 
 
@@ -31,7 +30,7 @@ def do(lab, name, stop=None, **arguments):
 
 
 def view_of(folder, brain):
-    with closing(Lab(folder, brain)) as lab:
+    with closing(open_lab(folder, brain)) as lab:
         return lab.parts["workbench"].view()
 
 

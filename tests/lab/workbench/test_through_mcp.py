@@ -2,7 +2,7 @@
 
 from contextlib import closing
 
-from flyorch.lab.lab import Lab
+from flyorch.lab.registry import open_lab
 from tests.lab.clients import HOLDABLE, Person, agent_of
 from tests.lab.workbench.workflow import Workflow, use_up
 from tests.server.stage import serving
@@ -35,7 +35,7 @@ def test_the_whole_workbench_and_a_kill(tmp_path, small_brain_dir, small_brain):
         server.process.kill()
         server.process.wait()
 
-    with closing(Lab(tmp_path / "lab", small_brain)) as reopened:
+    with closing(open_lab(tmp_path / "lab", small_brain)) as reopened:
         assert reopened.parts["workbench"].view().model_dump(mode="json") == before
 
 

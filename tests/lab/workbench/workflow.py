@@ -12,8 +12,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from flyneural import load_brain
-from flyorch.lab.lab import Lab
-from flyorch.lab.registry import call_tool
+from flyorch.lab.registry import call_tool, open_lab
 from tests.neural.networks import Network
 from tests.server.stage import MARKUP
 
@@ -239,7 +238,7 @@ class Workflow:
 def use_up(folder):
     """Makes a brain with no escape circuit, and a lab on it in which the agent has met every cap."""
     Network().compile(folder / "brain")
-    with closing(Lab(folder / "lab", load_brain(folder / "brain"))) as lab:
+    with closing(open_lab(folder / "lab", load_brain(folder / "brain"))) as lab:
 
         def call(name, **arguments):
             return call_tool(lab, name, json.dumps(arguments).encode(), "agent")
