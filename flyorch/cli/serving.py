@@ -37,7 +37,7 @@ def serve_run(run_dir: Path, port: int, page: str = "observatory") -> Iterator[s
             sys.executable,
             "-P",
             "-m",
-            "flyorch.server.hosting",
+            "flyorch.server.web_server",
             str(run_dir.absolute()),
             str(listener.fileno()),
         ]

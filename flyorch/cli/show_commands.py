@@ -69,9 +69,9 @@ def serve(
     from flyorch.agents.backends import create_backend
     from flyorch.server.app import create_app
     from flyorch.server.desk import Desk, default_folder
-    from flyorch.server.hosting import serve_until_stopped
     from flyorch.server.lab_host import LabHost
     from flyorch.server.listener import address_of, listen
+    from flyorch.server.web_server import serve_until_stopped
     from flyorch.studies.directory import is_study
 
     if study_dir and not is_study(study_dir):
@@ -126,7 +126,7 @@ def sound(
         raise typer.BadParameter("give one of --prompt TEXT and --run-dir DIR.")
 
     from flyorch.journal.run import RunReader
-    from flyorch.server.sentences import sentences_sent
+    from flyorch.server.terminal import sentences_sent
     from flyorch.text import counted
     from flyrig.keyboard import characters
     from flyrig.sound import write_wav

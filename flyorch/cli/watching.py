@@ -14,7 +14,7 @@ from flyorch.journal.log import has_writer
 from flyorch.journal.run import RunReader
 from flyorch.journal.wording import brain_label, describe_answer
 from flyorch.runner.details import read_transcript
-from flyorch.server.sentences import sentence_of
+from flyorch.server.terminal import sentence_of
 from flyorch.text import counted, one_line
 from flyrig.keyboard import SECONDS_PER_CHARACTER
 from flyrig.sound import Samples, taps

@@ -1,5 +1,6 @@
 """Where things are in a run directory."""
 
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -80,6 +81,12 @@ class RunDirectory:
             file.unlink(missing_ok=True)
         for made in created:
             made.rmdir()
+
+
+def is_inside(path: Path, folder: Path) -> bool:
+    """A run directory may come from a stranger, so its links are not trusted."""
+    # Unlike Path.resolve, realpath does not raise on a loop of links.
+    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
 
 
 def is_journal(path: Path) -> bool:

@@ -13,14 +13,14 @@ import rfc8785
 
 from flyneural import Brain, BrainError
 from flyorch.errors import FlyorchError
-from flyorch.lab.circuit.part import Inquiry
+from flyorch.lab.circuit.inquiry import Inquiry
 from flyorch.lab.circuit.tools import TOOLS as CIRCUIT_TOOLS
 from flyorch.lab.inputs import Input, Operation, validate
 from flyorch.lab.lab import Lab, Part
 from flyorch.lab.results import ToolError
 from flyorch.lab.tool import Call, Stop, Tool
 from flyorch.lab.views import Actor, JsonObject, ToolHints, ToolsView, ToolView
-from flyorch.lab.workbench.part import Workbench
+from flyorch.lab.workbench.bench import Workbench
 from flyorch.lab.workbench.tools import TOOLS as WORKBENCH_TOOLS
 
 PARTS: dict[type[Part], Sequence[Tool[Any]]] = {Inquiry: CIRCUIT_TOOLS, Workbench: WORKBENCH_TOOLS}

@@ -5,10 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from flyorch.evidence.archive import SUFFIX
-from flyorch.journal.directory import JOURNAL, is_journal
+from flyorch.journal.directory import JOURNAL, is_inside, is_journal
 from flyorch.server.archives import Archives
 from flyorch.server.feed import Feed
-from flyorch.server.paths import is_inside
 from flyorch.server.refusal import Refusal
 from flyorch.server.run_feed import RunFeed
 from flyorch.server.views import Listing

@@ -19,7 +19,7 @@ from flyorch.instructions import Instruction
 from flyorch.journal.budget import Measure, Usage
 from flyorch.server.desk_journal import SERVER_STOPPED, DeskJournal, DeskOpened, SendEnded, SendReserved, Sent
 from flyorch.server.refusal import Refusal
-from flyorch.server.transcript import CUT, MOST_ENTRIES, to_lines
+from flyorch.server.terminal import CUT, MOST_ENTRIES, to_lines
 from flyorch.server.views import DeskSendView, DeskView, Line
 from flyorch.text import one_line, plain
 

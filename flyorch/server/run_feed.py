@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from flyneural import Bin, decode_anatomy, decode_bins
 from flyorch.errors import FlyorchError
 from flyorch.journal.chain import HASH_END, LINE_START
-from flyorch.journal.directory import LiveKind
+from flyorch.journal.directory import LiveKind, is_inside
 from flyorch.journal.log import has_writer
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Turn
@@ -20,10 +20,8 @@ from flyorch.masking import mask
 from flyorch.server.anatomy import AnatomyFiles
 from flyorch.server.feed import Feed, missing
 from flyorch.server.moments import Narrator
-from flyorch.server.paths import is_inside
 from flyorch.server.refusal import Refusal
-from flyorch.server.sentences import sentence_of
-from flyorch.server.transcript import read_entries, to_lines
+from flyorch.server.terminal import read_entries, sentence_of, to_lines
 from flyorch.server.views import Address, Line, StatusView, TestsView, TestView, TextView, View
 from flyorch.tasks.results import Results
 from flyorch.text import clip, one_line, plain

@@ -11,7 +11,7 @@ import rfc8785
 
 from flyorch.errors import FlyorchError, NewerFormat
 from flyorch.journal import chain, log
-from flyorch.lab.circuit import part, performing
+from flyorch.lab.circuit import inquiry, trial_tools
 from flyorch.lab.circuit.bundle import Bundle, lineage_of
 from flyorch.lab.circuit.protocol import canonical_sha256
 from flyorch.lab.circuit.verify import verify_bundle
@@ -226,7 +226,7 @@ def test_a_new_question_is_the_next_thing_once_the_approved_trial_is_saved(lab):
 
 def test_an_approval_does_not_outlive_the_engine_that_it_names(lab, monkeypatch):
     lab.approved()
-    monkeypatch.setattr(part, "ENGINE_VERSION", part.ENGINE_VERSION + 1)
+    monkeypatch.setattr(inquiry, "ENGINE_VERSION", inquiry.ENGINE_VERSION + 1)
     assert refusal(lab.run()) == ("out_of_order", None)
     assert lab.next["name"] == "design_stimulation_trial"
 
@@ -234,6 +234,6 @@ def test_an_approval_does_not_outlive_the_engine_that_it_names(lab, monkeypatch)
 def test_a_bug_in_a_tool_is_a_value_and_leaves_the_lab_idle(lab, monkeypatch, caplog):
     lab.approved()
     with monkeypatch.context() as patch:
-        patch.setattr(performing, "run_trial", lambda *arguments: 1 / 0)
+        patch.setattr(trial_tools, "run_trial", lambda *arguments: 1 / 0)
         assert refusal(lab.run()) == ("failed", None)
     assert "ZeroDivisionError" in caplog.text and ok(lab.run())["complete"]

@@ -13,7 +13,7 @@ from anyio import fail_after
 from flyorch.agents.backend import Request
 from flyorch.agents.backends import create_backend
 from flyorch.instructions import Instruction
-from flyorch.lab.circuit.planning import MOST_OF_EACH
+from flyorch.lab.circuit.design_tools import MOST_OF_EACH
 from tests.lab.clients import HOLDABLE, Person, agent_of
 from tests.lab.inquiries import ACTIVATION, CHOICE, QUESTION, Workflow, in_process, ok, refusal
 from tests.lab.test_circuits import tiny_brain

@@ -11,7 +11,7 @@ import soundfile
 from flyorch.cli.serving import serve_run
 from flyorch.errors import FlyorchError
 from flyorch.journal.run import RunReader
-from flyorch.server.sentences import sentences_sent
+from flyorch.server.terminal import sentences_sent
 from flyrig.sound import TAP_SAMPLES
 from tests.server.stage import SAID_PLAINLY, environment, flyorch, puppet_run, started, turns_of
 from tests.support.running import is_running, wait_until
@@ -86,7 +86,7 @@ def test_serve_run_does_not_outlive_a_killed_run(tmp_path):
         (server,) = (
             child
             for child in psutil.Process(run.pid).children()
-            if "flyorch.server.hosting" in child.cmdline()
+            if "flyorch.server.web_server" in child.cmdline()
         )
         run.kill()
     wait_until(lambda: not is_running(server.pid))

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import Error, expect
 
-from flyorch.lab.circuit.planning import MOST_OF_EACH
+from flyorch.lab.circuit.design_tools import MOST_OF_EACH
 from tests.lab.clients import HOLDABLE, Person
 from tests.lab.test_circuits import CHOICE, tiny_brain
 from tests.server.stage import MARKUP, serving

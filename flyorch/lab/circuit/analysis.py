@@ -1,24 +1,33 @@
-"""Sums up a trial's runs: the means of each arm, and paired differences with their intervals."""
+"""Sums up a trial's runs, and decides the hypothesis by a rule whose words the person has approved."""
 
 import math
 from collections.abc import Sequence
 from statistics import fmean, stdev
+from typing import Literal
 
 from flyorch.lab.circuit.metrics import METRICS, SHARE, window_of
-from flyorch.lab.circuit.rule import decide
 from flyorch.lab.circuit.views import (
+    ENOUGH_PAIRS,
     FEWEST_SEEDS,
     ArmName,
     ArmSummary,
     Contrast,
+    Hypothesis,
     MetricId,
     MetricSummary,
+    Outcome,
     TrialAnalysis,
     TrialProtocol,
     TrialRun,
 )
 
 NORMAL_975 = 1.959964
+Obstacle = Literal["stimulus_silenced", "cut_off", "no_room"]
+OBSTACLES: dict[Obstacle, str] = {
+    "stimulus_silenced": "Every driven cell was silenced, which only takes the stimulus away.",
+    "cut_off": "The window cut off too many runs before they could respond in full.",
+    "no_room": "The sham arm's own response leaves no room for a change of that size.",
+}
 
 
 def analyse(protocol: TrialProtocol, runs: Sequence[TrialRun]) -> TrialAnalysis:
@@ -82,3 +91,57 @@ def share_interval(differences: list[float]) -> tuple[float, float]:
     variance = (math.fsum(value * value for value in differences) + 2) / count - centre * centre
     half = NORMAL_975 * math.sqrt(variance / count)
     return max(-1, min(mean, centre - half)), min(1, max(mean, centre + half))
+
+
+def decision_rule(hypothesis: Hypothesis) -> list[str]:
+    """A sentence for each outcome. Stored protocols hold these words, so other words are a new format."""
+    metric, unit = hypothesis.primary_metric, METRICS[hypothesis.primary_metric].unit
+    effect = f"{hypothesis.minimum_effect:g}{f' {unit}' * (unit != SHARE)}"
+    return [
+        f"Supported if mean {metric} {hypothesis.direction}s by {effect} or more against the sham, with the "
+        "95% intervals against sham and control both clear of 0.",
+        f"Falsified if the interval against the sham rules out {effect}.",
+        f"Inconclusive otherwise, and always with under {ENOUGH_PAIRS} pairs, over a quarter of an arm cut "
+        "off, no room in the sham for that change, or every driven cell silenced.",
+    ]
+
+
+def obstacle(protocol: TrialProtocol, runs: Sequence[TrialRun]) -> Obstacle | None:
+    """Why these runs would have come out the same whether or not the hypothesis is true."""
+    hypothesis, perturbed = protocol.hypothesis, protocol.arms[-1]
+    metric, wanted = hypothesis.primary_metric, hypothesis.minimum_effect
+    is_share = METRICS[metric].unit == SHARE
+    if perturbed.stimulated and set(perturbed.stimulated) <= set(perturbed.silenced):
+        return "stimulus_silenced"
+    # A share below 1 could still have risen. A rate is defined by its window.
+    unfinished = [
+        run.arm
+        for run in runs
+        if run.response == "censored"
+        and (run.values["latency"] is None or (is_share and run.values[metric] != 1))
+    ]
+    if any(4 * unfinished.count(arm) > len(protocol.seeds) for arm in ("sham", "perturbed")):
+        return "cut_off"
+    sham = round(fmean(run.values[metric] or 0 for run in runs if run.arm == "sham"), 4)
+    if hypothesis.direction == "increase":
+        return "no_room" if is_share and round(1 - sham, 4) < wanted else None
+    return "no_room" if metric != "left_right_bias" and sham < wanted else None
+
+
+def decide(
+    protocol: TrialProtocol, runs: Sequence[TrialRun], sham: Contrast, control: Contrast
+) -> tuple[Outcome, str]:
+    hypothesis = protocol.hypothesis
+    if found := obstacle(protocol, runs):
+        return "inconclusive", OBSTACLES[found]
+    if sham.pairs < ENOUGH_PAIRS or sham.difference is None or sham.low is None or sham.high is None:
+        return "inconclusive", f"Deciding needs {ENOUGH_PAIRS} pairs of runs, not {sham.pairs}."
+    sign, wanted = 1 if hypothesis.direction == "increase" else -1, hypothesis.minimum_effect
+    claim = f"{'an' if sign > 0 else 'a'} {hypothesis.direction} of {wanted:g}"
+    if max(sign * sham.low, sign * sham.high) < wanted:
+        return "falsified", f"The 95% interval against the sham rules out {claim}."
+    if sign * sham.difference < wanted or min(sign * sham.low, sign * sham.high) <= 0:
+        return "inconclusive", f"The runs neither show nor rule out {claim} against the sham."
+    if control.low is None or control.high is None or min(sign * control.low, sign * control.high) <= 0:
+        return "inconclusive", f"The effect holds against the sham, but not the {control.against} arm."
+    return "supported", f"The runs average {claim} or more against the sham; both intervals are clear of 0."

@@ -7,7 +7,7 @@ import rfc8785
 from pydantic import ConfigDict, Field
 
 from flyorch.journal.chain import Frozen
-from flyorch.lab.circuit.part import Inquiry
+from flyorch.lab.circuit.inquiry import Inquiry
 from flyorch.lab.circuit.protocol import canonical_sha256
 from flyorch.lab.circuit.views import Comparison, Discovery, Hypothesis, Provenance, Trial
 from flyorch.lab.views import Actor, LabBrain

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from flyorch.lab.circuit.analysis import obstacle
 from flyorch.lab.circuit.catalogue import READOUT
 from flyorch.lab.circuit.metrics import METRICS
-from flyorch.lab.circuit.rule import obstacle
 from flyorch.lab.circuit.views import (
     ENOUGH_PAIRS,
     HIGHEST_HZ,

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from flyorch.lab.circuit import rows
 from flyorch.lab.circuit.comparison import compared
-from flyorch.lab.circuit.part import Inquiry
+from flyorch.lab.circuit.inquiry import Inquiry
 from flyorch.lab.inputs import Paged
 from flyorch.lab.records import AgentLooked
 from flyorch.lab.results import ENVELOPE, MOST_CHARACTERS, encode, page_of, untrusted

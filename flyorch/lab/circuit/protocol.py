@@ -1,22 +1,24 @@
-"""Turns a hypothesis and a design into arms, cells and seeds."""
+"""Turns a hypothesis and a design into arms, cells and seeds, with a sham for each perturbed cell."""
 
 import hashlib
+from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import rfc8785
 from pydantic import BaseModel
 
 from flyneural import ENGINE_VERSION
 from flyneural.model import CHOICE_MILLISECONDS
+from flyorch.lab.circuit.analysis import decision_rule
 from flyorch.lab.circuit.catalogue import CIRCUITS, READOUT, group_of, neurons_of, resolve, type_name
-from flyorch.lab.circuit.rule import decision_rule
-from flyorch.lab.circuit.running import TESTS
-from flyorch.lab.circuit.shams import UNCONNECTED, match_shams
+from flyorch.lab.circuit.runs import TESTS
 from flyorch.lab.circuit.views import (
     ENOUGH_PAIRS,
     LONGEST_MS,
     CellGroup,
     Hypothesis,
+    ShamMatch,
     TrialArm,
     TrialDesign,
     TrialProtocol,
@@ -29,6 +31,7 @@ from flyorch.text import counted
 SCHEMATIC = (
     "The brain is synthetic and its circuits are a schematic, so this tests the method and not the fly."
 )
+UNCONNECTED = "no synapse with the circuit"
 
 
 def canonical_sha256(value: BaseModel | dict[str, Any]) -> str:
@@ -75,7 +78,7 @@ def plan(lab: str, wiring: Wiring, hypothesis: Hypothesis, design: TrialDesign) 
                 f"Nothing excites {target.name} in this brain, so it is driven itself. Silencing both sides "
                 "then only takes the stimulus away and cannot decide the hypothesis; silence one side."
             )
-    shams, match = match_shams(wiring, targets, groups)
+    shams, match = _match_shams(wiring, targets, groups)
     if UNCONNECTED not in match.matched_on:
         cautions.append("Some sham cells have synapses with the circuit, as too few cells have none.")
 
@@ -136,3 +139,48 @@ def _check(hypothesis: Hypothesis, design: TrialDesign) -> None:
             f"10 to {design.window_ms - design.onset_ms}, or more with a window_ms of up to {LONGEST_MS}"
         )
         raise refuse("duration_ms", "The stimulus would end after the run.", allowed)
+
+
+def _match_shams(
+    wiring: Wiring, targets: Sequence[int], groups: Sequence[CellGroup]
+) -> tuple[list[int], ShamMatch]:
+    """For each target, a like cell that has nothing to do with the circuit."""
+    cells = wiring.cells
+    circuit = [neuron for group in groups for neuron in group.neurons]
+    free = np.ones(len(cells.ids), bool)
+    known = [group.neurons for other in CIRCUITS.values() for group in resolve(other, cells)]
+    for neurons in (circuit, *known, *cells.roles.values()):
+        free[np.asarray(neurons, np.intp)] = False
+    apart = free.copy()
+    apart[wiring.entering(circuit).pre] = apart[wiring.leaving(circuit).post] = False
+    if free.sum() < len(targets):
+        raise ToolError(
+            "no_sham",
+            f"This brain has too few unrelated cells to match {len(targets)}.",
+            field="side",
+            hint="Perturb one side only, or use a larger brain.",
+        )
+    # From the most wanted to the first that is given up.
+    codes = {"side": cells.side_codes, "superclass": cells.superclass_codes}
+    codes["transmitter"] = cells.transmitter_codes
+    met = [UNCONNECTED, *(name for name, values in codes.items() if values[targets].all())]
+    shams = []
+    for target in targets:
+        pool = free
+        for name in [UNCONNECTED, *codes]:
+            narrower = pool & (apart if name == UNCONNECTED else codes[name] == codes[name][target])
+            if narrower.any():
+                pool = narrower
+            elif name in met:
+                met.remove(name)
+        choices = np.flatnonzero(pool)
+        shams.append(int(choices[np.abs(wiring.output[choices] - wiring.output[target]).argmin()]))
+        free[shams[-1]] = False
+    shams.sort()
+    return shams, ShamMatch(
+        types=sorted({type_name(cells, sham) for sham in shams}),
+        ids=[str(cells.ids[sham]) for sham in shams],
+        matched_on=[*met, "nearest count of output synapses"],
+        target_synapses=int(wiring.output[targets].sum()),
+        sham_synapses=int(wiring.output[shams].sum()),
+    )

@@ -7,7 +7,7 @@ import flyneural
 from flyorch.errors import FlyorchError
 from flyorch.lab.circuit.catalogue import ESCAPE, RETREAT
 from flyorch.lab.circuit.metrics import LAST_MS, Reading
-from flyorch.lab.circuit.running import schedule, simulate, spikes_sha256
+from flyorch.lab.circuit.runs import schedule, simulate, spikes_sha256
 from flyorch.lab.circuit.views import BodyPhase, CellRole, ReplayCell, ReplayGroup, RunReplay, Trial
 
 # These lengths are chosen for the eye. Only where a phase starts comes from spikes.

@@ -1,6 +1,6 @@
 """The inquiry in the few characters that a tool's result may have."""
 
-from flyorch.lab.circuit.rule import decision_rule
+from flyorch.lab.circuit.analysis import decision_rule
 from flyorch.lab.circuit.views import (
     Candidate,
     ComparedTrial,

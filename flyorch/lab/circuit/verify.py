@@ -19,7 +19,7 @@ from flyorch.lab.circuit.comparison import compared
 from flyorch.lab.circuit.discovery import survey, wiring_provenance
 from flyorch.lab.circuit.findings import FINDINGS
 from flyorch.lab.circuit.protocol import canonical_sha256, plan
-from flyorch.lab.circuit.running import run_trial, schedule
+from flyorch.lab.circuit.runs import run_trial, schedule
 from flyorch.lab.circuit.views import Trial
 from flyorch.lab.circuit.wiring import Wiring
 from flyorch.lab.results import ToolError

@@ -6,7 +6,7 @@ from typing import TypeVar
 from flyorch.lab.results import ToolError
 from flyorch.lab.views import JsonObject
 from flyorch.lab.workbench.apparatus import Measurement, Parameter
-from flyorch.lab.workbench.part import Workbench
+from flyorch.lab.workbench.bench import Workbench
 from flyorch.text import one_line
 
 Named = TypeVar("Named")

@@ -7,7 +7,7 @@ from flyorch.lab.results import ToolError, page_of, untrusted
 from flyorch.lab.tool import Call
 from flyorch.lab.views import JsonObject
 from flyorch.lab.workbench import checks
-from flyorch.lab.workbench.part import Workbench
+from flyorch.lab.workbench.bench import Workbench
 from flyorch.lab.workbench.records import EntryKind, ModeSet, Reviewed, Verdict, Written
 from flyorch.lab.workbench.result_tools import ChartNumber, chart_numbered
 

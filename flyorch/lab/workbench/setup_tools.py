@@ -7,11 +7,11 @@ from flyorch.lab.results import ToolError
 from flyorch.lab.tool import Call
 from flyorch.lab.views import JsonObject
 from flyorch.lab.workbench import checks
-from flyorch.lab.workbench.answers import labels, short
 from flyorch.lab.workbench.apparatus import ExperimentName
+from flyorch.lab.workbench.bench import TRIAL_ALLOWANCE, Workbench
 from flyorch.lab.workbench.charts import spelled
-from flyorch.lab.workbench.part import TRIAL_ALLOWANCE, Workbench
 from flyorch.lab.workbench.records import Adjusted, Renewed
+from flyorch.lab.workbench.result_tools import labels, short
 
 
 class OpenInput(BenchChange):

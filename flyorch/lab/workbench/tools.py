@@ -5,7 +5,7 @@ from typing import Any
 
 from flyorch.lab.inputs import BenchChange, Input, Paged
 from flyorch.lab.tool import Tool
-from flyorch.lab.workbench import checks, export, notebook_tools, result_tools, setup_tools, trial_tools
+from flyorch.lab.workbench import checks, notebook_tools, report, result_tools, setup_tools, trial_tools
 
 _on_bench = partial(Tool, unavailable=checks.needs_experiment, adapt=checks.adapt)
 _SERIES = "Cancelling keeps the finished trials. In assignment mode it needs the person's hypothesis."
@@ -116,7 +116,7 @@ TOOLS: list[Tool[Any]] = [
         "Writes the workbench's Markdown report, with its charts, trials, notebook and who did what, into "
         "the lab's folder. The page offers it for download.",
         BenchChange,
-        export.export_report,
+        report.export_report,
     ),
     Tool(
         "set_assignment_mode",

@@ -10,12 +10,20 @@ from flyorch.lab.results import rounded
 from flyorch.lab.tool import Call
 from flyorch.lab.views import JsonObject
 from flyorch.lab.workbench import checks
-from flyorch.lab.workbench.answers import chart_facts, chart_page, labels, short
 from flyorch.lab.workbench.apparatus import Parameter
+from flyorch.lab.workbench.bench import Workbench
 from flyorch.lab.workbench.charts import point_of
-from flyorch.lab.workbench.part import Workbench
-from flyorch.lab.workbench.running import first_seed, require_allowance, series_of, try_once
-from flyorch.lab.workbench.search import Goal, cost, search, spaced
+from flyorch.lab.workbench.result_tools import chart_facts, chart_page, labels, short
+from flyorch.lab.workbench.series import (
+    Goal,
+    cost,
+    first_seed,
+    require_allowance,
+    search,
+    series_of,
+    spaced,
+    try_once,
+)
 
 MOST_IN_A_SERIES = 50
 Seed = Annotated[

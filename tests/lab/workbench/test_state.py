@@ -10,7 +10,7 @@ import pytest
 from flyorch.lab.registry import call_tool, open_lab
 from flyorch.lab.results import MOST_CHARACTERS, encode
 from flyorch.lab.tool import Stop
-from flyorch.lab.workbench import drawing
+from flyorch.lab.workbench import svg
 from flyorch.lab.workbench.experiments import EXPERIMENTS
 from tests.released.files import EARLIER
 
@@ -91,7 +91,7 @@ def test_a_plot_takes_the_latest_axes_and_counts_a_replayed_seed_once(lab):
 
 
 def test_the_report_keeps_a_cited_chart_and_counts_those_it_leaves_out(lab, monkeypatch):
-    monkeypatch.setattr(drawing, "chart_svg", lambda chart, labels: b"")  # other tests draw
+    monkeypatch.setattr(svg, "chart_svg", lambda chart, labels: b"")  # other tests draw
     do(lab, "open_experiment", experiment="membrane")
     do(
         lab,

@@ -1,19 +1,24 @@
-"""Runs trials within the caps, and journals each as it ends."""
+"""Trials and series of them: within the caps, each journaled as it ends, and where a series tries next."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
 
 from flyorch.lab.results import ToolError
 from flyorch.lab.tool import Call
 from flyorch.lab.views import JsonObject
-from flyorch.lab.workbench.apparatus import Settings
+from flyorch.lab.workbench.apparatus import Parameter, Settings
+from flyorch.lab.workbench.bench import TRIAL_ALLOWANCE, Workbench
 from flyorch.lab.workbench.charts import Chart, spelled
 from flyorch.lab.workbench.experiments import observe
-from flyorch.lab.workbench.part import TRIAL_ALLOWANCE, Workbench
 from flyorch.lab.workbench.records import SeriesBegan, SeriesEnded, SeriesKind, Tried
 from flyorch.lab.workbench.views import BenchTrial
 from flyorch.text import counted
+
+Goal = Literal["maximize", "minimize", "target"]
 
 
 class Stopped(Exception):
@@ -107,3 +112,35 @@ def series_of(call: Call[Workbench], kind: SeriesKind, planned: int, x: str, y: 
         )
     else:
         call.commit(SeriesEnded(series=number, cancelled=False), "")
+
+
+def cost(reading: float | None, goal: Goal, target: float | None) -> float:
+    if reading is None:
+        return np.inf
+    return {"maximize": -reading, "minimize": reading, "target": abs(reading - (target or 0))}[goal]
+
+
+def spaced(parameter: Parameter, start: float, stop: float, count: int) -> list[float]:
+    """Even steps on the slider. Those that fall on the same place count once."""
+    return list(dict.fromkeys(parameter.snap(float(value)) for value in np.linspace(start, stop, count)))
+
+
+def search(
+    parameter: Parameter, low: float, high: float, trials: int, judge: Callable[[float], float]
+) -> None:
+    """Scans the range, then halves the gaps beside the best place. Of equals, the lowest is best.
+
+    Spike counts are flat in places, can have several peaks and can be missing, and each of these stops or
+    misleads SciPy's scalar minimisers.
+    """
+    costs = {value: judge(value) for value in spaced(parameter, low, high, max(3, trials * 2 // 5))}
+    while len(costs) < trials:
+        places = sorted(costs)
+        best = min(places, key=costs.__getitem__)
+        index = places.index(best)
+        neighbours = sorted(places[max(index - 1, 0) : index + 2], key=lambda place: -abs(place - best))
+        middles = (parameter.snap((best + neighbour) / 2) for neighbour in neighbours)
+        value = next((middle for middle in middles if middle not in costs), None)
+        if value is None:
+            return
+        costs[value] = judge(value)

@@ -1,4 +1,4 @@
-"""An agent's transcript as lines for a terminal on a page."""
+"""What a terminal shows of a turn: the sentence that the fly types, and the agent's transcript as lines."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -7,14 +7,39 @@ from typing import BinaryIO
 from pydantic import ValidationError
 
 from flyorch.agents.events import Entry
+from flyorch.journal.directory import is_inside
+from flyorch.journal.run import RunReader
+from flyorch.journal.state import Turn
+from flyorch.journal.store import DamagedFile
 from flyorch.masking import mask
 from flyorch.server.views import Line
-from flyorch.text import clip, plain
+from flyorch.text import clip, one_line, plain
 
+LONGEST = 200  # characters, which take 24 s to type
 MOST_BYTES = 2_000_000
 MOST_ENTRIES = 1000
 OUTPUT_CHARACTERS = 2000
 CUT = Entry(kind="notice", text="The rest is too long to show here. The journal's files have all of it.")
+
+
+def sentence_of(run: RunReader, turn: Turn) -> str:
+    """The prompt's first paragraph, which is the instruction. Without the prompt, only its name is known."""
+    name = turn.decided.instruction.label if turn.decided else ""
+    try:
+        if turn.reserved is None or not is_inside(
+            run.store.path_of(turn.reserved.prompt), run.directory.path
+        ):
+            return name
+        prompt = run.store.read(turn.reserved.prompt).decode(errors="replace")
+    except (DamagedFile, OSError):
+        return name
+    return one_line(prompt.partition("\n\n")[0], LONGEST) or name
+
+
+def sentences_sent(run: RunReader) -> list[str]:
+    return [
+        sentence_of(run, turn) for attempt in run.state.attempts for turn in attempt.turns if turn.reserved
+    ]
 
 
 def read_entries(file: BinaryIO) -> Iterator[Entry]:

@@ -11,9 +11,9 @@ from flyorch.lab.circuit import records, rows
 from flyorch.lab.circuit.analysis import analyse
 from flyorch.lab.circuit.bundle import bundle_of, encode_bundle
 from flyorch.lab.circuit.comparison import compared, propose, remark
+from flyorch.lab.circuit.inquiry import Inquiry
 from flyorch.lab.circuit.inspection import brain_label
-from flyorch.lab.circuit.part import Inquiry
-from flyorch.lab.circuit.running import run_trial, schedule
+from flyorch.lab.circuit.runs import run_trial, schedule
 from flyorch.lab.circuit.views import Comparison, SavedBundle, Trial, TrialRun
 from flyorch.lab.inputs import Mutation, Operation
 from flyorch.lab.results import ToolError, fitted, rounded

@@ -1,21 +1,23 @@
-"""The tools that lead up to approval: discovery, the hypothesis and the design."""
+"""What leads up to a trial: discovery, the hypothesis, the design, and the person's say over them."""
 
 from typing import Annotated
 
 from pydantic import Field
 
 from flyorch.lab.circuit import records, rows, views
+from flyorch.lab.circuit.analysis import decision_rule
 from flyorch.lab.circuit.catalogue import usual_design
 from flyorch.lab.circuit.discovery import rank, wiring_provenance
+from flyorch.lab.circuit.inquiry import Inquiry
 from flyorch.lab.circuit.inspection import brain_label
 from flyorch.lab.circuit.metrics import METRICS, SHARE
-from flyorch.lab.circuit.part import Inquiry
 from flyorch.lab.circuit.protocol import canonical_sha256, plan
-from flyorch.lab.circuit.rule import decision_rule
+from flyorch.lab.circuit.views import MOST_SEEDS
 from flyorch.lab.inputs import Mutation, Text
 from flyorch.lab.results import ToolError, fitted
 from flyorch.lab.tool import Call
 from flyorch.lab.views import JsonObject
+from flyorch.text import plain
 
 MOST_OF_EACH = 200  # discoveries, hypotheses and trials, so that the inquiry's bundle stays small
 
@@ -194,3 +196,53 @@ def design_stimulation_trial(call: Call[Inquiry], given: Design) -> JsonObject:
     result = {"trial": trial.id, "runs": runs, "protocol_sha256": trial.protocol_sha256, **cleared}
     result["next"] = "Ask the person to approve it on the lab's page. No tool can. Then inspect_lab_state."
     return fitted(result, protocol=rows.protocol_rows(trial)[:-2])  # without the rule and the seeds
+
+
+class Ask(Mutation):
+    question: Text = Field(max_length=500)
+
+
+class Budget(Mutation):
+    runs: int = Field(ge=0, le=4 * MOST_SEEDS)
+
+
+class Approve(Mutation):
+    protocol_sha256: str = Field(pattern="^[0-9a-f]{64}$")
+
+
+class Reject(Mutation):
+    note: str = Field("", max_length=500)
+
+
+def ask_question(call: Call[Inquiry], given: Ask) -> JsonObject:
+    call.commit(records.QuestionAsked(question=given.question), "asked a question")
+    return {}
+
+
+def set_follow_up_budget(call: Call[Inquiry], given: Budget) -> JsonObject:
+    call.commit(records.BudgetSet(runs=given.runs), f"set the follow-up budget to {given.runs} runs")
+    return {}
+
+
+def approve_trial(call: Call[Inquiry], given: Approve) -> JsonObject:
+    trial = call.part.trial
+    if trial is None:
+        raise call.part.too_early("There is no trial to approve.")
+    if call.part.outdated:
+        raise call.part.too_early(f"{trial.id} names another version of the engine.")
+    if given.protocol_sha256 != trial.protocol_sha256:
+        hint = "Nothing was approved. Read the current protocol, and approve that."
+        raise ToolError(
+            "wrong_protocol", f"That is not {trial.id}'s hash.", field="protocol_sha256", hint=hint
+        )
+    if trial.approval is None:
+        call.commit(records.TrialApproved(protocol_sha256=trial.protocol_sha256), f"approved {trial.id}")
+    return {"trial": trial.id, "protocol_sha256": trial.protocol_sha256}
+
+
+def reject_trial(call: Call[Inquiry], given: Reject) -> JsonObject:
+    trial = call.part.trial
+    if trial is None or trial.complete:
+        raise call.part.too_early("No trial is waiting to be run.")
+    call.commit(records.TrialRejected(note=plain(given.note).strip()), f"rejected {trial.id}")
+    return {"trial": trial.id}
