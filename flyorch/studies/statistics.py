@@ -7,7 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special, stats
 
-CONFIDENCE, POWER = 0.95, 0.8
+from flyorch.evidence.intervals import CONFIDENCE, t_critical, t_interval
+
+POWER = 0.8
 MOST_SEEDS_NEEDED = 1_000_000
 NO_SPREAD = 1e-12
 
@@ -21,16 +23,10 @@ def spread(values: Values) -> float:
     return deviation if deviation > NO_SPREAD else 0.0
 
 
-def _critical(seeds: int) -> float:
-    return float(special.stdtrit(seeds - 1, (1 + CONFIDENCE) / 2))
-
-
 def _around(centre: float, values: Values) -> Interval | None:
     """Seeds that all agree give no estimate of the spread, which is not the same as certainty."""
-    if not spread(values):
-        return None
-    reach = _critical(len(values)) * spread(values) / len(values) ** 0.5
-    return centre - reach, centre + reach
+    deviation = spread(values)
+    return t_interval(centre, deviation, len(values)) if deviation else None
 
 
 def mean_interval(values: Values, least: float, most: float) -> Interval | None:
@@ -76,7 +72,7 @@ def saving(first: Values, second: Values, allowed: int) -> tuple[float, Interval
     ratio, least, most = float(means[0] / means[1]), 1 - allowed, 1 - 1 / allowed
     if not spread(first - ratio * second):
         return 1 - ratio, None
-    terms = np.outer(means, means) - _critical(len(first)) ** 2 * np.cov(first, second) / len(first)
+    terms = np.outer(means, means) - t_critical(len(first)) ** 2 * np.cov(first, second) / len(first)
     if terms[1, 1] <= 0:  # too few seeds to bound it
         return 1 - ratio, (least, most)
     low, high = sorted(np.roots([terms[1, 1], -2 * terms[0, 1], terms[0, 0]]).real)

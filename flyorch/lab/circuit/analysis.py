@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean, stdev
 from typing import Literal
 
+from flyorch.evidence.intervals import t_interval
 from flyorch.lab.circuit.metrics import METRICS, SHARE, window_of
 from flyorch.lab.circuit.views import (
     ENOUGH_PAIRS,
@@ -71,17 +72,12 @@ def _contrast(against: ArmName, metric: MetricId, runs: Sequence[TrialRun]) -> C
     mean = round(fmean(differences), 4) if differences else None
     low = high = None
     if len(differences) >= FEWEST_SEEDS:
-        interval = share_interval if METRICS[metric].unit == SHARE else _t_interval
-        low, high = (round(end, 4) for end in interval(differences))
+        if METRICS[metric].unit == SHARE:
+            interval = share_interval(differences)
+        else:
+            interval = t_interval(fmean(differences), stdev(differences), len(differences))
+        low, high = (round(end, 4) for end in interval)
     return Contrast(against=against, pairs=len(differences), difference=mean, low=low, high=high)
-
-
-def _t_interval(differences: list[float]) -> tuple[float, float]:
-    from scipy.special import stdtrit
-
-    count, mean = len(differences), fmean(differences)
-    half = float(stdtrit(count - 1, 0.975)) * stdev(differences) / math.sqrt(count)
-    return mean - half, mean + half
 
 
 def share_interval(differences: list[float]) -> tuple[float, float]:
