@@ -82,9 +82,8 @@ class Link:
         return found
 
     async def tools(self) -> list[ToolView]:
-        found = await self._request(
-            "GET", "/api/lab/tools", b"", **({"all": "1"} if self._every_tool else {})
-        )
+        query = {"all": "1"} if self._every_tool else {}
+        found = await self._request("GET", "/api/lab/tools", b"", **query)
         try:
             return ToolsView.model_validate(found).tools
         except ValueError:

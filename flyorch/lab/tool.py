@@ -61,8 +61,9 @@ class Call(Generic[AnyPart]):
         """Journals the record and folds it. An operation gives its `result`, which a retry will get."""
         stored = None
         if self.operation and result is not None:
-            (name, digest), made = self.operation, self.part.revision + 1
-            stored = StoredOperation(id=name, input_sha256=digest, revision=made, result=result)
+            name, digest = self.operation
+            revision = self.part.revision + 1
+            stored = StoredOperation(id=name, input_sha256=digest, revision=revision, result=result)
         marks = {"actor": self.actor, "action": self.tool, "summary": summary, "operation": stored}
         self.lab.append(record.model_copy(update=marks))
 

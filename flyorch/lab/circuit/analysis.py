@@ -92,7 +92,7 @@ def share_interval(differences: list[float]) -> tuple[float, float]:
 def decision_rule(hypothesis: Hypothesis) -> list[str]:
     """A sentence for each outcome. Stored protocols hold these words, so other words are a new format."""
     metric, unit = hypothesis.primary_metric, METRICS[hypothesis.primary_metric].unit
-    effect = f"{hypothesis.minimum_effect:g}{f' {unit}' * (unit != SHARE)}"
+    effect = f"{hypothesis.minimum_effect:g}" if unit == SHARE else f"{hypothesis.minimum_effect:g} {unit}"
     return [
         f"Supported if mean {metric} {hypothesis.direction}s by {effect} or more against the sham, with the "
         "95% intervals against sham and control both clear of 0.",
@@ -132,7 +132,8 @@ def decide(
         return "inconclusive", OBSTACLES[found]
     if sham.pairs < ENOUGH_PAIRS or sham.difference is None or sham.low is None or sham.high is None:
         return "inconclusive", f"Deciding needs {ENOUGH_PAIRS} pairs of runs, not {sham.pairs}."
-    sign, wanted = 1 if hypothesis.direction == "increase" else -1, hypothesis.minimum_effect
+    sign = 1 if hypothesis.direction == "increase" else -1
+    wanted = hypothesis.minimum_effect
     claim = f"{'an' if sign > 0 else 'a'} {hypothesis.direction} of {wanted:g}"
     if max(sign * sham.low, sign * sham.high) < wanted:
         return "falsified", f"The 95% interval against the sham rules out {claim}."

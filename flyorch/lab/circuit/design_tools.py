@@ -96,7 +96,7 @@ def find_fly_circuits(call: Call[Inquiry], given: Find) -> JsonObject:
     return fitted(
         result | {"circuit": best.circuit, "more": "inspect_lab_state: candidates, paths, findings"},
         findings=[rows.finding_row(one) for one in best.findings if one.perturbation and one.predicts],
-        ranking=[f"{one.circuit} {one.score:g}{' rejected' * one.rejected}" for one in discovery.candidates],
+        ranking=[rows.ranking_row(candidate) for candidate in discovery.candidates],
         gaps=best.gaps,
         paths=[rows.path_row(path) for path in best.paths],
     )
@@ -157,11 +157,8 @@ def draft_fly_hypothesis(call: Call[Inquiry], given: Draft) -> JsonObject:
 
 
 def _cleared(inquiry: Inquiry) -> JsonObject:
-    return (
-        {"cleared": f"{inquiry.trial.id} and its approval"}
-        if inquiry.trial and inquiry.trial.approval
-        else {}
-    )
+    trial = inquiry.trial
+    return {"cleared": f"{trial.id} and its approval"} if trial and trial.approval else {}
 
 
 def _completed(given: Design, hypothesis: views.Hypothesis) -> views.TrialDesign:

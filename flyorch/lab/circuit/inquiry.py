@@ -1,7 +1,7 @@
 """The state of the inquiry, as the fold of its records, and the one thing to do next in each state."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 from flyneural import ENGINE_VERSION
 from flyorch.lab.circuit import records
@@ -83,11 +83,8 @@ class Inquiry(Part):
                 self.question = record.question
             case records.BudgetSet():
                 self.budget = record.runs
-                if (
-                    self.comparison
-                    and self.comparison.follow_up
-                    and self.comparison.follow_up.runs > self.budget
-                ):
+                follow_up = self.comparison.follow_up if self.comparison else None
+                if follow_up and follow_up.runs > self.budget:
                     self.comparison = None
             case records.CircuitsFound():
                 self._clear()
@@ -157,15 +154,16 @@ class Inquiry(Part):
 def _next_action(inquiry: Inquiry) -> NextAction:
     def action(name: str, why: str, **known: object) -> NextAction:
         given = {"lab_id": inquiry.lab.id, "expected_revision": inquiry.revision, **known}
-        return NextAction(
-            name=name, by="person" if name == "approve_trial" else "anyone", why=why, input=given
-        )
+        by: Literal["person", "anyone"] = "person" if name == "approve_trial" else "anyone"
+        return NextAction(name=name, by=by, why=why, input=given)
 
-    trial, discovery, fresh = inquiry.trial, inquiry.discovery, f"{inquiry.lab.id}-{inquiry.revision}"
+    trial, discovery = inquiry.trial, inquiry.discovery
+    fresh_id = f"{inquiry.lab.id}-{inquiry.revision}"
     if discovery is None:
         return action(FIND, "Find the circuits that bear on the question.")
     # A search would set aside an approved trial, so that is seen through first.
-    if inquiry.question != inquiry.pursued and (inquiry.saved or not (trial and trial.approval)):
+    under_way = trial is not None and trial.approval is not None and not inquiry.saved
+    if inquiry.question != inquiry.pursued and not under_way:
         return action(FIND, "The person has asked a new question. Find the circuits that bear on it.")
     if inquiry.hypothesis is None:
         if (best := discovery.candidates[0]).rejected:
@@ -188,13 +186,13 @@ def _next_action(inquiry: Inquiry) -> NextAction:
         why = (
             "Go on with the cancelled trial, if that is wanted." if trial.runs else "Run the approved trial."
         )
-        return action("run_fly_simulation", why, operation_id=fresh, protocol_sha256=trial.protocol_sha256)
+        return action("run_fly_simulation", why, operation_id=fresh_id, protocol_sha256=trial.protocol_sha256)
     if trial.analysis is None:
         return action("analyze_fly_behavior", "Work out the metrics and decide the hypothesis.")
     if inquiry.comparison is None and not inquiry.saved:
         return action("compare_fly_trials", "Set the trial beside earlier ones.")
     if not inquiry.saved:
-        return action("save_fly_evidence", "Save the evidence.", operation_id=fresh)
+        return action("save_fly_evidence", "Save the evidence.", operation_id=fresh_id)
     if inquiry.comparison and (follow_up := inquiry.comparison.follow_up):
         why = "The experiment is finished and saved. If the follow-up is wanted, design it."
         return action(DESIGN, why, **follow_up.design.model_dump())

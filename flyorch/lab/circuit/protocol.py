@@ -59,7 +59,7 @@ def plan(lab: str, wiring: Wiring, hypothesis: Hypothesis, design: TrialDesign) 
     if not targets:
         message = f"No {target.name} of this brain is marked {design.side}."
         raise ToolError("invalid_input", message, field="side", allowed="both", hint="Choose another side.")
-    cautions = [text for text in (SCHEMATIC * brain.synthetic, circuit.caution) if text]
+    cautions = [text for text in (SCHEMATIC if brain.synthetic else "", circuit.caution) if text]
     if design.replicates < ENOUGH_PAIRS:
         cautions.append(f"With under {ENOUGH_PAIRS} seeds this is a pilot, and cannot decide the hypothesis.")
 
@@ -83,7 +83,8 @@ def plan(lab: str, wiring: Wiring, hypothesis: Hypothesis, design: TrialDesign) 
         cautions.append("Some sham cells have synapses with the circuit, as too few cells have none.")
 
     def arm(name: Any, cells: list[int], what: str) -> TrialArm:
-        done = f"{what} {'silenced' if silencing else f'driven at {design.rate_hz:g} Hz'}" if cells else ""
+        treatment = "silenced" if silencing else f"driven at {design.rate_hz:g} Hz"
+        done = f"{what} {treatment}" if cells else ""
         return TrialArm(
             name=name,
             description="; ".join(filter(None, (context, done))),
@@ -161,8 +162,11 @@ def _match_shams(
             hint="Perturb one side only, or use a larger brain.",
         )
     # From the most wanted to the first that is given up.
-    codes = {"side": cells.side_codes, "superclass": cells.superclass_codes}
-    codes["transmitter"] = cells.transmitter_codes
+    codes = {
+        "side": cells.side_codes,
+        "superclass": cells.superclass_codes,
+        "transmitter": cells.transmitter_codes,
+    }
     met = [UNCONNECTED, *(name for name, values in codes.items() if values[targets].all())]
     shams = []
     for target in targets:

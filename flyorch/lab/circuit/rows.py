@@ -39,6 +39,11 @@ def cited_row(finding: Finding) -> JsonObject:
     return finding_row(finding) | finding.model_dump(include={"text", "source", "doi", "provenance"})
 
 
+def ranking_row(candidate: Candidate) -> str:
+    row = f"{candidate.circuit} {candidate.score:g}"
+    return f"{row} rejected" if candidate.rejected else row
+
+
 def candidate_row(candidate: Candidate) -> JsonObject:
     row = candidate.model_dump(include={"circuit", "score", "rejected", "reason", "gaps"})
     return row | {"cells": {kind.name: f"{kind.cells} {kind.role}" for kind in candidate.types}}

@@ -31,9 +31,9 @@ def scene_of(seed: int) -> tuple[str, Frame]:
     rest, passed = divmod(seed, TESTS + 1)
     rest, used = divmod(rest, CALLS)
     last = list(Instruction)[rest % len(Instruction)] if used else None
-    name = f"{passed}/{TESTS} pass, {counted(CALLS - used, 'call')} left" + (
-        f", after {last}" if last else ""
-    )
+    name = f"{passed}/{TESTS} pass, {counted(CALLS - used, 'call')} left"
+    if last:
+        name += f", after {last}"
     return name, draw_frame(passed, TESTS, last, CALLS - used, CALLS)
 
 

@@ -149,7 +149,8 @@ def compare_fly_trials(call: Call[Inquiry], given: Compare) -> JsonObject:
 
 def save_fly_evidence(call: Call[Inquiry], given: Save) -> JsonObject:
     inquiry = call.part
-    if not (inquiry.analysed if given.scope == "inquiry" else inquiry.trial and inquiry.trial.analysis):
+    current = inquiry.trial and inquiry.trial.analysis
+    if not (current or (given.scope == "inquiry" and inquiry.analysed)):
         raise inquiry.too_early("There is no analysed trial to save.")
     bundle = bundle_of(inquiry, given.scope)
     name = f"evidence-{given.scope}-{bundle.sha256[:12]}.json"

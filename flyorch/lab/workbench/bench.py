@@ -58,12 +58,10 @@ class Workbench(Part):
     def charts_of(self, name: ExperimentName | None) -> list[Chart]:
         """Those that show kept trials."""
         kept = self.kept[name] if name else []
-        return [
-            chart
-            for chart in self.charts.values()
-            if chart.experiment.name == name and chart.trials and kept
-            if chart.trials[0].number >= kept[0].number
-        ]
+        if not kept:
+            return []
+        charts = [chart for chart in self.charts.values() if chart.experiment.name == name and chart.trials]
+        return [chart for chart in charts if chart.trials[0].number >= kept[0].number]
 
     def charts_shown(self, name: ExperimentName | None) -> list[Chart]:
         """The latest few, and those that the notebook cites, even if they were cleared."""

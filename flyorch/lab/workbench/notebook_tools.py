@@ -26,7 +26,7 @@ def notebook_add_entry(call: Call[Workbench], given: EntryInput) -> JsonObject:
     bench, number = call.part, len(call.part.notebook) + 1
     if given.chart:
         chart_numbered(bench, given.chart)
-    most = MOST_ENTRIES - KEPT_FOR_THE_PERSON * (call.actor == "agent")
+    most = MOST_ENTRIES - KEPT_FOR_THE_PERSON if call.actor == "agent" else MOST_ENTRIES
     if number > most:
         raise ToolError(
             "notebook_full",
@@ -44,10 +44,10 @@ def notebook_add_entry(call: Call[Workbench], given: EntryInput) -> JsonObject:
         ),
         f"{'proposed' if is_proposal else 'wrote'} entry {number} ({given.kind})",
     )
-    note = {"note": "The person will accept, edit or reject it. notebook_read shows which."}
-    return {"entry": number, "by": call.actor, "status": bench.notebook[number].status} | (
-        note if is_proposal else {}
-    )
+    result: JsonObject = {"entry": number, "by": call.actor, "status": bench.notebook[number].status}
+    if is_proposal:
+        result["note"] = "The person will accept, edit or reject it. notebook_read shows which."
+    return result
 
 
 def notebook_read(call: Call[Workbench], given: Paged) -> JsonObject:

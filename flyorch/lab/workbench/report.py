@@ -77,18 +77,19 @@ def _zipped(files: dict[str, bytes]) -> bytes:
 def _blocks(bench: Workbench, pictures: Mapping[str, BenchChart], left_out: int) -> Iterator[Block]:
     """`pictures` are the charts to show, by the names of their files."""
     brain = bench.lab.brain.info
-    yield Heading(1, "Workbench report")
-    yield Bullets(
-        [
-            "These trials are exploratory. Nobody approved a protocol for them, and they are not evidence.",
-            f"Brain: {brain.label}, SHA-256 {brain.sha256[:16]}."
-            + " It is synthetic: its wiring was designed, and it says nothing about flies." * brain.synthetic,
-            "Provenance: readings are simulation_predicted, statistics and fits are derived, and what the "
-            "agent wrote is agent_hypothesized.",
-            f"Lab {bench.lab.id}. Assignment mode is {'on' if bench.assignment_mode else 'off'}.",
-            *[f"This report leaves out {counted(left_out, 'chart')}."] * (left_out > 0),
-        ]
-    )
+    brain_note = f"Brain: {brain.label}, SHA-256 {brain.sha256[:16]}."
+    if brain.synthetic:
+        brain_note += " It is synthetic: its wiring was designed, and it says nothing about flies."
+    notes = [
+        "These trials are exploratory. Nobody approved a protocol for them, and they are not evidence.",
+        brain_note,
+        "Provenance: readings are simulation_predicted, statistics and fits are derived, and what the "
+        "agent wrote is agent_hypothesized.",
+        f"Lab {bench.lab.id}. Assignment mode is {'on' if bench.assignment_mode else 'off'}.",
+    ]
+    if left_out > 0:
+        notes.append(f"This report leaves out {counted(left_out, 'chart')}.")
+    yield from (Heading(1, "Workbench report"), Bullets(notes))
     if general := [entry for entry in bench.notebook.values() if entry.experiment is None]:
         yield from (Heading(2, "General notes"), Bullets([_entry(entry) for entry in general]))
     for experiment in EXPERIMENTS.values():
@@ -142,12 +143,14 @@ def _chart(chart: BenchChart, file: str) -> Iterator[Block]:
 def _trials(experiment: Experiment, trials: Sequence[BenchTrial]) -> Table:
     names = [*experiment.parameters, *experiment.measured]
     has_choice = any(trial.outcome for trial in trials)
-    rows: list[list[str | int]] = []
+    columns = ["Trial", "By", "Series", "Seed", *names]
+    rows = []
     for trial in trials:
         numbers = {**trial.settings, **trial.readings}
-        rows.append([trial.number, trial.actor, trial.series or "", trial.seed])
-        rows[-1] += [_number(numbers[name]) for name in names] + [trial.outcome or ""] * has_choice
-    return Table(["Trial", "By", "Series", "Seed", *names, *["Choice"] * has_choice], rows)
+        row: list[str | int] = [trial.number, trial.actor, trial.series or "", trial.seed]
+        row += [_number(numbers[name]) for name in names]
+        rows.append([*row, trial.outcome or ""] if has_choice else row)
+    return Table([*columns, "Choice"] if has_choice else columns, rows)
 
 
 def _who_did_what(bench: Workbench) -> Iterator[Block]:

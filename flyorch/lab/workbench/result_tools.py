@@ -70,19 +70,14 @@ def get_results(call: Call[Workbench], given: ResultsInput) -> JsonObject:
     if given.chart:
         chart = chart_numbered(bench, given.chart)
         return chart_page(bench, chart, given.start, by=chart.actor, fit=chart.fit and fit_facts(chart.fit))
-    parameters, measured = list(bench.experiment.parameters), list(bench.experiment.measured)
+    names = [*bench.experiment.parameters, *bench.experiment.measured]
+    columns = ["trial", "by", "series", "seed", *names]
     has_choice = any(trial.outcome for trial in bench.trials)
 
     def row(trial: BenchTrial) -> list[object]:
         numbers = short({**trial.settings, **trial.readings})
-        cells = [
-            trial.number,
-            trial.actor,
-            trial.series,
-            trial.seed,
-            *map(numbers.get, parameters + measured),
-        ]
-        return cells + [trial.outcome] * has_choice
+        cells: list[object] = [trial.number, trial.actor, trial.series, trial.seed, *map(numbers.get, names)]
+        return [*cells, trial.outcome] if has_choice else cells
 
     return page_of(
         [row(trial) for trial in bench.trials],
@@ -91,7 +86,7 @@ def get_results(call: Call[Workbench], given: ResultsInput) -> JsonObject:
         **labels(bench, [trial.settings for trial in bench.trials]),
         parameters=short(bench.settings),
         charts=[chart.number for chart in bench.charts_on_bench],
-        columns=["trial", "by", "series", "seed", *parameters, *measured, *["choice"] * has_choice],
+        columns=[*columns, "choice"] if has_choice else columns,
     )
 
 

@@ -89,11 +89,11 @@ def reset_experiment(call: Call[Workbench], given: ResetInput) -> JsonObject:
             allowed="false",
             hint=f"{checks.NOTHING_CHANGED} Leave clear_results out, or ask them.",
         )
-    call.commit(
-        Adjusted(experiment=experiment.name, settings=experiment.defaults, clears_results=bool(cleared)),
-        f"reset the {experiment.name} experiment"
-        + (f" and cleared its trials ({cleared})" if cleared else ""),
-    )
+    summary = f"reset the {experiment.name} experiment"
+    if cleared:
+        summary += f" and cleared its trials ({cleared})"
+    record = Adjusted(experiment=experiment.name, settings=experiment.defaults, clears_results=bool(cleared))
+    call.commit(record, summary)
     return {"experiment": bench.open, "parameters": short(bench.settings), "cleared_trials": cleared}
 
 
