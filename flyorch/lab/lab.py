@@ -9,22 +9,54 @@ from contextlib import contextmanager
 from functools import cached_property, reduce
 from operator import or_
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Protocol
+from typing import Annotated, Any, ClassVar, Literal, Protocol
 
 from pydantic import Field, TypeAdapter
 
 import flyneural
 from flyorch.errors import FlyorchError, NewerFormat
+from flyorch.journal.chain import Frozen, Record
 from flyorch.journal.durable import make_folder, write_durably
 from flyorch.journal.log import LogWriter
-from flyorch.lab.records import LAB_FORMAT, AgentLooked, LabOpened, LabRecord, StoredOperation
 from flyorch.lab.results import ToolError
-from flyorch.lab.views import Activity, LabBrain, LabView, View, Work
+from flyorch.lab.views import Activity, Actor, JsonObject, LabBrain, LabView, View, Work
 
+LAB_FORMAT = 1
 JOURNAL = "lab.jsonl"
 FILES = "files"  # what the page may fetch
 FILE_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,99}")
 ACTIVITY_SHOWN = 200
+
+
+class StoredOperation(Frozen):
+    id: str
+    input_sha256: str
+    revision: int
+    """The one that it made."""
+    result: JsonObject
+
+
+class LabRecord(Record):
+    """`Call.commit` fills in these fields."""
+
+    actor: Actor = "person"
+    action: str = ""
+    summary: str = ""
+    """One line in the lab's own words, so it holds nobody's text. Empty keeps it out of the activity."""
+    operation: StoredOperation | None = None
+
+
+class LabOpened(LabRecord):
+    type: Literal["lab_opened"] = "lab_opened"
+    lab_format: int = LAB_FORMAT
+    id: str
+    brain: LabBrain
+
+
+class AgentLooked(LabRecord):
+    type: Literal["agent_looked"] = "agent_looked"
+    through: int
+    """The last record that the agent has been told of."""
 
 
 class Part(ABC):

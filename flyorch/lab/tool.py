@@ -8,8 +8,7 @@ from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from flyorch.lab.inputs import Input, input_schema
-from flyorch.lab.lab import Lab, Part
-from flyorch.lab.records import LabRecord, StoredOperation
+from flyorch.lab.lab import Lab, LabRecord, Part, StoredOperation
 from flyorch.lab.views import Actor, JsonObject, Work
 
 AnyPart = TypeVar("AnyPart", bound=Part)

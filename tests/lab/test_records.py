@@ -15,7 +15,7 @@ from flyorch.lab.circuit import inquiry, trial_tools
 from flyorch.lab.circuit.bundle import Bundle, lineage_of
 from flyorch.lab.circuit.protocol import canonical_sha256
 from flyorch.lab.circuit.verify import verify_bundle
-from flyorch.lab.records import LabOpened
+from flyorch.lab.lab import LabOpened
 from flyorch.lab.reference import reference_files
 from flyorch.lab.registry import open_lab
 from flyorch.lab.views import LabBrain

@@ -11,7 +11,7 @@ from flyorch.lab.circuit import rows
 from flyorch.lab.circuit.comparison import compared
 from flyorch.lab.circuit.inquiry import Inquiry
 from flyorch.lab.inputs import Paged
-from flyorch.lab.records import AgentLooked
+from flyorch.lab.lab import AgentLooked
 from flyorch.lab.results import ENVELOPE, MOST_CHARACTERS, encode, page_of, untrusted
 from flyorch.lab.tool import Call
 from flyorch.lab.views import JsonObject

@@ -11,7 +11,7 @@ from flyorch.lab.circuit.views import (
     TrialAnalysis,
     TrialRun,
 )
-from flyorch.lab.records import LabRecord
+from flyorch.lab.lab import LabRecord
 
 
 class QuestionAsked(LabRecord):

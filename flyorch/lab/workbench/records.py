@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from flyorch.lab.records import LabRecord
+from flyorch.lab.lab import LabRecord
 from flyorch.lab.views import Actor
 from flyorch.lab.workbench.apparatus import ExperimentName, Readings, Trace
 from flyorch.lab.workbench.fits import Fit
