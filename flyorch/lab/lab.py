@@ -1,58 +1,114 @@
-"""An open lab: its brain, its journal, and the state that the journal folds to."""
+"""An open lab: its brain, its journal, and the parts whose state the journal folds to."""
 
 import re
 import secrets
 import threading
-from collections.abc import Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, reduce
 from operator import or_
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar, Literal, Protocol
 
 from pydantic import Field, TypeAdapter
 
 import flyneural
 from flyorch.errors import FlyorchError, NewerFormat
-from flyorch.journal.chain import ChainWriter
+from flyorch.journal.chain import Frozen, Record
 from flyorch.journal.durable import make_folder, write_durably
-from flyorch.lab.parts import PARTS
-from flyorch.lab.records import LAB_FORMAT, AgentLooked, LabOpened, LabRecord, StoredOperation
+from flyorch.journal.log import LogWriter
 from flyorch.lab.results import ToolError
-from flyorch.lab.tool import Call
-from flyorch.lab.views import Activity, LabBrain, LabView, Work
+from flyorch.lab.views import Activity, Actor, JsonObject, LabBrain, LabView, View, Work
 
+LAB_FORMAT = 1
 JOURNAL = "lab.jsonl"
 FILES = "files"  # what the page may fetch
 FILE_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,99}")
 ACTIVITY_SHOWN = 200
 
 
+class StoredOperation(Frozen):
+    id: str
+    input_sha256: str
+    revision: int
+    """The one that it made."""
+    result: JsonObject
+
+
+class LabRecord(Record):
+    """`Call.commit` fills in these fields."""
+
+    actor: Actor = "person"
+    action: str = ""
+    summary: str = ""
+    """One line in the lab's own words, so it holds nobody's text. Empty keeps it out of the activity."""
+    operation: StoredOperation | None = None
+
+
+class LabOpened(LabRecord):
+    type: Literal["lab_opened"] = "lab_opened"
+    lab_format: int = LAB_FORMAT
+    id: str
+    brain: LabBrain
+
+
+class AgentLooked(LabRecord):
+    type: Literal["agent_looked"] = "agent_looked"
+    through: int
+    """The last record that the agent has been told of."""
+
+
+class Part(ABC):
+    """One workflow. Its state is the fold of its own records, and nothing else changes it."""
+
+    name: ClassVar[str]
+    revision_name: ClassVar[str]
+    """What results call its revision. Input has `expected_` in front."""
+    records: ClassVar[Sequence[type[LabRecord]]]
+
+    def __init__(self, lab: "Lab") -> None:
+        self.lab = lab
+        self.revision = 0
+        """How many of its records there are."""
+
+    @abstractmethod
+    def fold(self, record: Any) -> None: ...
+
+    @abstractmethod
+    def view(self) -> View: ...
+
+
+class Worker(Protocol):
+    """The call that is doing long work."""
+
+    operation: tuple[str, str] | None
+    stop: threading.Event
+
+
 class Lab:
-    def __init__(self, folder: Path, brain: "flyneural.Brain") -> None:
+    def __init__(self, folder: Path, brain: "flyneural.Brain", parts: Iterable[type[Part]]) -> None:
         self.folder, self.brain = folder, brain
         self.id = ""
-        self.parts = {kind.name: kind(self) for kind in PARTS}
+        self.parts = {kind.name: kind(self) for kind in parts}
         self.activity: list[Activity] = []
         self.agent_looked = 0
         self.operations: dict[str, StoredOperation] = {}
         self.lock = threading.Condition(threading.RLock())
         self.work: Work | None = None
-        self.worker: Call[Any] | None = None
+        self.worker: Worker | None = None
         self._owners = {record: part for part in self.parts.values() for record in part.records}
         kinds = reduce(or_, self._owners, LabOpened | AgentLooked)
         any_record: Any = Annotated[kinds, Field(discriminator="type")]
         if not (folder / JOURNAL).exists() and (folder / FILES).exists():
             raise FlyorchError(f"{folder} has files but no {JOURNAL}. Restore it, or give a new --lab-dir.")
         make_folder(folder)
-        self._writer: ChainWriter[LabRecord] = ChainWriter(folder / JOURNAL, TypeAdapter(any_record))
+        self._log: LogWriter[LabRecord] = LogWriter(folder / JOURNAL, TypeAdapter(any_record), self._fold)
         try:
-            for record in self._writer.reader.read():
-                self._fold(record)
             if not self.id:
                 self.append(LabOpened(id=f"lab-{secrets.token_hex(4)}", brain=LabBrain.of(brain.info)))
         except BaseException:
-            self._writer.close()
+            self._log.close()
             raise
 
     @cached_property
@@ -62,18 +118,11 @@ class Lab:
 
     @property
     def records(self) -> int:
-        return self._writer.reader.count
+        return self._log.count
 
     def append(self, record: LabRecord) -> None:
         with self.lock:
-            if self._writer.reader.unfinished:
-                self._writer.repair()
-            try:
-                written = self._writer.append(record)
-            except OSError:
-                self._writer.repair()  # so that the next call can succeed once there is room
-                raise
-            self._fold(written)
+            self._log.append(record)
 
     def _fold(self, record: LabRecord) -> None:
         if isinstance(record, LabOpened):
@@ -106,7 +155,7 @@ class Lab:
             )
 
     @contextmanager
-    def unlocked_for(self, call: Call[Any], work: Work) -> Iterator[None]:
+    def unlocked_for(self, call: Worker, work: Work) -> Iterator[None]:
         self.require_idle()
         self.worker, self.work = call, work
         self.lock.release()
@@ -139,4 +188,4 @@ class Lab:
             if self.worker:
                 self.worker.stop.set()
             self.lock.wait_for(lambda: self.worker is None)
-            self._writer.close()
+            self._log.close()

@@ -10,20 +10,20 @@ import pytest
 import rfc8785
 
 from flyorch.errors import FlyorchError, NewerFormat
-from flyorch.journal import chain
-from flyorch.lab.circuit import part, performing
+from flyorch.journal import chain, log
+from flyorch.lab.circuit import inquiry, trial_tools
 from flyorch.lab.circuit.bundle import Bundle, lineage_of
 from flyorch.lab.circuit.protocol import canonical_sha256
 from flyorch.lab.circuit.verify import verify_bundle
-from flyorch.lab.lab import Lab
-from flyorch.lab.records import LabOpened
+from flyorch.lab.lab import LabOpened
 from flyorch.lab.reference import reference_files
+from flyorch.lab.registry import open_lab
 from flyorch.lab.views import LabBrain
 from flyorch.server.lab_host import LabHost
 from tests.lab.inquiries import ACTIVATION, RETREAT, in_process, ok, refusal
+from tests.released.files import EARLIER
 
 DOCS = Path(__file__).parents[2] / "docs"
-STORED = Path(__file__).parent / "format-1"
 
 
 @pytest.fixture
@@ -45,7 +45,7 @@ def verify(tmp_path, small_brain_dir):
 
 @pytest.fixture
 def stored():
-    return json.loads((STORED / "evidence.json").read_bytes())
+    return json.loads((EARLIER / "evidence.json").read_bytes())
 
 
 def test_the_reference_and_the_schema_are_current():
@@ -87,7 +87,7 @@ def test_format_1_still_opens_and_verifies(tmp_path, small_brain, verify, stored
     assert verify(stored).verdict == "IDENTICAL"
     missing = verify(stored, [tmp_path])
     assert missing.verdict == "PARTIAL" and "prepare --standin" in missing.skipped[-1]
-    shutil.copy(STORED / "lab.jsonl", tmp_path)
+    shutil.copy(EARLIER / "lab.jsonl", tmp_path)
     with in_process(tmp_path, small_brain) as lab:
         assert lab.save()["sha256"] == stored["sha256"]
 
@@ -144,7 +144,7 @@ def test_files_that_are_no_bundle(verify, stored):
     assert "twice" in verify(b'{"question":"Shown first.",' + json.dumps(stored).encode()[1:]).problem
     relabelled = [stored["hypotheses"][0] | {"provenance": "measured"}]
     assert "agent_hypothesized" in verify(stored | {"hypotheses": relabelled}).problem
-    assert verify((STORED / "evidence.json").read_bytes()[:-9]).verdict == "CORRUPT"
+    assert verify((EARLIER / "evidence.json").read_bytes()[:-9]).verdict == "CORRUPT"
     assert verify(stored | {"trials": 3}).verdict == "CORRUPT"
     with pytest.raises(NewerFormat):
         verify(stored | {"format": 2})
@@ -159,7 +159,7 @@ def test_a_lab_that_cannot_open_says_why_and_is_left_alone(tmp_path, small_brain
     for content, problem in (
         (chain.encode_line(LabOpened(**first, brain=brain, lab_format=2)), "Upgrade flyorch"),
         (chain.encode_line(LabOpened(**first, brain=other)), "another brain"),
-        ((STORED / "lab.jsonl").read_bytes().replace(b"DNp01", b"DNp02", 1), "does not match its hash"),
+        ((EARLIER / "lab.jsonl").read_bytes().replace(b"DNp01", b"DNp02", 1), "does not match its hash"),
     ):
         journal.write_bytes(content)
         with pytest.raises(FlyorchError, match=problem):
@@ -168,7 +168,7 @@ def test_a_lab_that_cannot_open_says_why_and_is_left_alone(tmp_path, small_brain
     journal.unlink()
     (tmp_path / "files").mkdir()
     with pytest.raises(FlyorchError, match="new --lab-dir"):
-        Lab(tmp_path, small_brain)
+        open_lab(tmp_path, small_brain)
 
 
 def test_a_failed_or_torn_write_loses_nothing(tmp_path, small_brain, monkeypatch):
@@ -179,7 +179,7 @@ def test_a_failed_or_torn_write_loses_nothing(tmp_path, small_brain, monkeypatch
     with in_process(tmp_path, small_brain) as lab:
         lab.approved()
         with monkeypatch.context() as patch:
-            patch.setattr(chain, "fault_point", full)
+            patch.setattr(log, "fault_point", full)
             assert refusal(lab.run()) == ("storage", None)
             assert ok(lab.agent.call("inspect_lab_state"))["person_changes"] == ["approved trial-1"]
         ok(lab.run())
@@ -226,7 +226,7 @@ def test_a_new_question_is_the_next_thing_once_the_approved_trial_is_saved(lab):
 
 def test_an_approval_does_not_outlive_the_engine_that_it_names(lab, monkeypatch):
     lab.approved()
-    monkeypatch.setattr(part, "ENGINE_VERSION", part.ENGINE_VERSION + 1)
+    monkeypatch.setattr(inquiry, "ENGINE_VERSION", inquiry.ENGINE_VERSION + 1)
     assert refusal(lab.run()) == ("out_of_order", None)
     assert lab.next["name"] == "design_stimulation_trial"
 
@@ -234,6 +234,6 @@ def test_an_approval_does_not_outlive_the_engine_that_it_names(lab, monkeypatch)
 def test_a_bug_in_a_tool_is_a_value_and_leaves_the_lab_idle(lab, monkeypatch, caplog):
     lab.approved()
     with monkeypatch.context() as patch:
-        patch.setattr(performing, "run_trial", lambda *arguments: 1 / 0)
+        patch.setattr(trial_tools, "run_trial", lambda *arguments: 1 / 0)
         assert refusal(lab.run()) == ("failed", None)
     assert "ZeroDivisionError" in caplog.text and ok(lab.run())["complete"]

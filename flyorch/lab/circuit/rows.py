@@ -1,6 +1,6 @@
 """The inquiry in the few characters that a tool's result may have."""
 
-from flyorch.lab.circuit.rule import decision_rule
+from flyorch.lab.circuit.analysis import decision_rule
 from flyorch.lab.circuit.views import (
     Candidate,
     ComparedTrial,
@@ -37,6 +37,11 @@ def finding_row(finding: Finding) -> JsonObject:
 
 def cited_row(finding: Finding) -> JsonObject:
     return finding_row(finding) | finding.model_dump(include={"text", "source", "doi", "provenance"})
+
+
+def ranking_row(candidate: Candidate) -> str:
+    row = f"{candidate.circuit} {candidate.score:g}"
+    return f"{row} rejected" if candidate.rejected else row
 
 
 def candidate_row(candidate: Candidate) -> JsonObject:

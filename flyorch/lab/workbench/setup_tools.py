@@ -7,11 +7,11 @@ from flyorch.lab.results import ToolError
 from flyorch.lab.tool import Call
 from flyorch.lab.views import JsonObject
 from flyorch.lab.workbench import checks
-from flyorch.lab.workbench.answers import labels, short
 from flyorch.lab.workbench.apparatus import ExperimentName
+from flyorch.lab.workbench.bench import TRIAL_ALLOWANCE, Workbench
 from flyorch.lab.workbench.charts import spelled
-from flyorch.lab.workbench.part import TRIAL_ALLOWANCE, Workbench
 from flyorch.lab.workbench.records import Adjusted, Renewed
+from flyorch.lab.workbench.result_tools import labels, short
 
 
 class OpenInput(BenchChange):
@@ -89,11 +89,11 @@ def reset_experiment(call: Call[Workbench], given: ResetInput) -> JsonObject:
             allowed="false",
             hint=f"{checks.NOTHING_CHANGED} Leave clear_results out, or ask them.",
         )
-    call.commit(
-        Adjusted(experiment=experiment.name, settings=experiment.defaults, clears_results=bool(cleared)),
-        f"reset the {experiment.name} experiment"
-        + (f" and cleared its trials ({cleared})" if cleared else ""),
-    )
+    summary = f"reset the {experiment.name} experiment"
+    if cleared:
+        summary += f" and cleared its trials ({cleared})"
+    record = Adjusted(experiment=experiment.name, settings=experiment.defaults, clears_results=bool(cleared))
+    call.commit(record, summary)
     return {"experiment": bench.open, "parameters": short(bench.settings), "cleared_trials": cleared}
 
 

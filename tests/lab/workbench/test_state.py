@@ -7,19 +7,19 @@ from pathlib import Path
 
 import pytest
 
-from flyorch.lab.lab import Lab
-from flyorch.lab.registry import call_tool
+from flyorch.lab.registry import call_tool, open_lab
 from flyorch.lab.results import MOST_CHARACTERS, encode
 from flyorch.lab.tool import Stop
-from flyorch.lab.workbench import drawing
+from flyorch.lab.workbench import svg
 from flyorch.lab.workbench.experiments import EXPERIMENTS
+from tests.released.files import EARLIER
 
-STORED = Path(__file__).parent / "format-1" / "lab.jsonl"
+STORED = EARLIER / "workbench.jsonl"
 
 
 @pytest.fixture
 def lab(tmp_path, small_brain):
-    with closing(Lab(tmp_path, small_brain)) as lab:
+    with closing(open_lab(tmp_path, small_brain)) as lab:
         yield lab
 
 
@@ -30,12 +30,12 @@ def do(lab, name, stop=None, **arguments):
 
 
 def view_of(folder, brain):
-    with closing(Lab(folder, brain)) as lab:
+    with closing(open_lab(folder, brain)) as lab:
         return lab.parts["workbench"].view()
 
 
 def test_a_stored_lab_opens(tmp_path, small_brain):
-    shutil.copy(STORED, tmp_path)
+    shutil.copy(STORED, tmp_path / "lab.jsonl")
     view = view_of(tmp_path, small_brain)
 
     assert (view.open, view.settings["duration_ms"], view.assignment_mode) == ("escape", 30, True)
@@ -49,7 +49,7 @@ def test_a_crash_after_any_record_keeps_the_finished_trials(tmp_path, small_brai
     lines = STORED.read_text().splitlines(keepends=True)
     for count in range(1, len(lines)):
         kept = "".join(lines[:count])
-        (tmp_path / STORED.name).write_text(kept + lines[count][:20])
+        (tmp_path / "lab.jsonl").write_text(kept + lines[count][:20])
         view = view_of(tmp_path, small_brain)
         assert view.trial_count == kept.count("bench_tried")
         assert bool(view.series and view.series.ending) == ("bench_series_ended" in kept)
@@ -91,7 +91,7 @@ def test_a_plot_takes_the_latest_axes_and_counts_a_replayed_seed_once(lab):
 
 
 def test_the_report_keeps_a_cited_chart_and_counts_those_it_leaves_out(lab, monkeypatch):
-    monkeypatch.setattr(drawing, "chart_svg", lambda chart, labels: b"")  # other tests draw
+    monkeypatch.setattr(svg, "chart_svg", lambda chart, labels: b"")  # other tests draw
     do(lab, "open_experiment", experiment="membrane")
     do(
         lab,
