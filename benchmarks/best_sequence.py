@@ -6,16 +6,13 @@ nothing for this agent.
 
 import itertools
 import tempfile
-from pathlib import Path
 from statistics import fmean
 
-from flyorch.runner.context import Watcher
-from flyorch.runner.opening import execute
+from flyorch import Run
 from flyorch.runner.settings import CALLS_PER_ATTEMPT
-from flyorch.runner.stops import Interruption
-from flyorch.selectors.conditions import BUILT_IN
+from flyorch.selectors.controls import RuleSelector
 from flyorch.selectors.plugin import Decision, Instruction, Observation, SelectorKind
-from flyorch.selectors.policies import RuleSelector
+from flyorch.selectors.registry import BUILT_IN
 from flyorch.selectors.selector import OnBin
 from flyorch.tasks.exam.paper import task_names
 
@@ -35,8 +32,7 @@ class Scripted(RuleSelector):
 def calls_to_success(task: str, order: str) -> int:
     BUILT_IN["scripted"] = SelectorKind("a fixed order", lambda options: Scripted(order))
     with tempfile.TemporaryDirectory() as folder:
-        run = execute(Path(folder), {"built_in": task, "conditions": ["scripted"]}, Watcher(), Interruption())
-    return run.state.spent.calls
+        return Run(task=task, conditions=["scripted"], run_dir=folder).execute().calls_used
 
 
 def main() -> None:

@@ -1,8 +1,36 @@
-"""The error that a user is meant to read."""
+"""The errors that a user is meant to read."""
+
+from collections.abc import Sequence
 
 
 class FlyorchError(Exception):
     """Says the cause and the cure in a line or two, and is printed without a traceback."""
+
+
+class InvalidSetting(FlyorchError, ValueError):
+    """`name` is a keyword of `Run`, which the command line shows as a flag."""
+
+    def __init__(self, name: str, problem: str) -> None:
+        super().__init__(f"Invalid value for {name}: {problem}")
+        self.name, self.problem = name, problem
+
+
+class ChangedSettings(FlyorchError):
+    """A run cannot resume, as something that it pinned differs now."""
+
+    def __init__(self, changed: Sequence[str], more: str = "") -> None:
+        super().__init__(
+            f"This run began with other settings: {'; '.join(changed)}. "
+            f"Put them back to resume it, or choose a new --run-dir.{more}"
+        )
+        self.changed = list(changed)
+
+
+class Stopped(FlyorchError):
+    """Asked to stop while it was still getting ready, so there is no result."""
+
+    def __init__(self) -> None:
+        super().__init__("Interrupted before anything was sent.")
 
 
 class Caution(Exception):

@@ -33,3 +33,7 @@ def counted(count: int, noun: str) -> str:
 def some_of(names: Sequence[str], most: int = 3) -> str:
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(one_line(name) for name in names[:most]) + more
+
+
+def flag_of(keyword: str) -> str:
+    return "--" + keyword.replace("_", "-")

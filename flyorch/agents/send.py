@@ -3,15 +3,17 @@
 import json
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import IO
 
 from flyorch.agents.backend import Backend, Request, Session
 from flyorch.agents.events import Entry, entry
 from flyorch.agents.progress import Progress, Verdict
+from flyorch.errors import FlyorchError
 from flyorch.journal.budget import Measure, Prices, Usage
-from flyorch.process.supervisor import TAIL_BYTES, Identity, supervise
+from flyorch.journal.durable import write_durably
+from flyorch.process.supervisor import TAIL_BYTES, Identity, end_tree, is_alive, supervise
 from flyorch.text import counted
 
 CHUNK_BYTES = 1 << 20
@@ -116,9 +118,18 @@ class Send:
         self,
         request: Request,
         interrupted: Callable[[], bool] = lambda: False,
-        before_start: Callable[[Identity], None] = lambda identity: None,
+        reserve: Callable[[], Path] | None = None,
     ) -> Reply:
-        """Returns once the agent and all its descendants are dead."""
+        """Returns once the agent and all its descendants are dead.
+
+        The agent starts only after `reserve` has counted the call on disk. It names a file, which then
+        says whom `end_leftover_agent` must look for after a crash.
+        """
+
+        def before_start(guardian: Identity) -> None:
+            if reserve:
+                write_durably(reserve(), json.dumps(asdict(guardian)).encode(), "send")
+
         command = self.backend.command(request)
         progress = Progress(request.session, self._limits, self._prices)
         self.stdout.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -186,3 +197,23 @@ class Send:
             for event in self.backend.parse(line, progress.session_usage):
                 for said in progress.take(event):
                     self._on_entry(said)
+
+
+def end_leftover_agent(marker: Path) -> int:
+    """Makes sure that the agent of a call that a crash cut short is gone, and counts what it killed."""
+    if not marker.exists():
+        return 0  # the agent starts only after its marker is on the disk
+    try:
+        guardian = Identity(**json.loads(marker.read_bytes()))
+    except (ValueError, TypeError):
+        raise FlyorchError(
+            f"{marker} is damaged, so the agent cannot be looked for. "
+            "Make sure that it is not running, delete that file, and try again."
+        ) from None
+    killed = end_tree(guardian)
+    if is_alive(guardian):
+        raise FlyorchError(
+            f"Process {guardian.pid} may still be running this send, and could not be stopped. "
+            "End it yourself, and try again."
+        )
+    return killed

@@ -10,15 +10,15 @@ import typer
 from flyneural.errors import BrainError
 from flyorch.cli import (
     brain_commands,
-    care_commands,
     evidence_commands,
+    existing_run_commands,
     run_commands,
     setup_commands,
     show_commands,
     study_commands,
 )
-from flyorch.errors import FlyorchError
-from flyorch.text import plain
+from flyorch.errors import FlyorchError, InvalidSetting
+from flyorch.text import flag_of, plain
 
 app = typer.Typer(
     help="A simulated fruit-fly nervous system picks the instructions for a coding agent.",
@@ -30,7 +30,7 @@ app = typer.Typer(
 for group in (
     run_commands,
     setup_commands,
-    care_commands,
+    existing_run_commands,
     evidence_commands,
     study_commands,
     brain_commands,
@@ -68,6 +68,9 @@ def main() -> None:
     gc.set_threshold(200_000)  # imports and journals make many objects and little garbage
     try:
         app(prog_name="flyorch")
+    except InvalidSetting as error:
+        print(f"Error: Invalid value for {flag_of(error.name)}: {plain(error.problem)}", file=sys.stderr)
+        sys.exit(2)
     except (FlyorchError, BrainError, OSError) as error:
         message = describe(error) if isinstance(error, OSError) else str(error)
         print(f"Error: {plain(message)}", file=sys.stderr)

@@ -1,9 +1,283 @@
 """The commands that need a brain and no agent."""
 
+import json as json_text
+import statistics
+import time
 from collections.abc import Callable
+from dataclasses import asdict
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
-from flyorch.cli.observe_command import observe
-from flyorch.cli.prepare_command import prepare
-from flyorch.cli.probe_command import probe
+import typer
+
+from flyorch.cli.options import DataDir, Json
+from flyorch.cli.output import print_json, progress_bars, results
+from flyorch.errors import FlyorchError
+from flyorch.instructions import Instruction
+
+if TYPE_CHECKING:
+    from flyneural import Brain
+    from flyorch.selectors.selector import Decision
+
+TESTS = CALLS = 5  # as in the built-in task
+
+
+class Uniform(StrEnum):
+    DARK = "dark"
+    LIGHT = "light"
+
+
+def observe(
+    data_dir: DataDir = None,
+    selector: Annotated[
+        str, typer.Option(help="Such as reflex. Default: frozen.", metavar="NAME")
+    ] = "frozen",
+    uniform: Annotated[
+        Uniform | None, typer.Option("--input", help="Show a black or a white frame.", case_sensitive=False)
+    ] = None,
+    passed: Annotated[
+        int | None, typer.Option(help="Show a task with so many tests passing.", min=0, metavar="N")
+    ] = None,
+    total: Annotated[
+        int | None, typer.Option(help="With --passed: the number of tests. Default: 5.", min=0, metavar="N")
+    ] = None,
+    last: Annotated[
+        Instruction | None, typer.Option(help="With --passed: the last instruction.", case_sensitive=False)
+    ] = None,
+    previous: Annotated[
+        int | None,
+        typer.Option(
+            help="With --passed: the count before the last turn, a Fix by default.", min=0, metavar="N"
+        ),
+    ] = None,
+    calls_left: Annotated[
+        int | None,
+        typer.Option(help="With --passed: the calls left. Default: 5.", min=1, max=10**6, metavar="N"),
+    ] = None,
+    image: Annotated[
+        Path | None, typer.Option(help="Show a picture, scaled to 320x180.", metavar="FILE")
+    ] = None,
+    threads: Annotated[
+        int, typer.Option(help="Threads; the spikes do not depend on it.", min=1, max=64, metavar="N")
+    ] = 1,
+    repeat: Annotated[
+        int, typer.Option(help="Compute it so often, and report the median time.", min=1, metavar="N")
+    ] = 1,
+    json: Json = False,
+) -> None:
+    """Show the brain one task state or picture for 500 ms, and print its choice."""
+    if sum(choice is not None for choice in (uniform, passed, image)) != 1:
+        raise typer.BadParameter("give exactly one of --input, --passed and --image.")
+    if passed is None and any(value is not None for value in (total, last, previous, calls_left)):
+        raise typer.BadParameter("--total, --last, --previous and --calls-left go with --passed.")
+    total, calls_left = TESTS if total is None else total, calls_left or CALLS
+    if (most := max(passed or 0, previous or 0)) > total:
+        raise typer.BadParameter(f"{most} of {total} tests cannot pass. Set --total.")
+    if previous is not None:
+        last = last or Instruction.FIX
+    elif last:
+        previous = passed
+
+    import numpy as np
+
+    import flyneural
+    from flyneural.model import FRAME_HEIGHT, FRAME_WIDTH
+    from flyorch.journal.records import FIRST_SEED
+    from flyorch.selectors.frame import draw_frame, read_image
+    from flyorch.selectors.kind import SelectorOptions
+    from flyorch.selectors.registry import checked_names, create_selector, kind_of, require_parts
+    from flyorch.selectors.selector import Observation
+
+    name, *others = checked_names(selector, "selector")
+    if others:
+        raise typer.BadParameter("give one name.", param_hint="--selector")
+    if passed is None and "eye" not in kind_of(name).brain_parts:
+        raise typer.BadParameter(f"{name} does not look at a picture. Give it a state, with --passed.")
+    if image:
+        frame = read_image(image)
+    elif passed is not None:
+        frame = draw_frame(passed, total, last, calls_left, max(CALLS, calls_left))
+    else:
+        frame = np.full((FRAME_HEIGHT, FRAME_WIDTH, 3), 255 if uniform == Uniform.LIGHT else 0, np.uint8)
+    brain = flyneural.load_brain(data_dir) if kind_of(name).needs_brain else None
+    if brain:
+        require_parts([name], brain)
+    chooser = create_selector(name, SelectorOptions(brain, threads, learning=False, wiring_seed=FIRST_SEED))
+    observation = Observation(frame, passed or 0, total, last, calls_left, previous)
+    seconds = []
+    for _ in range(1 + repeat):  # the first loads or compiles the engine, which is not a decision's time
+        chooser.begin_attempt(FIRST_SEED)
+        start = time.perf_counter()
+        decision = chooser.decide(observation, lambda spike_bin: None)
+        seconds.append(time.perf_counter() - start)
+    show(name, decision, brain, statistics.median(seconds[1:]), json)
+
+
+def show(selector: str, decision: "Decision", brain: "Brain | None", seconds: float, as_json: bool) -> None:
+    from flyneural import ENGINE_VERSION
+
+    readout, activity = decision.readout, decision.activity
+    pathways = brain.reflexes.pathways if brain and brain.reflexes and decision.reflexes else []
+    reflexes = list(zip(pathways, decision.reflexes or [], strict=True))
+    if as_json:
+        print_json(
+            {
+                "selector": selector,
+                "action": decision.instruction.value,
+                "reason": decision.reason,
+                **(readout.model_dump() if readout else {}),
+                "reflexes": [
+                    {**answer.model_dump(mode="json"), "sense": reflex.sense, "output": reflex.output}
+                    for reflex, answer in reflexes
+                ],
+                "total_spikes": activity.total_spikes if activity else None,
+                "spike_sha256": activity.spike_sha256 if activity else None,
+                "compute_seconds": seconds,
+                "brain": asdict(brain.info) if brain else None,
+                "engine_version": ENGINE_VERSION,
+            }
+        )
+        return
+    results.print(f"{decision.instruction.label} ({decision.reason})", style="bold")
+    if readout:
+        rates = f"left {readout.left_hz:g} Hz, right {readout.right_hz:g} Hz"
+        results.print(f"Readout  {rates}, gate {readout.gate_spikes} spikes")
+    for reflex, answer in reflexes:
+        results.print(
+            f"{answer.name.capitalize():<8} {reflex.sense} at {answer.stimulus_hz:g} Hz -> "
+            f"{reflex.output} at {answer.output_hz:.0f} Hz, {answer.share:.0%} of its ceiling "
+            f"({answer.instruction.label})"
+        )
+    if activity:
+        results.print(
+            f"Spikes   {activity.total_spikes:,} simulated in 500 ms, computed in {1000 * seconds:.0f} ms"
+        )
+    if brain:
+        results.print(f"Brain    {brain.info.label}, {brain.info.neurons:,} neurons")
+
+
+def prepare(
+    data_dir: DataDir = None,
+    standin: Annotated[bool, typer.Option("--standin", help="Generate a synthetic brain, offline.")] = False,
+    seed: Annotated[
+        int | None, typer.Option(help="With --standin: its seed. Default: 0.", metavar="N")
+    ] = None,
+    tables: Annotated[
+        Path | None,
+        typer.Option(
+            "--from", help="A folder with FlyWire Codex's, Shiu et al.'s or MaleCNS's tables.", metavar="DIR"
+        ),
+    ] = None,
+    unpinned: Annotated[
+        bool, typer.Option("--unpinned", help="With --from: they are not the pinned MaleCNS.")
+    ] = False,
+    mirror: Annotated[
+        str | None, typer.Option(help="Download the same files from this address.", metavar="URL")
+    ] = None,
+    neurons: Annotated[
+        list[Path] | None,
+        typer.Option(help="Import this table of neurons. Repeat it to join more columns.", metavar="FILE"),
+    ] = None,
+    edges: Annotated[Path | None, typer.Option(help="Import this table of edges.", metavar="FILE")] = None,
+    profile: Annotated[
+        str | None,
+        typer.Option(help="The import's TOML profile, or `flywire`, `malecns` or `larva`.", metavar="FILE"),
+    ] = None,
+    min_synapses: Annotated[
+        int, typer.Option(help="Leave out pairs with fewer synapses.", min=1, max=32_767, metavar="N")
+    ] = 1,
+    replace: Annotated[bool, typer.Option("--replace", help="Overwrite the brain in the folder.")] = False,
+    json: Json = False,
+) -> None:
+    """Download and compile MaleCNS, or generate or import another brain.
+
+    For FlyWire, download neurons, classification, consolidated_cell_types and one table of connections
+    from codex.flywire.ai/api/download into a folder, and give it as --from.
+    """
+    if sum([standin, tables is not None, mirror is not None, bool(neurons)]) > 1:
+        raise typer.BadParameter("give only one of --standin, --from, --mirror and --neurons.")
+    if (neurons or edges or profile) and not (tables or (neurons and edges)):
+        raise typer.BadParameter("an import needs --from DIR, or both --neurons and --edges.")
+    if unpinned and tables is None:
+        raise typer.BadParameter("--unpinned goes with --from DIR.")
+    if seed is not None and not standin:
+        raise typer.BadParameter("--seed goes with --standin.")
+    if standin and min_synapses > 1:
+        raise typer.BadParameter("--min-synapses does not go with --standin.")
+
+    from flyneural import prepare as preparing
+    from flyneural.connectome import malecns
+    from flyneural.places import default_data_dir
+
+    if tables and malecns.is_in(tables) and (edges or profile):
+        raise typer.BadParameter("MaleCNS's tables take neither --edges nor --profile with --from.")
+    with progress_bars() as progress:
+        shared: dict[str, Any] = {"min_synapses": min_synapses, "replace": replace, "progress": progress}
+        if standin:
+            brain = preparing.prepare_standin(data_dir, seed=seed or 0, replace=replace, progress=progress)
+        elif neurons and edges:
+            brain = preparing.import_connectome(neurons, edges, profile, data_dir, **shared)
+        elif tables and not malecns.is_in(tables):
+            brain = preparing.import_folder(tables, data_dir, profile=profile, edges=edges, **shared)
+        else:
+            brain = preparing.prepare_malecns(
+                data_dir, tables=tables, unpinned=unpinned, mirror=mirror, **shared
+            )
+    info, folder = brain.info, data_dir or default_data_dir()
+    pathways = brain.reflexes.pathways if brain.reflexes else []
+    if json:
+        reflexes = [reflex.model_dump(exclude={"sense_cells", "output_cells"}) for reflex in pathways]
+        print_json({**asdict(info), "data_dir": str(folder), "lacks": brain.lacks, "reflexes": reflexes})
+        return
+    results.print(f"Ready in {folder}: {info.label}")
+    results.print(
+        f"{info.neurons:,} neurons ({info.positioned:,} with a position), {info.edges:,} edges, "
+        f"{info.synapses:,} synapses"
+    )
+    for reflex in pathways:
+        results.print(
+            f"Reflex {reflex.name}: {reflex.sense} drives {reflex.output} at up to "
+            f"{max(reflex.responses_hz):.0f} Hz, which means {reflex.instruction.capitalize()}"
+        )
+    if {"readout", "reflexes"} <= set(brain.lacks):
+        results.print("It has no reflexes and no readout, so it serves experiments but cannot direct a run.")
+    results.print(f"SHA-256 {info.sha256}")
+
+
+def probe(
+    data_dir: DataDir = None,
+    selector: Annotated[
+        str | None,
+        typer.Option(help="Exit with 1 unless the input reaches this one's choice.", metavar="NAME"),
+    ] = None,
+    output_dir: Annotated[
+        Path | None, typer.Option(help="Also write probe.json and probe.txt here.", metavar="DIR")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Check the brain's pathways, and which selectors work on it, without an agent."""
+    import flyneural
+    from flyorch.evidence.probe import NEURAL_SELECTORS, probe_brain
+
+    if selector not in (None, *NEURAL_SELECTORS):
+        raise typer.BadParameter(f"give one of {', '.join(NEURAL_SELECTORS)}.", param_hint="--selector")
+    brain = flyneural.load_brain(data_dir)
+    if output_dir:
+        output_dir.mkdir(parents=True, exist_ok=True)
+    with progress_bars() as progress:
+        found = probe_brain(brain, progress)
+    problem = found.problem(selector)
+    report, text = found.as_json(passed=problem is None), "\n".join(found.lines())
+    if output_dir:
+        (output_dir / "probe.json").write_text(json_text.dumps(report, indent=2) + "\n", encoding="utf-8")
+        (output_dir / "probe.txt").write_text(text + "\n", encoding="utf-8")
+    if json:
+        print_json(report)
+    else:
+        results.print(text)
+    if problem:
+        raise FlyorchError(problem)
+
 
 COMMANDS: list[Callable[..., None]] = [prepare, observe, probe]

@@ -3,13 +3,18 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from flyorch.cli import run_options as options
+import flyorch
+from flyorch.cli import options
 from flyorch.cli.options import DataDir, Json
+from flyorch.cli.output import progress_bars, tell
 from flyorch.errors import FlyorchError
+
+if TYPE_CHECKING:
+    from flyorch.evidence.findings import Verification
 
 WithSource = Annotated[
     bool,
@@ -20,11 +25,13 @@ StudyDir = Annotated[Path | None, typer.Option(help="A study, instead of a run."
 
 def _chosen(run_dir: Path | None, study_dir: Path | None) -> tuple[Path, bool]:
     """The path, and whether it is a study's."""
-    from flyorch.studies.directory import is_study
+    from flyorch.studies.directory import NoStudy, is_study
 
     if run_dir and study_dir:
         raise typer.BadParameter("give --run-dir or --study-dir, not both.")
     study_dir = run_dir if run_dir and is_study(run_dir) else study_dir
+    if study_dir and not is_study(study_dir):
+        raise NoStudy(study_dir)
     return study_dir or options.latest_run(run_dir), study_dir is not None
 
 
@@ -43,28 +50,29 @@ def verify(
     json: Json = False,
 ) -> None:
     """Check a run, an archive, a study or a lab's evidence, and compute it again. It calls no agent."""
-    from flyneural.places import default_data_dir
-    from flyorch.cli.demo_brain import demo_data_dir
-    from flyorch.cli.evidence_view import show_verification
-    from flyorch.cli.progress_bars import progress_bars
-    from flyorch.evidence.verify import verify_run
-
-    path, is_study = _chosen(run_dir, study_dir)
-    data_dirs = [data_dir] if data_dir else [default_data_dir(), demo_data_dir()]
+    path, _ = _chosen(run_dir, study_dir)
     with progress_bars() as bars:
         on_progress = partial(bars.update, "Replaying")
-        if is_study:
-            from flyorch.studies.verify import verify_study
-
-            result = verify_study(path, data_dirs, rescore, on_progress)
-        elif path.suffix.lower() == ".json" and not path.is_dir():
-            from flyorch.lab.circuit.verify import verify_bundle
-
-            result = verify_bundle(path, data_dirs, on_progress)
-        else:
-            result = verify_run(path, data_dirs, rescore, on_progress)
-    show_verification(result, json)
+        result = flyorch.verify(path, data_dir=data_dir, rescore=rescore, on_progress=on_progress)
+    tell(json, "\n".join(_verification_lines(result)), **result.model_dump())
     raise typer.Exit(0 if result.verdict == "IDENTICAL" else 1)
+
+
+def _verification_lines(result: "Verification") -> list[str]:
+    place = [
+        result.attempt,
+        result.turn and f"turn {result.turn}",
+        result.window and f"{result.window} window",
+        result.bin is not None and f"bin {result.bin}",
+    ]
+    where = ", ".join(str(part) for part in place if part)
+    lines = [
+        result.verdict + (f" at {where}" if where else "") + (f": {result.problem}" if result.problem else "")
+    ]
+    if result.brain:
+        lines += [f"  brain    {result.brain}", f"  agent    {result.backend}"]
+    lines += [f"  checked  {what}" for what in result.checked]
+    return lines + [f"  skipped  {what}" for what in result.skipped]
 
 
 def pack(
@@ -76,7 +84,6 @@ def pack(
     json: Json = False,
 ) -> None:
     """Write a run as one .flyrec archive that can be published, played and verified."""
-    from flyorch.cli.output import tell
     from flyorch.evidence import archive
     from flyorch.evidence.publication import kinds_among
     from flyorch.journal.store import Store
@@ -110,7 +117,6 @@ def report(
     json: Json = False,
 ) -> None:
     """Write a report to publish: JSON, Markdown, CSV, figures, the archive and a site that plays it."""
-    from flyorch.cli.output import tell
     from flyorch.evidence.archive import opened
     from flyorch.evidence.report import write_report
     from flyorch.server.site import player_files

@@ -1,6 +1,7 @@
 """Shows each turn in the terminal as it happens."""
 
 from contextlib import suppress
+from pathlib import Path
 from types import TracebackType
 from typing import Self
 
@@ -9,13 +10,11 @@ from rich.live import Live
 from rich.spinner import Spinner
 from rich.text import Text
 
-from flyneural import Bin
-from flyorch.agents.events import Entry
 from flyorch.journal import records
 from flyorch.journal.run import RunReader
-from flyorch.journal.wording import brain_label, describe_answer, describe_reflexes
-from flyorch.runner.context import Watcher
-from flyorch.runner.details import read_details
+from flyorch.journal.summary import brain_label, describe_answer, describe_reflexes
+from flyorch.runner.answers import read_details
+from flyorch.runner.events import AgentSaid, Event, Notice, Spikes
 from flyorch.tasks.results import Results
 from flyorch.text import counted, one_line, some_of
 
@@ -29,8 +28,9 @@ class QuietConsole(Console):
         self.quiet = True  # nobody is watching, which is no reason to drop a paid turn
 
 
-class LiveView(Watcher):
-    def __init__(self) -> None:
+class LiveView:
+    def __init__(self, run_dir: Path) -> None:
+        self._run = RunReader(run_dir)
         self.saw_records = False
         self._console = QuietConsole(stderr=True, markup=False, highlight=False, emoji=False)
         self._spinner = Spinner("dots" if self._console.encoding == "utf-8" else "line", style="cyan")
@@ -49,14 +49,24 @@ class LiveView(Watcher):
         with suppress(OSError):
             self._live.stop()
 
-    def preparing(self, activity: str) -> None:
+    def show(self, event: Event) -> None:
+        match event:
+            case Notice("preparing"):
+                self._doing(event.message)
+            case Notice():
+                self._print(Text(f"Warning: {event.message}", "yellow"))
+            case Spikes():
+                self._show_spikes(event.count)
+            case AgentSaid():
+                self._show_entry(event)
+            case _:
+                self._show_record(event, self._run)
+
+    def _doing(self, activity: str) -> None:
         self._spinner.text = Text(activity, style="dim")
 
-    def warn(self, message: str) -> None:
-        self._print(Text(f"Warning: {message}", "yellow"))
-
-    def spikes(self, spike_bin: Bin) -> None:
-        self._bins.append(int(spike_bin.counts.sum()))
+    def _show_spikes(self, spikes: int) -> None:
+        self._bins.append(spikes)
         top = max(self._bins) or 1
         bars = "".join(BARS[count * (len(BARS) - 1) // top] for count in self._bins)
         figures = f" {len(self._bins) * 10} ms, {sum(self._bins):,} spikes"
@@ -64,12 +74,10 @@ class LiveView(Watcher):
             (bars if self._console.encoding == "utf-8" else "", "yellow"), figures
         )
 
-    def entry(self, entry: Entry) -> None:
+    def _show_entry(self, entry: AgentSaid) -> None:
         self._entries += 1
         if self._entries > MOST_ENTRIES:
-            self.preparing(
-                f"{counted(self._entries - MOST_ENTRIES, 'more event')}: {one_line(entry.text, 50)}"
-            )
+            self._doing(f"{counted(self._entries - MOST_ENTRIES, 'more event')}: {one_line(entry.text, 50)}")
         elif entry.kind == "message":
             lines = [line for line in entry.text.splitlines() if line.strip()]
             for number, line in enumerate(lines[:MOST_LINES]):
@@ -77,12 +85,12 @@ class LiveView(Watcher):
         else:
             self._row("agent", ("$ " if entry.kind == "tool" else "") + one_line(entry.text, 100), "dim")
 
-    def record(self, record: records.RunRecord, run: RunReader) -> None:
+    def _show_record(self, record: records.RunRecord, run: RunReader) -> None:
         self.saw_records = True
         self._bins = []
         match record:
             case records.RunStarted() | records.RunResumed():
-                self._introduce(run, resumed=isinstance(record, records.RunResumed))
+                self._introduce(run.catch_up(), resumed=isinstance(record, records.RunResumed))
             case records.Observed():
                 left = f"{record.passed}/{record.total} passing, {counted(record.calls_left, 'call')} left"
                 self._print(
@@ -92,10 +100,10 @@ class LiveView(Watcher):
                 self._show_decision(record)
             case records.Reserved():
                 self._entries = 0
-                self.preparing(f"Waiting for {run.state.started.backend.name} (call {record.call})")
+                self._doing(f"Waiting for {run.state.started.backend.name} (call {record.call})")
             case records.Answered():
                 self._show_answer(record, run)
-                self.preparing("Running the tests")
+                self._doing("Running the tests")
             case records.Evaluated():
                 passed, total = record.score.passed, record.score.total
                 self._row("tests", f"{passed}/{total} pass", "green" if passed == total else "")

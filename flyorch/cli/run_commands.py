@@ -1,15 +1,18 @@
 """The commands that run the loop: `run` and `demo`."""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
-from flyorch.cli import run_options as options
-from flyorch.cli.options import DataDir, Json
-from flyorch.cli.run_options import amount
+import flyorch
+from flyneural.places import BRAIN_FILE, default_data_dir, demo_data_dir
+from flyorch.cli import options
+from flyorch.cli.options import DataDir, Json, amount
+from flyorch.cli.output import progress, progress_bars, stay
 
 Serve = Annotated[bool, typer.Option(help="Show the run in the observatory.")]
 
@@ -28,13 +31,11 @@ def run(
     ] = None,
     repeats: Annotated[
         int | None,
-        typer.Option(help="Attempts a condition. Default: 2; for a task file, 1.", min=1, max=10_000),
+        amount("Attempts for each selector. Default: 2; for a task file, 1."),
     ] = None,
     memory: options.MemoryFile = None,
     learning: options.Learning = None,
-    max_calls: Annotated[
-        int | None, options.count("Lower the total of calls. Default: 5 an attempt.")
-    ] = None,
+    max_calls: Annotated[int | None, amount("Lower the total of calls. Default: 5 an attempt.")] = None,
     max_tokens: Annotated[int | None, amount("Stop when the run has used this many tokens.")] = None,
     max_cost: Annotated[float | None, amount("Stop when the run has cost this much.", "DOLLARS")] = None,
     price_input: options.PriceInput = None,
@@ -50,38 +51,8 @@ def run(
     json: Json = False,
 ) -> None:
     """Let the brain direct an agent on a task. The same command resumes."""
-    from flyorch.cli.running import run_and_exit
-    from flyorch.runner.settings import task_settings
-    from flyorch.tasks.taskfile import TaskFile
-
-    flags: dict[str, object] = {
-        "backend": backend,
-        "model": model,
-        "base_url": base_url,
-        "api_key_env": api_key_env,
-        "data_dir": data_dir.absolute() if data_dir else None,
-        "conditions": None if conditions is None else options.parse_conditions(conditions),
-        "repeats": repeats,
-        "learning": learning,
-        "max_calls": max_calls,
-        "max_tokens": max_tokens,
-        "max_cost": max_cost,
-        "prices": options.parse_prices(price_input, price_output, price_cached),
-        "threads": threads,
-        "deadline": deadline,
-        "max_steps": max_steps,
-        "max_output_mb": max_output_mb,
-    }
-    given = {name: value for name, value in flags.items() if value is not None}
-    if task is not None:
-        given |= task_settings(task)
-    name = (
-        task_file.name
-        if isinstance(task_file := given.get("task"), TaskFile)
-        else task or options.BUILT_IN_TASK
-    )
-    run_dir = run_dir or options.default_run_dir(name, backend or "local")
-    run_and_exit(run_dir, given, json, serve, port, stop_after_attempts, memory, checks_hearing=True)
+    flags = {name: value for name, value in locals().items() if name not in ("serve", "port", "json")}
+    _execute(flyorch.Run(**flags), json, serve, port)
 
 
 def demo(
@@ -95,16 +66,78 @@ def demo(
     json: Json = False,
 ) -> None:
     """Run the six-attempt pilot with the local agent. It needs no account and no download."""
-    from flyorch.cli.demo_brain import demo_brain
-    from flyorch.cli.running import run_and_exit
+    from flyorch.selectors.registry import checked_names
 
-    names = [] if conditions is None else options.parse_conditions(conditions)
-    brain_dir = demo_brain(data_dir, names or ["adaptive"]).absolute()
-    given: dict[str, object] = {"backend": "local", "task": None, "built_in": None, "data_dir": brain_dir}
-    if names:
-        given |= {"conditions": names, "repeats": 1}
+    names = None if conditions is None else checked_names(conditions, "conditions")
     places = (options.RUNS / f"demo-{number}" for number in itertools.count(1))
-    run_and_exit(run_dir or next(place for place in places if not place.exists()), given, json, serve, port)
+    launch = flyorch.Run(
+        task=options.BUILT_IN_TASK,
+        backend="local",
+        data_dir=demo_brain(data_dir, names or ["adaptive"]),
+        run_dir=run_dir or next(place for place in places if not place.exists()),
+        conditions=names,
+        repeats=1 if names else None,
+    )
+    _execute(launch, json, serve, port)
+
+
+def demo_brain(data_dir: Path | None, conditions: Sequence[str] = ()) -> Path:
+    """The data directory of the brain already prepared, or else of the stand-in, built if need be."""
+    from flyneural import load_brain
+    from flyorch.selectors.registry import missing_parts
+
+    folder = data_dir or default_data_dir()
+    if (folder / BRAIN_FILE).exists():
+        brain = load_brain(folder)  # a corrupt brain is reported, not replaced
+        missing = sorted({part for name in conditions for part in missing_parts(name, brain)})
+        if data_dir or not missing:
+            return folder
+        progress.print(f"Your brain has no {' or '.join(missing)}, so the demo uses the synthetic stand-in.")
+
+    from flyneural.prepare import prepare_standin
+
+    folder = data_dir or demo_data_dir()
+    with progress_bars() as bars:
+        prepare_standin(folder, progress=bars)
+    return folder
+
+
+def _execute(launch: "flyorch.Run", as_json: bool, serve: bool, port: int | None) -> NoReturn:
+    from flyorch.cli.live_view import LiveView
+    from flyorch.cli.summary_view import show_summary
+    from flyorch.journal.run import RunReader
+    from flyorch.process.viewer import serve_beside
+
+    with ExitStack() as stack:
+        # Not left to `execute`, as the page stays after the run.
+        address = serve_beside(stack, launch.run_dir, port) if serve else None
+        if address:
+            progress.print(f"Observatory: {address}")
+        try:
+            with LiveView(launch.run_dir) as view:
+                result = launch.execute(view.show, handle_signals=True)
+        except flyorch.Stopped as stopped:
+            progress.print(str(stopped))
+            raise typer.Exit(options.signalled(launch.signal)) from None
+        journal = RunReader(launch.run_dir).catch_up()
+        if journal.state.ended and not view.saw_records:
+            progress.print("This run had already ended. For a new one, choose another --run-dir.")
+        show_summary(journal, launch.run_dir, journal.status(), as_json, trouble_to_stderr=True)
+        if address and not as_json and not launch.signal:
+            stay(address)
+    raise typer.Exit(_exit_code(result, launch.signal))
+
+
+def _exit_code(result: "flyorch.Result", signal: int | None) -> int:
+    from flyorch.runner.stops import ASKED
+
+    if result.status == "interrupted":
+        return options.signalled(signal)
+    if result.status == "recovery_error":
+        return options.NEEDS_RECONCILE
+    if result.status == "paused":
+        return 0 if result.reason == ASKED else 1
+    return 0 if result.succeeded else options.NO_SUCCESS
 
 
 COMMANDS: list[Callable[..., None]] = [demo, run]

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from flyorch.cli import run_options as options
+from flyorch.cli import options
 from flyorch.cli.options import DataDir, Json
 from flyorch.errors import FlyorchError
 from flyorch.text import plain

@@ -1,15 +1,14 @@
 """The commands that show a run."""
 
 from collections.abc import Callable
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from flyorch.cli.mcp_command import mcp
-from flyorch.cli.options import DataDir
+from flyorch.cli.options import DataDir, known_backend, latest_run
 from flyorch.cli.output import progress, results
-from flyorch.cli.run_options import known_backend, latest_run
 from flyorch.errors import FlyorchError
 
 MOST_SOUND_CHARACTERS = 30_000  # an hour of typing
@@ -72,10 +71,10 @@ def serve(
     from contextlib import ExitStack, closing
 
     from flyorch.agents.registry import LOCAL, create_backend
+    from flyorch.process.viewer import address_of, listen
     from flyorch.server.app import create_app
     from flyorch.server.desk import Desk, default_folder
     from flyorch.server.lab_host import LabHost
-    from flyorch.server.listener import address_of, listen
     from flyorch.server.web_server import serve_until_stopped
     from flyorch.studies.directory import is_study
 
@@ -108,6 +107,23 @@ def serve(
     raise typer.Exit(128 + stopped_by)
 
 
+def mcp(
+    port: Annotated[int, typer.Option(min=1, max=65535, help="The running lab's port.", metavar="N")] = 8765,
+    all_tools: Annotated[
+        bool, typer.Option("--all-tools", help="List every tool, for a client that reads the list only once.")
+    ] = False,
+) -> None:
+    """Give an agent the tools of the running lab, as an MCP server on stdin and stdout."""
+    if not (find_spec("mcp") and find_spec("mcp_types")):
+        raise FlyorchError("This needs the MCP SDK. Install flyorch with its extra: pip install '.[lab]'.")
+
+    import anyio
+
+    from flyorch.lab.bridge import serve_stdio
+
+    anyio.run(serve_stdio, port, all_tools)
+
+
 def watch(
     run_dir: Annotated[
         Path | None, typer.Option(help="The run to follow. Default: the newest in runs/.", metavar="DIR")
@@ -115,7 +131,7 @@ def watch(
     sound: Annotated[bool, typer.Option("--sound", help="Type each instruction aloud.")] = False,
 ) -> None:
     """Follow a run in the terminal until it stops."""
-    from flyorch.cli.watching import watch_run
+    from flyorch.cli.watch_view import watch_run
 
     watch_run(latest_run(run_dir), sound)
 

@@ -1,9 +1,219 @@
 """The commands that compare selectors: `exam`, `study` and `memory`."""
 
+import tempfile
 from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated
 
-from flyorch.cli.exam_command import exam
-from flyorch.cli.memory_command import memory
-from flyorch.cli.study_command import study
+import typer
+
+from flyorch.cli import options
+from flyorch.cli.options import DataDir, Json, amount
+from flyorch.cli.output import progress, progress_bars, stay, tell
+from flyorch.errors import FlyorchError, Stopped
+
+DEFAULT_STUDY = options.RUNS / "study"
+NOT_DESIGN = (
+    "study_dir",
+    "accept_unknown_usage",
+    "workers",
+    "scheduler",
+    "cache_mb",
+    "serve",
+    "port",
+    "json",
+)
+
+
+def _count(text: str, least: int, most: int) -> typer.models.OptionInfo:
+    info: typer.models.OptionInfo = typer.Option(help=text, metavar="N", min=least, max=most)
+    return info
+
+
+def exam(
+    seed: Annotated[
+        str, typer.Option(help="A number or any text. It derives the whole paper.", metavar="TEXT")
+    ],
+    selector: Annotated[
+        str | None, typer.Option(help="Any selector. Default: adaptive, or the memory's.", metavar="NAME")
+    ] = None,
+    memory: Annotated[
+        Path | None, typer.Option(help="Sit with a learner's saved memory, frozen.", metavar="FILE")
+    ] = None,
+    data_dir: DataDir = None,
+    tasks: Annotated[int, typer.Option(help="How many tasks the paper has.", min=1, max=1000)] = 12,
+    threads: options.Threads = None,
+    backend: Annotated[str, typer.Option(help="Only local can be replayed.", metavar="NAME")] = "local",
+    exam_dir: Annotated[
+        Path | None, typer.Option(help="Keep both sittings' runs in this new folder.", metavar="DIR")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Sit a seeded paper twice, in separate processes, and grade the selector's forecasts."""
+    from flyorch.agents.registry import LOCAL
+    from flyorch.cli.exam_view import show_exam
+    from flyorch.evidence.exam import sit_exam
+    from flyorch.selectors.memory import read_memory
+    from flyorch.selectors.registry import selector_names
+
+    selector = selector or (read_memory(memory).selector if memory else "adaptive")
+    if selector not in selector_names():
+        raise typer.BadParameter(
+            f"{selector!r} is not one of {', '.join(selector_names())}.", param_hint="--selector"
+        )
+    if not seed or not seed.isprintable():
+        raise typer.BadParameter("give one line of printable text.", param_hint="--seed")
+    if backend != LOCAL:
+        raise FlyorchError(
+            f"The exam refuses {backend}: only the local agent gives the same answers twice. "
+            "Try another agent on one of the paper's tasks with `flyorch run --task`."
+        )
+    if exam_dir and exam_dir.exists() and any(exam_dir.iterdir()):
+        raise FlyorchError(
+            f"{exam_dir} is not empty, and an exam starts from scratch. Choose a new --exam-dir."
+        )
+    with tempfile.TemporaryDirectory(prefix="flyorch-") as scratch, progress_bars() as bars:
+        result = sit_exam(
+            exam_dir or Path(scratch),
+            seed,
+            selector,
+            memory,
+            tasks,
+            data_dir,
+            threads or 1,
+            lambda begun: bars.update("Sitting the paper twice", begun, 2 * tasks),
+        )
+    show_exam(result, memory, json)
+    raise typer.Exit(0 if result.verdict == "IDENTICAL" else 1)
+
+
+def study(
+    study_dir: Annotated[Path, typer.Option(help="Where the study is kept.", metavar="DIR")] = DEFAULT_STUDY,
+    arms: Annotated[
+        str | None,
+        typer.Option(help="Selectors, or `all`. Default: readout,random,always-fix,pixels.", metavar="A,B"),
+    ] = None,
+    primary: Annotated[
+        str | None,
+        typer.Option(
+            help="The comparison that the verdict is on. Default: readout,random, or the first two.",
+            metavar="A,B",
+        ),
+    ] = None,
+    seeds: Annotated[int | None, _count("Independent repeats. Default: 10.", 1, 1000)] = None,
+    first_seed: Annotated[int | None, _count("Default: 1.", 0, 10**9)] = None,
+    tasks: Annotated[
+        int | None, _count("Scored tasks a seed. Default: 12, or each file once.", 1, 1000)
+    ] = None,
+    train_tasks: Annotated[
+        int | None, _count("Training tasks a seed. Default: 3 times as many.", 0, 1000)
+    ] = None,
+    task: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="A task file, instead of generated tasks. Repeat it for each.", metavar="NAME|FILE"
+        ),
+    ] = None,
+    effect: Annotated[
+        float | None,
+        typer.Option(
+            help="Say how many seeds this saving in calls needs. Default: 25.",
+            metavar="PERCENT",
+            min=0.1,
+            max=99,
+        ),
+    ] = None,
+    backend: options.BackendName = None,
+    model: options.Model = None,
+    base_url: options.BaseUrl = None,
+    api_key_env: options.ApiKeyEnv = None,
+    data_dir: DataDir = None,
+    max_calls: Annotated[int | None, amount("Calls to divide equally. Default: 5 an attempt.")] = None,
+    max_tokens: Annotated[int | None, amount("Tokens to divide equally.")] = None,
+    max_cost: Annotated[float | None, amount("Money to divide equally.", "DOLLARS")] = None,
+    accept_unknown_usage: Annotated[
+        bool, typer.Option("--accept-unknown-usage", help="Go on under a cap although sends report no usage.")
+    ] = False,
+    price_input: options.PriceInput = None,
+    price_output: options.PriceOutput = None,
+    price_cached: options.PriceCached = None,
+    deadline: options.Deadline = None,
+    max_steps: options.MaxSteps = None,
+    max_output_mb: options.MaxOutput = None,
+    workers: Annotated[int | None, _count("Start a local Dask cluster. Default: none.", 1, 256)] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(help="Use this Dask scheduler and a shared folder.", metavar="ADDRESS")
+    ] = None,
+    cache_mb: Annotated[int, _count("Each worker's cache of neural windows.", 0, 100_000)] = 256,
+    serve: Annotated[bool, typer.Option(help="Show the results page meanwhile.")] = False,
+    port: options.Port = None,
+    json: Json = False,
+) -> None:
+    """Compare selectors on the same tasks, and say whether they differ. The same command resumes."""
+    flags = {name: value for name, value in locals().items() if name not in NOT_DESIGN}
+    if workers and scheduler is not None:
+        raise typer.BadParameter("give --workers or --scheduler, not both.")
+    if scheduler is not None and not scheduler.strip():
+        raise typer.BadParameter("give an address, such as tcp://HOST:8786.", param_hint="--scheduler")
+
+    from flyorch.cli.study_view import announce, reporter, show_study
+    from flyorch.process.viewer import serve_beside
+    from flyorch.runner.stops import Interrupted, Interruption
+    from flyorch.studies.coordinator import conduct
+    from flyorch.studies.design import design_given_by
+    from flyorch.studies.messages import Options
+    from flyorch.studies.open_study import open_study
+    from flyorch.studies.workers import open_workers, require_dask
+
+    given, chosen = design_given_by(flags), Options(cache_mb * 1_000_000, accept_unknown_usage)
+    if workers or scheduler:
+        require_dask()
+    interruption, trouble = Interruption(), None
+    with ExitStack() as stack:
+        try:
+            with interruption.listening(), open_study(study_dir, given, interruption) as journal:
+                announce(journal)
+                address = serve_beside(stack, study_dir, port, "study") if serve else None
+                if address:
+                    progress.print(f"Study: {address}")
+                if len(journal.ended) < len(journal.lanes):
+                    with open_workers(workers, scheduler) as pool, progress_bars() as bars:
+                        trouble = conduct(journal, pool, chosen, interruption, reporter(journal, bars))
+        except Interrupted:
+            progress.print(str(Stopped()))
+            raise typer.Exit(options.signalled(interruption.signal)) from None
+        results = show_study(journal, study_dir, trouble, json)
+        if address and not json and not interruption.is_set():
+            stay(address)
+    if results.status != "completed":
+        raise typer.Exit(1 if trouble else options.signalled(interruption.signal))
+    raise typer.Exit(0 if any(arm.solved for arm in results.arms) else options.NO_SUCCESS)
+
+
+def memory(
+    run_dir: options.ExistingRun = None,
+    condition: Annotated[
+        str | None, typer.Option(help="Which learner. Default: the run's only one.", metavar="NAME")
+    ] = None,
+    output: Annotated[Path | None, typer.Option(help="Default: CONDITION.flymem.", metavar="FILE")] = None,
+    data_dir: DataDir = None,
+    json: Json = False,
+) -> None:
+    """Save what a run's learner has learned, for `run --memory` and `exam --memory`."""
+    from flyorch.journal.durable import write_durably
+    from flyorch.runner.selectors import saved_memory
+    from flyorch.selectors.memory import SUFFIX
+
+    learned = saved_memory(options.latest_run(run_dir), condition, data_dir)
+    output = output or Path(learned.selector + SUFFIX)
+    if output.exists():
+        raise FlyorchError(f"{output} exists. Remove it, or choose another --output.")
+    write_durably(output, learned.encode(), "memory")
+    said = (
+        f"Wrote {output}. Use it with `flyorch run --memory FILE`, and add --no-learning to keep it as it is."
+    )
+    tell(json, said, memory=str(output), selector=learned.selector, sha256=learned.sha256)
+
 
 COMMANDS: list[Callable[..., None]] = [exam, study, memory]

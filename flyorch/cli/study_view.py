@@ -1,17 +1,54 @@
-"""Prints a study's results."""
+"""Prints a study's plan, its progress and its results."""
 
 import shlex
 from pathlib import Path
 
+from flyneural.connectome.progress import Progress
 from flyorch.cli.output import progress, tell
 from flyorch.evidence.document import Table
-from flyorch.studies.results import StudyResults
+from flyorch.studies.coordinator import OnProgress
+from flyorch.studies.journal import StudyReader
+from flyorch.studies.ledger import Ledger
+from flyorch.studies.results import StudyResults, results_of
 from flyorch.studies.tables import arms_table, brain_sentence, disturbance_sentence, seeds_sentence
 from flyorch.studies.wording import brain_of, sentence
-from flyorch.text import plain
+from flyorch.text import counted, plain
+
+LINES_OF_PROGRESS = 10
 
 
-def show_study(results: StudyResults, study_dir: Path, trouble: str | None, as_json: bool) -> None:
+def announce(study: StudyReader) -> None:
+    plan = study.plan
+    progress.print(
+        f"Plan {study.planned.plan_sha256[:16]} in {shlex.quote(str(study.directory.path))}: "
+        f"{counted(len(plan.arms), 'arm')}, {counted(len(plan.draws), 'seed')}, "
+        f"{counted(plan.attempts(), 'attempt')} of at most {plan.share} each."
+    )
+    for first, second in plan.comparisons[:1]:
+        progress.print(f"Primary comparison: calls to success, {first} against {second}.")
+
+
+def reporter(study: StudyReader, bars: Progress) -> OnProgress:
+    total, told, had_workers = study.plan.attempts(), 0, True
+
+    def report(done: int, places: int) -> None:
+        nonlocal told, had_workers
+        if had_workers and not places:
+            progress.print("The scheduler has no workers. Waiting for one.")
+        had_workers = bool(places)
+        bars.update(f"Running {counted(total, 'attempt')}", done, total)
+        if not progress.is_terminal and (step := LINES_OF_PROGRESS * done // total) > told:
+            told = step
+            progress.print(f"{done:,} of {total:,}")
+
+    return report
+
+
+def show_study(study: StudyReader, study_dir: Path, trouble: str | None, as_json: bool) -> StudyResults:
+    complete = len(study.ended) == len(study.lanes)
+    results = results_of(study, "completed" if complete else "paused" if trouble else "interrupted")
+    begun = sum(entry.calls for entry in Ledger(study.directory.ledger).entries())
+    results = results.model_copy(update={"calls_used": max(results.calls_used, begun)})
     facts = {
         "Brain": brain_of(results.brain),
         "Agent": results.backend.label,
@@ -37,6 +74,7 @@ def show_study(results: StudyResults, study_dir: Path, trouble: str | None, as_j
     tell(as_json, said, **results.model_dump(mode="json"), study_dir=str(study_dir), message=trouble)
     if trouble:
         progress.print(f"Error: {plain(trouble)}")
+    return results
 
 
 def _columns(table: Table) -> str:

@@ -7,8 +7,15 @@ from pathlib import Path
 
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt, RunStatus
-from flyorch.journal.summary import patch_of, stop_message, summarise
-from flyorch.journal.wording import brain_label, describe_answer, describe_cost, describe_tokens
+from flyorch.journal.summary import (
+    brain_label,
+    describe_answer,
+    describe_cost,
+    describe_tokens,
+    patch_of,
+    stop_message,
+    summarise,
+)
 from flyorch.text import one_line, plain
 
 MORE_OF = {"seconds": " --seconds 300", "steps": " --steps 200", "output_bytes": " --output-mb 50"}

@@ -6,14 +6,14 @@ from flyorch.evidence.document import Block, Bullets, Command, Heading, Inline, 
 from flyorch.evidence.methods import limits_of, methods
 from flyorch.evidence.pilot import Pilot, frame_name
 from flyorch.journal.state import Attempt, RunState, Turn
-from flyorch.journal.wording import (
+from flyorch.journal.summary import (
     brain_label,
     describe_answer,
     describe_cost,
     describe_reflexes,
     describe_tokens,
 )
-from flyorch.selectors.conditions import needs_reflexes
+from flyorch.selectors.registry import needs_reflexes
 from flyorch.text import counted
 
 ARCHIVE = "run.flyrec"

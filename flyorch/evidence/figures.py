@@ -14,8 +14,8 @@ from flyorch.evidence.raster import raster_groups
 from flyorch.instructions import Instruction
 from flyorch.journal.records import ReflexAnswer
 from flyorch.journal.run import RunReader
-from flyorch.journal.wording import brain_label
-from flyorch.runner.selecting import pinned_reflexes
+from flyorch.journal.summary import brain_label
+from flyorch.runner.selectors import pinned_reflexes
 
 COLOURS = {Instruction.INVESTIGATE: "#e69f00", Instruction.FIX: "#0072b2", Instruction.TEST: "#cc79a7"}
 MARKERS = {Instruction.INVESTIGATE: "o", Instruction.FIX: "^", Instruction.TEST: "v"}

@@ -1,5 +1,7 @@
 """What verification can find."""
 
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Literal
 
 from flyorch.journal.chain import Frozen
@@ -32,3 +34,34 @@ class Diverged(Exception):
     ) -> None:
         self.attempt, self.turn, self.problem, self.bin = attempt, turn, problem, spike_bin
         self.window: Literal["choice", "feedback"] | None = window
+
+
+@dataclass
+class Findings:
+    """What a check of a run, a study or a bundle has found so far."""
+
+    brain: str
+    backend: str
+    checked: list[str] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+    """Left out by design."""
+    gaps: list[str] = field(default_factory=list)
+    """What should have been checked and could not be, which makes the verdict PARTIAL."""
+
+    def conclude(self, check: Callable[[], None]) -> Verification:
+        """`check` adds to the findings, and raises Diverged at the first difference."""
+        facts: dict[str, object]
+        try:
+            check()
+        except Diverged as found:
+            facts = {"verdict": "DIVERGED", **vars(found)}
+        else:
+            facts = {"verdict": "PARTIAL" if self.gaps else "IDENTICAL"}
+        facts |= {"brain": self.brain, "backend": self.backend}
+        return Verification.model_validate(
+            facts | {"checked": self.checked, "skipped": self.skipped + self.gaps}
+        )
+
+
+def corrupt(problem: str) -> Verification:
+    return Verification(verdict="CORRUPT", problem=problem, checked=[], skipped=[])

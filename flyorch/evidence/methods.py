@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from flyorch.agents.registry import LOCAL
 from flyorch.evidence.pilot import Pilot
 from flyorch.journal.records import BrainInfo, SelectorSetup
-from flyorch.selectors.conditions import BUILT_IN, needs_reflexes
+from flyorch.selectors.registry import BUILT_IN, needs_reflexes
 from flyorch.text import counted
 
 MODEL_DOI = "10.1038/s41586-024-07763-9"

@@ -14,7 +14,7 @@ from flyorch.journal.chain import Frozen
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import AttemptStatus, RunState, RunStatus, Turn
 from flyorch.journal.summary import attempt_row, usage_of
-from flyorch.runner.selecting import pinned_reflexes
+from flyorch.runner.selectors import pinned_reflexes
 
 Provenance = Literal[
     "measured", "derived", "connectome_inferred", "simulation_predicted", "agent_hypothesized"

@@ -9,11 +9,11 @@ from flyneural.pathways import Lit, reach_of_light
 from flyneural.probe import PUBLISHED, Check, DoseResponse, Probe, dose_responses, engine_checks, probe
 from flyorch.instructions import Instruction
 from flyorch.journal.records import FIRST_SEED
-from flyorch.selectors.conditions import BUILT_IN, missing_parts
 from flyorch.selectors.frame import draw_frame
 from flyorch.selectors.hearing import Hearing, hearing_of
 from flyorch.selectors.kind import SelectorOptions
-from flyorch.selectors.neural_controls import shuffled_brain
+from flyorch.selectors.neural import shuffled_brain
+from flyorch.selectors.registry import BUILT_IN, missing_parts
 from flyorch.selectors.windows import WindowCache
 
 REPORT_VERSION = 1

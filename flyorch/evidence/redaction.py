@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from flyorch.agents.events import Entry
 from flyorch.journal.run import RunReader
 from flyorch.masking import PATH, SECRET, mask, mask_user
-from flyorch.runner.details import Details, read_details
+from flyorch.runner.answers import Details, read_details
 from flyorch.runner.settings import Settings
 from flyorch.tasks.files import File
 from flyorch.tasks.results import Results

@@ -13,10 +13,9 @@ from flyorch.evidence.findings import Diverged
 from flyorch.journal import records
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt
-from flyorch.runner.selecting import selector_of
-from flyorch.runner.thinking import observation_of, reward_for
-from flyorch.selectors.conditions import kind_of
+from flyorch.runner.selectors import observation_of, reward_for, selector_of
 from flyorch.selectors.frame import decode_png, draw_frame
+from flyorch.selectors.registry import kind_of
 from flyorch.selectors.selector import Activity, Observation, Selector, seal
 
 
@@ -73,12 +72,15 @@ class Replay:
                 self._selector.begin_attempt(attempt.plan.seed)
 
     def _observation(self, attempt: Attempt, record: records.TurnRecord, frame_name: str) -> Observation:
+        """As the turn's feedback has it, and with the frame checked."""
         score, last, calls_left = attempt.score, attempt.last_instruction, self._run.state.calls_left(attempt)
         frame = decode_png(self._run.store.read(frame_name))
         version = self._run.state.started.setup.frame_version
         drawn = draw_frame(score.passed, score.total, last, calls_left, attempt.calls_allowed, version)
         _require(np.array_equal(frame, drawn), record, "the frame")
-        return Observation(frame, score.passed, score.total, last, calls_left, attempt.previously_passed)
+        return Observation(
+            frame, score.passed, score.total, last, calls_left, attempt.turns[-1].observed.passed
+        )
 
     def _decide(self, attempt: Attempt, record: records.Decided) -> None:
         observation = observation_of(self._run.store, attempt)

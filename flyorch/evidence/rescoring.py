@@ -10,9 +10,8 @@ from flyorch.errors import FlyorchError
 from flyorch.evidence.findings import Diverged
 from flyorch.journal.records import Score
 from flyorch.journal.run import RunReader
-from flyorch.runner.opening import open_task, stored_settings
-from flyorch.runner.settings import new_settings
-from flyorch.runner.supplies import take_snapshot
+from flyorch.runner.open_run import open_task, take_snapshot
+from flyorch.runner.settings import new_settings, stored_settings
 from flyorch.tasks.git import BadPatch, changes_in
 from flyorch.tasks.results import Results
 from flyorch.tasks.snapshot import Snapshot

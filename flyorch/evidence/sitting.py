@@ -7,11 +7,8 @@ from pathlib import Path
 from flyneural import BrainError, load_brain
 from flyorch.errors import FlyorchError
 from flyorch.journal.chain import Frozen
-from flyorch.journal.summary import stop_message
-from flyorch.runner.context import Watcher
-from flyorch.runner.opening import execute
-from flyorch.runner.stops import Interruption
-from flyorch.runner.supplies import Supplies
+from flyorch.runner.open_run import Series
+from flyorch.runner.run import Run
 from flyorch.selectors.memory import read_memory
 from flyorch.tasks.exam.paper import paper_id
 
@@ -31,20 +28,20 @@ def selector_seed(seed: str) -> int:
 
 
 def sit(sitting: Sitting) -> None:
-    supplies = Supplies(read_memory(sitting.memory) if sitting.memory else None, cache(load_brain))
+    memory, load_once = read_memory(sitting.memory) if sitting.memory else None, cache(load_brain)
     for number, task in enumerate(sitting.tasks):
-        given = {
-            "built_in": task,
-            "conditions": [sitting.selector],
-            "first_seed": sitting.first_seed + number,
-            "wiring_seed": sitting.first_seed,
-            "learning": sitting.memory is None,
-            "data_dir": sitting.data_dir,
-            "threads": sitting.threads,
-        }
-        run = execute(sitting.folder / task, given, Watcher(), Interruption(), supplies=supplies)
-        if not run.state.ended:
-            raise FlyorchError(stop_message(run))
+        result = Run(
+            task=task,
+            run_dir=sitting.folder / task,
+            conditions=[sitting.selector],
+            memory=memory,
+            learning=memory is None,
+            data_dir=sitting.data_dir,
+            threads=sitting.threads,
+            _series=Series(sitting.first_seed + number, sitting.first_seed, load_once),
+        ).execute()
+        if result.status not in ("completed", "budget_exhausted"):
+            raise FlyorchError(result.message)
 
 
 if __name__ == "__main__":

@@ -1,16 +1,18 @@
-"""Writes that are on the disk, whole, once they return."""
+"""Writes that are on the disk, whole, once they return, and the points at which a test can break them."""
 
+import errno
 import fcntl
 import os
 import secrets
+import signal
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from flyorch.journal.faults import fault_point
-
 DRAFT_PREFIX = ".draft-"
+_reached: Counter[str] = Counter()
 
 
 def sync_to_medium(descriptor: int) -> None:
@@ -60,3 +62,22 @@ def write_durably(path: Path, content: bytes, kind: str) -> None:
     with draft_in(path.parent) as draft:
         draft.write(content)
         publish(draft, path, kind)
+
+
+def fault_point(name: str) -> None:
+    """`FLYORCH_FAULT=NAME[:COUNT[:full]]` kills us, or fills the disk, the COUNT-th time NAME is reached.
+
+    `FLYORCH_FAULT_LOG=FILE` lists the points as they are reached, so tests need no list of their own.
+    """
+    if log := os.environ.get("FLYORCH_FAULT_LOG"):
+        with Path(log).open("a") as file:
+            file.write(name + "\n")
+    wanted, count, action = [*os.environ.get("FLYORCH_FAULT", "").split(":"), "", ""][:3]
+    if wanted != name:
+        return
+    _reached[name] += 1
+    if str(_reached[name]) != (count or "1"):
+        return
+    if action == "full":
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+    os.kill(os.getpid(), signal.SIGKILL)

@@ -28,8 +28,7 @@ from flyorch.journal.chain import (
     Record,
     encode_line,
 )
-from flyorch.journal.durable import sync_folder, sync_to_medium
-from flyorch.journal.faults import fault_point
+from flyorch.journal.durable import fault_point, sync_folder, sync_to_medium
 
 LOCK_PATIENCE_SECONDS = 1.0  # a reader holds the lock for an instant, to see whether anyone writes
 

@@ -102,12 +102,6 @@ class Attempt:
         return next((turn.decided.instruction for turn in reversed(self.turns) if turn.decided), None)
 
     @property
-    def previously_passed(self) -> int | None:
-        """The count before the last call, if that turn was scored."""
-        last = next((turn for turn in reversed(self.turns) if turn.reserved), None)
-        return last.observed.passed if last and last.evaluated else None
-
-    @property
     def checkpoint(self) -> str | None:
         return next((turn.committed.checkpoint for turn in reversed(self.turns) if turn.committed), None)
 

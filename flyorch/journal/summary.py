@@ -1,13 +1,47 @@
-"""A run's state as the JSON that `status`, `run` and `demo` print."""
+"""Where a run stands: as the JSON that `status`, `run` and `demo` print, and in words."""
 
 from pathlib import Path
+from typing import Any
 
-from flyorch.journal.budget import Spending
+from flyorch.journal.budget import Spending, describe_amount
+from flyorch.journal.records import Answered, ReflexAnswer, RunStarted
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt, RunStatus
 
+NO_BRAIN = "none (no condition of this run has one)"
 
-def summarise(run: RunReader, path: Path, status: RunStatus) -> dict[str, object]:
+
+def brain_label(started: RunStarted) -> str:
+    return started.brain.label if started.brain else NO_BRAIN
+
+
+def describe_tokens(spent: Spending) -> str:
+    return _known(f"{spent.tokens:,}", spent.tokens, spent.sends_of_unknown_tokens)
+
+
+def describe_cost(spent: Spending) -> str:
+    return _known(describe_amount("cost", spent.cost), spent.cost, spent.sends_of_unknown_cost)
+
+
+def describe_answer(answered: Answered) -> str:
+    cause = (answered.cause or "").replace("_", " ")
+    if answered.outcome == "stopped":
+        return "stopped at its deadline" if cause == "seconds" else f"stopped at the limit on {cause}"
+    return f"failed ({cause})" if answered.outcome == "failed" else answered.outcome
+
+
+def describe_reflexes(answers: list[ReflexAnswer]) -> str:
+    """Each reflex's stimulus, then its answer."""
+    return "; ".join(f"{one.name} {one.stimulus_hz:g} -> {one.output_hz:.0f} Hz" for one in answers)
+
+
+def _known(figure: str, amount: float, unknown_sends: int) -> str:
+    if not unknown_sends:
+        return figure
+    return f"unknown (at least {figure})" if amount else "unknown"
+
+
+def summarise(run: RunReader, path: Path, status: RunStatus) -> dict[str, Any]:
     state, started = run.state, run.state.started
     return {
         "status": status,

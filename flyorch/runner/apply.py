@@ -9,7 +9,7 @@ from pathlib import Path
 from flyorch.errors import FlyorchError
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt
-from flyorch.runner.details import read_changes
+from flyorch.runner.answers import read_changes
 from flyorch.runner.settings import Settings
 from flyorch.tasks.files import Changes, folders_above, read_file, write_file
 from flyorch.tasks.snapshot import Snapshot

@@ -10,12 +10,11 @@ from typing import Literal
 from flyneural import BrainError, load_brain
 from flyorch.agents.registry import LOCAL, backend_checks, backend_names, create_backend
 from flyorch.errors import Caution, FlyorchError
-from flyorch.runner.opening import open_task
+from flyorch.runner.open_run import open_task, take_snapshot
 from flyorch.runner.settings import new_settings, task_settings
-from flyorch.runner.supplies import take_snapshot
-from flyorch.selectors.conditions import require_parts
 from flyorch.selectors.hearing import TESTS, deafness_warning
 from flyorch.selectors.kind import SelectorOptions
+from flyorch.selectors.registry import require_parts
 from flyorch.tasks.git import git
 
 Status = Literal["ok", "warning", "failed"]

@@ -4,12 +4,35 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from flyorch.errors import FlyorchError
-from flyorch.journal.budget import Budget, Limit, Scope
+from flyorch.journal.budget import Budget, Limit, Measure, Scope
+from flyorch.journal.chain import Frozen
 from flyorch.journal.records import FIRST_SEED, AttemptPlan, Continuation, Extended
 from flyorch.journal.run import RunWriter
 from flyorch.journal.state import RunState
-from flyorch.runner.settings import CALLS_PER_ATTEMPT
+from flyorch.runner.settings import CALLS_PER_ATTEMPT, Amount, Count
 from flyorch.runner.stops import OpenSend
+
+
+class Grants(Frozen):
+    """The flags of `flyorch extend`."""
+
+    calls: Count | None
+    tokens: Count | None
+    cost: Amount | None
+    seconds: Amount | None
+    steps: Count | None
+    output_mb: Amount | None
+
+    def limits(self) -> list[Limit]:
+        asked: list[tuple[Scope, Measure, float | None]] = [
+            ("run", "calls", self.calls),
+            ("run", "tokens", self.tokens),
+            ("run", "cost", self.cost),
+            ("turn", "seconds", self.seconds),
+            ("turn", "steps", self.steps),
+            ("turn", "output_bytes", self.output_mb and round(self.output_mb * 1e6)),
+        ]
+        return [Limit(scope=scope, measure=measure, amount=more) for scope, measure, more in asked if more]
 
 
 def extend(path: Path, grants: Sequence[Limit], accept_unknown_usage: bool = False) -> Extended:
@@ -71,8 +94,9 @@ def _last_attempt_takes_calls(state: RunState) -> bool:
 
 def _continuation(state: RunState, calls: int) -> Continuation:
     baseline = state.started.baseline.passed
-    scored = [(a, turn) for a in state.attempts if (turn := a.best_turn) and turn.passed >= baseline]
-    attempt, best = max(reversed(scored), key=lambda pair: pair[1].passed, default=(None, None))
+    bests = [(attempt, attempt.best_turn) for attempt in reversed(state.attempts)]  # a tie goes to the latest
+    scored = [(attempt, turn) for attempt, turn in bests if turn and turn.passed >= baseline]
+    attempt, best = max(scored, key=lambda pair: pair[1].passed, default=(None, None))
     plan = (attempt or state.attempts[state.begun - 1]).plan
     number = sum(one.plan.condition == plan.condition for one in state.attempts) + 1
     return Continuation(

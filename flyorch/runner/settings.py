@@ -1,48 +1,89 @@
-"""A run's settings: their defaults, the plan and limits that follow from them, and refusing a change."""
+"""A run's settings: their ranges and defaults, the plan and limits that follow, and refusing a change."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Iterable, Mapping
+from os import PathLike
 from pathlib import Path
+from typing import Annotated, Any, TypeVar
 
-from flyorch.agents.registry import LOCAL, reports_cost
-from flyorch.errors import FlyorchError
+from pydantic import AfterValidator, Field, ValidationError
+
+from flyorch.agents.backend import Backend
+from flyorch.agents.registry import BUILT_IN as BACKENDS
+from flyorch.agents.registry import LOCAL, backend_names, create_backend, reports_cost
+from flyorch.errors import ChangedSettings, FlyorchError, InvalidSetting
 from flyorch.instructions import Instruction
 from flyorch.journal.budget import Limit, Measure, Prices, Scope
 from flyorch.journal.chain import Frozen
-from flyorch.journal.records import FIRST_SEED, AttemptPlan
+from flyorch.journal.records import (
+    FIRST_SEED,
+    AttemptPlan,
+)
+from flyorch.journal.run import RunReader
 from flyorch.tasks import discount
 from flyorch.tasks.exam import paper
 from flyorch.tasks.task import DEFAULT_INSTRUCTIONS
 from flyorch.tasks.taskfile import TaskFile, read_task_file
-from flyorch.text import one_line
+from flyorch.text import flag_of, one_line
 
 CALLS_PER_ATTEMPT = 5
+UNPINNED = ("data_dir", "threads")
 
 
-class Settings(Frozen):
-    """Private, because it holds paths and the user's words. Each field is named after its flag."""
+Model = TypeVar("Model", bound=Frozen)
+
+
+def finite(value: float) -> float:
+    if not (math.isfinite(value) and 0 <= value <= 1e12):
+        raise ValueError("give a number from 0 to 1e12.")
+    return value
+
+
+def positive(value: float) -> float:
+    if finite(value) == 0:
+        raise ValueError("give a number above 0.")
+    return value
+
+
+Price = Annotated[float, AfterValidator(finite)]
+Amount = Annotated[float, AfterValidator(positive)]
+Count = Annotated[int, AfterValidator(positive)]
+
+
+class Terms(Frozen):
+    """What a run and a study are both given. Each field is named after its flag.
+
+    Private, because it holds paths and the user's words.
+    """
 
     backend: str = LOCAL
     model: str | None = None
     base_url: str | None = None
     api_key_env: str | None = None
+    max_calls: Annotated[int, AfterValidator(finite)] | None = None
+    max_tokens: Count | None = None
+    max_cost: Amount | None = None
+    prices: Prices | None = None
+    deadline: Amount = 300
+    max_steps: Count = 200
+    max_output_mb: Amount = 50
+    data_dir: Path | None = None
+    """Where the brain was. It may move: its hash is what is pinned."""
+
+    def create_backend(self) -> Backend:
+        return create_backend(self.backend, self.model, self.base_url, self.api_key_env)
+
+
+class Settings(Terms):
     task: TaskFile | None = None
     built_in: str | None = None
     """The name that --task gave, where it gave no file."""
-    conditions: list[str]
-    repeats: int
+    conditions: list[str] = Field(default_factory=lambda: ["adaptive"])
+    repeats: int = Field(default=1, ge=1, le=10_000)
     first_seed: int = FIRST_SEED
     learning: bool = True
     wiring_seed: int = FIRST_SEED
-    max_calls: int | None = None
-    max_tokens: int | None = None
-    max_cost: float | None = None
-    prices: Prices | None = None
-    deadline: float = 300
-    max_steps: int = 200
-    max_output_mb: float = 50
-    data_dir: Path | None = None
-    """Where the brain was. It may move: its hash is what is pinned."""
-    threads: int = 1
+    threads: int = Field(default=1, ge=1, le=64)
     """It may change too, as it moves no spike."""
 
     @property
@@ -78,30 +119,64 @@ class Settings(Frozen):
         return [Limit(scope=s, measure=m, amount=amount) for s, m, amount in amounts if amount is not None]
 
 
+class _PriceFlags(Frozen):
+    price_input: Price
+    price_output: Price
+    price_cached: Price
+
+
+def checked(model: type[Model], values: Mapping[str, object]) -> Model:
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        first = error.errors()[0]
+        problem = first.get("ctx", {}).get("error") or f"{first['msg'].replace('Input', 'it', 1)}."
+        raise InvalidSetting(str(first["loc"][0]), str(problem)) from None
+
+
+def given_by(flags: Mapping[str, Any], model: type[Terms]) -> dict[str, Any]:
+    """The fields of `model` that the flags set, checked. A flag that is None was left out."""
+    given = {name: value for name, value in flags.items() if value is not None}
+    if prices := {name: given.pop(name) for name in _PriceFlags.model_fields if name in given}:
+        if missing := {"price_input", "price_output"} - prices.keys():
+            raise InvalidSetting(min(missing), "give both --price-input and --price-output.")
+        valid = checked(_PriceFlags, {"price_cached": prices["price_input"], **prices})
+        given["prices"] = Prices(
+            input=valid.price_input, cached=valid.price_cached, output=valid.price_output
+        )
+    terms = checked(model, given)
+    require_backend(terms.backend)
+    given = {name: getattr(terms, name) for name in given}
+    return given | ({"data_dir": terms.data_dir.absolute()} if terms.data_dir else {})
+
+
+def require_backend(name: str) -> None:
+    if name not in BACKENDS and name not in backend_names():
+        raise InvalidSetting("backend", f"{name!r} is not one of {', '.join(backend_names())}.")
+
+
 def is_built_in(name: str) -> bool:
     return name == discount.NAME or paper.NAME.fullmatch(name) is not None
 
 
-def task_settings(name_or_file: str) -> dict[str, object]:
+def task_settings(task: str | PathLike[str] | TaskFile) -> dict[str, object]:
     """What --task sets."""
-    if is_built_in(name_or_file):
-        return {"task": None, "built_in": name_or_file}
-    return {"task": read_task_file(Path(name_or_file)), "built_in": None}
+    if isinstance(task, str) and is_built_in(task):
+        return {"task": None, "built_in": task}
+    return {"task": task if isinstance(task, TaskFile) else read_task_file(Path(task)), "built_in": None}
 
 
 def new_settings(given: Mapping[str, object]) -> Settings:
     """The discount task is an experiment. Any other is a job, so it gets one attempt."""
-    name = given.get("built_in") or discount.NAME
-    if not is_built_in(str(name)):
-        raise FlyorchError(f"This flyorch has no built-in task called {one_line(str(name))}. Upgrade it.")
-    task = given.get("task") and TaskFile.model_validate(given["task"])
-    if isinstance(task, TaskFile):
-        defaults = {"conditions": task.conditions or ["adaptive"], "repeats": 1}
-    elif name == discount.NAME:
-        defaults = {"conditions": ["adaptive", "frozen", "random"], "repeats": 2}
-    else:
-        defaults = {"conditions": ["adaptive"], "repeats": 1}
-    settings = Settings.model_validate({**defaults, **given})
+    settings = checked(Settings, given)
+    if settings.built_in and not is_built_in(settings.built_in):
+        raise FlyorchError(
+            f"This flyorch has no built-in task called {one_line(settings.built_in)}. Upgrade it."
+        )
+    if settings.task and settings.task.conditions:
+        settings = checked(Settings, {"conditions": settings.task.conditions, **given})
+    elif not settings.task and settings.task_name == discount.NAME:
+        settings = checked(Settings, {"conditions": ["adaptive", "frozen", "random"], "repeats": 2, **given})
     needs_costs = settings.max_cost is not None and not settings.prices
     if needs_costs and not reports_cost(settings.backend, settings.base_url):
         raise FlyorchError(
@@ -114,17 +189,12 @@ def new_settings(given: Mapping[str, object]) -> Settings:
 def resumed_settings(pinned: Settings, given: Mapping[str, object]) -> Settings:
     """A flag that is left out keeps its pinned value, and one that is given must agree with it."""
     asked = pinned.model_copy(update=dict(given))
-    changed = [
-        describe_change("--" + name.replace("_", "-"), getattr(pinned, name), getattr(asked, name))
-        for name in given
-        if name not in ("data_dir", "threads", "task", "built_in")
-        and getattr(pinned, name) != getattr(asked, name)
-    ]
+    changed = changed_flags(pinned, asked, [name for name in given if name not in ("task", "built_in")])
     if pinned.task and asked.task:
         old, new = dict(pinned.task), dict(asked.task)
         changed += [f"`{key}` in the task file" for key in old if key != "timeout" and old[key] != new[key]]
     elif (pinned.task, pinned.task_name) != (asked.task, asked.task_name):
-        changed.append(describe_change("--task", pinned.task_name, asked.task_name))
+        changed.append(_describe_change("task", pinned.task_name, asked.task_name))
     if changed:
         budget = any(name.startswith(("--max", "--deadline")) for name in changed)
         more = " `flyorch extend` grants more budget." if budget else ""
@@ -132,22 +202,26 @@ def resumed_settings(pinned: Settings, given: Mapping[str, object]) -> Settings:
     return asked
 
 
-class ChangedSettings(FlyorchError):
-    def __init__(self, changed: list[str], more: str = "") -> None:
-        super().__init__(
-            f"This run began with other settings: {'; '.join(changed)}. "
-            f"Put them back to resume it, or choose a new --run-dir.{more}"
-        )
+def changed_flags(pinned: Terms, asked: Terms, names: Iterable[str]) -> list[str]:
+    values = ((name, getattr(pinned, name), getattr(asked, name)) for name in names)
+    return [
+        _describe_change(name, old, new) for name, old, new in values if old != new and name not in UNPINNED
+    ]
 
 
-def describe_change(flag: str, old: object, new: object) -> str:
+def _describe_change(name: str, old: object, new: object) -> str:
     def show(value: object) -> str:
-        return (
-            ",".join(value)
-            if isinstance(value, list | tuple)
-            else "not set"
-            if value is None
-            else one_line(str(value))
-        )
+        if isinstance(value, list):
+            return ",".join(value)
+        return "not set" if value is None else one_line(str(value))
 
-    return f"{flag.replace('--prices', '--price-*')} was {show(old)}, now {show(new)}"
+    return f"{'--price-*' if name == 'prices' else flag_of(name)} was {show(old)}, now {show(new)}"
+
+
+def stored_settings(run: RunReader) -> Settings:
+    """As they were pinned, with the tests' timeout as it was last raised."""
+    settings = run.store.read_model(run.state.started.settings, Settings)
+    if settings.task and run.state.test_seconds:
+        task = settings.task.model_copy(update={"timeout": run.state.test_seconds})
+        return settings.model_copy(update={"task": task})
+    return settings

@@ -45,9 +45,11 @@ class PausedAsAsked(Stop):
 
 
 class LastingFailure(Stop):
-    def __init__(self, cause: str, message: str, usage_in_doubt: bool) -> None:
+    """`accept` says how to go on past unknown usage, which a run and a study do differently."""
+
+    def __init__(self, cause: str, message: str, usage_in_doubt: bool, accept: str = ACCEPT) -> None:
         said = f"The send failed ({cause.replace('_', ' ')}), and the next would too: {message}"
-        super().__init__("paused", cause, f"{said}\n{CURES[cause]} {ACCEPT if usage_in_doubt else RESUME}")
+        super().__init__("paused", cause, f"{said}\n{CURES[cause]} {accept if usage_in_doubt else RESUME}")
 
 
 class UnknownUsage(Stop):
@@ -76,16 +78,19 @@ class OpenSend(Stop):
 
 
 class Interruption:
-    """A signal only raises a flag, which the run looks at where it is safe to stop."""
+    """A signal or another thread only raises a flag, which the run looks at where it is safe to stop."""
 
     def __init__(self) -> None:
         self.signal: int | None = None
+        self.asked = False
+        self.paused = False
+        """Nothing new starts, but a call that is under way may end in its own time."""
 
     def is_set(self) -> bool:
-        return self.signal is not None
+        return self.asked or self.signal is not None
 
     def check(self) -> None:
-        if self.is_set():
+        if self.paused or self.is_set():
             raise Interrupted
 
     @contextmanager

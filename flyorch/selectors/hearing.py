@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from flyorch.instructions import Instruction
-from flyorch.selectors.conditions import BUILT_IN, create_selector, missing_parts
 from flyorch.selectors.frame import draw_frame
 from flyorch.selectors.kind import SelectorOptions
 from flyorch.selectors.learner import Learner
+from flyorch.selectors.registry import BUILT_IN, create_selector, missing_parts
 from flyorch.selectors.selector import Observation
 
 TESTS = CALLS = 5  # as in the built-in task

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from flyneural.container import Container
 from flyorch.instructions import Instruction
-from flyorch.selectors.chance import draw, shuffled
+from flyorch.selectors.controls import draw, shuffled
 from flyorch.selectors.selector import Activity, Decision, Observation, OnBin
 from flyorch.selectors.senses import Sense
 from flyorch.selectors.values import TURN, LinearReadout, fit

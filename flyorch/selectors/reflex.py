@@ -8,8 +8,7 @@ from flyneural.reflexes import Cue, Reflexes
 from flyorch.errors import FlyorchError
 from flyorch.instructions import Instruction
 from flyorch.journal.records import ReflexAnswer
-from flyorch.selectors.forecast import forecast
-from flyorch.selectors.selector import Decision, Observation, OnBin, activity_of
+from flyorch.selectors.selector import Decision, Observation, OnBin, activity_of, forecast
 
 CHECKPOINT = b'{"format":1}'  # every decision starts from rest, so there is nothing to keep
 

@@ -90,3 +90,16 @@ def seal(
     if reflexes:
         sealed["stimulus"] = {answer.name: answer.stimulus_hz for answer in reflexes}
     return hashlib.sha256(rfc8785.dumps(sealed)).hexdigest()
+
+
+# Edits under Investigate and Test are undone, so only a flaky test can raise the count.
+WITHOUT_EDITS = 0.01
+EVEN = 0.5
+HALFWAY_HZ = 10.0
+
+
+def forecast(instruction: Instruction, margin_hz: float = 0.0) -> float:
+    """A convention, not an estimate: Fix starts at even odds, and nears 0.9 as the readout's lead grows."""
+    if instruction is not Instruction.FIX:
+        return WITHOUT_EDITS
+    return round(EVEN + 0.4 * margin_hz / (margin_hz + HALFWAY_HZ), 4)

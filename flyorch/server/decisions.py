@@ -21,8 +21,8 @@ from flyneural import Bin, BrainError, Cancelled
 from flyneural.model import BIN_MILLISECONDS, CHOICE_MILLISECONDS, FRAME_HEIGHT, FRAME_WIDTH
 from flyorch.instructions import Instruction
 from flyorch.journal.records import Readout
-from flyorch.selectors.conditions import missing_parts
 from flyorch.selectors.frame import Frame, draw_frame, encode_png
+from flyorch.selectors.registry import missing_parts
 from flyorch.server import views
 from flyorch.server.anatomy import AnatomyFiles
 from flyorch.server.feed import Feed, missing

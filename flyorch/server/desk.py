@@ -137,7 +137,7 @@ class Desk:
             prompt, Instruction.FIX, self._workspace, folder / "home", SECONDS_A_SEND, self._session
         )
         try:
-            reply = send.run(request, lambda: self._stop_cause is not None, self._journal.mark)
+            reply = send.run(request, lambda: self._stop_cause is not None, lambda: self._journal.marker)
         except (FlyorchError, OSError) as error:
             reply = Reply(Verdict("failed", "not_started", str(error)), Usage(), 0, 0, self._session)
         self._session = None if reply.verdict.cause == "session_lost" else reply.session

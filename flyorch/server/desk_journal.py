@@ -1,19 +1,18 @@
 """The journal of the prompts that a person has sent from the workstation."""
 
-import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints, TypeAdapter
 
+from flyorch.agents.send import end_leftover_agent
 from flyorch.journal.budget import Usage
 from flyorch.journal.chain import ImpossibleRecord, Record
-from flyorch.journal.durable import make_folder, write_durably
+from flyorch.journal.durable import make_folder
 from flyorch.journal.log import LogWriter
 from flyorch.journal.records import BackendInfo, SendOutcome
 from flyorch.journal.store import FileName, Store
-from flyorch.process.supervisor import Identity, end_tree
 
 JOURNAL = "sends.jsonl"
 
@@ -63,7 +62,7 @@ class DeskJournal:
         self.store = Store(folder)
         self.sends: dict[str, Sent] = {}
         self.max_calls: int | None = None
-        self._marker = folder / "process.json"
+        self.marker = folder / "process.json"
         self._log = LogWriter(folder / JOURNAL, DESK_RECORDS, self._fold)
         try:
             self._close_open_send()
@@ -78,17 +77,12 @@ class DeskJournal:
     def append(self, record: DeskRecord) -> None:
         self._log.append(record)
 
-    def mark(self, identity: Identity) -> None:
-        """Says whom to look for if this process dies during the send."""
-        write_durably(self._marker, json.dumps(asdict(identity)).encode(), "marker")
-
     def close(self) -> None:
         self._log.close()
 
     def _close_open_send(self) -> None:
         if self.last and not self.last.ended:
-            if self._marker.exists():
-                end_tree(Identity(**json.loads(self._marker.read_bytes())))
+            end_leftover_agent(self.marker)
             self.append(SendEnded(id=self.last.reserved.id, outcome="interrupted", cause=SERVER_STOPPED))
 
     def _fold(self, record: DeskRecord) -> None:

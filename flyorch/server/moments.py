@@ -8,9 +8,9 @@ from collections.abc import Callable
 from flyorch.journal import records
 from flyorch.journal.budget import Measure, describe_amount
 from flyorch.journal.state import Attempt, RunState, Turn
-from flyorch.journal.wording import brain_label, describe_answer, describe_cost, describe_tokens
+from flyorch.journal.summary import brain_label, describe_answer, describe_cost, describe_tokens
 from flyorch.masking import mask
-from flyorch.selectors.conditions import needs_reflexes
+from flyorch.selectors.registry import needs_reflexes
 from flyorch.server import views
 from flyorch.text import one_line
 

@@ -17,7 +17,7 @@ from flyorch.journal.run import RunReader
 from flyorch.journal.state import Turn
 from flyorch.journal.store import DamagedFile
 from flyorch.masking import mask
-from flyorch.runner.selecting import pinned_reflexes
+from flyorch.runner.selectors import pinned_reflexes
 from flyorch.server.anatomy import AnatomyFiles
 from flyorch.server.feed import Feed, missing
 from flyorch.server.moments import Narrator

@@ -8,7 +8,7 @@ from flyorch.evidence.account import ARCHIVE
 from flyorch.evidence.document import Block, Bullets, Command, Heading, Link, Table
 from flyorch.evidence.methods import brain_methods, describe_selectors
 from flyorch.runner.settings import CALLS_PER_ATTEMPT
-from flyorch.selectors.conditions import BUILT_IN
+from flyorch.selectors.registry import BUILT_IN
 from flyorch.studies.design import Design
 from flyorch.studies.directory import JOURNAL
 from flyorch.studies.plan import Plan

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from flyorch.instructions import Instruction
 from flyorch.journal.chain import Frozen
-from flyorch.studies.comparing import SeedMeans
+from flyorch.studies.comparisons import SeedMeans
 from flyorch.studies.probe import dependence
 from flyorch.studies.records import LaneEnded, StudyAttempt
 from flyorch.studies.statistics import Interval, mean_interval, rate_interval

@@ -1,32 +1,29 @@
 """What a user asks of a study: its defaults and limits, and refusing a change."""
 
 from collections.abc import Mapping
-from pathlib import Path
+from typing import Any
 
-from flyorch.agents.registry import LOCAL
 from flyorch.errors import FlyorchError
-from flyorch.journal.budget import Prices
 from flyorch.journal.chain import Frozen
 from flyorch.masking import mask
-from flyorch.runner.settings import Settings, describe_change
-from flyorch.selectors.conditions import BUILT_IN
+from flyorch.runner.settings import (
+    Amount,
+    Settings,
+    Terms,
+    changed_flags,
+    given_by,
+    new_settings,
+    task_settings,
+)
+from flyorch.selectors.registry import BUILT_IN, checked_names
 from flyorch.tasks.exam import paper
 from flyorch.tasks.taskfile import TaskFile
 
 DEFAULT_ARMS = ["readout", "random", "always-fix", "pixels"]
-ALL_ARMS = "all"  # every built-in selector that the brain can serve when the study is planned
+ALL_ARMS = ["all"]  # every built-in selector that the brain can serve when the study is planned
 DEFAULT_TASKS = 12
 TRAINING_PER_TASK = 3
-RUN_FIELDS = {
-    "backend",
-    "model",
-    "base_url",
-    "api_key_env",
-    "prices",
-    "deadline",
-    "max_steps",
-    "max_output_mb",
-}
+CAPS = {"max_calls", "max_tokens", "max_cost"}
 
 
 class GivenTask(Frozen):
@@ -48,8 +45,8 @@ class GivenTask(Frozen):
         return paper.program_of(self.name).name if paper.NAME.fullmatch(self.name) else self.name
 
 
-class Design(Frozen):
-    """Private, because it holds paths and the user's words. Each field is named after its flag."""
+class Design(Terms):
+    """Its caps are for the whole study, and are divided among the runs."""
 
     arms: list[str] = DEFAULT_ARMS
     primary: list[str] | None = None
@@ -59,23 +56,26 @@ class Design(Frozen):
     """None at all means the exam's generated tasks."""
     tasks: int | None = None
     train_tasks: int | None = None
-    effect: float = 25
-    max_calls: int | None = None
-    max_tokens: int | None = None
-    max_cost: float | None = None
-    backend: str = LOCAL
-    model: str | None = None
-    base_url: str | None = None
-    api_key_env: str | None = None
-    prices: Prices | None = None
-    deadline: float = Settings.model_fields["deadline"].default
-    max_steps: int = Settings.model_fields["max_steps"].default
-    max_output_mb: float = Settings.model_fields["max_output_mb"].default
-    data_dir: Path | None = None
-    """It may move: the brain's hash is what is pinned."""
+    effect: Amount = 25
 
-    def run_fields(self) -> dict[str, object]:
-        return {name: getattr(self, name) for name in RUN_FIELDS}
+    def run_settings(self) -> Settings:
+        return new_settings({name: getattr(self, name) for name in Terms.model_fields})
+
+    def run_flags(self) -> dict[str, Any]:
+        """Those that every run gets as they are."""
+        flags = self.model_dump(include=set(Terms.model_fields) - {"prices", "data_dir"} - CAPS)
+        return flags | {f"price_{kind}": price for kind, price in self.prices or ()}
+
+
+def design_given_by(flags: Mapping[str, Any]) -> dict[str, Any]:
+    """The fields of Design that the flags of `flyorch study` set."""
+    arms, primary, tasks = flags["arms"], flags["primary"], flags["task"]
+    if arms is not None:
+        arms = ALL_ARMS if [arms.strip().lower()] == ALL_ARMS else checked_names(arms, "arms")
+    if primary is not None:
+        primary = checked_names(primary, "primary")
+    given = given_by({**flags, "arms": arms, "primary": primary, "task": None}, Design)
+    return given | ({"task": list(map(task_settings, tasks))} if tasks else {})
 
 
 def require_unchanged(pinned: Design, given: Mapping[str, object]) -> None:
@@ -84,11 +84,9 @@ def require_unchanged(pinned: Design, given: Mapping[str, object]) -> None:
         always = [name for name, kind in BUILT_IN.items() if not kind.needs_brain]
         given = {**given, "arms": pinned.arms if set(always) < set(pinned.arms) else list(BUILT_IN)}
     asked = Design.model_validate({**dict(pinned), **given})
-    changed = [
-        "the task files" if name == "task" else describe_change(f"--{name.replace('_', '-')}", old, new)
-        for name in given
-        if name != "data_dir" and (old := getattr(pinned, name)) != (new := getattr(asked, name))
-    ]
+    changed = changed_flags(pinned, asked, [name for name in given if name != "task"])
+    if pinned.task != asked.task:
+        changed.append("the task files")
     if changed:
         raise ChangedPlan(changed)
 

@@ -3,10 +3,18 @@
 import re
 from pathlib import Path
 
+from flyorch.errors import FlyorchError
 from flyorch.journal.store import Store
 
 JOURNAL = "study.jsonl"
 UNIT_NAME = re.compile(r"[\w-]{1,80}\.\d{1,12}\.(training|scored)-\d{1,4}", re.ASCII)
+
+
+class NoStudy(FlyorchError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(
+            f"There is no study in {path}. Check --study-dir, or start one with `flyorch study`."
+        )
 
 
 class StudyDirectory:

@@ -3,10 +3,9 @@
 from pathlib import Path
 from typing import Literal, Self
 
-from flyorch.errors import FlyorchError
 from flyorch.journal.chain import ImpossibleRecord
 from flyorch.journal.log import LogReader, LogWriter, has_writer
-from flyorch.studies.directory import StudyDirectory
+from flyorch.studies.directory import NoStudy, StudyDirectory
 from flyorch.studies.plan import Lane, Plan
 from flyorch.studies.records import STUDY_RECORDS, LaneEnded, StudyPlanned, StudyRecord
 
@@ -30,10 +29,7 @@ class StudyReader:
     @property
     def planned(self) -> StudyPlanned:
         if self._planned is None:
-            raise FlyorchError(
-                f"There is no study in {self.directory.path}. "
-                "Check --study-dir, or start one with `flyorch study`."
-            )
+            raise NoStudy(self.directory.path)
         return self._planned
 
     @property

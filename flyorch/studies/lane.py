@@ -3,35 +3,33 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from flyneural import Brain, BrainError, load_brain
-from flyorch.errors import FlyorchError
+from flyorch.errors import FlyorchError, Stopped
 from flyorch.journal.budget import Spending
 from flyorch.journal.durable import write_durably
 from flyorch.journal.run import RunReader
-from flyorch.runner.opening import brain_info
-from flyorch.runner.selecting import learned_memory, options_of
+from flyorch.runner.open_run import Series, take_snapshot
+from flyorch.runner.provenance import brain_info, this_software
+from flyorch.runner.run import Run
+from flyorch.runner.selectors import learned_memory, options_of
 from flyorch.runner.settings import Settings
-from flyorch.runner.software import this_software
 from flyorch.runner.stops import Interrupted
-from flyorch.runner.supplies import Supplies, take_snapshot
-from flyorch.selectors.conditions import kind_of
 from flyorch.selectors.memory import SUFFIX, Memory
+from flyorch.selectors.registry import kind_of
 from flyorch.selectors.windows import WindowCache
 from flyorch.studies.design import Design
-from flyorch.studies.finishing import Failures, finish, is_over, require_known_usage
 from flyorch.studies.journal import StudyReader
 from flyorch.studies.ledger import Ledger, charged
-from flyorch.studies.orders import Halted, Order
+from flyorch.studies.messages import Absence, Halted, Order
 from flyorch.studies.plan import Unit, reflexes_sha256
-from flyorch.studies.presence import Absence
 from flyorch.studies.probe import probe
 from flyorch.studies.records import LaneEnded, attempt_of
+from flyorch.studies.unit import Failures, finish, is_over, require_known_usage
 from flyorch.tasks.snapshot import Snapshot
 
 LOCK_POLL_SECONDS = 0.2
@@ -44,7 +42,7 @@ def run_lane(order: Order) -> LaneEnded | Halted:
         if not order.study_dir.is_dir():
             raise FlyorchError(f"A worker cannot see {order.study_dir}. Put --study-dir on a shared disk.")
         return LaneRunner(order).run()
-    except Interrupted:
+    except (Interrupted, Stopped):
         return Halted(None)
     except (FlyorchError, BrainError) as error:
         return Halted(str(error))
@@ -83,12 +81,7 @@ class LaneRunner:
                 raise FlyorchError(
                     f"A worker finds another brain in {order.data_dir}. Put the study's there."
                 )
-        self._supplies = Supplies(
-            load_brain=lambda data_dir: _worker_brain(order.data_dir, order.presence),
-            take_snapshot=self._snapshot,
-            cache=_worker_cache(order.options.cache_bytes),
-            pool=self._directory.pool,
-        )
+        self._cache = _worker_cache(order.options.cache_bytes)
 
     def run(self) -> LaneEnded:
         lane, memory, attempts, spendings = self._lane, None, [], list[Spending]()
@@ -102,7 +95,7 @@ class LaneRunner:
             if memory:
                 write_durably(self._directory.memories / (lane.name + SUFFIX), memory.encode(), "memory")
         started, allowed = time.perf_counter(), self._planned.plan.share.calls
-        options = options_of(run, self._brain, cache=self._supplies.cache)
+        options = options_of(run, self._brain, cache=self._cache)
         choices = probe(run, options, memory, attempts, allowed, lambda spike_bin: self._absence.check())
         seconds = round(time.perf_counter() - started, 4)
         return LaneEnded(lane=lane.name, attempts=attempts, probe_choices=choices, probe_seconds=seconds)
@@ -135,8 +128,7 @@ class LaneRunner:
                 self._absence.check()
                 if not run.exists:
                     self._ledger.require_budget(plan)
-                supplies = replace(self._supplies, memory=memory)
-                finish(run, self._given(unit), supplies, self._absence, accepts_unknown)
+                finish(run, self._launch(unit, memory), accepts_unknown)
         finally:
             if run.exists and not (was_over and is_in_ledger):
                 self._ledger.write(unit.lane, charged([*earlier, run.state.spent], plan))
@@ -146,22 +138,32 @@ class LaneRunner:
             _worker_failures(self._order.presence).note(run)
         return run
 
-    def _given(self, unit: Unit) -> dict[str, object]:
-        share = self._planned.plan.share
-        task = next((dict(task) for task in self._design.task if task.name == unit.task.name), None)
-        return {
-            **self._design.run_fields(),
-            **(task or {"task": None, "built_in": unit.task.name}),
-            "conditions": [self._lane.arm],
-            "repeats": 1,
-            "first_seed": unit.task.seed,
-            "wiring_seed": self._lane.draw.seed,
-            "learning": unit.phase == "training",
-            "max_calls": share.calls,
-            "max_tokens": share.tokens,
-            "max_cost": share.cost,
-            "data_dir": self._order.data_dir,
-        }
+    def _launch(self, unit: Unit, memory: Memory | None) -> Run:
+        share, order = self._planned.plan.share, self._order
+        task_files = {task.name: task.task for task in self._design.task}
+        series = Series(
+            first_seed=unit.task.seed,
+            wiring_seed=self._lane.draw.seed,
+            load_brain=lambda data_dir: _worker_brain(order.data_dir, order.presence),
+            take_snapshot=self._snapshot,
+            cache=self._cache,
+            pool=self._directory.pool,
+            interruption=self._absence,
+        )
+        return Run(
+            **self._design.run_flags(),
+            task=task_files.get(unit.task.name) or unit.task.name,
+            run_dir=self._directory.unit(unit.name),
+            data_dir=order.data_dir,
+            conditions=[self._lane.arm],
+            repeats=1,
+            memory=memory,
+            learning=unit.phase == "training",
+            max_calls=share.calls,
+            max_tokens=share.tokens,
+            max_cost=share.cost,
+            _series=series,
+        )
 
     def _snapshot(self, settings: Settings) -> Snapshot:
         for task in self._design.task:

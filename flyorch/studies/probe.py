@@ -7,10 +7,10 @@ from dataclasses import replace
 from flyorch.instructions import Instruction
 from flyorch.journal.run import RunReader
 from flyorch.runner.settings import CALLS_PER_ATTEMPT
-from flyorch.selectors.conditions import create_selector
 from flyorch.selectors.frame import draw_frame
 from flyorch.selectors.kind import SelectorOptions
 from flyorch.selectors.memory import Memory
+from flyorch.selectors.registry import create_selector
 from flyorch.selectors.selector import Observation, OnBin
 from flyorch.studies.records import StudyAttempt
 

@@ -9,7 +9,7 @@ from flyorch.journal.budget import COST_DIGITS
 from flyorch.journal.chain import Frozen
 from flyorch.journal.records import BackendInfo, BrainInfo, Software
 from flyorch.studies.arms import ArmResult, seed_means, summarise_arm
-from flyorch.studies.comparing import ArmComparison, StudyFinding, compare, seeds_for
+from flyorch.studies.comparisons import ArmComparison, StudyFinding, compare, seeds_for
 from flyorch.studies.journal import StudyReader, StudyStatus
 from flyorch.studies.plan import BudgetShare
 from flyorch.studies.records import StudyAttempt

@@ -1,9 +1,9 @@
 """A study's results as tables of text, shared by the terminal and the report."""
 
 from flyorch.evidence.document import Table
-from flyorch.selectors.conditions import BUILT_IN
+from flyorch.selectors.registry import BUILT_IN
 from flyorch.studies.arms import ArmResult
-from flyorch.studies.comparing import ArmComparison
+from flyorch.studies.comparisons import ArmComparison
 from flyorch.studies.results import StudyResults
 from flyorch.studies.wording import NOTHING, figure, p_value
 from flyorch.text import counted

@@ -8,16 +8,16 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from flyneural import Brain
-from flyorch.evidence.findings import Diverged, Verification
-from flyorch.evidence.integrity import check_integrity
+from flyorch.evidence.findings import Diverged, Findings, Verification, corrupt
 from flyorch.evidence.replay import Replay
 from flyorch.evidence.rescoring import rescore
-from flyorch.evidence.verify import find_brain, why_no_brain
+from flyorch.evidence.verify import check_integrity
 from flyorch.journal.chain import DamagedJournal
 from flyorch.journal.run import NoRun, RunReader
 from flyorch.journal.store import DamagedFile
-from flyorch.runner.selecting import learned_memory, options_of, pinned_reflexes, starting_memory
-from flyorch.selectors.conditions import kind_of
+from flyorch.runner.provenance import find_brain, why_no_brain
+from flyorch.runner.selectors import learned_memory, options_of, pinned_reflexes, starting_memory
+from flyorch.selectors.registry import kind_of
 from flyorch.studies.journal import StudyReader
 from flyorch.studies.plan import Lane, Unit
 from flyorch.studies.probe import probe
@@ -33,32 +33,22 @@ def verify_study(
     path: Path, data_dirs: Sequence[Path], run_code: bool, on_progress: Callable[[int, int], None]
 ) -> Verification:
     try:
-        study = StudyReader(path).catch_up()
-        check = StudyCheck(study, data_dirs, run_code)
-        labels = {"brain": brain_of(study.plan.brain), "backend": study.plan.backend.label}
-        try:
-            check.run(on_progress)
-        except Diverged as found:
-            place = {"attempt": check.place, "turn": found.turn, "window": found.window, "bin": found.bin}
-            facts = {"verdict": "DIVERGED", "problem": found.problem, **place}
-        else:
-            facts = {"verdict": "PARTIAL" if check.gaps else "IDENTICAL"}
+        check = StudyCheck(StudyReader(path).catch_up(), data_dirs, run_code)
+        verification = check.conclude(lambda: check.run(on_progress))
     except (DamagedFile, DamagedJournal) as error:
-        return Verification(verdict="CORRUPT", problem=str(error), checked=[], skipped=[])
-    return Verification.model_validate(
-        {"checked": check.checked, "skipped": check.skipped + check.gaps} | facts | labels
-    )
+        return corrupt(str(error))
+    # Each run has one attempt, so the run's name says more than the attempt's.
+    return verification.model_copy(update={"attempt": check.place if verification.problem else None})
 
 
-class StudyCheck:
+class StudyCheck(Findings):
     def __init__(self, study: StudyReader, data_dirs: Sequence[Path], run_code: bool) -> None:
+        super().__init__(brain_of(study.plan.brain), study.plan.backend.label)
         self._study, self._data_dirs, self._run_code = study, data_dirs, run_code
         self._brain: Brain | None = None
         self._decisions = 0
         self.place: str | None = None
-        self.checked = [f"the plan's hash, and the chain of {counted(study.chain.count, 'record')}"]
-        self.skipped: list[str] = []
-        self.gaps: list[str] = []
+        self.checked.append(f"the plan's hash, and the chain of {counted(study.chain.count, 'record')}")
 
     def run(self, on_progress: Callable[[int, int], None]) -> None:
         study, wanted = self._study, self._study.plan.brain

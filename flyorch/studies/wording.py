@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from flyorch.agents.registry import LOCAL
 from flyorch.evidence.methods import OUR_MAPPING
 from flyorch.journal.records import BrainInfo
-from flyorch.selectors.conditions import needs_reflexes
-from flyorch.studies.comparing import ArmComparison, ArmDifference
+from flyorch.selectors.registry import needs_reflexes
+from flyorch.studies.comparisons import ArmComparison, ArmDifference
 from flyorch.studies.plan import Plan
 from flyorch.studies.statistics import Interval
 from flyorch.text import counted

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from flyorch.errors import FlyorchError
 from flyorch.studies.lane import run_lane
-from flyorch.studies.orders import Halted, Order
+from flyorch.studies.messages import Halted, Order
 from flyorch.studies.records import LaneEnded
 from flyorch.text import one_line
 

@@ -15,3 +15,7 @@ def cache_home() -> Path:
 
 def default_data_dir() -> Path:
     return cache_home() / "brain"
+
+
+def demo_data_dir() -> Path:
+    return cache_home() / "standin"  # the default place stays free for MaleCNS

@@ -154,5 +154,5 @@ def test_a_mistake_pauses_the_run_until_it_is_repaired(flyorch, installed, name,
 def test_help_imports_no_backend():
     code = "import json, sys, flyorch.cli.app; print(json.dumps(list(sys.modules)))"
     modules = json.loads(subprocess.check_output([sys.executable, "-c", code]))
-    assert "flyorch.cli.run_options" in modules
+    assert "flyorch.cli.options" in modules
     assert not [name for name in modules if name.startswith("flyorch.agents")]

@@ -8,7 +8,7 @@ import pytest
 
 from flyorch.agents.codex import CODEX
 from flyorch.agents.opencode import OPENCODE
-from flyorch.runner.details import read_details, read_transcript
+from flyorch.runner.answers import read_details, read_transcript
 from flyorch.tasks.files import remove
 from tests.support.fake import ONCE, RANDOM
 from tests.support.forked import ForkedFlyorch

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 from flyneural import Simulation, load_brain
 from flyneural.brain import Brain, save_brain
 from flyorch.cli.app import app
-from flyorch.cli.demo_brain import demo_brain
+from flyorch.cli.run_commands import demo_brain
 from flyorch.selectors.frame import draw_frame, encode_png
 from tests.neural.networks import Network
 from tests.neural.test_importer import EDGES, NEURONS, PROFILE

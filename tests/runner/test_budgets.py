@@ -6,10 +6,8 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
+from flyorch import Run
 from flyorch.errors import FlyorchError
-from flyorch.runner.context import Watcher
-from flyorch.runner.opening import execute
-from flyorch.runner.stops import Interruption
 from tests.support.fake import CODEX, ONCE, OPENCODE, RANDOM, SOLVES, returning
 from tests.support.projects import MENDS, PYTEST, SOURCE, python_project
 from tests.support.running import processes_inside, wait_until
@@ -149,14 +147,13 @@ def test_extend_lets_the_rest_of_a_pilot_run_with_its_own_limits(flyorch, fake):
 def test_a_nearly_full_disk_is_refused_before_the_run_and_pauses_before_a_send(tmp_path, monkeypatch):
     free = [10**6]
     monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=free[0]))
-    given = {"conditions": ["random"]}
+    run = Run(conditions=["random"], run_dir=tmp_path / "run")
     with pytest.raises(FlyorchError, match="is full"):
-        execute(tmp_path / "run", given, Watcher(), Interruption())
+        run.execute()
 
-    class Filler(Watcher):
-        def record(self, record, run):
-            free[0] = 10**6 if record.type == "decided" else free[0]
+    def fill(event):
+        free[0] = 10**6 if event.type == "decided" else free[0]
 
     free[0] = 10**9
-    state = execute(tmp_path / "run", given, Filler(), Interruption()).state
-    assert (state.stopped.status, state.spent.calls) == ("paused", 0)
+    result = run.execute(fill)
+    assert (result.status, result.calls_used) == ("paused", 0)

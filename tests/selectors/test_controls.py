@@ -3,8 +3,8 @@ from fractions import Fraction
 import pytest
 
 from flyneural import Simulation, read_out
-from flyorch.selectors.conditions import BUILT_IN
-from flyorch.selectors.neural_controls import NEUTRAL_GREYS, grey
+from flyorch.selectors.neural import NEUTRAL_GREYS, grey
+from flyorch.selectors.registry import BUILT_IN
 from flyorch.selectors.windows import WindowCache
 from tests.selectors.playing import FIX, INVESTIGATE, choices, ignore, never, play, seen, selector
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from flyorch.selectors.conditions import BUILT_IN
 from flyorch.selectors.memory import read_memory
+from flyorch.selectors.registry import BUILT_IN
 from tests.released.files import EARLIER
 from tests.selectors.playing import FIX, choices, play, selector
 from tests.support.fake import CODEX

@@ -8,9 +8,9 @@ import psutil
 import pytest
 import soundfile
 
-from flyorch.cli.serving import serve_run
 from flyorch.errors import FlyorchError
 from flyorch.journal.run import RunReader
+from flyorch.process.viewer import serve_run
 from flyorch.server.terminal import sentences_sent
 from flyrig.sound import TAP_SAMPLES
 from tests.server.stage import SAID_PLAINLY, environment, flyorch, puppet_run, started, turns_of
@@ -77,7 +77,7 @@ def test_serve_run_opens_the_observatory_and_ends_with_its_block(tmp_path, monke
 
 def test_serve_run_does_not_outlive_a_killed_run(tmp_path):
     program = (
-        "import pathlib, sys; from flyorch.cli.serving import serve_run\n"
+        "import pathlib, sys; from flyorch.process.viewer import serve_run\n"
         "with serve_run(pathlib.Path('later'), 0) as address: print(address, flush=True); sys.stdin.read()"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}

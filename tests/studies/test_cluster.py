@@ -10,11 +10,10 @@ import psutil
 import pytest
 
 from flyorch.journal.run import RunReader
-from flyorch.runner.software import this_software
+from flyorch.runner.provenance import this_software
 from flyorch.studies.journal import StudyReader
 from flyorch.studies.lane import run_lane
-from flyorch.studies.orders import Options, Order
-from flyorch.studies.presence import Presence
+from flyorch.studies.messages import Options, Order, Presence
 from flyorch.studies.results import all_attempts
 from flyorch.tasks.exam.paper import task_names
 from tests.support.fake import OPENCODE, SOLUTION

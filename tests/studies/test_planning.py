@@ -3,7 +3,7 @@ import pytest
 from flyorch.errors import FlyorchError
 from flyorch.journal.records import BackendInfo
 from flyorch.studies.design import Design
-from flyorch.studies.planning import make_plan
+from flyorch.studies.planner import make_plan
 from flyorch.tasks.exam.paper import program_of
 
 BACKEND = BackendInfo(name="local", label="local", model=None, cli_version="1", permissions={})

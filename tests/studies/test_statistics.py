@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 from benchmarks.false_alarms import false_alarms
-from flyorch.studies.comparing import SeedMeans, compare
+from flyorch.studies.comparisons import SeedMeans, compare
 from flyorch.studies.statistics import corrected, paired, rate_interval, saving, seeds_needed
 
 

@@ -9,7 +9,7 @@ import pytest
 from flyorch.journal.chain import GENESIS, encode_line
 from flyorch.journal.log import LogReader
 from flyorch.journal.run import RunReader
-from flyorch.runner.selecting import starting_memory
+from flyorch.runner.selectors import starting_memory
 from flyorch.runner.stops import Interrupted
 from flyorch.selectors.memory import read_memory
 from flyorch.studies import presence

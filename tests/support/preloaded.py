@@ -21,7 +21,9 @@ for module in (
     "tests.support.forked",
     "flyneural.simulation",
     "flyorch.cli.app",
-    "flyorch.cli.running",
+    "flyorch.cli.live_view",
+    "flyorch.cli.summary_view",
+    "flyorch.runner.run",
 ):
     importlib.import_module(module)
 build_validators(Frozen)

@@ -9,8 +9,7 @@ from pydantic import ValidationError
 
 import flyneural
 from flyorch.errors import FlyorchError, NewerFormat
-from flyorch.evidence.findings import Verification
-from flyorch.evidence.verify import find_brain, why_no_brain
+from flyorch.evidence.findings import Diverged, Findings, Verification, corrupt
 from flyorch.journal.records import BrainInfo
 from flyorch.lab.circuit.analysis import analyse
 from flyorch.lab.circuit.bundle import FORMAT, KIND, Bundle, lineage_of
@@ -24,6 +23,7 @@ from flyorch.lab.circuit.views import Trial
 from flyorch.lab.circuit.wiring import Wiring
 from flyorch.lab.results import ToolError
 from flyorch.lab.views import LabBrain
+from flyorch.runner.provenance import find_brain, why_no_brain
 from flyorch.text import counted, one_line
 
 MOST_BYTES = 50_000_000
@@ -44,30 +44,31 @@ def verify_bundle(
         if problem := next(_inconsistencies(bundle), None):
             raise Corrupt(problem)
     except Corrupt as error:
-        return Verification(verdict="CORRUPT", problem=one_line(str(error), 300), checked=[], skipped=[])
-    checked = ["the bundle's hash and lineage", "each protocol against its hash and its approval"]
-    skipped = ["who approved, what people wrote and what the sources say: a hash is no signature"]
+        return corrupt(one_line(str(error), 300))
+    findings = Findings(one_line(bundle.brain.label), "none, in the lab")
+    findings.checked += ["the bundle's hash and lineage", "each protocol against its hash and its approval"]
+    findings.skipped.append(
+        "who approved, what people wrote and what the sources say: a hash is no signature"
+    )
+    return findings.conclude(lambda: _run_again(bundle, findings, data_dirs, on_progress))
 
-    def verdict(name: Any, problem: str | None = None) -> Verification:
-        brain, agent = one_line(bundle.brain.label), "none, in the lab"
-        return Verification(
-            verdict=name, problem=problem, brain=brain, backend=agent, checked=checked, skipped=skipped
-        )
 
+def _run_again(
+    bundle: Bundle, findings: Findings, data_dirs: Sequence[Path], on_progress: Callable[[int, int], None]
+) -> None:
     versions = {trial.protocol.engine_version for trial in bundle.trials} - {flyneural.ENGINE_VERSION}
     engine_version = max(versions, default=flyneural.ENGINE_VERSION)
     wanted = BrainInfo.model_construct(**bundle.brain.model_dump(), engine_version=engine_version)
     brain = find_brain(wanted, data_dirs)
     if brain is None:
-        skipped.append(f"the runs: {one_line(why_no_brain(wanted), 300)}")
-        return verdict("PARTIAL")
+        findings.gaps.append(f"the runs: {one_line(why_no_brain(wanted), 300)}")
+        return
     if problem := next(_divergences(bundle, brain, on_progress), None):
-        return verdict("DIVERGED", one_line(problem, 300))
-    runs = sum(len(trial.runs) for trial in bundle.trials)
-    checked.append("the paths, the cells of every arm, and the seeds")
-    checked.append(f"{counted(runs, 'run')} of {counted(len(bundle.trials), 'trial')}, simulated again")
-    checked.append("every metric, interval and outcome")
-    return verdict("IDENTICAL")
+        raise Diverged(None, None, one_line(problem, 300))
+    runs = counted(sum(len(trial.runs) for trial in bundle.trials), "run")
+    findings.checked.append("the paths, the cells of every arm, and the seeds")
+    findings.checked.append(f"{runs} of {counted(len(bundle.trials), 'trial')}, simulated again")
+    findings.checked.append("every metric, interval and outcome")
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

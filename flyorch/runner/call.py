@@ -1,19 +1,17 @@
 """The paid part of a turn: reserve a call, send the prompt once, and record what the agent did."""
 
-import json
-from dataclasses import asdict
+from pathlib import Path
 
 from flyorch.agents.backend import Request
 from flyorch.agents.events import Entry
 from flyorch.agents.send import Reply, Send
 from flyorch.instructions import Instruction
 from flyorch.journal.budget import Measure
-from flyorch.journal.durable import write_durably
 from flyorch.journal.records import Answered, Decided, Reserved
 from flyorch.journal.state import Attempt, RunState
-from flyorch.process.supervisor import Identity
-from flyorch.runner.context import Context, require_space
-from flyorch.runner.details import Details, last_session, read_changes
+from flyorch.runner.answers import Details, last_session, read_changes
+from flyorch.runner.events import AgentSaid
+from flyorch.runner.open_run import OpenRun, require_space
 from flyorch.runner.stops import OpenSend
 from flyorch.tasks.files import Changes, encode_changes
 from flyorch.tasks.git import make_patch
@@ -23,39 +21,37 @@ from flyorch.tasks.workspace import Workspace
 LISTED_PATHS = 100
 
 
-class Sending:
-    def __init__(self, context: Context, attempt: Attempt) -> None:
-        self._context, self._attempt = context, attempt
-        self._store, self._state = context.run.store, context.run.state
-        self._folder = context.run.directory.work_of(attempt.name)
+class Calls:
+    """An attempt's calls, which share a workspace and the agent's session."""
+
+    def __init__(self, run: OpenRun, attempt: Attempt) -> None:
+        self._run, self._attempt = run, attempt
+        self._store, self._state = run.journal.store, run.journal.state
+        self._folder = run.journal.directory.work_of(attempt.name)
         self._workspace: Workspace | None = None
 
-    def send(self, decided: Decided) -> None:
-        context, directory = self._context, self._context.run.directory
+    def make(self, decided: Decided) -> None:
+        run, directory = self._run, self._run.journal.directory
         require_space(directory.path)
         before = read_changes(self._store, self._attempt.last_answer)
         if self._workspace is None:
             # Built from the journal, so that a resumed attempt never trusts what a crash left behind.
-            self._workspace = context.task.create_workspace(self._folder / "workspace", before)
+            self._workspace = run.task.create_workspace(self._folder / "workspace", before)
         request = self._request(decided.instruction, self._workspace)
 
         with directory.write_live(decided.attempt, decided.turn, "agent") as live:
 
             def on_entry(entry: Entry) -> None:
                 live.write(entry.model_dump_json().encode() + b"\n")
-                context.watcher.entry(entry)
+                run.tell(AgentSaid(entry.kind, entry.text))
 
             limits = send_limits(self._state)
-            send = Send(context.backend, self._folder, limits, self._state.started.prices, on_entry)
-            reply = send.run(
-                request,
-                context.interruption.is_set,
-                lambda guardian: self._reserve(decided, request, guardian),
-            )
+            send = Send(run.backend, self._folder, limits, self._state.started.prices, on_entry)
+            reply = send.run(request, run.interruption.is_set, lambda: self._reserve(decided, request))
             with directory.live(decided.attempt, decided.turn, "agent").open("rb") as entries:
                 transcript = self._store.put_private("transcript.jsonl", entries)
             output = self._store.put_private("output", send.raw_output())
-            context.append(self._answer(decided, reply, self._workspace, before, transcript, output))
+            run.append(self._answer(decided, reply, self._workspace, before, transcript, output))
         send.discard_output()
 
     def _request(self, instruction: Instruction, workspace: Workspace) -> Request:
@@ -63,10 +59,10 @@ class Sending:
         session = last_session(self._store, self._attempt)
         if session and (session.workspace != str(workspace.root) or not home.is_dir()):
             session = None
-        prompt = self._context.settings.instructions[instruction]
+        prompt = self._run.settings.instructions[instruction]
         if session is None:
             results = self._store.read_model(self._attempt.score.results, Results)
-            prompt += "\n\n" + self._context.task.briefing(results)
+            prompt += "\n\n" + self._run.task.briefing(results)
         return Request(
             prompt=prompt,
             instruction=instruction,
@@ -80,16 +76,15 @@ class Sending:
             editable=workspace.editable_files(),
         )
 
-    def _reserve(self, decided: Decided, request: Request, guardian: Identity) -> None:
-        """The agent starts only if this returns."""
-        self._context.interruption.check()
+    def _reserve(self, decided: Decided, request: Request) -> Path:
+        self._run.interruption.check()
         call = self._state.spent.calls + 1
         prompt = self._store.put_private("prompt.txt", request.prompt.encode())
-        self._context.append(Reserved(attempt=decided.attempt, turn=decided.turn, call=call, prompt=prompt))
-        marker = self._context.run.directory.send_marker(call)
+        self._run.append(Reserved(attempt=decided.attempt, turn=decided.turn, call=call, prompt=prompt))
+        marker = self._run.journal.directory.send_marker(call)
         if marker.exists():
             raise OpenSend  # the journal has lost its end, and this call has been sent before
-        write_durably(marker, json.dumps(asdict(guardian)).encode(), "send")
+        return marker
 
     def _answer(
         self,
@@ -100,11 +95,8 @@ class Sending:
         transcript: str,
         output: str,
     ) -> Answered:
-        may_keep = decided.instruction is Instruction.FIX and reply.verdict.outcome in (
-            "completed",
-            "stopped",
-        )
-        found = workspace.inspect(before, keep_edits=may_keep)
+        ran = reply.verdict.outcome in ("completed", "stopped")
+        found = workspace.inspect(before, keep_edits=ran and decided.instruction is Instruction.FIX)
         details = Details(
             message=reply.verdict.message,
             session=reply.session,

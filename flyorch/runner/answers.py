@@ -1,4 +1,4 @@
-"""Reads the private files that a turn's records name."""
+"""The private files that hold an agent's answer."""
 
 from pydantic import Field
 

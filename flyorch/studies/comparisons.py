@@ -8,8 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from flyorch.journal.chain import Frozen
-from flyorch.studies.plan import Pair
-from flyorch.studies.questions import QUESTIONS
+from flyorch.studies.plan import QUESTIONS, Pair
 from flyorch.studies.statistics import Interval, Paired, Values, corrected, paired, saving, seeds_needed
 
 StudyFinding = Literal["better", "worse", "no_difference_shown"]

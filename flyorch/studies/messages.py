@@ -1,13 +1,41 @@
-"""Lets workers on any machine see whether the study that sent them is still there and unpaused."""
+"""What a study and its workers tell each other: orders and answers, and a lock that says it is alive."""
 
 import fcntl
 import secrets
 import time
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from flyorch.journal.log import has_writer
 from flyorch.runner.stops import Interrupted, Interruption
+
+
+@dataclass(frozen=True)
+class Options:
+    """What may differ each time that a study is started."""
+
+    cache_bytes: int = 0
+    accepts_unknown_usage: bool = False
+
+
+@dataclass(frozen=True)
+class Order:
+    """All that crosses the network. The rest is in the shared folder."""
+
+    study_dir: Path
+    lane: str
+    presence: Path
+    data_dir: Path
+    version: str
+    options: Options
+
+
+@dataclass(frozen=True)
+class Halted:
+    message: str | None
+    """None where it was the study that asked."""
+
 
 LOOK_EVERY_SECONDS = 0.1
 SEND_GRACE_SECONDS = 5.0
@@ -36,13 +64,13 @@ class Absence(Interruption):
     def __init__(self, presence: Path) -> None:
         super().__init__()
         self._presence, self._looked = presence, float("-inf")
-        self._gone = self._paused = False
+        self._gone = False
 
     def _look(self) -> None:
         if not self._gone and (now := time.monotonic()) - self._looked >= LOOK_EVERY_SECONDS:
             self._looked, self._gone = now, not has_writer(self._presence)
             with suppress(FileNotFoundError):
-                self._paused = bool(self._presence.read_bytes())
+                self.paused = bool(self._presence.read_bytes())
 
     def is_set(self) -> bool:
         self._look()
@@ -50,5 +78,5 @@ class Absence(Interruption):
 
     def check(self) -> None:
         self._look()
-        if self._gone or self._paused:
+        if self._gone or self.paused:
             raise Interrupted

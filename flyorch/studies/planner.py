@@ -9,13 +9,21 @@ from flyorch.agents.registry import backend_kind
 from flyorch.errors import FlyorchError
 from flyorch.journal.budget import COST_DIGITS, Limit
 from flyorch.journal.records import BackendInfo
-from flyorch.runner.opening import brain_info
-from flyorch.runner.settings import CALLS_PER_ATTEMPT, Settings
-from flyorch.selectors.chance import draw, shuffled
-from flyorch.selectors.conditions import kind_of
+from flyorch.runner.provenance import brain_info
+from flyorch.runner.settings import CALLS_PER_ATTEMPT
+from flyorch.selectors.controls import draw, shuffled
+from flyorch.selectors.registry import kind_of
 from flyorch.studies.design import DEFAULT_TASKS, TRAINING_PER_TASK, Design
-from flyorch.studies.plan import BudgetShare, Draw, DrawnTask, Pair, Plan, reflexes_sha256
-from flyorch.studies.questions import default_primary, planned_comparisons
+from flyorch.studies.plan import (
+    BudgetShare,
+    Draw,
+    DrawnTask,
+    Pair,
+    Plan,
+    default_primary,
+    planned_comparisons,
+    reflexes_sha256,
+)
 from flyorch.tasks.exam.paper import program_of, programs, task_names
 from flyorch.text import counted, one_line
 
@@ -47,9 +55,7 @@ def make_plan(design: Design, brain: Brain | None, backend: BackendInfo, snapsho
 
 
 def _limits(design: Design) -> list[Limit]:
-    caps = {"max_tokens": design.max_tokens, "max_cost": design.max_cost}
-    limits = Settings.model_validate({**design.run_fields(), **caps, "conditions": [], "repeats": 1}).limits()
-    return [limit for limit in limits if limit.measure != "calls"]
+    return [limit for limit in design.run_settings().limits() if limit.measure != "calls"]
 
 
 def _programs(design: Design) -> dict[str, list[str]]:

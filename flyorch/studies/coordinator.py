@@ -8,11 +8,10 @@ from contextlib import closing, suppress
 from dataclasses import replace
 
 from flyneural.places import default_data_dir
-from flyorch.runner.software import this_software
+from flyorch.runner.provenance import this_software
 from flyorch.runner.stops import Interruption
 from flyorch.studies.journal import StudyWriter
-from flyorch.studies.orders import Halted, Options, Order
-from flyorch.studies.presence import SEND_GRACE_SECONDS, Presence
+from flyorch.studies.messages import SEND_GRACE_SECONDS, Halted, Options, Order, Presence
 from flyorch.studies.workers import Job, Workers
 
 POLL_SECONDS = 0.02

@@ -12,8 +12,8 @@ from flyorch.errors import FlyorchError
 from flyorch.journal import records
 from flyorch.journal.log import has_writer
 from flyorch.journal.run import RunReader
-from flyorch.journal.wording import brain_label, describe_answer
-from flyorch.runner.details import read_transcript
+from flyorch.journal.summary import brain_label, describe_answer
+from flyorch.runner.answers import read_transcript
 from flyorch.server.terminal import sentence_of
 from flyorch.text import counted, one_line
 from flyrig.keyboard import SECONDS_PER_CHARACTER

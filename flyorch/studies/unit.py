@@ -1,19 +1,16 @@
 """Brings one unit's run to its end, from wherever an earlier try left it."""
 
-from collections.abc import Mapping
 from pathlib import Path
 
-from flyorch.errors import FlyorchError
+from flyorch.errors import FlyorchError, Stopped
+from flyorch.journal.records import LASTING_FAILURES
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import RunState
-from flyorch.journal.summary import stop_message
 from flyorch.runner import stops
-from flyorch.runner.context import Watcher
-from flyorch.runner.details import read_details
+from flyorch.runner.answers import read_details
 from flyorch.runner.extend import extend
-from flyorch.runner.opening import execute
-from flyorch.runner.reconcile import reconcile
-from flyorch.runner.supplies import Supplies
+from flyorch.runner.recovery import reconcile
+from flyorch.runner.run import Run
 from flyorch.studies.records import was_granted_more
 
 MOST_FAILURES = 3
@@ -25,33 +22,28 @@ def is_over(run: RunReader) -> bool:
     return run.exists and (run.state.ended or was_granted_more(run.state))
 
 
-def finish(
-    run: RunReader,
-    given: Mapping[str, object],
-    supplies: Supplies,
-    interruption: stops.Interruption,
-    accepts_unknown_usage: bool,
-) -> None:
+def finish(run: RunReader, launch: Run, accepts_unknown_usage: bool) -> None:
     """The caller holds the lane's lock. `run` is caught up afterwards, however this ends."""
     path = run.directory.path
     try:
         if run.exists and run.state.open_send:
             reconcile(path)  # its sender is dead, and the call stays spent
-        while True:
-            execute(path, given, Watcher(), interruption, supplies=supplies)
-            stopped = run.catch_up().state.stopped
-            if not (accepts_unknown_usage and stopped and stopped.reason == stops.UNKNOWN_USAGE):
-                break
+        result = launch.execute()
+        while accepts_unknown_usage and result.reason == stops.UNKNOWN_USAGE:
             extend(path, [], accept_unknown_usage=True)
+            result = launch.execute()
     finally:
         run.catch_up()
     if run.state.ended:
         return
-    if stopped and stopped.status == "interrupted":
-        raise stops.Interrupted
-    if stopped and stopped.reason == stops.UNKNOWN_USAGE:
+    if result.status == "interrupted":
+        raise Stopped
+    if result.reason == stops.UNKNOWN_USAGE:
         raise _unknown_usage(path)
-    message = (stop_message(run) or "").replace(stops.ACCEPT, f"Its usage is unknown. {ACCEPT}")
+    message, failure = result.message, run.state.attempts[0].last_answer
+    if failure and result.reason in LASTING_FAILURES:
+        said, accept = read_details(run.store, failure).message, f"Its usage is unknown. {ACCEPT}"
+        message = stops.LastingFailure(result.reason, said, run.state.usage_in_doubt, accept).message
     raise FlyorchError(f"The run in {path} paused. {message}")
 
 

@@ -8,20 +8,18 @@ from importlib import metadata
 
 from flyneural import Brain, BrainError
 from flyneural.patterns import near_matches
-from flyorch.errors import FlyorchError
-from flyorch.selectors.chance import RandomSelector
-from flyorch.selectors.checked import CheckedSelector
-from flyorch.selectors.kind import SelectorKind, SelectorOptions
+from flyorch.errors import FlyorchError, InvalidSetting
+from flyorch.selectors.controls import AlwaysFixSelector, RandomSelector, RuleSelector
+from flyorch.selectors.kind import CheckedSelector, SelectorKind, SelectorOptions
 from flyorch.selectors.learner import Learner
 from flyorch.selectors.memory import Memory
-from flyorch.selectors.neural import NeuralSelector
-from flyorch.selectors.neural_controls import (
+from flyorch.selectors.neural import (
     BlindSelector,
     CenteredSelector,
+    NeuralSelector,
     ShuffledRewardSelector,
     shuffled_brain,
 )
-from flyorch.selectors.policies import AlwaysFixSelector, RuleSelector
 from flyorch.selectors.reflex import BlindReflexSelector, ReflexSelector
 from flyorch.selectors.selector import Selector
 from flyorch.selectors.senses import Pixels, Spikes
@@ -141,6 +139,19 @@ def _plug_ins() -> dict[str, metadata.EntryPoint]:
 
 def selector_names() -> list[str]:
     return [*BUILT_IN, *sorted(_plug_ins())]
+
+
+def checked_names(names: str | Iterable[str], keyword: str) -> list[str]:
+    """Takes a list, or the command line's `A,B`."""
+    listed = names.split(",") if isinstance(names, str) else list(map(str, names))
+    tidied = [name.strip().lower() for name in listed if name.strip()]
+    known = all(name in BUILT_IN or name in _plug_ins() for name in tidied)
+    if not tidied or len(set(tidied)) < len(tidied) or not known:
+        choices = ", ".join(selector_names())
+        raise InvalidSetting(
+            keyword, f"{','.join(listed)!r} is not a list of different names out of {choices}."
+        )
+    return tidied
 
 
 def kind_of(name: str) -> SelectorKind:

@@ -6,22 +6,20 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from flyneural import Brain, load_brain
-from flyorch.agents.registry import create_backend
 from flyorch.errors import FlyorchError
 from flyorch.journal.directory import SYSTEM_FILES, RunDirectory
 from flyorch.journal.records import BackendInfo
 from flyorch.journal.store import PRIVATE, Store
-from flyorch.runner.opening import brain_info, open_task, public_backend
-from flyorch.runner.settings import Settings, new_settings
-from flyorch.runner.software import this_software
+from flyorch.runner.open_run import open_task, take_snapshot
+from flyorch.runner.provenance import brain_info, public_backend, this_software
+from flyorch.runner.settings import Settings
 from flyorch.runner.stops import Interruption
-from flyorch.runner.supplies import take_snapshot
-from flyorch.selectors.conditions import BUILT_IN, missing_parts, needs_brain, require_parts
+from flyorch.selectors.registry import BUILT_IN, missing_parts, needs_brain, require_parts
 from flyorch.studies.design import ALL_ARMS, ChangedPlan, Design, require_unchanged
 from flyorch.studies.directory import JOURNAL, is_study
 from flyorch.studies.journal import StudyWriter
 from flyorch.studies.plan import reflexes_sha256
-from flyorch.studies.planning import divide_budget, make_plan
+from flyorch.studies.planner import divide_budget, make_plan
 from flyorch.studies.records import StudyPlanned
 from flyorch.text import one_line
 
@@ -61,17 +59,16 @@ def _abandon(path: Path, created: list[Path]) -> None:
 
 
 def _new_design(given: Mapping[str, object]) -> Design:
-    if given.get("arms") != ALL_ARMS:
-        return Design.model_validate(given)
-    brain = load_brain(Design.model_validate({**given, "arms": []}).data_dir)
-    return Design.model_validate(
-        {**given, "arms": [arm for arm in BUILT_IN if not missing_parts(arm, brain)]}
-    )
+    design = Design.model_validate(given)
+    if design.arms != ALL_ARMS:
+        return design
+    brain = load_brain(design.data_dir)
+    return design.model_copy(update={"arms": [arm for arm in BUILT_IN if not missing_parts(arm, brain)]})
 
 
 def _plan(study: StudyWriter, design: Design, interruption: Interruption) -> None:
     divide_budget(design)  # refuses sooner than the checks that take time
-    settings = new_settings(design.run_fields() | {"max_cost": design.max_cost})
+    settings = design.run_settings()
     brain, backend = _brain_and_backend(design, design.data_dir)
     store = study.directory.store
     RunDirectory(study.directory.path).hide_from_git()
@@ -127,7 +124,7 @@ def _resume(study: StudyWriter, given: Mapping[str, object]) -> None:
 
 
 def _brain_and_backend(design: Design, data_dir: Path | None) -> tuple[Brain | None, BackendInfo]:
-    backend = create_backend(design.backend, design.model, design.base_url, design.api_key_env).check()
+    backend = design.create_backend().check()
     brain = load_brain(data_dir) if needs_brain(design.arms) else None
     if brain:
         require_parts(design.arms, brain)

@@ -1,38 +1,16 @@
-"""Prints a verification, and an exam with its challenge card."""
+"""Prints an exam, with its challenge card."""
 
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from flyorch.cli.output import tell
-from flyorch.evidence.findings import Verification
-from flyorch.journal.wording import NO_BRAIN
-
-if TYPE_CHECKING:
-    from flyorch.evidence.exam import Exam
+from flyorch.evidence.exam import Exam
+from flyorch.journal.summary import NO_BRAIN
 
 FULL_PAPER = 12
 
 
-def show_verification(result: Verification, as_json: bool) -> None:
-    place = [
-        result.attempt,
-        result.turn and f"turn {result.turn}",
-        result.window and f"{result.window} window",
-        result.bin is not None and f"bin {result.bin}",
-    ]
-    where = ", ".join(str(part) for part in place if part)
-    lines = [
-        result.verdict + (f" at {where}" if where else "") + (f": {result.problem}" if result.problem else "")
-    ]
-    if result.brain:
-        lines += [f"  brain    {result.brain}", f"  agent    {result.backend}"]
-    lines += [f"  checked  {what}" for what in result.checked]
-    lines += [f"  skipped  {what}" for what in result.skipped]
-    tell(as_json, "\n".join(lines), **result.model_dump())
-
-
-def show_exam(exam: "Exam", memory: Path | None, as_json: bool) -> None:
+def show_exam(exam: Exam, memory: Path | None, as_json: bool) -> None:
     arguments = [f"--seed={exam.seed}"] if exam.seed.startswith("-") else ["--seed", exam.seed]
     arguments += [
         "--selector",
@@ -45,7 +23,7 @@ def show_exam(exam: "Exam", memory: Path | None, as_json: bool) -> None:
     tell(as_json, "\n".join(lines), **exam.model_dump(mode="json"), command=command)
 
 
-def _rows(exam: "Exam") -> list[str]:
+def _rows(exam: Exam) -> list[str]:
     lines = [f"{'Task':<26}{'Program':<15}Bugs  {'Tests':<13}{'Result':<12}Instructions"]
     for row in exam.rows:
         result = "solved" if row.status == "success" else "overfitted" if row.overfitted else "unsolved"
@@ -55,7 +33,7 @@ def _rows(exam: "Exam") -> list[str]:
     return lines
 
 
-def _buckets(exam: "Exam") -> list[str]:
+def _buckets(exam: Exam) -> list[str]:
     lines = ["Forecast      Turns  Mean forecast  Raised the count"]
     for bucket in exam.calibration.buckets:
         figures = f"{bucket.mean_forecast:<15.2f}{bucket.share_raised:.2f}" if bucket.turns else f"{'-':<15}-"
@@ -63,7 +41,7 @@ def _buckets(exam: "Exam") -> list[str]:
     return lines
 
 
-def _card(exam: "Exam", command: str) -> list[str]:
+def _card(exam: Exam, command: str) -> list[str]:
     graded = exam.calibration
     brier = (
         f"{graded.brier:.3f} (always the base rate: {graded.base_rate_brier:.3f})" if graded.turns else "-"

@@ -4,17 +4,13 @@ import gc
 import shlex
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from flyorch.cli.options import Json
+from flyorch.cli.options import NEEDS_RECONCILE, ExistingRun, Json, RunOrArchive, amount, latest_run
 from flyorch.cli.output import tell
-from flyorch.cli.run_options import NEEDS_RECONCILE, ExistingRun, RunOrArchive, amount, latest_run
 from flyorch.text import counted, some_of
-
-if TYPE_CHECKING:
-    from flyorch.journal.budget import Measure, Scope
 
 
 def status(run_dir: RunOrArchive = None, json: Json = False) -> None:
@@ -65,19 +61,13 @@ def extend(
     json: Json = False,
 ) -> None:
     """Add to a stopped run's budget. An unsolved run then goes on from its best patch."""
-    from flyorch.journal.budget import Limit
+    from flyorch.runner.extend import Grants
     from flyorch.runner.extend import extend as extend_run
+    from flyorch.runner.settings import checked
     from flyorch.runner.stops import OpenSend
 
-    asked: list[tuple[Scope, Measure, float | None]] = [
-        ("run", "calls", calls),
-        ("run", "tokens", tokens),
-        ("run", "cost", cost),
-        ("turn", "seconds", seconds),
-        ("turn", "steps", steps),
-        ("turn", "output_bytes", output_mb and round(output_mb * 1e6)),
-    ]
-    grants = [Limit(scope=scope, measure=measure, amount=more) for scope, measure, more in asked if more]
+    amounts = {"calls": calls, "tokens": tokens, "cost": cost, "seconds": seconds, "steps": steps}
+    grants = checked(Grants, amounts | {"output_mb": output_mb}).limits()
     run_dir = latest_run(run_dir)
     try:
         record = extend_run(run_dir, grants, accept_unknown_usage)
@@ -98,7 +88,7 @@ def extend(
 
 def reconcile(run_dir: ExistingRun = None, json: Json = False) -> None:
     """Close a send that a crash left open. Its call stays spent, and its attempt is abandoned."""
-    from flyorch.runner.reconcile import reconcile as reconcile_run
+    from flyorch.runner.recovery import reconcile as reconcile_run
 
     run_dir = latest_run(run_dir)
     if (record := reconcile_run(run_dir)) is None:

@@ -1,0 +1,227 @@
+"""A run, ready for its next turn. Whatever can be refused is refused here, before anything is spent."""
+
+import shutil
+import tempfile
+from collections.abc import Callable, Collection
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from flyneural import Brain, load_brain
+from flyorch.errors import ChangedSettings, FlyorchError
+from flyorch.journal.records import (
+    FIRST_SEED,
+    BackendInfo,
+    RunResumed,
+    RunStarted,
+    Score,
+    SelectorSetup,
+    TaskInfo,
+)
+from flyorch.journal.run import RunWriter, Written
+from flyorch.masking import mask
+from flyorch.runner.answers import last_session, read_changes
+from flyorch.runner.events import Notice, OnEvent
+from flyorch.runner.provenance import brain_info, public_backend, this_software
+from flyorch.runner.selectors import restore, selector_of
+from flyorch.runner.settings import Settings
+from flyorch.runner.stops import Interruption
+from flyorch.selectors.frame import FRAME_VERSION, require_drawing
+from flyorch.selectors.hearing import deafness_warning
+from flyorch.selectors.kind import SelectorOptions
+from flyorch.selectors.memory import Memory
+from flyorch.selectors.registry import create_selector, kind_of, needs_brain, needs_reflexes, require_parts
+from flyorch.selectors.selector import Selector
+from flyorch.selectors.windows import WindowCache
+from flyorch.tasks import discount
+from flyorch.tasks.discount import Discount, discount_snapshot
+from flyorch.tasks.exam.task import ExamTask, exam_snapshot
+from flyorch.tasks.project import Project, project_snapshot
+from flyorch.tasks.results import Results
+from flyorch.tasks.snapshot import Snapshot
+from flyorch.tasks.task import Task
+from flyorch.text import one_line
+
+FREE_BYTES_NEEDED = 50_000_000
+
+
+def require_space(folder: Path) -> None:
+    """A disk that filled during a send would lose an answer that has been paid for."""
+    if (free := shutil.disk_usage(folder).free) < FREE_BYTES_NEEDED:
+        raise FlyorchError(
+            f"The disk under {folder} is full: {free / 1e6:.0f} MB is free, and a turn wants "
+            f"{FREE_BYTES_NEEDED / 1e6:.0f} MB. Free some space."
+        )
+
+
+def take_snapshot(settings: Settings) -> Snapshot:
+    if settings.task:
+        return project_snapshot(settings.task)
+    return discount_snapshot() if settings.task_name == discount.NAME else exam_snapshot(settings.task_name)
+
+
+def open_task(
+    settings: Settings, snapshot: Snapshot, scratch: Path, check_in: Callable[[], None] = lambda: None
+) -> Task:
+    if settings.task is None:
+        return (
+            Discount(snapshot)
+            if settings.task_name == discount.NAME
+            else ExamTask(settings.task_name, snapshot)
+        )
+    hidden: Collection[str] = [settings.api_key_env] if settings.api_key_env else []
+    return Project(settings.task, snapshot, scratch.resolve() / "workspace", check_in, hidden)
+
+
+@dataclass(frozen=True)
+class Series:
+    """What an exam or a study gives each of its runs, beyond a user's flags."""
+
+    first_seed: int = FIRST_SEED
+    wiring_seed: int = FIRST_SEED
+    load_brain: Callable[[Path | None], Brain] = load_brain
+    take_snapshot: Callable[[Settings], Snapshot] = take_snapshot
+    cache: WindowCache | None = None
+    pool: Path | None = None
+    """A folder through which runs share the public files that they have in common."""
+    interruption: Interruption | None = None
+
+
+class OpenRun:
+    """Checks the agent, the brain and the task, and then writes the record that starts or resumes the run."""
+
+    def __init__(
+        self,
+        journal: RunWriter,
+        settings: Settings,
+        memory: Memory | None,
+        series: Series | None,
+        tell: OnEvent,
+        interruption: Interruption,
+        resources: ExitStack,
+    ) -> None:
+        self.journal, self.settings, self.tell, self.interruption = journal, settings, tell, interruption
+        self._series = series or Series()
+        require_space(journal.directory.path)
+        self.backend = settings.create_backend()
+        tell(Notice("preparing", "Checking the agent"))
+        backend = self.backend.check()
+
+        tell(Notice("preparing", "Loading the brain"))
+        self._brain = self._series.load_brain(settings.data_dir) if needs_brain(settings.conditions) else None
+        if journal.exists:
+            self._require_resumable(backend)
+        else:
+            self._require_usable(memory)
+
+        tell(Notice("preparing", "Copying the task and running its tests"))
+        snapshot = resources.enter_context(closing(self._snapshot()))
+        # Outside the project, where no test runner can find the original's configuration above it.
+        scratch = Path(resources.enter_context(tempfile.TemporaryDirectory(prefix="flyorch-")))
+        self.task = open_task(settings, snapshot, scratch, interruption.check)
+        if settings.task and settings.task.timeout > settings.deadline:
+            slow = (
+                "The tests may take longer than --deadline gives a turn, and a turn past it ends the attempt."
+            )
+            tell(Notice("warning", slow))
+        baseline = self.task.baseline()  # on resume too: the machine may have changed since
+        if series is None:  # a study has deaf controls on purpose
+            self._warn_of_deaf_selectors(baseline)
+        interruption.check()
+
+        if journal.exists:
+            seconds = settings.task.timeout if settings.task else None
+            self.append(RunResumed(software=this_software(), test_seconds=seconds))
+        else:
+            self.append(self._first_record(backend, snapshot, baseline, memory))
+
+    def append(self, record: Written) -> Written:
+        written = self.journal.append(record)
+        self.tell(written)
+        return written
+
+    def create_selector(self, condition: str) -> Selector:
+        return selector_of(self.journal, condition, self._brain, self.settings.threads, self._series.cache)
+
+    def put_score(self, results: Results) -> Score:
+        name = self.journal.store.put_model("results", results)
+        return Score(passed=results.passed, total=results.total, results=name)
+
+    def _snapshot(self) -> Snapshot:
+        if self.journal.exists:
+            return Snapshot(self.journal.store.open(self.journal.state.started.snapshot))
+        return self._series.take_snapshot(self.settings)
+
+    def _require_usable(self, memory: Memory | None) -> None:
+        if self._brain:
+            require_parts(self.settings.conditions, self._brain)
+        if memory is None:
+            return
+        if memory.selector not in self.settings.conditions or not kind_of(memory.selector).learns:
+            raise FlyorchError(
+                f"The memory belongs to the selector {one_line(memory.selector)}, and this run has no such "
+                "learner. Choose that selector, or leave out --memory."
+            )
+        create_selector(memory.selector, SelectorOptions(self._brain), memory)
+
+    def _require_resumable(self, backend: BackendInfo) -> None:
+        state, store = self.journal.state, self.journal.store
+        pinned, brain = state.started, brain_info(self._brain)
+        require_drawing(pinned.setup.frame_version)
+        pairs = [(f"the version of {backend.name}", pinned.backend.cli_version, backend.cli_version)]
+        for instruction, allowed in backend.permissions.items():
+            pairs.append(
+                (f"{instruction.label}'s permission", pinned.backend.permissions[instruction], allowed)
+            )
+        if pinned.brain and brain:
+            old, new = (f"{info.name} {info.sha256[:16]}" for info in (pinned.brain, brain))
+            pairs.append(("the brain in --data-dir", old, new))
+            pairs.append(
+                ("the engine's version", str(pinned.brain.engine_version), str(brain.engine_version))
+            )
+        if changed := [f"{name} was {old}, now {new}" for name, old, new in pairs if old != new]:
+            raise ChangedSettings(changed)
+        for condition, checkpoint in state.confirmed.items():
+            restore(self.create_selector(condition), store, checkpoint)
+        if attempt := state.open_attempt:
+            read_changes(store, attempt.last_answer)
+            last_session(store, attempt)
+
+    def _warn_of_deaf_selectors(self, baseline: Results) -> None:
+        has_paid = self.journal.exists and self.journal.state.spent.calls
+        if has_paid or baseline.passed == baseline.total:
+            return
+        self.tell(Notice("preparing", "Trying the brain on some task states"))
+        options = SelectorOptions(self._brain, self.settings.threads, wiring_seed=self.settings.wiring_seed)
+        for condition in self.settings.conditions:
+            if warning := deafness_warning(condition, options, baseline.total):
+                self.tell(Notice("warning", warning))
+
+    def _first_record(
+        self, backend: BackendInfo, snapshot: Snapshot, baseline: Results, memory: Memory | None
+    ) -> RunStarted:
+        settings, store, brain = self.settings, self.journal.store, self._brain
+        reflexes = brain.reflexes if brain and needs_reflexes(settings.conditions) else None
+        name = mask(settings.task.name) if settings.task else settings.task_name
+        return RunStarted(
+            software=this_software(),
+            brain=brain_info(brain),
+            backend=public_backend(backend),
+            task=TaskInfo(name=name, built_in=settings.task is None),
+            conditions=settings.conditions,
+            repeats=settings.repeats,
+            plan=settings.plan(),
+            limits=settings.limits(),
+            prices=settings.prices,
+            baseline=self.put_score(baseline),
+            settings=store.put_model("settings", settings),
+            snapshot=store.put_private("snapshot.zip", snapshot.chunks()),
+            anatomy=store.put_public("anatomy", brain.anatomy()) if brain else None,
+            setup=SelectorSetup(
+                learning=settings.learning,
+                wiring_seed=settings.wiring_seed,
+                memory=store.put_public("flymem", memory.encode()) if memory else None,
+                reflexes=store.put_public("reflexes.json", reflexes.encode()) if reflexes else None,
+                frame_version=FRAME_VERSION,
+            ),
+        )

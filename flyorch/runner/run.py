@@ -1,0 +1,227 @@
+"""The way to start or resume a run, for the command line, the exam, studies and users' own programs."""
+
+import re
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from flyneural import BrainError
+from flyorch.errors import ChangedSettings, FlyorchError, Stopped
+from flyorch.journal.chain import Frozen
+from flyorch.journal.directory import DEFAULT_HOME, RunDirectory
+from flyorch.journal.records import RunStopped
+from flyorch.journal.run import RunWriter
+from flyorch.journal.summary import summarise
+from flyorch.process.viewer import serve_beside
+from flyorch.runner import stops
+from flyorch.runner.apply import Applied, apply_patch
+from flyorch.runner.events import Event, Notice, OnEvent
+from flyorch.runner.loop import play_run
+from flyorch.runner.open_run import OpenRun, Series
+from flyorch.runner.recovery import clear_scratch, reconcile
+from flyorch.runner.selectors import starting_memory
+from flyorch.runner.settings import (
+    Count,
+    Settings,
+    checked,
+    given_by,
+    new_settings,
+    resumed_settings,
+    stored_settings,
+    task_settings,
+)
+from flyorch.selectors.memory import Memory, read_memory
+from flyorch.selectors.registry import checked_names
+from flyorch.tasks.taskfile import TaskFile
+
+Place = str | PathLike[str]
+NOT_SETTINGS = ("self", "task", "memory", "_series")
+
+
+@dataclass
+class Result:
+    """Where a run stands. Each attribute holds what the key of that name holds in `flyorch run --json`."""
+
+    status: str
+    reason: str | None
+    message: str | None
+    run_dir: str
+    task: str
+    brain: dict[str, Any] | None
+    backend: dict[str, Any]
+    limits: list[dict[str, Any]]
+    calls_used: int
+    tokens: int | None
+    tokens_at_least: int
+    cost: float | None
+    cost_at_least: float
+    attempts: list[dict[str, Any]]
+    pending: list[str]
+
+    def __post_init__(self) -> None:
+        self._path = Path(self.run_dir).absolute()  # the caller may change directory before applying
+
+    @property
+    def succeeded(self) -> bool:
+        return any(attempt["status"] == "success" for attempt in self.attempts)
+
+    def apply(self, attempt: str | None = None, workspace: Place | None = None) -> Applied:
+        """Puts a successful patch into the project, as `flyorch apply` does."""
+        return apply_patch(self._path, attempt, None if workspace is None else Path(workspace))
+
+
+class _Launch(Frozen):
+    """The flags that are no part of a run's settings, so that each start may have others."""
+
+    run_dir: Path | None
+    stop_after_attempts: Count | None
+    serve: bool
+    port: int | None = Field(ge=0, le=65535)
+
+
+class Run:
+    """The keywords are the flags of `flyorch run`. One that is None has its default, or its pinned value.
+
+    They are checked, and the task file and the memory are read, at once. Nothing is written until `execute`.
+    """
+
+    def __init__(
+        self,
+        *,
+        task: Place | TaskFile | None = None,
+        backend: str | None = None,
+        model: str | None = None,
+        base_url: str | None = None,
+        api_key_env: str | None = None,
+        data_dir: Place | None = None,
+        run_dir: Place | None = None,
+        conditions: Sequence[str] | None = None,
+        repeats: int | None = None,
+        memory: Place | Memory | None = None,
+        learning: bool | None = None,
+        max_calls: int | None = None,
+        max_tokens: int | None = None,
+        max_cost: float | None = None,
+        price_input: float | None = None,
+        price_output: float | None = None,
+        price_cached: float | None = None,
+        deadline: float | None = None,
+        max_steps: int | None = None,
+        max_output_mb: float | None = None,
+        stop_after_attempts: int | None = None,
+        threads: int | None = None,
+        serve: bool = False,
+        port: int | None = None,
+        _series: Series | None = None,
+    ) -> None:
+        flags = {name: value for name, value in locals().items() if name not in NOT_SETTINGS}
+        self._launch = checked(_Launch, {name: flags.pop(name) for name in _Launch.model_fields})
+        if conditions is not None:
+            flags["conditions"] = checked_names(conditions, "conditions")
+        if _series:
+            flags |= {"first_seed": _series.first_seed, "wiring_seed": _series.wiring_seed}
+        self._given = given_by(flags, Settings)
+        if task is not None:
+            self._given |= task_settings(task)
+        self._memory = memory if isinstance(memory, Memory | None) else read_memory(Path(memory))
+        self._series = _series
+        self._interruption = stops.Interruption()
+        self.signal: int | None = None
+        """The one that stopped the last `execute`, if it handled signals."""
+        self.run_dir = self._launch.run_dir or _default_run_dir(checked(Settings, self._given))
+
+    def stop(self) -> None:
+        """Does what Ctrl-C does to the command. It may be called from any thread, or from `on_event`."""
+        self._interruption.asked = True
+
+    def execute(self, on_event: OnEvent | None = None, *, handle_signals: bool = False) -> Result:
+        """Starts or resumes the run, and returns when it has a reason to stop."""
+        interruption = (self._series and self._series.interruption) or self._interruption
+        tell = _Callback(on_event, interruption)
+        try:
+            with ExitStack() as resources:
+                if handle_signals:
+                    resources.enter_context(interruption.listening())
+                if self._launch.serve:
+                    tell(Notice("serving", serve_beside(resources, self.run_dir, self._launch.port)))
+                return self._play(tell, interruption)
+        except stops.Interrupted:
+            raise Stopped from None
+        except BrainError as error:
+            raise FlyorchError(str(error)) from error
+        except KeyboardInterrupt:
+            with suppress(FlyorchError):
+                reconcile(self.run_dir)  # as after Ctrl-C in the command, a call that was cut stays spent
+            raise
+        finally:
+            self.signal, self._interruption = interruption.signal, stops.Interruption()
+            if tell.error:
+                raise tell.error
+
+    def _play(self, tell: OnEvent, interruption: stops.Interruption) -> Result:
+        created = RunDirectory(self.run_dir).claim()
+        with RunWriter(self.run_dir) as journal, ExitStack() as resources:
+            journal.store.pool = self._series.pool if self._series else None
+            if not journal.exists:
+                journal.directory.require_unused()
+            resources.callback(_tidy, journal, created)
+            settings = self._resumed_settings(journal) if journal.exists else self._new_settings(journal)
+            if journal.exists and journal.state.open_send:
+                _record_stop(journal, stops.OpenSend(), tell)
+            elif not (journal.exists and journal.state.ended):
+                run = OpenRun(journal, settings, self._memory, self._series, tell, interruption, resources)
+                _record_stop(journal, play_run(run, self._launch.stop_after_attempts), tell)
+            journal.repair()
+            return Result(**summarise(journal, self.run_dir, journal.state.status(has_writer=False)))
+
+    def _new_settings(self, journal: RunWriter) -> Settings:
+        journal.directory.hide_from_git()
+        learner = {"conditions": [self._memory.selector]} if self._memory else {}
+        return new_settings(learner | self._given)
+
+    def _resumed_settings(self, journal: RunWriter) -> Settings:
+        settings = resumed_settings(stored_settings(journal), self._given)
+        if self._memory and self._memory != starting_memory(journal):
+            raise ChangedSettings(["--memory"])
+        return settings
+
+
+class _Callback:
+    """An error in the caller's function must not lose a call that is being paid for, so it waits."""
+
+    def __init__(self, on_event: OnEvent | None, interruption: stops.Interruption) -> None:
+        self._on_event, self._interruption = on_event, interruption
+        self.error: Exception | None = None
+
+    def __call__(self, event: Event) -> None:
+        if self._on_event is None or self.error:
+            return
+        try:
+            self._on_event(event)
+        except Exception as error:
+            self.error, self._interruption.paused = error, True
+
+
+def _default_run_dir(settings: Settings) -> Path:
+    """The same for the same command, so that running it again resumes."""
+    slug = re.sub(r"\W+", "-", settings.task_name).strip("-").lower() or "task"
+    return DEFAULT_HOME / f"{slug}-{settings.backend}"
+
+
+def _record_stop(journal: RunWriter, stop: stops.Stop, tell: OnEvent) -> None:
+    if journal.state.stopped is None:
+        message = journal.store.put_private("message.txt", stop.message.encode()) if stop.message else None
+        tell(journal.append(RunStopped(status=stop.status, reason=stop.reason, message=message)))
+
+
+def _tidy(journal: RunWriter, created: list[Path]) -> None:
+    """A run that was refused before it began leaves nothing behind."""
+    with suppress(OSError):
+        clear_scratch(journal)
+        if not journal.exists:
+            journal.directory.abandon(created)
