@@ -4,7 +4,9 @@ from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
 
+from flyneural import BrainError
 from flyneural.places import default_data_dir, demo_data_dir
+from flyorch.errors import FlyorchError
 from flyorch.evidence.findings import Verification
 from flyorch.evidence.verify import verify_run
 from flyorch.studies.directory import is_study
@@ -20,13 +22,16 @@ def verify(
     """Checks what is stored there, and computes it again. It calls no agent, and changes nothing."""
     path = Path(run_dir)
     data_dirs = [Path(data_dir)] if data_dir else [default_data_dir(), demo_data_dir()]
-    # Studies and the lab are slow to import, and most callers have a run.
-    if is_study(path):
-        from flyorch.studies.verify import verify_study
+    try:
+        # Studies and the lab are slow to import, and most callers have a run.
+        if is_study(path):
+            from flyorch.studies.verify import verify_study
 
-        return verify_study(path, data_dirs, rescore, on_progress)
-    if path.suffix.lower() == ".json" and not path.is_dir():
-        from flyorch.lab.circuit.verify import verify_bundle
+            return verify_study(path, data_dirs, rescore, on_progress)
+        if path.suffix.lower() == ".json" and not path.is_dir():
+            from flyorch.lab.circuit.verify import verify_bundle
 
-        return verify_bundle(path, data_dirs, on_progress)
-    return verify_run(path, data_dirs, rescore, on_progress)
+            return verify_bundle(path, data_dirs, on_progress)
+        return verify_run(path, data_dirs, rescore, on_progress)
+    except BrainError as error:
+        raise FlyorchError(str(error)) from error

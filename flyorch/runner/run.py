@@ -1,6 +1,7 @@
 """The way to start or resume a run, for the command line, the exam, studies and users' own programs."""
 
 import re
+import threading
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from typing import Any
 from pydantic import Field
 
 from flyneural import BrainError
-from flyorch.errors import ChangedSettings, FlyorchError, Stopped
+from flyorch.errors import ChangedSettings, FlyorchError, InvalidSetting, Stopped
 from flyorch.journal.chain import Frozen
 from flyorch.journal.directory import DEFAULT_HOME, RunDirectory
 from flyorch.journal.records import RunStopped
@@ -121,6 +122,10 @@ class Run:
     ) -> None:
         flags = {name: value for name, value in locals().items() if name not in NOT_SETTINGS}
         self._launch = checked(_Launch, {name: flags.pop(name) for name in _Launch.model_fields})
+        if not isinstance(task, str | PathLike | TaskFile | None):
+            raise InvalidSetting("task", "give a built-in task's name, or the path of a task file.")
+        if not isinstance(memory, str | PathLike | Memory | None):
+            raise InvalidSetting("memory", "give the path of a memory.")
         if conditions is not None:
             flags["conditions"] = checked_names(conditions, "conditions")
         if _series:
@@ -141,6 +146,8 @@ class Run:
 
     def execute(self, on_event: OnEvent | None = None, *, handle_signals: bool = False) -> Result:
         """Starts or resumes the run, and returns when it has a reason to stop."""
+        if handle_signals and threading.current_thread() is not threading.main_thread():
+            raise InvalidSetting("handle_signals", "only the main thread gets signals. Use stop() instead.")
         interruption = (self._series and self._series.interruption) or self._interruption
         tell = _Callback(on_event, interruption)
         try:

@@ -141,9 +141,9 @@ def selector_names() -> list[str]:
     return [*BUILT_IN, *sorted(_plug_ins())]
 
 
-def checked_names(names: str | Iterable[str], keyword: str) -> list[str]:
+def checked_names(names: object, keyword: str) -> list[str]:
     """Takes a list, or the command line's `A,B`."""
-    listed = names.split(",") if isinstance(names, str) else list(map(str, names))
+    listed = list(map(str, names)) if isinstance(names, list | tuple) else str(names).split(",")
     tidied = [name.strip().lower() for name in listed if name.strip()]
     known = all(name in BUILT_IN or name in _plug_ins() for name in tidied)
     if not tidied or len(set(tidied)) < len(tidied) or not known:

@@ -12,7 +12,7 @@ from flyorch.journal.run import RunReader
 from flyorch.runner.selectors import starting_memory
 from flyorch.runner.stops import Interrupted
 from flyorch.selectors.memory import read_memory
-from flyorch.studies import presence
+from flyorch.studies import messages
 from flyorch.studies.export import schema_files
 from flyorch.studies.journal import StudyReader
 from flyorch.studies.records import STUDY_RECORDS
@@ -193,10 +193,10 @@ def test_a_run_that_was_removed_or_extended_is_not_paid_for(flyorch, fake, tmp_p
 
 
 def test_a_pause_lets_a_send_under_way_end(tmp_path, monkeypatch):
-    monkeypatch.setattr(presence, "LOOK_EVERY_SECONDS", 0)
-    monkeypatch.setattr(presence, "SEND_GRACE_SECONDS", -1)
-    study = presence.Presence(tmp_path)
-    worker = presence.Absence(study.path)
+    monkeypatch.setattr(messages, "LOOK_EVERY_SECONDS", 0)
+    monkeypatch.setattr(messages, "SEND_GRACE_SECONDS", -1)
+    study = messages.Presence(tmp_path)
+    worker = messages.Absence(study.path)
     worker.check()
     study.pause()
     with pytest.raises(Interrupted):
