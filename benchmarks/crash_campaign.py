@@ -1,6 +1,6 @@
 """Kills the runner at random moments, then fills a real disk under it: `python -m benchmarks.crash_campaign`.
 
-Sends are counted in the fake agent's own log. Prints the table in docs/recovery.md, and exits 1 if a
+Sends are counted in the fake agent's own log. Prints the counts in docs/recovery.md, and exits 1 if a
 promise broke. The full disk is a small tmpfs in a private mount namespace, so this needs Linux.
 """
 
