@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+import flyorch
 from tests.server.stage import MARKUP, SECRET, turns_of
 from tests.support.running import wait_until
 from tests.web.looking import button, choice_bins, drawn, panel, pixels, stat
@@ -157,3 +158,21 @@ def test_with_reduced_motion_nothing_moves_until_asked(visit, served):
         frames = int(desk.get_attribute("data-frames"))
     wait_until(lambda: np.array_equal(pixels(desk), before))
     expect(button(page, "Play")).to_be_visible()
+
+
+def test_a_reflex_turn_shows_its_senses_and_the_race_of_its_outputs(visit, serve, small_brain_dir, tmp_path):
+    flyorch.Run(
+        conditions=["reflex"], repeats=1, data_dir=small_brain_dir, run_dir=tmp_path / "run"
+    ).execute()
+    (turn,) = turns_of(tmp_path / "run")
+    chase, escape, _ = turn.decided.reflexes
+    page = visit(serve("--run-dir", "run"), "/observatory")
+    expect(panel(page, "Senses")).to_contain_text("our mapping")
+    expect(panel(page, "Senses").locator(".sense.fix")).to_contain_text(f"{chase.stimulus_hz:g} Hz")
+    expect(stat(panel(page, "Reflexes"), "DNa02 L")).to_have_text(f"{round(chase.output_hz, 1):g} Hz")
+    expect(stat(panel(page, "Reflexes"), "DNp01")).to_have_text(f"{round(escape.output_hz, 1):g} Hz")
+    heights = {
+        name: panel(page, "Reflexes").locator(f".trace.{name}").evaluate("path => path.getBBox().height")
+        for name in ("fix", "investigate")
+    }
+    assert heights["fix"] > heights["investigate"]

@@ -1,3 +1,5 @@
+import { scaleLinear } from "d3-scale";
+import { curveStepBefore, line } from "d3-shape";
 import type { Bin } from "../api/bins";
 import type { Show } from "../playback/show";
 import { BIN_MS, CHOICE_BINS } from "../playback/timeline";
@@ -19,11 +21,15 @@ export function rates(bins: Bin[], neurons: number[]): number[] {
   });
 }
 
+const x = scaleLinear([0, CHOICE_BINS], [0, WIDTH]);
+
+/** From zero, with a step at the start of each bin. */
+export const steps = (values: number[], y: (value: number) => number) =>
+  line<number>((_, bin) => x(bin), y).curve(curveStepBefore)([0, ...values]) ?? "";
+
 function Race({ difference, gate, threshold }: { difference: number[]; gate: number[]; threshold: number }) {
   const reach = Math.max(threshold * 3, ...difference.map((value) => Math.abs(value) * 1.15));
-  const y = (value: number) => (HEIGHT / 2) * (1 - value / reach);
-  const step = WIDTH / CHOICE_BINS;
-  const path = difference.map((value, bin) => `V${y(value)}H${(bin + 1) * step}`).join("");
+  const y = scaleLinear([-reach, reach], [HEIGHT, 0]);
   return (
     <div class="race">
       <svg
@@ -36,11 +42,11 @@ function Race({ difference, gate, threshold }: { difference: number[]; gate: num
         <rect class="zone test" width={WIDTH} y={y(-threshold)} height={y(threshold)} />
         <path class="threshold fix" d={`M0 ${y(threshold)}H${WIDTH}`} />
         <path class="threshold test" d={`M0 ${y(-threshold)}H${WIDTH}`} />
-        <path class="trace" d={`M0 ${y(0)}${path}`} />
+        <path class="trace" d={steps(difference, y)} />
         <path
           class="gate"
           d={gate
-            .map((spikes, bin) => (spikes ? `M${(bin + 0.5) * step} ${HEIGHT + 3}v${GATE_HEIGHT}` : ""))
+            .map((spikes, bin) => (spikes ? `M${x(bin + 0.5)} ${HEIGHT + 3}v${GATE_HEIGHT}` : ""))
             .join("")}
         />
       </svg>

@@ -1,8 +1,8 @@
 // The input and readout panels of a turn that is decided by reflex.
+import { scaleLinear } from "d3-scale";
 import type { Show } from "../playback/show";
-import { CHOICE_BINS } from "../playback/timeline";
 import { Absent, Panel, Stats, words } from "../ui/parts";
-import { hertz, rates } from "./readout";
+import { hertz, rates, steps } from "./readout";
 
 const [WIDTH, HEIGHT] = [100, 100];
 
@@ -33,9 +33,7 @@ export function ReflexesPanel({ show }: { show: Show }) {
     soFar: rates(bins, pathway.output_cells),
   }));
   const top = Math.max(1, ...racers.map(({ soFar, ceiling_hz }) => (soFar.at(-1) ?? 0) / ceiling_hz)) * 1.03;
-  const y = (share: number) => (HEIGHT - 1) * (1 - share / top);
-  const steps = (soFar: number[], ceiling: number) =>
-    soFar.map((rate, bin) => `V${y(rate / ceiling)}H${((bin + 1) * WIDTH) / CHOICE_BINS}`).join("");
+  const y = scaleLinear([0, top], [HEIGHT - 1, 0]);
   return (
     <Panel name="readout" title="Reflexes" aside="share of each one's ceiling">
       {show.gap.value ? (
@@ -50,7 +48,11 @@ export function ReflexesPanel({ show }: { show: Show }) {
           >
             <path class="threshold" d={`M0 ${y(1)}H${WIDTH}`} />
             {racers.map(({ name, instruction, soFar, ceiling_hz }) => (
-              <path key={name} class={`trace ${instruction}`} d={`M0 ${y(0)}${steps(soFar, ceiling_hz)}`} />
+              <path
+                key={name}
+                class={`trace ${instruction}`}
+                d={steps(soFar, (rate) => y(rate / ceiling_hz))}
+              />
             ))}
           </svg>
           <ol>
