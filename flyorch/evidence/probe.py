@@ -48,6 +48,11 @@ class Findings:
             cure = f"one of {working}" if working else "another brain, or a selector that needs none"
             detail = verdicts[selector].detail
             return f"The input does not reach the choice of {selector}: {detail}. Choose {cure}."
+        if not self.frames and not verdicts["reflex"].hears:
+            return (
+                "No selector can use this brain, so it serves experiments only. "
+                "For runs, prepare it with cell types and a profile that has reflexes."
+            )
         needed = self.engine if selector or verdicts["reflex"].hears else self.checks
         if failed := [check.name for check in needed if check.passed is False]:
             return (

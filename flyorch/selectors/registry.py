@@ -7,7 +7,7 @@ from functools import cache, partial
 from importlib import metadata
 
 from flyneural import Brain, BrainError
-from flyneural.patterns import near_matches
+from flyneural.labels import near_matches
 from flyorch.errors import FlyorchError, InvalidSetting
 from flyorch.selectors.controls import AlwaysFixSelector, RandomSelector, RuleSelector
 from flyorch.selectors.kind import CheckedSelector, SelectorKind, SelectorOptions

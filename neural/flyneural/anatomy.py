@@ -7,11 +7,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from flyneural.container import Arrays, Container
+from flyneural.container import Arrays, Container, decode_ascending, encode_ascending
 from flyneural.errors import BrainError
-from flyneural.labels import Labels, canonical, find, near_values
-from flyneural.patterns import near_matches
-from flyneural.varints import decode_ascending, encode_ascending
+from flyneural.labels import Labels, canonical, find, near_matches, near_values
 
 FORMAT = Container(b"FLYCELLS", 1, "anatomy")
 SIDES = ("", "L", "R", "M")

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from flyneural.container import decode_ascending, encode_ascending
 from flyneural.errors import BrainError
-from flyneural.varints import decode_ascending, encode_ascending
 
 BIN_VERSION = 1
 PREFIX = struct.Struct("<BI")  # version, length of the payload

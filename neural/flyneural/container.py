@@ -1,4 +1,4 @@
-"""The layout that brains, anatomies and checkpoints share: a JSON header, aligned arrays and a SHA-256."""
+"""The binary layouts: a container of a JSON header, aligned arrays and a SHA-256, and packed lists."""
 
 import hashlib
 import json
@@ -18,6 +18,7 @@ Arrays = Mapping[str, NDArray[Any]]
 PREFIX = struct.Struct("<8sII")  # magic, version, length of the header
 ALIGNMENT = 64
 DIGEST_BYTES = 32
+LONGEST_NUMBER = 9  # bytes, which hold 63 bits
 
 
 def intact(data: bytes) -> bool:
@@ -85,3 +86,29 @@ class Container:
 
     def damaged(self) -> BrainError:
         return BrainError(f"The {self.noun} is damaged or is no {self.noun}. Use an intact copy.")
+
+
+def encode_ascending(values: NDArray[np.integer[Any]]) -> bytes:
+    """Ascending whole numbers as the gaps between them, each an unsigned LEB128."""
+    gaps = np.diff(values.astype(np.int64), prepend=0).astype(np.int64, copy=False)
+    width = max(1, -(-int(gaps.max(initial=0)).bit_length() // 7))
+    rest = gaps[:, None] >> (7 * np.arange(width))
+    digits = (rest & 127 | (rest > 127) << 7).astype(np.uint8)
+    return bytes(digits[(rest > 0) | (np.arange(width) == 0)])
+
+
+def decode_ascending(data: bytes) -> NDArray[np.int64]:
+    """Raises ValueError when the bytes are no such list."""
+    digits = np.frombuffer(data, np.uint8)
+    ends = np.flatnonzero(digits < 128)
+    lengths = np.diff(ends, prepend=-1)
+    if lengths.sum() != len(digits) or lengths.max(initial=0) > LONGEST_NUMBER:
+        raise ValueError("a number is cut off or too long")
+    gaps = digits[ends].astype(np.int64)
+    for back in range(1, lengths.max(initial=0)):
+        longer = np.flatnonzero(lengths > back)
+        gaps[longer] = gaps[longer] << 7 | digits[ends[longer] - back] & 127
+    values = np.cumsum(gaps)
+    if values.min(initial=0) < 0:
+        raise ValueError("the numbers overflow")
+    return values

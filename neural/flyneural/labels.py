@@ -1,15 +1,14 @@
 """Columns of text about cells, and finding cells by them."""
 
+import difflib
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-
-from flyneural.patterns import matching, near_matches
 
 ALIASES = "aliases"
 SIDES = {"l": "L", "left": "L", "lhs": "L", "r": "R", "right": "R", "rhs": "R"} | dict.fromkeys(
@@ -29,6 +28,25 @@ TRANSMITTERS = {
     "5ht": "serotonin",
     "5-ht": "serotonin",
 }
+
+
+def matching(pattern: str, names: Sequence[str]) -> list[int]:
+    """Positions of the names that match as a whole. Only `*` is special: types hold brackets too."""
+    expression = re.compile(".*".join(map(re.escape, pattern.split("*"))), re.DOTALL)
+    return [position for position, name in enumerate(names) if expression.fullmatch(name)]
+
+
+def near_matches(wanted: str, names: Iterable[str]) -> str:
+    """A sentence that offers the most similar names."""
+    spellings = {name.casefold(): name for name in names if name}
+    word = wanted.replace("*", "").casefold()
+    near = difflib.get_close_matches(word, spellings, n=5)
+    near += [name for name in spellings if word in name and name not in near]
+    if near:
+        return f"Near matches: {', '.join(spellings[name] for name in near[:5])}."
+    if spellings:
+        return f"Nothing is near; there are, for example: {', '.join(list(spellings.values())[:8])}."
+    return "No cell has a value there."
 
 
 @dataclass(frozen=True)

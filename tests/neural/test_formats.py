@@ -10,9 +10,8 @@ from pyarrow import feather
 
 from flyneural import Bin, BrainError, decode_anatomy, decode_bins
 from flyneural.connectome.malecns import FILES
-from flyneural.container import Container
+from flyneural.container import Container, decode_ascending, encode_ascending
 from flyneural.readout import choose
-from flyneural.varints import decode_ascending, encode_ascending
 
 
 def test_the_bytes_of_a_bin_are_fixed():

@@ -128,7 +128,7 @@ def test_every_form_gives_the_same_brain(imported, form):
 def test_a_profile_is_read_in_the_encoding_that_it_has(tmp_path, word, encoding, line_end):
     text = PROFILE.replace("Mü a, b", word).replace("\n", line_end)
     (tmp_path / "profile.toml").write_bytes(text.encode(encoding))
-    assert read_profile(tmp_path / "profile.toml").readout.gate == {"type": [word]}
+    assert read_profile(tmp_path / "profile.toml").readout.gate == [{"type": [word]}]
 
 
 def test_a_table_may_turn_to_another_encoding_far_from_its_start(tmp_path, monkeypatch):

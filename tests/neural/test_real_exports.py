@@ -108,6 +108,11 @@ def test_shius_tables_serve_experiments_with_the_signs_on_their_edges(imported, 
         read_out(brain, window)
 
 
+def test_probe_fails_a_brain_that_no_selector_can_use(flyorch, tmp_path):
+    flyorch("prepare", "--from", write_shiu(tmp_path / "shiu"), "--data-dir", "brain").expect(0)
+    assert "serves experiments only" in flyorch("probe", "--data-dir", "brain").error
+
+
 def test_codex_annotations_beside_shius_tables_give_reflexes_and_leave_their_signs(imported, codex):
     write_shiu(write_shiu(codex, "630"))
     (codex / "Completeness_630.csv").write_text(",Completed\n5,True\n")

@@ -12,8 +12,7 @@ from flyneural.connectome.columns import NEURON_COLUMNS
 from flyneural.connectome.profile import Conditions, Neurons, Population, Profile
 from flyneural.connectome.progress import Progress
 from flyneural.errors import BrainError
-from flyneural.labels import ALIASES, Labels, canonical, find, near_values, spelled
-from flyneural.patterns import near_matches
+from flyneural.labels import ALIASES, Labels, canonical, find, near_matches, near_values, spelled
 
 ID_NAMES = frozenset(map(canonical, NEURON_COLUMNS["id"]))
 

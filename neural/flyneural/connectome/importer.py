@@ -11,15 +11,13 @@ from numpy.typing import NDArray
 
 from flyneural.connectome.cells import Cells
 from flyneural.connectome.columns import EDGE_COLUMNS, NEURON_COLUMNS
-from flyneural.connectome.graph import MOST_UNMATCHED, Rows
-from flyneural.connectome.ids import IdIndex
+from flyneural.connectome.graph import MOST_UNMATCHED, IdIndex, Rows
 from flyneural.connectome.profile import Profile
 from flyneural.connectome.progress import Progress
 from flyneural.connectome.sources import Source
 from flyneural.connectome.values import decimals, points, refuse, signs, whole_numbers
 from flyneural.errors import BrainError
-from flyneural.labels import Labels, spelled
-from flyneural.patterns import near_matches
+from flyneural.labels import Labels, near_matches, spelled
 
 MOST_NEURON_BYTES = 2 * 10**9
 MOST_EDGE_BYTES = 20 * 10**9
