@@ -23,6 +23,25 @@ exec cat "$0.version"
 """
 
 
+# These start flyorch, an agent, a project's tests, a server or a browser, or build a full-size brain.
+SLOW_FIXTURES = {"flyorch", "model", "open_project", "serve", "browser", "standin_dir", "release_brain"}
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--quick", action="store_true", help="leave out the tests that start programs or are slow"
+    )
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("quick"):
+        slow = {
+            test for test in items if test.get_closest_marker("slow") or SLOW_FIXTURES & {*test.fixturenames}
+        }
+        items[:] = [test for test in items if test not in slow]
+        config.hook.pytest_deselected(items=list(slow))
+
+
 def thrifty_opencode(folder):
     if real := shutil.which("opencode"):
         (folder / "opencode").write_text(THRIFTY_OPENCODE.format(real=shlex.quote(real)))

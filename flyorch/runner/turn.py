@@ -150,7 +150,7 @@ class Turns:
 
             def on_bin(spike_bin: Bin) -> None:
                 live.write(spike_bin.encode())
-                self._run.tell(Spikes(int(spike_bin.counts.sum())))
+                self._run.tell(Spikes(spike_bin.total_spikes))
                 self._run.interruption.check()
 
             yield on_bin

@@ -15,6 +15,8 @@ from flyorch.tasks.exam.task import ExamTask, exam_snapshot
 from tests.support.projects import write_files
 from tests.support.running import contents, processes_inside
 
+pytestmark = pytest.mark.slow
+
 PYTHON = shlex.quote(sys.executable)
 PYTEST, UNITTEST = f"{PYTHON} -m pytest --disable-plugin-autoload", f"{PYTHON} -m unittest"
 

@@ -20,6 +20,8 @@ from tests.lab.test_circuits import tiny_brain
 from tests.server.stage import MARKUP, PATIENCE, flyorch, serving
 from tests.support.model import MODEL, Tool
 
+pytestmark = pytest.mark.slow
+
 CIRCUIT_TOOLS = [
     "find_fly_circuits",
     "draft_fly_hypothesis",

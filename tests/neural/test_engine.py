@@ -161,6 +161,7 @@ def test_the_release_fixture_follows_the_reference_from_its_tables(release_dir, 
     assert len(compare(simulation, reference, 50, BLACK, "reward")) > 500
 
 
+@pytest.mark.slow
 def test_brian2_fires_the_same_spikes(small_brain):
     from tests.neural import brian_peer
 

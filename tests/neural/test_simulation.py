@@ -31,6 +31,7 @@ def test_threads_change_no_bit(small_brain, threads):
     assert spikes_of(one.run(50, spike_times=True)) == spikes_of(many.run(50, spike_times=True))
 
 
+@pytest.mark.slow
 def test_a_generic_processor_changes_no_bit(small_brain, small_brain_dir):
     code = (
         "import sys, flyneural; from tests.neural.test_simulation import busy; "

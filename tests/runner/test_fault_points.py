@@ -7,6 +7,8 @@ import pytest
 from flyorch.journal.records import RunRecord
 from tests.support.crashes import KILLED, Crashes
 
+pytestmark = pytest.mark.slow
+
 SHARES = 4  # the points are dealt out, so that the test workers can share them
 
 

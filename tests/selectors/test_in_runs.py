@@ -93,6 +93,7 @@ def test_a_bad_memory_is_refused(flyorch, tmp_path):
     assert not flyorch.run_dir.exists()
 
 
+@pytest.mark.slow
 def test_the_plug_in_of_the_manual(tmp_path):
     from tests.support.running import Flyorch  # a fork would not look at PYTHONPATH again
 

@@ -16,6 +16,8 @@ from flyrig.sound import TAP_SAMPLES
 from tests.server.stage import SAID_PLAINLY, environment, flyorch, puppet_run, started, turns_of
 from tests.support.running import is_running, wait_until
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def busy_port():

@@ -16,6 +16,7 @@ def finished(server):
     return wait_until(last)
 
 
+@pytest.mark.slow
 def test_each_decision_is_fresh_and_agrees_with_observe(served, small_brain_dir):
     observed = json.loads(flyorch("observe", "--data-dir", small_brain_dir, "--passed", 2, "--json").stdout)
     served.change("/api/lab/decide", input="light")

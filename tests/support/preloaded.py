@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import os
 
 import numba
 from PIL import Image
@@ -29,4 +30,5 @@ for module in (
 build_validators(Frozen)
 Image.preinit()
 numba.njit(lambda: 0)()  # Numba sets itself up on first use, which takes half a second
+os.fsync = lambda descriptor: None  # a killed process loses nothing that it wrote; only a power cut would
 gc.freeze()  # so that a collection in a fork does not copy every page

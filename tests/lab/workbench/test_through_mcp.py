@@ -2,10 +2,14 @@
 
 from contextlib import closing
 
+import pytest
+
 from flyorch.lab.registry import open_lab
 from tests.lab.clients import HOLDABLE, Person, agent_of
 from tests.lab.workbench.workflow import Workflow, use_up
 from tests.server.stage import serving
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_whole_workbench_and_a_kill(tmp_path, small_brain_dir, small_brain):
