@@ -1,8 +1,9 @@
 """One figure of a report, as SVG that names its provenance, brain and agent inside the image."""
 
 import io
+import textwrap
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import matplotlib
@@ -32,14 +33,14 @@ def chart(
     inches: float = 4.2,
 ) -> Drawn | None:
     """`labels` are the brain's and the agent's."""
-    named = one_line("Brain: {}. Agent: {}.".format(*labels), 130)
-    if not (drawn := draw_svg(draw, f"Provenance: {provenance}. {named}", inches)):
+    named = "Brain: {}. Agent: {}.".format(*map(one_line, labels))
+    if not (drawn := draw_svg(draw, [f"Provenance: {provenance}. {named}"], inches)):
         return None
     return Drawn(f"figures/{name}.svg", f"{drawn[0]} ({provenance})", drawn[1])
 
 
 def draw_svg(
-    draw: Callable[[Axes], str | None], footer: str, inches: float = 4.2
+    draw: Callable[[Axes], str | None], notes: Sequence[str], inches: float = 4.2
 ) -> tuple[str, bytes] | None:
     """The title and the image. `draw` returns the title, or None if it has no data."""
     # The reader's own fonts draw the text, so a glyph that ours lack is no matter.
@@ -54,6 +55,7 @@ def draw_svg(
             return None
         axes.spines[["top", "right"]].set_visible(False)
         axes.set_title(caption, loc="left", fontweight="bold", fontsize=11)
+        footer = "\n".join(textwrap.fill(note, 125) for note in notes)
         figure.supxlabel(footer, fontsize=8, color=GREY, x=0.01, ha="left")
         figure.savefig(output, format="svg", metadata={"Date": None, "Creator": None})
     return caption, output.getvalue()

@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 import jsonschema
 import pytest
 
+from flyorch.evidence.chart import chart
 from flyorch.evidence.schemas import schema_files
 from flyorch.selectors.frame import decode_png
 from tests.support.fake import CODEX, OPENCODE, RANDOM, SOLUTION
@@ -191,3 +192,13 @@ def test_a_missing_run_and_a_folder_in_use_are_refused(flyorch, finished_pilot, 
         "its own index.html" in flyorch("report", "--run-dir", finished_pilot, "--output-dir", tmp_path).error
     )
     assert contents(tmp_path) == {"index.html": b"mine"}
+
+
+def test_a_figure_names_its_brain_and_agent_in_full_however_long():
+    brain = "FlyWire v783 (2,309,630 connections of 5 or more synapses, within each hemisphere only)"
+    drawn = chart("name", "derived", (brain, "Codex, model provider/a-long-name"), lambda axes: "Title")
+    lines = re.findall(r">([^<>]*(?:Brain|a-long-name)[^<>]*)</text>", drawn.svg.decode())
+    assert (
+        " ".join(lines) == f"Provenance: derived. Brain: {brain}. Agent: Codex, model provider/a-long-name."
+    )
+    assert max(map(len, lines)) <= 125

@@ -1,7 +1,5 @@
 """A chart as SVG, for the report. It carries its labels inside, in case it travels alone."""
 
-import textwrap
-
 import numpy as np
 from matplotlib.axes import Axes
 
@@ -10,8 +8,7 @@ from flyorch.lab.workbench.views import BenchChart
 
 
 def chart_svg(chart: BenchChart, labels: str) -> bytes:
-    footer = "\n".join([*textwrap.wrap(chart.caption, 130), *textwrap.wrap(labels, 130)])
-    drawn = draw_svg(lambda axes: _draw(axes, chart), footer, 4.4)
+    drawn = draw_svg(lambda axes: _draw(axes, chart), [chart.caption, labels], 4.4)
     assert drawn
     return drawn[1]
 
