@@ -23,6 +23,7 @@ TOKEN_VARIABLE = "FLYORCH_GUARDED"
 PR_SET_CHILD_SUBREAPER = 36
 WATCH_SECONDS = 0.1
 SILENCE_SECONDS = 0.5
+LONGEST_GAP_SECONDS = 1.0
 KILL_SECONDS = 20  # only a process of another user, as under sudo, lasts this long
 
 
@@ -87,14 +88,17 @@ class Guardian:
 
         self.seen.update(psutil.Process().children(recursive=True))
 
-    def watch(self, parent: int, signals: int, seconds: float) -> str:
-        heard = time.monotonic()
-        deadline, frozen = heard + seconds, False
+    def watch(self, parent: int, signals: int, seconds: float, freezes: bool) -> str:
+        heard = looked = time.monotonic()
+        frozen = False
         while True:
             self.reap()
             if self.exit_code is not None:
                 return "exited"
-            if time.monotonic() >= deadline:
+            # The deadline counts only time in which the command could run. A long gap is our own suspension.
+            gap, looked = time.monotonic() - looked, time.monotonic()
+            seconds -= 0 if frozen else min(gap, LONGEST_GAP_SECONDS)
+            if seconds <= 0:
                 return "deadline"
             if not self.subreaper:
                 self.note_descendants()
@@ -106,7 +110,7 @@ class Guardian:
                     return "stopped"
                 heard = time.monotonic()
             # A parent that is suspended or blocked is not counting what the agent spends.
-            if frozen != (time.monotonic() - heard > SILENCE_SECONDS):
+            if freezes and frozen != (time.monotonic() - heard > SILENCE_SECONDS):
                 frozen = not frozen
                 self.signal_group(signal.SIGSTOP if frozen else signal.SIGCONT)
 
@@ -169,7 +173,7 @@ def guard(parent: int) -> dict[str, object]:
         return {"ending": "not_started", "problem": str(error)}
     guardian = Guardian(child, subreaper)
     try:
-        ending = guardian.watch(parent, signals, order["seconds"])
+        ending = guardian.watch(parent, signals, order["seconds"], order["freezes"])
     finally:
         guardian.kill_tree()
     return {"ending": ending, "exit_code": guardian.exit_code}

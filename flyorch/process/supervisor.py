@@ -24,6 +24,22 @@ POLL_SECONDS = 0.02
 CAPTURE_LIMIT_BYTES = 500_000_000
 TAIL_BYTES = 64_000
 USE_SUBREAPER = True  # tests turn it off to take the macOS path
+# Git gives these to a hook. Inherited, they turn every `git` in a copy on the user's own repository.
+REPOSITORY_VARIABLES = (
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_COMMON_DIR",
+    "GIT_CONFIG",
+    "GIT_DIR",
+    "GIT_GRAFT_FILE",
+    "GIT_IMPLICIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_NAMESPACE",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_PREFIX",
+    "GIT_QUARANTINE_PATH",
+    "GIT_SHALLOW_FILE",
+    "GIT_WORK_TREE",
+)
 
 
 @dataclass(frozen=True)
@@ -71,6 +87,8 @@ class Command:
     env: Mapping[str, str]
     seconds: float
     stdin: bytes = b""
+    freezes: bool = True
+    """Whether it stops while we are suspended. Tests must not: their own timeouts would fire on waking."""
 
 
 @dataclass(frozen=True)
@@ -107,11 +125,14 @@ def supervise(
     """
     token = secrets.token_hex(16)
     marker = {guardian.TOKEN_VARIABLE: token}
+    inherited = {(name, os.environ.get(name)) for name in REPOSITORY_VARIABLES}
+    env = {name: value for name, value in command.env.items() if (name, value) not in inherited}
     order = {
         "argv": list(map(str, command.argv)),
         "cwd": str(command.cwd),
-        "env": {str(name): str(value) for name, value in {**command.env, **marker}.items()},
+        "env": {str(name): str(value) for name, value in {**env, **marker}.items()},
         "seconds": float(command.seconds),
+        "freezes": command.freezes,
         "subreaper": USE_SUBREAPER,
         "psutil_home": str(Path(psutil.__file__).parent.parent),
     }
@@ -155,16 +176,18 @@ def _dismiss(channel: socket.socket) -> bytes:
     return reply
 
 
-def capture(command: Command, should_stop: Callable[[], bool] = lambda: False) -> tuple[Exit, str]:
+def capture(
+    command: Command, should_stop: Callable[[], bool] = lambda: False, most_bytes: int = TAIL_BYTES
+) -> tuple[Exit, str]:
     """Runs a command, and gives the end of its output."""
     with tempfile.TemporaryFile() as output:
 
         def enough() -> bool:
             return should_stop() or os.fstat(output.fileno()).st_size > CAPTURE_LIMIT_BYTES
 
-        return supervise(command, output, output, enough), read_tail(output)
+        return supervise(command, output, output, enough), read_tail(output, most_bytes)
 
 
-def read_tail(file: IO[bytes]) -> str:
+def read_tail(file: IO[bytes], most_bytes: int = TAIL_BYTES) -> str:
     size = os.fstat(file.fileno()).st_size
-    return os.pread(file.fileno(), TAIL_BYTES, max(0, size - TAIL_BYTES)).decode(errors="replace")
+    return os.pread(file.fileno(), min(size, most_bytes), max(0, size - most_bytes)).decode(errors="replace")

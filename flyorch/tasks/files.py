@@ -5,7 +5,7 @@ import os
 import shutil
 import stat
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Literal
 
 from pydantic import TypeAdapter
@@ -45,7 +45,11 @@ def checked_path(path: str) -> str:
 
 
 def folders_above(path: str) -> list[str]:
-    return [str(parent) for parent in PurePosixPath(path).parents][:-1]
+    """Innermost first."""
+    folders = []
+    while path := path.rpartition("/")[0]:
+        folders.append(path)
+    return folders
 
 
 def read_file(path: Path) -> File | None:
@@ -63,16 +67,11 @@ def read_file(path: Path) -> File | None:
 
 def write_file(root: Path, path: str, file: File | None) -> None:
     """Replaces whatever is there, and never writes through a link."""
-    for folder in reversed(folders_above(path)):
-        above = root / folder
-        if above.is_symlink() or not above.is_dir():
-            if file is None:
-                return
-            remove(above)
-            above.mkdir()
-    remove(root / path)
     if file:
+        clear_way(root, path)
         create_file(root / path, file)
+    elif all((root / up).is_dir() and not (root / up).is_symlink() for up in folders_above(path)):
+        remove(root / path)
 
 
 def create_file(path: Path, file: File) -> None:
@@ -83,6 +82,16 @@ def create_file(path: Path, file: File) -> None:
     with path.open("xb") as created:
         created.write(file.content)
         os.fchmod(created.fileno(), 0o755 if file.kind == "executable" else 0o644)
+
+
+def clear_way(root: Path, path: str) -> None:
+    """Leaves real folders down to the path, and nothing at it."""
+    for folder in reversed(folders_above(path)):
+        above = root / folder
+        if above.is_symlink() or not above.is_dir():
+            remove(above)
+            above.mkdir()
+    remove(root / path)
 
 
 def remove(path: Path) -> None:

@@ -1,15 +1,26 @@
-"""The project as it was when the run began, kept as a zip file. Every copy is made from it."""
+"""The project as it was when the run began, kept as a zip file. Every copy is made from it.
 
+A file can be as big as the limit on the whole, so everything but `get` streams.
+"""
+
+import hashlib
 import os
+import shutil
 import stat
 import tempfile
 import zipfile
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import IO, Self
 
-from flyorch.tasks.files import File, Kind, checked_path, folders_above, read_file
+from flyorch.tasks.files import File, Kind, checked_path, create_file, folders_above, read_file
 
+CHUNK_BYTES = 1 << 20
+MOST_TEXT_BYTES = 2_000_000
+HISTORY = ".git/flyorch.json"
+"""The member that says where the project's repository stood. No file of a project can have its name."""
 _MODES: dict[Kind, int] = {
     "file": stat.S_IFREG | 0o644,
     "executable": stat.S_IFREG | 0o755,
@@ -22,32 +33,52 @@ class Snapshot:
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
         self._zip = zipfile.ZipFile(file)
-        self._members = {checked_path(member.filename): member for member in self._zip.infolist()}
+        members = (member for member in self._zip.infolist() if member.filename != HISTORY)
+        self._members = {checked_path(member.filename): member for member in members}
         self.paths = self._members.keys()
         self.folders = {folder for path in self.paths for folder in folders_above(path)}
 
     @classmethod
     def of_files(cls, files: Iterable[tuple[str, File]]) -> Self:
         scratch = tempfile.TemporaryFile()  # noqa: SIM115 (`close` ends its life)
-        with zipfile.ZipFile(scratch, "w") as archive:
+        with zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             for path, file in files:
-                member = zipfile.ZipInfo(path)
-                member.external_attr = _MODES[file.kind] << 16
-                archive.writestr(member, file.content, zipfile.ZIP_DEFLATED, compresslevel=1)
+                with _new_member(archive, path, file.kind) as member:
+                    member.write(file.content)
         return cls(scratch)
 
     @classmethod
-    def of_project(cls, root: Path, paths: Iterable[str]) -> Self:
-        found = ((path, read_file(root / path)) for path in paths)
-        return cls.of_files((path, _portable(root, path, file)) for path, file in found if file)
+    def of_project(cls, root: Path, paths: Iterable[str], history: bytes = b"") -> Self:
+        scratch = tempfile.TemporaryFile()  # noqa: SIM115
+        with zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            for path in paths:
+                _add(archive, root, path)
+            if history:
+                archive.writestr(zipfile.ZipInfo(HISTORY), history, zipfile.ZIP_DEFLATED)
+        return cls(scratch)
 
     def close(self) -> None:
         self._zip.close()
         self._file.close()
 
+    @property
+    def history(self) -> bytes:
+        return self._zip.read(HISTORY) if HISTORY in self._zip.NameToInfo else b""
+
+    @cached_property
+    def digest(self) -> str:
+        """Changes with any file's name, kind or checksum."""
+        rows = [(path, m.external_attr, m.file_size, m.CRC) for path, m in self._members.items()]
+        return hashlib.sha256(ascii(rows).encode()).hexdigest()
+
     def get(self, path: str) -> File | None:
         member = self._members.get(path)
         return File(self._zip.read(member), self.kind(path)) if member else None
+
+    def text(self, path: str) -> str:
+        """Empty for a file that is absent, or too big to be source."""
+        file = self.get(path) if self.size(path) <= MOST_TEXT_BYTES else None
+        return as_text(file)
 
     def kind(self, path: str) -> Kind:
         return _KINDS.get(self._members[path].external_attr >> 16, "file")
@@ -55,11 +86,38 @@ class Snapshot:
     def size(self, path: str) -> int:
         return self._members[path].file_size if path in self._members else 0
 
+    def extract(self, path: str, place: str) -> None:
+        """Fails if anything is there, a link included."""
+        member, kind = self._members[path], self.kind(path)
+        if kind == "link":
+            create_file(Path(place), File(self._zip.read(member), kind))
+            return
+        with self._zip.open(member) as stored, open(place, "xb") as created:  # noqa: PTH123 (Path is slow)
+            shutil.copyfileobj(stored, created, CHUNK_BYTES)
+            os.fchmod(created.fileno(), stat.S_IMODE(_MODES[kind]))
+
+    def matches(self, path: str, place: Path) -> bool:
+        """Whether what is at `place` is the file as it was."""
+        if self.size(path) <= CHUNK_BYTES and not _is_big(place):
+            return read_file(place) == self.get(path)
+        if path not in self.paths or _kind_at(place) != self.kind(path):
+            return False
+        with self._zip.open(path) as stored, place.open("rb") as found:
+            while chunk := stored.read(CHUNK_BYTES):
+                if found.read(len(chunk)) != chunk:
+                    return False
+            return not found.read(1)
+
     def chunks(self) -> Iterator[bytes]:
         offset = 0
-        while chunk := os.pread(self._file.fileno(), 1 << 20, offset):
+        while chunk := os.pread(self._file.fileno(), CHUNK_BYTES, offset):
             offset += len(chunk)
             yield chunk
+
+
+def as_text(file: File | None) -> str:
+    """For looking at, never for writing back: other line ends and a BOM make no difference."""
+    return file.content.decode("utf-8-sig", errors="replace").replace("\r\n", "\n") if file else ""
 
 
 def portable_target(root: Path, link: Path, target: str) -> str:
@@ -70,7 +128,33 @@ def portable_target(root: Path, link: Path, target: str) -> str:
     return os.path.relpath(absolute, link.parent)
 
 
-def _portable(root: Path, path: str, file: File) -> File:
-    if file.kind != "link":
-        return file
-    return File(os.fsencode(portable_target(root, root / path, os.fsdecode(file.content))), "link")
+@contextmanager
+def _new_member(archive: zipfile.ZipFile, path: str, kind: Kind) -> Iterator[IO[bytes]]:
+    # Opened by name, a member gets the archive's compression and a fixed date. Modes are written last.
+    with archive.open(path, "w") as member:
+        yield member
+    archive.getinfo(path).external_attr = _MODES[kind] << 16
+
+
+def _add(archive: zipfile.ZipFile, root: Path, path: str) -> None:
+    place = root / path
+    if (kind := _kind_at(place)) == "link":
+        with _new_member(archive, path, kind) as member:
+            member.write(os.fsencode(portable_target(root, place, os.readlink(place))))  # noqa: PTH115
+    elif kind:
+        with place.open("rb") as source, _new_member(archive, path, kind) as member:
+            shutil.copyfileobj(source, member, CHUNK_BYTES)
+
+
+def _kind_at(place: Path) -> Kind | None:
+    try:
+        mode = place.lstat().st_mode
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    if stat.S_ISREG(mode):
+        return "executable" if mode & stat.S_IXUSR else "file"
+    return "link" if stat.S_ISLNK(mode) else None
+
+
+def _is_big(place: Path) -> bool:
+    return _kind_at(place) is not None and place.lstat().st_size > CHUNK_BYTES

@@ -2,9 +2,10 @@
 
 import difflib
 import json
+import os
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -19,7 +20,9 @@ from flyorch.text import one_line
 
 FORMAT = 1
 MOST_BYTES = 200_000
-JUNIT, WORKSPACE = "{junit}", "{workspace}"
+RULES = 2
+"""The version of the scoring rules that a new run begins under."""
+JUNIT, REPORT, WORKSPACE = "{junit}", "{report}", "{workspace}"
 
 
 def _inside(path: str) -> str:
@@ -69,6 +72,15 @@ class TaskFile(Frozen):
     timeout: float = Field(default=EVALUATION_SECONDS, gt=0, le=86_400)
     instructions: dict[Instruction, Text] = Field(default_factory=dict)
     conditions: Annotated[list[str], BeforeValidator(_as_names)] = Field(default_factory=list)
+    reports: Paths = Field(default_factory=list)
+    sandbox: bool = False
+    network: bool = False
+    rules: Literal[1, 2] = 1
+    """No key of the file. A run stores it with the task, and one that stored none began under the first."""
+
+    @property
+    def names_report(self) -> bool:
+        return any(JUNIT in text or REPORT in text for text in (self.test, *self.env.values()))
 
 
 def read_task_file(path: Path) -> TaskFile:
@@ -76,25 +88,41 @@ def read_task_file(path: Path) -> TaskFile:
     table = _parse(path)
     if table.get("format", FORMAT) != FORMAT:
         raise NewerFormat(path, table["format"], FORMAT)
-    _refuse_unknown(path, table, TaskFile.model_fields, "")
+    _refuse_unknown(path, table, [key for key in TaskFile.model_fields if key != "rules"], "")
     if isinstance(table.get("instructions"), dict):
         _refuse_unknown(path, table["instructions"], [one.value for one in Instruction], "instructions.")
     try:
-        task = TaskFile.model_validate({"name": path.stem, **table})
+        task = TaskFile.model_validate({"name": path.stem, "rules": RULES, **table})
     except ValidationError as error:
         problem = error.errors()[0]
         key = ".".join(str(part) for part in problem["loc"] if isinstance(part, str))
         if problem["type"] == "missing":
             raise FlyorchError(f"{path} has no `{key}`. Add it; `flyorch init` writes an example.") from None
         raise FlyorchError(f"{path}, `{key}`: {problem['msg'].removeprefix('Value error, ')}.") from None
-    if not any(JUNIT in text for text in (task.test, *task.env.values())):
+    if misspelt := re.search(r"(?<!\$)\{(?!junit\}|report\})\s*(?i:junit|report)[\w.-]*\s*\}", task.test):
+        raise FlyorchError(f"{path}: `test` has {misspelt[0]}, which is not filled in. Write {JUNIT}.")
+    written = Path(os.path.expanduser(task.workspace.replace("\\", "/")))  # noqa: PTH111 (never raises)
+    if str(written).startswith("~") and not (path.parent / written).is_dir():
         raise FlyorchError(
-            f"{path}: `test` must write JUnit XML to {JUNIT}, as in `python -m pytest --junitxml={JUNIT}`."
+            f"{path}, `workspace`: there is no user {one_line(written.parts[0][1:])}. "
+            f"For a folder in your own home, write ~/{one_line(str(written)[1:])}."
         )
-    written = Path(task.workspace.replace("\\", "/")).expanduser()
     return task.model_copy(
-        update={"workspace": str((path.parent / written).resolve()), "name": one_line(task.name)}
+        update={"workspace": os.path.realpath(path.parent / written), "name": one_line(task.name)}
     )
+
+
+def write_links(path: Path, link: Sequence[str]) -> None:
+    """Changes that one key, and keeps the file's comments, encoding and line ends."""
+    import tomlkit
+
+    content = path.read_bytes()
+    encoding = json.detect_encoding(content)
+    text = content.decode(encoding)
+    document = tomlkit.parse(re.sub(r"\r\n?", "\n", text))
+    document["link"] = list(link)
+    line_end = found[0] if (found := re.search(r"\r\n?", text)) else "\n"
+    path.write_bytes(tomlkit.dumps(document).replace("\n", line_end).encode(encoding))
 
 
 def _parse(path: Path) -> dict[str, Any]:
