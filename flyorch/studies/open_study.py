@@ -1,0 +1,131 @@
+"""Plans a study or resumes one. Whatever can be refused is refused here, before anything is spent."""
+
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from flyneural import Brain, load_brain
+from flyorch.errors import FlyorchError
+from flyorch.journal.directory import SYSTEM_FILES, RunDirectory
+from flyorch.journal.records import BackendInfo
+from flyorch.journal.store import PRIVATE, Store
+from flyorch.runner.open_run import open_task, take_snapshot
+from flyorch.runner.provenance import brain_info, public_backend, this_software
+from flyorch.runner.settings import Settings
+from flyorch.runner.stops import Interruption
+from flyorch.selectors.registry import BUILT_IN, missing_parts, needs_brain, require_parts
+from flyorch.studies.design import ALL_ARMS, ChangedPlan, Design, require_unchanged
+from flyorch.studies.directory import JOURNAL, is_study
+from flyorch.studies.journal import StudyWriter
+from flyorch.studies.plan import reflexes_sha256
+from flyorch.studies.planner import divide_budget, make_plan
+from flyorch.studies.records import StudyPlanned
+from flyorch.text import one_line
+
+
+@contextmanager
+def open_study(path: Path, given: Mapping[str, object], interruption: Interruption) -> Iterator[StudyWriter]:
+    """`given` holds the fields of Design that the user set."""
+    if path.exists() and not is_study(path) and (path.is_file() or _holds_more(path)):
+        raise FlyorchError(f"{path} is not empty and holds no study. Give --study-dir a new or empty folder.")
+    created = [folder for folder in (path, *path.parents) if not folder.exists()]
+    path.mkdir(parents=True, exist_ok=True)
+    with closing(StudyWriter(path)) as study:
+        if study.exists:
+            _resume(study, given)
+        elif _holds_more(path, JOURNAL, PRIVATE, ".gitignore"):
+            raise FlyorchError(
+                f"{study.directory.journal} has no records, but its folder has been used. "
+                "Restore it from a backup, or choose a new --study-dir."
+            )
+        else:
+            try:
+                _plan(study, _new_design(given), interruption)
+            finally:
+                if not study.exists:
+                    _abandon(path, created)
+        yield study
+
+
+def _holds_more(folder: Path, *ours: str) -> bool:
+    return any(child.name not in (*ours, *SYSTEM_FILES) for child in folder.iterdir())
+
+
+def _abandon(path: Path, created: list[Path]) -> None:
+    with suppress(OSError):
+        (path / JOURNAL).unlink(missing_ok=True)
+        RunDirectory(path).abandon(created)
+
+
+def _new_design(given: Mapping[str, object]) -> Design:
+    design = Design.model_validate(given)
+    if design.arms != ALL_ARMS:
+        return design
+    brain = load_brain(design.data_dir)
+    return design.model_copy(update={"arms": [arm for arm in BUILT_IN if not missing_parts(arm, brain)]})
+
+
+def _plan(study: StudyWriter, design: Design, interruption: Interruption) -> None:
+    divide_budget(design)  # refuses sooner than the checks that take time
+    settings = design.run_settings()
+    brain, backend = _brain_and_backend(design, design.data_dir)
+    store = study.directory.store
+    RunDirectory(study.directory.path).hide_from_git()
+    snapshots = {
+        task.name: _pin(settings.model_copy(update=dict(task)), store, interruption) for task in design.task
+    }
+    interruption.check()
+    plan, study.data_dir = make_plan(design, brain, backend, snapshots), design.data_dir
+    study.append(
+        StudyPlanned(
+            software=this_software(),
+            plan=plan,
+            plan_sha256=plan.sha256,
+            design=store.put_model("design", design),
+        )
+    )
+
+
+def _pin(settings: Settings, store: Store, interruption: Interruption) -> str:
+    with (
+        closing(take_snapshot(settings)) as snapshot,
+        tempfile.TemporaryDirectory(prefix="flyorch-") as scratch,
+    ):
+        baseline = open_task(settings, snapshot, Path(scratch), interruption.check).baseline()
+        if baseline.passed == baseline.total:
+            raise FlyorchError(
+                f"Every test of {one_line(settings.task_name)} already passes, so no arm can do better "
+                "than another. Leave that task out."
+            )
+        return store.put_private("snapshot.zip", snapshot.chunks())
+
+
+def _resume(study: StudyWriter, given: Mapping[str, object]) -> None:
+    if not (study.directory.path / PRIVATE).is_dir():
+        raise FlyorchError(
+            f"{study.directory.path} is a published copy, which cannot go on. Use the original."
+        )
+    design, plan = study.directory.store.read_model(study.planned.design, Design), study.plan
+    require_unchanged(design, given)
+    study.data_dir = moved if isinstance(moved := given.get("data_dir"), Path) else design.data_dir
+    if len(study.ended) == len(study.lanes):
+        return
+    brain, backend = _brain_and_backend(design, study.data_dir)
+    changed = {
+        "the brain in --data-dir, or the engine's version": brain_info(brain) != plan.brain,
+        "the brain's reflexes": reflexes_sha256(plan.arms, brain) != plan.reflexes_sha256,
+        f"{backend.name}, which was {plan.backend.cli_version} and is {backend.cli_version}": (
+            backend.cli_version != plan.backend.cli_version
+        ),
+    }
+    if any(changed.values()):
+        raise ChangedPlan([what for what, differs in changed.items() if differs])
+
+
+def _brain_and_backend(design: Design, data_dir: Path | None) -> tuple[Brain | None, BackendInfo]:
+    backend = design.create_backend().check()
+    brain = load_brain(data_dir) if needs_brain(design.arms) else None
+    if brain:
+        require_parts(design.arms, brain)
+    return brain, public_backend(backend)
