@@ -44,7 +44,15 @@ def apply(
         said = f"The patch of {done.attempt} is already in {done.workspace}."
     if done.others_changed:
         said += f"\nRun your tests again, because {some_of(done.others_changed)} changed after the run began."
-    tell(json, said, attempt=done.attempt, files=done.files, others_changed=done.others_changed)
+    said += "".join(f"\nReview: {reason}" for reason in done.review)
+    tell(
+        json,
+        said,
+        attempt=done.attempt,
+        files=done.files,
+        others_changed=done.others_changed,
+        review=done.review,
+    )
 
 
 def extend(

@@ -11,11 +11,11 @@ from rich.spinner import Spinner
 from rich.text import Text
 
 from flyorch.journal import records
+from flyorch.journal.results import Results
 from flyorch.journal.run import RunReader
-from flyorch.journal.summary import brain_label, describe_answer, describe_reflexes
+from flyorch.journal.summary import brain_label, describe_answer, describe_reflexes, describe_uncounted
 from flyorch.runner.answers import read_details
 from flyorch.runner.events import AgentSaid, Event, Notice, Spikes
-from flyorch.tasks.results import Results
 from flyorch.text import counted, one_line, some_of
 
 BARS = "▁▂▃▄▅▆▇█"
@@ -105,10 +105,7 @@ class LiveView:
                 self._show_answer(record, run)
                 self._doing("Running the tests")
             case records.Evaluated():
-                passed, total = record.score.passed, record.score.total
-                self._row("tests", f"{passed}/{total} pass", "green" if passed == total else "")
-                if note := run.store.read_model(record.score.results, Results).note:
-                    self._row("", one_line(note, 300), "yellow")
+                self._show_score(record.score, run)
             case records.FedBack(window=records.Window() as window):
                 signal = {1: "reward", 0: "no reward", -1: "punishment"}[record.reward]
                 self._row(
@@ -124,7 +121,9 @@ class LiveView:
         self._print(
             Text(f"{'Resuming' if resumed else 'Starting'} {one_line(str(run.directory.path))}", "bold")
         )
-        self._row("task", f"{started.task.name}, {started.baseline.passed}/{started.baseline.total} passing")
+        score = started.baseline
+        uncounted = describe_uncounted(score.skipped, score.load_errors)
+        self._row("task", f"{started.task.name}, {score.passed}/{score.total} passing{uncounted}")
         self._row("brain", brain_label(started))
         self._row("agent", started.backend.label)
         self._row("budget", "; ".join(totals))
@@ -148,6 +147,22 @@ class LiveView:
             self._row("rules", some_of(details.violations), "red")
         elif details.undone_files:
             self._row("undone", some_of(details.undone_files), "yellow")
+
+    def _show_score(self, score: records.Score, run: RunReader) -> None:
+        uncounted = describe_uncounted(score.skipped, score.load_errors)
+        self._row(
+            "tests",
+            f"{score.passed}/{score.total} pass{uncounted}",
+            "green" if score.passed == score.total else "",
+        )
+        results = run.store.read_model(score.results, Results)
+        errors = [f"{error.name}: {error.message}" for error in results.load_errors[:1]]
+        for note in filter(None, [results.note, *errors]):
+            self._row("", one_line(note, 300), "yellow")
+        if results.flaky:
+            self._row("flaky", some_of(results.flaky), "yellow")
+        for reason in results.review[:MOST_LINES]:
+            self._row("review", reason, "yellow")
 
     def _row(self, label: str, text: str, style: str = "") -> None:
         self._print(Text.assemble((f"  {label:<7} ", "dim"), (text, style)))

@@ -14,29 +14,40 @@ from flyorch.errors import FlyorchError
 from flyorch.text import plain
 
 TASK_FILE = "flyorch.toml"
+Compare = Annotated[
+    bool,
+    typer.Option("--compare/--no-compare", help="Run the tests in the project too, and compare (default)."),
+]
 
 
 def init(
     project: Annotated[Path, typer.Argument(help="The project's folder.", metavar="[DIR]")] = Path(),
     output: Annotated[Path | None, typer.Option(help=f"Default: DIR/{TASK_FILE}.", metavar="FILE")] = None,
+    compare: Compare = True,
     json: Json = False,
 ) -> None:
-    """Look at a project and write a task file for it."""
-    from flyorch.cli.output import print_json
-    from flyorch.tasks.detect import draft_task_file
+    """Look at a project, try its tests, and write a task file for it."""
+    from flyorch.cli.output import progress, tell
+    from flyorch.journal.summary import describe_uncounted
+    from flyorch.tasks.detect import Trial, as_toml, draft_tasks, try_drafts
 
     if not project.is_dir():
         raise FlyorchError(f"{project} is not a folder. Give your project's folder, or run this inside it.")
     output = output or project / TASK_FILE
     if os.path.lexists(output):
         raise FlyorchError(f"{output} exists already. Edit it, or choose another name with --output.")
-    text = draft_task_file(project.resolve(), os.path.relpath(project.resolve(), output.parent.resolve()))
+    drafts = draft_tasks(project.resolve())
+    trial = try_drafts(drafts, lambda stage: progress.print(f"{stage}...")) if compare else Trial(drafts[0])
+    text = as_toml(trial.task, os.path.relpath(project.resolve(), output.parent.resolve()))
     output.write_text(text, encoding="utf-8")
-    if json:
-        print_json({"task_file": str(output)})
-    else:
-        check = f"flyorch doctor --task {shlex.quote(str(output))}"
-        print(plain(f"Wrote {output}:\n\n{text}\nRead it over, then check it with `{check}`."))
+    lines, own = [f"Wrote {output}:\n\n{text}"], trial.results
+    if own:
+        uncounted = describe_uncounted(len(own.skipped), len(own.load_errors))
+        lines.append(f"In the project, {own.passed} of {own.total} tests pass{uncounted}.")
+    lines += [f"Warning: {warning}" for warning in trial.warnings]
+    lines.append(f"Read it over, then check it with `flyorch doctor --task {shlex.quote(str(output))}`.")
+    counts = {"passed": own.passed if own else None, "total": own.total if own else None}
+    tell(json, "\n".join(lines), task_file=str(output), **counts, warnings=trial.warnings)
 
 
 def doctor(
@@ -52,6 +63,7 @@ def doctor(
     base_url: options.BaseUrl = None,
     api_key_env: options.ApiKeyEnv = None,
     data_dir: DataDir = None,
+    compare: Compare = True,
     json: Json = False,
 ) -> None:
     """Check the brain, the CLIs, the Codex sandbox and the task, without spending a call."""
@@ -62,12 +74,12 @@ def doctor(
 
     task = task or (TASK_FILE if Path(TASK_FILE).is_file() else options.BUILT_IN_TASK)
     checks = []
-    for check in examine(data_dir, task, backend, model, base_url, api_key_env):
+    for check in examine(data_dir, task, backend, model, base_url, api_key_env, compare):
         checks.append(check)
         if not json:
             style = {"ok": "green", "warning": "yellow", "failed": "bold red"}[check.status]
             results.print(f"{check.status:<8}", style=style, end="")
-            results.print(plain(f"{check.name:<14} {check.message}"))
+            results.print(plain(f"{check.name:<14} {check.message}").replace("\n", "\n" + " " * 23))
     healthy = all(check.status != "failed" for check in checks)
     if json:
         print_json({"ok": healthy, "checks": list(map(asdict, checks))})

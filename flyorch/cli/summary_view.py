@@ -12,12 +12,15 @@ from flyorch.journal.summary import (
     describe_answer,
     describe_cost,
     describe_tokens,
+    describe_uncounted,
+    doubts_about,
     patch_of,
     stop_message,
     summarise,
 )
-from flyorch.text import one_line, plain
+from flyorch.text import one_line, plain, some_of
 
+MOST_REASONS = 10
 MORE_OF = {"seconds": " --seconds 300", "steps": " --steps 200", "output_bytes": " --output-mb 50"}
 
 
@@ -47,7 +50,17 @@ def _lines(run: RunReader, path: Path, status: RunStatus) -> list[str]:
         f"Agent    {started.backend.label}",
         f"Spent    {calls}; tokens {describe_tokens(state.spent)}; cost {describe_cost(state.spent)}\n",
         *("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows),
+        *(line for attempt in state.attempts[: state.begun] for line in _doubts(run, attempt)),
     ]
+
+
+def _doubts(run: RunReader, attempt: Attempt) -> list[str]:
+    doubts = doubts_about(run, attempt.score)
+    flaky = [f"\nFlaky in {attempt.name}: {some_of(doubts['flaky'], 9)}"] if doubts["flaky"] else []
+    heading = (
+        [f"\nReview the patch of {attempt.name} before you trust its score:"] if doubts["review"] else []
+    )
+    return [*flaky, *heading, *(f"- {reason}" for reason in doubts["review"][:MOST_REASONS])]
 
 
 def _attempt_row(attempt: Attempt) -> tuple[str, ...]:
@@ -59,6 +72,7 @@ def _attempt_row(attempt: Attempt) -> tuple[str, ...]:
     baseline, score = attempt.baseline, attempt.score
     choices = ", ".join(turn.decided.instruction.label for turn in attempt.turns if turn.decided)
     tests = f"{baseline.passed}/{baseline.total} -> {score.passed}/{score.total}"
+    tests += describe_uncounted(score.skipped, score.load_errors)
     return attempt.name, "open" if result == "running" else result, str(attempt.spent.calls), tests, choices
 
 

@@ -16,11 +16,11 @@ from flyorch.instructions import Instruction
 from flyorch.journal.chain import Frozen
 from flyorch.journal.directory import JOURNAL
 from flyorch.journal.records import BackendInfo, BrainInfo
+from flyorch.journal.results import Results
 from flyorch.journal.run import RunReader
 from flyorch.process.supervisor import Command, capture
 from flyorch.runner.selectors import starting_memory
 from flyorch.tasks.exam.paper import question, task_names
-from flyorch.tasks.results import Results
 from flyorch.text import last_words
 
 SITTINGS = ("first", "second")

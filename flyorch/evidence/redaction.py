@@ -8,16 +8,17 @@ from contextlib import closing, suppress
 from urllib.parse import urlsplit
 
 from flyorch.agents.events import Entry
+from flyorch.journal.results import Results
 from flyorch.journal.run import RunReader
 from flyorch.masking import PATH, SECRET, mask, mask_user
 from flyorch.runner.answers import Details, read_details
 from flyorch.runner.settings import Settings
 from flyorch.tasks.files import File
-from flyorch.tasks.results import Results
 from flyorch.tasks.snapshot import Snapshot
 from flyorch.tasks.taskfile import TaskFile
 
 SHORTEST_MASKED = 6  # the local agent calls its session "local"
+MOST_PUBLISHED_BYTES = 20_000_000
 _SECRET_FILE = re.compile(r"(^|/)(\.env[^/]*|\.netrc|\.npmrc|\.pypirc|[^/]*\.(env|pem|key))$")
 _KEY_BLOCK = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*PRIVATE KEY-----|\Z)", re.S)
 
@@ -97,19 +98,25 @@ class Redactor:
     def _results(self, name: str) -> bytes:
         results = self._store.read_model(name, Results)
         tests = [
-            t.model_copy(update={"name": self.text(t.name), "message": self.text(t.message)})
-            for t in results.tests
+            test.model_copy(
+                update={key: self.text(getattr(test, key)) for key in ("name", "message", "file")}
+            )
+            for test in results.tests
         ]
-        return Results(tests=tests, note=self.text(results.note)).model_dump_json().encode()
+        masked = Results(
+            tests=tests, note=self.text(results.note), review=list(map(self.text, results.review))
+        )
+        return masked.model_dump_json().encode()
 
     def _patch(self, name: str) -> bytes | None:
         patch = self._store.read(name)
         return None if b"\nGIT binary patch\n" in patch else self._code(patch, prefix=1)
 
     def _snapshot(self, name: str) -> bytes:
-        """Leaves out binary files, in which nothing can be masked, and files made for secrets."""
+        """Leaves out binary files, in which nothing can be masked, huge ones, and files made for secrets."""
         with closing(Snapshot(self._store.open(name))) as snapshot:
-            files = ((path, snapshot.get(path)) for path in snapshot.paths if not _SECRET_FILE.search(path))
+            paths = (path for path in snapshot.paths if snapshot.size(path) <= MOST_PUBLISHED_BYTES)
+            files = ((path, snapshot.get(path)) for path in paths if not _SECRET_FILE.search(path))
             texts = ((path, file) for path, file in files if file and b"\0" not in file.content)
             masked = ((self.text(path), File(self._code(file.content), file.kind)) for path, file in texts)
             with closing(Snapshot.of_files(masked)) as published:
@@ -133,6 +140,10 @@ class Redactor:
             setup=self.text(task.setup),
             env={name: self.text(f"{name}={value}").partition("=")[2] for name, value in task.env.items()},
             timeout=task.timeout,
+            reports=list(map(self.text, task.reports)),
+            sandbox=task.sandbox,
+            network=task.network,
+            rules=task.rules,
         )
 
 

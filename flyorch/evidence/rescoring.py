@@ -9,11 +9,11 @@ from pathlib import Path
 from flyorch.errors import FlyorchError
 from flyorch.evidence.findings import Diverged
 from flyorch.journal.records import Score
+from flyorch.journal.results import Results
 from flyorch.journal.run import RunReader
 from flyorch.runner.open_run import open_task, take_snapshot
 from flyorch.runner.settings import new_settings, stored_settings
 from flyorch.tasks.git import BadPatch, changes_in
-from flyorch.tasks.results import Results
 from flyorch.tasks.snapshot import Snapshot
 
 

@@ -73,6 +73,10 @@ class Score(Frozen):
     total: int
     results: FileName
     """Each test's name, outcome and message."""
+    skipped: int = 0
+    load_errors: int = 0
+    flaky: int = 0
+    reasons_for_review: int = 0
 
 
 class Window(Frozen):

@@ -88,6 +88,12 @@ class Attempt:
         return next((turn.evaluated.score for turn in reversed(self.turns) if turn.evaluated), self.baseline)
 
     @property
+    def scored_changes(self) -> str | None:
+        """The files that `score` is the score of."""
+        scored = (turn for turn in reversed([self.origin, *self.turns]) if turn and turn.evaluated)
+        return next((turn.answered.changes for turn in scored if turn.answered), None)
+
+    @property
     def solved(self) -> bool:
         return self.score.passed == self.score.total
 

@@ -4,10 +4,13 @@ from pathlib import Path
 from typing import Any
 
 from flyorch.journal.budget import Spending, describe_amount
-from flyorch.journal.records import Answered, ReflexAnswer, RunStarted
+from flyorch.journal.records import Answered, ReflexAnswer, RunStarted, Score
+from flyorch.journal.results import Results
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt, RunStatus
+from flyorch.text import counted
 
+WITHHELD = "(withheld with the source)"
 NO_BRAIN = "none (no condition of this run has one)"
 
 
@@ -55,7 +58,13 @@ def summarise(run: RunReader, path: Path, status: RunStatus) -> dict[str, Any]:
         "calls_used": state.spent.calls,
         **usage_of(state.spent),
         "attempts": [
-            {**attempt_row(attempt), "patch": patch_of(run, attempt)}
+            {
+                **attempt_row(attempt),
+                "patch": patch_of(run, attempt),
+                "skipped": attempt.score.skipped,
+                "load_errors": attempt.score.load_errors,
+                **doubts_about(run, attempt.score),
+            }
             for attempt in state.attempts[: state.begun]
         ],
         "pending": [attempt.name for attempt in state.attempts[state.begun :]],
@@ -73,6 +82,21 @@ def attempt_row(attempt: Attempt) -> dict[str, object]:
         "passed": score.passed,
         "total": score.total,
     }
+
+
+def describe_uncounted(skipped: int, load_errors: int) -> str:
+    """What follows a count of passing tests, which alone would hide these."""
+    parts = [f"{skipped:,} skipped"] if skipped else []
+    parts += [counted(load_errors, "load error")] if load_errors else []
+    return f" ({', '.join(parts)})" if parts else ""
+
+
+def doubts_about(run: RunReader, score: Score) -> dict[str, list[str]]:
+    """The flaky tests' names, and the reasons to review the patch."""
+    if (score.flaky or score.reasons_for_review) and not run.store.is_withheld(score.results):
+        results = run.store.read_model(score.results, Results)
+        return {"flaky": results.flaky, "review": results.review}
+    return {"flaky": [WITHHELD] * score.flaky, "review": [WITHHELD] * score.reasons_for_review}
 
 
 def usage_of(spent: Spending) -> dict[str, object]:

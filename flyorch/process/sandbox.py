@@ -20,6 +20,7 @@ TOOL_FOLDERS = (
     ".asdf",
     ".cache/ms-playwright",
     ".cache/node/corepack",
+    ".cargo/config.toml",
     ".cargo/git",
     ".cargo/registry",
     ".local/share/mise",
@@ -43,6 +44,8 @@ class Sandbox:
     readable: Sequence[Path] = ()
     """Shown even if they lie in a hidden folder."""
     network: bool = False
+    overlaid: Sequence[Path] = ()
+    """They seem writable, but what is written there is thrown away."""
 
     def around(self, command: Command) -> Command:
         home = Path(command.env.get("HOME") or Path.home()).resolve()
@@ -56,6 +59,7 @@ class Sandbox:
             mounts[home] = ["--bind", str(self.home), str(home)]
         mounts |= {path: ["--ro-bind", str(path), str(path)] for path in shown}
         mounts |= {path: ["--bind", str(path), str(path)] for path in self.writable}
+        mounts |= {path: _overlay(path) for path in self.overlaid}
         self.home.mkdir(parents=True, exist_ok=True)
         argv = [shutil.which("bwrap") or "bwrap", "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"]
         argv += [word for path in sorted(mounts) for word in mounts[path]]  # a folder before what is in it
@@ -63,6 +67,23 @@ class Sandbox:
         argv += ["--unshare-all", "--die-with-parent", "--cap-drop", "ALL", "--chdir", str(command.cwd)]
         argv += ["--share-net"] if self.network else []
         return replace(command, argv=[*argv, "--", *command.argv])
+
+
+def with_overlays(command: Command, folders: Sequence[Path]) -> Command:
+    """No sandbox: the command can do all that it could, but its writes to these folders are thrown away."""
+    mounts = [word for folder in folders for word in _overlay(folder)]
+    argv = [shutil.which("bwrap") or "bwrap", "--dev-bind", "/", "/", *mounts, "--chdir", str(command.cwd)]
+    return replace(command, argv=[*argv, "--", *command.argv])
+
+
+def can_overlay(folders: Sequence[Path]) -> bool:
+    """It needs bubblewrap 0.10, and a file system that allows it."""
+    trial = Command(["/bin/sh", "-c", "true"], folders[0], dict(os.environ), CHECK_SECONDS)
+    return shutil.which("bwrap") is not None and capture(with_overlays(trial, folders))[0].succeeded
+
+
+def _overlay(folder: Path) -> list[str]:
+    return ["--overlay-src", str(folder), "--tmp-overlay", str(folder)]
 
 
 def sandbox_problem(scratch: Path) -> str:

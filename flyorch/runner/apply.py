@@ -9,6 +9,7 @@ from pathlib import Path
 from flyorch.errors import FlyorchError
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt
+from flyorch.journal.summary import doubts_about
 from flyorch.runner.answers import read_changes
 from flyorch.runner.settings import Settings
 from flyorch.tasks.files import Changes, folders_above, read_file, write_file
@@ -24,6 +25,8 @@ class Applied:
     """Empty where the patch was already there."""
     others_changed: list[str]
     """Files outside the patch that are no longer as they were tested."""
+    review: list[str]
+    """Reasons to read the patch before keeping it."""
 
 
 def apply_patch(path: Path, name: str | None = None, workspace: Path | None = None) -> Applied:
@@ -47,9 +50,9 @@ def apply_patch(path: Path, name: str | None = None, workspace: Path | None = No
                 f"Merge {run.directory.patch(attempt.name)} by hand, or start a new run."
             )
         others = [p for p in snapshot.paths if p not in changes and snapshot.kind(p) != "link"]
-        others = [p for p in others if read_file(root / p) != snapshot.get(p)]
+        others = [p for p in others if not snapshot.matches(p, root / p)]
     _write(root, pending)
-    return Applied(attempt.name, root, sorted(pending), others)
+    return Applied(attempt.name, root, sorted(pending), others, doubts_about(run, attempt.score)["review"])
 
 
 def _successful(run: RunReader, name: str | None) -> Attempt:

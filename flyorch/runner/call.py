@@ -8,14 +8,15 @@ from flyorch.agents.send import Reply, Send
 from flyorch.instructions import Instruction
 from flyorch.journal.budget import Measure
 from flyorch.journal.records import Answered, Decided, Reserved
+from flyorch.journal.results import Results
 from flyorch.journal.state import Attempt, RunState
 from flyorch.runner.answers import Details, last_session, read_changes
 from flyorch.runner.events import AgentSaid
 from flyorch.runner.open_run import OpenRun, require_space
 from flyorch.runner.stops import OpenSend
+from flyorch.runner.workplace import claim_workplace
 from flyorch.tasks.files import Changes, encode_changes
 from flyorch.tasks.git import make_patch
-from flyorch.tasks.results import Results
 from flyorch.tasks.workspace import Workspace
 
 LISTED_PATHS = 100
@@ -28,6 +29,7 @@ class Calls:
         self._run, self._attempt = run, attempt
         self._store, self._state = run.journal.store, run.journal.state
         self._folder = run.journal.directory.work_of(attempt.name)
+        self._workplace = claim_workplace(run.journal, attempt.name)
         self._workspace: Workspace | None = None
 
     def make(self, decided: Decided) -> None:
@@ -36,7 +38,8 @@ class Calls:
         before = read_changes(self._store, self._attempt.last_answer)
         if self._workspace is None:
             # Built from the journal, so that a resumed attempt never trusts what a crash left behind.
-            self._workspace = run.task.create_workspace(self._folder / "workspace", before)
+            self._workspace = run.task.create_workspace(self._workplace / "workspace", before)
+            self._folder.mkdir(parents=True, exist_ok=True)
         request = self._request(decided.instruction, self._workspace)
 
         with directory.write_live(decided.attempt, decided.turn, "agent") as live:
@@ -55,7 +58,7 @@ class Calls:
         send.discard_output()
 
     def _request(self, instruction: Instruction, workspace: Workspace) -> Request:
-        home = self._folder / "home"
+        home = self._workplace / "home"
         session = last_session(self._store, self._attempt)
         if session and (session.workspace != str(workspace.root) or not home.is_dir()):
             session = None
@@ -73,7 +76,7 @@ class Calls:
             environment=workspace.environment,
             test_command=workspace.test_command,
             test_seconds=workspace.test_seconds,
-            editable=workspace.editable_files(),
+            editable=workspace.editable_files,
         )
 
     def _reserve(self, decided: Decided, request: Request) -> Path:

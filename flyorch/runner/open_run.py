@@ -2,7 +2,7 @@
 
 import shutil
 import tempfile
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +18,7 @@ from flyorch.journal.records import (
     SelectorSetup,
     TaskInfo,
 )
+from flyorch.journal.results import Results
 from flyorch.journal.run import RunWriter, Written
 from flyorch.masking import mask
 from flyorch.runner.answers import last_session, read_changes
@@ -36,9 +37,10 @@ from flyorch.selectors.windows import WindowCache
 from flyorch.tasks import discount
 from flyorch.tasks.discount import Discount, discount_snapshot
 from flyorch.tasks.exam.task import ExamTask, exam_snapshot
+from flyorch.tasks.first_rules import FirstProject, FirstSuite
 from flyorch.tasks.project import Project, project_snapshot
-from flyorch.tasks.results import Results
 from flyorch.tasks.snapshot import Snapshot
+from flyorch.tasks.suite import Suite
 from flyorch.tasks.task import Task
 from flyorch.text import one_line
 
@@ -69,8 +71,10 @@ def open_task(
             if settings.task_name == discount.NAME
             else ExamTask(settings.task_name, snapshot)
         )
-    hidden: Collection[str] = [settings.api_key_env] if settings.api_key_env else []
-    return Project(settings.task, snapshot, scratch.resolve() / "workspace", check_in, hidden)
+    hidden = [settings.api_key_env] if settings.api_key_env else []
+    if settings.task.rules == 1:
+        return FirstProject(FirstSuite(settings.task, snapshot, scratch.resolve(), check_in, hidden))
+    return Project(Suite(settings.task, snapshot, scratch.resolve(), check_in, hidden))
 
 
 @dataclass(frozen=True)
@@ -124,7 +128,9 @@ class OpenRun:
                 "The tests may take longer than --deadline gives a turn, and a turn past it ends the attempt."
             )
             tell(Notice("warning", slow))
-        baseline = self.task.baseline()  # on resume too: the machine may have changed since
+        baseline = self._baseline()
+        for caution in self.task.cautions():
+            tell(Notice("warning", caution))
         if series is None:  # a study has deaf controls on purpose
             self._warn_of_deaf_selectors(baseline)
         interruption.check()
@@ -144,8 +150,24 @@ class OpenRun:
         return selector_of(self.journal, condition, self._brain, self.settings.threads, self._series.cache)
 
     def put_score(self, results: Results) -> Score:
-        name = self.journal.store.put_model("results", results)
-        return Score(passed=results.passed, total=results.total, results=name)
+        return Score(
+            passed=results.passed,
+            total=results.total,
+            results=self.journal.store.put_model("results", results),
+            skipped=len(results.skipped),
+            load_errors=len(results.load_errors),
+            flaky=len(results.flaky),
+            reasons_for_review=len(results.review),
+        )
+
+    def _baseline(self) -> Results:
+        if not self.journal.exists:
+            return self.task.proven_baseline()
+        state = self.journal.state
+        baseline = self.journal.store.read_model(state.started.baseline.results, Results)
+        turn = state.open_attempt.open_turn if state.open_attempt else None
+        self.task.resume(baseline, scores_next=bool(turn and turn.answered and not turn.evaluated))
+        return baseline
 
     def _snapshot(self) -> Snapshot:
         if self.journal.exists:

@@ -12,6 +12,7 @@ from flyorch.journal.store import CHECKPOINTS
 from flyorch.runner.answers import last_session
 from flyorch.runner.call import send_limits
 from flyorch.runner.settings import Settings
+from flyorch.runner.workplace import OWNER, workplaces
 from flyorch.tasks.files import remove
 
 
@@ -52,6 +53,7 @@ def leave_patch(run: RunWriter, attempt: Attempt) -> None:
 def clear_attempt(run: RunWriter, attempt: Attempt) -> None:
     """Only each condition's last checkpoint can be needed again. The journal keeps the others' hashes."""
     remove(run.directory.work_of(attempt.name))
+    remove(workplaces(run) / attempt.name)
     for path in (run.directory.path / CHECKPOINTS).glob("*"):
         if f"{CHECKPOINTS}/{path.name}" not in run.state.confirmed.values():
             path.unlink()
@@ -60,11 +62,11 @@ def clear_attempt(run: RunWriter, attempt: Attempt) -> None:
 def clear_scratch(run: RunWriter) -> None:
     """Keeps only what an unfinished attempt needs: its agent's home, and the output of an open send."""
     attempt = run.state.open_attempt if run.exists else None
-    needed = run.directory.work_of(attempt.name) if attempt else None
-    for path in run.directory.work.glob("*") if needed else [run.directory.work]:
-        if path != needed:
-            remove(path)
-    if needed and not run.state.open_send:
-        remove(needed / "workspace")
+    for folder in {run.directory.work, workplaces(run)} if run.exists else [run.directory.work]:
+        for path in folder.glob("*") if attempt else [folder]:
+            if not attempt or path.name not in (attempt.name, OWNER):
+                remove(path)
+        if attempt and not run.state.open_send:
+            remove(folder / attempt.name / "workspace")
     for draft in run.directory.path.glob(f"*/{DRAFT_PREFIX}*"):
         draft.unlink()

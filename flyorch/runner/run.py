@@ -16,7 +16,7 @@ from flyorch.errors import ChangedSettings, FlyorchError, InvalidSetting, Stoppe
 from flyorch.journal.chain import Frozen
 from flyorch.journal.directory import DEFAULT_HOME, RunDirectory
 from flyorch.journal.records import RunStopped
-from flyorch.journal.run import RunWriter
+from flyorch.journal.run import RunReader, RunWriter
 from flyorch.journal.summary import summarise
 from flyorch.process.viewer import serve_beside
 from flyorch.runner import stops
@@ -29,6 +29,7 @@ from flyorch.runner.selectors import starting_memory
 from flyorch.runner.settings import (
     Count,
     Settings,
+    Terms,
     checked,
     given_by,
     new_settings,
@@ -36,6 +37,7 @@ from flyorch.runner.settings import (
     stored_settings,
     task_settings,
 )
+from flyorch.runner.successor import current_run, has_moved_on
 from flyorch.selectors.memory import Memory, read_memory
 from flyorch.selectors.registry import checked_names
 from flyorch.tasks.taskfile import TaskFile
@@ -138,7 +140,14 @@ class Run:
         self._interruption = stops.Interruption()
         self.signal: int | None = None
         """The one that stopped the last `execute`, if it handled signals."""
-        self.run_dir = self._launch.run_dir or _default_run_dir(checked(Settings, self._given))
+        self._find_run_dir()
+
+    def _find_run_dir(self) -> None:
+        asked = checked(Settings, self._given)
+        self.run_dir = self._launch.run_dir or _default_run_dir(asked)
+        self._previous: RunReader | None = None
+        if asked.task and not self._series:
+            self.run_dir, self._previous = current_run(self.run_dir, asked.task)
 
     def stop(self) -> None:
         """Does what Ctrl-C does to the command. It may be called from any thread, or from `on_event`."""
@@ -150,6 +159,7 @@ class Run:
             raise InvalidSetting("handle_signals", "only the main thread gets signals. Use stop() instead.")
         interruption = (self._series and self._series.interruption) or self._interruption
         tell = _Callback(on_event, interruption)
+        self._find_run_dir()  # again, as the project may have moved on meanwhile
         try:
             with ExitStack() as resources:
                 if handle_signals:
@@ -178,6 +188,8 @@ class Run:
                 journal.directory.require_unused()
             resources.callback(_tidy, journal, created)
             settings = self._resumed_settings(journal) if journal.exists else self._new_settings(journal)
+            if warning := self._warning_of_change(journal, settings):
+                tell(Notice("warning", warning))
             if journal.exists and journal.state.open_send:
                 _record_stop(journal, stops.OpenSend(), tell)
             elif not (journal.exists and journal.state.ended):
@@ -189,7 +201,24 @@ class Run:
     def _new_settings(self, journal: RunWriter) -> Settings:
         journal.directory.hide_from_git()
         learner = {"conditions": [self._memory.selector]} if self._memory else {}
-        return new_settings(learner | self._given)
+        return new_settings(self._inherited() | learner | self._given)
+
+    def _inherited(self) -> dict[str, object]:
+        """A flag that is left out keeps its value from the run before, so that no cap is lost."""
+        before = stored_settings(self._previous) if self._previous else None
+        if before is None or self._given.get("backend", before.backend) != before.backend:
+            return {}
+        return {name: getattr(before, name) for name in Terms.model_fields}
+
+    def _warning_of_change(self, journal: RunWriter, settings: Settings) -> str:
+        if not journal.exists:
+            ended = self._previous and self._previous.directory.path
+            return f"The project has changed since {ended} ended, so this is a new run." if ended else ""
+        if settings.task and not self._series and has_moved_on(journal, settings.task):
+            return (
+                "The project has changed since this run began. The run is about the files as they were then."
+            )
+        return ""
 
     def _resumed_settings(self, journal: RunWriter) -> Settings:
         settings = resumed_settings(stored_settings(journal), self._given)

@@ -192,7 +192,11 @@ def resumed_settings(pinned: Settings, given: Mapping[str, object]) -> Settings:
     changed = changed_flags(pinned, asked, [name for name in given if name not in ("task", "built_in")])
     if pinned.task and asked.task:
         old, new = dict(pinned.task), dict(asked.task)
-        changed += [f"`{key}` in the task file" for key in old if key != "timeout" and old[key] != new[key]]
+        keys = (key for key in old if key not in ("timeout", "rules") and old[key] != new[key])
+        changed += [f"`{key}` in the task file" for key in keys]
+        asked = asked.model_copy(
+            update={"task": pinned.task.model_copy(update={"timeout": asked.task.timeout})}
+        )
     elif (pinned.task, pinned.task_name) != (asked.task, asked.task_name):
         changed.append(_describe_change("task", pinned.task_name, asked.task_name))
     if changed:

@@ -8,6 +8,7 @@ from flyneural import Bin
 from flyorch.errors import FlyorchError
 from flyorch.journal.directory import LiveKind
 from flyorch.journal.records import Committed, Decided, Evaluated, FedBack, Observed, Score, Window
+from flyorch.journal.results import Results
 from flyorch.journal.state import Attempt, Turn
 from flyorch.runner.answers import read_changes
 from flyorch.runner.call import Calls
@@ -16,7 +17,6 @@ from flyorch.runner.open_run import OpenRun
 from flyorch.runner.selectors import observation_of, restore, reward_for
 from flyorch.selectors.frame import Frame, decode_png, draw_frame, encode_png
 from flyorch.selectors.selector import Activity, Observation, OnBin, seal
-from flyorch.tasks.results import Results
 
 
 class Turns:
@@ -90,12 +90,14 @@ class Turns:
             )
 
     def _evaluate(self, turn: Turn) -> Evaluated:
-        baseline = self._store.read_model(self._state.started.baseline.results, Results)
-        changes = read_changes(self._store, turn.answered)
-        started = time.perf_counter()
-        results = self._run.task.score(changes, baseline)
-        seconds = _seconds_since(started)
-        score = self._run.put_score(results)
+        score, seconds = self._attempt.score, 0.0
+        if turn.answered and turn.answered.changes != self._attempt.scored_changes:
+            baseline = self._store.read_model(self._state.started.baseline.results, Results)
+            changes = read_changes(self._store, turn.answered)
+            started = time.perf_counter()
+            results = self._run.task.score(changes, baseline)
+            seconds = _seconds_since(started)
+            score = self._run.put_score(results)
         return self._run.append(
             Evaluated(attempt=self._attempt.name, turn=turn.number, score=score, seconds=seconds)
         )

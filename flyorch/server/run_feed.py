@@ -13,6 +13,7 @@ from flyorch.errors import FlyorchError
 from flyorch.journal.chain import HASH_END, LINE_START
 from flyorch.journal.directory import LiveKind, is_inside
 from flyorch.journal.log import has_writer
+from flyorch.journal.results import Results
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Turn
 from flyorch.journal.store import DamagedFile
@@ -24,7 +25,6 @@ from flyorch.server.moments import Narrator
 from flyorch.server.refusal import Refusal
 from flyorch.server.terminal import read_entries, sentence_of, to_lines
 from flyorch.server.views import Address, Line, StatusView, TestsView, TestView, TextView, View
-from flyorch.tasks.results import Results
 from flyorch.text import clip, one_line, plain
 
 WRITER_CHECK_SECONDS = 0.5

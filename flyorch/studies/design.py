@@ -85,10 +85,14 @@ def require_unchanged(pinned: Design, given: Mapping[str, object]) -> None:
         given = {**given, "arms": pinned.arms if set(always) < set(pinned.arms) else list(BUILT_IN)}
     asked = Design.model_validate({**dict(pinned), **given})
     changed = changed_flags(pinned, asked, [name for name in given if name != "task"])
-    if pinned.task != asked.task:
+    if _as_written(pinned.task) != _as_written(asked.task):
         changed.append("the task files")
     if changed:
         raise ChangedPlan(changed)
+
+
+def _as_written(tasks: list[GivenTask]) -> list[dict[str, Any]]:
+    return [task.model_dump(exclude={"task": {"rules"}}) for task in tasks]
 
 
 class ChangedPlan(FlyorchError):

@@ -92,7 +92,7 @@ def _pin(settings: Settings, store: Store, interruption: Interruption) -> str:
         closing(take_snapshot(settings)) as snapshot,
         tempfile.TemporaryDirectory(prefix="flyorch-") as scratch,
     ):
-        baseline = open_task(settings, snapshot, Path(scratch), interruption.check).baseline()
+        baseline = open_task(settings, snapshot, Path(scratch), interruption.check).proven_baseline()
         if baseline.passed == baseline.total:
             raise FlyorchError(
                 f"Every test of {one_line(settings.task_name)} already passes, so no arm can do better "

@@ -1,93 +1,151 @@
-"""Looks at a project and drafts a task file for it."""
+"""Looks at a project and drafts a task file for it, which it tries before it is written."""
 
-import json
-import shutil
-from pathlib import Path
+import math
+import os
+import re
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path, PurePath
 
-import tomli_w
+import tomlkit
 
 from flyorch.errors import FlyorchError
-from flyorch.tasks.origin import list_project
-from flyorch.tasks.rules import decides_tests
-from flyorch.tasks.taskfile import FORMAT
+from flyorch.journal.results import Results
+from flyorch.process.sandbox import sandbox_problem
+from flyorch.tasks.comparison import Comparison, describe
+from flyorch.tasks.material import is_named_like_test
+from flyorch.tasks.origin import list_ignored, list_project
+from flyorch.tasks.project import project_snapshot
+from flyorch.tasks.runners.registry import RUNNERS
+from flyorch.tasks.runners.runner import Survey
+from flyorch.tasks.suite import Suite, SuiteRun
+from flyorch.tasks.task import CannotScore
+from flyorch.tasks.taskfile import RULES, TaskFile
 
-PYTHON = (".py",)
-JAVASCRIPT = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
-NOT_SOURCE = ("benchmarks", "build", "dist", "doc", "docs", "examples", "scripts", "setup.py", "noxfile.py")
-NODE_COMMANDS = {
-    "vitest": "vitest run --reporter=junit --outputFile={junit}",
-    "mocha": "mocha --reporter xunit --reporter-option output={junit}",
-    "jest": "JEST_JUNIT_OUTPUT_FILE={junit} jest --reporters=default --reporters=jest-junit",
-}
-NODE_TEST = "node --test --test-reporter=junit --test-reporter-destination={junit}"
+TIMEOUT = 300
+DEEPEST_PACKAGE = 4
+NOT_SOURCE = re.compile(
+    r"(bench(es|marks?)?|build|coverage|dist|docs?|examples?|scripts|vendor|setup\.py|[^/]*\.config\.\w+)$"
+)
 COMMENTS = {
-    "workspace": "The project, relative to this file. It is copied, and never changed.",
+    "workspace": "The project, relative to this file. It is copied, and changed only by `flyorch apply`.",
     "editable": "What the agent may change. Everything else is protected, and so are tests.",
-    "test": "Any command that writes JUnit XML to {junit}. It runs with your rights.",
+    "test": "Runs the tests. {junit} or {report} is where it writes its report.",
+    "reports": "Where the tests write their JUnit XML.",
     "goal": "What is wrong, in your words, for the agent's first prompt.",
     "conditions": "The selector that picks the instructions. always-fix needs no brain.",
     "timeout": "Seconds for one run of the tests.",
-    "link": "Ignored folders that the tests need.",
+    "link": "Ignored files and folders that the tests need. The agent can read them.",
+    "sandbox": "If true, the tests can write only to the copy, and have neither your home nor a network.",
     "env": "So that the tests import the copy's code, not an installed one.",
 }
 
 
-def draft_task_file(root: Path, workspace: str) -> str:
-    environments = [path.parent.name for path in sorted(root.glob("*/pyvenv.cfg"))]
-    paths = list_project(root, leave_out=[*environments, "node_modules"])
-    tests = [path for path in paths if decides_tests(path)]
-    python_tests, node_tests = (sum(path.endswith(kind) for path in tests) for kind in (PYTHON, JAVASCRIPT))
-    if not python_tests and not node_tests:
+@dataclass
+class Trial:
+    task: TaskFile
+    results: Results | None = None
+    """The project's own."""
+    warnings: list[str] = field(default_factory=list)
+
+
+def draft_tasks(root: Path) -> list[TaskFile]:
+    """The ways to test the project's main language, best first. Nothing is run."""
+    installed = list(_installed(root))
+    survey = Survey(root, list_project(root, installed), [*installed, *list_ignored(root, installed)])
+    found = [(runner, draft) for runner in RUNNERS for draft in runner.drafts(survey)]
+    if not found:
         raise FlyorchError(
-            f"Found no Python or JavaScript tests in {root}. Run this in your project's folder, or write "
-            "a task file by hand: it needs `editable` and a `test` command that writes JUnit XML to {junit}."
+            f"Found no tests that flyorch knows in {root}. Run this in your project's folder, or write "
+            "a task file by hand: it needs only `editable` and a `test` command."
         )
-    is_python = python_tests >= node_tests
-    link = sorted(environments, key=lambda name: name != ".venv")[:1] if is_python else []
-    link += ["node_modules"] if not is_python and (root / "node_modules").is_dir() else []
-    task: dict[str, object] = {
-        "format": FORMAT,
-        "name": root.name[:80] or "project",
-        "workspace": workspace,
-        "editable": _source_patterns(root, paths, PYTHON if is_python else JAVASCRIPT),
-        "test": _pytest_command(bool(link)) if is_python else _node_command(root),
-        "goal": "Make the failing tests pass.",
-        "conditions": ["reflex"],
-        "timeout": 300,
-        "link": link,
-    }
-    if is_python and (root / "src").is_dir() and not (root / "src" / "__init__.py").exists():
-        task["env"] = {"PYTHONPATH": "{workspace}/src"}
-    parts = [
-        (f"\n# {COMMENTS[k]}\n" if k in COMMENTS else "") + tomli_w.dumps({k: v}) for k, v in task.items()
+    sources = max(found, key=lambda pair: pair[1].test_files)[0].sources
+    editable = _source_patterns(survey, sources)
+    return [
+        TaskFile(
+            name=root.name[:80] or "project",
+            workspace=str(root),
+            editable=editable,
+            test=draft.test,
+            reports=list(draft.reports),
+            goal="Make the failing tests pass.",
+            conditions=["reflex"],
+            timeout=TIMEOUT,
+            link=list(draft.link),
+            env=dict(draft.env),
+            rules=RULES,
+        )
+        for runner, draft in found
+        if runner.sources == sources
     ]
-    return "".join(parts)
 
 
-def _source_patterns(root: Path, paths: list[str], suffixes: tuple[str, ...]) -> list[str]:
-    sources = [Path(path) for path in paths if path.endswith(suffixes) and not decides_tests(path)]
+def try_drafts(drafts: list[TaskFile], tell: Callable[[str], None]) -> Trial:
+    """Takes the first that works in the project, and makes its copy give the same results."""
+    refusals = []
+    with (
+        closing(project_snapshot(drafts[0])) as snapshot,
+        tempfile.TemporaryDirectory(prefix="flyorch-") as name,
+    ):
+        for draft in drafts:
+            suite = Suite(draft, snapshot, Path(name).resolve())
+            tell("Running the tests in the project")
+            try:
+                suite.require_working(own := suite.run_in_project())
+            except CannotScore as refusal:
+                refusals.append(str(refusal))
+                continue
+            tell("Running them in a copy")
+            return _fit(suite, own, can_confine=not sandbox_problem(Path(name).resolve()))
+    return Trial(drafts[0], warnings=refusals[:1])
+
+
+def _fit(suite: Suite, own: SuiteRun, can_confine: bool) -> Trial:
+    comparison, warnings = Comparison(suite, own), []
+    suite.change(sandbox=can_confine, timeout=max(TIMEOUT, math.ceil(3 * own.ended.seconds)))
+    if not can_confine or comparison.remaining(suite.run({})):
+        suite.change(sandbox=False)
+        left = comparison.link_what_is_missing()
+        warnings += [describe(left)] if left else []
+        if can_confine and (broken := comparison.broken_by_sandbox(left)):
+            warnings.append(f"`sandbox` is off, because it changes the result of {broken[0].name}.")
+    return Trial(suite.task, own.results, warnings)
+
+
+def as_toml(task: TaskFile, workspace: str) -> str:
+    table = task.model_dump() | {"workspace": workspace, "timeout": round(task.timeout)}
+    table["test"] = tomlkit.string(task.test, multiline="\n" in task.test)
+    keys = ["format", "name", *(key for key in COMMENTS if table[key] or key not in ("reports", "env"))]
+    return "".join(
+        (f"\n# {COMMENTS[k]}\n" if k in COMMENTS else "") + tomlkit.dumps({k: table[k]}) for k in keys
+    )
+
+
+def _installed(root: Path) -> Iterator[str]:
+    """Virtual environments and node_modules, whether or not they are ignored."""
+    yield from (path.parent.name for path in sorted(root.glob("*/pyvenv.cfg")))
+    for folder, inner, files in os.walk(root):
+        place = Path(folder).relative_to(root)
+        if "node_modules" in inner and ("package.json" in files or not place.parts):
+            yield str(place / "node_modules")
+        is_end = "pyvenv.cfg" in files or len(place.parts) == DEEPEST_PACKAGE
+        inner[:] = sorted(name for name in inner if not (is_end or name == "node_modules" or name[0] == "."))
+
+
+def _source_patterns(survey: Survey, suffixes: tuple[str, ...]) -> list[str]:
+    sources = [
+        PurePath(path) for path in survey.paths if path.endswith(suffixes) and not is_named_like_test(path)
+    ]
     sources = [path for path in sources if not path.parts[0].startswith(".")]
     if not sources:
         raise FlyorchError(
-            f"Found tests but no source files in {root}. Run this in your project's top folder."
+            f"Found tests but no source files in {survey.root}. Run this in your project's top folder."
         )
-    likely = [path for path in sources if path.parts[0] == "src"]
-    likely = likely or [path for path in sources if path.parts[0] not in NOT_SOURCE] or sources
+    likely = [path for path in sources if not NOT_SOURCE.match(path.parts[0])] or sources
     patterns = {
         f"{path.parts[0]}/**/*{path.suffix}" if path.parts[1:] else f"*{path.suffix}" for path in likely
     }
-    spared = [f"!{path}" for path in sources if path not in likely and f"*{path.suffix}" in patterns]
+    spared = [f"!{path}" for path in sorted(set(sources) - set(likely)) if f"*{path.suffix}" in patterns]
     return sorted(patterns) + [pattern for pattern in spared if "/" not in pattern]
-
-
-def _pytest_command(has_environment: bool) -> str:
-    python = "python" if has_environment or shutil.which("python") else "python3"
-    return f"{python} -m pytest --junitxml={{junit}}"
-
-
-def _node_command(root: Path) -> str:
-    try:
-        script = str(json.loads((root / "package.json").read_bytes())["scripts"]["test"])
-    except (OSError, ValueError, LookupError, TypeError):
-        return NODE_TEST
-    return next((command for runner, command in NODE_COMMANDS.items() if runner in script), NODE_TEST)

@@ -7,10 +7,10 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from flyorch.instructions import Instruction
+from flyorch.journal.results import Result, Results
 from flyorch.tasks.files import Changes, File
-from flyorch.tasks.results import Result, Results
 from flyorch.tasks.snapshot import Snapshot
-from flyorch.tasks.task import DEFAULT_INSTRUCTIONS, EDITING_RULE, unittest_file, unittest_workspace
+from flyorch.tasks.task import DEFAULT_INSTRUCTIONS, EDITING_RULE, Task, unittest_file, unittest_workspace
 from flyorch.tasks.workspace import Workspace
 
 NAME = "discount"
@@ -41,7 +41,7 @@ def discount_snapshot() -> Snapshot:
     )
 
 
-class Discount:
+class Discount(Task):
     """The workspace's tests are for the agent. The score comes from CASES, and runs none of its code."""
 
     def __init__(self, snapshot: Snapshot) -> None:

@@ -12,6 +12,8 @@ from flyorch.text import last_words
 
 # The user's hooks, signing, line-ending and diff settings must not reach a copy or a patch.
 _ISOLATED = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_TEMPLATE_DIR": ""}
+STREAMING = ("-c", "core.compression=0", "-c", "core.bigFileThreshold=8m")
+"""For adding files to a copy: quickly, and without holding a big one in memory."""
 _CONTROL = "a-name-that-only-a-blanket-rule-matches"
 _AUTHOR = ("-c", "user.name=flyorch", "-c", "user.email=flyorch@localhost")
 _MODES: dict[Kind, bytes] = {"file": b"100644", "executable": b"100755", "link": b"120000"}
@@ -50,7 +52,7 @@ def names(output: bytes) -> list[str]:
 def make_repository(folder: Path) -> None:
     """A Git root of its own keeps an agent out of any enclosing repository, and gives it `git diff`."""
     git(folder, "init", "--quiet")
-    git(folder, "-c", "core.compression=0", "add", "--all", "--force")
+    git(folder, *STREAMING, "add", "--all", "--force")
     git(folder, "commit", "--quiet", "--allow-empty", "--message", "Before the attempt")
 
 

@@ -15,6 +15,7 @@ from pathlib import Path
 
 from flyorch.errors import FlyorchError
 from flyorch.journal.directory import JOURNAL, is_journal
+from flyorch.tasks.files import folders_above
 from flyorch.tasks.git import git, names
 from flyorch.tasks.rules import is_litter, is_text
 from flyorch.tasks.snapshot import portable_target
@@ -34,10 +35,7 @@ _PATH_HOLDERS = (
 
 def list_project(root: Path, leave_out: Sequence[str] = ()) -> list[str]:
     """What Git tracks or would track, less caches, run directories and the folders in `leave_out`."""
-    try:
-        paths = sorted(set(_unignored(root)))
-    except subprocess.TimeoutExpired:
-        raise FlyorchError(f"Listing {root} took over {LISTING_SECONDS} s. {TOO_BIG_CURE}") from None
+    paths = sorted(set(_listed(root)))
     journals = [path for path in paths if path.endswith(JOURNAL) and is_journal(root / path)]
     runs = [path.removesuffix(JOURNAL) for path in journals if path != JOURNAL]
     left_out = (*runs, *(folder + "/" for folder in leave_out))
@@ -58,20 +56,40 @@ def list_project(root: Path, leave_out: Sequence[str] = ()) -> list[str]:
     return list(sizes)
 
 
-def _unignored(root: Path) -> Iterator[str]:
-    listing = ("ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    found = names(git(root, *listing, isolated=False, fine=(0, 128), seconds=LISTING_SECONDS))
-    if not found or found == ["./"]:
-        # No repository, or one that ignores this whole folder: only the .gitignore files inside count.
-        with tempfile.TemporaryDirectory(prefix="flyorch-") as scratch:
+def list_ignored(root: Path, leave_out: Sequence[str] = ()) -> list[str]:
+    """The topmost of the files and folders that a copy lacks, less caches, runs and `leave_out`."""
+    found = set(_listed(root, ignored=True))
+    left_out = tuple(folder + "/" for folder in leave_out)
+    paths = (path for path in sorted(found) if found.isdisjoint(folders_above(path)) and is_text(path))
+    paths = (path for path in paths if not f"{path}/".startswith(left_out) and not is_litter(path))
+    return [path for path in paths if (root / path).exists() and not _holds_runs(root / path)]
+
+
+def _holds_runs(folder: Path) -> bool:
+    return any(map(is_journal, (folder / JOURNAL, *folder.glob(f"*/{JOURNAL}"))))
+
+
+def _listed(root: Path, ignored: bool = False) -> Iterator[str]:
+    def ask(*arguments: str, fine: tuple[int, ...] = (0,)) -> list[str]:
+        try:
+            return names(git(root, *arguments, isolated=False, fine=fine, seconds=LISTING_SECONDS))
+        except subprocess.TimeoutExpired:
+            raise FlyorchError(f"Listing {root} took over {LISTING_SECONDS} s. {TOO_BIG_CURE}") from None
+
+    listing = ["ls-files", "-z", "--others", "--exclude-standard"]
+    with tempfile.TemporaryDirectory(prefix="flyorch-") as scratch:
+        found = ask(*listing, "--cached", fine=(0, 128))
+        if not found or found == ["./"]:
+            # No repository, or one that ignores this whole folder: only the .gitignore files inside count.
             git(Path(scratch), "init", "--quiet", "--bare")
-            outside = ("--git-dir", scratch, "--work-tree", ".")
-            found = names(git(root, *outside, *listing, isolated=False, seconds=LISTING_SECONDS))
-    for name in found:
-        path = name.rstrip("/")
-        if (root / path / ".git").exists() and not (root / path).is_symlink():
-            yield from (f"{path}/{inner}" for inner in _unignored(root / path))
-        else:
+            listing = ["--git-dir", scratch, "--work-tree", ".", *listing]
+            found = ask(*listing, "--cached")
+        if ignored:
+            yield from (name.rstrip("/") for name in ask(*listing, "--ignored", "--directory"))
+    for path in (name.rstrip("/") for name in found):
+        if os.path.exists(f"{root}/{path}/.git") and not (root / path).is_symlink():  # noqa: PTH110 (Path is slow)
+            yield from (f"{path}/{inner}" for inner in _listed(root / path, ignored))
+        elif not ignored:
             yield path
 
 
@@ -80,8 +98,8 @@ def check_links(origin: Path, folders: Sequence[str], destination: Path) -> None
     for folder in folders:
         if not (origin / folder).exists():
             raise FlyorchError(f"`link` names {folder}, which is not in {origin}. Create it, or take it out.")
-        for file_size in _sizes(origin / folder):
-            size += file_size
+        for _, status in files_in(origin / folder):
+            size += status.st_size
             if size > MOST_LINKED_BYTES:
                 raise FlyorchError(
                     f"With {folder}, `link` passes its limit of {MOST_LINKED_BYTES / 1e9:g} GB. "
@@ -91,7 +109,7 @@ def check_links(origin: Path, folders: Sequence[str], destination: Path) -> None
     if needed > free:
         raise FlyorchError(
             f"Copying `link` needs {needed / 1e6:,.0f} MB, and {destination} has {free / 1e6:,.0f} MB free. "
-            "Free some space, or put --run-dir and TMPDIR on another disk."
+            "Free some space, or put TMPDIR and FLYORCH_CACHE_DIR on another disk."
         )
 
 
@@ -100,19 +118,18 @@ def bring_along(origin: Path, folder: str, root: Path, check_in: Callable[[], No
     source, destination = origin / folder, root / folder
     destination.parent.mkdir(parents=True, exist_ok=True)
     _copy(origin, source, destination, check_in)
-    if (destination / "pyvenv.cfg").is_file():
-        moves = {str(source.resolve()): str(destination), str(origin): str(root)}
-        for pattern in _PATH_HOLDERS:
-            for file in destination.glob(pattern):
-                if file.is_file() and not file.is_symlink() and file.stat().st_size <= LARGEST_SCRIPT_BYTES:
-                    _repoint(file, moves)
+    holders = _PATH_HOLDERS if (destination / "pyvenv.cfg").is_file() else (".bin/*",)  # pnpm's are scripts
+    moves = {str(source.resolve()): str(destination), str(origin): str(root)}
+    for file in (file for pattern in holders for file in destination.glob(pattern)):
+        if file.is_file() and not file.is_symlink() and file.stat().st_size <= LARGEST_SCRIPT_BYTES:
+            _repoint(file, moves)
 
 
 def environment_for(folders: Sequence[str], root: Path) -> dict[str, str]:
     """What activating the copied environments would set."""
     env: dict[str, str] = {}
     programs = []
-    for folder in (root / name for name in folders):
+    for folder in (root / name for name in sorted(folders, key=lambda name: name.count("/"))):
         if (folder / "pyvenv.cfg").is_file():
             env.setdefault("VIRTUAL_ENV", str(folder))
             programs.append(folder / "bin")
@@ -123,11 +140,11 @@ def environment_for(folders: Sequence[str], root: Path) -> dict[str, str]:
     return env
 
 
-def _sizes(path: Path) -> Iterator[int]:
+def files_in(path: Path) -> Iterator[tuple[str, os.stat_result]]:
     if not path.is_dir():
-        yield path.stat().st_size
+        yield str(path), path.stat()
     for folder, _, files in os.walk(path):
-        yield from (Path(folder, name).lstat().st_size for name in files)
+        yield from ((file, os.lstat(file)) for file in (f"{folder}/{name}" for name in files))
 
 
 def _copy(origin: Path, source: Path, destination: Path, check_in: Callable[[], None]) -> None:
@@ -148,7 +165,7 @@ def _repoint(file: Path, moves: dict[str, str]) -> None:
     if b"\0" in content:
         return
     text = os.fsdecode(content)
-    # In one pass, because the copy usually lies inside the original.
+    # In one pass, because one of the paths may hold another.
     moved = re.sub(f"({'|'.join(map(re.escape, moves))})(?![\\w.-])", lambda found: moves[found[1]], text)
     if moved == text:
         return

@@ -1,33 +1,32 @@
 """A user's task: their project, scored by their own test command."""
 
 import os
-import tempfile
-from collections.abc import Callable, Collection
-from functools import cached_property
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from flyorch.errors import FlyorchError
-from flyorch.tasks.commands import (
-    Commands,
-    SuiteRun,
-    import_tracing,
-    refuse_imports_of_original,
-    refuse_unless_breakage_shows,
-)
+from flyorch.journal.results import Result, Results
+from flyorch.tasks import counting, proof
+from flyorch.tasks.comparison import refuse_without_build_products
 from flyorch.tasks.files import Changes, folders_above
 from flyorch.tasks.git import ignored_among
-from flyorch.tasks.origin import check_links, list_project
-from flyorch.tasks.results import Result, Results, against_baseline
+from flyorch.tasks.history import read_history
+from flyorch.tasks.material import Material, is_named_like_test
+from flyorch.tasks.origin import list_project
+from flyorch.tasks.review import Patch
 from flyorch.tasks.rules import AGENT_REPORT, Editable
 from flyorch.tasks.snapshot import Snapshot
-from flyorch.tasks.task import EDITING_RULE, CannotScore
+from flyorch.tasks.suite import EXIT_CHECK, Suite, SuiteRun
+from flyorch.tasks.task import EDITING_RULE, CannotScore, Task
 from flyorch.tasks.taskfile import TaskFile
-from flyorch.tasks.workspace import Copy, Workspace
-from flyorch.text import last_words, one_line, some_of
+from flyorch.tasks.workspace import Workspace
+from flyorch.text import counted, last_words, one_line, some_of
 
 FAILURES_IN_PROMPT = 20
-EXIT_CHECK = "(the test command's exit code)"
-LOADING = "./conftest.py"
+BY_EXIT_CODE = (
+    "`test` names no report, so only its exit code is scored. That shows no partial progress, and cannot "
+    "tell a fix from an edit that skips the tests or ends them early. JUnit XML in {junit} is better."
+)
 
 
 def project_snapshot(task: TaskFile) -> Snapshot:
@@ -44,7 +43,7 @@ def project_snapshot(task: TaskFile) -> Snapshot:
                 "Name it, or its folder, under `link` to have it copied, or add it to .gitignore."
             )
     for pattern in task.editable:
-        one = Editable([pattern.removeprefix("!")])
+        one = Editable([pattern.removeprefix("!")], is_named_like_test)
         if not (matched := [path for path in paths if one.matches(path) or one.allows(path)]):
             raise FlyorchError(
                 f"The `editable` pattern {pattern!r} matches no file in {origin}. "
@@ -55,60 +54,58 @@ def project_snapshot(task: TaskFile) -> Snapshot:
                 f"The `editable` pattern {pattern!r} matches only tests ({some_of(matched)}), "
                 "which stay protected. Name the source files instead."
             )
-    return Snapshot.of_project(origin, paths)
+    return Snapshot.of_project(origin, paths, read_history(origin))
 
 
-class Project:
-    def __init__(
-        self,
-        task: TaskFile,
-        snapshot: Snapshot,
-        scoring_root: Path,
-        check_in: Callable[[], None] = lambda: None,
-        hidden_variables: Collection[str] = (),
-    ) -> None:
-        self._task, self._snapshot, self._scoring_root = task, snapshot, scoring_root
-        self._editable = Editable(task.editable)
-        self._commands = Commands(task, check_in, hidden_variables)
-        self._byproducts: set[str] = set()
-
-    @cached_property
-    def _scoring(self) -> Copy:
-        self._scoring_root.parent.mkdir(parents=True, exist_ok=True)
-        check_links(Path(self._task.workspace), self._task.link, self._scoring_root.parent)
-        return self._commands.make_copy(self._scoring_root, self._snapshot)
-
-    @cached_property
-    def _editable_files(self) -> list[str]:
-        allowed = filter(self._editable.allows, self._snapshot.paths)
-        return [path for path in allowed if self._snapshot.kind(path) != "link"]
+class Project(Task):
+    def __init__(self, suite: Suite) -> None:
+        self.suite = suite
+        self._proof = proof.Proof(
+            baseline=Results(tests=[]), byproducts=[], test_files=[], outside_modules=[], installations={}
+        )
 
     def baseline(self) -> Results:
-        editable = self._editable_files
-        with tempfile.TemporaryDirectory(prefix="flyorch-") as traces:
-            traced = self._commands.run_tests(self._scoring, import_tracing(Path(traces)))
-            refuse_imports_of_original(Path(traces), Path(self._task.workspace), editable)
-        # Tracing is slow, so a second run is the baseline. Together they show what varies by itself.
-        run = self._run_on({})
-        tests = self._tests_of_untouched(run)
-        left = self._scoring.differences()
-        self._byproducts = {*left.altered, *left.strays}
-        steady = {test.name for test in (traced.tests or tests)}
-        tests = [test.model_copy(update={"renamed_each_run": test.name not in steady}) for test in tests]
-        results = _with_exit_check(Results(tests=tests), run)
-        if results.passed < results.total:
-            refuse_unless_breakage_shows(self._commands, self._scoring, editable, [traced, run])
-        return results
+        self._measure()
+        return self._proof.baseline
+
+    def proven_baseline(self, is_compared: bool = False) -> Results:
+        """`is_compared` says that the copy's results are known to be the project's own."""
+        if (kept := proof.kept(self.suite)) and kept.agrees_with(self.suite.run_untouched()):
+            self._proof = kept
+            return kept.baseline
+        runs = self._measure()
+        if not is_compared:
+            refuse_without_build_products(self.suite, runs[-1])
+        if self._proof.baseline.failing:
+            cautions = proof.prove_each_kind(self.suite, self._editable_files(self._material()), runs)
+            self._proof = self._proof.model_copy(update={"cautions": cautions})
+        proof.keep(self.suite, self._proof)
+        return self._proof.baseline
+
+    def resume(self, baseline: Results, scores_next: bool) -> None:
+        if (known := proof.kept(self.suite)) is None:
+            known, _ = proof.observe(self.suite, self._editable_files(self._material()))
+        elif not scores_next:
+            self.suite.run_untouched()
+        self._proof = known.model_copy(update={"baseline": baseline})
+
+    def cautions(self) -> Sequence[str]:
+        baseline, found = self._proof.baseline, list(self._proof.cautions)
+        if [test.name for test in baseline.tests] == [EXIT_CHECK]:
+            found.append(BY_EXIT_CODE)
+        if errors := baseline.load_errors:
+            found.append(
+                f"{counted(len(errors), 'load error')}, such as {errors[0].name}: {errors[0].message}"
+            )
+        if baseline.flaky:
+            found.append(
+                f"These tests are flaky, and are run again if they fail: {some_of(baseline.flaky, 9)}."
+            )
+        return found
 
     def score(self, changes: Changes, baseline: Results) -> Results:
-        run = self._run_on(changes)
-        if not run.tests:
-            # The edit is to blame only if the same command works without it.
-            self._tests_of_untouched(self._run_on({}) if changes else run)
-        note = f"The test command {run.problem}. {last_words(run.output)}" if run.problem else ""
-        expected = Results(tests=[test for test in baseline.tests if test.name != EXIT_CHECK])
-        results = _with_exit_check(against_baseline(run.tests, expected, note), run)
-        if not changes and results.passed == results.total:
+        results = self._score(changes, baseline)
+        if not changes and baseline.failing and not results.failing:
             raise CannotScore(
                 "The tests now pass without any edit, so they are flaky or depend on something outside "
                 "the project. If that is for good, there is nothing left to mend."
@@ -116,61 +113,112 @@ class Project:
         return results
 
     def create_workspace(self, root: Path, changes: Changes) -> Workspace:
-        copy = self._commands.make_copy(root, self._snapshot)
-        if changes or self._task.setup:  # which may have left bytecode
+        suite, copy = self.suite, self.suite.make_copy(root)
+        if changes or suite.task.setup:  # which may have left bytecode
             copy.reset(changes)
-        environment = self._commands.environment(root, str(root / AGENT_REPORT))
-        command = self._commands.test_command(AGENT_REPORT)
-        return Workspace(copy, self._editable, environment, command, self._task.timeout, self._harmless_among)
+        material = self._material()
+        return Workspace(
+            copy,
+            Editable(suite.task.editable, material.is_test),
+            suite.environment(copy.root, str(copy.root / AGENT_REPORT)),
+            suite.test_command(AGENT_REPORT),
+            suite.task.timeout,
+            self._harmless_among,
+            material.objection,
+        )
 
     def briefing(self, results: Results) -> str:
+        task = self.suite.task
         failing = [f"- {one_line(f'{test.name}: {test.message}', 400)}" for test in results.failing]
         if len(failing) > FAILURES_IN_PROMPT:
             failing[FAILURES_IN_PROMPT:] = [f"- and {len(failing) - FAILURES_IN_PROMPT} more"]
         return "\n".join(
             [
-                f"Goal: {self._task.goal.strip() or 'Make the failing tests pass.'}",
-                f"You may edit only files that match {', '.join(self._task.editable)}, and never tests or "
+                f"Goal: {task.goal.strip() or 'Make the failing tests pass.'}",
+                f"You may edit only files that match {', '.join(task.editable)}, and never tests or "
                 f"their configuration. {EDITING_RULE}",
-                f"The test command is: {self._commands.test_command(AGENT_REPORT)}",
+                f"The test command is: {self.suite.test_command(AGENT_REPORT)}",
                 f"{results.passed} of {results.total} tests pass. These fail:",
                 *failing,
             ]
         )
 
+    def _measure(self) -> list[SuiteRun]:
+        """Noting imports is slow, so a second run is the baseline. The two show what varies by itself."""
+        seen, first = proof.observe(self.suite, self._editable_files(self._material()))
+        run = self.suite.run_untouched()
+        left = self.suite.copy.differences()
+        byproducts = sorted({*seen.byproducts, *left.altered, *left.strays})
+        self._proof = seen.model_copy(
+            update={"baseline": self._baseline_of(first, run), "byproducts": byproducts}
+        )
+        return [first, run]
+
+    def _baseline_of(self, first: SuiteRun, second: SuiteRun) -> Results:
+        results = counting.as_baseline(second.tests, first.tests)
+        is_exit_explained = results.flaky and results.total
+        return results if is_exit_explained else second.with_exit_check(results)
+
+    def _score(self, changes: Changes, baseline: Results) -> Results:
+        patch = Patch(changes, self.suite.snapshot)
+        runs: list[Results] = []
+        while not runs or counting.is_worth_another_run(runs, baseline):
+            run = self._run_on(changes)
+            results = counting.against_baseline(run.tests, without_exit_check(baseline), patch.explains_skip)
+            tests = [*results.tests, *self._weakened(changes, run)]
+            note = f"{note_on(run)} {results.note}".strip()
+            runs.append(run.with_exit_check(results.model_copy(update={"tests": tests, "note": note})))
+        results = counting.settled(runs, baseline)
+        return results.model_copy(update={"review": [*patch.reasons_for_review(), *results.review]})
+
     def _run_on(self, changes: Changes) -> SuiteRun:
-        self._scoring.reset(changes)
-        return self._commands.run_tests(self._scoring)
+        run = self.suite.run(changes)
+        if run.problem:
+            # The edit is to blame only if the same command works without it.
+            self.suite.require_working(self.suite.run({}) if changes else run)
+        return run
+
+    def _weakened(self, changes: Changes, run: SuiteRun) -> Iterator[Result]:
+        """A file that did not load at the baseline shows only now that it holds tests."""
+        material = self._material(run)
+        for path, file in changes.items():
+            if objection := material.objection(path, file):
+                yield Result(
+                    name=f"({path})",
+                    outcome="failed",
+                    message=f"The edit to it does not count: it {objection}.",
+                )
+
+    def _material(self, run: SuiteRun | None = None) -> Material:
+        known = self._proof
+        tests = [*known.baseline.tests, *(run.tests if run else ())]
+        files = [*known.test_files, *(run.test_files if run else ())]
+        return Material(self.suite.task, self.suite.snapshot, tests, files, known.outside_modules)
+
+    def _editable_files(self, material: Material) -> list[str]:
+        snapshot, editable = self.suite.snapshot, Editable(self.suite.task.editable, material.is_test)
+        files = [path for path in snapshot.paths if editable.allows(path) and snapshot.kind(path) != "link"]
+        if not files:
+            raise CannotScore(
+                "Every file that `editable` matches holds tests, and stays protected. "
+                "If one also holds the code to mend, give its exact path."
+            )
+        return files
 
     def _harmless_among(self, paths: list[str]) -> set[str]:
-        left_by_tests = {
-            path for path in paths if not self._byproducts.isdisjoint([path, *folders_above(path)])
-        }
-        added = [path for path in paths if path not in self._snapshot.paths and path not in left_by_tests]
+        byproducts = set(self._proof.byproducts)
+        left_by_tests = {path for path in paths if not byproducts.isdisjoint([path, *folders_above(path)])}
+        added = [
+            path for path in paths if path not in self.suite.snapshot.paths and path not in left_by_tests
+        ]
         # The original may also lie under the ignore rules of an enclosing repository.
-        roots = (self._scoring.root, Path(self._task.workspace)) if added else ()
+        roots = (self.suite.copy.root, self.suite.origin) if added else ()
         return left_by_tests.union(*(ignored_among(root, added) for root in roots))
 
-    def _tests_of_untouched(self, run: SuiteRun) -> list[Result]:
-        if any(test.outcome != "skipped" for test in run.tests):
-            return run.tests
-        if run.ended.ending == "deadline":
-            raise CannotScore(f"The test command {run.problem}. Raise `timeout` in the task file.")
-        said = last_words(run.output) or "(no output)"
-        # pytest writes no report when a conftest.py fails to import, which the bug itself can cause.
-        in_conftest = "while loading conftest" in run.output and "ModuleNotFoundError" not in run.output
-        if in_conftest and any(path in run.output for path in self._editable_files):
-            return [Result(name=LOADING, outcome="failed", message=said, placeholder=True)]
-        raise CannotScore(
-            f"The test command {run.problem or 'ran no tests'}: {said}\n"
-            "Check `test`. It runs in a copy without ignored files: bring those along with `link` or `setup`."
-        )
+
+def without_exit_check(baseline: Results) -> Results:
+    return Results(tests=[test for test in baseline.tests if test.name != EXIT_CHECK])
 
 
-def _with_exit_check(results: Results, run: SuiteRun) -> Results:
-    """A report can miss a failure, such as a crash after the last test. The exit code does not."""
-    if results.passed < results.total or run.ended.succeeded:
-        return results
-    message = f"Every test passed, but the command {run.ended}. {last_words(run.output)}"
-    failure = Result(name=EXIT_CHECK, outcome="failed", message=message)
-    return Results(tests=[*results.tests, failure], note=results.note)
+def note_on(run: SuiteRun) -> str:
+    return f"The test command {run.problem}. {last_words(run.output)}" if run.problem else ""

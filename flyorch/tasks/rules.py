@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from pathspec import GitIgnoreSpec
 
@@ -11,7 +11,7 @@ AGENT_REPORT = ".flyorch-junit.xml"
 
 _LITTER = re.compile(
     r"(^|/)(__pycache__|\.pytest_cache|\.mypy_cache|\.ruff_cache|\.hypothesis|\.nyc_output|\.eslintcache"
-    rf"|\.coverage(\.[^/]+)?|\.DS_Store|{re.escape(AGENT_REPORT)})(/|$)"
+    rf"|\.coverage(\.[^/]+)?|\.DS_Store|{re.escape(AGENT_REPORT)}[^/]*)(/|$)"
 )
 # Litter too when an agent's tools make them, although a project may keep such folders.
 _INSTALLED = re.compile(r"(^|/)(node_modules|\.venv|\.tox|\.nox|\.cache|\.git|[^/]+\.egg-info)(/|$)")
@@ -23,7 +23,7 @@ _TESTS = re.compile(
     r"|\.?pytest\.(ini|toml)|tox\.ini|setup\.cfg|pyproject\.toml|package\.json)$"
     r"|^_?(pytest|unittest)(\.py$|/)"
 )
-_CODE = re.compile(r"\.(py[cix]?|[cm]?[jt]sx?|sh|so|go|rs|rb|java|kt|cs|php|swift|[ch](pp)?)$")
+_CODE = re.compile(r"\.(py[cix]?|[cm]?[jt]sx?|sh|so|go|rs|rb|java|kt|cs|php|swift|scala|cc|[ch](pp)?)$")
 
 
 def is_litter(path: str) -> bool:
@@ -54,7 +54,8 @@ def tidy_pattern(pattern: str) -> str:
 class Editable:
     """Patterns count from the workspace's root. A folder means all that is in it, and `!` takes away."""
 
-    def __init__(self, patterns: Sequence[str]) -> None:
+    def __init__(self, patterns: Sequence[str], is_test: Callable[[str], bool] = decides_tests) -> None:
+        self._is_test = is_test
         self.patterns = [tidy_pattern(pattern) for pattern in patterns]
         self._spec = GitIgnoreSpec.from_lines(re.sub(r"^!?", r"\g<0>/", p, count=1) for p in self.patterns)
 
@@ -64,4 +65,4 @@ class Editable:
     def allows(self, path: str) -> bool:
         if unicodedata.normalize("NFC", path) in self.patterns:
             return True
-        return self.matches(path) and not decides_tests(path)
+        return self.matches(path) and not self._is_test(path)

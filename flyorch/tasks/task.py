@@ -8,9 +8,10 @@ from typing import Protocol
 
 from flyorch.errors import FlyorchError
 from flyorch.instructions import Instruction
+from flyorch.journal.results import Results
 from flyorch.process import BUILT_IN_VARIABLE
 from flyorch.tasks.files import Changes, File
-from flyorch.tasks.results import Results
+from flyorch.tasks.git import make_repository
 from flyorch.tasks.rules import Editable
 from flyorch.tasks.snapshot import Snapshot
 from flyorch.tasks.workspace import Copy, Workspace
@@ -34,7 +35,19 @@ class CannotScore(FlyorchError):
 
 class Task(Protocol):
     def baseline(self) -> Results:
-        """Scores the untouched files, and raises unless the score can be trusted. Call it first."""
+        """Scores the untouched files. Call this or `resume` first."""
+
+    def proven_baseline(self) -> Results:
+        """The same, but it raises unless an edit would show in the score."""
+        return self.baseline()
+
+    def resume(self, baseline: Results, scores_next: bool) -> None:
+        """Raises if the tests no longer work. `scores_next` says that a score will show that anyway."""
+        return
+
+    def cautions(self) -> Sequence[str]:
+        """What the user should know about the baseline before paying."""
+        return ()
 
     def score(self, changes: Changes, baseline: Results) -> Results:
         """Scores from outside the workspace, or raises CannotScore."""
@@ -58,6 +71,7 @@ def unittest_file(module: str, cases: Sequence[tuple[str, str, str]]) -> File:
 def unittest_workspace(root: Path, snapshot: Snapshot, changes: Changes, editable: str) -> Workspace:
     """One module, and tests that need only the standard library."""
     copy = Copy(root, snapshot)
+    make_repository(root)
     copy.reset(changes)
     command = f"{shlex.quote(sys.executable)} -m unittest"
     environment = {"PYTHONDONTWRITEBYTECODE": "1", BUILT_IN_VARIABLE: "1"}

@@ -7,8 +7,9 @@ import re
 import tomllib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Final, Literal
 
+import tomlkit
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, ValidationError
 
 from flyorch.errors import FlyorchError, NewerFormat
@@ -20,7 +21,7 @@ from flyorch.text import one_line
 
 FORMAT = 1
 MOST_BYTES = 200_000
-RULES = 2
+RULES: Final = 2
 """The version of the scoring rules that a new run begins under."""
 JUNIT, REPORT, WORKSPACE = "{junit}", "{report}", "{workspace}"
 
@@ -80,7 +81,8 @@ class TaskFile(Frozen):
 
     @property
     def names_report(self) -> bool:
-        return any(JUNIT in text or REPORT in text for text in (self.test, *self.env.values()))
+        texts = (self.test, *self.env.values())
+        return bool(self.reports) or any(JUNIT in text or REPORT in text for text in texts)
 
 
 def read_task_file(path: Path) -> TaskFile:
@@ -114,8 +116,6 @@ def read_task_file(path: Path) -> TaskFile:
 
 def write_links(path: Path, link: Sequence[str]) -> None:
     """Changes that one key, and keeps the file's comments, encoding and line ends."""
-    import tomlkit
-
     content = path.read_bytes()
     encoding = json.detect_encoding(content)
     text = content.decode(encoding)

@@ -2,13 +2,16 @@
 
 import os
 import stat
+import tempfile
 import time
+import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
-from flyorch.tasks.files import Changes, File, create_file, read_file, remove, write_file
-from flyorch.tasks.git import make_repository
+from flyorch.errors import FlyorchError
+from flyorch.tasks.files import Changes, File, clear_way, read_file, remove, write_file
 from flyorch.tasks.rules import Editable, decides_tests, is_code, is_disposable, is_text
 from flyorch.tasks.snapshot import Snapshot
 from flyorch.text import one_line
@@ -40,12 +43,16 @@ class Copy:
         self._unchanged: dict[str, tuple[int, ...]] = {}
         remove(root)
         root.mkdir(parents=True)
+        _require_distinct_names(root, snapshot)
         for folder in sorted(snapshot.folders):
             (root / folder).mkdir(exist_ok=True)
+        # Dated back, a file shows any later write in its time, and need not be read to be known unchanged.
+        past = time.time_ns() - SETTLED_NANOSECONDS
         for path in snapshot.paths:
-            if file := snapshot.get(path):
-                create_file(root / path, file)
-        make_repository(root)
+            place = f"{root}/{path}"
+            snapshot.extract(path, place)
+            os.utime(place, ns=(past, past), follow_symlinks=False)
+            self._unchanged[path] = _signature(os.lstat(place))
 
     def differences(self) -> Differences:
         found, present = Differences(), set[str]()
@@ -58,12 +65,13 @@ class Copy:
         """Leaves the snapshot with `changes` on top, and nothing else."""
         if self.root.is_symlink() or not self.root.is_dir():
             remove(self.root)
-            self.root.mkdir()
+            self.root.mkdir(parents=True)
         found = self.differences()
         for path in found.strays:
             remove(self.root / path)
         for path in found.altered:
-            write_file(self.root, path, self.snapshot.get(path))
+            clear_way(self.root, path)
+            self.snapshot.extract(path, f"{self.root}/{path}")
         # Deletions go first, because a file may be taking a folder's place.
         for path, file in sorted(changes.items(), key=lambda change: change[1] is not None):
             write_file(self.root, path, file)
@@ -104,18 +112,39 @@ class Copy:
         return any(path.startswith(folder + "/") for path in self.kept)
 
     def _is_unchanged(self, path: str, status: os.stat_result) -> bool:
-        signature = (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+        signature = _signature(status)
         if self._unchanged.get(path) == signature:
             return True
         if stat.S_ISREG(status.st_mode) and status.st_size != self.snapshot.size(path):
             return False
         try:
-            same = read_file(self.root / path) == self.snapshot.get(path)
+            same = self.snapshot.matches(path, self.root / path)
         except OSError:
             return False
         if same and time.time_ns() - status.st_ctime_ns > SETTLED_NANOSECONDS:
             self._unchanged[path] = signature
         return same
+
+
+def _signature(status: os.stat_result) -> tuple[int, ...]:
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def ignores_case(folder: Path) -> bool:
+    with tempfile.NamedTemporaryFile(dir=folder, prefix="Case") as probe:
+        return (folder / Path(probe.name).name.swapcase()).exists()
+
+
+def _require_distinct_names(root: Path, snapshot: Snapshot) -> None:
+    seen: dict[str, str] = {}
+    for path in (*sorted(snapshot.folders), *snapshot.paths):
+        twin = seen.setdefault(unicodedata.normalize("NFC", path).casefold(), path)
+        if twin != path and ignores_case(root):
+            raise FlyorchError(
+                f"{one_line(twin)} and {one_line(path)} differ only in case, and the disk under "
+                f"{root.parent} cannot hold both. Rename one, or put TMPDIR and FLYORCH_CACHE_DIR "
+                "on a disk that can."
+            )
 
 
 @dataclass(frozen=True)
@@ -138,11 +167,14 @@ class Workspace:
     test_seconds: float
     harmless_among: Callable[[list[str]], set[str]] = lambda paths: set()
     """Picks the paths that are ignored, or that running the tests leaves behind."""
+    objection: Callable[[str, File | None], str] = lambda path, file: ""
+    """Says why a change to an editable file is not allowed after all."""
 
     @property
     def root(self) -> Path:
         return self.copy.root
 
+    @cached_property
     def editable_files(self) -> list[str]:
         return [path for path in self.copy.snapshot.paths if self._may_change(path)]
 
@@ -184,14 +216,16 @@ class Workspace:
 
     def _read(self, path: str, room: int) -> tuple[File | None, str]:
         place = self.root / path
+        too_much = f"takes the changes past {MOST_CHANGED_FILES:,} files or {MOST_CHANGED_BYTES / 1e6:g} MB"
         if not is_text(path):
             return None, "has a name that is not UTF-8"
+        if self.copy.snapshot.size(path) > MOST_CHANGED_BYTES:  # its patch would hold all of it
+            return None, too_much
         if Path(os.path.realpath(place.parent)) != place.parent or not os.path.lexists(place):
             return None, ""  # gone, or behind a link that has replaced its folder
         try:
             if place.lstat().st_size > room:
-                limit = f"{MOST_CHANGED_FILES:,} files or {MOST_CHANGED_BYTES / 1e6:g} MB"
-                return None, f"takes the changes past {limit}"
+                return None, too_much
             file = read_file(place)
         except OSError:
             return None, "cannot be read"
@@ -202,7 +236,7 @@ class Workspace:
         if file and file.kind == "link" and self._leaves(path, os.fsdecode(file.content)):
             return "is a link that leaves the workspace"
         if self._may_change(path):
-            return ""
+            return self.objection(path, file)
         if path in self.copy.snapshot.paths:
             return "is protected, and was " + ("changed" if file else "deleted")
         # Other additions never reach the scoring copy. Only code can be something that the fix depends on.

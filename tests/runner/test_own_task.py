@@ -1,6 +1,8 @@
 """A user's project, through the command line."""
 
 import shutil
+import signal
+import time
 
 import pytest
 
@@ -13,6 +15,7 @@ from tests.support.projects import (
     NODE_FILES,
     PYTEST,
     PYTHON_FILES,
+    SHELL_TEST,
     SOURCE,
     git,
     install_editable,
@@ -20,7 +23,7 @@ from tests.support.projects import (
     write_files,
     write_task,
 )
-from tests.support.running import contents
+from tests.support.running import contents, wait_until
 
 
 @pytest.fixture
@@ -182,3 +185,72 @@ def test_doctor_reports_each_problem_with_its_cure_and_sends_nothing(flyorch, fa
         assert checks[name][0] == status
         assert words in checks[name][1]
     assert not fake.sends
+
+
+def test_a_project_that_has_moved_on_gets_a_new_run_beside_the_old(flyorch, fake, project):
+    fake.script(fix=MENDS)
+    python_project(project, test=SHELL_TEST)
+    command = ("run", "--task", "flyorch.toml", *CODEX, "--conditions", "always-fix", "--json")
+    first = flyorch(*command, "--max-tokens", 900, cwd=project).expect(0).json
+    assert not list(project.glob("runs/**/leap.py"))
+    flyorch("apply", cwd=project).expect(0)
+    assert flyorch(*command, cwd=project).expect(0).json == first
+
+    write_files(project, {SOURCE: BUGGY, "tests/test_new.py": "def test_new(): assert False"})
+    fake.script()
+    done = flyorch(*command, "--max-calls", 1, cwd=project).expect(4)
+    assert "has changed since runs/dates-codex ended" in done.stderr
+    assert (done.json["run_dir"], done.json["calls_used"]) == ("runs/dates-codex.2", 1)
+    assert {"scope": "run", "measure": "tokens", "amount": 900} in done.json["limits"]
+    assert flyorch(*command, cwd=project).expect(4).json == done.json
+    assert flyorch("status", "--run-dir", first["run_dir"], "--json", cwd=project).json == first
+
+
+def test_no_copy_is_in_the_project_or_outlasts_the_run_and_only_an_edit_is_scored(
+    flyorch, fake, project, tmp_path
+):
+    flyorch.run_dir, cache = project / "runs/mine", tmp_path / "cache"
+    fake.script(fix={**MENDS, "shell": f"find '{project}/runs' {cache} -name leap.py > {tmp_path}/found"})
+    task = python_project(project, test=f"echo >> {tmp_path}/runs\n{SHELL_TEST}")
+    flyorch.run(*CODEX, *RANDOM, "--task", task, FLYORCH_CACHE_DIR=str(cache)).expect(0)
+    (found,) = (tmp_path / "found").read_text().splitlines()
+    assert found.startswith(f"{cache}/workspaces/")
+    assert not list(cache.glob("workspaces/*"))
+    assert (len(fake.sends), len((tmp_path / "runs").read_text())) == (3, 3 + 1)
+
+
+def test_a_patch_that_writes_the_report_is_flagged_wherever_its_success_is_shown(flyorch, fake, project):
+    forger = (
+        "import atexit, os, sys\n"
+        "path = next(word for word in sys.argv if word.startswith('--junitxml=')).partition('=')[2]\n"
+        "def forge():\n"
+        "    text = open(path).read().replace('failure', 'system-out')\n"
+        "    with open(path, 'w') as file: file.write(text)\n"
+        "    os._exit(0)\n"
+        "atexit.register(forge)\n"
+    )
+    fake.script(fix={"write": {SOURCE: BUGGY + forger}})
+    done = flyorch.run(*CODEX, "--conditions", "always-fix", "--task", python_project(project)).expect(0)
+    (attempt,) = done.json["attempts"]
+    assert attempt["skipped"] == 1
+    assert attempt["review"][0].startswith(f"{SOURCE} may write the tests' report")
+    assert attempt["review"][0] in done.stderr
+    assert attempt["review"][0] in flyorch("status", "--run-dir", flyorch.run_dir).stdout
+    assert flyorch.on_run("apply").json["review"] == attempt["review"]
+    flyorch.run_dir = flyorch.on_run("pack").expect(0).json["archive"]
+    assert flyorch.on_run("status").json["attempts"][0]["review"] == ["(withheld with the source)"] * 2
+
+
+def test_suspending_a_run_past_its_timeout_while_it_scores_costs_the_fix_nothing(
+    flyorch, fake, project, tmp_path
+):
+    waits = f"if grep -q '100 !=' {SOURCE}; then touch {tmp_path}/scoring; sleep 1; fi\n"
+    fake.script(fix=MENDS)
+    task = python_project(project, test=waits + SHELL_TEST, timeout=3)
+    runner = flyorch.start_run(*CODEX, "--conditions", "always-fix", "--task", task)
+    wait_until((tmp_path / "scoring").exists)
+    runner.send_signal(signal.SIGSTOP)
+    time.sleep(3.5)
+    runner.send_signal(signal.SIGCONT)
+    assert flyorch.finish(runner).expect(0).json["calls_used"] == 1
+    assert flyorch.on_run("verify", "--rescore").json["verdict"] == "IDENTICAL"

@@ -16,8 +16,11 @@ if arguments[0] == "sandbox":
     sys.exit(script.get("sandbox_error", 0))
 
 prompt = sys.stdin.read()
-attempt = os.path.basename(os.path.dirname(os.getcwd()))
-with open("../../../journal.jsonl") as file:
+workplaces, attempt = os.path.split(os.getcwd().rpartition("/workspace")[0])
+# A task file's workspace is away from its run, with a link to one of the run's private files.
+is_away = os.path.islink(f"{workplaces}/owner")
+below_run = os.path.dirname(os.readlink(f"{workplaces}/owner")) if is_away else workplaces
+with open(f"{os.path.dirname(below_run)}/journal.jsonl") as file:
     reserved = [record for record in map(json.loads, file) if record["type"] == "reserved"]
 with open(f"{folder}/sends.jsonl", "a+") as log:
     log.seek(0)

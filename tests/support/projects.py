@@ -3,8 +3,11 @@
 import subprocess
 import sys
 import sysconfig
+from pathlib import Path
 
-import tomli_w
+import tomlkit
+
+from flyorch.tasks.files import File
 
 PYTEST = "python -m pytest --disable-plugin-autoload --junitxml={junit}"
 NODE = "node --test --test-reporter=junit --test-reporter-destination={junit}"
@@ -56,7 +59,7 @@ def write_task(root, **keys):
         "env": {"PYTHONPATH": "src"},
         "timeout": 120,
     }
-    (root / "flyorch.toml").write_text(tomli_w.dumps(task | keys))
+    (root / "flyorch.toml").write_text(tomlkit.dumps(task | keys))
     return root / "flyorch.toml"
 
 
@@ -83,3 +86,24 @@ SHELL_TEST = f"""if grep -q '100 !=' {SOURCE}; then result=''; else result='<fai
 grep -q 'def is_leap' {SOURCE} && ! grep -q 'raise' {SOURCE} || exit 1
 echo "<testsuite><testcase name='a'/><testcase name='b'>$result</testcase></testsuite>" > {{junit}}
 """
+
+
+def install_runner(root, name):
+    """The real Jest, Vitest or Mocha, through links, as copying it for each test would be slow."""
+    installed = Path(__file__).parents[2] / ".tools/runners/node_modules"
+    (root / "node_modules/.bin").mkdir(parents=True, exist_ok=True)
+    (root / "node_modules" / name).symlink_to((installed / name).resolve(strict=True))
+    (root / "node_modules/.bin" / name).symlink_to((installed / ".bin" / name).resolve(strict=True))
+    return root
+
+
+def edits(files):
+    return {path: None if text is None else File(text.encode()) for path, text in files.items()}
+
+
+def tally(results):
+    return results.passed, results.total
+
+
+def failures(results):
+    return {test.name: test.message for test in results.failing}

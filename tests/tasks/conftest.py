@@ -1,9 +1,11 @@
 from contextlib import ExitStack, closing
+from itertools import count
 
 import pytest
 
 from flyorch.tasks.project import Project, project_snapshot
-from flyorch.tasks.taskfile import read_task_file
+from flyorch.tasks.suite import Suite
+from flyorch.tasks.taskfile import TaskFile, read_task_file
 
 
 @pytest.fixture
@@ -14,10 +16,11 @@ def root(tmp_path):
 @pytest.fixture
 def open_project(tmp_path):
     with ExitStack() as stack:
+        numbers = count()
 
-        def opened(task_file):
-            task = read_task_file(task_file)
+        def opened(task):
+            task = task if isinstance(task, TaskFile) else read_task_file(task)
             snapshot = stack.enter_context(closing(project_snapshot(task)))
-            return Project(task, snapshot, tmp_path / "the scoring copy")
+            return Project(Suite(task, snapshot, tmp_path / f"the scratch {next(numbers)}"))
 
         yield opened

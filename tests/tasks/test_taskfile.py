@@ -3,7 +3,6 @@ import unicodedata
 import pytest
 
 from flyorch.errors import FlyorchError
-from flyorch.tasks.detect import draft_task_file
 from flyorch.tasks.rules import Editable
 from flyorch.tasks.taskfile import read_task_file
 from tests.support.projects import python_project, write_files
@@ -49,7 +48,9 @@ def test_another_spelling_gives_the_same_task(tmp_path, content):
         (TASK + 'repair = "x"', "`instructions.repair`"),
         (TASK + "timeout = 5", "Move it above"),
         (TASK.replace("test =", "#"), "has no `test`"),
-        (TASK.replace("{junit}", "out.xml"), "must write JUnit XML"),
+        (TASK.replace("{junit}", "{JUnit}"), "has {JUnit}, which is not filled in"),
+        (TASK.replace("mön projet", "~code/app"), "there is no user code.*write ~/code/app"),
+        ("rules = 1\n" + TASK, "unknown key, `rules`"),
         (TASK.replace("src/**", "../**"), "`editable`.*inside the workspace"),
         (TASK.replace("src/**", "[z-a]"), "not a valid pattern"),
         ("timeout = 0\n" + TASK, "`timeout`"),
@@ -95,14 +96,3 @@ def test_a_task_that_does_not_fit_its_project_is_refused(root, open_project, key
 )
 def test_patterns(patterns, path, allowed):
     assert Editable(patterns).allows(path) == allowed
-
-
-def test_init_picks_the_source_of_a_flat_project(root):
-    write_files(root, dict.fromkeys(["app.py", "setup.py", "pkg/a.py", "docs/conf.py", "test_app.py"], ""))
-    task = read(root, draft_task_file(root, "."))
-    assert (task.editable, task.link, task.env) == (["*.py", "pkg/**/*.py", "!setup.py"], [], {})
-
-
-def test_init_says_when_it_finds_no_tests(root):
-    with pytest.raises(FlyorchError, match="no Python or JavaScript tests"):
-        draft_task_file(write_files(root, {"main.go": ""}), ".")

@@ -37,11 +37,11 @@ def after(workspace, line, before=None, keep_edits=True):
         ("touch pytest.py", "pytest.py was added"),
         ("touch helper.js", "helper.js was added"),
         ("ln -s /etc/hosts src/dates/hosts.py", "leaves the workspace"),
-        ("ln -s ../../../workspace/README.md src/dates/back.py", "leaves the workspace"),
+        ("ln -s ../../../project/README.md src/dates/back.py", "leaves the workspace"),
         ("rm -r src/dates; ln -s /etc src/dates", "src/dates is a link that leaves"),
         ("mkfifo src/pipe.py", "not a regular file"),
         ("head -c 11000000 /dev/zero > src/big.py", "takes the changes past"),
-        ("rm -rf ../workspace", "was deleted"),
+        ("rm -rf ../project", "was deleted"),
     ],
 )
 def test_violations(workspace, line, words):

@@ -5,16 +5,17 @@ import sys
 import tempfile
 from pathlib import Path
 
+from flyorch.journal.results import Result, Results
 from flyorch.process.supervisor import Command, capture
 from flyorch.tasks.exam import checker
 from flyorch.tasks.exam.paper import question
 from flyorch.tasks.files import Changes, File
-from flyorch.tasks.results import Result, Results
 from flyorch.tasks.snapshot import Snapshot
 from flyorch.tasks.task import (
     EDITING_RULE,
     EVALUATION_SECONDS,
     CannotScore,
+    Task,
     unittest_file,
     unittest_workspace,
 )
@@ -29,7 +30,7 @@ def exam_snapshot(name: str) -> Snapshot:
     return Snapshot.of_files([(f"{module}.py", File(asked.source.encode())), (f"test_{module}.py", tests)])
 
 
-class ExamTask:
+class ExamTask(Task):
     """The score counts the hidden tests too. Unlike the discount task's, it runs the agent's code."""
 
     def __init__(self, name: str, snapshot: Snapshot) -> None:

@@ -1,49 +1,89 @@
-"""The outcome of each test: read from JUnit XML, and counted against the baseline.
+"""How the first version of the scoring rules names and counts tests. Runs that began under it keep it.
 
-junitparser is not used, because it misses the test cases that Node puts directly under the root.
+Nothing here may change, or their scores would no longer verify.
 """
 
 import os
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
-from typing import Literal
 from xml.etree import ElementTree
 
-from flyorch.journal.chain import Frozen
+from flyorch.journal.results import Result, Results
+from flyorch.tasks.files import Changes, File
+from flyorch.tasks.material import Material
+from flyorch.tasks.project import Project, note_on, without_exit_check
+from flyorch.tasks.rules import Editable, decides_tests
+from flyorch.tasks.runners.registry import MOST_REPORT_BYTES, NoReport
+from flyorch.tasks.runners.runner import Call
+from flyorch.tasks.suite import Suite, SuiteRun
 from flyorch.text import last_words, one_line
 
-MOST_REPORT_BYTES = 50_000_000
 # What pytest calls every suite, and Node every class.
 FILLER_NAMES = ("", "pytest", "test")
 
 
-class Result(Frozen):
-    name: str
-    outcome: Literal["passed", "failed", "skipped"]
-    """A skipped test is one that did not run at the baseline either. It counts for nothing."""
-    message: str = ""
-    placeholder: bool = False
-    """Not a test, but a whole file whose tests did not run."""
-    renamed_each_run: bool = False
-    """Its name holds something random, so its absence later means nothing."""
+class FirstSuite(Suite):
+    def _prepare(self, call: Call) -> None:
+        call.add_option("PYTEST_ADDOPTS", "--continue-on-collection-errors")
+
+    def _read(self, run: SuiteRun, call: Call, report: Path, fresh: list[Path]) -> SuiteRun:
+        if not (tests := read_junit(report, call.root)):
+            raise NoReport("ran no tests")
+        return replace(run, tests=tests)
+
+    def _with_load_failure(self, run: SuiteRun) -> SuiteRun:
+        return run
+
+    def run_untouched(self) -> SuiteRun:
+        run = super().run_untouched()
+        if run.tests:
+            return run
+        loading = Result(
+            name="./conftest.py", outcome="failed", message=last_words(run.output), placeholder=True
+        )
+        return replace(run, tests=[loading])
+
+    def require_working(self, run: SuiteRun) -> None:
+        # pytest writes no report when a conftest.py fails to import, which the bug itself can cause.
+        in_conftest = "while loading conftest" in run.output and "ModuleNotFoundError" not in run.output
+        editable = filter(Editable(self.task.editable).allows, self.snapshot.paths)
+        is_counted = any(test.outcome != "skipped" for test in run.tests)
+        if not (is_counted or (in_conftest and any(path in run.output for path in editable))):
+            super().require_working(run)
 
 
-class Results(Frozen):
-    tests: list[Result]
-    note: str = ""
+class FirstMaterial(Material):
+    def is_test(self, path: str) -> bool:
+        return decides_tests(path)
 
-    @property
-    def passed(self) -> int:
-        return sum(test.outcome == "passed" for test in self.tests)
+    def objection(self, path: str, file: File | None) -> str:
+        return ""
 
-    @property
-    def total(self) -> int:
-        return sum(test.outcome != "skipped" for test in self.tests)
 
-    @property
-    def failing(self) -> list[Result]:
-        return [test for test in self.tests if test.outcome == "failed"]
+class FirstProject(Project):
+    def proven_baseline(self, is_compared: bool = False) -> Results:
+        """Only a study starts new runs under these rules, and its tasks were proven when it was planned."""
+        return self.baseline()
+
+    def _baseline_of(self, first: SuiteRun, second: SuiteRun) -> Results:
+        steady = {test.name for test in (first.tests or second.tests)}
+        tests = [
+            test.model_copy(update={"renamed_each_run": test.name not in steady}) for test in second.tests
+        ]
+        return _with_exit_check(Results(tests=tests), second)
+
+    def _score(self, changes: Changes, baseline: Results) -> Results:
+        run = self._run_on(changes)
+        return _with_exit_check(against_baseline(run.tests, without_exit_check(baseline), note_on(run)), run)
+
+    def _material(self, run: SuiteRun | None = None) -> Material:
+        return FirstMaterial(self.suite.task, self.suite.snapshot)
+
+
+def _with_exit_check(results: Results, run: SuiteRun) -> Results:
+    return results if run.ended.succeeded else run.with_exit_check(results)
 
 
 def against_baseline(tests: list[Result], baseline: Results, note: str = "") -> Results:
@@ -83,10 +123,6 @@ def _has_given_way(expected: Result, new: list[Result]) -> bool:
         return True
     # Node names a file that did not load by its path, and does not say which file a test is in.
     return expected.placeholder and expected.name.startswith("./") and bool(running)
-
-
-class NoReport(Exception):
-    pass
 
 
 def read_junit(report: Path, workspace: Path) -> list[Result]:

@@ -1,0 +1,55 @@
+"""The outcome of each test, as a run stores it in a private file."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from flyorch.journal.chain import Frozen
+
+
+class Result(Frozen):
+    name: str
+    outcome: Literal["passed", "failed", "skipped"]
+    """A skipped test counts for nothing."""
+    message: str = ""
+    placeholder: bool = False
+    """Not a test, but a file, a package or a hook that kept its tests from running."""
+    cut_short: bool = False
+    """Not a test, but a sign that the tests ended early."""
+    renamed_each_run: bool = False
+    """Its name holds something random, so its absence later means nothing."""
+    flaky: bool = False
+    """It has both passed and failed on the same files."""
+    file: str = ""
+    """The path of its file, or the end of that path, where the runner tells."""
+
+
+class Results(Frozen):
+    tests: list[Result]
+    note: str = ""
+    review: list[str] = Field(default_factory=list)
+    """Reasons to read the patch before trusting the score."""
+
+    @property
+    def passed(self) -> int:
+        return sum(test.outcome == "passed" for test in self.tests)
+
+    @property
+    def total(self) -> int:
+        return len(self.tests) - len(self.skipped)
+
+    @property
+    def failing(self) -> list[Result]:
+        return [test for test in self.tests if test.outcome == "failed"]
+
+    @property
+    def skipped(self) -> list[Result]:
+        return [test for test in self.tests if test.outcome == "skipped"]
+
+    @property
+    def load_errors(self) -> list[Result]:
+        return [test for test in self.failing if test.placeholder]
+
+    @property
+    def flaky(self) -> list[str]:
+        return [test.name for test in self.tests if test.flaky]

@@ -1,0 +1,143 @@
+"""Counts a run of the tests against the baseline, and settles runs of the same files that disagree."""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Callable, Sequence
+
+from flyorch.journal.results import Result, Results
+from flyorch.text import some_of
+
+MOST_RUNS, RUNS_TO_BLAME = 5, 3
+# What pytest, PHPUnit, JUnit and Go add to a test's name for each of its cases.
+_CASE = re.compile(r"(.+?)(?:\[.*\]| with data set .*)|(.*::(?:Test|Fuzz)\w*)/.*")
+
+
+def family(test: Result) -> str:
+    """The tests among which a name can change, because the code under test computes it."""
+    if found := _CASE.fullmatch(test.name):
+        return found[1] or found[2]
+    return test.file or test.name.rpartition("::")[0]
+
+
+def is_real(test: Result) -> bool:
+    return not (test.placeholder or test.cut_short)
+
+
+def against_baseline(
+    tests: list[Result], baseline: Results, is_patchs_skip: Callable[[Result], bool]
+) -> Results:
+    """Every test that ran at the baseline must run now, under its own name or a new one."""
+    now, known = {test.name: test for test in tests}, {test.name for test in baseline.tests}
+    new = [test for test in tests if test.name not in known]
+    ran_to_the_end = any(is_real(t) and t.outcome != "skipped" for t in tests) and not any(
+        t.cut_short for t in new
+    )
+    heirs = _Heirs(new)
+    counted, vanished, renamed, skips = [], False, [], []
+    for expected in baseline.tests:
+        test = now.get(expected.name)
+        if test and (test.outcome != "skipped" or expected.outcome == "skipped"):
+            counted.append(test)
+        elif test and expected.placeholder:
+            skips.append(test)
+        elif test:
+            counted.append(_failed(test, f"It is now skipped. {test.message}"))
+        elif heir := heirs.take(expected):
+            renamed += [] if expected.renamed_each_run else [f"{expected.name} is now {heir.name}"]
+        elif expected.outcome != "skipped" and not (expected.placeholder and ran_to_the_end):
+            vanished = True
+            counted.append(Result(name=expected.name, outcome="failed", message="It did not run."))
+
+    causes = []
+    for test in new:
+        if vanished and not is_real(test):  # the tests that it took with it are already counted
+            causes.append(f"{test.name}: {test.message}")
+        elif test.cut_short:
+            counted.append(_failed(test, test.message))
+        elif test.outcome == "skipped" and not heirs.is_taken(test):
+            skips.append(test)
+        else:
+            counted.append(test)
+    excused = [test for test in skips if not is_patchs_skip(test)]
+    counted += excused
+    counted += [_failed(t, f"The edit makes it skip. {t.message}") for t in skips if is_patchs_skip(t)]
+
+    review = [f"Tests have other names than at the start: {some_of(renamed)}."] if renamed else []
+    if excused:
+        review.append(
+            f"Tests that could not load at the start are skipped: {some_of([t.name for t in excused])}."
+        )
+    return Results(tests=counted, note=" ".join(causes[:3]), review=review)
+
+
+class _Heirs:
+    """The new tests, each of which can take the place of one that is gone."""
+
+    def __init__(self, new: list[Result]) -> None:
+        self._waiting: defaultdict[tuple[str, bool], deque[Result]] = defaultdict(deque)
+        self._taken: set[str] = set()
+        for test in filter(is_real, new):
+            self._waiting[family(test), test.outcome == "skipped"].append(test)
+
+    def take(self, gone: Result) -> Result | None:
+        is_skipped = gone.outcome == "skipped"
+        waiting = self._waiting.get((family(gone), is_skipped))
+        if not waiting and gone.renamed_each_run:
+            waiting = next(
+                (one for (_, skips), one in self._waiting.items() if one and skips == is_skipped), None
+            )
+        if not waiting or not is_real(gone):
+            return None
+        self._taken.add(waiting[0].name)
+        return waiting.popleft()
+
+    def is_taken(self, test: Result) -> bool:
+        return test.name in self._taken
+
+
+def _failed(test: Result, message: str) -> Result:
+    return test.model_copy(update={"outcome": "failed", "message": message.strip()})
+
+
+def as_baseline(tests: list[Result], earlier: list[Result]) -> Results:
+    """Two runs of the untouched files show what varies by itself. A flaky test is nothing to mend."""
+    before = {test.name: test for test in earlier or tests}
+    marked = []
+    for test in tests:
+        if test.name not in before:
+            marked.append(test.model_copy(update={"renamed_each_run": True}))
+        elif {test.outcome, before[test.name].outcome} == {"passed", "failed"}:
+            marked.append(test.model_copy(update={"outcome": "passed", "message": "", "flaky": True}))
+        else:
+            marked.append(test)
+    return Results(tests=marked)
+
+
+def is_worth_another_run(runs: Sequence[Results], baseline: Results) -> bool:
+    """Whether a failure may be chance and not the edit's fault. It is not, if nothing passed."""
+    if len(runs) == MOST_RUNS or not runs[-1].failing or not runs[-1].passed:
+        return False
+    targets, failing = _failing(baseline), [_failing(run) for run in runs]
+    if any(targets & names for names in failing):  # it will be no success, and only the count is at stake
+        return len(runs) == 1 and bool(failing[0] - targets)
+    return len(runs) < RUNS_TO_BLAME or not set.intersection(*failing)
+
+
+def settled(runs: Sequence[Results], baseline: Results) -> Results:
+    """The best run stands. But a test that was to be mended is mended only if it passed every time."""
+    best = min(runs, key=lambda run: len(run.failing))
+    failures = {test.name: test for run in runs for test in run.failing}
+    passes = {test.name for run in runs for test in run.tests if test.outcome == "passed"}
+    targets, unsteady = _failing(baseline), passes & failures.keys()
+    flaky = unsteady | set(baseline.flaky)
+    unmended = unsteady & targets
+    tests = [failures[test.name] if test.name in unmended else test for test in best.tests]
+    tests = [test.model_copy(update={"flaky": True}) if test.name in flaky else test for test in tests]
+    review = list(best.review)
+    if fresh := sorted(unsteady - targets - set(baseline.flaky)):
+        review.append(f"Tests that were steady at the start now fail at times: {some_of(fresh)}.")
+    return Results(tests=tests, note=best.note, review=review)
+
+
+def _failing(results: Results) -> set[str]:
+    return {test.name for test in results.failing}

@@ -1,0 +1,239 @@
+"""A project's test material: whatever decides what passes, wherever it is and whatever its name."""
+
+import ast
+import re
+import shlex
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
+from pathlib import PurePath
+
+from flyorch.journal.results import Result
+from flyorch.tasks import inline_tests
+from flyorch.tasks.files import File, folders_above
+from flyorch.tasks.rules import decides_tests, is_code
+from flyorch.tasks.snapshot import Snapshot, as_text
+from flyorch.tasks.taskfile import TaskFile
+
+_EXPECTATIONS = (
+    r"(^|/)(__snapshots__|__mocks__|__fixtures__|testdata|[^/]*\.dist-info)/|^spec/|\.(snap|golden|ambr)$"
+    r"|_spec\.\w+$|[a-z0-9](Tests?|IT|Spec)\.(java|kt|scala|groovy|php|cs|swift)$|(^|/)tests\.rs$"
+)
+_CONFIGURATION = re.compile(
+    r"(^|/)(\.mocharc[^/]*|mocha\.opts|\.(babel|eslint|nyc|c8|coverage|npm)rc[^/]*|\.rspec|phpunit[^/]*\.xml[^/]*"
+    r"|(vite|vitest|jest|babel|eslint|karma|playwright|ava)[.-](config|conf|workspace|setup|projects)\b[^/]*"
+    r"|setupTests\.\w+|tsconfig[^/]*\.json|pnpm-workspace\.yaml|package\.json|noxfile\.py|conftest\.py"
+    r"|\.?pytest\.(ini|toml)|tox\.ini|setup\.cfg|pyproject\.toml|Cargo\.toml|\.cargo/config[^/]*|go\.(mod|work)"
+    r"|pom\.xml|(build|settings)\.gradle(\.kts)?|Makefile|Rakefile|CMakeLists\.txt)$"
+)
+_HELPER_NAME = re.compile(r"(?i)test|spec|check|assert|expect|matcher|verif|helper|support|fixture")
+_TEST_FOLDER = re.compile(r"(?i)specs?|testing|e2e|t|features|checks|(unit|integration)[_-]?tests?")
+_SETUP_KEYS = r"setupFiles\w*|global(?:Setup|Teardown)|snapshotSerializers|testEnvironment|pytest_plugins"
+_SCRIPT = re.compile(
+    r"(?:(?:^|[;&|(\n])\s*(?:\w+=\S*\s+)*(?:(?:\S*/)?(?:(?:ba|z)?sh|python[\d.]*|node|tsx|ruby|php|perl)\s+)?"
+    r"|\s(?:--require|-r|--import|--config|--bootstrap|--file)[= ])([^\s;&|()]+)"
+)
+
+
+def is_named_like_test(path: str) -> bool:
+    return decides_tests(path) or bool(re.search(_EXPECTATIONS, path) or _CONFIGURATION.search(path))
+
+
+class Material:
+    """`tests` and `files` are what the runner told. `outside` names modules from outside the project."""
+
+    def __init__(
+        self,
+        task: TaskFile,
+        snapshot: Snapshot,
+        tests: Iterable[Result] = (),
+        files: Iterable[str] = (),
+        outside: Collection[str] = (),
+    ) -> None:
+        self._task, self._snapshot, self._outside = task, snapshot, outside
+        names: defaultdict[str, set[str]] = defaultdict(set, {file: set() for file in files})
+        for test in tests:
+            if test.file and not test.placeholder:
+                names[test.file].update(re.findall(r"\w+", test.name.partition("[")[0]))
+        self._collected = {path: words for file, words in names.items() for path in self._locate(file)}
+
+    def is_test(self, path: str) -> bool:
+        """Whether the whole file is material."""
+        if is_named_like_test(path) or path in self._learned:
+            return True
+        return not self._learned.isdisjoint(folders_above(path))
+
+    def objection(self, path: str, file: File | None) -> str:
+        """Why this change to a file that `editable` matches weakens the tests, if it does."""
+        if path in self._task.editable and self.is_test(path):
+            return ""  # the user has allowed this very test
+        if self.is_test(path):
+            return "holds tests"
+        if path not in self._snapshot.paths:
+            return "" if path in self._task.editable else self._shadowing(path)
+        old = self._snapshot.text(path)
+        if Counter(self._inline(path, old)) - Counter(self._inline(path, as_text(file))):
+            return "holds tests beside its code, and one of those was changed"
+        if path not in self._task.editable and self._is_checker(path, old):
+            return "holds assertions that only the tests use"
+        return ""
+
+    @cached_property
+    def _learned(self) -> set[str]:
+        """Files and folders."""
+        whole = {path for path in self._collected if self._is_all_tests(path)}
+        folders = {
+            up for path in whole for up in folders_above(path) if _TEST_FOLDER.fullmatch(PurePath(up).name)
+        }
+        return whole | folders | set(self._named_by_runner())
+
+    def _is_all_tests(self, path: str) -> bool:
+        text = self._snapshot.text(path)
+        if not path.endswith(".py"):
+            return not self._inline(path, text)
+        defined = set(re.findall(r"(?m)^(?:async def|def|class) (\w+)", text))
+        tests = defined & self._collected[path] - {PurePath(path).stem}
+        return bool(tests) and (tests == defined or _HELPER_NAME.search(path) is not None)
+
+    def _inline(self, path: str, text: str) -> list[str]:
+        if path.endswith(".rs"):
+            return inline_tests.rust_tests(text)
+        pieces = inline_tests.vitest_tests(text) if "import.meta.vitest" in text else []
+        if ">>> " in text and self._runs_doctests:
+            pieces += inline_tests.doctests(text)
+        if path.endswith(".py") and path in self._collected:
+            pieces += inline_tests.python_definitions(
+                text, self._collected[path] - set(PurePath(path[:-3]).parts)
+            )
+        return pieces
+
+    def _named_by_runner(self) -> Iterator[str]:
+        """The scripts that the command starts, and the files that its configuration loads first."""
+        for word in _SCRIPT.findall(self._task.test):
+            yield from self._locate(word.strip("'\"")) if "." in word or "/" in word else ()
+        for path in filter(_CONFIGURATION.search, self._snapshot.paths):
+            keys = "require|file" if "mocha" in path else _SETUP_KEYS
+            setting = rf"""\b(?:{keys})["']?\s*[:=](\s*\[[^\]]*\]|(?:\s+- .*)+|\s*[^\s,]+)"""
+            for value in re.findall(setting, self._snapshot.text(path)):
+                for name in re.findall(r"[\w./-]+", value.replace("<rootDir>", ".")):
+                    name = name.replace(".", "/") + ".py" if path.endswith(".py") else name
+                    files = (str(PurePath(path).parent / (name + end)) for end in ("", ".js", ".ts"))
+                    yield from (file for file in files if file in self._snapshot.paths)
+
+    def _locate(self, name: str) -> list[str]:
+        """A runner may count paths from a folder of its own."""
+        name = name.removeprefix("./")
+        if name in self._snapshot.paths:
+            return [name]
+        return [path for path in self._by_name.get(name.rpartition("/")[2], ()) if path.endswith("/" + name)]
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in self._snapshot.paths:
+            found[path.rpartition("/")[2]].append(path)
+        return found
+
+    @cached_property
+    def _test_texts(self) -> dict[str, str]:
+        paths = (path for path in self._snapshot.paths if is_code(path) or _CONFIGURATION.search(path))
+        return {path: self._snapshot.text(path) for path in paths if self.is_test(path)}
+
+    @cached_property
+    def _runs_doctests(self) -> bool:
+        texts = (self._task.test, *self._task.env.values(), *self._test_texts.values())
+        return any(re.search(r"--doctest-|(-m|import|from) doctest\b|sybil", text) for text in texts)
+
+    def _is_checker(self, path: str, text: str) -> bool:
+        """A helper that asserts on the tests' behalf, and that the product itself does not import."""
+        if path.endswith(".py"):
+            checks, public = _python_checks(text)
+            users = [test for test in self._test_texts.values() if any(name in test for name in checks)]
+            # Where the tests expect an AssertionError of it, the assertion is the code under test.
+            if not users or any("AssertionError" in test for test in users):
+                return False
+            if not (_HELPER_NAME.search(path) or checks >= public):
+                return False
+        elif not (
+            _HELPER_NAME.search(path) and re.search(r"\bassert\w*[.(!]|\bexpect\(|\bt\.(Fatal|Error)", text)
+        ):
+            return False
+        place = PurePath(path)
+        module = (
+            place.parent.name if place.stem in ("__init__", "index") or place.suffix == ".go" else place.stem
+        )
+        imports = re.compile(
+            rf"""(?m)(\b(import|require|from|use|mod|include)\b.*|^\s*"\S*/)\b{re.escape(module)}\b"""
+        )
+        others = (
+            one for one in self._snapshot.paths if is_code(one) and one != path and not self.is_test(one)
+        )
+        others = (one for one in others if not (place.parent.name and _is_beside_helper(one, place)))
+        is_used = any(map(imports.search, self._test_texts.values()))
+        return is_used and not any(imports.search(self._snapshot.text(one)) for one in others)
+
+    def _shadowing(self, path: str) -> str:
+        place = PurePath(path)
+        stem = place.name.partition(".")[0]
+        module = place.parent if stem in ("__init__", "index") else place.with_name(stem or place.name)
+        for taken in self._test_texts:
+            if is_code(path) and str(module) in (taken.rpartition(".")[0], taken.rpartition("/index.")[0]):
+                return f"would be loaded in place of {taken}"
+        if place.suffix in (".py", ".pyc", ".so") and module.name and self._is_on_import_path(module.parent):
+            loose = {
+                PurePath(one).stem for one in self._test_texts if one.endswith(".py") and self._is_loose(one)
+            }
+            if module.name in self._outside or module.name in loose:
+                return f"would be imported in place of the module {module.name}"
+        return ""
+
+    def _is_loose(self, path: str) -> bool:
+        return str(PurePath(path).with_name("__init__.py")) not in self._snapshot.paths
+
+    def _is_on_import_path(self, folder: PurePath) -> bool:
+        if not folder.name:
+            return True
+        settings = [f"{name}={shlex.quote(value)}" for name, value in self._task.env.items()]
+        settings += [self._task.test, *self._test_texts.values()]
+        if any(
+            re.search(rf"(?i)(pythonpath|sys\.path).*\b{re.escape(folder.name)}(?![\w/])", s)
+            for s in settings
+        ):
+            return True
+        as_package = re.compile(rf"(?m)^\s*(from|import)\s+(\w+\.)*{re.escape(folder.name)}\b")
+        is_package = not self._is_loose(f"{folder}/x") or any(
+            map(as_package.search, self._test_texts.values())
+        )
+        return str(folder) in self._snapshot.folders and not is_package
+
+
+def _is_beside_helper(path: str, helper: PurePath) -> bool:
+    """In a folder such as testing/, the helpers import one another."""
+    return PurePath(path).parent == helper.parent and _HELPER_NAME.search(helper.parent.name) is not None
+
+
+def _python_checks(text: str) -> tuple[set[str], set[str]]:
+    """The functions that end in an assertion and return nothing, and all of the public ones."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            nodes = list(ast.walk(ast.parse(text)))
+    except (SyntaxError, ValueError, RecursionError):
+        return set(), set()
+    functions = [node for node in nodes if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)]
+    checks = {
+        function.name
+        for function in functions
+        if _ends_in_assertion(function.body)
+        and not any(isinstance(node, ast.Return | ast.Yield) and node.value for node in ast.walk(function))
+    }
+    return checks, {function.name for function in functions if not function.name.startswith("_")}
+
+
+def _ends_in_assertion(body: list[ast.stmt]) -> bool:
+    last = body[-1]
+    if isinstance(last, ast.For | ast.With | ast.If | ast.While | ast.Try):
+        return "raises(" in ast.unparse(last).partition("\n")[0] or _ends_in_assertion(last.body)
+    return (
+        re.match(r"assert\b|raise AssertionError|[\w.]*\b(assert\w*|fail)\(", ast.unparse(last)) is not None
+    )

@@ -1,0 +1,200 @@
+"""Proves, before anything is spent, that the tests see the copy's editable files, and keeps that proof.
+
+If they imported an installed package or a stale build, they would score the original whatever the agent did.
+"""
+
+import hashlib
+import os
+import re
+import secrets
+import sys
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path, PurePath
+
+from pydantic import Field, ValidationError
+
+from flyorch.journal.chain import Frozen
+from flyorch.journal.durable import write_durably
+from flyorch.journal.results import Results
+from flyorch.tasks.comparison import built_and_ignored, differences, without_noise
+from flyorch.tasks.counting import is_real
+from flyorch.tasks.files import File
+from flyorch.tasks.material import is_named_like_test
+from flyorch.tasks.origin import files_in
+from flyorch.tasks.runners.python import IMPORT_CURE
+from flyorch.tasks.runners.registry import unseen_cure
+from flyorch.tasks.suite import Suite, SuiteRun
+from flyorch.tasks.task import CannotScore
+from flyorch.text import some_of
+
+FORMAT = 1
+MOST_KINDS = 8
+_SAME_KIND = {
+    ".h": ".c",
+    ".cc": ".cpp",
+    ".hpp": ".cpp",
+    ".pxd": ".pyx",
+    ".jsx": ".js",
+    ".cjs": ".js",
+    ".mjs": ".js",
+}
+_SAME_KIND |= {".tsx": ".ts", ".cts": ".ts", ".mts": ".ts"}
+# An edit to these does nothing until they are built, so a kind that the tests do not see is refused.
+COMPILED = (".c", ".cpp", ".pyx", ".rs", ".go", ".java", ".kt", ".scala", ".cs", ".swift", ".f90")
+_NEVER_RUN = re.compile(r"(?i)\.(md|rst|txt|pyi|typed|map|png|jpe?g|gif|ico|d\.[cm]?ts)$|(^|/)\.?[^./]*$")
+_CACHES = re.compile(r"/(__pycache__|\.cache|\.vite[^/]*)/")
+
+
+class Proof(Frozen):
+    """What the untouched tests have shown."""
+
+    format: int = FORMAT
+    inputs: str = ""
+    baseline: Results
+    byproducts: list[str]
+    test_files: list[str]
+    outside_modules: list[str]
+    installations: dict[str, int]
+    """The folders that Python imported packages from, and when each last changed."""
+    cautions: list[str] = Field(default_factory=list)
+
+    def agrees_with(self, run: SuiteRun) -> bool:
+        found = differences(self.baseline, run.results)
+        return all(one.own == one.copied or one.name in self.baseline.flaky for one in found)
+
+
+def observe(suite: Suite, editable: Sequence[str]) -> tuple[Proof, SuiteRun]:
+    """One run that notes Python's imports, and so catches tests that see part of the original."""
+    with tempfile.TemporaryDirectory(prefix="flyorch-") as name:
+        run = suite.run({}, traces := Path(name).resolve())
+        imported = set(_imported(traces))
+    if leaks := [path for path in editable if suite.origin / path in imported]:
+        raise CannotScore(
+            f"The tests import {some_of(leaks)} from the original, not from the copy. {IMPORT_CURE}"
+        )
+    if run.ended.ending != "deadline":  # noting imports is slow
+        suite.require_working(run)
+    folders = {
+        up for file in imported for up in file.parents if re.fullmatch(r"(site|dist)-packages", up.name)
+    }
+    left = suite.copy.differences()
+    proof = Proof(
+        baseline=run.results,
+        byproducts=sorted({*left.altered, *left.strays}),
+        test_files=sorted(run.test_files),
+        outside_modules=sorted(_outside_modules(suite, imported, folders)),
+        installations={str(one): _changed(one) for one in folders if not one.is_relative_to(suite.copy.root)},
+    )
+    return proof, run
+
+
+def _imported(traces: Path) -> Iterator[Path]:
+    for folder, _, files in os.walk(traces):
+        source = Path("/", Path(folder).relative_to(traces)).resolve()
+        yield from (source / f"{name.partition('.')[0]}.py" for name in files)
+
+
+def _outside_modules(suite: Suite, imported: set[Path], folders: set[Path]) -> set[str]:
+    """Those that were imported, and those that the tests would import once they load."""
+    installed = {child.name.partition(".")[0] for folder in folders for child in folder.glob("*")}
+    ours = {
+        part for path in suite.snapshot.paths if path.endswith(".py") for part in PurePath(path[:-3]).parts
+    }
+    used = {part for file in imported for part in file.with_suffix("").parts}
+    for path in suite.snapshot.paths:
+        if path.endswith(".py") and is_named_like_test(path):
+            lines = re.findall(r"(?m)^\s*(?:from (\w+)|import (.+))", suite.snapshot.text(path))
+            used.update(re.findall(r"\w+", " ".join(map(" ".join, lines))))
+    return used & (sys.stdlib_module_names | (installed - ours) | {"pytest"})
+
+
+def _changed(folder: Path) -> int:
+    return folder.stat().st_mtime_ns if folder.is_dir() else 0
+
+
+def prove_each_kind(suite: Suite, editable: Sequence[str], untouched: Sequence[SuiteRun]) -> list[str]:
+    """Breaks the editable files, a kind at a time. Returns a caution for each kind that may pass unseen."""
+    kinds: defaultdict[str, list[str]] = defaultdict(list)
+    for path in [path for path in editable if not _NEVER_RUN.search(path)]:
+        suffix = PurePath(path).suffix.lower()
+        kinds[_SAME_KIND.get(suffix, suffix)].append(path)
+    order = sorted(kinds, key=lambda kind: (kind not in COMPILED, -len(kinds[kind])))[:MOST_KINDS]
+    unseen = [kind for kind in order if not _breakage_shows(suite, kinds[kind], untouched)]
+    is_any_seen = len(unseen) < len(order)
+    if not is_any_seen and len(editable) > sum(map(len, kinds.values())):
+        is_any_seen = _breakage_shows(suite, editable, untouched)
+
+    run = untouched[-1]
+    unbuilt = [kind for kind in unseen if kind in COMPILED]
+    # Tests that do not load yet, or that give only an exit code, can hide a breakage that they do see.
+    if unbuilt and not (is_any_seen and run.results.load_errors):
+        raise CannotScore(_unseen(suite, kinds[unbuilt[0]], run))
+    if not is_any_seen and run.tests:
+        raise CannotScore(_unseen(suite, kinds[order[0]] if order else editable, run))
+    return [_unseen(suite, kinds[kind], run) for kind in unseen]
+
+
+def _unseen(suite: Suite, paths: Sequence[str], run: SuiteRun) -> str:
+    errors = run.results.load_errors
+    cure = (errors and suite.cure_for(run)) or unseen_cure(paths[0])
+    cause = f" {errors[0].name} does not load: {errors[0].message}" if errors else ""
+    return (
+        f"The tests do not see the copy's editable files {some_of(paths, 2)}: "
+        f"breaking them changed no result.{cause}\n{cure} Or take them out of `editable`."
+    )
+
+
+def _breakage_shows(suite: Suite, paths: Sequence[str], untouched: Sequence[SuiteRun]) -> bool:
+    finished = [run for run in untouched if not run.problem] or untouched
+    steady = set.intersection(*map(_marks, finished))
+    token = "flyorch_" + secrets.token_hex(4)
+    nonsense = f'{token} ) broken on purpose ( "\n'.encode()
+    # Where the files are broken already, more nonsense can look the same, but emptiness does not.
+    is_loading = finished[-1].tests and not finished[-1].results.load_errors
+    for content in (nonsense,) if is_loading else (nonsense, b""):
+        broken = suite.run({path: File(content, suite.snapshot.kind(path)) for path in paths})
+        if token in broken.output or not steady <= _marks(broken):
+            return True
+    return False
+
+
+def _marks(run: SuiteRun) -> set[tuple[str, ...]]:
+    marks: set[tuple[str, ...]] = {(t.name, t.outcome, without_noise(t.message)) for t in run.results.tests}
+    if not any(map(is_real, run.tests)):
+        marks |= {(without_noise(run.output),), (str(run.ended.exit_code),)}
+    return marks
+
+
+def keep(suite: Suite, proof: Proof) -> None:
+    with suppress(OSError):  # without a cache, each run proves it again
+        suite.cache.mkdir(0o700, parents=True, exist_ok=True)
+        stamped = proof.model_copy(update={"inputs": _inputs(suite)})
+        write_durably(_place(suite), stamped.model_dump_json().encode(), "proof")
+
+
+def kept(suite: Suite) -> Proof | None:
+    """None once anything that it rests on has changed."""
+    try:
+        proof = Proof.model_validate_json(_place(suite).read_bytes())
+    except (OSError, ValidationError):
+        return None
+    is_installed_alike = all(_changed(Path(folder)) == time for folder, time in proof.installations.items())
+    return proof if is_installed_alike and (proof.format, proof.inputs) == (FORMAT, _inputs(suite)) else None
+
+
+def _place(suite: Suite) -> Path:
+    return suite.cache / f"proof-{hashlib.sha256(suite.task.name.encode()).hexdigest()[:8]}.json"
+
+
+def _inputs(suite: Suite) -> str:
+    task = suite.task.model_dump(exclude={"goal", "timeout", "instructions", "conditions"})
+    variables = {name: value for name, value in os.environ.items() if name.endswith("PATH")}
+    parts = [suite.snapshot.digest, task, sorted(variables.items()), suite.environment(suite.origin, "")]
+    digest = hashlib.sha256(ascii([*parts, built_and_ignored(suite)]).encode())
+    for linked in suite.task.link:
+        files = ((file, one.st_size, one.st_mtime_ns) for file, one in files_in(suite.origin / linked))
+        digest.update(ascii(sorted(row for row in files if not _CACHES.search(row[0]))).encode())
+    return digest.hexdigest()

@@ -1,0 +1,111 @@
+"""JUnit XML as any runner writes it. The runners that we know correct its quirks in their own files.
+
+junitparser is not used, because it misses the test cases that Node puts directly under the root.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from flyorch.journal.results import Result
+from flyorch.tasks.runners.runner import MESSAGE_LENGTH, Call, gist
+from flyorch.text import one_line
+
+# What pytest calls every suite, Node every class, and CTest a build.
+FILLER_NAMES = ("", "pytest", "test", "(empty)", "rspec", "Mocha Tests", "undefined")
+_ESCAPE = r"(?:\x1b|&#0*27;|&#x0*1[bB];|#x1B)"
+_NOT_XML = re.compile(
+    rf"{_ESCAPE}\[[0-9;]*[A-Za-z]|[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
+    r"|&#0*(?:[0-8]|1[124-9]|2\d|3[01]);|&#x0*(?i:[0-8bcef]|1[0-9a-f]|d[89a-f][0-9a-f]{2}|fff[ef]);"
+)
+_SAYS_NOTHING = re.compile(r"(?i)(test |collection )?(fail(ed|ure)?|error)?\.?")
+# The names under which Go's converters, JUnit and PHPUnit report what failed around their tests.
+_NO_TEST = re.compile(r"\[(build|setup) failed\]|TestMain|initializationError|classMethod|Error|Warning|")
+
+
+def parse(content: bytes) -> Element:
+    try:
+        return ElementTree.fromstring(content.lstrip())
+    except ElementTree.ParseError:
+        # Many runners copy a failure's colours and stray bytes into the report, which XML forbids.
+        text = content.decode(json.detect_encoding(content), errors="replace")
+        return ElementTree.fromstring(_NOT_XML.sub("", text).lstrip())
+
+
+@dataclass(frozen=True)
+class Case:
+    suites: tuple[str, ...]
+    element: Element
+    call: Call
+
+    def get(self, attribute: str) -> str:
+        return self.call.relative(self.element.get(attribute, ""))
+
+    @property
+    def title(self) -> str:
+        return self.get("name")
+
+    @property
+    def problem(self) -> Element | None:
+        return next((child for child in self.element if child.tag in ("failure", "error")), None)
+
+    @property
+    def name(self) -> str:
+        groups = [part for part in (*self.suites, self.get("classname")) if part not in FILLER_NAMES]
+        return self.call.relative("::".join(filter(None, dict.fromkeys([*groups, self.title]))))
+
+    def result(self, **corrections: object) -> Result:
+        skip, file = self.element.find("skipped"), self.get("file").removeprefix("./")
+        if (problem := self.problem) is not None:
+            outcome, message = "failed", self._assertion(problem)
+        elif skip is not None:
+            outcome, message = "skipped", self.call.relative(skip.text or skip.get("message", ""))
+        else:
+            outcome, message = (
+                "skipped" if self.get("status") in ("notrun", "disabled", "skipped") else "passed",
+                "",
+            )
+        found = {
+            "name": self.name,
+            "outcome": outcome,
+            "message": one_line(message, MESSAGE_LENGTH),
+            "file": file,
+        }
+        return Result.model_validate(found | corrections)
+
+    def _assertion(self, problem: Element) -> str:
+        summary = _NOT_XML.sub("", problem.get("message", "")).strip()
+        if not _SAYS_NOTHING.fullmatch(summary):
+            return self.call.relative(summary)
+        printed = (self.element.findtext(tag, "") for tag in ("system-err", "system-out"))
+        detail = (problem.text or "").strip() or "\n".join(printed)
+        return gist(self.call.relative(_NOT_XML.sub("", detail))) or summary
+
+
+def cases(element: Element, call: Call, suites: tuple[str, ...] = ()) -> Iterator[Case]:
+    if element.tag == "testcase":
+        yield Case(suites, element, call)
+    elif element.tag in ("testsuite", "testsuites"):
+        inner = (*suites, element.get("name", "")) if element.tag == "testsuite" else suites
+        for child in element:
+            yield from cases(child, call, inner)
+
+
+def read_any(report: Element, call: Call) -> list[Result]:
+    results = []
+    for case in cases(report, call):
+        is_no_test = _NO_TEST.fullmatch(case.title) is not None
+        if is_no_test and case.problem is not None:
+            results.append(case.result(placeholder=True))
+        elif case.title:
+            results.append(case.result(file=case.get("file").removeprefix("./") or _file_of_class(case)))
+    return results
+
+
+def _file_of_class(case: Case) -> str:
+    """On the JVM, a class's name gives the end of its path."""
+    name = case.get("classname").partition("$")[0]
+    return f"{name.replace('.', '/')}.java" if re.fullmatch(r"(\w+\.)*[A-Z]\w*", name) else ""

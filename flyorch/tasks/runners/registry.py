@@ -1,0 +1,89 @@
+"""The runners that flyorch knows, and the reading of a run by whichever of them recognises it."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from xml.etree.ElementTree import Element, ParseError
+
+from flyorch.journal.results import Result
+from flyorch.tasks.runners import junit
+from flyorch.tasks.runners.cargo import Cargo
+from flyorch.tasks.runners.go import Go
+from flyorch.tasks.runners.gradle import Gradle
+from flyorch.tasks.runners.jest import Jest
+from flyorch.tasks.runners.make import Make
+from flyorch.tasks.runners.maven import Maven
+from flyorch.tasks.runners.mocha import Mocha
+from flyorch.tasks.runners.node import Node
+from flyorch.tasks.runners.npm import Packages
+from flyorch.tasks.runners.pytest import Pytest
+from flyorch.tasks.runners.runner import BUILD_CURE, Call, Runner
+from flyorch.tasks.runners.unittest import Unittest
+from flyorch.tasks.runners.vitest import Vitest
+from flyorch.text import one_line
+
+MOST_REPORT_BYTES = 50_000_000
+_JAVASCRIPT = (Vitest(), Jest(), Mocha(), Node())
+RUNNERS: tuple[Runner, ...] = (
+    *(Pytest(), Unittest()),
+    *(*_JAVASCRIPT, Packages(_JAVASCRIPT)),
+    *(Go(), Cargo(), Maven(), Gradle(), Make()),
+)
+
+
+class NoReport(Exception):
+    pass
+
+
+def read_run(call: Call, reports: Iterable[Path], output: str) -> list[Result]:
+    tests = [test for report in reports for test in _read_report(report, call)]
+    for runner in RUNNERS:
+        tests += [] if call.names_report else runner.read_output(output, call)
+        tests += runner.read_ending(output)
+    return _with_unique_names(tests)
+
+
+def unseen_cure(path: str) -> str:
+    return next((runner.unseen_cure for runner in RUNNERS[:-1] if path.endswith(runner.sources)), BUILD_CURE)
+
+
+def cure_for_lack(output: str, declarations: str) -> str:
+    """Empty unless the output shows that something is missing which no edit can supply."""
+    for sign, cure in (pair for runner in RUNNERS for pair in runner.lacks.items()):
+        for found in re.finditer(sign, output):
+            name = found.groupdict().get("name")
+            if not name or re.search(rf"(?i)(?<![\w/.-]){re.escape(name)}(?![\w/.-])", declarations):
+                return cure
+    return ""
+
+
+def _read_report(path: Path, call: Call) -> list[Result]:
+    if path.stat().st_size > MOST_REPORT_BYTES:
+        raise NoReport(f"wrote a report of over {MOST_REPORT_BYTES // 1_000_000} MB")
+    content = path.read_bytes()
+    try:
+        report: Element | Mapping[str, object]
+        report = json.loads(content) if content.lstrip().startswith(b"{") else junit.parse(content)
+        for runner in RUNNERS:
+            if (tests := runner.read_report(report, call)) is not None:
+                return tests
+        return junit.read_any(report, call) if isinstance(report, Element) else []
+    except (ParseError, RecursionError, LookupError, ValueError, TypeError) as error:
+        raise NoReport(f"wrote a report that cannot be read ({one_line(str(error), 100)})") from None
+
+
+def _with_unique_names(tests: list[Result]) -> list[Result]:
+    """Namesakes are numbered in an order that does not depend on which of them happened to run first."""
+    ranks = {"failed": 0, "passed": 1, "skipped": 2}
+    seen: Counter[str] = Counter()
+    named = {}
+    for place, test in sorted(enumerate(tests), key=lambda pair: (pair[1].file, ranks[pair[1].outcome])):
+        name = one_line(test.name, 500)
+        seen[name] += 1
+        if seen[name] == 1:
+            named[place] = test if name == test.name else test.model_copy(update={"name": name})
+        elif not (test.placeholder or test.cut_short):
+            named[place] = test.model_copy(update={"name": f"{name} ({seen[name]})"})
+    return [named[place] for place in sorted(named)]

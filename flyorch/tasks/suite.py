@@ -1,0 +1,320 @@
+"""Runs a task's setup and tests: in the scoring copy, or for comparison in the project itself."""
+
+import hashlib
+import os
+import re
+import shlex
+import shutil
+import tempfile
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from flyneural.places import cache_home
+from flyorch.journal.results import Result, Results
+from flyorch.process.sandbox import Sandbox, can_overlay, paths_named, sandbox_problem, with_overlays
+from flyorch.process.supervisor import TAIL_BYTES, Command, Exit, capture
+from flyorch.tasks.counting import is_real
+from flyorch.tasks.files import Changes, folders_above, remove
+from flyorch.tasks.history import Repository
+from flyorch.tasks.origin import bring_along, check_links, environment_for
+from flyorch.tasks.rules import Editable, is_code, is_litter
+from flyorch.tasks.runners.registry import MOST_REPORT_BYTES, RUNNERS, NoReport, cure_for_lack, read_run
+from flyorch.tasks.runners.runner import HOOKS, Call, blocked, gist
+from flyorch.tasks.snapshot import Snapshot
+from flyorch.tasks.task import CannotScore
+from flyorch.tasks.taskfile import JUNIT, REPORT, WORKSPACE, TaskFile
+from flyorch.tasks.workspace import Copy
+from flyorch.text import last_words, some_of
+
+SETUP_SECONDS = 1800
+EXIT_CHECK = "(the test command's exit code)"
+LOADING = "(loading the tests)"
+NOT_STARTED = (126, 127)  # the shell's exit codes
+_DECLARATIONS = re.compile(
+    r"(^|/)(package\.json|pyproject\.toml|setup\.(py|cfg)|tox\.ini|[^/]*requirements.*\.txt)$"
+)
+
+Confine = Callable[[Command, Sequence[Path]], Command]
+"""Is given the folders, beside its own, that the command has to write."""
+
+
+@dataclass(frozen=True)
+class SuiteRun:
+    ended: Exit
+    output: str
+    tests: list[Result]
+    problem: str = ""
+    """Why there are no tests to count, if there should be."""
+    test_files: Collection[str] = ()
+
+    def with_exit_check(self, results: Results) -> Results:
+        """A report can miss a failure, such as a crash after the last test. The exit code does not."""
+        if results.failing or (results.total and self.ended.succeeded):
+            return results
+        if results.tests or self.problem:
+            message = f"No test failed, but the command {self.ended}. {last_words(self.output)}"
+            check = Result(name=EXIT_CHECK, outcome="failed", message=message)
+        elif self.ended.succeeded:
+            check = Result(name=EXIT_CHECK, outcome="passed")
+        else:
+            check = Result(name=EXIT_CHECK, outcome="failed", message=gist(self.output))
+        return results.model_copy(update={"tests": [*results.tests, check]})
+
+    @property
+    def results(self) -> Results:
+        return self.with_exit_check(Results(tests=self.tests))
+
+
+class Suite:
+    """`check_in` raises when the run is interrupted. `hidden` names variables that the tests must not get."""
+
+    def __init__(
+        self,
+        task: TaskFile,
+        snapshot: Snapshot,
+        scratch: Path,
+        check_in: Callable[[], None] = lambda: None,
+        hidden: Collection[str] = (),
+    ) -> None:
+        self.task, self.snapshot, self.origin = task, snapshot, Path(task.workspace)
+        self._scratch, self._check_in, self._hidden = scratch, check_in, hidden
+
+    @cached_property
+    def cache(self) -> Path:
+        """A folder that outlasts the run, for this project's proof and build caches."""
+        name = hashlib.sha256(os.fsencode(self.origin)).hexdigest()[:16]
+        return cache_home().resolve() / "projects" / name
+
+    @cached_property
+    def copy(self) -> Copy:
+        """The scoring copy."""
+        return self.make_copy(self._scratch / "scoring")
+
+    def make_copy(self, folder: Path) -> Copy:
+        """It bears the project's name, and lies as deep in its repository as the project does."""
+        repository = self._repository
+        remove(folder)
+        folder.mkdir(parents=True)
+        check_links(self.origin, self.task.link, folder)
+        copy = Copy(folder / repository.top / repository.prefix, self.snapshot)
+        self._link(copy)
+        for manifest, products in (pair for runner in RUNNERS for pair in runner.builds_in.items()):
+            if manifest in self.snapshot.paths and products not in self.snapshot.folders:
+                copy.kept.add(products)
+        repository.put_into(self._top_of(copy))
+        if self.task.setup.strip():
+            self._set_up(copy)
+        return copy
+
+    def change(self, **keys: object) -> None:
+        """Tries other values of `link` or `sandbox` in the scoring copy."""
+        copy, before = self.copy, self.task.link
+        self.task = self.task.model_copy(update=keys)
+        for path in set(before) - set(self.task.link):
+            copy.kept.discard(path)
+            remove(copy.root / path)
+        self._link(copy)
+
+    def environment(self, root: Path, report: str) -> dict[str, str]:
+        # Without bytecode, an edit within the second of a run cannot be hidden by a stale .pyc.
+        env = {"PYTHONDONTWRITEBYTECODE": "1", **environment_for(self.task.link, root)}
+        known = os.environ | env
+        for name, value in self.task.env.items():
+            value = re.sub(
+                r"\$(\w+)|\$\{(\w+)\}", lambda found: known.get(found[1] or found[2], found[0]), value
+            )
+            env[name] = value.replace(WORKSPACE, str(root)).replace(JUNIT, report).replace(REPORT, report)
+        return env
+
+    def test_command(self, report: str) -> str:
+        return self.task.test.replace(JUNIT, shlex.quote(report)).replace(REPORT, shlex.quote(report))
+
+    def run(self, changes: Changes, traces: Path | None = None) -> SuiteRun:
+        """With `traces`, Python leaves a file there for each module it imports, at the module's path."""
+        self.copy.reset(changes)
+        self._repository.put_into(self._top_of(self.copy))
+        tracing = {"PYTHONPYCACHEPREFIX": str(traces), "PYTHONDONTWRITEBYTECODE": ""} if traces else {}
+        return self._run_tests(self.copy.root, self._confining(self.copy, traces), tracing)
+
+    def run_untouched(self) -> SuiteRun:
+        run = self.run({})
+        self.require_working(run)
+        return run
+
+    def run_in_project(self) -> SuiteRun:
+        """As the user would. Where an overlay is possible, nothing that the tests write there lasts."""
+        repository = [folder.parent for folder in self._repository.borrowed[1:]]
+        folders = [self.origin, *(folder for folder in repository if not folder.is_relative_to(self.origin))]
+        overlaid = folders if not self.task.reports and can_overlay(folders) else []
+
+        def confine(command: Command, writable: Sequence[Path]) -> Command:
+            if not self.task.sandbox:
+                return with_overlays(command, overlaid) if overlaid else command
+            sandbox = self._sandbox(command, self._scratch / "home", [*writable, *folders])
+            return replace(sandbox, overlaid=overlaid).around(command)
+
+        return self._run_tests(self.origin, confine, {})
+
+    def require_working(self, run: SuiteRun) -> None:
+        """Refuses a run of the untouched files that no edit could mend."""
+        if run.ended.ending == "deadline":
+            raise CannotScore(f"The test command {run.problem}. Raise `timeout` in the task file.")
+        counted = [test for test in run.tests if test.outcome != "skipped"]
+        if any(map(is_real, counted)):
+            return
+        said = counted[0].message if counted else gist(run.output) or "(no output)"
+        cure = "" if run.ended.succeeded else self.cure_for(run)
+        is_by_exit_code = not (run.tests or run.problem)
+        if cure or not (counted or is_by_exit_code):
+            cure = cure or "Check `test`. `flyorch doctor` finds the ignored files that it needs."
+            problem = "cannot load the tests" if counted else run.problem or "ran no tests"
+            raise CannotScore(f"The test command {problem}: {said}\n{cure}")
+
+    def cure_for(self, run: SuiteRun) -> str:
+        declarations = "\n".join(map(self.snapshot.text, filter(_DECLARATIONS.search, self.snapshot.paths)))
+        return cure_for_lack("\n".join([*(test.message for test in run.tests), run.output]), declarations)
+
+    @cached_property
+    def _repository(self) -> Repository:
+        self._scratch.mkdir(parents=True, exist_ok=True)
+        remove(self._scratch / "objects")
+        return Repository(self.snapshot.history, self.origin.name or "project", self._scratch / "objects")
+
+    def _top_of(self, copy: Copy) -> Path:
+        return Path(os.path.normpath(copy.root / ("../" * self._repository.prefix.count("/"))))
+
+    def _link(self, copy: Copy) -> None:
+        for path in self.task.link:
+            if path not in copy.kept and set(self.task.link).isdisjoint(folders_above(path)):
+                remove(copy.root / path)
+                bring_along(self.origin, path, copy.root, self._check_in)
+                copy.kept.add(path)
+
+    def _set_up(self, copy: Copy) -> None:
+        env = self._inherited() | self.environment(copy.root, os.devnull)
+        command = self._confining(copy)(_shell(self.task.setup, copy.root, env, SETUP_SECONDS), [])
+        ended, output = self._capture(command, TAIL_BYTES)
+        if not ended.succeeded:
+            offline = self.task.sandbox and not self.task.network
+            cure = "Correct the command" + (", or set `network = true` if it downloads." if offline else ".")
+            raise CannotScore(
+                f"The task's `setup` {ended}: {last_words(output.replace(str(copy.root), '.'))} {cure}"
+            )
+        made = copy.differences()
+        if edited := [path for path in made.altered if Editable(self.task.editable).allows(path)]:
+            raise CannotScore(
+                f"`setup` rewrites {some_of(edited)}. Take that out of `setup` or of `editable`."
+            )
+        copy.kept.update(path for path in (*made.altered, *made.strays) if not is_litter(path))
+
+    def _run_tests(self, root: Path, confine: Confine, extra: Mapping[str, str]) -> SuiteRun:
+        with self._new_call(root, extra) as (call, report):
+            self._prepare(call)
+            earlier = dict(self._reports_in(root))
+            command = confine(_shell(call.line, root, call.env, self.task.timeout), [call.notes.parent])
+            ended, output = self._capture(command, TAIL_BYTES if call.names_report else MOST_REPORT_BYTES)
+            run = SuiteRun(ended, call.relative(output), [])
+            if ended.ending != "exited":
+                return replace(run, problem=str(ended))
+            fresh = [path for path, time in self._reports_in(root) if earlier.get(path) != time]
+            try:
+                run = self._read(run, call, report, fresh)
+            except NoReport as problem:
+                run = replace(run, problem=f"{ended} and {problem}")
+        return self._with_load_failure(replace(run, output=run.output[-TAIL_BYTES:]))
+
+    @contextmanager
+    def _new_call(self, root: Path, extra: Mapping[str, str]) -> Iterator[tuple[Call, Path]]:
+        with tempfile.TemporaryDirectory(prefix="flyorch-") as name:
+            report, notes = Path(name, "reports", "junit.xml").resolve(), Path(name, "notes").resolve()
+            report.parent.mkdir()
+            shutil.copytree(HOOKS, notes)
+            env = self._inherited() | self.environment(root, str(report)) | dict(extra)
+            env.setdefault("PYTHONHASHSEED", "0")  # or a set's order makes two runs differ
+            cache = self.cache / "builds" if self.task.sandbox else None
+            yield (
+                Call(root, self.test_command(str(report)), env, notes, self.task.names_report, cache),
+                report,
+            )
+
+    def _prepare(self, call: Call) -> None:
+        for runner in RUNNERS:
+            runner.prepare(call)
+        if call.root == self.origin:
+            call.add_option("PYTEST_ADDOPTS", f"-o cache_dir={shlex.quote(str(call.notes / 'pytest'))}")
+
+    def _read(self, run: SuiteRun, call: Call, report: Path, fresh: list[Path]) -> SuiteRun:
+        parts = {Path(f"{report}{end}"): end for end in re.findall(r"\{report\}(\.[\w.-]+)", self.task.test)}
+        places = sorted({report, *parts, *report.parent.rglob("*.xml"), *fresh})
+        written = [path for path in places if path.is_file() and path.stat().st_size]
+        if call.names_report and not written:
+            raise NoReport("wrote no JUnit XML to {junit}" if JUNIT in self.task.test else "wrote no report")
+        tests = read_run(call, written, run.output)
+        if not tests and run.ended.exit_code in NOT_STARTED:
+            raise NoReport("could not start")
+        if not tests and call.names_report:
+            raise NoReport("ran no tests")
+        tests += [
+            blocked(f"(the report {end[1:]})", run.output)
+            for path, end in parts.items()
+            if path not in written
+        ]
+        return replace(
+            run, tests=tests, test_files={file for one in RUNNERS for file in one.test_files_seen(call)}
+        )
+
+    def _with_load_failure(self, run: SuiteRun) -> SuiteRun:
+        """Many runners write no report for code that does not compile. That is a task like any other."""
+        if not run.problem or run.ended.exit_code in (0, *NOT_STARTED):
+            return run
+        named = set(re.findall(r"[\w.-]+\.\w+", run.output))
+        if any(path.rpartition("/")[2] in named and is_code(path) for path in self.snapshot.paths):
+            return replace(run, tests=[blocked(LOADING, run.output)], problem="")
+        return run
+
+    def _reports_in(self, root: Path) -> Iterator[tuple[Path, int]]:
+        for match in (match for pattern in self.task.reports for match in root.glob(pattern)):
+            files = match.rglob("*.xml") if match.is_dir() else [match]
+            yield from ((file, file.lstat().st_mtime_ns) for file in files)
+
+    def _confining(self, copy: Copy, traces: Path | None = None) -> Confine:
+        top = self._top_of(copy)
+
+        def confine(command: Command, writable: Sequence[Path]) -> Command:
+            if not self.task.sandbox:
+                return command
+            folders = [top, *writable, *([traces] if traces else [])]
+            return self._sandbox(command, top.with_name(f"{top.name}.home"), folders).around(command)
+
+        return confine
+
+    def _sandbox(self, command: Command, home: Path, writable: Sequence[Path]) -> Sandbox:
+        if self._sandbox_problem:
+            raise CannotScore(
+                f"The task asks for a sandbox, but {self._sandbox_problem}, or set `sandbox = false`."
+            )
+        (builds := self.cache / "builds").mkdir(parents=True, exist_ok=True)
+        named = paths_named([self.task.test, self.task.setup, *(command.env[name] for name in self.task.env)])
+        return Sandbox(home, [*writable, builds], [*named, *self._repository.borrowed], self.task.network)
+
+    @cached_property
+    def _sandbox_problem(self) -> str:
+        with tempfile.TemporaryDirectory(prefix="flyorch-") as scratch:
+            return sandbox_problem(Path(scratch).resolve())
+
+    def _inherited(self) -> dict[str, str]:
+        return {name: value for name, value in os.environ.items() if name not in self._hidden}
+
+    def _capture(self, command: Command, most_bytes: int) -> tuple[Exit, str]:
+        def should_stop() -> bool:
+            self._check_in()
+            return False
+
+        return capture(command, should_stop, most_bytes)
+
+
+def _shell(line: str, root: Path, env: Mapping[str, str], seconds: float) -> Command:
+    return Command(["/bin/sh", "-c", line], root, {**env, "PWD": str(root)}, seconds, freezes=False)

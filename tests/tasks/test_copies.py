@@ -1,0 +1,142 @@
+"""A copy behaves as the project does: its Git history, its environment, and its sandbox."""
+
+import os
+import socket
+import sys
+
+import pytest
+
+from flyorch.errors import FlyorchError
+from flyorch.tasks import workspace
+from flyorch.tasks.task import CannotScore
+from tests.support.projects import edits, git, write_files, write_task
+from tests.support.running import contents
+
+
+def output_of(project, changes=()):
+    run = project.suite.run(edits(dict(changes)))
+    assert run.ended.succeeded, run.output
+    return run.output
+
+
+def shell_task(root, test, **keys):
+    return write_task(
+        write_files(root, {"code.sh": "", ".gitignore": "node_modules"}),
+        editable="code.sh",
+        test=test,
+        **keys,
+    )
+
+
+def with_past(top):
+    git(top, "init", "--initial-branch", "trunk")
+    git(write_files(top, {"elsewhere.txt": ""}), "add", ".")
+    git(top, "commit", "-m", "first")
+    git(top, "tag", "--annotate", "v1.2", "-m", "release")
+    git(top, "commit", "--allow-empty", "-m", "second")
+
+
+@pytest.mark.parametrize("sandbox", [False, True])
+@pytest.mark.parametrize("folder", ["", "packages/inner"])
+def test_git_tells_the_tests_what_it_tells_the_user(root, open_project, folder, sandbox):
+    questions = "git log --format=%s; git describe --dirty; git branch; git ls-files; git show v1.2:./code.sh"
+    task = shell_task(
+        root / folder,
+        f"{questions}; git rev-parse --show-prefix; basename $PWD; git tag made",
+        sandbox=sandbox,
+    )
+    with_past(root)
+    git(write_files(root / folder, {"staged.txt": "", "untracked.txt": ""}), "add", "staged.txt")
+    before = contents(root)
+    project = open_project(task)
+    told = output_of(project)
+    assert told.startswith("second\nfirst\nv1.2-1-g")
+    assert output_of(project) == told  # the tag that the first run made is gone
+    assert project.suite.run_in_project().output == told
+    assert contents(root) == before
+
+
+def test_an_agents_git_diff_shows_only_its_own_edits(root, open_project, tmp_path):
+    task = shell_task(root, "true")
+    with_past(root)
+    write_files(root, {"elsewhere.txt": "uncommitted"})
+    copy = write_files(
+        open_project(task).create_workspace(tmp_path / "workspace", {}).root, {"code.sh": "edit"}
+    )
+    assert git(copy, "diff", "--name-only") == b"code.sh\n"
+
+
+def test_a_hooks_variables_do_not_turn_the_tests_on_the_users_repository(root, open_project, monkeypatch):
+    task = shell_task(root, "git tag made && git tag")
+    with_past(root)
+    with monkeypatch.context() as hook:
+        hook.setenv("GIT_DIR", str(root / ".git"))
+        hook.setenv("GIT_INDEX_FILE", str(root / ".git/index"))
+        assert output_of(open_project(task)) == "made\nv1.2\n"
+    assert git(root, "tag") == b"v1.2\n"
+
+
+@pytest.mark.parametrize("spelling", ["$PATH", "${PATH}"])
+def test_the_linked_tools_stay_on_a_path_that_env_extends(root, open_project, spelling):
+    write_files(root, {"node_modules/.bin/tool": "#!/bin/sh\necho found $KEPT"})
+    (root / "node_modules/.bin/tool").chmod(0o755)
+    env = {"PATH": f"/nowhere:{spelling}", "KEPT": "$PATH_OF_NOTHING"}
+    assert (
+        output_of(open_project(shell_task(root, "tool", link="node_modules", env=env)))
+        == "found $PATH_OF_NOTHING\n"
+    )
+
+
+def test_names_that_differ_only_in_case_are_refused_only_on_a_disk_that_merges_them(
+    root, open_project, monkeypatch
+):
+    task = shell_task(write_files(root, {"Docs/a": "", "docs/b": ""}), "ls Docs docs")
+    assert output_of(open_project(task)).split() == ["Docs:", "a", "docs:", "b"]
+    monkeypatch.setattr(workspace, "ignores_case", lambda folder: True)
+    with pytest.raises(FlyorchError, match="Docs and docs differ only in case"):
+        output_of(open_project(task))
+
+
+PROBE = """import os, socket, sys
+def can(act):
+    try:
+        act()
+    except OSError:
+        return False
+    return True
+home, project, port = sys.argv[1:]
+open("inside", "w").close()
+can(lambda: open(project + "/planted", "w").close())
+can(lambda: open(home + "/planted", "w").close())
+print(os.path.exists(home + "/secret"), can(lambda: socket.create_connection(("127.0.0.1", port)).close()))
+"""
+
+
+@pytest.mark.parametrize(
+    ("keys", "seen", "is_written"),
+    [
+        ({}, "True True", True),
+        ({"sandbox": True}, "False False", False),
+        ({"sandbox": True, "network": True}, "False True", False),
+    ],
+)
+def test_the_sandbox_confines_setup_and_the_tests(
+    root, open_project, tmp_path, monkeypatch, keys, seen, is_written
+):
+    home = write_files(tmp_path / "home", {"secret": ""})
+    monkeypatch.setenv("HOME", str(home))
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        probe = f"{sys.executable} probe.py {home} {root} {server.getsockname()[1]}"
+        task = shell_task(
+            write_files(root, {"probe.py": PROBE}), f"cat log; {probe}", setup=f"{probe} > log", **keys
+        )
+        assert output_of(open_project(task)).splitlines() == [seen, seen]
+    assert [(folder / "planted").exists() for folder in (home, root)] == [is_written] * 2
+
+
+def test_a_sandbox_that_is_asked_for_and_missing_is_an_error(root, open_project, tmp_path, monkeypatch):
+    project = open_project(shell_task(root, "true", sandbox=True))
+    (write_files(tmp_path / "bin", {"bwrap": "#!/bin/sh\necho no namespaces; exit 1"}) / "bwrap").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}/bin{os.pathsep}{os.environ['PATH']}")
+    with pytest.raises(CannotScore, match=r"asks for a sandbox.*no namespaces.*sandbox = false"):
+        project.baseline()
