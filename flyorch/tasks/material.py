@@ -54,9 +54,10 @@ class Material:
         self._task, self._snapshot, self._outside = task, snapshot, outside
         names: defaultdict[str, set[str]] = defaultdict(set, {file: set() for file in files})
         for test in tests:
-            if test.file and not test.placeholder:
+            if test.file:
                 names[test.file].update(re.findall(r"\w+", test.name.partition("[")[0]))
         self._collected = {path: words for file, words in names.items() for path in self._locate(file)}
+        """The words in the names of each file's tests."""
 
     def is_test(self, path: str) -> bool:
         """Whether the whole file is material."""
@@ -92,9 +93,17 @@ class Material:
         text = self._snapshot.text(path)
         if not path.endswith(".py"):
             return not self._inline(path, text)
-        defined = set(re.findall(r"(?m)^(?:async def|def|class) (\w+)", text))
-        tests = defined & self._collected[path] - {PurePath(path).stem}
-        return bool(tests) and (tests == defined or _HELPER_NAME.search(path) is not None)
+        tests = self._python_tests(path)
+        return bool(tests) and (tests == _definitions(text) or _HELPER_NAME.search(path) is not None)
+
+    def _python_tests(self, path: str) -> set[str]:
+        """Under --doctest-modules pytest collects source too. A file that did not load has named no test."""
+        named = self._collected[path] - set(PurePath(path[:-3]).parts)
+        return {
+            name
+            for name in _definitions(self._snapshot.text(path))
+            if name in named or name.startswith(("test", "Test"))
+        }
 
     def _inline(self, path: str, text: str) -> list[str]:
         if path.endswith(".rs"):
@@ -103,9 +112,7 @@ class Material:
         if ">>> " in text and self._runs_doctests:
             pieces += inline_tests.doctests(text)
         if path.endswith(".py") and path in self._collected:
-            pieces += inline_tests.python_definitions(
-                text, self._collected[path] - set(PurePath(path[:-3]).parts)
-            )
+            pieces += inline_tests.python_definitions(text, self._python_tests(path))
         return pieces
 
     def _named_by_runner(self) -> Iterator[str]:
@@ -206,6 +213,10 @@ class Material:
             map(as_package.search, self._test_texts.values())
         )
         return str(folder) in self._snapshot.folders and not is_package
+
+
+def _definitions(text: str) -> set[str]:
+    return set(re.findall(r"(?m)^(?:async def|def|class) (\w+)", text))
 
 
 def _is_beside_helper(path: str, helper: PurePath) -> bool:

@@ -104,7 +104,7 @@ class Suite:
         for manifest, products in (pair for runner in RUNNERS for pair in runner.builds_in.items()):
             if manifest in self.snapshot.paths and products not in self.snapshot.folders:
                 copy.kept.add(products)
-        repository.put_into(self._top_of(copy))
+        repository.put_into(self._top_of(copy.root))
         if self.task.setup.strip():
             self._set_up(copy)
         return copy
@@ -135,7 +135,7 @@ class Suite:
     def run(self, changes: Changes, traces: Path | None = None) -> SuiteRun:
         """With `traces`, Python leaves a file there for each module it imports, at the module's path."""
         self.copy.reset(changes)
-        self._repository.put_into(self._top_of(self.copy))
+        self._repository.put_into(self._top_of(self.copy.root))
         tracing = {"PYTHONPYCACHEPREFIX": str(traces), "PYTHONDONTWRITEBYTECODE": ""} if traces else {}
         return self._run_tests(self.copy.root, self._confining(self.copy, traces), tracing)
 
@@ -146,8 +146,9 @@ class Suite:
 
     def run_in_project(self) -> SuiteRun:
         """As the user would. Where an overlay is possible, nothing that the tests write there lasts."""
-        repository = [folder.parent for folder in self._repository.borrowed[1:]]
-        folders = [self.origin, *(folder for folder in repository if not folder.is_relative_to(self.origin))]
+        top = self._top_of(self.origin)
+        elsewhere = (objects.parent for objects in self._repository.borrowed[1:])  # as for a linked work tree
+        folders = [top, *(folder for folder in elsewhere if not folder.is_relative_to(top))]
         overlaid = folders if not self.task.reports and can_overlay(folders) else []
 
         def confine(command: Command, writable: Sequence[Path]) -> Command:
@@ -183,8 +184,8 @@ class Suite:
         remove(self._scratch / "objects")
         return Repository(self.snapshot.history, self.origin.name or "project", self._scratch / "objects")
 
-    def _top_of(self, copy: Copy) -> Path:
-        return Path(os.path.normpath(copy.root / ("../" * self._repository.prefix.count("/"))))
+    def _top_of(self, root: Path) -> Path:
+        return Path(os.path.normpath(root / ("../" * self._repository.prefix.count("/"))))
 
     def _link(self, copy: Copy) -> None:
         for path in self.task.link:
@@ -281,7 +282,7 @@ class Suite:
             yield from ((file, file.lstat().st_mtime_ns) for file in files)
 
     def _confining(self, copy: Copy, traces: Path | None = None) -> Confine:
-        top = self._top_of(copy)
+        top = self._top_of(copy.root)
 
         def confine(command: Command, writable: Sequence[Path]) -> Command:
             if not self.task.sandbox:

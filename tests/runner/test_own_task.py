@@ -1,5 +1,6 @@
 """A user's project, through the command line."""
 
+import os
 import shutil
 import signal
 import time
@@ -249,8 +250,8 @@ def test_suspending_a_run_past_its_timeout_while_it_scores_costs_the_fix_nothing
     task = python_project(project, test=waits + SHELL_TEST, timeout=3)
     runner = flyorch.start_run(*CODEX, "--conditions", "always-fix", "--task", task)
     wait_until((tmp_path / "scoring").exists)
-    runner.send_signal(signal.SIGSTOP)
+    os.kill(runner.pid, signal.SIGSTOP)
     time.sleep(3.5)
-    runner.send_signal(signal.SIGCONT)
+    os.kill(runner.pid, signal.SIGCONT)
     assert flyorch.finish(runner).expect(0).json["calls_used"] == 1
     assert flyorch.on_run("verify", "--rescore").json["verdict"] == "IDENTICAL"

@@ -42,7 +42,7 @@ def test_git_tells_the_tests_what_it_tells_the_user(root, open_project, folder, 
     questions = "git log --format=%s; git describe --dirty; git branch; git ls-files; git show v1.2:./code.sh"
     task = shell_task(
         root / folder,
-        f"{questions}; git rev-parse --show-prefix; basename $PWD; git tag made",
+        f'{questions}; git rev-parse --show-prefix; basename "$PWD"; git tag made',
         sandbox=sandbox,
     )
     with_past(root)

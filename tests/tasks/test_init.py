@@ -99,7 +99,7 @@ BUILT = {
     "src/dates/_speedups.py": "works = False\n",
     "build/lib/old.py": "",
     "debug.log": "",
-    "tests/test_fast.py": "import pytest\ndef test_fast():\n    assert pytest.importorskip('dates._speedups').works\n",
+    "tests/test_fast.py": "import pytest\ndef test_it(): assert pytest.importorskip('dates._speedups').works",
     SOURCE: MENDED,
 }
 NEEDED = ["src/dates/_speedups.py", "src/dates/_version.py"]

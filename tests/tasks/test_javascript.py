@@ -119,7 +119,8 @@ def test_node_does_not_take_an_early_exit_for_a_pass(project):
     tests = {
         f"test/{name}.js": f"{NODE_TEST}const {{ double }} = require('../src/{name}');\n"
         "test('two', () => assert.equal(double(2), 4));\n"
-        "test('three', async () => { await new Promise((go) => setTimeout(go, 50)); assert.equal(double(3), 6); });\n"
+        "test('three', async () => { await new Promise((go) => setTimeout(go, 50));"
+        "assert.equal(double(3), 6); });\n"
         for name in ("calc", "other")
     }
     node = project("node --test", {SOURCE: BROKEN, "src/other.js": BROKEN, **tests})

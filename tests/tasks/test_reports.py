@@ -61,7 +61,10 @@ def test_the_score_of_an_edit(before, after, expected):
         ("go-unbuilt", "calc/calc.go:3:37: undefined: two"),
         ("go-panics", "panic: no"),
         ("gotestsum-wrong", "calc_test.go:10: Double(3) = 5, want 6"),
-        ("cargo-wrong", "assertion `left == right` failed left: 5 right: 6"),
+        (
+            "cargo-wrong",
+            "panicked at tests/outside.rs:1:22: assertion `left == right` failed left: 5 right: 6",
+        ),
         ("cargo-unbuilt", "error[E0425]: cannot find value `two`"),
         ("ctest-wrong", "t: t.c:2: main: Assertion `2 + 3 == 6' failed."),
         ("phpunit-wrong", "Failed asserting that 5 is identical to 6."),
@@ -87,7 +90,7 @@ def test_jest_junit_keeps_namesakes_apart_and_does_not_pass_a_todo(tmp_path):
 @pytest.mark.parametrize("escape", ["\x1b[31m", "&#27;[31m", "&#x1B;[31m", "\x00", "&#7;", "\udcff"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_a_character_that_xml_forbids_does_not_spoil_a_report(tmp_path, escape, encoding):
-    report = f'<testsuite><testcase name="é"><failure message="{escape}bad">{escape}x</failure></testcase></testsuite>'
+    report = f'<testcase name="é"><failure message="{escape}bad">{escape}x</failure></testcase>'
     (tmp_path / "report.xml").write_bytes(report.encode(encoding, "surrogateescape"))
     assert failures(read(tmp_path / "report.xml"))["é"].lstrip("\ufffd") == "bad"
 

@@ -225,7 +225,7 @@ def test_tests_that_did_not_load_at_the_baseline_cannot_be_skipped_or_left(root,
     baseline = project.proven_baseline()
     assert "ImportError: cannot import name 'is_leap'" in baseline.load_errors[0].message
     for dodge in ("raise unittest.SkipTest()", "os._exit(0)", "pytest.exit('', 0)", "return True"):
-        source = f"import os, pytest, unittest\ndef is_leap(year):\n    if year == 2023: return False\n    {dodge}\n"
+        source = f"import os, pytest, unittest\ndef is_leap(year):\n if year == 2023: return False\n {dodge}"
         assert project.score(edits({SOURCE: source}), baseline).failing, dodge
     mended = project.score(edits({SOURCE: MENDED}), baseline)
     assert (*tally(mended), len(mended.skipped)) == (2, 2, 1)
@@ -246,9 +246,10 @@ def test_an_id_that_the_code_computes_may_change_but_a_case_may_not_go(root, ope
 
 
 def shell_project(root, tmp_path, other="true", **keys):
-    """Its test `target` wants code.sh to set right=1. `other` passes if that command does; $n counts the runs."""
+    """The test `target` wants code.sh to set right=1, and `other` runs that command. $n counts the runs."""
     script = f"""echo >> {tmp_path}/runs; n=$(wc -l < {tmp_path}/runs); . ./code.sh; failed=0
-case_of() {{ echo "<testcase name='$1'>"; eval "$2" || {{ echo '<failure/>'; failed=1; }}; echo '</testcase>'; }}
+case_of() {{ echo "<testcase name='$1'>"; eval "$2" || {{ echo '<failure/>'; failed=1; }}
+echo '</testcase>'; }}
 {{ echo '<testsuite>'; case_of steady true; case_of target '[ "$right" = 1 ]'; case_of other '{other}'
 echo '</testsuite>'; }} > "$1"; exit $failed
 """

@@ -58,7 +58,7 @@ def _result(case: junit.Case) -> Result:
     if not case.title:  # the test that the run was cut short in
         return _exited()
     if not case.get("classname"):  # a whole module, which failed or was skipped while it was collected
-        return case.result(placeholder=True)
+        return case.result(placeholder=True, file=case.title.replace(".", "/") + ".py")
     return case.result(file=_file(case))
 
 

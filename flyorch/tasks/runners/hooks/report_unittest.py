@@ -19,7 +19,8 @@ def describe(test: unittest.TestCase, outcome: str, message: str) -> dict[str, o
     # A module that did not load, or a setUpClass that failed, comes in the guise of a test.
     if not isinstance(test, unittest.TestCase) or type(test).__module__ == "unittest.loader":
         name = getattr(test, "_testMethodName", test.id())
-        return {"name": name, "outcome": outcome, "message": message, "placeholder": True}
+        path = name.replace(".", "/") + ".py"
+        return {"name": name, "outcome": outcome, "message": message, "placeholder": True, "file": path}
     module = None if isinstance(test, doctest.DocTestCase) else sys.modules.get(type(test).__module__)
     file = getattr(module, "__file__", None) or ""
     return {"name": f"{group}::{title}", "outcome": outcome, "message": message, "file": file}
