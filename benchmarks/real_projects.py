@@ -76,8 +76,10 @@ def timed(function, *arguments):
     return function(*arguments), time.perf_counter() - began
 
 
-def fix(checkout: Checkout, flyorch: Flyorch, model: ScriptedModel, kind: str) -> tuple[str, bool, float, float]:
-    """The score, whether the verdict is right, the seconds of the own command, and of the run less its agent."""
+def fix(
+    checkout: Checkout, flyorch: Flyorch, model: ScriptedModel, kind: str
+) -> tuple[str, bool, float, float]:
+    """The score, whether the verdict is right, and the seconds of the own tests and of the run."""
     model.always(checkout.edit(kind), "Done.")
     flyorch.run_dir = checkout.root.parent / kind
     flags = ("--task", "flyorch.toml", "--conditions", "always-fix", "--max-calls", 1, *model.flags("codex"))
@@ -95,7 +97,7 @@ def measure(name: str, folder: Path, model: ScriptedModel) -> list[str]:
     checkout = Checkout(PROJECTS[name], download(PROJECTS[name], folder))
     checkout.plant()
     flyorch = Flyorch(checkout.root)
-    flyorch.env["XDG_CACHE_HOME"] = str(folder / "cache")
+    flyorch.env["FLYORCH_CACHE_DIR"] = str(folder / "cache")
     began = time.perf_counter()
     warnings = flyorch("init", "--json").expect(0).json["warnings"]
     (check,) = (one for one in flyorch("doctor", "--json").json["checks"] if one["name"] == "task")

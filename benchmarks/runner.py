@@ -53,14 +53,33 @@ def pilot_overhead(folder: Path, brain: Path) -> str:
     return overhead_per_turn(flyorch)
 
 
-def project_overhead(folder: Path, brain: Path) -> str:
+def project_overhead(folder: Path, brain: Path, files: int) -> str:
     flyorch, agent = with_fake(folder)
     task = python_project(
-        folder / "project", {f"src/more/{n % 30}/m{n}.py": f"X = {n}\n" * 300 for n in range(1000)}
+        folder / "project", {f"src/more/{n % 30}/m{n}.py": f"X = {n}\n" * 300 for n in range(files)}
     )
     agent.script(always={"shell": f"echo '# more' >> {SOURCE}"})
     flyorch.run(*CODEX, "--task", task, "--data-dir", brain).expect(4)
     return overhead_per_turn(flyorch)
+
+
+def megabytes_with_file(folder: Path, megabytes: int) -> float:
+    """The runner's high-water mark once it has made the snapshot and both copies, and scored a turn."""
+    flyorch, agent = with_fake(folder)
+    task = python_project(folder / "project")
+    with (folder / "project/data.bin").open("wb") as file:
+        for _ in range(megabytes):
+            file.write(os.urandom(1_000_000))
+    agent.script(send1={"shell": f"echo '# more' >> {SOURCE}; touch data.bin"}, send2={"sleep": 300})
+    with flyorch:
+        runner = flyorch.start_run(*CODEX, "--task", task, "--conditions", "always-fix")
+        wait_until(lambda: len(agent.sends) == 2, 600)
+        return high_water_mark(runner.pid)
+
+
+def high_water_mark(pid: int) -> float:
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
 
 
 def write_journal(folder: Path, turns: int) -> None:
@@ -101,10 +120,10 @@ def peak_megabytes(folder: Path, line_bytes: int | None) -> float:
     with flyorch:
         runner = flyorch.start_run(*CODEX, *ONCE, "--max-output-mb", "500")
         wait_until(lambda: len(agent.sends) == 2)
-        status = Path(f"/proc/{runner.pid}/status").read_text()
+        peak = high_water_mark(runner.pid)
     output = flyorch.run_dir / flyorch.records("answered")[0].output
     assert not line_bytes or output.stat().st_size > 200_000_000
-    return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
+    return peak
 
 
 def seconds_until_tree_is_dead(folder: Path) -> float:
@@ -126,7 +145,14 @@ def seconds_until_tree_is_dead(folder: Path) -> float:
 def measurements(root: Path) -> Iterator[tuple[str, str, str]]:
     prepare_standin(root / "brain")
     yield "overhead a turn, built-in task", pilot_overhead(root / "a", root / "brain"), "under 150 ms"
-    yield "the same, a project of 1,000 files", project_overhead(root / "b", root / "brain"), "under 150 ms"
+    for files, target in ((1000, "under 150 ms"), (10_000, "under 600 ms")):
+        yield (
+            f"the same, {files:,} files",
+            project_overhead(root / f"b{files}", root / "brain", files),
+            target,
+        )
+    added = megabytes_with_file(root / "big", 450) - megabytes_with_file(root / "small", 0)
+    yield "memory added by a file of 450 MB in the project", f"{added:.0f} MB", "under 50 MB"
 
     small, middle, large = (status_seconds(root / str(turns), turns) for turns in (5, 10_000, 40_000))
     yield "`status`, whole process, 10,000 turns", f"{middle:.2f} s", "under 1 s"
@@ -143,6 +169,7 @@ def measurements(root: Path) -> Iterator[tuple[str, str, str]]:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
+        os.environ["FLYORCH_CACHE_DIR"] = f"{name}/cache"
         print("| What | Measured | Target |\n|---|---|---|")
         for row in measurements(Path(name).resolve()):
             print("| " + " | ".join(row) + " |", flush=True)

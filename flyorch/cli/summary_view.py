@@ -11,8 +11,8 @@ from flyorch.journal.summary import (
     brain_label,
     describe_answer,
     describe_cost,
+    describe_score,
     describe_tokens,
-    describe_uncounted,
     doubts_about,
     patch_of,
     stop_message,
@@ -71,8 +71,7 @@ def _attempt_row(attempt: Attempt) -> tuple[str, ...]:
         result = describe_answer(last)
     baseline, score = attempt.baseline, attempt.score
     choices = ", ".join(turn.decided.instruction.label for turn in attempt.turns if turn.decided)
-    tests = f"{baseline.passed}/{baseline.total} -> {score.passed}/{score.total}"
-    tests += describe_uncounted(score.skipped, score.load_errors)
+    tests = f"{baseline.passed}/{baseline.total} -> {describe_score(score)}"
     return attempt.name, "open" if result == "running" else result, str(attempt.spent.calls), tests, choices
 
 

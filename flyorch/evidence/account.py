@@ -11,6 +11,7 @@ from flyorch.journal.summary import (
     describe_answer,
     describe_cost,
     describe_reflexes,
+    describe_score,
     describe_tokens,
 )
 from flyorch.selectors.registry import needs_reflexes
@@ -81,12 +82,12 @@ def account(pilot: Pilot, state: RunState, figures: Mapping[str, str]) -> list[B
 
 def _attempt_row(attempt: Attempt) -> list[Inline]:
     choices = ", ".join(turn.decided.instruction.label for turn in attempt.turns if turn.decided)
-    before, after = (f"{score.passed}/{score.total}" for score in (attempt.baseline, attempt.score))
+    review = ", flagged for review" if attempt.score.reasons_for_review else ""
     return [
         attempt.name,
-        attempt.status.replace("_", " "),
+        attempt.status.replace("_", " ") + review,
         attempt.spent.calls,
-        f"{before} to {after}",
+        f"{describe_score(attempt.baseline)} to {describe_score(attempt.score)}",
         choices,
     ]
 
@@ -111,6 +112,6 @@ def _turn_row(turn: Turn, by_reflex: bool) -> list[Inline]:
         f"{window.total_spikes:,}" if window else NOTHING,
         f"{decided.instruction.label} ({decided.reason.replace('_', ' ')})" if decided else NOTHING,
         agent,
-        f"{evaluated.score.passed}/{evaluated.score.total}" if evaluated else NOTHING,
+        describe_score(evaluated.score) if evaluated else NOTHING,
         f"{memory.changed_edges:,}" if memory else NOTHING,
     ]

@@ -91,6 +91,10 @@ def describe_uncounted(skipped: int, load_errors: int) -> str:
     return f" ({', '.join(parts)})" if parts else ""
 
 
+def describe_score(score: Score) -> str:
+    return f"{score.passed}/{score.total}{describe_uncounted(score.skipped, score.load_errors)}"
+
+
 def doubts_about(run: RunReader, score: Score) -> dict[str, list[str]]:
     """The flaky tests' names, and the reasons to review the patch."""
     if (score.flaky or score.reasons_for_review) and not run.store.is_withheld(score.results):

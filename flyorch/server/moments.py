@@ -112,9 +112,8 @@ class Narrator:
         return address
 
     def _score(self, score: records.Score) -> views.ScoreView:
-        return views.ScoreView(
-            passed=score.passed, total=score.total, tests=self._offer("tests", score.results)
-        )
+        counts = score.model_dump(exclude={"results"})
+        return views.ScoreView(**counts, tests=self._offer("tests", score.results))
 
     def _turn(self, attempt: Attempt) -> views.TurnView:
         *earlier, turn = attempt.turns

@@ -59,6 +59,10 @@ class ScoreView(View):
     passed: int
     total: int
     tests: Address
+    skipped: int
+    load_errors: int
+    flaky: int
+    reasons_for_review: int
 
 
 class SendView(View):

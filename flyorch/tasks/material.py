@@ -19,6 +19,7 @@ from flyorch.tasks.taskfile import TaskFile
 _EXPECTATIONS = (
     r"(^|/)(__snapshots__|__mocks__|__fixtures__|testdata|[^/]*\.dist-info)/|^spec/|\.(snap|golden|ambr)$"
     r"|_spec\.\w+$|[a-z0-9](Tests?|IT|Spec)\.(java|kt|scala|groovy|php|cs|swift)$|(^|/)tests\.rs$"
+    r"|(^|/)test-d/|\.(test-d|spec-d|tst)\.\w+$"
 )
 _CONFIGURATION = re.compile(
     r"(^|/)(\.mocharc[^/]*|mocha\.opts|\.(babel|eslint|nyc|c8|coverage|npm)rc[^/]*|\.rspec|phpunit[^/]*\.xml[^/]*"

@@ -143,7 +143,7 @@ def test_a_built_in_task_goes_the_same_way_as_with_a_fork_for_each_trial(tmp_pat
     def turns(folder, forked):
         with closing(exam_snapshot(name)) as snapshot:
             space = ExamTask(name, snapshot).create_workspace(folder / "workspace", {})
-            tests = ({} if forked else space.environment, space.test_command, 60, space.editable_files())
+            tests = ({} if forked else space.environment, space.test_command, 60, space.editable_files)
             for instruction in (Instruction.INVESTIGATE, Instruction.FIX):
                 send = Send(Local(), folder, {})
                 send.run(Request("", instruction, space.root, folder / "home", 240, None, *tests))

@@ -69,7 +69,7 @@ def objection(path, old, new, editable="**", test="sh run.sh --doctest-modules")
         *(".mocharc.yml", "vite.config.ts", "phpunit.xml.dist", "calc/testdata/out.txt", "Cargo.toml"),
         *("run.sh", "lib/before.js", "verify/all.js", "testing/checks.py", "lib/expectations.js"),
         *("src/pytest.py", "statistics.py", "src/statistics/__init__.py", "src/helpers.py"),
-        *("testing/checks.py", "src/x-1.dist-info/entry_points.txt"),
+        *("types/index.test-d.ts", "src/x-1.dist-info/entry_points.txt"),
     ],
 )
 def test_a_file_that_decides_what_passes_is_protected(path):

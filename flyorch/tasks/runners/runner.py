@@ -16,7 +16,7 @@ MESSAGE_LENGTH = 300
 
 _NOISE = re.compile(
     r"\s*(at \S.*[:(].*|File \".*\", line \d+.*|Traceback \(most.*|[\^~|\s=-]*|\u276f .*:\d+.*|\d+\s*\|.*"
-    r"|(=== |--- )(RUN|FAIL|CONT|PAUSE|NAME).*|note: run with .*)"
+    r"|(=== |--- )(RUN|FAIL|CONT|PAUSE|NAME).*|note: run with .*|\[INFO\].*)"
 )
 # The line that says what went wrong, by how sure a sign it is.
 _VERDICTS = (

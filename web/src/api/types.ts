@@ -902,6 +902,10 @@ export interface ScoreView {
   passed: number;
   total: number;
   tests: string;
+  skipped: number;
+  load_errors: number;
+  flaky: number;
+  reasons_for_review: number;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema

@@ -101,6 +101,17 @@ function Results({ show, score }: { show: Show; score: ScoreView }) {
   );
 }
 
+/** What the count alone would hide. */
+function Doubts({ score }: { score: ScoreView }) {
+  const doubts = [
+    score.skipped > 0 && `${count(score.skipped)} skipped`,
+    score.load_errors > 0 && plural(score.load_errors, "load error"),
+    score.flaky > 0 && `${count(score.flaky)} flaky`,
+    score.reasons_for_review > 0 && "the patch needs review",
+  ].filter(Boolean);
+  return doubts.length > 0 ? <p class="chip caution doubts">{doubts.join(", ")}</p> : null;
+}
+
 export function TestsPanel({ show }: { show: Show }) {
   const turn = show.turn.value;
   const score = turn?.after ?? turn?.before;
@@ -114,6 +125,7 @@ export function TestsPanel({ show }: { show: Show }) {
             </strong>
             <Pips passed={score.passed} total={score.total} />
           </p>
+          <Doubts score={score} />
           <Results show={show} score={score} />
         </>
       ) : (
