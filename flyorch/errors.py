@@ -21,7 +21,7 @@ class ChangedSettings(FlyorchError):
     def __init__(self, changed: Sequence[str], more: str = "") -> None:
         super().__init__(
             f"This run began with other settings: {'; '.join(changed)}. "
-            f"Put them back to resume it, or choose a new --run-dir.{more}"
+            f"Put them back to resume it, or add --fresh to set it aside and start again.{more}"
         )
         self.changed = list(changed)
 

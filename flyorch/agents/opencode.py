@@ -97,12 +97,17 @@ class OpenCode(Backend):
                     yield Finished()
                 elif field(part, "reason") == "unknown":
                     yield StreamCut()
+                elif field(part, "reason") == "length":
+                    yield Erred("The model's reply was cut off at its length limit.")
             case "error":
                 # The event also holds the provider's headers and body, which stay in the raw output.
                 status = count_field(line, "error", "data", "statusCode")
                 name = text_field(line, "error", "name")
                 message = text_field(line, "error", "data", "message")
-                yield Erred(f"{name}: {message}" + (f" (status {status})" if status else ""))
+                pause = text_field(line, "error", "data", "responseHeaders", "retry-after")
+                notes = [f"(status {status})"] if status else []
+                notes += [f"Try again in {pause} s."] if pause.isdigit() else []
+                yield Erred(" ".join([f"{name}: {message}", *notes]))
 
     def logged_errors(self, stderr: str) -> list[str]:
         return [one_line(message, 400) for message in LOGGED_ERROR.findall(stderr)]

@@ -4,7 +4,6 @@ import os
 import re
 import shutil
 import site
-import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +11,7 @@ from urllib.parse import urlsplit
 
 from flyorch.errors import Caution, FlyorchError
 from flyorch.process.supervisor import Command, Exit, capture
+from flyorch.scratch import Scratch
 from flyorch.text import last_words
 
 KEY_VARIABLE = "FLYORCH_API_KEY"
@@ -132,7 +132,7 @@ class Program:
         self, arguments: Sequence[str], environment: Callable[[Path], Mapping[str, str]]
     ) -> tuple[Exit, str]:
         """Runs a command that sends nothing, in a home that is then thrown away."""
-        with tempfile.TemporaryDirectory(prefix="flyorch-") as folder:
+        with Scratch() as folder:
             home = Path(folder)
             return capture(Command([self.locate(), *arguments], home, environment(home), CHECK_SECONDS))
 

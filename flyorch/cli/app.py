@@ -2,6 +2,7 @@
 
 import errno
 import gc
+import os
 import sys
 from typing import Annotated
 
@@ -18,6 +19,7 @@ from flyorch.cli import (
     study_commands,
 )
 from flyorch.errors import FlyorchError, InvalidSetting
+from flyorch.scratch import clear_abandoned
 from flyorch.text import flag_of, plain
 
 app = typer.Typer(
@@ -54,7 +56,7 @@ def options(
         bool, typer.Option("--version", help="Print the version.", callback=show_version, is_eager=True)
     ] = False,
 ) -> None:
-    pass
+    clear_abandoned()
 
 
 def describe(error: OSError) -> str:
@@ -62,6 +64,16 @@ def describe(error: OSError) -> str:
     if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         return f"The disk is full{place}. Free some space and run the same command again."
     return f"{error.strerror or error}{place}. Check the path and its permissions, then try again."
+
+
+def _flush_or_drop_output() -> None:
+    """Python exits with 120, whatever we asked for, if it cannot flush to a terminal that has closed."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError as error:
+            if error.errno in (errno.EIO, errno.EPIPE):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def main() -> None:
@@ -76,4 +88,5 @@ def main() -> None:
         print(f"Error: {plain(message)}", file=sys.stderr)
         sys.exit(1)
     finally:
+        _flush_or_drop_output()
         gc.freeze()  # or Python would look through every object once more on its way out

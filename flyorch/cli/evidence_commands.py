@@ -117,12 +117,16 @@ def report(
     json: Json = False,
 ) -> None:
     """Write a report to publish: JSON, Markdown, CSV, figures, the archive and a site that plays it."""
+    from flyorch.cli.summary_view import result_lines
     from flyorch.evidence.archive import opened
     from flyorch.evidence.report import write_report
+    from flyorch.journal.run import RunReader
+    from flyorch.journal.summary import describe_result
     from flyorch.server.site import player_files
 
     path, is_study = _chosen(run_dir, study_dir)
     output_dir = output_dir or (path.with_name(f"{path.stem}-report") if path.is_file() else path / "report")
+    result = []
     if is_study:
         from flyorch.studies.export import write_study_report
 
@@ -130,8 +134,10 @@ def report(
     else:
         with opened(path) as run:
             files = write_report(run, output_dir, with_source, player_files)
+            if (journal := RunReader(run).catch_up()).state.is_work:
+                result = [describe_result(journal.state), *filter(None, result_lines(journal))]
     said = f"Wrote the report to {output_dir}. Any file host can serve it, from index.html."
-    tell(json, said, output_dir=str(output_dir), files=list(map(str, files)))
+    tell(json, "\n".join([*result, said]), output_dir=str(output_dir), files=list(map(str, files)))
 
 
 COMMANDS: list[Callable[..., None]] = [verify, pack, report]

@@ -1,7 +1,7 @@
-"""The commands for a run that exists: `status`, `apply`, `extend` and `reconcile`."""
+"""The commands for a run that exists: `status`, `diff`, `apply`, `extend` and `reconcile`."""
 
 import gc
-import shlex
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
@@ -29,30 +29,57 @@ def status(run_dir: RunOrArchive = None, json: Json = False) -> None:
     kept.append(kept)
 
 
+def diff(
+    run_dir: RunOrArchive = None,
+    attempt: Annotated[str | None, typer.Option(help="Default: the best.", metavar="NAME")] = None,
+    turn: Annotated[int | None, typer.Option(help="The files as this turn left them.", metavar="N")] = None,
+    undone: Annotated[
+        bool, typer.Option("--undone", help="What was undone of that turn, or of the last.")
+    ] = False,
+    tests: Annotated[bool, typer.Option("--tests", help="The new tests that were set aside.")] = False,
+    json: Json = False,
+) -> None:
+    """Show a patch: the one that `apply` would take, or any turn's."""
+    from flyorch.evidence.archive import opened
+    from flyorch.journal.run import RunReader
+    from flyorch.runner.patches import find_patch
+
+    with opened(latest_run(run_dir)) as folder:
+        found = find_patch(RunReader(folder).catch_up(), attempt, turn, undone, tests)
+    if json or sys.stdout.isatty():
+        text = found.content.decode(errors="replace")
+        tell(json, text.rstrip("\n"), attempt=found.attempt, turn=found.turn, patch=text)
+    else:
+        sys.stdout.buffer.write(found.content)  # byte for byte, for `git apply`
+
+
 def apply(
     run_dir: ExistingRun = None,
     attempt: Annotated[str | None, typer.Option(help="Default: the first success.", metavar="NAME")] = None,
     workspace: Annotated[Path | None, typer.Option(help="Where the project is now.", metavar="DIR")] = None,
+    partial: Annotated[
+        bool, typer.Option("--partial", help="Without a success, take the best patch.")
+    ] = False,
+    with_tests: Annotated[bool, typer.Option("--with-tests", help="Also add the agent's new tests.")] = False,
     json: Json = False,
 ) -> None:
-    """Apply a successful patch to your project, unless its files have changed since."""
+    """Apply a patch to your project, unless its files have changed since."""
     from flyorch.runner.apply import apply_patch
 
-    done = apply_patch(latest_run(run_dir), attempt, workspace)
-    said = f"Applied the patch of {done.attempt} to {done.workspace}: {some_of(done.files, 10)}."
+    done = apply_patch(latest_run(run_dir), attempt, workspace, partial=partial, with_tests=with_tests)
+    lines = [f"Applied the patch of {done.attempt} to {done.workspace}: {some_of(done.files, 10)}."]
     if not done.files:
-        said = f"The patch of {done.attempt} is already in {done.workspace}."
+        lines = [f"The patch of {done.attempt} is already in {done.workspace}."]
+    if done.failing:
+        lines.append(f"Still failing: {some_of(done.failing, 20)}.")
+    if done.new_tests:
+        lines.append(f"The agent also wrote {some_of(done.new_tests)}, which --with-tests adds.")
     if done.others_changed:
-        said += f"\nRun your tests again, because {some_of(done.others_changed)} changed after the run began."
-    said += "".join(f"\nReview: {reason}" for reason in done.review)
-    tell(
-        json,
-        said,
-        attempt=done.attempt,
-        files=done.files,
-        others_changed=done.others_changed,
-        review=done.review,
-    )
+        lines.append(
+            f"Run your tests again, because {some_of(done.others_changed)} changed after the run began."
+        )
+    lines += [f"Review: {reason}" for reason in done.review]
+    tell(json, "\n".join(lines), **{**vars(done), "workspace": str(done.workspace)})
 
 
 def extend(
@@ -79,8 +106,8 @@ def extend(
     run_dir = latest_run(run_dir)
     try:
         record = extend_run(run_dir, grants, accept_unknown_usage)
-    except OpenSend as stop:
-        typer.echo(f"Error: {stop.message}", err=True)
+    except OpenSend:
+        typer.echo(f"Error: {_ending(run_dir)}", err=True)
         raise typer.Exit(NEEDS_RECONCILE) from None
     lines = [f"Added {grant}." for grant in grants]
     if more := record.continuation:
@@ -90,26 +117,43 @@ def extend(
         lines.append(
             f"Attempt {more.plan.name} gets {counted(more.calls, 'call')}, and begins from {origin}."
         )
-    said = "\n".join([*lines, _go_on(run_dir)])
+    said = "\n".join([*lines, _ending(run_dir)])
     tell(json, said, **record.model_dump(mode="json", include={"grants", "continuation"}))
 
 
 def reconcile(run_dir: ExistingRun = None, json: Json = False) -> None:
-    """Close a send that a crash left open. Its call stays spent, and its attempt is abandoned."""
+    """Close a call that a crash left open. It stays spent, and its edits are kept."""
     from flyorch.runner.recovery import reconcile as reconcile_run
 
     run_dir = latest_run(run_dir)
-    if (record := reconcile_run(run_dir)) is None:
-        tell(json, "No send is open, so there is nothing to reconcile.", reconciled=False)
+    if (closed := reconcile_run(run_dir)) is None:
+        tell(json, "No call is open, so there is nothing to reconcile.", reconciled=False)
         return
-    killed = f"Stopped {record.processes_killed} of its processes. " if record.processes_killed else ""
-    said = f"{killed}The agent is gone. Its call stays spent, and {record.attempt} is abandoned."
-    facts = record.model_dump(include={"attempt", "turn", "processes_killed"})
-    tell(json, f"{said}\n{_go_on(run_dir)}", reconciled=True, **facts)
+    killed = f"Stopped {closed.processes_killed} of its processes. " if closed.processes_killed else ""
+    lines = [
+        f"{killed}The agent is gone." + (f" {closed.attempt} is abandoned." if closed.is_abandoned else "")
+    ]
+    if closed.patch:
+        scored = "" if closed.is_abandoned else ", and are scored when the run goes on"
+        lines.append(f"Its edits are kept in {closed.patch}{scored}.")
+    tell(
+        json,
+        "\n".join([*lines, _ending(run_dir)]),
+        reconciled=True,
+        attempt=closed.attempt,
+        turn=closed.turn,
+        processes_killed=closed.processes_killed,
+        patch=closed.patch and str(closed.patch),
+    )
 
 
-def _go_on(run_dir: Path) -> str:
-    return f"Go on with `flyorch run --run-dir {shlex.quote(str(run_dir))}`."
+def _ending(run_dir: Path) -> str:
+    from flyorch.journal.endings import ending_of
+    from flyorch.journal.run import RunReader
+
+    run = RunReader(run_dir)
+    ending = ending_of(run, run.status(), str(run_dir))
+    return ending.message if ending else ""
 
 
-COMMANDS: list[Callable[..., None]] = [status, apply, extend, reconcile]
+COMMANDS: list[Callable[..., None]] = [status, diff, apply, extend, reconcile]

@@ -1,6 +1,7 @@
 """Shows each turn in the terminal as it happens."""
 
 from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from types import TracebackType
 from typing import Self
@@ -11,11 +12,12 @@ from rich.spinner import Spinner
 from rich.text import Text
 
 from flyorch.journal import records
+from flyorch.journal.endings import describe_wait
 from flyorch.journal.results import Results
 from flyorch.journal.run import RunReader
 from flyorch.journal.summary import brain_label, describe_answer, describe_reflexes, describe_uncounted
 from flyorch.runner.answers import read_details
-from flyorch.runner.events import AgentSaid, Event, Notice, Spikes
+from flyorch.runner.events import AgentSaid, Countdown, Event, Notice, Spikes
 from flyorch.text import counted, one_line, some_of
 
 BARS = "▁▂▃▄▅▆▇█"
@@ -57,6 +59,8 @@ class LiveView:
                 self._print(Text(f"Warning: {event.message}", "yellow"))
             case Spikes():
                 self._show_spikes(event.count)
+            case Countdown():
+                self._doing(f"Going on in {timedelta(seconds=event.seconds)}")
             case AgentSaid():
                 self._show_entry(event)
             case _:
@@ -89,8 +93,16 @@ class LiveView:
         self.saw_records = True
         self._bins = []
         match record:
-            case records.RunStarted() | records.RunResumed():
-                self._introduce(run.catch_up(), resumed=isinstance(record, records.RunResumed))
+            case records.RunStarted():
+                self._introduce(run.catch_up(), "Starting")
+            case records.RunResumed():
+                self._introduce(run.catch_up(), "Resuming")
+                if record.changed:
+                    self._row("changed", ", ".join(record.changed))
+                if run.state.wait and run.state.wait.until > datetime.now(UTC):
+                    self._row("wait", describe_wait(run.state.wait), "yellow")
+            case records.Waiting():
+                self._row("wait", describe_wait(record), "yellow")
             case records.Observed():
                 left = f"{record.passed}/{record.total} passing, {counted(record.calls_left, 'call')} left"
                 self._print(
@@ -100,7 +112,7 @@ class LiveView:
                 self._show_decision(record)
             case records.Reserved():
                 self._entries = 0
-                self._doing(f"Waiting for {run.state.started.backend.name} (call {record.call})")
+                self._doing(f"Waiting for {run.state.backend.name} (call {record.call})")
             case records.Answered():
                 self._show_answer(record, run)
                 self._doing("Running the tests")
@@ -115,17 +127,16 @@ class LiveView:
                 style = "bold green" if record.status == "success" else "bold yellow"
                 self._row("result", record.status.replace("_", " "), style)
 
-    def _introduce(self, run: RunReader, resumed: bool) -> None:
+    def _introduce(self, run: RunReader, verb: str) -> None:
         started = run.state.started
-        totals = [str(limit) for limit in run.state.budget.limits if limit.scope in ("run", "attempt")]
-        self._print(
-            Text(f"{'Resuming' if resumed else 'Starting'} {one_line(str(run.directory.path))}", "bold")
-        )
+        scopes = ("run",) if run.state.is_work and len(started.plan) == 1 else ("run", "attempt")
+        totals = [str(limit) for limit in run.state.budget.limits if limit.scope in scopes]
+        self._print(Text(f"{verb} {one_line(str(run.directory.path))}", "bold"))
         score = started.baseline
         uncounted = describe_uncounted(score.skipped, score.load_errors)
         self._row("task", f"{started.task.name}, {score.passed}/{score.total} passing{uncounted}")
         self._row("brain", brain_label(started))
-        self._row("agent", started.backend.label)
+        self._row("agent", run.state.backend.label)
         self._row("budget", "; ".join(totals))
 
     def _show_decision(self, decided: records.Decided) -> None:
@@ -143,10 +154,10 @@ class LiveView:
         details = read_details(run.store, answered)
         if answered.outcome != "completed" or details.message:
             self._row("agent", f"{describe_answer(answered)}. {one_line(details.message, 300)}", "yellow")
-        if details.violations:
+        if details.violations and not run.state.is_work:
             self._row("rules", some_of(details.violations), "red")
-        elif details.undone_files:
-            self._row("undone", some_of(details.undone_files), "yellow")
+        elif undone := details.violations or details.undone_files:
+            self._row("undone", some_of(undone), "yellow")
 
     def _show_score(self, score: records.Score, run: RunReader) -> None:
         uncounted = describe_uncounted(score.skipped, score.load_errors)

@@ -59,12 +59,16 @@ ApiKeyEnv = Annotated[
     str | None, typer.Option(help="The variable that holds that server's key.", metavar="NAME")
 ]
 TaskName = Annotated[
-    str | None, typer.Option(help="discount (default), an exam's task, or a task file.", metavar="NAME|FILE")
+    str | None,
+    typer.Option(
+        help="A task file or its folder, an exam's task, or discount (default).", metavar="NAME|FILE"
+    ),
 ]
 PriceInput = Annotated[float | None, price("input tokens")]
 PriceOutput = Annotated[float | None, price("output tokens")]
 PriceCached = Annotated[float | None, price("cached tokens. Default: as input")]
 Deadline = Annotated[float | None, amount("The limit on one turn. Default: 300.", "SECONDS")]
+CallsPerAttempt = Annotated[int | None, amount("The calls of each attempt in an experiment. Default: 5.")]
 MaxSteps = Annotated[int | None, amount("The limit on an agent's steps in one turn. Default: 200.")]
 MaxOutput = Annotated[float | None, amount("The limit on its output in one turn. Default: 50.")]
 MemoryFile = Annotated[

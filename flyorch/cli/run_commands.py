@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Annotated, NoReturn
 
@@ -35,7 +35,8 @@ def run(
     ] = None,
     memory: options.MemoryFile = None,
     learning: options.Learning = None,
-    max_calls: Annotated[int | None, amount("Lower the total of calls. Default: 5 an attempt.")] = None,
+    max_calls: Annotated[int | None, amount("The calls in all. Default: 5 an attempt.")] = None,
+    calls_per_attempt: options.CallsPerAttempt = None,
     max_tokens: Annotated[int | None, amount("Stop when the run has used this many tokens.")] = None,
     max_cost: Annotated[float | None, amount("Stop when the run has cost this much.", "DOLLARS")] = None,
     price_input: options.PriceInput = None,
@@ -44,6 +45,16 @@ def run(
     deadline: options.Deadline = None,
     max_steps: options.MaxSteps = None,
     max_output_mb: options.MaxOutput = None,
+    max_wait: Annotated[
+        float | None,
+        amount("Wait this long in all at rate limits. Default: the task file's, or 0.", "SECONDS"),
+    ] = None,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Hold a task file to the rules of an experiment.")
+    ] = False,
+    fresh: Annotated[
+        bool, typer.Option("--fresh", help="Move the run that is there to DIR.old-N, and start again.")
+    ] = False,
     stop_after_attempts: Annotated[int | None, amount("Pause after this many more attempts.")] = None,
     threads: options.Threads = None,
     serve: Serve = False,
@@ -117,19 +128,22 @@ def _execute(launch: "flyorch.Run", as_json: bool, serve: bool, port: int | None
             with LiveView(launch.run_dir) as view:
                 result = launch.execute(view.show, handle_signals=True)
         except flyorch.Stopped as stopped:
-            progress.print(str(stopped))
+            with suppress(OSError):
+                progress.print(str(stopped))
             raise typer.Exit(options.signalled(launch.signal)) from None
         journal = RunReader(launch.run_dir).catch_up()
-        if journal.state.ended and not view.saw_records:
-            progress.print("This run had already ended. For a new one, choose another --run-dir.")
-        show_summary(journal, launch.run_dir, journal.status(), as_json, trouble_to_stderr=True)
+        # A terminal that has closed takes no more output, but the exit code must still say why.
+        with suppress(*([OSError] if launch.signal else [])):
+            if journal.state.ended and not view.saw_records:
+                progress.print("This run had already ended. For a new one, add --fresh.")
+            show_summary(journal, launch.run_dir, journal.status(), as_json, trouble_to_stderr=True)
         if address and not as_json and not launch.signal:
             stay(address)
     raise typer.Exit(_exit_code(result, launch.signal))
 
 
 def _exit_code(result: "flyorch.Result", signal: int | None) -> int:
-    from flyorch.runner.stops import ASKED
+    from flyorch.journal.endings import ASKED
 
     if result.status == "interrupted":
         return options.signalled(signal)

@@ -29,6 +29,7 @@ def init(
     """Look at a project, try its tests, and write a task file for it."""
     from flyorch.cli.output import progress, tell
     from flyorch.journal.summary import describe_uncounted
+    from flyorch.runner.provenance import is_prepared, no_brain_advice
     from flyorch.tasks.detect import Trial, as_toml, draft_tasks, try_drafts
 
     if not project.is_dir():
@@ -45,6 +46,7 @@ def init(
         uncounted = describe_uncounted(len(own.skipped), len(own.load_errors))
         lines.append(f"In the project, {own.passed} of {own.total} tests pass{uncounted}.")
     lines += [f"Warning: {warning}" for warning in trial.warnings]
+    lines += [] if is_prepared(None) else [no_brain_advice(None)]
     lines.append(f"Read it over, then check it with `flyorch doctor --task {shlex.quote(str(output))}`.")
     counts = {"passed": own.passed if own else None, "total": own.total if own else None}
     tell(json, "\n".join(lines), task_file=str(output), **counts, warnings=trial.warnings)

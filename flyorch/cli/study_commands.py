@@ -1,6 +1,5 @@
 """The commands that compare selectors: `exam`, `study` and `memory`."""
 
-import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
@@ -12,6 +11,7 @@ from flyorch.cli import options
 from flyorch.cli.options import DataDir, Json, amount
 from flyorch.cli.output import progress, progress_bars, stay, tell
 from flyorch.errors import FlyorchError, Stopped
+from flyorch.scratch import Scratch
 
 DEFAULT_STUDY = options.RUNS / "study"
 NOT_DESIGN = (
@@ -73,7 +73,7 @@ def exam(
         raise FlyorchError(
             f"{exam_dir} is not empty, and an exam starts from scratch. Choose a new --exam-dir."
         )
-    with tempfile.TemporaryDirectory(prefix="flyorch-") as scratch, progress_bars() as bars:
+    with Scratch() as scratch, progress_bars() as bars:
         result = sit_exam(
             exam_dir or Path(scratch),
             seed,
@@ -130,6 +130,7 @@ def study(
     api_key_env: options.ApiKeyEnv = None,
     data_dir: DataDir = None,
     max_calls: Annotated[int | None, amount("Calls to divide equally. Default: 5 an attempt.")] = None,
+    calls_per_attempt: options.CallsPerAttempt = None,
     max_tokens: Annotated[int | None, amount("Tokens to divide equally.")] = None,
     max_cost: Annotated[float | None, amount("Money to divide equally.", "DOLLARS")] = None,
     accept_unknown_usage: Annotated[

@@ -1,41 +1,43 @@
 """Prints where a run stands, and what to do next."""
 
 import json
-import shlex
 import sys
 from pathlib import Path
 
+from flyorch.journal.endings import ending_of
 from flyorch.journal.run import RunReader
-from flyorch.journal.state import Attempt, RunStatus
+from flyorch.journal.state import Attempt, RunStatus, best_among
 from flyorch.journal.summary import (
+    best_score,
     brain_label,
     describe_answer,
     describe_cost,
     describe_score,
     describe_tokens,
     doubts_about,
+    new_tests_of,
     patch_of,
-    stop_message,
+    still_failing,
     summarise,
 )
 from flyorch.text import one_line, plain, some_of
 
 MOST_REASONS = 10
-MORE_OF = {"seconds": " --seconds 300", "steps": " --steps 200", "output_bytes": " --output-mb 50"}
+MOST_FAILURES = 20
 
 
 def show_summary(
     run: RunReader, path: Path, status: RunStatus, as_json: bool, trouble_to_stderr: bool = False
 ) -> None:
     """Plain lines: laying out a table of thousands of attempts would take longer than reading them."""
-    advice = "" if run.store.manifest else _advice(run, status)  # nothing can be done with a published run
+    ending = ending_of(run, status, str(path))
     print(
         json.dumps(summarise(run, path, status)) if as_json else plain("\n".join(_lines(run, path, status))),
         flush=True,
     )
-    if advice and (trouble_to_stderr or not as_json):
+    if ending and (trouble_to_stderr or not as_json):
         troubled = trouble_to_stderr and (as_json or not run.state.ended)
-        print("\n" + plain(advice), file=sys.stderr if troubled else sys.stdout)
+        print("\n" + plain(ending.message), file=sys.stderr if troubled else sys.stdout)
 
 
 def _lines(run: RunReader, path: Path, status: RunStatus) -> list[str]:
@@ -47,10 +49,11 @@ def _lines(run: RunReader, path: Path, status: RunStatus) -> list[str]:
         f"\nRun      {path}: {status.replace('_', ' ')}",
         f"Task     {one_line(started.task.name)}",
         f"Brain    {brain_label(started)}",
-        f"Agent    {started.backend.label}",
+        f"Agent    {state.backend.label}",
         f"Spent    {calls}; tokens {describe_tokens(state.spent)}; cost {describe_cost(state.spent)}\n",
         *("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows),
         *(line for attempt in state.attempts[: state.begun] for line in _doubts(run, attempt)),
+        *result_lines(run),
     ]
 
 
@@ -75,23 +78,21 @@ def _attempt_row(attempt: Attempt) -> tuple[str, ...]:
     return attempt.name, "open" if result == "running" else result, str(attempt.spent.calls), tests, choices
 
 
-def _advice(run: RunReader, status: RunStatus) -> str:
-    state, place = run.state, f"--run-dir {shlex.quote(str(run.directory.path))}"
-    if status == "recovery_error":
-        return (
-            "A crash left a send open. It may have been paid for, and will not be sent again.\n"
-            f"Run `flyorch reconcile {place}`."
-        )
-    lines = [message] if (message := stop_message(run)) else []
-    if status in ("paused", "interrupted") and not lines:
-        lines.append(f"Go on with `flyorch run {place}`.")
-    if winner := next((attempt for attempt in state.attempts if attempt.status == "success"), None):
-        lines.append(f"Patch: {patch_of(run, winner)}")
-        command = "report" if state.started.task.built_in else "apply"
-        lines += [f"Next: flyorch {command} {place}"] if state.ended else []
-    elif state.ended and state.begun:
-        last = state.attempts[state.begun - 1].last_answer
-        more = MORE_OF.get(last.cause or "", "") if last and last.outcome == "stopped" else ""
-        how = "go on from the best patch" if any(a.best_turn for a in state.attempts) else "try again"
-        lines.append(f"No attempt succeeded. To {how}: flyorch extend {place} --calls 5{more}")
-    return "\n".join(lines)
+def result_lines(run: RunReader) -> list[str]:
+    """The best patch, and what still fails with it."""
+    best, state = best_among(run.state.attempts), run.state
+    attempt = best[0] if best else state.last_attempt
+    if attempt is None:
+        return []
+    names = still_failing(run, best_score(state))
+    failing, excused = names["failing"] or [], names["excused"] or []
+    lines = (
+        ["Still failing:", *(f"- {one_line(name)}" for name in failing[:MOST_FAILURES])] if failing else []
+    )
+    lines += [f"- and {len(failing) - MOST_FAILURES:,} more"] if failing[MOST_FAILURES:] else []
+    lines += [f"Failing as before, and not required: {some_of(excused, 5)}"] if excused else []
+    if (patch := patch_of(run, attempt)) and (attempt.status == "success" or not state.started.task.built_in):
+        lines.append(f"Patch: {patch}")
+    if tests := new_tests_of(run, attempt):
+        lines.append(f"New tests by the agent, set aside: {tests}")
+    return ["", *lines] if lines else []

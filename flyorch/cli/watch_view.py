@@ -10,6 +10,7 @@ from pathlib import Path
 from flyorch.cli.output import progress, results
 from flyorch.errors import FlyorchError
 from flyorch.journal import records
+from flyorch.journal.endings import describe_wait
 from flyorch.journal.log import has_writer
 from flyorch.journal.run import RunReader
 from flyorch.journal.summary import brain_label, describe_answer
@@ -56,6 +57,8 @@ def _describe(run: RunReader, record: records.RunRecord) -> Iterator[Said]:
                 yield Said(f"  The send ended: {one_line(describe_answer(record))}.", "yellow")
         case records.Evaluated(score=score):
             yield Said(f"  {score.passed}/{score.total} tests pass")
+        case records.Waiting():
+            yield Said(f"  {describe_wait(record)}", "yellow")
         case records.AttemptEnded(status=status):
             yield Said(
                 f"{record.attempt}: {status.replace('_', ' ')}", "green" if status == "success" else "yellow"

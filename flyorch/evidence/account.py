@@ -1,24 +1,29 @@
 """The report that people read."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from flyorch.evidence.document import Block, Bullets, Command, Heading, Inline, Link, Table
 from flyorch.evidence.methods import limits_of, methods
 from flyorch.evidence.pilot import Pilot, frame_name
-from flyorch.journal.state import Attempt, RunState, Turn
+from flyorch.journal.run import RunReader
+from flyorch.journal.state import Attempt, Turn
 from flyorch.journal.summary import (
+    best_score,
     brain_label,
     describe_answer,
     describe_cost,
     describe_reflexes,
+    describe_result,
     describe_score,
     describe_tokens,
+    still_failing,
 )
 from flyorch.selectors.registry import needs_reflexes
 from flyorch.text import counted
 
 ARCHIVE = "run.flyrec"
 NOTHING = "-"
+MOST_FAILURES = 50
 FILES = {
     "pilot.json": "Every figure, as JSON",
     "turns.csv": "The turns, as CSV",
@@ -31,14 +36,13 @@ def title_of(pilot: Pilot) -> str:
     return f"flyorch run: {pilot.task.name}"
 
 
-def account(pilot: Pilot, state: RunState, figures: Mapping[str, str]) -> list[Block]:
+def account(pilot: Pilot, run: RunReader, figures: Mapping[str, str]) -> list[Block]:
     """`figures` gives each figure's caption by its path."""
+    state = run.state
     attempts = state.attempts[: state.begun]
-    solved = sum(attempt.status == "success" for attempt in attempts)
     blocks: list[Block] = [
         Heading(1, title_of(pilot)),
-        f"{solved} of {counted(len(attempts), 'attempt')} passed every test. "
-        f"The run made {counted(pilot.calls_used, 'call')}.",
+        *_result(run),
         Bullets(
             [
                 f"Brain: {brain_label(state.started)}",
@@ -78,6 +82,23 @@ def account(pilot: Pilot, state: RunState, figures: Mapping[str, str]) -> list[B
             ]
         ),
     ]
+
+
+def _result(run: RunReader) -> Iterator[Block]:
+    state, score = run.state, best_score(run.state)
+    if not state.is_work:
+        solved = sum(attempt.status == "success" for attempt in state.attempts)
+        calls = counted(state.spent.calls, "call")
+        yield f"{solved} of {counted(state.begun, 'attempt')} passed every test. The run made {calls}."
+        return
+    yield describe_result(state)
+    if score.excused:
+        yield f"{counted(score.excused, 'test')} that the task does not require failed, as at the start."
+    if failing := still_failing(run, score)["failing"]:
+        more = [f"and {len(failing) - MOST_FAILURES:,} more"] if failing[MOST_FAILURES:] else []
+        yield from ("These tests still fail:", Bullets([*failing[:MOST_FAILURES], *more]))
+    elif score.passed < score.total:
+        yield "The names of the tests that still fail are withheld, with the task's source."
 
 
 def _attempt_row(attempt: Attempt) -> list[Inline]:

@@ -4,7 +4,6 @@ import errno
 import re
 import stat
 import struct
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -16,6 +15,7 @@ from flyorch.errors import FlyorchError
 from flyorch.journal.directory import JOURNAL
 from flyorch.journal.durable import draft_in, publish
 from flyorch.journal.store import MANIFEST
+from flyorch.scratch import Scratch
 from flyorch.text import one_line
 
 SUFFIX = ".flyrec"
@@ -70,7 +70,7 @@ def opened(path: Path) -> Iterator[Path]:
     if not path.is_file():
         yield path
         return
-    with tempfile.TemporaryDirectory(prefix="flyorch-") as folder:
+    with Scratch() as folder:
         with path.open("rb") as file:
             unpack(file, str(path), Path(folder))
         try:

@@ -33,6 +33,8 @@ def figures(pilot: Pilot, run: RunReader) -> Iterator[Drawn]:
         ("calls", "derived", lambda axes: _calls(axes, pilot)),
         ("calibration", "derived", lambda axes: _calibration(axes, pilot)),
     ]
+    if pilot.policy == "work":  # its reader wants the result first
+        plans.sort(key=lambda plan: plan[0] != "tests")
     for name, provenance, draw in plans:
         if drawn := chart(name, provenance, labels, draw):
             yield drawn

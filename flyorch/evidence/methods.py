@@ -9,6 +9,10 @@ from flyorch.selectors.registry import BUILT_IN, needs_reflexes
 from flyorch.text import counted
 
 MODEL_DOI = "10.1038/s41586-024-07763-9"
+WORK = (
+    "The run followed the work policy: each prompt also told the agent what failed, changes that were not "
+    "allowed were undone, and a call that went wrong did not end the attempt."
+)
 OUR_MAPPING = (
     "Which sense stands for which state of the task, and which reflex for which instruction, is our choice. "
     "The wiring only carries the signal from one to the other: no fly understands code."
@@ -39,11 +43,19 @@ def methods(pilot: Pilot) -> str:
         ),
         *_memory_methods(pilot.setup),
         f"The agent was {backend.label}, with these permissions. {permissions}.",
+        *_change_methods(pilot),
         "Each attempt had a fresh workspace and session, and only edits made under Fix were kept.",
         "Tests outside the workspace scored each turn, and an attempt succeeded when all passed.",
+        *([WORK] if pilot.policy == "work" else []),
         f"The limits were {'; '.join(map(str, pilot.limits))}.",
     ]
     return " ".join(sentences)
+
+
+def _change_methods(pilot: Pilot) -> Iterator[str]:
+    if pilot.changed:
+        changed = ", ".join(pilot.changed)
+        yield f"The run was resumed with another {changed}. This report gives the last values."
 
 
 def _memory_methods(setup: SelectorSetup) -> Iterator[str]:

@@ -116,6 +116,8 @@ class Pilot(Frozen):
     task: records.TaskInfo
     setup: records.SelectorSetup = records.SelectorSetup()
     pathways: list[Pathway] = Field(default_factory=list)
+    policy: records.PolicyName = "strict"
+    changed: list[str] = Field(default_factory=list, description="The flags and keys changed on a resume.")
     prices: Prices | None
     limits: list[Limit]
     calls_used: int
@@ -143,10 +145,10 @@ def pilot(run: RunReader, status: RunStatus) -> Pilot:
             "reason": state.stopped.reason if state.stopped else None,
             "started": started.time,
             "journal_sha256": run.chain.head,
-            **{
-                key: getattr(started, key)
-                for key in ("software", "brain", "backend", "task", "setup", "prices")
-            },
+            **{key: getattr(started, key) for key in ("software", "brain", "task", "setup", "policy")},
+            "backend": state.backend,
+            "prices": state.prices,
+            "changed": state.changed,
             "pathways": pathways_of(run),
             "limits": state.budget.limits,
             "calls_used": state.spent.calls,

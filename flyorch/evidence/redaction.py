@@ -141,6 +141,7 @@ class Redactor:
             env={name: self.text(f"{name}={value}").partition("=")[2] for name, value in task.env.items()},
             timeout=task.timeout,
             reports=list(map(self.text, task.reports)),
+            require=list(map(self.text, task.require)),
             sandbox=task.sandbox,
             network=task.network,
             rules=task.rules,
@@ -156,9 +157,9 @@ def _known_private_words(run: RunReader) -> dict[str, str]:
             details = read_details(store, answered)
             words |= dict.fromkeys(details.session_ids, SECRET)
             words |= {details.session.workspace: "."} if details.session else {}
-    if not store.is_withheld(state.started.settings):
-        settings = store.read_model(state.started.settings, Settings)
-        places = (settings.data_dir, settings.task and settings.task.workspace)
+    for name in (name for name in state.settings if not store.is_withheld(name)):
+        settings = store.read_model(name, Settings)
+        places = (settings.data_dir, settings.place, settings.task and settings.task.workspace)
         words |= {str(place): PATH for place in places if place}
         server = urlsplit(settings.base_url or "")
         host = None if server.hostname in ("localhost", "127.0.0.1") else server.hostname

@@ -2,7 +2,6 @@
 
 import json
 import os
-import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,6 +17,7 @@ from flyorch.evidence.schemas import schema_files
 from flyorch.evidence.spreadsheet import turns_csv
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import RunStatus
+from flyorch.scratch import Scratch
 from flyorch.tasks.files import checked_path
 from flyorch.text import some_of
 
@@ -37,7 +37,7 @@ def write_report(run_dir: Path, output_dir: Path, with_source: bool, player: Pla
 @contextmanager
 def recording(run_dir: Path, with_source: bool, player: Player) -> Iterator[tuple[Path, dict[str, bytes]]]:
     """The run as it is published, in a folder, and the files of its archive and its player."""
-    with tempfile.TemporaryDirectory(prefix="flyorch-") as scratch:
+    with Scratch() as scratch:
         archive = Path(scratch, ARCHIVE)
         pack(run_dir, archive, with_source)
         with opened(archive) as published:
@@ -58,7 +58,7 @@ def write_export(output_dir: Path, files: dict[str, bytes]) -> list[Path]:
 def _report_files(run: RunReader, status: RunStatus) -> dict[str, bytes]:
     facts = pilot(run, status)
     drawn = list(figures(facts, run))
-    blocks = account(facts, run.state, {figure.path: figure.caption for figure in drawn})
+    blocks = account(facts, run, {figure.path: figure.caption for figure in drawn})
     frames = sorted({turn.observed.frame for attempt in run.state.attempts for turn in attempt.turns})
     return {
         "pilot.json": facts.model_dump_json(indent=1).encode() + b"\n",

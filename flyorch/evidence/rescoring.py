@@ -1,6 +1,5 @@
 """Scores a run's stored patches again."""
 
-import tempfile
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -13,6 +12,7 @@ from flyorch.journal.results import Results
 from flyorch.journal.run import RunReader
 from flyorch.runner.open_run import open_task, take_snapshot
 from flyorch.runner.settings import new_settings, stored_settings
+from flyorch.scratch import Scratch
 from flyorch.tasks.git import BadPatch, changes_in
 from flyorch.tasks.snapshot import Snapshot
 
@@ -38,7 +38,7 @@ def rescore(run: RunReader) -> Rescoring:
         )
         exact = not store.is_redacted(started.snapshot)
 
-    with closing(snapshot), tempfile.TemporaryDirectory(prefix="flyorch-") as scratch:
+    with closing(snapshot), Scratch() as scratch:
         task = open_task(settings, snapshot, Path(scratch))
         try:
             baseline = task.baseline()

@@ -38,7 +38,7 @@ def verify_run(
 
 def _stored_findings(run: RunReader) -> Findings:
     files = check_integrity(run)
-    findings = Findings(brain_label(run.state.started), run.state.started.backend.label)
+    findings = Findings(brain_label(run.state.started), run.state.backend.label)
     findings.checked.append(f"the chain of {counted(run.chain.count, 'record')}")
     findings.checked.append(counted(files["whole"], "stored file"))
     if files["redacted"] or files["withheld"]:

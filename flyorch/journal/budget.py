@@ -1,7 +1,7 @@
 """Limits, which all have one shape, and the spending that they are held against."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from pydantic import Field
@@ -10,6 +10,8 @@ from flyorch.journal.chain import Frozen
 
 Scope = Literal["turn", "attempt", "condition", "run"]
 Measure = Literal["calls", "tokens", "cost", "seconds", "steps", "output_bytes"]
+CAPS: tuple[tuple[Scope, Measure], ...] = (("run", "tokens"), ("run", "cost"))
+"""The limits that a run may lack, and be given later."""
 COST_DIGITS = 9  # so that sums of prices compare with a cap as they do on paper
 
 
@@ -60,6 +62,20 @@ class Spending:
     cost: float = 0.0
     sends_of_unknown_tokens: int = 0
     sends_of_unknown_cost: int = 0
+    most_tokens: int = 0
+    most_cost: float = 0.0
+    """Of any one call."""
+    cut_short: list[Usage] = field(default_factory=list)
+    """What was reported by the calls that a cap counts as if each had been the largest."""
+
+    def used(self, measure: Measure) -> float:
+        """What a limit is held against."""
+        if measure == "tokens":
+            return self.tokens + sum(self.most_tokens - usage.tokens for usage in self.cut_short)
+        if measure == "cost":
+            assumed = sum(self.most_cost - (usage.cost or 0) for usage in self.cut_short)
+            return round(self.cost + assumed, COST_DIGITS)
+        return self.calls if measure == "calls" else 0
 
     def reserve(self) -> None:
         self.calls += 1
@@ -68,7 +84,9 @@ class Spending:
 
     def settle(self, usage: Usage) -> None:
         self.tokens += usage.tokens
+        self.most_tokens = max(self.most_tokens, usage.tokens)
         if usage.cost:
+            self.most_cost = max(self.most_cost, usage.cost)
             self.cost = round(self.cost + usage.cost, COST_DIGITS)
         if usage.complete:
             self.sends_of_unknown_tokens -= 1
@@ -87,16 +105,18 @@ class Budget:
             key = (limit.scope, limit.measure)
             self.amounts[key] = round(self.amounts.get(key, 0) + limit.amount, COST_DIGITS)
 
+    def replace(self, limits: Iterable[Limit]) -> None:
+        self.amounts |= {(limit.scope, limit.measure): limit.amount for limit in limits}
+
     def amount(self, scope: Scope, measure: Measure) -> float:
         return self.amounts.get((scope, measure), float("inf"))
 
     def left(self, scope: Scope, measure: Measure, spent: Spending) -> float:
-        used: float = getattr(spent, measure, 0)
-        return round(self.amount(scope, measure) - used, COST_DIGITS)
+        return round(self.amount(scope, measure) - spent.used(measure), COST_DIGITS)
 
     def reached(self, scope: Scope, spent: Spending) -> Limit | None:
         for (limited, measure), amount in self.amounts.items():
-            if limited == scope and getattr(spent, measure) >= amount:
+            if limited == scope and spent.used(measure) >= amount:
                 return Limit(scope=scope, measure=measure, amount=amount)
         return None
 

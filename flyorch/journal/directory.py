@@ -26,8 +26,9 @@ class RunDirectory:
         # Hidden, so that a test runner in an enclosing project does not collect the copies.
         self.work = path.resolve() / ".work"
 
-    def patch(self, attempt: str) -> Path:
-        return self.path / "patches" / f"{attempt}.patch"
+    def patch(self, attempt: str, part: str = "") -> Path:
+        """The attempt's best, unless `part` names another."""
+        return self.path / "patches" / ".".join(filter(None, [attempt, part, "patch"]))
 
     def send_marker(self, call: int) -> Path:
         return self.path / "sends" / f"{call}.json"

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from flyorch.journal import records
-from flyorch.journal.budget import Budget, Spending, Usage
+from flyorch.journal.budget import CAPS, Budget, Spending, Usage
 from flyorch.journal.chain import ImpossibleRecord
 from flyorch.journal.state import Attempt, RunState, Turn
 
@@ -19,10 +19,10 @@ def fold(state: RunState | None, record: records.RunRecord) -> RunState:
     budget = Budget(record.limits)
     _require(("attempt", "calls") in budget.amounts, "attempts have no call limit")
     calls = int(budget.amount("attempt", "calls"))
-    attempts = [Attempt(plan, calls, record.baseline) for plan in record.plan]
-    return RunState(
-        record, budget, attempts, spent_by_condition={p.condition: Spending() for p in record.plan}
-    )
+    attempts = [Attempt(plan, calls, record.baseline, record.policy == "work") for plan in record.plan]
+    state = RunState(record, budget, attempts, record.backend, record.prices, [record.settings])
+    state.spent_by_condition = {plan.condition: Spending() for plan in record.plan}
+    return state
 
 
 def _require(holds: object, problem: str) -> None:
@@ -71,7 +71,7 @@ def _attempt_started(state: RunState, record: records.AttemptStarted) -> None:
 def _observed(state: RunState, record: records.Observed) -> None:
     attempt = _attempt(state, record.attempt)
     _require(attempt.open_turn is None and record.turn == len(attempt.turns) + 1, "the turn is not next")
-    attempt.turns.append(Turn(record))
+    attempt.turns.append(Turn(record, attempt.score, attempt.files))
 
 
 def _decided(state: RunState, record: records.Decided) -> None:
@@ -85,21 +85,41 @@ def _reserved(state: RunState, record: records.Reserved) -> None:
     _require(turn.decided and not turn.reserved, "the turn has no unsent decision")
     _require(record.call == state.spent.calls + 1, "the call is not next")
     _require(state.may_send(attempt), "the budget does not allow this call")
-    turn.reserved = record
+    turn.reserved, state.wait = record, None
     for account in _accounts(state, attempt):
         account.reserve()
 
 
 def _answered(state: RunState, record: records.Answered) -> None:
-    _settle(state, record, record.usage).answered = record
+    blind_before = state.budget.blind_sends(state.spent)
+    attempt, turn = _attempt(state, record.attempt), _settle(state, record, record.usage)
+    turn.answered = attempt.files = record
     if record.cause in records.LASTING_FAILURES:
         state.unreported_failure = record
+    if not state.is_work:
+        has_edits = record.outcome == "stopped" and bool(record.changes)
+        turn.scorable = not record.violations and (record.outcome == "completed" or has_edits)
+        return
+    turn.scorable = record.outcome == "completed" or turn.has_edited
+    if not turn.scorable:
+        attempt.go_back_to_best()
+    if record.outcome != "completed" and record.cause not in ("tokens", "cost"):
+        _assume_usage(state, record, is_blind=0 < blind_before == state.budget.blind_sends(state.spent))
+
+
+def _assume_usage(state: RunState, record: records.Answered, is_blind: bool) -> None:
+    """Work goes on after a call that was cut short, so the caps count an estimate and do not pause it."""
+    state.accepted_blind_sends += is_blind
+    was_refused = record.outcome == "failed" and not record.steps
+    if not (record.usage.complete or was_refused):
+        state.spent.cut_short.append(record.usage)
 
 
 def _evaluated(state: RunState, record: records.Evaluated) -> None:
     turn = _turn(state, record)
     _require(turn.answered and not turn.evaluated, "the turn has no unscored answer")
     turn.evaluated = record
+    _attempt(state, record.attempt).stand_at(turn)
 
 
 def _fed_back(state: RunState, record: records.FedBack) -> None:
@@ -111,8 +131,16 @@ def _fed_back(state: RunState, record: records.FedBack) -> None:
 def _committed(state: RunState, record: records.Committed) -> None:
     turn = _turn(state, record)
     _require(turn.fed_back, "the turn has had no feedback")
-    turn.committed = record
-    state.confirmed[_attempt(state, record.attempt).plan.condition] = record.checkpoint
+    turn.committed, attempt = record, _attempt(state, record.attempt)
+    state.confirmed[attempt.plan.condition] = record.checkpoint
+    if state.is_work and turn.answered and turn.answered.outcome != "completed" and not attempt.solved:
+        attempt.go_back_to_best()
+
+
+def _waiting(state: RunState, record: records.Waiting) -> None:
+    _require(state.unreported_failure and not state.open_send, "there is nothing to wait for")
+    state.unreported_failure, state.wait = None, record
+    state.waits.append(record)
 
 
 def _attempt_ended(state: RunState, record: records.AttemptEnded) -> None:
@@ -120,18 +148,29 @@ def _attempt_ended(state: RunState, record: records.AttemptEnded) -> None:
     _require(attempt.open_turn is None, "a turn is still open")
     _require(attempt.solved == (record.status == "success"), "the status does not follow from the score")
     attempt.status = record.status
+    if state.is_work and not attempt.solved:
+        attempt.go_back_to_best()
 
 
 def _run_stopped(state: RunState, record: records.RunStopped) -> None:
     _require((record.status == "recovery_error") == bool(state.open_send), "the status hides an open send")
     state.stopped = record
     if record.status != "interrupted":
-        state.unreported_failure = None
+        state.unreported_failure, state.waits = None, []
 
 
 def _run_resumed(state: RunState, record: records.RunResumed) -> None:
     _require(not state.open_send, "a send is still open")
     state.stopped, state.test_seconds = None, record.test_seconds
+    state.settings += [record.settings] if record.settings else []
+    state.changed = list(dict.fromkeys([*state.changed, *record.changed]))
+    state.prices = record.prices or state.prices
+    if record.backend:
+        state.backend, state.backend_since = record.backend, record.seq
+    is_newly_capped = any((limit.scope, limit.measure) not in state.budget.amounts for limit in record.limits)
+    state.budget.replace(record.limits)
+    if is_newly_capped:
+        state.accepted_blind_sends = state.budget.blind_sends(state.spent)
 
 
 def _reconciled(state: RunState, record: records.Reconciled) -> None:
@@ -143,7 +182,7 @@ def _reconciled(state: RunState, record: records.Reconciled) -> None:
 def _extended(state: RunState, record: records.Extended) -> None:
     _require(not state.open_send, "a send is still open")
     _require(
-        all((grant.scope, grant.measure) in state.budget.amounts for grant in record.grants),
+        all((grant.scope, grant.measure) in (*state.budget.amounts, *CAPS) for grant in record.grants),
         "a grant adds to no limit",
     )
     if record.continuation:
@@ -159,11 +198,11 @@ def _continued(state: RunState, continuation: records.Continuation) -> Attempt:
     _require(plan.condition in state.spent_by_condition, "the condition is not one of the run's")
     _require(all(attempt.name != plan.name for attempt in state.attempts), "the attempt's name is taken")
     if continuation.from_attempt is None:
-        return Attempt(plan, continuation.calls, state.started.baseline)
+        return Attempt(plan, continuation.calls, state.started.baseline, state.is_work)
     for attempt in state.attempts:
         for turn in attempt.turns if attempt.name == continuation.from_attempt else ():
             if turn.number == continuation.from_turn and turn.evaluated:
-                return Attempt(plan, continuation.calls, turn.evaluated.score, origin=turn)
+                return Attempt(plan, continuation.calls, turn.evaluated.score, state.is_work, origin=turn)
     raise ImpossibleRecord("the turn to go on from has no score")
 
 
@@ -183,6 +222,7 @@ _STEPS: dict[type, Callable[[RunState, Any], None]] = {
     records.Evaluated: _evaluated,
     records.FedBack: _fed_back,
     records.Committed: _committed,
+    records.Waiting: _waiting,
     records.AttemptEnded: _attempt_ended,
     records.RunStopped: _run_stopped,
     records.RunResumed: _run_resumed,

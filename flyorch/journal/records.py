@@ -7,7 +7,7 @@ in a private file that the record names.
 from collections.abc import Iterator
 from typing import Annotated, Literal, get_args
 
-from pydantic import Field, StringConstraints, TypeAdapter
+from pydantic import AwareDatetime, Field, StringConstraints, TypeAdapter
 
 from flyorch.instructions import Instruction
 from flyorch.journal.budget import Limit, Prices, Usage
@@ -17,16 +17,20 @@ from flyorch.journal.store import FILE_NAME, FileName
 # Names become file names too.
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,79}$")]
 
-AttemptEnding = Literal["success", "budget_exhausted", "disqualified", "failed", "abandoned"]
+AttemptEnding = Literal["success", "budget_exhausted", "disqualified", "failed", "abandoned", "stuck"]
 RunEnding = Literal["paused", "completed", "budget_exhausted", "interrupted", "recovery_error"]
 SendOutcome = Literal["completed", "stopped", "failed", "interrupted"]
 """`stopped` means that the send reached a limit."""
+PolicyName = Literal["strict", "work"]
 
 FIRST_SEED = 1729
+CRASH = "crash"
+"""The cause of an answer that `reconcile` put together from what the agent had left."""
 # Failures that the next send would meet as well, so they pause the run.
 LASTING_FAILURES = (
     "login",
     "rate_limit",
+    "no_credit",
     "unknown_model",
     "sandbox",
     "unreachable",
@@ -77,6 +81,8 @@ class Score(Frozen):
     load_errors: int = 0
     flaky: int = 0
     reasons_for_review: int = 0
+    excused: int = 0
+    """Failures that the task's `require` lets stand. They are no part of `total`."""
 
 
 class Window(Frozen):
@@ -138,6 +144,7 @@ class RunStarted(Record):
     anatomy: FileName | None
     setup: SelectorSetup = SelectorSetup()
     """A journal may lack it."""
+    policy: PolicyName = "strict"
 
 
 class AttemptStarted(Record):
@@ -198,6 +205,8 @@ class Answered(TurnRecord):
     """The editable files that now differ from the snapshot, if any do."""
     patch: FileName | None
     undone_patch: FileName | None
+    new_tests: FileName | None = None
+    """The test files that the agent has added so far, which were set aside."""
 
 
 class Evaluated(TurnRecord):
@@ -219,6 +228,15 @@ class Committed(TurnRecord):
     checkpoint: FileName
 
 
+class Waiting(Record):
+    """No call is made before `until`, also after a restart."""
+
+    type: Literal["waiting"] = "waiting"
+    cause: str
+    seconds: float
+    until: AwareDatetime
+
+
 class AttemptEnded(Record):
     type: Literal["attempt_ended"] = "attempt_ended"
     attempt: Name
@@ -230,23 +248,32 @@ class RunStopped(Record):
     status: RunEnding
     reason: str
     message: FileName | None
-    """The cause and the cure, as text."""
+    """What went wrong, as text."""
 
 
 class RunResumed(Record):
     type: Literal["run_resumed"] = "run_resumed"
     software: Software
     test_seconds: float | None = None
-    """A task file's `timeout`, which is the one key of it that may change."""
+    """A task file's `timeout`."""
+    changed: list[str] = Field(default_factory=list)
+    """The names of the flags and keys that have other values from here on."""
+    settings: FileName | None = None
+    backend: BackendInfo | None = None
+    prices: Prices | None = None
+    limits: list[Limit] = Field(default_factory=list)
+    """Each of these four is given only if it is new, and takes the place of what was."""
 
 
 class Reconciled(TurnRecord):
-    """Closes a send that a crash left open. The call stays spent and the attempt is abandoned."""
+    """Closes a call that a crash left open in a strict run. It stays spent, and the attempt is abandoned."""
 
     type: Literal["reconciled"] = "reconciled"
     usage: Usage
     processes_killed: int
     output: FileName | None
+    patch: FileName | None = None
+    """The edits that the call had made, unscored."""
 
 
 class Continuation(Frozen):
@@ -282,6 +309,7 @@ RunRecord = (
     | Evaluated
     | FedBack
     | Committed
+    | Waiting
     | AttemptEnded
     | RunStopped
     | RunResumed

@@ -20,6 +20,8 @@ class Result(Frozen):
     """Its name holds something random, so its absence later means nothing."""
     flaky: bool = False
     """It has both passed and failed on the same files."""
+    excused: bool = False
+    """It fails, as it did at the start, and the task does not require it. It counts for nothing."""
     file: str = ""
     """The path of its file, or the end of that path, where the runner tells."""
 
@@ -36,11 +38,15 @@ class Results(Frozen):
 
     @property
     def total(self) -> int:
-        return len(self.tests) - len(self.skipped)
+        return self.passed + len(self.failing)
 
     @property
     def failing(self) -> list[Result]:
-        return [test for test in self.tests if test.outcome == "failed"]
+        return [test for test in self.tests if test.outcome == "failed" and not test.excused]
+
+    @property
+    def excused(self) -> list[Result]:
+        return [test for test in self.tests if test.excused]
 
     @property
     def skipped(self) -> list[Result]:

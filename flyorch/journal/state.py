@@ -4,11 +4,12 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from flyorch.instructions import Instruction
-from flyorch.journal.budget import Budget, Spending
+from flyorch.journal.budget import Budget, Prices, Spending
 from flyorch.journal.records import (
     Answered,
     AttemptEnding,
     AttemptPlan,
+    BackendInfo,
     Committed,
     Decided,
     Evaluated,
@@ -20,6 +21,7 @@ from flyorch.journal.records import (
     RunStarted,
     RunStopped,
     Score,
+    Waiting,
 )
 
 AttemptStatus = Literal["pending", "running", AttemptEnding]
@@ -29,6 +31,10 @@ RunStatus = Literal["running", RunEnding]
 @dataclass(slots=True)
 class Turn:
     observed: Observed
+    before: Score
+    start: Answered | None
+    """The answer whose files it began with, if they are not the snapshot's."""
+    scorable: bool = False
     decided: Decided | None = None
     reserved: Reserved | None = None
     answered: Answered | None = None
@@ -46,12 +52,9 @@ class Turn:
         return self.reserved is not None and self.answered is None and self.reconciled is None
 
     @property
-    def scorable(self) -> bool:
-        """A send that a limit stopped is scored only if it left edits."""
-        answered = self.answered
-        if answered is None or answered.violations:
-            return False
-        return answered.outcome == "completed" or (answered.outcome == "stopped" and bool(answered.changes))
+    def has_edited(self) -> bool:
+        began_with = self.start.changes if self.start else None
+        return self.answered is not None and self.answered.changes != began_with
 
     @property
     def closed(self) -> bool:
@@ -69,11 +72,30 @@ class Attempt:
     plan: AttemptPlan
     calls_allowed: int
     baseline: Score
+    is_work: bool
     origin: Turn | None = None
     """The turn of an earlier attempt whose files this one starts from."""
     status: AttemptStatus = "pending"
     turns: list[Turn] = field(default_factory=list)
     spent: Spending = field(default_factory=Spending)
+    files: Answered | None = field(init=False)
+    """The answer whose `changes` are the files as they stand."""
+    score: Score = field(init=False)
+    scored_changes: str | None = field(init=False)
+    """The files that `score` is the score of."""
+
+    def __post_init__(self) -> None:
+        self.stand_at(self.origin)
+
+    def stand_at(self, turn: Turn | None) -> None:
+        """Takes a scored turn's files, or else the snapshot's."""
+        self.files = turn.answered if turn else None
+        self.score = turn.evaluated.score if turn and turn.evaluated else self.baseline
+        self.scored_changes = self.files.changes if self.files else None
+
+    def go_back_to_best(self) -> None:
+        best = self.best_turn
+        self.stand_at(best if best and best.passed >= self.baseline.passed else self.origin)
 
     @property
     def name(self) -> str:
@@ -84,22 +106,11 @@ class Attempt:
         return self.turns[-1] if self.turns and not self.turns[-1].closed else None
 
     @property
-    def score(self) -> Score:
-        return next((turn.evaluated.score for turn in reversed(self.turns) if turn.evaluated), self.baseline)
-
-    @property
-    def scored_changes(self) -> str | None:
-        """The files that `score` is the score of."""
-        scored = (turn for turn in reversed([self.origin, *self.turns]) if turn and turn.evaluated)
-        return next((turn.answered.changes for turn in scored if turn.answered), None)
-
-    @property
     def solved(self) -> bool:
         return self.score.passed == self.score.total
 
     @property
     def last_answer(self) -> Answered | None:
-        """Its `changes` are the files as they stand."""
         turns = [self.origin, *self.turns] if self.origin else self.turns
         return next((turn.answered for turn in reversed(turns) if turn.answered), None)
 
@@ -120,11 +131,22 @@ class Attempt:
         return max(reversed(edited), key=lambda turn: turn.passed, default=None)
 
 
+def best_among(attempts: list[Attempt]) -> tuple[Attempt, Turn] | None:
+    """The first success, or else the latest whose patch passed most. The turn is the one that made it."""
+    solved = next(([attempt] for attempt in attempts if attempt.status == "success"), None)
+    found = [(attempt, turn) for attempt in solved or attempts if (turn := attempt.best_turn)]
+    return max(reversed(found), key=lambda pair: pair[1].passed, default=None)
+
+
 @dataclass(slots=True)
 class RunState:
     started: RunStarted
     budget: Budget
     attempts: list[Attempt]
+    backend: BackendInfo
+    prices: Prices | None
+    settings: list[str]
+    """Each version's file. Like the backend and the prices, they can change when the run resumes."""
     spent: Spending = field(default_factory=Spending)
     spent_by_condition: dict[str, Spending] = field(default_factory=dict)
     begun: int = 0
@@ -136,10 +158,30 @@ class RunState:
     """A lasting failure that has not paused the run yet."""
     accepted_blind_sends: int = 0
     test_seconds: float | None = None
+    changed: list[str] = field(default_factory=list)
+    """The flags and keys that a resume has changed."""
+    backend_since: int = 0
+    """The record from which `backend` holds."""
+    waits: list[Waiting] = field(default_factory=list)
+    """Those since the run last paused."""
+    wait: Waiting | None = None
+    """One that no call has followed yet."""
+
+    @property
+    def is_work(self) -> bool:
+        return self.started.policy == "work"
+
+    @property
+    def last_attempt(self) -> Attempt | None:
+        return self.attempts[self.begun - 1] if self.begun else None
+
+    @property
+    def answers(self) -> list[Answered]:
+        return [turn.answered for attempt in self.attempts for turn in attempt.turns if turn.answered]
 
     @property
     def open_attempt(self) -> Attempt | None:
-        attempt = self.attempts[self.begun - 1] if self.begun else None
+        attempt = self.last_attempt
         return attempt if attempt and attempt.status == "running" else None
 
     @property
@@ -158,6 +200,10 @@ class RunState:
     @property
     def succeeded(self) -> bool:
         return any(attempt.status == "success" for attempt in self.attempts)
+
+    @property
+    def succeeded_for_good(self) -> bool:
+        return self.succeeded and not self.open_attempt and not self.next_attempt
 
     @property
     def usage_in_doubt(self) -> bool:

@@ -4,10 +4,11 @@ from pathlib import Path
 from typing import Any
 
 from flyorch.journal.budget import Spending, describe_amount
-from flyorch.journal.records import Answered, ReflexAnswer, RunStarted, Score
+from flyorch.journal.endings import ending_of
+from flyorch.journal.records import CRASH, Answered, ReflexAnswer, RunStarted, Score
 from flyorch.journal.results import Results
 from flyorch.journal.run import RunReader
-from flyorch.journal.state import Attempt, RunStatus
+from flyorch.journal.state import Attempt, RunState, RunStatus, best_among
 from flyorch.text import counted
 
 WITHHELD = "(withheld with the source)"
@@ -30,6 +31,8 @@ def describe_answer(answered: Answered) -> str:
     cause = (answered.cause or "").replace("_", " ")
     if answered.outcome == "stopped":
         return "stopped at its deadline" if cause == "seconds" else f"stopped at the limit on {cause}"
+    if answered.cause == CRASH:
+        return "cut short by a crash"
     return f"failed ({cause})" if answered.outcome == "failed" else answered.outcome
 
 
@@ -46,14 +49,17 @@ def _known(figure: str, amount: float, unknown_sends: int) -> str:
 
 def summarise(run: RunReader, path: Path, status: RunStatus) -> dict[str, Any]:
     state, started = run.state, run.state.started
+    ending = ending_of(run, status, str(path))
     return {
         "status": status,
         "reason": state.stopped.reason if state.stopped else None,
-        "message": stop_message(run),
+        "message": ending.message if ending else None,
+        "next": ending.command if ending else None,
+        "policy": started.policy,
         "run_dir": str(path),
         "task": started.task.name,
         "brain": started.brain.model_dump() if started.brain else None,
-        "backend": started.backend.model_dump(mode="json"),
+        "backend": state.backend.model_dump(mode="json"),
         "limits": [limit.model_dump() for limit in state.budget.limits],
         "calls_used": state.spent.calls,
         **usage_of(state.spent),
@@ -64,6 +70,8 @@ def summarise(run: RunReader, path: Path, status: RunStatus) -> dict[str, Any]:
                 "skipped": attempt.score.skipped,
                 "load_errors": attempt.score.load_errors,
                 **doubts_about(run, attempt.score),
+                **still_failing(run, attempt.score),
+                "new_tests": new_tests_of(run, attempt),
             }
             for attempt in state.attempts[: state.begun]
         ],
@@ -95,6 +103,23 @@ def describe_score(score: Score) -> str:
     return f"{score.passed}/{score.total}{describe_uncounted(score.skipped, score.load_errors)}"
 
 
+def best_score(state: RunState) -> Score:
+    """That of the patch that `apply --partial` would take, or else of the untouched files."""
+    best, baseline = best_among(state.attempts), state.started.baseline
+    evaluated = best[1].evaluated if best else None
+    is_taken = evaluated and (state.succeeded or evaluated.score.passed >= baseline.passed)
+    return evaluated.score if evaluated and is_taken else baseline
+
+
+def describe_result(state: RunState) -> str:
+    before, after = state.started.baseline, best_score(state)
+    tests = "required tests" if after.excused else "tests"
+    return (
+        f"{'Fixed' if state.succeeded else 'Not fixed'}: {describe_score(after)} {tests} pass after "
+        f"{counted(state.spent.calls, 'call')}, and {describe_score(before)} did at the start."
+    )
+
+
 def doubts_about(run: RunReader, score: Score) -> dict[str, list[str]]:
     """The flaky tests' names, and the reasons to review the patch."""
     if (score.flaky or score.reasons_for_review) and not run.store.is_withheld(score.results):
@@ -113,13 +138,26 @@ def usage_of(spent: Spending) -> dict[str, object]:
     }
 
 
+def still_failing(run: RunReader, score: Score) -> dict[str, list[str] | None]:
+    """The names of the tests that fail, and of those that `require` excuses. None where they are not read."""
+    if run.state.started.task.built_in or run.store.is_withheld(score.results):
+        return {"failing": None, "excused": None}
+    results = run.store.read_model(score.results, Results)
+    return {"failing": [t.name for t in results.failing], "excused": [t.name for t in results.excused]}
+
+
 def patch_of(run: RunReader, attempt: Attempt) -> str | None:
-    has_patch = attempt.status != "running" and attempt.best_turn and not run.store.manifest
-    return str(run.directory.patch(attempt.name)) if has_patch else None
+    return (
+        str(run.directory.patch(attempt.name)) if attempt.best_turn and _has_patches(run, attempt) else None
+    )
 
 
-def stop_message(run: RunReader) -> str | None:
-    stopped = run.state.stopped
-    if stopped is None or stopped.message is None or not run.store.path_of(stopped.message).exists():
-        return None
-    return run.store.read(stopped.message).decode()
+def new_tests_of(run: RunReader, attempt: Attempt) -> str | None:
+    has_tests = attempt.last_answer and attempt.last_answer.new_tests and _has_patches(run, attempt)
+    return str(run.directory.patch(attempt.name, "tests")) if has_tests else None
+
+
+def _has_patches(run: RunReader, attempt: Attempt) -> bool:
+    """They are written when an attempt ends, and whenever work stops."""
+    is_written = attempt.status != "running" or (run.state.is_work and run.state.stopped is not None)
+    return is_written and not run.store.manifest

@@ -121,9 +121,9 @@ class Guardian:
             pass
 
     def kill_tree(self) -> None:
-        if self.exit_code is None:
-            # The group dies at once, so the agent sends nothing while the rest is being found.
-            self.signal_group(signal.SIGKILL)
+        # The group dies at once, so the agent sends nothing while the rest is being found. On macOS it is
+        # also the only trace of a system program that was left in the background.
+        self.signal_group(signal.SIGKILL)
         give_up = time.monotonic() + KILL_SECONDS
         while (self.reap() or self.seen) and time.monotonic() < give_up:
             import contextlib

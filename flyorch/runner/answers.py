@@ -1,14 +1,20 @@
-"""The private files that hold an agent's answer."""
+"""An agent's answer: its record, and the private files that hold the rest."""
 
 from pydantic import Field
 
 from flyorch.agents.backend import Session
 from flyorch.agents.events import Entry
+from flyorch.agents.send import Reply
 from flyorch.journal.chain import Frozen
 from flyorch.journal.records import Answered
-from flyorch.journal.state import Attempt
+from flyorch.journal.state import Attempt, RunState
 from flyorch.journal.store import Store
-from flyorch.tasks.files import Changes, decode_changes
+from flyorch.tasks.files import Changes, decode_changes, encode_changes
+from flyorch.tasks.git import make_patch
+from flyorch.tasks.snapshot import Snapshot
+from flyorch.tasks.workspace import Inspection
+
+LISTED_PATHS = 100
 
 
 class Details(Frozen):
@@ -34,6 +40,66 @@ def read_changes(store: Store, answered: Answered | None) -> Changes:
     return decode_changes(store.read(answered.changes)) if answered and answered.changes else {}
 
 
-def last_session(store: Store, attempt: Attempt) -> Session | None:
+def read_new_tests(store: Store, answered: Answered | None) -> Changes:
+    return decode_changes(store.read(answered.new_tests)) if answered and answered.new_tests else {}
+
+
+def last_session(store: Store, state: RunState, attempt: Attempt) -> Session | None:
     answered = attempt.last_answer
-    return read_details(store, answered).session if answered and answered.attempt == attempt.name else None
+    if answered is None or answered.attempt != attempt.name or answered.seq < state.backend_since:
+        return None
+    return read_details(store, answered).session
+
+
+def put_answer(
+    store: Store,
+    attempt: Attempt,
+    reply: Reply,
+    found: Inspection,
+    snapshot: Snapshot,
+    transcript: str,
+    output: str,
+) -> Answered:
+    """Stores the files of the open turn's answer, and gives the record that names them."""
+    details = Details(
+        message=reply.verdict.message,
+        session=reply.session,
+        session_ids=list(reply.session_ids),
+        violations=found.violations[:LISTED_PATHS],
+        undone_files=list(found.discarded)[:LISTED_PATHS],
+    )
+    start, last = attempt.files, attempt.last_answer
+    changes, patch = (start.changes, start.patch) if start else (None, None)
+    if found.changes != read_changes(store, start):
+        patch = put_patch(store, snapshot, {}, found.changes)
+        changes = store.put_private("changes.json", encode_changes(found.changes)) if patch else None
+    new_tests = last.new_tests if last else None
+    if found.new_tests and attempt.is_work:
+        new_tests = store.put_private(
+            "changes.json", encode_changes(read_new_tests(store, last) | found.new_tests)
+        )
+    return Answered(
+        attempt=attempt.name,
+        turn=len(attempt.turns),
+        outcome=reply.verdict.outcome,
+        cause=reply.verdict.cause,
+        usage=reply.usage,
+        steps=reply.steps,
+        seconds=round(reply.seconds, 4),
+        violations=len(found.violations),
+        undone_files=len(found.discarded),
+        details=store.put_model("details", details),
+        transcript=transcript,
+        output=output,
+        changes=changes,
+        patch=patch,
+        undone_patch=put_patch(store, snapshot, found.changes, found.discarded),
+        new_tests=new_tests,
+    )
+
+
+def put_patch(store: Store, snapshot: Snapshot, base: Changes, new: Changes) -> str | None:
+    if not new:
+        return None
+    old = {path: base[path] if path in base else snapshot.get(path) for path in new}
+    return store.put_private("patch", make_patch(old, new))

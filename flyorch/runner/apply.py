@@ -1,20 +1,25 @@
-"""Applies a successful attempt's patch to the user's project."""
+"""Applies an attempt's patch to the user's project."""
 
 import secrets
+import shlex
 import shutil
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from flyorch.errors import FlyorchError
 from flyorch.journal.run import RunReader
-from flyorch.journal.state import Attempt
-from flyorch.journal.summary import doubts_about
-from flyorch.runner.answers import read_changes
-from flyorch.runner.settings import Settings
+from flyorch.journal.state import Attempt, Turn
+from flyorch.journal.summary import doubts_about, still_failing
+from flyorch.runner.answers import read_changes, read_new_tests
+from flyorch.runner.location import first_like_project
+from flyorch.runner.patches import best_attempt
+from flyorch.runner.settings import stored_settings
 from flyorch.tasks.files import Changes, folders_above, read_file, write_file
 from flyorch.tasks.snapshot import Snapshot
 from flyorch.text import some_of
+
+DRAFT, DRAFT_BYTES = ".flyorch-", 6
 
 
 @dataclass(frozen=True)
@@ -27,20 +32,26 @@ class Applied:
     """Files outside the patch that are no longer as they were tested."""
     review: list[str]
     """Reasons to read the patch before keeping it."""
+    failing: list[str]
+    """The tests that still fail with it."""
+    new_tests: list[str]
+    """The agent's own test files that were not applied."""
 
 
-def apply_patch(path: Path, name: str | None = None, workspace: Path | None = None) -> Applied:
+def apply_patch(
+    path: Path,
+    name: str | None = None,
+    workspace: Path | None = None,
+    *,
+    partial: bool = False,
+    with_tests: bool = False,
+) -> Applied:
     run = RunReader(path).catch_up()
-    attempt = _successful(run, name)
-    task = run.store.read_model(run.state.started.settings, Settings).task
-    if task is None:
-        raise FlyorchError(
-            f"The built-in task has no project. Its patch is {run.directory.patch(attempt.name)}."
-        )
-    root = (workspace or Path(task.workspace)).resolve()
-    if not root.is_dir():
-        raise FlyorchError(f"The project is no longer at {root}. Say where it is with --workspace.")
-    changes = read_changes(run.store, attempt.last_answer)
+    attempt, turn = _chosen(run, name, partial)
+    root = _project(run, attempt, workspace)
+    clear_drafts(root)
+    new_tests = read_new_tests(run.store, attempt.last_answer)
+    changes = read_changes(run.store, turn.answered) | (new_tests if with_tests else {})
     with closing(Snapshot(run.store.open(run.state.started.snapshot))) as snapshot:
         # A file that is already right is skipped, so an apply that was cut short can be run again.
         pending = {p: file for p, file in changes.items() if read_file(root / p) != file}
@@ -52,21 +63,53 @@ def apply_patch(path: Path, name: str | None = None, workspace: Path | None = No
         others = [p for p in snapshot.paths if p not in changes and snapshot.kind(p) != "link"]
         others = [p for p in others if not snapshot.matches(p, root / p)]
     _write(root, pending)
-    return Applied(attempt.name, root, sorted(pending), others, doubts_about(run, attempt.score)["review"])
-
-
-def _successful(run: RunReader, name: str | None) -> Attempt:
-    successes = [attempt for attempt in run.state.attempts if attempt.status == "success"]
-    if not successes:
-        raise FlyorchError(
-            f"No attempt in {run.directory.path} has succeeded. "
-            "Any partial patches are under patches/, and `flyorch extend` grants more budget."
-        )
-    if chosen := [attempt for attempt in successes if name in (None, attempt.name)]:
-        return chosen[0]
-    raise FlyorchError(
-        f"{name} is not a successful attempt. Choose from {some_of([a.name for a in successes], 9)}."
+    score = turn.evaluated.score if turn.evaluated else attempt.score
+    review, failing = doubts_about(run, score)["review"], still_failing(run, score)["failing"] or []
+    return Applied(
+        attempt.name, root, sorted(pending), others, review, failing, sorted(new_tests - changes.keys())
     )
+
+
+def _chosen(run: RunReader, name: str | None, partial: bool) -> tuple[Attempt, Turn]:
+    state, place = run.state, shlex.quote(str(run.directory.path))
+    best = best_attempt(state, name)
+    is_no_worse = best is not None and best[1].passed >= state.started.baseline.passed
+    if best and (best[0].status == "success" or (partial and is_no_worse)):
+        return best
+    successes = [attempt.name for attempt in state.attempts if attempt.status == "success"]
+    if name and successes and not partial:
+        raise FlyorchError(f"{name} is not a successful attempt. Choose from {some_of(successes, 9)}.")
+    if is_no_worse:
+        cure = f"`flyorch apply --run-dir {place} --partial` applies the best patch so far."
+    else:
+        cure = f"No patch is as good as the start. `flyorch status --run-dir {place}` says how to go on."
+    raise FlyorchError(f"No attempt in {run.directory.path} has succeeded. {cure}")
+
+
+def _project(run: RunReader, attempt: Attempt, asked: Path | None) -> Path:
+    task = stored_settings(run).task
+    if task is None:
+        raise FlyorchError(
+            f"The built-in task has no project. Its patch is {run.directory.patch(attempt.name)}."
+        )
+    root = (asked or Path(task.workspace)).resolve()
+    if not root.is_dir():
+        raise FlyorchError(f"The project is no longer at {root}. Say where it is with --workspace.")
+    if asked is None and not run.directory.path.resolve().is_relative_to(root):
+        here = first_like_project(run, [Path.cwd(), *Path.cwd().parents])
+        if here and here != root:
+            raise FlyorchError(
+                f"This run's project is {root}, but you are in another copy of it, {here}. "
+                "Say which to change with --workspace."
+            )
+    return root
+
+
+def clear_drafts(root: Path) -> None:
+    """Those that an `apply` left when it was killed."""
+    for draft in root.glob(DRAFT + "[0-9a-f]" * 2 * DRAFT_BYTES):
+        with suppress(OSError):
+            draft.unlink()
 
 
 def _as_it_was(root: Path, path: str, snapshot: Snapshot, changes: Changes) -> bool:
@@ -85,7 +128,7 @@ def _write(root: Path, changes: Changes) -> None:
     try:
         for path, file in changes.items():
             if file is not None:
-                drafts[path] = root / f".flyorch-{secrets.token_hex(6)}"
+                drafts[path] = root / (DRAFT + secrets.token_hex(DRAFT_BYTES))
                 write_file(root, drafts[path].name, file)
                 if (old := read_file(root / path)) and old.kind == file.kind != "link":
                     shutil.copymode(root / path, drafts[path])

@@ -1,46 +1,43 @@
 """The paid part of a turn: reserve a call, send the prompt once, and record what the agent did."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from flyorch.agents.backend import Request
 from flyorch.agents.events import Entry
-from flyorch.agents.send import Reply, Send
+from flyorch.agents.send import Send
 from flyorch.instructions import Instruction
 from flyorch.journal.budget import Measure
-from flyorch.journal.records import Answered, Decided, Reserved
-from flyorch.journal.results import Results
+from flyorch.journal.records import Decided, Reserved
 from flyorch.journal.state import Attempt, RunState
-from flyorch.runner.answers import Details, last_session, read_changes
+from flyorch.runner.answers import last_session, put_answer, read_changes
 from flyorch.runner.events import AgentSaid
 from flyorch.runner.open_run import OpenRun, require_space
+from flyorch.runner.policy import Policy
 from flyorch.runner.stops import OpenSend
-from flyorch.runner.workplace import claim_workplace
-from flyorch.tasks.files import Changes, encode_changes
-from flyorch.tasks.git import make_patch
+from flyorch.runner.workplace import claim_workplace, note_workspace
+from flyorch.tasks.files import Changes
 from flyorch.tasks.workspace import Workspace
-
-LISTED_PATHS = 100
 
 
 class Calls:
     """An attempt's calls, which share a workspace and the agent's session."""
 
-    def __init__(self, run: OpenRun, attempt: Attempt) -> None:
-        self._run, self._attempt = run, attempt
+    def __init__(self, run: OpenRun, attempt: Attempt, policy: Policy) -> None:
+        self._run, self._attempt, self._policy = run, attempt, policy
         self._store, self._state = run.journal.store, run.journal.state
         self._folder = run.journal.directory.work_of(attempt.name)
         self._workplace = claim_workplace(run.journal, attempt.name)
         self._workspace: Workspace | None = None
+        self._holds: Changes | None = None
+        """What the workspace holds, if it holds nothing else."""
 
     def make(self, decided: Decided) -> None:
         run, directory = self._run, self._run.journal.directory
         require_space(directory.path)
-        before = read_changes(self._store, self._attempt.last_answer)
-        if self._workspace is None:
-            # Built from the journal, so that a resumed attempt never trusts what a crash left behind.
-            self._workspace = run.task.create_workspace(self._workplace / "workspace", before)
-            self._folder.mkdir(parents=True, exist_ok=True)
-        request = self._request(decided.instruction, self._workspace)
+        before = read_changes(self._store, self._attempt.files)
+        workspace = self._workspace_with(before)
+        request = self._request(decided.instruction, workspace)
 
         with directory.write_live(decided.attempt, decided.turn, "agent") as live:
 
@@ -49,25 +46,36 @@ class Calls:
                 run.tell(AgentSaid(entry.kind, entry.text))
 
             limits = send_limits(self._state)
-            send = Send(run.backend, self._folder, limits, self._state.started.prices, on_entry)
+            send = Send(run.backend, self._folder, limits, self._state.prices, on_entry)
             reply = send.run(request, run.interruption.is_set, lambda: self._reserve(decided, request))
             with directory.live(decided.attempt, decided.turn, "agent").open("rb") as entries:
                 transcript = self._store.put_private("transcript.jsonl", entries)
             output = self._store.put_private("output", send.raw_output())
-            run.append(self._answer(decided, reply, self._workspace, before, transcript, output))
+            if not self._policy.keeps_session(reply.verdict):
+                reply = replace(reply, session=None)
+            keep_edits = decided.instruction is Instruction.FIX and self._policy.keeps_edits(reply.verdict)
+            found, snapshot = workspace.inspect(before, keep_edits), workspace.copy.snapshot
+            run.append(put_answer(self._store, self._attempt, reply, found, snapshot, transcript, output))
+        self._holds = None if found.discarded or found.violations else found.changes
         send.discard_output()
+
+    def _workspace_with(self, changes: Changes) -> Workspace:
+        if self._workspace is None:
+            # Built from the journal, so that a resumed attempt never trusts what a crash left behind.
+            self._workspace = self._run.task.create_workspace(self._workplace / "workspace", changes)
+            note_workspace(self._folder, self._workspace.copy)
+        elif changes != self._holds:
+            self._workspace.copy.reset(changes)
+        return self._workspace
 
     def _request(self, instruction: Instruction, workspace: Workspace) -> Request:
         home = self._workplace / "home"
-        session = last_session(self._store, self._attempt)
+        session = last_session(self._store, self._state, self._attempt)
         if session and (session.workspace != str(workspace.root) or not home.is_dir()):
             session = None
-        prompt = self._run.settings.instructions[instruction]
-        if session is None:
-            results = self._store.read_model(self._attempt.score.results, Results)
-            prompt += "\n\n" + self._run.task.briefing(results)
+        briefing = self._policy.briefing(self._run, self._attempt, workspace.test_command, session is None)
         return Request(
-            prompt=prompt,
+            prompt="\n\n".join(filter(None, [self._run.settings.instructions[instruction], briefing])),
             instruction=instruction,
             workspace=workspace.root,
             home=home,
@@ -88,55 +96,6 @@ class Calls:
         if marker.exists():
             raise OpenSend  # the journal has lost its end, and this call has been sent before
         return marker
-
-    def _answer(
-        self,
-        decided: Decided,
-        reply: Reply,
-        workspace: Workspace,
-        before: Changes,
-        transcript: str,
-        output: str,
-    ) -> Answered:
-        ran = reply.verdict.outcome in ("completed", "stopped")
-        found = workspace.inspect(before, keep_edits=ran and decided.instruction is Instruction.FIX)
-        details = Details(
-            message=reply.verdict.message,
-            session=reply.session,
-            session_ids=list(reply.session_ids),
-            violations=found.violations[:LISTED_PATHS],
-            undone_files=list(found.discarded)[:LISTED_PATHS],
-        )
-        last = self._attempt.last_answer
-        changes, patch = (last.changes, last.patch) if last else (None, None)
-        if found.changes != before:
-            patch = self._put_patch(workspace, {}, found.changes)
-            changes = (
-                self._store.put_private("changes.json", encode_changes(found.changes)) if patch else None
-            )
-        return Answered(
-            attempt=decided.attempt,
-            turn=decided.turn,
-            outcome=reply.verdict.outcome,
-            cause=reply.verdict.cause,
-            usage=reply.usage,
-            steps=reply.steps,
-            seconds=round(reply.seconds, 4),
-            violations=len(found.violations),
-            undone_files=len(found.discarded),
-            details=self._store.put_model("details", details),
-            transcript=transcript,
-            output=output,
-            changes=changes,
-            patch=patch,
-            undone_patch=self._put_patch(workspace, found.changes, found.discarded),
-        )
-
-    def _put_patch(self, workspace: Workspace, base: Changes, new: Changes) -> str | None:
-        if not new:
-            return None
-        old = {path: base[path] if path in base else workspace.copy.snapshot.get(path) for path in new}
-        return self._store.put_private("patch", make_patch(old, new))
 
 
 def send_limits(state: RunState) -> dict[Measure, float]:

@@ -1,6 +1,5 @@
 """The checks that a run makes before its first send, each reported apart. None of them sends anything."""
 
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from flyorch.errors import Caution, FlyorchError
 from flyorch.journal.summary import describe_uncounted
 from flyorch.runner.open_run import open_task, take_snapshot
 from flyorch.runner.settings import new_settings, task_settings
+from flyorch.scratch import Scratch
 from flyorch.selectors.hearing import TESTS, deafness_warning
 from flyorch.selectors.kind import SelectorOptions
 from flyorch.selectors.registry import require_parts
@@ -86,7 +86,7 @@ def _task(name: str, api_key_env: str | None, compare: bool) -> str:
     settings = new_settings({**task_settings(name), "api_key_env": api_key_env})
     with (
         closing(take_snapshot(settings)) as snapshot,
-        tempfile.TemporaryDirectory(prefix="flyorch-") as scratch,
+        Scratch() as scratch,
     ):
         task = open_task(settings, snapshot, Path(scratch))
         if compare and isinstance(task, Project):

@@ -28,5 +28,13 @@ class AgentSaid:
     type: Literal["agent"] = "agent"
 
 
-Event = RunRecord | Notice | Spikes | AgentSaid
+@dataclass(frozen=True)
+class Countdown:
+    """Once a second, while the run waits for its provider."""
+
+    seconds: int
+    type: Literal["countdown"] = "countdown"
+
+
+Event = RunRecord | Notice | Spikes | AgentSaid | Countdown
 OnEvent = Callable[[Event], object]

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from flyorch.agents.registry import reports_cost
 from flyorch.errors import FlyorchError
 from flyorch.journal.budget import Budget, Limit, Measure, Scope
 from flyorch.journal.chain import Frozen
 from flyorch.journal.records import FIRST_SEED, AttemptPlan, Continuation, Extended
 from flyorch.journal.run import RunWriter
 from flyorch.journal.state import RunState
-from flyorch.runner.settings import CALLS_PER_ATTEMPT, Amount, Count
+from flyorch.runner.settings import Amount, Count, stored_settings
 from flyorch.runner.stops import OpenSend
 
 
@@ -41,6 +42,7 @@ def extend(path: Path, grants: Sequence[Limit], accept_unknown_usage: bool = Fal
         state = run.state
         if state.open_send:
             raise OpenSend
+        grants = [_with_spending(run, grant) for grant in grants]
         _require_useful(state, grants, accept_unknown_usage)
         calls = int(sum(grant.amount for grant in grants if grant.measure == "calls"))
         continuation = _continuation(state, calls) if _needs_continuation(state, grants) else None
@@ -55,23 +57,33 @@ def extend(path: Path, grants: Sequence[Limit], accept_unknown_usage: bool = Fal
         return run.append(Extended(grants=list(grants), continuation=continuation))
 
 
+def _with_spending(run: RunWriter, grant: Limit) -> Limit:
+    """A run without such a cap gets one, that far above what it has spent."""
+    if (grant.scope, grant.measure) in run.state.budget.amounts:
+        return grant
+    settings = stored_settings(run)
+    if grant.measure == "cost" and not (settings.prices or reports_cost(settings.backend, settings.base_url)):
+        raise FlyorchError(
+            f"A cost cap needs prices, because {settings.backend} reports no cost here. Use --tokens, or add "
+            "--max-cost, --price-input and --price-output to `flyorch run`."
+        )
+    return grant.model_copy(update={"amount": grant.amount + run.state.spent.used(grant.measure)})
+
+
 def _require_useful(state: RunState, grants: Sequence[Limit], accept_unknown_usage: bool) -> None:
     if state.started.baseline.passed == state.started.baseline.total:
         raise FlyorchError("This run's tests passed from the start, so there is nothing to go on with.")
-    if state.succeeded and not state.open_attempt and not state.next_attempt:
+    if state.succeeded_for_good:
         raise FlyorchError(
             "This run has succeeded and has no attempt left. `flyorch apply` applies its patch."
         )
-    for grant in grants:
-        if (grant.scope, grant.measure) not in state.budget.amounts:
-            raise FlyorchError(f"This run has no cap on {grant.measure}. Leave out --{grant.measure}.")
     budget = Budget([*state.budget.limits, *grants])
     if limit := budget.reached("run", state.spent):
         raise FlyorchError(
             f"The run would still be at its limit of {limit}. Grant more with --{limit.measure}."
         )
     # A send that the cap itself cut short is always partly unknown, and raising that cap is answer enough.
-    last = state.attempts[state.begun - 1].last_answer if state.begun else None
+    last = state.last_attempt.last_answer if state.last_attempt else None
     cut_by_cap = last is not None and last.cause in ("tokens", "cost")
     if state.usage_in_doubt and not accept_unknown_usage and not cut_by_cap:
         raise FlyorchError(
@@ -99,11 +111,12 @@ def _continuation(state: RunState, calls: int) -> Continuation:
     attempt, best = max(scored, key=lambda pair: pair[1].passed, default=(None, None))
     plan = (attempt or state.attempts[state.begun - 1]).plan
     number = sum(one.plan.condition == plan.condition for one in state.attempts) + 1
+    left = int(state.budget.left("run", "calls", state.spent))
     return Continuation(
         plan=AttemptPlan(
             name=f"{plan.condition}-{number}", condition=plan.condition, seed=FIRST_SEED + number - 1
         ),
-        calls=calls or int(min(CALLS_PER_ATTEMPT, state.budget.left("run", "calls", state.spent))),
+        calls=calls or (left if state.is_work else min(int(state.budget.amount("attempt", "calls")), left)),
         from_attempt=best.observed.attempt if best else None,
         from_turn=best.number if best else None,
     )

@@ -4,17 +4,17 @@ from flyneural import BrainError
 from flyorch.errors import FlyorchError
 from flyorch.journal.chain import DamagedJournal
 from flyorch.journal.records import (
-    LASTING_FAILURES,
     AttemptEnded,
     AttemptEnding,
     AttemptStarted,
 )
-from flyorch.journal.state import Attempt, RunState
+from flyorch.journal.state import Attempt
 from flyorch.runner import stops
-from flyorch.runner.answers import read_details
 from flyorch.runner.open_run import OpenRun
-from flyorch.runner.recovery import clear_attempt, leave_patch
+from flyorch.runner.policy import Policy, policy_named
+from flyorch.runner.recovery import clear_attempt, leave_patches
 from flyorch.runner.turn import Turns
+from flyorch.runner.waits import pause_for, wait_out_failure
 
 
 def play_run(run: OpenRun, most_attempts: int | None = None) -> stops.Stop:
@@ -38,11 +38,17 @@ def _start_attempt(run: OpenRun, asked_to_pause: bool) -> Attempt:
     if state.started.baseline.passed == state.started.baseline.total:
         raise stops.AlreadyPassing
     run.interruption.check()
-    _pause_after_lasting_failure(run)
+    if (
+        state.unreported_failure
+        and not state.succeeded_for_good
+        and (limit or attempt is None or asked_to_pause)
+    ):
+        raise pause_for(run, state.unreported_failure)  # no call follows, but the user must hear of it
     if limit and (attempt or state.attempts[-1].status == "budget_exhausted"):
         raise stops.OutOfBudget(limit)
     if attempt is None:
-        raise stops.Completed
+        is_stuck = state.attempts[-1].status == "stuck" and not state.succeeded
+        raise stops.Stuck if is_stuck else stops.Completed
     if asked_to_pause:
         raise stops.PausedAsAsked
     _check_may_go_on(run)
@@ -51,45 +57,29 @@ def _start_attempt(run: OpenRun, asked_to_pause: bool) -> Attempt:
 
 
 def _play_attempt(run: OpenRun, attempt: Attempt) -> None:
-    turns = Turns(run, attempt)
+    policy = policy_named(run.journal.state.started.policy)
+    turns = Turns(run, attempt, policy)
     if attempt.open_turn:  # left by a crash or an interruption
         turns.play()
-    while (ending := _ending(run.journal.state, attempt)) is None:
+    while (ending := _ending(run, attempt, policy)) is None:
         _check_may_go_on(run)
         turns.play()
-    leave_patch(run.journal, attempt)
+    leave_patches(run.journal, attempt)
     run.append(AttemptEnded(attempt=attempt.name, status=ending))
     clear_attempt(run.journal, attempt)
 
 
-def _ending(state: RunState, attempt: Attempt) -> AttemptEnding | None:
+def _ending(run: OpenRun, attempt: Attempt, policy: Policy) -> AttemptEnding | None:
+    state = run.journal.state
     if attempt.solved:
         return "success"
-    answered = attempt.turns[-1].answered if attempt.turns else None
-    if answered:
-        if answered.violations:
-            return "disqualified"
-        if answered.outcome == "interrupted":
-            return "abandoned"
-        if answered.cause in ("tokens", "cost"):
-            return "budget_exhausted"
-        # After a lasting failure the run pauses, and the attempt goes on once the cause is cured.
-        if answered.outcome != "completed" and answered.cause not in LASTING_FAILURES:
-            return "failed"
-    if state.calls_left(attempt) <= 0 or state.budget.reached("run", state.spent):
-        return "budget_exhausted"
-    return None
+    is_spent = state.calls_left(attempt) <= 0 or state.budget.reached("run", state.spent)
+    given_up = policy.gives_up(run.journal.store, attempt)
+    return "budget_exhausted" if is_spent and given_up in (None, "stuck") else given_up
 
 
 def _check_may_go_on(run: OpenRun) -> None:
     run.interruption.check()
-    _pause_after_lasting_failure(run)
+    wait_out_failure(run)
     if run.journal.state.usage_in_doubt:
         raise stops.UnknownUsage
-
-
-def _pause_after_lasting_failure(run: OpenRun) -> None:
-    state = run.journal.state
-    if (failure := state.unreported_failure) and failure.cause:
-        message = read_details(run.journal.store, failure).message
-        raise stops.LastingFailure(failure.cause, message, state.usage_in_doubt)

@@ -1,7 +1,6 @@
 """A run, ready for its next turn. Whatever can be refused is refused here, before anything is spent."""
 
 import shutil
-import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
@@ -21,12 +20,14 @@ from flyorch.journal.records import (
 from flyorch.journal.results import Results
 from flyorch.journal.run import RunWriter, Written
 from flyorch.masking import mask
+from flyorch.runner.amendments import PROVIDER, Amended
 from flyorch.runner.answers import last_session, read_changes
 from flyorch.runner.events import Notice, OnEvent
-from flyorch.runner.provenance import brain_info, public_backend, this_software
+from flyorch.runner.provenance import brain_info, is_prepared, no_brain_advice, public_backend, this_software
 from flyorch.runner.selectors import restore, selector_of
 from flyorch.runner.settings import Settings
 from flyorch.runner.stops import Interruption
+from flyorch.scratch import Scratch
 from flyorch.selectors.frame import FRAME_VERSION, require_drawing
 from flyorch.selectors.hearing import deafness_warning
 from flyorch.selectors.kind import SelectorOptions
@@ -97,13 +98,14 @@ class OpenRun:
     def __init__(
         self,
         journal: RunWriter,
-        settings: Settings,
+        amended: Amended,
         memory: Memory | None,
         series: Series | None,
         tell: OnEvent,
         interruption: Interruption,
         resources: ExitStack,
     ) -> None:
+        settings = amended.settings
         self.journal, self.settings, self.tell, self.interruption = journal, settings, tell, interruption
         self._series = series or Series()
         require_space(journal.directory.path)
@@ -112,7 +114,7 @@ class OpenRun:
         backend = self.backend.check()
 
         tell(Notice("preparing", "Loading the brain"))
-        self._brain = self._series.load_brain(settings.data_dir) if needs_brain(settings.conditions) else None
+        self._brain = self._load_brain() if needs_brain(settings.conditions) else None
         if journal.exists:
             self._require_resumable(backend)
         else:
@@ -121,13 +123,10 @@ class OpenRun:
         tell(Notice("preparing", "Copying the task and running its tests"))
         snapshot = resources.enter_context(closing(self._snapshot()))
         # Outside the project, where no test runner can find the original's configuration above it.
-        scratch = Path(resources.enter_context(tempfile.TemporaryDirectory(prefix="flyorch-")))
+        scratch = Path(resources.enter_context(Scratch()))
         self.task = open_task(settings, snapshot, scratch, interruption.check)
         if settings.task and settings.task.timeout > settings.deadline:
-            slow = (
-                "The tests may take longer than --deadline gives a turn, and a turn past it ends the attempt."
-            )
-            tell(Notice("warning", slow))
+            tell(Notice("warning", "The tests may take longer than --deadline gives a turn."))
         baseline = self._baseline()
         for caution in self.task.cautions():
             tell(Notice("warning", caution))
@@ -136,8 +135,7 @@ class OpenRun:
         interruption.check()
 
         if journal.exists:
-            seconds = settings.task.timeout if settings.task else None
-            self.append(RunResumed(software=this_software(), test_seconds=seconds))
+            self.append(self._resuming_record(amended, public_backend(backend)))
         else:
             self.append(self._first_record(backend, snapshot, baseline, memory))
 
@@ -158,6 +156,29 @@ class OpenRun:
             load_errors=len(results.load_errors),
             flaky=len(results.flaky),
             reasons_for_review=len(results.review),
+            excused=len(results.excused),
+        )
+
+    def _load_brain(self) -> Brain:
+        folder = self.settings.data_dir
+        if not (self.journal.exists or is_prepared(folder)):
+            raise FlyorchError(no_brain_advice(folder))
+        return self._series.load_brain(folder)
+
+    def _resuming_record(self, amended: Amended, backend: BackendInfo) -> RunResumed:
+        state, store, settings = self.journal.state, self.journal.store, self.settings
+        is_other_agent = not set(amended.changed).isdisjoint(PROVIDER) or any(
+            getattr(backend, part) != getattr(state.backend, part) for part in ("cli_version", "permissions")
+        )
+        is_as_stored = settings == store.read_model(state.settings[-1], Settings)
+        return RunResumed(
+            software=this_software(),
+            test_seconds=settings.task.timeout if settings.task else None,
+            changed=amended.changed,
+            settings=None if is_as_stored else store.put_model("settings", settings),
+            backend=backend if is_other_agent else None,
+            prices=settings.prices if "prices" in amended.changed else None,
+            limits=amended.new_limits(),
         )
 
     def _baseline(self) -> Results:
@@ -166,7 +187,7 @@ class OpenRun:
         state = self.journal.state
         baseline = self.journal.store.read_model(state.started.baseline.results, Results)
         turn = state.open_attempt.open_turn if state.open_attempt else None
-        self.task.resume(baseline, scores_next=bool(turn and turn.answered and not turn.evaluated))
+        self.task.resume(baseline, scores_next=bool(turn and turn.has_edited and not turn.evaluated))
         return baseline
 
     def _snapshot(self) -> Snapshot:
@@ -190,11 +211,12 @@ class OpenRun:
         state, store = self.journal.state, self.journal.store
         pinned, brain = state.started, brain_info(self._brain)
         require_drawing(pinned.setup.frame_version)
-        pairs = [(f"the version of {backend.name}", pinned.backend.cli_version, backend.cli_version)]
-        for instruction, allowed in backend.permissions.items():
-            pairs.append(
-                (f"{instruction.label}'s permission", pinned.backend.permissions[instruction], allowed)
-            )
+        pairs = []
+        if not state.is_work:  # work goes on with a CLI that has updated itself overnight
+            pairs.append((f"the version of {backend.name}", state.backend.cli_version, backend.cli_version))
+            for instruction, allowed in backend.permissions.items():
+                was = state.backend.permissions[instruction]
+                pairs.append((f"{instruction.label}'s permission", was, allowed))
         if pinned.brain and brain:
             old, new = (f"{info.name} {info.sha256[:16]}" for info in (pinned.brain, brain))
             pairs.append(("the brain in --data-dir", old, new))
@@ -206,8 +228,8 @@ class OpenRun:
         for condition, checkpoint in state.confirmed.items():
             restore(self.create_selector(condition), store, checkpoint)
         if attempt := state.open_attempt:
-            read_changes(store, attempt.last_answer)
-            last_session(store, attempt)
+            read_changes(store, attempt.files)
+            last_session(store, state, attempt)
 
     def _warn_of_deaf_selectors(self, baseline: Results) -> None:
         has_paid = self.journal.exists and self.journal.state.spent.calls
@@ -246,4 +268,5 @@ class OpenRun:
                 reflexes=store.put_public("reflexes.json", reflexes.encode()) if reflexes else None,
                 frame_version=FRAME_VERSION,
             ),
+            policy="strict" if settings.strict else "work",
         )

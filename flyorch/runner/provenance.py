@@ -1,12 +1,14 @@
 """What a run pins of its flyorch, its brain and its agent, and finding that brain again."""
 
 import json
+import shlex
 from collections.abc import Sequence
 from functools import cache
 from importlib import metadata
 from pathlib import Path
 
 from flyneural import ENGINE_VERSION, Brain, BrainError, load_brain
+from flyneural.places import BRAIN_FILE, default_data_dir
 from flyorch.journal.records import (
     BackendInfo,
     BrainInfo,
@@ -72,3 +74,15 @@ def why_no_brain(wanted: BrainInfo) -> str:
     command = {"standin": "prepare --standin", "malecns-v1.0": "prepare"}.get(wanted.name)
     cure = f"Run `flyorch {command}`, or give" if command else "Give"
     return f"the brain {wanted.name} ({wanted.sha256[:16]}) is missing or damaged here. {cure} its --data-dir"
+
+
+def is_prepared(data_dir: Path | None) -> bool:
+    return ((data_dir or default_data_dir()) / BRAIN_FILE).is_file()
+
+
+def no_brain_advice(data_dir: Path | None) -> str:
+    command = "flyorch prepare" + (f" --data-dir {shlex.quote(str(data_dir))}" if data_dir else "")
+    return (
+        f"No brain is prepared in {data_dir or default_data_dir()}. `{command} --standin` makes a synthetic "
+        "one, and --from FOLDER imports a real one.\nOr run without a brain: add --conditions always-fix."
+    )

@@ -1,53 +1,130 @@
 """Closes a call that a crash left open, and clears away what attempts leave behind."""
 
+from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
 
-from flyorch.agents.send import Send, end_leftover_agent
+from flyorch.agents.progress import Verdict
+from flyorch.agents.send import Reply, Send, end_leftover_agent
+from flyorch.instructions import Instruction
 from flyorch.journal.budget import Usage
 from flyorch.journal.durable import DRAFT_PREFIX, write_durably
-from flyorch.journal.records import Reconciled
+from flyorch.journal.records import CRASH, Reconciled, RunStopped
+from flyorch.journal.results import Results
 from flyorch.journal.run import RunWriter
-from flyorch.journal.state import Attempt
+from flyorch.journal.state import Attempt, Turn
 from flyorch.journal.store import CHECKPOINTS
-from flyorch.runner.answers import last_session
+from flyorch.runner.answers import last_session, put_answer, put_patch, read_changes, read_new_tests
 from flyorch.runner.call import send_limits
-from flyorch.runner.settings import Settings
-from flyorch.runner.workplace import OWNER, workplaces
+from flyorch.runner.open_run import open_task
+from flyorch.runner.settings import Settings, stored_settings
+from flyorch.runner.workplace import OWNER, clear_orphan_around, noted_workspace, workplaces
+from flyorch.scratch import Scratch
 from flyorch.tasks.files import remove
+from flyorch.tasks.git import make_patch
+from flyorch.tasks.snapshot import Snapshot
+from flyorch.tasks.workspace import Copy, Inspection
 
 
-def reconcile(path: Path) -> Reconciled | None:
-    """None where no send was open."""
+@dataclass(frozen=True)
+class Closed:
+    attempt: str
+    turn: int
+    processes_killed: int
+    patch: Path | None
+    """The files as the call left them, if it had edited any."""
+    is_abandoned: bool
+
+
+def reconcile(path: Path) -> Closed | None:
+    """None where no call was open. It runs no tests: work scores the call's edits when it goes on."""
     with RunWriter.existing(path) as run:
         attempt, turn = run.state.open_attempt, run.state.open_send
         if attempt is None or turn is None or turn.reserved is None:
             run.repair()
             return None
         killed = end_leftover_agent(run.directory.send_marker(turn.reserved.call))
+        settings = stored_settings(run)
+        with closing(Snapshot(run.store.open(run.state.started.snapshot))) as snapshot:
+            links = settings.task.link if settings.task else []
+            copy = noted_workspace(run.directory.work_of(attempt.name), snapshot, links)
+            patch = _close_call(run, settings, attempt, snapshot, _inspect(run, settings, turn, copy), killed)
+        if copy:
+            clear_orphan_around(copy.root)
+        clear_scratch(run)
+        return Closed(attempt.name, turn.number, killed, patch, is_abandoned=not run.state.is_work)
 
-        settings = run.store.read_model(run.state.started.settings, Settings)
-        folder = run.directory.work_of(attempt.name)
-        send = Send(settings.create_backend(), folder, send_limits(run.state), settings.prices)
-        usage, output = Usage(), None
-        if send.stdout.exists() and send.stderr.exists():
-            usage = send.usage_left_behind(last_session(run.store, attempt))
-            output = run.store.put_private("output", send.raw_output())
 
-        leave_patch(run, attempt)
-        record = run.append(
+def _inspect(run: RunWriter, settings: Settings, turn: Turn, copy: Copy | None) -> Inspection:
+    before = read_changes(run.store, turn.start)
+    if copy is None:
+        return Inspection(before, {}, [], {})
+    baseline = run.store.read_model(run.state.started.baseline.results, Results)
+    with Scratch() as scratch:
+        workspace = open_task(settings, copy.snapshot, Path(scratch)).reopen_workspace(copy, baseline)
+        return workspace.inspect(before, bool(turn.decided and turn.decided.instruction is Instruction.FIX))
+
+
+def _close_call(
+    run: RunWriter, settings: Settings, attempt: Attempt, snapshot: Snapshot, found: Inspection, killed: int
+) -> Path | None:
+    store, number = run.store, len(attempt.turns)
+    send = Send(
+        settings.create_backend(),
+        run.directory.work_of(attempt.name),
+        send_limits(run.state),
+        run.state.prices,
+    )
+    usage, output = Usage(), None
+    if send.stdout.exists() and send.stderr.exists():
+        usage = send.usage_left_behind(last_session(store, run.state, attempt))
+        output = store.put_private("output", send.raw_output())
+
+    has_edited = found.changes != read_changes(store, attempt.files)
+    patch = put_patch(store, snapshot, {}, found.changes) if has_edited else None
+    named = run.directory.patch(attempt.name, f"turn-{number}")
+    if patch:
+        write_durably(named, store.read(patch), "attempt_patch")
+    if run.state.is_work:
+        reply = Reply(Verdict("interrupted", CRASH), usage, 0, 0, None)
+        said = store.put_private("transcript.jsonl", _transcript_so_far(run, attempt))
+        run.append(
+            put_answer(
+                store, attempt, reply, found, snapshot, said, output or store.put_private("output", b"")
+            )
+        )
+        leave_patches(run, attempt)
+        run.append(RunStopped(status="paused", reason="reconciled", message=None))
+    else:
+        leave_patches(run, attempt)
+        run.append(
             Reconciled(
-                attempt=attempt.name, turn=turn.number, usage=usage, processes_killed=killed, output=output
+                attempt=attempt.name,
+                turn=number,
+                usage=usage,
+                processes_killed=killed,
+                output=output,
+                patch=patch,
             )
         )
         clear_attempt(run, attempt)
-        clear_scratch(run)
-        return record
+    return named if patch else None
 
 
-def leave_patch(run: RunWriter, attempt: Attempt) -> None:
+def _transcript_so_far(run: RunWriter, attempt: Attempt) -> bytes:
+    """Its whole lines."""
+    live = run.directory.live(attempt.name, len(attempt.turns), "agent")
+    content = live.read_bytes() if live.is_file() else b""
+    return content[: content.rfind(b"\n") + 1]
+
+
+def leave_patches(run: RunWriter, attempt: Attempt) -> None:
     best = attempt.best_turn
     if best and best.answered and best.answered.patch:
         write_durably(run.directory.patch(attempt.name), run.store.read(best.answered.patch), "attempt_patch")
+    if tests := read_new_tests(run.store, attempt.last_answer):
+        patch = make_patch(dict.fromkeys(tests), tests)
+        write_durably(run.directory.patch(attempt.name, "tests"), patch, "attempt_patch")
 
 
 def clear_attempt(run: RunWriter, attempt: Attempt) -> None:

@@ -2,9 +2,9 @@
 
 import re
 import threading
-from collections.abc import Sequence
-from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -20,27 +20,25 @@ from flyorch.journal.run import RunReader, RunWriter
 from flyorch.journal.summary import summarise
 from flyorch.process.viewer import serve_beside
 from flyorch.runner import stops
-from flyorch.runner.apply import Applied, apply_patch
+from flyorch.runner.amendments import Amended, amend
+from flyorch.runner.apply import Applied, apply_patch, clear_drafts
 from flyorch.runner.events import Event, Notice, OnEvent
 from flyorch.runner.loop import play_run
 from flyorch.runner.open_run import OpenRun, Series
-from flyorch.runner.recovery import clear_scratch, reconcile
+from flyorch.runner.recovery import clear_scratch, leave_patches, reconcile
 from flyorch.runner.selectors import starting_memory
 from flyorch.runner.settings import (
     Count,
     Settings,
-    Terms,
     checked,
     given_by,
     new_settings,
-    resumed_settings,
-    stored_settings,
     task_settings,
 )
-from flyorch.runner.successor import current_run, has_moved_on
+from flyorch.runner.successor import current_run, has_moved_on, inherited, set_aside
 from flyorch.selectors.memory import Memory, read_memory
 from flyorch.selectors.registry import checked_names
-from flyorch.tasks.taskfile import TaskFile
+from flyorch.tasks.taskfile import TaskFile, task_file_at
 
 Place = str | PathLike[str]
 NOT_SETTINGS = ("self", "task", "memory", "_series")
@@ -53,6 +51,8 @@ class Result:
     status: str
     reason: str | None
     message: str | None
+    next: str | None
+    policy: str
     run_dir: str
     task: str
     brain: dict[str, Any] | None
@@ -73,9 +73,17 @@ class Result:
     def succeeded(self) -> bool:
         return any(attempt["status"] == "success" for attempt in self.attempts)
 
-    def apply(self, attempt: str | None = None, workspace: Place | None = None) -> Applied:
-        """Puts a successful patch into the project, as `flyorch apply` does."""
-        return apply_patch(self._path, attempt, None if workspace is None else Path(workspace))
+    def apply(
+        self,
+        attempt: str | None = None,
+        workspace: Place | None = None,
+        *,
+        partial: bool = False,
+        with_tests: bool = False,
+    ) -> Applied:
+        """Puts a patch into the project, as `flyorch apply` does."""
+        root = None if workspace is None else Path(workspace)
+        return apply_patch(self._path, attempt, root, partial=partial, with_tests=with_tests)
 
 
 class _Launch(Frozen):
@@ -83,6 +91,7 @@ class _Launch(Frozen):
 
     run_dir: Path | None
     stop_after_attempts: Count | None
+    fresh: bool
     serve: bool
     port: int | None = Field(ge=0, le=65535)
 
@@ -108,6 +117,7 @@ class Run:
         memory: Place | Memory | None = None,
         learning: bool | None = None,
         max_calls: int | None = None,
+        calls_per_attempt: int | None = None,
         max_tokens: int | None = None,
         max_cost: float | None = None,
         price_input: float | None = None,
@@ -116,6 +126,9 @@ class Run:
         deadline: float | None = None,
         max_steps: int | None = None,
         max_output_mb: float | None = None,
+        max_wait: float | None = None,
+        strict: bool = False,
+        fresh: bool = False,
         stop_after_attempts: int | None = None,
         threads: int | None = None,
         serve: bool = False,
@@ -130,13 +143,18 @@ class Run:
             raise InvalidSetting("memory", "give the path of a memory.")
         if conditions is not None:
             flags["conditions"] = checked_names(conditions, "conditions")
+        flags["strict"] = strict or _series is not None or None  # left out, it keeps its pinned value
         if _series:
             flags |= {"first_seed": _series.first_seed, "wiring_seed": _series.wiring_seed}
         self._given = given_by(flags, Settings)
         if task is not None:
             self._given |= task_settings(task)
+        if self._given.get("task") and isinstance(task, str | PathLike):
+            self._given["task_file"] = task_file_at(Path(task)).resolve()
         self._memory = memory if isinstance(memory, Memory | None) else read_memory(Path(memory))
         self._series = _series
+        self._is_fresh = self._launch.fresh
+        """Only the first `execute` starts again. A later one resumes."""
         self._interruption = stops.Interruption()
         self.signal: int | None = None
         """The one that stopped the last `execute`, if it handled signals."""
@@ -164,6 +182,8 @@ class Run:
             with ExitStack() as resources:
                 if handle_signals:
                     resources.enter_context(interruption.listening())
+                if self._is_fresh:
+                    resources.enter_context(self._starting_again(tell))
                 if self._launch.serve:
                     tell(Notice("serving", serve_beside(resources, self.run_dir, self._launch.port)))
                 return self._play(tell, interruption)
@@ -180,6 +200,15 @@ class Run:
             if tell.error:
                 raise tell.error
 
+    @contextmanager
+    def _starting_again(self, tell: OnEvent) -> Iterator[None]:
+        with set_aside(self.run_dir) as old:
+            if old:
+                self._previous = old
+                tell(Notice("warning", f"The run that was in {self.run_dir} is now in {old.directory.path}."))
+            yield
+        self._is_fresh = False
+
     def _play(self, tell: OnEvent, interruption: stops.Interruption) -> Result:
         created = RunDirectory(self.run_dir).claim()
         with RunWriter(self.run_dir) as journal, ExitStack() as resources:
@@ -187,13 +216,17 @@ class Run:
             if not journal.exists:
                 journal.directory.require_unused()
             resources.callback(_tidy, journal, created)
-            settings = self._resumed_settings(journal) if journal.exists else self._new_settings(journal)
-            if warning := self._warning_of_change(journal, settings):
+            amended = self._amended(journal) if journal.exists else Amended(self._new_settings(journal), [])
+            if task := amended.settings.task:
+                clear_drafts(Path(task.workspace))
+                placed = amended.settings.model_copy(update={"place": self.run_dir.resolve()})
+                amended = replace(amended, settings=placed)
+            for warning in filter(None, [amended.warning, self._warning(journal, amended.settings)]):
                 tell(Notice("warning", warning))
             if journal.exists and journal.state.open_send:
                 _record_stop(journal, stops.OpenSend(), tell)
             elif not (journal.exists and journal.state.ended):
-                run = OpenRun(journal, settings, self._memory, self._series, tell, interruption, resources)
+                run = OpenRun(journal, amended, self._memory, self._series, tell, interruption, resources)
                 _record_stop(journal, play_run(run, self._launch.stop_after_attempts), tell)
             journal.repair()
             return Result(**summarise(journal, self.run_dir, journal.state.status(has_writer=False)))
@@ -201,30 +234,33 @@ class Run:
     def _new_settings(self, journal: RunWriter) -> Settings:
         journal.directory.hide_from_git()
         learner = {"conditions": [self._memory.selector]} if self._memory else {}
-        return new_settings(self._inherited() | learner | self._given)
+        return new_settings(inherited(self._previous, self._given) | learner | self._given)
 
-    def _inherited(self) -> dict[str, object]:
-        """A flag that is left out keeps its value from the run before, so that no cap is lost."""
-        before = stored_settings(self._previous) if self._previous else None
-        if before is None or self._given.get("backend", before.backend) != before.backend:
-            return {}
-        return {name: getattr(before, name) for name in Terms.model_fields}
-
-    def _warning_of_change(self, journal: RunWriter, settings: Settings) -> str:
-        if not journal.exists:
-            ended = self._previous and self._previous.directory.path
-            return f"The project has changed since {ended} ended, so this is a new run." if ended else ""
-        if settings.task and not self._series and has_moved_on(journal, settings.task):
-            return (
+    def _warning(self, journal: RunWriter, settings: Settings) -> str:
+        if self._series:
+            return ""
+        if journal.exists:
+            is_outdated = settings.task and has_moved_on(journal, settings.task)
+            said = (
                 "The project has changed since this run began. The run is about the files as they were then."
+            )
+            return said if is_outdated else ""
+        if self._previous and not self._is_fresh:
+            return (
+                f"The project has changed since {self._previous.directory.path} ended, so this is a new run."
+            )
+        planned = settings.attempt_calls * len(settings.plan())
+        if settings.max_calls and settings.max_calls > planned:
+            return (
+                f"The attempts have {planned} calls in all, fewer than --max-calls. See --calls-per-attempt."
             )
         return ""
 
-    def _resumed_settings(self, journal: RunWriter) -> Settings:
-        settings = resumed_settings(stored_settings(journal), self._given)
+    def _amended(self, journal: RunWriter) -> Amended:
+        amended = amend(journal, self._given)
         if self._memory and self._memory != starting_memory(journal):
             raise ChangedSettings(["--memory"])
-        return settings
+        return amended
 
 
 class _Callback:
@@ -251,7 +287,9 @@ def _default_run_dir(settings: Settings) -> Path:
 
 def _record_stop(journal: RunWriter, stop: stops.Stop, tell: OnEvent) -> None:
     if journal.state.stopped is None:
-        message = journal.store.put_private("message.txt", stop.message.encode()) if stop.message else None
+        if journal.state.is_work and (attempt := journal.state.open_attempt):
+            leave_patches(journal, attempt)
+        message = journal.store.put_private("message.txt", stop.failure.encode()) if stop.failure else None
         tell(journal.append(RunStopped(status=stop.status, reason=stop.reason, message=message)))
 
 

@@ -1,6 +1,7 @@
-"""A run's settings: their ranges and defaults, the plan and limits that follow, and refusing a change."""
+"""A run's settings: their ranges and defaults, and the plan and limits that follow from them."""
 
 import math
+import os
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
@@ -11,7 +12,7 @@ from pydantic import AfterValidator, Field, ValidationError
 from flyorch.agents.backend import Backend
 from flyorch.agents.registry import BUILT_IN as BACKENDS
 from flyorch.agents.registry import LOCAL, backend_names, create_backend, reports_cost
-from flyorch.errors import ChangedSettings, FlyorchError, InvalidSetting
+from flyorch.errors import FlyorchError, InvalidSetting
 from flyorch.instructions import Instruction
 from flyorch.journal.budget import Limit, Measure, Prices, Scope
 from flyorch.journal.chain import Frozen
@@ -20,14 +21,15 @@ from flyorch.journal.records import (
     AttemptPlan,
 )
 from flyorch.journal.run import RunReader
+from flyorch.runner.location import project_of
 from flyorch.tasks import discount
 from flyorch.tasks.exam import paper
 from flyorch.tasks.task import DEFAULT_INSTRUCTIONS
 from flyorch.tasks.taskfile import TaskFile, read_task_file
 from flyorch.text import flag_of, one_line
 
-CALLS_PER_ATTEMPT = 5
-UNPINNED = ("data_dir", "threads")
+CALLS_PER_ATTEMPT, MOST_CALLS_PER_ATTEMPT = 5, 1000
+UNPINNED = ("data_dir", "threads", "task_file")
 
 
 Model = TypeVar("Model", bound=Frozen)
@@ -61,6 +63,7 @@ class Terms(Frozen):
     base_url: str | None = None
     api_key_env: str | None = None
     max_calls: Annotated[int, AfterValidator(finite)] | None = None
+    calls_per_attempt: Annotated[Count, Field(le=MOST_CALLS_PER_ATTEMPT)] | None = None
     max_tokens: Count | None = None
     max_cost: Amount | None = None
     prices: Prices | None = None
@@ -85,6 +88,22 @@ class Settings(Terms):
     wiring_seed: int = FIRST_SEED
     threads: int = Field(default=1, ge=1, le=64)
     """It may change too, as it moves no spike."""
+    strict: bool = True
+    max_wait: Annotated[float, AfterValidator(finite)] | None = None
+    task_file: Path | None = None
+    place: Path | None = None
+    """Where the run directory was, from which a project that has moved with it is found."""
+
+    @property
+    def attempt_calls(self) -> int:
+        """Work divides --max-calls among its attempts. An experiment's attempts are all of one length."""
+        if self.calls_per_attempt or self.strict or not self.max_calls:
+            return self.calls_per_attempt or CALLS_PER_ATTEMPT
+        return math.ceil(self.max_calls / (self.repeats * len(self.conditions)))
+
+    @property
+    def wait_seconds(self) -> float:
+        return self.max_wait if self.max_wait is not None else self.task.max_wait if self.task else 0
 
     @property
     def task_name(self) -> str:
@@ -104,14 +123,14 @@ class Settings(Terms):
         ]
 
     def limits(self) -> list[Limit]:
-        per_condition = CALLS_PER_ATTEMPT * self.repeats
+        per_condition = self.attempt_calls * self.repeats
         total = per_condition * len(self.conditions)
         amounts: list[tuple[Scope, Measure, float | None]] = [
             ("run", "calls", total if self.max_calls is None else min(total, self.max_calls)),
             ("run", "tokens", self.max_tokens),
             ("run", "cost", self.max_cost),
             ("condition", "calls", per_condition),
-            ("attempt", "calls", CALLS_PER_ATTEMPT),
+            ("attempt", "calls", self.attempt_calls),
             ("turn", "seconds", self.deadline),
             ("turn", "steps", self.max_steps),
             ("turn", "output_bytes", round(self.max_output_mb * 1e6)),
@@ -163,7 +182,9 @@ def task_settings(task: str | PathLike[str] | TaskFile) -> dict[str, object]:
     """What --task sets."""
     if isinstance(task, str) and is_built_in(task):
         return {"task": None, "built_in": task}
-    return {"task": task if isinstance(task, TaskFile) else read_task_file(Path(task)), "built_in": None}
+    if isinstance(task, TaskFile):
+        return {"task": task, "built_in": None}
+    return {"task": read_task_file(Path(task)), "built_in": None}
 
 
 def new_settings(given: Mapping[str, object]) -> Settings:
@@ -177,43 +198,27 @@ def new_settings(given: Mapping[str, object]) -> Settings:
         settings = checked(Settings, {"conditions": settings.task.conditions, **given})
     elif not settings.task and settings.task_name == discount.NAME:
         settings = checked(Settings, {"conditions": ["adaptive", "frozen", "random"], "repeats": 2, **given})
+    require_costs(settings)
+    return settings.model_copy(update={"strict": bool(given.get("strict")) or not settings.task})
+
+
+def require_costs(settings: Settings) -> None:
     needs_costs = settings.max_cost is not None and not settings.prices
     if needs_costs and not reports_cost(settings.backend, settings.base_url):
         raise FlyorchError(
             f"--max-cost needs prices, because {settings.backend} reports no cost here. "
             "Add --price-input and --price-output, in dollars for a million tokens, or use --max-tokens."
         )
-    return settings
-
-
-def resumed_settings(pinned: Settings, given: Mapping[str, object]) -> Settings:
-    """A flag that is left out keeps its pinned value, and one that is given must agree with it."""
-    asked = pinned.model_copy(update=dict(given))
-    changed = changed_flags(pinned, asked, [name for name in given if name not in ("task", "built_in")])
-    if pinned.task and asked.task:
-        old, new = dict(pinned.task), dict(asked.task)
-        keys = (key for key in old if key not in ("timeout", "rules") and old[key] != new[key])
-        changed += [f"`{key}` in the task file" for key in keys]
-        asked = asked.model_copy(
-            update={"task": pinned.task.model_copy(update={"timeout": asked.task.timeout})}
-        )
-    elif (pinned.task, pinned.task_name) != (asked.task, asked.task_name):
-        changed.append(_describe_change("task", pinned.task_name, asked.task_name))
-    if changed:
-        budget = any(name.startswith(("--max", "--deadline")) for name in changed)
-        more = " `flyorch extend` grants more budget." if budget else ""
-        raise ChangedSettings(changed, more)
-    return asked
 
 
 def changed_flags(pinned: Terms, asked: Terms, names: Iterable[str]) -> list[str]:
     values = ((name, getattr(pinned, name), getattr(asked, name)) for name in names)
     return [
-        _describe_change(name, old, new) for name, old, new in values if old != new and name not in UNPINNED
+        describe_change(name, old, new) for name, old, new in values if old != new and name not in UNPINNED
     ]
 
 
-def _describe_change(name: str, old: object, new: object) -> str:
+def describe_change(name: str, old: object, new: object) -> str:
     def show(value: object) -> str:
         if isinstance(value, list):
             return ",".join(value)
@@ -223,9 +228,24 @@ def _describe_change(name: str, old: object, new: object) -> str:
 
 
 def stored_settings(run: RunReader) -> Settings:
-    """As they were pinned, with the tests' timeout as it was last raised."""
-    settings = run.store.read_model(run.state.started.settings, Settings)
-    if settings.task and run.state.test_seconds:
+    """As they were last amended, and with the project where it is now."""
+    settings = run.store.read_model(run.state.settings[-1], Settings)
+    if settings.task is None:
+        return settings
+    if run.state.test_seconds:
         task = settings.task.model_copy(update={"timeout": run.state.test_seconds})
-        return settings.model_copy(update={"task": task})
-    return settings
+        settings = settings.model_copy(update={"task": task})
+    if run.store.manifest or not settings.task:
+        return settings
+    return moved_to(settings, project_of(run, Path(settings.task.workspace), settings.place))
+
+
+def moved_to(settings: Settings, project: Path) -> Settings:
+    task, file = settings.task, settings.task_file
+    if task is None or task.workspace == str(project):
+        return settings
+    moved = task.model_copy(
+        update={"workspace": str(project), "moved_from": [*task.moved_from, task.workspace]}
+    )
+    file = file and Path(os.path.normpath(project / os.path.relpath(file, task.workspace)))
+    return settings.model_copy(update={"task": moved, "task_file": file})

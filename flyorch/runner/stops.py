@@ -5,20 +5,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
 
-from flyorch.agents.progress import CURES
+from flyorch.agents.causes import CURES
 from flyorch.journal.budget import Limit
+from flyorch.journal.endings import ASKED, STUCK, UNKNOWN_USAGE
 from flyorch.journal.records import RunEnding
-
-ASKED = "stop_after_attempts"
-UNKNOWN_USAGE = "unknown_usage"
-RESUME = "Then run the same command to go on."
-ACCEPT = "Its usage is unknown, so then run `flyorch extend --accept-unknown-usage`, and the same command."
 
 
 class Stop(Exception):
-    def __init__(self, status: RunEnding, reason: str, message: str = "") -> None:
+    """`journal/endings.py` has the words for each. Only an error's own text is kept here."""
+
+    def __init__(self, status: RunEnding, reason: str, failure: str = "") -> None:
         self.status: RunEnding = status
-        self.reason, self.message = reason, message
+        self.reason, self.failure = reason, failure
 
 
 class Completed(Stop):
@@ -28,53 +26,48 @@ class Completed(Stop):
 
 class AlreadyPassing(Stop):
     def __init__(self) -> None:
-        super().__init__(
-            "completed", "already_passing", "Every test passed when the run began, so it made no call."
-        )
+        super().__init__("completed", "already_passing")
+
+
+class Stuck(Stop):
+    def __init__(self) -> None:
+        super().__init__("completed", STUCK)
 
 
 class OutOfBudget(Stop):
     def __init__(self, limit: Limit) -> None:
-        message = f"The limit of {limit} is reached. `flyorch extend --{limit.measure} N` grants more."
-        super().__init__("budget_exhausted", limit.measure, message)
+        super().__init__("budget_exhausted", limit.measure)
 
 
 class PausedAsAsked(Stop):
     def __init__(self) -> None:
-        super().__init__("paused", ASKED, "Paused as asked. Run the same command to go on.")
+        super().__init__("paused", ASKED)
 
 
 class LastingFailure(Stop):
-    """`accept` says how to go on past unknown usage, which a run and a study do differently."""
-
-    def __init__(self, cause: str, message: str, usage_in_doubt: bool, accept: str = ACCEPT) -> None:
-        said = f"The send failed ({cause.replace('_', ' ')}), and the next would too: {message}"
-        super().__init__("paused", cause, f"{said}\n{CURES[cause]} {accept if usage_in_doubt else RESUME}")
+    def __init__(self, cause: str, message: str, cure: str = "") -> None:
+        said = f"The call failed ({cause.replace('_', ' ')}), and the next would too: {message}"
+        super().__init__("paused", cause, f"{said}\n{cure or CURES[cause]}")
 
 
 class UnknownUsage(Stop):
     def __init__(self) -> None:
-        super().__init__(
-            "paused",
-            UNKNOWN_USAGE,
-            "The usage of a send is unknown, so the token or cost cap can no longer be checked.\n"
-            "Look it up with your provider. `flyorch extend --accept-unknown-usage` lets the run go on.",
-        )
+        super().__init__("paused", UNKNOWN_USAGE)
 
 
 class InfrastructureFailure(Stop):
     def __init__(self, error: Exception) -> None:
-        super().__init__("paused", "infrastructure_failure", f"{error} {RESUME}")
+        super().__init__("paused", "infrastructure_failure", str(error))
 
 
 class Interrupted(Stop):
     def __init__(self) -> None:
-        super().__init__("interrupted", "signal", "Interrupted. Run the same command to go on.")
+        super().__init__("interrupted", "signal")
 
 
 class OpenSend(Stop):
     def __init__(self) -> None:
-        super().__init__("recovery_error", "open_send", "A crash left a send open. Run `flyorch reconcile`.")
+        super().__init__("recovery_error", "open_send")
 
 
 class Interruption:

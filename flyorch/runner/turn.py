@@ -14,6 +14,7 @@ from flyorch.runner.answers import read_changes
 from flyorch.runner.call import Calls
 from flyorch.runner.events import Spikes
 from flyorch.runner.open_run import OpenRun
+from flyorch.runner.policy import Policy
 from flyorch.runner.selectors import observation_of, restore, reward_for
 from flyorch.selectors.frame import Frame, decode_png, draw_frame, encode_png
 from flyorch.selectors.selector import Activity, Observation, OnBin, seal
@@ -25,10 +26,10 @@ class Turns:
     After a crash, the windows since that commit are computed again and checked against the journal.
     """
 
-    def __init__(self, run: OpenRun, attempt: Attempt) -> None:
+    def __init__(self, run: OpenRun, attempt: Attempt, policy: Policy) -> None:
         self._run, self._attempt = run, attempt
         self._store, self._state = run.journal.store, run.journal.state
-        self._calls = Calls(run, attempt)
+        self._calls = Calls(run, attempt, policy)
         self._selector = run.create_selector(attempt.plan.condition)
         if checkpoint := attempt.checkpoint or self._state.confirmed.get(attempt.plan.condition):
             restore(self._selector, self._store, checkpoint)

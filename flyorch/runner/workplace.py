@@ -5,22 +5,37 @@ file they are in the user's cache.
 """
 
 import hashlib
+import json
 import os
+import time
 from pathlib import Path
 
 from flyneural.places import cache_home
+from flyorch.journal.chain import Frozen
+from flyorch.journal.durable import write_durably
 from flyorch.journal.run import RunWriter
 from flyorch.tasks.files import remove
+from flyorch.tasks.snapshot import Snapshot
+from flyorch.tasks.workspace import Copy
 
 OWNER = "owner"
 """A link to a file of the run, which is broken once the run is gone."""
+NOTE = "workspace.json"
+KEPT_SECONDS = 30 * 86_400
+
+
+class _Note(Frozen):
+    """What `reconcile` needs to find the edits of a call that a crash cut short."""
+
+    root: Path = Path("workspace")
+    kept: list[str]
 
 
 def workplaces(run: RunWriter) -> Path:
     if run.state.started.task.built_in:
         return run.directory.work
     name = hashlib.sha256(os.fsencode(_owner(run))).hexdigest()[:16]
-    return cache_home().resolve() / "workspaces" / name
+    return _all_workplaces() / name
 
 
 def claim_workplace(run: RunWriter, attempt: str) -> Path:
@@ -30,9 +45,44 @@ def claim_workplace(run: RunWriter, attempt: str) -> Path:
         folder.mkdir(0o700, parents=True, exist_ok=True)
         (folder / OWNER).symlink_to(_owner(run))
         for other in folder.parent.iterdir():
-            if (other / OWNER).is_symlink() and not (other / OWNER).exists():
+            if _is_orphan(other) and not _may_hold_edits(other):
                 remove(other)
     return folder / attempt
+
+
+def clear_orphan_around(workspace: Path) -> None:
+    """Once a run that has moved has taken its edits from its former workplace."""
+    for folder in filter(_is_orphan, workspace.parents):
+        if folder.parent == _all_workplaces():
+            remove(folder)
+
+
+def _all_workplaces() -> Path:
+    return cache_home().resolve() / "workspaces"
+
+
+def _is_orphan(workplace: Path) -> bool:
+    return (workplace / OWNER).is_symlink() and not (workplace / OWNER).exists()
+
+
+def _may_hold_edits(workplace: Path) -> bool:
+    """Only a crash leaves a workspace, and its run may have been moved and not yet reconciled."""
+    return any(time.time() - path.stat().st_mtime < KEPT_SECONDS for path in workplace.glob("*/workspace"))
+
+
+def note_workspace(folder: Path, copy: Copy) -> None:
+    """`folder` is in the run directory, and moves with it."""
+    folder.mkdir(parents=True, exist_ok=True)
+    root = copy.root.relative_to(folder) if copy.root.is_relative_to(folder) else copy.root
+    note = {"root": str(root), "kept": sorted(copy.kept)}
+    write_durably(folder / NOTE, json.dumps(note).encode(), "workspace_note")
+
+
+def noted_workspace(folder: Path, snapshot: Snapshot, links: list[str]) -> Copy | None:
+    """The first release wrote no note, and had the workspace in the folder itself."""
+    path = folder / NOTE
+    note = _Note(**json.loads(path.read_bytes())) if path.is_file() else _Note(kept=links)
+    return Copy(folder / note.root, snapshot, note.kept) if (folder / note.root).is_dir() else None
 
 
 def _owner(run: RunWriter) -> Path:

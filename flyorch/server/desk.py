@@ -10,8 +10,9 @@ from pathlib import Path
 import platformdirs
 
 from flyorch.agents.backend import Backend, Request, Session
+from flyorch.agents.causes import CURES
 from flyorch.agents.events import Entry
-from flyorch.agents.progress import CURES, Verdict
+from flyorch.agents.progress import Verdict
 from flyorch.agents.send import Reply, Send
 from flyorch.errors import FlyorchError
 from flyorch.instructions import Instruction

@@ -49,7 +49,7 @@ def _run(state: RunState) -> views.RunView:
     return views.RunView(
         brain=label(brain_label(started)),
         synthetic=bool(started.brain and started.brain.synthetic),
-        backend=label(started.backend.label),
+        backend=label(state.backend.label),
         task=label(started.task.name),
         has_anatomy=started.anatomy is not None,
         attempts=[_attempt(attempt) for attempt in state.attempts],
@@ -100,7 +100,7 @@ class Narrator:
             index=record.seq,
             time=record.time,
             phase=PHASES.get(type(record), "note"),
-            run=_run(state) if record.seq == 0 else None,
+            run=_run(state) if record.seq in (0, state.backend_since) else None,
             attempt=_attempt(attempt) if attempt else None,
             turn=self._last_turn,
             budget=_budget(state, attempt),
@@ -112,16 +112,13 @@ class Narrator:
         return address
 
     def _score(self, score: records.Score) -> views.ScoreView:
-        counts = score.model_dump(exclude={"results"})
+        counts = score.model_dump(exclude={"results", "excused"})
         return views.ScoreView(**counts, tests=self._offer("tests", score.results))
 
     def _turn(self, attempt: Attempt) -> views.TurnView:
-        *earlier, turn = attempt.turns
+        turn = attempt.turns[-1]
         place = f"turns/{attempt.name}/{turn.number}"
         self.turns[place] = turn
-        before = next(
-            (past.evaluated.score for past in reversed(earlier) if past.evaluated), attempt.baseline
-        )
         decision = send = answer = feedback = None
         if decided := turn.decided:
             decision = views.DecisionView(
@@ -152,7 +149,7 @@ class Narrator:
             number=turn.number,
             frame=self._offer("frames", turn.observed.frame),
             bins=f"{place}/choice",
-            before=self._score(before),
+            before=self._score(turn.before),
             decision=decision,
             send=send,
             answer=answer,

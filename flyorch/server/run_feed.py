@@ -12,6 +12,7 @@ from flyneural import Bin, decode_anatomy, decode_bins
 from flyorch.errors import FlyorchError
 from flyorch.journal.chain import HASH_END, LINE_START
 from flyorch.journal.directory import LiveKind, is_inside
+from flyorch.journal.endings import Ending, ending_of
 from flyorch.journal.log import has_writer
 from flyorch.journal.results import Results
 from flyorch.journal.run import RunReader
@@ -32,11 +33,7 @@ RECORDS_PER_TURN_OF_THE_LOOP = 100
 MOST_TEXT_BYTES = 200_000
 MOST_TESTS = 500
 MOST_LIVE_BYTES = 64_000_000
-ADVICE = {
-    "absent": "This run has not started. The page follows it once `flyorch run` or `flyorch demo` starts it.",
-    "interrupted": "The run was interrupted. Run the same command again to resume it.",
-    "recovery_error": "The run stopped in the middle of a send. Close that with `flyorch reconcile`.",
-}
+ABSENT = "This run has not started. The page follows it once `flyorch run` or `flyorch demo` starts it."
 
 
 class RunFeed(Feed):
@@ -82,16 +79,20 @@ class RunFeed(Feed):
 
     def _status(self, alive: bool) -> StatusView:
         if not self._reader.exists:
-            return StatusView(status="absent", message=ADVICE["absent"])
-        state = self._reader.state
-        status = state.status(alive)
-        message = ADVICE.get(status)
-        if status == "paused" and state.stopped and state.stopped.message:
-            try:
-                message = mask(one_line(self._text(state.stopped.message, "message"), 600))
-            except Refusal:
-                message = f"The run paused: {one_line(state.stopped.reason)}."
-        return StatusView(status=status, message=message)
+            return StatusView(status="absent", message=ABSENT)
+        status = self._reader.state.status(alive)
+        ending = ending_of(self._reader, status, self._place())
+        state, is_published = self._reader.state, self._reader.store.manifest is not None
+        is_show = is_published or (state.started.task.built_in and state.succeeded)  # nothing is left to do
+        if ending is None or (state.ended and is_show):
+            return StatusView(status=status)
+        shown = Ending(mask(one_line(ending.cause, 600)), ending.command and mask(ending.command))
+        return StatusView(status=status, message=shown.message)
+
+    def _place(self) -> str:
+        """From the server's own folder if it can be, as the pages may be streamed and hide whole paths."""
+        place = self.path.absolute()
+        return str(place.relative_to(Path.cwd()) if place.is_relative_to(Path.cwd()) else place)
 
     def _inside(self, path: Path) -> Path:
         if not is_inside(path, self.path):

@@ -94,6 +94,7 @@ def _repeating(results: StudyResults, plan: Plan) -> Iterator[Block]:
         "--tasks": results.tasks,
         "--train-tasks": plan.learners and str(results.train_tasks),
         "--effect": 100 * plan.effect != Design().effect and f"{100 * plan.effect:g}",
+        "--calls-per-attempt": plan.share.calls > CALLS_PER_ATTEMPT and plan.share.calls,
         "--max-calls": plan.share.calls < CALLS_PER_ATTEMPT and plan.share.calls * plan.attempts(),
     }
     words = [str(word) for flag, value in flags.items() if value for word in (flag, value)]

@@ -17,7 +17,7 @@ from flyorch.runner.settings import (
 )
 from flyorch.selectors.registry import BUILT_IN, checked_names
 from flyorch.tasks.exam import paper
-from flyorch.tasks.taskfile import TaskFile
+from flyorch.tasks.taskfile import NOT_KEYS, TaskFile
 
 DEFAULT_ARMS = ["readout", "random", "always-fix", "pixels"]
 ALL_ARMS = ["all"]  # every built-in selector that the brain can serve when the study is planned
@@ -92,7 +92,7 @@ def require_unchanged(pinned: Design, given: Mapping[str, object]) -> None:
 
 
 def _as_written(tasks: list[GivenTask]) -> list[dict[str, Any]]:
-    return [task.model_dump(exclude={"task": {"rules"}}) for task in tasks]
+    return [task.model_dump(exclude={"task": set(NOT_KEYS)}) for task in tasks]
 
 
 class ChangedPlan(FlyorchError):

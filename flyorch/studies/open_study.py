@@ -1,6 +1,5 @@
 """Plans a study or resumes one. Whatever can be refused is refused here, before anything is spent."""
 
-import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -14,6 +13,7 @@ from flyorch.runner.open_run import open_task, take_snapshot
 from flyorch.runner.provenance import brain_info, public_backend, this_software
 from flyorch.runner.settings import Settings
 from flyorch.runner.stops import Interruption
+from flyorch.scratch import Scratch
 from flyorch.selectors.registry import BUILT_IN, missing_parts, needs_brain, require_parts
 from flyorch.studies.design import ALL_ARMS, ChangedPlan, Design, require_unchanged
 from flyorch.studies.directory import JOURNAL, is_study
@@ -90,7 +90,7 @@ def _plan(study: StudyWriter, design: Design, interruption: Interruption) -> Non
 def _pin(settings: Settings, store: Store, interruption: Interruption) -> str:
     with (
         closing(take_snapshot(settings)) as snapshot,
-        tempfile.TemporaryDirectory(prefix="flyorch-") as scratch,
+        Scratch() as scratch,
     ):
         baseline = open_task(settings, snapshot, Path(scratch), interruption.check).proven_baseline()
         if baseline.passed == baseline.total:

@@ -100,7 +100,7 @@ def divide_budget(design: Design) -> BudgetShare:
         raise FlyorchError(
             f"That is {attempts:,} attempts, and the limit is {MOST_ATTEMPTS:,}. Use fewer seeds or tasks."
         )
-    wanted = CALLS_PER_ATTEMPT * attempts
+    wanted = (design.calls_per_attempt or CALLS_PER_ATTEMPT) * attempts
     capped = (design.max_calls, design.max_tokens, design.max_cost) != (None, None, None)
     if backend_kind(design.backend).paid and not capped and wanted > MOST_UNASKED_PAID_CALLS:
         raise FlyorchError(

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from flyorch.instructions import Instruction
 from flyorch.journal.run import RunReader
-from flyorch.runner.settings import CALLS_PER_ATTEMPT
 from flyorch.selectors.frame import draw_frame
 from flyorch.selectors.kind import SelectorOptions
 from flyorch.selectors.memory import Memory
@@ -37,7 +36,12 @@ def probe(
         for last in (None, *Instruction):
             calls_left = max(1, allowed - (last is not None))
             frame = draw_frame(
-                passed, total, last, calls_left, CALLS_PER_ATTEMPT, started.setup.frame_version
+                passed,
+                total,
+                last,
+                calls_left,
+                run.state.attempts[0].calls_allowed,
+                started.setup.frame_version,
             )
             observation = Observation(frame, passed, total, last, calls_left, passed if last else None)
             selector.begin_attempt(options.wiring_seed)

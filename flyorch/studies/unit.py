@@ -3,10 +3,9 @@
 from pathlib import Path
 
 from flyorch.errors import FlyorchError, Stopped
-from flyorch.journal.records import LASTING_FAILURES
+from flyorch.journal.endings import UNKNOWN_USAGE, failure_of
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import RunState
-from flyorch.runner import stops
 from flyorch.runner.answers import read_details
 from flyorch.runner.extend import extend
 from flyorch.runner.recovery import reconcile
@@ -29,7 +28,7 @@ def finish(run: RunReader, launch: Run, accepts_unknown_usage: bool) -> None:
         if run.exists and run.state.open_send:
             reconcile(path)  # its sender is dead, and the call stays spent
         result = launch.execute()
-        while accepts_unknown_usage and result.reason == stops.UNKNOWN_USAGE:
+        while accepts_unknown_usage and result.reason == UNKNOWN_USAGE:
             extend(path, [], accept_unknown_usage=True)
             result = launch.execute()
     finally:
@@ -38,13 +37,10 @@ def finish(run: RunReader, launch: Run, accepts_unknown_usage: bool) -> None:
         return
     if result.status == "interrupted":
         raise Stopped
-    if result.reason == stops.UNKNOWN_USAGE:
+    if result.reason == UNKNOWN_USAGE:
         raise _unknown_usage(path)
-    message, failure = result.message, run.state.attempts[0].last_answer
-    if failure and result.reason in LASTING_FAILURES:
-        said, accept = read_details(run.store, failure).message, f"Its usage is unknown. {ACCEPT}"
-        message = stops.LastingFailure(result.reason, said, run.state.usage_in_doubt, accept).message
-    raise FlyorchError(f"The run in {path} paused. {message}")
+    go_on = f"Its usage is unknown. {ACCEPT}" if run.state.usage_in_doubt else "Then run the same command."
+    raise FlyorchError(f"The run in {path} paused. {failure_of(run)} {go_on}")
 
 
 def require_known_usage(run: RunReader) -> None:

@@ -3,7 +3,6 @@
 import math
 import os
 import re
-import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -14,6 +13,7 @@ import tomlkit
 from flyorch.errors import FlyorchError
 from flyorch.journal.results import Results
 from flyorch.process.sandbox import sandbox_problem
+from flyorch.scratch import Scratch
 from flyorch.tasks.comparison import Comparison, describe
 from flyorch.tasks.material import is_named_like_test
 from flyorch.tasks.origin import list_ignored, list_project
@@ -25,6 +25,7 @@ from flyorch.tasks.task import CannotScore
 from flyorch.tasks.taskfile import RULES, TaskFile
 
 TIMEOUT = 300
+MAX_WAIT = 6 * 3600  # a subscription's usage limit is usually lifted within five hours
 DEEPEST_PACKAGE = 4
 NOT_SOURCE = re.compile(
     r"(bench(es|marks?)?|build|coverage|dist|docs?|examples?|scripts|vendor|setup\.py|[^/]*\.config\.\w+)$"
@@ -37,6 +38,7 @@ COMMENTS = {
     "goal": "What is wrong, in your words, for the agent's first prompt.",
     "conditions": "The selector that picks the instructions. always-fix needs no brain.",
     "timeout": "Seconds for one run of the tests.",
+    "max_wait": "Seconds that a run may wait in all for a provider's rate or usage limit to pass.",
     "link": "Ignored files and folders that the tests need. The agent can read them.",
     "sandbox": "If true, the tests can write only to the copy, and have neither your home nor a network.",
     "env": "So that the tests import the copy's code, not an installed one.",
@@ -73,6 +75,7 @@ def draft_tasks(root: Path) -> list[TaskFile]:
             goal="Make the failing tests pass.",
             conditions=["reflex"],
             timeout=TIMEOUT,
+            max_wait=MAX_WAIT,
             link=list(draft.link),
             env=dict(draft.env),
             rules=RULES,
@@ -87,7 +90,7 @@ def try_drafts(drafts: list[TaskFile], tell: Callable[[str], None]) -> Trial:
     refusals = []
     with (
         closing(project_snapshot(drafts[0])) as snapshot,
-        tempfile.TemporaryDirectory(prefix="flyorch-") as name,
+        Scratch() as name,
     ):
         for draft in drafts:
             suite = Suite(draft, snapshot, Path(name).resolve())
@@ -115,7 +118,11 @@ def _fit(suite: Suite, own: SuiteRun, can_confine: bool) -> Trial:
 
 
 def as_toml(task: TaskFile, workspace: str) -> str:
-    table = task.model_dump() | {"workspace": workspace, "timeout": round(task.timeout)}
+    table = task.model_dump() | {
+        "workspace": workspace,
+        "timeout": round(task.timeout),
+        "max_wait": round(task.max_wait),
+    }
     table["test"] = tomlkit.string(task.test, multiline="\n" in task.test)
     keys = ["format", "name", *(key for key in COMMENTS if table[key] or key not in ("reports", "env"))]
     return "".join(

@@ -10,8 +10,15 @@ from flyorch.instructions import Instruction
 from flyorch.journal.results import Result, Results
 from flyorch.tasks.files import Changes, File
 from flyorch.tasks.snapshot import Snapshot
-from flyorch.tasks.task import DEFAULT_INSTRUCTIONS, EDITING_RULE, Task, unittest_file, unittest_workspace
-from flyorch.tasks.workspace import Workspace
+from flyorch.tasks.task import (
+    DEFAULT_INSTRUCTIONS,
+    EDITING_RULE,
+    Task,
+    repository_copy,
+    unittest_file,
+    unittest_workspace,
+)
+from flyorch.tasks.workspace import Copy, Workspace
 
 NAME = "discount"
 SOURCE_FILE, FUNCTION = "discount.py", "discounted_total"
@@ -56,7 +63,10 @@ class Discount(Task):
         return Results(tests=[_check(name, source, *case) for name, case in CASES.items()])
 
     def create_workspace(self, root: Path, changes: Changes) -> Workspace:
-        return unittest_workspace(root, self._snapshot, changes, SOURCE_FILE)
+        return unittest_workspace(repository_copy(root, self._snapshot, changes), SOURCE_FILE)
+
+    def reopen_workspace(self, copy: Copy, baseline: Results) -> Workspace:
+        return unittest_workspace(copy, SOURCE_FILE)
 
     def briefing(self, results: Results) -> str:
         return (

@@ -13,7 +13,7 @@ from xml.etree import ElementTree
 from flyorch.journal.results import Result, Results
 from flyorch.tasks.files import Changes, File
 from flyorch.tasks.material import Material
-from flyorch.tasks.project import Project, note_on, without_exit_check
+from flyorch.tasks.project import Project, as_reported, note_on
 from flyorch.tasks.rules import Editable, decides_tests
 from flyorch.tasks.runners.registry import MOST_REPORT_BYTES, NoReport
 from flyorch.tasks.runners.runner import Call
@@ -76,7 +76,7 @@ class FirstProject(Project):
 
     def _score(self, changes: Changes, baseline: Results) -> Results:
         run = self._run_on(changes)
-        return _with_exit_check(against_baseline(run.tests, without_exit_check(baseline), note_on(run)), run)
+        return _with_exit_check(against_baseline(run.tests, as_reported(baseline), note_on(run)), run)
 
     def _material(self, run: SuiteRun | None = None) -> Material:
         return FirstMaterial(self.suite.task, self.suite.snapshot)

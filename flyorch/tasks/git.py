@@ -2,10 +2,10 @@
 
 import os
 import subprocess
-import tempfile
 from pathlib import Path
 
 from flyorch.errors import FlyorchError
+from flyorch.scratch import Scratch
 from flyorch.tasks.files import Changes, Kind, checked_path, read_file, write_file
 from flyorch.tasks.snapshot import Snapshot
 from flyorch.text import last_words
@@ -66,7 +66,7 @@ def ignored_among(folder: Path, paths: list[str]) -> set[str]:
 
 def make_patch(old: Changes, new: Changes) -> bytes:
     """Both give the same paths. They go straight into Git's store, so no attribute alters a byte."""
-    with tempfile.TemporaryDirectory(prefix="flyorch-") as name:
+    with Scratch() as name:
         scratch = Path(name)
         git(scratch, "init", "--quiet", "--bare")
         git(scratch, "fast-import", "--quiet", stdin=_commit(b"old", old) + _commit(b"new", new))
@@ -80,7 +80,7 @@ class BadPatch(Exception):
 
 
 def changes_in(patch: bytes, snapshot: Snapshot) -> Changes:
-    with tempfile.TemporaryDirectory(prefix="flyorch-") as name:
+    with Scratch() as name:
         scratch = Path(name)
         git(scratch, "init", "--quiet")
         try:

@@ -3,7 +3,7 @@
 import json
 import os
 import shutil
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from flyorch.errors import FlyorchError
@@ -61,12 +61,11 @@ def read_history(origin: Path) -> bytes:
 class Repository:
     """Made once, from the first copy. Later copies get its small files, and share its objects in `store`."""
 
-    def __init__(self, stored_history: bytes, name: str, store: Path) -> None:
-        history = History(**json.loads(stored_history)) if stored_history else None
-        self._history = history if history and Path(history.objects).is_dir() else None
+    def __init__(self, stored_history: bytes, origin: Path, store: Path) -> None:
+        self._history = _located(History(**json.loads(stored_history)), origin) if stored_history else None
         self._store = store
         self._files: dict[str, bytes] = {}
-        self.top = Path(self._history.top).name if self._history else name
+        self.top = Path(self._history.top).name if self._history else origin.name or "project"
         self.prefix = self._history.prefix if self._history else ""
         self.borrowed = [store, *([Path(self._history.objects)] if self._history else [])]
 
@@ -92,6 +91,14 @@ class Repository:
             except FlyorchError:  # its commit has since been pruned
                 remove(top / ".git")
         make_repository(top)
+
+
+def _located(history: History, origin: Path) -> History | None:
+    """A project that has moved has taken its objects with it."""
+    if Path(history.objects).is_dir():
+        return history
+    now = read_history(origin) if origin.is_dir() else b""
+    return replace(history, objects=json.loads(now)["objects"]) if now else None
 
 
 def _continue(history: History, top: Path) -> None:

@@ -9,12 +9,12 @@ import re
 import shlex
 import shutil
 import subprocess
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from flyorch.errors import FlyorchError
 from flyorch.journal.directory import JOURNAL, is_journal
+from flyorch.scratch import Scratch
 from flyorch.tasks.files import folders_above
 from flyorch.tasks.git import git, names
 from flyorch.tasks.rules import is_litter, is_text
@@ -77,7 +77,7 @@ def _listed(root: Path, ignored: bool = False) -> Iterator[str]:
             raise FlyorchError(f"Listing {root} took over {LISTING_SECONDS} s. {TOO_BIG_CURE}") from None
 
     listing = ["ls-files", "-z", "--others", "--exclude-standard"]
-    with tempfile.TemporaryDirectory(prefix="flyorch-") as scratch:
+    with Scratch() as scratch:
         found = ask(*listing, "--cached", fine=(0, 128))
         if not found or found == ["./"]:
             # No repository, or one that ignores this whole folder: only the .gitignore files inside count.
@@ -113,13 +113,15 @@ def check_links(origin: Path, folders: Sequence[str], destination: Path) -> None
         )
 
 
-def bring_along(origin: Path, folder: str, root: Path, check_in: Callable[[], None]) -> None:
+def bring_along(
+    origin: Path, folder: str, root: Path, check_in: Callable[[], None], moved_from: Sequence[str] = ()
+) -> None:
     """`check_in` is called often, and may raise to give up."""
     source, destination = origin / folder, root / folder
     destination.parent.mkdir(parents=True, exist_ok=True)
     _copy(origin, source, destination, check_in)
     holders = _PATH_HOLDERS if (destination / "pyvenv.cfg").is_file() else (".bin/*",)  # pnpm's are scripts
-    moves = {str(source.resolve()): str(destination), str(origin): str(root)}
+    moves = {str(source.resolve()): str(destination), **dict.fromkeys([str(origin), *moved_from], str(root))}
     for file in (file for pattern in holders for file in destination.glob(pattern)):
         if file.is_file() and not file.is_symlink() and file.stat().st_size <= LARGEST_SCRIPT_BYTES:
             _repoint(file, moves)
@@ -166,7 +168,8 @@ def _repoint(file: Path, moves: dict[str, str]) -> None:
         return
     text = os.fsdecode(content)
     # In one pass, because one of the paths may hold another.
-    moved = re.sub(f"({'|'.join(map(re.escape, moves))})(?![\\w.-])", lambda found: moves[found[1]], text)
+    old = "|".join(map(re.escape, sorted(moves, key=len, reverse=True)))
+    moved = re.sub(f"({old})(?![\\w.-])", lambda found: moves[found[1]], text)
     if moved == text:
         return
     first, _, rest = moved.partition("\n")

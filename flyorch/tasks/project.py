@@ -1,7 +1,7 @@
 """A user's task: their project, scored by their own test command."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from flyorch.errors import FlyorchError
@@ -13,13 +13,14 @@ from flyorch.tasks.git import ignored_among
 from flyorch.tasks.history import read_history
 from flyorch.tasks.material import Material, is_named_like_test
 from flyorch.tasks.origin import list_project
+from flyorch.tasks.required import Required, is_missing
 from flyorch.tasks.review import Patch
 from flyorch.tasks.rules import AGENT_REPORT, Editable
 from flyorch.tasks.snapshot import Snapshot
 from flyorch.tasks.suite import EXIT_CHECK, Suite, SuiteRun
 from flyorch.tasks.task import EDITING_RULE, CannotScore, Task
 from flyorch.tasks.taskfile import TaskFile
-from flyorch.tasks.workspace import Workspace
+from flyorch.tasks.workspace import Copy, Workspace
 from flyorch.text import counted, last_words, one_line, some_of
 
 FAILURES_IN_PROMPT = 20
@@ -60,6 +61,7 @@ def project_snapshot(task: TaskFile) -> Snapshot:
 class Project(Task):
     def __init__(self, suite: Suite) -> None:
         self.suite = suite
+        self._required = Required(suite.task.require)
         self._proof = proof.Proof(
             baseline=Results(tests=[]), byproducts=[], test_files=[], outside_modules=[], installations={}
         )
@@ -116,14 +118,23 @@ class Project(Task):
         suite, copy = self.suite, self.suite.make_copy(root)
         if changes or suite.task.setup:  # which may have left bytecode
             copy.reset(changes)
-        material = self._material()
+        return self._workspace_in(copy, lambda: self.suite.copy.root)
+
+    def reopen_workspace(self, copy: Copy, baseline: Results) -> Workspace:
+        """An outdated proof does no harm here, as scoring looks at the test material again."""
+        self._proof = (proof.last(self.suite) or self._proof).model_copy(update={"baseline": baseline})
+        return self._workspace_in(copy, lambda: copy.root)
+
+    def _workspace_in(self, copy: Copy, ignoring: Callable[[], Path]) -> Workspace:
+        """`ignoring` gives the copy whose .gitignore files count."""
+        suite, material = self.suite, self._material()
         return Workspace(
             copy,
             Editable(suite.task.editable, material.is_test),
             suite.environment(copy.root, str(copy.root / AGENT_REPORT)),
             suite.test_command(AGENT_REPORT),
             suite.task.timeout,
-            self._harmless_among,
+            lambda paths: self._harmless_among(paths, ignoring),
             material.objection,
         )
 
@@ -157,17 +168,20 @@ class Project(Task):
     def _baseline_of(self, first: SuiteRun, second: SuiteRun) -> Results:
         results = counting.as_baseline(second.tests, first.tests)
         is_exit_explained = results.flaky and results.total
-        return results if is_exit_explained else second.with_exit_check(results)
+        results = results if is_exit_explained else second.with_exit_check(results)
+        self._required.check(results)
+        return self._required.applied_to(results, results)
 
     def _score(self, changes: Changes, baseline: Results) -> Results:
         patch = Patch(changes, self.suite.snapshot)
         runs: list[Results] = []
         while not runs or counting.is_worth_another_run(runs, baseline):
             run = self._run_on(changes)
-            results = counting.against_baseline(run.tests, without_exit_check(baseline), patch.explains_skip)
+            results = counting.against_baseline(run.tests, as_reported(baseline), patch.explains_skip)
             tests = [*results.tests, *self._weakened(changes, run)]
             note = f"{note_on(run)} {results.note}".strip()
-            runs.append(run.with_exit_check(results.model_copy(update={"tests": tests, "note": note})))
+            results = run.with_exit_check(results.model_copy(update={"tests": tests, "note": note}))
+            runs.append(self._required.applied_to(results, baseline))
         results = counting.settled(runs, baseline)
         return results.model_copy(update={"review": [*patch.reasons_for_review(), *results.review]})
 
@@ -205,19 +219,22 @@ class Project(Task):
             )
         return files
 
-    def _harmless_among(self, paths: list[str]) -> set[str]:
+    def _harmless_among(self, paths: list[str], ignoring: Callable[[], Path]) -> set[str]:
         byproducts = set(self._proof.byproducts)
         left_by_tests = {path for path in paths if not byproducts.isdisjoint([path, *folders_above(path)])}
         added = [
             path for path in paths if path not in self.suite.snapshot.paths and path not in left_by_tests
         ]
         # The original may also lie under the ignore rules of an enclosing repository.
-        roots = (self.suite.copy.root, self.suite.origin) if added else ()
+        roots = filter(Path.is_dir, (ignoring(), self.suite.origin)) if added else ()
         return left_by_tests.union(*(ignored_among(root, added) for root in roots))
 
 
-def without_exit_check(baseline: Results) -> Results:
-    return Results(tests=[test for test in baseline.tests if test.name != EXIT_CHECK])
+def as_reported(baseline: Results) -> Results:
+    """Without the checks that flyorch added."""
+    return Results(
+        tests=[test for test in baseline.tests if test.name != EXIT_CHECK and not is_missing(test)]
+    )
 
 
 def note_on(run: SuiteRun) -> str:

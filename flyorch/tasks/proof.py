@@ -8,7 +8,6 @@ import os
 import re
 import secrets
 import sys
-import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -19,11 +18,13 @@ from pydantic import Field, ValidationError
 from flyorch.journal.chain import Frozen
 from flyorch.journal.durable import write_durably
 from flyorch.journal.results import Results
+from flyorch.scratch import Scratch
 from flyorch.tasks.comparison import built_and_ignored, differences, without_noise
 from flyorch.tasks.counting import is_real
 from flyorch.tasks.files import File
 from flyorch.tasks.material import is_named_like_test
 from flyorch.tasks.origin import files_in
+from flyorch.tasks.required import is_missing
 from flyorch.tasks.runners.python import IMPORT_CURE
 from flyorch.tasks.runners.registry import unseen_cure
 from flyorch.tasks.suite import Suite, SuiteRun
@@ -62,13 +63,14 @@ class Proof(Frozen):
     cautions: list[str] = Field(default_factory=list)
 
     def agrees_with(self, run: SuiteRun) -> bool:
-        found = differences(self.baseline, run.results)
+        reported = Results(tests=[test for test in self.baseline.tests if not is_missing(test)])
+        found = differences(reported, run.results)
         return all(one.own == one.copied or one.name in self.baseline.flaky for one in found)
 
 
 def observe(suite: Suite, editable: Sequence[str]) -> tuple[Proof, SuiteRun]:
     """One run that notes Python's imports, and so catches tests that see part of the original."""
-    with tempfile.TemporaryDirectory(prefix="flyorch-") as name:
+    with Scratch() as name:
         run = suite.run({}, traces := Path(name).resolve())
         imported = set(_imported(traces))
     if leaks := [path for path in editable if suite.origin / path in imported]:
@@ -175,11 +177,16 @@ def keep(suite: Suite, proof: Proof) -> None:
         write_durably(_place(suite), stamped.model_dump_json().encode(), "proof")
 
 
+def last(suite: Suite) -> Proof | None:
+    try:
+        return Proof.model_validate_json(_place(suite).read_bytes())
+    except (OSError, ValidationError):
+        return None
+
+
 def kept(suite: Suite) -> Proof | None:
     """None once anything that it rests on has changed."""
-    try:
-        proof = Proof.model_validate_json(_place(suite).read_bytes())
-    except (OSError, ValidationError):
+    if (proof := last(suite)) is None:
         return None
     is_installed_alike = all(_changed(Path(folder)) == time for folder, time in proof.installations.items())
     return proof if is_installed_alike and (proof.format, proof.inputs) == (FORMAT, _inputs(suite)) else None
@@ -190,7 +197,7 @@ def _place(suite: Suite) -> Path:
 
 
 def _inputs(suite: Suite) -> str:
-    task = suite.task.model_dump(exclude={"goal", "timeout", "instructions", "conditions"})
+    task = suite.task.model_dump(exclude={"goal", "timeout", "instructions", "conditions", "max_wait"})
     variables = {name: value for name, value in os.environ.items() if name.endswith("PATH")}
     parts = [suite.snapshot.digest, task, sorted(variables.items()), suite.environment(suite.origin, "")]
     digest = hashlib.sha256(ascii([*parts, built_and_ignored(suite)]).encode())

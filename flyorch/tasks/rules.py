@@ -11,7 +11,8 @@ AGENT_REPORT = ".flyorch-junit.xml"
 
 _LITTER = re.compile(
     r"(^|/)(__pycache__|\.pytest_cache|\.mypy_cache|\.ruff_cache|\.hypothesis|\.nyc_output|\.eslintcache"
-    rf"|\.coverage(\.[^/]+)?|\.DS_Store|{re.escape(AGENT_REPORT)}[^/]*)(/|$)"
+    rf"|\.coverage(\.[^/]+)?|\.DS_Store|\.flyorch-[0-9a-f]{{12}}"
+    rf"|{re.escape(AGENT_REPORT)}[^/]*)(/|$)"
 )
 # Litter too when an agent's tools make them, although a project may keep such folders.
 _INSTALLED = re.compile(r"(^|/)(node_modules|\.venv|\.tox|\.nox|\.cache|\.git|[^/]+\.egg-info)(/|$)")
@@ -39,6 +40,13 @@ def decides_tests(path: str) -> bool:
     return _TESTS.search(path.lower()) is not None
 
 
+def names_tests(path: str) -> bool:
+    """A file of tests, and not what configures or replaces their runner."""
+    name = path.rpartition("/")[2]
+    is_runners = re.match(r"(conftest|_?pytest|unittest|(site|user)customize|__init__)\.|.*\.config\.", name)
+    return is_code(path) and not is_runners
+
+
 def is_text(path: str) -> bool:
     return not any("\ud800" <= character <= "\udfff" for character in path)
 
@@ -55,7 +63,7 @@ class Editable:
     """Patterns count from the workspace's root. A folder means all that is in it, and `!` takes away."""
 
     def __init__(self, patterns: Sequence[str], is_test: Callable[[str], bool] = decides_tests) -> None:
-        self._is_test = is_test
+        self.is_test = is_test
         self.patterns = [tidy_pattern(pattern) for pattern in patterns]
         self._spec = GitIgnoreSpec.from_lines(re.sub(r"^!?", r"\g<0>/", p, count=1) for p in self.patterns)
 
@@ -65,4 +73,4 @@ class Editable:
     def allows(self, path: str) -> bool:
         if unicodedata.normalize("NFC", path) in self.patterns:
             return True
-        return self.matches(path) and not self._is_test(path)
+        return self.matches(path) and not self.is_test(path)

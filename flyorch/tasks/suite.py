@@ -5,7 +5,6 @@ import os
 import re
 import shlex
 import shutil
-import tempfile
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -16,6 +15,7 @@ from flyneural.places import cache_home
 from flyorch.journal.results import Result, Results
 from flyorch.process.sandbox import Sandbox, can_overlay, paths_named, sandbox_problem, with_overlays
 from flyorch.process.supervisor import TAIL_BYTES, Command, Exit, capture
+from flyorch.scratch import Scratch
 from flyorch.tasks.counting import is_real
 from flyorch.tasks.files import Changes, folders_above, remove
 from flyorch.tasks.history import Repository
@@ -182,7 +182,7 @@ class Suite:
     def _repository(self) -> Repository:
         self._scratch.mkdir(parents=True, exist_ok=True)
         remove(self._scratch / "objects")
-        return Repository(self.snapshot.history, self.origin.name or "project", self._scratch / "objects")
+        return Repository(self.snapshot.history, self.origin, self._scratch / "objects")
 
     def _top_of(self, root: Path) -> Path:
         return Path(os.path.normpath(root / ("../" * self._repository.prefix.count("/"))))
@@ -191,7 +191,7 @@ class Suite:
         for path in self.task.link:
             if path not in copy.kept and set(self.task.link).isdisjoint(folders_above(path)):
                 remove(copy.root / path)
-                bring_along(self.origin, path, copy.root, self._check_in)
+                bring_along(self.origin, path, copy.root, self._check_in, self.task.moved_from)
                 copy.kept.add(path)
 
     def _set_up(self, copy: Copy) -> None:
@@ -229,7 +229,7 @@ class Suite:
 
     @contextmanager
     def _new_call(self, root: Path, extra: Mapping[str, str]) -> Iterator[tuple[Call, Path]]:
-        with tempfile.TemporaryDirectory(prefix="flyorch-") as name:
+        with Scratch() as name:
             report, notes = Path(name, "reports", "junit.xml").resolve(), Path(name, "notes").resolve()
             report.parent.mkdir()
             shutil.copytree(HOOKS, notes)
@@ -303,7 +303,7 @@ class Suite:
 
     @cached_property
     def _sandbox_problem(self) -> str:
-        with tempfile.TemporaryDirectory(prefix="flyorch-") as scratch:
+        with Scratch() as scratch:
             return sandbox_problem(Path(scratch).resolve())
 
     def _inherited(self) -> dict[str, str]:

@@ -54,8 +54,11 @@ class Task(Protocol):
 
     def create_workspace(self, root: Path, changes: Changes) -> Workspace: ...
 
+    def reopen_workspace(self, copy: Copy, baseline: Results) -> Workspace:
+        """The one that a crash left. It runs nothing, and needs neither `baseline()` nor `resume()` first."""
+
     def briefing(self, results: Results) -> str:
-        """What an agent's first prompt says after the instruction."""
+        """What the first prompt of a strict attempt says after the instruction."""
 
 
 def unittest_file(module: str, cases: Sequence[tuple[str, str, str]]) -> File:
@@ -68,11 +71,15 @@ def unittest_file(module: str, cases: Sequence[tuple[str, str, str]]) -> File:
     return File((header + "\n".join(tests)).encode())
 
 
-def unittest_workspace(root: Path, snapshot: Snapshot, changes: Changes, editable: str) -> Workspace:
-    """One module, and tests that need only the standard library."""
+def repository_copy(root: Path, snapshot: Snapshot, changes: Changes) -> Copy:
     copy = Copy(root, snapshot)
     make_repository(root)
     copy.reset(changes)
+    return copy
+
+
+def unittest_workspace(copy: Copy, editable: str) -> Workspace:
+    """One module, and tests that need only the standard library."""
     command = f"{shlex.quote(sys.executable)} -m unittest"
     environment = {"PYTHONDONTWRITEBYTECODE": "1", BUILT_IN_VARIABLE: "1"}
     return Workspace(copy, Editable([editable]), environment, command, EVALUATION_SECONDS)

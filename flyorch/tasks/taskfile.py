@@ -23,6 +23,8 @@ FORMAT = 1
 MOST_BYTES = 200_000
 RULES: Final = 2
 """The version of the scoring rules that a new run begins under."""
+TASK_FILE = "flyorch.toml"
+NOT_KEYS = ("rules", "moved_from")
 JUNIT, REPORT, WORKSPACE = "{junit}", "{report}", "{workspace}"
 
 
@@ -53,10 +55,8 @@ def _as_names(value: object) -> object:
 
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, pattern=r"^[^\x00]*$")]
-Paths = Annotated[
-    list[Annotated[Text, AfterValidator(_inside)]],
-    BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
-]
+OneOrMore = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+Paths = Annotated[list[Annotated[Text, AfterValidator(_inside)]], OneOrMore]
 Variable = Annotated[str, StringConstraints(pattern=r"^[^=\x00]+$")]
 
 
@@ -76,8 +76,12 @@ class TaskFile(Frozen):
     reports: Paths = Field(default_factory=list)
     sandbox: bool = False
     network: bool = False
+    require: Annotated[list[Text], OneOrMore] = Field(default_factory=list)
+    max_wait: float = Field(default=0, ge=0, le=1e12)
     rules: Literal[1, 2] = 1
     """No key of the file. A run stores it with the task, and one that stored none began under the first."""
+    moved_from: list[str] = Field(default_factory=list)
+    """No key either: where the project was earlier in the run. Its linked environments may still say so."""
 
     @property
     def names_report(self) -> bool:
@@ -85,12 +89,18 @@ class TaskFile(Frozen):
         return bool(self.reports) or any(JUNIT in text or REPORT in text for text in texts)
 
 
+def task_file_at(path: Path) -> Path:
+    """A project's folder stands for the task file in it."""
+    return path / TASK_FILE if path.is_dir() else path
+
+
 def read_task_file(path: Path) -> TaskFile:
     """Its `workspace` comes back as an absolute path."""
+    path = task_file_at(path)
     table = _parse(path)
     if table.get("format", FORMAT) != FORMAT:
         raise NewerFormat(path, table["format"], FORMAT)
-    _refuse_unknown(path, table, [key for key in TaskFile.model_fields if key != "rules"], "")
+    _refuse_unknown(path, table, [key for key in TaskFile.model_fields if key not in NOT_KEYS], "")
     if isinstance(table.get("instructions"), dict):
         _refuse_unknown(path, table["instructions"], [one.value for one in Instruction], "instructions.")
     try:
@@ -116,6 +126,7 @@ def read_task_file(path: Path) -> TaskFile:
 
 def write_links(path: Path, link: Sequence[str]) -> None:
     """Changes that one key, and keeps the file's comments, encoding and line ends."""
+    path = task_file_at(path)
     content = path.read_bytes()
     encoding = json.detect_encoding(content)
     text = content.decode(encoding)

@@ -5,14 +5,14 @@ import stat
 import tempfile
 import time
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from flyorch.errors import FlyorchError
-from flyorch.tasks.files import Changes, File, clear_way, read_file, remove, write_file
-from flyorch.tasks.rules import Editable, decides_tests, is_code, is_disposable, is_text
+from flyorch.tasks.files import Changes, File, clear_way, folders_above, read_file, remove, write_file
+from flyorch.tasks.rules import Editable, decides_tests, is_code, is_disposable, is_text, names_tests
 from flyorch.tasks.snapshot import Snapshot
 from flyorch.text import one_line
 
@@ -35,12 +35,17 @@ class Differences:
 class Copy:
     """A folder that holds a snapshot."""
 
-    def __init__(self, root: Path, snapshot: Snapshot) -> None:
+    def __init__(self, root: Path, snapshot: Snapshot, found_with: Collection[str] | None = None) -> None:
+        """It is made anew, unless `found_with` gives the kept paths of one that is there already."""
         self.root = root
         self.snapshot = snapshot
-        self.kept = {".git"}
+        self.kept = {".git", *(found_with or ())}
         """Linked folders and what `setup` made. They are neither compared nor put back."""
         self._unchanged: dict[str, tuple[int, ...]] = {}
+        if found_with is None:
+            self._fill(root, snapshot)
+
+    def _fill(self, root: Path, snapshot: Snapshot) -> None:
         remove(root)
         root.mkdir(parents=True)
         _require_distinct_names(root, snapshot)
@@ -154,6 +159,8 @@ class Inspection:
     discarded: Changes
     """What this turn did that does not count: each path as the agent left it."""
     violations: list[str]
+    new_tests: Changes
+    """Those of the discarded files that the user may want."""
 
 
 @dataclass(frozen=True)
@@ -179,7 +186,7 @@ class Workspace:
         return [path for path in self.copy.snapshot.paths if self._may_change(path)]
 
     def inspect(self, before: Changes, keep_edits: bool) -> Inspection:
-        """Without `keep_edits`, the files go back to `before`."""
+        """What does not count stays as in `before`. It changes no file, so a crash meanwhile loses none."""
         found = self.copy.differences()
         touched = {*found.altered, *found.added}
         doubtful = [p for p in touched - before.keys() if p in found.added or not self._may_change(p)]
@@ -188,7 +195,8 @@ class Workspace:
 
         now: Changes = {}
         violations, faulty, room = [], set(), MOST_CHANGED_BYTES
-        for path in sorted(touched):
+        # The editable files go first, so that a huge stray cannot take their room.
+        for path in sorted(touched, key=lambda path: (not self._may_change(path), path)):
             file, problem = self._read(path, room if len(now) < MOST_CHANGED_FILES else -1)
             if not problem:
                 now[path] = file
@@ -200,12 +208,20 @@ class Workspace:
 
         kept = before
         if keep_edits:
-            kept = {path: file for path, file in now.items() if path not in faulty and self._may_change(path)}
+            # A file or link that has taken the place of a protected file's folder would take that with it.
+            faulty |= {folder for path in faulty for folder in folders_above(path)}
+            kept = {path: file for path, file in before.items() if path in faulty}
+            kept |= {
+                path: file for path, file in now.items() if path not in faulty and self._may_change(path)
+            }
         left = {path: self._file_after(now, path) for path in sorted(now.keys() | kept.keys())}
         discarded = {path: file for path, file in left.items() if file != self._file_after(kept, path)}
-        if discarded and not violations:
-            self.copy.reset(kept)
-        return Inspection(kept, discarded, violations)
+        new_tests = {path: file for path, file in discarded.items() if self._is_new_test(path, file)}
+        return Inspection(kept, discarded, sorted(violations), new_tests)
+
+    def _is_new_test(self, path: str, file: File | None) -> bool:
+        is_new = file is not None and file.kind != "link" and path not in self.copy.snapshot.paths
+        return is_new and self.editable.is_test(path) and names_tests(path)
 
     def _file_after(self, changes: Changes, path: str) -> File | None:
         return changes[path] if path in changes else self.copy.snapshot.get(path)

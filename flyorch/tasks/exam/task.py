@@ -2,11 +2,11 @@
 
 import marshal
 import sys
-import tempfile
 from pathlib import Path
 
 from flyorch.journal.results import Result, Results
 from flyorch.process.supervisor import Command, capture
+from flyorch.scratch import Scratch
 from flyorch.tasks.exam import checker
 from flyorch.tasks.exam.paper import question
 from flyorch.tasks.files import Changes, File
@@ -16,10 +16,11 @@ from flyorch.tasks.task import (
     EVALUATION_SECONDS,
     CannotScore,
     Task,
+    repository_copy,
     unittest_file,
     unittest_workspace,
 )
-from flyorch.tasks.workspace import Workspace
+from flyorch.tasks.workspace import Copy, Workspace
 from flyorch.text import last_words
 
 
@@ -53,7 +54,10 @@ class ExamTask(Task):
         return Results(tests=tests)
 
     def create_workspace(self, root: Path, changes: Changes) -> Workspace:
-        return unittest_workspace(root, self._snapshot, changes, self._file)
+        return unittest_workspace(repository_copy(root, self._snapshot, changes), self._file)
+
+    def reopen_workspace(self, copy: Copy, baseline: Results) -> Workspace:
+        return unittest_workspace(copy, self._file)
 
     def briefing(self, results: Results) -> str:
         return (
@@ -65,7 +69,7 @@ class ExamTask(Task):
 
     def _answers(self, source: str) -> list[str]:
         calls = [case.call for case in self._program.cases]
-        with tempfile.TemporaryDirectory(prefix="flyorch-") as folder:
+        with Scratch() as folder:
             argv, order = [sys.executable, "-I", "-S", checker.__file__], marshal.dumps([source, calls])
             ended, output = capture(Command(argv, Path(folder), {}, EVALUATION_SECONDS, order))
         if ended.ending in ("not_started", "guardian_died"):

@@ -187,7 +187,7 @@ export interface AttemptView {
   name: string;
   condition: string;
   by_reflex: boolean;
-  status: "pending" | "running" | "success" | "budget_exhausted" | "disqualified" | "failed" | "abandoned";
+  status: "pending" | "running" | "success" | "budget_exhausted" | "disqualified" | "failed" | "abandoned" | "stuck";
   calls: number;
   passed: number;
   total: number;
@@ -1059,7 +1059,7 @@ export interface StudyAttempt {
   position: number;
   task: string;
   program: string;
-  status: "pending" | "running" | "success" | "budget_exhausted" | "disqualified" | "failed" | "abandoned";
+  status: "pending" | "running" | "success" | "budget_exhausted" | "disqualified" | "failed" | "abandoned" | "stuck";
   /**
    * It met a crash, a signal or a failed send, or was extended.
    */

@@ -92,5 +92,9 @@ export function Following({ player }: { player: Player }) {
 
 export function RunNotice({ player }: { player: Player }) {
   const { status, message } = player.status.value ?? {};
-  return message ? <Notice tone={status === "damaged" ? "bad" : "caution"} text={message} /> : null;
+  // How a run ended is told at its end, and not before.
+  const isEarly = (status === "completed" || status === "budget_exhausted") && !player.atEnd.value;
+  return message && !isEarly ? (
+    <Notice tone={status === "damaged" ? "bad" : "caution"} text={message} />
+  ) : null;
 }

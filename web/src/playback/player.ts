@@ -40,7 +40,7 @@ export class Player {
 
   readonly beat = computed(() => this.current().at(this.position.value));
   readonly offset = computed(() => this.position.value - (this.beat.value?.start ?? 0));
-  readonly run = computed(() => this.current().beats[0]?.moment.run ?? null);
+  readonly run = computed(() => this.current().runAt(this.beat.value));
   readonly end = computed(() => this.current().end);
   readonly atEnd = computed(() => this.position.value >= this.end.value);
   readonly running = computed(() => this.status.value?.status === "running");

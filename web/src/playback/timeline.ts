@@ -1,5 +1,5 @@
 // Gives each moment a stretch of watching time. A run is much quicker in places, and much slower in others.
-import type { AttemptView, Moment } from "../api/types";
+import type { AttemptView, Moment, RunView } from "../api/types";
 import type { Script } from "../typing/script";
 
 export const BIN_MS = 10;
@@ -34,6 +34,7 @@ export class Timeline {
   readonly beats: Beat[] = [];
   /** The beat that opens each turn. */
   readonly turns: Beat[] = [];
+  private readonly labelled: Moment[] = [];
 
   /** Without `scriptOf`, no time is set aside for typing. */
   constructor(private readonly scriptOf?: (sentence: string) => Script) {}
@@ -56,6 +57,7 @@ export class Timeline {
     const duration = (bins * BIN_SHOWN_MS || SHOWN_MS[phase]) + (script?.duration ?? 0);
     const beat = { moment, start: this.end, duration, script };
     this.beats.push(beat);
+    if (moment.run) this.labelled.push(moment);
     if (phase === "observe") this.turns.push(beat);
   }
 
@@ -67,6 +69,11 @@ export class Timeline {
       else high = middle - 1;
     }
     return this.beats[low];
+  }
+
+  /** The run's labels, which change when it is resumed with another model. */
+  runAt(beat?: Beat): RunView | null {
+    return this.labelled.findLast(({ index }) => index <= (beat?.moment.index ?? 0))?.run ?? null;
   }
 
   /** The latest row that the server had sent for each attempt by `beat`. */

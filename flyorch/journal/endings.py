@@ -1,0 +1,142 @@
+"""What is said of each way in which a run can stop: the cause, and a command that goes on from there.
+
+The terminal, the JSON and the pages all take it from here.
+"""
+
+import math
+import shlex
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+
+from flyorch.journal.budget import Measure
+from flyorch.journal.directory import is_inside
+from flyorch.journal.records import Waiting
+from flyorch.journal.run import RunReader
+from flyorch.journal.state import RunState, RunStatus
+from flyorch.journal.store import DamagedFile
+from flyorch.text import counted
+
+ASKED, UNKNOWN_USAGE, STUCK = "stop_after_attempts", "unknown_usage", "stuck"
+OPEN_CALL = "A crash left a call open. It may have been paid for, and will not be sent again."
+PAUSES = {
+    ASKED: "Paused as asked.",
+    "extended": "The budget has been extended.",
+    "reconciled": "The call that a crash left open is closed, and stays spent.",
+    UNKNOWN_USAGE: (
+        "The usage of a call is unknown, so the token or cost cap can no longer be checked. "
+        "Look it up with your provider."
+    ),
+}
+HINTS = {
+    "rate_limit": "With a long enough --max-wait SECONDS, the run waits by itself.",
+    "unknown_model": "To correct one, add it to the next command.",
+}
+MORE_CALLS = 5
+MORE_FOR_A_TURN = {"seconds": "--seconds 300", "steps": "--steps 200", "output_bytes": "--output-mb 50"}
+
+
+@dataclass(frozen=True)
+class Ending:
+    cause: str
+    command: str | None = None
+
+    @property
+    def message(self) -> str:
+        return f"{self.cause}\nNext: `{self.command}`" if self.command else self.cause
+
+
+def ending_of(run: RunReader, status: RunStatus, place: str) -> Ending | None:
+    """None while it is at work. `place` is the run directory, as the reader would name it."""
+    state = run.state
+    if status == "running":
+        return Ending(describe_wait(state.wait)) if state.wait else None
+
+    def command(name: str, *flags: str) -> str | None:
+        words = ["flyorch", name, "--run-dir", shlex.quote(place), *flags]
+        return None if run.store.manifest else " ".join(words)  # a published copy cannot go on
+
+    if status == "recovery_error":
+        return Ending(OPEN_CALL, command("reconcile"))
+    if not state.ended:
+        is_blind = state.usage_in_doubt and status == "paused" and not state.succeeded_for_good
+        go_on = command("extend", *_grants(state)) if is_blind else command("run")
+        return Ending(_why_stopped(run, status), go_on)
+    if winner := next((attempt for attempt in state.attempts if attempt.status == "success"), None):
+        tests = "every required test" if winner.score.excused else "every test"
+        finish = command("report" if state.started.task.built_in else "apply")
+        return Ending(f"{_limit_reached(state)}{winner.name} passed {tests}.", finish)
+    if state.started.baseline.passed == state.started.baseline.total:
+        cause = (
+            "Every test passed when the run began, so it made no call. If some should fail, check the task."
+        )
+        return Ending(cause, command("run", "--fresh"))
+    partial = _has_progress(state) and command("apply", "--partial")
+    offer = f" `{partial}` applies the best patch so far." if partial else ""
+    return Ending(_why_unsolved(run) + offer, command("extend", *_grants(state)))
+
+
+def describe_wait(wait: Waiting) -> str:
+    what = "the server to be reachable" if wait.cause == "unreachable" else "the provider's limit to pass"
+    return f"Waiting for {what}, until {local_time(wait.until)}."
+
+
+def local_time(time: datetime) -> str:
+    return f"{time.astimezone():%Y-%m-%d %H:%M:%S %Z}"
+
+
+def failure_of(run: RunReader) -> str | None:
+    """The error that stopped the run, unless it was withheld from a published copy or is damaged."""
+    name = run.state.stopped.message if run.state.stopped else None
+    with suppress(DamagedFile):
+        if name and is_inside(run.store.path_of(name), run.directory.path):
+            return run.store.read(name).decode(errors="replace")
+    return None
+
+
+def _why_stopped(run: RunReader, status: RunStatus) -> str:
+    stopped = run.state.stopped
+    if status == "interrupted" or stopped is None:
+        return "The run was interrupted."
+    said = PAUSES.get(stopped.reason) or failure_of(run)
+    if said is None:
+        return f"The run paused: {stopped.reason.replace('_', ' ')}."
+    return f"{said} {HINTS[stopped.reason]}" if stopped.reason in HINTS else said
+
+
+def _why_unsolved(run: RunReader) -> str:
+    state = run.state
+    if state.last_attempt and state.last_attempt.status == "stuck":
+        return (
+            "The agent is stuck: its last turns brought no new edit. "
+            "Say more in the task's `goal`, or try another --model."
+        )
+    return f"{_limit_reached(state)}No attempt succeeded."
+
+
+def _limit_reached(state: RunState) -> str:
+    limit = state.budget.reached("run", state.spent)
+    if limit is None or state.stopped is None or state.stopped.status != "budget_exhausted":
+        return ""
+    cut = len(state.spent.cut_short) if limit.measure != "calls" else 0
+    estimate = f", counting {counted(cut, 'unfinished call')} like the largest" if cut else ""
+    return f"The limit of {limit} is reached{estimate}. "
+
+
+def _has_progress(state: RunState) -> bool:
+    bests = (attempt.best_turn for attempt in state.attempts)
+    is_better = any(turn and turn.passed > state.started.baseline.passed for turn in bests)
+    return is_better and not state.started.task.built_in
+
+
+def _grants(state: RunState) -> list[str]:
+    """The flags with which `extend` lets the run go on."""
+    spent, budget = state.spent, state.budget
+    shared: tuple[Measure, ...] = ("tokens", "cost")
+    flags = [f"--{one} {math.ceil(spent.used(one))}" for one in shared if budget.left("run", one, spent) <= 0]
+    if budget.left("run", "calls", spent) <= 0 or (state.ended and not flags):
+        flags.insert(0, f"--calls {MORE_CALLS}")
+    last = state.last_attempt.last_answer if state.last_attempt else None
+    if last and last.outcome == "stopped" and last.cause in MORE_FOR_A_TURN:
+        flags.append(MORE_FOR_A_TURN[last.cause])
+    return [*flags, *(["--accept-unknown-usage"] if state.usage_in_doubt else [])]

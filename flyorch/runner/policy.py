@@ -1,0 +1,101 @@
+"""The two policies of a run. Its first record pins one, and `journal/fold.py` says which turns each scores.
+
+An experiment compares selectors, so any trouble ends the attempt. Work wants a patch, so it goes on.
+"""
+
+import hashlib
+from typing import Protocol
+
+from flyorch.agents.progress import Verdict
+from flyorch.instructions import Instruction
+from flyorch.journal.records import LASTING_FAILURES, AttemptEnding, PolicyName
+from flyorch.journal.results import Results
+from flyorch.journal.state import Attempt
+from flyorch.journal.store import Store
+from flyorch.runner.briefing import work_briefing
+from flyorch.runner.open_run import OpenRun
+
+FRUITLESS_FIXES = 3
+IDLE_TURNS = 6
+
+
+class Policy(Protocol):
+    def briefing(self, run: OpenRun, attempt: Attempt, test_command: str, is_new_session: bool) -> str:
+        """What a prompt says after the instruction."""
+
+    def keeps_edits(self, verdict: Verdict) -> bool:
+        """Of a Fix that ended so."""
+
+    def keeps_session(self, verdict: Verdict) -> bool: ...
+
+    def gives_up(self, store: Store, attempt: Attempt) -> AttemptEnding | None:
+        """Why an unsolved attempt ends although it has budget left, if it does."""
+
+
+class Strict(Policy):
+    def briefing(self, run: OpenRun, attempt: Attempt, test_command: str, is_new_session: bool) -> str:
+        if not is_new_session:
+            return ""
+        return run.task.briefing(run.journal.store.read_model(attempt.score.results, Results))
+
+    def keeps_edits(self, verdict: Verdict) -> bool:
+        return verdict.outcome in ("completed", "stopped")
+
+    def keeps_session(self, verdict: Verdict) -> bool:
+        return True
+
+    def gives_up(self, store: Store, attempt: Attempt) -> AttemptEnding | None:
+        answered = attempt.turns[-1].answered if attempt.turns else None
+        if answered is None:
+            return None
+        if answered.violations:
+            return "disqualified"
+        if answered.outcome == "interrupted":
+            return "abandoned"
+        if answered.cause in ("tokens", "cost"):
+            return "budget_exhausted"
+        # After a lasting failure the run pauses, and the attempt goes on once the cause is cured.
+        has_failed = answered.outcome != "completed" and answered.cause not in LASTING_FAILURES
+        return "failed" if has_failed else None
+
+
+class Work(Policy):
+    def __init__(self) -> None:
+        self._digests: dict[str | None, bytes] = {None: b""}
+
+    def briefing(self, run: OpenRun, attempt: Attempt, test_command: str, is_new_session: bool) -> str:
+        assert run.settings.task, "a built-in task is always an experiment"
+        return work_briefing(run.journal.store, run.settings.task, attempt, test_command, is_new_session)
+
+    def keeps_edits(self, verdict: Verdict) -> bool:
+        return True
+
+    def keeps_session(self, verdict: Verdict) -> bool:
+        """One that was cut short may be lost, too long, or about files that have since been put back."""
+        return verdict.outcome == "completed"
+
+    def gives_up(self, store: Store, attempt: Attempt) -> AttemptEnding | None:
+        origin = attempt.origin.answered if attempt.origin else None
+        seen = {b"", self._digest(store, origin.patch if origin else None)}
+        fruitless = idle = 0
+        for turn in attempt.turns:
+            if not (turn.decided and turn.answered):
+                continue
+            answered = turn.answered
+            if (digest := self._digest(store, answered.patch)) not in seen:
+                seen.add(digest)
+                fruitless = idle = 0
+            elif answered.outcome != "interrupted" and answered.cause not in LASTING_FAILURES:
+                idle += 1
+                fruitless += answered.outcome == "completed" and turn.decided.instruction is Instruction.FIX
+        return "stuck" if fruitless >= FRUITLESS_FIXES or idle >= IDLE_TURNS else None
+
+    def _digest(self, store: Store, patch: str | None) -> bytes:
+        """A stored file's name is salted, so equal patches have different names."""
+        if patch and patch not in self._digests:
+            self._digests[patch] = hashlib.sha256(store.read(patch)).digest()
+        return self._digests[patch]
+
+
+def policy_named(name: PolicyName) -> Policy:
+    return Work() if name == "work" else Strict()
