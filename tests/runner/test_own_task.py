@@ -28,11 +28,6 @@ from tests.support.running import contents, wait_until
 
 
 @pytest.fixture
-def project(tmp_path):
-    return tmp_path / "mön projet"
-
-
-@pytest.fixture
 def solved(flyorch, fake, project):
     fake.script(
         fix={"write": {SOURCE: MENDED, "src/dates/new/extra.py": "X = 1"}, "shell": "rm src/dates/old.py"}

@@ -47,3 +47,8 @@ class FakeAgent:
 
 def returning(expression):
     return {"write": {"discount.py": SOLUTION.split("return")[0] + f"return {expression}\n"}}
+
+
+def failing(message, **more):
+    """A turn of the fake Codex that ends in this error."""
+    return {"lines": [json.dumps({"type": "turn.failed", "error": {"message": message}})], "exit": 1, **more}

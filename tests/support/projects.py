@@ -107,3 +107,28 @@ def tally(results):
 
 def failures(results):
     return {test.name: test.message for test in results.failing}
+
+
+FLAGS = "src/flags.py"
+FLAG_NAMES = ("one", "two", "three", "four")
+FLAG_TEST = f"""for name in {" ".join(FLAG_NAMES)}; do
+  grep -q "^$name = 1" {FLAGS} && result= || result="<failure message='$name is off $(sed -n 's/^#//p' {FLAGS})'/>"
+  echo "<testcase classname='tests.flags' name='test_$name'>$result</testcase>"
+done | (echo '<testsuite>'; cat; echo '</testsuite>') > {{junit}}
+"""
+
+
+def flags_on(*names):
+    return "".join(f"{name} = 1\n" for name in names)
+
+
+def turning_on(*names, **more):
+    """A turn of the fake agent."""
+    return {"write": {FLAGS: flags_on(*names)}, **more}
+
+
+def flag_project(root, files=(), **keys):
+    """Four quick tests, each of which passes if its line is in the source. At first only `one` is."""
+    usual = {FLAGS: flags_on("one"), "HISTORY.rst": "Nothing yet.\n", "tests/test_flags.py": "assert True\n"}
+    keys = {"name": "flags", "test": FLAG_TEST, "conditions": ["always-fix"], **keys}
+    return write_task(write_files(root, usual | dict(files)), **keys)
