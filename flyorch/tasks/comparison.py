@@ -1,9 +1,10 @@
 """Compares the copy's results with the project's own, and links the ignored files that it lacks."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from flyorch.journal.results import Result, Results
 from flyorch.tasks.counting import is_real
@@ -165,11 +166,11 @@ def _link_the_fewest(
     """Those that do as much good as all of them together, found by halving."""
     linked = suite.task.link
 
-    def distance_with(paths: Sequence[str]) -> tuple[int, int]:
-        suite.change(link=[*linked, *paths])
+    def distance_with(groups: Sequence[list[str]]) -> tuple[int, int]:
+        suite.change(link=[*linked, *chain(*groups)])
         return distance(suite.run({}))
 
-    def needed(given: Sequence[str], pool: Sequence[str]) -> list[str]:
+    def needed(given: Sequence[list[str]], pool: Sequence[list[str]]) -> list[list[str]]:
         if len(pool) == 1:
             return list(pool)
         first, second = pool[: len(pool) // 2], pool[len(pool) // 2 :]
@@ -179,7 +180,16 @@ def _link_the_fewest(
         of_first = needed([*given, *second], first)
         return of_first + needed([*given, *of_first], second)
 
-    best = distance_with(candidates) if candidates else distance(without)
-    found = needed([], candidates) if best < distance(without) else []
+    best = distance_with([list(candidates)]) if candidates else distance(without)
+    found = list(chain(*needed([], _namesakes(candidates)))) if best < distance(without) else []
     suite.change(link=[*linked, *found])
     return found
+
+
+def _namesakes(paths: Sequence[str]) -> list[list[str]]:
+    """Files of one name, such as each language's messages, are tried together. An .env may hold secrets."""
+    groups = defaultdict(list)
+    for path in paths:
+        name = path.rpartition("/")[2]
+        groups[path if "env" in name or name.startswith(".") else name].append(path)
+    return list(groups.values())

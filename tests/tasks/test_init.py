@@ -160,3 +160,12 @@ def test_init_falls_back_on_the_next_draft_and_says_why_none_works(flyorch, root
     write_files(root / "b", files | {"package.json": '{"scripts": {"test": "vitest"}}'})
     (warning,) = flyorch("init", root / "b", "--json").expect(0).json["warnings"]
     assert "vitest: not found\nInstall the project's dependencies" in warning
+
+
+def test_ignored_files_of_one_name_are_linked_together_but_for_those_that_may_hold_secrets(flyorch, root):
+    messages = {f"locale/{language}/dates.mo": "" for language in ("de", "fr", "it")}
+    test = "from pathlib import Path\ndef test_it(): Path('locale/de/dates.mo').stat(), Path('a/.env').stat()"
+    files = {".gitignore": "*.mo\n*.env\n", "a/.env": "", "b/.env": "", "tests/test_files.py": test}
+    python_project(root, files | messages).unlink()
+    flyorch("init", root, PYTEST_DISABLE_PLUGIN_AUTOLOAD="1").expect(0)
+    assert sorted(read_task_file(root / "flyorch.toml").link) == ["a/.env", *messages]
