@@ -166,6 +166,7 @@ def test_ignored_files_of_one_name_are_linked_together_but_for_those_that_may_ho
     messages = {f"locale/{language}/dates.mo": "" for language in ("de", "fr", "it")}
     test = "from pathlib import Path\ndef test_it(): Path('locale/de/dates.mo').stat(), Path('a/.env').stat()"
     files = {".gitignore": "*.mo\n*.env\n", "a/.env": "", "b/.env": "", "tests/test_files.py": test}
-    python_project(root, files | messages).unlink()
+    tracked = {path.rpartition("/")[0] + "/kept": "" for path in ("a/.env", "b/.env", *messages)}
+    python_project(root, files | messages | tracked).unlink()
     flyorch("init", root, PYTEST_DISABLE_PLUGIN_AUTOLOAD="1").expect(0)
     assert sorted(read_task_file(root / "flyorch.toml").link) == ["a/.env", *messages]
