@@ -1,7 +1,8 @@
-"""Kills the runner at random moments, then fills a real disk under it: `python -m benchmarks.crash_campaign`.
+"""Kills, suspends and moves runs at random, then fills a real disk under them.
 
-Sends are counted in the fake agent's own log. Prints the counts in docs/recovery.md, and exits 1 if a
-promise broke. The full disk is a small tmpfs in a private mount namespace, so this needs Linux.
+`python -m benchmarks.crash_campaign --policy work` prints a column of the table in docs/recovery.md, and exits
+1 if a promise broke. Sends and edits are counted in the fake agent's own logs. The full disk is a small tmpfs in
+a private mount namespace, so this needs Linux.
 """
 
 import argparse
@@ -22,45 +23,73 @@ from tests.support.crashes import KILLED, Crashes
 from tests.support.running import wait_until
 
 DISK_MEGABYTES = 64
-CAP = 12  # fewer calls than the plan wants, so that the cap is in play
-PROMISES = ("sends repeated", "reservations lost", "caps exceeded", "orphans", "decisions changed")
+CAP = 12  # fewer calls than the strict plan wants, so that the cap is in play
+POLITE = (signal.SIGHUP, signal.SIGHUP, signal.SIGTERM, signal.SIGINT)
+TROUBLES = ("kills", "hang-ups and other signals", "suspends", "moves", "full disks")
+TOTALS = ("runs", "sends", "sends cut short", "edits", "agents that failed on the full disk", "runs compared")
+PROMISES = ("sends repeated", "reservations lost", "caps exceeded", "edits lost", "orphans", "runs changed")
 
 
 class Campaign:
-    def __init__(self, root: Path, seed: int) -> None:
-        self.root, self.random = root, random.Random(seed)
+    def __init__(self, root: Path, seed: int, is_work: bool) -> None:
+        self.root, self.random, self.is_work = root, random.Random(seed), is_work
         self.counts: Counter[str] = Counter()
         self.slowest_clean_up = 0.0
         prepare_standin(root / "brain", scale=0.03)
-        self.flags = ("--data-dir", root / "brain", "--max-calls", CAP)
-        Crashes(root / "warm-up", self.flags).run().expect(0)
-        self.reference = Crashes(root / "reference", self.flags)
+        selectors = ("--conditions", "adaptive,reflex") if is_work else ()
+        self.flags = ("--data-dir", root / "brain", "--max-calls", CAP, *selectors)
+        self.new_run("warm-up").run().expect(0)
+        reference = self.new_run("reference")
         began = time.monotonic()
-        self.reference.run().expect(0)
-        self.run_seconds = time.monotonic() - began
+        reference.run().expect(0)
+        self.run_seconds, self.story = time.monotonic() - began, reference.story()
 
-    def kill_until_it_ends(self, crashes: Crashes, kills_wanted: int) -> None:
-        command = "run"
+    def new_run(self, name: object, place: Path | None = None) -> Crashes:
+        return Crashes(self.root / str(name), self.flags, self.is_work, place)
+
+    def kill_until_it_ends(self, crashes: Crashes, kills_wanted: int) -> bool:
+        """Says whether the run was moved."""
+        reconciling = has_moved = False
         while self.counts["kills"] < kills_wanted:
-            reconciling = command == "reconcile"
             arguments = ("reconcile", "--run-dir", crashes.flyorch.run_dir)
             process = crashes.flyorch.start(*arguments) if reconciling else crashes.start()
-            process.join(self.random.uniform(0, self.run_seconds * (0.1 if reconciling else 0.5)))
-            with contextlib.suppress(ProcessLookupError):
-                # Half the kills take the whole process group, as a closing terminal or a job scheduler would.
-                kill = self.random.choice([os.kill, os.killpg])
-                if process.is_alive():
-                    kill(process.pid, signal.SIGKILL)
-            killed_at = time.monotonic()
+            process.join(self.random.uniform(0, self.run_seconds * (0.1 if reconciling else 0.4)))
+            sent = self._disturb(process)
+            ended_at = time.monotonic()
             done = crashes.flyorch.finish(process)
             crashes.wait_for_no_orphan()
             if done.code == KILLED:
-                self.slowest_clean_up = max(self.slowest_clean_up, time.monotonic() - killed_at)
+                self.slowest_clean_up = max(self.slowest_clean_up, time.monotonic() - ended_at)
                 self.counts["kills"] += 1
+            elif sent and done.code in (-sent, 128 + sent):
+                self.counts["hang-ups and other signals"] += 1
             elif done.code == 3 or reconciling:
-                command = "reconcile" if done.expect(0 if reconciling else 3).code else "run"
+                reconciling = bool(done.expect(0 if reconciling else 3).code)
             else:
-                return
+                assert done.code in (0, 4), done.stderr
+                break
+            if self.random.random() < 0.05:
+                crashes.move()
+                self.counts["moves"] += 1
+                has_moved = True
+        return has_moved
+
+    def _disturb(self, process) -> int | None:
+        number = self.random.choice(POLITE) if self.random.random() < 0.15 else signal.SIGKILL
+        # Half take the whole process group, as a closing terminal or a job scheduler would.
+        send = self.random.choice([os.kill, os.killpg])
+        with contextlib.suppress(ProcessLookupError):
+            if process.is_alive() and self.random.random() < 0.1:
+                send(process.pid, signal.SIGSTOP)
+                self.counts["suspends"] += 1
+                time.sleep(self.random.uniform(0, 1.5))  # the guardian freezes the agent after 0.5 s
+                if number != signal.SIGKILL or self.random.random() < 0.7:
+                    send(process.pid, signal.SIGCONT)
+                    process.join(self.random.uniform(0, self.run_seconds * 0.3))
+            if process.is_alive():
+                send(process.pid, number)
+                return number
+        return None
 
     def fill_the_disk(self, crashes: Crashes, disk: Path) -> None:
         process = crashes.start()
@@ -80,28 +109,35 @@ class Campaign:
             assert "is full" in done.stderr, done.stderr
             self.counts["full disks"] += 1
 
-    def judge(self, crashes: Crashes, disk_was_full: bool = False) -> None:
+    def judge(self, crashes: Crashes, has_moved: bool = False, disk_was_full: bool = False) -> None:
         crashes.recover()
-        self.counts.update(crashes.broken_promises())
-        lost = len(crashes.flyorch.records("reconciled"))
-        self.counts.update({"runs": 1, "sends": len(crashes.agent.sends), "sends reconciled": lost})
-        # The agent writes to the same disk, and an agent that failed has rightly ended its attempt.
+        broken, cut = crashes.broken_promises(), crashes.cut_calls()
+        self.counts.update(runs=1, sends=len(crashes.agent.sends), edits=len(crashes.edits_made()))
+        self.counts["sends cut short"] += cut
+        # The agent writes to the same disk, and an agent that failed has rightly changed the run.
         answers = crashes.flyorch.records("answered") if disk_was_full else []
         failed = sum(answer.outcome == "failed" for answer in answers)
         self.counts["agents that failed on the full disk"] += failed
-        if not lost and not failed:
+        if not cut and not failed:
             self.counts["runs compared"] += 1
-            if crashes.story() != self.reference.story():
-                self.counts["decisions changed"] += 1
-                kept = shutil.copytree(crashes.flyorch.run_dir, Path(tempfile.mkdtemp(), "run"))
-                print(f"Run {self.counts['runs']} went otherwise, and is kept in {kept}.", file=sys.stderr)
-        shutil.rmtree(crashes.flyorch.run_dir)
+            # A run that has moved starts a new session, whose first prompt says more.
+            free = ["prompts"] if has_moved else []
+            changed = [key for key, told in crashes.story().items() if told != self.story[key]]
+            broken["runs changed"] = int(any(key not in free for key in changed))
+        self.counts.update(broken)
+        if any(broken.values()):
+            kept = Path(tempfile.mkdtemp())
+            shutil.copytree(crashes.flyorch.run_dir, kept / "run")
+            shutil.copytree(crashes.agent.folder, kept / "agent")
+            print(f"Run {self.counts['runs']} is kept in {kept}: {+Counter(broken)}", file=sys.stderr)
+        shutil.rmtree(crashes.flyorch.folder)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--kills", type=int, default=500)
-    parser.add_argument("--full-disks", type=int, default=30)
+    parser.add_argument("--policy", choices=("strict", "work"), required=True)
+    parser.add_argument("--kills", type=int, default=1500)
+    parser.add_argument("--full-disks", type=int, default=50)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--in-namespace", action="store_true", help=argparse.SUPPRESS)
     asked = parser.parse_args()
@@ -111,33 +147,24 @@ def main() -> None:
 
     with tempfile.TemporaryDirectory() as name:
         root = Path(name).resolve()
-        campaign = Campaign(root, asked.seed)
+        os.environ["FLYORCH_CACHE_DIR"] = str(root / "cache")
+        campaign = Campaign(root, asked.seed, asked.policy == "work")
         counts = campaign.counts
         while counts["kills"] < asked.kills:
-            crashes = Crashes(root / str(counts["runs"]), campaign.flags)
-            campaign.kill_until_it_ends(crashes, asked.kills)
-            campaign.judge(crashes)
+            crashes = campaign.new_run(counts["runs"])
+            campaign.judge(crashes, has_moved=campaign.kill_until_it_ends(crashes, asked.kills))
         (disk := root / "disk").mkdir()
         subprocess.run(["mount", "-t", "tmpfs", "-o", f"size={DISK_MEGABYTES}m", "tmpfs", disk], check=True)
         try:
             while counts["full disks"] < asked.full_disks:
-                crashes = Crashes(root / str(counts["runs"]), campaign.flags, run_dir=disk / "run")
+                crashes = campaign.new_run(counts["runs"], disk / "place")
                 campaign.fill_the_disk(crashes, disk)
                 campaign.judge(crashes, disk_was_full=True)
         finally:
             subprocess.run(["umount", disk], check=True)
 
-    print("| What | Count |\n|---|---|")
-    for what in (
-        "kills",
-        "full disks",
-        "runs",
-        "sends",
-        "sends reconciled",
-        "agents that failed on the full disk",
-        "runs compared",
-        *PROMISES,
-    ):
+    print(f"| What | {asked.policy} |\n|---|---|")
+    for what in (*TROUBLES, *TOTALS, *PROMISES):
         print(f"| {what} | {counts[what]:,} |")
     print(f"| longest from a kill until no descendant was left | {campaign.slowest_clean_up:.2f} s |")
     sys.exit(any(counts[promise] for promise in PROMISES))

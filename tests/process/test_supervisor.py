@@ -54,6 +54,13 @@ def test_no_descendant_outlives_the_command(folder, ending):
     assert not processes_inside(folder.parent)
 
 
+@pytest.mark.usefixtures("either_way")
+def test_a_program_whose_environment_cannot_be_read_does_not_outlive_a_normal_exit(folder):
+    """macOS hides the environment of its own programs, so they look as if they had none."""
+    assert capture(shell("env -i sleep 6 &", folder))[0].succeeded
+    wait_until(lambda: not processes_inside(folder.parent), seconds=3)
+
+
 def test_processes_that_keep_forking_are_all_caught(folder):
     ended, _ = capture(shell("for i in $(seq 200); do (sleep 300 &); done", folder, seconds=0.1))
     assert ended.ending in ("deadline", "exited")

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from flyorch.journal.records import RunRecord
+from flyorch.journal.records import RunRecord, Waiting
 from tests.support.crashes import KILLED, Crashes
 
 pytestmark = pytest.mark.slow
@@ -56,6 +56,21 @@ def test_a_kill_at_any_write_of_a_run(tmp_path, flags, share):
         shutil.rmtree(tmp_path / str(number))
 
 
+@pytest.mark.parametrize("share", range(SHARES))
+def test_a_kill_at_any_write_of_work(tmp_path, share):
+    reference = Crashes(tmp_path / "reference", (), is_work=True)
+    _, points = points_reached(reference.run, tmp_path / "points")
+    # The second time at a point has an earlier edit to lose.
+    faults = [f"{point}:{min(2, points.count(point))}" for point in dict.fromkeys(points)]
+    for number, fault in list(enumerate(faults))[share::SHARES]:
+        crashes = Crashes(tmp_path / str(number), (), is_work=True)
+        crashes.run(FLYORCH_FAULT=fault).expect(KILLED)
+        assert crashes.recover()["attempts"][0]["status"] == "success", fault
+        assert not any(crashes.broken_promises().values()), fault
+        assert crashes.cut_calls() == is_inside_send(points, fault), fault
+        assert crashes.cut_calls() or crashes.story() == reference.story(), fault
+
+
 def test_a_full_disk_at_any_write_of_a_run(tmp_path):
     flags = ("--conditions", "random", "--repeats", "1")
     reference = Crashes(tmp_path / "reference", flags)
@@ -105,4 +120,5 @@ def test_every_kind_of_record_is_written_by_a_run_or_a_recovery(tmp_path):
     crashes.run(FLYORCH_FAULT="journal.answered.torn").expect(KILLED)
     crashes.recover()
     crashes.flyorch.on_run("extend", "--calls", "1").expect(0)
-    assert {type(record) for record in crashes.flyorch.records()} == set(RunRecord.__args__)
+    waiting = {Waiting}  # test_work.py kills a run that waits
+    assert {type(record) for record in crashes.flyorch.records()} | waiting == set(RunRecord.__args__)

@@ -1,28 +1,50 @@
 """Kills runs, brings them back, and checks the promises from the agent's side."""
 
 import os
+import re
+import shlex
 import signal
 
-from tests.support.fake import CODEX, SOLVES, FakeAgent
+import psutil
+
+from tests.support.fake import CODEX, SOLUTION, FakeAgent
 from tests.support.forked import ForkedFlyorch
-from tests.support.running import DAEMON, processes_inside, wait_until
+from tests.support.projects import FLAG_NAMES, FLAGS, flag_project
+from tests.support.running import DAEMON, wait_until
 
 KILLED = -signal.SIGKILL
+SOLVE = f"printf '%s' {shlex.quote(SOLUTION + '# ')}\"$edit\" > discount.py"
+TURN_ONE_ON = f"""for name in {" ".join(FLAG_NAMES)}; do grep -q "^$name = 1" {FLAGS} || break; done
+echo "$name = 1  # $edit" >> {FLAGS}"""
 
 
 class Crashes:
-    """One run of a fake agent, which leaves a daemon behind in every turn."""
+    """One run of a fake agent, which leaves a daemon behind in every turn, and logs each edit once it is made.
 
-    def __init__(self, folder, flags, run_dir=None):
+    With `is_work`, the task is a project that holds the run directory, and takes three Fixes.
+    """
+
+    def __init__(self, folder, flags, is_work=False, place=None):
         folder.mkdir(parents=True, exist_ok=True)
         self.flyorch = ForkedFlyorch(folder)
-        self.flyorch.run_dir = run_dir or self.flyorch.run_dir
+        self._settle_in(place or folder / "place")
+        self.flyorch.folder.mkdir()
         self.agent = FakeAgent(folder / "fake")
-        self.agent.script(
-            fix={**SOLVES, "shell": DAEMON}, always={"write": {"notes.txt": "undone"}, "shell": DAEMON}
-        )
+        self._edits = self.agent.folder / "edits"
+        self._edits.touch()
+        naming = f"edit=edit-$(($(wc -l < {self.agent.folder}/sends.jsonl))).; {DAEMON}"
+        fix = f"{naming}\n{TURN_ONE_ON if is_work else SOLVE} && echo $edit >> {self._edits}"
+        self.agent.script(fix={"shell": fix}, always={"write": {"notes.txt": "undone"}, "shell": DAEMON})
         self.flyorch.env["PATH"] = f"{self.agent.folder}{os.pathsep}{self.flyorch.env['PATH']}"
-        self.flags = (*CODEX, *flags)
+        self.flags = (*CODEX, *flags, *(("--task", ".") if is_work else ()))
+        if is_work:
+            flag_project(self.flyorch.folder)
+
+    def _settle_in(self, place):
+        self.flyorch.folder, self.flyorch.run_dir = place, place / "run"
+
+    def move(self):
+        self._settle_in(self.flyorch.folder.rename(f"{self.flyorch.folder}+"))
 
     def run(self, **env):
         return self.flyorch.run(*self.flags, **env)
@@ -30,8 +52,15 @@ class Crashes:
     def start(self):
         return self.flyorch.start_run(*self.flags)
 
+    def descendants(self):
+        """Of the agent and of the tests, which are known by their PATH."""
+        found = psutil.process_iter(["environ"])
+        return [
+            one for one in found if f"{self.agent.folder}:" in (one.info["environ"] or {}).get("PATH", "")
+        ]
+
     def wait_for_no_orphan(self, seconds=20):
-        wait_until(lambda: not processes_inside(self.flyorch.run_dir), seconds)
+        wait_until(lambda: not self.descendants(), seconds)
 
     def recover(self):
         """Does what the messages say, until the run has ended."""
@@ -58,16 +87,30 @@ class Crashes:
             + sum(send["reservations"] < number for number, send in enumerate(sends, 1)),
             "caps exceeded": (len(sends) > state.budget.amount("run", "calls"))
             + sum(over > 0 for over in per_attempt),
-            "orphans": len(processes_inside(self.flyorch.run_dir)),
+            "edits lost": len(self.edits_made() - self._edits_kept()),
+            "orphans": len(self.descendants()),
         }
+
+    def edits_made(self):
+        return set(self._edits.read_text().split())
+
+    def _edits_kept(self):
+        store, records = self.flyorch.reader.store, self.flyorch.records()
+        names = {getattr(record, key, None) for record in records for key in ("patch", "undone_patch")}
+        return set(re.findall(r"edit-\d+\.", "".join(store.read(name).decode() for name in names if name)))
+
+    def cut_calls(self):
+        """Those that a crash or a signal came into."""
+        answers = self.flyorch.records("answered")
+        return len(self.flyorch.records("reconciled")) + sum(one.outcome == "interrupted" for one in answers)
 
     def story(self):
         """Everything that a crash outside a send must leave as it would have been."""
-        return (
-            [(record.attempt, record.turn, record.seal) for record in self.flyorch.records("decided")],
-            [(record.reward, record.frame, record.window) for record in self.flyorch.records("fed_back")],
-            [record.checkpoint for record in self.flyorch.records("committed")],
-            [(record.attempt, record.status) for record in self.flyorch.records("attempt_ended")],
-            [send["prompt"] for send in self.agent.sends],
-            {path.name: path.read_bytes() for path in self.flyorch.run_dir.glob("patches/*")},
-        )
+        return {
+            "seals": [(one.attempt, one.turn, one.seal) for one in self.flyorch.records("decided")],
+            "feedback": [(one.reward, one.frame, one.window) for one in self.flyorch.records("fed_back")],
+            "checkpoints": [one.checkpoint for one in self.flyorch.records("committed")],
+            "endings": [(one.attempt, one.status) for one in self.flyorch.records("attempt_ended")],
+            "prompts": [send["prompt"] for send in self.agent.sends],
+            "patches": {path.name: path.read_bytes() for path in self.flyorch.run_dir.glob("patches/*")},
+        }
