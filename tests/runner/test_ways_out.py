@@ -172,7 +172,8 @@ def test_the_next_command_clears_what_a_kill_left(fake, flyorch, project, tmp_pa
     assert list(scratch.iterdir()) == []
 
     flyorch.run().expect(0)
-    dying = "import os, pathlib, flyorch.cli.app as app; pathlib.Path.replace = lambda *_: os._exit(9); app.main()"
+    dying = "import os, pathlib; pathlib.Path.replace = lambda *_: os._exit(9); "
+    dying += "from flyorch.cli.app import main; main()"
     subprocess.run([sys.executable, "-c", dying, "apply", "--run-dir", flyorch.run_dir], check=False)
     assert list(project.glob(".flyorch-*"))
     flyorch.on_run("apply").expect(0)

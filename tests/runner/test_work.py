@@ -286,7 +286,7 @@ def test_a_run_without_success_delivers_its_best_patch(work, flyorch, fake, proj
     assert f"Still failing:\n- {left[0]}" in flyorch("status", "--run-dir", flyorch.run_dir).stdout
     said = flyorch("report", "--run-dir", flyorch.run_dir, "--with-source").expect(0).stdout
     assert said.startswith(
-        f"Not fixed: 3/4 tests pass after 2 calls, and 1/4 did at the start.\nStill failing:"
+        "Not fixed: 3/4 tests pass after 2 calls, and 1/4 did at the start.\nStill failing:"
     )
     report = (flyorch.run_dir / "report/pilot.md").read_text()
     assert (

@@ -19,7 +19,7 @@ echo "$name = 1  # $edit" >> {FLAGS}"""
 
 
 class Crashes:
-    """One run of a fake agent, which leaves a daemon behind in every turn, and logs each edit once it is made.
+    """One run of a fake agent, which leaves a daemon behind in every turn, and logs each edit it has made.
 
     With `is_work`, the task is a project that holds the run directory, and takes three Fixes.
     """

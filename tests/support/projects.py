@@ -112,7 +112,8 @@ def failures(results):
 FLAGS = "src/flags.py"
 FLAG_NAMES = ("one", "two", "three", "four")
 FLAG_TEST = f"""for name in {" ".join(FLAG_NAMES)}; do
-  grep -q "^$name = 1" {FLAGS} && result= || result="<failure message='$name is off $(sed -n 's/^#//p' {FLAGS})'/>"
+  result="<failure message='$name is off $(sed -n 's/^#//p' {FLAGS})'/>"
+  grep -q "^$name = 1" {FLAGS} && result=
   echo "<testcase classname='tests.flags' name='test_$name'>$result</testcase>"
 done | (echo '<testsuite>'; cat; echo '</testsuite>') > {{junit}}
 """
