@@ -93,7 +93,7 @@ class Material:
     def _is_all_tests(self, path: str) -> bool:
         text = self._snapshot.text(path)
         if not path.endswith(".py"):
-            return not self._inline(path, text)
+            return not _in_source_tests(path, text)
         tests = self._python_tests(path)
         return bool(tests) and (tests == _definitions(text) or _HELPER_NAME.search(path) is not None)
 
@@ -107,9 +107,7 @@ class Material:
         }
 
     def _inline(self, path: str, text: str) -> list[str]:
-        if path.endswith(".rs"):
-            return inline_tests.rust_tests(text)
-        pieces = inline_tests.vitest_tests(text) if "import.meta.vitest" in text else []
+        pieces = _in_source_tests(path, text)
         if ">>> " in text and self._runs_doctests:
             pieces += inline_tests.doctests(text)
         if path.endswith(".py") and path in self._collected:
@@ -214,6 +212,12 @@ class Material:
             map(as_package.search, self._test_texts.values())
         )
         return str(folder) in self._snapshot.folders and not is_package
+
+
+def _in_source_tests(path: str, text: str) -> list[str]:
+    if path.endswith(".rs"):
+        return inline_tests.rust_tests(text)
+    return inline_tests.vitest_tests(text) if "import.meta.vitest" in text else []
 
 
 def _definitions(text: str) -> set[str]:

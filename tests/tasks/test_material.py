@@ -118,6 +118,12 @@ def test_an_example_that_nothing_runs_and_a_test_named_exactly_may_change():
     assert not objection("testing/checks.py", "2 * n", "n", editable="testing/checks.py")
 
 
+def test_a_page_of_examples_that_the_runner_collects_is_protected():
+    task = TaskFile(name="t", editable=["**"], test="pytest --doctest-glob=*.rst")
+    with closing(Snapshot.of_files([("usage.rst", File(b">>> 1 + 1\n2\n"))])) as snapshot:
+        assert Material(task, snapshot, files=["usage.rst"]).is_test("usage.rst")
+
+
 def test_what_the_real_pytest_collects_and_imports_is_protected(root, open_project, tmp_path):
     picks = "from dates.leap import is_leap\nimport statistics\ndef test_it():\n    assert is_leap(2024)\n"
     files = {
