@@ -13,11 +13,12 @@ def _status(*codes: int) -> str:
 
 # The first that matches wins. A message that offers more credit may also say when the limit is lifted.
 _PATTERNS = (
-    ("rate_limit", r"usage limit.*(try again|resets?) (at|in)\b"),
+    ("rate_limit", r"(usage limit|quota).*(try again|retry|resets?) (at|in)\b"),
     (
         "no_credit",
         rf"{_status(402)}|credit balance|(out of|insufficient|no|not enough)[ _](credit|quota|funds|balance)"
-        r"|exceeded your current quota|spend(ing)? (cap|limit)|upgrade to plus|payment required",
+        r"|exceeded your current quota|plan and billing|spend(ing)? (cap|limit)|upgrade to plus"
+        r"|payment required",
     ),
     (
         "rate_limit",

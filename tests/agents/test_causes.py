@@ -16,6 +16,7 @@ NOW = datetime(2026, 12, 29, 22, 0, 30, tzinfo=UTC)
         ("To use Codex with your ChatGPT plan, upgrade to Plus.", "no_credit"),
         ("You exceeded your current quota, please check your plan (status 429)", "no_credit"),
         ("You've hit your usage limit. Upgrade to Plus, or try again at 3:45 PM.", "rate_limit"),
+        ("You exceeded your current quota, please check your plan. Please retry in 34s.", "rate_limit"),
         ("Selected model is at capacity.", "rate_limit"),
         ("The 'x' model requires a newer version of Codex.", "unknown_model"),
         ("write failed: Disk quota exceeded", None),

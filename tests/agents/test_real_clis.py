@@ -3,17 +3,19 @@
 import os
 import signal
 import socket
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from flyorch.agents.codex import CODEX
 from flyorch.agents.opencode import OPENCODE
+from flyorch.journal.endings import local_time
 from flyorch.runner.answers import read_details, read_transcript
 from flyorch.tasks.files import remove
 from tests.support.fake import ONCE, RANDOM
 from tests.support.forked import ForkedFlyorch
 from tests.support.model import MODEL, Cut, Edit, Shell, Stall, Status, Tool, competent
-from tests.support.projects import git
+from tests.support.projects import FLAGS, flag_project, git
 from tests.support.running import Flyorch, contents, processes_inside, wait_until
 
 both = pytest.mark.parametrize("backend", ["opencode", "codex"])
@@ -185,6 +187,29 @@ def test_a_long_retry_after_is_a_rate_limit_and_not_a_slow_turn(flyorch, model, 
     model.always(Status(429, retry_after=3600))
     result = flyorch.run(*model.flags(backend), *RANDOM, "--deadline", SILENT_SECONDS[backend]).expect(1).json
     assert (result["reason"], result["calls_used"]) == ("rate_limit", 1)
+
+
+def test_codex_says_when_a_usage_limit_resets_and_when_credit_is_gone(flyorch, model, tmp_path):
+    flags = (*model.flags("codex"), "--task", flag_project(tmp_path / "project"), "--max-wait", 60)
+    reset = datetime.now(UTC).replace(second=30, microsecond=0) + timedelta(days=3)
+    limit = {"type": "usage_limit_reached", "plan_type": "pro", "resets_at": int(reset.timestamp())}
+    model.always(Status(429, error=limit))
+    assert local_time(reset + timedelta(seconds=30)) in flyorch.run(*flags).expect(1).json["message"]
+    model.always(Status(429, error={"type": "insufficient_quota", "code": "insufficient_quota"}))
+    assert flyorch.run().expect(1).json["reason"] == "no_credit"
+
+
+@both
+def test_work_keeps_the_edit_of_a_failed_call_and_goes_on_in_a_new_session(flyorch, model, backend, tmp_path):
+    def script(prompt):
+        if "1 of 4 tests pass" in prompt:
+            return [Shell(f"echo 'two = 1' >> {FLAGS}"), Status(400)]
+        return [Shell(f"printf 'three = 1\\nfour = 1\\n' >> {FLAGS}"), "Done."]
+
+    model.script = script
+    flyorch.run(*model.flags(backend), "--task", flag_project(tmp_path / "project")).expect(0)
+    assert [answer.outcome for answer in answers(flyorch)] == ["failed", "completed"]
+    assert "1 of 4 tests pass" not in model.requests[-1]["raw"]
 
 
 @both

@@ -35,6 +35,7 @@ class Tool:
 class Status:
     code: int
     retry_after: int | None = None
+    error: dict | None = None
 
 
 @dataclass
@@ -148,7 +149,8 @@ class Handler(BaseHTTPRequestHandler):
         return None
 
     def refuse(self, status, message):
-        content = json.dumps({"error": {"message": message, "type": "scripted", "code": None}}).encode()
+        error = status.error or {"message": message, "type": "scripted", "code": None}
+        content = json.dumps({"error": error}).encode()
         self.send_response(status.code)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(content)))
