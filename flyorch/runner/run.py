@@ -249,7 +249,7 @@ class Run:
             return (
                 f"The project has changed since {self._previous.directory.path} ended, so this is a new run."
             )
-        planned = settings.attempt_calls * len(settings.plan())
+        planned = settings.attempt_calls * settings.repeats * len(settings.conditions)
         if settings.max_calls and settings.max_calls > planned:
             return (
                 f"The attempts have {planned} calls in all, fewer than --max-calls. See --calls-per-attempt."

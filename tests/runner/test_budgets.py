@@ -20,7 +20,7 @@ def test_a_token_cap_stops_between_turns_survives_resume_and_can_be_extended(fly
         result = flyorch.run(*flags).expect(4).json
         assert (result["status"], result["reason"], result["tokens"]) == ("budget_exhausted", "tokens", 240)
     assert "still be at its limit of 210 tokens" in flyorch.on_run("extend", "--tokens", "10").error
-    assert "no cap on cost" in flyorch.on_run("extend", "--cost", "1").error
+    assert "needs prices" in flyorch.on_run("extend", "--cost", "1").error
     flyorch.on_run("extend", "--tokens", "1000").expect(0)
     assert flyorch.run().expect(4).json["calls_used"] == len(fake.sends) == 5
 

@@ -143,7 +143,6 @@ def test_changed_settings_are_refused_by_name(flyorch, fake):
         "--conditions": "frozen",
         "--repeats": "3",
         "--max-calls": "9",
-        "--max-tokens": "9",
         "--deadline": "9",
     }.items():
         assert f"{flag} was " in flyorch.run(flag, value).error

@@ -99,7 +99,7 @@ def test_the_first_prompt_gives_the_goal_the_command_and_the_failing_tests(fake)
     for part in ("Leap years are wrong.", "src/**/*.py", "python -m pytest", "test_fourth", "test_century"):
         assert part in first
     assert "test_plain" not in first
-    assert third == "Fix the code while preserving the tests."
+    assert third.startswith("Fix the code while preserving the tests.\n\n1 of 3 tests pass.")
 
 
 @pytest.mark.usefixtures("solved")

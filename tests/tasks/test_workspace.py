@@ -53,6 +53,7 @@ def test_violations(workspace, line, words):
 def test_a_stray_data_file_is_dropped_and_recorded_and_the_fix_is_kept(workspace):
     found = after(workspace, f"echo x > result.txt; echo y > {SOURCE}")
     assert (found.violations, list(found.changes), list(found.discarded)) == ([], [SOURCE], ["result.txt"])
+    workspace.copy.reset(found.changes)
     assert not (workspace.root / "result.txt").exists()
 
 
@@ -107,6 +108,7 @@ def test_an_undone_turn_goes_back_to_the_last_fix_and_not_to_the_start(workspace
     )
     assert (found.changes, found.violations) == (before, [])
     assert found.discarded == {"a/b": File(b""), "src/dates/kept.py": None, SOURCE: File(b"x\n")}
+    workspace.copy.reset(found.changes)
     assert contents(workspace.root) == files
 
 
