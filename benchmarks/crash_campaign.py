@@ -9,6 +9,7 @@ import argparse
 import contextlib
 import os
 import random
+import re
 import shutil
 import signal
 import subprocess
@@ -17,6 +18,7 @@ import tempfile
 import time
 from collections import Counter
 from pathlib import Path
+from typing import NamedTuple
 
 from flyneural.prepare import prepare_standin
 from tests.support.crashes import KILLED, Crashes
@@ -30,30 +32,41 @@ TOTALS = ("runs", "sends", "sends cut short", "edits", "agents that failed on th
 PROMISES = ("sends repeated", "reservations lost", "caps exceeded", "edits lost", "orphans", "runs changed")
 
 
+class Reference(NamedTuple):
+    """A run that nothing disturbed."""
+
+    seconds: float
+    story: dict
+
+
 class Campaign:
     def __init__(self, root: Path, seed: int, is_work: bool) -> None:
         self.root, self.random, self.is_work = root, random.Random(seed), is_work
         self.counts: Counter[str] = Counter()
         self.slowest_clean_up = 0.0
         prepare_standin(root / "brain", scale=0.03)
-        selectors = ("--conditions", "adaptive,reflex") if is_work else ()
-        self.flags = ("--data-dir", root / "brain", "--max-calls", CAP, *selectors)
-        self.new_run("warm-up").run().expect(0)
-        reference = self.new_run("reference")
-        began = time.monotonic()
-        reference.run().expect(0)
-        self.run_seconds, self.story = time.monotonic() - began, reference.story()
+        brainy = ("--data-dir", root / "brain", *(("--conditions", "adaptive,reflex") if is_work else ()))
+        # Most runs have no brain, because they start twice as fast.
+        self.kinds = [("--conditions", "random,rule")] * 2 + [brainy]
+        self.new_run("warm-up", brainy).run().expect(0)
+        self.references = {}
+        for number, kind in enumerate(dict.fromkeys(self.kinds)):
+            reference, began = self.new_run(f"reference-{number}", kind), time.monotonic()
+            reference.run().expect(0)
+            self.references[reference.flags] = Reference(time.monotonic() - began, reference.story())
 
-    def new_run(self, name: object, place: Path | None = None) -> Crashes:
-        return Crashes(self.root / str(name), self.flags, self.is_work, place)
+    def new_run(self, name: object, kind: tuple = (), place: Path | None = None) -> Crashes:
+        flags = ("--max-calls", CAP, *(kind or self.random.choice(self.kinds)))
+        return Crashes(self.root / str(name), flags, self.is_work, place)
 
     def kill_until_it_ends(self, crashes: Crashes, kills_wanted: int) -> bool:
         """Says whether the run was moved."""
         reconciling = has_moved = False
+        spares_calls = self.random.random() < 0.3  # or hardly a run could be compared
         while self.counts["kills"] < kills_wanted:
             arguments = ("reconcile", "--run-dir", crashes.flyorch.run_dir)
             process = crashes.flyorch.start(*arguments) if reconciling else crashes.start()
-            process.join(self.random.uniform(0, self.run_seconds * (0.1 if reconciling else 0.4)))
+            self._await_moment(process, crashes.flyorch.run_dir / "journal.jsonl", spares_calls)
             sent = self._disturb(process)
             ended_at = time.monotonic()
             done = crashes.flyorch.finish(process)
@@ -66,13 +79,32 @@ class Campaign:
             elif done.code == 3 or reconciling:
                 reconciling = bool(done.expect(0 if reconciling else 3).code)
             else:
-                assert done.code in (0, 4), done.stderr
+                assert done.code in (0, 4), (sent, done)
                 break
             if self.random.random() < 0.05:
                 crashes.move()
                 self.counts["moves"] += 1
                 has_moved = True
         return has_moved
+
+    def _await_moment(self, process, journal: Path, spares_calls: bool) -> None:
+        """Counted in records, or most kills would come while the process starts."""
+
+        def lines() -> list[bytes]:
+            return journal.read_bytes().splitlines() if journal.exists() else []
+
+        if self.random.random() < 0.25:
+            process.join(self.random.uniform(0.05, 0.4))
+        else:
+            goal = len(lines()) + self.random.randint(1, 5)
+            wait_until(lambda: not process.is_alive() or len(lines()) >= goal)
+            process.join(self.random.uniform(0, self.random.choice([0.01, 0.15])))
+        while (
+            spares_calls
+            and process.is_alive()
+            and re.search(rb'"type":"(reserved|decided)"', b"".join(lines()[-1:]))
+        ):
+            time.sleep(0.002)
 
     def _disturb(self, process) -> int | None:
         number = self.random.choice(POLITE) if self.random.random() < 0.15 else signal.SIGKILL
@@ -85,7 +117,7 @@ class Campaign:
                 time.sleep(self.random.uniform(0, 1.5))  # the guardian freezes the agent after 0.5 s
                 if number != signal.SIGKILL or self.random.random() < 0.7:
                     send(process.pid, signal.SIGCONT)
-                    process.join(self.random.uniform(0, self.run_seconds * 0.3))
+                    process.join(self.random.uniform(0, 0.5))
             if process.is_alive():
                 send(process.pid, number)
                 return number
@@ -94,7 +126,7 @@ class Campaign:
     def fill_the_disk(self, crashes: Crashes, disk: Path) -> None:
         process = crashes.start()
         wait_until(crashes.flyorch.run_dir.exists)
-        time.sleep(self.random.uniform(0, self.run_seconds * 0.8))
+        time.sleep(self.random.uniform(0, self.references[crashes.flags].seconds * 0.8))
         with (disk / "filler").open("wb", buffering=0) as filler:
             while process.is_alive():  # whatever the runner frees is taken too
                 with contextlib.suppress(OSError):
@@ -122,7 +154,8 @@ class Campaign:
             self.counts["runs compared"] += 1
             # A run that has moved starts a new session, whose first prompt says more.
             free = ["prompts"] if has_moved else []
-            changed = [key for key, told in crashes.story().items() if told != self.story[key]]
+            expected = self.references[crashes.flags].story
+            changed = [key for key, told in crashes.story().items() if told != expected[key]]
             broken["runs changed"] = int(any(key not in free for key in changed))
         self.counts.update(broken)
         if any(broken.values()):
@@ -131,6 +164,9 @@ class Campaign:
             shutil.copytree(crashes.agent.folder, kept / "agent")
             print(f"Run {self.counts['runs']} is kept in {kept}: {+Counter(broken)}", file=sys.stderr)
         shutil.rmtree(crashes.flyorch.folder)
+        print(
+            f"{self.counts['kills']} kills, {self.counts['full disks']} full disks", end="\r", file=sys.stderr
+        )
 
 
 def main() -> None:
@@ -157,7 +193,7 @@ def main() -> None:
         subprocess.run(["mount", "-t", "tmpfs", "-o", f"size={DISK_MEGABYTES}m", "tmpfs", disk], check=True)
         try:
             while counts["full disks"] < asked.full_disks:
-                crashes = campaign.new_run(counts["runs"], disk / "place")
+                crashes = campaign.new_run(counts["runs"], place=disk / "place")
                 campaign.fill_the_disk(crashes, disk)
                 campaign.judge(crashes, disk_was_full=True)
         finally:
