@@ -29,7 +29,15 @@ CAP = 12  # fewer calls than the strict plan wants, so that the cap is in play
 POLITE = (signal.SIGHUP, signal.SIGHUP, signal.SIGTERM, signal.SIGINT)
 TROUBLES = ("kills", "hang-ups and other signals", "suspends", "moves", "full disks")
 TOTALS = ("runs", "sends", "sends cut short", "edits", "agents that failed on the full disk", "runs compared")
-PROMISES = ("sends repeated", "reservations lost", "caps exceeded", "edits lost", "orphans", "runs changed")
+PROMISES = (
+    "sends repeated",
+    "reservations lost",
+    "caps exceeded",
+    "edits lost",
+    "orphans",
+    "runs changed",
+    "wrong exit codes",
+)
 
 
 class Reference(NamedTuple):
@@ -79,7 +87,9 @@ class Campaign:
             elif done.code == 3 or reconciling:
                 reconciling = bool(done.expect(0 if reconciling else 3).code)
             else:
-                assert done.code in (0, 4), (sent, done)
+                if done.code not in (0, 4):
+                    self.counts["wrong exit codes"] += 1
+                    print(f"After signal {sent}: {done}", file=sys.stderr)
                 break
             if self.random.random() < 0.05:
                 crashes.move()

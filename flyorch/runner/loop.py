@@ -29,7 +29,8 @@ def play_run(run: OpenRun, most_attempts: int | None = None) -> stops.Stop:
     except (FlyorchError, BrainError) as error:
         if run.journal.state.open_send or isinstance(error, DamagedJournal):
             raise
-        return stops.InfrastructureFailure(error)
+        # The signal that stops us may have ended a helper too.
+        return stops.Interrupted() if run.interruption.is_set() else stops.InfrastructureFailure(error)
 
 
 def _start_attempt(run: OpenRun, asked_to_pause: bool) -> Attempt:

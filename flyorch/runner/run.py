@@ -226,7 +226,11 @@ class Run:
             if journal.exists and journal.state.open_send:
                 _record_stop(journal, stops.OpenSend(), tell)
             elif not (journal.exists and journal.state.ended):
-                run = OpenRun(journal, amended, self._memory, self._series, tell, interruption, resources)
+                try:
+                    run = OpenRun(journal, amended, self._memory, self._series, tell, interruption, resources)
+                except FlyorchError:
+                    interruption.check()  # the signal may have ended a helper too
+                    raise
                 _record_stop(journal, play_run(run, self._launch.stop_after_attempts), tell)
             journal.repair()
             return Result(**summarise(journal, self.run_dir, journal.state.status(has_writer=False)))

@@ -1,7 +1,9 @@
 """Git: our scratch repositories, questions about the user's, and patches that `git apply` takes."""
 
 import os
+import signal
 import subprocess
+from functools import partial
 from pathlib import Path
 
 from flyorch.errors import FlyorchError
@@ -29,15 +31,19 @@ def git(
 ) -> bytes:
     # Inside a hook, GIT_DIR and its kin would point every command at the user's repository.
     env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    run = partial(
+        subprocess.run,
+        ["git", "-C", str(folder), *_AUTHOR, "-c", "maintenance.auto=false", *arguments],
+        input=stdin,
+        capture_output=True,
+        env=env | _ISOLATED if isolated else env,
+        timeout=seconds,
+        start_new_session=True,  # Ctrl-C is ours to handle, at a safe moment
+    )
     try:
-        done = subprocess.run(
-            ["git", "-C", str(folder), *_AUTHOR, "-c", "maintenance.auto=false", *arguments],
-            input=stdin,
-            capture_output=True,
-            env=env | _ISOLATED if isolated else env,
-            timeout=seconds,
-            start_new_session=True,  # Ctrl-C is ours to handle, at a safe moment
-        )
+        done = run()
+        if -done.returncode in (signal.SIGINT, signal.SIGHUP, signal.SIGTERM):
+            done = run()  # a signal to our group caught it in the instant before it had a session
     except FileNotFoundError:
         raise FlyorchError("git is not on PATH, and flyorch needs it. Install Git.") from None
     if done.returncode not in fine:

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -34,6 +35,30 @@ def test_a_signal_keeps_the_reservation_and_abandons_that_attempt_only(flyorch, 
     result = flyorch.run(*CODEX, *RANDOM).expect(0).json
     assert [(a["status"], a["calls"]) for a in result["attempts"]] == [("abandoned", 2), ("success", 4)]
     assert len(fake.sends) == 6
+
+
+@pytest.mark.parametrize(
+    ("helper", "when", "end"),
+    [
+        ("git", "init", "kill -INT $$"),
+        ("git", "init", "exit 1"),
+        ("git", "diff", "kill -INT $$"),  # with a call open
+        ("codex", "--version", "kill -INT $$"),
+    ],
+)
+def test_a_signal_that_ends_a_helper_too_is_an_interruption(flyorch, fake, tmp_path, helper, when, end):
+    real, shims = shutil.which(helper, path=flyorch.env["PATH"]), tmp_path / "shims"
+    shims.mkdir()
+    (shims / helper).write_text(f"""#!/bin/sh
+case " $* " in *" {when} "*) mkdir {shims}/once 2>/dev/null && kill -INT $(cat {shims}/pid) && {end};; esac
+exec {real} "$@"
+""")
+    (shims / helper).chmod(0o755)
+    flags = (*CODEX, "--conditions", "always-fix", "--repeats", "2")
+    runner = flyorch.start_run(*flags, PATH=f"{shims}:{flyorch.env['PATH']}")
+    (shims / "pid").write_text(str(runner.pid))
+    flyorch.finish(runner).expect(130)
+    flyorch.run(*flags).expect(0)
 
 
 def test_a_kill_inside_a_send_needs_reconcile_and_is_never_sent_again(flyorch, fake):
