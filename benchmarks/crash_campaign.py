@@ -22,7 +22,11 @@ from typing import NamedTuple
 
 from flyneural.prepare import prepare_standin
 from tests.support.crashes import KILLED, Crashes
+from tests.support.forked import FORKS
 from tests.support.running import wait_until
+
+# Each fork runs this module's imports again, unless its parent has.
+FORKS.set_forkserver_preload(["tests.support.preloaded", "benchmarks.crash_campaign"])
 
 DISK_MEGABYTES = 64
 CAP = 12  # fewer calls than the strict plan wants, so that the cap is in play
@@ -103,8 +107,10 @@ class Campaign:
         def lines() -> list[bytes]:
             return journal.read_bytes().splitlines() if journal.exists() else []
 
+        with contextlib.suppress(ProcessLookupError):  # until then it is the harness's fork, not flyorch
+            wait_until(lambda: os.getsid(process.pid) == process.pid)
         if self.random.random() < 0.25:
-            process.join(self.random.uniform(0.05, 0.4))
+            process.join(self.random.uniform(0.01, 0.3))
         else:
             goal = len(lines()) + self.random.randint(1, 5)
             wait_until(lambda: not process.is_alive() or len(lines()) >= goal)
