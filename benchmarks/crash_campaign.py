@@ -26,7 +26,7 @@ from tests.support.forked import FORKS
 from tests.support.running import wait_until
 
 # Each fork runs this module's imports again, unless its parent has.
-FORKS.set_forkserver_preload(["tests.support.preloaded", "benchmarks.crash_campaign"])
+FORKS.set_forkserver_preload(["tests.support.preloaded", "tests.support.crashes", "flyneural.prepare"])
 
 DISK_MEGABYTES = 64
 CAP = 12  # fewer calls than the strict plan wants, so that the cap is in play
