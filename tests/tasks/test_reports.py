@@ -1,5 +1,7 @@
 """Reads what other runners really wrote, for a project with one bug. `captured/README.md` says how."""
 
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -79,6 +81,13 @@ def test_the_message_is_the_assertion(name, message):
     assert any(text.startswith(message) for text in failures(captured(name)).values()), failures(
         captured(name)
     )
+
+
+def test_an_error_with_no_words_is_given_its_line(tmp_path):
+    (tmp_path / "checks.py").write_text("def same(one, other):\n    assert one == other\n")
+    (tmp_path / "test_it.py").write_text("import checks\ndef test_it():\n    checks.same(1, 2)\n")
+    subprocess.run([sys.executable, "-m", "pytest", "--junitxml=report.xml"], cwd=tmp_path)
+    assert [*failures(read(tmp_path / "report.xml")).values()] == ["AssertionError at: assert one == other"]
 
 
 def test_jest_junit_keeps_namesakes_apart_and_does_not_pass_a_todo(tmp_path):

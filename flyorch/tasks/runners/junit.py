@@ -78,6 +78,8 @@ class Case:
 
     def _assertion(self, problem: Element) -> str:
         summary = _NOT_XML.sub("", problem.get("message", "")).strip()
+        if summary.isidentifier() and (marked := re.findall(r"^> +(\S.*)", problem.text or "", re.M)):
+            return f"{summary} at: {_NOT_XML.sub('', marked[-1])}"  # as from an assert in a pytest helper
         if not _SAYS_NOTHING.fullmatch(summary):
             return self.call.relative(summary)
         printed = (self.element.findtext(tag, "") for tag in ("system-err", "system-out"))
