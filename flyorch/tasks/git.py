@@ -3,7 +3,6 @@
 import os
 import signal
 import subprocess
-from functools import partial
 from pathlib import Path
 
 from flyorch.errors import FlyorchError
@@ -31,15 +30,17 @@ def git(
 ) -> bytes:
     # Inside a hook, GIT_DIR and its kin would point every command at the user's repository.
     env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
-    run = partial(
-        subprocess.run,
-        ["git", "-C", str(folder), *_AUTHOR, "-c", "maintenance.auto=false", *arguments],
-        input=stdin,
-        capture_output=True,
-        env=env | _ISOLATED if isolated else env,
-        timeout=seconds,
-        start_new_session=True,  # Ctrl-C is ours to handle, at a safe moment
-    )
+
+    def run() -> subprocess.CompletedProcess[bytes]:
+        return subprocess.run(
+            ["git", "-C", str(folder), *_AUTHOR, "-c", "maintenance.auto=false", *arguments],
+            input=stdin,
+            capture_output=True,
+            env=env | _ISOLATED if isolated else env,
+            timeout=seconds,
+            start_new_session=True,  # Ctrl-C is ours to handle, at a safe moment
+        )
+
     try:
         done = run()
         if -done.returncode in (signal.SIGINT, signal.SIGHUP, signal.SIGTERM):
