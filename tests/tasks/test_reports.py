@@ -90,6 +90,12 @@ def test_an_error_with_no_words_is_given_its_line(tmp_path):
     assert [*failures(read(tmp_path / "report.xml")).values()] == ["AssertionError at: assert one == other"]
 
 
+def test_a_quoted_line_does_not_hide_the_assertion(tmp_path):
+    report = '<testcase name="a"><failure message="Failed">Error: want 6\n> got 5</failure></testcase>'
+    (tmp_path / "report.xml").write_text(report)
+    assert failures(read(tmp_path / "report.xml"))["a"].startswith("Error: want 6")
+
+
 def test_jest_junit_keeps_namesakes_apart_and_does_not_pass_a_todo(tmp_path):
     (tmp_path / "a.test.js").write_text("test.todo('later');")
     results = read(CAPTURED / "jest-junit.xml", tmp_path)

@@ -78,13 +78,13 @@ class Case:
 
     def _assertion(self, problem: Element) -> str:
         summary = _NOT_XML.sub("", problem.get("message", "")).strip()
-        if summary.isidentifier() and (marked := re.findall(r"^> +(\S.*)", problem.text or "", re.M)):
-            return f"{summary} at: {_NOT_XML.sub('', marked[-1])}"  # as from an assert in a pytest helper
-        if not _SAYS_NOTHING.fullmatch(summary):
-            return self.call.relative(summary)
-        printed = (self.element.findtext(tag, "") for tag in ("system-err", "system-out"))
-        detail = (problem.text or "").strip() or "\n".join(printed)
-        return gist(self.call.relative(_NOT_XML.sub("", detail))) or summary
+        detail = _NOT_XML.sub("", problem.text or "").strip()
+        if _SAYS_NOTHING.fullmatch(summary):
+            printed = (self.element.findtext(tag, "") for tag in ("system-err", "system-out"))
+            return gist(self.call.relative(detail or _NOT_XML.sub("", "\n".join(printed)))) or summary
+        if summary.isidentifier() and (marked := re.findall(r"^> +(\S.*)", detail, re.M)):
+            summary += f" at: {marked[-1]}"  # as from an assert in a pytest helper
+        return self.call.relative(summary)
 
 
 def cases(element: Element, call: Call, suites: tuple[str, ...] = ()) -> Iterator[Case]:
