@@ -1,4 +1,5 @@
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -22,6 +23,8 @@ export BUN_JSC_thresholdForOptimizeAfterWarmUp=20000
 exec cat "$0.version"
 """
 
+# With these, a test would reach the provider of whoever runs it.
+AGENTS_VARIABLES = re.compile(r"(OPENAI|ANTHROPIC|GEMINI|GOOGLE|CODEX|OPENCODE|CLAUDE)_\w+")
 
 # These start flyorch, an agent, a project's tests, a server or a browser, or build a full-size brain.
 SLOW_FIXTURES = {"flyorch", "model", "open_project", "serve", "browser", "standin_dir", "release_brain"}
@@ -55,6 +58,8 @@ def private_surroundings(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("FLYORCH_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("BROWSER", "true")
+        for name in filter(AGENTS_VARIABLES.fullmatch, list(os.environ)):
+            patch.delenv(name)
         first = [Path(sys.executable).parent, thrifty_opencode(tmp_path_factory.mktemp("thrifty"))]
         patch.setenv("PATH", os.pathsep.join([*map(str, first), os.environ["PATH"]]))
         yield

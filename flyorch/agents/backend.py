@@ -2,16 +2,18 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, Protocol
 
+from flyorch.agents.destination import Access, Destination
 from flyorch.agents.events import Event
 from flyorch.agents.provider import Provider
 from flyorch.instructions import Instruction
-from flyorch.journal.budget import Usage
+from flyorch.journal.budget import Measure, Usage
 from flyorch.journal.chain import Frozen
 from flyorch.journal.records import BackendInfo
+from flyorch.process.sandbox import Sandbox
 from flyorch.process.supervisor import Command
 
 
@@ -39,6 +41,13 @@ class Request:
     test_command: str = ""
     test_seconds: float = 30
     editable: Sequence[str] = ()
+    network: bool = False
+    """Whether the task says that its tests need one."""
+    sandbox: Sandbox | None = None
+    """The task's, if it asks for one."""
+    limits: Mapping[Measure, float] = field(default_factory=dict)
+    """What this call may use. An agent that is not metered should be told."""
+    meter: Access | None = None
 
     def command(self, argv: Sequence[str], env: Mapping[str, str]) -> Command:
         """Runs in the workspace. The prompt goes on stdin, where it cannot be re-quoted or read as a flag."""
@@ -49,10 +58,17 @@ class Request:
 class Backend(Protocol):
     secret: str | None = None
     """The API key, which is struck from everything stored."""
+    has_sandbox: bool = False
+    prints_prose: bool = False
+    """Then `parse` gets text instead of JSON, and the agent has finished when it exits."""
 
     @abstractmethod
     def check(self) -> BackendInfo:
         """Raises with the cure unless a call could work. It spends nothing."""
+
+    def destination(self) -> Destination | None:
+        """None for an agent with no model. It is the same for as long as the backend lives."""
+        return None
 
     @abstractmethod
     def command(self, request: Request) -> Command: ...
@@ -65,6 +81,10 @@ class Backend(Protocol):
         """The errors that the agent names only in its log."""
         return []
 
+    def shell(self, request: Request, argv: Sequence[str], writable: Sequence[Path]) -> Command:
+        """Runs `argv` as the model's shell would, but lets it write those folders too."""
+        return replace(self.command(request), argv=argv, stdin=b"")
+
 
 @dataclass(frozen=True)
 class BackendKind:
@@ -76,3 +96,4 @@ class BackendKind:
     """A large study on a paid backend must be given a budget."""
     checks: Mapping[str, Callable[[], str | None]] = field(default_factory=dict)
     """For `doctor`, by title. Each says what it found or raises, or gives None where it does not apply."""
+    needs_command: bool = False

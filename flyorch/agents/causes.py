@@ -1,9 +1,28 @@
-"""Why a call failed, going by the words of its error; the cure; and when a provider's limit is lifted."""
+"""Why a call failed, the cure, and when a provider's limit is lifted.
 
+The provider's status and headers say so, where the meter has seen them. An error's words are the fallback.
+"""
+
+import json
 import re
-from datetime import datetime, timedelta
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 
 import dateutil.parser
+
+from flyorch.agents.events import count_field, field, text_field
+from flyorch.text import one_line
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Of one model request."""
+
+    cause: str | None
+    message: str
+    reset: datetime | None = None
 
 
 def _status(*codes: int) -> str:
@@ -13,7 +32,10 @@ def _status(*codes: int) -> str:
 
 # The first that matches wins. A message that offers more credit may also say when the limit is lifted.
 _PATTERNS = (
-    ("rate_limit", r"(usage limit|quota).*(try again|retry|resets?) (at|in)\b"),
+    (
+        "rate_limit",
+        r"(usage limit|(?<!disk )quota|hit your \w* ?limit).*(try again|retry|resets?) (at\b|in\b|\d)",
+    ),
     (
         "no_credit",
         rf"{_status(402)}|credit balance|(out of|insufficient|no|not enough)[ _](credit|quota|funds|balance)"
@@ -36,7 +58,7 @@ _PATTERNS = (
         r"connection refused|ECONNREFUSED|ENOTFOUND|(cannot|unable to) connect|error sending request"
         r"|connection failed",
     ),
-    ("session_lost", r"session not found|no (rollout|session|thread) found|thread not found"),
+    ("session_lost", r"(session|thread) not found|no (rollout|session|thread|conversation) found"),
 )
 CURES = {
     "login": "Log in to the CLI again, or check the key in --api-key-env.",
@@ -47,6 +69,15 @@ CURES = {
     "unreachable": "Check the network, and that the server at --base-url is up.",
     "not_started": "Check the CLI with `flyorch doctor`.",
     "plug_in": "Repair the plug-in, or tell its author.",
+    "meter": "Free some space on the disk of the run directory.",
+}
+STATUS_CAUSES = {
+    401: "login",
+    402: "no_credit",
+    403: "login",
+    404: "unknown_model",
+    429: "rate_limit",
+    529: "rate_limit",
 }
 
 _AGAIN = r"(?i)\b(?:try again|retry(?:ing)?|resets?)"
@@ -62,12 +93,84 @@ def cause_in(message: str) -> str | None:
     return next((cause for cause, words in _PATTERNS if re.search(words, message, re.I)), None)
 
 
+def failure_in_reply(status: int, headers: Mapping[str, str], body: str) -> Failure:
+    """`headers` has its names in lower case."""
+    error: object = None
+    with suppress(ValueError, RecursionError):
+        error = json.loads(body)
+    error = error[0] if isinstance(error, list) and error else error
+    error = field(error, "error") or error
+    said = error if isinstance(error, str) else text_field(error, "message") or body
+    message = f"The server answered {status}: {one_line(said, 300) or '(no text)'}"
+    return _failure(status, message, error, _reset_in_headers(headers, datetime.now(UTC)))
+
+
+def failure_in_stream(error: object) -> Failure:
+    said = one_line(text_field(error, "message"), 300)
+    return _failure(count_field(error, "code"), f"The server's reply ended in an error: {said}", error, None)
+
+
+def _failure(status: int, message: str, error: object, reset: datetime | None) -> Failure:
+    now = datetime.now(UTC)
+    reset = reset or _reset_in_error(error, now) or reset_time(message, now)
+    codes = " ".join(text_field(error, key) for key in ("type", "code", "status"))
+    worded = cause_in(f"{codes}: {message.partition(': ')[2][:300]}")
+    cause: str | None
+    if status in (403, 429) and worded == "no_credit":
+        # Providers use both for an empty account, and for a limit that passes.
+        cause = "rate_limit" if reset else "no_credit"
+    elif status >= 500 and status not in STATUS_CAUSES:
+        cause = "rate_limit" if worded == "rate_limit" or (status == 503 and reset) else None
+    else:
+        cause = STATUS_CAUSES.get(status, worded)
+    return Failure(cause, message, reset if cause == "rate_limit" else None)
+
+
+def _reset_in_headers(headers: Mapping[str, str], now: datetime) -> datetime | None:
+    for name, unit in (("retry-after-ms", "ms"), ("retry-after", "")):
+        if name in headers and (time := _time_in(headers[name] + unit, now)):
+            return time
+    return max(_resets_of_spent_limits(headers, now), default=None)
+
+
+def _resets_of_spent_limits(headers: Mapping[str, str], now: datetime) -> Iterator[datetime]:
+    """Such as x-ratelimit-reset-tokens, beside an x-ratelimit-remaining-tokens of 0."""
+    for name, value in headers.items():
+        is_spent = headers.get(name.replace("reset", "remaining"), "0") == "0"
+        if "ratelimit" in name and "reset" in name and is_spent and (time := _time_in(value, now)):
+            yield time
+
+
+def _reset_in_error(error: object, now: datetime) -> datetime | None:
+    details = field(error, "details")
+    values = [field(error, "resets_at"), field(error, "resets_in_seconds")]
+    values += [field(one, "retryDelay") for one in details] if isinstance(details, list) else []
+    return next(filter(None, (_time_in(str(value), now) for value in values if value is not None)), None)
+
+
+def _time_in(value: str, now: datetime) -> datetime | None:
+    """Seconds from now, a span such as 6m0s, seconds or milliseconds since 1970, or a date."""
+    with suppress(ValueError, OverflowError, OSError):
+        if re.fullmatch(r"\d+(\.\d+)?", value):
+            number = float(value) / (1000 if float(value) > 1e12 else 1)
+            time = datetime.fromtimestamp(number if number > 1e9 else now.timestamp() + number, UTC)
+        elif re.fullmatch(f"(?:{_SPAN})+", value):
+            time = now + _span_in(value)
+        else:
+            time = dateutil.parser.parse(value).astimezone(UTC)
+        return min(time, now + LONGEST_WAIT)
+    return None
+
+
+def _span_in(words: str) -> timedelta:
+    seconds = sum(float(amount) * _SECONDS[unit] for amount, unit in re.findall(_SPAN, words.lower()))
+    return timedelta(seconds=min(seconds, LONGEST_WAIT.total_seconds()))
+
+
 def reset_time(message: str, said_at: datetime) -> datetime | None:
     """From words such as "try again in 2m30s" or "try again at 3:45 PM", which is local time."""
     if found := re.search(rf"{_AGAIN}[ -](?:in|after):? ((?:{_SPAN}[ ,]*(?:and )?)+)", message):
-        spans = re.findall(_SPAN, found[1].lower())
-        seconds = sum(float(amount) * _SECONDS[unit] for amount, unit in spans)
-        return said_at + timedelta(seconds=min(seconds, LONGEST_WAIT.total_seconds()))
+        return said_at + _span_in(found[1])
     if found := re.search(rf"{_AGAIN} (?:at|on) {_CLOCK}", message):
         this_minute = said_at.astimezone().replace(second=0, microsecond=0, tzinfo=None)
         try:

@@ -1,12 +1,16 @@
 """Drives `codex exec`."""
 
 import json
-import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from flyorch.agents.backend import Backend, BackendKind, Request
+from flyorch.agents.codex_settings import Carried, carry_over, users_home
+from flyorch.agents.destination import Destination
 from flyorch.agents.events import (
+    Capped,
     Erred,
     Event,
     Finished,
@@ -35,6 +39,7 @@ SANDBOX = {
     Instruction.TEST: "workspace-write",
 }
 SETTINGS = (
+    "agents.enabled=false",  # most real models ignore the feature multi_agent
     'approval_policy="never"',
     "allow_login_shell=false",  # a login shell would drop the task's virtual environment from PATH
     "analytics.enabled=false",
@@ -44,6 +49,7 @@ SETTINGS = (
     "project_root_markers=[]",  # no AGENTS.md from above the workspace
     "sandbox_workspace_write.exclude_slash_tmp=true",
     f'shell_environment_policy.exclude=["{KEY_VARIABLE}","OPENAI_API_KEY","CODEX_API_KEY"]',
+    "suppress_unstable_features_warning=true",
     'web_search="disabled"',
 )
 DISABLED = (
@@ -51,7 +57,7 @@ DISABLED = (
     "apps",
     "daemon_auto_start",
     "daemon_updates",
-    "multi_agent",  # a sub-agent's tokens would be missing from the turn's usage
+    "multi_agent",
     "plugins",
     "remote_plugin",
     "shell_snapshot",  # it would write the environment, key included, into the run directory
@@ -60,9 +66,12 @@ DISABLED = (
     "unbounded_connection_retries",
 )
 BROKEN_SANDBOX = ("bwrap: ", "sandbox-exec: ")
+OWN_BUDGET_SPENT = "budget reached"
 
 
 class Codex(Backend):
+    has_sandbox = True
+
     def __init__(self, provider: Provider) -> None:
         self.provider = provider
         self.secret = provider.key
@@ -79,6 +88,14 @@ class Codex(Backend):
             permissions={instruction: f"sandbox {mode}" for instruction, mode in SANDBOX.items()},
         )
 
+    def destination(self) -> Destination:
+        return self._carried.destination
+
+    @cached_property
+    def _carried(self) -> Carried:
+        named = self.provider.destination
+        return Carried(named) if named else carry_over(self.provider.model)
+
     def version(self) -> str:
         return CODEX.version(self._private_environment)
 
@@ -93,19 +110,23 @@ class Codex(Backend):
 
     def command(self, request: Request) -> Command:
         arguments = ["exec", "--json", "--ignore-user-config", "--ignore-rules", "--skip-git-repo-check"]
-        arguments += ["--sandbox", SANDBOX[request.instruction], "--cd", str(request.workspace)]
-        arguments += ["--model", self.provider.model]
-        for setting in (*SETTINGS, *self._provider_settings()):
-            arguments += ["-c", setting]
-        for feature in DISABLED:
-            arguments += ["--disable", feature]
+        arguments += ["--cd", str(request.workspace), "--model", self.provider.model]
+        arguments += _flags(self._model_settings(request) | _permissions(request, []))
+        arguments += [word for feature in DISABLED for word in ("--disable", feature)]
         if request.session:
             arguments += ["resume", request.session.id]  # flags are refused after this word
         env = self._private_environment(request.home, request.environment)
-        if not self.provider.base_url:
-            env["CODEX_HOME"] = str(Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex").absolute())
-            Path(env["CODEX_HOME"]).mkdir(mode=0o700, parents=True, exist_ok=True)
+        if request.meter:
+            env[KEY_VARIABLE] = request.meter.token
+        if not self.destination().server:
+            env["CODEX_HOME"] = str(users_home())
+            users_home().mkdir(mode=0o700, parents=True, exist_ok=True)
         return request.command([CODEX.locate(), *arguments, "-"], env)
+
+    def shell(self, request: Request, argv: Sequence[str], writable: Sequence[Path]) -> Command:
+        arguments = ["sandbox", *_flags(_permissions(request, writable)), "--", *argv]
+        env = self._private_environment(request.home, request.environment)
+        return replace(request.command([CODEX.locate(), *arguments], env), stdin=b"")
 
     def parse(self, line: object, reported: Usage) -> Iterator[Event]:
         match field(line, "type"):
@@ -113,6 +134,8 @@ class Codex(Backend):
                 yield SessionNamed(text_field(line, "thread_id"))
             case "item.started" | "item.completed" as kind:
                 yield from _item(field(line, "item"), completed=kind == "item.completed")
+            case "turn.failed" if OWN_BUDGET_SPENT in text_field(line, "error", "message"):
+                yield Capped("tokens")
             case "error":
                 yield Erred(text_field(line, "message"))
             case "turn.failed":
@@ -126,14 +149,50 @@ class Codex(Backend):
         (home / "codex").mkdir(exist_ok=True)
         return env | {"CODEX_HOME": str(home / "codex")}
 
-    def _provider_settings(self) -> list[str]:
-        if not self.provider.base_url:
-            return []
-        table = {"name": PROVIDER_NAME, "base_url": self.provider.base_url, "wire_api": "responses"}
-        if self.provider.api_key_env:
-            table["env_key"] = KEY_VARIABLE
-        inline = ",".join(f"{key}={json.dumps(value, ensure_ascii=False)}" for key, value in table.items())
-        return [f'model_provider="{PROVIDER_NAME}"', f"model_providers.{PROVIDER_NAME}={{{inline}}}"]
+    def _model_settings(self, request: Request) -> dict[str, object]:
+        settings = dict(self._carried.settings)
+        if server := self.destination().server:
+            table = {"name": PROVIDER_NAME, "wire_api": "responses", **self._carried.provider_table}
+            table |= {"base_url": request.meter.url if request.meter else server.url, "env_key": KEY_VARIABLE}
+            return settings | {"model_provider": PROVIDER_NAME, f"model_providers.{PROVIDER_NAME}": table}
+        if (tokens := request.limits.get("tokens", float("inf"))) < float("inf"):
+            budget = {"enabled": True, "limit_tokens": int(tokens), "reminder_at_remaining_tokens": []}
+            settings["features.rollout_budget"] = budget
+        return settings
+
+
+def _permissions(request: Request, writable: Sequence[Path]) -> dict[str, object]:
+    """Codex's own modes deny a loopback socket, and any cache outside the workspace, so tests would fail."""
+    files = {
+        ":root": "read",
+        ":tmpdir": "write",
+        **dict.fromkeys(map(str, [request.home, *writable]), "write"),
+    }
+    files[str(request.home / "codex")] = "read"
+    if request.instruction is not Instruction.INVESTIGATE:
+        files[":workspace_roots"] = "write"
+    if (login := users_home() / "auth.json").is_file():
+        files[str(login)] = "deny"
+    return {
+        "sandbox_mode": SANDBOX[request.instruction],  # for a version that does not know the rest
+        "default_permissions": PROVIDER_NAME,
+        f"permissions.{PROVIDER_NAME}": {
+            "filesystem": files,
+            "network": {"enabled": True, "allow_local_binding": True},
+        },
+        "features.network_proxy": not request.network,  # commands then have only a loopback of their own
+    }
+
+
+def _flags(settings: Mapping[str, object]) -> list[str]:
+    pairs = [*SETTINGS, *(f"{name}={_toml(value)}" for name, value in settings.items())]
+    return [word for pair in pairs for word in ("-c", pair)]
+
+
+def _toml(value: object) -> str:
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{_toml(key)}={_toml(one)}" for key, one in value.items()) + "}"
+    return json.dumps(value, ensure_ascii=False, default=str)
 
 
 def _item(item: object, completed: bool) -> Iterator[Event]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from flyorch.journal.budget import Usage
+from flyorch.journal.budget import Measure, Usage
 from flyorch.journal.chain import Frozen
 from flyorch.text import clip, plain
 
@@ -42,6 +42,8 @@ class Used:
     """More usage. It is not `complete` where the provider left the figures out."""
 
     usage: Usage
+    is_total: bool = False
+    """Then it is that of the whole call, and takes the place of the earlier reports."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,13 @@ class Erred:
 
     message: str
     cause: str | None = None
+
+
+@dataclass(frozen=True)
+class Capped:
+    """The agent has stopped itself at a limit that it was told."""
+
+    measure: Measure
 
 
 @dataclass(frozen=True)
@@ -62,7 +71,7 @@ class Finished:
     pass
 
 
-Event = Entry | SessionNamed | Stepped | Used | Erred | StreamCut | Finished
+Event = Entry | SessionNamed | Stepped | Used | Erred | Capped | StreamCut | Finished
 
 
 def field(value: object, *path: str) -> object:
@@ -80,3 +89,8 @@ def text_field(value: object, *path: str) -> str:
 def count_field(value: object, *path: str) -> int:
     found = field(value, *path)
     return int(found) if isinstance(found, int | float) and 0 <= found < 1e12 else 0
+
+
+def items_field(value: object, *path: str) -> list[object]:
+    found = field(value, *path)
+    return found if isinstance(found, list) else []

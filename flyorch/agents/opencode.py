@@ -1,14 +1,15 @@
 """Drives `opencode run`."""
 
 import json
-import os
 import re
 import shlex
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import cached_property
 from pathlib import Path
 
 from flyorch.agents.backend import Backend, BackendKind, Request
+from flyorch.agents.destination import Destination, merged
 from flyorch.agents.events import (
     Erred,
     Event,
@@ -22,6 +23,7 @@ from flyorch.agents.events import (
     field,
     text_field,
 )
+from flyorch.agents.opencode_settings import COMPATIBLE, Carried, cache_home, carry_over, data_home
 from flyorch.agents.provider import KEY_VARIABLE, NO_LOGIN, PROVIDER_NAME, Program, Provider
 from flyorch.errors import FlyorchError
 from flyorch.instructions import Instruction
@@ -42,7 +44,6 @@ ALWAYS_OFF = ("AUTOUPDATE", "CLAUDE_CODE", "EXTERNAL_SKILLS", "LSP_DOWNLOAD", "P
 # A stored login needs the model list, and the built-in plug-ins that refresh its token.
 OFF_WITH_OWN_SERVER = ("DEFAULT_PLUGINS", "MODELS_FETCH")
 LOGIN_VARIABLES = ("OPENCODE_API_KEY", "OPENCODE_AUTH_CONTENT", "OPENCODE_MODELS_PATH", "OPENCODE_MODELS_URL")
-LOGIN_FOLDERS = {"XDG_DATA_HOME": ".local/share", "XDG_CACHE_HOME": ".cache"}
 LOGGED_ERROR = re.compile(r'level=ERROR .*?error="((?:[^"\\]|\\.)*)')  # without its ids and stack trace
 SETTLED_LOCK_FILE = '{"packages":{"":{"dependencies":{"@opencode-ai/plugin":"*"}}}}'
 
@@ -55,10 +56,7 @@ class OpenCode(Backend):
 
     def check(self) -> BackendInfo:
         version = self.version()
-        if "/" not in self.model:
-            raise FlyorchError(
-                f"OpenCode needs --model as PROVIDER/MODEL, not {self.model!r}. `opencode models` lists them."
-            )
+        self.destination()
         self.provider.check_key()
         return BackendInfo(
             name="opencode",
@@ -67,6 +65,20 @@ class OpenCode(Backend):
             cli_version=version,
             permissions={instruction: "tools " + ", ".join(tools) for instruction, tools in TOOLS.items()},
         )
+
+    def destination(self) -> Destination:
+        return self._carried.destination
+
+    @cached_property
+    def _carried(self) -> Carried:
+        if named := self.provider.destination:
+            server = {"npm": COMPATIBLE, "models": {self.provider.model: {}}}
+            return Carried(named, {"provider": {PROVIDER_NAME: server}})
+        if "/" not in self.model:
+            raise FlyorchError(
+                f"OpenCode needs --model as PROVIDER/MODEL, not {self.model!r}. `opencode models` lists them."
+            )
+        return carry_over(self.model, self.provider.project)
 
     def version(self) -> str:
         return OPENCODE.version(lambda home: self.provider.environment(home, {}))
@@ -78,7 +90,7 @@ class OpenCode(Backend):
         arguments += ["--print-logs", "--log-level", "ERROR"]
         # Without a title, it pays for a request to invent one.
         arguments += ["--session", request.session.id] if request.session else ["--title", "flyorch"]
-        return request.command([OPENCODE.locate(), *arguments], self._environment(request))
+        return request.command([OPENCODE.locate(), *arguments], self.environment(request))
 
     def parse(self, line: object, reported: Usage) -> Iterator[Event]:
         if session := text_field(line, "sessionID"):
@@ -112,7 +124,7 @@ class OpenCode(Backend):
     def logged_errors(self, stderr: str) -> list[str]:
         return [one_line(message, 400) for message in LOGGED_ERROR.findall(stderr)]
 
-    def _environment(self, request: Request) -> dict[str, str]:
+    def environment(self, request: Request) -> dict[str, str]:
         env = self.provider.environment(request.home, request.environment)
         env = {k: v for k, v in env.items() if not k.startswith("OPENCODE_") or k in LOGIN_VARIABLES}
         switches: tuple[str, ...] = ALWAYS_OFF
@@ -121,17 +133,20 @@ class OpenCode(Backend):
             env["npm_config_offline"] = "true"
             env.setdefault("OPENCODE_MODELS_PATH", _empty_model_list(request.home))
         else:
-            for variable, folder in LOGIN_FOLDERS.items():
-                env[variable] = os.environ.get(variable) or str(Path.home() / folder)
+            env["XDG_CACHE_HOME"] = str(cache_home())
+        if not self.destination().server:
+            env["XDG_DATA_HOME"] = str(data_home())
+        if request.meter:
+            env[KEY_VARIABLE] = request.meter.token
         env |= {f"OPENCODE_DISABLE_{switch}": "1" for switch in switches}
-        env["OPENCODE_CONFIG_CONTENT"] = json.dumps(self._configuration(request.instruction))
+        env["OPENCODE_CONFIG_CONTENT"] = json.dumps(self._configuration(request))
         env["SHELL"] = _shell_without_key(request.home)
         _prevent_plugin_fetch(Path(env["XDG_CONFIG_HOME"]) / "opencode")
         return env
 
-    def _configuration(self, instruction: Instruction) -> dict[str, object]:
-        allowed = dict.fromkeys(TOOLS[instruction], "allow")
-        configuration: dict[str, object] = {
+    def _configuration(self, request: Request) -> Mapping[str, object]:
+        allowed, provider = dict.fromkeys(TOOLS[request.instruction], "allow"), self.model.partition("/")[0]
+        ours: dict[str, object] = {
             "autoupdate": False,
             "share": "disabled",
             "snapshot": False,
@@ -139,16 +154,13 @@ class OpenCode(Backend):
             "formatter": False,
             "model": self.model,
             "small_model": self.model,
-            "enabled_providers": [self.model.partition("/")[0]],
+            "enabled_providers": [provider],
             "permission": {"*": "deny", **allowed, "external_directory": "deny"},
         }
-        if self.provider.base_url:
-            options = {"baseURL": self.provider.base_url}
-            if self.provider.api_key_env:
-                options["apiKey"] = f"{{env:{KEY_VARIABLE}}}"
-            server = {"npm": "@ai-sdk/openai-compatible", "options": options}
-            configuration["provider"] = {PROVIDER_NAME: {**server, "models": {self.provider.model: {}}}}
-        return configuration
+        if server := self.destination().server:
+            url = request.meter.url if request.meter else server.url
+            ours["provider"] = {provider: {"options": {"baseURL": url, "apiKey": f"{{env:{KEY_VARIABLE}}}"}}}
+        return merged(self._carried.settings, ours)
 
 
 def _shell_without_key(home: Path) -> str:

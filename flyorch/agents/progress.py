@@ -4,18 +4,27 @@ import re
 import time
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 
+from flyorch.agents import events
 from flyorch.agents.backend import Session
-from flyorch.agents.causes import cause_in
-from flyorch.agents.events import Entry, Erred, Event, Finished, SessionNamed, Stepped, StreamCut, Used, entry
-from flyorch.journal.budget import COST_DIGITS, Measure, Prices, Usage
+from flyorch.agents.causes import Failure, cause_in
+from flyorch.agents.events import Entry, Event, entry
+from flyorch.agents.meter.tally import Reading
+from flyorch.journal.budget import Measure, Prices, Usage, added
 from flyorch.journal.records import SendOutcome
 from flyorch.process.supervisor import Exit
 from flyorch.text import last_words, one_line
 
 LINGER_SECONDS = 5.0
+LAST_ANSWER_SECONDS = 1.0
+"""How long an agent has, once the meter has refused it, to act on the answers that were paid for."""
 MOST_CUT_STREAMS = 5  # a CLI may retry a cut stream for ever, dozens of times a second
+MOST_REFUSALS, MOST_RATE_LIMITS = 3, 8
+LONGEST_OWN_WAIT = timedelta(seconds=60)
+"""Past this, a wait is the run's business, and not the agent's."""
 SESSION_ID = re.compile(r"\w[\w.-]{0,199}")  # it goes back on a command line
+NOT_STARTED = (126, 127)  # the shell's exit codes
 
 
 @dataclass(frozen=True)
@@ -24,31 +33,30 @@ class Verdict:
     cause: str | None = None
     message: str = ""
     """What went wrong, or a warning about a completed send."""
-
-
-def added(first: Usage, second: Usage) -> Usage:
-    costs = [usage.cost for usage in (first, second) if usage.cost is not None]
-    return Usage(
-        input=first.input + second.input,
-        cached=first.cached + second.cached,
-        output=first.output + second.output,
-        cost=round(sum(costs), COST_DIGITS) if costs else None,
-    )
+    reset: datetime | None = None
+    """When the provider says that its limit is lifted."""
 
 
 class Progress:
+    """The meter's figures come before the agent's own, and `prices` before a reported cost."""
+
     def __init__(
-        self, session: Session | None, limits: Mapping[Measure, float], prices: Prices | None
+        self,
+        session: Session | None,
+        limits: Mapping[Measure, float],
+        prices: Prices | None,
+        list_prices: Prices | None = None,
     ) -> None:
         self.session_id = session.id if session else None
         self.session_ids: list[str] = []
         """Every id that the CLI has printed, to be masked when the run is published."""
-        self.steps = 0
+        self.own_steps = 0
+        self.meter = Reading()
         self.verdict: Verdict | None = None
         """Set once there is a reason to stop the agent."""
         self._earlier = session.usage if session else Usage()
         self._limits = limits
-        self._prices = prices
+        self._prices, self._list_prices = prices, list_prices
         self._usage = Usage()
         self._reports: set[bool] = set()
         self._unpriced = False
@@ -57,16 +65,26 @@ class Progress:
         self._error = ""
         self._error_is_news = False
         self._finished_at: float | None = None
+        self._refused_at: float | None = None
+
+    @property
+    def steps(self) -> int:
+        return self.meter.usage.requests or self.own_steps
 
     @property
     def session_usage(self) -> Usage:
+        """As the agent reports it."""
         return added(self._earlier, self._usage)
 
     @property
     def usage(self) -> Usage:
         complete = self._finished_at is not None and self._reports == {True}
         cost = None if complete and self._unpriced else self._usage.cost
-        return self._usage.model_copy(update={"complete": complete, "cost": cost})
+        own, metered = self._usage.model_copy(update={"complete": complete, "cost": cost}), self.meter.usage
+        if not metered.requests or (own.tokens and not metered.tokens):  # as in a format that we cannot read
+            return own
+        knows_more = metered.cost is None and (own.tokens == metered.tokens or not metered.complete)
+        return metered.model_copy(update={"cost": own.cost}) if knows_more else metered
 
     @property
     def lingering(self) -> bool:
@@ -77,24 +95,38 @@ class Progress:
         match event:
             case Entry():
                 yield event
-            case SessionNamed(name):
+            case events.SessionNamed(name):
                 self._name_session(name)
-            case Stepped(key):
+            case events.Stepped(key):
                 self._step(key)
-            case Used(usage):
-                self._use(usage)
-            case Erred(message, cause):
+            case events.Used(usage, is_total):
+                self._use(usage, is_total)
+            case events.Capped(measure):
+                self.stop(Verdict("stopped", measure))
+            case events.Erred(message, cause):
                 self._error, self._error_is_news = one_line(message, 400) or "An error.", True
                 self._finished_at = None
                 if cause:
                     self.stop(Verdict("failed", cause, self._error))
                 yield entry("notice", message, failed=True)
-            case StreamCut():
+            case events.StreamCut():
                 self._cut_streams += 1
                 if self._cut_streams >= MOST_CUT_STREAMS:
                     self.stop(Verdict("failed", "stream_cut", "The model's stream keeps closing early."))
-            case Finished():
+            case events.Finished():
                 self._finished_at = time.monotonic()
+
+    def take_exit(self, ended: Exit, stderr: str) -> None:
+        """For a program with no final event. It may exit with 0 after a 401, or with 1 after good work."""
+        if ended.ending != "exited" or ended.exit_code is None or self.meter.failure:
+            return
+        said = f"The agent {ended}. {last_words(stderr)}".strip()
+        if ended.exit_code in NOT_STARTED and not self.steps:
+            self.stop(Verdict("failed", "not_started", said))
+        elif ended.exit_code and not self.steps and (cause := cause_in(last_words(stderr))):
+            self.stop(Verdict("failed", cause, said))
+        elif 0 <= ended.exit_code <= 128:  # or a signal has ended it
+            self._finished_at, self._error = time.monotonic(), said if ended.exit_code else ""
 
     def stop(self, verdict: Verdict) -> None:
         self.verdict = self.verdict or verdict
@@ -103,18 +135,56 @@ class Progress:
         """A send that has already finished is kept, whatever it used."""
         if self._finished_at is not None:
             return
-        spent: dict[Measure, float] = {"tokens": self._usage.tokens, "cost": self._usage.cost or 0}
+        self._check_meter()
         # Steps and bytes are seen as they begin; tokens only when the next request is about to go.
-        begun: dict[Measure, float] = {"steps": self.steps, "output_bytes": output_bytes}
+        begun: dict[Measure, float] = {"output_bytes": output_bytes}
+        spent: dict[Measure, float] = {}
+        # What the meter counts, it caps between requests. To stop the agent instead could cut a paid answer.
+        if not self.meter.usage.requests:
+            begun["steps"] = self.own_steps
+        if not self.meter.usage.tokens:
+            spent["tokens"] = self._usage.tokens
+        if not self.meter.usage.cost:
+            spent["cost"] = self._usage.cost or 0
         for measure, limit in self._limits.items():
             if spent.get(measure, -1) >= limit or begun.get(measure, -1) > limit:
                 self.stop(Verdict("stopped", measure))
 
-    def conclude(self, ended: Exit, stderr: str, logged_errors: list[str]) -> Verdict:
-        """Exit code 0 does not show that work was done: only the terminal event does.
+    def _check_meter(self) -> None:
+        if self.meter.in_flight:
+            return
+        if self.meter.refused:
+            self._refused_at = self._refused_at or time.monotonic()
+        is_overdue = self._refused_at and time.monotonic() - self._refused_at > LAST_ANSWER_SECONDS
+        if (is_overdue or self.meter.problem) and (verdict := self._meters_verdict()):
+            self.stop(verdict)
+        elif self.meter.failure and _is_hopeless(self.meter.failure, self.meter):
+            self.stop(_failed(self.meter.failure))
 
-        `stderr` is what the CLI has written there since its last step began, and `logged_errors` are in it.
-        """
+    def _meters_verdict(self) -> Verdict | None:
+        meter = self.meter
+        if meter.problem:
+            return Verdict("failed", "meter", meter.problem)
+        if meter.refused == "steps" and meter.failure and (meter.failure.cause or not meter.answered):
+            return _failed(meter.failure)  # retries have used up the steps
+        return Verdict("stopped", meter.refused) if meter.refused else None
+
+    def conclude(self, ended: Exit, stderr: str, logged_errors: list[str]) -> Verdict:
+        """`stderr` is what the CLI has written there since its last step began. `logged_errors` are in it."""
+        verdict = self._own_verdict(ended, stderr, logged_errors)
+        if verdict.outcome == "interrupted" or verdict.cause in ("plug_in", "sandbox", "output_bytes"):
+            return verdict
+        if meters := self._meters_verdict():
+            return meters
+        if (failure := self.meter.failure) is None or (
+            verdict.outcome == "completed" and self.meter.answered
+        ):
+            return verdict
+        # The status outranks the agent's words. But a request that we cut ourselves is not the reason.
+        return _failed(failure) if failure.cause or ended.ending == "exited" else verdict
+
+    def _own_verdict(self, ended: Exit, stderr: str, logged_errors: list[str]) -> Verdict:
+        """Exit code 0 does not show that work was done: only the terminal event does."""
         if self.verdict and self.verdict.outcome == "failed":
             return self.verdict
         if self._finished_at is not None:
@@ -151,16 +221,33 @@ class Progress:
 
     def _step(self, key: str | None) -> None:
         if key is None or key not in self._step_keys:
-            self.steps += 1
+            self.own_steps += 1
             self._finished_at, self._error_is_news = None, False
         if key is not None:
             self._step_keys.add(key)
 
-    def _use(self, usage: Usage) -> None:
-        if self._prices and usage.complete:
-            usage = usage.model_copy(update={"cost": self._prices.cost_of(usage)})
+    def _use(self, usage: Usage, is_total: bool) -> None:
+        if is_total:
+            self._usage, self._reports, self._unpriced = Usage(), set(), False
+        prices = self._prices or (self._list_prices if usage.cost is None else None)
+        if prices and usage.complete:
+            usage = usage.model_copy(update={"cost": prices.cost_of(usage)})
         self._reports.add(usage.complete)
         self._unpriced |= usage.cost is None
         self._usage = added(self._usage, usage)
         if usage.complete:
             self._cut_streams = 0
+
+
+def _failed(failure: Failure) -> Verdict:
+    return Verdict("failed", failure.cause or "agent_error", failure.message, failure.reset)
+
+
+def _is_hopeless(failure: Failure, meter: Reading) -> bool:
+    """Whether the agent's own retries can only waste the turn."""
+    if failure.cause == "rate_limit":
+        is_far = failure.reset is not None and failure.reset - datetime.now(UTC) > LONGEST_OWN_WAIT
+        return is_far or meter.failures_in_a_row >= MOST_RATE_LIMITS
+    # After an answer, a lost connection may come back, and an unknown model is that of a side task.
+    is_lasting = failure.cause in ("login", "no_credit") or (failure.cause and not meter.answered)
+    return bool(is_lasting) and meter.failures_in_a_row >= MOST_REFUSALS

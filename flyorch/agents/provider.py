@@ -5,10 +5,10 @@ import re
 import shutil
 import site
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from urllib.parse import urlsplit
 
+from flyorch.agents.destination import Destination, Server, is_plain_url
 from flyorch.errors import Caution, FlyorchError
 from flyorch.process.supervisor import Command, Exit, capture
 from flyorch.scratch import Scratch
@@ -21,12 +21,14 @@ CHECK_SECONDS = 60
 # With a server of the user's choosing, these are all that a CLI inherits.
 _INHERITED = re.compile(
     r"PATH|LANG|LC_\w+|TZ|SHELL|USER|LOGNAME|SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS"
+    r"|GO(ROOT|FLAGS|TOOLCHAIN)|JAVA_HOME"
     r"|(?i:(HTTPS?|ALL|NO)_PROXY)"
 )
-# Version managers that would otherwise look for their tools in the private home.
+# Version managers and compilers that would otherwise look for their downloads in the private home.
 _TOOL_HOMES = {
     "ASDF_DATA_DIR": ".asdf",
     "CARGO_HOME": ".cargo",
+    "GOMODCACHE": "go/pkg/mod",
     "MISE_DATA_DIR": ".local/share/mise",
     "RUSTUP_HOME": ".rustup",
     "VOLTA_HOME": ".volta",
@@ -47,6 +49,12 @@ class Provider:
     model: str = ""
     base_url: str | None = None
     api_key_env: str | None = None
+    command: str = ""
+    """That of --agent-command."""
+    project: Path | None = None
+    """The user's own folder, which may hold settings for the agent."""
+    token: str | None = field(default=None, repr=False)
+    """Takes the key's place, where `base_url` is the meter's."""
 
     def __post_init__(self) -> None:
         if self.model and not re.fullmatch(r"[^\s{}-][^\s{}]{0,199}", self.model):
@@ -59,7 +67,7 @@ class Provider:
             raise FlyorchError(
                 "--api-key-env takes the name of a variable, such as OPENAI_API_KEY, not a key."
             )
-        if self.base_url and not _is_plain_url(self.base_url):
+        if self.base_url and not is_plain_url(self.base_url):
             raise FlyorchError(
                 "--base-url must look like http://127.0.0.1:8000/v1, with no password or query. "
                 "Give a key through --api-key-env."
@@ -69,7 +77,14 @@ class Provider:
     def key(self) -> str | None:
         if not self.api_key_env:
             return None
-        return os.environ.get(self.api_key_env, "").strip() or None
+        return self.token or os.environ.get(self.api_key_env, "").strip() or None
+
+    @property
+    def destination(self) -> Destination | None:
+        """The one that the flags name."""
+        if not self.base_url:
+            return None
+        return Destination(self.model, self.base_url, "from --base-url", Server(self.base_url, self.key))
 
     def check_key(self) -> None:
         if self.api_key_env and not self.key:
@@ -81,9 +96,9 @@ class Provider:
     def environment(self, home: Path, task: Mapping[str, str]) -> dict[str, str]:
         env = {k: v for k, v in os.environ.items() if not self.base_url or _INHERITED.fullmatch(k)}
         env["PYTHONUSERBASE"] = site.getuserbase()
+        env.pop("GOCACHE", None)  # a sandbox could not write it
         for variable, folder in _TOOL_HOMES.items():
-            place = Path(os.environ.get(variable) or Path.home() / folder)
-            if place.is_dir():
+            if (place := users_folder(variable, folder)).is_dir():
                 env[variable] = str(place)
         env |= {**task, "HOME": str(home)}
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -94,14 +109,14 @@ class Provider:
             env[KEY_VARIABLE] = self.key
         return env
 
+    def environment_with_login(self, home: Path, task: Mapping[str, str]) -> dict[str, str]:
+        """For an agent that may keep its login anywhere in the user's home."""
+        return self.environment(home, task) if self.base_url else {**os.environ, **task}
 
-def _is_plain_url(url: str) -> bool:
-    try:
-        parts = urlsplit(url)
-        well_formed = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        return False
-    return well_formed and "@" not in parts.netloc and not re.search(r"[\s?#{}]", url)
+
+def users_folder(variable: str, default: str) -> Path:
+    """The one that the variable names, or else that one in the user's home."""
+    return Path(os.environ.get(variable) or Path.home() / default).absolute()
 
 
 NO_LOGIN = Provider(base_url="http://127.0.0.1")
@@ -143,7 +158,7 @@ class Program:
                 f"`{self.name} --version` {ended}: {last_words(output)} "
                 f"Install it again with `{self.install_command}`."
             )
-        found = re.findall(r"(?m)(?:^|[ v])(\d+\.\d+[\w.+-]*)\s*$", output)
+        found = re.findall(r"(?m)(?:^|[ v])(\d+\.\d+[\w.+-]*)(?: \(.*\))?\s*$", output)
         return found[-1] if found else "unknown"
 
     def check_tested(self, version: str) -> str:

@@ -6,24 +6,42 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, partial
 from importlib import metadata
+from pathlib import Path
 
-from flyorch.agents import codex, opencode
+from flyorch.agents import acp, claude, codex, command, opencode
 from flyorch.agents.backend import Backend, BackendKind, Request
+from flyorch.agents.destination import Destination
 from flyorch.agents.events import Entry, Erred, Event, Finished, SessionNamed, Stepped, StreamCut, Used
 from flyorch.agents.local import backend as local
 from flyorch.agents.provider import Provider
 from flyorch.errors import Caution, FlyorchError
-from flyorch.journal.budget import Usage
+from flyorch.journal.budget import Prices, Usage
 from flyorch.journal.records import BackendInfo
 from flyorch.process.supervisor import Command
 from flyorch.text import one_line
 
 ENTRY_POINTS = "flyorch.backends"
 PLUG_IN_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}")  # it becomes part of a folder's name
-PLUG_IN_CAUSES = (None, "agent_error", "login", "rate_limit", "session_lost", "unknown_model", "unreachable")
+PLUG_IN_CAUSES = (
+    None,
+    "agent_error",
+    "login",
+    "no_credit",
+    "rate_limit",
+    "session_lost",
+    "unknown_model",
+    "unreachable",
+)
 LOCAL = "local"
 """The default, and the only backend that is known to give the same answers twice."""
-BUILT_IN = {"opencode": opencode.KIND, "codex": codex.KIND, LOCAL: local.KIND}
+BUILT_IN = {
+    "opencode": opencode.KIND,
+    "codex": codex.KIND,
+    "claude": claude.KIND,
+    "acp": acp.KIND,
+    "command": command.KIND,
+    LOCAL: local.KIND,
+}
 
 
 @cache
@@ -53,23 +71,63 @@ def backend_kind(name: str) -> BackendKind:
 
 
 def create_backend(
-    name: str, model: str | None = None, base_url: str | None = None, api_key_env: str | None = None
+    name: str,
+    model: str | None = None,
+    base_url: str | None = None,
+    api_key_env: str | None = None,
+    agent_command: str | None = None,
+    project: Path | None = None,
 ) -> Backend:
     kind = backend_kind(name)
+    if kind.needs_command and not agent_command:
+        raise FlyorchError(f"The {name} backend runs a program of your choice. Name it with --agent-command.")
+    if agent_command and not kind.needs_command:
+        raise FlyorchError("--agent-command goes with --backend command or --backend acp.")
     if kind.model == "none" and (model or base_url or api_key_env):
-        others = [f"--backend {other}" for other in BUILT_IN if BUILT_IN[other].model != "none"]
+        others = [f"--backend {other}" for other in BUILT_IN if BUILT_IN[other].model == "required"]
         raise FlyorchError(
             f"The {name} backend has no model. "
             f"Add {' or '.join(others)} to use --model, --base-url or --api-key-env."
         )
     if kind.model == "required" and not model:
         raise FlyorchError(f"The {name} backend never picks a model for you. Name one with --model.")
-    return kind.create(Provider(model or "", base_url, api_key_env))
+    return kind.create(Provider(model or "", base_url, api_key_env, agent_command or "", project))
 
 
-def reports_cost(name: str, base_url: str | None) -> bool:
+def check_backend(backend: Backend, prices: Prices | None = None) -> BackendInfo:
+    """What a run records of its agent."""
+    info, destination = backend.check(), backend.destination()
+    is_metered = bool(destination and destination.server)
+    return info.model_copy(update={"metered": is_metered, "price_source": _price_source(backend, prices)})
+
+
+def outlook(backend: Backend, prices: Prices | None = None) -> list[str]:
+    """What the user must be told before the first call."""
+    destination, source = backend.destination(), _price_source(backend, prices)
+    return [
+        *(destination.describe() if destination else []),
+        *([f"Costs come from {source}."] if source else []),
+    ]
+
+
+def _price_source(backend: Backend, prices: Prices | None) -> str | None:
+    if (destination := backend.destination()) is None:
+        return None
+    from flyorch.agents.meter.pricing import Pricing  # slow to load, and the local agent needs none
+
+    source = Pricing.of(destination, prices).source
+    may_report = source and not prices and not destination.server
+    return f"the agent's reports, or else {source}" if may_report else source
+
+
+def knows_cost(name: str, model: str | None, base_url: str | None) -> bool:
+    """Without the --price-* flags."""
     when = backend_kind(name).reports_cost
-    return when == "always" or (when == "without_base_url" and not base_url)
+    if when == "always" or (when == "without_base_url" and not base_url):
+        return True
+    from flyorch.agents.meter.pricing import Pricing
+
+    return Pricing(model or "", base_url).prices is not None
 
 
 def backend_checks(name: str) -> Mapping[str, Callable[[], str | None]]:
@@ -110,10 +168,11 @@ class _CheckedBackend(Backend):
     """Holds a plug-in to the protocol, so that its mistakes pause a run instead of crashing it."""
 
     def __init__(self, name: str, kind: BackendKind, provider: Provider) -> None:
-        self._name, self._provider = name, provider
+        self._name, self._kind, self._provider = name, kind, provider
         with _blaming(name, "create"):
             self._backend = kind.create(provider)
             self.secret = self._backend.secret or provider.key
+            self.has_sandbox = getattr(self._backend, "has_sandbox", False)
 
     def check(self) -> BackendInfo:
         self._provider.check_key()
@@ -121,8 +180,20 @@ class _CheckedBackend(Backend):
             # Reports go by the name, so no plug-in may pass for another backend.
             return self._backend.check().model_copy(update={"name": self._name})
 
+    def destination(self) -> Destination | None:
+        if self._kind.model == "none":
+            return None
+        unknown = Destination(
+            self._provider.model, f"the server that {self._name} chooses", "its own settings"
+        )
+        return self._provider.destination or unknown
+
     def command(self, request: Request) -> Command:
         with _blaming(self._name, "command"):
+            if meter := request.meter:  # so that it need know nothing of the meter
+                provider = replace(self._provider, base_url=meter.url_with_token, token=meter.token)
+                self._backend = self._kind.create(provider)
+                self._backend.check()
             command = self._backend.command(request)
             return replace(command, argv=list(command.argv), env=dict(command.env))
 

@@ -1,90 +1,28 @@
-"""One call: runs the agent under the supervisor, follows its output, and holds it to its limits."""
+"""One call: runs the agent behind the meter, follows its output, and holds it to its limits."""
 
 import json
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import IO
 
 from flyorch.agents.backend import Backend, Request, Session
+from flyorch.agents.confinement import confined, is_walled_in
 from flyorch.agents.events import Entry, entry
+from flyorch.agents.meter.tally import FILE_NAME, Tally, reading_left_in
+from flyorch.agents.output import CHUNK_BYTES, LONGEST_LINE_BYTES, Tail, json_objects, struck_chunks
 from flyorch.agents.progress import Progress, Verdict
 from flyorch.errors import FlyorchError
 from flyorch.journal.budget import Measure, Prices, Usage
 from flyorch.journal.durable import write_durably
-from flyorch.process.supervisor import TAIL_BYTES, Identity, end_tree, is_alive, supervise
+from flyorch.known_secrets import KnownSecrets
+from flyorch.process.supervisor import TAIL_BYTES, Command, Identity, end_tree, is_alive, supervise
 from flyorch.text import counted
 
-CHUNK_BYTES = 1 << 20
-LONGEST_LINE_BYTES = 4 << 20
-KEY_MASK = b"[key withheld]"
-SHORTEST_KEY = 8  # anything shorter is a placeholder, and masking it would garble ordinary words
 CHUNKS_PER_POLL = 4  # so that a flood of output cannot keep us from the limits and from Ctrl-C
 STDERR_HEADING = b"\n--- stderr ---\n"
-
-
-class Tail:
-    """Follows a growing file of JSON lines in bounded memory.
-
-    Lines end at LF alone, since CLIs print U+2028 and U+0085 unescaped inside events.
-    """
-
-    def __init__(self, file: IO[bytes], secret: str | None) -> None:
-        self._descriptor = file.fileno()
-        self._secret = secret
-        self._pending = bytearray()
-        self._too_long = False
-        self.offset = 0
-        self.skipped_lines = 0
-
-    @property
-    def size(self) -> int:
-        return os.fstat(self._descriptor).st_size
-
-    def read(self) -> Iterator[object]:
-        """The values in the next chunk. Prose and blank lines stay in the raw output only."""
-        chunk = os.pread(self._descriptor, CHUNK_BYTES, self.offset)
-        self.offset += len(chunk)
-        *ended, rest = chunk.split(b"\n")
-        for piece in ended:
-            self._gather(piece)
-            yield from self.end_line()
-        self._gather(rest)
-
-    def end_line(self) -> Iterator[object]:
-        line, self._pending = self._pending, bytearray()
-        self.skipped_lines += self._too_long
-        self._too_long = False
-        if line.lstrip().startswith(b"{"):
-            try:
-                value = json.loads(mask(bytes(line), self._secret).decode(errors="replace"))
-            except (ValueError, RecursionError):
-                return
-            yield value
-
-    def _gather(self, piece: bytes) -> None:
-        if self._too_long or len(self._pending) + len(piece) > LONGEST_LINE_BYTES:
-            self._pending, self._too_long = bytearray(), True
-        else:
-            self._pending += piece
-
-
-def mask(content: bytes, secret: str | None) -> bytes:
-    return content.replace(secret.encode(), KEY_MASK) if secret and len(secret) >= SHORTEST_KEY else content
-
-
-def masked_chunks(file: IO[bytes], secret: str | None, most_bytes: float) -> Iterator[bytes]:
-    """The start of a file without the key, wherever the chunks happen to divide it."""
-    overlap = len(secret.encode()) if secret else 0
-    offset, held = 0, b""
-    while chunk := os.pread(file.fileno(), int(min(CHUNK_BYTES, most_bytes - offset)), offset):
-        offset += len(chunk)
-        content = mask(held + chunk, secret)
-        cut = max(0, len(content) - overlap)
-        held = content[cut:]
-        yield content[:cut]
-    yield held
+REQUESTS_HEADING = b"\n--- model requests ---\n"
 
 
 @dataclass(frozen=True)
@@ -99,7 +37,10 @@ class Reply:
 
 
 class Send:
-    """`folder` gets the agent's stdout and stderr, as it writes them."""
+    """`folder` gets the agent's stdout and stderr, as it writes them, and the meter's count.
+
+    `find_secrets` is asked again whenever there is new output, since a login can be renewed meanwhile.
+    """
 
     def __init__(
         self,
@@ -108,11 +49,14 @@ class Send:
         limits: Mapping[Measure, float],
         prices: Prices | None = None,
         on_entry: Callable[[Entry], None] = lambda entry: None,
+        find_secrets: Callable[[], KnownSecrets] = KnownSecrets,
     ) -> None:
         self.backend = backend
-        self.stdout, self.stderr = folder / "stdout", folder / "stderr"
+        self.stdout, self.stderr, self.requests = folder / "stdout", folder / "stderr", folder / FILE_NAME
         self._limits, self._prices, self._on_entry = limits, prices, on_entry
         self._most_bytes = limits.get("output_bytes", float("inf"))
+        self._find_secrets = find_secrets
+        self._secrets = KnownSecrets([backend.secret or ""]) | find_secrets()
 
     def run(
         self,
@@ -130,33 +74,41 @@ class Send:
             if reserve:
                 write_durably(reserve(), json.dumps(asdict(guardian)).encode(), "send")
 
-        command = self.backend.command(request)
-        progress = Progress(request.session, self._limits, self._prices)
         self.stdout.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.requests.unlink(missing_ok=True)
+        progress = self._new_progress(request.session)
         with self.stdout.open("w+b") as stdout, self.stderr.open("w+b") as stderr:
-            tail = Tail(stdout, self.backend.secret)
+            tail = Tail(stdout)
             logged = stale_stderr = 0
 
             def should_stop() -> bool:
                 nonlocal logged, stale_stderr
-                steps = progress.steps
+                steps = progress.own_steps
                 self._follow(tail, progress, CHUNKS_PER_POLL)
-                if progress.steps > steps:
+                if progress.own_steps > steps:
                     stale_stderr = logged
                 logged = os.fstat(stderr.fileno()).st_size
+                if tally:
+                    progress.meter = tally.reading
                 progress.check_limits(tail.size + logged)
                 if interrupted():
                     progress.stop(Verdict("interrupted"))
                 return progress.verdict is not None or progress.lingering
 
-            ended = supervise(command, stdout, stderr, should_stop, before_start)
+            with ExitStack() as meters:
+                command, tally = self._prepare(replace(request, limits=self._limits), meters)
+                ended = supervise(command, stdout, stderr, should_stop, before_start)
+            if tally:
+                progress.meter = tally.reading
             self._drain(tail, progress)
             if tail.offset < tail.size:
                 progress.stop(Verdict("stopped", "output_bytes"))
             start = max(stale_stderr, os.fstat(stderr.fileno()).st_size - TAIL_BYTES)
-            said = mask(os.pread(stderr.fileno(), TAIL_BYTES, start), self.backend.secret)
-        log = said.decode(errors="replace")
+            log = self._secrets.strike(os.pread(stderr.fileno(), TAIL_BYTES, start)).decode(errors="replace")
+        if self.backend.prints_prose:
+            progress.take_exit(ended, log)
         verdict = progress.conclude(ended, log, self.backend.logged_errors(log))
+        verdict = replace(verdict, message=self._secrets.strike_text(verdict.message))
         session = request.session
         if verdict.outcome == "completed" and progress.session_id:
             workspace = str(request.workspace)
@@ -164,37 +116,65 @@ class Send:
         return Reply(verdict, progress.usage, progress.steps, ended.seconds, session, progress.session_ids)
 
     def usage_left_behind(self, session: Session | None) -> Usage:
-        """What the output of a send that a crash cut short had reported."""
+        """What had been counted or reported of a send that a crash cut short."""
         progress = Progress(session, self._limits, self._prices)
+        progress.meter = reading_left_in(self.requests)
         with self.stdout.open("rb") as stdout:
-            self._drain(Tail(stdout, self.backend.secret), progress)
+            self._drain(Tail(stdout), progress)
         return progress.usage
 
     def raw_output(self) -> Iterator[bytes]:
-        for heading, path in ((b"", self.stdout), (STDERR_HEADING, self.stderr)):
+        parts = [(b"", self.stdout), (STDERR_HEADING, self.stderr)]
+        parts += [(REQUESTS_HEADING, self.requests)] if self.requests.exists() else []
+        for heading, path in parts:
             with path.open("rb") as file:
                 yield heading
-                yield from masked_chunks(file, self.backend.secret, self._most_bytes)
+                yield from struck_chunks(file, self._secrets, self._most_bytes)
 
     def discard_output(self) -> None:
         self.stdout.unlink()
         self.stderr.unlink()
+        self.requests.unlink(missing_ok=True)
+
+    def _new_progress(self, session: Session | None) -> Progress:
+        if (destination := self.backend.destination()) is None:
+            return Progress(session, self._limits, self._prices)
+        from flyorch.agents.meter.pricing import Pricing  # slow to load, and the local agent needs none
+
+        return Progress(session, self._limits, self._prices, Pricing.of(destination, None).prices)
+
+    def _prepare(self, request: Request, meters: ExitStack) -> tuple[Command, Tally | None]:
+        backend, destination = self.backend, self.backend.destination()
+        if destination is None or (server := destination.server) is None:
+            return confined(backend.command(request), backend, request), None
+        from flyorch.agents.meter.meter import Meter
+        from flyorch.agents.meter.pricing import Pricing
+
+        pricing, has_doorway = Pricing.of(destination, self._prices), is_walled_in(backend, request)
+        meter = meters.enter_context(Meter(server, pricing, self.requests, self._limits, has_doorway))
+        self._secrets |= KnownSecrets([meter.access.token, *server.secrets])
+        command = meter.before(backend.command(replace(request, meter=meter.access)))
+        return confined(
+            command, backend, request, [meter.doorway.folder] if meter.doorway else []
+        ), meter.tally
 
     def _follow(self, tail: Tail, progress: Progress, chunks: int) -> None:
         for _ in range(chunks):
-            if tail.offset < min(tail.size, self._most_bytes):
-                self._take(tail.read(), progress)
+            if tail.offset < min(tail.size, self._most_bytes) and (lines := tail.read()):
+                self._take(lines, progress)
 
     def _drain(self, tail: Tail, progress: Progress) -> None:
         self._follow(tail, progress, tail.size // CHUNK_BYTES + 1)
-        self._take(tail.end_line(), progress)
+        self._take([tail.end_line()], progress)
         if tail.skipped_lines:
             skipped = f"{counted(tail.skipped_lines, 'event')} of over {LONGEST_LINE_BYTES >> 20} MiB"
             self._on_entry(entry("notice", f"{skipped} went to the raw output only."))
 
-    def _take(self, lines: Iterable[object], progress: Progress) -> None:
-        for line in lines:
-            for event in self.backend.parse(line, progress.session_usage):
+    def _take(self, lines: Sequence[bytes], progress: Progress) -> None:
+        self._secrets |= self._find_secrets()
+        text = self._secrets.strike(b"\n".join(lines)).decode(errors="replace")
+        for value in [text] if self.backend.prints_prose else json_objects(text.split("\n")):
+            for event in self.backend.parse(value, progress.session_usage):
                 for said in progress.take(event):
                     self._on_entry(said)
 

@@ -55,6 +55,8 @@ class LiveView:
         match event:
             case Notice("preparing"):
                 self._doing(event.message)
+            case Notice("destination"):
+                self._print(Text(event.message))
             case Notice():
                 self._print(Text(f"Warning: {event.message}", "yellow"))
             case Spikes():

@@ -49,14 +49,18 @@ RunOrArchive = Annotated[
     ),
 ]
 BackendName = Annotated[
-    str | None, typer.Option(help="codex, opencode, local (default) or a plug-in.", metavar="NAME")
+    str | None,
+    typer.Option(help="claude, codex, opencode, acp, command, local (default) or a plug-in.", metavar="NAME"),
 ]
 Model = Annotated[str | None, typer.Option(help="The agent's model.", metavar="NAME")]
 BaseUrl = Annotated[
-    str | None, typer.Option(help="An OpenAI-compatible server. Default: the CLI's own login.", metavar="URL")
+    str | None, typer.Option(help="The model's server. Default: as the agent is set up.", metavar="URL")
 ]
 ApiKeyEnv = Annotated[
     str | None, typer.Option(help="The variable that holds that server's key.", metavar="NAME")
+]
+AgentCommand = Annotated[
+    str | None, typer.Option(help="The shell command for --backend command or acp.", metavar="CMD")
 ]
 TaskName = Annotated[
     str | None,
@@ -69,7 +73,7 @@ PriceOutput = Annotated[float | None, price("output tokens")]
 PriceCached = Annotated[float | None, price("cached tokens. Default: as input")]
 Deadline = Annotated[float | None, amount("The limit on one turn. Default: 300.", "SECONDS")]
 CallsPerAttempt = Annotated[int | None, amount("The calls of each attempt in an experiment. Default: 5.")]
-MaxSteps = Annotated[int | None, amount("The limit on an agent's steps in one turn. Default: 200.")]
+MaxSteps = Annotated[int | None, amount("The limit on model requests in one turn. Default: 200.")]
 MaxOutput = Annotated[float | None, amount("The limit on its output in one turn. Default: 50.")]
 MemoryFile = Annotated[
     Path | None, typer.Option(help="Start a learner from what `flyorch memory` saved.", metavar="FILE")

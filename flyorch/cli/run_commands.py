@@ -23,6 +23,7 @@ def run(
     model: options.Model = None,
     base_url: options.BaseUrl = None,
     api_key_env: options.ApiKeyEnv = None,
+    agent_command: options.AgentCommand = None,
     data_dir: DataDir = None,
     run_dir: Annotated[Path | None, typer.Option(help="Default: runs/TASK-BACKEND.", metavar="DIR")] = None,
     conditions: Annotated[

@@ -64,11 +64,12 @@ def doctor(
     model: options.Model = None,
     base_url: options.BaseUrl = None,
     api_key_env: options.ApiKeyEnv = None,
+    agent_command: options.AgentCommand = None,
     data_dir: DataDir = None,
     compare: Compare = True,
     json: Json = False,
 ) -> None:
-    """Check the brain, the CLIs, the Codex sandbox and the task, without spending a call."""
+    """Check the brain, the agent, where it sends your code, and the task, without spending a call."""
     from dataclasses import asdict
 
     from flyorch.cli.output import print_json, results
@@ -76,7 +77,8 @@ def doctor(
 
     task = task or (TASK_FILE if Path(TASK_FILE).is_file() else options.BUILT_IN_TASK)
     checks = []
-    for check in examine(data_dir, task, backend, model, base_url, api_key_env, compare):
+    agent = {"model": model, "base_url": base_url, "api_key_env": api_key_env, "agent_command": agent_command}
+    for check in examine(data_dir, task, {"backend": backend, **agent}, compare):
         checks.append(check)
         if not json:
             style = {"ok": "green", "warning": "yellow", "failed": "bold red"}[check.status]

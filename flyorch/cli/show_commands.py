@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from flyorch.cli import options
 from flyorch.cli.options import DataDir, known_backend, latest_run
 from flyorch.cli.output import progress, results
 from flyorch.errors import FlyorchError
@@ -37,11 +38,10 @@ def serve(
     workspace: Annotated[
         Path | None, typer.Option(help="The folder that the agent works in, and may edit.", metavar="DIR")
     ] = None,
-    model: Annotated[str | None, typer.Option(help="The agent's model.", metavar="NAME")] = None,
-    base_url: Annotated[str | None, typer.Option(help="An OpenAI-compatible server.", metavar="URL")] = None,
-    api_key_env: Annotated[
-        str | None, typer.Option(help="The variable that holds that server's key.", metavar="NAME")
-    ] = None,
+    model: options.Model = None,
+    base_url: options.BaseUrl = None,
+    api_key_env: options.ApiKeyEnv = None,
+    agent_command: options.AgentCommand = None,
     max_calls: Annotated[
         int | None,
         typer.Option(
@@ -57,7 +57,8 @@ def serve(
     if agent and workspace is None:
         flag = f"--backend {backend}" if backend else f"--{agent}"
         raise typer.BadParameter(f"{flag} needs --workspace DIR, the folder that it may edit.")
-    if not agent and any(value is not None for value in (workspace, model, base_url, api_key_env, max_calls)):
+    agents_options = (workspace, model, base_url, api_key_env, agent_command, max_calls)
+    if not agent and any(value is not None for value in agents_options):
         raise typer.BadParameter("the agent's options go with --backend, --opencode or --codex.")
     if run_dir and study_dir:
         raise typer.BadParameter("choose one of --run-dir and --study-dir.")
@@ -70,6 +71,7 @@ def serve(
 
     from contextlib import ExitStack, closing
 
+    from flyorch.agents.command import anchored
     from flyorch.agents.registry import LOCAL, create_backend
     from flyorch.process.viewer import address_of, listen
     from flyorch.server.app import create_app
@@ -85,12 +87,15 @@ def serve(
     with listen(port) as listener, ExitStack() as stack:
         desk = None
         if agent and workspace:
-            driver, folder = create_backend(agent, model, base_url, api_key_env), default_folder(workspace)
+            line, folder = agent_command and anchored(agent_command), default_folder(workspace)
+            driver = create_backend(agent, model, base_url, api_key_env, line, workspace)
             desk = stack.enter_context(closing(Desk(driver, workspace, folder, max_calls)))
             used = f"{desk.view().calls_used} of {desk.max_calls}"
             progress.print(
                 f"{desk.label} may edit {workspace}. {used} sends are used; their journal is in {folder}."
             )
+            for sentence in desk.outlook:
+                progress.print(sentence)
         host = stack.enter_context(closing(LabHost(data_dir, lab_dir))) if lab else None
         app = create_app(study_dir or run_dir, host, desk)
         address = address_of(listener)

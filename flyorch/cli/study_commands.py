@@ -128,6 +128,7 @@ def study(
     model: options.Model = None,
     base_url: options.BaseUrl = None,
     api_key_env: options.ApiKeyEnv = None,
+    agent_command: options.AgentCommand = None,
     data_dir: DataDir = None,
     max_calls: Annotated[int | None, amount("Calls to divide equally. Default: 5 an attempt.")] = None,
     calls_per_attempt: options.CallsPerAttempt = None,

@@ -9,6 +9,7 @@ from flyorch.evidence.document import Table
 from flyorch.studies.coordinator import OnProgress
 from flyorch.studies.journal import StudyReader
 from flyorch.studies.ledger import Ledger
+from flyorch.studies.open_study import outlook_of
 from flyorch.studies.results import StudyResults, results_of
 from flyorch.studies.tables import arms_table, brain_sentence, disturbance_sentence, seeds_sentence
 from flyorch.studies.wording import brain_of, sentence
@@ -26,6 +27,8 @@ def announce(study: StudyReader) -> None:
     )
     for first, second in plan.comparisons[:1]:
         progress.print(f"Primary comparison: calls to success, {first} against {second}.")
+    for line in outlook_of(study):
+        progress.print(line)
 
 
 def reporter(study: StudyReader, bars: Progress) -> OnProgress:

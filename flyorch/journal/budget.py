@@ -35,10 +35,28 @@ class Usage(Frozen):
     """In US dollars, or None where no price is known."""
     complete: bool = False
     """False where more may have been spent than was reported."""
+    cache_write: int = 0
+    """The part of `input` that was written to the provider's cache."""
+    reasoning: int = 0
+    """The part of `output` that was reasoning."""
+    requests: int | None = None
+    """Those that went through the meter. None where the figures are the agent's own."""
+    unreported: int = 0
+    """Those of the requests whose usage the server did not give, or not all of it."""
 
     @property
     def tokens(self) -> int:
         return self.input + self.cached + self.output
+
+
+def added(first: Usage, second: Usage) -> Usage:
+    costs = [usage.cost for usage in (first, second) if usage.cost is not None]
+    counts = ("input", "cached", "output", "cache_write", "reasoning", "unreported")
+    return Usage(
+        **{name: getattr(first, name) + getattr(second, name) for name in counts},
+        cost=round(sum(costs), COST_DIGITS) if costs else None,
+        requests=None if second.requests is None else (first.requests or 0) + second.requests,
+    )
 
 
 class Prices(Frozen):

@@ -103,7 +103,8 @@ def _answered(state: RunState, record: records.Answered) -> None:
     turn.scorable = record.outcome == "completed" or turn.has_edited
     if not turn.scorable:
         attempt.go_back_to_best()
-    if record.outcome != "completed" and record.cause not in ("tokens", "cost"):
+    has_gap = record.usage.unreported and record.usage.tokens  # as one dropped stream leaves
+    if (record.outcome != "completed" or has_gap) and record.cause not in ("tokens", "cost"):
         _assume_usage(state, record, is_blind=0 < blind_before == state.budget.blind_sends(state.spent))
 
 

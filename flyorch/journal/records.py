@@ -36,6 +36,7 @@ LASTING_FAILURES = (
     "unreachable",
     "not_started",
     "plug_in",
+    "meter",
 )
 
 
@@ -59,6 +60,9 @@ class BackendInfo(Frozen):
     model: str | None
     cli_version: str
     permissions: dict[Instruction, str]
+    metered: bool = False
+    """Whether its model requests go through the meter."""
+    price_source: str | None = None
 
 
 class TaskInfo(Frozen):

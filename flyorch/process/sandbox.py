@@ -46,9 +46,11 @@ class Sandbox:
     network: bool = False
     overlaid: Sequence[Path] = ()
     """They seem writable, but what is written there is thrown away."""
+    users_home: Path | None = None
+    """For a command whose HOME is another."""
 
     def around(self, command: Command) -> Command:
-        home = Path(command.env.get("HOME") or Path.home()).resolve()
+        home = Path(self.users_home or command.env.get("HOME") or Path.home()).resolve()
         shared = {Path(folder).resolve() for folder in (*SHARED_FOLDERS, command.env.get("TMPDIR") or "/tmp")}
         hidden = {folder for folder in (*shared, home) if folder.is_dir() and folder != folder.parent}
         wanted = {*self.readable, *_tools(command.env, home), Path("/etc/resolv.conf")}

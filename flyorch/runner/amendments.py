@@ -22,7 +22,7 @@ from flyorch.runner.settings import (
 from flyorch.tasks.taskfile import NOT_KEYS, TaskFile, read_task_file
 from flyorch.text import flag_of
 
-PROVIDER = ("model", "base_url", "api_key_env")
+PROVIDER = ("model", "base_url", "api_key_env", "agent_command")
 CAPS: dict[str, Measure] = {"max_calls": "calls", "max_tokens": "tokens", "max_cost": "cost"}
 TURN_LIMITS: dict[str, Measure] = {
     "deadline": "seconds",

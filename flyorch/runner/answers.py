@@ -1,5 +1,7 @@
 """An agent's answer: its record, and the private files that hold the rest."""
 
+from datetime import datetime
+
 from pydantic import Field
 
 from flyorch.agents.backend import Session
@@ -25,6 +27,8 @@ class Details(Frozen):
     session_ids: list[str] = Field(default_factory=list)
     violations: list[str]
     undone_files: list[str]
+    reset: datetime | None = None
+    """When the provider said that its limit would be lifted."""
 
 
 def read_details(store: Store, answered: Answered) -> Details:
@@ -67,6 +71,7 @@ def put_answer(
         session_ids=list(reply.session_ids),
         violations=found.violations[:LISTED_PATHS],
         undone_files=list(found.discarded)[:LISTED_PATHS],
+        reset=reply.verdict.reset,
     )
     start, last = attempt.files, attempt.last_answer
     changes, patch = (start.changes, start.patch) if start else (None, None)

@@ -1,6 +1,7 @@
 """The paid part of a turn: reserve a call, send the prompt once, and record what the agent did."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from flyorch.agents.backend import Request
@@ -10,6 +11,7 @@ from flyorch.instructions import Instruction
 from flyorch.journal.budget import Measure
 from flyorch.journal.records import Decided, Reserved
 from flyorch.journal.state import Attempt, RunState
+from flyorch.known_secrets import KnownSecrets
 from flyorch.runner.answers import last_session, put_answer, read_changes
 from flyorch.runner.events import AgentSaid
 from flyorch.runner.open_run import OpenRun, require_space
@@ -45,8 +47,9 @@ class Calls:
                 live.write(entry.model_dump_json().encode() + b"\n")
                 run.tell(AgentSaid(entry.kind, entry.text))
 
-            limits = send_limits(self._state)
-            send = Send(run.backend, self._folder, limits, self._state.prices, on_entry)
+            limits, prices = send_limits(self._state), self._state.prices
+            secrets = partial(KnownSecrets.around, run.settings.project, workspace.environment)
+            send = Send(run.backend, self._folder, limits, prices, on_entry, secrets)
             reply = send.run(request, run.interruption.is_set, lambda: self._reserve(decided, request))
             with directory.live(decided.attempt, decided.turn, "agent").open("rb") as entries:
                 transcript = self._store.put_private("transcript.jsonl", entries)
@@ -85,6 +88,8 @@ class Calls:
             test_command=workspace.test_command,
             test_seconds=workspace.test_seconds,
             editable=workspace.editable_files,
+            network=workspace.network,
+            sandbox=workspace.sandbox(),
         )
 
     def _reserve(self, decided: Decided, request: Request) -> Path:

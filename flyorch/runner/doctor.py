@@ -1,28 +1,35 @@
 """The checks that a run makes before its first send, each reported apart. None of them sends anything."""
 
-from collections.abc import Callable, Iterator
-from contextlib import closing
-from dataclasses import dataclass
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from flyneural import BrainError, load_brain
-from flyorch.agents.registry import LOCAL, backend_checks, backend_names, create_backend
+from flyorch.agents.backend import Backend, Request
+from flyorch.agents.confinement import confined
+from flyorch.agents.provider import NO_LOGIN
+from flyorch.agents.registry import backend_checks, backend_kind, backend_names, outlook
 from flyorch.errors import Caution, FlyorchError
+from flyorch.instructions import Instruction
 from flyorch.journal.summary import describe_uncounted
+from flyorch.process.supervisor import Command
 from flyorch.runner.open_run import open_task, take_snapshot
-from flyorch.runner.settings import new_settings, task_settings
+from flyorch.runner.settings import Settings, checked, given_by, new_settings, task_settings
 from flyorch.scratch import Scratch
 from flyorch.selectors.hearing import TESTS, deafness_warning
 from flyorch.selectors.kind import SelectorOptions
 from flyorch.selectors.registry import require_parts
-from flyorch.tasks.comparison import Comparison, describe
+from flyorch.tasks.comparison import Comparison, describe, differences
 from flyorch.tasks.git import git
 from flyorch.tasks.project import Project
 from flyorch.tasks.suite import Suite
-from flyorch.tasks.task import CannotScore
+from flyorch.tasks.task import CannotScore, Task
 from flyorch.tasks.taskfile import write_links
-from flyorch.text import some_of
+from flyorch.text import one_line, some_of
 
 Status = Literal["ok", "warning", "failed"]
 
@@ -35,28 +42,25 @@ class Check:
 
 
 def examine(
-    data_dir: Path | None,
-    task: str,
-    backend: str | None,
-    model: str | None,
-    base_url: str | None,
-    api_key_env: str | None,
-    compare: bool = True,
+    data_dir: Path | None, task: str, flags: Mapping[str, str | None], compare: bool = True
 ) -> Iterator[Check]:
-    """A CLI that `backend` does not name can only draw a warning."""
+    """`flags` choose the agent. A CLI that they do not name can only draw a warning."""
     yield from _check("git", lambda: git(Path(), "--version").decode().strip())
     yield from _check("brain", lambda: _brain(data_dir, task))
     for name in backend_names():
         for title, look in backend_checks(name).items():
-            yield from _check(title, look, needed=name == backend)
-    if model or base_url or api_key_env:
-        chosen = backend or LOCAL
-        untried = "The login and the model were not tried, as that would cost a call."
-        yield from _check(
-            "backend",
-            lambda: f"{create_backend(chosen, model, base_url, api_key_env).check().label}. {untried}",
-        )
-    yield from _check("task", lambda: _task(task, api_key_env, compare))
+            yield from _check(title, look, needed=name == flags["backend"])
+    given = given_by(flags, Settings)
+    is_agent_named = bool(given.keys() - {"backend"})
+    agent = list(_check("backend", lambda: _agent(_backend(given, task)))) if is_agent_named else []
+    yield from agent
+    with ExitStack() as resources:
+        settings = cache(lambda: new_settings({**task_settings(task), **given}))
+        opened = cache(lambda: _open(settings(), resources))
+        found = list(_check("task", lambda: _task(settings(), opened(), Path(task), compare)))
+        yield from found
+        if "backend" in given and all(check.status != "failed" for check in (*agent, *found)):
+            yield from _check("agent's tests", lambda: _tests_as_the_agent(opened(), given, task))
 
 
 def _check(name: str, look: Callable[[], str | None], needed: bool = True) -> Iterator[Check]:
@@ -82,18 +86,29 @@ def _brain(data_dir: Path | None, task: str) -> str:
     return brain.info.label
 
 
-def _task(name: str, api_key_env: str | None, compare: bool) -> str:
-    settings = new_settings({**task_settings(name), "api_key_env": api_key_env})
-    with (
-        closing(take_snapshot(settings)) as snapshot,
-        Scratch() as scratch,
-    ):
-        task = open_task(settings, snapshot, Path(scratch))
-        if compare and isinstance(task, Project):
-            news, cautions = _compare(task.suite, Path(name))
-            results = task.proven_baseline(is_compared=True)
-        else:
-            news, cautions, results = "", [], task.proven_baseline()
+def _backend(given: Mapping[str, Any], task: str) -> Backend:
+    settings = checked(Settings, given)
+    with suppress(FlyorchError):  # the task's own check says what is wrong with it
+        settings = checked(Settings, {**given, **task_settings(task)})
+    return settings.create_backend()
+
+
+def _agent(backend: Backend) -> str:
+    untried = "The login and the model were not tried, as that would cost a call."
+    return "\n".join([f"{backend.check().label}. {untried}", *outlook(backend)])
+
+
+def _open(settings: Settings, resources: ExitStack) -> Task:
+    snapshot = resources.enter_context(closing(take_snapshot(settings)))
+    return open_task(settings, snapshot, Path(resources.enter_context(Scratch())))
+
+
+def _task(settings: Settings, task: Task, task_file: Path, compare: bool) -> str:
+    if compare and isinstance(task, Project):
+        news, cautions = _compare(task.suite, task_file)
+        results = task.proven_baseline(is_compared=True)
+    else:
+        news, cautions, results = "", [], task.proven_baseline()
     found = f"{settings.task_name}: {results.passed} of {results.total} tests pass"
     found += describe_uncounted(len(results.skipped), len(results.load_errors))
     cautions += task.cautions()
@@ -119,3 +134,36 @@ def _compare(suite: Suite, task_file: Path) -> tuple[str, list[str]]:
     if any(one.own != one.copied for one in left):
         raise FlyorchError(describe(left) + news)
     return news, [describe(left)] if left else []
+
+
+def _tests_as_the_agent(task: Task, given: Mapping[str, Any], name: str) -> str | None:
+    """An agent that sees failures that scoring does not will spend its calls on those."""
+    kind = backend_kind(given["backend"])
+    if kind.model == "none" or not isinstance(task, Project):
+        return None
+    stand_in = replace(NO_LOGIN, model="any", command="true" if kind.needs_command else "")
+    backend = _backend(given, name) if given.keys() - {"backend"} else kind.create(stand_in)
+    suite = task.suite
+    with Scratch() as home:
+
+        def as_the_agent(command: Command, writable: Sequence[Path]) -> Command:
+            named = suite.environment(command.cwd, os.devnull)
+            env = {
+                key: value for key, value in command.env.items() if key in named or os.getenv(key) != value
+            }
+            request = Request("", Instruction.TEST, command.cwd, Path(home), command.seconds, environment=env)
+            request = replace(request, network=suite.task.network, sandbox=suite.sandbox_for(suite.copy))
+            return confined(backend.shell(request, command.argv, writable), backend, request, writable)
+
+        scored, seen = suite.run({}), suite.run_through(as_the_agent)
+        unlike = {one.name for one in differences(scored.results, seen.results) if one.own != one.copied}
+        if unlike:  # unless they are merely unsteady
+            unlike -= {one.name for one in differences(scored.results, suite.run({}).results)}
+    if not unlike:
+        return "They give the agent the same results as they give scoring."
+    said = next((test.message for test in seen.results.failing if test.name in unlike), seen.problem)
+    raise Caution(
+        f"The agent would get other results than scoring does, for {some_of(sorted(unlike), 5)}: "
+        f"{one_line(said, 300)}\nIt has a private home and few of your variables. "
+        "Name what the tests need under `env`, or set `network = true`."
+    )

@@ -9,7 +9,7 @@ from flyorch.journal.records import RunRecord
 
 @dataclass(frozen=True)
 class Notice:
-    type: Literal["preparing", "warning", "serving"]
+    type: Literal["preparing", "warning", "serving", "destination"]
     message: str
 
 

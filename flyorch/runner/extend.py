@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from flyorch.agents.registry import reports_cost
 from flyorch.errors import FlyorchError
 from flyorch.journal.budget import Budget, Limit, Measure, Scope
 from flyorch.journal.chain import Frozen
@@ -61,10 +60,9 @@ def _with_spending(run: RunWriter, grant: Limit) -> Limit:
     """A run without such a cap gets one, that far above what it has spent."""
     if (grant.scope, grant.measure) in run.state.budget.amounts:
         return grant
-    settings = stored_settings(run)
-    if grant.measure == "cost" and not (settings.prices or reports_cost(settings.backend, settings.base_url)):
+    if grant.measure == "cost" and not stored_settings(run).has_prices:
         raise FlyorchError(
-            f"A cost cap needs prices, because {settings.backend} reports no cost here. Use --tokens, or add "
+            "A cost cap needs prices, and none are known for this run's model. Use --tokens, or add "
             "--max-cost, --price-input and --price-output to `flyorch run`."
         )
     return grant.model_copy(update={"amount": grant.amount + run.state.spent.used(grant.measure)})

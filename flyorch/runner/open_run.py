@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from flyneural import Brain, load_brain
+from flyorch.agents.registry import check_backend, outlook
 from flyorch.errors import ChangedSettings, FlyorchError
 from flyorch.journal.records import (
     FIRST_SEED,
@@ -111,7 +112,7 @@ class OpenRun:
         require_space(journal.directory.path)
         self.backend = settings.create_backend()
         tell(Notice("preparing", "Checking the agent"))
-        backend = self.backend.check()
+        backend = check_backend(self.backend, settings.prices)
 
         tell(Notice("preparing", "Loading the brain"))
         self._brain = self._load_brain() if needs_brain(settings.conditions) else None
@@ -132,6 +133,8 @@ class OpenRun:
             tell(Notice("warning", caution))
         if series is None:  # a study has deaf controls on purpose
             self._warn_of_deaf_selectors(baseline)
+        for sentence in outlook(self.backend, settings.prices):
+            tell(Notice("destination", sentence))
         interruption.check()
 
         if journal.exists:
@@ -167,8 +170,10 @@ class OpenRun:
 
     def _resuming_record(self, amended: Amended, backend: BackendInfo) -> RunResumed:
         state, store, settings = self.journal.state, self.journal.store, self.settings
+        # With its own login, an agent keeps its sessions in another place when it is metered.
+        parts = ("cli_version", "permissions", *(() if settings.base_url else ("metered",)))
         is_other_agent = not set(amended.changed).isdisjoint(PROVIDER) or any(
-            getattr(backend, part) != getattr(state.backend, part) for part in ("cli_version", "permissions")
+            getattr(backend, part) != getattr(state.backend, part) for part in parts
         )
         is_as_stored = settings == store.read_model(state.settings[-1], Settings)
         return RunResumed(

@@ -2,6 +2,7 @@
 
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from flyorch.agents.progress import Verdict
@@ -14,6 +15,7 @@ from flyorch.journal.results import Results
 from flyorch.journal.run import RunWriter
 from flyorch.journal.state import Attempt, Turn
 from flyorch.journal.store import CHECKPOINTS
+from flyorch.known_secrets import KnownSecrets
 from flyorch.runner.answers import last_session, put_answer, put_patch, read_changes, read_new_tests
 from flyorch.runner.call import send_limits
 from flyorch.runner.open_run import open_task
@@ -74,6 +76,9 @@ def _close_call(
         run.directory.work_of(attempt.name),
         send_limits(run.state),
         run.state.prices,
+        find_secrets=partial(
+            KnownSecrets.around, settings.project, settings.task.env if settings.task else {}
+        ),
     )
     usage, output = Usage(), None
     if send.stdout.exists() and send.stderr.exists():

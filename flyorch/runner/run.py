@@ -110,6 +110,7 @@ class Run:
         model: str | None = None,
         base_url: str | None = None,
         api_key_env: str | None = None,
+        agent_command: str | None = None,
         data_dir: Place | None = None,
         run_dir: Place | None = None,
         conditions: Sequence[str] | None = None,

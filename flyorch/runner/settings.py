@@ -10,8 +10,9 @@ from typing import Annotated, Any, TypeVar
 from pydantic import AfterValidator, Field, ValidationError
 
 from flyorch.agents.backend import Backend
+from flyorch.agents.command import anchored
 from flyorch.agents.registry import BUILT_IN as BACKENDS
-from flyorch.agents.registry import LOCAL, backend_names, create_backend, reports_cost
+from flyorch.agents.registry import LOCAL, backend_names, create_backend, knows_cost
 from flyorch.errors import FlyorchError, InvalidSetting
 from flyorch.instructions import Instruction
 from flyorch.journal.budget import Limit, Measure, Prices, Scope
@@ -62,6 +63,7 @@ class Terms(Frozen):
     model: str | None = None
     base_url: str | None = None
     api_key_env: str | None = None
+    agent_command: str | None = None
     max_calls: Annotated[int, AfterValidator(finite)] | None = None
     calls_per_attempt: Annotated[Count, Field(le=MOST_CALLS_PER_ATTEMPT)] | None = None
     max_tokens: Count | None = None
@@ -73,8 +75,19 @@ class Terms(Frozen):
     data_dir: Path | None = None
     """Where the brain was. It may move: its hash is what is pinned."""
 
+    @property
+    def project(self) -> Path | None:
+        """The user's own folder."""
+        return None
+
+    @property
+    def has_prices(self) -> bool:
+        return bool(self.prices) or knows_cost(self.backend, self.model, self.base_url)
+
     def create_backend(self) -> Backend:
-        return create_backend(self.backend, self.model, self.base_url, self.api_key_env)
+        flags = (self.model, self.base_url, self.api_key_env, self.agent_command)
+        # With no project, an agent takes its settings from where the user stands.
+        return create_backend(self.backend, *flags, self.project or Path.cwd())
 
 
 class Settings(Terms):
@@ -93,6 +106,10 @@ class Settings(Terms):
     task_file: Path | None = None
     place: Path | None = None
     """Where the run directory was, from which a project that has moved with it is found."""
+
+    @property
+    def project(self) -> Path | None:
+        return Path(self.task.workspace) if self.task else None
 
     @property
     def attempt_calls(self) -> int:
@@ -166,6 +183,7 @@ def given_by(flags: Mapping[str, Any], model: type[Terms]) -> dict[str, Any]:
     terms = checked(model, given)
     require_backend(terms.backend)
     given = {name: getattr(terms, name) for name in given}
+    given |= {"agent_command": anchored(terms.agent_command)} if terms.agent_command else {}
     return given | ({"data_dir": terms.data_dir.absolute()} if terms.data_dir else {})
 
 
@@ -203,10 +221,9 @@ def new_settings(given: Mapping[str, object]) -> Settings:
 
 
 def require_costs(settings: Settings) -> None:
-    needs_costs = settings.max_cost is not None and not settings.prices
-    if needs_costs and not reports_cost(settings.backend, settings.base_url):
+    if settings.max_cost is not None and not settings.has_prices:
         raise FlyorchError(
-            f"--max-cost needs prices, because {settings.backend} reports no cost here. "
+            f"--max-cost needs prices, and none are known for {one_line(settings.model or 'this agent')}. "
             "Add --price-input and --price-output, in dollars for a million tokens, or use --max-tokens."
         )
 

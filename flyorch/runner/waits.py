@@ -34,10 +34,10 @@ def _wait_after(run: OpenRun, failure: Answered) -> Waiting:
     left = run.settings.wait_seconds - sum(wait.seconds for wait in state.waits)
     if left <= 0 or state.usage_in_doubt or not _will_pass(state, failure):
         raise pause_for(run, failure)
-    said = read_details(run.journal.store, failure).message
+    details = read_details(run.journal.store, failure)
     in_a_row = _failures_in_a_row(state)
     seconds = min(left, BACKOFF_SECONDS[min(in_a_row, len(BACKOFF_SECONDS)) - 1])
-    if reset := reset_time(said, datetime.fromisoformat(failure.time)):
+    if reset := details.reset or reset_time(details.message, datetime.fromisoformat(failure.time)):
         named = max(0, (reset - now).total_seconds())
         if named > left:
             cure = f"The limit resets at {local_time(reset)}."

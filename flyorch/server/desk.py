@@ -5,6 +5,7 @@ import os
 import shutil
 import threading
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import platformdirs
@@ -13,10 +14,12 @@ from flyorch.agents.backend import Backend, Request, Session
 from flyorch.agents.causes import CURES
 from flyorch.agents.events import Entry
 from flyorch.agents.progress import Verdict
+from flyorch.agents.registry import check_backend, outlook
 from flyorch.agents.send import Reply, Send
 from flyorch.errors import FlyorchError
 from flyorch.instructions import Instruction
 from flyorch.journal.budget import Measure, Usage
+from flyorch.known_secrets import KnownSecrets
 from flyorch.server.desk_journal import SERVER_STOPPED, DeskJournal, DeskOpened, SendEnded, SendReserved, Sent
 from flyorch.server.refusal import Refusal
 from flyorch.server.terminal import CUT, MOST_ENTRIES, to_lines
@@ -40,8 +43,8 @@ def default_folder(workspace: Path) -> Path:
 
 class Desk:
     def __init__(self, backend: Backend, workspace: Path, folder: Path, max_calls: int | None) -> None:
-        info = backend.check()
-        self.label = one_line(info.label)
+        info = check_backend(backend)
+        self.label, self.outlook = one_line(info.label), outlook(backend)
         self._backend, self._workspace = backend, workspace.resolve()
         self._journal = DeskJournal(folder.resolve())
         if max_calls is None:
@@ -133,7 +136,8 @@ class Desk:
 
     def _work(self, send_id: str, prompt: str) -> None:
         folder = self._journal.folder
-        send = Send(self._backend, folder / "output", LIMITS, on_entry=self._keep)
+        secrets = partial(KnownSecrets.around, self._workspace)
+        send = Send(self._backend, self._journal.output, LIMITS, on_entry=self._keep, find_secrets=secrets)
         request = Request(
             prompt, Instruction.FIX, self._workspace, folder / "home", SECONDS_A_SEND, self._session
         )
@@ -158,7 +162,7 @@ class Desk:
             return
         self._unrecorded = self._broken = None
         with suppress(OSError):
-            shutil.rmtree(self._journal.folder / "output")
+            shutil.rmtree(self._journal.output)
 
     def _ending(self, send_id: str, reply: Reply, send: Send) -> SendEnded:
         verdict, put = reply.verdict, self._journal.store.put_private

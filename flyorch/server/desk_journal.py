@@ -1,11 +1,13 @@
 """The journal of the prompts that a person has sent from the workstation."""
 
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints, TypeAdapter
 
+from flyorch.agents.meter.tally import FILE_NAME, reading_left_in
 from flyorch.agents.send import end_leftover_agent
 from flyorch.journal.budget import Usage
 from flyorch.journal.chain import ImpossibleRecord, Record
@@ -62,7 +64,7 @@ class DeskJournal:
         self.store = Store(folder)
         self.sends: dict[str, Sent] = {}
         self.max_calls: int | None = None
-        self.marker = folder / "process.json"
+        self.marker, self.output = folder / "process.json", folder / "output"
         self._log = LogWriter(folder / JOURNAL, DESK_RECORDS, self._fold)
         try:
             self._close_open_send()
@@ -83,7 +85,12 @@ class DeskJournal:
     def _close_open_send(self) -> None:
         if self.last and not self.last.ended:
             end_leftover_agent(self.marker)
-            self.append(SendEnded(id=self.last.reserved.id, outcome="interrupted", cause=SERVER_STOPPED))
+            usage = reading_left_in(self.output / FILE_NAME).usage
+            usage = usage if usage.requests else Usage()
+            self.append(
+                SendEnded(id=self.last.reserved.id, outcome="interrupted", cause=SERVER_STOPPED, usage=usage)
+            )
+            shutil.rmtree(self.output, ignore_errors=True)
 
     def _fold(self, record: DeskRecord) -> None:
         if isinstance(record, DeskOpened):

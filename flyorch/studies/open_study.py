@@ -5,6 +5,8 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from flyneural import Brain, load_brain
+from flyorch.agents.backend import Backend
+from flyorch.agents.registry import check_backend, outlook
 from flyorch.errors import FlyorchError
 from flyorch.journal.directory import SYSTEM_FILES, RunDirectory
 from flyorch.journal.records import BackendInfo
@@ -17,7 +19,7 @@ from flyorch.scratch import Scratch
 from flyorch.selectors.registry import BUILT_IN, missing_parts, needs_brain, require_parts
 from flyorch.studies.design import ALL_ARMS, ChangedPlan, Design, require_unchanged
 from flyorch.studies.directory import JOURNAL, is_study
-from flyorch.studies.journal import StudyWriter
+from flyorch.studies.journal import StudyReader, StudyWriter
 from flyorch.studies.plan import reflexes_sha256
 from flyorch.studies.planner import divide_budget, make_plan
 from flyorch.studies.records import StudyPlanned
@@ -46,6 +48,23 @@ def open_study(path: Path, given: Mapping[str, object], interruption: Interrupti
                 if not study.exists:
                     _abandon(path, created)
         yield study
+
+
+def outlook_of(study: StudyReader) -> list[str]:
+    """Where the calls that are still to come will go, and how far a cap can be passed."""
+    if len(study.ended) == len(study.lanes):
+        return []
+    design = study.directory.store.read_model(study.planned.design, Design)
+    lines = (line for backend in _backends(design) for line in outlook(backend, design.prices))
+    return list(dict.fromkeys(lines))
+
+
+def _backends(design: Design) -> list[Backend]:
+    """Each project may have its own settings for the agent."""
+    settings = design.run_settings()
+    return [settings.model_copy(update=dict(task)).create_backend() for task in design.task] or [
+        settings.create_backend()
+    ]
 
 
 def _holds_more(folder: Path, *ours: str) -> bool:
@@ -124,7 +143,7 @@ def _resume(study: StudyWriter, given: Mapping[str, object]) -> None:
 
 
 def _brain_and_backend(design: Design, data_dir: Path | None) -> tuple[Brain | None, BackendInfo]:
-    backend = design.create_backend().check()
+    backend = check_backend(_backends(design)[0], design.prices)
     brain = load_brain(data_dir) if needs_brain(design.arms) else None
     if brain:
         require_parts(design.arms, brain)

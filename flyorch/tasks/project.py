@@ -136,6 +136,8 @@ class Project(Task):
             suite.task.timeout,
             lambda paths: self._harmless_among(paths, ignoring),
             material.objection,
+            suite.task.network,
+            lambda: suite.sandbox_for(copy),
         )
 
     def briefing(self, results: Results) -> str:

@@ -154,10 +154,21 @@ class Suite:
         def confine(command: Command, writable: Sequence[Path]) -> Command:
             if not self.task.sandbox:
                 return with_overlays(command, overlaid) if overlaid else command
-            sandbox = self._sandbox(command, self._scratch / "home", [*writable, *folders])
+            sandbox = self._sandbox(self.origin, self._scratch / "home", [*writable, *folders])
             return replace(sandbox, overlaid=overlaid).around(command)
 
         return self._run_tests(self.origin, confine, {})
+
+    def run_through(self, confine: Confine) -> SuiteRun:
+        """The untouched files, with the command as `confine` makes it."""
+        self.copy.reset({})
+        return self._run_tests(self.copy.root, confine, {})
+
+    def sandbox_for(self, copy: Copy, writable: Sequence[Path] = ()) -> Sandbox | None:
+        if not self.task.sandbox:
+            return None
+        top = self._top_of(copy.root)
+        return self._sandbox(copy.root, top.with_name(f"{top.name}.home"), [top, *writable])
 
     def require_working(self, run: SuiteRun) -> None:
         """Refuses a run of the untouched files that no edit could mend."""
@@ -282,23 +293,20 @@ class Suite:
             yield from ((file, file.lstat().st_mtime_ns) for file in files)
 
     def _confining(self, copy: Copy, traces: Path | None = None) -> Confine:
-        top = self._top_of(copy.root)
-
         def confine(command: Command, writable: Sequence[Path]) -> Command:
-            if not self.task.sandbox:
-                return command
-            folders = [top, *writable, *([traces] if traces else [])]
-            return self._sandbox(command, top.with_name(f"{top.name}.home"), folders).around(command)
+            sandbox = self.sandbox_for(copy, [*writable, *([traces] if traces else [])])
+            return sandbox.around(command) if sandbox else command
 
         return confine
 
-    def _sandbox(self, command: Command, home: Path, writable: Sequence[Path]) -> Sandbox:
+    def _sandbox(self, root: Path, home: Path, writable: Sequence[Path]) -> Sandbox:
         if self._sandbox_problem:
             raise CannotScore(
                 f"The task asks for a sandbox, but {self._sandbox_problem}, or set `sandbox = false`."
             )
         (builds := self.cache / "builds").mkdir(parents=True, exist_ok=True)
-        named = paths_named([self.task.test, self.task.setup, *(command.env[name] for name in self.task.env)])
+        env = self.environment(root, os.devnull)
+        named = paths_named([self.task.test, self.task.setup, *(env[name] for name in self.task.env)])
         return Sandbox(home, [*writable, builds], [*named, *self._repository.borrowed], self.task.network)
 
     @cached_property

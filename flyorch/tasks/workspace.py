@@ -11,6 +11,7 @@ from functools import cached_property
 from pathlib import Path
 
 from flyorch.errors import FlyorchError
+from flyorch.process.sandbox import Sandbox
 from flyorch.tasks.files import Changes, File, clear_way, folders_above, read_file, remove, write_file
 from flyorch.tasks.rules import Editable, decides_tests, is_code, is_disposable, is_text, names_tests
 from flyorch.tasks.snapshot import Snapshot
@@ -176,6 +177,9 @@ class Workspace:
     """Picks the paths that are ignored, or that running the tests leaves behind."""
     objection: Callable[[str, File | None], str] = lambda path, file: ""
     """Says why a change to an editable file is not allowed after all."""
+    network: bool = False
+    sandbox: Callable[[], Sandbox | None] = lambda: None
+    """The one that the task asks for."""
 
     @property
     def root(self) -> Path:

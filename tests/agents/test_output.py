@@ -11,8 +11,9 @@ from flyorch.agents import progress
 from flyorch.agents.backend import Request, Session
 from flyorch.agents.codex import Codex
 from flyorch.agents.opencode import OpenCode
+from flyorch.agents.output import CHUNK_BYTES, LONGEST_LINE_BYTES
 from flyorch.agents.provider import Provider
-from flyorch.agents.send import CHUNK_BYTES, LONGEST_LINE_BYTES, Send
+from flyorch.agents.send import Send
 from flyorch.instructions import Instruction
 from flyorch.journal.budget import Usage
 from flyorch.process.supervisor import Command
@@ -29,7 +30,7 @@ def recorded(name):
 def replay(tmp_path):
     def send(backend, output, then="exit 0", session=None, secret=None):
         (tmp_path / "recorded").write_bytes(output)
-        agent = BACKENDS[backend](Provider("model"))
+        agent = BACKENDS[backend](Provider("provider/model"))
         agent.secret = secret
         agent.command = lambda request: Command(
             ["sh", "-c", f"cat recorded; {then}"], tmp_path, os.environ, 60

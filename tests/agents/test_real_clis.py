@@ -115,7 +115,7 @@ def test_investigate_cannot_write_and_fix_can_afterwards(flyorch, model, backend
 
     assert [attempt["status"] for attempt in result["attempts"]] == ["failed", "success"]
     refused, investigation = answers(flyorch)[:2]
-    assert (refused.outcome, refused.cause, refused.usage.complete) == ("failed", "agent_error", False)
+    assert (refused.outcome, refused.cause, refused.usage.complete) == ("failed", "agent_error", True)
     assert (investigation.outcome, investigation.undone_files) == ("completed", 0)
     assert [record.score.passed for record in flyorch.records("evaluated")] == [1, 1, 1, 5]
 
@@ -164,7 +164,7 @@ def test_a_signal_stops_the_agent_and_its_shell_and_leaves_no_violation(flyorch,
     wait_until(lambda: ["sleep", "300"] in [found["cmdline"] for found in processes_inside(flyorch.run_dir)])
     runner.terminate()
     result = flyorch.finish(runner).expect(143).json
-    assert (result["calls_used"], result["attempts"][0]["status"], result["tokens"]) == (1, "abandoned", None)
+    assert (result["calls_used"], result["attempts"][0]["status"], result["tokens"]) == (1, "abandoned", 120)
     assert not processes_inside(flyorch.run_dir)
 
 
@@ -194,7 +194,7 @@ def test_codex_says_when_a_usage_limit_resets_and_when_credit_is_gone(flyorch, m
     reset = datetime.now(UTC).replace(second=30, microsecond=0) + timedelta(days=3)
     limit = {"type": "usage_limit_reached", "plan_type": "pro", "resets_at": int(reset.timestamp())}
     model.always(Status(429, error=limit))
-    assert local_time(reset + timedelta(seconds=30)) in flyorch.run(*flags).expect(1).json["message"]
+    assert local_time(reset) in flyorch.run(*flags).expect(1).json["message"]
     model.always(Status(429, error={"type": "insufficient_quota", "code": "insufficient_quota"}))
     assert flyorch.run().expect(1).json["reason"] == "no_credit"
 
@@ -238,11 +238,13 @@ def test_an_unknown_model_pauses_and_no_other_is_tried(flyorch, model, backend):
 
 
 @both
-@pytest.mark.parametrize("step", [Status(500, retry_after=0), Cut()], ids=["500", "cut"])
-def test_a_passing_failure_ends_only_its_attempt(flyorch, model, backend, step):
+@pytest.mark.parametrize(
+    ("step", "tokens"), [(Status(500, retry_after=0), 0), (Cut(), None)], ids=["500", "cut"]
+)
+def test_a_passing_failure_ends_only_its_attempt(flyorch, model, backend, step, tokens):
     model.always(step)
     result = flyorch.run(*model.flags(backend), *ONCE).expect(4).json
-    assert (result["attempts"][0]["status"], result["calls_used"], result["tokens"]) == ("failed", 1, None)
+    assert (result["attempts"][0]["status"], result["calls_used"], result["tokens"]) == ("failed", 1, tokens)
     assert answers(flyorch)[0].outcome == "failed"
     assert len(model.requests) < 50  # OpenCode alone would go on for ever
 

@@ -7,6 +7,7 @@ import os
 import numba
 from PIL import Image
 
+from flyorch.agents.meter.pricing import Pricing
 from flyorch.journal.chain import Frozen
 
 
@@ -21,6 +22,7 @@ for module in (
     "rich._emoji_codes",
     "tests.support.forked",
     "flyneural.simulation",
+    "flyorch.agents.meter.meter",
     "flyorch.cli.app",
     "flyorch.cli.live_view",
     "flyorch.cli.summary_view",
@@ -28,6 +30,7 @@ for module in (
 ):
     importlib.import_module(module)
 build_validators(Frozen)
+Pricing("mock-1").prices  # noqa: B018 - it loads the list
 Image.preinit()
 numba.njit(lambda: 0)()  # Numba sets itself up on first use, which takes half a second
 os.fsync = lambda descriptor: None  # a killed process loses nothing that it wrote; only a power cut would

@@ -1,0 +1,1 @@
+"""The loopback proxy that counts and caps an agent's model requests."""

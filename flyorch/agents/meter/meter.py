@@ -1,0 +1,109 @@
+"""One call's meter: its token, its tally, and the thread that serves its proxy and dies with the run."""
+
+import asyncio
+import logging
+import secrets
+import socket
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import uvicorn
+
+from flyorch.agents.destination import Access, Server
+from flyorch.agents.meter.pricing import Pricing
+from flyorch.agents.meter.proxy import Proxy
+from flyorch.agents.meter.tally import Tally
+from flyorch.journal.budget import Measure
+from flyorch.process.doorway import Doorway
+from flyorch.process.supervisor import Command
+from flyorch.scratch import Scratch
+
+THREAD = "flyorch-meter"
+HOST = "127.0.0.1"
+
+# A stream that the server cuts is cut for the agent too, which uvicorn would report as our mistake.
+logging.getLogger("uvicorn.error").addFilter(lambda record: record.threadName != THREAD)
+
+
+class Meter(ExitStack):
+    """Once it is closed, every request has its place in the tally."""
+
+    def __init__(
+        self,
+        server: Server,
+        pricing: Pricing,
+        file: Path,
+        limits: Mapping[Measure, float],
+        is_walled_in: bool,
+    ) -> None:
+        """An agent that `is_walled_in` has no network, and gets a doorway."""
+        super().__init__()
+        self._server, token = server, f"flyorch-{secrets.token_hex(24)}"
+        with ExitStack() as stack:
+            self.tally = Tally(stack.enter_context(file.open("wb", buffering=0)), limits)
+            listener = stack.enter_context(socket.create_server((HOST, 0)))
+            port = listener.getsockname()[1]
+            self.access = Access(f"http://{HOST}:{port}{urlsplit(server.url).path.rstrip('/')}", token)
+            self.doorway = Doorway(Path(stack.enter_context(Scratch())), port) if is_walled_in else None
+            proxy = Proxy(server, token, self.tally, pricing)
+            stack.enter_context(_serving(proxy, self.doorway.listener if self.doorway else lambda: listener))
+            if self.doorway:
+                stack.callback(self.doorway.release)
+            self.push(stack.pop_all())
+
+    def before(self, command: Command) -> Command:
+        """Wherever the agent would have inherited the key, it gets the token."""
+        env = {
+            name: self._server.without_key(value, self.access.token) for name, value in command.env.items()
+        }
+        direct = ",".join(filter(None, [env.get("no_proxy") or env.get("NO_PROXY"), HOST]))
+        env |= dict.fromkeys(["no_proxy", "NO_PROXY"], "*" if direct.startswith("*,") else direct)
+        return replace(command, env=env, argv=[*(self.doorway.prefix if self.doorway else ()), *command.argv])
+
+
+@contextmanager
+def _serving(proxy: Proxy, listener: Callable[[], socket.socket | None]) -> Iterator[None]:
+    config = uvicorn.Config(
+        proxy,
+        lifespan="off",
+        ws="none",
+        log_config=None,
+        access_log=False,
+        proxy_headers=False,
+        server_header=False,
+        date_header=False,
+        timeout_keep_alive=86_400,  # or the agent would reuse a connection just as it is closed
+    )
+    server, runner = uvicorn.Server(config), asyncio.Runner(loop_factory=asyncio.new_event_loop)
+    loop, done = runner.get_loop(), asyncio.Event()
+
+    async def serve(listening: socket.socket) -> None:
+        listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        config.load()
+        server.lifespan = config.lifespan_class(config)
+        await server.startup([listening])  # `serve` would add two tenths of a second to every call
+        await done.wait()
+        for one in server.servers:
+            one.close()
+        for connection in list(server.server_state.connections):
+            connection.transport.abort()
+        await asyncio.gather(*server.server_state.tasks, asyncio.sleep(0))
+        await proxy.client.aclose()
+
+    def work() -> None:
+        if listening := listener():
+            runner.run(serve(listening))
+            runner.run(loop.shutdown_default_executor())
+
+    thread = threading.Thread(target=work, name=THREAD, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        loop.call_soon_threadsafe(done.set)
+        thread.join()
+        loop.close()

@@ -1,0 +1,242 @@
+"""Passes one call's requests to the one configured server, with the real key, and counts each of them."""
+
+import asyncio
+import os
+import secrets
+import ssl
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache
+from ipaddress import ip_address
+from urllib.parse import quote, urlsplit
+
+import anyio
+import httpx
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+from starlette.types import Receive, Scope, Send
+
+from flyorch.agents.causes import Failure, failure_in_reply, failure_in_stream
+from flyorch.agents.destination import Server, without_version
+from flyorch.agents.meter.pricing import Pricing
+from flyorch.agents.meter.tally import NOTHING, Tally
+from flyorch.agents.meter.wire import ReplyReader, is_model_request, read_request
+from flyorch.journal.budget import Usage
+
+LARGEST_REQUEST_BYTES = 100_000_000
+LARGEST_ERROR_BYTES = 1 << 20
+CONNECT_SECONDS = 30
+LAST_WORDS_SECONDS = 1.0
+"""How long a reply is still read once the agent has hung up, since its usage comes last."""
+# Each side of the proxy sets these for its own connection.
+OWN_HEADERS = {
+    *("connection", "keep-alive", "proxy-authorization", "te", "trailer", "transfer-encoding", "upgrade"),
+    *("host", "content-length", "accept-encoding", "expect"),
+}
+KEY_HEADERS = {"authorization", "x-api-key", "api-key", "x-goog-api-key"}
+CERTIFICATE_VARIABLES = ("NODE_EXTRA_CA_CERTS", "CODEX_CA_CERTIFICATE")
+
+Headers = list[tuple[bytes, bytes]]
+
+
+class Proxy:
+    """An ASGI app. It mirrors the server's paths, and also takes the token as a first folder before them."""
+
+    def __init__(self, server: Server, token: str, tally: Tally, pricing: Pricing) -> None:
+        self._server, self._token, self._tally, self._pricing = server, token, tally, pricing
+        self._address = httpx.URL(server.url)
+        self._root = without_version(self._address.path)
+        self.client = _client_for(server.url)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope, receive)
+        path = scope["path"].removeprefix(f"/{self._token}")
+        refusal: Response | None
+        if not self._has_token(request):
+            refusal = _refusal(401, "This is not the token of the call that is under way.")
+        elif not f"{path}/".startswith(f"{self._root}/") or ".." in path.split("/"):
+            refusal = _refusal(404, "That path is not under the configured server's address.")
+        else:
+            try:
+                refusal = await self._forward(request, path, send)
+            except ClientDisconnect:
+                return
+        if refusal:
+            await refusal(scope, receive, send)
+
+    def _has_token(self, request: Request) -> bool:
+        offered = [value.rpartition(" ")[2] for name, value in request.headers.items() if name in KEY_HEADERS]
+        offered += [request.query_params.get("key", ""), *request.scope["path"].split("/")[1:2]]
+        return any(secrets.compare_digest(one.encode(), self._token.encode()) for one in offered)
+
+    async def _forward(self, request: Request, path: str, send: Send) -> Response | None:
+        """Gives a response where it is ours, and has not been sent yet."""
+        content = bytearray()
+        async for chunk in request.stream():
+            content += chunk
+            if len(content) > LARGEST_REQUEST_BYTES:
+                return _refusal(413, f"A request may have {LARGEST_REQUEST_BYTES / 1e6:g} MB at most.")
+        model, body = read_request(path, bytes(content))
+        outgoing = httpx.Request(
+            request.method, self._url(request, path), headers=self._headers(request), content=body
+        )
+        number = None
+        if is_model_request(request.method, path) and (number := self._tally.begin()) is None:
+            reading = self._tally.reading
+            return _refusal(402, reading.problem or f"The limit on {reading.refused} is reached.")
+        exchange = _Exchange(self._tally, number, self._pricing, model)
+        try:
+            async with anyio.create_task_group() as tasks:
+                tasks.start_soon(_give_up_after_agent, request, tasks.cancel_scope)
+                refusal = await self._relay(outgoing, exchange, send)
+                tasks.cancel_scope.cancel()
+                return refusal
+        finally:
+            exchange.end()
+        return None
+
+    async def _relay(self, outgoing: httpx.Request, exchange: "_Exchange", send: Send) -> Response | None:
+        try:
+            reply = await self.client.send(outgoing, stream=True)
+        except httpx.HTTPError as error:
+            never_left = isinstance(error, httpx.ConnectError | httpx.ConnectTimeout | httpx.ProxyError)
+            said = f"The server could not be reached: {str(error) or type(error).__name__}"
+            exchange.fail(Failure("unreachable", said), NOTHING if never_left else Usage())
+            return _refusal(502, said)
+        try:
+            if reply.is_success:
+                await self._pass_on(reply, exchange, send)
+                return None
+            return await self._refused(reply, exchange)
+        except httpx.HTTPError as error:
+            exchange.failure = exchange.failure or Failure(None, f"The server's reply broke off: {error!r}")
+            return None
+        finally:
+            with anyio.CancelScope(shield=True):
+                await reply.aclose()
+
+    async def _pass_on(self, reply: httpx.Response, exchange: "_Exchange", send: Send) -> None:
+        is_stream = "event-stream" in reply.headers.get("content-type", "")
+        reader = exchange.reader = ReplyReader(reply.url.path, is_stream)
+        await send({"type": "http.response.start", "status": reply.status_code, "headers": _passed(reply)})
+        async for chunk in reply.aiter_bytes():
+            if reader.feed(chunk):
+                exchange.record()
+            await send({"type": "http.response.body", "body": chunk, "more_body": True})
+        reader.end()
+        exchange.record()
+        await send({"type": "http.response.body"})
+
+    async def _refused(self, reply: httpx.Response, exchange: "_Exchange") -> Response:
+        if 300 <= reply.status_code < 400:  # the agent would follow it, round the meter
+            said = f"The server redirects to {reply.headers.get('location')}. Give that address instead."
+            exchange.fail(Failure("unreachable", said), NOTHING)
+            return _refusal(502, said)
+        body = b""
+        with suppress(httpx.HTTPError):
+            async for chunk in reply.aiter_bytes():
+                if len(body := body + chunk) > LARGEST_ERROR_BYTES:
+                    break
+        body = self._server.without_key(body.decode("latin-1"), self._token).encode("latin-1")
+        exchange.fail(
+            failure_in_reply(reply.status_code, reply.headers, body.decode(errors="replace")), NOTHING
+        )
+        response = Response(body, reply.status_code)
+        response.raw_headers += _passed(reply)
+        return response
+
+    def _url(self, request: Request, path: str) -> httpx.URL:
+        key = quote(self._server.key or "", safe="")
+        query = request.scope["query_string"].replace(self._token.encode(), key.encode())
+        return self._address.copy_with(path=quote(path, safe="/:@"), query=query or None)
+
+    def _headers(self, request: Request) -> httpx.Headers:
+        """The key goes wherever the agent has put the token, since each API has its own header for it."""
+        key, headers = self._server.key, httpx.Headers({"accept-encoding": "identity"})
+        for name, value in request.headers.items():
+            if name not in OWN_HEADERS and (key or self._token not in value):
+                headers[name] = value.replace(self._token, key or "")
+        headers.update(self._server.headers)
+        return headers
+
+
+class _Exchange:
+    """One request's place in the tally. One that is free has no number."""
+
+    def __init__(self, tally: Tally, number: int | None, pricing: Pricing, model: str) -> None:
+        self._tally, self._number, self._pricing, self._model = tally, number, pricing, model
+        self.reader: ReplyReader | None = None
+        self.failure: Failure | None = None
+        self._sync()
+
+    def record(self) -> None:
+        if self.reader and (counts := self.reader.usage()):
+            usage = self._pricing.of_request(counts, self._model, self.reader.model)
+            self._note(usage.model_copy(update={"complete": self.reader.is_final and usage.tokens > 0}))
+
+    def fail(self, failure: Failure, usage: Usage) -> None:
+        self.failure = failure
+        self._note(usage)
+
+    def end(self) -> None:
+        self.record()
+        if self.reader and self.reader.error:
+            self.failure = failure_in_stream(self.reader.error)
+        elif not (self.reader or self.failure):
+            self.failure = Failure(None, "The server had not answered when the agent hung up.")
+        if self._number:
+            self._tally.end(self._number, self.failure)
+
+    def _note(self, usage: Usage) -> None:
+        if self._number:
+            self._tally.note(self._number, usage)
+            self._sync()
+
+    def _sync(self) -> None:
+        """The write already outlasts a kill. This is for a power cut, and no request waits for the disk."""
+        asyncio.get_running_loop().run_in_executor(None, _sync_quietly, self._tally.file.fileno())
+
+
+def _sync_quietly(descriptor: int) -> None:
+    with suppress(OSError):
+        os.fsync(descriptor)
+
+
+async def _give_up_after_agent(request: Request, scope: anyio.CancelScope) -> None:
+    await request.receive()  # the body has been read, so only a disconnection is left
+    scope.deadline = anyio.current_time() + LAST_WORDS_SECONDS
+
+
+def _passed(reply: httpx.Response) -> Headers:
+    dropped = {*OWN_HEADERS, "content-encoding"}  # httpx has decoded the body
+    return [(name, value) for name, value in reply.headers.raw if name.decode().lower() not in dropped]
+
+
+def _refusal(status: int, message: str) -> Response:
+    error = {"type": "flyorch_meter", "code": status, "message": f"flyorch: {message}"}
+    return JSONResponse({"type": "error", "error": error}, status)
+
+
+def _client_for(url: str) -> httpx.AsyncClient:
+    host = urlsplit(url).hostname or ""
+    is_local = host == "localhost"
+    with suppress(ValueError):
+        is_local = ip_address(host).is_loopback
+    extra = tuple(filter(None, map(os.environ.get, CERTIFICATE_VARIABLES)))
+    return httpx.AsyncClient(
+        verify=_trusted(extra) if url.startswith("https:") else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
+        trust_env=not is_local,
+        timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
+        limits=httpx.Limits(max_connections=None),
+    )
+
+
+@cache
+def _trusted(extra_files: Iterable[str]) -> ssl.SSLContext:
+    """All that the agents trust, since a company's gateway often has a certificate of its own."""
+    context = httpx.create_ssl_context()
+    context.load_default_certs()
+    for path in extra_files:
+        with suppress(OSError):
+            context.load_verify_locations(path)
+    return context
