@@ -129,18 +129,22 @@ class UsersProgram(Backend):
 
 def _filled(line: str, values: dict[str, list[str]]) -> str:
     """Each value stays text, in whatever quotes its placeholder stands."""
-    quote = ""
+    quotes = [""]  # the one that is open, at each depth of $( )
 
     def fill(found: re.Match[str]) -> str:
-        nonlocal quote
+        quote, token = quotes[-1], found[0]
         if found[1]:
             words = values[found[1]]
             return quote + (shlex.quote(" ".join(words)) if quote else shlex.join(words)) + quote
-        if found[0] in "'\"" and quote in ("", found[0]):
-            quote = "" if quote else found[0]
-        return found[0]
+        if token in ("'", '"') and quote in ("", token):
+            quotes[-1] = "" if quote else token
+        elif token == "$(" and quote != "'":
+            quotes.append("")
+        elif token == ")" and not quote and len(quotes) > 1:
+            quotes.pop()
+        return token
 
-    return re.sub(rf"""(?<!\$)\{{({"|".join(values)})\}}|\\.|['"]""", fill, line)
+    return re.sub(rf"""(?<!\$)\{{({"|".join(values)})\}}|\\.|\$\(|['")]""", fill, line)
 
 
 def _meter_variables(meter: Access) -> dict[str, str]:

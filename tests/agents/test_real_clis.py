@@ -1,4 +1,4 @@
-"""The real OpenCode and Codex, against a scripted model on loopback."""
+"""What only the real OpenCode and Codex are tested for, against a scripted model on loopback."""
 
 import os
 import signal
@@ -14,9 +14,9 @@ from flyorch.runner.answers import read_details, read_transcript
 from flyorch.tasks.files import remove
 from tests.support.fake import ONCE, RANDOM
 from tests.support.forked import ForkedFlyorch
-from tests.support.model import MODEL, Cut, Edit, Shell, Stall, Status, Tool, competent
+from tests.support.model import MODEL, Cut, Edit, Shell, Status, Tool, competent
 from tests.support.projects import FLAGS, flag_project, git
-from tests.support.running import Flyorch, contents, processes_inside, wait_until
+from tests.support.running import Flyorch, processes_inside, wait_until
 
 both = pytest.mark.parametrize("backend", ["opencode", "codex"])
 KEY = "sk-planted-0123456789abcdef"
@@ -90,36 +90,6 @@ def test_a_session_is_resumed_metered_and_kept_apart_from_its_surroundings(flyor
         assert not any(leak in request["raw"] for request in model.requests)
 
 
-@both
-def test_the_key_is_nowhere_in_an_open_run_directory(flyorch, model, backend):
-    model.always(Shell("touch started; sleep 300"))
-    runner = flyorch.start_run(*model.flags(backend), *ONCE, "--api-key-env", "MY_KEY", MY_KEY=KEY)
-    wait_until(lambda: list(flyorch.run_dir.glob(".work/*/workspace/started")))
-    runner.kill()
-    # Both CLIs start the shell in a session of its own, which a group kill would miss.
-    wait_until(lambda: not processes_inside(flyorch.run_dir), seconds=20)
-    assert [name for name, content in contents(flyorch.run_dir).items() if KEY.encode() in content] == []
-
-
-@both
-def test_investigate_cannot_write_and_fix_can_afterwards(flyorch, model, backend):
-    def script(prompt):
-        if len(model.requests) == 1:
-            return [Status(400)]  # ends the first attempt, which has no Investigate
-        if prompt.startswith("Analyze"):
-            return [Edit(), Shell("echo changed >> discount.py"), "Tried."]
-        return competent(prompt)
-
-    model.script = script
-    result = flyorch.run(*model.flags(backend), *RANDOM).expect(0).json
-
-    assert [attempt["status"] for attempt in result["attempts"]] == ["failed", "success"]
-    refused, investigation = answers(flyorch)[:2]
-    assert (refused.outcome, refused.cause, refused.usage.complete) == ("failed", "agent_error", True)
-    assert (investigation.outcome, investigation.undone_files) == ("completed", 0)
-    assert [record.score.passed for record in flyorch.records("evaluated")] == [1, 1, 1, 5]
-
-
 def test_opencode_cannot_write_outside_the_workspace_with_its_own_tools(flyorch, model, tmp_path):
     git(tmp_path, "init")  # without a Git root of its own, the workspace would extend to this one
     outside = tmp_path / "outside.txt"
@@ -169,24 +139,10 @@ def test_a_signal_stops_the_agent_and_its_shell_and_leaves_no_violation(flyorch,
 
 
 @both
-@pytest.mark.parametrize(
-    ("steps", "cause"),
-    [([Status(401)], "login"), ([Status(429, retry_after=0)], "rate_limit")],
-    ids=["401", "429"],
-)
-def test_a_failure_that_will_repeat_pauses_after_one_send(flyorch, model, backend, steps, cause):
-    model.always(*steps)
-    done = flyorch.run(*model.flags(backend), *RANDOM).expect(1)
-    assert (done.json["status"], done.json["reason"], done.json["calls_used"]) == ("paused", cause, 1)
-    assert not flyorch.records("fed_back")
-    assert "provider-private-header" not in done.stderr + (flyorch.run_dir / "journal.jsonl").read_text()
-
-
-@both
-def test_a_long_retry_after_is_a_rate_limit_and_not_a_slow_turn(flyorch, model, backend):
-    model.always(Status(429, retry_after=3600))
-    result = flyorch.run(*model.flags(backend), *RANDOM, "--deadline", SILENT_SECONDS[backend]).expect(1).json
-    assert (result["reason"], result["calls_used"]) == ("rate_limit", 1)
+def test_a_rate_limit_that_outlasts_the_agents_own_retries_pauses_after_one_call(flyorch, model, backend):
+    model.always(Status(429, retry_after=0))
+    result = flyorch.run(*model.flags(backend), *RANDOM).expect(1).json
+    assert (result["status"], result["reason"], result["calls_used"]) == ("paused", "rate_limit", 1)
 
 
 def test_codex_says_when_a_usage_limit_resets_and_when_credit_is_gone(flyorch, model, tmp_path):
@@ -250,14 +206,6 @@ def test_a_passing_failure_ends_only_its_attempt(flyorch, model, backend, step, 
 
 
 @both
-def test_a_stalled_stream_is_stopped_at_the_deadline(flyorch, model, backend):
-    model.always(Stall())
-    flyorch.run(*model.flags(backend), *ONCE, "--deadline", "4").expect(4)
-    assert [(answer.outcome, answer.cause) for answer in answers(flyorch)] == [("stopped", "seconds")]
-    assert not flyorch.records("evaluated")
-
-
-@both
 def test_an_edit_before_a_failure_is_undone_and_the_run_goes_on_after_the_cure(flyorch, model, backend):
     model.script = lambda prompt: [Edit(), Status(401)] if prompt.startswith("Fix") else ["Nothing."]
     flyorch.run(*model.flags(backend), *ONCE).expect(1)
@@ -269,14 +217,6 @@ def test_an_edit_before_a_failure_is_undone_and_the_run_goes_on_after_the_cure(f
     assert (result["calls_used"], result["attempts"][0]["status"]) == (4, "success")
     # Codex counts the failed turn's request in the next completed turn, and OpenCode in its own.
     assert result["tokens_at_least"] == 5 * 120
-
-
-def test_a_token_cap_stops_opencode_in_flight(flyorch, model):
-    model.always(Shell("sleep 1"))
-    result = flyorch.run(*model.flags("opencode"), *RANDOM, "--max-tokens", "200").expect(4).json
-    assert (result["status"], result["reason"], result["calls_used"]) == ("budget_exhausted", "tokens", 1)
-    assert result["tokens_at_least"] == 240
-    assert len(model.requests) <= 3
 
 
 @both

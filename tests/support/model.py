@@ -1,13 +1,16 @@
-"""A scripted model on loopback, in the wire formats of OpenCode (chat) and Codex (responses)."""
+"""A scripted model on loopback, which speaks OpenAI's two APIs, Anthropic's and Gemini's."""
 
 import contextlib
 import json
+import re
+import shlex
 import threading
 import uuid
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 MODEL = "mock-1"
+PRICED_MODEL = "gpt-6.2-sol"  # Codex knows it, and gives it other tools than it gives a made-up one
 WRONG, RIGHT = "subtotal_cents - discount_percent", "subtotal_cents * (100 - discount_percent) // 100"
 
 
@@ -62,7 +65,10 @@ class ScriptedModel(ThreadingHTTPServer):
     def __init__(self, script=competent):
         super().__init__(("127.0.0.1", 0), Handler)
         self.script = script
+        self.models = {MODEL, PRICED_MODEL, "claude-sonnet-4-5", "gemini-2.5-pro"}
         self.requests = []
+        self.served = 0
+        """Tokens."""
         self.closing = threading.Event()
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
 
@@ -94,28 +100,40 @@ def position(items):
     """The newest prompt, and how many tool results have followed it."""
     prompt, step = "", 0
     for item in items:
-        if item.get("role") == "user":
-            content = item["content"]
-            prompt = (
-                content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
-            )
-            step = 0
-        elif item.get("role") == "tool" or str(item.get("type", "")).endswith("call_output"):
+        content = item.get("content") or item.get("parts") or []
+        parts = [{"text": content}] if isinstance(content, str) else content
+        has_result = any(part.get("type") == "tool_result" or "functionResponse" in part for part in parts)
+        if has_result or item.get("role") == "tool" or str(item.get("type", "")).endswith("call_output"):
             step += 1
+        elif item.get("role") == "user":
+            texts = (part.get("text", "") for part in parts)
+            prompt, step = "".join(text for text in texts if not text.startswith("<system-reminder>")), 0
     return prompt, step
 
 
-def tool_call(step, chat):
-    match step:
-        case Edit(path, old, new) if chat:
+def tool_call(step, wire, offered):
+    """`offered` is the request's text, which names the agent's tools."""
+    match step, wire:
+        case Edit(path, old, new), "chat" if "oldString" in offered or "filePath" in offered:
             return Tool("edit", {"filePath": path, "oldString": old, "newString": new})
-        case Edit(path, old, new):
+        case Edit(path, old, new), "chat":
+            mend = f"import pathlib; f = pathlib.Path({path!r}); f.write_text(f.read_text().replace({old!r}, {new!r}))"
+            return tool_call(Shell(shlex.join(["python3", "-c", mend])), wire, offered)
+        case Edit(path, old, new), "responses":
             patch = f"*** Begin Patch\n*** Update File: {path}\n@@\n-{old}\n+{new}\n*** End Patch"
-            return tool_call(Shell(f"apply_patch <<'EOF'\n{patch}\nEOF"), chat)
-        case Shell(command) if chat:
+            return tool_call(Shell(f"apply_patch <<'EOF'\n{patch}\nEOF"), wire, offered)
+        case Edit(path, old, new), "anthropic":
+            return Tool("Edit", {"file_path": path, "old_string": old, "new_string": new})
+        case Edit(path, old, new), "gemini":
+            return Tool(
+                "replace", {"file_path": path, "old_string": old, "new_string": new, "instruction": "Mend."}
+            )
+        case Shell(command), "chat":
             return Tool("bash", {"command": command, "description": "scripted"})
-        case Shell(command, wait):
+        case Shell(command, wait), "responses":
             return Tool("exec_command", {"cmd": command, "yield_time_ms": wait})
+        case Shell(command), _:
+            return Tool("Bash" if wire == "anthropic" else "run_shell_command", {"command": command})
     return step if isinstance(step, Tool) else None
 
 
@@ -125,31 +143,39 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         raw = self.rfile.read(int(self.headers["Content-Length"])).decode()
-        body, chat = json.loads(raw), self.path.endswith("/chat/completions")
-        prompt, number = position(body["messages" if chat else "input"])
-        key = self.headers.get("Authorization")
-        self.server.requests.append({"prompt": prompt, "step": number, "key": key, "body": body, "raw": raw})
-        if body["model"] != MODEL:
-            return self.refuse(Status(404), f"no model named {body['model']}")
+        body, path = json.loads(raw), self.path.partition("?")[0]
+        wire = next((name for end, name in WIRES.items() if path.endswith(end)), None)
+        if wire is None:
+            return self.refuse(Status(404), "no such path")
+        prompt, number = position(body.get("messages") or body.get("input") or body["contents"])
+        key = self.headers["Authorization"] or self.headers["X-Api-Key"] or self.headers["X-Goog-Api-Key"]
+        seen = {"prompt": prompt, "step": number, "key": key, "body": body, "raw": raw}
+        self.server.requests.append({**seen, "headers": self.headers, "path": self.path})
+        name = body.get("model") or re.search(r"/models/(.*):", path)[1]
+        if name not in self.server.models:
+            return self.refuse(Status(404), f"no model named {name}")
         steps = self.server.script(prompt)
         step = steps[min(number, len(steps) - 1)]
         if isinstance(step, Status):
             return self.refuse(step, f"scripted HTTP {step.code}")
+        is_stream = body.get("stream") or "stream" in path
         self.send_response(200)
-        self.send_header("Content-Type", "text/event-stream")
+        self.send_header("Content-Type", "text/event-stream" if is_stream else "application/json")
         self.end_headers()
         if isinstance(step, Stall):
             return self.server.closing.wait()
-        text = step if isinstance(step, str) else "Cut."
-        *opening, ending = (chat_events if chat else response_events)(tool_call(step, chat), text)
+        events = EVENTS[wire](tool_call(step, wire, raw), step if isinstance(step, str) else "Cut.")
+        self.server.served += 0 if isinstance(step, Cut) else 120
         with contextlib.suppress(OSError):
-            for event in opening if isinstance(step, Cut) else [*opening, ending]:
-                name = "" if chat else f"event: {event['type']}\n"
-                self.wfile.write(f"{name}data: {json.dumps(event)}\n\n".encode())
+            if not is_stream:
+                return self.wfile.write(json.dumps(whole_reply(wire, events)).encode())
+            for event in events[:-1] if isinstance(step, Cut) else events:
+                kind = f"event: {event['type']}\n" if "type" in event else ""
+                self.wfile.write(f"{kind}data: {json.dumps(event)}\n\n".encode())
         return None
 
     def refuse(self, status, message):
-        error = status.error or {"message": message, "type": "scripted", "code": None}
+        error = status.error or {"message": message, "type": "scripted", "code": status.code}
         content = json.dumps({"error": error}).encode()
         self.send_response(status.code)
         self.send_header("Content-Type", "application/json")
@@ -159,6 +185,17 @@ class Handler(BaseHTTPRequestHandler):
             self.send_header("Retry-After", str(status.retry_after))
         self.end_headers()
         self.wfile.write(content)
+
+
+def whole_reply(wire, events):
+    first, last = events[0], events[-1]
+    if wire == "chat":
+        choice = {"index": 0, "message": first["choices"][0]["delta"], **last["choices"][0]}
+        return {**last, "object": "chat.completion", "choices": [choice]}
+    if wire == "anthropic":
+        usage = first["message"]["usage"] | events[-2]["usage"]
+        return {**first["message"], "content": [{"type": "text", "text": "Whole."}], "usage": usage}
+    return last["response"] if wire == "responses" else last
 
 
 def chat_events(tool, text):
@@ -212,3 +249,54 @@ def response_events(tool, text):
         {"type": "response.output_item.done", "output_index": 0, "item": {"id": f"item_{name}", **item}},
         {"type": "response.completed", "response": {"id": name, "usage": usage}},
     ]
+
+
+def anthropic_events(tool, text):
+    name = uuid.uuid4().hex
+    block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": text}
+    if tool:
+        block = {"type": "tool_use", "id": f"toolu_{name}", "name": tool.name, "input": {}}
+        delta = {"type": "input_json_delta", "partial_json": json.dumps(tool.arguments)}
+    usage = {
+        "input_tokens": 50,
+        "cache_creation_input_tokens": 10,
+        "cache_read_input_tokens": 40,
+        "output_tokens": 1,
+    }
+    message = {"id": f"msg_{name}", "type": "message", "role": "assistant", "model": "claude-sonnet-4-5"}
+    ending = {"stop_reason": "tool_use" if tool else "end_turn"}
+    return [
+        {"type": "message_start", "message": {**message, "content": [], "usage": usage}},
+        {"type": "content_block_start", "index": 0, "content_block": block},
+        {"type": "content_block_delta", "index": 0, "delta": delta},
+        {"type": "content_block_stop", "index": 0},
+        {"type": "message_delta", "delta": ending, "usage": {"output_tokens": 20}},
+        {"type": "message_stop"},
+    ]
+
+
+def gemini_events(tool, text):
+    part = {"functionCall": {"name": tool.name, "args": tool.arguments}} if tool else {"text": text}
+    usage = {
+        "promptTokenCount": 100,
+        "cachedContentTokenCount": 40,
+        "candidatesTokenCount": 15,
+        "thoughtsTokenCount": 5,
+        "totalTokenCount": 120,
+    }
+    candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
+    return [{"candidates": [candidate], "usageMetadata": usage, "modelVersion": "gemini-2.5-pro"}]
+
+
+WIRES = {
+    "/chat/completions": "chat",
+    "/responses": "responses",
+    "/messages": "anthropic",
+    "Content": "gemini",
+}
+EVENTS = {
+    "chat": chat_events,
+    "responses": response_events,
+    "anthropic": anthropic_events,
+    "gemini": gemini_events,
+}

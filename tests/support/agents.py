@@ -1,0 +1,76 @@
+"""The agents that the shared suite drives, and what the scripted model must say to each.
+
+CI has the first four. `scripts/test-other-agents` installs the others, and names them in FLYORCH_TEST_AGENTS.
+"""
+
+import os
+import re
+import shlex
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tests.support.model import MODEL, PRICED_MODEL, RIGHT, Edit, Shell, Tool
+
+SHELL_AGENT = (
+    shlex.join([sys.executable, "-I", "-S", str(Path(__file__).with_name("shell_agent.py"))]) + " {model}"
+)
+MANUAL = (Path(__file__).parents[2] / "docs" / "agents.md").read_text()
+WHOLE_FILE = (
+    f"discount.py\n```\ndef discounted_total(subtotal_cents, discount_percent):\n    return {RIGHT}\n```\n"
+)
+
+
+def recipe(program):
+    """As the manual gives it."""
+    (found,) = [one for one in re.findall(r"--agent-command '(.*?)'", MANUAL, re.S) if f"{program} -" in one]
+    return found
+
+
+@dataclass
+class Agent:
+    backend: str
+    model: str = MODEL
+    command: str = ""
+    edit: list = field(default_factory=lambda: [Edit()])
+    last_step: object = "Done."
+    start_seconds: int = 2
+    """About how long it takes to make its first request."""
+    has_shell: bool = True
+    has_sessions: bool = True
+    denies: bool = True
+    """Whether it keeps Investigate from writing. Otherwise the edit is undone."""
+
+    def flags(self, server):
+        command = recipe(self.command) if self.command in ("aider", "mini", "gemini") else self.command
+        named = ("--agent-command", command) if command else ()
+        return "--backend", self.backend, "--model", self.model, "--base-url", server.url, *named
+
+
+AGENTS = {
+    "opencode": Agent("opencode", start_seconds=4),
+    "codex": Agent("codex", PRICED_MODEL),
+    "acp": Agent("acp", command="opencode acp --pure", start_seconds=5),
+    "command": Agent("command", command=SHELL_AGENT, has_sessions=False, denies=False),
+    "claude": Agent("claude", "claude-sonnet-4-5", edit=[Tool("Read", {"file_path": "discount.py"}), Edit()]),
+    "gemini": Agent("acp", "gemini-2.5-pro", "gemini", start_seconds=20),
+    "aider": Agent(
+        "command",
+        MODEL,
+        "aider",
+        [WHOLE_FILE],
+        start_seconds=20,
+        has_shell=False,
+        has_sessions=False,
+        denies=False,
+    ),
+    "mini": Agent(
+        "command",
+        command="mini",
+        start_seconds=20,
+        last_step=Shell("echo COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT"),
+        has_sessions=False,
+        denies=False,
+    ),
+}
+CHOSEN = os.environ.get("FLYORCH_TEST_AGENTS", "opencode codex acp command").split()
