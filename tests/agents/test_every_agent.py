@@ -1,7 +1,5 @@
 """One suite for every backend, with the real programs, against a scripted model on loopback."""
 
-import re
-
 import pytest
 
 from flyorch.runner.answers import read_details, read_transcript
@@ -14,6 +12,11 @@ from tests.support.running import contents, processes_inside, wait_until
 
 KEY = "planted-0123456789abcdef"
 FIX = ("--conditions", "always-fix", "--repeats", 1)
+REACH = """import contextlib, os, socket
+with contextlib.suppress(OSError):
+    open({path!r}, "w")
+print("The server:", os.strerror(socket.socket().connect_ex(("127.0.0.1", {port}))))
+"""
 with_a_shell = pytest.mark.parametrize(
     "agent", [name for name in CHOSEN if AGENTS[name].has_shell], indirect=True
 )
@@ -126,13 +129,10 @@ def test_a_kill_leaves_no_process_no_key_and_a_known_bill(flyorch, model, agent,
 
 @with_a_shell
 def test_a_sandboxed_task_keeps_the_agents_shell_in(flyorch, model, agent, flags, tmp_path):
-    task = flag_project(tmp_path / "project", sandbox=True)
-    port = re.search(r":(\d+)", model.url)[1]
-    dial = f"import socket; socket.create_connection(('127.0.0.1', {port})); print('got', 'out')"
+    reach = REACH.format(path=str(tmp_path / "outside"), port=model.server_port)
+    task = flag_project(tmp_path / "project", {"reach.py": reach}, sandbox=True)
     mend = f"printf 'two = 1\\nthree = 1\\nfour = 1\\n' >> {FLAGS}"
-    model.always(Shell(f'touch {tmp_path}/outside; python3 -c "{dial}"; {mend}'), agent.last_step)
+    model.always(Shell(f"python3 reach.py; {mend}"), agent.last_step)
     assert flyorch.run(*flags, "--task", task).expect(0).json["tokens"] == model.served
     assert not (tmp_path / "outside").exists()
-    said = model.requests[-1]["raw"]
-    assert "ConnectionRefusedError" in said
-    assert "got out" not in said
+    assert "The server: Connection refused" in model.requests[-1]["raw"]

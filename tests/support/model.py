@@ -42,6 +42,15 @@ class Status:
 
 
 @dataclass
+class Raw:
+    """A reply, byte for byte."""
+
+    body: bytes
+    code: int = 200
+    headers: dict | None = None
+
+
+@dataclass
 class Cut:
     """Closes the stream without a finish marker."""
 
@@ -67,8 +76,7 @@ class ScriptedModel(ThreadingHTTPServer):
         self.script = script
         self.models = {MODEL, PRICED_MODEL, "claude-sonnet-4-5", "gemini-2.5-pro"}
         self.requests = []
-        self.served = 0
-        """Tokens."""
+        self.bills = []
         self.closing = threading.Event()
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
 
@@ -89,6 +97,10 @@ class ScriptedModel(ThreadingHTTPServer):
 
     def flags(self, backend):
         return "--backend", backend, "--model", MODEL, "--base-url", self.url
+
+    @property
+    def served(self):
+        return sum(self.bills)
 
     @property
     def prompts(self):
@@ -117,7 +129,7 @@ def tool_call(step, wire, offered):
         case Edit(path, old, new), "chat" if "oldString" in offered or "filePath" in offered:
             return Tool("edit", {"filePath": path, "oldString": old, "newString": new})
         case Edit(path, old, new), "chat":
-            mend = f"import pathlib; f = pathlib.Path({path!r}); f.write_text(f.read_text().replace({old!r}, {new!r}))"
+            mend = f"text = open({path!r}).read(); open({path!r}, 'w').write(text.replace({old!r}, {new!r}))"
             return tool_call(Shell(shlex.join(["python3", "-c", mend])), wire, offered)
         case Edit(path, old, new), "responses":
             patch = f"*** Begin Patch\n*** Update File: {path}\n@@\n-{old}\n+{new}\n*** End Patch"
@@ -159,13 +171,14 @@ class Handler(BaseHTTPRequestHandler):
         if isinstance(step, Status):
             return self.refuse(step, f"scripted HTTP {step.code}")
         is_stream = body.get("stream") or "stream" in path
-        self.send_response(200)
-        self.send_header("Content-Type", "text/event-stream" if is_stream else "application/json")
-        self.end_headers()
+        if isinstance(step, Raw):
+            self.begin(step.code, {"Content-Type": "text/event-stream", **(step.headers or {})})
+            return self.wfile.write(step.body)
+        self.begin(200, {"Content-Type": "text/event-stream" if is_stream else "application/json"})
         if isinstance(step, Stall):
             return self.server.closing.wait()
         events = EVENTS[wire](tool_call(step, wire, raw), step if isinstance(step, str) else "Cut.")
-        self.server.served += 0 if isinstance(step, Cut) else 120
+        self.server.bills.append(0 if isinstance(step, Cut) else 120)
         with contextlib.suppress(OSError):
             if not is_stream:
                 return self.wfile.write(json.dumps(whole_reply(wire, events)).encode())
@@ -177,14 +190,16 @@ class Handler(BaseHTTPRequestHandler):
     def refuse(self, status, message):
         error = status.error or {"message": message, "type": "scripted", "code": status.code}
         content = json.dumps({"error": error}).encode()
-        self.send_response(status.code)
-        self.send_header("Content-Type", "application/json")
-        self.send_header("Content-Length", str(len(content)))
-        self.send_header("X-Provider-Trace", "provider-private-header")
-        if status.retry_after is not None:
-            self.send_header("Retry-After", str(status.retry_after))
-        self.end_headers()
+        headers = {"Content-Type": "application/json", "Content-Length": len(content)}
+        headers |= {} if status.retry_after is None else {"Retry-After": status.retry_after}
+        self.begin(status.code, headers | {"X-Provider-Trace": "provider-private-header"})
         self.wfile.write(content)
+
+    def begin(self, code, headers):
+        self.send_response(code)
+        for name, value in headers.items():
+            self.send_header(name, value)
+        self.end_headers()
 
 
 def whole_reply(wire, events):
