@@ -13,6 +13,7 @@ from flyorch.cli import (
     brain_commands,
     evidence_commands,
     existing_run_commands,
+    experiment_commands,
     run_commands,
     setup_commands,
     show_commands,
@@ -36,6 +37,7 @@ for group in (
     evidence_commands,
     study_commands,
     brain_commands,
+    experiment_commands,
     show_commands,
 ):
     for command in group.COMMANDS:

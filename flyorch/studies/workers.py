@@ -101,24 +101,34 @@ def open_workers(count: int | None, scheduler: str | None) -> Iterator[Workers]:
         with ThreadPoolExecutor(1) as pool:
             yield ThisProcess(pool)
         return
-    from distributed import Client
-
-    for name in ("distributed", "distributed.client"):
-        logging.getLogger(name).setLevel(logging.CRITICAL)  # what matters comes back as a result
     with ExitStack() as stack:
         cluster = stack.enter_context(_local_cluster(count)) if count else None
-        try:
-            client = stack.enter_context(
-                Client(cluster or scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
-            )
-        except (OSError, ValueError, TypeError) as error:
-            raise FlyorchError(
-                f"No Dask scheduler answers at {one_line(str(scheduler))} ({one_line(str(error))}). "
-                "Check --scheduler."
-            ) from None
+        client = stack.enter_context(open_client(cluster or scheduler))
         if cluster:
             client.run(os.setsid)  # Ctrl-C is for the study, which then stops its workers in good order
         yield Cluster(client)
+
+
+@contextmanager
+def open_client(scheduler: "str | LocalCluster | None") -> Iterator["Client"]:
+    require_dask()
+    from distributed import Client
+
+    _quieten_dask()
+    try:
+        client = Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError) as error:
+        raise FlyorchError(
+            f"No Dask scheduler answers at {one_line(str(scheduler))} ({one_line(str(error))}). "
+            "Check --scheduler."
+        ) from None
+    with client:
+        yield client
+
+
+def _quieten_dask() -> None:
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)  # what matters comes back as a result
 
 
 @contextmanager
@@ -126,6 +136,7 @@ def _local_cluster(count: int) -> Iterator["LocalCluster"]:
     import dask.config
     from distributed import LocalCluster
 
+    _quieten_dask()
     with (
         dask.config.set(LOCAL_SETTINGS),
         LocalCluster(

@@ -13,6 +13,11 @@ if TYPE_CHECKING:
     from flyneural.anatomy import Anatomy, decode_anatomy
     from flyneural.bins import Bin, decode_bins
     from flyneural.brain import Brain, BrainInfo, load_brain
+    from flyneural.cell_names import find_cells
+    from flyneural.connections import cell_types, partners, paths
+    from flyneural.experiments.known_results import reproduce
+    from flyneural.experiments.screening import screen
+    from flyneural.experiments.stimulation import Group, stimulate
     from flyneural.readout import Readout, read_out
     from flyneural.simulation import Simulation
     from flyneural.window import Window
@@ -25,13 +30,21 @@ __all__ = [
     "BrainError",
     "BrainInfo",
     "Cancelled",
+    "Group",
     "Readout",
     "Simulation",
     "Window",
+    "cell_types",
     "decode_anatomy",
     "decode_bins",
+    "find_cells",
     "load_brain",
+    "partners",
+    "paths",
     "read_out",
+    "reproduce",
+    "screen",
+    "stimulate",
 ]
 
 _MODULES = {
@@ -46,6 +59,14 @@ _MODULES = {
     "decode_bins": "bins",
     "load_brain": "brain",
     "read_out": "readout",
+    "find_cells": "cell_names",
+    "cell_types": "connections",
+    "partners": "connections",
+    "paths": "connections",
+    "Group": "experiments.stimulation",
+    "stimulate": "experiments.stimulation",
+    "screen": "experiments.screening",
+    "reproduce": "experiments.known_results",
 }
 
 if not TYPE_CHECKING:

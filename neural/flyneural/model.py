@@ -2,6 +2,7 @@
 
 # A change that moves any spike needs a new version.
 ENGINE_VERSION = 1
+TRIAL_VERSION = 1  # of the trials that `stimulate` and `screen` run, with their random input
 
 STEPS_PER_MILLISECOND = 10
 BIN_MILLISECONDS = 10
@@ -18,6 +19,7 @@ THRESHOLD = 7.0
 KENYON_THRESHOLD = 15.0
 KENYON_ADAPTATION = 8.0
 SYNAPSE_WEIGHT = 0.275
+KICK = 250 * SYNAPSE_WEIGHT  # what one event adds to the voltage of a driven cell
 
 TONIC_DRIVE = 12.0
 TEACHER_DRIVE = 20.0

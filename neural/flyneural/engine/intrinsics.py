@@ -48,7 +48,7 @@ def operation(result: Any, *parameters: Any) -> Callable[[Callable[..., Any]], C
 
 def vector_at(builder: Any, floats: Any, index: Any, width: int) -> Any:
     first = builder.gep(floats, [builder.mul(index, index.type(width))])
-    return builder.bitcast(first, ir.VectorType(FLOAT, width).as_pointer())
+    return builder.bitcast(first, ir.VectorType(floats.type.pointee, width).as_pointer())
 
 
 def pick(builder: Any, vector: Any, lanes: list[int]) -> Any:
@@ -56,7 +56,7 @@ def pick(builder: Any, vector: Any, lanes: list[int]) -> Any:
 
 
 def repeat(builder: Any, values: list[Any], times: int) -> Any:
-    vector = ir.Constant(ir.VectorType(FLOAT, len(values)), None)
+    vector = ir.Constant(ir.VectorType(values[0].type, len(values)), None)
     for lane, value in enumerate(values):
         vector = builder.insert_element(vector, value, INT32(lane))
     return pick(builder, vector, list(range(len(values))) * times)
@@ -70,8 +70,7 @@ def as_bits(builder: Any, flags: Any) -> Any:
     return builder.zext(builder.bitcast(flags, ir.IntType(LANES)), ir.IntType(64))
 
 
-@operation(types.float32, ARRAY, types.int64, types.float32, types.float32, types.float32)
-def add_to_pair(builder: Any, pairs: Any, index: Any, weight: Any, first: Any, second: Any) -> Any:
+def emit_add_to_pair(builder: Any, pairs: Any, index: Any, weight: Any, first: Any, second: Any) -> Any:
     """pairs[index] += weight * (first, second); gives the new first item."""
     address = vector_at(builder, pairs, index, 2)
     change = builder.fmul(repeat(builder, [weight], 2), repeat(builder, [first, second], 1))
@@ -80,13 +79,22 @@ def add_to_pair(builder: Any, pairs: Any, index: Any, weight: Any, first: Any, s
     return builder.extract_element(total, INT32(0))
 
 
-@operation(types.int64, ARRAY, ARRAY, types.int64, types.float32, types.float32)
-def lanes_above(builder: Any, pairs: Any, levels: Any, group: Any, first: Any, second: Any) -> Any:
+def emit_lanes_above(builder: Any, pairs: Any, levels: Any, group: Any, first: Any, second: Any) -> Any:
     """A bit for each pair of the group with pair[0] * first - pair[1] * second > level."""
     values = builder.load(vector_at(builder, pairs, group, 2 * LANES), align=4)
     scaled = builder.fmul(values, repeat(builder, [first, second], LANES))
     level = builder.load(vector_at(builder, levels, group, LANES), align=4)
     return as_bits(builder, builder.fcmp_ordered(">", builder.fsub(*separate(builder, scaled)), level))
+
+
+add_to_pair, add_to_double_pair = (
+    operation(real, ARRAY, types.int64, real, real, real)(emit_add_to_pair)
+    for real in (types.float32, types.float64)
+)
+lanes_above, double_lanes_above = (
+    operation(types.int64, ARRAY, ARRAY, types.int64, real, real)(emit_lanes_above)
+    for real in (types.float32, types.float64)
+)
 
 
 @operation(types.int64, ARRAY, types.int64, types.float32, types.float32, types.float32, types.float32)

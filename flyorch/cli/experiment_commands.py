@@ -1,0 +1,329 @@
+"""The commands that experiment on a brain's cells."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import asdict
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from flyorch.cli.options import DataDir, Json
+from flyorch.cli.output import print_json, progress, progress_bars
+
+if TYPE_CHECKING:
+    from flyneural import Group
+
+LINES_OF_PROGRESS = 10
+PLOT_SUFFIXES = (".png", ".svg", ".pdf")
+CELLS = "Types, aliases, ids, a file of ids or conditions, as in LPLC2,LC4:R or sub_class=bitter."
+
+
+class NeuronModel(StrEnum):
+    SHIU = "shiu"
+    FLYORCH = "flyorch"
+
+
+class Unit(StrEnum):
+    CELL = "cell"
+    TYPE = "type"
+
+
+def plot_file(path: Path | None) -> Path | None:
+    if path and (path.suffix.lower() not in PLOT_SUFFIXES or path.is_dir()):
+        raise typer.BadParameter("give a file that ends in .png, .svg or .pdf.")
+    return path
+
+
+Driven = Annotated[
+    list[str], typer.Option("--cells", help=f"{CELLS} Repeat it for several groups.", metavar="CELLS")
+]
+Side = Annotated[str | None, typer.Option(help="Take only the cells on this side.", metavar="L|R")]
+Milliseconds = Annotated[int, typer.Option(help="The length of a trial, up to 60,000.", metavar="N")]
+Trials = Annotated[int, typer.Option(help="Up to 10,000.", metavar="N")]
+Silence = Annotated[
+    list[str] | None, typer.Option(help="These cells send nothing, in every trial.", metavar="CELLS")
+]
+Shuffled = Annotated[int, typer.Option(help="Also run on so many brains with shuffled wiring.", metavar="N")]
+Seed = Annotated[int, typer.Option(help="Of the random input.", metavar="N")]
+Model = Annotated[NeuronModel, typer.Option(help="Shiu et al.'s, or ours.", case_sensitive=False)]
+Workers = Annotated[
+    int | None, typer.Option(help="Cores to use; results do not depend on it. Default: all.", metavar="N")
+]
+Plot = Annotated[
+    Path | None, typer.Option(help="Draw the result as PNG, SVG or PDF.", metavar="FILE", callback=plot_file)
+]
+
+
+def groups_of(cells: list[str], hertz: list[str] | None) -> list["Group"]:
+    """One --hertz is for all the cells, and several go with the --cells in order."""
+    from flyneural import Group
+
+    try:
+        rates = [list(map(float, re.findall(r"[^,\s]+", text))) for text in hertz or ["100"]]
+    except ValueError:
+        raise typer.BadParameter("give a rate, or rates such as 10,50,100.", param_hint="--hertz") from None
+    if len(rates) == 1:
+        return [Group(cells, rates[0])]
+    if len(rates) != len(cells):
+        raise typer.BadParameter("give it once, or once for each --cells.", param_hint="--hertz")
+    return [Group(*pair) for pair in zip(cells, rates, strict=True)]
+
+
+@contextmanager
+def counting(noun: str) -> Iterator[Callable[[int, int], None]]:
+    told = -1
+    with progress_bars() as bars:
+
+        def report(done: int, total: int) -> None:
+            nonlocal told
+            bars.update(f"Running {total:,} {noun}", done, total)
+            step = LINES_OF_PROGRESS * done // total
+            if not progress.is_terminal and step > told and done and total > 100:
+                progress.print(f"{done:,} of {total:,}")
+            told = step
+
+        yield report
+
+
+def stimulate(
+    cells: Driven,
+    hertz: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="A rate up to 1,000, or a list such as 10,50,100. Once, or once for each --cells. "
+            "Default: 100.",
+            metavar="HZ",
+        ),
+    ] = None,
+    side: Side = None,
+    milliseconds: Milliseconds = 1000,
+    trials: Trials = 30,
+    silence: Silence = None,
+    readout: Annotated[
+        list[str] | None, typer.Option(help="Also report the mean rate of these cells.", metavar="CELLS")
+    ] = None,
+    shuffled: Shuffled = 0,
+    seed: Seed = 0,
+    neuron_model: Model = NeuronModel.SHIU,
+    workers: Workers = None,
+    output: Annotated[
+        Path | None, typer.Option(help="Write every spike to a .parquet or .nwb file.", metavar="FILE")
+    ] = None,
+    plot: Plot = None,
+    top: Annotated[int, typer.Option(help="The types to print.", min=1, metavar="N")] = 15,
+    data_dir: DataDir = None,
+    json: Json = False,
+) -> None:
+    """Drive cells with random input for many trials, and print the rates that result."""
+    import flyneural
+    from flyorch.cli import experiment_view
+
+    groups, brain = groups_of(cells, hertz), flyneural.load_brain(data_dir)
+    with counting("trials") as report:
+        result = flyneural.stimulate(
+            brain,
+            *groups,
+            side=side,
+            milliseconds=milliseconds,
+            trials=trials,
+            silence=silence or None,
+            readout=readout or None,
+            shuffled=shuffled,
+            seed=seed,
+            neuron_model=neuron_model.value,
+            workers=workers,
+            output=output,
+            on_progress=report,
+        )
+    if json:
+        print_json(result.as_json())
+    else:
+        experiment_view.show_stimulation(result, top)
+    if output:
+        progress.print(f"The spikes are in {output}")
+    if plot:
+        from flyorch.cli.experiment_plots import plot_stimulation
+
+        plot_stimulation(result, plot)
+        progress.print(f"The plot is in {plot}")
+
+
+def screen(
+    cells: Driven,
+    readout: Annotated[list[str], typer.Option(help="The cells whose mean rate counts.", metavar="CELLS")],
+    hertz: Annotated[
+        list[str] | None,
+        typer.Option(help="Up to 1,000. Once, or once for each --cells. Default: 100.", metavar="HZ"),
+    ] = None,
+    side: Annotated[
+        str | None, typer.Option(help="Drive only the cells on this side.", metavar="L|R")
+    ] = None,
+    top: Annotated[int, typer.Option(help="Try so many of the most active, up to 5,000.", metavar="N")] = 200,
+    by: Annotated[Unit, typer.Option(help="Try single cells, or whole types.")] = Unit.CELL,
+    among: Annotated[list[str] | None, typer.Option(help="Try only these cells.", metavar="CELLS")] = None,
+    driven: Annotated[bool, typer.Option(help="Try the driven cells too.")] = True,
+    activate: Annotated[
+        float | None, typer.Option(help="Drive each at this rate, and silence none.", metavar="HZ")
+    ] = None,
+    alone: Annotated[bool, typer.Option("--alone", help="With --activate: leave the stimulus off.")] = False,
+    milliseconds: Milliseconds = 1000,
+    trials: Trials = 30,
+    silence: Silence = None,
+    seed: Seed = 0,
+    neuron_model: Model = NeuronModel.SHIU,
+    workers: Workers = None,
+    scheduler: Annotated[
+        str | None, typer.Option(help="Spread the trials over this Dask cluster.", metavar="ADDRESS")
+    ] = None,
+    plot: Plot = None,
+    rows: Annotated[int, typer.Option(help="The rows to print.", min=1, metavar="N")] = 20,
+    data_dir: DataDir = None,
+    json: Json = False,
+) -> None:
+    """Silence or activate each of the most active cells in turn, and rank the change in a readout.
+
+    After an interruption, the same command carries on.
+    """
+    if alone and activate is None:
+        raise typer.BadParameter("--alone goes with --activate HZ.")
+
+    import flyneural
+    from flyneural.places import cache_home
+    from flyorch.cli import experiment_view
+
+    groups, brain = groups_of(cells, hertz), flyneural.load_brain(data_dir)
+    with ExitStack() as stack:
+        client = None
+        if scheduler:
+            from flyorch.studies.workers import open_client
+
+            client = stack.enter_context(open_client(scheduler))
+        try:
+            result = flyneural.screen(
+                brain,
+                *groups,
+                readout=readout,
+                side=side,
+                top=top,
+                by=by.value,
+                among=among or None,
+                driven=driven,
+                activate=activate,
+                alone=alone,
+                milliseconds=milliseconds,
+                trials=trials,
+                silence=silence or None,
+                seed=seed,
+                neuron_model=neuron_model.value,
+                workers=workers,
+                client=client,
+                resume_dir=cache_home() / "screens",
+                on_progress=stack.enter_context(counting("trials")),
+            )
+        except KeyboardInterrupt:
+            progress.print("Interrupted. The same command carries on from here.")
+            raise
+    if json:
+        print_json(result.as_json())
+    else:
+        experiment_view.show_screen(result, rows)
+    if plot:
+        from flyorch.cli.experiment_plots import plot_screen
+
+        plot_screen(result, plot)
+        progress.print(f"The plot is in {plot}")
+
+
+def cells(
+    cells: Annotated[list[str], typer.Argument(help=CELLS, metavar="CELLS", show_default=False)],
+    side: Side = None,
+    to: Annotated[
+        list[str] | None, typer.Option(help="Show the strongest paths to these cells.", metavar="CELLS")
+    ] = None,
+    hops: Annotated[int, typer.Option(help="With --to: the longest path.", min=1, max=5, metavar="N")] = 3,
+    top: Annotated[int, typer.Option(help="The rows of each table.", min=1, max=100, metavar="N")] = 10,
+    ids: Annotated[bool, typer.Option("--ids", help="Print only the ids, one on each line.")] = False,
+    neuron_model: Annotated[
+        NeuronModel, typer.Option(help="Whose signs to show.", case_sensitive=False)
+    ] = NeuronModel.SHIU,
+    data_dir: DataDir = None,
+    json: Json = False,
+) -> None:
+    """Find cells, and show their strongest inputs and outputs, or their paths to other cells."""
+    if ids and (to or json):
+        raise typer.BadParameter("--ids goes with neither --to nor --json.")
+
+    import flyneural
+    from flyorch.cli import experiment_view
+
+    brain, model = flyneural.load_brain(data_dir), neuron_model.value
+    found = flyneural.find_cells(brain, cells, side)
+    if ids:
+        print(*brain.cells.ids[found], sep="\n")
+        return
+    types = flyneural.cell_types(brain, found)
+    inputs, outputs = flyneural.partners(brain, found, top=top, neuron_model=model)
+    paths = flyneural.paths(brain, found, to, hops=hops, top=top, neuron_model=model) if to else None
+    if json:
+        tables: dict[str, list[Any]] = {
+            "types": types,
+            "inputs": inputs,
+            "outputs": outputs,
+            "paths": paths or [],
+        }
+        print_json(
+            {
+                "provenance": "connectome_inferred",
+                "brain": asdict(brain.info),
+                "neuron_model": model,
+                "cells": len(found),
+                **{name: [asdict(row) for row in table] for name, table in tables.items()},
+            }
+        )
+        return
+    experiment_view.show_types(brain, types, top)
+    if paths is None:
+        experiment_view.show_partners(inputs, outputs)
+    else:
+        experiment_view.show_paths(paths, hops)
+
+
+def reproduce(
+    published: Annotated[
+        list[Path] | None,
+        typer.Option(help="Compare each cell's rate with one of Shiu et al.'s sugarR files.", metavar="FILE"),
+    ] = None,
+    trials: Trials = 30,
+    shuffled: Shuffled = 5,
+    seed: Seed = 0,
+    neuron_model: Model = NeuronModel.SHIU,
+    workers: Workers = None,
+    data_dir: DataDir = None,
+    json: Json = False,
+) -> None:
+    """Try known results on the brain, each beside shuffled wiring, and say which hold and which fail."""
+    import flyneural
+    from flyorch.cli import experiment_view
+
+    brain = flyneural.load_brain(data_dir)
+    with counting("experiments") as report:
+        result = flyneural.reproduce(
+            brain,
+            published=published or (),
+            trials=trials,
+            shuffled=shuffled,
+            seed=seed,
+            neuron_model=neuron_model.value,
+            workers=workers,
+            on_progress=report,
+        )
+    if json:
+        print_json(result.as_json())
+    else:
+        experiment_view.show_reproduction(result)
+
+
+COMMANDS: list[Callable[..., None]] = [cells, stimulate, screen, reproduce]

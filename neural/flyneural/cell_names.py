@@ -1,0 +1,215 @@
+"""From the words that a user has for some cells to their indices."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from flyneural.brain import Brain
+from flyneural.connectome.columns import NEURON_COLUMNS, recognise
+from flyneural.connectome.progress import Progress
+from flyneural.connectome.sources import Source, open_table
+from flyneural.connectome.text_tables import TextTable
+from flyneural.connectome.values import ROUNDED, whole_number, whole_numbers
+from flyneural.errors import BrainError
+from flyneural.labels import SIDES, find, near_values
+
+Cells = str | os.PathLike[str] | Sequence[str] | Sequence[int] | NDArray[np.integer[Any]]
+
+ID_COLUMN = {"id": (*NEURON_COLUMNS["id"], "flywire_id", "flyid")}
+MOST_FILE_BYTES = 100 * 10**6
+MOST_COMMAS = 5  # in the name of one type
+DESCRIBING = ("superclass", "class", "subclass", "annotation", "transmitter")
+
+
+def find_cells(brain: Brain, cells: Cells, side: str | None = None) -> NDArray[np.intp]:
+    """Ascending indices, from text such as "LPLC2,LC4:R", a file of ids, a list of texts, or indices."""
+    if isinstance(cells, os.PathLike):
+        found = with_ids(brain, ids_in(Path(cells)))
+    elif isinstance(cells, str):
+        found = from_text(brain, cells)
+    elif len(cells) and all(isinstance(text, str) for text in cells):
+        found = np.concatenate([from_text(brain, str(text)) for text in cells])
+    else:
+        found = brain.arrays["order"][brain.locate(cells)]
+    if not len(found):
+        raise BrainError(f"{describe_cells(cells)!r} names no cell. Give a type, an id or a file of ids.")
+    if side is not None:
+        found = np.intersect1d(found, on_side(brain, side))
+        if not len(found):
+            raise BrainError(f"No cell of {describe_cells(cells)} is on side {side}. Leave the side out.")
+    return np.unique(found).astype(np.intp)
+
+
+def describe_cells(cells: Cells, side: str | None = None) -> str:
+    """A short name for results, with no local path in it."""
+    if isinstance(cells, os.PathLike) or (isinstance(cells, str) and is_file(cells)):
+        name = Path(cells).name
+    elif isinstance(cells, str):
+        name = cells.strip()
+    elif len(cells) and all(isinstance(text, str) for text in cells):
+        name = ",".join(describe_cells(str(text)) for text in cells)
+    else:
+        name = f"{np.size(cells):,} given cells"
+    name = name if len(name) <= 80 else f"{name[:77]}..."
+    return f"{name} ({SIDES.get(side.casefold(), side)})" if side else name
+
+
+def is_file(text: str) -> bool:
+    return os.path.isfile(text)  # noqa: PTH113  Path.is_file fails on a long list of ids
+
+
+def on_side(brain: Brain, side: str) -> NDArray[np.intp]:
+    if side.casefold() not in SIDES:
+        raise BrainError(f"A side is L, R or M, not {side!r}.")
+    return brain.select(side=side)
+
+
+def of_type(brain: Brain, name: str) -> NDArray[np.intp] | None:
+    found = find(brain.cells.columns, "type", name)
+    return None if found is None else np.flatnonzero(found)
+
+
+def from_text(brain: Brain, text: str) -> NDArray[np.intp]:
+    if is_file(text) and of_type(brain, text) is None:
+        return with_ids(brain, ids_in(Path(text)))
+    ids, found = [], []
+    for term in terms_of(brain, text):
+        if re.fullmatch(r"[0-9]+([\s;]+[0-9]+)*", term) and (len(term) > 9 or of_type(brain, term) is None):
+            ids += re.findall("[0-9]+", term)
+        else:
+            found.append(from_term(brain, term))
+    return np.concatenate([*found, with_ids(brain, ids)])
+
+
+def terms_of(brain: Brain, text: str) -> Iterator[str]:
+    """Splits at commas, except within the name of a type, as in MaleCNS."""
+    commas = {name for name in brain.cells.types if "," in name}
+    pieces, first = text.split(","), 0
+    while first < len(pieces):
+        joined = [",".join(pieces[first : first + count]).strip() for count in range(2, MOST_COMMAS + 2)]
+        whole = [count for count, term in enumerate(joined, 2) if term.partition(":")[0] in commas]
+        count = max(whole, default=1)
+        if term := ",".join(pieces[first : first + count]).strip():
+            yield term
+        first += count
+
+
+def from_term(brain: Brain, term: str) -> NDArray[np.intp]:
+    """Parts that colons join must all hold."""
+    if (found := of_type(brain, term)) is not None:
+        return found
+    if is_file(term):
+        return with_ids(brain, ids_in(Path(term)))
+    found = np.arange(brain.info.neurons)
+    for position, part in enumerate(map(str.strip, term.split(":"))):
+        column, equals, value = map(str.strip, part.partition("="))
+        if equals:
+            cells = brain.select(where={column: value})
+        elif position:
+            cells = on_side(brain, part)
+        elif (typed := of_type(brain, part)) is not None:
+            cells = typed
+        elif is_file(part) or re.fullmatch("[0-9]+", part):
+            cells = from_text(brain, part)
+        else:
+            raise unknown_name(brain, part)
+        found = np.intersect1d(found, cells)
+    if not len(found):
+        raise BrainError(f"No cell meets all of {term!r}. Leave a condition out.")
+    return found
+
+
+def unknown_name(brain: Brain, name: str) -> BrainError:
+    if re.search(r"\.(txt|csv|tsv|gz|parquet|feather|json)$|^[./~]", name):
+        return BrainError(f"There is no file {name}. Check the path.")
+    if re.fullmatch(r"[\d.]+[eE]\+?\d+", name):
+        return BrainError(f"The id {name} {ROUNDED}.")
+    columns = brain.cells.columns
+    conditions = [
+        f"{column}={value}"
+        for column in DESCRIBING
+        if column in columns and len(name) > 2
+        for value in columns[column].names
+        if name.casefold() in value.casefold()
+    ]
+    advice = f"As a condition, try: {', '.join(conditions[:3])}. " if conditions else ""
+    near = near_values(columns, "type", name[:100])
+    return BrainError(f"There is no type or alias {name[:100]!r} in {brain.info.label}.\n{advice}{near}")
+
+
+def with_ids(brain: Brain, ids: Sequence[str] | NDArray[np.int64]) -> NDArray[np.intp]:
+    known = brain.cells.ids
+    if not isinstance(ids, np.ndarray):
+        if long := [text for text in ids if whole_number(text, ids=True) is None]:
+            raise BrainError(f"{long[0][:40]} is too long for an id. Is a comma missing?")
+        ids = np.array([int(text) for text in ids], np.int64)
+    found = np.searchsorted(known, ids).clip(max=len(known) - 1)
+    if len(unknown := ids[known[found] != ids]):
+        others = f", nor are {len(unknown) - 1:,} more of the {len(ids):,} given" * (len(unknown) > 1)
+        raise BrainError(
+            f"The id {unknown[0]} is not in {brain.info.label}{others}.\nIds change between releases, so "
+            f"look it up in this one, or use its type. {near_ids(brain, int(unknown[0]))}"
+        )
+    return found
+
+
+def near_ids(brain: Brain, wanted: int) -> str:
+    """Those with the fewest other digits, which finds a slip of the finger and not a renamed cell."""
+    ids = brain.cells.ids
+    wrong = np.sum([ids // 10**digit % 10 != wanted // 10**digit % 10 for digit in range(19)], axis=0)
+    near = map(brain.cells.describe, np.lexsort((np.abs(ids - wanted), wrong))[:3])
+    listed = ", ".join(f"{cell['id']} ({cell['type'] or 'no type'})" for cell in near)
+    return f"Near matches, by digits alone: {listed}."
+
+
+def ids_in(path: Path) -> NDArray[np.int64]:
+    """From a table's column of ids, or from text that holds nothing else."""
+    table = open_table(path, MOST_FILE_BYTES, lambda names: bool(recognise(names, ID_COLUMN, {})))
+    if isinstance(table, TextTable) and not (recognise(table.names, ID_COLUMN, {}) and len(table.names) > 1):
+        return listed_ids(table)
+    source = Source(path, MOST_FILE_BYTES, ID_COLUMN, ["id"], {})
+    batches = source.batches(Progress())
+    parts = [whole_numbers(source.table, source.columns["id"], batch["id"], ids=True) for batch in batches]
+    return np.concatenate([np.zeros(0, np.int64), *parts])
+
+
+def listed_ids(table: TextTable) -> NDArray[np.int64]:
+    """Lines before the first id are a title or a header."""
+    with table.opened() as (file, _):
+        text = file.read(MOST_FILE_BYTES)
+        if file.read(1):
+            raise table.too_large()
+    words: list[str] = []
+    for number, line in enumerate(text.splitlines(), 1):
+        found = re.findall(r"""[^\s,;|"'=\[\]]+""", line.partition("#")[0])
+        strange = [word for word in found if not re.fullmatch(r"[0-9][0-9.eE+]*", word)]
+        if not strange:
+            words += found
+        elif found[0] in strange and (not words or recognise(found, ID_COLUMN, {})):
+            continue
+        else:
+            raise BrainError(
+                f"{table.path}, line {number}: {strange[0][:40]!r} is not an id. "
+                "Give ids alone, or a table with a column named id or root_id."
+            )
+    if not words:
+        raise BrainError(f"{table.path} holds no id. Give ids alone, or a table with a column named id.")
+    return whole_numbers(table, 0, pa.array(words), ids=True)
+
+
+def kinds_of(brain: Brain) -> NDArray[np.intp]:
+    """A number for each cell, which the cells of one type share. A cell with no type is a kind of its own."""
+    cells = brain.cells
+    return np.where(cells.type_codes > 0, cells.type_codes, len(cells.types) + np.arange(len(cells.ids)))
+
+
+def kind_name(brain: Brain, kind: int) -> str:
+    """Text that `find_cells` reads back."""
+    cells = brain.cells
+    return cells.types[kind] if kind < len(cells.types) else str(cells.ids[kind - len(cells.types)])

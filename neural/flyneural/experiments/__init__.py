@@ -1,0 +1,1 @@
+"""Stimulating cells for many trials, and screening which of them matter."""

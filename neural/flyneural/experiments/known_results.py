@@ -1,0 +1,255 @@
+"""Results that are known from flies or from Shiu et al.'s model, tried on a brain and on shuffled wiring."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flyneural.brain import Brain
+from flyneural.cell_names import ID_COLUMN, MOST_FILE_BYTES, find_cells
+from flyneural.connectome.graph import Graph
+from flyneural.connectome.progress import Progress
+from flyneural.connectome.sources import Source
+from flyneural.connectome.values import whole_numbers
+from flyneural.errors import BrainError
+from flyneural.experiments.stimulation import MOST_SHUFFLED, Condition, Group, stimulate
+from flyneural.experiments.trials import STEPS_PER_SECOND, OnProgress, Settings, check_range
+from flyneural.reflexes import LEAST_HZ
+
+# The cells of Shiu et al.'s notebook, in FlyWire v783. One more sugar cell has had another id since v630.
+SHIU_SUGAR = ",".join(
+    f"7205759406{ending}"
+    for ending in (
+        *(11875570, 12670570, 16885538, 17000768, 17937543, 21502051, 21754367, 24963786, 28853239, 29176663),
+        *(30233916, 30797113, 32425919, 32889389, 33143833, 37568838, 38202345, 39198653, 39332736, 40649691),
+    )
+)
+SHIU_MN9 = "720575940660219265"
+SUGAR, BITTER, ANTENNA = "sub_class=sugar/water", "sub_class=bitter", "JO-C*:L,JO-E*:L"
+TOLERANCE = 0.25  # of a published rate
+
+
+@dataclass(frozen=True)
+class Known:
+    name: str
+    cells: str
+    readout: str
+    hertz: float = 100
+    published_hz: float | None = None
+    other_side: str | None = None
+    suppressor: str | None = None
+
+
+KNOWN = (
+    Known("Looming (LPLC2, LC4) drives the giant fibre", "LPLC2,LC4", "DNp01"),
+    Known("Left LC10a drives the left DNa02", "LC10a:L", "DNa02:L", other_side="DNa02:R"),
+    Known("Right LC10a drives the right DNa02", "LC10a:R", "DNa02:R", other_side="DNa02:L"),
+    Known("LC9 drives DNp09", "LC9", "DNp09"),
+    Known("Shiu's sugar cells drive MN9", SHIU_SUGAR, SHIU_MN9, published_hz=67.0),
+    Known("Shiu's sugar cells drive MN9", SHIU_SUGAR, SHIU_MN9, hertz=200, published_hz=93.3),
+    Known("Bitter suppresses MN9's answer to those", SHIU_SUGAR, SHIU_MN9, suppressor=f"{BITTER}:L"),
+    Known("All sugar and water cells drive MN9", SUGAR, "MN9"),
+    Known("Bitter suppresses MN9's answer to these", SUGAR, "MN9", suppressor=BITTER),
+    Known("Grooming: left JO-C and JO-E drive aBN1", ANTENNA, "SAD093:L"),
+    Known("Grooming: they drive aDN1 and aDN2", ANTENNA, "DNg62:R,DNge078:R"),
+)
+
+
+@dataclass(frozen=True)
+class Finding:
+    name: str
+    hertz: float
+    verdict: str
+    """holds, fails, undecided or missing"""
+    note: str = ""
+    hz: float | None = None
+    sd: float | None = None
+    shuffled_hz: Sequence[float] = ()
+    published_hz: float | None = None
+    compared_hz: float | None = None
+    """On the other side, or without the suppressor."""
+    connected: bool | None = None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """With a file of published spikes, over the cells that this brain has and that were not driven."""
+
+    file: str
+    hertz: float
+    unknown_ids: int
+    published_cells: int
+    published_across_midline: int
+    cells: int
+    shared_cells: int
+    correlation: float | None
+
+
+@dataclass(frozen=True)
+class Reproduction:
+    record: dict[str, Any]
+    findings: Sequence[Finding]
+    comparisons: Sequence[Comparison]
+
+    def as_json(self) -> dict[str, Any]:
+        findings, comparisons = (list(map(asdict, rows)) for rows in (self.findings, self.comparisons))
+        return {**self.record, "findings": findings, "comparisons": comparisons}
+
+
+def is_connected(brain: Brain, source: NDArray[np.intp], target: NDArray[np.intp]) -> bool:
+    graph = Graph(brain.arrays["offsets"], brain.arrays["targets"], brain.arrays["weights"])
+    reached, newest = np.zeros(brain.info.neurons, bool), brain.places[source].astype(np.intp)
+    while len(newest) and not reached[brain.places[target]].any():
+        earlier = reached.copy()
+        reached[graph.leaving(newest)[1]] = True
+        newest = np.flatnonzero(reached & ~earlier)
+    return bool(reached[brain.places[target]].any())
+
+
+def judge(known: Known, hz: float, shuffled_hz: Sequence[float], compared_hz: float) -> tuple[str, str]:
+    """The verdict, and a note on it."""
+    if known.suppressor:
+        if compared_hz < LEAST_HZ:
+            return "undecided", f"sugar alone gives {compared_hz:.1f} Hz, which is too little to suppress"
+        return "holds" if hz < compared_hz / 2 else "fails", f"sugar alone gives {compared_hz:.1f} Hz"
+    answers = hz >= LEAST_HZ and hz > 2 * max(compared_hz, *shuffled_hz, 0)
+    if known.published_hz:
+        near = abs(hz - known.published_hz) <= TOLERANCE * known.published_hz
+        return "holds" if answers and near else "fails", f"published: {known.published_hz:.1f} Hz"
+    return "holds" if answers else "fails", f"other side: {compared_hz:.1f} Hz" if known.other_side else ""
+
+
+def finding_of(brain: Brain, known: Known, conditions: Sequence[Sequence[Condition]]) -> Finding:
+    """`conditions` has a list for each wiring, which ends with the known result's own dose."""
+    (*before, last), *shuffled = conditions
+    source, target = find_cells(brain, known.cells), find_cells(brain, known.readout)
+    hz, shuffled_hz = last.hz_of(target), [doses[-1].hz_of(target) for doses in shuffled]
+    compared_hz = before[0].hz_of(target) if before else None
+    if known.other_side:
+        compared_hz = last.hz_of(find_cells(brain, known.other_side))
+    verdict, note = judge(known, hz, shuffled_hz, compared_hz or 0)
+    if not (connected := is_connected(brain, source, target)):
+        across = not np.isin(brain.cells.side_codes[target], brain.cells.side_codes[source]).any()
+        lack = f"no path in this brain{', which would have to cross the midline' * across}"
+        note = f"{note}; {lack}" if note else lack
+    sd = float(last.readout_hz.std())
+    return Finding(
+        known.name,
+        known.hertz,
+        verdict,
+        note,
+        hz,
+        sd,
+        shuffled_hz,
+        known.published_hz,
+        compared_hz,
+        connected,
+    )
+
+
+def has_cells(brain: Brain, known: Known) -> bool:
+    try:
+        for cells in filter(None, (known.cells, known.readout, known.other_side, known.suppressor)):
+            find_cells(brain, cells)
+    except BrainError:
+        return False
+    return True
+
+
+def published_rates(brain: Brain, path: Path) -> tuple[NDArray[np.float64], float, int]:
+    """Each cell's rate in trials of 1 s, the rate at which sugar was driven, and the count of unknown ids."""
+    source = Source(path, MOST_FILE_BYTES, {**ID_COLUMN, "trial": ("trial",)}, ["id", "trial"], {})
+    batches = list(source.batches(Progress()))
+    if not batches:
+        raise BrainError(f"{path} holds no spike. Give one of Shiu et al.'s sugarR files.")
+    ids, trials = (
+        np.concatenate(
+            [whole_numbers(source.table, source.columns[name], one[name], True) for one in batches]
+        )
+        for name in ("id", "trial")
+    )
+    ids, counts = np.unique(ids, return_counts=True)
+    present = np.isin(ids, brain.cells.ids)
+    rates = np.zeros(brain.info.neurons)
+    rates[np.searchsorted(brain.cells.ids, ids[present])] = counts[present] / len(np.unique(trials))
+    if not has_cells(brain, Known("", SHIU_SUGAR, SHIU_MN9)):
+        raise BrainError(f"{brain.info.label} lacks Shiu et al.'s sugar cells. Compare on FlyWire v783.")
+    sugar = rates[find_cells(brain, SHIU_SUGAR)]
+    if not 5 <= sugar.min() <= sugar.max() <= min(900, 2 * sugar.min()):
+        raise BrainError(f"In {path}, the sugar cells were not driven at one rate. Give a sugarR file.")
+    # An event in the step of a spike is lost, so a cell fires a little under the rate that was asked.
+    return (
+        rates,
+        round(float(sugar.mean() / (1 - sugar.mean() / STEPS_PER_SECOND)), -1),
+        int((~present).sum()),
+    )
+
+
+def compare(
+    brain: Brain, name: str, theirs: NDArray[np.float64], unknown: int, ours: Condition
+) -> Comparison:
+    driven, rates = find_cells(brain, SHIU_SUGAR), np.zeros((2, brain.info.neurons))
+    rates[0], rates[1, ours.neurons] = theirs, ours.hz
+    rates[:, driven] = 0
+    spiked, sides = rates > 0, brain.cells.side_codes
+    across = spiked[0] & np.isin(sides, [brain.cells.sides.index(side) for side in "LR"])
+    across &= ~np.isin(sides, sides[driven])
+    either = rates[:, spiked.any(axis=0)]
+    varies = either.size and np.ptp(either, axis=1).all()
+    return Comparison(
+        file=name,
+        hertz=ours.hertz[0],
+        unknown_ids=unknown,
+        published_cells=int(spiked[0].sum()),
+        published_across_midline=int(across.sum()),
+        cells=int(spiked[1].sum()),
+        shared_cells=int(spiked.all(axis=0).sum()),
+        correlation=float(np.corrcoef(either)[0, 1]) if varies else None,
+    )
+
+
+def reproduce(
+    brain: Brain,
+    *,
+    published: Sequence[str | os.PathLike[str]] = (),
+    trials: int = 30,
+    shuffled: int = 5,
+    seed: int = 0,
+    neuron_model: str = "shiu",
+    workers: int | None = None,
+    on_progress: OnProgress | None = None,
+) -> Reproduction:
+    """Tries each known result whose cells the brain has, in trials of 1 s."""
+    settings = Settings(neuron_model, 1000, trials, seed)
+    check_range("shuffled", shuffled, 0, MOST_SHUFFLED)
+    files = [(Path(path).name, *published_rates(brain, Path(path))) for path in published]
+    if not (present := [known for known in KNOWN if has_cells(brain, known)]):
+        raise BrainError(
+            f"{brain.info.label} has the cells of no known result. They are named as in FlyWire."
+        )
+    run = partial(stimulate, trials=trials, seed=seed, neuron_model=neuron_model, workers=workers)
+    conditions: dict[Known, list[Sequence[Condition]]] = {known: [] for known in present}
+    for number in range(1 + shuffled):
+        wiring = brain.shuffled(seed + number) if number else brain
+        for done, known in enumerate(present, number * len(present) + 1):
+            groups = [Group(known.cells, known.hertz)]
+            groups += [Group(known.suppressor, [0, known.hertz])] if known.suppressor else []
+            conditions[known].append(run(wiring, *groups, readout=known.readout).conditions)
+            if on_progress:
+                on_progress(done, (1 + shuffled) * len(present))
+    findings = [
+        finding_of(brain, known, conditions[known])
+        if known in conditions
+        else Finding(known.name, known.hertz, "missing", "this brain lacks its cells")
+        for known in KNOWN
+    ]
+    comparisons = [
+        compare(brain, name, rates, unknown, run(brain, SHIU_SUGAR, hertz=hertz).last)
+        for name, rates, hertz, unknown in files
+    ]
+    return Reproduction({**settings.record(brain), "shuffled": shuffled}, findings, comparisons)
