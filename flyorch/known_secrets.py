@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from types import MappingProxyType
+from typing import AnyStr
 from urllib.parse import quote
 
 from flyorch.secret_sources import secrets_around
@@ -12,7 +13,9 @@ from flyorch.secret_sources import secrets_around
 WITHHELD = "[key withheld]"
 SHORTEST = 6
 SHORTEST_WORD = 8  # only letters, or only digits: a shorter one would be found in ordinary text
+LONGEST_CLIPPED = 300
 
+_ELLIPSIS = re.compile(r"\.{3,}|…")
 _JSON_STRING = re.compile(rb'"[^"\\]*(?:\\.[^"\\]*)*"')
 _ESCAPE_BEGUN = re.compile(rb"\\+(?:u[0-9a-fA-F]{0,3})?\Z")
 _FITS_OUTSIDE_STRINGS = re.compile(rb'"|\A[\d\s.,:+\-\[\]{}Eaeflnrstu]+\Z')  # digits, true, false and null
@@ -44,6 +47,10 @@ class KnownSecrets:
         return f"<{len(self._values)} known secrets>"
 
     @property
+    def spellings(self) -> frozenset[bytes]:
+        return self._spellings
+
+    @property
     def longest(self) -> int:
         """In bytes. Chunks that overlap by this much cannot divide a secret."""
         return max(map(len, self._spellings), default=0)
@@ -56,6 +63,24 @@ class KnownSecrets:
 
     def strike_text(self, text: str) -> str:
         return self.strike(_encoded(text)).decode(errors="surrogatepass")
+
+    def strike_clipped(self, text: str) -> str:
+        """Also what is left of a value that was shortened, as test runners shorten long strings."""
+        text = self.strike_text(text)
+        spans = (span for value in self._values for span in _clipped_spans(text, value))
+        return with_spans_replaced(text, spans, WITHHELD)
+
+
+def with_spans_replaced(content: AnyStr, spans: Iterable[tuple[int, int]], marker: AnyStr) -> AnyStr:
+    """Spans that overlap become one marker, so that no end of either is left."""
+    pieces: list[AnyStr] = []
+    done = 0
+    for start, end in sorted(span for span in spans if span[0] < span[1]):
+        if start >= done:
+            pieces += [content[done:start], marker]
+        done = max(done, end)
+    pieces.append(content[done:])
+    return content[:0].join(pieces)
 
 
 def _encoded(text: str) -> bytes:
@@ -81,13 +106,8 @@ def _escaped(text: str) -> Iterator[str]:
 
 
 def _strike(content: bytes, spellings: Iterable[bytes]) -> bytes:
-    """Secrets that overlap become one marker, so that no end of either is left."""
-    pieces, done = [], 0
-    for start, end in sorted(span for spelling in spellings for span in _spans(content, spelling)):
-        if start >= done:
-            pieces += [content[done:start], WITHHELD.encode()]
-        done = max(done, end)
-    return b"".join([*pieces, content[done:]]) if pieces else content
+    spans = (span for spelling in spellings for span in _spans(content, spelling))
+    return with_spans_replaced(content, spans, WITHHELD.encode())
 
 
 def _spans(content: bytes, spelling: bytes) -> Iterator[tuple[int, int]]:
@@ -117,3 +137,15 @@ def _is_json(line: bytes) -> bool:
         return isinstance(json.loads(line.decode(errors="replace")), dict | list)
     except (ValueError, RecursionError):
         return False
+
+
+def _clipped_spans(text: str, value: str) -> Iterator[tuple[int, int]]:
+    """The starts of a value that an ellipsis follows, and the ends that follow one."""
+    if value[:SHORTEST] in text or value[-SHORTEST:] in text:
+        for dots in _ELLIPSIS.finditer(text):
+            before, after = text[max(0, dots.start() - len(value)) : dots.start()], dots.end()
+            for length in range(SHORTEST, min(len(value), LONGEST_CLIPPED)):
+                if before.endswith(value[:length]):
+                    yield dots.start() - length, dots.start()
+                if text.startswith(value[-length:], after):
+                    yield after, after + length

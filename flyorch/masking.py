@@ -1,78 +1,108 @@
-"""Hides local paths and secrets in text that strangers will see.
+"""Hides local paths and secrets in text that strangers will see: in exports, on the overlay and in clips.
 
-It knows common shapes and this process's own secrets. It cannot know every one, and errs towards hiding.
+It cannot know every secret, and errs towards hiding.
 """
 
-import os
 import re
-from functools import cache
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path, PurePosixPath
+from types import MappingProxyType
+
+from flyorch.known_secrets import WITHHELD, KnownSecrets, with_spans_replaced
+from flyorch.secret_shapes import secret_spans
+from flyorch.secret_sources import secrets_in_environment
 
 SECRET, PATH, USER = "[secret]", "[path]", "[user]"
-SHORTEST_SECRET = 8
 ORDINARY_NAMES = ("root", "user", "admin", "home", "test", "runner")
 
-_SECRET_WORD = r"(?:api.?key|access.?key|private.?key|secret|token|passw(?:or)?d|credential|authorization)"
-_SHAPES = re.compile(
-    r"-----BEGIN [A-Z ]*PRIVATE KEY-----(?s:.*?)(?:-----END [A-Z ]*PRIVATE KEY-----|\Z)"
-    r"|\b(?:sk|pk|rk|xox[a-z]|glpat|gh[a-z]|github_pat|hf|npm|ses)[-_][\w-]{12,}"
-    r"|\b(?:AKIA|ASIA|AIza)[\w-]{12,}"
-    r"|\beyJ[\w-]{8,500}\.[\w.-]+"
-    r"|\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b"
-    r"|\b(?=[a-z0-9+/]{0,63}[A-Z])(?=[A-Z0-9+/]{0,63}[a-z])[A-Za-z0-9+/]{64,}"  # a line of a key's body
-    r"|(?<=://)[^\s/@]{1,200}(?=@)"
-)
-_SECRET_NAME = rf"(?:{_SECRET_WORD}(?:[_-]\w{{1,30}})?|_key|_pass|_pwd)"
-_BECOMES = (
-    r"""\\?["']?\]?(?::[ ]?[\w.\[\]| ]{1,40}(?= =))?"""  # the name's closing quote, and a type annotation
-    r"[ \t]{0,40}(?:=>|:=|=(?!=)|:)[ \t]{0,40}(?:(?:bearer|basic|token|digest) )?"
-)
-# A constant, a call or a subscript is code, and a secret is neither.
-_NOT_CODE = r"(?!(?:none|null|true|false|\d{1,3})\b|[\w.]{1,60}[(\[]|[=>(\[{])"
-_VALUE = rf"""\\"[^"\n]*"|"[^"\n]*"|'[^'\n]*'|{_NOT_CODE}[^\s,;]*[^\s,;)\]}}]"""
-_ASSIGNED = re.compile(
-    rf"(?i)((?>{_SECRET_NAME}{_BECOMES})|--[\w-]{{0,30}}{_SECRET_WORD} |\bbearer )({_VALUE})"
-)
+Mask = Callable[[str], str]
 
-_NAME = r"""[^\s/\\"'`:,;()<>\[\]]+"""
-# After a bracket or a glob's star, a slash divides, unless a usual top folder follows.
-_ROOT = r"(?=/(?:home|Users|root|srv|opt|var|mnt|media|tmp|private|Volumes)/)"
-_PATH_START = (
-    r"file://|~\w*|(?<![\w./\])*}<])(?<!#!)(?!/[/=\d])"
-    rf"|(?:(?<=[\])])|(?<=///)|(?<=#!)|(?<=-[IL])|(?<=\\[nt])){_ROOT}"
-)
+_LETTERS = r"""(?:[^\s/\\"'`:,;()<>\[\]]|\\[ ()\[\]&']|(?<=\w)'(?=\w))++"""  # a shell escapes some
+_BRACKETS = r"""(?:\([^\n/\\"`:()]{1,60}\)|\[[^\n/\\"`:\[\]]{1,60}\])"""
+_NAME = rf"(?:{_LETTERS}|{_BRACKETS})++"
 # A folder's name may have spaces in it, as long as another slash follows.
-_PATHS = re.compile(
-    rf"(?:{_PATH_START})(?:/{_NAME}(?: {_NAME}){{0,2}}(?=/))*/{_NAME}/?"
-    rf"|\b[A-Za-z]:(?:\\{{1,2}}{_NAME}(?: {_NAME}){{0,2}}(?=\\))*\\{{1,2}}{_NAME}"
+_FOLDER = rf"{_NAME}(?:,? (?!&&|\||--?\w|\.+/){_NAME}){{0,5}}"
+_TOP = r"(?:home|Users|root|srv|opt|var|mnt|media|tmp|private|Volumes)"
+# A comment and a regular expression start with a slash too, and one name alone gives nothing away.
+_TWO_NAMES = r"(?=/\w[^\n/\\\"*?^$|{\]]{0,100}(?<! )/[\w.(\[])(?!/\d+\b|/(?:dev|bin)/[a-z]+(?![\w/]))"
+# After a bracket or a glob's star, a slash divides, unless a usual top folder follows.
+_START = (
+    rf"file://|~\w*|(?<![\w./\\\])*}}<$])(?<!#!){_TWO_NAMES}"
+    rf"|(?:(?<=[\])])|(?<=///)|(?<=#!)|(?<=-[IL])|(?<=\\[nt]))(?=/{_TOP}/)"
 )
+_PATH = re.compile(
+    rf"(?=[f~/])(?:{_START})(?:/(?![^/\n ]*\.[a-z]{{1,5}},? ){_FOLDER}(?=/))*+/{_NAME}/?"
+    rf"|(?<![\w%$])(?![a-z]:\\[nrt])[A-Za-z]:(?:\\{{1,2}}{_FOLDER}(?=\\[^ ]))*\\{{1,2}}{_NAME}"
+    rf"|\\/{_TOP}(?:\\/{_FOLDER}(?=\\/))*\\/{_NAME}"  # as PHP writes JSON
+)
+_MORE_WORDS = re.compile(rf"(?: (?=[\w(\[]|[&-] ){_NAME}){{1,5}}")
+_MORE_TITLE = re.compile(rf"(?: (?=[A-Z]|\([A-Z]){_NAME}){{1,5}}")
+_FILE_ENDING = re.compile(r"\.[a-z]{1,5}")
 
 
-@cache
-def _own_secrets() -> list[str]:
-    names = [name for name in os.environ if re.search(f"(?i){_SECRET_WORD}|_KEY$", name)]
-    values = {os.environ[name] for name in names if len(os.environ[name]) >= SHORTEST_SECRET}
-    return sorted(values, key=len, reverse=True)
+class Masker:
+    """Knows more than shapes: `words` has what stands in for each, and `strike` withholds known secrets.
 
+    Every line of a text stays a line, so that a patch still fits its file.
+    """
 
-def _hide_path(found: re.Match[str]) -> str:
-    """A file's own name helps the viewer, while a folder's may be the user's."""
-    path = PurePosixPath(found[0].replace("\\", "/"))
-    is_file = re.fullmatch(r"\.[a-z]{1,5}", path.suffix) and path.parent.name not in ("home", "Users")
-    return f"{PATH}/{path.name}" if is_file else PATH
+    def __init__(
+        self, strike: Mask, words: Mapping[str, str] = MappingProxyType({}), users: Iterable[str] = ()
+    ) -> None:
+        home = Path.home()
+        self._strike = strike
+        self._words = {word: stand_in for word, stand_in in words.items() if "\n" not in word}
+        if home.name:
+            self._words.setdefault(str(home), "/home/someone")
+        self._users = sorted(
+            user for user in {home.name, *users} if len(user) > 2 and user not in ORDINARY_NAMES
+        )
+
+    def __call__(self, text: str) -> str:
+        text = self._strike(text).replace(WITHHELD, SECRET)
+        for word in sorted(filter(text.__contains__, self._words), key=lambda word: (-len(word), word)):
+            text = re.sub(_whole(word), self._words[word], text)
+        # Paths go after secrets, as a key may hold slashes.
+        text = _without_paths(with_spans_replaced(text, secret_spans(text), SECRET))
+        # Names go last, since one masked inside a path would hide the path's shape.
+        for user in filter(text.__contains__, self._users):
+            text = re.sub(rf"\b{re.escape(user)}\b(?!\()", USER, text)  # max(a, b) is no one's name
+        return text
 
 
 def mask(text: str) -> str:
-    for secret in _own_secrets():
-        text = text.replace(secret, SECRET)
-    text = _ASSIGNED.sub(rf"\1{SECRET}", _SHAPES.sub(SECRET, text))
-    home = Path.home()
-    if home.name:
-        text = re.sub(rf"(?<![\w.]){re.escape(str(home))}\b", "/home/someone", text)
-    return mask_user(_PATHS.sub(_hide_path, text), home.name)
+    """For text that belongs to no run yet."""
+    return Masker(KnownSecrets(secrets_in_environment()).strike_clipped)(text)
 
 
-def mask_user(text: str, user: str) -> str:
-    if len(user) <= 2 or user in ORDINARY_NAMES:
-        return text
-    return re.sub(rf"\b{re.escape(user)}\b(?!\()", USER, text)  # max(a, b) is no one's name
+def _whole(word: str) -> str:
+    """/srv/shop is no part of /srv/shop-merger, nor of lib/srv/shop."""
+    if not word.startswith("/"):
+        return re.escape(word)
+    return rf"(?:(?<![\w.])|(?<=\\[nt])|(?<=-[IL])){re.escape(word)}(?![\w-]|\.\w)"
+
+
+def _without_paths(text: str) -> str:
+    pieces, done = [], 0
+    while found := _PATH.search(text, done):
+        end = _end_of_path(found)
+        pieces += [text[done : found.start()], _stand_in(text[found.start() : end])]
+        done = end
+    return "".join([*pieces, text[done:]])
+
+
+def _end_of_path(found: re.Match[str]) -> int:
+    """Nothing marks the end of a last name that has spaces, so this goes by what stands around it."""
+    text, path, before = found.string, found[0], found.string[max(0, found.start() - 1) : found.start()]
+    if path.endswith("/") or _FILE_ENDING.fullmatch(PurePosixPath(path).suffix):
+        return found.end()
+    stands_alone = before in ("", "\n", '"', "'", "`")
+    more = (_MORE_WORDS if stands_alone or " " in path else _MORE_TITLE).match(text, found.end())
+    return more.end() if more else found.end()
+
+
+def _stand_in(written: str) -> str:
+    """A source file's own name helps the viewer, while a folder's may be the user's or a client's."""
+    path = PurePosixPath(re.sub(r"\\(?! )", "/", written))
+    is_file = _FILE_ENDING.fullmatch(path.suffix) and path.parent.name not in ("home", "Users")
+    return f"{PATH}/{path.name}" if is_file and " " not in path.name else PATH

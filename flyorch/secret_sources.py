@@ -48,42 +48,51 @@ _PLACEHOLDER = re.compile(
     r"|placeholder|test(?:ing)?|dev(?:elopment)?|local(?:host)?|default|required|disabled|admin|root|token"
     r"|your|here|api|key|none|null|true|false|not|needed|set|me|my|sk)*+|\$\{?\w+\}?|<.*>|\{.*\}"
 )
-_URL_LOGIN = re.compile(r'://([^\s:/@]*)(?::(?!\d+[/?#])([^\s"]*))?@')
-_PAIR = re.compile(
-    r"""(?<![\w.-])([\w.-]++)(?:["']?[ \t]*=|["'][ \t]*:|:[ \t])[ \t]*"""
-    r"""(?="((?:\\.|[^"\\\n])*)"|'([^'\n]*)'|([^\s;&,{\[]+))"""
+# A password may hold / and @, so it ends at the last @. On the web, digits and a slash are a port instead.
+URL_LOGIN = re.compile(
+    r"://(?!(?:(?<=http://)|(?<=https://))[\w.-]+:\d+[/?#])([^\s:/@\"']{0,200}+(?:@[\w.-]+(?=:\D))?)"
+    r"(?::((?:(?!://)[^\s\"]){0,300}))?@(?=[\w\[$/{])"
 )
+_NAME = re.compile(r"""(?<![\w.-])([\w.-]++)(?:["']?[ \t]*+=|["'][ \t]*+:|:[ \t])[ \t]*""")
+_VALUE = re.compile(r""""((?:\\.|[^"\\\n])*+)"|'([^'\n]*)'|([^\s;&,{\[(]+)(?P<call>\()?""")
 _ENV_FILE = re.compile(r"(?:\.env(?:rc|[._-].*)?|.*\.env|\.dev\.vars)")
 _EXAMPLE_FILE = re.compile(r"example|sample|template|\.dist")
 
 
-def secrets_around(project: Path | None, task_env: Mapping[str, str]) -> Iterator[str]:
-    yield from _secrets_among(os.environ.items())
-    yield from _secrets_among(task_env.items(), is_private=True)
+def secrets_around(project: Path | None, task_env: Mapping[str, str]) -> list[str]:
+    secrets = secrets_in_environment(task_env)
     for path in (*_credential_files(), *(_project_files(project) if project else ())):
-        yield from _secrets_in_file(path)
+        secrets += _secrets_in_file(path)
+    # A password for development is often the project's own name, which is in every path and import.
+    names = {*project.parts, *(entry.name for entry in _entries(project))} if project else set()
+    return [secret for secret in secrets if secret not in names]
+
+
+def secrets_in_environment(task_env: Mapping[str, str] | None = None) -> list[str]:
+    """What a process in another terminal could not find again."""
+    return _secrets_among(os.environ.items()) + _secrets_among((task_env or {}).items(), is_private=True)
 
 
 def is_secret_name(name: str) -> bool:
-    return _speaks_of_secrets(name) and not _names_a_setting(name)
+    return _speaks_of_secrets(name) and not names_a_setting(name)
 
 
-def looks_random(word: str) -> bool:
-    """Words, names and versions keep to one kind of character for longer than keys do."""
+def looks_random(word: str, longest_run: int = 3) -> bool:
+    """Words, names and versions keep to one kind of character for longer, on average, than keys do."""
     runs = re.findall(r"[A-Z]?[a-z]+|[A-Z]+|\d+", word)
     length = sum(map(len, runs))
-    return length >= 16 and length / len(runs) < 3 and max(map(len, re.split(r"[\W_]", word))) >= 12
+    return length >= 16 and length / len(runs) < longest_run and max(map(len, re.split(r"[\W_]", word))) >= 12
 
 
 def _speaks_of_secrets(name: str) -> bool:
-    return any(map(_SECRET_WORD.fullmatch, _words_of(name)))
+    return any(map(_SECRET_WORD.fullmatch, words_of(name)))
 
 
-def _names_a_setting(name: str) -> bool:
-    return any(map(_SETTING_WORD.fullmatch, _words_of(name)[-1:]))
+def names_a_setting(name: str) -> bool:
+    return any(map(_SETTING_WORD.fullmatch, words_of(name)[-1:]))
 
 
-def _words_of(name: str) -> list[str]:
+def words_of(name: str) -> list[str]:
     return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
 
 
@@ -121,7 +130,13 @@ def _entries(folder: Path) -> list[os.DirEntry[str]]:
 
 
 def is_made_for_secrets(name: str) -> bool:
-    return bool(_ENV_FILE.fullmatch(name)) or name in (".netrc", ".pgpass", ".npmrc", ".pypirc")
+    return bool(_ENV_FILE.fullmatch(name)) or name in (
+        ".netrc",
+        ".pgpass",
+        ".npmrc",
+        ".pypirc",
+        ".git-credentials",
+    )
 
 
 def _holds_secrets(name: str) -> bool:
@@ -180,7 +195,7 @@ def _is_secret(name: str, value: str, is_private: bool) -> bool:
         return False
     if is_secret_name(name):
         return True
-    if _names_a_setting(name) or re.search(r"[\s,]", value):
+    if names_a_setting(name) or re.search(r"[\s,]", value):
         return False
     if is_private:
         has_digits_and_letters = bool(re.search(r"\d", value) and re.search(r"[A-Za-z]", value))
@@ -197,14 +212,17 @@ def _is_place(value: str) -> bool:
 
 def _secrets_within(text: str) -> Iterator[str]:
     """In addresses, connection strings, and JSON, TOML, YAML or INI."""
-    for user, password in _URL_LOGIN.findall(text):
+    for user, password in URL_LOGIN.findall(text):
         yield from (password, unquote(password), user if looks_random(user) else "")
-    for name, *spellings in _PAIR.findall(text):
-        value = _unescaped("".join(spellings))
+    done = 0
+    while named := _NAME.search(text, done):
+        name, done = named[1], named.end()
         is_login = name in ("access", "refresh")  # as OpenCode calls its tokens
-        is_prose = value.isalpha() and not name.lower().endswith(("password", "pwd"))
-        if (is_login or is_secret_name(name)) and not _is_place(value) and not is_prose:
-            yield value
+        if (is_login or is_secret_name(name)) and (written := _VALUE.match(text, done)):
+            value, done = _unescaped(written[1] or written[2] or written[3] or ""), written.end()
+            is_prose = value.isalpha() and not name.lower().endswith(("password", "pwd"))
+            if not (written["call"] or is_prose or _is_place(value)):
+                yield value
 
 
 def _unescaped(value: str) -> str:

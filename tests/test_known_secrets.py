@@ -150,3 +150,16 @@ def test_stored_logins_are_known(home, place, text):
     os.environ["CODEX_HOME"] = str(home / "moved")
     write(home / place, text)
     assert KnownSecrets.around(None).strike_text(text) == text.replace(KEY, WITHHELD)
+
+
+def test_a_password_that_is_the_projects_own_name_is_left(tmp_path):
+    write(tmp_path / "storefront/.env", "DB_PASSWORD=storefront\nMQ_PASSWORD=warehouse\nPASSWORD=swordfish")
+    (tmp_path / "storefront/warehouse").mkdir()
+    known = KnownSecrets.around(tmp_path / "storefront")
+    assert known.strike_text("storefront/warehouse swordfish") == f"storefront/warehouse {WITHHELD}"
+
+
+def test_what_is_left_of_a_shortened_secret_is_struck_on_request():
+    text = f"assert '{KEY[:12]}...{KEY[-13:]}' == {KEY[:20]}… and so on..."
+    struck = f"assert '{WITHHELD}...{WITHHELD}' == {WITHHELD}… and so on..."
+    assert KnownSecrets([KEY]).strike_clipped(text) == struck

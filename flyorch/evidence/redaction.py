@@ -1,26 +1,23 @@
 """Decides what becomes of each private file when a run is published."""
 
-import getpass
-import os
 import re
-from collections.abc import Callable, Iterable
-from contextlib import closing, suppress
-from urllib.parse import urlsplit
+from collections.abc import Callable
+from contextlib import closing
 
 from flyorch.agents.events import Entry
+from flyorch.evidence.run_masking import RunMasker
 from flyorch.journal.results import Results
 from flyorch.journal.run import RunReader
-from flyorch.masking import PATH, SECRET, mask, mask_user
-from flyorch.runner.answers import Details, read_details
+from flyorch.runner.answers import Details
 from flyorch.runner.settings import Settings
+from flyorch.secret_sources import is_made_for_secrets
 from flyorch.tasks.files import File
 from flyorch.tasks.snapshot import Snapshot
 from flyorch.tasks.taskfile import TaskFile
 
-SHORTEST_MASKED = 6  # the local agent calls its session "local"
 MOST_PUBLISHED_BYTES = 20_000_000
-_SECRET_FILE = re.compile(r"(^|/)(\.env[^/]*|\.netrc|\.npmrc|\.pypirc|[^/]*\.(env|pem|key))$")
-_KEY_BLOCK = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*PRIVATE KEY-----|\Z)", re.S)
+_KEY_FILE = re.compile(r"\.env.*|.*\.(pem|key|ppk)|id_(rsa|dsa|ecdsa|ed25519)")
+_PATCHED_FILE = re.compile(rb'(?m)^diff --git .*/([^/"\n]+)"?$')
 
 
 class Redactor:
@@ -28,8 +25,7 @@ class Redactor:
 
     def __init__(self, run: RunReader, with_source: bool) -> None:
         self._store, started = run.store, run.state.started
-        self._known = _known_private_words(run)
-        self._users = _user_names(self._known)
+        self.text = RunMasker(run).current()
         rules: dict[str, Callable[[str], bytes | None]] = {
             "details.json": self._details,
             "prompt.txt": self._prompt,
@@ -47,25 +43,11 @@ class Redactor:
         rule = self._rules.get(name.partition(".")[2])
         return rule(name) if rule and not self._store.is_withheld(name) else None
 
-    def text(self, text: str) -> str:
-        for word in sorted(self._known, key=lambda word: (-len(word), word)):
-            text = text.replace(word, self._known[word])
-        text = mask(text)
-        # Names go last, since one masked inside a path would hide the path's shape.
-        for user in self._users:
-            text = mask_user(text, user)
-        return text
-
     def _code(self, content: bytes, prefix: int = 0) -> bytes:
-        """Line by line, so that a patch still fits its file. `prefix` characters of each line are kept."""
+        """`prefix` characters of each line are kept, so that a patch still fits its file."""
         lines = content.decode(errors="surrogateescape").split("\n")
-        bodies = "\n".join(line[prefix:] for line in lines)
-        # The quotes or comment signs around a key's lines stay, so that the code still parses.
-        bodies = _KEY_BLOCK.sub(lambda block: re.sub(r"[A-Za-z0-9+/=]{3,}", SECRET, block[0]), bodies)
-        masked = (
-            line if line in ("--- /dev/null", "+++ /dev/null") else line[:prefix] + self.text(body)
-            for line, body in zip(lines, bodies.split("\n"), strict=True)
-        )
+        bodies = self.text("\n".join(line[prefix:] for line in lines)).split("\n")
+        masked = (line[:prefix] + body for line, body in zip(lines, bodies, strict=True))
         return "\n".join(masked).encode(errors="surrogateescape")
 
     def _plain(self, name: str) -> bytes:
@@ -110,13 +92,16 @@ class Redactor:
 
     def _patch(self, name: str) -> bytes | None:
         patch = self._store.read(name)
-        return None if b"\nGIT binary patch\n" in patch else self._code(patch, prefix=1)
+        names = (name.decode(errors="replace") for name in _PATCHED_FILE.findall(patch))
+        if b"\nGIT binary patch\n" in patch or any(map(_is_secret_file, names)):
+            return None
+        return self._code(patch, prefix=1)
 
     def _snapshot(self, name: str) -> bytes:
         """Leaves out binary files, in which nothing can be masked, huge ones, and files made for secrets."""
         with closing(Snapshot(self._store.open(name))) as snapshot:
             paths = (path for path in snapshot.paths if snapshot.size(path) <= MOST_PUBLISHED_BYTES)
-            files = ((path, snapshot.get(path)) for path in paths if not _SECRET_FILE.search(path))
+            files = ((path, snapshot.get(path)) for path in paths if not _is_secret_file(path))
             texts = ((path, file) for path, file in files if file and b"\0" not in file.content)
             masked = ((self.text(path), File(self._code(file.content), file.kind)) for path, file in texts)
             with closing(Snapshot.of_files(masked)) as published:
@@ -148,29 +133,6 @@ class Redactor:
         )
 
 
-def _known_private_words(run: RunReader) -> dict[str, str]:
-    """What this run is known to have used, whatever its shape, and what stands in for each."""
-    store, state = run.store, run.state
-    words = {str(run.directory.path.resolve()): PATH}
-    for answered in (turn.answered for attempt in state.attempts for turn in attempt.turns if turn.answered):
-        if not store.is_withheld(answered.details):
-            details = read_details(store, answered)
-            words |= dict.fromkeys(details.session_ids, SECRET)
-            words |= {details.session.workspace: "."} if details.session else {}
-    for name in (name for name in state.settings if not store.is_withheld(name)):
-        settings = store.read_model(name, Settings)
-        places = (settings.data_dir, settings.place, settings.task and settings.task.workspace)
-        words |= {str(place): PATH for place in places if place}
-        server = urlsplit(settings.base_url or "")
-        host = None if server.hostname in ("localhost", "127.0.0.1") else server.hostname
-        secrets = (settings.base_url, server.netloc, host, os.environ.get(settings.api_key_env or ""))
-        words |= {secret: SECRET for secret in secrets if secret}
-    return {word: stand_in for word, stand_in in words.items() if len(word) >= SHORTEST_MASKED}
-
-
-def _user_names(paths: Iterable[str]) -> list[str]:
-    """Whoever made the run, and whoever publishes it."""
-    users = set(re.findall(r"/(?:home|Users)/([^/\n]+)", "\n".join(paths)))
-    with suppress(KeyError, OSError):
-        users.add(getpass.getuser())
-    return sorted(users)
+def _is_secret_file(path: str) -> bool:
+    name = path.rpartition("/")[2]
+    return is_made_for_secrets(name) or bool(_KEY_FILE.fullmatch(name))

@@ -9,10 +9,10 @@ from flyorch.journal import records
 from flyorch.journal.budget import Measure, describe_amount
 from flyorch.journal.state import Attempt, RunState, Turn
 from flyorch.journal.summary import brain_label, describe_answer, describe_cost, describe_tokens
-from flyorch.masking import mask
+from flyorch.masking import Mask, mask
 from flyorch.selectors.registry import needs_reflexes
 from flyorch.server import views
-from flyorch.text import one_line
+from flyorch.text import one_line, plain
 
 PHASES: dict[type, views.Phase] = {
     records.RunStarted: "start",
@@ -27,8 +27,9 @@ PHASES: dict[type, views.Phase] = {
 }
 
 
-def label(text: str) -> str:
-    return mask(one_line(text))
+def label(text: str, mask: Mask = mask) -> str:
+    """Masked before it is shortened, as half a secret would not be recognised."""
+    return one_line(mask(plain(text)))
 
 
 def _attempt(attempt: Attempt) -> views.AttemptView:
@@ -44,13 +45,13 @@ def _attempt(attempt: Attempt) -> views.AttemptView:
     )
 
 
-def _run(state: RunState) -> views.RunView:
+def _run(state: RunState, mask: Mask) -> views.RunView:
     started = state.started
     return views.RunView(
-        brain=label(brain_label(started)),
+        brain=label(brain_label(started), mask),
         synthetic=bool(started.brain and started.brain.synthetic),
-        backend=label(state.backend.label),
-        task=label(started.task.name),
+        backend=label(state.backend.label, mask),
+        task=label(started.task.name, mask),
         has_anatomy=started.anatomy is not None,
         attempts=[_attempt(attempt) for attempt in state.attempts],
     )
@@ -85,11 +86,11 @@ def _budget(state: RunState, attempt: Attempt | None) -> list[views.Meter]:
 
 
 class Narrator:
-    def __init__(self, sentence_of: Callable[[Turn], str]) -> None:
+    def __init__(self, sentence_of: Callable[[Turn], str], mask: Mask) -> None:
         self.files: dict[views.Address, str] = {}
         """The stored file behind each address given out. Nothing else in a run can be fetched."""
         self.turns: dict[views.Address, Turn] = {}
-        self._sentence_of = sentence_of
+        self._sentence_of, self._mask = sentence_of, mask
         self._last_turn: views.TurnView | None = None
 
     def moment(self, state: RunState, record: records.RunRecord) -> views.Moment:
@@ -100,7 +101,7 @@ class Narrator:
             index=record.seq,
             time=record.time,
             phase=PHASES.get(type(record), "note"),
-            run=_run(state) if record.seq in (0, state.backend_since) else None,
+            run=_run(state, self._mask) if record.seq in (0, state.backend_since) else None,
             attempt=_attempt(attempt) if attempt else None,
             turn=self._last_turn,
             budget=_budget(state, attempt),
@@ -123,7 +124,7 @@ class Narrator:
         if decided := turn.decided:
             decision = views.DecisionView(
                 instruction=decided.instruction,
-                reason=one_line(decided.reason),
+                reason=label(decided.reason, self._mask),
                 readout=decided.readout,
                 window=_window(decided.window),
                 seal=one_line(decided.seal),
@@ -131,13 +132,11 @@ class Narrator:
             )
         if turn.reserved:
             prompt = self._offer("texts", turn.reserved.prompt)
-            send = views.SendView(
-                sentence=label(self._sentence_of(turn)), prompt=prompt, lines=f"{place}/agent"
-            )
+            send = views.SendView(sentence=self._sentence_of(turn), prompt=prompt, lines=f"{place}/agent")
         if answered := turn.answered:
             answer = views.AnswerView(
                 **answered.model_dump(include={"seconds", "violations", "undone_files"}),
-                outcome=label(describe_answer(answered)),
+                outcome=label(describe_answer(answered), self._mask),
                 diff=self._offer("texts", answered.patch) if answered.patch else None,
             )
         if fed := turn.fed_back:

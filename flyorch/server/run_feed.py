@@ -3,6 +3,7 @@
 import asyncio
 import io
 import time
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -10,6 +11,7 @@ from pydantic import ValidationError
 
 from flyneural import Bin, decode_anatomy, decode_bins
 from flyorch.errors import FlyorchError
+from flyorch.evidence.run_masking import RunMasker
 from flyorch.journal.chain import HASH_END, LINE_START
 from flyorch.journal.directory import LiveKind, is_inside
 from flyorch.journal.endings import Ending, ending_of
@@ -18,13 +20,13 @@ from flyorch.journal.results import Results
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Turn
 from flyorch.journal.store import DamagedFile
-from flyorch.masking import mask
+from flyorch.masking import Mask, mask
 from flyorch.runner.selectors import pinned_reflexes
 from flyorch.server.anatomy import AnatomyFiles
 from flyorch.server.feed import Feed, missing
 from flyorch.server.moments import Narrator
 from flyorch.server.refusal import Refusal
-from flyorch.server.terminal import read_entries, sentence_of, to_lines
+from flyorch.server.terminal import MOST_ENTRIES, read_entries, sentence_of, to_lines
 from flyorch.server.views import Address, Line, StatusView, TestsView, TestView, TextView, View
 from flyorch.text import clip, one_line, plain
 
@@ -33,7 +35,14 @@ RECORDS_PER_TURN_OF_THE_LOOP = 100
 MOST_TEXT_BYTES = 200_000
 MOST_TESTS = 500
 MOST_LIVE_BYTES = 64_000_000
+REMEMBERED_TEXTS = 2 * MOST_ENTRIES
 ABSENT = "This run has not started. The page follows it once `flyorch run` or `flyorch demo` starts it."
+
+
+@lru_cache(REMEMBERED_TEXTS)
+def _masked(mask: Mask, text: str) -> str:
+    """A growing transcript is read again from its start, many times a second."""
+    return mask(text)
 
 
 class RunFeed(Feed):
@@ -47,8 +56,25 @@ class RunFeed(Feed):
     def _restart(self, identity: str) -> None:
         super()._restart(identity)
         self._reader = RunReader(self.path)
-        self._narrator = Narrator(lambda turn: sentence_of(self._reader, turn))
+        self._masker = RunMasker(self._reader, self._can_read)
+        self._narrator = Narrator(lambda turn: sentence_of(self._reader, turn, self._mask), self._mask)
         self._anatomy: AnatomyFiles | None = None
+
+    def _current_mask(self) -> Mask:
+        try:
+            return self._masker.current()
+        except FlyorchError:  # no run, or a damaged one, of which only the error is shown
+            return mask
+
+    def _mask(self, text: str) -> str:
+        return _masked(self._current_mask(), text)
+
+    def _can_read(self, name: str) -> bool:
+        try:
+            self._open(name, "file").close()
+        except (Refusal, OSError):
+            return False
+        return True
 
     async def _look(self) -> None:
         journal = self._reader.directory.journal
@@ -70,7 +96,7 @@ class RunFeed(Feed):
                     await asyncio.sleep(0)
             self.status = self._status(alive)
         except (FlyorchError, OSError) as error:
-            self.status = StatusView(status="damaged", message=mask(plain(str(error))))
+            self.status = StatusView(status="damaged", message=self._mask(plain(str(error))))
 
     def _first_hash(self) -> str:
         with self._inside(self._reader.directory.journal).open("rb") as file:
@@ -86,7 +112,8 @@ class RunFeed(Feed):
         is_show = is_published or (state.started.task.built_in and state.succeeded)  # nothing is left to do
         if ending is None or (state.ended and is_show):
             return StatusView(status=status)
-        shown = Ending(mask(one_line(ending.cause, 600)), ending.command and mask(ending.command))
+        cause = one_line(self._mask(plain(ending.cause)), 600)
+        shown = Ending(cause, ending.command and self._mask(ending.command))
         return StatusView(status=status, message=shown.message)
 
     def _place(self) -> str:
@@ -188,9 +215,10 @@ class RunFeed(Feed):
     def lines(self, turn: Address, masked: bool) -> tuple[list[Line], bool]:
         found, what = self._turn(turn), "transcript for this turn"
         answered = found.answered
+        hide: Mask = partial(_masked, self._current_mask()) if masked else str
         with (
             self._open(answered.transcript, what)
             if answered
             else io.BytesIO(self._live(found, "agent", what)) as file
         ):
-            return to_lines(read_entries(file), masked), answered is not None
+            return to_lines(read_entries(file), hide), answered is not None

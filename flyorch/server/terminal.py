@@ -11,7 +11,7 @@ from flyorch.journal.directory import is_inside
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Turn
 from flyorch.journal.store import DamagedFile
-from flyorch.masking import mask
+from flyorch.masking import Mask
 from flyorch.server.views import Line
 from flyorch.text import clip, one_line, plain
 
@@ -22,7 +22,7 @@ OUTPUT_CHARACTERS = 2000
 CUT = Entry(kind="notice", text="The rest is too long to show here. The journal's files have all of it.")
 
 
-def sentence_of(run: RunReader, turn: Turn) -> str:
+def sentence_of(run: RunReader, turn: Turn, mask: Mask = str) -> str:
     """The prompt's first paragraph, which is the instruction. Without the prompt, only its name is known."""
     name = turn.decided.instruction.label if turn.decided else ""
     try:
@@ -33,7 +33,7 @@ def sentence_of(run: RunReader, turn: Turn) -> str:
         prompt = run.store.read(turn.reserved.prompt).decode(errors="replace")
     except (DamagedFile, OSError):
         return name
-    return one_line(prompt.partition("\n\n")[0], LONGEST) or name
+    return one_line(mask(plain(prompt.partition("\n\n")[0])), LONGEST) or name
 
 
 def sentences_sent(run: RunReader) -> list[str]:
@@ -54,9 +54,9 @@ def read_entries(file: BinaryIO) -> Iterator[Entry]:
         yield CUT
 
 
-def to_lines(entries: Iterable[Entry], masked: bool = False) -> list[Line]:
+def to_lines(entries: Iterable[Entry], mask: Mask = str) -> list[Line]:
     def shown(text: str) -> str:
-        return (mask(plain(text)) if masked else plain(text)).rstrip()
+        return mask(plain(text)).rstrip()
 
     lines = []
     for entry in entries:

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from flyneural.places import cache_home
 from flyorch.journal.results import Result, Results
+from flyorch.known_secrets import KnownSecrets
 from flyorch.process.sandbox import Sandbox, can_overlay, paths_named, sandbox_problem, with_overlays
 from flyorch.process.supervisor import TAIL_BYTES, Command, Exit, capture
 from flyorch.scratch import Scratch
@@ -66,6 +67,15 @@ class SuiteRun:
     @property
     def results(self) -> Results:
         return self.with_exit_check(Results(tests=self.tests))
+
+    def without(self, secrets: KnownSecrets) -> "SuiteRun":
+        """Names, and the reasons for skips, stay as they are, because scores depend on them."""
+        strike = secrets.strike_clipped
+        tests = [
+            test.model_copy(update={"message": strike(test.message)}) if test.outcome == "failed" else test
+            for test in self.tests
+        ]
+        return replace(self, output=strike(self.output), tests=tests, problem=strike(self.problem))
 
 
 class Suite:
@@ -210,6 +220,7 @@ class Suite:
         command = self._confining(copy)(_shell(self.task.setup, copy.root, env, SETUP_SECONDS), [])
         ended, output = self._capture(command, TAIL_BYTES)
         if not ended.succeeded:
+            output = self._secrets().strike_clipped(output)
             offline = self.task.sandbox and not self.task.network
             cure = "Correct the command" + (", or set `network = true` if it downloads." if offline else ".")
             raise CannotScore(
@@ -230,13 +241,13 @@ class Suite:
             ended, output = self._capture(command, TAIL_BYTES if call.names_report else MOST_REPORT_BYTES)
             run = SuiteRun(ended, call.relative(output), [])
             if ended.ending != "exited":
-                return replace(run, problem=str(ended))
+                return replace(run, problem=str(ended)).without(self._secrets())
             fresh = [path for path, time in self._reports_in(root) if earlier.get(path) != time]
             try:
                 run = self._read(run, call, report, fresh)
             except NoReport as problem:
                 run = replace(run, problem=f"{ended} and {problem}")
-        return self._with_load_failure(replace(run, output=run.output[-TAIL_BYTES:]))
+        return self._with_load_failure(replace(run, output=run.output[-TAIL_BYTES:])).without(self._secrets())
 
     @contextmanager
     def _new_call(self, root: Path, extra: Mapping[str, str]) -> Iterator[tuple[Call, Path]]:
@@ -313,6 +324,10 @@ class Suite:
     def _sandbox_problem(self) -> str:
         with Scratch() as scratch:
             return sandbox_problem(Path(scratch).resolve())
+
+    def _secrets(self) -> KnownSecrets:
+        hidden = KnownSecrets(os.environ.get(name, "") for name in self._hidden)
+        return hidden | KnownSecrets.around(self.origin, self.task.env)
 
     def _inherited(self) -> dict[str, str]:
         return {name: value for name, value in os.environ.items() if name not in self._hidden}
