@@ -88,7 +88,6 @@ class OpenCode(Backend):
         arguments += ["--dir", str(request.workspace)]
         # While it waits out a rate limit, the log is the only place where OpenCode says so.
         arguments += ["--print-logs", "--log-level", "ERROR"]
-        # Without a title, it pays for a request to invent one.
         arguments += ["--session", request.session.id] if request.session else ["--title", "flyorch"]
         return request.command([OPENCODE.locate(), *arguments], self.environment(request))
 
@@ -154,6 +153,7 @@ class OpenCode(Backend):
             "formatter": False,
             "model": self.model,
             "small_model": self.model,
+            "agent": {"title": {"disable": True}},  # or each new session pays for one
             "enabled_providers": [provider],
             "permission": {"*": "deny", **allowed, "external_directory": "deny"},
         }

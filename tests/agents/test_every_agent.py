@@ -3,6 +3,7 @@
 import pytest
 
 from flyorch.runner.answers import read_details, read_transcript
+from tests.server.stage import serving
 from tests.support.agents import AGENTS, CHOSEN
 from tests.support.fake import RANDOM
 from tests.support.forked import ForkedFlyorch
@@ -136,3 +137,30 @@ def test_a_sandboxed_task_keeps_the_agents_shell_in(flyorch, model, agent, flags
     assert flyorch.run(*flags, "--task", task).expect(0).json["tokens"] == model.served
     assert not (tmp_path / "outside").exists()
     assert "The server: Connection refused" in model.requests[-1]["raw"]
+
+
+@every
+def test_the_agent_serves_the_doctor_a_study_and_the_workstation(
+    flyorch, model, agent, flags, tmp_path, small_brain_dir
+):
+    task = flag_project(tmp_path / "project", {"discount.py": ""})
+    checks = flyorch("doctor", *flags, "--task", task, "--data-dir", small_brain_dir, "--json").expect(0).json
+    said = {check["name"]: check["message"] for check in checks["checks"]}
+    assert f"go to {model.url}" in said["backend"]
+    assert "the same results" in said["agent's tests"]
+    assert model.requests == []
+
+    model.always(agent.last_step)
+    one_call = ("--arms", "always-fix", "--task", "discount", "--seeds", 1, "--max-calls", 1)
+    flyorch("study", *flags, *one_call).expect(4)
+    assert model.served == 120
+
+    with serving(tmp_path, *flags, "--workspace", "project", MY_KEY=KEY) as server:
+        server.change("/api/desk/sends", id="send-number-1", prompt="Look at it")
+        wait_until(lambda: server.get("/api/desk").json()["last_send"]["state"] != "running")
+        assert server.get("/api/desk").json()["last_send"]["state"] == "completed"
+        assert (
+            getattr(agent.last_step, "command", "Done.")
+            in server.get("/api/desk/sends/send-number-1/lines").text
+        )
+    assert model.served == 240

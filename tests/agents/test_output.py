@@ -9,6 +9,7 @@ import pytest
 
 from flyorch.agents import progress
 from flyorch.agents.backend import Request, Session
+from flyorch.agents.claude import Claude
 from flyorch.agents.codex import Codex
 from flyorch.agents.opencode import OpenCode
 from flyorch.agents.output import CHUNK_BYTES, LONGEST_LINE_BYTES
@@ -19,7 +20,7 @@ from flyorch.journal.budget import Usage
 from flyorch.process.supervisor import Command
 
 TRANSCRIPTS = Path(__file__).with_name("transcripts")
-BACKENDS = {"codex": Codex, "opencode": OpenCode}
+BACKENDS = {"claude": Claude, "codex": Codex, "opencode": OpenCode}
 
 
 def recorded(name):
@@ -27,7 +28,9 @@ def recorded(name):
 
 
 @pytest.fixture
-def replay(tmp_path):
+def replay(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))  # with no settings for an agent
+
     def send(backend, output, then="exit 0", session=None, secret=None):
         (tmp_path / "recorded").write_bytes(output)
         agent = BACKENDS[backend](Provider("provider/model"))
@@ -45,6 +48,15 @@ def replay(tmp_path):
 @pytest.mark.parametrize(
     ("name", "exit_code", "outcome", "cause", "tokens"),
     [
+        ("claude-edit", 0, "completed", None, 360),
+        ("claude-denied_edit", 0, "completed", None, 360),
+        ("claude-resume", 0, "completed", None, 240),
+        ("claude-max_turns", 1, "stopped", "steps", None),
+        ("claude-max_budget", 1, "stopped", "cost", None),
+        ("claude-http401", 1, "failed", "login", None),
+        ("claude-http429", 1, "failed", "rate_limit", None),
+        ("claude-unknown_model", 1, "failed", "unknown_model", None),
+        ("claude-lost_session", 1, "failed", "session_lost", None),
         ("codex-edit", 0, "completed", None, 360),
         ("codex-denied_edit", 0, "completed", None, 360),
         ("codex-unfinished_command", 0, "completed", None, 240),
@@ -72,6 +84,21 @@ def test_recorded_output(replay, name, exit_code, outcome, cause, tokens):
     assert (reply.verdict.outcome, reply.verdict.cause) == (outcome, cause)
     assert (reply.usage.tokens if reply.usage.complete else None) == tokens
     assert (reply.session is not None) == (outcome == "completed")
+
+
+def test_claude_codes_resumed_call_costs_only_its_own_part(replay):
+    first = replay("claude", recorded("claude-edit"))
+    second = replay("claude", recorded("claude-resume"), session=first.session)
+    assert second.usage.cost == pytest.approx(first.usage.cost * 2 / 3)
+    assert [(one.kind, one.text, one.failed) for one in replay.entries] == [
+        ("tool", "echo failing; exit 3", True),
+        ("message", "Ran.", False),
+    ]
+
+
+def test_claude_code_reports_what_it_had_spent_when_it_is_killed(replay):
+    reply = replay("claude", b"".join(recorded("claude-edit").splitlines(keepends=True)[:-1]), "kill -9 $$")
+    assert (reply.verdict.outcome, reply.usage.tokens, reply.usage.complete) == ("failed", 360, False)
 
 
 def test_opencode_names_an_unconfigured_model_only_in_its_log(replay):

@@ -15,7 +15,7 @@ from flyorch.tasks.files import remove
 from tests.support.fake import ONCE, RANDOM
 from tests.support.forked import ForkedFlyorch
 from tests.support.model import MODEL, Cut, Edit, Shell, Status, Tool, competent
-from tests.support.projects import FLAGS, flag_project, git
+from tests.support.projects import FLAGS, flag_project, git, write_files, write_task
 from tests.support.running import Flyorch, processes_inside, wait_until
 
 both = pytest.mark.parametrize("backend", ["opencode", "codex"])
@@ -105,6 +105,26 @@ def test_codex_cannot_write_outside_the_workspace(flyorch, model, tmp_path):
     flyorch.run(*model.flags("codex"), *ONE_CALL).expect(4)
     assert len(model.requests) == 2
     assert not list(tmp_path.rglob("outside"))
+
+
+def test_under_codex_a_test_can_open_a_loopback_socket_and_write_a_cache(flyorch, model):
+    talk = (
+        "import socket; s = socket.create_server(('127.0.0.1', 0)); socket.create_connection(s.getsockname())"
+    )
+    model.always(Shell(f'python3 -c "{talk}" && mkdir "$XDG_CACHE_HOME/go-build" "$HOME/go"'), "Ran.")
+    flyorch.run(*model.flags("codex"), *ONE_CALL).expect(4)
+    assert [entry.failed for entry in transcript(flyorch) if entry.kind == "tool"] == [False]
+
+
+def test_doctor_says_when_the_agent_would_see_failures_that_scoring_does_not(
+    flyorch, small_brain_dir, tmp_path
+):
+    files = {"test_it.py": f"def test_fails(): assert 0\ndef test_cache(): open('{tmp_path}/cache', 'w')\n"}
+    task = write_task(write_files(tmp_path / "project", files | {"a.py": ""}), editable=["a.py"])
+    flags = ("--backend", "codex", "--task", task, "--data-dir", small_brain_dir, "--json")
+    found = flyorch("doctor", *flags).json["checks"][-1]
+    assert (found["name"], found["status"]) == ("agent's tests", "warning")
+    assert "test_cache" in found["message"]
 
 
 @both

@@ -23,7 +23,9 @@ WHOLE_FILE = (
 
 def recipe(program):
     """As the manual gives it."""
-    (found,) = [one for one in re.findall(r"--agent-command '(.*?)'", MANUAL, re.S) if f"{program} -" in one]
+    (found,) = [
+        one for one in re.findall(r"--agent-command '(.*?)'", MANUAL, re.S) if f" {program} -" in f" {one}"
+    ]
     return found
 
 
