@@ -24,14 +24,15 @@ _NAME = rf"(?:{_LETTERS}|{_BRACKETS})++"
 _FOLDER = rf"{_NAME}(?:,? (?!&&|\||--?\w|\.+/){_NAME}){{0,5}}"
 _TOP = r"(?:home|Users|root|srv|opt|var|mnt|media|tmp|private|Volumes)"
 # A comment and a regular expression start with a slash too, and one name alone gives nothing away.
-_TWO_NAMES = r"(?=/\w[^\n/\\\"*?^$|{\]]{0,100}(?<! )/[\w.(\[])(?!/\d+\b|/(?:dev|bin)/[a-z]+(?![\w/]))"
+_TWO_NAMES = r"(?=/\w[^\n/\\\"*?^$|{\]<>]{0,100}(?<! )/{1,2}[\w.(\[])(?!/\d+\b|/(?:dev|bin)/[a-z]+(?![\w/]))"
 # After a bracket or a glob's star, a slash divides, unless a usual top folder follows.
 _START = (
-    rf"file://|~\w*|(?<![\w./\\\])*}}<$])(?<!#!){_TWO_NAMES}"
+    rf"file://|~\w*|(?<![\w./\\\])*}}$])(?<!#!){_TWO_NAMES}"
     rf"|(?:(?<=[\])])|(?<=///)|(?<=#!)|(?<=-[IL])|(?<=\\[nt]))(?=/{_TOP}/)"
 )
 _PATH = re.compile(
-    rf"(?=[f~/])(?:{_START})(?:/(?![^/\n ]*\.[a-z]{{1,5}},? ){_FOLDER}(?=/))*+/{_NAME}/?"
+    rf"(?=[f~/])(?:{_START})(?=/++{_NAME})"
+    rf"(?:/++(?![^/\n ]*\.[a-z]{{1,5}},? ){_FOLDER}(?=/))*+/++(?:{_NAME})?"
     rf"|(?<![\w%$])(?![a-z]:\\[nrt])[A-Za-z]:(?:\\{{1,2}}{_FOLDER}(?=\\[^ ]))*\\{{1,2}}{_NAME}"
     rf"|\\/{_TOP}(?:\\/{_FOLDER}(?=\\/))*\\/{_NAME}"  # as PHP writes JSON
 )

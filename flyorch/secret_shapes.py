@@ -9,6 +9,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import zip_longest
 
 from flyorch.secret_sources import URL_LOGIN, looks_random, names_a_setting, words_of
 
@@ -41,7 +42,7 @@ _SCHEME = r"(?:bearer|basic|token|digest) "
 _QUOTED = r"""[bfru]?(?:\\"([^"\n]*?)\\"|"((?:\\.|[^"\\\n])*+)"|'((?:\\.|[^'\\\n])*+)')"""
 # A constant, a type, a call or a subscript is code, and a secret is none of them.
 _NOT_CODE = (
-    r"(?!(?:none|null|nil|true|false|undefined|str|string|bytes|int|bool|boolean|any|new|await|\d{1,3})"
+    r"(?!(?:none|null|nil|true|false|undefined|str|string|bytes|int|bool|boolean|any|new|await|\d{1,3}|0x\w\w)"
     r"(?![^\s,;:|)\]}])|[\w.]{1,60}[(\[]|[=>(\[{]|`[\w -]{0,30}\$\{)"
 )
 _VALUE = rf"""(?:{_QUOTED}|{_NOT_CODE}["'`]?([^\s,;]*[^\s,;)\]}}"'`\\]))"""
@@ -140,8 +141,10 @@ def _private_keys(text: str) -> Iterator[Span]:
     """Word by word, so that the quotes or comment signs around a key's lines stay, and code still parses."""
     if "PRIVATE KEY" not in text and "PuTTY" not in text:
         return
-    for heading in re.finditer(rf"BEGIN [A-Z ]*PRIVATE KEY|{_detector().key_heading.pattern}", text):
-        start, limit = heading.end(), heading.end() + LONGEST_KEY
+    headings = list(re.finditer(rf"BEGIN [A-Z ]*PRIVATE KEY|{_detector().key_heading.pattern}", text))
+    for heading, following in zip_longest(headings, headings[1:]):
+        start = heading.end()
+        limit = min(start + LONGEST_KEY, following.start() if following else len(text))
         if not _KEY_LINE.search(text, start, start + CONTEXT):
             continue  # it is only spoken of
         # With no end in sight, ordinary words may follow what was printed of it.

@@ -48,9 +48,10 @@ _PLACEHOLDER = re.compile(
     r"|placeholder|test(?:ing)?|dev(?:elopment)?|local(?:host)?|default|required|disabled|admin|root|token"
     r"|your|here|api|key|none|null|true|false|not|needed|set|me|my|sk)*+|\$\{?\w+\}?|<.*>|\{.*\}"
 )
-# A password may hold / and @, so it ends at the last @. On the web, digits and a slash are a port instead.
+# A password may hold / and @, so it ends at the last @. After a web host, digits and a slash are a port.
 URL_LOGIN = re.compile(
-    r"://(?!(?:(?<=http://)|(?<=https://))[\w.-]+:\d+[/?#])([^\s:/@\"']{0,200}+(?:@[\w.-]+(?=:\D))?)"
+    r"://(?!(?:(?<=http://)|(?<=https://))(?:localhost|[\w-]+\.[\w.-]+):\d+[/?#])"
+    r"([^\s:/@\"']{0,200}+(?:@[\w.-]+(?=:\D))?)"
     r"(?::((?:(?!://)[^\s\"]){0,300}))?@(?=[\w\[$/{])"
 )
 _NAME = re.compile(r"""(?<![\w.-])([\w.-]++)(?:["']?[ \t]*+=|["'][ \t]*+:|:[ \t])[ \t]*""")

@@ -51,6 +51,7 @@ def nothing_known():
         ("session ses_0123456789abcdefABCDEF", "session [secret]"),
         ("postgres://ada:a/b@c#d@db.test/shop x@y", "postgres://[secret]@db.test/shop x@y"),
         ("amqp://ada:12/ab@mq.test,redis://:pw@c.test", "amqp://[secret]@mq.test,redis://[secret]@c.test"),
+        ("https://ada:12/ab@git.test/shop", "https://[secret]@git.test/shop"),
         ("smtp://ada@shop.test:it's@mail.test", "smtp://[secret]@mail.test"),
         ("curl -sSu ada:plum https://a.test", "curl -sSu [secret] https://a.test"),
         ("curl --user 'ada:two words' -uada:plum", "curl --user '[secret]' -u[secret]"),
@@ -100,7 +101,7 @@ def test_paths_and_secrets_are_hidden(text, expected):
         "token = next(tokens); max_tokens=4096",
         "0123456789abcdef" * 4,
         "src/cart.py",
-        "</b>",
+        "</b></p><br/>",
         "model openai/gpt-5",
         "https://docs.test/a/b",
         "http://localhost:5173/@vite/client",
@@ -127,6 +128,15 @@ def test_paths_and_secrets_are_hidden(text, expected):
 )
 def test_ordinary_text_is_left_alone(text):
     assert mask(text) == text
+
+
+@pytest.mark.parametrize("top", ["/srv/", "/data//", "~/", "file:///home/ada/", "C:\\"])
+@pytest.mark.parametrize("ending", ["", "/", "/cart.py", "/.git/"])
+def test_a_path_with_spaces_leaves_no_tail_wherever_it_stands(top, ending):
+    path = top + f"Acme Corp (NDA)/secret merger{ending}".replace("/", top[-1])
+    for line in ("{}", "in {} now", "cd '{}'", "({}:3)", "PWD={}", "[{}, 2]", "a\n{}\nb", "-C {} -v", "<{}>"):
+        masked = mask(line.format(path))
+        assert not any(word in masked for word in ("Acme", "Corp", "NDA", "secret", "merger")), masked
 
 
 def test_the_users_name_and_own_secrets_are_hidden_in_any_shape(monkeypatch):

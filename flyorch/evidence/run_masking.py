@@ -9,25 +9,30 @@ from pathlib import Path
 from threading import Lock
 from urllib.parse import urlsplit
 
-from pydantic import ValidationError
-
-from flyorch.fingerprints import Fingerprints, fingerprint_files
+from flyorch.errors import FlyorchError
+from flyorch.fingerprints import Fingerprints, fingerprint_files, read_fingerprints
+from flyorch.journal.directory import is_inside
 from flyorch.journal.run import RunReader
-from flyorch.journal.store import Model
+from flyorch.journal.store import PRIVATE
 from flyorch.known_secrets import KnownSecrets
 from flyorch.masking import PATH, SECRET, Mask, Masker
 from flyorch.runner.answers import Details
 from flyorch.runner.settings import Settings
 
 SHORTEST_MASKED = 6  # the local agent calls its session "local"
+UNREADABLE = (FlyorchError, OSError, ValueError)
 
 
 class RunMasker:
-    """Follows a run that may still be growing. `can_read` lets a viewer pass over damaged files."""
+    """Follows a run that may still be growing.
 
-    def __init__(self, run: RunReader, can_read: Callable[[str], bool] = lambda name: True) -> None:
-        self._run, self._can_read = run, can_read
+    A viewer shows what it can of a damaged run. An export must not go ahead with less than is known.
+    """
+
+    def __init__(self, run: RunReader, skips_damaged: bool = False) -> None:
+        self._run, self._skips_damaged = run, skips_damaged
         self._seen: set[str] = set()
+        self._listed_at: int | None = None
         self._words = _words_for_place(Path(os.path.realpath(run.directory.path)), PATH)
         self._secrets = KnownSecrets.around(None)
         self._fingerprints: list[Fingerprints] = []
@@ -36,31 +41,41 @@ class RunMasker:
 
     def current(self) -> Mask:
         """As of the records that have been read."""
+        passed_over = UNREADABLE if self._skips_damaged else ()
         with self._lock:
-            store, state = self._run.store, self._run.state
-            answers = [turn.answered for attempt in state.attempts for turn in attempt.turns if turn.answered]
-            for settings in self._unseen(state.settings, Settings):
-                self._take_settings(settings)
-            for details in self._unseen((answer.details for answer in answers), Details):
-                self._take_details(details)
-            self._fingerprints += self._unseen(fingerprint_files(store), Fingerprints)
+            with suppress(*passed_over):
+                for name, take in self._sources():
+                    if name not in self._seen and self._is_own_file(name):
+                        self._seen.add(name)
+                        self._masker = None
+                        with suppress(*passed_over):
+                            take(name)
             self._masker = self._masker or self._make_masker()
             return self._masker
 
-    def _unseen(self, names: Iterable[str], model: type[Model]) -> Iterator[Model]:
-        store = self._run.store
-        for name in [name for name in names if name not in self._seen]:
-            self._seen.add(name)
-            self._masker = None
-            if not store.is_withheld(name) and self._can_read(name):
-                with suppress(ValidationError):  # a stranger's archive may hold anything
-                    yield store.read_model(name, model)
+    def _sources(self) -> Iterator[tuple[str, Callable[[str], None]]]:
+        run = self._run
+        if not run.exists or run.store.manifest:
+            return  # a published copy names no place or session, and is masked already
+        yield from ((name, self._take_settings) for name in run.state.settings)
+        turns = (turn for attempt in run.state.attempts for turn in attempt.turns)
+        yield from ((turn.answered.details, self._take_details) for turn in turns if turn.answered)
+        # No record names these, and a long run has too many files to list for each text.
+        if (changed := (run.store.root / PRIVATE).stat().st_mtime_ns) != self._listed_at:
+            self._listed_at = changed
+            yield from ((name, self._take_fingerprints) for name in fingerprint_files(run.store))
 
-    def _take_settings(self, settings: Settings) -> None:
-        task = settings.task
-        if self._run.store.manifest:
-            return  # a published copy names no place, and its `env` is masked already
-        if task:
+    def _is_own_file(self, name: str) -> bool:
+        """A stranger's run may link to anything, and a pipe would never end."""
+        path = self._run.store.path_of(name)
+        return not self._skips_damaged or (is_inside(path, self._run.directory.path) and path.is_file())
+
+    def _take_fingerprints(self, name: str) -> None:
+        self._fingerprints.append(read_fingerprints(self._run.store, name))
+
+    def _take_settings(self, name: str) -> None:
+        settings = self._run.store.read_model(name, Settings)
+        if task := settings.task:
             self._secrets |= KnownSecrets.around(Path(task.workspace), task.env)
         self._secrets |= KnownSecrets([os.environ.get(settings.api_key_env or "", "")])
         for place in filter(None, (settings.data_dir, settings.place, task and task.workspace)):
@@ -69,7 +84,8 @@ class RunMasker:
         host = None if server.hostname in ("localhost", "127.0.0.1") else server.hostname
         self._words |= dict.fromkeys(filter(None, (settings.base_url, server.netloc, host)), SECRET)
 
-    def _take_details(self, details: Details) -> None:
+    def _take_details(self, name: str) -> None:
+        details = self._run.store.read_model(name, Details)
         self._words |= dict.fromkeys(details.session_ids, SECRET)
         if details.session:
             self._words |= _words_for_place(Path(details.session.workspace), ".")

@@ -20,7 +20,7 @@ from flyorch.journal.results import Results
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Turn
 from flyorch.journal.store import DamagedFile
-from flyorch.masking import Mask, mask
+from flyorch.masking import Mask
 from flyorch.runner.selectors import pinned_reflexes
 from flyorch.server.anatomy import AnatomyFiles
 from flyorch.server.feed import Feed, missing
@@ -56,25 +56,12 @@ class RunFeed(Feed):
     def _restart(self, identity: str) -> None:
         super()._restart(identity)
         self._reader = RunReader(self.path)
-        self._masker = RunMasker(self._reader, self._can_read)
+        self._masker = RunMasker(self._reader, skips_damaged=True)
         self._narrator = Narrator(lambda turn: sentence_of(self._reader, turn, self._mask), self._mask)
         self._anatomy: AnatomyFiles | None = None
 
-    def _current_mask(self) -> Mask:
-        try:
-            return self._masker.current()
-        except FlyorchError:  # no run, or a damaged one, of which only the error is shown
-            return mask
-
     def _mask(self, text: str) -> str:
-        return _masked(self._current_mask(), text)
-
-    def _can_read(self, name: str) -> bool:
-        try:
-            self._open(name, "file").close()
-        except (Refusal, OSError):
-            return False
-        return True
+        return _masked(self._masker.current(), text)
 
     async def _look(self) -> None:
         journal = self._reader.directory.journal
@@ -215,7 +202,7 @@ class RunFeed(Feed):
     def lines(self, turn: Address, masked: bool) -> tuple[list[Line], bool]:
         found, what = self._turn(turn), "transcript for this turn"
         answered = found.answered
-        hide: Mask = partial(_masked, self._current_mask()) if masked else str
+        hide: Mask = partial(_masked, self._masker.current()) if masked else str
         with (
             self._open(answered.transcript, what)
             if answered

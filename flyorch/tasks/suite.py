@@ -37,6 +37,7 @@ NOT_STARTED = (126, 127)  # the shell's exit codes
 _DECLARATIONS = re.compile(
     r"(^|/)(package\.json|pyproject\.toml|setup\.(py|cfg)|tox\.ini|[^/]*requirements.*\.txt)$"
 )
+_PLACE = re.compile(r"[^:]+\.py:")
 
 Confine = Callable[[Command, Sequence[Path]], Command]
 """Is given the folders, beside its own, that the command has to write."""
@@ -69,12 +70,8 @@ class SuiteRun:
         return self.with_exit_check(Results(tests=self.tests))
 
     def without(self, secrets: KnownSecrets) -> "SuiteRun":
-        """Names, and the reasons for skips, stay as they are, because scores depend on them."""
         strike = secrets.strike_clipped
-        tests = [
-            test.model_copy(update={"message": strike(test.message)}) if test.outcome == "failed" else test
-            for test in self.tests
-        ]
+        tests = [_struck(test, strike) if test.message else test for test in self.tests]
         return replace(self, output=strike(self.output), tests=tests, problem=strike(self.problem))
 
 
@@ -338,6 +335,13 @@ class Suite:
             return False
 
         return capture(command, should_stop, most_bytes)
+
+
+def _struck(test: Result, strike: Callable[[str], str]) -> Result:
+    """Its name, and the file that skipped it, stay as they are, because scores depend on them."""
+    place = _PLACE.match(test.message) if test.outcome == "skipped" else None
+    kept = place[0] if place else ""
+    return test.model_copy(update={"message": kept + strike(test.message[len(kept) :])})
 
 
 def _shell(line: str, root: Path, env: Mapping[str, str], seconds: float) -> Command:

@@ -9,13 +9,10 @@ import pytest
 
 from flyorch.evidence.run_masking import RunMasker
 from flyorch.fingerprints import keep_fingerprints
-from flyorch.known_secrets import KnownSecrets
 from tests.server.stage import serving
 from tests.support.fake import CODEX
-from tests.support.forked import ForkedFlyorch
 from tests.support.made_up import made_up
 from tests.support.projects import FLAG_NAMES, FLAG_TEST, FLAGS, flag_project, flags_on, write_files
-from tests.support.running import contents
 
 PLACE = "Acme Corp (NDA)/secret merger"
 
@@ -63,7 +60,8 @@ def plant(folder):
         "HISTORY.rst": f"We used {secret['env']} at first.\n",
     }
     env = {"DB_PASSWORD": secret["task"], "LICENCE": secret["task unnamed"]}
-    test = FLAG_TEST.replace("is off", "is off for $DEPLOY_TOKEN")
+    skipped = "<testcase name='test_db'><skipped message='no $DB_PASSWORD'/></testcase>"
+    test = FLAG_TEST.replace("is off", "is off for $DEPLOY_TOKEN").replace("cat;", f'cat; echo "{skipped}";')
     task = flag_project(folder / "clients" / PLACE, files, env=env, test=test)
     return task, {"HOME": str(write_files(folder / "home", logins)), **IN_ENVIRONMENT}
 
@@ -89,40 +87,46 @@ def unpacked(files):
             yield content
 
 
-def published_and_streamed(folder, run_dir, **env):
-    with ForkedFlyorch(folder) as terminal:
-        flags = ("--run-dir", run_dir, "--with-source", "--output-dir", folder / "site")
-        terminal("report", *flags, **env).expect(0)
-    with serving(folder, "--run-dir", run_dir, **env) as server:
+def packed(flyorch, **env):
+    archive = flyorch.folder / flyorch.on_run("pack", "--with-source", **env).expect(0).json["archive"]
+    return b"\n".join(unpacked({archive.name: archive.read_bytes()})).decode(errors="replace")
+
+
+def streamed(flyorch, **env):
+    """What the overlay and a clip ask for."""
+    with serving(flyorch.folder, "--run-dir", flyorch.run_dir, **env) as server:
         moments, _, status = server.backlog()
         lines = server.get(f"/api/runs/~attached/{moments[-1]['turn']['send']['lines']}?masked=1")
-    site = b"\n".join(unpacked(contents(folder / "site"))).decode(errors="replace")
-    return site, json.dumps([moments, status, lines.json()])
+    return json.dumps([moments, status, lines.json()])
 
 
-def run_printing(flyorch, fake, secrets):
+def holding(text, words):
+    return [word for word in words if word in text]
+
+
+def test_no_secret_that_an_agent_prints_reaches_an_export_or_the_overlay(flyorch, fake):
     task, env = plant(flyorch.folder)
+    known = [*IN_FILES.values(), *IN_ENVIRONMENT.values()]
     shaped = [line.format(secret) for line, secret in SHAPED.items()]
     places = [f"in {task.parent} now", f"see ../{PLACE}", "/srv/Zenith Ltd (NDA)/hostile takeover"]
-    fake.script(always=printing("\n".join(["DEBUG=true BEGUN", *secrets, *places, *shaped, "ENDED"])))
+    fake.script(always=printing("\n".join(["DEBUG=true BEGUN", *known, *places, *shaped, "ENDED"])))
     flyorch.run(*CODEX, "--task", task, "--api-key-env", "GATEWAY", **env).expect(0)
-    return env
 
+    kinds = ("output", "transcript.jsonl", "results.json", "prompt.txt")
+    captured = "".join(
+        path.read_text() for kind in kinds for path in flyorch.run_dir.glob(f"private/*.{kind}")
+    )
+    assert holding(captured, known) == []
+    assert holding(captured, SHAPED.values()) == list(SHAPED.values())
 
-def assert_hidden(texts, secrets):
-    for text in texts:
+    elsewhere = {"HOME": str(flyorch.folder / "another home")}  # with none of the run's variables or logins
+    export, overlay = packed(flyorch, **elsewhere), streamed(flyorch, **elsewhere)
+    for text in (export, overlay):
         assert "DEBUG=true BEGUN" in text and "ENDED" in text
-        private = [*secrets, *SHAPED.values(), "Acme", "(NDA)", "merger", "Zenith", "takeover"]
-        assert [word for word in private if word in text] == []
-
-
-def test_secrets_in_files_and_secrets_of_a_known_shape_are_hidden_from_another_terminal(flyorch, fake):
-    home = run_printing(flyorch, fake, IN_FILES.values())["HOME"]
-    texts = published_and_streamed(flyorch.folder, flyorch.run_dir, HOME=home)
-    assert_hidden(texts, [*IN_FILES.values(), IN_ENVIRONMENT["DEPLOY_TOKEN"]])
-    assert "is off for [secret]" in texts[0]
-    verified = flyorch("verify", "--run-dir", flyorch.folder / "site/run.flyrec", "--json").expect(0)
-    assert verified.json["verdict"] == "IDENTICAL"
+        assert (
+            holding(text, [*known, *SHAPED.values(), "Acme", "(NDA)", "merger", "Zenith", "takeover"]) == []
+        )
+    assert "is off for [secret]" in export and "no [secret]" in export and "We used [secret]" in export
 
 
 @pytest.mark.parametrize("name", [".env", "deploy/id_ed25519"])
@@ -130,19 +134,23 @@ def test_a_diff_of_a_file_made_for_secrets_is_withheld(flyorch, fake, name):
     task = flag_project(flyorch.folder / "project", {name: "A=swordfish\n"}, editable=[FLAGS, name])
     fake.script(always={"write": {FLAGS: flags_on(*FLAG_NAMES), name: "A=swordfish\nB=1\n"}})
     flyorch.run(*CODEX, "--task", task).expect(0)
-    archive = flyorch.folder / flyorch.on_run("pack", "--with-source").expect(0).json["archive"]
     assert b"swordfish" in b"".join(path.read_bytes() for path in flyorch.run_dir.glob("private/*.patch"))
-    assert b"swordfish" not in b"".join(unpacked({archive.name: archive.read_bytes()}))
+    assert "swordfish" not in packed(flyorch)
 
 
-def test_a_fingerprint_finds_its_secret_and_does_not_hold_it(flyorch, pilot):
-    secret = shapeless("fingerprint")
-    masker = RunMasker(flyorch.reader)
-    assert masker.current()(f"x{secret}x") == f"x{secret}x"
-    keep_fingerprints(flyorch.reader.store, KnownSecrets([secret]))
-    assert masker.current()(f"x{secret}x {secret[:-1]}") == f"x[secret]x {secret[:-1]}"
-    assert secret[:6].encode() not in b"".join(contents(pilot).values())
-    archive = flyorch.folder / flyorch.on_run("pack", "--with-source").expect(0).json["archive"]
-    assert not [
-        name for name in zipfile.ZipFile(io.BytesIO(archive.read_bytes())).namelist() if "finger" in name
-    ]
+def test_a_secret_in_a_patch_is_found_by_its_fingerprint_from_another_terminal(flyorch, fake):
+    secret = IN_ENVIRONMENT["GATEWAY"]
+    fake.script(always={"write": {FLAGS: f"{flags_on(*FLAG_NAMES)}\n# x{secret}x {secret[:-1]}\n"}})
+    task = flag_project(flyorch.folder / "project")
+    flyorch.run(*CODEX, "--task", task, "--api-key-env", "GATEWAY", GATEWAY=secret).expect(0)
+    keep_fingerprints(flyorch.reader.store, {}, secret)
+    (kept,) = flyorch.run_dir.glob("private/*.fingerprints.json")
+    assert secret[:3] not in kept.read_text()
+
+    published = packed(flyorch)
+    assert f"# x[secret]x {secret[:-1]}" in published
+    assert holding(published, [secret, "fingerprints", '"marks"']) == []
+
+    flyorch.reader.store.put_private("fingerprints.json", b'{"format": 2}')
+    assert RunMasker(flyorch.reader, skips_damaged=True).current()(secret) == "[secret]"
+    assert "Upgrade flyorch" in flyorch.on_run("pack", "--with-source").expect(1).stderr
