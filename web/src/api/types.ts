@@ -205,6 +205,8 @@ export interface BackendInfo {
   permissions: {
     [k: string]: string;
   };
+  metered: boolean;
+  price_source: string | null;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
