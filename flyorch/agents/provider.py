@@ -21,7 +21,8 @@ CHECK_SECONDS = 60
 # With a server of the user's choosing, these are all that a CLI inherits.
 _INHERITED = re.compile(
     r"PATH|LANG|LC_\w+|TZ|SHELL|USER|LOGNAME|SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS"
-    r"|GO(ROOT|FLAGS|TOOLCHAIN)|JAVA_HOME"
+    r"|GO(ROOT|FLAGS|TOOLCHAIN|OS|ARCH|EXPERIMENT|WORK)|CGO_\w+|JAVA_HOME|RUST(FLAGS|UP_TOOLCHAIN)"
+    r"|CC|CXX|(C|CXX|CPP|LD)FLAGS|(PKG_CONFIG|LD_LIBRARY)_PATH"
     r"|(?i:(HTTPS?|ALL|NO)_PROXY)"
 )
 # Version managers and compilers that would otherwise look for their downloads in the private home.

@@ -15,7 +15,7 @@ from flyorch.tasks.files import remove
 from tests.support.fake import ONCE, RANDOM
 from tests.support.forked import ForkedFlyorch
 from tests.support.model import MODEL, Cut, Edit, Shell, Status, Tool, competent
-from tests.support.projects import FLAGS, flag_project, git, write_files, write_task
+from tests.support.projects import FLAGS, flag_project, git, python_project
 from tests.support.running import Flyorch, processes_inside, wait_until
 
 both = pytest.mark.parametrize("backend", ["opencode", "codex"])
@@ -119,8 +119,8 @@ def test_under_codex_a_test_can_open_a_loopback_socket_and_write_a_cache(flyorch
 def test_doctor_says_when_the_agent_would_see_failures_that_scoring_does_not(
     flyorch, small_brain_dir, tmp_path
 ):
-    files = {"test_it.py": f"def test_fails(): assert 0\ndef test_cache(): open('{tmp_path}/cache', 'w')\n"}
-    task = write_task(write_files(tmp_path / "project", files | {"a.py": ""}), editable=["a.py"])
+    files = {"tests/test_it.py": f"def test_cache(): open('{tmp_path}/cache', 'w')\n"}
+    task = python_project(tmp_path / "project", files)
     flags = ("--backend", "codex", "--task", task, "--data-dir", small_brain_dir, "--json")
     found = flyorch("doctor", *flags).json["checks"][-1]
     assert (found["name"], found["status"]) == ("agent's tests", "warning")
