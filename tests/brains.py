@@ -42,3 +42,20 @@ def small_brain(small_brain_dir):
 @pytest.fixture(scope="session")
 def standin(standin_dir):
     return load_brain(standin_dir)
+
+
+@pytest.fixture(scope="session")
+def codex_dir(tmp_path_factory):
+    """A made-up brain of 100 or so cells, with FlyWire's names and three reflexes."""
+    from flyneural.prepare import import_folder
+    from tests.neural.flywire import write_codex
+    from tests.neural.networks import Warnings
+
+    folder = tmp_path_factory.mktemp("codex")
+    import_folder(write_codex(folder / "tables"), folder, progress=Warnings())
+    return folder
+
+
+@pytest.fixture(scope="session")
+def codex_brain(codex_dir):
+    return load_brain(codex_dir)

@@ -1,5 +1,6 @@
 """The commands that experiment on a brain's cells."""
 
+import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -14,8 +15,9 @@ from flyorch.cli.options import DataDir, Json
 from flyorch.cli.output import print_json, progress, progress_bars
 
 if TYPE_CHECKING:
-    from flyneural import Group
+    from flyneural import Brain, Group
 
+FILE_NAME = re.compile(r"\.(txt|csv|tsv|gz|parquet|feather|json|xlsx?)$|^[./~]")
 LINES_OF_PROGRESS = 10
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 CELLS = "Types, aliases, ids, a file of ids or conditions, as in LPLC2,LC4:R or sub_class=bitter."
@@ -57,7 +59,23 @@ Plot = Annotated[
 ]
 
 
-def groups_of(cells: list[str], hertz: list[str] | None) -> list["Group"]:
+def named(brain: "Brain", texts: list[str] | None) -> list[str | Path]:
+    """Text that names no cells may be a file of ids."""
+    from flyneural import BrainError, find_cells
+
+    def one(text: str) -> str | Path:
+        try:
+            find_cells(brain, text)
+        except BrainError:
+            if os.path.isfile(text) or FILE_NAME.search(text):  # noqa: PTH113  Path fails on a long list of ids
+                return Path(text)
+            raise
+        return text
+
+    return [one(text) for text in texts or ()]
+
+
+def groups_of(brain: "Brain", texts: list[str], hertz: list[str] | None) -> list["Group"]:
     """One --hertz is for all the cells, and several go with the --cells in order."""
     from flyneural import Group
 
@@ -65,6 +83,7 @@ def groups_of(cells: list[str], hertz: list[str] | None) -> list["Group"]:
         rates = [list(map(float, re.findall(r"[^,\s]+", text))) for text in hertz or ["100"]]
     except ValueError:
         raise typer.BadParameter("give a rate, or rates such as 10,50,100.", param_hint="--hertz") from None
+    cells = named(brain, texts)
     if len(rates) == 1:
         return [Group(cells, rates[0])]
     if len(rates) != len(cells):
@@ -121,7 +140,8 @@ def stimulate(
     import flyneural
     from flyorch.cli import experiment_view
 
-    groups, brain = groups_of(cells, hertz), flyneural.load_brain(data_dir)
+    brain = flyneural.load_brain(data_dir)
+    groups = groups_of(brain, cells, hertz)
     with counting("trials") as report:
         result = flyneural.stimulate(
             brain,
@@ -129,8 +149,8 @@ def stimulate(
             side=side,
             milliseconds=milliseconds,
             trials=trials,
-            silence=silence or None,
-            readout=readout or None,
+            silence=named(brain, silence) or None,
+            readout=named(brain, readout) or None,
             shuffled=shuffled,
             seed=seed,
             neuron_model=neuron_model.value,
@@ -194,7 +214,8 @@ def screen(
     from flyneural.places import cache_home
     from flyorch.cli import experiment_view
 
-    groups, brain = groups_of(cells, hertz), flyneural.load_brain(data_dir)
+    brain = flyneural.load_brain(data_dir)
+    groups = groups_of(brain, cells, hertz)
     with ExitStack() as stack:
         client = None
         if scheduler:
@@ -205,17 +226,17 @@ def screen(
             result = flyneural.screen(
                 brain,
                 *groups,
-                readout=readout,
+                readout=named(brain, readout),
                 side=side,
                 top=top,
                 by=by.value,
-                among=among or None,
+                among=named(brain, among) or None,
                 driven=driven,
                 activate=activate,
                 alone=alone,
                 milliseconds=milliseconds,
                 trials=trials,
-                silence=silence or None,
+                silence=named(brain, silence) or None,
                 seed=seed,
                 neuron_model=neuron_model.value,
                 workers=workers,
@@ -260,13 +281,14 @@ def cells(
     from flyorch.cli import experiment_view
 
     brain, model = flyneural.load_brain(data_dir), neuron_model.value
-    found = flyneural.find_cells(brain, cells, side)
+    found = flyneural.find_cells(brain, named(brain, cells), side)
     if ids:
         print(*brain.cells.ids[found], sep="\n")
         return
     types = flyneural.cell_types(brain, found)
     inputs, outputs = flyneural.partners(brain, found, top=top, neuron_model=model)
-    paths = flyneural.paths(brain, found, to, hops=hops, top=top, neuron_model=model) if to else None
+    target = named(brain, to)
+    paths = flyneural.paths(brain, found, target, hops=hops, top=top, neuron_model=model) if target else None
     if json:
         tables: dict[str, list[Any]] = {
             "types": types,

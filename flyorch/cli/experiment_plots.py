@@ -12,8 +12,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from flyneural.experiments.screening import Screen
-from flyneural.experiments.stimulation import Design, Stimulation
+from flyneural import Screen, Stimulation
+from flyneural.experiments.design import Design
 from flyorch.cli.experiment_view import dose_label, treatment, trials_sentence
 from flyorch.evidence.chart import GREY, PALETTE
 from flyorch.text import counted, one_line

@@ -9,11 +9,9 @@ from flyorch.cli.output import results
 from flyorch.text import counted, one_line
 
 if TYPE_CHECKING:
-    from flyneural import Brain
+    from flyneural import Brain, Screen, Stimulation
     from flyneural.connections import CellType, Partner, Pathway
     from flyneural.experiments.known_results import Reproduction
-    from flyneural.experiments.screening import Screen
-    from flyneural.experiments.stimulation import Stimulation
 
 SIGNS = {1: "excites", -1: "inhibits", 0: "no net effect"}
 ARROWS = {1: "->", -1: "-|", 0: "--"}

@@ -88,11 +88,9 @@ class Cluster:
         return DaskJob(self._client.submit(run_lane, order, key=f"lane-{secrets.token_hex(16)}"))
 
 
-def require_dask() -> None:
+def require_dask(flags: str = "--workers and --scheduler need") -> None:
     if not find_spec("distributed"):
-        raise FlyorchError(
-            "--workers and --scheduler need Dask. Install flyorch with its extra: pip install '.[studies]'."
-        )
+        raise FlyorchError(f"{flags} Dask. Install flyorch with its extra: pip install '.[studies]'.")
 
 
 @contextmanager
@@ -111,7 +109,7 @@ def open_workers(count: int | None, scheduler: str | None) -> Iterator[Workers]:
 
 @contextmanager
 def open_client(scheduler: "str | LocalCluster | None") -> Iterator["Client"]:
-    require_dask()
+    require_dask("--scheduler needs")
     from distributed import Client
 
     _quieten_dask()

@@ -15,9 +15,10 @@ if TYPE_CHECKING:
     from flyneural.brain import Brain, BrainInfo, load_brain
     from flyneural.cell_names import find_cells
     from flyneural.connections import cell_types, partners, paths
+    from flyneural.experiments.design import Group
     from flyneural.experiments.known_results import reproduce
-    from flyneural.experiments.screening import screen
-    from flyneural.experiments.stimulation import Group, stimulate
+    from flyneural.experiments.screening import Screen, screen
+    from flyneural.experiments.stimulation import Stimulation, stimulate
     from flyneural.readout import Readout, read_out
     from flyneural.simulation import Simulation
     from flyneural.window import Window
@@ -32,7 +33,9 @@ __all__ = [
     "Cancelled",
     "Group",
     "Readout",
+    "Screen",
     "Simulation",
+    "Stimulation",
     "Window",
     "cell_types",
     "decode_anatomy",
@@ -63,7 +66,9 @@ _MODULES = {
     "cell_types": "connections",
     "partners": "connections",
     "paths": "connections",
-    "Group": "experiments.stimulation",
+    "Group": "experiments.design",
+    "Stimulation": "experiments.stimulation",
+    "Screen": "experiments.screening",
     "stimulate": "experiments.stimulation",
     "screen": "experiments.screening",
     "reproduce": "experiments.known_results",

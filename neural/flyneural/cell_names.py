@@ -1,8 +1,7 @@
 """From the words that a user has for some cells to their indices."""
 
-import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +18,7 @@ from flyneural.connectome.values import ROUNDED, whole_number, whole_numbers
 from flyneural.errors import BrainError
 from flyneural.labels import SIDES, find, near_values
 
-Cells = str | os.PathLike[str] | Sequence[str] | Sequence[int] | NDArray[np.integer[Any]]
+Cells = str | Path | Sequence[str | Path] | Sequence[int] | NDArray[np.integer[Any]]
 
 ID_COLUMN = {"id": (*NEURON_COLUMNS["id"], "flywire_id", "flyid")}
 MOST_FILE_BYTES = 100 * 10**6
@@ -28,40 +27,48 @@ DESCRIBING = ("superclass", "class", "subclass", "annotation", "transmitter")
 
 
 def find_cells(brain: Brain, cells: Cells, side: str | None = None) -> NDArray[np.intp]:
-    """Ascending indices, from text such as "LPLC2,LC4:R", a file of ids, a list of texts, or indices."""
-    if isinstance(cells, os.PathLike):
-        found = with_ids(brain, ids_in(Path(cells)))
-    elif isinstance(cells, str):
-        found = from_text(brain, cells)
-    elif len(cells) and all(isinstance(text, str) for text in cells):
-        found = np.concatenate([from_text(brain, str(text)) for text in cells])
+    """Ascending indices, from text like "LPLC2,LC4:R", the Path of a file of ids, a list of such, or indices.
+
+    Text never names a file, so it is safe to take from a stranger.
+    """
+    if names := names_in(cells):
+        found = np.concatenate(
+            [from_text(brain, one) if isinstance(one, str) else with_ids(brain, ids_in(one)) for one in names]
+        )
     else:
-        found = brain.arrays["order"][brain.locate(cells)]
+        found = with_indices(brain, np.atleast_1d(np.asarray(cells)))
     if not len(found):
         raise BrainError(f"{describe_cells(cells)!r} names no cell. Give a type, an id or a file of ids.")
     if side is not None:
         found = np.intersect1d(found, on_side(brain, side))
         if not len(found):
             raise BrainError(f"No cell of {describe_cells(cells)} is on side {side}. Leave the side out.")
-    return np.unique(found).astype(np.intp)
+    return np.asarray(np.unique(found), np.intp)
+
+
+def names_in(cells: Cells) -> list[str | Path]:
+    """Empty if the cells are given by index."""
+    given: list[Any] = list(cells) if isinstance(cells, Iterable) and not isinstance(cells, str) else [cells]
+    return given if all(isinstance(one, str | Path) for one in given) else []
 
 
 def describe_cells(cells: Cells, side: str | None = None) -> str:
     """A short name for results, with no local path in it."""
-    if isinstance(cells, os.PathLike) or (isinstance(cells, str) and is_file(cells)):
-        name = Path(cells).name
-    elif isinstance(cells, str):
-        name = cells.strip()
-    elif len(cells) and all(isinstance(text, str) for text in cells):
-        name = ",".join(describe_cells(str(text)) for text in cells)
-    else:
-        name = f"{np.size(cells):,} given cells"
+    names = [one.strip() if isinstance(one, str) else one.name for one in names_in(cells)]
+    name = ",".join(names) if names else f"{np.asarray(cells).size:,} given cells"
     name = name if len(name) <= 80 else f"{name[:77]}..."
     return f"{name} ({SIDES.get(side.casefold(), side)})" if side else name
 
 
-def is_file(text: str) -> bool:
-    return os.path.isfile(text)  # noqa: PTH113  Path.is_file fails on a long list of ids
+def with_indices(brain: Brain, indices: NDArray[Any]) -> NDArray[np.intp]:
+    try:
+        brain.locate(indices)
+    except BrainError:
+        raise BrainError(
+            f"Cells that are given as numbers are indices from 0 to {brain.info.neurons - 1:,}. "
+            "Give ids as text, as in [str(one) for one in ids]."
+        ) from None
+    return indices.astype(np.intp)
 
 
 def on_side(brain: Brain, side: str) -> NDArray[np.intp]:
@@ -76,8 +83,6 @@ def of_type(brain: Brain, name: str) -> NDArray[np.intp] | None:
 
 
 def from_text(brain: Brain, text: str) -> NDArray[np.intp]:
-    if is_file(text) and of_type(brain, text) is None:
-        return with_ids(brain, ids_in(Path(text)))
     ids, found = [], []
     for term in terms_of(brain, text):
         if re.fullmatch(r"[0-9]+([\s;]+[0-9]+)*", term) and (len(term) > 9 or of_type(brain, term) is None):
@@ -104,8 +109,6 @@ def from_term(brain: Brain, term: str) -> NDArray[np.intp]:
     """Parts that colons join must all hold."""
     if (found := of_type(brain, term)) is not None:
         return found
-    if is_file(term):
-        return with_ids(brain, ids_in(Path(term)))
     found = np.arange(brain.info.neurons)
     for position, part in enumerate(map(str.strip, term.split(":"))):
         column, equals, value = map(str.strip, part.partition("="))
@@ -115,7 +118,7 @@ def from_term(brain: Brain, term: str) -> NDArray[np.intp]:
             cells = on_side(brain, part)
         elif (typed := of_type(brain, part)) is not None:
             cells = typed
-        elif is_file(part) or re.fullmatch("[0-9]+", part):
+        elif re.fullmatch("[0-9]+", part):
             cells = from_text(brain, part)
         else:
             raise unknown_name(brain, part)
@@ -126,8 +129,6 @@ def from_term(brain: Brain, term: str) -> NDArray[np.intp]:
 
 
 def unknown_name(brain: Brain, name: str) -> BrainError:
-    if re.search(r"\.(txt|csv|tsv|gz|parquet|feather|json)$|^[./~]", name):
-        return BrainError(f"There is no file {name}. Check the path.")
     if re.fullmatch(r"[\d.]+[eE]\+?\d+", name):
         return BrainError(f"The id {name} {ROUNDED}.")
     columns = brain.cells.columns

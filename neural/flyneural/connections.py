@@ -12,8 +12,9 @@ from scipy.sparse import csr_array
 
 from flyneural.brain import Brain
 from flyneural.cell_names import Cells, find_cells, kind_name, kinds_of
-from flyneural.errors import BrainError
-from flyneural.experiments.trials import check_neuron_model, check_range, circuit_of, signed_weights
+from flyneural.connectome.graph import Graph
+from flyneural.engine.circuit import Circuit, circuit_of, signed
+from flyneural.errors import BrainError, check_range
 from flyneural.labels import ALIASES, aliases_in
 
 MOST_HOPS = 5
@@ -86,47 +87,11 @@ def grouped(keys: NDArray[Any]) -> Iterator[tuple[int, NDArray[np.intp]]]:
     return zip(distinct.tolist(), np.split(order, firsts[1:]), strict=False)
 
 
-class Wiring:
-    """By place. Signs are those of a neuron model."""
-
-    def __init__(self, brain: Brain, neuron_model: str) -> None:
-        check_neuron_model(neuron_model)
-        circuit, size = circuit_of(brain, neuron_model), brain.info.neurons
-        self.brain, self.kinds = brain, kinds_of(brain)[brain.arrays["order"]]
-        rows = circuit.targets.view(np.int32), circuit.offsets.view(np.int32)
-        self.synapses: Any = csr_array((np.abs(circuit.weights).astype(np.float64), *rows), (size, size))
-        self.signed: Any = csr_array((signed_weights(circuit).astype(np.float64), *rows), (size, size))
-
-    def marks(self, cells: Cells) -> NDArray[np.float64]:
-        marked = np.zeros(len(self.kinds))
-        marked[self.brain.places[find_cells(self.brain, cells)]] = 1
-        return marked
-
-    def ranked(self, synapses: NDArray[np.float64], signed: NDArray[np.float64], top: int) -> list[Partner]:
-        cells, totals, signs = (
-            np.bincount(self.kinds, values) for values in (synapses > 0, synapses, signed)
-        )
-        return [
-            Partner(
-                kind_name(self.brain, kind),
-                int(cells[kind]),
-                int(totals[kind]),
-                float(totals[kind] / totals.sum()),
-                int(np.sign(signs[kind])),
-            )
-            for kind in np.argsort(-totals, kind="stable")[:top].tolist()
-            if totals[kind]
-        ]
-
-    def pathway(self, layers: Sequence[NDArray[np.intp]], names: Sequence[str], strength: float) -> Pathway:
-        """`layers` hold the cells that the source reaches; only those that lead on to the target count."""
-        synapses, signs, ahead = list[int](), list[int](), layers[-1]
-        for layer in layers[-2::-1]:
-            sent = self.synapses[layer][:, ahead].sum(axis=1)
-            synapses.insert(0, int(sent.sum()))
-            signs.insert(0, int(np.sign(self.signed[layer][:, ahead].sum())))
-            ahead = layer[sent > 0]
-        return Pathway(names, synapses, signs, strength)
+def marks(brain: Brain, cells: Cells) -> NDArray[np.bool_]:
+    """By place."""
+    marked = np.zeros(brain.info.neurons, bool)
+    marked[brain.places[find_cells(brain, cells)]] = True
+    return marked
 
 
 def partners(
@@ -134,10 +99,50 @@ def partners(
 ) -> tuple[list[Partner], list[Partner]]:
     """The types that give these cells the most synapses, and those that get the most from them."""
     check_range("top", top, 1, MOST_ROWS)
-    wiring = Wiring(brain, neuron_model)
-    marked = wiring.marks(cells)
-    inputs = wiring.ranked(wiring.synapses @ marked, wiring.signed @ marked, top)
-    return inputs, wiring.ranked(marked @ wiring.synapses, marked @ wiring.signed, top)
+    circuit, marked = circuit_of(brain, neuron_model), marks(brain, cells)
+    kinds = kinds_of(brain)[brain.arrays["order"]]
+
+    def ranked(others: NDArray[Any], sources: NDArray[Any], weights: NDArray[np.int16]) -> list[Partner]:
+        counts = np.bincount(kinds[np.unique(others)])
+        totals = np.bincount(kinds[others], abs(weights))
+        signs = np.sign(np.bincount(kinds[others], signed(circuit, sources, weights)))
+        return [
+            Partner(
+                type=kind_name(brain, kind),
+                cells=int(counts[kind]),
+                synapses=int(totals[kind]),
+                share=float(totals[kind] / totals.sum()),
+                sign=int(signs[kind]),
+            )
+            for kind in np.argsort(-totals, kind="stable")[:top].tolist()
+            if totals[kind]
+        ]
+
+    arriving = np.flatnonzero(marked[circuit.targets])
+    senders = np.searchsorted(circuit.offsets, arriving, "right") - 1
+    sources, targets, weights = Graph(*circuit[:3]).leaving(np.flatnonzero(marked))
+    return ranked(senders, senders, circuit.weights[arriving]), ranked(targets, sources, weights)
+
+
+class Wiring:
+    """By place."""
+
+    def __init__(self, brain: Brain, circuit: Circuit) -> None:
+        self.brain, self.circuit, self.kinds = brain, circuit, kinds_of(brain)[brain.arrays["order"]]
+        rows = circuit.targets.view(np.int32), circuit.offsets.view(np.int32)
+        self.synapses: Any = csr_array((abs(circuit.weights).astype(float), *rows), (len(self.kinds),) * 2)
+
+    def pathway(self, layers: Sequence[NDArray[np.intp]], strength: float) -> Pathway:
+        """`layers` hold the cells that the source reaches; only those that lead on to the target count."""
+        synapses, signs, ahead = list[int](), list[int](), layers[-1]
+        for layer in layers[-2::-1]:
+            sources, targets, weights = Graph(*self.circuit[:3]).leaving(layer)
+            onward = np.isin(targets, ahead)
+            ahead, weights = sources[onward], weights[onward]
+            synapses.insert(0, int(abs(weights).sum()))
+            signs.insert(0, int(np.sign(signed(self.circuit, ahead, weights).sum())))
+        names = [kind_name(self.brain, self.kinds[layer[0]]) for layer in layers]
+        return Pathway(names, synapses, signs, strength)
 
 
 def paths(
@@ -150,15 +155,15 @@ def paths(
     """
     check_range("hops", hops, 1, MOST_HOPS)
     check_range("top", top, 1, MOST_PATHS)
-    wiring = Wiring(brain, neuron_model)
-    return list(islice(strongest_paths(wiring, wiring.marks(source), wiring.marks(target), hops), top))
+    wiring = Wiring(brain, circuit_of(brain, neuron_model))
+    return list(islice(strongest_paths(wiring, marks(brain, source), marks(brain, target), hops), top))
 
 
 def strongest_paths(
-    wiring: Wiring, source: NDArray[np.float64], target: NDArray[np.float64], hops: int
+    wiring: Wiring, source: NDArray[np.bool_], target: NDArray[np.bool_], hops: int
 ) -> Iterator[Pathway]:
     """Best first. The strength of all of a chain's continuations together bounds that of each."""
-    kinds, between = wiring.kinds, (source == 0) & (target == 0)
+    kinds, between = wiring.kinds, ~source & ~target
     shares = 1 / wiring.synapses.sum(axis=0).clip(1)
     onward = [target / target.sum()]  # for each number of hops left, the strength from a cell to the target
     for _ in range(hops - 1):
@@ -170,20 +175,18 @@ def strongest_paths(
     def wait(
         before: tuple[Any, ...], cells: NDArray[np.intp], values: NDArray[Any], bounds: NDArray[Any]
     ) -> None:
-        for _, own in grouped(2 * kinds[cells] + (target[cells] > 0)):
+        for _, own in grouped(2 * kinds[cells] + target[cells]):
             heapq.heappush(waiting, (-bounds[own].sum(), next(numbers), (*before, cells[own]), values[own]))
 
     reach = source * (wiring.synapses @ (shares * onward[-1]))
     starts = np.flatnonzero(reach)
-    wait((), starts, source[starts], reach[starts])
+    wait((), starts, np.ones(len(starts)), reach[starts])
     for _ in range(MOST_EXPANSIONS):
         if not waiting:
             return
         bound, _, layers, values = heapq.heappop(waiting)
         if len(layers) > 1 and target[layers[-1][0]]:
-            yield wiring.pathway(
-                layers, [kind_name(wiring.brain, kinds[one[0]]) for one in layers], float(-bound)
-            )
+            yield wiring.pathway(layers, float(-bound))
             continue
         edges, ahead = wiring.synapses[layers[-1]].tocoo(), onward[hops - len(layers)]
         useful = ahead[edges.col] > 0

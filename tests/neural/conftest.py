@@ -1,7 +1,7 @@
 import pytest
 
 from flyneural.prepare import prepare_malecns
-from tests.neural.networks import Warnings
+from tests.neural.networks import Warnings, tangle
 from tests.neural.release import Release
 
 
@@ -14,3 +14,8 @@ def release_dir(tmp_path_factory):
 def release_brain(release_dir, tmp_path_factory):
     folder = tmp_path_factory.mktemp("compiled")
     return prepare_malecns(folder, tables=release_dir, unpinned=True, progress=Warnings())
+
+
+@pytest.fixture(scope="session")
+def tangled(tmp_path_factory):
+    return tangle().compile(tmp_path_factory.mktemp("tangled"))

@@ -10,6 +10,7 @@ from flyneural.prepare import prepare_malecns
 from tests.neural.reference import Reference
 
 BLACK, WHITE = (np.full((180, 320, 3), level, np.uint8) for level in (0, 255))
+TANGLED = {"input": 20, "KCg": 40, "middle": 100, "other": 100, "output": 6}
 SCHEMA = pa.schema(
     [("bodyId", pa.int64()), ("somaLocation", pa.list_(pa.int64()))]
     + [(name, pa.string()) for name in ("superclass", "type", "status", "somaSide", "rootSide")]
@@ -70,6 +71,22 @@ class Network:
 
     def reference(self, learning=False):
         return Reference(self.annotations, self.transmitters, self.weights, learning)
+
+
+def tangle(seed=0):
+    """Random loops with transmitters of every sign. Each cell has one of the types in TANGLED."""
+    random, network = np.random.default_rng(seed), Network()
+    transmitters = ["acetylcholine"] * 9 + ["gaba", "glutamate", "histamine", "dopamine", None]
+    cells = [
+        network.add(type, transmitters[random.integers(len(transmitters))], somaSide="LR"[number % 2])
+        for type, count in TANGLED.items()
+        for number in range(count)
+    ]
+    for pre in cells:
+        for post in random.choice(cells, 20, replace=False):
+            network.join(pre, post, random.geometric(1 / 32))
+    network.add_idle(40)
+    return network
 
 
 def spikes_of(window):

@@ -70,13 +70,25 @@ def as_bits(builder: Any, flags: Any) -> Any:
     return builder.zext(builder.bitcast(flags, ir.IntType(LANES)), ir.IntType(64))
 
 
-def emit_add_to_pair(builder: Any, pairs: Any, index: Any, weight: Any, first: Any, second: Any) -> Any:
-    """pairs[index] += weight * (first, second); gives the new first item."""
+def added(builder: Any, pairs: Any, index: Any, weight: Any, first: Any, second: Any) -> Any:
+    """pairs[index] += weight * (first, second); gives the new pair."""
     address = vector_at(builder, pairs, index, 2)
     change = builder.fmul(repeat(builder, [weight], 2), repeat(builder, [first, second], 1))
     total = builder.fadd(builder.load(address, align=4), change)
     builder.store(total, address, align=4)
-    return builder.extract_element(total, INT32(0))
+    return total
+
+
+def emit_add_to_pair(builder: Any, *arguments: Any) -> Any:
+    """As `added`; gives the new first item."""
+    return builder.extract_element(added(builder, *arguments), INT32(0))
+
+
+@operation(types.float64, ARRAY, types.int64, *[types.float64] * 5)
+def add_and_weigh(builder: Any, *arguments: Any) -> Any:
+    """As `added`, with two more arguments a and b; gives pair[0] * a - pair[1] * b."""
+    scaled = builder.fmul(added(builder, *arguments[:-2]), repeat(builder, list(arguments[-2:]), 1))
+    return builder.fsub(*(builder.extract_element(scaled, INT32(item)) for item in (0, 1)))
 
 
 def emit_lanes_above(builder: Any, pairs: Any, levels: Any, group: Any, first: Any, second: Any) -> Any:

@@ -16,9 +16,11 @@ from flyneural.connectome.graph import Graph
 from flyneural.connectome.progress import Progress
 from flyneural.connectome.sources import Source
 from flyneural.connectome.values import whole_numbers
-from flyneural.errors import BrainError
-from flyneural.experiments.stimulation import MOST_SHUFFLED, Condition, Group, stimulate
-from flyneural.experiments.trials import STEPS_PER_SECOND, OnProgress, Settings, check_range
+from flyneural.errors import BrainError, check_range
+from flyneural.experiments.design import Group, Settings
+from flyneural.experiments.runner import OnProgress
+from flyneural.experiments.stimulation import MOST_SHUFFLED, Condition, stimulate, wirings
+from flyneural.model import STEPS_PER_SECOND
 from flyneural.reflexes import LEAST_HZ
 
 # The cells of Shiu et al.'s notebook, in FlyWire v783. One more sugar cell has had another id since v630.
@@ -234,8 +236,7 @@ def reproduce(
         )
     run = partial(stimulate, trials=trials, seed=seed, neuron_model=neuron_model, workers=workers)
     conditions: dict[Known, list[Sequence[Condition]]] = {known: [] for known in present}
-    for number in range(1 + shuffled):
-        wiring = brain.shuffled(seed + number) if number else brain
+    for number, (_, wiring) in enumerate(wirings(brain, seed, shuffled)):
         for done, known in enumerate(present, number * len(present) + 1):
             groups = [Group(known.cells, known.hertz)]
             groups += [Group(known.suppressor, [0, known.hertz])] if known.suppressor else []

@@ -22,24 +22,19 @@ from scipy.special import stdtrit
 from flyneural import model
 from flyneural.brain import Brain
 from flyneural.cell_names import Cells, find_cells, kind_name, kinds_of
-from flyneural.engine.trial import MUTE, Circuit
-from flyneural.errors import BrainError, Cancelled
-from flyneural.experiments.stimulation import Condition, Design, Group, Sitting, design_of, rates_in
-from flyneural.experiments.trials import (
-    MOST_TRIALS,
+from flyneural.engine.circuit import MUTE, Circuit, circuit_of, read_only
+from flyneural.errors import BrainError, Cancelled, check_range
+from flyneural.experiments.design import MOST_TRIALS, Design, Drive, Group, Settings, design_of, rates_in
+from flyneural.experiments.runner import (
     PATIENCE_SECONDS,
-    Drive,
     IsCancelled,
     OnProgress,
     Runner,
-    Settings,
-    check_range,
-    circuit_of,
     load_engine,
     open_threads,
-    read_only,
     worker_count,
 )
+from flyneural.experiments.stimulation import Bench, Condition
 
 MOST_CANDIDATES = 5_000
 CANDIDATES_IN_A_JOB = 50
@@ -255,16 +250,17 @@ class Candidate(NamedTuple):
 
 
 def most_active(
-    brain: Brain, control: Condition, eligible: NDArray[np.bool_], by: str, top: int
+    brain: Brain, control: Condition, eligible: NDArray[np.bool_], by: str, top: int, silent: bool
 ) -> list[Candidate]:
+    """With `silent`, those that never spiked come last, and otherwise not at all."""
     kinds = kinds_of(brain) if by == "type" else len(brain.cells.types) + np.arange(brain.info.neurons)
     sizes = np.bincount(kinds, eligible)
     totals = np.bincount(kinds[control.neurons], control.hz * eligible[control.neurons], len(sizes))
     means = totals / sizes.clip(1)
+    wanted = np.flatnonzero(sizes if silent else means)
     return [
         Candidate(kind_name(brain, kind), np.flatnonzero((kinds == kind) & eligible), float(means[kind]))
-        for kind in np.argsort(-means, kind="stable")[:top].tolist()
-        if means[kind]
+        for kind in wanted[np.argsort(-means[wanted], kind="stable")[:top]].tolist()
     ]
 
 
@@ -347,8 +343,9 @@ def screen(
     start = time.perf_counter()
     with ExitStack() as stack:
         threads = stack.enter_context(open_threads(workers, cancelled))
-        control = Sitting(design, threads, None, None).condition(circuit, dose, None)
-        if not (candidates := most_active(brain, control, eligible, by, top)):
+        control = Bench(design, threads).condition(circuit, dose, None)
+        silent = among is not None and activation is not None
+        if not (candidates := most_active(brain, control, eligible, by, top, silent)):
             raise BrainError(
                 f"No cell that could be screened spiked under {control.name}. "
                 "Use a stronger stimulus, or screen among more cells."
@@ -358,7 +355,7 @@ def screen(
             settings,
             Drive(places[:0], np.zeros(0)) if alone else design.drive(dose),
             places[design.silenced],
-            places[np.setdiff1d(design.readout, design.prevented)],
+            places[design.counted],
             [places[candidate.neurons] for candidate in candidates],
             activation,
         )

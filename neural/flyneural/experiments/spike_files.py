@@ -4,6 +4,7 @@ import json
 import os
 import tempfile
 import uuid
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
@@ -18,7 +19,8 @@ from numpy.typing import NDArray
 
 from flyneural.brain import Brain
 from flyneural.errors import BrainError
-from flyneural.experiments.trials import STEPS_PER_SECOND, Spikes
+from flyneural.experiments.runner import Spikes
+from flyneural.model import STEPS_PER_SECOND
 
 ROWS_AT_ONCE = 1 << 19
 SHIU_COLUMNS = pa.schema(
@@ -27,11 +29,12 @@ SHIU_COLUMNS = pa.schema(
 SPILLED = np.dtype([("time", "<f8"), ("neuron", "<u4")])
 
 
-class SpikeFile:
+class SpikeFile(ABC):
     most_spikes: ClassVar[int]
 
     def __init__(self, path: Path, brain: Brain, record: Mapping[str, Any], stack: ExitStack) -> None:
-        self.path, self.brain, self.record, self.spikes = path, brain, record, 0
+        self.path, self.brain, self.record = path, brain, record
+        self.spikes = self._earlier = 0
 
     @classmethod
     def check_room(cls, spikes: int) -> None:
@@ -41,22 +44,19 @@ class SpikeFile:
                 "Ask for fewer or shorter trials, or leave the output out."
             )
 
-    def add(self, name: str, trial: int, spikes: Spikes, trials_left: int) -> None:
-        """Refuses as soon as the trials so far show that the rest will not fit."""
-        before = self.spikes
-        self.spikes += len(spikes.steps)
+    def add(self, name: str, trial: int, spikes: Spikes) -> None:
+        """Refuses as soon as a condition's trials so far show that the rest will not fit."""
         if trial == 0:
-            self._condition_start = before
-        self.check_room(
-            self.spikes + (self.spikes - self._condition_start) * (trials_left - 1) // (trial + 1)
-        )
+            self._earlier = self.spikes
+        self.spikes += len(spikes.steps)
+        self.check_room(self._earlier + (self.spikes - self._earlier) * self.record["trials"] // (trial + 1))
         self.write(name, trial, spikes)
 
-    def write(self, name: str, trial: int, spikes: Spikes) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def write(self, name: str, trial: int, spikes: Spikes) -> None: ...
 
-    def finish(self) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def finish(self) -> None: ...
 
 
 class ParquetFile(SpikeFile):

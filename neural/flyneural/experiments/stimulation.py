@@ -1,139 +1,35 @@
 """Driving groups of cells for many trials, and the rates that result."""
 
 import itertools
-import math
 import os
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from flyneural.brain import Brain
-from flyneural.cell_names import Cells, describe_cells, find_cells, kind_name, kinds_of
-from flyneural.engine.trial import Circuit
-from flyneural.errors import BrainError
-from flyneural.experiments.spike_files import SpikeFile, open_spike_file
-from flyneural.experiments.trials import (
-    MOST_HERTZ,
-    Drive,
+from flyneural.cell_names import Cells, kind_name, kinds_of
+from flyneural.engine.circuit import Circuit, circuit_of
+from flyneural.errors import check_range
+from flyneural.experiments.design import Design, Drive, Group, Hertz, Settings, design_of
+from flyneural.experiments.runner import (
     IsCancelled,
     OnProgress,
     Runner,
-    Settings,
     Spikes,
     Threads,
-    check_range,
-    circuit_of,
     load_engine,
     open_threads,
     worker_count,
 )
+from flyneural.experiments.spike_files import SpikeFile, open_spike_file
 
-MOST_DOSES = 200
 MOST_SHUFFLED = 100
-Hertz = float | Sequence[float]
-
-
-@dataclass(frozen=True)
-class Group:
-    """Cells with a rate of their own, or a list of rates to try in turn."""
-
-    cells: Cells
-    hertz: Hertz
-
-
-class FoundGroup(NamedTuple):
-    name: str
-    neurons: NDArray[np.intp]
-    hertz: tuple[float, ...]
-
-
-@dataclass(frozen=True)
-class Design:
-    """An experiment whose cells have been found and whose limits have been checked."""
-
-    brain: Brain
-    settings: Settings
-    groups: Sequence[FoundGroup]
-    silenced: NDArray[np.intp]
-    readout: NDArray[np.intp]
-    silenced_name: str | None
-    readout_name: str | None
-
-    @property
-    def doses(self) -> list[tuple[float, ...]]:
-        return list(itertools.product(*(group.hertz for group in self.groups)))
-
-    @property
-    def driven(self) -> NDArray[np.intp]:
-        return np.asarray(np.unique(np.concatenate([group.neurons for group in self.groups])))
-
-    @property
-    def prevented(self) -> NDArray[np.intp]:
-        """A silenced cell sends nothing in either model. In ours it does not spike either."""
-        return self.silenced if self.settings.neuron_model == "flyorch" else self.silenced[:0]
-
-    def drive(self, dose: Sequence[float]) -> Drive:
-        return Drive.of(zip((self.brain.places[group.neurons] for group in self.groups), dose, strict=True))
-
-    def name(self, dose: Sequence[float]) -> str:
-        parts = (f"{group.name} at {hertz:g} Hz" for group, hertz in zip(self.groups, dose, strict=True))
-        return " + ".join(parts) + (f", {self.silenced_name} silenced" if self.silenced_name else "")
-
-    def record(self) -> dict[str, Any]:
-        def listed(name: str | None, neurons: NDArray[np.intp]) -> dict[str, Any]:
-            return {"name": name, "ids": [str(one) for one in self.brain.cells.ids[neurons].tolist()]}
-
-        return {
-            **self.settings.record(self.brain),
-            "groups": [{**listed(group.name, group.neurons), "hertz": group.hertz} for group in self.groups],
-            "silenced": listed(self.silenced_name, self.silenced) if self.silenced_name else None,
-            "readout": listed(self.readout_name, self.readout) if self.readout_name else None,
-        }
-
-
-def rates_in(hertz: Hertz) -> tuple[float, ...]:
-    rates = np.atleast_1d(hertz).tolist()
-    if not rates or not all(isinstance(rate, Real) and 0 <= float(rate) <= MOST_HERTZ for rate in rates):
-        raise BrainError(f"A rate is a number from 0 to {MOST_HERTZ:,} Hz, and {hertz!r} was given.")
-    return tuple(dict.fromkeys(abs(float(rate)) for rate in rates))
-
-
-def design_of(
-    brain: Brain,
-    settings: Settings,
-    cells: Sequence[Cells | Group],
-    hertz: Hertz,
-    side: str | None,
-    silence: Cells | None,
-    readout: Cells | None,
-) -> Design:
-    if not cells:
-        raise BrainError("No cells were given to stimulate. Name some, such as 'LPLC2,LC4'.")
-    groups = [
-        FoundGroup(describe_cells(one.cells, side), find_cells(brain, one.cells, side), rates_in(one.hertz))
-        for one in cells
-        if isinstance(one, Group)
-    ]
-    if bare := [one for one in cells if not isinstance(one, Group)]:
-        neurons = np.unique(np.concatenate([find_cells(brain, one, side) for one in bare]))
-        name = describe_cells([describe_cells(one) for one in bare], side)
-        groups.insert(0, FoundGroup(name, neurons, rates_in(hertz)))
-    if (doses := math.prod(len(group.hertz) for group in groups)) > MOST_DOSES:
-        raise BrainError(f"The rates make {doses:,} combinations, and the limit is {MOST_DOSES}. Give fewer.")
-    silenced, read = (
-        np.zeros(0, np.intp) if one is None else find_cells(brain, one) for one in (silence, readout)
-    )
-    silenced_name, readout_name = (None if one is None else describe_cells(one) for one in (silence, readout))
-    design = Design(brain, settings, groups, silenced, read, silenced_name, readout_name)
-    design.drive([max(group.hertz) for group in groups]).check(settings)
-    return design
 
 
 @dataclass(frozen=True)
@@ -247,20 +143,23 @@ class Outcome(NamedTuple):
     spikes: Spikes | None
 
 
-class Sitting:
+class Bench:
     """Runs a design's conditions one after another, and the trials of each side by side."""
 
     def __init__(
-        self, design: Design, threads: Threads, file: SpikeFile | None, tick: OnProgress | None
+        self,
+        design: Design,
+        threads: Threads,
+        file: SpikeFile | None = None,
+        on_trial: Callable[[], None] = lambda: None,
     ) -> None:
-        self.design, self._threads, self._file, self._tick = design, threads, file, tick
+        self.design, self._threads, self._file, self._on_trial = design, threads, file, on_trial
         places = design.brain.places
-        self._silenced = places[design.silenced]
-        self._readout = places[np.setdiff1d(design.readout, design.prevented)]
+        self._silenced, self._readout = places[design.silenced], places[design.counted]
         self._shown = np.ones(len(places), bool)
         self._shown[places[design.prevented]] = False
         self._own = threading.local()
-        self.done, self.total, self.seconds = 0, design.settings.trials, 0.0
+        self.seconds = 0.0
         self.raster = Spikes(np.zeros(0, np.int32), np.zeros(0, np.uint32))
 
     def condition(self, circuit: Circuit, dose: tuple[float, ...], shuffle_seed: int | None) -> Condition:
@@ -268,33 +167,29 @@ class Sitting:
         name = design.name(dose) + ("" if shuffle_seed is None else f", shuffled {shuffle_seed}")
         # Sums of whole numbers take no more room for more trials, and do not depend on their order.
         sums, squares = np.zeros((2, design.brain.info.neurons), np.int64)
-        readout = np.zeros(trials if len(design.readout) else 0)
+        readout = []
         work = partial(self._trial, circuit, design.drive(dose))
         for trial, outcome in enumerate(self._threads.map(work, range(trials))):
             sums[outcome.neurons] += outcome.counts
             squares[outcome.neurons] += outcome.counts**2
-            if len(readout):
-                readout[trial] = outcome.readout / len(design.readout)
+            readout.append(outcome.readout)
             if outcome.spikes and self._file:
-                self._file.add(name, trial, outcome.spikes, trials - trial)
+                self._file.add(name, trial, outcome.spikes)
             if outcome.spikes and trial == 0 and shuffle_seed is None:
                 self.raster = outcome.spikes
-            self.done += 1
-            if self._tick:
-                self._tick(self.done, self.total)
+            self._on_trial()
         neurons, seconds = np.flatnonzero(sums), design.settings.seconds
-        hz = sums[neurons] / (trials * seconds)
         spread = np.sqrt((trials * squares[neurons].astype(float) - sums[neurons].astype(float) ** 2).clip(0))
         self.seconds += time.perf_counter() - start
         return Condition(
-            name,
-            dose,
-            shuffle_seed,
-            int(sums.sum()),
-            neurons,
-            hz,
-            spread / (trials * seconds),
-            readout / seconds,
+            name=name,
+            hertz=dose,
+            shuffle_seed=shuffle_seed,
+            total_spikes=int(sums.sum()),
+            neurons=neurons,
+            hz=sums[neurons] / (trials * seconds),
+            sd=spread / (trials * seconds),
+            readout_hz=np.array(readout if len(design.readout) else []) / (len(design.readout) * seconds),
         )
 
     def _trial(self, circuit: Circuit, drive: Drive, trial: int) -> Outcome:
@@ -314,6 +209,13 @@ class Sitting:
         places, counts = runner.counts()
         kept = self._shown[places]
         return Outcome(order[places[kept]], counts[kept], runner.count_of(self._readout), spikes)
+
+
+def wirings(brain: Brain, seed: int, shuffled: int) -> Iterator[tuple[int | None, Brain]]:
+    """The brain itself, and then each shuffled one with its seed."""
+    yield None, brain
+    for shuffle_seed in range(seed + 1, seed + 1 + shuffled):
+        yield shuffle_seed, brain.shuffled(shuffle_seed)
 
 
 def stimulate(
@@ -340,18 +242,19 @@ def stimulate(
     count = len(design.doses) * (1 + shuffled)
     settings.check_size(count)
     fewest = sum(design.drive(dose).hertz.sum() for dose in design.doses) * (1 + shuffled) * settings.seconds
-    conditions = []
+    conditions, numbers = [], itertools.count(1)
+
+    def on_trial() -> None:
+        if on_progress:
+            on_progress(next(numbers), count * trials)
+
     with (
         open_spike_file(output, brain, design.record(), round(fewest * trials)) as file,
         open_threads(workers, cancelled) as threads,
     ):
-        sitting = Sitting(design, threads, file, on_progress)
-        sitting.total = count * trials
-        for shuffle_seed in (None, *range(settings.seed + 1, settings.seed + 1 + shuffled)):
-            circuit = circuit_of(
-                brain if shuffle_seed is None else brain.shuffled(shuffle_seed), neuron_model
-            )
-            if shuffle_seed is None:
-                load_engine(circuit)
-            conditions += [sitting.condition(circuit, dose, shuffle_seed) for dose in design.doses]
-    return Stimulation(design, conditions, sitting.seconds, sitting.raster)
+        load_engine(circuit_of(brain, neuron_model))
+        bench = Bench(design, threads, file, on_trial)
+        for shuffle_seed, wiring in wirings(brain, seed, shuffled):
+            circuit = circuit_of(wiring, neuron_model)
+            conditions += [bench.condition(circuit, dose, shuffle_seed) for dose in design.doses]
+    return Stimulation(design, conditions, bench.seconds, bench.raster)

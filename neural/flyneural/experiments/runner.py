@@ -1,4 +1,4 @@
-"""What every experiment shares: the neuron models, the limits, and the running of trials on threads."""
+"""Running trials: one at a time in a `Runner`, and side by side on threads."""
 
 import math
 import os
@@ -6,34 +6,26 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
 from functools import cached_property
-from numbers import Integral
 from threading import Event
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from flyneural import model
-from flyneural.brain import Brain
 from flyneural.draws import stream_key
 from flyneural.engine import trial as engine
+from flyneural.engine.circuit import Circuit
 from flyneural.engine.intrinsics import LANES
 from flyneural.engine.jit import specialised
 from flyneural.engine.state import LINE, aligned_zeros
-from flyneural.engine.trial import Circuit, Events, Trial
-from flyneural.errors import BrainError, Cancelled
+from flyneural.engine.trial import MOST_SPIKES, Events, Trial
+from flyneural.errors import BrainError, Cancelled, check_range
+from flyneural.experiments.design import Drive
+from flyneural.model import STEPS_PER_SECOND
 
-NEURON_MODELS = ("shiu", "flyorch")
-SHIU_INHIBITORY = ("gaba", "glutamate")
-MOST_TRIALS = 10_000
-MOST_MILLISECONDS = 60_000
-MOST_HERTZ = 1_000
-MOST_SPIKES = 20_000_000  # in one trial
-MOST_SECONDS = 1_000_000  # simulated, in one experiment
 MOST_WORKERS = 256
-STEPS_PER_SECOND = 1000 * model.STEPS_PER_MILLISECOND
 STEPS_AT_ONCE = STEPS_PER_SECOND  # between two looks at whether to stop
 PATIENCE_SECONDS = 0.1
 
@@ -41,112 +33,6 @@ Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
 OnProgress = Callable[[int, int], None]
 IsCancelled = Callable[[], bool]
-
-
-def check_range(name: str, value: object, low: int, high: int) -> None:
-    if not isinstance(value, Integral) or not low <= int(value) <= high:
-        raise BrainError(f"`{name}` is a whole number from {low:,} to {high:,}, not {value!r}.")
-
-
-def check_neuron_model(name: str) -> None:
-    if name not in NEURON_MODELS:
-        raise BrainError(f"The neuron model is {' or '.join(NEURON_MODELS)}, not {name!r}.")
-
-
-@dataclass(frozen=True)
-class Settings:
-    neuron_model: str
-    milliseconds: int
-    trials: int
-    seed: int
-
-    def __post_init__(self) -> None:
-        check_neuron_model(self.neuron_model)
-        check_range("milliseconds", self.milliseconds, 1, MOST_MILLISECONDS)
-        check_range("trials", self.trials, 1, MOST_TRIALS)
-        check_range("seed", self.seed, 0, 2**53)
-        for name in ("milliseconds", "trials", "seed"):
-            object.__setattr__(self, name, int(getattr(self, name)))  # JSON takes none of NumPy's integers
-
-    @property
-    def steps(self) -> int:
-        return self.milliseconds * model.STEPS_PER_MILLISECOND
-
-    @property
-    def seconds(self) -> float:
-        return self.milliseconds / 1000
-
-    def check_size(self, conditions: int) -> None:
-        if (seconds := conditions * self.trials * self.seconds) > MOST_SECONDS:
-            raise BrainError(
-                f"That is {seconds:,.0f} simulated seconds in all, and the limit is {MOST_SECONDS:,}. "
-                "Ask for fewer or shorter trials, or split the experiment."
-            )
-
-    def record(self, brain: Brain) -> dict[str, Any]:
-        """What every result says about where it came from."""
-        return {
-            "format": 1,
-            "provenance": "simulation_predicted",
-            "brain": asdict(brain.info),
-            "trial_version": model.TRIAL_VERSION,
-            **asdict(self),
-        }
-
-
-def circuit_of(brain: Brain, neuron_model: str) -> Circuit:
-    arrays, cells = brain.arrays, brain.cells
-    polarities = np.full(brain.info.neurons, engine.AS_STORED, np.uint8)
-    adapts = np.zeros(brain.info.neurons, bool)
-    if neuron_model == "flyorch":
-        polarities[arrays["signs"] == 0] = engine.MUTE
-        adapts[brain.places[cells.roles["kenyon"]]] = True
-    else:
-        # Signs that came with the edges, or from a profile for cells with no transmitter, stay as they are.
-        codes = cells.transmitter_codes[arrays["order"]]
-        inhibits = np.isin(cells.transmitters, SHIU_INHIBITORY)[codes]
-        decided = (codes > 0) & (arrays["signs"] <= 0)
-        polarities[decided] = np.where(inhibits, engine.INHIBITS, engine.EXCITES)[decided]
-    return read_only(Circuit(arrays["offsets"], arrays["targets"], arrays["weights"], polarities, adapts))
-
-
-def signed_weights(circuit: Circuit) -> NDArray[np.int16]:
-    """The synapses of each edge as the circuit delivers them."""
-    polarities, sizes = np.repeat(circuit.polarities, np.diff(circuit.offsets)), np.abs(circuit.weights)
-    return np.choose(polarities, [np.int16(0), circuit.weights, sizes, -sizes])
-
-
-def read_only(circuit: Circuit) -> Circuit:
-    """Arrays that came over a network may be writeable, and the engine would be compiled again for those."""
-    views: list[Any] = [array.view() for array in circuit]
-    for view in views:
-        view.flags.writeable = False
-    return Circuit(*views)
-
-
-class Drive(NamedTuple):
-    places: NDArray[np.uint32]
-    hertz: NDArray[np.float64]
-
-    @classmethod
-    def of(cls, groups: Iterable[tuple[NDArray[np.uint32], Any]]) -> "Drive":
-        """A cell that is in several groups gets the sum of their rates."""
-        parts = [(places, np.broadcast_to(hertz, places.shape)) for places, hertz in groups]
-        places, entries = np.unique(np.concatenate([places for places, _ in parts]), return_inverse=True)
-        hertz = np.bincount(entries, np.concatenate([hertz for _, hertz in parts]))
-        return cls(places, hertz.astype(np.float64))
-
-    def check(self, settings: Settings) -> None:
-        if self.hertz.max(initial=0) > MOST_HERTZ:
-            raise BrainError(
-                f"Cells that are in several groups would get {self.hertz.max():g} Hz in all, "
-                f"and the limit is {MOST_HERTZ:,}. Lower the rates."
-            )
-        if (spikes := self.hertz.sum() * settings.seconds) > MOST_SPIKES:
-            raise BrainError(
-                f"The driven cells alone would fire {spikes:,.0f} spikes in a trial, and the limit is "
-                f"{MOST_SPIKES:,}. Drive fewer cells, at a lower rate, or for a shorter time."
-            )
 
 
 class Spikes(NamedTuple):
@@ -161,37 +47,37 @@ class Runner:
 
     def __init__(self, circuit: Circuit, steps: int, stop: Event | None = None) -> None:
         neurons, edges = len(circuit.adapts), len(circuit.targets)
-        size = -(-neurons // LANES) * LANES
+        size = (neurons // LANES + 1) * LANES  # with at least one to spare
         self.circuit, self.steps, self.stop = circuit, steps, stop or Event()
         self.trial = Trial(
             sizes=np.zeros(LINE, np.int64),
-            growth=np.ones(LINE),
+            scales=np.ones(LINE),
             slots=np.full(neurons, engine.UNSEEN, np.int32),
             silenced=np.zeros(neurons, bool),
             places=np.zeros(2 * size, np.uint32),
             modes=aligned_zeros((2 * size, 2), np.float64),
-            levels=aligned_zeros((size,), np.float64),
+            limits=aligned_zeros((size,), np.float64),
+            thresholds=np.zeros(size),
             tired=np.zeros(size),
             spans=np.zeros((size, 4), np.uint32),
             targets=np.zeros(edges, np.uint32),
             weights=np.zeros(edges, np.int16),
-            hits=np.zeros(size // LANES + 1, np.int64),
-            log=np.zeros(MOST_SPIKES + size, np.uint32),
+            watched=np.zeros(size, np.uint32),
+            log=np.zeros(MOST_SPIKES + size + LANES, np.uint32),
             starts=np.zeros(model.RECOVERY_STEPS + steps + 1, np.int32),
         )
-        self.trial.levels[:] = np.inf
         self.events = Events(np.zeros(steps + 2, np.int32), np.zeros(0, np.uint32))
-        self._drawn, self._powers = np.zeros(0, np.int64), np.zeros(steps.bit_length())
+        self._drawn = np.zeros(0, np.int64)
 
     def draw(self, drive: Drive, seed: int, trial: int) -> None:
         """The input of one trial. A cell at one rate gets the same events whatever else is driven."""
-        key, quiet = stream_key(seed, f"trial {trial}"), 1 - drive.hertz / STEPS_PER_SECOND
+        key, chances = stream_key(seed, f"trial {trial}"), drive.hertz / STEPS_PER_SECOND
         count = math.ceil(drive.hertz.sum() * self.steps / STEPS_PER_SECOND)
         while True:
             if count > len(self._drawn):
                 self._drawn = np.zeros(count + count // 8, np.int64)
                 self.events = Events(self.events.starts, np.zeros(len(self._drawn), np.uint32))
-            count = engine.draw_events(key, drive.places, quiet, self._powers, self._drawn, *self.events)
+            count = engine.draw_events(key, drive.places, chances, self._drawn, *self.events)
             if count <= len(self._drawn):
                 return
 
@@ -216,12 +102,11 @@ class Runner:
         """Takes the other's state and input. Only its last spikes come along, so `spikes` is of no use."""
         ours, theirs = self.trial, other.trial
         step, awake, edges = (int(theirs.sizes[size]) for size in (engine.STEP, engine.AWAKE, engine.EDGES))
-        asleep = slice(len(theirs.levels), len(theirs.levels) + theirs.sizes[engine.ASLEEP])
+        asleep = slice(len(theirs.limits), len(theirs.limits) + theirs.sizes[engine.ASLEEP])
         history = slice(step, step + model.RECOVERY_STEPS + 1)
-        ours.levels[: ours.sizes[engine.AWAKE]] = np.inf
         for names, part in (
-            (("sizes", "growth", "slots", "silenced"), slice(None)),
-            (("places", "modes", "levels", "tired", "spans"), slice(awake)),
+            (("sizes", "scales", "slots", "silenced"), slice(None)),
+            (("places", "modes", "limits", "thresholds", "tired", "spans", "watched"), slice(awake)),
             (("places", "modes"), asleep),
             (("targets", "weights"), slice(edges)),
             (("starts",), history),
@@ -238,7 +123,7 @@ class Runner:
 
     def count_of(self, places: NDArray[np.uint32]) -> int:
         slots = self.trial.slots[places]
-        awake = slots[(slots >= 0) & (slots < len(self.trial.levels))]
+        awake = slots[(slots >= 0) & (slots < len(self.trial.limits))]
         return int(self.trial.spans[awake, engine.SPIKES].sum())
 
     def spikes(self) -> tuple[NDArray[np.int32], NDArray[np.uint32]]:

@@ -1,0 +1,59 @@
+"""A brain under one of the named neuron models, which differ in their signs and in their Kenyon cells."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flyneural.brain import Brain
+from flyneural.errors import BrainError
+
+NEURON_MODELS = ("shiu", "flyorch")
+SHIU_INHIBITORY = ("gaba", "glutamate")
+# What a neuron's edges do.
+MUTE, AS_STORED, EXCITES, INHIBITS = range(4)
+
+
+class Circuit(NamedTuple):
+    """By place."""
+
+    offsets: NDArray[np.uint32]
+    targets: NDArray[np.uint32]
+    weights: NDArray[np.int16]
+    polarities: NDArray[np.uint8]
+    adapts: NDArray[np.bool_]
+
+
+def check_neuron_model(name: str) -> None:
+    if name not in NEURON_MODELS:
+        raise BrainError(f"The neuron model is {' or '.join(NEURON_MODELS)}, not {name!r}.")
+
+
+def circuit_of(brain: Brain, neuron_model: str) -> Circuit:
+    check_neuron_model(neuron_model)
+    arrays, cells = brain.arrays, brain.cells
+    polarities = np.full(brain.info.neurons, AS_STORED, np.uint8)
+    adapts = np.zeros(brain.info.neurons, bool)
+    if neuron_model == "flyorch":
+        polarities[arrays["signs"] == 0] = MUTE
+        adapts[brain.places[cells.roles["kenyon"]]] = True
+    else:
+        # Signs that came with the edges, or from a profile for cells with no transmitter, stay as they are.
+        codes = cells.transmitter_codes[arrays["order"]]
+        inhibits = np.isin(cells.transmitters, SHIU_INHIBITORY)[codes]
+        decided = (codes > 0) & (arrays["signs"] <= 0)
+        polarities[decided] = np.where(inhibits, INHIBITS, EXCITES)[decided]
+    return read_only(Circuit(arrays["offsets"], arrays["targets"], arrays["weights"], polarities, adapts))
+
+
+def signed(circuit: Circuit, sources: NDArray[Any], weights: NDArray[np.int16]) -> NDArray[np.int16]:
+    """The synapses of some edges as the circuit delivers them, from their sources and stored weights."""
+    return np.choose(circuit.polarities[sources], [np.int16(0), weights, abs(weights), -abs(weights)])
+
+
+def read_only(circuit: Circuit) -> Circuit:
+    """Arrays that came over a network may be writeable, and the engine would be compiled again for those."""
+    views: list[Any] = [array.view() for array in circuit]
+    for view in views:
+        view.flags.writeable = False
+    return Circuit(*views)
