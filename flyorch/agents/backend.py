@@ -15,6 +15,7 @@ from flyorch.journal.chain import Frozen
 from flyorch.journal.records import BackendInfo
 from flyorch.process.sandbox import Sandbox
 from flyorch.process.supervisor import Command
+from flyorch.situations import Situation
 
 
 class Session(Frozen):
@@ -23,6 +24,18 @@ class Session(Frozen):
     """All that the session has reported so far."""
     workspace: str
     """OpenCode hangs when a session is resumed in another folder, so a moved run starts a new one."""
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What the synthetic agent is told, where a real one has to find out."""
+
+    seed: str
+    situation: Situation
+    fixes: int
+    """How many the attempt has had."""
+    edit: Callable[[bool], tuple[str, str] | None]
+    """Gives a path and its content, with every bug mended or else with one more."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +61,7 @@ class Request:
     limits: Mapping[Measure, float] = field(default_factory=dict)
     """What this call may use. An agent that is not metered should be told."""
     meter: Access | None = None
+    hints: Hints | None = field(default=None, repr=False)
 
     def command(self, argv: Sequence[str], env: Mapping[str, str]) -> Command:
         """Runs in the workspace. The prompt goes on stdin, where it cannot be re-quoted or read as a flag."""

@@ -8,7 +8,7 @@ from functools import cache, partial
 from importlib import metadata
 from pathlib import Path
 
-from flyorch.agents import acp, claude, codex, command, opencode
+from flyorch.agents import acp, claude, codex, command, opencode, simulated
 from flyorch.agents.backend import Backend, BackendKind, Request
 from flyorch.agents.destination import Destination
 from flyorch.agents.events import Entry, Erred, Event, Finished, SessionNamed, Stepped, StreamCut, Used
@@ -18,6 +18,7 @@ from flyorch.errors import Caution, FlyorchError
 from flyorch.journal.budget import Prices, Usage
 from flyorch.journal.records import BackendInfo
 from flyorch.process.supervisor import Command
+from flyorch.temperaments import SIMULATED
 from flyorch.text import one_line
 
 ENTRY_POINTS = "flyorch.backends"
@@ -33,7 +34,9 @@ PLUG_IN_CAUSES = (
     "unreachable",
 )
 LOCAL = "local"
-"""The default, and the only backend that is known to give the same answers twice."""
+"""The default."""
+REPEATABLE = (LOCAL, SIMULATED)
+"""The backends that give the same answers twice. They have no server, and read no prompt."""
 BUILT_IN = {
     "opencode": opencode.KIND,
     "codex": codex.KIND,
@@ -41,6 +44,7 @@ BUILT_IN = {
     "acp": acp.KIND,
     "command": command.KIND,
     LOCAL: local.KIND,
+    SIMULATED: simulated.KIND,
 }
 
 
@@ -83,7 +87,9 @@ def create_backend(
         raise FlyorchError(f"The {name} backend runs a program of your choice. Name it with --agent-command.")
     if agent_command and not kind.needs_command:
         raise FlyorchError("--agent-command goes with --backend command or --backend acp.")
-    if kind.model == "none" and (model or base_url or api_key_env):
+    if (model and kind.model == "none") or (
+        (base_url or api_key_env) and (kind.model == "none" or name in REPEATABLE)
+    ):
         others = [f"--backend {other}" for other in BUILT_IN if BUILT_IN[other].model == "required"]
         raise FlyorchError(
             f"The {name} backend has no model. "

@@ -13,7 +13,7 @@ from flyorch.evidence.findings import Diverged
 from flyorch.journal import records
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt
-from flyorch.runner.selectors import observation_of, reward_for, selector_of
+from flyorch.runner.selectors import observation_of, outcome_of, reward_for, selector_of
 from flyorch.selectors.frame import decode_png, draw_frame
 from flyorch.selectors.registry import kind_of
 from flyorch.selectors.selector import Activity, Observation, Selector, seal
@@ -78,9 +78,7 @@ class Replay:
         version = self._run.state.started.setup.frame_version
         drawn = draw_frame(score.passed, score.total, last, calls_left, attempt.calls_allowed, version)
         _require(np.array_equal(frame, drawn), record, "the frame")
-        return Observation(
-            frame, score.passed, score.total, last, calls_left, attempt.turns[-1].observed.passed
-        )
+        return outcome_of(attempt, frame, calls_left)
 
     def _decide(self, attempt: Attempt, record: records.Decided) -> None:
         observation = observation_of(self._run.store, attempt)

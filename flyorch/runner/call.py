@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from flyorch.agents.backend import Request
+from flyorch.agents.backend import Hints, Request
 from flyorch.agents.events import Entry
 from flyorch.agents.send import Send
 from flyorch.instructions import Instruction
@@ -20,6 +20,9 @@ from flyorch.runner.stops import OpenSend
 from flyorch.runner.workplace import claim_workplace, note_workspace
 from flyorch.tasks.files import Changes
 from flyorch.tasks.workspace import Workspace
+from flyorch.runner.selectors import last_step
+from flyorch.situations import Situation
+from flyorch.temperaments import SIMULATED
 
 
 class Calls:
@@ -90,6 +93,16 @@ class Calls:
             editable=workspace.editable_files,
             network=workspace.network,
             sandbox=workspace.sandbox(),
+            hints=self._hints() if self._state.backend.name == SIMULATED else None,
+        )
+
+    def _hints(self) -> Hints:
+        attempt, before = self._attempt, self._attempt.turns[:-1]
+        return Hints(
+            seed=f"{self._state.started.task.name} {attempt.plan.seed}",
+            situation=Situation(last_step(before[:-1]), last_step(before), self._state.calls_left(attempt)),
+            fixes=sum(turn.decided.instruction is Instruction.FIX for turn in before if turn.decided),
+            edit=partial(self._run.task.known_edit, read_changes(self._store, attempt.files)),
         )
 
     def _reserve(self, decided: Decided, request: Request) -> Path:

@@ -1,5 +1,6 @@
 """A run's selectors as its journal has them: how they began, what they were shown, what they learned."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -12,12 +13,13 @@ from flyorch.journal.state import Attempt, Turn
 from flyorch.journal.store import DamagedFile, Store
 from flyorch.runner.provenance import find_brain, why_no_brain
 from flyorch.runner.settings import stored_settings
-from flyorch.selectors.frame import decode_png
+from flyorch.selectors.frame import Frame, decode_png
 from flyorch.selectors.kind import SelectorOptions
 from flyorch.selectors.memory import Memory, decode_memory, memory_of
 from flyorch.selectors.registry import create_selector, kind_of, restore_selector
 from flyorch.selectors.selector import Observation, Selector
 from flyorch.selectors.windows import WindowCache
+from flyorch.situations import Step, step_of
 
 
 def selector_of(
@@ -90,11 +92,23 @@ def restore(selector: Selector, store: Store, checkpoint: str) -> None:
 
 def observation_of(store: Store, attempt: Attempt) -> Observation:
     """What the attempt's latest turn had to decide on."""
-    *earlier, turn = attempt.turns
+    *before, turn = attempt.turns
     seen = turn.observed
-    previous = earlier[-1].observed.passed if earlier and earlier[-1].evaluated else None
-    frame = decode_png(store.read(seen.frame))
-    return Observation(frame, seen.passed, seen.total, seen.last_instruction, seen.calls_left, previous)
+    previous = before[-1].observed.passed if before and before[-1].evaluated else None
+    frame, earlier = decode_png(store.read(seen.frame)), last_step(before[:-1])
+    return Observation(frame, seen.passed, seen.total, seen.last_instruction, seen.calls_left, previous, earlier)
+
+
+def outcome_of(attempt: Attempt, frame: Frame, calls_left: int) -> Observation:
+    """What the feedback of the attempt's latest turn is shown."""
+    *before, turn = attempt.turns
+    score, last = attempt.score, attempt.last_instruction
+    return Observation(frame, score.passed, score.total, last, calls_left, turn.observed.passed, last_step(before))
+
+
+def last_step(turns: Sequence[Turn]) -> Step:
+    decided = turns[-1].decided if turns else None
+    return step_of(decided.instruction, reward_for(turns[-1])) if decided else "start"
 
 
 def reward_for(turn: Turn) -> Literal[-1, 0, 1]:

@@ -15,7 +15,7 @@ from flyorch.runner.call import Calls
 from flyorch.runner.events import Spikes
 from flyorch.runner.open_run import OpenRun
 from flyorch.runner.policy import Policy
-from flyorch.runner.selectors import observation_of, restore, reward_for
+from flyorch.runner.selectors import observation_of, outcome_of, restore, reward_for
 from flyorch.selectors.frame import Frame, decode_png, draw_frame, encode_png
 from flyorch.selectors.selector import Activity, Observation, OnBin, seal
 
@@ -107,8 +107,7 @@ class Turns:
         attempt, reward = self._attempt, reward_for(turn)
         # A recorded frame is not drawn again, as the budget may have grown since.
         frame = decode_png(self._store.read(turn.fed_back.frame)) if turn.fed_back else self._draw(score)
-        last, calls_left = attempt.last_instruction, self._state.calls_left(attempt)
-        observation = Observation(frame, score.passed, score.total, last, calls_left, turn.observed.passed)
+        observation = outcome_of(attempt, frame, self._state.calls_left(attempt))
         with self._live(turn, "feedback") as on_bin:
             started = time.perf_counter()
             activity = self._selector.feed_back(observation, reward, on_bin)

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from flyneural import Bin, Window
 from flyorch.instructions import Instruction
 from flyorch.journal.records import Readout, ReflexAnswer
+from flyorch.situations import Situation, Step, step_of
 
 if TYPE_CHECKING:
     from flyneural import Simulation
@@ -31,6 +32,13 @@ class Observation:
     calls_left: int
     previous: int | None = None
     """How many tests passed before the last turn. None in the first, and after one with no score."""
+    earlier: Step = "start"
+    """What the turn before the last one did."""
+
+    @property
+    def situation(self) -> Situation:
+        change = 0 if self.previous is None else self.passed - self.previous
+        return Situation(self.earlier, step_of(self.last_instruction, change), self.calls_left)
 
 
 @dataclass(frozen=True)

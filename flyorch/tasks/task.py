@@ -60,6 +60,10 @@ class Task(Protocol):
     def briefing(self, results: Results) -> str:
         """What the first prompt of a strict attempt says after the instruction."""
 
+    def known_edit(self, changes: Changes, mends: bool) -> tuple[str, str] | None:
+        """For the synthetic agent: a path and its content, with every bug mended or else with one more."""
+        return None
+
 
 def unittest_file(module: str, cases: Sequence[tuple[str, str, str]]) -> File:
     """Each case is a name, a call and the value that it should give."""

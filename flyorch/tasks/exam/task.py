@@ -1,6 +1,7 @@
 """One question of a paper, as a task."""
 
 import marshal
+import re
 import sys
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from flyorch.journal.results import Result, Results
 from flyorch.process.supervisor import Command, capture
 from flyorch.scratch import Scratch
 from flyorch.tasks.exam import checker
-from flyorch.tasks.exam.paper import question
+from flyorch.tasks.exam.paper import Case, question
 from flyorch.tasks.files import Changes, File
 from flyorch.tasks.snapshot import Snapshot
 from flyorch.tasks.task import (
@@ -42,8 +43,7 @@ class ExamTask(Task):
         return self.score({}, Results(tests=[]))
 
     def score(self, changes: Changes, baseline: Results) -> Results:
-        file = changes.get(self._file, self._snapshot.get(self._file))
-        given = self._answers(file.content.decode("utf-8-sig", errors="replace") if file else "")
+        given = self._answers(self._source(changes))
         tests = []
         for case, answer in zip(self._program.cases, given, strict=True):
             if answer == case.expected:
@@ -67,6 +67,18 @@ class ExamTask(Task):
             "The test command is: python3 -m unittest"
         )
 
+    def known_edit(self, changes: Changes, mends: bool) -> tuple[str, str] | None:
+        if mends:
+            return self._file, self._program.source
+        source = self._source(changes)
+        answered = zip(self._program.cases, self._answers(source), strict=True)
+        passing = next((case for case, answer in answered if answer == case.expected), None)
+        return passing and (self._file, _failing_on(passing, source))
+
+    def _source(self, changes: Changes) -> str:
+        file = changes.get(self._file, self._snapshot.get(self._file))
+        return file.content.decode("utf-8-sig", errors="replace") if file else ""
+
     def _answers(self, source: str) -> list[str]:
         calls = [case.call for case in self._program.cases]
         with Scratch() as folder:
@@ -77,3 +89,13 @@ class ExamTask(Task):
         if len(given := checker.read_answers(output)) == len(calls):
             return given
         return [f"nothing, as the program {ended}"] * len(calls)
+
+
+def _failing_on(case: Case, source: str) -> str:
+    """With a wrong special case, which costs that test and leaves the others to be broken later."""
+    function, _, arguments = case.call.partition("(")
+    return re.sub(
+        rf'def {function}\((.*)\):\n(?:    """.*"""\n)?',
+        lambda head: f"{head[0]}    if ({head[1]}) == ({arguments}:\n        raise NotImplementedError\n",
+        source,
+    )

@@ -1,0 +1,131 @@
+"""The synthetic agent's temperaments, and the exact best policy for each.
+
+A Fix mends every bug, breaks more tests, or does nothing. Its chances depend on the last two turns alone,
+so a selector can know all that matters. Runs are replayed by these figures: add a temperament, and never
+change one.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+from typing import NamedTuple
+
+from flyorch.errors import FlyorchError
+from flyorch.instructions import Instruction
+from flyorch.situations import Situation, Step, step_of
+from flyorch.text import one_line
+
+SIMULATED = "simulated"
+"""The backend's name. Its model is the temperament."""
+
+
+class Chances(NamedTuple):
+    """In percent."""
+
+    mends: int
+    breaks: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Temperament:
+    description: str
+    chances: Mapping[tuple[Step, ...], Chances]
+    """Of a Fix, by the turns before it. The longest match counts."""
+
+    def of_fix(self, at: Situation) -> Chances:
+        return next(self.chances[key] for key in ((at.earlier, at.last), (at.last,), ()) if key in self.chances)
+
+    def outcomes(self, at: Situation, instruction: Instruction) -> Iterator[tuple[Fraction, Situation | None]]:
+        """Each with its probability. None is success."""
+        if instruction is not Instruction.FIX:
+            yield Fraction(1), at.after(step_of(instruction, 0))
+            return
+        mends, breaks = self.of_fix(at)
+        yield Fraction(mends, 100), None
+        yield Fraction(breaks, 100), at.after("broke")
+        yield Fraction(100 - mends - breaks, 100), at.after("stalled")
+
+
+DEFAULT = "stubborn"
+TEMPERAMENTS = {
+    "stubborn": Temperament(
+        "repeats a failed Fix until it has investigated one that did nothing, or tested one that broke more",
+        {
+            (): Chances(5),
+            ("start",): Chances(35, 30),
+            ("investigated",): Chances(20, 20),
+            ("tested",): Chances(20, 20),
+            ("start", "investigated"): Chances(45, 25),
+            ("stalled", "investigated"): Chances(90, 5),
+            ("broke", "tested"): Chances(90, 5),
+        },
+    ),
+    "careful": Temperament(
+        "fixes well only right after an Investigate", {(): Chances(15, 15), ("investigated",): Chances(85, 5)}
+    ),
+    "methodical": Temperament(
+        "fixes well only after a Test and then an Investigate",
+        {(): Chances(10, 10), ("investigated",): Chances(20, 10), ("tested", "investigated"): Chances(90, 5)},
+    ),
+    "steady": Temperament("fixes as well whatever came before", {(): Chances(50, 10)}),
+}
+
+
+def temperament_named(name: str) -> Temperament:
+    if name not in TEMPERAMENTS:
+        raise FlyorchError(
+            f"The synthetic agent has no temperament called {one_line(name)}. "
+            f"Give --model one of {', '.join(TEMPERAMENTS)}."
+        )
+    return TEMPERAMENTS[name]
+
+
+class Prospect(NamedTuple):
+    """From a situation on. The least is the best: the fewest calls, and then the fewest failures."""
+
+    calls: Fraction
+    failure: Fraction
+
+
+Policy = Callable[[Situation], Sequence[Instruction]]
+"""Where it gives several instructions, each is as likely."""
+OUT_OF_CALLS = Prospect(Fraction(0), Fraction(1))
+HORIZON = 40
+"""With more calls left than this, the best instruction is taken to be the same."""
+
+
+def _through(
+    temperament: Temperament, at: Situation, first: Instruction, then: Callable[[Situation], Prospect]
+) -> Prospect:
+    calls, failure = Fraction(1), Fraction(0)
+    for chance, following in temperament.outcomes(at, first):
+        if chance and following:
+            later = then(following) if following.calls_left > 0 else OUT_OF_CALLS
+            calls, failure = calls + chance * later.calls, failure + chance * later.failure
+    return Prospect(calls, failure)
+
+
+@cache
+def _best_after_each(temperament: Temperament, at: Situation) -> dict[Instruction, Prospect]:
+    def best(following: Situation) -> Prospect:
+        return min(_best_after_each(temperament, following).values())
+
+    return {first: _through(temperament, at, first, best) for first in Instruction}
+
+
+def best_instructions(temperament: Temperament, at: Situation) -> list[Instruction]:
+    """By backward induction in fractions, so that a tie is a tie."""
+    prospects = _best_after_each(temperament, at._replace(calls_left=min(at.calls_left, HORIZON)))
+    return [first for first, prospect in prospects.items() if prospect == min(prospects.values())]
+
+
+def expected_calls(temperament: Temperament, policy: Policy, allowed: int) -> Fraction:
+    """Calls to success, where an unsolved attempt counts as all that it was allowed."""
+
+    @cache
+    def prospect(at: Situation) -> Prospect:
+        each = [_through(temperament, at, first, prospect) for first in policy(at)]
+        return Prospect(*(sum(part, Fraction(0)) / len(each) for part in zip(*each, strict=True)))
+
+    return prospect(Situation("start", "start", allowed)).calls
