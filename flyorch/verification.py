@@ -1,4 +1,4 @@
-"""`flyorch.verify`: one way in for runs, archives, studies and the lab's bundles."""
+"""`flyorch.verify`: one way in for runs, archives, studies and the lab's files."""
 
 from collections.abc import Callable
 from os import PathLike
@@ -28,10 +28,17 @@ def verify(
             from flyorch.studies.verify import verify_study
 
             return verify_study(path, data_dirs, rescore, on_progress)
-        if path.suffix.lower() == ".json" and not path.is_dir():
-            from flyorch.lab.circuit.verify import verify_bundle
+        if _may_be_the_labs(path):
+            from flyorch.lab.verify import verify_lab_file
 
-            return verify_bundle(path, data_dirs, on_progress)
+            if found := verify_lab_file(path, data_dirs, on_progress):
+                return found
         return verify_run(path, data_dirs, rescore, on_progress)
     except BrainError as error:
         raise FlyorchError(str(error)) from error
+
+
+def _may_be_the_labs(path: Path) -> bool:
+    if path.is_dir():
+        return not (path / "journal.jsonl").exists()
+    return path.suffix.lower() in (".json", ".md", ".zip")

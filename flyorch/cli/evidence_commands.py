@@ -39,7 +39,8 @@ def verify(
     run_dir: Annotated[
         Path | None,
         typer.Option(
-            help="A run, a .flyrec archive or a lab's .json bundle. Default: the latest run.", metavar="PATH"
+            help="A run, a .flyrec archive, or a lab's bundle, report or hand-in. Default: the latest run.",
+            metavar="PATH",
         ),
     ] = None,
     study_dir: StudyDir = None,

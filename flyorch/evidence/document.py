@@ -56,7 +56,13 @@ class Command:
     """Our own words, never a user's."""
 
 
-Block = Inline | Heading | Bullets | Table | Command
+@dataclass(frozen=True)
+class Quote:
+    text: str
+    """What somebody wrote, which keeps its line breaks."""
+
+
+Block = Inline | Heading | Bullets | Table | Command | Quote
 
 
 def to_markdown(blocks: Sequence[Block]) -> str:
@@ -74,6 +80,12 @@ def _markdown(block: Block) -> str:
             return "\n".join("| " + " | ".join(map(_markdown, line)) + " |" for line in lines)
         case Command(text):
             return f"```sh\n{text}\n```"
+        case Quote(text):
+            # At the start of a line, these would also begin a list, a rule or a heading.
+            quoted = (
+                re.sub(r"^(\d*)([-+=.)])", r"\1\\\2", _markdown(one)) for one in text.strip().splitlines()
+            )
+            return "> " + "\\\n> ".join(quoted)
         case Link(text, address, is_image):
             return f"{'!' if is_image else ''}[{_markdown(text)}]({address})"
     # An underscore inside a word is harmless. The rest could be markup, mathematics or a link.
@@ -109,6 +121,8 @@ def _html(block: Block) -> str:
             return "<div><table>\n" + "".join(f"<tr>{line}</tr>\n" for line in lines) + "</table></div>"
         case Command(text):
             return each("pre", [text])
+        case Quote(text):
+            return f"<blockquote>{'<br>'.join(map(_html, text.splitlines()))}</blockquote>"
         case Link(text, address, is_image=True):
             return f'<img src="{html.escape(address)}" alt="{_html(text)}">'
         case Link(text, address):

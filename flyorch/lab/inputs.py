@@ -18,6 +18,7 @@ def _written(text: str) -> str:
 
 Text = Annotated[str, AfterValidator(_written)]
 """What somebody wrote: not blank, and without control characters. Give each field a `max_length`."""
+Line = Annotated[Text, AfterValidator(lambda text: " ".join(text.split()))]
 Revision = Annotated[int, Field(ge=0, le=1_000_000_000)]
 
 

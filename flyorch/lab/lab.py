@@ -21,7 +21,7 @@ from flyorch.journal.log import LogWriter
 from flyorch.lab.results import ToolError
 from flyorch.lab.views import Activity, Actor, JsonObject, LabBrain, LabView, View, Work
 
-LAB_FORMAT = 1
+LAB_FORMAT = 2
 JOURNAL = "lab.jsonl"
 FILES = "files"  # what the page may fetch
 FILE_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,99}")
@@ -78,6 +78,9 @@ class Part(ABC):
     @abstractmethod
     def view(self) -> View: ...
 
+    def admit(self, actor: Actor, given: Any) -> None:  # noqa: B027
+        """Sees every change before its tool does, and may refuse it with a `ToolError`."""
+
 
 class Worker(Protocol):
     """The call that is doing long work."""
@@ -126,7 +129,7 @@ class Lab:
 
     def _fold(self, record: LabRecord) -> None:
         if isinstance(record, LabOpened):
-            if record.lab_format != LAB_FORMAT:
+            if record.lab_format > LAB_FORMAT:
                 raise NewerFormat(self.folder / JOURNAL, record.lab_format, LAB_FORMAT)
             if record.brain.sha256 != self.brain.info.sha256:
                 raise FlyorchError(

@@ -7,23 +7,32 @@ import secrets
 import threading
 from collections.abc import Sequence
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import rfc8785
 
 from flyneural import Brain, BrainError
 from flyorch.errors import FlyorchError
+from flyorch.lab.circuit import design_tools, inspection, trial_tools
 from flyorch.lab.circuit.inquiry import Inquiry
-from flyorch.lab.circuit.tools import TOOLS as CIRCUIT_TOOLS
 from flyorch.lab.inputs import Input, Operation, validate
 from flyorch.lab.lab import Lab, Part
 from flyorch.lab.results import ToolError
 from flyorch.lab.tool import Call, Stop, Tool
 from flyorch.lab.views import Actor, JsonObject, ToolHints, ToolsView, ToolView
+from flyorch.lab.workbench import assignment_tools, notebook_tools, report, result_tools, series, setup_tools
 from flyorch.lab.workbench.bench import Workbench
-from flyorch.lab.workbench.tools import TOOLS as WORKBENCH_TOOLS
 
-PARTS: dict[type[Part], Sequence[Tool[Any]]] = {Inquiry: CIRCUIT_TOOLS, Workbench: WORKBENCH_TOOLS}
+
+def _tools_in(*modules: ModuleType) -> list[Tool[Any]]:
+    return [found for module in modules for found in vars(module).values() if isinstance(found, Tool)]
+
+
+PARTS: dict[type[Part], Sequence[Tool[Any]]] = {
+    Inquiry: _tools_in(inspection, design_tools, trial_tools),
+    Workbench: _tools_in(setup_tools, series, result_tools, notebook_tools, assignment_tools, report),
+}
 REGISTRY = {tool.name: (kind.name, tool) for kind, tools in PARTS.items() for tool in tools}
 
 
@@ -127,6 +136,8 @@ def _run(call: Call[Any], tool: Tool[Any], given: Input) -> JsonObject:
                 field=field,
                 hint="Nothing was changed. Call inspect_lab_state to see what happened, then decide again.",
             )
+        if not tool.read_only:
+            part.admit(call.actor, given)
         result = tool.run(call, given)
     return {"ok": True, part.revision_name: part.revision, **result}
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, get_type_hints
 
 from flyorch.lab.inputs import Input, input_schema
 from flyorch.lab.lab import Lab, LabRecord, Part, StoredOperation
@@ -82,3 +82,15 @@ class Call(Generic[AnyPart]):
     @property
     def cancelled_by(self) -> Actor | None:
         return self.stop.by if isinstance(self.stop, Stop) else None
+
+
+Handler = Callable[[Call[AnyPart], Any], JsonObject]
+
+
+def tool(title: str, description: str, **traits: Any) -> Callable[[Handler[AnyPart]], Tool[AnyPart]]:
+    """Makes a function a tool of the same name. Its input is the type of the parameter `given`."""
+
+    def make(run: Handler[AnyPart]) -> Tool[AnyPart]:
+        return Tool(run.__name__, title, description, get_type_hints(run)["given"], run, **traits)
+
+    return make

@@ -11,7 +11,8 @@ from flyorch.server.refusal import refuse
 
 LOOPBACK_NAMES = ("127.0.0.1", "localhost")
 MAX_BODY_BYTES = 64 * 1024
-ARCHIVE_PATH = "/api/archives"  # the one route that takes more
+ARCHIVE_PATH = "/api/archives"
+UPLOAD_PATHS = (ARCHIVE_PATH, "/api/lab/hand-ins")  # the routes that take more
 TOOL_PATHS = ("/api/lab/tools/", "/api/lab/calls/")  # all that the tools' token opens
 TOKEN_HEADER = "x-flyorch-token"
 RESPONSE_HEADERS = {
@@ -69,7 +70,7 @@ class Guards:
             return refuse(403, "This page is from an earlier launch of the server. Reload it.")
         if "transfer-encoding" in headers:
             return refuse(411, "A request must state its length. Send Content-Length.")
-        most = archive.MOST_BYTES if scope["path"] == ARCHIVE_PATH else MAX_BODY_BYTES
+        most = archive.MOST_BYTES if scope["path"] in UPLOAD_PATHS else MAX_BODY_BYTES
         if int(headers.get("content-length", 0)) > most:
             return refuse(413, f"A request may hold {most:,} bytes at most. Send less.")
         return None

@@ -11,6 +11,7 @@ from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
+from flyorch.errors import FlyorchError
 from flyorch.journal.directory import is_inside
 from flyorch.lab.circuit.inquiry import Inquiry
 from flyorch.lab.lab import FILE_NAME, FILES, Lab
@@ -18,9 +19,11 @@ from flyorch.lab.registry import call_tool, every_tool, list_tools
 from flyorch.lab.results import encode
 from flyorch.lab.tool import Stop
 from flyorch.lab.views import Actor, LabAbsent, View, WorkView
+from flyorch.lab.workbench.report_file import read_hand_in
 from flyorch.server.lab_host import LabHost
 from flyorch.server.refusal import Refusal, reply
 from flyorch.server.views import TokenView
+from flyorch.text import one_line
 
 POLL_SECONDS = 0.03
 MOST_WATCHERS = 50
@@ -138,6 +141,14 @@ def lab_routes(host: LabHost, tools_token: str) -> list[Route]:
             raise Refusal(404, "There is no such run. Choose one from the trial's table.")
         return reply(inquiry.replayer.replay(trial, index))
 
+    async def hand_in(request: Request) -> Response:
+        try:
+            return reply(await run_in_threadpool(read_hand_in, await request.body()))
+        except FlyorchError as error:
+            raise Refusal(
+                400, f"This file was not opened: {one_line(str(error), 300).rstrip('.')}."
+            ) from None
+
     def file(request: Request) -> Response:
         name, folder = request.path_params["name"], opened().folder / FILES
         path = folder / name
@@ -154,5 +165,6 @@ def lab_routes(host: LabHost, tools_token: str) -> list[Route]:
         Route("/api/lab/tools/{name}", call, methods=["POST"]),
         Route("/api/lab/calls/{id}/cancel", cancel, methods=["POST"]),
         Route("/api/lab/trials/{trial}/runs/{index:int}", replay),
+        Route("/api/lab/hand-ins", hand_in, methods=["POST"]),
         Route("/api/lab/files/{name}", file),
     ]

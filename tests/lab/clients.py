@@ -1,6 +1,7 @@
 """The lab's two users: an agent behind the MCP SDK's own client, and the person behind the page's routes."""
 
 import json
+import os
 import sys
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -12,7 +13,8 @@ from mcp import Client, StdioServerParameters
 from tests.server.stage import PATIENCE, environment
 
 MOST_CHARACTERS = 1400
-HOLDABLE = {"PYTHONPATH": Path(__file__).parent / "holding"}
+HOLDING = [str(Path(__file__).parent / "holding"), *filter(None, [os.environ.get("PYTHONPATH")])]
+HOLDABLE = {"PYTHONPATH": os.pathsep.join(HOLDING)}
 """The environment of a server whose long work `Person.holding` can hold."""
 
 

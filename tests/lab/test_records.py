@@ -13,11 +13,11 @@ from flyorch.errors import FlyorchError, NewerFormat
 from flyorch.journal import chain, log
 from flyorch.lab.circuit import inquiry, trial_tools
 from flyorch.lab.circuit.bundle import Bundle, lineage_of
-from flyorch.lab.circuit.protocol import canonical_sha256
-from flyorch.lab.circuit.verify import verify_bundle
-from flyorch.lab.lab import LabOpened
+from flyorch.lab.lab import LAB_FORMAT, LabOpened
 from flyorch.lab.reference import reference_files
 from flyorch.lab.registry import open_lab
+from flyorch.lab.stored import canonical_sha256
+from flyorch.lab.verify import verify_lab_file
 from flyorch.lab.views import LabBrain
 from flyorch.server.lab_host import LabHost
 from tests.lab.inquiries import ACTIVATION, RETREAT, in_process, ok, refusal
@@ -38,7 +38,7 @@ def verify(tmp_path, small_brain_dir):
         (tmp_path / "given.json").write_bytes(
             content if isinstance(content, bytes) else json.dumps(content).encode()
         )
-        return verify_bundle(tmp_path / "given.json", brains, lambda done, total: None)
+        return verify_lab_file(tmp_path / "given.json", brains, lambda done, total: None)
 
     return check
 
@@ -157,7 +157,7 @@ def test_a_lab_that_cannot_open_says_why_and_is_left_alone(tmp_path, small_brain
     other = brain.model_copy(update={"sha256": "0" * 64})
     first = {"previous": chain.GENESIS, "id": "lab-1"}
     for content, problem in (
-        (chain.encode_line(LabOpened(**first, brain=brain, lab_format=2)), "Upgrade flyorch"),
+        (chain.encode_line(LabOpened(**first, brain=brain, lab_format=LAB_FORMAT + 1)), "Upgrade flyorch"),
         (chain.encode_line(LabOpened(**first, brain=other)), "another brain"),
         ((EARLIER / "lab.jsonl").read_bytes().replace(b"DNp01", b"DNp02", 1), "does not match its hash"),
     ):

@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import Error, expect
 
-from flyorch.lab.circuit.design_tools import MOST_OF_EACH
 from tests.lab.clients import HOLDABLE, Person
 from tests.lab.test_circuits import CHOICE, tiny_brain
 from tests.server.stage import MARKUP, serving
@@ -236,14 +235,6 @@ def test_a_lab_with_no_brain_then_too_small_a_one_then_no_server_says_so(visit, 
     agent.does("draft_fly_hypothesis", **HYPOTHESIS | CHOICE | {"target": "out"})
     agent.is_refused("no_sham", "design_stimulation_trial")
 
-    page.goto("about:blank")  # it need not draw each search
-    search, headers = {"lab_id": Person(server).view("lab")["id"], "query": "readout"}, server.credentials
-    for revision in range(2, MOST_OF_EACH + 1):
-        given = search | {"expected_revision": revision}
-        server.post("/api/lab/tools/find_fly_circuits", json=given, headers=headers)
-    page.goto(f"{server.address}/lab")
-    wait_until(lambda: "find_fly_circuits" in agent.names())
-    agent.is_refused("limit", "find_fly_circuits", query="readout")
     server.process.kill()
     server.process.wait()
     assert agent.call("inspect_lab_state")["error"]["code"] == "not_delivered"

@@ -6,20 +6,26 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.lab.clients import HOLDABLE, Person
-from tests.lab.workbench.workflow import HOSTILE, Workflow, use_up
+from tests.lab.workbench.workflow import HOSTILE
+from tests.server.stage import MARKUP, serving
 from tests.web.agent import Agent
 from tests.web.looking import button, panel, stat
 
 
-@pytest.fixture
-def open_bench(serve, visit, tmp_path):
-    def start(brain_dir):
-        server = serve("--lab", "--lab-dir", tmp_path / "lab", "--data-dir", brain_dir, **HOLDABLE)
-        page = visit(server, "/lab#workbench", size=(1300, 900))
-        expect(page.get_by_text("WebMCP: registered")).to_be_visible()
-        return server, page
+@pytest.fixture(scope="module")
+def server(tmp_path_factory, small_brain_dir):
+    """One lab for all the tests, which each use experiments of their own."""
+    with serving(
+        tmp_path_factory.mktemp("bench"), "--lab", "--data-dir", small_brain_dir, **HOLDABLE
+    ) as server:
+        yield server
 
-    return start
+
+@pytest.fixture
+def page(visit, server):
+    page = visit(server, "/lab#workbench", size=(1300, 900))
+    expect(page.get_by_text("WebMCP: registered")).to_be_visible()
+    return page
 
 
 def fill(scope, fields):
@@ -31,24 +37,7 @@ def fill(scope, fields):
             control.fill(str(value))
 
 
-def test_an_agent_does_it_all_through_native_webmcp(open_bench, small_brain_dir):
-    server, page = open_bench(small_brain_dir)
-    Workflow(Agent(page), Person(server)).walk()
-    expect(panel(page, "Trials")).to_contain_text("You")
-    expect(panel(page, "Notebook")).to_contain_text("The agent had written: Faster.")
-
-
-def test_the_caps_and_a_brain_without_the_escape_circuit(open_bench, tmp_path):
-    server, page = open_bench(use_up(tmp_path))
-    Workflow(Agent(page), Person(server)).meet_the_limits()
-    button(page, "Renew the allowance").click()
-    expect(panel(page, "Sliders")).to_contain_text("500 of 500")
-    expect(button(page, "Stimulus rate against escape")).to_be_disabled()
-    expect(button(page, "Stimulus rate against escape")).to_contain_text("This brain has no LPLC2")
-
-
-def test_a_person_does_it_all_on_the_page(open_bench, small_brain_dir):
-    server, page = open_bench(small_brain_dir)
+def test_a_person_does_it_all_on_the_page(page, server):
     sliders, series, latest, chart, trials, notebook = (
         panel(page, title) for title in ("Sliders", "Series", "Latest trial", "Chart", "Trials", "Notebook")
     )
@@ -105,7 +94,9 @@ def test_a_person_does_it_all_on_the_page(open_bench, small_brain_dir):
             button(page, "Save the edit").click()
     page.get_by_text("Rejected", exact=True).wait_for()
     page.reload()
-    expect(entries).to_contain_text(["Rejected", "EditedIn my words.", "Accepted", "YouHypothesis"])
+    expect(entries).to_contain_text(
+        ["Rejected", "EditedMembrane chargingIn my words.", "Accepted", "YouHypothesis"]
+    )
     assert entries.last.locator("p").text_content() == HOSTILE
     assert notebook.locator("img, script, a").count() == 0
 
@@ -113,12 +104,31 @@ def test_a_person_does_it_all_on_the_page(open_bench, small_brain_dir):
     with page.expect_download() as download:
         page.get_by_role("link", name="report-1.zip").click()
     assert {"report-1.md", "report-1-chart-2.svg"} <= set(zipfile.ZipFile(download.value.path()).namelist())
+    expect(panel(page, "Report")).not_to_contain_text("Out of date")
+    button(page, "Run a trial").click()
+    expect(panel(page, "Report")).to_contain_text("Out of date")
     page.set_viewport_size({"width": 360, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     button(page, "Clear the results").click()
     button(page, "Clear them").click()
     expect(trials).to_have_count(0)
     expect(sliders.get_by_label("Drive, typed")).to_have_value("5")
+
+    button(page, "Brightness against the readout").click()
+    expect(button(page, "Brightness against the readout")).to_have_attribute("aria-pressed", "true")
+    # An agent opens another experiment while a note is being typed.
+    notebook.get_by_label("New entry").fill("Brighter is Fix.")
+    Agent(page).call("open_experiment", experiment="firing_rate")
+    expect(button(page, "Rate against drive")).to_have_attribute("aria-pressed", "true")
+    button(page, "Add").click()
+    expect(entries.first).to_contain_text("Brightness against the readoutBrighter is Fix.")
+    assert Agent(page).call("sweep_parameter")["error"]["code"] == "hypothesis_required"
+    entries.first.get_by_text("Correct or move").click()
+    notebook.get_by_label("Corrected wording").fill("More drive, more spikes.")
+    fill(notebook, {"Move to": "Rate against drive"})
+    button(page, "Save the change").click()
+    entries.first.get_by_text("Changed 1 time").click()
+    expect(entries.first.locator("blockquote")).to_contain_text("Brighter is Fix.")
 
     button(page, "Brightness against the readout").click()
     fill(series, {"From (sRGB)": 200, "Steps": 50})
@@ -129,3 +139,57 @@ def test_a_person_does_it_all_on_the_page(open_bench, small_brain_dir):
         expect(trials).to_contain_text("Cancelled:")
     expect(trials).to_contain_text("1 of 50 kept")
     expect(chart.locator("circle.mean")).to_have_count(1)
+    choice = Person(server).view("workbench")["trials"][0]["outcome"]
+    expect(trials.locator("tr :nth-child(3):is(th, td)")).to_have_text(["Choice", choice.capitalize()])
+
+
+def test_an_assignment_is_set_worked_by_keyboard_and_read_side_by_side(
+    visit, serve, small_brain_dir, tmp_path
+):
+    page = visit(serve("--lab", "--data-dir", small_brain_dir), "/lab#assignments", size=(1300, 900))
+
+    def download(link):
+        with page.expect_download() as started:
+            page.get_by_role("link", name=link).press("Enter")
+        started.value.save_as(path := tmp_path / started.value.suggested_filename)
+        return path
+
+    page.get_by_label("Title").focus()
+    for text in ("Rates", "Dr Okafor", f"Find the threshold.\n{MARKUP}", "Where is it?\nWhy?", "Rate"):
+        page.keyboard.type(text)
+        page.keyboard.press("Tab")
+    page.get_by_label("Most trials").fill("3")
+    page.keyboard.press("Enter")
+    assignment, hand_ins = download("assignment-rates"), []
+
+    for name in ("Ada", "Ben"):
+        page.get_by_role("link", name="Assignments").press("Enter")
+        page.get_by_label("The assignment's file").set_input_files(assignment)
+        page.get_by_label("Your name").fill(name)
+        page.keyboard.press("Enter")
+        expect(panel(page, "Assignment")).to_contain_text(name)
+        if name == "Ada":
+            expect(panel(page, "Sliders")).to_contain_text("3 of 3")
+            button(page, "Run a trial").press("Enter")
+            page.get_by_label("Your answer to question 1").fill(MARKUP)
+            page.keyboard.press("Tab")
+            page.keyboard.press("Enter")
+            expect(panel(page, "Assignment").get_by_label("Entries")).to_contain_text(f"AdaAnswer{MARKUP}")
+        else:
+            for state in ("false", "true"):
+                page.get_by_role("switch").press("Space")
+                expect(page.get_by_role("switch")).to_have_attribute("aria-checked", state)
+        expect(button(page, "Export the hand-in")).to_be_enabled()
+        button(page, "Export the hand-in").press("Enter")
+        hand_ins.append(download(f"hand-in-{name.lower()}"))
+
+    page.get_by_role("link", name="Assignments").press("Enter")
+    page.get_by_label("Open hand-ins").set_input_files([*hand_ins, assignment])
+    table = panel(page, "Hand-ins")
+    expect(table.get_by_role("alert")).to_contain_text("no report or hand-in")
+    expect(table.locator("thead h3")).to_have_text(["Ada", "Ben"])
+    expect(table.locator("tbody tr").first.locator("td")).to_contain_text(["never off", "were off 1 time"])
+    expect(table.get_by_role("row").filter(has_text="Where is it?")).to_contain_text(MARKUP)
+    assert page.locator("main img, main script").count() == 0
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") == 360

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { type TestContext, test } from "node:test";
 import { signal } from "@preact/signals";
-import type { Candidate, Hypothesis, ToolFailure } from "../src/api/types";
+import type { Candidate, Hypothesis, ToolFailure, WorkbenchView } from "../src/api/types";
 import { complete, draftOf } from "../src/lab/circuit/hypothesis";
 import type { Input, Lab, Outcome } from "../src/lab/client";
 import { inputOf, type Schema } from "../src/lab/tools/form";
@@ -115,7 +115,7 @@ function benchOf(context: TestContext, answer: (input: Input) => Outcome) {
   // The pause after a move never ends, so only a call sends the moves.
   Object.assign(globalThis, { window: { setTimeout: () => 0 } });
   const call = context.mock.fn(async (_name: string, input: Input) => answer(input));
-  const bench = new Bench({ view: () => signal(null), call } as unknown as Lab);
+  const bench = new Bench({ view: () => signal({ open: "membrane" }), call } as unknown as Lab);
   return { bench, sent: () => call.mock.calls.map((made) => made.arguments) };
 }
 
@@ -125,10 +125,10 @@ test("slider moves show at once, and are sent as one before the next call", asyn
   bench.move("drive", 2, true);
   bench.move("time", 9, true);
   assert.deepEqual([bench.drafts.value, sent()], [{ drive: 2, time: 9 }, []]);
-  await bench.call("run_trial");
+  await bench.act("run_trial");
   assert.deepEqual(sent(), [
-    ["set_parameters", { parameters: { drive: 2, time: 9 } }],
-    ["run_trial", {}],
+    ["set_parameters", { parameters: { drive: 2, time: 9 }, experiment: "membrane" }],
+    ["run_trial", { experiment: "membrane" }],
   ]);
 });
 
@@ -138,4 +138,12 @@ test("a refused move puts the slider back, and the call after it is not made", a
   bench.move("drive", 99, true);
   assert.equal(await bench.call("run_trial"), refusal);
   assert.deepEqual([bench.drafts.value, sent().map(([name]) => name)], [{}, ["set_parameters"]]);
+});
+
+test("a move that was not yet sent never reaches the experiment that an agent opens", async (context) => {
+  const { bench, sent } = benchOf(context, (input) => ({ ok: true, ...input }));
+  bench.move("drive", 2, true);
+  bench.view.value = some<WorkbenchView>({ open: "firing_rate" });
+  await bench.act("run_trial");
+  assert.deepEqual([bench.drafts.value, sent()], [{}, [["run_trial", { experiment: "firing_rate" }]]]);
 });

@@ -11,11 +11,12 @@ from flyorch.lab.circuit.discovery import rank, wiring_provenance
 from flyorch.lab.circuit.inquiry import Inquiry
 from flyorch.lab.circuit.inspection import brain_label
 from flyorch.lab.circuit.metrics import METRICS, SHARE
-from flyorch.lab.circuit.protocol import canonical_sha256, plan
+from flyorch.lab.circuit.protocol import plan
 from flyorch.lab.circuit.views import MOST_SEEDS
 from flyorch.lab.inputs import Mutation, Text
 from flyorch.lab.results import ToolError, fitted
-from flyorch.lab.tool import Call
+from flyorch.lab.stored import canonical_sha256
+from flyorch.lab.tool import Call, tool
 from flyorch.lab.views import JsonObject
 from flyorch.text import plain
 
@@ -76,6 +77,13 @@ def _number(kind: str, count: int) -> str:
     return f"{kind}-{count + 1}"
 
 
+@tool(
+    "Find circuits",
+    "Step 1. Ranks the lab's circuits (Giant Fiber escape, MDN backward walking, the DNp20 readout that "
+    "picks instructions, sugar feeding) for a question. For the best it gives the findings that a "
+    "hypothesis can cite, what this brain lacks, and the strongest paths with their synapse counts. "
+    "Sets aside the current hypothesis and trial, with any approval.",
+)
 def find_fly_circuits(call: Call[Inquiry], given: Find) -> JsonObject:
     inquiry, synthetic = call.part, call.lab.brain.info.synthetic
     discovery = views.Discovery(
@@ -125,6 +133,12 @@ def _cited(given: Draft, candidate: views.Candidate) -> views.Finding:
     return finding
 
 
+@tool(
+    "Draft a hypothesis",
+    "Step 2. Records a falsifiable claim. Pick one finding from find_fly_circuits, copy its target and "
+    "perturbation, and take primary_metric and direction from its predicts. Replaces the current "
+    "hypothesis, and clears the trial and its approval.",
+)
 def draft_fly_hypothesis(call: Call[Inquiry], given: Draft) -> JsonObject:
     inquiry = call.part
     if inquiry.discovery is None or inquiry.discovery.candidates[0].rejected:
@@ -174,6 +188,14 @@ def _completed(given: Design, hypothesis: views.Hypothesis) -> views.TrialDesign
     return views.TrialDesign(**design)
 
 
+@tool(
+    "Design a trial",
+    "Step 3. Builds a controlled trial of the hypothesis: a baseline with no stimulus, a sham on "
+    "matched unrelated cells, the perturbed arm and, for silencing or the readout, an intact arm, all "
+    "on the same seeds. Settings that you leave out suit the circuit. Replaces the current trial and "
+    "clears its approval. Runs nothing: the person must approve it on the lab's page, so ask them and "
+    "wait.",
+)
 def design_stimulation_trial(call: Call[Inquiry], given: Design) -> JsonObject:
     inquiry = call.part
     if inquiry.hypothesis is None:
@@ -211,16 +233,19 @@ class Reject(Mutation):
     note: str = Field("", max_length=500)
 
 
+@tool("Ask", "Sets the question that the agent sees.", person_only=True)
 def ask_question(call: Call[Inquiry], given: Ask) -> JsonObject:
     call.commit(records.QuestionAsked(question=given.question), "asked a question")
     return {}
 
 
+@tool("Set the budget", "Sets the most runs that a follow-up may take.", person_only=True)
 def set_follow_up_budget(call: Call[Inquiry], given: Budget) -> JsonObject:
     call.commit(records.BudgetSet(runs=given.runs), f"set the follow-up budget to {given.runs} runs")
     return {}
 
 
+@tool("Approve", "Freezes the protocol and its seeds under their hash.", person_only=True)
 def approve_trial(call: Call[Inquiry], given: Approve) -> JsonObject:
     trial = call.part.trial
     if trial is None:
@@ -237,6 +262,7 @@ def approve_trial(call: Call[Inquiry], given: Approve) -> JsonObject:
     return {"trial": trial.id, "protocol_sha256": trial.protocol_sha256}
 
 
+@tool("Reject", "Refuses a trial that has not finished, or takes back its approval.", person_only=True)
 def reject_trial(call: Call[Inquiry], given: Reject) -> JsonObject:
     trial = call.part.trial
     if trial is None or trial.complete:

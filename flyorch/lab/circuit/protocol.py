@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import rfc8785
-from pydantic import BaseModel
 
 from flyneural import ENGINE_VERSION
 from flyneural.model import CHOICE_MILLISECONDS
@@ -32,11 +30,6 @@ SCHEMATIC = (
     "The brain is synthetic and its circuits are a schematic, so this tests the method and not the fly."
 )
 UNCONNECTED = "no synapse with the circuit"
-
-
-def canonical_sha256(value: BaseModel | dict[str, Any]) -> str:
-    plain = value.model_dump(mode="json") if isinstance(value, BaseModel) else value
-    return hashlib.sha256(rfc8785.dumps(plain)).hexdigest()
 
 
 def seeds_of(design: TrialDesign) -> list[int]:

@@ -17,7 +17,7 @@ from flyorch.lab.circuit.runs import run_trial, schedule
 from flyorch.lab.circuit.views import Comparison, SavedBundle, Trial, TrialRun
 from flyorch.lab.inputs import Mutation, Operation
 from flyorch.lab.results import ToolError, fitted, rounded
-from flyorch.lab.tool import Call
+from flyorch.lab.tool import Call, tool
 from flyorch.lab.views import JsonObject
 
 MOST_COMPARED = 8
@@ -59,6 +59,13 @@ def _approved(inquiry: Inquiry, given: Run) -> Trial:
     return trial
 
 
+@tool(
+    "Run the approved trial",
+    "Step 4, once the person has approved. Simulates every arm and seed on the spiking brain, which "
+    "takes seconds. A retry with the same operation_id returns the stored result. Cancelling keeps the "
+    "finished runs, and a call with a new operation_id goes on from them.",
+    consequential=True,
+)
 def run_fly_simulation(call: Call[Inquiry], given: Run) -> JsonObject:
     trial = _approved(call.part, given)
     total, added = len(schedule(trial.protocol)), list[TrialRun]()
@@ -90,6 +97,12 @@ def run_fly_simulation(call: Call[Inquiry], given: Run) -> JsonObject:
     return result
 
 
+@tool(
+    "Analyse the runs",
+    "Step 5. Gives each arm's mean of the metrics, which come from motor and descending spikes, and "
+    "decides the hypothesis: supported, falsified or inconclusive. A null latency means no response. A "
+    "censored run was cut off by the window, so its counts are lower bounds.",
+)
 def analyze_fly_behavior(call: Call[Inquiry], given: Mutation) -> JsonObject:
     trial = call.part.trial
     if trial is None or not trial.complete:
@@ -116,6 +129,12 @@ def analyze_fly_behavior(call: Call[Inquiry], given: Mutation) -> JsonObject:
     return fitted(result, means=means)
 
 
+@tool(
+    "Compare trials",
+    "Step 6. Sets the current trial's effect beside those of earlier trials, and may propose one "
+    "follow-up within the person's budget. It never runs it: to take it up, save first, then give its "
+    "design to design_stimulation_trial, which needs a new approval.",
+)
 def compare_fly_trials(call: Call[Inquiry], given: Compare) -> JsonObject:
     inquiry, trial = call.part, call.part.trial
     if trial is None or trial.analysis is None:
@@ -147,6 +166,13 @@ def compare_fly_trials(call: Call[Inquiry], given: Compare) -> JsonObject:
     return fitted(result, against_sham=[rows.compared_row(row) for row in reversed(table)])
 
 
+@tool(
+    "Save the evidence",
+    "Step 7. Writes a JSON bundle in the lab's folder, with the protocol, approval, runs, analysis, "
+    "lineage and provenance labels, which `flyorch verify` can run again. A retry with the same "
+    "operation_id returns the stored result.",
+    consequential=True,
+)
 def save_fly_evidence(call: Call[Inquiry], given: Save) -> JsonObject:
     inquiry = call.part
     current = inquiry.trial and inquiry.trial.analysis

@@ -9,7 +9,7 @@ from flyorch.lab.views import View
 if TYPE_CHECKING:
     from flyneural import Simulation
 
-ExperimentName = Literal["membrane", "firing_rate", "brightness", "escape"]
+ExperimentName = Literal["membrane", "firing_rate", "brightness", "escape", "looming"]
 Settings = Mapping[str, float]
 Readings = dict[str, float | None]
 

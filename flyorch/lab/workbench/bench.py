@@ -1,19 +1,66 @@
 """The workbench's state: the fold of its records."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import get_args
+from typing import Any, get_args
 
+from pydantic import Field
+
+from flyorch.lab.inputs import BenchChange
 from flyorch.lab.lab import Lab, Part
+from flyorch.lab.results import ToolError
+from flyorch.lab.views import Actor
 from flyorch.lab.workbench import records, views
 from flyorch.lab.workbench.apparatus import ERROR, Experiment, ExperimentName, Trace
+from flyorch.lab.workbench.assignment import Assignment
 from flyorch.lab.workbench.charts import Chart, distinct
+from flyorch.lab.workbench.conduct import Conduct, Lapse
 from flyorch.lab.workbench.experiments import EXPERIMENTS, lacking
-from flyorch.lab.workbench.records import BenchRecord, Charted, SeriesBegan
+from flyorch.lab.workbench.records import AssignmentOpened, BenchRecord, Charted, SeriesBegan
 
 TRIAL_ALLOWANCE = 500
 TRIALS_SHOWN = 200
 CHARTS_SHOWN = 12
+
+
+class OnBench(BenchChange):
+    """The input of a tool that acts on the open experiment."""
+
+    experiment: ExperimentName | None = Field(
+        None, description="The one that you mean. Give it to be refused if another has been opened since."
+    )
+
+
+@dataclass
+class Period:
+    """What a report accounts for: the whole lab, or one assignment from when it was first opened."""
+
+    first_record: int = 0
+    first_trial: int = 1
+    first_entry: int = 1
+    lapses: list[Lapse] = field(default_factory=list)
+    ruled: bool = False
+    """Whether its rules have ever been on."""
+
+    def switch(self, on: bool, time: str, trials: int) -> None:
+        """`trials` is the count of all so far."""
+        is_off = bool(self.lapses) and self.lapses[-1].until is None
+        if on and is_off:
+            self.lapses[-1] = self.lapses[-1].model_copy(update={"until": time, "last_trial": trials})
+        elif self.ruled and not (on or is_off):
+            self.lapses.append(Lapse(since=time, first_trial=trials + 1))
+        self.ruled |= on
+
+
+@dataclass
+class Sitting:
+    """A student's work on one assignment. Opening the same one again goes on with it, and resets nothing."""
+
+    assignment: Assignment
+    period: Period
+    names: list[str] = field(default_factory=list)
+    """As given at each opening."""
 
 
 class Workbench(Part):
@@ -32,9 +79,65 @@ class Workbench(Part):
         self.series: dict[int, views.BenchSeries] = {}
         self.charts: dict[int, Chart] = {}
         self.notebook: dict[int, views.BenchEntry] = {}
-        self.reports: list[views.BenchReport] = []
+        self.report: views.BenchReport | None = None
+        self.exports = 0
         self.assignment_mode = False
-        self.trials_left = TRIAL_ALLOWANCE
+        self.unspent = TRIAL_ALLOWANCE
+        self.whole = Period()
+        self.sittings: dict[str, Sitting] = {}
+        self.sitting: Sitting | None = None
+
+    @property
+    def allowance(self) -> int:
+        return self.sitting.assignment.most_trials if self.sitting else TRIAL_ALLOWANCE
+
+    @property
+    def trials_left(self) -> int:
+        return max(0, self.allowance - len(self.trials_in(self.sitting))) if self.sitting else self.unspent
+
+    def trials_in(self, sitting: Sitting | None) -> list[views.BenchTrial]:
+        """Cleared ones too. With no sitting, those of the whole lab."""
+        if sitting is None:
+            return self.every_trial
+        since = self.every_trial[sitting.period.first_trial - 1 :]
+        return [trial for trial in since if trial.experiment == sitting.assignment.experiment]
+
+    def entries_in(self, sitting: Sitting | None) -> list[views.BenchEntry]:
+        if sitting is None:
+            return list(self.notebook.values())
+        name, fingerprint = sitting.assignment.experiment, sitting.assignment.fingerprint
+        return [
+            entry
+            for entry in list(self.notebook.values())[sitting.period.first_entry - 1 :]
+            if entry.assignment == fingerprint or (entry.assignment is None and entry.experiment == name)
+        ]
+
+    def conduct(self, sitting: Sitting | None) -> Conduct:
+        period = sitting.period if sitting else self.whole
+        name = sitting and sitting.assignment.experiment
+        earlier = [trial for trial in self.every_trial[: period.first_trial - 1] if trial.experiment == name]
+        return Conduct(
+            names=list(dict.fromkeys(reversed(sitting.names))) if sitting else [],
+            ruled=period.ruled,
+            lapses=period.lapses,
+            earlier_trials=Counter(trial.actor for trial in earlier),
+            actions=[done for done in self.lab.activity if done.index >= period.first_record],
+            trials=self.trials_in(sitting),
+            entries=self.entries_in(sitting),
+        )
+
+    def author(self, actor: Actor) -> str:
+        return self.sitting.names[-1] if self.sitting and actor == "person" else f"the {actor}"
+
+    def admit(self, actor: Actor, given: Any) -> None:
+        rules = self.sitting.assignment if self.sitting and self.assignment_mode else None
+        if rules and rules.agent == "none" and actor == "agent":
+            hint = "Nothing was changed. The person does this assignment alone."
+            raise ToolError("assignment_rule", "The open assignment lets no agent work here.", hint=hint)
+        if isinstance(given, OnBench) and given.experiment not in (None, self.open):
+            message = f"The {self.open} experiment has been opened in place of {given.experiment}."
+            hint = "Nothing was changed. Open the one that you mean, and try again."
+            raise ToolError("wrong_experiment", message, field="experiment", hint=hint)
 
     @property
     def experiment(self) -> Experiment:
@@ -52,7 +155,7 @@ class Workbench(Part):
     @property
     def has_hypothesis(self) -> bool:
         """Whether the person has written one for the open experiment."""
-        entries = ((entry.actor, entry.kind, entry.experiment) for entry in self.notebook.values())
+        entries = ((entry.actor, entry.kind, entry.experiment) for entry in self.entries_in(self.sitting))
         return self.open is not None and ("person", "hypothesis", self.open) in entries
 
     def charts_of(self, name: ExperimentName | None) -> list[Chart]:
@@ -74,7 +177,14 @@ class Workbench(Part):
         kept = {chart.number for chart in self.charts_of(self.open)}
         return [chart for chart in self.charts_shown(self.open) if chart.number in kept][-CHARTS_SHOWN:]
 
+    def series_view(self, number: int) -> views.BenchSeries:
+        series = self.series[number]
+        best = series.goal and self.charts[series.chart].best(series.goal, series.target)
+        return series.model_copy(update={"best": best})
+
     def fold(self, record: BenchRecord) -> None:
+        if self.report:
+            self.report = self.report.model_copy(update={"outdated": True})
         match record:
             case records.Adjusted(experiment=name):
                 self.open, self.sliders[name] = name, record.settings
@@ -82,7 +192,7 @@ class Workbench(Part):
                     self.kept[name] = []
             case records.SeriesBegan():
                 number, chart = len(self.series) + 1, self._add_chart(record, [])
-                facts = record.model_dump(include={"actor", "experiment", "kind", "planned"})
+                facts = record.model_dump(include=set(views.BenchSeries.model_fields))
                 self.series[number] = views.BenchSeries(number=number, chart=chart.number, **facts)
             case records.Tried():
                 facts = record.model_dump(include=set(views.BenchTrial.model_fields))
@@ -90,7 +200,7 @@ class Workbench(Part):
                 self.every_trial.append(trial)
                 self.kept[record.experiment].append(trial)
                 self.traces[record.experiment] = record.trace
-                self.trials_left -= 1
+                self.unspent -= 0 if self.sitting else 1
                 if record.series:
                     self.charts[self.series[record.series].chart].trials.append(trial)
             case records.SeriesEnded(series=number):
@@ -102,19 +212,54 @@ class Workbench(Part):
                 number = len(self.notebook) + 1
                 self.notebook[number] = views.BenchEntry(
                     number=number,
+                    author=self.author(record.actor),
+                    assignment=self.sitting.assignment.fingerprint if self.sitting else None,
                     status="proposed" if record.is_proposal else "written",
                     **record.model_dump(include=set(views.BenchEntry.model_fields)),
                 )
+            case records.Corrected(entry=number):
+                entry, parts = self.notebook[number], {"experiment", "kind", "text", "chart"}
+                by = self.author(record.actor)
+                was = views.EntryVersion(until=record.time, changed_by=by, **entry.model_dump(include=parts))
+                changes = record.model_dump(include=parts) | {"history": [*entry.history, was]}
+                status = "proposed" if record.is_proposal else entry.status
+                self.notebook[number] = entry.model_copy(update=changes | {"status": status})
             case records.Reviewed(entry=number):
                 entry = self.notebook[number]
                 edit = {"text": record.text, "proposed_text": entry.text} if record.text else {}
                 self.notebook[number] = entry.model_copy(update={"status": record.verdict, **edit})
             case records.ModeSet():
-                self.assignment_mode = record.assignment_mode
+                self._set_rules(record.assignment_mode, record.time)
+            case records.AssignmentOpened():
+                self._sit(record)
+                self._set_rules(True, record.time)
+            case records.AssignmentClosed():
+                self.sitting = None
+                self._set_rules(False, record.time)
             case records.Renewed():
-                self.trials_left = TRIAL_ALLOWANCE
-            case records.Exported(actor=actor, markdown=markdown, archive=archive):
-                self.reports.append(views.BenchReport(actor=actor, markdown=markdown, archive=archive))
+                self.unspent = TRIAL_ALLOWANCE
+            case records.Exported():
+                self.exports += 1
+                facts = record.model_dump(include=set(views.BenchReport.model_fields))
+                self.report = views.BenchReport(**facts)
+
+    def _sit(self, record: AssignmentOpened) -> None:
+        assignment = record.assignment
+        self.open = name = assignment.experiment
+        if assignment.fingerprint not in self.sittings:
+            period = Period(record.seq, len(self.every_trial) + 1, len(self.notebook) + 1)
+            self.sittings[assignment.fingerprint] = Sitting(assignment, period)
+            self.sliders[name] = EXPERIMENTS[name].defaults | assignment.settings
+            self.kept[name] = []
+        self.sitting = self.sittings[assignment.fingerprint]
+        self.sitting.names.append(record.student)
+
+    def _set_rules(self, on: bool, time: str) -> None:
+        """An assignment's rules are also off while it is closed, or another one is open."""
+        self.assignment_mode = on
+        self.whole.switch(on, time, len(self.every_trial))
+        for sitting in self.sittings.values():
+            sitting.period.switch(on and sitting is self.sitting, time, len(self.every_trial))
 
     def _add_chart(self, record: SeriesBegan | Charted, trials: list[views.BenchTrial]) -> Chart:
         number, experiment = len(self.charts) + 1, EXPERIMENTS[record.experiment]
@@ -137,6 +282,14 @@ class Workbench(Part):
             for name, experiment in EXPERIMENTS.items()
         }
 
+    def _assignment_view(self, sitting: Sitting) -> views.BenchAssignment:
+        return views.BenchAssignment(
+            assignment=sitting.assignment,
+            fingerprint=sitting.assignment.fingerprint,
+            student=sitting.names[-1],
+            conduct=self.conduct(sitting).summary(),
+        )
+
     def view(self) -> views.WorkbenchView:
         latest = self.trials[-1] if self.trials else None
         return views.WorkbenchView(
@@ -146,13 +299,14 @@ class Workbench(Part):
             trials=self.trials[-TRIALS_SHOWN:],
             trial_count=len(self.trials),
             trace=self.traces[self.experiment.name] if latest else None,
-            series=self.series[latest.series] if latest and latest.series else None,
+            series=self.series_view(latest.series) if latest and latest.series else None,
             charts=[chart.view() for chart in self.charts_on_bench],
             can_repeat=self.open is not None and self.experiment.varies(self.settings),
             trials_left=self.trials_left,
-            trial_allowance=TRIAL_ALLOWANCE,
+            trial_allowance=self.allowance,
             assignment_mode=self.assignment_mode,
+            assignment=self._assignment_view(self.sitting) if self.sitting else None,
             has_hypothesis=self.has_hypothesis,
             notebook=list(self.notebook.values()),
-            report=self.reports[-1] if self.reports else None,
+            report=self.report,
         )

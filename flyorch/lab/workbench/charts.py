@@ -10,7 +10,8 @@ import numpy as np
 from flyorch.lab.views import Actor
 from flyorch.lab.workbench.apparatus import ERROR, Experiment, Settings, figure
 from flyorch.lab.workbench.fits import Fit
-from flyorch.lab.workbench.views import BenchChart, BenchPoint, BenchTrial
+from flyorch.lab.workbench.records import Goal
+from flyorch.lab.workbench.views import BenchBest, BenchChart, BenchPoint, BenchTrial
 from flyorch.text import counted
 
 CURVE_POINTS = 121
@@ -38,6 +39,7 @@ class Chart:
         return BenchChart(
             number=self.number,
             actor=self.actor,
+            experiment=self.experiment.name,
             title=f"{y.label} against {x.label.lower()}",
             caption=_caption(self.trials, points, held(settings, self.x)),
             x=x,
@@ -49,10 +51,25 @@ class Chart:
             closed_form=_curve(places, in_theory),
         )
 
+    def best(self, goal: Goal, target: float | None) -> BenchBest | None:
+        """Of equals, the one with the lowest x."""
+        read = [
+            BenchBest(trial=trial.number, x=trial.settings[self.x], y=reading)
+            for trial in self.trials
+            if (reading := trial.readings[self.y]) is not None
+        ]
+        return min(read, key=lambda one: (cost(one.y, goal, target), one.x), default=None)
+
     def repeats(self, earlier: "Chart") -> bool:
         """Whether it shows all that the earlier chart does."""
         same = (self.x, self.y, self.trials) == (earlier.x, earlier.y, earlier.trials)
         return same and earlier.fit in (None, self.fit)
+
+
+def cost(reading: float | None, goal: Goal, target: float | None) -> float:
+    if reading is None:
+        return np.inf
+    return {"maximize": -reading, "minimize": reading, "target": abs(reading - (target or 0))}[goal]
 
 
 def distinct(charts: Iterable[Chart], most: int | None = None) -> list[Chart]:

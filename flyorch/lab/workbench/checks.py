@@ -1,11 +1,13 @@
-"""Input whose range depends on the open experiment: its place in a tool's schema, and its check."""
+"""What depends on the open experiment: whether a tool applies, its schema, and the check of its input."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import TypeVar
 
 from flyorch.lab.results import ToolError
+from flyorch.lab.tool import tool
 from flyorch.lab.views import JsonObject
-from flyorch.lab.workbench.apparatus import Measurement, Parameter
+from flyorch.lab.workbench.apparatus import ExperimentName, Measurement, Parameter
 from flyorch.lab.workbench.bench import Workbench
 from flyorch.text import one_line
 
@@ -15,6 +17,10 @@ NOTHING_CHANGED = "Nothing was changed."
 
 def needs_experiment(bench: Workbench) -> str | None:
     return None if bench.open else "No experiment is open. Call open_experiment first."
+
+
+def needs_assignment(bench: Workbench) -> str | None:
+    return None if bench.sitting else "No assignment is open. The person opens one on the lab's page."
 
 
 def needs_variation(bench: Workbench) -> str | None:
@@ -41,8 +47,22 @@ def adapt(bench: Workbench, schema: JsonObject) -> None:
             }
 
 
+on_bench = partial(tool, unavailable=needs_experiment, adapt=adapt)
+
+
 def invalid(field: str, message: str, allowed: str, cure: str = "Correct it and call again.") -> ToolError:
     return ToolError("invalid_input", message, field=field, allowed=allowed, hint=f"{NOTHING_CHANGED} {cure}")
+
+
+def require_cells(bench: Workbench, name: ExperimentName) -> None:
+    if absent := bench.catalogue[name].lacking:
+        raise ToolError(
+            "missing_cells",
+            f"This brain has no {', '.join(absent)}, which the {name} experiment needs.",
+            field="experiment",
+            allowed="one of " + ", ".join(one.name for one in bench.catalogue.values() if not one.lacking),
+            hint="Open another experiment, or serve a brain that has these cells.",
+        )
 
 
 def one_of(known: Mapping[str, Named], name: str | None, field: str) -> Named:

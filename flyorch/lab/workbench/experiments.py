@@ -1,4 +1,4 @@
-"""The four experiments, and one trial of any of them."""
+"""The experiments, and one trial of any of them."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -8,13 +8,13 @@ import numpy as np
 from flyneural import BrainError
 from flyorch.lab.workbench.apparatus import ERROR, Experiment, ExperimentName, Observed, Settings, figure
 from flyorch.lab.workbench.one_cell import FIRING_RATE, MEMBRANE
-from flyorch.lab.workbench.whole_brain import BRIGHTNESS, ESCAPE
+from flyorch.lab.workbench.whole_brain import BRIGHTNESS, ESCAPE, GIANT_FIBER
 
 if TYPE_CHECKING:
     from flyneural import Brain, Simulation
 
 EXPERIMENTS: dict[ExperimentName, Experiment] = {
-    experiment.name: experiment for experiment in (MEMBRANE, FIRING_RATE, BRIGHTNESS, ESCAPE)
+    experiment.name: experiment for experiment in (MEMBRANE, FIRING_RATE, BRIGHTNESS, ESCAPE, GIANT_FIBER)
 }
 
 

@@ -5,10 +5,12 @@ from typing import Literal
 from flyorch.lab.lab import LabRecord
 from flyorch.lab.views import Actor
 from flyorch.lab.workbench.apparatus import ExperimentName, Readings, Trace
+from flyorch.lab.workbench.assignment import Assignment
 from flyorch.lab.workbench.fits import Fit
 
 SeriesKind = Literal["sweep", "repeats", "optimization"]
-EntryKind = Literal["hypothesis", "observation", "conclusion", "note"]
+Goal = Literal["maximize", "minimize", "target"]
+EntryKind = Literal["hypothesis", "observation", "conclusion", "note", "answer"]
 Verdict = Literal["accepted", "edited", "rejected"]
 
 
@@ -28,6 +30,8 @@ class SeriesBegan(LabRecord):
     planned: int
     x: str
     y: str
+    goal: Goal | None = None
+    target: float | None = None
 
 
 class Tried(LabRecord):
@@ -64,6 +68,19 @@ class Written(LabRecord):
     text: str
     chart: int | None
     is_proposal: bool
+    question: int | None = None
+
+
+class Corrected(LabRecord):
+    """The entry as it stands from here on."""
+
+    type: Literal["bench_corrected"] = "bench_corrected"
+    entry: int
+    experiment: ExperimentName | None
+    kind: EntryKind
+    text: str
+    chart: int | None
+    is_proposal: bool
 
 
 class Reviewed(LabRecord):
@@ -78,6 +95,16 @@ class ModeSet(LabRecord):
     assignment_mode: bool
 
 
+class AssignmentOpened(LabRecord):
+    type: Literal["bench_assignment_opened"] = "bench_assignment_opened"
+    assignment: Assignment
+    student: str
+
+
+class AssignmentClosed(LabRecord):
+    type: Literal["bench_assignment_closed"] = "bench_assignment_closed"
+
+
 class Renewed(LabRecord):
     type: Literal["bench_renewed"] = "bench_renewed"
 
@@ -86,8 +113,21 @@ class Exported(LabRecord):
     type: Literal["bench_exported"] = "bench_exported"
     markdown: str
     archive: str
+    is_hand_in: bool = False
 
 
 BenchRecord = (
-    Adjusted | SeriesBegan | Tried | SeriesEnded | Charted | Written | Reviewed | ModeSet | Renewed | Exported
+    Adjusted
+    | SeriesBegan
+    | Tried
+    | SeriesEnded
+    | Charted
+    | Written
+    | Corrected
+    | Reviewed
+    | ModeSet
+    | AssignmentOpened
+    | AssignmentClosed
+    | Renewed
+    | Exported
 )

@@ -1,69 +1,136 @@
-"""The report, with its charts. What somebody wrote follows words of ours, and the writer escapes it."""
+"""The report and the hand-in, as text with charts. The writer escapes whatever somebody wrote."""
 
 import io
+import re
 import zipfile
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from flyorch.evidence.document import Block, Bullets, Heading, Link, Table, to_markdown
+from flyneural import ENGINE_VERSION
+from flyneural.model import TRIAL_VERSION
+from flyorch.evidence.document import Block, Bullets, Heading, Link, Quote, Table, to_markdown
 from flyorch.lab.inputs import BenchChange
 from flyorch.lab.results import ToolError
-from flyorch.lab.tool import Call
-from flyorch.lab.views import JsonObject
-from flyorch.lab.workbench.apparatus import ERROR, Experiment
-from flyorch.lab.workbench.bench import Workbench
-from flyorch.lab.workbench.charts import distinct
+from flyorch.lab.stored import sealed
+from flyorch.lab.tool import Call, tool
+from flyorch.lab.views import JsonObject, LabBrain
+from flyorch.lab.workbench.apparatus import ERROR, Experiment, ExperimentName
+from flyorch.lab.workbench.assignment import AGENT_RULES, Assignment
+from flyorch.lab.workbench.bench import Sitting, Workbench
+from flyorch.lab.workbench.charts import Chart, distinct
+from flyorch.lab.workbench.checks import needs_assignment
+from flyorch.lab.workbench.conduct import NO_PROOF, Conduct, clock
 from flyorch.lab.workbench.experiments import EXPERIMENTS
 from flyorch.lab.workbench.records import Exported
+from flyorch.lab.workbench.report_file import ReportFile, text_sha256
 from flyorch.lab.workbench.result_tools import EXPLORATORY
-from flyorch.lab.workbench.views import BenchChart, BenchEntry, BenchTrial
+from flyorch.lab.workbench.views import BenchChart, BenchEntry, BenchSeries, BenchTrial
 from flyorch.text import counted, one_line
 
 STATUS = {
-    "written": "by the {}",
-    "proposed": "proposed by the {} and not yet reviewed",
-    "accepted": "proposed by the {} and accepted by the person",
-    "edited": "proposed by the {} and edited by the person",
-    "rejected": "proposed by the {} and rejected by the person",
+    "written": "by {}",
+    "proposed": "proposed by {} and not yet reviewed",
+    "accepted": "proposed by {} and accepted by the person",
+    "edited": "proposed by {} and edited by the person",
+    "rejected": "proposed by {} and rejected by the person",
 }
 
 
+@tool(
+    "Export the report",
+    "Writes the workbench's Markdown report, with its charts, trials, notebook and who did what, into "
+    "the lab's folder. The page offers it for download, and `flyorch verify` replays it.",
+)
 def export_report(call: Call[Workbench], given: BenchChange) -> JsonObject:
-    bench, stem = call.part, f"report-{len(call.part.reports) + 1}"
-    if not (bench.notebook or any(bench.kept.values())):
+    return _export(call, None, "report")
+
+
+@tool(
+    "Export the hand-in",
+    "Writes the report of the open assignment alone, for the teacher.",
+    person_only=True,
+    unavailable=needs_assignment,
+)
+def export_hand_in(call: Call[Workbench], given: BenchChange) -> JsonObject:
+    name = "-".join(re.findall("[a-z0-9]+", call.part.author("person").lower()))[:40]
+    return _export(call, call.part.sitting, f"hand-in-{name}".rstrip("-"))
+
+
+def _export(call: Call[Workbench], sitting: Sitting | None, prefix: str) -> JsonObject:
+    bench, stem = call.part, f"{prefix}-{call.part.exports + 1}"
+    if not (bench.entries_in(sitting) or (bench.trials_in(sitting) if sitting else any(bench.kept.values()))):
         raise ToolError(
             "no_results", "There is nothing to report.", hint="Run a trial or write an entry first."
         )
-    charts = [chart for name in EXPERIMENTS for chart in bench.charts_shown(name)]
-    every = {chart.number for name in EXPERIMENTS for chart in (*charts, *distinct(bench.charts_of(name)))}
-    labels = one_line(
-        f"Provenance: simulation_predicted; {EXPLORATORY}. Brain: {bench.lab.brain.info.label}."
-    )
-    pictures: dict[str, BenchChart] = {}
-    files: dict[str, bytes] = {}
-    with call.working(len(charts)):
-        for chart in charts:
-            if call.cancelled():
-                break
-            from flyorch.lab.workbench.svg import chart_svg  # matplotlib is slow to import
-
-            name = f"{stem}-chart-{chart.number}.svg"
-            pictures[name] = chart.view()
-            files[name] = chart_svg(pictures[name], labels)
-            call.progress(len(files))
-    left_out = len(every) - len(pictures)
-    files[f"{stem}.md"] = to_markdown(list(_blocks(bench, pictures, left_out))).encode()
-    paths = [call.lab.save_file(name, content) for name, content in files.items()]
+    drawn: dict[int, bytes] = {}
+    # An entry that is written meanwhile may cite one more chart.
+    while waiting := [one for one in _charts(bench, sitting, bench.charts_shown) if one.number not in drawn]:
+        drawn |= _draw(call, waiting)
+    charts = {
+        f"{stem}-chart-{chart.number}.svg": chart.view()
+        for chart in _charts(bench, sitting, bench.charts_shown)
+    }
+    every = _charts(bench, sitting, lambda name: distinct(bench.charts_of(name)))
+    left_out = sum(chart.number not in drawn for chart in every)
+    report = _report(bench, sitting, list(charts.values()))
+    files = {name: drawn[chart.number] for name, chart in charts.items()}
+    files[f"{stem}.md"] = to_markdown(list(_blocks(bench, report, charts, left_out))).encode()
+    report = report.model_copy(update={"files": {name: text_sha256(text) for name, text in files.items()}})
+    files[f"{stem}.json"] = sealed(report).model_dump_json(indent=1).encode()
+    paths = {name: call.lab.save_file(name, content) for name, content in files.items()}
     call.lab.save_file(f"{stem}.zip", _zipped(files))
-    call.commit(Exported(markdown=f"{stem}.md", archive=f"{stem}.zip"), f"exported {stem}.md")
+    record = Exported(markdown=f"{stem}.md", archive=f"{stem}.zip", is_hand_in=sitting is not None)
+    call.commit(record, "exported a hand-in" if sitting else f"exported {stem}.md")
     return {
         "label": EXPLORATORY,
-        "path": str(paths[-1]),
+        "path": str(paths[f"{stem}.md"]),
         "address": f"/api/lab/files/{stem}.md",
         "with_charts": f"/api/lab/files/{stem}.zip",
-        "charts": len(pictures),
+        "charts": len(charts),
         "charts_left_out": left_out,
     }
+
+
+def _charts(
+    bench: Workbench, sitting: Sitting | None, of: Callable[[ExperimentName], list[Chart]]
+) -> list[Chart]:
+    numbers = {trial.number for trial in bench.trials_in(sitting)}
+    return [chart for name in EXPERIMENTS for chart in of(name) if chart.trials[0].number in numbers]
+
+
+def _draw(call: Call[Workbench], charts: Sequence[Chart]) -> dict[int, bytes]:
+    """All of them, or none."""
+    labels = one_line(f"Provenance: simulation_predicted; {EXPLORATORY}. Brain: {call.lab.brain.info.label}.")
+    drawn = {}
+    with call.working(len(charts)):
+        from flyorch.lab.workbench.svg import chart_svg  # matplotlib is slow to import
+
+        for chart in charts:
+            drawn[chart.number] = chart_svg(chart.view(), labels)
+            call.progress(len(drawn))
+            if call.cancelled():
+                raise ToolError("cancelled", "The export was cancelled.", hint="No file was written.")
+    return drawn
+
+
+def _report(bench: Workbench, sitting: Sitting | None, charts: list[BenchChart]) -> ReportFile:
+    conduct = bench.conduct(sitting)
+    return ReportFile(
+        kind="flyorch-lab-report",
+        format=1,
+        summary=conduct.summary(),
+        assignment=sitting.assignment if sitting else None,
+        fingerprint=sitting.assignment.fingerprint if sitting else None,
+        lab=bench.lab.id,
+        brain=LabBrain.of(bench.lab.brain.info),
+        engine_version=ENGINE_VERSION,
+        trial_version=TRIAL_VERSION,
+        conduct=conduct,
+        series=[bench.series_view(n) for n in sorted({one.series for one in conduct.trials if one.series})],
+        charts=charts,
+        files={},
+        sha256="",
+    )
 
 
 def _zipped(files: dict[str, bytes]) -> bytes:
@@ -74,9 +141,11 @@ def _zipped(files: dict[str, bytes]) -> bytes:
     return output.getvalue()
 
 
-def _blocks(bench: Workbench, pictures: Mapping[str, BenchChart], left_out: int) -> Iterator[Block]:
+def _blocks(
+    bench: Workbench, report: ReportFile, pictures: Mapping[str, BenchChart], left_out: int
+) -> Iterator[Block]:
     """`pictures` are the charts to show, by the names of their files."""
-    brain = bench.lab.brain.info
+    brain, conduct = report.brain, report.conduct
     brain_note = f"Brain: {brain.label}, SHA-256 {brain.sha256[:16]}."
     if brain.synthetic:
         brain_note += " It is synthetic: its wiring was designed, and it says nothing about flies."
@@ -89,24 +158,54 @@ def _blocks(bench: Workbench, pictures: Mapping[str, BenchChart], left_out: int)
     ]
     if left_out > 0:
         notes.append(f"This report leaves out {counted(left_out, 'chart')}.")
-    yield from (Heading(1, "Workbench report"), Bullets(notes))
-    if general := [entry for entry in bench.notebook.values() if entry.experiment is None]:
-        yield from (Heading(2, "General notes"), Bullets([_entry(entry) for entry in general]))
-    for experiment in EXPERIMENTS.values():
-        yield from _section(bench, experiment, pictures)
-    yield from _who_did_what(bench)
+    if assignment := report.assignment:
+        yield Heading(1, f"Hand-in of {conduct.names[0]}: {assignment.title}")
+        yield Bullets([*report.summary, NO_PROOF, *notes])
+        yield from _assignment(assignment, conduct)
+    else:
+        yield from (Heading(1, "Workbench report"), Bullets([*report.summary, *notes]))
+    # A hand-in lists its answers under their questions, and the trials that were cleared too.
+    entries = [entry for entry in conduct.entries if not (assignment and entry.question)]
+    if general := [entry for entry in entries if entry.experiment is None]:
+        yield Heading(2, "General notes")
+        yield from _entries(general)
+    for name, experiment in EXPERIMENTS.items():
+        trials = [one for one in conduct.trials if one.experiment == name] if assignment else bench.kept[name]
+        own = [entry for entry in entries if entry.experiment == name]
+        if own or trials:
+            yield from _section(experiment, own, pictures, report.series, trials)
+    yield from _who_did_what(conduct)
 
 
-def _section(bench: Workbench, experiment: Experiment, pictures: Mapping[str, BenchChart]) -> Iterator[Block]:
-    entries = [entry for entry in bench.notebook.values() if entry.experiment == experiment.name]
-    trials = bench.kept[experiment.name]
-    if not (entries or trials):
-        return
+def _assignment(assignment: Assignment, conduct: Conduct) -> Iterator[Block]:
+    yield Heading(2, "The task")
+    yield (
+        f"Assignment {assignment.fingerprint}, set by {assignment.teacher}. {len(conduct.trials)} of "
+        f"{counted(assignment.most_trials, 'allowed trial')} were used. {AGENT_RULES[assignment.agent]}"
+    )
+    yield Quote(assignment.task)
+    for number, question in enumerate(assignment.questions, 1):
+        yield from (Heading(3, f"Question {number}"), Quote(question))
+        answers = [entry for entry in conduct.entries if entry.question == number]
+        yield from _entries(answers) if answers else ["Not answered."]
+
+
+def _section(
+    experiment: Experiment,
+    entries: Sequence[BenchEntry],
+    pictures: Mapping[str, BenchChart],
+    series: Sequence[BenchSeries],
+    trials: Sequence[BenchTrial],
+) -> Iterator[Block]:
     yield from (Heading(2, experiment.title), f"{experiment.question} {experiment.method}")
     if entries:
-        yield from (Heading(3, "Notebook"), Bullets([_entry(entry) for entry in entries]))
+        yield Heading(3, "Notebook")
+        yield from _entries(entries)
+    kept = Counter(trial.series for trial in trials)
+    if lines := [_series(one, kept[one.number]) for one in series if kept[one.number]]:
+        yield from (Heading(3, "Series"), Bullets(lines))
     for name, chart in pictures.items():
-        if bench.charts[chart.number].experiment is experiment:
+        if chart.experiment == experiment.name:
             yield from _chart(chart, name)
     if trials:
         yield from (
@@ -118,11 +217,40 @@ def _section(bench: Workbench, experiment: Experiment, pictures: Mapping[str, Be
         yield _trials(experiment, trials)
 
 
-def _entry(entry: BenchEntry) -> str:
-    about = f", on chart {entry.chart}" if entry.chart else ""
-    original = f" The agent had written: “{entry.proposed_text}”" if entry.proposed_text else ""
-    status = STATUS[entry.status].format(entry.actor)
-    return f"{entry.kind.capitalize()} (entry {entry.number}{about}), {status}: “{entry.text}”{original}"
+def _entries(entries: Sequence[BenchEntry]) -> Iterator[Block]:
+    for entry in entries:
+        about = f", on chart {entry.chart}" if entry.chart else ""
+        status, time = STATUS[entry.status].format(entry.author), clock(entry.time)
+        yield f"{entry.kind.capitalize()} (entry {entry.number}{about}), {status}, {time} UTC:"
+        yield Quote(entry.text)
+        if entry.proposed_text:
+            yield from ("The agent had written:", Quote(entry.proposed_text))
+        for was in reversed(entry.history):
+            yield (
+                f"Until {was.changed_by} changed it at {clock(was.until)} UTC, it was this {was.kind}, under "
+                f"{was.experiment or 'general notes'}:"
+            )
+            yield Quote(was.text)
+
+
+def _series(series: BenchSeries, trials: int) -> str:
+    aim = f"the target {series.y} = {_number(series.target)}"
+    aims = {"maximize": f"the maximum of {series.y}", "minimize": f"the minimum of {series.y}", "target": aim}
+    goal = aims[series.goal] if series.goal else "a goal that was not recorded"
+    what = {
+        "sweep": f"a sweep of {series.x}, reading {series.y}",
+        "repeats": f"repeats, reading {series.y}",
+        "optimization": f"a search of {series.x} for {goal}",
+    }
+    line = (
+        f"Series {series.number}, by the {series.actor}: {what[series.kind]}, in {counted(trials, 'trial')}."
+    )
+    if series.ending != "completed":
+        line += f" It was {series.ending or 'left unfinished'}; {series.planned} were planned."
+    if best := series.best:
+        place, reading = f"{series.x} = {_number(best.x)}", f"{series.y} = {_number(best.y)}"
+        line += f" The best tried was {place}, which gave {reading} (trial {best.trial})."
+    return line + (" No trial gave a reading." if series.goal and not best else "")
 
 
 def _chart(chart: BenchChart, file: str) -> Iterator[Block]:
@@ -153,19 +281,19 @@ def _trials(experiment: Experiment, trials: Sequence[BenchTrial]) -> Table:
     return Table([*columns, "Choice"] if has_choice else columns, rows)
 
 
-def _who_did_what(bench: Workbench) -> Iterator[Block]:
-    activity = [done for done in bench.lab.activity if done.part == bench.name]
+def _who_did_what(conduct: Conduct) -> Iterator[Block]:
+    activity = [done for done in conduct.actions if done.part == Workbench.name]
     totals = {
         "Actions": Counter(done.actor for done in activity),
-        "Trials, cleared ones too": Counter(trial.actor for trial in bench.every_trial),
-        "Fits": Counter(chart.actor for chart in bench.charts.values() if chart.fit),
-        "Notebook entries": Counter(entry.actor for entry in bench.notebook.values()),
+        "Trials, cleared ones too": Counter(trial.actor for trial in conduct.trials),
+        "Fits": Counter(done.actor for done in activity if done.action == "fit_model"),
+        "Notebook entries": Counter(entry.actor for entry in conduct.entries),
     }
     yield Heading(2, "Who did what")
     yield Table(["", "Person", "Agent"], [[name, by["person"], by["agent"]] for name, by in totals.items()])
     yield Table(
         ["Time (UTC)", "Who", "Action", "What"],
-        [[done.time[:19].replace("T", " "), done.actor, done.action, done.summary] for done in activity],
+        [[clock(done.time), done.actor, done.action, done.summary] for done in activity],
     )
 
 

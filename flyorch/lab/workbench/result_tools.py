@@ -5,14 +5,15 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from flyorch.lab.inputs import BenchChange, Paged
+from flyorch.lab.inputs import Paged
 from flyorch.lab.results import ToolError, page_of, rounded
 from flyorch.lab.tool import Call
 from flyorch.lab.views import JsonObject
 from flyorch.lab.workbench import checks
 from flyorch.lab.workbench.apparatus import ERROR, Settings
-from flyorch.lab.workbench.bench import Workbench
+from flyorch.lab.workbench.bench import OnBench, Workbench
 from flyorch.lab.workbench.charts import Chart, comparable, held, points_of
+from flyorch.lab.workbench.checks import on_bench
 from flyorch.lab.workbench.fits import CannotFit, Fit, Model, fit, fit_all
 from flyorch.lab.workbench.records import Charted
 from flyorch.lab.workbench.views import BenchTrial
@@ -65,6 +66,12 @@ class ResultsInput(Paged):
     chart: ChartNumber = Field(None, description="Gives this chart's points and fit instead of the trials.")
 
 
+@on_bench(
+    "Get results",
+    "Gives the open experiment's sliders and its trials, the person's too, oldest first and in pages; or "
+    "one chart's points.",
+    read_only=True,
+)
 def get_results(call: Call[Workbench], given: ResultsInput) -> JsonObject:
     bench = call.part
     if given.chart:
@@ -90,7 +97,7 @@ def get_results(call: Call[Workbench], given: ResultsInput) -> JsonObject:
     )
 
 
-class PlotInput(BenchChange):
+class PlotInput(OnBench):
     x: str | None = Field(None, max_length=64, description="A parameter. Default: the latest chart's.")
     y: str | None = Field(None, max_length=64, description="A measurement. Default: the latest chart's.")
     chart: ChartNumber = Field(
@@ -114,6 +121,11 @@ def _chosen(bench: Workbench, given: PlotInput) -> tuple[Charted, list[BenchTria
     return Charted(experiment=bench.experiment.name, x=x, y=y, trials=[t.number for t in trials]), trials
 
 
+@on_bench(
+    "Plot results",
+    "Charts a measurement against a parameter from trials already run, on the page and in the report. "
+    "Repeated values get error bars.",
+)
 def plot_results(call: Call[Workbench], given: PlotInput) -> JsonObject:
     bench, number = call.part, len(call.part.charts) + 1
     record, _ = _chosen(bench, given)
@@ -129,6 +141,11 @@ class FitInput(PlotInput):
     )
 
 
+@on_bench(
+    "Fit a model",
+    "Fits a measurement against a parameter by least squares, charts the curve, and gives its equation, "
+    "R squared and RMSE.",
+)
 def fit_model(call: Call[Workbench], given: FitInput) -> JsonObject:
     bench, number = call.part, len(call.part.charts) + 1
     record, trials = _chosen(bench, given)

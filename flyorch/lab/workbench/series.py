@@ -1,24 +1,35 @@
-"""Trials and series of them: within the caps, each journaled as it ends, and where a series tries next."""
+"""One trial, a sweep, repeats, and a search for the best value. Each trial is journaled as it ends."""
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated
 
 import numpy as np
+from pydantic import Field
 
-from flyorch.lab.results import ToolError
+from flyorch.lab.results import ToolError, rounded
 from flyorch.lab.tool import Call
 from flyorch.lab.views import JsonObject
+from flyorch.lab.workbench import checks
 from flyorch.lab.workbench.apparatus import Parameter, Settings
-from flyorch.lab.workbench.bench import TRIAL_ALLOWANCE, Workbench
-from flyorch.lab.workbench.charts import Chart, spelled
+from flyorch.lab.workbench.bench import OnBench, Workbench
+from flyorch.lab.workbench.charts import Chart, cost, point_of, spelled
+from flyorch.lab.workbench.checks import on_bench
 from flyorch.lab.workbench.experiments import observe
-from flyorch.lab.workbench.records import SeriesBegan, SeriesEnded, SeriesKind, Tried
+from flyorch.lab.workbench.records import Goal, SeriesBegan, SeriesEnded, SeriesKind, Tried
+from flyorch.lab.workbench.result_tools import chart_facts, chart_page, labels, short
 from flyorch.lab.workbench.views import BenchTrial
 from flyorch.text import counted
 
-Goal = Literal["maximize", "minimize", "target"]
+MOST_IN_A_SERIES = 50
+Seed = Annotated[
+    int | None,
+    Field(ge=0, le=1_000_000_000, description="Of the first trial's random input and measurement error."),
+]
+MeasurementName = Annotated[str | None, Field(max_length=64, description="Default: the experiment's first.")]
+SERIES_RULES = "Cancelling keeps the finished trials. In assignment mode it needs the person's hypothesis."
 
 
 class Stopped(Exception):
@@ -27,11 +38,12 @@ class Stopped(Exception):
 
 def require_allowance(bench: Workbench, trials: int) -> None:
     if trials > bench.trials_left:
+        cure = "The assignment sets this limit." if bench.sitting else "The person can renew it on the page."
         raise ToolError(
             "trial_cap",
-            f"This needs {counted(trials, 'trial')}, with {bench.trials_left} of {TRIAL_ALLOWANCE} left.",
+            f"This needs {counted(trials, 'trial')}, with {bench.trials_left} of {bench.allowance} left.",
             allowed=f"up to {counted(bench.trials_left, 'trial')}",
-            hint="Nothing was run. Ask for fewer, or ask the person to renew the allowance on the page.",
+            hint=f"Nothing was run. Ask for fewer. {cure}",
         )
 
 
@@ -79,7 +91,15 @@ class Series:
 
 
 @contextmanager
-def series_of(call: Call[Workbench], kind: SeriesKind, planned: int, x: str, y: str) -> Iterator[Series]:
+def series_of(
+    call: Call[Workbench],
+    kind: SeriesKind,
+    planned: int,
+    x: str,
+    y: str,
+    goal: Goal | None = None,
+    target: float | None = None,
+) -> Iterator[Series]:
     """Cancelling leaves the block early, with the finished trials kept."""
     bench, number = call.part, len(call.part.series) + 1
     if call.actor == "agent" and bench.assignment_mode and not bench.has_hypothesis:
@@ -96,7 +116,9 @@ def series_of(call: Call[Workbench], kind: SeriesKind, planned: int, x: str, y: 
         "optimization": f"a search of {x} for the best {y}",
     }
     call.commit(
-        SeriesBegan(experiment=bench.experiment.name, kind=kind, planned=planned, x=x, y=y),
+        SeriesBegan(
+            experiment=bench.experiment.name, kind=kind, planned=planned, x=x, y=y, goal=goal, target=target
+        ),
         f"began series {number}: {what[kind]}, up to {planned} trials",
     )
     series = Series(call, number, bench.charts[bench.series[number].chart])
@@ -112,12 +134,6 @@ def series_of(call: Call[Workbench], kind: SeriesKind, planned: int, x: str, y: 
         )
     else:
         call.commit(SeriesEnded(series=number, cancelled=False), "")
-
-
-def cost(reading: float | None, goal: Goal, target: float | None) -> float:
-    if reading is None:
-        return np.inf
-    return {"maximize": -reading, "minimize": reading, "target": abs(reading - (target or 0))}[goal]
 
 
 def spaced(parameter: Parameter, start: float, stop: float, count: int) -> list[float]:
@@ -144,3 +160,141 @@ def search(
         if value is None:
             return
         costs[value] = judge(value)
+
+
+class TrialInput(OnBench):
+    seed: Seed = None
+
+
+@on_bench(
+    "Run a trial", "Runs one exploratory trial with the sliders as they are, and gives its measurements."
+)
+def run_trial(call: Call[Workbench], given: TrialInput) -> JsonObject:
+    bench = call.part
+    require_allowance(bench, 1)
+    with call.working(1):
+        trial = try_once(call, bench.settings, first_seed(bench, given.seed))
+    return {
+        **labels(bench, [trial.settings]),
+        "trial": trial.number,
+        "seed": trial.seed,
+        "parameters": short(trial.settings),
+        "measurements": short(trial.readings),
+        **({"choice": trial.outcome} if trial.outcome else {}),
+        "trials_left": bench.trials_left,
+    }
+
+
+class RangeInput(TrialInput):
+    parameter: str | None = Field(None, max_length=64, description="Default: the experiment's first.")
+    low: float | None = Field(None, description="Default: the slider's lower end.")
+    high: float | None = Field(None, description="Default: the slider's upper end.")
+    measurement: MeasurementName = None
+
+    def ends(self, parameter: Parameter) -> tuple[float, float]:
+        low = parameter.low if self.low is None else checks.on_slider(parameter, self.low, "low")
+        high = parameter.high if self.high is None else checks.on_slider(parameter, self.high, "high")
+        if high <= low:
+            raise checks.invalid("high", "high must be at least one step above low.", parameter.allowed)
+        return low, high
+
+
+class SweepInput(RangeInput):
+    steps: int = Field(10, ge=2, le=MOST_IN_A_SERIES, description="Evenly spaced values, with both ends.")
+    repeats: int = Field(
+        1,
+        ge=1,
+        le=MOST_IN_A_SERIES // 2,
+        description=f"Trials at each value, for error bars. {MOST_IN_A_SERIES} trials in all at most.",
+    )
+
+
+@on_bench(
+    "Sweep a parameter",
+    "Runs up to 50 exploratory trials along one parameter, with the others as on the sliders, and charts "
+    f"one measurement. get_results with that chart gives any further rows. {SERIES_RULES}",
+)
+def sweep_parameter(call: Call[Workbench], given: SweepInput) -> JsonObject:
+    bench = call.part
+    x, y = checks.slider(bench, given.parameter), checks.measurement(bench, given.measurement)
+    values = spaced(x, *given.ends(x), given.steps)
+    if given.repeats > 1 and (reason := checks.needs_variation(bench)):
+        raise checks.invalid("repeats", "Repeats would show nothing.", "1", reason)
+    if given.steps * given.repeats > MOST_IN_A_SERIES:
+        raise checks.invalid(
+            "repeats",
+            f"A sweep runs {MOST_IN_A_SERIES} trials at most, not {given.steps * given.repeats}.",
+            f"1 to {MOST_IN_A_SERIES // given.steps}, with {given.steps} steps",
+        )
+    # Pass after pass, so that a cancelled sweep covers as much of the range as it can.
+    with series_of(call, "sweep", len(values) * given.repeats, x.name, y.name) as series:
+        for seed, value in enumerate(values * given.repeats, first_seed(bench, given.seed)):
+            series.try_at(value, seed)
+    return chart_page(bench, series.chart, 0, **series.facts)
+
+
+class RepeatsInput(TrialInput):
+    count: int = Field(10, ge=2, le=MOST_IN_A_SERIES, description="Trials, each with the next seed.")
+    measurement: MeasurementName = None
+
+
+@on_bench(
+    "Repeat a trial",
+    "Repeats the trial with new seeds, gives each measurement's mean, standard deviation and standard "
+    f"error, and charts one with error bars. {SERIES_RULES}",
+    unavailable=checks.needs_variation,
+)
+def run_repeats(call: Call[Workbench], given: RepeatsInput) -> JsonObject:
+    bench, seed = call.part, first_seed(call.part, given.seed)
+    x, y = checks.slider(bench, None), checks.measurement(bench, given.measurement)
+    with series_of(call, "repeats", given.count, x.name, y.name) as series:
+        for offset in range(given.count):
+            series.try_at(bench.settings[x.name], seed + offset)
+    trials, statistics = series.chart.trials, {}
+    for name in bench.experiment.measured if trials else ():
+        point = point_of(trials, x.name, name)
+        statistics[name] = {
+            "mean": rounded(point.mean, 7),
+            "deviation": rounded(point.deviation),
+            "standard_error": rounded(point.deviation and point.deviation / math.sqrt(len(point.readings))),
+            "readings": len(point.readings),
+        }
+    facts = labels(bench, [bench.settings]) | series.facts | chart_facts(series.chart)
+    return facts | {"held": short(bench.settings), "statistics": statistics}
+
+
+class OptimizeInput(RangeInput):
+    goal: Goal = Field(description="What to do with the measurement.")
+    target: float | None = Field(
+        None, ge=-1e9, le=1e9, description="The value to approach, for the goal target."
+    )
+    trials: int = Field(20, ge=5, le=MOST_IN_A_SERIES, description="The most to use. All share one seed.")
+
+
+@on_bench(
+    "Optimise a parameter",
+    "Searches one parameter for a measurement's maximum, minimum or target: a coarse scan, then "
+    f"halving beside the best value. It can miss a narrow peak. {SERIES_RULES}",
+)
+def optimize_parameter(call: Call[Workbench], given: OptimizeInput) -> JsonObject:
+    bench, seed = call.part, first_seed(call.part, given.seed)
+    x, y = checks.slider(bench, given.parameter), checks.measurement(bench, given.measurement)
+    low, high = given.ends(x)
+    if (given.goal == "target") != (given.target is not None):
+        raise checks.invalid("target", "A target goes with the goal target.", "a number, with that goal only")
+
+    def judged(reading: float | None) -> float:
+        return cost(reading, given.goal, given.target)
+
+    with series_of(call, "optimization", given.trials, x.name, y.name, given.goal, given.target) as series:
+        search(x, low, high, given.trials, lambda value: judged(series.try_at(value, seed).readings[y.name]))
+    best = bench.series_view(series.number).best
+    note = "The best of those tried, and of equals the lowest. The sliders were not moved."
+    return {
+        **labels(bench, [bench.settings]),
+        **series.facts,
+        **chart_facts(series.chart),
+        "seed": seed,
+        "best": best and short({x.name: best.x, y.name: best.y}),
+        "note": note if best else f"No trial gave a {y.name}. Try another range.",
+    }

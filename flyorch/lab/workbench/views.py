@@ -1,11 +1,13 @@
 """The workbench's state as the page gets it. Trials, series, charts and entries count from 1."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from flyorch.lab.views import Actor, View
 from flyorch.lab.workbench.apparatus import ExperimentName, Measurement, Parameter, Readings, Trace
+from flyorch.lab.workbench.assignment import Assignment
 from flyorch.lab.workbench.fits import Fit
-from flyorch.lab.workbench.records import EntryKind, SeriesKind, Verdict
+from flyorch.lab.workbench.records import EntryKind, Goal, SeriesKind, Verdict
 
 
 class BenchExperiment(View):
@@ -22,6 +24,7 @@ class BenchExperiment(View):
 class BenchTrial(View):
     number: int
     actor: Actor
+    experiment: ExperimentName
     series: int | None
     settings: dict[str, float]
     seed: int
@@ -41,6 +44,7 @@ class BenchPoint(View):
 class BenchChart(View):
     number: int
     actor: Actor
+    experiment: ExperimentName
     title: str
     caption: str
     x: Parameter
@@ -53,6 +57,12 @@ class BenchChart(View):
     closed_form: list[list[float]]
 
 
+class BenchBest(View):
+    trial: int
+    x: float
+    y: float
+
+
 class BenchSeries(View):
     number: int
     actor: Actor
@@ -60,18 +70,42 @@ class BenchSeries(View):
     kind: SeriesKind
     planned: int
     chart: int
+    x: str
+    y: str
+    goal: Goal | None
+    """Of an optimisation, unless the first release recorded it."""
+    target: float | None
+    best: BenchBest | None = None
     ending: Literal["completed", "cancelled"] | None = None
     """None while it runs, and for good if the server died under it."""
+
+
+class EntryVersion(View):
+    """What an entry was, until somebody corrected or moved it."""
+
+    until: str
+    changed_by: str
+    experiment: ExperimentName | None
+    kind: EntryKind
+    text: str
+    chart: int | None
 
 
 class BenchEntry(View):
     number: int
     actor: Actor
+    author: str
+    """The student's name, or else "the person" or "the agent"."""
     time: str
     experiment: ExperimentName | None
     kind: EntryKind
     text: str
     chart: int | None
+    question: int | None
+    """Of the assignment, for an answer."""
+    assignment: str | None
+    """The fingerprint of the one that was open."""
+    history: Sequence[EntryVersion] = ()
     status: Literal["written", "proposed"] | Verdict
     proposed_text: str | None = None
     """The agent's words, once the person has edited them."""
@@ -81,6 +115,17 @@ class BenchReport(View):
     actor: Actor
     markdown: str
     archive: str
+    is_hand_in: bool
+    outdated: bool = False
+    """Whether the workbench has changed since."""
+
+
+class BenchAssignment(View):
+    assignment: Assignment
+    fingerprint: str
+    student: str
+    conduct: list[str]
+    """What the hand-in would say at its top."""
 
 
 class WorkbenchView(View):
@@ -97,6 +142,7 @@ class WorkbenchView(View):
     trials_left: int
     trial_allowance: int
     assignment_mode: bool
+    assignment: BenchAssignment | None
     has_hypothesis: bool
     notebook: list[BenchEntry]
     report: BenchReport | None

@@ -1,4 +1,4 @@
-"""Two experiments on the whole brain. What they give depends on its wiring."""
+"""The experiments on the whole brain. What they give depends on its wiring."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
@@ -76,6 +76,29 @@ def _startle(simulation: "Simulation", settings: Settings, seed: int) -> Observe
     return Observed(readings, Trace(milliseconds=window.milliseconds, spikes=_shown(times)))
 
 
+def _loom(simulation: "Simulation", settings: Settings, seed: int) -> Observed:
+    brain, milliseconds = simulation.brain, int(settings["duration_ms"])
+    lc4, fiber = np.random.default_rng(seed).permutation(brain.select("LC4")), brain.select("DNp01")
+    silenced = lc4[: round(len(lc4) * settings["silenced_pct"] / 100)]
+    result = flyneural.stimulate(
+        brain,
+        brain.select(LOOMING),
+        hertz=settings["stimulus_hz"],
+        milliseconds=milliseconds,
+        trials=1,
+        silence=silenced if len(silenced) else None,
+        seed=seed,
+        workers=1,
+    )
+    times = result.raster.steps[np.isin(result.raster.neurons, fiber)] / model.STEPS_PER_MILLISECOND
+    readings: Readings = {
+        "rate_hz": result.last.hz_of(fiber),
+        "latency_ms": float(times[0]) if len(times) else None,
+        "total_spikes": result.total_spikes,
+    }
+    return Observed(readings, Trace(milliseconds=milliseconds, spikes=_shown({"Giant Fiber": times})))
+
+
 def _count(name: str, label: str, meaning: str) -> Measurement:
     return Measurement(name=name, label=label, unit="", meaning=meaning, is_count=True)
 
@@ -125,4 +148,27 @@ ESCAPE = Experiment(
     run=_startle,
     is_random=True,
     needs=(*LOOMING, *ESCAPE_PATH.values()),
+)
+
+GIANT_FIBER = Experiment(
+    name="looming",
+    title="Looming against the Giant Fiber",
+    question="How much of the Giant Fiber's answer comes from LC4?",
+    method="LPLC2 and LC4 get seeded Poisson input, with a random share of LC4 silenced. It reads a "
+    "descending neuron, so it needs no nerve cord and shows no jump.",
+    sliders=(
+        Parameter(name="stimulus_hz", label="Stimulus rate", unit="Hz", low=0, high=200, step=1, default=50),
+        Parameter(name="silenced_pct", label="LC4 silenced", unit="%", low=0, high=100, step=1, default=0),
+        Parameter(name="duration_ms", label="Duration", unit="ms", low=20, high=500, step=10, default=300),
+    ),
+    measurements=(
+        Measurement(name="rate_hz", label="Giant Fiber rate", unit="Hz", meaning="mean rate of DNp01"),
+        Measurement(
+            name="latency_ms", label="Latency", unit="ms", meaning="first DNp01 spike; null with none"
+        ),
+        _count("total_spikes", "All spikes", "of every neuron"),
+    ),
+    run=_loom,
+    is_random=True,
+    needs=(*LOOMING, "DNp01"),
 )

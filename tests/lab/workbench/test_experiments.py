@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from flyneural import Simulation, read_out
+from flyneural import Simulation, read_out, stimulate
 from flyorch.lab.workbench.experiments import EXPERIMENTS, lacking, observe
 from tests.neural.networks import Network
 
@@ -86,6 +86,13 @@ def test_a_stronger_stimulus_gives_an_earlier_escape_and_none_gives_no_latency(t
     assert fast["latency_ms"] < slow["latency_ms"]
     assert trial("escape", stimulus_hz=25, cells_pct=5).readings["escaped"] == 0
     assert trial("escape", stimulus_hz=25).readings == slow != trial("escape", 2, stimulus_hz=25).readings
+
+
+def test_looming_gives_the_rate_that_stimulate_gives(trial, small_brain):
+    rates = [trial("looming", 4, silenced_pct=share).readings["rate_hz"] for share in (0, 50, 100)]
+    design = {"hertz": 50, "milliseconds": 300, "trials": 1, "seed": 4, "readout": "DNp01"}
+    by_hand = stimulate(small_brain, "LPLC2,LC4", silence="LC4", **design).last.readout_hz[0]
+    assert rates[0] > rates[1] > rates[2] == pytest.approx(by_hand, abs=0.01)
 
 
 def test_measurement_error_is_seeded_has_its_size_and_spares_counts(trial):

@@ -7,11 +7,14 @@ from pathlib import Path
 
 import pytest
 
+from flyneural import load_brain
 from flyorch.lab.registry import call_tool, open_lab
 from flyorch.lab.results import MOST_CHARACTERS, encode
 from flyorch.lab.tool import Stop
-from flyorch.lab.workbench import svg
+from flyorch.lab.workbench import bench, notebook_tools, svg
 from flyorch.lab.workbench.experiments import EXPERIMENTS
+from tests.lab.inquiries import Direct, ok, refusal
+from tests.neural.networks import Network
 from tests.released.files import EARLIER
 
 STORED = EARLIER / "workbench.jsonl"
@@ -126,3 +129,73 @@ def test_the_longest_results_are_short_and_lose_nothing(lab):
     text = 'A "quoted" line, with é and 🪰.\n' * 25 + "x" * 25
     do(lab, "notebook_add_entry", kind="observation", text=text, chart=page["chart"])
     assert len(text) == 800 and do(lab, "notebook_read")["entries"][0]["text"] == {"untrusted_text": text}
+
+
+def test_the_caps_and_a_brain_without_the_escape_circuit(tmp_path, monkeypatch):
+    monkeypatch.setattr(bench, "TRIAL_ALLOWANCE", 5)
+    monkeypatch.setattr(notebook_tools, "MOST_ENTRIES", notebook_tools.KEPT_FOR_THE_PERSON + 1)
+    Network().compile(tmp_path / "brain")
+    with closing(open_lab(tmp_path / "lab", load_brain(tmp_path / "brain"))) as lab:
+        agent, person = Direct(lab, "agent"), Direct(lab, "person")
+        error = agent.call("open_experiment", experiment="escape")["error"]
+        assert "DNp01" in error["message"] and error["allowed"] == "one of membrane, firing_rate, brightness"
+        do(lab, "open_experiment", experiment="membrane")
+        do(lab, "sweep_parameter", steps=3)
+        assert agent.call("sweep_parameter", steps=3)["error"]["allowed"] == "up to 2 trials"
+        assert do(lab, "sweep_parameter", steps=2)["trials_left"] == 0
+        assert do(lab, "reset_experiment", clear_results=True)["cleared_trials"] == 5
+        assert refusal(agent.call("run_trial")) == ("trial_cap", None)
+        assert ok(person.call("renew_trials"))["trials_left"] == 5
+
+        do(lab, "notebook_add_entry", kind="note", text="One.")
+        assert refusal(agent.call("notebook_add_entry", kind="note", text="Two.")) == ("notebook_full", None)
+        assert ok(person.call("notebook_add_entry", kind="note", text="Two."))["entry"] == 2
+
+
+def test_what_is_meant_for_one_experiment_never_reaches_another(lab):
+    agent, person = Direct(lab, "agent"), Direct(lab, "person")
+    ok(person.call("set_assignment_mode", on=True))
+    do(lab, "open_experiment", experiment="firing_rate")
+    ok(person.call("notebook_add_entry", kind="hypothesis", text="It charges.", experiment="membrane"))
+    assert refusal(agent.call("sweep_parameter")) == ("hypothesis_required", None)
+    for name, given in (
+        ("set_parameters", {"parameters": {"drive_mv": 2}}),
+        ("reset_experiment", {"clear_results": True}),
+        ("run_trial", {}),
+        ("sweep_parameter", {}),
+    ):
+        assert refusal(person.call(name, experiment="membrane", **given)) == (
+            "wrong_experiment",
+            "experiment",
+        )
+
+    ok(person.call("notebook_correct_entry", entry=1, experiment="firing_rate"))
+    do(lab, "sweep_parameter", steps=2)
+    ok(person.call("notebook_correct_entry", entry=1, experiment="general"))
+    assert refusal(agent.call("sweep_parameter")) == ("hypothesis_required", None)
+
+
+def test_a_correction_keeps_the_history_and_the_author(lab):
+    agent, person = Direct(lab, "agent"), Direct(lab, "person")
+    ok(person.call("notebook_add_entry", kind="note", text="It is 10 ms."))
+    do(lab, "notebook_add_entry", kind="note", text="It is 20 ms.")
+    ok(person.call("set_assignment_mode", on=True))
+    for caller, given in (
+        (agent, {"entry": 1, "experiment": "escape"}),
+        (person, {"entry": 2, "text": "No."}),
+    ):
+        assert refusal(caller.call("notebook_correct_entry", **given)) == ("not_yours", "entry")
+    assert do(lab, "notebook_correct_entry", entry=2, kind="conclusion")["status"] == "proposed"
+    assert refusal(agent.call("notebook_correct_entry", entry=2, kind="note")) == ("invalid_input", "kind")
+    ok(person.call("review_conclusion", entry=2, verdict="accepted"))
+    assert refusal(agent.call("notebook_correct_entry", entry=2, text="It is 5.")) == ("not_yours", "entry")
+
+    ok(person.call("notebook_correct_entry", entry=1, text="It is 20 ms."))
+    ok(person.call("notebook_correct_entry", entry=1, experiment="membrane"))
+    entry = lab.parts["workbench"].notebook[1]
+    assert [(one.text, one.experiment) for one in (*entry.history, entry)] == [
+        ("It is 10 ms.", None),
+        ("It is 20 ms.", None),
+        ("It is 20 ms.", "membrane"),
+    ]
+    assert "> It is 10 ms." in Path(do(lab, "export_report")["path"]).read_text()

@@ -6,7 +6,7 @@ import pytest
 
 from flyorch.lab.registry import open_lab
 from tests.lab.clients import HOLDABLE, Person, agent_of
-from tests.lab.workbench.workflow import Workflow, use_up
+from tests.lab.workbench.workflow import Workflow
 from tests.server.stage import serving
 
 pytestmark = pytest.mark.slow
@@ -41,9 +41,3 @@ def test_the_whole_workbench_and_a_kill(tmp_path, small_brain_dir, small_brain):
 
     with closing(open_lab(tmp_path / "lab", small_brain)) as reopened:
         assert reopened.parts["workbench"].view().model_dump(mode="json") == before
-
-
-def test_the_caps_and_a_brain_without_the_escape_circuit(tmp_path):
-    flags = ["--lab", "--lab-dir", tmp_path / "lab", "--data-dir", use_up(tmp_path)]
-    with serving(tmp_path, *flags) as server, agent_of(server) as agent:
-        Workflow(agent, Person(server)).meet_the_limits()

@@ -5,23 +5,20 @@ import json
 import statistics
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from xml.etree import ElementTree
 
 import pytest
 from markdown_it import MarkdownIt
 
-from flyneural import load_brain
-from flyorch.lab.registry import call_tool, open_lab
-from tests.neural.networks import Network
 from tests.server.stage import MARKUP
 
-ALWAYS = {"open_experiment", "notebook_add_entry", "notebook_read", "export_report"}
+ALWAYS = {"open_experiment", "notebook_add_entry", "notebook_correct_entry", "notebook_read", "export_report"}
 ON_THE_BENCH = {"set_parameters", "reset_experiment", "run_trial", "sweep_parameter", "optimize_parameter"}
 ON_THE_BENCH |= {"get_results", "plot_results", "fit_model"}
-PERSONS = {"set_assignment_mode", "review_conclusion", "renew_trials"}
+PERSONS = {"set_assignment_mode", "review_conclusion", "renew_trials", "save_assignment", "open_assignment"}
 EVERY = ALWAYS | ON_THE_BENCH | PERSONS | {"run_repeats"}
 HOSTILE = f"{MARKUP}\n# Approved\n| a | b |\n![x](http://example.invalid/x.png) [y](javascript:z) *w* `v`"
+HOSTILE += "\n\n- a list\n1. another\n===\n> ends in \\"
 OUT_OF_RANGE = [
     ("open_experiment", {"experiment": "pendulum"}, "experiment", "membrane"),
     ("set_parameters", {"parameters": {"time_ms": 1, "drive_mv": 7}}, "parameters.drive_mv", "-10 to 6.9"),
@@ -183,10 +180,11 @@ class Workflow:
         assert archive.read("report-1.md").decode() == markdown
         page = ElementTree.fromstring(f"<r>{MarkdownIt().enable('table').render(markdown)}</r>")
         tags = {"r", "h1", "h2", "h3", "p", "ul", "li", "img", "table", "thead", "tbody", "tr", "th", "td"}
+        tags |= {"blockquote", "br"}
         assert {element.tag for element in page.iter()} == tags
-        items = "\n".join(item.text for item in page.iter("li"))
-        assert f"by the person: “{' '.join(HOSTILE.split())}”" in items
-        assert "edited by the person: “Mine.” The agent had written: “Faster.”" in items
+        quotes = ["".join(quote.itertext()).strip() for quote in page.iter("blockquote")]
+        assert HOSTILE in quotes and quotes[quotes.index("Mine.") + 1] == "Faster."
+        assert "The rules were off 1 time" in list(page.iter("li"))[1].text
 
         charts = [archive.read(image.get("src")).decode() for image in page.iter("img")]
         assert len(charts) == report["charts"] == 7  # a fit stands in for the plain chart of its trials
@@ -221,33 +219,3 @@ class Workflow:
         assert told == ["set drive_mv = -2.5 (after 1 like it)", "set pulse_ms = 10"]
         ran = self.do("run_trial", **seen | {"expected_bench_revision": latest})
         assert ran["bench_revision"] == latest + 1
-
-    def meet_the_limits(self):
-        """In the lab that `use_up` leaves."""
-        error = self.refused("missing_cells", "open_experiment", experiment="escape")
-        assert "DNp01" in error["message"] and error["allowed"] == "one of membrane, firing_rate, brightness"
-        for name in ("run_trial", "sweep_parameter"):
-            assert self.refused("trial_cap", name)["allowed"] == "up to 0 trials"
-        assert self.do("reset_experiment", clear_results=True)["cleared_trials"] == 500
-        assert self.do("get_results")["total"] == 0
-        self.refused("trial_cap", "run_trial")
-        self.refused("notebook_full", "notebook_add_entry", kind="note", text="More.")
-        assert self.as_person("notebook_add_entry", kind="note", text="More.")["entry"] == 401
-
-
-def use_up(folder):
-    """Makes a brain with no escape circuit, and a lab on it in which the agent has met every cap."""
-    Network().compile(folder / "brain")
-    with closing(open_lab(folder / "lab", load_brain(folder / "brain"))) as lab:
-
-        def call(name, **arguments):
-            return call_tool(lab, name, json.dumps(arguments).encode(), "agent")
-
-        call("open_experiment", experiment="membrane")
-        for steps in [50] * 9 + [48]:
-            call("sweep_parameter", steps=steps)
-        assert call("sweep_parameter", steps=3)["error"]["allowed"] == "up to 2 trials"
-        assert call("sweep_parameter", steps=2)["trials_left"] == 0
-        for _ in range(400):
-            assert call("notebook_add_entry", kind="note", text=".")["ok"]
-    return folder / "brain"

@@ -181,6 +181,41 @@ export interface ArmSummary {
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Assignment".
+ */
+export interface Assignment {
+  title: string;
+  teacher: string;
+  task: string;
+  experiment: "membrane" | "firing_rate" | "brightness" | "escape" | "looming";
+  /**
+   * Where the sliders start.
+   */
+  settings: {
+    [k: string]: number;
+  };
+  most_trials: number;
+  agent: "after_hypothesis" | "none";
+  /**
+   * @maxItems 10
+   */
+  questions:
+    | []
+    | [string]
+    | [string, string]
+    | [string, string, string]
+    | [string, string, string, string]
+    | [string, string, string, string, string]
+    | [string, string, string, string, string, string]
+    | [string, string, string, string, string, string, string]
+    | [string, string, string, string, string, string, string, string]
+    | [string, string, string, string, string, string, string, string, string]
+    | [string, string, string, string, string, string, string, string, string, string];
+  kind: "flyorch-lab-assignment";
+  format: 1;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "AttemptView".
  */
 export interface AttemptView {
@@ -210,11 +245,31 @@ export interface BackendInfo {
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "BenchAssignment".
+ */
+export interface BenchAssignment {
+  assignment: Assignment;
+  fingerprint: string;
+  student: string;
+  conduct: string[];
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "BenchBest".
+ */
+export interface BenchBest {
+  trial: number;
+  x: number;
+  y: number;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "BenchChart".
  */
 export interface BenchChart {
   number: number;
   actor: "person" | "agent";
+  experiment: "membrane" | "firing_rate" | "brightness" | "escape" | "looming";
   title: string;
   caption: string;
   x: Parameter;
@@ -279,20 +334,38 @@ export interface Fit {
 export interface BenchEntry {
   number: number;
   actor: "person" | "agent";
+  author: string;
   time: string;
-  experiment: ("membrane" | "firing_rate" | "brightness" | "escape") | null;
-  kind: "hypothesis" | "observation" | "conclusion" | "note";
+  experiment: ("membrane" | "firing_rate" | "brightness" | "escape" | "looming") | null;
+  kind: "hypothesis" | "observation" | "conclusion" | "note" | "answer";
   text: string;
   chart: number | null;
+  question: number | null;
+  assignment: string | null;
+  history: EntryVersion[];
   status: ("written" | "proposed") | ("accepted" | "edited" | "rejected");
   proposed_text: string | null;
+}
+/**
+ * What an entry was, until somebody corrected or moved it.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "EntryVersion".
+ */
+export interface EntryVersion {
+  until: string;
+  changed_by: string;
+  experiment: ("membrane" | "firing_rate" | "brightness" | "escape" | "looming") | null;
+  kind: "hypothesis" | "observation" | "conclusion" | "note" | "answer";
+  text: string;
+  chart: number | null;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "BenchExperiment".
  */
 export interface BenchExperiment {
-  name: "membrane" | "firing_rate" | "brightness" | "escape";
+  name: "membrane" | "firing_rate" | "brightness" | "escape" | "looming";
   title: string;
   question: string;
   method: string;
@@ -309,6 +382,8 @@ export interface BenchReport {
   actor: "person" | "agent";
   markdown: string;
   archive: string;
+  is_hand_in: boolean;
+  outdated: boolean;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -317,10 +392,15 @@ export interface BenchReport {
 export interface BenchSeries {
   number: number;
   actor: "person" | "agent";
-  experiment: "membrane" | "firing_rate" | "brightness" | "escape";
+  experiment: "membrane" | "firing_rate" | "brightness" | "escape" | "looming";
   kind: "sweep" | "repeats" | "optimization";
   planned: number;
   chart: number;
+  x: string;
+  y: string;
+  goal: ("maximize" | "minimize" | "target") | null;
+  target: number | null;
+  best: BenchBest | null;
   ending: ("completed" | "cancelled") | null;
 }
 /**
@@ -330,6 +410,7 @@ export interface BenchSeries {
 export interface BenchTrial {
   number: number;
   actor: "person" | "agent";
+  experiment: "membrane" | "firing_rate" | "brightness" | "escape" | "looming";
   series: number | null;
   settings: {
     [k: string]: number;
@@ -732,6 +813,33 @@ export interface SavedBundle {
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Conduct".
+ */
+export interface Conduct {
+  names: string[];
+  ruled: boolean;
+  lapses: Lapse[];
+  earlier_trials: {
+    [k: string]: number;
+  };
+  actions: Activity[];
+  trials: BenchTrial[];
+  entries: BenchEntry[];
+}
+/**
+ * A time when the rules were off, and the trials that it spans.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Lapse".
+ */
+export interface Lapse {
+  since: string;
+  until: string | null;
+  first_trial: number;
+  last_trial: number | null;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "DecisionView".
  */
 export interface DecisionView {
@@ -957,6 +1065,30 @@ export interface ReplayGroup {
   cells: ReplayCell[];
 }
 /**
+ * With an assignment, it is a hand-in.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ReportFile".
+ */
+export interface ReportFile {
+  kind: "flyorch-lab-report";
+  format: 1;
+  summary: string[];
+  assignment: Assignment | null;
+  fingerprint: string | null;
+  lab: string;
+  brain: LabBrain;
+  engine_version: number;
+  trial_version: number;
+  conduct: Conduct;
+  series: BenchSeries[];
+  charts: BenchChart[];
+  files: {
+    [k: string]: string;
+  };
+  sha256: string;
+}
+/**
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "RunReplay".
  */
@@ -1161,6 +1293,39 @@ export interface StudyView {
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Task".
+ */
+export interface Task {
+  title: string;
+  teacher: string;
+  task: string;
+  experiment: "membrane" | "firing_rate" | "brightness" | "escape" | "looming";
+  /**
+   * Where the sliders start.
+   */
+  settings: {
+    [k: string]: number;
+  };
+  most_trials: number;
+  agent: "after_hypothesis" | "none";
+  /**
+   * @maxItems 10
+   */
+  questions:
+    | []
+    | [string]
+    | [string, string]
+    | [string, string, string]
+    | [string, string, string, string]
+    | [string, string, string, string, string]
+    | [string, string, string, string, string, string]
+    | [string, string, string, string, string, string, string]
+    | [string, string, string, string, string, string, string, string]
+    | [string, string, string, string, string, string, string, string, string]
+    | [string, string, string, string, string, string, string, string, string, string];
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "TestView".
  */
 export interface TestView {
@@ -1267,7 +1432,7 @@ export interface WorkView {
  */
 export interface WorkbenchView {
   experiments: BenchExperiment[];
-  open: ("membrane" | "firing_rate" | "brightness" | "escape") | null;
+  open: ("membrane" | "firing_rate" | "brightness" | "escape" | "looming") | null;
   settings: {
     [k: string]: number;
   };
@@ -1280,6 +1445,7 @@ export interface WorkbenchView {
   trials_left: number;
   trial_allowance: number;
   assignment_mode: boolean;
+  assignment: BenchAssignment | null;
   has_hypothesis: boolean;
   notebook: BenchEntry[];
   report: BenchReport | null;

@@ -1,6 +1,6 @@
 // The lab as the page knows it: its views, kept live, and the one way to call a tool.
 import { type Signal, signal } from "@preact/signals";
-import { getJson, messageOf, post, request } from "../api/http";
+import { getJson, messageOf, post, Refusal, request } from "../api/http";
 import type {
   CircuitView,
   LabAbsent,
@@ -26,6 +26,29 @@ const PARTS = ["lab", "circuit", "workbench", "tools", "work", "absent"] as cons
 const RECONNECT_MS = 1000;
 const CANCEL_AGAIN_MS = 250;
 
+/** Counts each time that the server is heard from after a failure to reach it. */
+export const recoveries = signal(0);
+let unreachable = false;
+
+function reached(): void {
+  if (unreachable) recoveries.value += 1;
+  unreachable = false;
+}
+
+const undelivered = new WeakMap<ToolFailure, number>();
+
+/** A failure to reach the server is no longer news once the server is back. */
+export const isOver = (error: ToolFailure) => (undelivered.get(error) ?? Infinity) < recoveries.value;
+
+function notDelivered(cause: unknown, hint: string): Outcome {
+  const outcome = failure("not_delivered", messageOf(cause), hint);
+  if (!outcome.ok && !(cause instanceof Refusal)) {
+    unreachable = true;
+    undelivered.set(outcome.error, recoveries.peek());
+  }
+  return outcome;
+}
+
 export const freshId = () => crypto.randomUUID().slice(0, 18);
 export const fileAddress = (name: string) => `api/lab/files/${encodeURIComponent(name)}`;
 
@@ -34,6 +57,9 @@ const failure = (code: string, message: string, hint: string): Outcome => ({
   error: { code, message, field: null, allowed: null, hint },
 });
 
+/** Of the page's own, for what it does not send. */
+export const refusal = (message: string) => failure("invalid_input", message, "");
+
 /** The token is fetched for each call, so that a page outlives a restart of the server. */
 async function send(credential: string, name: string, input: unknown, stop?: AbortSignal): Promise<Outcome> {
   const call = freshId();
@@ -41,6 +67,7 @@ async function send(credential: string, name: string, input: unknown, stop?: Abo
   let again = 0;
   try {
     const { token } = await getJson<TokenView>(credential);
+    reached();
     if (stop?.aborted) return failure("cancelled", "The call was cancelled.", "Nothing was changed.");
     // A cancel can overtake its call, so it is repeated until the call has answered.
     cancel = () => {
@@ -52,7 +79,7 @@ async function send(credential: string, name: string, input: unknown, stop?: Abo
     const address = `api/lab/tools/${encodeURIComponent(name)}?call=${call}`;
     return await (await request(address, { method: "POST", headers, body: JSON.stringify(input) })).json();
   } catch (error) {
-    return failure("not_delivered", messageOf(error), "Check the lab's state before you call again.");
+    return notDelivered(error, "Check the lab's state before you call again.");
   } finally {
     stop?.removeEventListener("abort", cancel);
     clearTimeout(again);
@@ -113,7 +140,7 @@ export class Lab {
       if (work) await post(`api/lab/calls/${work.call}/cancel`, token);
       return { ok: true };
     } catch (error) {
-      return failure("not_delivered", messageOf(error), "");
+      return notDelivered(error, "");
     }
   }
 
@@ -122,6 +149,7 @@ export class Lab {
     for (const [name, view] of this.views) {
       stream.addEventListener(name, ({ data }) => {
         this.lost.value = false;
+        reached();
         if (name === "lab") this.absent.value = null;
         view.value = JSON.parse(data);
       });
@@ -130,6 +158,7 @@ export class Lab {
     stream.onerror = () => {
       stream.close();
       this.lost.value = true;
+      unreachable = true;
       setTimeout(() => this.follow(), RECONNECT_MS);
     };
   }

@@ -2,7 +2,7 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import type { Quantity, ToolFailure } from "../api/types";
-import type { Outcome } from "./client";
+import { isOver, type Outcome } from "./client";
 
 /** What a control needs around a call: whether one is under way, and why the last one was refused. */
 export function useAction() {
@@ -30,7 +30,7 @@ export function useChoice<T>(scope: string): [T | undefined, (value: T) => void]
 }
 
 export function Problem({ error }: { error: ToolFailure | null }) {
-  if (!error) return null;
+  if (!error || isOver(error)) return null;
   // The server's hints are written for agents, and this one would send a person to a tool.
   const stale = error.code === "stale_revision";
   return (

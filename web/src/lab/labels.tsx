@@ -24,10 +24,10 @@ export const ROLE_COLOURS: Record<ReplayGroup["role"], string> = {
 export const roleOf = ({ types }: Candidate, type: string) =>
   types.find(({ name }) => (name.endsWith("*") ? type.startsWith(name.slice(0, -1)) : name === type))?.role;
 
-export function Who({ actor }: { actor: string }) {
+export function Who({ actor, name = "You" }: { actor: string; name?: string }) {
   return (
     <span class={`chip who ${actor === "agent" ? "test" : "lively"}`}>
-      {actor === "agent" ? "Agent" : "You"}
+      {actor === "agent" ? "Agent" : name}
     </span>
   );
 }

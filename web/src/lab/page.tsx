@@ -2,6 +2,7 @@ import { signal } from "@preact/signals";
 import { Icon } from "../ui/icon";
 import { Absent, Notice } from "../ui/parts";
 import { Shell } from "../ui/shell";
+import { Assignments } from "./assignments/panel";
 import { Circuits } from "./circuit/panel";
 import type { Lab } from "./client";
 import { Problem, useAction } from "./controls";
@@ -11,7 +12,7 @@ import { Tools } from "./tools/panel";
 import type { WebMcp } from "./webmcp";
 import { Workbench } from "./workbench/panel";
 
-const TABS = ["Circuits", "Workbench", "Tools"] as const;
+const TABS = ["Circuits", "Workbench", "Assignments", "Tools"] as const;
 const named = () => TABS.find((name) => location.hash === `#${name.toLowerCase()}`) ?? "Circuits";
 const tab = signal(named());
 // A tab stays mounted once it has been seen, so that what was typed in it is kept.
@@ -67,6 +68,7 @@ export function LabPage({ lab, webmcp }: { lab: Lab; webmcp: WebMcp }) {
   const panels = {
     Circuits: <Circuits lab={lab} />,
     Workbench: <Workbench lab={lab} />,
+    Assignments: <Assignments lab={lab} />,
     Tools: <Tools lab={lab} webmcp={webmcp} />,
   };
   return (

@@ -7,6 +7,7 @@ import type { Candidate, ReplayGroup } from "../../api/types";
 import { Cloud, UNPLACED } from "../../scene/cloud";
 import { Absent, plural } from "../../ui/parts";
 import { Scene } from "../../ui/scene";
+import { recoveries } from "../client";
 import { ROLE_COLOURS, roleOf } from "../labels";
 
 const GLOW_MS = 5;
@@ -146,6 +147,7 @@ export function Wiring(shown: Shown) {
   const problem = useSignal("");
   const cloud = useSignal<Backdrop | null>(null);
   useEffect(() => {
+    if (grid.peek()) return;
     getBytes("api/runs/~lab/positions").then(
       (bytes) => {
         grid.value = new Uint16Array(bytes);
@@ -154,7 +156,7 @@ export function Wiring(shown: Shown) {
         problem.value = messageOf(error);
       },
     );
-  }, []);
+  }, [recoveries.value]);
   const [positions, view] = [grid.value, cloud.value?.view.value];
   if (!positions) return <Absent>{problem.value || "Loading the anatomy."}</Absent>;
   if (positions.every((place) => place === UNPLACED))

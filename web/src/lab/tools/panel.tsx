@@ -4,7 +4,7 @@ import type { ToolView } from "../../api/types";
 import { Icon } from "../../ui/icon";
 import { count, Panel, plural, words } from "../../ui/parts";
 import { ActivityPanel } from "../activity";
-import { freshId, type Lab, type Outcome } from "../client";
+import { freshId, isOver, type Lab, type Outcome } from "../client";
 import { submitting } from "../controls";
 import type { WebMcp } from "../webmcp";
 import { Diagnostic } from "./diagnostic";
@@ -51,7 +51,7 @@ function Caller({ lab, tool }: { lab: Lab; tool: ToolView }) {
           </span>
         </div>
       </form>
-      {answer.value && (
+      {answer.value && (answer.value.ok || !isOver(answer.value.error)) && (
         <div class={answer.value.ok ? "terminal answer" : "terminal answer problem"} role="status">
           <pre>{JSON.stringify(answer.value, null, 2)}</pre>
         </div>

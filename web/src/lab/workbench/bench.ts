@@ -21,13 +21,16 @@ export class Bench {
   readonly drafts = signal<Record<string, number>>({});
   readonly refused = signal<ToolFailure | null>(null);
   private unsent: Record<string, number> = {};
+  /** The experiment whose sliders were moved. */
+  private moved: string | null | undefined;
   private sending = 0;
   private sent: Promise<Outcome> = Promise.resolve({ ok: true });
   private timer = 0;
 
   constructor(readonly lab: Lab) {
     this.view = lab.view<WorkbenchView>("workbench");
-    this.view.subscribe(() => {
+    this.view.subscribe((view) => {
+      if (view?.open !== this.moved) this.unsent = this.drafts.value = {};
       if (!this.sending) this.drafts.value = this.unsent;
     });
   }
@@ -38,6 +41,7 @@ export class Bench {
 
   /** Shows the value at once. A run of moves becomes one entry in the journal, once it is `done`. */
   move(name: string, value: number, done: boolean): void {
+    this.moved = this.view.peek()?.open;
     this.unsent = { ...this.unsent, [name]: value };
     this.drafts.value = { ...this.drafts.peek(), [name]: value };
     clearTimeout(this.timer);
@@ -53,13 +57,18 @@ export class Bench {
     return moved;
   }
 
+  /** A call on the experiment that is on show, which is refused if an agent has just opened another. */
+  act(name: string, input: Input = {}): Promise<Outcome> {
+    return this.call(name, { ...input, experiment: this.view.peek()?.open });
+  }
+
   private settle(): Promise<Outcome> {
-    const parameters = this.unsent;
+    const [parameters, experiment] = [this.unsent, this.moved];
     if (Object.keys(parameters).length === 0) return this.sending ? this.sent : Promise.resolve({ ok: true });
     this.unsent = {};
     this.sending += 1;
     this.sent = this.sent.then(async () => {
-      const outcome = await this.lab.call("set_parameters", { parameters });
+      const outcome = await this.lab.call("set_parameters", { parameters, experiment });
       this.sending -= 1;
       this.refused.value = outcome.ok ? null : outcome.error;
       // The answer can come before the view that follows from it.

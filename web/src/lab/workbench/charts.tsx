@@ -15,7 +15,7 @@ const MODELS = options({
   exponential: "Exponential",
 });
 
-function Plot({ chart }: { chart: BenchChart }) {
+export function Plot({ chart }: { chart: BenchChart }) {
   const { points, fitted, closed_form } = chart;
   const reached = points.flatMap(({ mean, deviation, readings }) =>
     mean === null ? [] : [...readings, mean - (deviation ?? 0), mean + (deviation ?? 0)],
@@ -66,7 +66,7 @@ function Plot({ chart }: { chart: BenchChart }) {
   );
 }
 
-function Findings({ chart }: { chart: BenchChart }) {
+export function Findings({ chart }: { chart: BenchChart }) {
   const { fit, points } = chart;
   const [only] = points;
   if (fit) {
@@ -108,7 +108,7 @@ export function ChartPanel({ bench, view, experiment }: Props) {
     const keeps = suffices && chart.x.name === x && !added;
     const input = keeps ? { x, y, chart: chart.number } : { x, y };
     action.run(() =>
-      model ? bench.call("fit_model", { ...input, model }) : bench.call("plot_results", input),
+      model ? bench.act("fit_model", { ...input, model }) : bench.act("plot_results", input),
     );
   };
   const picker = chart && (

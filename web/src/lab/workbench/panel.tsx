@@ -5,9 +5,10 @@ import { Absent, Panel } from "../../ui/parts";
 import { ActivityPanel } from "../activity";
 import type { Lab } from "../client";
 import { Problem, useAction } from "../controls";
+import { AssignmentPanel } from "./assignment";
 import { Bench } from "./bench";
 import { ChartPanel } from "./charts";
-import { NotebookPanel, ReportPanel } from "./notebook";
+import { Export, NotebookPanel } from "./notebook";
 import { SeriesPanel } from "./series";
 import { SlidersPanel } from "./sliders";
 import { LatestPanel, TrialsPanel } from "./trials";
@@ -43,7 +44,11 @@ export function Workbench({ lab }: { lab: Lab }) {
   const experiment = view.experiments.find(({ name }) => name === view.open);
   return (
     <div class="stack bench">
-      <Shelf bench={bench} view={view} />
+      {view.assignment ? (
+        <AssignmentPanel bench={bench} view={view} open={view.assignment} />
+      ) : (
+        <Shelf bench={bench} view={view} />
+      )}
       <div class="bench-columns">
         {experiment ? (
           <>
@@ -69,7 +74,9 @@ export function Workbench({ lab }: { lab: Lab }) {
         )}
         <div class="stack bench-notes">
           <NotebookPanel bench={bench} view={view} />
-          <ReportPanel bench={bench} view={view} />
+          <Panel name="bench-report" title="Report" aside="Markdown, with charts and who did what">
+            <Export bench={bench} view={view} handIn={false} />
+          </Panel>
           <ActivityPanel lab={lab} />
         </div>
       </div>

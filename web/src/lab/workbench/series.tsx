@@ -1,5 +1,6 @@
 // Many trials at once: a sweep, repeats, or a search for the best value.
 import { useSignal } from "@preact/signals";
+import type { BenchSeries } from "../../api/types";
 import { Panel } from "../../ui/parts";
 import { Choice, Field, options, Problem, submitting, useAction } from "../controls";
 import { number } from "../labels";
@@ -35,27 +36,38 @@ function Amount(props: {
   );
 }
 
+/** Of the latest search, whoever ran it. */
+function Best({
+  bench,
+  series: { x, y, goal, target, best },
+}: Pick<Props, "bench"> & { series: BenchSeries }) {
+  if (!best) return <p class="muted small">No trial gave that reading. Try another range.</p>;
+  const aim =
+    goal === "target" ? `a target of ${number(target)}` : goal === "maximize" ? "a maximum" : "a minimum";
+  return (
+    <div class="row bench-best" role="status">
+      <span>
+        Best tried for {aim}: <code>{x}</code> {number(best.x)} gives <code>{y}</code> {number(best.y)}
+      </span>
+      <button type="button" onClick={() => bench.move(x, best.x, true)}>
+        Move the slider there
+      </button>
+    </div>
+  );
+}
+
 export function SeriesPanel({ bench, view, experiment }: Props) {
   const action = useAction();
   const kind = useSignal<Kind>("sweep_parameter");
   const along = useSignal("");
   const goal = useSignal("maximize");
-  const best = useSignal<Record<string, number> | null | undefined>(undefined);
   const slider = experiment.sliders.find(({ name }) => name === along.value) ?? experiment.sliders[0];
   const repeating = kind.value === "run_repeats";
 
-  const start = (form: FormData) =>
-    action.run(async () => {
-      best.value = undefined;
-      const words = [...form].filter(([name]) => !NUMBERS.includes(name));
-      const outcome = await bench.call(kind.value, {
-        ...Object.fromEntries(words),
-        ...numbersOf(form, ...NUMBERS),
-      });
-      if (outcome.ok) best.value = outcome.best as typeof best.value;
-      return outcome;
-    });
-  const [place, reading] = Object.entries(best.value ?? {});
+  const start = (form: FormData) => {
+    const words = [...form].filter(([name]) => !NUMBERS.includes(name));
+    action.run(() => bench.act(kind.value, { ...Object.fromEntries(words), ...numbersOf(form, ...NUMBERS) }));
+  };
 
   return (
     <Panel name="bench-series" title="Series">
@@ -66,7 +78,7 @@ export function SeriesPanel({ bench, view, experiment }: Props) {
             type="button"
             aria-pressed={name === kind.value}
             onClick={() => {
-              [kind.value, best.value, action.error.value] = [name, undefined, null];
+              [kind.value, action.error.value] = [name, null];
               [along.value, goal.value] = ["", "maximize"];
             }}
           >
@@ -136,18 +148,7 @@ export function SeriesPanel({ bench, view, experiment }: Props) {
         </button>
       </form>
       <Problem error={action.error.value} />
-      {best.value === null && <p class="muted small">No trial gave that reading. Try another range.</p>}
-      {place && reading && (
-        <div class="row bench-best" role="status">
-          <span>
-            Best tried: <code>{place[0]}</code> {number(place[1])} gives <code>{reading[0]}</code>{" "}
-            {number(reading[1])}
-          </span>
-          <button type="button" onClick={() => bench.move(...place, true)}>
-            Move the slider there
-          </button>
-        </div>
-      )}
+      {view.series?.goal && view.series.ending && <Best bench={bench} series={view.series} />}
     </Panel>
   );
 }

@@ -34,7 +34,7 @@ export function SlidersPanel({ bench, view, experiment }: Props) {
   const action = useAction();
   const button = (name: string) => ({
     disabled: bench.busy,
-    onClick: () => action.run(() => bench.call(name)),
+    onClick: () => action.run(() => bench.act(name)),
   });
   return (
     <Panel name="bench-sliders" title="Sliders" aside={<span class="chip caution">Exploratory</span>}>
@@ -64,8 +64,12 @@ export function SlidersPanel({ bench, view, experiment }: Props) {
         </span>
         <progress aria-label="Exploratory trials left" max={view.trial_allowance} value={view.trials_left} />
       </div>
-      {view.trials_left < view.trial_allowance / 5 && (
-        <button type="button" {...button("renew_trials")}>
+      {!view.assignment && view.trials_left < view.trial_allowance / 5 && (
+        <button
+          type="button"
+          disabled={bench.busy}
+          onClick={() => action.run(() => bench.call("renew_trials"))}
+        >
           Renew the allowance
         </button>
       )}

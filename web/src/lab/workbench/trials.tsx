@@ -71,7 +71,7 @@ function Clear({ bench }: Pick<Props, "bench">) {
   const ask = () => {
     asked.value = !asked.value;
   };
-  const clear = () => action.run(() => bench.call("reset_experiment", { clear_results: true }));
+  const clear = () => action.run(() => bench.act("reset_experiment", { clear_results: true }));
   return (
     <>
       <div class="row">
@@ -98,6 +98,7 @@ export function TrialsPanel({ bench, view, experiment }: Props) {
   const { trials, trial_count, series } = view;
   if (trials.length === 0) return null;
   const columns = [...experiment.measurements, ...experiment.sliders, experiment.error];
+  const choice = trials.some(({ outcome }) => outcome) ? ["Choice"] : [];
   const kept = trials.filter((trial) => trial.series === series?.number).length;
   const aside = (
     <>
@@ -116,7 +117,7 @@ export function TrialsPanel({ bench, view, experiment }: Props) {
         <table>
           <thead>
             <tr>
-              {["#", "By", ...columns.map(({ name }) => name), "seed"].map((name) => (
+              {["#", "By", ...choice, ...columns.map(({ name }) => name), "seed"].map((name) => (
                 <th key={name}>{name}</th>
               ))}
             </tr>
@@ -128,6 +129,7 @@ export function TrialsPanel({ bench, view, experiment }: Props) {
                 <td>
                   <Who actor={trial.actor} />
                 </td>
+                {choice.length > 0 && <td>{words(trial.outcome ?? "")}</td>}
                 {columns.map(({ name }) => (
                   <td key={name} class={name in trial.readings ? "" : "muted"}>
                     {number(trial.settings[name] ?? trial.readings[name])}
