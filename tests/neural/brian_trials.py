@@ -5,9 +5,7 @@ import itertools
 import brian2 as b2
 import numpy as np
 
-from flyneural.engine.circuit import circuit_of
-from flyneural.experiments.design import Drive
-from flyneural.experiments.runner import Runner
+from tests.neural.trials import KICK, signed_edges
 
 PLAIN = """
 dv/dt = (-52 - v + g) / (20*ms) : 1 (unless refractory)
@@ -18,27 +16,6 @@ dv/dt = (-60 - v + g - a) / (20*ms) : 1 (unless refractory)
 dg/dt = -g / (5*ms) : 1 (unless refractory)
 da/dt = -a / (200*ms) : 1
 """
-SYNAPSE, KICK = 0.275, 250 * 0.275
-
-
-def signed_edges(brain, neuron_model, silenced=()):
-    """Pre, post and millivolts. Shiu et al.'s signs come from the transmitters here, not from the engine."""
-    pre, post, synapses, sign = (column.to_numpy() for column in brain.edge_table().columns)
-    if neuron_model == "shiu":
-        transmitters = np.array(brain.cells.transmitters)[brain.cells.transmitter_codes]
-        sign = np.where(np.isin(transmitters, ["gaba", "glutamate"]), -1, 1)[pre]
-    sends = (sign != 0) & ~np.isin(pre, silenced)
-    return pre[sends], post[sends], (SYNAPSE * synapses * sign)[sends]
-
-
-def input_times(brain, driven, hertz, milliseconds, seed=0, trial=0):
-    """The step and the neuron of each input event that `stimulate` draws."""
-    drive = Drive.of([(brain.places[driven], hertz)])
-    runner = Runner(circuit_of(brain, "shiu"), 10 * milliseconds)
-    runner.draw(drive, seed, trial)
-    starts, cells = runner.events.starts[: runner.steps + 1], runner.events.cells
-    steps = np.repeat(np.arange(runner.steps), np.diff(starts))
-    return steps, brain.arrays["order"][drive.places[cells[: len(steps)]]]
 
 
 class Peer:

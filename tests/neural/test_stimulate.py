@@ -8,10 +8,7 @@ import pytest
 
 from flyneural import BrainError, Cancelled, Group, find_cells, stimulate
 from tests.neural.networks import Network
-
-
-def spikes_of(result):
-    return set(zip(*(column.tolist() for column in result.raster), strict=True))
+from tests.neural.trials import input_times, spikes_of
 
 
 def without_time(result):
@@ -23,7 +20,7 @@ def without_time(result):
 def test_brian2_fires_the_same_spikes_from_the_same_input(tangled, neuron_model):
     import brian2
 
-    from tests.neural.brian_trials import Peer, input_times
+    from tests.neural.brian_trials import Peer
 
     brian2.prefs.codegen.target = "numpy"
     kenyon = tangled.select("KCg")

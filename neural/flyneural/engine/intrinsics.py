@@ -79,7 +79,8 @@ def added(builder: Any, pairs: Any, index: Any, weight: Any, first: Any, second:
     return total
 
 
-def emit_add_to_pair(builder: Any, *arguments: Any) -> Any:
+@operation(types.float32, ARRAY, types.int64, *[types.float32] * 3)
+def add_to_pair(builder: Any, *arguments: Any) -> Any:
     """As `added`; gives the new first item."""
     return builder.extract_element(added(builder, *arguments), INT32(0))
 
@@ -99,10 +100,6 @@ def emit_lanes_above(builder: Any, pairs: Any, levels: Any, group: Any, first: A
     return as_bits(builder, builder.fcmp_ordered(">", builder.fsub(*separate(builder, scaled)), level))
 
 
-add_to_pair, add_to_double_pair = (
-    operation(real, ARRAY, types.int64, real, real, real)(emit_add_to_pair)
-    for real in (types.float32, types.float64)
-)
 lanes_above, double_lanes_above = (
     operation(types.int64, ARRAY, ARRAY, types.int64, real, real)(emit_lanes_above)
     for real in (types.float32, types.float64)

@@ -25,6 +25,11 @@ def helper(function: Function) -> Function:
     return cast(Function, numba.njit(function, no_cpython_wrapper=True, **OPTIONS))
 
 
+def inlined(function: Function) -> Function:
+    """A helper that is never a call, which would copy every array of a tuple to the stack."""
+    return cast(Function, numba.njit(function, no_cpython_wrapper=True, forceinline=True, **OPTIONS))
+
+
 def kernel(function: Function) -> Function:
     """Compiles a function that Python calls, and keeps the machine code on disk."""
     # Numba notices a change to a kernel's own file only, and names the cache after the function.

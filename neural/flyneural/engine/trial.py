@@ -1,18 +1,18 @@
 """One trial from rest, in double precision, at a cost that follows the activity and not the brain's size.
 
-The arithmetic is that of `modes`: stored modes do not decay, and each input is scaled up instead. What
-differs is where the neurons are kept. A stimulus reaches a small part of a real brain, so a neuron gets a
-*slot* only when input first reaches it:
+The arithmetic is that of `modes`: stored modes do not decay, and each input is scaled up instead. A stimulus
+brings only a small part of a real brain near its threshold, and no other part is computed:
 
-- A *sleeping* slot takes input and nothing more, as `modes` proves it to be under the threshold.
-- The input that breaks that proof moves the neuron to the *awake* slots, which lie side by side. Its old
-  slot gets slow = +inf, so each edge that still leads there finds out.
+- A neuron that has never spiked is linear. Its modes are the weighted sum of its sources' *traces*, which
+  are the modes that one synapse from each source would have built up. So a *sleeping* neuron takes no input.
+- Each source promises that its slow trace stays under a *cap*, and takes that much, times the weight, from
+  the *room* of each target that it excites. While room is left, `modes` proves the target to be under the
+  threshold. A source that is about to break its promise raises its cap first.
+- A neuron whose room runs out *wakes*: it gets the next *slot*, sums its sources' traces, and is added to
+  their lists of edges. Slots lie side by side, and a spike visits only the edges onto awake neurons.
 - Only *watched* neurons are compared with the threshold in each step. A voltage that rises through the
   threshold is still near it 2 ms later, unless more input comes. So every 2 ms, and at each input between,
   an awake neuron's slow - fast is forecast for the end of those 2 ms, and it is watched if that is near.
-
-A neuron's edges are copied, with slots for targets, when it first spikes: first those onto awake neurons,
-which need no check, and then the others.
 """
 
 import math
@@ -29,13 +29,12 @@ from flyneural.engine.intrinsics import (
     LANES,
     TINY,
     add_and_weigh,
-    add_to_double_pair,
     double_lanes_above,
     lowest_bit,
     prefetch,
     random_bits,
 )
-from flyneural.engine.jit import helper, kernel
+from flyneural.engine.jit import inlined, kernel
 from flyneural.engine.modes import FAST, PRECISE, SLOW
 from flyneural.model import BIN_STEPS, DELAY_STEPS, RECOVERY_STEPS
 
@@ -58,18 +57,23 @@ NEAR = 0.97
 RESCALE_STEPS = 10 * BIN_STEPS
 SYNAPSE = model.SYNAPSE_WEIGHT / 3
 ADAPTATION = model.KENYON_ADAPTATION * 10 / 9
-WAKING = model.THRESHOLD * 4 / 3
+ROOM_PER_MILLIVOLT = 4 / 3 / SYNAPSE
+# A generous cap wakes neurons for nothing, and a tight one has to be raised often. Neither moves a spike.
+CAP_FACTOR, CAP_MARGIN = 1.15, 0.7
 AS_DOUBLE = np.arange(1 << 16, dtype=np.uint16).view(np.int16).astype(np.float64)
 ROOT_OF_TWO, LOG_OF_TWO = math.sqrt(2), float(Decimal(2).ln(PRECISE))
+MANTISSA = (1 << 52) - 1
 NEGLIGIBLE = 1e-12  # a chance that is too near 0 for its logarithm
 MOST_SPIKES = 20_000_000
 
-UNSEEN = -1
-# The items of `Trial.scales` after SLOW and FAST.
+ASLEEP = NO_LINK = -1
+# The items of `Trial.scales` after SLOW and FAST, and the column of `Trial.traces` after them.
 TIRED, SLOW_AHEAD, FAST_AHEAD = range(2, 5)
-# The items of `Trial.sizes`, and the columns of `Trial.spans`.
-STEP, DRIVEN, AWAKE, ASLEEP, WATCHED, EDGES = range(6)
-START, MIDDLE, END, SPIKES = range(4)
+CAP = 2
+# The items of `Trial.sizes`, and the columns of `Trial.spans` and `Trial.links`.
+STEP, DRIVEN, AWAKE, WATCHED, EDGES, LINKS = range(6)
+START, END, SPIKES = range(3)
+SOURCE, WEIGHT, OLDER = range(3)
 
 
 class Events(NamedTuple):
@@ -80,18 +84,22 @@ class Events(NamedTuple):
 
 
 class Trial(NamedTuple):
-    """Awake slots count from 0, the driven cells first. Sleeping slots count from len(limits)."""
+    """The driven cells have the first slots."""
 
     sizes: NDArray[np.int64]
     scales: NDArray[np.float64]  # each mode's growth since the last rescaling, and what forecasts two of them
     slots: NDArray[np.int32]  # of each place
     silenced: NDArray[np.bool_]  # of each place
-    places: NDArray[np.uint32]  # of each slot
-    modes: NDArray[np.float64]  # of each slot
-    limits: NDArray[np.float64]  # of each awake slot: the forecast that gets it watched, or +inf if it is
-    thresholds: NDArray[np.float64]  # of each awake slot
-    tired: NDArray[np.float64]  # of each awake slot
-    spans: NDArray[np.uint32]  # of each awake slot: its copied edges, and its count of spikes
+    rooms: NDArray[np.float32]  # of each place; +inf once it is awake
+    newest: NDArray[np.int32]  # of each place: the head of its chain of links
+    links: NDArray[np.int32]  # the edges from neurons that have spiked onto those that were asleep
+    places: NDArray[np.uint32]  # of each slot, as are the next six
+    modes: NDArray[np.float64]
+    traces: NDArray[np.float64]
+    limits: NDArray[np.float64]  # the forecast that gets it watched, or +inf if it is
+    thresholds: NDArray[np.float64]
+    tired: NDArray[np.float64]
+    spans: NDArray[np.uint32]  # its edges onto awake neurons, and its count of spikes
     targets: NDArray[np.uint32]
     weights: NDArray[np.int16]
     watched: NDArray[np.uint32]
@@ -99,38 +107,57 @@ class Trial(NamedTuple):
     starts: NDArray[np.int32]  # where in the log each step begins, after RECOVERY_STEPS empty ones
 
 
-@helper
+@inlined
 def watch(trial: Trial, slot: int) -> None:
     trial.watched[np.uint32(trial.sizes[WATCHED])] = slot
     trial.sizes[WATCHED] += trial.limits[np.uint32(slot)] != np.inf
     trial.limits[np.uint32(slot)] = np.inf
 
 
-@helper
+@inlined
 def set_limit(trial: Trial, slot: int, fading: float) -> None:
     """Adaptation only fades, so its value a bin from now gives the lowest threshold until then."""
     trial.limits[slot] = NEAR * (trial.thresholds[slot] + trial.tired[slot] * fading)
 
 
-@helper
-def wake(trial: Trial, place: int, threshold: float) -> int:
+@inlined
+def add_edge(trial: Trial, source: int, target: int, weight: int) -> None:
+    end = trial.spans[source, END]
+    trial.targets[end], trial.weights[end] = target, weight
+    trial.spans[source, END] = end + 1
+
+
+@inlined
+def wake(trial: Trial, place: int, threshold: float) -> None:
     slot: int = trial.sizes[AWAKE]
     trial.sizes[AWAKE] += 1
-    trial.slots[place], trial.places[slot] = slot, place
+    trial.slots[place], trial.places[slot], trial.rooms[place] = slot, place, np.inf
     trial.limits[slot] = trial.thresholds[slot] = threshold
-    trial.modes[slot, SLOW] = trial.modes[slot, FAST] = trial.tired[slot] = 0
-    for column in range(4):
-        trial.spans[slot, column] = 0
+    trial.tired[slot] = slow = fast = 0.0
+    for column in range(3):
+        trial.traces[slot, column] = trial.spans[slot, column] = 0
+    link = trial.newest[place]
+    while link != NO_LINK:
+        source, weight = trial.links[link, SOURCE], trial.links[link, WEIGHT]
+        slow += weight * trial.traces[source, SLOW]
+        fast += weight * trial.traces[source, FAST]
+        add_edge(trial, source, slot, weight)
+        link = trial.links[link, OLDER]
+    trial.modes[slot, SLOW], trial.modes[slot, FAST] = SYNAPSE * slow, SYNAPSE * fast
     watch(trial, slot)
-    return slot
+
+
+@inlined
+def threshold_of(circuit: Circuit, place: int) -> float:
+    return model.KENYON_THRESHOLD if circuit.adapts[place] else model.THRESHOLD
 
 
 @kernel
-def begin(trial: Trial, driven: NDArray[np.uint32]) -> None:
+def begin(circuit: Circuit, trial: Trial, driven: NDArray[np.uint32]) -> None:
     """Back to rest. Driven cells are ordinary ones with no refractory period, whatever their type."""
-    for first, count in ((0, trial.sizes[AWAKE]), (len(trial.limits), trial.sizes[ASLEEP])):
-        for slot in range(first, first + count):
-            trial.slots[trial.places[slot]] = UNSEEN
+    for place in range(np.uint64(len(trial.slots))):
+        trial.slots[place], trial.newest[place] = ASLEEP, NO_LINK
+        trial.rooms[place] = ROOM_PER_MILLIVOLT * threshold_of(circuit, place)
     for size in range(len(trial.sizes)):
         trial.sizes[size] = 0
     trial.scales[SLOW] = trial.scales[FAST] = trial.scales[TIRED] = 1
@@ -139,80 +166,81 @@ def begin(trial: Trial, driven: NDArray[np.uint32]) -> None:
     trial.sizes[DRIVEN] = len(driven)
 
 
-@helper
-def copy_edges(circuit: Circuit, trial: Trial, source: int) -> None:
+@inlined
+def weight_of(circuit: Circuit, polarity: int, edge: int) -> int:
+    weight: int = circuit.weights[edge]
+    return weight if polarity == AS_STORED else abs(weight) if polarity == EXCITES else -abs(weight)
+
+
+@inlined
+def connect(circuit: Circuit, trial: Trial, source: int) -> None:
+    """At a neuron's first spike. Its list of edges has space for every target to wake."""
     place = trial.places[source]
     polarity = MUTE if trial.silenced[place] else circuit.polarities[place]
-    first, last = np.int64(circuit.offsets[place]), np.int64(circuit.offsets[place + 1])
+    first, last = np.uint64(circuit.offsets[place]), np.uint64(circuit.offsets[place + 1])
     if polarity == MUTE:
         last = first
-    start = front = trial.sizes[EDGES]
-    end = back = start + last - first
+    trial.spans[source, START] = trial.spans[source, END] = trial.sizes[EDGES]
+    trial.sizes[EDGES] += np.int64(last - first)
+    link, strongest = np.uint32(trial.sizes[LINKS]), 0
     for edge in range(first, last):
-        target, weight = circuit.targets[edge], circuit.weights[edge]
-        if trial.slots[target] == UNSEEN:
-            slot = len(trial.limits) + trial.sizes[ASLEEP]
-            trial.sizes[ASLEEP] += 1
-            trial.slots[target], trial.places[slot] = slot, target
-            trial.modes[slot, SLOW] = trial.modes[slot, FAST] = 0
-        if polarity != AS_STORED:
-            weight = abs(weight) if polarity == EXCITES else -abs(weight)
-        awake = trial.slots[target] < len(trial.limits)
-        back -= not awake
-        copy = front if awake else back
-        front += awake
-        trial.targets[copy], trial.weights[copy] = trial.slots[target], weight
-    trial.sizes[EDGES] = end
-    trial.spans[source, START], trial.spans[source, MIDDLE], trial.spans[source, END] = start, front, end
+        target, weight = circuit.targets[edge], weight_of(circuit, polarity, edge)
+        if trial.slots[target] == ASLEEP:
+            trial.links[link, SOURCE], trial.links[link, WEIGHT] = source, weight
+            trial.links[link, OLDER], trial.newest[target] = trial.newest[target], link
+            link, strongest = np.uint32(link + 1), max(strongest, weight)
+        else:
+            add_edge(trial, source, trial.slots[target], weight)
+    trial.sizes[LINKS] = link
+    trial.traces[source, CAP] = 0 if strongest else np.inf
 
 
-@helper
-def redirect(circuit: Circuit, trial: Trial, source: int, edge: int, slow: float, fast: float) -> None:
-    """The edge's input has woken its target, or found it moved. The edge joins those onto awake neurons."""
-    old, weight = trial.targets[edge], trial.weights[edge]
-    place = trial.places[old]
-    slot = trial.slots[place]
-    if slot == old:
-        slot = wake(trial, place, model.KENYON_THRESHOLD if circuit.adapts[place] else model.THRESHOLD)
-        trial.modes[slot, SLOW], trial.modes[slot, FAST] = trial.modes[old, SLOW], trial.modes[old, FAST]
-        trial.modes[old, SLOW] = np.inf
-    else:
-        add_to_double_pair(trial.modes, slot, weight, slow, fast)
-        watch(trial, slot)
-    middle = trial.spans[source, MIDDLE]
-    trial.targets[edge], trial.weights[edge] = trial.targets[middle], trial.weights[middle]
-    trial.targets[middle], trial.weights[middle] = slot, weight
-    trial.spans[source, MIDDLE] += 1
+@inlined
+def raise_cap(circuit: Circuit, trial: Trial, source: int, trace: float) -> None:
+    place, cap = trial.places[source], CAP_FACTOR * trace + CAP_MARGIN
+    polarity, more = circuit.polarities[place], np.float32(cap - trial.traces[source, CAP])
+    trial.traces[source, CAP] = cap
+    for edge in range(np.uint64(circuit.offsets[place]), np.uint64(circuit.offsets[place + 1])):
+        target = circuit.targets[edge]
+        trial.rooms[target] -= more * np.float32(max(weight_of(circuit, polarity, edge), 0))
+        if trial.rooms[target] < 0:
+            wake(trial, target, threshold_of(circuit, target))
 
 
-@helper
+@inlined
 def deliver(circuit: Circuit, trial: Trial, first: int, last: int) -> None:
-    slow, fast = SYNAPSE * trial.scales[SLOW], SYNAPSE * trial.scales[FAST]
+    slow_scale, fast_scale = trial.scales[SLOW], trial.scales[FAST]
+    slow, fast = SYNAPSE * slow_scale, SYNAPSE * fast_scale
     slow_ahead, fast_ahead = trial.scales[SLOW_AHEAD], trial.scales[FAST_AHEAD]
-    waking = WAKING * trial.scales[SLOW]
-    modes, targets, weights, spans = trial.modes, trial.targets, trial.weights, trial.spans
+    modes, traces, targets, weights, spans = (
+        trial.modes,
+        trial.traces,
+        trial.targets,
+        trial.weights,
+        trial.spans,
+    )
     for index in range(np.uint64(first), np.uint64(last)):
-        # What lies ahead in the log may be stale, but is always some awake slot.
+        # What lies ahead in the log may be stale, but is always some slot.
         soon = spans[trial.log[index + np.uint64(2)], START]
-        for line in range(4):
-            prefetch(targets, soon + 16 * line)
-        for line in range(2):
-            prefetch(weights, soon + 32 * line)
+        prefetch(targets, soon)
+        prefetch(targets, soon + 16)
+        prefetch(weights, soon)
         source = trial.log[index]
-        for edge in range(np.uint64(spans[source, START]), np.uint64(spans[source, MIDDLE])):
+        trace = traces[source, SLOW] + slow_scale
+        if trace > traces[source, CAP] * slow_scale:
+            raise_cap(circuit, trial, source, trace / slow_scale)
+        traces[source, SLOW] = trace
+        traces[source, FAST] += fast_scale
+        for edge in range(np.uint64(spans[source, START]), np.uint64(spans[source, END])):
             target, weight = targets[edge], AS_DOUBLE[np.uint16(weights[edge])]
             if (
                 add_and_weigh(modes, target, weight, slow, fast, slow_ahead, fast_ahead)
                 > trial.limits[target]
             ):
                 watch(trial, target)
-        for edge in range(np.uint64(spans[source, MIDDLE]), np.uint64(spans[source, END])):
-            weight = AS_DOUBLE[np.uint16(weights[edge])]
-            if add_to_double_pair(modes, targets[edge], weight, slow, fast) > waking:
-                redirect(circuit, trial, source, edge, slow, fast)
 
 
-@helper
+@inlined
 def fire(circuit: Circuit, trial: Trial, logged: int) -> int:
     """Moves the watched neurons that spike to the end of the log. Gives the log's new length."""
     slow, fast, tired = 1 / trial.scales[SLOW], 1 / trial.scales[FAST], 1 / trial.scales[TIRED]
@@ -225,7 +253,7 @@ def fire(circuit: Circuit, trial: Trial, logged: int) -> int:
             left, logged = left - 1, logged + 1
             watched[np.uint32(index)] = watched[np.uint32(left)]
             if trial.spans[slot, SPIKES] == 0:
-                copy_edges(circuit, trial, slot)
+                connect(circuit, trial, slot)
             trial.spans[slot, SPIKES] += 1
             modes[slot, SLOW] = -np.inf
             adapts = trial.thresholds[slot] == model.KENYON_THRESHOLD
@@ -235,7 +263,7 @@ def fire(circuit: Circuit, trial: Trial, logged: int) -> int:
     return logged
 
 
-@helper
+@inlined
 def forecast(trial: Trial, step: int) -> None:
     """Chooses afresh who is watched, for the FORECAST_STEPS steps after this one."""
     awake, fading = trial.sizes[AWAKE], TIRED_BIN / trial.scales[TIRED]
@@ -256,19 +284,20 @@ def forecast(trial: Trial, step: int) -> None:
                 watch(trial, near)
 
 
-@helper
+@inlined
 def flushed(value: float) -> float:
     return value if abs(value) > TINY else 0.0
 
 
-@helper
+@inlined
 def rescale(trial: Trial) -> None:
     slow, fast, tired = 1 / trial.scales[SLOW], 1 / trial.scales[FAST], 1 / trial.scales[TIRED]
-    for first, count in ((0, trial.sizes[AWAKE]), (len(trial.limits), trial.sizes[ASLEEP])):
-        for slot in range(np.uint64(first), np.uint64(first + count)):
-            trial.modes[slot, SLOW] = flushed(trial.modes[slot, SLOW] * slow)
-            trial.modes[slot, FAST] = flushed(trial.modes[slot, FAST] * fast)
-    for slot in range(trial.sizes[AWAKE]):
+    for slot in range(np.uint64(trial.sizes[AWAKE])):
+        for pairs in (trial.modes, trial.traces):
+            pairs[slot, SLOW], pairs[slot, FAST] = (
+                flushed(pairs[slot, SLOW] * slow),
+                flushed(pairs[slot, FAST] * fast),
+            )
         trial.tired[slot] = flushed(trial.tired[slot] * tired)
     trial.scales[SLOW] = trial.scales[FAST] = trial.scales[TIRED] = 1
 
@@ -307,15 +336,16 @@ def advance(circuit: Circuit, trial: Trial, events: Events, until: int) -> bool:
     return True
 
 
-@helper
+@inlined
 def logarithm(value: float) -> float:
     """Of a number in (0, 1], from arithmetic alone, as the C library's varies by platform."""
-    fraction, exponent = math.frexp(value * ROOT_OF_TWO)
+    bits = np.float64(value * ROOT_OF_TWO).view(np.int64)  # as math.frexp, which would be a call
+    fraction, exponent = np.int64(bits & MANTISSA | 1022 << 52).view(np.float64), (bits >> 52) - 1022
     ratio = (fraction * ROOT_OF_TWO - 1) / (fraction * ROOT_OF_TWO + 1)
     series = 0.0
     for power in range(15, 0, -2):
         series = series * (ratio * ratio) + 1 / power
-    return 2 * ratio * series + (exponent - 1) * LOG_OF_TWO
+    return float(2 * ratio * series + (exponent - 1) * LOG_OF_TWO)
 
 
 @kernel

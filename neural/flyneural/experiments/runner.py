@@ -52,14 +52,18 @@ class Runner:
         self.trial = Trial(
             sizes=np.zeros(LINE, np.int64),
             scales=np.ones(LINE),
-            slots=np.full(neurons, engine.UNSEEN, np.int32),
+            slots=np.full(neurons, engine.ASLEEP, np.int32),
             silenced=np.zeros(neurons, bool),
-            places=np.zeros(2 * size, np.uint32),
-            modes=aligned_zeros((2 * size, 2), np.float64),
+            rooms=np.zeros(neurons, np.float32),
+            newest=np.zeros(neurons, np.int32),
+            links=np.zeros((edges, 3), np.int32),
+            places=np.zeros(size, np.uint32),
+            modes=aligned_zeros((size, 2), np.float64),
+            traces=np.zeros((size, 3)),
             limits=aligned_zeros((size,), np.float64),
             thresholds=np.zeros(size),
             tired=np.zeros(size),
-            spans=np.zeros((size, 4), np.uint32),
+            spans=np.zeros((size, 3), np.uint32),
             targets=np.zeros(edges, np.uint32),
             weights=np.zeros(edges, np.int16),
             watched=np.zeros(size, np.uint32),
@@ -82,7 +86,7 @@ class Runner:
                 return
 
     def begin(self, drive: Drive, silenced: NDArray[np.uint32]) -> None:
-        self._begin(self.trial, drive.places)
+        self._begin(self.circuit, self.trial, drive.places)
         self.trial.silenced[:] = False
         self.trial.silenced[silenced] = True
 
@@ -101,13 +105,15 @@ class Runner:
     def branch_from(self, other: "Runner") -> None:
         """Takes the other's state and input. Only its last spikes come along, so `spikes` is of no use."""
         ours, theirs = self.trial, other.trial
-        step, awake, edges = (int(theirs.sizes[size]) for size in (engine.STEP, engine.AWAKE, engine.EDGES))
-        asleep = slice(len(theirs.limits), len(theirs.limits) + theirs.sizes[engine.ASLEEP])
+        step, awake, edges, links = theirs.sizes[[engine.STEP, engine.AWAKE, engine.EDGES, engine.LINKS]]
         history = slice(step, step + model.RECOVERY_STEPS + 1)
         for names, part in (
-            (("sizes", "scales", "slots", "silenced"), slice(None)),
-            (("places", "modes", "limits", "thresholds", "tired", "spans", "watched"), slice(awake)),
-            (("places", "modes"), asleep),
+            (("sizes", "scales", "slots", "silenced", "rooms", "newest"), slice(None)),
+            (
+                ("places", "modes", "traces", "limits", "thresholds", "tired", "spans", "watched"),
+                slice(awake),
+            ),
+            (("links",), slice(links)),
             (("targets", "weights"), slice(edges)),
             (("starts",), history),
             (("log",), slice(theirs.starts[history][0], theirs.starts[history][-1])),
@@ -123,8 +129,7 @@ class Runner:
 
     def count_of(self, places: NDArray[np.uint32]) -> int:
         slots = self.trial.slots[places]
-        awake = slots[(slots >= 0) & (slots < len(self.trial.limits))]
-        return int(self.trial.spans[awake, engine.SPIKES].sum())
+        return int(self.trial.spans[slots[slots != engine.ASLEEP], engine.SPIKES].sum())
 
     def spikes(self) -> tuple[NDArray[np.int32], NDArray[np.uint32]]:
         """The step and the place of each."""
@@ -135,7 +140,7 @@ class Runner:
     # Finding the types out for each call would hold Python's lock, and keep the other threads waiting.
     @cached_property
     def _begin(self) -> Callable[..., None]:
-        return specialised(engine.begin, self.trial, self.trial.places)
+        return specialised(engine.begin, self.circuit, self.trial, self.trial.places)
 
     @cached_property
     def _advance(self) -> Callable[..., bool]:
