@@ -17,7 +17,8 @@ def taste_brain(folder, synapses):
     neurons += [(cell, "LB1", "bitter", "left", "GABA") for cell in BITTER]
     neurons += [(SHIU_MN9, "MN9", "", "right", "ACH"), (RELAY, "relay", "", "left", "ACH")]
     neurons += [(cell, "idle", "", "left", "ACH") for cell in range(100, 400)]
-    edges = [(cell, SHIU_MN9, synapses) for cell in (*SUGAR, *BITTER) if synapses]
+    edges = [(cell, SHIU_MN9, synapses) for cell in SUGAR if synapses]
+    edges += [(cell, SHIU_MN9, 3 * synapses) for cell in BITTER if synapses]
     edges += [(cell, RELAY, 3) for cell in SUGAR] + [(cell, cell + 1, 1) for cell in range(100, 399)]
     return import_connectome(
         write(folder / "neurons.csv", "root_id,type,sub_class,side,nt_type", neurons),
