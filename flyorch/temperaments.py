@@ -34,9 +34,13 @@ class Temperament:
     """Of a Fix, by the turns before it. The longest match counts."""
 
     def of_fix(self, at: Situation) -> Chances:
-        return next(self.chances[key] for key in ((at.earlier, at.last), (at.last,), ()) if key in self.chances)
+        return next(
+            self.chances[key] for key in ((at.earlier, at.last), (at.last,), ()) if key in self.chances
+        )
 
-    def outcomes(self, at: Situation, instruction: Instruction) -> Iterator[tuple[Fraction, Situation | None]]:
+    def outcomes(
+        self, at: Situation, instruction: Instruction
+    ) -> Iterator[tuple[Fraction, Situation | None]]:
         """Each with its probability. None is success."""
         if instruction is not Instruction.FIX:
             yield Fraction(1), at.after(step_of(instruction, 0))

@@ -115,7 +115,8 @@ def observe(
 
 
 def show(selector: str, decision: "Decision", brain: "Brain | None", seconds: float, as_json: bool) -> None:
-    from flyneural import ENGINE_VERSION
+    from flyorch.journal.summary import describe_values
+    from flyorch.runner.provenance import engine_version
 
     readout, activity = decision.readout, decision.activity
     pathways = brain.reflexes.pathways if brain and brain.reflexes and decision.reflexes else []
@@ -131,11 +132,12 @@ def show(selector: str, decision: "Decision", brain: "Brain | None", seconds: fl
                     {**answer.model_dump(mode="json"), "sense": reflex.sense, "output": reflex.output}
                     for reflex, answer in reflexes
                 ],
+                "candidates": [one.model_dump(mode="json") for one in decision.candidates or []],
                 "total_spikes": activity.total_spikes if activity else None,
                 "spike_sha256": activity.spike_sha256 if activity else None,
                 "compute_seconds": seconds,
                 "brain": asdict(brain.info) if brain else None,
-                "engine_version": ENGINE_VERSION,
+                "engine_version": engine_version([selector]),
             }
         )
         return
@@ -149,10 +151,11 @@ def show(selector: str, decision: "Decision", brain: "Brain | None", seconds: fl
             f"{reflex.output} at {answer.output_hz:.0f} Hz, {answer.share:.0%} of its ceiling "
             f"({answer.instruction.label})"
         )
+    if decision.candidates:
+        results.print(f"Values   {describe_values(decision.candidates)}")
     if activity:
-        results.print(
-            f"Spikes   {activity.total_spikes:,} simulated in 500 ms, computed in {1000 * seconds:.0f} ms"
-        )
+        simulated = f"{activity.total_spikes:,} simulated in {activity.milliseconds} ms"
+        results.print(f"Spikes   {simulated}, computed in {1000 * seconds:.0f} ms")
     if brain:
         results.print(f"Brain    {brain.info.label}, {brain.info.neurons:,} neurons")
 

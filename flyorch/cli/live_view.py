@@ -15,7 +15,13 @@ from flyorch.journal import records
 from flyorch.journal.endings import describe_wait
 from flyorch.journal.results import Results
 from flyorch.journal.run import RunReader
-from flyorch.journal.summary import brain_label, describe_answer, describe_reflexes, describe_uncounted
+from flyorch.journal.summary import (
+    brain_label,
+    describe_answer,
+    describe_reflexes,
+    describe_uncounted,
+    describe_values,
+)
 from flyorch.runner.answers import read_details
 from flyorch.runner.events import AgentSaid, Countdown, Event, Notice, Spikes
 from flyorch.text import counted, one_line, some_of
@@ -148,6 +154,9 @@ class LiveView:
         if decided.reflexes and decided.window:
             rates = describe_reflexes(decided.reflexes)
             self._row("brain", f"{decided.window.total_spikes:,} simulated spikes; {rates}")
+        if decided.candidates:
+            spikes = f"{decided.window.total_spikes:,} simulated spikes; " if decided.window else ""
+            self._row("values", spikes + describe_values(decided.candidates))
         self._row(
             "choice", f"{decided.instruction.label} ({decided.reason.replace('_', ' ')})", "bold magenta"
         )

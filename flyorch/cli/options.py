@@ -50,7 +50,10 @@ RunOrArchive = Annotated[
 ]
 BackendName = Annotated[
     str | None,
-    typer.Option(help="claude, codex, opencode, acp, command, local (default) or a plug-in.", metavar="NAME"),
+    typer.Option(
+        help="claude, codex, opencode, acp, command, local (default), simulated (synthetic) or a plug-in.",
+        metavar="NAME",
+    ),
 ]
 Model = Annotated[str | None, typer.Option(help="The agent's model.", metavar="NAME")]
 BaseUrl = Annotated[

@@ -72,7 +72,7 @@ def serve(
     from contextlib import ExitStack, closing
 
     from flyorch.agents.command import anchored
-    from flyorch.agents.registry import LOCAL, create_backend
+    from flyorch.agents.registry import REPEATABLE, create_backend
     from flyorch.process.viewer import address_of, listen
     from flyorch.server.app import create_app
     from flyorch.server.desk import Desk, default_folder
@@ -80,8 +80,8 @@ def serve(
     from flyorch.server.web_server import serve_until_stopped
     from flyorch.studies.directory import is_study
 
-    if agent == LOCAL:
-        raise typer.BadParameter("the local agent reads no prompt. Choose another --backend.")
+    if agent in REPEATABLE:
+        raise typer.BadParameter(f"the {agent} agent reads no prompt. Choose another --backend.")
     if study_dir and not is_study(study_dir):
         raise FlyorchError(f"{study_dir} holds no study. Give the --study-dir of `flyorch study`.")
     with listen(port) as listener, ExitStack() as stack:

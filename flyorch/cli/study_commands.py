@@ -66,7 +66,7 @@ def exam(
         raise typer.BadParameter("give one line of printable text.", param_hint="--seed")
     if backend != LOCAL:
         raise FlyorchError(
-            f"The exam refuses {backend}: only the local agent gives the same answers twice. "
+            f"The exam refuses {backend}: it needs the local agent, which gives the same answers twice. "
             "Try another agent on one of the paper's tasks with `flyorch run --task`."
         )
     if exam_dir and exam_dir.exists() and any(exam_dir.iterdir()):

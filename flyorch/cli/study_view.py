@@ -11,7 +11,13 @@ from flyorch.studies.journal import StudyReader
 from flyorch.studies.ledger import Ledger
 from flyorch.studies.open_study import outlook_of
 from flyorch.studies.results import StudyResults, results_of
-from flyorch.studies.tables import arms_table, brain_sentence, disturbance_sentence, seeds_sentence
+from flyorch.studies.tables import (
+    arms_table,
+    brain_sentence,
+    disturbance_sentence,
+    learning_tables,
+    seeds_sentence,
+)
 from flyorch.studies.wording import brain_of, sentence
 from flyorch.text import counted, plain
 
@@ -65,6 +71,7 @@ def show_study(study: StudyReader, study_dir: Path, trouble: str | None, as_json
         results.caveat,
         _columns(arms_table(results)) if results.seeds_analysed else None,
         disturbance_sentence(results),
+        *(f"{caption}\n{_columns(table)}" for caption, table in learning_tables(results)),
         "\n".join(f"{one.question}\n  {sentence(one)}" for one in asked),
         f"Verdict: {results.verdict}" if results.finding else results.verdict,
         brain_sentence(results),

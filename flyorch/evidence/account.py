@@ -1,6 +1,6 @@
 """The report that people read."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from flyorch.evidence.document import Block, Bullets, Command, Heading, Inline, Link, Table
 from flyorch.evidence.methods import limits_of, methods
@@ -16,6 +16,7 @@ from flyorch.journal.summary import (
     describe_result,
     describe_score,
     describe_tokens,
+    describe_values,
     still_failing,
 )
 from flyorch.selectors.registry import needs_reflexes
@@ -65,10 +66,10 @@ def account(pilot: Pilot, run: RunReader, figures: Mapping[str, str]) -> list[Bl
         "Test results are measured. Rates and spikes are simulation_predicted.",
     ]
     for attempt in attempts:
-        by_reflex = needs_reflexes([attempt.plan.condition])
-        brain = ["Reflexes: stimulus -> answer"] if by_reflex else ["Frame", "Left, right Hz", "Gate"]
+        brain, cells = _brain_columns(attempt)
         columns = ["Turn", *brain, "Spikes", "Choice", "Agent", "Tests", "Changed edges"]
-        blocks += [Heading(3, attempt.name), Table(columns, [_turn_row(t, by_reflex) for t in attempt.turns])]
+        rows = [_turn_row(turn, cells(turn)) for turn in attempt.turns]
+        blocks += [Heading(3, attempt.name), Table(columns, rows)]
     return [
         *blocks,
         Heading(2, "Check it"),
@@ -113,20 +114,38 @@ def _attempt_row(attempt: Attempt) -> list[Inline]:
     ]
 
 
-def _turn_row(turn: Turn, by_reflex: bool) -> list[Inline]:
-    seen, decided, answered, evaluated = turn.observed, turn.decided, turn.answered, turn.evaluated
-    readout, window = (decided.readout, decided.window) if decided else (None, None)
-    memory = turn.fed_back.window if turn.fed_back else None
-    agent = describe_answer(answered) if answered else "lost in a crash" if turn.reconciled else NOTHING
-    if answered and answered.undone_files + answered.violations:
-        agent += ", violation" if answered.violations else ", edits undone"
-    brain: list[Inline] = [
+def _brain_columns(attempt: Attempt) -> tuple[list[str], Callable[[Turn], list[Inline]]]:
+    if needs_reflexes([attempt.plan.condition]):
+        return ["Reflexes: stimulus -> answer"], _reflex_cells
+    if any(turn.decided and turn.decided.candidates for turn in attempt.turns):
+        return ["Values"], _value_cells
+    return ["Frame", "Left, right Hz", "Gate"], _readout_cells
+
+
+def _reflex_cells(turn: Turn) -> list[Inline]:
+    return [describe_reflexes(turn.decided.reflexes) if turn.decided and turn.decided.reflexes else NOTHING]
+
+
+def _value_cells(turn: Turn) -> list[Inline]:
+    return [describe_values(turn.decided.candidates) if turn.decided and turn.decided.candidates else NOTHING]
+
+
+def _readout_cells(turn: Turn) -> list[Inline]:
+    seen, readout = turn.observed, turn.decided.readout if turn.decided else None
+    return [
         Link(f"{seen.passed} of {seen.total} passing", frame_name(seen.frame), is_image=True),
         f"{readout.left_hz:g}, {readout.right_hz:g}" if readout else NOTHING,
         readout.gate_spikes if readout else NOTHING,
     ]
-    if by_reflex:
-        brain = [describe_reflexes(decided.reflexes) if decided and decided.reflexes else NOTHING]
+
+
+def _turn_row(turn: Turn, brain: list[Inline]) -> list[Inline]:
+    decided, answered, evaluated = turn.decided, turn.answered, turn.evaluated
+    window = decided.window if decided else None
+    memory = turn.fed_back.window if turn.fed_back else None
+    agent = describe_answer(answered) if answered else "lost in a crash" if turn.reconciled else NOTHING
+    if answered and answered.undone_files + answered.violations:
+        agent += ", violation" if answered.violations else ", edits undone"
     return [
         turn.number,
         *brain,

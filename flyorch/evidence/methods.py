@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from flyorch.agents.registry import LOCAL
 from flyorch.evidence.pilot import Pilot
 from flyorch.journal.records import BrainInfo, SelectorSetup
-from flyorch.selectors.registry import BUILT_IN, needs_reflexes
+from flyorch.selectors.registry import BUILT_IN, needs_mushroom, needs_reflexes
 from flyorch.text import counted
 
 MODEL_DOI = "10.1038/s41586-024-07763-9"
@@ -16,6 +16,10 @@ WORK = (
 OUR_MAPPING = (
     "Which sense stands for which state of the task, and which reflex for which instruction, is our choice. "
     "The wiring only carries the signal from one to the other: no fly understands code."
+)
+OUR_CODES = (
+    "The codes on the Kenyon cells, the memory rule and the teaching signal are our design, and the signal "
+    "is worked out from the outputs' spikes outside the brain. This is not how a fly is known to learn."
 )
 
 
@@ -85,6 +89,13 @@ def brain_methods(brain: BrainInfo | None, selectors: Sequence[str]) -> Iterator
             "the brain's profile names, for 500 ms from rest. The instruction was that of the reflex whose "
             "output cells came nearest to their calibrated ceiling, or Investigate if none reached 5 Hz."
         )
+    if needs_mushroom(selectors):
+        yield (
+            "For the mushroom selectors, the situation and each instruction in turn drove 3% of the Kenyon "
+            "cells for 100 ms from rest, and the balance of approach and avoidance output spikes was its "
+            "value. The error in the chosen one's value then drove the dopamine neurons, which changed the "
+            "Kenyon cells' synapses onto the outputs and nothing else."
+        )
 
 
 def limits_of(pilot: Pilot) -> Iterator[str]:
@@ -92,6 +103,10 @@ def limits_of(pilot: Pilot) -> Iterator[str]:
         yield "The brain is synthetic and its wiring was made up, so this run says nothing about flies."
     if pilot.backend.name == LOCAL:
         yield "The agent is a program-repair search, so this run says nothing about language models."
+    if pilot.backend.temperament:
+        yield "The agent is synthetic and knows the answers, so this run says nothing about language models."
+    if needs_mushroom(condition.name for condition in pilot.conditions):
+        yield OUR_CODES
     yield "The agent does the coding. The selector only picks one of three fixed instructions."
     if pilot.pathways:
         yield OUR_MAPPING

@@ -36,6 +36,7 @@ class Choice(Frozen):
     seal: str
     readout: records.Readout | None
     reflexes: list[records.ReflexAnswer] | None = None
+    candidates: list[records.Candidate] | None = None
 
 
 class Spikes(Frozen):
@@ -44,6 +45,7 @@ class Spikes(Frozen):
     spike_sha256: str
     weights_sha256: str
     changed_edges: int
+    lesson: float | None = None
 
 
 class Answer(Frozen):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 
 from flyneural import ENGINE_VERSION, Brain, BrainInfo
+from flyneural.conditioning import PAIRINGS, Conditioning, conditioning
 from flyneural.connectome.progress import Progress
 from flyneural.pathways import Lit, reach_of_light
 from flyneural.probe import PUBLISHED, Check, DoseResponse, Probe, dose_responses, engine_checks, probe
@@ -31,6 +32,7 @@ class Findings:
     frames: Probe | None
     """None where the brain has no eye or no readout."""
     engine: list[Check]
+    conditioning: list[Conditioning]
 
     @property
     def checks(self) -> list[Check]:
@@ -48,7 +50,7 @@ class Findings:
             cure = f"one of {working}" if working else "another brain, or a selector that needs none"
             detail = verdicts[selector].detail
             return f"The input does not reach the choice of {selector}: {detail}. Choose {cure}."
-        if not self.frames and not verdicts["reflex"].hears:
+        if not self.frames and not (verdicts["reflex"].hears or verdicts["mushroom"].hears):
             return (
                 "No selector can use this brain, so it serves experiments only. "
                 "For runs, prepare it with cell types and a profile that has reflexes."
@@ -72,7 +74,7 @@ class Findings:
             **(asdict(self.frames) if self.frames else dict.fromkeys(Probe.__annotations__)),
             **{
                 part: list(map(asdict, getattr(self, part)))
-                for part in ("checks", "selectors", "pathways", "light")
+                for part in ("checks", "selectors", "pathways", "light", "conditioning")
             },
             "published": [
                 {"input": name, **dict(zip(keys, row, strict=True))} for name, row in self.published.items()
@@ -82,7 +84,7 @@ class Findings:
     def lines(self) -> Iterator[str]:
         yield from (f"Brain: {self.brain.label}", "", "Does the task's state reach the choice?")
         for hearing in self.selectors:
-            yield f"{'yes' if hearing.hears else 'no':<7}{hearing.selector:<25}{hearing.detail}"
+            yield f"{'yes' if hearing.hears else 'no':<7}{hearing.selector:<26}{hearing.detail}"
         for curve in self.pathways:
             yield f"\nThe {curve.name} reflex, which we read as {curve.instruction.capitalize()}, in Hz"
             rows = {
@@ -92,6 +94,13 @@ class Findings:
             }
             for name, rates in rows.items():
                 yield f"  {name:<20}" + "".join(f"{rate:>5.0f}" for rate in rates)
+        if self.conditioning:
+            yield f"\nConditioning: the taught outputs' spikes, before and after {PAIRINGS} pairings"
+            for one in self.conditioning:
+                paired, unpaired = (
+                    "{:.0f} -> {:.0f}".format(*spikes) for spikes in (one.paired, one.unpaired)
+                )
+                yield f"  {one.lesson + ', ' + one.order:<29}paired {paired:<12} unpaired {unpaired}"
         if self.light:
             yield "\nHow far light gets: cells whose spikes differ between black and white"
             yield from (f"  {lit.group:<22}{lit.changed:>8,} of {lit.cells:,}" for lit in self.light)
@@ -120,6 +129,7 @@ def probe_brain(brain: Brain, progress: Progress) -> Findings:
         [] if "eye" in brain.lacks else reach_of_light(brain),
         None if missing_parts("frozen", brain) else probe(brain, frames),
         engine_checks(brain),
+        conditioning(brain) if brain.compartments else [],
     )
 
 

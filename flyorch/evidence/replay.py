@@ -89,9 +89,9 @@ class Replay:
             if made != recorded:
                 problem = f"the replay chooses {made.label}, and the journal has {recorded.label}"
                 raise Diverged(record.attempt, record.turn, problem, "choice")
-            parts = ("reason", "forecast", "readout", "reflexes")
+            parts = ("reason", "forecast", "readout", "reflexes", "candidates")
             same = all(getattr(decision, part) == getattr(record, part) for part in parts)
-            _require(same, record, "the reason, forecast, readout or reflexes")
+            _require(same, record, "the reason, forecast, readout, reflexes or values")
             self.decisions += 1
         spikes = record.window.spike_sha256 if record.window else None
         sealed = seal(observation.frame, spikes, record.instruction, record.reflexes)

@@ -11,7 +11,7 @@ from flyorch.evidence.pilot import Pilot
 from flyorch.journal.records import RUN_RECORDS
 
 DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-ADDED_LATER = ("setup", "reflexes")  # so an older journal lacks them
+ADDED_LATER = ("setup", "reflexes", "candidates", "policy", "synapses")  # so an older journal lacks them
 
 
 def line_schema(records: TypeAdapter[Any], journal: str) -> dict[str, Any]:

@@ -89,7 +89,7 @@ def _require_true_labels(state: RunState, brain: Brain | None) -> None:
     named = state.started.brain
     if named is None and needs_brain(state.spent_by_condition):
         raise Diverged(None, None, "the journal names no brain, although its conditions need one")
-    if brain and named != brain_info(brain):
+    if brain and named != brain_info(brain, state.started.conditions):
         raise Diverged(None, None, f"the journal mislabels its brain, which is the {brain.info.label}")
 
 

@@ -13,6 +13,7 @@ from flyorch.instructions import Instruction
 from flyorch.journal.budget import Limit, Prices, Usage
 from flyorch.journal.chain import Frozen, Record
 from flyorch.journal.store import FILE_NAME, FileName
+from flyorch.temperaments import SIMULATED
 
 # Names become file names too.
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,79}$")]
@@ -64,6 +65,10 @@ class BackendInfo(Frozen):
     """Whether its model requests go through the meter."""
     price_source: str | None = None
 
+    @property
+    def temperament(self) -> str | None:
+        return self.model if self.name == SIMULATED else None
+
 
 class TaskInfo(Frozen):
     name: str
@@ -98,6 +103,8 @@ class Window(Frozen):
     spikes: FileName
     weights_sha256: str
     changed_edges: int
+    lesson: float | None = None
+    """How hard the mushroom body's teachers were driven, from -1 (punishment) to 1 (reward)."""
 
 
 class Readout(Frozen):
@@ -119,6 +126,15 @@ class ReflexAnswer(Frozen):
     """Of the reflex's calibrated ceiling. The highest wins."""
 
 
+class Candidate(Frozen):
+    """What one instruction was worth to a learner in the turn's situation."""
+
+    instruction: Instruction
+    value: float
+    approach_spikes: int | None = None
+    avoidance_spikes: int | None = None
+
+
 class SelectorSetup(Frozen):
     learning: bool = True
     """False keeps every learner's memory as it began."""
@@ -128,6 +144,8 @@ class SelectorSetup(Frozen):
     reflexes: FileName | None = None
     """The brain's senses, reflexes and calibration, where a condition uses them."""
     frame_version: int = 1
+    compartments: FileName | None = None
+    """Those of the brain's mushroom body, where a condition uses it."""
 
 
 class RunStarted(Record):
@@ -182,6 +200,7 @@ class Decided(TurnRecord):
     window: Window | None
     seconds: float
     reflexes: list[ReflexAnswer] | None = None
+    candidates: list[Candidate] | None = None
 
 
 class Reserved(TurnRecord):

@@ -5,7 +5,7 @@ from typing import Any
 
 from flyorch.journal.budget import Spending, describe_amount
 from flyorch.journal.endings import ending_of
-from flyorch.journal.records import CRASH, Answered, ReflexAnswer, RunStarted, Score
+from flyorch.journal.records import CRASH, Answered, Candidate, ReflexAnswer, RunStarted, Score
 from flyorch.journal.results import Results
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt, RunState, RunStatus, best_among
@@ -34,6 +34,10 @@ def describe_answer(answered: Answered) -> str:
     if answered.cause == CRASH:
         return "cut short by a crash"
     return f"failed ({cause})" if answered.outcome == "failed" else answered.outcome
+
+
+def describe_values(candidates: list[Candidate]) -> str:
+    return ", ".join(f"{one.instruction.label} {one.value:z.2f}" for one in candidates)
 
 
 def describe_reflexes(answers: list[ReflexAnswer]) -> str:

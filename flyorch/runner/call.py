@@ -16,13 +16,12 @@ from flyorch.runner.answers import last_session, put_answer, read_changes
 from flyorch.runner.events import AgentSaid
 from flyorch.runner.open_run import OpenRun, require_space
 from flyorch.runner.policy import Policy
+from flyorch.runner.selectors import last_step
 from flyorch.runner.stops import OpenSend
 from flyorch.runner.workplace import claim_workplace, note_workspace
+from flyorch.situations import Situation
 from flyorch.tasks.files import Changes
 from flyorch.tasks.workspace import Workspace
-from flyorch.runner.selectors import last_step
-from flyorch.situations import Situation
-from flyorch.temperaments import SIMULATED
 
 
 class Calls:
@@ -93,7 +92,7 @@ class Calls:
             editable=workspace.editable_files,
             network=workspace.network,
             sandbox=workspace.sandbox(),
-            hints=self._hints() if self._state.backend.name == SIMULATED else None,
+            hints=self._hints() if self._state.backend.temperament else None,
         )
 
     def _hints(self) -> Hints:

@@ -33,7 +33,14 @@ from flyorch.selectors.frame import FRAME_VERSION, require_drawing
 from flyorch.selectors.hearing import deafness_warning
 from flyorch.selectors.kind import SelectorOptions
 from flyorch.selectors.memory import Memory
-from flyorch.selectors.registry import create_selector, kind_of, needs_brain, needs_reflexes, require_parts
+from flyorch.selectors.registry import (
+    create_selector,
+    kind_of,
+    needs_brain,
+    needs_mushroom,
+    needs_reflexes,
+    require_parts,
+)
 from flyorch.selectors.selector import Selector
 from flyorch.selectors.windows import WindowCache
 from flyorch.tasks import discount
@@ -214,7 +221,7 @@ class OpenRun:
 
     def _require_resumable(self, backend: BackendInfo) -> None:
         state, store = self.journal.state, self.journal.store
-        pinned, brain = state.started, brain_info(self._brain)
+        pinned, brain = state.started, brain_info(self._brain, self.settings.conditions)
         require_drawing(pinned.setup.frame_version)
         pairs = []
         if not state.is_work:  # work goes on with a CLI that has updated itself overnight
@@ -251,10 +258,11 @@ class OpenRun:
     ) -> RunStarted:
         settings, store, brain = self.settings, self.journal.store, self._brain
         reflexes = brain.reflexes if brain and needs_reflexes(settings.conditions) else None
+        compartments = brain.compartments if brain and needs_mushroom(settings.conditions) else None
         name = mask(settings.task.name) if settings.task else settings.task_name
         return RunStarted(
             software=this_software(),
-            brain=brain_info(brain),
+            brain=brain_info(brain, settings.conditions),
             backend=public_backend(backend),
             task=TaskInfo(name=name, built_in=settings.task is None),
             conditions=settings.conditions,
@@ -272,6 +280,7 @@ class OpenRun:
                 memory=store.put_public("flymem", memory.encode()) if memory else None,
                 reflexes=store.put_public("reflexes.json", reflexes.encode()) if reflexes else None,
                 frame_version=FRAME_VERSION,
+                compartments=compartments and store.put_public("compartments.json", compartments.encode()),
             ),
             policy="strict" if settings.strict else "work",
         )

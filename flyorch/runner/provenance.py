@@ -2,12 +2,13 @@
 
 import json
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib import metadata
 from pathlib import Path
 
 from flyneural import ENGINE_VERSION, Brain, BrainError, load_brain
+from flyneural.model import MUSHROOM_ENGINE_VERSION
 from flyneural.places import BRAIN_FILE, default_data_dir
 from flyorch.journal.records import (
     BackendInfo,
@@ -15,7 +16,10 @@ from flyorch.journal.records import (
     Software,
 )
 from flyorch.masking import mask
+from flyorch.selectors.registry import needs_mushroom
 from flyorch.tasks.git import git
+
+ENGINE_VERSIONS = (ENGINE_VERSION, MUSHROOM_ENGINE_VERSION)
 
 
 @cache
@@ -44,7 +48,12 @@ def public_backend(backend: BackendInfo) -> BackendInfo:
     )
 
 
-def brain_info(brain: Brain | None) -> BrainInfo | None:
+def engine_version(selectors: Iterable[str]) -> int:
+    """The first that has all that they need, so that an older run goes on under its own."""
+    return MUSHROOM_ENGINE_VERSION if needs_mushroom(selectors) else ENGINE_VERSION
+
+
+def brain_info(brain: Brain | None, selectors: Iterable[str] = ()) -> BrainInfo | None:
     if brain is None:
         return None
     info = brain.info
@@ -54,12 +63,12 @@ def brain_info(brain: Brain | None) -> BrainInfo | None:
         synthetic=info.synthetic,
         sha256=info.sha256,
         neurons=info.neurons,
-        engine_version=ENGINE_VERSION,
+        engine_version=engine_version(selectors),
     )
 
 
 def find_brain(wanted: BrainInfo, data_dirs: Sequence[Path]) -> Brain | None:
-    for data_dir in data_dirs if wanted.engine_version == ENGINE_VERSION else ():
+    for data_dir in data_dirs if wanted.engine_version in ENGINE_VERSIONS else ():
         try:
             if (brain := load_brain(data_dir)).info.sha256 == wanted.sha256:
                 return brain
@@ -69,7 +78,7 @@ def find_brain(wanted: BrainInfo, data_dirs: Sequence[Path]) -> Brain | None:
 
 
 def why_no_brain(wanted: BrainInfo) -> str:
-    if wanted.engine_version != ENGINE_VERSION:
+    if wanted.engine_version not in ENGINE_VERSIONS:
         return f"the run used version {wanted.engine_version} of the engine. Upgrade flyorch"
     command = {"standin": "prepare --standin", "malecns-v1.0": "prepare"}.get(wanted.name)
     cure = f"Run `flyorch {command}`, or give" if command else "Give"

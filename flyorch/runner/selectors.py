@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from flyneural import Brain
+from flyneural.compartments import Compartments, decode_compartments
 from flyneural.places import default_data_dir
 from flyneural.reflexes import Reflexes, decode_reflexes
 from flyorch.errors import FlyorchError
@@ -32,7 +33,13 @@ def options_of(
     run: RunReader, brain: Brain | None, threads: int = 1, cache: WindowCache | None = None
 ) -> SelectorOptions:
     setup = run.state.started.setup
-    return SelectorOptions(brain, threads, setup.learning, setup.wiring_seed, cache, pinned_reflexes(run))
+    pinned = pinned_reflexes(run), pinned_compartments(run), run.state.started.backend.temperament
+    return SelectorOptions(brain, threads, setup.learning, setup.wiring_seed, cache, *pinned)
+
+
+def pinned_compartments(run: RunReader) -> Compartments | None:
+    name = run.state.started.setup.compartments
+    return decode_compartments(run.store.read(name)) if name else None
 
 
 def pinned_reflexes(run: RunReader) -> Reflexes | None:
@@ -96,14 +103,18 @@ def observation_of(store: Store, attempt: Attempt) -> Observation:
     seen = turn.observed
     previous = before[-1].observed.passed if before and before[-1].evaluated else None
     frame, earlier = decode_png(store.read(seen.frame)), last_step(before[:-1])
-    return Observation(frame, seen.passed, seen.total, seen.last_instruction, seen.calls_left, previous, earlier)
+    return Observation(
+        frame, seen.passed, seen.total, seen.last_instruction, seen.calls_left, previous, earlier
+    )
 
 
 def outcome_of(attempt: Attempt, frame: Frame, calls_left: int) -> Observation:
     """What the feedback of the attempt's latest turn is shown."""
     *before, turn = attempt.turns
     score, last = attempt.score, attempt.last_instruction
-    return Observation(frame, score.passed, score.total, last, calls_left, turn.observed.passed, last_step(before))
+    return Observation(
+        frame, score.passed, score.total, last, calls_left, turn.observed.passed, last_step(before)
+    )
 
 
 def last_step(turns: Sequence[Turn]) -> Step:

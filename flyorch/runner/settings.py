@@ -23,10 +23,12 @@ from flyorch.journal.records import (
 )
 from flyorch.journal.run import RunReader
 from flyorch.runner.location import project_of
+from flyorch.selectors.registry import require_agent
 from flyorch.tasks import discount
 from flyorch.tasks.exam import paper
 from flyorch.tasks.task import DEFAULT_INSTRUCTIONS
 from flyorch.tasks.taskfile import TaskFile, read_task_file
+from flyorch.temperaments import SIMULATED
 from flyorch.text import flag_of, one_line
 
 CALLS_PER_ATTEMPT, MOST_CALLS_PER_ATTEMPT = 5, 1000
@@ -212,12 +214,25 @@ def new_settings(given: Mapping[str, object]) -> Settings:
         raise FlyorchError(
             f"This flyorch has no built-in task called {one_line(settings.built_in)}. Upgrade it."
         )
+    if settings.backend == SIMULATED:
+        settings = checked(Settings, given := _with_exam_task(settings, given))
     if settings.task and settings.task.conditions:
         settings = checked(Settings, {"conditions": settings.task.conditions, **given})
     elif not settings.task and settings.task_name == discount.NAME:
         settings = checked(Settings, {"conditions": ["adaptive", "frozen", "random"], "repeats": 2, **given})
     require_costs(settings)
+    require_agent(settings.conditions, settings.backend == SIMULATED)
     return settings.model_copy(update={"strict": bool(given.get("strict")) or not settings.task})
+
+
+def _with_exam_task(settings: Settings, given: Mapping[str, object]) -> Mapping[str, object]:
+    (default,) = paper.task_names("1", 1)
+    if settings.task or settings.built_in == discount.NAME:
+        raise FlyorchError(
+            f"The synthetic agent works only on the exam's tasks, such as {default}. "
+            "Leave out --task, or choose another --backend."
+        )
+    return {**given, "built_in": settings.built_in or default}
 
 
 def require_costs(settings: Settings) -> None:

@@ -17,7 +17,7 @@ from flyorch.runner.open_run import OpenRun
 from flyorch.runner.policy import Policy
 from flyorch.runner.selectors import observation_of, outcome_of, restore, reward_for
 from flyorch.selectors.frame import Frame, decode_png, draw_frame, encode_png
-from flyorch.selectors.selector import Activity, Observation, OnBin, seal
+from flyorch.selectors.selector import Activity, OnBin, seal
 
 
 class Turns:
@@ -87,6 +87,7 @@ class Turns:
                     window=self._put_window(decision.activity),
                     seconds=seconds,
                     reflexes=decision.reflexes,
+                    candidates=decision.candidates,
                 )
             )
 
@@ -144,6 +145,7 @@ class Turns:
             spikes=self._store.put_public("spikes", activity.bins),
             weights_sha256=activity.weights_sha256,
             changed_edges=activity.changed_edges,
+            lesson=activity.lesson,
         )
 
     @contextmanager

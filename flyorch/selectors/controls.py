@@ -1,4 +1,4 @@
-"""The controls with no brain: a seeded draw, a written rule, and always Fix."""
+"""The controls with no brain: a seeded draw, a written rule, always Fix, and the best policy there is."""
 
 import hashlib
 import random
@@ -11,6 +11,7 @@ from flyorch.errors import FlyorchError
 from flyorch.instructions import Instruction
 from flyorch.journal.chain import Frozen
 from flyorch.selectors.selector import Decision, Observation, OnBin, forecast
+from flyorch.temperaments import Temperament, best_instructions
 
 Item = TypeVar("Item")
 
@@ -92,3 +93,19 @@ class RuleSelector:
 class AlwaysFixSelector(RuleSelector):
     def decide(self, observation: Observation, on_bin: OnBin) -> Decision:
         return Decision(Instruction.FIX, "always_fix", forecast(Instruction.FIX))
+
+
+class OptimalSelector(RuleSelector):
+    """Knows the synthetic agent's chances. Of equally good instructions it prefers Fix."""
+
+    def __init__(self, temperament: Temperament) -> None:
+        super().__init__()
+        self._temperament = temperament
+
+    def decide(self, observation: Observation, on_bin: OnBin) -> Decision:
+        best = best_instructions(self._temperament, observation.situation)
+        if Instruction.FIX in best:
+            return Decision(
+                Instruction.FIX, "optimal", self._temperament.of_fix(observation.situation).mends / 100
+            )
+        return Decision(best[0], "optimal", forecast(best[0]))

@@ -7,10 +7,14 @@ from flyorch.instructions import Instruction
 from flyorch.selectors.frame import draw_frame
 from flyorch.selectors.kind import SelectorOptions
 from flyorch.selectors.learner import Learner
-from flyorch.selectors.registry import BUILT_IN, create_selector, missing_parts
+from flyorch.selectors.mushroom import Synapses
+from flyorch.selectors.registry import BUILT_IN, create_selector, missing_parts, needs_mushroom
 from flyorch.selectors.selector import Observation
+from flyorch.selectors.situation_learner import SituationLearner
+from flyorch.text import counted
 
 TESTS = CALLS = 5  # as in the built-in task
+LEAST_REACH = 10  # with fewer, a value has too few steps to be learned
 RECOMMENDED = ("reflex", "adaptive")
 
 
@@ -47,6 +51,14 @@ def hearing_of(name: str, options: SelectorOptions, total: int = TESTS, thorough
     if missing := missing_parts(name, options.brain):
         return Hearing(name, False, [], f"the brain has no {' and no '.join(missing)}")
     selector = create_selector(name, replace(options, learning=False))
+    if isinstance(selector, SituationLearner) and isinstance(selector.values, Synapses):
+        reach = selector.values.body.reach
+        return Hearing(
+            name,
+            reach >= LEAST_REACH,
+            [],
+            f"a code's synapses can move its outputs by {counted(round(reach), 'spike')}",
+        )
     choices: set[Instruction] = set()
     features: set[bytes] = set()
     tried = 0
@@ -74,7 +86,9 @@ def deafness_warning(name: str, options: SelectorOptions, total: int) -> str | N
         return None
     found = hearing_of(name, options, total)
     if not found.hears:
-        problem = "gives the same choice whatever the task's state"
+        problem = (
+            "cannot learn" if needs_mushroom([name]) else "gives the same choice whatever the task's state"
+        )
     elif found.choices and Instruction.FIX not in found.choices:
         problem = "never picks Fix"
     else:

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from flyneural import Brain
+from flyneural.compartments import Compartments
 from flyneural.reflexes import Reflexes
 from flyorch.errors import FlyorchError
 from flyorch.instructions import Instruction
@@ -25,6 +26,10 @@ class SelectorOptions:
     cache: WindowCache | None = field(default=None, repr=False)
     reflexes: Reflexes | None = field(default=None, repr=False)
     """Those that a run began with, in place of the brain's own."""
+    compartments: Compartments | None = field(default=None, repr=False)
+    """Likewise."""
+    temperament: str | None = field(default=None, repr=False)
+    """The agent's, if it is the synthetic one."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +40,7 @@ class SelectorKind:
     learns: bool = False
     """Its memory outlives `begin_attempt`, so a study trains it before scoring it."""
     brain_parts: tuple[str, ...] = ()
-    """What it needs of the brain's profile, out of eye, readout and reflexes."""
+    """What it needs of the brain's profile, out of eye, readout, reflexes and mushroom body."""
 
 
 class CheckedSelector:

@@ -9,10 +9,11 @@ from importlib import metadata
 from flyneural import Brain, BrainError
 from flyneural.labels import near_matches
 from flyorch.errors import FlyorchError, InvalidSetting
-from flyorch.selectors.controls import AlwaysFixSelector, RandomSelector, RuleSelector
+from flyorch.selectors.controls import AlwaysFixSelector, OptimalSelector, RandomSelector, RuleSelector
 from flyorch.selectors.kind import CheckedSelector, SelectorKind, SelectorOptions
 from flyorch.selectors.learner import Learner
 from flyorch.selectors.memory import Memory
+from flyorch.selectors.mushroom import Synapses
 from flyorch.selectors.neural import (
     BlindSelector,
     CenteredSelector,
@@ -23,12 +24,15 @@ from flyorch.selectors.neural import (
 from flyorch.selectors.reflex import BlindReflexSelector, ReflexSelector
 from flyorch.selectors.selector import Selector
 from flyorch.selectors.senses import Pixels, Spikes
+from flyorch.selectors.situation_learner import SituationLearner, Table
 from flyorch.selectors.windows import Windows
+from flyorch.temperaments import temperament_named
 from flyorch.text import one_line
 
 ENTRY_POINTS = "flyorch.selectors"
 PLUG_IN_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}")  # it becomes part of file names
-SEEING, REFLEXES = ("eye", "readout"), ("reflexes",)
+SEEING, REFLEXES, MUSHROOM = ("eye", "readout"), ("reflexes",), ("mushroom body",)
+OPTIMAL = "optimal"
 
 
 def _windows(options: SelectorOptions, plastic: bool = False) -> Windows:
@@ -45,6 +49,26 @@ def _reflex(options: SelectorOptions, kind: type[ReflexSelector] = ReflexSelecto
     if not (reflexes := options.reflexes or options.brain.reflexes):
         raise FlyorchError(f"The brain has no reflexes. {_cure(options.brain)}")
     return kind(options.brain, reflexes, options.threads)
+
+
+def _mushroom(
+    description: str, dopamine: bool = True, shuffled: bool = False, shuffles_rewards: bool = False
+) -> SelectorKind:
+    def create(options: SelectorOptions) -> SituationLearner:
+        assert options.brain, "a kind that needs a brain is given one"
+        if not (compartments := options.compartments or options.brain.compartments):
+            raise FlyorchError(f"The brain has no mushroom body. {_cure(options.brain)}")
+        synapses = Synapses(
+            options.brain, compartments, options.wiring_seed, options.threads, dopamine, shuffled
+        )
+        return SituationLearner(synapses, options.learning, shuffles_rewards)
+
+    return SelectorKind(description, create, needs_brain=True, brain_parts=MUSHROOM, learns=True)
+
+
+def _optimal(options: SelectorOptions) -> OptimalSelector:
+    require_agent([OPTIMAL], options.temperament is not None)
+    return OptimalSelector(temperament_named(str(options.temperament)))
 
 
 BUILT_IN = {
@@ -128,6 +152,20 @@ BUILT_IN = {
         needs_brain=True,
         brain_parts=REFLEXES,
     ),
+    "mushroom": _mushroom("the mushroom body values each instruction, and learns by dopamine"),
+    "mushroom-no-dopamine": _mushroom("mushroom with its dopamine neurons silenced", dopamine=False),
+    "mushroom-shuffled-reward": _mushroom(
+        "mushroom, taught with the result of a random earlier turn", shuffles_rewards=True
+    ),
+    "mushroom-shuffled": _mushroom(
+        "mushroom with the wiring shuffled, degrees and signs kept", shuffled=True
+    ),
+    "table": SelectorKind(
+        "mushroom's learner with a table in place of the brain",
+        lambda options: SituationLearner(Table(), options.learning),
+        learns=True,
+    ),
+    OPTIMAL: SelectorKind("the best policy against the synthetic agent, computed exactly", _optimal),
 }
 
 
@@ -182,8 +220,20 @@ def needs_reflexes(names: Iterable[str]) -> bool:
     return any(name in BUILT_IN and BUILT_IN[name].brain_parts == REFLEXES for name in names)
 
 
+def needs_mushroom(names: Iterable[str]) -> bool:
+    return any(name in BUILT_IN and BUILT_IN[name].brain_parts == MUSHROOM for name in names)
+
+
+def require_agent(names: Iterable[str], is_simulated: bool) -> None:
+    if OPTIMAL in names and not is_simulated:
+        raise FlyorchError(
+            "Only the synthetic agent has a known best policy. Add --backend simulated, or leave out optimal."
+        )
+
+
 def missing_parts(name: str, brain: Brain) -> list[str]:
-    return [part for part in kind_of(name).brain_parts if part in brain.lacks]
+    lacks = [*brain.lacks, *(() if brain.compartments else MUSHROOM)]
+    return [part for part in kind_of(name).brain_parts if part in lacks]
 
 
 def require_parts(names: Iterable[str], brain: Brain) -> None:

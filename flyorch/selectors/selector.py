@@ -10,13 +10,15 @@ import rfc8785
 from numpy.typing import NDArray
 
 from flyneural import Bin, Window
+from flyneural.model import FRAME_HEIGHT, FRAME_WIDTH
 from flyorch.instructions import Instruction
-from flyorch.journal.records import Readout, ReflexAnswer
-from flyorch.situations import Situation, Step, step_of
+from flyorch.journal.records import Candidate, Readout, ReflexAnswer
+from flyorch.situations import TURNS, Situation, Step, step_of
 
 if TYPE_CHECKING:
     from flyneural import Simulation
 
+BLANK = np.zeros((FRAME_HEIGHT, FRAME_WIDTH, 3), np.uint8)
 OnBin = Callable[[Bin], None]
 """Called after every 10 ms of simulated time. It may raise, to give up at that boundary."""
 
@@ -41,6 +43,14 @@ class Observation:
         return Situation(self.earlier, step_of(self.last_instruction, change), self.calls_left)
 
 
+def observation_in(at: Situation, passed: int, total: int) -> Observation:
+    """A made-up one with a blank frame, for the selectors that go by the situation."""
+    last, change = TURNS[at.last]
+    return Observation(
+        BLANK, passed, total, last, at.calls_left, passed - change if last else None, at.earlier
+    )
+
+
 @dataclass(frozen=True)
 class Activity:
     """A window of simulated spikes, and the state of memory after it."""
@@ -51,6 +61,7 @@ class Activity:
     bins: bytes
     weights_sha256: str
     changed_edges: int
+    lesson: float | None = None
 
 
 def activity_of(simulation: "Simulation", window: Window) -> Activity:
@@ -67,6 +78,7 @@ class Decision:
     readout: Readout | None = None
     activity: Activity | None = None
     reflexes: list[ReflexAnswer] | None = None
+    candidates: list[Candidate] | None = None
 
 
 class Selector(Protocol):

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Iterator, Mapping
 
-from flyorch.agents.registry import LOCAL
+from flyorch.agents.registry import REPEATABLE
 from flyorch.evidence.account import ARCHIVE
 from flyorch.evidence.document import Block, Bullets, Command, Heading, Link, Table
 from flyorch.evidence.methods import brain_methods, describe_selectors
@@ -18,6 +18,7 @@ from flyorch.studies.tables import (
     brain_sentence,
     comparisons_table,
     disturbance_sentence,
+    learning_tables,
     seeds_sentence,
 )
 from flyorch.studies.wording import brain_of, sentence
@@ -54,6 +55,9 @@ def account(
         "The table is of scored attempts, with 95% intervals.",
         arms_table(results),
         disturbance_sentence(results),
+        Heading(2, "What was learned") if results.learning else None,
+        *(block for described in learning_tables(results) for block in described),
+        Heading(2, "Figures") if results.learning else None,
         *(Link(caption, path, is_image=True) for path, caption in figures.items()),
         Heading(2, "Comparisons") if results.comparisons else None,
         comparisons_table(results) if results.comparisons else None,
@@ -84,10 +88,12 @@ def _recording(name: str | None) -> Iterator[Link]:
 
 def _repeating(results: StudyResults, plan: Plan) -> Iterator[Block]:
     """Only where the journal holds all that the command needs."""
-    if not plan.generated_tasks or plan.backend.name != LOCAL or not set(plan.arms) <= set(BUILT_IN):
+    if not plan.generated_tasks or plan.backend.name not in REPEATABLE or not set(plan.arms) <= set(BUILT_IN):
         return
     flags: dict[str, object] = {
-        "--arms": "all" if plan.arms == list(BUILT_IN) else ",".join(plan.arms),
+        "--arms": ",".join(plan.arms),
+        "--backend": plan.backend.temperament and plan.backend.name,
+        "--model": plan.backend.temperament,
         "--primary": plan.comparisons and ",".join(plan.comparisons[0]),
         "--seeds": len(results.seeds),
         "--first-seed": results.seeds[0] != 1 and str(results.seeds[0]),

@@ -21,6 +21,7 @@ from flyorch.tasks.taskfile import NOT_KEYS, TaskFile
 
 DEFAULT_ARMS = ["readout", "random", "always-fix", "pixels"]
 ALL_ARMS = ["all"]  # every built-in selector that the brain can serve when the study is planned
+ALWAYS_AMONG_ALL = ["random", "always-fix", "rule", "pixels"]  # in every release, on any brain
 DEFAULT_TASKS = 12
 TRAINING_PER_TASK = 3
 CAPS = {"max_calls", "max_tokens", "max_cost"}
@@ -81,8 +82,7 @@ def design_given_by(flags: Mapping[str, Any]) -> dict[str, Any]:
 def require_unchanged(pinned: Design, given: Mapping[str, object]) -> None:
     """A flag that is left out keeps its pinned value, and one that is given must agree with it."""
     if given.get("arms") == ALL_ARMS:
-        always = [name for name, kind in BUILT_IN.items() if not kind.needs_brain]
-        given = {**given, "arms": pinned.arms if set(always) < set(pinned.arms) else list(BUILT_IN)}
+        given = {**given, "arms": pinned.arms if set(ALWAYS_AMONG_ALL) < set(pinned.arms) else list(BUILT_IN)}
     asked = Design.model_validate({**dict(pinned), **given})
     changed = changed_flags(pinned, asked, [name for name in given if name != "task"])
     if _as_written(pinned.task) != _as_written(asked.task):

@@ -14,7 +14,7 @@ from flyorch.journal.budget import Spending
 from flyorch.journal.durable import write_durably
 from flyorch.journal.run import RunReader
 from flyorch.runner.open_run import Series, take_snapshot
-from flyorch.runner.provenance import brain_info, this_software
+from flyorch.runner.provenance import this_software
 from flyorch.runner.run import Run
 from flyorch.runner.selectors import learned_memory, options_of
 from flyorch.runner.settings import Settings
@@ -26,7 +26,7 @@ from flyorch.studies.design import Design
 from flyorch.studies.journal import StudyReader
 from flyorch.studies.ledger import Ledger, charged
 from flyorch.studies.messages import Absence, Halted, Order
-from flyorch.studies.plan import Unit, reflexes_sha256
+from flyorch.studies.plan import Unit, brain_changes
 from flyorch.studies.probe import probe
 from flyorch.studies.records import LaneEnded, attempt_of
 from flyorch.studies.unit import Failures, finish, is_over, require_known_usage
@@ -76,8 +76,7 @@ class LaneRunner:
         self._ledger, self._brain = Ledger(self._directory.ledger), None
         if kind_of(self._lane.arm).needs_brain:
             self._brain = _worker_brain(order.data_dir, order.presence)
-            found = (brain_info(self._brain), reflexes_sha256(study.plan.arms, self._brain))
-            if found != (study.plan.brain, study.plan.reflexes_sha256):
+            if brain_changes(study.plan, self._brain):
                 raise FlyorchError(
                     f"A worker finds another brain in {order.data_dir}. Put the study's there."
                 )
@@ -96,9 +95,9 @@ class LaneRunner:
                 write_durably(self._directory.memories / (lane.name + SUFFIX), memory.encode(), "memory")
         started, allowed = time.perf_counter(), self._planned.plan.share.calls
         options = options_of(run, self._brain, cache=self._cache)
-        choices = probe(run, options, memory, attempts, allowed, lambda spike_bin: self._absence.check())
+        found = probe(run, options, memory, attempts, allowed, lambda spike_bin: self._absence.check())
         seconds = round(time.perf_counter() - started, 4)
-        return LaneEnded(lane=lane.name, attempts=attempts, probe_choices=choices, probe_seconds=seconds)
+        return LaneEnded(lane=lane.name, attempts=attempts, probe_seconds=seconds, **found._asdict())
 
     @contextmanager
     def _alone(self) -> Iterator[None]:

@@ -12,17 +12,18 @@ from flyorch.journal.directory import SYSTEM_FILES, RunDirectory
 from flyorch.journal.records import BackendInfo
 from flyorch.journal.store import PRIVATE, Store
 from flyorch.runner.open_run import open_task, take_snapshot
-from flyorch.runner.provenance import brain_info, public_backend, this_software
+from flyorch.runner.provenance import public_backend, this_software
 from flyorch.runner.settings import Settings
 from flyorch.runner.stops import Interruption
 from flyorch.scratch import Scratch
-from flyorch.selectors.registry import BUILT_IN, missing_parts, needs_brain, require_parts
+from flyorch.selectors.registry import BUILT_IN, OPTIMAL, missing_parts, needs_brain, require_parts
 from flyorch.studies.design import ALL_ARMS, ChangedPlan, Design, require_unchanged
 from flyorch.studies.directory import JOURNAL, is_study
 from flyorch.studies.journal import StudyReader, StudyWriter
-from flyorch.studies.plan import reflexes_sha256
+from flyorch.studies.plan import brain_changes
 from flyorch.studies.planner import divide_budget, make_plan
 from flyorch.studies.records import StudyPlanned
+from flyorch.temperaments import SIMULATED
 from flyorch.text import one_line
 
 
@@ -82,7 +83,8 @@ def _new_design(given: Mapping[str, object]) -> Design:
     if design.arms != ALL_ARMS:
         return design
     brain = load_brain(design.data_dir)
-    return design.model_copy(update={"arms": [arm for arm in BUILT_IN if not missing_parts(arm, brain)]})
+    arms = (arm for arm in BUILT_IN if arm != OPTIMAL or design.backend == SIMULATED)
+    return design.model_copy(update={"arms": [arm for arm in arms if not missing_parts(arm, brain)]})
 
 
 def _plan(study: StudyWriter, design: Design, interruption: Interruption) -> None:
@@ -131,15 +133,11 @@ def _resume(study: StudyWriter, given: Mapping[str, object]) -> None:
     if len(study.ended) == len(study.lanes):
         return
     brain, backend = _brain_and_backend(design, study.data_dir)
-    changed = {
-        "the brain in --data-dir, or the engine's version": brain_info(brain) != plan.brain,
-        "the brain's reflexes": reflexes_sha256(plan.arms, brain) != plan.reflexes_sha256,
-        f"{backend.name}, which was {plan.backend.cli_version} and is {backend.cli_version}": (
-            backend.cli_version != plan.backend.cli_version
-        ),
-    }
-    if any(changed.values()):
-        raise ChangedPlan([what for what, differs in changed.items() if differs])
+    changed = brain_changes(plan, brain)
+    if backend.cli_version != plan.backend.cli_version:
+        changed.append(f"{backend.name}, which was {plan.backend.cli_version} and is {backend.cli_version}")
+    if changed:
+        raise ChangedPlan(changed)
 
 
 def _brain_and_backend(design: Design, data_dir: Path | None) -> tuple[Brain | None, BackendInfo]:

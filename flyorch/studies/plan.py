@@ -12,7 +12,8 @@ from flyorch.journal.budget import Limit, Measure, describe_amount
 from flyorch.journal.chain import Frozen
 from flyorch.journal.records import BackendInfo, BrainInfo, Name
 from flyorch.journal.store import FileName
-from flyorch.selectors.registry import needs_reflexes
+from flyorch.runner.provenance import brain_info
+from flyorch.selectors.registry import needs_mushroom, needs_reflexes
 
 Phase = Literal["training", "scored"]
 Pair = tuple[Name, Name]
@@ -63,6 +64,7 @@ class Plan(Frozen):
     backend: BackendInfo
     draws: list[Draw]
     reflexes_sha256: str | None = None
+    compartments_sha256: str | None = None
 
     @property
     def sha256(self) -> str:
@@ -81,6 +83,19 @@ class Plan(Frozen):
 def reflexes_sha256(arms: list[str], brain: Brain | None) -> str | None:
     """The brain's hash leaves its reflexes out, so a plan pins them apart."""
     return brain.reflexes.sha256 if brain and brain.reflexes and needs_reflexes(arms) else None
+
+
+def compartments_sha256(arms: list[str], brain: Brain | None) -> str | None:
+    return brain.compartments.sha256 if brain and brain.compartments and needs_mushroom(arms) else None
+
+
+def brain_changes(plan: Plan, brain: Brain | None) -> list[str]:
+    changed = {
+        "the brain in --data-dir, or the engine's version": brain_info(brain, plan.arms) != plan.brain,
+        "the brain's reflexes": reflexes_sha256(plan.arms, brain) != plan.reflexes_sha256,
+        "the brain's compartments": compartments_sha256(plan.arms, brain) != plan.compartments_sha256,
+    }
+    return [what for what, differs in changed.items() if differs]
 
 
 @dataclass(frozen=True)
@@ -138,11 +153,18 @@ QUESTIONS = {
     ("reflex", "random"): "Do the reflexes beat chance?",
     ("reflex", "always-fix"): "Do the reflexes beat the simplest policy?",
     ("reflex", "rule"): "Do the reflexes beat a written rule?",
+    ("mushroom", "mushroom-shuffled"): "Does the wiring matter to what the mushroom body learns?",
+    ("mushroom", "always-fix"): "Does the mushroom body beat the simplest policy?",
+    ("mushroom", "mushroom-no-dopamine"): "Does it need its dopamine neurons?",
+    ("mushroom", "mushroom-shuffled-reward"): "Does it learn from test results?",
+    ("mushroom", "table"): "Do synapses serve the learner better than a table?",
+    ("mushroom", "optimal"): "Does it fall short of the best policy?",
 }
 
 
 def default_primary(arms: Sequence[str]) -> Pair:
-    return ("readout", "random") if {"readout", "random"} <= set(arms) else (arms[0], arms[1])
+    usual = (("readout", "random"), ("mushroom", "always-fix"))
+    return next((pair for pair in usual if set(pair) <= set(arms)), (arms[0], arms[1]))
 
 
 def planned_comparisons(arms: Sequence[str], primary: Pair) -> list[Pair]:

@@ -10,9 +10,9 @@ from flyorch.errors import FlyorchError
 from flyorch.journal.budget import COST_DIGITS, Limit
 from flyorch.journal.records import BackendInfo
 from flyorch.runner.provenance import brain_info
-from flyorch.runner.settings import CALLS_PER_ATTEMPT
+from flyorch.runner.settings import CALLS_PER_ATTEMPT, new_settings
 from flyorch.selectors.controls import draw, shuffled
-from flyorch.selectors.registry import kind_of
+from flyorch.selectors.registry import kind_of, require_agent
 from flyorch.studies.design import DEFAULT_TASKS, TRAINING_PER_TASK, Design
 from flyorch.studies.plan import (
     BudgetShare,
@@ -20,11 +20,13 @@ from flyorch.studies.plan import (
     DrawnTask,
     Pair,
     Plan,
+    compartments_sha256,
     default_primary,
     planned_comparisons,
     reflexes_sha256,
 )
 from flyorch.tasks.exam.paper import program_of, programs, task_names
+from flyorch.temperaments import SIMULATED
 from flyorch.text import counted, one_line
 
 ALPHA = 0.05
@@ -47,7 +49,8 @@ def make_plan(design: Design, brain: Brain | None, backend: BackendInfo, snapsho
         share=divide_budget(design),
         limits=_limits(design),
         snapshots=snapshots,
-        brain=brain_info(brain),
+        brain=brain_info(brain, design.arms),
+        compartments_sha256=compartments_sha256(design.arms, brain),
         reflexes_sha256=reflexes_sha256(design.arms, brain),
         backend=backend,
         draws=[_draw(design, seed, training, scored) for seed in seeds],
@@ -92,6 +95,9 @@ def _task_counts(design: Design) -> tuple[int, int]:
 
 def divide_budget(design: Design) -> BudgetShare:
     """Also refuses a design that cannot be run."""
+    require_agent(design.arms, design.backend == SIMULATED)
+    for task in design.task if design.backend == SIMULATED else ():
+        new_settings({"backend": SIMULATED, **dict(task)})
     if design.primary and (len(design.primary) != 2 or not set(design.primary) <= set(design.arms)):
         raise FlyorchError(f"--primary must name two of the arms {', '.join(design.arms)}, as A,B.")
     training, scored = _task_counts(design)

@@ -2,18 +2,50 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
+from functools import reduce
+from typing import NamedTuple
 
 from flyorch.instructions import Instruction
 from flyorch.journal.run import RunReader
 from flyorch.selectors.frame import draw_frame
 from flyorch.selectors.kind import SelectorOptions
 from flyorch.selectors.memory import Memory
+from flyorch.selectors.mushroom import Synapses
 from flyorch.selectors.registry import create_selector
-from flyorch.selectors.selector import Observation, OnBin
-from flyorch.studies.records import StudyAttempt
+from flyorch.selectors.selector import Observation, OnBin, observation_in
+from flyorch.selectors.situation_learner import SituationLearner
+from flyorch.situations import Situation, Step
+from flyorch.studies.records import ChangedSynapses, StudyAttempt
 
 MOST_SCORES = 4
+# A journal holds a policy in this order, so the list may not change.
+HISTORIES: dict[str, tuple[Step, ...]] = {
+    "The first turn": (),
+    "Investigate": ("investigated",),
+    "Test": ("tested",),
+    "Test, then Investigate": ("tested", "investigated"),
+    "A Fix that mended some": ("gained",),
+    "A Fix that did nothing": ("stalled",),
+    "A Fix that did nothing, then Investigate": ("stalled", "investigated"),
+    "A Fix that broke more": ("broke",),
+    "A Fix that broke more, then Test": ("broke", "tested"),
+}
+
+
+class Probed(NamedTuple):
+    probe_choices: list[Instruction]
+    policy: list[Instruction] | None = None
+    synapses: list[ChangedSynapses] | None = None
+
+
+def shown_situations(allowed: int) -> dict[str, Situation]:
+    first = Situation("start", "start", allowed)
+    return {
+        words: reduce(Situation.after, steps, first)
+        for words, steps in HISTORIES.items()
+        if len(steps) < allowed
+    }
 
 
 def probe(
@@ -23,7 +55,7 @@ def probe(
     attempts: Sequence[StudyAttempt],
     allowed: int,
     on_bin: OnBin,
-) -> list[Instruction]:
+) -> Probed:
     """Tries the selector of a lane's last run, frozen, on the first scored tasks' baselines.
 
     Each is shown before any instruction, and after each one that left the count as it was.
@@ -46,7 +78,12 @@ def probe(
             observation = Observation(frame, passed, total, last, calls_left, passed if last else None)
             selector.begin_attempt(options.wiring_seed)
             choices.append(selector.decide(observation, on_bin).instruction)
-    return choices
+    if not isinstance(selector, SituationLearner):
+        return Probed(choices)
+    shown = (observation_in(at, *next(iter(baselines))) for at in shown_situations(allowed).values())
+    policy = [selector.decide(observation, on_bin).instruction for observation in shown]
+    changes = selector.values.body.changes_by_compartment() if isinstance(selector.values, Synapses) else []
+    return Probed(choices, policy, [ChangedSynapses(**asdict(one)) for one in changes] or None)
 
 
 def dependence(choices: Sequence[Instruction]) -> float:

@@ -36,6 +36,17 @@ class StudyAttempt(Frozen):
     journal_sha256: str
 
 
+class ChangedSynapses(Frozen):
+    """Of the connections from Kenyon cells to one compartment's outputs, after training."""
+
+    name: str
+    lesson: Literal["reward", "punishment"]
+    connections: float
+    weakened: float
+    strengthened: float
+    mean_change: float = Field(description="As a share of the original weight, over those that changed.")
+
+
 class StudyPlanned(Record):
     type: Literal["study_planned"] = "study_planned"
     software: Software
@@ -51,6 +62,9 @@ class LaneEnded(Record):
     probe_choices: list[Instruction]
     """What the selector chose for each of the seed's probe inputs, from one and the same start."""
     probe_seconds: float
+    policy: list[Instruction] | None = None
+    """What a learner of situations chose in each of those that a report shows."""
+    synapses: list[ChangedSynapses] | None = None
 
 
 StudyRecord = StudyPlanned | LaneEnded

@@ -11,6 +11,7 @@ from flyorch.journal.records import BackendInfo, BrainInfo, Software
 from flyorch.studies.arms import ArmResult, seed_means, summarise_arm
 from flyorch.studies.comparisons import ArmComparison, StudyFinding, compare, seeds_for
 from flyorch.studies.journal import StudyReader, StudyStatus
+from flyorch.studies.learning import Learning, learning_of
 from flyorch.studies.plan import BudgetShare
 from flyorch.studies.records import StudyAttempt
 from flyorch.studies.wording import caveat, limits_of, sentence
@@ -63,6 +64,7 @@ class StudyResults(Frozen):
     comparisons: list[ArmComparison]
     seeds_needed: list[SeedsNeeded] = Field(description="For the primary comparison, with 80% power.")
     provenance: dict[str, Provenance]
+    learning: Learning | None = None
 
 
 def all_attempts(study: StudyReader) -> list[StudyAttempt]:
@@ -84,6 +86,7 @@ def results_of(study: StudyReader, status: StudyStatus) -> StudyResults:
     means = {arm: seed_means(kept[arm], allowed) for arm in plan.arms}
     pairs = plan.comparisons if status == "completed" and seeds else []
     comparisons = compare(means, pairs, plan.alpha, plan.effect, allowed)
+    lanes = {arm: [study.ended[f"{arm}.{seed}"] for seed in seeds] for arm in plan.arms}
     tokens, costs = [one.tokens for one in attempts], [one.cost for one in attempts]
     return StudyResults(
         status=status,
@@ -111,10 +114,7 @@ def results_of(study: StudyReader, status: StudyStatus) -> StudyResults:
         cost=None if None in costs or status != "completed" else round(sum(filter(None, costs)), COST_DIGITS),
         tasks_left_out=len(left_out),
         training_disturbed=sum(one.phase == "training" for one in disturbed),
-        arms=[
-            summarise_arm(arm, kept[arm], [study.ended[f"{arm}.{seed}"] for seed in seeds], allowed)
-            for arm in plan.arms
-        ],
+        arms=[summarise_arm(arm, kept[arm], lanes[arm], allowed) for arm in plan.arms],
         comparisons=comparisons,
         seeds_needed=[
             SeedsNeeded(calls_saved=effect, seeds=seeds_for(effect, means[first], means[second], plan.alpha))
@@ -122,6 +122,7 @@ def results_of(study: StudyReader, status: StudyStatus) -> StudyResults:
             for effect in sorted({*EFFECTS, plan.effect})
         ],
         provenance=PROVENANCE,
+        learning=learning_of(plan, lanes, means if pairs else None),
     )
 
 

@@ -63,20 +63,27 @@ def paired(first: Values, second: Values) -> Paired:
     return Paired(mean, _around(mean, differences), deviation, p_value)
 
 
-def saving(first: Values, second: Values, allowed: int) -> tuple[float, Interval | None]:
-    """The share by which the first mean is below the second, with Fieller's interval.
+def share_closed(first: Values, second: Values) -> tuple[float, Interval | None]:
+    """The share by which the first mean is below the second, with Fieller's interval if it has bounds.
 
     That is every ratio which a paired t test would accept, so it holds 0 just when the difference's does.
     """
     means = np.array([first.mean(), second.mean()])
-    ratio, least, most = float(means[0] / means[1]), 1 - allowed, 1 - 1 / allowed
+    ratio = float(means[0] / means[1])
     if not spread(first - ratio * second):
         return 1 - ratio, None
     terms = np.outer(means, means) - t_critical(len(first)) ** 2 * np.cov(first, second) / len(first)
     if terms[1, 1] <= 0:  # too few seeds to bound it
-        return 1 - ratio, (least, most)
+        return 1 - ratio, None
     low, high = sorted(np.roots([terms[1, 1], -2 * terms[0, 1], terms[0, 0]]).real)
-    return 1 - ratio, _within((1 - float(high), 1 - float(low)), least, most)
+    return 1 - ratio, (1 - float(high), 1 - float(low))
+
+
+def saving(first: Values, second: Values, allowed: int) -> tuple[float, Interval | None]:
+    """The same for calls, whose ratio has bounds of its own."""
+    saved, interval = share_closed(first, second)
+    possible = (1 - allowed, 1 - 1 / allowed)
+    return saved, _within(interval or possible, *possible) if spread(first - (1 - saved) * second) else None
 
 
 def corrected(p_values: Sequence[float]) -> list[float]:

@@ -1,9 +1,13 @@
 """A study's results as tables of text, shared by the terminal and the report."""
 
+from collections.abc import Iterator
+
 from flyorch.evidence.document import Table
-from flyorch.selectors.registry import BUILT_IN
+from flyorch.selectors.registry import BUILT_IN, OPTIMAL
 from flyorch.studies.arms import ArmResult
 from flyorch.studies.comparisons import ArmComparison
+from flyorch.studies.learning import PolicyRow
+from flyorch.studies.records import ChangedSynapses
 from flyorch.studies.results import StudyResults
 from flyorch.studies.wording import NOTHING, figure, p_value
 from flyorch.text import counted
@@ -45,10 +49,49 @@ def _comparison_row(comparison: ArmComparison) -> list[str]:
     ]
 
 
+def learning_tables(results: StudyResults) -> Iterator[tuple[str, Table]]:
+    """Each with what it shows."""
+    if not (learning := results.learning):
+        return
+    if learning.gaps:
+        rows = [
+            [one.arm, figure(one.share, one.interval, ".0%"), str(one.most_training_turns or NOTHING)]
+            for one in learning.gaps
+        ]
+        yield (
+            "The share of the gap from always-fix to optimal that each arm closed.",
+            Table(["Arm", "Gap closed", "Most training turns"], rows),
+        )
+    if learning.policy:
+        best = ["Best"] if learning.policy[0].best else []
+        yield (
+            "The learned policy: the commonest choice, and in how many seeds it was made.",
+            Table(["After", *best, *learning.policy[0].choices], list(map(_policy_row, learning.policy))),
+        )
+    for arm, compartments in learning.synapses.items():
+        if arm == "mushroom" or "mushroom" not in learning.synapses:
+            header = ["Outputs", "Taught by", "Connections", "Weakened", "Strengthened", "Mean change"]
+            yield (
+                f"The Kenyon cells' synapses that changed in {arm}, as means over the seeds.",
+                Table(header, [_synapses_row(one) for one in compartments if one.connections]),
+            )
+
+
+def _policy_row(row: PolicyRow) -> list[str]:
+    best = [" or ".join(one.label for one in row.best)] if row.best else []
+    commonest = (max(made.items(), key=lambda pair: pair[1]) for made in row.choices.values())
+    return [row.situation, *best, *(f"{one.label} ({seeds})" for one, seeds in commonest)]
+
+
+def _synapses_row(one: ChangedSynapses) -> list[str]:
+    counts = (f"{count:,.0f}" for count in (one.connections, one.weakened, one.strengthened))
+    return [one.name, one.lesson, *counts, figure(one.mean_change, form="+.0%")]
+
+
 def brain_sentence(results: StudyResults) -> str | None:
     """Beating chance does not show that a brain matters, so this stands beside every verdict."""
     ranked = sorted(
-        (arm for arm in results.arms if arm.name in BUILT_IN and arm.name != "blind"),
+        (arm for arm in results.arms if arm.name in BUILT_IN and arm.name not in ("blind", OPTIMAL)),
         key=lambda arm: arm.mean_calls or 0,
     )
     best = {BUILT_IN[arm.name].needs_brain: arm for arm in reversed(ranked)}

@@ -15,8 +15,14 @@ from flyorch.evidence.verify import check_integrity
 from flyorch.journal.chain import DamagedJournal
 from flyorch.journal.run import NoRun, RunReader
 from flyorch.journal.store import DamagedFile
-from flyorch.runner.provenance import find_brain, why_no_brain
-from flyorch.runner.selectors import learned_memory, options_of, pinned_reflexes, starting_memory
+from flyorch.runner.provenance import engine_version, find_brain, why_no_brain
+from flyorch.runner.selectors import (
+    learned_memory,
+    options_of,
+    pinned_compartments,
+    pinned_reflexes,
+    starting_memory,
+)
 from flyorch.selectors.registry import kind_of
 from flyorch.studies.journal import StudyReader
 from flyorch.studies.plan import Lane, Unit
@@ -110,10 +116,12 @@ class StudyCheck(Findings):
         if replayable:
             self.place = lane.name
             allowed = self._study.plan.share.calls
-            choices = probe(
+            found = probe(
                 run, options_of(run, brain), memory, ended.attempts, allowed, lambda spike_bin: None
             )
-            _require(choices == ended.probe_choices, "the probe gives other choices")
+            _require(
+                found == (ended.probe_choices, ended.policy, ended.synapses), "the probe gives other choices"
+            )
 
     def _intact_run(self, lane: Lane, unit: Unit, recorded: StudyAttempt) -> RunReader:
         self.place, run = unit.name, RunReader(self._study.directory.unit(unit.name))
@@ -124,11 +132,13 @@ class StudyCheck(Findings):
         _require(attempt_of(lane, unit, run) == recorded, "the study's journal misreports it")
         started, plan = run.state.started, self._study.plan
         made = (started.task.name, started.conditions, started.plan[0].seed, started.setup.wiring_seed)
-        reflexes = pinned_reflexes(run)
+        reflexes, compartments = pinned_reflexes(run), pinned_compartments(run)
+        brain = plan.brain and plan.brain.model_copy(update={"engine_version": engine_version([lane.arm])})
         _require(
             made == (unit.task.name, [lane.arm], unit.task.seed, lane.draw.seed)
             and started.setup.learning == (unit.phase == "training")
-            and started.brain in (None, plan.brain)
+            and started.brain in (None, brain)
+            and (compartments is None or compartments.sha256 == plan.compartments_sha256)
             and (reflexes is None or reflexes.sha256 == plan.reflexes_sha256)
             and started.backend.label == plan.backend.label
             and recorded.calls <= plan.share.calls,

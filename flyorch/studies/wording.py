@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from flyorch.agents.registry import LOCAL
-from flyorch.evidence.methods import OUR_MAPPING
+from flyorch.evidence.methods import OUR_CODES, OUR_MAPPING
 from flyorch.journal.records import BrainInfo
-from flyorch.selectors.registry import needs_reflexes
+from flyorch.selectors.registry import needs_mushroom, needs_reflexes
 from flyorch.studies.comparisons import ArmComparison, ArmDifference
 from flyorch.studies.plan import Plan
 from flyorch.studies.statistics import Interval
@@ -60,6 +60,8 @@ def caveat(plan: Plan) -> str | None:
         stand_ins[f"the {plan.brain.label}"] = "flies"
     if plan.backend.name == LOCAL:
         stand_ins["the local agent, a program-repair search"] = "language models"
+    if plan.backend.temperament:
+        stand_ins["the synthetic agent, which was made to reward some instructions"] = "language models"
     if not stand_ins:
         return None
     return (
@@ -76,6 +78,8 @@ def limits_of(plan: Plan) -> Iterator[str]:
         )
     if needs_reflexes(plan.arms):
         yield OUR_MAPPING
+    if needs_mushroom(plan.arms):
+        yield OUR_CODES
     if "reflex-shuffled" in plan.arms:
         yield (
             "Where no reflex answers, the instruction is Investigate, which edits nothing. So what "

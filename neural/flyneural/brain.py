@@ -18,6 +18,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from flyneural.anatomy import Anatomy, Patterns, decode_anatomy
+from flyneural.compartments import LESSONS, Compartments, decode_compartments, first_compartments
 from flyneural.container import DIGEST_BYTES, Arrays, Container, intact
 from flyneural.errors import BrainError
 from flyneural.labels import Labels
@@ -47,11 +48,13 @@ class BrainInfo:
 class Notes:
     annotations: Mapping[str, Labels] = field(default_factory=dict)
     reflexes: Reflexes | None = None
+    compartments: Compartments | None = None
 
     def encode(self) -> bytes:
         fields = {
             "names": {column: labels.names for column, labels in self.annotations.items()},
             "reflexes": self.reflexes.encode().decode() if self.reflexes else None,
+            "compartments": self.compartments.encode().decode() if self.compartments else None,
         }
         codes = {
             column: labels.codes.astype(np.min_scalar_type(len(labels.names)))
@@ -65,6 +68,7 @@ class Notes:
         return cls(
             {column: Labels(tuple(names), codes[column]) for column, names in fields["names"].items()},
             decode_reflexes(fields["reflexes"].encode()) if fields["reflexes"] else None,
+            decode_compartments(fields["compartments"].encode()) if fields.get("compartments") else None,
         )
 
 
@@ -102,6 +106,13 @@ class Brain:
     @property
     def reflexes(self) -> Reflexes | None:
         return self.notes.reflexes if self.notes else None
+
+    @cached_property
+    def compartments(self) -> Compartments | None:
+        """None unless there is one for reward and one for punishment."""
+        each = self.notes.compartments.each if self.notes and self.notes.compartments else None
+        each = each or first_compartments(self.cells)
+        return Compartments(each=each) if {one.lesson for one in each} == set(LESSONS) else None
 
     @property
     def lacks(self) -> list[str]:

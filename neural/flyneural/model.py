@@ -2,6 +2,7 @@
 
 # A change that moves any spike needs a new version.
 ENGINE_VERSION = 1
+MUSHROOM_ENGINE_VERSION = 2  # the same neurons, with the memory rule of `mushroom.py` as well
 TRIAL_VERSION = 1  # of the trials that `stimulate` and `screen` run, with their random input
 
 STEPS_PER_MILLISECOND = 10

@@ -73,7 +73,7 @@ class ExamTask(Task):
         source = self._source(changes)
         answered = zip(self._program.cases, self._answers(source), strict=True)
         passing = next((case for case, answer in answered if answer == case.expected), None)
-        return passing and (self._file, _failing_on(passing, source))
+        return (self._file, _failing_on(passing, source)) if passing else None
 
     def _source(self, changes: Changes) -> str:
         file = changes.get(self._file, self._snapshot.get(self._file))

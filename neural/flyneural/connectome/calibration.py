@@ -1,11 +1,14 @@
 """Tries a newly compiled brain: measures its reflexes, and sees whether its eye is of any use."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from flyneural.brain import Brain, Notes
+from flyneural.compartments import LESSONS, Compartments, compartment_of, first_compartments
 from flyneural.connectome.cells import Cells, Missing
 from flyneural.connectome.profile import Pathway, Population, Profile
 from flyneural.connectome.progress import Progress
+from flyneural.errors import BrainError
 from flyneural.pathways import reach_of_light, sweep
 from flyneural.reflexes import Reflex, Reflexes
 from flyneural.simulation import Simulation
@@ -16,8 +19,8 @@ LONGEST_NAME = 60
 
 
 def calibrated(brain: Brain, profile: Profile, progress: Progress) -> Brain:
-    """With the profile's reflexes, each swept alone through the doses."""
-    notes = brain.notes or Notes()
+    """With the profile's compartments, and its reflexes, each swept alone through the doses."""
+    notes = replace(brain.notes or Notes(), compartments=_compartments(brain, profile, progress))
     try:
         found = [
             _find(Cells.of(brain.cells), name, pathway, progress)
@@ -43,6 +46,25 @@ def calibrated(brain: Brain, profile: Profile, progress: Progress) -> Brain:
         elif reflexes.strongest(outputs_hz).action != reflex.instruction:
             progress.warn(f"The {reflex.name} reflex is unsound: {reflex.sense} sets off another one more.")
     return brain.with_notes(replace(notes, reflexes=reflexes))
+
+
+def _compartments(brain: Brain, profile: Profile, progress: Progress) -> Compartments | None:
+    """A further compartment is left out where the tables lack its cells."""
+    if not (memory := profile.memory):
+        return None
+    cells, each = Cells.of(brain.cells), first_compartments(brain.cells)
+    for lesson, further in zip(LESSONS, (memory.more_reward, memory.more_punishment), strict=True):
+        for one in further:
+            with suppress(Missing):
+                teachers, outputs = (
+                    cells.population(population, f"memory.more_{lesson}", progress).tolist()
+                    for population in (one.teachers, one.outputs)
+                )
+                each.append(compartment_of(brain.cells, lesson, teachers, outputs))
+    outputs = [cell for one in each for cell in one.outputs]
+    if len(set(outputs)) < len(outputs):
+        raise BrainError("In the profile, two compartments share an output cell. Give each its own.")
+    return Compartments(each=each) if each else None
 
 
 def _find(cells: Cells, name: str, pathway: Pathway, progress: Progress) -> Reflex:

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from bs4.dammit import UnicodeDammit
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
+from flyneural.compartments import MOST_COMPARTMENTS
 from flyneural.errors import BrainError
 from flyneural.reflexes import MOST_REFLEXES, Action, Line, Name, Weights
 
@@ -83,6 +84,8 @@ class Memory(Section):
     kenyon: Population
     reward: Compartment | None = None
     punishment: Compartment | None = None
+    more_reward: list[Compartment] = Field([], max_length=MOST_COMPARTMENTS // 2 - 1)
+    more_punishment: list[Compartment] = Field([], max_length=MOST_COMPARTMENTS // 2 - 1)
 
 
 class Pathway(Section):

@@ -48,6 +48,17 @@ class Machine:
         self.currents, self.events = self.currents[:0], self.events[:0]
         self.bins_run = 0
 
+    def make_plastic(self, sources: NDArray[np.integer], targets: NDArray[np.integer]) -> NDArray[np.float32]:
+        """Before the first bin, puts these edges in the place of the brain's plastic ones, for a rule that
+        runs outside the loop. Gives the synapses that it may add to each."""
+        offsets = np.searchsorted(sources, np.arange(self.brain.info.neurons + 1)).astype(np.uint32)
+        ends, changes = targets.astype(np.uint32), np.zeros(len(targets), np.float32)
+        offsets.flags.writeable = ends.flags.writeable = False  # or the engine would be compiled again
+        self.wiring = self.wiring._replace(
+            plastic_offsets=offsets, plastic_targets=ends, plastic_changes=changes
+        )
+        return changes
+
     def silenced(self) -> NDArray[np.intp]:
         return np.flatnonzero(np.isinf(self.state.traits[:, THRESHOLD]))
 

@@ -537,6 +537,23 @@ export interface CellGroup {
   sides: string;
 }
 /**
+ * Of the connections from Kenyon cells to one compartment's outputs, after training.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ChangedSynapses".
+ */
+export interface ChangedSynapses {
+  name: string;
+  lesson: "reward" | "punishment";
+  connections: number;
+  weakened: number;
+  strengthened: number;
+  /**
+   * As a share of the original weight, over those that changed.
+   */
+  mean_change: number;
+}
+/**
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "CircuitView".
  */
@@ -913,6 +930,22 @@ export interface FeedbackView {
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "GapClosed".
+ */
+export interface GapClosed {
+  arm: string;
+  /**
+   * Of the difference in calls between always-fix and optimal.
+   */
+  share: number;
+  interval: [number, number] | null;
+  /**
+   * In any seed.
+   */
+  most_training_turns: number;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "LabAbsent".
  */
 export interface LabAbsent {
@@ -927,6 +960,39 @@ export interface LabView {
   brain: LabBrain;
   folder: string;
   activity: Activity[];
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Learning".
+ */
+export interface Learning {
+  gaps: GapClosed[];
+  policy: PolicyRow[];
+  /**
+   * By arm, the means over its seeds.
+   */
+  synapses: {
+    [k: string]: ChangedSynapses[];
+  };
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "PolicyRow".
+ */
+export interface PolicyRow {
+  situation: string;
+  /**
+   * Several if they tie, and none unless the agent is synthetic.
+   */
+  best: Instruction[];
+  /**
+   * By arm, how many seeds chose each.
+   */
+  choices: {
+    [k: string]: {
+      [k: string]: number;
+    };
+  };
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -1271,6 +1337,7 @@ export interface StudyResults {
   provenance: {
     [k: string]: "measured" | "derived" | "connectome_inferred" | "simulation_predicted" | "agent_hypothesized";
   };
+  learning: Learning | null;
 }
 /**
  * The attempts of one seed's lanes that have ended.

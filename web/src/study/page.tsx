@@ -7,6 +7,7 @@ import { Shell } from "../ui/shell";
 import { Attempts } from "./attempts";
 import { Curves } from "./curves";
 import { TONES } from "./format";
+import { Learning } from "./learning";
 import { Arms, Comparisons } from "./tables";
 
 const POLL_MS = 2000;
@@ -92,6 +93,7 @@ export async function study() {
           <Verdict view={view.value} />
           <Answers view={view.value} />
           <Arms results={results} />
+          <Learning results={results} />
           <Curves results={results} />
           <Attempts results={results} />
           <Comparisons results={results} />

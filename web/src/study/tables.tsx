@@ -10,7 +10,7 @@ interface FigureProps {
   form: (value: number) => string;
 }
 
-function Figure({ value, interval, form }: FigureProps) {
+export function Figure({ value, interval, form }: FigureProps) {
   if (value === null) return <td>–</td>;
   return (
     <td>
@@ -29,7 +29,7 @@ interface WhiskerProps {
 }
 
 /** An estimate and its interval on a line from `from` to `to`. The figures stand beside it as text. */
-function Whisker({ value, interval, from, to, dots = [], tone = "" }: WhiskerProps) {
+export function Whisker({ value, interval, from, to, dots = [], tone = "" }: WhiskerProps) {
   const x = scaleLinear([from, to > from ? to : from + 1], ["2%", "98%"]).clamp(true);
   const [low = value, high = value] = ends(interval);
   return (
@@ -52,7 +52,7 @@ function Whisker({ value, interval, from, to, dots = [], tone = "" }: WhiskerPro
   );
 }
 
-function Head({ names }: { names: string[] }) {
+export function Head({ names }: { names: string[] }) {
   return (
     <thead>
       <tr>

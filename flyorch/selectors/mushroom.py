@@ -1,0 +1,91 @@
+"""Keeps a learner's values in the brain, as its Kenyon cells' synapses, taught by dopamine neurons."""
+
+import hashlib
+from collections.abc import Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from flyneural import Brain, Window
+from flyneural.compartments import Compartments, Lesson, decode_compartments
+from flyneural.container import Arrays
+from flyorch.instructions import Instruction
+from flyorch.journal.records import Candidate
+from flyorch.selectors.neural import shuffled_brain
+from flyorch.selectors.selector import Activity, OnBin
+from flyorch.selectors.situation_learner import NAIVE_VALUE, Code
+
+if TYPE_CHECKING:
+    from flyneural.mushroom import Cells, MushroomBody
+
+
+class Synapses:
+    """A memory holds the seed and the compartments that it was learned with, as its codes depend on them."""
+
+    def __init__(
+        self,
+        brain: Brain,
+        compartments: Compartments,
+        seed: int,
+        threads: int = 1,
+        dopamine: bool = True,
+        shuffled: bool = False,
+    ) -> None:
+        self._brain, self._compartments, self._seed = brain, compartments, seed
+        self._threads, self._dopamine, self._shuffled = threads, dopamine, shuffled
+        self._windows: list[Window] = []
+        self._lesson: float | None = None
+
+    @cached_property
+    def body(self) -> "MushroomBody":
+        from flyneural.mushroom import MushroomBody  # a run without a brain never loads the compiler
+
+        brain = shuffled_brain(self._brain, self._seed) if self._shuffled else self._brain
+        return MushroomBody(brain, self._compartments, self._threads, self._dopamine)
+
+    def weigh(self, code: Code, instruction: Instruction, on_bin: OnBin) -> Candidate:
+        answer = self.body.answer(self._cells(code), on_bin)
+        self._windows.append(answer.window)
+        return Candidate(
+            instruction=instruction,
+            value=round(NAIVE_VALUE + answer.value, 3),
+            approach_spikes=answer.approach_spikes,
+            avoidance_spikes=answer.avoidance_spikes,
+        )
+
+    def teach(self, code: Code, error: float, turn: int, on_bin: OnBin) -> None:
+        """One kind of dopamine follows the code and weakens, and the other comes first and restores."""
+        self._lesson = round(min(1.0, max(-1.0, error)), 3)
+        order: tuple[Lesson, Lesson] = ("punishment", "reward") if error > 0 else ("reward", "punishment")
+        self._windows += self.body.pair(self._cells(code), *order, abs(self._lesson), turn, on_bin)
+
+    def take_activity(self) -> Activity | None:
+        windows, lesson, self._windows, self._lesson = self._windows, self._lesson, [], None
+        if not windows:
+            return None
+        bins = b"".join(window.encode() for window in windows)
+        return Activity(
+            milliseconds=sum(window.milliseconds for window in windows),
+            total_spikes=sum(window.total_spikes for window in windows),
+            spike_sha256=hashlib.sha256(bins).hexdigest(),
+            bins=bins,
+            weights_sha256=self.body.weights_sha256(),
+            changed_edges=int(np.count_nonzero(self.body.changes)),
+            lesson=lesson,
+        )
+
+    def save(self) -> tuple[dict[str, Any], Arrays]:
+        fields = {"seed": self._seed, "compartments": self._compartments.encode().decode()}
+        return fields, {"synapses": self.body.changes, "ages": self.body.ages}
+
+    def restore(self, fields: Mapping[str, Any], arrays: Arrays) -> None:
+        learned_with = int(fields["seed"]), decode_compartments(fields["compartments"].encode())
+        if learned_with != (self._seed, self._compartments):
+            self._seed, self._compartments = learned_with
+            vars(self).pop("body", None)
+        self.body.restore(arrays["synapses"], arrays["ages"])
+
+    def _cells(self, code: Code) -> "Cells":
+        parts = [self.body.code(f"{self._seed} {name}", share) for name, share in code.items()]
+        return np.unique(np.concatenate(parts))
