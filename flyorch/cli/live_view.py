@@ -128,6 +128,8 @@ class LiveView:
                 self._show_score(record.score, run)
             case records.FedBack(window=records.Window() as window):
                 signal = {1: "reward", 0: "no reward", -1: "punishment"}[record.reward]
+                if window.lesson is not None:
+                    signal = f"{'reward' if window.lesson > 0 else 'punishment'} at {abs(window.lesson):.0%}"
                 self._row(
                     "memory", f"{signal}; {counted(window.changed_edges, 'edge')} changed so far", "dim"
                 )
