@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from tests.support.fake import FakeAgent
+from tests.support.forked import QuickFlyorch
 from tests.support.model import ScriptedModel
-from tests.support.running import Flyorch
 
 pytest_plugins = ["tests.brains"]
 
@@ -67,7 +67,7 @@ def private_surroundings(tmp_path_factory):
 
 @pytest.fixture
 def flyorch(tmp_path):
-    with Flyorch(tmp_path) as program:
+    with QuickFlyorch(tmp_path) as program:
         yield program
 
 

@@ -24,7 +24,8 @@ if "flyorch.evidence.sitting" in sys.orig_argv and b"second" in os.pread(0, 9999
 def test_the_golden_rows(flyorch, standin_dir, threads):
     flags = shlex.split(GOLDEN["command"])[1:]
     result = flyorch(*flags, "--data-dir", standin_dir, "--threads", threads, "--json").expect(0).json
-    assert result == GOLDEN | {"memory_sha256": None}
+    backend = GOLDEN["backend"] | {"metered": False, "price_source": None}
+    assert result == GOLDEN | {"memory_sha256": None, "backend": backend}
 
 
 def test_leftover_brain_state_is_diverged(flyorch, small_brain_dir, tmp_path):

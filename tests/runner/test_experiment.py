@@ -1,6 +1,7 @@
 """The pilot's rules: order, sessions, memory, feedback, calls and resuming."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -114,7 +115,7 @@ def test_edits_under_investigate_and_test_are_undone_and_recorded(flyorch, fake)
     answers = flyorch.records("answered")
     assert [answer.undone_files for answer in answers] == [2, 2, 0, 0, 2, 2, 2, 2, 0, 0]
     assert b"+    return subtotal_cents * (100" in flyorch.reader.store.read(answers[0].undone_patch)
-    sandboxes = [send["argv"][send["argv"].index("--sandbox") + 1] for send in fake.sends[5:]]
+    sandboxes = [re.search(r'sandbox_mode="?([\w-]+)', " ".join(send["argv"]))[1] for send in fake.sends[5:]]
     assert sandboxes == ["read-only"] * 2 + ["workspace-write"] * 3
 
 

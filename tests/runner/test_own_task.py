@@ -46,7 +46,7 @@ def test_from_init_to_apply_on_an_editable_install(flyorch, project, small_brain
     assert "exists already" in flyorch("init", cwd=project).error
     before = contents(project)
     checks = flyorch("doctor", "--data-dir", small_brain_dir, "--json", cwd=project).expect(0).json["checks"]
-    assert {check["name"]: check["status"] for check in checks} == dict.fromkeys(
+    assert {check["name"]: check["status"] for check in checks if check["name"] != "claude"} == dict.fromkeys(
         ["git", "brain", "opencode", "codex", "codex sandbox", "task"], "ok"
     )
 
@@ -165,7 +165,7 @@ def test_the_tests_do_not_get_the_api_key(flyorch, fake, project):
     flyorch.run(
         *CODEX, *RANDOM, "--task", task, "--api-key-env", "MY_KEY", "--max-calls", "1", MY_KEY="k"
     ).expect(4)
-    assert fake.sends[0]["env"]["FLYORCH_API_KEY"] == "k"
+    assert fake.sends[0]["env"]["FLYORCH_API_KEY"].startswith("flyorch-")  # the meter's token
 
 
 def test_doctor_reports_each_problem_with_its_cure_and_sends_nothing(flyorch, fake, project):

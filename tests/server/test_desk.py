@@ -121,7 +121,7 @@ def test_the_real_codex_answers_and_remembers_the_conversation(serve, model, tmp
         assert ended(server)["state"] == "completed"
     assert server.get(f"/api/desk/sends/{SECOND}/lines").json()["lines"][-1]["text"] == "Noted."
     assert model.prompts == [f"This is {FIRST}", f"This is {SECOND}"]
-    assert FIRST in json.dumps(model.requests[-1])
+    assert FIRST in str(model.requests[-1])
 
 
 def test_bad_sends_and_a_second_server_are_refused_and_spend_nothing(desk, tmp_path):

@@ -49,3 +49,15 @@ class ForkedFlyorch(Flyorch):
             done = Done(process.exitcode, *(Path(output, name).read_text() for name in ("stdout", "stderr")))
         process.close()
         return done
+
+
+class QuickFlyorch(Flyorch):
+    """Forks for a command that runs to its end, unless the test sets how Python or Numba start."""
+
+    def __call__(self, *arguments, cwd=None, **env):
+        changed = dict((self.env | env).items() - os.environ.items())
+        if any(name.startswith(("PYTHON", "NUMBA")) for name in changed):
+            return super().__call__(*arguments, cwd=cwd, **env)
+        with ForkedFlyorch(self.folder) as forked:
+            forked.env = self.env
+            return forked(*arguments, cwd=cwd, **env)

@@ -27,6 +27,10 @@ for module in (
     "flyorch.cli.live_view",
     "flyorch.cli.summary_view",
     "flyorch.runner.run",
+    "flyorch.evidence.report",
+    "flyorch.studies.export",
+    "flyorch.studies.open_study",
+    "flyorch.verification",
 ):
     importlib.import_module(module)
 build_validators(Frozen)
