@@ -6,6 +6,7 @@ import os
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from urllib.parse import unquote
@@ -61,17 +62,25 @@ _EXAMPLE_FILE = re.compile(r"example|sample|template|\.dist")
 
 
 def secrets_around(project: Path | None, task_env: Mapping[str, str]) -> list[str]:
-    secrets = secrets_in_environment(task_env)
-    for path in (*_credential_files(), *(_project_files(project) if project else ())):
+    inherited, files = _known_from(tuple(os.environ.items()))
+    secrets = [*inherited, *_secrets_among(task_env.items(), is_private=True)]
+    for path in (*files, *(_project_files(project) if project else ())):
         secrets += _secrets_in_file(path)
     # A password for development is often the project's own name, which is in every path and import.
     names = {*project.parts, *(entry.name for entry in _entries(project))} if project else set()
     return [secret for secret in secrets if secret not in names]
 
 
+@lru_cache(maxsize=1)
+def _known_from(environment: tuple[tuple[str, str], ...]) -> tuple[list[str], list[Path]]:
+    """Its secrets, and the files that may hold more. They are asked for with each piece of output."""
+    return _secrets_among(environment), list(_credential_files())
+
+
 def secrets_in_environment(task_env: Mapping[str, str] | None = None) -> list[str]:
     """What a process in another terminal could not find again."""
-    return _secrets_among(os.environ.items()) + _secrets_among((task_env or {}).items(), is_private=True)
+    inherited, _ = _known_from(tuple(os.environ.items()))
+    return inherited + _secrets_among((task_env or {}).items(), is_private=True)
 
 
 def is_secret_name(name: str) -> bool:

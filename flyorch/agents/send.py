@@ -165,7 +165,8 @@ class Send:
 
     def _drain(self, tail: Tail, progress: Progress) -> None:
         self._follow(tail, progress, tail.size // CHUNK_BYTES + 1)
-        self._take([tail.end_line()], progress)
+        if last := tail.end_line():
+            self._take([last], progress)
         if tail.skipped_lines:
             skipped = f"{counted(tail.skipped_lines, 'event')} of over {LONGEST_LINE_BYTES >> 20} MiB"
             self._on_entry(entry("notice", f"{skipped} went to the raw output only."))

@@ -52,7 +52,7 @@ class Store:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.pool: Path | None = None
-        """Where other runs' public files are, to be linked to instead of written again."""
+        """Where other runs' files are, to be linked to instead of written again."""
         self.sync_name: Callable[[Path], None] = sync_folder
         """A writer may put this off, until just before the record that names the files."""
 
@@ -66,14 +66,32 @@ class Store:
         folder = self.root / PRIVATE
         make_folder(folder, mode=0o700)
         salt = secrets.token_hex(16).encode() + b"\n"
-        digest = hashlib.sha256(salt)
+        digest, unsalted = hashlib.sha256(salt), hashlib.sha256()
         with draft_in(folder) as draft:
             draft.write(salt)
             for chunk in [content] if isinstance(content, bytes) else content:
                 digest.update(chunk)
+                unsalted.update(chunk)
                 draft.write(chunk)
+            shared = self.pool and self.pool / PRIVATE / f"{unsalted.hexdigest()}.{kind}"
+            if shared and (name := self._link_private(shared, kind)):
+                return name
             name = f"{PRIVATE}/{digest.hexdigest()}.{kind}"
             publish(draft, self.root / name, kind, self.sync_name)
+        if shared:
+            shared.parent.mkdir(0o700, exist_ok=True)
+            _link(self.root / name, shared)
+        return name
+
+    def _link_private(self, shared: Path, kind: str) -> str | None:
+        """It keeps the salt that it was first written with, which no reader of a journal knows either."""
+        if not shared.exists():
+            return None
+        with shared.open("rb") as file:
+            name = f"{PRIVATE}/{hashlib.file_digest(file, 'sha256').hexdigest()}.{kind}"
+        if not (_link(shared, self.root / name) or (self.root / name).exists()):
+            return None
+        self.sync_name(self.root / PRIVATE)
         return name
 
     def put_model(self, kind: str, model: BaseModel) -> str:

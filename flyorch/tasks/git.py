@@ -75,7 +75,7 @@ def make_patch(old: Changes, new: Changes) -> bytes:
     """Both give the same paths. They go straight into Git's store, so no attribute alters a byte."""
     with Scratch() as name:
         scratch = Path(name)
-        git(scratch, "init", "--quiet", "--bare")
+        git(scratch, "init", "--quiet", "--bare", "--template=")
         git(scratch, "fast-import", "--quiet", stdin=_commit(b"old", old) + _commit(b"new", new))
         return git(
             scratch, "-c", "core.quotePath=false", "diff", "--binary", "--no-renames", "old", "new", "--"
