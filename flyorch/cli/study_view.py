@@ -8,9 +8,9 @@ from flyorch.cli.output import progress, tell
 from flyorch.evidence.document import Table
 from flyorch.studies.coordinator import OnProgress
 from flyorch.studies.journal import StudyReader
-from flyorch.studies.ledger import Ledger
 from flyorch.studies.open_study import outlook_of
 from flyorch.studies.results import StudyResults, results_of
+from flyorch.studies.standing import NO_WORKERS, next_command, with_open_calls
 from flyorch.studies.tables import (
     arms_table,
     brain_sentence,
@@ -43,7 +43,7 @@ def reporter(study: StudyReader, bars: Progress) -> OnProgress:
     def report(done: int, places: int) -> None:
         nonlocal told, had_workers
         if had_workers and not places:
-            progress.print("The scheduler has no workers. Waiting for one.")
+            progress.print(NO_WORKERS)
         had_workers = bool(places)
         bars.update(f"Running {counted(total, 'attempt')}", done, total)
         if not progress.is_terminal and (step := LINES_OF_PROGRESS * done // total) > told:
@@ -56,8 +56,7 @@ def reporter(study: StudyReader, bars: Progress) -> OnProgress:
 def show_study(study: StudyReader, study_dir: Path, trouble: str | None, as_json: bool) -> StudyResults:
     complete = len(study.ended) == len(study.lanes)
     results = results_of(study, "completed" if complete else "paused" if trouble else "interrupted")
-    begun = sum(entry.calls for entry in Ledger(study.directory.ledger).entries())
-    results = results.model_copy(update={"calls_used": max(results.calls_used, begun)})
+    results = with_open_calls(results, study)
     facts = {
         "Brain": brain_of(results.brain),
         "Agent": results.backend.label,
@@ -65,7 +64,7 @@ def show_study(study: StudyReader, study_dir: Path, trouble: str | None, as_json
         f"{results.calls_used:,} calls",
     }
     asked = [one for one in results.comparisons if one.question and not one.primary]
-    folder = shlex.quote(str(study_dir))
+    folder, command = shlex.quote(str(study_dir)), next_command(results.status, str(study_dir))
     paragraphs = [
         "\n".join(f"{name:<9}{fact}" for name, fact in facts.items()),
         results.caveat,
@@ -76,9 +75,9 @@ def show_study(study: StudyReader, study_dir: Path, trouble: str | None, as_json
         f"Verdict: {results.verdict}" if results.finding else results.verdict,
         brain_sentence(results),
         seeds_sentence(results),
-        f"Next: flyorch serve --study-dir {folder}, or flyorch report --study-dir {folder}"
+        f"Next: flyorch serve --study-dir {folder}, or {command}"
         if results.status == "completed"
-        else "Run the same command to go on.",
+        else f"Run the same command to go on, or `{command}`.",
     ]
     said = "\n\n".join(filter(None, paragraphs))
     tell(as_json, said, **results.model_dump(mode="json"), study_dir=str(study_dir), message=trouble)

@@ -15,7 +15,7 @@ from flyorch.journal.records import Waiting
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import RunState, RunStatus
 from flyorch.journal.store import DamagedFile
-from flyorch.text import counted
+from flyorch.text import counted, some_of
 
 ASKED, UNKNOWN_USAGE, STUCK = "stop_after_attempts", "unknown_usage", "stuck"
 OPEN_CALL = "A crash left a call open. It may have been paid for, and will not be sent again."
@@ -31,6 +31,10 @@ PAUSES = {
 HINTS = {
     "rate_limit": "With a long enough --max-wait SECONDS, the run waits by itself.",
     "unknown_model": "To correct one, add it to the next command.",
+}
+CUT_SHORT = {
+    "disqualified": "Disqualified for changing files that may not be edited: {}.",
+    "failed": "Ended by a call that failed or reached a limit: {}.",
 }
 MORE_CALLS = 5
 MORE_FOR_A_TURN = {"seconds": "--seconds 300", "steps": "--steps 200", "output_bytes": "--output-mb 50"}
@@ -111,7 +115,11 @@ def _why_unsolved(run: RunReader) -> str:
             "The agent is stuck: its last turns brought no new edit. "
             "Say more in the task's `goal`, or try another --model."
         )
-    return f"{_limit_reached(state)}No attempt succeeded."
+    said = [f"{_limit_reached(state)}No attempt succeeded."]
+    for status, sentence in CUT_SHORT.items():
+        if names := [attempt.name for attempt in state.attempts if attempt.status == status]:
+            said.append(sentence.format(some_of(names)))
+    return " ".join(said)
 
 
 def _limit_reached(state: RunState) -> str:

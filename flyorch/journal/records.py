@@ -167,6 +167,8 @@ class RunStarted(Record):
     setup: SelectorSetup = SelectorSetup()
     """A journal may lack it."""
     policy: PolicyName = "strict"
+    layout: FileName | None = None
+    """Schematic places for the neurons, where the brain has no positions."""
 
 
 class AttemptStarted(Record):
@@ -201,6 +203,8 @@ class Decided(TurnRecord):
     seconds: float
     reflexes: list[ReflexAnswer] | None = None
     candidates: list[Candidate] | None = None
+    circuit: FileName | None = None
+    """The cell types that carried the stimulus to the outputs. It is for showing, and no part of the seal."""
 
 
 class Reserved(TurnRecord):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from flyneural import Brain, load_brain
+from flyneural.schematic import stored_layout
 from flyorch.agents.registry import check_backend, outlook
 from flyorch.errors import ChangedSettings, FlyorchError
 from flyorch.journal.records import (
@@ -283,4 +284,5 @@ class OpenRun:
                 compartments=compartments and store.put_public("compartments.json", compartments.encode()),
             ),
             policy="strict" if settings.strict else "work",
+            layout=store.put_public("layout", layout) if brain and (layout := stored_layout(brain)) else None,
         )

@@ -15,6 +15,7 @@ from flyneural import BrainError
 from flyorch.errors import ChangedSettings, FlyorchError, InvalidSetting, Stopped
 from flyorch.journal.chain import Frozen
 from flyorch.journal.directory import DEFAULT_HOME, RunDirectory
+from flyorch.journal.note import note_on_run
 from flyorch.journal.records import RunStopped
 from flyorch.journal.run import RunReader, RunWriter
 from flyorch.journal.summary import summarise
@@ -39,6 +40,7 @@ from flyorch.runner.successor import current_run, has_moved_on, inherited, set_a
 from flyorch.selectors.memory import Memory, read_memory
 from flyorch.selectors.registry import checked_names
 from flyorch.tasks.taskfile import TaskFile, task_file_at
+from flyorch.text import flag_of
 
 Place = str | PathLike[str]
 NOT_SETTINGS = ("self", "task", "memory", "_series")
@@ -187,6 +189,8 @@ class Run:
                     resources.enter_context(self._starting_again(tell))
                 if self._launch.serve:
                     tell(Notice("serving", serve_beside(resources, self.run_dir, self._launch.port)))
+                if not self._series:
+                    resources.enter_context(_noting_refusal(self.run_dir))
                 return self._play(tell, interruption)
         except stops.Interrupted:
             raise Stopped from None
@@ -282,6 +286,20 @@ class _Callback:
             self._on_event(event)
         except Exception as error:
             self.error, self._interruption.paused = error, True
+
+
+@contextmanager
+def _noting_refusal(run_dir: Path) -> Iterator[None]:
+    note = note_on_run(run_dir)
+    note.clear()
+    try:
+        yield
+    except InvalidSetting as error:
+        note.leave("refused", f"Invalid value for {flag_of(error.name)}: {error.problem}")
+        raise
+    except (FlyorchError, BrainError) as error:
+        note.leave("refused", str(error))
+        raise
 
 
 def _default_run_dir(settings: Settings) -> Path:

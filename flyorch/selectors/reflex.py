@@ -1,9 +1,11 @@
 """The fly picks by reflex: the task's state stimulates its senses, and the strongest answer wins."""
 
 from dataclasses import replace
+from functools import partial
 
 import flyneural
 from flyneural import Brain
+from flyneural.active_circuit import trace_circuit
 from flyneural.reflexes import Cue, Reflexes
 from flyorch.errors import FlyorchError
 from flyorch.instructions import Instruction
@@ -33,7 +35,7 @@ def cues_of(seen: Observation) -> dict[Cue, float]:
 
 class ReflexSelector:
     def __init__(self, brain: Brain, reflexes: Reflexes, threads: int) -> None:
-        self._reflexes = reflexes
+        self._brain, self._reflexes = brain, reflexes
         self._simulation = flyneural.Simulation(brain, threads=threads)
 
     def begin_attempt(self, seed: int) -> None:
@@ -60,8 +62,16 @@ class ReflexSelector:
             for reflex, strength, dose, rate in zip(pathways, strengths, doses, rates, strict=True)
         ]
         instruction, activity = Instruction(winner.action), activity_of(self._simulation, window)
+        senses = [(reflex.sense, reflex.sense_cells) for reflex in pathways]
+        outputs = [(reflex.output, reflex.output_cells) for reflex in pathways]
+        trace = partial(trace_circuit, self._brain, window.counts, senses, outputs)
         return Decision(
-            instruction, winner.reason, forecast(instruction), activity=activity, reflexes=answers
+            instruction,
+            winner.reason,
+            forecast(instruction),
+            activity=activity,
+            reflexes=answers,
+            trace=trace,
         )
 
     def feed_back(self, observation: Observation, reward: int, on_bin: OnBin) -> None:

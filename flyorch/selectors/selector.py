@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
@@ -17,6 +17,7 @@ from flyorch.situations import TURNS, Situation, Step, step_of
 
 if TYPE_CHECKING:
     from flyneural import Simulation
+    from flyneural.active_circuit import ActiveCircuit
 
 BLANK = np.zeros((FRAME_HEIGHT, FRAME_WIDTH, 3), np.uint8)
 OnBin = Callable[[Bin], None]
@@ -79,6 +80,8 @@ class Decision:
     activity: Activity | None = None
     reflexes: list[ReflexAnswer] | None = None
     candidates: list[Candidate] | None = None
+    trace: Callable[[], "ActiveCircuit"] | None = field(default=None, compare=False, repr=False)
+    """Finds the circuit behind it, which only a decision that is shown needs."""
 
 
 class Selector(Protocol):

@@ -1,5 +1,6 @@
 """Puts the routes together behind the guards."""
 
+import hashlib
 import secrets
 from pathlib import Path
 
@@ -23,7 +24,7 @@ from flyorch.server.lab_host import LabHost
 from flyorch.server.pages import page_routes
 from flyorch.server.refusal import Refusal, refuse, reply
 from flyorch.server.run_routes import run_routes
-from flyorch.server.views import ServerView, TokenView
+from flyorch.server.views import LaunchView, ServerView, TokenView
 
 
 def explain(request: Request, error: Exception) -> Response:
@@ -50,6 +51,9 @@ def create_app(
         archives.folder_of(run_dir)  # a bad archive is refused in the terminal, at once
     catalog = Catalog(run_dir, home, lab.decisions if lab else None, archives)
 
+    offer = repr((run_dir and run_dir.resolve(), Path.cwd(), bool(lab), desk and desk.label))
+    launch = LaunchView(id=secrets.token_hex(6), offer=hashlib.sha256(offer.encode()).hexdigest()[:12])
+
     def describe(request: Request) -> Response:
         if lab:
             lab.load()  # the brain may have been prepared since the last page was opened
@@ -64,11 +68,15 @@ def create_app(
             )
         )
 
+    async def name_launch(request: Request) -> Response:
+        return reply(launch)
+
     routes = [
         *run_routes(catalog),
         *archive_routes(archives),
         *page_routes(lab=bool(lab), study=bool(catalog.study)),
         Route("/api/server", describe),
+        Route("/api/launch", name_launch),
         Route("/api/token", lambda request: reply(TokenView(token=token))),
         *(desk_routes(desk) if desk else ()),
     ]

@@ -1,6 +1,7 @@
 """The archives that a server has opened: those it was pointed at, and those dropped on its page."""
 
 import atexit
+import hashlib
 import itertools
 import shutil
 import tempfile
@@ -13,13 +14,14 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from flyorch.evidence.archive import unpack
+from flyorch.evidence.archive import BadArchive, unpack
 from flyorch.server.guards import ARCHIVE_PATH
 from flyorch.server.refusal import reply
 from flyorch.server.views import Listing
 from flyorch.text import one_line
 
 MOST_OPEN = 8
+DROPPED_PREFIX = "~dropped-"
 
 
 class Archives:
@@ -28,6 +30,8 @@ class Archives:
     def __init__(self) -> None:
         self._numbers = itertools.count(1)
         self._files: dict[tuple[Path, int], Path] = {}
+        self._bad: dict[tuple[Path, int], BadArchive] = {}
+        """A page keeps asking, in case the file is still being copied."""
         self.dropped: dict[str, tuple[str, Path]] = {}
         """The title and folder of each, by its name in the catalog."""
 
@@ -46,16 +50,27 @@ class Archives:
         if not path.is_file():
             return path
         key = (path, path.stat().st_mtime_ns)
+        if key in self._bad:
+            raise self._bad[key].with_traceback(None)
         if key not in self._files:
-            with path.open("rb") as file:
-                self._files[key] = self._unpack(file, path.name)
+            try:
+                with path.open("rb") as file:
+                    self._files[key] = self._unpack(file, path.name)
+            except BadArchive as error:
+                self._bad[key] = error
+                raise
             while len(self._files) > MOST_OPEN:
                 shutil.rmtree(self._files.pop(next(iter(self._files))))
         return self._files[key]
 
     def drop(self, file: IO[bytes], title: str) -> str:
-        folder = self._unpack(file, title)
-        name = f"~dropped-{folder.name}"
+        """Its name comes from its content, so a link to it can never open another archive."""
+        digest = hashlib.sha256()
+        file.seek(0)
+        while piece := file.read(1 << 20):
+            digest.update(piece)
+        name = DROPPED_PREFIX + digest.hexdigest()[:16]
+        folder = self.dropped.pop(name)[1] if name in self.dropped else self._unpack(file, title)
         self.dropped[name] = (title, folder)
         while len(self.dropped) > MOST_OPEN:
             shutil.rmtree(self.dropped.pop(next(iter(self.dropped)))[1])

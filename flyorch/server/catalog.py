@@ -6,7 +6,7 @@ from pathlib import Path
 
 from flyorch.evidence.archive import SUFFIX
 from flyorch.journal.directory import JOURNAL, is_inside, is_journal
-from flyorch.server.archives import Archives
+from flyorch.server.archives import DROPPED_PREFIX, Archives
 from flyorch.server.feed import Feed
 from flyorch.server.refusal import Refusal
 from flyorch.server.run_feed import RunFeed
@@ -68,11 +68,16 @@ class Catalog:
         if name == LAB and self._lab:
             return self._lab
         known = {path.name: path for path in self._feeds if path.parent == self._home}
-        path = self._attached if name == self.attached_name else known.get(name) or self._paths().get(name)
+        is_attached = name in (ATTACHED, self.attached_name)
+        path = self._attached if is_attached else known.get(name) or self._paths().get(name)
         if name in self._archives.dropped:
             path = self._archives.dropped[name][1]
         if self.study and name.startswith(STUDY_PREFIX):
             path = self._attempt_of_study(self.study, name.removeprefix(STUDY_PREFIX))
+        if path is None and name.startswith(DROPPED_PREFIX):
+            raise Refusal(
+                404, "This link is to an archive that is no longer open. Drop it on this page again."
+            )
         if path is None:
             raise Refusal(404, "There is no run of that name. Choose one from the list at /recording.")
         path = self._archives.folder_of(path)

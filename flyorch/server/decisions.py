@@ -5,6 +5,7 @@ import secrets
 import threading
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Literal
@@ -19,35 +20,52 @@ from starlette.routing import Route
 import flyneural
 from flyneural import Bin, BrainError, Cancelled
 from flyneural.model import BIN_MILLISECONDS, CHOICE_MILLISECONDS, FRAME_HEIGHT, FRAME_WIDTH
+from flyneural.schematic import stored_layout
 from flyorch.instructions import Instruction
 from flyorch.journal.records import Readout
-from flyorch.selectors.frame import Frame, draw_frame, encode_png
-from flyorch.selectors.registry import missing_parts
+from flyorch.selectors.frame import draw_frame, encode_png
+from flyorch.selectors.kind import SelectorOptions
+from flyorch.selectors.registry import create_selector, missing_parts
+from flyorch.selectors.selector import Observation
 from flyorch.server import views
 from flyorch.server.anatomy import AnatomyFiles
 from flyorch.server.feed import Feed, missing
-from flyorch.server.moments import label
+from flyorch.server.moments import basis_of, label
 from flyorch.server.refusal import Refusal, read_body
 
 TESTS = CALLS = 5
 # The engine would finish before anyone could look, or cancel, so it keeps the pace of the page.
 SECONDS_A_BIN = 0.05
+# For the reflexes: the tests that pass, and those that did before the last Fix.
+STATES = {"failing": (1, None), "broke": (1, 3), "stalled": (1, 1), "solved": (TESTS, 1)}
 
 
 class Stimulus(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
-    input: Literal["tests", "dark", "light"]
+    input: Literal["tests", "dark", "light", "failing", "broke", "stalled", "solved"]
     passed: int = Field(0, ge=0, le=TESTS)
 
-    def frame(self) -> Frame:
-        if self.input == "tests":
-            return draw_frame(self.passed, TESTS, None, CALLS, CALLS)
-        return np.full((FRAME_HEIGHT, FRAME_WIDTH, 3), 255 if self.input == "light" else 0, np.uint8)
+    @property
+    def name(self) -> str:
+        return f"tests-{self.passed}" if self.input == "tests" else self.input
+
+    @property
+    def selector(self) -> str:
+        return "reflex" if self.input in STATES else "frozen"
+
+    def observation(self) -> Observation:
+        passed, previous = STATES.get(self.input, (self.passed, None))
+        last, calls_left = (None, CALLS) if previous is None else (Instruction.FIX, CALLS - 1)
+        frame = draw_frame(passed, TESTS, last, calls_left, CALLS)
+        if self.input in ("dark", "light"):
+            frame = np.full((FRAME_HEIGHT, FRAME_WIDTH, 3), 255 if self.input == "light" else 0, np.uint8)
+        return Observation(frame, passed, TESTS, last, calls_left, previous)
 
 
 @dataclass
 class Job:
+    stimulus: Stimulus
     turn: views.TurnView
     bins: list[Bin] = field(default_factory=list)
     cancelled: threading.Event = field(default_factory=threading.Event)
@@ -65,7 +83,7 @@ class Decisions(Feed):
         """Why there is no brain."""
         self._simulation: flyneural.Simulation | None = None
         self._anatomy: AnatomyFiles | None = None
-        self._frames: dict[views.Address, bytes] = {}
+        self._files: dict[views.Address, bytes | views.View] = {}
         self._job: Job | None = None
         self._starting = threading.Lock()
         self._news: SimpleQueue[tuple[views.Moment | None, views.StatusView]] = SimpleQueue()
@@ -80,67 +98,81 @@ class Decisions(Feed):
                 brain = flyneural.load_brain(self._data_dir)
             except BrainError as error:
                 self.problem = f"{error} Then reload this page."
-                self._news.put((None, views.StatusView(status="absent", message=self.problem)))
+                self._news.put(
+                    (None, views.StatusView(status="absent", outcome="No brain", message=self.problem))
+                )
                 return
-            self._simulation, self._anatomy = flyneural.Simulation(brain), AnatomyFiles(brain.cells)
+            self._simulation = flyneural.Simulation(brain)
+            self._anatomy = AnatomyFiles(brain.cells, brain.reflexes, partial(stored_layout, brain))
         run = views.RunView(
+            id=self.identity,
             brain=label(brain.info.label),
             synthetic=brain.info.synthetic,
             backend="none, in the lab",
+            metering="",
             task="lab",
             has_anatomy=True,
-            attempts=[],
+            attempts=[_attempt("reflex")] if brain.reflexes else [],
         )
-        self._tell("start", views.StatusView(status="idle"), run=run)
+        self._tell("start", views.StatusView(status="idle", outcome="Ready"), run=run)
 
     @property
     def brain(self) -> "flyneural.Brain | None":
         return self._simulation.brain if self._simulation else None
 
     def decide(self, stimulus: Stimulus) -> None:
-        frame = stimulus.frame()
-        png = encode_png(frame)
+        png = encode_png(stimulus.observation().frame)
         address = f"frames/{hashlib.sha256(png).hexdigest()}"
         with self._starting:
             if self._simulation is None:
                 raise Refusal(409, "No brain is prepared. Run `flyorch prepare`, then reload this page.")
-            if parts := missing_parts("frozen", self._simulation.brain):
+            if parts := missing_parts(stimulus.selector, self._simulation.brain):
                 raise Refusal(
                     409, f"This brain has no {' and no '.join(parts)}. Prepare it with a --profile."
                 )
             if self._job and not self._job.done:
                 raise Refusal(409, "A decision is being made. Wait for it, or cancel it.")
             number = self._job.turn.number + 1 if self._job else 1
-            self._frames[address] = png
-            self._job = Job(
-                views.TurnView(attempt="lab", number=number, frame=address, bins=f"turns/lab/{number}/choice")
-            )
-            self._tell("observe", views.StatusView(status="running"), self._job.turn)
-            threading.Thread(
-                target=self._work, args=(self._simulation, self._job, frame), daemon=True
-            ).start()
+            self._files[address] = png
+            bins = f"turns/lab/{number}/choice"
+            turn = views.TurnView(attempt="lab", number=number, frame=address, bins=bins, input=stimulus.name)
+            self._job = Job(stimulus, turn)
+            self._tell("observe", views.StatusView(status="running", outcome="Deciding", tone="lively"), turn)
+            threading.Thread(target=self._work, args=(self._simulation, self._job), daemon=True).start()
 
     def cancel(self) -> None:
         if self._job:
             self._job.cancelled.set()
 
-    def _work(self, simulation: "flyneural.Simulation", job: Job, frame: Frame) -> None:
-        def keep(spikes: Bin) -> None:
-            job.bins.append(spikes)
-            job.cancelled.wait(SECONDS_A_BIN)
-
+    def _work(self, simulation: "flyneural.Simulation", job: Job) -> None:
         turn, message = job.turn, "The engine failed. The server's terminal says why."
         try:
-            simulation.reset()
-            window = simulation.run(CHOICE_MILLISECONDS, frame, on_bin=keep, cancelled=job.cancelled.is_set)
-            turn, message = turn.model_copy(update={"decision": _decision(simulation, window)}), ""
+            decide = self._by_reflex if job.stimulus.selector == "reflex" else _by_eye
+            turn, message = turn.model_copy(update={"decision": decide(simulation, job)}), ""
         except Cancelled:
             message = f"Cancelled after {len(job.bins) * BIN_MILLISECONDS} ms, so nothing was chosen."
         finally:
             with self._starting:
                 job.done = True
-                idle = views.StatusView(status="idle", message=message or None)
+                idle = views.StatusView(status="idle", outcome="Ready", message=message or None)
                 self._tell("decide" if turn.decision else "stop", idle, turn)
+
+    def _by_reflex(self, simulation: "flyneural.Simulation", job: Job) -> views.DecisionView:
+        """At full speed, as the page needs the finished circuit to show the spikes in."""
+        selector = create_selector("reflex", SelectorOptions(simulation.brain))
+        decision = selector.decide(job.stimulus.observation(), job.bins.append)
+        assert decision.trace, "a reflex has a circuit"
+        circuit, address = decision.trace(), f"circuits/{job.stimulus.name}"
+        self._files[address] = views.ActiveCircuitView(nodes=circuit.nodes, links=circuit.links)
+        return views.DecisionView(
+            instruction=decision.instruction,
+            reason=decision.reason,
+            readout=None,
+            window=views.WindowView.model_validate(decision.activity, from_attributes=True),
+            seal=None,
+            reflexes=decision.reflexes,
+            circuit=address,
+        )
 
     def _tell(
         self,
@@ -150,7 +182,9 @@ class Decisions(Feed):
         run: views.RunView | None = None,
     ) -> None:
         now = datetime.now(UTC).isoformat(timespec="milliseconds")
-        self._news.put((views.Moment(index=0, time=now, phase=phase, turn=turn, run=run), status))
+        attempt = _attempt(self._job.stimulus.selector) if self._job else None
+        moment = views.Moment(index=0, time=now, phase=phase, turn=turn, run=run, attempt=attempt)
+        self._news.put((moment, status))
 
     async def _look(self) -> None:
         while not self._news.empty():
@@ -163,10 +197,10 @@ class Decisions(Feed):
             raise missing("anatomy")
         return self._anatomy
 
-    def file(self, address: views.Address) -> bytes:
-        if address not in self._frames:
+    def file(self, address: views.Address) -> bytes | views.View:
+        if address not in self._files:
             raise missing("such file")
-        return self._frames[address]
+        return self._files[address]
 
     def progress(self, turn: views.Address, part: str) -> object:
         return self._job and (len(self._job.bins), self._job.done)
@@ -179,7 +213,27 @@ class Decisions(Feed):
         return list(job.bins), done
 
 
-def _decision(simulation: "flyneural.Simulation", window: "flyneural.Window") -> views.DecisionView:
+def _attempt(selector: str) -> views.AttemptView:
+    return views.AttemptView(
+        name="lab",
+        condition=selector,
+        basis=basis_of(selector),
+        status="running",
+        calls=0,
+        passed=0,
+        total=TESTS,
+        instructions=[],
+    )
+
+
+def _by_eye(simulation: "flyneural.Simulation", job: Job) -> views.DecisionView:
+    def keep(spikes: Bin) -> None:
+        job.bins.append(spikes)
+        job.cancelled.wait(SECONDS_A_BIN)
+
+    simulation.reset()
+    frame = job.stimulus.observation().frame
+    window = simulation.run(CHOICE_MILLISECONDS, frame, on_bin=keep, cancelled=job.cancelled.is_set)
     readout = flyneural.read_out(simulation.brain, window)
     return views.DecisionView(
         instruction=Instruction(readout.action),

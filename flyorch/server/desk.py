@@ -12,15 +12,17 @@ import platformdirs
 
 from flyorch.agents.backend import Backend, Request, Session
 from flyorch.agents.causes import CURES
-from flyorch.agents.events import Entry
+from flyorch.agents.events import Entry, entry
 from flyorch.agents.progress import Verdict
 from flyorch.agents.registry import check_backend, outlook
 from flyorch.agents.send import Reply, Send
 from flyorch.errors import FlyorchError
 from flyorch.instructions import Instruction
-from flyorch.journal.budget import Measure, Usage
+from flyorch.journal.budget import Measure, Spending, Usage
+from flyorch.journal.summary import describe_cost, describe_tokens
 from flyorch.known_secrets import KnownSecrets
 from flyorch.server.desk_journal import SERVER_STOPPED, DeskJournal, DeskOpened, SendEnded, SendReserved, Sent
+from flyorch.server.file_changes import Stamps, describe_changes, stamps_of
 from flyorch.server.refusal import Refusal
 from flyorch.server.terminal import CUT, MOST_ENTRIES, to_lines
 from flyorch.server.views import DeskSendView, DeskView, Line
@@ -30,7 +32,10 @@ DEFAULT_MAX_CALLS = 20
 SECONDS_A_SEND = 300
 LIMITS: dict[Measure, float] = {"steps": 100, "output_bytes": 50_000_000}
 CANCELLED = "cancelled"
-STOPPED_MESSAGE = "The server stopped during this send. It counts, and is not sent again."
+STOPPED_MESSAGE = (
+    "The server stopped during this send. It counts, and is not sent again. It may have changed files."
+)
+FORGOTTEN = "The next prompt starts a new conversation, so that the model does not act on this one."
 
 
 def default_folder(workspace: Path) -> Path:
@@ -94,8 +99,15 @@ class Desk:
         with self._lock:
             last = self._journal.last
             last_send = self._describe(last) if last else None
+            spent = Spending()
+            for ended in filter(None, (sent.ended for sent in self._journal.sends.values())):
+                spent.reserve()
+                spent.settle(ended.usage)
             return DeskView(
-                calls_used=len(self._journal.sends), max_calls=self.max_calls, last_send=last_send
+                calls_used=len(self._journal.sends),
+                max_calls=self.max_calls,
+                spent=f"tokens {describe_tokens(spent)}; cost {describe_cost(spent)}" if spent.calls else "",
+                last_send=last_send,
             )
 
     def progress(self) -> object:
@@ -130,9 +142,9 @@ class Desk:
             **view, state="failed", message=text(ended.message) if ended.message else STOPPED_MESSAGE
         )
 
-    def _keep(self, entry: Entry) -> None:
+    def _keep(self, said: Entry) -> None:
         if len(self._entries) <= MOST_ENTRIES:
-            self._entries.append(entry if len(self._entries) < MOST_ENTRIES else CUT)
+            self._entries.append(said if len(self._entries) < MOST_ENTRIES else CUT)
 
     def _work(self, send_id: str, prompt: str) -> None:
         folder = self._journal.folder
@@ -141,14 +153,26 @@ class Desk:
         request = Request(
             prompt, Instruction.FIX, self._workspace, folder / "home", SECONDS_A_SEND, self._session
         )
+        before = stamps_of(self._workspace)
         try:
             reply = send.run(request, lambda: self._stop_cause is not None, lambda: self._journal.marker)
         except (FlyorchError, OSError) as error:
             reply = Reply(Verdict("failed", "not_started", str(error)), Usage(), 0, 0, self._session)
-        self._session = None if reply.verdict.cause == "session_lost" else reply.session
+        # An agent's program keeps a prompt in its conversation whether or not it finished with it.
+        is_cancelled = reply.verdict.outcome == "interrupted" and self._stop_cause == CANCELLED
+        self._session = None if is_cancelled or reply.verdict.cause == "session_lost" else reply.session
+        if reply.verdict.outcome != "completed" and reply.verdict.cause != "not_started":
+            self._note_changes(before, is_cancelled)
         with self._lock:
             self._unrecorded = send_id, reply, send
             self._record_end()
+
+    def _note_changes(self, before: Stamps | None, is_cancelled: bool) -> None:
+        """An agent reports a command once it has ended, so one that was cut off shows only in the files."""
+        said = ["A command that was still running is not listed.", describe_changes(before, self._workspace)]
+        self._entries.append(
+            entry("notice", " ".join(["Cancelled.", *said, FORGOTTEN] if is_cancelled else said))
+        )
 
     def _record_end(self) -> None:
         if self._unrecorded is None:

@@ -1,8 +1,6 @@
 """The routes under /api/desk, which exist only when an agent was asked for."""
 
-from typing import Annotated
-
-from pydantic import BaseModel, ConfigDict, StringConstraints, field_validator
+from pydantic import BaseModel, ConfigDict, field_validator
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
@@ -11,8 +9,8 @@ from starlette.routing import Route
 from flyorch.server.desk import Desk
 from flyorch.server.desk_journal import SendId
 from flyorch.server.refusal import read_body, reply
-from flyorch.server.run_routes import wait_for_more
-from flyorch.server.views import LinesView
+from flyorch.server.run_routes import reply_with_lines, rest_of
+from flyrig.keyboard import characters
 
 MOST_PROMPT_CHARACTERS = 2000
 
@@ -21,13 +19,15 @@ class NewSend(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     id: SendId
-    prompt: Annotated[str, StringConstraints(max_length=MOST_PROMPT_CHARACTERS)]
+    prompt: str
 
     @field_validator("prompt")
     @classmethod
-    def _not_blank(cls, prompt: str) -> str:
+    def _fits(cls, prompt: str) -> str:
         if not prompt.strip():
             raise ValueError("it is empty")
+        if len(characters(prompt)) > MOST_PROMPT_CHARACTERS:
+            raise ValueError(f"it has over {MOST_PROMPT_CHARACTERS:,} characters. Shorten it")
         return prompt
 
 
@@ -45,13 +45,8 @@ def desk_routes(desk: Desk) -> list[Route]:
         return Response(status_code=202)
 
     async def lines(request: Request) -> Response:
-        async def progress() -> object:
-            return desk.progress()
-
-        found, complete = await wait_for_more(
-            request, progress, lambda: desk.lines(request.path_params["id"])
-        )
-        return reply(LinesView(lines=found, complete=complete))
+        send_id = request.path_params["id"]
+        return reply_with_lines(*await rest_of(request, desk.progress(), lambda: desk.lines(send_id)))
 
     return [
         Route("/api/desk", state),

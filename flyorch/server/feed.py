@@ -50,6 +50,9 @@ class Feed(ABC):
     def lines(self, turn: Address, masked: bool) -> tuple[list[Line], bool]:
         raise missing("transcript")
 
+    def masked_status(self) -> StatusView:
+        return self.status
+
     def progress(self, turn: Address, part: str) -> object:
         """Something cheap that changes whenever `bins` or `lines` might."""
         return len(self._events), self.status
@@ -74,7 +77,9 @@ class Feed(ABC):
             await self.refresh()
             await asyncio.sleep(POLL_SECONDS)
 
-    async def watch(self, cursor: str, gone: Callable[[], Awaitable[bool]]) -> AsyncIterator[bytes]:
+    async def watch(
+        self, cursor: str, gone: Callable[[], Awaitable[bool]], masked: bool = True
+    ) -> AsyncIterator[bytes]:
         """Server-sent events: each moment after `cursor`, and the status whenever there are no more."""
         identity, _, count = cursor.partition("-")
         sent = int(count) if count.isascii() and count.isdigit() and len(count) < 10 else 0
@@ -87,12 +92,13 @@ class Feed(ABC):
             while not await gone():
                 async with self._lock:
                     if identity != self.identity or sent > len(self._events):
-                        identity, sent = self.identity, 0
+                        identity, sent, told = self.identity, 0, None
                     events = self._events[sent : sent + MOMENTS_PER_WRITE]
                     sent += len(events)
                     if sent == len(self._events) and told != self.status:
                         told = self.status
-                        events.append(f"event: status\ndata: {told.model_dump_json()}\n\n".encode())
+                        data = (self.masked_status() if masked else told).model_dump_json()
+                        events.append(f"event: status\nid: {identity}-{sent}\ndata: {data}\n\n".encode())
                     changed = self._changed
                 if events:
                     yield b"".join(events)

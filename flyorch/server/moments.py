@@ -5,14 +5,15 @@ Moments also feed the overlay, so every piece of text in one is masked.
 
 from collections.abc import Callable
 
+from flyorch.agents.registry import LOCAL
 from flyorch.journal import records
-from flyorch.journal.budget import Measure, describe_amount
+from flyorch.journal.budget import Measure, Usage, describe_amount
 from flyorch.journal.state import Attempt, RunState, Turn
 from flyorch.journal.summary import brain_label, describe_answer, describe_cost, describe_tokens
 from flyorch.masking import Mask, mask
-from flyorch.selectors.registry import needs_reflexes
+from flyorch.selectors.registry import BUILT_IN, needs_reflexes
 from flyorch.server import views
-from flyorch.text import one_line, plain
+from flyorch.text import counted, one_line, plain
 
 PHASES: dict[type, views.Phase] = {
     records.RunStarted: "start",
@@ -32,11 +33,44 @@ def label(text: str, mask: Mask = mask) -> str:
     return one_line(mask(plain(text)))
 
 
+def basis_of(condition: str) -> views.Basis:
+    """A plug-in's spikes are not journaled."""
+    if condition not in BUILT_IN or not BUILT_IN[condition].needs_brain:
+        return "none"
+    if needs_reflexes([condition]):
+        return "reflex"
+    return "descending" if condition.startswith("readout") else "frame"
+
+
+def describe_usage(usage: Usage) -> str:
+    """Of one call. Empty where it had no model, and never a zero that stands for unknown."""
+    parts = [] if usage.requests is None else [counted(usage.requests, "request")]
+    least = "" if usage.complete else "at least "
+    if usage.tokens:
+        parts.append(least + counted(usage.tokens, "token"))
+    elif not usage.complete:
+        parts.append("tokens unknown")
+    if usage.cost:
+        parts.append(least + describe_amount("cost", usage.cost))
+    return ", ".join(parts)
+
+
+def _metering(backend: records.BackendInfo) -> str:
+    if backend.name == LOCAL:
+        return "The local agent uses no model."
+    counts = (
+        "Counted by the meter, request by request."
+        if backend.metered
+        else "Not metered: as the agent reports."
+    )
+    return f"{counts} Costs come from {backend.price_source}." if backend.price_source else counts
+
+
 def _attempt(attempt: Attempt) -> views.AttemptView:
     return views.AttemptView(
         name=attempt.name,
         condition=attempt.plan.condition,
-        by_reflex=needs_reflexes([attempt.plan.condition]),
+        basis=basis_of(attempt.plan.condition),
         status=attempt.status,
         calls=attempt.spent.calls,
         passed=attempt.score.passed,
@@ -45,12 +79,14 @@ def _attempt(attempt: Attempt) -> views.AttemptView:
     )
 
 
-def _run(state: RunState, mask: Mask) -> views.RunView:
+def _run(state: RunState, identity: str, mask: Mask) -> views.RunView:
     started = state.started
     return views.RunView(
+        id=identity,
         brain=label(brain_label(started), mask),
         synthetic=bool(started.brain and started.brain.synthetic),
         backend=label(state.backend.label, mask),
+        metering=label(_metering(state.backend), mask),
         task=label(started.task.name, mask),
         has_anatomy=started.anatomy is not None,
         attempts=[_attempt(attempt) for attempt in state.attempts],
@@ -73,10 +109,10 @@ def _budget(state: RunState, attempt: Attempt | None) -> list[views.Meter]:
     spent, amount = state.spent, state.budget.amount
     meters = [
         _meter("Whole run", "calls", spent.calls, amount("run", "calls")),
-        _meter("Tokens", "tokens", spent.tokens, amount("run", "tokens"), describe_tokens(spent)),
-        _meter("Cost", "cost", spent.cost, amount("run", "cost"), describe_cost(spent)),
+        _meter("Tokens", "tokens", spent.used("tokens"), amount("run", "tokens"), describe_tokens(spent)),
+        _meter("Cost", "cost", spent.used("cost"), amount("run", "cost"), describe_cost(spent)),
     ]
-    if attempt:
+    if attempt and len(state.attempts) > 1:
         condition = state.spent_by_condition[attempt.plan.condition]
         meters[:0] = [
             _meter("This attempt", "calls", attempt.spent.calls, attempt.calls_allowed),
@@ -86,11 +122,11 @@ def _budget(state: RunState, attempt: Attempt | None) -> list[views.Meter]:
 
 
 class Narrator:
-    def __init__(self, sentence_of: Callable[[Turn], str], mask: Mask) -> None:
+    def __init__(self, identity: str, sentence_of: Callable[[Turn], str], mask: Mask) -> None:
         self.files: dict[views.Address, str] = {}
         """The stored file behind each address given out. Nothing else in a run can be fetched."""
         self.turns: dict[views.Address, Turn] = {}
-        self._sentence_of, self._mask = sentence_of, mask
+        self._identity, self._sentence_of, self._mask = identity, sentence_of, mask
         self._last_turn: views.TurnView | None = None
 
     def moment(self, state: RunState, record: records.RunRecord) -> views.Moment:
@@ -101,7 +137,7 @@ class Narrator:
             index=record.seq,
             time=record.time,
             phase=PHASES.get(type(record), "note"),
-            run=_run(state, self._mask) if record.seq in (0, state.backend_since) else None,
+            run=_run(state, self._identity, self._mask) if record.seq in (0, state.backend_since) else None,
             attempt=_attempt(attempt) if attempt else None,
             turn=self._last_turn,
             budget=_budget(state, attempt),
@@ -129,6 +165,7 @@ class Narrator:
                 window=_window(decided.window),
                 seal=one_line(decided.seal),
                 reflexes=decided.reflexes,
+                circuit=self._offer("circuits", decided.circuit) if decided.circuit else None,
             )
         if turn.reserved:
             prompt = self._offer("texts", turn.reserved.prompt)
@@ -137,6 +174,7 @@ class Narrator:
             answer = views.AnswerView(
                 **answered.model_dump(include={"seconds", "violations", "undone_files"}),
                 outcome=label(describe_answer(answered), self._mask),
+                usage=describe_usage(answered.usage),
                 diff=self._offer("texts", answered.patch) if answered.patch else None,
             )
         if fed := turn.fed_back:

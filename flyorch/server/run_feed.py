@@ -1,6 +1,7 @@
 """A run directory as a feed. It only reads, and the run need not exist yet."""
 
 import asyncio
+import hashlib
 import io
 import time
 from functools import lru_cache, partial
@@ -10,12 +11,13 @@ from typing import BinaryIO
 from pydantic import ValidationError
 
 from flyneural import Bin, decode_anatomy, decode_bins
+from flyneural.active_circuit import decode_circuit
 from flyorch.errors import FlyorchError
 from flyorch.evidence.run_masking import RunMasker
-from flyorch.journal.chain import HASH_END, LINE_START
+from flyorch.journal.chain import HASH_END
 from flyorch.journal.directory import LiveKind, is_inside
-from flyorch.journal.endings import Ending, ending_of
 from flyorch.journal.log import has_writer
+from flyorch.journal.note import note_on_run
 from flyorch.journal.results import Results
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Turn
@@ -25,9 +27,19 @@ from flyorch.runner.selectors import pinned_reflexes
 from flyorch.server.anatomy import AnatomyFiles
 from flyorch.server.feed import Feed, missing
 from flyorch.server.moments import Narrator
+from flyorch.server.outcomes import damaged, status_of
 from flyorch.server.refusal import Refusal
 from flyorch.server.terminal import MOST_ENTRIES, read_entries, sentence_of, to_lines
-from flyorch.server.views import Address, Line, StatusView, TestsView, TestView, TextView, View
+from flyorch.server.views import (
+    ActiveCircuitView,
+    Address,
+    Line,
+    StatusView,
+    TestsView,
+    TestView,
+    TextView,
+    View,
+)
 from flyorch.text import clip, one_line, plain
 
 WRITER_CHECK_SECONDS = 0.5
@@ -36,7 +48,7 @@ MOST_TEXT_BYTES = 200_000
 MOST_TESTS = 500
 MOST_LIVE_BYTES = 64_000_000
 REMEMBERED_TEXTS = 2 * MOST_ENTRIES
-ABSENT = "This run has not started. The page follows it once `flyorch run` or `flyorch demo` starts it."
+FAILING_FIRST = {"failed": 0, "excused": 1, "skipped": 2, "passed": 3}
 
 
 @lru_cache(REMEMBERED_TEXTS)
@@ -57,7 +69,9 @@ class RunFeed(Feed):
         super()._restart(identity)
         self._reader = RunReader(self.path)
         self._masker = RunMasker(self._reader, skips_damaged=True)
-        self._narrator = Narrator(lambda turn: sentence_of(self._reader, turn, self._mask), self._mask)
+        self._narrator = Narrator(
+            identity, lambda turn: sentence_of(self._reader, turn, self._mask), self._mask
+        )
         self._anatomy: AnatomyFiles | None = None
 
     def _mask(self, text: str) -> str:
@@ -68,12 +82,12 @@ class RunFeed(Feed):
         try:
             stat = journal.stat() if journal.is_file() else None
             seen = (stat.st_size, stat.st_mtime_ns) if stat else None
-            changed, damaged = seen != self._seen, self.status.status == "damaged"
-            if not changed and (damaged or time.monotonic() < self._checked_at + WRITER_CHECK_SECONDS):
+            changed, is_damaged = seen != self._seen, self.status.status == "damaged"
+            if not changed and (is_damaged or time.monotonic() < self._checked_at + WRITER_CHECK_SECONDS):
                 return
             self._seen, self._checked_at = seen, time.monotonic()
             identity = self._first_hash() if stat else ""
-            if identity != self.identity or damaged or (stat and stat.st_size < self._reader.chain.offset):
+            if identity != self.identity or is_damaged or (stat and stat.st_size < self._reader.chain.offset):
                 self._restart(identity)
             # The writer is looked for first, so that a run that has just ended is not called dead.
             alive = bool(stat) and has_writer(journal)
@@ -81,32 +95,18 @@ class RunFeed(Feed):
                 self._add(self._narrator.moment(self._reader.state, record))
                 if record.seq % RECORDS_PER_TURN_OF_THE_LOOP == 0:
                     await asyncio.sleep(0)
-            self.status = self._status(alive)
+            self.status = status_of(self._reader, self.path, alive, note_on_run(self.path).read("refused"))
         except (FlyorchError, OSError) as error:
-            self.status = StatusView(status="damaged", message=self._mask(plain(str(error))))
+            self.status = damaged(error)
 
     def _first_hash(self) -> str:
         with self._inside(self._reader.directory.journal).open("rb") as file:
             start = file.read(HASH_END)
-        return start[len(LINE_START) :][:12].hex() if len(start) == HASH_END else ""
+        return hashlib.sha256(start).hexdigest()[:12] if len(start) == HASH_END else ""
 
-    def _status(self, alive: bool) -> StatusView:
-        if not self._reader.exists:
-            return StatusView(status="absent", message=ABSENT)
-        status = self._reader.state.status(alive)
-        ending = ending_of(self._reader, status, self._place())
-        state, is_published = self._reader.state, self._reader.store.manifest is not None
-        is_show = is_published or (state.started.task.built_in and state.succeeded)  # nothing is left to do
-        if ending is None or (state.ended and is_show):
-            return StatusView(status=status)
-        cause = one_line(self._mask(plain(ending.cause)), 600)
-        shown = Ending(cause, ending.command and self._mask(ending.command))
-        return StatusView(status=status, message=shown.message)
-
-    def _place(self) -> str:
-        """From the server's own folder if it can be, as the pages may be streamed and hide whole paths."""
-        place = self.path.absolute()
-        return str(place.relative_to(Path.cwd()) if place.is_relative_to(Path.cwd()) else place)
+    def masked_status(self) -> StatusView:
+        texts = self.status.model_dump(include={"message", "serve"})
+        return self.status.model_copy(update={key: text and self._mask(text) for key, text in texts.items()})
 
     def _inside(self, path: Path) -> Path:
         if not is_inside(path, self.path):
@@ -142,7 +142,9 @@ class RunFeed(Feed):
             if reflexes := self._reader.state.started.setup.reflexes:
                 self._open(reflexes, "list of reflexes").close()  # refuses a link or a damaged file
             cells = decode_anatomy(self._read(name, "anatomy"))
-            self._anatomy = AnatomyFiles(cells, pinned_reflexes(self._reader))
+            layout = self._reader.state.started.layout
+            read_layout = partial(self._read, layout, "schematic layout") if layout else None
+            self._anatomy = AnatomyFiles(cells, pinned_reflexes(self._reader), read_layout)
         return self._anatomy
 
     def file(self, address: Address) -> bytes | View:
@@ -152,15 +154,20 @@ class RunFeed(Feed):
             return self._read(name, "frame for this turn")
         if address.startswith("texts/"):
             return TextView(text=self._text(name, "text for this turn"))
+        if address.startswith("circuits/"):
+            circuit = decode_circuit(self._read(name, "circuit for this turn"))
+            return ActiveCircuitView(nodes=circuit.nodes, links=circuit.links)
+        return self._tests(name)
+
+    def _tests(self, name: str) -> TestsView:
         try:
             tests = Results.model_validate_json(self._read(name, "list of tests for this turn")).tests
         except ValidationError:
             raise missing("readable list of tests for this turn") from None
-        if len(tests) > MOST_TESTS:
-            tests = sorted(tests, key=lambda test: test.outcome != "failed")
+        outcomes = [("excused" if test.excused else test.outcome, test) for test in tests]
         shown = [
-            TestView(name=one_line(test.name), outcome=test.outcome, message=clip(plain(test.message), 300))
-            for test in tests[:MOST_TESTS]
+            TestView(name=one_line(test.name), outcome=outcome, message=clip(plain(test.message), 300))
+            for outcome, test in sorted(outcomes, key=lambda pair: FAILING_FIRST[pair[0]])[:MOST_TESTS]
         ]
         return TestsView(tests=shown, left_out=len(tests) - len(shown))
 
@@ -174,13 +181,17 @@ class RunFeed(Feed):
 
     def _live(self, turn: Turn, kind: LiveKind, what: str) -> bytes:
         """What has been written so far of something that no record names yet."""
-        if turn.closed or self.status.status != "running":
+        is_running = self.status.status == "running"
+        # A killed call's transcript is all there will be. A killed window is computed again.
+        if turn.closed or not (is_running or kind == "agent"):
             raise missing(what)
         try:
             with self._inside(self._live_path(turn, kind)).open("rb") as file:
                 return file.read(MOST_LIVE_BYTES if kind != "agent" else 4_000_000)
         except FileNotFoundError:
-            return b""
+            if is_running:
+                return b""
+            raise missing(what) from None
 
     def progress(self, turn: Address, part: str) -> object:
         kinds: dict[str, LiveKind] = {"choice": "choice", "feedback": "feedback"}
@@ -201,11 +212,11 @@ class RunFeed(Feed):
 
     def lines(self, turn: Address, masked: bool) -> tuple[list[Line], bool]:
         found, what = self._turn(turn), "transcript for this turn"
-        answered = found.answered
+        answered, is_cut_off = found.answered, self.status.status != "running"
         hide: Mask = partial(_masked, self._masker.current()) if masked else str
         with (
             self._open(answered.transcript, what)
             if answered
             else io.BytesIO(self._live(found, "agent", what)) as file
         ):
-            return to_lines(read_entries(file), hide), answered is not None
+            return to_lines(read_entries(file), hide), answered is not None or is_cut_off

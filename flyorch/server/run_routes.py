@@ -1,9 +1,8 @@
 """The routes under /api/runs/NAME/. They all only read."""
 
-import asyncio
 import gzip
-import time
-from collections.abc import Awaitable, Callable
+import hashlib
+from collections.abc import Callable
 from typing import TypeVar
 
 from starlette.concurrency import run_in_threadpool
@@ -11,36 +10,36 @@ from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
+from flyorch.server.anatomy import PIECES
 from flyorch.server.catalog import Catalog
 from flyorch.server.feed import Feed, missing
 from flyorch.server.refusal import Refusal, read_cursor, reply
-from flyorch.server.views import LinesView
+from flyorch.server.views import Line, LinesView
 
 MOST_WATCHERS = 200
-HOLD_SECONDS = 10
-GROWTH_POLL_SECONDS = 0.04
 BINARY = "application/octet-stream"
 
 Item = TypeVar("Item")
 
 
-async def wait_for_more(
-    request: Request,
-    progress: Callable[[], Awaitable[object]],
-    read: Callable[[], tuple[list[Item], bool]],
-) -> tuple[list[Item], bool]:
-    """The items after the request's cursor. While there are none and the list may grow, it holds on."""
-    cursor, give_up = read_cursor(request), time.monotonic() + HOLD_SECONDS
-    seen = await progress()
-    while True:
-        items, complete = await run_in_threadpool(read)
-        if complete or len(items) > cursor:
-            return items[cursor:], complete
-        while seen == (now := await progress()):
-            if time.monotonic() > give_up or await request.is_disconnected():
-                return [], False
-            await asyncio.sleep(GROWTH_POLL_SECONDS)
-        seen = now
+async def rest_of(
+    request: Request, progress: object, read: Callable[[], tuple[list[Item], bool]]
+) -> tuple[list[Item], dict[str, str]]:
+    """The items after the request's cursor, and a header with a mark while the list may grow.
+
+    No request is held, as a browser has only six connections for all its tabs. Instead, a client gives
+    the mark back, and the list is not read again until `progress` has changed.
+    """
+    cursor, mark = read_cursor(request), hashlib.sha256(repr(progress).encode()).hexdigest()[:12]
+    if request.query_params.get("mark") == mark:
+        return [], {"x-growing": mark}
+    items, complete = await run_in_threadpool(read)
+    return items[cursor:], {} if complete else {"x-growing": mark}
+
+
+def reply_with_lines(lines: list[Line], growing: dict[str, str]) -> Response:
+    view = LinesView(lines=lines, complete=not growing)
+    return Response(view.model_dump_json(), 200, growing, "application/json")
 
 
 def run_routes(catalog: Catalog) -> list[Route]:
@@ -54,14 +53,15 @@ def run_routes(catalog: Catalog) -> list[Route]:
         if feed.watchers >= MOST_WATCHERS:
             raise Refusal(503, f"This run already has {MOST_WATCHERS} watchers. Close some, then reload.")
         cursor = request.headers.get("last-event-id") or request.query_params.get("after", "")
-        return StreamingResponse(feed.watch(cursor, request.is_disconnected), media_type="text/event-stream")
+        events = feed.watch(cursor, request.is_disconnected, masked="unmasked" not in request.query_params)
+        return StreamingResponse(events, media_type="text/event-stream")
 
     async def anatomy(request: Request) -> Response:
         feed, piece = await feed_of(request), request.path_params["piece"]
-        if piece not in ("anatomy", "positions", "names"):
+        if piece not in PIECES:
             raise missing("such file")
         packed = await run_in_threadpool(lambda: getattr(feed.anatomy(), piece))
-        kind = BINARY if piece == "positions" else "application/json"
+        kind = BINARY if piece in ("positions", "schematic") else "application/json"
         if "gzip" in request.headers.get("accept-encoding", ""):
             return Response(packed, 200, {"content-encoding": "gzip"}, kind)
         return Response(gzip.decompress(packed), media_type=kind)
@@ -74,20 +74,14 @@ def run_routes(catalog: Catalog) -> list[Route]:
     async def turn_part(request: Request) -> Response:
         feed, part = await feed_of(request), request.path_params["part"]
         turn = "turns/{attempt}/{turn}".format_map(request.path_params)
-
-        async def progress() -> object:
-            await feed.refresh()
-            return feed.progress(turn, part)
-
+        progress = feed.progress(turn, part)
         if part == "agent":
             masked = "masked" in request.query_params
-            lines, complete = await wait_for_more(request, progress, lambda: feed.lines(turn, masked))
-            return reply(LinesView(lines=lines, complete=complete))
+            return reply_with_lines(*await rest_of(request, progress, lambda: feed.lines(turn, masked)))
         if part not in ("choice", "feedback"):
             raise missing("such file")
-        bins, complete = await wait_for_more(request, progress, lambda: feed.bins(turn, part))
-        headers = {} if complete else {"x-growing": "1"}
-        return Response(b"".join(spikes.encode() for spikes in bins), 200, headers, BINARY)
+        bins, growing = await rest_of(request, progress, lambda: feed.bins(turn, part))
+        return Response(b"".join(spikes.encode() for spikes in bins), 200, growing, BINARY)
 
     return [
         Route("/api/runs/{run}/moments", moments),

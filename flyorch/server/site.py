@@ -31,7 +31,7 @@ class ExportedFeed(RunFeed):
     def answers(self) -> Iterator[tuple[Address, bytes]]:
         """What the run lacks is left out, and the page shows the gap."""
         with suppress(Refusal):
-            for piece in ("anatomy", "positions", "names"):
+            for piece in ("anatomy", "positions" if self.anatomy().has_positions else "schematic", "names"):
                 yield piece, gzip.decompress(getattr(self.anatomy(), piece))
         for address in self._narrator.files:
             with suppress(Refusal):
@@ -58,8 +58,7 @@ def player_files(published: Path) -> Iterator[tuple[str, bytes]]:
     page = app.pop("index.html").read_text(encoding="utf-8")
     yield "index.html", page.replace('<html lang="en">\n  <head>', HEAD).encode()
     yield from ((f"static/{name}", app[name].read_bytes()) for name in sorted(app))
-    # The advice in a status is for whoever has the run's directory.
-    status = feed.status.model_copy(update={"message": None})
+    status = feed.masked_status()
     yield "run/moments.json", SiteView(moments=feed.moments, status=status).model_dump_json().encode()
     # Some hosts serve only files whose ending they know.
     yield from ((f"run/{address}.bin", content) for address, content in feed.answers())

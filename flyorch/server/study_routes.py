@@ -1,5 +1,6 @@
 """The routes under /api/study. They only read."""
 
+import shlex
 import threading
 from pathlib import Path
 
@@ -7,12 +8,15 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from flyorch.journal.endings import Ending
 from flyorch.server.catalog import STUDY_PREFIX
+from flyorch.server.outcomes import message_of, place_of
 from flyorch.server.refusal import Refusal, reply
-from flyorch.server.views import View
+from flyorch.server.views import StatusView, Tone, View
 from flyorch.studies.journal import StudyReader
 from flyorch.studies.records import StudyAttempt
 from flyorch.studies.results import StudyResults, results_of
+from flyorch.studies.standing import standing_of, with_open_calls
 from flyorch.studies.tables import brain_sentence, disturbance_sentence, seeds_sentence
 from flyorch.studies.wording import brain_of, sentence
 
@@ -25,6 +29,7 @@ class StudyAnswer(View):
 
 class StudyView(View):
     results: StudyResults
+    status: StatusView
     brain: str
     answers: list[StudyAnswer]
     notes: list[str]
@@ -44,15 +49,16 @@ class StudySeedView(View):
 
 def study_routes(path: Path) -> list[Route]:
     study, one_reader = StudyReader(path), threading.Lock()
-    latest: dict[tuple[str, str], StudyView] = {}
+    latest: dict[tuple[str, str], StudyResults] = {}
 
     def overview(request: Request) -> Response:
         with one_reader:
-            status = study.status()
+            status, ending = standing_of(study, place_of(path))
             if (key := (status, study.chain.head)) not in latest:
                 latest.clear()
-                latest[key] = _view(results_of(study, status))
-            return reply(latest[key])
+                latest[key] = results_of(study, status)
+            results = with_open_calls(latest[key], study)
+        return reply(_view(results, _status(results, ending, path)))
 
     def seed(request: Request) -> Response:
         with one_reader:
@@ -73,8 +79,26 @@ def study_routes(path: Path) -> list[Route]:
     return [Route("/api/study", overview), Route("/api/study/seeds/{seed}", seed)]
 
 
-def _view(results: StudyResults) -> StudyView:
+def _status(results: StudyResults, ending: Ending | None, path: Path) -> StatusView:
+    outcome = results.status.capitalize()
+    tone: Tone = "caution"
+    if results.status == "running":
+        outcome, tone = ("Waiting", "caution") if ending else ("Live", "lively")
+    elif results.status == "completed":
+        is_solved = any(arm.solved for arm in results.arms)
+        outcome, tone = (outcome, "good") if is_solved else (f"{outcome}: nothing solved", "bad")
+    return StatusView(
+        status=results.status,
+        outcome=outcome,
+        tone=tone,
+        message=message_of(ending) if ending else None,
+        serve=f"flyorch serve --study-dir {shlex.quote(place_of(path))}",
+    )
+
+
+def _view(results: StudyResults, status: StatusView) -> StudyView:
     return StudyView(
+        status=status,
         results=results,
         brain=brain_of(results.brain),
         answers=[

@@ -7,12 +7,17 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from flyneural.active_circuit import CircuitLink, CircuitNode
 from flyorch.instructions import Instruction
 from flyorch.journal.records import Readout, ReflexAnswer, RunEnding
 from flyorch.journal.state import AttemptStatus
 
 Address = str
 Phase = Literal["start", "observe", "decide", "send", "answer", "test", "feedback", "end", "stop", "note"]
+Basis = Literal["frame", "descending", "reflex", "none"]
+"""What a selector decides from: the fixed readout, all descending cells, reflexes, or no spikes."""
+Tone = Literal["", "good", "lively", "caution", "bad"]
+Sight = Literal["target", "looming"]
 
 
 class View(BaseModel):
@@ -22,7 +27,7 @@ class View(BaseModel):
 class AttemptView(View):
     name: str
     condition: str
-    by_reflex: bool
+    basis: Basis
     status: AttemptStatus
     calls: int
     passed: int
@@ -31,9 +36,13 @@ class AttemptView(View):
 
 
 class RunView(View):
+    id: str
+    """Tells this run from any other that has had its name."""
     brain: str
     synthetic: bool
     backend: str
+    metering: str
+    """Where the figures for tokens and cost come from."""
     task: str
     has_anatomy: bool
     attempts: list[AttemptView]
@@ -53,6 +62,12 @@ class DecisionView(View):
     window: WindowView | None
     seal: str | None
     reflexes: list[ReflexAnswer] | None = None
+    circuit: Address | None = None
+
+
+class ActiveCircuitView(View):
+    nodes: list[CircuitNode]
+    links: list[CircuitLink]
 
 
 class ScoreView(View):
@@ -74,6 +89,7 @@ class SendView(View):
 class AnswerView(View):
     outcome: str
     seconds: float
+    usage: str
     violations: int
     undone_files: int
     diff: Address | None
@@ -90,6 +106,8 @@ class TurnView(View):
     number: int
     frame: Address
     bins: Address
+    input: str | None = None
+    """In the lab, the name of what the brain was given."""
     before: ScoreView | None = None
     decision: DecisionView | None = None
     send: SendView | None = None
@@ -122,7 +140,11 @@ class StatusView(View):
     """Sent when a watcher has every moment so far, and again whenever it changes."""
 
     status: Literal["absent", "running", "idle", "damaged", RunEnding]
+    outcome: str = ""
+    tone: Tone = ""
     message: str | None = None
+    serve: str | None = None
+    """The command that shows this run again once this server has gone."""
 
 
 class Line(View):
@@ -163,6 +185,18 @@ class PathwayView(View):
     output: str
     output_cells: list[int]
     ceiling_hz: float
+    sight: Sight | None
+    side: int
+    """Of the sense: 1 for the left, -1 for the right, and 0 for both."""
+
+
+class GestureCells(View):
+    """The cells whose spikes trigger each of the body's gestures."""
+
+    startle: list[int]
+    left: list[int]
+    right: list[int]
+    forward: list[int]
 
 
 class AnatomyView(View):
@@ -170,7 +204,11 @@ class AnatomyView(View):
 
     neurons: int
     positioned: int
+    has_layout: bool
+    """Whether a schematic of this brain goes by its connections too."""
     raster: list[RasterGroup]
+    reflex_raster: list[RasterGroup]
+    gestures: GestureCells
     left: list[int]
     right: list[int]
     gate: list[int]
@@ -183,6 +221,8 @@ class NamesView(View):
     ids: list[str]
     types: list[str]
     type_of: list[int]
+    sides: str
+    """L, R, M or a space for each neuron."""
 
 
 class SiteView(View):
@@ -206,6 +246,12 @@ class ServerView(View):
     agent: str | None
 
 
+class LaunchView(View):
+    id: str
+    offer: str
+    """Differs between two launches if they show different things."""
+
+
 class TokenView(View):
     token: str
 
@@ -220,4 +266,5 @@ class DeskSendView(View):
 class DeskView(View):
     calls_used: int
     max_calls: int
+    spent: str
     last_send: DeskSendView | None

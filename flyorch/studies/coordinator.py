@@ -12,6 +12,7 @@ from flyorch.runner.provenance import this_software
 from flyorch.runner.stops import Interruption
 from flyorch.studies.journal import StudyWriter
 from flyorch.studies.messages import SEND_GRACE_SECONDS, Halted, Options, Order, Presence
+from flyorch.studies.standing import NO_WORKERS
 from flyorch.studies.workers import Job, Workers
 
 POLL_SECONDS = 0.02
@@ -34,6 +35,7 @@ def conduct(
     """Runs until every lane has ended, a signal comes, or a lane cannot go on. Then it returns the reason."""
     directory, jobs = study.directory, dict[str, Job]()
     directory.pool.mkdir(parents=True, exist_ok=True)
+    directory.note.clear()
     waiting = deque(name for name in study.lanes if name not in study.ended)
     trouble, places, next_look = None, 0, 0.0
     with closing(Presence(directory.work.resolve())) as presence:
@@ -43,6 +45,10 @@ def conduct(
             if time.monotonic() >= next_look:
                 places, next_look = workers.places(), time.monotonic() + LOOK_AROUND_SECONDS
                 on_progress(_attempts_ended(study, jobs), places)
+                if places:
+                    directory.note.clear()
+                else:
+                    directory.note.leave("waiting", NO_WORKERS)
             # No more than can run, so that no lane queues behind a long one while a worker is free.
             while waiting and len(jobs) < places:
                 name = waiting.popleft()
@@ -60,6 +66,8 @@ def conduct(
         on_progress(_attempts_ended(study, jobs), places)
         for scratch in (directory.work, directory.ledger):
             shutil.rmtree(scratch, ignore_errors=True)
+    elif trouble:
+        directory.note.leave("paused", trouble)
     return trouble
 
 

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from flyorch.errors import FlyorchError
+from flyorch.journal.note import Note
 from flyorch.journal.store import Store
 
 JOURNAL = "study.jsonl"
@@ -26,6 +27,7 @@ class StudyDirectory:
         self.ledger = path / "ledger"
         self.memories = path / "memories"
         self.work = path / ".work"
+        self.note = Note(self.work / "note.json", self.journal)
         self.pool = self.work / "pool"
 
     def lane(self, name: str) -> Path:

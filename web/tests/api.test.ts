@@ -74,8 +74,14 @@ test("a growing list asks for what follows its items, and retries a dropped requ
     if (!items) throw new Error("dropped");
     return { items, complete: pages.length === 0 };
   });
-  await settle();
-  assert.deepEqual([list.items.value, list.settled.value], [["a", "b"], false]);
+  for (const wait of [0, 150, 150]) {
+    context.mock.timers.tick(wait);
+    await settle();
+  }
+  assert.deepEqual(
+    [list.items.value, list.settled.value, list.problem.value],
+    [["a", "b"], false, "dropped"],
+  );
   context.mock.timers.tick(1000);
   await list.filled;
   assert.deepEqual(asked, [0, 2, 2, 2]);

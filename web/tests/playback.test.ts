@@ -3,6 +3,7 @@ import { type TestContext, test } from "node:test";
 import type { Listener } from "../src/api/source";
 import type { Moment, StatusView } from "../src/api/types";
 import { Library } from "../src/playback/library";
+import { followLink } from "../src/playback/links";
 import { Player } from "../src/playback/player";
 import { type Beat, Timeline } from "../src/playback/timeline";
 import { Script } from "../src/typing/script";
@@ -14,7 +15,8 @@ function moments(turns: number, brain: boolean): Moment[] {
   const turn = { decision: { window }, send: { sentence: "Fix it" }, feedback: { window } };
   const phases = ["observe", "decide", "send", "answer", "test", "feedback"] as const;
   const all = ["start" as const, ...Array.from({ length: turns }, () => phases).flat(), "end" as const];
-  return all.map((phase, index) => some<Moment>({ index, phase, turn }));
+  const attempt = { basis: brain ? "frame" : "none" } as const;
+  return all.map((phase, index) => some<Moment>({ index, phase, turn, attempt }));
 }
 
 function timelineOf(all: Moment[], timeline = new Timeline()): Timeline {
@@ -30,7 +32,7 @@ test("a brain's windows last 50 ms a bin", () => {
   assert.equal(timeline.end, 9600);
 });
 
-test("a turn with no brain gives back the time kept for its bins", () => {
+test("a turn with no brain has no time set aside for bins", () => {
   assert.deepEqual(starts(timelineOf(moments(1, false)).beats), [0, 0, 600, 1600, 3400, 4300, 5500, 6100]);
 });
 
@@ -119,13 +121,32 @@ test("a live view joins at the latest turn, and starts over when the run does", 
   assert.deepEqual([player.position.value, player.end.value, player.timeline.beats.length], [0, 0, 1]);
 });
 
-test("the library fetches once, and drops the least recently used of 200 but never the anatomy", () => {
+test("a run that has gone leaves nothing of itself on show", (context) => {
+  const { player, listener } = played(context, true, "running");
+  listener.emptied();
+  assert.deepEqual([player.end.value, player.beat.value], [0, undefined]);
+});
+
+test("a link finds its moment however its plus sign was passed on, and says what is wrong otherwise", (context) => {
+  const { player } = played(context, false, "completed");
+  const follow = (hash: string, search = "") => {
+    player.seek(0);
+    return [followLink(player, { hash, search })?.slice(0, 30), player.position.value];
+  };
+  for (const plus of ["+", "%2B", "%2b", "%20"]) assert.deepEqual(follow(`#at=7${plus}250`), ["", 8650]);
+  assert.deepEqual(follow(""), [undefined, 0]);
+  assert.deepEqual(follow("#at=999"), ["This link points past the end ", 26_400]);
+  assert.deepEqual(follow("#at=soon"), ["This link names no moment, so ", 0]);
+  assert.deepEqual(follow("#at=7", "?id=other"), ["This link was made for another", 0]);
+});
+
+test("the library fetches once, and drops the least recently used of 400 but never the anatomy", () => {
   const asked: string[] = [];
   const read = (address: string) => new Promise<Response>(() => asked.push(address));
   const library = new Library({ read, follow: () => () => {} });
   library.anatomy();
   library.text("old");
-  for (let turn = 0; turn < 200; turn++) {
+  for (let turn = 0; turn < 400; turn++) {
     library.text("favourite");
     library.text(`turn ${turn}`);
   }

@@ -3,9 +3,9 @@ import { test } from "node:test";
 import { Vector3 } from "three";
 import type { BodyPhase, Candidate } from "../src/api/types";
 import { roleOf } from "../src/lab/labels";
-import type { Leg } from "../src/lab/replay/legs";
 import { FLOOR, moveAt } from "../src/lab/replay/moves";
 import { Clock, neuralTime, type Phase, paced, phaseAt } from "../src/lab/replay/timeline";
+import type { Leg } from "../src/scene/legs";
 import { holdTime, near, some } from "./support";
 
 const phase = (name: BodyPhase["name"], start_ms: number, end_ms: number) =>

@@ -1,12 +1,15 @@
 // Where a run comes from. The player and the panels know only `Source`, so a folder of files can
 // stand in for the server.
 import { getJson, Refusal, request } from "./http";
+import { claimStream } from "./stream";
 import type { Moment, SiteView, StatusView } from "./types";
 
 export interface Listener {
   /** Moments come in order. One with index 0 means that the run starts over. */
   moment(moment: Moment): void;
   status(status: StatusView): void;
+  /** What was shown is gone, and nothing has taken its place. */
+  emptied(): void;
   dropped(): void;
 }
 
@@ -17,12 +20,24 @@ export interface Source {
   read(address: string, signal?: AbortSignal): Promise<Response>;
 }
 
-const RECONNECT_MS = 1000;
+const [POLL_MS, RECONNECT_MS] = [300, 1000];
+
+const unreadable = (message: string): StatusView => ({
+  status: "damaged",
+  outcome: "Cannot be read",
+  tone: "bad",
+  message,
+  serve: null,
+});
 
 export class ServerSource implements Source {
   private readonly base: string;
 
-  constructor(run: string) {
+  /** `masked` hides paths and secrets in the status too. */
+  constructor(
+    run: string,
+    private readonly masked = false,
+  ) {
     this.base = `api/runs/${encodeURIComponent(run)}/`;
   }
 
@@ -31,28 +46,55 @@ export class ServerSource implements Source {
   }
 
   follow(listener: Listener): () => void {
-    let cursor = "";
-    let stream: EventSource;
-    let retry = 0;
-    const connect = () => {
-      stream = new EventSource(`${this.base}moments?after=${cursor}`);
+    let [cursor, retry, stopped] = ["", 0, false];
+    let hangUp = () => {};
+    const comeBack = (after: number) => {
+      hangUp();
+      if (!stopped) retry = window.setTimeout(connect, after);
+    };
+    const connect = async () => {
+      const release = await claimStream();
+      if (stopped) return release?.();
+      const stream = new EventSource(`${this.base}moments?after=${cursor}${this.masked ? "" : "&unmasked"}`);
+      hangUp = () => {
+        stream.close();
+        release?.();
+      };
       stream.addEventListener("moment", (event) => {
         cursor = event.lastEventId;
         listener.moment(JSON.parse(event.data));
       });
-      stream.addEventListener("status", (event) => listener.status(JSON.parse(event.data)));
-      // EventSource would retry by itself, but gives up for good after one error status.
-      stream.onerror = () => {
-        stream.close();
-        retry = window.setTimeout(connect, RECONNECT_MS);
-        listener.dropped();
+      stream.addEventListener("status", (event) => {
+        cursor = event.lastEventId;
+        if (cursor.endsWith("-0")) listener.emptied();
+        listener.status(JSON.parse(event.data));
+        if (!release) comeBack(POLL_MS);
+      });
+      // EventSource would retry by itself, but gives up for good after one error status, and hides its text.
+      stream.onerror = async () => {
+        hangUp();
+        const refusal = await this.refusal();
+        if (refusal) {
+          cursor = "";
+          listener.emptied();
+          listener.status(unreadable(refusal));
+        } else listener.dropped();
+        comeBack(RECONNECT_MS);
       };
     };
-    connect();
+    void connect();
     return () => {
+      stopped = true;
       clearTimeout(retry);
-      stream.close();
+      hangUp();
     };
+  }
+
+  private async refusal(): Promise<string> {
+    const aborter = new AbortController();
+    const answer = await this.read("moments", aborter.signal).catch((error: unknown) => error);
+    aborter.abort();
+    return answer instanceof Refusal ? answer.message : "";
   }
 }
 
@@ -74,8 +116,7 @@ export class FolderSource implements Source {
         for (const moment of moments) listener.moment(moment);
         listener.status(status);
       },
-      () =>
-        listener.status({ status: "damaged", message: "The recording's files are missing from this host." }),
+      () => listener.status(unreadable("The recording's files are missing from this host.")),
     );
     return () => {};
   }

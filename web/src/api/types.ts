@@ -11,6 +11,35 @@ export interface Api {
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ActiveCircuitView".
+ */
+export interface ActiveCircuitView {
+  nodes: CircuitNode[];
+  links: CircuitLink[];
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "CircuitNode".
+ */
+export interface CircuitNode {
+  name: string;
+  layer: number;
+  cells: number[];
+  spikes: number;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "CircuitLink".
+ */
+export interface CircuitLink {
+  source: number;
+  target: number;
+  synapses: number;
+  sign: -1 | 1;
+  share: number;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "Activity".
  */
 export interface Activity {
@@ -30,7 +59,10 @@ export interface Activity {
 export interface AnatomyView {
   neurons: number;
   positioned: number;
+  has_layout: boolean;
   raster: RasterGroup[];
+  reflex_raster: RasterGroup[];
+  gestures: GestureCells;
   left: number[];
   right: number[];
   gate: number[];
@@ -46,6 +78,18 @@ export interface RasterGroup {
   neurons: number[];
 }
 /**
+ * The cells whose spikes trigger each of the body's gestures.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "GestureCells".
+ */
+export interface GestureCells {
+  startle: number[];
+  left: number[];
+  right: number[];
+  forward: number[];
+}
+/**
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "PathwayView".
  */
@@ -57,6 +101,8 @@ export interface PathwayView {
   output: string;
   output_cells: number[];
   ceiling_hz: number;
+  sight: ("target" | "looming") | null;
+  side: number;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -65,6 +111,7 @@ export interface PathwayView {
 export interface AnswerView {
   outcome: string;
   seconds: number;
+  usage: string;
   violations: number;
   undone_files: number;
   diff: string | null;
@@ -221,7 +268,7 @@ export interface Assignment {
 export interface AttemptView {
   name: string;
   condition: string;
-  by_reflex: boolean;
+  basis: "frame" | "descending" | "reflex" | "none";
   status: "pending" | "running" | "success" | "budget_exhausted" | "disqualified" | "failed" | "abandoned" | "stuck";
   calls: number;
   passed: number;
@@ -866,6 +913,7 @@ export interface DecisionView {
   window: WindowView | null;
   seal: string | null;
   reflexes: ReflexAnswer[] | null;
+  circuit: string | null;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -917,6 +965,7 @@ export interface DeskSendView {
 export interface DeskView {
   calls_used: number;
   max_calls: number;
+  spent: string;
   last_send: DeskSendView | null;
 }
 /**
@@ -960,6 +1009,14 @@ export interface LabView {
   brain: LabBrain;
   folder: string;
   activity: Activity[];
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "LaunchView".
+ */
+export interface LaunchView {
+  id: string;
+  offer: string;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -1047,9 +1104,11 @@ export interface Moment {
  * via the `definition` "RunView".
  */
 export interface RunView {
+  id: string;
   brain: string;
   synthetic: boolean;
   backend: string;
+  metering: string;
   task: string;
   has_anatomy: boolean;
   attempts: AttemptView[];
@@ -1063,6 +1122,7 @@ export interface TurnView {
   number: number;
   frame: string;
   bins: string;
+  input: string | null;
   before: ScoreView | null;
   decision: DecisionView | null;
   send: SendView | null;
@@ -1100,6 +1160,7 @@ export interface NamesView {
   ids: string[];
   types: string[];
   type_of: number[];
+  sides: string;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -1218,7 +1279,10 @@ export interface StatusView {
     | "budget_exhausted"
     | "interrupted"
     | "recovery_error";
+  outcome: string;
+  tone: "" | "good" | "lively" | "caution" | "bad";
   message: string | null;
+  serve: string | null;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -1354,6 +1418,7 @@ export interface StudySeedView {
  */
 export interface StudyView {
   results: StudyResults;
+  status: StatusView;
   brain: string;
   answers: StudyAnswer[];
   notes: string[];

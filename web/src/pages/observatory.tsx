@@ -1,9 +1,10 @@
-import { effect, signal, useSignal } from "@preact/signals";
+import { effect, signal, useSignal, useSignalEffect } from "@preact/signals";
 import { getJson, messageOf, post } from "../api/http";
+import { launchId, reachable } from "../api/launch";
 import { ServerSource } from "../api/source";
 import type { ServerView, TokenView } from "../api/types";
 import { Board } from "../panels/board";
-import { Following, Labels, RunNotice, Steps } from "../panels/status";
+import { Following, Labels, RunOutcome, Steps, TurnPicker } from "../panels/status";
 import { Player } from "../playback/player";
 import { Show } from "../playback/show";
 import { Icon } from "../ui/icon";
@@ -14,18 +15,30 @@ const LAB = "~lab";
 const NO_RUN =
   "No run is attached. Watch one with `flyorch demo` or `flyorch serve --run-dir DIR`, " +
   "or try single decisions with `flyorch serve --lab`.";
-const INPUTS: [string, object][] = [
-  ...[0, 1, 2, 3, 4, 5].map((passed): [string, object] => [
-    `${passed} of 5 tests pass`,
-    { input: "tests", passed },
+/** By the name that the server gives back with each decision. */
+const INPUTS = new Map<string, [title: string, body: object]>([
+  ["failing", ["Reflexes: tests fail", { input: "failing" }]],
+  ["broke", ["Reflexes: a Fix broke tests", { input: "broke" }]],
+  ["stalled", ["Reflexes: a Fix changed nothing", { input: "stalled" }]],
+  ["solved", ["Reflexes: every test passes", { input: "solved" }]],
+  ...[0, 1, 2, 3, 4, 5].map((passed): [string, [string, object]] => [
+    `tests-${passed}`,
+    [`Eye: ${passed} of 5 tests pass`, { input: "tests", passed }],
   ]),
-  ["Dark", { input: "dark" }],
-  ["Light", { input: "light" }],
-];
+  ["dark", ["Eye: dark", { input: "dark" }]],
+  ["light", ["Eye: light", { input: "light" }]],
+]);
 
-function LabControls({ player }: { player: Player }) {
-  const chosen = useSignal(1);
+function LabControls({ show }: { show: Show }) {
+  const { player } = show;
+  const picked = useSignal<string | null>(null);
   const problem = useSignal("");
+  const turn = show.turn.value;
+  const chosen = picked.value ?? turn?.input ?? (show.hasCircuits.value ? "failing" : "tests-1");
+  // What one server refused, or could not be asked, says nothing of the next.
+  useSignalEffect(() => {
+    if (reachable.value && launchId.value) problem.value = "";
+  });
   const ask = async (action: string, body?: object) => {
     problem.value = "";
     try {
@@ -40,15 +53,16 @@ function LabControls({ player }: { player: Player }) {
   return (
     <div class="row">
       <select
-        aria-label="What the eye sees"
-        value={chosen.value}
+        aria-label="Input"
+        value={chosen}
         onChange={(event) => {
-          chosen.value = event.currentTarget.selectedIndex;
+          picked.value = event.currentTarget.value;
+          problem.value = "";
         }}
       >
-        {INPUTS.map(([name], index) => (
-          <option key={name} value={index}>
-            {name}
+        {[...INPUTS].map(([name, [title]]) => (
+          <option key={name} value={name}>
+            {title}
           </option>
         ))}
       </select>
@@ -56,7 +70,7 @@ function LabControls({ player }: { player: Player }) {
         type="button"
         class="primary"
         disabled={running || !player.run.value}
-        onClick={() => ask("decide", INPUTS[chosen.value]?.[1])}
+        onClick={() => ask("decide", INPUTS.get(chosen)?.[1])}
       >
         <Icon name="play" />
         Run one decision
@@ -65,21 +79,24 @@ function LabControls({ player }: { player: Player }) {
         <Icon name="cancel" />
         Cancel
       </button>
+      {turn?.input && (
+        <strong class="turn">
+          Decision {turn.number} · {INPUTS.get(turn.input)?.[0]}
+        </strong>
+      )}
       <span class={problem.value ? "problem" : "muted"} role="status">
-        {problem.value ||
-          (player.lost.value
-            ? "Connection lost, retrying."
-            : "From rest, with frozen weights. No agent is called.")}
+        {problem.value || "From rest, with frozen weights. No agent is called."}
       </span>
     </div>
   );
 }
 
 export async function observatory(server: ServerView) {
-  const live = signal(server.run !== null || !server.lab);
+  const live = signal(!server.lab || (server.run !== null && location.hash !== "#lab"));
   const show = signal<Show | null>(null);
   effect(() => {
     const name = live.value ? server.run : LAB;
+    history.replaceState(null, "", live.value ? location.pathname : "#lab");
     if (name === null) return;
     const player = new Player(new ServerSource(name), { live: true });
     show.value = new Show(player);
@@ -101,17 +118,17 @@ export async function observatory(server: ServerView) {
     }
     const { player } = shown;
     return (
-      <Shell page="Observatory" labels={<Labels player={player} />}>
+      <Shell page="Observatory" labels={<Labels player={player} />} status={<RunOutcome player={player} />}>
         <div class="row toolbar">
           {server.lab && server.run !== null && <Switch first={live} names={["Live run", "Lab"]} />}
-          {live.value ? <Steps show={shown} /> : <LabControls player={player} />}
+          {live.value ? <Steps show={shown} /> : <LabControls show={shown} />}
           {live.value && (
-            <div class="push">
+            <div class="row push">
+              <TurnPicker player={player} />
               <Following player={player} />
             </div>
           )}
         </div>
-        <RunNotice player={player} />
         <Board key={live.value} show={shown} layout={live.value ? "observatory" : "lab"} />
       </Shell>
     );

@@ -1,19 +1,20 @@
 // A 16:9 picture for streaming software. It has no controls, never asks for the token, and shows masked text.
-import { effect, untracked } from "@preact/signals";
+import { effect, signal, untracked } from "@preact/signals";
 import { ServerSource } from "../api/source";
 import type { ServerView } from "../api/types";
 import { Pips } from "../panels/agent";
 import { SomaCloud } from "../panels/brain";
-import { explain } from "../panels/choice";
 import { DeskScene } from "../panels/desk";
 import { Hud } from "../panels/hud";
-import { Labels, RunStatus, Steps } from "../panels/status";
+import { Labels, Said, Steps } from "../panels/status";
 import { Monitor } from "../panels/terminal";
 import { Player } from "../playback/player";
 import { Show } from "../playback/show";
 import { loadRig } from "../typing/rig";
 import { KeySounds } from "../typing/sounds";
-import { plural, words } from "../ui/parts";
+import { plural } from "../ui/format";
+import { OutcomeChips } from "../ui/outcome";
+import { WithCode } from "../ui/parts";
 
 // Nobody can press "Jump to live" on a stream.
 const MOST_TURNS_BEHIND = 3;
@@ -21,13 +22,23 @@ const MOST_TURNS_BEHIND = 3;
 export async function overlay(server: ServerView) {
   const [rig, sounds] = await Promise.all([loadRig(), KeySounds.load()]);
   const live = server.run !== null;
-  const source = new ServerSource(server.run ?? server.recordings[0]?.name ?? "");
-  const player = new Player(source, { live, rig, sounds, masked: true });
-  const show = new Show(player);
+  const names = server.run === null ? server.recordings.map(({ name }) => name) : [server.run];
+  const open = () => {
+    const source = new ServerSource(names.shift() ?? "", true);
+    return new Show(new Player(source, { live, rig, sounds, masked: true }));
+  };
+  const current = signal(open());
   document.title = "Overlay · flyorch";
   sounds.invite(); // streaming software allows sound without a click
   addEventListener("click", () => sounds.wake());
   effect(() => {
+    const show = current.value;
+    const { player } = show;
+    // Nobody can choose another recording on a stream, so one with nothing to play is passed over.
+    if (names.length > 0 && player.status.value && player.current().turns.length === 0) {
+      player.dispose();
+      current.value = untracked(open);
+    }
     if (!live && player.end.value > 0 && !player.playing.value)
       untracked(() => setTimeout(() => player.play()));
     const late = player.running.value && player.turnsBehind.value > MOST_TURNS_BEHIND;
@@ -35,15 +46,20 @@ export async function overlay(server: ServerView) {
   });
 
   return function Overlay() {
-    const turn = show.turn.value;
-    const [decision, score] = [turn?.decision, turn?.after ?? turn?.before];
-    const grid = player.run.value?.has_anatomy ? player.library.positions().value : undefined;
+    const show = current.value;
+    const { player } = show;
+    const score = show.turn.value?.after ?? show.turn.value?.before;
+    const grid = show.hasCircuits.value ? undefined : show.places.value?.value;
+    const status = player.status.value;
+    const isHalted = player.atEnd.value && (!player.running.value || status?.tone === "caution");
+    const ending = live && isHalted && status?.message;
     const behind = live ? player.turnsBehind.value : 0;
     return (
-      <main class="overlay">
+      <main class="overlay" key={names.length}>
         <DeskScene
           rig={rig}
           typist={show.typist}
+          reaction={show.reaction}
           screen={show.screen}
           instead={<Monitor screen={show.screen} />}
         />
@@ -56,14 +72,15 @@ export async function overlay(server: ServerView) {
             <img src="static/icon.svg" alt="" />
             flyorch
           </h1>
-          <p class={`said ${decision?.instruction ?? ""}`}>
-            {decision && <strong>{words(decision.instruction)}</strong>}
-            <span>
-              {decision
-                ? explain(decision)
-                : "A simulated fly brain picks a coding agent's next instruction."}
-            </span>
-          </p>
+          {ending ? (
+            <p class="said ending">
+              <span>
+                <WithCode text={ending} />
+              </span>
+            </p>
+          ) : (
+            <Said show={show} />
+          )}
           {score && (
             <p class="score">
               <Pips passed={score.passed} total={score.total} />
@@ -73,10 +90,15 @@ export async function overlay(server: ServerView) {
             </p>
           )}
           <div class="row credits">
-            {live ? <RunStatus player={player} /> : <span class="chip">Replay</span>}
+            {live ? (
+              <OutcomeChips status={status} lost={player.lost.value} />
+            ) : (
+              <span class="chip">Replay</span>
+            )}
             {behind > 0 && <span class="chip caution">{plural(behind, "turn")} behind</span>}
             <Labels player={player} />
             <span class="chip">Body motion is procedural</span>
+            {grid && show.isSchematic.value && <span class="chip">Layout is schematic</span>}
             <span class="push">
               <Steps show={show} />
             </span>

@@ -1,12 +1,13 @@
-import { effect, untracked } from "@preact/signals";
+import { effect, signal, untracked } from "@preact/signals";
 import { EXPORTED, FolderSource, ServerSource } from "../api/source";
 import type { ServerView } from "../api/types";
 import { Board } from "../panels/board";
 import { DeskScene } from "../panels/desk";
 import { Opener, OpenerNotice } from "../panels/opener";
-import { Labels, RunNotice, RunStatus, Steps } from "../panels/status";
-import { seekToLink, Transport } from "../panels/transport";
+import { Labels, RunOutcome, Said, Steps } from "../panels/status";
+import { Transport } from "../panels/transport";
 import { Clip } from "../playback/clip";
+import { followLink } from "../playback/links";
 import { Player } from "../playback/player";
 import { Show } from "../playback/show";
 import { reducedMotion } from "../scene/viewport";
@@ -20,38 +21,44 @@ const STUDY = "~study.";
 export async function recording({ recordings: listed }: Pick<ServerView, "recordings">) {
   const [rig, sounds] = await Promise.all([loadRig(), KeySounds.load()]);
   const wanted = new URLSearchParams(location.search).get("run");
-  // A study has too many attempts to list, so one joins the list when a link names it.
-  const recordings =
-    wanted?.startsWith(STUDY) && !EXPORTED
-      ? [{ name: wanted, title: wanted.slice(STUDY.length) }, ...listed]
-      : listed;
-  const found = recordings.find(({ name }) => name === wanted);
-  const name = (found ?? recordings[0])?.name ?? "";
-  const mistaken = wanted !== null && !found && !EXPORTED;
+  // A study has too many attempts to list, and a run that is not here must not be taken for another.
+  const isUnlisted = wanted !== null && !listed.some(({ name }) => name === wanted);
+  const recordings = isUnlisted ? [{ name: wanted, title: wanted.replace(STUDY, "") }, ...listed] : listed;
+  const name = wanted ?? recordings[0]?.name ?? "";
   // So that a copied link still names this run once there are newer ones.
-  if (!EXPORTED)
-    history.replaceState(null, "", `?${new URLSearchParams({ run: name })}${mistaken ? "" : location.hash}`);
+  if (!EXPORTED && wanted === null)
+    history.replaceState(null, "", `?${new URLSearchParams({ run: name })}${location.hash}`);
 
   // The desk's monitor ends up in clips, so it shows masked text.
   const source = EXPORTED ? new FolderSource() : new ServerSource(name);
   const player = new Player(source, { live: false, rig, sounds, masked: true });
   const show = new Show(player);
   const clip = new Clip(show, sounds);
-  let begun = false;
+  const linkProblem = signal<string | null>(null);
+  const follow = () => {
+    linkProblem.value = followLink(player, location);
+  };
+  let begunWith: string | undefined;
   effect(() => {
-    if (begun || !player.status.value || player.end.value === 0) return;
-    begun = true;
-    untracked(() => seekToLink(player) || reducedMotion.matches || player.play());
+    const id = player.run.value?.id;
+    if (id === begunWith || !player.status.value || player.end.value === 0) return;
+    begunWith = id;
+    untracked(() => {
+      follow();
+      if (linkProblem.value === null && !reducedMotion.matches) player.play();
+    });
   });
-  addEventListener("hashchange", () => seekToLink(player));
+  effect(() => {
+    if (player.playing.value) linkProblem.value = null;
+  });
+  addEventListener("hashchange", follow);
 
   return function Recording() {
     return (
-      <Shell page="Recording" labels={<Labels player={player} />}>
+      <Shell page="Recording" labels={<Labels player={player} />} status={<RunOutcome player={player} />}>
         <div class="row toolbar">
           <Steps show={show} />
           <div class="row push">
-            <RunStatus player={player} />
             {!EXPORTED && <Opener />}
             {!EXPORTED && (
               <select
@@ -70,18 +77,19 @@ export async function recording({ recordings: listed }: Pick<ServerView, "record
             )}
           </div>
         </div>
-        {mistaken && (
-          <Notice tone="caution" text={`There is no run called ${wanted} here, so another one is shown.`} />
-        )}
+        {linkProblem.value && <Notice tone="caution" text={linkProblem.value} />}
         <OpenerNotice />
-        <RunNotice player={player} />
         <Board show={show} layout="recording" onCloud={(cloud) => Object.assign(clip, { cloud })}>
-          <DeskScene
-            rig={rig}
-            typist={show.typist}
-            screen={show.screen}
-            onReady={(desk) => Object.assign(clip, { desk })}
-          />
+          <div class="stage-desk">
+            <DeskScene
+              rig={rig}
+              typist={show.typist}
+              reaction={show.reaction}
+              screen={show.screen}
+              onReady={(desk) => Object.assign(clip, { desk })}
+            />
+            <Said show={show} />
+          </div>
         </Board>
         <Transport player={player} sounds={sounds} clip={clip} />
       </Shell>

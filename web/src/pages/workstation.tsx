@@ -1,17 +1,19 @@
 import { computed, effect, signal, useSignal } from "@preact/signals";
+import { reachable } from "../api/launch";
 import { ServerSource } from "../api/source";
 import type { ServerView } from "../api/types";
-import { explain } from "../panels/choice";
 import { DeskScene } from "../panels/desk";
 import { Hud } from "../panels/hud";
-import { Following, Labels, RunNotice, Steps } from "../panels/status";
+import { Following, Labels, RunOutcome, Said, Steps } from "../panels/status";
 import { Monitor } from "../panels/terminal";
 import { Player } from "../playback/player";
 import { Show } from "../playback/show";
 import { loadRig } from "../typing/rig";
+import { charactersOf } from "../typing/script";
 import { Session } from "../typing/session";
 import { KeySounds } from "../typing/sounds";
 import { Icon } from "../ui/icon";
+import { Outcome } from "../ui/outcome";
 import { SoundButton, Switch, words } from "../ui/parts";
 import { Shell } from "../ui/shell";
 
@@ -21,11 +23,22 @@ const FIRST_PROMPTS = {
   agent: "Look at this project and say what it does.",
 };
 
+/** For this tab. A browser may refuse storage, and then a draft lasts until the reload. */
+function draft(name: string, text?: string): string | null {
+  try {
+    if (text !== undefined) sessionStorage.setItem(name, text);
+    return sessionStorage.getItem(name);
+  } catch {
+    return null;
+  }
+}
+
 function Composer({ session, sounds }: { session: Session; sounds: KeySounds }) {
-  const prompt = useSignal(FIRST_PROMPTS[session.agent ? "agent" : "practice"]);
+  const mode = session.agent ? "agent" : "practice";
+  const prompt = useSignal(draft(mode) ?? FIRST_PROMPTS[mode]);
   const [stage, busy, desk] = [session.stage.value, session.busy.value, session.desk.value];
   const spent = desk !== null && desk.calls_used >= desk.max_calls;
-  const tooLong = prompt.value.length > MOST_CHARACTERS;
+  const tooLong = charactersOf(prompt.value).length > MOST_CHARACTERS;
   const ready = stage === "paused" || (!busy && !spent && !tooLong && prompt.value.trim() !== "");
   const play = () => ready && session.play(prompt.value);
   return (
@@ -41,6 +54,7 @@ function Composer({ session, sounds }: { session: Session; sounds: KeySounds }) 
         spellcheck={false}
         onInput={(event) => {
           prompt.value = event.currentTarget.value;
+          draft(mode, prompt.value);
         }}
         onKeyDown={(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && play()}
       />
@@ -63,25 +77,20 @@ function Composer({ session, sounds }: { session: Session; sounds: KeySounds }) 
         </button>
         <SoundButton sounds={sounds} />
         <span class="muted push stage" role="status">
-          {words(stage)}
+          {session.agent && !reachable.value ? "Disconnected" : words(stage)}
           {desk && ` · ${desk.calls_used} of ${desk.max_calls} sends used`}
         </span>
+        {desk?.spent && <span class="muted spent">{desk.spent}</span>}
       </div>
     </div>
   );
 }
 
 function Follower({ show, sounds }: { show: Show; sounds: KeySounds }) {
-  const decision = show.turn.value?.decision;
   return (
     <div class="composer">
       <Steps show={show} />
-      <p class={`said ${decision?.instruction ?? ""}`}>
-        {decision && <strong>{words(decision.instruction)}</strong>}
-        <span class="muted">
-          {decision ? explain(decision) : "The fly types each instruction that the brain picks."}
-        </span>
-      </p>
+      <Said show={show} />
       <div class="row">
         <Following player={show.player} />
         <SoundButton sounds={sounds} />
@@ -111,6 +120,7 @@ export async function workstation(server: ServerView) {
   addEventListener("pointerdown", () => sounds.wake(), { once: true });
   const screen = computed(() => (show.value ?? session).screen.value);
   const typist = () => (show.peek() ?? session).typist();
+  const reaction = () => show.value?.reaction() ?? null;
 
   return function Workstation() {
     const followed = show.value;
@@ -122,11 +132,16 @@ export async function workstation(server: ServerView) {
         </span>
       </>
     );
+    const gone = server.agent && !reachable.value && <Outcome status={null} lost />;
+    const status = followed ? <RunOutcome player={followed.player} /> : gone;
     return (
-      <Shell page="Workstation" labels={followed ? <Labels player={followed.player} /> : labels}>
-        {followed && <RunNotice player={followed.player} />}
+      <Shell
+        page="Workstation"
+        labels={followed ? <Labels player={followed.player} /> : labels}
+        status={status}
+      >
         <div class="workstation">
-          <DeskScene rig={rig} typist={typist} screen={screen} />
+          <DeskScene rig={rig} typist={typist} reaction={reaction} screen={screen} />
           {followed && <Hud show={followed} />}
           {server.run !== null && (
             <div class="modes">

@@ -13,7 +13,7 @@ function Outcome({ answer }: { answer: AnswerView }) {
         <span class="chip caution">edits to {plural(answer.undone_files, "file")} undone</span>
       )}
       <span class={good ? "" : "chip bad"}>
-        {answer.outcome}, {answer.seconds.toFixed(1)} s
+        {answer.outcome}, {answer.seconds.toFixed(1)} s{answer.usage && `, ${answer.usage}`}
       </span>
     </>
   );
@@ -22,6 +22,8 @@ function Outcome({ answer }: { answer: AnswerView }) {
 export function AgentPanel({ show }: { show: Show }) {
   const { send, answer } = show.turn.value ?? {};
   const { lines, gap } = show.transcript(false);
+  const isCutOff = !answer && show.isOver.value && !show.player.lost.value;
+  const note = gap || (isCutOff && "The call was cut off here, and has no answer.");
   const whole = send && !show.typing.value ? show.player.library.text(send.prompt).value?.text : undefined;
   return (
     <Panel name="agent" title="Prompt and agent" aside={answer && <Outcome answer={answer} />}>
@@ -29,7 +31,7 @@ export function AgentPanel({ show }: { show: Show }) {
         <Terminal
           prompt={whole ?? show.typed.value}
           typing={show.typing.value}
-          lines={gap ? [{ kind: "note", text: gap }] : lines}
+          lines={note ? [...lines, { kind: "note", text: note }] : lines}
         />
       ) : (
         <Absent>Nothing has been sent this turn.</Absent>
@@ -86,11 +88,12 @@ function Results({ show, score }: { show: Show; score: ScoreView }) {
     <Scroller label="Each test">
       <ul class="results">
         {value.tests.map(({ name, outcome, message }) => (
-          <li key={name} class={outcome === "passed" ? "good" : "bad"}>
-            <Icon name={outcome === "passed" ? "check" : outcome === "skipped" ? "skip" : "cancel"} />
+          <li key={name} class={{ passed: "good", failed: "bad" }[outcome] ?? "caution"}>
+            <Icon name={outcome === "passed" ? "check" : outcome === "failed" ? "cancel" : "skip"} />
             <span>
               <span class="unseen">{words(outcome)}: </span>
               {name}
+              {outcome === "excused" && <small>Fails as before, and is not required.</small>}
               {message && <small>{message}</small>}
             </span>
           </li>

@@ -1,12 +1,14 @@
-import type { ComponentChildren } from "preact";
+import type { ComponentChildren, FunctionComponent } from "preact";
+import type { AttemptView } from "../api/types";
 import type { Show } from "../playback/show";
 import type { Cloud } from "../scene/cloud";
 import { AgentPanel, DiffPanel, TestsPanel } from "./agent";
 import { BrainPanel } from "./brain";
 import { ChoicePanel, FramePanel } from "./choice";
+import { CircuitPanel } from "./circuit";
 import { AttemptsPanel, BudgetPanel, FeedbackPanel } from "./ledger";
 import { RasterPanel } from "./raster";
-import { ReadoutPanel } from "./readout";
+import { LearnedReadoutPanel, ReadoutPanel } from "./readout";
 import { ReflexesPanel, SensesPanel } from "./reflexes";
 
 interface Props {
@@ -16,15 +18,28 @@ interface Props {
   children?: ComponentChildren;
 }
 
+type Part = FunctionComponent<{ show: Show }>;
+
+/** The input and the readout of each kind of selector. */
+const PANELS: Record<AttemptView["basis"], [input: Part, readout: Part]> = {
+  frame: [FramePanel, ReadoutPanel],
+  descending: [FramePanel, LearnedReadoutPanel],
+  reflex: [SensesPanel, ReflexesPanel],
+  none: [FramePanel, ReadoutPanel],
+};
+
 /** Every panel, in the order of a turn. */
 export function Board({ show, layout, onCloud, children }: Props) {
+  const [Input, Readout] = PANELS[show.basis.value];
+  const hasCircuit = layout === "lab" ? show.basis.value === "reflex" : show.hasCircuits.value;
   return (
-    <div class={`board board-${layout}`}>
+    <div class={`board board-${layout} ${hasCircuit ? "with-circuit" : ""}`}>
       {children}
+      {hasCircuit && <CircuitPanel show={show} />}
       <BrainPanel show={show} onReady={onCloud} />
-      {show.byReflex.value ? <SensesPanel show={show} /> : <FramePanel show={show} />}
+      <Input show={show} />
       <RasterPanel show={show} />
-      {show.byReflex.value ? <ReflexesPanel show={show} /> : <ReadoutPanel show={show} />}
+      <Readout show={show} />
       <ChoicePanel show={show} />
       {layout !== "lab" && (
         <>

@@ -20,7 +20,7 @@ export function SomaCloud({ show, selected, onReady, grid }: Props & { grid: Uin
   useEffect(() => effect(() => cloud.value?.light(show.lit.value?.bin)), [show]);
   useSignalEffect(() => cloud.value?.mark(selected?.value ?? null));
   const create = (canvas: HTMLCanvasElement) => {
-    const made = new Cloud(canvas, grid);
+    const made = new Cloud(canvas, grid, show.isSchematic.value);
     canvas.addEventListener("pointerdown", ({ offsetX, offsetY }) => {
       pressed.current = { x: offsetX, y: offsetY };
     });
@@ -35,7 +35,7 @@ export function SomaCloud({ show, selected, onReady, grid }: Props & { grid: Uin
   return (
     <Scene
       name="cloud"
-      description="Every positioned soma, with those that fired in this bin lit"
+      description="Every placed neuron, with those that fired in this bin lit"
       create={create}
     />
   );
@@ -68,29 +68,30 @@ function Lit({ activity, grid }: { activity: Activity; grid: Uint16Array }) {
       <strong>{activity.milliseconds} ms</strong> into the {activity.name} window ·{" "}
       <Age time={activity.time} />
       <br />
-      <i class="spark" /> {count(neurons.length - unplaced)} lit in this bin, and {count(unplaced)} unplaced
+      <i class="spark" /> {count(neurons.length - unplaced)} lit in this bin
+      {unplaced > 0 && `, and ${count(unplaced)} unplaced`}
     </>
   );
 }
 
 export function BrainPanel({ show, onReady }: Props) {
   const selected = useSignal<number | null>(null);
-  const { run, library, lost, atEnd, running } = show.player;
+  const { run, library, lost } = show.player;
   const anatomy = show.anatomy.value;
-  const positions = run.value?.has_anatomy ? library.positions() : undefined;
-  const grid = positions?.value;
+  const positions = run.value?.has_anatomy ? (show.places.value ?? library.anatomy()) : undefined;
+  const grid = show.places.value?.value;
   const activity = show.lit.value;
-  const ended = atEnd.value && !running.value;
-  const unlit = lost.value
-    ? "Cleared: the connection dropped."
-    : ended
-      ? "No job is running."
-      : show.gap.value || "No spikes yet.";
+  const over = lost.value ? "Cleared: the connection dropped." : "No job is running.";
+  const unlit = show.isOver.value ? over : show.gap.value || "No spikes yet.";
+  const by = anatomy?.has_layout ? "side, class and connection" : "side, class and type";
   const nothing = run.value ? "This run has no brain." : "The brain appears when a run starts.";
   return (
-    <section class="panel panel-brain" aria-label="Nervous system">
+    <section
+      class={`panel panel-brain ${show.isSchematic.value ? "schematic" : ""}`}
+      aria-label="Nervous system"
+    >
       {grid ? (
-        <SomaCloud show={show} selected={selected} onReady={onReady} grid={grid} />
+        <SomaCloud key={run.value?.id} show={show} selected={selected} onReady={onReady} grid={grid} />
       ) : (
         <Absent>{positions ? positions.problem || "Loading the anatomy." : nothing}</Absent>
       )}
@@ -98,7 +99,9 @@ export function BrainPanel({ show, onReady }: Props) {
         <h2 class="eyebrow">Nervous system</h2>
         {anatomy && (
           <p class="muted">
-            {count(anatomy.positioned)} somas shown, {count(anatomy.neurons - anatomy.positioned)} unplaced
+            {show.isSchematic.value
+              ? `Schematic: ${count(anatomy.neurons)} neurons by ${by}, not by position`
+              : `${count(anatomy.positioned)} somas shown, ${count(anatomy.neurons - anatomy.positioned)} unplaced`}
           </p>
         )}
       </header>

@@ -1,32 +1,7 @@
 import { useEffect, useRef } from "preact/hooks";
-import type { DecisionView } from "../api/types";
 import type { Show } from "../playback/show";
+import { explain, reasoningOf } from "../playback/story";
 import { Absent, count, Panel, words } from "../ui/parts";
-import { hertz } from "./readout";
-
-export function explain({ reason, readout, reflexes }: DecisionView): string {
-  const winner = reflexes?.find(({ name }) => reason === `${name}_reflex`);
-  if (winner) return `The ${winner.name} reflex was the strongest, at ${hertz(winner.output_hz)}.`;
-  const lead = hertz(readout ? Math.abs(readout.right_hz - readout.left_hz) : 0);
-  const reasons: Record<string, string> = {
-    gate_inactive: "No DNpe017 cell spiked, so the gate stayed shut.",
-    right_threshold: `The right DNp20 led the left by ${lead}.`,
-    left_threshold: `The left DNp20 led the right by ${lead}.`,
-    difference_below_threshold: "Neither DNp20 led by enough to reach a threshold.",
-    centered_right_threshold: "The right DNp20 led, less the brain's own bias.",
-    centered_left_threshold: "The left DNp20 led, less the brain's own bias.",
-    centered_difference_below_threshold: "Less the brain's own bias, neither DNp20 led by enough.",
-    no_reflex: "No reflex answered, so nothing is edited.",
-    random: "Drawn at random, as a control.",
-    always_fix: "It fixes in every turn, as a control.",
-    rule_default: "The rule fixes unless it is stuck.",
-    rule_stuck: "The last Fix mended nothing.",
-    exploring: "The learner drew at random, to explore.",
-    highest_learned_value: "Its learned readout values this instruction most.",
-    tied_values: "Its learned values were tied, so it drew lots.",
-  };
-  return reasons[reason] ?? `${words(reason)}.`;
-}
 
 export function Picture({ show, address, label }: { show: Show; address: string; label: string }) {
   const canvas = useRef<HTMLCanvasElement>(null);
@@ -42,14 +17,10 @@ export function Picture({ show, address, label }: { show: Show; address: string;
 
 export function FramePanel({ show }: { show: Show }) {
   const turn = show.turn.value;
-  const blind =
-    show.player.run.value?.attempts.find(({ name }) => name === turn?.attempt)?.condition === "blind";
+  const seen = show.basis.value === "none" ? "shown to no brain" : "all that the eye sees";
+  const isBlind = show.attempt.value?.condition === "blind";
   return (
-    <Panel
-      name="frame"
-      title="Input frame"
-      aside={blind ? "the brain is shown plain grey instead" : "all that the eye sees"}
-    >
+    <Panel name="frame" title="Input frame" aside={isBlind ? "the brain is shown plain grey instead" : seen}>
       {turn ? (
         <Picture show={show} address={turn.frame} label="This turn's input frame" />
       ) : (
@@ -62,10 +33,7 @@ export function FramePanel({ show }: { show: Show }) {
 export function ChoicePanel({ show }: { show: Show }) {
   const turn = show.turn.value;
   const decision = turn?.decision;
-  const sensing = show.byReflex.value
-    ? "The senses are being stimulated."
-    : "The brain is looking at the frame.";
-  const undecided = show.moment.value?.phase === "observe" ? sensing : "No choice was made.";
+  const isRacing = show.basis.value === "reflex" && show.step.value === "See";
   return (
     <Panel name="choice" title="Choice" aside={decision && <code>{decision.reason}</code>}>
       {decision ? (
@@ -79,7 +47,7 @@ export function ChoicePanel({ show }: { show: Show }) {
           </p>
         </div>
       ) : (
-        <Absent>{turn ? undecided : "No choice yet."}</Absent>
+        <Absent>{isRacing ? "The reflexes are racing." : reasoningOf(show).detail}</Absent>
       )}
     </Panel>
   );

@@ -2,6 +2,7 @@ import { useRef } from "preact/hooks";
 import type { Show } from "../playback/show";
 import { BIN_MS } from "../playback/timeline";
 import { count, Stats } from "../ui/parts";
+import { Circuit } from "./circuit";
 import { Raster } from "./raster";
 
 /** The brain's vital signs. They keep their last values while neural time stands still. */
@@ -13,7 +14,7 @@ export function Hud({ show }: { show: Show }) {
   const firing = held.current?.firing;
   if (!anatomy.value) return null;
   return (
-    <section class="hud glass" aria-label="Brain">
+    <section class={`hud glass ${show.hasCircuits.value ? "with-circuit" : ""}`} aria-label="Brain">
       <header>
         <h2 class="eyebrow">Simulated brain</h2>
         <span class={`chip ${neuralTime.value === "Simulating" ? "good" : ""}`}>{neuralTime}</span>
@@ -25,7 +26,13 @@ export function Hud({ show }: { show: Show }) {
           "simulated spikes/s": firing ? count((firing.spikes * 1000) / BIN_MS) : "–",
         }}
       />
-      {gap.value ? <p class="muted">{gap}</p> : <Raster show={show} />}
+      {gap.value ? (
+        <p class="muted">{gap}</p>
+      ) : show.circuitAddress.value ? (
+        <Circuit show={show} />
+      ) : (
+        <Raster show={show} />
+      )}
     </section>
   );
 }

@@ -13,6 +13,7 @@ const TONES: Record<string, string> = {
   success: "good",
   running: "lively",
   pending: "",
+  open: "caution",
   budget_exhausted: "caution",
 };
 
@@ -20,10 +21,9 @@ export function FeedbackPanel({ show }: { show: Show }) {
   const turn = show.turn.value;
   const feedback = turn?.feedback;
   const [tone, name, reason, effect] = REWARDS[feedback?.reward ?? 0] ?? [];
-  const memory = feedback?.window ?? turn?.decision?.window;
-  const untaught = show.byReflex.value
-    ? "The senses get that in the next turn."
-    : "There is no brain to teach.";
+  const memory = show.basis.value !== "reflex" && (feedback?.window ?? turn?.decision?.window);
+  const untaught =
+    show.basis.value === "reflex" ? "The senses get that in the next turn." : "There is no brain to teach.";
   return (
     <Panel name="feedback" title="Feedback and memory">
       {feedback ? (
@@ -67,13 +67,20 @@ export function BudgetPanel({ show }: { show: Show }) {
           {share !== null && <progress value={share} aria-label={name} />}
         </div>
       ))}
+      <small class="muted">{show.player.run.value?.metering}</small>
     </Panel>
   );
 }
 
 export function AttemptsPanel({ show }: { show: Show }) {
   const beat = show.player.beat.value;
-  const rows = beat ? show.player.timeline.attemptsAt(beat) : [];
+  const { timeline, running, lost } = show.player;
+  // The journal leaves an attempt running when its run is paused or killed. The terminal calls it open.
+  const isStopped = (lost.value || !running.value) && (show.isOver.value || beat === timeline.beats.at(-1));
+  const rows = (beat ? timeline.attemptsAt(beat) : []).map((row) => ({
+    ...row,
+    status: row.status === "running" && isStopped ? "open" : row.status,
+  }));
   return (
     <Panel name="attempts" title="Attempts" aside={show.player.run.value?.task}>
       {rows.length === 0 ? (

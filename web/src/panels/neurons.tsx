@@ -1,57 +1,124 @@
 // Finding a neuron by id or type, and what it did in the window on show.
 import { type Signal, useSignal } from "@preact/signals";
-import { useMemo } from "preact/hooks";
+import { useEffect, useMemo, useRef } from "preact/hooks";
 import type { NamesView } from "../api/types";
 import type { Show } from "../playback/show";
 import { UNPLACED } from "../scene/cloud";
-import { count, plural } from "../ui/parts";
+import { count, plural, sum } from "../ui/format";
+import { Icon } from "../ui/icon";
 
-const MOST_MATCHES = 6;
+/** The list grows by this many as it is scrolled, since one letter can match most of a brain. */
+const MATCHES_AT_A_TIME = 100;
+const SIDES: Record<string, string> = { L: "left", R: "right", M: "midline" };
 
 const typeOf = (names: NamesView, neuron: number) => names.types[names.type_of[neuron] ?? 0] || "no type";
+const sideOf = (names: NamesView, neuron: number) => SIDES[names.sides.charAt(neuron)] ?? "side unknown";
 
-/** Whole matches come before partial ones. */
+/** Whole matches come before partial ones. A type may be followed by its side, as the circuit names it. */
 function search(names: NamesView, query: string): number[] {
-  const wanted = query.trim().toLowerCase();
+  const [, wanted = "", side] =
+    query
+      .trim()
+      .toLowerCase()
+      .match(/^(.*?)(?: ([lr]))?$/s) ?? [];
   const types = names.types.map((type) => type.toLowerCase());
   const [whole, partial]: [number[], number[]] = [[], []];
   names.ids.forEach((id, neuron) => {
     const type = types[names.type_of[neuron] ?? 0] ?? "";
+    if (side && names.sides[neuron] !== side.toUpperCase()) return;
     if (id === wanted || type === wanted) whole.push(neuron);
     else if (id.startsWith(wanted) || type.includes(wanted)) partial.push(neuron);
   });
   return whole.concat(partial);
 }
 
-function Card({ show, neuron, names }: { show: Show; neuron: number; names: NamesView }) {
-  const activity = show.latest.value;
-  const placed = show.player.library.positions().value?.[3 * neuron] !== UNPLACED;
-  const spikes = activity?.window.reduce((sum, bin) => sum + bin.countOf(neuron), 0) ?? 0;
+interface CardProps {
+  show: Show;
+  neuron: number;
+  names: NamesView;
+  close: () => void;
+}
+
+function Card({ show, neuron, names, close }: CardProps) {
+  const [activity, turn] = [show.latest.value, show.turn.value];
+  const placed = !show.isSchematic.value && show.places.value?.value?.[3 * neuron] !== UNPLACED;
+  const spikes = sum(activity?.window.map((bin) => bin.countOf(neuron)) ?? []);
   return (
-    <p class="neuron" role="status">
-      <strong>{typeOf(names, neuron)}</strong> <span class="muted">id {names.ids[neuron]}</span>
-      <br />
-      {activity
-        ? `${plural(spikes, "spike")} in ${activity.milliseconds} ms, ${activity.bin.countOf(neuron)} in the last bin`
-        : "No window on show"}
-      {!placed && <span class="muted"> (no soma position)</span>}
-    </p>
+    <div class="neuron card">
+      <p>
+        <strong>{typeOf(names, neuron)}</strong>, {sideOf(names, neuron)}
+        <br />
+        <span class="muted">
+          id {names.ids[neuron]}
+          {!placed && " (no soma position)"}
+        </span>
+        <br />
+        {activity
+          ? `${plural(spikes, "spike")} in ${activity.milliseconds} ms of the ${activity.name} window of turn ` +
+            `${turn?.number}, ${activity.bin.countOf(neuron)} in the last bin`
+          : "No window on show"}
+      </p>
+      <button type="button" aria-label="Close" onClick={close}>
+        <Icon name="cancel" />
+      </button>
+    </div>
+  );
+}
+
+function Matches({
+  names,
+  found,
+  choose,
+}: {
+  names: NamesView;
+  found: number[];
+  choose: (n: number) => void;
+}) {
+  const shown = useSignal(MATCHES_AT_A_TIME);
+  return (
+    <div class="neuron">
+      <p class="muted" role="status">
+        {count(found.length)} found
+      </p>
+      <ul
+        onScroll={({ currentTarget: list }) => {
+          if (list.scrollHeight - list.scrollTop < 3 * list.clientHeight) shown.value += MATCHES_AT_A_TIME;
+        }}
+      >
+        {found.slice(0, shown.value).map((neuron) => (
+          <li key={neuron}>
+            <button type="button" onClick={() => choose(neuron)}>
+              {typeOf(names, neuron)}, {sideOf(names, neuron)} <span class="muted">{names.ids[neuron]}</span>
+            </button>
+          </li>
+        ))}
+      </ul>
+    </div>
   );
 }
 
 export function NeuronFinder({ show, selected }: { show: Show; selected: Signal<number | null> }) {
+  const [box, field] = [useRef<HTMLDivElement>(null), useRef<HTMLInputElement>(null)];
   const query = useSignal("");
   const searching = query.value.trim() !== "";
   const loaded = searching || selected.value !== null ? show.player.library.names() : undefined;
   const names = loaded?.value;
-  const matches = useMemo(() => (names && searching ? search(names, query.value) : []), [names, query.value]);
-  const choose = (neuron: number) => {
+  const found = useMemo(() => (names && searching ? search(names, query.value) : []), [names, query.value]);
+  // The button that had the focus goes with the list or the card, so the field takes it.
+  const choose = (neuron: number | null) => {
+    if (box.current?.contains(document.activeElement)) field.current?.focus({ preventScroll: true });
     selected.value = neuron;
     query.value = "";
   };
+  useEffect(() => {
+    const onKey = (event: KeyboardEvent) => event.key === "Escape" && choose(null);
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  }, []);
   return (
-    <div class="finder">
+    <div class="finder" ref={box}>
       <input
+        ref={field}
         type="search"
         placeholder="Find a type or id"
         aria-label="Find a neuron by type or id"
@@ -59,23 +126,12 @@ export function NeuronFinder({ show, selected }: { show: Show; selected: Signal<
         onInput={(event) => {
           query.value = event.currentTarget.value;
         }}
-        onKeyDown={(event) => event.key === "Enter" && matches[0] !== undefined && choose(matches[0])}
+        onKeyDown={(event) => event.key === "Enter" && found[0] !== undefined && choose(found[0])}
       />
       {loaded?.problem && <p class="neuron">{loaded.problem}</p>}
-      {names && searching && (
-        <ul class="neuron">
-          {matches.slice(0, MOST_MATCHES).map((neuron) => (
-            <li key={neuron}>
-              <button type="button" onClick={() => choose(neuron)}>
-                {typeOf(names, neuron)} <span class="muted">{names.ids[neuron]}</span>
-              </button>
-            </li>
-          ))}
-          <li class="muted">{count(matches.length)} found</li>
-        </ul>
-      )}
+      {names && searching && <Matches key={query.value} names={names} found={found} choose={choose} />}
       {names && !searching && selected.value !== null && (
-        <Card show={show} neuron={selected.value} names={names} />
+        <Card show={show} neuron={selected.value} names={names} close={() => choose(null)} />
       )}
     </div>
   );

@@ -17,7 +17,9 @@ async function open(file: File | undefined): Promise<void> {
       throw new Error(`${file.name} is past the limit of ${MOST_MEGABYTES} MB. Choose a smaller archive.`);
     }
     const { name } = await upload<Listing>(`api/archives?${new URLSearchParams({ name: file.name })}`, file);
-    location.assign(`?${new URLSearchParams({ run: name })}`);
+    // A link may have been waiting for this very archive, with a moment in it.
+    if (name === new URLSearchParams(location.search).get("run")) location.reload();
+    else location.assign(`?${new URLSearchParams({ run: name })}`);
   } catch (error) {
     news.value = { text: messageOf(error), tone: "bad" };
   }

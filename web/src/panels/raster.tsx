@@ -1,18 +1,49 @@
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useMemo, useRef } from "preact/hooks";
 import { countOf } from "../api/bins";
+import type { RasterGroup } from "../api/types";
+import { INPUT, OUTPUT } from "../circuit/flow";
 import type { Show } from "../playback/show";
 import { CHOICE_BINS, FEEDBACK_BINS } from "../playback/timeline";
+import { COLOURS } from "../scene/paint";
 import { Absent, Panel } from "../ui/parts";
 
 const [CELL_WIDTH, CELL_HEIGHT, GAP] = [8, 4, 1];
-const COLUMNS = CHOICE_BINS + GAP + FEEDBACK_BINS;
+const ROWS_A_GROUP = 12;
 const hue = (group: number, groups: number) =>
   `hsl(${190 + (group / Math.max(1, groups - 1)) * 205} 100% 73%)`;
 
-/** A row for each of the fixed neurons and a column for each bin: the choice window, then feedback. */
+/** The cells of the turn's circuit if it has one, and otherwise cells that were picked with no regard to spikes. */
+function groupsOf(show: Show): (RasterGroup & { colour?: string })[] {
+  const nodes = show.flow.value?.nodes;
+  if (!nodes) return show.anatomy.value?.[show.basis.value === "reflex" ? "reflex_raster" : "raster"] ?? [];
+  const some = (cells: number[], rows: number) =>
+    cells.length <= rows
+      ? cells
+      : Array.from({ length: rows }, (_, row) => cells[Math.floor((row * cells.length) / rows)] as number);
+  const ends = (layer: number) =>
+    nodes
+      .filter((node) => node.layer === layer)
+      .map(({ name, cells, contender }) => ({
+        name,
+        neurons: some(cells, ROWS_A_GROUP),
+        colour: contender && COLOURS[contender.instruction],
+      }));
+  const relays = nodes
+    .filter(({ layer }) => layer !== INPUT && layer !== OUTPUT)
+    .flatMap(({ cells }) => some(cells, 2));
+  return [...ends(INPUT), { name: "relays", neurons: relays, colour: COLOURS.muted }, ...ends(OUTPUT)].filter(
+    ({ neurons }) => neurons.length,
+  );
+}
+
+/** A row for each neuron and a column for each bin: the choice window, then feedback. */
 export function Raster({ show }: { show: Show }) {
   const canvas = useRef<HTMLCanvasElement>(null);
-  const groups = show.anatomy.value?.raster ?? [];
+  const isReflex = show.basis.value === "reflex";
+  const groups = useMemo(() => groupsOf(show), [show.flow.value, show.anatomy.value, isReflex]);
+  // A lone output cell gets a taller row, so that its name has room.
+  const tall = (cells: number) => CELL_HEIGHT * (isReflex ? Math.ceil(8 / cells) : 1);
+  const height = groups.reduce((sum, { neurons }) => sum + neurons.length * tall(neurons.length), 0);
   const [choice, feedback] = [show.choice.value.bins, show.feedback.value.bins];
   const rows = groups.reduce((sum, group) => sum + group.neurons.length, 0);
 
@@ -24,19 +55,19 @@ export function Raster({ show }: { show: Show }) {
       ...feedback.map((bin, index) => ({ firing: bin.firing, x: CHOICE_BINS + GAP + index })),
     ];
     pen.clearRect(0, 0, pen.canvas.width, pen.canvas.height);
-    let row = 0;
-    groups.forEach(({ neurons }, group) => {
-      pen.fillStyle = hue(group, groups.length);
+    let top = 0;
+    groups.forEach(({ neurons, colour }, group) => {
+      pen.fillStyle = colour ?? hue(group, groups.length);
       pen.globalAlpha = group % 2 ? 0.04 : 0.08;
-      pen.fillRect(0, row * CELL_HEIGHT, pen.canvas.width, neurons.length * CELL_HEIGHT);
+      const each = tall(neurons.length);
+      pen.fillRect(0, top, pen.canvas.width, neurons.length * each);
       pen.globalAlpha = 1;
       for (const neuron of neurons) {
         for (const { firing, x } of columns) {
           const spikes = countOf(firing, neuron);
-          if (spikes)
-            pen.fillRect(x * CELL_WIDTH + 1, row * CELL_HEIGHT, Math.min(7, 3.5 + spikes), CELL_HEIGHT);
+          if (spikes) pen.fillRect(x * CELL_WIDTH + 1, top, Math.min(7, 3.5 + spikes), each);
         }
-        row++;
+        top += each;
       }
     });
     pen.clearRect(CHOICE_BINS * CELL_WIDTH + 2, 0, CELL_WIDTH - 4, pen.canvas.height);
@@ -45,32 +76,39 @@ export function Raster({ show }: { show: Show }) {
   return (
     <figure class="raster">
       <ol>
-        {groups.map(({ name, neurons }, group) => (
-          <li key={name} style={{ flex: neurons.length, color: hue(group, groups.length) }}>
+        {groups.map(({ name, neurons, colour }, group) => (
+          <li
+            key={name}
+            style={{
+              flex: neurons.length * tall(neurons.length),
+              color: colour ?? hue(group, groups.length),
+            }}
+          >
             {name}
           </li>
         ))}
       </ol>
       <canvas
         ref={canvas}
-        width={COLUMNS * CELL_WIDTH}
-        height={rows * CELL_HEIGHT}
+        width={(CHOICE_BINS + (isReflex ? 0 : GAP + FEEDBACK_BINS)) * CELL_WIDTH}
+        height={height}
         role="img"
-        aria-label={`Spikes of ${rows} fixed neurons, from input to output`}
+        aria-label={`Spikes of ${rows} neurons, from input to output`}
       />
       <figcaption>
         <span style={{ flex: CHOICE_BINS + GAP }}>choice, 500 ms</span>
-        <span style={{ flex: FEEDBACK_BINS }}>feedback</span>
+        {!isReflex && <span style={{ flex: FEEDBACK_BINS }}>feedback</span>}
       </figcaption>
     </figure>
   );
 }
 
 export function RasterPanel({ show }: { show: Show }) {
-  const rows = show.anatomy.value?.raster.flatMap((group) => group.neurons).length;
+  const rows = groupsOf(show).flatMap((group) => group.neurons).length;
+  const which = show.flow.value ? "of the circuit's cells" : "fixed neurons";
   const gap = show.gap.value;
   return (
-    <Panel name="raster" title="Raster" aside={rows && `${rows} fixed neurons`}>
+    <Panel name="raster" title="Raster" aside={rows > 0 && !gap && `${rows} ${which}`}>
       {gap ? <Absent>{gap}</Absent> : <Raster show={show} />}
     </Panel>
   );

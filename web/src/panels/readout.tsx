@@ -2,15 +2,14 @@ import { scaleLinear } from "d3-scale";
 import { curveStepBefore, line } from "d3-shape";
 import type { Bin } from "../api/bins";
 import type { Show } from "../playback/show";
-import { BIN_MS, CHOICE_BINS } from "../playback/timeline";
+import { CHOICE_BINS, WINDOW_SECONDS } from "../playback/timeline";
+import { hertz } from "../ui/format";
 import { Absent, Panel, Stats } from "../ui/parts";
 
-const WINDOW_SECONDS = (CHOICE_BINS * BIN_MS) / 1000;
 const [WIDTH, HEIGHT, GATE_HEIGHT] = [100, 100, 9];
 
 const spikesOf = (bin: Bin, neurons: number[]) =>
   neurons.reduce((sum, neuron) => sum + bin.countOf(neuron), 0);
-export const hertz = (value: number) => `${Number(value.toFixed(1))} Hz`;
 
 /** Spikes so far over the whole window's length, so that the last value is the rate that decides. */
 export function rates(bins: Bin[], neurons: number[]): number[] {
@@ -60,6 +59,17 @@ function Race({ difference, gate, threshold }: { difference: number[]; gate: num
   );
 }
 
+/** DNp20 takes no special part in it, so its race is not drawn. */
+export function LearnedReadoutPanel() {
+  return (
+    <Panel name="readout" title="Readout" aside="learned">
+      <Absent>
+        A linear readout of every descending cell's spikes decides. It was learned from test results.
+      </Absent>
+    </Panel>
+  );
+}
+
 export function ReadoutPanel({ show }: { show: Show }) {
   const anatomy = show.anatomy.value;
   const { bins } = show.choice.value;
@@ -71,11 +81,8 @@ export function ReadoutPanel({ show }: { show: Show }) {
     gate_spikes: gate.reduce((a, b) => a + b, 0),
   };
   const readout = show.turn.value?.decision?.readout ?? (left.length ? soFar : null);
-  const decision = show.turn.value?.decision;
-  const aside =
-    decision?.window && !decision.readout ? "DNp20 did not decide this turn" : "DNp20 right − left, Hz";
   return (
-    <Panel name="readout" title="Readout" aside={aside}>
+    <Panel name="readout" title="Readout" aside="DNp20 right − left, Hz">
       {show.gap.value || !anatomy ? (
         <Absent>{show.gap.value}</Absent>
       ) : (

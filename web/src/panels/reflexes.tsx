@@ -1,27 +1,28 @@
 // The input and readout panels of a turn that is decided by reflex.
 import { scaleLinear } from "d3-scale";
 import type { Show } from "../playback/show";
+import { hertz } from "../ui/format";
 import { Absent, Panel, Stats, words } from "../ui/parts";
-import { hertz, rates, steps } from "./readout";
+import { rates, steps } from "./readout";
+import { Scroller } from "./terminal";
 
 const [WIDTH, HEIGHT] = [100, 100];
 
 export function SensesPanel({ show }: { show: Show }) {
-  const pathways = show.anatomy.value?.pathways ?? [];
-  const answers = show.stimulus.value;
+  const senses = show.senses.value;
   return (
     <Panel name="frame" title="Senses" aside="our mapping from the task">
-      {pathways.length === 0 && <Absent>{show.gap.value}</Absent>}
-      {pathways.map(({ name, meaning, instruction, sense }) => {
-        const answer = answers?.find((one) => one.name === name);
-        return (
-          <div key={name} class={`meter sense ${instruction}`} title={meaning}>
-            <span class="muted">{sense}</span>
+      {senses.length === 0 && <Absent>{show.gap.value}</Absent>}
+      <Scroller label="Each sense">
+        {senses.map(({ name, meaning, instruction, sense, answer }) => (
+          <div key={name} class={`meter sense ${instruction} ${answer?.strength ? "" : "idle"}`}>
+            <span>{sense}</span>
             <span>{answer ? hertz(answer.stimulus_hz) : "–"}</span>
-            <progress value={answer?.strength ?? 0} aria-label={meaning} />
+            <progress value={answer?.strength ?? 0} aria-label={`Strength of ${name}`} />
+            <small>{meaning}</small>
           </div>
-        );
-      })}
+        ))}
+      </Scroller>
     </Panel>
   );
 }

@@ -1,16 +1,11 @@
-// Whose run this is, where in it the playhead stands, and what is wrong, if anything is.
+// Whose run this is, how it stands, and where in it the playhead is.
+import { useMemo } from "preact/hooks";
 import type { Player } from "../playback/player";
 import { type Show, STEPS } from "../playback/show";
+import { captionOf } from "../playback/story";
+import { plural, words } from "../ui/format";
 import { Icon } from "../ui/icon";
-import { Notice, plural, words } from "../ui/parts";
-
-const TONES: Record<string, string> = {
-  running: "good",
-  completed: "good",
-  idle: "",
-  absent: "",
-  damaged: "bad",
-};
+import { Outcome } from "../ui/outcome";
 
 export function Labels({ player }: { player: Player }) {
   const run = player.run.value;
@@ -19,6 +14,20 @@ export function Labels({ player }: { player: Player }) {
       <span class={run?.synthetic ? "chip caution" : "chip"}>Brain: {run?.brain ?? "none yet"}</span>
       <span class="chip">Agent: {run?.backend ?? "none yet"}</span>
     </>
+  );
+}
+
+export function RunOutcome({ player }: { player: Player }) {
+  return <Outcome status={player.status.value} lost={player.lost.value} />;
+}
+
+export function Said({ show }: { show: Show }) {
+  const { headline, detail, tone } = captionOf(show);
+  return (
+    <p class={`said ${tone}`}>
+      {headline && <strong>{headline}</strong>}
+      <span>{detail}</span>
+    </p>
   );
 }
 
@@ -39,6 +48,38 @@ export function Steps({ show }: { show: Show }) {
   );
 }
 
+export function TurnPicker({ player }: { player: Player }) {
+  const { turns, beats } = player.current();
+  const current = turns.length - 1 - player.turnsBehind.value;
+  const options = useMemo(
+    () =>
+      turns.map(({ moment: { turn, index } }, place) => {
+        const instruction = beats[index + 1]?.moment.turn?.decision?.instruction;
+        return (
+          <option key={index} value={place}>
+            {`${turn?.attempt}, turn ${turn?.number}${instruction ? `: ${words(instruction)}` : ""}`}
+          </option>
+        );
+      }),
+    [turns, beats.length],
+  );
+  const go = (place: number) => player.seek(turns[place]?.start ?? 0);
+  if (turns.length === 0) return null;
+  return (
+    <div class="row turns">
+      <button type="button" aria-label="Previous turn" onClick={() => go(Math.max(0, current - 1))}>
+        <Icon name="previous" />
+      </button>
+      <select aria-label="Turn" value={current} onChange={(event) => go(event.currentTarget.selectedIndex)}>
+        {options}
+      </select>
+      <button type="button" aria-label="Next turn" onClick={() => player.skipTurn(1)}>
+        <Icon name="next" />
+      </button>
+    </div>
+  );
+}
+
 export function PlayButton({ player, primary }: { player: Player; primary?: boolean }) {
   const playing = player.playing.value;
   const toggle = () => {
@@ -54,27 +95,15 @@ export function PlayButton({ player, primary }: { player: Player; primary?: bool
   );
 }
 
-export function RunStatus({ player }: { player: Player }) {
-  const status = player.status.value?.status;
-  if (player.lost.value) return <span class="chip bad status">Disconnected</span>;
-  if (!status) return null;
-  const name =
-    { running: "Live", absent: "Waiting for the run" }[status as string] ??
-    `Run ${words(status).toLowerCase()}`;
-  return <span class={`chip status ${TONES[status] ?? "caution"}`}>{name}</span>;
-}
-
 /** Pausing here pauses only the page. The run goes on. */
 export function Following({ player }: { player: Player }) {
   const behind = player.turnsBehind.value;
   const ended = player.end.value > 0 && player.atEnd.value && !player.running.value && player.playing.value;
   return (
     <div class="row following">
-      <RunStatus player={player} />
       {behind > 0 && <span class="chip caution">{plural(behind, "turn")} behind</span>}
       {behind > 0 && (
         <button type="button" onClick={() => player.jumpToLive()}>
-          <Icon name="next" />
           {player.running.value ? "Jump to live" : "Jump to the end"}
         </button>
       )}
@@ -88,13 +117,4 @@ export function Following({ player }: { player: Player }) {
       )}
     </div>
   );
-}
-
-export function RunNotice({ player }: { player: Player }) {
-  const { status, message } = player.status.value ?? {};
-  // How a run ended is told at its end, and not before.
-  const isEarly = (status === "completed" || status === "budget_exhausted") && !player.atEnd.value;
-  return message && !isEarly ? (
-    <Notice tone={status === "damaged" ? "bad" : "caution"} text={message} />
-  ) : null;
 }

@@ -1,25 +1,19 @@
-// The controls of playback, and the links to its moments.
+// The controls of playback.
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { messageOf } from "../api/http";
 import type { Clip } from "../playback/clip";
+import { SHAPES, type Shape } from "../playback/film";
+import { linkTo } from "../playback/links";
 import type { Player } from "../playback/player";
 import type { KeySounds } from "../typing/sounds";
 import { Icon } from "../ui/icon";
-import { Notice, SoundButton } from "../ui/parts";
+import { Notice, SoundButton, words } from "../ui/parts";
 import { PlayButton } from "./status";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
 const minutes = (ms: number) =>
   `${Math.floor(ms / 60_000)}:${String(Math.floor(ms / 1000) % 60).padStart(2, "0")}`;
-
-/** A link names a record and an offset from it, so it outlives any change to the pacing. */
-export function seekToLink(player: Player): boolean {
-  const [, record, offset] = location.hash.match(/^#at=(\d+)(?:\+(\d+))?$/) ?? [];
-  const beat = player.timeline.beats[Number(record)];
-  if (beat) player.seek(beat.start + Math.min(Number(offset ?? 0), Math.max(0, beat.duration - 1)));
-  return beat !== undefined;
-}
 
 function useShortcuts(player: Player): void {
   useEffect(() => {
@@ -27,7 +21,7 @@ function useShortcuts(player: Player): void {
       const target = event.target as Element;
       if (event.altKey || event.ctrlKey || event.metaKey || target.matches("input[type=search], select"))
         return;
-      const onControl = target.matches("button, a, input, [tabindex]");
+      const onControl = target.matches("button, a, input:not([type=range]), [tabindex]");
       const toggle = () => (player.playing.value ? player.pause() : player.play());
       const actions: Record<string, (() => void) | false> = {
         k: toggle,
@@ -99,21 +93,18 @@ export function Transport({ player, sounds, clip }: { player: Player; sounds: Ke
     }, 5000);
   };
   const copyLink = async () => {
-    history.replaceState(
-      null,
-      "",
-      `#at=${player.beat.value?.moment.index ?? 0}+${Math.floor(player.offset.value)}`,
-    );
+    history.replaceState(null, "", linkTo(player));
     const copied = await navigator.clipboard?.writeText(location.href).then(
       () => true,
       () => false,
     );
     say(copied ? "Copied a link to this moment." : "The address bar now links to this moment.");
   };
-  const film = () => {
+  const film = (event: MouseEvent) => {
+    if (event.detail > 1) return; // the second click of two would stop what the first began
     try {
       if (clip.filming.value) clip.stop();
-      else clip.start();
+      else clip.start(say);
     } catch (error) {
       say(messageOf(error));
     }
@@ -145,6 +136,7 @@ export function Transport({ player, sounds, clip }: { player: Player; sounds: Ke
         </div>
         <select
           aria-label="Speed"
+          disabled={clip.filming.value}
           value={player.speed.value}
           onChange={(event) => player.setSpeed(Number(event.currentTarget.value))}
         >
@@ -159,10 +151,25 @@ export function Transport({ player, sounds, clip }: { player: Player; sounds: Ke
           <Icon name="link" />
           <span>Copy link</span>
         </button>
+        <select
+          class="shape"
+          aria-label="Shape of a clip"
+          value={clip.shape.value}
+          disabled={clip.filming.value}
+          onChange={(event) => {
+            clip.shape.value = event.currentTarget.value as Shape;
+          }}
+        >
+          {Object.keys(SHAPES).map((shape) => (
+            <option key={shape} value={shape}>
+              {words(shape)}
+            </option>
+          ))}
+        </select>
         <button
           type="button"
           class={clip.filming.value ? "filming" : ""}
-          title="Films from here to the end of this turn"
+          title="Films this turn from its start"
           onClick={film}
         >
           <Icon name="clip" />

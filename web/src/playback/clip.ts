@@ -1,14 +1,12 @@
-// Films the desk and the cloud, with the key sounds and the run's labels, as playback goes by.
+// Films one turn, with the key sounds, as playback goes by.
 import { signal } from "@preact/signals";
-import { explain } from "../panels/choice";
 import type { Cloud } from "../scene/cloud";
 import type { Desk } from "../scene/desk";
-import { SANS, surface } from "../scene/paint";
 import type { KeySounds } from "../typing/sounds";
-import { words } from "../ui/parts";
+import { Film, type Shape } from "./film";
+import { FASTEST_AUDIBLE } from "./player";
 import type { Show } from "./show";
 
-const [WIDTH, HEIGHT, CAPTION] = [1280, 720, 92];
 const FRAME_MS = 1000 / 30;
 const LONGEST_MS = 120_000;
 const TYPES = [
@@ -17,104 +15,84 @@ const TYPES = [
   "video/webm",
   "video/mp4",
 ];
-const TONES = { investigate: "#ffb454", fix: "#3fdcff", test: "#b79cff" };
+
+function download(data: Blob, name: string): void {
+  const link = Object.assign(document.createElement("a"), {
+    href: URL.createObjectURL(data),
+    download: name,
+  });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
 
 export class Clip {
   readonly filming = signal(false);
+  readonly shape = signal<Shape>(innerHeight > innerWidth ? "upright" : "wide");
   desk?: Desk;
   cloud?: Cloud;
   /** Ends the clip that is being filmed, and saves it. */
   stop = () => {};
-  private readonly pen = surface(WIDTH, HEIGHT);
 
   constructor(
     private readonly show: Show,
     private readonly sounds: KeySounds,
   ) {}
 
-  /** Films from the playhead to the end of its turn, or until `stop`, and saves the file. */
-  start(): void {
+  /** Films the turn on show from its start, to its end or until `stop`. `say` is for news of it. */
+  start(say: (text: string) => void): void {
     const mimeType = TYPES.find((type) => window.MediaRecorder?.isTypeSupported(type));
-    if (!this.desk)
+    const { show, desk } = this;
+    const { player } = show;
+    const { turns } = player.timeline;
+    const index = turns.findLastIndex(({ start }) => start <= player.position.value);
+    const turn = turns[index];
+    if (!desk)
       throw new Error("A clip films the 3D desk, which needs WebGL. Turn that on, or use `flyorch sound`.");
     if (!mimeType)
       throw new Error("This browser cannot record video. Use a current Chrome, Firefox or Safari.");
-    const { player } = this.show;
-    if (player.atEnd.value) player.skipTurn(-1);
-    const { attempt = "run", number = 0 } = this.show.turn.value ?? {};
-    const end =
-      player.timeline.turns.find((turn) => turn.start > player.position.value)?.start ?? player.end.value;
+    if (!turn) throw new Error("There is no turn to film yet. Wait for one, or choose another recording.");
+    player.pause();
+    player.seek(turn.start);
+    if (player.speed.value > FASTEST_AUDIBLE) {
+      player.setSpeed(FASTEST_AUDIBLE);
+      say(`Filming at ${FASTEST_AUDIBLE}×, the fastest speed that has key sounds.`);
+    }
+    const end = turns[index + 1]?.start ?? player.end.value;
     const giveUp = performance.now() + LONGEST_MS;
 
+    const film = new Film(show, this.shape.value);
+    const cloud = show.basis.value === "none" || show.circuitAddress.value ? undefined : this.cloud;
     const audio = this.sounds.capture();
-    const stream = this.pen.canvas.captureStream();
+    const stream = film.pen.canvas.captureStream();
     stream.addTrack(audio.track);
     const recorder = new MediaRecorder(stream, { mimeType, videoBitsPerSecond: 6_000_000 });
-    let begun = false;
     const timer = setInterval(() => {
       if (player.position.value >= end || performance.now() > giveUp) return this.stop();
-      this.paint();
-      // The first frame is the clip's thumbnail, so wait until both views are in it.
-      const ready = [this.desk, this.cloud].every((view) => !view || view.viewport.still);
-      if (ready && !begun) {
-        begun = true;
+      film.paint(desk.viewport.still, cloud?.viewport.still);
+      // The first frame is the clip's thumbnail, so wait until every view is in it.
+      if (recorder.state === "inactive" && [desk, cloud].every((view) => !view || view.viewport.still)) {
         recorder.start();
         player.play();
       }
     }, FRAME_MS);
+    const nothing = () => say("Stopped before the first frame, so there is no clip. Press Save clip again.");
     this.stop = () => {
       this.stop = () => {};
       clearInterval(timer);
-      recorder.stop();
+      if (recorder.state === "inactive") nothing();
+      else recorder.stop();
       audio.release();
       player.pause();
-      this.setFilming(false);
+      this.filming.value = false;
+      for (const view of [desk, cloud]) view?.viewport.film(null);
     };
     recorder.ondataavailable = ({ data }) => {
-      const download = `flyorch-${attempt}-turn-${number}.${mimeType.includes("mp4") ? "mp4" : "webm"}`;
-      const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(data), download });
-      link.click();
-      setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+      const { attempt, number } = turn.moment.turn ?? {};
+      if (data.size === 0) nothing();
+      else download(data, `flyorch-${attempt}-turn-${number}.${mimeType.includes("mp4") ? "mp4" : "webm"}`);
     };
-    player.pause();
-    this.setFilming(true);
-  }
-
-  private setFilming(filming: boolean): void {
-    this.filming.value = filming;
-    this.desk?.viewport.film(filming ? { width: WIDTH, height: HEIGHT - CAPTION } : null);
-    this.cloud?.viewport.film(filming ? { width: 300, height: 220 } : null);
-  }
-
-  private paint(): void {
-    const { pen, show } = this;
-    pen.fillStyle = "#080b11";
-    pen.fillRect(0, 0, WIDTH, HEIGHT);
-    if (this.desk?.viewport.still) pen.drawImage(this.desk.viewport.still, 0, 0, WIDTH, HEIGHT - CAPTION);
-    if (this.cloud?.viewport.still) {
-      pen.drawImage(this.cloud.viewport.still, 24, 24, 300, 220);
-      pen.strokeStyle = "#2e394b";
-      pen.strokeRect(24, 24, 300, 220);
-    }
-    const write = (text: string, x: number, y: number, font: string, colour: string, room: number) => {
-      pen.font = `${font} ${SANS}`;
-      pen.fillStyle = colour;
-      pen.fillText(text, x, HEIGHT - CAPTION + y, room);
-      return pen.measureText(text).width;
-    };
-    const [run, decision] = [show.player.run.value, show.turn.value?.decision];
-    const tone = decision ? TONES[decision.instruction] : "#e9eef5";
-    const width = write(decision ? words(decision.instruction) : "Looking", 24, 42, "700 30px", tone, 300);
-    write(
-      decision ? explain(decision) : "The brain sees the test results as a picture.",
-      42 + width,
-      41,
-      "20px",
-      "#e9eef5",
-      800,
-    );
-    write("flyorch", WIDTH - 124, 42, "700 28px", "#ffb454", 110);
-    const labels = `Brain: ${run?.brain} · Agent: ${run?.backend} · Spikes are simulated, body motion is procedural`;
-    write(labels, 24, 73, "16px", "#93a1b4", WIDTH - 48);
+    this.filming.value = true;
+    desk.viewport.film(film.plan.desk);
+    cloud?.viewport.film(film.plan.brain);
   }
 }

@@ -1,12 +1,21 @@
 // The larger things that moments point to, fetched once and kept for a while.
 import { type Bin, splitBins } from "../api/bins";
-import { Growing, type Page } from "../api/http";
+import { type FetchPage, Growing, pageOf } from "../api/http";
 import type { Source } from "../api/source";
-import type { AnatomyView, Line, LinesView, NamesView, TestsView, TextView, TurnView } from "../api/types";
+import type {
+  ActiveCircuitView,
+  AnatomyView,
+  Line,
+  LinesView,
+  NamesView,
+  TestsView,
+  TextView,
+  TurnView,
+} from "../api/types";
 
-// A turn has about ten entries and under 1 MB, so this holds some 20 turns.
-const MOST_ENTRIES = 200;
-const LASTING = ["anatomy", "positions", "names"];
+// A turn has about ten entries and under 1 MB, so this holds some 40 turns.
+const MOST_ENTRIES = 400;
+const LASTING = ["anatomy", "positions", "schematic", "names"];
 
 /** `value` and `problem` are both empty while it loads. */
 export interface Loaded<T> {
@@ -20,26 +29,27 @@ export class Library {
   constructor(private readonly source: Source) {}
 
   bins(address: string): Growing<Bin> {
-    return this.list(address, async (from, signal) => {
-      const response = await this.source.read(`${address}?from=${from}`, signal);
-      return { items: splitBins(await response.arrayBuffer()), complete: !response.headers.has("x-growing") };
+    return this.list(address, async (from, signal, mark) => {
+      const response = await this.source.read(`${address}?from=${from}&mark=${mark}`, signal);
+      return pageOf(response, splitBins(await response.arrayBuffer()));
     });
   }
 
   lines(address: string, masked: boolean): Growing<Line> {
     const query = masked ? "?masked=1&" : "?";
-    return this.list(address + query, async (from, signal) => {
-      const page: LinesView = await (await this.source.read(`${address}${query}from=${from}`, signal)).json();
-      return { items: page.lines, complete: page.complete };
+    return this.list(address + query, async (from, signal, mark) => {
+      const response = await this.source.read(`${address}${query}from=${from}&mark=${mark}`, signal);
+      return pageOf(response, ((await response.json()) as LinesView).lines);
     });
   }
 
+  circuit = (address: string) => this.whole<ActiveCircuitView>(address, (response) => response.json());
   text = (address: string) => this.whole<TextView>(address, (response) => response.json());
   tests = (address: string) => this.whole<TestsView>(address, (response) => response.json());
   anatomy = () => this.whole<AnatomyView>("anatomy", (response) => response.json());
   names = () => this.whole<NamesView>("names", (response) => response.json());
-  positions = () =>
-    this.whole("positions", async (response) => new Uint16Array(await response.arrayBuffer()));
+  places = (kind: "positions" | "schematic") =>
+    this.whole(kind, async (response) => new Uint16Array(await response.arrayBuffer()));
   frame = (address: string) =>
     this.whole(address, async (response) => createImageBitmap(await response.blob()));
 
@@ -47,6 +57,7 @@ export class Library {
   prefetch(turn: TurnView, masked: boolean): void {
     this.frame(turn.frame);
     if (turn.decision?.window) this.bins(turn.bins);
+    if (turn.decision?.circuit) this.circuit(turn.decision.circuit);
     if (turn.send) this.text(turn.send.prompt);
     if (turn.send && turn.answer) this.lines(turn.send.lines, masked);
     if (turn.answer?.diff) this.text(turn.answer.diff);
@@ -56,7 +67,11 @@ export class Library {
 
   /** What a stopped run never wrote may come once it resumes. */
   forgetProblems(): void {
-    for (const [key, entry] of this.entries) if (entry.problem.peek()) this.entries.delete(key);
+    for (const [key, entry] of this.entries) {
+      // What a transcript got before it was cut off stays on show.
+      const isCutOff = key.includes("/agent") && entry.items.peek().length > 0;
+      if (entry.settled.peek() && entry.problem.peek() && !isCutOff) this.entries.delete(key);
+    }
   }
 
   clear(): void {
@@ -72,10 +87,7 @@ export class Library {
     return { value: entry.items.value[0], problem: entry.problem.value };
   }
 
-  private list<T>(
-    key: string,
-    fetchFrom: (from: number, signal: AbortSignal) => Promise<Page<T>>,
-  ): Growing<T> {
+  private list<T>(key: string, fetchFrom: FetchPage<T>): Growing<T> {
     const entry = this.entries.get(key) ?? new Growing<unknown>(fetchFrom);
     this.entries.delete(key); // a Map keeps its order, so the least recently used comes first
     this.entries.set(key, entry);

@@ -7,12 +7,14 @@ import type { Rig } from "../typing/rig";
 import { Script } from "../typing/script";
 import type { KeySounds } from "../typing/sounds";
 import { Library } from "./library";
-import { BIN_SHOWN_MS, Timeline } from "./timeline";
+import { paceOf, Timeline } from "./timeline";
 
 const TICK_MS = 25;
-const FASTEST_AUDIBLE = 2;
+export const FASTEST_AUDIBLE = 2;
 const JUST_STARTED_MS = 30_000;
 const LOOK_AHEAD_MS = 2500;
+/** As many as the library holds. */
+const MOST_TURNS_AHEAD = 32;
 
 export interface Options {
   live: boolean;
@@ -26,7 +28,7 @@ export class Player {
   readonly library: Library;
   timeline: Timeline;
   readonly status = signal<StatusView | null>(null);
-  /** The connection has dropped. The playhead waits, since what comes next cannot be fetched. */
+  /** The connection has dropped. Playback goes on with what has been fetched. */
   readonly lost = signal(false);
   readonly playing = signal(false);
   readonly speed = signal(1);
@@ -58,6 +60,7 @@ export class Player {
     this.stopFollowing = source.follow({
       moment: (moment) => this.receive(moment),
       status: (status) => this.caughtUp(status),
+      emptied: () => this.startOver(),
       dropped: () => {
         this.lost.value = true;
       },
@@ -124,19 +127,28 @@ export class Player {
     return new Timeline(rig && ((sentence) => new Script(sentence, rig)));
   }
 
+  private startOver(): void {
+    if (this.timeline.beats.length === 0) return;
+    this.timeline = this.emptyTimeline();
+    this.library.clear();
+    this.seek(0);
+    this.revision.value++;
+  }
+
   private receive(moment: Moment): void {
-    if (moment.index === 0 && this.timeline.beats.length > 0) {
-      this.timeline = this.emptyTimeline();
-      this.library.clear();
-      this.seek(0);
-    }
+    if (moment.index === 0) this.startOver();
     this.timeline.add(moment);
     if (!this.joined) return; // the backlog is shown once, when it has all come
     this.library.forgetProblems();
     this.revision.value++;
+    // The page falls behind a quick run, and that run's server may end with it.
+    if (this.options.live && moment.turn && this.turnsBehind.value < MOST_TURNS_AHEAD)
+      this.library.prefetch(moment.turn, this.options.masked ?? false);
   }
 
   private caughtUp(status: StatusView): void {
+    if (!this.lost.value && JSON.stringify(status) === JSON.stringify(this.status.value)) return;
+    this.library.forgetProblems();
     batch(() => {
       this.status.value = status;
       this.lost.value = false;
@@ -157,21 +169,22 @@ export class Player {
     const beat = this.beat.value;
     const turn = beat?.moment.turn;
     const phase = beat?.moment.phase;
+    if (!beat || beat.moment.attempt?.basis === "none") return this.timeline.end;
     const address = phase === "observe" ? turn?.bins : phase === "feedback" && turn?.feedback?.bins;
     const bins = address ? this.library.bins(address) : null;
-    if (!beat || !bins || bins.settled.value) return this.timeline.end;
-    const loaded = beat.start + Math.min(beat.duration - 1, bins.items.value.length * BIN_SHOWN_MS);
+    if (!bins || bins.settled.value || bins.problem.value) return this.timeline.end;
+    const { lead, bin } = paceOf(beat.moment);
+    const loaded = beat.start + Math.min(beat.duration - 1, lead + bins.items.value.length * bin);
     return Math.max(loaded, this.position.value);
   }
 
   private tick(): void {
     if (!this.playing.value) return;
-    const limit = this.lost.value ? this.position.value : this.limit();
+    const limit = this.limit();
     if (this.clock.now() > limit) this.clock.seek(limit);
     this.position.value = Math.min(this.clock.now(), limit);
     const beat = this.beat.value;
-    if (this.lost.value) this.options.sounds?.stop();
-    else if (beat?.script && this.speed.value <= FASTEST_AUDIBLE) {
+    if (beat?.script && this.speed.value <= FASTEST_AUDIBLE) {
       this.options.sounds?.follow(beat.script, this.offset.value, this.speed.value);
     }
     if (!this.options.live && this.atEnd.value && !this.running.value) this.pause();

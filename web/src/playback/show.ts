@@ -2,10 +2,14 @@
 import { computed } from "@preact/signals";
 import type { Bin } from "../api/bins";
 import type { Line } from "../api/types";
+import { Flow } from "../circuit/flow";
 import type { Typist } from "../scene/desk";
+import { describeGesture, type GestureSpikes, gesturesAt } from "../scene/gestures";
 import type { Screen } from "../scene/monitor";
+import type { Reaction } from "../scene/reaction";
+import { hertz, sum } from "../ui/format";
 import type { Player } from "./player";
-import { AGENT_SHOWN_MS, BIN_MS, BIN_SHOWN_MS, CHOICE_BINS } from "./timeline";
+import { AGENT_SHOWN_MS, type Beat, BIN_MS, CHOICE_BINS, hasCircuits, paceOf } from "./timeline";
 
 export const STEPS = ["See", "Choose", "Type", "Agent", "Test", "Feedback"] as const;
 type Step = (typeof STEPS)[number];
@@ -29,17 +33,31 @@ export interface Activity {
 
 const NONE: Spikes = { bins: [], gap: "" };
 
+/** In bins. By then the last pulse has arrived and the body is at rest. */
+const LONG_AFTER = CHOICE_BINS + 20;
+
+/** Bins since the choice window began, which run on through the decision. */
+function windowTimeAt(beat: Beat | undefined, position: number): number {
+  if (!beat) return LONG_AFTER;
+  const { lead, bin } = paceOf(beat.moment);
+  const offset = position - beat.start;
+  if (beat.moment.phase === "observe") return (offset - lead) / bin;
+  return beat.moment.phase === "decide" ? Math.min(LONG_AFTER, CHOICE_BINS + offset / bin) : LONG_AFTER;
+}
+
 export class Show {
   constructor(readonly player: Player) {}
 
   readonly moment = computed(() => this.player.beat.value?.moment);
   readonly turn = computed(() => this.moment.value?.turn ?? null);
   private readonly phase = computed(() => this.moment.value?.phase);
-  private readonly binsDue = computed(() =>
-    this.phase.value === "observe" || this.phase.value === "feedback"
-      ? Math.min(CHOICE_BINS, Math.floor(this.player.offset.value / BIN_SHOWN_MS) + 1)
-      : CHOICE_BINS,
-  );
+  private readonly binsDue = computed(() => {
+    const moment = this.moment.value;
+    if (moment?.phase !== "observe" && moment?.phase !== "feedback") return CHOICE_BINS;
+    const { lead, bin } = paceOf(moment);
+    return Math.max(0, Math.min(CHOICE_BINS, Math.floor((this.player.offset.value - lead) / bin) + 1));
+  });
+  readonly windowTime = computed(() => windowTimeAt(this.player.beat.value, this.player.position.value));
   private readonly typingTime = computed(() => this.player.beat.value?.script?.duration ?? 0);
 
   readonly typing = computed(() => this.player.offset.value < this.typingTime.value);
@@ -50,6 +68,12 @@ export class Show {
       "",
   );
 
+  /** The playhead is at the end, and nothing more is coming. */
+  readonly isOver = computed(() => {
+    const { atEnd, running, lost } = this.player;
+    return atEnd.value && (lost.value || !running.value);
+  });
+
   readonly step = computed<Step | null>(() => {
     const steps: Record<string, Step> = {
       observe: "See",
@@ -59,28 +83,114 @@ export class Show {
       test: "Test",
       feedback: "Feedback",
     };
-    return steps[this.phase.value ?? ""] ?? null;
+    return this.isOver.value ? null : (steps[this.phase.value ?? ""] ?? null);
   });
 
   readonly anatomy = computed(() =>
     this.player.run.value?.has_anatomy ? this.player.library.anatomy().value : undefined,
   );
 
-  readonly byReflex = computed(() => this.moment.value?.attempt?.by_reflex ?? false);
+  readonly isSchematic = computed(() => this.anatomy.value?.positioned === 0);
+  readonly places = computed(
+    () =>
+      this.anatomy.value && this.player.library.places(this.isSchematic.value ? "schematic" : "positions"),
+  );
 
-  /** The journal has it with the decision, so a window that is being replayed looks ahead for it. */
-  readonly stimulus = computed(() => {
+  /** An attempt begins before its first turn does, and until then the last one's turn is on show. */
+  readonly attempt = computed(() => {
+    const index = this.moment.value?.index ?? 0;
+    const opening = this.player.current().turns.findLast(({ moment }) => moment.index <= index);
+    return opening?.moment.attempt ?? this.player.run.value?.attempts[0];
+  });
+  readonly basis = computed(() => this.attempt.value?.basis ?? "frame");
+  readonly hasCircuits = computed(() => this.player.run.value?.attempts.some(hasCircuits) ?? false);
+
+  /** The stimulus and the circuit are journaled with the decision, so a window in play looks ahead for it. */
+  private readonly coming = computed(() => {
     const { turn, index } = this.moment.value ?? {};
     const next = this.player.current().beats[(index ?? 0) + 1]?.moment.turn;
-    return (turn?.decision ?? (next?.bins === turn?.bins ? next?.decision : null))?.reflexes ?? null;
+    return turn?.decision ?? (next?.bins === turn?.bins ? next?.decision : null);
   });
+  private readonly answers = computed(() => this.coming.value?.reflexes);
+  readonly circuitAddress = computed(() => this.coming.value?.circuit);
+  private readonly binsAddress = computed(() => (this.basis.value === "none" ? null : this.turn.value?.bins));
+  private readonly allBins = computed(() =>
+    this.binsAddress.value ? this.player.library.bins(this.binsAddress.value).items.value : NONE.bins,
+  );
+
+  /** Each reflex, with this turn's stimulus once that is known. */
+  readonly senses = computed(() =>
+    (this.anatomy.value?.pathways ?? []).map((pathway) => ({
+      ...pathway,
+      answer: this.answers.value?.find(({ name }) => name === pathway.name),
+    })),
+  );
+
+  readonly flow = computed(() => {
+    const circuit = this.circuitAddress.value && this.player.library.circuit(this.circuitAddress.value).value;
+    const contenders = this.senses.value.map(({ name, instruction, ceiling_hz, answer }) => {
+      const stimulus = `${name} · ${answer?.stimulus_hz ? hertz(answer.stimulus_hz) : "off"}`;
+      return { instruction, ceiling_hz, stimulus };
+    });
+    return circuit && !this.choiceGap.value ? new Flow(circuit, this.allBins.value, contenders) : null;
+  });
+
+  /** The node of the output that has won. */
+  readonly winner = computed(() => {
+    const [senses, reason] = [this.senses.value, this.turn.value?.decision?.reason];
+    const place = senses.findIndex(({ name }) => reason === `${name}_reflex`);
+    return place < 0 ? null : senses.length + place;
+  });
+
+  /** Why there is no `flow`. */
+  readonly noCircuit = computed(() => {
+    const address = this.circuitAddress.value;
+    if (!this.turn.value) return "The circuit appears with the first turn.";
+    if (address) return this.gap.value || this.player.library.circuit(address).problem;
+    if (!hasCircuits(this.attempt.value))
+      return `The selector ${this.attempt.value?.condition} stimulates no cells, so it has no circuit.`;
+    return this.coming.value
+      ? "This turn was recorded without its circuit."
+      : "The circuit comes with the decision.";
+  });
+
+  private readonly gestureSpikes = computed<GestureSpikes | null>(() => {
+    const cells = this.anatomy.value?.gestures;
+    const of = (group: number[]) =>
+      this.allBins.value.map((bin) => sum(group.map((cell) => bin.countOf(cell))));
+    return cells
+      ? {
+          startle: of(cells.startle),
+          left: of(cells.left),
+          right: of(cells.right),
+          forward: of(cells.forward),
+        }
+      : null;
+  });
+
+  /** What the spikes so far make the body do, in words, where there is a body. */
+  readonly gesture = computed(() => {
+    const spikes = this.player.options.rig && this.gestureSpikes.value;
+    // Judged on the whole window, or the words would change too fast to read.
+    return spikes && this.binsDue.value > 3 ? describeGesture(spikes, CHOICE_BINS) : "";
+  });
+
+  /** For a frame that is being drawn. An effect that calls it runs again when a still picture would change. */
+  readonly reaction = (): Reaction | null => {
+    const [spikes, senses, moving] = [this.gestureSpikes.value, this.senses.value, this.player.playing.value];
+    const time = moving ? windowTimeAt(this.player.beat.value, this.player.now()) : this.windowTime.value;
+    if (!spikes || time >= LONG_AFTER || this.isOver.value) return null;
+    const sightings = senses.map((sense) => ({ ...sense, strength: sense.answer?.strength ?? 0 }));
+    return { time, gestures: gesturesAt(spikes, time, CHOICE_BINS), sightings, moving };
+  };
 
   readonly choice = computed(() => {
     const turn = this.turn.value;
-    if (turn?.decision && !turn.decision.window)
+    if (turn && this.basis.value === "none")
       return { bins: [], gap: "No brain made this choice, so it has no spikes." };
     return turn ? this.spikes(turn.bins, this.phase.value === "observe") : NONE;
   });
+  private readonly choiceGap = computed(() => this.choice.value.gap);
 
   /** Why this turn's spikes cannot be drawn, if they cannot. */
   readonly gap = computed(() => {
@@ -99,7 +209,7 @@ export class Show {
 
   /** The last bin played, which is held while neural time stands still. */
   readonly latest = computed<Activity | null>(() => {
-    const name = this.turn.value?.feedback ? "feedback" : "choice";
+    const name = this.turn.value?.feedback?.window ? "feedback" : "choice";
     const window = this[name].value.bins;
     const bin = window.at(-1);
     const phase = name === "choice" ? "observe" : "feedback";
@@ -111,17 +221,14 @@ export class Show {
       : null;
   });
 
-  /** As `latest`, but cleared once the job has ended or the connection has dropped. */
-  readonly lit = computed(() => {
-    const { lost, atEnd, running } = this.player;
-    return lost.value || (atEnd.value && !running.value) ? null : this.latest.value;
-  });
+  /** As `latest`, but cleared once nothing more is coming. */
+  readonly lit = computed(() => (this.isOver.value ? null : this.latest.value));
 
   readonly neuralTime = computed(() => {
-    const { playing, lost, atEnd } = this.player;
+    const { playing, atEnd } = this.player;
     if (!playing.value) return "Paused";
     const inWindow = this.phase.value === "observe" || this.phase.value === "feedback";
-    return inWindow && this.latest.value && !lost.value && !atEnd.value ? "Simulating" : "Waiting";
+    return inWindow && this.latest.value && !atEnd.value ? "Simulating" : "Waiting";
   });
 
   private readonly agentShare = computed(() => {
@@ -144,7 +251,11 @@ export class Show {
     const turn = this.turn.value;
     const score = turn?.after ?? turn?.before;
     const { lines, gap } = this.transcript(this.player.options.masked ?? false);
-    const waiting = turn ? "(the brain is looking at the tests)" : "(waiting for a turn)";
+    const choosing = { none: "(choosing)", reflex: "(the senses are stimulated)" }[
+      this.basis.value as string
+    ];
+    const waiting =
+      this.step.value === "See" ? (choosing ?? "(the brain is shown a picture)") : "(waiting for a turn)";
     const before = turn?.decision ? `(chose ${turn.decision.instruction})` : waiting;
     return {
       title: turn ? `${turn.attempt} · turn ${turn.number}` : "flyorch",
@@ -152,9 +263,10 @@ export class Show {
       prompt: this.typed.value,
       typing: this.typing.value,
       lines: turn?.send
-        ? gap
-          ? [{ kind: "note", text: "(no transcript)" }]
-          : lines
+        ? [
+            ...lines,
+            ...(gap ? [{ kind: "note", text: `(no ${lines.length ? "more of the " : ""}transcript)` }] : []),
+          ]
         : [{ kind: "note", text: before }],
     };
   });
@@ -163,7 +275,7 @@ export class Show {
     const beat = this.player.beat.peek();
     if (!beat?.script) return null;
     const elapsed = this.player.now() - beat.start;
-    const moving = this.player.playing.peek() && !this.player.lost.peek();
+    const moving = this.player.playing.peek();
     return elapsed < beat.script.duration + beat.script.interval
       ? { script: beat.script, elapsed, moving }
       : null;

@@ -5,8 +5,7 @@ import type { Script } from "../typing/script";
 export const BIN_MS = 10;
 export const CHOICE_BINS = 50;
 export const FEEDBACK_BINS = 20;
-/** How long one bin stays on screen. */
-export const BIN_SHOWN_MS = 50;
+export const WINDOW_SECONDS = (CHOICE_BINS * BIN_MS) / 1000;
 export const AGENT_SHOWN_MS = 1800;
 
 const SHOWN_MS: Record<Moment["phase"], number> = {
@@ -21,6 +20,24 @@ const SHOWN_MS: Record<Moment["phase"], number> = {
   stop: 0,
   note: 0,
 };
+
+export interface Pace {
+  /** Before the first bin, for the stimulus to be introduced. */
+  lead: number;
+  /** How long one bin stays on screen. */
+  bin: number;
+  decide: number;
+}
+
+const USUAL_PACE: Pace = { lead: 0, bin: 50, decide: SHOWN_MS.decide };
+// A turn with a circuit has captions to read.
+const TOLD_PACE: Pace = { lead: 1540, bin: 70, decide: 1800 };
+
+export const hasCircuits = (attempt?: AttemptView | null) => attempt?.basis === "reflex";
+
+export function paceOf({ attempt, phase }: Moment): Pace {
+  return hasCircuits(attempt) && phase !== "feedback" ? TOLD_PACE : USUAL_PACE;
+}
 
 export interface Beat {
   moment: Moment;
@@ -46,15 +63,14 @@ export class Timeline {
 
   add(moment: Moment): void {
     const { phase, turn } = moment;
-    const last = this.beats.at(-1);
-    // Only the decision says whether a brain made it.
-    if (phase === "decide" && !turn?.decision?.window && last?.moment.phase === "observe") {
-      last.duration = SHOWN_MS.observe;
-    }
     const script = phase === "send" && turn?.send ? this.scriptOf?.(turn.send.sentence) : undefined;
-    const bins =
-      phase === "observe" ? CHOICE_BINS : phase === "feedback" && turn?.feedback?.window ? FEEDBACK_BINS : 0;
-    const duration = (bins * BIN_SHOWN_MS || SHOWN_MS[phase]) + (script?.duration ?? 0);
+    const { lead, bin, decide } = paceOf(moment);
+    const paced: Partial<typeof SHOWN_MS> = {
+      observe: moment.attempt?.basis === "none" ? undefined : lead + CHOICE_BINS * bin,
+      decide,
+      feedback: turn?.feedback?.window ? FEEDBACK_BINS * bin : undefined,
+    };
+    const duration = (paced[phase] ?? SHOWN_MS[phase]) + (script?.duration ?? 0);
     const beat = { moment, start: this.end, duration, script };
     this.beats.push(beat);
     if (moment.run) this.labelled.push(moment);

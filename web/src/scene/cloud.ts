@@ -87,8 +87,8 @@ export class Cloud {
   private drawn?: Bin;
   private somaCount = 0;
 
-  /** Throws where there is no WebGL. `grid` has three numbers for each neuron. */
-  constructor(canvas: HTMLCanvasElement, grid: Uint16Array) {
+  /** Throws where there is no WebGL. `grid` has three numbers for each neuron. A flat diagram is seen `faceOn`. */
+  constructor(canvas: HTMLCanvasElement, grid: Uint16Array, faceOn = false) {
     this.viewport = new Viewport(canvas, this, { antialias: false });
     const neurons = grid.length / 3;
     this.places = arrange(grid);
@@ -104,7 +104,7 @@ export class Cloud {
     const { scene, camera, controls } = this.viewport;
     scene.background = new Color("#05080d");
     scene.add(this.somas, this.sparks, this.marker);
-    camera.position.set(0, -3.15, -2.25);
+    camera.position.fromArray(faceOn ? [0, -3.87, 0] : [0, -3.15, -2.25]);
     Object.assign(controls, { minDistance: 0.8, maxDistance: 6 });
     controls.update();
     this.reach = this.centreView();
@@ -175,7 +175,9 @@ export class Cloud {
       (0.72 * canvas.height) / (controls.getDistance() * Math.tan(MathUtils.degToRad(camera.fov / 2)));
     const size = Math.max(1, Math.round(pixels / 600), Math.round(pixels / Math.sqrt(this.somaCount) / 2.5));
     paint(this.somas, size, Math.min(0.8, (0.085 * pixels ** 2) / (this.somaCount * size ** 2)));
-    paint(this.sparks, MathUtils.clamp(pixels / 100, 2.5, 12), 0.85);
+    // A reflex lights a hundred cells where a frame lights thousands, and each must still be seen.
+    const boost = MathUtils.clamp(40 / Math.sqrt(this.bin?.firing.neurons.length || 1), 1, 2.4);
+    paint(this.sparks, MathUtils.clamp((boost * pixels) / 100, 2.5, 14), 0.85);
     paint(this.marker, 20 * renderer.getPixelRatio(), 1);
     if (this.bin === this.drawn) return;
     this.drawn = this.bin;

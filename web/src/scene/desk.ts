@@ -6,7 +6,9 @@ import { Keyboard } from "./keyboard";
 import { Monitor, type Screen } from "./monitor";
 import { blend, type Typing, typingLegs, waitingLegs, wholePose } from "./motion";
 import { MONO, SANS } from "./paint";
+import { type Reaction, Reactor } from "./reaction";
 import { furnish } from "./room";
+import { Sights } from "./sights";
 import { type Motion, reducedMotion, Viewport } from "./viewport";
 
 /** Asked at each frame: what is being typed, and whether its clock is running. */
@@ -19,6 +21,8 @@ export class Desk {
   readonly viewport: Viewport;
   private readonly monitor = new Monitor();
   private fly?: Fly;
+  private reactor?: Reactor;
+  private sights?: Sights;
   private keyboard?: Keyboard;
   private screen?: Screen;
   private painted?: Screen;
@@ -29,6 +33,7 @@ export class Desk {
     canvas: HTMLCanvasElement,
     private readonly rig: Rig,
     private readonly typist: Typist,
+    private readonly reaction: () => Reaction | null,
   ) {
     this.viewport = new Viewport(canvas, this);
     const { renderer, camera, controls } = this.viewport;
@@ -51,11 +56,13 @@ export class Desk {
     const fonts = [MONO, SANS].map((family) => document.fonts.load(`16px ${family}`));
     [this.fly] = await Promise.all([Fly.load(this.rig), ...fonts]);
     this.keyboard = new Keyboard(this.rig);
+    this.reactor = new Reactor(this.fly.thorax, this.rig);
+    this.sights = new Sights();
     const { scene } = this.viewport;
     furnish(scene, this.rig.keyboard.desk);
     this.monitor.group.position.set(0.36, 0.19, this.rig.keyboard.desk - 0.003);
     this.monitor.group.rotation.z = -0.68;
-    scene.add(this.fly.thorax, this.keyboard.group, this.monitor.group);
+    scene.add(this.fly.thorax, this.keyboard.group, this.monitor.group, this.sights.group);
     this.lastTyping = { at: performance.now() / 1000 - 1, legs: waitingLegs(this.rig, 0) };
     this.viewport.start();
   }
@@ -68,7 +75,14 @@ export class Desk {
 
   motion(): Motion {
     if (reducedMotion.matches) return "none";
-    return this.typist()?.moving ? "fast" : "slow";
+    return this.typist()?.moving || this.isReacting() ? "fast" : "slow";
+  }
+
+  private isReacting(): boolean {
+    const { moving, sightings = [], gestures = {} } = this.reaction() ?? {};
+    return (
+      !!moving && (sightings.some(({ strength }) => strength > 0) || Object.values(gestures).some(Boolean))
+    );
   }
 
   fit(aspect: number): void {
@@ -88,7 +102,10 @@ export class Desk {
     const idle = still ? 1 : now - this.lastTyping.at;
     const legs = blend(this.lastTyping.legs, waitingLegs(this.rig, idle), Math.min(1, idle / SETTLE_SECONDS));
     const gaze = typing ? 1 - Math.min(1, typing.elapsed / 300) : MathUtils.smoothstep(idle, 0, 0.6);
-    this.fly?.pose(wholePose(this.rig, legs, still ? 0 : now, gaze));
+    const resting = wholePose(this.rig, legs, still ? 0 : now, gaze);
+    const reaction = this.reaction();
+    this.fly?.pose(reaction && !still && this.reactor ? this.reactor.pose(resting, reaction) : resting);
+    this.sights?.update(reaction?.sightings ?? [], reaction && !still ? reaction.time : null);
     this.keyboard?.update(typing);
     if (this.screen && this.screen !== this.painted) this.monitor.show(this.screen);
     this.painted = this.screen;

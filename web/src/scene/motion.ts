@@ -1,4 +1,4 @@
-// Procedural motion: blends of the solved poses, with breathing and glances on top. No neuron drives it.
+// Procedural motion: blends of the solved poses, with breathing and glances on top. No neuron drives these.
 import type { Key, Rig } from "../typing/rig";
 import type { Script } from "../typing/script";
 import type { Pose } from "./fly";

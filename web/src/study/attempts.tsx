@@ -1,4 +1,4 @@
-import { useSignal } from "@preact/signals";
+import { effect, useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { getJson, messageOf } from "../api/http";
 import type { StudyAttemptView, StudyResults, StudySeedView } from "../api/types";
@@ -21,8 +21,17 @@ function Attempt({ attempt, run }: StudyAttemptView) {
 }
 
 export function Attempts({ results }: { results: StudyResults }) {
-  const seed = useSignal(String(results.seeds[0]));
-  const scored = useSignal(true);
+  // The address keeps both choices, for Back and for a reload.
+  const chosen = new URLSearchParams(location.search);
+  const seed = useSignal(
+    String(results.seeds.find((one) => `${one}` === chosen.get("seed")) ?? results.seeds[0]),
+  );
+  const scored = useSignal(!chosen.has("training") || results.train_tasks === 0);
+  useEffect(
+    () =>
+      effect(() => history.replaceState(null, "", `?seed=${seed.value}${scored.value ? "" : "&training"}`)),
+    [],
+  );
   const loaded = useSignal<StudyAttemptView[] | string>("Loading…");
   useEffect(() => {
     const wanted = seed.value;

@@ -5,6 +5,7 @@ import { Panel } from "../ui/parts";
 import { calls, ends } from "./format";
 
 const [WIDTH, HEIGHT, LEFT, BELOW, EDGE] = [260, 150, 18, 18, 8];
+const MOST_LABELS = 6;
 type Point = Record<"at" | "mean" | "low" | "high", number>;
 
 function Curve({ arm, results }: { arm: ArmResult; results: StudyResults }) {
@@ -13,7 +14,9 @@ function Curve({ arm, results }: { arm: ArmResult; results: StudyResults }) {
   const y = scaleLinear([1, Math.max(allowed, 2)], [HEIGHT - BELOW, EDGE]);
   const points = arm.learning_curve.map((point) => {
     const [low = point.mean_calls, high = point.mean_calls] = ends(point.interval);
-    return { at: x((point.first_position + point.last_position) / 2), mean: point.mean_calls, low, high };
+    const { first_position: first, last_position: last } = point;
+    const label = first === last ? `${first}` : `${first}–${last}`;
+    return { at: x((first + last) / 2), mean: point.mean_calls, low, high, label };
   });
   const band = area<Point>(
     ({ at }) => at,
@@ -42,12 +45,14 @@ function Curve({ arm, results }: { arm: ArmResult; results: StudyResults }) {
         {points.map((point) => (
           <circle key={point.at} cx={point.at} cy={y(point.mean)} r="2.5" />
         ))}
-        <text x={LEFT} y={HEIGHT - 3}>
-          attempt 1
-        </text>
-        <text x={WIDTH - EDGE} y={HEIGHT - 3} text-anchor="end">
-          {results.train_tasks}
-        </text>
+        {points.map(
+          ({ at, label }, index) =>
+            index % Math.ceil(points.length / MOST_LABELS) === 0 && (
+              <text key={at} class="block" x={at} y={HEIGHT - 3} text-anchor="middle">
+                {label}
+              </text>
+            ),
+        )}
       </svg>
     </figure>
   );
@@ -57,7 +62,11 @@ export function Curves({ results }: { results: StudyResults }) {
   const learners = results.arms.filter((arm) => arm.learning_curve.length > 0);
   if (learners.length === 0) return null;
   return (
-    <Panel name="curves" title="Learning curves" aside="calls to success in training, exploration included">
+    <Panel
+      name="curves"
+      title="Learning curves"
+      aside="calls to success, by block of training attempts, exploration included"
+    >
       <div class="curves">
         {learners.map((arm) => (
           <Curve key={arm.name} arm={arm} results={results} />

@@ -8,6 +8,7 @@ export const calls: Form = (value) => value.toFixed(2);
 export const percent: Form = (value) => `${Math.round(100 * value)}%`;
 export const share: Form = (value) => `${(100 * value).toFixed(1)}%`;
 export const change: Form = (value) => signed(`${(Math.round(1000 * value) / 10).toFixed(1)}%`);
+export const points: Form = (value) => change(value).replace("%", " points");
 export const size: Form = (value) => signed(`${(Math.round(10 * value) / 10).toFixed(1)}`);
 
 export const ends = (interval: Interval) => (interval ?? []).map(Number);

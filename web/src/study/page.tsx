@@ -1,8 +1,10 @@
 import "../styles/study.css";
 import { signal } from "@preact/signals";
-import { getJson, messageOf } from "../api/http";
+import { getJson, messageOf, Refusal } from "../api/http";
+import { reachable } from "../api/launch";
 import type { StudyView } from "../api/types";
-import { count, Notice, Panel, Stats, words } from "../ui/parts";
+import { Outcome } from "../ui/outcome";
+import { count, Notice, Panel, Stats } from "../ui/parts";
 import { Shell } from "../ui/shell";
 import { Attempts } from "./attempts";
 import { Curves } from "./curves";
@@ -70,23 +72,22 @@ export async function study() {
         view.value = await getJson<StudyView>("api/study");
         problem.value = null;
       } catch (error) {
-        problem.value = messageOf(error);
+        problem.value = error instanceof Refusal ? messageOf(error) : null;
       }
     }
   };
   follow();
 
   return function Study() {
-    const { results, brain } = view.value;
+    const { results, brain, status } = view.value;
     const labels = (
       <>
         <span class={`chip ${results.brain?.synthetic ? "caution" : ""}`}>Brain: {brain}</span>
         <span class="chip">Agent: {results.backend.label}</span>
-        <span class={`chip ${results.status === "running" ? "lively" : ""}`}>{words(results.status)}</span>
       </>
     );
     return (
-      <Shell page="Study" labels={labels}>
+      <Shell page="Study" labels={labels} status={<Outcome status={status} lost={!reachable.value} />}>
         {problem.value && <Notice tone="bad" text={problem.value} />}
         <div class="study">
           {results.caveat && <Notice tone="caution" text={results.caveat} />}

@@ -2,7 +2,19 @@
 import { scaleLinear } from "d3-scale";
 import type { ArmResult, StudyResults } from "../api/types";
 import { Absent, count, Panel, words } from "../ui/parts";
-import { calls, change, ends, type Interval, percent, pValue, range, share, size, TONES } from "./format";
+import {
+  calls,
+  change,
+  ends,
+  type Interval,
+  percent,
+  points,
+  pValue,
+  range,
+  share,
+  size,
+  TONES,
+} from "./format";
 
 interface FigureProps {
   value: number | null;
@@ -129,7 +141,9 @@ export function Comparisons({ results: { comparisons } }: { results: StudyResult
     <Panel name="comparisons" title="Comparisons" aside="paired by seed; p is corrected over all tests">
       <div class="sheet">
         <table>
-          <Head names={["Pair", "Calls saved", "", "d", "p", "Calls", "Success rate", "p"]} />
+          <Head
+            names={["Pair", "Calls saved", "", "d", "p", "Calls", "Success rate, first minus second", "p"]}
+          />
           <tbody>
             {comparisons.map((one) => (
               <tr key={`${one.first} ${one.second}`}>
@@ -153,7 +167,7 @@ export function Comparisons({ results: { comparisons } }: { results: StudyResult
                 <Figure
                   value={one.success_rate.difference}
                   interval={one.success_rate.interval}
-                  form={change}
+                  form={points}
                 />
                 <td>{pValue(one.success_rate)}</td>
               </tr>

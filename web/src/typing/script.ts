@@ -2,6 +2,9 @@ import type { Key, Rig } from "./rig";
 
 const segmenter = new Intl.Segmenter(undefined, { granularity: "grapheme" });
 
+/** As a reader counts them, so that an accented letter or an emoji is one. */
+export const charactersOf = (text: string) => Array.from(segmenter.segment(text), (part) => part.segment);
+
 /** A text as taps on keys. Tap `n`, counted from 0, lands `n + 1` intervals after typing starts. */
 export class Script {
   readonly characters: string[];
@@ -15,7 +18,7 @@ export class Script {
     const { keys, compose_key } = rig.keyboard;
     const compose = keys.find((key) => key.name === compose_key) as Key;
     this.interval = Math.round(rig.seconds_per_character * 1000);
-    this.characters = Array.from(segmenter.segment(text), (part) => part.segment);
+    this.characters = charactersOf(text);
     this.keys = this.characters.map((character) => {
       const plain = character.replace("\r\n", "\n").normalize("NFD").charAt(0);
       return keys.find((key) => key.characters.includes(plain)) ?? compose;

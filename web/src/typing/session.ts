@@ -1,6 +1,7 @@
 // One prompt at the workstation: typed on the wall clock, then sent once if there is an agent.
-import { batch, computed, signal } from "@preact/signals";
-import { Growing, getJson, messageOf, post, Refusal } from "../api/http";
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import { Growing, getJson, messageOf, pageOf, post, Refusal, request } from "../api/http";
+import { launchId, reachable } from "../api/launch";
 import type { DeskView, Line, LinesView, TokenView } from "../api/types";
 import type { Typist } from "../scene/desk";
 import type { Screen } from "../scene/monitor";
@@ -29,7 +30,7 @@ export class Session {
 
   readonly screen = computed<Screen>(() => ({
     title: this.agent ?? "practice",
-    status: this.stage.value,
+    status: this.agent && !reachable.value ? "disconnected" : this.stage.value,
     prompt: this.typed.value,
     typing: ["ready", "typing", "paused"].includes(this.stage.value),
     lines: [
@@ -50,7 +51,27 @@ export class Session {
   /** After a reload, shows the last send as it stands. It is never sent again. */
   async restore(): Promise<void> {
     if (!this.agent) return;
-    const send = (await this.refresh()).last_send;
+    this.resume((await this.refresh()).last_send);
+    let known = launchId.value;
+    effect(() => {
+      const isBack = reachable.value && launchId.value !== known;
+      known = reachable.value ? launchId.value : "";
+      if (isBack) untracked(() => this.recover().catch(() => {}));
+    });
+  }
+
+  /** A server that has come back may have another cap, and the last one's errors are past. */
+  private async recover(): Promise<void> {
+    const { last_send } = await this.refresh();
+    if (this.stage.value !== "failed") return;
+    batch(() => {
+      this.problem.value = "";
+      this.stage.value = "ready";
+    });
+    if (last_send?.id === this.sendId) this.resume(last_send);
+  }
+
+  private resume(send: DeskView["last_send"]): void {
     if (!send) return;
     this.typed.value = send.prompt;
     this.sendId = send.id;
@@ -134,12 +155,15 @@ export class Session {
 
   private async watch(): Promise<void> {
     this.stage.value = "working";
-    const answer = new Growing<Line>(async (from) => {
-      const page = await getJson<LinesView>(`api/desk/sends/${this.sendId}/lines?from=${from}`);
-      return { items: page.lines, complete: page.complete };
+    const address = `api/desk/sends/${this.sendId}/lines`;
+    const answer = new Growing<Line>(async (from, signal, mark) => {
+      const response = await request(`${address}?from=${from}&mark=${mark}`, { signal });
+      return pageOf(response, ((await response.json()) as LinesView).lines);
     });
+    this.answer.value?.close();
     this.answer.value = answer;
     await Promise.all([answer.filled, this.refresh()]);
+    if (this.answer.value !== answer) return;
     if (answer.problem.value) throw new Refusal(answer.problem.value);
     const { last_send } = await this.refresh();
     const send = last_send?.id === this.sendId ? last_send : null;

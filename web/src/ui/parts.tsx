@@ -4,9 +4,7 @@ import type { ComponentChildren } from "preact";
 import type { KeySounds } from "../typing/sounds";
 import { Icon } from "./icon";
 
-export const count = (value: number) => Math.round(value).toLocaleString("en-US");
-export const words = (name: string) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
-export const plural = (amount: number, noun: string) => `${count(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+export { count, plural, words } from "./format";
 
 interface PanelProps {
   name: string;
@@ -37,10 +35,14 @@ export function Absent({ children }: { children: ComponentChildren }) {
 }
 
 /** A message from the server, with any `command` in it set as code. */
+export function WithCode({ text }: { text: string }) {
+  return <>{text.split("`").map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</>;
+}
+
 export function Notice({ tone = "", text }: { tone?: string; text: string }) {
   return (
     <p class={`notice ${tone}`} role="status">
-      {text.split("`").map((part, index) => (index % 2 ? <code key={part}>{part}</code> : part))}
+      <WithCode text={text} />
     </p>
   );
 }

@@ -17,33 +17,38 @@ export function offerPages(server: ServerView): ServerView {
 interface Props {
   page: string;
   labels: ComponentChildren;
+  /** Stays in view. */
+  status?: ComponentChildren;
   children: ComponentChildren;
 }
 
-export function Shell({ page, labels, children }: Props) {
+export function Shell({ page, labels, status, children }: Props) {
   useEffect(() => {
     document.title = `${page} · flyorch`;
   }, [page]);
   return (
     <div class="shell">
-      <header class="masthead">
-        <h1>
-          <img src="static/icon.svg" alt="" width="26" height="26" />
-          flyorch
-        </h1>
-        <nav aria-label="Pages">
-          {Object.entries(links).map(([name, address]) => (
-            <a key={name} href={address} aria-current={name === page ? "page" : undefined}>
-              {name}
-            </a>
-          ))}
-        </nav>
-        <div class="row push">{labels}</div>
-      </header>
+      <div class="top">
+        <header class="masthead">
+          <h1>
+            <img src="static/icon.svg" alt="" width="26" height="26" />
+            flyorch
+          </h1>
+          <nav aria-label="Pages">
+            {Object.entries(links).map(([name, address]) => (
+              <a key={name} href={address} aria-current={name === page ? "page" : undefined}>
+                {name}
+              </a>
+            ))}
+          </nav>
+          <div class="row push">{labels}</div>
+        </header>
+        {status}
+      </div>
       <main>{children}</main>
       <footer>
-        Spikes are simulated. Body motion is procedural: the connectome does not drive it. Body:{" "}
-        <a href="static/LICENSE-flybody.txt">flybody</a>, decimated. Keys:{" "}
+        Spikes are simulated. Body motion is procedural: a few cells' spikes trigger gestures, and no more.
+        Body: <a href="static/LICENSE-flybody.txt">flybody</a>, decimated. Keys:{" "}
         <a href="static/LICENSE-key-sounds.txt">kbsim</a>. <a href="static/LICENSES.txt">Other licences</a>.
       </footer>
     </div>

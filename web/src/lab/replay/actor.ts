@@ -1,8 +1,8 @@
 // The fly of the replay: legs that follow the moves, and wings that beat with a blur behind them.
 import { DoubleSide, MathUtils, Mesh, MeshBasicMaterial, type Object3D, Vector3 } from "three";
 import type { Fly } from "../../scene/fly";
+import { Leg } from "../../scene/legs";
 import type { Rig } from "../../typing/rig";
-import { Leg } from "./legs";
 import { type Move, moveAt, ramp } from "./moves";
 import { type Phase, span } from "./timeline";
 

@@ -1,6 +1,6 @@
 // Where the body and the claws are at each moment of a replay. The phases set the timing; the shapes are made up.
 import { Euler, MathUtils, Matrix4, Vector3 } from "three";
-import type { Leg } from "./legs";
+import type { Leg } from "../../scene/legs";
 import { type Phase, span } from "./timeline";
 
 export const FLOOR = -0.142;

@@ -1,6 +1,6 @@
 // Inverse kinematics for one leg, by damped least squares within flybody's joint limits.
 import { MathUtils, Matrix3, type Mesh, type Object3D, Quaternion, Vector3 } from "three";
-import type { Rig } from "../../typing/rig";
+import type { Rig } from "../typing/rig";
 
 const ROUNDS = 14;
 const DAMPING = 0.0002;

@@ -1,0 +1,65 @@
+"""The status that the pages show: the terminal's outcome, cause and next command, with a colour."""
+
+import shlex
+from pathlib import Path
+
+from flyorch.journal.endings import Ending, ending_of
+from flyorch.journal.run import RunReader
+from flyorch.journal.state import RunState, RunStatus
+from flyorch.journal.summary import best_score
+from flyorch.server.views import StatusView, Tone
+from flyorch.text import plain
+
+ABSENT = "This run has not started. The page follows it once `flyorch run` or `flyorch demo` starts it."
+CAUSE_CHARACTERS = 2000
+
+
+def place_of(path: Path) -> str:
+    """From the server's own folder if it can be, which is where its user gives the next command."""
+    place = path.absolute()
+    return str(place.relative_to(Path.cwd()) if place.is_relative_to(Path.cwd()) else place)
+
+
+def message_of(ending: Ending) -> str:
+    """A long error loses its middle, since the cause is at its start and the cure at its end."""
+    cause, half = plain(ending.cause).strip(), CAUSE_CHARACTERS // 2
+    if len(cause) > CAUSE_CHARACTERS:
+        # Whole words, as half a secret would not be masked.
+        cause = f"{cause[:half].rpartition(' ')[0]} … {cause[-half:].partition(' ')[2]}"
+    return Ending(cause, ending.command).message
+
+
+def damaged(error: Exception) -> StatusView:
+    message = message_of(Ending(str(error)))
+    return StatusView(status="damaged", outcome="Cannot be read", tone="bad", message=message)
+
+
+def status_of(run: RunReader, path: Path, has_writer: bool, refusal: str | None) -> StatusView:
+    """`refusal` is why the latest command that should have started or resumed the run did not."""
+    refused = refusal and message_of(Ending(refusal))
+    if not run.exists:
+        if refused:
+            return StatusView(status="absent", outcome="Refused", tone="bad", message=refused)
+        return StatusView(status="absent", outcome="Waiting for the run", message=ABSENT)
+    status, place = run.state.status(has_writer), place_of(path)
+    outcome, tone = _outcome(run.state, status)
+    message = message_of(ending) if (ending := ending_of(run, status, place)) else None
+    if refused and ending and status != "running" and not run.state.ended:
+        message = message_of(Ending(f"The last try to resume it was refused: {refusal}", ending.command))
+    serve = None if run.store.manifest else f"flyorch serve --run-dir {shlex.quote(place)}"
+    return StatusView(status=status, outcome=outcome, tone=tone, message=message, serve=serve)
+
+
+def _outcome(state: RunState, status: RunStatus) -> tuple[str, Tone]:
+    if status == "running":
+        return ("Waiting", "caution") if state.wait else ("Live", "lively")
+    word, baseline = status.replace("_", " ").capitalize(), state.started.baseline
+    if not state.ended:
+        return word, "bad" if status == "recovery_error" else "caution"
+    if state.succeeded and best_score(state).reasons_for_review:
+        return f"{word}: solved, but review the patch", "caution"
+    if state.succeeded:
+        return f"{word}: solved", "good"
+    if baseline.passed == baseline.total:
+        return f"{word}: nothing to fix", "caution"
+    return f"{word}: not solved", "bad"

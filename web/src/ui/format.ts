@@ -1,0 +1,5 @@
+export const count = (value: number) => Math.round(value).toLocaleString("en-US");
+export const words = (name: string) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+export const plural = (amount: number, noun: string) => `${count(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+export const hertz = (value: number) => `${Number(value.toFixed(1))} Hz`;
+export const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);

@@ -1,0 +1,97 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Bin } from "../src/api/bins";
+import type { ActiveCircuitView } from "../src/api/types";
+import { type Contender, Flow, type FlowNode, spikesBy } from "../src/circuit/flow";
+import { layOut } from "../src/circuit/layout";
+import { describeGesture, type GestureSpikes, gesturesAt } from "../src/scene/gestures";
+import { some } from "./support";
+
+/** Two inputs and two outputs. The relays are listed so that their links would cross. */
+const circuit = some<ActiveCircuitView>({
+  nodes: [0, 0, 3, 3, 1, 1].map((layer, cell) => ({ layer, cells: [cell] })),
+  links: [
+    [1, 4],
+    [4, 3],
+    [0, 5],
+    [5, 2],
+    [0, 3],
+  ].map(([source, target]) => ({ source, target, share: 0.5 })),
+});
+
+test("the layout uncrosses relays, drops an empty layer, and gives a long link a lane of its own", () => {
+  const { nodes, links } = layOut(circuit);
+  assert.deepEqual(
+    nodes.map(([along]) => along),
+    [0, 0, 1, 1, 0.5, 0.5],
+  );
+  const across = (node: number) => nodes[node]?.[1] as number;
+  const lane = links[4]?.[1]?.[1] as number;
+  assert.deepEqual([0, 1, 2, 3].map(across), [0.25, 0.75, 0.25, 0.75]);
+  assert.ok(across(5) + 0.1 < lane && lane < across(4) - 0.1);
+});
+
+test("ten relays that all want one place stay apart and inside the picture", () => {
+  const relays = Array.from({ length: 10 }, (_, index) => index + 4);
+  const { nodes } = layOut(
+    some<ActiveCircuitView>({
+      nodes: [0, 0, 3, 3, ...relays.map(() => 1)].map((layer) => ({ layer })),
+      links: relays.flatMap((relay) => [
+        { source: 0, target: relay },
+        { source: relay, target: 2 },
+      ]),
+    }),
+  );
+  const places = relays.map((relay) => Math.round(100 * (nodes[relay]?.[1] as number)));
+  assert.deepEqual(
+    places.sort((a, b) => a - b),
+    [5, 15, 25, 35, 45, 55, 65, 75, 85, 95],
+  );
+});
+
+test("a node's activity is its own cells' spikes, and a relay takes after its input", () => {
+  const bins = [[0, 0, 5], [], [5]].map((gaps) => new Bin(Uint8Array.from(gaps)));
+  const contenders = [some<Contender>({ instruction: "fix" }), some<Contender>({ instruction: "test" })];
+  const { nodes } = new Flow(circuit, bins, contenders);
+  assert.deepEqual(
+    [nodes[0]?.counts, nodes[5]?.counts, nodes[4]?.counts],
+    [
+      [2, 0, 0],
+      [1, 0, 1],
+      [0, 0, 0],
+    ],
+  );
+  assert.deepEqual(
+    [-5, 0, 1.9, 2].map((time) => spikesBy(nodes[5] as FlowNode, time)),
+    [0, 1, 1, 2],
+  );
+  assert.deepEqual(
+    nodes.map(({ contender }) => contender?.instruction),
+    ["fix", "test", "fix", "test", "test", "fix"],
+  );
+});
+
+const from = (first: number, spikes: number) =>
+  Array.from({ length: 50 }, (_, bin) => (bin < first ? 0 : spikes));
+const only = (given: Partial<GestureSpikes>) => ({ startle: [], left: [], right: [], forward: [], ...given });
+
+test("a startle begins with the first giant-fibre spike, grows with more, and is over before the typing", () => {
+  const startle = (spikes: number[], time: number) => gesturesAt(only({ startle: spikes }), time, 50).startle;
+  assert.equal(startle(from(20, 3), 20), 0);
+  const [one, many] = [startle([...Array(20).fill(0), 1], 22), startle(from(20, 3), 22)];
+  assert.ok(0.1 < one && one < many / 2);
+  assert.equal(startle(from(20, 3), 69), 0);
+});
+
+test("the fly turns to the side whose steering cell spikes more, and not at all without spikes", () => {
+  const turn = (left: number, right: number) =>
+    gesturesAt(only({ left: from(0, left), right: from(0, right) }), 40, 50).turn;
+  assert.ok(turn(2, 0) > turn(1, 0) && turn(1, 0) > 0);
+  assert.deepEqual([turn(1, 2), turn(1, 1)], [-turn(2, 1), 0]);
+  assert.deepEqual(gesturesAt(only({}), 40, 50), { startle: 0, turn: 0, forward: 0 });
+  assert.equal(describeGesture(only({}), 50), "");
+  assert.match(
+    describeGesture(only({ right: from(0, 1) }), 50),
+    /trigger a turn to the right\. .* procedural/,
+  );
+});
