@@ -85,9 +85,11 @@ class RunFeed(Feed):
             changed, is_damaged = seen != self._seen, self.status.status == "damaged"
             if not changed and (is_damaged or time.monotonic() < self._checked_at + WRITER_CHECK_SECONDS):
                 return
+            # A journal only grows, so after any other change what was read of it may be wrong.
+            is_rewritten = changed and bool(seen and self._seen and seen[0] <= self._seen[0])
             self._seen, self._checked_at = seen, time.monotonic()
             identity = self._first_hash() if stat else ""
-            if identity != self.identity or is_damaged or (stat and stat.st_size < self._reader.chain.offset):
+            if identity != self.identity or is_damaged or is_rewritten:
                 self._restart(identity)
             # The writer is looked for first, so that a run that has just ended is not called dead.
             alive = bool(stat) and has_writer(journal)

@@ -58,9 +58,9 @@ def turns_of(run_dir):
 class Served(httpx.Client):
     """A client of one `flyorch serve`."""
 
-    def __init__(self, process):
+    def __init__(self, process, first_line=None):
         self.process = process
-        self.address = process.stdout.readline().split()[1].rstrip("/")
+        self.address = (first_line or process.stdout.readline()).split()[1].rstrip("/")
         super().__init__(base_url=self.address, timeout=PATIENCE, trust_env=False)
 
     @property

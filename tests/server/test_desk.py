@@ -66,16 +66,30 @@ def test_one_id_is_sent_once_however_often_it_arrives_and_the_cap_outlives_the_s
     assert b"Again" not in journal.read_bytes()
 
 
-def test_the_answer_streams_and_cancel_kills_the_agent(desk, received, tmp_path):
-    server = desk(PUPPET_CUE=tmp_path / "never")
-    send(server, FIRST)
-    page = wait_until(lambda: (page := server.get(f"/api/desk/sends/{FIRST}/lines").json())["lines"] and page)
+def test_cancel_kills_the_agent_lists_what_it_changed_and_leaves_its_prompt_behind(desk, received, tmp_path):
+    cue = tmp_path / "cue"
+    cue.touch()
+    server = desk(PUPPET_CUE=cue, PUPPET_MAKES="note.txt")
+    for send_id in ("earlier-send", FIRST):
+        send(server, send_id, "🇵🇹" * 2000)
+        assert ended(server)["state"] == "completed"
+    cue.unlink()
+    send(server, SECOND)
+    address = f"/api/desk/sends/{SECOND}/lines"
+    page = wait_until(lambda: (page := server.get(address).json())["lines"] and page)
     assert page == {"lines": [{"kind": "message", "text": "Working on it."}], "complete": False}
-    assert "still working" in send(server, SECOND).json()["error"]
-    server.change(f"/api/desk/sends/{FIRST}/cancel")
+    assert "still working" in send(server, THIRD).json()["error"]
+    server.change(f"/api/desk/sends/{SECOND}/cancel")
     assert ended(server)["state"] == "cancelled"
-    assert not is_running(received()[0]["pid"])
-    assert server.get("/api/desk").json()["calls_used"] == 1
+    assert not is_running(received()[-1]["pid"])
+    trace = server.get(address).json()["lines"][-1]["text"]
+    assert "nothing was undone: note.txt." in trace and "new conversation" in trace
+
+    cue.touch()
+    send(server, THIRD)
+    ended(server)
+    assert [sent["resumes"] for sent in received()] == [False, True, True, False]
+    assert server.get("/api/desk").json()["spent"].startswith("tokens unknown (at least 45)")
 
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])

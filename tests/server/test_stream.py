@@ -109,6 +109,8 @@ def test_bins_are_served_while_the_window_is_being_computed(serve, copy, lines):
         journal.writelines(lines[: turn.decided.seq])
         first = server.get(address)
         assert decode_bins(first.content) == bins[:7] and "x-growing" in first.headers
+        again = server.get(address, params={"mark": first.headers["x-growing"]})
+        assert (again.content, again.headers["x-growing"]) == (b"", first.headers["x-growing"])
         journal.write(lines[turn.decided.seq])
         live.unlink()
         assert decode_bins(server.get(address, params={"from": 7}).content) == bins[7:]
@@ -122,6 +124,14 @@ def test_missing_and_altered_telemetry_is_a_gap(serve, copy):
     assert "has no spike file" in server.get(f"{RUN}/turns/adaptive-1/1/choice").json()["error"]
     assert "does not match its hash" in server.get(f"{RUN}/turns/adaptive-1/1/feedback").json()["error"]
     assert server.backlog()[2]["status"] == "completed"
+
+
+def test_a_status_hides_paths_unless_a_page_that_is_not_streamed_asks_for_them(serve, recorded):
+    server = serve("--run-dir", recorded)
+    assert str(recorded.parent) not in str(server.backlog()[2])
+    with server.stream("GET", f"{RUN}/moments?unmasked") as response:
+        line = next(line for line in response.iter_lines() if '"outcome":"Completed' in line)
+    assert f"flyorch report --run-dir {recorded}`" in line
 
 
 def test_transcripts_lose_their_escapes_and_are_masked_on_request(served):

@@ -31,6 +31,8 @@ for module in (
     "flyorch.studies.export",
     "flyorch.studies.open_study",
     "flyorch.verification",
+    "flyorch.server.app",
+    "flyorch.server.web_server",
 ):
     importlib.import_module(module)
 build_validators(Frozen)

@@ -1,12 +1,14 @@
 import os
+from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.server.stage import PATIENCE, recorded, serve, served
 from tests.web.chromium import find_chromium
+from tests.web.theatre import Theatre, reflex_run, reflex_show
 
-__all__ = ["recorded", "serve", "served"]
+__all__ = ["recorded", "reflex_run", "reflex_show", "serve", "served"]
 
 FLAGS = ["--enable-unsafe-swiftshader", "--disable-quic"]
 # What a browser without WebGL does. Drawing in software is slow, so only tests about the 3D views have it.
@@ -36,8 +38,8 @@ def browser(launch):
     return launch("--enable-features=WebMCP")
 
 
-@pytest.fixture
-def visit(browser):
+@contextmanager
+def visiting(browser):
     """Opens a page. The test fails if it throws, breaks the content policy, or asks another host."""
     contexts, complaints = [], []
 
@@ -62,3 +64,21 @@ def visit(browser):
     for context in contexts:
         context.close()
     assert complaints == []
+
+
+@pytest.fixture
+def visit(browser):
+    with visiting(browser) as open_page:
+        yield open_page
+
+
+@pytest.fixture(scope="module")
+def visit_for_module(browser):
+    with visiting(browser) as open_page:
+        yield open_page
+
+
+@pytest.fixture
+def theatre(tmp_path):
+    with Theatre(tmp_path) as program:
+        yield program

@@ -17,6 +17,14 @@ def panel(page, title):
     return page.get_by_role("region", name=title, exact=True)
 
 
+def status(page):
+    return page.get_by_role("status", name="Status")
+
+
+def go_to(page, record, milliseconds=0):
+    page.evaluate("hash => { location.hash = hash }", f"at={record.seq}+{milliseconds}")
+
+
 def stat(scope, name):
     return scope.locator(f".stats div:has(dt:text-is('{name}')) dd")
 

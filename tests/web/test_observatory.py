@@ -1,56 +1,77 @@
 import re
+import shutil
 
 from playwright.sync_api import expect
 
-from tests.server.stage import SAID_PLAINLY, puppet_run, started, turns_of
+from flyorch.server.catalog import BUNDLED_RUN
+from tests.server.stage import SAID_PLAINLY, puppet_run, turns_of
 from tests.support.running import wait_until
-from tests.web.looking import button, drawn, lit_pixels, panel, pixels, stat
+from tests.web.looking import button, lit_pixels, panel, stat, status
 
 
-def test_live_from_before_the_run_through_a_dropped_connection_to_its_end(
-    visit, serve, small_brain_dir, tmp_path
+def choose_turn(page, index):
+    page.get_by_label("Turn", exact=True).select_option(index=index)
+
+
+def test_live_through_a_dropped_connection_to_a_server_that_ends_with_its_run(
+    visit, theatre, small_brain_dir, tmp_path
 ):
-    server = serve("--run-dir", "run")
-    page = visit(server, "/observatory", webgl=True)
+    theatre.put_on_path()
+    server = theatre.serve("--run-dir", "run")
+    page = visit(server, "/observatory", webgl=True, size=(600, 600))
     changes = []
     page.on("request", lambda request: request.method == "GET" or changes.append(request.url))
     expect(page.get_by_text("This run has not started")).to_be_visible()
 
     cue, activity = tmp_path / "cue", page.locator(".activity")
-    with started(
-        *puppet_run("run", small_brain_dir, "frozen"), cwd=tmp_path, puppet=True, PUPPET_CUE=cue
-    ) as run:
-        expect(page.get_by_role("log")).to_contain_text("Working on it.")  # while the agent is still at work
-        expect(page.locator(".status")).to_have_text("Live")
-        expect(activity).to_contain_text(re.compile(r"500 ms into the choice window · \d+ (s|min) old"))
-        wait_until(lambda: lit_pixels(page) > 0)
+    run = theatre.start(*puppet_run("run", small_brain_dir, "frozen,random"), PUPPET_CUE=str(cue))
+    expect(page.get_by_role("log")).to_contain_text("Working on it.")  # while the agent is still at work
+    expect(page.locator(".status")).to_have_text("Live")
+    expect(activity).to_contain_text(re.compile(r"500 ms into the choice window · \d+ (s|min) old"))
+    wait_until(lambda: lit_pixels(page) > 0)
 
-        page.evaluate("new Promise((done) => setTimeout(done, 2000))")  # the playhead reaches the live edge
-        server.process.kill()
-        expect(activity).to_have_text("Cleared: the connection dropped.")
-        wait_until(lambda: lit_pixels(page) == 0)
-        button(page, "Pause").click()
-        cue.touch()
-        run.communicate()
-
-    serve("--run-dir", "run", "--port", server.base_url.port)
-    expect(page.locator(".status")).to_have_text("Run completed")
+    theatre.kill(server.process)
+    expect(page.locator(".status")).to_have_text("Disconnected")
+    expect(activity).to_have_text("Cleared: the connection dropped.")
+    wait_until(lambda: lit_pixels(page) == 0)
+    button(page, "Pause").click()
+    server = theatre.serve_again(server, "--run-dir", "run")
+    expect(page.locator(".status")).to_have_text("Live")
+    cue.touch()
+    theatre.finish(run)
+    expect(page.locator(".status")).to_have_text("Completed: solved")
     expect(page.get_by_role("log")).to_contain_text("Finished.")
     assert page.get_by_role("log").inner_text().count("Working on it.") == 1
+
+    # As when `demo` ends, with the page many turns behind. It has fetched them, and says what happened.
+    turns = turns_of(tmp_path / "run")
+    last_tests = turns[-1].evaluated.score.results.split("/")[1].split(".")[0]
+    page.wait_for_function(
+        "key => performance.getEntries().some(one => one.name.includes(key))", arg=last_tests
+    )
+    theatre.kill(server.process)
+    expect(status(page)).to_contain_text("Completed: solvedDisconnected")
+    expect(page.locator(".gone code")).to_have_text(
+        f"flyorch serve --run-dir run --port {server.base_url.port}"
+    )
+    choose_turn(page, 1)
+    button(page, "Play").click()
+    expect(activity).to_contain_text(re.compile(r"^[1-4]\d0 ms into the choice window"))
     button(page, "Jump to the end").click()
-    expect(activity).to_have_text("No job is running.")
-    wait_until(lambda: lit_pixels(page) == 0)
-    expect(panel(page, "Attempts").locator("abbr")).to_have_count(len(turns_of(tmp_path / "run")))
+    expect(panel(page, "Tests").locator("li.good")).to_have_count(5)
+    expect(panel(page, "Attempts").locator("abbr")).to_have_count(len(turns))
     assert changes == []
 
 
-def test_a_finished_run_shows_its_last_turn_with_the_agents_text_as_text(visit, served, recorded):
+def test_a_finished_run_shows_its_last_turn_and_steps_to_any_other(visit, served, recorded):
     page = visit(served, "/observatory")
-    last = turns_of(recorded)[-1]
-    expect(page.locator(".turn")).to_have_text(f"random-1 · turn {last.number}")
+    turns = turns_of(recorded)
+    expect(page.locator(".turn")).to_have_text(f"random-1 · turn {turns[-1].number}")
     expect(page.locator(".masthead")).to_contain_text("synthetic")
     expect(page.locator(".masthead")).to_contain_text("model puppet/show")
     expect(page.get_by_role("log")).to_contain_text(SAID_PLAINLY)
+    expect(panel(page, "Prompt and agent")).to_contain_text("15 tokens")
+    expect(panel(page, "Budget")).to_contain_text("Not metered")
     expect(panel(page, "Raster")).to_contain_text("No brain made this choice")
     expect(panel(page, "Diff").locator(".added")).to_contain_text("// 100")
     expect(panel(page, "Tests").locator("li.good")).to_have_count(5)
@@ -58,16 +79,25 @@ def test_a_finished_run_shows_its_last_turn_with_the_agents_text_as_text(visit, 
     expect(panel(page, "Nervous system")).to_contain_text("needs WebGL")
     assert page.title() == "Observatory · flyorch" and page.locator("main img, main script").count() == 0
 
+    choose_turn(page, 1)
+    expect(page.locator(".turn")).to_have_text("adaptive-1 · turn 2")
+    button(page, "Previous turn").click()
+    expect(page.locator(".turn")).to_have_text("adaptive-1 · turn 1")
+    expect(panel(page, "Tests").locator("li")).to_have_class(["bad"] * 4 + ["good"])
 
-def test_the_lab_runs_one_decision_and_cancels_another(visit, served):
+
+def test_the_lab_keeps_each_decision_beside_its_input_and_cancels_one(visit, served):
     page = visit(served, "/observatory")
     button(page, "Lab").click()
-    page.get_by_label("What the eye sees").select_option(label="Light")
+    page.get_by_label("Input", exact=True).select_option("light")
     with page.expect_response("**/api/lab/decide"):
         button(page, "Run one decision").click()
     decision = wait_until(lambda: served.backlog("~lab")[0][-1]["turn"]["decision"])
+    page.reload()
     expect(panel(page, "Choice")).to_contain_text(f"{decision['window']['total_spikes']:,} simulated spikes")
     expect(stat(panel(page, "Readout"), "Gate spikes")).to_have_text(str(decision["readout"]["gate_spikes"]))
+    expect(page.get_by_label("Input", exact=True)).to_have_value("light")
+    expect(page.locator(".turn")).to_contain_text("Eye: light")
     expect(page.locator(".activity")).to_have_text("No job is running.")
 
     # Clicked from inside the page, so that a busy machine cannot let the decision finish first.
@@ -76,25 +106,43 @@ def test_the_lab_runs_one_decision_and_cancels_another(visit, served):
     )
     button(page, "Run one decision").click()
     expect(page.get_by_text(re.compile(r"Cancelled after \d+ ms"))).to_be_visible()
+    page.reload()
     expect(panel(page, "Choice")).to_contain_text("No choice was made")
 
+    page.get_by_label("Input", exact=True).select_option("broke")
+    button(page, "Run one decision").click()
+    expect(panel(page, "Circuit")).to_contain_text("LPLC2+LC4 excites DNp01")
 
-def test_missing_data_is_said_with_its_cure(visit, serve):
-    page = visit(serve("--lab", "--data-dir", "brain"), "/observatory")
-    expect(page.locator(".notice code")).to_have_text("flyorch prepare --data-dir brain")
-    expect(button(page, "Run one decision")).to_be_disabled()
-    page = visit(serve(), "/observatory")
+
+def test_an_open_page_follows_whatever_its_server_is_started_on(visit, theatre, recorded, tmp_path):
+    for name, run in {"first": recorded, "second": BUNDLED_RUN}.items():
+        shutil.copytree(run, tmp_path / "runs" / name)
+    server = theatre.serve()
+    page = visit(server, "/observatory")
     expect(page.get_by_text("flyorch demo")).to_be_visible()
     expect(page.get_by_role("link", name="Lab", exact=True)).to_have_count(0)
+    server = theatre.serve_again(server, "--run-dir", "runs/first")
+    expect(page.locator(".masthead")).to_contain_text("puppet/show")
+    theatre.serve_again(server, "--run-dir", "runs/second", "--lab", "--data-dir", "brain")
+    expect(page.locator(".masthead")).to_contain_text("not a language model")
+
+    button(page, "Lab").click()
+    expect(status(page).locator("code")).to_have_text("flyorch prepare --data-dir brain")
+    expect(button(page, "Run one decision")).to_be_disabled()
 
 
-def test_clicking_the_cloud_names_a_neuron(visit, served, small_brain):
-    page = visit(served, "/observatory", webgl=True)
-    cloud = drawn(page, "cloud")
-    image = pixels(cloud).sum(axis=2)
-    image[: len(image) // 4] = image[-len(image) // 4 :] = 0  # clear of the captions
-    y, x = divmod(int(image.argmax()), image.shape[1])
-    cloud.click(position={"x": x, "y": y})
-    kind, number = re.match(r"(.*) id (\d+)", page.locator(".neuron").inner_text()).groups()
-    neuron = int(small_brain.cells.ids.searchsorted(int(number)))
-    assert small_brain.cells.describe(neuron)["type"] == kind and small_brain.cells.placed[neuron]
+def test_a_seventh_tab_loads_and_follows_a_call_that_is_under_way(visit, theatre, tmp_path):
+    theatre.put_on_path()
+    cue = tmp_path / "cue"
+    run = theatre.start(*puppet_run("run", "none", "always-fix"), PUPPET_CUE=str(cue))
+    first = visit(theatre.serve("--run-dir", "run"), "/observatory", size=(400, 300))
+    # Tabs of one browser share its connections, and here also one process, which starts faster.
+    for _ in range(6):
+        with first.expect_popup() as opened:
+            first.evaluate("open(location.href)")
+    for tab in first.context.pages:
+        expect(tab.get_by_role("log")).to_contain_text("Working on it.")
+    cue.touch()
+    theatre.finish(run)
+    expect(opened.value.locator(".status")).to_have_text("Completed: solved")
+    expect(opened.value.get_by_role("log")).to_contain_text("Finished.")

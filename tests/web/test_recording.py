@@ -1,4 +1,3 @@
-import base64
 import re
 import shutil
 
@@ -7,21 +6,13 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-import flyorch
 from tests.server.stage import MARKUP, SECRET, turns_of
 from tests.support.running import wait_until
-from tests.web.looking import button, choice_bins, drawn, panel, pixels, stat
+from tests.web.looking import button, choice_bins, panel, pixels, stat
 
-# The browser's own decoders are the judges of whether a saved clip plays.
-INSPECT_CLIP = """async (encoded) => {
-  const bytes = Uint8Array.from(atob(encoded), (character) => character.charCodeAt(0));
-  const video = document.createElement("video");
-  video.src = URL.createObjectURL(new Blob([bytes]));
-  await new Promise((resolve, reject) => Object.assign(video, { onloadeddata: resolve, onerror: reject }));
-  const audio = await new OfflineAudioContext(1, 1, 44100).decodeAudioData(bytes.slice().buffer);
-  const peak = audio.getChannelData(0).reduce((most, sample) => Math.max(most, Math.abs(sample)), 0);
-  return { width: video.videoWidth, height: video.videoHeight, peak };
-}"""
+SMALL_CONTROLS = """() => [...document.querySelectorAll("button, select, input:not([hidden]), nav a")]
+  .filter((control) => Math.min(control.offsetWidth, control.offsetHeight) < 44)
+  .map((control) => control.outerHTML)"""
 
 
 def test_every_panel_shows_the_linked_bin_of_the_linked_turn(visit, served, recorded, small_brain):
@@ -31,7 +22,7 @@ def test_every_panel_shows_the_linked_bin_of_the_linked_turn(visit, served, reco
     unplaced, lit = np.bincount(cells.placed[bins[-1].neurons], minlength=2)
     expect(page.locator(".activity")).to_contain_text("250 ms into the choice window")
     expect(page.locator(".activity")).to_contain_text(f"{lit:,} lit in this bin, and {unplaced:,} unplaced")
-    expect(panel(page, "Choice")).to_contain_text("The brain is looking")
+    expect(panel(page, "Choice")).to_contain_text("The simulated brain is shown")
     frame = np.asarray(Image.open(recorded / turn.observed.frame).convert("RGB"))
     wait_until(lambda: (pixels(panel(page, "Input frame").locator("canvas")) == frame).all())
 
@@ -48,12 +39,29 @@ def test_every_panel_shows_the_linked_bin_of_the_linked_turn(visit, served, reco
     ticks = opacity[2::4, 3::8] == 255
     assert (ticks[:, :25] == (counts[:, rows].T > 0)).all() and not ticks[:, 25:].any()
 
-    busiest = int(counts.sum(axis=0).argmax())
-    page.get_by_role("searchbox").fill(str(cells.ids[busiest]))
+    busiest, search = int(counts.sum(axis=0).argmax()), page.get_by_role("searchbox")
+    search.fill(str(cells.ids[busiest]))
     expect(page.get_by_text("1 found")).to_be_visible()
     page.keyboard.press("Enter")
-    expect(page.locator(".neuron")).to_contain_text(cells.describe(busiest)["type"])
-    expect(page.locator(".neuron")).to_contain_text(f"{counts[:, busiest].sum()} spikes in 250 ms")
+    expect(page.locator(".card")).to_contain_text(cells.describe(busiest)["type"])
+    spikes = f"{counts[:, busiest].sum()} spikes in 250 ms of the choice window of turn 2"
+    expect(page.locator(".card")).to_contain_text(spikes)
+
+    search.fill("lplc2 r")
+    matches = page.locator(".finder li button")
+    right = cells.select("LPLC2", "R")
+    assert len(right) > 1
+    expect(matches).to_have_text([f"LPLC2, right {number}" for number in cells.ids[right]])
+    matches.last.click()
+    expect(page.locator(".card")).to_contain_text(f"LPLC2, rightid {cells.ids[right[-1]]}")
+    expect(search).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(page.locator(".card")).to_have_count(0)
+    expect(search).to_be_focused()
+    search.fill("1")
+    expect(matches).to_have_count(100)
+    page.locator(".finder ul").evaluate("list => { list.scrollTop = list.scrollHeight }")
+    expect(matches).to_have_count(200)
 
 
 def test_the_transport_works_by_keyboard_and_links_to_any_moment(visit, served, recorded):
@@ -69,24 +77,32 @@ def test_the_transport_works_by_keyboard_and_links_to_any_moment(visit, served, 
     typed = page.locator(".typed").inner_text()
     button(page, "Copy link").click()
     expect(page).to_have_url(re.compile(rf"#at={turns[1].reserved.seq}\+1000$"))
-    expect(visit(served, page.url.removeprefix(served.address)).locator(".typed")).to_have_text(typed)
+    link = page.url
+    page.goto(link.partition("#")[0] + "#at=9999")
+    expect(page.locator(".notice.caution")).to_contain_text("past the end")
+    page.goto(link.replace("id=", "id=0"))
+    expect(page.locator(".notice")).to_contain_text("made for another run")
+    page.goto(link.replace("+", "%2B"))
+    expect(page.locator(".typed")).to_have_text(typed)
 
     page.keyboard.press("j")
     expect(page.locator(".activity")).to_contain_text("10 ms")
     page.get_by_label("Speed").select_option("8")
     page.get_by_role("slider", name="Position").focus()
-    for key in "l" * (len(turns) - 3) + "k":
+    for key in "l" * (len(turns) - 3) + " ":
         page.keyboard.press(key)
     expect(page.locator(".turn")).to_have_text(f"random-1 · turn {turns[-1].number}")
     expect(button(page, "Play")).to_be_visible()  # it stops at the end
 
 
-def test_it_lists_runs_and_shows_a_gap_where_telemetry_is_missing(visit, serve, recorded, tmp_path):
+def test_it_lists_runs_and_shows_a_gap_where_telemetry_is_missing(visit, theatre, recorded, tmp_path):
     run_dir = shutil.copytree(recorded, tmp_path / "runs" / "né <b>& #1")
     turn = turns_of(run_dir)[0]
     for name in (turn.decided.window.spikes, turn.observed.frame, turn.answered.transcript):
         (run_dir / name).unlink()
-    page = visit(serve(), f"/recording#at={turn.answered.seq}")
+    page = visit(
+        theatre.serve(FLYORCH_CACHE_DIR=str(tmp_path / "empty")), f"/recording#at={turn.answered.seq}"
+    )
     expect(page.get_by_label("Recording").locator("option")).to_have_text(["né <b>& #1", "Bundled recording"])
     for title, gap in [
         ("Raster", "no spike file"),
@@ -98,35 +114,20 @@ def test_it_lists_runs_and_shows_a_gap_where_telemetry_is_missing(visit, serve, 
     expect(panel(page, "Choice")).to_contain_text(turn.decided.instruction.label)
     page.get_by_label("Recording").select_option(label="Bundled recording")
     expect(page.locator(".masthead")).to_contain_text("not a language model")
-
-
-def test_with_no_runs_and_no_brain_it_plays_the_bundled_recording(visit, serve, tmp_path):
-    page = visit(serve(FLYORCH_CACHE_DIR=tmp_path / "empty"), "/recording")
     expect(page.locator(".masthead")).to_contain_text("synthetic")
-    expect(page.locator(".typed.typing")).to_be_visible()
     expect(page.locator(".activity")).to_contain_text("lit in this bin")
     button(page, "Save clip").click()
     expect(page.locator(".notice")).to_contain_text("needs WebGL")
 
 
-def test_a_clip_is_a_video_with_the_key_sounds(visit, served, recorded):
-    page = visit(served, f"/recording#at={turns_of(recorded)[0].reserved.seq}", webgl=True, size=(600, 700))
-    drawn(page, "desk").wait_for()
-    page.get_by_label("Speed").select_option("2")
-    with page.expect_download() as saved:
-        button(page, "Save clip").click()
-    assert saved.value.suggested_filename.startswith("flyorch-adaptive-1-turn-1.")
-    encoded = base64.b64encode(saved.value.path().read_bytes()).decode()
-    page.goto("about:blank")
-    clip = page.evaluate(INSPECT_CLIP, encoded)
-    assert (clip["width"], clip["height"]) == (1280, 720) and clip["peak"] > 0.1
-
-
 def test_the_overlay_is_16_by_9_read_only_and_never_receives_a_secret(visit, served):
-    asked = []
-    page = visit(
-        served, "/overlay", size=(900, 700), before=lambda page: page.on("requestfinished", asked.append)
-    )
+    asked, sent = [], []
+
+    def listen(page):
+        page.on("requestfinished", asked.append)
+        page.on("request", lambda request: sent.append(request.url))
+
+    page = visit(served, "/overlay", size=(900, 700), before=listen)
     expect(page.locator(".overlay")).to_contain_text("synthetic")
     expect(page.get_by_role("log")).to_contain_text(f"{MARKUP} red in [path]/cart.py with [secret]")
     box = page.locator(".overlay").bounding_box()
@@ -136,43 +137,18 @@ def test_the_overlay_is_16_by_9_read_only_and_never_receives_a_secret(visit, ser
         "token" in request.url for request in asked
     )
     received = b"".join(request.response().body() for request in asked if "/api/" in request.url)
+    assert not any("unmasked" in address for address in sent)
     assert SECRET.encode() not in received and b"/home/ada" not in received
 
 
-@pytest.mark.parametrize("path", ["/", "/observatory", "/recording", "/overlay"])
-def test_nothing_spills_sideways_on_a_phone(visit, served, path):
-    page = visit(served, path, size=(360, 740))
-    expect(page.get_by_text("Brain: synthetic")).to_be_in_viewport()
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
-
-
-def test_with_reduced_motion_nothing_moves_until_asked(visit, served):
-    page = visit(served, "/recording", webgl=True, reduced_motion="reduce", size=(600, 700))
-    desk = drawn(page, "desk")
-    expect(page.locator(".activity")).to_contain_text("10 ms into")
-    before = pixels(desk)
-    frames = int(desk.get_attribute("data-frames"))
-    for height in (720, 700):  # each new size draws it afresh, some time later
-        page.set_viewport_size({"width": 600 + height - 700, "height": height})
-        wait_until(lambda seen=frames: int(desk.get_attribute("data-frames")) > seen)
-        frames = int(desk.get_attribute("data-frames"))
-    wait_until(lambda: np.array_equal(pixels(desk), before))
-    expect(button(page, "Play")).to_be_visible()
-
-
-def test_a_reflex_turn_shows_its_senses_and_the_race_of_its_outputs(visit, serve, small_brain_dir, tmp_path):
-    flyorch.Run(
-        conditions=["reflex"], repeats=1, data_dir=small_brain_dir, run_dir=tmp_path / "run"
-    ).execute()
-    (turn,) = turns_of(tmp_path / "run")
-    chase, escape, _ = turn.decided.reflexes
-    page = visit(serve("--run-dir", "run"), "/observatory")
-    expect(panel(page, "Senses")).to_contain_text("our mapping")
-    expect(panel(page, "Senses").locator(".sense.fix")).to_contain_text(f"{chase.stimulus_hz:g} Hz")
-    expect(stat(panel(page, "Reflexes"), "DNa02 L")).to_have_text(f"{round(chase.output_hz, 1):g} Hz")
-    expect(stat(panel(page, "Reflexes"), "DNp01")).to_have_text(f"{round(escape.output_hz, 1):g} Hz")
-    heights = {
-        name: panel(page, "Reflexes").locator(f".trace.{name}").evaluate("path => path.getBBox().height")
-        for name in ("fix", "investigate")
-    }
-    assert heights["fix"] > heights["investigate"]
+def test_on_a_phone_nothing_spills_sideways_and_every_control_takes_a_finger(visit, reflex_show):
+    page = visit(reflex_show, "/", size=(360, 740), reduced_motion="reduce")
+    for path in ("/observatory", "/overlay", "/recording", ""):
+        expect(page.get_by_text("Brain: synthetic")).to_be_in_viewport()
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
+        assert page.evaluate(SMALL_CONTROLS) == []
+        if path:
+            page.goto(reflex_show.address + path)
+    expect(button(page, "Play")).to_be_visible()  # with reduced motion, playback waits for it
+    page.evaluate("scrollTo(0, 2000)")
+    expect(page.locator(".next")).to_be_in_viewport()

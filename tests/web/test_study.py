@@ -1,36 +1,69 @@
-import pytest
+import threading
+from types import SimpleNamespace
+
 from playwright.sync_api import expect
 
-from flyorch.studies.journal import StudyReader
+from flyorch.runner.stops import Interruption
+from flyorch.studies.coordinator import conduct
+from flyorch.studies.journal import StudyReader, StudyWriter
+from flyorch.studies.messages import Options
 from flyorch.studies.results import all_attempts, results_of
-from tests.support.fake import OPENCODE
-from tests.support.forked import ForkedFlyorch
-from tests.web.looking import button, panel, stat
+from tests.support.fake import CODEX, failing
+from tests.web.looking import button, panel, stat, status
 
 PLAN = ("--arms", "pixels,random", "--seeds", 2, "--first-seed", 5001, "--tasks", 1, "--train-tasks", 2)
+STUDY = ("study", "--study-dir", "study")
 
 
-@pytest.fixture
-def flyorch(tmp_path):
-    with ForkedFlyorch(tmp_path) as program:
-        yield program
+def wait_for_workers(folder, interruption):
+    study = StudyWriter(folder)
+    try:
+        conduct(study, SimpleNamespace(places=lambda: 0), Options(0, False), interruption, lambda *_: None)
+    finally:
+        study.close()
 
 
-def test_the_results_page_follows_a_study_and_links_each_attempt(flyorch, fake, serve, visit, tmp_path):
-    fake.script(always={})
-    flags = ("study", "--study-dir", "study", *PLAN, *OPENCODE, "--max-calls", 16)
-    flyorch(*flags, FLYORCH_FAULT="journal.lane_ended.after:2")
-    server = serve("--study-dir", "study")
+def test_the_page_follows_a_study_through_each_ending_and_links_each_attempt(theatre, visit, tmp_path):
+    theatre.fake_agent().script(send1=failing("status 401"), always={})
+    paused = theatre(*STUDY, *PLAN, *CODEX, "--calls-per-attempt", 1).expect(1)
+    server = theatre.serve("--study-dir", "study")
     page = visit(server, "/study")
-    expect(panel(page, "Verdict")).to_contain_text("No verdict yet")
-    expect(stat(panel(page, "Verdict"), "Seeds")).to_have_text("1 of 2")
+    expect(page.locator(".status")).to_have_text("Paused")
+    expect(page.locator(".cause")).to_have_text(paused.stderr.partition("Error: ")[2].replace("`", ""))
+    expect(page.locator(".next code")).to_have_text("flyorch study --study-dir study")
+    expect(stat(panel(page, "Verdict"), "Calls")).to_have_text("1")
+    assert (
+        "paused; 0 of 8 attempts, 1 calls" in paused.stdout
+        and "flyorch study --study-dir study" in paused.stdout
+    )
 
-    flyorch(*flags).expect(4)
+    interruption = Interruption()
+    waiting = threading.Thread(target=wait_for_workers, args=(tmp_path / "study", interruption))
+    waiting.start()
+    try:
+        expect(status(page)).to_contain_text("WaitingThe scheduler has no workers")
+    finally:
+        interruption.asked = True
+        waiting.join()
+
+    theatre(*STUDY, FLYORCH_FAULT="journal.lane_ended.after:2")
+    expect(stat(panel(page, "Verdict"), "Seeds")).to_have_text("1 of 2")
+    expect(status(page)).to_contain_text("InterruptedThe study was interrupted.Next: flyorch study")
+    expect(panel(page, "Verdict")).to_contain_text("No verdict yet")
+
+    theatre(*STUDY).expect(4)
     study = StudyReader(tmp_path / "study").catch_up()
+    expect(page.locator(".status.bad")).to_have_text("Completed: nothing solved")
+    expect(page.locator(".next code")).to_have_text("flyorch report --study-dir study")
     expect(panel(page, "Verdict")).to_contain_text(results_of(study, "completed").verdict)
     expect(panel(page, "Arms").get_by_role("row")).to_have_count(3)
-    expect(panel(page, "Comparisons")).to_contain_text("pixels against random primary")
-    expect(panel(page, "Learning curves").get_by_role("img")).to_have_count(1)
+    for said in ("pixels against random primary", "Success rate, first minus second", "0.0 points"):
+        expect(panel(page, "Comparisons")).to_contain_text(said)
+    curve = panel(page, "Learning curves").get_by_role("img")
+    points = curve.locator("circle").evaluate_all("all => all.map(one => one.getAttribute('cx'))")
+    assert points and points == curve.locator(".block").evaluate_all(
+        "all => all.map(one => one.getAttribute('x'))"
+    )
 
     attempts = panel(page, "Attempts")
     attempts.get_by_label("Seed").select_option("5002")
@@ -40,7 +73,11 @@ def test_the_results_page_follows_a_study_and_links_each_attempt(flyorch, fake, 
     (wanted,) = [one for one in all_attempts(study) if one.name == "pixels.5002.training-2"]
     expect(page.get_by_text(wanted.task)).to_be_visible()
     expect(page.get_by_label("Recording", exact=True)).to_have_value("~study.pixels.5002.training-2")
+    page.go_back()
+    expect(attempts.get_by_role("link", name="pixels.5002.training-2")).to_be_visible()
 
     for name in ("pixels.5002.training-3", "..", "pixels.5002...%2F..%2Fscored-1"):
         assert server.get(f"/api/runs/~study.{name}/moments").status_code == 404
     assert server.get("/api/study/seeds/7").status_code == 404
+    theatre.kill(server.process)
+    expect(status(page)).to_contain_text(f"flyorch serve --study-dir study --port {server.base_url.port}")

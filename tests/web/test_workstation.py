@@ -1,11 +1,13 @@
 import json
+import re
 
 from playwright.sync_api import expect
 
-from tests.server.stage import MARKUP, puppet_run, started, turns_of
+from tests.server.stage import MARKUP, puppet_run, turns_of
 from tests.support.model import Shell
-from tests.support.running import is_running, wait_until
-from tests.web.looking import button, choice_bins, drawn, panel, pixels, stat
+from tests.support.running import is_running
+from tests.web.looking import button, choice_bins, panel, stat, status
+from tests.web.theatre import WITH_PUPPET
 
 ANSWER = "I left you a note."
 CHARACTERS = ["F", "e\u0301", " ", "👩‍👩‍👧", "🇵🇹", "<", "b", ">", "!"]
@@ -43,8 +45,9 @@ def expect_typed(page, at, count):
     )
 
 
-def test_practice_types_one_whole_character_every_120_ms_and_sends_nothing(visit, serve):
-    page = visit(serve(), "/", before=instrumented)
+def test_practice_types_one_whole_character_every_120_ms_pauses_and_sends_nothing(visit, served):
+    page = visit(served, "/", before=instrumented)
+    button(page, "Practice").click()
     expect(page.get_by_text("Practice: nothing is sent")).to_be_visible()
     expect(page.get_by_text("Brain: not running")).to_be_visible()
     asked = []
@@ -66,10 +69,7 @@ def test_practice_types_one_whole_character_every_120_ms_and_sends_nothing(visit
     assert len({tap["pitch"] for tap in taps}) > 5 and all(0.959 < tap["pitch"] < 1.041 for tap in taps)
     assert "POST" not in asked
 
-
-def test_pause_cancel_and_the_sound_switch(visit, served):
-    page = visit(served, "/", before=instrumented)
-    button(page, "Practice").click()
+    page.evaluate("window.now = 0")
     play(page, "".join(CHARACTERS))
     expect_typed(page, 250, 2)
     button(page, "Pause").click()
@@ -84,38 +84,23 @@ def test_pause_cancel_and_the_sound_switch(visit, served):
     page.evaluate("window.now = 120_000")
     expect(page.locator(".stage")).to_have_text("Cancelled")
     expect_typed(page, 120_000, 3)
-    page.get_by_label("Prompt").fill("x" * 2001)
+    page.get_by_label("Prompt").fill("🪰" * 2001)
     expect(button(page, "Play")).to_be_disabled()
+    page.get_by_label("Prompt").fill("👩‍👩‍👧" * 2000)
+    expect(button(page, "Play")).to_be_enabled()
 
 
-def test_the_desk_is_drawn_and_the_struck_key_lights_up(visit, serve):
-    page = visit(serve(), "/", webgl=True, before=instrumented, size=(560, 700))
-    desk = drawn(page, "desk")
-    at_rest = pixels(desk)
-    red, green, blue = at_rest.transpose(2, 0, 1)
-    assert ((red > 150) & (green < 50) & (blue < 60)).sum() > 100  # the eye
-
-    def glowing():
-        red, green, blue = pixels(desk)[len(at_rest) * 3 // 5 :].transpose(2, 0, 1)
-        return ((green > red + 40) & (blue > 190)).sum()
-
-    assert glowing() < 20
-    # A real click would wait for several frames, each of them slow in software.
-    page.get_by_label("Prompt").fill("a a", force=True)
-    button(page, "Play").dispatch_event("click")
-    page.evaluate("window.now = 240")
-    wait_until(lambda: glowing() > 40)
-
-
-def test_play_sends_one_prompt_to_the_real_opencode(visit, serve, model, tmp_path):
+def test_play_sends_one_prompt_to_the_real_opencode(visit, theatre, model, tmp_path):
     (tmp_path / "shop").mkdir()
     model.always(Shell("echo made > note.txt"), ANSWER)
-    server = serve("--opencode", "--workspace", "shop", *model.flags("opencode")[2:], "--max-calls", 1)
+    agent = ("--opencode", "--workspace", "shop", *model.flags("opencode")[2:])
+    server = theatre.serve(*agent, "--max-calls", 1)
     page = visit(server, "/")
     page.get_by_label("Prompt").fill("Héllo 🪰")
     button(page, "Play").dblclick()
     expect(page.locator(".stage")).to_have_text("Done · 1 of 1 sends used")
     expect(page.get_by_role("log")).to_contain_text(ANSWER)
+    expect(page.locator(".spent")).to_have_text(re.compile(r"tokens [1-9][\d,]*; cost"))
     page.reload()
     expect(page.get_by_role("log")).to_contain_text(ANSWER)
     expect(button(page, "Play")).to_be_disabled()
@@ -123,30 +108,48 @@ def test_play_sends_one_prompt_to_the_real_opencode(visit, serve, model, tmp_pat
     assert (tmp_path / "shop" / "note.txt").read_text() == "made\n"
 
 
-def test_cancel_stops_the_typing_or_kills_the_agent_and_a_reload_sends_nothing(visit, serve, tmp_path):
+def test_cancel_a_reload_and_a_server_that_goes_and_comes_back(visit, theatre, tmp_path):
+    (tmp_path / "shop").mkdir()
+    theatre.put_on_path()
     log = tmp_path / "received"
-    agent = ["--opencode", "--workspace", ".", "--model", "puppet/show"]
-    page = visit(serve(*agent, puppet=True, PUPPET_LOG=log, PUPPET_CUE="never", PUPPET_SAYS=MARKUP), "/")
+    puppet = {"PUPPET_LOG": str(log), "PUPPET_CUE": "never", "PUPPET_SAYS": MARKUP}
+    server = theatre.serve(*WITH_PUPPET, "--max-calls", 2, **puppet)
+    page = visit(server, "/")
     for leave in (button(page, "Cancel").click, page.reload):
         play(page, "This one is never finished. " * 20)
         expect(page.locator(".typed")).to_contain_text("Th")
         leave()
+    expect(page.get_by_label("Prompt")).to_have_value("This one is never finished. " * 20)
     play(page, "Go")
     expect(page.get_by_role("log")).to_contain_text(MARKUP)
     page.reload()
-    expect(page.locator(".stage")).to_have_text("Working · 1 of 20 sends used")
+    expect(page.locator(".stage")).to_have_text("Working · 1 of 2 sends used")
     button(page, "Cancel").click()
     expect(page.locator(".stage")).to_contain_text("Cancelled")
     sent = json.loads(log.read_text())
     assert sent["prompt"] == "Go" and not is_running(sent["pid"])
 
+    play(page, "On")
+    expect(page.locator(".stage")).to_have_text("Working · 2 of 2 sends used")
+    theatre.kill(server.process)
+    expect(page.locator(".stage")).to_contain_text("Disconnected")
+    expect(status(page)).to_contain_text("The server has stopped")
+    button(page, "Cancel").click()
+    expect(page.get_by_role("log")).to_contain_text("cannot be reached")
+    expect(page.get_by_text("Every send is spent")).to_be_visible()
+    theatre.serve_again(server, *WITH_PUPPET, "--max-calls", 3)
+    expect(page.get_by_role("log")).to_contain_text("The server stopped during this send")
+    expect(page.locator(".stage")).to_have_text("Failed · 2 of 3 sends used")
+    expect(button(page, "Play")).to_be_enabled()
+    expect(page.get_by_text(re.compile("Every send is spent|cannot be reached|has stopped"))).to_have_count(0)
 
-def test_the_fly_follows_a_run_at_its_own_pace_and_can_jump_ahead(visit, serve, small_brain_dir, tmp_path):
-    page = visit(serve("--run-dir", "run"), "/", before=instrumented)
+
+def test_the_fly_follows_a_run_at_its_own_pace_and_can_jump_ahead(visit, theatre, small_brain_dir, tmp_path):
+    theatre.put_on_path()
+    page = visit(theatre.serve("--run-dir", "run"), "/", before=instrumented)
     expect(page.get_by_text("Waiting for the run")).to_be_visible()
     button(page, "Pause").click()
-    with started(*puppet_run("run", small_brain_dir, "frozen,adaptive"), cwd=tmp_path, puppet=True) as run:
-        run.communicate()
+    theatre(*puppet_run("run", small_brain_dir, "frozen,adaptive")).expect(0)
     turns = turns_of(tmp_path / "run")
     hud = panel(page, "Brain")
     expect(page.get_by_text(f"{len(turns) - 1} turn")).to_be_visible()  # the run did not wait for the page
@@ -158,7 +161,7 @@ def test_the_fly_follows_a_run_at_its_own_pace_and_can_jump_ahead(visit, serve, 
     last = choice_bins(tmp_path / "run", turns[0])[-1]
     expect(stat(hud, "active per bin")).to_have_text(f"{len(last.neurons):,}")
     expect(stat(hud, "simulated spikes/s")).to_have_text(f"{last.total_spikes * 100:,}")
-    expect(hud.get_by_role("img", name="96 fixed neurons")).to_be_visible()
+    expect(hud.get_by_role("img", name="96 neurons")).to_be_visible()
 
     button(page, "Jump to the end").click()
     expect(page.locator(".turn")).to_have_text(f"adaptive-1 · turn {turns[-1].number}")

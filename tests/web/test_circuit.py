@@ -1,0 +1,169 @@
+"""A run by reflex on a brain with no positions, played with no brain: the circuit, the body and clips."""
+
+import base64
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from flyneural.active_circuit import decode_circuit
+from tests.server.stage import turns_of
+from tests.support.running import wait_until
+from tests.web.looking import button, choice_bins, drawn, go_to, lit_pixels, panel, pixels, stat
+
+LEAD, BIN = 1540, 70  # of a reflex's window on the page, in milliseconds
+# The browser's own decoders are the judges of whether a saved clip plays.
+INSPECT_CLIP = """async (encoded) => {
+  const bytes = Uint8Array.from(atob(encoded), (character) => character.charCodeAt(0));
+  const video = document.createElement("video");
+  video.src = URL.createObjectURL(new Blob([bytes]));
+  await new Promise((resolve, reject) => Object.assign(video, { onloadeddata: resolve, onerror: reject }));
+  const audio = await new OfflineAudioContext(1, 1, 44100).decodeAudioData(bytes.slice().buffer);
+  const peak = audio.getChannelData(0).reduce((most, sample) => Math.max(most, Math.abs(sample)), 0);
+  return { width: video.videoWidth, height: video.videoHeight, peak };
+}"""
+# Notes what is written on a clip's frames.
+NOTE_CAPTIONS = """{
+  window.captions = new Set();
+  const { fillText } = CanvasRenderingContext2D.prototype;
+  CanvasRenderingContext2D.prototype.fillText = function (text, ...place) {
+    if (Math.max(this.canvas.width, this.canvas.height) === 1280) captions.add(text);
+    fillText.call(this, text, ...place);
+  };
+}"""
+
+
+@pytest.fixture(scope="module")
+def turns(reflex_run):
+    found = turns_of(reflex_run)
+    assert [turn.decided.reason for turn in found[:2]] == ["chase_reflex", "escape_reflex"]
+    return found
+
+
+def at_bin(page, turn, number):
+    go_to(page, turn.observed, LEAD + number * BIN + 10)
+    expect(page.locator(".turn")).to_contain_text(f"turn {turn.number}")
+    expect(page.locator(".activity")).to_contain_text(f"{10 * number + 10} ms into")
+
+
+def test_the_panels_follow_each_turns_selector(visit, reflex_show, reflex_run, turns):
+    page = visit(reflex_show, "/recording#at=0", size=(1200, 800))
+    turn, canvas = turns[1], panel(page, "Circuit").locator("canvas")
+    circuit = decode_circuit((reflex_run / turn.decided.circuit).read_bytes())
+    names = [node.name for node in circuit.nodes]
+
+    def flashes():
+        return int((pixels(canvas, "RGBA").min(axis=2) > 238).sum())
+
+    go_to(page, turn.observed)
+    expect(page.locator(".said")).to_contain_text("looming threat. Our mapping stimulates LPLC2+LC4.")
+    expect(panel(page, "Circuit").get_by_role("listitem")).to_contain_text(
+        [f"{names[link.target]}, by {link.synapses:,} synapse" for link in circuit.links]
+    )
+    wait_until(lambda: pixels(canvas).any() and flashes() == 0)
+    at_bin(page, turn, 30)
+    wait_until(lambda: flashes() > 100)
+    expect(page.locator(".said")).to_contain_text("trigger a startle. The motion is procedural.")
+    giant_fibre = circuit.nodes[names.index("DNp01")].cells
+    spikes = sum(
+        one.counts[np.isin(one.neurons, giant_fibre)].sum() for one in choice_bins(reflex_run, turn)[:31]
+    )
+    expect(stat(panel(page, "Reflexes"), "DNp01")).to_have_text(f"{2 * spikes / len(giant_fibre):g} Hz")
+    chase, escape, _ = turn.decided.reflexes
+    expect(panel(page, "Senses").locator(".sense.fix")).to_contain_text(f"{chase.stimulus_hz:g} Hz")
+    expect(panel(page, "Raster").get_by_role("listitem")).to_contain_text(names[:6])
+    expect(panel(page, "Nervous system")).to_contain_text("Schematic")
+    expect(panel(page, "Nervous system")).to_contain_text("by side, class and connection")
+    page.emulate_media(reduced_motion="reduce")
+    at_bin(page, turn, 31)
+    wait_until(lambda: flashes() == 0)
+    go_to(page, turn.decided)
+    expect(page.locator(".said")).to_contain_text(f"escape reflex was the strongest: {escape.output_hz:g} Hz")
+
+    seeing, drawing = (
+        next(one for one in turns if name in one.observed.attempt) for name in ("frozen", "random")
+    )
+    go_to(page, seeing.observed)
+    expect(page.locator(".said")).to_contain_text("shown the task's state as a picture")
+    expect(panel(page, "Raster").get_by_role("listitem").first).to_have_text("eye")
+    expect(panel(page, "Circuit")).to_contain_text("frozen stimulates no cells")
+    go_to(page, drawing.observed)
+    expect(page.locator(".said")).to_contain_text("The selector is random, with no spikes")
+    expect(panel(page, "Input frame")).to_contain_text("shown to no brain")
+
+
+@pytest.fixture(scope="module")
+def scene(visit_for_module, reflex_show):
+    """Shaders take long to compile in software, so one page does for everything in 3D."""
+    page = visit_for_module(
+        reflex_show,
+        "/recording#at=0",
+        webgl=True,
+        size=(420, 760),
+        reduced_motion="reduce",
+        before=lambda page: page.add_init_script(NOTE_CAPTIONS),
+    )
+    drawn(page, "desk").wait_for()
+    return page
+
+
+def look(page):
+    """The height of the fly's eye, and the areas of the looming shape's dark and of a struck key's glow."""
+    red, green, blue = pixels(drawn(page, "desk")).transpose(2, 0, 1)
+    rows, _ = np.nonzero((red > 150) & (green < 50) & (blue < 60))
+    assert len(rows) > 30
+    dark, glow = red + green + blue < 3, (green > red + 40) & (blue > 190)
+    return 1 - rows.mean() / len(red), dark[: len(red) // 2].sum(), glow[len(red) * 3 // 5 :].sum()
+
+
+def test_the_fly_holds_still_if_asked_and_otherwise_startles_and_types(scene, turns):
+    eye, dark, glow = look(scene)
+    assert dark < 100 and glow < 10
+    at_bin(scene, turns[1], 30)
+    wait_until(lambda: look(scene)[1] > 1000)
+    assert look(scene)[0] == pytest.approx(eye, abs=0.002)
+
+    scene.emulate_media(reduced_motion="no-preference")
+    at_bin(scene, turns[1], 31)
+    wait_until(lambda: look(scene)[0] > eye + 0.08)
+    go_to(scene, turns[2].reserved, 480)  # the space after Fix
+    wait_until(lambda: look(scene)[2] > 15)
+    assert look(scene)[0] == pytest.approx(eye, abs=0.04)
+
+
+def test_the_schematic_lights_up_and_a_click_on_it_names_a_neuron(scene, turns, small_brain):
+    scene.emulate_media(reduced_motion="reduce")
+    at_bin(scene, turns[1], 30)
+    panel(scene, "Nervous system").evaluate("panel => panel.scrollIntoView({ block: 'center' })")
+    wait_until(lambda: lit_pixels(scene) > 0)
+    image = pixels(drawn(scene, "cloud"))
+    y, x = divmod(int((image[..., 0] - image[..., 2]).argmax()), image.shape[1])
+    drawn(scene, "cloud").click(position={"x": x, "y": y}, force=True)
+    number = scene.locator(".card .muted").inner_text().split()[1]
+    neuron = small_brain.cells.describe(int(small_brain.cells.ids.searchsorted(int(number))))
+    expect(scene.locator(".card strong")).to_have_text(neuron["type"])
+
+
+def test_a_double_click_at_4x_films_an_upright_turn_with_captions_and_sound(scene, turns):
+    scene.emulate_media(reduced_motion="reduce")  # fewer frames to draw
+    go_to(scene, turns[0].evaluated)
+    scene.get_by_label("Speed").select_option("4", force=True)
+    button(scene, "Save clip").dblclick(force=True)
+    expect(scene.locator(".transport .notice")).to_contain_text("the fastest speed that has key sounds")
+    scene.wait_for_function("() => document.querySelector('.typing')?.textContent.length > 16", polling=100)
+    with scene.expect_download() as saved:
+        button(scene, "Stop and save").dispatch_event("click")
+    assert saved.value.suggested_filename.startswith("flyorch-reflex-1-turn-1.")
+    captions = " ".join(scene.evaluate("[...captions]"))
+    for said in (
+        "a target to chase",
+        "The reflexes race",
+        "DNa02 L",
+        "was the strongest",
+        "synthetic",
+        "is ours",
+    ):
+        assert said in captions
+    blank = scene.context.new_page()  # the pages' own policy lets no video load
+    clip = blank.evaluate(INSPECT_CLIP, base64.b64encode(saved.value.path().read_bytes()).decode())
+    assert (clip["width"], clip["height"]) == (720, 1280) and clip["peak"] > 0.1
