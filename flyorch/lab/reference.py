@@ -8,8 +8,7 @@ from typing import Any
 
 from flyorch.evidence.schemas import DIALECT
 from flyorch.lab.circuit.bundle import Bundle
-from flyorch.lab.circuit.catalogue import CIRCUITS
-from flyorch.lab.circuit.findings import COMMAND, FINDINGS, GATE
+from flyorch.lab.circuit.catalogue import COMMAND, FINDINGS, GATE, SUBJECTS
 from flyorch.lab.circuit.metrics import METRICS
 from flyorch.lab.inputs import allowed_by
 from flyorch.lab.registry import PARTS
@@ -59,7 +58,7 @@ def _default(field: dict[str, Any]) -> str:
 def _science() -> Iterator[str]:
     yield "## Findings\n"
     yield (
-        "A hypothesis cites one that has a perturbation, and must match its target and a prediction. "
+        "A hypothesis may cite one that has a perturbation, if it matches its target and a prediction. "
         "The label belongs to what a finding says. The predictions are the lab's own reading of it.\n"
     )
     yield _table(
@@ -87,13 +86,13 @@ def _science() -> Iterator[str]:
                 f"`{name}`",
                 metric.unit,
                 metric.formula,
-                ", ".join(circuit.title for circuit in CIRCUITS.values() if name in circuit.metrics),
+                ", ".join(circuit.title for circuit in SUBJECTS.values() if name in circuit.metrics),
             )
             for name, metric in METRICS.items()
         ),
     )
     yield "## Usual designs\n"
-    designs = {circuit.id: circuit.design.model_dump() for circuit in CIRCUITS.values()}
+    designs = {circuit.id: circuit.design.model_dump() for circuit in SUBJECTS.values()}
     yield _table(
         ("Circuit", *(f"`{name}`" for name in next(iter(designs.values())))),
         *((f"`{circuit}`", *design.values()) for circuit, design in designs.items()),

@@ -107,14 +107,16 @@ def _verify_bundle(found: bundle.Bundle, data_dirs: Sequence[Path], on_progress:
         "who approved, what people wrote and what the sources say: a hash is no signature"
     )
     runs = counted(sum(len(trial.runs) for trial in found.trials), "run")
+    screens = f", and {counted(len(found.screens), 'screen')}" if found.screens else ""
     return _replayed(
         findings,
         found.brain,
-        {(trial.protocol.engine_version, TRIAL_VERSION) for trial in found.trials},
+        {(trial.protocol.engine_version, TRIAL_VERSION) for trial in found.trials}
+        | {(ENGINE_VERSION, one.protocol.trial_version or TRIAL_VERSION) for one in found.plans},
         data_dirs,
         lambda brain: bundle.divergences(found, brain, on_progress),
         "the paths, the cells of every arm, and the seeds",
-        f"{runs} of {counted(len(found.trials), 'trial')}, simulated again",
+        f"{runs} of {counted(len(found.trials), 'trial')}{screens}, simulated again",
         "every metric, interval and outcome",
     )
 

@@ -36,6 +36,12 @@ MEDIA_TYPES = {
 }
 
 
+def inquiry_of(lab: Lab) -> Inquiry:
+    inquiry = lab.parts[Inquiry.name]
+    assert isinstance(inquiry, Inquiry)
+    return inquiry
+
+
 def _event(name: str, view: View) -> bytes:
     return f"event: {name}\ndata: {view.model_dump_json()}\n\n".encode()
 
@@ -133,10 +139,17 @@ def lab_routes(host: LabHost, tools_token: str) -> list[Route]:
         lab = opened()
         return reply(every_tool() if "all" in request.query_params else list_tools(lab))
 
+    def experiment(request: Request) -> Response:
+        lab, name = opened(), request.path_params["trial"]
+        with lab.lock:
+            if name not in inquiry_of(lab).experiments:
+                raise Refusal(404, "This lab has no such experiment. Choose one from the list.")
+            return reply(inquiry_of(lab).view(name))
+
     def replay(request: Request) -> Response:
-        inquiry, index = opened().parts[Inquiry.name], request.path_params["index"]
-        assert isinstance(inquiry, Inquiry)
-        trial = inquiry.trials.get(request.path_params["trial"])
+        inquiry, index = inquiry_of(opened()), request.path_params["index"]
+        with inquiry.lab.lock:
+            trial = inquiry.trials.get(request.path_params["trial"])
         if trial is None or index >= len(trial.runs):
             raise Refusal(404, "There is no such run. Choose one from the trial's table.")
         return reply(inquiry.replayer.replay(trial, index))
@@ -164,6 +177,7 @@ def lab_routes(host: LabHost, tools_token: str) -> list[Route]:
         Route("/api/lab/tools", tools),
         Route("/api/lab/tools/{name}", call, methods=["POST"]),
         Route("/api/lab/calls/{id}/cancel", cancel, methods=["POST"]),
+        Route("/api/lab/trials/{trial}", experiment),
         Route("/api/lab/trials/{trial}/runs/{index:int}", replay),
         Route("/api/lab/hand-ins", hand_in, methods=["POST"]),
         Route("/api/lab/files/{name}", file),

@@ -59,13 +59,25 @@ class Workflow:
     def act(self, name, /, **arguments):
         return self.person.call(name, **self.place | arguments)
 
-    def rows(self, section):
+    def rows(self, section, **arguments):
         rows, start = [], 0
         while start is not None:
-            page = ok(self.agent.call("inspect_lab_state", section=section, start=start))
+            page = ok(self.agent.call("inspect_lab_state", section=section, start=start, **arguments))
             rows, start = rows + page["rows"], page["next_start"]
         assert len(rows) == page["total"]
         return rows
+
+    @property
+    def trial(self):
+        return self.inquiry.current.trial
+
+    def follow(self, until):
+        """Takes each next action as it is given, and gives the last result."""
+        while (step := self.next)["name"] != until:
+            result = ok(
+                (self.person if step["by"] == "person" else self.agent).call(step["name"], **step["input"])
+            )
+        return result
 
     def drafted(self, claim=ACTIVATION):
         ok(self.do("find_fly_circuits", query=claim["target"]))
@@ -88,8 +100,8 @@ class Workflow:
         ok(self.run())
         return ok(self.do("analyze_fly_behavior"))
 
-    def save(self, scope="experiment"):
-        return ok(self.do("save_fly_evidence", operation_id=secrets.token_hex(4), scope=scope))
+    def save(self, scope="experiment", **arguments):
+        return ok(self.do("save_fly_evidence", operation_id=secrets.token_hex(4), scope=scope, **arguments))
 
 
 class Direct:

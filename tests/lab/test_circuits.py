@@ -28,7 +28,7 @@ def means(result):
 
 
 def phases(lab, index=-1):
-    trial = lab.inquiry.trial
+    trial = lab.trial
     found = lab.inquiry.replayer.replay(trial, index % len(trial.runs)).phases
     assert [phase.start_ms for phase in found] == [0, *(phase.end_ms for phase in found[:-1])]
     return found
@@ -36,7 +36,7 @@ def phases(lab, index=-1):
 
 def test_a_run_is_what_the_library_gives_by_hand(lab, small_brain):
     lab.analysed(side="left", rate_hz=80, onset_ms=20, duration_ms=60, window_ms=120)
-    trial, simulation = lab.inquiry.trial, flyneural.Simulation(small_brain)
+    trial, simulation = lab.trial, flyneural.Simulation(small_brain)
     assert [(run.arm, run.seed) for run in trial.runs] == [
         (arm, seed) for seed in trial.protocol.seeds for arm in ("baseline", "sham", "perturbed")
     ]
@@ -68,7 +68,7 @@ def test_metrics_of_made_up_spikes(lab, small_brain):
 
     def read(*spikes):
         times, neurons = np.array(spikes, np.int64).reshape(-1, 2).T
-        return read_run(lab.inquiry.trial.protocol, Spikes(times * 10, neurons), None)
+        return read_run(lab.trial.protocol, Spikes(times * 10, neurons), None)
 
     response, values, order = read((10, leg), (60, fiber), (70, wing), (80, leg))
     assert (response, order) == ("complete", ["DNp01", "DLMn*", "TTMn"])
@@ -94,7 +94,7 @@ def test_silencing_the_giant_fiber_stops_the_jump_but_not_the_slow_path(lab):
 
 def test_mdn_walks_backward_and_one_side_biases_it(lab):
     result = lab.analysed(RETREAT, replicates=6)
-    drives = [run.values["backward_drive"] for run in lab.inquiry.trial.runs if run.arm == "perturbed"]
+    drives = [run.values["backward_drive"] for run in lab.trial.runs if run.arm == "perturbed"]
     interval = stats.ttest_1samp(drives, 0).confidence_interval()
     assert result["perturbed_minus"]["sham"]["interval_95"] == pytest.approx(interval, rel=1e-3)
     assert result["outcome"] == "supported"
@@ -106,7 +106,7 @@ def test_mdn_walks_backward_and_one_side_biases_it(lab):
     }
     assert lab.analysed(turning, replicates=6)["outcome"] == "supported"
     (walk,) = (phase for phase in phases(lab) if phase.name == "walking_backward")
-    assert (lab.inquiry.trial.protocol.design.side, walk.turn < 0) == ("left", True)
+    assert (lab.trial.protocol.design.side, walk.turn < 0) == ("left", True)
     assert refusal(lab.do("design_stimulation_trial", side="both")) == ("invalid_input", "side")
     assert lab.analysed(turning, side="right", replicates=6)["outcome"] == "falsified"
 
@@ -123,8 +123,20 @@ def test_a_trial_that_could_not_have_shown_otherwise_decides_nothing(lab):
     assert undecided(SILENCING, "cut off", rate_hz=20, **brief)["window_ms"] > 10
     assert undecided(SILENCING, "no room", rate_hz=1)["rate_hz"] > 1
     itself = RETREAT | {"finding": "mdn_silencing", "perturbation": "silence", "direction": "decrease"}
-    assert undecided(itself, "takes the stimulus away")["side"] == "left"
-    assert "driven itself" in lab.inquiry.trial.protocol.cautions[-1]
+    assert undecided(itself, "takes the stimulus away", side="both")["side"] == "left"
+    assert "driven itself" in lab.trial.protocol.cautions[-1]
+
+
+@pytest.mark.parametrize("query", ["escape", "moonwalk", "sugar"])
+def test_the_usual_design_decides_every_suggested_finding(lab, query):
+    ok(lab.do("find_fly_circuits", query=query))
+    for suggestion in lab.rows("suggestions"):
+        del suggestion["why"]
+        ok(lab.do("draft_fly_hypothesis", **suggestion))
+        result = lab.follow("compare_fly_trials")
+        assert result["outcome"] != "inconclusive", result
+        if suggestion["finding"] == "mdn_silencing":
+            assert result["claim"].startswith("Silencing left MDN") and result["outcome"] == "supported"
 
 
 @pytest.mark.parametrize("pairs", [6, 12, 24])
@@ -144,7 +156,7 @@ def test_sugar_reaches_the_feeding_neuron(lab):
 
 def test_which_silencing_changes_the_choice(lab):
     def choices(arm):
-        return [run.choice for run in lab.inquiry.trial.runs if run.arm == arm]
+        return [run.choice for run in lab.trial.runs if run.arm == arm]
 
     for side, lost in (("right", "fix"), ("left", "test")):
         result = lab.analysed(CHOICE, side=side, replicates=6, seed=2)
@@ -163,7 +175,7 @@ def test_which_silencing_changes_the_choice(lab):
 
 def test_shams_are_like_their_targets_and_apart_from_the_circuit(lab, small_brain):
     lab.designed(RETREAT)
-    protocol = lab.inquiry.trial.protocol
+    protocol = lab.trial.protocol
     shams, targets = (arm.stimulated for arm in protocol.arms[1:])
 
     def traits(cells):
@@ -192,9 +204,9 @@ def test_a_follow_up_fits_the_budget_and_answers_what_went_wrong(lab):
     assert lab.analysed(replicates=5)["outcome"] == "inconclusive"
     assert [proposal(budget)["runs"] for budget in (120, 20)] == [30, 18]
     lab.save()
-    first, given = lab.inquiry.trial.id, lab.next["input"]
+    first, given = lab.trial.id, lab.next["input"]
     ok(lab.agent.call("design_stimulation_trial", **given))
-    assert (lab.inquiry.trial.follows, lab.next["name"]) == (first, "approve_trial")
+    assert (lab.trial.follows, lab.next["name"]) == (first, "approve_trial")
 
 
 def test_a_cancelled_trial_goes_on_to_the_same_runs(lab):
@@ -203,19 +215,19 @@ def test_a_cancelled_trial_goes_on_to_the_same_runs(lab):
             return lab.agent.lab.work.done == 4
 
     lab.analysed()
-    whole = lab.inquiry.trial.runs
+    whole = lab.trial.runs
     lab.approved()
     cancelled = lab.run(operation_id="again", stop=AfterFour())
     assert (cancelled["cancelled"], cancelled["runs"]) == (True, 4)
     assert ok(lab.run())["complete"]
-    assert lab.inquiry.trial.runs == whole
+    assert lab.trial.runs == whole
 
 
 def tiny_brain(folder, types, edges):
-    """A left and a right cell of each type, wired side by side."""
+    """A left and a right cell of each type, wired side by side. Those that begin with DN are descending."""
     types = ["eye", "out", "gate", *types]
     cells = [
-        f"{2 * number + half + 1},{name},{side}"
+        f"{2 * number + half + 1},{name},{side},{'descending' if name[:2] == 'DN' else 'central'}"
         for number, name in enumerate(types)
         for half, side in enumerate("LR")
     ]
@@ -224,11 +236,12 @@ def tiny_brain(folder, types, edges):
         for pre, post, weight in [("eye", "out", 200), *edges]
         for half in (1, 2)
     ]
-    (folder / "cells.csv").write_text("\n".join(["id,type,side", *cells]))
+    (folder / "cells.csv").write_text("\n".join(["id,type,side,superclass", *cells]))
     (folder / "edges.csv").write_text("\n".join(["pre,post,weight", *rows]))
+    aliases = '[aliases]\nMDN = "DNp50"\n' * ("DNp50" in types)
     (folder / "tiny.toml").write_text(
         'name = "tiny"\n[eye]\nreceptors = [{ cells = "eye" }]\n[readout]\ncells = "out"\ngate = "gate"\n'
-        '[signs]\ninhibitory = "gate"\n'
+        '[signs]\ninhibitory = "gate"\n' + aliases
     )
     import_connectome(*(folder / name for name in ("cells.csv", "edges.csv", "tiny.toml", "brain")))
     return flyneural.load_brain(folder / "brain")
@@ -253,4 +266,4 @@ def test_an_imported_brain_gets_its_own_paths_gaps_and_outcome(tmp_path):
         assert lab.analysed(replicates=12)["outcome"] == "falsified"
         assert [phase.name for phase in phases(lab)] == ["stance", "preparation", "recovery", "stance"]
         lab.designed(SILENCING)
-        assert lab.inquiry.trial.protocol.arms[1].stimulated == brain.select("LC16").tolist()
+        assert lab.trial.protocol.arms[1].stimulated == brain.select("LC16").tolist()

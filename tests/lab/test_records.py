@@ -20,7 +20,8 @@ from flyorch.lab.stored import canonical_sha256
 from flyorch.lab.verify import verify_lab_file
 from flyorch.lab.views import LabBrain
 from flyorch.server.lab_host import LabHost
-from tests.lab.inquiries import ACTIVATION, RETREAT, in_process, ok, refusal
+from tests.lab.inquiries import ACTIVATION, CHOICE, RETREAT, in_process, ok, refusal
+from tests.lab.test_circuits import tiny_brain
 from tests.released.files import EARLIER
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -78,7 +79,7 @@ def test_bundles_are_canonical_and_the_inquiry_drops_no_trial(lab, verify):
         "hypothesis-1",
         "discovery-1",
     ]
-    assert "trial-2/approval" not in links  # an edit cleared it
+    assert "trial-2/approval" in links and "trial-2/runs" not in links
     assert len(bundle["labels"]) == 5
     assert {link["provenance"] for link in links.values()} == set(bundle["labels"]) - {"connectome_inferred"}
 
@@ -99,7 +100,7 @@ def rehashed(bundle):
     if trial["approval"]:
         trial["approval"]["protocol_sha256"] = trial["protocol_sha256"]
     read = Bundle.model_validate(bundle)
-    links = lineage_of(read.discoveries, read.hypotheses, read.trials, read.comparisons)
+    links = lineage_of(read.discoveries, read.hypotheses, read.trials, read.comparisons, read.screens or ())
     bundle["lineage"] = [link.model_dump() for link in links]
     del bundle["sha256"]
     return bundle | {"sha256": canonical_sha256(bundle)}
@@ -147,7 +148,7 @@ def test_files_that_are_no_bundle(verify, stored):
     assert verify((EARLIER / "evidence.json").read_bytes()[:-9]).verdict == "CORRUPT"
     assert verify(stored | {"trials": 3}).verdict == "CORRUPT"
     with pytest.raises(NewerFormat):
-        verify(stored | {"format": 2})
+        verify(stored | {"format": 3})
     with pytest.raises(FlyorchError, match="no lab's bundle"):
         verify([])
 
@@ -219,7 +220,7 @@ def test_a_new_question_is_the_next_thing_once_the_approved_trial_is_saved(lab):
     for name in ("analyze_fly_behavior", "compare_fly_trials"):
         ok(lab.do(name))
     assert json.loads(Path(lab.save()["file"]).read_bytes())["question"] == "How does it escape?"
-    assert lab.inquiry.comparison.follow_up and lab.next["name"] == "find_fly_circuits"
+    assert lab.inquiry.current.comparison.follow_up and lab.next["name"] == "find_fly_circuits"
     lab.drafted(RETREAT)
     assert lab.next["name"] == "design_stimulation_trial"
 
@@ -237,3 +238,12 @@ def test_a_bug_in_a_tool_is_a_value_and_leaves_the_lab_idle(lab, monkeypatch, ca
         patch.setattr(trial_tools, "run_trial", lambda *arguments: 1 / 0)
         assert refusal(lab.run()) == ("failed", None)
     assert "ZeroDivisionError" in caplog.text and ok(lab.run())["complete"]
+
+
+def test_a_full_lab_on_a_brain_with_no_spare_cells(tmp_path, monkeypatch):
+    monkeypatch.setattr(inquiry, "MOST_OF_EACH", 1)
+    with in_process(tmp_path / "lab", tiny_brain(tmp_path, [], [])) as lab:
+        ok(lab.do("find_fly_circuits", query="readout"))
+        assert refusal(lab.do("find_fly_circuits", query="readout")) == ("limit", None)
+        ok(lab.do("draft_fly_hypothesis", **CHOICE | {"target": "out"}))
+        assert refusal(lab.do("design_stimulation_trial")) == ("no_sham", "side")

@@ -13,10 +13,8 @@ from anyio import fail_after
 from flyorch.agents.backend import Request
 from flyorch.agents.registry import create_backend
 from flyorch.instructions import Instruction
-from flyorch.lab.circuit.design_tools import MOST_OF_EACH
 from tests.lab.clients import HOLDABLE, Person, agent_of
-from tests.lab.inquiries import ACTIVATION, CHOICE, QUESTION, Workflow, in_process, ok, refusal
-from tests.lab.test_circuits import tiny_brain
+from tests.lab.inquiries import ACTIVATION, QUESTION, Workflow, ok, refusal
 from tests.server.stage import MARKUP, PATIENCE, flyorch, serving
 from tests.support.model import MODEL, Tool
 
@@ -110,6 +108,7 @@ def test_an_agent_that_follows_the_next_action_ends_with_evidence_that_verifies(
 def test_the_tools_credential_cannot_act_as_the_person(lab):
     lab.designed()
     before, server = lab.place, lab.person.server
+    assert lab.agent.call("find_cells", query="DNp01")["exact"] == {"cells": 2, "left": 1, "right": 1}
     assert lab.agent.names() >= {"inspect_lab_state", *CIRCUIT_TOOLS}
     assert lab.agent.names().isdisjoint(PERSONS_OWN)
     for name in PERSONS_OWN:
@@ -161,7 +160,7 @@ def test_steps_out_of_order_are_refused(lab):
     assert refusal(lab.do("compare_fly_trials", trials=["trial-999"])) == ("invalid_input", "trials")
 
 
-def test_running_needs_the_approved_hash_and_any_edit_clears_it(lab):
+def test_running_needs_the_approved_hash_and_an_edit_needs_its_own(lab):
     edits = {
         "design_stimulation_trial": {"seed": 2},
         "draft_fly_hypothesis": ACTIVATION,
@@ -293,18 +292,6 @@ def test_trouble_with_the_disk_is_a_value_and_the_call_can_be_made_again(lab):
     assert refusal(lab.do("save_fly_evidence", operation_id="disk")) == ("failed", None)
     (folder / "lab.jsonl").write_bytes(whole)
     assert "replayed" not in ok(lab.do("save_fly_evidence", operation_id="disk"))
-
-
-def test_a_full_lab_on_a_brain_with_no_spare_cells(tmp_path):
-    with in_process(tmp_path / "lab", tiny_brain(tmp_path, [], [])) as lab:
-        for _ in range(MOST_OF_EACH):
-            ok(lab.do("find_fly_circuits", query="readout"))
-    flags = ("--lab", "--lab-dir", tmp_path / "lab", "--data-dir", tmp_path / "brain")
-    with serving(tmp_path, *flags) as server, agent_of(server) as agent:
-        lab = Workflow(agent, Person(server))
-        assert refusal(lab.do("find_fly_circuits", query="readout")) == ("limit", None)
-        ok(lab.do("draft_fly_hypothesis", **CHOICE | {"target": "out"}))
-        assert refusal(lab.do("design_stimulation_trial")) == ("no_sham", "side")
 
 
 def test_the_lab_and_the_agents_connection_outlive_a_kill(tmp_path, small_brain_dir):

@@ -1,12 +1,14 @@
 """The lab's page, used by a person with no agent."""
 
 import json
+import re
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from tests.lab.clients import Person
+from tests.lab.inquiries import Workflow, ok
 from tests.server.stage import MARKUP, serving
 from tests.web.looking import button, drawn, panel, pixels
 
@@ -54,10 +56,11 @@ def test_a_person_runs_an_experiment_alone_through_a_reload_and_a_restart(visit,
     expect(candidates).to_contain_text("Synthetic")
     assert "connectome_inferred" not in page.content()
 
-    page.get_by_label("Finding to test").select_option("gf_silencing")
-    expect(page.get_by_label("Claim")).to_have_value("Silencing DNp01 will decrease response probability.")
-    page.get_by_label("Finding to test").select_option("gf_activation")
-    page.get_by_label("Claim").fill(MARKUP)
+    suggestions = page.get_by_label("Suggestions").get_by_role("button")
+    suggestions.filter(has_text="Silence DNp01").click()
+    expect(page.get_by_label("Direction")).to_have_value("decrease")
+    suggestions.filter(has_text="Activate DNp01").click()
+    page.get_by_label("Your note").fill(MARKUP)
     page.get_by_label("Smallest effect").fill("30")
     button(page, "Save hypothesis").click()
     expect(page.get_by_role("alert")).to_contain_text("Allowed: above 0 to 1")
@@ -72,7 +75,10 @@ def test_a_person_runs_an_experiment_alone_through_a_reload_and_a_restart(visit,
     expect(button(page, "Approve 18 runs")).to_be_visible()
 
     page.reload()
-    expect(page.locator(".claim")).to_contain_text(MARKUP)
+    expect(page.locator(".claim")).to_contain_text(
+        "Activating DNp01 at 50 Hz increases the response probability"
+    )
+    expect(page.locator(".note")).to_contain_text(MARKUP)
     shown, rule = page.locator(".hash code").inner_text(), page.locator(".rule li").all_inner_texts()
     button(page, "Approve 18 runs").click()
     expect(button(page, "Run the trial")).to_be_visible()
@@ -82,6 +88,7 @@ def test_a_person_runs_an_experiment_alone_through_a_reload_and_a_restart(visit,
     expect(page.get_by_role("alert")).to_contain_text("The server cannot be reached")
     server = serve(*flags, "--port", server.base_url.port)
     expect(page.locator(".masthead")).not_to_contain_text("Disconnected")
+    expect(page.get_by_role("alert")).to_have_count(0)
     button(page, "Run the trial").click()
     button(page, "Analyse the spikes").click()
 
@@ -105,20 +112,96 @@ def test_a_person_runs_an_experiment_alone_through_a_reload_and_a_restart(visit,
         button(page, "Compare trials").click()
         expect(panel(page, "Comparison")).to_contain_text(answer)
         open_step(page, then)
-    button(page, "Save the whole inquiry").click()
-    with page.expect_download() as download:
-        page.locator(".bundles a").click()
-    bundle = json.loads(download.value.path().read_bytes())
-    assert [saved["protocol_sha256"] for saved in bundle["trials"]][-1] == shown
-
     button(page, "Design the follow-up").click()
     expect(button(page, "Approve 18 runs")).to_be_visible()
-    expect(panel(page, "Earlier trials")).to_contain_text("Supported")
     expect(panel(page, "Runs")).to_have_count(0)
+    open_step(page, "Evidence")
+    button(page, "Save the whole inquiry").click()
+    expect(page.locator(".bundles a")).to_have_count(1)
+    expect(page.locator(".workflow > li").last).not_to_have_class("done")
+
+    page.get_by_role("link", name="trial-2").click()
+    page.reload()
+    expect(panel(page, "Results")).to_contain_text("Supported")
+    button(page, "Save this experiment").click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="evidence-experiment").click()
+    bundle = json.loads(download.value.path().read_bytes())
+    assert [saved["protocol_sha256"] for saved in bundle["trials"]] == [shown]
     assert set(panel(page, "Who did what").locator(".who").all_inner_texts()) == {"You"}
     assert page.title() == "Lab · flyorch" and page.locator("main img, main script").count() == 0
     page.set_viewport_size({"width": 360, "height": 740})
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_a_question_on_any_cell_is_answered_screened_and_compared_by_keyboard(visit, lab):
+    page = visit(lab, "/lab", size=(1280, 900), reduced_motion="reduce")
+
+    def press(name, key="Enter"):
+        control = button(page, name) if isinstance(name, str) else name
+        expect(control).to_be_enabled()
+        control.press(key)
+
+    def tab_to(name):
+        """From the step that has just opened, which must have taken the focus."""
+        expect(button(page, name)).to_be_enabled()
+        expect(page.locator(".workflow > li > [open] > summary")).to_be_focused()
+        for _ in range(12):
+            page.keyboard.press("Tab")
+            if page.evaluate("document.activeElement.textContent") == name:
+                return page.keyboard.press("Enter")
+        raise AssertionError(f"the keyboard does not reach {name}")
+
+    def ask(question, how="Find circuits"):
+        page.get_by_label("What do you want to know").fill(question)
+        press(how)
+
+    def decide(runs, run="Run the trial"):
+        tab_to(f"Approve {runs} runs")
+        tab_to(run)
+
+    ask("What if I overexpress LC4?")
+    expect(
+        panel(page, "Experiment").get_by_text("The lab cannot test this as it was asked").first
+    ).to_be_visible()
+    ask("What happens if I silence LC4?", "Leave it for your agent")
+    expect(page.get_by_text("Saved. An agent will see this question")).to_be_visible()
+    press("Find circuits")
+    expect(page.get_by_label("What to do")).to_have_value("silence")
+    expect(page.get_by_label("Target", exact=True)).to_have_value("LC4")
+    expect(page.get_by_label("Cells for the target")).to_contain_text("126 cells")
+    page.get_by_label("Readout", exact=True).fill("giant fibre")
+    press("DNp01")
+    expect(page.get_by_label("Cells for the readout")).to_contain_text("1 left and 1 right")
+    press("Save hypothesis")
+    tab_to("Design trial")
+    decide(48)
+    expect(button(page, "Analyse the spikes")).to_be_visible()
+
+    search = Workflow(Person(lab), Person(lab))
+    ok(search.do("find_fly_circuits", query="sugar"))
+    expect(button(page, "Analyse the spikes")).to_have_count(0)
+    press(panel(page, "Experiments").get_by_role("link", name="trial-1"))
+    tab_to("Analyse the spikes")
+    expect(panel(page, "Results")).to_contain_text(
+        re.compile("Silencing LC4 .* DNp01.*No citation.*Supported")
+    )
+    expect(panel(page, "Raster").get_by_label("DNp01:")).to_be_visible()
+
+    press("Which cells matter for this?")
+    decide(252, "Run the screen")
+    press("Confirm LPLC2")
+    decide(48)
+    tab_to("Analyse the spikes")
+    expect(panel(page, "Results")).to_contain_text(re.compile("Silencing LPLC2 .*Supported"))
+    for name in ("trial-2", "trial-1"):
+        press(page.get_by_label(f"Compare {name}"), "Space")
+    press("Compare the ticked")
+    expect(panel(page, "Comparison")).to_contain_text("trial-2 has the largest effect")
+    page.set_viewport_size({"width": 360, "height": 740})
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    page.goto(f"{lab.address}/lab#trial-99")
+    expect(page.locator(".notice")).to_contain_text("no such experiment")
 
 
 def test_the_fly_acts_out_the_selected_run_beside_its_spikes(visit, lab):

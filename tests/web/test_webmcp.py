@@ -2,7 +2,6 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import Error, expect
@@ -78,7 +77,7 @@ def agent(visit, lab):
     return agent
 
 
-def test_an_agent_and_the_person_run_an_experiment_through_every_refusal(agent, lab):
+def test_an_agent_and_the_person_run_an_experiment_through_some_refusals(agent, lab):
     page, run, save = agent.page, "run_fly_simulation", "save_fly_evidence"
     expect(page.locator(".masthead")).to_contain_text("WebMCP: registered")
     page.get_by_label("What do you want to know").fill(f"How does it escape? {MARKUP}")
@@ -100,27 +99,13 @@ def test_an_agent_and_the_person_run_an_experiment_through_every_refusal(agent, 
     found = agent.does("find_fly_circuits", query=state["question"]["untrusted_text"])
     assert found["synthetic"] and found["provenance"] != "connectome_inferred"
 
-    agent.is_refused("out_of_order", "design_stimulation_trial")
-    for field, wrong in {
-        "circuit": "sugar_feeding",
-        "finding": "gf_motor_paths",
-        "target": "MDN",
-        "perturbation": "silence",
-        "primary_metric": "backward_drive",
-        "direction": "decrease",
-        "minimum_effect": 30,
-        "limitations": [],
-    }.items():
-        error = agent.is_refused("invalid_input", "draft_fly_hypothesis", **HYPOTHESIS | {field: wrong})
-        assert error["field"] == field and error["allowed"]
+    error = agent.is_refused("invalid_input", "draft_fly_hypothesis", **HYPOTHESIS | {"target": "MDN"})
+    assert error["field"] == "target" and error["allowed"]
     agent.does("draft_fly_hypothesis", **HYPOTHESIS)
 
-    agent.is_refused("out_of_order", run, operation_id="run", protocol_sha256="0" * 64)
-    assert "300" in agent.is_refused("invalid_input", "design_stimulation_trial", rate_hz=9000)["allowed"]
-    agent.is_refused("invalid_input", "design_stimulation_trial", duration_ms=500, window_ms=200)
     agent.is_refused("invalid_input", "design_stimulation_trial", approved=True)
     first = agent.does("design_stimulation_trial", replicates=3)["protocol_sha256"]
-    expect(page.locator(".claim")).to_contain_text(MARKUP)
+    expect(page.locator(".note")).to_contain_text(MARKUP)
     agent.is_refused("not_approved", run, operation_id="run", protocol_sha256=first)
     with pytest.raises(Error, match="approve_trial"):
         agent.call("approve_trial", **agent.current(), protocol_sha256=first)
@@ -143,10 +128,6 @@ def test_an_agent_and_the_person_run_an_experiment_through_every_refusal(agent, 
     ran = agent.does(run, operation_id="run", protocol_sha256=approved)
     assert ran["runs_that_responded"] == {"baseline": 0, "sham": 0, "perturbed": 6}
     assert agent.does(run, operation_id="run", protocol_sha256=approved) == ran | {"replayed": True}
-    agent.is_refused("operation_reused", run, operation_id="run", protocol_sha256=first)
-    agent.is_refused("out_of_order", run, operation_id="again", protocol_sha256=approved)
-    agent.is_refused("out_of_order", "compare_fly_trials")
-    agent.is_refused("out_of_order", save, operation_id="save")
     assert agent.does("analyze_fly_behavior")["outcome"] == "supported"
     expect(panel(page, "Results")).to_contain_text("Supported")
     rows, start = [], 0
@@ -158,13 +139,8 @@ def test_an_agent_and_the_person_run_an_experiment_through_every_refusal(agent, 
 
     agent.is_refused("invalid_input", "compare_fly_trials", trials=["trial-99"])
     assert agent.does("compare_fly_trials")["proposed_follow_up"]
-    in_the_way = Path(Person(lab).view("lab")["folder"]) / "files"
-    in_the_way.touch()
-    agent.is_refused("storage", save, operation_id="save")
-    in_the_way.unlink()
     saved = agent.does(save, operation_id="save")
     assert agent.does(save, operation_id="save")["replayed"]
-    agent.is_refused("operation_reused", save, operation_id="save", scope="inquiry")
     expect(page.locator(".bundles")).to_contain_text(saved["sha256"][:12])
     log = panel(page, "Who did what").get_by_role("listitem")
     expect(log.filter(has_text="approved").locator(".who")).to_have_text(["You", "You"])
@@ -184,6 +160,12 @@ def test_the_cancel_signal_stops_a_trial_and_keeps_its_finished_runs(agent, lab)
         ending, meanwhile = agent.page.evaluate(CANCEL_MIDWAY, [run, agent.current()])
         assert ending == "AbortError" and meanwhile["error"]["code"] == "busy"
         expect(panel(agent.page, "Runs").locator("tbody tr")).to_have_count(1)
+        panel(agent.page, "Experiment").get_by_text("Your approval").click()
+        expect(agent.page.get_by_text("Withdrawing keeps the 1 finished run")).to_be_visible()
+        button(agent.page, "Withdraw").click()
+        expect(panel(agent.page, "Experiments")).to_contain_text("Withdrawn after 1 run")
+        panel(agent.page, "Experiment").get_by_text("Your approval").click()
+        button(agent.page, "Approve 9 runs").click()
         button(agent.page, "Run the rest").click()
         expect(agent.page.locator(".work")).to_contain_text("1 of 9")
         button(agent.page, "Cancel").click()

@@ -1,80 +1,37 @@
 import assert from "node:assert/strict";
 import { type TestContext, test } from "node:test";
 import { signal } from "@preact/signals";
-import type { Candidate, Hypothesis, ToolFailure, WorkbenchView } from "../src/api/types";
-import { complete, draftOf } from "../src/lab/circuit/hypothesis";
+import type { CircuitView, ToolFailure, WorkbenchView } from "../src/api/types";
+import { edited, firstDraft } from "../src/lab/circuit/hypothesis";
 import type { Input, Lab, Outcome } from "../src/lab/client";
 import { inputOf, type Schema } from "../src/lab/tools/form";
 import { Bench, numbersOf } from "../src/lab/workbench/bench";
 import { some } from "./support";
 
-const escaping = some<Candidate>({
-  circuit: "giant_fiber_escape",
-  metrics: ["response_probability", "latency", "wing_recruitment"],
-  findings: [
-    { id: "anatomy", perturbation: null, targets: [], predicts: {} },
-    {
-      id: "driven",
-      perturbation: "activate",
-      targets: ["DNp01", "LPLC2"],
-      predicts: { latency: "either", response_probability: "increase" },
-    },
-    { id: "blocked", perturbation: "silence", targets: ["DNp01"], predicts: { latency: "increase" } },
-  ],
-});
+const silencing = { target: "LC4", perturbation: "silence", readout: "DNp01", minimum_effect: 20 };
+const activating = { target: "DNp01", perturbation: "activate", finding: "gf_activation" };
+const after = (reading: object | null, ...suggestions: object[]) =>
+  firstDraft(some<CircuitView>({ hypothesis: null, discovery: { reading, suggestions } }));
 
-test("an empty draft starts from the first finding that can be tested", () => {
-  const { values, findings, metrics } = complete({}, escaping);
-  assert.deepEqual(
-    findings.map(({ id }) => id),
-    ["driven", "blocked"],
+test("the form starts from the question's own cell and verb, and never from others", () => {
+  const asked = after({ target: "LC4", perturbation: "silence" }, silencing);
+  assert.deepEqual([asked.target, asked.perturbation, asked.minimum_effect], ["LC4", "silence", "20"]);
+  const noVerb = after(
+    { target: "LC4", perturbation: null },
+    { ...silencing, perturbation: "activate" },
+    silencing,
   );
-  assert.deepEqual(metrics, ["response_probability", "latency"]);
-  assert.equal(values.claim, "Activating DNp01 will increase response probability.");
-  assert.equal(
-    values.falsification,
-    "It does not increase response probability by at least 0.3 against the sham.",
-  );
+  assert.deepEqual([noVerb.target, noVerb.perturbation], ["LC4", ""]);
+  const refused = after({ target: "LB3c", perturbation: "silence", problem: "Nothing drives it." });
+  assert.deepEqual([refused.target, refused.perturbation, refused.finding], ["LB3c", "silence", ""]);
+  assert.equal(after({ target: null }, activating).finding, "gf_activation");
 });
 
-test("a finding that predicts either way leaves the direction to the person", () => {
-  const { values, directions } = complete(
-    { target: "LPLC2", metric: "latency", direction: "decrease" },
-    escaping,
-  );
-  assert.deepEqual(directions, ["increase", "decrease"]);
-  assert.equal(values.claim, "Activating LPLC2 will decrease latency.");
-  assert.equal(values.falsification, "It does not decrease latency by at least 2 ms against the sham.");
-});
-
-test("another finding drops the choices that it does not allow, and keeps the person's words", () => {
-  const draft = {
-    target: "LPLC2",
-    metric: "response_probability",
-    direction: "decrease",
-    falsification: "Mine.",
-  };
-  const { values } = complete({ ...draft, finding: "blocked" }, escaping);
-  assert.deepEqual([values.claim, values.falsification], ["Silencing DNp01 will increase latency.", "Mine."]);
-});
-
-test("in a saved hypothesis, only the sentences that nobody reworded follow later choices", () => {
-  const saved = some<Hypothesis>({
-    circuit: "giant_fiber_escape",
-    finding: { id: "driven" },
-    target: "DNp01",
-    primary_metric: "latency",
-    direction: "decrease",
-    minimum_effect: 5,
-    claim: "Activating DNp01 will decrease latency.",
-    falsification: "Mine.",
-    limitations: ["One.", "Two."],
-  });
-  const { values } = complete({ ...draftOf(saved, escaping), target: "LPLC2" }, escaping);
-  assert.equal(values.claim, "Activating LPLC2 will decrease latency.");
-  assert.deepEqual([values.falsification, values.effect, values.limitations], ["Mine.", "5", "One.\nTwo."]);
-  assert.deepEqual(draftOf({ ...saved, circuit: "sugar_feeding" }, escaping), {});
-  assert.deepEqual(draftOf(null, escaping), {});
+test("other cells or another verb drop what was chosen for the earlier ones", () => {
+  const cited = { ...after(null, activating), direction: "increase", minimum_effect: "0.3", note: "Mine." };
+  const { finding, direction, minimum_effect, note } = edited(cited, "target", "LC4");
+  assert.deepEqual([finding, direction, minimum_effect, note], ["", "", "", "Mine."]);
+  assert.equal(edited(cited, "minimum_effect", "0.5").finding, "gf_activation");
 });
 
 function formOf(fields: Record<string, string>): FormData {

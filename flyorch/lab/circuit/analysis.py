@@ -1,10 +1,11 @@
-"""Sums up a trial's runs, and decides the hypothesis by a rule whose words the person has approved."""
+"""The claim that a protocol makes, the rule that decides it, and the summing up of the runs by that rule."""
 
 import math
 from collections.abc import Sequence
 from statistics import fmean, stdev
 from typing import Literal
 
+from flyneural.cell_names import describe_cells
 from flyorch.evidence.intervals import t_interval
 from flyorch.lab.circuit.metrics import METRICS, SHARE, window_of
 from flyorch.lab.circuit.views import (
@@ -18,6 +19,7 @@ from flyorch.lab.circuit.views import (
     MetricSummary,
     Outcome,
     TrialAnalysis,
+    TrialDesign,
     TrialProtocol,
     TrialRun,
 )
@@ -46,9 +48,10 @@ def analyse(protocol: TrialProtocol, runs: Sequence[TrialRun]) -> TrialAnalysis:
         if name in runs[0].values
     ]
     sham = _contrast("sham", primary, runs)
-    control = _contrast("intact" if "intact" in arms else "baseline", primary, runs)
-    outcome, reason = decide(protocol, runs, sham, control)
-    return TrialAnalysis(metrics=metrics, contrasts=[sham, control], outcome=outcome, reason=reason)
+    controls = [_contrast("intact" if "intact" in arms else "baseline", primary, runs)]
+    controls += [_contrast("shuffled", primary, runs)] if "shuffled" in arms else []
+    outcome, reason = decide(protocol, runs, sham, controls)
+    return TrialAnalysis(metrics=metrics, contrasts=[sham, *controls], outcome=outcome, reason=reason)
 
 
 def _values(arm: ArmName, metric: MetricId, runs: Sequence[TrialRun]) -> dict[int, float]:
@@ -66,13 +69,22 @@ def _summary(arm: ArmName, metric: MetricId, runs: Sequence[TrialRun]) -> ArmSum
     )
 
 
+def _minus(first: dict[int, float], second: dict[int, float]) -> dict[int, float]:
+    return {seed: value - second[seed] for seed, value in first.items() if seed in second}
+
+
 def _contrast(against: ArmName, metric: MetricId, runs: Sequence[TrialRun]) -> Contrast:
-    perturbed, other = _values("perturbed", metric, runs), _values(against, metric, runs)
-    differences = [value - other[seed] for seed, value in perturbed.items() if seed in other]
+    def effect(arm: ArmName, control: ArmName) -> dict[int, float]:
+        return _minus(_values(arm, metric, runs), _values(control, metric, runs))
+
+    if against == "shuffled":
+        differences = list(_minus(effect("perturbed", "sham"), effect("shuffled", "shuffled_sham")).values())
+    else:
+        differences = list(effect("perturbed", against).values())
     mean = round(fmean(differences), 4) if differences else None
     low = high = None
     if len(differences) >= FEWEST_SEEDS:
-        if METRICS[metric].unit == SHARE:
+        if METRICS[metric].unit == SHARE and max(map(abs, differences)) <= 1:
             interval = share_interval(differences)
         else:
             interval = t_interval(fmean(differences), stdev(differences), len(differences))
@@ -89,7 +101,26 @@ def share_interval(differences: list[float]) -> tuple[float, float]:
     return max(-1, min(mean, centre - half)), min(1, max(mean, centre + half))
 
 
-def decision_rule(hypothesis: Hypothesis) -> list[str]:
+def claim_of(hypothesis: Hypothesis, design: TrialDesign | None = None) -> str:
+    """All that gets a verdict. Stored protocols hold these words, so other words are a new format."""
+    metric, activates = METRICS[hypothesis.primary_metric], hypothesis.perturbation == "activate"
+    side = f"{design.side} " if design and design.side != "both" else ""
+    rate = f" at {design.rate_hz:g} Hz" if design else ""
+    cells = side + describe_cells(hypothesis.target)
+    measured = metric.title.lower() + (
+        f" of {describe_cells(hypothesis.readout)}" if hypothesis.readout else ""
+    )
+    return (
+        (f"Activating {cells}{rate}" if activates else f"Silencing {cells}")
+        + f" {hypothesis.direction}s the {measured} by at least {hypothesis.minimum_effect:g}"
+        + ("" if metric.unit == SHARE else f" {metric.unit}")
+        + (", and by more than in shuffled wiring" if design and design.shuffled else "")
+        + (f", while driving {describe_cells(hypothesis.stimulus)}{rate}" if hypothesis.stimulus else "")
+        + "."
+    )
+
+
+def decision_rule(hypothesis: Hypothesis, shuffled: bool = False) -> list[str]:
     """A sentence for each outcome. Stored protocols hold these words, so other words are a new format."""
     metric, unit = hypothesis.primary_metric, METRICS[hypothesis.primary_metric].unit
     effect = f"{hypothesis.minimum_effect:g}" if unit == SHARE else f"{hypothesis.minimum_effect:g} {unit}"
@@ -99,12 +130,14 @@ def decision_rule(hypothesis: Hypothesis) -> list[str]:
         f"Falsified if the interval against the sham rules out {effect}.",
         f"Inconclusive otherwise, and always with under {ENOUGH_PAIRS} pairs, over a quarter of an arm cut "
         "off, no room in the sham for that change, or every driven cell silenced.",
+        *["Support also needs the interval of the effect minus that in shuffled wiring clear of 0."]
+        * shuffled,
     ]
 
 
 def obstacle(protocol: TrialProtocol, runs: Sequence[TrialRun]) -> Obstacle | None:
     """Why these runs would have come out the same whether or not the hypothesis is true."""
-    hypothesis, perturbed = protocol.hypothesis, protocol.arms[-1]
+    hypothesis, perturbed = protocol.hypothesis, next(arm for arm in protocol.arms if arm.name == "perturbed")
     metric, wanted = hypothesis.primary_metric, hypothesis.minimum_effect
     is_share = METRICS[metric].unit == SHARE
     if perturbed.stimulated and set(perturbed.stimulated) <= set(perturbed.silenced):
@@ -125,7 +158,7 @@ def obstacle(protocol: TrialProtocol, runs: Sequence[TrialRun]) -> Obstacle | No
 
 
 def decide(
-    protocol: TrialProtocol, runs: Sequence[TrialRun], sham: Contrast, control: Contrast
+    protocol: TrialProtocol, runs: Sequence[TrialRun], sham: Contrast, controls: Sequence[Contrast]
 ) -> tuple[Outcome, str]:
     hypothesis = protocol.hypothesis
     if found := obstacle(protocol, runs):
@@ -139,6 +172,11 @@ def decide(
         return "falsified", f"The 95% interval against the sham rules out {claim}."
     if sign * sham.difference < wanted or min(sign * sham.low, sign * sham.high) <= 0:
         return "inconclusive", f"The runs neither show nor rule out {claim} against the sham."
-    if control.low is None or control.high is None or min(sign * control.low, sign * control.high) <= 0:
-        return "inconclusive", f"The effect holds against the sham, but not the {control.against} arm."
-    return "supported", f"The runs average {claim} or more against the sham; both intervals are clear of 0."
+    for control in controls:
+        if control.low is None or control.high is None or min(sign * control.low, sign * control.high) <= 0:
+            return "inconclusive", f"The effect holds against the sham, but not the {control.against} arm."
+    intervals = "both" if len(controls) == 1 else "all"
+    return (
+        "supported",
+        f"The runs average {claim} or more against the sham; {intervals} intervals are clear of 0.",
+    )

@@ -8,22 +8,22 @@ from pydantic import ConfigDict, Field
 
 import flyneural
 from flyorch.journal.chain import Frozen
-from flyorch.lab.circuit.analysis import analyse
-from flyorch.lab.circuit.catalogue import CIRCUITS
+from flyorch.lab.circuit.analysis import analyse, claim_of
+from flyorch.lab.circuit.catalogue import CIRCUITS, FINDINGS
 from flyorch.lab.circuit.comparison import compared
 from flyorch.lab.circuit.discovery import survey, wiring_provenance
-from flyorch.lab.circuit.findings import FINDINGS
-from flyorch.lab.circuit.inquiry import Inquiry
+from flyorch.lab.circuit.inquiry import Experiment, Inquiry
 from flyorch.lab.circuit.protocol import plan
-from flyorch.lab.circuit.runs import run_trial, schedule
-from flyorch.lab.circuit.views import Comparison, Discovery, Hypothesis, Provenance, Trial
+from flyorch.lab.circuit.runs import Rig, run_trial, schedule
+from flyorch.lab.circuit.screen import plan_screen, run_screen
+from flyorch.lab.circuit.views import CellScreen, Comparison, Discovery, Hypothesis, Provenance, Trial, added
 from flyorch.lab.circuit.wiring import Wiring
 from flyorch.lab.results import ToolError
 from flyorch.lab.stored import Corrupt, canonical_sha256, sealed, unsealed
 from flyorch.lab.views import Actor, LabBrain
 
 KIND = "flyorch-lab-evidence"
-FORMAT = 1
+FORMAT = 2
 LABELS: dict[Provenance, str] = {
     "measured": "observed in a cited experiment",
     "derived": "computed from records, a rule or a synthetic brain's designed wiring",
@@ -52,7 +52,7 @@ class Bundle(Frozen):
     model_config = ConfigDict(json_schema_serialization_defaults_required=True, allow_inf_nan=False)
 
     kind: Literal["flyorch-lab-evidence"]
-    format: Literal[1]
+    format: Literal[1, 2] = Field(description="1 if it holds nothing that the first release did not know.")
     scope: Literal["experiment", "inquiry"]
     lab: str
     brain: LabBrain
@@ -61,9 +61,14 @@ class Bundle(Frozen):
     discoveries: list[Discovery]
     hypotheses: list[Hypothesis]
     trials: list[Trial]
+    screens: list[CellScreen] | None = added()
     comparisons: list[Comparison]
     lineage: list[Link]
     sha256: str = Field(description="Of the canonical JSON of all the other fields.")
+
+    @property
+    def plans(self) -> list[Trial | CellScreen]:
+        return [*self.trials, *(self.screens or ())]
 
 
 def lineage_of(
@@ -71,24 +76,41 @@ def lineage_of(
     hypotheses: Sequence[Hypothesis],
     trials: Sequence[Trial],
     comparisons: Sequence[Comparison],
+    screens: Sequence[CellScreen] = (),
 ) -> list[Link]:
     links: dict[str, Link] = {}
 
-    def link(id: str, label: Provenance, by: Actor | None, digest: str, *parents: str) -> None:
-        links[id] = Link(id=id, provenance=label, by=by, parents=list(parents), sha256=digest)
+    def link(id: str, label: Provenance, by: Actor | None, digest: str, *parents: str | None) -> None:
+        links[id] = Link(id=id, provenance=label, by=by, parents=list(filter(None, parents)), sha256=digest)
 
     for found in discoveries:
         link(found.id, found.provenance, found.by, canonical_sha256(found))
     for claim in hypotheses:
-        link(claim.finding.id, claim.finding.provenance, None, canonical_sha256(claim.finding))
-        link(claim.id, claim.provenance, claim.by, canonical_sha256(claim), claim.discovery, claim.finding.id)
+        if cited := claim.finding:
+            link(cited.id, cited.provenance, None, canonical_sha256(cited))
+        link(
+            claim.id,
+            claim.provenance,
+            claim.by,
+            canonical_sha256(claim),
+            claim.discovery,
+            cited.id if cited else None,
+        )
+    for screen in screens:
+        link(name := screen.id, "agent_hypothesized", screen.by, screen.protocol_sha256)
+        if screen.approval:
+            link(f"{name}/approval", "derived", "person", canonical_sha256(screen.approval), name)
+        if hits := screen.analysis:
+            link(
+                f"{name}/analysis", hits.provenance, screen.run_by, canonical_sha256(hits), f"{name}/approval"
+            )
     for trial in trials:
         name, after = trial.id, [f"{trial.follows}/analysis"] if trial.follows else []
         link(
             name, "agent_hypothesized", trial.by, trial.protocol_sha256, trial.protocol.hypothesis.id, *after
         )
-        if trial.approval:
-            link(f"{name}/approval", "derived", "person", canonical_sha256(trial.approval), name)
+        if approval := trial.approval or trial.withdrawn:
+            link(f"{name}/approval", "derived", "person", canonical_sha256(approval), name)
         if trial.runs:
             runs = canonical_sha256(trial.model_dump(mode="json", include={"runs"}))
             link(f"{name}/runs", "simulation_predicted", trial.run_by, runs, f"{name}/approval")
@@ -104,26 +126,36 @@ def lineage_of(
     ]
 
 
-def bundle_of(inquiry: Inquiry, scope: Literal["experiment", "inquiry"]) -> Bundle:
-    discoveries, hypotheses, comparisons = inquiry.discoveries, inquiry.hypotheses, inquiry.comparisons
-    trials = list(inquiry.trials.values())
-    if scope == "experiment":
-        discoveries, hypotheses, trials = discoveries[-1:], hypotheses[-1:], trials[-1:]
-        alone = inquiry.comparison and len(inquiry.comparison.trials) == 1
-        comparisons = comparisons[-1:] if alone else []
+def bundle_of(inquiry: Inquiry, only: Experiment | None) -> Bundle:
+    """Of one experiment, or else of everything."""
+    held = [only] if only else list(inquiry.experiments.values())
+    discoveries, comparisons = inquiry.discoveries, inquiry.comparisons
+    hypotheses = [one.hypothesis for one in (held if only else inquiry.drafts.values()) if one.hypothesis]
+    trials, screens = [one.trial for one in held if one.trial], [one.screen for one in held if one.screen]
+    if only:
+        discoveries = [only.discovery] if only.discovery else []
+        comparisons = [only.comparison] if only.comparison and len(only.comparison.trials) == 1 else []
+    questions = {one.question and one.question.text for one in held}
+    is_later = (
+        screens
+        or any(found.reading for found in discoveries)
+        or any(claim.note is not None for claim in hypotheses)
+        or any(trial.withdrawn or trial.protocol.design.shuffled for trial in trials)
+    )
     bundle = Bundle(
         kind="flyorch-lab-evidence",
-        format=1,
-        scope=scope,
+        format=2 if is_later else 1,
+        scope="experiment" if only else "inquiry",
         lab=inquiry.lab.id,
         brain=LabBrain.of(inquiry.lab.brain.info),
-        question=inquiry.pursued if scope == "experiment" else inquiry.question,
+        question=questions.pop() if len(questions) == 1 else None,
         labels=LABELS,
         discoveries=discoveries,
         hypotheses=hypotheses,
         trials=trials,
+        screens=screens or None,
         comparisons=comparisons,
-        lineage=lineage_of(discoveries, hypotheses, trials, comparisons),
+        lineage=lineage_of(discoveries, hypotheses, trials, comparisons, screens),
         sha256="",
     )
     return sealed(bundle)
@@ -141,28 +173,38 @@ def read_bundle(fields: dict[str, Any], name: str) -> Bundle:
 
 
 def _inconsistencies(bundle: Bundle) -> Iterator[str]:
-    if not any(trial.analysis for trial in bundle.trials):
+    if not any(one.analysis for one in bundle.plans):
         yield "it holds no analysed trial"
-    steps = (bundle.discoveries, bundle.hypotheses, bundle.trials, bundle.comparisons)
+    steps = (bundle.discoveries, bundle.hypotheses, bundle.trials, bundle.comparisons, bundle.screens or [])
     names = [step.id for kind in steps for step in kind]
     if len(set(names)) < len(names):
         yield "two of its steps have the same id"
-    searches = {found.id for found in bundle.discoveries}
+    searches = {None, *(found.id for found in bundle.discoveries)}
     if any(claim.discovery not in searches for claim in bundle.hypotheses):
         yield "a hypothesis rests on a search that the bundle does not hold"
     labels = {finding.id: finding.provenance for findings in FINDINGS.values() for finding in findings}
     listed = [one for found in bundle.discoveries for circuit in found.candidates for one in circuit.findings]
-    for finding in listed + [claim.finding for claim in bundle.hypotheses]:
+    for finding in listed + [claim.finding for claim in bundle.hypotheses if claim.finding]:
         if labels.get(finding.id) != finding.provenance:
             yield f"the lab has no {finding.provenance} finding {finding.id}"
+    for claim in bundle.hypotheses:
+        if (claim.circuit == "any_cells") != (claim.readout is not None):
+            yield f"{claim.id} needs either a circuit or a readout"
+        if claim.note is not None and claim.claim != claim_of(claim):
+            yield f"{claim.id} has another claim than its fields give"
+    for one in bundle.plans:
+        approval, has_run = (
+            one.approval or one.withdrawn,
+            one.runs if isinstance(one, Trial) else one.analysis,
+        )
+        if canonical_sha256(one.protocol) != one.protocol_sha256:
+            yield f"{one.id}'s protocol does not match its hash"
+        if has_run and not (approval and approval.protocol_sha256 == one.protocol_sha256):
+            yield f"{one.id} was run without an approval of its protocol"
+        if (one.protocol.lab, one.protocol.brain) != (bundle.lab, bundle.brain):
+            yield f"{one.id} is from another lab or brain"
     for trial in bundle.trials:
         protocol, planned = trial.protocol, len(schedule(trial.protocol))
-        if canonical_sha256(protocol) != trial.protocol_sha256:
-            yield f"{trial.id}'s protocol does not match its hash"
-        if trial.runs and not (trial.approval and trial.approval.protocol_sha256 == trial.protocol_sha256):
-            yield f"{trial.id} was run without an approval of its protocol"
-        if (protocol.lab, protocol.brain) != (bundle.lab, bundle.brain):
-            yield f"{trial.id} is from another lab or brain"
         if protocol.hypothesis not in bundle.hypotheses:
             yield f"{trial.id} tests a hypothesis that the bundle does not hold"
         if any(protocol.hypothesis.primary_metric not in run.values for run in trial.runs):
@@ -181,16 +223,18 @@ def _inconsistencies(bundle: Bundle) -> Iterator[str]:
 def divergences(
     bundle: Bundle, brain: "flyneural.Brain", on_progress: Callable[[int, int], None]
 ) -> Iterator[str]:
-    wiring, simulation = Wiring(brain), flyneural.Simulation(brain)
+    wiring, rig = Wiring(brain), Rig(brain)
     surveys = {name: survey(circuit, wiring) for name, circuit in CIRCUITS.items()}
     for found in bundle.discoveries:
-        if any(candidate.paths != surveys[candidate.circuit].paths for candidate in found.candidates):
+        if any(
+            one.circuit not in surveys or one.paths != surveys[one.circuit].paths for one in found.candidates
+        ):
             yield f"{found.id} has paths that this brain does not give"
     done, total = 0, sum(len(trial.runs) for trial in bundle.trials)
     for trial in bundle.trials:
         if not _follows_from_design(trial, wiring):
             yield f"{trial.id}'s cells, seeds or rule do not follow from its design"
-        for stored, again in zip(trial.runs, run_trial(simulation, trial.protocol), strict=False):
+        for stored, again in zip(trial.runs, run_trial(rig, trial.protocol), strict=False):
             if differing := [name for name, value in stored if value != getattr(again, name)]:
                 yield f"{trial.id}, {again.arm} arm, seed {again.seed}: another {', '.join(differing)}"
             on_progress(done := done + 1, total)
@@ -198,6 +242,16 @@ def divergences(
             both = trial.analysis, analyse(trial.protocol, trial.runs)
             if len({canonical_sha256(one.model_dump(exclude=ANALYSIS_PROSE)) for one in both}) > 1:
                 yield f"{trial.id}'s analysis does not follow from its runs"
+    for screen in bundle.screens or ():
+        stored_plan = screen.protocol
+        try:
+            planned = plan_screen(stored_plan.lab, brain, stored_plan.design, stored_plan.question)
+        except ToolError:
+            planned = None
+        if planned is None or planned.model_copy(update={"cautions": stored_plan.cautions}) != stored_plan:
+            yield f"{screen.id}'s cells or rule do not follow from its design"
+        if screen.analysis and screen.analysis != run_screen(brain, stored_plan, on_progress):
+            yield f"{screen.id} gives other effects"
     rows = [compared(trial).model_dump(exclude={"label"}) for trial in bundle.trials if trial.analysis]
     for table in bundle.comparisons:
         if any(row.model_dump(exclude={"label"}) not in rows for row in table.trials):

@@ -1,4 +1,7 @@
-"""The circuits that the lab knows, and their cells in a given brain. Cells are found by type, never by id."""
+"""The circuits that the lab knows, what has been published on them, and their cells in a given brain.
+
+The citations come from other projects' source lists. Cells are found by type, never by id.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -7,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from flyneural import Anatomy, BrainError
-from flyorch.lab.circuit.views import CellGroup, CellRole, CircuitId, Hypothesis, MetricId, TrialDesign
+from flyorch.lab.circuit.views import CellGroup, CellRole, Finding, MetricId, Subject, TrialDesign
 from flyorch.text import one_line
 
 MOTOR: tuple[CellRole, ...] = ("leg", "wing", "mouth")
@@ -18,7 +21,7 @@ USUAL = TrialDesign(
 
 @dataclass(frozen=True)
 class Circuit:
-    id: CircuitId
+    id: Subject
     title: str
     words: str
     """How the words of a question about it begin."""
@@ -30,6 +33,10 @@ class Circuit:
     """The cells whose spikes are the response."""
     design: TrialDesign = USUAL
     caution: str = ""
+    senses: tuple[str, ...] = ()
+    """The cells that set it off, as one brain or another names them."""
+    output: str = ""
+    """Its last cells that lie in the head, which a brain with no nerve cord also has."""
 
 
 ESCAPE = Circuit(
@@ -55,6 +62,8 @@ ESCAPE = Circuit(
     },
     caution="The real path is partly electrical and the model has no gap junctions: "
     "firing order means something, absolute latency does not.",
+    senses=("LPLC2,LC4",),
+    output="DNp01",
 )
 RETREAT = Circuit(
     "mdn_backward_walking",
@@ -72,6 +81,7 @@ RETREAT = Circuit(
     {"MDN": "command", "LBL40": "relay", "LUL130": "relay", "Ti flexor MN": "leg", "Tr flexor MN": "leg"},
     design=USUAL.model_copy(update={"duration_ms": 200, "window_ms": 350}),
     caution="No leg is simulated: the rate of the flexor motor neurons stands for backward drive.",
+    output="MDN",
 )
 READOUT = Circuit(
     "instruction_readout",
@@ -92,15 +102,152 @@ FEEDING = Circuit(
     {"LB3c": "sensory", "MN9": "mouth"},
     driver="sensory",
     design=USUAL.model_copy(update={"rate_hz": 100.0}),
+    senses=("LB3c", "subclass=sugar/water"),
+    output="MN9",
 )
 CIRCUITS = {circuit.id: circuit for circuit in (ESCAPE, RETREAT, READOUT, FEEDING)}
+ANY_CELLS = Circuit(
+    "any_cells",
+    "Any cells",
+    "",
+    "",
+    ("readout_rate", "response_probability", "latency", "left_right_bias"),
+    driver="target",
+    answers=("readout",),
+    design=USUAL.model_copy(update={"rate_hz": 100.0, "onset_ms": 0, "duration_ms": 300, "window_ms": 300}),
+)
+SUBJECTS = CIRCUITS | {ANY_CELLS.id: ANY_CELLS}
+NICKNAMES = {
+    r"giant[ -]fib(?:er|re)s?|GFs?": ("DNp01",),
+    r"moonwalkers?": ("MDN",),
+    r"looming[ -](?:detectors?|neurons?|cells?)": ESCAPE.senses,
+    r"sugar[ -](?:sensing[ -])?(?:neurons?|cells?|receptors?)": FEEDING.senses,
+    r"kenyon[ -]cells?": ("KC*",),
+    r"descending[ -](?:neurons?|cells?)": ("superclass=descending*",),
+}
+COMMAND, GATE = "command", "gate"  # targets that each brain names in its own way
 
 
-def usual_design(hypothesis: Hypothesis) -> TrialDesign:
-    design = CIRCUITS[hypothesis.circuit].design
-    if hypothesis.finding.one_sided:
-        return design.model_copy(update={"side": "right" if hypothesis.direction == "increase" else "left"})
-    return design
+def _finding(id: str, text: str, source: str, doi: str | None, **facts: object) -> Finding:
+    background: dict[str, object] = {"perturbation": None, "targets": [], "one_sided": False, "predicts": {}}
+    cited = {"id": id, "text": text, "source": source, "doi": doi, "provenance": "measured"}
+    return Finding.model_validate(background | cited | facts)
+
+
+JUMPS = ("response_probability", "leg_recruitment", "wing_recruitment", "firing_order")
+BACKS = ("backward_drive", "response_probability", "leg_recruitment")
+CHOOSES = {"choice_change": "increase", "left_right_bias": "either"}
+RULE = "The readout rule, after flycoding"
+
+FINDINGS: dict[Subject, tuple[Finding, ...]] = {
+    "giant_fiber_escape": (
+        _finding(
+            "gf_activation",
+            "Activating the Giant Fiber triggers short-mode escape.",
+            "von Reyn 2014",
+            "10.1038/nn.3741",
+            perturbation="activate",
+            targets=["DNp01"],
+            predicts=dict.fromkeys(JUMPS, "increase"),
+        ),
+        _finding(
+            "gf_silencing",
+            "Silencing the Giant Fiber reduces short-mode escape.",
+            "von Reyn 2014",
+            "10.1038/nn.3741",
+            perturbation="silence",
+            targets=["DNp01"],
+            predicts=dict.fromkeys(JUMPS, "decrease"),
+        ),
+        _finding(
+            "gf_motor_paths",
+            "The Giant Fiber drives TTMn for the jump, and DLMn through PSI for the wings.",
+            "King and Wyman 1980",
+            "10.1007/BF01205017",
+        ),
+        _finding("looming_detection", "LPLC2 detects looming.", "Klapoetke 2017", "10.1038/nature24626"),
+    ),
+    "mdn_backward_walking": (
+        _finding(
+            "mdn_activation",
+            "Activating MDN causes backward walking.",
+            "Bidaye 2014",
+            "10.1126/science.1249964",
+            perturbation="activate",
+            targets=["MDN"],
+            predicts=dict.fromkeys(BACKS, "increase"),
+        ),
+        _finding(
+            "mdn_silencing",
+            "Silencing MDN impairs retreat.",
+            "Bidaye 2014",
+            "10.1126/science.1249964",
+            perturbation="silence",
+            targets=["MDN"],
+            predicts=dict.fromkeys(BACKS, "decrease"),
+        ),
+        _finding(
+            "mdn_one_side",
+            "Activating MDN on one side biases backward turning.",
+            "Sen 2017",
+            "10.1016/j.cub.2017.02.008",
+            perturbation="activate",
+            targets=["MDN"],
+            one_sided=True,
+            predicts={"left_right_bias": "either"},
+        ),
+        _finding(
+            "mdn_leg_paths",
+            "Under MDN, LBL40 serves the hind leg's power stroke and LUL130 its lift.",
+            "Feng 2020",
+            "10.1038/s41467-020-19936-x",
+        ),
+    ),
+    "instruction_readout": (
+        _finding(
+            "readout_silencing",
+            "Right minus left picks Fix at +2 Hz and Test at -2 Hz, so silencing a side can move the choice.",
+            RULE,
+            None,
+            provenance="derived",
+            perturbation="silence",
+            targets=[COMMAND],
+            predicts=CHOOSES,
+        ),
+        _finding(
+            "readout_activation",
+            "Right minus left picks Fix at +2 Hz and Test at -2 Hz, so driving a side can move the choice.",
+            RULE,
+            None,
+            provenance="derived",
+            perturbation="activate",
+            targets=[COMMAND],
+            predicts=CHOOSES,
+        ),
+        _finding(
+            "gate_silencing",
+            "With no spike in the gate, the choice is Investigate.",
+            RULE,
+            None,
+            provenance="derived",
+            perturbation="silence",
+            targets=[GATE],
+            predicts={"choice_change": "increase"},
+        ),
+    ),
+    "sugar_feeding": (
+        _finding(
+            "sugar_activation",
+            "Activating sugar neurons drives the feeding motor neuron MN9 in this neuron model.",
+            "Shiu 2024",
+            "10.1038/s41586-024-07763-9",
+            provenance="simulation_predicted",
+            perturbation="activate",
+            targets=["LB3c"],
+            predicts={"response_probability": "increase"},
+        ),
+    ),
+}
 
 
 def type_name(cells: Anatomy, neuron: int) -> str:

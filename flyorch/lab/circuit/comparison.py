@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from flyneural.cell_names import describe_cells
 from flyorch.lab.circuit.analysis import obstacle
 from flyorch.lab.circuit.catalogue import READOUT
 from flyorch.lab.circuit.metrics import METRICS
@@ -24,34 +25,50 @@ def compared(trial: Trial) -> ComparedTrial:
     return ComparedTrial(
         trial=trial.id,
         circuit=hypothesis.circuit,
-        label=f"{hypothesis.perturbation} {design.side} {hypothesis.target}"
+        label=f"{hypothesis.perturbation} {design.side} {describe_cells(hypothesis.target)}"
+        + (f", driving {describe_cells(hypothesis.stimulus)}" if hypothesis.stimulus else "")
         + (f", {design.rate_hz:g} Hz for {design.duration_ms} ms" if driven else ""),
         metric=hypothesis.primary_metric,
         unit=METRICS[hypothesis.primary_metric].unit,
         contrast=trial.analysis.contrasts[0],
         outcome=trial.analysis.outcome,
+        readout=hypothesis.readout and describe_cells(hypothesis.readout),
     )
 
 
-def remark(rows: Sequence[ComparedTrial]) -> str:
-    """About the last row, among those that measure the same thing."""
-    last = rows[-1]
-    alike = [row for row in rows if (row.circuit, row.metric) == (last.circuit, last.metric)]
-    alike = [row for row in alike if row.contrast.low is not None]
-    if len(alike) < 2:
-        return f"No other trial here has an effect on {last.metric} in this circuit to set beside it."
-    best, second, *_ = sorted(alike, key=lambda row: -abs(row.contrast.difference or 0))
-    if best.contrast.difference == second.contrast.difference:
-        return f"{best.trial} and {second.trial} have the same effect on {last.metric}."
-    lows, highs = ([getattr(row.contrast, end) for row in (best, second)] for end in ("low", "high"))
-    overlap = "overlaps" if max(lows) <= min(highs) else "is clear of"
-    return f"{best.trial} has the largest effect on {last.metric}; its interval {overlap} {second.trial}'s."
+def remark(rows: Sequence[ComparedTrial], own: ComparedTrial) -> str:
+    """About the rows that measure what `own` does. Effects are ranked only if they go the same way."""
+    measured = own.metric + (f" of {own.readout}" if own.readout else "")
+    alike = [
+        row
+        for row in rows
+        if (row.circuit, row.metric, row.readout) == (own.circuit, own.metric, own.readout)
+    ]
+    effects = {row.trial: row.contrast.difference or 0 for row in alike if row.contrast.low is not None}
+    if len(effects) < 2:
+        return f"No other trial here has an effect on {measured} in this circuit to set beside it."
+    highest, lowest = max(effects, key=effects.__getitem__), min(effects, key=effects.__getitem__)
+    opposed = effects[highest] > 0 > effects[lowest]
+    first, second = (
+        (highest, lowest) if opposed else sorted(effects, key=lambda name: -abs(effects[name]))[:2]
+    )
+    if effects[first] == effects[second]:
+        return f"{first} and {second} have the same effect on {measured}."
+    pair = [row.contrast for row in alike if row.trial in (first, second)]
+    overlap = max(one.low or 0 for one in pair) <= min(one.high or 0 for one in pair)
+    both = f"{first} {effects[first]:+.3g}, {second} {effects[second]:+.3g}"
+    if opposed:
+        intervals = "though their intervals overlap" if overlap else "and their intervals are apart"
+        return f"The effects on {measured} go in opposite directions ({both}), {intervals}."
+    if overlap:
+        return f"The two strongest effects on {measured} ({both}) have intervals that overlap."
+    return f"{first} has the largest effect on {measured} ({both}); its interval is clear of {second}'s."
 
 
 def propose(trial: Trial, trials: Sequence[Trial], budget: int) -> tuple[FollowUp | None, str]:
     """The first idea that has not been run and fits the budget, or why there is none."""
     protocol, arms = trial.protocol, len(trial.protocol.arms)
-    tested = {"circuit", "target", "perturbation"}
+    tested = {"circuit", "target", "perturbation", "stimulus", "readout"}
     tried = [
         other.protocol.design
         for other in trials
@@ -97,7 +114,7 @@ def _ideas(trial: Trial) -> Iterator[tuple[str, dict[str, object]]]:
             yield f"Does a stronger stimulus {question}?", {"rate_hz": min(HIGHEST_HZ, 2.0 * design.rate_hz)}
     if hypothesis.primary_metric == "left_right_bias":
         return  # its direction belongs to one side
-    sides = next(group.sides for group in protocol.groups if group.name == hypothesis.target)
+    sides = next(group.sides for group in protocol.groups if group.name == describe_cells(hypothesis.target))
     for side in ("left", "right"):
-        if side[0].upper() in sides:
+        if side[0].upper() in sides and len(set(sides)) > 1:
             yield f"What does the {side} side do alone?", {"side": side}

@@ -1,26 +1,39 @@
 """What leads up to a trial: discovery, the hypothesis, the design, and the person's say over them."""
 
-from typing import Annotated
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Annotated, Any
 
 from pydantic import Field
 
+from flyneural import Brain, Cancelled
+from flyneural.cell_names import describe_cells
 from flyorch.lab.circuit import records, rows, views
-from flyorch.lab.circuit.analysis import decision_rule
-from flyorch.lab.circuit.catalogue import usual_design
+from flyorch.lab.circuit.analysis import claim_of, decision_rule
+from flyorch.lab.circuit.catalogue import ANY_CELLS, CIRCUITS, FINDINGS, SUBJECTS
+from flyorch.lab.circuit.cells import group_named, neurons_in
 from flyorch.lab.circuit.discovery import rank, wiring_provenance
-from flyorch.lab.circuit.inquiry import Inquiry
-from flyorch.lab.circuit.inspection import brain_label
-from flyorch.lab.circuit.metrics import METRICS, SHARE
-from flyorch.lab.circuit.protocol import plan
+from flyorch.lab.circuit.inquiry import Experiment, Inquiry
+from flyorch.lab.circuit.inspection import TrialId, brain_label
+from flyorch.lab.circuit.metrics import METRICS, SHARE, usual_effect
+from flyorch.lab.circuit.pilot import Pilot
+from flyorch.lab.circuit.protocol import plan, usual_design
 from flyorch.lab.circuit.views import MOST_SEEDS
-from flyorch.lab.inputs import Mutation, Text
+from flyorch.lab.inputs import Line, Mutation, Text
 from flyorch.lab.results import ToolError, fitted
 from flyorch.lab.stored import canonical_sha256
 from flyorch.lab.tool import Call, tool
 from flyorch.lab.views import JsonObject
-from flyorch.text import plain
+from flyorch.text import clip, plain
 
-MOST_OF_EACH = 200  # discoveries, hypotheses and trials, so that the inquiry's bundle stays small
+Cells = Annotated[Line, Field(max_length=2000)] | None
+ASK_FOR_APPROVAL = "Ask the person to approve it on the lab's page. No tool can. Then inspect_lab_state."
+LIMITATION = "The spikes are simulated, with point neurons and no gap junctions."
+
+
+class OfTrial(Mutation):
+    trial: TrialId = None
 
 
 class Find(Mutation):
@@ -28,36 +41,50 @@ class Find(Mutation):
 
 
 class Draft(Mutation):
-    circuit: views.CircuitId = Field(description="A candidate that was not rejected.")
-    finding: str = Field(max_length=64, description="The id of one of that circuit's perturbation findings.")
-    target: str = Field(max_length=64, description="The cell type to perturb: the finding's target.")
-    perturbation: views.Perturbation = Field(description="As in the finding.")
-    primary_metric: views.MetricId = Field(description="One that the finding predicts. It alone decides.")
-    direction: views.Direction = Field(
-        description="Of that metric against the sham, as the finding predicts."
+    target: Line = Field(
+        max_length=2000, description="The cells to perturb, such as LC4, DNa02:L or LPLC2,LC4."
     )
-    minimum_effect: float = Field(
+    perturbation: views.Perturbation = Field(description="What to do to them.")
+    stimulus: Cells = Field(
+        None, description="Cells that are driven meanwhile. For silencing, a pilot picks some."
+    )
+    readout: Cells = Field(
+        None, description="The cells to read. Default: the output that changes in a pilot."
+    )
+    finding: str | None = Field(
+        None,
+        max_length=64,
+        description="In place of stimulus and readout: a finding from the search, to test on its circuit.",
+    )
+    circuit: views.CircuitId | None = Field(None, description="That finding's.")
+    primary_metric: views.MetricId | None = Field(
+        None, description="It alone decides. Default: readout_rate, or the first that the finding predicts."
+    )
+    direction: views.Direction | None = Field(
+        None, description="Of that metric against the sham. Default: the finding's, or the pilot's."
+    )
+    minimum_effect: float | None = Field(
+        None,
         gt=0,
         le=1000,
-        description="The smallest change that would count: Hz for backward_drive and left_right_bias, "
+        description="The smallest change that would count: Hz for a rate, drive or bias, ms for latency, "
         "and otherwise a share up to 1, such as 0.3.",
     )
-    claim: Text = Field(max_length=400, description="The hypothesis, in a sentence.")
-    falsification: Text = Field(
-        max_length=400,
-        description="The result that would show it to be wrong. It is recorded, but a fixed rule "
-        "on minimum_effect decides, so write it to agree.",
+    note: Text | None = Field(None, max_length=400, description="Your own words. They get no verdict.")
+    claim: Text | None = Field(None, max_length=400, description="The earlier name of note.")
+    falsification: Text | None = Field(
+        None, max_length=400, description="Your own criterion. It is recorded, but a fixed rule decides."
     )
     limitations: list[Annotated[Text, Field(max_length=300)]] = Field(
-        min_length=1, max_length=4, description="What the trial cannot show."
+        [LIMITATION], min_length=1, max_length=4, description="What the trial cannot show."
     )
 
 
-class Design(Mutation):
+class Design(OfTrial):
     side: views.BodySide | None = Field(None, description="Which target cells to perturb. Usually both.")
     rate_hz: views.Rate | None = Field(
         None,
-        description="Poisson rate for the activated cells or, when silencing, the evoking ones. Usually 50.",
+        description="Poisson rate for the activated cells or, when silencing, the evoking ones.",
     )
     onset_ms: views.Onset | None = Field(None, description="When the stimulus and the silencing begin.")
     duration_ms: views.Length | None = Field(
@@ -68,41 +95,103 @@ class Design(Mutation):
         None, description="Seeds, each run in every arm. Usually 12; under 6 cannot decide."
     )
     seed: views.Seed | None = Field(None, description="The number from which the seeds derive.")
+    shuffled: bool | None = Field(
+        None, description="Repeats the sham and the perturbed arm in shuffled wiring, as a further control."
+    )
 
 
-def _number(kind: str, count: int) -> str:
-    if count >= MOST_OF_EACH:
-        hint = "Save the inquiry's evidence, and ask the person to serve a new --lab-dir."
-        raise ToolError("limit", f"This lab has reached {kind}-{MOST_OF_EACH}, its last.", hint=hint)
-    return f"{kind}-{count + 1}"
+@contextmanager
+def piloting(call: Call[Inquiry]) -> Iterator[Pilot]:
+    try:
+        with call.working(1):
+            yield Pilot(call.lab.brain, call.cancelled)
+    except Cancelled:
+        raise ToolError("cancelled", "The pilot was cancelled.", hint="Nothing was changed.") from None
+
+
+def pathway_of(pilot: Pilot, experiment: Experiment) -> views.Pathway | None:
+    """What "which cells matter for this?" means, if this is that experiment."""
+    if experiment.screen:
+        return views.Pathway(**experiment.screen.protocol.design.model_dump(include={"stimulus", "readout"}))
+    if (tested := experiment.hypothesis) is None:
+        return experiment.discovery.screen if experiment.discovery else None
+    if tested.readout is None:
+        return pilot.pathway(SUBJECTS[tested.circuit])
+    driven = [tested.stimulus, tested.target if tested.perturbation == "activate" else None]
+    return views.Pathway(stimulus=",".join(filter(None, driven)), readout=tested.readout)
+
+
+def _screen_for(pilot: Pilot, inquiry: Inquiry, query: str, reading: views.QuestionReading) -> views.Pathway:
+    if reading.readout:
+        stimulus = reading.stimulus or pilot.stimulus_for(reading.readout, apart=True)
+        return views.Pathway(stimulus=stimulus, readout=reading.readout)
+    if reading.stimulus:
+        return views.Pathway(
+            stimulus=reading.stimulus, readout=pilot.fill("activate", reading.stimulus, None, None).readout
+        )
+    meant = inquiry.reader.circuits(query)
+    about_this = re.search(r"\b(this|that|it|here)\W*$|matter\W*$", query, re.I)
+    found = pilot.pathway(meant[0]) if meant else pathway_of(pilot, inquiry.current) if about_this else None
+    if found is None:
+        raise ToolError("cannot_test", "A screen needs cells to read. Name them in the question.", hint="")
+    return found
 
 
 @tool(
     "Find circuits",
-    "Step 1. Ranks the lab's circuits (Giant Fiber escape, MDN backward walking, the DNp20 readout that "
-    "picks instructions, sugar feeding) for a question. For the best it gives the findings that a "
-    "hypothesis can cite, what this brain lacks, and the strongest paths with their synapse counts. "
-    "Sets aside the current hypothesis and trial, with any approval.",
+    "Step 1. Reads the cells and the verb (activate, silence) in a question, and suggests a hypothesis on "
+    "those, or a screen, or says why the lab cannot test it. Also ranks the known circuits (Giant Fiber "
+    "escape, MDN backward walking, the DNp20 readout that picks instructions, sugar feeding), and for the "
+    "best gives its findings, gaps and strongest paths. Starts a new experiment; earlier ones are kept.",
 )
 def find_fly_circuits(call: Call[Inquiry], given: Find) -> JsonObject:
     inquiry, synthetic = call.part, call.lab.brain.info.synthetic
+    name, reading = inquiry.next_id("discovery", len(inquiry.discoveries)), inquiry.reader.read(given.query)
+    candidates, suggestions, screen = rank(given.query, inquiry.surveys), [], None
+    with piloting(call) as pilot:
+        try:
+            if reading.wants_screen and not reading.problem:
+                screen = _screen_for(pilot, inquiry, given.query, reading)
+            elif not reading.problem:
+                suggestions = list(pilot.suggest(reading, candidates, inquiry.reader.circuits(given.query)))
+        except ToolError as error:
+            reading = reading.model_copy(update={"problem": error.failure.message})
     discovery = views.Discovery(
-        id=_number("discovery", len(inquiry.discoveries)),
+        id=name,
         by=call.actor,
         query=given.query,
-        candidates=rank(given.query, inquiry.surveys),
+        candidates=candidates,
         provenance=wiring_provenance(synthetic),
         synthetic=synthetic,
+        reading=reading,
+        suggestions=suggestions,
+        screen=screen,
     )
     best = discovery.candidates[0]
-    found = "no circuit" if best.rejected else best.circuit
-    call.commit(records.CircuitsFound(discovery=discovery), f"searched, and found {found}")
+    found = ("cells to test" if suggestions or screen else "no circuit") if best.rejected else best.circuit
+    call.commit(
+        records.CircuitsFound(discovery=discovery, keeps_approval=True), f"searched, and found {found}"
+    )
     result = brain_label(inquiry) | {"provenance": discovery.provenance, "next": inquiry.next_action().name}
+    own = [rows.suggestion_row(one) for one in suggestions if not one.finding] + (
+        [screen.model_dump()] if screen else []
+    )
+    told = {
+        "read_as": reading.said,
+        "cannot_test": reading.problem,
+        "missing": (own or best.rejected) and inquiry.missing,
+    }
+    result |= {key: text for key, text in told.items() if text}
+    offered = {"suggestions": own} if own else {}
     if best.rejected:
-        rejected = {candidate.circuit: candidate.reason for candidate in discovery.candidates}
-        return result | {"rejected": rejected, "hint": inquiry.next_action().why}
+        if not own:
+            result["hint"] = clip(inquiry.next_action().why, 200)
+        rejected = {candidate.circuit: clip(candidate.reason, 90) for candidate in discovery.candidates}
+        return fitted(result | {"rejected": rejected}, **offered)
     return fitted(
-        result | {"circuit": best.circuit, "more": "inspect_lab_state: candidates, paths, findings"},
+        result
+        | {"circuit": best.circuit, "more": "inspect_lab_state: suggestions, candidates, paths, findings"},
+        **offered,
         findings=[rows.finding_row(one) for one in best.findings if one.perturbation and one.predicts],
         ranking=[rows.ranking_row(candidate) for candidate in discovery.candidates],
         gaps=best.gaps,
@@ -115,105 +204,211 @@ def _mismatch(field: str, message: str, allowed: list[str]) -> ToolError:
     return ToolError("invalid_input", message, field=field, allowed=f"one of {', '.join(allowed)}", hint=hint)
 
 
-def _cited(given: Draft, candidate: views.Candidate) -> views.Finding:
-    citable = {one.id: one for one in candidate.findings if one.perturbation and one.predicts}
-    if given.finding not in citable:
-        raise _mismatch("finding", f"That is no perturbation finding about {given.circuit}.", list(citable))
-    finding = citable[given.finding]
-    way = finding.predicts.get(given.primary_metric, "either")
-    matches: dict[str, list[str]] = {
-        "target": finding.targets,
-        "perturbation": [str(finding.perturbation)],
-        "primary_metric": list(finding.predicts),
-        "direction": ["increase", "decrease"] if way == "either" else [way],
+def _on_a_circuit(inquiry: Inquiry, given: Draft) -> dict[str, Any]:
+    discovery = inquiry.discoveries[-1] if inquiry.discoveries else None
+    if discovery is None or discovery.candidates[0].rejected:
+        raise inquiry.too_early("No circuit has been found.")
+    kept = {str(one.circuit): one for one in discovery.candidates if not one.rejected}
+    if given.circuit and given.circuit not in kept:
+        raise _mismatch("circuit", f"The search rejected {given.circuit}. Search for it first.", list(kept))
+    citable = {
+        finding.id: (name, finding)
+        for name, candidate in kept.items()
+        for finding in candidate.findings
+        if finding.predicts and given.circuit in (None, name)
     }
-    for field, allowed in matches.items():
-        if getattr(given, field) not in allowed:
-            raise _mismatch(field, f"The {field} does not match {finding.id}: {finding.text}", allowed)
-    return finding
+    if given.finding not in citable:
+        raise _mismatch("finding", "That is no perturbation finding of the circuits found.", list(citable))
+    circuit, finding = citable[given.finding]
+    metric = given.primary_metric or next(iter(finding.predicts))
+    way = finding.predicts.get(metric, "either")
+    ways = ["increase", "decrease"] if way == "either" else [way]
+    chosen: dict[str, tuple[str, Sequence[str]]] = {
+        "target": (given.target, finding.targets),
+        "perturbation": (given.perturbation, [str(finding.perturbation)]),
+        "primary_metric": (metric, list(finding.predicts)),
+        "direction": (given.direction or ways[0], ways),
+    }
+    for field, (value, allowed) in chosen.items():
+        if value not in allowed:
+            message = (
+                f"The {field} does not match {finding.id}: {finding.text} Without a finding, any will do."
+            )
+            raise _mismatch(field, message, list(allowed))
+    fields = {field: value for field, (value, _) in chosen.items()}
+    effect = given.minimum_effect or usual_effect(metric)
+    return fields | {
+        "circuit": circuit,
+        "finding": finding,
+        "minimum_effect": effect,
+        "discovery": discovery.id,
+    }
+
+
+def _on_any_cells(call: Call[Inquiry], given: Draft) -> dict[str, Any]:
+    inquiry, brain, metric = call.part, call.lab.brain, given.primary_metric or "readout_rate"
+    with piloting(call) as pilot:
+        filled = pilot.fill(given.perturbation, given.target, given.stimulus, given.readout)
+    read = [group_named(brain, "readout", filled.readout)]
+    if metric not in (metrics := [one for one in ANY_CELLS.metrics if METRICS[one].applies(ANY_CELLS, read)]):
+        raise _mismatch("primary_metric", f"These cells give no {metric}.", list(metrics))
+    is_rate, search = metric == "readout_rate", inquiry.discoveries[-1] if inquiry.discoveries else None
+    if not (given.direction or metric in ("readout_rate", "response_probability")):
+        raise _mismatch(
+            "direction", f"A pilot does not tell which way {metric} goes.", ["increase", "decrease"]
+        )
+    fields: dict[str, Any] = {
+        "target": given.target,
+        "perturbation": given.perturbation,
+        "stimulus": filled.stimulus,
+        "readout": filled.readout,
+        "primary_metric": metric,
+        "direction": given.direction or filled.direction,
+        "minimum_effect": given.minimum_effect
+        or (filled.minimum_effect if is_rate else usual_effect(metric)),
+    }
+    cautions = [*filter(None, [inquiry.missing]), *filled.cautions]
+    suggested = [one.model_dump(include=set(fields)) for one in (search and search.suggestions) or ()]
+    if fields in suggested or None in (given.readout, given.direction, given.minimum_effect):
+        cautions.append("A pilot on other seeds chose part of this claim.")
+    if is_rate and fields["direction"] == "decrease" and filled.control_hz < fields["minimum_effect"]:
+        cautions.append(
+            f"In a pilot the readout fired at {filled.control_hz:.2g} Hz, which leaves no room for that "
+            "decrease, so the usual design cannot decide. Choose a stimulus that drives it."
+        )
+    finding = _citation(call.lab.brain, fields)
+    if given.finding not in (None, finding and finding.id):
+        raise _mismatch(
+            "finding",
+            "That finding is not about this claim. Leave it out.",
+            [finding.id if finding else "none"],
+        )
+    return fields | {"circuit": ANY_CELLS.id, "finding": finding, "cautions": cautions}
+
+
+def _citation(brain: Brain, fields: dict[str, Any]) -> views.Finding | None:
+    """A finding that says the same: of these cells and this verb, and read where its circuit ends."""
+    target, readout = (neurons_in(brain, fields[part]) for part in ("target", "readout"))
+    for circuit in CIRCUITS.values():
+        ends = neurons_in(brain, *(name for name, role in circuit.types.items() if role in circuit.answers))
+        for finding in FINDINGS[circuit.id]:
+            cells = neurons_in(
+                brain, *finding.targets, *(circuit.senses if circuit.driver == "sensory" else ())
+            )
+            says = finding.perturbation, finding.predicts.get("response_probability")
+            is_response = fields["primary_metric"] in ("readout_rate", "response_probability")
+            if (
+                is_response
+                and says == (fields["perturbation"], fields["direction"])
+                and cells == target
+                and readout <= ends
+            ):
+                return finding
+    return None
+
+
+def drafted(call: Call[Inquiry], **fields: Any) -> views.Hypothesis:
+    """With its id and its generated claim."""
+    name = call.part.next_id("hypothesis", len(call.part.drafts))
+    usual = {"discovery": None, "finding": None, "note": "", "falsification": "", "limitations": [LIMITATION]}
+    hypothesis = views.Hypothesis(id=name, by=call.actor, claim="", **usual | fields)
+    return hypothesis.model_copy(update={"claim": claim_of(hypothesis)})
 
 
 @tool(
     "Draft a hypothesis",
-    "Step 2. Records a falsifiable claim. Pick one finding from find_fly_circuits, copy its target and "
-    "perturbation, and take primary_metric and direction from its predicts. Replaces the current "
-    "hypothesis, and clears the trial and its approval.",
+    "Step 2. Records a falsifiable claim on any cells, which the lab words itself. Give the target and the "
+    "perturbation that were asked about; a short pilot fills in whatever else you leave out. Or give a "
+    "finding from find_fly_circuits, with its target and perturbation. Starts a new experiment.",
 )
 def draft_fly_hypothesis(call: Call[Inquiry], given: Draft) -> JsonObject:
     inquiry = call.part
-    if inquiry.discovery is None or inquiry.discovery.candidates[0].rejected:
-        raise inquiry.too_early("No circuit has been found.")
-    kept = {str(one.circuit): one for one in inquiry.discovery.candidates if not one.rejected}
-    if given.circuit not in kept:
-        raise _mismatch("circuit", f"The search rejected {given.circuit}. Search for it first.", list(kept))
-    finding = _cited(given, kept[given.circuit])
-    if METRICS[given.primary_metric].unit == SHARE and given.minimum_effect > 1:
-        message, hint = f"{given.primary_metric} is a share.", "Give 30% as 0.3."
+    cites = (given.finding or given.circuit) and not (given.stimulus or given.readout)
+    fields = _on_a_circuit(inquiry, given) if cites else _on_any_cells(call, given)
+    if METRICS[metric := fields["primary_metric"]].unit == SHARE and fields["minimum_effect"] > 1:
+        message, hint = f"{metric} is a share.", "Give 30% as 0.3."
         raise ToolError("invalid_input", message, field="minimum_effect", allowed="above 0 to 1", hint=hint)
-    hypothesis = views.Hypothesis(
-        id=_number("hypothesis", len(inquiry.hypotheses)),
-        by=call.actor,
-        discovery=inquiry.discovery.id,
-        finding=finding,
-        **given.model_dump(exclude={"finding", *Mutation.model_fields}),
+    parts = (fields.get(part) for part in ("target", "stimulus", "readout"))
+    question, departure = inquiry.reader.place(
+        inquiry.questions(), fields["circuit"], given.perturbation, *parts
     )
-    summary = f"drafted {hypothesis.id}: {given.perturbation} {given.target}, {given.primary_metric}"
-    cleared = _cleared(inquiry)
-    call.commit(records.HypothesisDrafted(hypothesis=hypothesis), summary)
-    return {
+    if question and (search := inquiry.discoveries[-1:]) and search[0].query == question.text:
+        fields["discovery"] = search[0].id
+    hypothesis = drafted(
+        call,
+        **fields,
+        question=question,
+        departure=departure,
+        note=given.note or given.claim or "",
+        falsification=given.falsification or "",
+        limitations=given.limitations,
+    )
+    summary = f"drafted {hypothesis.id}: {given.perturbation} {describe_cells(given.target)}, {metric}"
+    left, cited = set_aside(inquiry), hypothesis.finding
+    call.commit(records.HypothesisDrafted(hypothesis=hypothesis, keeps_approval=True), summary)
+    result = {
         "hypothesis": hypothesis.id,
+        "claim": hypothesis.claim,
         "provenance": hypothesis.provenance,
-        "cites": finding.model_dump(include={"text", "source", "doi", "provenance"}),
-        "rule": decision_rule(hypothesis),
-        **cleared,
+        "cites": cited.model_dump(include={"text", "source", "doi", "provenance"}) if cited else rows.UNCITED,
+        **({"departure": departure} if departure else {}),
+        **left,
         "next": "design_stimulation_trial",
     }
+    return fitted(result, rule=decision_rule(hypothesis), cautions=(hypothesis.cautions or [])[::-1])
 
 
-def _cleared(inquiry: Inquiry) -> JsonObject:
-    trial = inquiry.trial
-    return {"cleared": f"{trial.id} and its approval"} if trial and trial.approval else {}
+def set_aside(inquiry: Inquiry) -> JsonObject:
+    kept = inquiry.current.plan
+    return {"cleared": f"{kept.id} as the current trial; it is kept"} if kept and kept.approval else {}
 
 
-def _completed(given: Design, hypothesis: views.Hypothesis) -> views.TrialDesign:
-    """The circuit's usual settings make way for those that were given."""
-    usual = usual_design(hypothesis)
-    chosen = given.model_dump(exclude=set(Mutation.model_fields), exclude_none=True)
-    design = usual.model_dump() | chosen
+def _completed(given: Design, usual: views.TrialDesign, throughout: bool) -> views.TrialDesign:
+    """The usual settings make way for those that were given."""
+    chosen = given.model_dump(exclude=set(OfTrial.model_fields), exclude_none=True)
+    design: JsonObject = usual.model_dump() | chosen | {"shuffled": given.shuffled or None}
     tail = usual.window_ms - usual.onset_ms - usual.duration_ms
-    if given.window_ms is None and tail:
+    if given.window_ms is None and (tail or throughout):
         design["window_ms"] = min(views.LONGEST_MS, design["onset_ms"] + design["duration_ms"] + tail)
     if given.duration_ms is None:
-        design["duration_ms"] = max(10, min(usual.duration_ms, design["window_ms"] - design["onset_ms"]))
+        longest = views.LONGEST_MS if throughout else usual.duration_ms
+        design["duration_ms"] = max(10, min(longest, design["window_ms"] - design["onset_ms"]))
     return views.TrialDesign(**design)
 
 
 @tool(
     "Design a trial",
-    "Step 3. Builds a controlled trial of the hypothesis: a baseline with no stimulus, a sham on "
-    "matched unrelated cells, the perturbed arm and, for silencing or the readout, an intact arm, all "
-    "on the same seeds. Settings that you leave out suit the circuit. Replaces the current trial and "
-    "clears its approval. Runs nothing: the person must approve it on the lab's page, so ask them and "
-    "wait.",
+    "Step 3. Builds a controlled trial of the hypothesis: a baseline with no stimulus, a sham on matched "
+    "unrelated cells, the perturbed arm and, with a stimulus, an intact arm, all on the same seeds. Settings "
+    "that you leave out suit the hypothesis. The new trial becomes the current one. Runs nothing: the "
+    "person must approve it on the lab's page, so ask them and wait.",
 )
 def design_stimulation_trial(call: Call[Inquiry], given: Design) -> JsonObject:
-    inquiry = call.part
-    if inquiry.hypothesis is None:
-        raise inquiry.too_early("There is no hypothesis to test.")
-    design = _completed(given, inquiry.hypothesis)
-    protocol = plan(call.lab.id, inquiry.wiring, inquiry.hypothesis, design)
-    proposed = inquiry.comparison.follow_up if inquiry.comparison else None
+    inquiry, source = call.part, call.part.experiment(given.trial)
+    if (hypothesis := source.hypothesis) is None:
+        raise inquiry.too_early("There is no hypothesis to test.", source)
+    design = _completed(given, usual_design(inquiry.wiring, hypothesis), hypothesis.circuit == ANY_CELLS.id)
+    proposed = source.comparison.follow_up if source.comparison else None
+    follows = proposed.trial if proposed and proposed.design == design else None
+    if source.trial and source.trial.follows in inquiry.screens and not follows:
+        follows = source.trial.follows  # another design of a confirming trial
+    return designed(call, plan(call.lab.id, inquiry.wiring, hypothesis, design), follows)
+
+
+def designed(call: Call[Inquiry], protocol: views.TrialProtocol, follows: str | None) -> JsonObject:
     trial = views.Trial(
-        id=_number("trial", len(inquiry.trials)),
+        id=call.part.next_id("trial", len(call.part.trials)),
         by=call.actor,
-        follows=proposed.trial if proposed and proposed.design == design else None,
+        follows=follows,
         protocol=protocol,
         protocol_sha256=canonical_sha256(protocol),
     )
-    runs, cleared = len(protocol.arms) * len(protocol.seeds), _cleared(inquiry)
-    call.commit(records.TrialDesigned(trial=trial), f"designed {trial.id}, of {runs} runs")
-    result = {"trial": trial.id, "runs": runs, "protocol_sha256": trial.protocol_sha256, **cleared}
-    result["next"] = "Ask the person to approve it on the lab's page. No tool can. Then inspect_lab_state."
+    runs, left = len(protocol.arms) * len(protocol.seeds), set_aside(call.part)
+    call.commit(
+        records.TrialDesigned(trial=trial, keeps_approval=True), f"designed {trial.id}, of {runs} runs"
+    )
+    result = {"trial": trial.id, "runs": runs, "protocol_sha256": trial.protocol_sha256, **left}
+    result |= {"claim": call.part.current.claim, "next": ASK_FOR_APPROVAL}
     return fitted(result, protocol=rows.protocol_rows(trial)[:-2])  # without the rule and the seeds
 
 
@@ -225,11 +420,11 @@ class Budget(Mutation):
     runs: int = Field(ge=0, le=4 * MOST_SEEDS)
 
 
-class Approve(Mutation):
+class Approve(OfTrial):
     protocol_sha256: str = Field(pattern="^[0-9a-f]{64}$")
 
 
-class Reject(Mutation):
+class Reject(OfTrial):
     note: str = Field("", max_length=500)
 
 
@@ -247,25 +442,31 @@ def set_follow_up_budget(call: Call[Inquiry], given: Budget) -> JsonObject:
 
 @tool("Approve", "Freezes the protocol and its seeds under their hash.", person_only=True)
 def approve_trial(call: Call[Inquiry], given: Approve) -> JsonObject:
-    trial = call.part.trial
-    if trial is None:
+    experiment = call.part.experiment(given.trial)
+    if (trial := experiment.plan) is None:
         raise call.part.too_early("There is no trial to approve.")
-    if call.part.outdated:
-        raise call.part.too_early(f"{trial.id} names another version of the engine.")
+    if experiment.outdated:
+        raise call.part.too_early(f"{trial.id} names another version of the engine.", experiment)
     if given.protocol_sha256 != trial.protocol_sha256:
         hint = "Nothing was approved. Read the current protocol, and approve that."
         raise ToolError(
             "wrong_protocol", f"That is not {trial.id}'s hash.", field="protocol_sha256", hint=hint
         )
     if trial.approval is None:
-        call.commit(records.TrialApproved(protocol_sha256=trial.protocol_sha256), f"approved {trial.id}")
+        call.commit(
+            records.TrialApproved(of=trial.id, protocol_sha256=trial.protocol_sha256), f"approved {trial.id}"
+        )
     return {"trial": trial.id, "protocol_sha256": trial.protocol_sha256}
 
 
-@tool("Reject", "Refuses a trial that has not finished, or takes back its approval.", person_only=True)
+@tool(
+    "Reject",
+    "Refuses a trial that has not finished, or takes back its approval. Finished runs are kept.",
+    person_only=True,
+)
 def reject_trial(call: Call[Inquiry], given: Reject) -> JsonObject:
-    trial = call.part.trial
+    trial = call.part.experiment(given.trial).plan
     if trial is None or trial.complete:
         raise call.part.too_early("No trial is waiting to be run.")
-    call.commit(records.TrialRejected(note=plain(given.note).strip()), f"rejected {trial.id}")
+    call.commit(records.TrialRejected(of=trial.id, note=plain(given.note).strip()), f"rejected {trial.id}")
     return {"trial": trial.id}

@@ -1,13 +1,22 @@
 """Ranks the known circuits for a question, by its words and by what the loaded brain has of each."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 
-from flyorch.lab.circuit.catalogue import CIRCUITS, MOTOR, Circuit, neurons_of, resolve
-from flyorch.lab.circuit.findings import COMMAND, FINDINGS, GATE
+from flyorch.lab.circuit.catalogue import (
+    CIRCUITS,
+    COMMAND,
+    FINDINGS,
+    GATE,
+    MOTOR,
+    Circuit,
+    neurons_of,
+    resolve,
+)
 from flyorch.lab.circuit.metrics import METRICS
-from flyorch.lab.circuit.views import Candidate, CellGroup, CellType, Finding, Provenance, TracedPath
+from flyorch.lab.circuit.views import Candidate, CellGroup, CellType, Finding, Provenance, Subject, TracedPath
 from flyorch.lab.circuit.wiring import MOST_HOPS, Wiring
 
 WEAK = 0.25
@@ -52,7 +61,7 @@ def survey(circuit: Circuit, wiring: Wiring) -> Survey:
     return Survey(groups, paths, gaps)
 
 
-def rank(query: str, surveys: dict[str, Survey]) -> list[Candidate]:
+def rank(query: str, surveys: dict[Subject, Survey]) -> list[Candidate]:
     candidates = [_candidate(circuit, surveys[circuit.id], query) for circuit in CIRCUITS.values()]
     best = max((candidate.score for candidate in candidates if not candidate.rejected), default=0)
     candidates = [
@@ -64,18 +73,28 @@ def rank(query: str, surveys: dict[str, Survey]) -> list[Candidate]:
     return sorted(candidates, key=lambda candidate: (candidate.rejected, -candidate.score))
 
 
+def _matches(circuit: Circuit, groups: Sequence[CellGroup], query: str) -> dict[str, float]:
+    """The lab's own stems that begin a word of the query, with their weights, the strong ones first."""
+    words = re.findall(r"[a-z0-9]+", query.casefold())
+    weights = dict.fromkeys(circuit.weak_words.split(), WEAK) | dict.fromkeys(circuit.words.split(), 1)
+    hits = {stem: weight for stem, weight in weights.items() if any(word.startswith(stem) for word in words)}
+    # A type's name must be the whole word, since LC40 is no LC4.
+    for name in map(str.casefold, (*circuit.types, *(group.name for group in groups))):
+        if any(fnmatchcase(word, name) or word == f"{name}s" for word in words):
+            hits[name.rstrip("*")] = 1
+    return dict(sorted(hits.items(), key=lambda hit: -hit[1]))
+
+
+def circuits_meant(query: str, groups: Mapping[Subject, Sequence[CellGroup]]) -> list[Circuit]:
+    """By the words alone, whether or not the brain has their cells. The best comes first."""
+    scores = {name: sum(_matches(one, groups[name], query).values()) for name, one in CIRCUITS.items()}
+    meant = [name for name, score in scores.items() if score and 2 * score >= max(scores.values())]
+    return [CIRCUITS[name] for name in sorted(meant, key=lambda name: -scores[name])]
+
+
 def _candidate(circuit: Circuit, found: Survey, query: str) -> Candidate:
-    words, groups = re.findall(r"[a-z0-9]+", query.casefold()), found.groups
-    names = [name.casefold().rstrip("*") for name in (*circuit.types, *(group.name for group in groups))]
-    weights = dict.fromkeys(circuit.weak_words.split(), WEAK) | dict.fromkeys(
-        circuit.words.split() + names, 1
-    )
-    # The lab's own stems go into the reason, never the asker's words.
-    hits = sorted(
-        (stem for stem in weights if any(word.startswith(stem) for word in words)),
-        key=lambda stem: -weights[stem],
-    )
-    match = sum(weights[stem] for stem in hits)
+    groups, weights = found.groups, _matches(circuit, found.groups, query)
+    hits, match = list(weights), sum(weights.values())
     coverage = len(groups) / len(circuit.types) if circuit.types else 1
     reason = (
         f"matches words that start with {', '.join(hits[:4])}" if hits else "no word of the query matches"

@@ -1,25 +1,41 @@
-"""`inspect_lab_state`: where the inquiry stands, what the person changed, and every table in pages."""
+"""The tools that only look: at where the inquiry stands and every table of it, and at the brain's cells."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import groupby
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
+import flyneural
+from flyneural import Brain, BrainError
+from flyneural.cell_names import describe_cells
+from flyneural.connections import CellType
 from flyorch.lab.circuit import rows
-from flyorch.lab.circuit.comparison import compared
-from flyorch.lab.circuit.inquiry import Inquiry
-from flyorch.lab.inputs import Paged
+from flyorch.lab.circuit.cells import NEURON_MODEL, names_like, near_names
+from flyorch.lab.circuit.discovery import wiring_provenance
+from flyorch.lab.circuit.inquiry import Experiment, Inquiry
+from flyorch.lab.circuit.views import ExperimentRow
+from flyorch.lab.inputs import Line, Paged
 from flyorch.lab.lab import AgentLooked
 from flyorch.lab.results import ENVELOPE, MOST_CHARACTERS, encode, page_of, untrusted
 from flyorch.lab.tool import Call, tool
 from flyorch.lab.views import JsonObject
-from flyorch.text import clip
+from flyorch.text import clip, one_line, some_of
 
+TrialId = Annotated[
+    str | None,
+    Field(
+        max_length=20,
+        description="An experiment's id, such as trial-1 or screen-1. Default: the current one.",
+    ),
+]
+TYPES_IN_A_PAGE, PARTNERS_SHOWN, NAMES_SHOWN = 3, 4, 12
 Section = Literal[
     "summary",
     "messages",
+    "suggestions",
     "candidates",
     "paths",
     "findings",
@@ -27,6 +43,7 @@ Section = Literal[
     "protocol",
     "metrics",
     "runs",
+    "hits",
     "comparison",
     "trials",
     "activity",
@@ -37,8 +54,9 @@ class Inspect(Paged):
     section: Section = Field(
         "summary",
         description="A table to read in pages, in place of the summary. messages has the person's question "
-        "and rejection note in full; runs has a row for each run of the current trial.",
+        "and rejection note in full; runs has a row for each run of a trial; trials lists every experiment.",
     )
+    trial: TrialId = None
 
 
 def brain_label(inquiry: Inquiry) -> JsonObject:
@@ -57,21 +75,25 @@ def brain_label(inquiry: Inquiry) -> JsonObject:
     untrusted=True,
 )
 def inspect_lab_state(call: Call[Inquiry], given: Inspect) -> JsonObject:
-    inquiry = call.part
+    inquiry, shown = call.part, call.part.experiment(given.trial)
     known = {"lab_id": call.lab.id, "revision": inquiry.revision, **brain_label(inquiry)}
     if given.section != "summary":
-        return page_of(_section(inquiry, given.section), given.start, **known)
-    result = known | {"next_action": inquiry.next_action().model_dump(), "follow_up_budget": inquiry.budget}
-    result |= _messages(inquiry, 160)
-    if inquiry.trial:
-        result["trial"] = {"id": inquiry.trial.id, "status": rows.status_of(inquiry.trial)}
+        return page_of(_section(inquiry, shown, given.section), given.start, **known)
+    result = known | {
+        "next_action": inquiry.next_action(shown).model_dump(),
+        "follow_up_budget": inquiry.budget,
+    }
+    result |= _messages(inquiry, shown, 160)
+    if shown.plan:
+        result["trial"] = {"id": shown.plan.id, "status": shown.status}
+    result["experiments"] = len(inquiry.experiments)
     if work := call.lab.work:
         result["under_way"] = f"{work.tool}, {work.done} of {work.total}"
     return result | _changes(call, MOST_CHARACTERS - ENVELOPE - len(encode(result)))
 
 
-def _messages(inquiry: Inquiry, length: int) -> JsonObject:
-    messages = {"question": inquiry.question, "rejection_note": inquiry.rejection}
+def _messages(inquiry: Inquiry, shown: Experiment, length: int) -> JsonObject:
+    messages = {"question": inquiry.question, "rejection_note": shown.rejection}
     return {name: untrusted(text, length) for name, text in messages.items() if text}
 
 
@@ -95,16 +117,23 @@ def _changes(call: Call[Inquiry], room: int) -> JsonObject:
     return {"person_changes": lines, "more_changes": len(unseen) - told}
 
 
-def _section(inquiry: Inquiry, section: Section) -> list[JsonObject]:
-    trial = inquiry.trial
-    candidates = inquiry.discovery.candidates if inquiry.discovery else []
+def _section(inquiry: Inquiry, shown: Experiment, section: Section) -> list[JsonObject]:
+    trial, screen = shown.trial, shown.screen
+    candidates = shown.discovery.candidates if shown.discovery else []
     match section:
         case "messages":
-            return [{name: text} for name, text in _messages(inquiry, 1000).items()]
+            return [{name: text} for name, text in _messages(inquiry, shown, 1000).items()]
+        case "suggestions" if shown.discovery:
+            return [rows.suggestion_row(one) for one in shown.discovery.suggestions or ()]
+        case "protocol" if screen:
+            facts = screen.protocol.design.model_dump(exclude={"stimulus", "readout"})
+            return [{"protocol_sha256": screen.protocol_sha256}, {"claim": shown.claim}, {"design": facts}]
+        case "hits" if screen and screen.analysis:
+            return [rows.effect_row(effect) for effect in screen.analysis.effects]
         case "candidates":
             return [rows.candidate_row(candidate) for candidate in candidates]
-        case "paths" if inquiry.discovery:
-            label = inquiry.discovery.provenance
+        case "paths" if shown.discovery:
+            label = shown.discovery.provenance
             return [
                 {"circuit": candidate.circuit, path.kind: rows.path_row(path), "provenance": label}
                 for candidate in candidates
@@ -115,23 +144,87 @@ def _section(inquiry: Inquiry, section: Section) -> list[JsonObject]:
             return [
                 {"circuit": one.circuit} | rows.cited_row(found) for one in kept for found in one.findings
             ]
-        case "hypothesis" if inquiry.hypothesis:
-            return rows.hypothesis_rows(inquiry.hypothesis)
+        case "hypothesis" if shown.hypothesis:
+            return rows.hypothesis_rows(shown.hypothesis, shown.note)
         case "protocol" if trial:
             return [{"protocol_sha256": trial.protocol_sha256}, *rows.protocol_rows(trial)]
         case "metrics" if trial and trial.analysis:
             return [rows.metric_row(metric) for metric in trial.analysis.metrics]
         case "runs" if trial:
             return [rows.run_row(run) for run in trial.runs]
-        case "comparison" if inquiry.comparison:
-            return [rows.compared_row(row) for row in inquiry.comparison.trials]
+        case "comparison" if shown.comparison:
+            return [rows.compared_row(row) for row in shown.comparison.trials]
         case "trials":
-            return [
-                rows.compared_row(compared(one))
-                if one.analysis
-                else {"trial": one.id, "status": rows.status_of(one)}
-                for one in inquiry.trials.values()
-            ]
+            return [_experiment_row(one.row()) for one in inquiry.experiments.values()]
         case "activity":
             return [{"by": entry.actor, "did": entry.summary} for entry in reversed(inquiry.lab.activity)]
     return []
+
+
+def _experiment_row(row: ExperimentRow) -> JsonObject:
+    asked = {"question": untrusted(row.question.text, 120)} if row.question else {}
+    effect = rows.compared_row(row.effect) if row.effect else {}
+    return {"trial": row.id, "status": row.status, "claim": row.claim, **asked, **effect}
+
+
+class Lookup(Paged):
+    query: Line = Field(
+        max_length=2000,
+        description="A type, an alias or part of one, an id, or cells such as DNa02:L, LPLC2,LC4 or "
+        "superclass=descending.",
+    )
+
+
+@tool(
+    "Find cells",
+    "Looks cells up in this brain. Gives each matching type's count, sides, aliases, and strongest input and "
+    "output partners, with their synapses (negative if inhibitory). Any name that it gives can be the "
+    "stimulus, target or readout of a hypothesis. exact is there when the query itself names cells.",
+    read_only=True,
+)
+def find_cells(call: Call[Inquiry], given: Lookup) -> JsonObject:
+    brain, result = call.lab.brain, brain_label(call.part)
+    names = names_like(brain, given.query)
+    try:
+        types = flyneural.cell_types(brain, given.query)
+    except BrainError as error:
+        if not names:
+            is_word = re.fullmatch(r"[^\W\d][\w -]*", given.query)
+            advice = near_names(brain, given.query) if is_word else str(error)
+            result["hint"] = one_line(
+                f"No cell matches. {advice}".replace(brain.info.label, "this brain"), 300
+            )
+    else:
+        result["exact"] = _counts(types)
+        own = [given.query] if len(types) == 1 else [one.type for one in types if one.type]
+        names = list(dict.fromkeys([*own, *names]))
+    result["provenance"] = wiring_provenance(brain.info.synthetic)
+    result["names"] = [name for name in names[given.start :][:NAMES_SHOWN] if len(name) <= 32]
+    # Partners take a pass over every edge, so only the rows of this page are filled in.
+    found = [_type_row(brain, name) for name in names[given.start :][:TYPES_IN_A_PAGE]]
+    page = page_of(found, 0, **result)
+    following = given.start + len(page["rows"])
+    return page | {"total": len(names), "next_start": following if following < len(names) else None}
+
+
+def _counts(types: Sequence[CellType]) -> JsonObject:
+    left, right = sum(one.left for one in types), sum(one.right for one in types)
+    return {"cells": sum(len(one.ids) for one in types), "left": left, "right": right}
+
+
+def _type_row(brain: Brain, name: str) -> JsonObject:
+    types = flyneural.cell_types(brain, name)
+    inputs, outputs = (
+        {clip(one.type, 30): one.synapses * (one.sign or 1) for one in side}
+        for side in flyneural.partners(brain, name, top=PARTNERS_SHOWN, neuron_model=NEURON_MODEL)
+    )
+    return {
+        "name": describe_cells(name),
+        "type": some_of([clip(one.type, 30) or "untyped" for one in types]),
+        **_counts(types),
+        "aliases": [clip(alias, 30) for alias in types[0].aliases[:4]],
+        "superclass": clip(types[0].superclass, 30),
+        "transmitter": clip(types[0].transmitter, 30),
+        "inputs": inputs,
+        "outputs": outputs,
+    }

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flyneural.model import STEPS_PER_MILLISECOND
-from flyorch.lab.circuit.catalogue import CIRCUITS, MOTOR, READOUT, Circuit, neurons_of
+from flyorch.lab.circuit.catalogue import ANY_CELLS, MOTOR, READOUT, SUBJECTS, Circuit, neurons_of
 from flyorch.lab.circuit.views import CellGroup, CellRole, MetricId, TrialProtocol
 
 LAST_MS = 10  # a circuit that spikes this late had not finished
@@ -38,12 +38,12 @@ def window_of(protocol: TrialProtocol) -> list[int]:
 
 
 def _sided(circuit: Circuit) -> tuple[CellRole, ...]:
-    return ("command",) if circuit is READOUT else MOTOR
+    return ("command",) if circuit is READOUT else circuit.answers
 
 
 class Reading:
     def __init__(self, protocol: TrialProtocol, spikes: Spikes, changed: bool | None = None) -> None:
-        self.circuit, self.groups = CIRCUITS[protocol.hypothesis.circuit], protocol.groups
+        self.circuit, self.groups = SUBJECTS[protocol.hypothesis.circuit], protocol.groups
         self.start, self.end = window_of(protocol)
         self.spikes, self.changed = spikes.since(self.start), changed
 
@@ -80,10 +80,13 @@ class Metric:
 
 
 METRICS: dict[MetricId, Metric] = {
+    "readout_rate": Metric(
+        "Rate", "Hz", "spikes of the cells that are read / (cells x window)", lambda run: run.rate("readout")
+    ),
     "response_probability": Metric(
         "Response probability",
         SHARE,
-        "1 if a motor neuron of the circuit (the readout: its gate) spikes in the window, else 0",
+        "1 if a cell that is read (in a circuit, a motor neuron or the gate) spikes in the window, else 0",
         lambda run: run.latency() is not None,
     ),
     "latency": Metric(
@@ -121,7 +124,7 @@ METRICS: dict[MetricId, Metric] = {
     "left_right_bias": Metric(
         "Left-right bias",
         "Hz",
-        "mean rate of the right motor neurons (the readout: its cells) - that of the left",
+        "mean rate of the right cells that are read (the readout: its cells) - that of the left",
         Reading.bias,
         lambda circuit, groups: all(neurons_of(groups, *_sided(circuit), side=side) for side in "LR"),
     ),
@@ -132,6 +135,10 @@ METRICS: dict[MetricId, Metric] = {
         lambda run: run.changed,
     ),
 }
+
+
+def usual_effect(metric: MetricId) -> float:
+    return 0.3 if METRICS[metric].unit == SHARE else 2
 
 
 def read_run(
@@ -150,7 +157,7 @@ def read_run(
     busy: list[CellRole] = [circuit.driver, "relay", *MOTOR]
     if protocol.hypothesis.perturbation == "silence" and design.onset_ms + design.duration_ms == run.end:
         busy.append("sensory")  # what they evoke may still be on its way
-    # The readout never falls silent, and its window is part of its definition.
-    if circuit is not READOUT and (run.times(*busy) >= run.end - LAST_MS).any():
+    # Where the stimulus lasts throughout, the window is part of what is measured.
+    if circuit not in (READOUT, ANY_CELLS) and (run.times(*busy) >= run.end - LAST_MS).any():
         return "censored", values, order
     return "none" if run.latency() is None else "complete", values, order

@@ -5,11 +5,22 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from flyneural import ENGINE_VERSION
-from flyneural.model import CHOICE_MILLISECONDS
-from flyorch.lab.circuit.analysis import decision_rule
-from flyorch.lab.circuit.catalogue import CIRCUITS, READOUT, group_of, neurons_of, resolve, type_name
+from flyneural.model import CHOICE_MILLISECONDS, TRIAL_VERSION
+from flyorch.lab.circuit.analysis import claim_of, decision_rule
+from flyorch.lab.circuit.catalogue import (
+    ANY_CELLS,
+    CIRCUITS,
+    READOUT,
+    SUBJECTS,
+    group_of,
+    neurons_of,
+    resolve,
+    type_name,
+)
+from flyorch.lab.circuit.cells import NEURON_MODEL, group_named
 from flyorch.lab.circuit.runs import TESTS
 from flyorch.lab.circuit.views import (
     ENOUGH_PAIRS,
@@ -29,6 +40,7 @@ from flyorch.text import counted
 SCHEMATIC = (
     "The brain is synthetic and its circuits are a schematic, so this tests the method and not the fly."
 )
+SHUFFLED = "in one shuffled wiring"
 UNCONNECTED = "no synapse with the circuit"
 
 
@@ -41,70 +53,100 @@ def seeds_of(design: TrialDesign) -> list[int]:
     ]
 
 
-def plan(lab: str, wiring: Wiring, hypothesis: Hypothesis, design: TrialDesign) -> TrialProtocol:
-    circuit, brain = CIRCUITS[hypothesis.circuit], LabBrain.of(wiring.brain.info)
-    _check(hypothesis, design)
-    groups = resolve(circuit, wiring.cells)
+def usual_design(wiring: Wiring, hypothesis: Hypothesis) -> TrialDesign:
+    design = SUBJECTS[hypothesis.circuit].design
+    if hypothesis.finding and hypothesis.finding.one_sided:
+        return design.model_copy(update={"side": "right" if hypothesis.direction == "increase" else "left"})
+    _, target, sources = _cast(wiring, hypothesis)
+    # To silence all that is driven would decide nothing.
+    return (
+        design.model_copy(update={"side": "left"}) if sources == [target] and "L" in target.sides else design
+    )
+
+
+def _cast(wiring: Wiring, hypothesis: Hypothesis) -> tuple[list[CellGroup], CellGroup, list[CellGroup]]:
+    """The groups that are recorded, and among them the target and those that every treated arm drives."""
+    if hypothesis.readout:
+        brain = wiring.brain
+        sources = [group_named(brain, "stimulus", hypothesis.stimulus)] if hypothesis.stimulus else []
+        named = group_named(brain, "target", hypothesis.target)
+        return [*sources, named, group_named(brain, "readout", hypothesis.readout)], named, sources
+    groups = resolve(SUBJECTS[hypothesis.circuit], wiring.cells)
     target = next((group for group in groups if group.name == hypothesis.target), None)
     if target is None:
         raise ToolError("failed", f"This brain has no {hypothesis.target}.", hint="Draft another hypothesis.")
+    if hypothesis.perturbation == "activate" or hypothesis.circuit == READOUT.id:
+        return groups, target, []
+    # Silencing shows nothing unless something evokes the behaviour.
+    if not neurons_of(groups, "sensory") and (upstream := _strongest_input(wiring, target)):
+        groups.insert(0, upstream)
+    return groups, target, [group for group in groups if group.role == "sensory"] or [target]
+
+
+def plan(lab: str, wiring: Wiring, hypothesis: Hypothesis, design: TrialDesign) -> TrialProtocol:
+    circuit, brain = SUBJECTS[hypothesis.circuit], LabBrain.of(wiring.brain.info)
+    _check(hypothesis, design)
+    groups, target, sources = _cast(wiring, hypothesis)
     targets = neurons_of([target], target.role, side={"left": "L", "right": "R", "both": ""}[design.side])
     if not targets:
         message = f"No {target.name} of this brain is marked {design.side}."
         raise ToolError("invalid_input", message, field="side", allowed="both", hint="Choose another side.")
-    cautions = [text for text in (SCHEMATIC if brain.synthetic else "", circuit.caution) if text]
+    known = hypothesis.departure, SCHEMATIC * brain.synthetic, circuit.caution, *(hypothesis.cautions or ())
+    cautions = [text for text in known if text]
     if design.replicates < ENOUGH_PAIRS:
         cautions.append(f"With under {ENOUGH_PAIRS} seeds this is a pilot, and cannot decide the hypothesis.")
+    if sources == [target]:
+        cautions.append(
+            f"Nothing excites {target.name} in this brain, so it is driven itself. Silencing both sides "
+            "would only take the stimulus away and decide nothing, so the usual design silences one."
+        )
 
-    # Silencing shows nothing unless something evokes the behaviour.
     sees, silencing = circuit is READOUT, hypothesis.perturbation == "silence"
-    evoked: list[int] = []
+    evoked = neurons_of(sources, *(group.role for group in sources))
     context = "the eye sees a task state that the seed picks" if sees else ""
-    if silencing and not sees:
-        if not neurons_of(groups, "sensory") and (upstream := _strongest_input(wiring, target)):
-            groups.insert(0, upstream)
-        sources = [group for group in groups if group.role == "sensory"] or [target]
-        evoked = neurons_of(sources, sources[0].role)
+    if sources:
         context = f"{' and '.join(group.name for group in sources)} driven at {design.rate_hz:g} Hz"
-        if sources == [target]:
-            cautions.append(
-                f"Nothing excites {target.name} in this brain, so it is driven itself. Silencing both sides "
-                "then only takes the stimulus away and cannot decide the hypothesis; silence one side."
-            )
     shams, match = _match_shams(wiring, targets, groups)
     if UNCONNECTED not in match.matched_on:
         cautions.append("Some sham cells have synapses with the circuit, as too few cells have none.")
 
-    def arm(name: Any, cells: list[int], what: str) -> TrialArm:
+    def arm(name: Any, cells: list[int], what: str, where: str = "") -> TrialArm:
         treatment = "silenced" if silencing else f"driven at {design.rate_hz:g} Hz"
         done = f"{what} {treatment}" if cells else ""
         return TrialArm(
             name=name,
-            description="; ".join(filter(None, (context, done))),
+            description="; ".join(filter(None, (context, done, where))),
             sees_task=sees,
-            stimulated=evoked if silencing else cells,
+            stimulated=evoked if silencing else sorted({*evoked, *cells}),
             silenced=cells if silencing else [],
         )
 
     side = "" if design.side == "both" else f"{design.side} "
+    sham = shams, counted(len(shams), "matched unrelated cell")
+    perturbed = targets, counted(len(targets), f"{side}{target.name} cell")
     arms = [
         TrialArm(name="baseline", description="no stimulus", sees_task=False, stimulated=[], silenced=[]),
         *([arm("intact", [], "")] if context else []),
-        arm("sham", shams, counted(len(shams), "matched unrelated cell")),
-        arm("perturbed", targets, counted(len(targets), f"{side}{target.name} cell")),
+        arm("sham", *sham),
+        arm("perturbed", *perturbed),
     ]
+    if design.shuffled:
+        arms += [arm("shuffled_sham", *sham, SHUFFLED), arm("shuffled", *perturbed, SHUFFLED)]
     return TrialProtocol(
         lab=lab,
         brain=brain,
         engine_version=ENGINE_VERSION,
         hypothesis=hypothesis,
-        rule=decision_rule(hypothesis),
+        rule=decision_rule(hypothesis, bool(design.shuffled)),
         design=design,
         seeds=seeds_of(design),
         arms=arms,
         groups=[*groups, group_of(wiring.cells, "sham", "sham", shams)],
         sham=match,
         cautions=cautions,
+        claim=None if hypothesis.note is None else claim_of(hypothesis, design),
+        neuron_model=NEURON_MODEL if circuit is ANY_CELLS else None,
+        trial_version=TRIAL_VERSION if circuit is ANY_CELLS else None,
     )
 
 
@@ -122,10 +164,17 @@ def _check(hypothesis: Hypothesis, design: TrialDesign) -> None:
         hint = "Nothing was changed. Correct it and call again."
         return ToolError("invalid_input", message, field=field, allowed=allowed, hint=hint)
 
-    if hypothesis.finding.one_sided and design.side == "both":
+    if hypothesis.finding and hypothesis.finding.one_sided and design.side == "both":
         raise refuse("side", "The cited finding is about one side.", "one of left, right")
     if hypothesis.circuit == READOUT.id and design.window_ms != CHOICE_MILLISECONDS:
         raise refuse("window_ms", "A choice has a fixed window.", str(CHOICE_MILLISECONDS))
+    if hypothesis.circuit == READOUT.id and design.shuffled:
+        raise refuse("shuffled", "A change of choice is defined against the intact brain alone.", "false")
+    if hypothesis.circuit == ANY_CELLS.id and design.onset_ms:
+        raise refuse("onset_ms", "On cells of your choice, the stimulus lasts the whole run.", "0")
+    if hypothesis.circuit == ANY_CELLS.id and design.duration_ms != design.window_ms:
+        message = "On cells of your choice, the stimulus lasts the whole run."
+        raise refuse("duration_ms", message, f"{design.window_ms}, like window_ms")
     if design.onset_ms >= design.window_ms:
         raise refuse("onset_ms", "The stimulus would begin after the run.", f"0 to {design.window_ms - 10}")
     if design.onset_ms + design.duration_ms > design.window_ms:
@@ -161,16 +210,20 @@ def _match_shams(
         "transmitter": cells.transmitter_codes,
     }
     met = [UNCONNECTED, *(name for name, values in codes.items() if values[targets].all())]
-    shams = []
+    shams: list[int] = []
+    pools: dict[tuple[int, ...], NDArray[np.intp]] = {}  # like targets draw on one pool, until it is empty
     for target in targets:
-        pool = free
-        for name in [UNCONNECTED, *codes]:
-            narrower = pool & (apart if name == UNCONNECTED else codes[name] == codes[name][target])
-            if narrower.any():
-                pool = narrower
-            elif name in met:
-                met.remove(name)
-        choices = np.flatnonzero(pool)
+        traits = tuple(int(values[target]) for values in codes.values())
+        choices = pools.get(traits, np.zeros(0, np.intp))
+        if not len(choices := choices[free[choices]]):
+            pool = free
+            for name in [UNCONNECTED, *codes]:
+                narrower = pool & (apart if name == UNCONNECTED else codes[name] == codes[name][target])
+                if narrower.any():
+                    pool = narrower
+                elif name in met:
+                    met.remove(name)
+            choices = pools[traits] = np.flatnonzero(pool)
         shams.append(int(choices[np.abs(wiring.output[choices] - wiring.output[target]).argmin()]))
         free[shams[-1]] = False
     shams.sort()

@@ -3,15 +3,29 @@
 from typing import Literal
 
 from flyorch.lab.circuit.views import (
+    CellScreen,
     Comparison,
     Discovery,
     Hypothesis,
     SavedBundle,
+    ScreenAnalysis,
     Trial,
     TrialAnalysis,
     TrialRun,
 )
 from flyorch.lab.lab import LabRecord
+
+
+class Beginning(LabRecord):
+    """It starts another experiment, which becomes the current one."""
+
+    keeps_approval: bool = False
+    """In format 1, it took the approval from a current trial that had no runs."""
+
+
+class Step(LabRecord):
+    of: str | None = None
+    """The trial or the screen. In format 1, it was always the current one."""
 
 
 class QuestionAsked(LabRecord):
@@ -24,44 +38,54 @@ class BudgetSet(LabRecord):
     runs: int
 
 
-class CircuitsFound(LabRecord):
+class CircuitsFound(Beginning):
     type: Literal["circuits_found"] = "circuits_found"
     discovery: Discovery
 
 
-class HypothesisDrafted(LabRecord):
+class HypothesisDrafted(Beginning):
     type: Literal["hypothesis_drafted"] = "hypothesis_drafted"
     hypothesis: Hypothesis
 
 
-class TrialDesigned(LabRecord):
+class TrialDesigned(Beginning):
     type: Literal["trial_designed"] = "trial_designed"
     trial: Trial
 
 
-class TrialApproved(LabRecord):
+class ScreenDesigned(Beginning):
+    type: Literal["screen_designed"] = "screen_designed"
+    screen: CellScreen
+
+
+class TrialApproved(Step):
     type: Literal["trial_approved"] = "trial_approved"
     protocol_sha256: str
 
 
-class TrialRejected(LabRecord):
+class TrialRejected(Step):
     type: Literal["trial_rejected"] = "trial_rejected"
     note: str
 
 
-class TrialRan(LabRecord):
+class TrialRan(Step):
     type: Literal["trial_ran"] = "trial_ran"
     runs: list[TrialRun]
     """Those that this call added."""
     complete: bool
 
 
-class TrialAnalysed(LabRecord):
+class ScreenRan(Step):
+    type: Literal["screen_ran"] = "screen_ran"
+    analysis: ScreenAnalysis
+
+
+class TrialAnalysed(Step):
     type: Literal["trial_analysed"] = "trial_analysed"
     analysis: TrialAnalysis
 
 
-class TrialsCompared(LabRecord):
+class TrialsCompared(Step):
     type: Literal["trials_compared"] = "trials_compared"
     comparison: Comparison
 
@@ -77,9 +101,11 @@ RECORDS = (
     CircuitsFound,
     HypothesisDrafted,
     TrialDesigned,
+    ScreenDesigned,
     TrialApproved,
     TrialRejected,
     TrialRan,
+    ScreenRan,
     TrialAnalysed,
     TrialsCompared,
     EvidenceSaved,

@@ -7,12 +7,13 @@ import flyneural
 from flyorch.errors import FlyorchError
 from flyorch.lab.circuit.catalogue import ESCAPE, RETREAT
 from flyorch.lab.circuit.metrics import LAST_MS, Reading
-from flyorch.lab.circuit.runs import schedule, simulate, spikes_sha256
+from flyorch.lab.circuit.runs import Rig, schedule, spikes_sha256
 from flyorch.lab.circuit.views import BodyPhase, CellRole, ReplayCell, ReplayGroup, RunReplay, Trial
 
 # These lengths are chosen for the eye. Only where a phase starts comes from spikes.
 JUMP_MS, UNFOLD_MS, GLIDE_MS, RECOVERY_MS = 5, 10, 20, 40
 FULL_STRIDE_HZ = 30
+MOST_SHOWN = 400  # cells of one group
 Start = tuple[float, Any, float, float, str]  # time, name, strength, turn, because
 
 
@@ -20,17 +21,17 @@ class Replayer:
     """Runs a run again, which is quick and saves storing its spikes. A trial under way is not disturbed."""
 
     def __init__(self, brain: "flyneural.Brain") -> None:
-        self._simulation, self._alone = flyneural.Simulation(brain), threading.Lock()
+        self._rig, self._alone = Rig(brain), threading.Lock()
 
     def replay(self, trial: Trial, index: int) -> RunReplay:
         with self._alone:
-            return _replay(self._simulation, trial, index)
+            return _replay(self._rig, trial, index)
 
 
-def _replay(simulation: "flyneural.Simulation", trial: Trial, index: int) -> RunReplay:
+def _replay(rig: Rig, trial: Trial, index: int) -> RunReplay:
     protocol, run = trial.protocol, trial.runs[index]
     arm, seed = schedule(protocol)[index]
-    spikes, _ = simulate(simulation, protocol, arm, seed)
+    spikes = rig.run(protocol, arm, seed).spikes
     if spikes_sha256(spikes) != run.circuit_sha256:
         raise FlyorchError("This run no longer gives the spikes that were recorded. Run a new trial.")
     groups = [
@@ -39,9 +40,12 @@ def _replay(simulation: "flyneural.Simulation", trial: Trial, index: int) -> Run
             role=group.role,
             stimulated=not set(group.neurons).isdisjoint(arm.stimulated),
             silenced=not set(group.neurons).isdisjoint(arm.silenced),
+            count=len(group.neurons),
             cells=[
                 ReplayCell(neuron=neuron, side=side, spikes_ms=spikes.times([neuron]).tolist())
-                for neuron, side in zip(group.neurons, group.sides, strict=True)
+                for neuron, side in list(zip(group.neurons, group.sides, strict=True))[
+                    :: 1 + len(group.neurons) // MOST_SHOWN
+                ]
             ],
         )
         for group in protocol.groups

@@ -1,22 +1,25 @@
-"""One run of a protocol on the engine: from rest, with frozen weights."""
+"""One run of a protocol: from rest, with frozen weights.
+
+A trial on any cells runs on `stimulate`. One on a circuit of the catalogue needs an onset or the eye, which
+only a `Simulation` has.
+"""
 
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 import flyneural
+from flyneural import Brain, Simulation
 from flyorch.instructions import Instruction
 from flyorch.lab.circuit.catalogue import READOUT
 from flyorch.lab.circuit.metrics import Spikes, read_run
 from flyorch.lab.circuit.views import TrialArm, TrialProtocol, TrialRun
 from flyorch.selectors.frame import Frame, draw_frame
 from flyorch.text import counted
-
-if TYPE_CHECKING:
-    from flyneural import Simulation
 
 TESTS = CALLS = 5
 
@@ -37,14 +40,66 @@ def scene_of(seed: int) -> tuple[str, Frame]:
     return name, draw_frame(passed, TESTS, last, CALLS - used, CALLS, version=1)
 
 
-def simulate(
-    simulation: "Simulation",
+class Observation(NamedTuple):
+    spikes: Spikes
+    """Of the protocol's groups."""
+    total_spikes: int
+    spike_sha256: str
+    choice: str | None = None
+
+
+@lru_cache(maxsize=1)
+def shuffled(brain: Brain, seed: int) -> Brain:
+    return brain.shuffled(seed)
+
+
+class Rig:
+    """Runs one arm at a time, for one caller at a time."""
+
+    def __init__(self, brain: Brain) -> None:
+        self.brain = brain
+        self._simulation = lru_cache(maxsize=2)(Simulation)
+
+    def run(
+        self, protocol: TrialProtocol, arm: TrialArm, seed: int, cancelled: Callable[[], bool] | None = None
+    ) -> Observation:
+        brain = shuffled(self.brain, protocol.design.seed) if arm.name.startswith("shuffled") else self.brain
+        if protocol.neuron_model:
+            return _stimulate(brain, protocol, arm, seed, cancelled)
+        return _simulate(self._simulation(brain), protocol, arm, seed, cancelled)
+
+
+def _stimulate(
+    brain: Brain, protocol: TrialProtocol, arm: TrialArm, seed: int, cancelled: Callable[[], bool] | None
+) -> Observation:
+    result = flyneural.stimulate(
+        brain,
+        arm.stimulated or protocol.groups[0].neurons,  # the baseline drives them at 0 Hz
+        hertz=protocol.design.rate_hz if arm.stimulated else 0,
+        milliseconds=protocol.design.window_ms,
+        trials=1,
+        silence=arm.silenced or None,
+        seed=seed,
+        neuron_model=str(protocol.neuron_model),
+        workers=1,
+        cancelled=cancelled,
+    )
+    steps, neurons = (column.astype(np.int64) for column in result.raster)
+    order = np.lexsort((neurons, steps))
+    # In this model a silenced cell still spikes, and sends nothing. Such spikes are left out.
+    sent = order[~np.isin(neurons[order], arm.silenced)]
+    kept = sent[np.isin(neurons[sent], [neuron for group in protocol.groups for neuron in group.neurons])]
+    whole = spikes_sha256(Spikes(steps[sent], neurons[sent]))
+    return Observation(Spikes(steps[kept], neurons[kept]), len(sent), whole)
+
+
+def _simulate(
+    simulation: Simulation,
     protocol: TrialProtocol,
     arm: TrialArm,
     seed: int,
-    cancelled: Callable[[], bool] | None = None,
-) -> tuple[Spikes, "flyneural.Window"]:
-    """The spikes of the circuit's cells, and the whole brain's counts."""
+    cancelled: Callable[[], bool] | None,
+) -> Observation:
     design, frame = protocol.design, scene_of(seed)[1] if arm.sees_task else None
     watched = np.zeros(simulation.brain.info.neurons, bool)
     for group in protocol.groups:
@@ -71,7 +126,12 @@ def simulate(
         bins=tuple(spikes for window in windows for spikes in window.bins),
         counts=np.sum([window.counts for window in windows], axis=0),
     )
-    return Spikes(np.concatenate(steps), np.concatenate(neurons)), whole
+    spikes, chooses = (
+        Spikes(np.concatenate(steps), np.concatenate(neurons)),
+        protocol.hypothesis.circuit == READOUT.id,
+    )
+    choice = flyneural.read_out(simulation.brain, whole).action if chooses else None
+    return Observation(spikes, whole.total_spikes, whole.spike_sha256, choice)
 
 
 def spikes_sha256(spikes: Spikes) -> str:
@@ -81,17 +141,15 @@ def spikes_sha256(spikes: Spikes) -> str:
 
 
 def run_trial(
-    simulation: "Simulation",
+    rig: Rig,
     protocol: TrialProtocol,
     done: Sequence[TrialRun] = (),
     cancelled: Callable[[], bool] | None = None,
 ) -> Iterator[TrialRun]:
     """The runs that follow `done`. Raises `Cancelled` in the middle of one."""
     intact = {run.seed: run.choice for run in done if run.arm == "intact"}
-    chooses = protocol.hypothesis.circuit == READOUT.id
     for arm, seed in schedule(protocol)[len(done) :]:
-        spikes, window = simulate(simulation, protocol, arm, seed, cancelled)
-        choice = flyneural.read_out(simulation.brain, window).action if chooses else None
+        spikes, total_spikes, spike_sha256, choice = rig.run(protocol, arm, seed, cancelled)
         if arm.name == "intact":
             intact[seed] = choice
         changed = choice != intact[seed] if arm.sees_task else None
@@ -104,7 +162,7 @@ def run_trial(
             order=order,
             scene=scene_of(seed)[0] if arm.sees_task else None,
             choice=choice,
-            total_spikes=window.total_spikes,
-            spike_sha256=window.spike_sha256,
+            total_spikes=total_spikes,
+            spike_sha256=spike_sha256,
             circuit_sha256=spikes_sha256(spikes),
         )

@@ -1,6 +1,6 @@
 """The things of the circuit workflow, as the journal, the page and the evidence bundle all hold them."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -10,6 +10,7 @@ Provenance = Literal[
     "measured", "derived", "connectome_inferred", "simulation_predicted", "agent_hypothesized"
 ]
 CircuitId = Literal["giant_fiber_escape", "mdn_backward_walking", "instruction_readout", "sugar_feeding"]
+Subject = Literal[CircuitId, "any_cells"]
 MetricId = Literal[
     "response_probability",
     "latency",
@@ -19,23 +20,32 @@ MetricId = Literal[
     "backward_drive",
     "left_right_bias",
     "choice_change",
+    "readout_rate",
 ]
 Perturbation = Literal["activate", "silence"]
 Direction = Literal["increase", "decrease"]
 BodySide = Literal["left", "right", "both"]
-ArmName = Literal["baseline", "intact", "sham", "perturbed"]
-CellRole = Literal["sensory", "command", "relay", "leg", "wing", "mouth", "gate", "sham"]
+ArmName = Literal["baseline", "intact", "sham", "perturbed", "shuffled_sham", "shuffled"]
+CellRole = Literal[
+    "sensory", "command", "relay", "leg", "wing", "mouth", "gate", "sham", "stimulus", "target", "readout"
+]
 Outcome = Literal["supported", "falsified", "inconclusive"]
 
 FEWEST_SEEDS, MOST_SEEDS = 3, 30
 ENOUGH_PAIRS = 6  # with fewer, all could agree by chance more than one time in twenty
 LOWEST_HZ, HIGHEST_HZ = 1, 300
 LONGEST_MS = 1000
+MOST_CANDIDATES = 200
 Rate = Annotated[float, Field(ge=LOWEST_HZ, le=HIGHEST_HZ)]
 Onset = Annotated[int, Field(ge=0, le=LONGEST_MS - 10, multiple_of=10)]
 Length = Annotated[int, Field(ge=10, le=LONGEST_MS, multiple_of=10)]
 Replicates = Annotated[int, Field(ge=FEWEST_SEEDS, le=MOST_SEEDS)]
 Seed = Annotated[int, Field(ge=0, le=999_999_999)]
+
+
+def added() -> Any:
+    """A field that format 1 lacks. It is left out while null, so that what was hashed then keeps its hash."""
+    return Field(None, exclude_if=lambda value: value is None)
 
 
 class Finding(View):
@@ -72,7 +82,7 @@ class TracedPath(View):
 
 
 class Candidate(View):
-    circuit: CircuitId
+    circuit: Subject
     title: str
     score: float
     rejected: bool
@@ -84,6 +94,44 @@ class Candidate(View):
     metrics: list[MetricId]
 
 
+class Question(View):
+    text: str
+    by: Actor
+
+
+class QuestionReading(View):
+    """What the lab took a question to ask. Cells are given as `find_cells` reads them."""
+
+    perturbation: Perturbation | None = None
+    target: str | None = None
+    stimulus: str | None = None
+    readout: str | None = None
+    wants_screen: bool = False
+    said: str = ""
+    """The same, in a sentence."""
+    problem: str | None = None
+    """Why the lab cannot test it as it was asked."""
+
+
+class Suggestion(View):
+    """The input of a draft: either a finding, or cells to read."""
+
+    target: str
+    perturbation: Perturbation
+    finding: str | None = None
+    stimulus: str | None = None
+    readout: str | None = None
+    primary_metric: MetricId
+    direction: Direction
+    minimum_effect: float
+    why: str
+
+
+class Pathway(View):
+    stimulus: str
+    readout: str
+
+
 class Discovery(View):
     id: str
     by: Actor
@@ -92,14 +140,18 @@ class Discovery(View):
     """Best first, and the rejected ones last."""
     provenance: Provenance
     synthetic: bool
+    reading: QuestionReading | None = added()
+    suggestions: list[Suggestion] | None = added()
+    screen: Pathway | None = added()
 
 
 class Hypothesis(View):
     id: str
     by: Actor
-    discovery: str
-    circuit: CircuitId
+    discovery: str | None
+    circuit: Subject
     claim: str
+    """Generated from the fields below. In format 1, which has no `note`, it is its author's wording."""
     target: str
     perturbation: Perturbation
     primary_metric: MetricId
@@ -108,8 +160,16 @@ class Hypothesis(View):
     falsification: str
     """In its author's words. The protocol's `rule` is what decides."""
     limitations: list[str]
-    finding: Finding
+    finding: Finding | None
     provenance: Literal["agent_hypothesized"] = "agent_hypothesized"
+    note: str | None = added()
+    """Its author's own words, which get no verdict."""
+    stimulus: str | None = added()
+    readout: str | None = added()
+    question: Question | None = added()
+    departure: str | None = added()
+    """How it differs from a question that it might be taken to answer."""
+    cautions: list[str] | None = added()
 
 
 class CellGroup(View):
@@ -145,6 +205,7 @@ class TrialDesign(View):
     window_ms: Length
     replicates: Replicates
     seed: Seed
+    shuffled: Literal[True] | None = added()
 
 
 class TrialProtocol(View):
@@ -158,10 +219,15 @@ class TrialProtocol(View):
     """How the outcome will be decided."""
     design: TrialDesign
     seeds: list[int] = Field(max_length=MOST_SEEDS)
-    arms: list[TrialArm] = Field(max_length=4)
+    arms: list[TrialArm] = Field(max_length=6)
     groups: list[CellGroup]
     sham: ShamMatch
     cautions: list[str]
+    claim: str | None = added()
+    """What gets the verdict."""
+    neuron_model: Literal["shiu"] | None = added()
+    trial_version: int | None = added()
+    """With `neuron_model`, for a trial that runs on `stimulate`."""
 
 
 class Approval(View):
@@ -202,7 +268,7 @@ class MetricSummary(View):
 
 
 class Contrast(View):
-    """The perturbed arm minus another, seed by seed."""
+    """The perturbed arm minus another, seed by seed. Against `shuffled`, effect minus shuffled effect."""
 
     against: ArmName
     pairs: int
@@ -219,28 +285,83 @@ class TrialAnalysis(View):
     provenance: Literal["simulation_predicted"] = "simulation_predicted"
 
 
-class Trial(View):
+class Approvable(View):
     id: str
     by: Actor
-    follows: str | None
-    """The trial whose proposed follow-up this is."""
-    protocol: TrialProtocol
     protocol_sha256: str
     approval: Approval | None = None
+    withdrawn: Approval | None = added()
+    """The approval that the finished runs had, if the person has taken it back."""
     run_by: Actor | None = None
-    runs: list[TrialRun] = Field(default_factory=list)
     complete: bool = False
+
+
+class Trial(Approvable):
+    follows: str | None
+    """The trial whose proposed follow-up this is, or the screen whose hit it confirms."""
+    protocol: TrialProtocol
+    runs: list[TrialRun] = Field(default_factory=list)
     analysis: TrialAnalysis | None = None
+
+
+class ScreenDesign(Pathway):
+    rate_hz: Rate
+    window_ms: Length
+    replicates: Replicates
+    seed: Seed
+    top: int = Field(ge=1, le=MOST_CANDIDATES)
+    by: Literal["type", "cell"]
+    shuffled: bool
+
+
+class ScreenProtocol(View):
+    lab: str
+    brain: LabBrain
+    neuron_model: Literal["shiu"]
+    trial_version: int
+    question: Question | None
+    claim: str
+    rule: list[str]
+    design: ScreenDesign
+    groups: list[CellGroup]
+    cautions: list[str]
+
+
+class ScreenEffect(View):
+    """Of silencing one candidate, on the readout's mean rate."""
+
+    name: str
+    cells: str
+    """As `find_cells` reads them."""
+    count: int
+    change_hz: float
+    low: float
+    high: float
+    hit: bool
+
+
+class ScreenAnalysis(View):
+    control_hz: float
+    shuffled_hz: float | None
+    effects: list[ScreenEffect]
+    """The largest first."""
+    provenance: Literal["simulation_predicted"] = "simulation_predicted"
+
+
+class CellScreen(Approvable):
+    protocol: ScreenProtocol
+    analysis: ScreenAnalysis | None = None
 
 
 class ComparedTrial(View):
     trial: str
-    circuit: CircuitId
+    circuit: Subject
     label: str
     metric: MetricId
     unit: str
     contrast: Contrast
     outcome: Outcome
+    readout: str | None = added()
 
 
 class FollowUp(View):
@@ -277,7 +398,21 @@ class NextAction(View):
     """What is already known of its input."""
 
 
+class ExperimentRow(View):
+    id: str
+    by: Actor
+    question: Question | None
+    claim: str
+    status: str
+    target: str | None
+    cited: bool
+    follows: str | None
+    effect: ComparedTrial | None
+
+
 class CircuitView(View):
+    """One experiment, which is the current one unless another was asked for, and a row for each of all."""
+
     lab_id: str
     revision: int
     next_action: NextAction
@@ -286,6 +421,18 @@ class CircuitView(View):
     discovery: Discovery | None
     hypothesis: Hypothesis | None
     trial: Trial | None
+    screen: CellScreen | None
+    is_current: bool
+    answers: Question | None
+    """This experiment's own question. `question` is the person's latest."""
+    claim: str | None
+    note: str | None
+    departure: str | None
+    missing: str | None
+    """What the brain lacks."""
+    experiments: list[ExperimentRow]
+    saved: SavedBundle | None
+    """The latest bundle that holds this experiment's result."""
     rejection: str | None
     """The person's note, while the trial stands rejected."""
     comparison: Comparison | None
@@ -305,7 +452,9 @@ class ReplayGroup(View):
     role: CellRole
     stimulated: bool
     silenced: bool
+    count: int
     cells: list[ReplayCell]
+    """Of a large group, an even sample."""
 
 
 class BodyPhase(View):

@@ -40,7 +40,7 @@ class Chart:
             number=self.number,
             actor=self.actor,
             experiment=self.experiment.name,
-            title=f"{y.label} against {x.label.lower()}",
+            title=f"{y.label} against {x.label[0].lower()}{x.label[1:]}",
             caption=_caption(self.trials, points, held(settings, self.x)),
             x=x,
             y=y,

@@ -158,7 +158,9 @@ GIANT_FIBER = Experiment(
     "descending neuron, so it needs no nerve cord and shows no jump.",
     sliders=(
         Parameter(name="stimulus_hz", label="Stimulus rate", unit="Hz", low=0, high=200, step=1, default=50),
-        Parameter(name="silenced_pct", label="LC4 silenced", unit="%", low=0, high=100, step=1, default=0),
+        Parameter(
+            name="silenced_pct", label="Silenced part of LC4", unit="%", low=0, high=100, step=1, default=0
+        ),
         Parameter(name="duration_ms", label="Duration", unit="ms", low=20, high=500, step=10, default=300),
     ),
     measurements=(

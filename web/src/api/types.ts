@@ -118,6 +118,19 @@ export interface AnswerView {
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Approvable".
+ */
+export interface Approvable {
+  id: string;
+  by: "person" | "agent";
+  protocol_sha256: string;
+  approval: Approval | null;
+  withdrawn: Approval | null;
+  run_by: ("person" | "agent") | null;
+  complete: boolean;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "Approval".
  */
 export interface Approval {
@@ -220,7 +233,7 @@ export interface CurvePoint {
  * via the `definition` "ArmSummary".
  */
 export interface ArmSummary {
-  arm: "baseline" | "intact" | "sham" | "perturbed";
+  arm: "baseline" | "intact" | "sham" | "perturbed" | "shuffled_sham" | "shuffled";
   mean: number | null;
   deviation: number | null;
   n: number;
@@ -508,7 +521,7 @@ export interface BudgetShare {
  * via the `definition` "Candidate".
  */
 export interface Candidate {
-  circuit: "giant_fiber_escape" | "mdn_backward_walking" | "instruction_readout" | "sugar_feeding";
+  circuit: "giant_fiber_escape" | "mdn_backward_walking" | "instruction_readout" | "sugar_feeding" | "any_cells";
   title: string;
   score: number;
   rejected: boolean;
@@ -526,6 +539,7 @@ export interface Candidate {
     | "backward_drive"
     | "left_right_bias"
     | "choice_change"
+    | "readout_rate"
   )[];
 }
 /**
@@ -534,7 +548,8 @@ export interface Candidate {
  */
 export interface CellType {
   name: string;
-  role: "sensory" | "command" | "relay" | "leg" | "wing" | "mouth" | "gate" | "sham";
+  role:
+    "sensory" | "command" | "relay" | "leg" | "wing" | "mouth" | "gate" | "sham" | "stimulus" | "target" | "readout";
   cells: number;
 }
 /**
@@ -579,9 +594,100 @@ export interface Finding {
  */
 export interface CellGroup {
   name: string;
-  role: "sensory" | "command" | "relay" | "leg" | "wing" | "mouth" | "gate" | "sham";
+  role:
+    "sensory" | "command" | "relay" | "leg" | "wing" | "mouth" | "gate" | "sham" | "stimulus" | "target" | "readout";
   neurons: number[];
   sides: string;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "CellScreen".
+ */
+export interface CellScreen {
+  id: string;
+  by: "person" | "agent";
+  protocol_sha256: string;
+  approval: Approval | null;
+  withdrawn: Approval | null;
+  run_by: ("person" | "agent") | null;
+  complete: boolean;
+  protocol: ScreenProtocol;
+  analysis: ScreenAnalysis | null;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ScreenProtocol".
+ */
+export interface ScreenProtocol {
+  lab: string;
+  brain: LabBrain;
+  neuron_model: "shiu";
+  trial_version: number;
+  question: Question | null;
+  claim: string;
+  rule: string[];
+  design: ScreenDesign;
+  groups: CellGroup[];
+  cautions: string[];
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "LabBrain".
+ */
+export interface LabBrain {
+  name: string;
+  label: string;
+  synthetic: boolean;
+  sha256: string;
+  neurons: number;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Question".
+ */
+export interface Question {
+  text: string;
+  by: "person" | "agent";
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ScreenDesign".
+ */
+export interface ScreenDesign {
+  stimulus: string;
+  readout: string;
+  rate_hz: number;
+  window_ms: number;
+  replicates: number;
+  seed: number;
+  top: number;
+  by: "type" | "cell";
+  shuffled: boolean;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ScreenAnalysis".
+ */
+export interface ScreenAnalysis {
+  control_hz: number;
+  shuffled_hz: number | null;
+  effects: ScreenEffect[];
+  provenance: "simulation_predicted";
+}
+/**
+ * Of silencing one candidate, on the readout's mean rate.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ScreenEffect".
+ */
+export interface ScreenEffect {
+  name: string;
+  cells: string;
+  count: number;
+  change_hz: number;
+  low: number;
+  high: number;
+  hit: boolean;
 }
 /**
  * Of the connections from Kenyon cells to one compartment's outputs, after training.
@@ -601,6 +707,8 @@ export interface ChangedSynapses {
   mean_change: number;
 }
 /**
+ * One experiment, which is the current one unless another was asked for, and a row for each of all.
+ *
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "CircuitView".
  */
@@ -613,6 +721,15 @@ export interface CircuitView {
   discovery: Discovery | null;
   hypothesis: Hypothesis | null;
   trial: Trial | null;
+  screen: CellScreen | null;
+  is_current: boolean;
+  answers: Question | null;
+  claim: string | null;
+  note: string | null;
+  departure: string | null;
+  missing: string | null;
+  experiments: ExperimentRow[];
+  saved: SavedBundle | null;
   rejection: string | null;
   comparison: Comparison | null;
   earlier: ComparedTrial[];
@@ -641,6 +758,58 @@ export interface Discovery {
   candidates: Candidate[];
   provenance: "measured" | "derived" | "connectome_inferred" | "simulation_predicted" | "agent_hypothesized";
   synthetic: boolean;
+  reading: QuestionReading | null;
+  suggestions: Suggestion[] | null;
+  screen: Pathway | null;
+}
+/**
+ * What the lab took a question to ask. Cells are given as `find_cells` reads them.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "QuestionReading".
+ */
+export interface QuestionReading {
+  perturbation: ("activate" | "silence") | null;
+  target: string | null;
+  stimulus: string | null;
+  readout: string | null;
+  wants_screen: boolean;
+  said: string;
+  problem: string | null;
+}
+/**
+ * The input of a draft: either a finding, or cells to read.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Suggestion".
+ */
+export interface Suggestion {
+  target: string;
+  perturbation: "activate" | "silence";
+  finding: string | null;
+  stimulus: string | null;
+  readout: string | null;
+  primary_metric:
+    | "response_probability"
+    | "latency"
+    | "leg_recruitment"
+    | "wing_recruitment"
+    | "firing_order"
+    | "backward_drive"
+    | "left_right_bias"
+    | "choice_change"
+    | "readout_rate";
+  direction: "increase" | "decrease";
+  minimum_effect: number;
+  why: string;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Pathway".
+ */
+export interface Pathway {
+  stimulus: string;
+  readout: string;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -649,8 +818,8 @@ export interface Discovery {
 export interface Hypothesis {
   id: string;
   by: "person" | "agent";
-  discovery: string;
-  circuit: "giant_fiber_escape" | "mdn_backward_walking" | "instruction_readout" | "sugar_feeding";
+  discovery: string | null;
+  circuit: "giant_fiber_escape" | "mdn_backward_walking" | "instruction_readout" | "sugar_feeding" | "any_cells";
   claim: string;
   target: string;
   perturbation: "activate" | "silence";
@@ -662,13 +831,20 @@ export interface Hypothesis {
     | "firing_order"
     | "backward_drive"
     | "left_right_bias"
-    | "choice_change";
+    | "choice_change"
+    | "readout_rate";
   direction: "increase" | "decrease";
   minimum_effect: number;
   falsification: string;
   limitations: string[];
-  finding: Finding;
+  finding: Finding | null;
   provenance: "agent_hypothesized";
+  note: string | null;
+  stimulus: string | null;
+  readout: string | null;
+  question: Question | null;
+  departure: string | null;
+  cautions: string[] | null;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -677,13 +853,14 @@ export interface Hypothesis {
 export interface Trial {
   id: string;
   by: "person" | "agent";
-  follows: string | null;
-  protocol: TrialProtocol;
   protocol_sha256: string;
   approval: Approval | null;
+  withdrawn: Approval | null;
   run_by: ("person" | "agent") | null;
-  runs: TrialRun[];
   complete: boolean;
+  follows: string | null;
+  protocol: TrialProtocol;
+  runs: TrialRun[];
   analysis: TrialAnalysis | null;
 }
 /**
@@ -704,24 +881,22 @@ export interface TrialProtocol {
    */
   seeds: number[];
   /**
-   * @maxItems 4
+   * @maxItems 6
    */
   arms:
-    [] | [TrialArm] | [TrialArm, TrialArm] | [TrialArm, TrialArm, TrialArm] | [TrialArm, TrialArm, TrialArm, TrialArm];
+    | []
+    | [TrialArm]
+    | [TrialArm, TrialArm]
+    | [TrialArm, TrialArm, TrialArm]
+    | [TrialArm, TrialArm, TrialArm, TrialArm]
+    | [TrialArm, TrialArm, TrialArm, TrialArm, TrialArm]
+    | [TrialArm, TrialArm, TrialArm, TrialArm, TrialArm, TrialArm];
   groups: CellGroup[];
   sham: ShamMatch;
   cautions: string[];
-}
-/**
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "LabBrain".
- */
-export interface LabBrain {
-  name: string;
-  label: string;
-  synthetic: boolean;
-  sha256: string;
-  neurons: number;
+  claim: string | null;
+  neuron_model: "shiu" | null;
+  trial_version: number | null;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -735,13 +910,14 @@ export interface TrialDesign {
   window_ms: number;
   replicates: number;
   seed: number;
+  shuffled: true | null;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "TrialArm".
  */
 export interface TrialArm {
-  name: "baseline" | "intact" | "sham" | "perturbed";
+  name: "baseline" | "intact" | "sham" | "perturbed" | "shuffled_sham" | "shuffled";
   description: string;
   sees_task: boolean;
   stimulated: number[];
@@ -763,7 +939,7 @@ export interface ShamMatch {
  * via the `definition` "TrialRun".
  */
 export interface TrialRun {
-  arm: "baseline" | "intact" | "sham" | "perturbed";
+  arm: "baseline" | "intact" | "sham" | "perturbed" | "shuffled_sham" | "shuffled";
   seed: number;
   response: "none" | "complete" | "censored";
   values: {
@@ -800,7 +976,8 @@ export interface MetricSummary {
     | "firing_order"
     | "backward_drive"
     | "left_right_bias"
-    | "choice_change";
+    | "choice_change"
+    | "readout_rate";
   title: string;
   formula: string;
   unit: string;
@@ -808,17 +985,66 @@ export interface MetricSummary {
   arms: ArmSummary[];
 }
 /**
- * The perturbed arm minus another, seed by seed.
+ * The perturbed arm minus another, seed by seed. Against `shuffled`, effect minus shuffled effect.
  *
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "Contrast".
  */
 export interface Contrast {
-  against: "baseline" | "intact" | "sham" | "perturbed";
+  against: "baseline" | "intact" | "sham" | "perturbed" | "shuffled_sham" | "shuffled";
   pairs: number;
   difference: number | null;
   low: number | null;
   high: number | null;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ExperimentRow".
+ */
+export interface ExperimentRow {
+  id: string;
+  by: "person" | "agent";
+  question: Question | null;
+  claim: string;
+  status: string;
+  target: string | null;
+  cited: boolean;
+  follows: string | null;
+  effect: ComparedTrial | null;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ComparedTrial".
+ */
+export interface ComparedTrial {
+  trial: string;
+  circuit: "giant_fiber_escape" | "mdn_backward_walking" | "instruction_readout" | "sugar_feeding" | "any_cells";
+  label: string;
+  metric:
+    | "response_probability"
+    | "latency"
+    | "leg_recruitment"
+    | "wing_recruitment"
+    | "firing_order"
+    | "backward_drive"
+    | "left_right_bias"
+    | "choice_change"
+    | "readout_rate";
+  unit: string;
+  contrast: Contrast;
+  outcome: "supported" | "falsified" | "inconclusive";
+  readout: string | null;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "SavedBundle".
+ */
+export interface SavedBundle {
+  by: "person" | "agent";
+  scope: "experiment" | "inquiry";
+  trials: string[];
+  file: string;
+  sha256: string;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -834,27 +1060,6 @@ export interface Comparison {
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "ComparedTrial".
- */
-export interface ComparedTrial {
-  trial: string;
-  circuit: "giant_fiber_escape" | "mdn_backward_walking" | "instruction_readout" | "sugar_feeding";
-  label: string;
-  metric:
-    | "response_probability"
-    | "latency"
-    | "leg_recruitment"
-    | "wing_recruitment"
-    | "firing_order"
-    | "backward_drive"
-    | "left_right_bias"
-    | "choice_change";
-  unit: string;
-  contrast: Contrast;
-  outcome: "supported" | "falsified" | "inconclusive";
-}
-/**
- * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "FollowUp".
  */
 export interface FollowUp {
@@ -863,17 +1068,6 @@ export interface FollowUp {
   runs: number;
   design: TrialDesign;
   provenance: "agent_hypothesized";
-}
-/**
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "SavedBundle".
- */
-export interface SavedBundle {
-  by: "person" | "agent";
-  scope: "experiment" | "inquiry";
-  trials: string[];
-  file: string;
-  sha256: string;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -1186,9 +1380,11 @@ export interface ReplayCell {
  */
 export interface ReplayGroup {
   name: string;
-  role: "sensory" | "command" | "relay" | "leg" | "wing" | "mouth" | "gate" | "sham";
+  role:
+    "sensory" | "command" | "relay" | "leg" | "wing" | "mouth" | "gate" | "sham" | "stimulus" | "target" | "readout";
   stimulated: boolean;
   silenced: boolean;
+  count: number;
   cells: ReplayCell[];
 }
 /**

@@ -50,6 +50,8 @@ function notDelivered(cause: unknown, hint: string): Outcome {
 }
 
 export const freshId = () => crypto.randomUUID().slice(0, 18);
+/** To be spread into a step's input, so that it acts on the experiment on show and on no other. */
+export const shownIn = ({ trial, screen }: CircuitView) => ({ trial: (trial ?? screen)?.id });
 export const fileAddress = (name: string) => `api/lab/files/${encodeURIComponent(name)}`;
 
 const failure = (code: string, message: string, hint: string): Outcome => ({
@@ -122,6 +124,13 @@ export class Lab {
     const expected_revision = Math.max(revision, this.answered.lab === lab_id ? this.answered.revision : 0);
     const outcome = await this.call(name, { ...input, lab_id, expected_revision });
     if (outcome.ok) this.answered = { lab: lab_id, revision: Number(outcome.revision) };
+    return outcome;
+  }
+
+  /** A mutation that starts another experiment, which the page then shows. */
+  async begin(name: string, input: Input): Promise<Outcome> {
+    const outcome = await this.change(name, input);
+    if (outcome.ok && /^#(trial|screen)-/.test(location.hash)) location.hash = "circuits";
     return outcome;
   }
 

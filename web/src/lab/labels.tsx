@@ -18,6 +18,9 @@ export const ROLE_COLOURS: Record<ReplayGroup["role"], string> = {
   mouth: "#ff8fc7",
   gate: "#56dd9b",
   sham: "#aab6c6",
+  stimulus: "#7fb2ff",
+  target: "#ffb454",
+  readout: "#56dd9b",
 };
 
 /** A circuit may name its types by how they begin, as in DLMn*. */
@@ -39,6 +42,8 @@ export function Provenance({ label }: { label: string }) {
     </code>
   );
 }
+
+export const Uncited = () => <span class="chip">No citation</span>;
 
 export function Origin({ synthetic, label }: { synthetic?: boolean; label: string }) {
   return (

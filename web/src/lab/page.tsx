@@ -15,11 +15,15 @@ import { Workbench } from "./workbench/panel";
 const TABS = ["Circuits", "Workbench", "Assignments", "Tools"] as const;
 const named = () => TABS.find((name) => location.hash === `#${name.toLowerCase()}`) ?? "Circuits";
 const tab = signal(named());
+const experimentNamed = () => location.hash.match(/^#((?:trial|screen)-\d+)$/)?.[1];
+/** The experiment whose address this is. With none, the Circuits tab follows the current one. */
+const experiment = signal(experimentNamed());
 // A tab stays mounted once it has been seen, so that what was typed in it is kept.
 const seen = new Set([tab.value]);
 addEventListener("hashchange", () => {
   seen.add(named());
   tab.value = named();
+  if (tab.value === "Circuits") experiment.value = experimentNamed();
 });
 
 function Progress({ lab }: { lab: Lab }) {
@@ -66,7 +70,7 @@ export function LabPage({ lab, webmcp }: { lab: Lab; webmcp: WebMcp }) {
     );
   }
   const panels = {
-    Circuits: <Circuits lab={lab} />,
+    Circuits: <Circuits lab={lab} named={experiment.value} />,
     Workbench: <Workbench lab={lab} />,
     Assignments: <Assignments lab={lab} />,
     Tools: <Tools lab={lab} webmcp={webmcp} />,

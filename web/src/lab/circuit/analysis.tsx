@@ -1,13 +1,18 @@
 // The verdict, and each metric with its formula: a dot for every run, and a bar to the arm's mean.
 import { scaleLinear } from "d3-scale";
-import type { Contrast, MetricSummary, Trial, TrialAnalysis } from "../../api/types";
+import type { CircuitView, Contrast, MetricSummary, Trial, TrialAnalysis } from "../../api/types";
 import { Panel, plural, words } from "../../ui/parts";
-import type { StepProps } from "../client";
+import { type StepProps, shownIn } from "../client";
 import { Problem, useAction } from "../controls";
 import { figure, Origin } from "../labels";
+import { Claim } from "./protocol";
 import { valueIn } from "./runs";
 
-export const OUTCOME_TONES = { supported: "good", falsified: "bad", inconclusive: "caution" };
+export const OUTCOME_TONES: Record<string, string> = {
+  supported: "good",
+  falsified: "bad",
+  inconclusive: "caution",
+};
 
 export function difference({ difference, low, high }: Contrast): string {
   if (difference === null) return "–";
@@ -15,7 +20,7 @@ export function difference({ difference, low, high }: Contrast): string {
   return `${difference > 0 ? "+" : ""}${figure(difference)}${interval}`;
 }
 
-export function AnalysisStep({ lab, trial }: StepProps & { trial: Trial }) {
+export function AnalysisStep({ lab, state, trial }: StepProps & { trial: Trial }) {
   const { busy, error, run } = useAction();
   if (trial.analysis) return <p>{trial.analysis.reason}</p>;
   return (
@@ -25,7 +30,7 @@ export function AnalysisStep({ lab, trial }: StepProps & { trial: Trial }) {
         type="button"
         class="primary"
         disabled={busy.value}
-        onClick={() => run(() => lab.change("analyze_fly_behavior"))}
+        onClick={() => run(() => lab.change("analyze_fly_behavior", shownIn(state)))}
       >
         Analyse the spikes
       </button>
@@ -72,10 +77,19 @@ function Metric({ metric, trial }: { metric: MetricSummary; trial: Trial }) {
   );
 }
 
-export function Metrics({ trial, analysis }: { trial: Trial; analysis: TrialAnalysis }) {
+export function Metrics({
+  state,
+  trial,
+  analysis,
+}: {
+  state: CircuitView;
+  trial: Trial;
+  analysis: TrialAnalysis;
+}) {
   const aside = <Origin synthetic={trial.protocol.brain.synthetic} label={analysis.provenance} />;
   return (
     <Panel name="metrics" title="Results" aside={aside}>
+      <Claim state={state} />
       <div class={`outcome ${OUTCOME_TONES[analysis.outcome]}`}>
         <strong>{words(analysis.outcome)}</strong>
         <p>{analysis.reason}</p>
@@ -83,7 +97,8 @@ export function Metrics({ trial, analysis }: { trial: Trial; analysis: TrialAnal
           {analysis.contrasts.map((contrast) => (
             <div key={contrast.against}>
               <dt>
-                against {contrast.against}, {plural(contrast.pairs, "pair")}, 95% interval
+                {contrast.against === "shuffled" ? "beyond shuffled wiring" : `against ${contrast.against}`},{" "}
+                {plural(contrast.pairs, "pair")}, 95% interval
               </dt>
               <dd>{difference(contrast)}</dd>
             </div>

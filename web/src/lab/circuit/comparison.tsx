@@ -1,10 +1,11 @@
 import { Panel, plural, words } from "../../ui/parts";
-import type { StepProps } from "../client";
+import { type StepProps, shownIn } from "../client";
 import { Field, Problem, submitting, useAction } from "../controls";
 import { Origin, Provenance } from "../labels";
 import { difference, OUTCOME_TONES } from "./analysis";
 
-export function CompareStep({ lab, state: { comparison, trial, follow_up_budget } }: StepProps) {
+export function CompareStep({ lab, state }: StepProps) {
+  const { comparison, trial, follow_up_budget } = state;
   const { busy, error, run } = useAction();
   const proposal = comparison?.follow_up;
   const setBudget = (form: FormData) =>
@@ -30,7 +31,7 @@ export function CompareStep({ lab, state: { comparison, trial, follow_up_budget 
         type="button"
         class={comparison ? "" : "primary"}
         disabled={busy.value || !trial?.analysis}
-        onClick={() => run(() => lab.change("compare_fly_trials"))}
+        onClick={() => run(() => lab.change("compare_fly_trials", shownIn(state)))}
       >
         Compare trials
       </button>
@@ -44,21 +45,16 @@ export function CompareStep({ lab, state: { comparison, trial, follow_up_budget 
   );
 }
 
-export function ComparisonPanel({ lab, state: { comparison, earlier } }: StepProps) {
+export function ComparisonPanel({ lab, state }: StepProps) {
   const { busy, error, run } = useAction();
-  const trials = comparison?.trials ?? earlier;
-  const proposal = comparison?.follow_up;
-  if (!trials.length) return null;
+  const { comparison } = state;
+  if (!comparison) return null;
+  const { trials, follow_up: proposal } = comparison;
   return (
     <Panel
       name="comparison"
-      title={comparison ? "Comparison" : "Earlier trials"}
-      aside={
-        <Origin
-          synthetic={lab.about.value?.brain.synthetic}
-          label={comparison?.provenance ?? "simulation_predicted"}
-        />
-      }
+      title="Comparison"
+      aside={<Origin synthetic={lab.about.value?.brain.synthetic} label={comparison.provenance} />}
     >
       <div class="scroller">
         <table>
@@ -71,12 +67,14 @@ export function ComparisonPanel({ lab, state: { comparison, earlier } }: StepPro
             </tr>
           </thead>
           <tbody>
-            {trials.map(({ trial, label, metric, unit, contrast, outcome }) => (
+            {trials.map(({ trial, label, metric, readout, unit, contrast, outcome }) => (
               <tr key={trial}>
                 <td>
-                  <span class="muted">{trial}</span> {label}
+                  <a href={`#${trial}`}>{trial}</a> {label}
                 </td>
-                <td title={unit}>{words(metric)}</td>
+                <td title={unit}>
+                  {readout ? `${words(metric).replace("Readout r", "R")} of ${readout}` : words(metric)}
+                </td>
                 <td>
                   {difference(contrast)} <span class="muted">against {contrast.against}</span>
                 </td>
@@ -88,7 +86,7 @@ export function ComparisonPanel({ lab, state: { comparison, earlier } }: StepPro
           </tbody>
         </table>
       </div>
-      {comparison && <p class="muted">{comparison.note}</p>}
+      <p class="muted">{comparison.note}</p>
       {proposal && (
         <div class="proposal">
           <p>
@@ -98,7 +96,9 @@ export function ComparisonPanel({ lab, state: { comparison, earlier } }: StepPro
           <button
             type="button"
             disabled={busy.value}
-            onClick={() => run(() => lab.change("design_stimulation_trial", { ...proposal.design }))}
+            onClick={() =>
+              run(() => lab.begin("design_stimulation_trial", { ...proposal.design, ...shownIn(state) }))
+            }
           >
             Design the follow-up
           </button>

@@ -7,21 +7,28 @@ import { Field, Problem, submitting, useAction } from "../controls";
 import { figure, Origin, Provenance, ROLE_COLOURS, roleOf } from "../labels";
 
 const EXAMPLES = {
+  "Silence LC4": "What happens if I silence LC4?",
   Escape: "How does the fly coordinate legs and wings in a rapid escape?",
+  "Which cells matter": "Which cells matter for escape?",
   "Walking backward": "Which neurons make the fly walk backward?",
   "Choosing instructions": "Which silencing changes the instruction that the readout chooses?",
 };
 
 export function QuestionStep({ lab, state }: StepProps) {
   const text = useSignal(state.question ?? state.discovery?.query ?? "");
+  const { discovery } = state;
   const { busy, error, run } = useAction();
   const ask = () => lab.change("ask_question", { question: text.value });
   const find = async () => {
     const query = text.value;
     const asked = query.trim() === state.question ? null : await ask();
-    return asked?.ok === false ? asked : lab.change("find_fly_circuits", { query });
+    return asked?.ok === false ? asked : lab.begin("find_fly_circuits", { query });
   };
-  const waiting = state.question !== null && state.question === text.value.trim();
+  const left = useSignal(false);
+  const leave = async () => {
+    left.value = await run(ask);
+  };
+  const waiting = state.question === text.value.trim();
   return (
     <form class="form" onSubmit={submitting(() => run(find))}>
       <Field label="What do you want to know about the fly?">
@@ -51,22 +58,38 @@ export function QuestionStep({ lab, state }: StepProps) {
         <button type="submit" class="primary" disabled={busy.value}>
           Find circuits
         </button>
-        <button type="button" disabled={busy.value || waiting || !text.value.trim()} onClick={() => run(ask)}>
+        <button type="button" disabled={busy.value || !text.value.trim()} onClick={leave}>
           Leave it for your agent
         </button>
       </div>
-      {waiting && !state.discovery && (
-        <p class="muted">An agent will see this question when it next inspects the lab.</p>
-      )}
-      {state.discovery?.candidates.every(({ rejected }) => rejected) && (
-        <p class="refusal" role="status">
-          No circuit in this brain fits that question. The candidates say why.
-        </p>
-      )}
-      {state.hypothesis && <p class="muted">A new search clears the hypothesis and what followed from it.</p>}
+      <p class="muted" role="status">
+        {waiting &&
+          (left.value || !discovery) &&
+          "Saved. An agent will see this question when it next inspects the lab."}
+      </p>
+      {discovery?.query === text.value.trim() && <Reading discovery={discovery} />}
       <Problem error={error.value} />
     </form>
   );
+}
+
+/** What the lab took the question to mean, or why it cannot test it. */
+export function Reading({
+  discovery: { reading, suggestions, screen, candidates },
+}: {
+  discovery: Discovery;
+}) {
+  const nothing = !(suggestions?.length || screen) && candidates.every(({ rejected }) => rejected);
+  if (reading?.problem || nothing) {
+    return (
+      <p class="refusal" role="status">
+        {reading?.problem
+          ? `The lab cannot test this as it was asked. ${reading.problem}`
+          : "The question names no cell or circuit that this brain has. Pick cells under Hypothesis."}
+      </p>
+    );
+  }
+  return reading?.said ? <p class="muted">The lab read the question as: {reading.said}.</p> : null;
 }
 
 export function Cited({ finding }: { finding: Finding }) {
@@ -145,30 +168,25 @@ function Details({ candidate }: { candidate: Candidate }) {
   );
 }
 
+/** It bears on the question, but the brain has only some of its cells. */
+const isPartial = ({ score, metrics }: Candidate) => score > 0 && metrics.length === 0;
+
 interface Props {
   discovery: Discovery;
   chosen?: Candidate;
-  pick(circuit: string): void;
 }
 
-export function Candidates({ discovery: { candidates, synthetic, provenance }, chosen, pick }: Props) {
+export function Candidates({ discovery: { candidates, synthetic, provenance }, chosen }: Props) {
   const aside = <Origin synthetic={synthetic} label={provenance} />;
   return (
     <Panel name="candidates" title="Candidate circuits" aside={aside}>
       <ol class="candidates">
         {candidates.map((candidate, rank) => (
-          <li key={candidate.circuit} class={candidate.rejected ? "rejected" : ""}>
-            <details open={candidate === chosen}>
-              {/* biome-ignore lint/a11y/noStaticElementInteractions: a summary is interactive */}
-              <summary
-                onClick={(event) => {
-                  if (candidate.rejected || candidate === chosen) return;
-                  event.preventDefault();
-                  pick(candidate.circuit);
-                }}
-              >
+          <li key={candidate.circuit} class={candidate.rejected && !isPartial(candidate) ? "rejected" : ""}>
+            <details open={chosen ? candidate === chosen : isPartial(candidate)}>
+              <summary>
                 <span class={candidate.rejected ? "chip" : "chip good"}>
-                  {candidate.rejected ? "Rejected" : `Rank ${rank + 1}`}
+                  {isPartial(candidate) ? "In part" : candidate.rejected ? "Rejected" : `Rank ${rank + 1}`}
                 </span>
                 <strong>{candidate.title}</strong>
                 <span class="muted">{candidate.reason}</span>

@@ -1,20 +1,22 @@
 import { Icon } from "../../ui/icon";
 import { plural } from "../../ui/parts";
-import { fileAddress, freshId, type StepProps } from "../client";
+import { fileAddress, freshId, type StepProps, shownIn } from "../client";
 import { Problem, useAction } from "../controls";
 import { Who } from "../labels";
 
-export function EvidenceStep({ lab, state: { bundles, trial } }: StepProps) {
+export function EvidenceStep({ lab, state }: StepProps) {
+  const plan = state.trial ?? state.screen;
+  const bundles = state.bundles.filter(({ scope, trials }) => scope === "inquiry" || trials[0] === plan?.id);
   const { busy, error, run } = useAction();
   const save = (scope: string) => () =>
-    run(() => lab.change("save_fly_evidence", { operation_id: freshId(), scope }));
+    run(() => lab.change("save_fly_evidence", { operation_id: freshId(), scope, ...shownIn(state) }));
   return (
     <>
       <div class="row">
         <button
           type="button"
           class="primary"
-          disabled={busy.value || !trial?.analysis}
+          disabled={busy.value || !plan?.analysis}
           onClick={save("experiment")}
         >
           Save this experiment
@@ -33,8 +35,10 @@ export function EvidenceStep({ lab, state: { bundles, trial } }: StepProps) {
             </a>
             <Who actor={by} />
             <small class="muted" title={sha256}>
-              {scope === "inquiry" ? `The whole inquiry, ${plural(trials.length, "trial")}` : trials.join()},
-              SHA-256 {sha256.slice(0, 12)}
+              {scope === "inquiry"
+                ? `The whole inquiry, ${plural(trials.length, "experiment")} as they stood then`
+                : trials.join()}
+              , SHA-256 {sha256.slice(0, 12)}
             </small>
           </li>
         ))}

@@ -1,149 +1,156 @@
-// A hypothesis starts from a cited finding, which settles what may be perturbed and which way a metric should go.
+// A hypothesis on any cells. It starts from a suggestion for the question, and the server words its claim.
 import { useSignal } from "@preact/signals";
-import type { Candidate, Hypothesis } from "../../api/types";
-import { words } from "../../ui/parts";
+import type { CircuitView, Suggestion } from "../../api/types";
+import { Switch, words } from "../../ui/parts";
 import type { StepProps } from "../client";
 import { Field, Problem, submitting, useAction } from "../controls";
-import { Cited } from "./discovery";
+import { CellPicker } from "./cells";
+import { Cited, Reading } from "./discovery";
+import { ScreenForm } from "./screen";
 
-type Part =
-  "finding" | "target" | "metric" | "direction" | "effect" | "claim" | "falsification" | "limitations";
-/** What the person has set. The rest follows from it. */
-type Draft = Partial<Record<Part, string>>;
+const CELLS = ["target", "perturbation", "stimulus", "readout"] as const;
+const PARTS = [...CELLS, "finding", "primary_metric", "direction", "minimum_effect", "note"] as const;
+type Part = (typeof PARTS)[number];
+/** As the form holds it. What is empty is left to the lab. */
+type Draft = Record<Part, string>;
 
-const DOING = { activate: "Activating", silence: "Silencing" };
-const LIMITATION = "The spikes are simulated with point neurons and no gap junctions.";
-const UNITS: Record<string, string> = { latency: "ms", backward_drive: "Hz", left_right_bias: "Hz" };
+const DOING: Record<string, string> = { activate: "Activate", silence: "Silence" };
+const ANY_METRICS = ["readout_rate", "response_probability", "latency", "left_right_bias"];
+const UNITS: Record<string, string> = {
+  readout_rate: "Hz",
+  latency: "ms",
+  backward_drive: "Hz",
+  left_right_bias: "Hz",
+};
 
-const among = (options: string[], wanted?: string) =>
-  options.find((option) => option === wanted) ?? options[0] ?? "";
+const draftOf = (source: Partial<Record<Part, unknown>>) =>
+  Object.fromEntries(PARTS.map((part) => [part, String(source[part] ?? "")])) as Draft;
 
-export function complete(draft: Draft, candidate: Candidate) {
-  const findings = candidate.findings.filter(
-    ({ perturbation, predicts }) => perturbation && Object.keys(predicts).length,
-  );
-  const finding = findings.find(({ id }) => id === draft.finding) ?? findings[0];
-  const predicts: Record<string, string | undefined> = finding?.predicts ?? {};
-  const [targets, metrics] = [finding?.targets ?? [], candidate.metrics.filter((id) => predicts[id])];
-  const [target, metric] = [among(targets, draft.target), among(metrics, draft.metric)];
-  const directions = predicts[metric] === "either" ? ["increase", "decrease"] : [predicts[metric] ?? ""];
-  const [direction, unit] = [among(directions, draft.direction), UNITS[metric]];
-  const effect = draft.effect ?? (unit ? "2" : "0.3");
-  const change = `${direction} ${words(metric).toLowerCase()}`;
-  const values: Record<Part, string> = {
-    claim: `${DOING[finding?.perturbation ?? "activate"]} ${target} will ${change}.`,
-    falsification: `It does not ${change} by at least ${effect}${unit ? ` ${unit}` : ""} against the sham.`,
-    limitations: LIMITATION,
-    ...draft,
-    ...{ finding: finding?.id ?? "", target, metric, direction, effect },
-  };
-  return { values, finding, findings, targets, metrics, directions, unit };
+export function firstDraft({ hypothesis, discovery, note }: CircuitView): Draft {
+  if (hypothesis)
+    return draftOf({ ...hypothesis, finding: hypothesis.readout ? "" : hypothesis.finding?.id, note });
+  const reading = discovery?.reading;
+  // The lab does not choose between activating and silencing a cell that the question names.
+  const undecided = reading?.target && !reading.perturbation;
+  return draftOf((!undecided && discovery?.suggestions?.[0]) || (reading ?? {}));
 }
 
-/** Sentences that nobody reworded are left out, so that they go on following the choices. */
-export function draftOf(hypothesis: Hypothesis | null, candidate: Candidate): Draft {
-  if (hypothesis?.circuit !== candidate.circuit) return {};
-  const { finding, target, primary_metric, direction, minimum_effect, claim, falsification } = hypothesis;
-  const draft = {
-    finding: finding.id,
-    target,
-    metric: primary_metric,
-    direction,
-    effect: String(minimum_effect),
-  };
-  const { values } = complete(draft, candidate);
+/** A direction and a size belong to their cells and their metric, and a finding to its cells. */
+export function edited(draft: Draft, part: Part, value: string): Draft {
+  const others = CELLS.some((name) => name === part);
   return {
     ...draft,
-    ...(claim !== values.claim && { claim }),
-    ...(falsification !== values.falsification && { falsification }),
-    limitations: hypothesis.limitations.join("\n"),
+    ...(others && draft.finding && { finding: "", primary_metric: "" }),
+    ...((others || part === "primary_metric") && { direction: "", minimum_effect: "" }),
+    [part]: value,
   };
 }
 
-type Props = StepProps & { candidate: Candidate; pick(circuit: string): void };
-
-const options = (names: string[], shown = words) =>
-  names.map((name) => (
-    <option key={name} value={name}>
-      {shown(name)}
-    </option>
-  ));
-
-export function HypothesisStep({ lab, state, candidate, pick }: Props) {
-  const draft = useSignal(draftOf(state.hypothesis, candidate));
+function HypothesisForm({ lab, state }: StepProps) {
+  const draft = useSignal(firstDraft(state));
   const { busy, error, run } = useAction();
-  const { values, finding, findings, targets, metrics, directions, unit } = complete(draft.value, candidate);
+  const values = draft.value;
+  const findings = state.discovery?.candidates.flatMap((candidate) => candidate.findings) ?? [];
+  const finding = findings.find(({ id }) => id === values.finding);
+  const metrics = finding ? Object.keys(finding.predicts) : ANY_METRICS;
+  const metric = values.primary_metric || (metrics[0] ?? "");
+  const set = (part: Part) => (value: string) => {
+    draft.value = edited(draft.value, part, value);
+  };
   const bound = (part: Part) => ({
-    required: true,
     value: values[part],
-    onInput: ({ currentTarget: { value } }: { currentTarget: { value: string } }) => {
-      // Another finding or metric may have another unit.
-      const effect = part === "finding" || part === "metric" ? undefined : draft.value.effect;
-      draft.value = { ...draft.value, effect, [part]: value };
-    },
+    onInput: (event: { currentTarget: { value: string } }) => set(part)(event.currentTarget.value),
   });
+  const cells = (part: Part) => ({ lab, value: values[part], onChange: set(part) });
+  const isTaken = (suggestion: Suggestion) =>
+    [...CELLS, "finding" as const].every((part) => values[part] === (suggestion[part] ?? ""));
   const save = () => {
-    const { metric, effect, limitations, ...others } = values;
-    return lab.change("draft_fly_hypothesis", {
-      ...others,
-      circuit: candidate.circuit,
-      perturbation: finding?.perturbation,
-      primary_metric: metric,
-      minimum_effect: Number(effect),
-      limitations: limitations.split("\n").filter((line) => line.trim()),
-    });
+    const given = Object.fromEntries(Object.entries(values).filter(([, value]) => value.trim()));
+    const size = values.minimum_effect && { minimum_effect: Number(values.minimum_effect) };
+    return lab.begin("draft_fly_hypothesis", { ...given, ...size });
   };
   return (
     <form class="form" onSubmit={submitting(() => run(save))}>
-      <Field label="Circuit">
-        <select value={candidate.circuit} onChange={(event) => pick(event.currentTarget.value)}>
-          {state.discovery?.candidates.map(({ circuit, title, rejected }) => (
-            <option key={circuit} value={circuit} disabled={rejected}>
-              {title}
-            </option>
-          ))}
+      <ul class="suggestions" aria-label="Suggestions">
+        {state.discovery?.suggestions?.map((suggestion) => (
+          <li key={suggestion.finding ?? suggestion.perturbation}>
+            <button
+              type="button"
+              aria-pressed={isTaken(suggestion)}
+              onClick={() => {
+                draft.value = draftOf({ ...suggestion, note: values.note });
+              }}
+            >
+              {DOING[suggestion.perturbation]} {suggestion.target}
+              {suggestion.readout && `, and read ${suggestion.readout}`}
+              <small>{suggestion.why}</small>
+            </button>
+          </li>
+        ))}
+      </ul>
+      <Field label="What to do">
+        <select required {...bound("perturbation")}>
+          <option value="">Choose</option>
+          <option value="activate">Activate</option>
+          <option value="silence">Silence</option>
         </select>
       </Field>
-      <Field label="Finding to test">
-        <select {...bound("finding")}>
-          {findings.map(({ id, perturbation, targets, one_sided }) => (
-            <option key={id} value={id}>
-              {`${DOING[perturbation ?? "activate"]} ${targets.join(" or ")}${one_sided ? " on one side" : ""}`}
-            </option>
-          ))}
-        </select>
-      </Field>
-      {finding && <Cited finding={finding} />}
-      <div class="fields pairs">
-        <Field label="Target">
-          <select {...bound("target")}>{options(targets, String)}</select>
-        </Field>
+      <CellPicker label="Target" placeholder="A type, an alias or an id" required {...cells("target")} />
+      <CellPicker
+        label="Stimulus"
+        placeholder={
+          finding ? "The circuit's own" : values.perturbation === "silence" ? "Let a pilot choose" : "None"
+        }
+        {...cells("stimulus")}
+      />
+      <CellPicker
+        label="Readout"
+        placeholder={finding ? "The circuit's own" : "Let a pilot choose"}
+        {...cells("readout")}
+      />
+      <div class="fields design">
         <Field label="Primary metric">
-          <select {...bound("metric")}>{options(metrics)}</select>
+          <select {...bound("primary_metric")} value={metric}>
+            {metrics.map((name) => (
+              <option key={name} value={name}>
+                {words(name)}
+              </option>
+            ))}
+          </select>
         </Field>
         <Field label="Direction">
-          <select {...bound("direction")}>{options(directions)}</select>
+          <select {...bound("direction")}>
+            <option value="">{finding ? "As cited" : "As in a pilot"}</option>
+            <option value="increase">Increase</option>
+            <option value="decrease">Decrease</option>
+          </select>
         </Field>
-        <Field label={`Smallest effect, ${unit ?? "0 to 1"}`}>
-          <input type="number" min={0} step="any" {...bound("effect")} />
+        <Field label={`Smallest effect, ${UNITS[metric] ?? "0 to 1"}`}>
+          <input type="number" min={0} step="any" placeholder="Usual" {...bound("minimum_effect")} />
         </Field>
       </div>
-      <Field label="Claim">
-        <textarea {...bound("claim")} />
+      <Field label="Your note, which gets no verdict">
+        <textarea maxLength={400} {...bound("note")} />
       </Field>
-      <Field label="It is falsified if">
-        <textarea {...bound("falsification")} />
-      </Field>
-      <Field label="Limitations, one on each line">
-        <textarea {...bound("limitations")} />
-      </Field>
+      {finding && <Cited finding={finding} />}
       <div class="row">
         <button type="submit" class="primary" disabled={busy.value}>
           Save hypothesis
         </button>
-        {state.trial && <span class="muted">This clears the trial and its approval.</span>}
+        {state.trial && <span class="muted">This starts a new experiment, and keeps {state.trial.id}.</span>}
       </div>
       <Problem error={error.value} />
     </form>
+  );
+}
+
+export function HypothesisStep({ lab, state }: StepProps) {
+  const tests = useSignal(!state.discovery?.screen || state.hypothesis !== null);
+  return (
+    <>
+      {state.discovery && <Reading discovery={state.discovery} />}
+      <Switch first={tests} names={["Test a claim", "Screen for cells"]} />
+      {tests.value ? <HypothesisForm lab={lab} state={state} /> : <ScreenForm lab={lab} state={state} />}
+    </>
   );
 }

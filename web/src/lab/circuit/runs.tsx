@@ -1,18 +1,25 @@
 // A trial's runs: the step that makes them, their table, and the choice of one to replay.
-import type { Trial, TrialRun } from "../../api/types";
+import type { CellScreen, Trial, TrialRun } from "../../api/types";
 import { Icon } from "../../ui/icon";
 import { Panel, plural, words } from "../../ui/parts";
-import { freshId, type StepProps } from "../client";
+import { freshId, type StepProps, shownIn } from "../client";
 import { Problem, useAction } from "../controls";
 import { figure, Origin } from "../labels";
 
-export function RunStep({ lab, trial }: StepProps & { trial: Trial }) {
+/** For a screen, the most: it may find fewer active candidates. */
+export const runsOf = (plan: Trial | CellScreen) =>
+  plan.protocol.design.replicates *
+  ("runs" in plan ? plan.protocol.arms.length : plan.protocol.design.top + 1);
+
+export function RunStep({ lab, state, plan }: StepProps & { plan: Trial | CellScreen }) {
   const { busy, error, run } = useAction();
-  const { protocol, protocol_sha256, runs, complete } = trial;
-  const total = protocol.arms.length * protocol.seeds.length;
+  const { protocol, protocol_sha256, complete } = plan;
+  const total = runsOf(plan);
+  const kept = "runs" in plan ? plan.runs.length : complete ? total : 0;
   const work = lab.work.value?.work;
-  const done = work?.tool === "run_fly_simulation" ? Math.max(work.done, runs.length) : runs.length;
-  const start = () => lab.change("run_fly_simulation", { operation_id: freshId(), protocol_sha256 });
+  const done = work?.note === plan.id ? Math.max(work.done, kept) : kept;
+  const start = () =>
+    lab.change("run_fly_simulation", { operation_id: freshId(), protocol_sha256, ...shownIn(state) });
   return (
     <>
       <div class="meter">
@@ -30,7 +37,7 @@ export function RunStep({ lab, trial }: StepProps & { trial: Trial }) {
           onClick={() => run(start)}
         >
           <Icon name="play" />
-          {runs.length ? "Run the rest" : "Run the trial"}
+          {kept ? "Run the rest" : "runs" in plan ? "Run the trial" : "Run the screen"}
         </button>
       )}
       <Problem error={error.value} />
@@ -43,14 +50,14 @@ export const valueIn = (run: TrialRun, metric: string) =>
 
 interface Props {
   trial: Trial;
-  /** Of the metrics' columns. */
-  order: string[];
   selected: number;
   select(index: number): void;
 }
 
-export function Runs({ trial, order, selected, select }: Props) {
-  const metrics = order.filter((metric) => metric in (trial.runs[0]?.values ?? {}));
+export function Runs({ trial, selected, select }: Props) {
+  const rank = (metric: string) =>
+    [trial.protocol.hypothesis.primary_metric as string, "latency", metric].indexOf(metric);
+  const metrics = Object.keys(trial.runs[0]?.values ?? {}).toSorted((a, b) => rank(a) - rank(b));
   const chooses = trial.runs.some(({ choice }) => choice);
   const unit = (metric: string) => trial.analysis?.metrics.find(({ id }) => id === metric)?.unit;
   return (
@@ -59,7 +66,7 @@ export function Runs({ trial, order, selected, select }: Props) {
       title="Runs"
       aside={<Origin synthetic={trial.protocol.brain.synthetic} label="simulation_predicted" />}
     >
-      <div class="scroller">
+      <div class="scroller" tabIndex={0}>
         <table>
           <thead>
             <tr>
@@ -114,7 +121,7 @@ export function Runs({ trial, order, selected, select }: Props) {
 }
 
 /** Chooses a run by arm and seed. Seeds are paired, so another arm shows the same run without its treatment. */
-export function Picker({ trial: { runs, protocol }, selected, select }: Omit<Props, "order">) {
+export function Picker({ trial: { runs, protocol }, selected, select }: Props) {
   const shown = runs[selected];
   const find = (arm?: string, seed?: number) => runs.findIndex((run) => run.arm === arm && run.seed === seed);
   return (

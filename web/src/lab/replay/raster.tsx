@@ -12,7 +12,9 @@ const SIDES: Record<string, string> = { L: "left ", R: "right " };
 function treatmentOf({ cells, silenced, stimulated }: ReplayGroup, arm?: TrialArm): string {
   if (!arm || !(silenced || stimulated)) return "";
   const treated = cells.filter(({ neuron }) => (silenced ? arm.silenced : arm.stimulated).includes(neuron));
-  const side = treated.length < cells.length && SIDES[treated[0]?.side ?? ""];
+  const sides = new Set(treated.map(({ side }) => side));
+  const side =
+    treated.length < cells.length && ((sides.size === 1 && SIDES[treated[0]?.side ?? ""]) || "partly ");
   return `${side || ""}${silenced ? "silenced" : "stimulated"}`;
 }
 
@@ -22,7 +24,7 @@ function Row({ group, arm, window }: { group: ReplayGroup; arm?: TrialArm; windo
   const treatment = treatmentOf(group, arm);
   return (
     <li style={{ color: ROLE_COLOURS[group.role] }}>
-      <span title={`${plural(cells.length, "cell")}, ${group.role}`}>
+      <span title={`${cells.length} of ${plural(group.count, "cell")}, ${group.role}`}>
         {group.name} {treatment && <small>{treatment}</small>}
       </span>
       <svg
@@ -55,7 +57,7 @@ export function SpikeRaster({
     <figure class="spikes">
       <ol>
         {groups.map((group) => (
-          <Row key={group.name} group={group} arm={arm} window={window_ms} />
+          <Row key={group.role + group.name} group={group} arm={arm} window={window_ms} />
         ))}
       </ol>
       <div class="over">

@@ -10,7 +10,7 @@ import { Scene } from "../../ui/scene";
 import { Arena } from "./arena";
 import { SpikeRaster } from "./raster";
 import { Clock, neuralTime, type Phase, paced, phaseAt } from "./timeline";
-import { Wiring } from "./wiring";
+import { usePositions, Wiring } from "./wiring";
 
 const WAITING: BodyPhase[] = [
   {
@@ -88,11 +88,15 @@ interface Props {
   replay: RunReplay | null;
   arm?: TrialArm;
   candidate?: Candidate;
+  /** False where no motor neuron is read, so that there is no movement to act out. */
+  embodied: boolean;
   /** Chooses the run. */
   picker: ComponentChildren;
 }
 
-export function Stage({ replay, arm, candidate, picker }: Props) {
+export function Stage({ replay, arm, candidate, embodied, picker }: Props) {
+  const anatomy = usePositions();
+  const cloud = embodied || (replay !== null && anatomy.placed);
   const arena = useSignal<Arena | null>(null);
   const stage = useRef<HTMLDivElement>(null);
   const playback = useMemo(() => playbackOf(replay), [replay]);
@@ -113,7 +117,8 @@ export function Stage({ replay, arm, candidate, picker }: Props) {
       },
       { threshold: 0.5 },
     );
-    if (replay && !reducedMotion.matches) sighting.observe(stage.current?.firstElementChild as Element);
+    if (replay && !embodied) clock.seek(clock.end);
+    else if (replay && !reducedMotion.matches) sighting.observe(stage.current?.firstElementChild as Element);
     return () => {
       sighting.disconnect();
       stop();
@@ -125,30 +130,37 @@ export function Stage({ replay, arm, candidate, picker }: Props) {
     return arena.value;
   };
   return (
-    <div class="stage" ref={stage}>
-      <Panel name="arena" title="The fly" aside="A procedural reading of simulated spikes">
-        <Scene
-          name="arena"
-          description="A fruit fly on a ruled floor, acting out the selected run"
-          create={create}
-        />
-        <Caption playback={playback} replay={replay} />
-      </Panel>
-      <Panel name="wiring" title="Circuit" aside={candidate?.title ?? "none chosen yet"}>
-        <Wiring
-          candidate={candidate}
-          groups={replay?.groups ?? []}
-          silenced={arm?.silenced ?? []}
-          now={playback.now}
-        />
-      </Panel>
+    <div class={embodied ? "stage" : "stage bare"} ref={stage} hidden={!(embodied || replay)}>
+      {embodied && (
+        <Panel name="arena" title="The fly" aside="A procedural reading of simulated spikes">
+          <Scene
+            name="arena"
+            description="A fruit fly on a ruled floor, acting out the selected run"
+            create={create}
+          />
+          <Caption playback={playback} replay={replay} />
+        </Panel>
+      )}
+      {cloud && (
+        <Panel name="wiring" title="Circuit" aside={embodied && (candidate?.title ?? "none chosen yet")}>
+          <Wiring
+            {...anatomy}
+            candidate={candidate}
+            groups={replay?.groups ?? []}
+            silenced={arm?.silenced ?? []}
+            now={playback.now}
+          />
+        </Panel>
+      )}
       {replay && (
         <Panel name="spikes" title="Raster" aside={picker}>
           <SpikeRaster replay={replay} arm={arm} now={playback.now} />
-          <Controls playback={playback} />
+          {cloud && <Controls playback={playback} />}
           <small class="muted">
-            {replay.label} Each phase is slowed. The whole brain fired {count(replay.run.total_spikes)}{" "}
-            spikes.
+            {embodied
+              ? `${replay.label} Each phase is slowed.`
+              : "Simulated spikes. Those of a silenced cell reach nothing, and are left out."}{" "}
+            The whole brain fired {count(replay.run.total_spikes)} spikes.
           </small>
         </Panel>
       )}

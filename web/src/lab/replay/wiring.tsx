@@ -1,6 +1,6 @@
 // The soma cloud, with the circuit's cells, paths and spikes over it.
 import { type ReadonlySignal, signal, useSignal } from "@preact/signals";
-import { useEffect } from "preact/hooks";
+import { useEffect, useMemo } from "preact/hooks";
 import { Vector3 } from "three";
 import { getBytes, messageOf } from "../../api/http";
 import type { Candidate, ReplayGroup } from "../../api/types";
@@ -94,7 +94,7 @@ function Overlay({ view, ...shown }: Shown & { view: View }) {
       <path class="links" d={links.map((ends) => `M${ends.join("L")}`).join("")} />
       {types.map(({ name, role, points }) => (
         <path
-          key={name}
+          key={role + name}
           d={dotsAt(points)}
           stroke={ROLE_COLOURS[role]}
           stroke-width={points.length > 12 ? 2.5 : 6}
@@ -108,7 +108,7 @@ function Overlay({ view, ...shown }: Shown & { view: View }) {
         stroke-width={2}
       />
       {labels.map(({ name, role, point, y }) => (
-        <g key={name} style={{ color: ROLE_COLOURS[role] }}>
+        <g key={role + name} style={{ color: ROLE_COLOURS[role] }}>
           <path class="leader" d={`M${point}L${edge - LETTER_WIDTH * (name.length + 1)},${y}`} />
           <text x={edge} y={y + 4}>
             {name}
@@ -142,10 +142,10 @@ class Backdrop extends Cloud {
   }
 }
 
-export function Wiring(shown: Shown) {
+/** The somas' places, or why they are not there yet. */
+export function usePositions() {
   const grid = useSignal<Uint16Array | null>(null);
   const problem = useSignal("");
-  const cloud = useSignal<Backdrop | null>(null);
   useEffect(() => {
     if (grid.peek()) return;
     getBytes("api/runs/~lab/positions").then(
@@ -157,10 +157,15 @@ export function Wiring(shown: Shown) {
       },
     );
   }, [recoveries.value]);
-  const [positions, view] = [grid.value, cloud.value?.view.value];
-  if (!positions) return <Absent>{problem.value || "Loading the anatomy."}</Absent>;
-  if (positions.every((place) => place === UNPLACED))
-    return <Absent>This brain has no soma positions.</Absent>;
+  const placed = useMemo(() => grid.value?.some((place) => place !== UNPLACED), [grid.value]);
+  return { positions: grid.value, placed, problem: problem.value };
+}
+
+export function Wiring({ positions, placed, problem, ...shown }: Shown & ReturnType<typeof usePositions>) {
+  const cloud = useSignal<Backdrop | null>(null);
+  const view = cloud.value?.view.value;
+  if (!positions) return <Absent>{problem || "Loading the anatomy."}</Absent>;
+  if (!placed) return <Absent>This brain has no soma positions.</Absent>;
   const create = (canvas: HTMLCanvasElement) => {
     cloud.value = new Backdrop(canvas, positions);
     return cloud.value;

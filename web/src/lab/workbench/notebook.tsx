@@ -86,7 +86,7 @@ function Correction({ bench, view, entry }: Shared & { entry: BenchEntry }) {
         open.value = event.currentTarget.open;
       }}
     >
-      <summary>{entry.question ? "Correct" : own ? "Correct or move" : "Move"}</summary>
+      <summary>{entry.question ? "Change the answer" : own ? "Correct or move" : "Move"}</summary>
       {open.value && (
         <form class="form" onSubmit={submitting(save)}>
           {own && (
