@@ -13,6 +13,7 @@ import typer
 
 from flyorch.cli.options import DataDir, Json
 from flyorch.cli.output import print_json, progress, progress_bars
+from flyorch.text import counted
 
 if TYPE_CHECKING:
     from flyneural import Brain, Group
@@ -92,15 +93,19 @@ def groups_of(brain: "Brain", texts: list[str], hertz: list[str] | None) -> list
 
 
 @contextmanager
-def counting(noun: str) -> Iterator[Callable[[int, int], None]]:
-    told = -1
+def counting(noun: str, before: str | None = None) -> Iterator[Callable[[int, int], None]]:
+    told = 0
     with progress_bars() as bars:
+        if before:
+            bars.update(before, 0, 1)
 
         def report(done: int, total: int) -> None:
             nonlocal told
-            bars.update(f"Running {total:,} {noun}", done, total)
+            if before:
+                bars.update(before, 1, 1)
+            bars.update(f"Running {counted(total, noun)}", done, total)
             step = LINES_OF_PROGRESS * done // total
-            if not progress.is_terminal and step > told and done and total > 100:
+            if not progress.is_terminal and step > told and total > 100:
                 progress.print(f"{done:,} of {total:,}")
             told = step
 
@@ -142,7 +147,7 @@ def stimulate(
 
     brain = flyneural.load_brain(data_dir)
     groups = groups_of(brain, cells, hertz)
-    with counting("trials") as report:
+    with counting("trial") as report:
         result = flyneural.stimulate(
             brain,
             *groups,
@@ -242,7 +247,7 @@ def screen(
                 workers=workers,
                 client=client,
                 resume_dir=cache_home() / "screens",
-                on_progress=stack.enter_context(counting("trials")),
+                on_progress=stack.enter_context(counting("trial", "Finding the most active cells")),
             )
         except KeyboardInterrupt:
             progress.print("Interrupted. The same command carries on from here.")
@@ -331,7 +336,7 @@ def reproduce(
     from flyorch.cli import experiment_view
 
     brain = flyneural.load_brain(data_dir)
-    with counting("experiments") as report:
+    with counting("experiment") as report:
         result = flyneural.reproduce(
             brain,
             published=published or (),

@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 
 from flyneural import Screen, Stimulation
 from flyneural.experiments.design import Design
-from flyorch.cli.experiment_view import dose_label, treatment, trials_sentence
+from flyorch.cli.experiment_view import treatment, trials_sentence
 from flyorch.evidence.chart import GREY, PALETTE
 from flyorch.text import counted, one_line
 
@@ -54,7 +54,7 @@ def draw_raster(axes: Axes, result: Stimulation) -> None:
     cells, firsts, entries = np.unique(neurons, return_index=True, return_inverse=True)
     driven = np.isin(cells, result.design.driven)
     rows = np.argsort(np.lexsort((firsts, ~driven)))[entries]
-    size = float(np.clip(400 / max(1, len(cells)), 0.5, 4))
+    size = float(np.clip(1000 / max(1, len(cells)), 0.8, 4))
     for label, chosen, colour in (("driven", driven[entries], ORANGE), ("others", ~driven[entries], BLUE)):
         axes.plot(
             steps[chosen] / 10, rows[chosen], ".", ms=size, mew=0, color=colour, label=label, rasterized=True
@@ -97,8 +97,10 @@ def draw_curves(axes: Axes, result: Stimulation) -> None:
     lines = np.arange(len(doses)).reshape(-1, len(rates))[:, order]
     for name, real, shuffled in curves[: max(1, len(PALETTE) // len(lines))]:
         for line in lines:
-            others = f", others at {dose_label(np.delete(doses[line[0]], swept).tolist())} Hz" * (
-                len(lines) > 1
+            others = "".join(
+                f", {one_line(group.name, 24)} at {hertz:g} Hz"
+                for group, hertz in zip(design.groups[:swept], doses[line[0]], strict=False)
+                if len(group.hertz) > 1
             )
             (drawn,) = axes.plot(rates, np.take(real, line), "o-", ms=4, label=one_line(name, 24) + others)
             if shuffled is not None:

@@ -206,9 +206,11 @@ def show_reproduction(result: "Reproduction") -> None:
         correlation = (
             "cannot be correlated" if one.correlation is None else f"correlate at {one.correlation:.2f}"
         )
+        across = one.published_across_midline
+        side = "" if across is None else f" ({across:,} across the midline)"
         results.print(
             f"\n{one_line(one.file)}, sugar at {one.hertz:g} Hz: {one.published_cells:,} undriven cells "
-            f"spike there ({one.published_across_midline:,} across the midline), {one.cells:,} here, and "
+            f"spike there{side}, {one.cells:,} here, and "
             f"{one.shared_cells:,} in both.\nTheir rates {correlation}. "
             f"This brain lacks {one.unknown_ids:,} more of the file's ids."
         )

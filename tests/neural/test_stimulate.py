@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 
 from flyneural import BrainError, Cancelled, Group, find_cells, stimulate
-from tests.neural.networks import Network
+from flyneural.prepare import import_folder
+from tests.neural.flywire import CELLS, write, write_codex, write_shiu
+from tests.neural.networks import Network, Warnings
 from tests.neural.trials import input_times, spikes_of
 
 
@@ -85,6 +87,14 @@ def test_the_models_differ_in_signs_and_kenyon_cells(tmp_path):
 
     assert active("shiu") == {"after_dopamine", "after_histamine", "KCab"}
     assert active("flyorch") == set()
+
+
+def test_the_signs_in_shius_table_outrank_the_transmitters(tmp_path):
+    folder = write_shiu(write_codex(tmp_path / "tables"))
+    (folder / "connections.csv.gz").unlink()
+    write(folder / "neurons.csv.gz", "root_id,nt_type", [(cell["id"], "GABA") for cell in CELLS])
+    brain = import_folder(folder, tmp_path, progress=Warnings())
+    assert stimulate(brain, "LC4", readout="DNp01", trials=1).last.readout_hz.mean() > 0
 
 
 def test_a_silenced_cell_sends_nothing_but_still_spikes_in_shius_model(codex_brain):

@@ -86,7 +86,8 @@ class Comparison:
     hertz: float
     unknown_ids: int
     published_cells: int
-    published_across_midline: int
+    published_across_midline: int | None
+    """None if the brain has no sides."""
     cells: int
     shared_cells: int
     correlation: float | None
@@ -208,7 +209,7 @@ def compare(
         hertz=ours.hertz[0],
         unknown_ids=unknown,
         published_cells=int(spiked[0].sum()),
-        published_across_midline=int(across.sum()),
+        published_across_midline=int(across.sum()) if sides.any() else None,
         cells=int(spiked[1].sum()),
         shared_cells=int(spiked.all(axis=0).sum()),
         correlation=float(np.corrcoef(either)[0, 1]) if varies else None,
