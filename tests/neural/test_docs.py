@@ -23,6 +23,13 @@ def test_the_library_examples_run(small_brain_dir, tmp_path, monkeypatch, capsys
     assert "synthetic stand-in" in capsys.readouterr().out
 
 
+def test_the_experiments_example_runs(codex_dir, tmp_path, monkeypatch, capsys):
+    (tmp_path / "brain").symlink_to(codex_dir)
+    monkeypatch.setenv("FLYORCH_CACHE_DIR", str(tmp_path))
+    exec("\n".join(blocks("experiments.md", "python")), {})
+    assert "['LC10a', 'AOTU025', 'DNa02']" in capsys.readouterr().out
+
+
 def test_the_example_profile_imports_the_release(release_dir, release_brain, tmp_path):
     annotations, transmitters, weights = (release_dir / pinned.name for pinned in FILES)
     (profile,) = blocks("connectomes.md", "toml")
