@@ -1,6 +1,7 @@
 """Measures the server and the pages against their targets, on the full-size synthetic stand-in.
 
 python -m benchmarks.show [--data-dir DIR]
+python -m benchmarks.show --reflex DIR     # delay, first load and frames, by reflex on that prepared brain
 """
 
 import argparse
@@ -31,9 +32,19 @@ WATCHERS = 50
 FLOOD_RECORDS = 10_000
 STREAM = b"GET /api/runs/~attached/moments HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n"
 
+FRAME_SECONDS = 6
+# The mean time between the page's frames, and between the desk's, while the first turn's window plays.
+TIME_FRAMES = """async (seconds) => {
+  const desk = () => Number(document.querySelector(".scene-desk canvas")?.dataset.frames);
+  const [start, first] = [performance.now(), desk()];
+  let frames = 0;
+  for (; performance.now() < start + 1000 * seconds; frames++) await new Promise(requestAnimationFrame);
+  return [frames, desk() - first].map((count) => (performance.now() - start) / count);
+}"""
 
-def start_pilot(run_dir, brain):
-    command = [*FLYORCH, "run", "--run-dir", run_dir, "--data-dir", brain, "--backend", "local"]
+
+def start_pilot(run_dir, brain, *flags):
+    command = [*FLYORCH, "run", "--run-dir", run_dir, "--data-dir", brain, "--backend", "local", *flags]
     return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
 
@@ -74,11 +85,11 @@ async def watch(port, ready):
     return delays
 
 
-async def watch_a_pilot(port, run_dir, brain):
+async def watch_a_pilot(port, run_dir, brain, flags):
     ready = asyncio.Barrier(WATCHERS + 1)
     watchers = asyncio.gather(*(watch(port, ready) for _ in range(WATCHERS)))
     await ready.wait()
-    with start_pilot(run_dir, brain):
+    with start_pilot(run_dir, brain, *flags):
         return np.concatenate(await watchers)
 
 
@@ -136,7 +147,7 @@ def white_window(folder, brain):
 
 
 def page_bytes(folder, run_dir):
-    """All that a browser with an empty cache has received a second after every 3D view has been drawn."""
+    """All that a browser with an empty cache has received three seconds after the first 3D view is drawn."""
     sizes = {}
     with serving(folder, "--run-dir", run_dir) as server, sync_playwright() as playwright:
         browser = playwright.chromium.launch(
@@ -151,12 +162,47 @@ def page_bytes(folder, run_dir):
                 lambda event, into=received: into.append(event["encodedDataLength"]),
             )
             page.goto(server.address + path)
-            views = 2 if path in ("/recording", "/overlay") else 1
-            page.locator("canvas[data-frames]").nth(views - 1).wait_for(timeout=120_000)
-            page.wait_for_timeout(1000)
+            page.locator("canvas[data-frames]").first.wait_for(timeout=120_000)
+            page.wait_for_timeout(3000)
             sizes[path] = sum(received)
             page.context.close()
     return sizes
+
+
+def frame_times(folder, run_dir):
+    """At 1440 by 900, drawn in software. For each page, the medians of three, in milliseconds."""
+    times = {}
+    with serving(folder, "--run-dir", run_dir) as server, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=find_chromium(playwright), args=["--enable-unsafe-swiftshader"]
+        )
+        for path, restart in {"/observatory": "Watch from the start", "/recording": "Play"}.items():
+            samples = []
+            for _ in range(3):
+                page = browser.new_page(viewport={"width": 1440, "height": 900})
+                page.goto(f"{server.address}{path}#at=0")
+                page.locator("canvas[data-frames]").first.wait_for(timeout=120_000)
+                page.get_by_role("button", name=restart, exact=True).dispatch_event("click")
+                samples.append(page.evaluate(TIME_FRAMES, FRAME_SECONDS))
+                page.context.close()
+            times[path] = np.median(samples, axis=0)
+    return times
+
+
+def measure_server(folder, brain, run_dir, report):
+    spikes, size = white_window(folder, brain)
+    figure = f"{size / 1e3:.0f} kB for {spikes:,} spikes"
+    report("Bins (600 kB for 400,000 spikes)", figure, size * 400_000 / spikes <= 600_000)
+
+    pairs = [[pilot_seconds(folder, brain, stalled) for stalled in (0, WATCHERS)] for _ in range(3)]
+    alone, watched = np.median(pairs, axis=0)
+    figure = f"{alone:.1f} s with none, {watched:.1f} s with {WATCHERS} (medians of 3)"
+    report("The pilot with stalled watchers (within 10%)", figure, watched < alone * 1.1)
+
+    growth = stalled_memory(folder, run_dir)
+    figure = "; ".join(f"{first:.1f} then {second:.1f} MB with {n}" for n, (first, second) in growth.items())
+    name = f"Server growth for each {FLOOD_RECORDS:,} records, by stalled watchers (the second alike)"
+    report(name, figure, growth[WATCHERS][1] < growth[0][1] + 2)
 
 
 def main():
@@ -164,52 +210,42 @@ def main():
     parser.add_argument(
         "--data-dir", type=Path, help="where to keep the stand-in; default: a temporary folder"
     )
+    parser.add_argument(
+        "--reflex", type=Path, metavar="DIR", help="a prepared brain to run `reflex` on instead"
+    )
     arguments, missed = parser.parse_args(), []
 
-    def report(name, figure, met):
+    def report(name, figure, met=True):
         print(f"{name}: {figure}{'' if met else '  MISSED'}", flush=True)
         missed.extend([] if met else [name])
 
     print(f"{platform.machine()}, {psutil.cpu_count()} cores, load {psutil.getloadavg()[0]:.1f}")
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        brain, run_dir = (arguments.data_dir or folder / "brain").absolute(), folder / "pilot"
-        prepare_standin(brain)
-
-        spikes, size = white_window(folder, brain)
-        scaled = size * 400_000 / spikes
-        report(
-            "Bins (600 kB for 400,000 spikes)",
-            f"{size / 1e3:.0f} kB for {spikes:,} spikes",
-            scaled <= 600_000,
+        brain, run_dir = (
+            (arguments.reflex or arguments.data_dir or folder / "brain").absolute(),
+            folder / "pilot",
         )
+        flags = ["--conditions", "reflex", "--repeats", "10"] if arguments.reflex else []
+        if not arguments.reflex:
+            prepare_standin(brain)
 
         with serving(folder, "--run-dir", run_dir) as server:
-            delays = 1000 * asyncio.run(watch_a_pilot(server.base_url.port, run_dir, brain))
+            delays = 1000 * asyncio.run(watch_a_pilot(server.base_url.port, run_dir, brain, flags))
         median, late, worst = np.percentile(delays, [50, 95, 100])
         figure = (
             f"median {median:.0f} ms, 95th percentile {late:.0f} ms, worst {worst:.0f} ms, of {len(delays):,}"
         )
         report(f"Journal to {WATCHERS} watchers (150 ms at the 95th percentile)", figure, late < 150)
-
-        pairs = [[pilot_seconds(folder, brain, stalled) for stalled in (0, WATCHERS)] for _ in range(3)]
-        alone, watched = np.median(pairs, axis=0)
-        figure = f"{alone:.1f} s with none, {watched:.1f} s with {WATCHERS} (medians of 3)"
-        report("The pilot with stalled watchers (within 10%)", figure, watched < alone * 1.1)
-
-        growth = stalled_memory(folder, run_dir)
-        figure = "; ".join(
-            f"{first:.1f} then {second:.1f} MB with {n}" for n, (first, second) in growth.items()
-        )
-        flat = growth[WATCHERS][1] < growth[0][1] + 2
-        report(
-            f"Server growth for each {FLOOD_RECORDS:,} records, by stalled watchers (the second alike)",
-            figure,
-            flat,
-        )
-
         for path, size in page_bytes(folder, run_dir).items():
             report(f"First load of {path} (4 MB)", f"{size / 1e6:.2f} MB", size < 4e6)
+        for path, (page, desk) in frame_times(folder, run_dir).items():
+            report(
+                f"A frame of {path}",
+                f"{page:.0f} ms" + ("" if np.isnan(desk) else f", and {desk:.0f} ms for the desk"),
+            )
+        if not arguments.reflex:
+            measure_server(folder, brain, run_dir, report)
     return 1 if missed else 0
 
 

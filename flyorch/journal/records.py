@@ -135,6 +135,10 @@ class Candidate(Frozen):
     avoidance_spikes: int | None = None
 
 
+ChangedSynapses = tuple[int, int, int]
+"""Of one compartment's connections from Kenyon cells: those weakened, those strengthened, and all."""
+
+
 class SelectorSetup(Frozen):
     learning: bool = True
     """False keeps every learner's memory as it began."""
@@ -248,6 +252,8 @@ class FedBack(TurnRecord):
     frame: FileName
     window: Window | None
     seconds: float
+    synapses: list[ChangedSynapses] | None = None
+    """After a mushroom body's lesson, in the order of its compartments."""
 
 
 class Committed(TurnRecord):

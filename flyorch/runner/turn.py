@@ -17,7 +17,7 @@ from flyorch.runner.open_run import OpenRun
 from flyorch.runner.policy import Policy
 from flyorch.runner.selectors import observation_of, outcome_of, restore, reward_for
 from flyorch.selectors.frame import Frame, decode_png, draw_frame, encode_png
-from flyorch.selectors.selector import Activity, Decision, OnBin, seal
+from flyorch.selectors.selector import Activity, OnBin, seal
 
 
 class Turns:
@@ -88,7 +88,7 @@ class Turns:
                     seconds=seconds,
                     reflexes=decision.reflexes,
                     candidates=decision.candidates,
-                    circuit=self._put_circuit(decision),
+                    circuit=self._put_circuit(decision.activity),
                 )
             )
 
@@ -124,6 +124,7 @@ class Turns:
                     reward=reward,
                     frame=self._put_frame(frame),
                     window=self._put_window(activity),
+                    synapses=activity.synapses if activity else None,
                     seconds=seconds,
                 )
             )
@@ -136,8 +137,9 @@ class Turns:
     def _put_frame(self, frame: Frame) -> str:
         return self._store.put_public("frame.png", encode_png(frame))
 
-    def _put_circuit(self, decision: Decision) -> str | None:
-        return self._store.put_public("circuit.json", decision.trace().encode()) if decision.trace else None
+    def _put_circuit(self, activity: Activity | None) -> str | None:
+        trace = activity and activity.trace
+        return self._store.put_public("circuit.json", trace().encode()) if trace else None
 
     def _put_window(self, activity: Activity | None) -> Window | None:
         if activity is None:

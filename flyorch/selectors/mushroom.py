@@ -2,12 +2,13 @@
 
 import hashlib
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from flyneural import Brain, Window
+from flyneural.active_circuit import ActiveCircuit, Named, trace_circuit
 from flyneural.compartments import Compartments, Lesson, decode_compartments
 from flyneural.container import Arrays
 from flyorch.instructions import Instruction
@@ -35,6 +36,7 @@ class Synapses:
         self._brain, self._compartments, self._seed = brain, compartments, seed
         self._threads, self._dopamine, self._shuffled = threads, dopamine, shuffled
         self._windows: list[Window] = []
+        self._codes: list[tuple[str, list[int]]] = []
         self._lesson: float | None = None
 
     @cached_property
@@ -45,7 +47,9 @@ class Synapses:
         return MushroomBody(brain, self._compartments, self._threads, self._dopamine)
 
     def weigh(self, code: Code, instruction: Instruction, on_bin: OnBin) -> Candidate:
-        answer = self.body.answer(self._cells(code), on_bin)
+        cells = self._cells(code)
+        answer = self.body.answer(cells, on_bin)
+        self._codes.append((f"{instruction.label}'s code", cells.tolist()))
         self._windows.append(answer.window)
         return Candidate(
             instruction=instruction,
@@ -62,8 +66,10 @@ class Synapses:
 
     def take_activity(self) -> Activity | None:
         windows, lesson, self._windows, self._lesson = self._windows, self._lesson, [], None
+        codes, self._codes = self._codes, []
         if not windows:
             return None
+        changes = self.body.changes_by_compartment() if lesson is not None else []
         bins = b"".join(window.encode() for window in windows)
         return Activity(
             milliseconds=sum(window.milliseconds for window in windows),
@@ -73,6 +79,8 @@ class Synapses:
             weights_sha256=self.body.weights_sha256(),
             changed_edges=int(np.count_nonzero(self.body.changes)),
             lesson=lesson,
+            synapses=[(one.weakened, one.strengthened, one.connections) for one in changes] or None,
+            trace=partial(self._trace, windows, codes),
         )
 
     def save(self) -> tuple[dict[str, Any], Arrays]:
@@ -85,6 +93,18 @@ class Synapses:
             self._seed, self._compartments = learned_with
             vars(self).pop("body", None)
         self.body.restore(arrays["synapses"], arrays["ages"])
+
+    def _trace(self, windows: list[Window], codes: Named) -> ActiveCircuit:
+        outputs = [
+            (
+                name,
+                sorted(
+                    {cell for one in self._compartments.each if one.lesson == lesson for cell in one.outputs}
+                ),
+            )
+            for name, lesson in (("Approach", "punishment"), ("Avoidance", "reward"))
+        ]
+        return trace_circuit(self.body.brain, np.sum([one.counts for one in windows], axis=0), codes, outputs)
 
     def _cells(self, code: Code) -> "Cells":
         parts = [self.body.code(f"{self._seed} {name}", share) for name, share in code.items()]

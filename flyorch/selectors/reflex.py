@@ -61,17 +61,13 @@ class ReflexSelector:
             )
             for reflex, strength, dose, rate in zip(pathways, strengths, doses, rates, strict=True)
         ]
-        instruction, activity = Instruction(winner.action), activity_of(self._simulation, window)
         senses = [(reflex.sense, reflex.sense_cells) for reflex in pathways]
         outputs = [(reflex.output, reflex.output_cells) for reflex in pathways]
         trace = partial(trace_circuit, self._brain, window.counts, senses, outputs)
+        activity = replace(activity_of(self._simulation, window), trace=trace)
+        instruction = Instruction(winner.action)
         return Decision(
-            instruction,
-            winner.reason,
-            forecast(instruction),
-            activity=activity,
-            reflexes=answers,
-            trace=trace,
+            instruction, winner.reason, forecast(instruction), activity=activity, reflexes=answers
         )
 
     def feed_back(self, observation: Observation, reward: int, on_bin: OnBin) -> None:

@@ -9,11 +9,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flyneural import Anatomy
+from flyneural.compartments import Compartments
 from flyneural.model import CHOICE_THRESHOLD_HZ
 from flyneural.reflexes import Reflex, Reflexes
 from flyneural.schematic import decode_layout, schematic_layout
 from flyorch.evidence.raster import raster_groups
-from flyorch.server.views import AnatomyView, GestureCells, NamesView, PathwayView, RasterGroup, Sight
+from flyorch.server.views import (
+    AnatomyView,
+    CompartmentView,
+    GestureCells,
+    NamesView,
+    PathwayView,
+    RasterGroup,
+    Sight,
+)
 from flyorch.text import one_line
 
 UNPLACED = 65535
@@ -30,7 +39,9 @@ class AnatomyFiles:
         cells: Anatomy,
         reflexes: Reflexes | None = None,
         layout: Callable[[], bytes | None] | None = None,
+        compartments: Compartments | None = None,
     ) -> None:
+        self._compartments = compartments.each if compartments else []
         self._cells, self._reflexes, self._layout = cells, reflexes, layout
         self.has_positions = bool(cells.placed.any())
 
@@ -54,6 +65,10 @@ class AnatomyFiles:
                 right=self._of_type("DNa02", "R"),
                 forward=self._of_type("DNp09"),
             ),
+            compartments=[
+                CompartmentView.model_validate(one, from_attributes=True) for one in self._compartments
+            ],
+            kenyon=cells.roles["kenyon"].tolist() if self._compartments else [],
             threshold_hz=CHOICE_THRESHOLD_HZ,
             **{role: cells.roles[role].tolist() for role in ("left", "right", "gate")},
         )

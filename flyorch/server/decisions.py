@@ -161,8 +161,8 @@ class Decisions(Feed):
         """At full speed, as the page needs the finished circuit to show the spikes in."""
         selector = create_selector("reflex", SelectorOptions(simulation.brain))
         decision = selector.decide(job.stimulus.observation(), job.bins.append)
-        assert decision.trace, "a reflex has a circuit"
-        circuit, address = decision.trace(), f"circuits/{job.stimulus.name}"
+        assert decision.activity and decision.activity.trace, "a reflex has a circuit"
+        circuit, address = decision.activity.trace(), f"circuits/{job.stimulus.name}"
         self._files[address] = views.ActiveCircuitView(nodes=circuit.nodes, links=circuit.links)
         return views.DecisionView(
             instruction=decision.instruction,

@@ -11,8 +11,9 @@ from flyorch.journal.budget import Measure, Usage, describe_amount
 from flyorch.journal.state import Attempt, RunState, Turn
 from flyorch.journal.summary import brain_label, describe_answer, describe_cost, describe_tokens
 from flyorch.masking import Mask, mask
-from flyorch.selectors.registry import BUILT_IN, needs_reflexes
+from flyorch.selectors.registry import BUILT_IN, needs_mushroom, needs_reflexes
 from flyorch.server import views
+from flyorch.temperaments import SIMULATED
 from flyorch.text import counted, one_line, plain
 
 PHASES: dict[type, views.Phase] = {
@@ -39,6 +40,8 @@ def basis_of(condition: str) -> views.Basis:
         return "none"
     if needs_reflexes([condition]):
         return "reflex"
+    if needs_mushroom([condition]):
+        return "mushroom"
     return "descending" if condition.startswith("readout") else "frame"
 
 
@@ -56,8 +59,8 @@ def describe_usage(usage: Usage) -> str:
 
 
 def _metering(backend: records.BackendInfo) -> str:
-    if backend.name == LOCAL:
-        return "The local agent uses no model."
+    if backend.name in (LOCAL, SIMULATED):
+        return "This agent uses no model."
     counts = (
         "Counted by the meter, request by request."
         if backend.metered
@@ -158,6 +161,7 @@ class Narrator:
         self.turns[place] = turn
         decision = send = answer = feedback = None
         if decided := turn.decided:
+            candidates = [views.CandidateView(**one.model_dump()) for one in decided.candidates or ()]
             decision = views.DecisionView(
                 instruction=decided.instruction,
                 reason=label(decided.reason, self._mask),
@@ -165,6 +169,7 @@ class Narrator:
                 window=_window(decided.window),
                 seal=one_line(decided.seal),
                 reflexes=decided.reflexes,
+                candidates=candidates or None,
                 circuit=self._offer("circuits", decided.circuit) if decided.circuit else None,
             )
         if turn.reserved:
@@ -179,7 +184,7 @@ class Narrator:
             )
         if fed := turn.fed_back:
             feedback = views.FeedbackView(
-                reward=fed.reward, window=_window(fed.window), bins=f"{place}/feedback"
+                reward=fed.reward, window=_window(fed.window), bins=f"{place}/feedback", synapses=fed.synapses
             )
         return views.TurnView(
             attempt=attempt.name,

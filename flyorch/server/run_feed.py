@@ -23,7 +23,7 @@ from flyorch.journal.run import RunReader
 from flyorch.journal.state import Turn
 from flyorch.journal.store import DamagedFile
 from flyorch.masking import Mask
-from flyorch.runner.selectors import pinned_reflexes
+from flyorch.runner.selectors import pinned_compartments, pinned_reflexes
 from flyorch.server.anatomy import AnatomyFiles
 from flyorch.server.feed import Feed, missing
 from flyorch.server.moments import Narrator
@@ -141,12 +141,14 @@ class RunFeed(Feed):
         if name is None:
             raise missing("anatomy")
         if self._anatomy is None:
-            if reflexes := self._reader.state.started.setup.reflexes:
-                self._open(reflexes, "list of reflexes").close()  # refuses a link or a damaged file
+            setup = self._reader.state.started.setup
+            for pinned in filter(None, (setup.reflexes, setup.compartments)):
+                self._open(pinned, "list of its selectors' cells").close()  # refuses a link or a damaged file
             cells = decode_anatomy(self._read(name, "anatomy"))
             layout = self._reader.state.started.layout
             read_layout = partial(self._read, layout, "schematic layout") if layout else None
-            self._anatomy = AnatomyFiles(cells, pinned_reflexes(self._reader), read_layout)
+            reflexes, compartments = pinned_reflexes(self._reader), pinned_compartments(self._reader)
+            self._anatomy = AnatomyFiles(cells, reflexes, read_layout, compartments)
         return self._anatomy
 
     def file(self, address: Address) -> bytes | View:

@@ -9,13 +9,13 @@ from pydantic import BaseModel, ConfigDict
 
 from flyneural.active_circuit import CircuitLink, CircuitNode
 from flyorch.instructions import Instruction
-from flyorch.journal.records import Readout, ReflexAnswer, RunEnding
+from flyorch.journal.records import Candidate, ChangedSynapses, Readout, ReflexAnswer, RunEnding
 from flyorch.journal.state import AttemptStatus
 
 Address = str
 Phase = Literal["start", "observe", "decide", "send", "answer", "test", "feedback", "end", "stop", "note"]
-Basis = Literal["frame", "descending", "reflex", "none"]
-"""What a selector decides from: the fixed readout, all descending cells, reflexes, or no spikes."""
+Basis = Literal["frame", "descending", "reflex", "mushroom", "none"]
+"""What a selector decides from: the fixed readout, descending cells, reflexes, Kenyon codes, or no spikes."""
 Tone = Literal["", "good", "lively", "caution", "bad"]
 Sight = Literal["target", "looming"]
 
@@ -53,6 +53,11 @@ class WindowView(View):
     total_spikes: int
     changed_edges: int
     weights_sha256: str
+    lesson: float | None = None
+
+
+class CandidateView(Candidate):
+    """Under a name of its own, as the lab has candidates too."""
 
 
 class DecisionView(View):
@@ -62,6 +67,7 @@ class DecisionView(View):
     window: WindowView | None
     seal: str | None
     reflexes: list[ReflexAnswer] | None = None
+    candidates: list[CandidateView] | None = None
     circuit: Address | None = None
 
 
@@ -99,6 +105,7 @@ class FeedbackView(View):
     reward: int
     window: WindowView | None
     bins: Address
+    synapses: list[ChangedSynapses] | None = None
 
 
 class TurnView(View):
@@ -190,6 +197,12 @@ class PathwayView(View):
     """Of the sense: 1 for the left, -1 for the right, and 0 for both."""
 
 
+class CompartmentView(View):
+    name: str
+    lesson: Literal["reward", "punishment"]
+    teachers: list[int]
+
+
 class GestureCells(View):
     """The cells whose spikes trigger each of the body's gestures."""
 
@@ -209,6 +222,9 @@ class AnatomyView(View):
     raster: list[RasterGroup]
     reflex_raster: list[RasterGroup]
     gestures: GestureCells
+    compartments: list[CompartmentView]
+    kenyon: list[int]
+    """Both are empty unless a condition of the run uses the mushroom body."""
     left: list[int]
     right: list[int]
     gate: list[int]

@@ -110,7 +110,7 @@ class Traffic:
         pre, post, shares = self.pre[onward], self.post[onward], self.shares[onward]
         driven = [self._summed(self.post, excites & self.marks(cells)[self.pre]) for cells in inputs]
         for target, output in enumerate(outputs):
-            drives = self._summed(self.pre, self.marks(output)[self.post]) / len(output)
+            drives = self._summed(self.pre, self.marks(output)[self.post]) / max(1, len(output))
             last = np.flatnonzero(drives)
             found = []
             for source, cells in enumerate(inputs):

@@ -80,9 +80,29 @@ def test_the_panels_follow_each_turns_selector(visit, reflex_show, reflex_run, t
     go_to(page, turn.decided)
     expect(page.locator(".said")).to_contain_text(f"escape reflex was the strongest: {escape.output_hz:g} Hz")
 
-    seeing, drawing = (
-        next(one for one in turns if name in one.observed.attempt) for name in ("frozen", "random")
+    weighing, seeing, drawing = (
+        next(one for one in turns if name in one.observed.attempt)
+        for name in ("mushroom", "frozen", "random")
     )
+    go_to(page, weighing.observed, 15 * 110)
+    expect(page.locator(".said")).to_contain_text("Weighing Fix")
+    first = weighing.decided.candidates[0]
+    expect(panel(page, "Values").locator(".meter")).to_contain_text(
+        [f"{first.value:.2f}{first.approach_spikes} spikes to approach", "not weighed yet", "not weighed yet"]
+    )
+    codes = decode_circuit((reflex_run / weighing.decided.circuit).read_bytes()).nodes[:3]
+    expect(panel(page, "Kenyon codes")).to_contain_text(", ".join(str(len(code.cells)) for code in codes))
+    expect(panel(page, "Circuit")).to_contain_text("Fix's code excites Approach")
+    expect(panel(page, "Synapses")).to_contain_text("No lesson yet")
+    taught = weighing.fed_back
+    go_to(page, taught, 10_000)
+    expect(panel(page, "Dopamine")).to_contain_text(f"{abs(taught.window.lesson):.2f} too")
+    expect(stat(panel(page, "Dopamine"), "reward spikes")).not_to_have_text("0")
+    assert sum(down + up for down, up, _ in taught.synapses) == taught.window.changed_edges > 0
+    expect(page.locator(".compartment")).to_contain_text(
+        [f"{down + up:,} of {every:,}" for down, up, every in taught.synapses]
+    )
+
     go_to(page, seeing.observed)
     expect(page.locator(".said")).to_contain_text("shown the task's state as a picture")
     expect(panel(page, "Raster").get_by_role("listitem").first).to_have_text("eye")

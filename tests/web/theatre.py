@@ -61,13 +61,13 @@ def without_positions(brain):
 
 @pytest.fixture(scope="session")
 def reflex_run(tmp_path_factory, small_brain):
-    """Chase, escape from a Fix that broke a test, chase; then `frozen` and `random`. Its brain is gone."""
+    """Chase, escape from a Fix that broke a test, chase; then three other selectors. Its brain is gone."""
     folder = tmp_path_factory.mktemp("reflex")
     (folder / "brain").mkdir()
     save_brain(without_positions(small_brain), folder / "brain")
     with Theatre(folder) as flyorch:
         flyorch.fake_agent().script(send1=returning("-1"), fix=SOLVES)
-        plan = ("--conditions", "reflex,frozen,random", "--repeats", 1, "--calls-per-attempt", 3)
+        plan = ("--conditions", "reflex,mushroom,frozen,random", "--repeats", 1, "--calls-per-attempt", 3)
         flyorch.run(*OPENCODE, *plan, "--data-dir", "brain").expect(0)
     (folder / "brain" / "brain.fly").unlink()
     return folder / "run"

@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Bin } from "../src/api/bins";
 import type { ActiveCircuitView } from "../src/api/types";
-import { type Contender, Flow, type FlowNode, spikesBy } from "../src/circuit/flow";
+import { Flow, type FlowNode, spikesBy } from "../src/circuit/flow";
 import { layOut } from "../src/circuit/layout";
+import type { Role } from "../src/circuit/roles";
 import { describeGesture, type GestureSpikes, gesturesAt } from "../src/scene/gestures";
 import { some } from "./support";
 
@@ -51,8 +52,8 @@ test("ten relays that all want one place stay apart and inside the picture", () 
 
 test("a node's activity is its own cells' spikes, and a relay takes after its input", () => {
   const bins = [[0, 0, 5], [], [5]].map((gaps) => new Bin(Uint8Array.from(gaps)));
-  const contenders = [some<Contender>({ instruction: "fix" }), some<Contender>({ instruction: "test" })];
-  const { nodes } = new Flow(circuit, bins, contenders);
+  const roles = ["red", "blue", "green", "grey"].map((colour) => some<Role>({ colour }));
+  const { nodes } = new Flow(circuit, bins, roles);
   assert.deepEqual(
     [nodes[0]?.counts, nodes[5]?.counts, nodes[4]?.counts],
     [
@@ -66,8 +67,8 @@ test("a node's activity is its own cells' spikes, and a relay takes after its in
     [0, 1, 1, 2],
   );
   assert.deepEqual(
-    nodes.map(({ contender }) => contender?.instruction),
-    ["fix", "test", "fix", "test", "test", "fix"],
+    nodes.map(({ colour }) => colour),
+    ["red", "blue", "green", "grey", "blue", "red"],
   );
 });
 

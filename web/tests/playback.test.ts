@@ -11,7 +11,7 @@ import { rig, some } from "./support";
 
 /** One turn lasts 8,400 ms with a brain and 6,100 ms without, before any typing. */
 function moments(turns: number, brain: boolean): Moment[] {
-  const window = brain ? {} : null;
+  const window = brain ? { milliseconds: 200 } : null;
   const turn = { decision: { window }, send: { sentence: "Fix it" }, feedback: { window } };
   const phases = ["observe", "decide", "send", "answer", "test", "feedback"] as const;
   const all = ["start" as const, ...Array.from({ length: turns }, () => phases).flat(), "end" as const];

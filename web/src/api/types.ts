@@ -63,6 +63,8 @@ export interface AnatomyView {
   raster: RasterGroup[];
   reflex_raster: RasterGroup[];
   gestures: GestureCells;
+  compartments: CompartmentView[];
+  kenyon: number[];
   left: number[];
   right: number[];
   gate: number[];
@@ -88,6 +90,15 @@ export interface GestureCells {
   left: number[];
   right: number[];
   forward: number[];
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "CompartmentView".
+ */
+export interface CompartmentView {
+  name: string;
+  lesson: "reward" | "punishment";
+  teachers: number[];
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -281,7 +292,7 @@ export interface Assignment {
 export interface AttemptView {
   name: string;
   condition: string;
-  basis: "frame" | "descending" | "reflex" | "none";
+  basis: "frame" | "descending" | "reflex" | "mushroom" | "none";
   status: "pending" | "running" | "success" | "budget_exhausted" | "disqualified" | "failed" | "abandoned" | "stuck";
   calls: number;
   passed: number;
@@ -587,6 +598,18 @@ export interface Finding {
   predicts: {
     [k: string]: "increase" | "decrease" | "either";
   };
+}
+/**
+ * Under a name of its own, as the lab has candidates too.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "CandidateView".
+ */
+export interface CandidateView {
+  instruction: Instruction;
+  value: number;
+  approach_spikes: number | null;
+  avoidance_spikes: number | null;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -1107,6 +1130,7 @@ export interface DecisionView {
   window: WindowView | null;
   seal: string | null;
   reflexes: ReflexAnswer[] | null;
+  candidates: CandidateView[] | null;
   circuit: string | null;
 }
 /**
@@ -1127,6 +1151,7 @@ export interface WindowView {
   total_spikes: number;
   changed_edges: number;
   weights_sha256: string;
+  lesson: number | null;
 }
 /**
  * One sense's stimulus, and what its reflex did.
@@ -1170,6 +1195,7 @@ export interface FeedbackView {
   reward: number;
   window: WindowView | null;
   bins: string;
+  synapses: [number, number, number][] | null;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema

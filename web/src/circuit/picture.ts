@@ -1,9 +1,9 @@
 // Paints a circuit on a 2D canvas, for the pages and for clips.
 import type { CircuitLink } from "../api/types";
-import { CHOICE_BINS, WINDOW_SECONDS } from "../playback/timeline";
+import { COLOURS } from "../scene/colours";
 import { ramp } from "../scene/gestures";
-import { COLOURS, SANS } from "../scene/paint";
-import { count, hertz, plural, words } from "../ui/format";
+import { SANS } from "../scene/paint";
+import { plural } from "../ui/format";
 import { type Flow, type FlowNode, INPUT, OUTPUT, spikesBy } from "./flow";
 import type { Spot } from "./layout";
 
@@ -13,7 +13,7 @@ type Point = [x: number, y: number];
 export interface Instant {
   /** In bins from the start of the window. */
   time: number;
-  /** The output that won, once one has. */
+  /** The node that won, once one has. */
   winner: number | null;
   /** Leaves out the travelling pulses and the flashes. */
   still?: boolean;
@@ -45,8 +45,6 @@ function stroke(pen: Pen, colour: string, alpha: number, lineWidth: number, draw
   draw();
   pen.stroke();
 }
-
-const colourOf = ({ contender }: FlowNode) => (contender ? COLOURS[contender.instruction] : COLOURS.muted);
 
 export class Picture {
   private readonly upright: boolean;
@@ -123,7 +121,7 @@ export class Picture {
     const [before, end] = path.slice(-2);
     if (!before || !end) return;
     const source = this.flow.nodes[link.source] as FlowNode;
-    const colour = link.sign < 0 ? COLOURS.bad : colourOf(source);
+    const colour = link.sign < 0 ? COLOURS.bad : source.colour;
     const shown = focus == null || focus === link.source || focus === link.target ? 1 : 0.25;
     const width = 0.8 + 4.5 * Math.sqrt(link.share);
     const alpha = shown * (spikesBy(source, time) > 0 ? 0.42 : 0.12);
@@ -160,24 +158,24 @@ export class Picture {
     const [centre, radius, colour] = [
       this.centres[number] as Point,
       this.radii[number] as number,
-      colourOf(node),
+      node.colour,
     ];
     const hasSpiked = spikesBy(node, time) > 0;
     if (winner === number)
       for (const halo of [14, 7]) fill(pen, colour, 0.16, () => circle(pen, centre, radius + halo));
     fill(pen, COLOURS.well, 1, () => circle(pen, centre, radius));
-    const isOutput = node.layer === OUTPUT;
-    stroke(pen, colour, hasSpiked && !isOutput ? 0.75 : 0.22, isOutput ? 4 : 1.2, () =>
+    const hasRing = !!node.role?.share;
+    stroke(pen, colour, hasSpiked && !hasRing ? 0.75 : 0.22, hasRing ? 4 : 1.2, () =>
       circle(pen, centre, radius),
     );
-    if (isOutput && hasSpiked && node.contender) {
-      const share = Math.min(1, rateOf(node, time) / node.contender.ceiling_hz);
+    if (hasSpiked && node.role?.share) {
+      const share = Math.min(1, node.role.share(spikesBy(node, time)));
       stroke(pen, colour, 1, 4, () => pen.arc(...centre, radius, -Math.PI / 2, (2 * share - 0.5) * Math.PI));
     }
 
     // A dot for each cell, packed like a sunflower's seeds.
     const cells = Math.min(node.cells.length, MOST_DOTS);
-    const reach = radius * (isOutput ? 0.72 : 0.9);
+    const reach = radius * (hasRing ? 0.72 : 0.9);
     const size = (0.68 * reach) / Math.sqrt(cells + (cells > 1 ? 1 : 0));
     const dots = (places: Iterable<number>, scale: number) => () => {
       for (const place of places) {
@@ -189,7 +187,7 @@ export class Picture {
     };
     const spiked = new Set(node.firing.slice(0, Math.max(0, Math.floor(time) + 1)).flat());
     fill(pen, colour, 0.14, dots(node.cells.keys(), 1));
-    fill(pen, colour, still || time >= CHOICE_BINS ? 0.7 : 0.25, dots(spiked, 1));
+    fill(pen, colour, still || time >= node.counts.length ? 0.7 : 0.25, dots(spiked, 1));
     if (still) return;
     const bin = Math.floor(time);
     fill(pen, colour, 0.8, dots(node.firing[bin - 1] ?? [], 1));
@@ -201,30 +199,22 @@ export class Picture {
     const [[x, y], radius] = [this.centres[number] as Point, this.radii[number] as number];
     const spikes = spikesBy(node, time);
     const ink = spikes > 0 ? COLOURS.text : COLOURS.muted;
-    if (node.layer !== INPUT && node.layer !== OUTPUT) {
+    const { role } = node;
+    if (!role) {
       const text = focus === number ? `${node.name}: ${plural(spikes, "spike")}` : node.name;
       const room = this.upright && focus !== number ? this.width / this.flow.layout.widest - 2 : 170;
       this.write(pen, text, [x, y + radius + 9], "center", "500 11px", ink, room);
       return;
     }
     const isInput = node.layer === INPUT;
-    const lines: [string, string, string][] = isInput
-      ? [
-          [node.name, "650 13px", ink],
-          [
-            focus === number ? `${count(node.cells.length)} cells` : (node.contender?.stimulus ?? ""),
-            "11px",
-            COLOURS.muted,
-          ],
-        ]
-      : [
-          [
-            words(node.contender?.instruction ?? ""),
-            `700 ${winner === number ? 18 : 14}px`,
-            winner === null || winner === number ? colourOf(node) : COLOURS.muted,
-          ],
-          [`${node.name} · ${hertz(Math.round(rateOf(node, time)))}`, "11px", ink],
-        ];
+    const hasLost = winner !== null && winner !== number;
+    const [titleFont, titleInk] = role.wins
+      ? [`700 ${winner === number ? 18 : 14}px`, hasLost ? COLOURS.muted : node.colour]
+      : ["650 13px", ink];
+    const lines: [string, string, string][] = [
+      [role.title, titleFont, titleInk],
+      [focus === number ? plural(node.cells.length, "cell") : role.note(spikes, time), "11px", ink],
+    ];
     const away = (isInput ? -1 : 1) * (radius + (this.upright ? 26 : 15));
     lines.forEach(([text, font, colour], line) => {
       const at: Point = this.upright ? [x, y + away + 17 * line - 8] : [x + away, y + 18 * line - 8];
@@ -255,6 +245,3 @@ export class Picture {
     pen.fillText(text, ...at, room);
   }
 }
-
-/** Spikes so far over the whole window's length, so that the last value is the rate that decides. */
-const rateOf = (node: FlowNode, time: number) => spikesBy(node, time) / node.cells.length / WINDOW_SECONDS;

@@ -7,6 +7,7 @@ import { BrainPanel } from "./brain";
 import { ChoicePanel, FramePanel } from "./choice";
 import { CircuitPanel } from "./circuit";
 import { AttemptsPanel, BudgetPanel, FeedbackPanel } from "./ledger";
+import { CodesPanel, DopaminePanel, SynapsesPanel, ValuesPanel } from "./mushroom";
 import { RasterPanel } from "./raster";
 import { LearnedReadoutPanel, ReadoutPanel } from "./readout";
 import { ReflexesPanel, SensesPanel } from "./reflexes";
@@ -25,15 +26,21 @@ const PANELS: Record<AttemptView["basis"], [input: Part, readout: Part]> = {
   frame: [FramePanel, ReadoutPanel],
   descending: [FramePanel, LearnedReadoutPanel],
   reflex: [SensesPanel, ReflexesPanel],
+  mushroom: [CodesPanel, ValuesPanel],
   none: [FramePanel, ReadoutPanel],
 };
 
 /** Every panel, in the order of a turn. */
 export function Board({ show, layout, onCloud, children }: Props) {
-  const [Input, Readout] = PANELS[show.basis.value];
+  const [Input, UsualReadout] = PANELS[show.basis.value];
+  // A table keeps values too, with no brain.
+  const Readout = show.candidates.value ? ValuesPanel : UsualReadout;
+  const hasMushroom = show.player.run.value?.attempts.some(({ basis }) => basis === "mushroom");
   const hasCircuit = layout === "lab" ? show.basis.value === "reflex" : show.hasCircuits.value;
   return (
-    <div class={`board board-${layout} ${hasCircuit ? "with-circuit" : ""}`}>
+    <div
+      class={`board board-${layout} ${hasCircuit ? "with-circuit" : ""} ${hasMushroom ? "with-mushroom" : ""}`}
+    >
       {children}
       {hasCircuit && <CircuitPanel show={show} />}
       <BrainPanel show={show} onReady={onCloud} />
@@ -47,7 +54,8 @@ export function Board({ show, layout, onCloud, children }: Props) {
           <DiffPanel show={show} />
           <TestsPanel show={show} />
           <AttemptsPanel show={show} />
-          <FeedbackPanel show={show} />
+          {show.basis.value === "mushroom" ? <DopaminePanel show={show} /> : <FeedbackPanel show={show} />}
+          {hasMushroom && <SynapsesPanel show={show} />}
           <BudgetPanel show={show} />
         </>
       )}

@@ -9,6 +9,14 @@ const REWARDS: Record<number, [tone: string, name: string, reason: string, effec
   0: ["", "Neutral", "The same number of tests pass", "neither teacher was driven"],
   [-1]: ["bad", "Punishment", "Fewer tests pass", "PPL101 was driven"],
 };
+// Where the reward does not reach the teachers as it is.
+const OTHERWISE: Record<string, string> = {
+  blind: "As a control, no teacher is driven.",
+  "shuffled-reward": "As a control, the teachers get an earlier turn's result.",
+  reflex: "The senses get that in the next turn.",
+  descending: "It goes to the readout, and no teacher is driven.",
+  none: "There is no brain to teach.",
+};
 const TONES: Record<string, string> = {
   success: "good",
   running: "lively",
@@ -22,8 +30,7 @@ export function FeedbackPanel({ show }: { show: Show }) {
   const feedback = turn?.feedback;
   const [tone, name, reason, effect] = REWARDS[feedback?.reward ?? 0] ?? [];
   const memory = show.basis.value !== "reflex" && (feedback?.window ?? turn?.decision?.window);
-  const untaught =
-    show.basis.value === "reflex" ? "The senses get that in the next turn." : "There is no brain to teach.";
+  const otherwise = OTHERWISE[show.basis.value] ?? OTHERWISE[show.attempt.value?.condition ?? ""];
   return (
     <Panel name="feedback" title="Feedback and memory">
       {feedback ? (
@@ -31,7 +38,7 @@ export function FeedbackPanel({ show }: { show: Show }) {
           <strong>{name}</strong>
           <p>
             {reason}
-            {feedback.window ? `, so ${effect}.` : `. ${untaught}`}
+            {otherwise ? `. ${otherwise}` : `, so ${effect}.`}
           </p>
           {feedback.window && (
             <p class="muted">

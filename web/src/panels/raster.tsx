@@ -3,9 +3,10 @@ import { countOf } from "../api/bins";
 import type { RasterGroup } from "../api/types";
 import { INPUT, OUTPUT } from "../circuit/flow";
 import type { Show } from "../playback/show";
-import { CHOICE_BINS, FEEDBACK_BINS } from "../playback/timeline";
-import { COLOURS } from "../scene/paint";
+import { BIN_MS, choicePace, FEEDBACK_BINS, hasCircuits } from "../playback/timeline";
+import { COLOURS } from "../scene/colours";
 import { Absent, Panel } from "../ui/parts";
+import { LESSONS, teachersOf } from "./mushroom";
 
 const [CELL_WIDTH, CELL_HEIGHT, GAP] = [8, 4, 1];
 const ROWS_A_GROUP = 12;
@@ -23,26 +24,29 @@ function groupsOf(show: Show): (RasterGroup & { colour?: string })[] {
   const ends = (layer: number) =>
     nodes
       .filter((node) => node.layer === layer)
-      .map(({ name, cells, contender }) => ({
-        name,
-        neurons: some(cells, ROWS_A_GROUP),
-        colour: contender && COLOURS[contender.instruction],
-      }));
+      .map(({ name, cells, colour }) => ({ name, neurons: some(cells, ROWS_A_GROUP), colour }));
   const relays = nodes
     .filter(({ layer }) => layer !== INPUT && layer !== OUTPUT)
     .flatMap(({ cells }) => some(cells, 2));
-  return [...ends(INPUT), { name: "relays", neurons: relays, colour: COLOURS.muted }, ...ends(OUTPUT)].filter(
-    ({ neurons }) => neurons.length,
-  );
+  const compartments = show.basis.value === "mushroom" ? (show.anatomy.value?.compartments ?? []) : [];
+  const dopamine = LESSONS.map((name) => ({
+    name,
+    neurons: some(teachersOf(compartments, name), ROWS_A_GROUP),
+    colour: name === "reward" ? COLOURS.good : COLOURS.bad,
+  }));
+  const between = { name: "relays", neurons: relays, colour: COLOURS.muted };
+  return [...ends(INPUT), between, ...ends(OUTPUT), ...dopamine].filter(({ neurons }) => neurons.length);
 }
 
 /** A row for each neuron and a column for each bin: the choice window, then feedback. */
 export function Raster({ show }: { show: Show }) {
   const canvas = useRef<HTMLCanvasElement>(null);
-  const isReflex = show.basis.value === "reflex";
-  const groups = useMemo(() => groupsOf(show), [show.flow.value, show.anatomy.value, isReflex]);
+  const [basis, choiceBins] = [show.basis.value, choicePace(show.attempt.value).bins];
+  // A lesson may weigh the next turn's instructions first, and then takes as long again.
+  const feedbackBins = { reflex: 0, mushroom: 2 * choiceBins }[basis as string] ?? FEEDBACK_BINS;
+  const groups = useMemo(() => groupsOf(show), [show.flow.value, show.anatomy.value, basis]);
   // A lone output cell gets a taller row, so that its name has room.
-  const tall = (cells: number) => CELL_HEIGHT * (isReflex ? Math.ceil(8 / cells) : 1);
+  const tall = (cells: number) => CELL_HEIGHT * (hasCircuits(show.attempt.value) ? Math.ceil(10 / cells) : 1);
   const height = groups.reduce((sum, { neurons }) => sum + neurons.length * tall(neurons.length), 0);
   const [choice, feedback] = [show.choice.value.bins, show.feedback.value.bins];
   const rows = groups.reduce((sum, group) => sum + group.neurons.length, 0);
@@ -52,7 +56,7 @@ export function Raster({ show }: { show: Show }) {
     if (!pen) return;
     const columns = [
       ...choice.map((bin, index) => ({ firing: bin.firing, x: index })),
-      ...feedback.map((bin, index) => ({ firing: bin.firing, x: CHOICE_BINS + GAP + index })),
+      ...feedback.map((bin, index) => ({ firing: bin.firing, x: choiceBins + GAP + index })),
     ];
     pen.clearRect(0, 0, pen.canvas.width, pen.canvas.height);
     let top = 0;
@@ -70,7 +74,7 @@ export function Raster({ show }: { show: Show }) {
         top += each;
       }
     });
-    pen.clearRect(CHOICE_BINS * CELL_WIDTH + 2, 0, CELL_WIDTH - 4, pen.canvas.height);
+    pen.clearRect(choiceBins * CELL_WIDTH + 2, 0, CELL_WIDTH - 4, pen.canvas.height);
   }, [groups, choice, feedback]);
 
   return (
@@ -90,14 +94,14 @@ export function Raster({ show }: { show: Show }) {
       </ol>
       <canvas
         ref={canvas}
-        width={(CHOICE_BINS + (isReflex ? 0 : GAP + FEEDBACK_BINS)) * CELL_WIDTH}
+        width={(choiceBins + (feedbackBins && GAP + feedbackBins)) * CELL_WIDTH}
         height={height}
         role="img"
         aria-label={`Spikes of ${rows} neurons, from input to output`}
       />
       <figcaption>
-        <span style={{ flex: CHOICE_BINS + GAP }}>choice, 500 ms</span>
-        {!isReflex && <span style={{ flex: FEEDBACK_BINS }}>feedback</span>}
+        <span style={{ flex: choiceBins + GAP }}>{choiceBins * BIN_MS} ms choice</span>
+        {feedbackBins > 0 && <span style={{ flex: feedbackBins }}>feedback</span>}
       </figcaption>
     </figure>
   );

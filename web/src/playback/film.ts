@@ -1,6 +1,7 @@
 // One frame of a clip: the desk, the brain, a caption and the run's labels.
 import { Picture } from "../circuit/picture";
-import { COLOURS, SANS, surface } from "../scene/paint";
+import { COLOURS } from "../scene/colours";
+import { SANS, surface } from "../scene/paint";
 import { reducedMotion } from "../scene/viewport";
 import type { Show } from "./show";
 import { captionOf } from "./story";

@@ -3,13 +3,14 @@ import { computed } from "@preact/signals";
 import type { Bin } from "../api/bins";
 import type { Line } from "../api/types";
 import { Flow } from "../circuit/flow";
+import { mushroomRoles, reflexRoles } from "../circuit/roles";
 import type { Typist } from "../scene/desk";
 import { describeGesture, type GestureSpikes, gesturesAt } from "../scene/gestures";
 import type { Screen } from "../scene/monitor";
 import type { Reaction } from "../scene/reaction";
-import { hertz, sum } from "../ui/format";
+import { sum } from "../ui/format";
 import type { Player } from "./player";
-import { AGENT_SHOWN_MS, type Beat, BIN_MS, CHOICE_BINS, hasCircuits, paceOf } from "./timeline";
+import { AGENT_SHOWN_MS, type Beat, BIN_MS, CHOICE_BINS, choicePace, hasCircuits, paceOf } from "./timeline";
 
 export const STEPS = ["See", "Choose", "Type", "Agent", "Test", "Feedback"] as const;
 type Step = (typeof STEPS)[number];
@@ -39,10 +40,10 @@ const LONG_AFTER = CHOICE_BINS + 20;
 /** Bins since the choice window began, which run on through the decision. */
 function windowTimeAt(beat: Beat | undefined, position: number): number {
   if (!beat) return LONG_AFTER;
-  const { lead, bin } = paceOf(beat.moment);
+  const { lead, bin, bins } = paceOf(beat.moment);
   const offset = position - beat.start;
   if (beat.moment.phase === "observe") return (offset - lead) / bin;
-  return beat.moment.phase === "decide" ? Math.min(LONG_AFTER, CHOICE_BINS + offset / bin) : LONG_AFTER;
+  return beat.moment.phase === "decide" ? Math.min(LONG_AFTER, bins + offset / bin) : LONG_AFTER;
 }
 
 export class Show {
@@ -55,7 +56,7 @@ export class Show {
     const moment = this.moment.value;
     if (moment?.phase !== "observe" && moment?.phase !== "feedback") return CHOICE_BINS;
     const { lead, bin } = paceOf(moment);
-    return Math.max(0, Math.min(CHOICE_BINS, Math.floor((this.player.offset.value - lead) / bin) + 1));
+    return Math.max(0, Math.floor((this.player.offset.value - lead) / bin) + 1);
   });
   readonly windowTime = computed(() => windowTimeAt(this.player.beat.value, this.player.position.value));
   private readonly typingTime = computed(() => this.player.beat.value?.script?.duration ?? 0);
@@ -112,6 +113,7 @@ export class Show {
     return turn?.decision ?? (next?.bins === turn?.bins ? next?.decision : null);
   });
   private readonly answers = computed(() => this.coming.value?.reflexes);
+  readonly candidates = computed(() => this.coming.value?.candidates);
   readonly circuitAddress = computed(() => this.coming.value?.circuit);
   private readonly binsAddress = computed(() => (this.basis.value === "none" ? null : this.turn.value?.bins));
   private readonly allBins = computed(() =>
@@ -128,18 +130,20 @@ export class Show {
 
   readonly flow = computed(() => {
     const circuit = this.circuitAddress.value && this.player.library.circuit(this.circuitAddress.value).value;
-    const contenders = this.senses.value.map(({ name, instruction, ceiling_hz, answer }) => {
-      const stimulus = `${name} · ${answer?.stimulus_hz ? hertz(answer.stimulus_hz) : "off"}`;
-      return { instruction, ceiling_hz, stimulus };
-    });
-    return circuit && !this.choiceGap.value ? new Flow(circuit, this.allBins.value, contenders) : null;
+    const candidates = this.candidates.value;
+    const roles = candidates ? mushroomRoles(candidates) : reflexRoles(this.senses.value);
+    return circuit && roles.length > 0 && !this.choiceGap.value
+      ? new Flow(circuit, this.allBins.value, roles)
+      : null;
   });
 
-  /** The node of the output that has won. */
+  /** The node that has won. */
   readonly winner = computed(() => {
-    const [senses, reason] = [this.senses.value, this.turn.value?.decision?.reason];
-    const place = senses.findIndex(({ name }) => reason === `${name}_reflex`);
-    return place < 0 ? null : senses.length + place;
+    const { reason, instruction } = this.turn.value?.decision ?? {};
+    const place = this.flow.value?.nodes.findIndex(
+      ({ role }) => role?.wins && [reason, instruction].includes(role.wins),
+    );
+    return place === undefined || place < 0 ? null : place;
   });
 
   /** Why there is no `flow`. */
@@ -181,7 +185,12 @@ export class Show {
     const time = moving ? windowTimeAt(this.player.beat.value, this.player.now()) : this.windowTime.value;
     if (!spikes || time >= LONG_AFTER || this.isOver.value) return null;
     const sightings = senses.map((sense) => ({ ...sense, strength: sense.answer?.strength ?? 0 }));
-    return { time, gestures: gesturesAt(spikes, time, CHOICE_BINS), sightings, moving };
+    return {
+      time,
+      gestures: gesturesAt(spikes, time, choicePace(this.attempt.value).bins),
+      sightings,
+      moving,
+    };
   };
 
   readonly choice = computed(() => {
@@ -251,9 +260,11 @@ export class Show {
     const turn = this.turn.value;
     const score = turn?.after ?? turn?.before;
     const { lines, gap } = this.transcript(this.player.options.masked ?? false);
-    const choosing = { none: "(choosing)", reflex: "(the senses are stimulated)" }[
-      this.basis.value as string
-    ];
+    const choosing = {
+      none: "(choosing)",
+      reflex: "(the senses are stimulated)",
+      mushroom: "(weighing the instructions)",
+    }[this.basis.value as string];
     const waiting =
       this.step.value === "See" ? (choosing ?? "(the brain is shown a picture)") : "(waiting for a turn)";
     const before = turn?.decision ? `(chose ${turn.decision.instruction})` : waiting;

@@ -2,6 +2,7 @@
 import type { DecisionView, ScoreView } from "../api/types";
 import { count, hertz, words } from "../ui/format";
 import type { Show } from "./show";
+import { CODE_BINS } from "./timeline";
 
 export interface Caption {
   headline: string;
@@ -10,7 +11,10 @@ export interface Caption {
   tone: string;
 }
 
-export function explain({ reason, readout, reflexes }: DecisionView): string {
+export function explain({ instruction, reason, readout, reflexes, candidates }: DecisionView): string {
+  const value = candidates?.find((one) => one.instruction === instruction)?.value;
+  if (value !== undefined && reason === "highest_learned_value")
+    return `It has the highest learned value in this situation: ${value.toFixed(2)}.`;
   const winner = reflexes?.find(({ name }) => reason === `${name}_reflex`);
   if (winner) {
     const share = `${Math.round(100 * winner.share)}% of its ceiling`;
@@ -55,9 +59,34 @@ function sensing(show: Show): Caption {
   return { headline: before ? passing(before) : "Sensing", detail, tone: strongest?.instruction ?? "" };
 }
 
+function weighing(show: Show): Caption {
+  const { instruction = "" } =
+    show.candidates.value?.[Math.floor((show.choice.value.bins.length - 1) / CODE_BINS)] ?? {};
+  const detail = "Each instruction is a code on the Kenyon cells. The outputs' balance gives its value.";
+  return { headline: `Weighing ${words(instruction)}`, detail, tone: instruction };
+}
+
+const CONTROLS: Record<string, string> = {
+  "mushroom-no-dopamine": " As a control, the dopamine cells are silenced.",
+  "mushroom-shuffled-reward": " As a control, it is judged by an earlier turn's result.",
+};
+
+export function describeLesson(show: Show): Caption {
+  const lesson = show.turn.value?.feedback?.window?.lesson ?? null;
+  if (lesson === null) return { headline: "No lesson", detail: "Learning is off in this run.", tone: "" };
+  if (lesson === 0) return { headline: "No lesson", detail: "The value was already right.", tone: "" };
+  const [after, before, error] =
+    lesson > 0 ? ["reward", "punishment", "low"] : ["punishment", "reward", "high"];
+  const order = `dopamine of ${after} follows the code, and that of ${before} comes before it`;
+  const control = CONTROLS[show.attempt.value?.condition ?? ""] ?? "";
+  const detail = `The value was ${Math.abs(lesson).toFixed(2)} too ${error}, so ${order}.${control}`;
+  return { headline: words(after), detail, tone: lesson > 0 ? "good" : "bad" };
+}
+
 function choosing(show: Show): Caption {
   const condition = show.attempt.value?.condition;
   if (show.basis.value === "reflex") return sensing(show);
+  if (show.basis.value === "mushroom") return weighing(show);
   if (show.basis.value === "none")
     return {
       headline: "Choosing",
@@ -78,7 +107,8 @@ export function reasoningOf(show: Show): Caption {
 }
 
 export function captionOf(show: Show): Caption {
-  const { decision, answer, before, after } = show.turn.value ?? {};
+  const { decision, answer, before, after, feedback } = show.turn.value ?? {};
+  if (show.step.value === "Feedback" && feedback?.window?.lesson) return describeLesson(show);
   if (after && before) {
     const tone = ["bad", "", "good"][1 + Math.sign(after.passed - before.passed)] ?? "";
     const detail = `${count(before.passed)} passed before this turn's ${words(decision?.instruction ?? "")}.`;

@@ -5,6 +5,8 @@ import type { Script } from "../typing/script";
 export const BIN_MS = 10;
 export const CHOICE_BINS = 50;
 export const FEEDBACK_BINS = 20;
+/** The mushroom body weighs each instruction for this long. */
+export const CODE_BINS = 10;
 export const WINDOW_SECONDS = (CHOICE_BINS * BIN_MS) / 1000;
 export const AGENT_SHOWN_MS = 1800;
 
@@ -26,17 +28,24 @@ export interface Pace {
   lead: number;
   /** How long one bin stays on screen. */
   bin: number;
+  /** How many the window has. */
+  bins: number;
   decide: number;
 }
 
-const USUAL_PACE: Pace = { lead: 0, bin: 50, decide: SHOWN_MS.decide };
+const USUAL_PACE: Pace = { lead: 0, bin: 50, bins: CHOICE_BINS, decide: SHOWN_MS.decide };
 // A turn with a circuit has captions to read.
-const TOLD_PACE: Pace = { lead: 1540, bin: 70, decide: 1800 };
+const PACES: Partial<Record<AttemptView["basis"], Pace>> = {
+  reflex: { lead: 1540, bin: 70, bins: CHOICE_BINS, decide: 1800 },
+  mushroom: { lead: 0, bin: 110, bins: 3 * CODE_BINS, decide: 2200 },
+};
 
-export const hasCircuits = (attempt?: AttemptView | null) => attempt?.basis === "reflex";
+export const hasCircuits = (attempt?: AttemptView | null) => !!attempt && attempt.basis in PACES;
+export const choicePace = (attempt?: AttemptView | null) => (attempt && PACES[attempt.basis]) ?? USUAL_PACE;
 
-export function paceOf({ attempt, phase }: Moment): Pace {
-  return hasCircuits(attempt) && phase !== "feedback" ? TOLD_PACE : USUAL_PACE;
+export function paceOf({ attempt, phase, turn }: Moment): Pace {
+  if (phase !== "feedback") return choicePace(attempt);
+  return { ...USUAL_PACE, bins: (turn?.feedback?.window?.milliseconds ?? 0) / BIN_MS };
 }
 
 export interface Beat {
@@ -64,11 +73,11 @@ export class Timeline {
   add(moment: Moment): void {
     const { phase, turn } = moment;
     const script = phase === "send" && turn?.send ? this.scriptOf?.(turn.send.sentence) : undefined;
-    const { lead, bin, decide } = paceOf(moment);
+    const { lead, bin, bins, decide } = paceOf(moment);
     const paced: Partial<typeof SHOWN_MS> = {
-      observe: moment.attempt?.basis === "none" ? undefined : lead + CHOICE_BINS * bin,
+      observe: moment.attempt?.basis === "none" ? undefined : lead + bins * bin,
       decide,
-      feedback: turn?.feedback?.window ? FEEDBACK_BINS * bin : undefined,
+      feedback: bins * bin || undefined,
     };
     const duration = (paced[phase] ?? SHOWN_MS[phase]) + (script?.duration ?? 0);
     const beat = { moment, start: this.end, duration, script };

@@ -3,18 +3,6 @@ import { CanvasTexture, SRGBColorSpace } from "three";
 export const MONO = '"JetBrains Mono", ui-monospace, monospace';
 export const SANS = "Inter, system-ui, sans-serif";
 
-/** As in the style sheets. */
-export const COLOURS = {
-  investigate: "#ffb454",
-  fix: "#3fdcff",
-  test: "#b79cff",
-  good: "#56dd9b",
-  bad: "#ff7f73",
-  text: "#e9eef5",
-  muted: "#93a1b4",
-  well: "#05080d",
-};
-
 export function surface(width: number, height: number): CanvasRenderingContext2D {
   const canvas = Object.assign(document.createElement("canvas"), { width, height });
   // Painted on the processor, so that it never waits behind a slow 3D frame.

@@ -2,8 +2,9 @@
 // senses are stimulated. The simulated brain is not shown them.
 import { Group, Sprite, SpriteMaterial } from "three";
 import type { PathwayView } from "../api/types";
+import { COLOURS } from "./colours";
 import { ramp } from "./gestures";
-import { COLOURS, SANS, surface, textureOf } from "./paint";
+import { SANS, surface, textureOf } from "./paint";
 
 export interface Sighting extends Pick<PathwayView, "sight" | "side" | "instruction"> {
   /** From 0 to 1. */
