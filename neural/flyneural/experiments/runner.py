@@ -1,6 +1,7 @@
 """Running trials: one at a time in a `Runner`, and side by side on threads."""
 
 import math
+import mmap
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -8,10 +9,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cached_property
 from threading import Event
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from flyneural import model
 from flyneural.draws import stream_key
@@ -19,7 +20,6 @@ from flyneural.engine import trial as engine
 from flyneural.engine.circuit import Circuit
 from flyneural.engine.intrinsics import LANES
 from flyneural.engine.jit import specialised
-from flyneural.engine.state import LINE, aligned_zeros
 from flyneural.engine.trial import MOST_SPIKES, Events, Trial
 from flyneural.errors import BrainError, Cancelled, check_range
 from flyneural.experiments.design import Drive
@@ -42,6 +42,12 @@ class Spikes(NamedTuple):
     neurons: NDArray[np.uint32]
 
 
+def pages(dtype: DTypeLike, *shape: int) -> NDArray[Any]:
+    """Zeros that cost nothing until they are used. np.zeros clears all of a block that malloc reuses."""
+    memory = mmap.mmap(-1, max(1, math.prod(shape) * np.dtype(dtype).itemsize), flags=mmap.MAP_PRIVATE)
+    return np.ndarray(shape, dtype, memory)
+
+
 class Runner:
     """The memory for one trial at a time, on any circuit of one size. Only what is used is paged in."""
 
@@ -50,25 +56,25 @@ class Runner:
         size = (neurons // LANES + 1) * LANES  # with at least one to spare
         self.circuit, self.steps, self.stop = circuit, steps, stop or Event()
         self.trial = Trial(
-            sizes=np.zeros(LINE, np.int64),
-            scales=np.ones(LINE),
-            slots=np.full(neurons, engine.ASLEEP, np.int32),
-            silenced=np.zeros(neurons, bool),
-            rooms=np.zeros(neurons, np.float32),
-            newest=np.zeros(neurons, np.int32),
-            links=np.zeros((edges, 3), np.int32),
-            places=np.zeros(size, np.uint32),
-            modes=aligned_zeros((size, 2), np.float64),
-            traces=np.zeros((size, 3)),
-            limits=aligned_zeros((size,), np.float64),
-            thresholds=np.zeros(size),
-            tired=np.zeros(size),
-            spans=np.zeros((size, 3), np.uint32),
-            targets=np.zeros(edges, np.uint32),
-            weights=np.zeros(edges, np.int16),
-            watched=np.zeros(size, np.uint32),
-            log=np.zeros(MOST_SPIKES + size + LANES, np.uint32),
-            starts=np.zeros(model.RECOVERY_STEPS + steps + 1, np.int32),
+            sizes=pages(np.int64, engine.LINKS + 1),
+            scales=pages(np.float64, engine.FAST_AHEAD + 1),
+            slots=pages(np.int32, neurons),
+            silenced=pages(np.bool_, neurons),
+            rooms=pages(np.float32, neurons),
+            newest=pages(np.int32, neurons),
+            links=pages(np.int32, edges, 3),
+            places=pages(np.uint32, size),
+            modes=pages(np.float64, size, 2),
+            traces=pages(np.float64, size, 3),
+            limits=pages(np.float64, size),
+            thresholds=pages(np.float64, size),
+            tired=pages(np.float64, size),
+            spans=pages(np.uint32, size, 3),
+            targets=pages(np.uint32, edges),
+            weights=pages(np.int16, edges),
+            watched=pages(np.uint32, size),
+            log=pages(np.uint32, MOST_SPIKES + size + LANES),
+            starts=pages(np.int32, model.RECOVERY_STEPS + steps + 1),
         )
         self.events = Events(np.zeros(steps + 2, np.int32), np.zeros(0, np.uint32))
         self._drawn = np.zeros(0, np.int64)
