@@ -150,8 +150,16 @@ class Llama:
 def llama_server(gguf: Path) -> Iterator[Llama]:
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    # The agents' own prompts are longer than a small model's context, and it may never end a reply.
-    context = ["--ctx-size", "32768", "--override-kv", "llama.context_length=int:32768", "--predict", "60"]
+    # The agents' own prompts are longer than a small model's context. It may never end a reply, and some
+    # agents ask for 32,000 tokens, so it is urged towards token 2, which is SmolLM2's last.
+    context = [
+        "--ctx-size",
+        "32768",
+        "--override-kv",
+        "llama.context_length=int:32768",
+        "--logit-bias",
+        "2+9",
+    ]
     command = ["llama-server", "--model", str(gguf), "--port", str(port), "--parallel", "1", "--metrics"]
     with subprocess.Popen(
         [*command, *context], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
