@@ -14,7 +14,7 @@ import rfc8785
 
 from flyneural import Brain, BrainError
 from flyorch.errors import FlyorchError
-from flyorch.lab.circuit import design_tools, inspection, screen, trial_tools
+from flyorch.lab.circuit import design_tools, draft_tools, inspection, screen, trial_tools
 from flyorch.lab.circuit.inquiry import Inquiry
 from flyorch.lab.inputs import Input, Operation, validate
 from flyorch.lab.lab import Lab, Part
@@ -30,7 +30,7 @@ def _tools_in(*modules: ModuleType) -> list[Tool[Any]]:
 
 
 PARTS: dict[type[Part], Sequence[Tool[Any]]] = {
-    Inquiry: _tools_in(inspection, design_tools, trial_tools, screen),
+    Inquiry: _tools_in(inspection, draft_tools, design_tools, trial_tools, screen),
     Workbench: _tools_in(setup_tools, series, result_tools, notebook_tools, assignment_tools, report),
 }
 REGISTRY = {tool.name: (kind.name, tool) for kind, tools in PARTS.items() for tool in tools}

@@ -8,6 +8,7 @@ import pytest
 
 import flyneural
 import flyorch
+from flyneural.brain import Notes, save_brain
 from flyorch.lab.circuit.cells import NO_NERVE_CORD
 from flyorch.lab.circuit.question import Reader
 from flyorch.lab.tool import Stop
@@ -75,7 +76,7 @@ def test_a_question_keeps_its_cells_and_its_verb(small_brain, question, said):
 @pytest.mark.parametrize(
     ("question", "why"),
     [
-        ("What happens to escape if I silence LC44?", "no LC44. Near matches: LC4"),
+        ("What happens to escape if I silence LC44?", "no type called LC44. Near matches: LC4"),
         ("What if I overexpress LC4?", "cannot “overexpress”"),
         ("Silence the mushroom body during escape", "no cells to silence"),
         ("What happens if I silence LB3c?", "no other cells that make LB3c fire"),
@@ -314,3 +315,11 @@ def test_a_brain_with_no_nerve_cord_is_read_at_its_descending_neurons(
         replay = lab.inquiry.replayer.replay(lab.trial, len(lab.trial.runs) - 1)
         spikes = np.mean([len(cell.spikes_ms) for cell in replay.groups[-2].cells])
         assert spikes / 0.3 == pytest.approx(replay.run.values["readout_rate"], abs=1e-3)
+
+
+def test_a_bundle_from_before_a_brain_had_aliases_still_verifies(tmp_path, head):
+    save_brain(head, tmp_path)
+    with in_process(tmp_path / "lab", head.with_notes(Notes())) as lab:
+        asked(lab, LC4)
+        lab.follow("compare_fly_trials")
+        assert flyorch.verify(lab.save()["file"], data_dir=tmp_path).verdict == "IDENTICAL"

@@ -348,6 +348,7 @@ def test_a_real_agent_set_up_as_the_manual_says_reaches_the_tools(lab, model, tm
     command = create_backend(backend, MODEL, model.url).command(request)
     argv, env = [word for word in command.argv if word != "--ignore-user-config"], dict(command.env)
     if backend == "codex":
+        env["FLYORCH_API_KEY"] = "unused"  # in a run, the meter gives it
         Path(env["CODEX_HOME"], "config.toml").write_text(settings)
     else:
         Path(env["XDG_CONFIG_HOME"], "opencode/opencode.json").write_text(settings)
@@ -368,9 +369,10 @@ def test_a_real_agent_set_up_as_the_manual_says_reaches_the_tools(lab, model, tm
         "Done.",
     )
     seen = len(lab.rows("activity"))
-    subprocess.run(
-        argv, input=command.stdin, env=env, cwd=tmp_path, capture_output=True, timeout=PATIENCE, check=True
+    done = subprocess.run(
+        argv, input=command.stdin, env=env, cwd=tmp_path, capture_output=True, timeout=PATIENCE
     )
+    assert done.returncode == 0, done.stderr
 
     activity = lab.person.view("lab")["activity"][seen - len(lab.rows("activity")) :]
     assert {(entry["actor"], entry["action"]) for entry in activity} == {("agent", name) for name in steps}

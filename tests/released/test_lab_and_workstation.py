@@ -3,8 +3,11 @@
 import hashlib
 import json
 import shutil
+from pathlib import Path
 
+from flyorch import verify
 from tests.lab.clients import Person
+from tests.lab.inquiries import in_process, ok
 from tests.released.files import WRITTEN, answer, unpack
 from tests.support.running import wait_until
 
@@ -26,6 +29,31 @@ def test_a_lab_opens_and_saves_the_same_evidence(serve, brain, tmp_path):
     place = {"lab_id": state["lab_id"], "expected_revision": state["revision"]}
     saved = person.call("save_fly_evidence", operation_id="once-more", **place)
     assert saved["sha256"] == json.loads((WRITTEN / "evidence.json").read_bytes())["sha256"]
+
+
+def test_an_inquiry_with_edits_a_withdrawal_and_a_report_opens_whole(tmp_path, small_brain, small_brain_dir):
+    unpack("inquiry", tmp_path)
+    assert verify(tmp_path / "evidence.json", data_dir=small_brain_dir).verdict == "IDENTICAL"
+    assert verify(tmp_path / "report-1.zip", data_dir=small_brain_dir).verdict == "PARTIAL"
+    with in_process(tmp_path, small_brain) as lab:
+        stored, again = (
+            json.loads(Path(path).read_bytes())
+            for path in (tmp_path / "evidence.json", lab.save("inquiry")["file"])
+        )
+        assert {name for name in stored if stored[name] != again[name]} == {"question", "sha256"}
+        assert [row["status"] for row in lab.rows("trials")] == [
+            "not approved",
+            "inconclusive",
+            "run",
+            "inconclusive",
+        ]
+        swapped = lab.inquiry.view("trial-2")
+        assert swapped.claim.startswith("Activating DNp01") and "silencing LC4" in swapped.departure
+        stored_at = lab.agent.lab.operations["released-run"].revision
+        retry = {"operation_id": "released-run", "protocol_sha256": swapped.trial.protocol_sha256}
+        assert lab.do("run_fly_simulation", expected_revision=stored_at, **retry)["replayed"]
+        assert ok(lab.do("analyze_fly_behavior", trial="trial-3"))["outcome"] == "inconclusive"
+        assert "a goal that was not recorded" in Path(ok(lab.agent.call("export_report"))["path"]).read_text()
 
 
 def test_a_workbench_opens_and_goes_on(serve, brain, tmp_path):

@@ -1,22 +1,34 @@
 """The evidence bundle: one file of canonical JSON (RFC 8785): writing, reading and replaying it."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import Any, Literal
 
 import rfc8785
 from pydantic import ConfigDict, Field
 
 import flyneural
+from flyneural.brain import Notes
 from flyorch.journal.chain import Frozen
 from flyorch.lab.circuit.analysis import analyse, claim_of
-from flyorch.lab.circuit.catalogue import CIRCUITS, FINDINGS
+from flyorch.lab.circuit.catalogue import FINDINGS, SUBJECTS
 from flyorch.lab.circuit.comparison import compared
 from flyorch.lab.circuit.discovery import survey, wiring_provenance
 from flyorch.lab.circuit.inquiry import Experiment, Inquiry
 from flyorch.lab.circuit.protocol import plan
 from flyorch.lab.circuit.runs import Rig, run_trial, schedule
 from flyorch.lab.circuit.screen import plan_screen, run_screen
-from flyorch.lab.circuit.views import CellScreen, Comparison, Discovery, Hypothesis, Provenance, Trial, added
+from flyorch.lab.circuit.views import (
+    CellScreen,
+    Comparison,
+    Discovery,
+    Hypothesis,
+    Provenance,
+    Subject,
+    TracedPath,
+    Trial,
+    added,
+)
 from flyorch.lab.circuit.wiring import Wiring
 from flyorch.lab.results import ToolError
 from flyorch.lab.stored import Corrupt, canonical_sha256, sealed, unsealed
@@ -223,16 +235,21 @@ def _inconsistencies(bundle: Bundle) -> Iterator[str]:
 def divergences(
     bundle: Bundle, brain: "flyneural.Brain", on_progress: Callable[[int, int], None]
 ) -> Iterator[str]:
-    wiring, rig = Wiring(brain), Rig(brain)
-    surveys = {name: survey(circuit, wiring) for name, circuit in CIRCUITS.items()}
+    # The first release knew no aliases, so its circuits may have had fewer cells in the same brain.
+    wirings, rig = [Wiring(brain), Wiring(brain.with_notes(Notes()))], Rig(brain)
+
+    @cache
+    def paths(wiring: Wiring, circuit: Subject) -> list[TracedPath]:
+        return survey(SUBJECTS[circuit], wiring).paths
+
     for found in bundle.discoveries:
-        if any(
-            one.circuit not in surveys or one.paths != surveys[one.circuit].paths for one in found.candidates
+        if not any(
+            all(one.paths == paths(wiring, one.circuit) for one in found.candidates) for wiring in wirings
         ):
             yield f"{found.id} has paths that this brain does not give"
     done, total = 0, sum(len(trial.runs) for trial in bundle.trials)
     for trial in bundle.trials:
-        if not _follows_from_design(trial, wiring):
+        if not any(_follows_from_design(trial, wiring) for wiring in wirings):
             yield f"{trial.id}'s cells, seeds or rule do not follow from its design"
         for stored, again in zip(trial.runs, run_trial(rig, trial.protocol), strict=False):
             if differing := [name for name, value in stored if value != getattr(again, name)]:

@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import ArrayLike
 
-from flyneural import Anatomy, BrainError
+from flyneural import Anatomy
+from flyneural.labels import find
 from flyorch.lab.circuit.views import CellGroup, CellRole, Finding, MetricId, Subject, TrialDesign
 from flyorch.text import one_line
 
@@ -122,7 +123,8 @@ NICKNAMES = {
     r"moonwalkers?": ("MDN",),
     r"looming[ -](?:detectors?|neurons?|cells?)": ESCAPE.senses,
     r"sugar[ -](?:sensing[ -])?(?:neurons?|cells?|receptors?)": FEEDING.senses,
-    r"kenyon[ -]cells?": ("KC*",),
+    r"kenyon[ -]cells?|KCs?": ("KC*",),
+    r"DLMns?": ("DLMn*",),
     r"descending[ -](?:neurons?|cells?)": ("superclass=descending*",),
 }
 COMMAND, GATE = "command", "gate"  # targets that each brain names in its own way
@@ -264,13 +266,12 @@ def resolve(circuit: Circuit, cells: Anatomy) -> list[CellGroup]:
     """The circuit's groups that this brain has."""
     if circuit is READOUT:
         return _readout(cells)
-    groups = []
-    for name, role in circuit.types.items():
-        try:
-            groups.append(group_of(cells, name, role, cells.select(name)))
-        except BrainError:
-            continue
-    return groups
+    found = {name: find(cells.columns, "type", name) for name in circuit.types}
+    return [
+        group_of(cells, name, circuit.types[name], np.flatnonzero(marks))
+        for name, marks in found.items()
+        if marks is not None
+    ]
 
 
 def _readout(cells: Anatomy) -> list[CellGroup]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -45,11 +45,15 @@ def group_named(brain: Brain, role: CellRole, cells: str) -> CellGroup:
 
 def neurons_in(brain: Brain, *names: str | None) -> set[int]:
     """Of those names that this brain has."""
-    found: set[int] = set()
-    for name in filter(None, names):
-        with suppress(BrainError):
-            found.update(flyneural.find_cells(brain, name).tolist())
-    return found
+    return {neuron for name in names if name for neuron in _found(brain, name)}
+
+
+@lru_cache(maxsize=256)  # a name that is absent is slow, as its error looks for near matches
+def _found(brain: Brain, name: str) -> list[int]:
+    try:
+        return list(flyneural.find_cells(brain, name).tolist())
+    except BrainError:
+        return []
 
 
 def first_present(brain: Brain, names: Iterable[str]) -> str | None:

@@ -34,6 +34,7 @@ from flyorch.lab.circuit.views import (
 from flyorch.lab.circuit.wiring import Wiring
 from flyorch.lab.lab import Lab, Part
 from flyorch.lab.results import ToolError
+from flyorch.lab.views import JsonObject
 from flyorch.text import counted
 
 USUAL_BUDGET = 96
@@ -175,6 +176,11 @@ class Inquiry(Part):
             hint = "Save the inquiry's evidence, and ask the person to serve a new --lab-dir."
             raise ToolError("limit", f"This lab has reached {kind}-{MOST_OF_EACH}, its last.", hint=hint)
         return f"{kind}-{count + 1}"
+
+    def set_aside(self) -> JsonObject:
+        """What to tell a caller who is about to start another experiment."""
+        kept = self.current.plan
+        return {"cleared": f"{kept.id} as the current trial; it is kept"} if kept and kept.approval else {}
 
     def questions(self) -> list[tuple[Question, bool]]:
         """The person's, and then the latest search's. Each comes with whether it is the later of the two."""

@@ -55,6 +55,8 @@ def seeds_of(design: TrialDesign) -> list[int]:
 
 def usual_design(wiring: Wiring, hypothesis: Hypothesis) -> TrialDesign:
     design = SUBJECTS[hypothesis.circuit].design
+    if hypothesis.circuit == ANY_CELLS.id:
+        return design
     if hypothesis.finding and hypothesis.finding.one_sided:
         return design.model_copy(update={"side": "right" if hypothesis.direction == "increase" else "left"})
     _, target, sources = _cast(wiring, hypothesis)

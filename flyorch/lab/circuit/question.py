@@ -89,17 +89,15 @@ class Reader:
         words: list[Word] = []
         for found in self._pattern.findall(text):
             before = words[-1].text.casefold() if words else ""
-            if verb := next(
-                (name for name, forms in VERBS.items() if re.fullmatch(forms, found, re.I)), None
-            ):
+            verbs = (name for name, forms in VERBS.items() if re.fullmatch(forms, found, re.I))
+            if verb := next(verbs, None):
                 words.append(Word(found, verb))
             elif (cells := self._cells(found)) and before in ("not", "except"):
                 words.append(Word(before))
             elif cells:
                 side = {"left": ":L", "right": ":R"}.get(before, "")
-                words.append(
-                    Word(",".join(one + side for one in cells.split(",")) if side else cells, "cells")
-                )
+                sided = ",".join(one + side for one in cells.split(",")) if side else cells
+                words.append(Word(sided, "cells"))
             elif "-" in found and any(map(self._cells, parts := found.split("-"))):
                 words += self._words(" ".join(parts))  # as in LC4-silenced
             else:
@@ -127,16 +125,12 @@ class Reader:
 
         verb: Perturbation | None = next((name for name in VERBS if name in treated), None)
         rest = [place for place in named if not any(place in places for places in treated.values())]
-        if verb:
-            target, stimulus = treated[verb], treated.get("activate", []) if verb == "silence" else []
-        elif wants_screen:
-            first = _run(words, rest[0] - 1, 1) if rest else []
-            target, stimulus, rest = [], first if len(first) < len(rest) else [], rest[len(first) :] or first
-        else:
-            target = _run(words, rest[0] - 1, 1) if rest else []
-            stimulus, rest = [], rest[len(target) :]
-        if wants_screen and verb == "activate":
-            verb, target, stimulus = None, [], target
+        target = treated[verb] if verb else _run(words, rest[0] - 1, 1) if rest else []
+        stimulus = treated.get("activate", []) if verb == "silence" else []
+        rest = [place for place in rest if place not in target]
+        if wants_screen and verb != "silence":  # a screen has no target, so those cells are driven or read
+            stimulus, rest = (target, rest) if verb or rest else ([], target)
+            verb, target = None, []
         found = QuestionReading(
             perturbation=verb,
             target=joined(target),
@@ -149,15 +143,16 @@ class Reader:
     def _unknown(self, words: Sequence[Word]) -> str | None:
         """A word that has the look of a type's name, and is none here."""
         look = r"(?!v\d+$)[A-Za-z][A-Za-z_-]*\d[\w:*-]*|\d{12,}|(?!CNS$|VNC$)[A-Z]{3,}[a-z]?"
-        shouted = all(word.text == word.text.upper() for word in words if word.kind != "cells")
+        others = [word.text for word in words if word.kind != "cells"]
+        shouted = len(others) > 1 and all(text == text.upper() for text in others)
         for word in words:
             if (
                 word.kind == "other"
                 and re.fullmatch(look, word.text)
-                and not (shouted and word.text.isalpha() and len(words) > 1)
+                and not (shouted and word.text.isalpha())
             ):
                 name = clip(word.text, 30)
-                return f"This brain has no {name}. {near_names(self.brain, name)}".strip()
+                return f"This brain has no type called {name}. {near_names(self.brain, name)}".strip()
         return None
 
     def place(

@@ -14,16 +14,8 @@ from flyneural.model import TRIAL_VERSION
 from flyorch.lab.circuit import records, views
 from flyorch.lab.circuit.catalogue import ANY_CELLS
 from flyorch.lab.circuit.cells import NEURON_MODEL, group_named, missing, name_of, neurons_in
-from flyorch.lab.circuit.design_tools import (
-    ASK_FOR_APPROVAL,
-    Cells,
-    OfTrial,
-    designed,
-    drafted,
-    pathway_of,
-    piloting,
-    set_aside,
-)
+from flyorch.lab.circuit.design_tools import ASK_FOR_APPROVAL, OfTrial, designed
+from flyorch.lab.circuit.draft_tools import Cells, drafted, pathway_of, piloting
 from flyorch.lab.circuit.inquiry import Inquiry
 from flyorch.lab.circuit.protocol import SCHEMATIC, plan
 from flyorch.lab.circuit.runs import shuffled
@@ -154,7 +146,7 @@ def design_cell_screen(call: Call[Inquiry], given: Screening) -> JsonObject:
     screen = views.CellScreen(
         id=name, by=call.actor, protocol=protocol, protocol_sha256=canonical_sha256(protocol)
     )
-    runs, left = (1 + design.top) * design.replicates, set_aside(inquiry)
+    runs, left = (1 + design.top) * design.replicates, inquiry.set_aside()
     call.commit(
         records.ScreenDesigned(screen=screen, keeps_approval=True), f"designed {name}, of up to {runs} runs"
     )
