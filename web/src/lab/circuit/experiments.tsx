@@ -3,7 +3,7 @@ import { useSignal } from "@preact/signals";
 import { Panel, words } from "../../ui/parts";
 import type { StepProps } from "../client";
 import { Problem, useAction } from "../controls";
-import { Uncited, Who } from "../labels";
+import { Origin, Uncited, Who } from "../labels";
 import { difference, OUTCOME_TONES } from "./analysis";
 
 export function Experiments({ lab, state: { experiments, trial, screen, is_current } }: StepProps) {
@@ -19,6 +19,7 @@ export function Experiments({ lab, state: { experiments, trial, screen, is_curre
   const aside = (
     <>
       {!is_current && <a href="#circuits">Go to the current one</a>}
+      <Origin synthetic={lab.about.value?.brain.synthetic} label="simulation_predicted" />
       <button type="button" disabled={busy.value || ticked.value.length < 2} onClick={compare}>
         Compare the ticked
       </button>
