@@ -151,14 +151,14 @@ def llama_server(gguf: Path) -> Iterator[Llama]:
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     # The agents' own prompts are longer than a small model's context. It may never end a reply, and some
-    # agents ask for 32,000 tokens, so it is urged towards token 2, which is SmolLM2's last.
+    # agents ask for 32,000 tokens, so it is made to write token 2, which is SmolLM2's last.
     context = [
         "--ctx-size",
         "32768",
         "--override-kv",
         "llama.context_length=int:32768",
         "--logit-bias",
-        "2+9",
+        "2+100",
     ]
     command = ["llama-server", "--model", str(gguf), "--port", str(port), "--parallel", "1", "--metrics"]
     with subprocess.Popen(
@@ -175,7 +175,9 @@ def llama_server(gguf: Path) -> Iterator[Llama]:
 def compare_with_llama(folder: Path, name: str, llama: Llama) -> None:
     before = llama.served()
     with Flyorch(folder) as flyorch:
-        flyorch.run(*AGENTS[name].flags(llama), *ONE_FIX, "--max-steps", 3, "--deadline", 1200)
+        # For the vendor's own models, Codex sends kinds of item that llama.cpp refuses.
+        model = ("--model", "smollm2") if name == "codex" else ()
+        flyorch.run(*AGENTS[name].flags(llama), *model, *ONE_FIX, "--max-steps", 3, "--deadline", 1200)
         (answer,) = flyorch.records("answered")
     read, written = (now - then for then, now in zip(before, llama.served(), strict=True))
     print(
