@@ -1,6 +1,7 @@
 // The lab as the page knows it: its views, kept live, and the one way to call a tool.
 import { type Signal, signal } from "@preact/signals";
 import { getJson, messageOf, post, Refusal, request } from "../api/http";
+import { claimStream } from "../api/stream";
 import type {
   CircuitView,
   LabAbsent,
@@ -153,8 +154,19 @@ export class Lab {
     }
   }
 
-  private follow(): void {
+  private async follow(): Promise<void> {
+    const release = await claimStream();
     const stream = new EventSource("api/lab/events");
+    let isOver = false;
+    const comeBack = () => {
+      if (isOver) return;
+      isOver = true;
+      stream.close();
+      release?.();
+      setTimeout(() => this.follow(), RECONNECT_MS);
+    };
+    // Other tabs hold the streams, so this one takes each view as it stands and hangs up.
+    if (!release) stream.onopen = () => setTimeout(comeBack, RECONNECT_MS / 4);
     for (const [name, view] of this.views) {
       stream.addEventListener(name, ({ data }) => {
         this.lost.value = false;
@@ -165,10 +177,9 @@ export class Lab {
     }
     // EventSource would retry by itself, but gives up for good after one error status.
     stream.onerror = () => {
-      stream.close();
       this.lost.value = true;
       unreachable = true;
-      setTimeout(() => this.follow(), RECONNECT_MS);
+      comeBack();
     };
   }
 }

@@ -78,7 +78,7 @@ export async function recording({ recordings: listed }: Pick<ServerView, "record
           </div>
         </div>
         {linkProblem.value && <Notice tone="caution" text={linkProblem.value} />}
-        <OpenerNotice />
+        <OpenerNotice lost={player.lost.value} />
         <Board show={show} layout="recording" onCloud={(cloud) => Object.assign(clip, { cloud })}>
           <div class="stage-desk">
             <DeskScene

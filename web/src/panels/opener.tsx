@@ -61,6 +61,10 @@ export function Opener() {
   );
 }
 
-export function OpenerNotice() {
+export function OpenerNotice({ lost }: { lost: boolean }) {
+  // What failed for want of a server says nothing once that is back.
+  useEffect(() => {
+    if (!lost) news.value = null;
+  }, [lost]);
   return news.value && <Notice {...news.value} />;
 }
