@@ -27,7 +27,7 @@ from flyorch.text import one_line
 
 UNPLACED = 65535
 PIECES = ("anatomy", "positions", "schematic", "names")
-# What these cells are known to detect, by how their type's name begins.
+# What these cells are known to detect, by how their name begins.
 SIGHTS: dict[Sight, tuple[str, ...]] = {"target": ("LC10",), "looming": ("LPLC2", "LC4")}
 
 
@@ -97,11 +97,15 @@ class AnatomyFiles:
         return gzip.compress(view.model_dump_json().encode(), 3)
 
     def _of_type(self, name: str, side: str | None = None) -> list[int]:
-        return self._cells.select(name, side).tolist() if name in self._cells.types else []
+        """A reflex may know its cells by another name than their type, which the anatomy does not keep."""
+        cells, pathways = self._cells, self._reflexes.pathways if self._reflexes else []
+        found = {cell for one in pathways if one.output.split(" ")[0] == name for cell in one.output_cells}
+        found.update(cells.select(name).tolist() if name in cells.types else [])
+        return sorted(cell for cell in found if side in (None, cells.sides[cells.side_codes[cell]]))
 
     def _pathway(self, reflex: Reflex) -> PathwayView:
         cells = self._cells
-        types = {cells.types[code] for code in cells.type_codes[reflex.sense_cells]}
+        types = reflex.sense.split("+")
         sights = (sight for sight, names in SIGHTS.items() if all(one.startswith(names) for one in types))
         return PathwayView(
             **reflex.model_dump(

@@ -55,6 +55,10 @@ def test_the_panels_follow_each_turns_selector(visit, reflex_show, reflex_run, t
     def flashes():
         return int((pixels(canvas, "RGBA").min(axis=2) > 238).sum())
 
+    at_bin(page, turns[0], 30)
+    expect(page.locator(".said")).to_contain_text("DNa02 trigger a turn to the left")
+    pathways = reflex_show.get("/api/runs/~attached/anatomy").json()["pathways"]
+    assert [(one["sight"], one["side"]) for one in pathways] == [("target", 1), ("looming", 0), (None, 0)]
     go_to(page, turn.observed)
     expect(page.locator(".said")).to_contain_text("looming threat. Our mapping stimulates LPLC2+LC4.")
     expect(panel(page, "Circuit").get_by_role("listitem")).to_contain_text(

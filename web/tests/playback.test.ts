@@ -78,20 +78,22 @@ test("the attempts keep the plan's order, and show nothing from later in the run
   ]);
 });
 
-function played(context: TestContext, live: boolean, status: StatusView["status"]) {
+function played(context: TestContext, live: boolean, status: StatusView["status"], all = moments(3, true)) {
   // The player's tick never comes, so only its controls move it.
   Object.assign(globalThis, { window: { setInterval: () => 0 } });
   context.mock.method(performance, "now", () => 0);
   const listeners: Listener[] = [];
   const follow = (listener: Listener) => {
     listeners.push(listener);
-    for (const moment of moments(3, true)) listener.moment(moment);
+    for (const moment of all) listener.moment(moment);
     return () => {};
   };
-  const player = new Player({ follow, read: () => assert.fail("Nothing is on show.") }, { live });
+  const asked: string[] = [];
+  const read = (address: string) => new Promise<Response>(() => asked.push(address));
+  const player = new Player({ follow, read }, { live });
   const listener = listeners[0] as Listener;
   listener.status(some<StatusView>({ status }));
-  return { player, listener };
+  return { player, listener, asked };
 }
 
 test("skipping back goes to the start of the turn, unless it has only just begun", (context) => {
@@ -119,6 +121,15 @@ test("a live view joins at the latest turn, and starts over when the run does", 
   assert.deepEqual([player.position.value, player.playing.value], [16_800, true]);
   listener.moment(some<Moment>({ index: 0, phase: "start" }));
   assert.deepEqual([player.position.value, player.end.value, player.timeline.beats.length], [0, 0, 1]);
+});
+
+test("a page that joins a run just begun fetches every turn at once, as the server may end with it", (context) => {
+  const time = new Date().toISOString();
+  const all = [1, 2, 3].map((number) =>
+    some<Moment>({ index: number - 1, time, phase: "observe", turn: { frame: `frame ${number}` } }),
+  );
+  assert.deepEqual(played(context, true, "running", all).asked, ["frame 1", "frame 2", "frame 3"]);
+  assert.deepEqual(played(context, false, "running", all).asked, []);
 });
 
 test("a run that has gone leaves nothing of itself on show", (context) => {

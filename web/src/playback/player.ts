@@ -141,9 +141,7 @@ export class Player {
     if (!this.joined) return; // the backlog is shown once, when it has all come
     this.library.forgetProblems();
     this.revision.value++;
-    // The page falls behind a quick run, and that run's server may end with it.
-    if (this.options.live && moment.turn && this.turnsBehind.value < MOST_TURNS_AHEAD)
-      this.library.prefetch(moment.turn, this.options.masked ?? false);
+    this.fetchAhead(moment);
   }
 
   private caughtUp(status: StatusView): void {
@@ -162,6 +160,14 @@ export class Player {
     const justStarted = Date.now() - Date.parse(beats[0]?.moment.time ?? "") < JUST_STARTED_MS;
     if (!(justStarted && this.running.value)) this.jumpToLive();
     this.play();
+    const index = this.beat.value?.moment.index ?? 0;
+    for (const { moment } of beats.slice(index)) this.fetchAhead(moment);
+  }
+
+  /** The page falls behind a quick run, and that run's server may end with it. */
+  private fetchAhead({ turn }: Moment): void {
+    if (this.options.live && turn && this.turnsBehind.value < MOST_TURNS_AHEAD)
+      this.library.prefetch(turn, this.options.masked ?? false);
   }
 
   /** The playhead waits for bins that have not come yet. */
