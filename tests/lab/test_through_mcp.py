@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 from anyio import fail_after
 
+from flyorch import verify
 from flyorch.agents.backend import Request
 from flyorch.agents.registry import create_backend
 from flyorch.instructions import Instruction
@@ -101,8 +102,7 @@ def test_an_agent_that_follows_the_next_action_ends_with_evidence_that_verifies(
     assert server.get(f"/api/lab/files/{path.name}").content == path.read_bytes()
     assert server.get("/api/lab/files/..%2Flab.jsonl").status_code == 404
 
-    verified = flyorch("verify", "--run-dir", path, "--data-dir", small_brain_dir, "--json")
-    assert (verified.returncode, json.loads(verified.stdout)["verdict"]) == (0, "IDENTICAL")
+    assert verify(path, data_dir=small_brain_dir).verdict == "IDENTICAL"
 
 
 def test_the_tools_credential_cannot_act_as_the_person(lab):

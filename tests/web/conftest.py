@@ -4,7 +4,8 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.server.stage import PATIENCE, recorded, serve, served
+from tests.lab.clients import HOLDABLE
+from tests.server.stage import PATIENCE, recorded, serve, served, serving
 from tests.web.chromium import find_chromium
 from tests.web.theatre import Theatre, reflex_run, reflex_show
 
@@ -64,6 +65,14 @@ def visiting(browser):
     for context in contexts:
         context.close()
     assert complaints == []
+
+
+@pytest.fixture(scope="session")
+def holdable_lab(tmp_path_factory, small_brain_dir):
+    """One lab for the tests of its circuits through WebMCP and of its workbench."""
+    folder = tmp_path_factory.mktemp("lab")
+    with serving(folder, "--lab", "--data-dir", small_brain_dir, **HOLDABLE) as server:
+        yield server
 
 
 @pytest.fixture

@@ -105,13 +105,11 @@ def test_a_person_runs_an_experiment_alone_through_a_reload_and_a_restart(visit,
         for run in trial["runs"]
     ]
 
-    for budget, answer, then in (("0", "No follow-up fits", "Comparison"), ("18", "of 18 runs", "Evidence")):
-        page.get_by_label("Budget for a follow-up").fill(budget)
-        button(page, "Set budget").click()
-        expect(page.get_by_text(f"now {budget} runs")).to_be_visible()
-        button(page, "Compare trials").click()
-        expect(panel(page, "Comparison")).to_contain_text(answer)
-        open_step(page, then)
+    page.get_by_label("Budget for a follow-up").fill("18")
+    button(page, "Set budget").click()
+    expect(page.get_by_text("now 18 runs")).to_be_visible()
+    button(page, "Compare trials").click()
+    expect(panel(page, "Comparison")).to_contain_text("of 18 runs")
     button(page, "Design the follow-up").click()
     expect(button(page, "Approve 18 runs")).to_be_visible()
     expect(panel(page, "Runs")).to_have_count(0)

@@ -5,20 +5,16 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from tests.lab.clients import HOLDABLE, Person
+from tests.lab.clients import Person
 from tests.lab.workbench.workflow import HOSTILE
-from tests.server.stage import MARKUP, serving
+from tests.server.stage import MARKUP
 from tests.web.agent import Agent
 from tests.web.looking import button, panel, stat
 
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory, small_brain_dir):
-    """One lab for all the tests, which each use experiments of their own."""
-    with serving(
-        tmp_path_factory.mktemp("bench"), "--lab", "--data-dir", small_brain_dir, **HOLDABLE
-    ) as server:
-        yield server
+@pytest.fixture
+def server(holdable_lab):
+    return holdable_lab
 
 
 @pytest.fixture
@@ -143,10 +139,8 @@ def test_a_person_does_it_all_on_the_page(page, server):
     expect(trials.locator("tr :nth-child(3):is(th, td)")).to_have_text(["Choice", choice.capitalize()])
 
 
-def test_an_assignment_is_set_worked_by_keyboard_and_read_side_by_side(
-    visit, serve, small_brain_dir, tmp_path
-):
-    page = visit(serve("--lab", "--data-dir", small_brain_dir), "/lab#assignments", size=(1300, 900))
+def test_an_assignment_is_set_worked_by_keyboard_and_read_side_by_side(visit, server, tmp_path):
+    page = visit(server, "/lab#assignments", size=(1300, 900))
 
     def download(link):
         with page.expect_download() as started:
@@ -155,9 +149,10 @@ def test_an_assignment_is_set_worked_by_keyboard_and_read_side_by_side(
         return path
 
     page.get_by_label("Title").focus()
-    for text in ("Rates", "Dr Okafor", f"Find the threshold.\n{MARKUP}", "Where is it?\nWhy?", "Rate"):
-        page.keyboard.type(text)
+    for text in ("Rates", "Dr Okafor", f"Find the threshold.\n{MARKUP}", "Where is it?\nWhy?"):
+        page.keyboard.insert_text(text)
         page.keyboard.press("Tab")
+    page.keyboard.type("Rate")
     page.get_by_label("Most trials").fill("3")
     page.keyboard.press("Enter")
     assignment, hand_ins = download("assignment-rates"), []
@@ -193,3 +188,4 @@ def test_an_assignment_is_set_worked_by_keyboard_and_read_side_by_side(
     assert page.locator("main img, main script").count() == 0
     page.set_viewport_size({"width": 360, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert Person(server).call("close_assignment")["ok"]
