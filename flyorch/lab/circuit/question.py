@@ -69,8 +69,8 @@ class Reader:
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
-        spaced = sorted((name for name in self.names if re.search(r"[^\w-]", name)), key=len, reverse=True)
-        phrases = "|".join([*NICKNAMES, *VERBS.values(), *map(re.escape, spaced)])
+        odd = sorted((name for name in self.names if re.search(r"[^\w-]|-$", name)), key=len, reverse=True)
+        phrases = "|".join([*NICKNAMES, *VERBS.values(), *map(re.escape, odd)])
         return re.compile(rf"\b(?:{phrases})(?![\w:*-])|\w(?:[\w:=/*-]*[\w*])?|[,+&;?.]", re.I)
 
     def circuits(self, text: str) -> list[Circuit]:
