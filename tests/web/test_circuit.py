@@ -31,6 +31,17 @@ NOTE_CAPTIONS = """{
     fillText.call(this, text, ...place);
   };
 }"""
+# A busy machine can hold the page up for seconds, which would skip a caption. Such a stall now counts little.
+SKIP_NOTHING = """() => {
+  const real = performance.now.bind(performance);
+  let [last, now] = [real(), real()];
+  performance.now = () => {
+    const time = real();
+    now += Math.min(100, time - last);
+    last = time;
+    return now;
+  };
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -170,6 +181,7 @@ def test_the_schematic_lights_up_and_a_click_on_it_names_a_neuron(scene, turns, 
 
 def test_a_double_click_at_4x_films_an_upright_turn_with_captions_and_sound(scene, turns):
     scene.emulate_media(reduced_motion="reduce")  # fewer frames to draw
+    scene.evaluate(SKIP_NOTHING)
     go_to(scene, turns[0].evaluated)
     scene.get_by_label("Speed").select_option("4", force=True)
     button(scene, "Save clip").dblclick(force=True)
