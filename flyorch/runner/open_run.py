@@ -99,6 +99,7 @@ class Series:
     pool: Path | None = None
     """A folder through which runs share the public files that they have in common."""
     interruption: Interruption | None = None
+    traces_circuits: bool = True
 
 
 class OpenRun:
@@ -117,6 +118,7 @@ class OpenRun:
         settings = amended.settings
         self.journal, self.settings, self.tell, self.interruption = journal, settings, tell, interruption
         self._series = series or Series()
+        self.traces_circuits = self._series.traces_circuits
         require_space(journal.directory.path)
         self.backend = settings.create_backend()
         tell(Notice("preparing", "Checking the agent"))

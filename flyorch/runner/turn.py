@@ -138,7 +138,7 @@ class Turns:
         return self._store.put_public("frame.png", encode_png(frame))
 
     def _put_circuit(self, activity: Activity | None) -> str | None:
-        trace = activity and activity.trace
+        trace = activity.trace if activity and self._run.traces_circuits else None
         return self._store.put_public("circuit.json", trace().encode()) if trace else None
 
     def _put_window(self, activity: Activity | None) -> Window | None:

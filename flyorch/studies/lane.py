@@ -148,6 +148,7 @@ class LaneRunner:
             cache=self._cache,
             pool=self._directory.pool,
             interruption=self._absence,
+            traces_circuits=unit.phase == "scored",  # training has thousands of turns that nobody watches
         )
         return Run(
             **self._design.run_flags(),
