@@ -54,7 +54,9 @@ class Sandbox:
         shared = {Path(folder).resolve() for folder in (*SHARED_FOLDERS, command.env.get("TMPDIR") or "/tmp")}
         hidden = {folder for folder in (*shared, home) if folder.is_dir() and folder != folder.parent}
         wanted = {*self.readable, *_tools(command.env, home), Path("/etc/resolv.conf")}
-        shown = _within(hidden, {place for path in wanted for place in (path, Path(os.path.realpath(path)))})
+        places = {place for path in wanted for place in (path, Path(os.path.realpath(path)))}
+        # A task's PYTHONPATH often names a part of the workspace, which must not turn read-only for that.
+        shown = _within(hidden, {path for path in places if not any(map(path.is_relative_to, self.writable))})
 
         mounts = {folder: ["--tmpfs", str(folder)] for folder in hidden}
         if home in hidden:

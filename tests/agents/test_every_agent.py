@@ -131,7 +131,8 @@ def test_a_kill_leaves_no_process_no_key_and_a_known_bill(flyorch, model, agent,
 @with_a_shell
 def test_a_sandboxed_task_keeps_the_agents_shell_in(flyorch, model, agent, flags, tmp_path):
     reach = REACH.format(path=str(tmp_path / "outside"), port=model.server_port)
-    task = flag_project(tmp_path / "project", {"reach.py": reach}, sandbox=True)
+    named = {"SOURCE": f"{{workspace}}/{FLAGS}"}  # which stays writable, unlike other paths that `env` names
+    task = flag_project(tmp_path / "project", {"reach.py": reach}, sandbox=True, env=named)
     mend = f"printf 'two = 1\\nthree = 1\\nfour = 1\\n' >> {FLAGS}"
     model.always(Shell(f"python3 reach.py; {mend}"), agent.last_step)
     assert flyorch.run(*flags, "--task", task).expect(0).json["tokens"] == model.served

@@ -8,7 +8,7 @@ INVESTIGATE, FIX, TEST = Instruction
 
 
 def selector(name, brain=None, memory=None, **options):
-    return create_selector(name, SelectorOptions(brain, **options), memory)
+    return create_selector(name, SelectorOptions(brain, temperament="stubborn", **options), memory)
 
 
 def seen(passed, last=None, calls_left=5, total=5):

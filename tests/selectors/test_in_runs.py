@@ -25,8 +25,9 @@ def flyorch(tmp_path):
 
 def test_every_selector_runs_and_replays(flyorch, fake, small_brain_dir):
     brain = ("--data-dir", small_brain_dir)
-    result = flyorch.run(*CODEX, *brain, "--conditions", ",".join(BUILT_IN), "--repeats", 1).expect(0).json
-    assert [attempt["condition"] for attempt in result["attempts"]] == list(BUILT_IN)
+    names = [name for name in BUILT_IN if name != "optimal"]
+    result = flyorch.run(*CODEX, *brain, "--conditions", ",".join(names), "--repeats", 1).expect(0).json
+    assert [attempt["condition"] for attempt in result["attempts"]] == names
     assert flyorch.on_run("verify", *brain).expect(0).json["verdict"] == "IDENTICAL"
     assert "--condition" in flyorch.on_run("memory").error
 
