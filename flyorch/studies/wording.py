@@ -80,6 +80,11 @@ def limits_of(plan: Plan) -> Iterator[str]:
         yield OUR_MAPPING
     if needs_mushroom(plan.arms):
         yield OUR_CODES
+    if "mushroom-shuffled" in plan.arms:
+        yield (
+            "Shuffling the whole wiring takes the mushroom body apart. To beat that shows that its "
+            "compartments are needed, and not that it matters which Kenyon cell meets which output."
+        )
     if "reflex-shuffled" in plan.arms:
         yield (
             "Where no reflex answers, the instruction is Investigate, which edits nothing. So what "

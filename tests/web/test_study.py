@@ -1,4 +1,5 @@
 import threading
+from pathlib import Path
 from types import SimpleNamespace
 
 from playwright.sync_api import expect
@@ -81,3 +82,14 @@ def test_the_page_follows_a_study_through_each_ending_and_links_each_attempt(the
     assert server.get("/api/study/seeds/7").status_code == 404
     theatre.kill(server.process)
     expect(status(page)).to_contain_text(f"flyorch serve --study-dir study --port {server.base_url.port}")
+
+
+def test_the_published_study_shows_its_policy_and_synapses_one_below_the_other(theatre, visit):
+    page = visit(theatre.serve("--study-dir", Path(__file__).parents[2] / "docs/results/mushroom"), "/study")
+    policy, synapses = panel(page, "The learned policy"), panel(page, "The synapses that changed")
+    row = policy.get_by_role("row").filter(has_text="A Fix that broke more").first
+    expect(row).to_contain_text("TestTest ✓ 9 of 12")
+    expect(synapses).to_contain_text("MBON11punishment1,775")
+    above, below = policy.bounding_box(), synapses.bounding_box()
+    assert (above["x"], above["width"]) == (below["x"], below["width"])
+    assert above["y"] < below["y"]

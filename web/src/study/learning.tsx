@@ -81,7 +81,7 @@ function Synapses({ arm, compartments }: { arm: string; compartments: ChangedSyn
   const whole = (mean: number) => count(Math.round(mean));
   return (
     <Panel
-      name="synapses"
+      name="compartments"
       title="The synapses that changed"
       aside={`from Kenyon cells, in ${arm}; means over the seeds`}
     >
