@@ -87,9 +87,8 @@ def create_backend(
         raise FlyorchError(f"The {name} backend runs a program of your choice. Name it with --agent-command.")
     if agent_command and not kind.needs_command:
         raise FlyorchError("--agent-command goes with --backend command or --backend acp.")
-    if (model and kind.model == "none") or (
-        (base_url or api_key_env) and (kind.model == "none" or name in REPEATABLE)
-    ):
+    has_no_server = kind.model == "none" or name in REPEATABLE
+    if (model and kind.model == "none") or (has_no_server and (base_url or api_key_env)):
         others = [f"--backend {other}" for other in BUILT_IN if BUILT_IN[other].model == "required"]
         raise FlyorchError(
             f"The {name} backend has no model. "

@@ -135,7 +135,7 @@ class Candidate(Frozen):
     avoidance_spikes: int | None = None
 
 
-ChangedSynapses = tuple[int, int, int]
+SynapseCounts = tuple[int, int, int]
 """Of one compartment's connections from Kenyon cells: those weakened, those strengthened, and all."""
 
 
@@ -252,7 +252,7 @@ class FedBack(TurnRecord):
     frame: FileName
     window: Window | None
     seconds: float
-    synapses: list[ChangedSynapses] | None = None
+    synapses: list[SynapseCounts] | None = None
     """After a mushroom body's lesson, in the order of its compartments."""
 
 

@@ -53,7 +53,7 @@ def engine_version(selectors: Iterable[str]) -> int:
     return MUSHROOM_ENGINE_VERSION if needs_mushroom(selectors) else ENGINE_VERSION
 
 
-def brain_info(brain: Brain | None, selectors: Iterable[str] = ()) -> BrainInfo | None:
+def brain_info(brain: Brain | None, selectors: Iterable[str]) -> BrainInfo | None:
     if brain is None:
         return None
     info = brain.info

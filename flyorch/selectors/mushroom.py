@@ -95,15 +95,8 @@ class Synapses:
         self.body.restore(arrays["synapses"], arrays["ages"])
 
     def _trace(self, windows: list[Window], codes: Named) -> ActiveCircuit:
-        outputs = [
-            (
-                name,
-                sorted(
-                    {cell for one in self._compartments.each if one.lesson == lesson for cell in one.outputs}
-                ),
-            )
-            for name, lesson in (("Approach", "punishment"), ("Avoidance", "reward"))
-        ]
+        taught_by = self._compartments.outputs
+        outputs = [("Approach", taught_by("punishment")), ("Avoidance", taught_by("reward"))]
         return trace_circuit(self.body.brain, np.sum([one.counts for one in windows], axis=0), codes, outputs)
 
     def _cells(self, code: Code) -> "Cells":

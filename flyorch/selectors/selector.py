@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from flyneural import Bin, Window
 from flyneural.model import FRAME_HEIGHT, FRAME_WIDTH
 from flyorch.instructions import Instruction
-from flyorch.journal.records import Candidate, ChangedSynapses, Readout, ReflexAnswer
+from flyorch.journal.records import Candidate, Readout, ReflexAnswer, SynapseCounts
 from flyorch.situations import TURNS, Situation, Step, step_of
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ class Activity:
     weights_sha256: str
     changed_edges: int
     lesson: float | None = None
-    synapses: list[ChangedSynapses] | None = None
+    synapses: list[SynapseCounts] | None = None
     trace: Callable[[], "ActiveCircuit"] | None = field(default=None, compare=False, repr=False)
     """Finds the circuit behind the spikes, which only a decision that is shown needs."""
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict
 
 from flyneural.active_circuit import CircuitLink, CircuitNode
 from flyorch.instructions import Instruction
-from flyorch.journal.records import Candidate, ChangedSynapses, Readout, ReflexAnswer, RunEnding
+from flyorch.journal.records import Candidate, Readout, ReflexAnswer, RunEnding, SynapseCounts
 from flyorch.journal.state import AttemptStatus
 
 Address = str
@@ -105,7 +105,7 @@ class FeedbackView(View):
     reward: int
     window: WindowView | None
     bins: Address
-    synapses: list[ChangedSynapses] | None = None
+    synapses: list[SynapseCounts] | None = None
 
 
 class TurnView(View):

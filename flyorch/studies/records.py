@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
+from flyneural.compartments import Lesson
 from flyorch.instructions import Instruction
 from flyorch.journal.chain import Frozen, Record
 from flyorch.journal.records import Software
@@ -40,7 +41,7 @@ class ChangedSynapses(Frozen):
     """Of the connections from Kenyon cells to one compartment's outputs, after training."""
 
     name: str
-    lesson: Literal["reward", "punishment"]
+    lesson: Lesson
     connections: float
     weakened: float
     strengthened: float

@@ -37,6 +37,9 @@ class Compartments(Stored):
     def teachers(self, lesson: Lesson) -> list[int]:
         return sorted({cell for one in self.each if one.lesson == lesson for cell in one.teachers})
 
+    def outputs(self, lesson: Lesson) -> list[int]:
+        return sorted({cell for one in self.each if one.lesson == lesson for cell in one.outputs})
+
     def fit(self, neurons: int) -> bool:
         return all(max(*one.teachers, *one.outputs) < neurons for one in self.each)
 
