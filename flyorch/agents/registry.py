@@ -36,7 +36,7 @@ PLUG_IN_CAUSES = (
 LOCAL = "local"
 """The default."""
 REPEATABLE = (LOCAL, SIMULATED)
-"""The backends that give the same answers twice. They have no server, and read no prompt."""
+"""The backends that give the same answers twice. They have no server, read no prompt and run no Git."""
 BUILT_IN = {
     "opencode": opencode.KIND,
     "codex": codex.KIND,

@@ -182,8 +182,8 @@ class Send:
 
 def end_leftover_agent(marker: Path) -> int:
     """Makes sure that the agent of a call that a crash cut short is gone, and counts what it killed."""
-    if not marker.exists():
-        return 0  # the agent starts only after its marker is on the disk
+    if not marker.exists() or not marker.stat().st_size:
+        return 0  # the agent starts only after its marker is on the disk, and is dead before that is emptied
     try:
         guardian = Identity(**json.loads(marker.read_bytes()))
     except (ValueError, TypeError):

@@ -46,6 +46,8 @@ class Replay:
                 case records.FedBack():
                     self._feed_back(attempt, record)
                 case records.Committed() if self._selector:
+                    if record.at_rest:
+                        self._selector.begin_attempt(0)
                     self._saved[attempt.plan.condition] = (attempt.name, self._selector.save())
 
     def last_checkpoint(self, condition: str) -> bytes | None:
@@ -113,9 +115,10 @@ class Replay:
         replayed: Activity | None,
     ) -> None:
         window = record.window
-        stored = self._run.store.read(window.spikes) if window else b""
+        bins = decode_bins(self._run.store.read(window.spikes)) if window else []
+        stored = b"".join(one.encode() for one in bins)
         if self._selector and stored != (replayed.bins if replayed else b""):
-            pairs = zip_longest(decode_bins(stored), decode_bins(replayed.bins if replayed else b""))
+            pairs = zip_longest(bins, decode_bins(replayed.bins if replayed else b""))
             first = next(
                 (n for n, (a, b) in enumerate(pairs) if not (a and b and a.encode() == b.encode())), None
             )

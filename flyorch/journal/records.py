@@ -259,6 +259,8 @@ class FedBack(TurnRecord):
 class Committed(TurnRecord):
     type: Literal["committed"] = "committed"
     checkpoint: FileName
+    at_rest: bool = False
+    """The selector forgot all but its memory before it was saved, as the attempt was over."""
 
 
 class Waiting(Record):

@@ -8,8 +8,10 @@ import hashlib
 import json
 import secrets
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
+from tempfile import SpooledTemporaryFile
 from typing import Annotated, BinaryIO, TypeVar
 
 from pydantic import BaseModel, StringConstraints
@@ -22,6 +24,7 @@ PUBLIC, PRIVATE, CHECKPOINTS = "public", "private", "checkpoints"
 REDACTED, MANIFEST = "redacted", "flyrec.json"
 ARCHIVE_FORMAT = 1
 SALT_LINE_BYTES = 33
+SPOOLED_BYTES = 1 << 20
 
 # The pattern also keeps a forged journal from naming a path outside its directory.
 FILE_NAME = StringConstraints(pattern=r"^(public|private|checkpoints)/[0-9a-f]{64}\.[a-z.]+$")
@@ -59,28 +62,37 @@ class Store:
     def put_public(self, kind: str, content: bytes) -> str:
         return self._put_once(PUBLIC, kind, content, self.pool)
 
-    def put_checkpoint(self, content: bytes) -> str:
-        return self._put_once(CHECKPOINTS, "checkpoint", content)
+    def put_checkpoint(self, content: bytes, is_shared: bool = False) -> str:
+        """Most are soon deleted, and the pool would keep them."""
+        return self._put_once(CHECKPOINTS, "checkpoint", content, self.pool if is_shared else None)
 
     def put_private(self, kind: str, content: bytes | Iterable[bytes]) -> str:
-        folder = self.root / PRIVATE
-        make_folder(folder, mode=0o700)
-        salt = secrets.token_hex(16).encode() + b"\n"
-        digest, unsalted = hashlib.sha256(salt), hashlib.sha256()
-        with draft_in(folder) as draft:
-            draft.write(salt)
-            for chunk in [content] if isinstance(content, bytes) else content:
-                digest.update(chunk)
+        make_folder(self.root / PRIVATE, mode=0o700)
+        chunks = [content] if isinstance(content, bytes) else content
+        if self.pool is None:
+            return self._put_salted(kind, chunks)
+        with SpooledTemporaryFile(SPOOLED_BYTES, dir=str(self.pool)) as spool:
+            unsalted = hashlib.sha256()
+            for chunk in chunks:
                 unsalted.update(chunk)
-                draft.write(chunk)
-            shared = self.pool and self.pool / PRIVATE / f"{unsalted.hexdigest()}.{kind}"
-            if shared and (name := self._link_private(shared, kind)):
+                spool.write(chunk)
+            shared = self.pool / PRIVATE / f"{unsalted.hexdigest()}.{kind}"
+            if name := self._link_private(shared, kind):
                 return name
+            spool.seek(0)
+            name = self._put_salted(kind, iter(partial(spool.read, SPOOLED_BYTES), b""))
+        shared.parent.mkdir(0o700, exist_ok=True)
+        _link(self.root / name, shared)
+        return name
+
+    def _put_salted(self, kind: str, chunks: Iterable[bytes]) -> str:
+        digest = hashlib.sha256()
+        with draft_in(self.root / PRIVATE) as draft:
+            for chunk in chain([secrets.token_hex(16).encode() + b"\n"], chunks):
+                digest.update(chunk)
+                draft.write(chunk)
             name = f"{PRIVATE}/{digest.hexdigest()}.{kind}"
             publish(draft, self.root / name, kind, self.sync_name)
-        if shared:
-            shared.parent.mkdir(0o700, exist_ok=True)
-            _link(self.root / name, shared)
         return name
 
     def _link_private(self, shared: Path, kind: str) -> str | None:

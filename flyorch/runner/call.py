@@ -6,6 +6,7 @@ from pathlib import Path
 
 from flyorch.agents.backend import Hints, Request
 from flyorch.agents.events import Entry
+from flyorch.agents.registry import REPEATABLE
 from flyorch.agents.send import Send
 from flyorch.instructions import Instruction
 from flyorch.journal.budget import Measure
@@ -63,11 +64,14 @@ class Calls:
             run.append(put_answer(self._store, self._attempt, reply, found, snapshot, transcript, output))
         self._holds = None if found.discarded or found.violations else found.changes
         send.discard_output()
+        if run.saves_space:
+            directory.send_marker(self._state.spent.calls).write_bytes(b"")  # an empty file takes no block
 
     def _workspace_with(self, changes: Changes) -> Workspace:
         if self._workspace is None:
             # Built from the journal, so that a resumed attempt never trusts what a crash left behind.
-            self._workspace = self._run.task.create_workspace(self._workplace / "workspace", changes)
+            root, uses_git = self._workplace / "workspace", self._state.backend.name not in REPEATABLE
+            self._workspace = self._run.task.create_workspace(root, changes, uses_git)
             note_workspace(self._folder, self._workspace.copy)
         elif changes != self._holds:
             self._workspace.copy.reset(changes)

@@ -100,6 +100,8 @@ class Series:
     """A folder through which runs share the public files that they have in common."""
     interruption: Interruption | None = None
     traces_circuits: bool = True
+    saves_space: bool = False
+    """For runs that come in thousands: spikes are packed, and what only an open attempt needs is let go."""
 
 
 class OpenRun:
@@ -118,7 +120,7 @@ class OpenRun:
         settings = amended.settings
         self.journal, self.settings, self.tell, self.interruption = journal, settings, tell, interruption
         self._series = series or Series()
-        self.traces_circuits = self._series.traces_circuits
+        self.traces_circuits, self.saves_space = self._series.traces_circuits, self._series.saves_space
         require_space(journal.directory.path)
         self.backend = settings.create_backend()
         tell(Notice("preparing", "Checking the agent"))

@@ -16,7 +16,8 @@ from flyorch.runner.events import Spikes
 from flyorch.runner.open_run import OpenRun
 from flyorch.runner.policy import Policy
 from flyorch.runner.selectors import observation_of, outcome_of, restore, reward_for
-from flyorch.selectors.frame import Frame, decode_png, draw_frame, encode_png
+from flyorch.selectors.frame import decode_png, frame_png
+from flyorch.selectors.registry import kind_of
 from flyorch.selectors.selector import Activity, OnBin, seal
 
 
@@ -45,8 +46,7 @@ class Turns:
         if turn.scorable:
             evaluated = turn.evaluated or self._evaluate(turn)
             self._feed_back(turn, evaluated.score)
-            checkpoint = self._store.put_checkpoint(self._selector.save())
-            self._run.append(Committed(attempt=self._attempt.name, turn=turn.number, checkpoint=checkpoint))
+            self._commit(turn)
 
     def _observe(self) -> Turn:
         attempt = self._attempt
@@ -59,7 +59,7 @@ class Turns:
                 last_instruction=attempt.last_instruction,
                 calls_left=self._state.calls_left(attempt),
                 calls_allowed=attempt.calls_allowed,
-                frame=self._put_frame(self._draw(attempt.score)),
+                frame=self._store.put_public("frame.png", self._draw(attempt.score)),
             )
         )
         return attempt.turns[-1]
@@ -108,34 +108,43 @@ class Turns:
     def _feed_back(self, turn: Turn, score: Score) -> None:
         attempt, reward = self._attempt, reward_for(turn)
         # A recorded frame is not drawn again, as the budget may have grown since.
-        frame = decode_png(self._store.read(turn.fed_back.frame)) if turn.fed_back else self._draw(score)
-        observation = outcome_of(attempt, frame, self._state.calls_left(attempt))
+        frame = self._store.read(turn.fed_back.frame) if turn.fed_back else self._draw(score)
+        observation = outcome_of(attempt, decode_png(frame), self._state.calls_left(attempt))
         with self._live(turn, "feedback") as on_bin:
             started = time.perf_counter()
             activity = self._selector.feed_back(observation, reward, on_bin)
             seconds = _seconds_since(started)
             if turn.fed_back:
-                _require_same(turn, turn.fed_back.window, self._put_window(activity))
+                _require_same(turn, _figures(turn.fed_back.window), _figures(self._put_window(activity)))
                 return
             self._run.append(
                 FedBack(
                     attempt=attempt.name,
                     turn=turn.number,
                     reward=reward,
-                    frame=self._put_frame(frame),
+                    frame=self._store.put_public("frame.png", frame),
                     window=self._put_window(activity),
                     synapses=activity.synapses if activity else None,
                     seconds=seconds,
                 )
             )
 
-    def _draw(self, score: Score) -> Frame:
+    def _commit(self, turn: Turn) -> None:
+        attempt = self._attempt
+        is_over = attempt.solved or self._state.calls_left(attempt) <= 0
+        # A brain in motion takes megabytes to store. At rest it is smaller, or the same as in other runs.
+        at_rest = is_over and self._run.saves_space and kind_of(attempt.plan.condition).needs_brain
+        if at_rest:
+            self._selector.begin_attempt(0)
+        checkpoint = self._store.put_checkpoint(self._selector.save(), is_shared=at_rest)
+        self._run.append(
+            Committed(attempt=attempt.name, turn=turn.number, checkpoint=checkpoint, at_rest=at_rest)
+        )
+
+    def _draw(self, score: Score) -> bytes:
         attempt, version = self._attempt, self._state.started.setup.frame_version
         calls = self._state.calls_left(attempt), attempt.calls_allowed
-        return draw_frame(score.passed, score.total, attempt.last_instruction, *calls, version)
-
-    def _put_frame(self, frame: Frame) -> str:
-        return self._store.put_public("frame.png", encode_png(frame))
+        return frame_png(score.passed, score.total, attempt.last_instruction, *calls, version)
 
     def _put_circuit(self, activity: Activity | None) -> str | None:
         trace = activity.trace if activity and self._run.traces_circuits else None
@@ -144,11 +153,12 @@ class Turns:
     def _put_window(self, activity: Activity | None) -> Window | None:
         if activity is None:
             return None
+        spikes = activity.packed if self._run.saves_space else activity.bins
         return Window(
             milliseconds=activity.milliseconds,
             total_spikes=activity.total_spikes,
             spike_sha256=activity.spike_sha256,
-            spikes=self._store.put_public("spikes", activity.bins),
+            spikes=self._store.put_public("spikes", spikes),
             weights_sha256=activity.weights_sha256,
             changed_edges=activity.changed_edges,
             lesson=activity.lesson,
@@ -164,6 +174,11 @@ class Turns:
                 self._run.interruption.check()
 
             yield on_bin
+
+
+def _figures(window: Window | None) -> object:
+    """The same spikes may be packed to other bytes on another machine."""
+    return window and window.model_dump(exclude={"spikes"})
 
 
 def _seconds_since(started: float) -> float:

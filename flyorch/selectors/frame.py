@@ -35,7 +35,8 @@ LIT = {
 MARGIN, GAP = 8, 4
 MOST_TILES = 20  # beyond this a row is one bar
 MOST_PIXELS = 40_000_000
-MOST_KEPT = 64  # each turn needs a frame twice, and a study meets the same few all the time
+# Each turn needs a frame twice, and a study meets the same few hundred all the time.
+MOST_KEPT, MOST_KEPT_FILES = 64, 2048
 
 
 def draw_frame(
@@ -89,7 +90,8 @@ def tiles(area: Frame, count: int) -> list[Frame]:
 
 def fill(tile: Frame, colour: Colour) -> None:
     """With the corners left out, which looks rounded."""
-    tile[2:-2] = tile[1:-1, 1:-1] = tile[:, 2:-2] = colour
+    row = np.full((tile.shape[1], 3), colour, np.uint8)  # whole rows are copied much faster than pixels
+    tile[2:-2], tile[1:-1, 1:-1], tile[:, 2:-2] = row, row[1:-1], row[2:-2]
 
 
 def draw_gauge(area: Frame, count: int, total: int, on: Colour, off: Colour) -> None:
@@ -122,17 +124,29 @@ def symbol(instruction: Instruction, height: int, width: int) -> NDArray[np.bool
 
 
 def encode_png(frame: Frame) -> bytes:
-    return _encoded(frame.tobytes(), frame.shape[1], frame.shape[0])
-
-
-@lru_cache(maxsize=MOST_KEPT)
-def _encoded(pixels: bytes, width: int, height: int) -> bytes:
     output = io.BytesIO()
-    Image.frombytes("RGB", (width, height), pixels).save(output, "PNG")
+    Image.fromarray(frame).save(output, "PNG")
     return output.getvalue()
 
 
+@lru_cache(maxsize=MOST_KEPT_FILES)
+def frame_png(
+    passed: int,
+    total: int,
+    last_instruction: Instruction | None,
+    calls_left: int,
+    calls_allowed: int,
+    version: int,
+) -> bytes:
+    return encode_png(draw_frame(passed, total, last_instruction, calls_left, calls_allowed, version))
+
+
 def decode_png(data: bytes) -> Frame:
+    return _decoded(data).copy()
+
+
+@lru_cache(maxsize=MOST_KEPT)
+def _decoded(data: bytes) -> Frame:
     try:
         with Image.open(io.BytesIO(data), formats=["PNG"]) as image:
             if image.size != (FRAME_WIDTH, FRAME_HEIGHT):

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
@@ -66,6 +67,12 @@ class Activity:
     synapses: list[SynapseCounts] | None = None
     trace: Callable[[], "ActiveCircuit"] | None = field(default=None, compare=False, repr=False)
     """Finds the circuit behind the spikes, which only a decision that is shown needs."""
+
+    @cached_property
+    def packed(self) -> bytes:
+        from flyneural.engine.packing import pack_bins  # a run without a brain never loads the compiler
+
+        return pack_bins(self.bins)
 
 
 def activity_of(simulation: "Simulation", window: Window) -> Activity:

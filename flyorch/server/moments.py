@@ -5,7 +5,7 @@ Moments also feed the overlay, so every piece of text in one is masked.
 
 from collections.abc import Callable
 
-from flyorch.agents.registry import LOCAL
+from flyorch.agents.registry import REPEATABLE
 from flyorch.journal import records
 from flyorch.journal.budget import Measure, Usage, describe_amount
 from flyorch.journal.state import Attempt, RunState, Turn
@@ -13,7 +13,6 @@ from flyorch.journal.summary import brain_label, describe_answer, describe_cost,
 from flyorch.masking import Mask, mask
 from flyorch.selectors.registry import BUILT_IN, needs_mushroom, needs_reflexes
 from flyorch.server import views
-from flyorch.temperaments import SIMULATED
 from flyorch.text import counted, one_line, plain
 
 PHASES: dict[type, views.Phase] = {
@@ -59,7 +58,7 @@ def describe_usage(usage: Usage) -> str:
 
 
 def _metering(backend: records.BackendInfo) -> str:
-    if backend.name in (LOCAL, SIMULATED):
+    if backend.name in REPEATABLE:
         return "This agent uses no model."
     counts = (
         "Counted by the meter, request by request."

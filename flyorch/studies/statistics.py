@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import special, stats
+from scipy import special
 
 from flyorch.evidence.intervals import CONFIDENCE, t_critical, t_interval
 
@@ -39,9 +39,16 @@ def _within(interval: Interval | None, least: float, most: float) -> Interval | 
 
 def rate_interval(rates: Values, successes: int, attempts: int) -> Interval | None:
     """Never narrower than if attempts were independent, so that ten of ten is not called certain."""
-    exact = stats.binomtest(successes, attempts).proportion_ci(CONFIDENCE, "wilson")
+    # Wilson's interval. `scipy.stats` has it too, and takes a second to import.
+    z = float(special.ndtri((1 + CONFIDENCE) / 2))
+    centre = (successes + z**2 / 2) / (attempts + z**2)
+    reach = z * (successes * (attempts - successes) / attempts + z**2 / 4) ** 0.5 / (attempts + z**2)
     low, high = mean_interval(rates, 0, 1) or (1, 0)
-    return (min(low, float(exact.low)), max(high, float(exact.high))) if len(rates) > 1 else None
+    widest = (
+        min(low, centre - reach if successes else 0.0),
+        max(high, centre + reach if successes < attempts else 1.0),
+    )
+    return widest if len(rates) > 1 else None
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from flyorch.tasks.task import (
     DEFAULT_INSTRUCTIONS,
     EDITING_RULE,
     Task,
-    repository_copy,
+    changed_copy,
     unittest_file,
     unittest_workspace,
 )
@@ -62,8 +62,8 @@ class Discount(Task):
         source = file.content if file and file.kind != "link" else b""
         return Results(tests=[_check(name, source, *case) for name, case in CASES.items()])
 
-    def create_workspace(self, root: Path, changes: Changes) -> Workspace:
-        return unittest_workspace(repository_copy(root, self._snapshot, changes), SOURCE_FILE)
+    def create_workspace(self, root: Path, changes: Changes, agent_uses_git: bool = True) -> Workspace:
+        return unittest_workspace(changed_copy(root, self._snapshot, changes, agent_uses_git), SOURCE_FILE)
 
     def reopen_workspace(self, copy: Copy, baseline: Results) -> Workspace:
         return unittest_workspace(copy, SOURCE_FILE)

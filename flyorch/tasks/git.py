@@ -15,6 +15,15 @@ from flyorch.text import last_words
 _ISOLATED = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_TEMPLATE_DIR": ""}
 STREAMING = ("-c", "core.compression=0", "-c", "core.bigFileThreshold=8m")
 """For adding files to a copy: quickly, and without holding a big one in memory."""
+_THROWAWAY = (
+    "--bare",
+    "-c",
+    "core.fsync=none",
+    "-c",
+    "fastimport.unpackLimit=0",
+    "-c",
+    "core.quotePath=false",
+)
 _CONTROL = "a-name-that-only-a-blanket-rule-matches"
 _AUTHOR = ("-c", "user.name=flyorch", "-c", "user.email=flyorch@localhost")
 _MODES: dict[Kind, bytes] = {"file": b"100644", "executable": b"100755", "link": b"120000"}
@@ -75,11 +84,12 @@ def make_patch(old: Changes, new: Changes) -> bytes:
     """Both give the same paths. They go straight into Git's store, so no attribute alters a byte."""
     with Scratch() as name:
         scratch = Path(name)
-        git(scratch, "init", "--quiet", "--bare", "--template=")
-        git(scratch, "fast-import", "--quiet", stdin=_commit(b"old", old) + _commit(b"new", new))
-        return git(
-            scratch, "-c", "core.quotePath=false", "diff", "--binary", "--no-renames", "old", "new", "--"
-        )
+        # All that a repository needs. `git init` would take longer than the rest together.
+        (scratch / "objects").mkdir()
+        (scratch / "refs").mkdir()
+        (scratch / "HEAD").write_text("ref: refs/heads/old\n")
+        git(scratch, *_THROWAWAY, "fast-import", "--quiet", stdin=_commit(b"old", old) + _commit(b"new", new))
+        return git(scratch, *_THROWAWAY, "diff", "--binary", "--no-renames", "old", "new", "--")
 
 
 class BadPatch(Exception):

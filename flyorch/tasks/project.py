@@ -114,7 +114,7 @@ class Project(Task):
             )
         return results
 
-    def create_workspace(self, root: Path, changes: Changes) -> Workspace:
+    def create_workspace(self, root: Path, changes: Changes, agent_uses_git: bool = True) -> Workspace:
         suite, copy = self.suite, self.suite.make_copy(root)
         if changes or suite.task.setup:  # which may have left bytecode
             copy.reset(changes)

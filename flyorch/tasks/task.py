@@ -52,7 +52,8 @@ class Task(Protocol):
     def score(self, changes: Changes, baseline: Results) -> Results:
         """Scores from outside the workspace, or raises CannotScore."""
 
-    def create_workspace(self, root: Path, changes: Changes) -> Workspace: ...
+    def create_workspace(self, root: Path, changes: Changes, agent_uses_git: bool = True) -> Workspace:
+        """It is a Git repository, unless neither the agent nor the tests can tell."""
 
     def reopen_workspace(self, copy: Copy, baseline: Results) -> Workspace:
         """The one that a crash left. It runs nothing, and needs neither `baseline()` nor `resume()` first."""
@@ -75,9 +76,10 @@ def unittest_file(module: str, cases: Sequence[tuple[str, str, str]]) -> File:
     return File((header + "\n".join(tests)).encode())
 
 
-def repository_copy(root: Path, snapshot: Snapshot, changes: Changes) -> Copy:
+def changed_copy(root: Path, snapshot: Snapshot, changes: Changes, is_repository: bool) -> Copy:
     copy = Copy(root, snapshot)
-    make_repository(root)
+    if is_repository:
+        make_repository(root)
     copy.reset(changes)
     return copy
 

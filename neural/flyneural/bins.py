@@ -1,6 +1,7 @@
 """Which neurons spiked in 10 ms, and the bytes that say so."""
 
 import struct
+import zlib
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -12,6 +13,9 @@ from flyneural.errors import BrainError
 
 BIN_VERSION = 1
 PREFIX = struct.Struct("<BI")  # version, length of the payload
+PACKED_VERSION = 2
+PACKED_PREFIX = struct.Struct("<BH")  # version, number of bins
+MOST_PACKED_BYTES = 20_000_000  # so that a small file from a stranger cannot fill the memory
 DAMAGED = "The spike bins are damaged or cut off. Use an intact copy."
 
 
@@ -55,13 +59,15 @@ class Bin:
 
 def decode_bins(data: bytes, partial: bool = False) -> list[Bin]:
     """The bins in `data`. With `partial`, a last bin that is still being written is left out."""
+    if data[:1] == bytes([PACKED_VERSION]):
+        return _unpack(data)
     bins, position = [], 0
     while position + PREFIX.size <= len(data):
         version, length = PREFIX.unpack_from(data, position)
         if version != BIN_VERSION:
             raise BrainError(
                 f"The spike bins are damaged, or have format version {version} where this flyorch reads "
-                f"version {BIN_VERSION}. Use an intact copy, or upgrade flyorch."
+                f"versions {BIN_VERSION} and {PACKED_VERSION}. Use an intact copy, or upgrade flyorch."
             )
         end = position + PREFIX.size + length
         if end > len(data):
@@ -73,3 +79,18 @@ def decode_bins(data: bytes, partial: bool = False) -> list[Bin]:
     if position != len(data) and not partial:
         raise BrainError(DAMAGED)
     return bins
+
+
+def _unpack(data: bytes) -> list[Bin]:
+    unpacker = zlib.decompressobj()
+    try:
+        _, count = PACKED_PREFIX.unpack_from(data)
+        keys = decode_ascending(unpacker.decompress(data[PACKED_PREFIX.size :], MOST_PACKED_BYTES))
+    except (struct.error, zlib.error, ValueError) as error:
+        raise BrainError(DAMAGED) from error
+    if not unpacker.eof or unpacker.unused_data or (len(keys) and not count):
+        raise BrainError(DAMAGED)
+    neurons, places = np.divmod(keys, max(1, count))
+    by_bin = neurons[np.argsort(places.astype(np.uint16), kind="stable")]
+    ends = np.cumsum(np.bincount(places, minlength=count))
+    return [Bin(encode_ascending(spikes)) for spikes in np.split(by_bin, ends)[:-1]]

@@ -17,7 +17,7 @@ from flyorch.tasks.task import (
     EVALUATION_SECONDS,
     CannotScore,
     Task,
-    repository_copy,
+    changed_copy,
     unittest_file,
     unittest_workspace,
 )
@@ -53,8 +53,8 @@ class ExamTask(Task):
                 tests.append(Result(name=case.name, outcome="failed", message=message))
         return Results(tests=tests)
 
-    def create_workspace(self, root: Path, changes: Changes) -> Workspace:
-        return unittest_workspace(repository_copy(root, self._snapshot, changes), self._file)
+    def create_workspace(self, root: Path, changes: Changes, agent_uses_git: bool = True) -> Workspace:
+        return unittest_workspace(changed_copy(root, self._snapshot, changes, agent_uses_git), self._file)
 
     def reopen_workspace(self, copy: Copy, baseline: Results) -> Workspace:
         return unittest_workspace(copy, self._file)
