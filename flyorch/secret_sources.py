@@ -64,7 +64,7 @@ _EXAMPLE_FILE = re.compile(r"example|sample|template|\.dist")
 def secrets_around(project: Path | None, task_env: Mapping[str, str]) -> list[str]:
     inherited, files = _known_from(tuple(os.environ.items()))
     secrets = [*inherited, *_secrets_among(task_env.items(), is_private=True)]
-    for path in (*files, *(_project_files(project) if project else ())):
+    for path in (*filter(os.path.exists, files), *(_project_files(project) if project else ())):
         secrets += _secrets_in_file(path)
     # A password for development is often the project's own name, which is in every path and import.
     names = {*project.parts, *(entry.name for entry in _entries(project))} if project else set()

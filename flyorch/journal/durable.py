@@ -31,10 +31,10 @@ def sync_folder(folder: Path) -> None:
         os.close(descriptor)
 
 
-def make_folder(folder: Path, mode: int = 0o777) -> None:
+def make_folder(folder: Path, mode: int = 0o777, sync_name: Callable[[Path], None] = sync_folder) -> None:
     if not folder.is_dir():
         folder.mkdir(mode, parents=True, exist_ok=True)
-        sync_folder(folder.parent)
+        sync_name(folder.parent)
 
 
 @contextmanager

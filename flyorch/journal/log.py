@@ -137,6 +137,7 @@ class LogWriter(LogReader[AnyRecord]):
     ) -> None:
         super().__init__(path, records, fold)
         self._forget = forget
+        self._held: list[bytes] = []
         self._descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_APPEND, 0o666)
         try:
             self._wait_for_lock()
@@ -151,22 +152,28 @@ class LogWriter(LogReader[AnyRecord]):
 
     def append(self, record: Appended) -> Appended:
         """Returns the record as every later reader will see it, once it is on the disk."""
-        self.repair()
-        if os.fstat(self._descriptor).st_size != self.offset:
-            raise self._damaged("the file changed under its writer")
-        now = datetime.now(UTC).isoformat(timespec="milliseconds")
-        line = encode_line(record.model_copy(update={"seq": self.count, "previous": self.head, "time": now}))
-        stored = self._decode(line)
+        line, stored = self._next(record)
         if self._forget:
             self._fold(stored)
+        lines = b"".join([*self._held, line])
         try:
-            self._write_line(line, record.type)
+            self._write_lines(lines, record.type)
         except BaseException:
-            self._take_back(line)
+            self._take_back(lines)
             raise
+        self._held.clear()
         self._move_past(line)
         if not self._forget:
             self._owner_fold(stored)
+        return cast(Appended, stored)
+
+    def hold(self, record: Appended) -> Appended:
+        """Folds the record now, and writes it with the next append. Closing before that loses it."""
+        assert self._forget, "a failed write must be able to unfold it"
+        line, stored = self._next(record)
+        self._fold(stored)
+        self._held.append(line)
+        self._move_past(line)
         return cast(Appended, stored)
 
     def repair(self) -> None:
@@ -179,6 +186,14 @@ class LogWriter(LogReader[AnyRecord]):
         self.unfinished = b""
         fault_point("journal.cut.after")
 
+    def _next(self, record: Record) -> tuple[bytes, AnyRecord]:
+        self.repair()
+        if os.fstat(self._descriptor).st_size != self.offset - sum(map(len, self._held)):
+            raise self._damaged("the file changed under its writer")
+        now = datetime.now(UTC).isoformat(timespec="milliseconds")
+        line = encode_line(record.model_copy(update={"seq": self.count, "previous": self.head, "time": now}))
+        return line, self._decode(line)
+
     def _wait_for_lock(self) -> None:
         give_up = time.monotonic() + LOCK_PATIENCE_SECONDS
         while not _lock(self._descriptor, fcntl.LOCK_EX):
@@ -189,12 +204,12 @@ class LogWriter(LogReader[AnyRecord]):
                 )
             time.sleep(0.02)
 
-    def _write_line(self, line: bytes, kind: str) -> None:
-        middle = len(line) // 2
+    def _write_lines(self, lines: bytes, kind: str) -> None:
+        middle = len(lines) // 2
         fault_point(f"journal.{kind}.before")
-        self._write(line[:middle])
+        self._write(lines[:middle])
         fault_point(f"journal.{kind}.torn")
-        self._write(line[middle:])
+        self._write(lines[middle:])
         sync_to_medium(self._descriptor)
         fault_point(f"journal.{kind}.after")
 
@@ -203,14 +218,14 @@ class LogWriter(LogReader[AnyRecord]):
             written = os.write(self._descriptor, content)
             content = content[written:]
 
-    def _take_back(self, line: bytes) -> None:
+    def _take_back(self, lines: bytes) -> None:
         """Even a whole line counts as torn if it was not synced, since its caller is told that it failed."""
         if self._forget:
             self._forget()
-            count = self.count
+            count, self._held = self.count - len(self._held), []
             self.count, self.head, self.offset = 0, GENESIS, 0
             self.catch_up(most=count)
-        self.unfinished = os.pread(self._descriptor, len(line), self.offset)
+        self.unfinished = os.pread(self._descriptor, len(lines), self.offset)
 
 
 def has_writer(path: Path) -> bool:

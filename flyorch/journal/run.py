@@ -10,10 +10,22 @@ from flyorch.journal.directory import RunDirectory
 from flyorch.journal.durable import sync_folder
 from flyorch.journal.fold import fold
 from flyorch.journal.log import LogReader, LogWriter, has_writer
-from flyorch.journal.records import RUN_RECORDS, Repaired, RunRecord
+from flyorch.journal.records import (
+    RUN_RECORDS,
+    AttemptStarted,
+    Committed,
+    Decided,
+    Evaluated,
+    FedBack,
+    Observed,
+    Repaired,
+    RunRecord,
+)
 from flyorch.journal.state import RunState, RunStatus
 
 Written = TypeVar("Written", bound=RunRecord)
+FREE_STEPS = (AttemptStarted, Observed, Decided, Evaluated, FedBack, Committed)
+"""They cost nothing to take again, and nothing is deleted on their word."""
 
 
 class NoRun(FlyorchError):
@@ -68,6 +80,8 @@ class RunWriter(RunReader):
             raise FlyorchError(
                 f"{path} is a published copy, which cannot go on. Use the run that it came from."
             )
+        self.holds_free_steps = False
+        """Then they are written with the next other record. That spares syncs, and delays watchers."""
         self._unsynced_folders: set[Path] = set()
         self.store.sync_name = self._unsynced_folders.add
         self.chain = LogWriter(self.directory.journal, RUN_RECORDS, self._fold, self._forget)
@@ -89,6 +103,8 @@ class RunWriter(RunReader):
 
     def append(self, record: Written) -> Written:
         self.repair()
+        if self.holds_free_steps and isinstance(record, FREE_STEPS):
+            return self.chain.hold(record)
         while self._unsynced_folders:
             sync_folder(self._unsynced_folders.pop())
         return self.chain.append(record)

@@ -67,7 +67,7 @@ class Store:
         return self._put_once(CHECKPOINTS, "checkpoint", content, self.pool if is_shared else None)
 
     def put_private(self, kind: str, content: bytes | Iterable[bytes]) -> str:
-        make_folder(self.root / PRIVATE, mode=0o700)
+        make_folder(self.root / PRIVATE, 0o700, self.sync_name)
         chunks = [content] if isinstance(content, bytes) else content
         if self.pool is None:
             return self._put_salted(kind, chunks)
@@ -156,7 +156,7 @@ class Store:
     def _put_once(self, folder: str, kind: str, content: bytes, pool: Path | None = None) -> str:
         name = f"{folder}/{hashlib.sha256(content).hexdigest()}.{kind}"
         path = self.root / name
-        make_folder(path.parent)
+        make_folder(path.parent, sync_name=self.sync_name)
         if path.exists() or (pool and _link(pool / path.name, path)):
             self.sync_name(path.parent)
             return name

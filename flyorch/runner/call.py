@@ -64,7 +64,7 @@ class Calls:
             run.append(put_answer(self._store, self._attempt, reply, found, snapshot, transcript, output))
         self._holds = None if found.discarded or found.violations else found.changes
         send.discard_output()
-        if run.saves_space:
+        if run.is_thrifty:
             directory.send_marker(self._state.spent.calls).write_bytes(b"")  # an empty file takes no block
 
     def _workspace_with(self, changes: Changes) -> Workspace:

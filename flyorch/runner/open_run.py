@@ -100,8 +100,8 @@ class Series:
     """A folder through which runs share the public files that they have in common."""
     interruption: Interruption | None = None
     traces_circuits: bool = True
-    saves_space: bool = False
-    """For runs that come in thousands: spikes are packed, and what only an open attempt needs is let go."""
+    is_thrifty: bool = False
+    """For runs that come in thousands: fewer syncs, packed spikes, and less kept once an attempt is over."""
 
 
 class OpenRun:
@@ -120,7 +120,8 @@ class OpenRun:
         settings = amended.settings
         self.journal, self.settings, self.tell, self.interruption = journal, settings, tell, interruption
         self._series = series or Series()
-        self.traces_circuits, self.saves_space = self._series.traces_circuits, self._series.saves_space
+        self.traces_circuits, self.is_thrifty = self._series.traces_circuits, self._series.is_thrifty
+        journal.holds_free_steps = self.is_thrifty
         require_space(journal.directory.path)
         self.backend = settings.create_backend()
         tell(Notice("preparing", "Checking the agent"))

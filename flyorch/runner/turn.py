@@ -133,7 +133,7 @@ class Turns:
         attempt = self._attempt
         is_over = attempt.solved or self._state.calls_left(attempt) <= 0
         # A brain in motion takes megabytes to store. At rest it is smaller, or the same as in other runs.
-        at_rest = is_over and self._run.saves_space and kind_of(attempt.plan.condition).needs_brain
+        at_rest = is_over and self._run.is_thrifty and kind_of(attempt.plan.condition).needs_brain
         if at_rest:
             self._selector.begin_attempt(0)
         checkpoint = self._store.put_checkpoint(self._selector.save(), is_shared=at_rest)
@@ -153,7 +153,7 @@ class Turns:
     def _put_window(self, activity: Activity | None) -> Window | None:
         if activity is None:
             return None
-        spikes = activity.packed if self._run.saves_space else activity.bins
+        spikes = activity.packed if self._run.is_thrifty else activity.bins
         return Window(
             milliseconds=activity.milliseconds,
             total_spikes=activity.total_spikes,
@@ -166,12 +166,16 @@ class Turns:
 
     @contextmanager
     def _live(self, turn: Turn, kind: LiveKind) -> Iterator[OnBin]:
-        with self._run.journal.directory.write_live(self._attempt.name, turn.number, kind) as live:
+        run = self._run
+        if run.journal.holds_free_steps:  # then no watcher knows of this step yet
+            yield lambda spike_bin: run.interruption.check()
+            return
+        with run.journal.directory.write_live(self._attempt.name, turn.number, kind) as live:
 
             def on_bin(spike_bin: Bin) -> None:
                 live.write(spike_bin.encode())
-                self._run.tell(Spikes(spike_bin.total_spikes))
-                self._run.interruption.check()
+                run.tell(Spikes(spike_bin.total_spikes))
+                run.interruption.check()
 
             yield on_bin
 

@@ -72,14 +72,15 @@ def _may_hold_edits(workplace: Path) -> bool:
 
 def note_workspace(folder: Path, copy: Copy) -> None:
     """`folder` is in the run directory, and moves with it."""
+    if copy.root.is_relative_to(folder):
+        return  # a built-in task's, which is found without a note
     folder.mkdir(parents=True, exist_ok=True)
-    root = copy.root.relative_to(folder) if copy.root.is_relative_to(folder) else copy.root
-    note = {"root": str(root), "kept": sorted(copy.kept)}
+    note = {"root": str(copy.root), "kept": sorted(copy.kept)}
     write_durably(folder / NOTE, json.dumps(note).encode(), "workspace_note")
 
 
 def noted_workspace(folder: Path, snapshot: Snapshot, links: list[str]) -> Copy | None:
-    """The first release wrote no note, and had the workspace in the folder itself."""
+    """With no note, it is in the folder itself, where the first release had every workspace."""
     path = folder / NOTE
     note = _Note(**json.loads(path.read_bytes())) if path.is_file() else _Note(kept=links)
     return Copy(folder / note.root, snapshot, note.kept) if (folder / note.root).is_dir() else None

@@ -3,7 +3,7 @@
 import shutil
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 
@@ -12,6 +12,7 @@ from flyorch.runner.provenance import this_software
 from flyorch.runner.stops import Interruption
 from flyorch.studies.journal import StudyWriter
 from flyorch.studies.messages import SEND_GRACE_SECONDS, Halted, Options, Order, Presence
+from flyorch.studies.plan import Lane
 from flyorch.studies.standing import NO_WORKERS
 from flyorch.studies.workers import Job, Workers
 
@@ -51,7 +52,7 @@ def conduct(
                     directory.note.leave("waiting", NO_WORKERS)
             # No more than can run, so that no lane queues behind a long one while a worker is free.
             while waiting and len(jobs) < places:
-                name = waiting.popleft()
+                waiting.remove(name := next_lane(study.lanes, waiting, jobs))
                 jobs[name] = workers.start(replace(order, lane=name))
             time.sleep(POLL_SECONDS)
             if (found := _collect(study, jobs)) and not trouble:
@@ -69,6 +70,12 @@ def conduct(
     elif trouble:
         directory.note.leave("paused", trouble)
     return trouble
+
+
+def next_lane(lanes: Mapping[str, Lane], waiting: Sequence[str], running: Iterable[str]) -> str:
+    """A worker keeps to a seed of its own if it can, as a seed's lanes share much that it has cached."""
+    taken = {lanes[name].draw.seed for name in running}
+    return next((name for name in waiting if lanes[name].draw.seed not in taken), waiting[0])
 
 
 def _collect(study: StudyWriter, jobs: dict[str, Job]) -> str | None:

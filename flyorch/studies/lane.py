@@ -149,7 +149,7 @@ class LaneRunner:
             pool=self._directory.pool,
             interruption=self._absence,
             traces_circuits=unit.phase == "scored",  # training has thousands of turns that nobody watches
-            saves_space=True,
+            is_thrifty=True,
         )
         return Run(
             **self._design.run_flags(),

@@ -181,7 +181,7 @@ def test_failed_sends_are_no_arms_fault_and_do_not_use_up_the_plan(flyorch, fake
 def test_a_run_that_was_removed_or_extended_is_not_paid_for(flyorch, fake, tmp_path):
     fake.script(always={})
     flags = (*DISCOUNT, "--arms", "rule", "--seeds", 1, "--tasks", 3, "--max-calls", 6)
-    flyorch(*flags, FLYORCH_FAULT="journal.committed.after:3")
+    flyorch(*flags, FLYORCH_FAULT="journal.answered.after:3")
     first, second = sorted((tmp_path / "study/runs/rule.5001").iterdir())
     aside = first.rename(tmp_path / "aside")
     assert "would be paid for again" in flyorch(*flags).error
@@ -227,7 +227,7 @@ def test_a_refused_study_leaves_nothing(flyorch, fake, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "fault", ["journal.lane_ended.torn", "journal.study_planned.torn", "journal.committed.before:2"]
+    "fault", ["journal.lane_ended.torn", "journal.study_planned.torn", "journal.reserved.before:2"]
 )
 def test_a_crash_outside_a_send_changes_no_result(flyorch, fake, tmp_path, fault):
     flags = (*DISCOUNT, "--arms", "random,rule", "--seeds", 1)
