@@ -1,5 +1,9 @@
-"""A study at scale, on the full-size stand-in with the local agent: python -m benchmarks.study"""
+"""A study at scale, on the full-size stand-in with the local agent: python -m benchmarks.study
 
+Given the --data-dir of a brain with a mushroom body, it times the published study of that on it instead.
+"""
+
+import argparse
 import subprocess
 import sys
 import tempfile
@@ -11,22 +15,19 @@ from pathlib import Path
 import psutil
 
 from flyneural import Simulation, load_brain
+from flyneural.engine.packing import pack_bins
 from flyneural.prepare import prepare_standin
 from flyorch.studies.journal import StudyReader
 from flyorch.studies.results import all_attempts
 from flyorch.tasks.exam.task import ExamTask, exam_snapshot
 
 # 50 attempts a seed. The seeds are neither those of development nor the published ones.
-PLAN = (
-    "--arms",
-    "readout,frozen,random,always-fix",
-    "--tasks",
-    "10",
-    "--train-tasks",
-    "10",
-    "--first-seed",
-    "2001",
+PLAN = "--arms readout,frozen,random,always-fix --tasks 10 --train-tasks 10 --first-seed 2001"
+MUSHROOM_PLAN = (
+    "--backend simulated --tasks 24 --train-tasks 80 --arms mushroom,mushroom-no-dopamine,"
+    "mushroom-shuffled-reward,mushroom-shuffled,table,optimal,always-fix,rule,random"
 )
+MUSHROOM_SEEDS = 12
 FEW_SEEDS, MANY_SEEDS = 6, 20
 BUSY_LOOP = "for number in range(100_000_000): pass"
 
@@ -62,21 +63,13 @@ def baseline_seconds(tasks: list[str]) -> float:
     return (time.perf_counter() - started) / len(sample) * len(tasks)
 
 
-def timed_study(brain: Path, seeds: int, workers: int) -> Timed:
+def timed_study(plan: str, brain: Path, seeds: int, workers: int) -> Timed:
     with tempfile.TemporaryDirectory() as folder:
-        flags = [
-            "--study-dir",
-            folder,
-            "--data-dir",
-            str(brain),
-            "--seeds",
-            str(seeds),
-            "--workers",
-            str(workers),
-        ]
+        flags = [*plan.split(), f"--seeds={seeds}", f"--workers={workers}"]
+        flags += [f"--study-dir={folder}", f"--data-dir={brain}"]
         started, peak = time.perf_counter(), 0.0
         with psutil.Popen(
-            [sys.executable, "-m", "flyorch", "study", *PLAN, *flags], stdout=subprocess.DEVNULL
+            [sys.executable, "-m", "flyorch", "study", *flags], stdout=subprocess.DEVNULL
         ) as study:
             while study.poll() is None:
                 peak = max(peak, lasting_memory(study))
@@ -88,7 +81,7 @@ def timed_study(brain: Path, seeds: int, workers: int) -> Timed:
             lane.probe_seconds for lane in reader.ended.values()
         )
         working += baseline_seconds([one.task for one in attempts])
-        sizes = {file.st_ino: file.st_size for file in map(Path.stat, Path(folder).rglob("*"))}
+        sizes = {file.st_ino: file.st_blocks * 512 for file in map(Path.stat, Path(folder).rglob("*"))}
     return Timed(len(attempts), workers, seconds, working, peak, sum(sizes.values()) / 1e6)
 
 
@@ -103,16 +96,26 @@ def machine_speedup() -> float:
     return 2 * times[0] / times[1]
 
 
-def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        brain = Path(folder)
-        prepare_standin(brain)
-        Simulation(load_brain(brain)).run(10)  # compiles the engine, if need be
-        results = [timed_study(brain, *size) for size in ((FEW_SEEDS, 1), (FEW_SEEDS, 2), (MANY_SEEDS, 2))]
+def show(results: list[Timed]) -> None:
     print("Attempts  Workers  Seconds  Orchestration  Peak MB  Disk MB")
     for one in results:
         sizes = f"{one.peak_megabytes:<9,.0f}{one.disk_megabytes:,.0f}"
         print(f"{one.attempts:<10,}{one.workers:<9}{one.seconds:<9.0f}{one.overhead:<15.1%}{sizes}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data-dir", type=Path)
+    if data_dir := parser.parse_args().data_dir:
+        show([timed_study(MUSHROOM_PLAN, data_dir, MUSHROOM_SEEDS, 2)])
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        brain = Path(folder)
+        prepare_standin(brain)
+        pack_bins(Simulation(load_brain(brain)).run(10).encode())  # compiles the engine, if need be
+        sizes = ((FEW_SEEDS, 1), (FEW_SEEDS, 2), (MANY_SEEDS, 2))
+        results = [timed_study(PLAN, brain, *size) for size in sizes]
+    show(results)
     alone, few, many = results
     print(f"Two workers against one: {alone.seconds / few.seconds:.2f}")
     print(f"Two busy loops against one: {machine_speedup():.2f}")

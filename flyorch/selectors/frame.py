@@ -6,7 +6,7 @@ the last instruction is lit, and below that the calls left.
 """
 
 import io
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -62,7 +62,7 @@ def _first_drawing(
 ) -> Frame:
     if not (0 <= passed <= total and 0 <= calls_left <= calls_allowed):
         raise ValueError(f"cannot draw {passed} of {total} tests with {calls_left} of {calls_allowed} calls")
-    frame = np.full((FRAME_HEIGHT, FRAME_WIDTH, 3), BACKGROUND, np.uint8)
+    frame = np.tile(np.array(BACKGROUND, np.uint8), (FRAME_HEIGHT, FRAME_WIDTH, 1))
     inner = frame[:, MARGIN:-MARGIN]
 
     tests = inner[8:68]
@@ -109,6 +109,7 @@ def draw_gauge(area: Frame, count: int, total: int, on: Colour, off: Colour) -> 
         area[:, :columns] = area[:rest, columns : columns + 1] = on
 
 
+@cache
 def symbol(instruction: Instruction, height: int, width: int) -> NDArray[np.bool_]:
     """A magnifier, a plus or a tick in the middle of a tile."""
     y, x = np.mgrid[-(height // 2) : height - height // 2, -(width // 2) : width - width // 2]

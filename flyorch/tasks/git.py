@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+from functools import lru_cache
 from pathlib import Path
 
 from flyorch.errors import FlyorchError
@@ -24,6 +25,7 @@ _THROWAWAY = (
     "-c",
     "core.quotePath=false",
 )
+MOST_REMEMBERED_BYTES = 20_000
 _CONTROL = "a-name-that-only-a-blanket-rule-matches"
 _AUTHOR = ("-c", "user.name=flyorch", "-c", "user.email=flyorch@localhost")
 _MODES: dict[Kind, bytes] = {"file": b"100644", "executable": b"100755", "link": b"120000"}
@@ -82,14 +84,22 @@ def ignored_among(folder: Path, paths: list[str]) -> set[str]:
 
 def make_patch(old: Changes, new: Changes) -> bytes:
     """Both give the same paths. They go straight into Git's store, so no attribute alters a byte."""
+    commits = _commit(b"old", old) + _commit(b"new", new)
+    return _diff(commits) if len(commits) > MOST_REMEMBERED_BYTES else _remembered_diff(commits)
+
+
+def _diff(commits: bytes) -> bytes:
     with Scratch() as name:
         scratch = Path(name)
         # All that a repository needs. `git init` would take longer than the rest together.
         (scratch / "objects").mkdir()
         (scratch / "refs").mkdir()
         (scratch / "HEAD").write_text("ref: refs/heads/old\n")
-        git(scratch, *_THROWAWAY, "fast-import", "--quiet", stdin=_commit(b"old", old) + _commit(b"new", new))
+        git(scratch, *_THROWAWAY, "fast-import", "--quiet", stdin=commits)
         return git(scratch, *_THROWAWAY, "diff", "--binary", "--no-renames", "old", "new", "--")
+
+
+_remembered_diff = lru_cache(maxsize=256)(_diff)  # the arms of a study make the same edits
 
 
 class BadPatch(Exception):

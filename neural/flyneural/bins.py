@@ -15,7 +15,8 @@ BIN_VERSION = 1
 PREFIX = struct.Struct("<BI")  # version, length of the payload
 PACKED_VERSION = 2
 PACKED_PREFIX = struct.Struct("<BH")  # version, number of bins
-MOST_PACKED_BYTES = 20_000_000  # so that a small file from a stranger cannot fill the memory
+MOST_PACKED_BINS = 1000  # so that a spike's key has 32 bits in the largest brain
+MOST_PACKED_BYTES = 4_000_000  # so that a small file from a stranger cannot fill the memory
 DAMAGED = "The spike bins are damaged or cut off. Use an intact copy."
 
 
@@ -58,7 +59,7 @@ class Bin:
 
 
 def decode_bins(data: bytes, partial: bool = False) -> list[Bin]:
-    """The bins in `data`. With `partial`, a last bin that is still being written is left out."""
+    """`data` may be packed. With `partial`, a last bin that is still being written is left out."""
     if data[:1] == bytes([PACKED_VERSION]):
         return _unpack(data)
     bins, position = [], 0
@@ -88,7 +89,7 @@ def _unpack(data: bytes) -> list[Bin]:
         keys = decode_ascending(unpacker.decompress(data[PACKED_PREFIX.size :], MOST_PACKED_BYTES))
     except (struct.error, zlib.error, ValueError) as error:
         raise BrainError(DAMAGED) from error
-    if not unpacker.eof or unpacker.unused_data or (len(keys) and not count):
+    if not unpacker.eof or unpacker.unused_data or count > MOST_PACKED_BINS or (len(keys) and not count):
         raise BrainError(DAMAGED)
     neurons, places = np.divmod(keys, max(1, count))
     by_bin = neurons[np.argsort(places.astype(np.uint16), kind="stable")]

@@ -8,7 +8,7 @@ import pytest
 
 from flyorch.journal import log
 from flyorch.journal.chain import DamagedJournal
-from flyorch.journal.records import RUN_RECORDS, AttemptStarted
+from flyorch.journal.records import RUN_RECORDS, AttemptStarted, RunStopped
 from flyorch.journal.run import RunReader, RunWriter
 from flyorch.studies.journal import StudyReader, StudyWriter
 from flyorch.studies.records import STUDY_RECORDS
@@ -55,6 +55,23 @@ def test_a_run_goes_on_and_keeps_the_torn_line(tmp_path, append_to_a_full_disk, 
     _, *repairs, last = RunReader(tmp_path).records()
     assert [run.store.read(repair.torn_line) for repair in repairs] == ([torn] if torn else [])
     assert (last.type, run.state.open_attempt.name) == ("attempt_started", "adaptive-0")
+
+
+@pytest.mark.parametrize("moment", MOMENTS)
+def test_held_records_are_written_with_the_next_or_taken_back_with_it(
+    tmp_path, append_to_a_full_disk, moment
+):
+    begun = AttemptStarted(attempt="adaptive-0")
+    stopped = RunStopped(status="paused", reason="asked", message=None)
+    with RunWriter(tmp_path) as run:
+        run.holds_free_steps = True
+        run.append(started(1, 5))
+        run.append(begun)
+        assert run.state.open_attempt and not RunReader(tmp_path).catch_up().state.open_attempt
+        append_to_a_full_disk(run, stopped, moment)
+        assert run.state.open_attempt is None
+        written = [run.append(begun), run.append(stopped)]
+    assert [one for one in RunReader(tmp_path).records() if one.type != "repaired"][1:] == written
 
 
 @pytest.mark.parametrize("moment", MOMENTS)

@@ -2,15 +2,20 @@
 
 import subprocess
 import sys
+import zlib
 from fractions import Fraction
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from pyarrow import feather
 
 from flyneural import Bin, BrainError, decode_anatomy, decode_bins
+from flyneural.connectome.graph import MOST_NEURONS
 from flyneural.connectome.malecns import FILES
 from flyneural.container import Container, decode_ascending, encode_ascending
+from flyneural.engine.packing import pack_bins
 from flyneural.readout import choose
 
 
@@ -29,8 +34,39 @@ def test_a_file_that_is_being_written_gives_its_whole_bins():
         assert decode_bins(data[:length], partial=True) == [spike_bin]
         with pytest.raises(BrainError, match="cut off"):
             decode_bins(data[:length])
-    with pytest.raises(BrainError, match="version 2"):
-        decode_bins(b"\2" + data[1:])
+    with pytest.raises(BrainError, match="version 3"):
+        decode_bins(b"\3" + data[1:])
+
+
+def test_the_bytes_of_a_packed_window_are_fixed():
+    bins = [Bin.from_counts([3, 100], [2, 1]), Bin(b""), Bin.from_counts([3], [1])]
+    gaps = bytes([9, 0, 2, 0xA1, 0x02])
+    packed = pack_bins(b"".join(one.encode() for one in bins))
+    assert (packed[:3], zlib.decompress(packed[3:])) == (bytes([2, 3, 0]), gaps)
+    assert decode_bins(bytes([2, 3, 0]) + zlib.compress(gaps, 9)) == bins
+
+
+@settings(derandomize=True, deadline=None, max_examples=50)
+@given(st.lists(st.dictionaries(st.integers(0, MOST_NEURONS - 1), st.integers(1, 5)), max_size=6))
+def test_packing_loses_no_spike(counts):
+    bins = [Bin.from_counts(list(one), list(one.values())) for one in counts]
+    assert decode_bins(pack_bins(b"".join(one.encode() for one in bins))) == bins
+
+
+def test_a_window_past_the_limits_of_packing_stays_whole():
+    last = Bin.from_counts([MOST_NEURONS - 1], [1])
+    for bins in ([last] * 1000, [last] * 1100, [Bin(bytes(4_000_001))]):
+        assert decode_bins(pack_bins(b"".join(one.encode() for one in bins))) == bins
+
+
+def test_a_damaged_packed_window_is_refused():
+    packed = pack_bins(Bin.from_counts([5, 100_000], [1, 3]).encode())
+    cut = (packed[:length] for length in range(1, len(packed)))
+    no_bins, too_many_bins = (b"\2" + count + packed[3:] for count in (b"\0\0", b"\xff\xff"))
+    huge = packed[:3] + zlib.compress(bytes(10_000_000))
+    for data in (*cut, packed + b"\0", no_bins, too_many_bins, huge):
+        with pytest.raises(BrainError, match="damaged"):
+            decode_bins(data)
 
 
 def test_the_worst_spread_of_400_000_spikes_fits_in_600_kb():

@@ -65,6 +65,12 @@ def test_seeds_that_agree_exactly_are_not_taken_for_certainty():
     assert rate_interval(np.ones(10), 10, 10) == pytest.approx((0.7225, 1), abs=1e-4)
 
 
+@pytest.mark.parametrize(("successes", "attempts"), [(0, 2), (1, 2), (7, 24), (287, 288), (288, 288)])
+def test_the_narrowest_interval_of_a_rate_is_wilsons(successes, attempts):
+    wilson = stats.binomtest(successes, attempts).proportion_ci(0.95, "wilson")
+    assert rate_interval(np.full(2, successes / attempts), successes, attempts) == pytest.approx(wilson)
+
+
 def test_seeds_needed_agree_with_the_textbook():
     # A paired t test at 5% with 80% power, for Cohen's small, medium and large effects.
     assert [seeds_needed(size, 1, 0.05) for size in (0.2, 0.5, 0.8)] == [199, 34, 15]

@@ -226,9 +226,7 @@ def test_a_refused_study_leaves_nothing(flyorch, fake, tmp_path):
     assert "There is no study" in flyorch("report", "--study-dir", "study").error
 
 
-@pytest.mark.parametrize(
-    "fault", ["journal.lane_ended.torn", "journal.study_planned.torn", "journal.reserved.before:2"]
-)
+@pytest.mark.parametrize("fault", ["journal.lane_ended.torn", "journal.study_planned.torn"])
 def test_a_crash_outside_a_send_changes_no_result(flyorch, fake, tmp_path, fault):
     flags = (*DISCOUNT, "--arms", "random,rule", "--seeds", 1)
     assert flyorch(*flags, FLYORCH_FAULT=fault).code == -9

@@ -38,13 +38,16 @@ class ExamTask(Task):
     def __init__(self, name: str, snapshot: Snapshot) -> None:
         self._program, self._snapshot = question(name).program, snapshot
         self._file = f"{self._program.name}.py"
+        self._last_answers: dict[str, list[str]] = {}
+        """For the source that was scored last, which is what the synthetic agent goes on to edit."""
 
     def baseline(self) -> Results:
         return self.score({}, Results(tests=[]))
 
     def score(self, changes: Changes, baseline: Results) -> Results:
-        given = self._answers(self._source(changes))
-        tests = []
+        source = self._source(changes)
+        given = self._answers(source)
+        self._last_answers, tests = {source: given}, []
         for case, answer in zip(self._program.cases, given, strict=True):
             if answer == case.expected:
                 tests.append(Result(name=case.name, outcome="passed"))
@@ -71,7 +74,9 @@ class ExamTask(Task):
         if mends:
             return self._file, self._program.source
         source = self._source(changes)
-        answered = zip(self._program.cases, self._answers(source), strict=True)
+        answered = zip(
+            self._program.cases, self._last_answers.get(source) or self._answers(source), strict=True
+        )
         passing = next((case for case, answer in answered if answer == case.expected), None)
         return (self._file, _failing_on(passing, source)) if passing else None
 

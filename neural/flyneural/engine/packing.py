@@ -5,23 +5,24 @@ import zlib
 import numpy as np
 from numpy.typing import NDArray
 
-from flyneural.bins import MOST_PACKED_BYTES, PACKED_PREFIX, PACKED_VERSION, decode_bins
+from flyneural.bins import MOST_PACKED_BINS, MOST_PACKED_BYTES, PACKED_PREFIX, PACKED_VERSION, decode_bins
 from flyneural.engine.jit import kernel
 
-MOST_BINS = 1000  # so that a key has 32 bits in the largest brain
 LONGEST_GAP = 5  # bytes
 
 
 def pack_bins(data: bytes) -> bytes:
-    """What `decode_bins` reads as it reads `data`, the bins of a window that the engine has just run."""
+    """Takes a window that the engine has just run. One that is too large for the format stays as it is."""
     bins = decode_bins(data)
-    if len(bins) > MOST_BINS or len(data) > MOST_PACKED_BYTES // LONGEST_GAP:
+    if len(bins) > MOST_PACKED_BINS:
         return data
     keys, count = np.empty(len(data), np.uint32), 0
     for place, one in enumerate(bins):
         count += _read_keys(np.frombuffer(one.payload, np.uint8), place, len(bins), keys[count:])
     gaps = np.empty(LONGEST_GAP * count, np.uint8)
     content = gaps[: _write_gaps(np.sort(keys[:count]), gaps)]
+    if len(content) > MOST_PACKED_BYTES:
+        return data
     return PACKED_PREFIX.pack(PACKED_VERSION, len(bins)) + zlib.compress(content.data, 1)
 
 
