@@ -36,7 +36,7 @@ def exam(
         str, typer.Option(help="A number or any text. It derives the whole paper.", metavar="TEXT")
     ],
     selector: Annotated[
-        str | None, typer.Option(help="Any selector. Default: adaptive, or the memory's.", metavar="NAME")
+        str | None, typer.Option(help="Any but optimal. Default: adaptive, or the memory's.", metavar="NAME")
     ] = None,
     memory: Annotated[
         Path | None, typer.Option(help="Sit with a learner's saved memory, frozen.", metavar="FILE")
@@ -55,13 +55,12 @@ def exam(
     from flyorch.cli.exam_view import show_exam
     from flyorch.evidence.exam import sit_exam
     from flyorch.selectors.memory import read_memory
-    from flyorch.selectors.registry import selector_names
+    from flyorch.selectors.registry import OPTIMAL, selector_names
 
     selector = selector or (read_memory(memory).selector if memory else "adaptive")
-    if selector not in selector_names():
-        raise typer.BadParameter(
-            f"{selector!r} is not one of {', '.join(selector_names())}.", param_hint="--selector"
-        )
+    names = [name for name in selector_names() if name != OPTIMAL]  # which needs the synthetic agent
+    if selector not in names:
+        raise typer.BadParameter(f"{selector!r} is not one of {', '.join(names)}.", param_hint="--selector")
     if not seed or not seed.isprintable():
         raise typer.BadParameter("give one line of printable text.", param_hint="--seed")
     if backend != LOCAL:

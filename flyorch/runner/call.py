@@ -17,10 +17,9 @@ from flyorch.runner.answers import last_session, put_answer, read_changes
 from flyorch.runner.events import AgentSaid
 from flyorch.runner.open_run import OpenRun, require_space
 from flyorch.runner.policy import Policy
-from flyorch.runner.selectors import last_step
+from flyorch.runner.selectors import observation_of
 from flyorch.runner.stops import OpenSend
 from flyorch.runner.workplace import claim_workplace, note_workspace
-from flyorch.situations import Situation
 from flyorch.tasks.files import Changes
 from flyorch.tasks.workspace import Workspace
 
@@ -103,7 +102,7 @@ class Calls:
         attempt, before = self._attempt, self._attempt.turns[:-1]
         return Hints(
             seed=f"{self._state.started.task.name} {attempt.plan.seed}",
-            situation=Situation(last_step(before[:-1]), last_step(before), self._state.calls_left(attempt)),
+            situation=observation_of(self._store, attempt).situation,
             fixes=sum(turn.decided.instruction is Instruction.FIX for turn in before if turn.decided),
             edit=partial(self._run.task.known_edit, read_changes(self._store, attempt.files)),
         )
