@@ -15,6 +15,7 @@ KINDS = {
     "changes.json": "the agent's files",
     "checkpoint": "brain checkpoints",
     "details.json": "session ids and error messages",
+    "flymem": "learned memories",
     "message.txt": "the runner's messages",
     "output": "raw provider events",
     "patch": "diffs",

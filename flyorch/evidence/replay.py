@@ -15,6 +15,7 @@ from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt
 from flyorch.runner.selectors import observation_of, outcome_of, reward_for, selector_of
 from flyorch.selectors.frame import decode_png, draw_frame
+from flyorch.selectors.memory import SUFFIX
 from flyorch.selectors.registry import kind_of
 from flyorch.selectors.selector import Activity, Observation, Selector, seal
 
@@ -46,7 +47,7 @@ class Replay:
                 case records.FedBack():
                     self._feed_back(attempt, record)
                 case records.Committed() if self._selector:
-                    if record.at_rest:
+                    if record.checkpoint.endswith(SUFFIX):  # only its memory was kept
                         self._selector.begin_attempt(0)
                     self._saved[attempt.plan.condition] = (attempt.name, self._selector.save())
 

@@ -259,8 +259,6 @@ class FedBack(TurnRecord):
 class Committed(TurnRecord):
     type: Literal["committed"] = "committed"
     checkpoint: FileName
-    at_rest: bool = False
-    """The selector forgot all but its memory before it was saved, as the attempt was over."""
 
 
 class Waiting(Record):

@@ -10,21 +10,11 @@ from flyorch.journal.directory import RunDirectory
 from flyorch.journal.durable import sync_folder
 from flyorch.journal.fold import fold
 from flyorch.journal.log import LogReader, LogWriter, has_writer
-from flyorch.journal.records import (
-    RUN_RECORDS,
-    AttemptStarted,
-    Committed,
-    Decided,
-    Evaluated,
-    FedBack,
-    Observed,
-    Repaired,
-    RunRecord,
-)
+from flyorch.journal.records import RUN_RECORDS, Repaired, RunRecord
 from flyorch.journal.state import RunState, RunStatus
 
 Written = TypeVar("Written", bound=RunRecord)
-FREE_STEPS = (AttemptStarted, Observed, Decided, Evaluated, FedBack, Committed)
+FREE_STEPS = ("run_started", "attempt_started", "observed", "decided", "evaluated", "fed_back", "committed")
 """They cost nothing to take again, and nothing is deleted on their word."""
 
 
@@ -103,7 +93,7 @@ class RunWriter(RunReader):
 
     def append(self, record: Written) -> Written:
         self.repair()
-        if self.holds_free_steps and isinstance(record, FREE_STEPS):
+        if self.holds_free_steps and record.type in FREE_STEPS:
             return self.chain.hold(record)
         while self._unsynced_folders:
             sync_folder(self._unsynced_folders.pop())

@@ -62,9 +62,12 @@ class Store:
     def put_public(self, kind: str, content: bytes) -> str:
         return self._put_once(PUBLIC, kind, content, self.pool)
 
-    def put_checkpoint(self, content: bytes, is_shared: bool = False) -> str:
-        """Most are soon deleted, and the pool would keep them."""
-        return self._put_once(CHECKPOINTS, "checkpoint", content, self.pool if is_shared else None)
+    def put_checkpoint(self, content: bytes) -> str:
+        return self._put_once(CHECKPOINTS, "checkpoint", content)
+
+    def put_last_checkpoint(self, memory: bytes) -> str:
+        """It is pooled, as it is what another run starts from."""
+        return self._put_once(CHECKPOINTS, "flymem", memory, self.pool)
 
     def put_private(self, kind: str, content: bytes | Iterable[bytes]) -> str:
         make_folder(self.root / PRIVATE, 0o700, self.sync_name)

@@ -16,7 +16,7 @@ from flyorch.runner.provenance import find_brain, why_no_brain
 from flyorch.runner.settings import stored_settings
 from flyorch.selectors.frame import Frame, decode_png
 from flyorch.selectors.kind import SelectorOptions
-from flyorch.selectors.memory import Memory, decode_memory, memory_of
+from flyorch.selectors.memory import SUFFIX, Memory, decode_memory, memory_of
 from flyorch.selectors.registry import create_selector, kind_of, restore_selector
 from flyorch.selectors.selector import Observation, Selector
 from flyorch.selectors.windows import WindowCache
@@ -94,7 +94,10 @@ def saved_memory(run_dir: Path, condition: str | None, data_dir: Path | None) ->
 
 
 def restore(selector: Selector, store: Store, checkpoint: str) -> None:
-    restore_selector(selector, store.read(checkpoint), f"The checkpoint {store.root / checkpoint}")
+    content, place = store.read(checkpoint), store.root / checkpoint
+    if checkpoint.endswith(SUFFIX):
+        content = decode_memory(content, place).checkpoint
+    restore_selector(selector, content, f"The checkpoint {place}")
 
 
 def observation_of(store: Store, attempt: Attempt) -> Observation:

@@ -17,7 +17,7 @@ from flyorch.runner.open_run import OpenRun
 from flyorch.runner.policy import Policy
 from flyorch.runner.selectors import observation_of, outcome_of, restore, reward_for
 from flyorch.selectors.frame import decode_png, frame_png
-from flyorch.selectors.registry import kind_of
+from flyorch.selectors.memory import memory_of
 from flyorch.selectors.selector import Activity, OnBin, seal
 
 
@@ -130,16 +130,15 @@ class Turns:
             )
 
     def _commit(self, turn: Turn) -> None:
-        attempt = self._attempt
+        attempt, condition, brain = self._attempt, self._attempt.plan.condition, self._state.started.brain
         is_over = attempt.solved or self._state.calls_left(attempt) <= 0
-        # A brain in motion takes megabytes to store. At rest it is smaller, or the same as in other runs.
-        at_rest = is_over and self._run.is_thrifty and kind_of(attempt.plan.condition).needs_brain
-        if at_rest:
-            self._selector.begin_attempt(0)
-        checkpoint = self._store.put_checkpoint(self._selector.save(), is_shared=at_rest)
-        self._run.append(
-            Committed(attempt=attempt.name, turn=turn.number, checkpoint=checkpoint, at_rest=at_rest)
-        )
+        if is_over and self._run.is_thrifty and brain:
+            # The brain's activity takes megabytes to store, and only its memory is needed again.
+            memory = memory_of(self._selector, condition, brain.sha256)
+            checkpoint = self._store.put_last_checkpoint(memory.encode())
+        else:
+            checkpoint = self._store.put_checkpoint(self._selector.save())
+        self._run.append(Committed(attempt=attempt.name, turn=turn.number, checkpoint=checkpoint))
 
     def _draw(self, score: Score) -> bytes:
         attempt, version = self._attempt, self._state.started.setup.frame_version

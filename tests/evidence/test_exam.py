@@ -70,6 +70,11 @@ def test_a_task_runs_with_another_agent_and_hidden_tests_catch_an_overfitted_pat
     assert not any(case.call in seen for case in program.hidden)
 
 
+def test_the_exam_does_not_offer_the_synthetic_agents_best_policy(flyorch):
+    refusal = flyorch("exam", "--seed", "7", "--selector", "optimal").expect(2).stderr
+    assert "'optimal' is not one of" in refusal and "--backend" not in refusal
+
+
 def test_grading_against_figures_worked_by_hand():
     turns = [(0.0, False), (0.2, True), (1 / 3, False), (0.5, True), (1.0, True)]
     graded = grade([Sealed(seal="", forecast=forecast, raised=raised) for forecast, raised in turns])

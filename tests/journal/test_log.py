@@ -64,8 +64,8 @@ def test_held_records_are_written_with_the_next_or_taken_back_with_it(
     begun = AttemptStarted(attempt="adaptive-0")
     stopped = RunStopped(status="paused", reason="asked", message=None)
     with RunWriter(tmp_path) as run:
-        run.holds_free_steps = True
         run.append(started(1, 5))
+        run.holds_free_steps = True
         run.append(begun)
         assert run.state.open_attempt and not RunReader(tmp_path).catch_up().state.open_attempt
         append_to_a_full_disk(run, stopped, moment)

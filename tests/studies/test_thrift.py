@@ -1,5 +1,6 @@
 """A study's runs sync less and store less than others, and lose nothing by it."""
 
+import itertools
 import shutil
 
 import pytest
@@ -34,8 +35,10 @@ def test_a_crash_while_free_steps_are_written_changes_nothing(flyorch, small_bra
     flags = (*STUDY, *brain, "--arms", "mushroom", "--tasks", 1, "--train-tasks", 1, "--model", "careful")
     flyorch(*flags, "--study-dir", "whole")
     assert len(records_in(tmp_path / "whole", "reserved")) > 2
-    points = ("journal.reserved.before:2", "journal.reserved.torn:2", "journal.attempt_ended.torn:1")
-    for point in (*points, "journal.attempt_ended.before:1", "file.checkpoint.drafted:2"):
+    writes = itertools.product(
+        ["reserved.before", "reserved.torn", "attempt_ended.before", "attempt_ended.torn"], "12"
+    )
+    for point in (*(f"journal.{name}:{count}" for name, count in writes), "file.checkpoint.drafted:2"):
         shutil.rmtree(tmp_path / "study", ignore_errors=True)
         crashed = flyorch(*flags, "--study-dir", "study", FLYORCH_FAULT=f"{point}:{action}")
         assert crashed.code == (KILLED if action == "kill" else 1), point
@@ -50,6 +53,8 @@ def test_a_finished_run_stores_little_and_is_a_run_like_any_other(flyorch, small
     flyorch(*STUDY, *brain, *flags, "--study-dir", folder)
     checkpoints = [path.stat().st_ino for path in folder.glob("runs/frozen.*/*/checkpoints/*")]
     assert (len(checkpoints), len(set(checkpoints))) == (3, 1)
+    (learned,) = folder.glob("runs/readout.*/training-*/checkpoints/*")
+    assert [path.samefile(learned) for path in folder.glob("runs/readout.*/*/public/*.flymem")] == [True] * 3
     assert {path.stat().st_size for path in folder.glob("runs/*/*/sends/*")} == {0}
     stored = [path.read_bytes() for path in folder.glob("runs/*/*/public/*.spikes")]
     assert sum(map(len, stored)) < sum(len(one.encode()) for data in stored for one in decode_bins(data)) / 2
