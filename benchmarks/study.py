@@ -4,6 +4,7 @@ Given the --data-dir of a brain with a mushroom body, it times the published stu
 """
 
 import argparse
+import itertools
 import subprocess
 import sys
 import tempfile
@@ -113,11 +114,12 @@ def main() -> None:
         brain = Path(folder)
         prepare_standin(brain)
         pack_bins(Simulation(load_brain(brain)).run(10).encode())  # compiles the engine, if need be
-        sizes = ((FEW_SEEDS, 1), (FEW_SEEDS, 2), (MANY_SEEDS, 2))
+        sizes = itertools.product((FEW_SEEDS, MANY_SEEDS), (1, 2))
         results = [timed_study(PLAN, brain, *size) for size in sizes]
     show(results)
-    alone, few, many = results
-    print(f"Two workers against one: {alone.seconds / few.seconds:.2f}")
+    for alone, paired in (results[:2], results[2:]):
+        print(f"Two workers against one, {alone.attempts:,} attempts: {alone.seconds / paired.seconds:.2f}")
+    few, many = results[1::2]
     print(f"Two busy loops against one: {machine_speedup():.2f}")
     print(f"Memory, most attempts against fewest: {many.peak_megabytes / few.peak_megabytes:.2f}")
 
