@@ -51,7 +51,7 @@ class LabEvents:
 
     def __init__(self, host: LabHost) -> None:
         self._host = host
-        self._records = 0
+        self._records, self._is_idle = 0, True
         self._revisions: dict[str, int] = {}
         self._events: dict[str, bytes] = {}
         self.watchers = 0
@@ -64,14 +64,15 @@ class LabEvents:
                 if self._revisions.get(name) != part.revision:
                     events[name], self._revisions[name] = _event(name, part.view()), part.revision
             self._events = events | {"tools": _event("tools", list_tools(lab))}
-            self._records = lab.records
+            self._records, self._is_idle = lab.records, lab.work is None
 
     async def _current(self) -> dict[str, bytes]:
         lab = self._host.lab
         if lab is None:
             return {"absent": _event("absent", LabAbsent(message=self._host.problem))}
-        work = lab.work  # read first, so that the end of work never comes before its results
-        if self._records != lab.records:
+        # The end of work must not come before its results, which are written before the lock is let go.
+        work = lab.work
+        if (self._records, self._is_idle) != (lab.records, work is None):
             await run_in_threadpool(self._encode, lab)
         return self._events | {"work": _event("work", WorkView(work=work))}
 
