@@ -73,7 +73,7 @@ def metered(folder: Path) -> Iterator[tuple[Meter, str, ProcessPoolExecutor]]:
         server = spawn.Process(target=serve, args=(listener,), daemon=True)
         server.start()
         url = f"http://127.0.0.1:{listener.getsockname()[1]}/v1"
-        with Meter(Server(url, "a-made-up-key"), Pricing(PRICED_MODEL), folder / "tally", {}, False) as meter:
+        with Meter(Server(url, "a-made-up-key"), Pricing(PRICED_MODEL), folder / "tally", {}) as meter:
             yield meter, url, client
         server.kill()
 

@@ -64,7 +64,7 @@ _EXAMPLE_FILE = re.compile(r"example|sample|template|\.dist")
 def secrets_around(project: Path | None, task_env: Mapping[str, str]) -> list[str]:
     inherited, files = _known_from(tuple(os.environ.items()))
     secrets = [*inherited, *_secrets_among(task_env.items(), is_private=True)]
-    for path in (*filter(os.path.exists, files), *(_project_files(project) if project else ())):
+    for path in (*filter(os.path.exists, files), *(secret_files_in(project) if project else ())):
         secrets += _secrets_in_file(path)
     # A password for development is often the project's own name, which is in every path and import.
     names = {*project.parts, *(entry.name for entry in _entries(project))} if project else set()
@@ -74,7 +74,7 @@ def secrets_around(project: Path | None, task_env: Mapping[str, str]) -> list[st
 @lru_cache(maxsize=1)
 def _known_from(environment: tuple[tuple[str, str], ...]) -> tuple[list[str], list[Path]]:
     """Its secrets, and the files that may hold more. They are asked for with each piece of output."""
-    return _secrets_among(environment), list(_credential_files())
+    return _secrets_among(environment), list(credential_files())
 
 
 def secrets_in_environment(task_env: Mapping[str, str] | None = None) -> list[str]:
@@ -106,15 +106,15 @@ def words_of(name: str) -> list[str]:
     return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
 
 
-def _credential_files() -> Iterator[Path]:
+def credential_files() -> Iterator[Path]:
     for variable, (usual, names) in CREDENTIAL_FILES.items():
         for folder in {os.environ.get(variable) or usual, usual}:
             yield from (Path(os.path.expanduser(folder), name) for name in names.split())  # noqa: PTH111
     yield from (Path(os.environ[variable]) for variable in NAMING_A_FILE if os.environ.get(variable))
 
 
-def _project_files(project: Path) -> Iterator[Path]:
-    """In the project, and in the folders above it within its repository."""
+def secret_files_in(project: Path) -> Iterator[Path]:
+    """Yield the files made for secrets in a project, and in the folders above it within its repository."""
     above = list(project.absolute().parents)
     tops = [number for number, folder in enumerate([project, *above]) if os.path.lexists(folder / ".git")]
     for folder in above[: tops[0] if tops else 0]:

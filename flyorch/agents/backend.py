@@ -72,7 +72,6 @@ class Request:
 class Backend(Protocol):
     secret: str | None = None
     """The API key, which is struck from everything stored."""
-    has_sandbox: bool = False
     prints_prose: bool = False
     """Then `parse` gets text instead of JSON, and the agent has finished when it exits."""
 

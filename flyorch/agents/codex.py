@@ -70,8 +70,6 @@ OWN_BUDGET_SPENT = "budget reached"
 
 
 class Codex(Backend):
-    has_sandbox = True
-
     def __init__(self, provider: Provider) -> None:
         self.provider = provider
         self.secret = provider.key

@@ -177,7 +177,6 @@ class _CheckedBackend(Backend):
         with _blaming(name, "create"):
             self._backend = kind.create(provider)
             self.secret = self._backend.secret or provider.key
-            self.has_sandbox = getattr(self._backend, "has_sandbox", False)
 
     def check(self) -> BackendInfo:
         self._provider.check_key()

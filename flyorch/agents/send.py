@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from flyorch.agents.backend import Backend, Request, Session
-from flyorch.agents.confinement import confined, is_walled_in
+from flyorch.agents.confinement import confined
 from flyorch.agents.events import Entry, entry
 from flyorch.agents.meter.tally import FILE_NAME, Tally, reading_left_in
 from flyorch.agents.output import CHUNK_BYTES, LONGEST_LINE_BYTES, Tail, json_objects, struck_chunks
@@ -150,13 +150,11 @@ class Send:
         from flyorch.agents.meter.meter import Meter
         from flyorch.agents.meter.pricing import Pricing
 
-        pricing, has_doorway = Pricing.of(destination, self._prices), is_walled_in(backend, request)
-        meter = meters.enter_context(Meter(server, pricing, self.requests, self._limits, has_doorway))
+        pricing = Pricing.of(destination, self._prices)
+        meter = meters.enter_context(Meter(server, pricing, self.requests, self._limits))
         self._secrets |= KnownSecrets([meter.access.token, *server.secrets])
-        command = meter.before(backend.command(replace(request, meter=meter.access)))
-        return confined(
-            command, backend, request, [meter.doorway.folder] if meter.doorway else []
-        ), meter.tally
+        request = replace(request, meter=meter.access)
+        return confined(meter.before(backend.command(request)), backend, request), meter.tally
 
     def _follow(self, tail: Tail, progress: Progress, chunks: int) -> None:
         for _ in range(chunks):

@@ -1,142 +1,176 @@
-"""Confines a command with bubblewrap: it writes only where it is told to, and sees no home."""
+"""Confines a command with bubblewrap: it sees the system and its tools, and writes only where it is told."""
 
 import os
-import re
 import shutil
-import site
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 
+from flyorch.errors import FlyorchError
+from flyorch.process import forwarder, toolchains
 from flyorch.process.supervisor import Command, capture
+from flyorch.process.variables import PROXY
+from flyorch.scratch import Scratch
+from flyorch.secret_sources import credential_files
 from flyorch.text import last_words
 
 CHECK_SECONDS = 60
-# Besides private files, these hold the sockets of agents and daemons, which a read-only mount leaves usable.
-SHARED_FOLDERS = ("/tmp", "/var/tmp", "/run")
-# Toolchains and downloaded packages in a home, without the files beside them that hold logins.
-TOOL_FOLDERS = (
-    ".asdf",
-    ".cache/ms-playwright",
-    ".cache/node/corepack",
-    ".cargo/config.toml",
-    ".cargo/git",
-    ".cargo/registry",
-    ".local/share/mise",
-    ".local/share/uv/python",
-    ".m2/repository",
-    ".pyenv",
-    ".rustup",
-    ".sdkman/candidates",
-    "go/pkg/mod",
+SYSTEM = (
+    *("/bin", "/etc", "/lib", "/lib32", "/lib64", "/libx32", "/opt", "/sbin", "/sys", "/usr"),
+    *("/gnu/store", "/nix", "/snap", "/var/lib/gems", "/var/lib/ghc", "/var/lib/snapd", "/var/lib/texmf"),
 )
-TOOL_VARIABLES = ("GOMODCACHE", "GOROOT", "JAVA_HOME", "NODE_PATH", "PYTHONPATH", "RUSTUP_HOME")
-# The parent of any other `bin` is an installation, whose programs need its libraries.
-NOT_INSTALLATIONS = (".cargo", ".local")
+SYSTEM_SECRETS = ("/etc/gshadow", "/etc/shadow", "/etc/ssh", "/etc/ssl/private")  # which root could read
+TEMPORARY = ("/run", "/tmp", "/var/tmp")
+NAMESPACE_CURE = (
+    "Allow user namespaces. On Ubuntu 24.04 and later, that is "
+    "`sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0`"
+)
+
+Mount = tuple[str, ...]
+"""The arguments of bwrap that come before the mount point."""
+EMPTY: Mount = ("--tmpfs",)
 
 
 @dataclass(frozen=True)
 class Sandbox:
     home: Path
-    """Stands in for the user's home."""
+    """This folder stands in for the user's home."""
     writable: Sequence[Path]
     readable: Sequence[Path] = ()
-    """Shown even if they lie in a hidden folder."""
-    network: bool = False
+    """These are shown besides the system and the toolchains, unless one would uncover a hidden folder."""
+    hidden: Sequence[Path] = ()
+    """These files and folders look empty, wherever they are."""
+    protected: Sequence[Path] = ()
+    """These parts of a writable folder stay read-only."""
+    stand_ins: Mapping[Path, Path] = field(default_factory=dict)
+    """Each of these folders of the user's is replaced by a private one."""
     overlaid: Sequence[Path] = ()
-    """They seem writable, but what is written there is thrown away."""
-    users_home: Path | None = None
-    """For a command whose HOME is another."""
+    """These seem writable, but what is written there is thrown away."""
+    network: bool = False
+    services: Sequence[int | Path] = ()
+    """These ports of the machine's loopback, and these Unix sockets, can be reached without a network."""
 
     def around(self, command: Command) -> Command:
-        home = Path(self.users_home or command.env.get("HOME") or Path.home()).resolve()
-        shared = {Path(folder).resolve() for folder in (*SHARED_FOLDERS, command.env.get("TMPDIR") or "/tmp")}
-        hidden = {folder for folder in (*shared, home) if folder.is_dir() and folder != folder.parent}
-        wanted = {*self.readable, *_tools(command.env, home), Path("/etc/resolv.conf")}
-        places = {place for path in wanted for place in (path, Path(os.path.realpath(path)))}
-        # A task's PYTHONPATH often names a part of the workspace, which must not turn read-only for that.
-        shown = _within(hidden, {path for path in places if not any(map(path.is_relative_to, self.writable))})
-
-        mounts = {folder: ["--tmpfs", str(folder)] for folder in hidden}
-        if home in hidden:
-            mounts[home] = ["--bind", str(self.home), str(home)]
-        mounts |= {path: ["--ro-bind", str(path), str(path)] for path in shown}
-        mounts |= {path: ["--bind", str(path), str(path)] for path in self.writable}
-        mounts |= {path: _overlay(path) for path in self.overlaid}
-        self.home.mkdir(parents=True, exist_ok=True)
-        argv = [shutil.which("bwrap") or "bwrap", "--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"]
-        argv += [word for path in sorted(mounts) for word in mounts[path]]  # a folder before what is in it
+        argv = [shutil.which("bwrap") or "bwrap", "--dev", "/dev", "--proc", "/proc"]
+        argv += [word for path, mount in self._mounts(command.env) for word in (*mount, str(path))]
         # The guardian has already left the terminal's session, so --new-session would add nothing.
-        argv += ["--unshare-all", "--die-with-parent", "--cap-drop", "ALL", "--chdir", str(command.cwd)]
-        argv += ["--share-net"] if self.network else []
-        return replace(command, argv=[*argv, "--", *command.argv])
+        argv += ["--remount-ro", "/", "--unshare-all", "--die-with-parent", "--chdir", str(command.cwd)]
+        # Root needs this one to start a sandbox of its own inside, as Codex and browsers do.
+        argv += ["--cap-drop", "ALL", *(["--cap-add", "CAP_SETFCAP"] if os.getuid() == 0 else [])]
+        if self.network:
+            return replace(command, argv=[*argv, "--share-net", "--", *command.argv])
+        # The user's proxy is out of reach, and its address may hold a password.
+        proxies = {(name, value) for name, value in os.environ.items() if PROXY.fullmatch(name)}
+        env = dict(variable for variable in command.env.items() if variable not in proxies)
+        if self._ports:
+            return replace(
+                command, env=env, argv=forwarder.forwarding([*argv, "--"], self._ports, [*command.argv])
+            )
+        return replace(command, env=env, argv=[*argv, "--", *command.argv])
+
+    @property
+    def _ports(self) -> list[int]:
+        return sorted({service for service in self.services if isinstance(service, int)})
+
+    def _mounts(self, env: Mapping[str, str]) -> Iterator[tuple[Path, Mount]]:
+        """Yield each folder before what is in it, and leave out the mounts that would change nothing."""
+        stand_ins = {Path.home(): self.home, **self.stand_ins}
+        closed: dict[Path, Mount] = dict.fromkeys(
+            _real(*TEMPORARY, os.environ.get("TMPDIR") or "/tmp"), EMPTY
+        )
+        for folder, private in stand_ins.items():
+            private.mkdir(0o700, parents=True, exist_ok=True)
+            closed |= dict.fromkeys(_spellings(folder), ("--bind", str(private)))
+        closed.pop(Path("/"), None)  # which is the home of some accounts
+        hidden = set(_real(*self.hidden, *SYSTEM_SECRETS, *credential_files()))
+        covered = {*closed, *filter(Path.is_dir, hidden)}
+        readable = {
+            path: ("--ro-bind", str(path))
+            for path in self._shown(env, hidden)
+            if not any(folder.is_relative_to(path) for folder in covered)
+        }
+        fixed: dict[Path, Mount] = {
+            path: ("--ro-bind", str(path)) for path in map(Path, SYSTEM) if path.exists()
+        }
+        fixed |= {path: ("--symlink", str(path.readlink())) for path in fixed if path.is_symlink()}
+        fixed |= closed | {
+            place: ("--bind", str(path)) for path in self.writable for place in _spellings(path)
+        }
+        fixed |= {path: ("--ro-bind", str(path)) for path in _real(*self.protected)}
+        fixed |= {path: _overlay(path) for path in self.overlaid}
+
+        is_shown = {Path("/"): False, Path("/dev"): True, Path("/proc"): True}
+        for path in sorted({*fixed, *readable, *hidden} - is_shown.keys()):
+            in_view = is_shown[next(folder for folder in path.parents if folder in is_shown)]
+            is_needed = path in self.readable or path not in hidden
+            if path in fixed:
+                yield path, fixed[path]
+                is_shown[path] = fixed[path] != closed.get(path)
+            elif path in readable and is_needed and not in_view:
+                yield path, readable[path]
+                is_shown[path] = True
+            elif in_view and not (path in readable and is_needed):
+                yield path, EMPTY if path.is_dir() else ("--dev-bind", os.devnull)
+                is_shown[path] = False
+
+    def _shown(self, env: Mapping[str, str], hidden: set[Path]) -> Iterator[Path]:
+        named = [*self.readable, *(service for service in self.services if isinstance(service, Path))]
+        named += [Path("/etc/resolv.conf")] if self.network else []
+        named += toolchains.paths_named([sys.executable, forwarder.__file__] if self._ports else [])
+        named += toolchains.programs(env)
+        # An editable install or PYTHONPATH may point into the user's project, which is no reason to show it.
+        libraries = toolchains.libraries(
+            env, Path.home(), [path.parent for path in named if path.name == "bin"]
+        )
+        named += [path for path in libraries if hidden.isdisjoint(Path(os.path.realpath(path)).parents)]
+        return (place for path in set(named) if os.path.exists(path) for place in _spellings(path))  # noqa: PTH110
+
+
+def _real(*paths: str | Path) -> Iterator[Path]:
+    return (Path(os.path.realpath(path)) for path in paths if os.path.exists(path))  # noqa: PTH110 (never raises)
+
+
+def _spellings(path: Path) -> set[Path]:
+    """Return a path as it was given and without links, as a link on the way may itself be out of sight."""
+    real = Path(os.path.realpath(path))
+    return {real} if any(map(path.is_relative_to, SYSTEM)) else {real, Path(os.path.abspath(path))}  # noqa: PTH100
 
 
 def with_overlays(command: Command, folders: Sequence[Path]) -> Command:
-    """No sandbox: the command can do all that it could, but its writes to these folders are thrown away."""
-    mounts = [word for folder in folders for word in _overlay(folder)]
+    """Throw away a command's writes to these folders, and leave it free otherwise."""
+    mounts = [word for folder in folders for word in (*_overlay(folder), str(folder))]
     argv = [shutil.which("bwrap") or "bwrap", "--dev-bind", "/", "/", *mounts, "--chdir", str(command.cwd)]
     return replace(command, argv=[*argv, "--", *command.argv])
 
 
 def can_overlay(folders: Sequence[Path]) -> bool:
-    """It needs bubblewrap 0.10, and a file system that allows it."""
+    """Overlays need bubblewrap 0.11, and a file system that allows them."""
     trial = Command(["/bin/sh", "-c", "true"], folders[0], dict(os.environ), CHECK_SECONDS)
     return shutil.which("bwrap") is not None and capture(with_overlays(trial, folders))[0].succeeded
 
 
-def _overlay(folder: Path) -> list[str]:
-    return ["--overlay-src", str(folder), "--tmp-overlay", str(folder)]
+def _overlay(folder: Path) -> Mount:
+    return "--overlay-src", str(folder), "--tmp-overlay"
 
 
-def sandbox_problem(scratch: Path) -> str:
-    """Why there can be no sandbox here, and the cure. Empty if one works."""
+def require_sandbox() -> None:
+    """Raise with the cause and the cure unless a sandbox works here."""
+    if problem := _problem_with(shutil.which("bwrap")):
+        raise FlyorchError(
+            f"Agents and tests run in a sandbox, but {problem}.\n"
+            "Or add --no-sandbox, to let them read and change all that you can."
+        )
+
+
+@cache
+def _problem_with(program: str | None) -> str:
     if sys.platform != "linux":
-        return "bubblewrap runs only on Linux. Use a container"
-    if not shutil.which("bwrap"):
+        return "that needs bubblewrap, which runs only on Linux. Use a Linux container"
+    if program is None:
         return "`bwrap` is not on PATH. Install the package bubblewrap"
-    trial = Command(["/bin/sh", "-c", "true"], scratch, dict(os.environ), CHECK_SECONDS)
-    ended, output = capture(Sandbox(scratch / "home", [scratch]).around(trial))
-    return "" if ended.succeeded else f"`bwrap` {ended} ({last_words(output)}). Allow user namespaces"
-
-
-def paths_named(texts: Iterable[str]) -> Iterator[Path]:
-    """What a command or a variable names by absolute path. A program comes with its installation."""
-    for text in texts:
-        words = [text, *re.split(r"""[\s:=;'"<>|&()]+""", text), *re.findall(r"""['"](/[^'"]+)""", text)]
-        for path in (Path(os.path.expanduser(word)) for word in words):  # noqa: PTH111 (never raises)
-            if path.is_absolute():
-                yield from _installation(path.parent) if path.parent.name == "bin" else [path]
-
-
-def _tools(env: Mapping[str, str], home: Path) -> Iterator[Path]:
-    yield from (home / folder for folder in TOOL_FOLDERS)
-    yield Path(site.getuserbase(), "lib")
-    for name in TOOL_VARIABLES:
-        yield from map(Path, env.get(name, "").split(os.pathsep))
-    for folder in map(Path, env.get("PATH", "").split(os.pathsep)):
-        if folder.is_absolute():
-            yield from _installation(folder)
-
-
-def _installation(programs: Path) -> Iterator[Path]:
-    yield programs
-    if programs.name in ("bin", ".bin", "shims") and programs.parent.name not in NOT_INSTALLATIONS:
-        yield programs.parent
-    # A virtual environment's Python, and what pipx or npm installed, are links into other installations.
-    if not programs.is_relative_to("/usr") and os.access(programs, os.R_OK) and programs.is_dir():
-        for link in filter(Path.is_symlink, programs.iterdir() if not programs.is_symlink() else ()):
-            for target in {Path(os.path.normpath(programs / link.readlink())), Path(os.path.realpath(link))}:
-                is_installed = target.parent.name == "bin" and target.parts[-3] not in NOT_INSTALLATIONS
-                yield target.parent.parent if is_installed else target
-
-
-def _within(hidden: set[Path], paths: set[Path]) -> list[Path]:
-    """The topmost of the paths that a hidden folder would cover, and that would not uncover one."""
-    found: list[Path] = []
-    for path in sorted(paths):
-        covered = not hidden.isdisjoint(path.parents) and not any(h.is_relative_to(path) for h in hidden)
-        if covered and not (found and path.is_relative_to(found[-1])) and os.path.exists(path):  # noqa: PTH110
-            found.append(path)
-    return found
+    with Scratch() as name:
+        trial = Command(["/bin/sh", "-c", "true"], Path(name), {}, CHECK_SECONDS)
+        ended, output = capture(Sandbox(trial.cwd / "home", [trial.cwd]).around(trial))
+    return "" if ended.succeeded else f"`bwrap` {ended} ({last_words(output)}). {NAMESPACE_CURE}"

@@ -12,7 +12,7 @@ import tomlkit
 
 from flyorch.errors import FlyorchError
 from flyorch.journal.results import Results
-from flyorch.process.sandbox import sandbox_problem
+from flyorch.process.sandbox import _problem_with
 from flyorch.scratch import Scratch
 from flyorch.tasks.comparison import Comparison, describe
 from flyorch.tasks.material import is_named_like_test
@@ -101,7 +101,7 @@ def try_drafts(drafts: list[TaskFile], tell: Callable[[str], None]) -> Trial:
                 refusals.append(str(refusal))
                 continue
             tell("Running them in a copy")
-            return _fit(suite, own, can_confine=not sandbox_problem(Path(name).resolve()))
+            return _fit(suite, own, can_confine=not _problem_with("bwrap"))
     return Trial(drafts[0], warnings=refusals[:1])
 
 

@@ -14,8 +14,9 @@ from pathlib import Path
 from flyneural.places import cache_home
 from flyorch.journal.results import Result, Results
 from flyorch.known_secrets import KnownSecrets
-from flyorch.process.sandbox import Sandbox, can_overlay, paths_named, sandbox_problem, with_overlays
+from flyorch.process.sandbox import Sandbox, can_overlay, require_sandbox, with_overlays
 from flyorch.process.supervisor import TAIL_BYTES, Command, Exit, capture
+from flyorch.process.toolchains import paths_named
 from flyorch.scratch import Scratch
 from flyorch.tasks.counting import is_real
 from flyorch.tasks.files import Changes, folders_above, remove
@@ -308,19 +309,13 @@ class Suite:
         return confine
 
     def _sandbox(self, root: Path, home: Path, writable: Sequence[Path]) -> Sandbox:
-        if self._sandbox_problem:
-            raise CannotScore(
-                f"The task asks for a sandbox, but {self._sandbox_problem}, or set `sandbox = false`."
-            )
+        require_sandbox()
         (builds := self.cache / "builds").mkdir(parents=True, exist_ok=True)
         env = self.environment(root, os.devnull)
         named = paths_named([self.task.test, self.task.setup, *(env[name] for name in self.task.env)])
-        return Sandbox(home, [*writable, builds], [*named, *self._repository.borrowed], self.task.network)
-
-    @cached_property
-    def _sandbox_problem(self) -> str:
-        with Scratch() as scratch:
-            return sandbox_problem(Path(scratch).resolve())
+        return Sandbox(
+            home, [*writable, builds], [*named, *self._repository.borrowed], network=self.task.network
+        )
 
     def _secrets(self) -> KnownSecrets:
         hidden = KnownSecrets(os.environ.get(name, "") for name in self._hidden)

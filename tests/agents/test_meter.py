@@ -40,7 +40,7 @@ def start(model, tmp_path):
 
         def start(prices=None, **limits):
             server = Server(model.url, KEY)
-            meter = Meter(server, Pricing(given=prices), tmp_path / "requests", limits, False)
+            meter = Meter(server, Pricing(given=prices), tmp_path / "requests", limits)
             headers = {"authorization": f"Bearer {meter.access.token}"}
             client = httpx.Client(base_url=meter.access.url, headers=headers, trust_env=False, verify=False)
             return stack.enter_context(meter), stack.enter_context(client)

@@ -8,7 +8,6 @@ import pytest
 
 from flyorch.errors import FlyorchError
 from flyorch.tasks import workspace
-from flyorch.tasks.task import CannotScore
 from tests.support.projects import edits, git, write_files, write_task
 from tests.support.running import contents
 
@@ -138,5 +137,5 @@ def test_a_sandbox_that_is_asked_for_and_missing_is_an_error(root, open_project,
     project = open_project(shell_task(root, "true", sandbox=True))
     (write_files(tmp_path / "bin", {"bwrap": "#!/bin/sh\necho no namespaces; exit 1"}) / "bwrap").chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path}/bin{os.pathsep}{os.environ['PATH']}")
-    with pytest.raises(CannotScore, match=r"asks for a sandbox.*no namespaces.*sandbox = false"):
+    with pytest.raises(FlyorchError, match=r"(?s)no namespaces.*apparmor_restrict.*--no-sandbox"):
         project.baseline()

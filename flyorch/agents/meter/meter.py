@@ -5,7 +5,7 @@ import logging
 import secrets
 import socket
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -18,9 +18,7 @@ from flyorch.agents.meter.pricing import Pricing
 from flyorch.agents.meter.proxy import Proxy
 from flyorch.agents.meter.tally import Tally
 from flyorch.journal.budget import Measure
-from flyorch.process.doorway import Doorway
 from flyorch.process.supervisor import Command
-from flyorch.scratch import Scratch
 
 THREAD = "flyorch-meter"
 HOST = "127.0.0.1"
@@ -38,9 +36,7 @@ class Meter(ExitStack):
         pricing: Pricing,
         file: Path,
         limits: Mapping[Measure, float],
-        is_walled_in: bool,
     ) -> None:
-        """An agent that `is_walled_in` has no network, and gets a doorway."""
         super().__init__()
         self._server, token = server, f"flyorch-{secrets.token_hex(24)}"
         with ExitStack() as stack:
@@ -48,11 +44,7 @@ class Meter(ExitStack):
             listener = stack.enter_context(socket.create_server((HOST, 0)))
             port = listener.getsockname()[1]
             self.access = Access(f"http://{HOST}:{port}{urlsplit(server.url).path.rstrip('/')}", token)
-            self.doorway = Doorway(Path(stack.enter_context(Scratch())), port) if is_walled_in else None
-            proxy = Proxy(server, token, self.tally, pricing)
-            stack.enter_context(_serving(proxy, self.doorway.listener if self.doorway else lambda: listener))
-            if self.doorway:
-                stack.callback(self.doorway.release)
+            stack.enter_context(_serving(Proxy(server, token, self.tally, pricing), listener))
             self.push(stack.pop_all())
 
     def before(self, command: Command) -> Command:
@@ -62,11 +54,11 @@ class Meter(ExitStack):
         }
         direct = ",".join(filter(None, [env.get("no_proxy") or env.get("NO_PROXY"), HOST]))
         env |= dict.fromkeys(["no_proxy", "NO_PROXY"], "*" if direct.startswith("*,") else direct)
-        return replace(command, env=env, argv=[*(self.doorway.prefix if self.doorway else ()), *command.argv])
+        return replace(command, env=env)
 
 
 @contextmanager
-def _serving(proxy: Proxy, listener: Callable[[], socket.socket | None]) -> Iterator[None]:
+def _serving(proxy: Proxy, listener: socket.socket) -> Iterator[None]:
     config = uvicorn.Config(
         proxy,
         lifespan="off",
@@ -81,11 +73,11 @@ def _serving(proxy: Proxy, listener: Callable[[], socket.socket | None]) -> Iter
     server, runner = uvicorn.Server(config), asyncio.Runner(loop_factory=asyncio.new_event_loop)
     loop, done = runner.get_loop(), asyncio.Event()
 
-    async def serve(listening: socket.socket) -> None:
-        listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    async def serve() -> None:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         config.load()
         server.lifespan = config.lifespan_class(config)
-        await server.startup([listening])  # `serve` would add two tenths of a second to every call
+        await server.startup([listener])  # `serve` would add two tenths of a second to every call
         await done.wait()
         for one in server.servers:
             one.close()
@@ -95,9 +87,8 @@ def _serving(proxy: Proxy, listener: Callable[[], socket.socket | None]) -> Iter
         await proxy.client.aclose()
 
     def work() -> None:
-        if listening := listener():
-            runner.run(serve(listening))
-            runner.run(loop.shutdown_default_executor())
+        runner.run(serve())
+        runner.run(loop.shutdown_default_executor())
 
     thread = threading.Thread(target=work, name=THREAD, daemon=True)
     thread.start()

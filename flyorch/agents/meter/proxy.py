@@ -3,12 +3,8 @@
 import asyncio
 import os
 import secrets
-import ssl
-from collections.abc import Iterable
 from contextlib import suppress
-from functools import cache
-from ipaddress import ip_address
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 import anyio
 import httpx
@@ -20,12 +16,12 @@ from flyorch.agents.causes import Failure, failure_in_reply, failure_in_stream
 from flyorch.agents.destination import Server, without_version
 from flyorch.agents.meter.pricing import Pricing
 from flyorch.agents.meter.tally import NOTHING, Tally
+from flyorch.agents.meter.upstream import client_for
 from flyorch.agents.meter.wire import ReplyReader, is_model_request, read_request
 from flyorch.journal.budget import Usage
 
 LARGEST_REQUEST_BYTES = 100_000_000
 LARGEST_ERROR_BYTES = 1 << 20
-CONNECT_SECONDS = 30
 LAST_WORDS_SECONDS = 1.0
 """How long a reply is still read once the agent has hung up, since its usage comes last."""
 # Each side of the proxy sets these for its own connection.
@@ -34,7 +30,6 @@ OWN_HEADERS = {
     *("host", "content-length", "accept-encoding", "expect"),
 }
 KEY_HEADERS = {"authorization", "x-api-key", "api-key", "x-goog-api-key"}
-CERTIFICATE_VARIABLES = ("NODE_EXTRA_CA_CERTS", "CODEX_CA_CERTIFICATE")
 
 Headers = list[tuple[bytes, bytes]]
 
@@ -46,7 +41,7 @@ class Proxy:
         self._server, self._token, self._tally, self._pricing = server, token, tally, pricing
         self._address = httpx.URL(server.url)
         self._root = without_version(self._address.path)
-        self.client = _client_for(server.url)
+        self.client = client_for(server)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope, receive)
@@ -215,28 +210,3 @@ def _passed(reply: httpx.Response) -> Headers:
 def _refusal(status: int, message: str) -> Response:
     error = {"type": "flyorch_meter", "code": status, "message": f"flyorch: {message}"}
     return JSONResponse({"type": "error", "error": error}, status)
-
-
-def _client_for(url: str) -> httpx.AsyncClient:
-    host = urlsplit(url).hostname or ""
-    is_local = host == "localhost"
-    with suppress(ValueError):
-        is_local = ip_address(host).is_loopback
-    extra = tuple(filter(None, map(os.environ.get, CERTIFICATE_VARIABLES)))
-    return httpx.AsyncClient(
-        verify=_trusted(extra) if url.startswith("https:") else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
-        trust_env=not is_local,
-        timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
-        limits=httpx.Limits(max_connections=None),
-    )
-
-
-@cache
-def _trusted(extra_files: Iterable[str]) -> ssl.SSLContext:
-    """All that the agents trust, since a company's gateway often has a certificate of its own."""
-    context = httpx.create_ssl_context()
-    context.load_default_certs()
-    for path in extra_files:
-        with suppress(OSError):
-            context.load_verify_locations(path)
-    return context

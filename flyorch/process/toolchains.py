@@ -1,0 +1,83 @@
+"""Finds the programs and libraries that a command needs, which a sandbox must show wherever they are."""
+
+import os
+import re
+import site
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from flyorch.process.variables import PLACES
+
+# Toolchains and downloaded packages in a home, without the files beside them that hold logins.
+IN_HOME = (
+    ".asdf",
+    ".cache/ms-playwright",
+    ".cache/node/corepack",
+    ".local/share/mise",
+    ".local/share/uv/python",
+    ".m2/repository",
+    ".pyenv",
+    ".rustup",
+    ".sdkman/candidates",
+)
+IN_CARGO_HOME = ("config.toml", "git", "registry")
+# The parent of any other `bin` is an installation, whose programs need its libraries.
+NOT_INSTALLATIONS = (".cargo", ".local", "go")
+
+
+def paths_named(texts: Iterable[str]) -> Iterator[Path]:
+    """Yield what commands or variables name by absolute path. A program comes with its installation."""
+    for text in texts:
+        words = [text, *re.split(r"""[\s:=;'"<>|&()]+""", text), *re.findall(r"""['"](/[^'"]+)""", text)]
+        for path in (Path(os.path.expanduser(word)) for word in words):  # noqa: PTH111 (never raises)
+            if path.is_absolute():
+                yield from _installation(path.parent) if path.parent.name == "bin" else [_package(path)]
+
+
+def programs(env: Mapping[str, str]) -> Iterator[Path]:
+    """Yield the folders on PATH, with the installations that they are part of."""
+    for folder in map(Path, env.get("PATH", "").split(os.pathsep)):
+        if folder.is_absolute():
+            yield from _installation(folder)
+
+
+def libraries(env: Mapping[str, str], home: Path, installations: Iterable[Path]) -> Iterator[Path]:
+    """Yield downloaded packages, the places that variables name, and Python's editable installs."""
+    yield from (home / folder for folder in IN_HOME)
+    yield from (Path(env.get("CARGO_HOME") or home / ".cargo", name) for name in IN_CARGO_HOME)
+    yield Path(env.get("GOPATH") or home / "go", "pkg/mod")
+    yield Path(site.getuserbase(), "lib")
+    for name in PLACES:
+        yield from filter(Path.is_absolute, map(Path, env.get(name, "").split(os.pathsep)))
+    for prefix in {Path(site.getuserbase()), *installations}:
+        with suppress(OSError):
+            for pattern in ("*.pth", "__editable__*.py"):
+                pointers = prefix.glob(f"lib/python*/site-packages/{pattern}")
+                texts = (os.fsdecode(pointer.read_bytes()) for pointer in pointers)
+                yield from (
+                    Path(path) for text in texts for path in re.findall(r"(?m)(?:^|')(/[^'\n]+)", text)
+                )
+
+
+def _installation(folder: Path) -> Iterator[Path]:
+    yield folder
+    if _is_installation(folder):
+        yield folder.parent
+    # A virtual environment's Python, and what pipx or npm installed, are links into other installations.
+    if not folder.is_relative_to("/usr") and os.access(folder, os.R_OK) and folder.is_dir():
+        for link in filter(Path.is_symlink, folder.iterdir() if not folder.is_symlink() else ()):
+            for target in {Path(os.path.normpath(folder / link.readlink())), Path(os.path.realpath(link))}:
+                yield _package(target.parent.parent if _is_installation(target.parent) else target)
+
+
+def _is_installation(folder: Path) -> bool:
+    is_go_itself = folder.parent.name == "go" and (folder.parent / "VERSION").exists()  # and not a GOPATH
+    return folder.name in ("bin", ".bin", "shims") and (
+        is_go_itself or folder.parent.name not in NOT_INSTALLATIONS
+    )
+
+
+def _package(path: Path) -> Path:
+    """Widen a path inside a Node package to the folder that also holds its dependencies."""
+    return next((folder for folder in reversed(path.parents) if folder.name == "node_modules"), path)
