@@ -58,6 +58,9 @@ URL_LOGIN = re.compile(
 _NAME = re.compile(r"""(?<![\w.-])([\w.-]++)(?:["']?[ \t]*+=|["'][ \t]*+:|:[ \t])[ \t]*""")
 _VALUE = re.compile(r""""((?:\\.|[^"\\\n])*+)"|'([^'\n]*)'|([^\s;&,{\[(]+)(?P<call>\()?""")
 _ENV_FILE = re.compile(r"(?:\.env(?:rc|[._-].*)?|.*\.env|\.dev\.vars)")
+_KEY_FILE = re.compile(
+    r"(?i).*\.(key|p12|pfx|jks|keystore|tfvars)|\.?(secrets?|credentials)(\.(?!py|[jt]s)[\w.]+)?"
+)
 _EXAMPLE_FILE = re.compile(r"example|sample|template|\.dist")
 
 
@@ -118,14 +121,14 @@ def secret_files_in(project: Path) -> Iterator[Path]:
     above = list(project.absolute().parents)
     tops = [number for number, folder in enumerate([project, *above]) if os.path.lexists(folder / ".git")]
     for folder in above[: tops[0] if tops else 0]:
-        yield from (Path(entry) for entry in _entries(folder) if _holds_secrets(entry.name))
+        yield from (Path(entry) for entry in _entries(folder) if is_named_for_secrets(entry.name))
     waiting, seen = deque([project]), 0
     for _ in range(MOST_FOLDERS):
         if not waiting or seen >= MOST_ENTRIES:
             return
         for entry in _entries(waiting.popleft()):
             seen += 1
-            if _holds_secrets(entry.name):
+            if is_named_for_secrets(entry.name):
                 yield Path(entry)
             elif entry.is_dir(follow_symlinks=False) and entry.name[0] != "." and entry.name not in INSTALLED:
                 waiting.append(Path(entry))
@@ -149,8 +152,19 @@ def is_made_for_secrets(name: str) -> bool:
     )
 
 
-def _holds_secrets(name: str) -> bool:
+def is_named_for_secrets(name: str) -> bool:
     return is_made_for_secrets(name) and not _EXAMPLE_FILE.search(name)
+
+
+def holds_secrets(path: Path) -> bool:
+    """Judge a file that Git does not track, by its name and then by what it holds."""
+    if is_named_for_secrets(path.name) or _KEY_FILE.fullmatch(path.name):
+        return True
+    return "PRIVATE KEY-----" in _read(path) or any(_secrets_in_file(path))
+
+
+def is_secret_variable(name: str, value: str) -> bool:
+    return is_secret_name(name) or bool(_secrets_among([(name, value)]))
 
 
 def _secrets_in_file(path: Path) -> Iterable[str]:

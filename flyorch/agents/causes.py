@@ -13,6 +13,7 @@ from datetime import UTC, datetime, timedelta
 import dateutil.parser
 
 from flyorch.agents.events import count_field, field, text_field
+from flyorch.process.sandbox import NAMESPACE_CURE
 from flyorch.text import one_line
 
 
@@ -65,11 +66,12 @@ CURES = {
     "rate_limit": "Wait until the provider's limit resets, or raise it.",
     "no_credit": "Add credit with your provider, or raise your spending limit there.",
     "unknown_model": "Check --model and --base-url.",
-    "sandbox": "Make `codex sandbox -- true` work, by enabling unprivileged user namespaces.",
+    "sandbox": f"{NAMESPACE_CURE}.",
     "unreachable": "Check the network, and that the server at --base-url is up.",
     "not_started": "Check the CLI with `flyorch doctor`.",
     "plug_in": "Repair the plug-in, or tell its author.",
     "meter": "Free some space on the disk of the run directory.",
+    "unpriced": "Give --price-input and --price-output, or cap tokens instead of cost with --max-tokens.",
 }
 STATUS_CAUSES = {
     401: "login",

@@ -107,7 +107,9 @@ class UsersProgram(Backend):
         if len(servers) == 1:
             return servers.popitem()[1]
         address = f"the server that {Path(self.program).name} chooses"
-        return Destination(self.provider.model, address, "its own settings", None, OVERSHOOT)
+        return Destination(
+            self.provider.model, address, "its own settings", None, OVERSHOOT, reports_usage=False
+        )
 
     def environment(self, request: Request) -> dict[str, str]:
         env = self.provider.environment_with_login(request.home, request.environment)

@@ -69,6 +69,7 @@ class Destination:
     """What follows from there being no `server`."""
     login_paths: Sequence[Path] = ()
     """Where an unmetered agent keeps its login and its sessions, which a sandbox must let it write."""
+    reports_usage: bool = True
 
     def describe(self) -> list[str]:
         caps = METERED if self.server else f"{UNMETERED}, {self.overshoot}."

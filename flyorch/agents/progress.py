@@ -10,9 +10,9 @@ from flyorch.agents import events
 from flyorch.agents.backend import Session
 from flyorch.agents.causes import Failure, cause_in
 from flyorch.agents.events import Entry, Event, entry
-from flyorch.agents.meter.tally import Reading
+from flyorch.agents.meter.tally import NOTHING, Reading
 from flyorch.journal.budget import Measure, Prices, Usage, added
-from flyorch.journal.records import SendOutcome
+from flyorch.journal.records import SILENCE, SendOutcome
 from flyorch.process.supervisor import Exit
 from flyorch.text import last_words, one_line
 
@@ -81,8 +81,13 @@ class Progress:
         complete = self._finished_at is not None and self._reports == {True}
         cost = None if complete and self._unpriced else self._usage.cost
         own, metered = self._usage.model_copy(update={"complete": complete, "cost": cost}), self.meter.usage
-        if not metered.requests or (own.tokens and not metered.tokens):  # as in a format that we cannot read
-            return own
+        if not metered.requests:
+            return NOTHING if self.meter.problem else own
+        if own.tokens and not metered.tokens:  # as in a format that we cannot read
+            reserved = own.estimated_at(metered.estimated_tokens or 0, metered.estimated_cost)
+            return reserved.model_copy(
+                update={"requests": metered.requests, "unreported": metered.unreported}
+            )
         knows_more = metered.cost is None and (own.tokens == metered.tokens or not metered.complete)
         return metered.model_copy(update={"cost": own.cost}) if knows_more else metered
 
@@ -164,7 +169,7 @@ class Progress:
     def _meters_verdict(self) -> Verdict | None:
         meter = self.meter
         if meter.problem:
-            return Verdict("failed", "meter", meter.problem)
+            return _failed(meter.problem)
         if meter.refused == "steps" and meter.failure and (meter.failure.cause or not meter.answered):
             return _failed(meter.failure)  # retries have used up the steps
         return Verdict("stopped", meter.refused) if meter.refused else None
@@ -172,7 +177,12 @@ class Progress:
     def conclude(self, ended: Exit, stderr: str, logged_errors: list[str]) -> Verdict:
         """`stderr` is what the CLI has written there since its last step began. `logged_errors` are in it."""
         verdict = self._own_verdict(ended, stderr, logged_errors)
-        if verdict.outcome == "interrupted" or verdict.cause in ("plug_in", "sandbox", "output_bytes"):
+        if verdict.outcome == "interrupted" or verdict.cause in (
+            "plug_in",
+            "sandbox",
+            "output_bytes",
+            SILENCE,
+        ):
             return verdict
         if meters := self._meters_verdict():
             return meters

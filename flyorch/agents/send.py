@@ -13,9 +13,11 @@ from flyorch.agents.events import Entry, entry
 from flyorch.agents.meter.tally import FILE_NAME, Tally, reading_left_in
 from flyorch.agents.output import CHUNK_BYTES, LONGEST_LINE_BYTES, Tail, json_objects, struck_chunks
 from flyorch.agents.progress import Progress, Verdict
+from flyorch.agents.silence import Silence
 from flyorch.errors import FlyorchError
 from flyorch.journal.budget import Measure, Prices, Usage
 from flyorch.journal.durable import write_durably
+from flyorch.journal.records import SILENCE
 from flyorch.known_secrets import KnownSecrets
 from flyorch.process.supervisor import TAIL_BYTES, Command, Identity, end_tree, is_alive, supervise
 from flyorch.text import counted
@@ -70,7 +72,11 @@ class Send:
         says whom `end_leftover_agent` must look for after a crash.
         """
 
+        silence: Silence
+
         def before_start(guardian: Identity) -> None:
+            nonlocal silence
+            silence = Silence(guardian.pid, is_metered=tally is not None)
             if reserve:
                 write_durably(reserve(), json.dumps(asdict(guardian)).encode(), "send")
 
@@ -91,6 +97,9 @@ class Send:
                 if tally:
                     progress.meter = tally.reading
                 progress.check_limits(tail.size + logged)
+                meter = progress.meter
+                if silence.is_too_long(tail.size + logged, meter.usage.requests or 0, meter.in_flight):
+                    progress.stop(Verdict("stopped", SILENCE))
                 if interrupted():
                     progress.stop(Verdict("interrupted"))
                 return progress.verdict is not None or progress.lingering
@@ -145,6 +154,8 @@ class Send:
 
     def _prepare(self, request: Request, meters: ExitStack) -> tuple[Command, Tally | None]:
         backend, destination = self.backend, self.backend.destination()
+        if request.sandbox:
+            _remove_links_out_of(request.home)
         if destination is None or (server := destination.server) is None:
             return confined(backend.command(request), backend, request), None
         from flyorch.agents.meter.meter import Meter
@@ -176,6 +187,15 @@ class Send:
             for event in self.backend.parse(value, progress.session_usage):
                 for said in progress.take(event):
                     self._on_entry(said)
+
+
+def _remove_links_out_of(home: Path) -> None:
+    """A backend writes its settings into the agent's home, where a link could turn that on a user's file."""
+    inside = os.path.realpath(home)
+    for pattern in ("*", "*/*", "*/*/*"):  # as deep as the backends write
+        for link in filter(Path.is_symlink, list(home.glob(pattern))):
+            if not Path(os.path.realpath(link)).is_relative_to(inside):
+                link.unlink(missing_ok=True)
 
 
 def end_leftover_agent(marker: Path) -> int:

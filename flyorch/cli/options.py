@@ -71,10 +71,19 @@ TaskName = Annotated[
         help="A task file or its folder, an exam's task, or discount (default).", metavar="NAME|FILE"
     ),
 ]
+MaxCost = Annotated[
+    str | None,
+    amount("The cap on cost, or none. Default: 10, or 10 million tokens where no price is known.", "DOLLARS"),
+]
+UseSandbox = Annotated[
+    bool | None, typer.Option("--sandbox/--no-sandbox", help="Confine the agent and the tests (default).")
+]
 PriceInput = Annotated[float | None, price("input tokens")]
 PriceOutput = Annotated[float | None, price("output tokens")]
 PriceCached = Annotated[float | None, price("cached tokens. Default: as input")]
-Deadline = Annotated[float | None, amount("The limit on one turn. Default: 300.", "SECONDS")]
+Deadline = Annotated[
+    float | None, amount("The limit on one turn. Default: 3600, or 300 in an experiment.", "SECONDS")
+]
 CallsPerAttempt = Annotated[int | None, amount("The calls of each attempt in an experiment. Default: 5.")]
 MaxSteps = Annotated[int | None, amount("The limit on model requests in one turn. Default: 200.")]
 MaxOutput = Annotated[float | None, amount("The limit on its output in one turn. Default: 50.")]

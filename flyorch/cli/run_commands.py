@@ -39,7 +39,7 @@ def run(
     max_calls: Annotated[int | None, amount("The calls in all. Default: 5 an attempt.")] = None,
     calls_per_attempt: options.CallsPerAttempt = None,
     max_tokens: Annotated[int | None, amount("Stop when the run has used this many tokens.")] = None,
-    max_cost: Annotated[float | None, amount("Stop when the run has cost this much.", "DOLLARS")] = None,
+    max_cost: options.MaxCost = None,
     price_input: options.PriceInput = None,
     price_output: options.PriceOutput = None,
     price_cached: options.PriceCached = None,
@@ -50,6 +50,7 @@ def run(
         float | None,
         amount("Wait this long in all at rate limits. Default: the task file's, or 0.", "SECONDS"),
     ] = None,
+    sandbox: options.UseSandbox = None,
     strict: Annotated[
         bool, typer.Option("--strict", help="Hold a task file to the rules of an experiment.")
     ] = False,

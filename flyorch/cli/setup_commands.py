@@ -24,11 +24,13 @@ def init(
     project: Annotated[Path, typer.Argument(help="The project's folder.", metavar="[DIR]")] = Path(),
     output: Annotated[Path | None, typer.Option(help=f"Default: DIR/{TASK_FILE}.", metavar="FILE")] = None,
     compare: Compare = True,
+    sandbox: options.UseSandbox = None,
     json: Json = False,
 ) -> None:
     """Look at a project, try its tests, and write a task file for it."""
     from flyorch.cli.output import progress, tell
     from flyorch.journal.summary import describe_uncounted
+    from flyorch.process.sandbox import sandbox_problem
     from flyorch.runner.provenance import is_prepared, no_brain_advice
     from flyorch.tasks.detect import Trial, as_toml, draft_tasks, try_drafts
 
@@ -37,8 +39,10 @@ def init(
     output = output or project / TASK_FILE
     if os.path.lexists(output):
         raise FlyorchError(f"{output} exists already. Edit it, or choose another name with --output.")
-    drafts = draft_tasks(project.resolve())
+    drafts = draft_tasks(project.resolve(), sandbox is not False)
     trial = try_drafts(drafts, lambda stage: progress.print(f"{stage}...")) if compare else Trial(drafts[0])
+    if trial.task.sandbox and (problem := sandbox_problem()):
+        trial.warnings.append(problem)
     text = as_toml(trial.task, os.path.relpath(project.resolve(), output.parent.resolve()))
     output.write_text(text, encoding="utf-8")
     lines, own = [f"Wrote {output}:\n\n{text}"], trial.results
@@ -67,6 +71,7 @@ def doctor(
     agent_command: options.AgentCommand = None,
     data_dir: DataDir = None,
     compare: Compare = True,
+    sandbox: options.UseSandbox = None,
     json: Json = False,
 ) -> None:
     """Check the brain, the agent, where it sends your code, and the task, without spending a call."""
@@ -78,7 +83,7 @@ def doctor(
     task = task or (TASK_FILE if Path(TASK_FILE).is_file() else options.BUILT_IN_TASK)
     checks = []
     agent = {"model": model, "base_url": base_url, "api_key_env": api_key_env, "agent_command": agent_command}
-    for check in examine(data_dir, task, {"backend": backend, **agent}, compare):
+    for check in examine(data_dir, task, {"backend": backend, **agent}, compare, sandbox):
         checks.append(check)
         if not json:
             style = {"ok": "green", "warning": "yellow", "failed": "bold red"}[check.status]

@@ -132,7 +132,7 @@ def study(
     max_calls: Annotated[int | None, amount("Calls to divide equally. Default: 5 an attempt.")] = None,
     calls_per_attempt: options.CallsPerAttempt = None,
     max_tokens: Annotated[int | None, amount("Tokens to divide equally.")] = None,
-    max_cost: Annotated[float | None, amount("Money to divide equally.", "DOLLARS")] = None,
+    max_cost: options.MaxCost = None,
     accept_unknown_usage: Annotated[
         bool, typer.Option("--accept-unknown-usage", help="Go on under a cap although sends report no usage.")
     ] = False,
@@ -142,6 +142,7 @@ def study(
     deadline: options.Deadline = None,
     max_steps: options.MaxSteps = None,
     max_output_mb: options.MaxOutput = None,
+    sandbox: options.UseSandbox = None,
     workers: Annotated[int | None, _count("Start a local Dask cluster. Default: none.", 1, 256)] = None,
     scheduler: Annotated[
         str | None, typer.Option(help="Use this Dask scheduler and a shared folder.", metavar="ADDRESS")
@@ -167,14 +168,14 @@ def study(
     from flyorch.studies.open_study import open_study
     from flyorch.studies.workers import open_workers, require_dask
 
-    given, chosen = design_given_by(flags), Options(cache_mb * 1_000_000, accept_unknown_usage)
+    given, chosen = design_given_by(flags), Options(cache_mb * 1_000_000, accept_unknown_usage, sandbox)
     if workers or scheduler:
         require_dask()
     interruption, trouble = Interruption(), None
     with ExitStack() as stack:
         try:
             with interruption.listening(), open_study(study_dir, given, interruption) as journal:
-                announce(journal)
+                announce(journal, sandbox)
                 address = serve_beside(stack, study_dir, port, "study") if serve else None
                 if address:
                     progress.print(f"Study: {address}")

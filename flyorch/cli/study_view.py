@@ -24,7 +24,7 @@ from flyorch.text import counted, plain
 LINES_OF_PROGRESS = 10
 
 
-def announce(study: StudyReader) -> None:
+def announce(study: StudyReader, sandbox: bool | None) -> None:
     plan = study.plan
     progress.print(
         f"Plan {study.planned.plan_sha256[:16]} in {shlex.quote(str(study.directory.path))}: "
@@ -33,7 +33,7 @@ def announce(study: StudyReader) -> None:
     )
     for first, second in plan.comparisons[:1]:
         progress.print(f"Primary comparison: calls to success, {first} against {second}.")
-    for line in outlook_of(study):
+    for line in outlook_of(study, sandbox):
         progress.print(line)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -43,18 +43,36 @@ class Usage(Frozen):
     """Those that went through the meter. None where the figures are the agent's own."""
     unreported: int = 0
     """Those of the requests whose usage the server did not give, or not all of it."""
+    estimated_tokens: int | None = None
+    estimated_cost: float | None = None
+    """What the meter had reserved for those requests, beyond what they reported. The caps count it."""
 
     @property
     def tokens(self) -> int:
         return self.input + self.cached + self.output
 
+    def bounds(self, measure: Measure) -> bool:
+        """Whether a cap on tokens or on cost can be held against it."""
+        if measure == "cost":
+            return (self.cost if self.complete else self.estimated_cost) is not None
+        return self.complete or self.estimated_tokens is not None
+
+    def estimated_at(self, tokens: int, cost: float | None) -> "Usage":
+        """Return these figures as unfinished, with estimates that bring them up to the given totals."""
+        more_cost = None if cost is None else round(max(0, cost - (self.cost or 0)), COST_DIGITS)
+        estimates = {"estimated_tokens": max(0, tokens - self.tokens), "estimated_cost": more_cost}
+        return self.model_copy(update={"complete": False, **estimates})
+
 
 def added(first: Usage, second: Usage) -> Usage:
-    costs = [usage.cost for usage in (first, second) if usage.cost is not None]
+    def known_sum(name: str) -> Any:
+        amounts = [amount for usage in (first, second) if (amount := getattr(usage, name)) is not None]
+        return round(sum(amounts), COST_DIGITS) if amounts else None
+
     counts = ("input", "cached", "output", "cache_write", "reasoning", "unreported")
     return Usage(
         **{name: getattr(first, name) + getattr(second, name) for name in counts},
-        cost=round(sum(costs), COST_DIGITS) if costs else None,
+        **{name: known_sum(name) for name in ("cost", "estimated_tokens", "estimated_cost")},
         requests=None if second.requests is None else (first.requests or 0) + second.requests,
     )
 
@@ -80,19 +98,24 @@ class Spending:
     cost: float = 0.0
     sends_of_unknown_tokens: int = 0
     sends_of_unknown_cost: int = 0
+    sends_with_bound_on_tokens: int = 0
+    sends_with_bound_on_cost: int = 0
+    estimated_tokens: int = 0
+    estimated_cost: float = 0.0
     most_tokens: int = 0
     most_cost: float = 0.0
-    """Of any one call."""
+    """The most that any one call has used."""
     cut_short: list[Usage] = field(default_factory=list)
-    """What was reported by the calls that a cap counts as if each had been the largest."""
+    """What was reported by the unmetered calls that a cap counts as if each had been the largest."""
 
     def used(self, measure: Measure) -> float:
         """What a limit is held against."""
         if measure == "tokens":
-            return self.tokens + sum(self.most_tokens - usage.tokens for usage in self.cut_short)
+            assumed_tokens = sum(self.most_tokens - usage.tokens for usage in self.cut_short)
+            return self.tokens + self.estimated_tokens + assumed_tokens
         if measure == "cost":
             assumed = sum(self.most_cost - (usage.cost or 0) for usage in self.cut_short)
-            return round(self.cost + assumed, COST_DIGITS)
+            return round(self.cost + self.estimated_cost + assumed, COST_DIGITS)
         return self.calls if measure == "calls" else 0
 
     def reserve(self) -> None:
@@ -102,6 +125,10 @@ class Spending:
 
     def settle(self, usage: Usage) -> None:
         self.tokens += usage.tokens
+        self.estimated_tokens += usage.estimated_tokens or 0
+        self.estimated_cost += usage.estimated_cost or 0
+        self.sends_with_bound_on_tokens += usage.bounds("tokens")
+        self.sends_with_bound_on_cost += usage.bounds("cost")
         self.most_tokens = max(self.most_tokens, usage.tokens)
         if usage.cost:
             self.most_cost = max(self.most_cost, usage.cost)
@@ -116,7 +143,19 @@ class Budget:
 
     def __init__(self, limits: Iterable[Limit]) -> None:
         self.amounts: dict[tuple[Scope, Measure], float] = {}
+        self.default_measure: Measure | None = None
+        """What is capped by default, if the user has capped neither tokens nor cost."""
         self.grant(limits)
+
+    def set_default_cap(self, cap: Limit | None) -> None:
+        """Put this in the place of the default cap that was in force."""
+        if self.default_measure:
+            del self.amounts["run", self.default_measure]
+        self.default_measure = cap.measure if cap else None
+        self.replace([cap] if cap else [])
+
+    def has_own_cap(self, measure: Measure) -> bool:
+        return ("run", measure) in self.amounts and measure != self.default_measure
 
     def grant(self, limits: Iterable[Limit]) -> None:
         for limit in limits:
@@ -139,10 +178,14 @@ class Budget:
         return None
 
     def blind_sends(self, spent: Spending) -> int:
-        """How many sends leave it unknown whether a token or cost cap still holds."""
-        if ("run", "cost") in self.amounts:
-            return spent.sends_of_unknown_cost
-        return spent.sends_of_unknown_tokens if ("run", "tokens") in self.amounts else 0
+        """Count the sends that leave it unknown whether the user's own cap on tokens or cost still holds."""
+        if self.has_own_cap("cost"):
+            return spent.calls - spent.sends_with_bound_on_cost
+        return spent.calls - spent.sends_with_bound_on_tokens if self.has_own_cap("tokens") else 0
+
+    @property
+    def caps(self) -> list[Limit]:
+        return [limit for limit in self.limits if (limit.scope, limit.measure) in CAPS]
 
     @property
     def limits(self) -> list[Limit]:

@@ -126,9 +126,13 @@ def _limit_reached(state: RunState) -> str:
     limit = state.budget.reached("run", state.spent)
     if limit is None or state.stopped is None or state.stopped.status != "budget_exhausted":
         return ""
-    cut = len(state.spent.cut_short) if limit.measure != "calls" else 0
-    estimate = f", counting {counted(cut, 'unfinished call')} like the largest" if cut else ""
-    return f"The limit of {limit} is reached{estimate}. "
+    spent, estimate = state.spent, ""
+    if limit.measure != "calls" and spent.cut_short:
+        estimate = f", counting {counted(len(spent.cut_short), 'unfinished call')} like the largest"
+    elif limit.measure != "calls" and spent.estimated_tokens:
+        estimate = ", counting estimates for the requests whose usage the server did not give"
+    default = "default " if limit.measure == state.budget.default_measure else ""
+    return f"The {default}limit of {limit} is reached{estimate}. "
 
 
 def _has_progress(state: RunState) -> bool:

@@ -17,6 +17,7 @@ def fold(state: RunState | None, record: records.RunRecord) -> RunState:
     if not isinstance(record, records.RunStarted):
         raise ImpossibleRecord("the journal does not begin with run_started")
     budget = Budget(record.limits)
+    budget.set_default_cap(record.default_cap)
     _require(("attempt", "calls") in budget.amounts, "attempts have no call limit")
     calls = int(budget.amount("attempt", "calls"))
     attempts = [Attempt(plan, calls, record.baseline, record.policy == "work") for plan in record.plan]
@@ -112,7 +113,7 @@ def _assume_usage(state: RunState, record: records.Answered, is_blind: bool) -> 
     """Work goes on after a call that was cut short, so the caps count an estimate and do not pause it."""
     state.accepted_blind_sends += is_blind
     was_refused = record.outcome == "failed" and not record.steps
-    if not (record.usage.complete or was_refused):
+    if not (record.usage.bounds("tokens") or was_refused):
         state.spent.cut_short.append(record.usage)
 
 
@@ -168,6 +169,7 @@ def _run_resumed(state: RunState, record: records.RunResumed) -> None:
     state.prices = record.prices or state.prices
     if record.backend:
         state.backend, state.backend_since = record.backend, record.seq
+    state.budget.set_default_cap(record.default_cap)
     is_newly_capped = any((limit.scope, limit.measure) not in state.budget.amounts for limit in record.limits)
     state.budget.replace(record.limits)
     if is_newly_capped:

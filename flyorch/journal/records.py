@@ -27,6 +27,8 @@ PolicyName = Literal["strict", "work"]
 FIRST_SEED = 1729
 CRASH = "crash"
 """The cause of an answer that `reconcile` put together from what the agent had left."""
+SILENCE = "silence"
+"""The cause of an answer that was stopped because the agent seemed to hang."""
 # Failures that the next send would meet as well, so they pause the run.
 LASTING_FAILURES = (
     "login",
@@ -38,6 +40,7 @@ LASTING_FAILURES = (
     "not_started",
     "plug_in",
     "meter",
+    "unpriced",
 )
 
 
@@ -173,6 +176,8 @@ class RunStarted(Record):
     policy: PolicyName = "strict"
     layout: FileName | None = None
     """Schematic places for the neurons, where the brain has no positions."""
+    default_cap: Limit | None = None
+    """It holds beside `limits`, and unlike them it does not pause the run when usage is unknown."""
 
 
 class AttemptStarted(Record):
@@ -296,6 +301,8 @@ class RunResumed(Record):
     prices: Prices | None = None
     limits: list[Limit] = Field(default_factory=list)
     """Each of these four is given only if it is new, and takes the place of what was."""
+    default_cap: Limit | None = None
+    """The one that holds from here on, if any."""
 
 
 class Reconciled(TurnRecord):

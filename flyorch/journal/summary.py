@@ -5,7 +5,7 @@ from typing import Any
 
 from flyorch.journal.budget import Spending, describe_amount
 from flyorch.journal.endings import ending_of
-from flyorch.journal.records import CRASH, Answered, Candidate, ReflexAnswer, RunStarted, Score
+from flyorch.journal.records import CRASH, SILENCE, Answered, Candidate, ReflexAnswer, RunStarted, Score
 from flyorch.journal.results import Results
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt, RunState, RunStatus, best_among
@@ -29,6 +29,8 @@ def describe_cost(spent: Spending) -> str:
 
 def describe_answer(answered: Answered) -> str:
     cause = (answered.cause or "").replace("_", " ")
+    if answered.cause == SILENCE:
+        return "stopped, as it had gone silent"
     if answered.outcome == "stopped":
         return "stopped at its deadline" if cause == "seconds" else f"stopped at the limit on {cause}"
     if answered.cause == CRASH:

@@ -1,12 +1,15 @@
 """Confines a command with bubblewrap: it sees the system and its tools, and writes only where it is told."""
 
 import os
+import re
 import shutil
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
+
+import psutil
 
 from flyorch.errors import FlyorchError
 from flyorch.process import forwarder, toolchains
@@ -23,6 +26,8 @@ SYSTEM = (
 )
 SYSTEM_SECRETS = ("/etc/gshadow", "/etc/shadow", "/etc/ssh", "/etc/ssl/private")  # which root could read
 TEMPORARY = ("/run", "/tmp", "/var/tmp")
+_LOCAL = ("127.0.0.1", "::1", "0.0.0.0", "::")
+_DATABASE = re.compile(r"/.*(\.s\.PGSQL\.\d+|(mysql|mariadb|redis|valkey|mongo|memcache)[^/]*\.sock)")
 NAMESPACE_CURE = (
     "Allow user namespaces. On Ubuntu 24.04 and later, that is "
     "`sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0`"
@@ -138,6 +143,19 @@ def _spellings(path: Path) -> set[Path]:
     return {real} if any(map(path.is_relative_to, SYSTEM)) else {real, Path(os.path.abspath(path))}  # noqa: PTH100
 
 
+def local_services() -> list[int | str]:
+    """List the databases' sockets and the loopback ports that listen here. It connects to none of them."""
+    sockets = {
+        str(one.laddr) for one in psutil.net_connections("unix") if _DATABASE.fullmatch(str(one.laddr))
+    }
+    listening = (one.laddr for one in psutil.net_connections("tcp") if one.status == psutil.CONN_LISTEN)
+    ports = {
+        address.port for address in listening if address and address.ip in _LOCAL and address.port >= 1024
+    }
+    services: list[int | str] = [*sorted(sockets), *sorted(ports)]
+    return services[: forwarder.MOST_PORTS - 1]
+
+
 def with_overlays(command: Command, folders: Sequence[Path]) -> Command:
     """Throw away a command's writes to these folders, and leave it free otherwise."""
     mounts = [word for folder in folders for word in (*_overlay(folder), str(folder))]
@@ -157,11 +175,17 @@ def _overlay(folder: Path) -> Mount:
 
 def require_sandbox() -> None:
     """Raise with the cause and the cure unless a sandbox works here."""
-    if problem := _problem_with(shutil.which("bwrap")):
-        raise FlyorchError(
-            f"Agents and tests run in a sandbox, but {problem}.\n"
-            "Or add --no-sandbox, to let them read and change all that you can."
-        )
+    if problem := sandbox_problem():
+        raise FlyorchError(problem)
+
+
+def sandbox_problem() -> str:
+    """Say why there can be no sandbox here, and the cure. Return nothing if one works."""
+    problem = _problem_with(shutil.which("bwrap"))
+    return problem and (
+        f"Agents and tests run in a sandbox, but {problem}.\n"
+        "Or let them read and change all that you can, with --no-sandbox or a task file's `sandbox = false`."
+    )
 
 
 @cache

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from flyorch.agents.caps import NO_CAP
 from flyorch.errors import ChangedSettings, FlyorchError
 from flyorch.journal.budget import Limit, Measure
 from flyorch.journal.run import RunReader
@@ -19,7 +20,7 @@ from flyorch.runner.settings import (
     require_costs,
     stored_settings,
 )
-from flyorch.tasks.taskfile import NOT_KEYS, TaskFile, read_task_file
+from flyorch.tasks.taskfile import NOT_KEYS, SANDBOX_KEYS, TaskFile, read_task_file
 from flyorch.text import flag_of
 
 PROVIDER = ("model", "base_url", "api_key_env", "agent_command")
@@ -74,12 +75,13 @@ def amend(run: RunReader, given: Mapping[str, object]) -> Amended:
 
 def _values_in_force(name: str, pinned: Settings, state: RunState) -> list[object]:
     """After `extend`, a cap may be given as it was at first or as it is now."""
-    return [getattr(pinned, name), *([state.budget.amount("run", CAPS[name])] if name in CAPS else [])]
+    is_capped = name in CAPS and state.budget.has_own_cap(CAPS[name])
+    return [getattr(pinned, name), *([state.budget.amount("run", CAPS[name])] if is_capped else [])]
 
 
 def _may_change(name: str, pinned: Settings, state: RunState) -> bool:
     if name in CAPS:
-        return ("run", CAPS[name]) not in state.budget.amounts
+        return not state.budget.has_own_cap(CAPS[name])
     if (
         name in PROVIDER
     ):  # an experiment must not mix two models, but one that never answered is no part of it
@@ -104,7 +106,7 @@ def _following(run: RunReader, pinned: Settings, project: Path) -> Settings:
 
 def _amend_task(pinned: TaskFile, asked: TaskFile, state: RunState) -> tuple[TaskFile, list[str], list[str]]:
     """The task to go on with, the keys that changed, and those that may not."""
-    free = ("timeout", "max_wait", *(("goal", "instructions") if state.is_work else ()))
+    free = ("timeout", "max_wait", *SANDBOX_KEYS, *(("goal", "instructions") if state.is_work else ()))
     keys = [key for key, value in asked if key not in NOT_KEYS and value != getattr(pinned, key)]
     changed = [key for key in keys if key in free]
     task = pinned.model_copy(update={key: getattr(asked, key) for key in changed})
@@ -114,7 +116,7 @@ def _amend_task(pinned: TaskFile, asked: TaskFile, state: RunState) -> tuple[Tas
 def _way_to_more(run: RunReader, asked: Settings, refused: list[str]) -> str:
     grants = []
     for name, measure in (CAPS | TURN_LIMITS).items():
-        if name in refused:
+        if name in refused and getattr(asked, name) != NO_CAP:
             unit = 1e6 if name == "max_output_mb" else 1
             more = (
                 getattr(asked, name)

@@ -13,6 +13,7 @@ from flyorch.journal.budget import Measure
 from flyorch.journal.records import Decided, Reserved
 from flyorch.journal.state import Attempt, RunState
 from flyorch.known_secrets import KnownSecrets
+from flyorch.process.sandbox import Sandbox
 from flyorch.runner.answers import last_session, put_answer, read_changes
 from flyorch.runner.events import AgentSaid
 from flyorch.runner.open_run import OpenRun, require_space
@@ -94,9 +95,15 @@ class Calls:
             test_seconds=workspace.test_seconds,
             editable=workspace.editable_files,
             network=workspace.network,
-            sandbox=workspace.sandbox(),
+            sandbox=self._sandbox(workspace),
             hints=self._hints() if self._state.backend.temperament else None,
         )
+
+    def _sandbox(self, workspace: Workspace) -> Sandbox | None:
+        if not self._run.settings.is_sandboxed:
+            return None
+        sandbox = workspace.sandbox or Sandbox(self._workplace / "user", [workspace.root])
+        return replace(sandbox, hidden=[*sandbox.hidden, self._run.journal.directory.path])
 
     def _hints(self) -> Hints:
         attempt, before = self._attempt, self._attempt.turns[:-1]

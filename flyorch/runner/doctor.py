@@ -16,19 +16,20 @@ from flyorch.agents.registry import backend_checks, backend_kind, backend_names,
 from flyorch.errors import Caution, FlyorchError
 from flyorch.instructions import Instruction
 from flyorch.journal.summary import describe_uncounted
+from flyorch.process.sandbox import require_sandbox
 from flyorch.process.supervisor import Command
-from flyorch.runner.open_run import open_task, take_snapshot
+from flyorch.runner.open_run import describe_sandbox, open_task, take_snapshot
 from flyorch.runner.settings import Settings, checked, given_by, new_settings, task_settings
 from flyorch.scratch import Scratch
 from flyorch.selectors.hearing import TESTS, deafness_warning
 from flyorch.selectors.kind import SelectorOptions
 from flyorch.selectors.registry import require_parts
-from flyorch.tasks.comparison import Comparison, describe, differences
+from flyorch.tasks.comparison import Comparison, describe, differences, needs_among
 from flyorch.tasks.git import git
 from flyorch.tasks.project import Project
 from flyorch.tasks.suite import Suite
 from flyorch.tasks.task import CannotScore, Task
-from flyorch.tasks.taskfile import write_links
+from flyorch.tasks.taskfile import TaskFile, write_links
 from flyorch.text import one_line, some_of
 
 Status = Literal["ok", "warning", "failed"]
@@ -42,7 +43,11 @@ class Check:
 
 
 def examine(
-    data_dir: Path | None, task: str, flags: Mapping[str, str | None], compare: bool = True
+    data_dir: Path | None,
+    task: str,
+    flags: Mapping[str, str | None],
+    compare: bool = True,
+    sandbox: bool | None = None,
 ) -> Iterator[Check]:
     """`flags` choose the agent. A CLI that they do not name can only draw a warning."""
     yield from _check("git", lambda: git(Path(), "--version").decode().strip())
@@ -55,7 +60,7 @@ def examine(
     agent = list(_check("backend", lambda: _agent(_backend(given, task)))) if is_agent_named else []
     yield from agent
     with ExitStack() as resources:
-        settings = cache(lambda: new_settings({**task_settings(task), **given}))
+        settings = cache(lambda: new_settings({**task_settings(task), **given, "sandbox": sandbox}))
         opened = cache(lambda: _open(settings(), resources))
         found = list(_check("task", lambda: _task(settings(), opened(), Path(task), compare)))
         yield from found
@@ -99,6 +104,8 @@ def _agent(backend: Backend) -> str:
 
 
 def _open(settings: Settings, resources: ExitStack) -> Task:
+    if settings.is_sandboxed:
+        require_sandbox()
     snapshot = resources.enter_context(closing(take_snapshot(settings)))
     return open_task(settings, snapshot, Path(resources.enter_context(Scratch())))
 
@@ -111,7 +118,7 @@ def _task(settings: Settings, task: Task, task_file: Path, compare: bool) -> str
         news, cautions, results = "", [], task.proven_baseline()
     found = f"{settings.task_name}: {results.passed} of {results.total} tests pass"
     found += describe_uncounted(len(results.skipped), len(results.load_errors))
-    cautions += task.cautions()
+    cautions += [*task.cautions(), *describe_sandbox(settings)]
     if not results.failing:
         raise Caution("\n".join([f"{found}, so a run would have nothing to do.{news}", *cautions]))
     if cautions:
@@ -121,19 +128,32 @@ def _task(settings: Settings, task: Task, task_file: Path, compare: bool) -> str
 
 def _compare(suite: Suite, task_file: Path) -> tuple[str, list[str]]:
     """Says what it has linked, and gives any cautions. It fails on a difference in outcome that remains."""
-    own, linked = suite.run_in_project(), suite.task.link
+    own, before = suite.run_in_project(), suite.task
     try:
         suite.require_working(own)
     except CannotScore as refusal:
         suite.run_untouched()  # the copy may work all the same, through `setup`
         return "", [f"The copy's results could not be compared with the project's own. {refusal}"]
-    left, news = Comparison(suite, own).link_what_is_missing(), ""
-    if added := suite.task.link[len(linked) :]:
+    left, news = Comparison(suite, own, suite.run_in_project).supply_what_is_missing(), ""
+    if added := suite.task.link[len(before.link) :]:
         write_links(task_file, suite.task.link)
         news = f" The tests need the ignored {some_of(added, 9)}, so that is now under `link` in {task_file}."
+    if lacks := list(_lacks(before, suite.task)):
+        raise FlyorchError("\n".join(lacks) + news)
     if any(one.own != one.copied for one in left):
         raise FlyorchError(describe(left) + news)
     return news, [describe(left)] if left else []
+
+
+def _lacks(written: TaskFile, needed: TaskFile) -> Iterator[str]:
+    """Say what the sandbox must let in. Only the user may write that into a task file that exists."""
+    env, secrets = needs_among(needed.secrets[len(written.secrets) :])
+    for name, value in env.items():
+        yield f'The tests need your variable {name}. Add `{name} = "{value}"` under [env] in the task file.'
+    for name in secrets:
+        yield f'The tests need your variable {name}. Add "{name}" to `secrets` in the task file.'
+    for service in needed.services[len(written.services) :]:
+        yield f"The tests need the local service at {service}. Add that to `services` in the task file."
 
 
 def _tests_as_the_agent(task: Task, given: Mapping[str, Any], name: str) -> str | None:
@@ -151,8 +171,16 @@ def _tests_as_the_agent(task: Task, given: Mapping[str, Any], name: str) -> str 
             env = {
                 key: value for key, value in command.env.items() if key in named or os.getenv(key) != value
             }
-            request = Request("", Instruction.TEST, command.cwd, Path(home), command.seconds, environment=env)
-            request = replace(request, network=suite.task.network, sandbox=suite.sandbox_for(suite.copy))
+            request = Request(
+                "",
+                Instruction.TEST,
+                command.cwd,
+                Path(home),
+                command.seconds,
+                environment=env,
+                network=suite.task.agent_network,
+                sandbox=suite.agents_sandbox(suite.copy) if suite.task.sandbox else None,
+            )
             return confined(backend.shell(request, command.argv, writable), backend, request, writable)
 
         scored, seen = suite.run({}), suite.run_through(as_the_agent)
@@ -164,6 +192,6 @@ def _tests_as_the_agent(task: Task, given: Mapping[str, Any], name: str) -> str 
     said = next((test.message for test in seen.results.failing if test.name in unlike), seen.problem)
     raise Caution(
         f"The agent would get other results than scoring does, for {some_of(sorted(unlike), 5)}: "
-        f"{one_line(said, 300)}\nIt has a private home and few of your variables. "
-        "Name what the tests need under `env`, or set `network = true`."
+        f"{one_line(said, 300)}\nIt has a private home, no network and none of the tests' secrets. "
+        "`env`, `agent_files` and `agent_network` in the task file give it more."
     )

@@ -60,11 +60,8 @@ def _with_spending(run: RunWriter, grant: Limit) -> Limit:
     """A run without such a cap gets one, that far above what it has spent."""
     if (grant.scope, grant.measure) in run.state.budget.amounts:
         return grant
-    if grant.measure == "cost" and not stored_settings(run).has_prices:
-        raise FlyorchError(
-            "A cost cap needs prices, and none are known for this run's model. Use --tokens, or add "
-            "--max-cost, --price-input and --price-output to `flyorch run`."
-        )
+    if grant.measure == "cost":
+        stored_settings(run).require_prices()
     return grant.model_copy(update={"amount": grant.amount + run.state.spent.used(grant.measure)})
 
 

@@ -8,8 +8,10 @@ from pathlib import Path
 
 from flyneural import Brain, load_brain
 from flyneural.schematic import stored_layout
-from flyorch.agents.registry import check_backend, outlook
+from flyorch.agents.caps import describe_caps
+from flyorch.agents.registry import REPEATABLE, backend_kind, check_backend, outlook
 from flyorch.errors import ChangedSettings, FlyorchError
+from flyorch.journal.budget import Limit
 from flyorch.journal.records import (
     FIRST_SEED,
     BackendInfo,
@@ -22,6 +24,7 @@ from flyorch.journal.records import (
 from flyorch.journal.results import Results
 from flyorch.journal.run import RunWriter, Written
 from flyorch.masking import mask
+from flyorch.process.sandbox import require_sandbox
 from flyorch.runner.amendments import PROVIDER, Amended
 from flyorch.runner.answers import last_session, read_changes
 from flyorch.runner.events import Notice, OnEvent
@@ -76,15 +79,26 @@ def open_task(
     settings: Settings, snapshot: Snapshot, scratch: Path, check_in: Callable[[], None] = lambda: None
 ) -> Task:
     if settings.task is None:
-        return (
-            Discount(snapshot)
-            if settings.task_name == discount.NAME
-            else ExamTask(settings.task_name, snapshot)
-        )
+        if settings.task_name == discount.NAME:
+            return Discount(snapshot)
+        return ExamTask(settings.task_name, snapshot, settings.is_sandboxed)
+    task = settings.task.model_copy(update={"sandbox": settings.is_sandboxed})
     hidden = [settings.api_key_env] if settings.api_key_env else []
-    if settings.task.rules == 1:
-        return FirstProject(FirstSuite(settings.task, snapshot, scratch.resolve(), check_in, hidden))
-    return Project(Suite(settings.task, snapshot, scratch.resolve(), check_in, hidden))
+    if task.rules == 1:
+        return FirstProject(FirstSuite(task, snapshot, scratch.resolve(), check_in, hidden))
+    return Project(Suite(task, snapshot, scratch.resolve(), check_in, hidden))
+
+
+def describe_sandbox(settings: Settings) -> list[str]:
+    """Say where the user's word has opened the sandbox to more than the tests."""
+    if not settings.is_sandboxed and (settings.task or settings.backend not in REPEATABLE):
+        word = "--no-sandbox" if settings.sandbox is False else "`sandbox = false` in the task file"
+        return [
+            f"The sandbox is off ({word}), so the agent and the tests can read and change all that you can."
+        ]
+    if settings.task and settings.task.agent_network:
+        return ["The task file gives the agent the network, so its commands can reach any server."]
+    return []
 
 
 @dataclass(frozen=True)
@@ -123,6 +137,8 @@ class OpenRun:
         self.traces_circuits, self.is_thrifty = self._series.traces_circuits, self._series.is_thrifty
         journal.holds_free_steps = self.is_thrifty
         require_space(journal.directory.path)
+        if settings.is_sandboxed:
+            require_sandbox()
         self.backend = settings.create_backend()
         tell(Notice("preparing", "Checking the agent"))
         backend = check_backend(self.backend, settings.prices)
@@ -142,7 +158,7 @@ class OpenRun:
         if settings.task and settings.task.timeout > settings.deadline:
             tell(Notice("warning", "The tests may take longer than --deadline gives a turn."))
         baseline = self._baseline()
-        for caution in self.task.cautions():
+        for caution in (*describe_sandbox(settings), *self.task.cautions()):
             tell(Notice("warning", caution))
         if series is None:  # a study has deaf controls on purpose
             self._warn_of_deaf_selectors(baseline)
@@ -150,10 +166,14 @@ class OpenRun:
             tell(Notice("destination", sentence))
         interruption.check()
 
+        default_cap = None if series else self._default_cap()  # a study has capped its runs itself
         if journal.exists:
-            self.append(self._resuming_record(amended, public_backend(backend)))
+            self.append(self._resuming_record(amended, public_backend(backend), default_cap))
         else:
-            self.append(self._first_record(backend, snapshot, baseline, memory))
+            self.append(self._first_record(backend, snapshot, baseline, memory, default_cap))
+        if backend_kind(settings.backend).paid:
+            budget = journal.state.budget
+            tell(Notice("destination", describe_caps(budget.caps, bool(default_cap), self.backend)))
 
     def append(self, record: Written) -> Written:
         written = self.journal.append(record)
@@ -181,7 +201,21 @@ class OpenRun:
             raise FlyorchError(no_brain_advice(folder))
         return self._series.load_brain(folder)
 
-    def _resuming_record(self, amended: Amended, backend: BackendInfo) -> RunResumed:
+    def _default_cap(self) -> Limit | None:
+        """A run that resumes keeps the one that it has, or gets one that far above what it has spent."""
+        cap = self.settings.default_cap(self.backend)
+        if cap is None or not self.journal.exists:
+            return cap
+        budget, spent = self.journal.state.budget, self.journal.state.spent
+        if budget.default_measure == cap.measure:
+            return cap.model_copy(update={"amount": budget.amount("run", cap.measure)})
+        if any(budget.has_own_cap(own.measure) for own in budget.caps):  # from `extend`
+            return None
+        return cap.model_copy(update={"amount": cap.amount + spent.used(cap.measure)})
+
+    def _resuming_record(
+        self, amended: Amended, backend: BackendInfo, default_cap: Limit | None
+    ) -> RunResumed:
         state, store, settings = self.journal.state, self.journal.store, self.settings
         # With its own login, an agent keeps its sessions in another place when it is metered.
         parts = ("cli_version", "permissions", *(() if settings.base_url else ("metered",)))
@@ -197,6 +231,7 @@ class OpenRun:
             backend=backend if is_other_agent else None,
             prices=settings.prices if "prices" in amended.changed else None,
             limits=amended.new_limits(),
+            default_cap=default_cap,
         )
 
     def _baseline(self) -> Results:
@@ -260,7 +295,12 @@ class OpenRun:
                 self.tell(Notice("warning", warning))
 
     def _first_record(
-        self, backend: BackendInfo, snapshot: Snapshot, baseline: Results, memory: Memory | None
+        self,
+        backend: BackendInfo,
+        snapshot: Snapshot,
+        baseline: Results,
+        memory: Memory | None,
+        default_cap: Limit | None,
     ) -> RunStarted:
         settings, store, brain = self.settings, self.journal.store, self._brain
         reflexes = brain.reflexes if brain and needs_reflexes(settings.conditions) else None
@@ -275,6 +315,7 @@ class OpenRun:
             repeats=settings.repeats,
             plan=settings.plan(),
             limits=settings.limits(),
+            default_cap=default_cap,
             prices=settings.prices,
             baseline=self.put_score(baseline),
             settings=store.put_model("settings", settings),

@@ -5,14 +5,15 @@ import os
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import AfterValidator, Field, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
 
+from flyorch.agents import caps
 from flyorch.agents.backend import Backend
 from flyorch.agents.command import anchored
 from flyorch.agents.registry import BUILT_IN as BACKENDS
-from flyorch.agents.registry import LOCAL, backend_names, create_backend, knows_cost
+from flyorch.agents.registry import LOCAL, REPEATABLE, backend_kind, backend_names, create_backend
 from flyorch.errors import FlyorchError, InvalidSetting
 from flyorch.instructions import Instruction
 from flyorch.journal.budget import Limit, Measure, Prices, Scope
@@ -32,7 +33,8 @@ from flyorch.temperaments import SIMULATED
 from flyorch.text import flag_of, one_line
 
 CALLS_PER_ATTEMPT, MOST_CALLS_PER_ATTEMPT = 5, 1000
-UNPINNED = ("data_dir", "threads", "task_file")
+EXPERIMENT_DEADLINE, WORK_DEADLINE = 300, 3600
+UNPINNED = ("data_dir", "threads", "task_file", "sandbox")
 
 
 Model = TypeVar("Model", bound=Frozen)
@@ -50,9 +52,19 @@ def positive(value: float) -> float:
     return value
 
 
+def _dollars_or_none(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    try:
+        return caps.NO_CAP if value.strip().lower() == caps.NO_CAP else float(value)
+    except ValueError:
+        raise ValueError(f"give a number of dollars, or {caps.NO_CAP}.") from None
+
+
 Price = Annotated[float, AfterValidator(finite)]
 Amount = Annotated[float, AfterValidator(positive)]
 Count = Annotated[int, AfterValidator(positive)]
+CostCap = Annotated[Amount | Literal["none"], BeforeValidator(_dollars_or_none)]
 
 
 class Terms(Frozen):
@@ -69,11 +81,12 @@ class Terms(Frozen):
     max_calls: Annotated[int, AfterValidator(finite)] | None = None
     calls_per_attempt: Annotated[Count, Field(le=MOST_CALLS_PER_ATTEMPT)] | None = None
     max_tokens: Count | None = None
-    max_cost: Amount | None = None
+    max_cost: CostCap | None = None
     prices: Prices | None = None
-    deadline: Amount = 300
+    deadline: Amount = EXPERIMENT_DEADLINE
     max_steps: Count = 200
     max_output_mb: Amount = 50
+    sandbox: bool | None = None
     data_dir: Path | None = None
     """Where the brain was. It may move: its hash is what is pinned."""
 
@@ -83,8 +96,19 @@ class Terms(Frozen):
         return None
 
     @property
-    def has_prices(self) -> bool:
-        return bool(self.prices) or knows_cost(self.backend, self.model, self.base_url)
+    def cost_cap(self) -> float | None:
+        return None if isinstance(self.max_cost, str) else self.max_cost
+
+    @property
+    def leaves_cap_to_default(self) -> bool:
+        return self.max_cost is None and self.max_tokens is None
+
+    def default_cap(self, backend: Backend) -> Limit | None:
+        kind = backend_kind(self.backend)
+        return caps.default_cap(kind, backend, self.prices) if self.leaves_cap_to_default else None
+
+    def require_prices(self) -> None:
+        caps.require_prices(backend_kind(self.backend), self.create_backend(), self.prices)
 
     def create_backend(self) -> Backend:
         flags = (self.model, self.base_url, self.api_key_env, self.agent_command)
@@ -112,6 +136,13 @@ class Settings(Terms):
     @property
     def project(self) -> Path | None:
         return Path(self.task.workspace) if self.task else None
+
+    @property
+    def is_sandboxed(self) -> bool:
+        """On a built-in task, flyorch's own agents run no code that anyone else has written."""
+        if self.sandbox is not None:
+            return self.sandbox
+        return self.task.sandbox if self.task else self.backend not in REPEATABLE
 
     @property
     def attempt_calls(self) -> int:
@@ -147,7 +178,7 @@ class Settings(Terms):
         amounts: list[tuple[Scope, Measure, float | None]] = [
             ("run", "calls", total if self.max_calls is None else min(total, self.max_calls)),
             ("run", "tokens", self.max_tokens),
-            ("run", "cost", self.max_cost),
+            ("run", "cost", self.cost_cap),
             ("condition", "calls", per_condition),
             ("attempt", "calls", self.attempt_calls),
             ("turn", "seconds", self.deadline),
@@ -222,7 +253,9 @@ def new_settings(given: Mapping[str, object]) -> Settings:
         settings = checked(Settings, {"conditions": ["adaptive", "frozen", "random"], "repeats": 2, **given})
     require_costs(settings)
     require_agent(settings.conditions, settings.backend == SIMULATED)
-    return settings.model_copy(update={"strict": bool(given.get("strict")) or not settings.task})
+    if given.get("strict") or not settings.task:
+        return settings.model_copy(update={"strict": True})
+    return settings.model_copy(update={"strict": False, "deadline": given.get("deadline", WORK_DEADLINE)})
 
 
 def _with_exam_task(settings: Settings, given: Mapping[str, object]) -> Mapping[str, object]:
@@ -236,11 +269,8 @@ def _with_exam_task(settings: Settings, given: Mapping[str, object]) -> Mapping[
 
 
 def require_costs(settings: Settings) -> None:
-    if settings.max_cost is not None and not settings.has_prices:
-        raise FlyorchError(
-            f"--max-cost needs prices, and none are known for {one_line(settings.model or 'this agent')}. "
-            "Add --price-input and --price-output, in dollars for a million tokens, or use --max-tokens."
-        )
+    if settings.cost_cap:
+        settings.require_prices()
 
 
 def changed_flags(pinned: Terms, asked: Terms, names: Iterable[str]) -> list[str]:

@@ -14,7 +14,7 @@ from flyorch.journal.run import RunReader, RunWriter
 from flyorch.runner.answers import read_changes
 from flyorch.runner.settings import Terms, stored_settings, task_settings
 from flyorch.tasks.files import read_file
-from flyorch.tasks.origin import list_project
+from flyorch.tasks.origin import list_loose_secrets, list_project
 from flyorch.tasks.snapshot import Snapshot
 from flyorch.tasks.taskfile import TaskFile
 
@@ -87,6 +87,7 @@ def has_moved_on(run: RunReader, task: TaskFile) -> bool:
         return False
     now = set(list_project(root, leave_out=task.link))
     with closing(Snapshot(run.store.open(run.state.started.snapshot))) as snapshot:
+        now |= snapshot.paths & set(list_loose_secrets(root))  # a stored snapshot may hold those
         both = (path for path in now & snapshot.paths if snapshot.kind(path) != "link")
         changed = now ^ snapshot.paths | {path for path in both if not snapshot.matches(path, root / path)}
     patches = (read_changes(run.store, one.files) for one in run.state.attempts if one.status == "success")

@@ -17,7 +17,7 @@ from flyorch.runner.settings import (
 )
 from flyorch.selectors.registry import BUILT_IN, checked_names
 from flyorch.tasks.exam import paper
-from flyorch.tasks.taskfile import NOT_KEYS, TaskFile
+from flyorch.tasks.taskfile import NOT_KEYS, SANDBOX_KEYS, TaskFile
 
 DEFAULT_ARMS = ["readout", "random", "always-fix", "pixels"]
 ALL_ARMS = ["all"]  # every built-in selector that the brain can serve when the study is planned
@@ -62,6 +62,14 @@ class Design(Terms):
     def run_settings(self) -> Settings:
         return new_settings({name: getattr(self, name) for name in Terms.model_fields})
 
+    def task_settings(self) -> list[Settings]:
+        """Return a run's settings for each given task, or else one for all the generated tasks."""
+        settings = self.run_settings()
+        return [settings.model_copy(update=dict(task)) for task in self.task] or [settings]
+
+    def launched_with(self, sandbox: bool | None) -> "Design":
+        return self if sandbox is None else self.model_copy(update={"sandbox": sandbox})
+
     def run_flags(self) -> dict[str, Any]:
         """Those that every run gets as they are."""
         flags = self.model_dump(include=set(Terms.model_fields) - {"prices", "data_dir"} - CAPS)
@@ -92,7 +100,7 @@ def require_unchanged(pinned: Design, given: Mapping[str, object]) -> None:
 
 
 def _as_written(tasks: list[GivenTask]) -> list[dict[str, Any]]:
-    return [task.model_dump(exclude={"task": set(NOT_KEYS)}) for task in tasks]
+    return [task.model_dump(exclude={"task": {*NOT_KEYS, *SANDBOX_KEYS}}) for task in tasks]
 
 
 class ChangedPlan(FlyorchError):

@@ -113,7 +113,8 @@ class LaneRunner:
             lock.release()
 
     def _finish(self, unit: Unit, memory: Memory | None, earlier: list[Spending]) -> RunReader:
-        plan, accepts_unknown = self._planned.plan, self._order.options.accepts_unknown_usage
+        plan = self._planned.plan
+        accepts_unknown = self._order.options.accepts_unknown_usage or self._design.leaves_cap_to_default
         run = RunReader(self._directory.unit(unit.name)).catch_up()
         is_in_ledger = len(earlier) < self._ledger.read(unit.lane).runs
         if is_in_ledger and not run.exists:
@@ -152,7 +153,7 @@ class LaneRunner:
             is_thrifty=True,
         )
         return Run(
-            **self._design.run_flags(),
+            **self._design.launched_with(order.options.sandbox).run_flags(),
             task=task_files.get(unit.task.name) or unit.task.name,
             run_dir=self._directory.unit(unit.name),
             data_dir=order.data_dir,

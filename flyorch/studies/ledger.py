@@ -27,8 +27,8 @@ def charged(spendings: Iterable[Spending], plan: Plan) -> Entry:
     tokens = cost = 0.0
     for spent in spendings:
         runs, calls = runs + 1, calls + spent.calls
-        tokens += max(spent.tokens, (plan.share.tokens or 0) if spent.sends_of_unknown_tokens else 0)
-        cost += max(spent.cost, (plan.share.cost or 0) if spent.sends_of_unknown_cost else 0)
+        tokens += max(spent.used("tokens"), (plan.share.tokens or 0) if spent.sends_of_unknown_tokens else 0)
+        cost += max(spent.used("cost"), (plan.share.cost or 0) if spent.sends_of_unknown_cost else 0)
     return Entry(runs=runs, calls=calls, tokens=tokens, cost=cost)
 
 

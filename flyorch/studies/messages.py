@@ -17,6 +17,8 @@ class Options:
 
     cache_bytes: int = 0
     accepts_unknown_usage: bool = False
+    sandbox: bool | None = None
+    """None keeps what the study was planned with."""
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,15 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from flyneural import Brain, load_brain
-from flyorch.agents.backend import Backend
-from flyorch.agents.registry import check_backend, outlook
+from flyorch.agents.caps import describe_caps
+from flyorch.agents.registry import backend_kind, check_backend, outlook
 from flyorch.errors import FlyorchError
+from flyorch.journal.budget import Budget
 from flyorch.journal.directory import SYSTEM_FILES, RunDirectory
 from flyorch.journal.records import BackendInfo
 from flyorch.journal.store import PRIVATE, Store
-from flyorch.runner.open_run import open_task, take_snapshot
+from flyorch.process.sandbox import require_sandbox
+from flyorch.runner.open_run import describe_sandbox, open_task, take_snapshot
 from flyorch.runner.provenance import public_backend, this_software
 from flyorch.runner.settings import Settings
 from flyorch.runner.stops import Interruption
@@ -21,7 +23,7 @@ from flyorch.studies.design import ALL_ARMS, ChangedPlan, Design, require_unchan
 from flyorch.studies.directory import JOURNAL, is_study
 from flyorch.studies.journal import StudyReader, StudyWriter
 from flyorch.studies.plan import brain_changes
-from flyorch.studies.planner import divide_budget, make_plan
+from flyorch.studies.planner import make_plan, with_default_cap
 from flyorch.studies.records import StudyPlanned
 from flyorch.temperaments import SIMULATED
 from flyorch.text import one_line
@@ -51,21 +53,17 @@ def open_study(path: Path, given: Mapping[str, object], interruption: Interrupti
         yield study
 
 
-def outlook_of(study: StudyReader) -> list[str]:
-    """Where the calls that are still to come will go, and how far a cap can be passed."""
+def outlook_of(study: StudyReader, sandbox: bool | None) -> list[str]:
+    """Say where the calls that are still to come will go, and what bounds them."""
     if len(study.ended) == len(study.lanes):
         return []
-    design = study.directory.store.read_model(study.planned.design, Design)
-    lines = (line for backend in _backends(design) for line in outlook(backend, design.prices))
+    design, lines = study.directory.store.read_model(study.planned.design, Design), list[str]()
+    for settings in design.launched_with(sandbox).task_settings():  # each project may set up the agent
+        backend = settings.create_backend()
+        lines += [*describe_sandbox(settings), *outlook(backend, design.prices)]
+    if backend_kind(design.backend).paid:
+        lines.append(describe_caps(Budget(study.plan.limits).caps, design.leaves_cap_to_default, backend))
     return list(dict.fromkeys(lines))
-
-
-def _backends(design: Design) -> list[Backend]:
-    """Each project may have its own settings for the agent."""
-    settings = design.run_settings()
-    return [settings.model_copy(update=dict(task)).create_backend() for task in design.task] or [
-        settings.create_backend()
-    ]
 
 
 def _holds_more(folder: Path, *ours: str) -> bool:
@@ -88,7 +86,7 @@ def _new_design(given: Mapping[str, object]) -> Design:
 
 
 def _plan(study: StudyWriter, design: Design, interruption: Interruption) -> None:
-    divide_budget(design)  # refuses sooner than the checks that take time
+    budgeted = with_default_cap(design)  # refuses sooner than the checks that take time
     settings = design.run_settings()
     brain, backend = _brain_and_backend(design, design.data_dir)
     store = study.directory.store
@@ -97,7 +95,7 @@ def _plan(study: StudyWriter, design: Design, interruption: Interruption) -> Non
         task.name: _pin(settings.model_copy(update=dict(task)), store, interruption) for task in design.task
     }
     interruption.check()
-    plan, study.data_dir = make_plan(design, brain, backend, snapshots), design.data_dir
+    plan, study.data_dir = make_plan(budgeted, brain, backend, snapshots), design.data_dir
     study.append(
         StudyPlanned(
             software=this_software(),
@@ -132,7 +130,8 @@ def _resume(study: StudyWriter, given: Mapping[str, object]) -> None:
     study.data_dir = moved if isinstance(moved := given.get("data_dir"), Path) else design.data_dir
     if len(study.ended) == len(study.lanes):
         return
-    brain, backend = _brain_and_backend(design, study.data_dir)
+    sandbox = asked if isinstance(asked := given.get("sandbox"), bool) else None
+    brain, backend = _brain_and_backend(design.launched_with(sandbox), study.data_dir)
     changed = brain_changes(plan, brain)
     if backend.cli_version != plan.backend.cli_version:
         changed.append(f"{backend.name}, which was {plan.backend.cli_version} and is {backend.cli_version}")
@@ -141,7 +140,9 @@ def _resume(study: StudyWriter, given: Mapping[str, object]) -> None:
 
 
 def _brain_and_backend(design: Design, data_dir: Path | None) -> tuple[Brain | None, BackendInfo]:
-    backend = check_backend(_backends(design)[0], design.prices)
+    if any(settings.is_sandboxed for settings in design.task_settings()):
+        require_sandbox()
+    backend = check_backend(design.task_settings()[0].create_backend(), design.prices)
     brain = load_brain(data_dir) if needs_brain(design.arms) else None
     if brain:
         require_parts(design.arms, brain)

@@ -33,6 +33,7 @@ ALPHA = 0.05
 MOST_ATTEMPTS = 100_000
 MOST_TASKS = 1000
 MOST_UNASKED_PAID_CALLS = 200
+MOST_ATTEMPTS_UNDER_DEFAULT_CAP = 200
 
 
 def make_plan(design: Design, brain: Brain | None, backend: BackendInfo, snapshots: dict[str, str]) -> Plan:
@@ -93,6 +94,25 @@ def _task_counts(design: Design) -> tuple[int, int]:
     return (design.train_tasks or min(MOST_TASKS, TRAINING_PER_TASK * scored)) if trains else 0, scored
 
 
+def _attempts(design: Design) -> int:
+    training, scored = _task_counts(design)
+    return design.seeds * (len(design.arms) * scored + len(_learners(design)) * training)
+
+
+def with_default_cap(design: Design) -> Design:
+    """Return the design as if the user had given the default cap, or refuse one that cannot be run."""
+    divide_budget(design)
+    if (cap := design.default_cap(design.task_settings()[0].create_backend())) is None:
+        return design
+    if _attempts(design) > MOST_ATTEMPTS_UNDER_DEFAULT_CAP:
+        raise FlyorchError(
+            f"The default cap of {cap} would leave too little for each of {_attempts(design):,} attempts. "
+            "Give --max-cost, --max-tokens or `--max-cost none`."
+        )
+    amount = cap.amount if cap.measure == "cost" else int(cap.amount)
+    return design.model_copy(update={f"max_{cap.measure}": amount})
+
+
 def divide_budget(design: Design) -> BudgetShare:
     """Also refuses a design that cannot be run."""
     require_agent(design.arms, design.backend == SIMULATED)
@@ -100,9 +120,7 @@ def divide_budget(design: Design) -> BudgetShare:
         new_settings({"backend": SIMULATED, **dict(task)})
     if design.primary and (len(design.primary) != 2 or not set(design.primary) <= set(design.arms)):
         raise FlyorchError(f"--primary must name two of the arms {', '.join(design.arms)}, as A,B.")
-    training, scored = _task_counts(design)
-    attempts = design.seeds * (len(design.arms) * scored + len(_learners(design)) * training)
-    if attempts > MOST_ATTEMPTS:
+    if (attempts := _attempts(design)) > MOST_ATTEMPTS:
         raise FlyorchError(
             f"That is {attempts:,} attempts, and the limit is {MOST_ATTEMPTS:,}. Use fewer seeds or tasks."
         )
@@ -111,13 +129,13 @@ def divide_budget(design: Design) -> BudgetShare:
     if backend_kind(design.backend).paid and not capped and wanted > MOST_UNASKED_PAID_CALLS:
         raise FlyorchError(
             f"This study could make {wanted:,} calls to {design.backend}, in {attempts:,} attempts. "
-            f"Give it a budget: --max-calls {wanted}, --max-tokens or --max-cost."
+            f"Give it a budget: --max-cost, --max-tokens or --max-calls {wanted}."
         )
     units = 10**COST_DIGITS
     share = BudgetShare(
         calls=(wanted if design.max_calls is None else min(wanted, design.max_calls)) // attempts,
         tokens=design.max_tokens and design.max_tokens // attempts,
-        cost=design.max_cost and math.floor(round(design.max_cost * units) / attempts) / units,
+        cost=design.cost_cap and math.floor(round(design.cost_cap * units) / attempts) / units,
     )
     if empty := [measure for measure, amount in share if amount == 0]:
         raise FlyorchError(

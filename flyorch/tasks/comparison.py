@@ -1,21 +1,37 @@
-"""Compares the copy's results with the project's own, and links the ignored files that it lacks."""
+"""Compares the copy's results with the project's own, and finds what the tests lack in the copy."""
 
+import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from pathlib import Path
 
 from flyorch.journal.results import Result, Results
+from flyorch.process.sandbox import local_services
+from flyorch.secret_sources import is_secret_variable
 from flyorch.tasks.counting import is_real
 from flyorch.tasks.origin import files_in, list_ignored
 from flyorch.tasks.rules import is_code
 from flyorch.tasks.suite import Suite, SuiteRun
 from flyorch.tasks.task import CannotScore
-from flyorch.text import some_of
+from flyorch.text import one_line, some_of
 
 MOST_TRIED_BYTES = 1_000_000_000
+_OFFLINE = re.compile(
+    r"(?i)connection ?refused|ECONNREFUSED|EAI_AGAIN|ENOTFOUND|name resolution"
+    r"|network is unreachable|could not connect"
+)
+_MISSING_FILE = re.compile(r"(?i)no such file or directory[:,][ a-z]* '([^'\n]+)'")
 _BUILT = (".node", ".wasm", ".dylib", ".jar", ".class", ".a")
+
+
+@dataclass(frozen=True)
+class Offer:
+    """Something that the tests may lack in a copy, and the key of the task file that supplies it."""
+
+    key: str
+    values: Sequence[int | str] = ()
 
 
 @dataclass(frozen=True)
@@ -33,7 +49,8 @@ def describe(found: Sequence[Difference]) -> str:
     if unlike := [str(one) for one in found if one.own != one.copied]:
         return (
             f"The copy's results differ from the project's own: {some_of(unlike, 5)}.\n"
-            "No ignored file explains it. Do those tests need a file outside the project, or its exact path?"
+            "No ignored file, variable or service explains it. If those tests read a file outside the "
+            "project, name its path in a variable under `env`."
         )
     return f"These tests fail with another message in the copy: {some_of([one.name for one in found], 5)}."
 
@@ -69,33 +86,28 @@ def _tally(tests: list[Result]) -> Counter[tuple[str, bool]]:
 
 
 class Comparison:
-    """`own` is a run in the project itself."""
+    """`own` is a run in the project itself, and `run_in_project` makes another."""
 
-    def __init__(self, suite: Suite, own: SuiteRun) -> None:
-        self._suite, self._own = suite, own.results
+    def __init__(self, suite: Suite, own: SuiteRun, run_in_project: Callable[[], SuiteRun]) -> None:
+        self._suite, self._own, self._run_in_project = suite, own.results, run_in_project
         self._unsteady: set[str] = set()
 
-    def link_what_is_missing(self) -> list[Difference]:
-        """Adds to the suite's `link`, and returns the differences that remain."""
+    def supply_what_is_missing(self) -> list[Difference]:
+        """Add to the suite's task the least that its tests need, and return the differences that remain."""
         suite, first = self._suite, self._suite.run({})
         if not self.remaining(first):
             return []
         run = suite.run({})
         self._note_unsteady(first.results, run.results)
-        if self.remaining(run) and _link_the_fewest(suite, list(_worth_trying(suite)), self._distance, run):
-            run = suite.run({})
+        # The network comes last, so that it is opened only where nothing narrower will do.
+        kinds = (_ignored_files, _variables_and_services, _network)
+        for count in range(1, len(kinds) + 1):
+            if self.remaining(run) and kinds[count - 1](suite):
+                offers = [offer for kind in kinds[:count] for offer in kind(suite)]
+                run = suite.run({}) if _supply_the_fewest(suite, offers, self._distance, run) else run
         if self.remaining(run):
-            self._note_unsteady(self._own, suite.run_in_project().results)
+            self._note_unsteady(self._own, self._run_in_project().results)
         return self.remaining(run)
-
-    def broken_by_sandbox(self, known: Sequence[Difference]) -> list[Difference]:
-        """Leaves the sandbox on if it breaks nothing. Failing twice shows that it was no chance."""
-        self._suite.change(sandbox=True)
-        broken = [one for one in self.remaining(self._suite.run({})) if one not in known]
-        if broken:
-            broken = [one for one in self.remaining(self._suite.run({})) if one in broken]
-        self._suite.change(sandbox=not broken)
-        return broken
 
     def remaining(self, run: SuiteRun) -> list[Difference]:
         found = [one for one in differences(self._own, run.results) if one.name not in self._unsteady]
@@ -122,7 +134,8 @@ def refuse_without_build_products(suite: Suite, run: SuiteRun) -> None:
         is_freed = not held_back <= {(test.name, test.outcome) for test in other.tests}
         return -_running(other if is_freed else run), 0
 
-    if needed := _link_the_fewest(suite, built_and_ignored(suite), distance, run):
+    if offers := _supply_the_fewest(suite, _namesakes(built_and_ignored(suite)), distance, run):
+        needed = [str(path) for offer in offers for path in offer.values]
         raise CannotScore(
             f"Some tests are skipped or do not load in the copy, which lacks the ignored {some_of(needed)}. "
             "Run `flyorch doctor`, which adds that to `link`."
@@ -138,6 +151,46 @@ def built_and_ignored(suite: Suite) -> list[str]:
 
 def _running(run: SuiteRun) -> int:
     return sum(is_real(test) and test.outcome != "skipped" for test in run.tests)
+
+
+def _ignored_files(suite: Suite) -> list[Offer]:
+    return _namesakes(list(_worth_trying(suite)))
+
+
+def _variables_and_services(suite: Suite) -> list[Offer]:
+    services = (
+        [one for one in local_services() if one not in suite.task.services] if suite.task.sandbox else []
+    )
+    variables = (Offer("secrets", [name]) for name in suite.withheld_variables())
+    return [*variables, *(Offer("services", [one]) for one in services)]
+
+
+def _network(suite: Suite) -> list[Offer]:
+    return [Offer("network")] if suite.task.sandbox and not suite.task.network else []
+
+
+def needs_among(names: Sequence[str]) -> tuple[dict[str, str], list[str]]:
+    """Divide the variables that the tests need into those for `env` and those for `secrets`."""
+    secrets = [name for name in names if is_secret_variable(name, os.environ[name])]
+    return {name: f"${name}" for name in names if name not in secrets}, secrets
+
+
+def signs_of_lack(suite: Suite, baseline: Results) -> Iterator[str]:
+    """Yield a caution where the first failures speak of something that the sandbox keeps out."""
+    said = "\n".join(test.message for test in baseline.tests if test.outcome != "passed")
+    if names := sorted(set(re.findall(r"\w{4,}", said)).intersection(suite.withheld_variables())):
+        yield f"The tests speak of {some_of(names)}, which they do not get. Name it in `env` or `secrets`."
+    named = (os.path.normpath(suite.origin / path) for path in _MISSING_FILE.findall(said))
+    outside = [
+        path for path in named if os.path.lexists(path) and not Path(path).is_relative_to(suite.origin)
+    ]
+    if outside:
+        yield f"The tests miss {one_line(outside[0])}, outside the project. Name its whole path under `env`."
+    if _network(suite) and _OFFLINE.search(said):
+        yield (
+            "The tests fail to connect, and the sandbox has no network. "
+            "Name a local database's port under `services`, or set `network = true`."
+        )
 
 
 def _worth_trying(suite: Suite) -> Iterator[str]:
@@ -157,20 +210,23 @@ def _is_small(suite: Suite, path: str) -> bool:
     return True
 
 
-def _link_the_fewest(
-    suite: Suite,
-    candidates: Sequence[str],
-    distance: Callable[[SuiteRun], tuple[int, int]],
-    without: SuiteRun,
-) -> list[str]:
-    """Those that do as much good as all of them together, found by halving."""
-    linked = suite.task.link
+def _supply_the_fewest(
+    suite: Suite, offers: Sequence[Offer], distance: Callable[[SuiteRun], tuple[int, int]], without: SuiteRun
+) -> list[Offer]:
+    """Add to the task those offers that do as much good as all of them together, found by halving."""
+    task = suite.task
 
-    def distance_with(groups: Sequence[list[str]]) -> tuple[int, int]:
-        suite.change(link=[*linked, *chain(*groups)])
+    def supply(chosen: Sequence[Offer]) -> None:
+        keys = {key: list(getattr(task, key)) for key in ("link", "secrets", "services")}
+        for offer in chosen:
+            keys.get(offer.key, []).extend(offer.values)
+        suite.change(**keys, network=task.network or Offer("network") in chosen)
+
+    def distance_with(chosen: Sequence[Offer]) -> tuple[int, int]:
+        supply(chosen)
         return distance(suite.run({}))
 
-    def needed(given: Sequence[list[str]], pool: Sequence[list[str]]) -> list[list[str]]:
+    def needed(given: Sequence[Offer], pool: Sequence[Offer]) -> list[Offer]:
         if len(pool) == 1:
             return list(pool)
         first, second = pool[: len(pool) // 2], pool[len(pool) // 2 :]
@@ -180,16 +236,16 @@ def _link_the_fewest(
         of_first = needed([*given, *second], first)
         return of_first + needed([*given, *of_first], second)
 
-    best = distance_with([list(candidates)]) if candidates else distance(without)
-    found = list(chain(*needed([], _namesakes(candidates)))) if best < distance(without) else []
-    suite.change(link=[*linked, *found])
+    best = distance_with(offers) if offers else distance(without)
+    found = needed([], offers) if best < distance(without) else []
+    supply(found)
     return found
 
 
-def _namesakes(paths: Sequence[str]) -> list[list[str]]:
+def _namesakes(paths: Sequence[str]) -> list[Offer]:
     """Files of one name, such as each language's messages, are tried together. An .env may hold secrets."""
     groups = defaultdict(list)
     for path in paths:
         name = path.rpartition("/")[2]
         groups[path if "env" in name or name.startswith(".") else name].append(path)
-    return list(groups.values())
+    return [Offer("link", group) for group in groups.values()]

@@ -1,5 +1,6 @@
 """Looks at a project and drafts a task file for it, which it tries before it is written."""
 
+import copy
 import math
 import os
 import re
@@ -12,9 +13,9 @@ import tomlkit
 
 from flyorch.errors import FlyorchError
 from flyorch.journal.results import Results
-from flyorch.process.sandbox import _problem_with
+from flyorch.process.sandbox import sandbox_problem
 from flyorch.scratch import Scratch
-from flyorch.tasks.comparison import Comparison, describe
+from flyorch.tasks.comparison import Comparison, describe, needs_among
 from flyorch.tasks.material import is_named_like_test
 from flyorch.tasks.origin import list_ignored, list_project
 from flyorch.tasks.project import project_snapshot
@@ -39,10 +40,14 @@ COMMENTS = {
     "conditions": "The selector that picks the instructions. always-fix needs no brain.",
     "timeout": "Seconds for one run of the tests.",
     "max_wait": "Seconds that a run may wait in all for a provider's rate or usage limit to pass.",
-    "link": "Ignored files and folders that the tests need. The agent can read them.",
-    "sandbox": "If true, the tests can write only to the copy, and have neither your home nor a network.",
-    "env": "So that the tests import the copy's code, not an installed one.",
+    "link": "Ignored files and folders that the tests need. The agent gets those that hold no secrets.",
+    "sandbox": "The agent and the tests see only a copy of the project, and have no network.",
+    "services": "Local ports and sockets that the tests need. The agent can reach them too.",
+    "network": "The tests need the network. The agent does not get it.",
+    "secrets": "Your variables that the tests need, and the agent does not get.",
+    "env": "Variables for the tests and the agent.",
 }
+ONLY_IF_SET = ("reports", "services", "network", "secrets", "env")
 
 
 @dataclass
@@ -53,7 +58,7 @@ class Trial:
     warnings: list[str] = field(default_factory=list)
 
 
-def draft_tasks(root: Path) -> list[TaskFile]:
+def draft_tasks(root: Path, sandbox: bool = True) -> list[TaskFile]:
     """The ways to test the project's main language, best first. Nothing is run."""
     installed = list(_installed(root))
     survey = Survey(root, list_project(root, installed), [*installed, *list_ignored(root, installed)])
@@ -78,6 +83,7 @@ def draft_tasks(root: Path) -> list[TaskFile]:
             max_wait=MAX_WAIT,
             link=list(draft.link),
             env=dict(draft.env),
+            sandbox=sandbox,
             rules=RULES,
         )
         for runner, draft in found
@@ -93,7 +99,7 @@ def try_drafts(drafts: list[TaskFile], tell: Callable[[str], None]) -> Trial:
         Scratch() as name,
     ):
         for draft in drafts:
-            suite = Suite(draft, snapshot, Path(name).resolve())
+            suite = Suite(draft.model_copy(update={"sandbox": False}), snapshot, Path(name).resolve())
             tell("Running the tests in the project")
             try:
                 suite.require_working(own := suite.run_in_project())
@@ -101,20 +107,20 @@ def try_drafts(drafts: list[TaskFile], tell: Callable[[str], None]) -> Trial:
                 refusals.append(str(refusal))
                 continue
             tell("Running them in a copy")
-            return _fit(suite, own, can_confine=not _problem_with("bwrap"))
+            return _fit(suite, own, draft.sandbox)
     return Trial(drafts[0], warnings=refusals[:1])
 
 
-def _fit(suite: Suite, own: SuiteRun, can_confine: bool) -> Trial:
-    comparison, warnings = Comparison(suite, own), []
-    suite.change(sandbox=can_confine, timeout=max(TIMEOUT, math.ceil(3 * own.ended.seconds)))
-    if not can_confine or comparison.remaining(suite.run({})):
-        suite.change(sandbox=False)
-        left = comparison.link_what_is_missing()
-        warnings += [describe(left)] if left else []
-        if can_confine and (broken := comparison.broken_by_sandbox(left)):
-            warnings.append(f"`sandbox` is off, because it changes the result of {broken[0].name}.")
-    return Trial(suite.task, own.results, warnings)
+def _fit(suite: Suite, own: SuiteRun, wants_sandbox: bool) -> Trial:
+    comparison = Comparison(suite, own, copy.copy(suite).run_in_project)  # which stays without a sandbox
+    timeout = max(TIMEOUT, math.ceil(3 * own.ended.seconds))
+    suite.change(sandbox=wants_sandbox and not sandbox_problem(), timeout=timeout)
+    left = comparison.supply_what_is_missing()
+    env, secrets = needs_among(suite.task.secrets)
+    task = suite.task.model_copy(
+        update={"sandbox": wants_sandbox, "env": suite.task.env | env, "secrets": secrets}
+    )
+    return Trial(task, own.results, [describe(left)] if left else [])
 
 
 def as_toml(task: TaskFile, workspace: str) -> str:
@@ -124,7 +130,7 @@ def as_toml(task: TaskFile, workspace: str) -> str:
         "max_wait": round(task.max_wait),
     }
     table["test"] = tomlkit.string(task.test, multiline="\n" in task.test)
-    keys = ["format", "name", *(key for key in COMMENTS if table[key] or key not in ("reports", "env"))]
+    keys = ["format", "name", *(key for key in COMMENTS if table[key] or key not in ONLY_IF_SET)]
     return "".join(
         (f"\n# {COMMENTS[k]}\n" if k in COMMENTS else "") + tomlkit.dumps({k: table[k]}) for k in keys
     )

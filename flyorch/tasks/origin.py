@@ -10,20 +10,23 @@ import shlex
 import shutil
 import subprocess
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
 from flyorch.errors import FlyorchError
 from flyorch.journal.directory import JOURNAL, is_journal
 from flyorch.scratch import Scratch
+from flyorch.secret_sources import INSTALLED, holds_secrets, is_named_for_secrets
 from flyorch.tasks.files import folders_above
 from flyorch.tasks.git import git, names
-from flyorch.tasks.rules import is_litter, is_text
+from flyorch.tasks.rules import is_code, is_litter, is_text
 from flyorch.tasks.snapshot import portable_target
 
 MOST_FILES = 50_000
 MOST_BYTES = 500_000_000
 LISTING_SECONDS = 30
 TOO_BIG_CURE = "Add what the tests do not need to .gitignore, or name big folders under `link`."
+MOST_SEARCHED_FILES = 500
 MOST_LINKED_BYTES = 10_000_000_000
 LARGEST_SCRIPT_BYTES = 100_000
 # Where a virtual environment writes down absolute paths: scripts, and editable installs.
@@ -34,8 +37,9 @@ _PATH_HOLDERS = (
 
 
 def list_project(root: Path, leave_out: Sequence[str] = ()) -> list[str]:
-    """What Git tracks or would track, less caches, run directories and the folders in `leave_out`."""
-    paths = sorted(set(_listed(root)))
+    """What Git tracks or would track, less caches, runs, untracked secrets and the folders in `leave_out`."""
+    listed = set(_listed(root))
+    paths = sorted(listed.difference(_untracked_secrets(root, listed)))
     journals = [path for path in paths if path.endswith(JOURNAL) and is_journal(root / path)]
     runs = [path.removesuffix(JOURNAL) for path in journals if path != JOURNAL]
     left_out = (*runs, *(folder + "/" for folder in leave_out))
@@ -54,6 +58,38 @@ def list_project(root: Path, leave_out: Sequence[str] = ()) -> list[str]:
         if not is_text(path):
             raise FlyorchError(f"The file name {path!a} is not UTF-8. Rename it, or add it to .gitignore.")
     return list(sizes)
+
+
+def list_loose_secrets(root: Path) -> list[str]:
+    """List the files such as .env that Git neither tracks nor ignores."""
+    return _untracked_secrets(root, set(_listed(root)))
+
+
+def _untracked_secrets(root: Path, listed: set[str]) -> list[str]:
+    named = (root / path for path in sorted(listed) if is_named_for_secrets(path.rpartition("/")[2]))
+    return [
+        str(file.relative_to(root))
+        for file in named
+        if file.is_file() and not git(file.parent, "ls-files", "--", file.name, isolated=False, fine=(0, 128))
+    ]
+
+
+def secrets_among(origin: Path, linked: Sequence[str]) -> Iterator[str]:
+    """Yield the linked files that hold secrets. Installed packages and build products are passed over."""
+    for place in (origin / path for path in linked):
+        if place.is_file():
+            yield from [str(place.relative_to(origin))] if holds_secrets(place) else []
+        elif place.name not in INSTALLED and not (place / "pyvenv.cfg").exists():
+            files = (Path(file) for file, _ in islice(files_in(place), MOST_SEARCHED_FILES))
+            settings = (file for file in files if not is_code(file.name) or "settings" in file.name)
+            yield from (str(file.relative_to(origin)) for file in settings if holds_secrets(file))
+
+
+def packages_elsewhere(origin: Path, linked: Sequence[str]) -> Iterator[str]:
+    """Yield the places outside the project to which a linked node_modules points, as after `npm link`."""
+    for folder in (origin / path for path in linked if Path(path).name == "node_modules"):
+        links = filter(Path.is_symlink, (*folder.glob("*"), *folder.glob("@*/*")))
+        yield from (place for place in map(os.path.realpath, links) if not Path(place).is_relative_to(origin))
 
 
 def list_ignored(root: Path, leave_out: Sequence[str] = ()) -> list[str]:

@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from flyorch.errors import FlyorchError
 from flyorch.journal.results import Result, Results
 from flyorch.tasks import counting, proof
-from flyorch.tasks.comparison import refuse_without_build_products
+from flyorch.tasks.comparison import refuse_without_build_products, signs_of_lack
 from flyorch.tasks.files import Changes, folders_above
 from flyorch.tasks.git import ignored_among
 from flyorch.tasks.history import read_history
@@ -103,7 +104,7 @@ class Project(Task):
             found.append(
                 f"These tests are flaky, and are run again if they fail: {some_of(baseline.flaky, 9)}."
             )
-        return found
+        return [*found, *signs_of_lack(self.suite, baseline)]
 
     def score(self, changes: Changes, baseline: Results) -> Results:
         results = self._score(changes, baseline)
@@ -116,9 +117,11 @@ class Project(Task):
 
     def create_workspace(self, root: Path, changes: Changes, agent_uses_git: bool = True) -> Workspace:
         suite, copy = self.suite, self.suite.make_copy(root)
+        suite.withhold_secrets(copy)
         if changes or suite.task.setup:  # which may have left bytecode
             copy.reset(changes)
-        return self._workspace_in(copy, lambda: self.suite.copy.root)
+        workspace = self._workspace_in(copy, lambda: suite.copy.root)
+        return replace(workspace, network=suite.task.agent_network, sandbox=suite.agents_sandbox(copy))
 
     def reopen_workspace(self, copy: Copy, baseline: Results) -> Workspace:
         """An outdated proof does no harm here, as scoring looks at the test material again."""
@@ -136,8 +139,6 @@ class Project(Task):
             suite.task.timeout,
             lambda paths: self._harmless_among(paths, ignoring),
             material.objection,
-            suite.task.network,
-            lambda: suite.sandbox_for(copy),
         )
 
     def briefing(self, results: Results) -> str:

@@ -14,14 +14,23 @@ from pathlib import Path
 from flyneural.places import cache_home
 from flyorch.journal.results import Result, Results
 from flyorch.known_secrets import KnownSecrets
-from flyorch.process.sandbox import Sandbox, can_overlay, require_sandbox, with_overlays
+from flyorch.process.forwarder import MOST_PORTS
+from flyorch.process.sandbox import Sandbox, can_overlay, local_services, require_sandbox, with_overlays
 from flyorch.process.supervisor import TAIL_BYTES, Command, Exit, capture
 from flyorch.process.toolchains import paths_named
+from flyorch.process.variables import usual_variables
 from flyorch.scratch import Scratch
 from flyorch.tasks.counting import is_real
-from flyorch.tasks.files import Changes, folders_above, remove
+from flyorch.tasks.files import Changes, File, folders_above, remove, write_file
 from flyorch.tasks.history import Repository
-from flyorch.tasks.origin import bring_along, check_links, environment_for
+from flyorch.tasks.origin import (
+    bring_along,
+    check_links,
+    environment_for,
+    list_loose_secrets,
+    packages_elsewhere,
+    secrets_among,
+)
 from flyorch.tasks.rules import Editable, is_code, is_litter
 from flyorch.tasks.runners.registry import MOST_REPORT_BYTES, RUNNERS, NoReport, cure_for_lack, read_run
 from flyorch.tasks.runners.runner import HOOKS, Call, blocked, gist
@@ -37,6 +46,11 @@ LOADING = "(loading the tests)"
 NOT_STARTED = (126, 127)  # the shell's exit codes
 _DECLARATIONS = re.compile(
     r"(^|/)(package\.json|pyproject\.toml|setup\.(py|cfg)|tox\.ini|[^/]*requirements.*\.txt)$"
+)
+_VARIABLE = re.compile(r"\$(\w+)|\$\{(\w+)\}")
+_NEVER_NEEDED = re.compile(r"^(_|PWD|OLDPWD|SHLVL|(XDG|FLYORCH|SSH|DBUS|GPG)_\w+)$|(?i:cache(_?dir)?$)")
+_INSTALLERS = re.compile(
+    r"(?i)(PIP|UV|NPM_CONFIG|COREPACK|YARN)_\w*(INDEX|REGISTRY|CERT|CAFILE|LINKS)\w*|GOPROXY"
 )
 _PLACE = re.compile(r"[^:]+\.py:")
 
@@ -108,17 +122,23 @@ class Suite:
         folder.mkdir(parents=True)
         check_links(self.origin, self.task.link, folder)
         copy = Copy(folder / repository.top / repository.prefix, self.snapshot)
+        repository.put_into(self._top_of(copy.root))
         self._link(copy)
         for manifest, products in (pair for runner in RUNNERS for pair in runner.builds_in.items()):
             if manifest in self.snapshot.paths and products not in self.snapshot.folders:
                 copy.kept.add(products)
-        repository.put_into(self._top_of(copy.root))
         if self.task.setup.strip():
             self._set_up(copy)
         return copy
 
+    def withhold_secrets(self, copy: Copy) -> None:
+        """Take from a copy the files that hold secrets, but for those that the task gives to the agent."""
+        for path in secrets_among(self.origin, self._linked):
+            if set(self.task.agent_files).isdisjoint([path, *folders_above(path)]):
+                write_file(copy.root, path, None)
+
     def change(self, **keys: object) -> None:
-        """Tries other values of `link` or `sandbox` in the scoring copy."""
+        """Try other values of the task's keys in the scoring copy."""
         copy, before = self.copy, self.task.link
         self.task = self.task.model_copy(update=keys)
         for path in set(before) - set(self.task.link):
@@ -129,13 +149,19 @@ class Suite:
     def environment(self, root: Path, report: str) -> dict[str, str]:
         # Without bytecode, an edit within the second of a run cannot be hidden by a stale .pyc.
         env = {"PYTHONDONTWRITEBYTECODE": "1", **environment_for(self.task.link, root)}
+        for runner in RUNNERS if root != self.origin else ():
+            env |= runner.own_folders(root)
         known = os.environ | env
         for name, value in self.task.env.items():
-            value = re.sub(
-                r"\$(\w+)|\$\{(\w+)\}", lambda found: known.get(found[1] or found[2], found[0]), value
-            )
-            env[name] = value.replace(WORKSPACE, str(root)).replace(JUNIT, report).replace(REPORT, report)
+            if value != f"${name}" or name in known:  # one that is only handed on may be unset
+                value = _VARIABLE.sub(lambda found: known.get(found[1] or found[2], found[0]), value)
+                env[name] = value.replace(WORKSPACE, str(root)).replace(JUNIT, report).replace(REPORT, report)
         return env
+
+    def withheld_variables(self) -> list[str]:
+        """List the user's variables that the tests do not get in a copy, and could."""
+        given = {*self._inherited(), *self.environment(self.origin, ""), *self._hidden}
+        return sorted(name for name in os.environ if name not in given and not _NEVER_NEEDED.search(name))
 
     def test_command(self, report: str) -> str:
         return self.task.test.replace(JUNIT, shlex.quote(report)).replace(REPORT, shlex.quote(report))
@@ -153,7 +179,10 @@ class Suite:
         return run
 
     def run_in_project(self) -> SuiteRun:
-        """As the user would. Where an overlay is possible, nothing that the tests write there lasts."""
+        """Run the tests with all of the user's variables and, even in the sandbox, the local services.
+
+        Where an overlay is possible, nothing that they write in the project lasts.
+        """
         top = self._top_of(self.origin)
         elsewhere = (objects.parent for objects in self._repository.borrowed[1:])  # as for a linked work tree
         folders = [top, *(folder for folder in elsewhere if not folder.is_relative_to(top))]
@@ -162,21 +191,31 @@ class Suite:
         def confine(command: Command, writable: Sequence[Path]) -> Command:
             if not self.task.sandbox:
                 return with_overlays(command, overlaid) if overlaid else command
-            sandbox = self._sandbox(self.origin, self._scratch / "home", [*writable, *folders])
+            services = [*self.task.services, *local_services()][:MOST_PORTS]
+            task = self.task.model_copy(
+                update={"services": services, "secrets": [*self.task.secrets, *variables]}
+            )
+            sandbox = self._scoring_sandbox(task, self.origin, self._scratch / "home", [*writable, *folders])
             return replace(sandbox, overlaid=overlaid).around(command)
 
-        return self._run_tests(self.origin, confine, {})
+        variables = self.withheld_variables()
+        return self._run_tests(self.origin, confine, {name: os.environ[name] for name in variables})
 
     def run_through(self, confine: Confine) -> SuiteRun:
-        """The untouched files, with the command as `confine` makes it."""
+        """Run the untouched files as the agent has them, with the command as `confine` makes it."""
         self.copy.reset({})
-        return self._run_tests(self.copy.root, confine, {})
+        self.withhold_secrets(self.copy)
+        try:
+            return self._run_tests(self.copy.root, confine, {})
+        finally:
+            for path in secrets_among(self.origin, self._linked):
+                write_file(self.copy.root, path, File((self.origin / path).read_bytes()))
 
-    def sandbox_for(self, copy: Copy, writable: Sequence[Path] = ()) -> Sandbox | None:
-        if not self.task.sandbox:
-            return None
+    def agents_sandbox(self, copy: Copy) -> Sandbox:
+        """Return a sandbox for the agent, which has neither the tests' secrets nor their build cache."""
         top = self._top_of(copy.root)
-        return self._sandbox(copy.root, top.with_name(f"{top.name}.home"), [top, *writable])
+        sandbox = self._sandbox(self.task, copy.root, _home_beside(top), [top])
+        return replace(sandbox, network=self.task.agent_network)
 
     def require_working(self, run: SuiteRun) -> None:
         """Refuses a run of the untouched files that no edit could mend."""
@@ -206,15 +245,26 @@ class Suite:
     def _top_of(self, root: Path) -> Path:
         return Path(os.path.normpath(root / ("../" * self._repository.prefix.count("/"))))
 
+    @cached_property
+    def _loose_secrets(self) -> list[str]:
+        """No snapshot takes these, so they are linked without being named."""
+        found = list_loose_secrets(self.origin) if self.origin.is_dir() else []
+        return [path for path in found if path not in self.snapshot.paths]
+
+    @property
+    def _linked(self) -> list[str]:
+        return [*self.task.link, *self._loose_secrets]
+
     def _link(self, copy: Copy) -> None:
-        for path in self.task.link:
+        for path in self._linked:
             if path not in copy.kept and set(self.task.link).isdisjoint(folders_above(path)):
                 remove(copy.root / path)
                 bring_along(self.origin, path, copy.root, self._check_in, self.task.moved_from)
                 copy.kept.add(path)
 
     def _set_up(self, copy: Copy) -> None:
-        env = self._inherited() | self.environment(copy.root, os.devnull)
+        indexes = {name: value for name, value in os.environ.items() if _INSTALLERS.fullmatch(name)}
+        env = indexes | self._inherited() | self.environment(copy.root, os.devnull)
         command = self._confining(copy)(_shell(self.task.setup, copy.root, env, SETUP_SECONDS), [])
         ended, output = self._capture(command, TAIL_BYTES)
         if not ended.succeeded:
@@ -303,26 +353,42 @@ class Suite:
 
     def _confining(self, copy: Copy, traces: Path | None = None) -> Confine:
         def confine(command: Command, writable: Sequence[Path]) -> Command:
-            sandbox = self.sandbox_for(copy, [*writable, *([traces] if traces else [])])
-            return sandbox.around(command) if sandbox else command
+            if not self.task.sandbox:
+                return command
+            top = self._top_of(copy.root)
+            writable = [top, *writable, *([traces] if traces else [])]
+            return self._scoring_sandbox(self.task, copy.root, _home_beside(top), writable).around(command)
 
         return confine
 
-    def _sandbox(self, root: Path, home: Path, writable: Sequence[Path]) -> Sandbox:
+    def _scoring_sandbox(self, task: TaskFile, root: Path, home: Path, writable: Sequence[Path]) -> Sandbox:
         require_sandbox()
         (builds := self.cache / "builds").mkdir(parents=True, exist_ok=True)
+        sandbox = self._sandbox(task, root, home, [*writable, builds])
+        named = paths_named(os.environ.get(name, "") for name in task.secrets)
+        return replace(sandbox, readable=[*sandbox.readable, *named], network=task.network)
+
+    def _sandbox(self, task: TaskFile, root: Path, home: Path, writable: Sequence[Path]) -> Sandbox:
         env = self.environment(root, os.devnull)
-        named = paths_named([self.task.test, self.task.setup, *(env[name] for name in self.task.env)])
+        texts = [task.test, task.setup, *(env.get(name, "") for name in task.env)]
+        named = paths_named([*texts, *packages_elsewhere(self.origin, task.link)])
         return Sandbox(
-            home, [*writable, builds], [*named, *self._repository.borrowed], network=self.task.network
+            home,
+            writable,
+            readable=[*named, *self._repository.borrowed],
+            hidden=[self._top_of(self.origin), cache_home()],
+            services=[one if isinstance(one, int) else Path(one).expanduser() for one in task.services],
         )
 
     def _secrets(self) -> KnownSecrets:
-        hidden = KnownSecrets(os.environ.get(name, "") for name in self._hidden)
+        hidden = KnownSecrets(os.environ.get(name, "") for name in (*self._hidden, *self.task.secrets))
         return hidden | KnownSecrets.around(self.origin, self.task.env)
 
     def _inherited(self) -> dict[str, str]:
-        return {name: value for name, value in os.environ.items() if name not in self._hidden}
+        names = {*usual_variables(), *self.task.secrets} if self.task.sandbox else os.environ
+        return {
+            name: value for name, value in os.environ.items() if name in names and name not in self._hidden
+        }
 
     def _capture(self, command: Command, most_bytes: int) -> tuple[Exit, str]:
         def should_stop() -> bool:
@@ -337,6 +403,10 @@ def _struck(test: Result, strike: Callable[[str], str]) -> Result:
     place = _PLACE.match(test.message) if test.outcome == "skipped" else None
     kept = place[0] if place else ""
     return test.model_copy(update={"message": kept + strike(test.message[len(kept) :])})
+
+
+def _home_beside(top: Path) -> Path:
+    return top.with_name(f"{top.name}.home")
 
 
 def _shell(line: str, root: Path, env: Mapping[str, str], seconds: float) -> Command:

@@ -15,6 +15,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, 
 from flyorch.errors import FlyorchError, NewerFormat
 from flyorch.instructions import Instruction
 from flyorch.journal.chain import Frozen
+from flyorch.process.forwarder import MOST_PORTS
 from flyorch.tasks.rules import Editable, tidy_pattern
 from flyorch.tasks.task import EVALUATION_SECONDS
 from flyorch.text import one_line
@@ -25,6 +26,7 @@ RULES: Final = 2
 """The version of the scoring rules that a new run begins under."""
 TASK_FILE = "flyorch.toml"
 NOT_KEYS = ("rules", "moved_from")
+SANDBOX_KEYS = ("sandbox", "network", "services", "secrets", "agent_files", "agent_network")
 JUNIT, REPORT, WORKSPACE = "{junit}", "{report}", "{workspace}"
 
 
@@ -37,6 +39,16 @@ def _inside(path: str) -> str:
     except (re.error, ValueError):
         raise ValueError(f"{path!r} is not a valid pattern") from None
     return tidy
+
+
+def _service(value: object) -> object:
+    """A port may be written as a number, as text, or after localhost."""
+    port = re.fullmatch(r"(?:(?:localhost|127\.0\.0\.1):)?(\d{1,5})", str(value).strip())
+    if port and 1024 <= int(port[1]) <= 65535:
+        return int(port[1])
+    if isinstance(value, str) and value.startswith(("/", "~/")):
+        return value
+    raise ValueError(f"{value!r} is neither a local port from 1024 to 65535 nor the whole path of a socket")
 
 
 def _as_text(value: object) -> object:
@@ -55,7 +67,7 @@ def _as_names(value: object) -> object:
 
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, pattern=r"^[^\x00]*$")]
-OneOrMore = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+OneOrMore = BeforeValidator(lambda value: [value] if isinstance(value, str | int) else value)
 Paths = Annotated[list[Annotated[Text, AfterValidator(_inside)]], OneOrMore]
 Variable = Annotated[str, StringConstraints(pattern=r"^[^=\x00]+$")]
 
@@ -74,8 +86,14 @@ class TaskFile(Frozen):
     instructions: dict[Instruction, Text] = Field(default_factory=dict)
     conditions: Annotated[list[str], BeforeValidator(_as_names)] = Field(default_factory=list)
     reports: Paths = Field(default_factory=list)
-    sandbox: bool = False
+    sandbox: bool = True
     network: bool = False
+    services: Annotated[list[Annotated[int | str, BeforeValidator(_service)]], OneOrMore] = Field(
+        default_factory=list, max_length=MOST_PORTS - 1
+    )
+    secrets: Annotated[list[Variable], OneOrMore] = Field(default_factory=list)
+    agent_files: Paths = Field(default_factory=list)
+    agent_network: bool = False
     require: Annotated[list[Text], OneOrMore] = Field(default_factory=list)
     max_wait: float = Field(default=0, ge=0, le=1e12)
     rules: Literal[1, 2] = 1

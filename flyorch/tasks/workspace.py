@@ -178,8 +178,8 @@ class Workspace:
     objection: Callable[[str, File | None], str] = lambda path, file: ""
     """Says why a change to an editable file is not allowed after all."""
     network: bool = False
-    sandbox: Callable[[], Sandbox | None] = lambda: None
-    """The one that the task asks for."""
+    sandbox: Sandbox | None = None
+    """The agent's, where the task has more to say about it than that the copy is writable."""
 
     @property
     def root(self) -> Path:

@@ -97,7 +97,7 @@ def test_usage_is_read_wherever_the_stream_is_split(api):
         for begin, end in zip([0, *cuts], [*cuts, None], strict=True):
             reader.feed(stream[begin:end])
         reader.end()
-        assert (Pricing().of_request(reader.usage()).tokens, reader.is_final) == (120, True)
+        assert (Pricing().usage(wire.read_request("", b""), reader).tokens, reader.is_final) == (120, True)
 
 
 def test_usage_is_read_from_the_end_of_a_reply_too_long_to_hold(start, model):
@@ -121,24 +121,53 @@ def test_past_a_cap_the_next_request_is_refused(start, model, measure, limit):
     assert (closed(meter).refused, len(model.requests)) == (measure, 3)
 
 
-def test_the_overshoot_is_at_most_the_requests_in_flight(start, model):
-    meter, client = start(tokens=1)
+def test_requests_go_side_by_side_while_there_is_room_for_them(start, model):
+    meter, client = start(tokens=1_000_000)
     together = threading.Barrier(4, timeout=60)
     model.script = lambda prompt: [f"Number {together.wait()}"]
     with ThreadPoolExecutor(4) as agents:
-        statuses = list(agents.map(lambda _: ask(client).status_code, range(20)))
-    assert statuses.count(200) == len(model.requests) == 4
+        assert set(agents.map(lambda _: ask(client).status_code, range(20))) == {200}
     assert closed(meter).usage.tokens == model.served
 
 
-def test_retries_are_steps_and_a_reply_with_no_figures_counts_like_the_largest(start, model):
-    meter, client = start(tokens=240)
+def test_retries_are_steps_and_a_reply_with_no_figures_keeps_its_estimate(start, model):
+    meter, client = start(tokens=1000)
     for step in (Status(500), "Fine.", Cut(), "Never asked."):
         model.always(step)
-        ask(client, stream=True)
+        ask(client, stream=True, max_tokens=900)
     reading = closed(meter)
     assert (reading.refused, reading.usage.requests, reading.usage.tokens) == ("tokens", 3, 120)
     assert (reading.usage.complete, reading.usage.unreported) == (False, 1)
+    assert reading.usage.estimated_tokens == 900 + len(model.requests[-1]["raw"]) // 3
+
+
+def test_a_waiting_request_is_dropped_when_its_agent_hangs_up(start, model):
+    meter, client = start(tokens=1000)
+    answer = threading.Event()
+    model.script = lambda prompt: [str(answer.wait(60))]
+    with ThreadPoolExecutor(1) as agent:
+        first = agent.submit(ask, client)
+        wait_until(lambda: model.requests)
+        with pytest.raises(httpx.ReadTimeout):
+            client.post("/chat/completions", json=CHAT, timeout=0.2)
+        client.get("/models")  # by when the meter has seen the other hang up
+        answer.set()
+        assert first.result().status_code == 200
+    assert (closed(meter).usage.requests, len(model.requests)) == (1, 1)
+
+
+def test_a_request_in_flight_at_a_crash_keeps_its_estimate(start, model, tmp_path):
+    _, client = start(Prices(input=0, cached=0, output=100))
+    left = []
+    model.script = lambda prompt: [str(left.append(reading_left_in(tmp_path / "requests").usage))]
+    ask(client, max_tokens=50_000)
+    assert (left[0].complete, left[0].estimated_cost, left[0].bounds("cost")) == (False, 5, True)
+
+
+def test_a_key_that_is_not_the_token_reaches_no_server(start, model):
+    _, client = start()
+    client.post("/messages", json=APIS["anthropic"][2], headers={"x-api-key": "of-another-server"})
+    assert "of-another-server" not in str(model.requests[0]["headers"])
 
 
 def test_the_count_is_on_disk_before_the_agent_has_its_answer(start, model, tmp_path):

@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import signal
@@ -8,10 +9,13 @@ import pytest
 
 from flyorch import Run
 from flyorch.errors import FlyorchError
+from tests.support.agents import SHELL_AGENT
 from tests.support.fake import CODEX, ONCE, OPENCODE, RANDOM, SOLVES, returning
-from tests.support.projects import MENDS, PYTEST, SOURCE, python_project
+from tests.support.model import MODEL, Raw
+from tests.support.projects import MENDS, PYTEST, SOURCE, flag_project, python_project
 from tests.support.running import processes_inside, wait_until
 
+WHOLE = {"Content-Type": "application/json"}
 PRICES = ("--price-input", "1000", "--price-output", "5000")  # a fake step then costs $0.20
 
 
@@ -33,7 +37,9 @@ def test_a_cost_cap_counts_the_prices_given(flyorch, fake):
 def test_a_cost_cap_counts_the_cost_reported_and_stops_a_turn_in_flight(flyorch, fake):
     fake.script(always={"cost": 0.25, "steps": 100, "step_seconds": 1})
     result = (
-        flyorch.run("--backend", "opencode", "--model", "fake/fake", *ONCE, "--max-cost", "0.5")
+        flyorch.run(
+            "--backend", "opencode", "--model", "fake/fake", "--no-sandbox", *ONCE, "--max-cost", "0.5"
+        )
         .expect(4)
         .json
     )
@@ -57,12 +63,14 @@ def test_unknown_usage_under_a_cap_pauses_until_it_is_accepted(flyorch, fake, fl
 
 def test_a_reported_cost_of_zero_is_unknown_and_not_free(flyorch, fake):
     result = (
-        flyorch.run("--backend", "opencode", "--model", "fake/fake", *ONCE, "--max-cost", "1").expect(1).json
+        flyorch.run("--backend", "opencode", "--model", "fake/fake", "--no-sandbox", *ONCE, "--max-cost", "1")
+        .expect(1)
+        .json
     )
     assert (result["reason"], result["tokens"], result["cost"]) == ("unknown_usage", 120, None)
 
 
-def test_unknown_usage_without_a_cap_is_shown_and_stops_nothing(flyorch, fake):
+def test_unknown_usage_under_the_default_cap_is_shown_and_stops_nothing(flyorch, fake):
     fake.script(send1={"usage": False}, fix=SOLVES)
     result = flyorch.run(*OPENCODE, *ONCE).expect(0).json
     assert (result["tokens"], result["tokens_at_least"]) == (None, 240)
@@ -157,3 +165,70 @@ def test_a_nearly_full_disk_is_refused_before_the_run_and_pauses_before_a_send(t
     free[0] = 10**9
     result = run.execute(fill)
     assert (result.status, result.calls_used) == ("paused", 0)
+
+
+def repeater(model):
+    """An agent whose every request is billed 2.5 million tokens, or $6.50 on gpt-4o."""
+    usage = {"prompt_tokens": 2_466_667, "completion_tokens": 33_333}
+    model.models.add("gpt-4o")
+    model.always(
+        Raw(
+            json.dumps({"choices": [{"message": {"content": "Hm."}}], "usage": usage}).encode(), headers=WHOLE
+        )
+    )
+    return "--backend", "command", "--agent-command", SHELL_AGENT, "--base-url", model.url
+
+
+@pytest.mark.parametrize(("name", "cap", "calls"), [("gpt-4o", "$10.00", 2), (MODEL, "10,000,000 tokens", 4)])
+def test_a_paid_agent_has_a_cap_with_no_flags(flyorch, model, name, cap, calls):
+    done = flyorch.run(*repeater(model), "--model", name, *ONCE).expect(4)
+    assert f"The cap is {cap} in all, by default" in done.stderr.partition("turn 1")[0]
+    assert (len(model.requests), done.json["status"]) == (calls, "budget_exhausted")
+    assert f"The default limit of {cap} in all is reached" in done.json["message"]
+
+
+def test_the_default_cap_grows_with_extend_and_gives_way_to_the_users_word(flyorch, model):
+    flags = (*repeater(model), "--model", "gpt-4o", "--conditions", "always-fix", "--repeats", 9)
+    flyorch.run(*flags).expect(4)
+    for more, resumed_with, served in ((10, (), 4), (10, ("--max-cost", 38), 6)):
+        flyorch.on_run("extend", "--cost", more).expect(0)
+        flyorch.run(*resumed_with).expect(4)
+        assert len(model.requests) == served
+    assert "began with other settings" in flyorch.run("--max-cost", "none").error
+
+    lifted = flyorch.run("--fresh", "--repeats", 1, "--max-cost", "None").expect(4)
+    assert (lifted.json["cost"], "only calls and time" in lifted.stderr) == (pytest.approx(32.5), True)
+    assert "dollars, or none" in flyorch.run("--max-cost", "lots").expect(2).stderr
+
+
+def test_replies_with_no_usage_use_up_a_cap_without_a_pause(flyorch, model):
+    flags = (*repeater(model), "--model", MODEL, *ONCE, "--max-tokens", 50_000)
+    model.always(Raw(b'{"choices": [{"message": {"content": "Hm."}}]}', headers=WHOLE))
+    result = flyorch.run(*flags).expect(4).json
+    assert (result["reason"], result["tokens"], len(model.requests)) == ("tokens", None, 2)
+    assert "counting estimates" in result["message"]
+
+
+def test_a_request_for_an_unpriced_model_pauses_the_run_until_it_has_prices(flyorch, model):
+    flags = (*repeater(model), "--agent-command", SHELL_AGENT.replace("{model}", MODEL), "--model", "gpt-4o")
+    result = flyorch.run(*flags, *ONCE, "--max-cost", 0.1).expect(1).json
+    assert (result["reason"], result["cost"], model.requests) == ("unpriced", 0, [])
+    assert "--price-input" in result["message"]
+    assert flyorch.run(*PRICES).expect(4).json["reason"] == "cost"
+
+
+def test_an_agent_whose_usage_cannot_be_known_is_bound_by_calls_and_time(flyorch, tmp_path):
+    flags = ("--backend", "command", "--agent-command", "date +%N >> src/flags.py")
+    done = flyorch.run(*flags, "--task", flag_project(tmp_path / "project")).expect(4)
+    assert "usage cannot be known, so only calls and time bound" in done.stderr.partition("turn 1")[0]
+    assert done.json["calls_used"] == 5
+    assert {"scope": "turn", "measure": "seconds", "amount": 3600} in done.json["limits"]
+
+
+def test_a_study_divides_the_default_cap(flyorch, model):
+    flags = (*repeater(model), "--model", "gpt-4o", "--arms", "always-fix", "--tasks", 1)
+    assert "too little for each of 201" in flyorch("study", *flags, "--seeds", 201, "--max-calls", 999).error
+    done = flyorch("study", *flags, "--seeds", 2).expect(4)
+    assert "5 calls and $5.00 each" in done.stderr
+    assert "The cap is $10.00 in all, by default" in done.stderr
+    assert len(model.requests) == 2

@@ -14,8 +14,16 @@ SOLVES = {"write": {"discount.py": SOLUTION}}
 # Investigate, Investigate, Test, Fix, Fix in its second.
 RANDOM = ("--conditions", "random")
 ONCE = (*RANDOM, "--repeats", "1")
-CODEX = ("--backend", "codex", "--model", "fake-1", "--base-url", "http://127.0.0.1:9/v1")
-OPENCODE = ("--backend", "opencode", "--model", "fake-1", "--base-url", "http://127.0.0.1:9/v1")
+CODEX = ("--backend", "codex", "--model", "fake-1", "--base-url", "http://127.0.0.1:9/v1", "--no-sandbox")
+OPENCODE = (
+    "--backend",
+    "opencode",
+    "--model",
+    "fake-1",
+    "--base-url",
+    "http://127.0.0.1:9/v1",
+    "--no-sandbox",
+)
 
 
 class FakeAgent:

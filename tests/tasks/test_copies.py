@@ -1,8 +1,4 @@
-"""A copy behaves as the project does: its Git history, its environment, and its sandbox."""
-
-import os
-import socket
-import sys
+"""A copy behaves as the project does: its Git history and its environment."""
 
 import pytest
 
@@ -94,48 +90,3 @@ def test_names_that_differ_only_in_case_are_refused_only_on_a_disk_that_merges_t
     monkeypatch.setattr(workspace, "ignores_case", lambda folder: True)
     with pytest.raises(FlyorchError, match="Docs and docs differ only in case"):
         output_of(open_project(task))
-
-
-PROBE = """import os, socket, sys
-def can(act):
-    try:
-        act()
-    except OSError:
-        return False
-    return True
-home, project, port = sys.argv[1:]
-open("inside", "w").close()
-can(lambda: open(project + "/planted", "w").close())
-can(lambda: open(home + "/planted", "w").close())
-print(os.path.exists(home + "/secret"), can(lambda: socket.create_connection(("127.0.0.1", port)).close()))
-"""
-
-
-@pytest.mark.parametrize(
-    ("keys", "seen", "is_written"),
-    [
-        ({}, "True True", True),
-        ({"sandbox": True}, "False False", False),
-        ({"sandbox": True, "network": True}, "False True", False),
-    ],
-)
-def test_the_sandbox_confines_setup_and_the_tests(
-    root, open_project, tmp_path, monkeypatch, keys, seen, is_written
-):
-    home = write_files(tmp_path / "home", {"secret": ""})
-    monkeypatch.setenv("HOME", str(home))
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        probe = f"{sys.executable} probe.py {home} {root} {server.getsockname()[1]}"
-        task = shell_task(
-            write_files(root, {"probe.py": PROBE}), f"cat log; {probe}", setup=f"{probe} > log", **keys
-        )
-        assert output_of(open_project(task)).splitlines() == [seen, seen]
-    assert [(folder / "planted").exists() for folder in (home, root)] == [is_written] * 2
-
-
-def test_a_sandbox_that_is_asked_for_and_missing_is_an_error(root, open_project, tmp_path, monkeypatch):
-    project = open_project(shell_task(root, "true", sandbox=True))
-    (write_files(tmp_path / "bin", {"bwrap": "#!/bin/sh\necho no namespaces; exit 1"}) / "bwrap").chmod(0o755)
-    monkeypatch.setenv("PATH", f"{tmp_path}/bin{os.pathsep}{os.environ['PATH']}")
-    with pytest.raises(FlyorchError, match=r"(?s)no namespaces.*apparmor_restrict.*--no-sandbox"):
-        project.baseline()

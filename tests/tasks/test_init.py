@@ -9,7 +9,7 @@ from flyorch.errors import FlyorchError
 from flyorch.tasks.detect import as_toml, draft_tasks
 from flyorch.tasks.task import CannotScore
 from flyorch.tasks.taskfile import read_task_file, write_links
-from tests.support.projects import MENDED, SOURCE, python_project, write_files
+from tests.support.projects import MENDED, SOURCE, python_project, write_files, write_task
 from tests.support.running import contents
 
 MOCHA = "mocha --reporter xunit --reporter-option output={junit}"
@@ -137,16 +137,13 @@ def test_a_run_refuses_a_copy_that_skips_for_want_of_a_built_file_and_doctor_lin
 def test_a_difference_that_no_ignored_file_explains_fails_doctor(flyorch, root, tmp_path):
     write_files(tmp_path, {"beside.txt": ""})
     python_project(root, {"tests/test_beside.py": "def test_beside(): open('../beside.txt').close()"})
+    assert (
+        f"The tests miss {tmp_path}/beside.txt, outside the project" in task_check(flyorch, root)["message"]
+    )
+    write_task(root, sandbox=False)
     check = task_check(flyorch, root)
     assert check["status"] == "failed"
     assert "tests.test_beside::test_beside (passed in the project, failed in the copy)" in check["message"]
-
-
-def test_init_leaves_the_sandbox_off_where_it_changes_a_result(flyorch, root, tmp_path):
-    write_files(root, {"a.sh": "", "Makefile": "test:\n\tcat $$HOME/settings\n"})
-    home = str(write_files(tmp_path / "home", {"settings": ""}))
-    assert "`sandbox` is off" in flyorch("init", root, "--json", HOME=home).expect(0).json["warnings"][0]
-    assert not read_task_file(root / "flyorch.toml").sandbox
 
 
 def test_init_falls_back_on_the_next_draft_and_says_why_none_works(flyorch, root):

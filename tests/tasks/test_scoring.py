@@ -33,9 +33,13 @@ def scores(project, path, *sources):
     return [(result.passed, result.total) for result in results]
 
 
-def node_project(root, files=()):
+def node_project(root, files=(), **keys):
     return write_task(
-        write_files(root, NODE_FILES | dict(files)), editable=["lib"], test=NODE, link=["node_modules"]
+        write_files(root, NODE_FILES | dict(files)),
+        editable=["lib"],
+        test=NODE,
+        link=["node_modules"],
+        **keys,
     )
 
 
@@ -88,7 +92,7 @@ def test_a_pass_without_an_edit_is_no_success(root, open_project, tmp_path):
     flaky = (
         f"const fs = require('fs');\nmodule.exports = (n) => fs.existsSync('{tmp_path}/up') ? n * 2 : 0;\n"
     )
-    project = open_project(node_project(root, {"lib/double.js": flaky}))
+    project = open_project(node_project(root, {"lib/double.js": flaky}, sandbox=False))
     baseline = project.proven_baseline()
     (tmp_path / "up").touch()
     with pytest.raises(CannotScore, match="flaky"):
@@ -161,6 +165,10 @@ def test_an_outside_environment_that_imports_the_original_is_refused_until_env_c
     install_editable(root, tmp_path / "outside")
     command, before = f"{tmp_path}/outside/bin/{PYTEST}", contents(root / "src")
     with pytest.raises(CannotScore, match=r"import .*leap\.py from the original.*PYTHONPATH"):
+        open_project(write_task(root, test=command, env={}, sandbox=False)).proven_baseline()
+    with pytest.raises(
+        CannotScore, match=r"(?s)No module named 'dates'.*PYTHONPATH"
+    ):  # the original is hidden
         open_project(write_task(root, test=command, env={})).proven_baseline()
     assert contents(root / "src") == before
     cured = write_task(root, test=command, env={"PYTHONPATH": "{workspace}/src"})
@@ -169,7 +177,9 @@ def test_an_outside_environment_that_imports_the_original_is_refused_until_env_c
 
 def test_setup_runs_once_a_copy_and_its_products_stay(root, open_project, tmp_path):
     setup = f"mkdir made && echo 1 > made/flag && echo run >> {tmp_path}/log"
-    project = open_project(python_project(root, setup=setup, test=f"test -f made/flag && {PYTEST}"))
+    project = open_project(
+        python_project(root, setup=setup, test=f"test -f made/flag && {PYTEST}", sandbox=False)
+    )
     assert scores(project, SOURCE, MENDED) == [(1, 3), (3, 3)]
     assert (tmp_path / "log").read_text() == "run\n"
     assert not (root / "made").exists()
@@ -254,7 +264,8 @@ echo '</testcase>'; }}
 echo '</testsuite>'; }} > "$1"; exit $failed
 """
     files = {"code.sh": "right=0", "tests/run.sh": script}
-    return write_task(write_files(root, files), editable="code.sh", test="sh tests/run.sh {junit}", **keys)
+    keys |= {"test": "sh tests/run.sh {junit}", "sandbox": False}  # the count is outside the copy
+    return write_task(write_files(root, files), editable="code.sh", **keys)
 
 
 def runs(tmp_path):

@@ -17,8 +17,9 @@ from flyorch.agents.destination import Server, without_version
 from flyorch.agents.meter.pricing import Pricing
 from flyorch.agents.meter.tally import NOTHING, Tally
 from flyorch.agents.meter.upstream import client_for
-from flyorch.agents.meter.wire import ReplyReader, is_model_request, read_request
+from flyorch.agents.meter.wire import Asked, ReplyReader, is_model_request, read_request
 from flyorch.journal.budget import Usage
+from flyorch.text import one_line
 
 LARGEST_REQUEST_BYTES = 100_000_000
 LARGEST_ERROR_BYTES = 1 << 20
@@ -71,24 +72,21 @@ class Proxy:
             content += chunk
             if len(content) > LARGEST_REQUEST_BYTES:
                 return _refusal(413, f"A request may have {LARGEST_REQUEST_BYTES / 1e6:g} MB at most.")
-        model, body = read_request(path, bytes(content))
+        asked = read_request(path, bytes(content))
         outgoing = httpx.Request(
-            request.method, self._url(request, path), headers=self._headers(request), content=body
+            request.method, self._url(request, path), headers=self._headers(request), content=asked.body
         )
-        number = None
-        if is_model_request(request.method, path) and (number := self._tally.begin()) is None:
-            reading = self._tally.reading
-            return _refusal(402, reading.problem or f"The limit on {reading.refused} is reached.")
-        exchange = _Exchange(self._tally, number, self._pricing, model)
+        exchange, refusal = _Exchange(self._tally, self._pricing, asked), None
         try:
             async with anyio.create_task_group() as tasks:
-                tasks.start_soon(_give_up_after_agent, request, tasks.cancel_scope)
-                refusal = await self._relay(outgoing, exchange, send)
+                tasks.start_soon(_give_up_after_agent, request, exchange, tasks.cancel_scope)
+                if is_model_request(request.method, path):
+                    refusal = await exchange.reserve()
+                refusal = refusal or await self._relay(outgoing, exchange, send)
                 tasks.cancel_scope.cancel()
-                return refusal
         finally:
             exchange.end()
-        return None
+        return refusal
 
     async def _relay(self, outgoing: httpx.Request, exchange: "_Exchange", send: Send) -> Response | None:
         try:
@@ -149,7 +147,9 @@ class Proxy:
         """The key goes wherever the agent has put the token, since each API has its own header for it."""
         key, headers = self._server.key, httpx.Headers({"accept-encoding": "identity"})
         for name, value in request.headers.items():
-            if name not in OWN_HEADERS and (key or self._token not in value):
+            has_token = self._token in value
+            is_foreign_key = name in KEY_HEADERS and not has_token  # it may be meant for another server
+            if name not in OWN_HEADERS and not is_foreign_key and (key or not has_token):
                 headers[name] = value.replace(self._token, key or "")
         headers.update(self._server.headers)
         return headers
@@ -158,16 +158,33 @@ class Proxy:
 class _Exchange:
     """One request's place in the tally. One that is free has no number."""
 
-    def __init__(self, tally: Tally, number: int | None, pricing: Pricing, model: str) -> None:
-        self._tally, self._number, self._pricing, self._model = tally, number, pricing, model
+    def __init__(self, tally: Tally, pricing: Pricing, asked: Asked) -> None:
+        self._tally, self._pricing, self._asked = tally, pricing, asked
+        self.number: int | None = None
         self.reader: ReplyReader | None = None
         self.failure: Failure | None = None
+        self._recorded: object = None
+
+    async def reserve(self) -> Response | None:
+        """Wait for room under the caps, and return a refusal if there will be none."""
+        await self._tally.wait_for_room()
+        estimate = self._pricing.estimate(self._asked, trusts_limit=self._tally.has_settled)
+        self.number = self._tally.begin(estimate, one_line(self._asked.model or self._pricing.model, 80))
+        if self.number is None:
+            reading = self._tally.reading
+            return _refusal(
+                402,
+                reading.problem.message if reading.problem else f"The limit on {reading.refused} is reached.",
+            )
         self._sync()
+        return None
 
     def record(self) -> None:
-        if self.reader and (counts := self.reader.usage()):
-            usage = self._pricing.of_request(counts, self._model, self.reader.model)
-            self._note(usage.model_copy(update={"complete": self.reader.is_final and usage.tokens > 0}))
+        """Count the reply's figures, unless they are those that were counted last."""
+        if self.reader and self._recorded != (seen := (self.reader.figures, self.reader.is_final)):
+            self._recorded = seen
+            if usage := self._pricing.usage(self._asked, self.reader):
+                self._note(usage)
 
     def fail(self, failure: Failure, usage: Usage) -> None:
         self.failure = failure
@@ -179,12 +196,12 @@ class _Exchange:
             self.failure = failure_in_stream(self.reader.error)
         elif not (self.reader or self.failure):
             self.failure = Failure(None, "The server had not answered when the agent hung up.")
-        if self._number:
-            self._tally.end(self._number, self.failure)
+        if self.number:
+            self._tally.end(self.number, self.failure)
 
     def _note(self, usage: Usage) -> None:
-        if self._number:
-            self._tally.note(self._number, usage)
+        if self.number:
+            self._tally.note(self.number, usage)
             self._sync()
 
     def _sync(self) -> None:
@@ -197,9 +214,9 @@ def _sync_quietly(descriptor: int) -> None:
         os.fsync(descriptor)
 
 
-async def _give_up_after_agent(request: Request, scope: anyio.CancelScope) -> None:
+async def _give_up_after_agent(request: Request, exchange: _Exchange, scope: anyio.CancelScope) -> None:
     await request.receive()  # the body has been read, so only a disconnection is left
-    scope.deadline = anyio.current_time() + LAST_WORDS_SECONDS
+    scope.deadline = anyio.current_time() + (LAST_WORDS_SECONDS if exchange.number else 0)
 
 
 def _passed(reply: httpx.Response) -> Headers:

@@ -1,5 +1,9 @@
-"""The count of one call's model requests, which is kept in a file so that a crash cannot lose it."""
+"""The count of one call's model requests, which is kept in a file so that a crash cannot lose it.
 
+A request holds an estimate from before it is forwarded until its usage is known, which may be never.
+"""
+
+import asyncio
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -28,28 +32,28 @@ class _Line(Frozen):
 @dataclass(frozen=True)
 class _Sum:
     usage: Usage = Usage(requests=0)  # noqa: RUF009 - it is frozen
-    unpriced: int = 0
-    """Requests whose tokens are known, but not their price."""
-    most_tokens: int = 0
-    most_cost: float = 0
+    has_bound_on_tokens: bool = True
+    has_bound_on_cost: bool = True
 
     def plus(self, requests: Iterable[Usage]) -> "_Sum":
         total = self
         for one in requests:
-            counted = one.model_copy(update={"requests": 1, "unreported": int(not one.complete)})
             total = _Sum(
-                added(total.usage, counted),
-                total.unpriced + (one.complete and one.cost is None),
-                max(total.most_tokens, one.tokens),
-                max(total.most_cost, one.cost or 0),
+                added(
+                    total.usage, one.model_copy(update={"requests": 1, "unreported": int(not one.complete)})
+                ),
+                total.has_bound_on_tokens and one.bounds("tokens"),
+                total.has_bound_on_cost and one.bounds("cost"),
             )
         return total
 
     @property
     def reported(self) -> Usage:
         complete = not self.usage.unreported
-        cost = None if complete and self.unpriced else self.usage.cost
-        return self.usage.model_copy(update={"complete": complete, "cost": cost})
+        update: dict[str, object] = {"complete": complete}
+        update |= {} if self.has_bound_on_tokens else {"estimated_tokens": None}
+        update |= {} if self.has_bound_on_cost else {"cost" if complete else "estimated_cost": None}
+        return self.usage.model_copy(update=update)
 
 
 @dataclass(frozen=True)
@@ -60,11 +64,11 @@ class Reading:
     in_flight: int = 0
     answered: int = 0
     failure: Failure | None = None
-    """That of the request that ended last, if it failed."""
+    """Why the request that ended last failed, if it did."""
     failures_in_a_row: int = 0
     refused: Measure | None = None
     """The cap that has kept a request back."""
-    problem: str = ""
+    problem: Failure | None = None
     """Why the meter itself cannot go on."""
 
 
@@ -75,41 +79,70 @@ class Tally:
         self.file, self._limits = file, limits
         self._ended = _Sum()
         self._open: dict[int, Usage] = {}
-        self._begun = 0
+        self._estimates: dict[int, Usage] = {}
+        self._changed = asyncio.Event()
+        self._most_tokens, self._most_cost = 0, 0.0
         self.reading = Reading()
 
-    def begin(self) -> int | None:
-        """The number of a request that may go to the server, or None once a cap is reached."""
+    @property
+    def has_settled(self) -> bool:
+        """Whether the server has yet reported what a request used."""
+        return self._most_tokens > 0
+
+    async def wait_for_room(self) -> None:
+        """Wait while a cap is filled by estimates that may yet be settled for less."""
+        while self._cap_reached() in ("tokens", "cost") and not all(
+            one.complete for one in self._open.values()
+        ):
+            self._changed.clear()
+            await self._changed.wait()
+
+    def begin(self, estimate: Usage, model: str) -> int | None:
+        """Reserve a request and return its number, or return None if it may not go to the server."""
         if refused := self.reading.refused or self._cap_reached():
             self.reading = replace(self.reading, refused=refused)
-        if refused or self.reading.problem or not self._write(self._begun + 1, Usage()):
+        elif estimate.cost is None and self._limits.get("cost", float("inf")) < float("inf"):
+            said = (
+                f"A request names the model {model}, which has no known price, so the cost cap cannot hold."
+            )
+            self.reading = replace(self.reading, problem=Failure("unpriced", said))
+        if refused or self.reading.problem:
             return None
-        self._begun += 1
-        self._open[self._begun] = Usage()
-        self._publish(self.reading)
-        return self._begun
+        # A server may bill for more than a request shows, such as a conversation that it has stored.
+        cost = None if estimate.cost is None else max(estimate.cost, self._most_cost)
+        number = (self.reading.usage.requests or 0) + 1
+        self._estimates[number] = Usage(input=max(estimate.tokens, self._most_tokens), cost=cost)
+        self.note(number, Usage())
+        if self.reading.problem:
+            del self._open[number]
+            self._publish(self.reading)
+        return None if self.reading.problem else number
 
     def note(self, number: int, usage: Usage) -> None:
-        if usage != self._open[number]:
+        if usage.complete:
+            self._most_tokens = max(self._most_tokens, usage.tokens)
+            self._most_cost = max(self._most_cost, usage.cost or 0)
+        else:
+            usage = usage.estimated_at(self._estimates[number].tokens, self._estimates[number].cost)
+        if usage != self._open.get(number):
             self._write(number, usage)
             self._open[number] = usage
             self._publish(self.reading)
 
     def end(self, number: int, failure: Failure | None) -> None:
         self._ended = self._ended.plus([self._open.pop(number)])
+        del self._estimates[number]
         before = self.reading
         in_a_row = before.failures_in_a_row + 1 if failure else 0
         answered = before.answered + (failure is None)
         self._publish(replace(before, answered=answered, failure=failure, failures_in_a_row=in_a_row))
 
     def _cap_reached(self) -> Measure | None:
-        """A request that has ended with no figures counts like the largest so far."""
-        total, unreported = self._ended.plus(self._open.values()), self._ended.usage.unreported
-        cost = (total.usage.cost or 0) + (unreported + total.unpriced) * total.most_cost
+        usage = self.reading.usage
         held: dict[Measure, float] = {
-            "tokens": total.usage.tokens + unreported * total.most_tokens,
-            "cost": round(cost, COST_DIGITS),
-            "steps": self._begun,
+            "tokens": usage.tokens + (usage.estimated_tokens or 0),
+            "cost": round((usage.cost or 0) + (usage.estimated_cost or 0), COST_DIGITS),
+            "steps": usage.requests or 0,
         }
         return next(
             (one for one, spent in held.items() if spent >= self._limits.get(one, float("inf"))), None
@@ -118,17 +151,18 @@ class Tally:
     def _publish(self, reading: Reading) -> None:
         usage = self._ended.plus(self._open.values()).reported
         self.reading = replace(reading, usage=usage, in_flight=len(self._open))
+        self._changed.set()
 
-    def _write(self, number: int, usage: Usage) -> bool:
+    def _write(self, number: int, usage: Usage) -> None:
         try:
             self.file.write(_Line(request=number, usage=usage).model_dump_json().encode() + b"\n")
         except OSError as error:
-            self.reading = replace(self.reading, problem=f"A model request could not be counted: {error}.")
-        return not self.reading.problem
+            problem = Failure("meter", f"A model request could not be counted: {error}.")
+            self.reading = replace(self.reading, problem=problem)
 
 
 def reading_left_in(path: Path) -> Reading:
-    """After a crash. The proxy died with the run, so only the requests that were in flight are unknown."""
+    """Read what a crash left. The proxy died with the run, so requests in flight keep their estimates."""
     requests: dict[int, Usage] = {}
     with suppress(FileNotFoundError), path.open("rb") as file:
         for text in file:

@@ -1,25 +1,27 @@
-"""Reads usage and errors out of a provider's reply as it passes, in bounded memory."""
+"""Reads what a request asks for, and the usage and errors in its reply as that passes, in bounded memory."""
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
-import genai_prices
-from genai_prices.data_snapshot import get_snapshot
 from pydantic_core import from_json
 
-from flyorch.agents.events import field, text_field
+from flyorch.agents.events import count_field, field, text_field
 
-# By the end of a request's path: the provider and the API flavour, as genai-prices names them.
-FORMATS = {
-    r"/embeddings$": ("openai", "embeddings"),
-    r"/completions$": ("openai", "chat"),
-    r"/responses(/compact)?$": ("openai", "responses"),
-    r"/messages$": ("anthropic", "default"),
-    r":(generate|streamGenerate)Content$": ("google", "default"),
+# By the end of a request's path.
+APIS = {
+    r"/embeddings$": "embeddings",
+    r"/completions$": "chat",
+    r"/responses(/compact)?$": "responses",
+    r"/messages$": "anthropic",
+    r":(generate|streamGenerate)Content$": "gemini",
 }
+OUTPUT_LIMITS = ("max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens")
+# The fields that choose among a model's prices, and their names in genai-prices.
+TIERS = {"service_tier": "service_tier", "serviceTier": "service_tier", "speed": "speed"}
 FREE_PATHS = re.compile(r"(/count_tokens|/input_tokens|:countTokens)$")
 LONGEST_EVENT_BYTES = 4 << 20
 KEPT_BYTES = 1 << 16
@@ -33,31 +35,52 @@ def is_model_request(method: str, path: str) -> bool:
     return method == "POST" and not FREE_PATHS.search(path)
 
 
-def read_request(path: str, body: bytes) -> tuple[str, bytes]:
-    """The model that it names, and the body to send on. A chat stream has usage only if that is asked for."""
-    try:
+@dataclass(frozen=True)
+class Asked:
+    body: bytes
+    """What is sent on to the server."""
+    model: str
+    output_limit: int
+    answers: int
+    tier: Mapping[str, str]
+
+
+def read_request(path: str, body: bytes) -> Asked:
+    request: Any = None
+    with suppress(ValueError):
         request = from_json(body)
-    except ValueError:
-        return "", body
+    # A chat stream has usage only if that is asked for.
     is_chat_stream = path.endswith("/completions") and field(request, "stream") is True
     if is_chat_stream and field(request, "stream_options", "include_usage") is not True:
         options = request.get("stream_options")
         request["stream_options"] = {**(options if isinstance(options, dict) else {}), "include_usage": True}
         body = json.dumps(request).encode()
-    in_path = re.search(r"/models/([^/:]+):", path)
-    return in_path[1] if in_path else text_field(request, "model"), body
+    in_path, options = re.search(r"/models/([^/:]+):", path), field(request, "generationConfig") or request
+    return Asked(
+        body,
+        model=in_path[1] if in_path else text_field(request, "model"),
+        output_limit=max(count_field(options, name) for name in OUTPUT_LIMITS),
+        answers=count_field(options, "n") or count_field(options, "candidateCount") or 1,
+        tier=_tier_in(request),
+    )
+
+
+def _tier_in(value: object) -> dict[str, str]:
+    found = {ours: text_field(value, name).lower() for name, ours in TIERS.items() if text_field(value, name)}
+    return {name: tier for name, tier in found.items() if tier != "auto"}
 
 
 class ReplyReader:
     """Takes a stream of server-sent events, or one JSON value."""
 
     def __init__(self, path: str, is_stream: bool) -> None:
-        self._format = next((found for end, found in FORMATS.items() if re.search(end, path)), None)
+        self.api = next((api for end, api in APIS.items() if re.search(end, path)), None)
         self._is_stream = is_stream
         self._pending = bytearray()
         self._is_cut = False
-        self._figures: dict[str, Any] = {}
+        self.figures: dict[str, Any] = {}
         self.model = ""
+        self.tier: dict[str, str] = {}
         self.is_final = False
         """Whether the figures are those of the whole reply."""
         self.error: object = None
@@ -65,26 +88,17 @@ class ReplyReader:
 
     def feed(self, chunk: bytes) -> bool:
         """Says whether the chunk brought figures to record before the agent sees it."""
-        had_figures, figures = bool(self._figures), self._figures
+        had_figures, figures = bool(self.figures), self.figures
         *ended, rest = chunk.split(b"\n") if self._is_stream else [chunk]
         for piece in ended:
             self._gather(piece)
             self._end_event()
         self._gather(rest)
-        return self._figures is not figures and (self.is_final or not had_figures)
+        return self.figures is not figures and (self.is_final or not had_figures)
 
     def end(self) -> None:
         self._end_event()
         self.is_final |= not self._is_stream
-
-    def usage(self) -> genai_prices.Usage | None:
-        if self._format and self._figures:
-            provider, flavour = self._format
-            reply = {"usage": self._figures, "usageMetadata": self._figures}
-            with suppress(ValueError):
-                reader = get_snapshot().find_provider(None, provider, None)
-                return reader.extract_usage(reply, api_flavor=flavour)[1]
-        return None
 
     def _gather(self, piece: bytes) -> None:
         self._pending += piece
@@ -109,7 +123,8 @@ class ReplyReader:
         self.error = field(holder, "error") or (event if field(event, "type") == "error" else self.error)
         if isinstance(figures := field(holder, "usage") or field(holder, "usageMetadata"), dict):
             # Anthropic gives the input at the start, and the output at the end.
-            self._figures = self._figures | {k: v for k, v in figures.items() if v is not None}
+            self.figures = self.figures | {k: v for k, v in figures.items() if v is not None}
+            self.tier |= _tier_in(holder) | _tier_in(figures)
             self.is_final |= _is_last(event)
 
 

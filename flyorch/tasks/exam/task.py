@@ -6,7 +6,9 @@ import sys
 from pathlib import Path
 
 from flyorch.journal.results import Result, Results
+from flyorch.process.sandbox import Sandbox
 from flyorch.process.supervisor import Command, capture
+from flyorch.process.toolchains import paths_named
 from flyorch.scratch import Scratch
 from flyorch.tasks.exam import checker
 from flyorch.tasks.exam.paper import Case, question
@@ -35,7 +37,8 @@ def exam_snapshot(name: str) -> Snapshot:
 class ExamTask(Task):
     """The score counts the hidden tests too. Unlike the discount task's, it runs the agent's code."""
 
-    def __init__(self, name: str, snapshot: Snapshot) -> None:
+    def __init__(self, name: str, snapshot: Snapshot, is_sandboxed: bool = False) -> None:
+        self._is_sandboxed = is_sandboxed
         self._program, self._snapshot = question(name).program, snapshot
         self._file = f"{self._program.name}.py"
         self._last_answers: dict[str, list[str]] = {}
@@ -88,7 +91,10 @@ class ExamTask(Task):
         calls = [case.call for case in self._program.cases]
         with Scratch() as folder:
             argv, order = [sys.executable, "-I", "-S", checker.__file__], marshal.dumps([source, calls])
-            ended, output = capture(Command(argv, Path(folder), {}, EVALUATION_SECONDS, order))
+            command = Command(argv, Path(folder), {}, EVALUATION_SECONDS, order)
+            if self._is_sandboxed:
+                command = Sandbox(command.cwd / "home", [command.cwd], [*paths_named(argv)]).around(command)
+            ended, output = capture(command)
         if ended.ending in ("not_started", "guardian_died"):
             raise CannotScore(f"The exam's checker {ended}. {last_words(output)}")
         if len(given := checker.read_answers(output)) == len(calls):

@@ -1,12 +1,15 @@
 """`cargo test`, read from its output."""
 
+import os
 import re
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 
 from flyorch.journal.results import Result
-from flyorch.tasks.runners.runner import Call, Draft, Runner, Survey, blocked, cut_short, gist
+from flyorch.tasks.runners.runner import Call, Draft, Runner, Survey, blocked, cut_short, gist, read_text
 from flyorch.text import plain
 
+BUILD_FOLDERS = ("CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR", "CARGO_BUILD_BUILD_DIR")
 _TARGET = re.compile(
     r"(?m)^ +(?:Running (?:unittests )?(\S+) \(.*?([\w-]+?)(?:-[0-9a-f]{16})?\)|Doc-tests (\S+))$"
 )
@@ -30,6 +33,11 @@ class Cargo(Runner):
             files = sum("#[test]" in survey.text(path) for path in survey.named(r"\.rs$"))
             link = [path for path in survey.ignored if path == "Cargo.lock"]
             yield Draft("cargo test --workspace --no-fail-fast", files, link)
+
+    def own_folders(self, root: Path) -> dict[str, str]:
+        settings = read_text(Path(os.environ.get("CARGO_HOME") or Path.home() / ".cargo", "config.toml"))
+        is_moved = any(map(os.environ.get, BUILD_FOLDERS)) or re.search("target-dir|build-dir", settings)
+        return dict.fromkeys(BUILD_FOLDERS, str(root / "target")) if is_moved else {}
 
     def read_output(self, output: str, call: Call) -> list[Result]:
         output = re.sub(r"(?m)^stack backtrace:\n( .*\n)*(note: .*\n)?", "", plain(output))

@@ -93,6 +93,10 @@ class Runner:
         """The ways to run this project's tests, best first."""
         return iter(())
 
+    def own_folders(self, root: Path) -> dict[str, str]:
+        """Return the variables that keep a copy's build out of the folder that the user's builds share."""
+        return {}
+
     def prepare(self, call: Call) -> None:
         pass
 
