@@ -17,6 +17,7 @@ mask = Masker(KnownSecrets().strike_clipped)
 # Each starts a pattern that it never finishes, or finishes one over and over.
 AWKWARD = (
     *("a", "a1B", "/a ", "/srv/(", "C:\\a ", "://a:", "-u a", ":5432:a", "mysql ", "eyJa.", "sk-a", "\\"),
+    *("../", "../a ", "../src ", "zed://a:", "a-"),
     *("TOKEN=", 'token=\\"', "password:'a\\", "password`", "BEGIN PRIVATE KEY AAAAAAAAAAAAAAAA"),
 )
 
@@ -27,9 +28,9 @@ def texts_in(folder: Path) -> list[str]:
 
 
 def measure(folder: Path, show: bool) -> None:
-    texts = texts_in(folder)
+    texts, files = texts_in(folder), [str(path.relative_to(folder)) for path in folder.rglob("*")]
     start = time.process_time()
-    masked = list(map(mask, texts))
+    masked = list(map(Masker(KnownSecrets().strike_clipped, project_files=files), texts))
     seconds, megabytes = time.process_time() - start, sum(map(len, texts)) / 1e6
     lines = list(zip("\n".join(texts).split("\n"), "\n".join(masked).split("\n"), strict=True))
     secrets, paths = (

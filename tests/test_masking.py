@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from flyorch.masking import mask
+from flyorch.masking import Masker, mask
 from flyorch.secret_sources import secrets_in_environment
 from tests.support.made_up import made_up
 
@@ -82,6 +82,24 @@ def nothing_known():
         (r"D:\Acme Corp (NDA)\secret merger", "[path]"),
         (r'"\/srv\/Acme Corp\/a.php"', '"[path]/a.php"'),
         ("cp /srv/a/b.py src/b.py", "cp [path]/b.py src/b.py"),
+        ("ls ../../clients/acme && cat ../acme/cart.py", "ls [path] && cat [path]/cart.py"),
+        ("cd src/../../acme; cd ./../.acme", "cd src/[path]; cd ./[path]"),
+        ("cd '../../clients/Acme Corp (NDA)/secret merger'", "cd '[path]'"),
+        (r"type ..\..\clients\acme\cart.py", "type [path]/cart.py"),
+        ("[cart](vscode://file/srv/acme/cart.py:3:1)", "[cart]([path]/cart.py:3:1)"),
+        ("cursor://file/c:/Users/ada/acme zed://file/srv/Acme Corp/cart.py", "[path] [path]/cart.py"),
+        ("see vscode-insiders://vscode-remote/ssh-remote+acme/srv/shop.", "see [path]."),
+        ("idea://open?file=%2Fsrv%2Facme%2Fcart.py&line=3", "[path]/cart.py"),
+        ("subl://open?url=file:///srv/acme/cart.py", "[path]/cart.py"),
+        ("jetbrains://idea/navigate/reference?project=acme", "[path]"),
+        ("any-editor://file/srv/acme file://localhost/srv/acme", "[path] [path]"),
+        (
+            "/srv/acme/bin/codex is not a program on PATH. Install it.",
+            "[path] is not a program on PATH. Install it.",
+        ),
+        ("/srv/clients/secret merger does not exist", "[path] does not exist"),
+        ("`/srv/acme/agent exited with 3`", "`[path] exited with 3`"),
+        ("No brain in /srv/acme/brain. Give another.", "No brain in [path]. Give another."),
     ],
 )
 def test_paths_and_secrets_are_hidden(text, expected):
@@ -101,6 +119,9 @@ def test_paths_and_secrets_are_hidden(text, expected):
         "token = next(tokens); max_tokens=4096",
         "0123456789abcdef" * 4,
         "src/cart.py",
+        'import x from "../lib/x.js"; require("../../src/utils"); from .. import a',
+        "cd ../.. && cp ../src lib/a; ls ../*.py ../node_modules/left-pad/lib",
+        r'print("Wait..\nDone.../again"); 1..5/2',
         "</b></p><br/>",
         "model openai/gpt-5",
         "https://docs.test/a/b",
@@ -130,13 +151,22 @@ def test_ordinary_text_is_left_alone(text):
     assert mask(text) == text
 
 
-@pytest.mark.parametrize("top", ["/srv/", "/data//", "~/", "file:///home/ada/", "C:\\"])
+@pytest.mark.parametrize(
+    "top", ["/srv/", "/data//", "~/", "file:///home/ada/", "C:\\", "../../", "zed://file/"]
+)
 @pytest.mark.parametrize("ending", ["", "/", "/cart.py", "/.git/"])
 def test_a_path_with_spaces_leaves_no_tail_wherever_it_stands(top, ending):
     path = top + f"Acme Corp (NDA)/secret merger{ending}".replace("/", top[-1])
     for line in ("{}", "in {} now", "cd '{}'", "({}:3)", "PWD={}", "[{}, 2]", "a\n{}\nb", "-C {} -v", "<{}>"):
         masked = mask(line.format(path))
         assert not any(word in masked for word in ("Acme", "Corp", "NDA", "secret", "merger")), masked
+
+
+def test_a_path_that_climbs_is_kept_only_if_the_project_has_every_name_in_it():
+    masker = Masker(str, project_files=["clients/http.ts", "billing/tax.ts"])
+    assert masker("../billing/tax ../../clients/http ../../clients/acme") == (
+        "../billing/tax ../../clients/http [path]"
+    )
 
 
 def test_the_users_name_and_own_secrets_are_hidden_in_any_shape(monkeypatch):
@@ -187,6 +217,8 @@ PIECES = [
     "'",
     "\\",
     "/srv/a",
+    "../",
+    "zed",
     "(",
     ")",
     "password",

@@ -3,6 +3,7 @@
 import getpass
 import os
 import re
+import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -21,6 +22,7 @@ from flyorch.runner.settings import Settings
 
 SHORTEST_MASKED = 6  # the local agent calls its session "local"
 UNREADABLE = (FlyorchError, OSError, ValueError)
+_PATCHED_FILE = re.compile(r'(?m)^\+\+\+ "?b/([^"\t\n]+)')
 
 
 class RunMasker:
@@ -36,6 +38,7 @@ class RunMasker:
         self._words = _words_for_place(Path(os.path.realpath(run.directory.path)), PATH)
         self._secrets = KnownSecrets.around(None)
         self._fingerprints: list[Fingerprints] = []
+        self._project_files: set[str] = set()
         self._masker: Mask | None = None
         self._lock = Lock()
 
@@ -55,10 +58,15 @@ class RunMasker:
 
     def _sources(self) -> Iterator[tuple[str, Callable[[str], None]]]:
         run = self._run
-        if not run.exists or run.store.manifest:
+        if not run.exists:
+            return
+        turns = [turn for attempt in run.state.attempts for turn in attempt.turns]
+        patches = (turn.answered.patch for turn in turns if turn.answered and turn.answered.patch)
+        yield run.state.started.snapshot, self._take_snapshot
+        yield from ((name, self._take_patch) for name in patches)
+        if run.store.manifest:
             return  # a published copy names no place or session, and is masked already
         yield from ((name, self._take_settings) for name in run.state.settings)
-        turns = (turn for attempt in run.state.attempts for turn in attempt.turns)
         yield from ((turn.answered.details, self._take_details) for turn in turns if turn.answered)
         # No record names these, and a long run has too many files to list for each text.
         if (changed := (run.store.root / PRIVATE).stat().st_mtime_ns) != self._listed_at:
@@ -69,6 +77,20 @@ class RunMasker:
         """A stranger's run may link to anything, and a pipe would never end."""
         path = self._run.store.path_of(name)
         return not self._skips_damaged or (is_inside(path, self._run.directory.path) and path.is_file())
+
+    def _take_snapshot(self, name: str) -> None:
+        # Only its list is read, as it may be huge. Without it, more is masked and never less.
+        with (
+            suppress(OSError, zipfile.BadZipFile),
+            zipfile.ZipFile(self._run.store.path_of(name)) as snapshot,
+        ):
+            self._project_files.update(snapshot.namelist())
+
+    def _take_patch(self, name: str) -> None:
+        with suppress(*UNREADABLE):
+            self._project_files.update(
+                _PATCHED_FILE.findall(self._run.store.read(name).decode(errors="replace"))
+            )
 
     def _take_fingerprints(self, name: str) -> None:
         self._fingerprints.append(read_fingerprints(self._run.store, name))
@@ -99,7 +121,7 @@ class RunMasker:
             return (secrets | KnownSecrets(found) if found else secrets).strike_clipped(text)
 
         words = {word: stand_in for word, stand_in in self._words.items() if len(word) >= SHORTEST_MASKED}
-        return Masker(strike, words, _user_names(words))
+        return Masker(strike, words, _user_names(words), self._project_files)
 
 
 def _words_for_place(place: Path, stand_in: str) -> dict[str, str]:

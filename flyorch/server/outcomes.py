@@ -1,5 +1,7 @@
 """The status that the pages show: the terminal's outcome, cause and next command, with a colour."""
 
+import os
+import re
 import shlex
 from pathlib import Path
 
@@ -7,11 +9,14 @@ from flyorch.journal.endings import Ending, ending_of
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import RunState, RunStatus
 from flyorch.journal.summary import best_score
+from flyorch.masking import PATH, Mask
 from flyorch.server.views import StatusView, Tone
 from flyorch.text import plain
 
 ABSENT = "This run has not started. The page follows it once `flyorch run` or `flyorch demo` starts it."
 CAUSE_CHARACTERS = 2000
+_SENTENCE = re.compile(r"(?:`[^`\n]*`|.)+?(?:[.!?](?=\s)|(?=\nNext: )|$)", re.DOTALL)
+_FIRST_FOLDER = re.compile(r"(?<![^\s'\"`(=])(?:\./)?([\w@+-][\w.@+-]*)/")
 
 
 def place_of(path: Path) -> str:
@@ -48,6 +53,27 @@ def status_of(run: RunReader, path: Path, has_writer: bool, refusal: str | None)
         message = message_of(Ending(f"The last try to resume it was refused: {refusal}", ending.command))
     serve = None if run.store.manifest else f"flyorch serve --run-dir {shlex.quote(place)}"
     return StatusView(status=status, outcome=outcome, tone=tone, message=message, serve=serve)
+
+
+def for_viewers(status: StatusView, path: Path, mask: Mask) -> StatusView:
+    """Return the status with its cause masked, and with no command: only the run's owner can give one."""
+    first, *others = _SENTENCE.findall(status.message or "") or [""]
+    cause = first + "".join(one for one in others if not re.search("`flyorch |next command", one))
+    if status.status not in ("completed", "budget_exhausted"):  # these quote no error
+        cause = _made_absolute(cause, path)
+    return status.model_copy(update={"message": mask(cause) or None, "serve": None})
+
+
+def _made_absolute(text: str, run_dir: Path) -> str:
+    """Errors name paths as the user typed them, and a mask cannot tell a relative one from other words."""
+    whole = Path(os.path.realpath(run_dir))
+    names = whole.parts[1:]
+    tails = {str(run_dir), *("/".join(names[start:]) for start in range(len(names)))} - {"run", "."}
+    for tail in sorted(tails, key=len, reverse=True):
+        text = re.sub(rf"(?<![\w./-])(?:\./)?{re.escape(tail)}(?![\w-])", PATH, text)
+    return _FIRST_FOLDER.sub(
+        lambda found: f"~/{found[1]}/" if found[1] in names or os.path.lexists(found[1]) else found[0], text
+    )
 
 
 def _outcome(state: RunState, status: RunStatus) -> tuple[str, Tone]:

@@ -27,7 +27,7 @@ from flyorch.runner.selectors import pinned_compartments, pinned_reflexes
 from flyorch.server.anatomy import AnatomyFiles
 from flyorch.server.feed import Feed, missing
 from flyorch.server.moments import Narrator
-from flyorch.server.outcomes import damaged, status_of
+from flyorch.server.outcomes import damaged, for_viewers, status_of
 from flyorch.server.refusal import Refusal
 from flyorch.server.terminal import MOST_ENTRIES, read_entries, sentence_of, to_lines
 from flyorch.server.views import (
@@ -107,8 +107,7 @@ class RunFeed(Feed):
         return hashlib.sha256(start).hexdigest()[:12] if len(start) == HASH_END else ""
 
     def masked_status(self) -> StatusView:
-        texts = self.status.model_dump(include={"message", "serve"})
-        return self.status.model_copy(update={key: text and self._mask(text) for key, text in texts.items()})
+        return for_viewers(self.status, self.path, self._mask)
 
     def _inside(self, path: Path) -> Path:
         if not is_inside(path, self.path):

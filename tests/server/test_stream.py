@@ -126,9 +126,10 @@ def test_missing_and_altered_telemetry_is_a_gap(serve, copy):
     assert server.backlog()[2]["status"] == "completed"
 
 
-def test_a_status_hides_paths_unless_a_page_that_is_not_streamed_asks_for_them(serve, recorded):
+def test_a_status_has_no_command_unless_a_page_that_is_not_streamed_asks_for_them(serve, recorded):
     server = serve("--run-dir", recorded)
-    assert str(recorded.parent) not in str(server.backlog()[2])
+    masked = server.backlog()[2]
+    assert (masked["message"], masked["serve"]) == ("adaptive-1 passed every test.", None)
     with server.stream("GET", f"{RUN}/moments?unmasked") as response:
         line = next(line for line in response.iter_lines() if '"outcome":"Completed' in line)
     assert f"flyorch report --run-dir {recorded}`" in line

@@ -1,17 +1,39 @@
+from pathlib import Path
+
 import pytest
 
 from flyorch.journal.budget import Usage
 from flyorch.journal.endings import Ending
 from flyorch.journal.note import Note
+from flyorch.masking import mask
 from flyorch.server.file_changes import describe_changes, stamps_of
 from flyorch.server.moments import describe_usage
-from flyorch.server.outcomes import CAUSE_CHARACTERS, message_of
+from flyorch.server.outcomes import CAUSE_CHARACTERS, for_viewers, message_of
+from flyorch.server.views import StatusView
 
 
 def test_a_long_error_loses_its_middle_and_keeps_its_cure():
     message = message_of(Ending("Login failed: " + "noise " * 5000 + "Log in again.", "flyorch run"))
     assert message.startswith("Login failed: noise") and len(message) < CAUSE_CHARACTERS + 30
     assert message.endswith("noise Log in again.\nNext: `flyorch run`")
+
+
+@pytest.mark.parametrize(
+    ("said", "shown"),
+    [
+        ("Paused as asked.\nNext: `flyorch run --run-dir clients/acme/runs/live`", "Paused as asked."),
+        ("No luck. `flyorch apply --run-dir 'a. b' --partial` applies it. Sorry.", "No luck. Sorry."),
+        ("clients/acme/runs/live/journal.jsonl is damaged.", "[path]/journal.jsonl is damaged."),
+        ("The run in runs/live, or live, is in use.", "The run in [path], or [path], is in use."),
+        ("acme/task.toml lacks `test`. See ./clients/zenith.", "[path]/task.toml lacks `test`. See [path]."),
+        ("openai/gpt-5 passed 1/5.", "openai/gpt-5 passed 1/5."),
+    ],
+)
+def test_viewers_get_the_cause_with_no_command_and_no_relative_path(said, shown, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    status = StatusView(status="paused", message=said, serve="flyorch serve")
+    seen = for_viewers(status, Path("clients/acme/runs/live"), mask)
+    assert (seen.message, seen.serve) == (shown, None)
 
 
 @pytest.mark.parametrize(

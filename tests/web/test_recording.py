@@ -1,3 +1,4 @@
+import json
 import re
 import shutil
 
@@ -7,6 +8,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.server.stage import MARKUP, SECRET, turns_of
+from tests.support.fake import ONCE, OPENCODE
 from tests.support.running import wait_until
 from tests.web.looking import button, choice_bins, panel, pixels, stat
 
@@ -139,6 +141,18 @@ def test_the_overlay_is_16_by_9_read_only_and_never_receives_a_secret(visit, ser
     received = b"".join(request.response().body() for request in asked if "/api/" in request.url)
     assert not any("unmasked" in address for address in sent)
     assert SECRET.encode() not in received and b"/home/ada" not in received
+
+
+def test_the_overlay_ends_on_the_cause_and_names_no_folder_or_command(visit, theatre, tmp_path):
+    said = "See ../../clients/acme, ../lib/x.js and vscode://file/srv/acme/cart.py:3"
+    events = [{"type": "text", "part": {"text": said}}, {"type": "step_finish", "part": {"reason": "stop"}}]
+    theatre.fake_agent().script(always={"lines": list(map(json.dumps, events))})
+    run = ("--run-dir", "clients/acme/shop/runs/live")
+    theatre("run", *run, *OPENCODE, *ONCE).expect(4)
+    page = visit(theatre.serve(*run), "/overlay", size=(1280, 720))
+    expect(page.locator(".ending")).to_have_text(re.compile("No attempt succeeded.$"))
+    expect(page.get_by_role("log")).to_contain_text("See [path], ../lib/x.js and [path]/cart.py:3")
+    assert not re.search("acme|--run-dir", page.content())
 
 
 def test_on_a_phone_nothing_spills_sideways_and_every_control_takes_a_finger(visit, reflex_show):
