@@ -73,9 +73,11 @@ def serve(
 
     from flyorch.agents.command import anchored
     from flyorch.agents.registry import REPEATABLE, create_backend
+    from flyorch.process.access import keep_tools_credential, token_for
     from flyorch.process.viewer import address_of, listen
     from flyorch.server.app import create_app
     from flyorch.server.desk import Desk, default_folder
+    from flyorch.server.guards import Access
     from flyorch.server.lab_host import LabHost
     from flyorch.server.web_server import serve_until_stopped
     from flyorch.studies.directory import is_study
@@ -97,15 +99,25 @@ def serve(
             for sentence in desk.outlook:
                 progress.print(sentence)
         host = stack.enter_context(closing(LabHost(data_dir, lab_dir))) if lab else None
-        app = create_app(study_dir or run_dir, host, desk)
-        address = address_of(listener)
-        results.print(f"Workstation  {address}/")
-        for page in ("observatory", "recording", "overlay"):
-            results.print(f"{page.capitalize():<12} {address}/{page}")
+        address, port = address_of(listener), listener.getsockname()[1]
+        token = token_for(port)
+        access = Access(token)
+        app = create_app(access, study_dir or run_dir, host, desk)
+        if host:
+            try:
+                stack.callback(keep_tools_credential(port, access.tools).unlink, missing_ok=True)
+            except OSError as error:
+                progress.print(
+                    f"`flyorch mcp` cannot attach ({error}). Set XDG_STATE_HOME to a folder of yours."
+                )
+        results.print(f"Workstation  {address}/?token={token}")
+        for page in ("observatory", "recording"):
+            results.print(f"{page.capitalize():<12} {address}/{page}?token={token}")
+        results.print(f"Overlay      {address}/overlay")
         if study_dir:
             results.print(f"Study        {address}/study")
         if host:
-            results.print(f"Lab          {address}/lab")
+            results.print(f"Lab          {address}/lab?token={token}")
             progress.print(f"The lab keeps its work in {host.lab.folder}." if host.lab else host.problem)
         progress.print("Press Ctrl-C to stop.")
         stopped_by = serve_until_stopped(app, listener, host.interrupt if host else None)

@@ -5,6 +5,7 @@ import secrets
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from importlib import metadata
+from pathlib import Path
 from typing import Any
 
 import anyio
@@ -20,6 +21,7 @@ from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 from flyorch.errors import FlyorchError
 from flyorch.lab.results import ToolError, encode
 from flyorch.lab.views import JsonObject, ToolsView, ToolView, WorkView
+from flyorch.process.access import read_tools_credential
 from flyorch.text import one_line
 
 PATIENCE_SECONDS = 20
@@ -60,8 +62,8 @@ class Link:
     async def _request(self, method: str, path: str, content: bytes = b"", **query: str) -> JsonObject:
         try:
             headers = {}
-            if method == "POST":  # asked for each time, as a restart of the lab changes it
-                headers["x-flyorch-token"] = (await self._request("GET", "/api/lab/credential"))["token"]
+            if method == "POST":  # read each time, as a restart of the lab changes it
+                headers["x-flyorch-token"] = await self.credential()
             response = await self._http.request(
                 method,
                 path,
@@ -73,13 +75,22 @@ class Link:
             if response.is_server_error and "json" not in response.headers.get("content-type", ""):
                 raise FlyorchError("The lab failed. Its terminal says why.")
             found = response.json() if response.content else {}
-        except (httpx.HTTPError, ValueError, KeyError):
+        except (httpx.HTTPError, ValueError):
             raise self._unreachable() from None
         if response.status_code == 404 or not isinstance(found, dict):
             raise self._unreachable()
         if response.is_error:
             raise FlyorchError(one_line(str(found.get("error")), 300))
         return found
+
+    async def credential(self) -> str:
+        folder = (await self._request("GET", "/api/lab/access")).get("folder")
+        if found := read_tools_credential(Path(str(folder)), self._port):
+            return found
+        raise FlyorchError(
+            f"The credential of the lab on port {self._port} cannot be read. "
+            "Run `flyorch mcp` on the machine of `flyorch serve --lab`, as the same user."
+        )
 
     async def tools(self) -> list[ToolView]:
         query = {"all": "1"} if self._every_tool else {}
@@ -208,6 +219,7 @@ async def serve_stdio(port: int, every_tool: bool) -> None:
     link = Link(port, every_tool)
     try:
         bridge = Bridge(link, await link.tools())
+        await link.credential()
         options = bridge.server.create_initialization_options(NotificationOptions(tools_changed=True))
         async with stdio_server() as (reading, writing), anyio.create_task_group() as group:
             group.start_soon(bridge.follow)

@@ -12,6 +12,7 @@ from pathlib import Path
 from subprocess import DEVNULL, PIPE
 
 from flyorch.errors import FlyorchError
+from flyorch.process.access import token_for
 
 HOST, DEFAULT_PORT = "127.0.0.1", 8765
 EXIT_SECONDS = 2
@@ -49,9 +50,12 @@ def open_browser(address: str) -> None:
 
 @contextmanager
 def serve_run(run_dir: Path, port: int, page: str = "observatory") -> Iterator[str]:
-    """Yields the page's address. The server is a low-priority process that only reads the run."""
+    """Yield the page's address with its token. The server is a low-priority process that only reads the run.
+
+    Every account can read a process's arguments, so the token is in neither the server's nor the browser's.
+    """
     with listen(port) as listener:
-        address = f"{address_of(listener)}/{page}"
+        address, token = f"{address_of(listener)}/{page}", token_for(listener.getsockname()[1])
         # -P keeps the user's own modules, in the current folder, from shadowing ours.
         command = [sys.executable, "-P", "-m", "flyorch.server.web_server"]
         command += [str(run_dir.absolute()), str(listener.fileno())]
@@ -59,8 +63,10 @@ def serve_run(run_dir: Path, port: int, page: str = "observatory") -> Iterator[s
             command, stdin=PIPE, stdout=DEVNULL, pass_fds=[listener.fileno()], start_new_session=True
         )
     try:
+        assert server.stdin
+        os.write(server.stdin.fileno(), token.encode())
         open_browser(address)
-        yield address
+        yield f"{address}?token={token}"
     finally:
         try:
             server.communicate(timeout=EXIT_SECONDS)

@@ -1,7 +1,6 @@
 """Puts the routes together behind the guards."""
 
 import hashlib
-import secrets
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -19,12 +18,12 @@ from flyorch.server.catalog import Catalog
 from flyorch.server.decisions import decision_routes
 from flyorch.server.desk import Desk
 from flyorch.server.desk_routes import desk_routes
-from flyorch.server.guards import Guards
+from flyorch.server.guards import Access, Guards
 from flyorch.server.lab_host import LabHost
 from flyorch.server.pages import page_routes
 from flyorch.server.refusal import Refusal, refuse, reply
 from flyorch.server.run_routes import run_routes
-from flyorch.server.views import LaunchView, ServerView, TokenView
+from flyorch.server.views import LaunchView, ServerView
 
 
 def explain(request: Request, error: Exception) -> Response:
@@ -39,20 +38,22 @@ def explain(request: Request, error: Exception) -> Response:
 
 
 def create_app(
+    access: Access,
     run_dir: Path | None = None,
     lab: LabHost | None = None,
     desk: Desk | None = None,
     home: Path = DEFAULT_HOME,
     archives: Archives | None = None,
 ) -> ASGIApp:
-    token, tools_token = secrets.token_urlsafe(32), secrets.token_urlsafe(32)
     archives = archives or Archives()
     if run_dir:
         archives.folder_of(run_dir)  # a bad archive is refused in the terminal, at once
     catalog = Catalog(run_dir, home, lab.decisions if lab else None, archives)
 
     offer = repr((run_dir and run_dir.resolve(), Path.cwd(), bool(lab), desk and desk.label))
-    launch = LaunchView(id=secrets.token_hex(6), offer=hashlib.sha256(offer.encode()).hexdigest()[:12])
+    launch = LaunchView(
+        id=access.launch, proof=access.proof, offer=hashlib.sha256(offer.encode()).hexdigest()[:12]
+    )
 
     def describe(request: Request) -> Response:
         if lab:
@@ -77,17 +78,16 @@ def create_app(
         *page_routes(lab=bool(lab), study=bool(catalog.study)),
         Route("/api/server", describe),
         Route("/api/launch", name_launch),
-        Route("/api/token", lambda request: reply(TokenView(token=token))),
         *(desk_routes(desk) if desk else ()),
     ]
     if lab:
         from flyorch.server.lab_routes import lab_routes  # a run's own server never needs it
 
-        routes += [*decision_routes(lab.decisions), *lab_routes(lab, tools_token)]
+        routes += [*decision_routes(lab.decisions), *lab_routes(lab)]
     if catalog.study:
         from flyorch.server.study_routes import study_routes
 
         routes += study_routes(catalog.study)
     expected = (HTTPException, FlyorchError, BrainError, OSError, ClientDisconnect)
     app = Starlette(routes=routes, exception_handlers=dict.fromkeys(expected, explain))
-    return Guards(app, token, tools_token)
+    return Guards(app, access)

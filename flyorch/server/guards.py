@@ -7,13 +7,14 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from flyorch.evidence import archive
+from flyorch.process.access import credential
 from flyorch.server.refusal import refuse
 
 LOOPBACK_NAMES = ("127.0.0.1", "localhost")
 MAX_BODY_BYTES = 64 * 1024
 ARCHIVE_PATH = "/api/archives"
 UPLOAD_PATHS = (ARCHIVE_PATH, "/api/lab/hand-ins")  # the routes that take more
-TOOL_PATHS = ("/api/lab/tools/", "/api/lab/calls/")  # all that the tools' token opens
+TOOL_PATHS = ("/api/lab/tools/", "/api/lab/calls/")  # all that the tools' credential opens
 TOKEN_HEADER = "x-flyorch-token"
 RESPONSE_HEADERS = {
     "content-security-policy": (
@@ -26,13 +27,26 @@ RESPONSE_HEADERS = {
     "x-content-type-options": "nosniff",
     "cache-control": "no-store",
 }
+NO_TOKEN = (
+    "This page can only watch, as it has no token. "
+    "To change anything, open the address with `?token=` that flyorch printed in its terminal."
+)
+
+
+class Access:
+    """Holds the credentials of one launch. `proof` opens nothing, and lets a page check its token."""
+
+    def __init__(self, token: str) -> None:
+        self.launch = secrets.token_hex(16)
+        self.person, self.tools, self.proof = (
+            credential(token, role, self.launch) for role in ("person", "tools", "proof")
+        )
 
 
 class Guards:
-    def __init__(self, app: ASGIApp, token: str, tools_token: str) -> None:
+    def __init__(self, app: ASGIApp, access: Access) -> None:
         self.app = app
-        self.token = token
-        self.tools_token = tools_token
+        self.access = access
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -60,14 +74,14 @@ class Guards:
         if headers.get("origin") != f"http://{host}":
             return refuse(403, "Only this server's own pages may change anything. Use one of them.")
         given = headers.get(TOKEN_HEADER, "").encode()
-        if secrets.compare_digest(given, self.token.encode()):
+        if secrets.compare_digest(given, self.access.person.encode()):
             scope["actor"] = "person"
-        elif secrets.compare_digest(given, self.tools_token.encode()):
+        elif secrets.compare_digest(given, self.access.tools.encode()):
             if not scope["path"].startswith(TOOL_PATHS):
                 return refuse(403, "The tools' credential only calls tools. Ask the person to do this.")
             scope["actor"] = "agent"
         else:
-            return refuse(403, "This page is from an earlier launch of the server. Reload it.")
+            return refuse(403, NO_TOKEN)
         if "transfer-encoding" in headers:
             return refuse(411, "A request must state its length. Send Content-Length.")
         most = archive.MOST_BYTES if scope["path"] in UPLOAD_PATHS else MAX_BODY_BYTES

@@ -1,13 +1,11 @@
 """Opens the lab once there is a brain. Until then, or if it cannot be opened, it says why."""
 
-import os
 import threading
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import platformdirs
-
 from flyorch.errors import FlyorchError
+from flyorch.process.access import state_home
 from flyorch.server.decisions import Decisions
 
 if TYPE_CHECKING:
@@ -16,8 +14,7 @@ if TYPE_CHECKING:
 
 def default_folder(brain_sha256: str) -> Path:
     """Outside the project, where an agent that may edit the project cannot write an approval."""
-    home = Path(os.environ.get("XDG_STATE_HOME") or platformdirs.user_state_path())
-    return home / "flyorch" / "labs" / brain_sha256[:16]
+    return state_home() / "labs" / brain_sha256[:16]
 
 
 class LabHost:

@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import Response, StreamingResponse
+from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from flyorch.errors import FlyorchError
@@ -20,9 +20,9 @@ from flyorch.lab.results import encode
 from flyorch.lab.tool import Stop
 from flyorch.lab.views import Actor, LabAbsent, View, WorkView
 from flyorch.lab.workbench.report_file import read_hand_in
+from flyorch.process.access import access_folder
 from flyorch.server.lab_host import LabHost
 from flyorch.server.refusal import Refusal, reply
-from flyorch.server.views import TokenView
 from flyorch.text import one_line
 
 POLL_SECONDS = 0.03
@@ -91,7 +91,7 @@ class LabEvents:
             self.watchers -= 1
 
 
-def lab_routes(host: LabHost, tools_token: str) -> list[Route]:
+def lab_routes(host: LabHost) -> list[Route]:
     events = LabEvents(host)
     calls: dict[str, tuple[Actor, Stop]] = {}
     early: deque[tuple[str, Actor]] = deque(maxlen=64)  # cancellations that overtook their calls
@@ -173,7 +173,8 @@ def lab_routes(host: LabHost, tools_token: str) -> list[Route]:
         return Response(path.read_bytes(), 200, headers, kind)
 
     return [
-        Route("/api/lab/credential", lambda request: reply(TokenView(token=tools_token))),
+        # An MCP client may start `flyorch mcp` without the variables that say where this folder is.
+        Route("/api/lab/access", lambda request: JSONResponse({"folder": str(access_folder())})),
         Route("/api/lab/events", follow),
         Route("/api/lab/tools", tools),
         Route("/api/lab/tools/{name}", call, methods=["POST"]),

@@ -264,12 +264,10 @@ class ServerView(View):
 
 class LaunchView(View):
     id: str
+    proof: str
+    """A page that derives the same from its token knows that the token is this server's."""
     offer: str
     """Differs between two launches if they show different things."""
-
-
-class TokenView(View):
-    token: str
 
 
 class DeskSendView(View):

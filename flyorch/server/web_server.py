@@ -12,6 +12,8 @@ from pathlib import Path
 import uvicorn
 from starlette.types import ASGIApp
 
+from flyorch.process.access import TOKEN_CHARACTERS
+
 LAST_WORDS_SECONDS = 0.7  # for open pages to get the run's last records
 
 
@@ -63,14 +65,17 @@ def _end_with_parent(last_acts: list[Callable[[], None]]) -> None:
 
 def _serve_beside_run(run_dir: Path, descriptor: int) -> None:
     os.nice(10)
+    if not (token := os.read(0, TOKEN_CHARACTERS).decode()):
+        return  # the run has gone already
     last_acts: list[Callable[[], None]] = []
     threading.Thread(target=_end_with_parent, args=[last_acts], daemon=True).start()
     from flyorch.server.app import create_app
     from flyorch.server.archives import Archives
+    from flyorch.server.guards import Access
 
     archives = Archives()
     last_acts.append(archives.close)
-    Server(create_app(run_dir, archives=archives)).run([socket.socket(fileno=descriptor)])
+    Server(create_app(Access(token), run_dir, archives=archives)).run([socket.socket(fileno=descriptor)])
 
 
 if __name__ == "__main__":

@@ -114,7 +114,7 @@ def test_the_tools_credential_cannot_act_as_the_person(lab):
     for name in PERSONS_OWN:
         assert refusal(lab.do(name, protocol_sha256=lab.hash)) == ("person_only", None)
     assert refusal(lab.do("design_stimulation_trial", actor="person")) == ("invalid_input", "actor")
-    headers = server.credentials | {"x-flyorch-token": server.get("/api/lab/credential").json()["token"]}
+    headers = server.credentials_of("tools")
     for path in ("/api/lab/decide", "/api/desk/sends", "/api/archives"):
         assert server.post(path, headers=headers).status_code == 403
     assert server.post("/api/lab/tools/inspect_lab_state", headers=headers).json()["ok"]
@@ -270,7 +270,7 @@ def test_cancelling_keeps_the_finished_runs(lab):
 def test_the_persons_work_makes_the_lab_busy_and_only_they_can_cancel_it(lab):
     lab.approved()
     server, given = lab.person.server, lab.next["input"]
-    headers = server.credentials | {"x-flyorch-token": server.get("/api/lab/credential").json()["token"]}
+    headers = server.credentials_of("tools")
     with ThreadPoolExecutor(1) as pool, lab.person.holding():
         running = pool.submit(lab.person.call, "run_fly_simulation", **given)
         cancel = f"/api/lab/calls/{lab.person.held_work()['call']}/cancel"

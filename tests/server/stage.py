@@ -11,6 +11,7 @@ import httpx
 import pytest
 
 from flyorch.journal.run import RunReader
+from flyorch.process.access import credential
 
 PUPPET = Path(__file__).parent / "puppet"
 PATIENCE = 90
@@ -60,12 +61,20 @@ class Served(httpx.Client):
 
     def __init__(self, process, first_line=None):
         self.process = process
-        self.address = (first_line or process.stdout.readline()).split()[1].rstrip("/")
+        self.address, self.token = (first_line or process.stdout.readline()).split()[1].split("/?token=")
         super().__init__(base_url=self.address, timeout=PATIENCE, trust_env=False)
 
     @property
     def credentials(self):
-        return {"origin": self.address, "x-flyorch-token": self.get("/api/token").json()["token"]}
+        return self.credentials_of("person")
+
+    def credentials_of(self, role):
+        launch = self.get("/api/launch").json()["id"]
+        return {"origin": self.address, "x-flyorch-token": credential(self.token, role, launch)}
+
+    def printed(self, path):
+        """Return the page's address with the token, as the terminal gives it."""
+        return str(httpx.URL(self.address + path).copy_add_param("token", self.token))
 
     def change(self, path, **body):
         return self.post(path, json=body, headers=self.credentials)

@@ -13,10 +13,15 @@ from flyorch.journal.run import RunReader
 from flyorch.process.viewer import serve_run
 from flyorch.server.terminal import sentences_sent
 from flyrig.sound import TAP_SAMPLES
-from tests.server.stage import SAID_PLAINLY, environment, flyorch, puppet_run, started, turns_of
+from tests.server.stage import SAID_PLAINLY, Served, environment, flyorch, puppet_run, started, turns_of
 from tests.support.running import is_running, wait_until
 
 pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(autouse=True)
+def private_state(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
 
 
 @pytest.fixture
@@ -69,10 +74,14 @@ def test_serve_run_opens_the_observatory_and_ends_with_its_block(tmp_path, monke
     with serve_run(tmp_path / "later", 0) as address:
         assert httpx.get(address, timeout=90, trust_env=False).status_code == 200
         wait_until((tmp_path / "opened").exists)
-        assert (tmp_path / "opened").read_text() == address and address.endswith("/observatory")
+        page, token = address.split("?token=")
+        assert (tmp_path / "opened").read_text() == page and page.endswith("/observatory")
         (server,) = (
             child for child in psutil.Process().children() if str(tmp_path / "later") in child.cmdline()
         )
+        assert token not in str([server.cmdline(), server.environ()])
+        with Served(None, f"Page {page.removesuffix('observatory')}?token={token}") as client:
+            assert "not a .flyrec archive" in client.change("/api/archives").json()["error"]
         assert server.nice() > psutil.Process().nice() or server.nice() == 19
     assert not server.is_running()
 

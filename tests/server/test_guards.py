@@ -1,9 +1,11 @@
 import gzip
 import http.client
+import re
 import shutil
 
 import pytest
 
+from flyorch.process.access import keep_tools_credential, read_tools_credential
 from flyorch.server.guards import MAX_BODY_BYTES
 from flyorch.server.pages import PAGES
 from tests.server.stage import turns_of
@@ -12,7 +14,7 @@ MUTATIONS = ["/api/lab/decide", "/api/lab/cancel", "/api/desk/sends"]
 
 
 @pytest.mark.parametrize(
-    "path", ["/", "/static/app.js", "/api/token", "/api/runs/~attached/moments", "/nowhere"]
+    "path", ["/", "/static/app.js", "/api/launch", "/api/runs/~attached/moments", "/nowhere"]
 )
 @pytest.mark.parametrize("host", ["other.test", "127.0.0.1.other.test", "localhost:80@other.test", ""])
 def test_another_host_name_is_refused(served, path, host):
@@ -39,11 +41,45 @@ def test_a_mutation_needs_our_origin_and_the_token(served, path, spoiled):
     assert served.post(path, json={"input": "dark"}, headers=headers).status_code == 403
 
 
-def test_the_token_changes_with_each_launch(served, serve):
-    other = serve("--lab", "--data-dir", "none")
-    stale = served.credentials | {"origin": other.address}
-    assert other.post("/api/lab/cancel", headers=stale).status_code == 403
-    assert other.change("/api/lab/cancel").status_code == 202
+def test_a_token_lasts_for_its_port_and_a_credential_for_one_launch(serve, tmp_path):
+    def stopped(server):
+        server.process.terminate()
+        server.process.wait()
+        return *lab, "--port", server.base_url.port
+
+    lab, folder = ("--lab", "--data-dir", "none"), tmp_path / "state/flyorch/access"
+    first = serve(*lab)
+    stale = first.credentials
+    assert serve().token != first.token
+    modes = {path.name: path.stat().st_mode & 0o777 for path in [folder, *folder.iterdir()]}
+    assert modes == {"access": 0o700, "key": 0o600, f"tools-{first.base_url.port}": 0o600}
+
+    second = serve(*stopped(first))
+    assert second.token == first.token
+    assert second.post("/api/lab/cancel", headers=stale).status_code == 403
+    assert second.change("/api/lab/cancel").status_code == 202
+    (folder / "key").chmod(0o644)
+    assert serve(*stopped(second)).token != first.token
+
+
+def test_nothing_that_can_be_read_without_the_token_opens_anything(served):
+    paths = ["/", "/api/server", "/api/launch", "/api/lab/access", "/api/token", "/api/lab/credential"]
+    answers = [served.get(path) for path in paths]
+    words = re.findall(r"[\w-]{12,}", " ".join(f"{answer.headers} {answer.text}" for answer in answers))
+    assert served.token not in words and len(words) > 5
+    for word in set(words):
+        headers = {"origin": served.address, "x-flyorch-token": word}
+        assert "`?token=`" in served.post("/api/lab/tools/inspect_lab_state", headers=headers).json()["error"]
+
+
+def test_the_tools_credential_is_read_only_from_its_own_private_file(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+    path = keep_tools_credential(8001, "a" * 64)
+    assert read_tools_credential(path.parent, 8001) == "a" * 64
+    (tmp_path / "tools-8002").symlink_to(path)
+    assert read_tools_credential(tmp_path, 8002) is None
+    path.chmod(0o640)
+    assert read_tools_credential(path.parent, 8001) is None
 
 
 def test_bodies_are_capped(served):

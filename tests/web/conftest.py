@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.lab.clients import HOLDABLE
-from tests.server.stage import PATIENCE, recorded, serve, served, serving
+from tests.server.stage import PATIENCE, Served, recorded, serve, served, serving
 from tests.web.chromium import find_chromium
 from tests.web.theatre import Theatre, reflex_run, reflex_show
 
@@ -44,7 +44,9 @@ def visiting(browser):
     """Opens a page. The test fails if it throws, breaks the content policy, or asks another host."""
     contexts, complaints = [], []
 
-    def open_page(server, path, webgl=False, before=lambda page: None, size=(1000, 640), **options):
+    def open_page(
+        server, path, webgl=False, before=lambda page: None, size=(1000, 640), token=True, **options
+    ):
         context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **options)
         contexts.append(context)
         page = context.new_page()
@@ -58,7 +60,8 @@ def visiting(browser):
         if not webgl:
             page.add_init_script(NO_WEBGL)
         before(page)
-        page.goto(server.address + path)
+        has_token = token and path != "/overlay" and isinstance(server, Served)
+        page.goto(server.printed(path) if has_token else server.address + path)
         return page
 
     yield open_page

@@ -82,7 +82,7 @@ def test_archives_are_played_however_they_come_and_a_bad_one_is_said(theatre, vi
     server = theatre.serve()
     page = visit(server, "/overlay")
     expect(page.locator(".overlay")).to_contain_text("puppet/show")  # the newest one that plays
-    page.goto(f"{server.address}/recording")
+    page.goto(server.printed("/recording"))
     expect(status(page)).to_have_text(re.compile("^Cannot be readcut.flyrec .* is cut short. Ask for one"))
     drop(page, b"123", "<b>bad.flyrec")
     expect(page.locator(".notice.bad")).to_contain_text("<b>bad.flyrec is not a .flyrec archive")

@@ -9,6 +9,7 @@ import "./styles/panels.css";
 import "./styles/pages.css";
 import "./styles/overlay.css";
 import { render } from "preact";
+import { takeToken } from "./api/access";
 import { getJson, messageOf } from "./api/http";
 import { followLaunches } from "./api/launch";
 import { EXPORTED } from "./api/source";
@@ -26,6 +27,7 @@ const open = pages.get(location.pathname.split("/").at(-1) ?? "") ?? workstation
 const root = document.getElementById("app") as HTMLElement;
 
 try {
+  if (!EXPORTED) await takeToken();
   // A recording is named by its address, and the other pages show whatever the server was started on.
   if (!EXPORTED && open !== recording) await followLaunches();
   const Page = await (EXPORTED

@@ -1,7 +1,6 @@
 // Requests to the server, and lists that it sends a page at a time.
 // Addresses are relative throughout, so that the app also works under a sub-path.
 import { batch, signal } from "@preact/signals";
-import type { TokenView } from "./types";
 
 /** The server answered, and said no. Its message gives the cause and the cure. */
 export class Refusal extends Error {}
@@ -24,18 +23,6 @@ export async function getJson<T>(address: string): Promise<T> {
 
 export async function getBytes(address: string): Promise<ArrayBuffer> {
   return (await request(address)).arrayBuffer();
-}
-
-export async function post(address: string, token: string, body: object = {}): Promise<void> {
-  const headers = { "Content-Type": "application/json", "X-Flyorch-Token": token };
-  await request(address, { method: "POST", headers, body: JSON.stringify(body) });
-}
-
-export async function upload<T>(address: string, file: Blob): Promise<T> {
-  const { token } = await getJson<TokenView>("api/token");
-  return (
-    await request(address, { method: "POST", headers: { "X-Flyorch-Token": token }, body: file })
-  ).json();
 }
 
 export function messageOf(error: unknown): string {

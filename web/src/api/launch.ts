@@ -1,5 +1,6 @@
 // Whether the server is there, and whether it is still the one that this page was opened on.
 import { batch, signal } from "@preact/signals";
+import { checkToken } from "./access";
 import { getJson } from "./http";
 import type { LaunchView } from "./types";
 
@@ -16,6 +17,7 @@ export async function followLaunches(): Promise<void> {
   const look = async () => {
     const launch = await getJson<LaunchView>("api/launch").catch(() => null);
     if (launch && launch.offer !== first.offer) return location.reload();
+    if (launch && launch.id !== launchId.peek()) await checkToken(launch);
     batch(() => {
       reachable.value = launch !== null;
       if (launch) launchId.value = launch.id;

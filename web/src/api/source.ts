@@ -33,7 +33,7 @@ const unreadable = (message: string): StatusView => ({
 export class ServerSource implements Source {
   private readonly base: string;
 
-  /** `masked` hides paths and secrets in the status too. */
+  /** `masked` asks for the status that viewers may see, which has no path, secret or command. */
   constructor(
     run: string,
     private readonly masked = false,
@@ -77,7 +77,8 @@ export class ServerSource implements Source {
         if (refusal) {
           cursor = "";
           listener.emptied();
-          listener.status(unreadable(refusal));
+          // A refusal may name the archive's file.
+          listener.status(unreadable(this.masked ? "The run cannot be opened." : refusal));
         } else listener.dropped();
         comeBack(RECONNECT_MS);
       };

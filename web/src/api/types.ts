@@ -1236,6 +1236,7 @@ export interface LabView {
  */
 export interface LaunchView {
   id: string;
+  proof: string;
   offer: string;
 }
 /**
@@ -1701,13 +1702,6 @@ export interface TestsView {
  */
 export interface TextView {
   text: string;
-}
-/**
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "TokenView".
- */
-export interface TokenView {
-  token: string;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema

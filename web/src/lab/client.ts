@@ -1,16 +1,9 @@
 // The lab as the page knows it: its views, kept live, and the one way to call a tool.
 import { type Signal, signal } from "@preact/signals";
-import { getJson, messageOf, post, Refusal, request } from "../api/http";
+import { credential, post, type Role } from "../api/access";
+import { getJson, messageOf, Refusal } from "../api/http";
 import { claimStream } from "../api/stream";
-import type {
-  CircuitView,
-  LabAbsent,
-  LabView,
-  TokenView,
-  ToolFailure,
-  ToolsView,
-  WorkView,
-} from "../api/types";
+import type { CircuitView, LabAbsent, LabView, ToolFailure, ToolsView, WorkView } from "../api/types";
 
 export type Input = Record<string, unknown>;
 export type Outcome = ({ ok: true } & Record<string, unknown>) | { ok: false; error: ToolFailure };
@@ -21,8 +14,6 @@ export interface StepProps {
   state: CircuitView;
 }
 
-const PERSON = "api/token";
-const TOOLS = "api/lab/credential";
 const PARTS = ["lab", "circuit", "workbench", "tools", "work", "absent"] as const;
 const RECONNECT_MS = 1000;
 const CANCEL_AGAIN_MS = 250;
@@ -63,24 +54,22 @@ const failure = (code: string, message: string, hint: string): Outcome => ({
 /** Of the page's own, for what it does not send. */
 export const refusal = (message: string) => failure("invalid_input", message, "");
 
-/** The token is fetched for each call, so that a page outlives a restart of the server. */
-async function send(credential: string, name: string, input: unknown, stop?: AbortSignal): Promise<Outcome> {
+async function send(role: Role, name: string, input: unknown, stop?: AbortSignal): Promise<Outcome> {
   const call = freshId();
   let cancel = () => {};
   let again = 0;
   try {
-    const { token } = await getJson<TokenView>(credential);
+    const given = await credential(role);
     reached();
     if (stop?.aborted) return failure("cancelled", "The call was cancelled.", "Nothing was changed.");
     // A cancel can overtake its call, so it is repeated until the call has answered.
     cancel = () => {
-      post(`api/lab/calls/${call}/cancel`, token).catch(() => {});
+      post(`api/lab/calls/${call}/cancel`, {}, given).catch(() => {});
       again = window.setTimeout(cancel, CANCEL_AGAIN_MS);
     };
     stop?.addEventListener("abort", cancel);
-    const headers = { "Content-Type": "application/json", "X-Flyorch-Token": token };
     const address = `api/lab/tools/${encodeURIComponent(name)}?call=${call}`;
-    return await (await request(address, { method: "POST", headers, body: JSON.stringify(input) })).json();
+    return await (await post(address, input, given)).json();
   } catch (error) {
     return notDelivered(error, "Check the lab's state before you call again.");
   } finally {
@@ -110,12 +99,12 @@ export class Lab {
 
   /** Calls a tool, or an action that only the person has, as the person. It never throws. */
   call(name: string, input: Input = {}, stop?: AbortSignal): Promise<Outcome> {
-    return send(PERSON, name, input, stop);
+    return send("person", name, input, stop);
   }
 
   /** With the tools' credential, which cannot approve. */
   callAsAgent(name: string, input: unknown, stop?: AbortSignal): Promise<Outcome> {
-    return send(TOOLS, name, input, stop);
+    return send("tools", name, input, stop);
   }
 
   /** A mutation of the circuit workflow, at the revision that the person has seen or made. */
@@ -145,9 +134,8 @@ export class Lab {
   /** Stops the work under way, whoever began it. */
   async cancel(): Promise<Outcome> {
     try {
-      const { token } = await getJson<TokenView>(PERSON);
       const work = this.work.peek()?.work;
-      if (work) await post(`api/lab/calls/${work.call}/cancel`, token);
+      if (work) await post(`api/lab/calls/${work.call}/cancel`);
       return { ok: true };
     } catch (error) {
       return notDelivered(error, "");

@@ -3,6 +3,7 @@ import "../styles/workflow.css";
 import "../styles/replay.css";
 import "../styles/results.css";
 import { render } from "preact";
+import { takeToken } from "../api/access";
 import { getJson, messageOf } from "../api/http";
 import type { ServerView } from "../api/types";
 import { Notice } from "../ui/parts";
@@ -14,6 +15,7 @@ import { WebMcp } from "./webmcp";
 const root = document.getElementById("app") as HTMLElement;
 
 try {
+  await takeToken();
   offerPages(await getJson<ServerView>("api/server"));
   const lab = new Lab();
   render(<LabPage lab={lab} webmcp={new WebMcp(lab)} />, root);

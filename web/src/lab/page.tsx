@@ -76,7 +76,7 @@ export function LabPage({ lab, webmcp }: { lab: Lab; webmcp: WebMcp }) {
     Tools: <Tools lab={lab} webmcp={webmcp} />,
   };
   return (
-    <Shell page="Lab" labels={labels}>
+    <Shell page="Lab" labels={labels} acts>
       <div class="row toolbar">
         <nav class="tabs" aria-label="Parts of the lab">
           {TABS.map((name) => (

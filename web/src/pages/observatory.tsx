@@ -1,8 +1,9 @@
 import { effect, signal, useSignal, useSignalEffect } from "@preact/signals";
-import { getJson, messageOf, post } from "../api/http";
+import { post } from "../api/access";
+import { messageOf } from "../api/http";
 import { launchId, reachable } from "../api/launch";
 import { ServerSource } from "../api/source";
-import type { ServerView, TokenView } from "../api/types";
+import type { ServerView } from "../api/types";
 import { Board } from "../panels/board";
 import { Following, Labels, RunOutcome, Steps, TurnPicker } from "../panels/status";
 import { Player } from "../playback/player";
@@ -42,9 +43,8 @@ function LabControls({ show }: { show: Show }) {
   const ask = async (action: string, body?: object) => {
     problem.value = "";
     try {
-      const { token } = await getJson<TokenView>("api/token");
       player.seek(player.timeline.end);
-      await post(`api/lab/${action}`, token, body);
+      await post(`api/lab/${action}`, body);
     } catch (error) {
       problem.value = messageOf(error);
     }
@@ -118,7 +118,12 @@ export async function observatory(server: ServerView) {
     }
     const { player } = shown;
     return (
-      <Shell page="Observatory" labels={<Labels player={player} />} status={<RunOutcome player={player} />}>
+      <Shell
+        page="Observatory"
+        acts={!live.value}
+        labels={<Labels player={player} />}
+        status={<RunOutcome player={player} />}
+      >
         <div class="row toolbar">
           {server.lab && server.run !== null && <Switch first={live} names={["Live run", "Lab"]} />}
           {live.value ? <Steps show={shown} /> : <LabControls show={shown} />}

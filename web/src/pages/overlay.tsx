@@ -1,4 +1,4 @@
-// A 16:9 picture for streaming software. It has no controls, never asks for the token, and shows masked text.
+// A 16:9 picture for streaming software. It has no controls, needs no token, and shows masked text.
 import { effect, signal, untracked } from "@preact/signals";
 import { ServerSource } from "../api/source";
 import type { ServerView } from "../api/types";

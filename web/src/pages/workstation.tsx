@@ -1,4 +1,5 @@
 import { computed, effect, signal, useSignal } from "@preact/signals";
+import { locked } from "../api/access";
 import { reachable } from "../api/launch";
 import { ServerSource } from "../api/source";
 import type { ServerView } from "../api/types";
@@ -39,7 +40,8 @@ function Composer({ session, sounds }: { session: Session; sounds: KeySounds }) 
   const [stage, busy, desk] = [session.stage.value, session.busy.value, session.desk.value];
   const spent = desk !== null && desk.calls_used >= desk.max_calls;
   const tooLong = charactersOf(prompt.value).length > MOST_CHARACTERS;
-  const ready = stage === "paused" || (!busy && !spent && !tooLong && prompt.value.trim() !== "");
+  const barred = spent || (session.agent !== null && locked.value);
+  const ready = stage === "paused" || (!busy && !barred && !tooLong && prompt.value.trim() !== "");
   const play = () => ready && session.play(prompt.value);
   return (
     <div class="composer">
@@ -138,6 +140,7 @@ export async function workstation(server: ServerView) {
       <Shell
         page="Workstation"
         labels={followed ? <Labels player={followed.player} /> : labels}
+        acts={server.agent !== null && !followed}
         status={status}
       >
         <div class="workstation">

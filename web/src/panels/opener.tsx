@@ -1,7 +1,8 @@
 // Opens a .flyrec archive that is dropped anywhere on the page, or picked with a button.
 import { signal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
-import { messageOf, upload } from "../api/http";
+import { upload } from "../api/access";
+import { messageOf } from "../api/http";
 import type { Listing } from "../api/types";
 import { Notice } from "../ui/parts";
 

@@ -1,8 +1,9 @@
 // One prompt at the workstation: typed on the wall clock, then sent once if there is an agent.
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
-import { Growing, getJson, messageOf, pageOf, post, Refusal, request } from "../api/http";
+import { post } from "../api/access";
+import { Growing, getJson, messageOf, pageOf, Refusal, request } from "../api/http";
 import { launchId, reachable } from "../api/launch";
-import type { DeskView, Line, LinesView, TokenView } from "../api/types";
+import type { DeskView, Line, LinesView } from "../api/types";
 import type { Typist } from "../scene/desk";
 import type { Screen } from "../scene/monitor";
 import { Clock } from "./clock";
@@ -24,7 +25,6 @@ export class Session {
   private readonly clock = new Clock();
   private script?: Script;
   private timer = 0;
-  private token = "";
   private sendId = "";
   private posting: Promise<unknown> = Promise.resolve();
 
@@ -115,7 +115,7 @@ export class Session {
     } else if (this.busy.value) {
       // The server must know of the send before it can cancel it.
       await this.posting
-        .then(() => post(`api/desk/sends/${this.sendId}/cancel`, this.token))
+        .then(() => post(`api/desk/sends/${this.sendId}/cancel`))
         .catch((error) => this.fail(error));
     }
   }
@@ -138,17 +138,13 @@ export class Session {
     if (!this.agent) return;
     // One request, never retried. The id makes a repeat by the browser itself harmless.
     this.posting = this.refresh().then(() =>
-      post("api/desk/sends", this.token, { id: this.sendId, prompt: script.text }),
+      post("api/desk/sends", { id: this.sendId, prompt: script.text }),
     );
     this.posting.then(() => this.watch()).catch((error) => this.fail(error));
   }
 
   private async refresh(): Promise<DeskView> {
-    const [desk, { token }] = await Promise.all([
-      getJson<DeskView>("api/desk"),
-      getJson<TokenView>("api/token"),
-    ]);
-    this.token = token;
+    const desk = await getJson<DeskView>("api/desk");
     this.desk.value = desk;
     return desk;
   }

@@ -1,7 +1,9 @@
 import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
+import { locked, NO_TOKEN } from "../api/access";
 import { EXPORTED } from "../api/source";
 import type { ServerView } from "../api/types";
+import { Notice } from "./parts";
 
 const links: Record<string, string> = EXPORTED
   ? { Report: "../index.html", Recording: "index.html" }
@@ -17,12 +19,14 @@ export function offerPages(server: ServerView): ServerView {
 interface Props {
   page: string;
   labels: ComponentChildren;
+  /** Whether the page's main controls need the token. */
+  acts?: boolean;
   /** Stays in view. */
   status?: ComponentChildren;
   children: ComponentChildren;
 }
 
-export function Shell({ page, labels, status, children }: Props) {
+export function Shell({ page, labels, acts, status, children }: Props) {
   useEffect(() => {
     document.title = `${page} · flyorch`;
   }, [page]);
@@ -45,6 +49,7 @@ export function Shell({ page, labels, status, children }: Props) {
         </header>
         {status}
       </div>
+      {acts && locked.value && <Notice tone="caution" text={NO_TOKEN} />}
       <main>{children}</main>
       <footer>
         Spikes are simulated. Body motion is procedural: a few cells' spikes trigger gestures, and no more.

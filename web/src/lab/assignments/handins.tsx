@@ -1,7 +1,8 @@
 // Hand-ins side by side: a column for each student, and a row for each thing that a teacher compares.
 import { useSignal, useSignalEffect } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { messageOf, upload } from "../../api/http";
+import { upload } from "../../api/access";
+import { messageOf } from "../../api/http";
 import type { BenchEntry, BenchExperiment, ReportFile } from "../../api/types";
 import { Panel } from "../../ui/parts";
 import { recoveries } from "../client";
