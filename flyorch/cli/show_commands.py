@@ -48,6 +48,18 @@ def serve(
             min=0, help="The cap on all sends from this workspace. Default: as last time, or 20.", metavar="N"
         ),
     ] = None,
+    max_tokens: Annotated[int | None, options.amount("The cap on the tokens of all those sends.")] = None,
+    max_cost: options.MaxCost = None,
+    price_input: options.PriceInput = None,
+    price_output: options.PriceOutput = None,
+    price_cached: options.PriceCached = None,
+    sandbox: Annotated[
+        bool | None,
+        typer.Option("--sandbox/--no-sandbox", help="Confine the agent to its workspace (default)."),
+    ] = None,
+    network: Annotated[
+        bool, typer.Option("--network", help="Let the confined agent's commands reach the network.")
+    ] = False,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.", metavar="N")] = 8765,
 ) -> None:
     """Serve the workstation, the observatory, playback and the lab on this machine."""
@@ -57,8 +69,20 @@ def serve(
     if agent and workspace is None:
         flag = f"--backend {backend}" if backend else f"--{agent}"
         raise typer.BadParameter(f"{flag} needs --workspace DIR, the folder that it may edit.")
-    agents_options = (workspace, model, base_url, api_key_env, agent_command, max_calls)
-    if not agent and any(value is not None for value in agents_options):
+    flags = {
+        "model": model,
+        "base_url": base_url,
+        "api_key_env": api_key_env,
+        "agent_command": agent_command,
+        "max_calls": max_calls,
+        "max_tokens": max_tokens,
+        "max_cost": max_cost,
+        "sandbox": sandbox,
+        "price_input": price_input,
+        "price_output": price_output,
+        "price_cached": price_cached,
+    }
+    if not agent and (workspace or network or any(value is not None for value in flags.values())):
         raise typer.BadParameter("the agent's options go with --backend, --opencode or --codex.")
     if run_dir and study_dir:
         raise typer.BadParameter("choose one of --run-dir and --study-dir.")
@@ -71,12 +95,12 @@ def serve(
 
     from contextlib import ExitStack, closing
 
-    from flyorch.agents.command import anchored
-    from flyorch.agents.registry import REPEATABLE, create_backend
+    from flyorch.agents.registry import REPEATABLE
     from flyorch.process.access import keep_tools_credential, token_for
     from flyorch.process.viewer import address_of, listen
+    from flyorch.runner.settings import Terms, given_by
     from flyorch.server.app import create_app
-    from flyorch.server.desk import Desk, default_folder
+    from flyorch.server.desk import Desk
     from flyorch.server.guards import Access
     from flyorch.server.lab_host import LabHost
     from flyorch.server.web_server import serve_until_stopped
@@ -89,14 +113,9 @@ def serve(
     with listen(port) as listener, ExitStack() as stack:
         desk = None
         if agent and workspace:
-            line, folder = agent_command and anchored(agent_command), default_folder(workspace)
-            driver = create_backend(agent, model, base_url, api_key_env, line, workspace)
-            desk = stack.enter_context(closing(Desk(driver, workspace, folder, max_calls)))
-            used = f"{desk.view().calls_used} of {desk.max_calls}"
-            progress.print(
-                f"{desk.label} may edit {workspace}. {used} sends are used; their journal is in {folder}."
-            )
-            for sentence in desk.outlook:
+            terms = Terms(**given_by({"backend": agent, **flags}, Terms))
+            desk = stack.enter_context(closing(Desk(terms, workspace, network)))
+            for sentence in desk.announcement:
                 progress.print(sentence)
         host = stack.enter_context(closing(LabHost(data_dir, lab_dir))) if lab else None
         address, port = address_of(listener), listener.getsockname()[1]

@@ -1,15 +1,12 @@
 """The journal of the prompts that a person has sent from the workstation."""
 
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints, TypeAdapter
 
-from flyorch.agents.meter.tally import FILE_NAME, reading_left_in
-from flyorch.agents.send import end_leftover_agent
-from flyorch.journal.budget import Usage
+from flyorch.journal.budget import Limit, Measure, Prices, Spending, Usage
 from flyorch.journal.chain import ImpossibleRecord, Record
 from flyorch.journal.durable import make_folder
 from flyorch.journal.log import LogWriter
@@ -25,6 +22,11 @@ class DeskOpened(Record):
     type: Literal["desk_opened"] = "desk_opened"
     backend: BackendInfo
     max_calls: int
+    max_tokens: int | None = None
+    max_cost: float | Literal["none"] | None = None
+    default_cap: Limit | None = None
+    prices: Prices | None = None
+    sandbox: bool = False
 
 
 class SendReserved(Record):
@@ -42,9 +44,17 @@ class SendEnded(Record):
     message: FileName | None = None
     transcript: FileName | None = None
     output: FileName | None = None
+    changes: FileName | None = None
 
 
-DeskRecord = DeskOpened | SendReserved | SendEnded
+class SendUndone(Record):
+    type: Literal["send_undone"] = "send_undone"
+    id: SendId
+    spared: int
+    """This many paths were left as they were, because they had changed since."""
+
+
+DeskRecord = DeskOpened | SendReserved | SendEnded | SendUndone
 DESK_RECORDS: TypeAdapter[DeskRecord] = TypeAdapter(Annotated[DeskRecord, Field(discriminator="type")])
 SERVER_STOPPED = "server_stopped"
 
@@ -53,28 +63,32 @@ SERVER_STOPPED = "server_stopped"
 class Sent:
     reserved: SendReserved
     ended: SendEnded | None = None
+    is_undone: bool = False
 
 
 class DeskJournal:
-    """Holds the folder's lock. Opening closes a send that a crash left open: it stays spent."""
+    """Holds the folder's lock, and what its records add up to."""
 
     def __init__(self, folder: Path) -> None:
         make_folder(folder, mode=0o700)
         self.folder = folder
         self.store = Store(folder)
         self.sends: dict[str, Sent] = {}
-        self.max_calls: int | None = None
+        self.opened: DeskOpened | None = None
+        self.default_caps: dict[Measure, float] = {}
+        self.spent = Spending()
         self.marker, self.output = folder / "process.json", folder / "output"
         self._log = LogWriter(folder / JOURNAL, DESK_RECORDS, self._fold)
-        try:
-            self._close_open_send()
-        except BaseException:
-            self.close()
-            raise
 
     @property
     def last(self) -> Sent | None:
         return next(reversed(self.sends.values()), None)
+
+    @property
+    def undoable(self) -> Sent | None:
+        """Return the latest call whose changes have not been undone."""
+        standing = (sent for sent in reversed(self.sends.values()) if not sent.is_undone)
+        return next((sent for sent in standing if sent.ended and sent.ended.changes), None)
 
     def append(self, record: DeskRecord) -> None:
         self._log.append(record)
@@ -82,22 +96,20 @@ class DeskJournal:
     def close(self) -> None:
         self._log.close()
 
-    def _close_open_send(self) -> None:
-        if self.last and not self.last.ended:
-            end_leftover_agent(self.marker)
-            usage = reading_left_in(self.output / FILE_NAME).usage
-            usage = usage if usage.requests else Usage()
-            self.append(
-                SendEnded(id=self.last.reserved.id, outcome="interrupted", cause=SERVER_STOPPED, usage=usage)
-            )
-            shutil.rmtree(self.output, ignore_errors=True)
-
     def _fold(self, record: DeskRecord) -> None:
         if isinstance(record, DeskOpened):
-            self.max_calls = record.max_calls
+            self.opened = record
+            if cap := record.default_cap:
+                self.default_caps[cap.measure] = cap.amount
         elif isinstance(record, SendReserved) and record.id not in self.sends:
             self.sends[record.id] = Sent(record)
+            self.spent.reserve()
         elif isinstance(record, SendEnded) and record.id in self.sends:
             self.sends[record.id].ended = record
+            self.spent.settle(record.usage)
+            if not (record.usage.bounds("tokens") or record.cause == "not_started"):
+                self.spent.cut_short.append(record.usage)
+        elif isinstance(record, SendUndone) and record.id in self.sends:
+            self.sends[record.id].is_undone = True
         else:
             raise ImpossibleRecord("the send is out of order")

@@ -31,6 +31,12 @@ class NewSend(BaseModel):
         return prompt
 
 
+class Undo(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    spare_changed: bool = False
+
+
 def desk_routes(desk: Desk) -> list[Route]:
     def state(request: Request) -> Response:
         return reply(desk.view())
@@ -44,6 +50,11 @@ def desk_routes(desk: Desk) -> list[Route]:
         desk.cancel(request.path_params["id"])
         return Response(status_code=202)
 
+    async def undo(request: Request) -> Response:
+        body = await read_body(request, Undo)
+        await run_in_threadpool(desk.undo, request.path_params["id"], body.spare_changed)
+        return Response(status_code=204)
+
     async def lines(request: Request) -> Response:
         send_id = request.path_params["id"]
         return reply_with_lines(*await rest_of(request, desk.progress(), lambda: desk.lines(send_id)))
@@ -52,5 +63,6 @@ def desk_routes(desk: Desk) -> list[Route]:
         Route("/api/desk", state),
         Route("/api/desk/sends", send, methods=["POST"]),
         Route("/api/desk/sends/{id}/cancel", cancel, methods=["POST"]),
+        Route("/api/desk/sends/{id}/undo", undo, methods=["POST"]),
         Route("/api/desk/sends/{id}/lines", lines),
     ]

@@ -277,8 +277,25 @@ class DeskSendView(View):
     message: str | None
 
 
+class ChangeView(View):
+    path: str
+    kind: Literal["added", "changed", "deleted"]
+
+
+class UndoView(View):
+    """Describes the latest call whose changes stand. `files` lists the first of its `total`."""
+
+    id: str
+    prompt: str
+    files: list[ChangeView]
+    total: int
+
+
 class DeskView(View):
     calls_used: int
     max_calls: int
     spent: str
+    reached: str | None
+    """This says which cap allows no more calls, and how to raise it."""
     last_send: DeskSendView | None
+    undoable: UndoView | None

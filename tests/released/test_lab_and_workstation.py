@@ -73,6 +73,7 @@ def test_a_workstation_keeps_its_cap_and_its_sends(serve, tmp_path):
     server = serve("--opencode", "--workspace", workspace, "--model", "puppet/show", puppet=True)
     desk = server.get("/api/desk").json()
     assert (desk["calls_used"], desk["max_calls"], desk["last_send"]["prompt"]) == (1, 3, "Hello")
+    assert desk["undoable"] is None and " tokens in all" in desk["spent"]
     assert server.get("/api/desk/sends/released-send/lines").json()["lines"][-1]["text"] == "Finished."
 
     for send_id in ("released-send", "a-later-send"):

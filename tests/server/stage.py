@@ -47,7 +47,7 @@ def started(*arguments, cwd, **variables):
 
 
 def puppet_run(run_dir, brain_dir, conditions, *more):
-    agent = ["--backend", "opencode", "--model", "puppet/show"]
+    agent = ["--backend", "opencode", "--model", "puppet/show", "--no-sandbox"]
     plan = ["--conditions", conditions, "--repeats", 1]
     return ["run", "--run-dir", run_dir, "--data-dir", brain_dir, *agent, *plan, *more]
 

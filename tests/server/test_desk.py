@@ -17,7 +17,7 @@ def desk(serve, tmp_path):
     (tmp_path / "shop").mkdir()
 
     def start(*more, **variables):
-        agent = ["--opencode", "--workspace", "shop", "--model", "puppet/show"]
+        agent = ["--opencode", "--workspace", "shop", "--model", "puppet/show", "--no-sandbox"]
         return serve(*agent, *more, puppet=True, PUPPET_LOG=tmp_path / "received", **variables)
 
     return start
@@ -45,7 +45,7 @@ def ended(server):
 def test_one_id_is_sent_once_however_often_it_arrives_and_the_cap_outlives_the_server(
     desk, received, tmp_path
 ):
-    server = desk("--max-calls", 2)
+    server = desk("--max-calls", 2, "--max-tokens", 1000)
     with ThreadPoolExecutor(8) as pool:
         assert set(pool.map(lambda _: send(server, FIRST, "-é 🪰\n'x'").status_code, range(8))) == {202}
     assert ended(server)["state"] == "completed"
@@ -57,6 +57,7 @@ def test_one_id_is_sent_once_however_often_it_arrives_and_the_cap_outlives_the_s
     assert server.get(f"/api/desk/sends/{FIRST}/lines").json()["lines"][-1]["text"] == "Finished."
     send(server, SECOND, "Again")
     ended(server)
+    assert server.get("/api/desk").json()["spent"] == "tokens 30; cost unknown; cap 1,000 tokens in all"
     assert "--max-calls" in send(server, THIRD).json()["error"]
     assert [sent["prompt"] for sent in received()] == ["-é 🪰\n'x'", "Again"]
 
@@ -82,8 +83,8 @@ def test_cancel_kills_the_agent_lists_what_it_changed_and_leaves_its_prompt_behi
     server.change(f"/api/desk/sends/{SECOND}/cancel")
     assert ended(server)["state"] == "cancelled"
     assert not is_running(received()[-1]["pid"])
-    trace = server.get(address).json()["lines"][-1]["text"]
-    assert "nothing was undone: note.txt." in trace and "new conversation" in trace
+    *_, cancelled, changed = (line["text"] for line in server.get(address).json()["lines"])
+    assert "new conversation" in cancelled and changed == "It changed 1 file: note.txt."
 
     cue.touch()
     send(server, THIRD)

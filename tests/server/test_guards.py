@@ -10,7 +10,7 @@ from flyorch.server.guards import MAX_BODY_BYTES
 from flyorch.server.pages import PAGES
 from tests.server.stage import turns_of
 
-MUTATIONS = ["/api/lab/decide", "/api/lab/cancel", "/api/desk/sends"]
+MUTATIONS = ["/api/lab/decide", "/api/lab/cancel", "/api/desk/sends", "/api/desk/sends/some-send/undo"]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,6 @@ from flyorch.journal.budget import Usage
 from flyorch.journal.endings import Ending
 from flyorch.journal.note import Note
 from flyorch.masking import mask
-from flyorch.server.file_changes import describe_changes, stamps_of
 from flyorch.server.moments import describe_usage
 from flyorch.server.outcomes import CAUSE_CHARACTERS, for_viewers, message_of
 from flyorch.server.views import StatusView
@@ -50,18 +49,6 @@ def test_viewers_get_the_cause_with_no_command_and_no_relative_path(said, shown,
 )
 def test_a_calls_usage_is_never_given_as_surer_than_it_is(usage, said):
     assert describe_usage(usage) == said
-
-
-def test_changed_new_and_deleted_files_are_named(tmp_path):
-    (tmp_path / ".git").mkdir()
-    for name in ("kept", "edited", "deleted"):
-        (tmp_path / name).write_text("1")
-    before = stamps_of(tmp_path)
-    (tmp_path / ".git" / "index").touch()
-    assert describe_changes(before, tmp_path) == "No file of the workspace changed."
-    (tmp_path / "edited").write_text("22")
-    (tmp_path / "deleted").rename(tmp_path / "new")
-    assert describe_changes(before, tmp_path).endswith(": deleted, edited, new.")
 
 
 def test_a_note_holds_until_its_journal_grows_and_a_damaged_one_is_no_note(tmp_path):

@@ -90,9 +90,10 @@ def test_practice_types_one_whole_character_every_120_ms_pauses_and_sends_nothin
     expect(button(page, "Play")).to_be_enabled()
 
 
-def test_play_sends_one_prompt_to_the_real_opencode(visit, theatre, model, tmp_path):
+def test_play_sends_one_prompt_to_the_real_opencode_and_undo_takes_it_back(visit, theatre, model, tmp_path):
     (tmp_path / "shop").mkdir()
-    model.always(Shell("echo made > note.txt"), ANSWER)
+    (tmp_path / "shop" / "old.txt").write_text("old")
+    model.always(Shell("echo made > note.txt; rm old.txt"), ANSWER)
     agent = ("--opencode", "--workspace", "shop", *model.flags("opencode")[2:])
     server = theatre.serve(*agent, "--max-calls", 1)
     page = visit(server, "/")
@@ -106,6 +107,18 @@ def test_play_sends_one_prompt_to_the_real_opencode(visit, theatre, model, tmp_p
     expect(button(page, "Play")).to_be_disabled()
     assert model.prompts == ["Héllo 🪰"]
     assert (tmp_path / "shop" / "note.txt").read_text() == "made\n"
+
+    changes = panel(page, "Changes")
+    expect(changes.get_by_role("listitem")).to_have_text(["added note.txt", "deleted old.txt"])
+    expect(changes.get_by_text("old.txt")).to_be_in_viewport()
+    (tmp_path / "shop" / "note.txt").write_text("mine")
+    button(page, "Undo").click()
+    expect(changes).to_contain_text("Nothing was undone, because these have changed since: note.txt.")
+    assert not (tmp_path / "shop" / "old.txt").exists()
+    button(page, "Undo only the others").click()
+    expect(page.locator(".stage")).to_have_text("Undone · 1 of 1 sends used")
+    expect(changes).to_have_count(0)
+    assert [path.read_text() for path in sorted((tmp_path / "shop").iterdir())] == ["mine", "old"]
 
 
 def test_cancel_a_reload_and_a_server_that_goes_and_comes_back(visit, theatre, tmp_path):

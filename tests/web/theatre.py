@@ -13,7 +13,7 @@ from tests.support.fake import OPENCODE, SOLVES, FakeAgent, returning
 from tests.support.forked import ForkedFlyorch
 from tests.support.running import wait_until
 
-WITH_PUPPET = ("--opencode", "--workspace", "shop", "--model", "puppet/show")
+WITH_PUPPET = ("--opencode", "--workspace", "shop", "--model", "puppet/show", "--no-sandbox")
 
 
 class Theatre(ForkedFlyorch):

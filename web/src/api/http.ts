@@ -3,7 +3,14 @@
 import { batch, signal } from "@preact/signals";
 
 /** The server answered, and said no. Its message gives the cause and the cure. */
-export class Refusal extends Error {}
+export class Refusal extends Error {
+  constructor(
+    message: string,
+    readonly status = 0,
+  ) {
+    super(message);
+  }
+}
 
 /** The server did not answer, which may pass. */
 export class Unreachable extends Error {}
@@ -14,7 +21,10 @@ export async function request(address: string, options?: RequestInit): Promise<R
   });
   if (response.ok) return response;
   const body: { error?: string } = await response.json().catch(() => ({}));
-  throw new Refusal(body.error ?? `The server answered ${response.status}. Reload the page.`);
+  throw new Refusal(
+    body.error ?? `The server answered ${response.status}. Reload the page.`,
+    response.status,
+  );
 }
 
 export async function getJson<T>(address: string): Promise<T> {

@@ -713,6 +713,14 @@ export interface ScreenEffect {
   hit: boolean;
 }
 /**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ChangeView".
+ */
+export interface ChangeView {
+  path: string;
+  kind: "added" | "changed" | "deleted";
+}
+/**
  * Of the connections from Kenyon cells to one compartment's outputs, after training.
  *
  * This interface was referenced by `Api`'s JSON-Schema
@@ -1185,7 +1193,21 @@ export interface DeskView {
   calls_used: number;
   max_calls: number;
   spent: string;
+  reached: string | null;
   last_send: DeskSendView | null;
+  undoable: UndoView | null;
+}
+/**
+ * Describes the latest call whose changes stand. `files` lists the first of its `total`.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "UndoView".
+ */
+export interface UndoView {
+  id: string;
+  prompt: string;
+  files: ChangeView[];
+  total: number;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema

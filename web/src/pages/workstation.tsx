@@ -7,6 +7,7 @@ import { DeskScene } from "../panels/desk";
 import { Hud } from "../panels/hud";
 import { Following, Labels, RunOutcome, Said, Steps } from "../panels/status";
 import { Monitor } from "../panels/terminal";
+import { Undo } from "../panels/undo";
 import { Player } from "../playback/player";
 import { Show } from "../playback/show";
 import { loadRig } from "../typing/rig";
@@ -38,16 +39,19 @@ function Composer({ session, sounds }: { session: Session; sounds: KeySounds }) 
   const mode = session.agent ? "agent" : "practice";
   const prompt = useSignal(draft(mode) ?? FIRST_PROMPTS[mode]);
   const [stage, busy, desk] = [session.stage.value, session.busy.value, session.desk.value];
-  const spent = desk !== null && desk.calls_used >= desk.max_calls;
+  const spent = desk?.reached;
   const tooLong = charactersOf(prompt.value).length > MOST_CHARACTERS;
-  const barred = spent || (session.agent !== null && locked.value);
+  const barred = Boolean(spent) || (session.agent !== null && locked.value);
   const ready = stage === "paused" || (!busy && !barred && !tooLong && prompt.value.trim() !== "");
   const play = () => ready && session.play(prompt.value);
   return (
     <div class="composer">
-      <label for="prompt" class="eyebrow">
-        Prompt
-      </label>
+      <div class="row">
+        <label for="prompt" class="eyebrow">
+          Prompt
+        </label>
+        {desk?.spent && <span class="muted push spent">{desk.spent}</span>}
+      </div>
       <textarea
         id="prompt"
         rows={2}
@@ -61,9 +65,7 @@ function Composer({ session, sounds }: { session: Session; sounds: KeySounds }) 
         onKeyDown={(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && play()}
       />
       {tooLong && <p class="problem">A prompt may have 2,000 characters at most. Shorten it.</p>}
-      {spent && !busy && (
-        <p class="problem">Every send is spent. Start flyorch serve with a higher --max-calls.</p>
-      )}
+      {spent && !busy && <p class="problem">{spent}</p>}
       <div class="row">
         <button type="button" class="primary" disabled={!ready} onClick={play}>
           <Icon name="play" />
@@ -82,7 +84,6 @@ function Composer({ session, sounds }: { session: Session; sounds: KeySounds }) 
           {session.agent && !reachable.value ? "Disconnected" : words(stage)}
           {desk && ` · ${desk.calls_used} of ${desk.max_calls} sends used`}
         </span>
-        {desk?.spent && <span class="muted spent">{desk.spent}</span>}
       </div>
     </div>
   );
@@ -126,6 +127,7 @@ export async function workstation(server: ServerView) {
 
   return function Workstation() {
     const followed = show.value;
+    const undoable = session.busy.value ? null : session.desk.value?.undoable;
     const labels = (
       <>
         <span class="chip">Brain: not running</span>
@@ -146,6 +148,7 @@ export async function workstation(server: ServerView) {
         <div class="workstation">
           <DeskScene rig={rig} typist={typist} reaction={reaction} screen={screen} />
           {followed && <Hud show={followed} />}
+          {!followed && undoable && <Undo key={undoable.id} session={session} call={undoable} />}
           {server.run !== null && (
             <div class="modes">
               <Switch

@@ -12,8 +12,10 @@ import { Script } from "./script";
 import type { KeySounds } from "./sounds";
 
 const TICK_MS = 20;
+const UNDONE = "(undone: the next prompt starts a new conversation)";
 
-type Stage = "ready" | "typing" | "paused" | "sending" | "working" | "done" | "cancelled" | "failed";
+type Stage =
+  "ready" | "typing" | "paused" | "sending" | "working" | "done" | "cancelled" | "failed" | "undone";
 
 export class Session {
   readonly stage = signal<Stage>("ready");
@@ -39,6 +41,7 @@ export class Session {
       ...(this.stage.value === "done" && !this.agent
         ? [{ kind: "note", text: "(practice: nothing was sent)" }]
         : []),
+      ...(this.stage.value === "undone" ? [{ kind: "note", text: UNDONE }] : []),
     ],
   }));
 
@@ -118,6 +121,15 @@ export class Session {
         .then(() => post(`api/desk/sends/${this.sendId}/cancel`))
         .catch((error) => this.fail(error));
     }
+  }
+
+  /** Rejects with the server's refusal, and then nothing was undone. */
+  async undo(id: string, spareChanged: boolean): Promise<void> {
+    await post(`api/desk/sends/${id}/undo`, { spare_changed: spareChanged }).finally(() => this.refresh());
+    batch(() => {
+      this.problem.value = "";
+      this.stage.value = "undone";
+    });
   }
 
   private halt(stage: Stage): void {
