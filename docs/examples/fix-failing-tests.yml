@@ -18,7 +18,7 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.12"
-      - name: Install flyorch, Codex and the sandboxes
+      - name: Install flyorch, Codex and the sandbox
         env:
           FLYORCH_SOURCE: ${{ vars.FLYORCH_SOURCE }}
         run: |

@@ -56,7 +56,7 @@ _PATTERNS = (
     ),
     (
         "unreachable",
-        r"connection refused|ECONNREFUSED|ENOTFOUND|(cannot|unable to) connect|error sending request"
+        r"connection refused|ECONNREFUSED|\bENOTFOUND|(cannot|unable to) connect|error sending request"
         r"|connection failed",
     ),
     ("session_lost", r"(session|thread) not found|no (rollout|session|thread|conversation) found"),

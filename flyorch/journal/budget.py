@@ -158,9 +158,11 @@ class Budget:
         return ("run", measure) in self.amounts and measure != self.default_measure
 
     def grant(self, limits: Iterable[Limit]) -> None:
+        """Add to the limits. The default cap is moved instead, as the user never asked for its amount."""
         for limit in limits:
             key = (limit.scope, limit.measure)
-            self.amounts[key] = round(self.amounts.get(key, 0) + limit.amount, COST_DIGITS)
+            before = 0 if key == ("run", self.default_measure) else self.amounts.get(key, 0)
+            self.amounts[key] = round(before + limit.amount, COST_DIGITS)
 
     def replace(self, limits: Iterable[Limit]) -> None:
         self.amounts |= {(limit.scope, limit.measure): limit.amount for limit in limits}

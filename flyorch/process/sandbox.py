@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -64,12 +64,15 @@ class Sandbox:
         argv += ["--remount-ro", "/", "--unshare-all", "--die-with-parent", "--chdir", str(command.cwd)]
         # Root needs this one to start a sandbox of its own inside, as Codex and browsers do.
         argv += ["--cap-drop", "ALL", *(["--cap-add", "CAP_SETFCAP"] if os.getuid() == 0 else [])]
-        if self.network:
-            return replace(command, argv=[*argv, "--share-net", "--", *command.argv])
-        # The user's proxy is out of reach, and its address may hold a password.
-        proxies = {(name, value) for name, value in os.environ.items() if PROXY.fullmatch(name)}
-        env = dict(variable for variable in command.env.items() if variable not in proxies)
-        if self._ports:
+        argv += ["--share-net"] if self.network else []
+        env = dict(command.env)
+        for name, value in command.env.items():
+            if name.startswith("LD_") and value != os.environ.get(name):
+                del env[name]  # or bwrap itself would load libraries from the workspace
+                argv += ["--setenv", name, value]
+            elif PROXY.fullmatch(name) and value == os.environ.get(name) and not self.network:
+                del env[name]  # the user's proxy is out of reach, and its address may hold a password
+        if self._ports and not self.network:
             return replace(
                 command, env=env, argv=forwarder.forwarding([*argv, "--"], self._ports, [*command.argv])
             )
@@ -124,13 +127,17 @@ class Sandbox:
         named = [*self.readable, *(service for service in self.services if isinstance(service, Path))]
         named += [Path("/etc/resolv.conf")] if self.network else []
         named += toolchains.paths_named([sys.executable, forwarder.__file__] if self._ports else [])
-        named += toolchains.programs(env)
+        on_path = self._not_writable(map(Path, env.get("PATH", "").split(os.pathsep)))
+        named = self._not_writable([*named, *toolchains.programs(on_path)])
+        installations = [path.parent for path in named if path.name == "bin"]
         # An editable install or PYTHONPATH may point into the user's project, which is no reason to show it.
-        libraries = toolchains.libraries(
-            env, Path.home(), [path.parent for path in named if path.name == "bin"]
-        )
+        libraries = self._not_writable(toolchains.libraries(env, Path.home(), installations))
         named += [path for path in libraries if hidden.isdisjoint(Path(os.path.realpath(path)).parents)]
         return (place for path in set(named) if os.path.exists(path) for place in _spellings(path))  # noqa: PTH110
+
+    def _not_writable(self, paths: Iterable[Path]) -> list[Path]:
+        """Leave out what a confined command could have turned into a link to the user's files."""
+        return [path for path in paths if not any(map(path.is_relative_to, self.writable))]
 
 
 def _real(*paths: str | Path) -> Iterator[Path]:
@@ -152,8 +159,7 @@ def local_services() -> list[int | str]:
     ports = {
         address.port for address in listening if address and address.ip in _LOCAL and address.port >= 1024
     }
-    services: list[int | str] = [*sorted(sockets), *sorted(ports)]
-    return services[: forwarder.MOST_PORTS - 1]
+    return [*sorted(sockets), *sorted(ports)]
 
 
 def with_overlays(command: Command, folders: Sequence[Path]) -> Command:

@@ -35,11 +35,10 @@ def paths_named(texts: Iterable[str]) -> Iterator[Path]:
                 yield from _installation(path.parent) if path.parent.name == "bin" else [_package(path)]
 
 
-def programs(env: Mapping[str, str]) -> Iterator[Path]:
-    """Yield the folders on PATH, with the installations that they are part of."""
-    for folder in map(Path, env.get("PATH", "").split(os.pathsep)):
-        if folder.is_absolute():
-            yield from _installation(folder)
+def programs(folders: Iterable[Path]) -> Iterator[Path]:
+    """Yield folders of programs, with the installations that they are part of or link to."""
+    for folder in filter(Path.is_absolute, folders):
+        yield from _installation(folder)
 
 
 def libraries(env: Mapping[str, str], home: Path, installations: Iterable[Path]) -> Iterator[Path]:
@@ -50,7 +49,11 @@ def libraries(env: Mapping[str, str], home: Path, installations: Iterable[Path])
     yield Path(site.getuserbase(), "lib")
     for name in PLACES:
         yield from filter(Path.is_absolute, map(Path, env.get(name, "").split(os.pathsep)))
-    for prefix in {Path(site.getuserbase()), *installations}:
+    yield from editable_installs({Path(site.getuserbase()), *installations})
+
+
+def editable_installs(installations: Iterable[Path]) -> Iterator[Path]:
+    for prefix in installations:
         with suppress(OSError):
             for pattern in ("*.pth", "__editable__*.py"):
                 pointers = prefix.glob(f"lib/python*/site-packages/{pattern}")

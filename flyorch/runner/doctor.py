@@ -167,7 +167,7 @@ def _tests_as_the_agent(task: Task, given: Mapping[str, Any], name: str) -> str 
     with Scratch() as home:
 
         def as_the_agent(command: Command, writable: Sequence[Path]) -> Command:
-            named = suite.environment(command.cwd, os.devnull)
+            named = suite.surroundings.environment(command.cwd)
             env = {
                 key: value for key, value in command.env.items() if key in named or os.getenv(key) != value
             }

@@ -1,10 +1,11 @@
 """Grants a stopped run more budget, on purpose and on the record."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from pathlib import Path
 
 from flyorch.errors import FlyorchError
-from flyorch.journal.budget import Budget, Limit, Measure, Scope
+from flyorch.journal.budget import CAPS, Limit, Measure, Scope
 from flyorch.journal.chain import Frozen
 from flyorch.journal.records import FIRST_SEED, AttemptPlan, Continuation, Extended
 from flyorch.journal.run import RunWriter
@@ -57,10 +58,11 @@ def extend(path: Path, grants: Sequence[Limit], accept_unknown_usage: bool = Fal
 
 
 def _with_spending(run: RunWriter, grant: Limit) -> Limit:
-    """A run without such a cap gets one, that far above what it has spent."""
-    if (grant.scope, grant.measure) in run.state.budget.amounts:
+    """A run without such a cap of the user's gets one, that far above what it has spent."""
+    budget = run.state.budget
+    if (grant.scope, grant.measure) not in CAPS or budget.has_own_cap(grant.measure):
         return grant
-    if grant.measure == "cost":
+    if grant.measure == "cost" and budget.default_measure != "cost":
         stored_settings(run).require_prices()
     return grant.model_copy(update={"amount": grant.amount + run.state.spent.used(grant.measure)})
 
@@ -72,7 +74,8 @@ def _require_useful(state: RunState, grants: Sequence[Limit], accept_unknown_usa
         raise FlyorchError(
             "This run has succeeded and has no attempt left. `flyorch apply` applies its patch."
         )
-    budget = Budget([*state.budget.limits, *grants])
+    budget = deepcopy(state.budget)
+    budget.grant(grants)
     if limit := budget.reached("run", state.spent):
         raise FlyorchError(
             f"The run would still be at its limit of {limit}. Grant more with --{limit.measure}."

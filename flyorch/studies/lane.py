@@ -26,7 +26,7 @@ from flyorch.studies.design import Design
 from flyorch.studies.journal import StudyReader
 from flyorch.studies.ledger import Ledger, charged
 from flyorch.studies.messages import Absence, Halted, Order
-from flyorch.studies.plan import Unit, brain_changes
+from flyorch.studies.plan import BudgetShare, Unit, brain_changes
 from flyorch.studies.probe import probe
 from flyorch.studies.records import LaneEnded, attempt_of
 from flyorch.studies.unit import Failures, finish, is_over, require_known_usage
@@ -126,9 +126,11 @@ class LaneRunner:
         try:
             if not was_over:
                 self._absence.check()
+                # A run that exists keeps the caps that it began with.
+                share = BudgetShare(calls=plan.share.calls, tokens=None, cost=None)
                 if not run.exists:
-                    self._ledger.require_budget(plan)
-                finish(run, self._launch(unit, memory), accepts_unknown)
+                    share = self._ledger.reserve(unit.lane, charged(earlier, plan), plan)
+                finish(run, self._launch(unit, memory, share), accepts_unknown)
         finally:
             if run.exists and not (was_over and is_in_ledger):
                 self._ledger.write(unit.lane, charged([*earlier, run.state.spent], plan))
@@ -138,8 +140,8 @@ class LaneRunner:
             _worker_failures(self._order.presence).note(run)
         return run
 
-    def _launch(self, unit: Unit, memory: Memory | None) -> Run:
-        share, order = self._planned.plan.share, self._order
+    def _launch(self, unit: Unit, memory: Memory | None, share: BudgetShare) -> Run:
+        order = self._order
         task_files = {task.name: task.task for task in self._design.task}
         series = Series(
             first_seed=unit.task.seed,

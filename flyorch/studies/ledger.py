@@ -3,14 +3,15 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from filelock import FileLock
 from pydantic import ValidationError
 
 from flyorch.errors import FlyorchError
-from flyorch.journal.budget import COST_DIGITS, Spending, describe_amount
+from flyorch.journal.budget import COST_DIGITS, Budget, Spending, describe_amount
 from flyorch.journal.chain import Frozen
 from flyorch.journal.durable import write_durably
 from flyorch.journal.store import DamagedFile
-from flyorch.studies.plan import Plan
+from flyorch.studies.plan import BudgetShare, Plan
 
 
 class Entry(Frozen):
@@ -51,15 +52,27 @@ class Ledger:
     def entries(self) -> list[Entry]:
         return [self.read(path.stem) for path in self._folder.glob("*.json")]
 
-    def require_budget(self, plan: Plan) -> None:
-        """Shares of calls add up by themselves. Those of tokens and money can each be overshot."""
-        caps = [limit for limit in plan.limits if limit.scope == "run" and limit.measure != "calls"]
-        entries = self.entries() if caps else []
-        for cap in caps:
-            spent = round(sum(getattr(entry, cap.measure) for entry in entries), COST_DIGITS)
-            if spent >= cap.amount:
-                raise FlyorchError(
-                    f"The study has used {describe_amount(cap.measure, spent)}, and its limit is {cap}: "
-                    f"attempts overshot their share of {plan.share}. "
-                    f"Start a new study with a larger --max-{cap.measure}."
-                )
+    def reserve(self, lane: str, so_far: Entry, plan: Plan) -> BudgetShare:
+        """Return the next attempt's share, cut to what is left where earlier attempts overshot theirs."""
+        caps = Budget(plan.limits).caps
+        if not caps:
+            return plan.share
+        allowed: dict[str, float] = {}
+        with FileLock(self._folder / "lock"):
+            entries = [
+                so_far,
+                *(self.read(path.stem) for path in self._folder.glob("*.json") if path.stem != lane),
+            ]
+            for cap in caps:
+                spent = round(sum(getattr(entry, cap.measure) for entry in entries), COST_DIGITS)
+                left = round(cap.amount - spent, COST_DIGITS)
+                if left <= 0:
+                    raise FlyorchError(
+                        f"The study has used {describe_amount(cap.measure, spent)}, and its limit is {cap}: "
+                        f"attempts overshot their share of {plan.share}. "
+                        f"Start a new study with a larger --max-{cap.measure}."
+                    )
+                allowed[cap.measure] = min(left, getattr(plan.share, cap.measure))
+            held = {measure: getattr(so_far, measure) + amount for measure, amount in allowed.items()}
+            self.write(lane, so_far.model_copy(update=held))  # so that other workers count it
+        return BudgetShare.model_validate(plan.share.model_dump() | allowed)

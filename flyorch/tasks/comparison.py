@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from flyorch.journal.results import Result, Results
-from flyorch.process.sandbox import local_services
 from flyorch.secret_sources import is_secret_variable
 from flyorch.tasks.counting import is_real
 from flyorch.tasks.origin import files_in, list_ignored
@@ -19,7 +18,7 @@ from flyorch.text import one_line, some_of
 
 MOST_TRIED_BYTES = 1_000_000_000
 _OFFLINE = re.compile(
-    r"(?i)connection ?refused|ECONNREFUSED|EAI_AGAIN|ENOTFOUND|name resolution"
+    r"(?i)connection ?refused|ECONNREFUSED|EAI_AGAIN|\bENOTFOUND|name resolution"
     r"|network is unreachable|could not connect"
 )
 _MISSING_FILE = re.compile(r"(?i)no such file or directory[:,][ a-z]* '([^'\n]+)'")
@@ -158,11 +157,8 @@ def _ignored_files(suite: Suite) -> list[Offer]:
 
 
 def _variables_and_services(suite: Suite) -> list[Offer]:
-    services = (
-        [one for one in local_services() if one not in suite.task.services] if suite.task.sandbox else []
-    )
-    variables = (Offer("secrets", [name]) for name in suite.withheld_variables())
-    return [*variables, *(Offer("services", [one]) for one in services)]
+    variables = (Offer("secrets", [name]) for name in suite.surroundings.withheld_variables())
+    return [*variables, *(Offer("services", [one]) for one in suite.surroundings.withheld_services())]
 
 
 def _network(suite: Suite) -> list[Offer]:
@@ -178,7 +174,9 @@ def needs_among(names: Sequence[str]) -> tuple[dict[str, str], list[str]]:
 def signs_of_lack(suite: Suite, baseline: Results) -> Iterator[str]:
     """Yield a caution where the first failures speak of something that the sandbox keeps out."""
     said = "\n".join(test.message for test in baseline.tests if test.outcome != "passed")
-    if names := sorted(set(re.findall(r"\w{4,}", said)).intersection(suite.withheld_variables())):
+    if names := sorted(
+        set(re.findall(r"\w{4,}", said)).intersection(suite.surroundings.withheld_variables())
+    ):
         yield f"The tests speak of {some_of(names)}, which they do not get. Name it in `env` or `secrets`."
     named = (os.path.normpath(suite.origin / path) for path in _MISSING_FILE.findall(said))
     outside = [

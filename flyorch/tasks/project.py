@@ -134,7 +134,7 @@ class Project(Task):
         return Workspace(
             copy,
             Editable(suite.task.editable, material.is_test),
-            suite.environment(copy.root, str(copy.root / AGENT_REPORT)),
+            suite.surroundings.environment(copy.root, str(copy.root / AGENT_REPORT)),
             suite.test_command(AGENT_REPORT),
             suite.task.timeout,
             lambda paths: self._harmless_among(paths, ignoring),

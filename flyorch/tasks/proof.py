@@ -199,7 +199,12 @@ def _place(suite: Suite) -> Path:
 def _inputs(suite: Suite) -> str:
     task = suite.task.model_dump(exclude={"goal", "timeout", "instructions", "conditions", "max_wait"})
     variables = {name: value for name, value in os.environ.items() if name.endswith("PATH")}
-    parts = [suite.snapshot.digest, task, sorted(variables.items()), suite.environment(suite.origin, "")]
+    parts = [
+        suite.snapshot.digest,
+        task,
+        sorted(variables.items()),
+        suite.surroundings.environment(suite.origin, ""),
+    ]
     digest = hashlib.sha256(ascii([*parts, built_and_ignored(suite)]).encode())
     for linked in suite.task.link:
         files = ((file, one.st_size, one.st_mtime_ns) for file, one in files_in(suite.origin / linked))

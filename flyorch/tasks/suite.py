@@ -14,11 +14,8 @@ from pathlib import Path
 from flyneural.places import cache_home
 from flyorch.journal.results import Result, Results
 from flyorch.known_secrets import KnownSecrets
-from flyorch.process.forwarder import MOST_PORTS
-from flyorch.process.sandbox import Sandbox, can_overlay, local_services, require_sandbox, with_overlays
+from flyorch.process.sandbox import Sandbox, can_overlay, with_overlays
 from flyorch.process.supervisor import TAIL_BYTES, Command, Exit, capture
-from flyorch.process.toolchains import paths_named
-from flyorch.process.variables import usual_variables
 from flyorch.scratch import Scratch
 from flyorch.tasks.counting import is_real
 from flyorch.tasks.files import Changes, File, folders_above, remove, write_file
@@ -26,17 +23,16 @@ from flyorch.tasks.history import Repository
 from flyorch.tasks.origin import (
     bring_along,
     check_links,
-    environment_for,
     list_loose_secrets,
-    packages_elsewhere,
     secrets_among,
 )
 from flyorch.tasks.rules import Editable, is_code, is_litter
 from flyorch.tasks.runners.registry import MOST_REPORT_BYTES, RUNNERS, NoReport, cure_for_lack, read_run
 from flyorch.tasks.runners.runner import HOOKS, Call, blocked, gist
 from flyorch.tasks.snapshot import Snapshot
+from flyorch.tasks.surroundings import Surroundings
 from flyorch.tasks.task import CannotScore
-from flyorch.tasks.taskfile import JUNIT, REPORT, WORKSPACE, TaskFile
+from flyorch.tasks.taskfile import JUNIT, REPORT, TaskFile
 from flyorch.tasks.workspace import Copy
 from flyorch.text import last_words, some_of
 
@@ -46,11 +42,6 @@ LOADING = "(loading the tests)"
 NOT_STARTED = (126, 127)  # the shell's exit codes
 _DECLARATIONS = re.compile(
     r"(^|/)(package\.json|pyproject\.toml|setup\.(py|cfg)|tox\.ini|[^/]*requirements.*\.txt)$"
-)
-_VARIABLE = re.compile(r"\$(\w+)|\$\{(\w+)\}")
-_NEVER_NEEDED = re.compile(r"^(_|PWD|OLDPWD|SHLVL|(XDG|FLYORCH|SSH|DBUS|GPG)_\w+)$|(?i:cache(_?dir)?$)")
-_INSTALLERS = re.compile(
-    r"(?i)(PIP|UV|NPM_CONFIG|COREPACK|YARN)_\w*(INDEX|REGISTRY|CERT|CAFILE|LINKS)\w*|GOPROXY"
 )
 _PLACE = re.compile(r"[^:]+\.py:")
 
@@ -115,6 +106,10 @@ class Suite:
         """The scoring copy."""
         return self.make_copy(self._scratch / "scoring")
 
+    @property
+    def surroundings(self) -> Surroundings:
+        return Surroundings(self.task, self._hidden)
+
     def make_copy(self, folder: Path) -> Copy:
         """It bears the project's name, and lies as deep in its repository as the project does."""
         repository = self._repository
@@ -146,23 +141,6 @@ class Suite:
             remove(copy.root / path)
         self._link(copy)
 
-    def environment(self, root: Path, report: str) -> dict[str, str]:
-        # Without bytecode, an edit within the second of a run cannot be hidden by a stale .pyc.
-        env = {"PYTHONDONTWRITEBYTECODE": "1", **environment_for(self.task.link, root)}
-        for runner in RUNNERS if root != self.origin else ():
-            env |= runner.own_folders(root)
-        known = os.environ | env
-        for name, value in self.task.env.items():
-            if value != f"${name}" or name in known:  # one that is only handed on may be unset
-                value = _VARIABLE.sub(lambda found: known.get(found[1] or found[2], found[0]), value)
-                env[name] = value.replace(WORKSPACE, str(root)).replace(JUNIT, report).replace(REPORT, report)
-        return env
-
-    def withheld_variables(self) -> list[str]:
-        """List the user's variables that the tests do not get in a copy, and could."""
-        given = {*self._inherited(), *self.environment(self.origin, ""), *self._hidden}
-        return sorted(name for name in os.environ if name not in given and not _NEVER_NEEDED.search(name))
-
     def test_command(self, report: str) -> str:
         return self.task.test.replace(JUNIT, shlex.quote(report)).replace(REPORT, shlex.quote(report))
 
@@ -191,15 +169,13 @@ class Suite:
         def confine(command: Command, writable: Sequence[Path]) -> Command:
             if not self.task.sandbox:
                 return with_overlays(command, overlaid) if overlaid else command
-            services = [*self.task.services, *local_services()][:MOST_PORTS]
-            task = self.task.model_copy(
-                update={"services": services, "secrets": [*self.task.secrets, *variables]}
-            )
-            sandbox = self._scoring_sandbox(task, self.origin, self._scratch / "home", [*writable, *folders])
-            return replace(sandbox, overlaid=overlaid).around(command)
+            sandbox = self._sandbox(self._scratch / "home", [*writable, *folders, self._builds])
+            return replace(generous.tests_sandbox(sandbox), overlaid=overlaid).around(command)
 
-        variables = self.withheld_variables()
-        return self._run_tests(self.origin, confine, {name: os.environ[name] for name in variables})
+        generous = self.surroundings.with_all_withheld()
+        return self._run_tests(
+            self.origin, confine, {name: os.environ[name] for name in self.surroundings.withheld_variables()}
+        )
 
     def run_through(self, confine: Confine) -> SuiteRun:
         """Run the untouched files as the agent has them, with the command as `confine` makes it."""
@@ -214,8 +190,7 @@ class Suite:
     def agents_sandbox(self, copy: Copy) -> Sandbox:
         """Return a sandbox for the agent, which has neither the tests' secrets nor their build cache."""
         top = self._top_of(copy.root)
-        sandbox = self._sandbox(self.task, copy.root, _home_beside(top), [top])
-        return replace(sandbox, network=self.task.agent_network)
+        return self.surroundings.agents_sandbox(self._sandbox(_home_beside(top), [top]))
 
     def require_working(self, run: SuiteRun) -> None:
         """Refuses a run of the untouched files that no edit could mend."""
@@ -263,8 +238,7 @@ class Suite:
                 copy.kept.add(path)
 
     def _set_up(self, copy: Copy) -> None:
-        indexes = {name: value for name, value in os.environ.items() if _INSTALLERS.fullmatch(name)}
-        env = indexes | self._inherited() | self.environment(copy.root, os.devnull)
+        env = self.surroundings.setup_environment(copy.root)
         command = self._confining(copy)(_shell(self.task.setup, copy.root, env, SETUP_SECONDS), [])
         ended, output = self._capture(command, TAIL_BYTES)
         if not ended.succeeded:
@@ -303,9 +277,9 @@ class Suite:
             report, notes = Path(name, "reports", "junit.xml").resolve(), Path(name, "notes").resolve()
             report.parent.mkdir()
             shutil.copytree(HOOKS, notes)
-            env = self._inherited() | self.environment(root, str(report)) | dict(extra)
+            env = self.surroundings.tests_environment(root, str(report)) | dict(extra)
             env.setdefault("PYTHONHASHSEED", "0")  # or a set's order makes two runs differ
-            cache = self.cache / "builds" if self.task.sandbox else None
+            cache = self._builds if self.task.sandbox else None
             yield (
                 Call(root, self.test_command(str(report)), env, notes, self.task.names_report, cache),
                 report,
@@ -356,39 +330,22 @@ class Suite:
             if not self.task.sandbox:
                 return command
             top = self._top_of(copy.root)
-            writable = [top, *writable, *([traces] if traces else [])]
-            return self._scoring_sandbox(self.task, copy.root, _home_beside(top), writable).around(command)
+            writable = [top, self._builds, *writable, *([traces] if traces else [])]
+            return self.surroundings.tests_sandbox(self._sandbox(_home_beside(top), writable)).around(command)
 
         return confine
 
-    def _scoring_sandbox(self, task: TaskFile, root: Path, home: Path, writable: Sequence[Path]) -> Sandbox:
-        require_sandbox()
-        (builds := self.cache / "builds").mkdir(parents=True, exist_ok=True)
-        sandbox = self._sandbox(task, root, home, [*writable, builds])
-        named = paths_named(os.environ.get(name, "") for name in task.secrets)
-        return replace(sandbox, readable=[*sandbox.readable, *named], network=task.network)
+    def _sandbox(self, home: Path, writable: Sequence[Path]) -> Sandbox:
+        return Sandbox(home, writable, readable=self._repository.borrowed, hidden=[self._top_of(self.origin)])
 
-    def _sandbox(self, task: TaskFile, root: Path, home: Path, writable: Sequence[Path]) -> Sandbox:
-        env = self.environment(root, os.devnull)
-        texts = [task.test, task.setup, *(env.get(name, "") for name in task.env)]
-        named = paths_named([*texts, *packages_elsewhere(self.origin, task.link)])
-        return Sandbox(
-            home,
-            writable,
-            readable=[*named, *self._repository.borrowed],
-            hidden=[self._top_of(self.origin), cache_home()],
-            services=[one if isinstance(one, int) else Path(one).expanduser() for one in task.services],
-        )
+    @cached_property
+    def _builds(self) -> Path:
+        (self.cache / "builds").mkdir(parents=True, exist_ok=True)
+        return self.cache / "builds"
 
     def _secrets(self) -> KnownSecrets:
         hidden = KnownSecrets(os.environ.get(name, "") for name in (*self._hidden, *self.task.secrets))
         return hidden | KnownSecrets.around(self.origin, self.task.env)
-
-    def _inherited(self) -> dict[str, str]:
-        names = {*usual_variables(), *self.task.secrets} if self.task.sandbox else os.environ
-        return {
-            name: value for name, value in os.environ.items() if name in names and name not in self._hidden
-        }
 
     def _capture(self, command: Command, most_bytes: int) -> tuple[Exit, str]:
         def should_stop() -> bool:

@@ -22,6 +22,7 @@ from flyorch.text import one_line
 
 FORMAT = 1
 MOST_BYTES = 200_000
+MOST_SERVICES = MOST_PORTS - 1  # the meter has one too
 RULES: Final = 2
 """The version of the scoring rules that a new run begins under."""
 TASK_FILE = "flyorch.toml"
@@ -89,7 +90,7 @@ class TaskFile(Frozen):
     sandbox: bool = True
     network: bool = False
     services: Annotated[list[Annotated[int | str, BeforeValidator(_service)]], OneOrMore] = Field(
-        default_factory=list, max_length=MOST_PORTS - 1
+        default_factory=list, max_length=MOST_SERVICES
     )
     secrets: Annotated[list[Variable], OneOrMore] = Field(default_factory=list)
     agent_files: Paths = Field(default_factory=list)

@@ -56,7 +56,7 @@ def test_an_open_send_is_reconciled(flyorch):
 def test_a_run_on_a_task_file_resumes_and_its_patch_applies(flyorch, fake, tmp_path):
     unpack("task-file-run", flyorch.run_dir)
     fake.script(fix=MENDS)
-    assert statuses(answer(flyorch.run(), "run on a task file")) == ["success"] * 2
+    assert statuses(answer(flyorch.run("--no-sandbox"), "run on a task file")) == ["success"] * 2
     assert fake.sends[-1]["prompt"].startswith("Fix the leap year rule.")
     assert verdict(flyorch, "--rescore") == "IDENTICAL"
     project = unpack("project", tmp_path / "project")

@@ -20,7 +20,7 @@ from tests.support.projects import MENDED, MENDS, SOURCE, python_project
 from tests.support.running import is_running, wait_until
 
 FIX_ONCE = {"conditions": ["always-fix"], "repeats": 1, "run_dir": "run"}
-CODEX = {"backend": "codex", "model": "fake-1", "base_url": "http://127.0.0.1:9/v1"}
+CODEX = {"backend": "codex", "model": "fake-1", "base_url": "http://127.0.0.1:9/v1", "sandbox": False}
 SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
@@ -36,7 +36,7 @@ def test_the_manuals_examples_run(tmp_path, fake, small_brain_dir, monkeypatch, 
     (tmp_path / "codex").mkdir()
     (tmp_path / "codex/auth.json").write_text("{}")
     monkeypatch.setenv("CODEX_HOME", str(tmp_path / "codex"))
-    monkeypatch.chdir(python_project(tmp_path / "dates", conditions=["reflex"]).parent)
+    monkeypatch.chdir(python_project(tmp_path / "dates", conditions=["reflex"], sandbox=False).parent)
     fake.script(fix=MENDS)
     exec("\n".join(blocks("python.md", "python")), {})
     printed = capfd.readouterr()

@@ -190,7 +190,7 @@ def test_a_paid_agent_has_a_cap_with_no_flags(flyorch, model, name, cap, calls):
 def test_the_default_cap_grows_with_extend_and_gives_way_to_the_users_word(flyorch, model):
     flags = (*repeater(model), "--model", "gpt-4o", "--conditions", "always-fix", "--repeats", 9)
     flyorch.run(*flags).expect(4)
-    for more, resumed_with, served in ((10, (), 4), (10, ("--max-cost", 38), 6)):
+    for more, resumed_with, served in ((10, (), 4), (1, ("--max-cost", 38), 6)):
         flyorch.on_run("extend", "--cost", more).expect(0)
         flyorch.run(*resumed_with).expect(4)
         assert len(model.requests) == served

@@ -159,6 +159,12 @@ def test_overshot_shares_cannot_add_up_past_the_total(flyorch, fake):
     assert "has used 240 tokens" in flyorch(*STUDY).error and len(fake.sends) == 2
 
 
+def test_a_late_attempt_gets_only_what_the_earlier_ones_have_left(flyorch, fake):
+    fake.script(always={})  # each call uses 120 tokens, and each share is 250
+    result = flyorch(*DISCOUNT, "--arms", "rule,random", "--seeds", 1, "--max-tokens", 500).expect(4).json
+    assert (result["status"], result["tokens"]) == ("completed", 360 + 240)
+
+
 @pytest.mark.parametrize("turn", [SOLVES, {}], ids=["in the last send", "in an earlier one"])
 def test_unknown_usage_under_a_cap_pauses_until_it_is_accepted(flyorch, fake, turn):
     fake.script(send1={**turn, "usage": False}, fix=SOLVES)

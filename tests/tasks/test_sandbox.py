@@ -249,6 +249,18 @@ def test_a_link_that_the_agent_leaves_in_its_home_cannot_turn_our_writes_on_a_us
     assert notes.read_text() == "mine"
 
 
+def test_pointers_that_the_agent_plants_in_a_linked_environment_show_it_nothing(root, open_project, tmp_path):
+    notes = write_files(tmp_path / "mine", {"notes": "private"}) / "notes"
+    files = {"ignored/pyvenv.cfg": "", "ignored/bin/tool": "", "ignored/lib/python3/site-packages/a.pth": ""}
+    workspace = open_project(shell_task(root, "true", files, link="ignored")).create_workspace(
+        tmp_path / "copy", {}
+    )
+    plant = f"ln -s {notes} ignored/bin/notes; echo {notes.parent} > ignored/lib/python3/site-packages/a.pth"
+    for line in (plant, f"! cat {notes}"):
+        command = Command(["/bin/sh", "-c", line], workspace.root, workspace.environment, 60)
+        assert capture(workspace.sandbox.around(command))[0].succeeded
+
+
 @pytest.mark.parametrize("value", [80, "db.example.com:5432", "run/db.sock", 70_000])
 def test_a_service_that_cannot_be_opened_is_refused(root, value):
     with pytest.raises(FlyorchError, match="neither a local port"):
