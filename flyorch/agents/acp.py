@@ -9,10 +9,9 @@ import json
 import os
 import site
 import sys
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any, cast
 
@@ -21,7 +20,9 @@ from flyorch.agents.backend import BackendKind, Request
 from flyorch.agents.command import UsersProgram
 from flyorch.agents.destination import Destination
 from flyorch.agents.events import Event, entry, field, items_field, text_field
+from flyorch.agents.home import private_file
 from flyorch.agents.opencode import OpenCode
+from flyorch.agents.provider import Provider
 from flyorch.instructions import Instruction
 from flyorch.journal.budget import Usage
 from flyorch.journal.records import BackendInfo
@@ -51,24 +52,31 @@ GEMINI_SETTINGS = {
 
 
 class Acp(UsersProgram):
+    def __init__(self, provider: Provider) -> None:
+        super().__init__(provider)
+        # The protocol cannot name a server, and OpenCode does not take one from the usual variables.
+        is_opencode = Path(self.program).name == "opencode" and provider.model
+        self._opencode = OpenCode(provider) if is_opencode else None
+        self.hidden_folders = OpenCode.hidden_folders if is_opencode else ()
+
     def check(self) -> BackendInfo:
         allowed = {instruction: "allows, when asked, " + ", ".join(one) for instruction, one in KINDS.items()}
         return self.describe("acp", "The ACP agent", allowed)
 
     def destination(self) -> Destination:
-        return self._opencode.destination() if self._opencode else super().destination()
+        found = self._opencode.destination() if self._opencode else super().destination()
+        return replace(found, reports_usage=found.server is not None)
 
-    @cached_property
-    def _opencode(self) -> OpenCode | None:
-        """The protocol cannot name a server, and OpenCode does not take one from the usual variables."""
-        is_opencode = Path(self.program).name == "opencode" and self.provider.model
-        return OpenCode(self.provider) if is_opencode else None
+    def paths_needed(self, command: Command) -> Iterable[Path]:
+        return [
+            *super().paths_needed(command),
+            *(self._opencode.paths_needed(command) if self._opencode else ()),
+        ]
 
     def command(self, request: Request) -> Command:
         env = self._opencode.environment(request) if self._opencode else self.environment(request)
-        if Path(self.program).name == "gemini" and self.provider.base_url:
-            (request.home / ".gemini").mkdir(exist_ok=True)
-            (request.home / ".gemini" / "settings.json").write_text(json.dumps(GEMINI_SETTINGS))
+        if Path(self.program).name == "gemini" and request.meter:
+            private_file(request.home, ".gemini/settings.json", json.dumps(GEMINI_SETTINGS))
             env |= {"GEMINI_CLI_NO_RELAUNCH": "true"}
         order = {
             "prompt": request.prompt,

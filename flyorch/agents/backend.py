@@ -1,7 +1,7 @@
 """What the runner needs from a coding agent, and how a backend describes itself."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, Protocol
@@ -15,6 +15,7 @@ from flyorch.journal.chain import Frozen
 from flyorch.journal.records import BackendInfo
 from flyorch.process.sandbox import Sandbox
 from flyorch.process.supervisor import Command
+from flyorch.process.toolchains import paths_named
 from flyorch.situations import Situation
 
 
@@ -74,6 +75,8 @@ class Backend(Protocol):
     """The API key, which is struck from everything stored."""
     prints_prose: bool = False
     """Then `parse` gets text instead of JSON, and the agent has finished when it exits."""
+    hidden_folders: Sequence[str] = ()
+    """A sandbox shows these folders of the workspace as empty."""
 
     @abstractmethod
     def check(self) -> BackendInfo:
@@ -94,6 +97,10 @@ class Backend(Protocol):
         """The errors that the agent names only in its log."""
         return []
 
+    def paths_needed(self, command: Command) -> Iterable[Path]:
+        """List what a sandbox must show. The arguments are no guide, as the agent may have chosen some."""
+        return paths_named(command.argv[:1])
+
     def shell(self, request: Request, argv: Sequence[str], writable: Sequence[Path]) -> Command:
         """Runs `argv` as the model's shell would, but lets it write those folders too."""
         return replace(self.command(request), argv=argv, stdin=b"")
@@ -110,3 +117,7 @@ class BackendKind:
     checks: Mapping[str, Callable[[], str | None]] = field(default_factory=dict)
     """For `doctor`, by title. Each says what it found or raises, or gives None where it does not apply."""
     needs_command: bool = False
+    login_variables: Sequence[str] = ()
+    """A plug-in that is not metered gets these variables of the user's."""
+    login_paths: Sequence[str] = ()
+    """A plug-in that is not metered may read these files and folders, in which `~` is the user's home."""

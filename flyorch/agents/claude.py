@@ -1,23 +1,26 @@
 """Drives Claude Code, as `claude -p`."""
 
 import json
-import os
+import re
 import shlex
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from functools import cached_property
+from glob import escape
 from pathlib import Path
-from typing import Any
 
 from flyorch.agents import events
 from flyorch.agents.backend import Backend, BackendKind, Request
-from flyorch.agents.destination import Destination, Server, merged, read_settings, without_version
+from flyorch.agents.claude_settings import HELPERS, PROJECT_FILES, ROUTING, Carried, carry_over
+from flyorch.agents.destination import Destination, merged, settings_of_workspace, table_in, without_version
 from flyorch.agents.events import Event, count_field, entry, field, items_field, text_field
-from flyorch.agents.provider import KEY_VARIABLE, NO_LOGIN, Program, Provider, users_folder
+from flyorch.agents.home import private_environment, private_file, private_folder
+from flyorch.agents.provider import NO_LOGIN, Program, Provider
 from flyorch.instructions import Instruction
 from flyorch.journal.budget import Measure, Usage, added
 from flyorch.journal.records import BackendInfo
 from flyorch.process.supervisor import Command
+from flyorch.secret_sources import URL_LOGIN, is_secret_name
 
 CLAUDE = Program("claude", "@anthropic-ai/claude-code", "2.1.358")
 
@@ -33,23 +36,13 @@ QUIET = (
     "DISABLE_ERROR_REPORTING",
     "DISABLE_TELEMETRY",
 )
-ANTHROPIC_API = "https://api.anthropic.com"
-KEY_VARIABLES = ("ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_API_KEY")
-CLOUDS = {"BEDROCK": "Amazon Bedrock", "VERTEX": "Google Vertex AI", "FOUNDRY": "Microsoft Foundry"}
-MANAGED_FOLDERS = (Path("/etc/claude-code"), Path("/Library/Application Support/ClaudeCode"))
-MODEL_KEYS = ("alwaysThinkingEnabled", "effortLevel", "modelOverrides")
-LOGIN_KEYS = (
-    "apiKeyHelper",
-    "awsAuthRefresh",
-    "awsCredentialExport",
-    "forceLoginMethod",
-    "forceLoginOrgUUID",
+FLAGS = (
+    *("-p", "--output-format", "stream-json", "--verbose", "--permission-mode", "dontAsk"),
+    *("--strict-mcp-config", "--disable-slash-commands"),
+    *("--setting-sources", "project,local"),  # without these, it reads none of the project's instructions
 )
+ALLOWED = "Bash,Edit(./**)"  # it reads the workspace without leave, and the rule for Edit covers Write
 OWN_LIMITS: dict[str, Measure] = {"error_max_turns": "steps", "error_max_budget_usd": "cost"}
-OVERSHOOT = (
-    "so its sub-agents are off and it is told the caps on steps and cost. "
-    "A cap can be passed by the request that crosses it and by the next one. Retries are not counted"
-)
 
 
 class Claude(Backend):
@@ -64,6 +57,7 @@ class Claude(Backend):
     def check(self) -> BackendInfo:
         version = self.version()
         self.provider.check_key()
+        self.destination()
         return BackendInfo(
             name="claude",
             label=f"Claude Code {version}, model {self.provider.model}",
@@ -76,39 +70,36 @@ class Claude(Backend):
         return CLAUDE.version(lambda home: NO_LOGIN.environment(home, dict.fromkeys(QUIET, "1")))
 
     def destination(self) -> Destination:
-        return self._destination
+        return self._carried.destination
+
+    @cached_property
+    def _carried(self) -> Carried:
+        return carry_over(self.provider)
 
     def command(self, request: Request) -> Command:
-        tools = ",".join(TOOLS[request.instruction])
-        arguments = ["-p", "--safe-mode", "--restricted", "--output-format", "stream-json", "--verbose"]
-        arguments += ["--model", self.provider.model, "--permission-mode", "dontAsk"]
-        arguments += [
-            "--tools",
-            tools,
-            "--allowedTools",
-            tools,
-            "--strict-mcp-config",
-            "--setting-sources",
-            "",
-        ]
+        arguments = [*FLAGS, "--model", self.provider.model, "--tools", ",".join(TOOLS[request.instruction])]
+        arguments += ["--allowedTools", ALLOWED] if "Bash" in TOOLS[request.instruction] else []
         arguments += ["--resume", request.session.id] if request.session else []
-        settings = {key: self._settings[key] for key in MODEL_KEYS if key in self._settings}
-        request.home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if server := self.destination().server:
-            env = self.provider.environment(request.home, {**self._variables, **request.environment})
-            env = {name: value for name, value in env.items() if name not in (KEY_VARIABLE, *KEY_VARIABLES)}
-            env["CLAUDE_CONFIG_DIR"] = str(request.home / "claude")
-            env["ANTHROPIC_BASE_URL"] = without_version(request.meter.url if request.meter else server.url)
+        task = {name: value for name, value in request.environment.items() if not re.fullmatch(ROUTING, name)}
+        env = private_environment(request.home, {**self._carried.variables, **task}) | dict.fromkeys(
+            QUIET, "1"
+        )
+        env["CLAUDE_CONFIG_DIR"] = str(private_folder(request.home, "claude"))
+        settings, login = dict(self._carried.settings), self.destination().login
+        if meter := request.meter:
+            env["ANTHROPIC_BASE_URL"] = without_version(meter.url) if self.provider.base_url else meter.url
             # The shell sees no key that comes this way, and it goes in both headers that gateways read.
-            (request.home / "token").write_text(request.meter.token if request.meter else "")
-            settings["apiKeyHelper"] = shlex.join(["cat", str(request.home / "token")])
+            settings["apiKeyHelper"] = shlex.join(
+                ["cat", str(private_file(request.home, "token", meter.token))]
+            )
         else:
-            env = {**os.environ, **self._variables, **request.environment}
-            settings |= {key: self._settings[key] for key in LOGIN_KEYS if key in self._settings}
             arguments += ["--include-partial-messages", *_own_limits(request.limits)]
-        (request.home / "settings.json").write_text(json.dumps(settings))
-        arguments += ["--settings", str(request.home / "settings.json")]
-        return request.command([CLAUDE.locate(), *arguments], env | dict.fromkeys(QUIET, "1"))
+        if copy := login.copy_for(request.home):
+            env["CLAUDE_SECURESTORAGE_CONFIG_DIR"] = str(copy.parent)
+        direct = dict.fromkeys(["NO_PROXY", "no_proxy"], "127.0.0.1") if request.meter else {}
+        settings = _only_instructions(request.workspace, {**env, **login.variables, **direct}) | settings
+        arguments += ["--settings", str(private_file(request.home, "settings.json", json.dumps(settings)))]
+        return request.command([CLAUDE.locate(), *arguments], env)
 
     def parse(self, line: object, reported: Usage) -> Iterator[Event]:
         match field(line, "type"), text_field(line, "subtype"):
@@ -152,54 +143,24 @@ class Claude(Backend):
             parts = [part for part in (self._opening, field(event, "usage")) if isinstance(part, dict)]
             yield events.Used(_usage({key: value for part in parts for key, value in part.items() if value}))
 
-    @cached_property
-    def _layers(self) -> dict[Path, dict[str, Any]]:
-        """The user's own settings, of which a later one wins."""
-        if self.provider.base_url:
-            return {}
-        files = [_users_store() / "settings.json"]
-        if project := self.provider.project:
-            files += [project / ".claude" / name for name in ("settings.json", "settings.local.json")]
-        files += [folder / "managed-settings.json" for folder in MANAGED_FOLDERS]
-        return {file: read_settings(file, json.loads) for file in files}
 
-    @cached_property
-    def _settings(self) -> dict[str, Any]:
-        return merged(*self._layers.values())
-
-    @cached_property
-    def _variables(self) -> dict[str, str]:
-        named = self._settings.get("env")
-        return {name: str(value) for name, value in named.items()} if isinstance(named, dict) else {}
-
-    @cached_property
-    def _destination(self) -> Destination:
-        if named := self.provider.destination:
-            return named
-        env, model = os.environ | self._variables, self.provider.model
-        files = [file for file, layer in self._layers.items() if field(layer, "env", "ANTHROPIC_BASE_URL")]
-        address, source = (
-            env.get("ANTHROPIC_BASE_URL"),
-            f"from {files[-1] if files else 'ANTHROPIC_BASE_URL'}",
-        )
-        if not address:
-            address, source = ANTHROPIC_API, "Claude Code's default"
-        clouds = [
-            one for name, one in CLOUDS.items() if env.get(f"CLAUDE_CODE_USE_{name}", "0") not in ("", "0")
-        ]
-        key = next(filter(None, (env.get(name, "").strip() for name in KEY_VARIABLES)), None)
-        is_managed = any(file.parent in MANAGED_FOLDERS for file in files)  # it outranks our variables
-        if key and not clouds and not is_managed:
-            return Destination(model, address, source, Server(address, key))
-        stores = [_users_store(), Path.home() / ".claude.json"]
-        where = (
-            (clouds[0], "Claude Code's settings") if clouds else (address, f"{source}, with its own login")
-        )
-        return Destination(model, *where, None, OVERSHOOT, stores)
-
-
-def _users_store() -> Path:
-    return users_folder("CLAUDE_CONFIG_DIR", ".claude")
+def _only_instructions(workspace: Path, env: Mapping[str, str]) -> dict[str, object]:
+    """Return settings that keep the workspace's own from starting programs and from routing requests."""
+    own = merged(*(settings_of_workspace(workspace / name, json.loads) for name in PROJECT_FILES))
+    # They are written into the run's folder, where no key may be, and no proxy's password.
+    public = {
+        name: value for name, value in env.items() if not is_secret_name(name) and not URL_LOGIN.search(value)
+    }
+    changed = [name for name, value in table_in(own, "env").items() if value != env.get(name)]
+    above = (escape(str(folder)).rstrip("/") for folder in workspace.resolve().parents)
+    return {
+        "claudeMdExcludes": [f"{folder}/{name}" for folder in above for name in ("*.md", ".claude/**")],
+        "disableAllHooks": True,
+        "enabledPlugins": dict.fromkeys(table_in(own, "enabledPlugins"), False),
+        "sandbox": {"enabled": False},
+        "env": {name: public.get(name, "") for name in changed},
+        **dict.fromkeys((key for key in own if key in HELPERS or key.endswith("Helper")), ""),
+    }
 
 
 def _own_limits(limits: Mapping[Measure, float]) -> Iterator[str]:

@@ -1,13 +1,16 @@
 """Drives `codex exec`."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from flyorch.agents import route
 from flyorch.agents.backend import Backend, BackendKind, Request
 from flyorch.agents.codex_settings import Carried, carry_over, users_home
+from flyorch.agents.confinement import confined
 from flyorch.agents.destination import Destination
 from flyorch.agents.events import (
     Capped,
@@ -22,12 +25,16 @@ from flyorch.agents.events import (
     field,
     text_field,
 )
-from flyorch.agents.provider import KEY_VARIABLE, NO_LOGIN, PROVIDER_NAME, Program, Provider
+from flyorch.agents.home import private_environment, private_file, private_folder
+from flyorch.agents.provider import CHECK_SECONDS, KEY_VARIABLE, NO_LOGIN, PROVIDER_NAME, Program, Provider
 from flyorch.errors import FlyorchError
 from flyorch.instructions import Instruction
 from flyorch.journal.budget import Usage
 from flyorch.journal.records import BackendInfo
-from flyorch.process.supervisor import Command
+from flyorch.process.sandbox import NAMESPACE_CURE, Sandbox, sandbox_problem
+from flyorch.process.supervisor import Command, capture
+from flyorch.process.toolchains import paths_named
+from flyorch.scratch import Scratch
 from flyorch.text import last_words
 
 CODEX = Program("codex", "@openai/codex", "0.177.3")
@@ -48,7 +55,6 @@ SETTINGS = (
     'otel.metrics_exporter="none"',
     "project_root_markers=[]",  # no AGENTS.md from above the workspace
     "sandbox_workspace_write.exclude_slash_tmp=true",
-    f'shell_environment_policy.exclude=["{KEY_VARIABLE}","OPENAI_API_KEY","CODEX_API_KEY"]',
     "suppress_unstable_features_warning=true",
     'web_search="disabled"',
 )
@@ -73,11 +79,17 @@ class Codex(Backend):
     def __init__(self, provider: Provider) -> None:
         self.provider = provider
         self.secret = provider.key
+        self._problems: dict[bool, str] = {}
+        """This holds what was wrong with Codex's sandbox when it was tried, inside ours or alone."""
 
     def check(self) -> BackendInfo:
         version = self.version()
         self.provider.check_key()
-        self.check_sandbox()
+        self.destination()
+        try:
+            self.check_sandbox(is_nested=not sandbox_problem())
+        except FlyorchError:  # which a call says again, unless the user has turned our sandbox off
+            self.check_sandbox(is_nested=False)
         return BackendInfo(
             name="codex",
             label=f"Codex {version}, model {self.provider.model}",
@@ -91,40 +103,57 @@ class Codex(Backend):
 
     @cached_property
     def _carried(self) -> Carried:
-        named = self.provider.destination
-        return Carried(named) if named else carry_over(self.provider.model)
+        return carry_over(self.provider)
 
     def version(self) -> str:
-        return CODEX.version(self._private_environment)
+        return CODEX.version(lambda home: _environment(home, {}))
 
-    def check_sandbox(self) -> None:
+    def check_sandbox(self, is_nested: bool) -> None:
         """With a broken sandbox every command fails, yet the turn completes and is paid for."""
-        ended, output = CODEX.ask(["sandbox", "--", "true"], self._private_environment)
-        if not ended.succeeded:
+        if is_nested not in self._problems:
+            with Scratch() as name:
+                folder = Path(name).resolve()
+                workspace, plain = private_folder(folder, "workspace"), Codex(NO_LOGIN)
+                request = Request("", Instruction.TEST, workspace, folder / "home", CHECK_SECONDS)
+                request = replace(
+                    request, sandbox=Sandbox(folder / "user", [workspace]) if is_nested else None
+                )
+                ended, output = capture(confined(plain.shell(request, ["true"], []), plain, request))
+            self._problems[is_nested] = "" if ended.succeeded else last_words(output, 200) or f"It {ended}."
+        if problem := self._problems[is_nested]:
+            where = "inside flyorch's" if is_nested else "here"
             raise FlyorchError(
-                f"Codex's sandbox does not work here: {last_words(output, 200)} "
-                "Enable unprivileged user namespaces, or use --backend opencode."
+                f"Codex's sandbox does not work {where}: {problem}\n"
+                f"{NAMESPACE_CURE}. Or use --backend opencode."
             )
 
     def command(self, request: Request) -> Command:
+        if request.sandbox and True in self._problems:
+            self.check_sandbox(is_nested=True)
         arguments = ["exec", "--json", "--ignore-user-config", "--ignore-rules", "--skip-git-repo-check"]
         arguments += ["--cd", str(request.workspace), "--model", self.provider.model]
-        arguments += _flags(self._model_settings(request) | _permissions(request, []))
+        login = self.destination().login
+        arguments += _flags(self._model_settings(request) | _permissions(request, self.destination(), []))
         arguments += [word for feature in DISABLED for word in ("--disable", feature)]
         if request.session:
             arguments += ["resume", request.session.id]  # flags are refused after this word
-        env = self._private_environment(request.home, request.environment)
+        env = _environment(request.home, request.environment)
         if request.meter:
             env[KEY_VARIABLE] = request.meter.token
-        if not self.destination().server:
-            env["CODEX_HOME"] = str(users_home())
-            users_home().mkdir(mode=0o700, parents=True, exist_ok=True)
+        if copy := login.copy_for(request.home):
+            private_file(request.home, "codex/auth.json", copy)
+        if login.keyring_cure:
+            env["CODEX_HOME"] = str(users_home())  # the keyring's entry is named after it
         return request.command([CODEX.locate(), *arguments, "-"], env)
 
     def shell(self, request: Request, argv: Sequence[str], writable: Sequence[Path]) -> Command:
-        arguments = ["sandbox", *_flags(_permissions(request, writable)), "--", *argv]
-        env = self._private_environment(request.home, request.environment)
+        arguments = ["sandbox", *_flags(_permissions(request, self.destination(), writable)), "--", *argv]
+        env = _environment(request.home, request.environment)
         return replace(request.command([CODEX.locate(), *arguments], env), stdin=b"")
+
+    def paths_needed(self, command: Command) -> Iterable[Path]:
+        catalogue = text_field(self._carried.settings, "model_catalog_json")
+        return paths_named([command.argv[0], catalogue])
 
     def parse(self, line: object, reported: Usage) -> Iterator[Event]:
         match field(line, "type"):
@@ -142,11 +171,6 @@ class Codex(Backend):
                 yield Used(_usage_since(reported, field(line, "usage")))
                 yield Finished()
 
-    def _private_environment(self, home: Path, task: Mapping[str, str] | None = None) -> dict[str, str]:
-        env = self.provider.environment(home, task or {})
-        (home / "codex").mkdir(exist_ok=True)
-        return env | {"CODEX_HOME": str(home / "codex")}
-
     def _model_settings(self, request: Request) -> dict[str, object]:
         settings = dict(self._carried.settings)
         if server := self.destination().server:
@@ -159,26 +183,35 @@ class Codex(Backend):
         return settings
 
 
-def _permissions(request: Request, writable: Sequence[Path]) -> dict[str, object]:
+def _environment(home: Path, task: Mapping[str, str]) -> dict[str, str]:
+    return private_environment(home, task) | {"CODEX_HOME": str(private_folder(home, "codex"))}
+
+
+def _permissions(request: Request, destination: Destination, writable: Sequence[Path]) -> dict[str, object]:
     """Codex's own modes deny a loopback socket, and any cache outside the workspace, so tests would fail."""
-    files = {
-        ":root": "read",
-        ":tmpdir": "write",
-        **dict.fromkeys(map(str, [request.home, *writable]), "write"),
-    }
+    login, sandbox, caches = destination.login, request.sandbox, [request.home, *writable]
+    denied = [*login.paths, *([copy.parents[1]] if (copy := login.copy_for(request.home)) else [])]
+    if sandbox:
+        caches += [path for path in sandbox.writable if not request.workspace.is_relative_to(path)]
+        caches += [Path("/tmp"), Path.home()]  # which are the sandbox's own
+        # Around a metered Codex, our sandbox has only the meter and the task's services to offer.
+        has_network = sandbox.network or destination.server is not None
+    else:
+        denied += filter(Path.is_file, [users_home() / "auth.json", users_home() / ".env"])
+        has_network = request.network
+    files = {":root": "read", ":tmpdir": "write", **dict.fromkeys(map(str, caches), "write")}
     files[str(request.home / "codex")] = "read"
-    if request.instruction is not Instruction.INVESTIGATE:
-        files[":workspace_roots"] = "write"
-    if (login := users_home() / "auth.json").is_file():
-        files[str(login)] = "deny"
+    files[":workspace_roots"] = "read" if request.instruction is Instruction.INVESTIGATE else "write"
+    secret = [name for name in login.variables if not re.fullmatch(route.VARIABLES, name)]
     return {
         "sandbox_mode": SANDBOX[request.instruction],  # for a version that does not know the rest
         "default_permissions": PROVIDER_NAME,
         f"permissions.{PROVIDER_NAME}": {
-            "filesystem": files,
+            "filesystem": files | dict.fromkeys(map(str, denied), "deny"),
             "network": {"enabled": True, "allow_local_binding": True},
         },
-        "features.network_proxy": not request.network,  # commands then have only a loopback of their own
+        "features.network_proxy": not has_network,  # commands then have only a loopback of their own
+        "shell_environment_policy.exclude": [KEY_VARIABLE, *secret],
     }
 
 
@@ -228,7 +261,7 @@ def _usage_since(reported: Usage, total: object) -> Usage:
 def _check_sandbox() -> str | None:
     if not CODEX.is_installed():
         return None
-    Codex(NO_LOGIN).check_sandbox()
+    Codex(NO_LOGIN).check_sandbox(is_nested=not sandbox_problem())
     return "runs a command"
 
 

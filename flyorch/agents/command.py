@@ -4,25 +4,36 @@ import os
 import re
 import shlex
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 from flyorch.agents.backend import Backend, BackendKind, Request
 from flyorch.agents.destination import Access, Destination, Server, without_version
 from flyorch.agents.events import Event, entry
+from flyorch.agents.home import private_file
+from flyorch.agents.login import login_from, matching
 from flyorch.agents.provider import KEY_VARIABLE, Provider
 from flyorch.errors import FlyorchError
 from flyorch.instructions import Instruction
 from flyorch.journal.budget import Usage
 from flyorch.journal.records import BackendInfo
 from flyorch.process.supervisor import Command
+from flyorch.process.toolchains import paths_named
 from flyorch.text import one_line
 
 # For each API: the variables that name its address, and those that hold its key.
 OPENAI = ("OPENAI_BASE_URL", "OPENAI_API_BASE"), ("OPENAI_API_KEY",)
-ANTHROPIC = ("ANTHROPIC_BASE_URL", "ANTHROPIC_API_BASE"), ("ANTHROPIC_API_KEY",)
+ANTHROPIC = ("ANTHROPIC_BASE_URL", "ANTHROPIC_API_BASE"), ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN")
 GEMINI = ("GOOGLE_GEMINI_BASE_URL", "GEMINI_API_BASE"), ("GEMINI_API_KEY", "GOOGLE_API_KEY")
+APIS = (OPENAI, ANTHROPIC, GEMINI)
+ACCOUNT_VARIABLES = ("OPENAI_ORG_ID", "OPENAI_ORGANIZATION", "OPENAI_PROJECT", "OPENAI_PROJECT_ID")
+VENDORS_VARIABLES = (
+    "(ANTHROPIC|AZURE|AZURE_OPENAI|CEREBRAS|COHERE|DASHSCOPE|DEEPSEEK|FIREWORKS_AI|GEMINI|GOOGLE|GOOGLE_GEMINI"
+    "|GROQ|LM_STUDIO|MISTRAL|MOONSHOT|OLLAMA|OPENAI|OPENROUTER|TOGETHER|TOGETHERAI|XAI)"
+    "_(API_BASE|API_KEY|API_VERSION|AUTH_TOKEN|BASE_URL|ENDPOINT|HOST)"
+)
 OVERSHOOT = "so only --deadline holds it back within a call, and its usage is unknown. --base-url cures that"
 _ASSIGNMENTS = re.compile(r"""\s*(?:\w+=(?:'[^']*'|"[^"]*"|[^\s'"])*\s+)*""")
 _PLAIN_WORD = re.compile(r"""(?:'[^']*'|"[^"$`]*"|[^\s'"$`;&|<>(){}\\])+(?=\s|$)""")
@@ -83,6 +94,7 @@ class UsersProgram(Backend):
         if "{model}" in line and not model:
             raise FlyorchError("--agent-command has {model} in it. Name one with --model.")
         self.provider.check_key()
+        self.destination()
         label = f"{title} {one_line(Path(self.program).name, 60)}" + (f", model {model}" if model else "")
         return BackendInfo(
             name=name, label=label, model=model or None, cli_version="unknown", permissions=permissions
@@ -96,29 +108,43 @@ class UsersProgram(Backend):
         """A key alone does not say where the program would send it."""
         if named := self.provider.destination:
             return named
-        servers = {
-            os.environ[address]: Destination(
-                self.provider.model, os.environ[address], f"from {address}", Server(os.environ[address], key)
+        names = [name for addresses, _ in APIS for name in addresses if os.environ.get(name)]
+        if len({without_version(os.environ[name]) for name in names}) > 1:
+            raise FlyorchError(
+                f"{' and '.join(names)} name different servers, so it is not known where your code would go. "
+                "Name one with --base-url."
             )
-            for addresses, keys in (OPENAI, ANTHROPIC, GEMINI)
-            for address in filter(os.environ.get, reversed(addresses))
-            if (key := os.environ.get(keys[0], "").strip())
-        }
-        if len(servers) == 1:
-            return servers.popitem()[1]
+        # Only the key of an API that has this address can be this server's.
+        held = (_key_variable(keys) for addresses, keys in APIS if not set(addresses).isdisjoint(names))
+        keys = {os.environ[name].strip(): name for name in held if name}
+        if len(keys) > 1:
+            raise FlyorchError(
+                f"{' and '.join(keys.values())} hold different keys for one server. "
+                "Choose one with --base-url and --api-key-env."
+            )
+        if keys:
+            server = Server(os.environ[names[0]], next(iter(keys)))
+            return Destination(self.provider.model, server.url, f"from {names[0]}", server)
         address = f"the server that {Path(self.program).name} chooses"
-        return Destination(
-            self.provider.model, address, "its own settings", None, OVERSHOOT, reports_usage=False
-        )
+        login = replace(login_from(os.environ, [VENDORS_VARIABLES, *ACCOUNT_VARIABLES]), is_in_home=True)
+        return Destination(self.provider.model, address, "its own settings", None, OVERSHOOT, login, False)
 
     def environment(self, request: Request) -> dict[str, str]:
-        env = self.provider.environment_with_login(request.home, request.environment)
-        return env | (_meter_variables(request.meter) if request.meter else {})
+        env = self.provider.environment(request.home, request.environment)
+        if request.meter is None:
+            return env
+        env |= _meter_variables(request.meter)
+        if not self.provider.base_url:
+            env |= matching(os.environ, *ACCOUNT_VARIABLES)
+            if _key_variable(ANTHROPIC[1]) == "ANTHROPIC_AUTH_TOKEN":  # which goes in another header
+                env["ANTHROPIC_AUTH_TOKEN"] = env.pop("ANTHROPIC_API_KEY")
+        return env
+
+    def paths_needed(self, command: Command) -> Iterable[Path]:
+        return paths_named([command.argv[0], self.provider.command])
 
     def shell_line(self, request: Request) -> str:
-        request.home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        prompt_file = request.home / "prompt.txt"
-        prompt_file.write_bytes(request.prompt.encode())
+        prompt_file = private_file(request.home, "prompt.txt", request.prompt)
         values = {
             "prompt_file": [str(prompt_file)],
             "model": [self.provider.model],
@@ -149,11 +175,15 @@ def _filled(line: str, values: dict[str, list[str]]) -> str:
     return re.sub(rf"""(?<!\$)\{{({"|".join(values)})\}}|\\.|\$\(|['")]""", fill, line)
 
 
+def _key_variable(names: Iterable[str]) -> str:
+    return next((name for name in names if os.environ.get(name, "").strip()), "")
+
+
 def _meter_variables(meter: Access) -> dict[str, str]:
     root = without_version(meter.url)
     env = dict.fromkeys(OPENAI[0], meter.url) | dict.fromkeys([*ANTHROPIC[0], GEMINI[0][0]], root)
     env[GEMINI[0][1]] = f"{root}/v1beta"
-    return env | dict.fromkeys([KEY_VARIABLE, *OPENAI[1], *ANTHROPIC[1], *GEMINI[1]], meter.token)
+    return env | dict.fromkeys([KEY_VARIABLE, *OPENAI[1], ANTHROPIC[1][0], *GEMINI[1]], meter.token)
 
 
 class AnyProgram(UsersProgram):

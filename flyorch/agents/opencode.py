@@ -4,7 +4,7 @@ import json
 import re
 import shlex
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 
@@ -23,7 +23,8 @@ from flyorch.agents.events import (
     field,
     text_field,
 )
-from flyorch.agents.opencode_settings import COMPATIBLE, Carried, cache_home, carry_over, data_home
+from flyorch.agents.home import private_environment, private_file, private_folder, users_folder
+from flyorch.agents.opencode_settings import COMPATIBLE, Carried, carry_over, instructions_in, model_list
 from flyorch.agents.provider import KEY_VARIABLE, NO_LOGIN, PROVIDER_NAME, Program, Provider
 from flyorch.errors import FlyorchError
 from flyorch.instructions import Instruction
@@ -40,15 +41,16 @@ TOOLS = {
     Instruction.FIX: ("read", "glob", "grep", "bash", "edit"),
     Instruction.TEST: ("read", "glob", "grep", "bash"),
 }
-ALWAYS_OFF = ("AUTOUPDATE", "CLAUDE_CODE", "EXTERNAL_SKILLS", "LSP_DOWNLOAD", "PROJECT_CONFIG")
-# A stored login needs the model list, and the built-in plug-ins that refresh its token.
-OFF_WITH_OWN_SERVER = ("DEFAULT_PLUGINS", "MODELS_FETCH")
-LOGIN_VARIABLES = ("OPENCODE_API_KEY", "OPENCODE_AUTH_CONTENT", "OPENCODE_MODELS_PATH", "OPENCODE_MODELS_URL")
+ALWAYS_OFF = ("AUTOUPDATE", "CLAUDE_CODE_SKILLS", "EXTERNAL_SKILLS", "LSP_DOWNLOAD", "PROJECT_CONFIG")
+# These refuse the `max_tokens` that OpenCode sends to a compatible server, so they get OpenAI's own library.
+REASONING_MODELS = re.compile(r"o\d+(-|$)|gpt-([5-9]|\d\d(?!-turbo))|codex-")
 LOGGED_ERROR = re.compile(r'level=ERROR .*?error="((?:[^"\\]|\\.)*)')  # without its ids and stack trace
 SETTLED_LOCK_FILE = '{"packages":{"":{"dependencies":{"@opencode-ai/plugin":"*"}}}}'
 
 
 class OpenCode(Backend):
+    hidden_folders = (".opencode/plugin", ".opencode/plugins")  # it would run these, even with --pure
+
     def __init__(self, provider: Provider) -> None:
         self.provider = provider
         self.secret = provider.key
@@ -72,7 +74,8 @@ class OpenCode(Backend):
     @cached_property
     def _carried(self) -> Carried:
         if named := self.provider.destination:
-            server = {"npm": COMPATIBLE, "models": {self.provider.model: {}}}
+            library = "@ai-sdk/openai" if REASONING_MODELS.match(self.provider.model) else COMPATIBLE
+            server = {"npm": library, "models": {self.provider.model: {}}}
             return Carried(named, {"provider": {PROVIDER_NAME: server}})
         if "/" not in self.model:
             raise FlyorchError(
@@ -81,7 +84,7 @@ class OpenCode(Backend):
         return carry_over(self.model, self.provider.project)
 
     def version(self) -> str:
-        return OPENCODE.version(lambda home: self.provider.environment(home, {}))
+        return OPENCODE.version(lambda home: private_environment(home, {}))
 
     def command(self, request: Request) -> Command:
         arguments = ["run", "--pure", "--format", "json", "--model", self.model]
@@ -123,24 +126,34 @@ class OpenCode(Backend):
     def logged_errors(self, stderr: str) -> list[str]:
         return [one_line(message, 400) for message in LOGGED_ERROR.findall(stderr)]
 
+    def paths_needed(self, command: Command) -> Iterable[Path]:
+        return [*super().paths_needed(command), model_list(), _downloaded_ripgrep()]
+
     def environment(self, request: Request) -> dict[str, str]:
-        env = self.provider.environment(request.home, request.environment)
-        env = {k: v for k, v in env.items() if not k.startswith("OPENCODE_") or k in LOGIN_VARIABLES}
-        switches: tuple[str, ...] = ALWAYS_OFF
+        task = {
+            name: value for name, value in request.environment.items() if not name.startswith("OPENCODE_")
+        }
+        env, switches = private_environment(request.home, task), [*ALWAYS_OFF]
         if self.provider.base_url:
-            switches += OFF_WITH_OWN_SERVER
-            env["npm_config_offline"] = "true"
-            env.setdefault("OPENCODE_MODELS_PATH", _empty_model_list(request.home))
-        else:
-            env["XDG_CACHE_HOME"] = str(cache_home())
-        if not self.destination().server:
-            env["XDG_DATA_HOME"] = str(data_home())
+            switches.append("DEFAULT_PLUGINS")  # these renew the tokens of a stored login
+            # Reading its built-in list takes over a third of a short call, and no such provider is enabled.
+            env["OPENCODE_MODELS_PATH"] = str(private_file(request.home, "models.json", "{}"))
+        elif model_list().is_file():
+            env["OPENCODE_MODELS_PATH"] = str(model_list())
+        if self.destination().server or "OPENCODE_MODELS_PATH" in env:
+            switches.append("MODELS_FETCH")
         if request.meter:
-            env[KEY_VARIABLE] = request.meter.token
+            env |= {KEY_VARIABLE: request.meter.token, "npm_config_offline": "true"}
+        if copy := self.destination().login.copy_for(request.home):
+            private_file(request.home, "data/opencode/auth.json", copy)
+        if _downloaded_ripgrep().is_file():
+            private_file(request.home, "cache/opencode/bin/rg", _downloaded_ripgrep())
         env |= {f"OPENCODE_DISABLE_{switch}": "1" for switch in switches}
         env["OPENCODE_CONFIG_CONTENT"] = json.dumps(self._configuration(request))
         env["SHELL"] = _shell_without_key(request.home)
-        _prevent_plugin_fetch(Path(env["XDG_CONFIG_HOME"]) / "opencode")
+        # A configuration folder that looks fresh makes OpenCode download a package, even with --pure.
+        private_folder(request.home, "config/opencode/node_modules")
+        private_file(request.home, "config/opencode/package-lock.json", SETTLED_LOCK_FILE)
         return env
 
     def _configuration(self, request: Request) -> Mapping[str, object]:
@@ -149,6 +162,7 @@ class OpenCode(Backend):
             "autoupdate": False,
             "share": "disabled",
             "snapshot": False,
+            "instructions": instructions_in(request.workspace),
             "lsp": False,
             "formatter": False,
             "model": self.model,
@@ -166,23 +180,23 @@ class OpenCode(Backend):
 def _shell_without_key(home: Path) -> str:
     """OpenCode hands its whole environment to the model's shell."""
     shell = Path(shutil.which("bash") or "/bin/sh")
-    wrapper = home / shell.name
     hidden = f"{KEY_VARIABLE} OPENCODE_CONFIG_CONTENT npm_config_offline"
-    wrapper.write_text(f'#!/bin/sh\nunset {hidden}\nexec {shlex.quote(str(shell))} "$@"\n')
+    wrapper = private_file(
+        home, shell.name, f'#!/bin/sh\nunset {hidden}\nexec {shlex.quote(str(shell))} "$@"\n'
+    )
     wrapper.chmod(0o700)
     return str(wrapper)
 
 
-def _empty_model_list(home: Path) -> str:
-    """Reading its built-in list takes over a third of a short send, and no such provider is enabled."""
-    (home / "models.json").write_text("{}")
-    return str(home / "models.json")
+def _downloaded_ripgrep() -> Path:
+    return users_folder("XDG_CACHE_HOME", ".cache") / "opencode" / "bin" / "rg"
 
 
-def _prevent_plugin_fetch(folder: Path) -> None:
-    """A configuration folder that looks fresh makes OpenCode download a package, even with --pure."""
-    (folder / "node_modules").mkdir(parents=True, exist_ok=True)
-    (folder / "package-lock.json").write_text(SETTLED_LOCK_FILE)
+def _check() -> str:
+    found = OPENCODE.check_tested(OpenCode(NO_LOGIN).version())
+    if shutil.which("rg") or _downloaded_ripgrep().is_file():
+        return found
+    return f"{found}. Install ripgrep for its searches, as it cannot download that in the sandbox."
 
 
 def _tool(part: object) -> Event:
@@ -209,5 +223,5 @@ KIND = BackendKind(
     "OpenCode",
     OpenCode,
     reports_cost="without_base_url",
-    checks={"opencode": lambda: OPENCODE.check_tested(OpenCode(NO_LOGIN).version())},
+    checks={"opencode": _check},
 )

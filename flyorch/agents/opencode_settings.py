@@ -3,34 +3,72 @@
 import json
 import os
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from glob import glob
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import json5
 
-from flyorch.agents.destination import Destination, Server, is_plain_url, merged, read_settings
-from flyorch.agents.events import field, text_field
-from flyorch.agents.provider import users_folder
+from flyorch.agents import route
+from flyorch.agents.destination import (
+    Destination,
+    Server,
+    is_plain_url,
+    merged,
+    not_understood,
+    read_settings,
+    require_understood,
+    settings_of_workspace,
+    table_in,
+)
+from flyorch.agents.events import field, items_field, text_field
+from flyorch.agents.home import users_folder
+from flyorch.agents.login import AWS, AZURE, GOOGLE, login_from
 from flyorch.errors import FlyorchError
+from flyorch.secret_sources import is_secret_name
 from flyorch.text import one_line
 
 MANAGED_FOLDERS = (Path("/etc/opencode"), Path("/Library/Application Support/opencode"))
 FILE_NAMES = ("opencode.json", "opencode.jsonc")
 COMPATIBLE = "@ai-sdk/openai-compatible"
-# OpenCode's list of providers gives these no address, since their libraries have one.
-VENDORS = {
-    "openai": {"api": "https://api.openai.com/v1", "env": ["OPENAI_API_KEY"]},
-    "anthropic": {"api": "https://api.anthropic.com/v1", "env": ["ANTHROPIC_API_KEY"]},
-    "google": {
-        "api": "https://generativelanguage.googleapis.com/v1beta",
-        "env": ["GOOGLE_GENERATIVE_AI_API_KEY", "GEMINI_API_KEY"],
-    },
+# Where nothing names an address or a key, these libraries have a default, and variables for both.
+LIBRARIES = {
+    "@ai-sdk/openai": ("https://api.openai.com/v1", "OPENAI_BASE_URL", ["OPENAI_API_KEY"]),
+    "@ai-sdk/anthropic": ("https://api.anthropic.com/v1", "ANTHROPIC_BASE_URL", ["ANTHROPIC_API_KEY"]),
+    "@ai-sdk/azure": ("https://${AZURE_RESOURCE_NAME}.openai.azure.com/openai", "", ["AZURE_API_KEY"]),
+    "@ai-sdk/google": (
+        "https://generativelanguage.googleapis.com/v1beta",
+        "",
+        ["GOOGLE_GENERATIVE_AI_API_KEY", "GEMINI_API_KEY"],
+    ),
 }
-ADDRESS_VARIABLES = {"openai": "OPENAI_BASE_URL", "anthropic": "ANTHROPIC_BASE_URL"}
+# OpenCode has these libraries built in. It would download any other, which could send requests anywhere.
+BUILT_IN = re.compile(
+    "@ai-sdk/(alibaba|anthropic|azure|cerebras|cohere|deepinfra|gateway|google|groq|mistral|openai(-compatible)?"
+    "|perplexity|togetherai|vercel|xai)|@openrouter/ai-sdk-provider|venice-ai-sdk-provider"
+)
 # These sign their requests, or fetch their own tokens.
-OWN_LOGINS = re.compile(r"bedrock|vertex|copilot|gitlab|cloudflare|sap-ai|^opencode")
+OWN_LOGINS = re.compile(r"bedrock|vertex|copilot|gitlab|cloudflare|sap-ai|snowflake|cognitive|^opencode")
+CLOUDS = {"bedrock": AWS, "vertex": GOOGLE, "azure": AZURE}
+OPTIONS = (
+    *(
+        "apiKey",
+        "baseURL",
+        "headers",
+        "headerTimeout",
+        "project",
+        "queryParams",
+        "resourceName",
+        "setCacheKey",
+    ),
+    *("useCompletionUrls", "useDeploymentBasedUrls"),
+)
+OWN_ADDRESSES = ("endpoint", "enterpriseUrl", "instanceUrl")
+OWN_OPTIONS = (*OPTIONS, *OWN_ADDRESSES, "account", "location", "profile", "region", "token")
+INSTRUCTION_FILES = ("AGENTS.md", "CLAUDE.md", "CONTEXT.md")
 AGENT_KEYS = ("options", "reasoningEffort", "temperature", "textVerbosity", "thinking", "top_p", "variant")
 OVERSHOOT = (
     "so its sub-agents are off, and a cap can be passed by the request that crosses it and by the next one. "
@@ -44,12 +82,10 @@ class Carried:
     settings: Mapping[str, Any]
 
 
-def data_home() -> Path:
-    return users_folder("XDG_DATA_HOME", ".local/share")
-
-
-def cache_home() -> Path:
-    return users_folder("XDG_CACHE_HOME", ".cache")
+def model_list() -> Path:
+    """Return the list of providers and models that OpenCode last fetched."""
+    cached = users_folder("XDG_CACHE_HOME", ".cache") / "opencode" / "models.json"
+    return Path(os.environ.get("OPENCODE_MODELS_PATH") or cached).absolute()
 
 
 def carry_over(model: str, project: Path | None) -> Carried:
@@ -60,44 +96,98 @@ def carry_over(model: str, project: Path | None) -> Carried:
         raise FlyorchError(
             f"Your OpenCode configuration turns the provider {name} off. Choose another --model."
         )
-    logins = _logins()
-    if any(field(login, "type") == "wellknown" for login in logins.values()):
-        remote = "the server that your organisation sets"
-        found = Destination(model, remote, "OpenCode's remote configuration", None, OVERSHOOT, _stores())
-        return Carried(found, _carried_settings(config, name, _table(config, "provider", name)))
-
-    table, listed = _table(config, "provider", name), VENDORS.get(name) or _listed(name)
-    own = text_field(table, "options", "baseURL") or text_field(table, "models", model_id, "provider", "api")
-    own = own or text_field(table, "api")
     sources = [source for source, layer in layers.items() if field(layer, "provider", name)]
-    address, source = own, f"the provider {name} in {' and '.join(sources)}"
-    if not own and (address := os.environ.get(ADDRESS_VARIABLES.get(name, ""), "")):
-        source = f"from {ADDRESS_VARIABLES[name]}"
-    elif not own:
-        address, source = text_field(listed, "api"), "OpenCode's default"
+    logins, place = _logins(), f"the provider {name} in {' and '.join(sources)}"
+    table = table_in(config, "provider", name)
+    options, chosen = table_in(table, "options"), table_in(table, "models", model_id)
+    listed = table_in(read_settings(model_list(), json.loads), name)
+    # OpenCode takes a model's library and address from the configuration only if that lists the model.
+    mine = [table_in(chosen, "provider"), table] if model_id in table_in(table, "models") else []
+    theirs = [table_in(listed, "models", text_field(chosen, "id") or model_id, "provider"), listed]
+    library = _first([*mine, *theirs], "npm") or (f"@ai-sdk/{name}" if f"@ai-sdk/{name}" in LIBRARIES else "")
+    default, address_variable, key_variables = LIBRARIES.get(library, ("", "", []))
 
-    variables = table.get("env") or listed.get("env") or ()
-    key = text_field(table, "options", "apiKey") or text_field(logins, name, "key")
-    key = key or next(filter(None, map(os.environ.get, variables)), "")
+    own = text_field(options, "baseURL") or _first(mine, "api")
+    address, source = own or _first(theirs, "api"), place if own else "OpenCode's default"
+    if not address and (address := os.environ.get(address_variable, "")):
+        source = f"from {address_variable}"
+    resource = _first([options, table_in(logins, name, "metadata")], "resourceName")
+    values = {**os.environ} | ({"AZURE_RESOURCE_NAME": resource} if resource else {})
+    address = re.sub(r"\$\{(\w+)\}", lambda found: values.get(found[1], found[0]), address or default)
+
+    variables = list(map(str, items_field(table, "env") or items_field(listed, "env")))
+    holders = [*(variables if len(variables) == 1 else filter(is_secret_name, variables)), *key_variables]
+    key = text_field(options, "apiKey") or text_field(logins, name, "key")
+    key = key or next(filter(None, map(os.environ.get, holders)), "")
+    remote = [url for url, login in logins.items() if field(login, "type") == "wellknown"]
     is_subscription = field(logins, name, "type") == "oauth"
     is_managed = any(Path(source).parent in MANAGED_FOLDERS for source in sources)  # it outranks our settings
-    has_own_login = is_subscription or OWN_LOGINS.search(f"{name} {text_field(table, 'npm')}")
-    if has_own_login or is_managed or not is_plain_url(address) or not (key or own):
-        address = address if own or (address and not is_subscription) else f"the provider {name}"
-        found = Destination(model, address, f"{source}, with OpenCode's login", None, OVERSHOOT, _stores())
+    has_own_login = remote or is_subscription or OWN_LOGINS.search(f"{name} {library}")
+    if has_own_login or is_managed or not (key or own) or not (own or is_plain_url(address)):
+        require_understood(options, OWN_OPTIONS, place)
+        if remote:
+            address, source = "the server that your organisation sets", "OpenCode's remote configuration"
+        elif named := next(filter(None, (text_field(options, one) for one in OWN_ADDRESSES)), ""):
+            address, source = named, place
+        elif is_subscription or not is_plain_url(address):
+            address = f"the provider {name}" + (f" or {own}" if own else "")
+        # In the list that OpenCode has built in, a provider's variables mostly start with its name.
+        prefix = re.sub(r"\W", "_", name).upper()
+        names = [
+            route.VARIABLES,
+            address_variable,
+            *map(re.escape, [*variables, *holders]),
+            "OPENCODE_AUTH_CONTENT",
+        ]
+        names += [f"{prefix}_(API_KEY|TOKEN)"] if not listed else []
+        clouds = [cloud for word, cloud in CLOUDS.items() if word in f"{name} {library}"]
+        login = replace(login_from(os.environ, names, clouds), file=_login_file(), entries=[name, *remote])
+        found = Destination(model, address, f"{source}, with OpenCode's login", None, OVERSHOOT, login)
         return Carried(found, _carried_settings(config, name, table))
 
-    options = _table(table, "options")
-    headers = {header: str(value) for header, value in _table(options, "headers").items()}
-    table["options"] = {
-        option: value for option, value in options.items() if option not in ("apiKey", "headers")
-    }
-    server = Server(address, key.strip() or None, headers)
+    require_understood(options, OPTIONS, place)
+    if library and not BUILT_IN.fullmatch(library):
+        raise not_understood(f"the package {library}", place)
+    headers = table_in(options, "headers") | table_in(chosen, "headers")
+    query = {}
+    # Azure's library goes by the host's name, which behind the meter it cannot see.
+    if library == "@ai-sdk/azure" and is_plain_url(address) and _is_azures(address):
+        address = address.rstrip("/") + ("" if options.get("useDeploymentBasedUrls") else "/v1")
+        query["api-version"] = text_field(options, "apiVersion") or "v1"
+    server = Server(address, key.strip() or None, {one: str(value) for one, value in headers.items()}, query)
+    table["options"] = _without(options, "apiKey", "headers")
+    table["models"] = {model_id: _without(chosen, "headers")} if mine else {}
     return Carried(Destination(model, address, source, server), _carried_settings(config, name, table))
 
 
+def instructions_in(workspace: Path) -> list[str]:
+    """List the project's instructions as OpenCode would, had it leave to load the project's plug-ins too."""
+    files = [folder / name for folder in (workspace, workspace / ".opencode") for name in FILE_NAMES]
+    layers = (settings_of_workspace(file, json5.loads) for file in files)
+    patterns = [str(one) for layer in layers for one in items_field(layer, "instructions")]
+    found = [name for name in INSTRUCTION_FILES if (workspace / name).is_file()][:1]
+    # OpenCode expands only the last part of an absolute path.
+    for pattern in patterns:
+        found += sorted(glob(pattern, root_dir=workspace, recursive=True))  # noqa: PTH207 (takes any pattern)
+    paths = dict.fromkeys(os.path.realpath(workspace / name) for name in found)
+    inside = [path for path in paths if Path(path).is_relative_to(workspace.resolve())]
+    return inside + [pattern for pattern in patterns if is_plain_url(pattern)]
+
+
+def _first(tables: Iterable[Mapping[str, Any]], key: str) -> str:
+    return next(filter(None, (text_field(table, key) for table in tables)), "")
+
+
+def _without(table: Mapping[str, Any], *keys: str) -> dict[str, Any]:
+    return {key: value for key, value in table.items() if key not in keys}
+
+
+def _is_azures(address: str) -> bool:
+    return (urlsplit(address).hostname or "").endswith(".openai.azure.com")
+
+
 def _carried_settings(config: Mapping[str, Any], name: str, table: Mapping[str, Any]) -> dict[str, Any]:
-    agent = {key: value for key, value in _table(config, "agent", "build").items() if key in AGENT_KEYS}
+    agent = {key: value for key, value in table_in(config, "agent", "build").items() if key in AGENT_KEYS}
     return ({"provider": {name: table}} if table else {}) | ({"agent": {"build": agent}} if agent else {})
 
 
@@ -160,21 +250,9 @@ def _parse(text: str, folder: Path) -> Any:
     return settings
 
 
+def _login_file() -> Path:
+    return users_folder("XDG_DATA_HOME", ".local/share") / "opencode" / "auth.json"
+
+
 def _logins() -> dict[str, Any]:
-    stored = data_home() / "opencode" / "auth.json"
-    return _in_variable("OPENCODE_AUTH_CONTENT") or read_settings(stored, json.loads)
-
-
-def _listed(name: str) -> dict[str, Any]:
-    """From the list of providers that OpenCode last fetched."""
-    file = Path(os.environ.get("OPENCODE_MODELS_PATH") or cache_home() / "opencode" / "models.json")
-    return _table(read_settings(file, json.loads), name)
-
-
-def _stores() -> list[Path]:
-    return [data_home() / "opencode", cache_home() / "opencode"]
-
-
-def _table(settings: object, *path: str) -> dict[str, Any]:
-    found = field(settings, *path)
-    return dict(found) if isinstance(found, dict) else {}
+    return _in_variable("OPENCODE_AUTH_CONTENT") or read_settings(_login_file(), json.loads)

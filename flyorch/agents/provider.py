@@ -1,14 +1,14 @@
-"""What agents' CLIs have in common: where the model is, the program, and an isolated home to run in."""
+"""Describes where an agent's model is, and the program that runs the agent."""
 
 import os
 import re
 import shutil
-import site
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from flyorch.agents.destination import Destination, Server, is_plain_url
+from flyorch.agents.home import private_environment
 from flyorch.errors import Caution, FlyorchError
 from flyorch.process.supervisor import Command, Exit, capture
 from flyorch.scratch import Scratch
@@ -17,30 +17,6 @@ from flyorch.text import last_words
 KEY_VARIABLE = "FLYORCH_API_KEY"
 PROVIDER_NAME = "flyorch"
 CHECK_SECONDS = 60
-
-# With a server of the user's choosing, these are all that a CLI inherits.
-_INHERITED = re.compile(
-    r"PATH|LANG|LC_\w+|TZ|SHELL|USER|LOGNAME|SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS"
-    r"|GO(ROOT|FLAGS|TOOLCHAIN|OS|ARCH|EXPERIMENT|WORK)|CGO_\w+|JAVA_HOME|RUST(FLAGS|UP_TOOLCHAIN)"
-    r"|CC|CXX|(C|CXX|CPP|LD)FLAGS|(PKG_CONFIG|LD_LIBRARY)_PATH"
-    r"|(?i:(HTTPS?|ALL|NO)_PROXY)"
-)
-# Version managers and compilers that would otherwise look for their downloads in the private home.
-_TOOL_HOMES = {
-    "ASDF_DATA_DIR": ".asdf",
-    "CARGO_HOME": ".cargo",
-    "GOMODCACHE": "go/pkg/mod",
-    "MISE_DATA_DIR": ".local/share/mise",
-    "RUSTUP_HOME": ".rustup",
-    "VOLTA_HOME": ".volta",
-}
-_PRIVATE_FOLDERS = {
-    "XDG_CONFIG_HOME": "config",
-    "XDG_DATA_HOME": "data",
-    "XDG_CACHE_HOME": "cache",
-    "XDG_STATE_HOME": "state",
-    "TMPDIR": "tmp",
-}
 
 
 @dataclass(frozen=True)
@@ -95,29 +71,7 @@ class Provider:
             )
 
     def environment(self, home: Path, task: Mapping[str, str]) -> dict[str, str]:
-        env = {k: v for k, v in os.environ.items() if not self.base_url or _INHERITED.fullmatch(k)}
-        env["PYTHONUSERBASE"] = site.getuserbase()
-        env.pop("GOCACHE", None)  # a sandbox could not write it
-        for variable, folder in _TOOL_HOMES.items():
-            if (place := users_folder(variable, folder)).is_dir():
-                env[variable] = str(place)
-        env |= {**task, "HOME": str(home)}
-        home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        for variable, folder in _PRIVATE_FOLDERS.items():
-            (home / folder).mkdir(exist_ok=True)
-            env[variable] = str(home / folder)
-        if self.key:
-            env[KEY_VARIABLE] = self.key
-        return env
-
-    def environment_with_login(self, home: Path, task: Mapping[str, str]) -> dict[str, str]:
-        """For an agent that may keep its login anywhere in the user's home."""
-        return self.environment(home, task) if self.base_url else {**os.environ, **task}
-
-
-def users_folder(variable: str, default: str) -> Path:
-    """The one that the variable names, or else that one in the user's home."""
-    return Path(os.environ.get(variable) or Path.home() / default).absolute()
+        return private_environment(home, task) | ({KEY_VARIABLE: self.key} if self.key else {})
 
 
 NO_LOGIN = Provider(base_url="http://127.0.0.1")

@@ -1,7 +1,8 @@
 """The backends by the names that `--backend` takes: those built in, and plug-ins."""
 
+import os
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, partial
@@ -13,11 +14,13 @@ from flyorch.agents.backend import Backend, BackendKind, Request
 from flyorch.agents.destination import Destination
 from flyorch.agents.events import Entry, Erred, Event, Finished, SessionNamed, Stepped, StreamCut, Used
 from flyorch.agents.local import backend as local
+from flyorch.agents.login import login_from
 from flyorch.agents.provider import Provider
 from flyorch.errors import Caution, FlyorchError
 from flyorch.journal.budget import Prices, Usage
 from flyorch.journal.records import BackendInfo
 from flyorch.process.supervisor import Command
+from flyorch.process.toolchains import paths_named
 from flyorch.temperaments import SIMULATED
 from flyorch.text import one_line
 
@@ -174,6 +177,7 @@ class _CheckedBackend(Backend):
 
     def __init__(self, name: str, kind: BackendKind, provider: Provider) -> None:
         self._name, self._kind, self._provider = name, kind, provider
+        self._named: list[str] = []
         with _blaming(name, "create"):
             self._backend = kind.create(provider)
             self.secret = self._backend.secret or provider.key
@@ -187,9 +191,11 @@ class _CheckedBackend(Backend):
     def destination(self) -> Destination | None:
         if self._kind.model == "none":
             return None
-        unknown = Destination(
-            self._provider.model, f"the server that {self._name} chooses", "its own settings"
-        )
+        with _blaming(self._name, "its login"):
+            paths = [Path(path).expanduser() for path in self._kind.login_paths]
+            login = login_from(os.environ, list(map(re.escape, self._kind.login_variables)), paths=paths)
+        address = f"the server that {self._name} chooses"
+        unknown = Destination(self._provider.model, address, "its own settings", login=login)
         return self._provider.destination or unknown
 
     def command(self, request: Request) -> Command:
@@ -199,7 +205,12 @@ class _CheckedBackend(Backend):
                 self._backend = self._kind.create(provider)
                 self._backend.check()
             command = self._backend.command(request)
+            session = request.session.id if request.session else "\0"
+            self._named = [word for word in command.argv if session not in word]  # the agent chose that one
             return replace(command, argv=list(command.argv), env=dict(command.env))
+
+    def paths_needed(self, command: Command) -> Iterable[Path]:
+        return paths_named([*command.argv[:1], *self._named])
 
     def parse(self, line: object, reported: Usage) -> Iterator[Event]:
         # Raising here would leave the call open, and `reconcile` would then fail on the same line.

@@ -4,16 +4,18 @@ import json
 
 import pytest
 
+from flyorch.agents.destination import Server
+from flyorch.agents.meter.upstream import client_for
 from flyorch.agents.registry import create_backend, outlook
 from flyorch.errors import FlyorchError
 from flyorch.runner.answers import read_transcript
-from tests.support.agents import CHOSEN
+from tests.support.agents import CHOSEN, SHELL_AGENT
 from tests.support.forked import ForkedFlyorch
 from tests.support.model import MODEL, PRICED_MODEL, Edit, ScriptedModel, Shell, Tool
 from tests.support.projects import write_files
 from tests.support.running import contents
 
-KEY = "gateway-0123456789abcdef"
+KEY, OTHER_KEY = "gateway-0123456789abcdef", "another-0123456789abcdef"
 FIX = ("--conditions", "always-fix", "--repeats", 1)
 ONE_CALL = (*FIX, "--max-calls", 1)
 CODEX = ("--backend", "codex", "--model", PRICED_MODEL)
@@ -79,12 +81,8 @@ def test_a_codex_login_that_cannot_be_metered_gets_codexs_own_limit(flyorch, mod
     assert "spawn_agent" not in model.requests[-1]["raw"]
 
 
-@pytest.mark.parametrize("name", ["company", "anthropic"])
-def test_opencode_keeps_a_provider_of_its_configuration(flyorch, model, home, name):
-    provider = {"options": {"baseURL": model.url}}
-    chosen = "claude-sonnet-4-5" if name == "anthropic" else MODEL
-    if name == "company":
-        provider |= {"npm": "@ai-sdk/openai-compatible", "models": {MODEL: {}}}
+def test_opencode_keeps_a_provider_of_its_configuration(flyorch, model, home):
+    name, provider = "company", {"options": {"baseURL": model.url}, "models": {MODEL: {}}}
     write_files(
         home,
         {
@@ -93,7 +91,7 @@ def test_opencode_keeps_a_provider_of_its_configuration(flyorch, model, home, na
         },
     )
     model.always("Done.")
-    done = flyorch.run("--backend", "opencode", "--model", f"{name}/{chosen}", *ONE_CALL).expect(4)
+    done = flyorch.run("--backend", "opencode", "--model", f"{name}/{MODEL}", *ONE_CALL).expect(4)
 
     assert f"go to {model.url} (the provider {name} in {home}/.config" in done.stderr
     assert [request["key"].removeprefix("Bearer ") for request in model.requests] == [KEY]
@@ -101,13 +99,31 @@ def test_opencode_keeps_a_provider_of_its_configuration(flyorch, model, home, na
     assert not is_stored(flyorch, KEY)
 
 
-def test_a_program_is_metered_through_the_address_and_key_in_the_environment(flyorch, model):
-    flags = ("--backend", "command", "--agent-command", 'test "$OPENAI_API_KEY" = "$OURS" && env')
-    done = flyorch.run(*flags, *ONE_CALL, OPENAI_BASE_URL=model.url, OPENAI_API_KEY=KEY, OURS=KEY).expect(4)
-    assert f"go to {model.url} (from OPENAI_BASE_URL)" in done.stderr
+@pytest.mark.parametrize(
+    ("address", "key"),
+    [("OPENAI_BASE_URL", "OPENAI_API_KEY"), ("ANTHROPIC_BASE_URL", "ANTHROPIC_AUTH_TOKEN")],
+)
+def test_a_program_is_metered_through_the_address_and_key_in_the_environment(flyorch, model, address, key):
+    line = f"env | rev; OPENAI_API_KEY=${key} {SHELL_AGENT} </dev/null"
+    flags = ("--backend", "command", "--model", MODEL, "--agent-command", line)
+    done = flyorch.run(
+        *flags, *ONE_CALL, **{address: model.url, key: KEY, "GEMINI_API_KEY": OTHER_KEY}
+    ).expect(4)
+    assert f"go to {model.url} (from {address})" in done.stderr
+    assert [request["key"] for request in model.requests] == [f"Bearer {KEY}"]
     said = "".join(one.text for one in read_transcript(flyorch.reader.store, flyorch.records("answered")[0]))
-    assert "ANTHROPIC_BASE_URL=http://127.0.0.1:" in said
-    assert model.url not in said
+    assert "ANTHROPIC_BASE_URL=http://127.0.0.1:" in said[::-1]
+    assert not any(private in said[::-1] for private in (model.url, KEY, OTHER_KEY))
+
+
+def test_opencode_sends_no_max_tokens_to_a_model_that_refuses_it(flyorch, model):
+    model.always("Done.")
+    flyorch.run("--backend", "opencode", "--model", PRICED_MODEL, "--base-url", model.url, *ONE_CALL).expect(
+        4
+    )
+    (request,) = model.requests
+    assert (request["path"], "max_tokens" in request["body"]) == ("/v1/responses", False)
+    assert flyorch.records("answered")[0].outcome == "completed"
 
 
 if "claude" in CHOSEN:
@@ -176,3 +192,115 @@ def test_settings_that_cannot_be_carried_over_are_refused(home, backend, files, 
     write_files(home, files)
     with pytest.raises(FlyorchError, match=said):
         create_backend(backend, "a/m").destination()
+
+
+def claudes(**variables):
+    return {".claude/settings.json": json.dumps({"env": variables})}
+
+
+def opencodes(options, **table):
+    table |= {"options": {"baseURL": "http://a.test", **options}, "models": {"m": {}}}
+    return {".config/opencode/opencode.json": json.dumps({"provider": {"a": table}})}
+
+
+def codexs(lines):
+    return {".codex/config.toml": GATEWAY.format(url="http://a.test") + lines}
+
+
+def agent_with(home, monkeypatch, backend, files, variables):
+    write_files(home, files)
+    for name, value in variables.items():
+        monkeypatch.setenv(name, value)
+    return create_backend(backend, "a/m", agent_command="true" if backend in ("command", "acp") else None)
+
+
+TWO_SERVERS = {
+    "OPENAI_BASE_URL": "http://a.test/v1",
+    "OPENAI_API_KEY": KEY,
+    "ANTHROPIC_BASE_URL": "http://b.test",
+}
+ONE_SERVER = TWO_SERVERS | {"ANTHROPIC_BASE_URL": "http://a.test"}
+
+
+@pytest.mark.parametrize(
+    ("backend", "files", "variables", "said"),
+    [
+        ("claude", claudes(CLAUDE_CODE_USE_NEW_CLOUD=1), {}, "CLAUDE_CODE_USE_NEW_CLOUD in .*settings.json"),
+        ("claude", {}, {"ANTHROPIC_UNIX_SOCKET": "/s"}, "ANTHROPIC_UNIX_SOCKET in your environment"),
+        ("claude", {".claude/settings.json": '{"proxyAuthHelper": "x"}'}, {}, "proxyAuthHelper"),
+        ("codex", codexs('gateway_oauth = { issuer = "x" }'), {}, "gateway_oauth"),
+        ("codex", codexs('mirror = "https://b.test"'), {}, "mirror"),
+        ("codex", {}, {"OPENAI_FEDERATION_RULE_ID": "x"}, "OPENAI_FEDERATION_RULE_ID"),
+        ("opencode", opencodes({"authToken": KEY}), {}, "authToken"),
+        ("opencode", opencodes({}, npm="some-router"), {}, "the package some-router"),
+        ("command", {}, TWO_SERVERS | {"ANTHROPIC_AUTH_TOKEN": OTHER_KEY}, "name different servers"),
+        ("acp", {}, TWO_SERVERS, "name different servers"),
+        ("command", {}, ONE_SERVER | {"ANTHROPIC_AUTH_TOKEN": OTHER_KEY}, "different keys"),
+    ],
+)
+def test_routing_that_is_not_understood_is_refused(home, monkeypatch, backend, files, variables, said):
+    with pytest.raises(FlyorchError, match=f"{said}.*--base-url"):
+        agent_with(home, monkeypatch, backend, files, variables).destination()
+
+
+@pytest.mark.parametrize(
+    ("backend", "files", "variables"),
+    [
+        (
+            "claude",
+            claudes(CLAUDE_CODE_USE_BEDROCK=False, CLAUDE_CODE_USE_NEW_CLOUD="0", ANTHROPIC_API_KEY=KEY),
+            {
+                "ANTHROPIC_DEFAULT_OPUS_MODEL": "m",
+                "ANTHROPIC_VERTEX_PROJECT_ID": "p",
+                "CLAUDE_CODE_SSE_PORT": "1",
+            },
+        ),
+        ("codex", codexs("supports_websockets = true\nwebsocket_connect_timeout_ms = 5\nnew_limit = 1"), {}),
+        ("opencode", opencodes({"timeout": 5, "setCacheKey": True, "maxTokens": 9, "apiVersion": "1"}), {}),
+        ("command", {}, ONE_SERVER | {"ANTHROPIC_API_KEY": KEY}),
+    ],
+)
+def test_harmless_settings_leave_an_agent_metered(home, monkeypatch, backend, files, variables):
+    assert agent_with(home, monkeypatch, backend, files, variables).destination().server
+
+
+PROXY = "http://proxy.test:8"
+
+
+@pytest.mark.parametrize(
+    ("host", "variables", "proxy"),
+    [
+        (
+            "a.test",
+            {"HTTPS_PROXY": "proxy.test:8", "NO_PROXY": "fd00::/8, [::2]:1,10.0.0.0/8,ba.test,/"},
+            PROXY,
+        ),
+        ("a.test", {"ALL_PROXY": "socks://proxy.test:8"}, "socks5://proxy.test:8"),
+        ("a.test", {"https_proxy": "https://me:pass@proxy.test"}, "https://me:pass@proxy.test"),
+        ("a.test", {"HTTP_PROXY": PROXY, "SSL_CERT_FILE": "/no/such/file"}, None),
+        ("a.test:8", {"HTTPS_PROXY": PROXY, "NO_PROXY": "a.test:9"}, PROXY),
+        ("b.a.test", {"HTTPS_PROXY": "ftp://unused", "no_proxy": "*.A.test:443"}, None),
+        ("[fd00::1]", {"HTTPS_PROXY": PROXY, "NO_PROXY": "fd00::/8"}, None),
+        ("10.1.2.3", {"HTTPS_PROXY": PROXY, "NO_PROXY": "10.0.0.0/8"}, None),
+        ("localhost", {"HTTPS_PROXY": PROXY}, None),
+    ],
+)
+def test_the_meter_takes_the_proxy_that_the_variables_name(host, variables, proxy):
+    server = Server(f"https://{host}/v1", variables=variables)
+    assert server.route.proxy == proxy
+    client_for(server)
+
+
+@pytest.mark.parametrize(
+    "variables",
+    [
+        {"ALL_PROXY": "socks4://proxy.test"},
+        {"HTTPS_PROXY": "http://proxy.test:port"},
+        {"HTTPS_PROXY": "http://[proxy"},
+        {"CLAUDE_CODE_CLIENT_CERT": "/no/such/file"},
+        {"CLAUDE_CODE_CLIENT_CERT": __file__},
+    ],
+)
+def test_a_route_that_the_meter_cannot_take_is_refused(variables):
+    with pytest.raises(FlyorchError, match=next(iter(variables))):
+        client_for(Server("https://a.test/v1", variables=variables))

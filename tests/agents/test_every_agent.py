@@ -1,5 +1,7 @@
 """One suite for every backend, with the real programs, against a scripted model on loopback."""
 
+import socket
+
 import pytest
 
 from flyorch.runner.answers import read_details, read_transcript
@@ -7,16 +9,15 @@ from tests.server.stage import serving
 from tests.support.agents import AGENTS, CHOSEN
 from tests.support.fake import RANDOM
 from tests.support.forked import ForkedFlyorch
-from tests.support.model import Shell, Stall, Status
-from tests.support.projects import FLAGS, flag_project
+from tests.support.model import Shell, Stall, Status, Tool
+from tests.support.projects import FLAGS, flag_project, write_files
 from tests.support.running import contents, processes_inside, wait_until
 
 KEY = "planted-0123456789abcdef"
 FIX = ("--conditions", "always-fix", "--repeats", 1)
-REACH = """import contextlib, os, socket
-with contextlib.suppress(OSError):
-    open({path!r}, "w")
-print("The server:", os.strerror(socket.socket().connect_ex(("127.0.0.1", {port}))))
+REACH = """import os, socket
+tried = (os.strerror(socket.socket().connect_ex(("127.0.0.1", port))) for port in ({database}, {server}))
+print("database: %s, server: %s" % tuple(tried))
 """
 with_a_shell = pytest.mark.parametrize(
     "agent", [name for name in CHOSEN if AGENTS[name].has_shell], indirect=True
@@ -129,15 +130,34 @@ def test_a_kill_leaves_no_process_no_key_and_a_known_bill(flyorch, model, agent,
 
 
 @with_a_shell
-def test_a_sandboxed_task_keeps_the_agents_shell_in(flyorch, model, agent, flags, tmp_path):
-    reach = REACH.format(path=str(tmp_path / "outside"), port=model.server_port)
+def test_the_agent_reaches_the_tasks_services_but_not_the_network_of_its_tests(
+    flyorch, model, agent, flags, tmp_path
+):
     named = {"SOURCE": f"{{workspace}}/{FLAGS}"}  # which stays writable, unlike other paths that `env` names
-    task = flag_project(tmp_path / "project", {"reach.py": reach}, sandbox=True, env=named)
     mend = f"printf 'two = 1\\nthree = 1\\nfour = 1\\n' >> {FLAGS}"
-    model.always(Shell(f"python3 reach.py; {mend}"), agent.last_step)
-    assert flyorch.run(*flags, "--task", task).expect(0).json["tokens"] == model.served
-    assert not (tmp_path / "outside").exists()
-    assert "The server: Connection refused" in model.requests[-1]["raw"]
+    with socket.create_server(("127.0.0.1", 0)) as database:
+        port = database.getsockname()[1]
+        files = {"reach.py": REACH.format(database=port, server=model.server_port)}
+        task = flag_project(tmp_path / "project", files, env=named, network=True, services=[port])
+        model.always(Shell(f"python3 reach.py; {mend}"), agent.last_step)
+        assert flyorch.run(*flags, "--task", task).expect(0).json["tokens"] == model.served
+    assert "database: Success, server: Connection refused" in model.requests[-1]["raw"]
+
+
+if "claude" in CHOSEN:
+
+    def test_with_no_sandbox_claude_code_keeps_to_the_workspace(flyorch, model, tmp_path):
+        above = dict.fromkeys(
+            ["CLAUDE.md", "AGENTS.md", ".claude/CLAUDE.md", ".claude/rules/a.md"], "PLANTED"
+        )
+        write_files(tmp_path, above)
+        outside = {"file_path": str(tmp_path / "outside"), "content": "x"}
+        model.always(
+            Tool("Read", {"file_path": str(tmp_path / "CLAUDE.md")}), Tool("Write", outside), "Tried."
+        )
+        flyorch.run(*AGENTS["claude"].flags(model), *FIX, "--max-calls", 1, "--no-sandbox").expect(4)
+        assert (len(model.requests), (tmp_path / "outside").exists()) == (3, False)
+        assert "PLANTED" not in model.requests[-1]["raw"]
 
 
 @every

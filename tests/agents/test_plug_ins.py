@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import signal
 import subprocess
 import sys
@@ -11,17 +10,16 @@ from pathlib import Path
 import pytest
 
 from tests.server.stage import serving
-from tests.support.projects import write_files
-from tests.support.running import wait_until
+from tests.support.agents import PLUG_IN as SOURCE
+from tests.support.agents import install_plug_ins
+from tests.support.running import processes_inside, wait_until
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "agents.md").read_text()
-(SOURCE,) = re.findall(r"```python\n(.*?)```", MANUAL, re.S)
 ACME = ("--backend", "acme", "--model", "anvil")
 ONE_FIX = ("--conditions", "always-fix", "--repeats", 1)
 PROGRAM = """#!/bin/sh
 echo '{"type": "text", "text": "Mending it."}'
 echo '{"type": "usage", "in": 70, "out": 7}'
-[ -z "$ACME_HANGS" ] || { touch "$ACME_HANGS"; sleep 300; }
+[ -z "$ACME_HANGS" ] || sleep 300
 cat >discount.py <<END
 def discounted_total(subtotal, percent):
     return subtotal * (100 - percent) // 100
@@ -29,7 +27,7 @@ END
 echo '{"type": "done"}'
 """
 MODULES = {
-    "acme": SOURCE,
+    "acme": SOURCE.replace("checks=", 'login_variables=["ACME_HANGS"], checks='),
     "free": SOURCE.replace('checks={"acme": find_acme}', 'model="none", reports_cost="always"'),
     "exits": "raise SystemExit(3)",
     "no_kind": "KIND = 1",
@@ -43,22 +41,10 @@ MODULES = {
 
 
 @pytest.fixture
-def installed(tmp_path, flyorch):
+def installed(flyorch):
     """The variables with which `flyorch` finds the plug-ins and the program."""
-    points = "".join(f"{name} = {name}_backend:KIND\n" for name in [*MODULES, "missing", "local"])
-    site = write_files(
-        tmp_path / "site",
-        {
-            **{f"{name}_backend.py": source for name, source in MODULES.items()},
-            "acme-1.dist-info/METADATA": "Metadata-Version: 2.1\nName: acme\nVersion: 1\n",
-            "acme-1.dist-info/entry_points.txt": f"[flyorch.backends]\n{points}",
-            "bin/acme": PROGRAM,
-        },
-    )
-    (site / "bin/acme").chmod(0o755)
-    variables = {"PYTHONPATH": str(site), "PATH": f"{site / 'bin'}{os.pathsep}{flyorch.env['PATH']}"}
-    flyorch.env |= variables
-    return variables
+    files = {f"{name}_backend.py": source for name, source in MODULES.items()} | {"bin/acme": PROGRAM}
+    return install_plug_ins(flyorch, files, [*MODULES, "missing", "local"])
 
 
 def test_a_plug_in_mends_a_task_and_its_run_verifies_without_it(flyorch, installed):
@@ -87,9 +73,9 @@ def test_a_plug_in_serves_a_study_which_needs_a_budget_when_large(flyorch, insta
     flyorch("verify", "--study-dir", "runs/study").expect(0)
 
 
-def test_reconcile_reads_the_usage_that_a_plug_in_left_behind(flyorch, installed, tmp_path):
-    runner = flyorch.start_run(*ACME, *ONE_FIX, ACME_HANGS=str(tmp_path / "hanging"))
-    wait_until((tmp_path / "hanging").exists)
+def test_reconcile_reads_the_usage_that_a_plug_in_left_behind(flyorch, installed):
+    runner = flyorch.start_run(*ACME, *ONE_FIX, ACME_HANGS="1")
+    wait_until(lambda: ["sleep", "300"] in [found["cmdline"] for found in processes_inside(flyorch.run_dir)])
     os.killpg(runner.pid, signal.SIGKILL)
     flyorch.finish(runner)
     assert "Install that plug-in" in flyorch.on_run("reconcile", PYTHONPATH="").error

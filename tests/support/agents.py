@@ -11,11 +11,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tests.support.model import MODEL, PRICED_MODEL, RIGHT, Edit, Shell, Tool
+from tests.support.projects import write_files
 
 SHELL_AGENT = (
     shlex.join([sys.executable, "-I", "-S", str(Path(__file__).with_name("shell_agent.py"))]) + " {model}"
 )
 MANUAL = (Path(__file__).parents[2] / "docs" / "agents.md").read_text()
+(PLUG_IN,) = re.findall(r"```python\n(.*?)```", MANUAL, re.S)
 WHOLE_FILE = (
     f"discount.py\n```\ndef discounted_total(subtotal_cents, discount_percent):\n    return {RIGHT}\n```\n"
 )
@@ -27,6 +29,21 @@ def recipe(program):
         one for one in re.findall(r"--agent-command '(.*?)'", MANUAL, re.S) if f" {program} -" in f" {one}"
     ]
     return found
+
+
+def install_plug_ins(flyorch, files, names=("acme",)):
+    """Install the manual's plug-in through a real entry point, and return the variables that find it."""
+    points = "".join(f"{name} = {name}_backend:KIND\n" for name in names)
+    package = {
+        "acme_backend.py": PLUG_IN,
+        "acme-1.dist-info/METADATA": "Metadata-Version: 2.1\nName: acme\nVersion: 1\n",
+        "acme-1.dist-info/entry_points.txt": f"[flyorch.backends]\n{points}",
+    }
+    site = write_files(flyorch.folder / "site", package | files)
+    (site / "bin/acme").chmod(0o755)
+    variables = {"PYTHONPATH": str(site), "PATH": f"{site / 'bin'}{os.pathsep}{flyorch.env['PATH']}"}
+    flyorch.env |= variables
+    return variables
 
 
 @dataclass
@@ -76,3 +93,5 @@ AGENTS = {
     ),
 }
 CHOSEN = os.environ.get("FLYORCH_TEST_AGENTS", "opencode codex acp command").split()
+IS_THOROUGH = "FLYORCH_TEST_AGENTS" in os.environ
+"""Whether to run the configurations that would make CI too slow."""

@@ -12,6 +12,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 MODEL = "mock-1"
 PRICED_MODEL = "gpt-6.2-sol"  # Codex knows it, and gives it other tools than it gives a made-up one
 WRONG, RIGHT = "subtotal_cents - discount_percent", "subtotal_cents * (100 - discount_percent) // 100"
+RENEWED = {
+    "access_token": "renewed-access-0123",
+    "refresh_token": "renewed-refresh-0123",
+    "expires_in": 36_000,
+    "scope": "user:inference user:profile",
+}
 
 
 @dataclass
@@ -58,6 +64,11 @@ class Cut:
 @dataclass
 class Stall:
     """Answers 200, and then nothing."""
+
+
+def script_in_shell(text):
+    """Run a script as one word, which an agent's own rules about paths do not look into."""
+    return Shell(shlex.join(["sh", "-c", text]))
 
 
 def competent(prompt):
@@ -140,7 +151,7 @@ def tool_call(step, wire, offered):
             return Tool(
                 "replace", {"file_path": path, "old_string": old, "new_string": new, "instruction": "Mend."}
             )
-        case Shell(command), "chat":
+        case Shell(command), "chat" | "responses" if wire == "chat" or "filePath" in offered:
             return Tool("bash", {"command": command, "description": "scripted"})
         case Shell(command, wait), "responses":
             return Tool("exec_command", {"cmd": command, "yield_time_ms": wait})
@@ -153,12 +164,18 @@ class Handler(BaseHTTPRequestHandler):
     def log_message(self, *arguments):
         pass
 
+    def do_GET(self):
+        """A 426 makes Codex give up WebSockets at once."""
+        self.refuse(Status(426 if self.headers["Upgrade"] else 404), "no such path")
+
     def do_POST(self):
-        raw = self.rfile.read(int(self.headers["Content-Length"])).decode()
-        body, path = json.loads(raw), self.path.partition("?")[0]
+        content, path = self.rfile.read(int(self.headers["Content-Length"])), self.path.partition("?")[0]
+        if path.endswith("/oauth/token"):
+            return self.answer(200, RENEWED)
         wire = next((name for end, name in WIRES.items() if path.endswith(end)), None)
         if wire is None:
             return self.refuse(Status(404), "no such path")
+        body = json.loads(raw := content.decode())
         prompt, number = position(body.get("messages") or body.get("input") or body["contents"])
         key = self.headers["Authorization"] or self.headers["X-Api-Key"] or self.headers["X-Goog-Api-Key"]
         seen = {"prompt": prompt, "step": number, "key": key, "body": body, "raw": raw}
@@ -189,10 +206,14 @@ class Handler(BaseHTTPRequestHandler):
 
     def refuse(self, status, message):
         error = status.error or {"message": message, "type": "scripted", "code": status.code}
-        content = json.dumps({"error": error}).encode()
-        headers = {"Content-Type": "application/json", "Content-Length": len(content)}
-        headers |= {} if status.retry_after is None else {"Retry-After": status.retry_after}
-        self.begin(status.code, headers | {"X-Provider-Trace": "provider-private-header"})
+        headers = {} if status.retry_after is None else {"Retry-After": status.retry_after}
+        self.answer(status.code, {"error": error}, headers | {"X-Provider-Trace": "provider-private-header"})
+
+    def answer(self, code, body, headers=()):
+        content = json.dumps(body).encode()
+        self.begin(
+            code, {"Content-Type": "application/json", "Content-Length": len(content), **dict(headers)}
+        )
         self.wfile.write(content)
 
     def begin(self, code, headers):
@@ -259,9 +280,13 @@ def response_events(tool, text):
         "input_tokens_details": {"cached_tokens": 40},
         "output_tokens_details": {"reasoning_tokens": 5},
     }
+    item |= {"id": f"item_{name}", "status": "completed"}
+    words = [] if tool else [{"type": "response.output_text.delta", "item_id": item["id"], "delta": text}]
     return [
         {"type": "response.created", "response": {"id": name}},
-        {"type": "response.output_item.done", "output_index": 0, "item": {"id": f"item_{name}", **item}},
+        {"type": "response.output_item.added", "output_index": 0, "item": item},
+        *words,
+        {"type": "response.output_item.done", "output_index": 0, "item": item},
         {"type": "response.completed", "response": {"id": name, "usage": usage}},
     ]
 

@@ -1,12 +1,12 @@
 """Starts the local agent as a subprocess, like any other."""
 
 import json
-import os
 import sys
 from collections.abc import Iterator
 
 from flyorch.agents.backend import Backend, BackendKind, Request
 from flyorch.agents.events import Event, Finished, SessionNamed, Stepped, Used, entry, field, text_field
+from flyorch.agents.home import private_environment
 from flyorch.instructions import Instruction
 from flyorch.journal.budget import Usage
 from flyorch.journal.records import BackendInfo
@@ -31,7 +31,7 @@ class Local(Backend):
         )
 
     def command(self, request: Request) -> Command:
-        request.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        env = private_environment(request.home, {})
         order = {
             "instruction": request.instruction.value,
             "home": str(request.home),
@@ -43,7 +43,7 @@ class Local(Backend):
         }
         # -P, so that no module in the workspace can stand in for one of the agent's.
         argv = [sys.executable, "-P", "-m", "flyorch.agents.local.agent"]
-        return Command(argv, request.workspace, dict(os.environ), request.seconds, json.dumps(order).encode())
+        return Command(argv, request.workspace, env, request.seconds, json.dumps(order).encode())
 
     def parse(self, line: object, reported: Usage) -> Iterator[Event]:
         match field(line, "type"):

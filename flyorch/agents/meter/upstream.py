@@ -1,42 +1,52 @@
-"""The client with which the meter reaches the model's server, through the proxy that the agent would use."""
+"""Makes the client with which the meter reaches the model's server, by the agent's own route."""
 
-import os
 import ssl
-from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
-from ipaddress import ip_address
-from urllib.parse import urlsplit
+from pathlib import Path
 
 import httpx
 
 from flyorch.agents.destination import Server
+from flyorch.agents.route import IDENTITY
+from flyorch.errors import FlyorchError
 
 CONNECT_SECONDS = 30
-CERTIFICATE_VARIABLES = ("NODE_EXTRA_CA_CERTS", "CODEX_CA_CERTIFICATE")
 
 
 def client_for(server: Server) -> httpx.AsyncClient:
-    url = server.url
-    host = urlsplit(url).hostname or ""
-    is_local = host == "localhost"
-    with suppress(ValueError):
-        is_local = ip_address(host).is_loopback
-    extra = tuple(filter(None, map(os.environ.get, CERTIFICATE_VARIABLES)))
+    async def add_query(request: httpx.Request) -> None:
+        request.url = request.url.copy_merge_params(dict(server.query))
+
+    def context(url: str, identity: tuple[str, ...] = ()) -> ssl.SSLContext | None:
+        return _trusted(server.route.authorities, identity) if url.startswith("https:") else None
+
+    proxy = server.route.proxy
     return httpx.AsyncClient(
-        verify=_trusted(extra) if url.startswith("https:") else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
-        trust_env=not is_local,
+        # Left to itself, httpx would load its certificates for each call, even to a server without TLS.
+        verify=context(server.url, server.route.identity) or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
+        proxy=httpx.Proxy(proxy, ssl_context=context(proxy)) if proxy else None,
+        trust_env=False,
         timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
         limits=httpx.Limits(max_connections=None),
+        event_hooks={"request": [add_query] if server.query else []},
     )
 
 
 @cache
-def _trusted(extra_files: Iterable[str]) -> ssl.SSLContext:
-    """All that the agents trust, since a company's gateway often has a certificate of its own."""
-    context = httpx.create_ssl_context()
+def _trusted(authorities: tuple[str, ...], identity: tuple[str, ...]) -> ssl.SSLContext:
+    """Trust all that the agents trust, since a company's gateway often has a certificate of its own."""
+    context = httpx.create_ssl_context(trust_env=False)
     context.load_default_certs()
-    for path in extra_files:
-        with suppress(OSError):
-            context.load_verify_locations(path)
+    for path in set(authorities):
+        with suppress(OSError):  # Node, too, passes over a file that it cannot load
+            context.load_verify_locations(*((None, path) if Path(path).is_dir() else (path,)))
+    if identity:
+        certificate, key, passphrase = identity
+        try:
+            context.load_cert_chain(certificate, key or None, passphrase)
+        except OSError:
+            raise FlyorchError(
+                f"The client certificate cannot be loaded. Check {', '.join(IDENTITY)}."
+            ) from None
     return context
