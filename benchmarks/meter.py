@@ -11,6 +11,7 @@ import re
 import socket
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -20,6 +21,7 @@ from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from multiprocessing import get_context
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import httpx
 import psutil
@@ -27,12 +29,16 @@ import psutil
 from flyorch.agents.destination import Server
 from flyorch.agents.meter.meter import Meter
 from flyorch.agents.meter.pricing import Pricing
+from flyorch.process.sandbox import Sandbox
+from flyorch.process.supervisor import Command, capture
+from flyorch.process.toolchains import paths_named
 from tests.support.agents import AGENTS, CHOSEN
 from tests.support.model import PRICED_MODEL, ScriptedModel, chat_events
 from tests.support.running import Flyorch, wait_until
 
-REQUESTS = 1000
+REQUESTS, BLOCK = 1000, 200
 STREAM_BYTES = 200_000_000
+CAPS = {"cost": 1e9, "tokens": 1e12}
 ONE_FIX = ("--conditions", "always-fix", "--repeats", 1, "--max-calls", 1)
 
 
@@ -73,7 +79,7 @@ def metered(folder: Path) -> Iterator[tuple[Meter, str, ProcessPoolExecutor]]:
         server = spawn.Process(target=serve, args=(listener,), daemon=True)
         server.start()
         url = f"http://127.0.0.1:{listener.getsockname()[1]}/v1"
-        with Meter(Server(url, "a-made-up-key"), Pricing(PRICED_MODEL), folder / "tally", {}) as meter:
+        with Meter(Server(url, "a-made-up-key"), Pricing(PRICED_MODEL), folder / "tally", CAPS) as meter:
             yield meter, url, client
         server.kill()
 
@@ -94,16 +100,32 @@ def time_requests(urls: list[str], count: int, prompt: int, events: int, size: i
     return seconds
 
 
+def time_in_sandbox(folder: Path, url: str, prompt: int) -> list[float]:
+    """Time requests from a client that reaches the meter as a confined agent does."""
+    root = Path(__file__).parents[1]
+    script = f"from benchmarks.meter import *; print(time_requests([{url!r}], {BLOCK}, {prompt}, 20, 20)[0])"
+    sandbox = Sandbox(
+        folder / "home", [folder], [root, *paths_named([sys.executable])], services=[urlsplit(url).port]
+    )
+    ended, output = capture(sandbox.around(Command([sys.executable, "-c", script], root, {}, 600)))
+    assert ended.succeeded, output
+    return json.loads(output)
+
+
 def measure_delay(folder: Path) -> None:
     with metered(folder) as (meter, url, client):
         for prompt in (1000, 400_000):
-            urls = [url, meter.access.url_with_token]
-            direct, through = client.submit(time_requests, urls, REQUESTS, prompt, 20, 20).result()
-            added = [(slow - quick) * 1000 for quick, slow in zip(direct, through, strict=True)]
-            median, high = statistics.median(added), statistics.quantiles(added, n=20)[-1]
+            direct, through, confined = [], [], []
+            for _ in range(REQUESTS // BLOCK):  # in turns, so that all meet the same load
+                urls = [url, meter.access.url_with_token]
+                pair = client.submit(time_requests, urls, BLOCK, prompt, 20, 20).result()
+                direct, through = direct + pair[0], through + pair[1]
+                confined += time_in_sandbox(folder, urls[1], prompt)
+            base, *others = (statistics.median(times) * 1000 for times in (direct, through, confined))
             print(
-                f"a prompt of {prompt // 1000} kB: {statistics.median(direct) * 1000:.1f} ms direct; the "
-                f"meter adds {median:.1f} ms ({high:.1f} at the 95th percentile), in {REQUESTS:,} pairs"
+                f"a prompt of {prompt // 1000} kB: {base:.1f} ms direct; the meter adds "
+                f"{others[0] - base:.1f} ms, or {others[1] - base:.1f} from the sandbox "
+                f"(medians of {REQUESTS:,})"
             )
 
 

@@ -105,14 +105,13 @@ def measure(name: str, folder: Path, model: ScriptedModel) -> list[str]:
     print(name, *warnings, check["message"], sep="\n  ", file=sys.stderr)
     if check["status"] == "failed":
         return [name, checkout.entry["runner"], "needed"]
-    sandbox = tomllib.loads((checkout.root / "flyorch.toml").read_text())["sandbox"]
     wrong, right = (fix(checkout, flyorch, model, kind) for kind in ("wrong", "right"))
-    counts = ["none", "on" if sandbox else "off", wrong[0], right[0], str(2 - wrong[1] - right[1])]
+    counts = ["none", wrong[0], right[0], str(2 - wrong[1] - right[1])]
     return [name, checkout.entry["runner"], *counts, *(f"{s:.1f}" for s in (right[2], setting_up, right[3]))]
 
 
 if __name__ == "__main__":
-    titles = "Project,Runner,Hand edits,Sandbox,Wrong fix,Right fix,Wrong verdicts,Own tests,Setting up,A run"
+    titles = "Project,Runner,Hand edits,Wrong fix,Right fix,Wrong verdicts,Own tests,Setting up,A run"
     print(f"| {titles.replace(',', ' | ')} |\n|{'---|' * len(titles.split(','))}")
     with ScriptedModel() as model:
         for name in sys.argv[1:] or PROJECTS:

@@ -57,6 +57,7 @@ def private_surroundings(tmp_path_factory):
     """No test touches the user's cache or browser, and `python` is the one that runs the tests."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("FLYORCH_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         patch.setenv("BROWSER", "true")
         for name in filter(AGENTS_VARIABLES.fullmatch, list(os.environ)):
             patch.delenv(name)

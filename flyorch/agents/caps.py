@@ -27,8 +27,8 @@ def require_prices(kind: BackendKind, backend: Backend, prices: Prices | None) -
     if not (is_reported or _has_prices(backend, prices)):
         model = one_line((destination and destination.model) or "this agent")
         raise FlyorchError(
-            f"A cost cap needs prices, and none are known for {model}. Give the run --price-input and "
-            "--price-output, in dollars for a million tokens, or cap its tokens instead (--max-tokens)."
+            f"--max-cost needs prices, and none are known for {model}. Start it with --price-input and "
+            "--price-output, in dollars for a million tokens, or with --max-tokens."
         )
 
 

@@ -154,8 +154,6 @@ class Send:
 
     def _prepare(self, request: Request, meters: ExitStack) -> tuple[Command, Tally | None]:
         backend, destination = self.backend, self.backend.destination()
-        if request.sandbox:
-            _remove_links_out_of(request.home)
         if destination is None or (server := destination.server) is None:
             return confined(backend.command(request), backend, request), None
         from flyorch.agents.meter.meter import Meter
@@ -187,15 +185,6 @@ class Send:
             for event in self.backend.parse(value, progress.session_usage):
                 for said in progress.take(event):
                     self._on_entry(said)
-
-
-def _remove_links_out_of(home: Path) -> None:
-    """A backend writes its settings into the agent's home, where a link could turn that on a user's file."""
-    inside = os.path.realpath(home)
-    for pattern in ("*", "*/*", "*/*/*"):  # as deep as the backends write
-        for link in filter(Path.is_symlink, list(home.glob(pattern))):
-            if not Path(os.path.realpath(link)).is_relative_to(inside):
-                link.unlink(missing_ok=True)
 
 
 def end_leftover_agent(marker: Path) -> int:

@@ -10,6 +10,7 @@ from flyorch.evidence.findings import Diverged
 from flyorch.journal.records import Score
 from flyorch.journal.results import Results
 from flyorch.journal.run import RunReader
+from flyorch.process.sandbox import sandbox_problem
 from flyorch.runner.open_run import open_task, take_snapshot
 from flyorch.runner.settings import new_settings, stored_settings
 from flyorch.scratch import Scratch
@@ -27,7 +28,7 @@ def rescore(run: RunReader) -> Rescoring:
     """A built-in task comes from this flyorch, so that a stranger's archive cannot redefine it."""
     started, store, done = run.state.started, run.store, Rescoring()
     if started.task.built_in:
-        settings = new_settings({"built_in": started.task.name})
+        settings = new_settings({"built_in": started.task.name, "sandbox": not sandbox_problem()})
         snapshot, exact = take_snapshot(settings), True
     elif store.is_withheld(started.settings) or store.is_withheld(started.snapshot):
         return Rescoring(gaps=["the scores: this archive withholds the task's source"])

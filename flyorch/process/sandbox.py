@@ -106,7 +106,10 @@ class Sandbox:
         fixed |= closed | {
             place: ("--bind", str(path)) for path in self.writable for place in _spellings(path)
         }
-        fixed |= {path: ("--ro-bind", str(path)) for path in _real(*self.protected)}
+        protected = set(_real(*self.protected))  # to protect what a link leads out to would be to show it
+        fixed |= {
+            path: ("--ro-bind", str(path)) for path in protected.difference(self._not_writable(protected))
+        }
         fixed |= {path: _overlay(path) for path in self.overlaid}
 
         is_shown = {Path("/"): False, Path("/dev"): True, Path("/proc"): True}

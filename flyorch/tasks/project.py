@@ -49,7 +49,7 @@ def project_snapshot(task: TaskFile) -> Snapshot:
         if not (matched := [path for path in paths if one.matches(path) or one.allows(path)]):
             raise FlyorchError(
                 f"The `editable` pattern {pattern!r} matches no file in {origin}. "
-                "Patterns count from that folder, and ignored files are left out."
+                "Patterns count from that folder, and ignored files and untracked secrets are left out."
             )
         if not pattern.startswith("!") and not any(map(one.allows, matched)):
             raise FlyorchError(

@@ -19,6 +19,7 @@ NOW = datetime(2026, 12, 29, 22, 0, 30, tzinfo=UTC)
         ("You exceeded your current quota, please check your plan. Please retry in 34s.", "rate_limit"),
         ("Selected model is at capacity.", "rate_limit"),
         ("The 'x' model requires a newer version of Codex.", "unknown_model"),
+        ("FileNotFoundError: [Errno 2] No such file or directory", None),
         ("write failed: Disk quota exceeded", None),
     ],
 )

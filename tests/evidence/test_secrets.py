@@ -12,7 +12,7 @@ from flyorch.fingerprints import keep_fingerprints
 from tests.server.stage import serving
 from tests.support.fake import CODEX
 from tests.support.made_up import made_up
-from tests.support.projects import FLAG_NAMES, FLAG_TEST, FLAGS, flag_project, flags_on, write_files
+from tests.support.projects import FLAG_NAMES, FLAG_TEST, FLAGS, flag_project, flags_on, git, write_files
 
 PLACE = "Acme Corp (NDA)/secret merger"
 
@@ -132,6 +132,7 @@ def test_no_secret_that_an_agent_prints_reaches_an_export_or_the_overlay(flyorch
 @pytest.mark.parametrize("name", [".env", "deploy/id_ed25519"])
 def test_a_diff_of_a_file_made_for_secrets_is_withheld(flyorch, fake, name):
     task = flag_project(flyorch.folder / "project", {name: "A=swordfish\n"}, editable=[FLAGS, name])
+    git(task.parent, "init"), git(task.parent, "add", name)  # or it would be in no snapshot
     fake.script(always={"write": {FLAGS: flags_on(*FLAG_NAMES), name: "A=swordfish\nB=1\n"}})
     flyorch.run(*CODEX, "--task", task).expect(0)
     assert b"swordfish" in b"".join(path.read_bytes() for path in flyorch.run_dir.glob("private/*.patch"))
