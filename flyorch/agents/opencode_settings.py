@@ -96,6 +96,8 @@ def carry_over(model: str, project: Path | None) -> Carried:
         raise FlyorchError(
             f"Your OpenCode configuration turns the provider {name} off. Choose another --model."
         )
+    if os.environ.get("OPENCODE_MODELS_URL") and not os.environ.get("OPENCODE_MODELS_PATH"):
+        raise not_understood("OPENCODE_MODELS_URL", "your environment")  # that list may name other servers
     sources = [source for source, layer in layers.items() if field(layer, "provider", name)]
     logins, place = _logins(), f"the provider {name} in {' and '.join(sources)}"
     table = table_in(config, "provider", name)

@@ -233,6 +233,7 @@ ONE_SERVER = TWO_SERVERS | {"ANTHROPIC_BASE_URL": "http://a.test"}
         ("codex", {}, {"OPENAI_FEDERATION_RULE_ID": "x"}, "OPENAI_FEDERATION_RULE_ID"),
         ("opencode", opencodes({"authToken": KEY}), {}, "authToken"),
         ("opencode", opencodes({}, npm="some-router"), {}, "the package some-router"),
+        ("opencode", {}, {"OPENCODE_MODELS_URL": "http://b.test"}, "OPENCODE_MODELS_URL"),
         ("command", {}, TWO_SERVERS | {"ANTHROPIC_AUTH_TOKEN": OTHER_KEY}, "name different servers"),
         ("acp", {}, TWO_SERVERS, "name different servers"),
         ("command", {}, ONE_SERVER | {"ANTHROPIC_AUTH_TOKEN": OTHER_KEY}, "different keys"),
