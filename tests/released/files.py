@@ -1,8 +1,11 @@
-"""What release 9b06c2e wrote, and the names that it gave scripts. Add to these; never make them again.
+"""These are the files that releases wrote, and the names that they gave scripts. Never make them again.
 
-Each folder that the release wrote is a `.tar.xz` in `written/`. They were made under the made-up
-folder /srv/example, so every path that they store leads nowhere, as after a move to another machine.
-`written/earlier/` is of the same formats, from before some optional fields were added.
+Each folder that a release wrote is a `.tar.xz`. They were made under the made-up folder /srv/example,
+so every path that they store leads nowhere, as after a move to another machine.
+
+`written/`, the flags and the JSON keys are those of release 9b06c2e. `written/earlier/` is of the same
+formats, from before some optional fields were added. `written/78d6599/` is what release 78d6599 wrote.
+Add a folder for each later release.
 """
 
 import json
@@ -12,12 +15,13 @@ from pathlib import Path
 HERE = Path(__file__).parent
 WRITTEN = HERE / "written"
 EARLIER = WRITTEN / "earlier"
+SECOND = WRITTEN / "78d6599"
 FLAGS = json.loads((HERE / "flags.json").read_text())
 JSON_KEYS = json.loads((HERE / "json-keys.json").read_text())
 
 
-def unpack(name, folder):
-    shutil.unpack_archive(WRITTEN / f"{name}.tar.xz", folder, filter="data")
+def unpack(name, folder, release=WRITTEN):
+    shutil.unpack_archive(release / f"{name}.tar.xz", folder, filter="data")
     return folder
 
 
