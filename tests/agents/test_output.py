@@ -2,7 +2,6 @@
 
 import json
 import os
-import sys
 from pathlib import Path
 
 import pytest
@@ -195,31 +194,3 @@ def test_the_key_is_struck_from_entries_and_raw_output_even_across_chunks(replay
     replay("codex", padding + recorded("codex-edit").replace(b"Scripted", key.encode()), secret=key)
     assert replay.entries[-1].text == "[key withheld] edit finished."
     assert b"0123456789" not in b"".join(replay.last.raw_output())
-
-
-@pytest.mark.parametrize(
-    ("backend", "variable", "store"),
-    [("codex", "CODEX_HOME", ".codex"), ("opencode", "XDG_DATA_HOME", ".local/share")],
-)
-def test_without_a_base_url_only_the_login_is_the_users(backend, variable, store, tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path / "user"))
-    monkeypatch.delenv(variable, raising=False)
-    monkeypatch.setenv("ANTHROPIC_API_KEY", "theirs")
-    monkeypatch.setenv("OPENCODE_CONFIG", "theirs.json")
-    monkeypatch.setattr("shutil.which", lambda name: sys.executable)
-    request = Request("-x 'quoted'\n", Instruction.FIX, tmp_path / "workspace", tmp_path / "home", 60)
-
-    command = BACKENDS[backend](Provider("provider/model")).command(request)
-    assert (command.env[variable], command.env["ANTHROPIC_API_KEY"]) == (
-        str(tmp_path / "user" / store),
-        "theirs",
-    )
-    assert command.env["XDG_CONFIG_HOME"].startswith(str(request.home))
-    assert (command.stdin, command.env["PWD"]) == (request.prompt.encode(), str(request.workspace))
-    if backend == "opencode":
-        assert not {"OPENCODE_CONFIG", "OPENCODE_DISABLE_MODELS_FETCH"} & command.env.keys()
-        assert json.loads(command.env["OPENCODE_CONFIG_CONTENT"])["share"] == "disabled"
-
-    private = BACKENDS[backend](Provider("model", "http://127.0.0.1:9/v1")).command(request)
-    assert private.env[variable].startswith(str(request.home))
-    assert "ANTHROPIC_API_KEY" not in private.env

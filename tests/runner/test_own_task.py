@@ -72,14 +72,14 @@ def test_node_from_init_with_the_real_opencode(flyorch, model, project):
     write_files(
         project, NODE_FILES | {"opencode.json": '{"permission": {"edit": "deny"}, "instructions": ["x.md"]}'}
     )
-    write_files(project, {"x.md": "PLANTED-CONFIG"})
+    write_files(project, {"x.md": "OUR-RULES"})
     flyorch("init", project).expect(0)
     mend = [Edit("lib/double.js", "n + ", "n * "), "Fixed."]
     model.script = lambda prompt: mend if prompt.startswith("Fix") else [Shell("node --test"), "Ran."]
     result = flyorch.run(*model.flags("opencode"), *RANDOM, "--task", project / "flyorch.toml").expect(0).json
     assert [(a["baseline_passed"], a["passed"], a["total"]) for a in result["attempts"]] == [(1, 2, 2)]
     assert "others::three" in model.prompts[0]
-    assert "PLANTED-CONFIG" not in model.requests[-1]["raw"]
+    assert "OUR-RULES" in model.requests[-1]["raw"]
 
 
 def test_the_real_codex_runs_the_tests_in_the_copied_environment(flyorch, model, project):

@@ -134,7 +134,7 @@ def recorded(tmp_path_factory, small_brain_dir):
     if "run" not in _shared:
         run_dir = tmp_path_factory.mktemp("show") / "pilot"
         done = flyorch(
-            *puppet_run(run_dir, small_brain_dir, "adaptive,random"), puppet=True, PUPPET_SAYS=SAID
+            *puppet_run(run_dir, small_brain_dir, "adaptive,random"), puppet=True, LC_PUPPET_SAYS=SAID
         )
         assert done.returncode == 0, done.stderr
         _shared["run"] = run_dir

@@ -18,7 +18,7 @@ def desk(serve, tmp_path):
 
     def start(*more, **variables):
         agent = ["--opencode", "--workspace", "shop", "--model", "puppet/show", "--no-sandbox"]
-        return serve(*agent, *more, puppet=True, PUPPET_LOG=tmp_path / "received", **variables)
+        return serve(*agent, *more, puppet=True, LC_PUPPET_LOG=tmp_path / "received", **variables)
 
     return start
 
@@ -70,7 +70,7 @@ def test_one_id_is_sent_once_however_often_it_arrives_and_the_cap_outlives_the_s
 def test_cancel_kills_the_agent_lists_what_it_changed_and_leaves_its_prompt_behind(desk, received, tmp_path):
     cue = tmp_path / "cue"
     cue.touch()
-    server = desk(PUPPET_CUE=cue, PUPPET_MAKES="note.txt")
+    server = desk(LC_PUPPET_CUE=cue, LC_PUPPET_MAKES="note.txt")
     for send_id in ("earlier-send", FIRST):
         send(server, send_id, "🇵🇹" * 2000)
         assert ended(server)["state"] == "completed"
@@ -95,7 +95,7 @@ def test_cancel_kills_the_agent_lists_what_it_changed_and_leaves_its_prompt_behi
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
 def test_a_send_that_the_server_did_not_outlive_counts_and_is_not_repeated(desk, received, tmp_path, stop):
-    server = desk(PUPPET_CUE=tmp_path / "never")
+    server = desk(LC_PUPPET_CUE=tmp_path / "never")
     send(server, FIRST)
     (sent,) = wait_until(received)
     server.process.send_signal(stop)

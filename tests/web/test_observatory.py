@@ -24,7 +24,7 @@ def test_live_through_a_dropped_connection_to_a_server_that_ends_with_its_run(
     expect(page.get_by_text("This run has not started")).to_be_visible()
 
     cue, activity = tmp_path / "cue", page.locator(".activity")
-    run = theatre.start(*puppet_run("run", small_brain_dir, "frozen,random"), PUPPET_CUE=str(cue))
+    run = theatre.start(*puppet_run("run", small_brain_dir, "frozen,random"), LC_PUPPET_CUE=str(cue))
     expect(page.get_by_role("log")).to_contain_text("Working on it.")  # while the agent is still at work
     expect(page.locator(".status")).to_have_text("Live")
     expect(activity).to_contain_text(re.compile(r"500 ms into the choice window · \d+ (s|min) old"))
@@ -134,7 +134,7 @@ def test_an_open_page_follows_whatever_its_server_is_started_on(visit, theatre, 
 def test_a_seventh_tab_loads_and_follows_a_call_that_is_under_way(visit, theatre, tmp_path):
     theatre.put_on_path()
     cue = tmp_path / "cue"
-    run = theatre.start(*puppet_run("run", "none", "always-fix"), PUPPET_CUE=str(cue))
+    run = theatre.start(*puppet_run("run", "none", "always-fix"), LC_PUPPET_CUE=str(cue))
     first = visit(theatre.serve("--run-dir", "run"), "/observatory", size=(400, 300))
     # Tabs of one browser share its connections, and here also one process, which starts faster.
     for _ in range(6):

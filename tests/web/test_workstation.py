@@ -125,7 +125,7 @@ def test_cancel_a_reload_and_a_server_that_goes_and_comes_back(visit, theatre, t
     (tmp_path / "shop").mkdir()
     theatre.put_on_path()
     log = tmp_path / "received"
-    puppet = {"PUPPET_LOG": str(log), "PUPPET_CUE": "never", "PUPPET_SAYS": MARKUP}
+    puppet = {"LC_PUPPET_LOG": str(log), "LC_PUPPET_CUE": "never", "LC_PUPPET_SAYS": MARKUP}
     server = theatre.serve(*WITH_PUPPET, "--max-calls", 2, **puppet)
     page = visit(server, "/")
     for leave in (button(page, "Cancel").click, page.reload):
