@@ -128,16 +128,6 @@ def _price_source(backend: Backend, prices: Prices | None) -> str | None:
     return f"the agent's reports, or else {source}" if may_report else source
 
 
-def knows_cost(name: str, model: str | None, base_url: str | None) -> bool:
-    """Without the --price-* flags."""
-    when = backend_kind(name).reports_cost
-    if when == "always" or (when == "without_base_url" and not base_url):
-        return True
-    from flyorch.agents.meter.pricing import Pricing
-
-    return Pricing(model or "", base_url).prices is not None
-
-
 def backend_checks(name: str) -> Mapping[str, Callable[[], str | None]]:
     """What `doctor` reports, by title. A plug-in gets at least one line, even if it is broken."""
     if name in BUILT_IN:

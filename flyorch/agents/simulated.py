@@ -1,7 +1,6 @@
 """A synthetic agent: a seeded draw decides what each Fix does, and a shell makes that edit."""
 
 import json
-import os
 import random
 
 from flyorch.agents.backend import BackendKind, Request
@@ -10,6 +9,7 @@ from flyorch.errors import FlyorchError
 from flyorch.instructions import Instruction
 from flyorch.journal.records import BackendInfo
 from flyorch.process.supervisor import Command
+from flyorch.process.variables import usual_variables
 from flyorch.temperaments import DEFAULT, SIMULATED, temperament_named
 
 AGENT_VERSION = "1"
@@ -57,7 +57,7 @@ def _command(request: Request, answer: str, edit: tuple[str, str] = ("", "")) ->
     events = [{"type": "tool", "text": f"edit {path}"}] if path else []
     events.append({"type": "answer", "text": f"Synthetic agent: {answer}"})
     argv = ["sh", "-c", WRITE_AND_PRINT, "sh", path, "\n".join(map(json.dumps, events))]
-    return Command(argv, request.workspace, dict(os.environ), request.seconds, content.encode())
+    return Command(argv, request.workspace, usual_variables(), request.seconds, content.encode())
 
 
 KIND = BackendKind(

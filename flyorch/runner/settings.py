@@ -28,7 +28,7 @@ from flyorch.selectors.registry import require_agent
 from flyorch.tasks import discount
 from flyorch.tasks.exam import paper
 from flyorch.tasks.task import DEFAULT_INSTRUCTIONS
-from flyorch.tasks.taskfile import TaskFile, read_task_file
+from flyorch.tasks.taskfile import StoredTask, TaskFile, read_task_file
 from flyorch.temperaments import SIMULATED
 from flyorch.text import flag_of, one_line
 
@@ -117,7 +117,7 @@ class Terms(Frozen):
 
 
 class Settings(Terms):
-    task: TaskFile | None = None
+    task: StoredTask | None = None
     built_in: str | None = None
     """The name that --task gave, where it gave no file."""
     conditions: list[str] = Field(default_factory=lambda: ["adaptive"])

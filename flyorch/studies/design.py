@@ -17,7 +17,7 @@ from flyorch.runner.settings import (
 )
 from flyorch.selectors.registry import BUILT_IN, checked_names
 from flyorch.tasks.exam import paper
-from flyorch.tasks.taskfile import NOT_KEYS, SANDBOX_KEYS, TaskFile
+from flyorch.tasks.taskfile import NOT_KEYS, SANDBOX_KEYS, StoredTask
 
 DEFAULT_ARMS = ["readout", "random", "always-fix", "pixels"]
 ALL_ARMS = ["all"]  # every built-in selector that the brain can serve when the study is planned
@@ -30,7 +30,7 @@ CAPS = {"max_calls", "max_tokens", "max_cost"}
 class GivenTask(Frozen):
     """As in a run's settings."""
 
-    task: TaskFile | None
+    task: StoredTask | None
     built_in: str | None
 
     @property

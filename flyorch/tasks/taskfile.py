@@ -108,6 +108,17 @@ class TaskFile(Frozen):
         return bool(self.reports) or any(JUNIT in text or REPORT in text for text in texts)
 
 
+def _upgraded(stored: object) -> object:
+    """Release 78d6599 stored `sandbox: false` also where the user had not said so."""
+    if isinstance(stored, dict) and "services" not in stored:
+        return {key: value for key, value in stored.items() if key != "sandbox"}
+    return stored
+
+
+StoredTask = Annotated[TaskFile, BeforeValidator(_upgraded)]
+"""A task as a run or a study has stored it, in any release."""
+
+
 def task_file_at(path: Path) -> Path:
     """A project's folder stands for the task file in it."""
     return path / TASK_FILE if path.is_dir() else path

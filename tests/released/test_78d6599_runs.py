@@ -79,6 +79,13 @@ def test_paused_work_resumes_in_the_sandbox_under_a_cap_and_applies(flyorch, mod
     assert (project / FLAGS).read_text() == flags_on(*FLAG_NAMES)
 
 
+def test_paused_work_resumes_in_the_sandbox_without_its_task_file(flyorch, model, project, tmp_path):
+    (project / "flyorch.toml").unlink()
+    model.always(Shell(f"touch {tmp_path}/outside; printf 'three = 1\\nfour = 1\\n' >> {FLAGS}"), "Done.")
+    flyorch.run("--base-url", model.url, "--agent-command", SHELL_AGENT).expect(0)
+    assert not (tmp_path / "outside").exists()
+
+
 @pytest.mark.parametrize(
     ("name", "ended", "replayed"),
     [
