@@ -10,7 +10,7 @@ from statistics import fmean
 
 from flyorch import Run
 from flyorch.runner.settings import CALLS_PER_ATTEMPT
-from flyorch.selectors.controls import RuleSelector
+from flyorch.selectors.brainless import RuleSelector
 from flyorch.selectors.plugin import Decision, Instruction, Observation, SelectorKind
 from flyorch.selectors.registry import BUILT_IN
 from flyorch.selectors.selector import OnBin

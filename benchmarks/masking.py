@@ -9,8 +9,8 @@ import string
 import time
 from pathlib import Path
 
-from flyorch.known_secrets import KnownSecrets
-from flyorch.masking import PATH, SECRET, Masker
+from flyorch.privacy.known_secrets import KnownSecrets
+from flyorch.privacy.masking import PATH, SECRET, Masker
 
 mask = Masker(KnownSecrets().strike_clipped)
 

@@ -18,11 +18,10 @@ import numpy as np
 from flyneural import Brain, load_brain
 from flyneural.connectome.graph import Graph
 from flyneural.connectome.shuffle import sort_rows
-from flyorch.instructions import Instruction
+from flyorch.agents.temperaments import TEMPERAMENTS, Temperament, best_instructions, expected_calls
+from flyorch.instructions import Instruction, Situation
 from flyorch.selectors.kind import SelectorOptions
 from flyorch.selectors.registry import create_selector
-from flyorch.situations import Situation
-from flyorch.temperaments import TEMPERAMENTS, Temperament, best_instructions, expected_calls
 from tests.support.learning import CALLS, policy_of, train
 
 

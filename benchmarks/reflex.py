@@ -12,8 +12,8 @@ from pathlib import Path
 from benchmarks.brain_workloads import megabytes
 from flyneural import load_brain
 from flyorch.instructions import Instruction
-from flyorch.selectors.hearing import task_states
 from flyorch.selectors.kind import SelectorOptions
+from flyorch.selectors.probe import task_states
 from flyorch.selectors.registry import create_selector
 from tests.support.running import Flyorch
 

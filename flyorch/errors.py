@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 
 class FlyorchError(Exception):
-    """Says the cause and the cure in a line or two, and is printed without a traceback."""
+    """Its message gives the cause and the cure in a line or two, and is printed without a traceback."""
 
 
 class InvalidSetting(FlyorchError, ValueError):
@@ -27,18 +27,18 @@ class ChangedSettings(FlyorchError):
 
 
 class Stopped(FlyorchError):
-    """Asked to stop while it was still getting ready, so there is no result."""
+    """The run was asked to stop while it was getting ready, so there is no result."""
 
     def __init__(self) -> None:
         super().__init__("Interrupted before anything was sent.")
 
 
 class Caution(Exception):
-    """Raised by a check of `doctor`: something works, but perhaps not as the user hopes."""
+    """A check of `doctor` raises this when something works, but perhaps not as the user hopes."""
 
 
 class NewerFormat(FlyorchError):
-    """A stored file that is not damaged, only written by a later release."""
+    """The stored file is not damaged, only written by a later release."""
 
     def __init__(self, place: object, found: object, known: int) -> None:
         super().__init__(f"{place} has format {found!r}, and this flyorch reads {known}. Upgrade flyorch.")

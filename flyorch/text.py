@@ -8,7 +8,7 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\u
 
 
 def plain(text: str) -> str:
-    """Without terminal escapes or control characters, but with its line breaks and tabs."""
+    """Remove terminal escapes and control characters, but keep line breaks and tabs."""
     return _CONTROLS.sub("", _ESCAPES.sub("", text))
 
 
@@ -21,7 +21,7 @@ def one_line(text: str, length: int = 200) -> str:
 
 
 def last_words(output: str, length: int = 300) -> str:
-    """The end of a program's output, where it usually says what went wrong."""
+    """Return the end of a program's output, where it usually says what went wrong."""
     words = " ".join(plain(output[-length * 20 :]).split())
     return words if len(words) <= length else "…" + words[1 - length :]
 

@@ -5,10 +5,10 @@ from os import PathLike
 from pathlib import Path
 
 from flyneural import BrainError
-from flyneural.places import default_data_dir, demo_data_dir
 from flyorch.errors import FlyorchError
 from flyorch.evidence.findings import Verification
 from flyorch.evidence.verify import verify_run
+from flyorch.runner import provenance
 from flyorch.studies.directory import is_study
 
 
@@ -19,9 +19,9 @@ def verify(
     rescore: bool = False,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Verification:
-    """Checks what is stored there, and computes it again. It calls no agent, and changes nothing."""
+    """Check what is stored there, and compute it again. No agent is called, and nothing is changed."""
     path = Path(run_dir)
-    data_dirs = [Path(data_dir)] if data_dir else [default_data_dir(), demo_data_dir()]
+    data_dirs = provenance.data_dirs(Path(data_dir) if data_dir else None)
     try:
         # Studies and the lab are slow to import, and most callers have a run.
         if is_study(path):

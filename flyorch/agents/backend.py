@@ -9,14 +9,13 @@ from typing import Literal, Protocol
 from flyorch.agents.destination import Access, Destination
 from flyorch.agents.events import Event
 from flyorch.agents.provider import Provider
-from flyorch.instructions import Instruction
+from flyorch.instructions import BestPolicy, Instruction, Situation
 from flyorch.journal.budget import Measure, Usage
 from flyorch.journal.chain import Frozen
 from flyorch.journal.records import BackendInfo
 from flyorch.process.sandbox import Sandbox
 from flyorch.process.supervisor import Command
 from flyorch.process.toolchains import paths_named
-from flyorch.situations import Situation
 
 
 class Session(Frozen):
@@ -117,6 +116,12 @@ class BackendKind:
     checks: Mapping[str, Callable[[], str | None]] = field(default_factory=dict)
     """For `doctor`, by title. Each says what it found or raises, or gives None where it does not apply."""
     needs_command: bool = False
+    program: str | None = None
+    """The agent counts as installed if this is on the PATH."""
+    stands_in_as: str | None = None
+    """This describes an agent that is no language model, which has no server and always answers alike."""
+    best_policy: Callable[[str], BestPolicy] | None = None
+    """An agent with known chances gives this for each model. It gets hints, which only the exam has."""
     login_variables: Sequence[str] = ()
     """A plug-in that is not metered gets these variables of the user's."""
     login_paths: Sequence[str] = ()

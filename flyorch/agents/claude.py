@@ -19,8 +19,8 @@ from flyorch.agents.provider import NO_LOGIN, Program, Provider
 from flyorch.instructions import Instruction
 from flyorch.journal.budget import Measure, Usage, added
 from flyorch.journal.records import BackendInfo
+from flyorch.privacy.secret_sources import URL_LOGIN, is_secret_name
 from flyorch.process.supervisor import Command
-from flyorch.secret_sources import URL_LOGIN, is_secret_name
 
 CLAUDE = Program("claude", "@anthropic-ai/claude-code", "2.1.358")
 
@@ -229,4 +229,5 @@ KIND = BackendKind(
     Claude,
     reports_cost="without_base_url",
     checks={"claude": lambda: CLAUDE.check_tested(Claude(NO_LOGIN).version())},
+    program="claude",
 )

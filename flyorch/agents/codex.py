@@ -32,9 +32,9 @@ from flyorch.instructions import Instruction
 from flyorch.journal.budget import Usage
 from flyorch.journal.records import BackendInfo
 from flyorch.process.sandbox import NAMESPACE_CURE, Sandbox, sandbox_problem
+from flyorch.process.scratch import Scratch
 from flyorch.process.supervisor import Command, capture
 from flyorch.process.toolchains import paths_named
-from flyorch.scratch import Scratch
 from flyorch.text import last_words
 
 CODEX = Program("codex", "@openai/codex", "0.177.3")
@@ -269,4 +269,5 @@ KIND = BackendKind(
     "Codex",
     Codex,
     checks={"codex": lambda: CODEX.check_tested(Codex(NO_LOGIN).version()), "codex sandbox": _check_sandbox},
+    program="codex",
 )

@@ -13,9 +13,9 @@ from flyorch.agents.backend import Backend, Request
 from flyorch.agents.lender import lending
 from flyorch.agents.login import KEYRING_VARIABLES, Login, matching
 from flyorch.errors import FlyorchError
+from flyorch.privacy.secret_sources import credential_files
 from flyorch.process.supervisor import Command
 from flyorch.process.toolchains import paths_named
-from flyorch.secret_sources import credential_files
 
 
 def confined(command: Command, backend: Backend, request: Request, writable: Sequence[Path] = ()) -> Command:

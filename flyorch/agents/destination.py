@@ -13,7 +13,7 @@ from flyorch.agents import events
 from flyorch.agents.login import Login
 from flyorch.agents.route import Route, route_to
 from flyorch.errors import FlyorchError
-from flyorch.secret_sources import words_of
+from flyorch.privacy.secret_sources import words_of
 from flyorch.text import one_line
 
 SHORTEST_KEY = 8  # anything shorter is a placeholder, and replacing it would garble ordinary words

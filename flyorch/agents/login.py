@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from flyorch.scratch import PREFIX
+from flyorch.process.scratch import PREFIX
 
 _SALT = os.urandom(16)  # so that no other account can foresee the name of a copy
 

@@ -220,8 +220,5 @@ def _usage(part: object) -> Usage:
 
 
 KIND = BackendKind(
-    "OpenCode",
-    OpenCode,
-    reports_cost="without_base_url",
-    checks={"opencode": _check},
+    "OpenCode", OpenCode, reports_cost="without_base_url", checks={"opencode": _check}, program="opencode"
 )

@@ -28,7 +28,7 @@ from flyorch.agents.events import field, items_field, text_field
 from flyorch.agents.home import users_folder
 from flyorch.agents.login import AWS, AZURE, GOOGLE, login_from
 from flyorch.errors import FlyorchError
-from flyorch.secret_sources import is_secret_name
+from flyorch.privacy.secret_sources import is_secret_name
 from flyorch.text import one_line
 
 MANAGED_FOLDERS = (Path("/etc/opencode"), Path("/Library/Application Support/opencode"))

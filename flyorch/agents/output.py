@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import IO
 
-from flyorch.known_secrets import KnownSecrets
+from flyorch.privacy.known_secrets import KnownSecrets
 
 CHUNK_BYTES = 1 << 20
 LONGEST_LINE_BYTES = 4 << 20

@@ -12,7 +12,7 @@ from flyorch.agents.causes import Failure, cause_in
 from flyorch.agents.events import Entry, Event, entry
 from flyorch.agents.meter.tally import NOTHING, Reading
 from flyorch.journal.budget import Measure, Prices, Usage, added
-from flyorch.journal.records import SILENCE, SendOutcome
+from flyorch.journal.records import SILENCE, CallOutcome
 from flyorch.process.supervisor import Exit
 from flyorch.text import last_words, one_line
 
@@ -29,7 +29,7 @@ NOT_STARTED = (126, 127)  # the shell's exit codes
 
 @dataclass(frozen=True)
 class Verdict:
-    outcome: SendOutcome
+    outcome: CallOutcome
     cause: str | None = None
     message: str = ""
     """What went wrong, or a warning about a completed send."""

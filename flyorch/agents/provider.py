@@ -10,8 +10,8 @@ from pathlib import Path
 from flyorch.agents.destination import Destination, Server, is_plain_url
 from flyorch.agents.home import private_environment
 from flyorch.errors import Caution, FlyorchError
+from flyorch.process.scratch import Scratch
 from flyorch.process.supervisor import Command, Exit, capture
-from flyorch.scratch import Scratch
 from flyorch.text import last_words
 
 KEY_VARIABLE = "FLYORCH_API_KEY"

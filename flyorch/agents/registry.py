@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
@@ -17,11 +18,11 @@ from flyorch.agents.local import backend as local
 from flyorch.agents.login import login_from
 from flyorch.agents.provider import Provider
 from flyorch.errors import Caution, FlyorchError
+from flyorch.instructions import BestPolicy
 from flyorch.journal.budget import Prices, Usage
 from flyorch.journal.records import BackendInfo
 from flyorch.process.supervisor import Command
 from flyorch.process.toolchains import paths_named
-from flyorch.temperaments import SIMULATED
 from flyorch.text import one_line
 
 ENTRY_POINTS = "flyorch.backends"
@@ -37,9 +38,6 @@ PLUG_IN_CAUSES = (
     "unreachable",
 )
 LOCAL = "local"
-"""The default."""
-REPEATABLE = (LOCAL, SIMULATED)
-"""The backends that give the same answers twice. They have no server, read no prompt and run no Git."""
 BUILT_IN = {
     "opencode": opencode.KIND,
     "codex": codex.KIND,
@@ -47,7 +45,7 @@ BUILT_IN = {
     "acp": acp.KIND,
     "command": command.KIND,
     LOCAL: local.KIND,
-    SIMULATED: simulated.KIND,
+    "simulated": simulated.KIND,
 }
 
 
@@ -59,6 +57,30 @@ def _plug_ins() -> dict[str, metadata.EntryPoint]:
 
 def backend_names() -> list[str]:
     return [*BUILT_IN, *sorted(_plug_ins())]
+
+
+def describe_default_agent() -> str:
+    agents = [name for name, kind in BUILT_IN.items() if kind.program]
+    installed = [name for name in agents if shutil.which(str(BUILT_IN[name].program))]
+    found = (
+        f"Installed here: {', '.join(installed)}"
+        if installed
+        else f"None of {', '.join(agents)} is installed"
+    )
+    return (
+        f"No agent is named, so `{LOCAL}` works on the task. It is no language model, but a search for small "
+        f"repairs in Python. {found}. Name one with --backend and --model, or in the task file."
+    )
+
+
+def stand_in_named(name: str) -> str | None:
+    """Describe the agent if it is no language model. A stored run may name a plug-in that is gone."""
+    return BUILT_IN[name].stands_in_as if name in BUILT_IN else None
+
+
+def best_policy_against(name: str, model: str | None) -> BestPolicy | None:
+    find = BUILT_IN[name].best_policy if name in BUILT_IN else None
+    return find(model or "") if find else None
 
 
 def backend_kind(name: str) -> BackendKind:
@@ -90,7 +112,7 @@ def create_backend(
         raise FlyorchError(f"The {name} backend runs a program of your choice. Name it with --agent-command.")
     if agent_command and not kind.needs_command:
         raise FlyorchError("--agent-command goes with --backend command or --backend acp.")
-    has_no_server = kind.model == "none" or name in REPEATABLE
+    has_no_server = kind.model == "none" or kind.stands_in_as is not None
     if (model and kind.model == "none") or (has_no_server and (base_url or api_key_env)):
         others = [f"--backend {other}" for other in BUILT_IN if BUILT_IN[other].model == "required"]
         raise FlyorchError(

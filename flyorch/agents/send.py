@@ -18,7 +18,7 @@ from flyorch.errors import FlyorchError
 from flyorch.journal.budget import Measure, Prices, Usage
 from flyorch.journal.durable import write_durably
 from flyorch.journal.records import SILENCE
-from flyorch.known_secrets import KnownSecrets
+from flyorch.privacy.known_secrets import KnownSecrets
 from flyorch.process.supervisor import TAIL_BYTES, Command, Identity, end_tree, is_alive, supervise
 from flyorch.text import counted
 

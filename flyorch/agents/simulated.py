@@ -5,12 +5,12 @@ import random
 
 from flyorch.agents.backend import BackendKind, Request
 from flyorch.agents.local.backend import Local
+from flyorch.agents.temperaments import DEFAULT, temperament_named
 from flyorch.errors import FlyorchError
 from flyorch.instructions import Instruction
 from flyorch.journal.records import BackendInfo
 from flyorch.process.supervisor import Command
 from flyorch.process.variables import usual_variables
-from flyorch.temperaments import DEFAULT, SIMULATED, temperament_named
 
 AGENT_VERSION = "1"
 LABEL = "synthetic agent (a seeded model, not a language model)"
@@ -23,7 +23,7 @@ class Simulated(Local):
 
     def check(self) -> BackendInfo:
         return BackendInfo(
-            name=SIMULATED,
+            name="simulated",
             label=f"synthetic agent with the temperament {self._name} (not a language model)",
             model=self._name,
             cli_version=AGENT_VERSION,
@@ -66,4 +66,6 @@ KIND = BackendKind(
     model="optional",
     reports_cost="always",
     paid=False,
+    stands_in_as="the synthetic agent, which was made to reward some instructions",
+    best_policy=lambda model: temperament_named(model or DEFAULT).best_move,
 )

@@ -19,11 +19,13 @@ from flyorch.cli import (
     show_commands,
     study_commands,
 )
+from flyorch.cli.help import Commands, RunFlags
 from flyorch.errors import FlyorchError, InvalidSetting
-from flyorch.scratch import clear_abandoned
+from flyorch.process.scratch import clear_abandoned
 from flyorch.text import flag_of, plain
 
 app = typer.Typer(
+    cls=Commands,
     help="A simulated fruit-fly nervous system picks the instructions for a coding agent.",
     no_args_is_help=True,
     add_completion=False,
@@ -41,7 +43,7 @@ for group in (
     show_commands,
 ):
     for command in group.COMMANDS:
-        app.command()(command)
+        app.command(cls=RunFlags if command is run_commands.run else None)(command)
 
 
 def show_version(asked: bool) -> None:

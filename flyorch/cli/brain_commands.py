@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from flyorch.cli.options import DataDir, Json
-from flyorch.cli.output import print_json, progress_bars, results
+from flyorch.cli.output import print_json, progress, progress_bars, results
 from flyorch.errors import FlyorchError
 from flyorch.instructions import Instruction
 
@@ -31,8 +31,8 @@ class Uniform(StrEnum):
 def observe(
     data_dir: DataDir = None,
     selector: Annotated[
-        str, typer.Option(help="Such as reflex. Default: frozen.", metavar="NAME")
-    ] = "frozen",
+        str | None, typer.Option(help="Default: reflex, or frozen for a picture.", metavar="NAME")
+    ] = None,
     uniform: Annotated[
         Uniform | None, typer.Option("--input", help="Show a black or a white frame.", case_sensitive=False)
     ] = None,
@@ -79,37 +79,36 @@ def observe(
     elif last:
         previous = passed
 
-    import numpy as np
-
     import flyneural
-    from flyneural.model import FRAME_HEIGHT, FRAME_WIDTH
     from flyorch.journal.records import FIRST_SEED
-    from flyorch.selectors.frame import draw_frame, read_image
+    from flyorch.runner.provenance import brain_folder
     from flyorch.selectors.kind import SelectorOptions
-    from flyorch.selectors.registry import checked_names, create_selector, kind_of, require_parts
-    from flyorch.selectors.selector import Observation
+    from flyorch.selectors.registry import checked_names, create_selector, kind_of
+    from flyorch.selectors.seeing.frame import Sight, plain_sight, read_image
+    from flyorch.selectors.selector import Observation, ignore_bin
 
-    name, *others = checked_names(selector, "selector")
+    name, *others = checked_names(selector or ("frozen" if passed is None else "reflex"), "selector")
     if others:
         raise typer.BadParameter("give one name.", param_hint="--selector")
-    if passed is None and "eye" not in kind_of(name).brain_parts:
+    if passed is None and not kind_of(name).sees:
         raise typer.BadParameter(f"{name} does not look at a picture. Give it a state, with --passed.")
-    if image:
-        frame = read_image(image)
-    elif passed is not None:
-        frame = draw_frame(passed, total, last, calls_left, max(CALLS, calls_left))
+    if passed is not None:
+        observation = Observation(
+            passed, total, last, calls_left, previous, calls_allowed=max(CALLS, calls_left)
+        )
     else:
-        frame = np.full((FRAME_HEIGHT, FRAME_WIDTH, 3), 255 if uniform == Uniform.LIGHT else 0, np.uint8)
-    brain = flyneural.load_brain(data_dir) if kind_of(name).needs_brain else None
-    if brain:
-        require_parts([name], brain)
+        observation = (
+            Sight(0, 0, frame=read_image(image)) if image else plain_sight(255 * (uniform == "light"))
+        )
+    brain = (
+        flyneural.load_brain(brain_folder(data_dir, progress.print)) if kind_of(name).needs_brain else None
+    )
     chooser = create_selector(name, SelectorOptions(brain, threads, learning=False, wiring_seed=FIRST_SEED))
-    observation = Observation(frame, passed or 0, total, last, calls_left, previous)
     seconds = []
     for _ in range(1 + repeat):  # the first loads or compiles the engine, which is not a decision's time
         chooser.begin_attempt(FIRST_SEED)
         start = time.perf_counter()
-        decision = chooser.decide(observation, lambda spike_bin: None)
+        decision = chooser.decide(observation, ignore_bin)
         seconds.append(time.perf_counter() - start)
     show(name, decision, brain, statistics.median(seconds[1:]), json)
 
@@ -215,10 +214,10 @@ def prepare(
 
     if tables and malecns.is_in(tables) and (edges or profile):
         raise typer.BadParameter("MaleCNS's tables take neither --edges nor --profile with --from.")
-    with progress_bars() as progress:
-        shared: dict[str, Any] = {"min_synapses": min_synapses, "replace": replace, "progress": progress}
+    with progress_bars() as bars:
+        shared: dict[str, Any] = {"min_synapses": min_synapses, "replace": replace, "progress": bars}
         if standin:
-            brain = preparing.prepare_standin(data_dir, seed=seed or 0, replace=replace, progress=progress)
+            brain = preparing.prepare_standin(data_dir, seed=seed or 0, replace=replace, progress=bars)
         elif neurons and edges:
             brain = preparing.import_connectome(neurons, edges, profile, data_dir, **shared)
         elif tables and not malecns.is_in(tables):
@@ -268,8 +267,8 @@ def probe(
     brain = flyneural.load_brain(data_dir)
     if output_dir:
         output_dir.mkdir(parents=True, exist_ok=True)
-    with progress_bars() as progress:
-        found = probe_brain(brain, progress)
+    with progress_bars() as bars:
+        found = probe_brain(brain, bars)
     problem = found.problem(selector)
     report, text = found.as_json(passed=problem is None), "\n".join(found.lines())
     if output_dir:

@@ -129,7 +129,7 @@ def report(
     output_dir = output_dir or (path.with_name(f"{path.stem}-report") if path.is_file() else path / "report")
     result = []
     if is_study:
-        from flyorch.studies.export import write_study_report
+        from flyorch.studies.report import write_study_report
 
         files = write_study_report(path, output_dir, with_source, player_files)
     else:

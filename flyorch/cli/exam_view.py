@@ -4,8 +4,8 @@ import shlex
 from pathlib import Path
 
 from flyorch.cli.output import tell
-from flyorch.evidence.exam import Exam
 from flyorch.journal.summary import NO_BRAIN
+from flyorch.studies.exam import Exam
 
 FULL_PAPER = 12
 

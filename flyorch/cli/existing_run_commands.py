@@ -91,22 +91,22 @@ def extend(
     steps: Annotated[int | None, amount("More steps for each turn.")] = None,
     output_mb: Annotated[float | None, amount("More output for each turn.")] = None,
     accept_unknown_usage: Annotated[
-        bool, typer.Option("--accept-unknown-usage", help="Go on although a send's usage is unknown.")
+        bool, typer.Option("--accept-unknown-usage", help="Go on although a call's usage is unknown.")
     ] = False,
     json: Json = False,
 ) -> None:
     """Add to a stopped run's budget. An unsolved run then goes on from its best patch."""
+    from flyorch.journal.chain import checked
     from flyorch.runner.extend import Grants
     from flyorch.runner.extend import extend as extend_run
-    from flyorch.runner.settings import checked
-    from flyorch.runner.stops import OpenSend
+    from flyorch.runner.stops import OpenCall
 
     amounts = {"calls": calls, "tokens": tokens, "cost": cost, "seconds": seconds, "steps": steps}
     grants = checked(Grants, amounts | {"output_mb": output_mb}).limits()
     run_dir = latest_run(run_dir)
     try:
         record = extend_run(run_dir, grants, accept_unknown_usage)
-    except OpenSend:
+    except OpenCall:
         typer.echo(f"Error: {_ending(run_dir)}", err=True)
         raise typer.Exit(NEEDS_RECONCILE) from None
     lines = [f"Added {grant}." for grant in grants]

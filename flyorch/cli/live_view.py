@@ -142,10 +142,10 @@ class LiveView:
         scopes = ("run",) if run.state.is_work and len(started.plan) == 1 else ("run", "attempt")
         totals = [str(limit) for limit in run.state.budget.limits if limit.scope in scopes]
         self._print(Text(f"{verb} {one_line(str(run.directory.path))}", "bold"))
-        score = started.baseline
+        score = run.state.baseline
         uncounted = describe_uncounted(score.skipped, score.load_errors)
         self._row("task", f"{started.task.name}, {score.passed}/{score.total} passing{uncounted}")
-        self._row("brain", brain_label(started))
+        self._row("brain", brain_label(started.brain))
         self._row("agent", run.state.backend.label)
         self._row("budget", "; ".join(totals))
 

@@ -9,7 +9,6 @@ import typer
 from flyorch.errors import FlyorchError
 
 BUILT_IN_TASK = "discount"
-RUNS = Path("runs")
 NEEDS_RECONCILE, NO_SUCCESS = 3, 4
 
 
@@ -51,7 +50,7 @@ RunOrArchive = Annotated[
 BackendName = Annotated[
     str | None,
     typer.Option(
-        help="claude, codex, opencode, acp, command, local (default), simulated (synthetic) or a plug-in.",
+        help="claude, codex, opencode, acp, command, local (no language model), simulated or a plug-in.",
         metavar="NAME",
     ),
 ]
@@ -68,7 +67,8 @@ AgentCommand = Annotated[
 TaskName = Annotated[
     str | None,
     typer.Option(
-        help="A task file or its folder, an exam's task, or discount (default).", metavar="NAME|FILE"
+        help="A task file or its folder, an exam's task, or discount. Default: your project's flyorch.toml.",
+        metavar="NAME|FILE",
     ),
 ]
 MaxCost = Annotated[
@@ -86,7 +86,7 @@ Deadline = Annotated[
 ]
 CallsPerAttempt = Annotated[int | None, amount("The calls of each attempt in an experiment. Default: 5.")]
 MaxSteps = Annotated[int | None, amount("The limit on model requests in one turn. Default: 200.")]
-MaxOutput = Annotated[float | None, amount("The limit on its output in one turn. Default: 50.")]
+MaxOutput = Annotated[float | None, amount("The limit on an agent's output in one turn. Default: 50.")]
 MemoryFile = Annotated[
     Path | None, typer.Option(help="Start a learner from what `flyorch memory` saved.", metavar="FILE")
 ]
@@ -95,6 +95,12 @@ Learning = Annotated[
 ]
 Threads = Annotated[int | None, typer.Option(help="Threads for the brain. Default: 1.", min=1, max=64)]
 Port = Annotated[int | None, typer.Option(help="The observatory's port. Default: 8765.", min=0, max=65535)]
+
+
+def runs_home() -> Path:
+    from flyorch.runner import location
+
+    return location.runs_home()
 
 
 def latest_run(run_dir: Path | None) -> Path:
@@ -106,6 +112,8 @@ def latest_run(run_dir: Path | None) -> Path:
         )
     if run_dir:
         return run_dir
-    if not (journals := list(RUNS.glob("*/journal.jsonl"))):
-        raise FlyorchError(f"There is no run under {RUNS}/. Give --run-dir, or start one with `flyorch run`.")
+    if not (journals := list(runs_home().glob("*/journal.jsonl"))):
+        raise FlyorchError(
+            f"There is no run under {runs_home()}/. Give --run-dir, or start one with `flyorch run`."
+        )
     return max(journals, key=lambda journal: journal.stat().st_mtime_ns).parent

@@ -9,11 +9,12 @@ from typing import Annotated, NoReturn
 import typer
 
 import flyorch
-from flyneural.places import BRAIN_FILE, default_data_dir, demo_data_dir
+from flyneural.places import BRAIN_FILE, demo_data_dir
 from flyorch.cli import options
 from flyorch.cli.options import DataDir, Json, amount
 from flyorch.cli.output import progress, progress_bars, stay
 
+DEMO = "reflex,reflex-shuffled,random"
 Serve = Annotated[bool, typer.Option(help="Show the run in the observatory.")]
 
 
@@ -28,11 +29,14 @@ def run(
     run_dir: Annotated[Path | None, typer.Option(help="Default: runs/TASK-BACKEND.", metavar="DIR")] = None,
     conditions: Annotated[
         str | None,
-        typer.Option(help="Selectors. Default: adaptive,frozen,random; or the task file's.", metavar="A,B"),
+        typer.Option(
+            help="Selectors. Default: the task file's, or reflex; on discount, also two controls.",
+            metavar="A,B",
+        ),
     ] = None,
     repeats: Annotated[
         int | None,
-        amount("Attempts for each selector. Default: 2; for a task file, 1."),
+        amount("Attempts for each selector. Default: 1, or 2 on discount."),
     ] = None,
     memory: options.MemoryFile = None,
     learning: options.Learning = None,
@@ -63,7 +67,7 @@ def run(
     port: options.Port = None,
     json: Json = False,
 ) -> None:
-    """Let the brain direct an agent on a task. The same command resumes."""
+    """Let the brain direct an agent on your project. The same command resumes."""
     flags = {name: value for name, value in locals().items() if name not in ("serve", "port", "json")}
     _execute(flyorch.Run(**flags), json, serve, port)
 
@@ -78,41 +82,40 @@ def demo(
     port: options.Port = None,
     json: Json = False,
 ) -> None:
-    """Run the six-attempt pilot with the local agent. It needs no account and no download."""
+    """Watch the fly and two controls mend a toy task. It needs no account and no download."""
     from flyorch.selectors.registry import checked_names
 
-    names = None if conditions is None else checked_names(conditions, "conditions")
-    places = (options.RUNS / f"demo-{number}" for number in itertools.count(1))
+    names = checked_names(DEMO if conditions is None else conditions, "conditions")
+    places = (options.runs_home() / f"demo-{number}" for number in itertools.count(1))
     launch = flyorch.Run(
         task=options.BUILT_IN_TASK,
         backend="local",
-        data_dir=demo_brain(data_dir, names or ["adaptive"]),
+        data_dir=_demo_brain(data_dir, names),
         run_dir=run_dir or next(place for place in places if not place.exists()),
         conditions=names,
-        repeats=1 if names else None,
+        repeats=1 if conditions else None,
     )
     _execute(launch, json, serve, port)
 
 
-def demo_brain(data_dir: Path | None, conditions: Sequence[str] = ()) -> Path:
-    """The data directory of the brain already prepared, or else of the stand-in, built if need be."""
+def _demo_brain(data_dir: Path | None, selectors: Sequence[str]) -> Path | None:
+    """Unlike a run, the demo fills an empty --data-dir, and passes over a brain that cannot serve it."""
     from flyneural import load_brain
+    from flyneural.prepare import prepare_standin
+    from flyorch.runner.provenance import is_prepared
     from flyorch.selectors.registry import missing_parts
 
-    folder = data_dir or default_data_dir()
-    if (folder / BRAIN_FILE).exists():
-        brain = load_brain(folder)  # a corrupt brain is reported, not replaced
-        missing = sorted({part for name in conditions for part in missing_parts(name, brain)})
-        if data_dir or not missing:
-            return folder
-        progress.print(f"Your brain has no {' or '.join(missing)}, so the demo uses the synthetic stand-in.")
-
-    from flyneural.prepare import prepare_standin
-
-    folder = data_dir or demo_data_dir()
-    with progress_bars() as bars:
-        prepare_standin(folder, progress=bars)
-    return folder
+    if data_dir is None and is_prepared():
+        brain = load_brain()
+        if missing := sorted({part for name in selectors for part in missing_parts(name, brain)}):
+            progress.print(
+                f"Your brain has no {' or '.join(missing)}, so the demo uses the synthetic stand-in."
+            )
+            data_dir = demo_data_dir()
+    if data_dir and (data_dir == demo_data_dir() or not (data_dir / BRAIN_FILE).exists()):
+        with progress_bars() as bars:
+            prepare_standin(data_dir, progress=bars)
+    return data_dir
 
 
 def _execute(launch: "flyorch.Run", as_json: bool, serve: bool, port: int | None) -> NoReturn:

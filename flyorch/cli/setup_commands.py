@@ -23,6 +23,11 @@ Compare = Annotated[
 def init(
     project: Annotated[Path, typer.Argument(help="The project's folder.", metavar="[DIR]")] = Path(),
     output: Annotated[Path | None, typer.Option(help=f"Default: DIR/{TASK_FILE}.", metavar="FILE")] = None,
+    backend: Annotated[
+        str | None,
+        typer.Option(help="The agent to record in it.", metavar="NAME", callback=options.known_backend),
+    ] = None,
+    model: options.Model = None,
     compare: Compare = True,
     sandbox: options.UseSandbox = None,
     json: Json = False,
@@ -31,15 +36,18 @@ def init(
     from flyorch.cli.output import progress, tell
     from flyorch.journal.summary import describe_uncounted
     from flyorch.process.sandbox import sandbox_problem
-    from flyorch.runner.provenance import is_prepared, no_brain_advice
+    from flyorch.runner.provenance import NO_BRAIN_YET, is_prepared
     from flyorch.tasks.detect import Trial, as_toml, draft_tasks, try_drafts
+    from flyorch.tasks.taskfile import find_task_file
 
     if not project.is_dir():
         raise FlyorchError(f"{project} is not a folder. Give your project's folder, or run this inside it.")
     output = output or project / TASK_FILE
     if os.path.lexists(output):
         raise FlyorchError(f"{output} exists already. Edit it, or choose another name with --output.")
-    drafts = draft_tasks(project.resolve(), sandbox is not False)
+    if model and not backend:
+        raise typer.BadParameter("--model goes with --backend, the agent that uses it.")
+    drafts = draft_tasks(project.resolve(), sandbox=sandbox is not False, backend=backend, model=model)
     trial = try_drafts(drafts, lambda stage: progress.print(f"{stage}...")) if compare else Trial(drafts[0])
     if trial.task.sandbox and (problem := sandbox_problem()):
         trial.warnings.append(problem)
@@ -50,8 +58,9 @@ def init(
         uncounted = describe_uncounted(len(own.skipped), len(own.load_errors))
         lines.append(f"In the project, {own.passed} of {own.total} tests pass{uncounted}.")
     lines += [f"Warning: {warning}" for warning in trial.warnings]
-    lines += [] if is_prepared(None) else [no_brain_advice(None)]
-    lines.append(f"Read it over, then check it with `flyorch doctor --task {shlex.quote(str(output))}`.")
+    lines += [] if is_prepared() else [NO_BRAIN_YET]
+    flag = "" if find_task_file() == Path(os.path.relpath(output)) else f" --task {shlex.quote(str(output))}"
+    lines.append(f"Read it over, check it with `flyorch doctor{flag}`, and start with `flyorch run{flag}`.")
     counts = {"passed": own.passed if own else None, "total": own.total if own else None}
     tell(json, "\n".join(lines), task_file=str(output), **counts, warnings=trial.warnings)
 
@@ -59,7 +68,7 @@ def init(
 def doctor(
     task: Annotated[
         str | None,
-        typer.Option(help=f"Default: {TASK_FILE} if it is here, else discount.", metavar="NAME|FILE"),
+        typer.Option(help=f"Default: your project's {TASK_FILE}, or else discount.", metavar="NAME|FILE"),
     ] = None,
     backend: Annotated[
         str | None,
@@ -79,8 +88,9 @@ def doctor(
 
     from flyorch.cli.output import print_json, results
     from flyorch.runner.doctor import examine
+    from flyorch.tasks.taskfile import find_task_file
 
-    task = task or (TASK_FILE if Path(TASK_FILE).is_file() else options.BUILT_IN_TASK)
+    task = task or str(find_task_file() or options.BUILT_IN_TASK)
     checks = []
     agent = {"model": model, "base_url": base_url, "api_key_env": api_key_env, "agent_command": agent_command}
     for check in examine(data_dir, task, {"backend": backend, **agent}, compare, sandbox):

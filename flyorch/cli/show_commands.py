@@ -45,10 +45,10 @@ def serve(
     max_calls: Annotated[
         int | None,
         typer.Option(
-            min=0, help="The cap on all sends from this workspace. Default: as last time, or 20.", metavar="N"
+            min=0, help="The cap on all calls from this workspace. Default: as last time, or 20.", metavar="N"
         ),
     ] = None,
-    max_tokens: Annotated[int | None, options.amount("The cap on the tokens of all those sends.")] = None,
+    max_tokens: Annotated[int | None, options.amount("The cap on the tokens of all those calls.")] = None,
     max_cost: options.MaxCost = None,
     price_input: options.PriceInput = None,
     price_output: options.PriceOutput = None,
@@ -95,7 +95,7 @@ def serve(
 
     from contextlib import ExitStack, closing
 
-    from flyorch.agents.registry import REPEATABLE
+    from flyorch.agents.registry import stand_in_named
     from flyorch.process.access import keep_tools_credential, token_for
     from flyorch.process.viewer import address_of, listen
     from flyorch.runner.settings import Terms, given_by
@@ -106,7 +106,7 @@ def serve(
     from flyorch.server.web_server import serve_until_stopped
     from flyorch.studies.directory import is_study
 
-    if agent in REPEATABLE:
+    if agent and stand_in_named(agent):
         raise typer.BadParameter(f"the {agent} agent reads no prompt. Choose another --backend.")
     if study_dir and not is_study(study_dir):
         raise FlyorchError(f"{study_dir} holds no study. Give the --study-dir of `flyorch study`.")
@@ -121,7 +121,7 @@ def serve(
         address, port = address_of(listener), listener.getsockname()[1]
         token = token_for(port)
         access = Access(token)
-        app = create_app(access, study_dir or run_dir, host, desk)
+        app = create_app(access, study_dir or run_dir, host, desk, home=options.runs_home())
         if host:
             try:
                 stack.callback(keep_tools_credential(port, access.tools).unlink, missing_ok=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -11,9 +12,8 @@ from flyorch.cli import options
 from flyorch.cli.options import DataDir, Json, amount
 from flyorch.cli.output import progress, progress_bars, stay, tell
 from flyorch.errors import FlyorchError, Stopped
-from flyorch.scratch import Scratch
+from flyorch.process.scratch import Scratch
 
-DEFAULT_STUDY = options.RUNS / "study"
 NOT_DESIGN = (
     "study_dir",
     "accept_unknown_usage",
@@ -36,7 +36,7 @@ def exam(
         str, typer.Option(help="A number or any text. It derives the whole paper.", metavar="TEXT")
     ],
     selector: Annotated[
-        str | None, typer.Option(help="Any but optimal. Default: adaptive, or the memory's.", metavar="NAME")
+        str | None, typer.Option(help="Any but optimal. Default: reflex, or the memory's.", metavar="NAME")
     ] = None,
     memory: Annotated[
         Path | None, typer.Option(help="Sit with a learner's saved memory, frozen.", metavar="FILE")
@@ -53,11 +53,12 @@ def exam(
     """Sit a seeded paper twice, in separate processes, and grade the selector's forecasts."""
     from flyorch.agents.registry import LOCAL
     from flyorch.cli.exam_view import show_exam
-    from flyorch.evidence.exam import sit_exam
+    from flyorch.runner.provenance import brain_folder
     from flyorch.selectors.memory import read_memory
-    from flyorch.selectors.registry import OPTIMAL, selector_names
+    from flyorch.selectors.registry import DEFAULT, OPTIMAL, needs_brain, selector_names
+    from flyorch.studies.exam import Paper, sit_exam
 
-    selector = selector or (read_memory(memory).selector if memory else "adaptive")
+    selector = selector or (read_memory(memory).selector if memory else DEFAULT)
     names = [name for name in selector_names() if name != OPTIMAL]  # which needs the synthetic agent
     if selector not in names:
         raise typer.BadParameter(f"{selector!r} is not one of {', '.join(names)}.", param_hint="--selector")
@@ -72,31 +73,25 @@ def exam(
         raise FlyorchError(
             f"{exam_dir} is not empty, and an exam starts from scratch. Choose a new --exam-dir."
         )
+    data_dir = brain_folder(data_dir, progress.print) if needs_brain([selector]) else None
     with Scratch() as scratch, progress_bars() as bars:
-        result = sit_exam(
-            exam_dir or Path(scratch),
-            seed,
-            selector,
-            memory,
-            tasks,
-            data_dir,
-            threads or 1,
-            lambda begun: bars.update("Sitting the paper twice", begun, 2 * tasks),
-        )
+        asked = {"seed": seed, "tasks": tasks, "selector": selector, "memory": memory, "threads": threads}
+        paper = Paper(folder=exam_dir or Path(scratch), data_dir=data_dir, **asked)
+        result = sit_exam(paper, partial(bars.update, "Sitting the paper twice"))
     show_exam(result, memory, json)
     raise typer.Exit(0 if result.verdict == "IDENTICAL" else 1)
 
 
 def study(
-    study_dir: Annotated[Path, typer.Option(help="Where the study is kept.", metavar="DIR")] = DEFAULT_STUDY,
+    study_dir: Annotated[Path | None, typer.Option(help="Default: runs/study.", metavar="DIR")] = None,
     arms: Annotated[
         str | None,
-        typer.Option(help="Selectors, or `all`. Default: readout,random,always-fix,pixels.", metavar="A,B"),
+        typer.Option(help="Selectors, or `all`. Default: reflex and four controls.", metavar="A,B"),
     ] = None,
     primary: Annotated[
         str | None,
         typer.Option(
-            help="The comparison that the verdict is on. Default: readout,random, or the first two.",
+            help="The comparison that the verdict is on. Default: usually the first two.",
             metavar="A,B",
         ),
     ] = None,
@@ -134,7 +129,7 @@ def study(
     max_tokens: Annotated[int | None, amount("Tokens to divide equally.")] = None,
     max_cost: options.MaxCost = None,
     accept_unknown_usage: Annotated[
-        bool, typer.Option("--accept-unknown-usage", help="Go on under a cap although sends report no usage.")
+        bool, typer.Option("--accept-unknown-usage", help="Go on under a cap although calls report no usage.")
     ] = False,
     price_input: options.PriceInput = None,
     price_output: options.PriceOutput = None,
@@ -168,20 +163,24 @@ def study(
     from flyorch.studies.open_study import open_study
     from flyorch.studies.workers import open_workers, require_dask
 
+    study_dir = study_dir or options.runs_home() / "study"
     given, chosen = design_given_by(flags), Options(cache_mb * 1_000_000, accept_unknown_usage, sandbox)
     if workers or scheduler:
         require_dask()
     interruption, trouble = Interruption(), None
     with ExitStack() as stack:
         try:
-            with interruption.listening(), open_study(study_dir, given, interruption) as journal:
+            with (
+                interruption.listening(),
+                open_study(study_dir, given, interruption, progress.print) as journal,
+            ):
                 announce(journal, sandbox)
                 address = serve_beside(stack, study_dir, port, "study") if serve else None
                 if address:
                     progress.print(f"Study: {address}")
-                if len(journal.ended) < len(journal.lanes):
+                if not journal.is_complete:
                     with open_workers(workers, scheduler) as pool, progress_bars() as bars:
-                        trouble = conduct(journal, pool, chosen, interruption, reporter(journal, bars))
+                        trouble = conduct(journal, pool, chosen, interruption, reporter(bars), progress.print)
         except Interrupted:
             progress.print(str(Stopped()))
             raise typer.Exit(options.signalled(interruption.signal)) from None
@@ -198,7 +197,7 @@ def memory(
     condition: Annotated[
         str | None, typer.Option(help="Which learner. Default: the run's only one.", metavar="NAME")
     ] = None,
-    output: Annotated[Path | None, typer.Option(help="Default: CONDITION.flymem.", metavar="FILE")] = None,
+    output: Annotated[Path | None, typer.Option(help="Default: SELECTOR.flymem.", metavar="FILE")] = None,
     data_dir: DataDir = None,
     json: Json = False,
 ) -> None:

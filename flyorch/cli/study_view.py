@@ -1,16 +1,17 @@
 """Prints a study's plan, its progress and its results."""
 
 import shlex
+from collections.abc import Callable
 from pathlib import Path
 
 from flyneural.connectome.progress import Progress
 from flyorch.cli.output import progress, tell
 from flyorch.evidence.document import Table
-from flyorch.studies.coordinator import OnProgress
+from flyorch.journal.summary import brain_label
 from flyorch.studies.journal import StudyReader
 from flyorch.studies.open_study import outlook_of
 from flyorch.studies.results import StudyResults, results_of
-from flyorch.studies.standing import NO_WORKERS, next_command, with_open_calls
+from flyorch.studies.standing import next_command, with_open_calls
 from flyorch.studies.tables import (
     arms_table,
     brain_sentence,
@@ -18,7 +19,7 @@ from flyorch.studies.tables import (
     learning_tables,
     seeds_sentence,
 )
-from flyorch.studies.wording import brain_of, sentence
+from flyorch.studies.wording import sentence
 from flyorch.text import counted, plain
 
 LINES_OF_PROGRESS = 10
@@ -28,7 +29,7 @@ def announce(study: StudyReader, sandbox: bool | None) -> None:
     plan = study.plan
     progress.print(
         f"Plan {study.planned.plan_sha256[:16]} in {shlex.quote(str(study.directory.path))}: "
-        f"{counted(len(plan.arms), 'arm')}, {counted(len(plan.draws), 'seed')}, "
+        f"{counted(len(plan.arms), 'selector')}, {counted(len(plan.draws), 'seed')}, "
         f"{counted(plan.attempts(), 'attempt')} of at most {plan.share} each."
     )
     for first, second in plan.comparisons[:1]:
@@ -37,14 +38,11 @@ def announce(study: StudyReader, sandbox: bool | None) -> None:
         progress.print(line)
 
 
-def reporter(study: StudyReader, bars: Progress) -> OnProgress:
-    total, told, had_workers = study.plan.attempts(), 0, True
+def reporter(bars: Progress) -> Callable[[int, int], None]:
+    told = 0
 
-    def report(done: int, places: int) -> None:
-        nonlocal told, had_workers
-        if had_workers and not places:
-            progress.print(NO_WORKERS)
-        had_workers = bool(places)
+    def report(done: int, total: int) -> None:
+        nonlocal told
         bars.update(f"Running {counted(total, 'attempt')}", done, total)
         if not progress.is_terminal and (step := LINES_OF_PROGRESS * done // total) > told:
             told = step
@@ -54,11 +52,11 @@ def reporter(study: StudyReader, bars: Progress) -> OnProgress:
 
 
 def show_study(study: StudyReader, study_dir: Path, trouble: str | None, as_json: bool) -> StudyResults:
-    complete = len(study.ended) == len(study.lanes)
+    complete = study.is_complete
     results = results_of(study, "completed" if complete else "paused" if trouble else "interrupted")
     results = with_open_calls(results, study)
     facts = {
-        "Brain": brain_of(results.brain),
+        "Brain": brain_label(results.brain),
         "Agent": results.backend.label,
         "Study": f"{results.status}; {results.attempts_ended:,} of {results.attempts_planned:,} attempts, "
         f"{results.calls_used:,} calls",

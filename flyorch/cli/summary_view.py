@@ -48,7 +48,7 @@ def _lines(run: RunReader, path: Path, status: RunStatus) -> list[str]:
     return [
         f"\nRun      {path}: {status.replace('_', ' ')}",
         f"Task     {one_line(started.task.name)}",
-        f"Brain    {brain_label(started)}",
+        f"Brain    {brain_label(started.brain)}",
         f"Agent    {state.backend.label}",
         f"Spent    {calls}; tokens {describe_tokens(state.spent)}; cost {describe_cost(state.spent)}\n",
         *("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows),

@@ -44,12 +44,12 @@ def _messages(run: RunReader, answered: records.Answered) -> list[str]:
 def _describe(run: RunReader, record: records.RunRecord) -> Iterator[Said]:
     match record:
         case records.RunStarted(backend=backend):
-            yield Said(f"Brain: {one_line(brain_label(record))}. Agent: {one_line(backend.label)}.")
+            yield Said(f"Brain: {one_line(brain_label(record.brain))}. Agent: {one_line(backend.label)}.")
         case records.Decided(readout=readout):
             rates = f", left {readout.left_hz:g} Hz, right {readout.right_hz:g} Hz" if readout else ""
             choice = f"{record.instruction.label} ({one_line(record.reason)}{rates})"
             yield Said(f"\n{record.attempt}, turn {record.turn}: {choice}", "bold")
-        case records.Reserved() if turn := run.state.open_send:
+        case records.Reserved() if turn := run.state.open_call:
             yield Said(sentence_of(run, turn), "cyan", typed=True)
         case records.Answered():
             yield from (Said(f"  {message}", "dim") for message in _messages(run, record))

@@ -15,7 +15,7 @@ from flyorch.errors import FlyorchError
 from flyorch.journal.directory import JOURNAL
 from flyorch.journal.durable import draft_in, publish
 from flyorch.journal.store import MANIFEST
-from flyorch.scratch import Scratch
+from flyorch.process.scratch import Scratch
 from flyorch.text import one_line
 
 SUFFIX = ".flyrec"
@@ -66,7 +66,7 @@ def unpack(file: IO[bytes], name: str, folder: Path) -> None:
 
 @contextmanager
 def opened(path: Path) -> Iterator[Path]:
-    """A run directory as it is, or an archive in a temporary one."""
+    """Yield a run's folder as it is, or unpack an archive into a temporary one."""
     if not path.is_file():
         yield path
         return
@@ -81,7 +81,7 @@ def opened(path: Path) -> Iterator[Path]:
 
 
 def _check_outline(file: IO[bytes], name: str) -> None:
-    """From the zip's last record, as listing millions of members would itself take long."""
+    """Go by the zip's last record, as listing millions of members would itself take long."""
     size = file.seek(0, 2)
     file.seek(max(0, size - 66_000))
     _, found, record = file.read().rpartition(END_RECORD)

@@ -14,7 +14,7 @@ DIGITS = 6
 
 
 class Sealed(Frozen):
-    """A scored turn: what was forecast before the call, and what the tests then said."""
+    """This holds what was forecast before the call, and what the tests then said."""
 
     seal: str
     forecast: float

@@ -10,7 +10,7 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from flyorch.evidence.pilot import Provenance
+from flyorch.evidence.facts import Provenance
 from flyorch.text import one_line
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
@@ -42,7 +42,7 @@ def chart(
 def draw_svg(
     draw: Callable[[Axes], str | None], notes: Sequence[str], inches: float = 4.2
 ) -> tuple[str, bytes] | None:
-    """The title and the image. `draw` returns the title, or None if it has no data."""
+    """Return the title and the image. `draw` returns the title, or None if it has no data."""
     # The reader's own fonts draw the text, so a glyph that ours lack is no matter.
     with matplotlib.rc_context(), warnings.catch_warnings(action="ignore", category=UserWarning):
         matplotlib.rcdefaults()

@@ -28,10 +28,11 @@ class Citable(Protocol):
     def started(self) -> str: ...
     @property
     def journal_sha256(self) -> str: ...
+    def model_dump_json(self, *, indent: int) -> str: ...
 
 
 def citation(work: Citable, title: str) -> str:
-    """In the Citation File Format. Each value is JSON, which YAML reads as it is."""
+    """Write it in the Citation File Format. Each value is JSON, which YAML reads as it is."""
     software = {"type": "software", "title": "flyorch", "authors": [{"name": "The flyorch authors"}]}
     references: list[dict[str, object]] = [{**software, "version": work.software.version}]
     if work.brain:

@@ -53,13 +53,13 @@ class Table:
 @dataclass(frozen=True)
 class Command:
     text: str
-    """Our own words, never a user's."""
+    """These are our own words, never a user's."""
 
 
 @dataclass(frozen=True)
 class Quote:
     text: str
-    """What somebody wrote, which keeps its line breaks."""
+    """Somebody wrote this, and it keeps its line breaks."""
 
 
 Block = Inline | Heading | Bullets | Table | Command | Quote

@@ -9,31 +9,31 @@ from matplotlib.ticker import MaxNLocator
 from flyneural import decode_anatomy, decode_bins
 from flyneural.model import BIN_MILLISECONDS, CHOICE_THRESHOLD_HZ
 from flyorch.evidence.chart import GREY, PALETTE, Drawn, chart, legend
-from flyorch.evidence.pilot import Pilot, Provenance
+from flyorch.evidence.facts import Provenance, RunFacts
 from flyorch.evidence.raster import raster_groups
 from flyorch.instructions import Instruction
 from flyorch.journal.records import ReflexAnswer
 from flyorch.journal.run import RunReader
 from flyorch.journal.summary import brain_label
-from flyorch.runner.selectors import pinned_reflexes
+from flyorch.runner.selectors import pinned_parts
 
 COLOURS = {Instruction.INVESTIGATE: "#e69f00", Instruction.FIX: "#0072b2", Instruction.TEST: "#cc79a7"}
 MARKERS = {Instruction.INVESTIGATE: "o", Instruction.FIX: "^", Instruction.TEST: "v"}
 MOST_NAMED_ATTEMPTS = 12
 
 
-def figures(pilot: Pilot, run: RunReader) -> Iterator[Drawn]:
-    """Leaves out those that the run has no data for."""
-    labels = (brain_label(run.state.started), pilot.backend.label)
+def figures(facts: RunFacts, run: RunReader) -> Iterator[Drawn]:
+    """Leave out the figures that the run has no data for."""
+    labels = (brain_label(run.state.started.brain), facts.backend.label)
     plans: list[tuple[str, Provenance, Callable[[Axes], str | None]]] = [
         ("raster", "simulation_predicted", lambda axes: _raster(axes, run)),
-        ("readout", "simulation_predicted", lambda axes: _readout(axes, pilot)),
-        ("reflexes", "simulation_predicted", lambda axes: _reflexes(axes, pilot)),
-        ("tests", "measured", lambda axes: _tests(axes, pilot)),
-        ("calls", "derived", lambda axes: _calls(axes, pilot)),
-        ("calibration", "derived", lambda axes: _calibration(axes, pilot)),
+        ("readout", "simulation_predicted", lambda axes: _readout(axes, facts)),
+        ("reflexes", "simulation_predicted", lambda axes: _reflexes(axes, facts)),
+        ("tests", "measured", lambda axes: _tests(axes, facts)),
+        ("calls", "derived", lambda axes: _calls(axes, facts)),
+        ("calibration", "derived", lambda axes: _calibration(axes, facts)),
     ]
-    if pilot.policy == "work":  # its reader wants the result first
+    if facts.policy == "work":  # its reader wants the result first
         plans.sort(key=lambda plan: plan[0] != "tests")
     for name, provenance, draw in plans:
         if drawn := chart(name, provenance, labels, draw):
@@ -45,7 +45,9 @@ def _raster(axes: Axes, run: RunReader) -> str | None:
     decided = next((one for one in decisions if one.window), None)
     if decided is None or decided.window is None or run.state.started.anatomy is None:
         return None
-    groups = raster_groups(decode_anatomy(run.store.read(run.state.started.anatomy)), pinned_reflexes(run))
+    groups = raster_groups(
+        decode_anatomy(run.store.read(run.state.started.anatomy)), pinned_parts(run).reflexes
+    )
     bins, top, middles = decode_bins(run.store.read(decided.window.spikes)), 0, []
     for number, neurons in enumerate(groups.values()):
         steps, rows = np.argwhere([np.isin(neurons, spike_bin.neurons) for spike_bin in bins]).T
@@ -59,10 +61,10 @@ def _raster(axes: Axes, run: RunReader) -> str | None:
     return f"{top} fixed neurons by 10 ms bin: {decided.attempt}, turn {decided.turn}"
 
 
-def _readout(axes: Axes, pilot: Pilot) -> str | None:
+def _readout(axes: Axes, facts: RunFacts) -> str | None:
     points: list[tuple[Instruction, float]] = []
     starts: dict[str, int] = {}
-    for attempt in pilot.attempts:
+    for attempt in facts.attempts:
         for turn in attempt.turns:
             if turn.decision and (readout := turn.decision.readout):
                 starts.setdefault(attempt.name, len(points))
@@ -84,18 +86,18 @@ def _readout(axes: Axes, pilot: Pilot) -> str | None:
     return "The readout against its thresholds"
 
 
-def _reflexes(axes: Axes, pilot: Pilot) -> str | None:
+def _reflexes(axes: Axes, facts: RunFacts) -> str | None:
     turns: list[list[ReflexAnswer]] = []
     starts: dict[str, int] = {}
-    for attempt in pilot.attempts:
+    for attempt in facts.attempts:
         for turn in attempt.turns:
             if turn.decision and turn.decision.reflexes:
                 starts.setdefault(attempt.name, len(turns))
                 turns.append(turn.decision.reflexes)
     if not turns:
         return None
-    width = 0.8 / len(pilot.pathways)
-    for number, pathway in enumerate(pilot.pathways):
+    width = 0.8 / len(facts.pathways)
+    for number, pathway in enumerate(facts.pathways):
         shares = [100 * sum(one.share for one in answers if one.name == pathway.name) for answers in turns]
         places, colour = np.arange(len(turns)) + number * width, COLOURS[pathway.instruction]
         axes.bar(
@@ -117,18 +119,18 @@ def _reflexes(axes: Axes, pilot: Pilot) -> str | None:
     return "The reflexes in each turn. The strongest is the instruction"
 
 
-def _tests(axes: Axes, pilot: Pilot) -> str | None:
-    if not pilot.calls_used:
+def _tests(axes: Axes, facts: RunFacts) -> str | None:
+    if not facts.calls_used:
         return None
-    names = [condition.name for condition in pilot.conditions]
-    for number, attempt in enumerate(pilot.attempts):
+    names = [condition.name for condition in facts.conditions]
+    for number, attempt in enumerate(facts.attempts):
         scores = [
             (0, attempt.baseline_passed),
             *((t.turn, t.passed) for t in attempt.turns if t.passed is not None),
         ]
         turns, passed = np.array(scores).T
-        nudge = 0.25 * (number / len(pilot.attempts) - 0.4)  # equal attempts would hide each other
-        is_first = all(earlier.condition != attempt.condition for earlier in pilot.attempts[:number])
+        nudge = 0.25 * (number / len(facts.attempts) - 0.4)  # equal attempts would hide each other
+        is_first = all(earlier.condition != attempt.condition for earlier in facts.attempts[:number])
         colour = PALETTE[names.index(attempt.condition) % len(PALETTE)]
         axes.plot(
             turns + nudge,
@@ -140,7 +142,7 @@ def _tests(axes: Axes, pilot: Pilot) -> str | None:
         )
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(MaxNLocator(integer=True))
-    most = max(attempt.total for attempt in pilot.attempts)
+    most = max(attempt.total for attempt in facts.attempts)
     axes.set(
         xlabel="turn (0 is the baseline)", ylabel=f"tests passing, of {most}", ylim=(-most / 30, most * 1.05)
     )
@@ -148,21 +150,21 @@ def _tests(axes: Axes, pilot: Pilot) -> str | None:
     return "Tests by turn, a line for each attempt"
 
 
-def _calls(axes: Axes, pilot: Pilot) -> str | None:
-    if not pilot.calls_used:
+def _calls(axes: Axes, facts: RunFacts) -> str | None:
+    if not facts.calls_used:
         return None
-    conditions = [condition for condition in pilot.conditions if condition.attempts]
-    colours = [PALETTE[pilot.conditions.index(condition) % len(PALETTE)] for condition in conditions]
+    conditions = [condition for condition in facts.conditions if condition.attempts]
+    colours = [PALETTE[facts.conditions.index(condition) % len(PALETTE)] for condition in conditions]
     bars = axes.barh([c.name for c in conditions], [c.calls for c in conditions], 0.55, color=colours)
     axes.bar_label(bars, [f"{c.successes} of {c.attempts} solved" for c in conditions], padding=6, fontsize=9)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.set(xlabel="calls, over all of a condition's attempts", ylim=(len(conditions) - 0.4, -0.6))
+    axes.set(xlabel="calls, over all of a selector's attempts", ylim=(len(conditions) - 0.4, -0.6))
     axes.margins(x=0.2)
-    return "Calls by condition"
+    return "Calls by selector"
 
 
-def _calibration(axes: Axes, pilot: Pilot) -> str | None:
-    graded = pilot.calibration
+def _calibration(axes: Axes, facts: RunFacts) -> str | None:
+    graded = facts.calibration
     if not graded.turns:
         return None
     axes.plot([0, 1], [0, 1], "--", color=GREY, linewidth=1, label="perfect")

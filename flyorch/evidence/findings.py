@@ -14,7 +14,7 @@ class Verification(Frozen):
     turn: int | None = None
     window: Literal["choice", "feedback"] | None = None
     bin: int | None = None
-    """From 0."""
+    """Bins count from 0."""
     brain: str | None = None
     backend: str | None = None
     checked: list[str]
@@ -38,15 +38,15 @@ class Diverged(Exception):
 
 @dataclass
 class Findings:
-    """What a check of a run, a study or a bundle has found so far."""
+    """This holds what a check of a run, a study or a bundle has found so far."""
 
     brain: str
     backend: str
     checked: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
-    """Left out by design."""
+    """These were left out by design."""
     gaps: list[str] = field(default_factory=list)
-    """What should have been checked and could not be, which makes the verdict PARTIAL."""
+    """These should have been checked and could not be, which makes the verdict PARTIAL."""
 
     def conclude(self, check: Callable[[], None]) -> Verification:
         """`check` adds to the findings, and raises Diverged at the first difference."""

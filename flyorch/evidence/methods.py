@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from flyorch.agents.registry import LOCAL
-from flyorch.evidence.pilot import Pilot
-from flyorch.journal.records import BrainInfo, SelectorSetup
-from flyorch.selectors.registry import BUILT_IN, needs_mushroom, needs_reflexes
+from flyorch.agents.registry import stand_in_named
+from flyorch.evidence.facts import RunFacts
+from flyorch.journal.records import BrainInfo, SelectorSetup, Software
+from flyorch.selectors.registry import BUILT_IN, MUSHROOM, REFLEXES, needs_part
 from flyorch.text import counted
 
 MODEL_DOI = "10.1038/s41586-024-07763-9"
@@ -29,36 +29,39 @@ def describe_selectors(names: Iterable[str]) -> str:
     )
 
 
-def methods(pilot: Pilot) -> str:
-    software, task, backend = pilot.software, pilot.task, pilot.backend
-    revision = f" (revision {software.revision})" if software.revision else ""
-    conditions = describe_selectors(condition.name for condition in pilot.conditions)
+def describe_software(software: Software) -> str:
+    return f"flyorch {software.version}" + (f" (revision {software.revision})" if software.revision else "")
+
+
+def methods(facts: RunFacts) -> str:
+    task, backend = facts.task, facts.backend
+    conditions = describe_selectors(condition.name for condition in facts.conditions)
     permissions = "; ".join(f"{name.label}: {allowed}" for name, allowed in backend.permissions.items())
-    seeds = ", ".join(str(attempt.seed) for attempt in pilot.attempts if attempt.condition == "random")
+    seeds = ", ".join(str(attempt.seed) for attempt in facts.attempts if attempt.condition == "random")
     sentences = [
-        f"flyorch {software.version}{revision} ran {counted(len(pilot.attempts), 'attempt')} at the "
-        f"{'built-in ' if task.built_in else ''}task {task.name}, starting on {pilot.started[:10]}.",
+        f"{describe_software(facts.software)} ran {counted(len(facts.attempts), 'attempt')} at the "
+        f"{'built-in ' if task.built_in else ''}task {task.name}, starting on {facts.started[:10]}.",
         "In each turn a selector chose one of three fixed instructions: Investigate, Fix or Test.",
-        f"The conditions were {conditions}." + (f" The random seeds were {seeds}." if seeds else ""),
-        *brain_methods(pilot.brain, [condition.name for condition in pilot.conditions]),
+        f"The selectors were {conditions}." + (f" The random seeds were {seeds}." if seeds else ""),
+        *brain_methods(facts.brain, [condition.name for condition in facts.conditions]),
         *(
             f"{one.meaning} It stimulates {one.sense}, and {one.output} means {one.instruction.label}."
-            for one in pilot.pathways
+            for one in facts.pathways
         ),
-        *_memory_methods(pilot.setup),
+        *_memory_methods(facts.setup),
         f"The agent was {backend.label}, with these permissions. {permissions}.",
-        *_change_methods(pilot),
+        *_change_methods(facts),
         "Each attempt had a fresh workspace and session, and only edits made under Fix were kept.",
         "Tests outside the workspace scored each turn, and an attempt succeeded when all passed.",
-        *([WORK] if pilot.policy == "work" else []),
-        f"The limits were {'; '.join(map(str, pilot.limits))}.",
+        *([WORK] if facts.policy == "work" else []),
+        f"The limits were {'; '.join(map(str, facts.limits))}.",
     ]
     return " ".join(sentences)
 
 
-def _change_methods(pilot: Pilot) -> Iterator[str]:
-    if pilot.changed:
-        changed = ", ".join(pilot.changed)
+def _change_methods(facts: RunFacts) -> Iterator[str]:
+    if facts.changed:
+        changed = ", ".join(facts.changed)
         yield f"The run was resumed with another {changed}. This report gives the last values."
 
 
@@ -83,13 +86,13 @@ def brain_methods(brain: BrainInfo | None, selectors: Sequence[str]) -> Iterator
             "a silent gate, Investigate. After each valid score it ran 200 ms more, under that readout with "
             "a reward or punishment current if the passing count had risen or fallen."
         )
-    if needs_reflexes(selectors):
+    if needs_part(selectors, REFLEXES):
         yield (
             "For the reflex selectors, the task's state set the rates of Poisson input to the senses that "
             "the brain's profile names, for 500 ms from rest. The instruction was that of the reflex whose "
             "output cells came nearest to their calibrated ceiling, or Investigate if none reached 5 Hz."
         )
-    if needs_mushroom(selectors):
+    if needs_part(selectors, MUSHROOM):
         yield (
             "For the mushroom selectors, the situation and each instruction in turn drove 3% of the Kenyon "
             "cells for 100 ms from rest, and the balance of approach and avoidance output spikes was its "
@@ -98,20 +101,24 @@ def brain_methods(brain: BrainInfo | None, selectors: Sequence[str]) -> Iterator
         )
 
 
-def limits_of(pilot: Pilot) -> Iterator[str]:
-    if pilot.brain and pilot.brain.synthetic:
-        yield "The brain is synthetic and its wiring was made up, so this run says nothing about flies."
-    if pilot.backend.name == LOCAL:
-        yield "The agent is a program-repair search, so this run says nothing about language models."
-    if pilot.backend.temperament:
-        yield "The agent is synthetic and knows the answers, so this run says nothing about language models."
-    if needs_mushroom(condition.name for condition in pilot.conditions):
-        yield OUR_CODES
+def limits_of_setup(brain: BrainInfo | None, selectors: Sequence[str]) -> Iterator[str]:
     yield "The agent does the coding. The selector only picks one of three fixed instructions."
-    if pilot.pathways:
+    if needs_part(selectors, REFLEXES):
         yield OUR_MAPPING
-    if pilot.brain:
-        yield "Spikes are simulated, and activity is not understanding. The memory rule is unvalidated."
-    yield "One run on one task is not a controlled study: it cannot show that one condition beats another."
+    if needs_part(selectors, MUSHROOM):
+        yield OUR_CODES
+    if brain:
+        yield "Spikes are simulated, and activity is not understanding."
+    if "adaptive" in selectors:
+        yield "The memory rule of adaptive is unvalidated."
+
+
+def limits_of(facts: RunFacts) -> Iterator[str]:
+    if facts.brain and facts.brain.synthetic:
+        yield "The brain is synthetic and its wiring was made up, so this run says nothing about flies."
+    if agent := stand_in_named(facts.backend.name):
+        yield f"This run used {agent}, so it says nothing about language models."
+    yield from limits_of_setup(facts.brain, [one.name for one in facts.conditions])
+    yield "One run on one task is not a controlled study: it cannot show that one selector beats another."
     yield "Passing tests does not show that a patch is right, and only a learned readout fits its forecasts."
     yield "The hashes detect change. They are no signature, and do not show who made the run."

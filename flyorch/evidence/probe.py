@@ -10,12 +10,11 @@ from flyneural.pathways import Lit, reach_of_light
 from flyneural.probe import PUBLISHED, Check, DoseResponse, Probe, dose_responses, engine_checks, probe
 from flyorch.instructions import Instruction
 from flyorch.journal.records import FIRST_SEED
-from flyorch.selectors.frame import draw_frame
-from flyorch.selectors.hearing import Hearing, hearing_of
-from flyorch.selectors.kind import SelectorOptions
-from flyorch.selectors.neural import shuffled_brain
+from flyorch.selectors.kind import SelectorOptions, shuffled_brain
+from flyorch.selectors.probe import Hearing, hearing_of
 from flyorch.selectors.registry import BUILT_IN, missing_parts
-from flyorch.selectors.windows import WindowCache
+from flyorch.selectors.seeing.frame import draw_frame
+from flyorch.selectors.seeing.windows import WindowCache
 
 REPORT_VERSION = 1
 CACHE_BYTES = 100_000_000  # most selectors meet the same frames from rest

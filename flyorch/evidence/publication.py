@@ -51,6 +51,6 @@ def published_files(path: Path, with_source: bool) -> Iterator[tuple[str, bytes]
 
 
 def kinds_among(names: list[str]) -> list[str]:
-    """In words, for a reader."""
+    """Count these files by kind, in words for a reader."""
     counts = Counter(KINDS.get(name.partition(".")[2], "other files") for name in names)
     return [f"{kind} ({count})" for kind, count in sorted(counts.items())]

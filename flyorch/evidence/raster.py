@@ -12,13 +12,13 @@ SENSE_ROWS = 51
 
 
 def raster_groups(cells: Anatomy, reflexes: Reflexes | None = None) -> dict[str, list[int]]:
-    """Neurons spread through the largest types of each stage from eye to readout. No spike has a say."""
+    """Pick neurons from the largest types of each stage, from senses to outputs. No spike has a say."""
 
     def role(*names: str) -> NDArray[np.intp]:
         return np.concatenate([cells.roles.get(name, np.zeros(0)) for name in names]).astype(np.intp)
 
     def superclass(*names: str) -> NDArray[np.intp]:
-        """By MaleCNS's name or FlyWire's."""
+        """Select by MaleCNS's name or FlyWire's."""
         return cells.select(superclass=[name for name in names if name in cells.superclasses])
 
     stages = [

@@ -8,9 +8,10 @@ from flyorch.agents.events import Entry
 from flyorch.evidence.run_masking import RunMasker
 from flyorch.journal.results import Results
 from flyorch.journal.run import RunReader
+from flyorch.privacy.secret_sources import is_made_for_secrets
 from flyorch.runner.answers import Details
 from flyorch.runner.settings import Settings
-from flyorch.secret_sources import is_made_for_secrets
+from flyorch.runner.upgrade import read_settings
 from flyorch.tasks.files import File
 from flyorch.tasks.snapshot import Snapshot
 from flyorch.tasks.taskfile import TaskFile
@@ -39,7 +40,7 @@ class Redactor:
         self._rules = rules
 
     def published(self, name: str) -> bytes | None:
-        """None withholds the file, as it does any kind that has no rule."""
+        """Return None to withhold the file, as for any kind that has no rule."""
         rule = self._rules.get(name.partition(".")[2])
         return rule(name) if rule and not self._store.is_withheld(name) else None
 
@@ -98,7 +99,7 @@ class Redactor:
         return self._code(patch, prefix=1)
 
     def _snapshot(self, name: str) -> bytes:
-        """Leaves out binary files, in which nothing can be masked, huge ones, and files made for secrets."""
+        """Leave out binary files, in which nothing can be masked, huge ones, and files made for secrets."""
         with closing(Snapshot(self._store.open(name))) as snapshot:
             paths = (path for path in snapshot.paths if snapshot.size(path) <= MOST_PUBLISHED_BYTES)
             files = ((path, snapshot.get(path)) for path in paths if not _is_secret_file(path))
@@ -108,11 +109,13 @@ class Redactor:
                 return b"".join(published.chunks())
 
     def _settings(self, name: str) -> bytes:
-        """Only what scoring needs."""
-        settings = self._store.read_model(name, Settings)
+        """Keep only what scoring needs."""
+        settings = read_settings(self._store, name, Settings)
         task = self._task(settings.task) if settings.task else None
         return (
-            Settings(task=task, conditions=settings.conditions, repeats=settings.repeats)
+            Settings(
+                task=task, conditions=settings.conditions, repeats=settings.repeats, rules=settings.rules
+            )
             .model_dump_json()
             .encode()
         )
@@ -129,7 +132,6 @@ class Redactor:
             require=list(map(self.text, task.require)),
             sandbox=task.sandbox,
             network=task.network,
-            rules=task.rules,
         )
 
 

@@ -1,4 +1,4 @@
-"""Makes every decision and feedback window again, from the recorded frames, in fresh selectors."""
+"""Makes every decision and feedback window again, from the recorded states, in fresh selectors."""
 
 import hashlib
 from collections.abc import Callable
@@ -13,25 +13,25 @@ from flyorch.evidence.findings import Diverged
 from flyorch.journal import records
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt
-from flyorch.runner.selectors import observation_of, outcome_of, reward_for, selector_of
-from flyorch.selectors.frame import decode_png, draw_frame
+from flyorch.runner.selectors import observation_of, present_state, reward_for, selector_of, shown_in
 from flyorch.selectors.memory import SUFFIX
 from flyorch.selectors.registry import kind_of
-from flyorch.selectors.selector import Activity, Observation, Selector, seal
+from flyorch.selectors.seeing.frame import decode_png, sight_of
+from flyorch.selectors.selector import Activity, Observation, Selector, ignore_bin, seal
 
 
 class Replay:
-    """Without a brain, a neural condition's records are only checked against each other."""
+    """Without a brain, a neural selector's records are only checked against each other."""
 
     def __init__(self, path: Path, brain: Brain | None) -> None:
         self._run, self._brain = RunReader(path), brain
         self._selector: Selector | None = None
         self._saved: dict[str, tuple[str, bytes]] = {}
-        """For each condition, the attempt of its last commit, and the selector as it was then."""
+        """This has the attempt of each selector's last commit, and its checkpoint then."""
         self.decisions = self.windows = 0
 
     def run(self, record_count: int, on_progress: Callable[[int, int], None]) -> None:
-        """Stops where the integrity check did, as a live run may have gone on since."""
+        """Stop where the integrity check did, as a live run may have gone on since."""
         for record in self._run.records():
             attempt = self._run.state.open_attempt
             if record.seq >= record_count:
@@ -52,17 +52,16 @@ class Replay:
                     self._saved[attempt.plan.condition] = (attempt.name, self._selector.save())
 
     def last_checkpoint(self, condition: str) -> bytes | None:
-        """As the replay made it, not as the run stored it."""
+        """Return it as the replay made it, not as the run stored it."""
         return self._saved[condition][1] if condition in self._saved else None
 
     def _observe(self, attempt: Attempt, record: records.Observed) -> None:
-        now = self._observation(attempt, record, record.frame)
-        stated = (record.passed, record.total, record.last_instruction, record.calls_left)
+        now = present_state(self._run.state, attempt)
+        counts = ("passed", "total", "last_instruction", "calls_left", "calls_allowed")
         _require(
-            stated == (now.passed, now.total, now.last_instruction, now.calls_left),
-            record,
-            "the counts observed",
+            all(getattr(record, name) == getattr(now, name) for name in counts), record, "the counts observed"
         )
+        self._check_frame(record, now)
         if len(attempt.turns) > 1 and attempt.turns[-2].committed:
             return
         condition, self._selector = attempt.plan.condition, None
@@ -74,18 +73,13 @@ class Replay:
             if saved_in != attempt.name:
                 self._selector.begin_attempt(attempt.plan.seed)
 
-    def _observation(self, attempt: Attempt, record: records.TurnRecord, frame_name: str) -> Observation:
-        """As the turn's feedback has it, and with the frame checked."""
-        score, last, calls_left = attempt.score, attempt.last_instruction, self._run.state.calls_left(attempt)
-        frame = decode_png(self._run.store.read(frame_name))
-        version = self._run.state.started.setup.frame_version
-        drawn = draw_frame(score.passed, score.total, last, calls_left, attempt.calls_allowed, version)
-        _require(np.array_equal(frame, drawn), record, "the frame")
-        return outcome_of(attempt, frame, calls_left)
+    def _check_frame(self, record: records.Observed | records.FedBack, state: Observation) -> None:
+        if record.frame:
+            frame = decode_png(self._run.store.read(record.frame))
+            _require(np.array_equal(frame, sight_of(state).frame), record, "the frame")
 
     def _decide(self, attempt: Attempt, record: records.Decided) -> None:
-        observation = observation_of(self._run.store, attempt)
-        decision = self._selector.decide(observation, lambda spike_bin: None) if self._selector else None
+        decision = self._selector.decide(observation_of(attempt), ignore_bin) if self._selector else None
         self._compare(record, "choice", decision.activity if decision else None)
         if decision:
             made, recorded = decision.instruction, record.instruction
@@ -97,16 +91,16 @@ class Replay:
             _require(same, record, "the reason, forecast, readout, reflexes or values")
             self.decisions += 1
         spikes = record.window.spike_sha256 if record.window else None
-        sealed = seal(observation.frame, spikes, record.instruction, record.reflexes)
+        sealed = seal(
+            shown_in(self._run.store, attempt.turns[-1]), spikes, record.instruction, record.reflexes
+        )
         _require(record.seal == sealed, record, "the seal")
 
     def _feed_back(self, attempt: Attempt, record: records.FedBack) -> None:
         _require(record.reward == reward_for(attempt.turns[-1]), record, "the reward")
-        observation = self._observation(attempt, record, record.frame)
-        selector = self._selector
-        activity = (
-            selector.feed_back(observation, record.reward, lambda spike_bin: None) if selector else None
-        )
+        observation, selector = present_state(self._run.state, attempt), self._selector
+        self._check_frame(record, observation)
+        activity = selector.feed_back(observation, record.reward, ignore_bin) if selector else None
         self._compare(record, "feedback", activity)
 
     def _compare(

@@ -1,42 +1,43 @@
 """Writes a run's report."""
 
-import json
-import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from flyorch.errors import FlyorchError
-from flyorch.evidence.account import ARCHIVE, account, title_of
 from flyorch.evidence.archive import opened, pack
-from flyorch.evidence.citation import citation
-from flyorch.evidence.document import to_html, to_markdown
+from flyorch.evidence.document import Block, Bullets, Heading, Inline, Link, Table
+from flyorch.evidence.facts import facts_of, frame_name
 from flyorch.evidence.figures import figures
-from flyorch.evidence.pilot import frame_name, pilot
+from flyorch.evidence.methods import limits_of, methods
+from flyorch.evidence.outline import ARCHIVE, PLAYER, Outline, write_export
 from flyorch.evidence.schemas import schema_files
 from flyorch.evidence.spreadsheet import turns_csv
+from flyorch.journal import summary
 from flyorch.journal.run import RunReader
-from flyorch.journal.state import RunStatus
-from flyorch.scratch import Scratch
-from flyorch.tasks.files import checked_path
-from flyorch.text import some_of
+from flyorch.journal.state import Attempt, RunStatus, Turn
+from flyorch.process.scratch import Scratch
+from flyorch.text import counted
 
-INDEX = "files.json"
+NOTHING = "-"
+MOST_FAILURES = 50
 
 Player = Callable[[Path], Iterable[tuple[str, bytes]]]
-"""Gives the files of a static player for the published run in a folder."""
+"""A player gives the files of a static site for the published run in a folder."""
 
 
 def write_report(run_dir: Path, output_dir: Path, with_source: bool, player: Player) -> list[Path]:
     """Every part is made from the archive, so no part can hold what the archive withholds."""
     status = RunReader(run_dir).status()
     with recording(run_dir, with_source, player) as (published, played):
-        return write_export(output_dir, _report_files(RunReader(published).catch_up(), status) | played)
+        run = RunReader(published).catch_up()
+        frames = (turn.observed.frame for attempt in run.state.attempts for turn in attempt.turns)
+        pictures = {frame_name(frame): run.store.read(frame) for frame in sorted(set(filter(None, frames)))}
+        return write_export(output_dir, _outline(run, status).files() | pictures | schema_files() | played)
 
 
 @contextmanager
 def recording(run_dir: Path, with_source: bool, player: Player) -> Iterator[tuple[Path, dict[str, bytes]]]:
-    """The run as it is published, in a folder, and the files of its archive and its player."""
+    """Yield a folder with the run as it is published, and the files of its archive and its player."""
     with Scratch() as scratch:
         archive = Path(scratch, ARCHIVE)
         pack(run_dir, archive, with_source)
@@ -45,40 +46,99 @@ def recording(run_dir: Path, with_source: bool, player: Player) -> Iterator[tupl
             yield published, files | {ARCHIVE: archive.read_bytes()}
 
 
-def write_export(output_dir: Path, files: dict[str, bytes]) -> list[Path]:
-    # Written first, so that an export that is cut short can still be replaced.
-    files = {INDEX: json.dumps({"flyorch_report": sorted(files)}, indent=1).encode() + b"\n", **files}
-    _make_room(output_dir, list(files))
-    for name, content in files.items():
-        (output_dir / name).parent.mkdir(parents=True, exist_ok=True)
-        (output_dir / name).write_bytes(content)
-    return [output_dir / name for name in files]
+def _outline(run: RunReader, status: RunStatus) -> Outline:
+    facts, spent, attempts = facts_of(run, status), run.state.spent, run.state.attempts[: run.state.begun]
+    labels = [
+        f"Brain: {summary.brain_label(facts.brain)}",
+        f"Agent: {facts.backend.label}",
+        f"Status: {status.replace('_', ' ')}",
+        f"Tokens: {summary.describe_tokens(spent)}; cost: {summary.describe_cost(spent)}",
+    ]
+    table = Table(
+        ["Attempt", "Result", "Calls", "Tests passing", "Instructions"], list(map(_attempt_row, attempts))
+    )
+    return Outline(
+        name="pilot",
+        title=f"flyorch run: {facts.task.name}",
+        facts=facts,
+        result=[*_result(run), Bullets(labels), Link("Watch the recording", PLAYER), table],
+        limits=list(limits_of(facts)),
+        figures=list(figures(facts, run)),
+        methods=[methods(facts)],
+        details=[
+            Heading(2, "Turns"),
+            "Test results are measured. Rates and spikes are simulation_predicted.",
+            *(block for attempt in attempts for block in (Heading(3, attempt.name), _turns(attempt))),
+        ],
+        verify_flags=f"--run-dir {ARCHIVE}",
+        notes=[
+            f"Files withheld: {'; '.join(facts.withheld) or 'none'}.",
+            f"Files with parts masked: {'; '.join(facts.redacted) or 'none'}.",
+            Link("The archive", ARCHIVE),
+        ],
+        attached={"turns.csv": ("The turns, as CSV", turns_csv(facts))},
+    )
 
 
-def _report_files(run: RunReader, status: RunStatus) -> dict[str, bytes]:
-    facts = pilot(run, status)
-    drawn = list(figures(facts, run))
-    blocks = account(facts, run, {figure.path: figure.caption for figure in drawn})
-    frames = sorted({turn.observed.frame for attempt in run.state.attempts for turn in attempt.turns})
+def _result(run: RunReader) -> Iterator[Block]:
+    state, score = run.state, summary.best_score(run.state)
+    if not state.is_work:
+        solved = sum(attempt.status == "success" for attempt in state.attempts)
+        calls = counted(state.spent.calls, "call")
+        yield f"{solved} of {counted(state.begun, 'attempt')} passed every test. The run made {calls}."
+        return
+    yield summary.describe_result(state)
+    if score.excused:
+        yield f"{counted(score.excused, 'test')} that the task does not require failed, as at the start."
+    if failing := summary.still_failing(run, score)["failing"]:
+        more = [f"and {len(failing) - MOST_FAILURES:,} more"] if failing[MOST_FAILURES:] else []
+        yield from ("These tests still fail:", Bullets([*failing[:MOST_FAILURES], *more]))
+    elif score.passed < score.total:
+        yield "The names of the tests that still fail are withheld, with the task's source."
+
+
+def _attempt_row(attempt: Attempt) -> list[Inline]:
+    choices = ", ".join(turn.decided.instruction.label for turn in attempt.turns if turn.decided)
+    review = ", flagged for review" if attempt.score.reasons_for_review else ""
+    return [
+        attempt.name,
+        attempt.status.replace("_", " ") + review,
+        attempt.spent.calls,
+        f"{summary.describe_score(attempt.baseline)} to {summary.describe_score(attempt.score)}",
+        choices,
+    ]
+
+
+def _turns(attempt: Attempt) -> Table:
+    """Leave out the columns that this attempt's selector has nothing for."""
+    rows = list(map(_turn_cells, attempt.turns))
+    header = [name for name in (rows[0] if rows else ["Turn"]) if any(row[name] is not None for row in rows)]
+    return Table(
+        header, [[NOTHING if (cell := row[name]) is None else cell for name in header] for row in rows]
+    )
+
+
+def _turn_cells(turn: Turn) -> dict[str, Inline | None]:
+    seen, decided, answered = turn.observed, turn.decided, turn.answered
+    readout, memory = decided.readout if decided else None, turn.fed_back.window if turn.fed_back else None
+    agent = (
+        summary.describe_answer(answered) if answered else "lost in a crash" if turn.reconciled else NOTHING
+    )
+    if answered and answered.undone_files + answered.violations:
+        agent += ", violation" if answered.violations else ", edits undone"
     return {
-        "pilot.json": facts.model_dump_json(indent=1).encode() + b"\n",
-        "pilot.md": to_markdown(blocks).encode(),
-        "index.html": to_html(title_of(facts), blocks).encode(),
-        "turns.csv": turns_csv(facts),
-        "CITATION.cff": citation(facts, title_of(facts)).encode(),
-        **{figure.path: figure.svg for figure in drawn},
-        **{frame_name(frame): run.store.read(frame) for frame in frames},
-        **{f"schemas/{name}": content for name, content in schema_files().items()},
+        "Turn": turn.number,
+        "Frame": seen.frame
+        and Link(f"{seen.passed} of {seen.total} passing", frame_name(seen.frame), is_image=True),
+        "Left, right Hz": f"{readout.left_hz:g}, {readout.right_hz:g}" if readout else None,
+        "Gate": readout.gate_spikes if readout else None,
+        "Reflexes: stimulus -> answer": summary.describe_reflexes(decided.reflexes)
+        if decided and decided.reflexes
+        else None,
+        "Values": summary.describe_values(decided.candidates) if decided and decided.candidates else None,
+        "Spikes": f"{decided.window.total_spikes:,}" if decided and decided.window else None,
+        "Choice": f"{decided.instruction.label} ({decided.reason.replace('_', ' ')})" if decided else NOTHING,
+        "Agent": agent,
+        "Tests": summary.describe_score(turn.evaluated.score) if turn.evaluated else NOTHING,
+        "Changed edges": f"{memory.changed_edges:,}" if memory else None,
     }
-
-
-def _make_room(output_dir: Path, names: list[str]) -> None:
-    """Only an earlier report's files go, since they may hold source that this one withholds."""
-    try:
-        earlier = {INDEX, *map(checked_path, json.loads((output_dir / INDEX).read_bytes())["flyorch_report"])}
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
-        earlier = set()
-    if taken := [name for name in names if name not in earlier and os.path.lexists(output_dir / name)]:
-        raise FlyorchError(f"{output_dir} has its own {some_of(taken)}. Give --output-dir a new folder.")
-    for name in sorted(earlier - {INDEX}):
-        (output_dir / name).unlink(missing_ok=True)

@@ -11,11 +11,13 @@ from flyorch.journal.records import Score
 from flyorch.journal.results import Results
 from flyorch.journal.run import RunReader
 from flyorch.process.sandbox import sandbox_problem
+from flyorch.process.scratch import Scratch
 from flyorch.runner.open_run import open_task, take_snapshot
-from flyorch.runner.settings import new_settings, stored_settings
-from flyorch.scratch import Scratch
+from flyorch.runner.settings import Settings, new_settings, stored_settings
+from flyorch.runner.upgrade import read_settings
 from flyorch.tasks.git import BadPatch, changes_in
 from flyorch.tasks.snapshot import Snapshot
+from flyorch.tasks.task import RULES
 
 
 @dataclass
@@ -33,11 +35,9 @@ def rescore(run: RunReader) -> Rescoring:
     elif store.is_withheld(started.settings) or store.is_withheld(started.snapshot):
         return Rescoring(gaps=["the scores: this archive withholds the task's source"])
     else:
-        settings, snapshot = (
-            stored_settings(run),
-            Snapshot(store.open(started.snapshot)),
-        )
-        exact = not store.is_redacted(started.snapshot)
+        settings, snapshot = stored_settings(run), Snapshot(store.open(started.snapshot))
+        is_todays = read_settings(store, started.settings, Settings).rules == RULES
+        exact = is_todays and not store.is_redacted(started.snapshot)
 
     with closing(snapshot), Scratch() as scratch:
         task = open_task(settings, snapshot, Path(scratch))
@@ -60,7 +60,7 @@ def rescore(run: RunReader) -> Rescoring:
                 else:
                     place = f"{attempt}, turn {turn}" if attempt else "the baseline"
                     done.gaps.append(
-                        f"the score of {place}: its source is withheld, or scores otherwise as redacted"
+                        f"the score of {place}: its source is withheld or masked, or older rules scored it"
                     )
         except FlyorchError as error:
             done.gaps.append(f"the remaining scores: {error}")
@@ -68,7 +68,7 @@ def rescore(run: RunReader) -> Rescoring:
 
 
 def _scores(run: RunReader) -> Iterator[tuple[str | None, int | None, str | None, Score]]:
-    yield None, None, None, run.state.started.baseline
+    yield None, None, None, run.state.baseline
     for attempt in run.state.attempts:
         for turn in attempt.turns:
             if turn.answered and turn.evaluated:

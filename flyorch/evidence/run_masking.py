@@ -11,14 +11,15 @@ from threading import Lock
 from urllib.parse import urlsplit
 
 from flyorch.errors import FlyorchError
-from flyorch.fingerprints import Fingerprints, fingerprint_files, read_fingerprints
 from flyorch.journal.directory import is_inside
 from flyorch.journal.run import RunReader
 from flyorch.journal.store import PRIVATE
-from flyorch.known_secrets import KnownSecrets
-from flyorch.masking import PATH, SECRET, Mask, Masker
+from flyorch.privacy.fingerprints import Fingerprints, fingerprint_files, read_fingerprints
+from flyorch.privacy.known_secrets import KnownSecrets
+from flyorch.privacy.masking import PATH, SECRET, Mask, Masker
 from flyorch.runner.answers import Details
 from flyorch.runner.settings import Settings
+from flyorch.runner.upgrade import read_settings
 
 SHORTEST_MASKED = 6  # the local agent calls its session "local"
 UNREADABLE = (FlyorchError, OSError, ValueError)
@@ -26,7 +27,7 @@ _PATCHED_FILE = re.compile(r'(?m)^\+\+\+ "?b/([^"\t\n]+)')
 
 
 class RunMasker:
-    """Follows a run that may still be growing.
+    """It follows a run that may still be growing.
 
     A viewer shows what it can of a damaged run. An export must not go ahead with less than is known.
     """
@@ -43,7 +44,7 @@ class RunMasker:
         self._lock = Lock()
 
     def current(self) -> Mask:
-        """As of the records that have been read."""
+        """Return the mask as of the records that have been read."""
         passed_over = UNREADABLE if self._skips_damaged else ()
         with self._lock:
             with suppress(*passed_over):
@@ -96,7 +97,7 @@ class RunMasker:
         self._fingerprints.append(read_fingerprints(self._run.store, name))
 
     def _take_settings(self, name: str) -> None:
-        settings = self._run.store.read_model(name, Settings)
+        settings = read_settings(self._run.store, name, Settings)
         if task := settings.task:
             self._secrets |= KnownSecrets.around(Path(task.workspace), task.env)
         self._secrets |= KnownSecrets([os.environ.get(settings.api_key_env or "", "")])
@@ -130,7 +131,7 @@ def _words_for_place(place: Path, stand_in: str) -> dict[str, str]:
 
 
 def _user_names(paths: Iterable[str]) -> set[str]:
-    """Whoever made the run, and whoever publishes it."""
+    """Name whoever made the run, and whoever publishes it."""
     users = set(re.findall(r"/(?:home|Users)/([^/\n]+)", "\n".join(paths)))
     with suppress(KeyError, OSError):
         users.add(getpass.getuser())

@@ -2,9 +2,10 @@
 
 import csv
 import io
+from collections.abc import Iterable, Sequence
 from functools import reduce
 
-from flyorch.evidence.pilot import Pilot, PilotTurn
+from flyorch.evidence.facts import RunFacts, TurnFacts
 from flyorch.text import one_line
 
 # Each column's place in a turn of pilot.json.
@@ -31,14 +32,12 @@ COLUMNS = {
 }
 
 
-def turns_csv(pilot: Pilot) -> bytes:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    rates = [(pathway.name, rate) for pathway in pilot.pathways for rate in ("stimulus_hz", "output_hz")]
+def turns_csv(facts: RunFacts) -> bytes:
+    rates = [(pathway.name, rate) for pathway in facts.pathways for rate in ("stimulus_hz", "output_hz")]
     header = ["task", "brain", "backend", "attempt", "condition", *COLUMNS, "tokens", "cost"]
-    writer.writerow([*header, *map("_".join, rates)])
-    labels = [pilot.task.name, pilot.brain and pilot.brain.label, pilot.backend.label]
-    for attempt in pilot.attempts:
+    rows: list[Sequence[object]] = [[*header, *map("_".join, rates)]]
+    labels = [facts.task.name, facts.brain and facts.brain.label, facts.backend.label]
+    for attempt in facts.attempts:
         for turn in attempt.turns:
             usage = turn.answer.usage if turn.answer and turn.answer.usage.complete else None
             cells = [
@@ -50,11 +49,17 @@ def turns_csv(pilot: Pilot) -> bytes:
             cells += [usage and usage.tokens, usage and usage.cost]
             answers = {one.name: one for one in (turn.decision and turn.decision.reflexes) or []}
             cells += [getattr(answers.get(name), rate, None) for name, rate in rates]
-            writer.writerow(map(safe_cell, cells))
+            rows.append(cells)
+    return to_csv(rows)
+
+
+def to_csv(rows: Iterable[Iterable[object]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(safe_cell, row) for row in rows)
     return text.getvalue().encode()
 
 
-def _at(turn: PilotTurn, path: str) -> object:
+def _at(turn: TurnFacts, path: str) -> object:
     start: object = turn
     return reduce(lambda value, name: value and getattr(value, name), path.split("."), start)
 

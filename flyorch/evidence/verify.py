@@ -17,7 +17,7 @@ from flyorch.journal.state import RunState
 from flyorch.journal.store import CHECKPOINTS, DamagedFile
 from flyorch.journal.summary import brain_label
 from flyorch.runner.provenance import brain_info, find_brain, why_no_brain
-from flyorch.runner.selectors import pinned_reflexes
+from flyorch.runner.selectors import pinned_parts
 from flyorch.selectors.registry import needs_brain
 from flyorch.tasks import discount
 from flyorch.text import counted
@@ -26,7 +26,7 @@ from flyorch.text import counted
 def verify_run(
     path: Path, data_dirs: Sequence[Path], run_code: bool, on_progress: Callable[[int, int], None]
 ) -> Verification:
-    """Uses the first of `data_dirs` that holds the run's brain. `run_code` lets scoring execute a patch."""
+    """Use the first of `data_dirs` that holds the run's brain. `run_code` lets scoring execute a patch."""
     try:
         with opened(path) as folder:
             run = RunReader(folder)
@@ -38,7 +38,7 @@ def verify_run(
 
 def _stored_findings(run: RunReader) -> Findings:
     files = check_integrity(run)
-    findings = Findings(brain_label(run.state.started), run.state.backend.label)
+    findings = Findings(brain_label(run.state.started.brain), run.state.backend.label)
     findings.checked.append(f"the chain of {counted(run.chain.count, 'record')}")
     findings.checked.append(counted(files["whole"], "stored file"))
     if files["redacted"] or files["withheld"]:
@@ -64,7 +64,7 @@ def _compute_again(
     brain = find_brain(started.brain, data_dirs) if started.brain else None
     if started.brain and not brain:
         findings.gaps.append(f"the brain's spikes and choices: {why_no_brain(started.brain)}")
-    if brain and (reflexes := pinned_reflexes(run)):
+    if brain and (reflexes := pinned_parts(run).reflexes):
         if reflexes == brain.reflexes:
             checked.append("that its reflexes are those calibrated on this brain")
         else:
@@ -73,7 +73,7 @@ def _compute_again(
 
     replay = Replay(run.directory.path, brain)
     replay.run(run.chain.count, on_progress)
-    checked.append("every frame, seal and reward")
+    checked.append("every observed state, seal and reward")
     checked.append(
         f"{counted(replay.decisions, 'decision')} and {counted(replay.windows, 'window')}, made again"
     )
@@ -88,15 +88,15 @@ def _compute_again(
 def _require_true_labels(state: RunState, brain: Brain | None) -> None:
     named = state.started.brain
     if named is None and needs_brain(state.spent_by_condition):
-        raise Diverged(None, None, "the journal names no brain, although its conditions need one")
+        raise Diverged(None, None, "the journal names no brain, although its selectors need one")
     if brain and named != brain_info(brain, state.started.conditions):
         raise Diverged(None, None, f"the journal mislabels its brain, which is the {brain.info.label}")
 
 
 def check_integrity(run: RunReader) -> Counter[str]:
-    """Counts the files that are `whole`, `redacted` and `withheld`, or raises with what is damaged."""
+    """Count the files that are `whole`, `redacted` and `withheld`, or raise with what is damaged."""
     names = dict.fromkeys(name for record in run.records() for name in files_named_by(record))
-    if not run.exists and (run.store.manifest or run.directory.send_marker(1).exists()):
+    if not run.exists and (run.store.manifest or run.directory.call_marker(1).exists()):
         raise DamagedJournal(run.directory.journal, 1, "the journal is empty or missing")
     _check_end(run)
     counts = Counter[str]()
@@ -120,11 +120,11 @@ def _check_end(run: RunReader) -> None:
     manifest = run.store.manifest
     if manifest and (manifest.journal_sha256 != run.chain.head or run.chain.unfinished):
         raise DamagedJournal(journal, end, "the archive says that the journal ends elsewhere")
-    if run.directory.send_marker(unseen).exists() and not has_writer(journal):
+    if run.directory.call_marker(unseen).exists() and not has_writer(journal):
         raise DamagedJournal(journal, end, f"the journal ends before call {unseen}, which was sent")
 
 
 def _was_cleared(run: RunReader, name: str) -> bool:
-    """Only each condition's last checkpoint outlives its attempt."""
+    """Only each selector's last checkpoint outlives its attempt."""
     superseded = name.startswith(CHECKPOINTS) and name not in run.state.confirmed.values()
     return superseded and not (run.directory.path / name).exists()

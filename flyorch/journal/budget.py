@@ -11,7 +11,7 @@ from flyorch.journal.chain import Frozen
 Scope = Literal["turn", "attempt", "condition", "run"]
 Measure = Literal["calls", "tokens", "cost", "seconds", "steps", "output_bytes"]
 CAPS: tuple[tuple[Scope, Measure], ...] = (("run", "tokens"), ("run", "cost"))
-"""The limits that a run may lack, and be given later."""
+"""A run may lack these limits, and be given them later."""
 COST_DIGITS = 9  # so that sums of prices compare with a cap as they do on paper
 
 
@@ -21,31 +21,31 @@ class Limit(Frozen):
     amount: float = Field(ge=0, allow_inf_nan=False)
 
     def __str__(self) -> str:
-        span = {"turn": "a turn", "attempt": "an attempt", "condition": "a condition", "run": "in all"}
+        span = {"turn": "a turn", "attempt": "an attempt", "condition": "a selector", "run": "in all"}
         return f"{describe_amount(self.measure, self.amount)} {span[self.scope]}"
 
 
 class Usage(Frozen):
-    """What a send reported. The three token counts do not overlap, and output includes reasoning."""
+    """This is what a call reported. The three token counts do not overlap, and output includes reasoning."""
 
     input: int = 0
     cached: int = 0
     output: int = 0
     cost: float | None = None
-    """In US dollars, or None where no price is known."""
+    """It is in US dollars, and None where no price is known."""
     complete: bool = False
-    """False where more may have been spent than was reported."""
+    """It is False where more may have been spent than was reported."""
     cache_write: int = 0
-    """The part of `input` that was written to the provider's cache."""
+    """This part of `input` was written to the provider's cache."""
     reasoning: int = 0
-    """The part of `output` that was reasoning."""
+    """This part of `output` was reasoning."""
     requests: int | None = None
-    """Those that went through the meter. None where the figures are the agent's own."""
+    """So many requests went through the meter. It is None where the figures are the agent's own."""
     unreported: int = 0
-    """Those of the requests whose usage the server did not give, or not all of it."""
+    """For so many of the requests, the server gave no usage, or not all of it."""
     estimated_tokens: int | None = None
     estimated_cost: float | None = None
-    """What the meter had reserved for those requests, beyond what they reported. The caps count it."""
+    """The meter had reserved this for those requests, beyond what they reported. The caps count it."""
 
     @property
     def tokens(self) -> int:
@@ -78,7 +78,7 @@ def added(first: Usage, second: Usage) -> Usage:
 
 
 class Prices(Frozen):
-    """US dollars for a million tokens."""
+    """Prices are in US dollars for a million tokens."""
 
     input: float
     cached: float
@@ -91,25 +91,25 @@ class Prices(Frozen):
 
 @dataclass(slots=True)
 class Spending:
-    """`tokens` and `cost` are lower bounds while any send's share of them is unknown."""
+    """`tokens` and `cost` are lower bounds while any call's share of them is unknown."""
 
     calls: int = 0
     tokens: int = 0
     cost: float = 0.0
-    sends_of_unknown_tokens: int = 0
-    sends_of_unknown_cost: int = 0
-    sends_with_bound_on_tokens: int = 0
-    sends_with_bound_on_cost: int = 0
+    calls_of_unknown_tokens: int = 0
+    calls_of_unknown_cost: int = 0
+    calls_with_bound_on_tokens: int = 0
+    calls_with_bound_on_cost: int = 0
     estimated_tokens: int = 0
     estimated_cost: float = 0.0
     most_tokens: int = 0
     most_cost: float = 0.0
-    """The most that any one call has used."""
+    """No one call has used more than these."""
     cut_short: list[Usage] = field(default_factory=list)
-    """What was reported by the unmetered calls that a cap counts as if each had been the largest."""
+    """Unmetered calls that were cut short reported these. A cap counts each like the largest call."""
 
     def used(self, measure: Measure) -> float:
-        """What a limit is held against."""
+        """Return the amount that a limit is held against."""
         if measure == "tokens":
             assumed_tokens = sum(self.most_tokens - usage.tokens for usage in self.cut_short)
             return self.tokens + self.estimated_tokens + assumed_tokens
@@ -120,39 +120,41 @@ class Spending:
 
     def reserve(self) -> None:
         self.calls += 1
-        self.sends_of_unknown_tokens += 1
-        self.sends_of_unknown_cost += 1
+        self.calls_of_unknown_tokens += 1
+        self.calls_of_unknown_cost += 1
 
     def settle(self, usage: Usage) -> None:
         self.tokens += usage.tokens
         self.estimated_tokens += usage.estimated_tokens or 0
         self.estimated_cost += usage.estimated_cost or 0
-        self.sends_with_bound_on_tokens += usage.bounds("tokens")
-        self.sends_with_bound_on_cost += usage.bounds("cost")
+        self.calls_with_bound_on_tokens += usage.bounds("tokens")
+        self.calls_with_bound_on_cost += usage.bounds("cost")
         self.most_tokens = max(self.most_tokens, usage.tokens)
         if usage.cost:
             self.most_cost = max(self.most_cost, usage.cost)
             self.cost = round(self.cost + usage.cost, COST_DIGITS)
         if usage.complete:
-            self.sends_of_unknown_tokens -= 1
-            self.sends_of_unknown_cost -= usage.cost is not None
+            self.calls_of_unknown_tokens -= 1
+            self.calls_of_unknown_cost -= usage.cost is not None
 
 
 class Budget:
-    """The limits in force: those that a run began with, plus what has been granted since."""
+    """The limits in force are those that a run began with, plus what has been granted since."""
 
-    def __init__(self, limits: Iterable[Limit]) -> None:
+    def __init__(self, limits: Iterable[Limit] = ()) -> None:
         self.amounts: dict[tuple[Scope, Measure], float] = {}
         self.default_measure: Measure | None = None
-        """What is capped by default, if the user has capped neither tokens nor cost."""
+        """This is capped by default, if the user has capped neither tokens nor cost."""
+        self.default_amounts: dict[Measure, float] = {}
+        """A default cap that is lifted and comes back stands where it stood."""
         self.grant(limits)
 
     def set_default_cap(self, cap: Limit | None) -> None:
         """Put this in the place of the default cap that was in force."""
         if self.default_measure:
-            del self.amounts["run", self.default_measure]
+            self.amounts.pop(("run", self.default_measure), None)
         self.default_measure = cap.measure if cap else None
-        self.replace([cap] if cap else [])
+        self.grant([cap] if cap else [])
 
     def has_own_cap(self, measure: Measure) -> bool:
         return ("run", measure) in self.amounts and measure != self.default_measure
@@ -161,8 +163,10 @@ class Budget:
         """Add to the limits. The default cap is moved instead, as the user never asked for its amount."""
         for limit in limits:
             key = (limit.scope, limit.measure)
-            before = 0 if key == ("run", self.default_measure) else self.amounts.get(key, 0)
-            self.amounts[key] = round(before + limit.amount, COST_DIGITS)
+            if key == ("run", self.default_measure):
+                self.amounts[key] = self.default_amounts[limit.measure] = limit.amount
+            else:
+                self.amounts[key] = round(self.amounts.get(key, 0) + limit.amount, COST_DIGITS)
 
     def replace(self, limits: Iterable[Limit]) -> None:
         self.amounts |= {(limit.scope, limit.measure): limit.amount for limit in limits}
@@ -179,11 +183,11 @@ class Budget:
                 return Limit(scope=scope, measure=measure, amount=amount)
         return None
 
-    def blind_sends(self, spent: Spending) -> int:
-        """Count the sends that leave it unknown whether the user's own cap on tokens or cost still holds."""
+    def blind_calls(self, spent: Spending) -> int:
+        """Count the calls that leave it unknown whether the user's own cap on tokens or cost still holds."""
         if self.has_own_cap("cost"):
-            return spent.calls - spent.sends_with_bound_on_cost
-        return spent.calls - spent.sends_with_bound_on_tokens if self.has_own_cap("tokens") else 0
+            return spent.calls - spent.calls_with_bound_on_cost
+        return spent.calls - spent.calls_with_bound_on_tokens if self.has_own_cap("tokens") else 0
 
     @property
     def caps(self) -> list[Limit]:

@@ -5,14 +5,16 @@ rest of the line, so a reader checks it without encoding anything again.
 """
 
 import hashlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Generic, TypeVar
 
 import rfc8785
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
-from flyorch.errors import FlyorchError
+from flyorch.errors import FlyorchError, InvalidSetting
 
-FORMAT = 1
 GENESIS = "0" * 64
 LINE_START = b'{"hash":"'
 HASH_END = len(LINE_START) + 64
@@ -23,14 +25,38 @@ class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
 
+Model = TypeVar("Model", bound=Frozen)
+
+
+def checked(model: type[Model], values: Mapping[str, object]) -> Model:
+    """Validate what a user gave, and name the first flag or keyword that is wrong."""
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        first = error.errors()[0]
+        problem = first.get("ctx", {}).get("error") or f"{first['msg'].replace('Input', 'it', 1)}."
+        raise InvalidSetting(str(first["loc"][0]), str(problem)) from None
+
+
 class Record(Frozen):
     """The writer fills in everything but `type`."""
 
     type: str
-    format: int = FORMAT
+    format: int = 1
     seq: int = 0
     time: str = ""
     previous: str = ""
+
+
+AnyRecord = TypeVar("AnyRecord", bound=Record)
+
+
+@dataclass(frozen=True)
+class LogFormat(Generic[AnyRecord]):
+    records: TypeAdapter[AnyRecord]
+    version: int = 1
+    upgrade: Callable[[dict[str, Any]], dict[str, Any]] = dict
+    """This turns the fields of an older record into today's, once the record's hash has been checked."""
 
 
 class ImpossibleRecord(ValueError):

@@ -27,14 +27,14 @@ class RunDirectory:
         self.work = path.resolve() / ".work"
 
     def patch(self, attempt: str, part: str = "") -> Path:
-        """The attempt's best, unless `part` names another."""
+        """Return where the attempt's best patch is, unless `part` names another."""
         return self.path / "patches" / ".".join(filter(None, [attempt, part, "patch"]))
 
-    def send_marker(self, call: int) -> Path:
+    def call_marker(self, call: int) -> Path:
         return self.path / "sends" / f"{call}.json"
 
     def live(self, attempt: str, turn: int, kind: LiveKind) -> Path:
-        """Spike bins or agent events as they come. The file goes once a record names the whole of it."""
+        """Return where spikes or agent events go as they come, until a record names the whole of them."""
         return self.work / "live" / f"{attempt}.{turn}.{kind}"
 
     @contextmanager
@@ -51,7 +51,7 @@ class RunDirectory:
         return self.work / attempt
 
     def claim(self) -> list[Path]:
-        """Makes the directory if need be, and returns the folders that it made, innermost first."""
+        """Make the directory if need be, and return the folders that it made, innermost first."""
         path = self.path
         empty = path.is_dir() and all(child.name in SYSTEM_FILES for child in path.iterdir())
         if path.exists() and not empty and not self.journal.is_file():
@@ -61,7 +61,7 @@ class RunDirectory:
         return created
 
     def require_unused(self) -> None:
-        """For a journal with no record: a run that has lost its records must not start again from zero."""
+        """Refuse a used folder whose journal is empty, as that run must not start again from zero."""
         ours = (JOURNAL, ".gitignore", self.work.name, PUBLIC, PRIVATE, *SYSTEM_FILES)
         if any(child.name not in ours for child in self.path.iterdir()):
             raise FlyorchError(
@@ -75,7 +75,7 @@ class RunDirectory:
         )
 
     def abandon(self, created: list[Path]) -> None:
-        """Takes back a claim that never became a run."""
+        """Take back a claim that never became a run."""
         for folder in (PUBLIC, PRIVATE):
             shutil.rmtree(self.path / folder, ignore_errors=True)
         for file in (self.path / ".gitignore", self.journal):

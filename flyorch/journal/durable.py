@@ -16,7 +16,7 @@ _reached: Counter[str] = Counter()
 
 
 def sync_to_medium(descriptor: int) -> None:
-    """Also empties the drive's own cache, which plain fsync leaves alone on macOS."""
+    """Also empty the drive's own cache, which plain fsync leaves alone on macOS."""
     os.fsync(descriptor)
     if (full_sync := getattr(fcntl, "F_FULLFSYNC", None)) is not None:
         with suppress(OSError):  # network file systems refuse it
@@ -39,7 +39,7 @@ def make_folder(folder: Path, mode: int = 0o777, sync_name: Callable[[Path], Non
 
 @contextmanager
 def draft_in(folder: Path) -> Iterator[BinaryIO]:
-    """A file that vanishes unless `publish` gives it its name."""
+    """Open a file that vanishes unless `publish` gives it its name."""
     path = folder / f"{DRAFT_PREFIX}{secrets.token_hex(8)}"
     try:
         with path.open("xb") as file:

@@ -51,7 +51,7 @@ class Ending:
 
 
 def ending_of(run: RunReader, status: RunStatus, place: str) -> Ending | None:
-    """None while it is at work. `place` is the run directory, as the reader would name it."""
+    """Return None while the run is at work. `place` is its folder, as the reader would name it."""
     state = run.state
     if status == "running":
         return Ending(describe_wait(state.wait)) if state.wait else None
@@ -70,7 +70,7 @@ def ending_of(run: RunReader, status: RunStatus, place: str) -> Ending | None:
         tests = "every required test" if winner.score.excused else "every test"
         finish = command("report" if state.started.task.built_in else "apply")
         return Ending(f"{_limit_reached(state)}{winner.name} passed {tests}.", finish)
-    if state.started.baseline.passed == state.started.baseline.total:
+    if state.had_nothing_to_do:
         cause = (
             "Every test passed when the run began, so it made no call. If some should fail, check the task."
         )
@@ -90,7 +90,7 @@ def local_time(time: datetime) -> str:
 
 
 def failure_of(run: RunReader) -> str | None:
-    """The error that stopped the run, unless it was withheld from a published copy or is damaged."""
+    """Return the error that stopped the run, unless it is withheld or damaged."""
     name = run.state.stopped.message if run.state.stopped else None
     with suppress(DamagedFile):
         if name and is_inside(run.store.path_of(name), run.directory.path):
@@ -137,12 +137,12 @@ def _limit_reached(state: RunState) -> str:
 
 def _has_progress(state: RunState) -> bool:
     bests = (attempt.best_turn for attempt in state.attempts)
-    is_better = any(turn and turn.passed > state.started.baseline.passed for turn in bests)
+    is_better = any(turn and turn.passed > state.baseline.passed for turn in bests)
     return is_better and not state.started.task.built_in
 
 
 def _grants(state: RunState) -> list[str]:
-    """The flags with which `extend` lets the run go on."""
+    """Return the flags with which `extend` lets the run go on."""
     spent, budget = state.spent, state.budget
     shared: tuple[Measure, ...] = ("tokens", "cost")
     flags = [f"--{one} {math.ceil(spent.used(one))}" for one in shared if budget.left("run", one, spent) <= 0]

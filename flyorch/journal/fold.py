@@ -10,7 +10,7 @@ from flyorch.journal.state import Attempt, RunState, Turn
 
 
 def fold(state: RunState | None, record: records.RunRecord) -> RunState:
-    """Changes `state` in place, or raises and leaves it as it was."""
+    """Change `state` in place, or raise and leave it as it was."""
     if state is not None:
         _STEPS[type(record)](state, record)
         return state
@@ -21,7 +21,10 @@ def fold(state: RunState | None, record: records.RunRecord) -> RunState:
     _require(("attempt", "calls") in budget.amounts, "attempts have no call limit")
     calls = int(budget.amount("attempt", "calls"))
     attempts = [Attempt(plan, calls, record.baseline, record.policy == "work") for plan in record.plan]
-    state = RunState(record, budget, attempts, record.backend, record.prices, [record.settings])
+    state = RunState(
+        record, record.baseline, attempts, backend=record.backend, budget=budget, prices=record.prices
+    )
+    state.settings = [record.settings]
     state.spent_by_condition = {plan.condition: Spending() for plan in record.plan}
     return state
 
@@ -51,7 +54,7 @@ def _accounts(state: RunState, attempt: Attempt) -> tuple[Spending, ...]:
 
 def _settle(state: RunState, record: records.TurnRecord, usage: Usage) -> Turn:
     turn = _turn(state, record)
-    _require(turn.in_flight, "no send is open")
+    _require(turn.in_flight, "no call is open")
     for account in _accounts(state, _attempt(state, record.attempt)):
         account.settle(usage)
     return turn
@@ -85,14 +88,14 @@ def _reserved(state: RunState, record: records.Reserved) -> None:
     attempt, turn = _attempt(state, record.attempt), _turn(state, record)
     _require(turn.decided and not turn.reserved, "the turn has no unsent decision")
     _require(record.call == state.spent.calls + 1, "the call is not next")
-    _require(state.may_send(attempt), "the budget does not allow this call")
+    _require(state.may_call(attempt), "the budget does not allow this call")
     turn.reserved, state.wait = record, None
     for account in _accounts(state, attempt):
         account.reserve()
 
 
 def _answered(state: RunState, record: records.Answered) -> None:
-    blind_before = state.budget.blind_sends(state.spent)
+    blind_before = state.budget.blind_calls(state.spent)
     attempt, turn = _attempt(state, record.attempt), _settle(state, record, record.usage)
     turn.answered = attempt.files = record
     if record.cause in records.LASTING_FAILURES:
@@ -106,15 +109,9 @@ def _answered(state: RunState, record: records.Answered) -> None:
         attempt.go_back_to_best()
     has_gap = record.usage.unreported and record.usage.tokens  # as one dropped stream leaves
     if (record.outcome != "completed" or has_gap) and record.cause not in ("tokens", "cost"):
-        _assume_usage(state, record, is_blind=0 < blind_before == state.budget.blind_sends(state.spent))
-
-
-def _assume_usage(state: RunState, record: records.Answered, is_blind: bool) -> None:
-    """Work goes on after a call that was cut short, so the caps count an estimate and do not pause it."""
-    state.accepted_blind_sends += is_blind
-    was_refused = record.outcome == "failed" and not record.steps
-    if not (record.usage.bounds("tokens") or was_refused):
-        state.spent.cut_short.append(record.usage)
+        # Work goes on after a call that was cut short, so the caps count an estimate and do not pause it.
+        state.accepted_blind_calls += 0 < blind_before == state.budget.blind_calls(state.spent)
+        state.assume_usage(record)
 
 
 def _evaluated(state: RunState, record: records.Evaluated) -> None:
@@ -127,7 +124,7 @@ def _evaluated(state: RunState, record: records.Evaluated) -> None:
 def _fed_back(state: RunState, record: records.FedBack) -> None:
     turn = _turn(state, record)
     _require(turn.evaluated and not turn.fed_back, "the turn has no score to feed back")
-    turn.fed_back = record
+    turn.fed_back, turn.outcome = record, state.standing_of(_attempt(state, record.attempt))
 
 
 def _committed(state: RunState, record: records.Committed) -> None:
@@ -140,7 +137,7 @@ def _committed(state: RunState, record: records.Committed) -> None:
 
 
 def _waiting(state: RunState, record: records.Waiting) -> None:
-    _require(state.unreported_failure and not state.open_send, "there is nothing to wait for")
+    _require(state.unreported_failure and not state.open_call, "there is nothing to wait for")
     state.unreported_failure, state.wait = None, record
     state.waits.append(record)
 
@@ -155,25 +152,27 @@ def _attempt_ended(state: RunState, record: records.AttemptEnded) -> None:
 
 
 def _run_stopped(state: RunState, record: records.RunStopped) -> None:
-    _require((record.status == "recovery_error") == bool(state.open_send), "the status hides an open send")
+    _require((record.status == "recovery_error") == bool(state.open_call), "the status hides an open call")
     state.stopped = record
     if record.status != "interrupted":
         state.unreported_failure, state.waits = None, []
 
 
 def _run_resumed(state: RunState, record: records.RunResumed) -> None:
-    _require(not state.open_send, "a send is still open")
-    state.stopped, state.test_seconds = None, record.test_seconds
-    state.settings += [record.settings] if record.settings else []
-    state.changed = list(dict.fromkeys([*state.changed, *record.changed]))
-    state.prices = record.prices or state.prices
-    if record.backend:
-        state.backend, state.backend_since = record.backend, record.seq
-    state.budget.set_default_cap(record.default_cap)
-    is_newly_capped = any((limit.scope, limit.measure) not in state.budget.amounts for limit in record.limits)
-    state.budget.replace(record.limits)
-    if is_newly_capped:
-        state.accepted_blind_sends = state.budget.blind_sends(state.spent)
+    _require(not state.open_call, "a call is still open")
+    state.stopped, state.changed = None, list(dict.fromkeys([*state.changed, *record.changed]))
+    state.backend_since = record.seq if record.backend else state.backend_since
+    own_caps = sum(state.budget.has_own_cap(measure) for _, measure in CAPS)
+    state.resume(record)
+    if sum(state.budget.has_own_cap(measure) for _, measure in CAPS) > own_caps:
+        state.accepted_blind_calls = state.budget.blind_calls(state.spent)
+
+
+def _rescored(state: RunState, record: records.Rescored) -> None:
+    _require(len(record.standing) == len(state.unended), "the scores are not those of the open attempts")
+    state.baseline = record.baseline
+    for attempt, score in zip(state.unended, record.standing, strict=True):
+        attempt.baseline, attempt.score = attempt.baseline if attempt.origin else record.baseline, score
 
 
 def _reconciled(state: RunState, record: records.Reconciled) -> None:
@@ -183,7 +182,7 @@ def _reconciled(state: RunState, record: records.Reconciled) -> None:
 
 
 def _extended(state: RunState, record: records.Extended) -> None:
-    _require(not state.open_send, "a send is still open")
+    _require(not state.open_call, "a call is still open")
     _require(
         all((grant.scope, grant.measure) in (*state.budget.amounts, *CAPS) for grant in record.grants),
         "a grant adds to no limit",
@@ -192,16 +191,16 @@ def _extended(state: RunState, record: records.Extended) -> None:
         state.attempts.insert(state.begun, _continued(state, record.continuation))
     state.budget.grant(grant for grant in record.grants if grant.scope != "attempt")
     state.attempts[-1].calls_allowed += sum(int(g.amount) for g in record.grants if g.scope == "attempt")
-    state.accepted_blind_sends = state.budget.blind_sends(state.spent)
+    state.accepted_blind_calls = state.budget.blind_calls(state.spent)
     _pause(state, record)
 
 
 def _continued(state: RunState, continuation: records.Continuation) -> Attempt:
     plan = continuation.plan
-    _require(plan.condition in state.spent_by_condition, "the condition is not one of the run's")
+    _require(plan.condition in state.spent_by_condition, "the selector is not one of the run's")
     _require(all(attempt.name != plan.name for attempt in state.attempts), "the attempt's name is taken")
     if continuation.from_attempt is None:
-        return Attempt(plan, continuation.calls, state.started.baseline, state.is_work)
+        return Attempt(plan, continuation.calls, state.baseline, state.is_work)
     for attempt in state.attempts:
         for turn in attempt.turns if attempt.name == continuation.from_attempt else ():
             if turn.number == continuation.from_turn and turn.evaluated:
@@ -229,6 +228,7 @@ _STEPS: dict[type, Callable[[RunState, Any], None]] = {
     records.AttemptEnded: _attempt_ended,
     records.RunStopped: _run_stopped,
     records.RunResumed: _run_resumed,
+    records.Rescored: _rescored,
     records.Reconciled: _reconciled,
     records.Extended: _extended,
     records.Repaired: lambda state, record: None,

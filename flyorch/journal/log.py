@@ -9,22 +9,24 @@ import json
 import os
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
 from typing import Generic, TypeVar, cast
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
 from flyorch.errors import FlyorchError, NewerFormat
 from flyorch.journal.chain import (
     BODY_START,
-    FORMAT,
     GENESIS,
     HASH_END,
     LINE_START,
+    AnyRecord,
     DamagedJournal,
     ImpossibleRecord,
+    LogFormat,
     Record,
     encode_line,
 )
@@ -32,7 +34,6 @@ from flyorch.journal.durable import fault_point, sync_folder, sync_to_medium
 
 LOCK_PATIENCE_SECONDS = 1.0  # a reader holds the lock for an instant, to see whether anyone writes
 
-AnyRecord = TypeVar("AnyRecord", bound=Record)
 Appended = TypeVar("Appended", bound=Record)
 
 
@@ -42,18 +43,18 @@ class LogReader(Generic[AnyRecord]):
     def __init__(
         self,
         path: Path,
-        records: TypeAdapter[AnyRecord],
+        form: LogFormat[AnyRecord],
         fold: Callable[[AnyRecord], None] = lambda record: None,
     ) -> None:
         self.path = path
         self.count, self.head, self.offset = 0, GENESIS, 0
         self.unfinished = b""
-        """What follows the last record: a write under way, or one that a crash or a full disk tore."""
-        self._validate = records.validator.validate_json
+        """These bytes follow the last record: a write under way, or one that a crash or a full disk tore."""
+        self._form, self._validate = form, form.records.validator.validate_json
         self._owner_fold = fold
 
     def read(self) -> Iterator[AnyRecord]:
-        """The records added since the last call. Each is folded before it is yielded."""
+        """Yield the records added since the last call. Each is folded before it is yielded."""
         try:
             file = self.path.open("rb")
         except FileNotFoundError:
@@ -82,17 +83,25 @@ class LogReader(Generic[AnyRecord]):
         if line[:BODY_START] != b'%s%s",' % (LINE_START, hashlib.sha256(body).hexdigest().encode()):
             raise self._damaged("the record does not match its hash")
         try:
-            record: AnyRecord = self._validate(body)
+            record = self._parse(body)
         except ValidationError as error:
-            self._refuse_other_format(body)
             problem = error.errors()[0]
-            place = ".".join(map(str, problem["loc"]))
-            raise self._damaged(f"{place}: {problem['msg']}") from None
-        if record.format != FORMAT:
-            self._refuse_other_format(body)
+            raise self._damaged(f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}") from None
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+            raise self._damaged(str(error)) from None
         if record.previous != self.head or record.seq != self.count:
             raise self._damaged("a record before this one is missing or moved")
         return record
+
+    def _parse(self, body: bytes) -> AnyRecord:
+        with suppress(ValidationError):
+            record: AnyRecord = self._validate(body)
+            if record.format == self._form.version:
+                return record
+        fields, version = json.loads(body), self._form.version
+        if (found := fields.get("format", 1)) not in range(1, version + 1):
+            raise NewerFormat(self.path, found, version)
+        return self._form.records.validate_python(self._form.upgrade(fields) if found < version else fields)
 
     def _fold(self, record: AnyRecord) -> None:
         try:
@@ -107,14 +116,6 @@ class LogReader(Generic[AnyRecord]):
 
     def _damaged(self, problem: str) -> DamagedJournal:
         return DamagedJournal(self.path, self.count + 1, problem)
-
-    def _refuse_other_format(self, body: bytes) -> None:
-        try:
-            found = json.loads(body).get("format", FORMAT)
-        except ValueError:
-            return
-        if found != FORMAT:
-            raise NewerFormat(self.path, found, FORMAT)
 
 
 class LogWriter(LogReader[AnyRecord]):
@@ -131,11 +132,11 @@ class LogWriter(LogReader[AnyRecord]):
     def __init__(
         self,
         path: Path,
-        records: TypeAdapter[AnyRecord],
+        form: LogFormat[AnyRecord],
         fold: Callable[[AnyRecord], None],
         forget: Callable[[], None] | None = None,
     ) -> None:
-        super().__init__(path, records, fold)
+        super().__init__(path, form, fold)
         self._forget = forget
         self._held: list[bytes] = []
         self._descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_APPEND, 0o666)
@@ -151,7 +152,7 @@ class LogWriter(LogReader[AnyRecord]):
         os.close(self._descriptor)
 
     def append(self, record: Appended) -> Appended:
-        """Returns the record as every later reader will see it, once it is on the disk."""
+        """Return the record as every later reader will see it, once it is on the disk."""
         line, stored = self._next(record)
         if self._forget:
             self._fold(stored)
@@ -168,7 +169,7 @@ class LogWriter(LogReader[AnyRecord]):
         return cast(Appended, stored)
 
     def hold(self, record: Appended) -> Appended:
-        """Folds the record now, and writes it with the next append. Closing before that loses it."""
+        """Fold the record now, and write it with the next append. Closing before that loses it."""
         assert self._forget, "a failed write must be able to unfold it"
         line, stored = self._next(record)
         self._fold(stored)
@@ -177,7 +178,7 @@ class LogWriter(LogReader[AnyRecord]):
         return cast(Appended, stored)
 
     def repair(self) -> None:
-        """Cuts off a torn last line. Its append never returned, so nothing has acted on it."""
+        """Cut off a torn last line. Its append never returned, so nothing has acted on it."""
         if not self.unfinished:
             return
         fault_point("journal.cut.before")
@@ -191,7 +192,8 @@ class LogWriter(LogReader[AnyRecord]):
         if os.fstat(self._descriptor).st_size != self.offset - sum(map(len, self._held)):
             raise self._damaged("the file changed under its writer")
         now = datetime.now(UTC).isoformat(timespec="milliseconds")
-        line = encode_line(record.model_copy(update={"seq": self.count, "previous": self.head, "time": now}))
+        place = {"format": self._form.version, "seq": self.count, "previous": self.head, "time": now}
+        line = encode_line(record.model_copy(update=place))
         return line, self._decode(line)
 
     def _wait_for_lock(self) -> None:

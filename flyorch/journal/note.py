@@ -25,7 +25,7 @@ class StoredNote(Frozen):
 
 
 class Note:
-    """It holds until the journal grows. Nothing depends on it, so failing to keep it is no error."""
+    """A note holds until the journal grows. Nothing depends on it, so failing to keep it is no error."""
 
     def __init__(self, path: Path, journal: Path) -> None:
         self._path, self._journal = path, journal
@@ -52,6 +52,6 @@ class Note:
 
 
 def note_on_run(run_dir: Path) -> Note:
-    """In the cache, as a run that is refused at its start leaves no directory."""
+    """A run's note is in the cache, as a run that is refused at its start leaves no directory."""
     name = hashlib.sha256(os.fsencode(os.path.realpath(run_dir))).hexdigest()[:32]
     return Note(cache_home() / "notes" / f"{name}.json", run_dir / JOURNAL)

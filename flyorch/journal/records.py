@@ -11,25 +11,25 @@ from pydantic import AwareDatetime, Field, StringConstraints, TypeAdapter
 
 from flyorch.instructions import Instruction
 from flyorch.journal.budget import Limit, Prices, Usage
-from flyorch.journal.chain import Frozen, Record
+from flyorch.journal.chain import Frozen, LogFormat, Record
 from flyorch.journal.store import FILE_NAME, FileName
-from flyorch.temperaments import SIMULATED
+from flyorch.journal.upgrade import upgrade_record
 
 # Names become file names too.
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,79}$")]
 
 AttemptEnding = Literal["success", "budget_exhausted", "disqualified", "failed", "abandoned", "stuck"]
 RunEnding = Literal["paused", "completed", "budget_exhausted", "interrupted", "recovery_error"]
-SendOutcome = Literal["completed", "stopped", "failed", "interrupted"]
-"""`stopped` means that the send reached a limit."""
+CallOutcome = Literal["completed", "stopped", "failed", "interrupted"]
+"""`stopped` means that the call reached a limit."""
 PolicyName = Literal["strict", "work"]
 
 FIRST_SEED = 1729
 CRASH = "crash"
-"""The cause of an answer that `reconcile` put together from what the agent had left."""
+"""An answer has this cause if `reconcile` put it together from what the agent had left."""
 SILENCE = "silence"
-"""The cause of an answer that was stopped because the agent seemed to hang."""
-# Failures that the next send would meet as well, so they pause the run.
+"""An answer has this cause if the agent was stopped because it seemed to hang."""
+# Failures that the next call would meet as well, so they pause the run.
 LASTING_FAILURES = (
     "login",
     "rate_limit",
@@ -68,10 +68,6 @@ class BackendInfo(Frozen):
     """Whether its model requests go through the meter."""
     price_source: str | None = None
 
-    @property
-    def temperament(self) -> str | None:
-        return self.model if self.name == SIMULATED else None
-
 
 class TaskInfo(Frozen):
     name: str
@@ -88,17 +84,17 @@ class Score(Frozen):
     passed: int
     total: int
     results: FileName
-    """Each test's name, outcome and message."""
-    skipped: int = 0
-    load_errors: int = 0
-    flaky: int = 0
-    reasons_for_review: int = 0
-    excused: int = 0
-    """Failures that the task's `require` lets stand. They are no part of `total`."""
+    """This file has each test's name, outcome and message."""
+    skipped: int
+    load_errors: int
+    flaky: int
+    reasons_for_review: int
+    excused: int
+    """The task's `require` lets these failures stand. They are no part of `total`."""
 
 
 class Window(Frozen):
-    """A stretch of simulated time."""
+    """This records a stretch of simulated time."""
 
     milliseconds: int
     total_spikes: int
@@ -106,8 +102,8 @@ class Window(Frozen):
     spikes: FileName
     weights_sha256: str
     changed_edges: int
-    lesson: float | None = None
-    """How hard the mushroom body's teachers were driven, from -1 (punishment) to 1 (reward)."""
+    lesson: float | None
+    """This says how hard the mushroom body's teachers were driven, from -1 (punishment) to 1 (reward)."""
 
 
 class Readout(Frozen):
@@ -117,20 +113,20 @@ class Readout(Frozen):
 
 
 class ReflexAnswer(Frozen):
-    """One sense's stimulus, and what its reflex did."""
+    """This records one sense's stimulus, and what its reflex did."""
 
     name: Name
     instruction: Instruction
     strength: float
-    """From 0 to 1, as the task's state asked."""
+    """The task's state sets this, from 0 to 1."""
     stimulus_hz: float
     output_hz: float
     share: float
-    """Of the reflex's calibrated ceiling. The highest wins."""
+    """This is the output's share of the reflex's calibrated ceiling. The highest wins."""
 
 
 class Candidate(Frozen):
-    """What one instruction was worth to a learner in the turn's situation."""
+    """This records what one instruction was worth to a learner in the turn's situation."""
 
     instruction: Instruction
     value: float
@@ -139,27 +135,27 @@ class Candidate(Frozen):
 
 
 SynapseCounts = tuple[int, int, int]
-"""Of one compartment's connections from Kenyon cells: those weakened, those strengthened, and all."""
+"""These count one compartment's connections from Kenyon cells: weakened, strengthened, and all."""
 
 
 class SelectorSetup(Frozen):
-    learning: bool = True
+    learning: bool
     """False keeps every learner's memory as it began."""
-    wiring_seed: int = FIRST_SEED
-    memory: FileName | None = None
-    """What one of the conditions had learned before the run."""
-    reflexes: FileName | None = None
-    """The brain's senses, reflexes and calibration, where a condition uses them."""
-    frame_version: int = 1
-    compartments: FileName | None = None
-    """Those of the brain's mushroom body, where a condition uses it."""
+    wiring_seed: int
+    memory: FileName | None
+    """One of the selectors had learned this before the run."""
+    reflexes: FileName | None
+    """This file has the brain's senses, reflexes and calibration, where a selector uses them."""
+    frame_version: Literal[1] = 1
+    compartments: FileName | None
+    """This file has the mushroom body's compartments, where a selector uses them."""
 
 
 class RunStarted(Record):
     type: Literal["run_started"] = "run_started"
     software: Software
     brain: BrainInfo | None
-    """None where no condition has a brain."""
+    """It is None where no selector has a brain."""
     backend: BackendInfo
     task: TaskInfo
     conditions: list[Name]
@@ -171,12 +167,11 @@ class RunStarted(Record):
     settings: FileName
     snapshot: FileName
     anatomy: FileName | None
-    setup: SelectorSetup = SelectorSetup()
-    """A journal may lack it."""
-    policy: PolicyName = "strict"
-    layout: FileName | None = None
-    """Schematic places for the neurons, where the brain has no positions."""
-    default_cap: Limit | None = None
+    setup: SelectorSetup
+    policy: PolicyName
+    layout: FileName | None
+    """This file has schematic places for the neurons, where the brain has no positions."""
+    default_cap: Limit | None
     """It holds beside `limits`, and unlike them it does not pause the run when usage is unknown."""
 
 
@@ -197,7 +192,8 @@ class Observed(TurnRecord):
     last_instruction: Instruction | None
     calls_left: int
     calls_allowed: int
-    frame: FileName
+    frame: FileName | None
+    """This is the picture of those counts, for a selector that looks at one."""
 
 
 class Decided(TurnRecord):
@@ -205,15 +201,15 @@ class Decided(TurnRecord):
     instruction: Instruction
     reason: str
     forecast: float
-    """The stated probability that this turn raises the passing count."""
+    """This is the stated probability that the turn raises the passing count."""
     seal: str
     readout: Readout | None
     window: Window | None
     seconds: float
-    reflexes: list[ReflexAnswer] | None = None
-    candidates: list[Candidate] | None = None
-    circuit: FileName | None = None
-    """The cell types that carried the stimulus to the outputs. It is for showing, and no part of the seal."""
+    reflexes: list[ReflexAnswer] | None
+    candidates: list[Candidate] | None
+    circuit: FileName | None
+    """This file shows which cell types carried the stimulus to the outputs. It is no part of the seal."""
 
 
 class Reserved(TurnRecord):
@@ -226,9 +222,9 @@ class Answered(TurnRecord):
     """The agent and all its descendants are gone, and its workspace has been inspected."""
 
     type: Literal["answered"] = "answered"
-    outcome: SendOutcome
+    outcome: CallOutcome
     cause: str | None
-    """The kind of failure, or the measure whose limit stopped the send."""
+    """This names the kind of failure, or the measure whose limit stopped the call."""
     usage: Usage
     steps: int
     seconds: float
@@ -238,11 +234,11 @@ class Answered(TurnRecord):
     transcript: FileName
     output: FileName
     changes: FileName | None
-    """The editable files that now differ from the snapshot, if any do."""
+    """This file has the editable files that now differ from the snapshot, if any do."""
     patch: FileName | None
     undone_patch: FileName | None
-    new_tests: FileName | None = None
-    """The test files that the agent has added so far, which were set aside."""
+    new_tests: FileName | None
+    """This file has the tests that the agent has added so far, which were set aside."""
 
 
 class Evaluated(TurnRecord):
@@ -254,11 +250,11 @@ class Evaluated(TurnRecord):
 class FedBack(TurnRecord):
     type: Literal["fed_back"] = "fed_back"
     reward: Literal[-1, 0, 1]
-    frame: FileName
+    frame: FileName | None
     window: Window | None
     seconds: float
-    synapses: list[SynapseCounts] | None = None
-    """After a mushroom body's lesson, in the order of its compartments."""
+    synapses: list[SynapseCounts] | None
+    """These follow a mushroom body's lesson, in the order of its compartments."""
 
 
 class Committed(TurnRecord):
@@ -286,38 +282,45 @@ class RunStopped(Record):
     status: RunEnding
     reason: str
     message: FileName | None
-    """What went wrong, as text."""
+    """This file says what went wrong."""
 
 
 class RunResumed(Record):
     type: Literal["run_resumed"] = "run_resumed"
     software: Software
-    test_seconds: float | None = None
-    """A task file's `timeout`."""
-    changed: list[str] = Field(default_factory=list)
-    """The names of the flags and keys that have other values from here on."""
-    settings: FileName | None = None
-    backend: BackendInfo | None = None
-    prices: Prices | None = None
-    limits: list[Limit] = Field(default_factory=list)
+    changed: list[str]
+    """These flags and keys have other values from here on."""
+    settings: FileName | None
+    backend: BackendInfo | None
+    prices: Prices | None
+    limits: list[Limit]
     """Each of these four is given only if it is new, and takes the place of what was."""
-    default_cap: Limit | None = None
-    """The one that holds from here on, if any."""
+    default_cap: Limit | None
+    """This default cap holds from here on."""
+
+
+class Rescored(Record):
+    """A run that began under other scoring rules goes on from these scores, made under today's."""
+
+    type: Literal["rescored"] = "rescored"
+    baseline: Score
+    standing: list[Score]
+    """These are the scores of the files of each attempt that has not ended, in order."""
 
 
 class Reconciled(TurnRecord):
-    """Closes a call that a crash left open in a strict run. It stays spent, and the attempt is abandoned."""
+    """This closes a call that a crash left open in an experiment, and abandons its attempt."""
 
     type: Literal["reconciled"] = "reconciled"
     usage: Usage
     processes_killed: int
     output: FileName | None
-    patch: FileName | None = None
-    """The edits that the call had made, unscored."""
+    patch: FileName | None
+    """This file has the edits that the call had made, unscored."""
 
 
 class Continuation(Frozen):
-    """An attempt that starts from an earlier turn's files, or from the snapshot if none was better."""
+    """This attempt starts from an earlier turn's files, or from the snapshot if none was better."""
 
     plan: AttemptPlan
     calls: int
@@ -326,11 +329,11 @@ class Continuation(Frozen):
 
 
 class Extended(Record):
-    """Adds to the limits, and accepts that the usage of earlier sends may stay unknown."""
+    """This adds to the limits, and accepts that the usage of earlier calls may stay unknown."""
 
     type: Literal["extended"] = "extended"
     grants: list[Limit]
-    """One whose scope is `attempt` goes to the last attempt alone."""
+    """A grant whose scope is `attempt` goes to the last attempt alone."""
     continuation: Continuation | None
 
 
@@ -353,17 +356,21 @@ RunRecord = (
     | AttemptEnded
     | RunStopped
     | RunResumed
+    | Rescored
     | Reconciled
     | Extended
     | Repaired
 )
-RUN_RECORDS: TypeAdapter[RunRecord] = TypeAdapter(Annotated[RunRecord, Field(discriminator="type")])
+RUN_LOG: LogFormat[RunRecord] = LogFormat(
+    TypeAdapter(Annotated[RunRecord, Field(discriminator="type")]), 2, upgrade_record
+)
 
 
 def files_named_by(model: Frozen) -> Iterator[str]:
     for name, field in type(model).model_fields.items():
         value = getattr(model, name)
-        if isinstance(value, Frozen):
-            yield from files_named_by(value)
+        if isinstance(value, Frozen | list):
+            parts = value if isinstance(value, list) else [value]
+            yield from (file for part in parts if isinstance(part, Frozen) for file in files_named_by(part))
         elif value and (FILE_NAME in field.metadata or FileName in get_args(field.annotation)):
             yield value

@@ -13,9 +13,9 @@ class Result(Frozen):
     """A skipped test counts for nothing."""
     message: str = ""
     placeholder: bool = False
-    """Not a test, but a file, a package or a hook that kept its tests from running."""
+    """It is no test, but a file, a package or a hook that kept its tests from running."""
     cut_short: bool = False
-    """Not a test, but a sign that the tests ended early."""
+    """It is no test, but a sign that the tests ended early."""
     renamed_each_run: bool = False
     """Its name holds something random, so its absence later means nothing."""
     flaky: bool = False
@@ -23,14 +23,14 @@ class Result(Frozen):
     excused: bool = False
     """It fails, as it did at the start, and the task does not require it. It counts for nothing."""
     file: str = ""
-    """The path of its file, or the end of that path, where the runner tells."""
+    """This is the path of its file, or the end of that path, where the runner tells."""
 
 
 class Results(Frozen):
     tests: list[Result]
     note: str = ""
     review: list[str] = Field(default_factory=list)
-    """Reasons to read the patch before trusting the score."""
+    """These are reasons to read the patch before trusting the score."""
 
     @property
     def passed(self) -> int:

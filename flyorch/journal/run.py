@@ -10,12 +10,12 @@ from flyorch.journal.directory import RunDirectory
 from flyorch.journal.durable import sync_folder
 from flyorch.journal.fold import fold
 from flyorch.journal.log import LogReader, LogWriter, has_writer
-from flyorch.journal.records import RUN_RECORDS, Repaired, RunRecord
+from flyorch.journal.records import RUN_LOG, Repaired, RunRecord
 from flyorch.journal.state import RunState, RunStatus
 
 Written = TypeVar("Written", bound=RunRecord)
 FREE_STEPS = ("run_started", "attempt_started", "observed", "decided", "evaluated", "fed_back", "committed")
-"""They cost nothing to take again, and nothing is deleted on their word."""
+"""These steps cost nothing to take again, and nothing is deleted on their word."""
 
 
 class NoRun(FlyorchError):
@@ -29,7 +29,7 @@ class RunReader:
     def __init__(self, path: Path) -> None:
         self.directory = RunDirectory(path)
         self.store = self.directory.store
-        self.chain = LogReader(self.directory.journal, RUN_RECORDS, self._fold)
+        self.chain = LogReader(self.directory.journal, RUN_LOG, self._fold)
         self._state: RunState | None = None
 
     @property
@@ -43,7 +43,7 @@ class RunReader:
         return self._state
 
     def records(self) -> Iterator[RunRecord]:
-        """The records added since the last call. `state` includes each one as it is yielded."""
+        """Yield the records added since the last call. `state` includes each one as it is yielded."""
         return self.chain.read()
 
     def catch_up(self) -> Self:
@@ -51,7 +51,7 @@ class RunReader:
         return self
 
     def status(self) -> RunStatus:
-        """Catches up after looking for a writer, so that a run that has just ended is not called dead."""
+        """Catch up after looking for a writer, so that a run that has just ended is not called dead."""
         alive = has_writer(self.directory.journal)
         return self.catch_up().state.status(alive)
 
@@ -70,11 +70,11 @@ class RunWriter(RunReader):
             raise FlyorchError(
                 f"{path} is a published copy, which cannot go on. Use the run that it came from."
             )
-        self.holds_free_steps = False
-        """Then they are written with the next other record. That spares syncs, and delays watchers."""
+        self.batches_fsync = False
+        """If set, free steps are written with the next other record. That delays watchers."""
         self._unsynced_folders: set[Path] = set()
         self.store.sync_name = self._unsynced_folders.add
-        self.chain = LogWriter(self.directory.journal, RUN_RECORDS, self._fold, self._forget)
+        self.chain = LogWriter(self.directory.journal, RUN_LOG, self._fold, self._forget)
 
     @classmethod
     def existing(cls, path: Path) -> Self:
@@ -93,7 +93,7 @@ class RunWriter(RunReader):
 
     def append(self, record: Written) -> Written:
         self.repair()
-        if self.holds_free_steps and record.type in FREE_STEPS:
+        if self.batches_fsync and record.type in FREE_STEPS:
             return self.chain.hold(record)
         while self._unsynced_folders:
             sync_folder(self._unsynced_folders.pop())

@@ -1,15 +1,15 @@
 """What a journal says about its run. Only the fold changes it."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from flyorch.instructions import Instruction
-from flyorch.journal.budget import Budget, Prices, Spending
+from flyorch.journal.account import Account
+from flyorch.journal.budget import Spending
 from flyorch.journal.records import (
     Answered,
     AttemptEnding,
     AttemptPlan,
-    BackendInfo,
     Committed,
     Decided,
     Evaluated,
@@ -28,12 +28,18 @@ AttemptStatus = Literal["pending", "running", AttemptEnding]
 RunStatus = Literal["running", RunEnding]
 
 
+class Standing(NamedTuple):
+    score: Score
+    calls_left: int
+    calls_allowed: int
+
+
 @dataclass(slots=True)
 class Turn:
     observed: Observed
     before: Score
     start: Answered | None
-    """The answer whose files it began with, if they are not the snapshot's."""
+    """It began with this answer's files, or else with the snapshot's."""
     scorable: bool = False
     decided: Decided | None = None
     reserved: Reserved | None = None
@@ -42,6 +48,8 @@ class Turn:
     evaluated: Evaluated | None = None
     fed_back: FedBack | None = None
     committed: Committed | None = None
+    outcome: Standing | None = None
+    """Its feedback was about this, whatever has been granted or scored again since."""
 
     @property
     def number(self) -> int:
@@ -74,21 +82,21 @@ class Attempt:
     baseline: Score
     is_work: bool
     origin: Turn | None = None
-    """The turn of an earlier attempt whose files this one starts from."""
+    """It starts from the files of this turn of an earlier attempt."""
     status: AttemptStatus = "pending"
     turns: list[Turn] = field(default_factory=list)
     spent: Spending = field(default_factory=Spending)
     files: Answered | None = field(init=False)
-    """The answer whose `changes` are the files as they stand."""
+    """This answer's `changes` are the files as they stand."""
     score: Score = field(init=False)
     scored_changes: str | None = field(init=False)
-    """The files that `score` is the score of."""
+    """`score` is the score of these files."""
 
     def __post_init__(self) -> None:
         self.stand_at(self.origin)
 
     def stand_at(self, turn: Turn | None) -> None:
-        """Takes a scored turn's files, or else the snapshot's."""
+        """Take a scored turn's files, or else the snapshot's."""
         self.files = turn.answered if turn else None
         self.score = turn.evaluated.score if turn and turn.evaluated else self.baseline
         self.scored_changes = self.files.changes if self.files else None
@@ -124,7 +132,7 @@ class Attempt:
 
     @property
     def best_turn(self) -> Turn | None:
-        """The latest of the turns that left edits and passed most, with an unscored one as last resort."""
+        """Return the latest turn that left edits and passed most. An unscored one is the last resort."""
         edited = [t for t in (self.origin, *self.turns) if t and t.answered and t.answered.patch]
         if self.status == "success" or self.solved:
             edited = edited[-1:]
@@ -132,40 +140,35 @@ class Attempt:
 
 
 def best_among(attempts: list[Attempt]) -> tuple[Attempt, Turn] | None:
-    """The first success, or else the latest whose patch passed most. The turn is the one that made it."""
+    """Return the first success, or else the latest attempt that passed most, with its best turn."""
     solved = next(([attempt] for attempt in attempts if attempt.status == "success"), None)
     found = [(attempt, turn) for attempt in solved or attempts if (turn := attempt.best_turn)]
     return max(reversed(found), key=lambda pair: pair[1].passed, default=None)
 
 
 @dataclass(slots=True)
-class RunState:
+class RunState(Account):
     started: RunStarted
-    budget: Budget
+    baseline: Score
+    """It is the first record's, until the run is scored again under other rules."""
     attempts: list[Attempt]
-    backend: BackendInfo
-    prices: Prices | None
-    settings: list[str]
-    """Each version's file. Like the backend and the prices, they can change when the run resumes."""
-    spent: Spending = field(default_factory=Spending)
     spent_by_condition: dict[str, Spending] = field(default_factory=dict)
     begun: int = 0
-    """How many of `attempts` have started. They start in order."""
+    """So many of `attempts` have started. They start in order."""
     confirmed: dict[str, str] = field(default_factory=dict)
-    """Each condition's last committed checkpoint."""
+    """This has each selector's last committed checkpoint."""
     stopped: RunStopped | None = None
     unreported_failure: Answered | None = None
-    """A lasting failure that has not paused the run yet."""
-    accepted_blind_sends: int = 0
-    test_seconds: float | None = None
+    """This lasting failure has not paused the run yet."""
+    accepted_blind_calls: int = 0
     changed: list[str] = field(default_factory=list)
-    """The flags and keys that a resume has changed."""
+    """A resume has changed these flags and keys."""
     backend_since: int = 0
-    """The record from which `backend` holds."""
+    """`backend` holds from this record on."""
     waits: list[Waiting] = field(default_factory=list)
-    """Those since the run last paused."""
+    """These are the waits since the run last paused."""
     wait: Waiting | None = None
-    """One that no call has followed yet."""
+    """No call has followed this wait yet."""
 
     @property
     def is_work(self) -> bool:
@@ -189,7 +192,7 @@ class RunState:
         return self.attempts[self.begun] if self.begun < len(self.attempts) else None
 
     @property
-    def open_send(self) -> Turn | None:
+    def open_call(self) -> Turn | None:
         turn = self.open_attempt.open_turn if self.open_attempt else None
         return turn if turn and turn.in_flight else None
 
@@ -207,7 +210,7 @@ class RunState:
 
     @property
     def usage_in_doubt(self) -> bool:
-        return self.budget.blind_sends(self.spent) > self.accepted_blind_sends
+        return self.budget.blind_calls(self.spent) > self.accepted_blind_calls
 
     def calls_left(self, attempt: Attempt) -> int:
         return int(
@@ -218,7 +221,18 @@ class RunState:
             )
         )
 
-    def may_send(self, attempt: Attempt) -> bool:
+    def standing_of(self, attempt: Attempt) -> Standing:
+        return Standing(attempt.score, self.calls_left(attempt), attempt.calls_allowed)
+
+    @property
+    def unended(self) -> list[Attempt]:
+        return [attempt for attempt in self.attempts if attempt.status in ("pending", "running")]
+
+    @property
+    def had_nothing_to_do(self) -> bool:
+        return self.baseline.passed == self.baseline.total
+
+    def may_call(self, attempt: Attempt) -> bool:
         within_caps = self.calls_left(attempt) > 0 and self.budget.reached("run", self.spent) is None
         return within_caps and not self.usage_in_doubt
 
@@ -228,4 +242,4 @@ class RunState:
             return self.stopped.status
         if has_writer:
             return "running"
-        return "recovery_error" if self.open_send else "interrupted"
+        return "recovery_error" if self.open_call else "interrupted"

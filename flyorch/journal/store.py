@@ -33,13 +33,13 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 class Manifest(Frozen):
-    """In a published run: what became of the files that are not there as they were."""
+    """This says what became of the files that a published run does not have as they were."""
 
     format: int = ARCHIVE_FORMAT
     journal_sha256: str
     withheld: list[FileName]
     redacted: dict[FileName, str]
-    """The SHA-256 of each masked copy, which stands in `redacted/` and has no salt."""
+    """This has the SHA-256 of each masked copy, which stands in `redacted/` and has no salt."""
 
 
 class DamagedFile(FlyorchError):
@@ -55,7 +55,7 @@ class Store:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.pool: Path | None = None
-        """Where other runs' files are, to be linked to instead of written again."""
+        """Other runs' files are here, to be linked to instead of written again."""
         self.sync_name: Callable[[Path], None] = sync_folder
         """A writer may put this off, until just before the record that names the files."""
 
@@ -66,7 +66,7 @@ class Store:
         return self._put_once(CHECKPOINTS, "checkpoint", content)
 
     def put_last_checkpoint(self, memory: bytes) -> str:
-        """It is pooled, as it is what another run starts from."""
+        """Pool it, as it is what another run starts from."""
         return self._put_once(CHECKPOINTS, "flymem", memory, self.pool)
 
     def put_private(self, kind: str, content: bytes | Iterable[bytes]) -> str:
@@ -99,7 +99,7 @@ class Store:
         return name
 
     def _link_private(self, shared: Path, kind: str) -> str | None:
-        """It keeps the salt that it was first written with, which no reader of a journal knows either."""
+        """A pooled file keeps its first salt, which no reader of a journal knows either."""
         if not shared.exists():
             return None
         with shared.open("rb") as file:
@@ -135,7 +135,7 @@ class Store:
         return self.root / (redacted_name(name) if self.is_redacted(name) else name)
 
     def open(self, name: str) -> BinaryIO:
-        """The checked file, positioned after any salt."""
+        """Check the file, and open it after any salt."""
         path, digest, salted = self.path_of(name), Path(name).name.partition(".")[0], name.startswith(PRIVATE)
         if self.manifest and self.is_redacted(name):
             digest, salted = self.manifest.redacted[name], False

@@ -5,26 +5,26 @@ from typing import Any
 
 from flyorch.journal.budget import Spending, describe_amount
 from flyorch.journal.endings import ending_of
-from flyorch.journal.records import CRASH, SILENCE, Answered, Candidate, ReflexAnswer, RunStarted, Score
+from flyorch.journal.records import CRASH, SILENCE, Answered, BrainInfo, Candidate, ReflexAnswer, Score
 from flyorch.journal.results import Results
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt, RunState, RunStatus, best_among
 from flyorch.text import counted
 
 WITHHELD = "(withheld with the source)"
-NO_BRAIN = "none (no condition of this run has one)"
+NO_BRAIN = "none (no selector here has one)"
 
 
-def brain_label(started: RunStarted) -> str:
-    return started.brain.label if started.brain else NO_BRAIN
+def brain_label(brain: BrainInfo | None) -> str:
+    return brain.label if brain else NO_BRAIN
 
 
 def describe_tokens(spent: Spending) -> str:
-    return _known(f"{spent.tokens:,}", spent.tokens, spent.sends_of_unknown_tokens)
+    return _known(f"{spent.tokens:,}", spent.tokens, spent.calls_of_unknown_tokens)
 
 
 def describe_cost(spent: Spending) -> str:
-    return _known(describe_amount("cost", spent.cost), spent.cost, spent.sends_of_unknown_cost)
+    return _known(describe_amount("cost", spent.cost), spent.cost, spent.calls_of_unknown_cost)
 
 
 def describe_answer(answered: Answered) -> str:
@@ -43,12 +43,12 @@ def describe_values(candidates: list[Candidate]) -> str:
 
 
 def describe_reflexes(answers: list[ReflexAnswer]) -> str:
-    """Each reflex's stimulus, then its answer."""
+    """Give each reflex's stimulus, and then its answer."""
     return "; ".join(f"{one.name} {one.stimulus_hz:g} -> {one.output_hz:.0f} Hz" for one in answers)
 
 
-def _known(figure: str, amount: float, unknown_sends: int) -> str:
-    if not unknown_sends:
+def _known(figure: str, amount: float, unknown_calls: int) -> str:
+    if not unknown_calls:
         return figure
     return f"unknown (at least {figure})" if amount else "unknown"
 
@@ -99,7 +99,7 @@ def attempt_row(attempt: Attempt) -> dict[str, object]:
 
 
 def describe_uncounted(skipped: int, load_errors: int) -> str:
-    """What follows a count of passing tests, which alone would hide these."""
+    """Return what follows a count of passing tests, which alone would hide these."""
     parts = [f"{skipped:,} skipped"] if skipped else []
     parts += [counted(load_errors, "load error")] if load_errors else []
     return f" ({', '.join(parts)})" if parts else ""
@@ -110,15 +110,15 @@ def describe_score(score: Score) -> str:
 
 
 def best_score(state: RunState) -> Score:
-    """That of the patch that `apply --partial` would take, or else of the untouched files."""
-    best, baseline = best_among(state.attempts), state.started.baseline
+    """Return the score of the patch that `apply --partial` would take, or else the baseline."""
+    best, baseline = best_among(state.attempts), state.baseline
     evaluated = best[1].evaluated if best else None
     is_taken = evaluated and (state.succeeded or evaluated.score.passed >= baseline.passed)
     return evaluated.score if evaluated and is_taken else baseline
 
 
 def describe_result(state: RunState) -> str:
-    before, after = state.started.baseline, best_score(state)
+    before, after = state.baseline, best_score(state)
     tests = "required tests" if after.excused else "tests"
     return (
         f"{'Fixed' if state.succeeded else 'Not fixed'}: {describe_score(after)} {tests} pass after "
@@ -127,7 +127,7 @@ def describe_result(state: RunState) -> str:
 
 
 def doubts_about(run: RunReader, score: Score) -> dict[str, list[str]]:
-    """The flaky tests' names, and the reasons to review the patch."""
+    """Return the flaky tests' names, and the reasons to review the patch."""
     if (score.flaky or score.reasons_for_review) and not run.store.is_withheld(score.results):
         results = run.store.read_model(score.results, Results)
         return {"flaky": results.flaky, "review": results.review}
@@ -137,15 +137,15 @@ def doubts_about(run: RunReader, score: Score) -> dict[str, list[str]]:
 def usage_of(spent: Spending) -> dict[str, object]:
     """An unknown figure is null, and what was reported stands beside it as a lower bound."""
     return {
-        "tokens": None if spent.sends_of_unknown_tokens else spent.tokens,
+        "tokens": None if spent.calls_of_unknown_tokens else spent.tokens,
         "tokens_at_least": spent.tokens,
-        "cost": None if spent.sends_of_unknown_cost else spent.cost,
+        "cost": None if spent.calls_of_unknown_cost else spent.cost,
         "cost_at_least": spent.cost,
     }
 
 
 def still_failing(run: RunReader, score: Score) -> dict[str, list[str] | None]:
-    """The names of the tests that fail, and of those that `require` excuses. None where they are not read."""
+    """Name the tests that fail, and those that `require` excuses, unless they are built in or withheld."""
     if run.state.started.task.built_in or run.store.is_withheld(score.results):
         return {"failing": None, "excused": None}
     results = run.store.read_model(score.results, Results)
@@ -164,6 +164,6 @@ def new_tests_of(run: RunReader, attempt: Attempt) -> str | None:
 
 
 def _has_patches(run: RunReader, attempt: Attempt) -> bool:
-    """They are written when an attempt ends, and whenever work stops."""
+    """Patches are written when an attempt ends, and whenever work stops."""
     is_written = attempt.status != "running" or (run.state.is_work and run.state.stopped is not None)
     return is_written and not run.store.manifest

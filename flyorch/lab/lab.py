@@ -15,7 +15,7 @@ from pydantic import Field, TypeAdapter
 
 import flyneural
 from flyorch.errors import FlyorchError, NewerFormat
-from flyorch.journal.chain import Frozen, Record
+from flyorch.journal.chain import Frozen, LogFormat, Record
 from flyorch.journal.durable import make_folder, write_durably
 from flyorch.journal.log import LogWriter
 from flyorch.lab.results import ToolError
@@ -106,7 +106,9 @@ class Lab:
         if not (folder / JOURNAL).exists() and (folder / FILES).exists():
             raise FlyorchError(f"{folder} has files but no {JOURNAL}. Restore it, or give a new --lab-dir.")
         make_folder(folder)
-        self._log: LogWriter[LabRecord] = LogWriter(folder / JOURNAL, TypeAdapter(any_record), self._fold)
+        self._log: LogWriter[LabRecord] = LogWriter(
+            folder / JOURNAL, LogFormat(TypeAdapter(any_record)), self._fold
+        )
         try:
             if not self.id:
                 self.append(LabOpened(id=f"lab-{secrets.token_hex(4)}", brain=LabBrain.of(brain.info)))

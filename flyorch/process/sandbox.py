@@ -12,11 +12,11 @@ from pathlib import Path
 import psutil
 
 from flyorch.errors import FlyorchError
+from flyorch.privacy.secret_sources import credential_files
 from flyorch.process import forwarder, toolchains
+from flyorch.process.scratch import Scratch
 from flyorch.process.supervisor import Command, capture
 from flyorch.process.variables import PROXY
-from flyorch.scratch import Scratch
-from flyorch.secret_sources import credential_files
 from flyorch.text import last_words
 
 CHECK_SECONDS = 60

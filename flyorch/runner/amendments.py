@@ -15,12 +15,13 @@ from flyorch.runner.location import first_like_project
 from flyorch.runner.settings import (
     UNPINNED,
     Settings,
+    agent_of,
     describe_change,
     moved_to,
     require_costs,
     stored_settings,
 )
-from flyorch.tasks.taskfile import NOT_KEYS, SANDBOX_KEYS, TaskFile, read_task_file
+from flyorch.tasks.taskfile import AGENT_KEYS, NOT_KEYS, SANDBOX_KEYS, TaskFile, read_task_file
 from flyorch.text import flag_of
 
 PROVIDER = ("model", "base_url", "api_key_env", "agent_command")
@@ -36,7 +37,7 @@ TURN_LIMITS: dict[str, Measure] = {
 class Amended:
     settings: Settings
     changed: list[str]
-    """The names of flags and of the task file's keys."""
+    """These name flags, and keys of the task file."""
     warning: str = ""
 
     def new_limits(self) -> list[Limit]:
@@ -44,9 +45,13 @@ class Amended:
         return [limit for limit in self.settings.limits() if limit.measure in changed]
 
 
-def amend(run: RunReader, given: Mapping[str, object]) -> Amended:
+def amend(run: RunReader, given: Mapping[str, object], follows_task_file: bool) -> Amended:
     """A flag that is left out keeps its value. One that may not change must agree with it."""
     state, pinned = run.state, stored_settings(run)
+    task = given["task"] if "task" in given else _task_on_disk(pinned)
+    named, was_named = (agent_of(one, {"backend": pinned.backend}) for one in (task, pinned.task))
+    if follows_task_file and named.get("model") not in (None, was_named.get("model")):
+        given = {"model": named["model"], **given}
     asked = pinned.model_copy(update=dict(given))
     flags = [name for name in given if name not in ("task", "built_in", *UNPINNED)]
     flags = [name for name in flags if getattr(asked, name) not in _values_in_force(name, pinned, state)]
@@ -55,7 +60,7 @@ def amend(run: RunReader, given: Mapping[str, object]) -> Amended:
     update = {name: getattr(asked, name) for name in (*flags, *UNPINNED)}
     keys, warning = list[str](), ""
 
-    if pinned.task and (task := asked.task if "task" in given else _task_on_disk(pinned)):
+    if pinned.task and isinstance(task, TaskFile):
         pinned = _following(run, pinned, Path(task.workspace))
         update["task"], keys, fixed = _amend_task(pinned.task or task, task, state)
         if "task" in given:
@@ -70,7 +75,7 @@ def amend(run: RunReader, given: Mapping[str, object]) -> Amended:
         raise ChangedSettings(problems, _way_to_more(run, asked, refused))
     settings = pinned.model_copy(update=update)
     require_costs(settings)
-    return Amended(settings, [*flags, *keys], warning)
+    return Amended(settings, list(dict.fromkeys([*flags, *keys])), warning)
 
 
 def _values_in_force(name: str, pinned: Settings, state: RunState) -> list[object]:
@@ -82,9 +87,8 @@ def _values_in_force(name: str, pinned: Settings, state: RunState) -> list[objec
 def _may_change(name: str, pinned: Settings, state: RunState) -> bool:
     if name in CAPS:
         return not state.budget.has_own_cap(CAPS[name])
-    if (
-        name in PROVIDER
-    ):  # an experiment must not mix two models, but one that never answered is no part of it
+    if name in PROVIDER:
+        # An experiment must not mix two models, but one that never answered is no part of it.
         has_answered = any(answer.outcome != "failed" or answer.usage.tokens for answer in state.answers)
         return state.is_work or not has_answered
     if name == "prices":
@@ -99,14 +103,20 @@ def _task_on_disk(pinned: Settings) -> TaskFile | None:
 
 
 def _following(run: RunReader, pinned: Settings, project: Path) -> Settings:
-    """For a project that has moved away from its run directory."""
+    """Follow a project that has moved away from its run's folder."""
     is_gone = pinned.task and not Path(pinned.task.workspace).is_dir()
     return moved_to(pinned, project) if is_gone and first_like_project(run, [project]) else pinned
 
 
 def _amend_task(pinned: TaskFile, asked: TaskFile, state: RunState) -> tuple[TaskFile, list[str], list[str]]:
-    """The task to go on with, the keys that changed, and those that may not."""
-    free = ("timeout", "max_wait", *SANDBOX_KEYS, *(("goal", "instructions") if state.is_work else ()))
+    """Return the task to go on with, the keys that changed, and those that may not."""
+    free = (
+        "timeout",
+        "max_wait",
+        *AGENT_KEYS,
+        *SANDBOX_KEYS,
+        *(("goal", "instructions") if state.is_work else ()),
+    )
     keys = [key for key, value in asked if key not in NOT_KEYS and value != getattr(pinned, key)]
     changed = [key for key in keys if key in free]
     task = pinned.model_copy(update={key: getattr(asked, key) for key in changed})

@@ -17,10 +17,11 @@ from flyorch.tasks.snapshot import Snapshot
 from flyorch.tasks.workspace import Inspection
 
 LISTED_PATHS = 100
+NOTHING_FOUND = Inspection({}, {}, [], {})
 
 
 class Details(Frozen):
-    """The private side of an `answered` record."""
+    """This is the private side of an `answered` record."""
 
     message: str
     session: Session | None
@@ -28,7 +29,7 @@ class Details(Frozen):
     violations: list[str]
     undone_files: list[str]
     reset: datetime | None = None
-    """When the provider said that its limit would be lifted."""
+    """The provider said that its limit would be lifted at this time."""
 
 
 def read_details(store: Store, answered: Answered) -> Details:
@@ -55,16 +56,16 @@ def last_session(store: Store, state: RunState, attempt: Attempt) -> Session | N
     return read_details(store, answered).session
 
 
-def put_answer(
+def put_reply(
     store: Store,
-    attempt: Attempt,
+    attempt: str,
+    turn: int,
     reply: Reply,
-    found: Inspection,
-    snapshot: Snapshot,
     transcript: str,
     output: str,
+    found: Inspection = NOTHING_FOUND,
 ) -> Answered:
-    """Stores the files of the open turn's answer, and gives the record that names them."""
+    """Store a reply's details, and return its record, which names no edits yet."""
     details = Details(
         message=reply.verdict.message,
         session=reply.session,
@@ -73,19 +74,9 @@ def put_answer(
         undone_files=list(found.discarded)[:LISTED_PATHS],
         reset=reply.verdict.reset,
     )
-    start, last = attempt.files, attempt.last_answer
-    changes, patch = (start.changes, start.patch) if start else (None, None)
-    if found.changes != read_changes(store, start):
-        patch = put_patch(store, snapshot, {}, found.changes)
-        changes = store.put_private("changes.json", encode_changes(found.changes)) if patch else None
-    new_tests = last.new_tests if last else None
-    if found.new_tests and attempt.is_work:
-        new_tests = store.put_private(
-            "changes.json", encode_changes(read_new_tests(store, last) | found.new_tests)
-        )
     return Answered(
-        attempt=attempt.name,
-        turn=len(attempt.turns),
+        attempt=attempt,
+        turn=turn,
         outcome=reply.verdict.outcome,
         cause=reply.verdict.cause,
         usage=reply.usage,
@@ -96,10 +87,34 @@ def put_answer(
         details=store.put_model("details", details),
         transcript=transcript,
         output=output,
-        changes=changes,
-        patch=patch,
-        undone_patch=put_patch(store, snapshot, found.changes, found.discarded),
-        new_tests=new_tests,
+        **dict.fromkeys(("changes", "patch", "undone_patch", "new_tests")),
+    )
+
+
+def put_answer(
+    store: Store,
+    attempt: Attempt,
+    reply: Reply,
+    found: Inspection,
+    snapshot: Snapshot,
+    transcript: str,
+    output: str,
+) -> Answered:
+    """Store the files of the open turn's answer, and return the record that names them."""
+    start, last = attempt.files, attempt.last_answer
+    changes, patch = (start.changes, start.patch) if start else (None, None)
+    if found.changes != read_changes(store, start):
+        patch = put_patch(store, snapshot, {}, found.changes)
+        changes = store.put_private("changes.json", encode_changes(found.changes)) if patch else None
+    new_tests = last.new_tests if last else None
+    if found.new_tests and attempt.is_work:
+        new_tests = store.put_private(
+            "changes.json", encode_changes(read_new_tests(store, last) | found.new_tests)
+        )
+    undone = put_patch(store, snapshot, found.changes, found.discarded)
+    record = put_reply(store, attempt.name, len(attempt.turns), reply, transcript, output, found)
+    return record.model_copy(
+        update={"changes": changes, "patch": patch, "undone_patch": undone, "new_tests": new_tests}
     )
 
 

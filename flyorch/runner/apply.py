@@ -27,15 +27,15 @@ class Applied:
     attempt: str
     workspace: Path
     files: list[str]
-    """Empty where the patch was already there."""
+    """It is empty where the patch was already there."""
     others_changed: list[str]
-    """Files outside the patch that are no longer as they were tested."""
+    """These files outside the patch are no longer as they were tested."""
     review: list[str]
-    """Reasons to read the patch before keeping it."""
+    """These are reasons to read the patch before keeping it."""
     failing: list[str]
-    """The tests that still fail with it."""
+    """These tests still fail with the patch."""
     new_tests: list[str]
-    """The agent's own test files that were not applied."""
+    """These test files of the agent's were not applied."""
 
 
 def apply_patch(
@@ -73,7 +73,7 @@ def apply_patch(
 def _chosen(run: RunReader, name: str | None, partial: bool) -> tuple[Attempt, Turn]:
     state, place = run.state, shlex.quote(str(run.directory.path))
     best = best_attempt(state, name)
-    is_no_worse = best is not None and best[1].passed >= state.started.baseline.passed
+    is_no_worse = best is not None and best[1].passed >= state.baseline.passed
     if best and (best[0].status == "success" or (partial and is_no_worse)):
         return best
     successes = [attempt.name for attempt in state.attempts if attempt.status == "success"]
@@ -106,7 +106,7 @@ def _project(run: RunReader, attempt: Attempt, asked: Path | None) -> Path:
 
 
 def clear_drafts(root: Path) -> None:
-    """Those that an `apply` left when it was killed."""
+    """Remove the drafts that an `apply` left when it was killed."""
     for draft in root.glob(DRAFT + "[0-9a-f]" * 2 * DRAFT_BYTES):
         with suppress(OSError):
             draft.unlink()

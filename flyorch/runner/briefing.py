@@ -38,7 +38,7 @@ def work_briefing(
 
 
 def _rules(store: Store, task: TaskFile, attempt: Attempt, test_command: str) -> Iterator[str]:
-    """Worded without the instructions' own verbs, so that no line can be taken for one."""
+    """The rules avoid the instructions' own verbs, so that no line can be taken for one."""
     yield f"Goal: {task.goal.strip() or 'Make the failing tests pass.'}"
     if task.require:
         yield f"These tests must pass, and no other may get worse: {some_of(task.require, MOST_NAMES)}."
@@ -72,7 +72,7 @@ def _what_became_of(store: Store, turn: Turn, attempt: Attempt) -> Iterator[str]
 def _effect_of_last_edit(
     store: Store, attempt: Attempt, earlier: list[Turn], now: Results
 ) -> tuple[list[str], list[str]]:
-    """It is told again after a turn without edits, as that may be the Investigate that it led to."""
+    """The effect is told again after a turn without edits, as that may be the Investigate that it led to."""
     edit = next((turn for turn in reversed(earlier) if turn.has_edited), None)
     if edit is None or edit.answered is None or edit.answered.changes != attempt.scored_changes:
         return [], []

@@ -6,27 +6,26 @@ from pathlib import Path
 
 from flyorch.agents.backend import Hints, Request
 from flyorch.agents.events import Entry
-from flyorch.agents.registry import REPEATABLE
+from flyorch.agents.registry import stand_in_named
 from flyorch.agents.send import Send
 from flyorch.instructions import Instruction
-from flyorch.journal.budget import Measure
 from flyorch.journal.records import Decided, Reserved
-from flyorch.journal.state import Attempt, RunState
-from flyorch.known_secrets import KnownSecrets
+from flyorch.journal.state import Attempt
+from flyorch.privacy.known_secrets import KnownSecrets
 from flyorch.process.sandbox import Sandbox
 from flyorch.runner.answers import last_session, put_answer, read_changes
 from flyorch.runner.events import AgentSaid
 from flyorch.runner.open_run import OpenRun, require_space
 from flyorch.runner.policy import Policy
 from flyorch.runner.selectors import observation_of
-from flyorch.runner.stops import OpenSend
+from flyorch.runner.stops import OpenCall
 from flyorch.runner.workplace import claim_workplace, note_workspace
 from flyorch.tasks.files import Changes
 from flyorch.tasks.workspace import Workspace
 
 
 class Calls:
-    """An attempt's calls, which share a workspace and the agent's session."""
+    """An attempt's calls share a workspace and the agent's session."""
 
     def __init__(self, run: OpenRun, attempt: Attempt, policy: Policy) -> None:
         self._run, self._attempt, self._policy = run, attempt, policy
@@ -35,7 +34,7 @@ class Calls:
         self._workplace = claim_workplace(run.journal, attempt.name)
         self._workspace: Workspace | None = None
         self._holds: Changes | None = None
-        """What the workspace holds, if it holds nothing else."""
+        """The workspace holds these changes and nothing else, if that is known."""
 
     def make(self, decided: Decided) -> None:
         run, directory = self._run, self._run.journal.directory
@@ -50,7 +49,7 @@ class Calls:
                 live.write(entry.model_dump_json().encode() + b"\n")
                 run.tell(AgentSaid(entry.kind, entry.text))
 
-            limits, prices = send_limits(self._state), self._state.prices
+            limits, prices = self._state.limits_of_next_call(), self._state.prices
             secrets = partial(KnownSecrets.around, run.settings.project, workspace.environment)
             send = Send(run.backend, self._folder, limits, prices, on_entry, secrets)
             reply = send.run(request, run.interruption.is_set, lambda: self._reserve(decided, request))
@@ -64,13 +63,12 @@ class Calls:
             run.append(put_answer(self._store, self._attempt, reply, found, snapshot, transcript, output))
         self._holds = None if found.discarded or found.violations else found.changes
         send.discard_output()
-        if run.is_thrifty:
-            directory.send_marker(self._state.spent.calls).write_bytes(b"")  # an empty file takes no block
+        run.series.storage.after_call(directory.call_marker(self._state.spent.calls))
 
     def _workspace_with(self, changes: Changes) -> Workspace:
         if self._workspace is None:
             # Built from the journal, so that a resumed attempt never trusts what a crash left behind.
-            root, uses_git = self._workplace / "workspace", self._state.backend.name not in REPEATABLE
+            root, uses_git = self._workplace / "workspace", not stand_in_named(self._state.backend.name)
             self._workspace = self._run.task.create_workspace(root, changes, uses_git)
             note_workspace(self._folder, self._workspace.copy)
         elif changes != self._holds:
@@ -96,7 +94,7 @@ class Calls:
             editable=workspace.editable_files,
             network=workspace.network,
             sandbox=self._sandbox(workspace),
-            hints=self._hints() if self._state.backend.temperament else None,
+            hints=self._hints() if self._run.settings.best_policy else None,
         )
 
     def _sandbox(self, workspace: Workspace) -> Sandbox | None:
@@ -109,7 +107,7 @@ class Calls:
         attempt, before = self._attempt, self._attempt.turns[:-1]
         return Hints(
             seed=f"{self._state.started.task.name} {attempt.plan.seed}",
-            situation=observation_of(self._store, attempt).situation,
+            situation=observation_of(attempt).situation,
             fixes=sum(turn.decided.instruction is Instruction.FIX for turn in before if turn.decided),
             edit=partial(self._run.task.known_edit, read_changes(self._store, attempt.files)),
         )
@@ -119,15 +117,7 @@ class Calls:
         call = self._state.spent.calls + 1
         prompt = self._store.put_private("prompt.txt", request.prompt.encode())
         self._run.append(Reserved(attempt=decided.attempt, turn=decided.turn, call=call, prompt=prompt))
-        marker = self._run.journal.directory.send_marker(call)
+        marker = self._run.journal.directory.call_marker(call)
         if marker.exists():
-            raise OpenSend  # the journal has lost its end, and this call has been sent before
+            raise OpenCall  # the journal has lost its end, and this call has been sent before
         return marker
-
-
-def send_limits(state: RunState) -> dict[Measure, float]:
-    """A turn's own limits, and what is left of the run's tokens and money."""
-    own: tuple[Measure, ...] = ("steps", "output_bytes")
-    shared: tuple[Measure, ...] = ("tokens", "cost")
-    limits = {measure: state.budget.amount("turn", measure) for measure in own}
-    return limits | {measure: state.budget.left("run", measure, state.spent) for measure in shared}

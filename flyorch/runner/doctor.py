@@ -1,4 +1,4 @@
-"""The checks that a run makes before its first send, each reported apart. None of them sends anything."""
+"""The checks that a run makes before its first call, each reported apart. None of them makes a call."""
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -15,14 +15,16 @@ from flyorch.agents.provider import NO_LOGIN
 from flyorch.agents.registry import backend_checks, backend_kind, backend_names, outlook
 from flyorch.errors import Caution, FlyorchError
 from flyorch.instructions import Instruction
+from flyorch.journal.chain import checked
 from flyorch.journal.summary import describe_uncounted
 from flyorch.process.sandbox import require_sandbox
+from flyorch.process.scratch import Scratch
 from flyorch.process.supervisor import Command
 from flyorch.runner.open_run import describe_sandbox, open_task, take_snapshot
-from flyorch.runner.settings import Settings, checked, given_by, new_settings, task_settings
-from flyorch.scratch import Scratch
-from flyorch.selectors.hearing import TESTS, deafness_warning
+from flyorch.runner.provenance import NO_BRAIN_YET, is_prepared
+from flyorch.runner.settings import Settings, agent_of, given_by, new_settings, task_settings
 from flyorch.selectors.kind import SelectorOptions
+from flyorch.selectors.probe import warn_if_input_is_ignored
 from flyorch.selectors.registry import require_parts
 from flyorch.tasks.comparison import Comparison, describe, differences, needs_among
 from flyorch.tasks.git import git
@@ -45,11 +47,14 @@ class Check:
 def examine(
     data_dir: Path | None,
     task: str,
-    flags: Mapping[str, str | None],
+    flags: Mapping[str, object],
     compare: bool = True,
     sandbox: bool | None = None,
 ) -> Iterator[Check]:
     """`flags` choose the agent. A CLI that they do not name can only draw a warning."""
+    with suppress(FlyorchError):  # the task's own check says what is wrong with it
+        named = {name: value for name, value in flags.items() if value is not None}
+        flags = {**flags, **agent_of(task_settings(task)["task"], named), **named}
     yield from _check("git", lambda: git(Path(), "--version").decode().strip())
     yield from _check("brain", lambda: _brain(data_dir, task))
     for name in backend_names():
@@ -79,6 +84,8 @@ def _check(name: str, look: Callable[[], str | None], needed: bool = True) -> It
 
 
 def _brain(data_dir: Path | None, task: str) -> str:
+    if not (data_dir or is_prepared()):
+        raise Caution(NO_BRAIN_YET)
     brain = load_brain(data_dir)
     try:
         conditions = new_settings(task_settings(task)).conditions
@@ -86,7 +93,7 @@ def _brain(data_dir: Path | None, task: str) -> str:
         return brain.info.label  # the task's own check says what is wrong with it
     require_parts(conditions, brain)
     for condition in conditions:
-        if warning := deafness_warning(condition, SelectorOptions(brain), TESTS):
+        if warning := warn_if_input_is_ignored(condition, SelectorOptions(brain)):
             raise Caution(f"{brain.info.label}. {warning}")
     return brain.info.label
 
@@ -127,7 +134,7 @@ def _task(settings: Settings, task: Task, task_file: Path, compare: bool) -> str
 
 
 def _compare(suite: Suite, task_file: Path) -> tuple[str, list[str]]:
-    """Says what it has linked, and gives any cautions. It fails on a difference in outcome that remains."""
+    """Say what has been linked, and give any cautions. Fail on a difference in outcome that remains."""
     own, before = suite.run_in_project(), suite.task
     try:
         suite.require_working(own)

@@ -15,7 +15,7 @@ class Notice:
 
 @dataclass(frozen=True)
 class Spikes:
-    """10 ms of simulated time."""
+    """This counts the spikes in 10 ms of simulated time."""
 
     count: int
     type: Literal["spikes"] = "spikes"
@@ -30,7 +30,7 @@ class AgentSaid:
 
 @dataclass(frozen=True)
 class Countdown:
-    """Once a second, while the run waits for its provider."""
+    """This comes once a second, while the run waits for its provider."""
 
     seconds: int
     type: Literal["countdown"] = "countdown"

@@ -11,11 +11,11 @@ from flyorch.journal.records import FIRST_SEED, AttemptPlan, Continuation, Exten
 from flyorch.journal.run import RunWriter
 from flyorch.journal.state import RunState
 from flyorch.runner.settings import Amount, Count, stored_settings
-from flyorch.runner.stops import OpenSend
+from flyorch.runner.stops import OpenCall
 
 
 class Grants(Frozen):
-    """The flags of `flyorch extend`."""
+    """These are the flags of `flyorch extend`."""
 
     calls: Count | None
     tokens: Count | None
@@ -40,14 +40,14 @@ def extend(path: Path, grants: Sequence[Limit], accept_unknown_usage: bool = Fal
     """An unsolved run that is between attempts gets one more, which starts from its best patch."""
     with RunWriter.existing(path) as run:
         state = run.state
-        if state.open_send:
-            raise OpenSend
+        if state.open_call:
+            raise OpenCall
         grants = [_with_spending(run, grant) for grant in grants]
         _require_useful(state, grants, accept_unknown_usage)
         calls = int(sum(grant.amount for grant in grants if grant.measure == "calls"))
         continuation = _continuation(state, calls) if _needs_continuation(state, grants) else None
         if continuation:
-            # Attempts that are still to come keep their own share of the condition's calls.
+            # Attempts that are still to come keep their own share of the selector's calls.
             grants = [*grants, Limit(scope="condition", measure="calls", amount=continuation.calls)]
         elif calls and _last_attempt_takes_calls(state):
             scopes: tuple[Scope, ...] = ("condition", "attempt")
@@ -68,7 +68,7 @@ def _with_spending(run: RunWriter, grant: Limit) -> Limit:
 
 
 def _require_useful(state: RunState, grants: Sequence[Limit], accept_unknown_usage: bool) -> None:
-    if state.started.baseline.passed == state.started.baseline.total:
+    if state.had_nothing_to_do:
         raise FlyorchError("This run's tests passed from the start, so there is nothing to go on with.")
     if state.succeeded_for_good:
         raise FlyorchError(
@@ -80,12 +80,12 @@ def _require_useful(state: RunState, grants: Sequence[Limit], accept_unknown_usa
         raise FlyorchError(
             f"The run would still be at its limit of {limit}. Grant more with --{limit.measure}."
         )
-    # A send that the cap itself cut short is always partly unknown, and raising that cap is answer enough.
+    # A call that the cap itself cut short is always partly unknown, and raising that cap is answer enough.
     last = state.last_attempt.last_answer if state.last_attempt else None
     cut_by_cap = last is not None and last.cause in ("tokens", "cost")
     if state.usage_in_doubt and not accept_unknown_usage and not cut_by_cap:
         raise FlyorchError(
-            "The usage of a send is unknown, so more may have been spent than the run has counted. "
+            "The usage of a call is unknown, so more may have been spent than the run has counted. "
             "Add --accept-unknown-usage to go on all the same."
         )
 
@@ -103,7 +103,7 @@ def _last_attempt_takes_calls(state: RunState) -> bool:
 
 
 def _continuation(state: RunState, calls: int) -> Continuation:
-    baseline = state.started.baseline.passed
+    baseline = state.baseline.passed
     bests = [(attempt, attempt.best_turn) for attempt in reversed(state.attempts)]  # a tie goes to the latest
     scored = [(attempt, turn) for attempt, turn in bests if turn and turn.passed >= baseline]
     attempt, best = max(scored, key=lambda pair: pair[1].passed, default=(None, None))

@@ -4,23 +4,29 @@ import os
 from contextlib import closing
 from pathlib import Path
 
+from flyorch.journal.directory import DEFAULT_HOME
 from flyorch.journal.run import RunReader
 from flyorch.tasks.snapshot import Snapshot
+from flyorch.tasks.taskfile import find_task_file
 
 SAMPLED_FILES = 200
 
 
+def runs_home() -> Path:
+    """Return the folder of runs, which lies beside the project's task file if there is one."""
+    return (find_task_file() or Path()).parent / DEFAULT_HOME
+
+
 def project_of(run: RunReader, was_at: Path, run_was_at: Path | None) -> Path:
-    """A run of the first release does not say where it was."""
     place = run.directory.path.resolve()
-    if place == run_was_at or (run_was_at is None and place.is_relative_to(was_at)):
+    if place == run_was_at:
         return was_at
     alongside = [Path(os.path.normpath(place / os.path.relpath(was_at, run_was_at)))] if run_was_at else []
     return first_like_project(run, [*alongside, *place.parents]) or was_at
 
 
 def first_like_project(run: RunReader, folders: list[Path]) -> Path | None:
-    """One that has more than half of the files that the run began with, by name."""
+    """Return the first folder that has more than half of the run's files, by name."""
     with closing(Snapshot(run.store.open(run.state.started.snapshot))) as snapshot:
         paths = sorted(snapshot.paths)
     sample = paths[:: len(paths) // SAMPLED_FILES + 1]

@@ -27,7 +27,7 @@ def play_run(run: OpenRun, most_attempts: int | None = None) -> stops.Stop:
     except stops.Stop as stop:
         return stop
     except (FlyorchError, BrainError) as error:
-        if run.journal.state.open_send or isinstance(error, DamagedJournal):
+        if run.journal.state.open_call or isinstance(error, DamagedJournal):
             raise
         # The signal that stops us may have ended a helper too.
         return stops.Interrupted() if run.interruption.is_set() else stops.InfrastructureFailure(error)
@@ -36,7 +36,7 @@ def play_run(run: OpenRun, most_attempts: int | None = None) -> stops.Stop:
 def _start_attempt(run: OpenRun, asked_to_pause: bool) -> Attempt:
     state = run.journal.state
     attempt, limit = state.next_attempt, state.budget.reached("run", state.spent)
-    if state.started.baseline.passed == state.started.baseline.total:
+    if state.had_nothing_to_do:
         raise stops.AlreadyPassing
     run.interruption.check()
     if (

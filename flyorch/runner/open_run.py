@@ -3,18 +3,19 @@
 import shutil
 from collections.abc import Callable
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from flyneural import Brain, load_brain
 from flyneural.schematic import stored_layout
 from flyorch.agents.caps import describe_caps
-from flyorch.agents.registry import REPEATABLE, backend_kind, check_backend, outlook
+from flyorch.agents.registry import backend_kind, check_backend, outlook, stand_in_named
 from flyorch.errors import ChangedSettings, FlyorchError
 from flyorch.journal.budget import Limit
 from flyorch.journal.records import (
     FIRST_SEED,
     BackendInfo,
+    Rescored,
     RunResumed,
     RunStarted,
     Score,
@@ -23,45 +24,52 @@ from flyorch.journal.records import (
 )
 from flyorch.journal.results import Results
 from flyorch.journal.run import RunWriter, Written
-from flyorch.masking import mask
+from flyorch.privacy.masking import mask
 from flyorch.process.sandbox import require_sandbox
+from flyorch.process.scratch import Scratch
 from flyorch.runner.amendments import PROVIDER, Amended
 from flyorch.runner.answers import last_session, read_changes
 from flyorch.runner.events import Notice, OnEvent
-from flyorch.runner.provenance import brain_info, is_prepared, no_brain_advice, public_backend, this_software
+from flyorch.runner.provenance import (
+    brain_folder,
+    brain_info,
+    data_dirs,
+    find_brain,
+    public_backend,
+    this_software,
+)
 from flyorch.runner.selectors import restore, selector_of
 from flyorch.runner.settings import Settings
 from flyorch.runner.stops import Interruption
-from flyorch.scratch import Scratch
-from flyorch.selectors.frame import FRAME_VERSION, require_drawing
-from flyorch.selectors.hearing import deafness_warning
+from flyorch.runner.storage import Storage
+from flyorch.runner.upgrade import read_settings
 from flyorch.selectors.kind import SelectorOptions
 from flyorch.selectors.memory import Memory
+from flyorch.selectors.probe import warn_if_input_is_ignored
 from flyorch.selectors.registry import (
     create_selector,
     kind_of,
     needs_brain,
-    needs_mushroom,
-    needs_reflexes,
+    parts_for,
     require_parts,
 )
+from flyorch.selectors.seeing.windows import WindowCache
 from flyorch.selectors.selector import Selector
-from flyorch.selectors.windows import WindowCache
 from flyorch.tasks import discount
 from flyorch.tasks.discount import Discount, discount_snapshot
 from flyorch.tasks.exam.task import ExamTask, exam_snapshot
-from flyorch.tasks.first_rules import FirstProject, FirstSuite
+from flyorch.tasks.files import decode_changes
 from flyorch.tasks.project import Project, project_snapshot
 from flyorch.tasks.snapshot import Snapshot
 from flyorch.tasks.suite import Suite
-from flyorch.tasks.task import Task
+from flyorch.tasks.task import RULES, CannotScore, Task
 from flyorch.text import one_line
 
 FREE_BYTES_NEEDED = 50_000_000
 
 
 def require_space(folder: Path) -> None:
-    """A disk that filled during a send would lose an answer that has been paid for."""
+    """A disk that filled during a call would lose an answer that has been paid for."""
     if (free := shutil.disk_usage(folder).free) < FREE_BYTES_NEEDED:
         raise FlyorchError(
             f"The disk under {folder} is full: {free / 1e6:.0f} MB is free, and a turn wants "
@@ -84,14 +92,12 @@ def open_task(
         return ExamTask(settings.task_name, snapshot, settings.is_sandboxed)
     task = settings.task.model_copy(update={"sandbox": settings.is_sandboxed})
     hidden = [settings.api_key_env] if settings.api_key_env else []
-    if task.rules == 1:
-        return FirstProject(FirstSuite(task, snapshot, scratch.resolve(), check_in, hidden))
     return Project(Suite(task, snapshot, scratch.resolve(), check_in, hidden))
 
 
 def describe_sandbox(settings: Settings) -> list[str]:
     """Say where the user's word has opened the sandbox to more than the tests."""
-    if not settings.is_sandboxed and (settings.task or settings.backend not in REPEATABLE):
+    if not settings.is_sandboxed and (settings.task or not stand_in_named(settings.backend)):
         word = "--no-sandbox" if settings.sandbox is False else "`sandbox = false` in the task file"
         return [
             f"The sandbox is off ({word}), so the agent and the tests can read and change all that you can."
@@ -103,23 +109,19 @@ def describe_sandbox(settings: Settings) -> list[str]:
 
 @dataclass(frozen=True)
 class Series:
-    """What an exam or a study gives each of its runs, beyond a user's flags."""
+    """A group gives this to each of its runs, beyond a user's flags."""
 
     first_seed: int = FIRST_SEED
     wiring_seed: int = FIRST_SEED
-    load_brain: Callable[[Path | None], Brain] = load_brain
+    load_brain: Callable[[Path], Brain] = load_brain
     take_snapshot: Callable[[Settings], Snapshot] = take_snapshot
     cache: WindowCache | None = None
-    pool: Path | None = None
-    """A folder through which runs share the public files that they have in common."""
     interruption: Interruption | None = None
-    traces_circuits: bool = True
-    is_thrifty: bool = False
-    """For runs that come in thousands: fewer syncs, packed spikes, and less kept once an attempt is over."""
+    storage: Storage = field(default_factory=Storage)
 
 
 class OpenRun:
-    """Checks the agent, the brain and the task, and then writes the record that starts or resumes the run."""
+    """It checks the agent, the brain and the task, and writes the record that starts or resumes a run."""
 
     def __init__(
         self,
@@ -133,9 +135,7 @@ class OpenRun:
     ) -> None:
         settings = amended.settings
         self.journal, self.settings, self.tell, self.interruption = journal, settings, tell, interruption
-        self._series = series or Series()
-        self.traces_circuits, self.is_thrifty = self._series.traces_circuits, self._series.is_thrifty
-        journal.holds_free_steps = self.is_thrifty
+        self.series = series or Series()
         require_space(journal.directory.path)
         if settings.is_sandboxed:
             require_sandbox()
@@ -157,16 +157,19 @@ class OpenRun:
         self.task = open_task(settings, snapshot, scratch, interruption.check)
         if settings.task and settings.task.timeout > settings.deadline:
             tell(Notice("warning", "The tests may take longer than --deadline gives a turn."))
-        baseline = self._baseline()
+        is_rescored = settings.rules != RULES
+        baseline = self.task.proven_baseline() if is_rescored or not journal.exists else self._resume_task()
         for caution in (*describe_sandbox(settings), *self.task.cautions()):
             tell(Notice("warning", caution))
-        if series is None:  # a study has deaf controls on purpose
+        if series is None:
             self._warn_of_deaf_selectors(baseline)
         for sentence in outlook(self.backend, settings.prices):
             tell(Notice("destination", sentence))
         interruption.check()
 
         default_cap = None if series else self._default_cap()  # a study has capped its runs itself
+        if is_rescored:
+            self._rescore(baseline)
         if journal.exists:
             self.append(self._resuming_record(amended, public_backend(backend), default_cap))
         else:
@@ -181,7 +184,7 @@ class OpenRun:
         return written
 
     def create_selector(self, condition: str) -> Selector:
-        return selector_of(self.journal, condition, self._brain, self.settings.threads, self._series.cache)
+        return selector_of(self.journal, condition, self._brain, self.settings.threads, self.series.cache)
 
     def put_score(self, results: Results) -> Score:
         return Score(
@@ -196,22 +199,36 @@ class OpenRun:
         )
 
     def _load_brain(self) -> Brain:
-        folder = self.settings.data_dir
-        if not (self.journal.exists or is_prepared(folder)):
-            raise FlyorchError(no_brain_advice(folder))
-        return self._series.load_brain(folder)
+        asked = self.settings.data_dir
+        if not self.journal.exists:
+            return self.series.load_brain(
+                brain_folder(asked, lambda said: self.tell(Notice("warning", said)))
+            )
+        pinned = self.journal.state.started.brain
+        found = find_brain(pinned, data_dirs(None)) if pinned and not asked else None
+        return found or self.series.load_brain(data_dirs(asked)[0])
 
     def _default_cap(self) -> Limit | None:
-        """A run that resumes keeps the one that it has, or gets one that far above what it has spent."""
         cap = self.settings.default_cap(self.backend)
         if cap is None or not self.journal.exists:
             return cap
-        budget, spent = self.journal.state.budget, self.journal.state.spent
-        if budget.default_measure == cap.measure:
-            return cap.model_copy(update={"amount": budget.amount("run", cap.measure)})
-        if any(budget.has_own_cap(own.measure) for own in budget.caps):  # from `extend`
-            return None
-        return cap.model_copy(update={"amount": cap.amount + spent.used(cap.measure)})
+        budget = self.journal.state.budget
+        has_own = not budget.default_measure and any(budget.has_own_cap(own.measure) for own in budget.caps)
+        return None if has_own else self.journal.state.renewed(cap)  # `extend` may have given it one
+
+    def _rescore(self, baseline: Results) -> None:
+        """Score the untouched files and each unfinished attempt's again, under today's rules."""
+        if not baseline.failing:
+            raise CannotScore("Under today's scoring, every test passed when this run began. Add --fresh.")
+        store, first = self.journal.store, self.put_score(baseline)
+        edits = (one.scored_changes for one in self.journal.state.unended)
+        standing = [
+            self.put_score(self.task.score(decode_changes(store.read(name)), baseline)) if name else first
+            for name in edits
+        ]
+        self.tell(Notice("warning", "This run began under other scoring rules, so it gets a new baseline."))
+        self.append(Rescored(baseline=first, standing=standing))
+        self.settings = self.settings.model_copy(update={"rules": RULES})
 
     def _resuming_record(
         self, amended: Amended, backend: BackendInfo, default_cap: Limit | None
@@ -222,10 +239,9 @@ class OpenRun:
         is_other_agent = not set(amended.changed).isdisjoint(PROVIDER) or any(
             getattr(backend, part) != getattr(state.backend, part) for part in parts
         )
-        is_as_stored = settings == store.read_model(state.settings[-1], Settings)
+        is_as_stored = settings == read_settings(store, state.settings[-1], Settings)
         return RunResumed(
             software=this_software(),
-            test_seconds=settings.task.timeout if settings.task else None,
             changed=amended.changed,
             settings=None if is_as_stored else store.put_model("settings", settings),
             backend=backend if is_other_agent else None,
@@ -234,11 +250,9 @@ class OpenRun:
             default_cap=default_cap,
         )
 
-    def _baseline(self) -> Results:
-        if not self.journal.exists:
-            return self.task.proven_baseline()
+    def _resume_task(self) -> Results:
         state = self.journal.state
-        baseline = self.journal.store.read_model(state.started.baseline.results, Results)
+        baseline = self.journal.store.read_model(state.baseline.results, Results)
         turn = state.open_attempt.open_turn if state.open_attempt else None
         self.task.resume(baseline, scores_next=bool(turn and turn.has_edited and not turn.evaluated))
         return baseline
@@ -246,7 +260,7 @@ class OpenRun:
     def _snapshot(self) -> Snapshot:
         if self.journal.exists:
             return Snapshot(self.journal.store.open(self.journal.state.started.snapshot))
-        return self._series.take_snapshot(self.settings)
+        return self.series.take_snapshot(self.settings)
 
     def _require_usable(self, memory: Memory | None) -> None:
         if self._brain:
@@ -263,7 +277,6 @@ class OpenRun:
     def _require_resumable(self, backend: BackendInfo) -> None:
         state, store = self.journal.state, self.journal.store
         pinned, brain = state.started, brain_info(self._brain, self.settings.conditions)
-        require_drawing(pinned.setup.frame_version)
         pairs = []
         if not state.is_work:  # work goes on with a CLI that has updated itself overnight
             pairs.append((f"the version of {backend.name}", state.backend.cli_version, backend.cli_version))
@@ -291,7 +304,7 @@ class OpenRun:
         self.tell(Notice("preparing", "Trying the brain on some task states"))
         options = SelectorOptions(self._brain, self.settings.threads, wiring_seed=self.settings.wiring_seed)
         for condition in self.settings.conditions:
-            if warning := deafness_warning(condition, options, baseline.total):
+            if warning := warn_if_input_is_ignored(condition, options, baseline.total):
                 self.tell(Notice("warning", warning))
 
     def _first_record(
@@ -303,8 +316,8 @@ class OpenRun:
         default_cap: Limit | None,
     ) -> RunStarted:
         settings, store, brain = self.settings, self.journal.store, self._brain
-        reflexes = brain.reflexes if brain and needs_reflexes(settings.conditions) else None
-        compartments = brain.compartments if brain and needs_mushroom(settings.conditions) else None
+        parts = parts_for(settings.conditions, brain)._asdict().items()
+        pinned = {name: part and store.put_public(f"{name}.json", part.encode()) for name, part in parts}
         name = mask(settings.task.name) if settings.task else settings.task_name
         return RunStarted(
             software=this_software(),
@@ -325,9 +338,7 @@ class OpenRun:
                 learning=settings.learning,
                 wiring_seed=settings.wiring_seed,
                 memory=store.put_public("flymem", memory.encode()) if memory else None,
-                reflexes=store.put_public("reflexes.json", reflexes.encode()) if reflexes else None,
-                frame_version=FRAME_VERSION,
-                compartments=compartments and store.put_public("compartments.json", compartments.encode()),
+                **pinned,
             ),
             policy="strict" if settings.strict else "work",
             layout=store.put_public("layout", layout) if brain and (layout := stored_layout(brain)) else None,

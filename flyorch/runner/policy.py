@@ -21,15 +21,15 @@ IDLE_TURNS = 6
 
 class Policy(Protocol):
     def briefing(self, run: OpenRun, attempt: Attempt, test_command: str, is_new_session: bool) -> str:
-        """What a prompt says after the instruction."""
+        """Return what a prompt says after the instruction."""
 
     def keeps_edits(self, verdict: Verdict) -> bool:
-        """Of a Fix that ended so."""
+        """Whether to keep a Fix's edits after this verdict."""
 
     def keeps_session(self, verdict: Verdict) -> bool: ...
 
     def gives_up(self, store: Store, attempt: Attempt) -> AttemptEnding | None:
-        """Why an unsolved attempt ends although it has budget left, if it does."""
+        """Say why an unsolved attempt ends although it has budget left, if it does."""
 
 
 class Strict(Policy):
@@ -71,7 +71,7 @@ class Work(Policy):
         return True
 
     def keeps_session(self, verdict: Verdict) -> bool:
-        """One that was cut short may be lost, too long, or about files that have since been put back."""
+        """A session that was cut short may be lost, too long, or about files that were since put back."""
         return verdict.outcome == "completed"
 
     def gives_up(self, store: Store, attempt: Attempt) -> AttemptEnding | None:

@@ -1,25 +1,28 @@
 """What a run pins of its flyorch, its brain and its agent, and finding that brain again."""
 
 import json
-import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from importlib import metadata
 from pathlib import Path
 
 from flyneural import ENGINE_VERSION, Brain, BrainError, load_brain
 from flyneural.model import MUSHROOM_ENGINE_VERSION
-from flyneural.places import BRAIN_FILE, default_data_dir
+from flyneural.places import BRAIN_FILE, default_data_dir, demo_data_dir
 from flyorch.journal.records import (
     BackendInfo,
     BrainInfo,
     Software,
 )
-from flyorch.masking import mask
-from flyorch.selectors.registry import needs_mushroom
+from flyorch.privacy.masking import mask
+from flyorch.selectors.registry import MUSHROOM, needs_part
 from flyorch.tasks.git import git
 
 ENGINE_VERSIONS = (ENGINE_VERSION, MUSHROOM_ENGINE_VERSION)
+NO_BRAIN_YET = (
+    "No brain is prepared, so flyorch uses a synthetic stand-in, whose wiring is made up. For a real one, "
+    "run `flyorch prepare`, which downloads MaleCNS (1.1 GB), or `flyorch prepare --from FOLDER`."
+)
 
 
 @cache
@@ -49,8 +52,8 @@ def public_backend(backend: BackendInfo) -> BackendInfo:
 
 
 def engine_version(selectors: Iterable[str]) -> int:
-    """The first that has all that they need, so that an older run goes on under its own."""
-    return MUSHROOM_ENGINE_VERSION if needs_mushroom(selectors) else ENGINE_VERSION
+    """Return the lowest version of the engine that has all that these selectors need."""
+    return MUSHROOM_ENGINE_VERSION if needs_part(selectors, MUSHROOM) else ENGINE_VERSION
 
 
 def brain_info(brain: Brain | None, selectors: Iterable[str]) -> BrainInfo | None:
@@ -85,13 +88,21 @@ def why_no_brain(wanted: BrainInfo) -> str:
     return f"the brain {wanted.name} ({wanted.sha256[:16]}) is missing or damaged here. {cure} its --data-dir"
 
 
-def is_prepared(data_dir: Path | None) -> bool:
-    return ((data_dir or default_data_dir()) / BRAIN_FILE).is_file()
+def data_dirs(asked: Path | None) -> list[Path]:
+    """List where a stored run's brain may be."""
+    return [asked] if asked else [default_data_dir(), demo_data_dir()]
 
 
-def no_brain_advice(data_dir: Path | None) -> str:
-    command = "flyorch prepare" + (f" --data-dir {shlex.quote(str(data_dir))}" if data_dir else "")
-    return (
-        f"No brain is prepared in {data_dir or default_data_dir()}. `{command} --standin` makes a synthetic "
-        "one, and --from FOLDER imports a real one.\nOr run without a brain: add --conditions always-fix."
-    )
+def is_prepared() -> bool:
+    return (default_data_dir() / BRAIN_FILE).is_file()
+
+
+def brain_folder(asked: Path | None, say: Callable[[str], object]) -> Path:
+    """Return the folder that was asked for, or else the user's brain's, or else the synthetic stand-in's."""
+    if asked or is_prepared():
+        return asked or default_data_dir()
+    from flyneural.prepare import prepare_standin
+
+    say(NO_BRAIN_YET)
+    prepare_standin(demo_data_dir())
+    return demo_data_dir()

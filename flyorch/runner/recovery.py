@@ -15,13 +15,12 @@ from flyorch.journal.results import Results
 from flyorch.journal.run import RunWriter
 from flyorch.journal.state import Attempt, Turn
 from flyorch.journal.store import CHECKPOINTS
-from flyorch.known_secrets import KnownSecrets
+from flyorch.privacy.known_secrets import KnownSecrets
+from flyorch.process.scratch import Scratch
 from flyorch.runner.answers import last_session, put_answer, put_patch, read_changes, read_new_tests
-from flyorch.runner.call import send_limits
 from flyorch.runner.open_run import open_task
 from flyorch.runner.settings import Settings, stored_settings
 from flyorch.runner.workplace import OWNER, clear_orphan_around, noted_workspace, workplaces
-from flyorch.scratch import Scratch
 from flyorch.tasks.files import remove
 from flyorch.tasks.git import make_patch
 from flyorch.tasks.snapshot import Snapshot
@@ -34,18 +33,18 @@ class Closed:
     turn: int
     processes_killed: int
     patch: Path | None
-    """The files as the call left them, if it had edited any."""
+    """This has the files as the call left them, if it had edited any."""
     is_abandoned: bool
 
 
 def reconcile(path: Path) -> Closed | None:
-    """None where no call was open. It runs no tests: work scores the call's edits when it goes on."""
+    """Return None if no call was open. No tests run here: work scores the call's edits when it goes on."""
     with RunWriter.existing(path) as run:
-        attempt, turn = run.state.open_attempt, run.state.open_send
+        attempt, turn = run.state.open_attempt, run.state.open_call
         if attempt is None or turn is None or turn.reserved is None:
             run.repair()
             return None
-        killed = end_leftover_agent(run.directory.send_marker(turn.reserved.call))
+        killed = end_leftover_agent(run.directory.call_marker(turn.reserved.call))
         settings = stored_settings(run)
         with closing(Snapshot(run.store.open(run.state.started.snapshot))) as snapshot:
             links = settings.task.link if settings.task else []
@@ -61,7 +60,7 @@ def _inspect(run: RunWriter, settings: Settings, turn: Turn, copy: Copy | None) 
     before = read_changes(run.store, turn.start)
     if copy is None:
         return Inspection(before, {}, [], {})
-    baseline = run.store.read_model(run.state.started.baseline.results, Results)
+    baseline = run.store.read_model(run.state.baseline.results, Results)
     with Scratch() as scratch:
         workspace = open_task(settings, copy.snapshot, Path(scratch)).reopen_workspace(copy, baseline)
         return workspace.inspect(before, bool(turn.decided and turn.decided.instruction is Instruction.FIX))
@@ -74,7 +73,7 @@ def _close_call(
     send = Send(
         settings.create_backend(),
         run.directory.work_of(attempt.name),
-        send_limits(run.state),
+        run.state.limits_of_next_call(),
         run.state.prices,
         find_secrets=partial(
             KnownSecrets.around, settings.project, settings.task.env if settings.task else {}
@@ -117,7 +116,7 @@ def _close_call(
 
 
 def _transcript_so_far(run: RunWriter, attempt: Attempt) -> bytes:
-    """Its whole lines."""
+    """Return the transcript without a torn last line."""
     live = run.directory.live(attempt.name, len(attempt.turns), "agent")
     content = live.read_bytes() if live.is_file() else b""
     return content[: content.rfind(b"\n") + 1]
@@ -133,7 +132,7 @@ def leave_patches(run: RunWriter, attempt: Attempt) -> None:
 
 
 def clear_attempt(run: RunWriter, attempt: Attempt) -> None:
-    """Only each condition's last checkpoint can be needed again. The journal keeps the others' hashes."""
+    """Only each selector's last checkpoint can be needed again. The journal keeps the others' hashes."""
     remove(run.directory.work_of(attempt.name))
     remove(workplaces(run) / attempt.name)
     for path in (run.directory.path / CHECKPOINTS).glob("*"):
@@ -142,13 +141,13 @@ def clear_attempt(run: RunWriter, attempt: Attempt) -> None:
 
 
 def clear_scratch(run: RunWriter) -> None:
-    """Keeps only what an unfinished attempt needs: its agent's home, and the output of an open send."""
+    """Keep only what an unfinished attempt needs: its agent's home, and the output of an open call."""
     attempt = run.state.open_attempt if run.exists else None
     for folder in {run.directory.work, workplaces(run)} if run.exists else [run.directory.work]:
         for path in folder.glob("*") if attempt else [folder]:
             if not attempt or path.name not in (attempt.name, OWNER):
                 remove(path)
-        if attempt and not run.state.open_send:
+        if attempt and not run.state.open_call:
             remove(folder / attempt.name / "workspace")
     for draft in run.directory.path.glob(f"*/{DRAFT_PREFIX}*"):
         draft.unlink()

@@ -12,9 +12,10 @@ from typing import Any
 from pydantic import Field
 
 from flyneural import BrainError
+from flyorch.agents.registry import LOCAL, describe_default_agent
 from flyorch.errors import ChangedSettings, FlyorchError, InvalidSetting, Stopped
-from flyorch.journal.chain import Frozen
-from flyorch.journal.directory import DEFAULT_HOME, RunDirectory
+from flyorch.journal.chain import Frozen, checked
+from flyorch.journal.directory import JOURNAL, RunDirectory, is_journal
 from flyorch.journal.note import note_on_run
 from flyorch.journal.records import RunStopped
 from flyorch.journal.run import RunReader, RunWriter
@@ -24,6 +25,7 @@ from flyorch.runner import stops
 from flyorch.runner.amendments import Amended, amend
 from flyorch.runner.apply import Applied, apply_patch, clear_drafts
 from flyorch.runner.events import Event, Notice, OnEvent
+from flyorch.runner.location import runs_home
 from flyorch.runner.loop import play_run
 from flyorch.runner.open_run import OpenRun, Series
 from flyorch.runner.recovery import clear_scratch, leave_patches, reconcile
@@ -31,7 +33,7 @@ from flyorch.runner.selectors import starting_memory
 from flyorch.runner.settings import (
     Count,
     Settings,
-    checked,
+    agent_of,
     given_by,
     new_settings,
     task_settings,
@@ -39,7 +41,7 @@ from flyorch.runner.settings import (
 from flyorch.runner.successor import current_run, has_moved_on, inherited, set_aside
 from flyorch.selectors.memory import Memory, read_memory
 from flyorch.selectors.registry import checked_names
-from flyorch.tasks.taskfile import TaskFile, task_file_at
+from flyorch.tasks.taskfile import TaskFile, find_task_file, task_file_at
 from flyorch.text import flag_of
 
 Place = str | PathLike[str]
@@ -48,7 +50,7 @@ NOT_SETTINGS = ("self", "task", "memory", "_series")
 
 @dataclass
 class Result:
-    """Where a run stands. Each attribute holds what the key of that name holds in `flyorch run --json`."""
+    """Each attribute holds what the key of that name holds in `flyorch run --json`."""
 
     status: str
     reason: str | None
@@ -83,13 +85,13 @@ class Result:
         partial: bool = False,
         with_tests: bool = False,
     ) -> Applied:
-        """Puts a patch into the project, as `flyorch apply` does."""
+        """Put a patch into the project, as `flyorch apply` does."""
         root = None if workspace is None else Path(workspace)
         return apply_patch(self._path, attempt, root, partial=partial, with_tests=with_tests)
 
 
 class _Launch(Frozen):
-    """The flags that are no part of a run's settings, so that each start may have others."""
+    """These flags are no part of a run's settings, so each start may have others."""
 
     run_dir: Path | None
     stop_after_attempts: Count | None
@@ -151,32 +153,35 @@ class Run:
         if _series:
             flags |= {"first_seed": _series.first_seed, "wiring_seed": _series.wiring_seed}
         self._given = given_by(flags, Settings)
+        if task is None and not (self._launch.run_dir and is_journal(self._launch.run_dir / JOURNAL)):
+            task = find_task_file()
         if task is not None:
             self._given |= task_settings(task)
         if self._given.get("task") and isinstance(task, str | PathLike):
             self._given["task_file"] = task_file_at(Path(task)).resolve()
         self._memory = memory if isinstance(memory, Memory | None) else read_memory(Path(memory))
         self._series = _series
+        self._agent = {} if _series else agent_of(self._given.get("task"), self._given)
         self._is_fresh = self._launch.fresh
         """Only the first `execute` starts again. A later one resumes."""
         self._interruption = stops.Interruption()
         self.signal: int | None = None
-        """The one that stopped the last `execute`, if it handled signals."""
+        """This signal stopped the last `execute`, if it handled signals."""
         self._find_run_dir()
 
     def _find_run_dir(self) -> None:
-        asked = checked(Settings, self._given)
+        asked = checked(Settings, self._agent | self._given)
         self.run_dir = self._launch.run_dir or _default_run_dir(asked)
         self._previous: RunReader | None = None
         if asked.task and not self._series:
             self.run_dir, self._previous = current_run(self.run_dir, asked.task)
 
     def stop(self) -> None:
-        """Does what Ctrl-C does to the command. It may be called from any thread, or from `on_event`."""
+        """Do what Ctrl-C does to the command. It may be called from any thread, or from `on_event`."""
         self._interruption.asked = True
 
     def execute(self, on_event: OnEvent | None = None, *, handle_signals: bool = False) -> Result:
-        """Starts or resumes the run, and returns when it has a reason to stop."""
+        """Start or resume the run, and return when it has a reason to stop."""
         if handle_signals and threading.current_thread() is not threading.main_thread():
             raise InvalidSetting("handle_signals", "only the main thread gets signals. Use stop() instead.")
         interruption = (self._series and self._series.interruption) or self._interruption
@@ -218,7 +223,8 @@ class Run:
     def _play(self, tell: OnEvent, interruption: stops.Interruption) -> Result:
         created = RunDirectory(self.run_dir).claim()
         with RunWriter(self.run_dir) as journal, ExitStack() as resources:
-            journal.store.pool = self._series.pool if self._series else None
+            if self._series:
+                self._series.storage.prepare(journal)
             if not journal.exists:
                 journal.directory.require_unused()
             resources.callback(_tidy, journal, created)
@@ -227,10 +233,10 @@ class Run:
                 clear_drafts(Path(task.workspace))
                 placed = amended.settings.model_copy(update={"place": self.run_dir.resolve()})
                 amended = replace(amended, settings=placed)
-            for warning in filter(None, [amended.warning, self._warning(journal, amended.settings)]):
+            for warning in filter(None, [amended.warning, *self._warnings(journal, amended.settings)]):
                 tell(Notice("warning", warning))
-            if journal.exists and journal.state.open_send:
-                _record_stop(journal, stops.OpenSend(), tell)
+            if journal.exists and journal.state.open_call:
+                _record_stop(journal, stops.OpenCall(), tell)
             elif not (journal.exists and journal.state.ended):
                 try:
                     run = OpenRun(journal, amended, self._memory, self._series, tell, interruption, resources)
@@ -244,30 +250,27 @@ class Run:
     def _new_settings(self, journal: RunWriter) -> Settings:
         journal.directory.hide_from_git()
         learner = {"conditions": [self._memory.selector]} if self._memory else {}
-        return new_settings(inherited(self._previous, self._given) | learner | self._given)
+        return new_settings(
+            inherited(self._previous, self._agent | self._given) | self._agent | learner | self._given
+        )
 
-    def _warning(self, journal: RunWriter, settings: Settings) -> str:
+    def _warnings(self, journal: RunWriter, settings: Settings) -> Iterator[str]:
         if self._series:
-            return ""
+            return
         if journal.exists:
-            is_outdated = settings.task and has_moved_on(journal, settings.task)
-            said = (
-                "The project has changed since this run began. The run is about the files as they were then."
-            )
-            return said if is_outdated else ""
+            if settings.task and has_moved_on(journal, settings.task):
+                yield "The project has changed since this run began. The run has the files as they were."
+            return
+        if settings.backend == LOCAL and "backend" not in self._agent | self._given:
+            yield describe_default_agent()
         if self._previous and not self._is_fresh:
-            return (
-                f"The project has changed since {self._previous.directory.path} ended, so this is a new run."
-            )
+            yield f"The project has changed since {self._previous.directory.path} ended. This is a new run."
         planned = settings.attempt_calls * settings.repeats * len(settings.conditions)
         if settings.max_calls and settings.max_calls > planned:
-            return (
-                f"The attempts have {planned} calls in all, fewer than --max-calls. See --calls-per-attempt."
-            )
-        return ""
+            yield f"The attempts have {planned} calls, fewer than --max-calls. See --calls-per-attempt."
 
     def _amended(self, journal: RunWriter) -> Amended:
-        amended = amend(journal, self._given)
+        amended = amend(journal, self._given, follows_task_file=not self._series)
         if self._memory and self._memory != starting_memory(journal):
             raise ChangedSettings(["--memory"])
         return amended
@@ -304,9 +307,9 @@ def _noting_refusal(run_dir: Path) -> Iterator[None]:
 
 
 def _default_run_dir(settings: Settings) -> Path:
-    """The same for the same command, so that running it again resumes."""
+    """The same command gives the same folder, so that running it again resumes."""
     slug = re.sub(r"\W+", "-", settings.task_name).strip("-").lower() or "task"
-    return DEFAULT_HOME / f"{slug}-{settings.backend}"
+    return runs_home() / f"{slug}-{settings.backend}"
 
 
 def _record_stop(journal: RunWriter, stop: stops.Stop, tell: OnEvent) -> None:

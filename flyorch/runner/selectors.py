@@ -1,26 +1,27 @@
 """A run's selectors as its journal has them: how they began, what they were shown, what they learned."""
 
+import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
 from flyneural import Brain
-from flyneural.compartments import Compartments, decode_compartments
-from flyneural.places import default_data_dir
-from flyneural.reflexes import Reflexes, decode_reflexes
+from flyneural.compartments import decode_compartments
+from flyneural.reflexes import decode_reflexes
+from flyorch.agents.registry import best_policy_against
 from flyorch.errors import FlyorchError
+from flyorch.instructions import Step, step_of
 from flyorch.journal.run import RunReader
-from flyorch.journal.state import Attempt, Turn
+from flyorch.journal.state import Attempt, RunState, Turn
 from flyorch.journal.store import DamagedFile, Store
-from flyorch.runner.provenance import find_brain, why_no_brain
+from flyorch.runner.provenance import data_dirs, find_brain, why_no_brain
 from flyorch.runner.settings import stored_settings
-from flyorch.selectors.frame import Frame, decode_png
-from flyorch.selectors.kind import SelectorOptions
+from flyorch.selectors.kind import Parts, SelectorOptions
 from flyorch.selectors.memory import SUFFIX, Memory, decode_memory, memory_of
 from flyorch.selectors.registry import create_selector, kind_of, restore_selector
+from flyorch.selectors.seeing.frame import decode_png, frame_png
+from flyorch.selectors.seeing.windows import WindowCache
 from flyorch.selectors.selector import Observation, Selector
-from flyorch.selectors.windows import WindowCache
-from flyorch.situations import Step, step_of
 
 
 def selector_of(
@@ -32,24 +33,25 @@ def selector_of(
 def options_of(
     run: RunReader, brain: Brain | None, threads: int = 1, cache: WindowCache | None = None
 ) -> SelectorOptions:
-    setup = run.state.started.setup
-    pinned = pinned_reflexes(run), pinned_compartments(run), run.state.started.backend.temperament
-    return SelectorOptions(brain, threads, setup.learning, setup.wiring_seed, cache, *pinned)
+    setup, backend = run.state.started.setup, run.state.started.backend
+    best_policy = best_policy_against(backend.name, backend.model)
+    return SelectorOptions(
+        brain, threads, setup.learning, setup.wiring_seed, cache, pinned_parts(run), best_policy
+    )
 
 
-def pinned_compartments(run: RunReader) -> Compartments | None:
-    name = run.state.started.setup.compartments
-    return decode_compartments(run.store.read(name)) if name else None
-
-
-def pinned_reflexes(run: RunReader) -> Reflexes | None:
-    name, brain = run.state.started.setup.reflexes, run.state.started.brain
-    if name is None or brain is None:
-        return None
-    reflexes = decode_reflexes(run.store.read(name))
-    if any(max(*one.sense_cells, *one.output_cells) >= brain.neurons for one in reflexes.pathways):
-        raise DamagedFile(run.store.root / name, "names cells that the run's brain does not have")
-    return reflexes
+def pinned_parts(run: RunReader) -> Parts:
+    setup, brain, read = run.state.started.setup, run.state.started.brain, run.store.read
+    parts = Parts(
+        decode_reflexes(read(setup.reflexes)) if setup.reflexes and brain else None,
+        decode_compartments(read(setup.compartments)) if setup.compartments else None,
+    )
+    pathways = parts.reflexes.pathways if parts.reflexes else []
+    if brain and any(max(*one.sense_cells, *one.output_cells) >= brain.neurons for one in pathways):
+        raise DamagedFile(
+            run.store.root / str(setup.reflexes), "names cells that the run's brain does not have"
+        )
+    return parts
 
 
 def starting_memory(run: RunReader) -> Memory | None:
@@ -60,7 +62,7 @@ def starting_memory(run: RunReader) -> Memory | None:
 def learned_memory(
     run: RunReader, condition: str, brain: Brain | None, replayed: bytes | None = None
 ) -> Memory:
-    """As of the condition's last committed turn. A `replayed` checkpoint is taken over the stored one."""
+    """Return the memory as of the last committed turn, or else as the `replayed` checkpoint has it."""
     selector = selector_of(run, condition, brain)
     if replayed:
         selector.restore(replayed)
@@ -72,12 +74,12 @@ def learned_memory(
 
 
 def saved_memory(run_dir: Path, condition: str | None, data_dir: Path | None) -> Memory:
-    """What `flyorch memory` writes."""
+    """Return the memory that `flyorch memory` writes."""
     if run_dir.is_file() or (run := RunReader(run_dir).catch_up()).store.manifest:
         raise FlyorchError(f"{run_dir} is no run directory, and an archive has no checkpoints. Give the run.")
     learners = [name for name in run.state.started.conditions if kind_of(name).learns]
     if not learners:
-        raise FlyorchError("No condition of this run learns. Make one with `run --conditions readout`.")
+        raise FlyorchError("No selector of this run learns. Make a run with `--conditions mushroom`.")
     condition = condition or (learners[0] if len(learners) == 1 else None)
     if condition is None or condition not in learners:
         raise FlyorchError(f"This run's learners are {', '.join(learners)}. Choose one with --condition.")
@@ -87,7 +89,7 @@ def saved_memory(run_dir: Path, condition: str | None, data_dir: Path | None) ->
         )
     brain, wanted = None, run.state.started.brain
     if wanted and kind_of(condition).needs_brain:
-        brain = find_brain(wanted, [data_dir or stored_settings(run).data_dir or default_data_dir()])
+        brain = find_brain(wanted, data_dirs(data_dir or stored_settings(run).data_dir))
         if brain is None:
             raise FlyorchError(f"The memory cannot be read: {why_no_brain(wanted)}.")
     return learned_memory(run, condition, brain)
@@ -100,24 +102,32 @@ def restore(selector: Selector, store: Store, checkpoint: str) -> None:
     restore_selector(selector, content, f"The checkpoint {place}")
 
 
-def observation_of(store: Store, attempt: Attempt) -> Observation:
-    """What the attempt's latest turn had to decide on."""
+def observation_of(attempt: Attempt) -> Observation:
+    """Return what the attempt's latest turn had to decide on."""
     *before, turn = attempt.turns
-    seen = turn.observed
-    previous = before[-1].observed.passed if before and before[-1].evaluated else None
-    frame, earlier = decode_png(store.read(seen.frame)), last_step(before[:-1])
-    return Observation(
-        frame, seen.passed, seen.total, seen.last_instruction, seen.calls_left, previous, earlier
-    )
+    seen, previous = turn.observed, before[-1].observed.passed if before and before[-1].evaluated else None
+    counts = seen.passed, seen.total, seen.last_instruction, seen.calls_left
+    return Observation(*counts, previous, last_step(before[:-1]), seen.calls_allowed)
 
 
-def outcome_of(attempt: Attempt, frame: Frame, calls_left: int) -> Observation:
-    """What the feedback of the attempt's latest turn is shown."""
-    *before, turn = attempt.turns
-    score, last = attempt.score, attempt.last_instruction
-    return Observation(
-        frame, score.passed, score.total, last, calls_left, turn.observed.passed, last_step(before)
-    )
+def present_state(state: RunState, attempt: Attempt) -> Observation:
+    """Return the attempt's state as it is between two turns, or as its open turn's feedback had it."""
+    turn = attempt.open_turn
+    score, calls_left, calls_allowed = (turn and turn.outcome) or state.standing_of(attempt)
+    previous, earlier = turn.observed.passed if turn else None, last_step(attempt.turns[:-1])
+    last = attempt.last_instruction
+    return Observation(score.passed, score.total, last, calls_left, previous, earlier, calls_allowed)
+
+
+def put_frame(store: Store, attempt: Attempt, seen: Observation) -> str | None:
+    return store.put_public("frame.png", frame_png(seen)) if kind_of(attempt.plan.condition).sees else None
+
+
+def shown_in(store: Store, turn: Turn) -> dict[str, object]:
+    """Return what the turn's seal holds of its input: its frame if it has one, and else its counts."""
+    if frame := turn.observed.frame:
+        return {"frame": hashlib.sha256(decode_png(store.read(frame)).tobytes()).hexdigest()}
+    return turn.observed.model_dump(include={"passed", "total", "last_instruction", "calls_left"})
 
 
 def last_step(turns: Sequence[Turn]) -> Step:

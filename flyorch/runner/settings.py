@@ -5,39 +5,44 @@ import os
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from flyorch.agents import caps
 from flyorch.agents.backend import Backend
 from flyorch.agents.command import anchored
 from flyorch.agents.registry import BUILT_IN as BACKENDS
-from flyorch.agents.registry import LOCAL, REPEATABLE, backend_kind, backend_names, create_backend
+from flyorch.agents.registry import (
+    LOCAL,
+    backend_kind,
+    backend_names,
+    best_policy_against,
+    create_backend,
+    stand_in_named,
+)
 from flyorch.errors import FlyorchError, InvalidSetting
-from flyorch.instructions import Instruction
+from flyorch.instructions import BestPolicy, Instruction
 from flyorch.journal.budget import Limit, Measure, Prices, Scope
-from flyorch.journal.chain import Frozen
+from flyorch.journal.chain import Frozen, checked
 from flyorch.journal.records import (
     FIRST_SEED,
     AttemptPlan,
 )
 from flyorch.journal.run import RunReader
 from flyorch.runner.location import project_of
-from flyorch.selectors.registry import require_agent
+from flyorch.runner.upgrade import FORMAT, read_settings
+from flyorch.selectors.registry import DEFAULT, require_best_policy
 from flyorch.tasks import discount
 from flyorch.tasks.exam import paper
-from flyorch.tasks.task import DEFAULT_INSTRUCTIONS
-from flyorch.tasks.taskfile import StoredTask, TaskFile, read_task_file
-from flyorch.temperaments import SIMULATED
+from flyorch.tasks.task import DEFAULT_INSTRUCTIONS, RULES
+from flyorch.tasks.taskfile import AGENT_KEYS, TaskFile, read_task_file
 from flyorch.text import flag_of, one_line
 
 CALLS_PER_ATTEMPT, MOST_CALLS_PER_ATTEMPT = 5, 1000
 EXPERIMENT_DEADLINE, WORK_DEADLINE = 300, 3600
 UNPINNED = ("data_dir", "threads", "task_file", "sandbox")
-
-
-Model = TypeVar("Model", bound=Frozen)
+COMPARED_ON_DISCOUNT = [DEFAULT, "always-fix", "random"]
 
 
 def finite(value: float) -> float:
@@ -68,11 +73,12 @@ CostCap = Annotated[Amount | Literal["none"], BeforeValidator(_dollars_or_none)]
 
 
 class Terms(Frozen):
-    """What a run and a study are both given. Each field is named after its flag.
+    """A run, a study and the workstation are all given these. Each field is named after its flag.
 
-    Private, because it holds paths and the user's words.
+    They are stored in a private file, because they hold paths and the user's words.
     """
 
+    format: int = FORMAT
     backend: str = LOCAL
     model: str | None = None
     base_url: str | None = None
@@ -88,11 +94,11 @@ class Terms(Frozen):
     max_output_mb: Amount = 50
     sandbox: bool | None = None
     data_dir: Path | None = None
-    """Where the brain was. It may move: its hash is what is pinned."""
+    """The brain was here. It may move, as only its hash is pinned."""
 
     @property
     def project(self) -> Path | None:
-        """The user's own folder."""
+        """Return the user's own folder, if the task has one."""
         return None
 
     @property
@@ -103,35 +109,50 @@ class Terms(Frozen):
     def leaves_cap_to_default(self) -> bool:
         return self.max_cost is None and self.max_tokens is None
 
+    @property
+    def best_policy(self) -> BestPolicy | None:
+        return best_policy_against(self.backend, self.model)
+
+    def limits(self) -> list[Limit]:
+        return _limits(
+            ("run", "calls", self.max_calls),
+            ("run", "tokens", self.max_tokens),
+            ("run", "cost", self.cost_cap),
+            ("turn", "seconds", self.deadline),
+            ("turn", "steps", self.max_steps),
+            ("turn", "output_bytes", round(self.max_output_mb * 1e6)),
+        )
+
     def default_cap(self, backend: Backend) -> Limit | None:
         kind = backend_kind(self.backend)
         return caps.default_cap(kind, backend, self.prices) if self.leaves_cap_to_default else None
 
-    def require_prices(self) -> None:
-        caps.require_prices(backend_kind(self.backend), self.create_backend(), self.prices)
+    def require_prices(self, backend: Backend | None = None) -> None:
+        caps.require_prices(backend_kind(self.backend), backend or self.create_backend(), self.prices)
 
-    def create_backend(self) -> Backend:
+    def create_backend(self, folder: Path | None = None) -> Backend:
         flags = (self.model, self.base_url, self.api_key_env, self.agent_command)
         # With no project, an agent takes its settings from where the user stands.
-        return create_backend(self.backend, *flags, self.project or Path.cwd())
+        return create_backend(self.backend, *flags, folder or self.project or Path.cwd())
 
 
 class Settings(Terms):
-    task: StoredTask | None = None
+    task: TaskFile | None = None
     built_in: str | None = None
-    """The name that --task gave, where it gave no file."""
-    conditions: list[str] = Field(default_factory=lambda: ["adaptive"])
+    """--task gave this name, where it gave no file."""
+    conditions: list[str] = Field(default_factory=lambda: [DEFAULT])
     repeats: int = Field(default=1, ge=1, le=10_000)
     first_seed: int = FIRST_SEED
     learning: bool = True
     wiring_seed: int = FIRST_SEED
     threads: int = Field(default=1, ge=1, le=64)
-    """It may change too, as it moves no spike."""
+    """The number of threads may change, as it moves no spike."""
     strict: bool = True
+    rules: int = RULES
     max_wait: Annotated[float, AfterValidator(finite)] | None = None
     task_file: Path | None = None
     place: Path | None = None
-    """Where the run directory was, from which a project that has moved with it is found."""
+    """The run's folder was here, so a project that has moved with it can be found."""
 
     @property
     def project(self) -> Path | None:
@@ -142,7 +163,7 @@ class Settings(Terms):
         """On a built-in task, flyorch's own agents run no code that anyone else has written."""
         if self.sandbox is not None:
             return self.sandbox
-        return self.task.sandbox if self.task else self.backend not in REPEATABLE
+        return self.task.sandbox if self.task else not stand_in_named(self.backend)
 
     @property
     def attempt_calls(self) -> int:
@@ -175,17 +196,16 @@ class Settings(Terms):
     def limits(self) -> list[Limit]:
         per_condition = self.attempt_calls * self.repeats
         total = per_condition * len(self.conditions)
-        amounts: list[tuple[Scope, Measure, float | None]] = [
+        calls = _limits(
             ("run", "calls", total if self.max_calls is None else min(total, self.max_calls)),
-            ("run", "tokens", self.max_tokens),
-            ("run", "cost", self.cost_cap),
             ("condition", "calls", per_condition),
             ("attempt", "calls", self.attempt_calls),
-            ("turn", "seconds", self.deadline),
-            ("turn", "steps", self.max_steps),
-            ("turn", "output_bytes", round(self.max_output_mb * 1e6)),
-        ]
-        return [Limit(scope=s, measure=m, amount=amount) for s, m, amount in amounts if amount is not None]
+        )
+        return [*calls, *(limit for limit in super().limits() if limit.measure != "calls")]
+
+
+def _limits(*amounts: tuple[Scope, Measure, float | None]) -> list[Limit]:
+    return [Limit(scope=s, measure=m, amount=amount) for s, m, amount in amounts if amount is not None]
 
 
 class _PriceFlags(Frozen):
@@ -194,17 +214,8 @@ class _PriceFlags(Frozen):
     price_cached: Price
 
 
-def checked(model: type[Model], values: Mapping[str, object]) -> Model:
-    try:
-        return model.model_validate(values)
-    except ValidationError as error:
-        first = error.errors()[0]
-        problem = first.get("ctx", {}).get("error") or f"{first['msg'].replace('Input', 'it', 1)}."
-        raise InvalidSetting(str(first["loc"][0]), str(problem)) from None
-
-
 def given_by(flags: Mapping[str, Any], model: type[Terms]) -> dict[str, Any]:
-    """The fields of `model` that the flags set, checked. A flag that is None was left out."""
+    """Check and return the fields of `model` that the flags set. A flag that is None was left out."""
     given = {name: value for name, value in flags.items() if value is not None}
     if prices := {name: given.pop(name) for name in _PriceFlags.model_fields if name in given}:
         if missing := {"price_input", "price_output"} - prices.keys():
@@ -230,12 +241,26 @@ def is_built_in(name: str) -> bool:
 
 
 def task_settings(task: str | PathLike[str] | TaskFile) -> dict[str, object]:
-    """What --task sets."""
+    """Return the fields that --task sets."""
     if isinstance(task, str) and is_built_in(task):
         return {"task": None, "built_in": task}
     if isinstance(task, TaskFile):
         return {"task": task, "built_in": None}
     return {"task": read_task_file(Path(task)), "built_in": None}
+
+
+def agent_of(task: object, given: Mapping[str, object]) -> dict[str, object]:
+    """Return the backend and model that a task file names, unless a flag names another backend."""
+    if not isinstance(task, TaskFile) or given.get("backend", task.backend) != (
+        task.backend or given.get("backend")
+    ):
+        return {}
+    if task.backend and task.backend not in backend_names():
+        raise FlyorchError(
+            f"The task file's `backend`, {one_line(task.backend)}, is not one of "
+            f"{', '.join(backend_names())}. Correct it, or install that plug-in."
+        )
+    return task.model_dump(include=set(AGENT_KEYS), exclude_none=True)
 
 
 def new_settings(given: Mapping[str, object]) -> Settings:
@@ -245,14 +270,14 @@ def new_settings(given: Mapping[str, object]) -> Settings:
         raise FlyorchError(
             f"This flyorch has no built-in task called {one_line(settings.built_in)}. Upgrade it."
         )
-    if settings.backend == SIMULATED:
+    if settings.best_policy:
         settings = checked(Settings, given := _with_exam_task(settings, given))
     if settings.task and settings.task.conditions:
         settings = checked(Settings, {"conditions": settings.task.conditions, **given})
     elif not settings.task and settings.task_name == discount.NAME:
-        settings = checked(Settings, {"conditions": ["adaptive", "frozen", "random"], "repeats": 2, **given})
+        settings = checked(Settings, {"conditions": COMPARED_ON_DISCOUNT, "repeats": 2, **given})
     require_costs(settings)
-    require_agent(settings.conditions, settings.backend == SIMULATED)
+    require_best_policy(settings.conditions, settings.best_policy)
     if given.get("strict") or not settings.task:
         return settings.model_copy(update={"strict": True})
     return settings.model_copy(update={"strict": False, "deadline": given.get("deadline", WORK_DEADLINE)})
@@ -268,7 +293,7 @@ def _with_exam_task(settings: Settings, given: Mapping[str, object]) -> Mapping[
     return {**given, "built_in": settings.built_in or default}
 
 
-def require_costs(settings: Settings) -> None:
+def require_costs(settings: Terms) -> None:
     if settings.cost_cap:
         settings.require_prices()
 
@@ -290,13 +315,8 @@ def describe_change(name: str, old: object, new: object) -> str:
 
 
 def stored_settings(run: RunReader) -> Settings:
-    """As they were last amended, and with the project where it is now."""
-    settings = run.store.read_model(run.state.settings[-1], Settings)
-    if settings.task is None:
-        return settings
-    if run.state.test_seconds:
-        task = settings.task.model_copy(update={"timeout": run.state.test_seconds})
-        settings = settings.model_copy(update={"task": task})
+    """Return the settings as they were last amended, with the project where it is now."""
+    settings = read_settings(run.store, run.state.settings[-1], Settings)
     if run.store.manifest or not settings.task:
         return settings
     return moved_to(settings, project_of(run, Path(settings.task.workspace), settings.place))

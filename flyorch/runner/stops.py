@@ -65,7 +65,7 @@ class Interrupted(Stop):
         super().__init__("interrupted", "signal")
 
 
-class OpenSend(Stop):
+class OpenCall(Stop):
     def __init__(self) -> None:
         super().__init__("recovery_error", "open_send")
 

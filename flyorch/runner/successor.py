@@ -22,7 +22,7 @@ PLAN = ("conditions", "repeats", "learning")
 
 
 def current_run(first: Path, task: TaskFile) -> tuple[Path, RunReader | None]:
-    """The first of DIR, DIR.2, DIR.3 and so on that is not out of date, and the last that is."""
+    """Return the first of DIR, DIR.2, DIR.3 and so on that is not out of date, and the last that is."""
     place, previous = first, None
     for number in itertools.count(2):
         if (run := _out_of_date(place, task)) is None:
@@ -33,7 +33,7 @@ def current_run(first: Path, task: TaskFile) -> tuple[Path, RunReader | None]:
 
 @contextmanager
 def set_aside(place: Path) -> Iterator[RunReader | None]:
-    """Moves the run that is there, if any, to DIR.old-N. It comes back if no new run begins in its place."""
+    """Move the run that is there, if any, to DIR.old-N. It comes back if no new run begins in its place."""
     if not is_journal(place / JOURNAL):
         yield None
         return
@@ -41,7 +41,7 @@ def set_aside(place: Path) -> Iterator[RunReader | None]:
     asides = (place.with_name(f"{place.name}.old-{number}") for number in itertools.count(1))
     aside = next(path for path in asides if not os.path.lexists(path))
     with RunWriter(place) as old:
-        if old.state.open_send:
+        if old.state.open_call:
             raise FlyorchError(
                 f"{OPEN_CALL} First run `flyorch reconcile --run-dir {shlex.quote(str(place))}`."
             )

@@ -7,17 +7,14 @@ from contextlib import contextmanager
 from flyneural import Bin
 from flyorch.errors import FlyorchError
 from flyorch.journal.directory import LiveKind
-from flyorch.journal.records import Committed, Decided, Evaluated, FedBack, Observed, Score, Window
+from flyorch.journal.records import Committed, Decided, Evaluated, FedBack, Observed, Window
 from flyorch.journal.results import Results
 from flyorch.journal.state import Attempt, Turn
 from flyorch.runner.answers import read_changes
 from flyorch.runner.call import Calls
-from flyorch.runner.events import Spikes
 from flyorch.runner.open_run import OpenRun
 from flyorch.runner.policy import Policy
-from flyorch.runner.selectors import observation_of, outcome_of, restore, reward_for
-from flyorch.selectors.frame import decode_png, frame_png
-from flyorch.selectors.memory import memory_of
+from flyorch.runner.selectors import observation_of, present_state, put_frame, restore, reward_for, shown_in
 from flyorch.selectors.selector import Activity, OnBin, seal
 
 
@@ -30,6 +27,7 @@ class Turns:
     def __init__(self, run: OpenRun, attempt: Attempt, policy: Policy) -> None:
         self._run, self._attempt = run, attempt
         self._store, self._state = run.journal.store, run.journal.state
+        self._storage, self._journal = run.series.storage, run.journal
         self._calls = Calls(run, attempt, policy)
         self._selector = run.create_selector(attempt.plan.condition)
         if checkpoint := attempt.checkpoint or self._state.confirmed.get(attempt.plan.condition):
@@ -38,40 +36,42 @@ class Turns:
             self._selector.begin_attempt(attempt.plan.seed)
 
     def play(self) -> None:
-        """Finishes the open turn, or else plays a new one. No step that the journal has is paid for again."""
+        """Finish the open turn, or else play a new one. No step that the journal has is paid for again."""
         turn = self._attempt.open_turn or self._observe()
         decided = self._decide(turn)
         if not turn.answered:
             self._calls.make(decided)
         if turn.scorable:
-            evaluated = turn.evaluated or self._evaluate(turn)
-            self._feed_back(turn, evaluated.score)
-            self._commit(turn)
+            if not turn.evaluated:
+                self._evaluate(turn)
+            self._feed_back(turn)
+            checkpoint = self._storage.put_checkpoint(self._journal, self._attempt, self._selector)
+            self._run.append(Committed(attempt=self._attempt.name, turn=turn.number, checkpoint=checkpoint))
 
     def _observe(self) -> Turn:
-        attempt = self._attempt
+        attempt, seen = self._attempt, present_state(self._state, self._attempt)
         self._run.append(
             Observed(
                 attempt=attempt.name,
                 turn=len(attempt.turns) + 1,
-                passed=attempt.score.passed,
-                total=attempt.score.total,
-                last_instruction=attempt.last_instruction,
-                calls_left=self._state.calls_left(attempt),
-                calls_allowed=attempt.calls_allowed,
-                frame=self._store.put_public("frame.png", self._draw(attempt.score)),
+                passed=seen.passed,
+                total=seen.total,
+                last_instruction=seen.last_instruction,
+                calls_left=seen.calls_left,
+                calls_allowed=seen.calls_allowed,
+                frame=put_frame(self._store, attempt, seen),
             )
         )
         return attempt.turns[-1]
 
     def _decide(self, turn: Turn) -> Decided:
-        observation = observation_of(self._store, self._attempt)
-        with self._live(turn, "choice") as on_bin:
+        with self._live("choice") as on_bin:
             started = time.perf_counter()
-            decision = self._selector.decide(observation, on_bin)
+            decision = self._selector.decide(observation_of(self._attempt), on_bin)
             seconds = _seconds_since(started)
-            spikes = decision.activity.spike_sha256 if decision.activity else None
-            sealed = seal(observation.frame, spikes, decision.instruction, decision.reflexes)
+            activity = decision.activity
+            spikes = activity.spike_sha256 if activity else None
+            sealed = seal(shown_in(self._store, turn), spikes, decision.instruction, decision.reflexes)
             if turn.decided:
                 _require_same(turn, turn.decided.seal, sealed)
                 return turn.decided
@@ -84,33 +84,34 @@ class Turns:
                     forecast=decision.forecast,
                     seal=sealed,
                     readout=decision.readout,
-                    window=self._put_window(decision.activity),
+                    window=self._put_window(activity),
                     seconds=seconds,
                     reflexes=decision.reflexes,
                     candidates=decision.candidates,
-                    circuit=self._put_circuit(decision.activity),
+                    circuit=self._storage.put_circuit(self._journal, activity) if activity else None,
                 )
             )
 
-    def _evaluate(self, turn: Turn) -> Evaluated:
+    def _evaluate(self, turn: Turn) -> None:
         score, seconds = self._attempt.score, 0.0
         if turn.answered and turn.answered.changes != self._attempt.scored_changes:
-            baseline = self._store.read_model(self._state.started.baseline.results, Results)
+            baseline = self._store.read_model(self._state.baseline.results, Results)
             changes = read_changes(self._store, turn.answered)
             started = time.perf_counter()
             results = self._run.task.score(changes, baseline)
             seconds = _seconds_since(started)
             score = self._run.put_score(results)
-        return self._run.append(
+        self._run.append(
             Evaluated(attempt=self._attempt.name, turn=turn.number, score=score, seconds=seconds)
         )
 
-    def _feed_back(self, turn: Turn, score: Score) -> None:
-        attempt, reward = self._attempt, reward_for(turn)
-        # A recorded frame is not drawn again, as the budget may have grown since.
-        frame = self._store.read(turn.fed_back.frame) if turn.fed_back else self._draw(score)
-        observation = outcome_of(attempt, decode_png(frame), self._state.calls_left(attempt))
-        with self._live(turn, "feedback") as on_bin:
+    def _feed_back(self, turn: Turn) -> None:
+        attempt, reward, observation = (
+            self._attempt,
+            reward_for(turn),
+            present_state(self._state, self._attempt),
+        )
+        with self._live("feedback") as on_bin:
             started = time.perf_counter()
             activity = self._selector.feed_back(observation, reward, on_bin)
             seconds = _seconds_since(started)
@@ -122,59 +123,33 @@ class Turns:
                     attempt=attempt.name,
                     turn=turn.number,
                     reward=reward,
-                    frame=self._store.put_public("frame.png", frame),
+                    frame=put_frame(self._store, attempt, observation),
                     window=self._put_window(activity),
                     synapses=activity.synapses if activity else None,
                     seconds=seconds,
                 )
             )
 
-    def _commit(self, turn: Turn) -> None:
-        attempt, condition, brain = self._attempt, self._attempt.plan.condition, self._state.started.brain
-        is_over = attempt.solved or self._state.calls_left(attempt) <= 0
-        if is_over and self._run.is_thrifty and brain:
-            # The brain's activity takes megabytes to store, and only its memory is needed again.
-            memory = memory_of(self._selector, condition, brain.sha256)
-            checkpoint = self._store.put_last_checkpoint(memory.encode())
-        else:
-            checkpoint = self._store.put_checkpoint(self._selector.save())
-        self._run.append(Committed(attempt=attempt.name, turn=turn.number, checkpoint=checkpoint))
-
-    def _draw(self, score: Score) -> bytes:
-        attempt, version = self._attempt, self._state.started.setup.frame_version
-        calls = self._state.calls_left(attempt), attempt.calls_allowed
-        return frame_png(score.passed, score.total, attempt.last_instruction, *calls, version)
-
-    def _put_circuit(self, activity: Activity | None) -> str | None:
-        trace = activity.trace if activity and self._run.traces_circuits else None
-        return self._store.put_public("circuit.json", trace().encode()) if trace else None
-
     def _put_window(self, activity: Activity | None) -> Window | None:
         if activity is None:
             return None
-        spikes = activity.packed if self._run.is_thrifty else activity.bins
         return Window(
             milliseconds=activity.milliseconds,
             total_spikes=activity.total_spikes,
             spike_sha256=activity.spike_sha256,
-            spikes=self._store.put_public("spikes", spikes),
+            spikes=self._storage.put_spikes(self._journal, activity),
             weights_sha256=activity.weights_sha256,
             changed_edges=activity.changed_edges,
             lesson=activity.lesson,
         )
 
     @contextmanager
-    def _live(self, turn: Turn, kind: LiveKind) -> Iterator[OnBin]:
-        run = self._run
-        if run.journal.holds_free_steps:  # then no watcher knows of this step yet
-            yield lambda spike_bin: run.interruption.check()
-            return
-        with run.journal.directory.write_live(self._attempt.name, turn.number, kind) as live:
+    def _live(self, kind: LiveKind) -> Iterator[OnBin]:
+        with self._storage.live_spikes(self._journal, self._attempt, kind, self._run.tell) as show:
 
             def on_bin(spike_bin: Bin) -> None:
-                live.write(spike_bin.encode())
-                run.tell(Spikes(spike_bin.total_spikes))
-                run.interruption.check()
+                show(spike_bin)
+                self._run.interruption.check()
 
             yield on_bin
 

@@ -61,7 +61,7 @@ def _failures_in_a_row(state: RunState) -> int:
 
 
 def _sleep_until(run: OpenRun, until: datetime) -> None:
-    """By the wall clock, which also runs while the machine sleeps."""
+    """Go by the wall clock, which also runs while the machine sleeps."""
     shown = None
     while (left := (until - datetime.now(UTC)).total_seconds()) > 0:
         run.interruption.check()

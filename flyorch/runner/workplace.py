@@ -19,13 +19,13 @@ from flyorch.tasks.snapshot import Snapshot
 from flyorch.tasks.workspace import Copy
 
 OWNER = "owner"
-"""A link to a file of the run, which is broken once the run is gone."""
+"""This links to a file of the run, so it is broken once the run is gone."""
 NOTE = "workspace.json"
 KEPT_SECONDS = 30 * 86_400
 
 
 class _Note(Frozen):
-    """What `reconcile` needs to find the edits of a call that a crash cut short."""
+    """With this, `reconcile` finds the edits of a call that a crash cut short."""
 
     root: Path = Path("workspace")
     kept: list[str]
@@ -39,7 +39,7 @@ def workplaces(run: RunWriter) -> Path:
 
 
 def claim_workplace(run: RunWriter, attempt: str) -> Path:
-    """Also clears away those of runs that were deleted or moved while they were open."""
+    """Also clear away the workplaces of runs that were deleted or moved while they were open."""
     folder = workplaces(run)
     if folder != run.directory.work and not (folder / OWNER).is_symlink():
         folder.mkdir(0o700, parents=True, exist_ok=True)
@@ -51,7 +51,7 @@ def claim_workplace(run: RunWriter, attempt: str) -> Path:
 
 
 def clear_orphan_around(workspace: Path) -> None:
-    """Once a run that has moved has taken its edits from its former workplace."""
+    """Remove the former workplace of a run that has moved, once its edits have been taken."""
     for folder in filter(_is_orphan, workspace.parents):
         if folder.parent == _all_workplaces():
             remove(folder)
@@ -80,7 +80,7 @@ def note_workspace(folder: Path, copy: Copy) -> None:
 
 
 def noted_workspace(folder: Path, snapshot: Snapshot, links: list[str]) -> Copy | None:
-    """With no note, it is in the folder itself, where the first release had every workspace."""
+    """With no note, the workspace is in the folder itself."""
     path = folder / NOTE
     note = _Note(**json.loads(path.read_bytes())) if path.is_file() else _Note(kept=links)
     return Copy(folder / note.root, snapshot, note.kept) if (folder / note.root).is_dir() else None

@@ -1,111 +1,92 @@
-"""The controls with no brain: a seeded draw, a written rule, always Fix, and the best policy there is."""
+"""Turns a selector into a control, which lacks one thing that the selector may owe its results to."""
 
-import hashlib
-import random
-from collections.abc import Sequence
-from typing import Literal, TypeVar
+from dataclasses import replace
+from typing import Any
 
-from pydantic import ValidationError
+import numpy as np
 
-from flyorch.errors import FlyorchError
-from flyorch.instructions import Instruction
-from flyorch.journal.chain import Frozen
-from flyorch.selectors.selector import Decision, Observation, OnBin, forecast
-from flyorch.temperaments import Temperament, best_instructions
+from flyneural.container import Container
+from flyorch.selectors.kind import SelectorKind, SelectorOptions
+from flyorch.selectors.selector import Activity, Decision, Observation, OnBin, Selector, draw
 
-Item = TypeVar("Item")
+REWARDS = (-1, 0, 1)
+CHECKPOINT = Container(b"FLYMIXED", 1, "checkpoint of shuffled-reward")
 
 
-def draw(count: int, *purpose: object) -> int:
-    """A number below `count` that depends on `purpose` alone, and is the same everywhere."""
-    return int.from_bytes(hashlib.sha256(" ".join(map(str, purpose)).encode()).digest()) % count
+def control(kind: SelectorKind, description: str, **changes: Any) -> SelectorKind:
+    """Return the same selector with these options changed."""
+
+    def create(options: SelectorOptions) -> Selector:
+        return kind.create(replace(options, **changes))
+
+    return replace(kind, description=description, create=create, is_control=True)
 
 
-def shuffled(items: Sequence[Item], *purpose: object) -> list[Item]:
-    places = sorted(range(len(items)), key=lambda place: draw(1 << 256, *purpose, place))
-    return [items[place] for place in places]
+def shuffled(kind: SelectorKind, name: str) -> SelectorKind:
+    return control(kind, f"{name} with the wiring shuffled, degrees and signs kept", shuffles_wiring=True)
 
 
-class _Position(Frozen):
-    format: Literal[1] = 1
-    seed: int = 0
-    draws: int = 0
+def blind(kind: SelectorKind, description: str, shown: Observation) -> SelectorKind:
+    return replace(control(kind, description), create=lambda options: _Blind(kind.create(options), shown))
 
 
-class RandomSelector:
-    def __init__(self) -> None:
-        self._position = _Position()
+class _Blind(Selector):
+    def __init__(self, selector: Selector, shown: Observation) -> None:
+        self._selector, self._shown = selector, shown
 
     def begin_attempt(self, seed: int) -> None:
-        self._position = _Position(seed=seed)
+        self._selector.begin_attempt(seed)
 
     def decide(self, observation: Observation, on_bin: OnBin) -> Decision:
-        self._position = _Position(seed=self._position.seed, draws=self._position.draws + 1)
-        # Python promises the same sequence in every version for random(), but not for choice().
-        generator = random.Random(self._position.seed)
-        draw = [generator.random() for _ in range(self._position.draws)][-1]
-        instruction = list(Instruction)[int(draw * len(Instruction))]
-        return Decision(instruction, "random", forecast(instruction))
+        return self._selector.decide(self._shown, on_bin)
 
-    def feed_back(self, observation: Observation, reward: int, on_bin: OnBin) -> None:
-        return None
+    def feed_back(self, observation: Observation, reward: int, on_bin: OnBin) -> Activity | None:
+        return self._selector.feed_back(self._shown, 0, on_bin)  # a reward would give the state away
 
     def save(self) -> bytes:
-        return self._position.model_dump_json().encode()
+        return self._selector.save()
 
     def restore(self, checkpoint: bytes) -> None:
+        self._selector.restore(checkpoint)
+
+
+def with_earlier_rewards(kind: SelectorKind, description: str) -> SelectorKind:
+    """Teach it with the reward of a random earlier turn: as much teaching, but not about this turn."""
+    return replace(
+        control(kind, description),
+        create=lambda options: _EarlierRewards(kind.create(options), options.learning),
+    )
+
+
+class _EarlierRewards(Selector):
+    def __init__(self, selector: Selector, learning: bool) -> None:
+        self._selector, self._learning = selector, learning
+        self._earlier = dict.fromkeys(REWARDS, 0)
+        self._seed = self._turns = 0
+
+    def begin_attempt(self, seed: int) -> None:
+        self._selector.begin_attempt(seed)
+        self._seed, self._turns = seed, 0
+
+    def decide(self, observation: Observation, on_bin: OnBin) -> Decision:
+        return self._selector.decide(observation, on_bin)
+
+    def feed_back(self, observation: Observation, reward: int, on_bin: OnBin) -> Activity | None:
+        pool = [one for one, count in self._earlier.items() for _ in range(count)] or [0]
+        self._turns += 1
+        given = pool[draw(len(pool), "reward", self._seed, self._turns)]
+        self._earlier[reward] += self._learning
+        return self._selector.feed_back(observation, given, on_bin)
+
+    def save(self) -> bytes:
+        fields = {"earlier": list(self._earlier.values()), "seed": self._seed, "turns": self._turns}
+        return CHECKPOINT.pack(fields, {"brain": np.frombuffer(self._selector.save(), np.uint8)})
+
+    def restore(self, checkpoint: bytes) -> None:
+        fields, arrays = CHECKPOINT.unpack(checkpoint)
         try:
-            self._position = _Position.model_validate_json(checkpoint)
-        except ValidationError:
-            raise FlyorchError("It is not a checkpoint of the random selector.") from None
-
-
-CHECKPOINTS = {False: b'{"format":1,"gained":false}', True: b'{"format":1,"gained":true}'}
-
-
-class RuleSelector:
-    """Fixes. After a Fix that mended nothing it investigates, unless no call would be left to use that."""
-
-    def __init__(self) -> None:
-        self._gained = False
-
-    def begin_attempt(self, seed: int) -> None:
-        self._gained = False
-
-    def decide(self, observation: Observation, on_bin: OnBin) -> Decision:
-        stuck = observation.last_instruction is Instruction.FIX and not self._gained
-        if stuck and observation.calls_left > 1:
-            return Decision(Instruction.INVESTIGATE, "rule_stuck", forecast(Instruction.INVESTIGATE))
-        return Decision(Instruction.FIX, "rule_default", forecast(Instruction.FIX))
-
-    def feed_back(self, observation: Observation, reward: int, on_bin: OnBin) -> None:
-        self._gained = reward > 0
-
-    def save(self) -> bytes:
-        return CHECKPOINTS[self._gained]
-
-    def restore(self, checkpoint: bytes) -> None:
-        if checkpoint not in CHECKPOINTS.values():
-            raise FlyorchError("It is not a checkpoint of a fixed policy.")
-        self._gained = checkpoint == CHECKPOINTS[True]
-
-
-class AlwaysFixSelector(RuleSelector):
-    def decide(self, observation: Observation, on_bin: OnBin) -> Decision:
-        return Decision(Instruction.FIX, "always_fix", forecast(Instruction.FIX))
-
-
-class OptimalSelector(RuleSelector):
-    """Knows the synthetic agent's chances. Of equally good instructions it prefers Fix."""
-
-    def __init__(self, temperament: Temperament) -> None:
-        super().__init__()
-        self._temperament = temperament
-
-    def decide(self, observation: Observation, on_bin: OnBin) -> Decision:
-        best = best_instructions(self._temperament, observation.situation)
-        if Instruction.FIX in best:
-            return Decision(
-                Instruction.FIX, "optimal", self._temperament.of_fix(observation.situation).mends / 100
-            )
-        return Decision(best[0], "optimal", forecast(best[0]))
+            self._selector.restore(arrays["brain"].tobytes())
+            self._earlier = dict(zip(REWARDS, map(int, fields["earlier"]), strict=True))
+            self._seed, self._turns = int(fields["seed"]), int(fields["turns"])
+        except (KeyError, ValueError, TypeError):
+            raise CHECKPOINT.damaged() from None

@@ -20,11 +20,11 @@ class Memory:
     selector: str
     brain_sha256: str | None
     checkpoint: bytes
-    """Taken between attempts, so it holds nothing but what was learned."""
+    """It is taken between attempts, so it holds nothing but what was learned."""
 
     @property
     def sha256(self) -> str:
-        """Of the content, as compressed bytes vary by machine."""
+        """Hash the checkpoint itself, as compressed bytes vary by machine."""
         return hashlib.sha256(self.checkpoint).hexdigest()
 
     def encode(self) -> bytes:

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from flyneural import Brain, Window
+from flyneural import Window
 from flyneural.active_circuit import ActiveCircuit, Named, trace_circuit
 from flyneural.compartments import Compartments, Lesson, decode_compartments
 from flyneural.container import Arrays
 from flyorch.instructions import Instruction
 from flyorch.journal.records import Candidate
-from flyorch.selectors.neural import shuffled_brain
+from flyorch.selectors.kind import SelectorOptions
 from flyorch.selectors.selector import Activity, OnBin
 from flyorch.selectors.situation_learner import NAIVE_VALUE, Code
 
@@ -24,17 +24,8 @@ if TYPE_CHECKING:
 class Synapses:
     """A memory holds the seed and the compartments that it was learned with, as its codes depend on them."""
 
-    def __init__(
-        self,
-        brain: Brain,
-        compartments: Compartments,
-        seed: int,
-        threads: int = 1,
-        dopamine: bool = True,
-        shuffled: bool = False,
-    ) -> None:
-        self._brain, self._compartments, self._seed = brain, compartments, seed
-        self._threads, self._dopamine, self._shuffled = threads, dopamine, shuffled
+    def __init__(self, options: SelectorOptions, compartments: Compartments) -> None:
+        self._options, self._compartments, self._seed = options, compartments, options.wiring_seed
         self._windows: list[Window] = []
         self._codes: list[tuple[str, list[int]]] = []
         self._lesson: float | None = None
@@ -43,8 +34,10 @@ class Synapses:
     def body(self) -> "MushroomBody":
         from flyneural.mushroom import MushroomBody  # a run without a brain never loads the compiler
 
-        brain = shuffled_brain(self._brain, self._seed) if self._shuffled else self._brain
-        return MushroomBody(brain, self._compartments, self._threads, self._dopamine)
+        options = self._options
+        return MushroomBody(
+            options.wired_brain(self._seed), self._compartments, options.threads, options.dopamine
+        )
 
     def weigh(self, code: Code, instruction: Instruction, on_bin: OnBin) -> Candidate:
         cells = self._cells(code)

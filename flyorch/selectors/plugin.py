@@ -2,6 +2,7 @@
 
 from flyorch.instructions import Instruction
 from flyorch.selectors.kind import SelectorKind, SelectorOptions
-from flyorch.selectors.selector import Decision, Observation, Selector
+from flyorch.selectors.seeing.frame import Sight as Observation
+from flyorch.selectors.selector import Decision, Selector
 
 __all__ = ["Decision", "Instruction", "Observation", "Selector", "SelectorKind", "SelectorOptions"]

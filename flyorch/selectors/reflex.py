@@ -79,11 +79,3 @@ class ReflexSelector:
     def restore(self, checkpoint: bytes) -> None:
         if checkpoint != CHECKPOINT:
             raise FlyorchError("It is not a checkpoint of a reflex selector.")
-
-
-class BlindReflexSelector(ReflexSelector):
-    """Always senses an ordinary first turn. No stimulus at all would be a control that cannot win."""
-
-    def decide(self, observation: Observation, on_bin: OnBin) -> Decision:
-        usual = replace(observation, passed=1, total=2, previous=None, last_instruction=None, calls_left=5)
-        return super().decide(usual, on_bin)

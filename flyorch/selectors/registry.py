@@ -1,7 +1,7 @@
 """The selectors by the names that `--conditions`, `--selector` and `--arms` take."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from importlib import metadata
@@ -9,163 +9,131 @@ from importlib import metadata
 from flyneural import Brain, BrainError
 from flyneural.labels import near_matches
 from flyorch.errors import FlyorchError, InvalidSetting
-from flyorch.selectors.controls import AlwaysFixSelector, OptimalSelector, RandomSelector, RuleSelector
-from flyorch.selectors.kind import CheckedSelector, SelectorKind, SelectorOptions
-from flyorch.selectors.learner import Learner
+from flyorch.instructions import BestPolicy
+from flyorch.selectors import brainless
+from flyorch.selectors.brainless import Brainless
+from flyorch.selectors.checked import CheckedSelector
+from flyorch.selectors.controls import blind, control, shuffled, with_earlier_rewards
+from flyorch.selectors.kind import Parts, SelectorKind, SelectorOptions
 from flyorch.selectors.memory import Memory
 from flyorch.selectors.mushroom import Synapses
-from flyorch.selectors.neural import (
-    BlindSelector,
-    CenteredSelector,
-    NeuralSelector,
-    ShuffledRewardSelector,
-    shuffled_brain,
-)
-from flyorch.selectors.reflex import BlindReflexSelector, ReflexSelector
-from flyorch.selectors.selector import Selector
-from flyorch.selectors.senses import Pixels, Spikes
+from flyorch.selectors.reflex import ReflexSelector
+from flyorch.selectors.seeing.frame import plain_sight
+from flyorch.selectors.seeing.learner import Learner
+from flyorch.selectors.seeing.neural import CenteredSelector, NeuralSelector
+from flyorch.selectors.seeing.senses import Pixels, Spikes
+from flyorch.selectors.seeing.windows import Windows
+from flyorch.selectors.selector import Observation, Selector
 from flyorch.selectors.situation_learner import SituationLearner, Table
-from flyorch.selectors.windows import Windows
-from flyorch.temperaments import temperament_named
 from flyorch.text import one_line
 
 ENTRY_POINTS = "flyorch.selectors"
 PLUG_IN_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}")  # it becomes part of file names
 SEEING, REFLEXES, MUSHROOM = ("eye", "readout"), ("reflexes",), ("mushroom body",)
-OPTIMAL = "optimal"
+DEFAULT, OPTIMAL = "reflex", "optimal"
 
 
 def _windows(options: SelectorOptions, plastic: bool = False) -> Windows:
-    assert options.brain, "a kind that needs a brain is given one"
-    return Windows(options.brain, plastic and options.learning, options.threads, options.cache)
+    return Windows(options.wired_brain(), plastic and options.learning, options.threads, options.cache)
 
 
-def _on_shuffled_wiring(options: SelectorOptions) -> SelectorOptions:
-    return replace(options, brain=options.brain and shuffled_brain(options.brain, options.wiring_seed))
-
-
-def _reflex(options: SelectorOptions, kind: type[ReflexSelector] = ReflexSelector) -> ReflexSelector:
-    assert options.brain, "a kind that needs a brain is given one"
-    if not (reflexes := options.reflexes or options.brain.reflexes):
-        raise FlyorchError(f"The brain has no reflexes. {_cure(options.brain)}")
-    return kind(options.brain, reflexes, options.threads)
-
-
-def _mushroom(
-    description: str, dopamine: bool = True, shuffled: bool = False, shuffles_rewards: bool = False
+def _seeing(
+    description: str, create: Callable[[SelectorOptions], Selector], learns: bool = False
 ) -> SelectorKind:
-    def create(options: SelectorOptions) -> SituationLearner:
-        assert options.brain, "a kind that needs a brain is given one"
-        if not (compartments := options.compartments or options.brain.compartments):
-            raise FlyorchError(f"The brain has no mushroom body. {_cure(options.brain)}")
-        synapses = Synapses(
-            options.brain, compartments, options.wiring_seed, options.threads, dopamine, shuffled
+    return SelectorKind(description, create, needs_brain=True, learns=learns, brain_parts=SEEING, sees=True)
+
+
+def _reflex(options: SelectorOptions) -> Selector:
+    assert options.parts.reflexes, "a kind is given the parts that it needs"
+    return ReflexSelector(options.wired_brain(), options.parts.reflexes, options.threads)
+
+
+def _mushroom(options: SelectorOptions) -> Selector:
+    assert options.parts.compartments, "a kind is given the parts that it needs"
+    synapses = Synapses(options, options.parts.compartments)
+    return SituationLearner(synapses, options.learning, options.shuffles_rewards)
+
+
+def _optimal(options: SelectorOptions) -> Selector:
+    if options.best_policy is None:
+        raise FlyorchError(
+            "Only the synthetic agent has a known best policy. Add --backend simulated, or leave out optimal."
         )
-        return SituationLearner(synapses, options.learning, shuffles_rewards)
-
-    return SelectorKind(description, create, needs_brain=True, brain_parts=MUSHROOM, learns=True)
+    return Brainless(partial(brainless.optimal, options.best_policy))
 
 
-def _optimal(options: SelectorOptions) -> OptimalSelector:
-    require_agent([OPTIMAL], options.temperament is not None)
-    return OptimalSelector(temperament_named(str(options.temperament)))
-
-
+_REFLEX = SelectorKind(
+    "the task's state stimulates the brain's senses, and the strongest reflex is the instruction",
+    _reflex,
+    needs_brain=True,
+    brain_parts=REFLEXES,
+)
+_MUSHROOM = SelectorKind(
+    "the mushroom body values each instruction, and learns by dopamine",
+    _mushroom,
+    needs_brain=True,
+    learns=True,
+    brain_parts=MUSHROOM,
+)
+_FROZEN = _seeing("no weight changes", lambda options: NeuralSelector(_windows(options)))
+_ADAPTIVE = _seeing(
+    "the memory rule on, and memory kept between attempts",
+    lambda options: NeuralSelector(_windows(options, plastic=True), keeps_memory=True),
+    learns=True,
+)
+_READOUT = _seeing(
+    "a linear readout of the frozen brain's descending spike counts, learned from test results",
+    lambda options: Learner(Spikes(_windows(options)), options.learning, options.shuffles_rewards),
+    learns=True,
+)
 BUILT_IN = {
-    "adaptive": SelectorKind(
-        "the memory rule on, and memory kept between attempts",
-        lambda options: NeuralSelector(_windows(options, plastic=True), keeps_memory=True),
-        needs_brain=True,
-        brain_parts=SEEING,
-        learns=True,
-    ),
-    "frozen": SelectorKind(
-        "no weight changes",
-        lambda options: NeuralSelector(_windows(options)),
-        needs_brain=True,
-        brain_parts=SEEING,
-    ),
-    "random": SelectorKind("a seeded uniform draw, with no brain", lambda _: RandomSelector()),
-    "always-fix": SelectorKind("Fix in every turn, with no brain", lambda _: AlwaysFixSelector()),
-    "rule": SelectorKind(
-        "Fix, but Investigate after a Fix that mended nothing, with no brain", lambda _: RuleSelector()
-    ),
-    "blind": SelectorKind(
-        "the frozen brain on a constant grey frame",
-        lambda options: BlindSelector(_windows(options)),
-        needs_brain=True,
-        brain_parts=SEEING,
-    ),
-    "shuffled": SelectorKind(
-        "the frozen brain with its wiring shuffled, degrees and signs kept",
-        lambda options: NeuralSelector(_windows(_on_shuffled_wiring(options))),
-        needs_brain=True,
-        brain_parts=SEEING,
-    ),
-    "shuffled-reward": SelectorKind(
-        "adaptive, but taught with the reward of a random earlier turn",
-        lambda options: ShuffledRewardSelector(_windows(options, plastic=True), options.learning),
-        needs_brain=True,
-        brain_parts=SEEING,
-        learns=True,
-    ),
-    "centered": SelectorKind(
-        "the frozen brain, less its left-right bias on neutral frames",
-        lambda options: CenteredSelector(_windows(options), _windows(options)),
-        needs_brain=True,
-        brain_parts=SEEING,
-    ),
-    "readout": SelectorKind(
-        "a linear readout of the frozen brain's descending spike counts, learned from test results",
-        lambda options: Learner(Spikes(_windows(options)), options.learning),
-        needs_brain=True,
-        brain_parts=SEEING,
-        learns=True,
-    ),
-    "pixels": SelectorKind(
-        "readout's learner on the frame itself, with no brain",
-        lambda options: Learner(Pixels(), options.learning),
-        learns=True,
-    ),
-    "readout-shuffled-reward": SelectorKind(
-        "readout, with the results shuffled among its remembered turns",
-        lambda options: Learner(Spikes(_windows(options)), options.learning, shuffles_outcomes=True),
-        needs_brain=True,
-        brain_parts=SEEING,
-        learns=True,
-    ),
-    "reflex": SelectorKind(
-        "the task's state stimulates the brain's senses, and the strongest reflex is the instruction",
-        _reflex,
-        needs_brain=True,
-        brain_parts=REFLEXES,
-    ),
-    "reflex-shuffled": SelectorKind(
-        "reflex with the wiring shuffled, degrees and signs kept",
-        lambda options: _reflex(_on_shuffled_wiring(options)),
-        needs_brain=True,
-        brain_parts=REFLEXES,
-    ),
-    "reflex-blind": SelectorKind(
+    DEFAULT: _REFLEX,
+    "reflex-shuffled": shuffled(_REFLEX, "reflex"),
+    # No stimulus at all would be a control that cannot win.
+    "reflex-blind": blind(
+        _REFLEX,
         "reflex on the stimulus of an ordinary first turn, whatever the task's state",
-        lambda options: _reflex(options, BlindReflexSelector),
-        needs_brain=True,
-        brain_parts=REFLEXES,
+        Observation(1, 2),
     ),
-    "mushroom": _mushroom("the mushroom body values each instruction, and learns by dopamine"),
-    "mushroom-no-dopamine": _mushroom("mushroom with its dopamine neurons silenced", dopamine=False),
-    "mushroom-shuffled-reward": _mushroom(
-        "mushroom, taught with the result of a random earlier turn", shuffles_rewards=True
+    "mushroom": _MUSHROOM,
+    "mushroom-no-dopamine": control(_MUSHROOM, "mushroom with its dopamine neurons silenced", dopamine=False),
+    "mushroom-shuffled-reward": control(
+        _MUSHROOM, "mushroom, taught with the result of a random earlier turn", shuffles_rewards=True
     ),
-    "mushroom-shuffled": _mushroom(
-        "mushroom with the wiring shuffled, degrees and signs kept", shuffled=True
-    ),
+    "mushroom-shuffled": shuffled(_MUSHROOM, "mushroom"),
     "table": SelectorKind(
         "mushroom's learner with a table in place of the brain",
         lambda options: SituationLearner(Table(), options.learning),
         learns=True,
     ),
+    "random": SelectorKind("a seeded uniform draw, with no brain", lambda _: Brainless(brainless.at_random)),
+    "always-fix": SelectorKind("Fix in every turn, with no brain", lambda _: Brainless(brainless.always_fix)),
+    "rule": SelectorKind(
+        "Fix, but Investigate after a Fix that mended nothing, with no brain",
+        lambda _: Brainless(brainless.by_rule),
+    ),
     OPTIMAL: SelectorKind("the best policy against the synthetic agent, computed exactly", _optimal),
+    "adaptive": _ADAPTIVE,
+    "frozen": _FROZEN,
+    "blind": blind(_FROZEN, "the frozen brain on a constant grey frame", plain_sight(128)),
+    "shuffled": shuffled(_FROZEN, "frozen"),
+    "shuffled-reward": with_earlier_rewards(
+        _ADAPTIVE, "adaptive, but taught with the reward of a random earlier turn"
+    ),
+    "centered": _seeing(
+        "the frozen brain, less its left-right bias on neutral frames",
+        lambda options: CenteredSelector(_windows(options), _windows(options)),
+    ),
+    "readout": _READOUT,
+    "readout-shuffled-reward": control(
+        _READOUT, "readout, with the results shuffled among its remembered turns", shuffles_rewards=True
+    ),
+    "pixels": SelectorKind(
+        "readout's learner on the frame itself, with no brain",
+        lambda options: Learner(Pixels(), options.learning),
+        learns=True,
+        sees=True,
+    ),
 }
 
 
@@ -180,7 +148,7 @@ def selector_names() -> list[str]:
 
 
 def checked_names(names: object, keyword: str) -> list[str]:
-    """Takes a list, or the command line's `A,B`."""
+    """Take a list, or the command line's `A,B`."""
     listed = list(map(str, names)) if isinstance(names, list | tuple) else str(names).split(",")
     tidied = [name.strip().lower() for name in listed if name.strip()]
     known = all(name in BUILT_IN or name in _plug_ins() for name in tidied)
@@ -209,26 +177,28 @@ def kind_of(name: str) -> SelectorKind:
         ) from None
     if not isinstance(kind, SelectorKind):
         raise FlyorchError(f"The plug-in {name} points at {point.value}. Point it at a SelectorKind.")
-    return replace(kind, create=partial(CheckedSelector, name, kind))
+    return replace(kind, create=partial(CheckedSelector, name, kind), sees=True)
 
 
 def needs_brain(names: Iterable[str]) -> bool:
     return any([kind_of(name).needs_brain for name in names])  # noqa: C419 - every name gets checked
 
 
-def needs_reflexes(names: Iterable[str]) -> bool:
-    return any(name in BUILT_IN and BUILT_IN[name].brain_parts == REFLEXES for name in names)
+def needs_part(names: Iterable[str], parts: tuple[str, ...]) -> bool:
+    """Whether a built-in selector among these needs just those parts of a brain."""
+    return any(name in BUILT_IN and BUILT_IN[name].brain_parts == parts for name in names)
 
 
-def needs_mushroom(names: Iterable[str]) -> bool:
-    return any(name in BUILT_IN and BUILT_IN[name].brain_parts == MUSHROOM for name in names)
+def parts_for(names: Sequence[str], brain: Brain | None) -> Parts:
+    return Parts(
+        brain.reflexes if brain and needs_part(names, REFLEXES) else None,
+        brain.compartments if brain and needs_part(names, MUSHROOM) else None,
+    )
 
 
-def require_agent(names: Iterable[str], is_simulated: bool) -> None:
-    if OPTIMAL in names and not is_simulated:
-        raise FlyorchError(
-            "Only the synthetic agent has a known best policy. Add --backend simulated, or leave out optimal."
-        )
+def require_best_policy(names: Iterable[str], policy: BestPolicy | None) -> None:
+    if OPTIMAL in names:
+        _optimal(SelectorOptions(best_policy=policy))
 
 
 def missing_parts(name: str, brain: Brain) -> list[str]:
@@ -253,10 +223,14 @@ def _cure(brain: Brain) -> str:
     return "Prepare it again, with cell types and a profile that has them, such as `--profile flywire`."
 
 
-def create_selector(condition: str, options: SelectorOptions, memory: Memory | None = None) -> Selector:
-    kind = kind_of(condition)
+def create_selector(name: str, options: SelectorOptions, memory: Memory | None = None) -> Selector:
+    """It gets the brain's own parts, unless the options hold those that a run has pinned."""
+    kind = kind_of(name)
+    if options.brain and not any(options.parts):
+        require_parts([name], options.brain)
+        options = replace(options, parts=parts_for([name], options.brain))
     selector = kind.create(options if kind.needs_brain else replace(options, brain=None))
-    if memory and memory.selector == condition:
+    if memory and memory.selector == name:
         brain = options.brain.info if kind.needs_brain and options.brain else None
         if brain and memory.brain_sha256 != brain.sha256:
             raise FlyorchError(

@@ -1,43 +1,38 @@
 """What the runner needs from whatever picks the instructions."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
-import numpy as np
 import rfc8785
-from numpy.typing import NDArray
 
 from flyneural import Bin, Window
-from flyneural.model import FRAME_HEIGHT, FRAME_WIDTH
-from flyorch.instructions import Instruction
+from flyorch.instructions import TURNS, Instruction, Situation, Step, step_of
 from flyorch.journal.records import Candidate, Readout, ReflexAnswer, SynapseCounts
-from flyorch.situations import TURNS, Situation, Step, step_of
 
 if TYPE_CHECKING:
     from flyneural import Simulation
     from flyneural.active_circuit import ActiveCircuit
 
-BLANK = np.zeros((FRAME_HEIGHT, FRAME_WIDTH, 3), np.uint8)
+Item = TypeVar("Item")
 OnBin = Callable[[Bin], None]
-"""Called after every 10 ms of simulated time. It may raise, to give up at that boundary."""
+"""It is called after every 10 ms of simulated time, and may raise to give up at that boundary."""
+USUAL_TESTS = USUAL_CALLS = 5  # as in the built-in task
 
 
 @dataclass(frozen=True)
 class Observation:
-    """The task's state, as a picture and as numbers."""
-
-    frame: NDArray[np.uint8]
     passed: int
     total: int
-    last_instruction: Instruction | None
-    calls_left: int
+    last_instruction: Instruction | None = None
+    calls_left: int = USUAL_CALLS
     previous: int | None = None
-    """How many tests passed before the last turn. None in the first, and after one with no score."""
+    """So many tests passed before the last turn. It is None in the first, and after one with no score."""
     earlier: Step = "start"
-    """What the turn before the last one did."""
+    """This says what the turn before the last one did."""
+    calls_allowed: int = USUAL_CALLS
 
     @property
     def situation(self) -> Situation:
@@ -46,16 +41,17 @@ class Observation:
 
 
 def observation_in(at: Situation, passed: int, total: int) -> Observation:
-    """A made-up one with a blank frame, for the selectors that go by the situation."""
     last, change = TURNS[at.last]
-    return Observation(
-        BLANK, passed, total, last, at.calls_left, passed - change if last else None, at.earlier
-    )
+    return Observation(passed, total, last, at.calls_left, passed - change if last else None, at.earlier)
+
+
+def ignore_bin(spike_bin: Bin) -> None:
+    pass
 
 
 @dataclass(frozen=True)
 class Activity:
-    """A window of simulated spikes, and the state of memory after it."""
+    """This holds a window of simulated spikes, and the state of memory after it."""
 
     milliseconds: int
     total_spikes: int
@@ -66,7 +62,7 @@ class Activity:
     lesson: float | None = None
     synapses: list[SynapseCounts] | None = None
     trace: Callable[[], "ActiveCircuit"] | None = field(default=None, compare=False, repr=False)
-    """Finds the circuit behind the spikes, which only a decision that is shown needs."""
+    """This finds the circuit behind the spikes, which only a decision that is shown needs."""
 
     @cached_property
     def packed(self) -> bytes:
@@ -85,7 +81,7 @@ class Decision:
     instruction: Instruction
     reason: str
     forecast: float
-    """The probability that this turn raises the passing count."""
+    """This is the probability that the turn raises the passing count."""
     readout: Readout | None = None
     activity: Activity | None = None
     reflexes: list[ReflexAnswer] | None = None
@@ -94,7 +90,7 @@ class Decision:
 
 class Selector(Protocol):
     def begin_attempt(self, seed: int) -> None:
-        """Forgets everything but its memory: what it is meant to carry between attempts."""
+        """Forget everything but the memory that is meant to last between attempts."""
 
     def decide(self, observation: Observation, on_bin: OnBin) -> Decision: ...
 
@@ -107,20 +103,26 @@ class Selector(Protocol):
 
 
 def seal(
-    frame: NDArray[np.uint8],
+    shown: Mapping[str, Any],
     spike_sha256: str | None,
     choice: Instruction,
-    reflexes: list[ReflexAnswer] | None = None,
+    reflexes: list[ReflexAnswer] | None,
 ) -> str:
-    """Holds no time, so that a replay gives the same seal."""
-    sealed: dict[str, Any] = {
-        "frame": hashlib.sha256(frame.tobytes()).hexdigest(),
-        "spikes": spike_sha256,
-        "choice": choice.value,
-    }
+    """Hash what a decision went by and what it chose. No time goes in, so a replay gives the same seal."""
+    sealed = {**shown, "spikes": spike_sha256, "choice": choice.value}
     if reflexes:
         sealed["stimulus"] = {answer.name: answer.stimulus_hz for answer in reflexes}
     return hashlib.sha256(rfc8785.dumps(sealed)).hexdigest()
+
+
+def draw(count: int, *purpose: object) -> int:
+    """Return a number below `count` that depends on `purpose` alone, and is the same everywhere."""
+    return int.from_bytes(hashlib.sha256(" ".join(map(str, purpose)).encode()).digest()) % count
+
+
+def in_drawn_order(items: Sequence[Item], *purpose: object) -> list[Item]:
+    places = sorted(range(len(items)), key=lambda place: draw(1 << 256, *purpose, place))
+    return [items[place] for place in places]
 
 
 # Edits under Investigate and Test are undone, so only a flaky test can raise the count.
@@ -130,7 +132,7 @@ HALFWAY_HZ = 10.0
 
 
 def forecast(instruction: Instruction, margin_hz: float = 0.0) -> float:
-    """A convention, not an estimate: Fix starts at even odds, and nears 0.9 as the readout's lead grows."""
+    """By convention, a Fix starts at even odds and nears 0.9 as the readout's lead grows."""
     if instruction is not Instruction.FIX:
         return WITHOUT_EDITS
     return round(EVEN + 0.4 * margin_hz / (margin_hz + HALFWAY_HZ), 4)

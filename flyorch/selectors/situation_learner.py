@@ -13,8 +13,7 @@ import numpy as np
 from flyneural.container import Arrays, Container
 from flyorch.instructions import Instruction
 from flyorch.journal.records import Candidate
-from flyorch.selectors.controls import draw
-from flyorch.selectors.selector import Activity, Decision, Observation, OnBin, forecast
+from flyorch.selectors.selector import Activity, Decision, Observation, OnBin, draw, forecast
 
 CHECKPOINT = Container(b"FLYVALUE", 1, "checkpoint of this learner")
 DISCOUNT = 0.65
@@ -25,7 +24,7 @@ FIRST_RATE, HALF_RATE_VISITS, MOST_VISITS = 0.55, 9, 50  # of the table, to matc
 SHARES = (0.8, 0.1, 0.1)
 
 Code = Mapping[str, float]
-"""The names of a code's parts, each with its share of the whole."""
+"""A code gives the name of each of its parts, and that part's share of the whole."""
 
 
 def code_of(seen: Observation, instruction: Instruction) -> Code:
@@ -41,10 +40,10 @@ class Values(Protocol):
     def weigh(self, code: Code, instruction: Instruction, on_bin: OnBin) -> Candidate: ...
 
     def teach(self, code: Code, error: float, turn: int, on_bin: OnBin) -> None:
-        """Moves the code's value some way towards what it should have been, which is `error` higher."""
+        """Move the code's value some way towards what it should have been, which is `error` higher."""
 
     def take_activity(self) -> Activity | None:
-        """The spikes since it was last asked."""
+        """Return the spikes since it was last asked."""
 
     def save(self) -> tuple[dict[str, Any], Arrays]: ...
 
@@ -115,7 +114,7 @@ class SituationLearner:
         return min(1.0, max(0.0, GAIN_PAYOFF * (reward > 0) + DISCOUNT * ahead))
 
     def _exchange(self, target: float) -> float:
-        """For that of a random earlier turn: as much teaching, but not about this turn."""
+        """Return the target of a random earlier turn: as much teaching, but not about this turn."""
         pool = self._earlier_targets or [round(1000 * NAIVE_VALUE)]
         self._earlier_targets = [*self._earlier_targets, round(1000 * target)][-MOST_TURNS:]
         return pool[self._draw(len(pool), "reward")] / 1000
@@ -125,11 +124,11 @@ class SituationLearner:
 
 
 class Table:
-    """A plain number for each part of a code, where the mushroom body has synapses."""
+    """It keeps a plain number for each part of a code, where the mushroom body has synapses."""
 
     def __init__(self) -> None:
         self._entries: dict[str, tuple[int, int]] = {}
-        """What has been learned, in thousandths, and from how many visits."""
+        """Each entry says what has been learned, in thousandths, and from how many visits."""
 
     def weigh(self, code: Code, instruction: Instruction, on_bin: OnBin) -> Candidate:
         learned = sum(round(share * self._entries.get(name, (0, 0))[0]) for name, share in code.items())

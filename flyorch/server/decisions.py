@@ -10,7 +10,6 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Literal
 
-import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
@@ -19,13 +18,13 @@ from starlette.routing import Route
 
 import flyneural
 from flyneural import Bin, BrainError, Cancelled
-from flyneural.model import BIN_MILLISECONDS, CHOICE_MILLISECONDS, FRAME_HEIGHT, FRAME_WIDTH
+from flyneural.model import BIN_MILLISECONDS, CHOICE_MILLISECONDS
 from flyneural.schematic import stored_layout
 from flyorch.instructions import Instruction
 from flyorch.journal.records import Readout
-from flyorch.selectors.frame import draw_frame, encode_png
 from flyorch.selectors.kind import SelectorOptions
 from flyorch.selectors.registry import create_selector, missing_parts
+from flyorch.selectors.seeing.frame import Sight, encode_png, plain_sight, sight_of
 from flyorch.selectors.selector import Observation
 from flyorch.server import views
 from flyorch.server.anatomy import AnatomyFiles
@@ -54,13 +53,12 @@ class Stimulus(BaseModel):
     def selector(self) -> str:
         return "reflex" if self.input in STATES else "frozen"
 
-    def observation(self) -> Observation:
+    def observation(self) -> Sight:
+        if self.input in ("dark", "light"):
+            return plain_sight(255 if self.input == "light" else 0)
         passed, previous = STATES.get(self.input, (self.passed, None))
         last, calls_left = (None, CALLS) if previous is None else (Instruction.FIX, CALLS - 1)
-        frame = draw_frame(passed, TESTS, last, calls_left, CALLS)
-        if self.input in ("dark", "light"):
-            frame = np.full((FRAME_HEIGHT, FRAME_WIDTH, 3), 255 if self.input == "light" else 0, np.uint8)
-        return Observation(frame, passed, TESTS, last, calls_left, previous)
+        return sight_of(Observation(passed, TESTS, last, calls_left, previous))
 
 
 @dataclass

@@ -17,33 +17,33 @@ from flyorch.agents.causes import CURES
 from flyorch.agents.events import Entry, entry
 from flyorch.agents.meter.tally import FILE_NAME, reading_left_in
 from flyorch.agents.progress import Verdict
-from flyorch.agents.registry import backend_kind, create_backend, outlook
+from flyorch.agents.registry import backend_kind, check_backend, outlook
 from flyorch.agents.send import Reply, Send, end_leftover_agent
 from flyorch.errors import FlyorchError
 from flyorch.instructions import Instruction
-from flyorch.journal.budget import Limit, Measure, Usage
-from flyorch.journal.records import SILENCE
+from flyorch.journal.budget import Usage
+from flyorch.journal.durable import make_folder
+from flyorch.journal.records import SILENCE, Answered, Reserved
 from flyorch.journal.summary import describe_cost, describe_tokens
-from flyorch.known_secrets import KnownSecrets
+from flyorch.privacy.known_secrets import KnownSecrets
 from flyorch.process.access import state_home
 from flyorch.process.sandbox import Sandbox, require_sandbox
+from flyorch.runner.answers import put_reply, read_details
 from flyorch.runner.settings import Terms
-from flyorch.server.copies import Copies, decode_changes, encode_changes, list_within_limits
-from flyorch.server.desk_budget import budget_of, describe_reached, opening_record
-from flyorch.server.desk_journal import SERVER_STOPPED, DeskJournal, SendEnded, SendReserved, SendUndone, Sent
+from flyorch.server.copies import Changes, Copies, Listing, decode_changes, encode_changes, list_within_limits
+from flyorch.server.desk_journal import JOURNAL, Call, DeskJournal, Undone
 from flyorch.server.desk_sandbox import DeskSandbox, disable_new_repositories
+from flyorch.server.desk_upgrade import upgrade_journal
 from flyorch.server.refusal import Refusal
 from flyorch.server.terminal import CUT, MOST_ENTRIES, to_lines
 from flyorch.server.undo import MOST_NAMED, describe_changes, undo
 from flyorch.server.views import DeskSendView, DeskView, Line, UndoView
 from flyorch.text import counted, one_line, plain, some_of
 
-SECONDS_A_SEND = 3600
-LIMITS: dict[Measure, float] = {"steps": 200, "output_bytes": 50_000_000}
 MOST_LISTED = 200
 OUTLIVES_SECONDS = 3  # how long an agent may go on writing after the server's last sign of life
-CANCELLED = "cancelled"
-STOPPED_MESSAGE = "The server stopped during this send. It counts, and is not sent again."
+CANCELLED, SERVER_STOPPED = "cancelled", "server_stopped"
+STOPPED_MESSAGE = "The server stopped during this call. It counts, and is not sent again."
 FORGOTTEN = "The next prompt starts a new conversation, so that the model does not act on this one."
 
 
@@ -54,7 +54,7 @@ def default_folder(workspace: Path) -> Path:
 
 @dataclass(frozen=True)
 class Ended:
-    """Holds a call that has ended, until the journal says so."""
+    """This holds a call that has ended, until the journal says so."""
 
     send_id: str
     reply: Reply
@@ -66,9 +66,9 @@ class Ended:
 class Desk:
     def __init__(self, terms: Terms, workspace: Path, network: bool) -> None:
         self._workspace = workspace = workspace.resolve()
-        flags = (terms.model, terms.base_url, terms.api_key_env, terms.agent_command)
-        self._backend = create_backend(terms.backend, *flags, workspace)
-        folder = default_folder(workspace).resolve()
+        self._backend = terms.create_backend(workspace)
+        self._folder = folder = default_folder(workspace).resolve()
+        self._marker, self._output = folder / "process.json", folder / "output"
         if folder.is_relative_to(workspace) or Path.home().resolve().is_relative_to(workspace):
             raise FlyorchError(
                 f"The workspace {workspace} holds your home or flyorch's own state. Give a project's folder."
@@ -84,53 +84,56 @@ class Desk:
         self._broken: str | None = None
         self._unrecorded: Ended | None = None
         self._touched_at = 0.0
-        self._journal = DeskJournal(folder)
+        info = check_backend(self._backend, terms.prices)
+        make_folder(folder, mode=0o700)
+        upgrade_journal(folder / JOURNAL, info)
+        self._journal = DeskJournal(folder / JOURNAL, info)
+        self._account, self.label = self._journal.account, one_line(info.label)
         try:
             self._copies = Copies(workspace, folder / "copies")
-            self._close_open_send()
-            self._opened = opening_record(self._journal, terms, self._backend)
-            self._budget, self.label = budget_of(self._opened), one_line(self._opened.backend.label)
-            self.announcement = self._announce(is_paid=backend_kind(terms.backend).paid)
-            self._journal.append(self._opened)
+            self._close_open_call()
+            terms, listing = self._journal.with_earlier_caps(terms), list_within_limits(workspace)
+            self._require_countable(terms)
+            self._journal.resume(terms, info, terms.default_cap(self._backend))
+            self.announcement = self._announce(listing, is_paid=backend_kind(terms.backend).paid)
         except BaseException:
-            self._journal.close()
+            self._journal.log.close()
             raise
 
     def send(self, send_id: str, prompt: str) -> None:
         """A second request with the same id changes nothing."""
         with self._lock:
-            if send_id in self._journal.sends:
+            if send_id in self._journal.calls:
                 return
             self._require_idle()
             if reached := self._reached():
-                raise Refusal(409, describe_reached(reached))
+                raise Refusal(409, reached)
             listing = list_within_limits(self._workspace)
             sandbox = self._sandbox.for_call(listing) if self._sandbox else None
             self._copies.take(send_id, listing)
             name = self._journal.store.put_private("prompt.txt", prompt.encode())
             self._entries, self._stop_cause = [], None
-            self._journal.append(SendReserved(id=send_id, prompt=name))
+            number = len(self._journal.calls) + 1
+            self._journal.log.append(Reserved(attempt=send_id, turn=1, call=number, prompt=name))
             self._worker = threading.Thread(target=self._work, args=(send_id, prompt, sandbox))
             self._worker.start()
 
     def cancel(self, send_id: str) -> None:
         with self._lock:
-            if not self._sent(send_id).ended:
+            if not self._call(send_id).answered:
                 self._stop_cause = CANCELLED
 
     def undo(self, send_id: str, spares_changed: bool) -> None:
         """Undo the latest call whose changes stand. A second request with the same id changes nothing."""
         with self._lock:
-            if (sent := self._sent(send_id)).is_undone:
+            if self._call(send_id).is_undone:
                 return
             self._require_idle()
-            if not (sent is self._journal.undoable and sent.ended and sent.ended.changes):
+            if not ((latest := self._journal.undoable) and latest.attempt == send_id):
                 raise Refusal(409, "Only the latest call that changed files can be undone. Reload the page.")
             self._session = None  # the model would take its edits to be there still
-            spared = undo(
-                self._copies, decode_changes(self._journal.store.read(sent.ended.changes)), spares_changed
-            )
-            self._journal.append(SendUndone(id=send_id, spared=spared))
+            spared = undo(self._copies, self._changes_of(latest), spares_changed)
+            self._journal.log.append(Undone(attempt=send_id, turn=1, spared=spared))
 
     def close(self) -> None:
         with self._lock:  # a call may be about to start
@@ -138,38 +141,47 @@ class Desk:
         if self._worker:
             self._worker.join()
         self._record_end()
-        self._journal.close()
+        self._journal.log.close()
 
     def view(self) -> DeskView:
         with self._lock:
-            last, spent, reached = self._journal.last, self._journal.spent, self._reached()
+            last, spent, reached = self._journal.last, self._account.spent, self._reached()
             return DeskView(
-                calls_used=len(self._journal.sends),
-                max_calls=self._opened.max_calls,
+                calls_used=len(self._journal.calls),
+                max_calls=int(self._account.budget.amount("run", "calls")),
                 spent=self._describe_spending() if spent.calls else "",
-                reached=describe_reached(reached) if reached else None,
+                reached=reached,
                 last_send=self._describe(last) if last else None,
                 undoable=self._describe_undoable(),
             )
 
     def progress(self) -> object:
         last = self._journal.last
-        return len(self._entries), last and last.ended, self._broken
+        return len(self._entries), last and last.answered, self._broken
 
     def lines(self, send_id: str) -> tuple[list[Line], bool]:
         with self._lock:
-            ended, entries = self._sent(send_id).ended, list(self._entries)
+            ended, entries = self._call(send_id).answered, list(self._entries)
         if ended is None:
             return to_lines(entries), self._broken is not None
-        stored = self._journal.store.read(ended.transcript) if ended.transcript else b""
+        stored = self._journal.store.read(ended.transcript)
         return to_lines(map(Entry.model_validate_json, stored.split(b"\n")[:-1])), True
 
-    def _announce(self, is_paid: bool) -> list[str]:
-        """Return what the user must be told before the first call, or refuse a workspace that is too big."""
-        listing, opened = list_within_limits(self._workspace), self._opened
+    def _require_countable(self, terms: Terms) -> None:
+        destination = self._backend.destination()
+        if (terms.max_tokens or terms.cost_cap) and destination and not destination.reports_usage:
+            raise FlyorchError(
+                "The agent's usage cannot be known, so a cap on tokens or cost cannot hold. "
+                "Give `--max-cost none`, and bound it with --max-calls."
+            )
+        if terms.cost_cap:
+            terms.require_prices(self._backend)
+
+    def _announce(self, listing: Listing, is_paid: bool) -> list[str]:
+        budget = self._account.budget
         said = [
-            f"{self.label} may edit {self._workspace}. {len(self._journal.sends)} of {opened.max_calls} "
-            f"sends are used; their journal is in {self._journal.folder}."
+            f"{self.label} may edit {self._workspace}. {len(self._journal.calls)} of "
+            f"{budget.amount('run', 'calls'):.0f} calls are used; their journal is in {self._folder}."
         ]
         if self._sandbox is None:
             said.append(
@@ -182,53 +194,58 @@ class Desk:
                 said.append(
                     f"These files hold secrets, and are hidden from it: {some_of(hidden, MOST_NAMED)}."
                 )
-        said += outlook(self._backend, opened.prices)
+        said += outlook(self._backend, self._account.prices)
         if is_paid:
-            said.append(describe_caps(self._budget.caps, bool(opened.default_cap), self._backend))
-        if self._journal.spent.calls:
+            said.append(describe_caps(budget.caps, bool(budget.default_measure), self._backend))
+        if self._account.spent.calls:
             said.append(f"Spent so far: {self._describe_spending()}.")
         return said
 
-    def _reached(self) -> Limit | None:
-        return self._budget.reached("run", self._journal.spent)
+    def _reached(self) -> str | None:
+        if (limit := self._account.budget.reached("run", self._account.spent)) is None:
+            return None
+        spent = "Every call is spent" if limit.measure == "calls" else f"The cap of {limit} is reached"
+        return f"{spent}. Start flyorch serve with a higher --max-{limit.measure}."
 
     def _require_idle(self) -> None:
-        self._record_end()  # if the disk was full when the last send ended, there may be room now
+        self._record_end()  # if the disk was full when the last call ended, there may be room now
         if self._broken:
             raise Refusal(507, self._broken)
-        if self._journal.last and not self._journal.last.ended:
+        if self._journal.last and not self._journal.last.answered:
             raise Refusal(409, "The agent is still working on another prompt. Wait for it, or cancel it.")
 
-    def _sent(self, send_id: str) -> Sent:
-        if send_id not in self._journal.sends:
-            raise Refusal(404, "The server has no record of that send. Reload the page.")
-        return self._journal.sends[send_id]
+    def _call(self, send_id: str) -> Call:
+        if send_id not in self._journal.calls:
+            raise Refusal(404, "The server has no record of that call. Reload the page.")
+        return self._journal.calls[send_id]
 
     def _text(self, name: str) -> str:
         return plain(self._journal.store.read(name).decode())
 
     def _describe_spending(self) -> str:
-        spent, caps = self._journal.spent, " and ".join(map(str, self._budget.caps))
+        spent, caps = self._account.spent, " and ".join(map(str, self._account.budget.caps))
         return f"tokens {describe_tokens(spent)}; cost {describe_cost(spent)}" + (caps and f"; cap {caps}")
 
-    def _describe(self, sent: Sent) -> DeskSendView:
-        ended, view = sent.ended, {"id": sent.reserved.id, "prompt": self._text(sent.reserved.prompt)}
+    def _changes_of(self, answered: Answered) -> Changes:
+        return decode_changes(self._journal.store.read(answered.changes)) if answered.changes else {}
+
+    def _describe(self, call: Call) -> DeskSendView:
+        ended, view = call.answered, {"id": call.reserved.attempt, "prompt": self._text(call.reserved.prompt)}
         if ended is None:
             return DeskSendView(**view, state="failed" if self._broken else "running", message=self._broken)
-        if ended.outcome == "completed":
-            return DeskSendView(**view, state="completed", message=None)
-        if ended.cause == CANCELLED:
-            return DeskSendView(**view, state="cancelled", message=None)
-        message = self._text(ended.message) if ended.message else STOPPED_MESSAGE
-        return DeskSendView(**view, state="failed", message=message)
+        if ended.outcome == "completed" or ended.cause == CANCELLED:
+            return DeskSendView(
+                **view, state="cancelled" if ended.cause == CANCELLED else "completed", message=None
+            )
+        message = plain(read_details(self._journal.store, ended).message)
+        return DeskSendView(**view, state="failed", message=message or STOPPED_MESSAGE)
 
     def _describe_undoable(self) -> UndoView | None:
-        sent = self._journal.undoable
-        if not (sent and sent.ended and sent.ended.changes):
+        if (latest := self._journal.undoable) is None:
             return None
-        files = describe_changes(decode_changes(self._journal.store.read(sent.ended.changes)))
-        prompt = one_line(self._text(sent.reserved.prompt), 120)
-        return UndoView(id=sent.reserved.id, prompt=prompt, files=files[:MOST_LISTED], total=len(files))
+        files = describe_changes(self._changes_of(latest))
+        prompt = one_line(self._text(self._call(latest.attempt).reserved.prompt), 120)
+        return UndoView(id=latest.attempt, prompt=prompt, files=files[:MOST_LISTED], total=len(files))
 
     def _keep(self, said: Entry) -> None:
         if len(self._entries) <= MOST_ENTRIES:
@@ -239,23 +256,22 @@ class Desk:
         if time.monotonic() > self._touched_at + 0.5:
             self._touched_at = time.monotonic()
             with suppress(OSError):
-                os.utime(self._journal.marker)
+                os.utime(self._marker)
         return self._stop_cause is not None
 
     def _work(self, send_id: str, prompt: str, sandbox: Sandbox | None) -> None:
-        journal, workspace = self._journal, self._workspace
-        left = {
-            cap.measure: self._budget.left("run", cap.measure, journal.spent) for cap in self._budget.caps
-        }
-        secrets = partial(KnownSecrets.around, workspace)
-        send = Send(self._backend, journal.output, LIMITS | left, self._opened.prices, self._keep, secrets)
+        account, workspace = self._account, self._workspace
+        secrets, seconds = partial(KnownSecrets.around, workspace), account.budget.amount("turn", "seconds")
+        send = Send(
+            self._backend, self._output, account.limits_of_next_call(), account.prices, self._keep, secrets
+        )
         request = Request(
-            *(prompt, Instruction.FIX, workspace, journal.folder / "home", SECONDS_A_SEND, self._session),
+            *(prompt, Instruction.FIX, workspace, self._folder / "home", seconds, self._session),
             network=sandbox.network if sandbox else False,
             sandbox=sandbox,
         )
         try:
-            reply = send.run(request, self._should_stop, lambda: journal.marker)
+            reply = send.run(request, self._should_stop, lambda: self._marker)
         except (FlyorchError, OSError) as error:
             reply = Reply(
                 Verdict("failed", "not_started", str(error)), self._usage_left(), 0, 0, self._session
@@ -270,41 +286,43 @@ class Desk:
             self._record_end()
 
     def _usage_left(self) -> Usage:
-        usage = reading_left_in(self._journal.output / FILE_NAME).usage
+        usage = reading_left_in(self._output / FILE_NAME).usage
         return usage if usage.requests else Usage()
 
-    def _close_open_send(self) -> None:
-        """Close a send that a crash left open. It stays spent, and its changes can be undone."""
-        last, marker = self._journal.last, self._journal.marker
-        if last and not last.ended:
+    def _close_open_call(self) -> None:
+        """Close a call that a crash left open. It stays spent, and its changes can be undone."""
+        last, marker = self._journal.last, self._marker
+        if last and not last.answered:
             end_leftover_agent(marker)
             until = marker.stat().st_mtime + OUTLIVES_SECONDS if marker.exists() else 0
             self._stop_cause = SERVER_STOPPED
             reply = Reply(Verdict("interrupted"), self._usage_left(), 0, 0, None)
-            self._unrecorded = Ended(last.reserved.id, reply, until=until)
+            self._unrecorded = Ended(last.reserved.attempt, reply, until=until)
             self._require_idle()
 
     def _record_end(self) -> None:
         if self._unrecorded is None:
             return
         try:
-            self._journal.append(self._ending(self._unrecorded))
+            self._journal.log.append(self._ending(self._unrecorded))
         except (FlyorchError, OSError) as error:
             self._broken = (
-                f"The end of a send could not be written ({error}). Free some space, then send again."
+                f"The end of a call could not be written ({error}). Free some space, then send again."
             )
             if self._unrecorded.until == math.inf:
                 self._unrecorded = replace(self._unrecorded, until=time.time())
             return
         self._unrecorded = self._broken = None
-        shutil.rmtree(self._journal.output, ignore_errors=True)
+        shutil.rmtree(self._output, ignore_errors=True)
 
     def _keep_changes(self, ended: Ended) -> tuple[str | None, list[str]]:
         """Return the file that lists what the call changed, if anything, and what is to be said of it."""
         if self._copies.send_id != ended.send_id:
             return None, ["What it changed is not known, and cannot be undone."]
-        said, opened = [], self._journal.opened
-        if opened and opened.sandbox and (renamed := disable_new_repositories(self._copies, ended.until)):
+        said = []
+        if self._journal.terms.sandbox is not False and (
+            renamed := disable_new_repositories(self._copies, ended.until)
+        ):
             said.append(
                 f"A repository that the agent made could run its commands as you, so it is now "
                 f"{some_of(renamed)}. Read its config and hooks before you rename it back."
@@ -316,25 +334,23 @@ class Desk:
             said.append(
                 f"These have changed since it ended, so Undo leaves them: {some_of(later, MOST_NAMED)}."
             )
-        return self._journal.store.put_private(
-            "changes.json", encode_changes(changes)
-        ) if changes else None, said
+        name = self._journal.store.put_private("changes.json", encode_changes(changes)) if changes else None
+        return name, said
 
-    def _ending(self, ended: Ended) -> SendEnded:
-        verdict, send, put = ended.reply.verdict, ended.send, self._journal.store.put_private
+    def _ending(self, ended: Ended) -> Answered:
+        verdict, send, store = ended.reply.verdict, ended.send, self._journal.store
         changes, said = self._keep_changes(ended)
         entries = [*self._entries, *(entry("notice", sentence) for sentence in said)]
-        message = self._explain(verdict)
-        return SendEnded(
-            id=ended.send_id,
-            outcome=verdict.outcome,
-            cause=self._stop_cause if verdict.outcome == "interrupted" else verdict.cause,
-            usage=ended.reply.usage,
-            message=put("message.txt", message.encode(errors="replace")) if message else None,
-            transcript=put("transcript.jsonl", (one.model_dump_json().encode() + b"\n" for one in entries)),
-            output=put("output.txt", send.raw_output()) if send and send.stderr.exists() else None,
-            changes=changes,
+        lines = (one.model_dump_json().encode() + b"\n" for one in entries)
+        output = store.put_private("output", send.raw_output() if send and send.stderr.exists() else b"")
+        cause = self._stop_cause if verdict.outcome == "interrupted" else verdict.cause
+        reply = replace(
+            ended.reply, verdict=Verdict(verdict.outcome, cause, plain(self._explain(verdict) or ""))
         )
+        record = put_reply(
+            store, ended.send_id, 1, reply, store.put_private("transcript.jsonl", lines), output
+        )
+        return record.model_copy(update={"changes": changes})
 
     def _explain(self, verdict: Verdict) -> str | None:
         if verdict.outcome == "failed":

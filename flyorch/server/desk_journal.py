@@ -1,115 +1,105 @@
-"""The journal of the prompts that a person has sent from the workstation."""
+"""The workstation's calls, in the records and under the budget that a run's calls have.
+
+Each start of the server is a resume, and each prompt is an attempt of one turn, named by the page.
+"""
 
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import Field, StringConstraints, TypeAdapter
+from pydantic import Field, TypeAdapter
 
-from flyorch.journal.budget import Limit, Measure, Prices, Spending, Usage
-from flyorch.journal.chain import ImpossibleRecord, Record
-from flyorch.journal.durable import make_folder
+from flyorch.journal.account import Account
+from flyorch.journal.budget import Limit
+from flyorch.journal.chain import ImpossibleRecord, LogFormat
 from flyorch.journal.log import LogWriter
-from flyorch.journal.records import BackendInfo, SendOutcome
-from flyorch.journal.store import FileName, Store
+from flyorch.journal.records import Answered, BackendInfo, Reserved, RunResumed, TurnRecord
+from flyorch.journal.store import Store
+from flyorch.runner.provenance import this_software
+from flyorch.runner.settings import WORK_DEADLINE, Terms
+from flyorch.runner.upgrade import read_settings
 
-JOURNAL = "sends.jsonl"
-
-SendId = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9-]{8,64}$")]
-
-
-class DeskOpened(Record):
-    type: Literal["desk_opened"] = "desk_opened"
-    backend: BackendInfo
-    max_calls: int
-    max_tokens: int | None = None
-    max_cost: float | Literal["none"] | None = None
-    default_cap: Limit | None = None
-    prices: Prices | None = None
-    sandbox: bool = False
+JOURNAL = "calls.jsonl"
+DEFAULT_MAX_CALLS = 20
 
 
-class SendReserved(Record):
-    type: Literal["send_reserved"] = "send_reserved"
-    id: SendId
-    prompt: FileName
-
-
-class SendEnded(Record):
-    type: Literal["send_ended"] = "send_ended"
-    id: SendId
-    outcome: SendOutcome
-    cause: str | None
-    usage: Usage = Field(default_factory=Usage)
-    message: FileName | None = None
-    transcript: FileName | None = None
-    output: FileName | None = None
-    changes: FileName | None = None
-
-
-class SendUndone(Record):
-    type: Literal["send_undone"] = "send_undone"
-    id: SendId
+class Undone(TurnRecord):
+    type: Literal["undone"] = "undone"
     spared: int
     """This many paths were left as they were, because they had changed since."""
 
 
-DeskRecord = DeskOpened | SendReserved | SendEnded | SendUndone
-DESK_RECORDS: TypeAdapter[DeskRecord] = TypeAdapter(Annotated[DeskRecord, Field(discriminator="type")])
-SERVER_STOPPED = "server_stopped"
+DeskRecord = RunResumed | Reserved | Answered | Undone
+DESK_LOG: LogFormat[DeskRecord] = LogFormat(TypeAdapter(Annotated[DeskRecord, Field(discriminator="type")]))
 
 
 @dataclass
-class Sent:
-    reserved: SendReserved
-    ended: SendEnded | None = None
+class Call:
+    reserved: Reserved
+    answered: Answered | None = None
     is_undone: bool = False
 
 
 class DeskJournal:
-    """Holds the folder's lock, and what its records add up to."""
-
-    def __init__(self, folder: Path) -> None:
-        make_folder(folder, mode=0o700)
-        self.folder = folder
-        self.store = Store(folder)
-        self.sends: dict[str, Sent] = {}
-        self.opened: DeskOpened | None = None
-        self.default_caps: dict[Measure, float] = {}
-        self.spent = Spending()
-        self.marker, self.output = folder / "process.json", folder / "output"
-        self._log = LogWriter(folder / JOURNAL, DESK_RECORDS, self._fold)
+    def __init__(self, path: Path, backend: BackendInfo) -> None:
+        self.store, self.account = Store(path.parent), Account(backend=backend)
+        self.calls: dict[str, Call] = {}
+        self.log = LogWriter(path, DESK_LOG, self._fold)
 
     @property
-    def last(self) -> Sent | None:
-        return next(reversed(self.sends.values()), None)
+    def last(self) -> Call | None:
+        return next(reversed(self.calls.values()), None)
 
     @property
-    def undoable(self) -> Sent | None:
-        """Return the latest call whose changes have not been undone."""
-        standing = (sent for sent in reversed(self.sends.values()) if not sent.is_undone)
-        return next((sent for sent in standing if sent.ended and sent.ended.changes), None)
+    def undoable(self) -> Answered | None:
+        """Return the answer of the latest call whose changes have not been undone."""
+        answers = (call.answered for call in reversed(self.calls.values()) if not call.is_undone)
+        return next((answered for answered in answers if answered and answered.changes), None)
 
-    def append(self, record: DeskRecord) -> None:
-        self._log.append(record)
+    @property
+    def terms(self) -> Terms:
+        return (
+            read_settings(self.store, self.account.settings[-1], Terms) if self.account.settings else Terms()
+        )
 
-    def close(self) -> None:
-        self._log.close()
+    def with_earlier_caps(self, terms: Terms) -> Terms:
+        """A cap that is left out keeps its value from the last start, and so do the same model's prices."""
+        last, kept = self.terms, ["max_tokens", "max_cost"] if terms.leaves_cap_to_default else []
+        kept += (
+            ["prices"]
+            if not terms.prices and (last.backend, last.model) == (terms.backend, terms.model)
+            else []
+        )
+        max_calls = next(n for n in (terms.max_calls, last.max_calls, DEFAULT_MAX_CALLS) if n is not None)
+        update = {"max_calls": max_calls, "deadline": WORK_DEADLINE}
+        return terms.model_copy(update=update | {name: getattr(last, name) for name in kept})
+
+    def resume(self, terms: Terms, backend: BackendInfo, default_cap: Limit | None = None) -> None:
+        self.log.append(
+            RunResumed(
+                software=this_software(),
+                changed=[],
+                settings=self.store.put_model("settings", terms),
+                backend=backend,
+                prices=terms.prices,
+                limits=terms.limits(),
+                default_cap=default_cap and self.account.renewed(default_cap),
+            )
+        )
 
     def _fold(self, record: DeskRecord) -> None:
-        if isinstance(record, DeskOpened):
-            self.opened = record
-            if cap := record.default_cap:
-                self.default_caps[cap.measure] = cap.amount
-        elif isinstance(record, SendReserved) and record.id not in self.sends:
-            self.sends[record.id] = Sent(record)
-            self.spent.reserve()
-        elif isinstance(record, SendEnded) and record.id in self.sends:
-            self.sends[record.id].ended = record
-            self.spent.settle(record.usage)
-            if not (record.usage.bounds("tokens") or record.cause == "not_started"):
-                self.spent.cut_short.append(record.usage)
-        elif isinstance(record, SendUndone) and record.id in self.sends:
-            self.sends[record.id].is_undone = True
+        account = self.account
+        if isinstance(record, RunResumed):
+            account.budget.amounts, account.prices = {}, None  # each start states them all
+            account.resume(record)
+        elif (call := self.calls.get(record.attempt)) is None and isinstance(record, Reserved):
+            self.calls[record.attempt] = Call(record)
+            account.spent.reserve()
+        elif call and isinstance(record, Answered):
+            call.answered = record
+            account.spent.settle(record.usage)
+            account.assume_usage(record)
+        elif call and isinstance(record, Undone):
+            call.is_undone = True
         else:
-            raise ImpossibleRecord("the send is out of order")
+            raise ImpossibleRecord("the call is out of order")

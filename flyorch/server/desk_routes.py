@@ -1,13 +1,12 @@
 """The routes under /api/desk, which exist only when an agent was asked for."""
 
-from pydantic import BaseModel, ConfigDict, field_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
 from flyorch.server.desk import Desk
-from flyorch.server.desk_journal import SendId
 from flyorch.server.refusal import read_body, reply
 from flyorch.server.run_routes import reply_with_lines, rest_of
 from flyrig.keyboard import characters
@@ -18,7 +17,7 @@ MOST_PROMPT_CHARACTERS = 2000
 class NewSend(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    id: SendId
+    id: str = Field(pattern=r"^[A-Za-z0-9-]{8,64}$")
     prompt: str
 
     @field_validator("prompt")

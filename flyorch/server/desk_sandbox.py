@@ -7,9 +7,9 @@ import stat
 from collections.abc import Iterator
 from pathlib import Path
 
+from flyorch.privacy.secret_sources import INSTALLED, holds_secrets, is_named_for_secrets
 from flyorch.process.access import access_folder
 from flyorch.process.sandbox import Sandbox
-from flyorch.secret_sources import INSTALLED, holds_secrets, is_named_for_secrets
 from flyorch.server.copies import Copies, Listing, is_repository, walk
 from flyorch.tasks.git import git, ignored_among, names
 

@@ -5,13 +5,13 @@ Moments also feed the overlay, so every piece of text in one is masked.
 
 from collections.abc import Callable
 
-from flyorch.agents.registry import REPEATABLE
+from flyorch.agents.registry import stand_in_named
 from flyorch.journal import records
 from flyorch.journal.budget import Measure, Usage, describe_amount
 from flyorch.journal.state import Attempt, RunState, Turn
 from flyorch.journal.summary import brain_label, describe_answer, describe_cost, describe_tokens
-from flyorch.masking import Mask, mask
-from flyorch.selectors.registry import BUILT_IN, needs_mushroom, needs_reflexes
+from flyorch.privacy.masking import Mask, mask
+from flyorch.selectors.registry import BUILT_IN, MUSHROOM, REFLEXES, needs_part
 from flyorch.server import views
 from flyorch.text import counted, one_line, plain
 
@@ -37,9 +37,9 @@ def basis_of(condition: str) -> views.Basis:
     """A plug-in's spikes are not journaled."""
     if condition not in BUILT_IN or not BUILT_IN[condition].needs_brain:
         return "none"
-    if needs_reflexes([condition]):
+    if needs_part([condition], REFLEXES):
         return "reflex"
-    if needs_mushroom([condition]):
+    if needs_part([condition], MUSHROOM):
         return "mushroom"
     return "descending" if condition.startswith("readout") else "frame"
 
@@ -58,7 +58,7 @@ def describe_usage(usage: Usage) -> str:
 
 
 def _metering(backend: records.BackendInfo) -> str:
-    if backend.name in REPEATABLE:
+    if stand_in_named(backend.name):
         return "This agent uses no model."
     counts = (
         "Counted by the meter, request by request."
@@ -85,7 +85,7 @@ def _run(state: RunState, identity: str, mask: Mask) -> views.RunView:
     started = state.started
     return views.RunView(
         id=identity,
-        brain=label(brain_label(started), mask),
+        brain=label(brain_label(started.brain), mask),
         synthetic=bool(started.brain and started.brain.synthetic),
         backend=label(state.backend.label, mask),
         metering=label(_metering(state.backend), mask),
@@ -118,7 +118,7 @@ def _budget(state: RunState, attempt: Attempt | None) -> list[views.Meter]:
         condition = state.spent_by_condition[attempt.plan.condition]
         meters[:0] = [
             _meter("This attempt", "calls", attempt.spent.calls, attempt.calls_allowed),
-            _meter("This condition", "calls", condition.calls, amount("condition", "calls")),
+            _meter("This selector", "calls", condition.calls, amount("condition", "calls")),
         ]
     return meters
 
@@ -188,7 +188,7 @@ class Narrator:
         return views.TurnView(
             attempt=attempt.name,
             number=turn.number,
-            frame=self._offer("frames", turn.observed.frame),
+            frame=turn.observed.frame and self._offer("frames", turn.observed.frame),
             bins=f"{place}/choice",
             before=self._score(turn.before),
             decision=decision,

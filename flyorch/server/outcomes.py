@@ -9,7 +9,7 @@ from flyorch.journal.endings import Ending, ending_of
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import RunState, RunStatus
 from flyorch.journal.summary import best_score
-from flyorch.masking import PATH, Mask
+from flyorch.privacy.masking import PATH, Mask
 from flyorch.server.views import StatusView, Tone
 from flyorch.text import plain
 
@@ -79,7 +79,7 @@ def _made_absolute(text: str, run_dir: Path) -> str:
 def _outcome(state: RunState, status: RunStatus) -> tuple[str, Tone]:
     if status == "running":
         return ("Waiting", "caution") if state.wait else ("Live", "lively")
-    word, baseline = status.replace("_", " ").capitalize(), state.started.baseline
+    word, baseline = status.replace("_", " ").capitalize(), state.baseline
     if not state.ended:
         return word, "bad" if status == "recovery_error" else "caution"
     if state.succeeded and best_score(state).reasons_for_review:

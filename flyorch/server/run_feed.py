@@ -22,8 +22,8 @@ from flyorch.journal.results import Results
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Turn
 from flyorch.journal.store import DamagedFile
-from flyorch.masking import Mask
-from flyorch.runner.selectors import pinned_compartments, pinned_reflexes
+from flyorch.privacy.masking import Mask
+from flyorch.runner.selectors import pinned_parts
 from flyorch.server.anatomy import AnatomyFiles
 from flyorch.server.feed import Feed, missing
 from flyorch.server.moments import Narrator
@@ -146,7 +146,7 @@ class RunFeed(Feed):
             cells = decode_anatomy(self._read(name, "anatomy"))
             layout = self._reader.state.started.layout
             read_layout = partial(self._read, layout, "schematic layout") if layout else None
-            reflexes, compartments = pinned_reflexes(self._reader), pinned_compartments(self._reader)
+            reflexes, compartments = pinned_parts(self._reader)
             self._anatomy = AnatomyFiles(cells, reflexes, read_layout, compartments)
         return self._anatomy
 

@@ -9,6 +9,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from flyorch.journal.endings import Ending
+from flyorch.journal.summary import brain_label
 from flyorch.server.catalog import STUDY_PREFIX
 from flyorch.server.outcomes import message_of, place_of
 from flyorch.server.refusal import Refusal, reply
@@ -18,7 +19,7 @@ from flyorch.studies.records import StudyAttempt
 from flyorch.studies.results import StudyResults, results_of
 from flyorch.studies.standing import standing_of, with_open_calls
 from flyorch.studies.tables import brain_sentence, disturbance_sentence, seeds_sentence
-from flyorch.studies.wording import brain_of, sentence
+from flyorch.studies.wording import sentence
 
 
 class StudyAnswer(View):
@@ -100,7 +101,7 @@ def _view(results: StudyResults, status: StatusView) -> StudyView:
     return StudyView(
         status=status,
         results=results,
-        brain=brain_of(results.brain),
+        brain=brain_label(results.brain),
         answers=[
             StudyAnswer(question=one.question, answer=sentence(one), finding=one.calls.finding)
             for one in results.comparisons

@@ -11,7 +11,7 @@ from flyorch.journal.directory import is_inside
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Turn
 from flyorch.journal.store import DamagedFile
-from flyorch.masking import Mask
+from flyorch.privacy.masking import Mask
 from flyorch.server.views import Line
 from flyorch.text import clip, one_line, plain
 

@@ -111,7 +111,7 @@ class FeedbackView(View):
 class TurnView(View):
     attempt: str
     number: int
-    frame: Address
+    frame: Address | None
     bins: Address
     input: str | None = None
     """In the lab, the name of what the brain was given."""

@@ -1,4 +1,4 @@
-"""What one arm's attempts come to."""
+"""What one selector's attempts come to."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from pydantic import Field
 from flyorch.instructions import Instruction
 from flyorch.journal.chain import Frozen
 from flyorch.studies.comparisons import SeedMeans
-from flyorch.studies.probe import dependence
+from flyorch.studies.policies import dependence
 from flyorch.studies.records import LaneEnded, StudyAttempt
 from flyorch.studies.statistics import Interval, mean_interval, rate_interval
 
@@ -20,7 +20,7 @@ BySeed = Sequence[Sequence[StudyAttempt]]
 
 
 class CurvePoint(Frozen):
-    """A block of training attempts, in which the learner also explores."""
+    """This sums up a block of training attempts, in which the learner also explores."""
 
     first_position: int
     last_position: int
@@ -29,7 +29,7 @@ class CurvePoint(Frozen):
 
 
 class ArmResult(Frozen):
-    """Of scored attempts, except for the learning curve. Figures are null until a seed has ended."""
+    """All but the learning curve is about scored attempts. Figures are null until a seed has ended."""
 
     name: str
     attempts: int
@@ -51,7 +51,7 @@ class ArmResult(Frozen):
 
 
 def calls_to_success(attempt: StudyAttempt, allowed: int) -> int:
-    """So failing early is never cheap, and the mean is the restricted mean of survival analysis."""
+    """Count a failure as all that was allowed, as the restricted mean of survival analysis does."""
     return min(attempt.calls, allowed) if attempt.status == "success" else allowed
 
 

@@ -1,4 +1,4 @@
-"""Compares arms, seed by seed."""
+"""Compares selectors, seed by seed."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -16,14 +16,14 @@ StudyFinding = Literal["better", "worse", "no_difference_shown"]
 
 @dataclass(frozen=True)
 class SeedMeans:
-    """One arm's means over each seed's scored attempts."""
+    """These are one selector's means over each seed's scored attempts."""
 
     calls: Values
     success: Values
 
 
 class ArmDifference(Frozen):
-    """The first arm less the second."""
+    """The difference is the first selector's figure less the second's."""
 
     difference: float
     interval: Interval | None = Field(description="95%, uncorrected. Null where the seeds do not vary.")
@@ -41,7 +41,7 @@ class ArmComparison(Frozen):
     seeds: int
     calls: ArmDifference
     success_rate: ArmDifference
-    calls_saved: float = Field(description="As a share of the second arm's mean calls.")
+    calls_saved: float = Field(description="As a share of the second selector's mean calls.")
     calls_saved_interval: Interval | None
     seeds_needed: int | None = Field(description="To find the plan's effect on calls, with 80% power.")
 
@@ -76,7 +76,7 @@ def compare(
 
 
 def seeds_for(effect: float, first: SeedMeans, second: SeedMeans, alpha: float) -> int | None:
-    """For a new study with this pair as its primary comparison, which has half of `alpha`."""
+    """Count the seeds for a new study whose primary comparison, with half of `alpha`, is this pair."""
     deviation = paired(first.calls, second.calls).deviation
     return seeds_needed(effect * float(second.calls.mean()), deviation, alpha / 2)
 

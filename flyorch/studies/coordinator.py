@@ -4,26 +4,28 @@ import shutil
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import Future
 from contextlib import closing, suppress
-from dataclasses import replace
 
 from flyneural.places import default_data_dir
 from flyorch.runner.provenance import this_software
 from flyorch.runner.stops import Interruption
 from flyorch.studies.journal import StudyWriter
-from flyorch.studies.messages import SEND_GRACE_SECONDS, Halted, Options, Order, Presence
+from flyorch.studies.lane import run_lane
+from flyorch.studies.messages import CALL_GRACE_SECONDS, Halted, Options, Order, Presence
 from flyorch.studies.plan import Lane
+from flyorch.studies.records import LaneEnded
 from flyorch.studies.standing import NO_WORKERS
-from flyorch.studies.workers import Job, Workers
+from flyorch.studies.workers import Workers
+from flyorch.text import one_line
 
 POLL_SECONDS = 0.02
 LOOK_AROUND_SECONDS = 1.0
-PATIENCE_SECONDS = SEND_GRACE_SECONDS + 10  # for workers to stop; one that takes longer stops by itself
+PATIENCE_SECONDS = CALL_GRACE_SECONDS + 10  # for workers to stop; one that takes longer stops by itself
 # Why a worker would stop when nobody has asked it to.
 UNSEEN_LOCK = "A worker cannot see the study's lock. Put --study-dir on a shared disk that supports flock."
 
-OnProgress = Callable[[int, int], None]
-"""Is given the attempts that have ended, and how many lanes the workers can run at once."""
+Job = Future[LaneEnded | Halted]
 
 
 def conduct(
@@ -31,21 +33,28 @@ def conduct(
     workers: Workers,
     options: Options,
     interruption: Interruption,
-    on_progress: OnProgress,
+    on_progress: Callable[[int, int], None],
+    say: Callable[[str], object],
 ) -> str | None:
-    """Runs until every lane has ended, a signal comes, or a lane cannot go on. Then it returns the reason."""
+    """Run until every lane has ended or a signal comes, or else return why a lane cannot go on."""
     directory, jobs = study.directory, dict[str, Job]()
     directory.pool.mkdir(parents=True, exist_ok=True)
     directory.note.clear()
     waiting = deque(name for name in study.lanes if name not in study.ended)
-    trouble, places, next_look = None, 0, 0.0
+    trouble, places, next_look, total = None, 1, 0.0, study.plan.attempts()
     with closing(Presence(directory.work.resolve())) as presence:
         data_dir = (study.data_dir or default_data_dir()).absolute()
-        order = Order(directory.path.resolve(), "", presence.path, data_dir, this_software().version, options)
+        order = Order(directory.path.resolve(), presence.path, data_dir, this_software().version, options)
         while (waiting or jobs) and not interruption.is_set():
             if time.monotonic() >= next_look:
-                places, next_look = workers.places(), time.monotonic() + LOOK_AROUND_SECONDS
-                on_progress(_attempts_ended(study, jobs), places)
+                had_workers, places, next_look = (
+                    places,
+                    workers.places(),
+                    time.monotonic() + LOOK_AROUND_SECONDS,
+                )
+                if had_workers and not places:
+                    say(NO_WORKERS)
+                on_progress(_attempts_ended(study, jobs), total)
                 if places:
                     directory.note.clear()
                 else:
@@ -53,7 +62,7 @@ def conduct(
             # No more than can run, so that no lane queues behind a long one while a worker is free.
             while waiting and len(jobs) < places:
                 waiting.remove(name := next_lane(study.lanes, waiting, jobs))
-                jobs[name] = workers.start(replace(order, lane=name))
+                jobs[name] = workers.executor.submit(run_lane, order, name)
             time.sleep(POLL_SECONDS)
             if (found := _collect(study, jobs)) and not trouble:
                 trouble = found
@@ -63,8 +72,8 @@ def conduct(
     while jobs and time.monotonic() < give_up:
         time.sleep(POLL_SECONDS)
         _collect(study, jobs)
-    if len(study.ended) == len(study.lanes):
-        on_progress(_attempts_ended(study, jobs), places)
+    if study.is_complete:
+        on_progress(_attempts_ended(study, jobs), total)
         for scratch in (directory.work, directory.ledger):
             shutil.rmtree(scratch, ignore_errors=True)
     elif trouble:
@@ -81,7 +90,11 @@ def next_lane(lanes: Mapping[str, Lane], waiting: Sequence[str], running: Iterab
 def _collect(study: StudyWriter, jobs: dict[str, Job]) -> str | None:
     trouble = None
     for name in [name for name, job in jobs.items() if job.done()]:
-        result = jobs.pop(name).result()
+        try:
+            result = jobs.pop(name).result()
+        except Exception as error:  # Dask passes on whatever a worker or its connection raised
+            cure = "Check that any scheduler and its workers are up, and run the same command."
+            result = Halted(f"A worker lost its job ({one_line(repr(error), 300)}). {cure}")
         if isinstance(result, Halted):
             trouble = result.message or trouble or UNSEEN_LOCK
         else:

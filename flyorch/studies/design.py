@@ -5,7 +5,7 @@ from typing import Any
 
 from flyorch.errors import FlyorchError
 from flyorch.journal.chain import Frozen
-from flyorch.masking import mask
+from flyorch.privacy.masking import mask
 from flyorch.runner.settings import (
     Amount,
     Settings,
@@ -17,30 +17,28 @@ from flyorch.runner.settings import (
 )
 from flyorch.selectors.registry import BUILT_IN, checked_names
 from flyorch.tasks.exam import paper
-from flyorch.tasks.taskfile import NOT_KEYS, SANDBOX_KEYS, StoredTask
+from flyorch.tasks.taskfile import NOT_KEYS, SANDBOX_KEYS, TaskFile
 
-DEFAULT_ARMS = ["readout", "random", "always-fix", "pixels"]
+DEFAULT_ARMS = ["reflex", "always-fix", "random", "reflex-shuffled", "reflex-blind"]
 ALL_ARMS = ["all"]  # every built-in selector that the brain can serve when the study is planned
-ALWAYS_AMONG_ALL = ["random", "always-fix", "rule", "pixels"]  # in every release, on any brain
+ALWAYS_AMONG_ALL = ["random", "always-fix", "rule", "pixels"]  # they need no brain
 DEFAULT_TASKS = 12
 TRAINING_PER_TASK = 3
 CAPS = {"max_calls", "max_tokens", "max_cost"}
 
 
 class GivenTask(Frozen):
-    """As in a run's settings."""
-
-    task: StoredTask | None
+    task: TaskFile | None
     built_in: str | None
 
     @property
     def name(self) -> str:
-        """The public one."""
+        """Return the name that may be published."""
         return mask(self.task.name) if self.task else self.built_in or ""
 
     @property
     def source(self) -> str:
-        """Tasks with the same one are of one program, and must not be split between training and scoring."""
+        """Tasks with the same source must not be split between training and scoring."""
         if self.task:
             return self.task.workspace
         return paper.program_of(self.name).name if paper.NAME.fullmatch(self.name) else self.name
@@ -54,7 +52,7 @@ class Design(Terms):
     seeds: int = 10
     first_seed: int = 1
     task: list[GivenTask] = []  # noqa: RUF012 - pydantic copies it
-    """None at all means the exam's generated tasks."""
+    """An empty list means the exam's generated tasks."""
     tasks: int | None = None
     train_tasks: int | None = None
     effect: Amount = 25
@@ -71,13 +69,13 @@ class Design(Terms):
         return self if sandbox is None else self.model_copy(update={"sandbox": sandbox})
 
     def run_flags(self) -> dict[str, Any]:
-        """Those that every run gets as they are."""
-        flags = self.model_dump(include=set(Terms.model_fields) - {"prices", "data_dir"} - CAPS)
+        """Return the flags that every run gets as they are."""
+        flags = self.model_dump(include=set(Terms.model_fields) - {"format", "prices", "data_dir"} - CAPS)
         return flags | {f"price_{kind}": price for kind, price in self.prices or ()}
 
 
 def design_given_by(flags: Mapping[str, Any]) -> dict[str, Any]:
-    """The fields of Design that the flags of `flyorch study` set."""
+    """Return the fields of Design that the flags of `flyorch study` set."""
     arms, primary, tasks = flags["arms"], flags["primary"], flags["task"]
     if arms is not None:
         arms = ALL_ARMS if [arms.strip().lower()] == ALL_ARMS else checked_names(arms, "arms")

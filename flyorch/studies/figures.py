@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from flyorch.evidence.chart import GREY, PALETTE, Drawn, chart, legend
+from flyorch.journal.summary import brain_label
 from flyorch.studies.results import StudyResults
-from flyorch.studies.wording import brain_of
 
 FINDINGS = {"better": PALETTE[2], "worse": PALETTE[5], "no_difference_shown": GREY}
 DASHES = ("-", "--", ":")
@@ -17,8 +17,8 @@ INCHES_A_ROW, INCHES_AROUND = 0.26, 1.6
 
 
 def figures(results: StudyResults) -> Iterator[Drawn]:
-    """Leaves out those that the study has no data for."""
-    labels = (brain_of(results.brain), results.backend.label)
+    """Leave out the figures that the study has no data for."""
+    labels = (brain_label(results.brain), results.backend.label)
     plans: dict[str, tuple[Callable[[StudyResults, Axes], str | None], int]] = {
         "calls": (_calls, len(results.arms)),
         "comparisons": (_comparisons, len(results.comparisons)),
@@ -35,9 +35,7 @@ def figures(results: StudyResults) -> Iterator[Drawn]:
 def _calls(results: StudyResults, axes: Axes) -> str:
     arms = sorted(results.arms, key=lambda arm: arm.mean_calls or 0)
     for row, arm in enumerate(arms):
-        apart = np.linspace(-0.25, 0.25, len(arm.calls_by_seed) + 2)[
-            1:-1
-        ]  # equal seeds would hide each other
+        apart = np.linspace(-0.25, 0.25, len(arm.calls_by_seed) + 2)[1:-1]  # equal seeds would overlap
         axes.plot(arm.calls_by_seed, row + apart, ".", color="#bbbbbb", markersize=4)
         axes.plot(
             arm.calls_interval or (), [row] * len(arm.calls_interval or ()), color=PALETTE[0], linewidth=2.5
@@ -68,13 +66,13 @@ def _comparisons(results: StudyResults, axes: Axes) -> str | None:
     axes.set_yticks(range(len(names)), names, fontsize=8)
     axes.get_yticklabels()[0].set_fontweight("bold")
     axes.xaxis.set_major_formatter(PercentFormatter(1))
-    axes.set(ylim=(len(names) - 0.5, -0.5), xlabel="calls saved by the first arm; 95% interval")
+    axes.set(ylim=(len(names) - 0.5, -0.5), xlabel="calls saved by the first selector; 95% interval")
     legend(axes)
     return "Paired comparisons, the primary one first"
 
 
 def _nudge(number: int, count: int) -> float:
-    """A small part of a step, as equal arms would hide each other."""
+    """Return a small part of a step, as equal selectors would hide each other."""
     return 0.3 * (number - (count - 1) / 2) / count
 
 

@@ -5,9 +5,12 @@ from typing import Literal, Self
 
 from flyorch.journal.chain import ImpossibleRecord
 from flyorch.journal.log import LogReader, LogWriter, has_writer
+from flyorch.runner.ledger import Ledger
+from flyorch.runner.upgrade import read_settings
+from flyorch.studies.design import Design
 from flyorch.studies.directory import NoStudy, StudyDirectory
 from flyorch.studies.plan import Lane, Plan
-from flyorch.studies.records import STUDY_RECORDS, LaneEnded, StudyPlanned, StudyRecord
+from flyorch.studies.records import STUDY_LOG, LaneEnded, StudyPlanned, StudyRecord
 
 StudyStatus = Literal["running", "completed", "paused", "interrupted"]
 
@@ -17,7 +20,7 @@ class StudyReader:
 
     def __init__(self, path: Path) -> None:
         self.directory = StudyDirectory(path)
-        self.chain = LogReader(self.directory.journal, STUDY_RECORDS, self._fold)
+        self.chain = LogReader(self.directory.journal, STUDY_LOG, self._fold)
         self.lanes: dict[str, Lane] = {}
         self.ended: dict[str, LaneEnded] = {}
         self._planned: StudyPlanned | None = None
@@ -36,21 +39,31 @@ class StudyReader:
     def plan(self) -> Plan:
         return self.planned.plan
 
+    @property
+    def ledger(self) -> Ledger:
+        return Ledger(self.directory.ledger, self.plan.share, self.plan.limits)
+
+    @property
+    def is_complete(self) -> bool:
+        return len(self.ended) == len(self.lanes)
+
+    def read_design(self) -> Design:
+        return read_settings(self.directory.store, self.planned.design, Design)
+
     def catch_up(self, plan_only: bool = False) -> Self:
         self.chain.catch_up(most=1 if plan_only else None)
         return self
 
     def status(self) -> StudyStatus:
-        """Catches up after looking for a writer, so that a study that has just ended is not called dead."""
+        """Catch up after looking for a writer, so that a study that has just ended is not called dead."""
         alive = has_writer(self.directory.journal)
-        if len(self.catch_up().ended) == len(self.plan.lanes()):
+        if self.catch_up().planned and self.is_complete:
             return "completed"
         return "running" if alive else "interrupted"
 
     def _fold(self, record: StudyRecord) -> None:
         if isinstance(record, StudyPlanned):
             _require(not self.exists, "the study is already planned")
-            _require(record.plan.sha256 == record.plan_sha256, "the plan does not match its hash")
             self._planned, self.lanes = record, {lane.name: lane for lane in record.plan.lanes()}
             return
         _require(record.lane in self.lanes, "the lane is not in the plan")
@@ -70,7 +83,7 @@ class StudyWriter(StudyReader):
     def __init__(self, path: Path) -> None:
         super().__init__(path)
         self.data_dir: Path | None = None
-        self.chain = LogWriter(self.directory.journal, STUDY_RECORDS, self._fold, self._forget)
+        self.chain = LogWriter(self.directory.journal, STUDY_LOG, self._fold, self._forget)
 
     def append(self, record: StudyRecord) -> None:
         self.chain.append(record)

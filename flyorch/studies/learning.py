@@ -6,15 +6,15 @@ from statistics import fmean
 
 from pydantic import Field
 
+from flyorch.agents.registry import best_policy_against
 from flyorch.instructions import Instruction
 from flyorch.journal.chain import Frozen
 from flyorch.selectors.registry import OPTIMAL
 from flyorch.studies.comparisons import SeedMeans
 from flyorch.studies.plan import Plan
-from flyorch.studies.probe import shown_situations
+from flyorch.studies.policies import shown_situations
 from flyorch.studies.records import ChangedSynapses, LaneEnded
 from flyorch.studies.statistics import Interval, share_closed
-from flyorch.temperaments import TEMPERAMENTS, best_instructions
 
 BASELINE = "always-fix"
 
@@ -31,19 +31,19 @@ class PolicyRow(Frozen):
     best: list[Instruction] = Field(
         description="Several if they tie, and none unless the agent is synthetic."
     )
-    choices: dict[str, dict[Instruction, int]] = Field(description="By arm, how many seeds chose each.")
+    choices: dict[str, dict[Instruction, int]] = Field(description="By selector, how many seeds chose each.")
 
 
 class Learning(Frozen):
     gaps: list[GapClosed]
     policy: list[PolicyRow]
-    synapses: dict[str, list[ChangedSynapses]] = Field(description="By arm, the means over its seeds.")
+    synapses: dict[str, list[ChangedSynapses]] = Field(description="By selector, the means over its seeds.")
 
 
 def learning_of(
     plan: Plan, lanes: Mapping[str, Sequence[LaneEnded]], means: Mapping[str, SeedMeans] | None
 ) -> Learning | None:
-    """`lanes` has each arm's, by seed. `means` is given only once arms may be compared."""
+    """`lanes` has each selector's lanes by seed. `means` is given only once selectors may be compared."""
     learning = Learning(
         gaps=list(_gaps(lanes, means)) if means else [],
         policy=list(_policy(plan, lanes)),
@@ -72,12 +72,12 @@ def _policy(plan: Plan, lanes: Mapping[str, Sequence[LaneEnded]]) -> Iterator[Po
     policies = {arm: [lane.policy for lane in own if lane.policy] for arm, own in lanes.items()}
     if not any(policies.values()):
         return
-    temperament = TEMPERAMENTS.get(plan.backend.temperament or "")
+    best_policy = best_policy_against(plan.backend.name, plan.backend.model)
     for row, (words, situation) in enumerate(shown_situations(plan.share.calls).items()):
         made = {arm: Counter(policy[row] for policy in own) for arm, own in policies.items() if own}
         yield PolicyRow(
             situation=words,
-            best=best_instructions(temperament, situation) if temperament else [],
+            best=best_policy(situation).instructions if best_policy else [],
             choices={arm: {one: count[one] for one in Instruction} for arm, count in made.items()},
         )
 

@@ -13,7 +13,7 @@ from flyorch.runner.stops import Interrupted, Interruption
 
 @dataclass(frozen=True)
 class Options:
-    """What may differ each time that a study is started."""
+    """These may differ each time that a study is started."""
 
     cache_bytes: int = 0
     accepts_unknown_usage: bool = False
@@ -23,10 +23,9 @@ class Options:
 
 @dataclass(frozen=True)
 class Order:
-    """All that crosses the network. The rest is in the shared folder."""
+    """Only this and a lane's name cross the network. The rest is in the shared folder."""
 
     study_dir: Path
-    lane: str
     presence: Path
     data_dir: Path
     version: str
@@ -36,15 +35,15 @@ class Order:
 @dataclass(frozen=True)
 class Halted:
     message: str | None
-    """None where it was the study that asked."""
+    """It is None where the study asked the lane to stop."""
 
 
 LOOK_EVERY_SECONDS = 0.1
-SEND_GRACE_SECONDS = 5.0
+CALL_GRACE_SECONDS = 5.0
 
 
 class Presence:
-    """A lock, which also goes if the study is killed."""
+    """A study holds this lock while it lives."""
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / f"presence-{secrets.token_hex(8)}"
@@ -52,7 +51,7 @@ class Presence:
         fcntl.flock(self._file, fcntl.LOCK_EX)
 
     def pause(self) -> None:
-        """Asks for no new sends, and lets those under way end in their own time."""
+        """Ask for no new calls, and let those under way end in their own time."""
         self._file.write(b"pause")
 
     def close(self) -> None:
@@ -61,7 +60,7 @@ class Presence:
 
 
 class Absence(Interruption):
-    """Nothing new starts once the study has paused or gone. If gone, a send under way gets a moment more."""
+    """Nothing new starts once the study has paused or gone. If gone, a call under way gets a moment more."""
 
     def __init__(self, presence: Path) -> None:
         super().__init__()
@@ -76,7 +75,7 @@ class Absence(Interruption):
 
     def is_set(self) -> bool:
         self._look()
-        return self._gone and time.monotonic() - self._looked > SEND_GRACE_SECONDS
+        return self._gone and time.monotonic() - self._looked > CALL_GRACE_SECONDS
 
     def check(self) -> None:
         self._look()

@@ -1,6 +1,6 @@
 """Plans a study or resumes one. Whatever can be refused is refused here, before anything is spent."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
@@ -13,24 +13,26 @@ from flyorch.journal.directory import SYSTEM_FILES, RunDirectory
 from flyorch.journal.records import BackendInfo
 from flyorch.journal.store import PRIVATE, Store
 from flyorch.process.sandbox import require_sandbox
+from flyorch.process.scratch import Scratch
 from flyorch.runner.open_run import describe_sandbox, open_task, take_snapshot
-from flyorch.runner.provenance import public_backend, this_software
+from flyorch.runner.provenance import brain_folder, public_backend, this_software
 from flyorch.runner.settings import Settings
 from flyorch.runner.stops import Interruption
-from flyorch.scratch import Scratch
 from flyorch.selectors.registry import BUILT_IN, OPTIMAL, missing_parts, needs_brain, require_parts
 from flyorch.studies.design import ALL_ARMS, ChangedPlan, Design, require_unchanged
 from flyorch.studies.directory import JOURNAL, is_study
 from flyorch.studies.journal import StudyReader, StudyWriter
 from flyorch.studies.plan import brain_changes
 from flyorch.studies.planner import make_plan, with_default_cap
-from flyorch.studies.records import StudyPlanned
-from flyorch.temperaments import SIMULATED
+from flyorch.studies.records import STUDY_LOG, StudyPlanned
+from flyorch.studies.upgrade import hash_of_plan
 from flyorch.text import one_line
 
 
 @contextmanager
-def open_study(path: Path, given: Mapping[str, object], interruption: Interruption) -> Iterator[StudyWriter]:
+def open_study(
+    path: Path, given: Mapping[str, object], interruption: Interruption, say: Callable[[str], object]
+) -> Iterator[StudyWriter]:
     """`given` holds the fields of Design that the user set."""
     if path.exists() and not is_study(path) and (path.is_file() or _holds_more(path)):
         raise FlyorchError(f"{path} is not empty and holds no study. Give --study-dir a new or empty folder.")
@@ -46,7 +48,7 @@ def open_study(path: Path, given: Mapping[str, object], interruption: Interrupti
             )
         else:
             try:
-                _plan(study, _new_design(given), interruption)
+                _plan(study, _new_design(given, say), interruption)
             finally:
                 if not study.exists:
                     _abandon(path, created)
@@ -55,9 +57,9 @@ def open_study(path: Path, given: Mapping[str, object], interruption: Interrupti
 
 def outlook_of(study: StudyReader, sandbox: bool | None) -> list[str]:
     """Say where the calls that are still to come will go, and what bounds them."""
-    if len(study.ended) == len(study.lanes):
+    if study.is_complete:
         return []
-    design, lines = study.directory.store.read_model(study.planned.design, Design), list[str]()
+    design, lines = study.read_design(), list[str]()
     for settings in design.launched_with(sandbox).task_settings():  # each project may set up the agent
         backend = settings.create_backend()
         lines += [*describe_sandbox(settings), *outlook(backend, design.prices)]
@@ -76,12 +78,14 @@ def _abandon(path: Path, created: list[Path]) -> None:
         RunDirectory(path).abandon(created)
 
 
-def _new_design(given: Mapping[str, object]) -> Design:
+def _new_design(given: Mapping[str, object], say: Callable[[str], object]) -> Design:
     design = Design.model_validate(given)
+    if design.arms == ALL_ARMS or needs_brain(design.arms):
+        design = design.model_copy(update={"data_dir": brain_folder(design.data_dir, say)})
     if design.arms != ALL_ARMS:
         return design
     brain = load_brain(design.data_dir)
-    arms = (arm for arm in BUILT_IN if arm != OPTIMAL or design.backend == SIMULATED)
+    arms = (arm for arm in BUILT_IN if arm != OPTIMAL or design.best_policy)
     return design.model_copy(update={"arms": [arm for arm in arms if not missing_parts(arm, brain)]})
 
 
@@ -100,7 +104,7 @@ def _plan(study: StudyWriter, design: Design, interruption: Interruption) -> Non
         StudyPlanned(
             software=this_software(),
             plan=plan,
-            plan_sha256=plan.sha256,
+            plan_sha256=hash_of_plan(plan.model_dump(mode="json"), STUDY_LOG.version),
             design=store.put_model("design", design),
         )
     )
@@ -114,7 +118,7 @@ def _pin(settings: Settings, store: Store, interruption: Interruption) -> str:
         baseline = open_task(settings, snapshot, Path(scratch), interruption.check).proven_baseline()
         if baseline.passed == baseline.total:
             raise FlyorchError(
-                f"Every test of {one_line(settings.task_name)} already passes, so no arm can do better "
+                f"Every test of {one_line(settings.task_name)} already passes, so no selector can do better "
                 "than another. Leave that task out."
             )
         return store.put_private("snapshot.zip", snapshot.chunks())
@@ -125,10 +129,10 @@ def _resume(study: StudyWriter, given: Mapping[str, object]) -> None:
         raise FlyorchError(
             f"{study.directory.path} is a published copy, which cannot go on. Use the original."
         )
-    design, plan = study.directory.store.read_model(study.planned.design, Design), study.plan
+    design, plan = study.read_design(), study.plan
     require_unchanged(design, given)
     study.data_dir = moved if isinstance(moved := given.get("data_dir"), Path) else design.data_dir
-    if len(study.ended) == len(study.lanes):
+    if study.is_complete:
         return
     sandbox = asked if isinstance(asked := given.get("sandbox"), bool) else None
     brain, backend = _brain_and_backend(design.launched_with(sandbox), study.data_dir)

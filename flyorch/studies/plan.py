@@ -1,19 +1,17 @@
 """A study's plan: everything that is fixed, and hashed, before anything runs."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-import rfc8785
-
 from flyneural import Brain
-from flyorch.journal.budget import Limit, Measure, describe_amount
+from flyorch.journal.budget import Limit
 from flyorch.journal.chain import Frozen
 from flyorch.journal.records import BackendInfo, BrainInfo, Name
 from flyorch.journal.store import FileName
+from flyorch.runner.ledger import BudgetShare
 from flyorch.runner.provenance import brain_info
-from flyorch.selectors.registry import needs_mushroom, needs_reflexes
+from flyorch.selectors.registry import parts_for
 
 Phase = Literal["training", "scored"]
 Pair = tuple[Name, Name]
@@ -23,27 +21,15 @@ class DrawnTask(Frozen):
     name: str
     program: str
     seed: int
-    """For the selector's own chance."""
+    """This seeds the selector's own chance."""
 
 
 class Draw(Frozen):
-    """What one seed gives every arm. No program is on both sides."""
+    """One seed gives these tasks to every selector. No program is on both sides."""
 
     seed: int
     training: list[DrawnTask]
     scored: list[DrawnTask]
-
-
-class BudgetShare(Frozen):
-    """Each attempt's part of the budget. What it leaves goes to no other."""
-
-    calls: int
-    tokens: int | None
-    cost: float | None
-
-    def __str__(self) -> str:
-        amounts: dict[Measure, float | None] = {"calls": self.calls, "tokens": self.tokens, "cost": self.cost}
-        return " and ".join(describe_amount(measure, amount) for measure, amount in amounts.items() if amount)
 
 
 class Plan(Frozen):
@@ -53,26 +39,21 @@ class Plan(Frozen):
     """The first is the primary one."""
     alpha: float
     effect: float
-    """The share of calls saved that the counts of seeds needed are for."""
+    """The counts of seeds needed are for finding this share of calls saved."""
     generated_tasks: bool
     share: BudgetShare
     limits: list[Limit]
-    """Those of each turn, and under the scope `run`, the whole study's."""
+    """These are each turn's limits, and under the scope `run`, the whole study's."""
     snapshots: dict[str, FileName]
-    """The given tasks' files as they were, which every arm gets."""
+    """Every selector gets these copies of the given tasks' files."""
     brain: BrainInfo | None
     backend: BackendInfo
     draws: list[Draw]
-    reflexes_sha256: str | None = None
-    compartments_sha256: str | None = None
-
-    @property
-    def sha256(self) -> str:
-        """A field that was added later has a default, and leaves an older plan's hash as it was."""
-        return hashlib.sha256(rfc8785.dumps(self.model_dump(mode="json", exclude_defaults=True))).hexdigest()
+    parts: dict[str, str]
+    """These are the hashes of the brain's reflexes and compartments, where a selector needs them."""
 
     def lanes(self) -> list["Lane"]:
-        """Seed by seed, so that all arms meet an agent on the same day. A seed's longest lanes go first."""
+        """Go seed by seed, so that all selectors meet an agent on the same day, and take long lanes first."""
         arms = sorted(self.arms, key=lambda arm: arm not in self.learners)
         return [Lane(arm, draw, arm in self.learners) for draw in self.draws for arm in arms]
 
@@ -80,27 +61,18 @@ class Plan(Frozen):
         return sum(len(lane.units()) for lane in self.lanes())
 
 
-def reflexes_sha256(arms: list[str], brain: Brain | None) -> str | None:
-    """The brain's hash leaves its reflexes out, so a plan pins them apart."""
-    return brain.reflexes.sha256 if brain and brain.reflexes and needs_reflexes(arms) else None
-
-
-def compartments_sha256(arms: list[str], brain: Brain | None) -> str | None:
-    return brain.compartments.sha256 if brain and brain.compartments and needs_mushroom(arms) else None
-
-
 def brain_changes(plan: Plan, brain: Brain | None) -> list[str]:
-    changed = {
-        "the brain in --data-dir, or the engine's version": brain_info(brain, plan.arms) != plan.brain,
-        "the brain's reflexes": reflexes_sha256(plan.arms, brain) != plan.reflexes_sha256,
-        "the brain's compartments": compartments_sha256(plan.arms, brain) != plan.compartments_sha256,
-    }
-    return [what for what, differs in changed.items() if differs]
+    changed = [
+        f"the brain's {name}"
+        for name, _ in sorted(plan.parts.items() - parts_for(plan.arms, brain).hashes.items())
+    ]
+    is_same = brain_info(brain, plan.arms) == plan.brain
+    return changed if is_same else ["the brain in --data-dir, or the engine's version", *changed]
 
 
 @dataclass(frozen=True)
 class Unit:
-    """One run of one attempt."""
+    """A unit is one run, of one attempt."""
 
     lane: str
     phase: Phase
@@ -114,7 +86,7 @@ class Unit:
 
 @dataclass(frozen=True)
 class Lane:
-    """One arm's units for one seed, which run in order."""
+    """A lane is one selector's units for one seed, which run in order."""
 
     arm: str
     draw: Draw
@@ -168,7 +140,7 @@ def default_primary(arms: Sequence[str]) -> Pair:
 
 
 def planned_comparisons(arms: Sequence[str], primary: Pair) -> list[Pair]:
-    """The primary pair, the known questions, and each other arm against both arms of the primary pair."""
+    """List the primary pair, the known questions, and each other selector against both of that pair."""
     first, second = primary
     pairs: dict[frozenset[str], Pair] = {}
     for pair in (primary, *QUESTIONS, *((first, arm) for arm in arms), *((arm, second) for arm in arms)):

@@ -9,24 +9,21 @@ from flyorch.agents.registry import backend_kind
 from flyorch.errors import FlyorchError
 from flyorch.journal.budget import COST_DIGITS, Limit
 from flyorch.journal.records import BackendInfo
+from flyorch.runner.ledger import BudgetShare
 from flyorch.runner.provenance import brain_info
 from flyorch.runner.settings import CALLS_PER_ATTEMPT, new_settings
-from flyorch.selectors.controls import draw, shuffled
-from flyorch.selectors.registry import kind_of, require_agent
+from flyorch.selectors.registry import kind_of, parts_for, require_best_policy
+from flyorch.selectors.selector import draw, in_drawn_order
 from flyorch.studies.design import DEFAULT_TASKS, TRAINING_PER_TASK, Design
 from flyorch.studies.plan import (
-    BudgetShare,
     Draw,
     DrawnTask,
     Pair,
     Plan,
-    compartments_sha256,
     default_primary,
     planned_comparisons,
-    reflexes_sha256,
 )
 from flyorch.tasks.exam.paper import program_of, programs, task_names
-from flyorch.temperaments import SIMULATED
 from flyorch.text import counted, one_line
 
 ALPHA = 0.05
@@ -51,8 +48,7 @@ def make_plan(design: Design, brain: Brain | None, backend: BackendInfo, snapsho
         limits=_limits(design),
         snapshots=snapshots,
         brain=brain_info(brain, design.arms),
-        compartments_sha256=compartments_sha256(design.arms, brain),
-        reflexes_sha256=reflexes_sha256(design.arms, brain),
+        parts=parts_for(design.arms, brain).hashes,
         backend=backend,
         draws=[_draw(design, seed, training, scored) for seed in seeds],
     )
@@ -63,7 +59,7 @@ def _limits(design: Design) -> list[Limit]:
 
 
 def _programs(design: Design) -> dict[str, list[str]]:
-    """The given tasks' names, under that of the first one from the same program."""
+    """Group the given tasks' names under that of the first one from the same program."""
     by_source: dict[str, list[str]] = {}
     for task in sorted(design.task, key=lambda task: task.name):
         by_source.setdefault(task.source, []).append(task.name)
@@ -80,7 +76,7 @@ def _primary(design: Design) -> Pair:
 
 
 def _task_counts(design: Design) -> tuple[int, int]:
-    """For training, and for scoring."""
+    """Count a seed's tasks for training, and for scoring."""
     trains = bool(_learners(design)) and design.train_tasks != 0
     names = [task.name for task in design.task]
     if twice := [name for name in names if names.count(name) > 1]:
@@ -114,12 +110,14 @@ def with_default_cap(design: Design) -> Design:
 
 
 def divide_budget(design: Design) -> BudgetShare:
-    """Also refuses a design that cannot be run."""
-    require_agent(design.arms, design.backend == SIMULATED)
-    for task in design.task if design.backend == SIMULATED else ():
-        new_settings({"backend": SIMULATED, **dict(task)})
+    """Return each attempt's share, or refuse a design that cannot be run."""
+    require_best_policy(design.arms, design.best_policy)
+    for task in design.task:
+        new_settings(
+            {"backend": design.backend, "model": design.model, **dict(task), "conditions": design.arms}
+        )
     if design.primary and (len(design.primary) != 2 or not set(design.primary) <= set(design.arms)):
-        raise FlyorchError(f"--primary must name two of the arms {', '.join(design.arms)}, as A,B.")
+        raise FlyorchError(f"--primary must name two of the selectors {', '.join(design.arms)}, as A,B.")
     if (attempts := _attempts(design)) > MOST_ATTEMPTS:
         raise FlyorchError(
             f"That is {attempts:,} attempts, and the limit is {MOST_ATTEMPTS:,}. Use fewer seeds or tasks."
@@ -140,7 +138,7 @@ def divide_budget(design: Design) -> BudgetShare:
     if empty := [measure for measure, amount in share if amount == 0]:
         raise FlyorchError(
             f"--max-{empty[0]} leaves nothing for each of the {counted(attempts, 'attempt')}. "
-            "Raise it, or use fewer arms, seeds or tasks."
+            "Raise it, or use fewer selectors, seeds or tasks."
         )
     return share
 
@@ -149,14 +147,14 @@ def _draw(design: Design, seed: int, training: int, scored: int) -> Draw:
     """Half of the programs are for training. The exam's are held back even where nothing is trained."""
     if design.task:
         given = _programs(design)
-        names = shuffled(list(given), "study", seed)
+        names = in_drawn_order(list(given), "study", seed)
         half = len(names) // 2 if training else 0
         sides = [
             _in_rounds([(task, program) for program in side for task in given[program]], seed)
             for side in (names[:half], names[half:])
         ]
     else:
-        names = shuffled(sorted(program.name for program in programs()), "study", seed)
+        names = in_drawn_order(sorted(program.name for program in programs()), "study", seed)
         half = len(names) // 2
         paper = task_names(f"study {seed}", 2 * max(training, scored) + len(names))
         asked = [(task, program_of(task).name) for task in paper]
@@ -170,7 +168,7 @@ def _draw(design: Design, seed: int, training: int, scored: int) -> Draw:
 
 def _in_rounds(tasks: Sequence[tuple[str, str]], seed: int) -> Iterable[tuple[str, str]]:
     for number in itertools.count():
-        yield from shuffled(tasks, "round", seed, number)
+        yield from in_drawn_order(tasks, "round", seed, number)
 
 
 def _first(tasks: Iterable[tuple[str, str]], count: int, seed: int, phase: str) -> list[DrawnTask]:

@@ -6,16 +6,18 @@ from pydantic import Field, TypeAdapter
 
 from flyneural.compartments import Lesson
 from flyorch.instructions import Instruction
-from flyorch.journal.chain import Frozen, Record
+from flyorch.journal.chain import Frozen, LogFormat, Record
 from flyorch.journal.records import Software
 from flyorch.journal.run import RunReader
-from flyorch.journal.state import AttemptStatus, RunState
+from flyorch.journal.state import AttemptStatus
 from flyorch.journal.store import FileName
+from flyorch.runner.group import was_granted_more
 from flyorch.studies.plan import Lane, Phase, Plan, Unit
+from flyorch.studies.upgrade import upgrade_record
 
 
 class StudyAttempt(Frozen):
-    """How one unit's run ended."""
+    """This says how one unit's run ended."""
 
     name: str
     arm: str
@@ -25,7 +27,7 @@ class StudyAttempt(Frozen):
     task: str
     program: str
     status: AttemptStatus
-    disturbed: bool = Field(description="It met a crash, a signal or a failed send, or was extended.")
+    disturbed: bool = Field(description="It met a crash, a signal or a failed call, or was extended.")
     calls: int
     instructions: list[Instruction]
     baseline_passed: int
@@ -38,7 +40,7 @@ class StudyAttempt(Frozen):
 
 
 class ChangedSynapses(Frozen):
-    """Of the connections from Kenyon cells to one compartment's outputs, after training."""
+    """This counts the connections from Kenyon cells to one compartment's outputs, after training."""
 
     name: str
     lesson: Lesson
@@ -61,30 +63,25 @@ class LaneEnded(Record):
     lane: str
     attempts: list[StudyAttempt]
     probe_choices: list[Instruction]
-    """What the selector chose for each of the seed's probe inputs, from one and the same start."""
+    """The selector chose these for the seed's trial states, each from the same start."""
     probe_seconds: float
-    policy: list[Instruction] | None = None
-    """What a learner of situations chose in each of those that a report shows."""
-    synapses: list[ChangedSynapses] | None = None
+    policy: list[Instruction] | None
+    """A learner of situations chose these in the situations that a report shows."""
+    synapses: list[ChangedSynapses] | None
 
 
 StudyRecord = StudyPlanned | LaneEnded
-STUDY_RECORDS: TypeAdapter[StudyRecord] = TypeAdapter(Annotated[StudyRecord, Field(discriminator="type")])
-
-
-def failed_send(state: RunState) -> bool:
-    """The agent's program or its provider failed, which is no selector's doing."""
-    return any(turn.answered and turn.answered.outcome == "failed" for turn in state.attempts[0].turns)
-
-
-def was_granted_more(state: RunState) -> bool:
-    return state.budget.limits != state.started.limits or len(state.attempts) > 1
+STUDY_LOG: LogFormat[StudyRecord] = LogFormat(
+    TypeAdapter(Annotated[StudyRecord, Field(discriminator="type")]), 2, upgrade_record
+)
 
 
 def attempt_of(lane: Lane, unit: Unit, run: RunReader) -> StudyAttempt:
     attempt = run.state.attempts[0]
     turns, spent = attempt.turns, attempt.spent
     timed = (part for turn in turns for part in (turn.decided, turn.answered, turn.evaluated, turn.fed_back))
+    # A failure of the agent is no selector's doing, and a pending attempt's flaky tests passed at the start.
+    has_failed = any(answer.outcome == "failed" for answer in run.state.answers)
     return StudyAttempt(
         name=unit.name,
         arm=lane.arm,
@@ -94,17 +91,14 @@ def attempt_of(lane: Lane, unit: Unit, run: RunReader) -> StudyAttempt:
         task=unit.task.name,
         program=unit.task.program,
         status=attempt.status,
-        # Pending means that a flaky suite passed before the first call.
-        disturbed=failed_send(run.state)
-        or was_granted_more(run.state)
-        or attempt.status in ("abandoned", "pending"),
+        disturbed=has_failed or was_granted_more(run.state) or attempt.status in ("abandoned", "pending"),
         calls=spent.calls,
         instructions=[turn.decided.instruction for turn in turns if turn.decided and turn.reserved],
         baseline_passed=attempt.baseline.passed,
         passed=attempt.score.passed,
         total=attempt.score.total,
-        tokens=None if spent.sends_of_unknown_tokens else spent.tokens,
-        cost=None if spent.sends_of_unknown_cost else spent.cost,
+        tokens=None if spent.calls_of_unknown_tokens else spent.tokens,
+        cost=None if spent.calls_of_unknown_cost else spent.cost,
         working_seconds=round(sum(part.seconds for part in timed if part), 4),
         journal_sha256=run.chain.head,
     )

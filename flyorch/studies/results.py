@@ -4,15 +4,15 @@ from typing import Literal
 
 from pydantic import Field
 
-from flyorch.evidence.pilot import Provenance
+from flyorch.evidence.facts import Provenance
 from flyorch.journal.budget import COST_DIGITS
 from flyorch.journal.chain import Frozen
 from flyorch.journal.records import BackendInfo, BrainInfo, Software
+from flyorch.runner.ledger import BudgetShare
 from flyorch.studies.arms import ArmResult, seed_means, summarise_arm
 from flyorch.studies.comparisons import ArmComparison, StudyFinding, compare, seeds_for
 from flyorch.studies.journal import StudyReader, StudyStatus
 from flyorch.studies.learning import Learning, learning_of
-from flyorch.studies.plan import BudgetShare
 from flyorch.studies.records import StudyAttempt
 from flyorch.studies.wording import caveat, limits_of, sentence
 
@@ -32,7 +32,7 @@ class SeedsNeeded(Frozen):
 
 
 class StudyResults(Frozen):
-    """A flyorch study."""
+    """These are the results of a flyorch study."""
 
     format: Literal[1] = 1
     status: StudyStatus
@@ -58,7 +58,9 @@ class StudyResults(Frozen):
     calls_used: int
     tokens: int | None = Field(description="Null, like the cost, where unknown or until the study has ended.")
     cost: float | None
-    tasks_left_out: int = Field(description="Scored tasks that one arm's disturbed attempt took from all.")
+    tasks_left_out: int = Field(
+        description="Scored tasks that one selector's disturbed attempt took from all."
+    )
     training_disturbed: int
     arms: list[ArmResult]
     comparisons: list[ArmComparison]
@@ -68,7 +70,7 @@ class StudyResults(Frozen):
 
 
 def all_attempts(study: StudyReader) -> list[StudyAttempt]:
-    """In the plan's order, whichever ended first."""
+    """List them in the plan's order, whichever ended first."""
     return [one for name in study.lanes if name in study.ended for one in study.ended[name].attempts]
 
 
@@ -128,12 +130,12 @@ def results_of(study: StudyReader, status: StudyStatus) -> StudyResults:
 
 def _verdict(primary: ArmComparison, attempts: list[StudyAttempt]) -> str:
     solved = any(one.status == "success" for one in attempts if one.phase == "scored")
-    return sentence(primary) + ("" if solved else " No arm solved any task.")
+    return sentence(primary) + ("" if solved else " No selector solved any task.")
 
 
 def _why_no_verdict(status: StudyStatus, arms: int) -> str:
     if status != "completed":
-        return "No verdict yet: arms are compared only when the whole plan has run."
+        return "No verdict yet: selectors are compared only when the whole plan has run."
     if arms == 1:
-        return "No verdict: one arm has nothing to be compared with."
-    return "No verdict: every scored task was disturbed in some arm."
+        return "No verdict: one selector has nothing to be compared with."
+    return "No verdict: every scored task was disturbed for some selector."

@@ -4,7 +4,6 @@ import shlex
 
 from flyorch.journal.endings import Ending
 from flyorch.studies.journal import StudyReader, StudyStatus
-from flyorch.studies.ledger import Ledger
 from flyorch.studies.results import StudyResults
 
 NO_WORKERS = "The scheduler has no workers. Waiting for one."
@@ -12,7 +11,7 @@ NO_WORKERS = "The scheduler has no workers. Waiting for one."
 
 def with_open_calls(results: StudyResults, study: StudyReader) -> StudyResults:
     """Lanes that have not ended have made calls too."""
-    begun = sum(entry.calls for entry in Ledger(study.directory.ledger).entries())
+    begun = sum(entry.calls for entry in study.ledger.entries().values())
     return results.model_copy(update={"calls_used": max(results.calls_used, begun)})
 
 

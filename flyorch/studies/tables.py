@@ -14,7 +14,14 @@ from flyorch.text import counted
 
 
 def arms_table(results: StudyResults) -> Table:
-    header = ["Arm", "Attempts", "Solved", "Calls to success", "Investigate, Fix, Test", "Depends on input"]
+    header = [
+        "Selector",
+        "Attempts",
+        "Solved",
+        "Calls to success",
+        "Investigate, Fix, Test",
+        "Depends on input",
+    ]
     return Table(header, [_arm_row(arm) for arm in results.arms])
 
 
@@ -50,7 +57,7 @@ def _comparison_row(comparison: ArmComparison) -> list[str]:
 
 
 def learning_tables(results: StudyResults) -> Iterator[tuple[str, Table]]:
-    """Each with what it shows."""
+    """Yield each table with a sentence that says what it shows."""
     if not (learning := results.learning):
         return
     if learning.gaps:
@@ -59,8 +66,8 @@ def learning_tables(results: StudyResults) -> Iterator[tuple[str, Table]]:
             for one in learning.gaps
         ]
         yield (
-            "The share of the gap from always-fix to optimal that each arm closed.",
-            Table(["Arm", "Gap closed", "Most training turns"], rows),
+            "The share of the gap from always-fix to optimal that each selector closed.",
+            Table(["Selector", "Gap closed", "Most training turns"], rows),
         )
     if learning.policy:
         best = ["Best"] if learning.policy[0].best else []
@@ -91,14 +98,18 @@ def _synapses_row(one: ChangedSynapses) -> list[str]:
 def brain_sentence(results: StudyResults) -> str | None:
     """Beating chance does not show that a brain matters, so this stands beside every verdict."""
     ranked = sorted(
-        (arm for arm in results.arms if arm.name in BUILT_IN and arm.name not in ("blind", OPTIMAL)),
+        (
+            arm
+            for arm in results.arms
+            if arm.name in BUILT_IN and not BUILT_IN[arm.name].is_control and arm.name != OPTIMAL
+        ),
         key=lambda arm: arm.mean_calls or 0,
     )
     best = {BUILT_IN[arm.name].needs_brain: arm for arm in reversed(ranked)}
     if results.finding is None or len(best) < 2:
         return None
     return (
-        f"The best arm with a brain that sees the task, {best[True].name}, needed "
+        f"The best selector with a brain that sees the task, {best[True].name}, needed "
         f"{best[True].mean_calls:.2f} calls. The best with no brain, {best[False].name}, needed "
         f"{best[False].mean_calls:.2f}."
     )
@@ -120,8 +131,8 @@ def disturbance_sentence(results: StudyResults) -> str | None:
     said = []
     if results.tasks_left_out or results.training_disturbed:
         said.append(
-            f"Crashes, signals or failed sends took {counted(results.tasks_left_out, 'scored task')} out of "
-            f"every arm, and disturbed {counted(results.training_disturbed, 'training attempt')}."
+            f"Crashes, signals or failed calls left {counted(results.tasks_left_out, 'scored task')} out "
+            f"for all, and disturbed {counted(results.training_disturbed, 'training attempt')}."
         )
     for ending, words in (("disqualified", "Disqualified"), ("failed", "Ended by a turn's limit")):
         if counts := [

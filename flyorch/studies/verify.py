@@ -1,5 +1,6 @@
 """Checks a study: its journal against its runs, and each run by replaying it. It calls no agent."""
 
+import json
 import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -15,21 +16,22 @@ from flyorch.evidence.verify import check_integrity
 from flyorch.journal.chain import DamagedJournal
 from flyorch.journal.run import NoRun, RunReader
 from flyorch.journal.store import DamagedFile
+from flyorch.journal.summary import brain_label
 from flyorch.runner.provenance import engine_version, find_brain, why_no_brain
 from flyorch.runner.selectors import (
     learned_memory,
     options_of,
-    pinned_compartments,
-    pinned_reflexes,
+    pinned_parts,
     starting_memory,
 )
 from flyorch.selectors.registry import kind_of
+from flyorch.selectors.selector import ignore_bin
 from flyorch.studies.journal import StudyReader
 from flyorch.studies.plan import Lane, Unit
-from flyorch.studies.probe import probe
+from flyorch.studies.policies import policy_of
 from flyorch.studies.records import LaneEnded, StudyAttempt, attempt_of
 from flyorch.studies.results import RESULTS, StudyResults, results_of
-from flyorch.studies.wording import brain_of
+from flyorch.studies.upgrade import hash_of_plan
 from flyorch.text import counted
 
 WORDING = {"verdict", "caveat", "limits"}  # it may change from release to release
@@ -49,11 +51,15 @@ def verify_study(
 
 class StudyCheck(Findings):
     def __init__(self, study: StudyReader, data_dirs: Sequence[Path], run_code: bool) -> None:
-        super().__init__(brain_of(study.plan.brain), study.plan.backend.label)
+        super().__init__(brain_label(study.plan.brain), study.plan.backend.label)
         self._study, self._data_dirs, self._run_code = study, data_dirs, run_code
         self._brain: Brain | None = None
         self._decisions = 0
         self.place: str | None = None
+        with study.directory.journal.open("rb") as journal:
+            stored = json.loads(journal.readline())
+        if hash_of_plan(stored["plan"], stored["format"]) != study.planned.plan_sha256:
+            raise DamagedJournal(study.directory.journal, 1, "the plan does not match its hash")
         self.checked.append(f"the plan's hash, and the chain of {counted(study.chain.count, 'record')}")
 
     def run(self, on_progress: Callable[[int, int], None]) -> None:
@@ -62,7 +68,7 @@ class StudyCheck(Findings):
             self._published_figures()
             self.gaps.append("the runs, which a published study only names by their hashes")
             return
-        if len(study.ended) < len(study.lanes):
+        if not study.is_complete:
             self.skipped.append("the lanes that have not ended")
         if not self._run_code:
             self.skipped.append(
@@ -116,9 +122,7 @@ class StudyCheck(Findings):
         if replayable:
             self.place = lane.name
             allowed = self._study.plan.share.calls
-            found = probe(
-                run, options_of(run, brain), memory, ended.attempts, allowed, lambda spike_bin: None
-            )
+            found = policy_of(run, options_of(run, brain), memory, ended.attempts, allowed, ignore_bin)
             _require(
                 found == (ended.probe_choices, ended.policy, ended.synapses), "the probe gives other choices"
             )
@@ -132,14 +136,12 @@ class StudyCheck(Findings):
         _require(attempt_of(lane, unit, run) == recorded, "the study's journal misreports it")
         started, plan = run.state.started, self._study.plan
         made = (started.task.name, started.conditions, started.plan[0].seed, started.setup.wiring_seed)
-        reflexes, compartments = pinned_reflexes(run), pinned_compartments(run)
         brain = plan.brain and plan.brain.model_copy(update={"engine_version": engine_version([lane.arm])})
         _require(
             made == (unit.task.name, [lane.arm], unit.task.seed, lane.draw.seed)
             and started.setup.learning == (unit.phase == "training")
             and started.brain in (None, brain)
-            and (compartments is None or compartments.sha256 == plan.compartments_sha256)
-            and (reflexes is None or reflexes.sha256 == plan.reflexes_sha256)
+            and pinned_parts(run).hashes.items() <= plan.parts.items()
             and started.backend.label == plan.backend.label
             and recorded.calls <= plan.share.calls,
             "it is not the run that was planned",
@@ -148,7 +150,7 @@ class StudyCheck(Findings):
 
 
 def _agree(stated: object, made: object) -> bool:
-    """But for the last digits, which vary with SciPy's version."""
+    """Compare all but the last digits, which vary with SciPy's version."""
     if isinstance(stated, dict) and isinstance(made, dict):
         return stated.keys() == made.keys() and all(_agree(stated[key], made[key]) for key in made)
     if isinstance(stated, list) and isinstance(made, list):

@@ -2,20 +2,14 @@
 
 from collections.abc import Iterator
 
-from flyorch.agents.registry import LOCAL
-from flyorch.evidence.methods import OUR_CODES, OUR_MAPPING
-from flyorch.journal.records import BrainInfo
-from flyorch.selectors.registry import needs_mushroom, needs_reflexes
+from flyorch.agents.registry import stand_in_named
+from flyorch.evidence.methods import limits_of_setup
 from flyorch.studies.comparisons import ArmComparison, ArmDifference
 from flyorch.studies.plan import Plan
 from flyorch.studies.statistics import Interval
 from flyorch.text import counted
 
 NOTHING = "-"
-
-
-def brain_of(brain: BrainInfo | None) -> str:
-    return brain.label if brain else "none (no arm of this study has one)"
 
 
 def figure(value: float | None, interval: Interval | None = None, form: str = ".2f") -> str:
@@ -54,14 +48,12 @@ def sentence(comparison: ArmComparison) -> str:
 
 
 def caveat(plan: Plan) -> str | None:
-    """What a reader must know before any figure."""
+    """Say what a reader must know before any figure."""
     stand_ins = {}
     if plan.brain and plan.brain.synthetic:
         stand_ins[f"the {plan.brain.label}"] = "flies"
-    if plan.backend.name == LOCAL:
-        stand_ins["the local agent, a program-repair search"] = "language models"
-    if plan.backend.temperament:
-        stand_ins["the synthetic agent, which was made to reward some instructions"] = "language models"
+    if agent := stand_in_named(plan.backend.name):
+        stand_ins[agent] = "language models"
     if not stand_ins:
         return None
     return (
@@ -73,13 +65,10 @@ def caveat(plan: Plan) -> str | None:
 def limits_of(plan: Plan) -> Iterator[str]:
     if plan.brain and plan.brain.name == "standin":
         yield (
-            "The synthetic stand-in's wiring was designed, and so were its fixed readout's choices. "
-            "That such an arm beats or trails another is a fact about that design, not a finding."
+            "The synthetic stand-in's wiring was designed, and so were the choices that it leads to. "
+            "That a selector on it beats or trails another is a fact about that design, not a finding."
         )
-    if needs_reflexes(plan.arms):
-        yield OUR_MAPPING
-    if needs_mushroom(plan.arms):
-        yield OUR_CODES
+    yield from limits_of_setup(plan.brain, plan.arms)
     if "mushroom-shuffled" in plan.arms:
         yield (
             "Shuffling the whole wiring takes the mushroom body apart. To beat that shows that its "
@@ -99,7 +88,4 @@ def limits_of(plan: Plan) -> Iterator[str]:
         yield "Each attempt had one call, so only the success rates can differ."
     if plan.learners and not plan.draws[0].training:
         yield "The learners were scored untrained."
-    yield "The agent does the coding. A selector only picks one of three fixed instructions."
-    if plan.brain:
-        yield "Spikes are simulated, and activity is not understanding."
     yield "The plan's hash detects a change of plan. It cannot show that no other study was run and dropped."

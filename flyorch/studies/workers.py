@@ -2,21 +2,17 @@
 
 import logging
 import os
-import secrets
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, NamedTuple
 
 from flyorch.errors import FlyorchError
-from flyorch.studies.lane import run_lane
-from flyorch.studies.messages import Halted, Order
-from flyorch.studies.records import LaneEnded
 from flyorch.text import one_line
 
 if TYPE_CHECKING:
-    from distributed import Client, Future, LocalCluster
+    from distributed import Client, LocalCluster
 
 CONNECT_SECONDS = 10
 # Dask's own watching and its allocator setting suit many short tasks, and take time from a few long ones.
@@ -30,62 +26,19 @@ LOCAL_SETTINGS = {
 }
 
 
-class Job(Protocol):
-    def done(self) -> bool: ...
-
-    def result(self) -> LaneEnded | Halted: ...
-
-
-class Workers(Protocol):
-    def places(self) -> int:
-        """How many lanes can run at once just now."""
-
-    def start(self, order: Order) -> Job: ...
+class Workers(NamedTuple):
+    executor: Executor
+    places: Callable[[], int]
+    """This tells how many lanes can run at once just now."""
 
 
-class ThisProcess:
-    def __init__(self, pool: ThreadPoolExecutor) -> None:
-        self._pool = pool
-
-    def places(self) -> int:
-        return 1
-
-    def start(self, order: Order) -> Job:
-        return self._pool.submit(run_lane, order)
-
-
-class DaskJob:
-    def __init__(self, future: "Future[LaneEnded | Halted]") -> None:
-        self._future = future
-
-    def done(self) -> bool:
-        return bool(self._future.done())
-
-    def result(self) -> LaneEnded | Halted:
-        try:
-            result: LaneEnded | Halted = self._future.result()
-        except Exception as error:  # Dask passes on whatever a worker or its connection raised
-            return Halted(
-                f"Dask lost a job ({one_line(repr(error), 300)}). "
-                "Check that the scheduler and its workers are up, and run the same command."
-            )
-        return result
-
-
-class Cluster:
-    def __init__(self, client: "Client") -> None:
-        self._client = client
-
-    def places(self) -> int:
-        try:
-            return sum(self._client.nthreads().values())
-        except Exception as error:
-            raise FlyorchError(
-                f"The Dask scheduler is gone ({one_line(str(error))}). Start it, and run the same command."
-            ) from None
-
-    def start(self, order: Order) -> Job:
-        return DaskJob(self._client.submit(run_lane, order, key=f"lane-{secrets.token_hex(16)}"))
+def _places_in(client: "Client") -> int:
+    try:
+        return sum(client.nthreads().values())
+    except Exception as error:
+        raise FlyorchError(
+            f"The Dask scheduler is gone ({one_line(str(error))}). Start it, and run the same command."
+        ) from None
 
 
 def require_dask(flags: str = "--workers and --scheduler need") -> None:
@@ -97,14 +50,14 @@ def require_dask(flags: str = "--workers and --scheduler need") -> None:
 def open_workers(count: int | None, scheduler: str | None) -> Iterator[Workers]:
     if count is None and scheduler is None:
         with ThreadPoolExecutor(1) as pool:
-            yield ThisProcess(pool)
+            yield Workers(pool, lambda: 1)
         return
     with ExitStack() as stack:
         cluster = stack.enter_context(_local_cluster(count)) if count else None
         client = stack.enter_context(open_client(cluster or scheduler))
         if cluster:
             client.run(os.setsid)  # Ctrl-C is for the study, which then stops its workers in good order
-        yield Cluster(client)
+        yield Workers(client.get_executor(pure=False), lambda: _places_in(client))
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from flyorch.journal.results import Result, Results
-from flyorch.secret_sources import is_secret_variable
+from flyorch.privacy.secret_sources import is_secret_variable
 from flyorch.tasks.counting import is_real
 from flyorch.tasks.origin import files_in, list_ignored
 from flyorch.tasks.rules import is_code

@@ -8,13 +8,15 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
+from typing import Any
 
 import tomlkit
 
 from flyorch.errors import FlyorchError
+from flyorch.journal.chain import checked
 from flyorch.journal.results import Results
 from flyorch.process.sandbox import sandbox_problem
-from flyorch.scratch import Scratch
+from flyorch.process.scratch import Scratch
 from flyorch.tasks.comparison import Comparison, describe, needs_among
 from flyorch.tasks.material import is_named_like_test
 from flyorch.tasks.origin import list_ignored, list_project
@@ -23,10 +25,16 @@ from flyorch.tasks.runners.registry import RUNNERS
 from flyorch.tasks.runners.runner import Survey
 from flyorch.tasks.suite import Suite, SuiteRun
 from flyorch.tasks.task import CannotScore
-from flyorch.tasks.taskfile import RULES, TaskFile
+from flyorch.tasks.taskfile import AGENT_KEYS, TaskFile
 
 TIMEOUT = 300
 MAX_WAIT = 6 * 3600  # a subscription's usage limit is usually lifted within five hours
+USUAL = {
+    "goal": "Make the failing tests pass.",
+    "conditions": ["reflex"],
+    "timeout": TIMEOUT,
+    "max_wait": MAX_WAIT,
+}
 DEEPEST_PACKAGE = 4
 NOT_SOURCE = re.compile(
     r"(bench(es|marks?)?|build|coverage|dist|docs?|examples?|scripts|vendor|setup\.py|[^/]*\.config\.\w+)$"
@@ -37,6 +45,8 @@ COMMENTS = {
     "test": "Runs the tests. {junit} or {report} is where it writes its report.",
     "reports": "Where the tests write their JUnit XML.",
     "goal": "What is wrong, in your words, for the agent's first prompt.",
+    "backend": "The coding agent.",
+    "model": "The agent's model.",
     "conditions": "The selector that picks the instructions. always-fix needs no brain.",
     "timeout": "Seconds for one run of the tests.",
     "max_wait": "Seconds that a run may wait in all for a provider's rate or usage limit to pass.",
@@ -47,7 +57,7 @@ COMMENTS = {
     "secrets": "Your variables that the tests need, and the agent does not get.",
     "env": "Variables for the tests and the agent.",
 }
-ONLY_IF_SET = ("reports", "services", "network", "secrets", "env")
+ONLY_IF_SET = (*AGENT_KEYS, "reports", "services", "network", "secrets", "env")
 
 
 @dataclass
@@ -58,8 +68,8 @@ class Trial:
     warnings: list[str] = field(default_factory=list)
 
 
-def draft_tasks(root: Path, sandbox: bool = True) -> list[TaskFile]:
-    """The ways to test the project's main language, best first. Nothing is run."""
+def draft_tasks(root: Path, **chosen: Any) -> list[TaskFile]:
+    """List the ways to test the project's main language, best first, with the keys that were chosen."""
     installed = list(_installed(root))
     survey = Survey(root, list_project(root, installed), [*installed, *list_ignored(root, installed)])
     found = [(runner, draft) for runner in RUNNERS for draft in runner.drafts(survey)]
@@ -70,25 +80,16 @@ def draft_tasks(root: Path, sandbox: bool = True) -> list[TaskFile]:
         )
     sources = max(found, key=lambda pair: pair[1].test_files)[0].sources
     editable = _source_patterns(survey, sources)
-    return [
-        TaskFile(
-            name=root.name[:80] or "project",
-            workspace=str(root),
-            editable=editable,
-            test=draft.test,
-            reports=list(draft.reports),
-            goal="Make the failing tests pass.",
-            conditions=["reflex"],
-            timeout=TIMEOUT,
-            max_wait=MAX_WAIT,
-            link=list(draft.link),
-            env=dict(draft.env),
-            sandbox=sandbox,
-            rules=RULES,
-        )
-        for runner, draft in found
-        if runner.sources == sources
-    ]
+    shared = {
+        "name": root.name[:80] or "project",
+        "workspace": str(root),
+        "editable": editable,
+        **USUAL,
+        **chosen,
+    }
+    drafts = (draft for runner, draft in found if runner.sources == sources)
+    keys = ({"test": one.test, "reports": one.reports, "link": one.link, "env": one.env} for one in drafts)
+    return [checked(TaskFile, shared | own) for own in keys]
 
 
 def try_drafts(drafts: list[TaskFile], tell: Callable[[str], None]) -> Trial:

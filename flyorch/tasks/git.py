@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from flyorch.errors import FlyorchError
-from flyorch.scratch import Scratch
+from flyorch.process.scratch import Scratch
 from flyorch.tasks.files import Changes, Kind, checked_path, read_file, write_file
 from flyorch.tasks.snapshot import Snapshot
 from flyorch.text import last_words

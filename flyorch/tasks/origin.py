@@ -15,8 +15,8 @@ from pathlib import Path
 
 from flyorch.errors import FlyorchError
 from flyorch.journal.directory import JOURNAL, is_journal
-from flyorch.scratch import Scratch
-from flyorch.secret_sources import INSTALLED, holds_secrets, is_named_for_secrets
+from flyorch.privacy.secret_sources import INSTALLED, holds_secrets, is_named_for_secrets
+from flyorch.process.scratch import Scratch
 from flyorch.tasks.files import folders_above
 from flyorch.tasks.git import git, names
 from flyorch.tasks.rules import is_code, is_litter, is_text

@@ -18,7 +18,7 @@ from pydantic import Field, ValidationError
 from flyorch.journal.chain import Frozen
 from flyorch.journal.durable import write_durably
 from flyorch.journal.results import Results
-from flyorch.scratch import Scratch
+from flyorch.process.scratch import Scratch
 from flyorch.tasks.comparison import built_and_ignored, differences, without_noise
 from flyorch.tasks.counting import is_real
 from flyorch.tasks.files import File
@@ -29,6 +29,7 @@ from flyorch.tasks.runners.python import IMPORT_CURE
 from flyorch.tasks.runners.registry import unseen_cure
 from flyorch.tasks.suite import Suite, SuiteRun
 from flyorch.tasks.task import CannotScore
+from flyorch.tasks.taskfile import AGENT_KEYS
 from flyorch.text import some_of
 
 FORMAT = 1
@@ -197,7 +198,9 @@ def _place(suite: Suite) -> Path:
 
 
 def _inputs(suite: Suite) -> str:
-    task = suite.task.model_dump(exclude={"goal", "timeout", "instructions", "conditions", "max_wait"})
+    task = suite.task.model_dump(
+        exclude={"goal", "timeout", "instructions", "conditions", "max_wait", *AGENT_KEYS}
+    )
     variables = {name: value for name, value in os.environ.items() if name.endswith("PATH")}
     parts = [
         suite.snapshot.digest,

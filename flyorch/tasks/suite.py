@@ -13,10 +13,10 @@ from pathlib import Path
 
 from flyneural.places import cache_home
 from flyorch.journal.results import Result, Results
-from flyorch.known_secrets import KnownSecrets
+from flyorch.privacy.known_secrets import KnownSecrets
 from flyorch.process.sandbox import Sandbox, can_overlay, with_overlays
+from flyorch.process.scratch import Scratch
 from flyorch.process.supervisor import TAIL_BYTES, Command, Exit, capture
-from flyorch.scratch import Scratch
 from flyorch.tasks.counting import is_real
 from flyorch.tasks.files import Changes, File, folders_above, remove, write_file
 from flyorch.tasks.history import Repository

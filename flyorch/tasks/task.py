@@ -16,6 +16,8 @@ from flyorch.tasks.rules import Editable
 from flyorch.tasks.snapshot import Snapshot
 from flyorch.tasks.workspace import Copy, Workspace
 
+RULES = 2
+"""This is the version of the scoring rules. A run that began under another is scored again as it resumes."""
 EVALUATION_SECONDS = 30.0
 DEFAULT_INSTRUCTIONS = {
     Instruction.INVESTIGATE: "Analyze the failure and explain the likely cause without editing.",

@@ -7,7 +7,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Final, Literal
+from typing import Annotated, Any, Literal
 
 import tomlkit
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, ValidationError
@@ -18,15 +18,15 @@ from flyorch.journal.chain import Frozen
 from flyorch.process.forwarder import MOST_PORTS
 from flyorch.tasks.rules import Editable, tidy_pattern
 from flyorch.tasks.task import EVALUATION_SECONDS
-from flyorch.text import one_line
+from flyorch.text import flag_of, one_line
 
 FORMAT = 1
 MOST_BYTES = 200_000
 MOST_SERVICES = MOST_PORTS - 1  # the meter has one too
-RULES: Final = 2
-"""The version of the scoring rules that a new run begins under."""
 TASK_FILE = "flyorch.toml"
-NOT_KEYS = ("rules", "moved_from")
+NOT_KEYS = ("moved_from",)
+AGENT_KEYS = ("backend", "model")
+FLAGS_ONLY = ("base_url", "api_key_env", "agent_command")
 SANDBOX_KEYS = ("sandbox", "network", "services", "secrets", "agent_files", "agent_network")
 JUNIT, REPORT, WORKSPACE = "{junit}", "{report}", "{workspace}"
 
@@ -67,9 +67,17 @@ def _as_names(value: object) -> object:
     return tidy
 
 
+def agent_name(text: str) -> str:
+    """An agent's program must not be able to take it for a flag."""
+    if not re.fullmatch(r"[\w~/@][^\x00-\x1f]{0,199}", text.strip()):
+        raise ValueError(f"{one_line(text, 40)!r} is not a name")
+    return text.strip()
+
+
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, pattern=r"^[^\x00]*$")]
 OneOrMore = BeforeValidator(lambda value: [value] if isinstance(value, str | int) else value)
 Paths = Annotated[list[Annotated[Text, AfterValidator(_inside)]], OneOrMore]
+AgentName = Annotated[str, AfterValidator(agent_name)]
 Variable = Annotated[str, StringConstraints(pattern=r"^[^=\x00]+$")]
 
 
@@ -85,6 +93,8 @@ class TaskFile(Frozen):
     env: dict[Variable, Annotated[str, BeforeValidator(_as_text)]] = Field(default_factory=dict)
     timeout: float = Field(default=EVALUATION_SECONDS, gt=0, le=86_400)
     instructions: dict[Instruction, Text] = Field(default_factory=dict)
+    backend: AgentName | None = None
+    model: AgentName | None = None
     conditions: Annotated[list[str], BeforeValidator(_as_names)] = Field(default_factory=list)
     reports: Paths = Field(default_factory=list)
     sandbox: bool = True
@@ -97,10 +107,8 @@ class TaskFile(Frozen):
     agent_network: bool = False
     require: Annotated[list[Text], OneOrMore] = Field(default_factory=list)
     max_wait: float = Field(default=0, ge=0, le=1e12)
-    rules: Literal[1, 2] = 1
-    """No key of the file. A run stores it with the task, and one that stored none began under the first."""
     moved_from: list[str] = Field(default_factory=list)
-    """No key either: where the project was earlier in the run. Its linked environments may still say so."""
+    """This is no key of the file. It lists the project's former places, which linked folders may name."""
 
     @property
     def names_report(self) -> bool:
@@ -108,15 +116,17 @@ class TaskFile(Frozen):
         return bool(self.reports) or any(JUNIT in text or REPORT in text for text in texts)
 
 
-def _upgraded(stored: object) -> object:
-    """Release 78d6599 stored `sandbox: false` also where the user had not said so."""
-    if isinstance(stored, dict) and "services" not in stored:
-        return {key: value for key, value in stored.items() if key != "sandbox"}
-    return stored
-
-
-StoredTask = Annotated[TaskFile, BeforeValidator(_upgraded)]
-"""A task as a run or a study has stored it, in any release."""
+def find_task_file() -> Path | None:
+    """Look in the current folder and those above it, as far as the top of its repository."""
+    here = Path.cwd()
+    for folder in (here, *here.parents):
+        file, git = folder / TASK_FILE, folder / ".git"
+        # Anyone can leave a file in a shared folder above, such as /tmp.
+        if file.is_file() and file.stat().st_uid in (os.getuid(), here.stat().st_uid):
+            return Path(os.path.relpath(file))
+        if git.is_dir() or (git.is_file() and b"/modules/" not in git.read_bytes()):
+            break
+    return None
 
 
 def task_file_at(path: Path) -> Path:
@@ -134,7 +144,7 @@ def read_task_file(path: Path) -> TaskFile:
     if isinstance(table.get("instructions"), dict):
         _refuse_unknown(path, table["instructions"], [one.value for one in Instruction], "instructions.")
     try:
-        task = TaskFile.model_validate({"name": path.stem, "rules": RULES, **table})
+        task = TaskFile.model_validate({"name": path.stem, **table})
     except ValidationError as error:
         problem = error.errors()[0]
         key = ".".join(str(part) for part in problem["loc"] if isinstance(part, str))
@@ -191,7 +201,9 @@ def _refuse_unknown(path: Path, table: dict[str, Any], known: Iterable[str], pre
     for key in table:
         if key in keys:
             continue
-        if prefix and key in TaskFile.model_fields:
+        if (flag := key.lower().replace("-", "_")) in FLAGS_ONLY:
+            cure = f"A task file may come from a stranger, so only the flag {flag_of(flag)} can set that."
+        elif prefix and key in TaskFile.model_fields:
             cure = "Move it above the first [table]."
         elif near := difflib.get_close_matches(key.lower(), keys, 1):
             cure = f"Did you mean `{near[0]}`?"

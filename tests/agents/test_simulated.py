@@ -8,16 +8,15 @@ import pytest
 
 from flyorch.agents.backend import Hints, Request
 from flyorch.agents.registry import create_backend
-from flyorch.instructions import Instruction
+from flyorch.agents.temperaments import DEFAULT, TEMPERAMENTS, expected_calls
+from flyorch.instructions import Instruction, Situation
 from flyorch.journal.results import Results
 from flyorch.selectors.kind import SelectorOptions
 from flyorch.selectors.registry import create_selector
 from flyorch.selectors.selector import observation_in
-from flyorch.situations import Situation
 from flyorch.tasks.exam.paper import task_names
 from flyorch.tasks.exam.task import ExamTask, exam_snapshot
 from flyorch.tasks.files import File
-from flyorch.temperaments import DEFAULT, TEMPERAMENTS, expected_calls
 from tests.support.learning import ignore
 
 FIRST = Situation("start", "start", 5)

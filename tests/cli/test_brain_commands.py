@@ -10,7 +10,7 @@ from flyneural import Simulation, load_brain
 from flyneural.brain import Brain, save_brain
 from flyorch.cli.app import app
 from flyorch.cli.run_commands import demo_brain
-from flyorch.selectors.frame import draw_frame, encode_png
+from flyorch.selectors.seeing.frame import draw_frame, encode_png
 from tests.neural.networks import Network
 from tests.neural.test_importer import EDGES, NEURONS, PROFILE
 

@@ -14,7 +14,7 @@ LEFTOVER = """
 import os, sys
 if "flyorch.evidence.sitting" in sys.orig_argv and b"second" in os.pread(0, 9999, 0):
     import numpy
-    from flyorch.selectors.neural import NeuralSelector
+    from flyorch.selectors.seeing.neural import NeuralSelector
     white = numpy.full((180, 320, 3), 255, "u1")
     NeuralSelector.begin_attempt = lambda self, seed: self._windows.run(10, white, None, print)
 """

@@ -11,7 +11,7 @@ import pytest
 
 from flyorch.evidence.chart import chart
 from flyorch.evidence.schemas import schema_files
-from flyorch.selectors.frame import decode_png
+from flyorch.selectors.seeing.frame import decode_png
 from tests.support.fake import CODEX, OPENCODE, RANDOM, SOLUTION
 from tests.support.projects import MENDED, SOURCE, python_project
 from tests.support.running import contents

@@ -8,7 +8,7 @@ import zipfile
 import pytest
 
 from flyorch.evidence.run_masking import RunMasker
-from flyorch.fingerprints import keep_fingerprints
+from flyorch.privacy.fingerprints import keep_fingerprints
 from tests.server.stage import serving
 from tests.support.fake import CODEX
 from tests.support.made_up import made_up

@@ -4,7 +4,7 @@ import pytest
 
 from flyneural import Bin, decode_bins
 from flyorch.instructions import Instruction
-from flyorch.selectors.frame import decode_png, draw_frame, encode_png
+from flyorch.selectors.seeing.frame import decode_png, draw_frame, encode_png
 from flyorch.selectors.selector import seal
 from tests.support.fake import CODEX, RANDOM, SOLVES
 from tests.support.projects import MENDS, PYTEST, python_project

@@ -94,9 +94,9 @@ def test_no_order_of_records_repeats_a_send_or_passes_a_cap(caps, moves):
         ]
         assert sum(attempt.spent.calls for attempt in state.attempts) == spent.calls
         assert set(ledger.sent.values()) <= {1}
-        assert (state.open_send is not None) == (ledger.open is not None)
+        assert (state.open_call is not None) == (ledger.open is not None)
 
-    reader, replayed = LogReader(None, records.RUN_RECORDS), None
+    reader, replayed = LogReader(None, records.RUN_LOG), None
     for record in accepted:
         line = encode_line(record.model_copy(update={"seq": reader.count, "previous": reader.head}))
         replayed = fold(replayed, reader.accept(line))

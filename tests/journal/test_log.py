@@ -8,10 +8,10 @@ import pytest
 
 from flyorch.journal import log
 from flyorch.journal.chain import DamagedJournal
-from flyorch.journal.records import RUN_RECORDS, AttemptStarted, RunStopped
+from flyorch.journal.records import RUN_LOG, AttemptStarted, RunStopped
 from flyorch.journal.run import RunReader, RunWriter
 from flyorch.studies.journal import StudyReader, StudyWriter
-from flyorch.studies.records import STUDY_RECORDS
+from flyorch.studies.records import STUDY_LOG
 from tests.released.files import unpack
 from tests.support.journals import started
 
@@ -35,12 +35,12 @@ def append_to_a_full_disk(monkeypatch):
 @pytest.mark.parametrize("moment", MOMENTS)
 def test_a_failed_append_is_never_folded_and_is_cut_off(tmp_path, append_to_a_full_disk, moment):
     folded, record = [], AttemptStarted(attempt="adaptive-0")
-    with closing(log.LogWriter(tmp_path / "log", RUN_RECORDS, folded.append)) as writer:
+    with closing(log.LogWriter(tmp_path / "log", RUN_LOG, folded.append)) as writer:
         first = writer.append(started(1, 5))
         append_to_a_full_disk(writer, record, moment)
         assert folded == [first]
         second = writer.append(record)
-    assert folded == [first, second] == list(log.LogReader(writer.path, RUN_RECORDS).read())
+    assert folded == [first, second] == list(log.LogReader(writer.path, RUN_LOG).read())
 
 
 @pytest.mark.parametrize("moment", MOMENTS)
@@ -65,7 +65,7 @@ def test_held_records_are_written_with_the_next_or_taken_back_with_it(
     stopped = RunStopped(status="paused", reason="asked", message=None)
     with RunWriter(tmp_path) as run:
         run.append(started(1, 5))
-        run.holds_free_steps = True
+        run.batches_fsync = True
         run.append(begun)
         assert run.state.open_attempt and not RunReader(tmp_path).catch_up().state.open_attempt
         append_to_a_full_disk(run, stopped, moment)
@@ -77,7 +77,7 @@ def test_held_records_are_written_with_the_next_or_taken_back_with_it(
 @pytest.mark.parametrize("moment", MOMENTS)
 def test_a_study_goes_on(tmp_path, append_to_a_full_disk, moment):
     journal = unpack("finished-study", tmp_path) / "study.jsonl"
-    *_, last = log.LogReader(journal, STUDY_RECORDS).read()
+    *_, last = log.LogReader(journal, STUDY_LOG).read()
     journal.write_bytes(b"".join(journal.read_bytes().splitlines(keepends=True)[:-1]))
     with closing(StudyWriter(tmp_path)) as study:
         append_to_a_full_disk(study, last, moment)

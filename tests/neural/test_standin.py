@@ -6,7 +6,7 @@ import pytest
 from flyneural import Simulation, read_out
 from flyneural.prepare import prepare_standin
 from flyorch.instructions import Instruction
-from flyorch.selectors.frame import draw_frame
+from flyorch.selectors.seeing.frame import draw_frame
 from tests.neural.networks import BLACK, WHITE
 
 # Recorded runs pin these. They may change only together with the engine's version or the stand-in's name.

@@ -8,9 +8,9 @@ import pytest
 
 from flyneural import decode_bins, load_brain
 from flyorch.runner.answers import read_details
-from flyorch.selectors.frame import decode_png
 from flyorch.selectors.kind import SelectorOptions
 from flyorch.selectors.registry import create_selector
+from flyorch.selectors.seeing.frame import decode_png
 from flyorch.selectors.selector import Observation
 from tests.support.fake import CODEX, ONCE, OPENCODE, RANDOM, SOLUTION, SOLVES, returning
 from tests.support.running import contents, wait_until

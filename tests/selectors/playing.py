@@ -1,8 +1,8 @@
 """Lets a selector play a made-up task, with no agent."""
 
-from flyorch.selectors.frame import draw_frame
 from flyorch.selectors.plugin import Instruction, Observation, SelectorOptions
 from flyorch.selectors.registry import create_selector
+from flyorch.selectors.seeing.frame import draw_frame
 
 INVESTIGATE, FIX, TEST = Instruction
 

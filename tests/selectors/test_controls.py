@@ -3,9 +3,9 @@ from fractions import Fraction
 import pytest
 
 from flyneural import Simulation, read_out
-from flyorch.selectors.neural import NEUTRAL_GREYS, grey
 from flyorch.selectors.registry import BUILT_IN
-from flyorch.selectors.windows import WindowCache
+from flyorch.selectors.seeing.neural import NEUTRAL_GREYS, grey
+from flyorch.selectors.seeing.windows import WindowCache
 from tests.selectors.playing import FIX, INVESTIGATE, choices, ignore, never, play, seen, selector
 
 

@@ -8,7 +8,7 @@ from flyneural import Simulation
 from flyorch.errors import FlyorchError
 from flyorch.instructions import Instruction
 from flyorch.selectors import frame as drawing
-from flyorch.selectors.frame import decode_png, draw_frame, encode_png, read_image
+from flyorch.selectors.seeing.frame import decode_png, draw_frame, encode_png, read_image
 
 
 def area(frame, colour):

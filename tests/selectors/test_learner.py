@@ -5,7 +5,7 @@ import pytest
 
 from flyorch.selectors import learner
 from flyorch.selectors.memory import memory_of
-from flyorch.selectors.windows import WindowCache, descending_neurons
+from flyorch.selectors.seeing.windows import WindowCache, descending_neurons
 from tests.selectors.playing import (
     FIX,
     INVESTIGATE,

@@ -5,14 +5,13 @@ import json
 import pytest
 
 from flyneural import BrainError
+from flyorch.agents.temperaments import TEMPERAMENTS, expected_calls
 from flyorch.errors import FlyorchError
-from flyorch.instructions import Instruction
+from flyorch.instructions import Instruction, Situation
 from flyorch.selectors.kind import SelectorOptions
 from flyorch.selectors.memory import memory_of
 from flyorch.selectors.registry import create_selector
 from flyorch.selectors.selector import observation_in
-from flyorch.situations import Situation
-from flyorch.temperaments import TEMPERAMENTS, expected_calls
 from tests.support.learning import CALLS, ignore, policy_of, train
 from tests.support.running import rewrite_journal
 

@@ -5,7 +5,7 @@ import pytest
 from flyorch.journal.budget import Usage
 from flyorch.journal.endings import Ending
 from flyorch.journal.note import Note
-from flyorch.masking import mask
+from flyorch.privacy.masking import mask
 from flyorch.server.moments import describe_usage
 from flyorch.server.outcomes import CAUSE_CHARACTERS, for_viewers, message_of
 from flyorch.server.views import StatusView

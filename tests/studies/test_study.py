@@ -13,9 +13,9 @@ from flyorch.runner.selectors import starting_memory
 from flyorch.runner.stops import Interrupted
 from flyorch.selectors.memory import read_memory
 from flyorch.studies import messages
-from flyorch.studies.export import schema_files
 from flyorch.studies.journal import StudyReader
-from flyorch.studies.records import STUDY_RECORDS
+from flyorch.studies.records import STUDY_LOG
+from flyorch.studies.report import schema_files
 from flyorch.studies.results import all_attempts
 from tests.released.files import EARLIER, answer
 from tests.support.fake import CODEX, OPENCODE, SOLVES
@@ -98,7 +98,7 @@ def test_a_study_from_plan_to_publication(flyorch, small_brain_dir, tmp_path):
     rows = list(csv.DictReader(report["attempts.csv"].decode().splitlines()))
     assert [row["name"] for row in rows] == [one.name for one in attempts]
     assert contents(DOCS / "schemas").items() >= schema_files().items(), (
-        "python -m flyorch.studies.export docs/schemas"
+        "python -m flyorch.studies.report docs/schemas"
     )
     whole, line = map(json.loads, schema_files().values())
     jsonschema.validate(json.loads(report["study.json"]), whole)
@@ -200,7 +200,7 @@ def test_a_run_that_was_removed_or_extended_is_not_paid_for(flyorch, fake, tmp_p
 
 def test_a_pause_lets_a_send_under_way_end(tmp_path, monkeypatch):
     monkeypatch.setattr(messages, "LOOK_EVERY_SECONDS", 0)
-    monkeypatch.setattr(messages, "SEND_GRACE_SECONDS", -1)
+    monkeypatch.setattr(messages, "CALL_GRACE_SECONDS", -1)
     study = messages.Presence(tmp_path)
     worker = messages.Absence(study.path)
     worker.check()
@@ -243,7 +243,7 @@ def test_a_crash_outside_a_send_changes_no_result(flyorch, fake, tmp_path, fault
 
 def rewrite(journal, change):
     previous, lines = GENESIS, []
-    for record in LogReader(journal, STUDY_RECORDS).read():
+    for record in LogReader(journal, STUDY_LOG).read():
         lines.append(encode_line(change(record).model_copy(update={"previous": previous})))
         previous = json.loads(lines[-1])["hash"]
     journal.write_bytes(b"".join(lines))

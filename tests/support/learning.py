@@ -4,10 +4,9 @@ import random
 from dataclasses import replace
 from functools import cache
 
-from flyorch.instructions import Instruction
+from flyorch.instructions import Instruction, Situation
 from flyorch.selectors.registry import create_selector
 from flyorch.selectors.selector import observation_in
-from flyorch.situations import Situation
 
 CALLS = 5
 TESTS = 13

@@ -28,7 +28,7 @@ for module in (
     "flyorch.cli.summary_view",
     "flyorch.runner.run",
     "flyorch.evidence.report",
-    "flyorch.studies.export",
+    "flyorch.studies.report",
     "flyorch.studies.open_study",
     "flyorch.verification",
     "flyorch.server.app",

@@ -58,4 +58,11 @@ class Local(Backend):
                 yield Finished()
 
 
-KIND = BackendKind(LABEL, lambda provider: Local(), model="none", reports_cost="always", paid=False)
+KIND = BackendKind(
+    LABEL,
+    lambda provider: Local(),
+    model="none",
+    reports_cost="always",
+    paid=False,
+    stands_in_as="the local agent, a program-repair search",
+)

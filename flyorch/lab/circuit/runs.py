@@ -18,7 +18,7 @@ from flyorch.instructions import Instruction
 from flyorch.lab.circuit.catalogue import READOUT
 from flyorch.lab.circuit.metrics import Spikes, read_run
 from flyorch.lab.circuit.views import TrialArm, TrialProtocol, TrialRun
-from flyorch.selectors.frame import Frame, draw_frame
+from flyorch.selectors.seeing.frame import Frame, draw_frame
 from flyorch.text import counted
 
 TESTS = CALLS = 5
@@ -37,7 +37,7 @@ def scene_of(seed: int) -> tuple[str, Frame]:
     name = f"{passed}/{TESTS} pass, {counted(CALLS - used, 'call')} left"
     if last:
         name += f", after {last}"
-    return name, draw_frame(passed, TESTS, last, CALLS - used, CALLS, version=1)
+    return name, draw_frame(passed, TESTS, last, CALLS - used, CALLS)
 
 
 class Observation(NamedTuple):

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from flyorch.journal.results import Result, Results
 from flyorch.process.sandbox import Sandbox
+from flyorch.process.scratch import Scratch
 from flyorch.process.supervisor import Command, capture
 from flyorch.process.toolchains import paths_named
-from flyorch.scratch import Scratch
 from flyorch.tasks.exam import checker
 from flyorch.tasks.exam.paper import Case, question
 from flyorch.tasks.files import Changes, File

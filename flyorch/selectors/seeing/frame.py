@@ -2,10 +2,12 @@
 
 Photoreceptors saturate early, so whatever matters is bright against near-black. The tests fill the top
 third, where most real receptors look, and nothing is at the bottom left, where none do. Below the tests
-the last instruction is lit, and below that the calls left.
+the last instruction is lit, and below that the calls left. Runs are replayed by this drawing, so no pixel
+of it may change.
 """
 
 import io
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -14,14 +16,12 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
 from flyneural.model import FRAME_HEIGHT, FRAME_WIDTH
-from flyorch.errors import FlyorchError, NewerFormat
+from flyorch.errors import FlyorchError
 from flyorch.instructions import Instruction
+from flyorch.selectors.selector import Observation
 
 Frame = NDArray[np.uint8]
 Colour = tuple[int, int, int]
-
-# Runs pin this, and are checked against their own drawing. Changing one pixel needs a new one in DRAWINGS.
-FRAME_VERSION = 1
 
 # The dark colours are too dim to make a receptor spike.
 BACKGROUND, UNLIT, UNLIT_SYMBOL = (3, 4, 7), (13, 15, 17), (0, 0, 0)
@@ -39,25 +39,33 @@ MOST_PIXELS = 40_000_000
 MOST_KEPT, MOST_KEPT_FILES = 64, 2048
 
 
+@dataclass(frozen=True)
+class Sight(Observation):
+    """This is the task's state together with a picture, which is usually of that state."""
+
+    frame: Frame = field(kw_only=True, compare=False)
+
+
+def sight_of(seen: Observation) -> Sight:
+    return seen if isinstance(seen, Sight) else Sight(**vars(seen), frame=draw_frame(*_counts(seen)))
+
+
 def draw_frame(
-    passed: int,
-    total: int,
-    last_instruction: Instruction | None,
-    calls_left: int,
-    calls_allowed: int,
-    version: int = FRAME_VERSION,
+    passed: int, total: int, last: Instruction | None, calls_left: int, calls_allowed: int
 ) -> Frame:
-    require_drawing(version)
-    return DRAWINGS[version](passed, total, last_instruction, calls_left, calls_allowed).copy()
+    return _drawing(passed, total, last, calls_left, calls_allowed).copy()
 
 
-def require_drawing(version: int) -> None:
-    if version not in DRAWINGS:
-        raise NewerFormat("The run's frame", version, FRAME_VERSION)
+def plain_sight(grey: int) -> Sight:
+    return Sight(0, 0, frame=np.full((FRAME_HEIGHT, FRAME_WIDTH, 3), grey, np.uint8))
+
+
+def _counts(seen: Observation) -> tuple[int, int, Instruction | None, int, int]:
+    return seen.passed, seen.total, seen.last_instruction, seen.calls_left, seen.calls_allowed
 
 
 @lru_cache(maxsize=MOST_KEPT)
-def _first_drawing(
+def _drawing(
     passed: int, total: int, last_instruction: Instruction | None, calls_left: int, calls_allowed: int
 ) -> Frame:
     if not (0 <= passed <= total and 0 <= calls_left <= calls_allowed):
@@ -80,16 +88,13 @@ def _first_drawing(
     return frame
 
 
-DRAWINGS = {1: _first_drawing}
-
-
 def tiles(area: Frame, count: int) -> list[Frame]:
     edges = [(area.shape[1] + GAP) * number // count for number in range(count + 1)]
     return [area[:, edges[number] : edges[number + 1] - GAP] for number in range(count)]
 
 
 def fill(tile: Frame, colour: Colour) -> None:
-    """With the corners left out, which looks rounded."""
+    """Fill all but the corners, so that the tile looks rounded."""
     row = np.full((tile.shape[1], 3), colour, np.uint8)  # whole rows are copied much faster than pixels
     tile[2:-2], tile[1:-1, 1:-1], tile[:, 2:-2] = row, row[1:-1], row[2:-2]
 
@@ -111,7 +116,7 @@ def draw_gauge(area: Frame, count: int, total: int, on: Colour, off: Colour) -> 
 
 @cache
 def symbol(instruction: Instruction, height: int, width: int) -> NDArray[np.bool_]:
-    """A magnifier, a plus or a tick in the middle of a tile."""
+    """Return the mask of a magnifier, a plus or a tick in the middle of a tile."""
     y, x = np.mgrid[-(height // 2) : height - height // 2, -(width // 2) : width - width // 2]
     if instruction == Instruction.INVESTIGATE:
         distance = (x + 3) ** 2 + (y + 3) ** 2
@@ -131,23 +136,11 @@ def encode_png(frame: Frame) -> bytes:
 
 
 @lru_cache(maxsize=MOST_KEPT_FILES)
-def frame_png(
-    passed: int,
-    total: int,
-    last_instruction: Instruction | None,
-    calls_left: int,
-    calls_allowed: int,
-    version: int,
-) -> bytes:
-    return encode_png(draw_frame(passed, total, last_instruction, calls_left, calls_allowed, version))
+def frame_png(seen: Observation) -> bytes:
+    return encode_png(_drawing(*_counts(seen)))
 
 
 def decode_png(data: bytes) -> Frame:
-    return _decoded(data).copy()
-
-
-@lru_cache(maxsize=MOST_KEPT)
-def _decoded(data: bytes) -> Frame:
     try:
         with Image.open(io.BytesIO(data), formats=["PNG"]) as image:
             if image.size != (FRAME_WIDTH, FRAME_HEIGHT):
@@ -158,7 +151,7 @@ def _decoded(data: bytes) -> Frame:
 
 
 def read_image(path: Path) -> Frame:
-    """Any picture as a frame: upright, on black where it is transparent, and stretched to the size."""
+    """Read any picture as a frame: upright, on black where it is transparent, and stretched to size."""
     too_large = FlyorchError(f"{path} has over 40 megapixels, which is the limit. Scale it down.")
     with path.open("rb") as file:
         try:

@@ -1,21 +1,19 @@
-"""Does a task's state reach a selector's choice on this brain? Found by trying states, each from rest."""
+"""Tries a selector on made-up states of a task, to see whether the state reaches its choice."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from flyorch.instructions import Instruction
-from flyorch.selectors.frame import draw_frame
 from flyorch.selectors.kind import SelectorOptions
-from flyorch.selectors.learner import Learner
 from flyorch.selectors.mushroom import Synapses
-from flyorch.selectors.registry import BUILT_IN, create_selector, missing_parts, needs_mushroom
-from flyorch.selectors.selector import Observation
+from flyorch.selectors.registry import BUILT_IN, DEFAULT, MUSHROOM, create_selector, missing_parts, needs_part
+from flyorch.selectors.seeing.learner import Learner
+from flyorch.selectors.selector import USUAL_CALLS, USUAL_TESTS, Observation, OnBin, Selector, ignore_bin
 from flyorch.selectors.situation_learner import SituationLearner
 from flyorch.text import counted
 
-TESTS = CALLS = 5  # as in the built-in task
 LEAST_REACH = 10  # with fewer, a value has too few steps to be learned
-RECOMMENDED = ("reflex", "adaptive")
+RECOMMENDED = (DEFAULT, "adaptive")
 
 
 @dataclass(frozen=True)
@@ -26,45 +24,48 @@ class Hearing:
     detail: str
 
 
-def task_states(total: int = TESTS) -> Iterator[Observation]:
-    """States that a run can meet, the most unlike first."""
-    few, most = total // 5, total - 1
-    fix, investigate, test = Instruction.FIX, Instruction.INVESTIGATE, Instruction.TEST
+def choices_of(
+    selector: Selector, states: Iterable[Observation], seed: int = 0, on_bin: OnBin = ignore_bin
+) -> Iterator[Instruction]:
+    """Show the selector each state from the same start."""
+    for state in states:
+        selector.begin_attempt(seed)
+        yield selector.decide(state, on_bin).instruction
+
+
+def task_states(total: int = USUAL_TESTS) -> list[Observation]:
+    """List states that a run can meet, the most unlike first."""
+    few, most, second = total // 5, total - 1, USUAL_CALLS - 1
     states = [
-        (few, None, None, CALLS),
-        (few, few, fix, CALLS - 1),
-        (few, few, investigate, CALLS - 1),
-        (0, most, fix, CALLS - 1),
-        (most, few, fix, CALLS - 1),
-        (few, few, test, CALLS - 2),
-        (most, most, fix, 1),
-        *((passed, None, None, CALLS) for passed in (0, total // 2, most)),
+        Observation(few, total),
+        Observation(few, total, Instruction.FIX, second, few),
+        Observation(few, total, Instruction.INVESTIGATE, second, few),
+        Observation(0, total, Instruction.FIX, second, most),
+        Observation(most, total, Instruction.FIX, second, few),
+        Observation(few, total, Instruction.TEST, second - 1, few),
+        Observation(most, total, Instruction.FIX, 1, most),
+        *(Observation(passed, total) for passed in (0, total // 2, most)),
     ]
-    for passed, previous, last, calls_left in dict.fromkeys(states):
-        frame = draw_frame(passed, total, last, calls_left, CALLS)
-        yield Observation(frame, passed, total, last, calls_left, previous)
+    return list(dict.fromkeys(states))
 
 
-def hearing_of(name: str, options: SelectorOptions, total: int = TESTS, thorough: bool = False) -> Hearing:
-    """Of a built-in selector that needs a brain. Unless `thorough`, it stops once the selector has passed."""
+def hearing_of(
+    name: str, options: SelectorOptions, total: int = USUAL_TESTS, thorough: bool = False
+) -> Hearing:
+    """Try a built-in selector that needs a brain. Unless `thorough`, stop once it has passed."""
     assert options.brain
     if missing := missing_parts(name, options.brain):
         return Hearing(name, False, [], f"the brain has no {' and no '.join(missing)}")
     selector = create_selector(name, replace(options, learning=False))
     if isinstance(selector, SituationLearner) and isinstance(selector.values, Synapses):
         reach = selector.values.body.reach
-        return Hearing(
-            name,
-            reach >= LEAST_REACH,
-            [],
-            f"a code's synapses can move its outputs by {counted(round(reach), 'spike')}",
-        )
+        detail = f"a code's synapses can move its outputs by {counted(round(reach), 'spike')}"
+        return Hearing(name, reach >= LEAST_REACH, [], detail)
     choices: set[Instruction] = set()
     features: set[bytes] = set()
     tried = 0
-    for observation in task_states(total):
-        selector.begin_attempt(0)
-        choices.add(selector.decide(observation, lambda spike_bin: None).instruction)
+    for choice in choices_of(selector, task_states(total)):
+        choices.add(choice)
         if isinstance(selector, Learner):
             features.add(selector.features.tobytes())
         tried += 1
@@ -80,14 +81,16 @@ def hearing_of(name: str, options: SelectorOptions, total: int = TESTS, thorough
     return Hearing(name, len(made) > 1, made, detail)
 
 
-def deafness_warning(name: str, options: SelectorOptions, total: int) -> str | None:
-    """A plug-in is not tried, as deciding may have effects or costs of its own."""
-    if name not in BUILT_IN or not BUILT_IN[name].needs_brain:
+def warn_if_input_is_ignored(name: str, options: SelectorOptions, total: int = USUAL_TESTS) -> str | None:
+    """A control is meant to lack something, and a plug-in's decisions may have effects or costs."""
+    if name not in BUILT_IN or not BUILT_IN[name].needs_brain or BUILT_IN[name].is_control:
         return None
     found = hearing_of(name, options, total)
     if not found.hears:
         problem = (
-            "cannot learn" if needs_mushroom([name]) else "gives the same choice whatever the task's state"
+            "cannot learn"
+            if needs_part([name], MUSHROOM)
+            else "gives the same choice whatever the task's state"
         )
     elif found.choices and Instruction.FIX not in found.choices:
         problem = "never picks Fix"

@@ -8,7 +8,7 @@ from types import MappingProxyType
 from typing import AnyStr
 from urllib.parse import quote
 
-from flyorch.secret_sources import secrets_around
+from flyorch.privacy.secret_sources import secrets_around
 
 WITHHELD = "[key withheld]"
 SHORTEST = 6

@@ -15,7 +15,7 @@ import flyneural
 from flyneural import Brain, BrainError, Readout, decode_bins, read_out
 from flyneural.container import DIGEST_BYTES
 from flyorch.errors import FlyorchError
-from flyorch.selectors.frame import Frame
+from flyorch.selectors.seeing.frame import Frame
 from flyorch.selectors.selector import Activity, OnBin, activity_of
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ AT_REST = b""
 
 @dataclass(frozen=True)
 class Response:
-    """All that a selector takes from a window."""
+    """This is all that a selector takes from a window."""
 
     activity: Activity
     readout: Readout
@@ -63,7 +63,7 @@ def _size(response: Response, state: bytes) -> int:
 
 @lru_cache(maxsize=2)
 def descending_neurons(brain: Brain) -> NDArray[np.intp]:
-    """By superclass, else by type, else the cells that the brain's profile reads out."""
+    """Find them by superclass, else by type, else take the cells that the brain's profile reads out."""
     with suppress(BrainError):
         return brain.select(superclass="descending*")
     with suppress(BrainError):
@@ -73,12 +73,12 @@ def descending_neurons(brain: Brain) -> NDArray[np.intp]:
 
 
 class Windows:
-    """A brain in motion. After a cached window the simulation lags, and catches up only when it must run."""
+    """After a cached window the simulation lags, and catches up only when it must run."""
 
     def __init__(self, brain: Brain, learning: bool, threads: int, cache: WindowCache | None) -> None:
         self.brain, self._learning, self._threads, self._cache = brain, learning, threads, cache
         self._state: bytes | None = AT_REST
-        """The present state as a checkpoint, where that is known."""
+        """This is the present state as a checkpoint, where that is known."""
         self._lagging = False
 
     @cached_property

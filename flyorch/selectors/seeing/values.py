@@ -27,7 +27,7 @@ TURN = np.dtype([("action", "u1"), ("reward", "i1"), ("solved", "?"), ("continue
 class LinearReadout:
     centre: Numbers
     weights: Numbers
-    """By instruction, by output (the value, then the chance of a gain), and by feature."""
+    """They are indexed by instruction, by output (the value, then the chance of a gain), and by feature."""
     offsets: Numbers
 
     def outputs(self, features: NDArray[np.uint8]) -> Numbers:

@@ -14,7 +14,7 @@ from flyorch.journal.chain import Frozen
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import AttemptStatus, RunState, RunStatus, Turn
 from flyorch.journal.summary import attempt_row, usage_of
-from flyorch.runner.selectors import pinned_reflexes
+from flyorch.runner.selectors import pinned_parts
 
 Provenance = Literal[
     "measured", "derived", "connectome_inferred", "simulation_predicted", "agent_hypothesized"
@@ -35,8 +35,8 @@ class Choice(Frozen):
     forecast: float
     seal: str
     readout: records.Readout | None
-    reflexes: list[records.ReflexAnswer] | None = None
-    candidates: list[records.Candidate] | None = None
+    reflexes: list[records.ReflexAnswer] | None
+    candidates: list[records.Candidate] | None
 
 
 class Spikes(Frozen):
@@ -45,11 +45,11 @@ class Spikes(Frozen):
     spike_sha256: str
     weights_sha256: str
     changed_edges: int
-    lesson: float | None = None
+    lesson: float | None
 
 
 class Answer(Frozen):
-    outcome: records.SendOutcome
+    outcome: records.CallOutcome
     cause: str | None
     usage: Usage
     steps: int
@@ -58,11 +58,11 @@ class Answer(Frozen):
     undone_files: int
 
 
-class PilotTurn(Frozen):
+class TurnFacts(Frozen):
     """A part that the turn did not reach is null."""
 
     turn: int
-    frame: str = Field(description="The input frame's path, from the report's folder.")
+    frame: str | None = Field(description="The path of the frame, for a selector that looks at one.")
     passed_before: int
     decision: Choice | None
     window: Spikes | None
@@ -74,7 +74,7 @@ class PilotTurn(Frozen):
     feedback_window: Spikes | None
 
 
-class PilotAttempt(Frozen):
+class AttemptFacts(Frozen):
     name: str
     condition: str
     status: AttemptStatus
@@ -83,7 +83,7 @@ class PilotAttempt(Frozen):
     passed: int
     total: int
     seed: int
-    turns: list[PilotTurn]
+    turns: list[TurnFacts]
 
 
 class Condition(Frozen):
@@ -94,7 +94,7 @@ class Condition(Frozen):
 
 
 class Pathway(Frozen):
-    """A sense and its reflex. What they stand for is our choice."""
+    """What this sense and its reflex stand for is our choice."""
 
     name: str
     meaning: str
@@ -104,8 +104,8 @@ class Pathway(Frozen):
     ceiling_hz: float
 
 
-class Pilot(Frozen):
-    """A flyorch report."""
+class RunFacts(Frozen):
+    """These are the facts of a flyorch run."""
 
     format: Literal[1] = 1
     status: RunStatus
@@ -116,32 +116,32 @@ class Pilot(Frozen):
     brain: records.BrainInfo | None
     backend: records.BackendInfo
     task: records.TaskInfo
-    setup: records.SelectorSetup = records.SelectorSetup()
-    pathways: list[Pathway] = Field(default_factory=list)
-    policy: records.PolicyName = "strict"
-    changed: list[str] = Field(default_factory=list, description="The flags and keys changed on a resume.")
+    setup: records.SelectorSetup
+    pathways: list[Pathway]
+    policy: records.PolicyName
+    changed: list[str] = Field(description="The flags and keys changed on a resume.")
     prices: Prices | None
     limits: list[Limit]
     calls_used: int
-    tokens: int | None = Field(description="Null where any send's usage is unknown.")
+    tokens: int | None = Field(description="Null where any call's usage is unknown.")
     tokens_at_least: int
-    cost: float | None = Field(description="US dollars. Null where any send's cost is unknown.")
+    cost: float | None = Field(description="US dollars. Null where any call's cost is unknown.")
     cost_at_least: float
     conditions: list[Condition]
-    attempts: list[PilotAttempt]
+    attempts: list[AttemptFacts]
     calibration: Calibration
     provenance: dict[str, Provenance]
     withheld: list[str]
     redacted: list[str]
 
 
-def pilot(run: RunReader, status: RunStatus) -> Pilot:
+def facts_of(run: RunReader, status: RunStatus) -> RunFacts:
     state, started, manifest = run.state, run.state.started, run.store.manifest
     attempts = [
         {**attempt_row(attempt), "seed": attempt.plan.seed, "turns": list(map(_turn, attempt.turns))}
         for attempt in state.attempts[: state.begun]
     ]
-    return Pilot.model_validate(
+    return RunFacts.model_validate(
         {
             "status": status,
             "reason": state.stopped.reason if state.stopped else None,
@@ -166,7 +166,7 @@ def pilot(run: RunReader, status: RunStatus) -> Pilot:
 
 
 def pathways_of(run: RunReader) -> list[Pathway]:
-    reflexes = pinned_reflexes(run)
+    reflexes = pinned_parts(run).reflexes
     return (
         [Pathway.model_validate(one, from_attributes=True) for one in reflexes.pathways] if reflexes else []
     )
@@ -182,10 +182,10 @@ def _condition(state: RunState, name: str) -> Condition:
     return Condition(name=name, attempts=len(statuses), successes=statuses.count("success"), calls=calls)
 
 
-def _turn(turn: Turn) -> PilotTurn:
+def _turn(turn: Turn) -> TurnFacts:
     parts = {
         "turn": turn.number,
-        "frame": frame_name(turn.observed.frame),
+        "frame": turn.observed.frame and frame_name(turn.observed.frame),
         "passed_before": turn.observed.passed,
         "decision": turn.decided,
         "window": turn.decided and turn.decided.window,
@@ -196,4 +196,4 @@ def _turn(turn: Turn) -> PilotTurn:
         "reward": turn.fed_back and turn.fed_back.reward,
         "feedback_window": turn.fed_back and turn.fed_back.window,
     }
-    return PilotTurn.model_validate(parts, from_attributes=True)
+    return TurnFacts.model_validate(parts, from_attributes=True)

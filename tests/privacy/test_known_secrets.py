@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from flyorch.known_secrets import WITHHELD, KnownSecrets
+from flyorch.privacy.known_secrets import WITHHELD, KnownSecrets
 from tests.support.made_up import made_up
 
 KEY = made_up("key")

@@ -14,8 +14,8 @@ from pydantic import Field
 from flyorch.errors import NewerFormat
 from flyorch.journal.chain import Frozen
 from flyorch.journal.store import PRIVATE, Store
-from flyorch.known_secrets import KnownSecrets
-from flyorch.secret_sources import secrets_in_environment
+from flyorch.privacy.known_secrets import KnownSecrets
+from flyorch.privacy.secret_sources import secrets_in_environment
 
 KIND, FORMAT = "fingerprints", 1
 LEAD_BYTES = 2  # so that only a few places in a text need hashing

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from flyorch.masking import Masker, mask
-from flyorch.secret_sources import secrets_in_environment
+from flyorch.privacy.masking import Masker, mask
+from flyorch.privacy.secret_sources import secrets_in_environment
 from tests.support.made_up import made_up
 
 KEY_LINE = made_up("line", 64)
@@ -17,7 +17,7 @@ LOWER = string.ascii_lowercase + string.digits
 def nothing_known():
     """pytest puts each case into the environment, where it would be taken for a known secret."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("flyorch.masking.secrets_in_environment", list)
+        patch.setattr("flyorch.privacy.masking.secrets_in_environment", list)
         yield
 
 
@@ -170,7 +170,7 @@ def test_a_path_that_climbs_is_kept_only_if_the_project_has_every_name_in_it():
 
 
 def test_the_users_name_and_own_secrets_are_hidden_in_any_shape(monkeypatch):
-    monkeypatch.setattr("flyorch.masking.secrets_in_environment", secrets_in_environment)
+    monkeypatch.setattr("flyorch.privacy.masking.secrets_in_environment", secrets_in_environment)
     monkeypatch.setenv("HOME", "/data/people/grace")
     monkeypatch.setenv("SHOP_TOKEN", "correct horse battery")
     assert mask("-rw- grace staff, correct horse battery") == "-rw- [user] staff, [secret]"

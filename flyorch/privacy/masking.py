@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path, PurePosixPath
 from types import MappingProxyType
 
-from flyorch.known_secrets import WITHHELD, KnownSecrets, with_spans_replaced
-from flyorch.secret_shapes import secret_spans
-from flyorch.secret_sources import secrets_in_environment
+from flyorch.privacy.known_secrets import WITHHELD, KnownSecrets, with_spans_replaced
+from flyorch.privacy.secret_shapes import secret_spans
+from flyorch.privacy.secret_sources import secrets_in_environment
 
 SECRET, PATH, USER = "[secret]", "[path]", "[user]"
 ORDINARY_NAMES = ("root", "user", "admin", "home", "test", "runner")

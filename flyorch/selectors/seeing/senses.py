@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flyneural.model import CHOICE_MILLISECONDS, FRAME_HEIGHT, FRAME_WIDTH
-from flyorch.selectors.frame import Frame
-from flyorch.selectors.neural import FEEDBACK_MILLISECONDS
+from flyorch.selectors.seeing.frame import Frame
+from flyorch.selectors.seeing.neural import FEEDBACK_MILLISECONDS
+from flyorch.selectors.seeing.windows import Windows, descending_neurons
 from flyorch.selectors.selector import Activity, OnBin
-from flyorch.selectors.windows import Windows, descending_neurons
 
 BLOCK = 10  # pixels
 
@@ -20,7 +20,7 @@ class Sense(Protocol):
     def look(self, frame: Frame, on_bin: OnBin) -> tuple[NDArray[np.uint8], Activity | None]: ...
 
     def linger(self, frame: Frame, on_bin: OnBin) -> Activity | None:
-        """The time after a score."""
+        """Go on looking for the time after a score."""
 
     def save(self) -> bytes: ...
 

@@ -12,12 +12,8 @@ from functools import cache
 from typing import NamedTuple
 
 from flyorch.errors import FlyorchError
-from flyorch.instructions import Instruction
-from flyorch.situations import Situation, Step, step_of
+from flyorch.instructions import BestMove, Instruction, Situation, Step, step_of
 from flyorch.text import one_line
-
-SIMULATED = "simulated"
-"""The backend's name. Its model is the temperament."""
 
 
 class Chances(NamedTuple):
@@ -37,6 +33,12 @@ class Temperament:
         return next(
             self.chances[key] for key in ((at.earlier, at.last), (at.last,), ()) if key in self.chances
         )
+
+    def best_move(self, at: Situation) -> BestMove:
+        """Find it by backward induction in fractions, so that a tie is a tie."""
+        prospects = _best_after_each(self, at._replace(calls_left=min(at.calls_left, HORIZON)))
+        best = [first for first, prospect in prospects.items() if prospect == min(prospects.values())]
+        return BestMove(best, self.of_fix(at).mends / 100)
 
     def outcomes(
         self, at: Situation, instruction: Instruction
@@ -116,12 +118,6 @@ def _best_after_each(temperament: Temperament, at: Situation) -> dict[Instructio
         return min(_best_after_each(temperament, following).values())
 
     return {first: _through(temperament, at, first, best) for first in Instruction}
-
-
-def best_instructions(temperament: Temperament, at: Situation) -> list[Instruction]:
-    """By backward induction in fractions, so that a tie is a tie."""
-    prospects = _best_after_each(temperament, at._replace(calls_left=min(at.calls_left, HORIZON)))
-    return [first for first, prospect in prospects.items() if prospect == min(prospects.values())]
 
 
 def expected_calls(temperament: Temperament, policy: Policy, allowed: int) -> Fraction:

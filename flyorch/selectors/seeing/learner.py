@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from flyneural.container import Container
 from flyorch.instructions import Instruction
-from flyorch.selectors.controls import draw, shuffled
-from flyorch.selectors.selector import Activity, Decision, Observation, OnBin
-from flyorch.selectors.senses import Sense
-from flyorch.selectors.values import TURN, LinearReadout, fit
+from flyorch.selectors.seeing.frame import sight_of
+from flyorch.selectors.seeing.senses import Sense
+from flyorch.selectors.seeing.values import TURN, LinearReadout, fit
+from flyorch.selectors.selector import Activity, Decision, Observation, OnBin, draw, in_drawn_order
 
 CHECKPOINT = Container(b"FLYLEARN", 1, "checkpoint of this learner")
 MOST_TURNS = 1000
@@ -31,7 +31,7 @@ class Learner:
         self._readout: LinearReadout | None = None
         self._seed = self._turns_played = 0
         self.features: NDArray[np.uint8] = np.zeros(sense.size, np.uint8)
-        """What its last decision went by."""
+        """Its last decision went by these."""
         self._action = 0
 
     def begin_attempt(self, seed: int) -> None:
@@ -39,7 +39,7 @@ class Learner:
         self._seed, self._turns_played = seed, 0
 
     def decide(self, observation: Observation, on_bin: OnBin) -> Decision:
-        self.features, activity = self._sense.look(observation.frame, on_bin)
+        self.features, activity = self._sense.look(sight_of(observation).frame, on_bin)
         values, chances = self._fitted().outputs(self.features).T
         explores = self._draw(HALF_EXPLORING_TURNS + len(self._turns), "explore") < HALF_EXPLORING_TURNS
         if self._learning and explores:
@@ -59,7 +59,7 @@ class Learner:
             self._turns["continues"][-2:-1] = self._turns_played > 0
             self._readout = None
         self._turns_played += 1
-        return self._sense.linger(observation.frame, on_bin)
+        return self._sense.linger(sight_of(observation).frame, on_bin)
 
     def save(self) -> bytes:
         arrays = {
@@ -88,6 +88,6 @@ class Learner:
         if self._readout is None:
             outcomes = list(range(len(self._turns)))
             if self._shuffles_outcomes:
-                outcomes = shuffled(outcomes, hashlib.sha256(self._turns.tobytes()).hexdigest())
+                outcomes = in_drawn_order(outcomes, hashlib.sha256(self._turns.tobytes()).hexdigest())
             self._readout = fit(self._remembered, self._turns, np.array(outcomes, np.intp))
         return self._readout

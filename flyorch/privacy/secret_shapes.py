@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import zip_longest
 
-from flyorch.secret_sources import URL_LOGIN, looks_random, names_a_setting, words_of
+from flyorch.privacy.secret_sources import URL_LOGIN, looks_random, names_a_setting, words_of
 
 Span = tuple[int, int]
 

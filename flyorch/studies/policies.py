@@ -1,4 +1,4 @@
-"""Asks whether a choice depends on the input, by showing one selector many inputs from the same start."""
+"""What a lane's selector chooses once it is trained, and whether that depends on its input."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,16 +6,15 @@ from dataclasses import asdict, replace
 from functools import reduce
 from typing import NamedTuple
 
-from flyorch.instructions import Instruction
+from flyorch.instructions import Instruction, Situation, Step
 from flyorch.journal.run import RunReader
-from flyorch.selectors.frame import draw_frame
 from flyorch.selectors.kind import SelectorOptions
 from flyorch.selectors.memory import Memory
 from flyorch.selectors.mushroom import Synapses
+from flyorch.selectors.probe import choices_of
 from flyorch.selectors.registry import create_selector
 from flyorch.selectors.selector import Observation, OnBin, observation_in
 from flyorch.selectors.situation_learner import SituationLearner
-from flyorch.situations import Situation, Step
 from flyorch.studies.records import ChangedSynapses, StudyAttempt
 
 MOST_SCORES = 4
@@ -33,7 +32,7 @@ HISTORIES: dict[str, tuple[Step, ...]] = {
 }
 
 
-class Probed(NamedTuple):
+class Policy(NamedTuple):
     probe_choices: list[Instruction]
     policy: list[Instruction] | None = None
     synapses: list[ChangedSynapses] | None = None
@@ -48,44 +47,38 @@ def shown_situations(allowed: int) -> dict[str, Situation]:
     }
 
 
-def probe(
+def policy_of(
     run: RunReader,
     options: SelectorOptions,
     memory: Memory | None,
     attempts: Sequence[StudyAttempt],
     allowed: int,
     on_bin: OnBin,
-) -> Probed:
-    """Tries the selector of a lane's last run, frozen, on the first scored tasks' baselines.
+) -> Policy:
+    """Try the selector of a lane's last run, frozen, on the first scored tasks' baselines.
 
     Each is shown before any instruction, and after each one that left the count as it was.
     """
     started = run.state.started
     selector = create_selector(started.conditions[0], replace(options, learning=False), memory)
     baselines = dict.fromkeys((one.baseline_passed, one.total) for one in attempts if one.phase == "scored")
-    choices = []
-    for passed, total in list(baselines)[:MOST_SCORES]:
-        for last in (None, *Instruction):
-            calls_left = max(1, allowed - (last is not None))
-            frame = draw_frame(
-                passed,
-                total,
-                last,
-                calls_left,
-                run.state.attempts[0].calls_allowed,
-                started.setup.frame_version,
-            )
-            observation = Observation(frame, passed, total, last, calls_left, passed if last else None)
-            selector.begin_attempt(options.wiring_seed)
-            choices.append(selector.decide(observation, on_bin).instruction)
+    drawn = run.state.attempts[0].calls_allowed
+    states = (
+        Observation(
+            passed, total, last, max(1, allowed - bool(last)), passed if last else None, calls_allowed=drawn
+        )
+        for passed, total in list(baselines)[:MOST_SCORES]
+        for last in (None, *Instruction)
+    )
+    choices = list(choices_of(selector, states, options.wiring_seed, on_bin))
     if not isinstance(selector, SituationLearner):
-        return Probed(choices)
+        return Policy(choices)
     shown = (observation_in(at, *next(iter(baselines))) for at in shown_situations(allowed).values())
-    policy = [selector.decide(observation, on_bin).instruction for observation in shown]
+    policy = list(choices_of(selector, shown, options.wiring_seed, on_bin))
     changes = selector.values.body.changes_by_compartment() if isinstance(selector.values, Synapses) else []
-    return Probed(choices, policy, [ChangedSynapses(**asdict(one)) for one in changes] or None)
+    return Policy(choices, policy, [ChangedSynapses(**asdict(one)) for one in changes] or None)
 
 
 def dependence(choices: Sequence[Instruction]) -> float:
-    """The share that differ from the commonest: 0 where the input changes nothing, and at most 2/3."""
+    """Return the share that differ from the commonest, from 0 to 2/3."""
     return 1 - max(Counter(choices).values()) / len(choices) if choices else 0.0
