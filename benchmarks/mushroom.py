@@ -18,7 +18,7 @@ import numpy as np
 from flyneural import Brain, load_brain
 from flyneural.connectome.graph import Graph
 from flyneural.connectome.shuffle import sort_rows
-from flyorch.agents.temperaments import TEMPERAMENTS, Temperament, best_instructions, expected_calls
+from flyorch.agents.temperaments import TEMPERAMENTS, Temperament, expected_calls
 from flyorch.instructions import Instruction, Situation
 from flyorch.selectors.kind import SelectorOptions
 from flyorch.selectors.registry import create_selector
@@ -50,7 +50,7 @@ def rewired(brain: Brain, seed: int) -> Brain:
 @cache
 def bounds(temperament: Temperament) -> tuple[float, float]:
     def best(at: Situation) -> list[Instruction]:
-        return best_instructions(temperament, at)
+        return temperament.best_move(at).instructions
 
     fixing = expected_calls(temperament, lambda at: [Instruction.FIX], CALLS)
     return float(fixing), float(expected_calls(temperament, best, CALLS))

@@ -15,6 +15,7 @@ from flyneural.prepare import prepare_standin
 from flyorch.journal.budget import Limit, Usage
 from flyorch.journal.chain import GENESIS, HASH_END, LINE_START, encode_line
 from flyorch.journal.fold import fold
+from flyorch.journal.records import RUN_LOG
 from flyorch.journal.state import RunState
 from tests.support.fake import CODEX, ONCE, FakeAgent, returning
 from tests.support.journals import Writer, started
@@ -90,7 +91,8 @@ def write_journal(folder: Path, turns: int) -> None:
     with (folder / "journal.jsonl").open("wb") as journal:
         while True:
             state = fold(state, record)
-            line = encode_line(record.model_copy(update={"seq": seq, "previous": previous, "time": "0" * 29}))
+            place = {"format": RUN_LOG.version, "seq": seq, "previous": previous, "time": "0" * 29}
+            line = encode_line(record.model_copy(update=place))
             journal.write(line)
             previous, seq = line[len(LINE_START) : HASH_END].decode(), seq + 1
             if not state.open_attempt and not state.next_attempt:

@@ -83,16 +83,18 @@ def demo(
     json: Json = False,
 ) -> None:
     """Watch the fly and two controls mend a toy task. It needs no account and no download."""
+    from flyorch.journal.directory import JOURNAL, is_journal
     from flyorch.selectors.registry import checked_names
 
     names = checked_names(DEMO if conditions is None else conditions, "conditions")
+    keeps_its_own = conditions is None and run_dir and is_journal(run_dir / JOURNAL)
     places = (options.runs_home() / f"demo-{number}" for number in itertools.count(1))
     launch = flyorch.Run(
         task=options.BUILT_IN_TASK,
         backend="local",
         data_dir=_demo_brain(data_dir, names),
         run_dir=run_dir or next(place for place in places if not place.exists()),
-        conditions=names,
+        conditions=None if keeps_its_own else names,
         repeats=1 if conditions else None,
     )
     _execute(launch, json, serve, port)

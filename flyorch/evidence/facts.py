@@ -107,7 +107,7 @@ class Pathway(Frozen):
 class RunFacts(Frozen):
     """These are the facts of a flyorch run."""
 
-    format: Literal[1] = 1
+    format: Literal[2] = 2
     status: RunStatus
     reason: str | None
     started: str

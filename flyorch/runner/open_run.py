@@ -9,7 +9,7 @@ from pathlib import Path
 from flyneural import Brain, load_brain
 from flyneural.schematic import stored_layout
 from flyorch.agents.caps import describe_caps
-from flyorch.agents.registry import backend_kind, check_backend, outlook, stand_in_named
+from flyorch.agents.registry import backend_kind, check_backend, outlook
 from flyorch.errors import ChangedSettings, FlyorchError
 from flyorch.journal.budget import Limit
 from flyorch.journal.records import (
@@ -24,6 +24,7 @@ from flyorch.journal.records import (
 )
 from flyorch.journal.results import Results
 from flyorch.journal.run import RunWriter, Written
+from flyorch.privacy.fingerprints import keep_fingerprints
 from flyorch.privacy.masking import mask
 from flyorch.process.sandbox import require_sandbox
 from flyorch.process.scratch import Scratch
@@ -97,7 +98,7 @@ def open_task(
 
 def describe_sandbox(settings: Settings) -> list[str]:
     """Say where the user's word has opened the sandbox to more than the tests."""
-    if not settings.is_sandboxed and (settings.task or not stand_in_named(settings.backend)):
+    if not settings.is_sandboxed and settings.runs_foreign_code:
         word = "--no-sandbox" if settings.sandbox is False else "`sandbox = false` in the task file"
         return [
             f"The sandbox is off ({word}), so the agent and the tests can read and change all that you can."
@@ -158,7 +159,10 @@ class OpenRun:
         if settings.task and settings.task.timeout > settings.deadline:
             tell(Notice("warning", "The tests may take longer than --deadline gives a turn."))
         is_rescored = settings.rules != RULES
-        baseline = self.task.proven_baseline() if is_rescored or not journal.exists else self._resume_task()
+        if journal.exists:
+            baseline = self.task.baseline() if is_rescored else self._resume_task()
+        else:
+            baseline = self.task.proven_baseline()
         for caution in (*describe_sandbox(settings), *self.task.cautions()):
             tell(Notice("warning", caution))
         if series is None:
@@ -168,6 +172,8 @@ class OpenRun:
         interruption.check()
 
         default_cap = None if series else self._default_cap()  # a study has capped its runs itself
+        if settings.runs_foreign_code:
+            keep_fingerprints(journal.store, settings.task.env if settings.task else {}, self.backend.secret)
         if is_rescored:
             self._rescore(baseline)
         if journal.exists:

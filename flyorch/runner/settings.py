@@ -159,11 +159,15 @@ class Settings(Terms):
         return Path(self.task.workspace) if self.task else None
 
     @property
-    def is_sandboxed(self) -> bool:
+    def runs_foreign_code(self) -> bool:
         """On a built-in task, flyorch's own agents run no code that anyone else has written."""
+        return bool(self.task) or not stand_in_named(self.backend)
+
+    @property
+    def is_sandboxed(self) -> bool:
         if self.sandbox is not None:
             return self.sandbox
-        return self.task.sandbox if self.task else not stand_in_named(self.backend)
+        return self.task.sandbox if self.task else self.runs_foreign_code
 
     @property
     def attempt_calls(self) -> int:

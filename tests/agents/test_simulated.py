@@ -23,7 +23,7 @@ FIRST = Situation("start", "start", 5)
 
 
 def calls(selector, temperament, allowed=5):
-    chooser = create_selector(selector, SelectorOptions(temperament=temperament))
+    chooser = create_selector(selector, SelectorOptions(best_policy=TEMPERAMENTS[temperament].best_move))
 
     def policy(at):
         if selector == "random":

@@ -9,7 +9,6 @@ from typer.testing import CliRunner
 from flyneural import Simulation, load_brain
 from flyneural.brain import Brain, save_brain
 from flyorch.cli.app import app
-from flyorch.cli.run_commands import demo_brain
 from flyorch.selectors.seeing.frame import draw_frame, encode_png
 from tests.neural.networks import Network
 from tests.neural.test_importer import EDGES, NEURONS, PROFILE
@@ -47,7 +46,7 @@ def test_observe_gives_the_spikes_of_the_frame(small_brain, small_brain_dir, tmp
     (tmp_path / "frame.png").write_bytes(encode_png(frame))
     expected = Simulation(small_brain).run(500, frame)
     for options in (
-        ("--passed", 3, "--total", 6, "--repeat", 3),
+        ("--passed", 3, "--total", 6, "--selector", "frozen", "--repeat", 3),
         ("--image", tmp_path / "frame.png", "--threads", 2),
     ):
         result = json.loads(in_process("observe", "--data-dir", small_brain_dir, "--json", *options).stdout)
@@ -97,13 +96,18 @@ def test_probe_fails_a_brain_that_cannot_learn_and_shows_published_figures(flyor
     assert "135,364" in done.stdout and "does not change the choice" in done.stdout
 
 
-def test_the_demo_takes_a_prepared_brain_and_keeps_the_stand_in_out_of_its_place(
-    small_brain_dir, standin_dir, tmp_path, monkeypatch
+def test_without_a_brain_the_stand_in_is_used_and_kept_out_of_its_place(
+    flyorch, small_brain_dir, standin_dir, tmp_path
 ):
-    monkeypatch.setenv("FLYORCH_CACHE_DIR", str(tmp_path))
-    (tmp_path / "standin").symlink_to(standin_dir)  # spares generating it again
-    assert demo_brain(None) == tmp_path / "standin"
-    assert not (tmp_path / "brain").exists()
-    assert demo_brain(small_brain_dir) == small_brain_dir
-    shutil.copytree(small_brain_dir, tmp_path / "brain")
-    assert load_brain(demo_brain(None)).info == load_brain(small_brain_dir).info
+    (cache := tmp_path / "cache").mkdir()
+    (cache / "standin").symlink_to(standin_dir)  # spares generating it again
+    flyorch.env["FLYORCH_CACHE_DIR"] = str(cache)
+    done = flyorch("observe", "--passed", 1, "--json").expect(0)
+    assert "synthetic stand-in" in done.stderr and "`flyorch prepare`" in done.stderr
+    assert (done.json["selector"], done.json["brain"]["synthetic"]) == ("reflex", True)
+    assert not (cache / "brain").exists()
+    assert "flyorch prepare" in flyorch("observe", "--passed", 1, "--data-dir", "mistyped").error
+
+    shutil.copytree(small_brain_dir, cache / "brain")
+    done = flyorch("observe", "--passed", 1, "--json").expect(0)
+    assert (done.stderr, done.json["brain"]["sha256"]) == ("", load_brain(small_brain_dir).info.sha256)

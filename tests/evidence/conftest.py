@@ -19,7 +19,7 @@ def finished_pilot(shared_dir, small_brain_dir):
     with FileLock(shared_dir / "finished-pilot.lock"):
         folder.mkdir(exist_ok=True)
         with ForkedFlyorch(folder) as program:
-            program.run("--data-dir", small_brain_dir).expect(0)
+            program.run("--conditions", "adaptive,frozen,random", "--data-dir", small_brain_dir).expect(0)
     return program.run_dir
 
 

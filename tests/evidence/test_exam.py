@@ -11,8 +11,8 @@ from tests.support.fake import CODEX, RANDOM
 GOLDEN = json.loads(Path(__file__).with_name("golden_exam.json").read_text())
 # In the second sitting only, each attempt starts with what a flash of light has left in the brain.
 LEFTOVER = """
-import os, sys
-if "flyorch.evidence.sitting" in sys.orig_argv and b"second" in os.pread(0, 9999, 0):
+import sys
+if sys.orig_argv[-2:] == ["flyorch.studies.exam", "second"]:
     import numpy
     from flyorch.selectors.seeing.neural import NeuralSelector
     white = numpy.full((180, 320, 3), 255, "u1")
@@ -49,7 +49,7 @@ def test_the_card_reruns_the_exam_and_its_runs_verify(flyorch, tmp_path):
 
 def test_a_backend_that_cannot_be_replayed_and_a_missing_brain_are_refused(flyorch):
     assert "refuses codex" in flyorch("exam", "--seed", "1", "--backend", "codex").error
-    assert "flyorch prepare" in flyorch("exam", "--seed", "1").error
+    assert "flyorch prepare" in flyorch("exam", "--seed", "1", "--data-dir", "mistyped").error
 
 
 def test_a_task_runs_with_another_agent_and_hidden_tests_catch_an_overfitted_patch(flyorch, fake, tmp_path):

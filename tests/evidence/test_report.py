@@ -80,10 +80,9 @@ def test_the_report_has_every_turn_figure_and_label_and_is_the_same_twice(flyorc
 
 
 def test_the_published_schemas_are_current_and_fit(flyorch, pilot, tmp_path):
-    assert contents(DOCS / "schemas").items() >= schema_files().items(), (
-        "run: python -m flyorch.evidence.schemas docs/schemas"
-    )
-    line, whole = (jsonschema.Draft202012Validator(json.loads(schema)) for schema in schema_files().values())
+    for name, schema in schema_files().items():
+        assert (DOCS / name).read_bytes() == schema, "run: python -m flyorch.studies.report docs/schemas"
+    whole, line = (jsonschema.Draft202012Validator(json.loads(schema)) for schema in schema_files().values())
     records = [json.loads(text) for text in (pilot / "journal.jsonl").read_text().splitlines()]
     for record in records:
         line.validate(record)

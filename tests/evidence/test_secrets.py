@@ -8,7 +8,6 @@ import zipfile
 import pytest
 
 from flyorch.evidence.run_masking import RunMasker
-from flyorch.privacy.fingerprints import keep_fingerprints
 from tests.server.stage import serving
 from tests.support.fake import CODEX
 from tests.support.made_up import made_up
@@ -144,7 +143,6 @@ def test_a_secret_in_a_patch_is_found_by_its_fingerprint_from_another_terminal(f
     fake.script(always={"write": {FLAGS: f"{flags_on(*FLAG_NAMES)}\n# x{secret}x {secret[:-1]}\n"}})
     task = flag_project(flyorch.folder / "project")
     flyorch.run(*CODEX, "--task", task, "--api-key-env", "GATEWAY", GATEWAY=secret).expect(0)
-    keep_fingerprints(flyorch.reader.store, {}, secret)
     (kept,) = flyorch.run_dir.glob("private/*.fingerprints.json")
     assert secret[:3] not in kept.read_text()
 

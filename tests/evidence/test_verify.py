@@ -4,7 +4,8 @@ import pytest
 
 from flyneural import Bin, decode_bins
 from flyorch.instructions import Instruction
-from flyorch.selectors.seeing.frame import decode_png, draw_frame, encode_png
+from flyorch.runner.selectors import shown_in
+from flyorch.selectors.seeing.frame import draw_frame, encode_png
 from flyorch.selectors.selector import seal
 from tests.support.fake import CODEX, RANDOM, SOLVES
 from tests.support.projects import MENDS, PYTEST, python_project
@@ -52,9 +53,13 @@ def test_without_the_runs_brain_it_is_partial_and_says_what_it_skipped(flyorch, 
 @pytest.mark.parametrize("attempt", ["adaptive-2", "random-2"])
 def test_a_forged_choice_with_a_new_seal_and_a_rebuilt_chain_is_diverged(flyorch, pilot, verify, attempt):
     def other_choice(decided):
-        frame = decode_png(flyorch.reader.store.read(flyorch.records()[decided.seq - 1].frame))
+        run = flyorch.reader
+        (forged,) = (one for one in run.state.attempts if one.name == attempt)
         spikes = decided.window and decided.window.spike_sha256
-        return {"instruction": Instruction.TEST, "seal": seal(frame, spikes, Instruction.TEST)}
+        return {
+            "instruction": Instruction.TEST,
+            "seal": seal(shown_in(run.store, forged.turns[0]), spikes, Instruction.TEST, None),
+        }
 
     forge(flyorch, "decided", attempt, 1, other_choice)
     assert place(verify()) == ("DIVERGED", attempt, 1, "choice", None)

@@ -66,7 +66,7 @@ def test_an_impossible_record_never_reaches_the_disk(journal):
 
 @pytest.mark.parametrize(
     ("change", "words"),
-    [({"format": 2}, "format 2.*Upgrade"), ({"settings": "../../x"}, "line 1: .*settings")],
+    [({"format": 3}, "format 3.*Upgrade"), ({"settings": "../../x"}, "line 1: .*settings")],
 )
 def test_a_newer_format_or_an_escaping_name_is_refused(journal, change, words):
     journal.write_bytes(encode_line(started(1, 5).model_copy(update={"previous": "0" * 64, **change})))

@@ -12,7 +12,9 @@ NEXT_SPIKES_SHA256 = "596b02aa301e61d3d640dcdf4bd896bc7ebbef5cc91068213dc90a1d3f
 def test_a_prepared_brain_opens(flyorch, tmp_path):
     brain = ("--data-dir", unpack("tiny-brain", tmp_path / "brain"), "--json")
     assert answer(flyorch("probe", *brain), "probe")["brain"]["sha256"] == BRAIN_SHA256
-    observed = answer(flyorch("observe", "--passed", 1, "--total", 5, *brain), "observe")
+    observed = answer(
+        flyorch("observe", "--passed", 1, "--total", 5, "--selector", "frozen", *brain), "observe"
+    )
     assert observed["brain"]["sha256"] == BRAIN_SHA256
 
 

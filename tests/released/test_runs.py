@@ -4,6 +4,8 @@ import shutil
 
 import pytest
 
+from flyorch.runner.settings import stored_settings
+from flyorch.tasks.task import RULES
 from tests.released.files import EARLIER, WRITTEN, answer, unpack
 from tests.support.fake import CODEX
 from tests.support.projects import MENDED, MENDS, SOURCE
@@ -58,6 +60,9 @@ def test_a_run_on_a_task_file_resumes_and_its_patch_applies(flyorch, fake, tmp_p
     fake.script(fix=MENDS)
     assert statuses(answer(flyorch.run("--no-sandbox"), "run on a task file")) == ["success"] * 2
     assert fake.sends[-1]["prompt"].startswith("Fix the leap year rule.")
+    (rescored,) = flyorch.records("rescored")
+    assert rescored.baseline == flyorch.reader.state.baseline != flyorch.reader.state.started.baseline
+    assert stored_settings(flyorch.reader).rules == RULES
     assert verdict(flyorch, "--rescore") == "IDENTICAL"
     project = unpack("project", tmp_path / "project")
     answer(flyorch.on_run("apply", "--attempt", "random-1", "--workspace", project), "apply")

@@ -10,12 +10,13 @@ from flyneural import decode_bins, load_brain
 from flyorch.runner.answers import read_details
 from flyorch.selectors.kind import SelectorOptions
 from flyorch.selectors.registry import create_selector
-from flyorch.selectors.seeing.frame import decode_png
-from flyorch.selectors.selector import Observation
+from flyorch.selectors.seeing.frame import Sight, decode_png
 from tests.support.fake import CODEX, ONCE, OPENCODE, RANDOM, SOLUTION, SOLVES, returning
 from tests.support.running import contents, wait_until
 
 PILOT = ["adaptive-1", "frozen-1", "random-1", "adaptive-2", "frozen-2", "random-2"]
+
+SEEING = ("--conditions", "adaptive,frozen,random")
 
 
 def of(records, attempt):
@@ -26,7 +27,7 @@ def test_an_agent_that_never_succeeds_gets_five_calls_an_attempt_and_thirty_in_a
     flyorch, fake, small_brain_dir
 ):
     fake.script()
-    result = flyorch.run(*CODEX, "--data-dir", small_brain_dir).expect(4).json
+    result = flyorch.run(*CODEX, *SEEING, "--data-dir", small_brain_dir).expect(4).json
     assert (result["status"], result["calls_used"], len(fake.sends)) == ("budget_exhausted", 30, 30)
     assert [(a["name"], a["calls"], a["status"]) for a in result["attempts"]] == [
         (name, 5, "budget_exhausted") for name in PILOT
@@ -53,7 +54,7 @@ def test_an_agent_that_never_succeeds_gets_five_calls_an_attempt_and_thirty_in_a
 
 
 def test_adaptive_keeps_only_confirmed_memory_and_frozen_keeps_nothing(flyorch, fake, small_brain_dir):
-    result = flyorch.run(*CODEX, "--data-dir", small_brain_dir).expect(0).json
+    result = flyorch.run(*CODEX, *SEEING, "--data-dir", small_brain_dir).expect(0).json
     assert [attempt["status"] for attempt in result["attempts"]] == ["success"] * 6
     decided, fed_back, store = flyorch.records("decided"), flyorch.records("fed_back"), flyorch.reader.store
 
@@ -68,8 +69,7 @@ def test_adaptive_keeps_only_confirmed_memory_and_frozen_keeps_nothing(flyorch, 
         selector.begin_attempt(0)
         for turn in attempt.turns:
             seen, after = (
-                Observation(decode_png(store.read(r.frame)), 0, 0, None, 0)
-                for r in (turn.observed, turn.fed_back)
+                Sight(0, 0, frame=decode_png(store.read(r.frame))) for r in (turn.observed, turn.fed_back)
             )
             choice = selector.decide(seen, lambda spike_bin: None).activity
             feedback = selector.feed_back(after, turn.fed_back.reward, lambda spike_bin: None)
@@ -169,7 +169,7 @@ def test_the_journal_pins_the_run_and_holds_nothing_private(flyorch, fake, small
     first = json.loads(journal.splitlines()[0])
     assert first["brain"]["sha256"] == load_brain(small_brain_dir).info.sha256
     assert (first["format"], first["backend"]["model"], first["backend"]["cli_version"]) == (
-        1,
+        2,
         "fake-1",
         "9.9.9",
     )

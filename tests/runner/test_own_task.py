@@ -7,6 +7,7 @@ import time
 
 import pytest
 
+from flyorch.runner.settings import stored_settings
 from tests.support.fake import CODEX, RANDOM
 from tests.support.model import Edit, Shell
 from tests.support.projects import (
@@ -157,7 +158,7 @@ def test_a_test_command_that_stops_working_pauses_without_feedback_and_loses_no_
     (project / SOURCE).write_text("the user has moved on")
     write_task(project, test=f"{runner} {PYTEST}", timeout=200)
     assert flyorch.run("--task", task).expect(0).json["calls_used"] == len(fake.sends) == 3
-    assert flyorch.reader.state.test_seconds == 200
+    assert stored_settings(flyorch.reader).task.timeout == 200
 
 
 def test_the_tests_do_not_get_the_api_key(flyorch, fake, project):
@@ -173,7 +174,7 @@ def test_doctor_reports_each_problem_with_its_cure_and_sends_nothing(flyorch, fa
     done = flyorch("doctor", *CODEX, "--task", python_project(project, env={}), "--json").expect(1)
     checks = {check["name"]: (check["status"], check["message"]) for check in done.json["checks"]}
     for name, status, words in [
-        ("brain", "failed", "flyorch prepare"),
+        ("brain", "warning", "flyorch prepare"),
         ("opencode", "warning", "9.9.9 is untested"),
         ("codex sandbox", "failed", "user namespaces"),
         ("task", "failed", "do not see the copy"),

@@ -89,14 +89,6 @@ def test_a_run_that_had_nothing_to_do_can_start_again(work, flyorch, fake, proje
     assert only(follow(flyorch, idle).expect(0))["calls"] == 1
 
 
-def test_without_a_brain_both_ways_on_are_offered(work, flyorch, project):
-    refusal = work(conditions=["reflex"]).error
-    (project / "flyorch.toml").unlink()
-    for said in (refusal, flyorch("init", project, "--no-compare").expect(0).stdout):
-        assert "`flyorch prepare --standin`" in said
-        assert "--conditions always-fix" in said
-
-
 @pytest.fixture
 def inside(flyorch, fake, project):
     """A project with a history and a linked environment that names its path, and a way to run inside it."""

@@ -1,18 +1,21 @@
 """Lets a selector play a made-up task, with no agent."""
 
-from flyorch.selectors.plugin import Instruction, Observation, SelectorOptions
+from flyorch.agents.temperaments import TEMPERAMENTS
+from flyorch.selectors.plugin import Instruction, SelectorOptions
 from flyorch.selectors.registry import create_selector
-from flyorch.selectors.seeing.frame import draw_frame
+from flyorch.selectors.selector import Observation
 
 INVESTIGATE, FIX, TEST = Instruction
 
 
 def selector(name, brain=None, memory=None, **options):
-    return create_selector(name, SelectorOptions(brain, temperament="stubborn", **options), memory)
+    return create_selector(
+        name, SelectorOptions(brain, best_policy=TEMPERAMENTS["stubborn"].best_move, **options), memory
+    )
 
 
 def seen(passed, last=None, calls_left=5, total=5):
-    return Observation(draw_frame(passed, total, last, calls_left, 5), passed, total, last, calls_left)
+    return Observation(passed, total, last, calls_left)
 
 
 def ignore(spike_bin):

@@ -4,7 +4,8 @@ import pytest
 
 from flyneural import Simulation, read_out
 from flyorch.selectors.registry import BUILT_IN
-from flyorch.selectors.seeing.neural import NEUTRAL_GREYS, grey
+from flyorch.selectors.seeing.frame import plain_sight, sight_of
+from flyorch.selectors.seeing.neural import NEUTRAL_GREYS
 from flyorch.selectors.seeing.windows import WindowCache
 from tests.selectors.playing import FIX, INVESTIGATE, choices, ignore, never, play, seen, selector
 
@@ -36,13 +37,16 @@ def test_shuffled_runs_the_brain_shuffled_with_the_wiring_seed(small_brain):
     first = play(selector("shuffled", small_brain, wiring_seed=3), never)[0]
     assert (
         first.activity.spike_sha256
-        == Simulation(small_brain.shuffled(3)).run(500, seen(1).frame).spike_sha256
+        == Simulation(small_brain.shuffled(3)).run(500, sight_of(seen(1)).frame).spike_sha256
     )
     assert spikes([first]) != spikes(play(selector("frozen", small_brain), never)[:1])
 
 
 def test_centered_takes_off_the_bias_on_neutral_frames(small_brain):
-    reads = [read_out(small_brain, Simulation(small_brain).run(500, grey(level))) for level in NEUTRAL_GREYS]
+    reads = [
+        read_out(small_brain, Simulation(small_brain).run(500, plain_sight(level).frame))
+        for level in NEUTRAL_GREYS
+    ]
     centered = selector("centered", small_brain)
     assert centered.bias_hz == pytest.approx(sum(r.right_hz - r.left_hz for r in reads) / len(reads))
 

@@ -7,7 +7,7 @@ from PIL import Image
 from flyneural import Simulation
 from flyorch.errors import FlyorchError
 from flyorch.instructions import Instruction
-from flyorch.selectors import frame as drawing
+from flyorch.selectors.seeing import frame as drawing
 from flyorch.selectors.seeing.frame import decode_png, draw_frame, encode_png, read_image
 
 

@@ -3,8 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from flyorch.selectors import learner
 from flyorch.selectors.memory import memory_of
+from flyorch.selectors.seeing import learner
+from flyorch.selectors.seeing.frame import sight_of
 from flyorch.selectors.seeing.windows import WindowCache, descending_neurons
 from tests.selectors.playing import (
     FIX,
@@ -58,7 +59,7 @@ def test_the_readout_sees_only_descending_spikes(small_brain):
     cells = small_brain.cells
     assert {cells.describe(n)["superclass"] for n in descending_neurons(small_brain)} == {"descending_neuron"}
 
-    pupil, truth = trained("readout", small_brain, after_investigating), seen(2, INVESTIGATE, 4)
+    pupil, truth = trained("readout", small_brain, after_investigating), sight_of(seen(2, INVESTIGATE, 4))
     decisions = []
     for observation in (truth, replace(truth, passed=0, last_instruction=None, calls_left=5), seen(2)):
         pupil.begin_attempt(0)

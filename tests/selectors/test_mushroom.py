@@ -104,7 +104,7 @@ def test_a_run_resumes_verifies_and_gives_its_memory(flyorch, small_brain_dir):
     flyorch("report", "--run-dir", "again").expect(0)
     report = (flyorch.folder / "again/report/pilot.md").read_text()
     assert "| Values |" in report
-    assert "The agent is synthetic" in report
+    assert "used the synthetic agent" in report
     flyorch("verify", "--run-dir", "again/report/run.flyrec", *brain).expect(0)
 
     records = flyorch.records()

@@ -12,11 +12,11 @@ from flyneural import decode_bins, load_brain
 from flyneural.brain import Brain, Notes, save_brain
 from flyneural.prepare import import_folder
 from flyorch.evidence.verify import verify_run
-from flyorch.selectors import frame
-from flyorch.selectors.plugin import Observation
+from flyorch.selectors.seeing import frame
+from flyorch.selectors.selector import Observation
 from tests.neural.flywire import PROJECTIONS, write_codex, write_shiu
 from tests.neural.networks import Warnings
-from tests.selectors.playing import FIX, INVESTIGATE, TEST, ignore, seen, selector
+from tests.selectors.playing import FIX, INVESTIGATE, TEST, ignore, selector
 from tests.support.fake import CODEX, SOLVES, returning
 from tests.support.forked import ForkedFlyorch
 from tests.support.projects import MENDS, SHELL_TEST, python_project
@@ -47,7 +47,7 @@ def brain(request, brain_dir, small_brain):
 
 
 def decide(chooser, passed, total, previous=None, last=None, calls_left=4):
-    return chooser.decide(Observation(seen(0).frame, passed, total, last, calls_left, previous), ignore)
+    return chooser.decide(Observation(passed, total, last, calls_left, previous), ignore)
 
 
 @pytest.mark.parametrize(
@@ -153,7 +153,7 @@ def eventful(flyorch, fake, brain_dir, tmp_path):
     fake.script(send1=returning("-1"), send4=SOLVES)
     shutil.copytree(brain_dir, tmp_path / "brain")
     done = flyorch.run(*CODEX, *REFLEX, "--data-dir", "brain").expect(0)
-    assert "Warning" not in done.stderr
+    assert "may waste calls" not in done.stderr
     return flyorch
 
 
@@ -200,20 +200,14 @@ def test_a_run_keeps_the_reflexes_that_it_began_with(flyorch, brain_dir, tmp_pat
     assert "the run's own were used" in verified["skipped"][0]
 
 
-def test_a_run_is_checked_against_its_own_drawing_of_the_frame(flyorch, monkeypatch):
-    pictures = [frame.draw_frame(*state, 1) for state in ((1, 5, None, 5, 5), (700, 715, FIX, 2, 30))]
+def test_the_drawing_stays_as_it_is_and_only_a_selector_that_looks_has_it(flyorch):
+    pictures = [frame.draw_frame(*state) for state in ((1, 5, None, 5, 5), (700, 715, FIX, 2, 30))]
     assert hashlib.sha256(b"".join(map(bytes, pictures))).hexdigest()[:16] == "ca705eda0cccd8ee"
 
-    flyorch.run("--conditions", "always-fix", "--stop-after-attempts", 1).expect(0)
-    monkeypatch.setitem(frame.DRAWINGS, 2, lambda *state: 255 - frame.DRAWINGS[1](*state))
-    monkeypatch.setattr(frame.draw_frame, "__defaults__", (2,))
+    flyorch.run("--conditions", "always-fix,pixels", "--repeats", 1)
+    shown = [*flyorch.records("observed"), *flyorch.records("fed_back")]
+    assert {(one.attempt, bool(one.frame)) for one in shown} == {("always-fix-1", False), ("pixels-1", True)}
     assert verify_run(flyorch.run_dir, [], False, lambda done, total: None).verdict == "IDENTICAL"
-
-    first, *rest = flyorch.records()
-    later = first.model_copy(update={"setup": first.setup.model_copy(update={"frame_version": 2})})
-    rewrite_journal(flyorch.run_dir, [later, *rest])
-    for command in ("run", "verify"):
-        assert "Upgrade flyorch" in flyorch.on_run(command).error
 
 
 def test_a_deaf_selector_draws_a_warning_before_the_first_call(flyorch, fake, brain_dir, tmp_path):
@@ -231,7 +225,10 @@ def test_a_deaf_selector_draws_a_warning_before_the_first_call(flyorch, fake, br
 
 def test_a_run_says_what_its_brain_lacks(flyorch, fake, small_brain, tmp_path):
     flyorch("prepare", "--from", write_shiu(tmp_path / "shiu"), "--data-dir", "bare").expect(0)
-    assert "needs the brain's eye and readout" in flyorch.run(*CODEX, "--data-dir", "bare").error
+    assert (
+        "needs the brain's eye and readout"
+        in flyorch.run(*CODEX, "--conditions", "frozen", "--data-dir", "bare").error
+    )
     assert "--profile flywire" in flyorch.run(*CODEX, *REFLEX, "--data-dir", "bare").error
     assert (
         "needs the brain's reflexes" in flyorch("study", "--arms", "reflex,rule", "--data-dir", "bare").error
@@ -258,7 +255,7 @@ def test_probe_gives_a_verdict_for_each_selector(flyorch, brain_dir, tmp_path):
 @pytest.mark.parametrize(
     ("keys", "flags", "attempts"),
     [
-        ({}, (), ["adaptive-1"]),
+        ({}, (), ["reflex-1"]),
         ({"conditions": "Reflex, always-fix"}, (), ["reflex-1", "always-fix-1"]),
         ({"conditions": ["reflex"]}, ("--conditions", "rule"), ["rule-1"]),
     ],
@@ -300,5 +297,5 @@ def test_a_study_pins_the_reflexes_and_verifies(flyorch, brain_dir, tmp_path):
     assert [arm["input_dependence"] > 0 for arm in results["arms"]] == [True, False]
     assert any("is our choice" in limit for limit in results["limits"])
     planned = json.loads((tmp_path / "runs/study/study.jsonl").read_text().splitlines()[0])
-    assert planned["plan"]["reflexes_sha256"] == load_brain(brain_dir).reflexes.sha256
+    assert planned["plan"]["parts"]["reflexes"] == load_brain(brain_dir).reflexes.sha256
     flyorch("verify", "--study-dir", "runs/study", "--data-dir", brain_dir).expect(0)

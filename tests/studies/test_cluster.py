@@ -133,10 +133,11 @@ def test_killing_the_study_or_a_worker_and_running_a_lane_twice(flyorch, fake, c
         wait_until(lambda: not is_running(agent.pid))
 
         with closing(Presence(tmp_path / "study/.work")) as presence:
-            order = Order(
-                tmp_path / "study", "pixels.5002", presence.path, tmp_path, this_software().version, Options()
-            )
-            twice = [client.submit(run_lane, order, workers=[one], pure=False) for one in client.nthreads()]
+            order = Order(tmp_path / "study", presence.path, tmp_path, this_software().version, Options())
+            twice = [
+                client.submit(run_lane, order, "pixels.5002", workers=[one], pure=False)
+                for one in client.nthreads()
+            ]
             first, second = client.gather(twice)
             assert first.attempts == second.attempts
 

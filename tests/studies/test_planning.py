@@ -4,13 +4,17 @@ from flyorch.errors import FlyorchError
 from flyorch.journal.records import BackendInfo
 from flyorch.studies.design import Design
 from flyorch.studies.planner import make_plan
+from flyorch.studies.upgrade import hash_of_plan
 from flyorch.tasks.exam.paper import program_of
 
+WITH_LEARNERS = ["readout", "random", "always-fix", "pixels"]
 BACKEND = BackendInfo(name="local", label="local", model=None, cli_version="1", permissions={})
 
 
 def plan(**fields):
-    return make_plan(Design.model_validate({"first_seed": 5001, **fields}), None, BACKEND, {})
+    return make_plan(
+        Design.model_validate({"first_seed": 5001, "arms": WITH_LEARNERS, **fields}), None, BACKEND, {}
+    )
 
 
 def given(*names):
@@ -56,8 +60,10 @@ def test_the_hash_covers_the_comparison_the_seeds_and_the_budget():
         {"effect": 10},
         {"deadline": 5},
     ]
-    hashes = [plan(seeds=2, tasks=2, **change).sha256 for change in changes]
-    assert len(set(hashes)) == len(changes) and plan(seeds=2, tasks=2).sha256 == hashes[0]
+    hashes = [
+        hash_of_plan(plan(seeds=2, tasks=2, **one).model_dump(mode="json"), 2) for one in (*changes, {})
+    ]
+    assert len(set(hashes)) == len(changes) and hashes[-1] == hashes[0]
 
 
 def test_the_shares_never_add_up_to_more_than_the_budget():
@@ -76,7 +82,7 @@ def test_the_shares_never_add_up_to_more_than_the_budget():
         ({"max_tokens": 5}, "--max-tokens leaves nothing"),
         ({"backend": "codex"}, "could make 6,000 calls"),
         ({"seeds": 1000, "tasks": 1000}, "the limit is 100,000"),
-        ({"primary": ["readout", "rule"]}, "--primary must name two of the arms"),
+        ({"primary": ["readout", "rule"]}, "--primary must name two of the selectors"),
         ({"task": given("a")}, "there is only one"),
         ({"task": given("a1", "a2")}, "there is only one"),
         ({"task": given("a", "a")}, "Two tasks are called a"),
@@ -85,3 +91,9 @@ def test_the_shares_never_add_up_to_more_than_the_budget():
 def test_a_design_that_cannot_run_is_refused(fields, cause):
     with pytest.raises(FlyorchError, match=cause):
         plan(**fields)
+
+
+def test_by_default_reflex_stands_beside_its_controls():
+    made = make_plan(Design(seeds=1, tasks=1), None, BACKEND, {})
+    assert made.arms == ["reflex", "always-fix", "random", "reflex-shuffled", "reflex-blind"]
+    assert (made.comparisons[0], made.learners) == (("reflex", "always-fix"), [])

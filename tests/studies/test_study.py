@@ -1,20 +1,20 @@
 import csv
+import hashlib
 import json
 import shutil
 from pathlib import Path
 
 import jsonschema
 import pytest
+import rfc8785
 
-from flyorch.journal.chain import GENESIS, encode_line
-from flyorch.journal.log import LogReader
+from flyorch.journal.chain import GENESIS
 from flyorch.journal.run import RunReader
 from flyorch.runner.selectors import starting_memory
 from flyorch.runner.stops import Interrupted
 from flyorch.selectors.memory import read_memory
 from flyorch.studies import messages
 from flyorch.studies.journal import StudyReader
-from flyorch.studies.records import STUDY_LOG
 from flyorch.studies.report import schema_files
 from flyorch.studies.results import all_attempts
 from tests.released.files import EARLIER, answer
@@ -97,9 +97,8 @@ def test_a_study_from_plan_to_publication(flyorch, small_brain_dir, tmp_path):
     assert report["study.md"].decode().split("\n\n")[1] == result["caveat"]
     rows = list(csv.DictReader(report["attempts.csv"].decode().splitlines()))
     assert [row["name"] for row in rows] == [one.name for one in attempts]
-    assert contents(DOCS / "schemas").items() >= schema_files().items(), (
-        "python -m flyorch.studies.report docs/schemas"
-    )
+    for name, schema in schema_files().items():
+        assert (DOCS / name).read_bytes() == schema, "run: python -m flyorch.studies.report docs/schemas"
     whole, line = map(json.loads, schema_files().values())
     jsonschema.validate(json.loads(report["study.json"]), whole)
     for text in report["study.jsonl"].splitlines():
@@ -154,7 +153,7 @@ def test_an_attempt_that_fails_early_is_not_cheap_and_keeps_to_its_share(flyorch
 def test_overshot_shares_cannot_add_up_past_the_total(flyorch, fake):
     fake.script(always={})
     done = flyorch(*DISCOUNT, "--arms", "rule,random", "--seeds", 3, "--max-tokens", 200)
-    assert "has used 240 tokens, and its limit is 200" in done.error
+    assert "have used 240 tokens, and the limit is 200" in done.error
     assert (done.json["status"], done.json["calls_used"], len(fake.sends)) == ("paused", 2, 2)
     assert "has used 240 tokens" in flyorch(*STUDY).error and len(fake.sends) == 2
 
@@ -178,7 +177,7 @@ def test_unknown_usage_under_a_cap_pauses_until_it_is_accepted(flyorch, fake, tu
 def test_failed_sends_are_no_arms_fault_and_do_not_use_up_the_plan(flyorch, fake):
     fake.script(always={"lines": [], "stderr": "status 503", "exit": 1})
     flags = (*DISCOUNT, "--arms", "always-fix,rule", "--seeds", 3)
-    assert "3 sends in a row failed" in flyorch(*flags).error and len(fake.sends) == 3
+    assert "3 calls in a row failed" in flyorch(*flags).error and len(fake.sends) == 3
     fake.script(fix=SOLVES)
     result = flyorch(*flags).expect(0).json
     assert (result["tasks_left_out"], result["seeds_analysed"], len(fake.sends)) == (2, [5003], 6)
@@ -216,7 +215,7 @@ def test_a_refused_study_leaves_nothing(flyorch, fake, tmp_path):
     passing = write_task(write_files(tmp_path / "dates", PYTHON_FILES | {SOURCE: MENDED}), test=SHELL_TEST)
     for flags, cause in (
         (("--arms", "rule", "--task", passing), "already passes"),
-        (("--arms", "frozen"), "No brain is prepared"),
+        (("--arms", "frozen", "--data-dir", "mistyped"), "No brain is prepared"),
         (("--arms", "rule", *CODEX, "--max-cost", 5), "--max-cost needs prices"),
         (("--study-dir", "dates"), "holds no study"),
     ):
@@ -241,11 +240,16 @@ def test_a_crash_outside_a_send_changes_no_result(flyorch, fake, tmp_path, fault
     assert result["arms"] == flyorch(*flags, "--study-dir", "whole").expect(0).json["arms"]
 
 
-def rewrite(journal, change):
+def rewrite(journal, name, change):
+    """Change one field wherever it stands, and make the chain whole again, in the journal's own format."""
     previous, lines = GENESIS, []
-    for record in LogReader(journal, STUDY_LOG).read():
-        lines.append(encode_line(change(record).model_copy(update={"previous": previous})))
-        previous = json.loads(lines[-1])["hash"]
+    for fields in map(json.loads, journal.read_bytes().splitlines()):
+        del fields["hash"]
+        body = rfc8785.dumps(
+            fields | {"previous": previous} | ({name: change(fields[name])} if name in fields else {})
+        )
+        previous = hashlib.sha256(body).hexdigest()
+        lines.append(b'{"hash":"%s",%s\n' % (previous.encode(), body[1:]))
     journal.write_bytes(b"".join(lines))
 
 
@@ -257,22 +261,15 @@ def test_a_study_of_format_1_opens_and_changes_to_it_are_found(flyorch, tmp_path
         return flyorch("verify", "--study-dir", folder, "--json").json["verdict"]
 
     def with_field(name, change):
-        return lambda folder: rewrite(
-            folder / "study.jsonl",
-            lambda record: (
-                record.model_copy(update={name: change(getattr(record, name))})
-                if hasattr(record, name)
-                else record
-            ),
-        )
+        return lambda folder: rewrite(folder / "study.jsonl", name, change)
 
     assert verdict(lambda folder: None) == "IDENTICAL"
     assert flyorch("study", "--study-dir", "study", "--json").expect(0).json["attempts_ended"] == 3
     assert "is a study" in flyorch("status", "--run-dir", "study").error
-    flattered = with_field("attempts", lambda rows: [row.model_copy(update={"calls": 0}) for row in rows])
+    flattered = with_field("attempts", lambda rows: [row | {"calls": 0} for row in rows])
     assert verdict(flattered) == "DIVERGED"
     assert verdict(with_field("probe_choices", lambda made: made[1:])) == "DIVERGED"
-    assert verdict(with_field("plan", lambda plan: plan.model_copy(update={"alpha": 0.5}))) == "CORRUPT"
+    assert verdict(with_field("plan", lambda plan: plan | {"alpha": 0.5})) == "CORRUPT"
     assert verdict(lambda folder: shutil.rmtree(folder / "runs/random.5001")) == "CORRUPT"
 
 

@@ -6,6 +6,7 @@ from flyorch.journal.budget import Limit
 
 HASH = "0123456789abcdef" * 4
 FILE = f"private/{HASH}.json"
+UNCOUNTED = dict.fromkeys(["skipped", "load_errors", "flaky", "reasons_for_review", "excused"], 0)
 WINDOW = records.Window(
     milliseconds=500,
     total_spikes=400_000,
@@ -13,11 +14,12 @@ WINDOW = records.Window(
     spikes=FILE,
     weights_sha256=HASH,
     changed_edges=9,
+    lesson=None,
 )
 
 
 def score(passed):
-    return records.Score(passed=passed, total=5, results=FILE)
+    return records.Score(passed=passed, total=5, results=FILE, **UNCOUNTED)
 
 
 def started(attempts, calls, limits=()):
@@ -39,7 +41,11 @@ def started(attempts, calls, limits=()):
         baseline=score(1),
         settings=FILE,
         snapshot=FILE,
-        anatomy=None,
+        setup=records.SelectorSetup(
+            learning=True, wiring_seed=0, memory=None, reflexes=None, compartments=None
+        ),
+        policy="strict",
+        **dict.fromkeys(["anatomy", "layout", "default_cap"]),
     )
 
 
@@ -78,6 +84,7 @@ class Writer:
                     "reason": "right_threshold",
                     "forecast": 0.5,
                     "seal": HASH,
+                    **dict.fromkeys(["reflexes", "candidates", "circuit"]),
                 }
                 return records.Decided(**here, **choice, readout=readout, window=WINDOW, seconds=0.1)
             case "reserved":
@@ -88,12 +95,20 @@ class Writer:
                 )
                 counts = {"steps": 3, "seconds": 1.5, "violations": 0, "undone_files": 0}
                 return records.Answered(
-                    **here, outcome="completed", cause=None, usage=self.usage, **counts, **files
+                    **here,
+                    outcome="completed",
+                    cause=None,
+                    usage=self.usage,
+                    new_tests=None,
+                    **counts,
+                    **files,
                 )
             case "evaluated":
                 return records.Evaluated(**here, score=score(self.number), seconds=0.5)
             case "fed_back":
-                return records.FedBack(**here, reward=0, frame=FILE, window=WINDOW, seconds=0.1)
+                return records.FedBack(
+                    **here, reward=0, frame=FILE, window=WINDOW, seconds=0.1, synapses=None
+                )
             case "committed":
                 return records.Committed(**here, checkpoint=FILE)
             case "attempt_ended":
@@ -101,7 +116,9 @@ class Writer:
                     attempt=name, status="success" if self.attempt.solved else "budget_exhausted"
                 )
             case "reconciled":
-                return records.Reconciled(**here, usage=self.usage, processes_killed=0, output=None)
+                return records.Reconciled(
+                    **here, usage=self.usage, processes_killed=0, output=None, patch=None
+                )
         return records.Extended(
             grants=[Limit(scope="run", measure="calls", amount=self.number)], continuation=None
         )

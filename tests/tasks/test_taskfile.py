@@ -70,7 +70,7 @@ def test_a_bad_file_gets_a_message_that_names_the_problem(tmp_path, content, wor
     ("keys", "words"),
     [
         ({"editable": ["src", "lib/*.py"]}, r"'lib/\*\.py' matches no file"),
-        ({"editable": ["secret.env"]}, "ignored files are left out"),
+        ({"editable": ["secret.env"]}, "ignored files and untracked secrets are left out"),
         ({"editable": ["tests/*.py"]}, "matches only tests"),
         ({"workspace": "absent"}, "absent is not a folder"),
     ],
