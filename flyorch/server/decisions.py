@@ -110,7 +110,7 @@ class Decisions(Feed):
             metering="",
             task="lab",
             has_anatomy=True,
-            attempts=[_attempt("reflex")] if brain.reflexes else [],
+            attempts=[_attempt("reflex" if brain.reflexes else "frozen")],
         )
         self._tell("start", views.StatusView(status="idle", outcome="Ready"), run=run)
 

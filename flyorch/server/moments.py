@@ -123,6 +123,19 @@ def _budget(state: RunState, attempt: Attempt | None) -> list[views.Meter]:
     return meters
 
 
+def _given(seen: records.Observed) -> list[views.Meter]:
+    last = seen.last_instruction
+    return [
+        _share("Tests that pass", seen.passed, seen.total),
+        _share("Calls left", seen.calls_left, seen.calls_allowed),
+        views.Meter(name="Last instruction", text=last.label if last else "none yet"),
+    ]
+
+
+def _share(name: str, part: int, whole: int) -> views.Meter:
+    return views.Meter(name=name, text=f"{part:,} of {whole:,}", share=part / (whole or 1))
+
+
 class Narrator:
     def __init__(self, identity: str, sentence_of: Callable[[Turn], str], mask: Mask) -> None:
         self.files: dict[views.Address, str] = {}
@@ -190,6 +203,7 @@ class Narrator:
             number=turn.number,
             frame=turn.observed.frame and self._offer("frames", turn.observed.frame),
             bins=f"{place}/choice",
+            given=_given(turn.observed),
             before=self._score(turn.before),
             decision=decision,
             send=send,

@@ -108,11 +108,21 @@ class FeedbackView(View):
     synapses: list[SynapseCounts] | None = None
 
 
+class Meter(View):
+    name: str
+    text: str
+    share: float | None = None
+    """This is how full its bar is, if it has one."""
+
+
 class TurnView(View):
     attempt: str
     number: int
     frame: Address | None
+    """Only a selector that looks at a frame has one."""
     bins: Address
+    given: list[Meter] | None = None
+    """These are the counts that the selector was given."""
     input: str | None = None
     """In the lab, the name of what the brain was given."""
     before: ScoreView | None = None
@@ -121,13 +131,6 @@ class TurnView(View):
     answer: AnswerView | None = None
     after: ScoreView | None = None
     feedback: FeedbackView | None = None
-
-
-class Meter(View):
-    name: str
-    text: str
-    share: float | None
-    """How much of the limit is spent, where there is one."""
 
 
 class Moment(View):

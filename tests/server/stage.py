@@ -2,9 +2,11 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
+from multiprocessing.connection import Connection
 from pathlib import Path
 
 import httpx
@@ -12,6 +14,7 @@ import pytest
 
 from flyorch.journal.run import RunReader
 from flyorch.process.access import credential
+from tests.support.forked import FORKS, QuickFlyorch
 
 PUPPET = Path(__file__).parent / "puppet"
 PATIENCE = 90
@@ -44,6 +47,52 @@ def started(*arguments, cwd, **variables):
             yield process
         finally:
             process.terminate()
+
+
+def _forked_main(arguments, cwd, env, streams):
+    from flyorch.cli.app import main
+
+    os.chdir(cwd)
+    os.environ.clear()
+    os.environ.update(env)
+    for descriptor, stream in enumerate(streams, 1):
+        os.dup2(stream.fileno(), descriptor)
+    sys.argv = ["flyorch", *map(str, arguments)]
+    main()
+
+
+class Forked:
+    """Does what `started` does, but forks from a process that has done the imports, which saves seconds."""
+
+    def __init__(self, *arguments, cwd, **variables):
+        reader, writer = os.pipe()
+        with Connection(writer) as stdout, Connection(os.dup(2)) as stderr:
+            order = (arguments, cwd, environment(**variables), (stdout, stderr))
+            self._process = FORKS.Process(target=_forked_main, args=order)
+            self._process.start()
+        self.pid, self.stdout = self._process.pid, os.fdopen(reader)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.terminate()
+        self.wait()
+        self.stdout.close()
+
+    def send_signal(self, number):
+        if self._process.is_alive():
+            os.kill(self.pid, number)
+
+    def terminate(self):
+        self.send_signal(signal.SIGTERM)
+
+    def kill(self):
+        self.send_signal(signal.SIGKILL)
+
+    def wait(self):
+        self._process.join()
+        return self._process.exitcode
 
 
 def puppet_run(run_dir, brain_dir, conditions, *more):
@@ -108,10 +157,10 @@ class Served(httpx.Client):
 
 
 @contextmanager
-def serving(folder, *arguments, **variables):
+def serving(folder, *arguments, start=started, **variables):
     port = [] if "--port" in arguments else ["--port", 0]
     with (
-        started(
+        start(
             "serve", *port, *arguments, cwd=folder, XDG_STATE_HOME=folder / "state", **variables
         ) as process,
         Served(process) as served,
@@ -122,7 +171,9 @@ def serving(folder, *arguments, **variables):
 @pytest.fixture
 def serve(tmp_path):
     with ExitStack() as stack:
-        yield lambda *arguments, **variables: stack.enter_context(serving(tmp_path, *arguments, **variables))
+        yield lambda *arguments, **variables: stack.enter_context(
+            serving(tmp_path, *arguments, start=Forked, **variables)
+        )
 
 
 _shared = {}  # two folders of tests import these fixtures, and one run will do for both
@@ -133,10 +184,9 @@ def recorded(tmp_path_factory, small_brain_dir):
     """A finished run: a brain's attempt, then a random one. Its agent says things that must stay text."""
     if "run" not in _shared:
         run_dir = tmp_path_factory.mktemp("show") / "pilot"
-        done = flyorch(
-            *puppet_run(run_dir, small_brain_dir, "adaptive,random"), puppet=True, LC_PUPPET_SAYS=SAID
-        )
-        assert done.returncode == 0, done.stderr
+        variables = environment(puppet=True, LC_PUPPET_SAYS=SAID)
+        command = puppet_run(run_dir, small_brain_dir, "adaptive,random")
+        QuickFlyorch(run_dir.parent)(*command, **variables).expect(0)
         _shared["run"] = run_dir
     return _shared["run"]
 
@@ -144,5 +194,6 @@ def recorded(tmp_path_factory, small_brain_dir):
 @pytest.fixture(scope="session")
 def served(recorded, small_brain_dir):
     """One server on that run, with the lab, for tests that change no files."""
-    with serving(recorded.parent, "--run-dir", recorded, "--lab", "--data-dir", small_brain_dir) as server:
+    flags = ("--run-dir", recorded, "--lab", "--data-dir", small_brain_dir)
+    with serving(recorded.parent, *flags, start=Forked) as server:
         yield server

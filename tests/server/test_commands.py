@@ -13,7 +13,7 @@ from flyorch.journal.run import RunReader
 from flyorch.process.viewer import serve_run
 from flyorch.server.terminal import sentences_sent
 from flyrig.sound import TAP_SAMPLES
-from tests.server.stage import SAID_PLAINLY, Served, environment, flyorch, puppet_run, started, turns_of
+from tests.server.stage import SAID_PLAINLY, Served, environment, puppet_run, started, turns_of
 from tests.support.running import is_running, wait_until
 
 pytestmark = pytest.mark.slow
@@ -50,16 +50,13 @@ def busy_port():
     ],
     ids=lambda value: " ".join(map(str, value))[:40] if isinstance(value, list) else "",
 )
-def test_bad_usage_is_refused_with_the_cure(tmp_path, arguments, code, cure):
-    done = flyorch(*arguments, cwd=tmp_path)
-    assert done.returncode == code
-    assert cure in done.stderr and "Traceback" not in done.stderr
+def test_bad_usage_is_refused_with_the_cure(flyorch, tmp_path, arguments, code, cure):
+    assert cure in flyorch(*arguments).expect(code).stderr
     assert list(tmp_path.iterdir()) == []
 
 
-def test_a_busy_port_is_refused_with_the_cure(busy_port, tmp_path):
-    done = flyorch("serve", "--port", busy_port)
-    assert done.returncode == 1 and f"Port {busy_port} is in use" in done.stderr
+def test_a_busy_port_is_refused_with_the_cure(flyorch, busy_port, tmp_path):
+    assert f"Port {busy_port} is in use" in flyorch("serve", "--port", busy_port).error
     with pytest.raises(FlyorchError, match="--port"), serve_run(tmp_path, busy_port):
         pass
 
@@ -105,37 +102,37 @@ def test_serve_run_does_not_outlive_a_killed_run(tmp_path):
     wait_until(lambda: not is_running(server.pid))
 
 
-def test_sound_renders_a_prompt_the_same_way_each_time(tmp_path):
+def test_sound_renders_a_prompt_the_same_way_each_time(flyorch, tmp_path):
     for name in ("a.wav", "b.wav"):
-        assert "6 taps" in flyorch("sound", "--prompt", "Café 👩‍🔬", "--output", name, cwd=tmp_path).stdout
+        assert "6 taps" in flyorch("sound", "--prompt", "Café 👩‍🔬", "--output", name).stdout
     assert soundfile.info(tmp_path / "a.wav").frames == 6 * TAP_SAMPLES
     assert (tmp_path / "a.wav").read_bytes() == (tmp_path / "b.wav").read_bytes()
 
 
-def test_sound_renders_every_instruction_of_a_run(recorded, tmp_path):
+def test_sound_renders_every_instruction_of_a_run(flyorch, recorded, tmp_path):
     sentences = sentences_sent(RunReader(recorded).catch_up())
     assert "Fix the discount function while preserving the tests." in sentences
-    assert flyorch("sound", "--run-dir", recorded, cwd=tmp_path).returncode == 0
+    flyorch("sound", "--run-dir", recorded).expect(0)
     seconds = 0.12 * len("".join(sentences)) + len(sentences) - 1
     assert soundfile.info(tmp_path / "typing.wav").duration == pytest.approx(seconds)
 
 
-def test_watch_prints_a_run_as_plain_text_and_carries_on_without_portaudio(recorded, tmp_path):
+def test_watch_prints_a_run_as_plain_text_and_carries_on_without_portaudio(flyorch, recorded, tmp_path):
     (tmp_path / "sounddevice.py").write_text("raise OSError('PortAudio library not found')")
-    done = flyorch("watch", "--run-dir", recorded, "--sound", PYTHONPATH=tmp_path)
-    assert done.returncode == 0 and "libportaudio2" in done.stderr
+    done = flyorch("watch", "--run-dir", recorded, "--sound", PYTHONPATH=str(tmp_path))
+    assert done.code == 0 and "libportaudio2" in done.stderr
     assert done.stdout.count(SAID_PLAINLY) == done.stdout.count("tests pass") == len(turns_of(recorded))
     assert "synthetic" in done.stdout and "Run completed" in done.stdout and "\x1b" not in done.stdout
 
 
 if sys.platform == "linux":  # only ALSA can be given a file, or nothing, in place of a sound card
 
-    def test_watch_carries_on_without_a_device(recorded, tmp_path):
+    def test_watch_carries_on_without_a_device(flyorch, recorded, tmp_path):
         (tmp_path / "alsa.conf").write_text("pcm.!default { type hw card 31 }")
-        done = flyorch("watch", "--run-dir", recorded, "--sound", ALSA_CONFIG_PATH=tmp_path / "alsa.conf")
+        done = flyorch("watch", "--run-dir", recorded, "--sound", ALSA_CONFIG_PATH=f"{tmp_path}/alsa.conf")
         assert "No audio output device" in done.stderr and "Run completed" in done.stdout
 
-    def test_watch_waits_for_a_run_and_plays_one_tap_for_each_character(small_brain_dir, tmp_path):
+    def test_watch_waits_for_a_run_and_plays_one_tap_for_each_character(flyorch, small_brain_dir, tmp_path):
         heard, config = tmp_path / "heard.raw", tmp_path / "alsa.conf"
         config.write_text(
             f'pcm.!default {{ type file slave.pcm {{ type null }} file "{heard}" format "raw" }}'
@@ -144,7 +141,7 @@ if sys.platform == "linux":  # only ALSA can be given a file, or nothing, in pla
             "watch", "--run-dir", "run", "--sound", cwd=tmp_path, ALSA_CONFIG_PATH=config
         ) as watching:
             flyorch(
-                *puppet_run("run", small_brain_dir, "random", "--max-calls", 1), cwd=tmp_path, puppet=True
+                *puppet_run("run", small_brain_dir, "random", "--max-calls", 1), **environment(puppet=True)
             )
             printed = watching.communicate(timeout=90)[0]
         (sentence,) = sentences_sent(RunReader(tmp_path / "run").catch_up())

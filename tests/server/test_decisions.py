@@ -1,10 +1,8 @@
-import json
 import shutil
 
 import pytest
 
 from flyneural import decode_bins
-from tests.server.stage import flyorch
 from tests.support.running import wait_until
 
 
@@ -16,9 +14,10 @@ def finished(server):
     return wait_until(last)
 
 
-@pytest.mark.slow
-def test_each_decision_is_fresh_and_agrees_with_observe(served, small_brain_dir):
-    observed = json.loads(flyorch("observe", "--data-dir", small_brain_dir, "--passed", 2, "--json").stdout)
+def test_each_decision_is_fresh_and_agrees_with_observe(served, flyorch, small_brain_dir):
+    observed = flyorch(
+        "observe", "--data-dir", small_brain_dir, "--selector", "frozen", "--passed", 2, "--json"
+    ).json
     served.change("/api/lab/decide", input="light")
     assert "being made" in served.change("/api/lab/decide", input="dark").json()["error"]
     finished(served)

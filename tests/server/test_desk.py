@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from flyorch.journal.log import LogReader
-from flyorch.server.desk_journal import DESK_RECORDS
-from tests.server.stage import flyorch
+from flyorch.server.desk_journal import DESK_LOG
+from tests.server.stage import environment
 from tests.support.running import is_running, wait_until
 
 FIRST, SECOND, THIRD = (f"send-number-{number}" for number in (1, 2, 3))
@@ -61,9 +61,9 @@ def test_one_id_is_sent_once_however_often_it_arrives_and_the_cap_outlives_the_s
     assert "--max-calls" in send(server, THIRD).json()["error"]
     assert [sent["prompt"] for sent in received()] == ["-é 🪰\n'x'", "Again"]
 
-    (journal,) = (tmp_path / "state").rglob("sends.jsonl")
-    types = [record.type for record in LogReader(journal, DESK_RECORDS).read()]
-    assert types == ["desk_opened", "send_reserved", "send_ended"] * 2
+    (journal,) = (tmp_path / "state").rglob("calls.jsonl")
+    types = [record.type for record in LogReader(journal, DESK_LOG).read()]
+    assert types == ["run_resumed", "reserved", "answered"] * 2
     assert b"Again" not in journal.read_bytes()
 
 
@@ -109,7 +109,7 @@ def test_a_send_that_the_server_did_not_outlive_counts_and_is_not_repeated(desk,
 
 
 def test_a_reservation_torn_by_a_full_disk_spends_nothing_and_blocks_nothing(desk, received):
-    server = desk(FLYORCH_FAULT="journal.send_reserved.torn:1:full")
+    server = desk(FLYORCH_FAULT="journal.reserved.torn:1:full")
     assert "No space left" in send(server, FIRST).json()["error"]
     assert server.get("/api/desk").json()["calls_used"] == 0
     assert send(server, FIRST).status_code == 202
@@ -118,7 +118,7 @@ def test_a_reservation_torn_by_a_full_disk_spends_nothing_and_blocks_nothing(des
 
 
 def test_an_end_torn_by_a_full_disk_is_written_before_the_next_send(desk, received):
-    server = desk(FLYORCH_FAULT="journal.send_ended.torn:1:full")
+    server = desk(FLYORCH_FAULT="journal.answered.torn:1:full")
     send(server, FIRST)
     assert "could not be written" in ended(server)["message"]
     assert send(server, SECOND).status_code == 202
@@ -139,7 +139,7 @@ def test_the_real_codex_answers_and_remembers_the_conversation(serve, model, tmp
     assert FIRST in str(model.requests[-1])
 
 
-def test_bad_sends_and_a_second_server_are_refused_and_spend_nothing(desk, tmp_path):
+def test_bad_sends_and_a_second_server_are_refused_and_spend_nothing(desk, flyorch, tmp_path):
     server = desk()
     for send_id, prompt in [(FIRST, " \n"), (FIRST, "x" * 2001), (FIRST, 7), ("../x", "Hello")]:
         assert send(server, send_id, prompt).status_code == 400
@@ -147,5 +147,5 @@ def test_bad_sends_and_a_second_server_are_refused_and_spend_nothing(desk, tmp_p
     assert server.get("/api/desk").json()["calls_used"] == 0
 
     agent = ["--opencode", "--workspace", tmp_path / "shop", "--model", "puppet/show"]
-    second = flyorch("serve", "--port", 0, *agent, puppet=True, XDG_STATE_HOME=tmp_path / "state")
-    assert second.returncode == 1 and "Another flyorch" in second.stderr
+    second = flyorch("serve", "--port", 0, *agent, **environment(True, XDG_STATE_HOME=tmp_path / "state"))
+    assert "Another flyorch" in second.error

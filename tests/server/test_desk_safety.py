@@ -8,7 +8,6 @@ import pytest
 
 from flyorch.server.copies import MOST_BYTES
 from flyorch.server.desk import OUTLIVES_SECONDS
-from tests.server.stage import flyorch
 from tests.server.test_desk import FIRST, SECOND, THIRD, ended, send
 from tests.support.model import Shell
 from tests.support.running import wait_until
@@ -85,7 +84,7 @@ def test_calls_are_undone_from_the_latest_and_after_a_restart(serve, shop, tmp_p
     assert undoable(server) == ["changed a", "deleted b"] and (shop / "a").read_text() == "1\n"
     assert undo(server, FIRST).status_code == 204 and undoable(server) is None
     assert [path.read_text() for path in shop.iterdir()] == ["0\n", "0\n"]
-    assert next(tmp_path.rglob("sends.jsonl")).read_text().count("send_undone") == 2
+    assert next(tmp_path.rglob("calls.jsonl")).read_text().count('"undone"') == 2
 
 
 def test_a_crashed_call_is_undone_without_what_the_user_did_before_the_restart(serve, shop, tmp_path):
@@ -108,17 +107,17 @@ def test_a_crashed_call_is_undone_without_what_the_user_did_before_the_restart(s
     assert {path.name: path.read_text() for path in shop.iterdir()} == {"a": "0\n", "mine": "1\n"}
 
 
-def test_a_workspace_that_cannot_be_confined_or_kept_is_refused_and_spends_nothing(serve, shop, tmp_path):
+def test_a_workspace_that_cannot_be_confined_or_kept_is_refused_and_spends_nothing(
+    serve, flyorch, shop, tmp_path
+):
     def refusal(*flags, **variables):
-        state = {"XDG_STATE_HOME": tmp_path / "state"}
-        done = flyorch("serve", "--port", 0, *SHELL, *flags, cwd=tmp_path, **state, **variables)
-        assert done.returncode == 1 and "Traceback" not in done.stderr
-        return done.stderr
+        state = str(tmp_path / "state")
+        return flyorch("serve", "--port", 0, *SHELL, *flags, XDG_STATE_HOME=state, **variables).error
 
     (tmp_path / "bin").mkdir()
     for program in ("sh", "git"):
         (tmp_path / "bin" / program).symlink_to(shutil.which(program))
-    assert "--no-sandbox" in refusal(PATH=tmp_path / "bin")
+    assert "--no-sandbox" in refusal(PATH=str(tmp_path / "bin"))
     assert "flyorch's own state" in refusal("--workspace", ".")
     assert "usage cannot be known" in refusal("--max-tokens", 100)
 

@@ -39,6 +39,13 @@ def test_there_is_one_moment_for_each_record_and_they_say_what_the_fold_says(ser
     assert (budget["Whole run"], budget["Cost"]) == (f"{len(shown)} of 10 calls", "unknown")
 
 
+def test_only_a_selector_that_sees_has_a_frame_and_each_has_its_counts(served):
+    firsts = [moment["turn"] for moment in served.backlog()[0] if moment["phase"] == "observe"]
+    seeing, drawing = (turn for turn in firsts if turn["number"] == 1)
+    assert seeing["frame"] and drawing["frame"] is None
+    assert [meter["text"] for meter in drawing["given"]] == ["1 of 5", "5 of 5", "none yet"]
+
+
 def test_a_moment_tells_nothing_of_what_came_later(served):
     turn = next(moment["turn"] for moment in served.backlog()[0] if moment["phase"] == "observe")
     assert [turn[part] for part in ("decision", "send", "answer", "after", "feedback")] == [None] * 5

@@ -124,7 +124,11 @@ def test_the_panels_follow_each_turns_selector(visit, reflex_show, reflex_run, t
     expect(panel(page, "Circuit")).to_contain_text("frozen stimulates no cells")
     go_to(page, drawing.observed)
     expect(page.locator(".said")).to_contain_text("The selector is random, with no spikes")
-    expect(panel(page, "Input frame")).to_contain_text("shown to no brain")
+    expect(panel(page, "Task state").locator(".meter")).to_have_text(
+        ["Tests that pass1 of 5", "Calls left3 of 3", "Last instructionnone yet"]
+    )
+    fetched = page.evaluate("performance.getEntries().map(({ name }) => name)")
+    assert not any(address.endswith("/null") for address in fetched)
 
 
 @pytest.fixture(scope="module")

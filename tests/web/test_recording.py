@@ -34,12 +34,14 @@ def test_every_panel_shows_the_linked_bin_of_the_linked_turn(visit, served, reco
     expect(stat(panel(page, "Readout"), "Gate spikes")).to_have_text(
         str(counts[:, cells.roles["gate"]].sum())
     )
-    rows = [
-        n for group in served.get("/api/runs/~attached/anatomy").json()["raster"] for n in group["neurons"]
-    ]
-    opacity = pixels(panel(page, "Raster").locator("canvas"), "RGBA")[..., 3]
-    ticks = opacity[2::4, 3::8] == 255
-    assert (ticks[:, :25] == (counts[:, rows].T > 0)).all() and not ticks[:, 25:].any()
+    groups = served.get("/api/runs/~attached/anatomy").json()["raster"]
+    rows = [neuron for group in groups for neuron in group["neurons"]]
+    ticks, first = np.zeros((50, len(rows)), int), 0
+    for band, group in zip(panel(page, "Raster").locator("path").all(), groups, strict=True):
+        for time, row in re.findall(r"M([\d.]+) (\d+)", band.get_attribute("d")):
+            ticks[int(float(time) // 10), first + int(row)] += 1
+        first += len(group["neurons"])
+    assert (ticks[:25] == counts[:, rows]).all() and not ticks[25:].any()
 
     busiest, search = int(counts.sum(axis=0).argmax()), page.get_by_role("searchbox")
     search.fill(str(cells.ids[busiest]))

@@ -57,7 +57,7 @@ def test_the_page_follows_a_study_through_each_ending_and_links_each_attempt(the
     expect(page.locator(".status.bad")).to_have_text("Completed: nothing solved")
     expect(page.locator(".next code")).to_have_text("flyorch report --study-dir study")
     expect(panel(page, "Verdict")).to_contain_text(results_of(study, "completed").verdict)
-    expect(panel(page, "Arms").get_by_role("row")).to_have_count(3)
+    expect(panel(page, "Selectors").get_by_role("row")).to_have_count(3)
     for said in ("pixels against random primary", "Success rate, first minus second", "0.0 points"):
         expect(panel(page, "Comparisons")).to_contain_text(said)
     curve = panel(page, "Learning curves").get_by_role("img")

@@ -99,7 +99,7 @@ def test_play_sends_one_prompt_to_the_real_opencode_and_undo_takes_it_back(visit
     page = visit(server, "/")
     page.get_by_label("Prompt").fill("Héllo 🪰")
     button(page, "Play").dblclick()
-    expect(page.locator(".stage")).to_have_text("Done · 1 of 1 sends used")
+    expect(page.locator(".stage")).to_have_text("Done · 1 of 1 calls used")
     expect(page.get_by_role("log")).to_contain_text(ANSWER)
     expect(page.locator(".spent")).to_have_text(re.compile(r"tokens [1-9][\d,]*; cost"))
     page.reload()
@@ -116,7 +116,7 @@ def test_play_sends_one_prompt_to_the_real_opencode_and_undo_takes_it_back(visit
     expect(changes).to_contain_text("Nothing was undone, because these have changed since: note.txt.")
     assert not (tmp_path / "shop" / "old.txt").exists()
     button(page, "Undo only the others").click()
-    expect(page.locator(".stage")).to_have_text("Undone · 1 of 1 sends used")
+    expect(page.locator(".stage")).to_have_text("Undone · 1 of 1 calls used")
     expect(changes).to_have_count(0)
     assert [path.read_text() for path in sorted((tmp_path / "shop").iterdir())] == ["mine", "old"]
 
@@ -136,25 +136,25 @@ def test_cancel_a_reload_and_a_server_that_goes_and_comes_back(visit, theatre, t
     play(page, "Go")
     expect(page.get_by_role("log")).to_contain_text(MARKUP)
     page.reload()
-    expect(page.locator(".stage")).to_have_text("Working · 1 of 2 sends used")
+    expect(page.locator(".stage")).to_have_text("Working · 1 of 2 calls used")
     button(page, "Cancel").click()
     expect(page.locator(".stage")).to_contain_text("Cancelled")
     sent = json.loads(log.read_text())
     assert sent["prompt"] == "Go" and not is_running(sent["pid"])
 
     play(page, "On")
-    expect(page.locator(".stage")).to_have_text("Working · 2 of 2 sends used")
+    expect(page.locator(".stage")).to_have_text("Working · 2 of 2 calls used")
     theatre.kill(server.process)
     expect(page.locator(".stage")).to_contain_text("Disconnected")
     expect(status(page)).to_contain_text("The server has stopped")
     button(page, "Cancel").click()
     expect(page.get_by_role("log")).to_contain_text("cannot be reached")
-    expect(page.get_by_text("Every send is spent")).to_be_visible()
+    expect(page.get_by_text("Every call is spent")).to_be_visible()
     theatre.serve_again(server, *WITH_PUPPET, "--max-calls", 3)
-    expect(page.get_by_role("log")).to_contain_text("The server stopped during this send")
-    expect(page.locator(".stage")).to_have_text("Failed · 2 of 3 sends used")
+    expect(page.get_by_role("log")).to_contain_text("The server stopped during this call")
+    expect(page.locator(".stage")).to_have_text("Failed · 2 of 3 calls used")
     expect(button(page, "Play")).to_be_enabled()
-    expect(page.get_by_text(re.compile("Every send is spent|cannot be reached|has stopped"))).to_have_count(0)
+    expect(page.get_by_text(re.compile("Every call is spent|cannot be reached|has stopped"))).to_have_count(0)
 
 
 def test_the_fly_follows_a_run_at_its_own_pace_and_can_jump_ahead(visit, theatre, small_brain_dir, tmp_path):
@@ -174,7 +174,7 @@ def test_the_fly_follows_a_run_at_its_own_pace_and_can_jump_ahead(visit, theatre
     last = choice_bins(tmp_path / "run", turns[0])[-1]
     expect(stat(hud, "active per bin")).to_have_text(f"{len(last.neurons):,}")
     expect(stat(hud, "simulated spikes/s")).to_have_text(f"{last.total_spikes * 100:,}")
-    expect(hud.get_by_role("img", name="96 neurons")).to_be_visible()
+    expect(hud.get_by_role("figure", name="96 neurons")).to_be_visible()
 
     button(page, "Jump to the end").click()
     expect(page.locator(".turn")).to_have_text(f"adaptive-1 · turn {turns[-1].number}")

@@ -25,18 +25,15 @@ export class Bin {
   }
 
   countOf(neuron: number): number {
-    return countOf(this.firing, neuron);
+    const { neurons, counts } = this.firing;
+    let [low, high] = [0, neurons.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((neurons[middle] as number) < neuron) low = middle + 1;
+      else high = middle;
+    }
+    return neurons[low] === neuron ? (counts[low] as number) : 0;
   }
-}
-
-export function countOf({ neurons, counts }: Firing, neuron: number): number {
-  let [low, high] = [0, neurons.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((neurons[middle] as number) < neuron) low = middle + 1;
-    else high = middle;
-  }
-  return neurons[low] === neuron ? (counts[low] as number) : 0;
 }
 
 function decode(payload: Uint8Array): Firing {

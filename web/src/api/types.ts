@@ -161,7 +161,7 @@ export interface ArmComparison {
   calls: ArmDifference;
   success_rate: ArmDifference;
   /**
-   * As a share of the second arm's mean calls.
+   * As a share of the second selector's mean calls.
    */
   calls_saved: number;
   calls_saved_interval: [number, number] | null;
@@ -171,7 +171,7 @@ export interface ArmComparison {
   seeds_needed: number | null;
 }
 /**
- * The first arm less the second.
+ * The difference is the first selector's figure less the second's.
  *
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "ArmDifference".
@@ -191,7 +191,7 @@ export interface ArmDifference {
   finding: "better" | "worse" | "no_difference_shown";
 }
 /**
- * Of scored attempts, except for the learning curve. Figures are null until a seed has ended.
+ * All but the learning curve is about scored attempts. Figures are null until a seed has ended.
  *
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "ArmResult".
@@ -228,7 +228,7 @@ export interface ArmResult {
   learning_curve: CurvePoint[];
 }
 /**
- * A block of training attempts, in which the learner also explores.
+ * This sums up a block of training attempts, in which the learner also explores.
  *
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "CurvePoint".
@@ -517,7 +517,7 @@ export interface BrainInfo {
   engine_version: number;
 }
 /**
- * Each attempt's part of the budget. What it leaves goes to no other.
+ * Each run gets this part of the budget. What it leaves goes to no other.
  *
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "BudgetShare".
@@ -721,7 +721,7 @@ export interface ChangeView {
   kind: "added" | "changed" | "deleted";
 }
 /**
- * Of the connections from Kenyon cells to one compartment's outputs, after training.
+ * This counts the connections from Kenyon cells to one compartment's outputs, after training.
  *
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "ChangedSynapses".
@@ -1162,7 +1162,7 @@ export interface WindowView {
   lesson: number | null;
 }
 /**
- * One sense's stimulus, and what its reflex did.
+ * This records one sense's stimulus, and what its reflex did.
  *
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "ReflexAnswer".
@@ -1269,7 +1269,7 @@ export interface Learning {
   gaps: GapClosed[];
   policy: PolicyRow[];
   /**
-   * By arm, the means over its seeds.
+   * By selector, the means over its seeds.
    */
   synapses: {
     [k: string]: ChangedSynapses[];
@@ -1286,7 +1286,7 @@ export interface PolicyRow {
    */
   best: Instruction[];
   /**
-   * By arm, how many seeds chose each.
+   * By selector, how many seeds chose each.
    */
   choices: {
     [k: string]: {
@@ -1363,8 +1363,9 @@ export interface RunView {
 export interface TurnView {
   attempt: string;
   number: number;
-  frame: string;
+  frame: string | null;
   bins: string;
+  given: Meter[] | null;
   input: string | null;
   before: ScoreView | null;
   decision: DecisionView | null;
@@ -1555,7 +1556,7 @@ export interface StudyAnswer {
   finding: string;
 }
 /**
- * How one unit's run ended.
+ * This says how one unit's run ended.
  *
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "StudyAttempt".
@@ -1570,7 +1571,7 @@ export interface StudyAttempt {
   program: string;
   status: "pending" | "running" | "success" | "budget_exhausted" | "disqualified" | "failed" | "abandoned" | "stuck";
   /**
-   * It met a crash, a signal or a failed send, or was extended.
+   * It met a crash, a signal or a failed call, or was extended.
    */
   disturbed: boolean;
   calls: number;
@@ -1595,7 +1596,7 @@ export interface StudyAttemptView {
   run: string | null;
 }
 /**
- * A flyorch study.
+ * These are the results of a flyorch study.
  *
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "StudyResults".
@@ -1633,7 +1634,7 @@ export interface StudyResults {
   tokens: number | null;
   cost: number | null;
   /**
-   * Scored tasks that one arm's disturbed attempt took from all.
+   * Scored tasks that one selector's disturbed attempt took from all.
    */
   tasks_left_out: number;
   training_disturbed: number;

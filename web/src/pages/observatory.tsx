@@ -35,7 +35,7 @@ function LabControls({ show }: { show: Show }) {
   const picked = useSignal<string | null>(null);
   const problem = useSignal("");
   const turn = show.turn.value;
-  const chosen = picked.value ?? turn?.input ?? (show.hasCircuits.value ? "failing" : "tests-1");
+  const chosen = picked.value ?? turn?.input ?? (show.basis.value === "reflex" ? "failing" : "tests-1");
   // What one server refused, or could not be asked, says nothing of the next.
   useSignalEffect(() => {
     if (reachable.value && launchId.value) problem.value = "";

@@ -82,7 +82,7 @@ function Composer({ session, sounds }: { session: Session; sounds: KeySounds }) 
         <SoundButton sounds={sounds} />
         <span class="muted push stage" role="status">
           {session.agent && !reachable.value ? "Disconnected" : words(stage)}
-          {desk && ` · ${desk.calls_used} of ${desk.max_calls} sends used`}
+          {desk && ` · ${desk.calls_used} of ${desk.max_calls} calls used`}
         </span>
       </div>
     </div>

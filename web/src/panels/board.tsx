@@ -4,7 +4,7 @@ import type { Show } from "../playback/show";
 import type { Cloud } from "../scene/cloud";
 import { AgentPanel, DiffPanel, TestsPanel } from "./agent";
 import { BrainPanel } from "./brain";
-import { ChoicePanel, FramePanel } from "./choice";
+import { ChoicePanel, InputPanel } from "./choice";
 import { CircuitPanel } from "./circuit";
 import { AttemptsPanel, BudgetPanel, FeedbackPanel } from "./ledger";
 import { CodesPanel, DopaminePanel, SynapsesPanel, ValuesPanel } from "./mushroom";
@@ -23,11 +23,11 @@ type Part = FunctionComponent<{ show: Show }>;
 
 /** The input and the readout of each kind of selector. */
 const PANELS: Record<AttemptView["basis"], [input: Part, readout: Part]> = {
-  frame: [FramePanel, ReadoutPanel],
-  descending: [FramePanel, LearnedReadoutPanel],
+  frame: [InputPanel, ReadoutPanel],
+  descending: [InputPanel, LearnedReadoutPanel],
   reflex: [SensesPanel, ReflexesPanel],
   mushroom: [CodesPanel, ValuesPanel],
-  none: [FramePanel, ReadoutPanel],
+  none: [InputPanel, ReadoutPanel],
 };
 
 /** Every panel, in the order of a turn. */
@@ -37,16 +37,17 @@ export function Board({ show, layout, onCloud, children }: Props) {
   const Readout = show.candidates.value ? ValuesPanel : UsualReadout;
   const hasMushroom = show.player.run.value?.attempts.some(({ basis }) => basis === "mushroom");
   const hasCircuit = layout === "lab" ? show.basis.value === "reflex" : show.hasCircuits.value;
+  const run = show.player.run.value;
+  const isBrainless = run && !run.has_anatomy && run.attempts.every(({ condition }) => condition !== "table");
+  const kinds = [hasCircuit && "with-circuit", hasMushroom && "with-mushroom", isBrainless && "brainless"];
   return (
-    <div
-      class={`board board-${layout} ${hasCircuit ? "with-circuit" : ""} ${hasMushroom ? "with-mushroom" : ""}`}
-    >
+    <div class={`board board-${layout} ${kinds.filter(Boolean).join(" ")}`}>
       {children}
       {hasCircuit && <CircuitPanel show={show} />}
-      <BrainPanel show={show} onReady={onCloud} />
+      {!isBrainless && <BrainPanel show={show} onReady={onCloud} />}
       <Input show={show} />
-      <RasterPanel show={show} />
-      <Readout show={show} />
+      {!isBrainless && <RasterPanel show={show} />}
+      {!isBrainless && <Readout show={show} />}
       <ChoicePanel show={show} />
       {layout !== "lab" && (
         <>

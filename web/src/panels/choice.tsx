@@ -1,9 +1,9 @@
 import { useEffect, useRef } from "preact/hooks";
 import type { Show } from "../playback/show";
 import { explain, reasoningOf } from "../playback/story";
-import { Absent, count, Panel, words } from "../ui/parts";
+import { Absent, count, MeterRow, Panel, words } from "../ui/parts";
 
-export function Picture({ show, address, label }: { show: Show; address: string; label: string }) {
+function FramePanel({ show, address }: { show: Show; address: string }) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const { value: image, problem } = show.player.library.frame(address);
   useEffect(() => {
@@ -11,20 +11,36 @@ export function Picture({ show, address, label }: { show: Show; address: string;
     pen?.clearRect(0, 0, 320, 180);
     if (image) pen?.drawImage(image, 0, 0);
   }, [image]);
-  if (problem) return <Absent>{problem}</Absent>;
-  return <canvas ref={canvas} class="picture" width={320} height={180} role="img" aria-label={label} />;
-}
-
-export function FramePanel({ show }: { show: Show }) {
-  const turn = show.turn.value;
   const seen = show.basis.value === "none" ? "shown to no brain" : "all that the eye sees";
   const isBlind = show.attempt.value?.condition === "blind";
   return (
     <Panel name="frame" title="Input frame" aside={isBlind ? "the brain is shown plain grey instead" : seen}>
-      {turn ? (
-        <Picture show={show} address={turn.frame} label="This turn's input frame" />
+      {problem ? (
+        <Absent>{problem}</Absent>
       ) : (
-        <Absent>No frame yet.</Absent>
+        <canvas
+          ref={canvas}
+          class="picture"
+          width={320}
+          height={180}
+          role="img"
+          aria-label="This turn's frame"
+        />
+      )}
+    </Panel>
+  );
+}
+
+/** Shows the turn's frame if it has one, and otherwise the counts that its selector was given. */
+export function InputPanel({ show }: { show: Show }) {
+  const { frame, given } = show.turn.value ?? {};
+  if (frame) return <FramePanel show={show} address={frame} />;
+  return (
+    <Panel name="frame" title="Task state" aside="given to the selector">
+      {given ? (
+        given.map((meter) => <MeterRow key={meter.name} {...meter} />)
+      ) : (
+        <Absent>No turn has begun.</Absent>
       )}
     </Panel>
   );

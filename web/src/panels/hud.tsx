@@ -3,7 +3,7 @@ import type { Show } from "../playback/show";
 import { BIN_MS } from "../playback/timeline";
 import { count, Stats } from "../ui/parts";
 import { Circuit } from "./circuit";
-import { Raster } from "./raster";
+import { TurnRaster } from "./raster";
 
 /** The brain's vital signs. They keep their last values while neural time stands still. */
 export function Hud({ show }: { show: Show }) {
@@ -31,7 +31,7 @@ export function Hud({ show }: { show: Show }) {
       ) : show.circuitAddress.value ? (
         <Circuit show={show} />
       ) : (
-        <Raster show={show} />
+        <TurnRaster show={show} />
       )}
     </section>
   );

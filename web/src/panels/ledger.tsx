@@ -1,6 +1,6 @@
 // What carries over from turn to turn: feedback, memory, the budget and the attempts.
 import type { Show } from "../playback/show";
-import { Absent, count, Panel, Stats, words } from "../ui/parts";
+import { Absent, count, MeterRow, Panel, Stats, words } from "../ui/parts";
 import { Pips } from "./agent";
 import { Scroller } from "./terminal";
 
@@ -67,12 +67,8 @@ export function BudgetPanel({ show }: { show: Show }) {
   return (
     <Panel name="budget" title="Budget">
       {meters.length === 0 && <Absent>Nothing is being spent.</Absent>}
-      {meters.map(({ name, text, share }) => (
-        <div key={name} class="meter">
-          <span class="muted">{name}</span>
-          <span>{text}</span>
-          {share !== null && <progress value={share} aria-label={name} />}
-        </div>
+      {meters.map((meter) => (
+        <MeterRow key={meter.name} {...meter} />
       ))}
       <small class="muted">{show.player.run.value?.metering}</small>
     </Panel>
@@ -105,7 +101,7 @@ export function AttemptsPanel({ show }: { show: Show }) {
             <tbody>
               {rows.map((row) => (
                 <tr key={row.name} aria-current={row.name === show.turn.value?.attempt}>
-                  <td title={`Condition: ${row.condition}`}>{row.name}</td>
+                  <td title={`Selector: ${row.condition}`}>{row.name}</td>
                   <td>
                     {row.instructions.map((instruction, turn) => (
                       <abbr key={turn} class={instruction} title={words(instruction)}>

@@ -1,14 +1,13 @@
-import { useEffect, useMemo, useRef } from "preact/hooks";
-import { countOf } from "../api/bins";
+import type { Bin } from "../api/bins";
 import type { RasterGroup } from "../api/types";
 import { INPUT, OUTPUT } from "../circuit/flow";
 import type { Show } from "../playback/show";
-import { BIN_MS, choicePace, FEEDBACK_BINS, hasCircuits } from "../playback/timeline";
+import { BIN_MS, choicePace, FEEDBACK_MS, hasCircuits } from "../playback/timeline";
 import { COLOURS } from "../scene/colours";
 import { Absent, Panel } from "../ui/parts";
+import { Raster } from "../ui/raster";
 import { LESSONS, teachersOf } from "./mushroom";
 
-const [CELL_WIDTH, CELL_HEIGHT, GAP] = [8, 4, 1];
 const ROWS_A_GROUP = 12;
 const hue = (group: number, groups: number) =>
   `hsl(${190 + (group / Math.max(1, groups - 1)) * 205} 100% 73%)`;
@@ -38,73 +37,29 @@ function groupsOf(show: Show): (RasterGroup & { colour?: string })[] {
   return [...ends(INPUT), between, ...ends(OUTPUT), ...dopamine].filter(({ neurons }) => neurons.length);
 }
 
-/** A row for each neuron and a column for each bin: the choice window, then feedback. */
-export function Raster({ show }: { show: Show }) {
-  const canvas = useRef<HTMLCanvasElement>(null);
-  const [basis, choiceBins] = [show.basis.value, choicePace(show.attempt.value).bins];
+/** A bin holds only a count, so its spikes are set side by side in it. */
+function timesOf(neuron: number, bins: Bin[], start: number): number[] {
+  return bins.flatMap((bin, place) => {
+    const length = bin.countOf(neuron);
+    return Array.from({ length }, (_, spike) => start + (place + (spike + 0.5) / length) * BIN_MS);
+  });
+}
+
+/** Shows the choice window, and then the feedback window. */
+export function TurnRaster({ show }: { show: Show }) {
+  const choiceMs = choicePace(show.attempt.value).bins * BIN_MS;
   // A lesson may weigh the next turn's instructions first, and then takes as long again.
-  const feedbackBins = { reflex: 0, mushroom: 2 * choiceBins }[basis as string] ?? FEEDBACK_BINS;
-  const groups = useMemo(() => groupsOf(show), [show.flow.value, show.anatomy.value, basis]);
-  // A lone output cell gets a taller row, so that its name has room.
-  const tall = (cells: number) => CELL_HEIGHT * (hasCircuits(show.attempt.value) ? Math.ceil(10 / cells) : 1);
-  const height = groups.reduce((sum, { neurons }) => sum + neurons.length * tall(neurons.length), 0);
+  const feedbackMs = { reflex: 0, mushroom: 2 * choiceMs }[show.basis.value as string] ?? FEEDBACK_MS;
   const [choice, feedback] = [show.choice.value.bins, show.feedback.value.bins];
-  const rows = groups.reduce((sum, group) => sum + group.neurons.length, 0);
-
-  useEffect(() => {
-    const pen = canvas.current?.getContext("2d", { willReadFrequently: true });
-    if (!pen) return;
-    const columns = [
-      ...choice.map((bin, index) => ({ firing: bin.firing, x: index })),
-      ...feedback.map((bin, index) => ({ firing: bin.firing, x: choiceBins + GAP + index })),
-    ];
-    pen.clearRect(0, 0, pen.canvas.width, pen.canvas.height);
-    let top = 0;
-    groups.forEach(({ neurons, colour }, group) => {
-      pen.fillStyle = colour ?? hue(group, groups.length);
-      pen.globalAlpha = group % 2 ? 0.04 : 0.08;
-      const each = tall(neurons.length);
-      pen.fillRect(0, top, pen.canvas.width, neurons.length * each);
-      pen.globalAlpha = 1;
-      for (const neuron of neurons) {
-        for (const { firing, x } of columns) {
-          const spikes = countOf(firing, neuron);
-          if (spikes) pen.fillRect(x * CELL_WIDTH + 1, top, Math.min(7, 3.5 + spikes), each);
-        }
-        top += each;
-      }
-    });
-    pen.clearRect(choiceBins * CELL_WIDTH + 2, 0, CELL_WIDTH - 4, pen.canvas.height);
-  }, [groups, choice, feedback]);
-
-  return (
-    <figure class="raster">
-      <ol>
-        {groups.map(({ name, neurons, colour }, group) => (
-          <li
-            key={name}
-            style={{
-              flex: neurons.length * tall(neurons.length),
-              color: colour ?? hue(group, groups.length),
-            }}
-          >
-            {name}
-          </li>
-        ))}
-      </ol>
-      <canvas
-        ref={canvas}
-        width={(choiceBins + (feedbackBins && GAP + feedbackBins)) * CELL_WIDTH}
-        height={height}
-        role="img"
-        aria-label={`Spikes of ${rows} neurons, from input to output`}
-      />
-      <figcaption>
-        <span style={{ flex: choiceBins + GAP }}>{choiceBins * BIN_MS} ms choice</span>
-        {feedbackBins > 0 && <span style={{ flex: feedbackBins }}>feedback</span>}
-      </figcaption>
-    </figure>
-  );
+  const bands = groupsOf(show).map(({ name, neurons, colour }, group, { length }) => ({
+    name,
+    colour: colour ?? hue(group, length),
+    cells: neurons.map((neuron) => [...timesOf(neuron, choice, 0), ...timesOf(neuron, feedback, choiceMs)]),
+    // A lone output cell gets a taller band, so that its name has room.
+    weight: Math.max(neurons.length, hasCircuits(show.attempt.value) ? 10 : 0),
+  }));
+  const axis: [string, number][] = [[`${choiceMs} ms choice`, choiceMs]];
+  return <Raster bands={bands} axis={feedbackMs ? [...axis, ["feedback", feedbackMs]] : axis} />;
 }
 
 export function RasterPanel({ show }: { show: Show }) {
@@ -113,7 +68,7 @@ export function RasterPanel({ show }: { show: Show }) {
   const gap = show.gap.value;
   return (
     <Panel name="raster" title="Raster" aside={rows > 0 && !gap && `${rows} ${which}`}>
-      {gap ? <Absent>{gap}</Absent> : <Raster show={show} />}
+      {gap ? <Absent>{gap}</Absent> : <TurnRaster show={show} />}
     </Panel>
   );
 }

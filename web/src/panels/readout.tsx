@@ -82,7 +82,7 @@ export function ReadoutPanel({ show }: { show: Show }) {
   };
   const readout = show.turn.value?.decision?.readout ?? (left.length ? soFar : null);
   return (
-    <Panel name="readout" title="Readout" aside="DNp20 right − left, Hz">
+    <Panel name="readout" title="Readout" aside={!show.gap.value && "DNp20 right − left, Hz"}>
       {show.gap.value || !anatomy ? (
         <Absent>{show.gap.value}</Absent>
       ) : (

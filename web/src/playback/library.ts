@@ -55,7 +55,7 @@ export class Library {
 
   /** Fetches a turn's things a little before they are shown. */
   prefetch(turn: TurnView, masked: boolean): void {
-    this.frame(turn.frame);
+    if (turn.frame) this.frame(turn.frame);
     if (turn.decision?.window) this.bins(turn.bins);
     if (turn.decision?.circuit) this.circuit(turn.decision.circuit);
     if (turn.send) this.text(turn.send.prompt);

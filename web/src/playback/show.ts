@@ -103,7 +103,7 @@ export class Show {
     const opening = this.player.current().turns.findLast(({ moment }) => moment.index <= index);
     return opening?.moment.attempt ?? this.player.run.value?.attempts[0];
   });
-  readonly basis = computed(() => this.attempt.value?.basis ?? "frame");
+  readonly basis = computed(() => this.attempt.value?.basis ?? "reflex");
   readonly hasCircuits = computed(() => this.player.run.value?.attempts.some(hasCircuits) ?? false);
 
   /** The stimulus and the circuit are journaled with the decision, so a window in play looks ahead for it. */

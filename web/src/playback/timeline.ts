@@ -4,7 +4,7 @@ import type { Script } from "../typing/script";
 
 export const BIN_MS = 10;
 export const CHOICE_BINS = 50;
-export const FEEDBACK_BINS = 20;
+export const FEEDBACK_MS = 200;
 /** The mushroom body weighs each instruction for this long. */
 export const CODE_BINS = 10;
 export const WINDOW_SECONDS = (CHOICE_BINS * BIN_MS) / 1000;

@@ -77,7 +77,7 @@ export function Attempts({ results }: { results: StudyResults }) {
           <table>
             <thead>
               <tr>
-                <th>Arm</th>
+                <th>Selector</th>
                 {rows[0].views.map(({ attempt }) => (
                   <th key={attempt.position} title={attempt.task}>
                     {attempt.program}
@@ -100,7 +100,9 @@ export function Attempts({ results }: { results: StudyResults }) {
           </table>
         </div>
       ) : (
-        <Absent>{typeof loaded.value === "string" ? loaded.value : "No arm has ended this seed yet."}</Absent>
+        <Absent>
+          {typeof loaded.value === "string" ? loaded.value : "No selector has ended this seed yet."}
+        </Absent>
       )}
     </Panel>
   );

@@ -13,7 +13,7 @@ function Gaps({ gaps }: Pick<Learned, "gaps">) {
     <Panel name="gaps" title="Gap closed" aside="0% is always-fix and 100% is optimal; 95% intervals">
       <div class="sheet">
         <table>
-          <Head names={["Arm", "Closed", "", "Most training turns"]} />
+          <Head names={["Selector", "Closed", "", "Most training turns"]} />
           <tbody>
             {gaps.map((one) => (
               <tr key={one.arm}>

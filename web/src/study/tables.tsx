@@ -1,4 +1,4 @@
-// The arms and their comparisons, with each estimate drawn beside its figures.
+// The selectors and their comparisons, with each estimate drawn beside its figures.
 import { scaleLinear } from "d3-scale";
 import type { ArmResult, StudyResults } from "../api/types";
 import { Absent, count, Panel, words } from "../ui/parts";
@@ -93,16 +93,24 @@ export function Arms({ results }: { results: StudyResults }) {
   return (
     <Panel
       name="arms"
-      title="Arms"
+      title="Selectors"
       aside={`scored tasks, 95% intervals; unsolved counts as ${allowed} calls`}
     >
       {results.seeds_analysed.length === 0 ? (
-        <Absent>No seed has ended in every arm yet.</Absent>
+        <Absent>No seed has ended in every selector yet.</Absent>
       ) : (
         <div class="sheet">
           <table>
             <Head
-              names={["Arm", "Calls to success", "", "Solved", "Attempts", "Choices", "Depends on input"]}
+              names={[
+                "Selector",
+                "Calls to success",
+                "",
+                "Solved",
+                "Attempts",
+                "Choices",
+                "Depends on input",
+              ]}
             />
             <tbody>
               {arms.map((arm) => (

@@ -51,7 +51,7 @@ export class Session {
     readonly agent: string | null,
   ) {}
 
-  /** After a reload, shows the last send as it stands. It is never sent again. */
+  /** After a reload, shows the last call as it stands. It is never sent again. */
   async restore(): Promise<void> {
     if (!this.agent) return;
     this.resume((await this.refresh()).last_send);
@@ -116,7 +116,7 @@ export class Session {
       this.halt("cancelled");
       this.script = undefined;
     } else if (this.busy.value) {
-      // The server must know of the send before it can cancel it.
+      // The server must know of the call before it can cancel it.
       await this.posting
         .then(() => post(`api/desk/sends/${this.sendId}/cancel`))
         .catch((error) => this.fail(error));

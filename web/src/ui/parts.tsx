@@ -1,6 +1,7 @@
 // Small pieces that every page uses.
 import type { Signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
+import type { Meter } from "../api/types";
 import type { KeySounds } from "../typing/sounds";
 import { Icon } from "./icon";
 
@@ -57,6 +58,16 @@ export function Stats({ values, look = "stats" }: { values: Record<string, strin
         </div>
       ))}
     </dl>
+  );
+}
+
+export function MeterRow({ name, text, share }: Meter) {
+  return (
+    <div class="meter">
+      <span class="muted">{name}</span>
+      <span>{text}</span>
+      {share !== null && <progress value={share} aria-label={name} />}
+    </div>
   );
 }
 

@@ -8,7 +8,7 @@ import { Icon } from "../../ui/icon";
 import { count, Panel, words } from "../../ui/parts";
 import { Scene } from "../../ui/scene";
 import { Arena } from "./arena";
-import { SpikeRaster } from "./raster";
+import { ReplayRaster } from "./raster";
 import { Clock, neuralTime, type Phase, paced, phaseAt } from "./timeline";
 import { usePositions, Wiring } from "./wiring";
 
@@ -154,7 +154,7 @@ export function Stage({ replay, arm, candidate, embodied, picker }: Props) {
       )}
       {replay && (
         <Panel name="spikes" title="Raster" aside={picker}>
-          <SpikeRaster replay={replay} arm={arm} now={playback.now} />
+          <ReplayRaster replay={replay} arm={arm} now={playback.now} />
           {cloud && <Controls playback={playback} />}
           <small class="muted">
             {embodied
