@@ -33,7 +33,7 @@ jobs:
           MODEL: ${{ vars.MODEL }}
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
         run: >-
-          flyorch run --task . --run-dir runs/fix --conditions always-fix
+          flyorch run --run-dir runs/fix --conditions always-fix
           --backend codex --model "$MODEL" --base-url https://api.openai.com/v1 --api-key-env OPENAI_API_KEY
           --max-calls 10 --max-tokens 1000000 --max-wait 1800
       - name: Write the report

@@ -32,7 +32,7 @@ def test_the_experiments_example_runs(codex_dir, tmp_path, monkeypatch, capsys):
 
 def test_the_example_profile_imports_the_release(release_dir, release_brain, tmp_path):
     annotations, transmitters, weights = (release_dir / pinned.name for pinned in FILES)
-    (profile,) = blocks("connectomes.md", "toml")
+    (profile,) = blocks("brain.md", "toml")
     (tmp_path / "mine.toml").write_text(profile + '[neurons]\nrequire = ["superclass"]\ndrop.status = "Glia"')
     for name in (tmp_path / "mine.toml", "malecns"):
         brain = import_connectome(
@@ -44,7 +44,7 @@ def test_the_example_profile_imports_the_release(release_dir, release_brain, tmp
 
 
 def test_the_manual_lists_the_recognised_columns():
-    page = (DOCS / "connectomes.md").read_text(encoding="utf-8")
+    page = (DOCS / "brain.md").read_text(encoding="utf-8")
     derived = ("post", "y", "z")  # the page gives these by analogy
     for column, names in (NEURON_COLUMNS | EDGE_COLUMNS).items():
         assert column in derived or all(f"`{name}`" in page for name in names)
