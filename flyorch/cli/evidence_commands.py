@@ -24,7 +24,7 @@ StudyDir = Annotated[Path | None, typer.Option(help="A study, instead of a run."
 
 
 def _chosen(run_dir: Path | None, study_dir: Path | None) -> tuple[Path, bool]:
-    """The path, and whether it is a study's."""
+    """Return the path, and whether it is a study's."""
     from flyorch.studies.directory import NoStudy, is_study
 
     if run_dir and study_dir:

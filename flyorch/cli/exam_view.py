@@ -1,44 +1,49 @@
 """Prints an exam, with its challenge card."""
 
 import shlex
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from flyorch.cli.output import tell
 from flyorch.journal.summary import NO_BRAIN
 from flyorch.studies.exam import Exam
+from flyorch.text import in_columns
 
 FULL_PAPER = 12
 
 
 def show_exam(exam: Exam, memory: Path | None, as_json: bool) -> None:
-    arguments = [f"--seed={exam.seed}"] if exam.seed.startswith("-") else ["--seed", exam.seed]
-    arguments += [
-        "--selector",
-        exam.selector,
-        *(["--memory", memory.name] if memory else []),
-        *(["--tasks", str(exam.tasks)] if exam.tasks != FULL_PAPER else []),
-    ]
-    command = shlex.join(["flyorch", "exam", *arguments])
-    lines = [*_rows(exam), "", *_buckets(exam), "", *_card(exam, command)]
+    words = [f"--seed={exam.seed}"] if exam.seed.startswith("-") else ["--seed", exam.seed]
+    words += ["--selector", exam.selector, *(["--memory", memory.name] if memory else [])]
+    command = shlex.join(
+        ["flyorch", "exam", *words, *(["--tasks", str(exam.tasks)] * (exam.tasks != FULL_PAPER))]
+    )
+    lines = [in_columns(_rows(exam)), "", in_columns(_buckets(exam)), "", *_card(exam, command)]
     tell(as_json, "\n".join(lines), **exam.model_dump(mode="json"), command=command)
 
 
-def _rows(exam: Exam) -> list[str]:
-    lines = [f"{'Task':<26}{'Program':<15}Bugs  {'Tests':<13}{'Result':<12}Instructions"]
+def _rows(exam: Exam) -> Iterator[Sequence[object]]:
+    yield "Task", "Program", "Bugs", "Tests", "Result", "Instructions"
     for row in exam.rows:
         result = "solved" if row.status == "success" else "overfitted" if row.overfitted else "unsolved"
-        tests = f"{row.baseline_passed} -> {row.passed}/{row.total}"
         moves = ", ".join(turn.instruction.label for turn in row.turns)
-        lines.append(f"{row.task:<26}{row.program:<15}{row.bugs:<6}{tests:<13}{result:<12}{moves}")
-    return lines
+        yield (
+            row.task,
+            row.program,
+            row.bugs,
+            f"{row.baseline_passed} -> {row.passed}/{row.total}",
+            result,
+            moves,
+        )
 
 
-def _buckets(exam: Exam) -> list[str]:
-    lines = ["Forecast      Turns  Mean forecast  Raised the count"]
+def _buckets(exam: Exam) -> Iterator[Sequence[object]]:
+    yield "Forecast", "Turns", "Mean forecast", "Raised the count"
     for bucket in exam.calibration.buckets:
-        figures = f"{bucket.mean_forecast:<15.2f}{bucket.share_raised:.2f}" if bucket.turns else f"{'-':<15}-"
-        lines.append(f"{bucket.low:.2f} to {bucket.high:.2f}  {bucket.turns:<7}{figures}")
-    return lines
+        shares = (
+            f"{one:.2f}" if bucket.turns else "-" for one in (bucket.mean_forecast, bucket.share_raised)
+        )
+        yield f"{bucket.low:.2f} to {bucket.high:.2f}", bucket.turns, *shares
 
 
 def _card(exam: Exam, command: str) -> list[str]:

@@ -1,10 +1,9 @@
 """Shows each turn in the terminal as it happens."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from types import TracebackType
-from typing import Self
 
 from rich.console import Console
 from rich.live import Live
@@ -36,26 +35,24 @@ class QuietConsole(Console):
         self.quiet = True  # nobody is watching, which is no reason to drop a paid turn
 
 
+@contextmanager
+def live_view(run_dir: Path) -> Iterator["LiveView"]:
+    view = LiveView(run_dir)
+    try:
+        if view.live.console.is_terminal:
+            view.live.start(refresh=True)
+        yield view
+    finally:
+        with suppress(OSError):
+            view.live.stop()
+
+
 class LiveView:
     def __init__(self, run_dir: Path) -> None:
-        self._run = RunReader(run_dir)
-        self.saw_records = False
+        self._run, self.saw_records, self._bins, self._entries = RunReader(run_dir), False, list[int](), 0
         self._console = QuietConsole(stderr=True, markup=False, highlight=False, emoji=False)
         self._spinner = Spinner("dots" if self._console.encoding == "utf-8" else "line", style="cyan")
-        self._live = Live(self._spinner, console=self._console, transient=True, redirect_stdout=False)
-        self._bins: list[int] = []
-        self._entries = 0
-
-    def __enter__(self) -> Self:
-        if self._console.is_terminal:
-            self._live.start(refresh=True)
-        return self
-
-    def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
-        with suppress(OSError):
-            self._live.stop()
+        self.live = Live(self._spinner, console=self._console, transient=True, redirect_stdout=False)
 
     def show(self, event: Event) -> None:
         match event:
@@ -150,14 +147,15 @@ class LiveView:
         self._row("budget", "; ".join(totals))
 
     def _show_decision(self, decided: records.Decided) -> None:
-        if (readout := decided.readout) and decided.window:
-            rates = f"left {readout.left_hz:g} Hz, right {readout.right_hz:g} Hz, gate {readout.gate_spikes}"
-            self._row("brain", f"{decided.window.total_spikes:,} simulated spikes; {rates}")
-        if decided.reflexes and decided.window:
-            rates = describe_reflexes(decided.reflexes)
-            self._row("brain", f"{decided.window.total_spikes:,} simulated spikes; {rates}")
+        spikes = f"{decided.window.total_spikes:,} simulated spikes; " if decided.window else ""
+        if read := decided.readout:
+            self._row(
+                "brain",
+                f"{spikes}left {read.left_hz:g} Hz, right {read.right_hz:g} Hz, gate {read.gate_spikes}",
+            )
+        if decided.reflexes:
+            self._row("brain", spikes + describe_reflexes(decided.reflexes))
         if decided.candidates:
-            spikes = f"{decided.window.total_spikes:,} simulated spikes; " if decided.window else ""
             self._row("values", spikes + describe_values(decided.candidates))
         self._row(
             "choice", f"{decided.instruction.label} ({decided.reason.replace('_', ' ')})", "bold magenta"
@@ -173,12 +171,8 @@ class LiveView:
             self._row("undone", some_of(undone), "yellow")
 
     def _show_score(self, score: records.Score, run: RunReader) -> None:
-        uncounted = describe_uncounted(score.skipped, score.load_errors)
-        self._row(
-            "tests",
-            f"{score.passed}/{score.total} pass{uncounted}",
-            "green" if score.passed == score.total else "",
-        )
+        said = f"{score.passed}/{score.total} pass{describe_uncounted(score.skipped, score.load_errors)}"
+        self._row("tests", said, "green" if score.passed == score.total else "")
         results = run.store.read_model(score.results, Results)
         errors = [f"{error.name}: {error.message}" for error in results.load_errors[:1]]
         for note in filter(None, [results.note, *errors]):

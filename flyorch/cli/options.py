@@ -17,7 +17,7 @@ def signalled(number: int | None) -> int:
 
 
 def amount(text: str, metavar: str = "N") -> Any:
-    """`flyorch.runner.settings` checks its range."""
+    """Return an option whose range `flyorch.runner.settings` checks."""
     return typer.Option(help=text, metavar=metavar)
 
 

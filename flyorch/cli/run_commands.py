@@ -121,7 +121,7 @@ def _demo_brain(data_dir: Path | None, selectors: Sequence[str]) -> Path | None:
 
 
 def _execute(launch: "flyorch.Run", as_json: bool, serve: bool, port: int | None) -> NoReturn:
-    from flyorch.cli.live_view import LiveView
+    from flyorch.cli.live_view import live_view
     from flyorch.cli.summary_view import show_summary
     from flyorch.journal.run import RunReader
     from flyorch.process.viewer import serve_beside
@@ -132,7 +132,7 @@ def _execute(launch: "flyorch.Run", as_json: bool, serve: bool, port: int | None
         if address:
             progress.print(f"Observatory: {address}")
         try:
-            with LiveView(launch.run_dir) as view:
+            with live_view(launch.run_dir) as view:
                 result = launch.execute(view.show, handle_signals=True)
         except flyorch.Stopped as stopped:
             with suppress(OSError):

@@ -6,12 +6,10 @@ from pathlib import Path
 
 from flyneural.connectome.progress import Progress
 from flyorch.cli.output import progress, tell
-from flyorch.evidence.document import Table
 from flyorch.journal.summary import brain_label
 from flyorch.studies.journal import StudyReader
 from flyorch.studies.open_study import outlook_of
-from flyorch.studies.results import StudyResults, results_of
-from flyorch.studies.standing import next_command, with_open_calls
+from flyorch.studies.results import StudyResults, next_command, results_of, with_open_calls
 from flyorch.studies.tables import (
     arms_table,
     brain_sentence,
@@ -20,7 +18,7 @@ from flyorch.studies.tables import (
     seeds_sentence,
 )
 from flyorch.studies.wording import sentence
-from flyorch.text import counted, plain
+from flyorch.text import counted, in_columns, plain
 
 LINES_OF_PROGRESS = 10
 
@@ -61,14 +59,20 @@ def show_study(study: StudyReader, study_dir: Path, trouble: str | None, as_json
         "Study": f"{results.status}; {results.attempts_ended:,} of {results.attempts_planned:,} attempts, "
         f"{results.calls_used:,} calls",
     }
-    asked = [one for one in results.comparisons if one.question and not one.primary]
+    arms, asked = (
+        arms_table(results),
+        [one for one in results.comparisons if one.question and not one.primary],
+    )
     folder, command = shlex.quote(str(study_dir)), next_command(results.status, str(study_dir))
     paragraphs = [
         "\n".join(f"{name:<9}{fact}" for name, fact in facts.items()),
         results.caveat,
-        _columns(arms_table(results)) if results.seeds_analysed else None,
+        in_columns([arms.header, *arms.rows]) if results.seeds_analysed else None,
         disturbance_sentence(results),
-        *(f"{caption}\n{_columns(table)}" for caption, table in learning_tables(results)),
+        *(
+            f"{caption}\n{in_columns([table.header, *table.rows])}"
+            for caption, table in learning_tables(results)
+        ),
         "\n".join(f"{one.question}\n  {sentence(one)}" for one in asked),
         f"Verdict: {results.verdict}" if results.finding else results.verdict,
         brain_sentence(results),
@@ -82,9 +86,3 @@ def show_study(study: StudyReader, study_dir: Path, trouble: str | None, as_json
     if trouble:
         progress.print(f"Error: {plain(trouble)}")
     return results
-
-
-def _columns(table: Table) -> str:
-    lines = [list(map(str, line)) for line in (table.header, *table.rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)

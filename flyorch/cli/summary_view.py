@@ -20,7 +20,7 @@ from flyorch.journal.summary import (
     still_failing,
     summarise,
 )
-from flyorch.text import one_line, plain, some_of
+from flyorch.text import in_columns, one_line, plain, some_of
 
 MOST_REASONS = 10
 MOST_FAILURES = 20
@@ -29,7 +29,7 @@ MOST_FAILURES = 20
 def show_summary(
     run: RunReader, path: Path, status: RunStatus, as_json: bool, trouble_to_stderr: bool = False
 ) -> None:
-    """Plain lines: laying out a table of thousands of attempts would take longer than reading them."""
+    """Print plain lines, as rich would take long to lay out thousands of attempts."""
     ending = ending_of(run, status, str(path))
     print(
         json.dumps(summarise(run, path, status)) if as_json else plain("\n".join(_lines(run, path, status))),
@@ -44,14 +44,13 @@ def _lines(run: RunReader, path: Path, status: RunStatus) -> list[str]:
     state, started = run.state, run.state.started
     calls = f"{state.spent.calls:,} of {state.budget.amount('run', 'calls'):,.0f} calls"
     rows = [("Attempt", "Result", "Calls", "Tests", "Instructions"), *map(_attempt_row, state.attempts)]
-    widths = [max(len(row[column]) for row in rows) for column in range(len(rows[0]))]
     return [
         f"\nRun      {path}: {status.replace('_', ' ')}",
         f"Task     {one_line(started.task.name)}",
         f"Brain    {brain_label(started.brain)}",
         f"Agent    {state.backend.label}",
         f"Spent    {calls}; tokens {describe_tokens(state.spent)}; cost {describe_cost(state.spent)}\n",
-        *("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows),
+        in_columns(rows),
         *(line for attempt in state.attempts[: state.begun] for line in _doubts(run, attempt)),
         *result_lines(run),
     ]
@@ -79,7 +78,7 @@ def _attempt_row(attempt: Attempt) -> tuple[str, ...]:
 
 
 def result_lines(run: RunReader) -> list[str]:
-    """The best patch, and what still fails with it."""
+    """Name the best patch, and what still fails with it."""
     best, state = best_among(run.state.attempts), run.state
     attempt = best[0] if best else state.last_attempt
     if attempt is None:

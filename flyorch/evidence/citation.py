@@ -6,15 +6,24 @@ from typing import Protocol
 from flyorch.evidence.methods import MODEL_DOI
 from flyorch.journal.records import BackendInfo, BrainInfo, Software
 
-MALECNS_DOI = "10.1016/j.cell.2026.08.015"
-FLYWIRE_PAPERS = (
-    ("Neuronal wiring diagram of an adult brain", "Dorkenwald et al.", "10.1038/s41586-024-07558-y"),
-    (
-        "Whole-brain annotation and multi-connectome cell typing of Drosophila",
-        "Schlegel et al.",
-        "10.1038/s41586-024-07686-5",
-    ),
+MODEL = (
+    "article",
+    "A Drosophila computational brain model reveals sensorimotor processing",
+    "Shiu",
+    MODEL_DOI,
 )
+CONNECTOMES = {
+    "malecns-v1.0": [("data", "MaleCNS v1.0", "Berg", "10.1016/j.cell.2026.08.015")],
+    "flywire": [
+        ("article", "Neuronal wiring diagram of an adult brain", "Dorkenwald", "10.1038/s41586-024-07558-y"),
+        (
+            "article",
+            "Whole-brain annotation and multi-connectome cell typing of Drosophila",
+            "Schlegel",
+            "10.1038/s41586-024-07686-5",
+        ),
+    ],
+}
 
 
 class Citable(Protocol):
@@ -36,17 +45,15 @@ def citation(work: Citable, title: str) -> str:
     software = {"type": "software", "title": "flyorch", "authors": [{"name": "The flyorch authors"}]}
     references: list[dict[str, object]] = [{**software, "version": work.software.version}]
     if work.brain:
-        paper = "A Drosophila computational brain model reveals sensorimotor processing"
-        references.append(
-            {"type": "article", "title": paper, "authors": [{"name": "Shiu et al."}], "doi": MODEL_DOI}
+        wiring = (
+            paper
+            for name, papers in CONNECTOMES.items()
+            if work.brain.name.startswith(name)
+            for paper in papers
         )
-    if work.brain and work.brain.name.startswith("malecns-v1.0"):
-        authors = [{"name": "Berg et al."}]
-        references.append({"type": "data", "title": "MaleCNS v1.0", "authors": authors, "doi": MALECNS_DOI})
-    if work.brain and work.brain.name.startswith("flywire"):
-        for title_of_paper, author, doi in FLYWIRE_PAPERS:
+        for kind, name, author, doi in (MODEL, *wiring):
             references.append(
-                {"type": "article", "title": title_of_paper, "authors": [{"name": author}], "doi": doi}
+                {"type": kind, "title": name, "authors": [{"name": f"{author} et al."}], "doi": doi}
             )
     brain = work.brain.label if work.brain else "none"
     fields = {

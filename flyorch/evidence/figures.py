@@ -9,10 +9,9 @@ from matplotlib.ticker import MaxNLocator
 from flyneural import decode_anatomy, decode_bins
 from flyneural.model import BIN_MILLISECONDS, CHOICE_THRESHOLD_HZ
 from flyorch.evidence.chart import GREY, PALETTE, Drawn, chart, legend
-from flyorch.evidence.facts import Provenance, RunFacts
+from flyorch.evidence.facts import Choice, Provenance, RunFacts
 from flyorch.evidence.raster import raster_groups
 from flyorch.instructions import Instruction
-from flyorch.journal.records import ReflexAnswer
 from flyorch.journal.run import RunReader
 from flyorch.journal.summary import brain_label
 from flyorch.runner.selectors import pinned_parts
@@ -61,55 +60,51 @@ def _raster(axes: Axes, run: RunReader) -> str | None:
     return f"{top} fixed neurons by 10 ms bin: {decided.attempt}, turn {decided.turn}"
 
 
-def _readout(axes: Axes, facts: RunFacts) -> str | None:
-    points: list[tuple[Instruction, float]] = []
+def _choices(axes: Axes, facts: RunFacts, part: str) -> list[Choice]:
+    """List the decisions that have this part, and mark on the axis where each attempt's begin."""
+    choices: list[Choice] = []
     starts: dict[str, int] = {}
     for attempt in facts.attempts:
-        for turn in attempt.turns:
-            if turn.decision and (readout := turn.decision.readout):
-                starts.setdefault(attempt.name, len(points))
-                points.append((turn.decision.instruction, readout.right_hz - readout.left_hz))
-    if not points:
+        for choice in (
+            turn.decision for turn in attempt.turns if turn.decision and getattr(turn.decision, part)
+        ):
+            starts.setdefault(attempt.name, len(choices))
+            choices.append(choice)
+    if len(starts) <= MOST_NAMED_ATTEMPTS:
+        axes.set_xticks(list(starts.values()), list(starts), ha="right", fontsize=9, rotation=25)
+    return choices
+
+
+def _readout(axes: Axes, facts: RunFacts) -> str | None:
+    made = _choices(axes, facts, "readout")
+    if not (
+        points := [
+            (one.instruction, one.readout.right_hz - one.readout.left_hz) for one in made if one.readout
+        ]
+    ):
         return None
     threshold = CHOICE_THRESHOLD_HZ
     axes.axhspan(-threshold, threshold, color="#dddddd", label=f"within {threshold} Hz")
     for instruction in Instruction:
-        if chosen := [(place, hertz) for place, (made, hertz) in enumerate(points) if made == instruction]:
+        if chosen := [(place, hertz) for place, (one, hertz) in enumerate(points) if one == instruction]:
             places, rates = zip(*chosen, strict=True)
             axes.plot(
                 places, rates, MARKERS[instruction], color=COLOURS[instruction], label=instruction.label
             )
-    if len(starts) <= MOST_NAMED_ATTEMPTS:
-        axes.set_xticks(list(starts.values()), list(starts), ha="left", fontsize=9)
     axes.set(xlabel="turns with a brain, in order", ylabel="right minus left (Hz)")
     legend(axes)
     return "The readout against its thresholds"
 
 
 def _reflexes(axes: Axes, facts: RunFacts) -> str | None:
-    turns: list[list[ReflexAnswer]] = []
-    starts: dict[str, int] = {}
-    for attempt in facts.attempts:
-        for turn in attempt.turns:
-            if turn.decision and turn.decision.reflexes:
-                starts.setdefault(attempt.name, len(turns))
-                turns.append(turn.decision.reflexes)
-    if not turns:
+    if not (turns := [one.reflexes or [] for one in _choices(axes, facts, "reflexes")]):
         return None
     width = 0.8 / len(facts.pathways)
     for number, pathway in enumerate(facts.pathways):
         shares = [100 * sum(one.share for one in answers if one.name == pathway.name) for answers in turns]
         places, colour = np.arange(len(turns)) + number * width, COLOURS[pathway.instruction]
-        axes.bar(
-            places,
-            shares,
-            width,
-            align="edge",
-            color=colour,
-            label=f"{pathway.name}: {pathway.instruction.label}",
-        )
-    if len(starts) <= MOST_NAMED_ATTEMPTS:
-        axes.set_xticks(list(starts.values()), list(starts), ha="right", fontsize=9, rotation=25)
+        label = f"{pathway.name}: {pathway.instruction.label}"
+        axes.bar(places, shares, width, align="edge", color=colour, label=label)
     axes.set(
         xlabel="turns with reflexes, in order",
         ylabel="output rate (% of its ceiling)",
@@ -132,14 +127,8 @@ def _tests(axes: Axes, facts: RunFacts) -> str | None:
         nudge = 0.25 * (number / len(facts.attempts) - 0.4)  # equal attempts would hide each other
         is_first = all(earlier.condition != attempt.condition for earlier in facts.attempts[:number])
         colour = PALETTE[names.index(attempt.condition) % len(PALETTE)]
-        axes.plot(
-            turns + nudge,
-            passed,
-            "o-",
-            markersize=4,
-            color=colour,
-            label=attempt.condition if is_first else "",
-        )
+        label = attempt.condition if is_first else ""
+        axes.plot(turns + nudge, passed, "o-", markersize=4, color=colour, label=label)
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(MaxNLocator(integer=True))
     most = max(attempt.total for attempt in facts.attempts)

@@ -56,9 +56,10 @@ class Outline:
             Command(f"flyorch verify {self.verify_flags}"),
             Bullets([f"The journal's last hash: {self.facts.journal_sha256}", *self.notes, *links]),
         ]
+        markdown = to_markdown(blocks)
         return {
-            f"{self.name}.md": to_markdown(blocks).encode(),
-            "index.html": to_html(self.title, blocks).encode(),
+            f"{self.name}.md": markdown.encode(),
+            "index.html": to_html(self.title, markdown).encode(),
             **{path: content for path, (_, content) in linked.items()},
             **{figure.path: figure.svg for figure in self.figures},
         }

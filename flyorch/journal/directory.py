@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, Literal
 
@@ -18,13 +18,53 @@ SYSTEM_FILES = (".DS_Store", "lost+found")
 LiveKind = Literal["choice", "agent", "feedback"]
 
 
-class RunDirectory:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.journal = path / JOURNAL
-        self.store = Store(path)
+class Directory:
+    """This folder holds one journal, of a run or a study, and the files that it names."""
+
+    def __init__(self, path: Path, kind: str, journal: str) -> None:
+        self.path, self.journal, self.store, self._kind = path, path / journal, Store(path), kind
         # Hidden, so that a test runner in an enclosing project does not collect the copies.
         self.work = path.resolve() / ".work"
+        self._created: list[Path] = []
+
+    def claim(self) -> None:
+        """Make the folder if need be, and refuse one that holds something else."""
+        path, kind = self.path, self._kind
+        if path.exists() and not self.journal.is_file() and (path.is_file() or self._holds_more_than()):
+            raise FlyorchError(
+                f"{path} is not empty and holds no {kind}. Give --{kind}-dir a new or empty folder."
+            )
+        self._created = [folder for folder in (path, *path.parents) if not folder.exists()]
+        path.mkdir(parents=True, exist_ok=True)
+
+    def begin(self) -> None:
+        """Refuse a used folder whose journal is empty, as its spending must not start again from zero."""
+        if self._holds_more_than(self.journal.name, ".gitignore", self.work.name, PUBLIC, PRIVATE):
+            raise FlyorchError(
+                f"{self.journal} has no records, but its folder has been used. "
+                f"Restore the journal from a backup, or choose a new --{self._kind}-dir."
+            )
+        (self.path / ".gitignore").write_text(
+            "# flyorch keeps agent output and a copy of your code here.\n*\n"
+        )
+
+    def abandon(self) -> None:
+        """Leave nothing behind of what was refused before its first record."""
+        with suppress(OSError):
+            for folder in (PUBLIC, PRIVATE):
+                shutil.rmtree(self.path / folder, ignore_errors=True)
+            for file in (self.path / ".gitignore", self.journal):
+                file.unlink(missing_ok=True)
+            for made in self._created:
+                made.rmdir()
+
+    def _holds_more_than(self, *ours: str) -> bool:
+        return any(child.name not in (*ours, *SYSTEM_FILES) for child in self.path.iterdir())
+
+
+class RunDirectory(Directory):
+    def __init__(self, path: Path) -> None:
+        super().__init__(path, "run", JOURNAL)
 
     def patch(self, attempt: str, part: str = "") -> Path:
         """Return where the attempt's best patch is, unless `part` names another."""
@@ -49,39 +89,6 @@ class RunDirectory:
 
     def work_of(self, attempt: str) -> Path:
         return self.work / attempt
-
-    def claim(self) -> list[Path]:
-        """Make the directory if need be, and return the folders that it made, innermost first."""
-        path = self.path
-        empty = path.is_dir() and all(child.name in SYSTEM_FILES for child in path.iterdir())
-        if path.exists() and not empty and not self.journal.is_file():
-            raise FlyorchError(f"{path} is not empty and holds no run. Give --run-dir a new or empty folder.")
-        created = [folder for folder in (path, *path.parents) if not folder.exists()]
-        path.mkdir(parents=True, exist_ok=True)
-        return created
-
-    def require_unused(self) -> None:
-        """Refuse a used folder whose journal is empty, as that run must not start again from zero."""
-        ours = (JOURNAL, ".gitignore", self.work.name, PUBLIC, PRIVATE, *SYSTEM_FILES)
-        if any(child.name not in ours for child in self.path.iterdir()):
-            raise FlyorchError(
-                f"{self.journal} has no records, but its directory has been used. "
-                "Restore the journal from a backup, or choose a new --run-dir."
-            )
-
-    def hide_from_git(self) -> None:
-        (self.path / ".gitignore").write_text(
-            "# A flyorch run holds agent output and a copy of your code.\n*\n"
-        )
-
-    def abandon(self, created: list[Path]) -> None:
-        """Take back a claim that never became a run."""
-        for folder in (PUBLIC, PRIVATE):
-            shutil.rmtree(self.path / folder, ignore_errors=True)
-        for file in (self.path / ".gitignore", self.journal):
-            file.unlink(missing_ok=True)
-        for made in created:
-            made.rmdir()
 
 
 def is_inside(path: Path, folder: Path) -> bool:

@@ -38,7 +38,7 @@ Appended = TypeVar("Appended", bound=Record)
 
 
 class LogReader(Generic[AnyRecord]):
-    """Follows a log, which need not exist yet, and never changes it."""
+    """A reader follows a log, which need not exist yet, and never changes it."""
 
     def __init__(
         self,
@@ -119,7 +119,7 @@ class LogReader(Generic[AnyRecord]):
 
 
 class LogWriter(LogReader[AnyRecord]):
-    """Holds the log's lock. Opening folds what is there and changes nothing.
+    """A writer holds the log's lock. Opening folds what is there and changes nothing.
 
     An append that fails leaves the owner's state as it was, and the next one cuts off what it tore.
 

@@ -24,7 +24,7 @@ class NoRun(FlyorchError):
 
 
 class RunReader:
-    """Follows a run, which need not exist yet, and never changes it."""
+    """A reader follows a run, which need not exist yet, and never changes it."""
 
     def __init__(self, path: Path) -> None:
         self.directory = RunDirectory(path)
@@ -60,7 +60,7 @@ class RunReader:
 
 
 class RunWriter(RunReader):
-    """Holds the run's lock. Opening changes nothing: a torn line is repaired by the first append."""
+    """A writer holds the run's lock. Opening changes nothing: a torn line is repaired by the first append."""
 
     chain: LogWriter[RunRecord]
 

@@ -8,11 +8,12 @@ from pathlib import Path
 
 from flyorch.agents.caps import NO_CAP
 from flyorch.errors import ChangedSettings, FlyorchError
-from flyorch.journal.budget import Limit, Measure
+from flyorch.journal.budget import Limit
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import RunState
 from flyorch.runner.location import first_like_project
 from flyorch.runner.settings import (
+    LIMIT_FLAGS,
     UNPINNED,
     Settings,
     agent_of,
@@ -25,12 +26,8 @@ from flyorch.tasks.taskfile import AGENT_KEYS, NOT_KEYS, SANDBOX_KEYS, TaskFile,
 from flyorch.text import flag_of
 
 PROVIDER = ("model", "base_url", "api_key_env", "agent_command")
-CAPS: dict[str, Measure] = {"max_calls": "calls", "max_tokens": "tokens", "max_cost": "cost"}
-TURN_LIMITS: dict[str, Measure] = {
-    "deadline": "seconds",
-    "max_steps": "steps",
-    "max_output_mb": "output_bytes",
-}
+WORDS = ("goal", "instructions")
+CAPS = {name: flag.measure for name, flag in LIMIT_FLAGS.items() if flag.scope == "run"}
 
 
 @dataclass(frozen=True)
@@ -41,7 +38,7 @@ class Amended:
     warning: str = ""
 
     def new_limits(self) -> list[Limit]:
-        changed = [measure for name, measure in (CAPS | TURN_LIMITS).items() if name in self.changed]
+        changed = [flag.measure for name, flag in LIMIT_FLAGS.items() if name in self.changed]
         return [limit for limit in self.settings.limits() if limit.measure in changed]
 
 
@@ -93,7 +90,7 @@ def _may_change(name: str, pinned: Settings, state: RunState) -> bool:
         return state.is_work or not has_answered
     if name == "prices":
         return state.is_work or pinned.prices is None
-    return name == "max_wait" or (state.is_work and name in TURN_LIMITS)
+    return name == "max_wait" or (state.is_work and name in LIMIT_FLAGS)
 
 
 def _task_on_disk(pinned: Settings) -> TaskFile | None:
@@ -110,13 +107,7 @@ def _following(run: RunReader, pinned: Settings, project: Path) -> Settings:
 
 def _amend_task(pinned: TaskFile, asked: TaskFile, state: RunState) -> tuple[TaskFile, list[str], list[str]]:
     """Return the task to go on with, the keys that changed, and those that may not."""
-    free = (
-        "timeout",
-        "max_wait",
-        *AGENT_KEYS,
-        *SANDBOX_KEYS,
-        *(("goal", "instructions") if state.is_work else ()),
-    )
+    free = ("timeout", "max_wait", *AGENT_KEYS, *SANDBOX_KEYS, *(WORDS if state.is_work else ()))
     keys = [key for key, value in asked if key not in NOT_KEYS and value != getattr(pinned, key)]
     changed = [key for key in keys if key in free]
     task = pinned.model_copy(update={key: getattr(asked, key) for key in changed})
@@ -125,14 +116,9 @@ def _amend_task(pinned: TaskFile, asked: TaskFile, state: RunState) -> tuple[Tas
 
 def _way_to_more(run: RunReader, asked: Settings, refused: list[str]) -> str:
     grants = []
-    for name, measure in (CAPS | TURN_LIMITS).items():
+    for name, flag in LIMIT_FLAGS.items():
         if name in refused and getattr(asked, name) != NO_CAP:
-            unit = 1e6 if name == "max_output_mb" else 1
-            more = (
-                getattr(asked, name)
-                - run.state.budget.amount("run" if name in CAPS else "turn", measure) / unit
-            )
-            flag = flag_of("output_mb" if name == "max_output_mb" else measure)
-            grants += [f"{flag} {more:.12g}"] if more > 0 else []
+            more = getattr(asked, name) - run.state.budget.amount(flag.scope, flag.measure) / flag.unit
+            grants += [f"{flag_of(flag.grant)} {more:.12g}"] if more > 0 else []
     command = f"flyorch extend --run-dir {shlex.quote(str(run.directory.path))} {' '.join(grants)}"
     return f" `{command}` grants the difference." if grants else ""

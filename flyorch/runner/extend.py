@@ -5,12 +5,12 @@ from copy import deepcopy
 from pathlib import Path
 
 from flyorch.errors import FlyorchError
-from flyorch.journal.budget import CAPS, Limit, Measure, Scope
+from flyorch.journal.budget import CAPS, Limit, Scope
 from flyorch.journal.chain import Frozen
 from flyorch.journal.records import FIRST_SEED, AttemptPlan, Continuation, Extended
 from flyorch.journal.run import RunWriter
 from flyorch.journal.state import RunState
-from flyorch.runner.settings import Amount, Count, stored_settings
+from flyorch.runner.settings import LIMIT_FLAGS, Amount, Count, stored_settings
 from flyorch.runner.stops import OpenCall
 
 
@@ -25,15 +25,7 @@ class Grants(Frozen):
     output_mb: Amount | None
 
     def limits(self) -> list[Limit]:
-        asked: list[tuple[Scope, Measure, float | None]] = [
-            ("run", "calls", self.calls),
-            ("run", "tokens", self.tokens),
-            ("run", "cost", self.cost),
-            ("turn", "seconds", self.seconds),
-            ("turn", "steps", self.steps),
-            ("turn", "output_bytes", self.output_mb and round(self.output_mb * 1e6)),
-        ]
-        return [Limit(scope=scope, measure=measure, amount=more) for scope, measure, more in asked if more]
+        return [flag.limit(more) for flag in LIMIT_FLAGS.values() if (more := getattr(self, flag.grant))]
 
 
 def extend(path: Path, grants: Sequence[Limit], accept_unknown_usage: bool = False) -> Extended:

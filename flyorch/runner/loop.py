@@ -3,55 +3,53 @@
 from flyneural import BrainError
 from flyorch.errors import FlyorchError
 from flyorch.journal.chain import DamagedJournal
-from flyorch.journal.records import (
-    AttemptEnded,
-    AttemptEnding,
-    AttemptStarted,
-)
+from flyorch.journal.endings import ASKED, STUCK, UNKNOWN_USAGE
+from flyorch.journal.records import AttemptEnded, AttemptEnding, AttemptStarted
 from flyorch.journal.state import Attempt
-from flyorch.runner import stops
 from flyorch.runner.open_run import OpenRun
 from flyorch.runner.policy import Policy, policy_named
 from flyorch.runner.recovery import clear_attempt, leave_patches
+from flyorch.runner.stops import Interrupted, Stop
 from flyorch.runner.turn import Turns
 from flyorch.runner.waits import pause_for, wait_out_failure
 
 
-def play_run(run: OpenRun, most_attempts: int | None = None) -> stops.Stop:
+def play_run(run: OpenRun, most_attempts: int | None = None) -> Stop:
     ended = 0
     try:
         while True:
             attempt = run.journal.state.open_attempt or _start_attempt(run, ended == most_attempts)
             _play_attempt(run, attempt)
             ended += 1
-    except stops.Stop as stop:
+    except Stop as stop:
         return stop
     except (FlyorchError, BrainError) as error:
         if run.journal.state.open_call or isinstance(error, DamagedJournal):
             raise
         # The signal that stops us may have ended a helper too.
-        return stops.Interrupted() if run.interruption.is_set() else stops.InfrastructureFailure(error)
+        return (
+            Interrupted()
+            if run.interruption.is_set()
+            else Stop("paused", "infrastructure_failure", str(error))
+        )
 
 
 def _start_attempt(run: OpenRun, asked_to_pause: bool) -> Attempt:
     state = run.journal.state
     attempt, limit = state.next_attempt, state.budget.reached("run", state.spent)
     if state.had_nothing_to_do:
-        raise stops.AlreadyPassing
+        raise Stop("completed", "already_passing")
     run.interruption.check()
-    if (
-        state.unreported_failure
-        and not state.succeeded_for_good
-        and (limit or attempt is None or asked_to_pause)
-    ):
+    is_last = limit or attempt is None or asked_to_pause
+    if state.unreported_failure and is_last and not state.succeeded_for_good:
         raise pause_for(run, state.unreported_failure)  # no call follows, but the user must hear of it
     if limit and (attempt or state.attempts[-1].status == "budget_exhausted"):
-        raise stops.OutOfBudget(limit)
+        raise Stop("budget_exhausted", limit.measure)
     if attempt is None:
         is_stuck = state.attempts[-1].status == "stuck" and not state.succeeded
-        raise stops.Stuck if is_stuck else stops.Completed
+        raise Stop("completed", STUCK if is_stuck else "all_attempts_ended")
     if asked_to_pause:
-        raise stops.PausedAsAsked
+        raise Stop("paused", ASKED)
     _check_may_go_on(run)
     run.append(AttemptStarted(attempt=attempt.name))
     return attempt
@@ -83,4 +81,4 @@ def _check_may_go_on(run: OpenRun) -> None:
     run.interruption.check()
     wait_out_failure(run)
     if run.journal.state.usage_in_doubt:
-        raise stops.UnknownUsage
+        raise Stop("paused", UNKNOWN_USAGE)

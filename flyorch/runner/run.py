@@ -221,14 +221,14 @@ class Run:
         self._is_fresh = False
 
     def _play(self, tell: OnEvent, interruption: stops.Interruption) -> Result:
-        created = RunDirectory(self.run_dir).claim()
+        (directory := RunDirectory(self.run_dir)).claim()
         with RunWriter(self.run_dir) as journal, ExitStack() as resources:
             if self._series:
                 self._series.storage.prepare(journal)
             if not journal.exists:
-                journal.directory.require_unused()
-            resources.callback(_tidy, journal, created)
-            amended = self._amended(journal) if journal.exists else Amended(self._new_settings(journal), [])
+                directory.begin()
+            resources.callback(_tidy, journal, directory)
+            amended = self._amended(journal) if journal.exists else Amended(self._new_settings(), [])
             if task := amended.settings.task:
                 clear_drafts(Path(task.workspace))
                 placed = amended.settings.model_copy(update={"place": self.run_dir.resolve()})
@@ -247,8 +247,7 @@ class Run:
             journal.repair()
             return Result(**summarise(journal, self.run_dir, journal.state.status(has_writer=False)))
 
-    def _new_settings(self, journal: RunWriter) -> Settings:
-        journal.directory.hide_from_git()
+    def _new_settings(self) -> Settings:
         learner = {"conditions": [self._memory.selector]} if self._memory else {}
         return new_settings(
             inherited(self._previous, self._agent | self._given) | self._agent | learner | self._given
@@ -320,9 +319,8 @@ def _record_stop(journal: RunWriter, stop: stops.Stop, tell: OnEvent) -> None:
         tell(journal.append(RunStopped(status=stop.status, reason=stop.reason, message=message)))
 
 
-def _tidy(journal: RunWriter, created: list[Path]) -> None:
-    """A run that was refused before it began leaves nothing behind."""
+def _tidy(journal: RunWriter, directory: RunDirectory) -> None:
     with suppress(OSError):
         clear_scratch(journal)
-        if not journal.exists:
-            journal.directory.abandon(created)
+    if not journal.exists:
+        directory.abandon()

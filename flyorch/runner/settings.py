@@ -2,10 +2,10 @@
 
 import math
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
@@ -23,12 +23,9 @@ from flyorch.agents.registry import (
 )
 from flyorch.errors import FlyorchError, InvalidSetting
 from flyorch.instructions import BestPolicy, Instruction
-from flyorch.journal.budget import Limit, Measure, Prices, Scope
+from flyorch.journal.budget import COST_DIGITS, Limit, Measure, Prices, Scope
 from flyorch.journal.chain import Frozen, checked
-from flyorch.journal.records import (
-    FIRST_SEED,
-    AttemptPlan,
-)
+from flyorch.journal.records import FIRST_SEED, AttemptPlan
 from flyorch.journal.run import RunReader
 from flyorch.runner.location import project_of
 from flyorch.runner.upgrade import FORMAT, read_settings
@@ -43,6 +40,27 @@ CALLS_PER_ATTEMPT, MOST_CALLS_PER_ATTEMPT = 5, 1000
 EXPERIMENT_DEADLINE, WORK_DEADLINE = 300, 3600
 UNPINNED = ("data_dir", "threads", "task_file", "sandbox")
 COMPARED_ON_DISCOUNT = [DEFAULT, "always-fix", "random"]
+
+
+class LimitFlag(NamedTuple):
+    scope: Scope
+    measure: Measure
+    grant: str
+    """This flag of `extend` adds to the limit."""
+    unit: int = 1
+
+    def limit(self, amount: float) -> Limit:
+        return Limit(scope=self.scope, measure=self.measure, amount=round(amount * self.unit, COST_DIGITS))
+
+
+LIMIT_FLAGS = {
+    "max_calls": LimitFlag("run", "calls", "calls"),
+    "max_tokens": LimitFlag("run", "tokens", "tokens"),
+    "max_cost": LimitFlag("run", "cost", "cost"),
+    "deadline": LimitFlag("turn", "seconds", "seconds"),
+    "max_steps": LimitFlag("turn", "steps", "steps"),
+    "max_output_mb": LimitFlag("turn", "output_bytes", "output_mb", 1_000_000),
+}
 
 
 def finite(value: float) -> float:
@@ -114,14 +132,8 @@ class Terms(Frozen):
         return best_policy_against(self.backend, self.model)
 
     def limits(self) -> list[Limit]:
-        return _limits(
-            ("run", "calls", self.max_calls),
-            ("run", "tokens", self.max_tokens),
-            ("run", "cost", self.cost_cap),
-            ("turn", "seconds", self.deadline),
-            ("turn", "steps", self.max_steps),
-            ("turn", "output_bytes", round(self.max_output_mb * 1e6)),
-        )
+        amounts = ((flag, getattr(self, name)) for name, flag in LIMIT_FLAGS.items())
+        return [flag.limit(amount) for flag, amount in amounts if isinstance(amount, int | float)]
 
     def default_cap(self, backend: Backend) -> Limit | None:
         kind = backend_kind(self.backend)
@@ -200,16 +212,13 @@ class Settings(Terms):
     def limits(self) -> list[Limit]:
         per_condition = self.attempt_calls * self.repeats
         total = per_condition * len(self.conditions)
-        calls = _limits(
-            ("run", "calls", total if self.max_calls is None else min(total, self.max_calls)),
-            ("condition", "calls", per_condition),
-            ("attempt", "calls", self.attempt_calls),
-        )
-        return [*calls, *(limit for limit in super().limits() if limit.measure != "calls")]
-
-
-def _limits(*amounts: tuple[Scope, Measure, float | None]) -> list[Limit]:
-    return [Limit(scope=s, measure=m, amount=amount) for s, m, amount in amounts if amount is not None]
+        in_all = total if self.max_calls is None else min(total, self.max_calls)
+        calls: dict[Scope, int] = {"run": in_all, "condition": per_condition, "attempt": self.attempt_calls}
+        others = [limit for limit in super().limits() if limit.measure != "calls"]
+        return [
+            *(Limit(scope=scope, measure="calls", amount=count) for scope, count in calls.items()),
+            *others,
+        ]
 
 
 class _PriceFlags(Frozen):
@@ -255,9 +264,7 @@ def task_settings(task: str | PathLike[str] | TaskFile) -> dict[str, object]:
 
 def agent_of(task: object, given: Mapping[str, object]) -> dict[str, object]:
     """Return the backend and model that a task file names, unless a flag names another backend."""
-    if not isinstance(task, TaskFile) or given.get("backend", task.backend) != (
-        task.backend or given.get("backend")
-    ):
+    if not isinstance(task, TaskFile) or task.backend not in (None, given.get("backend", task.backend)):
         return {}
     if task.backend and task.backend not in backend_names():
         raise FlyorchError(
@@ -300,13 +307,6 @@ def _with_exam_task(settings: Settings, given: Mapping[str, object]) -> Mapping[
 def require_costs(settings: Terms) -> None:
     if settings.cost_cap:
         settings.require_prices()
-
-
-def changed_flags(pinned: Terms, asked: Terms, names: Iterable[str]) -> list[str]:
-    values = ((name, getattr(pinned, name), getattr(asked, name)) for name in names)
-    return [
-        describe_change(name, old, new) for name, old, new in values if old != new and name not in UNPINNED
-    ]
 
 
 def describe_change(name: str, old: object, new: object) -> str:

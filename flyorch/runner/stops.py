@@ -5,9 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
 
-from flyorch.agents.causes import CURES
-from flyorch.journal.budget import Limit
-from flyorch.journal.endings import ASKED, STUCK, UNKNOWN_USAGE
 from flyorch.journal.records import RunEnding
 
 
@@ -17,47 +14,6 @@ class Stop(Exception):
     def __init__(self, status: RunEnding, reason: str, failure: str = "") -> None:
         self.status: RunEnding = status
         self.reason, self.failure = reason, failure
-
-
-class Completed(Stop):
-    def __init__(self) -> None:
-        super().__init__("completed", "all_attempts_ended")
-
-
-class AlreadyPassing(Stop):
-    def __init__(self) -> None:
-        super().__init__("completed", "already_passing")
-
-
-class Stuck(Stop):
-    def __init__(self) -> None:
-        super().__init__("completed", STUCK)
-
-
-class OutOfBudget(Stop):
-    def __init__(self, limit: Limit) -> None:
-        super().__init__("budget_exhausted", limit.measure)
-
-
-class PausedAsAsked(Stop):
-    def __init__(self) -> None:
-        super().__init__("paused", ASKED)
-
-
-class LastingFailure(Stop):
-    def __init__(self, cause: str, message: str, cure: str = "") -> None:
-        said = f"The call failed ({cause.replace('_', ' ')}), and the next would too: {message}"
-        super().__init__("paused", cause, f"{said}\n{cure or CURES[cause]}")
-
-
-class UnknownUsage(Stop):
-    def __init__(self) -> None:
-        super().__init__("paused", UNKNOWN_USAGE)
-
-
-class InfrastructureFailure(Stop):
-    def __init__(self, error: Exception) -> None:
-        super().__init__("paused", "infrastructure_failure", str(error))
 
 
 class Interrupted(Stop):

@@ -19,7 +19,7 @@ from flyorch.selectors.selector import Activity, OnBin, seal
 
 
 class Turns:
-    """Plays an attempt's turns, with its selector as of the last commit.
+    """This plays an attempt's turns, with its selector as of the last commit.
 
     After a crash, the windows since that commit are computed again and checked against the journal.
     """

@@ -3,14 +3,14 @@
 import time
 from datetime import UTC, datetime, timedelta
 
-from flyorch.agents.causes import reset_time
+from flyorch.agents.causes import CURES, reset_time
 from flyorch.journal.endings import local_time
 from flyorch.journal.records import Answered, Waiting
 from flyorch.journal.state import RunState
-from flyorch.runner import stops
 from flyorch.runner.answers import read_details
 from flyorch.runner.events import Countdown
 from flyorch.runner.open_run import OpenRun
+from flyorch.runner.stops import Stop
 
 # Each try costs a call, so the waits grow quickly.
 BACKOFF_SECONDS = (15, 60, 240, 960, 3600)
@@ -25,8 +25,10 @@ def wait_out_failure(run: OpenRun) -> None:
         _sleep_until(run, state.wait.until)
 
 
-def pause_for(run: OpenRun, failure: Answered, cure: str = "") -> stops.Stop:
-    return stops.LastingFailure(failure.cause or "", read_details(run.journal.store, failure).message, cure)
+def pause_for(run: OpenRun, failure: Answered, cure: str = "") -> Stop:
+    cause, message = failure.cause or "", read_details(run.journal.store, failure).message
+    said = f"The call failed ({cause.replace('_', ' ')}), and the next would too: {message}"
+    return Stop("paused", cause, f"{said}\n{cure or CURES[cause]}")
 
 
 def _wait_after(run: OpenRun, failure: Answered) -> Waiting:

@@ -16,8 +16,7 @@ from flyorch.server.refusal import Refusal, reply
 from flyorch.server.views import StatusView, Tone, View
 from flyorch.studies.journal import StudyReader
 from flyorch.studies.records import StudyAttempt
-from flyorch.studies.results import StudyResults, results_of
-from flyorch.studies.standing import standing_of, with_open_calls
+from flyorch.studies.results import StudyResults, results_of, standing_of, with_open_calls
 from flyorch.studies.tables import brain_sentence, disturbance_sentence, seeds_sentence
 from flyorch.studies.wording import sentence
 

@@ -15,13 +15,13 @@ from flyorch.studies.lane import run_lane
 from flyorch.studies.messages import CALL_GRACE_SECONDS, Halted, Options, Order, Presence
 from flyorch.studies.plan import Lane
 from flyorch.studies.records import LaneEnded
-from flyorch.studies.standing import NO_WORKERS
 from flyorch.studies.workers import Workers
 from flyorch.text import one_line
 
 POLL_SECONDS = 0.02
 LOOK_AROUND_SECONDS = 1.0
 PATIENCE_SECONDS = CALL_GRACE_SECONDS + 10  # for workers to stop; one that takes longer stops by itself
+NO_WORKERS = "The scheduler has no workers. Waiting for one."
 # Why a worker would stop when nobody has asked it to.
 UNSEEN_LOCK = "A worker cannot see the study's lock. Put --study-dir on a shared disk that supports flock."
 

@@ -7,10 +7,11 @@ from flyorch.errors import FlyorchError
 from flyorch.journal.chain import Frozen
 from flyorch.privacy.masking import mask
 from flyorch.runner.settings import (
+    UNPINNED,
     Amount,
     Settings,
     Terms,
-    changed_flags,
+    describe_change,
     given_by,
     new_settings,
     task_settings,
@@ -90,7 +91,12 @@ def require_unchanged(pinned: Design, given: Mapping[str, object]) -> None:
     if given.get("arms") == ALL_ARMS:
         given = {**given, "arms": pinned.arms if set(ALWAYS_AMONG_ALL) < set(pinned.arms) else list(BUILT_IN)}
     asked = Design.model_validate({**dict(pinned), **given})
-    changed = changed_flags(pinned, asked, [name for name in given if name != "task"])
+    values = (
+        (name, getattr(pinned, name), getattr(asked, name))
+        for name in given
+        if name not in ("task", *UNPINNED)
+    )
+    changed = [describe_change(name, old, new) for name, old, new in values if old != new]
     if _as_written(pinned.task) != _as_written(asked.task):
         changed.append("the task files")
     if changed:

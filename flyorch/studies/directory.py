@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from flyorch.errors import FlyorchError
+from flyorch.journal.directory import Directory
 from flyorch.journal.note import Note
-from flyorch.journal.store import Store
 
 JOURNAL = "study.jsonl"
 UNIT_NAME = re.compile(r"[\w-]{1,80}\.\d{1,12}\.(training|scored)-\d{1,4}", re.ASCII)
@@ -18,15 +18,12 @@ class NoStudy(FlyorchError):
         )
 
 
-class StudyDirectory:
+class StudyDirectory(Directory):
     def __init__(self, path: Path) -> None:
-        self.path = path
-        self.journal = path / JOURNAL
-        self.store = Store(path)
+        super().__init__(path, "study", JOURNAL)
         self.runs = path / "runs"
         self.ledger = path / "ledger"
         self.memories = path / "memories"
-        self.work = path / ".work"
         self.note = Note(self.work / "note.json", self.journal)
         self.pool = self.work / "pool"
 

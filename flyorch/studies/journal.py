@@ -16,7 +16,7 @@ StudyStatus = Literal["running", "completed", "paused", "interrupted"]
 
 
 class StudyReader:
-    """Follows a study, and never changes it."""
+    """A reader follows a study, and never changes it."""
 
     def __init__(self, path: Path) -> None:
         self.directory = StudyDirectory(path)
@@ -76,7 +76,7 @@ class StudyReader:
 
 
 class StudyWriter(StudyReader):
-    """Holds the study's lock. A torn line is not kept: it only repeated what its runs' own journals say."""
+    """A writer holds the study's lock. It keeps no torn line, as the runs' own journals say it all."""
 
     chain: LogWriter[StudyRecord]
 

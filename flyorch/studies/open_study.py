@@ -1,7 +1,7 @@
 """Plans a study or resumes one. Whatever can be refused is refused here, before anything is spent."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from flyneural import Brain, load_brain
@@ -9,7 +9,6 @@ from flyorch.agents.caps import describe_caps
 from flyorch.agents.registry import backend_kind, check_backend, outlook
 from flyorch.errors import FlyorchError
 from flyorch.journal.budget import Budget
-from flyorch.journal.directory import SYSTEM_FILES, RunDirectory
 from flyorch.journal.records import BackendInfo
 from flyorch.journal.store import PRIVATE, Store
 from flyorch.process.sandbox import require_sandbox
@@ -20,7 +19,7 @@ from flyorch.runner.settings import Settings
 from flyorch.runner.stops import Interruption
 from flyorch.selectors.registry import BUILT_IN, OPTIMAL, missing_parts, needs_brain, require_parts
 from flyorch.studies.design import ALL_ARMS, ChangedPlan, Design, require_unchanged
-from flyorch.studies.directory import JOURNAL, is_study
+from flyorch.studies.directory import StudyDirectory
 from flyorch.studies.journal import StudyReader, StudyWriter
 from flyorch.studies.plan import brain_changes
 from flyorch.studies.planner import make_plan, with_default_cap
@@ -34,24 +33,17 @@ def open_study(
     path: Path, given: Mapping[str, object], interruption: Interruption, say: Callable[[str], object]
 ) -> Iterator[StudyWriter]:
     """`given` holds the fields of Design that the user set."""
-    if path.exists() and not is_study(path) and (path.is_file() or _holds_more(path)):
-        raise FlyorchError(f"{path} is not empty and holds no study. Give --study-dir a new or empty folder.")
-    created = [folder for folder in (path, *path.parents) if not folder.exists()]
-    path.mkdir(parents=True, exist_ok=True)
+    (directory := StudyDirectory(path)).claim()
     with closing(StudyWriter(path)) as study:
         if study.exists:
             _resume(study, given)
-        elif _holds_more(path, JOURNAL, PRIVATE, ".gitignore"):
-            raise FlyorchError(
-                f"{study.directory.journal} has no records, but its folder has been used. "
-                "Restore it from a backup, or choose a new --study-dir."
-            )
         else:
+            directory.begin()
             try:
                 _plan(study, _new_design(given, say), interruption)
             finally:
                 if not study.exists:
-                    _abandon(path, created)
+                    directory.abandon()
         yield study
 
 
@@ -66,16 +58,6 @@ def outlook_of(study: StudyReader, sandbox: bool | None) -> list[str]:
     if backend_kind(design.backend).paid:
         lines.append(describe_caps(Budget(study.plan.limits).caps, design.leaves_cap_to_default, backend))
     return list(dict.fromkeys(lines))
-
-
-def _holds_more(folder: Path, *ours: str) -> bool:
-    return any(child.name not in (*ours, *SYSTEM_FILES) for child in folder.iterdir())
-
-
-def _abandon(path: Path, created: list[Path]) -> None:
-    with suppress(OSError):
-        (path / JOURNAL).unlink(missing_ok=True)
-        RunDirectory(path).abandon(created)
 
 
 def _new_design(given: Mapping[str, object], say: Callable[[str], object]) -> Design:
@@ -94,7 +76,6 @@ def _plan(study: StudyWriter, design: Design, interruption: Interruption) -> Non
     settings = design.run_settings()
     brain, backend = _brain_and_backend(design, design.data_dir)
     store = study.directory.store
-    RunDirectory(study.directory.path).hide_from_git()
     snapshots = {
         task.name: _pin(settings.model_copy(update=dict(task)), store, interruption) for task in design.task
     }
@@ -111,10 +92,7 @@ def _plan(study: StudyWriter, design: Design, interruption: Interruption) -> Non
 
 
 def _pin(settings: Settings, store: Store, interruption: Interruption) -> str:
-    with (
-        closing(take_snapshot(settings)) as snapshot,
-        Scratch() as scratch,
-    ):
+    with closing(take_snapshot(settings)) as snapshot, Scratch() as scratch:
         baseline = open_task(settings, snapshot, Path(scratch), interruption.check).proven_baseline()
         if baseline.passed == baseline.total:
             raise FlyorchError(

@@ -1,5 +1,6 @@
-"""A study's results: a pure function of its journal."""
+"""A study's results, which are a pure function of its journal, and where an unfinished study stands."""
 
+import shlex
 from typing import Literal
 
 from pydantic import Field
@@ -7,10 +8,18 @@ from pydantic import Field
 from flyorch.evidence.facts import Provenance
 from flyorch.journal.budget import COST_DIGITS
 from flyorch.journal.chain import Frozen
+from flyorch.journal.endings import Ending
 from flyorch.journal.records import BackendInfo, BrainInfo, Software
 from flyorch.runner.ledger import BudgetShare
-from flyorch.studies.arms import ArmResult, seed_means, summarise_arm
-from flyorch.studies.comparisons import ArmComparison, StudyFinding, compare, seeds_for
+from flyorch.studies.comparisons import (
+    ArmComparison,
+    ArmResult,
+    StudyFinding,
+    compare,
+    seed_means,
+    seeds_for,
+    summarise_arm,
+)
 from flyorch.studies.journal import StudyReader, StudyStatus
 from flyorch.studies.learning import Learning, learning_of
 from flyorch.studies.records import StudyAttempt
@@ -139,3 +148,26 @@ def _why_no_verdict(status: StudyStatus, arms: int) -> str:
     if arms == 1:
         return "No verdict: one selector has nothing to be compared with."
     return "No verdict: every scored task was disturbed for some selector."
+
+
+def with_open_calls(results: StudyResults, study: StudyReader) -> StudyResults:
+    """Lanes that have not ended have made calls too."""
+    begun = sum(entry.calls for entry in study.ledger.entries().values())
+    return results.model_copy(update={"calls_used": max(results.calls_used, begun)})
+
+
+def standing_of(study: StudyReader, place: str) -> tuple[StudyStatus, Ending | None]:
+    """`place` is the study's folder, as the reader would name it."""
+    status, note = study.status(), study.directory.note
+    if status == "running":
+        wait = note.read("waiting")
+        return status, Ending(wait) if wait else None
+    if status == "completed":
+        return status, Ending("Every planned attempt has run.", next_command(status, place))
+    trouble = note.read("paused")
+    ending = Ending(trouble or "The study was interrupted.", next_command(status, place))
+    return "paused" if trouble else status, ending
+
+
+def next_command(status: StudyStatus, place: str) -> str:
+    return f"flyorch {'report' if status == 'completed' else 'study'} --study-dir {shlex.quote(place)}"

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from flyorch.evidence.document import Table
 from flyorch.selectors.registry import BUILT_IN, OPTIMAL
-from flyorch.studies.arms import ArmResult
-from flyorch.studies.comparisons import ArmComparison
+from flyorch.studies.comparisons import ArmComparison, ArmResult
 from flyorch.studies.learning import PolicyRow
 from flyorch.studies.records import ChangedSynapses
 from flyorch.studies.results import StudyResults

@@ -1,4 +1,5 @@
 import csv
+import html
 import io
 import json
 import re
@@ -10,6 +11,7 @@ import jsonschema
 import pytest
 
 from flyorch.evidence.chart import chart
+from flyorch.evidence.document import Bullets, Quote, Table, to_html, to_markdown
 from flyorch.evidence.schemas import schema_files
 from flyorch.selectors.seeing.frame import decode_png
 from tests.support.fake import CODEX, OPENCODE, RANDOM, SOLUTION
@@ -58,7 +60,10 @@ def test_the_report_has_every_turn_figure_and_label_and_is_the_same_twice(flyorc
         ("frozen", 2),
         ("random", 2),
     ]
-    assert {decode_png(files[turn["frame"]]).shape for turn in turns} == {(180, 320, 3)}
+    shapes = {
+        (bool(turn["window"]), turn["frame"] and decode_png(files[turn["frame"]]).shape) for turn in turns
+    }
+    assert shapes == {(True, (180, 320, 3)), (False, None)}
     for document, pattern in (
         (page, r"\]\((.*?)\)"),
         (files["index.html"].decode(), r'(?:href|src)="(.*?)"'),
@@ -201,3 +206,27 @@ def test_a_figure_names_its_brain_and_agent_in_full_however_long():
         " ".join(lines) == f"Provenance: derived. Brain: {brain}. Agent: Codex, model provider/a-long-name."
     )
     assert max(map(len, lines)) <= 125
+
+
+@pytest.mark.parametrize(
+    "text", ["- a", "1. a", "2) b", "=", "+ <b>x</b>", "# *a* [b](c) `d` &amp;", "![a](b) | c"]
+)
+def test_text_stays_text_wherever_it_stands(text):
+    page = to_html(
+        "title", to_markdown([text, Bullets([text]), Table([text], [[text]]), Quote(f"a\n{text}")])
+    )
+    body = page.partition("</style>")[2]
+    assert body.count(html.escape(text)) == 5
+    assert set(re.findall(r"<(\w+)", body)) == {
+        "p",
+        "ul",
+        "li",
+        "table",
+        "thead",
+        "tbody",
+        "tr",
+        "th",
+        "td",
+        "blockquote",
+        "br",
+    }

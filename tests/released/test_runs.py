@@ -7,6 +7,7 @@ import pytest
 from flyorch.runner.settings import stored_settings
 from flyorch.tasks.task import RULES
 from tests.released.files import EARLIER, WRITTEN, answer, unpack
+from tests.support.crashes import KILLED
 from tests.support.fake import CODEX
 from tests.support.projects import MENDED, MENDS, SOURCE
 
@@ -58,9 +59,11 @@ def test_an_open_send_is_reconciled(flyorch):
 def test_a_run_on_a_task_file_resumes_and_its_patch_applies(flyorch, fake, tmp_path):
     unpack("task-file-run", flyorch.run_dir)
     fake.script(fix=MENDS)
+    for fault in ("journal.rescored.torn", "journal.rescored.after"):
+        flyorch.run("--no-sandbox", FLYORCH_FAULT=fault).expect(KILLED)
     assert statuses(answer(flyorch.run("--no-sandbox"), "run on a task file")) == ["success"] * 2
     assert fake.sends[-1]["prompt"].startswith("Fix the leap year rule.")
-    (rescored,) = flyorch.records("rescored")
+    *_, rescored = flyorch.records("rescored")
     assert rescored.baseline == flyorch.reader.state.baseline != flyorch.reader.state.started.baseline
     assert stored_settings(flyorch.reader).rules == RULES
     assert verdict(flyorch, "--rescore") == "IDENTICAL"

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from flyorch.journal.records import RunRecord, Waiting
+from flyorch.journal.records import Rescored, RunRecord, Waiting
 from tests.support.crashes import KILLED, Crashes
 
 pytestmark = pytest.mark.slow
@@ -120,5 +120,5 @@ def test_every_kind_of_record_is_written_by_a_run_or_a_recovery(tmp_path):
     crashes.run(FLYORCH_FAULT="journal.answered.torn").expect(KILLED)
     crashes.recover()
     crashes.flyorch.on_run("extend", "--calls", "1").expect(0)
-    waiting = {Waiting}  # test_work.py kills a run that waits
-    assert {type(record) for record in crashes.flyorch.records()} | waiting == set(RunRecord.__args__)
+    elsewhere = {Waiting, Rescored}  # test_work.py and released/test_runs.py kill a run at these
+    assert {type(record) for record in crashes.flyorch.records()} | elsewhere == set(RunRecord.__args__)

@@ -155,7 +155,7 @@ def test_overshot_shares_cannot_add_up_past_the_total(flyorch, fake):
     done = flyorch(*DISCOUNT, "--arms", "rule,random", "--seeds", 3, "--max-tokens", 200)
     assert "have used 240 tokens, and the limit is 200" in done.error
     assert (done.json["status"], done.json["calls_used"], len(fake.sends)) == ("paused", 2, 2)
-    assert "has used 240 tokens" in flyorch(*STUDY).error and len(fake.sends) == 2
+    assert "have used 240 tokens" in flyorch(*STUDY).error and len(fake.sends) == 2
 
 
 def test_a_late_attempt_gets_only_what_the_earlier_ones_have_left(flyorch, fake):

@@ -35,7 +35,7 @@ class Response:
 
 
 class WindowCache:
-    """Holds each response with the state that followed it. The least recently used go first."""
+    """It holds each response with the state that followed it. The least recently used go first."""
 
     def __init__(self, most_bytes: int) -> None:
         self.most_bytes, self.size = most_bytes, 0
