@@ -1,10 +1,10 @@
 """`flyorch.verify`: one way in for runs, archives, studies and the lab's files."""
 
-from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
 
 from flyneural import BrainError
+from flyneural.progress import OnProgress, ignore_progress
 from flyorch.errors import FlyorchError
 from flyorch.evidence.findings import Verification
 from flyorch.evidence.verify import verify_run
@@ -17,7 +17,7 @@ def verify(
     *,
     data_dir: str | PathLike[str] | None = None,
     rescore: bool = False,
-    on_progress: Callable[[int, int], None] = lambda done, total: None,
+    on_progress: OnProgress = ignore_progress,
 ) -> Verification:
     """Check what is stored there, and compute it again. No agent is called, and nothing is changed."""
     path = Path(run_dir)

@@ -49,10 +49,9 @@ def codex_dir(tmp_path_factory):
     """A made-up brain of 100 or so cells, with FlyWire's names and three reflexes."""
     from flyneural.prepare import import_folder
     from tests.neural.flywire import write_codex
-    from tests.neural.networks import Warnings
 
     folder = tmp_path_factory.mktemp("codex")
-    import_folder(write_codex(folder / "tables"), folder, progress=Warnings())
+    import_folder(write_codex(folder / "tables"), folder)
     return folder
 
 

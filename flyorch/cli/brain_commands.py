@@ -215,9 +215,9 @@ def prepare(
     if tables and malecns.is_in(tables) and (edges or profile):
         raise typer.BadParameter("MaleCNS's tables take neither --edges nor --profile with --from.")
     with progress_bars() as bars:
-        shared: dict[str, Any] = {"min_synapses": min_synapses, "replace": replace, "progress": bars}
+        shared: dict[str, Any] = {"min_synapses": min_synapses, "replace": replace, "on_stage": bars}
         if standin:
-            brain = preparing.prepare_standin(data_dir, seed=seed or 0, replace=replace, progress=bars)
+            brain = preparing.prepare_standin(data_dir, seed=seed or 0, replace=replace, on_stage=bars)
         elif neurons and edges:
             brain = preparing.import_connectome(neurons, edges, profile, data_dir, **shared)
         elif tables and not malecns.is_in(tables):

@@ -1,7 +1,6 @@
 """The commands that check and publish results: `verify`, `pack` and `report`."""
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -53,8 +52,7 @@ def verify(
     """Check a run, an archive, a study or a lab's evidence, and compute it again. It calls no agent."""
     path, _ = _chosen(run_dir, study_dir)
     with progress_bars() as bars:
-        on_progress = partial(bars.update, "Replaying")
-        result = flyorch.verify(path, data_dir=data_dir, rescore=rescore, on_progress=on_progress)
+        result = flyorch.verify(path, data_dir=data_dir, rescore=rescore, on_progress=bars("Replaying"))
     tell(json, "\n".join(_verification_lines(result)), **result.model_dump())
     raise typer.Exit(0 if result.verdict == "IDENTICAL" else 1)
 

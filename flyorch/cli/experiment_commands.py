@@ -11,15 +11,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from flyneural.progress import OnProgress
 from flyorch.cli.options import DataDir, Json
-from flyorch.cli.output import print_json, progress, progress_bars
-from flyorch.text import counted
+from flyorch.cli.output import counter, print_json, progress, progress_bars
 
 if TYPE_CHECKING:
     from flyneural import Brain, Group
 
 FILE_NAME = re.compile(r"\.(txt|csv|tsv|gz|parquet|feather|json|xlsx?)$|^[./~]")
-LINES_OF_PROGRESS = 10
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 CELLS = "Types, aliases, ids, a file of ids or conditions, as in LPLC2,LC4:R or sub_class=bitter."
 
@@ -93,21 +92,16 @@ def groups_of(brain: "Brain", texts: list[str], hertz: list[str] | None) -> list
 
 
 @contextmanager
-def counting(noun: str, before: str | None = None) -> Iterator[Callable[[int, int], None]]:
-    told = 0
+def counting(noun: str, before: str | None = None) -> Iterator[OnProgress]:
     with progress_bars() as bars:
+        count = counter(bars, noun, quiet_up_to=100)
         if before:
-            bars.update(before, 0, 1)
+            bars(before)(0, 1)
 
         def report(done: int, total: int) -> None:
-            nonlocal told
             if before:
-                bars.update(before, 1, 1)
-            bars.update(f"Running {counted(total, noun)}", done, total)
-            step = LINES_OF_PROGRESS * done // total
-            if not progress.is_terminal and step > told and total > 100:
-                progress.print(f"{done:,} of {total:,}")
-            told = step
+                bars(before)(1, 1)
+            count(done, total)
 
         yield report
 

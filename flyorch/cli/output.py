@@ -2,17 +2,21 @@
 
 import json
 import sys
+import warnings
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
+from functools import partial
 
 import rich.progress
 from rich.console import Console
 
-from flyneural.connectome.progress import Progress
-from flyorch.text import plain
+from flyneural import BrainWarning
+from flyneural.progress import OnProgress, OnStage
+from flyorch.text import counted, plain
 
 results = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 progress = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
+LINES_OF_PROGRESS = 10
 BAR_WIDTH = 20
 BESIDE_STAGE = BAR_WIDTH + 15  # the bar, the percentage and the time
 
@@ -29,27 +33,9 @@ def tell(as_json: bool, said: str, /, **facts: object) -> None:
         print(plain(said))
 
 
-class Bars(Progress):
-    def __init__(self, display: rich.progress.Progress) -> None:
-        self.display = display
-        self.tasks: dict[str, rich.progress.TaskID] = {}
-
-    def update(self, stage: str, done: int, total: int) -> None:
-        if stage not in self.tasks:
-            room = max(10, progress.width - BESIDE_STAGE)
-            shown = stage if len(stage) <= room else f"{stage[: room - 3]}..."
-            self.tasks[stage] = self.display.add_task(shown, total=total)
-            if not progress.is_terminal:
-                progress.print(f"{stage}...")
-        self.display.update(self.tasks[stage], completed=done)
-
-    def warn(self, message: str) -> None:
-        progress.print(f"Warning: {message}")
-
-
 @contextmanager
-def progress_bars() -> Iterator[Progress]:
-    """Bars on a terminal, and a line for each stage elsewhere."""
+def progress_bars() -> Iterator[OnStage]:
+    """Show bars on a terminal, and a line for each stage elsewhere. Warnings appear among them."""
     display = rich.progress.Progress(
         rich.progress.BarColumn(BAR_WIDTH),
         rich.progress.TaskProgressColumn(),
@@ -58,14 +44,38 @@ def progress_bars() -> Iterator[Progress]:
         console=progress,
         disable=not progress.is_terminal,
     )
-    bars = Bars(display)
-    try:
-        if progress.is_terminal:
-            display.start()
-        yield bars
-    finally:
-        if progress.is_terminal:
-            display.stop()
+    bars: dict[str, rich.progress.TaskID] = {}
+
+    def update(stage: str, done: int, total: int) -> None:
+        if stage not in bars:
+            room = max(10, progress.width - BESIDE_STAGE)
+            shown = stage if len(stage) <= room else f"{stage[: room - 3]}..."
+            bars[stage] = display.add_task(shown, total=total)
+            if not progress.is_terminal:
+                progress.print(f"{stage}...")
+        display.update(bars[stage], completed=done)
+
+    with (
+        warnings.catch_warnings(action="always", category=BrainWarning),
+        display if progress.is_terminal else nullcontext(),
+    ):
+        warnings.showwarning = lambda message, *_: progress.print(f"Warning: {message}")
+        yield lambda stage: partial(update, stage)
+
+
+def counter(on_stage: OnStage, noun: str, quiet_up_to: int = 0) -> OnProgress:
+    """Return a callback for "Running 30 trials". Where no bar is seen, it prints each tenth of the way."""
+    told = 0
+
+    def report(done: int, total: int) -> None:
+        nonlocal told
+        on_stage(f"Running {counted(total, noun)}")(done, total)
+        step = LINES_OF_PROGRESS * done // total
+        if not progress.is_terminal and total > quiet_up_to and step > told:
+            told = step
+            progress.print(f"{done:,} of {total:,}")
+
+    return report
 
 
 def stay(address: str) -> None:

@@ -116,7 +116,7 @@ def _demo_brain(data_dir: Path | None, selectors: Sequence[str]) -> Path | None:
             data_dir = demo_data_dir()
     if data_dir and (data_dir == demo_data_dir() or not (data_dir / BRAIN_FILE).exists()):
         with progress_bars() as bars:
-            prepare_standin(data_dir, progress=bars)
+            prepare_standin(data_dir, on_stage=bars)
     return data_dir
 
 

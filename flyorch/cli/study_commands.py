@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +9,7 @@ import typer
 
 from flyorch.cli import options
 from flyorch.cli.options import DataDir, Json, amount
-from flyorch.cli.output import progress, progress_bars, stay, tell
+from flyorch.cli.output import counter, progress, progress_bars, stay, tell
 from flyorch.errors import FlyorchError, Stopped
 from flyorch.process.scratch import Scratch
 
@@ -77,7 +76,7 @@ def exam(
     with Scratch() as scratch, progress_bars() as bars:
         asked = {"seed": seed, "tasks": tasks, "selector": selector, "memory": memory, "threads": threads}
         paper = Paper(folder=exam_dir or Path(scratch), data_dir=data_dir, **asked)
-        result = sit_exam(paper, partial(bars.update, "Sitting the paper twice"))
+        result = sit_exam(paper, bars("Sitting the paper twice"))
     show_exam(result, memory, json)
     raise typer.Exit(0 if result.verdict == "IDENTICAL" else 1)
 
@@ -154,7 +153,7 @@ def study(
     if scheduler is not None and not scheduler.strip():
         raise typer.BadParameter("give an address, such as tcp://HOST:8786.", param_hint="--scheduler")
 
-    from flyorch.cli.study_view import announce, reporter, show_study
+    from flyorch.cli.study_view import announce, show_study
     from flyorch.process.viewer import serve_beside
     from flyorch.runner.stops import Interrupted, Interruption
     from flyorch.studies.coordinator import conduct
@@ -180,7 +179,9 @@ def study(
                     progress.print(f"Study: {address}")
                 if not journal.is_complete:
                     with open_workers(workers, scheduler) as pool, progress_bars() as bars:
-                        trouble = conduct(journal, pool, chosen, interruption, reporter(bars), progress.print)
+                        trouble = conduct(
+                            journal, pool, chosen, interruption, counter(bars, "attempt"), progress.print
+                        )
         except Interrupted:
             progress.print(str(Stopped()))
             raise typer.Exit(options.signalled(interruption.signal)) from None

@@ -1,10 +1,8 @@
 """Prints a study's plan, its progress and its results."""
 
 import shlex
-from collections.abc import Callable
 from pathlib import Path
 
-from flyneural.connectome.progress import Progress
 from flyorch.cli.output import progress, tell
 from flyorch.journal.summary import brain_label
 from flyorch.studies.journal import StudyReader
@@ -20,8 +18,6 @@ from flyorch.studies.tables import (
 from flyorch.studies.wording import sentence
 from flyorch.text import counted, in_columns, plain
 
-LINES_OF_PROGRESS = 10
-
 
 def announce(study: StudyReader, sandbox: bool | None) -> None:
     plan = study.plan
@@ -34,19 +30,6 @@ def announce(study: StudyReader, sandbox: bool | None) -> None:
         progress.print(f"Primary comparison: calls to success, {first} against {second}.")
     for line in outlook_of(study, sandbox):
         progress.print(line)
-
-
-def reporter(bars: Progress) -> Callable[[int, int], None]:
-    told = 0
-
-    def report(done: int, total: int) -> None:
-        nonlocal told
-        bars.update(f"Running {counted(total, 'attempt')}", done, total)
-        if not progress.is_terminal and (step := LINES_OF_PROGRESS * done // total) > told:
-            told = step
-            progress.print(f"{done:,} of {total:,}")
-
-    return report
 
 
 def show_study(study: StudyReader, study_dir: Path, trouble: str | None, as_json: bool) -> StudyResults:

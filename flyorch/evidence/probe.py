@@ -5,9 +5,9 @@ from dataclasses import asdict, dataclass
 
 from flyneural import ENGINE_VERSION, Brain, BrainInfo
 from flyneural.conditioning import PAIRINGS, Conditioning, conditioning
-from flyneural.connectome.progress import Progress
 from flyneural.pathways import Lit, reach_of_light
 from flyneural.probe import PUBLISHED, Check, DoseResponse, Probe, dose_responses, engine_checks, probe
+from flyneural.progress import OnStage
 from flyorch.instructions import Instruction
 from flyorch.journal.records import FIRST_SEED
 from flyorch.selectors.kind import SelectorOptions, shuffled_brain
@@ -112,13 +112,13 @@ class Findings:
             yield from _frame_lines(self.frames, self.published)
 
 
-def probe_brain(brain: Brain, progress: Progress) -> Findings:
+def probe_brain(brain: Brain, on_stage: OnStage) -> Findings:
     options = SelectorOptions(brain, wiring_seed=FIRST_SEED, cache=WindowCache(CACHE_BYTES))
     selectors: list[Hearing] = []
     for name in NEURAL_SELECTORS:
-        progress.update("Trying each selector", len(selectors), len(NEURAL_SELECTORS))
+        on_stage("Trying each selector")(len(selectors), len(NEURAL_SELECTORS))
         selectors.append(hearing_of(name, options, thorough=True))
-    progress.update("Trying each selector", len(selectors), len(selectors))
+    on_stage("Trying each selector")(len(selectors), len(selectors))
     frames = {f"{passed}/5 passing": draw_frame(passed, 5, None, 5, 5) for passed in range(6)}
     frames |= {f"1/5 after {last.label}": draw_frame(1, 5, last, 4, 5) for last in Instruction}
     return Findings(

@@ -1,7 +1,6 @@
 """Makes every decision and feedback window again, from the recorded states, in fresh selectors."""
 
 import hashlib
-from collections.abc import Callable
 from itertools import zip_longest
 from pathlib import Path
 from typing import Literal
@@ -9,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from flyneural import Brain, decode_bins
+from flyneural.progress import OnProgress
 from flyorch.evidence.findings import Diverged
 from flyorch.journal import records
 from flyorch.journal.run import RunReader
@@ -30,7 +30,7 @@ class Replay:
         """This has the attempt of each selector's last commit, and its checkpoint then."""
         self.decisions = self.windows = 0
 
-    def run(self, record_count: int, on_progress: Callable[[int, int], None]) -> None:
+    def run(self, record_count: int, on_progress: OnProgress) -> None:
         """Stop where the integrity check did, as a live run may have gone on since."""
         for record in self._run.records():
             attempt = self._run.state.open_attempt

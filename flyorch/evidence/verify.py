@@ -1,10 +1,11 @@
 """Checks a run from its journal up. It calls no agent."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from flyneural import Brain
+from flyneural.progress import OnProgress
 from flyorch.evidence.archive import BadArchive, opened
 from flyorch.evidence.findings import Diverged, Findings, Verification, corrupt
 from flyorch.evidence.replay import Replay
@@ -24,7 +25,7 @@ from flyorch.text import counted
 
 
 def verify_run(
-    path: Path, data_dirs: Sequence[Path], run_code: bool, on_progress: Callable[[int, int], None]
+    path: Path, data_dirs: Sequence[Path], run_code: bool, on_progress: OnProgress
 ) -> Verification:
     """Use the first of `data_dirs` that holds the run's brain. `run_code` lets scoring execute a patch."""
     try:
@@ -57,7 +58,7 @@ def _compute_again(
     findings: Findings,
     data_dirs: Sequence[Path],
     run_code: bool,
-    on_progress: Callable[[int, int], None],
+    on_progress: OnProgress,
 ) -> None:
     started, checked, skipped = run.state.started, findings.checked, findings.skipped
     needs_brain(run.state.spent_by_condition)  # refuses a selector that this flyorch lacks

@@ -86,7 +86,9 @@ class Worker(Protocol):
     """The call that is doing long work."""
 
     operation: tuple[str, str] | None
-    stop: threading.Event
+
+    @property
+    def stop(self) -> threading.Event: ...
 
 
 class Lab:

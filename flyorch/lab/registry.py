@@ -4,7 +4,6 @@ import copy
 import hashlib
 import logging
 import secrets
-import threading
 from collections.abc import Sequence
 from pathlib import Path
 from types import ModuleType
@@ -70,7 +69,7 @@ def list_tools(lab: Lab) -> ToolsView:
 
 
 def call_tool(
-    lab: Lab, name: str, body: bytes, actor: Actor, call_id: str = "", stop: threading.Event | None = None
+    lab: Lab, name: str, body: bytes, actor: Actor, call_id: str = "", stop: Stop | None = None
 ) -> JsonObject:
     """`body` is the input as JSON. Whatever is wrong with it comes back as a value."""
     try:

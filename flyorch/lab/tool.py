@@ -54,7 +54,7 @@ class Call(Generic[AnyPart]):
     actor: Actor
     id: str
     operation: tuple[str, str] | None = None
-    stop: threading.Event = field(default_factory=Stop)
+    stop: Stop = field(default_factory=Stop)
 
     def commit(self, record: LabRecord, summary: str, result: JsonObject | None = None) -> None:
         """Journals the record and folds it. An operation gives its `result`, which a retry will get."""
@@ -81,7 +81,7 @@ class Call(Generic[AnyPart]):
 
     @property
     def cancelled_by(self) -> Actor | None:
-        return self.stop.by if isinstance(self.stop, Stop) else None
+        return self.stop.by
 
 
 Handler = Callable[[Call[AnyPart], Any], JsonObject]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from flyneural import ENGINE_VERSION, Brain
 from flyneural.model import TRIAL_VERSION
+from flyneural.progress import OnProgress
 from flyorch.errors import FlyorchError
 from flyorch.evidence.findings import Diverged, Findings, Verification, corrupt
 from flyorch.journal.records import BrainInfo
@@ -17,7 +18,6 @@ from flyorch.lab.workbench.conduct import NO_PROOF
 from flyorch.runner.provenance import find_brain, why_no_brain
 from flyorch.text import counted, one_line
 
-OnProgress = Callable[[int, int], None]
 REPORT_NAME = re.compile(r"(report|hand-in)-.*\.(md|json)")
 
 

@@ -8,6 +8,7 @@ from concurrent.futures import Future
 from contextlib import closing, suppress
 
 from flyneural.places import default_data_dir
+from flyneural.progress import OnProgress
 from flyorch.runner.provenance import this_software
 from flyorch.runner.stops import Interruption
 from flyorch.studies.journal import StudyWriter
@@ -33,7 +34,7 @@ def conduct(
     workers: Workers,
     options: Options,
     interruption: Interruption,
-    on_progress: Callable[[int, int], None],
+    on_progress: OnProgress,
     say: Callable[[str], object],
 ) -> str | None:
     """Run until every lane has ended or a signal comes, or else return why a lane cannot go on."""

@@ -4,7 +4,6 @@ import os
 import shutil
 import sys
 import threading
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
 from itertools import zip_longest
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import Literal
 
 from flyneural import BrainError, load_brain
+from flyneural.progress import OnProgress
 from flyorch.errors import FlyorchError
 from flyorch.evidence.calibration import Calibration, grade, sealed_log
 from flyorch.instructions import Instruction
@@ -101,7 +101,7 @@ def _sit(paper: Paper, sitting: str) -> None:
             )
 
 
-def sit_exam(paper: Paper, on_progress: Callable[[int, int], None]) -> Exam:
+def sit_exam(paper: Paper, on_progress: OnProgress) -> Exam:
     folder, names, gone = paper.folder, task_names(paper.seed, paper.tasks), threading.Event()
 
     def sit_apart(sitting: str) -> None:

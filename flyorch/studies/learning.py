@@ -6,6 +6,7 @@ from statistics import fmean
 
 from pydantic import Field
 
+from flyneural.intervals import Interval
 from flyorch.agents.registry import best_policy_against
 from flyorch.instructions import Instruction
 from flyorch.journal.chain import Frozen
@@ -14,7 +15,7 @@ from flyorch.studies.comparisons import SeedMeans
 from flyorch.studies.plan import Plan
 from flyorch.studies.policies import shown_situations
 from flyorch.studies.records import ChangedSynapses, LaneEnded
-from flyorch.studies.statistics import Interval, share_closed
+from flyorch.studies.statistics import share_closed
 
 BASELINE = "always-fix"
 

@@ -7,14 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
-from flyorch.evidence.intervals import CONFIDENCE, t_critical, t_interval
+from flyneural.intervals import Interval, ratio_interval, t_interval, wilson_interval
 
 POWER = 0.8
 MOST_SEEDS_NEEDED = 1_000_000
 NO_SPREAD = 1e-12
 
 Values = NDArray[np.float64]
-Interval = tuple[float, float]
 
 
 def spread(values: Values) -> float:
@@ -39,16 +38,9 @@ def _within(interval: Interval | None, least: float, most: float) -> Interval | 
 
 def rate_interval(rates: Values, successes: int, attempts: int) -> Interval | None:
     """Never narrower than if attempts were independent, so that ten of ten is not called certain."""
-    # Wilson's interval. `scipy.stats` has it too, and takes a second to import.
-    z = float(special.ndtri((1 + CONFIDENCE) / 2))
-    centre = (successes + z**2 / 2) / (attempts + z**2)
-    reach = z * (successes * (attempts - successes) / attempts + z**2 / 4) ** 0.5 / (attempts + z**2)
+    least, most = wilson_interval(successes, attempts)
     low, high = mean_interval(rates, 0, 1) or (1, 0)
-    widest = (
-        min(low, centre - reach if successes else 0.0),
-        max(high, centre + reach if successes < attempts else 1.0),
-    )
-    return widest if len(rates) > 1 else None
+    return (min(low, least), max(high, most)) if len(rates) > 1 else None
 
 
 @dataclass(frozen=True)
@@ -71,19 +63,10 @@ def paired(first: Values, second: Values) -> Paired:
 
 
 def share_closed(first: Values, second: Values) -> tuple[float, Interval | None]:
-    """The share by which the first mean is below the second, with Fieller's interval if it has bounds.
-
-    That is every ratio which a paired t test would accept, so it holds 0 just when the difference's does.
-    """
-    means = np.array([first.mean(), second.mean()])
-    ratio = float(means[0] / means[1])
-    if not spread(first - ratio * second):
-        return 1 - ratio, None
-    terms = np.outer(means, means) - t_critical(len(first)) ** 2 * np.cov(first, second) / len(first)
-    if terms[1, 1] <= 0:  # too few seeds to bound it
-        return 1 - ratio, None
-    low, high = sorted(np.roots([terms[1, 1], -2 * terms[0, 1], terms[0, 0]]).real)
-    return 1 - ratio, (1 - float(high), 1 - float(low))
+    """Return the share by which the first mean is below the second, and its interval if it has bounds."""
+    ratio = float(first.mean() / second.mean())
+    interval = ratio_interval(first, second) if spread(first - ratio * second) else None
+    return 1 - ratio, interval and (1 - interval[1], 1 - interval[0])
 
 
 def saving(first: Values, second: Values, allowed: int) -> tuple[float, Interval | None]:

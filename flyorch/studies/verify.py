@@ -2,13 +2,14 @@
 
 import json
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from flyneural import Brain
+from flyneural.progress import OnProgress, ignore_progress
 from flyorch.evidence.findings import Diverged, Findings, Verification, corrupt
 from flyorch.evidence.replay import Replay
 from flyorch.evidence.rescoring import rescore
@@ -38,7 +39,7 @@ WORDING = {"verdict", "caveat", "limits"}  # it may change from release to relea
 
 
 def verify_study(
-    path: Path, data_dirs: Sequence[Path], run_code: bool, on_progress: Callable[[int, int], None]
+    path: Path, data_dirs: Sequence[Path], run_code: bool, on_progress: OnProgress
 ) -> Verification:
     try:
         check = StudyCheck(StudyReader(path).catch_up(), data_dirs, run_code)
@@ -62,7 +63,7 @@ class StudyCheck(Findings):
             raise DamagedJournal(study.directory.journal, 1, "the plan does not match its hash")
         self.checked.append(f"the plan's hash, and the chain of {counted(study.chain.count, 'record')}")
 
-    def run(self, on_progress: Callable[[int, int], None]) -> None:
+    def run(self, on_progress: OnProgress) -> None:
         study, wanted = self._study, self._study.plan.brain
         if not study.directory.runs.is_dir() and not (study.directory.path / study.planned.design).exists():
             self._published_figures()
@@ -113,7 +114,7 @@ class StudyCheck(Findings):
             run = self._intact_run(lane, unit, recorded)
             _require(not replayable or starting_memory(run) == memory, "it starts from another memory")
             replay = Replay(run.directory.path, brain)
-            replay.run(run.chain.count, lambda done, total: None)
+            replay.run(run.chain.count, ignore_progress)
             self._decisions += replay.decisions
             if self._run_code:
                 self.gaps += [gap for gap in rescore(run).gaps if gap not in self.gaps]

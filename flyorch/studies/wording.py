@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from flyneural.intervals import Interval
 from flyorch.agents.registry import stand_in_named
 from flyorch.evidence.methods import limits_of_setup
 from flyorch.studies.comparisons import ArmComparison, ArmDifference
 from flyorch.studies.plan import Plan
-from flyorch.studies.statistics import Interval
 from flyorch.text import counted
 
 NOTHING = "-"

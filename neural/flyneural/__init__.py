@@ -6,8 +6,9 @@ Names load on first use, so that importing the package costs nothing and playbac
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from flyneural.errors import BrainError, Cancelled
+from flyneural.errors import BrainError, BrainWarning
 from flyneural.model import ENGINE_VERSION
+from flyneural.progress import Cancelled, IsCancelled, OnProgress
 
 if TYPE_CHECKING:
     from flyneural.anatomy import Anatomy, decode_anatomy
@@ -30,8 +31,11 @@ __all__ = [
     "Brain",
     "BrainError",
     "BrainInfo",
+    "BrainWarning",
     "Cancelled",
     "Group",
+    "IsCancelled",
+    "OnProgress",
     "Readout",
     "Screen",
     "Simulation",

@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 
 from flyneural.brain import Brain
 from flyneural.connectome.columns import NEURON_COLUMNS, recognise
-from flyneural.connectome.progress import Progress
 from flyneural.connectome.sources import Source, open_table
 from flyneural.connectome.text_tables import TextTable
 from flyneural.connectome.values import ROUNDED, whole_number, whole_numbers
 from flyneural.errors import BrainError
 from flyneural.labels import SIDES, find, near_values
+from flyneural.progress import ignore_stage
 
 Cells = str | Path | Sequence[str | Path] | Sequence[int] | NDArray[np.integer[Any]]
 
@@ -175,7 +175,7 @@ def ids_in(path: Path) -> NDArray[np.int64]:
     if isinstance(table, TextTable) and not (recognise(table.names, ID_COLUMN, {}) and len(table.names) > 1):
         return listed_ids(table)
     source = Source(path, MOST_FILE_BYTES, ID_COLUMN, ["id"], {})
-    batches = source.batches(Progress())
+    batches = source.batches(ignore_stage)
     parts = [whole_numbers(source.table, source.columns["id"], batch["id"], ids=True) for batch in batches]
     return np.concatenate([np.zeros(0, np.int64), *parts])
 

@@ -1,5 +1,6 @@
 """The error that a user is meant to read."""
 
+import warnings
 from numbers import Integral
 
 
@@ -7,8 +8,12 @@ class BrainError(Exception):
     """Says the cause and the cure in a line or two, and is printed without a traceback."""
 
 
-class Cancelled(Exception):
-    """Work was stopped, as asked. A window stops at a bin boundary, and the bins before have taken effect."""
+class BrainWarning(UserWarning):
+    """A brain was prepared, but may not be what its user expects."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, BrainWarning, stacklevel=2)
 
 
 def check_range(name: str, value: object, low: int, high: int) -> None:

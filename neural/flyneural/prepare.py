@@ -18,9 +18,9 @@ from flyneural.connectome.folders import find_tables
 from flyneural.connectome.importer import open_edges, open_exactly, open_neurons, read_cells, read_edges
 from flyneural.connectome.naming import thinned
 from flyneural.connectome.profile import Profile, built_in_profile, read_profile
-from flyneural.connectome.progress import Progress
-from flyneural.errors import BrainError
+from flyneural.errors import BrainError, warn
 from flyneural.places import default_data_dir
+from flyneural.progress import OnStage, ignore_stage
 from flyneural.standin.generate import STANDIN, generate, standin_profile, with_reflex_names
 
 FULL_BRAIN_BYTES = 170_000_000
@@ -46,10 +46,9 @@ def prepare_malecns(
     mirror: str | None = None,
     min_synapses: int = 1,
     replace: bool = False,
-    progress: Progress | None = None,
+    on_stage: OnStage = ignore_stage,
 ) -> Brain:
     """Compiles the release's three files, from the folder `tables` or else downloaded."""
-    progress = progress or Progress()
     profile = built_in_profile("malecns")
     if not unpinned:
         profile = profile.model_copy(update={"name": malecns.NAME, "label": malecns.LABEL})
@@ -58,26 +57,26 @@ def prepare_malecns(
 
     def build(folder: Path) -> Brain:
         if tables is None:
-            source = download_release(folder / "downloads", mirror or malecns.BASE_URL, progress)
+            source = download_release(folder / "downloads", mirror or malecns.BASE_URL, on_stage)
         else:
-            source = check_release(Path(tables), unpinned, progress)
+            source = check_release(Path(tables), unpinned, on_stage)
         *neurons, weights = (source / pinned.name for pinned in malecns.FILES)
-        edges = Wiring(read_edges(open_edges(weights, profile), progress), min_synapses=min_synapses)
-        table = read_cells(open_exactly(neurons, malecns.COLUMNS), profile, progress)
-        brain, _ = compile_brain(neurons_of(table, profile, progress), edges, profile, progress)
+        edges = Wiring(read_edges(open_edges(weights, profile), on_stage), min_synapses=min_synapses)
+        table = read_cells(open_exactly(neurons, malecns.COLUMNS), profile, on_stage)
+        brain, _ = compile_brain(neurons_of(table, profile), edges, profile)
         if brain.info.name == malecns.NAME and (differences := malecns.differences(brain)):
-            progress.warn(
+            warn(
                 "The files are the pinned ones, yet these counts differ from the published ones, which is a "
                 f"bug in flyorch; please report it: {'; '.join(differences)}."
             )
         return add_reflexes(brain)
 
     def add_reflexes(brain: Brain) -> Brain:
-        return calibrated(brain, profile, progress)
+        return calibrated(brain, profile, on_stage)
 
     name, label = thinned(profile.name or "", profile.label or "", min_synapses)
     recipe = Recipe(build, name, None if unpinned else label, add_reflexes)
-    return install(data_dir, recipe, replace, progress)
+    return install(data_dir, recipe, replace, on_stage)
 
 
 def prepare_standin(
@@ -86,20 +85,19 @@ def prepare_standin(
     seed: int = 0,
     scale: float = 1.0,
     replace: bool = False,
-    progress: Progress | None = None,
+    on_stage: OnStage = ignore_stage,
 ) -> Brain:
     """Generates the synthetic brain, at `scale` times the real size."""
-    progress = progress or Progress()
     profile = standin_profile(seed, scale)
 
     def build(folder: Path) -> Brain:
         require_space(folder, int(FULL_BRAIN_BYTES * scale))
-        return add_reflexes(generate(seed, scale, progress))
+        return add_reflexes(generate(seed, scale, on_stage))
 
     def add_reflexes(brain: Brain) -> Brain:
-        return calibrated(with_reflex_names(brain), profile, progress)
+        return calibrated(with_reflex_names(brain), profile, on_stage)
 
-    return install(data_dir, Recipe(build, STANDIN, profile.label, add_reflexes), replace, progress)
+    return install(data_dir, Recipe(build, STANDIN, profile.label, add_reflexes), replace, on_stage)
 
 
 def import_connectome(
@@ -110,14 +108,13 @@ def import_connectome(
     *,
     min_synapses: int = 1,
     replace: bool = False,
-    progress: Progress | None = None,
+    on_stage: OnStage = ignore_stage,
 ) -> Brain:
     """Compiles any connectome. Further tables of neurons add columns to the first."""
-    progress = progress or Progress()
     rules = Profile() if profile is None else read_profile(profile)
     paths = [Path(neurons)] if isinstance(neurons, Path | str) else [Path(path) for path in neurons]
-    recipe = import_recipe(paths, Path(edges), rules, min_synapses, progress)
-    return install(data_dir, recipe, replace, progress)
+    recipe = import_recipe(paths, Path(edges), rules, min_synapses, on_stage)
+    return install(data_dir, recipe, replace, on_stage)
 
 
 def import_folder(
@@ -128,14 +125,13 @@ def import_folder(
     edges: Path | str | None = None,
     min_synapses: int = 1,
     replace: bool = False,
-    progress: Progress | None = None,
+    on_stage: OnStage = ignore_stage,
 ) -> Brain:
     """Compiles tables as they were downloaded, by default with the parts of FlyWire's profile that fit."""
-    progress = progress or Progress()
     rules = built_in_profile("flywire") if profile is None else read_profile(profile)
     neurons, edges = find_tables(Path(tables), None if edges is None else Path(edges))
-    recipe = import_recipe(neurons, edges, rules, min_synapses, progress, unasked=profile is None)
-    return install(data_dir, recipe, replace, progress)
+    recipe = import_recipe(neurons, edges, rules, min_synapses, on_stage, unasked=profile is None)
+    return install(data_dir, recipe, replace, on_stage)
 
 
 def import_recipe(
@@ -143,7 +139,7 @@ def import_recipe(
     edges: Path,
     profile: Profile,
     min_synapses: int,
-    progress: Progress,
+    on_stage: OnStage,
     unasked: bool = False,
 ) -> Recipe:
     if profile.name and profile.name.casefold() in (malecns.NAME, STANDIN):
@@ -153,20 +149,18 @@ def import_recipe(
     neuron_sources, edge_source = open_neurons(neurons, profile), open_edges(edges, profile)
 
     def build(_: Path) -> Brain:
-        cells = neurons_of(read_cells(neuron_sources, profile, progress), profile, progress)
-        wiring = Wiring(read_edges(edge_source, progress), "sign" in edge_source.columns, min_synapses)
-        fitting = fitting_parts(cells, profile, progress) if unasked else profile
-        brain, tally = compile_brain(cells, wiring, fitting, progress)
+        cells = neurons_of(read_cells(neuron_sources, profile, on_stage), profile)
+        wiring = Wiring(read_edges(edge_source, on_stage), "sign" in edge_source.columns, min_synapses)
+        fitting = fitting_parts(cells, profile) if unasked else profile
+        brain, tally = compile_brain(cells, wiring, fitting)
         if tally.unmatched:
-            progress.warn(
-                f"{edges}: {tally.unmatched:,} rows were left out, as one of their ends is not a neuron."
-            )
-        return calibrated(brain, fitting, progress)
+            warn(f"{edges}: {tally.unmatched:,} rows were left out, as one of their ends is not a neuron.")
+        return calibrated(brain, fitting, on_stage)
 
     return Recipe(build, profile.name and thinned(profile.name, "", min_synapses)[0])
 
 
-def install(data_dir: Folder, recipe: Recipe, replace: bool, progress: Progress) -> Brain:
+def install(data_dir: Folder, recipe: Recipe, replace: bool, on_stage: OnStage) -> Brain:
     folder = default_data_dir() if data_dir is None else Path(data_dir)
     if folder.exists() and not folder.is_dir():
         raise BrainError(f"{folder} is a file, and a brain needs a folder. Choose another --data-dir.")
@@ -179,7 +173,7 @@ def install(data_dir: Folder, recipe: Recipe, replace: bool, progress: Progress)
     if present and is_reusable(present) and (present.notes or not os.access(folder, os.W_OK)):
         return present
     folder.mkdir(parents=True, exist_ok=True)
-    with locked(folder, progress):
+    with locked(folder, on_stage):
         present = brain_in(folder)
         if present and is_reusable(present):
             if present.notes:
@@ -190,7 +184,7 @@ def install(data_dir: Folder, recipe: Recipe, replace: bool, progress: Progress)
             require_same_name(folder, earlier, recipe.name)
             brain = recipe.build(folder)
             require_same_name(folder, earlier, brain.info.name)
-            check_eye(brain, progress)
+            check_eye(brain, on_stage)
         require_space(folder, sum(array.nbytes for array in brain.arrays.values()))
         save_brain(brain, folder)
         del brain
@@ -206,12 +200,12 @@ def require_same_name(folder: Path, present: Brain | None, name: str | None) -> 
         )
 
 
-def locked(folder: Path, progress: Progress) -> AbstractContextManager[object]:
+def locked(folder: Path, on_stage: OnStage) -> AbstractContextManager[object]:
     lock = filelock.FileLock(folder / "prepare.lock")
     try:
         return lock.acquire(blocking=False)
     except filelock.Timeout:
-        progress.update("Waiting for another prepare in the same folder", 0, 1)
+        on_stage("Waiting for another prepare in the same folder")(0, 1)
         return lock.acquire()
 
 
@@ -222,22 +216,22 @@ def brain_in(folder: Path) -> Brain | None:
         return None
 
 
-def download_release(folder: Path, base_url: str, progress: Progress) -> Path:
+def download_release(folder: Path, base_url: str, on_stage: OnStage) -> Path:
     folder.mkdir(exist_ok=True)
     require_space(folder, FULL_BRAIN_BYTES + sum(pinned.bytes_missing(folder) for pinned in malecns.FILES))
     for pinned in malecns.FILES:
-        download(pinned, base_url, folder, progress)
+        download(pinned, base_url, folder, on_stage)
     return folder
 
 
-def check_release(folder: Path, unpinned: bool, progress: Progress) -> Path:
+def check_release(folder: Path, unpinned: bool, on_stage: OnStage) -> Path:
     for pinned in malecns.FILES:
         if not (folder / pinned.name).is_file():
             raise BrainError(
                 f"{folder} has no {pinned.name}. Give the folder with the release's three files."
             )
     for pinned in () if unpinned else malecns.FILES:
-        if not pinned.matches(folder / pinned.name, progress):
+        if not pinned.matches(folder / pinned.name, on_stage):
             raise BrainError(
                 f"{folder / pinned.name} is not the file of {malecns.LABEL}: its size or SHA-256 differs. "
                 "Download it again, or add --unpinned if these are other tables."

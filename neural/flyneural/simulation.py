@@ -16,7 +16,8 @@ from flyneural.draws import GOLDEN, scramble, stream_key
 from flyneural.engine import checkpoint
 from flyneural.engine.machine import CURRENT, EVENTS, Machine
 from flyneural.engine.state import HISTORY, logged_spikes, thresholds
-from flyneural.errors import BrainError, Cancelled
+from flyneural.errors import BrainError
+from flyneural.progress import Cancelled, IsCancelled
 from flyneural.window import Window
 
 Teacher = Literal["reward", "punishment"]
@@ -43,7 +44,7 @@ class Simulation:
         frame: NDArray[np.uint8] | None = None,
         teacher: Teacher | None = None,
         on_bin: Callable[[Bin], None] | None = None,
-        cancelled: Callable[[], bool] | None = None,
+        cancelled: IsCancelled | None = None,
         *,
         spike_times: bool = False,
         record: ArrayLike = (),

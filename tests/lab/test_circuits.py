@@ -5,8 +5,8 @@ import pytest
 from scipy import stats
 
 import flyneural
+from flyneural.intervals import share_interval
 from flyneural.prepare import import_connectome
-from flyorch.lab.circuit.analysis import share_interval
 from flyorch.lab.circuit.metrics import Spikes, read_run
 from flyorch.lab.tool import Stop
 from tests.lab.inquiries import ACTIVATION, CHOICE, RETREAT, SILENCING, hypothesis, in_process, ok, refusal

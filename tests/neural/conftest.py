@@ -1,7 +1,7 @@
 import pytest
 
 from flyneural.prepare import prepare_malecns
-from tests.neural.networks import Warnings, tangle
+from tests.neural.networks import tangle
 from tests.neural.release import Release
 
 
@@ -13,7 +13,7 @@ def release_dir(tmp_path_factory):
 @pytest.fixture(scope="session")
 def release_brain(release_dir, tmp_path_factory):
     folder = tmp_path_factory.mktemp("compiled")
-    return prepare_malecns(folder, tables=release_dir, unpinned=True, progress=Warnings())
+    return prepare_malecns(folder, tables=release_dir, unpinned=True)
 
 
 @pytest.fixture(scope="session")

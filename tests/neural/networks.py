@@ -5,7 +5,6 @@ import pyarrow as pa
 from pyarrow import feather
 
 from flyneural.connectome.malecns import FILES
-from flyneural.connectome.progress import Progress
 from flyneural.prepare import prepare_malecns
 from tests.neural.reference import Reference
 
@@ -16,14 +15,6 @@ SCHEMA = pa.schema(
     + [(name, pa.string()) for name in ("superclass", "type", "status", "somaSide", "rootSide")]
     + [(name, pa.float64()) for name in ("assignedOlHex1", "assignedOlHex2")]
 )
-
-
-class Warnings(Progress):
-    def __init__(self):
-        self.messages = []
-
-    def warn(self, message):
-        self.messages.append(message)
 
 
 class Network:
@@ -67,7 +58,7 @@ class Network:
         return folder
 
     def compile(self, folder):
-        return prepare_malecns(folder, tables=self.write(folder), unpinned=True, progress=Warnings())
+        return prepare_malecns(folder, tables=self.write(folder), unpinned=True)
 
     def reference(self, learning=False):
         return Reference(self.annotations, self.transmitters, self.weights, learning)

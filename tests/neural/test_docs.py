@@ -7,7 +7,6 @@ from flyneural.connectome.columns import EDGE_COLUMNS, NEURON_COLUMNS
 from flyneural.connectome.malecns import FILES
 from flyneural.connectome.profile import read_profile
 from flyneural.prepare import import_connectome
-from tests.neural.networks import Warnings
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -35,9 +34,7 @@ def test_the_example_profile_imports_the_release(release_dir, release_brain, tmp
     (profile,) = blocks("brain.md", "toml")
     (tmp_path / "mine.toml").write_text(profile + '[neurons]\nrequire = ["superclass"]\ndrop.status = "Glia"')
     for name in (tmp_path / "mine.toml", "malecns"):
-        brain = import_connectome(
-            [annotations, transmitters], weights, name, tmp_path, replace=True, progress=Warnings()
-        )
+        brain = import_connectome([annotations, transmitters], weights, name, tmp_path, replace=True)
         assert brain.info.synapses == release_brain.info.synapses
     assert brain.info == release_brain.info
     assert read_profile("larva").name == "larva"

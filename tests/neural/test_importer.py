@@ -13,9 +13,9 @@ from pyarrow import feather
 from flyneural import BrainError, Simulation
 from flyneural.connectome import graph, importer, text_tables
 from flyneural.connectome.profile import read_profile
-from flyneural.connectome.progress import Progress
 from flyneural.prepare import import_connectome
-from tests.neural.networks import BLACK, Warnings
+from flyneural.progress import ignore_stage
+from tests.neural.networks import BLACK
 
 IDS = [720575940611111113, 720575940621039145, 720575940621039277, 720575940622222229, 720575940633333337]
 NEURONS = f"""root_id,cell_type,side,nt_type,x,y,z
@@ -40,12 +40,12 @@ readout = { cells = "out", gate = "Mü a, b" }
 
 @pytest.fixture
 def imported(tmp_path):
-    def run(neurons=NEURONS, edges=EDGES, profile=PROFILE, more=(), progress=None):
+    def run(neurons=NEURONS, edges=EDGES, profile=PROFILE, more=()):
         paths = []
         for number, content in enumerate((profile, edges, neurons, *more)):
             paths.append(tmp_path / f"file{number}")
             paths[-1].write_bytes(content.encode() if isinstance(content, str) else content)
-        return import_connectome(paths[2:], paths[1], paths[0], tmp_path / "brain", progress=progress)
+        return import_connectome(paths[2:], paths[1], paths[0], tmp_path / "brain")
 
     return run
 
@@ -131,13 +131,14 @@ def test_a_profile_is_read_in_the_encoding_that_it_has(tmp_path, word, encoding,
     assert read_profile(tmp_path / "profile.toml").readout.gate == [{"type": [word]}]
 
 
-def test_a_table_may_turn_to_another_encoding_far_from_its_start(tmp_path, monkeypatch):
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_table_may_show_its_encoding_far_from_its_start(tmp_path, monkeypatch, encoding):
     monkeypatch.setattr(text_tables, "BLOCK", 10_000)
     path = tmp_path / "joined.csv"
-    path.write_bytes(b"id,type\n" + b"1,KC\n" * 50_000 + "2,Mü\n".encode("cp1252") + "3,βb\n".encode())
+    path.write_bytes(b"id,type\n" + b"1,KC\n" * 50_000 + "2,Mü\n".encode(encoding))
     table = text_tables.TextTable(path, 10**9, lambda names: "id" in names)
-    *_, (last,) = table.read([1], Progress())
-    assert last.to_pylist()[-3:] == ["KC", "Mü", "βb"]
+    *_, (last,) = table.read([1], ignore_stage)
+    assert last.to_pylist()[-2:] == ["KC", "Mü"]
 
 
 def test_block_and_slice_boundaries_change_nothing(imported, monkeypatch):
@@ -165,7 +166,7 @@ def test_a_profile_names_columns_and_picks_cells_by_any_of_them(imported):
     neurons = header(lambda line: line.replace("cell_type", "kind") + ",region")(NEURONS).replace(
         ",6\n", ",6,AL\n"
     )
-    brain = imported(neurons, EDGES.replace("syn_count", "n"), profile, progress=Warnings())
+    brain = imported(neurons, EDGES.replace("syn_count", "n"), profile)
     assert brain.cells.roles["gate"].tolist() == [4]
     assert brain.edge_table()["sign"].to_pylist() == [1, 0, 0, -1]
     red = BLACK.copy()
@@ -174,13 +175,12 @@ def test_a_profile_names_columns_and_picks_cells_by_any_of_them(imported):
     assert Simulation(brain).run(50, red[..., ::-1]).total_spikes == 0
 
 
-def test_what_is_left_out_is_said(imported):
-    warnings = Warnings()
-    brain = imported(
-        NEURONS.replace("GABA", "").replace("center", "up"), f"{EDGES}5,{IDS[0]},,9\n", progress=warnings
-    )
+def test_what_is_left_out_is_said(imported, recwarn):
+    brain = imported(NEURONS.replace("GABA", "").replace("center", "up"), f"{EDGES}5,{IDS[0]},,9\n")
     assert brain.info.edges == 4
-    for message, cause in zip(warnings.messages, ("'up'", "No neuron is inhibitory", "1 rows"), strict=True):
+    for message, cause in zip(
+        (str(one.message) for one in recwarn), ("'up'", "No neuron is inhibitory", "1 rows"), strict=True
+    ):
         assert cause in message
 
 

@@ -6,7 +6,6 @@ from flyneural import BrainError, reproduce, stimulate
 from flyneural.experiments.known_results import SHIU_MN9, SHIU_SUGAR
 from flyneural.prepare import import_connectome
 from tests.neural.flywire import write
-from tests.neural.networks import Warnings
 
 SUGAR, BITTER, RELAY = SHIU_SUGAR.split(","), range(1, 11), 11
 
@@ -24,7 +23,6 @@ def taste_brain(folder, synapses):
         write(folder / "neurons.csv", "root_id,type,sub_class,side,nt_type", neurons),
         write(folder / "edges.csv", "pre,post,synapses", edges),
         data_dir=folder,
-        progress=Warnings(),
     )
 
 

@@ -10,7 +10,7 @@ from flyneural.conditioning import conditioning
 from flyneural.connectome.calibration import calibrated
 from flyneural.connectome.profile import Profile
 from flyneural.mushroom import OLDEST, WHOLE, MushroomBody
-from tests.neural.networks import Warnings
+from flyneural.progress import ignore_stage
 
 REWARD, PUNISHMENT = ("punishment", "reward"), ("reward", "punishment")
 
@@ -78,7 +78,7 @@ def test_foreign_synapses_are_refused(small_brain):
 
 def with_more(brain, *pairs):
     more = [{"teachers": teachers, "outputs": outputs} for teachers, outputs in pairs]
-    return calibrated(brain, Profile(memory={"kenyon": "KC*", "more_reward": more}), Warnings())
+    return calibrated(brain, Profile(memory={"kenyon": "KC*", "more_reward": more}), ignore_stage)
 
 
 def test_a_profile_adds_the_compartments_that_the_tables_have(small_brain):

@@ -12,10 +12,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from flyneural import BrainError, load_brain
+from flyneural import BrainError, BrainWarning, load_brain
 from flyneural.connectome import download, malecns
 from flyneural.prepare import prepare_malecns, prepare_standin
-from tests.neural.networks import Network, Warnings
+from tests.neural.networks import Network
 from tests.neural.release import Release
 
 
@@ -69,26 +69,24 @@ def mirror(release_dir, monkeypatch):
 
 def test_download_resumes_retries_compiles_and_reuses(mirror, tmp_path, release_brain):
     mirror.faults[:] = ["cut", 503, "cut", "cut", "cut"]
-    warnings = Warnings()
-    brain = prepare_malecns(tmp_path, progress=warnings)
+    with pytest.warns(BrainWarning) as warnings:
+        brain = prepare_malecns(tmp_path)
     assert mirror.starts == [0, 0, 0, 100_000, 100_000, 200_000, 300_000, 400_000]
     assert (brain.info.name, brain.info.edges) == ("malecns-v1.0", release_brain.info.edges)
-    assert "neurons 5001 (published: 166700)" in warnings.messages[0]
+    assert "neurons 5001 (published: 166700)" in str(warnings[0].message)
 
     assert prepare_malecns(tmp_path).info == brain.info
     (tmp_path / "brain.fly").unlink()
-    assert prepare_malecns(tmp_path, progress=warnings).info == brain.info
+    assert prepare_malecns(tmp_path).info == brain.info
     assert len(mirror.starts) == 8
 
 
 def test_matching_counts_give_no_warning(mirror, tmp_path, release_brain, monkeypatch):
     monkeypatch.setattr(malecns, "PUBLISHED", malecns.census(release_brain))
-    warnings = Warnings()
-    prepare_malecns(tmp_path, tables=mirror.folder, progress=warnings)
+    with pytest.warns(BrainWarning) as warnings:
+        prepare_malecns(tmp_path, tables=mirror.folder)
     assert not mirror.starts
-    assert [message[:26] for message in warnings.messages] == [
-        "The brain has no reflexes."
-    ]  # it has no LC10a
+    assert [str(one.message)[:26] for one in warnings] == ["The brain has no reflexes."]  # it has no LC10a
 
 
 @pytest.mark.parametrize(
@@ -109,7 +107,7 @@ def test_a_failed_download_leaves_no_brain_and_the_next_goes_on(mirror, tmp_path
     with pytest.raises(BrainError, match="No brain is prepared"):
         load_brain(tmp_path)
     mirror.starts.clear()
-    prepare_malecns(tmp_path, progress=Warnings())
+    prepare_malecns(tmp_path)
     assert mirror.starts == [resumed_at]
 
 
@@ -118,7 +116,7 @@ def test_a_bad_partial_file_is_replaced(mirror, tmp_path, faults, starts):
     (tmp_path / "downloads").mkdir()
     malecns.FILES[2].unfinished(tmp_path / "downloads").write_bytes(b"junk")
     mirror.faults[:] = faults
-    prepare_malecns(tmp_path, progress=Warnings())
+    prepare_malecns(tmp_path)
     assert mirror.starts == starts
 
 
@@ -146,7 +144,7 @@ def test_a_socks_proxy_is_used_and_an_unknown_kind_is_named(mirror, tmp_path, mo
         proxy.mirror, proxy.asked = mirror.server_address, []
         threading.Thread(target=proxy.serve_forever, args=(0.01,), daemon=True).start()
         monkeypatch.setenv("ALL_PROXY", f"socks5://127.0.0.1:{proxy.server_address[1]}")
-        assert prepare_malecns(tmp_path, progress=Warnings()).info.name == "malecns-v1.0"
+        assert prepare_malecns(tmp_path).info.name == "malecns-v1.0"
         proxy.shutdown()
     assert proxy.asked == [socket.inet_aton("127.0.0.1")] * 3
 
@@ -217,7 +215,7 @@ def test_an_interrupted_write_keeps_the_brain_that_was_there(tmp_path, monkeypat
 
 def test_only_the_stand_in_is_overwritten_unasked(tmp_path, release_dir):
     prepare_standin(tmp_path, scale=0.01)
-    prepare_malecns(tmp_path, tables=release_dir, unpinned=True, progress=Warnings())
+    prepare_malecns(tmp_path, tables=release_dir, unpinned=True)
     with pytest.raises(BrainError, match="--replace"):
         prepare_standin(tmp_path, scale=0.01)
     assert prepare_standin(tmp_path, scale=0.01, replace=True).info.synthetic

@@ -12,12 +12,11 @@ from flyneural.connectome import naming
 from flyneural.connectome.profile import BUILT_IN, read_profile
 from flyneural.prepare import import_connectome, import_folder, prepare_standin
 from tests.neural.flywire import CELLS, edges, write, write_codex, write_shiu
-from tests.neural.networks import Warnings
 
 
 @pytest.fixture
-def said():
-    return Warnings()
+def said(recwarn):
+    return lambda: [str(one.message) for one in recwarn]
 
 
 @pytest.fixture
@@ -26,8 +25,8 @@ def codex(tmp_path):
 
 
 @pytest.fixture
-def imported(tmp_path, said):
-    return lambda folder, **options: import_folder(folder, tmp_path / "brain", progress=said, **options)
+def imported(tmp_path):
+    return lambda folder, **options: import_folder(folder, tmp_path / "brain", **options)
 
 
 def signs_from(brain, **conditions):
@@ -40,7 +39,7 @@ def test_a_codex_folder_needs_no_profile(imported, codex, said):
     assert brain.info.synapses == sum(synapses for *_, synapses in edges())
     assert brain.lacks == [] and [reflex.works for reflex in brain.reflexes.pathways] == [True] * 3
     assert signs_from(brain, type="R1-6") == {-1} and signs_from(brain, type="PAM11") == {0}
-    assert [message.split()[:3] for message in said.messages] == [
+    assert [message.split()[:3] for message in said()] == [
         ["6", "cells", "(R1-6,"],
         ["Light", "does", "not"],
     ]
@@ -154,13 +153,13 @@ def test_bad_or_mismatched_tables_leave_the_earlier_brain(imported, codex, tmp_p
 
 
 @pytest.fixture
-def pair(tmp_path, said):
+def pair(tmp_path):
     def run(header, neurons, rows=((1, 2, 5),), edge_header="pre,post,weight", profile=None):
         if profile:
             (tmp_path / "profile.toml").write_text(profile)
         tables = write(tmp_path / "n.csv", header, neurons), write(tmp_path / "e.csv", edge_header, rows)
         profile = profile and tmp_path / "profile.toml"
-        return import_connectome(*tables, profile, tmp_path / "brain", replace=True, progress=said)
+        return import_connectome(*tables, profile, tmp_path / "brain", replace=True)
 
     return run
 
@@ -207,10 +206,10 @@ def test_a_population_may_be_a_union_or_empty(pair):
 def test_a_dead_or_missing_pathway_is_a_warning(imported, tmp_path, said):
     brain = imported(write_codex(tmp_path / "cut", without=["DNp01"]))
     assert [reflex.works for reflex in brain.reflexes.pathways] == [True, False, True]
-    assert any("escape reflex is dead" in message for message in said.messages)
+    assert any("escape reflex is dead" in message for message in said())
     (tmp_path / "typo.toml").write_text((BUILT_IN / "flywire.toml").read_text().replace('"LC9"', '"LC99"'))
     assert imported(tmp_path / "cut", profile=tmp_path / "typo.toml").lacks == ["reflexes"]
-    assert "reflexes.walk.sense" in said.messages[-2] and "Near matches: LC9" in said.messages[-2]
+    assert "reflexes.walk.sense" in said()[-2] and "Near matches: LC9" in said()[-2]
 
 
 def test_malecns_has_the_reflexes_of_flywire():

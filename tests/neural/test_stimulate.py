@@ -9,7 +9,7 @@ import pytest
 from flyneural import BrainError, Cancelled, Group, find_cells, stimulate
 from flyneural.prepare import import_folder
 from tests.neural.flywire import CELLS, write, write_codex, write_shiu
-from tests.neural.networks import Network, Warnings
+from tests.neural.networks import Network
 from tests.neural.trials import input_times, spikes_of
 
 
@@ -93,7 +93,7 @@ def test_the_signs_in_shius_table_outrank_the_transmitters(tmp_path):
     folder = write_shiu(write_codex(tmp_path / "tables"))
     (folder / "connections.csv.gz").unlink()
     write(folder / "neurons.csv.gz", "root_id,nt_type", [(cell["id"], "GABA") for cell in CELLS])
-    brain = import_folder(folder, tmp_path, progress=Warnings())
+    brain = import_folder(folder, tmp_path)
     assert stimulate(brain, "LC4", readout="DNp01", trials=1).last.readout_hz.mean() > 0
 
 

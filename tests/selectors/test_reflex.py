@@ -15,7 +15,6 @@ from flyorch.evidence.verify import verify_run
 from flyorch.selectors.seeing import frame
 from flyorch.selectors.selector import Observation
 from tests.neural.flywire import PROJECTIONS, write_codex, write_shiu
-from tests.neural.networks import Warnings
 from tests.selectors.playing import FIX, INVESTIGATE, TEST, ignore, selector
 from tests.support.fake import CODEX, SOLVES, returning
 from tests.support.forked import ForkedFlyorch
@@ -32,7 +31,7 @@ def flyorch(tmp_path):
 
 
 def made_up(folder, without=()):
-    return import_folder(write_codex(folder / "codex", without), folder, progress=Warnings())
+    return import_folder(write_codex(folder / "codex", without), folder)
 
 
 @pytest.fixture(scope="module")

@@ -1,12 +1,11 @@
 """The claim that a protocol makes, the rule that decides it, and the summing up of the runs by that rule."""
 
-import math
 from collections.abc import Sequence
 from statistics import fmean, stdev
 from typing import Literal
 
 from flyneural.cell_names import describe_cells
-from flyorch.evidence.intervals import t_interval
+from flyneural.intervals import share_interval, t_interval
 from flyorch.lab.circuit.metrics import METRICS, SHARE, window_of
 from flyorch.lab.circuit.views import (
     ENOUGH_PAIRS,
@@ -24,7 +23,6 @@ from flyorch.lab.circuit.views import (
     TrialRun,
 )
 
-NORMAL_975 = 1.959964
 Obstacle = Literal["stimulus_silenced", "cut_off", "no_room"]
 OBSTACLES: dict[Obstacle, str] = {
     "stimulus_silenced": "Every driven cell was silenced, which only takes the stimulus away.",
@@ -90,15 +88,6 @@ def _contrast(against: ArmName, metric: MetricId, runs: Sequence[TrialRun]) -> C
             interval = t_interval(fmean(differences), stdev(differences), len(differences))
         low, high = (round(end, 4) for end in interval)
     return Contrast(against=against, pairs=len(differences), difference=mean, low=low, high=high)
-
-
-def share_interval(differences: list[float]) -> tuple[float, float]:
-    """Bonett and Price's, which adds a gain and a loss: a t interval has no width when all pairs agree."""
-    count, mean = len(differences) + 2, fmean(differences)
-    centre = math.fsum(differences) / count
-    variance = (math.fsum(value * value for value in differences) + 2) / count - centre * centre
-    half = NORMAL_975 * math.sqrt(variance / count)
-    return max(-1, min(mean, centre - half)), min(1, max(mean, centre + half))
 
 
 def claim_of(hypothesis: Hypothesis, design: TrialDesign | None = None) -> str:

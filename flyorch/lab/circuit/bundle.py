@@ -1,6 +1,6 @@
 """The evidence bundle: one file of canonical JSON (RFC 8785): writing, reading and replaying it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any, Literal
 
@@ -9,6 +9,7 @@ from pydantic import ConfigDict, Field
 
 import flyneural
 from flyneural.brain import Notes
+from flyneural.progress import OnProgress
 from flyorch.journal.chain import Frozen
 from flyorch.lab.circuit.analysis import analyse, claim_of
 from flyorch.lab.circuit.catalogue import FINDINGS, SUBJECTS
@@ -232,9 +233,7 @@ def _inconsistencies(bundle: Bundle) -> Iterator[str]:
         yield "the lineage does not match what it names"
 
 
-def divergences(
-    bundle: Bundle, brain: "flyneural.Brain", on_progress: Callable[[int, int], None]
-) -> Iterator[str]:
+def divergences(bundle: Bundle, brain: "flyneural.Brain", on_progress: OnProgress) -> Iterator[str]:
     # The first release knew no aliases, so its circuits may have had fewer cells in the same brain.
     wirings, rig = [Wiring(brain), Wiring(brain.with_notes(Notes()))], Rig(brain)
 

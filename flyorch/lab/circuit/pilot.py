@@ -3,7 +3,7 @@
 A pilot is a few short runs on a seed that no trial has. It chooses what to test, and is never evidence.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -14,6 +14,7 @@ import flyneural
 from flyneural import Brain
 from flyneural.cell_names import describe_cells, kind_name, kinds_of
 from flyneural.experiments.stimulation import Condition
+from flyneural.progress import IsCancelled
 from flyorch.lab.circuit.catalogue import ANY_CELLS, CIRCUITS, Circuit
 from flyorch.lab.circuit.cells import (
     NEURON_MODEL,
@@ -60,7 +61,7 @@ def _refusal(field: str, message: str, cure: str) -> ToolError:
 
 
 class Pilot:
-    def __init__(self, brain: Brain, cancelled: Callable[[], bool] | None = None) -> None:
+    def __init__(self, brain: Brain, cancelled: IsCancelled | None = None) -> None:
         self.brain, self._cancelled = brain, cancelled
         self._done: dict[tuple[frozenset[int], frozenset[int]], Condition] = {}
 

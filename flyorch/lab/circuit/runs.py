@@ -5,7 +5,7 @@ only a `Simulation` has.
 """
 
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -14,6 +14,7 @@ import numpy as np
 
 import flyneural
 from flyneural import Brain, Simulation
+from flyneural.progress import IsCancelled
 from flyorch.instructions import Instruction
 from flyorch.lab.circuit.catalogue import READOUT
 from flyorch.lab.circuit.metrics import Spikes, read_run
@@ -61,7 +62,7 @@ class Rig:
         self._simulation = lru_cache(maxsize=2)(Simulation)
 
     def run(
-        self, protocol: TrialProtocol, arm: TrialArm, seed: int, cancelled: Callable[[], bool] | None = None
+        self, protocol: TrialProtocol, arm: TrialArm, seed: int, cancelled: IsCancelled | None = None
     ) -> Observation:
         brain = shuffled(self.brain, protocol.design.seed) if arm.name.startswith("shuffled") else self.brain
         if protocol.neuron_model:
@@ -70,7 +71,7 @@ class Rig:
 
 
 def _stimulate(
-    brain: Brain, protocol: TrialProtocol, arm: TrialArm, seed: int, cancelled: Callable[[], bool] | None
+    brain: Brain, protocol: TrialProtocol, arm: TrialArm, seed: int, cancelled: IsCancelled | None
 ) -> Observation:
     result = flyneural.stimulate(
         brain,
@@ -98,7 +99,7 @@ def _simulate(
     protocol: TrialProtocol,
     arm: TrialArm,
     seed: int,
-    cancelled: Callable[[], bool] | None,
+    cancelled: IsCancelled | None,
 ) -> Observation:
     design, frame = protocol.design, scene_of(seed)[1] if arm.sees_task else None
     watched = np.zeros(simulation.brain.info.neurons, bool)
@@ -144,7 +145,7 @@ def run_trial(
     rig: Rig,
     protocol: TrialProtocol,
     done: Sequence[TrialRun] = (),
-    cancelled: Callable[[], bool] | None = None,
+    cancelled: IsCancelled | None = None,
 ) -> Iterator[TrialRun]:
     """The runs that follow `done`. Raises `Cancelled` in the middle of one."""
     intact = {run.seed: run.choice for run in done if run.arm == "intact"}

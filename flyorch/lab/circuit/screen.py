@@ -1,6 +1,5 @@
 """Which cells matter: a screen's protocol, its run on `flyneural.screen`, and trials to confirm its hits."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
 
@@ -11,6 +10,7 @@ import flyneural
 from flyneural import Brain
 from flyneural.cell_names import describe_cells, kinds_of, with_ids
 from flyneural.model import TRIAL_VERSION
+from flyneural.progress import IsCancelled, OnProgress
 from flyorch.lab.circuit import records, views
 from flyorch.lab.circuit.catalogue import ANY_CELLS
 from flyorch.lab.circuit.cells import NEURON_MODEL, group_named, missing, name_of, neurons_in
@@ -58,8 +58,8 @@ def plan_screen(
 def run_screen(
     brain: Brain,
     protocol: views.ScreenProtocol,
-    on_progress: Callable[[int, int], None],
-    cancelled: Callable[[], bool] | None = None,
+    on_progress: OnProgress,
+    cancelled: IsCancelled | None = None,
     resume_dir: Path | None = None,
 ) -> views.ScreenAnalysis:
     design, (stimulus, readout) = protocol.design, (group.neurons for group in protocol.groups)

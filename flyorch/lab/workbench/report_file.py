@@ -4,7 +4,7 @@ import hashlib
 import io
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import PurePosixPath
 from typing import Literal
 
@@ -12,6 +12,7 @@ import numpy as np
 from pydantic import ConfigDict
 
 import flyneural
+from flyneural.progress import OnProgress
 from flyorch.errors import FlyorchError
 from flyorch.lab.stored import MOST_BYTES, Corrupt, decode, unsealed
 from flyorch.lab.views import LabBrain, View
@@ -103,9 +104,7 @@ def _inconsistencies(report: ReportFile, files: Mapping[str, bytes]) -> Iterator
             yield f"chart {chart.number} shows trials that the report does not hold"
 
 
-def divergences(
-    report: ReportFile, brain: "flyneural.Brain", on_progress: Callable[[int, int], None]
-) -> Iterator[str]:
+def divergences(report: ReportFile, brain: "flyneural.Brain", on_progress: OnProgress) -> Iterator[str]:
     simulation, trials = flyneural.Simulation(brain), {trial.number: trial for trial in report.conduct.trials}
     for name in sorted({trial.experiment for trial in trials.values()}):
         if absent := lacking(EXPERIMENTS[name], brain):

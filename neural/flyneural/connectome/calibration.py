@@ -7,9 +7,9 @@ from flyneural.brain import Brain, Notes
 from flyneural.compartments import LESSONS, Compartments, compartment_of, first_compartments
 from flyneural.connectome.cells import Cells, Missing
 from flyneural.connectome.profile import Pathway, Population, Profile
-from flyneural.connectome.progress import Progress
-from flyneural.errors import BrainError
+from flyneural.errors import BrainError, warn
 from flyneural.pathways import reach_of_light, sweep
+from flyneural.progress import OnStage
 from flyneural.reflexes import Reflex, Reflexes
 from flyneural.simulation import Simulation
 
@@ -18,37 +18,34 @@ SEED = 1
 LONGEST_NAME = 60
 
 
-def calibrated(brain: Brain, profile: Profile, progress: Progress) -> Brain:
+def calibrated(brain: Brain, profile: Profile, on_stage: OnStage) -> Brain:
     """With the profile's compartments, and its reflexes, each swept alone through the doses."""
-    notes = replace(brain.notes or Notes(), compartments=_compartments(brain, profile, progress))
+    notes = replace(brain.notes or Notes(), compartments=_compartments(brain, profile))
     try:
-        found = [
-            _find(Cells.of(brain.cells), name, pathway, progress)
-            for name, pathway in profile.reflexes.items()
-        ]
+        found = [_find(Cells.of(brain.cells), name, pathway) for name, pathway in profile.reflexes.items()]
     except Missing as missing:
-        progress.warn(f"The brain has no reflexes. {missing}")
+        warn(f"The brain has no reflexes. {missing}")
         found = []
     if not found:
         return brain.with_notes(notes)
     simulation, unmeasured, measured = Simulation(brain), Reflexes(seed=SEED, pathways=found), []
     top_rates = []
     for number, reflex in enumerate(found):
-        progress.update("Calibrating the reflexes", number, len(found))
+        on_stage("Calibrating the reflexes")(number, len(found))
         rates = sweep(simulation, unmeasured, reflex)
         measured.append(reflex.model_copy(update={"responses_hz": [row[number] for row in rates]}))
         top_rates.append(rates[-1])
-    progress.update("Calibrating the reflexes", len(found), len(found))
+    on_stage("Calibrating the reflexes")(len(found), len(found))
     reflexes = Reflexes(seed=SEED, pathways=measured)
     for reflex, outputs_hz in zip(measured, top_rates, strict=True):
         if not reflex.works:
-            progress.warn(f"The {reflex.name} reflex is dead: {reflex.sense} does not drive {reflex.output}.")
+            warn(f"The {reflex.name} reflex is dead: {reflex.sense} does not drive {reflex.output}.")
         elif reflexes.strongest(outputs_hz).action != reflex.instruction:
-            progress.warn(f"The {reflex.name} reflex is unsound: {reflex.sense} sets off another one more.")
+            warn(f"The {reflex.name} reflex is unsound: {reflex.sense} sets off another one more.")
     return brain.with_notes(replace(notes, reflexes=reflexes))
 
 
-def _compartments(brain: Brain, profile: Profile, progress: Progress) -> Compartments | None:
+def _compartments(brain: Brain, profile: Profile) -> Compartments | None:
     """A further compartment is left out where the tables lack its cells."""
     if not (memory := profile.memory):
         return None
@@ -57,7 +54,7 @@ def _compartments(brain: Brain, profile: Profile, progress: Progress) -> Compart
         for one in further:
             with suppress(Missing):
                 teachers, outputs = (
-                    cells.population(population, f"memory.more_{lesson}", progress).tolist()
+                    cells.population(population, f"memory.more_{lesson}").tolist()
                     for population in (one.teachers, one.outputs)
                 )
                 each.append(compartment_of(brain.cells, lesson, teachers, outputs))
@@ -67,9 +64,9 @@ def _compartments(brain: Brain, profile: Profile, progress: Progress) -> Compart
     return Compartments(each=each) if each else None
 
 
-def _find(cells: Cells, name: str, pathway: Pathway, progress: Progress) -> Reflex:
+def _find(cells: Cells, name: str, pathway: Pathway) -> Reflex:
     sense, output = (
-        cells.population(population, f"reflexes.{name}.{role}", progress).tolist()
+        cells.population(population, f"reflexes.{name}.{role}").tolist()
         for role, population in (("sense", pathway.sense), ("output", pathway.output))
     )
     return Reflex(
@@ -92,14 +89,14 @@ def _in_words(population: Population) -> str:
     return "".join(filter(str.isprintable, ", ".join(parts)))[:LONGEST_NAME] or "unnamed"
 
 
-def check_eye(brain: Brain, progress: Progress) -> None:
+def check_eye(brain: Brain, on_stage: OnStage) -> None:
     if {"eye", "readout"} & set(brain.lacks):
         return
-    progress.update("Trying the eye", 0, 1)
+    on_stage("Trying the eye")(0, 1)
     readout = reach_of_light(brain)[-1]
-    progress.update("Trying the eye", 1, 1)
+    on_stage("Trying the eye")(1, 1)
     if not readout.changed:
-        progress.warn(
+        warn(
             "Light does not reach the readout, so the selectors that look at the frame (such as adaptive) "
             "are blind on this brain. `flyorch probe` shows how far it gets, and which selectors work."
         )

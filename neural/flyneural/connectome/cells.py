@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 from flyneural.anatomy import Anatomy
 from flyneural.connectome.columns import NEURON_COLUMNS
 from flyneural.connectome.profile import Conditions, Neurons, Population, Profile
-from flyneural.connectome.progress import Progress
-from flyneural.errors import BrainError
+from flyneural.errors import BrainError, warn
 from flyneural.labels import ALIASES, Labels, canonical, find, near_matches, near_values, spelled
 
 ID_NAMES = frozenset(map(canonical, NEURON_COLUMNS["id"]))
@@ -77,9 +76,7 @@ class Cells:
                 chosen |= self.meeting(conditions, [])
         return chosen
 
-    def population(
-        self, population: Population | None, role: str, progress: Progress, required: bool = True
-    ) -> NDArray[np.intp]:
+    def population(self, population: Population | None, role: str, required: bool = True) -> NDArray[np.intp]:
         if population is None:
             return np.zeros(0, np.intp)
         chosen, remarks = np.zeros(len(self.ids), bool), list[str]()
@@ -90,10 +87,10 @@ class Cells:
             if required:
                 raise Missing(f"The profile's {role} is missing: {remarks[0]} Correct the profile.")
         for remark in remarks:
-            progress.warn(f"In the profile's {role}, {remark}")
+            warn(f"In the profile's {role}, {remark}")
         return np.flatnonzero(chosen)
 
-    def corrected(self, profile: Profile, progress: Progress) -> "Cells":
+    def corrected(self, profile: Profile) -> "Cells":
         """With the profile's aliases and transmitters."""
         labels = dict(self.labels)
         for alias, population in profile.aliases.items():
@@ -104,7 +101,7 @@ class Cells:
             if (wrong := self.where_present(population) & ~stated.matches(name)).any():
                 labels["transmitter"] = stated.with_name(name, wrong)
                 types = ", ".join(self.text("type").take(np.flatnonzero(wrong)).names[1:6])
-                progress.warn(f"{wrong.sum():,} cells ({types}) were given the transmitter {name}.")
+                warn(f"{wrong.sum():,} cells ({types}) were given the transmitter {name}.")
         return replace(self, labels=labels)
 
     def kept(self, rule: Neurons) -> "Cells":

@@ -1,5 +1,6 @@
 """The one compiler: cells, edges and a profile in, a brain out."""
 
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -13,9 +14,8 @@ from flyneural.connectome.graph import MOST_NEURONS, MOST_UNMATCHED, Graph, Rows
 from flyneural.connectome.naming import name_and_label
 from flyneural.connectome.plasticity import plastic_arrays
 from flyneural.connectome.profile import Population, Profile, Signs
-from flyneural.connectome.progress import Progress
 from flyneural.connectome.retina import map_retina
-from flyneural.errors import BrainError
+from flyneural.errors import BrainError, warn
 from flyneural.labels import Labels
 
 INHIBITORY = ("gaba", "glutamate", "histamine")
@@ -32,17 +32,17 @@ class Wiring:
     min_synapses: int = 1
 
 
-def compile_brain(cells: Cells, wiring: Wiring, profile: Profile, progress: Progress) -> tuple[Brain, Tally]:
+def compile_brain(cells: Cells, wiring: Wiring, profile: Profile) -> tuple[Brain, Tally]:
     """From the cells that `neurons_of` gives. The brain has no reflexes yet."""
     # Whatever can be wrong with the cells or the profile shows before the long read of the edges.
-    roles = find_roles(cells, profile, progress)
-    signs = find_signs(cells, profile.signs, wiring.signed, progress)
+    roles = find_roles(cells, profile)
+    signs = find_signs(cells, profile.signs, wiring.signed)
 
     order = engine_order(cells)
     graph, tally = build_graph(cells.ids[order], wiring.batches, wiring.min_synapses)
     check_match(graph, tally, profile, wiring.min_synapses)
-    apply_signs(cells, graph, order, signs, profile.signs, progress)
-    roles["eye"], pixels, channels = map_retina(cells, graph, order, profile.eye, progress)
+    apply_signs(cells, graph, order, signs, profile.signs)
+    roles["eye"], pixels, channels = map_retina(cells, graph, order, profile.eye)
 
     anatomy = describe(cells, roles)
     name, label = name_and_label(profile, anatomy, graph, order, wiring.min_synapses)
@@ -66,20 +66,20 @@ def compile_brain(cells: Cells, wiring: Wiring, profile: Profile, progress: Prog
     }
     for array in arrays.values():
         array.flags.writeable = False  # like a loaded brain's, or the engine would be compiled again
-    return Brain(fields, arrays, notes=Notes(annotations_of(cells, progress))), tally
+    return Brain(fields, arrays, notes=Notes(annotations_of(cells))), tally
 
 
-def neurons_of(table: Cells, profile: Profile, progress: Progress) -> Cells:
-    cells = table.kept(profile.neurons).corrected(profile, progress)
+def neurons_of(table: Cells, profile: Profile) -> Cells:
+    cells = table.kept(profile.neurons).corrected(profile)
     check_limits(cells)
     return cells
 
 
-def fitting_parts(cells: Cells, profile: Profile, progress: Progress) -> Profile:
+def fitting_parts(cells: Cells, profile: Profile) -> Profile:
     """A profile that the user did not ask for loses the parts whose cells are missing."""
     bare = profile.model_copy(update={"eye": None, "readout": None, "memory": None})
     if not cells.text("type").codes.any():
-        progress.warn(
+        warn(
             "The tables have no cell types, so the brain has no reflexes, eye or memory. For those, add "
             "FlyWire Codex's consolidated_cell_types and classification to the folder."
         )
@@ -88,19 +88,15 @@ def fitting_parts(cells: Cells, profile: Profile, progress: Progress) -> Profile
     for purpose, parts in (("eye or readout", ("eye", "readout")), ("memory", ("memory",))):
         update = {part: getattr(profile, part) for part in parts}
         try:
-            find_roles(cells, bare.model_copy(update=update), Quiet())
+            with warnings.catch_warnings(action="ignore"):  # compiling gives them, of the parts that stay
+                find_roles(cells, bare.model_copy(update=update))
         except Missing:
             lost.append(purpose)
         else:
             fitting = fitting.model_copy(update=update)
     if lost:
-        progress.warn(f"The tables lack FlyWire's cell types, so the brain has no {' and no '.join(lost)}.")
+        warn(f"The tables lack FlyWire's cell types, so the brain has no {' and no '.join(lost)}.")
     return fitting
-
-
-class Quiet(Progress):
-    def warn(self, message: str) -> None:
-        pass
 
 
 def check_match(graph: Graph, tally: Tally, profile: Profile, min_synapses: int) -> None:
@@ -115,11 +111,11 @@ def check_match(graph: Graph, tally: Tally, profile: Profile, min_synapses: int)
         raise BrainError(f"No pair of neurons has {min_synapses:,} synapses. Lower --min-synapses.")
 
 
-def annotations_of(cells: Cells, progress: Progress) -> dict[str, Labels]:
+def annotations_of(cells: Cells) -> dict[str, Labels]:
     kept = {}
     for column, labels in cells.labels.items():
         if sum(map(len, labels.names)) > MOST_ANNOTATION_CHARACTERS:
-            progress.warn(f"The column {column} was not kept, as its distinct values take over 8 MB.")
+            warn(f"The column {column} was not kept, as its distinct values take over 8 MB.")
         elif column not in IN_ANATOMY:
             kept[column] = labels
     return kept
@@ -153,15 +149,15 @@ def codes_among(labels: Labels, names: tuple[str, ...]) -> NDArray[np.uint8]:
     return np.array([names.index(name) for name in labels.names], np.uint8).take(labels.codes)
 
 
-def find_roles(cells: Cells, profile: Profile, progress: Progress) -> dict[str, NDArray[np.intp]]:
+def find_roles(cells: Cells, profile: Profile) -> dict[str, NDArray[np.intp]]:
     def find(population: Population | None, role: str) -> NDArray[np.intp]:
-        return cells.population(population, role, progress)
+        return cells.population(population, role)
 
     eye, readout, memory = profile.eye, profile.readout, profile.memory
     compared = find(readout.cells if readout else None, "readout.cells")
     roles = {
         "gate": find(readout.gate if readout else None, "readout.gate"),
-        "tonic": cells.population(eye.tonic if eye else None, "eye.tonic", progress, required=False),
+        "tonic": cells.population(eye.tonic if eye else None, "eye.tonic", required=False),
         "kenyon": find(memory.kenyon if memory else None, "memory.kenyon"),
     }
     for role, side in (("left", "L"), ("right", "R")):
@@ -172,7 +168,8 @@ def find_roles(cells: Cells, profile: Profile, progress: Progress) -> dict[str, 
                 "sides. Check the neuron table's side column (L and R, or left and right)."
             )
     if eye:
-        cells.population(eye.receptors[0].cells, "eye.receptors", Quiet())
+        with warnings.catch_warnings(action="ignore"):  # mapping the retina gives them
+            cells.population(eye.receptors[0].cells, "eye.receptors")
     for group in ("reward", "punishment"):
         compartment = getattr(memory, group, None)
         roles[group] = find(compartment and compartment.teachers, f"memory.{group}.teachers")
@@ -182,7 +179,7 @@ def find_roles(cells: Cells, profile: Profile, progress: Progress) -> dict[str, 
     return roles
 
 
-def find_signs(cells: Cells, rule: Signs, signed: bool, progress: Progress) -> NDArray[np.int8]:
+def find_signs(cells: Cells, rule: Signs, signed: bool) -> NDArray[np.int8]:
     signs = np.ones(len(cells.ids), np.int8)
     transmitters = cells.text("transmitter")
     for sign, population, role, usual in (
@@ -190,13 +187,11 @@ def find_signs(cells: Cells, rule: Signs, signed: bool, progress: Progress) -> N
         (0, rule.modulatory, "signs.modulatory", MODULATORY),
     ):
         if population:
-            signs[cells.population(population, role, progress)] = sign
+            signs[cells.population(population, role)] = sign
         elif population is None and not signed:
             signs[np.isin(transmitters.names, usual)[transmitters.codes]] = sign
     if (signs >= 0).all() and not signed and rule.inhibitory is None:
-        progress.warn(
-            "No neuron is inhibitory. Add a transmitter column, or signs.inhibitory to the profile."
-        )
+        warn("No neuron is inhibitory. Add a transmitter column, or signs.inhibitory to the profile.")
     return signs
 
 
@@ -206,14 +201,13 @@ def apply_signs(
     order: NDArray[np.intp],
     signs: NDArray[np.int8],
     rule: Signs,
-    progress: Progress,
 ) -> None:
     inhibitory = np.repeat(signs[order] < 0, np.diff(graph.offsets))
     np.negative(graph.weights, out=graph.weights, where=inhibitory & (graph.weights > 0))
     places = np.argsort(order)
     for exception in rule.excitatory_edges:
         pre, post = (
-            places[cells.population(end, "signs.excitatory_edges", progress, required=False)]
+            places[cells.population(end, "signs.excitatory_edges", required=False)]
             for end in (exception.pre, exception.post)
         )
         edges = graph.edges_of(pre)[1]

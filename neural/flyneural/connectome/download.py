@@ -9,8 +9,8 @@ from pathlib import Path
 import httpx
 import socksio
 
-from flyneural.connectome.progress import Progress
 from flyneural.errors import BrainError
+from flyneural.progress import OnStage
 
 PAUSES = (1.0, 2.0, 4.0, 8.0)  # seconds before each further try that follows no progress
 TIMEOUT = 30.0
@@ -23,14 +23,14 @@ class Pinned:
     size: int
     sha256: str
 
-    def matches(self, path: Path, progress: Progress) -> bool:
+    def matches(self, path: Path, on_stage: OnStage) -> bool:
         if not path.is_file() or path.stat().st_size != self.size:
             return False
         digest = hashlib.sha256()
         with path.open("rb") as file:
             while piece := file.read(1 << 20):
                 digest.update(piece)
-                progress.update(f"Checking {self.name}", file.tell(), self.size)
+                on_stage(f"Checking {self.name}")(file.tell(), self.size)
         return digest.hexdigest() == self.sha256
 
     def unfinished(self, folder: Path) -> Path:
@@ -44,16 +44,16 @@ def size_of(path: Path) -> int:
     return path.stat().st_size if path.exists() else 0
 
 
-def download(pinned: Pinned, base_url: str, folder: Path, progress: Progress) -> None:
+def download(pinned: Pinned, base_url: str, folder: Path, on_stage: OnStage) -> None:
     path, part = folder / pinned.name, pinned.unfinished(folder)
-    if pinned.matches(path, progress):
+    if pinned.matches(path, on_stage):
         return
     path.unlink(missing_ok=True)
     url = f"{base_url.rstrip('/')}/{pinned.name}"
     # What an earlier run left may be the bad part, so then one fresh download follows.
     for _ in range(2 if size_of(part) else 1):
-        fetch_with_retries(pinned, url, part, progress)
-        if pinned.matches(part, progress):
+        fetch_with_retries(pinned, url, part, on_stage)
+        if pinned.matches(part, on_stage):
             part.replace(path)
             return
         part.unlink()
@@ -63,11 +63,11 @@ def download(pinned: Pinned, base_url: str, folder: Path, progress: Progress) ->
     )
 
 
-def fetch_with_retries(pinned: Pinned, url: str, part: Path, progress: Progress) -> None:
+def fetch_with_retries(pinned: Pinned, url: str, part: Path, on_stage: OnStage) -> None:
     failures, furthest = 0, size_of(part)
     while size_of(part) < pinned.size:
         try:
-            fetch(pinned, url, part, progress)
+            fetch(pinned, url, part, on_stage)
             return
         except (httpx.InvalidURL, httpx.UnsupportedProtocol) as error:
             raise BrainError(f"{url} is not an HTTP address. Check --mirror.") from error
@@ -85,7 +85,7 @@ def fetch_with_retries(pinned: Pinned, url: str, part: Path, progress: Progress)
             failures += 1
 
 
-def fetch(pinned: Pinned, url: str, part: Path, progress: Progress) -> None:
+def fetch(pinned: Pinned, url: str, part: Path, on_stage: OnStage) -> None:
     """Adds to `part`. A reply that starts from the beginning replaces it only once it has the full size."""
     have = size_of(part)
     headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={have}-"} if have else {})
@@ -94,13 +94,13 @@ def fetch(pinned: Pinned, url: str, part: Path, progress: Progress) -> None:
             return  # the server's file is too short, which the caller's check reports
         response.raise_for_status()
         if re.fullmatch(rf"bytes {have}-\d+/({pinned.size}|\*)", response.headers.get("Content-Range", "")):
-            if receive(response, pinned, part, progress) < pinned.size:
+            if receive(response, pinned, part, on_stage) < pinned.size:
                 raise httpx.ReadError("the reply ended early")
             return
         whole = part.with_suffix(".again") if have else part
         try:
             whole.unlink(missing_ok=True)
-            if receive(response, pinned, whole, progress) != pinned.size:
+            if receive(response, pinned, whole, on_stage) != pinned.size:
                 whole.unlink()
                 raise BrainError(
                     f"{url} gave something other than the file, such as a network's sign-in page. Sign in "
@@ -121,12 +121,12 @@ def open_client() -> httpx.Client:
         ) from error
 
 
-def receive(response: httpx.Response, pinned: Pinned, path: Path, progress: Progress) -> int:
+def receive(response: httpx.Response, pinned: Pinned, path: Path, on_stage: OnStage) -> int:
     """Appends the body, but not far past the pinned size, and gives the file's length."""
     with path.open("ab") as file:
         for piece in response.iter_bytes():
             file.write(piece)
-            progress.update(f"Downloading {pinned.name}", min(file.tell(), pinned.size), pinned.size)
+            on_stage(f"Downloading {pinned.name}")(min(file.tell(), pinned.size), pinned.size)
             if file.tell() > pinned.size:
                 break
         return file.tell()

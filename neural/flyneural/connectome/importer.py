@@ -13,11 +13,11 @@ from flyneural.connectome.cells import Cells
 from flyneural.connectome.columns import EDGE_COLUMNS, NEURON_COLUMNS
 from flyneural.connectome.graph import MOST_UNMATCHED, IdIndex, Rows
 from flyneural.connectome.profile import Profile
-from flyneural.connectome.progress import Progress
 from flyneural.connectome.sources import Source
 from flyneural.connectome.values import decimals, points, refuse, signs, whole_numbers
-from flyneural.errors import BrainError
+from flyneural.errors import BrainError, warn
 from flyneural.labels import Labels, near_matches, spelled
+from flyneural.progress import OnStage
 
 MOST_NEURON_BYTES = 2 * 10**9
 MOST_EDGE_BYTES = 20 * 10**9
@@ -31,8 +31,8 @@ def open_edges(path: Path, profile: Profile) -> Source:
     return Source(path, MOST_EDGE_BYTES, EDGE_COLUMNS, required, profile.columns)
 
 
-def read_edges(source: Source, progress: Progress) -> Iterator[Rows]:
-    for batch in source.batches(progress):
+def read_edges(source: Source, on_stage: OnStage) -> Iterator[Rows]:
+    for batch in source.batches(on_stage):
         pre, post, weight = (
             whole_numbers(source.table, source.columns[name], batch[name], ids=name != "weight")
             for name in ("pre", "post", "weight")
@@ -60,14 +60,14 @@ def open_exactly(paths: Sequence[Path], schemas: Sequence[Mapping[str, str]]) ->
     return sources
 
 
-def read_cells(sources: Sequence[Source], profile: Profile, progress: Progress) -> Cells:
+def read_cells(sources: Sequence[Source], profile: Profile, on_stage: OnStage) -> Cells:
     """The first table lists the neurons. Later ones add the columns that it lacks, joined by id."""
     ids: NDArray[np.int64] = np.zeros(0, np.int64)
     rows: NDArray[np.intp]
     labels: dict[str, Labels] = {}
     numbers: dict[str, NDArray[np.float64]] = {}
     for source in sources:
-        columns = read_whole(source, progress)
+        columns = read_whole(source, on_stage)
         own_ids = whole_numbers(source.table, source.columns["id"], columns["id"], ids=True)
         if source is sources[0]:
             ids, rows = own_ids, np.arange(len(own_ids))
@@ -77,7 +77,7 @@ def read_cells(sources: Sequence[Source], profile: Profile, progress: Progress) 
             values = columns[name]
             try:
                 if name not in NUMERIC:
-                    labels.setdefault(name, text_column(source, name, values, progress).take(rows))
+                    labels.setdefault(name, text_column(source, name, values).take(rows))
                 elif name != "id":
                     parsed = (points if name == "position" else decimals)(source.table, position, values)
                     numbers.setdefault(name, np.concatenate([parsed, parsed[:1] * np.nan])[rows])
@@ -117,9 +117,9 @@ def sides_in(instances: Labels) -> Labels:
     return Labels.coded(sides, instances.codes)
 
 
-def read_whole(source: Source, progress: Progress) -> dict[str, pa.Array]:
+def read_whole(source: Source, on_stage: OnStage) -> dict[str, pa.Array]:
     batches, rows = [], 0
-    for batch in source.batches(progress):
+    for batch in source.batches(on_stage):
         batches.append(batch)
         rows += len(batch["id"])
         if rows > MOST_NEURON_ROWS:
@@ -137,12 +137,12 @@ def labels_of(values: pa.Array, column: str) -> Labels:
     return Labels.coded(names, encoded.indices.to_numpy())
 
 
-def text_column(source: Source, name: str, values: pa.Array, progress: Progress) -> Labels:
+def text_column(source: Source, name: str, values: pa.Array) -> Labels:
     labels = labels_of(values, name)
     if name == "side":
         strange = values.filter(pa.array(labels.codes == 0)).drop_null()
         if len(strange):
-            progress.warn(
+            warn(
                 f"{source.table.path}: {len(strange):,} rows have a side such as {strange[0].as_py()!r} "
                 "that is not left, right or middle. It counts as unknown."
             )

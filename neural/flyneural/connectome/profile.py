@@ -5,17 +5,15 @@ import unicodedata
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from bs4.dammit import UnicodeDammit
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from flyneural.compartments import MOST_COMPARTMENTS
 from flyneural.errors import BrainError
 from flyneural.reflexes import MOST_REFLEXES, Action, Line, Name, Weights
+from flyneural.text import decode_text
 
 BUILT_IN = Path(__file__).parent / "profiles"
 MOST_BYTES = 1 << 20
-# Tried in this order, after a byte order mark. A statistical detector reads some short UTF-8 as Windows text.
-ENCODINGS = ("utf-8", "cp1252", "latin-1")
 
 
 def as_conditions(value: Any) -> Any:
@@ -121,8 +119,7 @@ def read_profile(source: Path | str) -> Profile:
         raise BrainError(f"There is no profile {source}. Give a TOML file, or one of: {', '.join(built_in)}.")
     if path.stat().st_size > MOST_BYTES:
         raise BrainError(f"{path} is over 1 MB, the limit for a profile. Check that it is the right file.")
-    content = path.read_bytes() or b"\n"  # given nothing, the decoder logs a false warning
-    text = UnicodeDammit(content, user_encodings=ENCODINGS).unicode_markup or ""
+    text = decode_text(path.read_bytes())
     try:
         return Profile.model_validate(
             tomllib.loads(unicodedata.normalize("NFC", "\n".join(text.splitlines())))

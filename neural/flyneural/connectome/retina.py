@@ -8,13 +8,12 @@ from numpy.typing import NDArray
 from flyneural.connectome.cells import Cells
 from flyneural.connectome.graph import Graph
 from flyneural.connectome.profile import Eye
-from flyneural.connectome.progress import Progress
 from flyneural.errors import BrainError
 from flyneural.model import CHANNELS, FRAME_HEIGHT, FRAME_WIDTH
 
 
 def map_retina(
-    cells: Cells, graph: Graph, order: NDArray[np.intp], eye: Eye | None, progress: Progress
+    cells: Cells, graph: Graph, order: NDArray[np.intp], eye: Eye | None
 ) -> tuple[NDArray[np.intp], NDArray[np.uint32], NDArray[np.uint8]]:
     """The receptors that get light, and the pixel and the channel of each."""
     if eye is None:
@@ -24,13 +23,13 @@ def map_retina(
     points, channels = np.full((count, 2), np.nan), np.zeros(count, np.uint8)
     groups = []
     for number, receptors in enumerate(eye.receptors):
-        group = cells.population(receptors.cells, "eye.receptors", progress, required=number == 0)
+        group = cells.population(receptors.cells, "eye.receptors", required=number == 0)
         groups.append(group)
         channels[group] = CHANNELS.index(receptors.sees)
         if eye.layout == "columns":
             counted = ~np.isnan(cells.hexes[:, 0] + cells.hexes[:, 1])
             if receptors.onto:
-                counted &= np.isin(np.arange(count), cells.population(receptors.onto, "eye's onto", progress))
+                counted &= np.isin(np.arange(count), cells.population(receptors.onto, "eye's onto"))
             mapped, (first, second) = strongest_columns(cells, graph, order, group, counted)
             points[mapped] = np.stack([first - second / 2, second * math.sqrt(3) / 2], axis=1)
 

@@ -8,12 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from flyneural.connectome.columns import recognise, unnamed_column
-from flyneural.connectome.progress import Progress
 from flyneural.connectome.tables import FeatherTable, ParquetTable, Table
 from flyneural.connectome.text_tables import TextTable
 from flyneural.connectome.values import cleaned, is_text
 from flyneural.errors import BrainError
 from flyneural.labels import canonical
+from flyneural.progress import OnStage
 
 UNREADABLE = {
     b"PK\x03\x04": "a ZIP archive or a spreadsheet. Unpack it, or save it as CSV",
@@ -82,11 +82,11 @@ class Source:
             if name and name not in taken and name not in self.columns and position not in skipped:
                 self.annotations.setdefault(name, position)
 
-    def batches(self, progress: Progress) -> Iterator[dict[str, pa.Array]]:
+    def batches(self, on_stage: OnStage) -> Iterator[dict[str, pa.Array]]:
         """Without blank rows, or a header that repeats where files were joined."""
         wanted = self.columns | self.annotations
         first = self.table.names[next(iter(wanted.values()))]
-        for raw in self.table.read(list(wanted.values()), progress):
+        for raw in self.table.read(list(wanted.values()), on_stage):
             arrays = [cleaned(values) for values in raw]
             if arrays[0].null_count or is_text(arrays[0]):
                 kept = reduce(pc.or_, [values.is_valid() for values in arrays[: len(self.columns)]])

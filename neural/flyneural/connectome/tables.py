@@ -9,8 +9,8 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.csv
 
-from flyneural.connectome.progress import Progress
 from flyneural.errors import BrainError
+from flyneural.progress import OnStage
 
 BATCH_ROWS = 1 << 17
 
@@ -23,7 +23,7 @@ class Table:
     def __init__(self, path: Path, most_bytes: int) -> None:
         self.path, self.most_bytes = path, most_bytes
 
-    def read(self, columns: Sequence[int], progress: Progress) -> Iterator[list[pa.Array]]:
+    def read(self, columns: Sequence[int], on_stage: OnStage) -> Iterator[list[pa.Array]]:
         raise NotImplementedError
 
     def where(self, column: int, value: str) -> str:
@@ -50,14 +50,14 @@ class FeatherTable(Table):
         with self.failing_plainly(), pa.OSFile(str(path)) as file:
             self.names = pa.ipc.open_file(file).schema.names
 
-    def read(self, columns: Sequence[int], progress: Progress) -> Iterator[list[pa.Array]]:
+    def read(self, columns: Sequence[int], on_stage: OnStage) -> Iterator[list[pa.Array]]:
         included = sorted(set(columns))
         with self.failing_plainly(), pa.OSFile(str(self.path)) as file:
             reader = pa.ipc.open_file(file, options=pa.ipc.IpcReadOptions(included_fields=included))
             for number in range(reader.num_record_batches):
                 batch = reader.get_batch(number)
                 yield [batch.column(included.index(column)) for column in columns]
-                progress.update(f"Reading {self.path.name}", number + 1, reader.num_record_batches)
+                on_stage(f"Reading {self.path.name}")(number + 1, reader.num_record_batches)
 
 
 class ParquetTable(Table):
@@ -68,10 +68,10 @@ class ParquetTable(Table):
         with self.failing_plainly():
             self.names = pyarrow.parquet.read_schema(path).names
 
-    def read(self, columns: Sequence[int], progress: Progress) -> Iterator[list[pa.Array]]:
+    def read(self, columns: Sequence[int], on_stage: OnStage) -> Iterator[list[pa.Array]]:
         names, done = [self.names[column] for column in columns], 0
         with self.failing_plainly(), pyarrow.parquet.ParquetFile(self.path) as file:
             for batch in file.iter_batches(BATCH_ROWS, columns=sorted(set(names))):
                 yield [batch.column(batch.schema.names.index(name)) for name in names]
                 done += len(batch)
-                progress.update(f"Reading {self.path.name}", done, file.metadata.num_rows)
+                on_stage(f"Reading {self.path.name}")(done, file.metadata.num_rows)

@@ -1,10 +1,8 @@
 """Delimited text as people save it: any usual delimiter and encoding, title rows, ragged rows, gzip."""
 
-import codecs
 import csv
 import gzip
 import io
-import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,26 +11,18 @@ from typing import IO, Any, NamedTuple, TextIO, cast
 import pyarrow as pa
 import pyarrow.csv
 
-from flyneural.connectome.progress import Progress
 from flyneural.connectome.tables import Table
 from flyneural.errors import BrainError
+from flyneural.progress import OnStage
+from flyneural.text import encoding_of
 
 DELIMITERS = ",\t;| "
 MISSING = ("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "<NA>")
 HEADER_LINES = 50  # how far down the header may be
 LONGEST_LINE = 1 << 20
 BLOCK = 1 << 22
+SAMPLE_BYTES = 1 << 26  # what decides the encoding, which covers all of any known table of neurons
 GZIP_MARK = b"\x1f\x8b"
-
-
-def read_as_windows_text(error: UnicodeError) -> tuple[str, int]:
-    """Decided byte by byte, since the first that is not UTF-8 may come gigabytes into a stream."""
-    if not isinstance(error, UnicodeDecodeError):
-        raise error
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("flyneural.windows", read_as_windows_text)
 
 
 class Header(NamedTuple):
@@ -45,6 +35,8 @@ class TextTable(Table):
     def __init__(self, path: Path, most_bytes: int, is_header: Callable[[list[str]], bool]) -> None:
         """The header is the first line that `is_header` accepts, or else the widest."""
         super().__init__(path, most_bytes)
+        with self.unpacked() as (stream, _):
+            self.encoding = encoding_of(stream.read(SAMPLE_BYTES))
         with self.opened() as (text, _):
             candidates = list(self.possible_headers(text))
         if not candidates:
@@ -75,16 +67,18 @@ class TextTable(Table):
         return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
 
     @contextmanager
-    def opened(self) -> Iterator[tuple[TextIO, IO[bytes]]]:
+    def unpacked(self) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
+        """Yield the table's bytes, and the file on disk, whose position tells the progress."""
         with self.failing_plainly(), self.path.open("rb") as file:
-            stream = file
-            if file.peek(2).startswith(GZIP_MARK):
-                stream = cast(io.BufferedReader, gzip.GzipFile(fileobj=file))
-            encoding = json.detect_encoding(stream.peek(4))  # UTF-8, 16 or 32, whatever the syntax
-            with io.TextIOWrapper(stream, encoding, "flyneural.windows") as text:
-                yield text, file
+            is_packed = file.peek(2).startswith(GZIP_MARK)
+            yield cast(IO[bytes], gzip.GzipFile(fileobj=file)) if is_packed else file, file
 
-    def read(self, columns: Sequence[int], progress: Progress) -> Iterator[list[pa.Array]]:
+    @contextmanager
+    def opened(self) -> Iterator[tuple[TextIO, IO[bytes]]]:
+        with self.unpacked() as (stream, file), io.TextIOWrapper(stream, self.encoding, "replace") as text:
+            yield text, file
+
+    def read(self, columns: Sequence[int], on_stage: OnStage) -> Iterator[list[pa.Array]]:
         size, characters, line = self.path.stat().st_size, 0, self.header_line
         with self.opened() as (text, file):
             for _ in range(self.header_line):
@@ -95,7 +89,7 @@ class TextTable(Table):
                     raise self.too_large()
                 yield self.split(block, columns, line)
                 line += block.count("\n")
-                progress.update(f"Reading {self.path.name}", file.tell(), size)
+                on_stage(f"Reading {self.path.name}")(file.tell(), size)
 
     def next_block(self, text: TextIO) -> str:
         """Whole lines, ending outside quotes where the quotes pair up."""

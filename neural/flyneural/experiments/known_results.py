@@ -13,14 +13,13 @@ from numpy.typing import NDArray
 from flyneural.brain import Brain
 from flyneural.cell_names import ID_COLUMN, MOST_FILE_BYTES, find_cells
 from flyneural.connectome.graph import Graph
-from flyneural.connectome.progress import Progress
 from flyneural.connectome.sources import Source
 from flyneural.connectome.values import whole_numbers
 from flyneural.errors import BrainError, check_range
 from flyneural.experiments.design import Group, Settings
-from flyneural.experiments.runner import OnProgress
 from flyneural.experiments.stimulation import MOST_SHUFFLED, Condition, stimulate, wirings
 from flyneural.model import STEPS_PER_SECOND
+from flyneural.progress import OnProgress, ignore_stage
 from flyneural.reflexes import LEAST_HZ
 
 # The cells of Shiu et al.'s notebook, in FlyWire v783. One more sugar cell has had another id since v630.
@@ -167,7 +166,7 @@ def has_cells(brain: Brain, known: Known) -> bool:
 def published_rates(brain: Brain, path: Path) -> tuple[NDArray[np.float64], float, int]:
     """Each cell's rate in trials of 1 s, the rate at which sugar was driven, and the count of unknown ids."""
     source = Source(path, MOST_FILE_BYTES, {**ID_COLUMN, "trial": ("trial",)}, ["id", "trial"], {})
-    batches = list(source.batches(Progress()))
+    batches = list(source.batches(ignore_stage))
     if not batches:
         raise BrainError(f"{path} holds no spike. Give one of Shiu et al.'s sugarR files.")
     ids, trials = (

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cached_property
-from threading import Event
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -21,9 +20,10 @@ from flyneural.engine.circuit import Circuit
 from flyneural.engine.intrinsics import LANES
 from flyneural.engine.jit import specialised
 from flyneural.engine.trial import MOST_SPIKES, Events, Trial
-from flyneural.errors import BrainError, Cancelled, check_range
+from flyneural.errors import BrainError, check_range
 from flyneural.experiments.design import Drive
 from flyneural.model import STEPS_PER_SECOND
+from flyneural.progress import Cancelled, IsCancelled, never_cancelled
 
 MOST_WORKERS = 256
 STEPS_AT_ONCE = STEPS_PER_SECOND  # between two looks at whether to stop
@@ -31,8 +31,6 @@ PATIENCE_SECONDS = 0.1
 
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
-OnProgress = Callable[[int, int], None]
-IsCancelled = Callable[[], bool]
 
 
 class Spikes(NamedTuple):
@@ -51,10 +49,10 @@ def pages(dtype: DTypeLike, *shape: int) -> NDArray[Any]:
 class Runner:
     """The memory for one trial at a time, on any circuit of one size. Only what is used is paged in."""
 
-    def __init__(self, circuit: Circuit, steps: int, stop: Event | None = None) -> None:
+    def __init__(self, circuit: Circuit, steps: int, cancelled: IsCancelled = never_cancelled) -> None:
         neurons, edges = len(circuit.adapts), len(circuit.targets)
         size = (neurons // LANES + 1) * LANES  # with at least one to spare
-        self.circuit, self.steps, self.stop = circuit, steps, stop or Event()
+        self.circuit, self.steps, self.cancelled = circuit, steps, cancelled
         self.trial = Trial(
             sizes=pages(np.int64, engine.LINKS + 1),
             scales=pages(np.float64, engine.FAST_AHEAD + 1),
@@ -99,7 +97,7 @@ class Runner:
     def advance(self, until: int | None = None) -> None:
         until = self.steps if until is None else until
         while (step := int(self.trial.sizes[engine.STEP])) < until:
-            if self.stop.is_set():
+            if self.cancelled():
                 raise Cancelled
             if not self._advance(self.circuit, self.trial, self.events, min(until, step + STEPS_AT_ONCE)):
                 raise BrainError(
@@ -174,7 +172,10 @@ class Threads:
 
     def __init__(self, pool: ThreadPoolExecutor, workers: int, cancelled: IsCancelled | None) -> None:
         self._pool, self._workers, self._cancelled = pool, workers, cancelled
-        self.stop = Event()
+        self.closed = False
+
+    def is_closed(self) -> bool:
+        return self.closed
 
     def map(self, work: Callable[[Job], Outcome], jobs: Iterable[Job]) -> Iterator[Outcome]:
         """In order, and only a few jobs ahead, so that memory does not grow with their number."""
@@ -202,5 +203,5 @@ def open_threads(workers: int, cancelled: IsCancelled | None) -> Iterator[Thread
         try:
             yield threads
         finally:
-            threads.stop.set()
+            threads.closed = True
             pool.shutdown(cancel_futures=True)

@@ -11,34 +11,31 @@ from dataclasses import asdict, dataclass, field
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from threading import Event
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, NonNegativeInt, ValidationError
-from scipy.special import stdtrit
 
 from flyneural import model
 from flyneural.brain import Brain
 from flyneural.cell_names import Cells, find_cells, kind_name, kinds_of
 from flyneural.engine.circuit import MUTE, Circuit, circuit_of, read_only
-from flyneural.errors import BrainError, Cancelled, check_range
+from flyneural.errors import BrainError, check_range
 from flyneural.experiments.design import MOST_TRIALS, Design, Drive, Group, Settings, design_of, rates_in
 from flyneural.experiments.runner import (
     PATIENCE_SECONDS,
-    IsCancelled,
-    OnProgress,
     Runner,
     load_engine,
     open_threads,
     worker_count,
 )
 from flyneural.experiments.stimulation import Bench, Condition
+from flyneural.intervals import CONFIDENCE, t_critical
+from flyneural.progress import Cancelled, IsCancelled, OnProgress, ignore_progress, never_cancelled
 
 MOST_CANDIDATES = 5_000
 CANDIDATES_IN_A_JOB = 50
-CONFIDENCE = 0.95
 WORKER_SECONDS = 60  # how long a cluster may be without a worker at the start
 JOBS_IN_FLIGHT = 1_000
 
@@ -78,12 +75,12 @@ class Finished(BaseModel):
     """Of the readout, for each candidate."""
 
 
-def run_job(plan: Plan, job: tuple[int, int], stop: Event | None = None) -> Finished:
+def run_job(plan: Plan, job: tuple[int, int], cancelled: IsCancelled = never_cancelled) -> Finished:
     if plan.version != model.TRIAL_VERSION:
         raise BrainError("A worker has another version of flyorch. Install the same one everywhere.")
     trial, first = job
     candidates = plan.candidates[first : first + CANDIDATES_IN_A_JOB]
-    runner = Runner(read_only(plan.circuit), plan.settings.steps, stop)
+    runner = Runner(read_only(plan.circuit), plan.settings.steps, cancelled)
 
     def readout_under(drive: Drive) -> int:
         runner.draw(drive, plan.settings.seed, trial)
@@ -110,7 +107,7 @@ def silenced_in_turn(
     first_spikes[(circuit.polarities == MUTE) | (np.diff(circuit.offsets) == 0)] = runner.steps
     partings = sorted((int(first_spikes[cells].min()), number) for number, cells in enumerate(candidates))
 
-    spikes, branch = [control] * len(candidates), Runner(circuit, runner.steps, runner.stop)
+    spikes, branch = [control] * len(candidates), Runner(circuit, runner.steps, runner.cancelled)
     runner.begin(drive, plan.silenced)
     for step, number in partings:
         if step < runner.steps:
@@ -267,8 +264,7 @@ def most_active(
 def margins(changes: NDArray[Any], squares: NDArray[Any], trials: int) -> NDArray[np.float64]:
     """Half of each paired t interval, widened by Bonferroni's rule so that all of them hold together."""
     variances = (trials * squares - changes**2).astype(float) / (trials * (trials - 1))
-    quantile = stdtrit(trials - 1, 1 - (1 - CONFIDENCE) / (2 * len(changes)))
-    return np.asarray(quantile * np.sqrt(variances / trials))
+    return np.asarray(t_critical(trials, len(changes)) * np.sqrt(variances / trials))
 
 
 def effects_of(design: Design, candidates: Sequence[Candidate], tally: Tally) -> list[Effect]:
@@ -367,10 +363,10 @@ def screen(
         keep = stack.enter_context(resumed(path, tally))
         resumed_runs, jobs = tally.runs, (job for job in plan.jobs() if not tally.has(job))
         if client is None:
-            results = threads.map(partial(run_job, plan, stop=threads.stop), jobs)
+            results = threads.map(partial(run_job, plan, cancelled=threads.is_closed), jobs)
         else:
             results = stack.enter_context(closing(on_cluster(client, plan, jobs, cancelled)))
-        report = on_progress or (lambda done, total: None)
+        report = on_progress or ignore_progress
         report(tally.runs, total)
         for finished in results:
             keep(finished)

@@ -1,10 +1,9 @@
 """Driving groups of cells for many trials, and the rates that result."""
 
-import itertools
 import os
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
@@ -18,8 +17,6 @@ from flyneural.engine.circuit import Circuit, circuit_of
 from flyneural.errors import check_range
 from flyneural.experiments.design import Design, Drive, Group, Hertz, Settings, design_of
 from flyneural.experiments.runner import (
-    IsCancelled,
-    OnProgress,
     Runner,
     Spikes,
     Threads,
@@ -28,6 +25,7 @@ from flyneural.experiments.runner import (
     worker_count,
 )
 from flyneural.experiments.spike_files import SpikeFile, open_spike_file
+from flyneural.progress import IsCancelled, OnProgress, ignore_progress
 
 MOST_SHUFFLED = 100
 
@@ -151,9 +149,11 @@ class Bench:
         design: Design,
         threads: Threads,
         file: SpikeFile | None = None,
-        on_trial: Callable[[], None] = lambda: None,
+        on_progress: OnProgress = ignore_progress,
+        conditions: int = 1,
     ) -> None:
-        self.design, self._threads, self._file, self._on_trial = design, threads, file, on_trial
+        self.design, self._threads, self._file, self._on_progress = design, threads, file, on_progress
+        self._done, self._total = 0, conditions * design.settings.trials
         places = design.brain.places
         self._silenced, self._readout = places[design.silenced], places[design.counted]
         self._shown = np.ones(len(places), bool)
@@ -177,7 +177,8 @@ class Bench:
                 self._file.add(name, trial, outcome.spikes)
             if outcome.spikes and trial == 0 and shuffle_seed is None:
                 self.raster = outcome.spikes
-            self._on_trial()
+            self._done += 1
+            self._on_progress(self._done, self._total)
         neurons, seconds = np.flatnonzero(sums), design.settings.seconds
         spread = np.sqrt((trials * squares[neurons].astype(float) - sums[neurons].astype(float) ** 2).clip(0))
         self.seconds += time.perf_counter() - start
@@ -195,7 +196,7 @@ class Bench:
     def _trial(self, circuit: Circuit, drive: Drive, trial: int) -> Outcome:
         settings, order = self.design.settings, self.design.brain.arrays["order"]
         if not hasattr(self._own, "runner"):
-            self._own.runner = Runner(circuit, settings.steps, self._threads.stop)
+            self._own.runner = Runner(circuit, settings.steps, self._threads.is_closed)
         runner: Runner = self._own.runner
         runner.circuit = circuit
         runner.draw(drive, settings.seed, trial)
@@ -242,18 +243,13 @@ def stimulate(
     count = len(design.doses) * (1 + shuffled)
     settings.check_size(count)
     fewest = sum(design.drive(dose).hertz.sum() for dose in design.doses) * (1 + shuffled) * settings.seconds
-    conditions, numbers = [], itertools.count(1)
-
-    def on_trial() -> None:
-        if on_progress:
-            on_progress(next(numbers), count * trials)
-
+    conditions = []
     with (
         open_spike_file(output, brain, design.record(), round(fewest * trials)) as file,
         open_threads(workers, cancelled) as threads,
     ):
         load_engine(circuit_of(brain, neuron_model))
-        bench = Bench(design, threads, file, on_trial)
+        bench = Bench(design, threads, file, on_progress or ignore_progress, count)
         for shuffle_seed, wiring in wirings(brain, seed, shuffled):
             circuit = circuit_of(wiring, neuron_model)
             conditions += [bench.condition(circuit, dose, shuffle_seed) for dose in design.doses]

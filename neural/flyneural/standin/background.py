@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from flyneural.connectome.progress import Progress
 from flyneural.draws import Draws
+from flyneural.progress import OnStage
 from flyneural.standin.census import GABA, GLU, HIS, SUPERCLASSES, TRANSMITTERS, Census
 
 # The share of edges with at least so many synapses, as in the real release up to 10.
@@ -51,7 +51,7 @@ def size_table() -> NDArray[np.int64]:
 
 
 def background_edges(
-    census: Census, seed: int, scale: float, progress: Progress
+    census: Census, seed: int, scale: float, on_stage: OnStage
 ) -> Iterator[tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.int64]]]:
     draws, sizes, count = Draws(seed, "background"), size_table(), len(census.kind)
     usual = np.array([SUPERCLASSES[k.superclass][3] if k.degree is None else k.degree for k in census.kinds])
@@ -88,4 +88,4 @@ def background_edges(
             pairs = pairs[np.diff(pairs, prepend=-1) > 0]
             yield pairs // count, pairs % count, sizes[draws.below(len(sizes), len(pairs))]
             done += len(sources)
-            progress.update("Generating the synthetic brain", done, count)
+            on_stage("Generating the synthetic brain")(done, count)

@@ -8,10 +8,10 @@ from flyneural.brain import Brain, Notes
 from flyneural.connectome.cells import Cells
 from flyneural.connectome.compiler import Wiring, compile_brain, neurons_of
 from flyneural.connectome.profile import Profile, built_in_profile
-from flyneural.connectome.progress import Progress
 from flyneural.draws import Draws
 from flyneural.errors import BrainError
 from flyneural.labels import ALIASES, Labels
+from flyneural.progress import OnStage
 from flyneural.standin.background import background_edges
 from flyneural.standin.census import TRANSMITTERS, Census, take_census
 from flyneural.standin.circuits import Circuits
@@ -33,12 +33,12 @@ def standin_profile(seed: int, scale: float) -> Profile:
     return built_in_profile("malecns").model_copy(update=update)
 
 
-def generate(seed: int, scale: float, progress: Progress) -> Brain:
+def generate(seed: int, scale: float, on_stage: OnStage) -> Brain:
     census, profile = take_census(seed, scale), standin_profile(seed, scale)
     cells = describe(census, seed)
-    edges = chain(Circuits(census, seed).parts, background_edges(census, seed, scale, progress))
+    edges = chain(Circuits(census, seed).parts, background_edges(census, seed, scale, on_stage))
     rows = ((cells.ids[pre], cells.ids[post], synapses) for pre, post, synapses in edges)
-    return compile_brain(neurons_of(cells, profile, progress), Wiring(rows), profile, progress)[0]
+    return compile_brain(neurons_of(cells, profile), Wiring(rows), profile)[0]
 
 
 def with_reflex_names(brain: Brain) -> Brain:
