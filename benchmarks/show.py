@@ -24,7 +24,7 @@ from playwright.sync_api import sync_playwright
 from flyneural.prepare import prepare_standin
 from flyorch.journal.records import RunResumed, RunStopped
 from flyorch.journal.run import RunReader, RunWriter
-from flyorch.server.pages import PAGES
+from flyorch.server.app import PAGES
 from tests.server.stage import FLYORCH, serving
 from tests.web.chromium import find_chromium
 

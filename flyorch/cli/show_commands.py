@@ -1,6 +1,7 @@
 """The commands that show a run."""
 
 from collections.abc import Callable
+from contextlib import ExitStack, closing
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
@@ -13,6 +14,10 @@ from flyorch.cli.output import progress, results
 from flyorch.errors import FlyorchError
 
 MOST_SOUND_CHARACTERS = 30_000  # an hour of typing
+AGENT_FLAGS = (
+    *("model", "base_url", "api_key_env", "agent_command", "sandbox"),
+    *("max_calls", "max_tokens", "max_cost", "price_input", "price_output", "price_cached"),
+)
 
 
 def serve(
@@ -63,25 +68,13 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.", metavar="N")] = 8765,
 ) -> None:
     """Serve the workstation, the observatory, playback and the lab on this machine."""
+    flags = {name: value for name, value in locals().items() if name in AGENT_FLAGS}
     agent = "opencode" if opencode else "codex" if codex else backend
     if opencode + codex + bool(backend) > 1:
         raise typer.BadParameter("choose one of --backend, --opencode and --codex.")
     if agent and workspace is None:
         flag = f"--backend {backend}" if backend else f"--{agent}"
         raise typer.BadParameter(f"{flag} needs --workspace DIR, the folder that it may edit.")
-    flags = {
-        "model": model,
-        "base_url": base_url,
-        "api_key_env": api_key_env,
-        "agent_command": agent_command,
-        "max_calls": max_calls,
-        "max_tokens": max_tokens,
-        "max_cost": max_cost,
-        "sandbox": sandbox,
-        "price_input": price_input,
-        "price_output": price_output,
-        "price_cached": price_cached,
-    }
     if not agent and (workspace or network or any(value is not None for value in flags.values())):
         raise typer.BadParameter("the agent's options go with --backend, --opencode or --codex.")
     if run_dir and study_dir:
@@ -93,13 +86,12 @@ def serve(
     if run_dir and run_dir.exists() and not run_dir.is_dir() and run_dir.suffix != ".flyrec":
         raise FlyorchError(f"{run_dir} is not a folder. Give --run-dir the folder that holds journal.jsonl.")
 
-    from contextlib import ExitStack, closing
-
     from flyorch.agents.registry import stand_in_named
     from flyorch.process.access import keep_tools_credential, token_for
     from flyorch.process.viewer import address_of, listen
     from flyorch.runner.settings import Terms, given_by
     from flyorch.server.app import create_app
+    from flyorch.server.catalog import Catalog
     from flyorch.server.desk import Desk
     from flyorch.server.guards import Access
     from flyorch.server.lab_host import LabHost
@@ -121,7 +113,10 @@ def serve(
         address, port = address_of(listener), listener.getsockname()[1]
         token = token_for(port)
         access = Access(token)
-        app = create_app(access, study_dir or run_dir, host, desk, home=options.runs_home())
+        catalog = stack.enter_context(
+            closing(Catalog(study_dir or run_dir, host.decisions if host else None))
+        )
+        app = create_app(access, catalog, host, desk)
         if host:
             try:
                 stack.callback(keep_tools_credential(port, access.tools).unlink, missing_ok=True)

@@ -13,7 +13,7 @@ from flyorch.journal import records
 from flyorch.journal.endings import describe_wait
 from flyorch.journal.log import has_writer
 from flyorch.journal.run import RunReader
-from flyorch.journal.summary import brain_label, describe_answer
+from flyorch.journal.summary import brain_label, describe_answer, describe_reflexes
 from flyorch.runner.answers import read_transcript
 from flyorch.server.terminal import sentence_of
 from flyorch.text import counted, one_line
@@ -47,14 +47,15 @@ def _describe(run: RunReader, record: records.RunRecord) -> Iterator[Said]:
             yield Said(f"Brain: {one_line(brain_label(record.brain))}. Agent: {one_line(backend.label)}.")
         case records.Decided(readout=readout):
             rates = f", left {readout.left_hz:g} Hz, right {readout.right_hz:g} Hz" if readout else ""
-            choice = f"{record.instruction.label} ({one_line(record.reason)}{rates})"
+            rates += f"; {describe_reflexes(record.reflexes)}" if record.reflexes else ""
+            choice = f"{record.instruction.label} ({one_line(record.reason + rates, 400)})"
             yield Said(f"\n{record.attempt}, turn {record.turn}: {choice}", "bold")
         case records.Reserved() if turn := run.state.open_call:
             yield Said(sentence_of(run, turn), "cyan", typed=True)
         case records.Answered():
             yield from (Said(f"  {message}", "dim") for message in _messages(run, record))
             if record.outcome != "completed":
-                yield Said(f"  The send ended: {one_line(describe_answer(record))}.", "yellow")
+                yield Said(f"  The call ended: {one_line(describe_answer(record))}.", "yellow")
         case records.Evaluated(score=score):
             yield Said(f"  {score.passed}/{score.total} tests pass")
         case records.Waiting():
@@ -66,7 +67,7 @@ def _describe(run: RunReader, record: records.RunRecord) -> Iterator[Said]:
 
 
 class Typist:
-    """Types aloud while it can. Without a speaker it says why, once, and prints at once."""
+    """This types aloud while it can. Without a speaker it says why, once, and prints at once."""
 
     def __init__(self, resources: ExitStack, sound: bool) -> None:
         self._play: Callable[[Samples], None] | None = None

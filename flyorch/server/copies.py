@@ -95,12 +95,12 @@ def hash_of(path: Path) -> str:
 
 
 class Copies:
-    """Keeps the workspace as it was before the latest call, and every file that a call has replaced."""
+    """This keeps the workspace as it was before the latest call, and every file that a call has replaced."""
 
     def __init__(self, workspace: Path, folder: Path) -> None:
         self.workspace, self.replaced = workspace, folder / "replaced"
         self._latest, self._index = folder / "latest", folder / "latest.json"
-        self.send_id = ""
+        self.call_id = ""
         """This names the call that the copies were taken for."""
         self.repositories: list[int] = []
         """These are the inodes of each `.git` that was there then."""
@@ -108,9 +108,9 @@ class Copies:
         with suppress(FileNotFoundError, ValueError, LookupError, TypeError):  # then all is copied again
             stored = json.loads(self._index.read_bytes())
             self._before = {path: (stamp, State(*state)) for path, (stamp, state) in stored["files"].items()}
-            self.send_id, self.repositories = stored["send"], stored["repositories"]
+            self.call_id, self.repositories = stored["send"], stored["repositories"]
 
-    def take(self, send_id: str, listing: Listing) -> None:
+    def take(self, call_id: str, listing: Listing) -> None:
         settled = time.time() - COARSEST_CLOCK_SECONDS
         self._latest.mkdir(0o700, parents=True, exist_ok=True)
         # Copies are not synced, so a power cut may have left one short.
@@ -127,9 +127,9 @@ class Copies:
                     stamp = _stamp(status) if status.st_ctime < settled else ""
                     files[path] = stamp, state or self._state(path, status)
         repositories = [status.st_ino for path, status in listing.items() if is_repository(path)]
-        index = {"format": 1, "send": send_id, "repositories": repositories, "files": files}
+        index = {"format": 1, "send": call_id, "repositories": repositories, "files": files}
         write_durably(self._index, json.dumps(index).encode(), "copies")
-        self.send_id, self.repositories, self._before = send_id, repositories, files
+        self.call_id, self.repositories, self._before = call_id, repositories, files
         for name in sizes.keys() - {state.content for _, state in files.values()}:
             (self._latest / name).unlink(missing_ok=True)
 

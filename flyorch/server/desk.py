@@ -1,4 +1,4 @@
-"""Sends the workstation's prompts to a real agent: one at a time, each reserved on disk first, none twice."""
+"""The workstation's calls to a real agent: one at a time, each reserved on disk first, and none twice."""
 
 import hashlib
 import math
@@ -6,6 +6,7 @@ import os
 import shutil
 import threading
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,7 +16,6 @@ from flyorch.agents.backend import Request, Session
 from flyorch.agents.caps import describe_caps
 from flyorch.agents.causes import CURES
 from flyorch.agents.events import Entry, entry
-from flyorch.agents.meter.tally import FILE_NAME, reading_left_in
 from flyorch.agents.progress import Verdict
 from flyorch.agents.registry import backend_kind, check_backend, outlook
 from flyorch.agents.send import Reply, Send, end_leftover_agent
@@ -23,18 +23,18 @@ from flyorch.errors import FlyorchError
 from flyorch.instructions import Instruction
 from flyorch.journal.budget import Usage
 from flyorch.journal.durable import make_folder
-from flyorch.journal.records import SILENCE, Answered, Reserved
+from flyorch.journal.records import SILENCE, Answered
 from flyorch.journal.summary import describe_cost, describe_tokens
 from flyorch.privacy.known_secrets import KnownSecrets
 from flyorch.process.access import state_home
-from flyorch.process.sandbox import Sandbox, require_sandbox
-from flyorch.runner.answers import put_reply, read_details
+from flyorch.process.sandbox import Sandbox
+from flyorch.runner.answers import put_reply, read_details, read_transcript
 from flyorch.runner.settings import Terms
 from flyorch.server.copies import Changes, Copies, Listing, decode_changes, encode_changes, list_within_limits
 from flyorch.server.desk_journal import JOURNAL, Call, DeskJournal, Undone
 from flyorch.server.desk_sandbox import DeskSandbox, disable_new_repositories
 from flyorch.server.desk_upgrade import upgrade_journal
-from flyorch.server.refusal import Refusal
+from flyorch.server.routing import Refusal, encode
 from flyorch.server.terminal import CUT, MOST_ENTRIES, to_lines
 from flyorch.server.undo import MOST_NAMED, describe_changes, undo
 from flyorch.server.views import DeskSendView, DeskView, Line, UndoView
@@ -44,19 +44,15 @@ MOST_LISTED = 200
 OUTLIVES_SECONDS = 3  # how long an agent may go on writing after the server's last sign of life
 CANCELLED, SERVER_STOPPED = "cancelled", "server_stopped"
 STOPPED_MESSAGE = "The server stopped during this call. It counts, and is not sent again."
+UNCONFINED = "The sandbox is off (--no-sandbox), so the agent can read and change all that you can."
 FORGOTTEN = "The next prompt starts a new conversation, so that the model does not act on this one."
 
 
-def default_folder(workspace: Path) -> Path:
-    """There is one for each workspace, outside it, so that the caps hold wherever the server is started."""
-    return state_home() / "workstations" / hashlib.sha256(os.fsencode(workspace)).hexdigest()[:16]
-
-
-@dataclass(frozen=True)
+@dataclass
 class Ended:
     """This holds a call that has ended, until the journal says so."""
 
-    send_id: str
+    call_id: str
     reply: Reply
     send: Send | None = None
     until: float = math.inf
@@ -67,23 +63,22 @@ class Desk:
     def __init__(self, terms: Terms, workspace: Path, network: bool) -> None:
         self._workspace = workspace = workspace.resolve()
         self._backend = terms.create_backend(workspace)
-        self._folder = folder = default_folder(workspace).resolve()
+        # Each workspace has one folder, outside it, so that the caps hold wherever the server is started.
+        name = hashlib.sha256(os.fsencode(workspace)).hexdigest()[:16]
+        self._folder = folder = (state_home() / "workstations" / name).resolve()
         self._marker, self._output = folder / "process.json", folder / "output"
         if folder.is_relative_to(workspace) or Path.home().resolve().is_relative_to(workspace):
             raise FlyorchError(
                 f"The workspace {workspace} holds your home or flyorch's own state. Give a project's folder."
             )
         self._sandbox = None if terms.sandbox is False else DeskSandbox(workspace, folder / "user", network)
-        if self._sandbox:
-            require_sandbox()
         self._lock = threading.Lock()
         self._worker: threading.Thread | None = None
         self._session: Session | None = None
         self._entries: list[Entry] = []
         self._stop_cause: str | None = None
-        self._broken: str | None = None
         self._unrecorded: Ended | None = None
-        self._touched_at = 0.0
+        self._broken: str | None = None
         info = check_backend(self._backend, terms.prices)
         make_folder(folder, mode=0o700)
         upgrade_journal(folder / JOURNAL, info)
@@ -95,45 +90,43 @@ class Desk:
             terms, listing = self._journal.with_earlier_caps(terms), list_within_limits(workspace)
             self._require_countable(terms)
             self._journal.resume(terms, info, terms.default_cap(self._backend))
-            self.announcement = self._announce(listing, is_paid=backend_kind(terms.backend).paid)
+            self.announcement = list(self._announce(listing, is_paid=backend_kind(terms.backend).paid))
         except BaseException:
             self._journal.log.close()
             raise
 
-    def send(self, send_id: str, prompt: str) -> None:
-        """A second request with the same id changes nothing."""
+    def call(self, call_id: str, prompt: str) -> None:
+        """Reserve a call and start it. A second request with the same id changes nothing."""
         with self._lock:
-            if send_id in self._journal.calls:
+            if call_id in self._journal.calls:
                 return
             self._require_idle()
             if reached := self._reached():
                 raise Refusal(409, reached)
             listing = list_within_limits(self._workspace)
             sandbox = self._sandbox.for_call(listing) if self._sandbox else None
-            self._copies.take(send_id, listing)
-            name = self._journal.store.put_private("prompt.txt", prompt.encode())
-            self._entries, self._stop_cause = [], None
-            number = len(self._journal.calls) + 1
-            self._journal.log.append(Reserved(attempt=send_id, turn=1, call=number, prompt=name))
-            self._worker = threading.Thread(target=self._work, args=(send_id, prompt, sandbox))
+            self._copies.take(call_id, listing)
+            self._entries, self._stop_cause, send = [], None, self._new_send()
+            self._journal.reserve(call_id, self._journal.store.put_private("prompt.txt", prompt.encode()))
+            self._worker = threading.Thread(target=self._work, args=(call_id, send, prompt, sandbox))
             self._worker.start()
 
-    def cancel(self, send_id: str) -> None:
+    def cancel(self, call_id: str) -> None:
         with self._lock:
-            if not self._call(send_id).answered:
+            if not self._journal.call(call_id).answered:
                 self._stop_cause = CANCELLED
 
-    def undo(self, send_id: str, spares_changed: bool) -> None:
+    def undo(self, call_id: str, spares_changed: bool) -> None:
         """Undo the latest call whose changes stand. A second request with the same id changes nothing."""
         with self._lock:
-            if self._call(send_id).is_undone:
+            if self._journal.call(call_id).is_undone:
                 return
             self._require_idle()
-            if not ((latest := self._journal.undoable) and latest.attempt == send_id):
+            if not ((latest := self._journal.undoable) and latest.attempt == call_id):
                 raise Refusal(409, "Only the latest call that changed files can be undone. Reload the page.")
             self._session = None  # the model would take its edits to be there still
             spared = undo(self._copies, self._changes_of(latest), spares_changed)
-            self._journal.log.append(Undone(attempt=send_id, turn=1, spared=spared))
+            self._journal.log.append(Undone(attempt=call_id, turn=1, spared=spared))
 
     def close(self) -> None:
         with self._lock:  # a call may be about to start
@@ -145,27 +138,26 @@ class Desk:
 
     def view(self) -> DeskView:
         with self._lock:
-            last, spent, reached = self._journal.last, self._account.spent, self._reached()
+            last, latest = self._journal.last, self._journal.undoable
             return DeskView(
-                calls_used=len(self._journal.calls),
+                calls_used=self._account.spent.calls,
                 max_calls=int(self._account.budget.amount("run", "calls")),
-                spent=self._describe_spending() if spent.calls else "",
-                reached=reached,
+                spent=self._describe_spending() if last else "",
+                reached=self._reached(),
                 last_send=self._describe(last) if last else None,
-                undoable=self._describe_undoable(),
+                undoable=self._describe_undoable(latest) if latest else None,
             )
 
     def progress(self) -> object:
         last = self._journal.last
         return len(self._entries), last and last.answered, self._broken
 
-    def lines(self, send_id: str) -> tuple[list[Line], bool]:
+    def lines(self, call_id: str) -> tuple[list[Line], bool]:
         with self._lock:
-            ended, entries = self._call(send_id).answered, list(self._entries)
-        if ended is None:
-            return to_lines(entries), self._broken is not None
-        stored = self._journal.store.read(ended.transcript)
-        return to_lines(map(Entry.model_validate_json, stored.split(b"\n")[:-1])), True
+            answered, entries = self._journal.call(call_id).answered, list(self._entries)
+        if answered:
+            return to_lines(read_transcript(self._journal.store, answered)), True
+        return to_lines(entries), self._broken is not None
 
     def _require_countable(self, terms: Terms) -> None:
         destination = self._backend.destination()
@@ -177,29 +169,18 @@ class Desk:
         if terms.cost_cap:
             terms.require_prices(self._backend)
 
-    def _announce(self, listing: Listing, is_paid: bool) -> list[str]:
-        budget = self._account.budget
-        said = [
-            f"{self.label} may edit {self._workspace}. {len(self._journal.calls)} of "
+    def _announce(self, listing: Listing, is_paid: bool) -> Iterator[str]:
+        budget, used = self._account.budget, self._account.spent.calls
+        yield (
+            f"{self.label} may edit {self._workspace}. {used} of "
             f"{budget.amount('run', 'calls'):.0f} calls are used; their journal is in {self._folder}."
-        ]
-        if self._sandbox is None:
-            said.append(
-                "The sandbox is off (--no-sandbox), so the agent can read and change all that you can."
-            )
-        else:
-            reach = "can reach any server" if self._sandbox.network else "reach no network without --network"
-            said.append(f"It is confined to that folder, and its commands {reach}.")
-            if hidden := self._sandbox.secret_files(listing):
-                said.append(
-                    f"These files hold secrets, and are hidden from it: {some_of(hidden, MOST_NAMED)}."
-                )
-        said += outlook(self._backend, self._account.prices)
+        )
+        yield from self._sandbox.describe(listing) if self._sandbox else [UNCONFINED]
+        yield from outlook(self._backend, self._account.prices)
         if is_paid:
-            said.append(describe_caps(budget.caps, bool(budget.default_measure), self._backend))
-        if self._account.spent.calls:
-            said.append(f"Spent so far: {self._describe_spending()}.")
-        return said
+            yield describe_caps(budget.caps, bool(budget.default_measure), self._backend)
+        if used:
+            yield f"Spent so far: {self._describe_spending()}."
 
     def _reached(self) -> str | None:
         if (limit := self._account.budget.reached("run", self._account.spent)) is None:
@@ -214,14 +195,6 @@ class Desk:
         if self._journal.last and not self._journal.last.answered:
             raise Refusal(409, "The agent is still working on another prompt. Wait for it, or cancel it.")
 
-    def _call(self, send_id: str) -> Call:
-        if send_id not in self._journal.calls:
-            raise Refusal(404, "The server has no record of that call. Reload the page.")
-        return self._journal.calls[send_id]
-
-    def _text(self, name: str) -> str:
-        return plain(self._journal.store.read(name).decode())
-
     def _describe_spending(self) -> str:
         spent, caps = self._account.spent, " and ".join(map(str, self._account.budget.caps))
         return f"tokens {describe_tokens(spent)}; cost {describe_cost(spent)}" + (caps and f"; cap {caps}")
@@ -230,134 +203,118 @@ class Desk:
         return decode_changes(self._journal.store.read(answered.changes)) if answered.changes else {}
 
     def _describe(self, call: Call) -> DeskSendView:
-        ended, view = call.answered, {"id": call.reserved.attempt, "prompt": self._text(call.reserved.prompt)}
-        if ended is None:
-            return DeskSendView(**view, state="failed" if self._broken else "running", message=self._broken)
-        if ended.outcome == "completed" or ended.cause == CANCELLED:
-            return DeskSendView(
-                **view, state="cancelled" if ended.cause == CANCELLED else "completed", message=None
-            )
-        message = plain(read_details(self._journal.store, ended).message)
-        return DeskSendView(**view, state="failed", message=message or STOPPED_MESSAGE)
+        answered, view = (
+            call.answered,
+            partial(DeskSendView, id=call.id, prompt=self._journal.prompt_of(call.id)),
+        )
+        if answered is None:
+            return view(state="failed" if self._broken else "running", message=self._broken)
+        if answered.outcome == "completed" or answered.cause == CANCELLED:
+            return view(state="cancelled" if answered.cause == CANCELLED else "completed", message=None)
+        message = plain(read_details(self._journal.store, answered).message)
+        return view(state="failed", message=message or STOPPED_MESSAGE)
 
-    def _describe_undoable(self) -> UndoView | None:
-        if (latest := self._journal.undoable) is None:
-            return None
+    def _describe_undoable(self, latest: Answered) -> UndoView:
         files = describe_changes(self._changes_of(latest))
-        prompt = one_line(self._text(self._call(latest.attempt).reserved.prompt), 120)
+        prompt = one_line(self._journal.prompt_of(latest.attempt), 120)
         return UndoView(id=latest.attempt, prompt=prompt, files=files[:MOST_LISTED], total=len(files))
+
+    def _new_send(self) -> Send:
+        limits, secrets = self._account.limits_of_next_call(), partial(KnownSecrets.around, self._workspace)
+        return Send(self._backend, self._output, limits, self._account.prices, self._keep, secrets)
 
     def _keep(self, said: Entry) -> None:
         if len(self._entries) <= MOST_ENTRIES:
             self._entries.append(said if len(self._entries) < MOST_ENTRIES else CUT)
 
     def _should_stop(self) -> bool:
-        """Also touch the marker, whose time tells the agent's edits from the user's after a crash."""
-        if time.monotonic() > self._touched_at + 0.5:
-            self._touched_at = time.monotonic()
-            with suppress(OSError):
-                os.utime(self._marker)
+        with suppress(OSError):
+            os.utime(self._marker)  # after a crash, its time tells the agent's edits from the user's
         return self._stop_cause is not None
 
-    def _work(self, send_id: str, prompt: str, sandbox: Sandbox | None) -> None:
-        account, workspace = self._account, self._workspace
-        secrets, seconds = partial(KnownSecrets.around, workspace), account.budget.amount("turn", "seconds")
-        send = Send(
-            self._backend, self._output, account.limits_of_next_call(), account.prices, self._keep, secrets
-        )
+    def _work(self, call_id: str, send: Send, prompt: str, sandbox: Sandbox | None) -> None:
+        seconds = self._account.budget.amount("turn", "seconds")
         request = Request(
-            *(prompt, Instruction.FIX, workspace, self._folder / "home", seconds, self._session),
+            *(prompt, Instruction.FIX, self._workspace, self._folder / "home", seconds, self._session),
             network=sandbox.network if sandbox else False,
             sandbox=sandbox,
         )
         try:
             reply = send.run(request, self._should_stop, lambda: self._marker)
         except (FlyorchError, OSError) as error:
-            reply = Reply(
-                Verdict("failed", "not_started", str(error)), self._usage_left(), 0, 0, self._session
-            )
+            reply = self._cut_short(send, Verdict("failed", "not_started", str(error)))
         # An agent's program keeps a prompt in its conversation whether or not it finished with it.
         is_cancelled = reply.verdict.outcome == "interrupted" and self._stop_cause == CANCELLED
         self._session = None if is_cancelled or reply.verdict.cause == "session_lost" else reply.session
         if is_cancelled:
             self._entries.append(entry("notice", f"Cancelled. {FORGOTTEN}"))
         with self._lock:
-            self._unrecorded = Ended(send_id, reply, send)
+            self._unrecorded = Ended(call_id, reply, send)
             self._record_end()
 
-    def _usage_left(self) -> Usage:
-        usage = reading_left_in(self._output / FILE_NAME).usage
-        return usage if usage.requests else Usage()
+    def _cut_short(self, send: Send, verdict: Verdict) -> Reply:
+        usage = send.usage_left_behind(self._session) if send.stdout.exists() else Usage()
+        return Reply(verdict, usage, 0, 0, self._session)
 
     def _close_open_call(self) -> None:
         """Close a call that a crash left open. It stays spent, and its changes can be undone."""
-        last, marker = self._journal.last, self._marker
-        if last and not last.answered:
-            end_leftover_agent(marker)
-            until = marker.stat().st_mtime + OUTLIVES_SECONDS if marker.exists() else 0
-            self._stop_cause = SERVER_STOPPED
-            reply = Reply(Verdict("interrupted"), self._usage_left(), 0, 0, None)
-            self._unrecorded = Ended(last.reserved.attempt, reply, until=until)
+        if (last := self._journal.last) and not last.answered:
+            end_leftover_agent(self._marker)
+            until = self._marker.stat().st_mtime + OUTLIVES_SECONDS if self._marker.exists() else 0
+            reply = self._cut_short(self._new_send(), Verdict("interrupted"))
+            self._stop_cause, self._unrecorded = SERVER_STOPPED, Ended(last.id, reply, until=until)
             self._require_idle()
 
     def _record_end(self) -> None:
-        if self._unrecorded is None:
+        if (ended := self._unrecorded) is None:
             return
         try:
-            self._journal.log.append(self._ending(self._unrecorded))
+            self._journal.log.append(self._answer(ended))
         except (FlyorchError, OSError) as error:
             self._broken = (
-                f"The end of a call could not be written ({error}). Free some space, then send again."
+                f"The end of a call could not be written ({error}). Free some space, then try again."
             )
-            if self._unrecorded.until == math.inf:
-                self._unrecorded = replace(self._unrecorded, until=time.time())
-            return
-        self._unrecorded = self._broken = None
-        shutil.rmtree(self._output, ignore_errors=True)
+            ended.until = min(ended.until, time.time())
+        else:
+            self._unrecorded = self._broken = None
+            shutil.rmtree(self._output, ignore_errors=True)
 
-    def _keep_changes(self, ended: Ended) -> tuple[str | None, list[str]]:
-        """Return the file that lists what the call changed, if anything, and what is to be said of it."""
-        if self._copies.send_id != ended.send_id:
-            return None, ["What it changed is not known, and cannot be undone."]
-        said = []
-        if self._journal.terms.sandbox is not False and (
-            renamed := disable_new_repositories(self._copies, ended.until)
-        ):
-            said.append(
-                f"A repository that the agent made could run its commands as you, so it is now "
-                f"{some_of(renamed)}. Read its config and hooks before you rename it back."
-            )
-        changes, later = self._copies.keep_changes(ended.until)
-        if files := [one.path for one in describe_changes(changes)]:
-            said.append(f"It changed {counted(len(files), 'file')}: {some_of(files, MOST_NAMED)}.")
-        if later:
-            said.append(
-                f"These have changed since it ended, so Undo leaves them: {some_of(later, MOST_NAMED)}."
-            )
-        name = self._journal.store.put_private("changes.json", encode_changes(changes)) if changes else None
-        return name, said
-
-    def _ending(self, ended: Ended) -> Answered:
+    def _answer(self, ended: Ended) -> Answered:
         verdict, send, store = ended.reply.verdict, ended.send, self._journal.store
-        changes, said = self._keep_changes(ended)
-        entries = [*self._entries, *(entry("notice", sentence) for sentence in said)]
-        lines = (one.model_dump_json().encode() + b"\n" for one in entries)
+        changes, notices = self._keep_changes(ended)
+        entries = [*self._entries, *(entry("notice", notice) for notice in notices)]
+        transcript = store.put_private("transcript.jsonl", (encode(one) + b"\n" for one in entries))
         output = store.put_private("output", send.raw_output() if send and send.stderr.exists() else b"")
         cause = self._stop_cause if verdict.outcome == "interrupted" else verdict.cause
-        reply = replace(
-            ended.reply, verdict=Verdict(verdict.outcome, cause, plain(self._explain(verdict) or ""))
+        reply = replace(ended.reply, verdict=Verdict(verdict.outcome, cause, plain(_explain(verdict))))
+        name = store.put_private("changes.json", encode_changes(changes)) if changes else None
+        return put_reply(store, ended.call_id, 1, reply, transcript, output).model_copy(
+            update={"changes": name}
         )
-        record = put_reply(
-            store, ended.send_id, 1, reply, store.put_private("transcript.jsonl", lines), output
-        )
-        return record.model_copy(update={"changes": changes})
 
-    def _explain(self, verdict: Verdict) -> str | None:
-        if verdict.outcome == "failed":
-            return f"{verdict.message} {CURES.get(verdict.cause or '', '')}".strip()
-        if verdict.outcome != "stopped":
-            return None
-        if verdict.cause == SILENCE:
-            return "The agent was stopped, as it had gone silent. Send the prompt again."
-        cure = "Raise the cap to go on" if verdict.cause in ("tokens", "cost") else "Ask for less at a time"
-        return f"The agent was stopped at its limit on {verdict.cause}. {cure}."
+    def _keep_changes(self, ended: Ended) -> tuple[Changes, list[str]]:
+        """Return what the call changed, and the notices that tell the user of it."""
+        if self._copies.call_id != ended.call_id:
+            return {}, ["What the call changed is not known, and cannot be undone."]
+        was_confined = self._journal.terms.sandbox is not False
+        renamed = disable_new_repositories(self._copies, ended.until) if was_confined else []
+        changes, later = self._copies.keep_changes(ended.until)
+        files = [one.path for one in describe_changes(changes)]
+        notices = {
+            "A repository that the agent made could run its commands as you, so it is now {}. "
+            "Read its config and hooks before you rename it back.": renamed,
+            f"It changed {counted(len(files), 'file')}: {{}}.": files,
+            "These have changed since it ended, so Undo leaves them: {}.": later,
+        }
+        return changes, [text.format(some_of(paths, MOST_NAMED)) for text, paths in notices.items() if paths]
+
+
+def _explain(verdict: Verdict) -> str:
+    if verdict.outcome == "failed":
+        return f"{verdict.message} {CURES.get(verdict.cause or '', '')}".strip()
+    if verdict.outcome != "stopped":
+        return ""
+    if verdict.cause == SILENCE:
+        return "The agent was stopped, as it had gone silent. Send the prompt again."
+    cure = "Raise the cap to go on" if verdict.cause in ("tokens", "cost") else "Ask for less at a time"
+    return f"The agent was stopped at its limit on {verdict.cause}. {cure}."

@@ -18,6 +18,8 @@ from flyorch.journal.store import Store
 from flyorch.runner.provenance import this_software
 from flyorch.runner.settings import WORK_DEADLINE, Terms
 from flyorch.runner.upgrade import read_settings
+from flyorch.server.routing import Refusal
+from flyorch.text import plain
 
 JOURNAL = "calls.jsonl"
 DEFAULT_MAX_CALLS = 20
@@ -35,7 +37,8 @@ DESK_LOG: LogFormat[DeskRecord] = LogFormat(TypeAdapter(Annotated[DeskRecord, Fi
 
 @dataclass
 class Call:
-    reserved: Reserved
+    id: str
+    prompt: str
     answered: Answered | None = None
     is_undone: bool = False
 
@@ -58,18 +61,25 @@ class DeskJournal:
 
     @property
     def terms(self) -> Terms:
-        return (
-            read_settings(self.store, self.account.settings[-1], Terms) if self.account.settings else Terms()
-        )
+        stored = self.account.settings
+        return read_settings(self.store, stored[-1], Terms) if stored else Terms()
+
+    def call(self, call_id: str) -> Call:
+        if call_id not in self.calls:
+            raise Refusal(404, "The server has no record of that call. Reload the page.")
+        return self.calls[call_id]
+
+    def prompt_of(self, call_id: str) -> str:
+        return plain(self.store.read(self.calls[call_id].prompt).decode())
+
+    def reserve(self, call_id: str, prompt: str) -> None:
+        self.log.append(Reserved(attempt=call_id, turn=1, call=len(self.calls) + 1, prompt=prompt))
 
     def with_earlier_caps(self, terms: Terms) -> Terms:
-        """A cap that is left out keeps its value from the last start, and so do the same model's prices."""
+        """Fill in the caps that are left out from the last start, and also the same model's prices."""
         last, kept = self.terms, ["max_tokens", "max_cost"] if terms.leaves_cap_to_default else []
-        kept += (
-            ["prices"]
-            if not terms.prices and (last.backend, last.model) == (terms.backend, terms.model)
-            else []
-        )
+        if not terms.prices and (last.backend, last.model) == (terms.backend, terms.model):
+            kept.append("prices")
         max_calls = next(n for n in (terms.max_calls, last.max_calls, DEFAULT_MAX_CALLS) if n is not None)
         update = {"max_calls": max_calls, "deadline": WORK_DEADLINE}
         return terms.model_copy(update=update | {name: getattr(last, name) for name in kept})
@@ -93,7 +103,7 @@ class DeskJournal:
             account.budget.amounts, account.prices = {}, None  # each start states them all
             account.resume(record)
         elif (call := self.calls.get(record.attempt)) is None and isinstance(record, Reserved):
-            self.calls[record.attempt] = Call(record)
+            self.calls[record.attempt] = Call(record.attempt, record.prompt)
             account.spent.reserve()
         elif call and isinstance(record, Answered):
             call.answered = record

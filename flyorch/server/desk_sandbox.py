@@ -9,9 +9,11 @@ from pathlib import Path
 
 from flyorch.privacy.secret_sources import INSTALLED, holds_secrets, is_named_for_secrets
 from flyorch.process.access import access_folder
-from flyorch.process.sandbox import Sandbox
+from flyorch.process.sandbox import Sandbox, require_sandbox
 from flyorch.server.copies import Copies, Listing, is_repository, walk
+from flyorch.server.undo import MOST_NAMED
 from flyorch.tasks.git import git, ignored_among, names
+from flyorch.text import some_of
 
 # Git, editors and other agents run what these say, unconfined and without asking.
 STARTED_BY_OTHERS = (
@@ -28,9 +30,16 @@ _WARY = ("-c", "core.fsmonitor=false", "-c", "safe.bareRepository=explicit")
 
 class DeskSandbox:
     def __init__(self, workspace: Path, home: Path, network: bool) -> None:
-        self._workspace, self._home, self.network = workspace, home, network
+        require_sandbox()
+        self._workspace, self._home, self._network = workspace, home, network
         self._secret_files: set[str] = set()
         """A file stays here once it has been found, so that an edit to `.gitignore` cannot uncover it."""
+
+    def describe(self, listing: Listing) -> Iterator[str]:
+        reach = "can reach any server" if self._network else "reach no network without --network"
+        yield f"It is confined to that folder, and its commands {reach}."
+        if hidden := self.secret_files(listing):
+            yield f"These files hold secrets, and are hidden from it: {some_of(hidden, MOST_NAMED)}."
 
     def secret_files(self, listing: Listing) -> list[str]:
         self._secret_files.update(self._find_secret_files(listing))
@@ -46,7 +55,11 @@ class DeskSandbox:
         above = {up for path in hidden + protected for up in path.parents if up.is_relative_to(root)}
         writable = [up for up in {root, *above} if not any(map(up.is_relative_to, protected))]
         return Sandbox(
-            self._home, writable, hidden=[*hidden, access_folder()], protected=protected, network=self.network
+            self._home,
+            writable,
+            hidden=[*hidden, access_folder()],
+            protected=protected,
+            network=self._network,
         )
 
     def _inside(self, paths: list[str]) -> list[Path]:
@@ -55,7 +68,7 @@ class DeskSandbox:
         return [place for place in places if self._workspace in place.parents and place.exists()]
 
     def _find_secret_files(self, listing: Listing) -> Iterator[str]:
-        """Files that Git tracks are left alone, since the agent can read them in the history."""
+        """Yield only files that Git does not track, since the agent can read the others in the history."""
         root = self._workspace
         tracked = set(names(git(root, *_WARY, "ls-files", "-z", fine=(0, 128))))
         files = [

@@ -12,7 +12,7 @@ from flyorch.journal.budget import Usage
 from flyorch.journal.chain import LogFormat, Record
 from flyorch.journal.durable import sync_folder
 from flyorch.journal.log import LogReader
-from flyorch.journal.records import BackendInfo, Reserved
+from flyorch.journal.records import BackendInfo
 from flyorch.runner.answers import put_reply
 from flyorch.runner.settings import Terms
 from flyorch.server.desk_journal import DeskJournal
@@ -36,11 +36,11 @@ def upgrade_journal(path: Path, backend: BackendInfo) -> None:
 
 
 def _copy(old: dict[str, Any], journal: DeskJournal) -> None:
-    store, number = journal.store, len(journal.calls) + 1
+    store = journal.store
     if old["type"] == "desk_opened":
         journal.resume(Terms(max_calls=old["max_calls"]), BackendInfo(**old["backend"]))
     elif old["type"] == "send_reserved":
-        journal.log.append(Reserved(attempt=old["id"], turn=1, call=number, prompt=old["prompt"]))
+        journal.reserve(old["id"], old["prompt"])
     else:
         message = store.read(old["message"]).decode() if old["message"] else ""
         reply = Reply(Verdict(old["outcome"], old["cause"], message), Usage(**old["usage"]), 0, 0, None)

@@ -8,7 +8,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from flyorch.evidence import archive
 from flyorch.process.access import credential
-from flyorch.server.refusal import refuse
+from flyorch.server.routing import refuse
 
 LOOPBACK_NAMES = ("127.0.0.1", "localhost")
 MAX_BODY_BYTES = 64 * 1024
@@ -25,7 +25,6 @@ RESPONSE_HEADERS = {
     "cross-origin-resource-policy": "same-origin",
     "referrer-policy": "same-origin",
     "x-content-type-options": "nosniff",
-    "cache-control": "no-store",
 }
 NO_TOKEN = (
     "This page can only watch, as it has no token. "
@@ -34,7 +33,7 @@ NO_TOKEN = (
 
 
 class Access:
-    """Holds the credentials of one launch. `proof` opens nothing, and lets a page check its token."""
+    """This holds the credentials of one launch. `proof` opens nothing, and lets a page check its token."""
 
     def __init__(self, token: str) -> None:
         self.launch = secrets.token_hex(16)
@@ -45,19 +44,15 @@ class Access:
 
 class Guards:
     def __init__(self, app: ASGIApp, access: Access) -> None:
-        self.app = app
-        self.access = access
+        self.app, self.access = app, access
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "lifespan":
-            await self.app(scope, receive, send)
-            return
-
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                for name, value in RESPONSE_HEADERS.items():
-                    headers.setdefault(name, value)
+                headers.update(RESPONSE_HEADERS)
+                # The app's own files may be kept, but only for as long as the server confirms them.
+                headers["cache-control"] = "no-cache" if scope["path"].startswith("/static/") else "no-store"
             await send(message)
 
         await (self.refusal(scope) or self.app)(scope, receive, send_with_headers)

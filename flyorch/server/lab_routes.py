@@ -1,14 +1,13 @@
 """The routes of the lab's page and of `flyorch mcp`. The guards have already told person from agent."""
 
-import asyncio
 import re
 import secrets
 from collections import deque
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import Iterator
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response, StreamingResponse
+from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from flyorch.errors import FlyorchError
@@ -21,19 +20,13 @@ from flyorch.lab.tool import Stop
 from flyorch.lab.views import Actor, LabAbsent, View, WorkView
 from flyorch.lab.workbench.report_file import read_hand_in
 from flyorch.process.access import access_folder
+from flyorch.server.decisions import Stimulus
+from flyorch.server.feed import Broadcast, event
 from flyorch.server.lab_host import LabHost
-from flyorch.server.refusal import Refusal, reply
+from flyorch.server.routing import Refusal, get, post, reply
 from flyorch.text import one_line
 
-POLL_SECONDS = 0.03
-MOST_WATCHERS = 50
 CALL_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
-MEDIA_TYPES = {
-    ".json": "application/json",
-    ".md": "text/markdown",
-    ".png": "image/png",
-    ".svg": "image/svg+xml",
-}
 
 
 def inquiry_of(lab: Lab) -> Inquiry:
@@ -42,53 +35,45 @@ def inquiry_of(lab: Lab) -> Inquiry:
     return inquiry
 
 
-def _event(name: str, view: View) -> bytes:
-    return f"event: {name}\ndata: {view.model_dump_json()}\n\n".encode()
+class LabEvents(Broadcast):
+    """Each event holds the whole of one view of the lab, so a slow watcher may skip some and miss nothing."""
 
-
-class LabEvents:
-    """The lab's state as server-sent events. Each holds the whole of one view, so none can be missed."""
+    most_watchers = 50
 
     def __init__(self, host: LabHost) -> None:
-        self._host = host
-        self._records, self._is_idle = 0, True
+        super().__init__()
+        self._host, self._encoded_at = host, (0, True)
         self._revisions: dict[str, int] = {}
+        self._views: dict[str, bytes] = {}
         self._events: dict[str, bytes] = {}
-        self.watchers = 0
 
-    def _encode(self, lab: Lab) -> None:
-        """Once for all watchers, and only the parts that changed."""
-        with lab.lock:
-            events = self._events | {"lab": _event("lab", lab.view())}
-            for name, part in lab.parts.items():
-                if self._revisions.get(name) != part.revision:
-                    events[name], self._revisions[name] = _event(name, part.view()), part.revision
-            self._events = events | {"tools": _event("tools", list_tools(lab))}
-            self._records, self._is_idle = lab.records, lab.work is None
+    def news(self, only: list[str]) -> Iterator[bytes]:
+        told: dict[str, bytes] = {}
+        while True:
+            events = {name: one for name, one in self._events.items() if name in only or not only}
+            yield b"".join(one for name, one in events.items() if told.get(name) != one)
+            told = events
 
-    async def _current(self) -> dict[str, bytes]:
-        lab = self._host.lab
-        if lab is None:
-            return {"absent": _event("absent", LabAbsent(message=self._host.problem))}
+    async def _look(self) -> object:
+        if (lab := self._host.lab) is None:
+            self._events = {"absent": event("absent", LabAbsent(message=self._host.problem))}
+            return self._events
         # The end of work must not come before its results, which are written before the lock is let go.
         work = lab.work
-        if (self._records, self._is_idle) != (lab.records, work is None):
+        if self._encoded_at != (lab.records, work is None):
             await run_in_threadpool(self._encode, lab)
-        return self._events | {"work": _event("work", WorkView(work=work))}
+        self._events = self._views | {"work": event("work", WorkView(work=work))}
+        return self._events
 
-    async def watch(self, gone: Callable[[], Awaitable[bool]], only: list[str]) -> AsyncIterator[bytes]:
-        told: dict[str, bytes] = {}
-        self.watchers += 1
-        try:
-            while not await gone():
-                events = await self._current()
-                events = {name: event for name, event in events.items() if name in only or not only}
-                if news := [event for name, event in events.items() if told.get(name) != event]:
-                    yield b"".join(news)
-                told = events
-                await asyncio.sleep(POLL_SECONDS)
-        finally:
-            self.watchers -= 1
+    def _encode(self, lab: Lab) -> None:
+        """Encode the parts that have changed, once for all watchers."""
+        with lab.lock:
+            self._views["lab"] = event("lab", lab.view())
+            for name, part in lab.parts.items():
+                if self._revisions.get(name) != part.revision:
+                    self._views[name], self._revisions[name] = event(name, part.view()), part.revision
+            self._views["tools"] = event("tools", list_tools(lab))
+            self._encoded_at = lab.records, lab.work is None
 
 
 def lab_routes(host: LabHost) -> list[Route]:
@@ -104,10 +89,8 @@ def lab_routes(host: LabHost) -> list[Route]:
         return host.lab
 
     def follow(request: Request) -> Response:
-        if events.watchers >= MOST_WATCHERS:
-            raise Refusal(503, f"The lab already has {MOST_WATCHERS} watchers. Close some, then reload.")
         only = request.query_params.get("only", "").replace(",", " ").split()
-        return StreamingResponse(events.watch(request.is_disconnected, only), media_type="text/event-stream")
+        return events.stream(request, events.news(only))
 
     async def call(request: Request) -> Response:
         lab, body, actor = await run_in_threadpool(opened), await request.body(), request.scope["actor"]
@@ -140,47 +123,44 @@ def lab_routes(host: LabHost) -> list[Route]:
         lab = opened()
         return reply(every_tool() if "all" in request.query_params else list_tools(lab))
 
-    def experiment(request: Request) -> Response:
-        lab, name = opened(), request.path_params["trial"]
-        with lab.lock:
+    def experiment(name: str) -> View:
+        with (lab := opened()).lock:
             if name not in inquiry_of(lab).experiments:
                 raise Refusal(404, "This lab has no such experiment. Choose one from the list.")
-            return reply(inquiry_of(lab).view(name))
+            return inquiry_of(lab).view(name)
 
-    def replay(request: Request) -> Response:
-        inquiry, index = inquiry_of(opened()), request.path_params["index"]
-        with inquiry.lab.lock:
-            trial = inquiry.trials.get(request.path_params["trial"])
+    def replay(name: str, index: int) -> View:
+        with (lab := opened()).lock:
+            trial = inquiry_of(lab).trials.get(name)
         if trial is None or index >= len(trial.runs):
-            raise Refusal(404, "There is no such run. Choose one from the trial's table.")
-        return reply(inquiry.replayer.replay(trial, index))
+            raise Refusal(404, "The trial has no such simulation. Choose one from its table.")
+        return inquiry_of(lab).replayer.replay(trial, index)
 
     async def hand_in(request: Request) -> Response:
         try:
             return reply(await run_in_threadpool(read_hand_in, await request.body()))
         except FlyorchError as error:
-            raise Refusal(
-                400, f"This file was not opened: {one_line(str(error), 300).rstrip('.')}."
-            ) from None
+            cause = one_line(str(error), 300).rstrip(".")
+            raise Refusal(400, f"This file was not opened: {cause}.") from None
 
     def file(request: Request) -> Response:
         name, folder = request.path_params["name"], opened().folder / FILES
         path = folder / name
         if not (FILE_NAME.fullmatch(name) and is_inside(path, folder) and path.is_file()):
             raise Refusal(404, "The lab has no such file. Save or export it again.")
-        headers = {"content-disposition": f'attachment; filename="{name}"'}
-        kind = MEDIA_TYPES.get(path.suffix, "application/octet-stream")
-        return Response(path.read_bytes(), 200, headers, kind)
+        return FileResponse(path, filename=name)
 
     return [
+        post("/api/lab/decide", host.decisions.decide, Stimulus),
+        post("/api/lab/cancel", host.decisions.cancel),
         # An MCP client may start `flyorch mcp` without the variables that say where this folder is.
         Route("/api/lab/access", lambda request: JSONResponse({"folder": str(access_folder())})),
         Route("/api/lab/events", follow),
         Route("/api/lab/tools", tools),
         Route("/api/lab/tools/{name}", call, methods=["POST"]),
         Route("/api/lab/calls/{id}/cancel", cancel, methods=["POST"]),
-        Route("/api/lab/trials/{trial}", experiment),
-        Route("/api/lab/trials/{trial}/runs/{index:int}", replay),
+        get("/api/lab/trials/{trial}", experiment),
+        get("/api/lab/trials/{trial}/runs/{index:int}", replay),
         Route("/api/lab/hand-ins", hand_in, methods=["POST"]),
         Route("/api/lab/files/{name}", file),
     ]

@@ -3,16 +3,16 @@
 Moments also feed the overlay, so every piece of text in one is masked.
 """
 
-from collections.abc import Callable
-
 from flyorch.agents.registry import stand_in_named
 from flyorch.journal import records
 from flyorch.journal.budget import Measure, Usage, describe_amount
+from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt, RunState, Turn
 from flyorch.journal.summary import brain_label, describe_answer, describe_cost, describe_tokens
 from flyorch.privacy.masking import Mask, mask
 from flyorch.selectors.registry import BUILT_IN, MUSHROOM, REFLEXES, needs_part
 from flyorch.server import views
+from flyorch.server.terminal import sentence_of
 from flyorch.text import counted, one_line, plain
 
 PHASES: dict[type, views.Phase] = {
@@ -29,23 +29,22 @@ PHASES: dict[type, views.Phase] = {
 
 
 def label(text: str, mask: Mask = mask) -> str:
-    """Masked before it is shortened, as half a secret would not be recognised."""
+    """Mask the text before shortening it, as half a secret would not be recognised."""
     return one_line(mask(plain(text)))
 
 
-def basis_of(condition: str) -> views.Basis:
-    """A plug-in's spikes are not journaled."""
-    if condition not in BUILT_IN or not BUILT_IN[condition].needs_brain:
+def basis_of(selector: str) -> views.Basis:
+    if selector not in BUILT_IN or not BUILT_IN[selector].needs_brain:  # a plug-in's spikes are not journaled
         return "none"
-    if needs_part([condition], REFLEXES):
+    if needs_part([selector], REFLEXES):
         return "reflex"
-    if needs_part([condition], MUSHROOM):
+    if needs_part([selector], MUSHROOM):
         return "mushroom"
-    return "descending" if condition.startswith("readout") else "frame"
+    return "descending" if selector.startswith("readout") else "frame"
 
 
 def describe_usage(usage: Usage) -> str:
-    """Of one call. Empty where it had no model, and never a zero that stands for unknown."""
+    """Say what one call used, with no zero that stands for unknown. A call with no model has no usage."""
     parts = [] if usage.requests is None else [counted(usage.requests, "request")]
     least = "" if usage.complete else "at least "
     if usage.tokens:
@@ -95,14 +94,10 @@ def _run(state: RunState, identity: str, mask: Mask) -> views.RunView:
     )
 
 
-def _window(window: records.Window | None) -> views.WindowView | None:
-    return views.WindowView.model_validate(window, from_attributes=True) if window else None
-
-
 def _meter(name: str, measure: Measure, used: float, limit: float, words: str = "") -> views.Meter:
     words = words or f"{used:,}"
     if limit == float("inf"):
-        return views.Meter(name=name, text=words, share=None)
+        return views.Meter(name=name, text=words)
     share = min(1.0, used / limit) if limit else 1.0
     return views.Meter(name=name, text=f"{words} of {describe_amount(measure, limit)}", share=share)
 
@@ -115,10 +110,10 @@ def _budget(state: RunState, attempt: Attempt | None) -> list[views.Meter]:
         _meter("Cost", "cost", spent.used("cost"), amount("run", "cost"), describe_cost(spent)),
     ]
     if attempt and len(state.attempts) > 1:
-        condition = state.spent_by_condition[attempt.plan.condition]
+        selector = state.spent_by_condition[attempt.plan.condition]
         meters[:0] = [
             _meter("This attempt", "calls", attempt.spent.calls, attempt.calls_allowed),
-            _meter("This selector", "calls", condition.calls, amount("condition", "calls")),
+            _meter("This selector", "calls", selector.calls, amount("condition", "calls")),
         ]
     return meters
 
@@ -137,14 +132,15 @@ def _share(name: str, part: int, whole: int) -> views.Meter:
 
 
 class Narrator:
-    def __init__(self, identity: str, sentence_of: Callable[[Turn], str], mask: Mask) -> None:
+    def __init__(self, identity: str, run: RunReader, mask: Mask) -> None:
         self.files: dict[views.Address, str] = {}
-        """The stored file behind each address given out. Nothing else in a run can be fetched."""
+        """This has the stored file behind each address given out. Nothing else can be fetched."""
         self.turns: dict[views.Address, Turn] = {}
-        self._identity, self._sentence_of, self._mask = identity, sentence_of, mask
+        self._identity, self._run, self._mask = identity, run, mask
         self._last_turn: views.TurnView | None = None
 
-    def moment(self, state: RunState, record: records.RunRecord) -> views.Moment:
+    def moment(self, record: records.RunRecord) -> views.Moment:
+        state = self._run.state
         attempt = state.attempts[state.begun - 1] if state.begun else None
         if attempt and isinstance(record, records.TurnRecord):
             self._last_turn = self._turn(attempt)
@@ -158,50 +154,41 @@ class Narrator:
             budget=_budget(state, attempt),
         )
 
-    def _offer(self, kind: str, name: str) -> views.Address:
+    def _offer(self, kind: str, name: str | None) -> views.Address | None:
+        if name is None:
+            return None
         address = f"{kind}/{name.partition('/')[2].partition('.')[0]}"
         self.files[address] = name
         return address
 
     def _score(self, score: records.Score) -> views.ScoreView:
-        counts = score.model_dump(exclude={"results", "excused"})
-        return views.ScoreView(**counts, tests=self._offer("tests", score.results))
+        return views.ScoreView.of(score, tests=self._offer("tests", score.results))
 
     def _turn(self, attempt: Attempt) -> views.TurnView:
         turn = attempt.turns[-1]
         place = f"turns/{attempt.name}/{turn.number}"
         self.turns[place] = turn
-        decision = send = answer = feedback = None
+        decision = send = answer = None
         if decided := turn.decided:
-            candidates = [views.CandidateView(**one.model_dump()) for one in decided.candidates or ()]
-            decision = views.DecisionView(
-                instruction=decided.instruction,
-                reason=label(decided.reason, self._mask),
-                readout=decided.readout,
-                window=_window(decided.window),
-                seal=one_line(decided.seal),
-                reflexes=decided.reflexes,
-                candidates=candidates or None,
-                circuit=self._offer("circuits", decided.circuit) if decided.circuit else None,
+            reason, circuit = label(decided.reason, self._mask), self._offer("circuits", decided.circuit)
+            decision = views.DecisionView.of(
+                decided, reason=reason, seal=one_line(decided.seal), circuit=circuit
             )
         if turn.reserved:
-            prompt = self._offer("texts", turn.reserved.prompt)
-            send = views.SendView(sentence=self._sentence_of(turn), prompt=prompt, lines=f"{place}/agent")
-        if answered := turn.answered:
-            answer = views.AnswerView(
-                **answered.model_dump(include={"seconds", "violations", "undone_files"}),
-                outcome=label(describe_answer(answered), self._mask),
-                usage=describe_usage(answered.usage),
-                diff=self._offer("texts", answered.patch) if answered.patch else None,
+            sentence, prompt = (
+                sentence_of(self._run, turn, self._mask),
+                self._offer("texts", turn.reserved.prompt),
             )
-        if fed := turn.fed_back:
-            feedback = views.FeedbackView(
-                reward=fed.reward, window=_window(fed.window), bins=f"{place}/feedback", synapses=fed.synapses
+            send = views.SendView(sentence=sentence, prompt=prompt or "", lines=f"{place}/agent")
+        if answered := turn.answered:
+            outcome, diff = label(describe_answer(answered), self._mask), self._offer("texts", answered.patch)
+            answer = views.AnswerView.of(
+                answered, outcome=outcome, usage=describe_usage(answered.usage), diff=diff
             )
         return views.TurnView(
             attempt=attempt.name,
             number=turn.number,
-            frame=turn.observed.frame and self._offer("frames", turn.observed.frame),
+            frame=self._offer("frames", turn.observed.frame),
             bins=f"{place}/choice",
             given=_given(turn.observed),
             before=self._score(turn.before),
@@ -209,5 +196,7 @@ class Narrator:
             send=send,
             answer=answer,
             after=self._score(turn.evaluated.score) if turn.evaluated else None,
-            feedback=feedback,
+            feedback=views.FeedbackView.of(turn.fed_back, bins=f"{place}/feedback")
+            if turn.fed_back
+            else None,
         )

@@ -20,13 +20,13 @@ _FIRST_FOLDER = re.compile(r"(?<![^\s'\"`(=])(?:\./)?([\w@+-][\w.@+-]*)/")
 
 
 def place_of(path: Path) -> str:
-    """From the server's own folder if it can be, which is where its user gives the next command."""
+    """Give the path from the server's folder if possible, as the user types the next command there."""
     place = path.absolute()
     return str(place.relative_to(Path.cwd()) if place.is_relative_to(Path.cwd()) else place)
 
 
 def message_of(ending: Ending) -> str:
-    """A long error loses its middle, since the cause is at its start and the cure at its end."""
+    """Cut the middle out of a long error, since the cause is at its start and the cure at its end."""
     cause, half = plain(ending.cause).strip(), CAUSE_CHARACTERS // 2
     if len(cause) > CAUSE_CHARACTERS:
         # Whole words, as half a secret would not be masked.
@@ -65,7 +65,7 @@ def for_viewers(status: StatusView, path: Path, mask: Mask) -> StatusView:
 
 
 def _made_absolute(text: str, run_dir: Path) -> str:
-    """Errors name paths as the user typed them, and a mask cannot tell a relative one from other words."""
+    """Rewrite the relative paths in an error, which a mask cannot tell from other words."""
     whole = Path(os.path.realpath(run_dir))
     names = whole.parts[1:]
     tails = {str(run_dir), *("/".join(names[start:]) for start in range(len(names)))} - {"run", "."}

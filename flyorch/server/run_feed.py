@@ -24,12 +24,12 @@ from flyorch.journal.state import Turn
 from flyorch.journal.store import DamagedFile
 from flyorch.privacy.masking import Mask
 from flyorch.runner.selectors import pinned_parts
-from flyorch.server.anatomy import AnatomyFiles
+from flyorch.server.anatomy import PIECES, AnatomyFiles
 from flyorch.server.feed import Feed, missing
 from flyorch.server.moments import Narrator
 from flyorch.server.outcomes import damaged, for_viewers, status_of
-from flyorch.server.refusal import Refusal
-from flyorch.server.terminal import MOST_ENTRIES, read_entries, sentence_of, to_lines
+from flyorch.server.routing import Refusal
+from flyorch.server.terminal import MOST_ENTRIES, read_entries, to_lines
 from flyorch.server.views import (
     ActiveCircuitView,
     Address,
@@ -53,7 +53,7 @@ FAILING_FIRST = {"failed": 0, "excused": 1, "skipped": 2, "passed": 3}
 
 @lru_cache(REMEMBERED_TEXTS)
 def _masked(mask: Mask, text: str) -> str:
-    """A growing transcript is read again from its start, many times a second."""
+    """Remember masked texts, as a growing transcript is read from its start many times a second."""
     return mask(text)
 
 
@@ -66,48 +66,49 @@ class RunFeed(Feed):
         self._restart("")
 
     def _restart(self, identity: str) -> None:
-        super()._restart(identity)
-        self._reader = RunReader(self.path)
+        self.identity, self._events, self._reader = identity, [], RunReader(self.path)
         self._masker = RunMasker(self._reader, skips_damaged=True)
-        self._narrator = Narrator(
-            identity, lambda turn: sentence_of(self._reader, turn, self._mask), self._mask
-        )
+        self._narrator = Narrator(identity, self._reader, self._mask)
         self._anatomy: AnatomyFiles | None = None
 
     def _mask(self, text: str) -> str:
         return _masked(self._masker.current(), text)
 
-    async def _look(self) -> None:
-        journal = self._reader.directory.journal
+    async def _look(self) -> object:
         try:
-            stat = journal.stat() if journal.is_file() else None
-            seen = (stat.st_size, stat.st_mtime_ns) if stat else None
-            changed, is_damaged = seen != self._seen, self.status.status == "damaged"
-            if not changed and (is_damaged or time.monotonic() < self._checked_at + WRITER_CHECK_SECONDS):
-                return
-            # A journal only grows, so after any other change what was read of it may be wrong.
-            is_rewritten = changed and bool(seen and self._seen and seen[0] <= self._seen[0])
-            self._seen, self._checked_at = seen, time.monotonic()
-            identity = self._first_hash() if stat else ""
-            if identity != self.identity or is_damaged or is_rewritten:
-                self._restart(identity)
-            # The writer is looked for first, so that a run that has just ended is not called dead.
-            alive = bool(stat) and has_writer(journal)
-            for record in self._reader.records() if identity else ():
-                self._add(self._narrator.moment(self._reader.state, record))
-                if record.seq % RECORDS_PER_TURN_OF_THE_LOOP == 0:
-                    await asyncio.sleep(0)
-            self.status = status_of(self._reader, self.path, alive, note_on_run(self.path).read("refused"))
+            await self._catch_up()
         except (FlyorchError, OSError) as error:
             self.status = damaged(error)
+        return await super()._look()
+
+    async def _catch_up(self) -> None:
+        journal = self._reader.directory.journal
+        stat = journal.stat() if journal.is_file() else None
+        seen = (stat.st_size, stat.st_mtime_ns) if stat else None
+        changed, is_damaged = seen != self._seen, self.status.status == "damaged"
+        if not changed and (is_damaged or time.monotonic() < self._checked_at + WRITER_CHECK_SECONDS):
+            return
+        # A journal only grows, so after any other change what was read of it may be wrong.
+        is_rewritten = changed and bool(seen and self._seen and seen[0] <= self._seen[0])
+        self._seen, self._checked_at = seen, time.monotonic()
+        identity = self._first_hash() if stat else ""
+        if identity != self.identity or is_damaged or is_rewritten:
+            self._restart(identity)
+        # The writer is looked for first, so that a run that has just ended is not called dead.
+        alive = bool(stat) and has_writer(journal)
+        for record in self._reader.records() if identity else ():
+            self._add(self._narrator.moment(record))
+            if record.seq % RECORDS_PER_TURN_OF_THE_LOOP == 0:
+                await asyncio.sleep(0)
+        self.status = status_of(self._reader, self.path, alive, note_on_run(self.path).read("refused"))
 
     def _first_hash(self) -> str:
         with self._inside(self._reader.directory.journal).open("rb") as file:
             start = file.read(HASH_END)
         return hashlib.sha256(start).hexdigest()[:12] if len(start) == HASH_END else ""
 
-    def masked_status(self) -> StatusView:
-        return for_viewers(self.status, self.path, self._mask)
+    def for_viewers(self, status: StatusView) -> StatusView:
+        return for_viewers(status, self.path, self._mask)
 
     def _inside(self, path: Path) -> Path:
         if not is_inside(path, self.path):
@@ -122,9 +123,7 @@ class RunFeed(Feed):
         try:
             return self._reader.store.open(name)
         except DamagedFile:
-            raise Refusal(
-                404, f"The {what} does not match its hash in the journal, so it is not shown."
-            ) from None
+            raise Refusal(404, f"The {what} does not match its hash, so it is not shown.") from None
 
     def _read(self, name: str, what: str, most: int = -1) -> bytes:
         with self._open(name, what) as file:
@@ -151,6 +150,8 @@ class RunFeed(Feed):
         return self._anatomy
 
     def file(self, address: Address) -> bytes | View:
+        if address in PIECES:
+            return self.anatomy().piece(address)
         if (name := self._narrator.files.get(address)) is None:
             raise missing("such file")
         if address.startswith("frames/"):
@@ -158,8 +159,7 @@ class RunFeed(Feed):
         if address.startswith("texts/"):
             return TextView(text=self._text(name, "text for this turn"))
         if address.startswith("circuits/"):
-            circuit = decode_circuit(self._read(name, "circuit for this turn"))
-            return ActiveCircuitView(nodes=circuit.nodes, links=circuit.links)
+            return ActiveCircuitView.of(decode_circuit(self._read(name, "circuit for this turn")))
         return self._tests(name)
 
     def _tests(self, name: str) -> TestsView:
@@ -183,7 +183,7 @@ class RunFeed(Feed):
         return self._reader.directory.live(turn.observed.attempt, turn.number, kind)
 
     def _live(self, turn: Turn, kind: LiveKind, what: str) -> bytes:
-        """What has been written so far of something that no record names yet."""
+        """Return what has been written so far of something that no record names yet."""
         is_running = self.status.status == "running"
         # A killed call's transcript is all there will be. A killed window is computed again.
         if turn.closed or not (is_running or kind == "agent"):
@@ -202,7 +202,7 @@ class RunFeed(Feed):
             size = self._live_path(self._turn(turn), kinds.get(part, "agent")).stat().st_size
         except OSError:
             size = 0
-        return super().progress(turn, part), size
+        return len(self._events), self.status, size
 
     def bins(self, turn: Address, window: str) -> tuple[list[Bin], bool]:
         found = self._turn(turn)

@@ -4,15 +4,13 @@ import shlex
 import threading
 from pathlib import Path
 
-from starlette.requests import Request
-from starlette.responses import Response
 from starlette.routing import Route
 
 from flyorch.journal.endings import Ending
 from flyorch.journal.summary import brain_label
 from flyorch.server.catalog import STUDY_PREFIX
 from flyorch.server.outcomes import message_of, place_of
-from flyorch.server.refusal import Refusal, reply
+from flyorch.server.routing import Refusal, get
 from flyorch.server.views import StatusView, Tone, View
 from flyorch.studies.journal import StudyReader
 from flyorch.studies.records import StudyAttempt
@@ -38,11 +36,11 @@ class StudyView(View):
 class StudyAttemptView(View):
     attempt: StudyAttempt
     run: str | None
-    """Its name at /recording, where the run is here."""
+    """This is the run's name at /recording, if the study still has its runs."""
 
 
 class StudySeedView(View):
-    """The attempts of one seed's lanes that have ended."""
+    """This has the attempts of one seed's lanes that have ended."""
 
     attempts: list[StudyAttemptView]
 
@@ -51,22 +49,30 @@ def study_routes(path: Path) -> list[Route]:
     study, one_reader = StudyReader(path), threading.Lock()
     latest: dict[tuple[str, str], StudyResults] = {}
 
-    def overview(request: Request) -> Response:
+    def overview() -> StudyView:
         with one_reader:
             status, ending = standing_of(study, place_of(path))
             if (key := (status, study.chain.head)) not in latest:
                 latest.clear()
                 latest[key] = results_of(study, status)
             results = with_open_calls(latest[key], study)
-        return reply(_view(results, _status(results, ending, path)))
+        answers = [
+            StudyAnswer.of(one, answer=sentence(one), finding=one.calls.finding)
+            for one in results.comparisons
+            if one.question and not one.primary
+        ]
+        notes = (brain_sentence(results), seeds_sentence(results), disturbance_sentence(results))
+        return StudyView(
+            status=_status(results, ending, path),
+            results=results,
+            brain=brain_label(results.brain),
+            answers=answers,
+            notes=[note for note in notes if note],
+        )
 
-    def seed(request: Request) -> Response:
+    def attempts_of(seed: str) -> StudySeedView:
         with one_reader:
-            lanes = [
-                name
-                for name, lane in study.catch_up().lanes.items()
-                if str(lane.draw.seed) == request.path_params["seed"]
-            ]
+            lanes = [name for name, lane in study.catch_up().lanes.items() if str(lane.draw.seed) == seed]
             attempts = [one for name in lanes if name in study.ended for one in study.ended[name].attempts]
         if not lanes:
             raise Refusal(404, "The study has no such seed. Choose one from the list.")
@@ -74,9 +80,9 @@ def study_routes(path: Path) -> list[Route]:
         views = [
             StudyAttemptView(attempt=one, run=STUDY_PREFIX + one.name if here else None) for one in attempts
         ]
-        return reply(StudySeedView(attempts=views))
+        return StudySeedView(attempts=views)
 
-    return [Route("/api/study", overview), Route("/api/study/seeds/{seed}", seed)]
+    return [get("/api/study", overview), get("/api/study/seeds/{seed}", attempts_of)]
 
 
 def _status(results: StudyResults, ending: Ending | None, path: Path) -> StatusView:
@@ -93,20 +99,4 @@ def _status(results: StudyResults, ending: Ending | None, path: Path) -> StatusV
         tone=tone,
         message=message_of(ending) if ending else None,
         serve=f"flyorch serve --study-dir {shlex.quote(place_of(path))}",
-    )
-
-
-def _view(results: StudyResults, status: StatusView) -> StudyView:
-    return StudyView(
-        status=status,
-        results=results,
-        brain=brain_label(results.brain),
-        answers=[
-            StudyAnswer(question=one.question, answer=sentence(one), finding=one.calls.finding)
-            for one in results.comparisons
-            if one.question and not one.primary
-        ],
-        notes=list(
-            filter(None, [brain_sentence(results), seeds_sentence(results), disturbance_sentence(results)])
-        ),
     )

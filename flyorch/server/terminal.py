@@ -1,6 +1,7 @@
 """What a terminal shows of a turn: the sentence that the fly types, and the agent's transcript as lines."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import BinaryIO
 
@@ -23,17 +24,13 @@ CUT = Entry(kind="notice", text="The rest is too long to show here. The journal'
 
 
 def sentence_of(run: RunReader, turn: Turn, mask: Mask = str) -> str:
-    """The prompt's first paragraph, which is the instruction. Without the prompt, only its name is known."""
+    """Return the prompt's first paragraph, which is the instruction, or else the instruction's name."""
     name = turn.decided.instruction.label if turn.decided else ""
-    try:
-        if turn.reserved is None or not is_inside(
-            run.store.path_of(turn.reserved.prompt), run.directory.path
-        ):
-            return name
-        prompt = run.store.read(turn.reserved.prompt).decode(errors="replace")
-    except (DamagedFile, OSError):
-        return name
-    return one_line(mask(plain(prompt.partition("\n\n")[0])), LONGEST) or name
+    with suppress(DamagedFile, OSError):
+        if turn.reserved and is_inside(run.store.path_of(turn.reserved.prompt), run.directory.path):
+            prompt = run.store.read(turn.reserved.prompt).decode(errors="replace")
+            return one_line(mask(plain(prompt.partition("\n\n")[0])), LONGEST) or name
+    return name
 
 
 def sentences_sent(run: RunReader) -> list[str]:
@@ -43,7 +40,7 @@ def sentences_sent(run: RunReader) -> list[str]:
 
 
 def read_entries(file: BinaryIO) -> Iterator[Entry]:
-    """The start of a transcript, leaving out a last line that is still being written."""
+    """Yield the start of a transcript, without a last line that is still being written."""
     *whole, _ = file.read(MOST_BYTES).split(b"\n")
     for line in islice(whole, MOST_ENTRIES):
         try:

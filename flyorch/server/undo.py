@@ -9,7 +9,7 @@ from pathlib import Path
 from flyorch.errors import FlyorchError
 from flyorch.journal.durable import draft_in, fault_point
 from flyorch.server.copies import Changes, Copies, State, hash_of, walk
-from flyorch.server.refusal import Refusal
+from flyorch.server.routing import Refusal
 from flyorch.server.views import ChangeView
 from flyorch.tasks.files import folders_above
 from flyorch.text import one_line, some_of

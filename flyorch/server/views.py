@@ -3,7 +3,7 @@
 A field of type `Address` is a path under the run's own address, where something larger can be fetched.
 """
 
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
@@ -15,7 +15,7 @@ from flyorch.journal.state import AttemptStatus
 Address = str
 Phase = Literal["start", "observe", "decide", "send", "answer", "test", "feedback", "end", "stop", "note"]
 Basis = Literal["frame", "descending", "reflex", "mushroom", "none"]
-"""What a selector decides from: the fixed readout, descending cells, reflexes, Kenyon codes, or no spikes."""
+"""A selector decides from the fixed readout, descending cells, reflexes, Kenyon codes, or no spikes."""
 Tone = Literal["", "good", "lively", "caution", "bad"]
 Sight = Literal["target", "looming"]
 
@@ -23,26 +23,34 @@ Sight = Literal["target", "looming"]
 class View(BaseModel):
     model_config = ConfigDict(frozen=True, json_schema_serialization_defaults_required=True)
 
+    @classmethod
+    def of(cls, source: object, **given: object) -> Self:
+        """Take each field that is not given from the source's attribute of that name."""
+        taken = {
+            name: getattr(source, name) for name in cls.model_fields.keys() - given if hasattr(source, name)
+        }
+        return cls.model_validate(taken | given, from_attributes=True)
+
 
 class AttemptView(View):
     name: str
     condition: str
     basis: Basis
     status: AttemptStatus
-    calls: int
-    passed: int
-    total: int
-    instructions: list[Instruction]
+    calls: int = 0
+    passed: int = 0
+    total: int = 0
+    instructions: list[Instruction] = []
 
 
 class RunView(View):
     id: str
-    """Tells this run from any other that has had its name."""
+    """This tells the run from any other that has had its name."""
     brain: str
     synthetic: bool
     backend: str
     metering: str
-    """Where the figures for tokens and cost come from."""
+    """This says where the figures for tokens and cost come from."""
     task: str
     has_anatomy: bool
     attempts: list[AttemptView]
@@ -57,7 +65,7 @@ class WindowView(View):
 
 
 class CandidateView(Candidate):
-    """Under a name of its own, as the lab has candidates too."""
+    """This has a name of its own in the browser's types, as the lab has candidates too."""
 
 
 class DecisionView(View):
@@ -124,7 +132,7 @@ class TurnView(View):
     given: list[Meter] | None = None
     """These are the counts that the selector was given."""
     input: str | None = None
-    """In the lab, the name of what the brain was given."""
+    """This names what the brain was given in a single decision."""
     before: ScoreView | None = None
     decision: DecisionView | None = None
     send: SendView | None = None
@@ -134,27 +142,27 @@ class TurnView(View):
 
 
 class Moment(View):
-    """The run as it stood after one record."""
+    """This is the run as it stood after one record."""
 
     index: int
     time: str
     phase: Phase
     run: RunView | None = None
-    """Only in the first moment."""
+    """Only the first moment has this, and the first after a change of agent."""
     attempt: AttemptView | None = None
     turn: TurnView | None = None
     budget: list[Meter] = []
 
 
 class StatusView(View):
-    """Sent when a watcher has every moment so far, and again whenever it changes."""
+    """This is sent when a watcher has every moment so far, and again whenever it changes."""
 
     status: Literal["absent", "running", "idle", "damaged", RunEnding]
     outcome: str = ""
     tone: Tone = ""
     message: str | None = None
     serve: str | None = None
-    """The command that shows this run again once this server has gone."""
+    """This command shows the run again once the server has gone."""
 
 
 class Line(View):
@@ -197,7 +205,7 @@ class PathwayView(View):
     ceiling_hz: float
     sight: Sight | None
     side: int
-    """Of the sense: 1 for the left, -1 for the right, and 0 for both."""
+    """The sense is on the left for 1, on the right for -1, and on both sides for 0."""
 
 
 class CompartmentView(View):
@@ -207,7 +215,7 @@ class CompartmentView(View):
 
 
 class GestureCells(View):
-    """The cells whose spikes trigger each of the body's gestures."""
+    """The spikes of these cells trigger the body's gestures."""
 
     startle: list[int]
     left: list[int]
@@ -227,13 +235,13 @@ class AnatomyView(View):
     gestures: GestureCells
     compartments: list[CompartmentView]
     kenyon: list[int]
-    """Both are empty unless a condition of the run uses the mushroom body."""
+    """This and `compartments` are empty unless a selector of the run uses the mushroom body."""
     left: list[int]
     right: list[int]
     gate: list[int]
     threshold_hz: float
     pathways: list[PathwayView]
-    """Empty unless a condition of the run picks by reflex."""
+    """This is empty unless a selector of the run picks by reflex."""
 
 
 class NamesView(View):
@@ -241,11 +249,11 @@ class NamesView(View):
     types: list[str]
     type_of: list[int]
     sides: str
-    """L, R, M or a space for each neuron."""
+    """This has L, R, M or a space for each neuron."""
 
 
 class SiteView(View):
-    """A whole run, for a player that has no server."""
+    """This is a whole run, for a player that has no server."""
 
     moments: list[Moment]
     status: StatusView
@@ -258,7 +266,7 @@ class Listing(View):
 
 class ServerView(View):
     run: str | None
-    """The name of the attached run."""
+    """This names the attached run."""
     recordings: list[Listing]
     lab: bool
     study: bool
@@ -270,7 +278,7 @@ class LaunchView(View):
     proof: str
     """A page that derives the same from its token knows that the token is this server's."""
     offer: str
-    """Differs between two launches if they show different things."""
+    """This differs between two launches if they show different things."""
 
 
 class DeskSendView(View):
@@ -286,7 +294,7 @@ class ChangeView(View):
 
 
 class UndoView(View):
-    """Describes the latest call whose changes stand. `files` lists the first of its `total`."""
+    """This describes the latest call whose changes stand. `files` lists the first of its `total`."""
 
     id: str
     prompt: str

@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import uvicorn
@@ -20,11 +21,10 @@ LAST_WORDS_SECONDS = 0.7  # for open pages to get the run's last records
 class Server(uvicorn.Server):
     def __init__(self, app: ASGIApp, interrupt: Callable[[], None] | None = None) -> None:
         self._interrupt = interrupt
-        super().__init__(
-            uvicorn.Config(
-                app, log_level="error", lifespan="off", ws="none", proxy_headers=False, server_header=False
-            )
+        config = uvicorn.Config(
+            app, log_level="error", lifespan="off", ws="none", proxy_headers=False, server_header=False
         )
+        super().__init__(config)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         if self._interrupt:
@@ -40,7 +40,7 @@ class Server(uvicorn.Server):
 def serve_until_stopped(
     app: ASGIApp, listener: socket.socket, interrupt: Callable[[], None] | None = None
 ) -> int:
-    """Returns the signal that stopped it, so that the caller can still clear up."""
+    """Return the signal that stopped it, so that the caller can still clear up."""
     server, caught = Server(app, interrupt), []
 
     def stop(number: int, frame: object) -> None:
@@ -54,28 +54,25 @@ def serve_until_stopped(
     return caught[0]
 
 
-def _end_with_parent(last_acts: list[Callable[[], None]]) -> None:
-    """The parent holds the other end of stdin, so this sees it go however it goes."""
-    os.read(0, 1)
-    time.sleep(LAST_WORDS_SECONDS)
-    for act in last_acts:
-        act()
-    os._exit(0)
-
-
 def _serve_beside_run(run_dir: Path, descriptor: int) -> None:
     os.nice(10)
     if not (token := os.read(0, TOKEN_CHARACTERS).decode()):
         return  # the run has gone already
-    last_acts: list[Callable[[], None]] = []
-    threading.Thread(target=_end_with_parent, args=[last_acts], daemon=True).start()
+    resources = ExitStack()
+
+    def end_with_parent() -> None:
+        os.read(0, 1)  # the parent holds the other end, so this sees it go however it goes
+        time.sleep(LAST_WORDS_SECONDS)
+        resources.close()
+        os._exit(0)
+
+    threading.Thread(target=end_with_parent, daemon=True).start()
     from flyorch.server.app import create_app
-    from flyorch.server.archives import Archives
+    from flyorch.server.catalog import Catalog
     from flyorch.server.guards import Access
 
-    archives = Archives()
-    last_acts.append(archives.close)
-    Server(create_app(Access(token), run_dir, archives=archives)).run([socket.socket(fileno=descriptor)])
+    catalog = resources.enter_context(closing(Catalog(run_dir)))
+    Server(create_app(Access(token), catalog)).run([socket.socket(fileno=descriptor)])
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ def test_watchers_hear_that_work_has_ended_only_once_its_result_is_written(tmp_p
             lab.append(AgentLooked(through=1))
 
     async def hear(events):
-        return await anext(events.watch(lambda: anyio.sleep(0), ["work"]))
+        return await anext(events.watch(events.news(["work"]), lambda: anyio.sleep(0)))
 
     with closing(open_lab(tmp_path / "lab", small_brain)) as lab, ThreadPoolExecutor(1) as apart:
         events, working = LabEvents(SimpleNamespace(lab=lab)), apart.submit(work, lab)

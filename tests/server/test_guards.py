@@ -6,8 +6,8 @@ import shutil
 import pytest
 
 from flyorch.process.access import keep_tools_credential, read_tools_credential
+from flyorch.server.app import PAGES
 from flyorch.server.guards import MAX_BODY_BYTES
-from flyorch.server.pages import PAGES
 from tests.server.stage import turns_of
 
 MUTATIONS = ["/api/lab/decide", "/api/lab/cancel", "/api/desk/sends", "/api/desk/sends/some-send/undo"]

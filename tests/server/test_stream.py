@@ -176,7 +176,8 @@ def test_a_watcher_that_stops_reading_holds_nobody_up_and_misses_nothing(recorde
 
     async def watch_twice():
         feed = RunFeed(recorded)
-        async with aclosing(feed.watch("", never)) as slow, aclosing(feed.watch("", never)) as quick:
+        slow, quick = (feed.watch(feed.news(""), never) for _ in range(2))
+        async with aclosing(slow), aclosing(quick):
             start = await anext(slow)
             assert start.count(b"event: moment") == MOMENTS_PER_WRITE < len(lines)
             assert await everything(quick) == await everything(slow, start)

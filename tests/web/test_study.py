@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 from playwright.sync_api import expect
 
+from flyneural.progress import ignore_progress
 from flyorch.runner.stops import Interruption
 from flyorch.studies.coordinator import conduct
 from flyorch.studies.journal import StudyReader, StudyWriter
@@ -19,7 +20,9 @@ STUDY = ("study", "--study-dir", "study")
 def wait_for_workers(folder, interruption):
     study = StudyWriter(folder)
     try:
-        conduct(study, SimpleNamespace(places=lambda: 0), Options(0, False), interruption, lambda *_: None)
+        conduct(
+            study, SimpleNamespace(places=lambda: 0), Options(0, False), interruption, ignore_progress, print
+        )
     finally:
         study.close()
 

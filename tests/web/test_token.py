@@ -17,7 +17,7 @@ STORED = """async () => {
 def sends(page, number):
     page.get_by_label("Prompt").fill("Go")
     button(page, "Play").click()
-    expect(page.locator(".stage")).to_have_text(f"Done · {number} of 20 sends used")
+    expect(page.locator(".stage")).to_have_text(f"Done · {number} of 20 calls used")
 
 
 def test_the_token_leaves_the_address_and_lasts_over_tabs_reloads_and_restarts(visit, theatre, tmp_path):

@@ -80,7 +80,7 @@ export interface RasterGroup {
   neurons: number[];
 }
 /**
- * The cells whose spikes trigger each of the body's gestures.
+ * The spikes of these cells trigger the body's gestures.
  *
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "GestureCells".
@@ -600,7 +600,7 @@ export interface Finding {
   };
 }
 /**
- * Under a name of its own, as the lab has candidates too.
+ * This has a name of its own in the browser's types, as the lab has candidates too.
  *
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "CandidateView".
@@ -1198,7 +1198,7 @@ export interface DeskView {
   undoable: UndoView | null;
 }
 /**
- * Describes the latest call whose changes stand. `files` lists the first of its `total`.
+ * This describes the latest call whose changes stand. `files` lists the first of its `total`.
  *
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "UndoView".
@@ -1328,7 +1328,7 @@ export interface Meter {
   share: number | null;
 }
 /**
- * The run as it stood after one record.
+ * This is the run as it stood after one record.
  *
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "Moment".
@@ -1499,7 +1499,7 @@ export interface ServerView {
   agent: string | null;
 }
 /**
- * A whole run, for a player that has no server.
+ * This is a whole run, for a player that has no server.
  *
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "SiteView".
@@ -1509,7 +1509,7 @@ export interface SiteView {
   status: StatusView;
 }
 /**
- * Sent when a watcher has every moment so far, and again whenever it changes.
+ * This is sent when a watcher has every moment so far, and again whenever it changes.
  *
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "StatusView".
@@ -1650,7 +1650,7 @@ export interface StudyResults {
   learning: Learning | null;
 }
 /**
- * The attempts of one seed's lanes that have ended.
+ * This has the attempts of one seed's lanes that have ended.
  *
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "StudySeedView".
