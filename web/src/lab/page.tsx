@@ -1,6 +1,5 @@
 import { signal } from "@preact/signals";
-import { Icon } from "../ui/icon";
-import { Absent, Notice } from "../ui/parts";
+import { Absent, Button, Notice } from "../ui/parts";
 import { Shell } from "../ui/shell";
 import { Assignments } from "./assignments/panel";
 import { Circuits } from "./circuit/panel";
@@ -39,10 +38,9 @@ function Progress({ lab }: { lab: Lab }) {
       <span class="muted clock">
         {work.done} of {work.total}
       </span>
-      <button type="button" onClick={() => cancel.run(() => lab.cancel())}>
-        <Icon name="cancel" />
+      <Button icon="cancel" onClick={() => cancel.run(() => lab.cancel())}>
         Cancel
-      </button>
+      </Button>
       <Problem error={cancel.error.value} />
     </div>
   );

@@ -8,8 +8,7 @@ import { Board } from "../panels/board";
 import { Following, Labels, RunOutcome, Steps, TurnPicker } from "../panels/status";
 import { Player } from "../playback/player";
 import { Show } from "../playback/show";
-import { Icon } from "../ui/icon";
-import { Notice, Switch } from "../ui/parts";
+import { Button, Notice, Select, Switch } from "../ui/parts";
 import { Shell } from "../ui/shell";
 
 const LAB = "~lab";
@@ -52,33 +51,26 @@ function LabControls({ show }: { show: Show }) {
   const running = player.running.value;
   return (
     <div class="row">
-      <select
-        aria-label="Input"
+      <Select
+        label="Input"
         value={chosen}
-        onChange={(event) => {
-          picked.value = event.currentTarget.value;
+        options={[...INPUTS].map(([name, [title]]) => [name, title])}
+        onChange={(name) => {
+          picked.value = name;
           problem.value = "";
         }}
-      >
-        {[...INPUTS].map(([name, [title]]) => (
-          <option key={name} value={name}>
-            {title}
-          </option>
-        ))}
-      </select>
-      <button
-        type="button"
+      />
+      <Button
+        icon="play"
         class="primary"
         disabled={running || !player.run.value}
         onClick={() => ask("decide", INPUTS.get(chosen)?.[1])}
       >
-        <Icon name="play" />
         Run one decision
-      </button>
-      <button type="button" disabled={!running} onClick={() => ask("cancel")}>
-        <Icon name="cancel" />
+      </Button>
+      <Button icon="cancel" disabled={!running} onClick={() => ask("cancel")}>
         Cancel
-      </button>
+      </Button>
       {turn?.input && (
         <strong class="turn">
           Decision {turn.number} · {INPUTS.get(turn.input)?.[0]}

@@ -13,7 +13,7 @@ import { Show } from "../playback/show";
 import { reducedMotion } from "../scene/viewport";
 import { loadRig } from "../typing/rig";
 import { KeySounds } from "../typing/sounds";
-import { Notice } from "../ui/parts";
+import { Notice, Select } from "../ui/parts";
 import { Shell } from "../ui/shell";
 
 const STUDY = "~study.";
@@ -61,19 +61,12 @@ export async function recording({ recordings: listed }: Pick<ServerView, "record
           <div class="row push">
             {!EXPORTED && <Opener />}
             {!EXPORTED && (
-              <select
-                aria-label="Recording"
+              <Select
+                label="Recording"
                 value={name}
-                onChange={(event) =>
-                  location.assign(`?${new URLSearchParams({ run: event.currentTarget.value })}`)
-                }
-              >
-                {recordings.map(({ name, title }) => (
-                  <option key={name} value={name}>
-                    {title}
-                  </option>
-                ))}
-              </select>
+                options={recordings.map(({ name, title }) => [name, title])}
+                onChange={(run) => location.assign(`?${new URLSearchParams({ run })}`)}
+              />
             )}
           </div>
         </div>

@@ -14,9 +14,8 @@ import { loadRig } from "../typing/rig";
 import { charactersOf } from "../typing/script";
 import { Session } from "../typing/session";
 import { KeySounds } from "../typing/sounds";
-import { Icon } from "../ui/icon";
 import { Outcome } from "../ui/outcome";
-import { SoundButton, Switch, words } from "../ui/parts";
+import { Button, SoundButton, Switch, words } from "../ui/parts";
 import { Shell } from "../ui/shell";
 
 const MOST_CHARACTERS = 2000;
@@ -67,18 +66,15 @@ function Composer({ session, sounds }: { session: Session; sounds: KeySounds }) 
       {tooLong && <p class="problem">A prompt may have 2,000 characters at most. Shorten it.</p>}
       {spent && !busy && <p class="problem">{spent}</p>}
       <div class="row">
-        <button type="button" class="primary" disabled={!ready} onClick={play}>
-          <Icon name="play" />
+        <Button icon="play" class="primary" disabled={!ready} onClick={play}>
           Play
-        </button>
-        <button type="button" disabled={stage !== "typing"} onClick={() => session.pause()}>
-          <Icon name="pause" />
+        </Button>
+        <Button icon="pause" disabled={stage !== "typing"} onClick={() => session.pause()}>
           Pause
-        </button>
-        <button type="button" disabled={!busy} onClick={() => session.cancel()}>
-          <Icon name="cancel" />
+        </Button>
+        <Button icon="cancel" disabled={!busy} onClick={() => session.cancel()}>
           Cancel
-        </button>
+        </Button>
         <SoundButton sounds={sounds} />
         <span class="muted push stage" role="status">
           {session.agent && !reachable.value ? "Disconnected" : words(stage)}

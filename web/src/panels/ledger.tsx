@@ -1,6 +1,6 @@
 // What carries over from turn to turn: feedback, memory, the budget and the attempts.
 import type { Show } from "../playback/show";
-import { Absent, count, MeterRow, Panel, Stats, words } from "../ui/parts";
+import { Absent, count, MeterRow, Panel, Stats, Table, words } from "../ui/parts";
 import { Pips } from "./agent";
 import { Scroller } from "./terminal";
 
@@ -90,36 +90,27 @@ export function AttemptsPanel({ show }: { show: Show }) {
         <Absent>No attempts.</Absent>
       ) : (
         <Scroller label="Each attempt">
-          <table>
-            <thead>
-              <tr>
-                {["Attempt", "Choices", "Calls", "Tests", "Status"].map((name) => (
-                  <th key={name}>{name}</th>
-                ))}
+          <Table names={["Attempt", "Choices", "Calls", "Tests", "Status"]}>
+            {rows.map((row) => (
+              <tr key={row.name} aria-current={row.name === show.turn.value?.attempt}>
+                <td title={`Selector: ${row.condition}`}>{row.name}</td>
+                <td>
+                  {row.instructions.map((instruction, turn) => (
+                    <abbr key={turn} class={instruction} title={words(instruction)}>
+                      {words(instruction).charAt(0)}
+                    </abbr>
+                  ))}
+                </td>
+                <td>{row.calls}</td>
+                <td>
+                  {row.passed}/{row.total} <Pips passed={row.passed} total={row.total} />
+                </td>
+                <td>
+                  <span class={`chip ${TONES[row.status] ?? "bad"}`}>{words(row.status)}</span>
+                </td>
               </tr>
-            </thead>
-            <tbody>
-              {rows.map((row) => (
-                <tr key={row.name} aria-current={row.name === show.turn.value?.attempt}>
-                  <td title={`Selector: ${row.condition}`}>{row.name}</td>
-                  <td>
-                    {row.instructions.map((instruction, turn) => (
-                      <abbr key={turn} class={instruction} title={words(instruction)}>
-                        {words(instruction).charAt(0)}
-                      </abbr>
-                    ))}
-                  </td>
-                  <td>{row.calls}</td>
-                  <td>
-                    {row.passed}/{row.total} <Pips passed={row.passed} total={row.total} />
-                  </td>
-                  <td>
-                    <span class={`chip ${TONES[row.status] ?? "bad"}`}>{words(row.status)}</span>
-                  </td>
-                </tr>
-              ))}
-            </tbody>
-          </table>
+            ))}
+          </Table>
         </Scroller>
       )}
     </Panel>

@@ -5,7 +5,7 @@ import type { NamesView } from "../api/types";
 import type { Show } from "../playback/show";
 import { UNPLACED } from "../scene/cloud";
 import { count, plural, sum } from "../ui/format";
-import { Icon } from "../ui/icon";
+import { Button } from "../ui/parts";
 
 /** The list grows by this many as it is scrolled, since one letter can match most of a brain. */
 const MATCHES_AT_A_TIME = 100;
@@ -58,9 +58,7 @@ function Card({ show, neuron, names, close }: CardProps) {
             `${turn?.number}, ${activity.bin.countOf(neuron)} in the last bin`
           : "No window on show"}
       </p>
-      <button type="button" aria-label="Close" onClick={close}>
-        <Icon name="cancel" />
-      </button>
+      <Button icon="cancel" aria-label="Close" onClick={close} />
     </div>
   );
 }
@@ -87,9 +85,9 @@ function Matches({
       >
         {found.slice(0, shown.value).map((neuron) => (
           <li key={neuron}>
-            <button type="button" onClick={() => choose(neuron)}>
+            <Button onClick={() => choose(neuron)}>
               {typeOf(names, neuron)}, {sideOf(names, neuron)} <span class="muted">{names.ids[neuron]}</span>
-            </button>
+            </Button>
           </li>
         ))}
       </ul>

@@ -4,7 +4,7 @@ import { useEffect, useRef } from "preact/hooks";
 import { upload } from "../api/access";
 import { messageOf } from "../api/http";
 import type { Listing } from "../api/types";
-import { Notice } from "../ui/parts";
+import { Button, Notice } from "../ui/parts";
 
 const MOST_MEGABYTES = 500;
 const news = signal<{ text: string; tone?: string } | null>(null);
@@ -48,9 +48,9 @@ export function Opener() {
   }, []);
   return (
     <>
-      <button type="button" title="Or drop one on the page" onClick={() => picker.current?.click()}>
+      <Button title="Or drop one on the page" onClick={() => picker.current?.click()}>
         Open .flyrec
-      </button>
+      </Button>
       <input
         ref={picker}
         type="file"

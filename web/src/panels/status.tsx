@@ -4,8 +4,8 @@ import type { Player } from "../playback/player";
 import { type Show, STEPS } from "../playback/show";
 import { captionOf } from "../playback/story";
 import { plural, words } from "../ui/format";
-import { Icon } from "../ui/icon";
 import { Outcome } from "../ui/outcome";
+import { Button, Select } from "../ui/parts";
 
 export function Labels({ player }: { player: Player }) {
   const run = player.run.value;
@@ -53,13 +53,12 @@ export function TurnPicker({ player }: { player: Player }) {
   const current = turns.length - 1 - player.turnsBehind.value;
   const options = useMemo(
     () =>
-      turns.map(({ moment: { turn, index } }, place) => {
+      turns.map(({ moment: { turn, index } }, place): [number, string] => {
         const instruction = beats[index + 1]?.moment.turn?.decision?.instruction;
-        return (
-          <option key={index} value={place}>
-            {`${turn?.attempt}, turn ${turn?.number}${instruction ? `: ${words(instruction)}` : ""}`}
-          </option>
-        );
+        return [
+          place,
+          `${turn?.attempt}, turn ${turn?.number}${instruction ? `: ${words(instruction)}` : ""}`,
+        ];
       }),
     [turns, beats.length],
   );
@@ -67,15 +66,9 @@ export function TurnPicker({ player }: { player: Player }) {
   if (turns.length === 0) return null;
   return (
     <div class="row turns">
-      <button type="button" aria-label="Previous turn" onClick={() => go(Math.max(0, current - 1))}>
-        <Icon name="previous" />
-      </button>
-      <select aria-label="Turn" value={current} onChange={(event) => go(event.currentTarget.selectedIndex)}>
-        {options}
-      </select>
-      <button type="button" aria-label="Next turn" onClick={() => player.skipTurn(1)}>
-        <Icon name="next" />
-      </button>
+      <Button icon="previous" aria-label="Previous turn" onClick={() => go(Math.max(0, current - 1))} />
+      <Select label="Turn" value={current} options={options} onChange={go} />
+      <Button icon="next" aria-label="Next turn" onClick={() => player.skipTurn(1)} />
     </div>
   );
 }
@@ -88,10 +81,9 @@ export function PlayButton({ player, primary }: { player: Player; primary?: bool
     player.play();
   };
   return (
-    <button type="button" class={primary ? "primary" : ""} onClick={toggle}>
-      <Icon name={playing ? "pause" : "play"} />
+    <Button icon={playing ? "pause" : "play"} class={primary ? "primary" : ""} onClick={toggle}>
       {playing ? "Pause" : "Play"}
-    </button>
+    </Button>
   );
 }
 
@@ -103,15 +95,14 @@ export function Following({ player }: { player: Player }) {
     <div class="row following">
       {behind > 0 && <span class="chip caution">{plural(behind, "turn")} behind</span>}
       {behind > 0 && (
-        <button type="button" onClick={() => player.jumpToLive()}>
+        <Button onClick={() => player.jumpToLive()}>
           {player.running.value ? "Jump to live" : "Jump to the end"}
-        </button>
+        </Button>
       )}
       {ended ? (
-        <button type="button" onClick={() => player.seek(0)}>
-          <Icon name="previous" />
+        <Button icon="previous" onClick={() => player.seek(0)}>
           Watch from the start
-        </button>
+        </Button>
       ) : (
         <PlayButton player={player} />
       )}

@@ -7,8 +7,7 @@ import { SHAPES, type Shape } from "../playback/film";
 import { linkTo } from "../playback/links";
 import type { Player } from "../playback/player";
 import type { KeySounds } from "../typing/sounds";
-import { Icon } from "../ui/icon";
-import { Notice, SoundButton, words } from "../ui/parts";
+import { Button, Notice, Select, SoundButton, words } from "../ui/parts";
 import { PlayButton } from "./status";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
@@ -113,68 +112,52 @@ export function Transport({ player, sounds, clip }: { player: Player; sounds: Ke
     <div class="transport">
       {note.value && <Notice text={note.value} />}
       <div class="row">
-        <button
-          type="button"
+        <Button
+          icon="previous"
           aria-label="Previous turn"
           title="Previous turn (left arrow)"
           onClick={() => player.skipTurn(-1)}
-        >
-          <Icon name="previous" />
-        </button>
+        />
         <PlayButton player={player} primary />
-        <button
-          type="button"
+        <Button
+          icon="next"
           aria-label="Next turn"
           title="Next turn (right arrow)"
           onClick={() => player.skipTurn(1)}
-        >
-          <Icon name="next" />
-        </button>
+        />
         <div class="scrubber">
           <Marks player={player} />
           <Scrubber player={player} />
         </div>
-        <select
-          aria-label="Speed"
+        <Select
+          label="Speed"
           disabled={clip.filming.value}
           value={player.speed.value}
-          onChange={(event) => player.setSpeed(Number(event.currentTarget.value))}
-        >
-          {SPEEDS.map((speed) => (
-            <option key={speed} value={speed}>
-              {speed}×
-            </option>
-          ))}
-        </select>
+          options={SPEEDS.map((speed) => [speed, `${speed}×`])}
+          onChange={(speed) => player.setSpeed(speed)}
+        />
         <SoundButton sounds={sounds} />
-        <button type="button" onClick={copyLink}>
-          <Icon name="link" />
+        <Button icon="link" onClick={copyLink}>
           <span>Copy link</span>
-        </button>
-        <select
+        </Button>
+        <Select
           class="shape"
-          aria-label="Shape of a clip"
+          label="Shape of a clip"
           value={clip.shape.value}
           disabled={clip.filming.value}
-          onChange={(event) => {
-            clip.shape.value = event.currentTarget.value as Shape;
+          options={Object.keys(SHAPES).map((shape) => [shape as Shape, words(shape)])}
+          onChange={(shape) => {
+            clip.shape.value = shape;
           }}
-        >
-          {Object.keys(SHAPES).map((shape) => (
-            <option key={shape} value={shape}>
-              {words(shape)}
-            </option>
-          ))}
-        </select>
-        <button
-          type="button"
+        />
+        <Button
+          icon="clip"
           class={clip.filming.value ? "filming" : ""}
           title="Films this turn from its start"
           onClick={film}
         >
-          <Icon name="clip" />
           <span>{clip.filming.value ? "Stop and save" : "Save clip"}</span>
-        </button>
+        </Button>
       </div>
     </div>
   );

@@ -5,6 +5,7 @@ import { messageOf, Refusal } from "../api/http";
 import type { UndoView } from "../api/types";
 import type { Session } from "../typing/session";
 import { count, plural } from "../ui/format";
+import { Button } from "../ui/parts";
 
 const CHANGED_SINCE = 412;
 
@@ -35,13 +36,13 @@ export function Undo({ session, call }: { session: Session; call: UndoView }) {
         </p>
       )}
       <div class="row">
-        <button type="button" disabled={disabled} onClick={() => undo(false)}>
+        <Button disabled={disabled} onClick={() => undo(false)}>
           Undo
-        </button>
+        </Button>
         {problem.value instanceof Refusal && problem.value.status === CHANGED_SINCE && (
-          <button type="button" disabled={disabled} onClick={() => undo(true)}>
+          <Button disabled={disabled} onClick={() => undo(true)}>
             Undo only the others
-          </button>
+          </Button>
         )}
       </div>
     </section>

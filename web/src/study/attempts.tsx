@@ -2,7 +2,7 @@ import { effect, useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { getJson, messageOf } from "../api/http";
 import type { StudyAttemptView, StudyResults, StudySeedView } from "../api/types";
-import { Absent, Panel, plural, Switch, words } from "../ui/parts";
+import { Absent, Panel, plural, Select, Switch, words } from "../ui/parts";
 
 function Attempt({ attempt, run }: StudyAttemptView) {
   const ending = attempt.disturbed ? "disturbed" : attempt.status === "success" ? "solved" : "unsolved";
@@ -50,19 +50,14 @@ export function Attempts({ results }: { results: StudyResults }) {
   return (
     <Panel name="tries" title="Attempts" aside="a bar for each call; choose an attempt to watch it">
       <div class="row">
-        <select
-          aria-label="Seed"
+        <Select
+          label="Seed"
           value={seed.value}
-          onChange={(event) => {
-            seed.value = event.currentTarget.value;
+          options={results.seeds.map((one) => [`${one}`, `Seed ${one}`])}
+          onChange={(one) => {
+            seed.value = one;
           }}
-        >
-          {results.seeds.map((one) => (
-            <option key={one} value={one}>
-              Seed {one}
-            </option>
-          ))}
-        </select>
+        />
         {results.train_tasks > 0 && <Switch first={scored} names={["Scored", "Training"]} />}
         <span class="row push">
           {["investigate", "fix", "test"].map((name) => (

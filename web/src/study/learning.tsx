@@ -2,7 +2,7 @@
 import type { ChangedSynapses, PolicyRow, StudyResults } from "../api/types";
 import { count, Panel, words } from "../ui/parts";
 import { change, ends, percent } from "./format";
-import { Figure, Head, Whisker } from "./tables";
+import { Figure, Sheet, Whisker } from "./tables";
 
 type Learned = NonNullable<StudyResults["learning"]>;
 
@@ -11,27 +11,22 @@ function Gaps({ gaps }: Pick<Learned, "gaps">) {
   const figures = gaps.flatMap((one) => [one.share, ...ends(one.interval)]);
   return (
     <Panel name="gaps" title="Gap closed" aside="0% is always-fix and 100% is optimal; 95% intervals">
-      <div class="sheet">
-        <table>
-          <Head names={["Selector", "Closed", "", "Most training turns"]} />
-          <tbody>
-            {gaps.map((one) => (
-              <tr key={one.arm}>
-                <th scope="row">{one.arm}</th>
-                <Figure value={one.share} interval={one.interval} form={percent} />
-                <Whisker
-                  value={one.share}
-                  interval={one.interval}
-                  from={Math.min(-0.05, ...figures)}
-                  to={Math.max(1, ...figures)}
-                  tone="lively"
-                />
-                <td>{one.most_training_turns ? count(one.most_training_turns) : "–"}</td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
+      <Sheet names={["Selector", "Closed", "", "Most training turns"]}>
+        {gaps.map((one) => (
+          <tr key={one.arm}>
+            <th scope="row">{one.arm}</th>
+            <Figure value={one.share} interval={one.interval} form={percent} />
+            <Whisker
+              value={one.share}
+              interval={one.interval}
+              from={Math.min(-0.05, ...figures)}
+              to={Math.max(1, ...figures)}
+              tone="lively"
+            />
+            <td>{one.most_training_turns ? count(one.most_training_turns) : "–"}</td>
+          </tr>
+        ))}
+      </Sheet>
     </Panel>
   );
 }
@@ -57,56 +52,43 @@ function Policy({ policy }: Pick<Learned, "policy">) {
   const known = first.best.length > 0;
   return (
     <Panel name="policy" title="The learned policy" aside="the commonest choice, and in how many seeds">
-      <div class="sheet">
-        <table>
-          <Head names={["After", ...(known ? ["Best"] : []), ...Object.keys(first.choices)]} />
-          <tbody>
-            {policy.map((row) => (
-              <tr key={row.situation}>
-                <th scope="row">{row.situation}</th>
-                {known && <td>{row.best.map(words).join(" or ")}</td>}
-                {Object.entries(row.choices).map(([arm, made]) => (
-                  <Choice key={arm} made={made} best={row.best} />
-                ))}
-              </tr>
+      <Sheet names={["After", ...(known ? ["Best"] : []), ...Object.keys(first.choices)]}>
+        {policy.map((row) => (
+          <tr key={row.situation}>
+            <th scope="row">{row.situation}</th>
+            {known && <td>{row.best.map(words).join(" or ")}</td>}
+            {Object.entries(row.choices).map(([arm, made]) => (
+              <Choice key={arm} made={made} best={row.best} />
             ))}
-          </tbody>
-        </table>
-      </div>
+          </tr>
+        ))}
+      </Sheet>
     </Panel>
   );
 }
 
 function Synapses({ arm, compartments }: { arm: string; compartments: ChangedSynapses[] }) {
-  const whole = (mean: number) => count(Math.round(mean));
   return (
     <Panel
       name="compartments"
       title="The synapses that changed"
       aside={`from Kenyon cells, in ${arm}; means over the seeds`}
     >
-      <div class="sheet">
-        <table>
-          <Head
-            names={["Outputs", "Taught by", "Connections", "Weakened", "Strengthened", "Mean change", ""]}
-          />
-          <tbody>
-            {compartments
-              .filter((one) => one.connections > 0)
-              .map((one) => (
-                <tr key={one.name}>
-                  <th scope="row">{one.name}</th>
-                  <td>{one.lesson}</td>
-                  <td>{whole(one.connections)}</td>
-                  <td>{whole(one.weakened)}</td>
-                  <td>{whole(one.strengthened)}</td>
-                  <td>{change(one.mean_change)}</td>
-                  <Whisker value={one.mean_change} interval={null} from={-1} to={1} tone="lively" />
-                </tr>
-              ))}
-          </tbody>
-        </table>
-      </div>
+      <Sheet names={["Outputs", "Taught by", "Connections", "Weakened", "Strengthened", "Mean change", ""]}>
+        {compartments
+          .filter((one) => one.connections > 0)
+          .map((one) => (
+            <tr key={one.name}>
+              <th scope="row">{one.name}</th>
+              <td>{one.lesson}</td>
+              <td>{count(one.connections)}</td>
+              <td>{count(one.weakened)}</td>
+              <td>{count(one.strengthened)}</td>
+              <td>{change(one.mean_change)}</td>
+              <Whisker value={one.mean_change} interval={null} from={-1} to={1} tone="lively" />
+            </tr>
+          ))}
+      </Sheet>
     </Panel>
   );
 }

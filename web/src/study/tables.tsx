@@ -1,7 +1,8 @@
 // The selectors and their comparisons, with each estimate drawn beside its figures.
 import { scaleLinear } from "d3-scale";
+import type { ComponentProps } from "preact";
 import type { ArmResult, StudyResults } from "../api/types";
-import { Absent, count, Panel, words } from "../ui/parts";
+import { Absent, count, Panel, Table, words } from "../ui/parts";
 import {
   calls,
   change,
@@ -64,15 +65,11 @@ export function Whisker({ value, interval, from, to, dots = [], tone = "" }: Whi
   );
 }
 
-export function Head({ names }: { names: string[] }) {
+export function Sheet(props: ComponentProps<typeof Table>) {
   return (
-    <thead>
-      <tr>
-        {names.map((name, index) =>
-          name ? <th key={index}>{name}</th> : <td key={index} class="whisker" />,
-        )}
-      </tr>
-    </thead>
+    <div class="sheet">
+      <Table {...props} />
+    </div>
   );
 }
 
@@ -99,43 +96,30 @@ export function Arms({ results }: { results: StudyResults }) {
       {results.seeds_analysed.length === 0 ? (
         <Absent>No seed has ended in every selector yet.</Absent>
       ) : (
-        <div class="sheet">
-          <table>
-            <Head
-              names={[
-                "Selector",
-                "Calls to success",
-                "",
-                "Solved",
-                "Attempts",
-                "Choices",
-                "Depends on input",
-              ]}
-            />
-            <tbody>
-              {arms.map((arm) => (
-                <tr key={arm.name}>
-                  <th scope="row">{arm.name}</th>
-                  <Figure value={arm.mean_calls} interval={arm.calls_interval} form={calls} />
-                  <Whisker
-                    value={arm.mean_calls ?? 0}
-                    interval={arm.calls_interval}
-                    dots={arm.calls_by_seed}
-                    from={1}
-                    to={allowed}
-                    tone="lively"
-                  />
-                  <Figure value={arm.success_rate} interval={arm.success_interval} form={share} />
-                  <td>{count(arm.attempts)}</td>
-                  <td>
-                    <Mix arm={arm} />
-                  </td>
-                  <Figure value={arm.input_dependence} interval={null} form={percent} />
-                </tr>
-              ))}
-            </tbody>
-          </table>
-        </div>
+        <Sheet
+          names={["Selector", "Calls to success", "", "Solved", "Attempts", "Choices", "Depends on input"]}
+        >
+          {arms.map((arm) => (
+            <tr key={arm.name}>
+              <th scope="row">{arm.name}</th>
+              <Figure value={arm.mean_calls} interval={arm.calls_interval} form={calls} />
+              <Whisker
+                value={arm.mean_calls ?? 0}
+                interval={arm.calls_interval}
+                dots={arm.calls_by_seed}
+                from={1}
+                to={allowed}
+                tone="lively"
+              />
+              <Figure value={arm.success_rate} interval={arm.success_interval} form={share} />
+              <td>{count(arm.attempts)}</td>
+              <td>
+                <Mix arm={arm} />
+              </td>
+              <Figure value={arm.input_dependence} interval={null} form={percent} />
+            </tr>
+          ))}
+        </Sheet>
       )}
     </Panel>
   );
@@ -147,42 +131,31 @@ export function Comparisons({ results: { comparisons } }: { results: StudyResult
   const reach = Math.max(0.05, ...figures.map(Math.abs));
   return (
     <Panel name="comparisons" title="Comparisons" aside="paired by seed; p is corrected over all tests">
-      <div class="sheet">
-        <table>
-          <Head
-            names={["Pair", "Calls saved", "", "d", "p", "Calls", "Success rate, first minus second", "p"]}
-          />
-          <tbody>
-            {comparisons.map((one) => (
-              <tr key={`${one.first} ${one.second}`}>
-                <th scope="row">
-                  {one.first} <span class="muted">against</span> {one.second}{" "}
-                  {one.primary && <span class="chip caution">primary</span>}
-                </th>
-                <Figure value={one.calls_saved} interval={one.calls_saved_interval} form={change} />
-                <Whisker
-                  value={one.calls_saved}
-                  interval={one.calls_saved_interval}
-                  from={-reach}
-                  to={reach}
-                  tone={TONES[one.calls.finding]}
-                />
-                <Figure value={one.calls.effect_size} interval={null} form={size} />
-                <td>{pValue(one.calls)}</td>
-                <td>
-                  <span class={`chip ${TONES[one.calls.finding] ?? ""}`}>{words(one.calls.finding)}</span>
-                </td>
-                <Figure
-                  value={one.success_rate.difference}
-                  interval={one.success_rate.interval}
-                  form={points}
-                />
-                <td>{pValue(one.success_rate)}</td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
+      <Sheet names={["Pair", "Calls saved", "", "d", "p", "Calls", "Success rate, first minus second", "p"]}>
+        {comparisons.map((one) => (
+          <tr key={`${one.first} ${one.second}`}>
+            <th scope="row">
+              {one.first} <span class="muted">against</span> {one.second}{" "}
+              {one.primary && <span class="chip caution">primary</span>}
+            </th>
+            <Figure value={one.calls_saved} interval={one.calls_saved_interval} form={change} />
+            <Whisker
+              value={one.calls_saved}
+              interval={one.calls_saved_interval}
+              from={-reach}
+              to={reach}
+              tone={TONES[one.calls.finding]}
+            />
+            <Figure value={one.calls.effect_size} interval={null} form={size} />
+            <td>{pValue(one.calls)}</td>
+            <td>
+              <span class={`chip ${TONES[one.calls.finding] ?? ""}`}>{words(one.calls.finding)}</span>
+            </td>
+            <Figure value={one.success_rate.difference} interval={one.success_rate.interval} form={points} />
+            <td>{pValue(one.success_rate)}</td>
+          </tr>
+        ))}
+      </Sheet>
     </Panel>
   );
 }

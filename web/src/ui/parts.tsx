@@ -1,9 +1,9 @@
 // Small pieces that every page uses.
 import type { Signal } from "@preact/signals";
-import type { ComponentChildren } from "preact";
+import type { ComponentChildren, ComponentProps } from "preact";
 import type { Meter } from "../api/types";
 import type { KeySounds } from "../typing/sounds";
-import { Icon } from "./icon";
+import { Icon, type IconName } from "./icon";
 
 export { count, plural, words } from "./format";
 
@@ -23,6 +23,60 @@ export function Panel({ name, title, aside, children }: PanelProps) {
       </header>
       {children}
     </section>
+  );
+}
+
+/** It submits no form. */
+export function Button({ icon, children, ...rest }: ComponentProps<"button"> & { icon?: IconName }) {
+  return (
+    <button type="button" {...rest}>
+      {icon && <Icon name={icon} />}
+      {children}
+    </button>
+  );
+}
+
+interface SelectProps<Value> {
+  label: string;
+  value: Value;
+  options: [value: Value, text: string][];
+  onChange: (value: Value) => void;
+  class?: string;
+  disabled?: boolean;
+}
+
+export function Select<Value extends string | number>({
+  label,
+  options,
+  onChange,
+  ...rest
+}: SelectProps<Value>) {
+  const choose = ({ selectedIndex }: HTMLSelectElement) =>
+    onChange(options[selectedIndex]?.[0] ?? rest.value);
+  return (
+    <select aria-label={label} onChange={(event) => choose(event.currentTarget)} {...rest}>
+      {options.map(([value, text]) => (
+        <option key={value} value={value}>
+          {text}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+/** A column with no name gets an empty cell, which a study's table fills with whiskers. */
+export function Table({ names, children }: { names: string[]; children: ComponentChildren }) {
+  return (
+    <table>
+      <thead>
+        <tr>
+          {names.map((name, index) =>
+            name ? <th key={index}>{name}</th> : <td key={index} class="whisker" />,
+          )}
+        </tr>
+      </thead>
+      <tbody>{children}</tbody>
+    </table>
   );
 }
 
@@ -76,16 +130,15 @@ export function Switch({ first, names }: { first: Signal<boolean>; names: [strin
   return (
     <span class="switch">
       {names.map((name, index) => (
-        <button
+        <Button
           key={name}
-          type="button"
           aria-pressed={first.value === (index === 0)}
           onClick={() => {
             first.value = index === 0;
           }}
         >
           {name}
-        </button>
+        </Button>
       ))}
     </span>
   );
@@ -93,9 +146,8 @@ export function Switch({ first, names }: { first: Signal<boolean>; names: [strin
 
 export function SoundButton({ sounds }: { sounds: KeySounds }) {
   return (
-    <button type="button" onClick={() => sounds.toggle()}>
-      <Icon name={sounds.on.value ? "sound" : "silent"} />
+    <Button icon={sounds.on.value ? "sound" : "silent"} onClick={() => sounds.toggle()}>
       <span>Sound {sounds.on.value ? "on" : "off"}</span>
-    </button>
+    </Button>
   );
 }

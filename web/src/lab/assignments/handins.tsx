@@ -4,7 +4,7 @@ import type { ComponentChildren } from "preact";
 import { upload } from "../../api/access";
 import { messageOf } from "../../api/http";
 import type { BenchEntry, BenchExperiment, ReportFile } from "../../api/types";
-import { Panel } from "../../ui/parts";
+import { Button, Panel } from "../../ui/parts";
 import { recoveries } from "../client";
 import { Field } from "../controls";
 import { Who } from "../labels";
@@ -121,14 +121,13 @@ export function HandIns({ experiments }: { experiments: BenchExperiment[] }) {
                     <th key={handIn.sha256} scope="col">
                       <div class="row">
                         <h3 dir="auto">{handIn.conduct.names[0]}</h3>
-                        <button
-                          type="button"
+                        <Button
                           onClick={() => {
                             opened.value = without(handIn);
                           }}
                         >
                           Close
-                        </button>
+                        </Button>
                       </div>
                     </th>
                   ))}

@@ -1,7 +1,7 @@
 // The verdict, and each metric with its formula: a dot for every run, and a bar to the arm's mean.
 import { scaleLinear } from "d3-scale";
 import type { CircuitView, Contrast, MetricSummary, Trial, TrialAnalysis } from "../../api/types";
-import { Panel, plural, words } from "../../ui/parts";
+import { Button, Panel, plural, words } from "../../ui/parts";
 import { type StepProps, shownIn } from "../client";
 import { Problem, useAction } from "../controls";
 import { figure, Origin } from "../labels";
@@ -26,14 +26,13 @@ export function AnalysisStep({ lab, state, trial }: StepProps & { trial: Trial }
   return (
     <>
       <p class="muted">Sums up each arm, and tests the hypothesis seed by seed against the controls.</p>
-      <button
-        type="button"
+      <Button
         class="primary"
         disabled={busy.value}
         onClick={() => run(() => lab.change("analyze_fly_behavior", shownIn(state)))}
       >
         Analyse the spikes
-      </button>
+      </Button>
       <Problem error={error.value} />
     </>
   );

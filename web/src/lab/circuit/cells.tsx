@@ -1,7 +1,7 @@
 // A box for cells, which says what its text names in this brain and offers other names. It asks `find_cells`.
 import { useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
-import { count, plural } from "../../ui/parts";
+import { Button, count, plural } from "../../ui/parts";
 import type { Lab } from "../client";
 import { Field } from "../controls";
 
@@ -89,16 +89,15 @@ export function CellPicker({ lab, label, value, placeholder, required, onChange 
         {others.length > 0 && (
           <div class="row examples">
             {others.map((name) => (
-              <button
+              <Button
                 key={name}
-                type="button"
                 onClick={() => {
                   onChange(name);
                   box.current?.focus();
                 }}
               >
                 {name}
-              </button>
+              </Button>
             ))}
           </div>
         )}

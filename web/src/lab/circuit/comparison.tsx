@@ -1,4 +1,4 @@
-import { Panel, plural, words } from "../../ui/parts";
+import { Button, Panel, plural, Table, words } from "../../ui/parts";
 import { type StepProps, shownIn } from "../client";
 import { Field, Problem, submitting, useAction } from "../controls";
 import { Origin, Provenance } from "../labels";
@@ -27,14 +27,13 @@ export function CompareStep({ lab, state }: StepProps) {
           Set budget
         </button>
       </form>
-      <button
-        type="button"
+      <Button
         class={comparison ? "" : "primary"}
         disabled={busy.value || !trial?.analysis}
         onClick={() => run(() => lab.change("compare_fly_trials", shownIn(state)))}
       >
         Compare trials
-      </button>
+      </Button>
       {comparison && (
         <p class="muted">
           {proposal ? "It proposed a follow-up, shown with the comparison." : comparison.note}
@@ -57,34 +56,24 @@ export function ComparisonPanel({ lab, state }: StepProps) {
       aside={<Origin synthetic={lab.about.value?.brain.synthetic} label={comparison.provenance} />}
     >
       <div class="scroller">
-        <table>
-          <thead>
-            <tr>
-              <th>Trial</th>
-              <th>Primary metric</th>
-              <th>Difference (95% interval)</th>
-              <th>Outcome</th>
+        <Table names={["Trial", "Primary metric", "Difference (95% interval)", "Outcome"]}>
+          {trials.map(({ trial, label, metric, readout, unit, contrast, outcome }) => (
+            <tr key={trial}>
+              <td>
+                <a href={`#${trial}`}>{trial}</a> {label}
+              </td>
+              <td title={unit}>
+                {readout ? `${words(metric).replace("Readout r", "R")} of ${readout}` : words(metric)}
+              </td>
+              <td>
+                {difference(contrast)} <span class="muted">against {contrast.against}</span>
+              </td>
+              <td>
+                <span class={`chip ${OUTCOME_TONES[outcome]}`}>{words(outcome)}</span>
+              </td>
             </tr>
-          </thead>
-          <tbody>
-            {trials.map(({ trial, label, metric, readout, unit, contrast, outcome }) => (
-              <tr key={trial}>
-                <td>
-                  <a href={`#${trial}`}>{trial}</a> {label}
-                </td>
-                <td title={unit}>
-                  {readout ? `${words(metric).replace("Readout r", "R")} of ${readout}` : words(metric)}
-                </td>
-                <td>
-                  {difference(contrast)} <span class="muted">against {contrast.against}</span>
-                </td>
-                <td>
-                  <span class={`chip ${OUTCOME_TONES[outcome]}`}>{words(outcome)}</span>
-                </td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
+          ))}
+        </Table>
       </div>
       <p class="muted">{comparison.note}</p>
       {proposal && (
@@ -93,15 +82,14 @@ export function ComparisonPanel({ lab, state }: StepProps) {
             <strong>A follow-up of {plural(proposal.runs, "run")}, not run.</strong> {proposal.reason}{" "}
             <Provenance label={proposal.provenance} />
           </p>
-          <button
-            type="button"
+          <Button
             disabled={busy.value}
             onClick={() =>
               run(() => lab.begin("design_stimulation_trial", { ...proposal.design, ...shownIn(state) }))
             }
           >
             Design the follow-up
-          </button>
+          </Button>
         </div>
       )}
       <Problem error={error.value} />

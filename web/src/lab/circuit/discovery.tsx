@@ -1,7 +1,7 @@
 // The question, and what discovery found: the ranked circuits with their paths and gaps, and those turned down.
 import { useSignal } from "@preact/signals";
 import type { Candidate, Discovery, Finding, TracedPath } from "../../api/types";
-import { count, Panel, plural } from "../../ui/parts";
+import { Button, count, Panel, plural } from "../../ui/parts";
 import type { StepProps } from "../client";
 import { Field, Problem, submitting, useAction } from "../controls";
 import { figure, Origin, Provenance, ROLE_COLOURS, roleOf } from "../labels";
@@ -43,24 +43,23 @@ export function QuestionStep({ lab, state }: StepProps) {
       </Field>
       <div class="row examples">
         {Object.entries(EXAMPLES).map(([name, question]) => (
-          <button
+          <Button
             key={name}
-            type="button"
             onClick={() => {
               text.value = question;
             }}
           >
             {name}
-          </button>
+          </Button>
         ))}
       </div>
       <div class="row">
         <button type="submit" class="primary" disabled={busy.value}>
           Find circuits
         </button>
-        <button type="button" disabled={busy.value || !text.value.trim()} onClick={leave}>
+        <Button disabled={busy.value || !text.value.trim()} onClick={leave}>
           Leave it for your agent
-        </button>
+        </Button>
       </div>
       <p class="muted" role="status">
         {waiting &&

@@ -1,5 +1,5 @@
 import { Icon } from "../../ui/icon";
-import { plural } from "../../ui/parts";
+import { Button, plural } from "../../ui/parts";
 import { fileAddress, freshId, type StepProps, shownIn } from "../client";
 import { Problem, useAction } from "../controls";
 import { Who } from "../labels";
@@ -13,17 +13,12 @@ export function EvidenceStep({ lab, state }: StepProps) {
   return (
     <>
       <div class="row">
-        <button
-          type="button"
-          class="primary"
-          disabled={busy.value || !plan?.analysis}
-          onClick={save("experiment")}
-        >
+        <Button class="primary" disabled={busy.value || !plan?.analysis} onClick={save("experiment")}>
           Save this experiment
-        </button>
-        <button type="button" disabled={busy.value} onClick={save("inquiry")}>
+        </Button>
+        <Button disabled={busy.value} onClick={save("inquiry")}>
           Save the whole inquiry
-        </button>
+        </Button>
       </div>
       <Problem error={error.value} />
       <ul class="bundles">

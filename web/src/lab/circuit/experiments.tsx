@@ -1,6 +1,6 @@
 // Every experiment of the lab, each with a link to its own address.
 import { useSignal } from "@preact/signals";
-import { Panel, words } from "../../ui/parts";
+import { Button, Panel, words } from "../../ui/parts";
 import type { StepProps } from "../client";
 import { Problem, useAction } from "../controls";
 import { Origin, Uncited, Who } from "../labels";
@@ -20,9 +20,9 @@ export function Experiments({ lab, state: { experiments, trial, screen, is_curre
     <>
       {!is_current && <a href="#circuits">Go to the current one</a>}
       <Origin synthetic={lab.about.value?.brain.synthetic} label="simulation_predicted" />
-      <button type="button" disabled={busy.value || ticked.value.length < 2} onClick={compare}>
+      <Button disabled={busy.value || ticked.value.length < 2} onClick={compare}>
         Compare the ticked
-      </button>
+      </Button>
     </>
   );
   return (

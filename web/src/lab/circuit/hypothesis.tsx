@@ -1,7 +1,7 @@
 // A hypothesis on any cells. It starts from a suggestion for the question, and the server words its claim.
 import { useSignal } from "@preact/signals";
 import type { CircuitView, Suggestion } from "../../api/types";
-import { Switch, words } from "../../ui/parts";
+import { Button, Switch, words } from "../../ui/parts";
 import type { StepProps } from "../client";
 import { Field, Problem, submitting, useAction } from "../controls";
 import { CellPicker } from "./cells";
@@ -74,8 +74,7 @@ function HypothesisForm({ lab, state }: StepProps) {
       <ul class="suggestions" aria-label="Suggestions">
         {state.discovery?.suggestions?.map((suggestion) => (
           <li key={suggestion.finding ?? suggestion.perturbation}>
-            <button
-              type="button"
+            <Button
               aria-pressed={isTaken(suggestion)}
               onClick={() => {
                 draft.value = draftOf({ ...suggestion, note: values.note });
@@ -84,7 +83,7 @@ function HypothesisForm({ lab, state }: StepProps) {
               {DOING[suggestion.perturbation]} {suggestion.target}
               {suggestion.readout && `, and read ${suggestion.readout}`}
               <small>{suggestion.why}</small>
-            </button>
+            </Button>
           </li>
         ))}
       </ul>

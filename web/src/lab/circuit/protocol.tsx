@@ -2,8 +2,7 @@
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import type { CellScreen, CircuitView, Trial } from "../../api/types";
-import { Icon } from "../../ui/icon";
-import { count, plural, Stats, words } from "../../ui/parts";
+import { Button, count, plural, Stats, words } from "../../ui/parts";
 import { timeOfDay } from "../activity";
 import { type StepProps, shownIn } from "../client";
 import { Field, Problem, submitting, useAction } from "../controls";
@@ -164,15 +163,14 @@ export function ApprovalStep({ lab, state, plan }: StepProps & { plan: Trial | C
       {approval ? (
         <p>You approved it at {timeOfDay(approval.time)}. Another design needs its own approval.</p>
       ) : (
-        <button
-          type="button"
+        <Button
+          icon="lock"
           class="primary"
           disabled={busy.value || !settled.value}
           onClick={() => run(() => lab.change("approve_trial", { protocol_sha256, ...shownIn(state) }))}
         >
-          <Icon name="lock" />
           Approve {plural(runsOf(plan), "run")}
-        </button>
+        </Button>
       )}
       {!complete && state.rejection === null && (
         <form class="row inline" onSubmit={submitting(reject)}>

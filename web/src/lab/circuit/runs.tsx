@@ -1,7 +1,6 @@
 // A trial's runs: the step that makes them, their table, and the choice of one to replay.
 import type { CellScreen, Trial, TrialRun } from "../../api/types";
-import { Icon } from "../../ui/icon";
-import { Panel, plural, words } from "../../ui/parts";
+import { Button, Panel, plural, words } from "../../ui/parts";
 import { freshId, type StepProps, shownIn } from "../client";
 import { Problem, useAction } from "../controls";
 import { figure, Origin } from "../labels";
@@ -30,15 +29,9 @@ export function RunStep({ lab, state, plan }: StepProps & { plan: Trial | CellSc
         <progress aria-label="Runs done" max={total} value={done} />
       </div>
       {!complete && (
-        <button
-          type="button"
-          class="primary"
-          disabled={busy.value || Boolean(work)}
-          onClick={() => run(start)}
-        >
-          <Icon name="play" />
+        <Button icon="play" class="primary" disabled={busy.value || Boolean(work)} onClick={() => run(start)}>
           {kept ? "Run the rest" : "runs" in plan ? "Run the trial" : "Run the screen"}
-        </button>
+        </Button>
       )}
       <Problem error={error.value} />
     </>
@@ -86,8 +79,8 @@ export function Runs({ trial, selected, select }: Props) {
             {trial.runs.map((run, index) => (
               <tr key={`${run.arm} ${run.seed}`} aria-current={index === selected}>
                 <td>
-                  <button
-                    type="button"
+                  <Button
+                    icon="play"
                     class={`arm ${run.arm}`}
                     aria-label={`Replay ${run.arm}, seed ${run.seed}`}
                     onClick={() => {
@@ -95,9 +88,8 @@ export function Runs({ trial, selected, select }: Props) {
                       document.querySelector(".stage")?.scrollIntoView();
                     }}
                   >
-                    <Icon name="play" />
                     {words(run.arm)}
-                  </button>
+                  </Button>
                 </td>
                 <td>{run.seed}</td>
                 <td>{words(run.response)}</td>
@@ -128,16 +120,15 @@ export function Picker({ trial: { runs, protocol }, selected, select }: Props) {
     <span class="row picker">
       <span class="switch">
         {protocol.arms.map(({ name, description }) => (
-          <button
+          <Button
             key={name}
-            type="button"
             title={description}
             aria-pressed={name === shown?.arm}
             disabled={find(name, shown?.seed) < 0}
             onClick={() => select(find(name, shown?.seed))}
           >
             {words(name)}
-          </button>
+          </Button>
         ))}
       </span>
       <select

@@ -2,7 +2,7 @@
 import { useSignal } from "@preact/signals";
 import { scaleLinear } from "d3-scale";
 import type { CellScreen, ScreenAnalysis } from "../../api/types";
-import { Panel, words } from "../../ui/parts";
+import { Button, Panel, words } from "../../ui/parts";
 import { type StepProps, shownIn } from "../client";
 import { Field, Problem, submitting, useAction } from "../controls";
 import { figure, Origin } from "../labels";
@@ -72,9 +72,9 @@ export function ScreenForThis({ lab, state }: StepProps) {
       <p class="muted">
         A screen silences each of the most active types in turn. It needs your approval too.
       </p>
-      <button type="button" disabled={busy.value} onClick={() => run(() => lab.begin(TOOL, shownIn(state)))}>
+      <Button disabled={busy.value} onClick={() => run(() => lab.begin(TOOL, shownIn(state)))}>
         Which cells matter for this?
-      </button>
+      </Button>
       <Problem error={error.value} />
     </div>
   );

@@ -4,8 +4,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import type { BodyPhase, Candidate, RunReplay, TrialArm } from "../../api/types";
 import { reducedMotion } from "../../scene/viewport";
-import { Icon } from "../../ui/icon";
-import { count, Panel, words } from "../../ui/parts";
+import { Button, count, Panel, words } from "../../ui/parts";
 import { Scene } from "../../ui/scene";
 import { Arena } from "./arena";
 import { ReplayRaster } from "./raster";
@@ -55,20 +54,18 @@ function Controls({ playback: { clock, phases, phase } }: { playback: Playback }
   const playing = clock.playing.value;
   return (
     <div class="playback">
-      <button type="button" onClick={() => (playing ? clock.pause() : clock.play())}>
-        <Icon name={playing ? "pause" : "play"} />
+      <Button icon={playing ? "pause" : "play"} onClick={() => (playing ? clock.pause() : clock.play())}>
         {playing ? "Pause" : "Play"}
-      </button>
+      </Button>
       <ol aria-label="Phases">
         {phases.map((each) => (
           <li key={each.start} style={{ flex: each.end - each.start }}>
-            <button
-              type="button"
+            <Button
               aria-current={each === phase.value ? "step" : undefined}
               onClick={() => clock.seek((each.start + each.end) / 2)}
             >
               {words(each.name)}
-            </button>
+            </Button>
           </li>
         ))}
       </ol>

@@ -2,7 +2,7 @@
 import { useSignal } from "@preact/signals";
 import type { ToolView } from "../../api/types";
 import { Icon } from "../../ui/icon";
-import { count, Panel, plural, words } from "../../ui/parts";
+import { Button, count, Panel, plural, words } from "../../ui/parts";
 import { ActivityPanel } from "../activity";
 import { freshId, isOver, type Lab, type Outcome } from "../client";
 import { submitting } from "../controls";
@@ -74,15 +74,14 @@ export function Tools({ lab, webmcp }: { lab: Lab; webmcp: WebMcp }) {
               .filter((listed) => listed.part === part)
               .map(({ name }) => (
                 <li key={name}>
-                  <button
-                    type="button"
+                  <Button
                     aria-pressed={name === tool?.name}
                     onClick={() => {
                       chosen.value = name;
                     }}
                   >
                     {name}
-                  </button>
+                  </Button>
                 </li>
               ))}
           </ul>

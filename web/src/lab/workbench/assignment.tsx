@@ -1,6 +1,6 @@
 // The open assignment as the student works on it: the task, the questions, and what the hand-in will say.
 import type { BenchAssignment } from "../../api/types";
-import { Panel } from "../../ui/parts";
+import { Button, Panel } from "../../ui/parts";
 import { Field, Problem, submitting, useAction } from "../controls";
 import { Who } from "../labels";
 import { Entries, Export, LONGEST, type Shared } from "./notebook";
@@ -68,9 +68,9 @@ export function AssignmentPanel({ bench, view, open }: Shared & { open: BenchAss
           </ul>
           <Export bench={bench} view={view} handIn />
           <div class="row">
-            <button type="button" onClick={() => action.run(() => bench.call("close_assignment"))}>
+            <Button onClick={() => action.run(() => bench.call("close_assignment"))}>
               Close the assignment
-            </button>
+            </Button>
             <span class="muted small">Until you open its file again, its rules count as off.</span>
           </div>
           <Problem error={action.error.value} />

@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { BenchChart } from "../../api/types";
-import { Absent, Panel, Stats, words } from "../../ui/parts";
+import { Absent, Panel, Select, Stats, words } from "../../ui/parts";
 import { Choice, options, Problem, submitting, useAction } from "../controls";
 import { number, Provenance, Who } from "../labels";
 import { Axes, pathThrough, rangeOf } from "./axes";
@@ -114,19 +114,17 @@ export function ChartPanel({ bench, view, experiment }: Props) {
   const picker = chart && (
     <>
       <Who actor={chart.actor} />
-      <select
-        aria-label="Chart"
+      <Select
+        label="Chart"
         value={chart.number}
-        onChange={(event) => {
-          picked.value = { number: Number(event.currentTarget.value), among: latest?.number ?? 0 };
+        options={view.charts.map(({ number, title, fit }) => [
+          number,
+          `${number}: ${title}${fit ? `, ${fit.model}` : ""}`,
+        ])}
+        onChange={(number) => {
+          picked.value = { number, among: latest?.number ?? 0 };
         }}
-      >
-        {view.charts.map(({ number, title, fit }) => (
-          <option key={number} value={number}>
-            {`${number}: ${title}${fit ? `, ${fit.model}` : ""}`}
-          </option>
-        ))}
-      </select>
+      />
     </>
   );
   return (

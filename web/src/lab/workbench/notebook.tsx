@@ -2,8 +2,7 @@ import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
 import type { BenchEntry, WorkbenchView } from "../../api/types";
-import { Icon } from "../../ui/icon";
-import { Panel, plural, words } from "../../ui/parts";
+import { Button, Panel, plural, words } from "../../ui/parts";
 import { timeOfDay } from "../activity";
 import { fileAddress } from "../client";
 import { Choice, Field, options, Problem, submitting, useAction } from "../controls";
@@ -40,21 +39,15 @@ function Review({ bench, entry }: Pick<Props, "bench"> & { entry: BenchEntry }) 
           <button type="submit" class="primary">
             Save the edit
           </button>
-          <button type="button" onClick={toggle}>
-            Back
-          </button>
+          <Button onClick={toggle}>Back</Button>
         </div>
       ) : (
         <div class="row" key="deciding">
-          <button type="button" class="primary" onClick={() => review("accepted")}>
+          <Button class="primary" onClick={() => review("accepted")}>
             Accept
-          </button>
-          <button type="button" onClick={toggle}>
-            Edit
-          </button>
-          <button type="button" onClick={() => review("rejected")}>
-            Reject
-          </button>
+          </Button>
+          <Button onClick={toggle}>Edit</Button>
+          <Button onClick={() => review("rejected")}>Reject</Button>
         </div>
       )}
       <Problem error={action.error.value} />
@@ -172,15 +165,14 @@ function Mode({ bench, view }: Shared) {
     : " It cannot sweep, repeat or optimise until you write a hypothesis for the open experiment.";
   return (
     <>
-      <button
-        type="button"
+      <Button
         role="switch"
         class="bench-mode"
         aria-checked={on}
         onClick={() => action.run(() => bench.call("set_assignment_mode", { on: !on }))}
       >
         Assignment mode
-      </button>
+      </Button>
       {on && view.assignment?.assignment.agent !== "none" && (
         <p class="muted small">The agent's conclusions are proposals for you to review.{waiting}</p>
       )}
@@ -267,15 +259,14 @@ export function Export({ bench, view: { report }, handIn }: Shared & { handIn: b
   return (
     <>
       <div class="row">
-        <button
-          type="button"
+        <Button
+          icon="download"
           class={handIn ? "primary" : ""}
           disabled={bench.busy}
           onClick={() => action.run(() => bench.call(handIn ? "export_hand_in" : "export_report"))}
         >
-          <Icon name="download" />
           Export the {handIn ? "hand-in" : "report"}
-        </button>
+        </Button>
         {report?.is_hand_in === handIn && (
           <>
             <a href={fileAddress(report.archive)} download>

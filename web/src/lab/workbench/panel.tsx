@@ -1,7 +1,7 @@
 import "../../styles/workbench.css";
 import { useMemo } from "preact/hooks";
 import type { WorkbenchView } from "../../api/types";
-import { Absent, Panel } from "../../ui/parts";
+import { Absent, Button, Panel } from "../../ui/parts";
 import { ActivityPanel } from "../activity";
 import type { Lab } from "../client";
 import { Problem, useAction } from "../controls";
@@ -19,9 +19,8 @@ function Shelf({ bench, view }: { bench: Bench; view: WorkbenchView }) {
     <>
       <nav class="bench-shelf" aria-label="Experiments">
         {view.experiments.map(({ name, title, question, lacking }) => (
-          <button
+          <Button
             key={name}
-            type="button"
             aria-label={title}
             aria-pressed={name === view.open}
             disabled={lacking.length > 0}
@@ -29,7 +28,7 @@ function Shelf({ bench, view }: { bench: Bench; view: WorkbenchView }) {
           >
             <strong>{title}</strong>
             <span>{lacking.length ? `This brain has no ${lacking.join(", ")}.` : question}</span>
-          </button>
+          </Button>
         ))}
       </nav>
       <Problem error={open.error.value} />

@@ -1,7 +1,7 @@
 // Many trials at once: a sweep, repeats, or a search for the best value.
 import { useSignal } from "@preact/signals";
 import type { BenchSeries } from "../../api/types";
-import { Panel } from "../../ui/parts";
+import { Button, Panel } from "../../ui/parts";
 import { Choice, Field, options, Problem, submitting, useAction } from "../controls";
 import { number } from "../labels";
 import { numbersOf, type Props } from "./bench";
@@ -49,9 +49,7 @@ function Best({
       <span>
         Best tried for {aim}: <code>{x}</code> {number(best.x)} gives <code>{y}</code> {number(best.y)}
       </span>
-      <button type="button" onClick={() => bench.move(x, best.x, true)}>
-        Move the slider there
-      </button>
+      <Button onClick={() => bench.move(x, best.x, true)}>Move the slider there</Button>
     </div>
   );
 }
@@ -73,9 +71,8 @@ export function SeriesPanel({ bench, view, experiment }: Props) {
     <Panel name="bench-series" title="Series">
       <span class="switch">
         {(Object.keys(KINDS) as Kind[]).map((name) => (
-          <button
+          <Button
             key={name}
-            type="button"
             aria-pressed={name === kind.value}
             onClick={() => {
               [kind.value, action.error.value] = [name, null];
@@ -83,7 +80,7 @@ export function SeriesPanel({ bench, view, experiment }: Props) {
             }}
           >
             {KINDS[name].tab}
-          </button>
+          </Button>
         ))}
       </span>
       <form class="form" key={kind.value} onSubmit={submitting(start)}>

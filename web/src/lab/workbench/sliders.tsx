@@ -1,7 +1,6 @@
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import type { Parameter } from "../../api/types";
-import { Icon } from "../../ui/icon";
-import { Panel } from "../../ui/parts";
+import { Button, Panel } from "../../ui/parts";
 import { Problem, useAction } from "../controls";
 import type { Bench, Props } from "./bench";
 
@@ -48,13 +47,10 @@ export function SlidersPanel({ bench, view, experiment }: Props) {
         />
       ))}
       <div class="row">
-        <button type="button" class="primary" {...button("run_trial")}>
-          <Icon name="play" />
+        <Button icon="play" class="primary" {...button("run_trial")}>
           Run a trial
-        </button>
-        <button type="button" {...button("reset_experiment")}>
-          Reset
-        </button>
+        </Button>
+        <Button {...button("reset_experiment")}>Reset</Button>
       </div>
       <Problem error={bench.refused.value ?? action.error.value} />
       <div class="meter">
@@ -65,13 +61,9 @@ export function SlidersPanel({ bench, view, experiment }: Props) {
         <progress aria-label="Exploratory trials left" max={view.trial_allowance} value={view.trials_left} />
       </div>
       {!view.assignment && view.trials_left < view.trial_allowance / 5 && (
-        <button
-          type="button"
-          disabled={bench.busy}
-          onClick={() => action.run(() => bench.call("renew_trials"))}
-        >
+        <Button disabled={bench.busy} onClick={() => action.run(() => bench.call("renew_trials"))}>
           Renew the allowance
-        </button>
+        </Button>
       )}
     </Panel>
   );

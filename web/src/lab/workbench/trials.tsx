@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import type { Trace } from "../../api/types";
-import { Absent, Panel, plural, Stats, words } from "../../ui/parts";
+import { Absent, Button, Panel, plural, Stats, Table, words } from "../../ui/parts";
 import { Problem, useAction } from "../controls";
 import { number, Who } from "../labels";
 import { Axes, pathThrough, rangeOf } from "./axes";
@@ -80,14 +80,12 @@ function Clear({ bench }: Pick<Props, "bench">) {
             <span class="small">
               Take these trials and their charts off the bench, and reset the sliders?
             </span>
-            <button type="button" onClick={clear}>
-              Clear them
-            </button>
+            <Button onClick={clear}>Clear them</Button>
           </>
         )}
-        <button type="button" class={asked.value ? "" : "push"} onClick={ask}>
+        <Button class={asked.value ? "" : "push"} onClick={ask}>
           {asked.value ? "Keep them" : "Clear the results"}
-        </button>
+        </Button>
       </div>
       <Problem error={action.error.value} />
     </>
@@ -114,32 +112,23 @@ export function TrialsPanel({ bench, view, experiment }: Props) {
   return (
     <Panel name="bench-trials" title="Trials" aside={aside}>
       <div class="scroller" tabIndex={0}>
-        <table>
-          <thead>
-            <tr>
-              {["#", "By", ...choice, ...columns.map(({ name }) => name), "seed"].map((name) => (
-                <th key={name}>{name}</th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {[...trials].reverse().map((trial) => (
-              <tr key={trial.number}>
-                <td>{trial.number}</td>
-                <td>
-                  <Who actor={trial.actor} />
+        <Table names={["#", "By", ...choice, ...columns.map(({ name }) => name), "seed"]}>
+          {[...trials].reverse().map((trial) => (
+            <tr key={trial.number}>
+              <td>{trial.number}</td>
+              <td>
+                <Who actor={trial.actor} />
+              </td>
+              {choice.length > 0 && <td>{words(trial.outcome ?? "")}</td>}
+              {columns.map(({ name }) => (
+                <td key={name} class={name in trial.readings ? "" : "muted"}>
+                  {number(trial.settings[name] ?? trial.readings[name])}
                 </td>
-                {choice.length > 0 && <td>{words(trial.outcome ?? "")}</td>}
-                {columns.map(({ name }) => (
-                  <td key={name} class={name in trial.readings ? "" : "muted"}>
-                    {number(trial.settings[name] ?? trial.readings[name])}
-                  </td>
-                ))}
-                <td class="muted">{trial.seed}</td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
+              ))}
+              <td class="muted">{trial.seed}</td>
+            </tr>
+          ))}
+        </Table>
       </div>
       <Clear bench={bench} />
     </Panel>
