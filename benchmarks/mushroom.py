@@ -2,7 +2,7 @@
 
 python -m benchmarks.mushroom --data-dir BRAIN [--arms A,B] [--temperaments A,B] [--seeds N] [--first-seed N]
 
-docs/mushroom.md has the figures. `rewired` is `mushroom` with the Kenyon cells' edges onto its outputs
+docs/results.md has the figures. `rewired` is `mushroom` with the Kenyon cells' edges onto its outputs
 exchanged at random, and the rest of the brain as it is.
 """
 

@@ -1,4 +1,4 @@
-"""What the runner itself costs: `python -m benchmarks.runner`. docs/recovery.md has its figures."""
+"""What the runner itself costs: `python -m benchmarks.runner`. docs/results.md has its figures."""
 
 import os
 import statistics

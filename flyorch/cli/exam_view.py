@@ -7,7 +7,7 @@ from pathlib import Path
 from flyorch.cli.output import tell
 from flyorch.journal.summary import NO_BRAIN
 from flyorch.studies.exam import Exam
-from flyorch.text import in_columns
+from flyorch.text import counted, in_columns
 
 FULL_PAPER = 12
 
@@ -58,7 +58,7 @@ def _card(exam: Exam, command: str) -> list[str]:
         "brain": f"{exam.brain.label} {exam.brain.sha256[:12]}" if exam.brain else NO_BRAIN,
         "agent": exam.backend.label,
         "verdict": exam.verdict + (f" at {exam.difference}" if exam.difference else ""),
-        "score": f"{exam.solved} of {exam.tasks} solved in {exam.calls} calls",
+        "score": f"{exam.solved} of {exam.tasks} solved in {counted(exam.calls, 'call')}",
         "Brier": brier,
         "log": graded.log_sha256[:16],
         "rerun": command,

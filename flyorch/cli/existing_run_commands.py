@@ -64,7 +64,7 @@ def apply(
     json: Json = False,
 ) -> None:
     """Apply a patch to your project, unless its files have changed since."""
-    from flyorch.runner.apply import apply_patch
+    from flyorch.runner.patches import apply_patch
 
     done = apply_patch(latest_run(run_dir), attempt, workspace, partial=partial, with_tests=with_tests)
     lines = [f"Applied the patch of {done.attempt} to {done.workspace}: {some_of(done.files, 10)}."]

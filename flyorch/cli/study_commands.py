@@ -158,9 +158,8 @@ def study(
     from flyorch.runner.stops import Interrupted, Interruption
     from flyorch.studies.coordinator import conduct
     from flyorch.studies.design import design_given_by
-    from flyorch.studies.messages import Options
     from flyorch.studies.open_study import open_study
-    from flyorch.studies.workers import open_workers, require_dask
+    from flyorch.studies.workers import Options, open_workers, require_dask
 
     study_dir = study_dir or options.runs_home() / "study"
     given, chosen = design_given_by(flags), Options(cache_mb * 1_000_000, accept_unknown_usage, sandbox)

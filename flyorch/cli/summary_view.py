@@ -4,22 +4,10 @@ import json
 import sys
 from pathlib import Path
 
+from flyorch.journal import summary
 from flyorch.journal.endings import ending_of
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt, RunStatus, best_among
-from flyorch.journal.summary import (
-    best_score,
-    brain_label,
-    describe_answer,
-    describe_cost,
-    describe_score,
-    describe_tokens,
-    doubts_about,
-    new_tests_of,
-    patch_of,
-    still_failing,
-    summarise,
-)
 from flyorch.text import in_columns, one_line, plain, some_of
 
 MOST_REASONS = 10
@@ -32,7 +20,9 @@ def show_summary(
     """Print plain lines, as rich would take long to lay out thousands of attempts."""
     ending = ending_of(run, status, str(path))
     print(
-        json.dumps(summarise(run, path, status)) if as_json else plain("\n".join(_lines(run, path, status))),
+        json.dumps(summary.summarise(run, path, status))
+        if as_json
+        else plain("\n".join(_lines(run, path, status))),
         flush=True,
     )
     if ending and (trouble_to_stderr or not as_json):
@@ -43,13 +33,14 @@ def show_summary(
 def _lines(run: RunReader, path: Path, status: RunStatus) -> list[str]:
     state, started = run.state, run.state.started
     calls = f"{state.spent.calls:,} of {state.budget.amount('run', 'calls'):,.0f} calls"
+    tokens, cost = summary.describe_tokens(state.spent), summary.describe_cost(state.spent)
     rows = [("Attempt", "Result", "Calls", "Tests", "Instructions"), *map(_attempt_row, state.attempts)]
     return [
         f"\nRun      {path}: {status.replace('_', ' ')}",
         f"Task     {one_line(started.task.name)}",
-        f"Brain    {brain_label(started.brain)}",
+        f"Brain    {summary.brain_label(started.brain)}",
         f"Agent    {state.backend.label}",
-        f"Spent    {calls}; tokens {describe_tokens(state.spent)}; cost {describe_cost(state.spent)}\n",
+        f"Spent    {calls}; tokens {tokens}; cost {cost}\n",
         in_columns(rows),
         *(line for attempt in state.attempts[: state.begun] for line in _doubts(run, attempt)),
         *result_lines(run),
@@ -57,7 +48,7 @@ def _lines(run: RunReader, path: Path, status: RunStatus) -> list[str]:
 
 
 def _doubts(run: RunReader, attempt: Attempt) -> list[str]:
-    doubts = doubts_about(run, attempt.score)
+    doubts = summary.doubts_about(run, attempt.score)
     flaky = [f"\nFlaky in {attempt.name}: {some_of(doubts['flaky'], 9)}"] if doubts["flaky"] else []
     heading = (
         [f"\nReview the patch of {attempt.name} before you trust its score:"] if doubts["review"] else []
@@ -70,10 +61,10 @@ def _attempt_row(attempt: Attempt) -> tuple[str, ...]:
         return attempt.name, "not started", "", "", ""
     result, last = attempt.status.replace("_", " "), attempt.last_answer
     if attempt.status == "failed" and last:
-        result = describe_answer(last)
+        result = summary.describe_answer(last)
     baseline, score = attempt.baseline, attempt.score
     choices = ", ".join(turn.decided.instruction.label for turn in attempt.turns if turn.decided)
-    tests = f"{baseline.passed}/{baseline.total} -> {describe_score(score)}"
+    tests = f"{baseline.passed}/{baseline.total} -> {summary.describe_score(score)}"
     return attempt.name, "open" if result == "running" else result, str(attempt.spent.calls), tests, choices
 
 
@@ -83,15 +74,17 @@ def result_lines(run: RunReader) -> list[str]:
     attempt = best[0] if best else state.last_attempt
     if attempt is None:
         return []
-    names = still_failing(run, best_score(state))
+    names = summary.still_failing(run, summary.best_score(state))
     failing, excused = names["failing"] or [], names["excused"] or []
     lines = (
         ["Still failing:", *(f"- {one_line(name)}" for name in failing[:MOST_FAILURES])] if failing else []
     )
     lines += [f"- and {len(failing) - MOST_FAILURES:,} more"] if failing[MOST_FAILURES:] else []
     lines += [f"Failing as before, and not required: {some_of(excused, 5)}"] if excused else []
-    if (patch := patch_of(run, attempt)) and (attempt.status == "success" or not state.started.task.built_in):
+    if (patch := summary.patch_of(run, attempt)) and (
+        attempt.status == "success" or not state.started.task.built_in
+    ):
         lines.append(f"Patch: {patch}")
-    if tests := new_tests_of(run, attempt):
+    if tests := summary.new_tests_of(run, attempt):
         lines.append(f"New tests by the agent, set aside: {tests}")
     return ["", *lines] if lines else []

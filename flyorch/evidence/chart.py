@@ -3,14 +3,16 @@
 import io
 import textwrap
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from flyorch.evidence.facts import Provenance
+from flyorch.evidence.facts import Provenance, Published
+from flyorch.journal.summary import brain_label
 from flyorch.text import one_line
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
@@ -25,18 +27,19 @@ class Drawn:
     svg: bytes
 
 
-def chart(
-    name: str,
-    provenance: Provenance,
-    labels: tuple[str, str],
-    draw: Callable[[Axes], str | None],
-    inches: float = 4.2,
-) -> Drawn | None:
-    """`labels` are the brain's and the agent's."""
-    named = "Brain: {}. Agent: {}.".format(*map(one_line, labels))
-    if not (drawn := draw_svg(draw, [f"Provenance: {provenance}. {named}"], inches)):
-        return None
-    return Drawn(f"figures/{name}.svg", f"{drawn[0]} ({provenance})", drawn[1])
+class Chart(NamedTuple):
+    name: str
+    provenance: Provenance
+    draw: Callable[[Axes], str | None]
+    inches: float = 4.2
+
+
+def draw_charts(facts: Published, charts: Iterable[Chart]) -> Iterator[Drawn]:
+    """Leave out the charts that have no data."""
+    named = f"Brain: {one_line(brain_label(facts.brain))}. Agent: {one_line(facts.backend.label)}."
+    for name, provenance, draw, inches in charts:
+        if drawn := draw_svg(draw, [f"Provenance: {provenance}. {named}"], inches):
+            yield Drawn(f"figures/{name}.svg", f"{drawn[0]} ({provenance})", drawn[1])
 
 
 def draw_svg(

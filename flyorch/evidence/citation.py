@@ -1,10 +1,9 @@
 """How to cite a run or a study."""
 
 import json
-from typing import Protocol
 
+from flyorch.evidence.facts import Published
 from flyorch.evidence.methods import MODEL_DOI
-from flyorch.journal.records import BackendInfo, BrainInfo, Software
 
 MODEL = (
     "article",
@@ -26,21 +25,7 @@ CONNECTOMES = {
 }
 
 
-class Citable(Protocol):
-    @property
-    def software(self) -> Software: ...
-    @property
-    def brain(self) -> BrainInfo | None: ...
-    @property
-    def backend(self) -> BackendInfo: ...
-    @property
-    def started(self) -> str: ...
-    @property
-    def journal_sha256(self) -> str: ...
-    def model_dump_json(self, *, indent: int) -> str: ...
-
-
-def citation(work: Citable, title: str) -> str:
+def citation(work: Published, title: str) -> str:
     """Write it in the Citation File Format. Each value is JSON, which YAML reads as it is."""
     software = {"type": "software", "title": "flyorch", "authors": [{"name": "The flyorch authors"}]}
     references: list[dict[str, object]] = [{**software, "version": work.software.version}]

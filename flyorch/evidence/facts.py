@@ -104,17 +104,21 @@ class Pathway(Frozen):
     ceiling_hz: float
 
 
-class RunFacts(Frozen):
-    """These are the facts of a flyorch run."""
-
-    format: Literal[2] = 2
-    status: RunStatus
-    reason: str | None
+class Published(Frozen):
     started: str
     journal_sha256: str = Field(description="The hash of the journal's last record.")
     software: records.Software
     brain: records.BrainInfo | None
     backend: records.BackendInfo
+    provenance: dict[str, Provenance]
+
+
+class RunFacts(Published):
+    """These are the facts of a flyorch run."""
+
+    format: Literal[2] = 2
+    status: RunStatus
+    reason: str | None
     task: records.TaskInfo
     setup: records.SelectorSetup
     pathways: list[Pathway]
@@ -130,7 +134,6 @@ class RunFacts(Frozen):
     conditions: list[Condition]
     attempts: list[AttemptFacts]
     calibration: Calibration
-    provenance: dict[str, Provenance]
     withheld: list[str]
     redacted: list[str]
 
@@ -151,7 +154,7 @@ def facts_of(run: RunReader, status: RunStatus) -> RunFacts:
             "backend": state.backend,
             "prices": state.prices,
             "changed": state.changed,
-            "pathways": pathways_of(run),
+            "pathways": reflexes.pathways if (reflexes := pinned_parts(run).reflexes) else [],
             "limits": state.budget.limits,
             "calls_used": state.spent.calls,
             **usage_of(state.spent),
@@ -161,14 +164,8 @@ def facts_of(run: RunReader, status: RunStatus) -> RunFacts:
             "provenance": PROVENANCE,
             "withheld": kinds_among(manifest.withheld if manifest else []),
             "redacted": kinds_among(list(manifest.redacted) if manifest else []),
-        }
-    )
-
-
-def pathways_of(run: RunReader) -> list[Pathway]:
-    reflexes = pinned_parts(run).reflexes
-    return (
-        [Pathway.model_validate(one, from_attributes=True) for one in reflexes.pathways] if reflexes else []
+        },
+        from_attributes=True,
     )
 
 

@@ -1,6 +1,6 @@
 """The figures of a run's report."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -8,12 +8,11 @@ from matplotlib.ticker import MaxNLocator
 
 from flyneural import decode_anatomy, decode_bins
 from flyneural.model import BIN_MILLISECONDS, CHOICE_THRESHOLD_HZ
-from flyorch.evidence.chart import GREY, PALETTE, Drawn, chart, legend
-from flyorch.evidence.facts import Choice, Provenance, RunFacts
+from flyorch.evidence.chart import GREY, PALETTE, Chart, Drawn, draw_charts, legend
+from flyorch.evidence.facts import Choice, RunFacts
 from flyorch.evidence.raster import raster_groups
 from flyorch.instructions import Instruction
 from flyorch.journal.run import RunReader
-from flyorch.journal.summary import brain_label
 from flyorch.runner.selectors import pinned_parts
 
 COLOURS = {Instruction.INVESTIGATE: "#e69f00", Instruction.FIX: "#0072b2", Instruction.TEST: "#cc79a7"}
@@ -22,21 +21,17 @@ MOST_NAMED_ATTEMPTS = 12
 
 
 def figures(facts: RunFacts, run: RunReader) -> Iterator[Drawn]:
-    """Leave out the figures that the run has no data for."""
-    labels = (brain_label(run.state.started.brain), facts.backend.label)
-    plans: list[tuple[str, Provenance, Callable[[Axes], str | None]]] = [
-        ("raster", "simulation_predicted", lambda axes: _raster(axes, run)),
-        ("readout", "simulation_predicted", lambda axes: _readout(axes, facts)),
-        ("reflexes", "simulation_predicted", lambda axes: _reflexes(axes, facts)),
-        ("tests", "measured", lambda axes: _tests(axes, facts)),
-        ("calls", "derived", lambda axes: _calls(axes, facts)),
-        ("calibration", "derived", lambda axes: _calibration(axes, facts)),
+    charts = [
+        Chart("raster", "simulation_predicted", lambda axes: _raster(axes, run)),
+        Chart("readout", "simulation_predicted", lambda axes: _readout(axes, facts)),
+        Chart("reflexes", "simulation_predicted", lambda axes: _reflexes(axes, facts)),
+        Chart("tests", "measured", lambda axes: _tests(axes, facts)),
+        Chart("calls", "derived", lambda axes: _calls(axes, facts)),
+        Chart("calibration", "derived", lambda axes: _calibration(axes, facts)),
     ]
     if facts.policy == "work":  # its reader wants the result first
-        plans.sort(key=lambda plan: plan[0] != "tests")
-    for name, provenance, draw in plans:
-        if drawn := chart(name, provenance, labels, draw):
-            yield drawn
+        charts.sort(key=lambda chart: chart.name != "tests")
+    return draw_charts(facts, charts)
 
 
 def _raster(axes: Axes, run: RunReader) -> str | None:

@@ -105,6 +105,11 @@ def limits_of_setup(brain: BrainInfo | None, selectors: Sequence[str]) -> Iterat
     yield "The agent does the coding. The selector only picks one of three fixed instructions."
     if needs_part(selectors, REFLEXES):
         yield OUR_MAPPING
+    if "reflex-shuffled" in selectors:
+        yield (
+            "Where no reflex answers, the instruction is Investigate, which edits nothing. So what "
+            "reflex-shuffled loses is the signal; with Fix as that default it would equal always-fix."
+        )
     if needs_part(selectors, MUSHROOM):
         yield OUR_CODES
     if brain:

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from flyorch.errors import FlyorchError
 from flyorch.evidence.chart import Drawn
-from flyorch.evidence.citation import Citable, citation
+from flyorch.evidence.citation import citation
 from flyorch.evidence.document import Block, Bullets, Command, Heading, Inline, Link, to_html, to_markdown
+from flyorch.evidence.facts import Published
 from flyorch.tasks.files import checked_path
 from flyorch.text import some_of
 
@@ -21,7 +22,7 @@ class Outline:
     name: str
     """The JSON and Markdown files are named after it."""
     title: str
-    facts: Citable
+    facts: Published
     result: Sequence[Block | None]
     limits: Sequence[str]
     figures: Sequence[Drawn]

@@ -4,50 +4,34 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from flyorch.instructions import Instruction
+from flyorch.journal import records
 from flyorch.journal.account import Account
 from flyorch.journal.budget import Spending
-from flyorch.journal.records import (
-    Answered,
-    AttemptEnding,
-    AttemptPlan,
-    Committed,
-    Decided,
-    Evaluated,
-    FedBack,
-    Observed,
-    Reconciled,
-    Reserved,
-    RunEnding,
-    RunStarted,
-    RunStopped,
-    Score,
-    Waiting,
-)
 
-AttemptStatus = Literal["pending", "running", AttemptEnding]
-RunStatus = Literal["running", RunEnding]
+AttemptStatus = Literal["pending", "running", records.AttemptEnding]
+RunStatus = Literal["running", records.RunEnding]
 
 
 class Standing(NamedTuple):
-    score: Score
+    score: records.Score
     calls_left: int
     calls_allowed: int
 
 
 @dataclass(slots=True)
 class Turn:
-    observed: Observed
-    before: Score
-    start: Answered | None
+    observed: records.Observed
+    before: records.Score
+    start: records.Answered | None
     """It began with this answer's files, or else with the snapshot's."""
     scorable: bool = False
-    decided: Decided | None = None
-    reserved: Reserved | None = None
-    answered: Answered | None = None
-    reconciled: Reconciled | None = None
-    evaluated: Evaluated | None = None
-    fed_back: FedBack | None = None
-    committed: Committed | None = None
+    decided: records.Decided | None = None
+    reserved: records.Reserved | None = None
+    answered: records.Answered | None = None
+    reconciled: records.Reconciled | None = None
+    evaluated: records.Evaluated | None = None
+    fed_back: records.FedBack | None = None
+    committed: records.Committed | None = None
     outcome: Standing | None = None
     """Its feedback was about this, whatever has been granted or scored again since."""
 
@@ -77,18 +61,18 @@ class Turn:
 
 @dataclass(slots=True)
 class Attempt:
-    plan: AttemptPlan
+    plan: records.AttemptPlan
     calls_allowed: int
-    baseline: Score
+    baseline: records.Score
     is_work: bool
     origin: Turn | None = None
     """It starts from the files of this turn of an earlier attempt."""
     status: AttemptStatus = "pending"
     turns: list[Turn] = field(default_factory=list)
     spent: Spending = field(default_factory=Spending)
-    files: Answered | None = field(init=False)
+    files: records.Answered | None = field(init=False)
     """This answer's `changes` are the files as they stand."""
-    score: Score = field(init=False)
+    score: records.Score = field(init=False)
     scored_changes: str | None = field(init=False)
     """`score` is the score of these files."""
 
@@ -118,7 +102,7 @@ class Attempt:
         return self.score.passed == self.score.total
 
     @property
-    def last_answer(self) -> Answered | None:
+    def last_answer(self) -> records.Answered | None:
         turns = [self.origin, *self.turns] if self.origin else self.turns
         return next((turn.answered for turn in reversed(turns) if turn.answered), None)
 
@@ -148,8 +132,8 @@ def best_among(attempts: list[Attempt]) -> tuple[Attempt, Turn] | None:
 
 @dataclass(slots=True)
 class RunState(Account):
-    started: RunStarted
-    baseline: Score
+    started: records.RunStarted
+    baseline: records.Score
     """It is the first record's, until the run is scored again under other rules."""
     attempts: list[Attempt]
     spent_by_condition: dict[str, Spending] = field(default_factory=dict)
@@ -157,17 +141,17 @@ class RunState(Account):
     """So many of `attempts` have started. They start in order."""
     confirmed: dict[str, str] = field(default_factory=dict)
     """This has each selector's last committed checkpoint."""
-    stopped: RunStopped | None = None
-    unreported_failure: Answered | None = None
+    stopped: records.RunStopped | None = None
+    unreported_failure: records.Answered | None = None
     """This lasting failure has not paused the run yet."""
     accepted_blind_calls: int = 0
     changed: list[str] = field(default_factory=list)
     """A resume has changed these flags and keys."""
     backend_since: int = 0
     """`backend` holds from this record on."""
-    waits: list[Waiting] = field(default_factory=list)
+    waits: list[records.Waiting] = field(default_factory=list)
     """These are the waits since the run last paused."""
-    wait: Waiting | None = None
+    wait: records.Waiting | None = None
     """No call has followed this wait yet."""
 
     @property
@@ -179,7 +163,7 @@ class RunState(Account):
         return self.attempts[self.begun - 1] if self.begun else None
 
     @property
-    def answers(self) -> list[Answered]:
+    def answers(self) -> list[records.Answered]:
         return [turn.answered for attempt in self.attempts for turn in attempt.turns if turn.answered]
 
     @property

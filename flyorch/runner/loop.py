@@ -7,7 +7,7 @@ from flyorch.journal.endings import ASKED, STUCK, UNKNOWN_USAGE
 from flyorch.journal.records import AttemptEnded, AttemptEnding, AttemptStarted
 from flyorch.journal.state import Attempt
 from flyorch.runner.open_run import OpenRun
-from flyorch.runner.policy import Policy, policy_named
+from flyorch.runner.policy import Policy, Work
 from flyorch.runner.recovery import clear_attempt, leave_patches
 from flyorch.runner.stops import Interrupted, Stop
 from flyorch.runner.turn import Turns
@@ -56,7 +56,7 @@ def _start_attempt(run: OpenRun, asked_to_pause: bool) -> Attempt:
 
 
 def _play_attempt(run: OpenRun, attempt: Attempt) -> None:
-    policy = policy_named(run.journal.state.started.policy)
+    policy = Work() if run.journal.state.is_work else Policy()
     turns = Turns(run, attempt, policy)
     if attempt.open_turn:  # left by a crash or an interruption
         turns.play()

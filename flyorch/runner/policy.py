@@ -4,11 +4,10 @@ An experiment compares selectors, so any trouble ends the attempt. Work wants a 
 """
 
 import hashlib
-from typing import Protocol
 
 from flyorch.agents.progress import Verdict
 from flyorch.instructions import Instruction
-from flyorch.journal.records import LASTING_FAILURES, AttemptEnding, PolicyName
+from flyorch.journal.records import LASTING_FAILURES, AttemptEnding
 from flyorch.journal.results import Results
 from flyorch.journal.state import Attempt
 from flyorch.journal.store import Store
@@ -19,32 +18,24 @@ FRUITLESS_FIXES = 3
 IDLE_TURNS = 6
 
 
-class Policy(Protocol):
+class Policy:
+    """These are an experiment's rules."""
+
     def briefing(self, run: OpenRun, attempt: Attempt, test_command: str, is_new_session: bool) -> str:
         """Return what a prompt says after the instruction."""
-
-    def keeps_edits(self, verdict: Verdict) -> bool:
-        """Whether to keep a Fix's edits after this verdict."""
-
-    def keeps_session(self, verdict: Verdict) -> bool: ...
-
-    def gives_up(self, store: Store, attempt: Attempt) -> AttemptEnding | None:
-        """Say why an unsolved attempt ends although it has budget left, if it does."""
-
-
-class Strict(Policy):
-    def briefing(self, run: OpenRun, attempt: Attempt, test_command: str, is_new_session: bool) -> str:
         if not is_new_session:
             return ""
         return run.task.briefing(run.journal.store.read_model(attempt.score.results, Results))
 
     def keeps_edits(self, verdict: Verdict) -> bool:
+        """Whether to keep a Fix's edits after this verdict."""
         return verdict.outcome in ("completed", "stopped")
 
     def keeps_session(self, verdict: Verdict) -> bool:
         return True
 
     def gives_up(self, store: Store, attempt: Attempt) -> AttemptEnding | None:
+        """Say why an unsolved attempt ends although it has budget left, if it does."""
         answered = attempt.turns[-1].answered if attempt.turns else None
         if answered is None:
             return None
@@ -95,7 +86,3 @@ class Work(Policy):
         if patch and patch not in self._digests:
             self._digests[patch] = hashlib.sha256(store.read(patch)).digest()
         return self._digests[patch]
-
-
-def policy_named(name: PolicyName) -> Policy:
-    return Work() if name == "work" else Strict()

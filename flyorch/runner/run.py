@@ -23,11 +23,11 @@ from flyorch.journal.summary import summarise
 from flyorch.process.viewer import serve_beside
 from flyorch.runner import stops
 from flyorch.runner.amendments import Amended, amend
-from flyorch.runner.apply import Applied, apply_patch, clear_drafts
 from flyorch.runner.events import Event, Notice, OnEvent
 from flyorch.runner.location import runs_home
 from flyorch.runner.loop import play_run
 from flyorch.runner.open_run import OpenRun, Series
+from flyorch.runner.patches import Applied, apply_patch, clear_drafts
 from flyorch.runner.recovery import clear_scratch, leave_patches, reconcile
 from flyorch.runner.selectors import starting_memory
 from flyorch.runner.settings import (

@@ -299,7 +299,7 @@ def _with_exam_task(settings: Settings, given: Mapping[str, object]) -> Mapping[
     if settings.task or settings.built_in == discount.NAME:
         raise FlyorchError(
             f"The synthetic agent works only on the exam's tasks, such as {default}. "
-            "Leave out --task, or choose another --backend."
+            "Give one of those as --task, or choose another --backend."
         )
     return {**given, "built_in": settings.built_in or default}
 

@@ -19,9 +19,8 @@ from flyorch.selectors.memory import Memory
 from flyorch.selectors.mushroom import Synapses
 from flyorch.selectors.reflex import ReflexSelector
 from flyorch.selectors.seeing.frame import plain_sight
-from flyorch.selectors.seeing.learner import Learner
+from flyorch.selectors.seeing.learner import Learner, Pixels, Spikes
 from flyorch.selectors.seeing.neural import CenteredSelector, NeuralSelector
-from flyorch.selectors.seeing.senses import Pixels, Spikes
 from flyorch.selectors.seeing.windows import Windows
 from flyorch.selectors.selector import Observation, Selector
 from flyorch.selectors.situation_learner import SituationLearner, Table

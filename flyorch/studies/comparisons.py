@@ -9,13 +9,13 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
+from flyneural.intervals import Interval
 from flyorch.instructions import Instruction
 from flyorch.journal.chain import Frozen
 from flyorch.studies.plan import QUESTIONS, Pair
 from flyorch.studies.policies import dependence
 from flyorch.studies.records import LaneEnded, StudyAttempt
 from flyorch.studies.statistics import (
-    Interval,
     Paired,
     Values,
     corrected,

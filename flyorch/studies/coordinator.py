@@ -13,10 +13,9 @@ from flyorch.runner.provenance import this_software
 from flyorch.runner.stops import Interruption
 from flyorch.studies.journal import StudyWriter
 from flyorch.studies.lane import run_lane
-from flyorch.studies.messages import CALL_GRACE_SECONDS, Halted, Options, Order, Presence
 from flyorch.studies.plan import Lane
 from flyorch.studies.records import LaneEnded
-from flyorch.studies.workers import Workers
+from flyorch.studies.workers import CALL_GRACE_SECONDS, Halted, Options, Order, Presence, Workers
 from flyorch.text import one_line
 
 POLL_SECONDS = 0.02

@@ -1,35 +1,31 @@
 """The figures of a study's report."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from flyorch.evidence.chart import GREY, PALETTE, Drawn, chart, legend
-from flyorch.journal.summary import brain_label
+from flyorch.evidence.chart import GREY, PALETTE, Chart, Drawn, draw_charts, legend
 from flyorch.studies.results import StudyResults
 
 FINDINGS = {"better": PALETTE[2], "worse": PALETTE[5], "no_difference_shown": GREY}
 DASHES = ("-", "--", ":")
-INCHES_A_ROW, INCHES_AROUND = 0.26, 1.6
 
 
 def figures(results: StudyResults) -> Iterator[Drawn]:
-    """Leave out the figures that the study has no data for."""
-    labels = (brain_label(results.brain), results.backend.label)
-    plans: dict[str, tuple[Callable[[StudyResults, Axes], str | None], int]] = {
-        "calls": (_calls, len(results.arms)),
-        "comparisons": (_comparisons, len(results.comparisons)),
-        "learning": (_learning, 10),
-        "solved": (_solved, 10),
-    }
-    for name, (draw, rows) in plans.items() if results.seeds_analysed else ():
-        if drawn := chart(
-            name, "derived", labels, partial(draw, results), INCHES_AROUND + INCHES_A_ROW * rows
-        ):
-            yield drawn
+    charts = [
+        Chart("calls", "derived", partial(_calls, results), _inches(len(results.arms))),
+        Chart("comparisons", "derived", partial(_comparisons, results), _inches(len(results.comparisons))),
+        Chart("learning", "derived", partial(_learning, results)),
+        Chart("solved", "derived", partial(_solved, results)),
+    ]
+    return draw_charts(results, charts if results.seeds_analysed else [])
+
+
+def _inches(rows: int) -> float:
+    return 1.6 + 0.26 * rows
 
 
 def _calls(results: StudyResults, axes: Axes) -> str:

@@ -17,10 +17,10 @@ from flyorch.selectors.memory import SUFFIX
 from flyorch.selectors.registry import kind_of
 from flyorch.selectors.seeing.windows import WindowCache
 from flyorch.studies.journal import StudyReader
-from flyorch.studies.messages import Absence, Halted, Order
 from flyorch.studies.plan import brain_changes
 from flyorch.studies.policies import policy_of
 from flyorch.studies.records import LaneEnded, attempt_of
+from flyorch.studies.workers import Absence, Halted, Order
 from flyorch.tasks.snapshot import Snapshot
 
 

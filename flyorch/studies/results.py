@@ -5,11 +5,10 @@ from typing import Literal
 
 from pydantic import Field
 
-from flyorch.evidence.facts import Provenance
+from flyorch.evidence.facts import Provenance, Published
 from flyorch.journal.budget import COST_DIGITS
 from flyorch.journal.chain import Frozen
 from flyorch.journal.endings import Ending
-from flyorch.journal.records import BackendInfo, BrainInfo, Software
 from flyorch.runner.ledger import BudgetShare
 from flyorch.studies.comparisons import (
     ArmComparison,
@@ -40,7 +39,7 @@ class SeedsNeeded(Frozen):
     seeds: int | None = Field(description="Null where the seeds so far do not vary.")
 
 
-class StudyResults(Frozen):
+class StudyResults(Published):
     """These are the results of a flyorch study."""
 
     format: Literal[1] = 1
@@ -51,12 +50,7 @@ class StudyResults(Frozen):
     verdict: str
     caveat: str | None
     limits: list[str]
-    started: str
     plan_sha256: str
-    journal_sha256: str
-    software: Software
-    brain: BrainInfo | None
-    backend: BackendInfo
     seeds: list[int]
     seeds_analysed: list[int]
     tasks: int
@@ -74,7 +68,6 @@ class StudyResults(Frozen):
     arms: list[ArmResult]
     comparisons: list[ArmComparison]
     seeds_needed: list[SeedsNeeded] = Field(description="For the primary comparison, with 80% power.")
-    provenance: dict[str, Provenance]
     learning: Learning | None = None
 
 
@@ -102,9 +95,7 @@ def results_of(study: StudyReader, status: StudyStatus) -> StudyResults:
     return StudyResults(
         status=status,
         finding=comparisons[0].calls.finding if comparisons else None,
-        verdict=_verdict(comparisons[0], attempts)
-        if comparisons
-        else _why_no_verdict(status, len(plan.arms)),
+        verdict=_verdict(comparisons, attempts, status, len(plan.arms)),
         caveat=caveat(plan),
         limits=list(limits_of(plan)),
         started=study.planned.time,
@@ -137,12 +128,12 @@ def results_of(study: StudyReader, status: StudyStatus) -> StudyResults:
     )
 
 
-def _verdict(primary: ArmComparison, attempts: list[StudyAttempt]) -> str:
-    solved = any(one.status == "success" for one in attempts if one.phase == "scored")
-    return sentence(primary) + ("" if solved else " No selector solved any task.")
-
-
-def _why_no_verdict(status: StudyStatus, arms: int) -> str:
+def _verdict(
+    comparisons: list[ArmComparison], attempts: list[StudyAttempt], status: StudyStatus, arms: int
+) -> str:
+    if comparisons:
+        solved = any(one.status == "success" for one in attempts if one.phase == "scored")
+        return sentence(comparisons[0]) + ("" if solved else " No selector solved any task.")
     if status != "completed":
         return "No verdict yet: selectors are compared only when the whole plan has run."
     if arms == 1:

@@ -74,11 +74,6 @@ def limits_of(plan: Plan) -> Iterator[str]:
             "Shuffling the whole wiring takes the mushroom body apart. To beat that shows that its "
             "compartments are needed, and not that it matters which Kenyon cell meets which output."
         )
-    if "reflex-shuffled" in plan.arms:
-        yield (
-            "Where no reflex answers, the instruction is Investigate, which edits nothing. So what "
-            "reflex-shuffled loses is the signal; with Fix as that default it would equal always-fix."
-        )
     yield "No difference shown is not proof of none. The interval says which differences remain possible."
     if plan.generated_tasks:
         yield "Seeds draw new bugs in the same twelve small programs, so the result is about such tasks."
