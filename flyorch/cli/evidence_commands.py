@@ -8,7 +8,7 @@ import typer
 
 import flyorch
 from flyorch.cli import options
-from flyorch.cli.options import DataDir, Json
+from flyorch.cli.options import DataDir, Json, option, switch
 from flyorch.cli.output import progress_bars, tell
 from flyorch.errors import FlyorchError
 
@@ -16,10 +16,9 @@ if TYPE_CHECKING:
     from flyorch.evidence.findings import Verification
 
 WithSource = Annotated[
-    bool,
-    typer.Option("--with-source", help="Also publish your task's code, diffs, test names and agent text."),
+    bool, switch("--with-source", "Also publish your task's code, diffs, test names and agent text.")
 ]
-StudyDir = Annotated[Path | None, typer.Option(help="A study, instead of a run.", metavar="DIR")]
+StudyDir = Annotated[Path | None, option("A study, instead of a run.", "DIR")]
 
 
 def _chosen(run_dir: Path | None, study_dir: Path | None) -> tuple[Path, bool]:
@@ -37,15 +36,14 @@ def _chosen(run_dir: Path | None, study_dir: Path | None) -> tuple[Path, bool]:
 def verify(
     run_dir: Annotated[
         Path | None,
-        typer.Option(
-            help="A run, a .flyrec archive, or a lab's bundle, report or hand-in. Default: the latest run.",
-            metavar="PATH",
+        option(
+            "A run, a .flyrec archive, or a lab's bundle, report or hand-in. Default: the latest run.", "PATH"
         ),
     ] = None,
     study_dir: StudyDir = None,
     data_dir: DataDir = None,
     rescore: Annotated[
-        bool, typer.Option("--rescore", help="Also score patches where that runs code, with your rights.")
+        bool, switch("--rescore", "Also score patches where that runs code, with your rights.")
     ] = False,
     json: Json = False,
 ) -> None:
@@ -76,9 +74,7 @@ def _verification_lines(result: "Verification") -> list[str]:
 
 def pack(
     run_dir: options.RunOrArchive = None,
-    output: Annotated[
-        Path | None, typer.Option(help="Default: RUN.flyrec, beside it.", metavar="FILE")
-    ] = None,
+    output: Annotated[Path | None, option("Default: RUN.flyrec, beside it.", "FILE")] = None,
     with_source: WithSource = False,
     json: Json = False,
 ) -> None:
@@ -109,9 +105,7 @@ def pack(
 def report(
     run_dir: options.RunOrArchive = None,
     study_dir: StudyDir = None,
-    output_dir: Annotated[
-        Path | None, typer.Option(help="Default: report/ in the run or study.", metavar="DIR")
-    ] = None,
+    output_dir: Annotated[Path | None, option("Default: report/ in the run or study.", "DIR")] = None,
     with_source: WithSource = False,
     json: Json = False,
 ) -> None:

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from flyorch.cli.options import NEEDS_RECONCILE, ExistingRun, Json, RunOrArchive, amount, latest_run
+from flyorch.cli.options import NEEDS_RECONCILE, ExistingRun, Json, RunOrArchive, latest_run, option, switch
 from flyorch.cli.output import tell
 from flyorch.text import counted, some_of
 
@@ -31,12 +31,10 @@ def status(run_dir: RunOrArchive = None, json: Json = False) -> None:
 
 def diff(
     run_dir: RunOrArchive = None,
-    attempt: Annotated[str | None, typer.Option(help="Default: the best.", metavar="NAME")] = None,
-    turn: Annotated[int | None, typer.Option(help="The files as this turn left them.", metavar="N")] = None,
-    undone: Annotated[
-        bool, typer.Option("--undone", help="What was undone of that turn, or of the last.")
-    ] = False,
-    tests: Annotated[bool, typer.Option("--tests", help="The new tests that were set aside.")] = False,
+    attempt: Annotated[str | None, option("Default: the best.", "NAME")] = None,
+    turn: Annotated[int | None, option("The files as this turn left them.")] = None,
+    undone: Annotated[bool, switch("--undone", "What was undone of that turn, or of the last.")] = False,
+    tests: Annotated[bool, switch("--tests", "The new tests that were set aside.")] = False,
     json: Json = False,
 ) -> None:
     """Show a patch: the one that `apply` would take, or any turn's."""
@@ -55,12 +53,10 @@ def diff(
 
 def apply(
     run_dir: ExistingRun = None,
-    attempt: Annotated[str | None, typer.Option(help="Default: the first success.", metavar="NAME")] = None,
-    workspace: Annotated[Path | None, typer.Option(help="Where the project is now.", metavar="DIR")] = None,
-    partial: Annotated[
-        bool, typer.Option("--partial", help="Without a success, take the best patch.")
-    ] = False,
-    with_tests: Annotated[bool, typer.Option("--with-tests", help="Also add the agent's new tests.")] = False,
+    attempt: Annotated[str | None, option("Default: the first success.", "NAME")] = None,
+    workspace: Annotated[Path | None, option("Where the project is now.", "DIR")] = None,
+    partial: Annotated[bool, switch("--partial", "Without a success, take the best patch.")] = False,
+    with_tests: Annotated[bool, switch("--with-tests", "Also add the agent's new tests.")] = False,
     json: Json = False,
 ) -> None:
     """Apply a patch to your project, unless its files have changed since."""
@@ -84,14 +80,14 @@ def apply(
 
 def extend(
     run_dir: ExistingRun = None,
-    calls: Annotated[int | None, amount("More calls.")] = None,
-    tokens: Annotated[int | None, amount("More tokens.")] = None,
-    cost: Annotated[float | None, amount("More money.", "DOLLARS")] = None,
-    seconds: Annotated[float | None, amount("More time for each turn.")] = None,
-    steps: Annotated[int | None, amount("More steps for each turn.")] = None,
-    output_mb: Annotated[float | None, amount("More output for each turn.")] = None,
+    calls: Annotated[int | None, option("More calls.")] = None,
+    tokens: Annotated[int | None, option("More tokens.")] = None,
+    cost: Annotated[float | None, option("More money.", "DOLLARS")] = None,
+    seconds: Annotated[float | None, option("More time for each turn.")] = None,
+    steps: Annotated[int | None, option("More steps for each turn.")] = None,
+    output_mb: Annotated[float | None, option("More output for each turn.")] = None,
     accept_unknown_usage: Annotated[
-        bool, typer.Option("--accept-unknown-usage", help="Go on although a call's usage is unknown.")
+        bool, switch("--accept-unknown-usage", "Go on although a call's usage is unknown.")
     ] = False,
     json: Json = False,
 ) -> None:

@@ -16,13 +16,15 @@ def signalled(number: int | None) -> int:
     return 128 + (number or signal.SIGINT)
 
 
-def amount(text: str, metavar: str = "N") -> Any:
-    """Return an option whose range `flyorch.runner.settings` checks."""
-    return typer.Option(help=text, metavar=metavar)
+def option(text: str, metavar: str = "N", least: float | None = None, most: float | None = None) -> Any:
+    return typer.Option(help=text, metavar=metavar, min=least, max=most)
 
 
-def price(kind: str) -> Any:
-    return amount(f"Dollars for a million {kind}.", "DOLLARS")
+def switch(flag: str, text: str) -> Any:
+    return typer.Option(flag, help=text)
+
+
+amount = option
 
 
 def known_backend(name: str | None) -> str | None:
@@ -33,68 +35,53 @@ def known_backend(name: str | None) -> str | None:
     return name
 
 
-DataDir = Annotated[
-    Path | None,
-    typer.Option("--data-dir", help="Folder of the prepared brain. Default: in your cache.", metavar="DIR"),
-]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object on stdout.")]
-ExistingRun = Annotated[
-    Path | None, typer.Option("--run-dir", help="The run. Default: the latest under runs/.", metavar="DIR")
-]
+DataDir = Annotated[Path | None, option("Folder of the prepared brain. Default: in your cache.", "DIR")]
+Json = Annotated[bool, switch("--json", "Print one JSON object on stdout.")]
+ExistingRun = Annotated[Path | None, option("The run. Default: the latest under runs/.", "DIR")]
 RunOrArchive = Annotated[
-    Path | None,
-    typer.Option(
-        "--run-dir", help="A run or a .flyrec archive. Default: the latest under runs/.", metavar="PATH"
-    ),
+    Path | None, option("A run or a .flyrec archive. Default: the latest under runs/.", "PATH")
 ]
 BackendName = Annotated[
     str | None,
-    typer.Option(
-        help="claude, codex, opencode, acp, command, local (no language model), simulated or a plug-in.",
-        metavar="NAME",
+    option(
+        "claude, codex, opencode, acp, command, local (no language model), simulated or a plug-in.", "NAME"
     ),
 ]
-Model = Annotated[str | None, typer.Option(help="The agent's model.", metavar="NAME")]
-BaseUrl = Annotated[
-    str | None, typer.Option(help="The model's server. Default: as the agent is set up.", metavar="URL")
-]
-ApiKeyEnv = Annotated[
-    str | None, typer.Option(help="The variable that holds that server's key.", metavar="NAME")
-]
-AgentCommand = Annotated[
-    str | None, typer.Option(help="The shell command for --backend command or acp.", metavar="CMD")
-]
+Model = Annotated[str | None, option("The agent's model.", "NAME")]
+BaseUrl = Annotated[str | None, option("The model's server. Default: as the agent is set up.", "URL")]
+ApiKeyEnv = Annotated[str | None, option("The variable that holds that server's key.", "NAME")]
+AgentCommand = Annotated[str | None, option("The shell command for --backend command or acp.", "CMD")]
 TaskName = Annotated[
     str | None,
-    typer.Option(
-        help="A task file or its folder, an exam's task, or discount. Default: your project's flyorch.toml.",
-        metavar="NAME|FILE",
+    option(
+        "A task file or its folder, an exam's task, or discount. Default: your project's flyorch.toml.",
+        "NAME|FILE",
     ),
 ]
 MaxCost = Annotated[
     str | None,
-    amount("The cap on cost, or none. Default: 10, or 10 million tokens where no price is known.", "DOLLARS"),
+    option("The cap on cost, or none. Default: 10, or 10 million tokens where no price is known.", "DOLLARS"),
 ]
 UseSandbox = Annotated[
-    bool | None, typer.Option("--sandbox/--no-sandbox", help="Confine the agent and the tests (default).")
+    bool | None, switch("--sandbox/--no-sandbox", "Confine the agent and the tests (default).")
 ]
-PriceInput = Annotated[float | None, price("input tokens")]
-PriceOutput = Annotated[float | None, price("output tokens")]
-PriceCached = Annotated[float | None, price("cached tokens. Default: as input")]
+PriceInput = Annotated[float | None, option("Dollars for a million input tokens.", "DOLLARS")]
+PriceOutput = Annotated[float | None, option("Dollars for a million output tokens.", "DOLLARS")]
+PriceCached = Annotated[
+    float | None, option("Dollars for a million cached tokens. Default: as input.", "DOLLARS")
+]
 Deadline = Annotated[
-    float | None, amount("The limit on one turn. Default: 3600, or 300 in an experiment.", "SECONDS")
+    float | None, option("The limit on one turn. Default: 3600, or 300 in an experiment.", "SECONDS")
 ]
-CallsPerAttempt = Annotated[int | None, amount("The calls of each attempt in an experiment. Default: 5.")]
-MaxSteps = Annotated[int | None, amount("The limit on model requests in one turn. Default: 200.")]
-MaxOutput = Annotated[float | None, amount("The limit on an agent's output in one turn. Default: 50.")]
-MemoryFile = Annotated[
-    Path | None, typer.Option(help="Start a learner from what `flyorch memory` saved.", metavar="FILE")
-]
+CallsPerAttempt = Annotated[int | None, option("The calls of each attempt in an experiment. Default: 5.")]
+MaxSteps = Annotated[int | None, option("The limit on model requests in one turn. Default: 200.")]
+MaxOutput = Annotated[float | None, option("The limit on an agent's output in one turn. Default: 50.")]
+MemoryFile = Annotated[Path | None, option("Start a learner from what `flyorch memory` saved.", "FILE")]
 Learning = Annotated[
-    bool | None, typer.Option("--learning/--no-learning", help="Let learners change their memory (default).")
+    bool | None, switch("--learning/--no-learning", "Let learners change their memory (default).")
 ]
-Threads = Annotated[int | None, typer.Option(help="Threads for the brain. Default: 1.", min=1, max=64)]
-Port = Annotated[int | None, typer.Option(help="The observatory's port. Default: 8765.", min=0, max=65535)]
+Threads = Annotated[int | None, option("Threads for the brain. Default: 1.", "N", 1, 64)]
+Port = Annotated[int | None, option("The observatory's port. Default: 8765.", "N", 0, 65535)]
 
 
 def runs_home() -> Path:

@@ -11,7 +11,7 @@ import typer
 import flyorch
 from flyneural.places import BRAIN_FILE, demo_data_dir
 from flyorch.cli import options
-from flyorch.cli.options import DataDir, Json, amount
+from flyorch.cli.options import DataDir, Json, option, switch
 from flyorch.cli.output import progress, progress_bars, stay
 
 DEMO = "reflex,reflex-shuffled,random"
@@ -26,23 +26,19 @@ def run(
     api_key_env: options.ApiKeyEnv = None,
     agent_command: options.AgentCommand = None,
     data_dir: DataDir = None,
-    run_dir: Annotated[Path | None, typer.Option(help="Default: runs/TASK-BACKEND.", metavar="DIR")] = None,
+    run_dir: Annotated[Path | None, option("Default: runs/TASK-BACKEND.", "DIR")] = None,
     conditions: Annotated[
         str | None,
-        typer.Option(
-            help="Selectors. Default: the task file's, or reflex; on discount, also two controls.",
-            metavar="A,B",
-        ),
+        option("Selectors. Default: the task file's, or reflex; on discount, also two controls.", "A,B"),
     ] = None,
     repeats: Annotated[
-        int | None,
-        amount("Attempts for each selector. Default: 1, or 2 on discount."),
+        int | None, option("Attempts for each selector. Default: 1, or 2 on discount.")
     ] = None,
     memory: options.MemoryFile = None,
     learning: options.Learning = None,
-    max_calls: Annotated[int | None, amount("The calls in all. Default: 5 an attempt.")] = None,
+    max_calls: Annotated[int | None, option("The calls in all. Default: 5 an attempt.")] = None,
     calls_per_attempt: options.CallsPerAttempt = None,
-    max_tokens: Annotated[int | None, amount("Stop when the run has used this many tokens.")] = None,
+    max_tokens: Annotated[int | None, option("Stop when the run has used this many tokens.")] = None,
     max_cost: options.MaxCost = None,
     price_input: options.PriceInput = None,
     price_output: options.PriceOutput = None,
@@ -52,16 +48,14 @@ def run(
     max_output_mb: options.MaxOutput = None,
     max_wait: Annotated[
         float | None,
-        amount("Wait this long in all at rate limits. Default: the task file's, or 0.", "SECONDS"),
+        option("Wait this long in all at rate limits. Default: the task file's, or 0.", "SECONDS"),
     ] = None,
     sandbox: options.UseSandbox = None,
-    strict: Annotated[
-        bool, typer.Option("--strict", help="Hold a task file to the rules of an experiment.")
-    ] = False,
+    strict: Annotated[bool, switch("--strict", "Hold a task file to the rules of an experiment.")] = False,
     fresh: Annotated[
-        bool, typer.Option("--fresh", help="Move the run that is there to DIR.old-N, and start again.")
+        bool, switch("--fresh", "Move the run that is there to DIR.old-N, and start again.")
     ] = False,
-    stop_after_attempts: Annotated[int | None, amount("Pause after this many more attempts.")] = None,
+    stop_after_attempts: Annotated[int | None, option("Pause after this many more attempts.")] = None,
     threads: options.Threads = None,
     serve: Serve = False,
     port: options.Port = None,
@@ -73,10 +67,10 @@ def run(
 
 
 def demo(
-    run_dir: Annotated[Path | None, typer.Option(help="Default: a new runs/demo-N.", metavar="DIR")] = None,
+    run_dir: Annotated[Path | None, option("Default: a new runs/demo-N.", "DIR")] = None,
     data_dir: DataDir = None,
     conditions: Annotated[
-        str | None, typer.Option(help="One attempt for each of these selectors, instead.", metavar="A,B")
+        str | None, option("One attempt for each of these selectors, instead.", "A,B")
     ] = None,
     serve: Serve = True,
     port: options.Port = None,

@@ -8,45 +8,23 @@ from typing import Annotated
 import typer
 
 from flyorch.cli import options
-from flyorch.cli.options import DataDir, Json, amount
+from flyorch.cli.options import DataDir, Json, option, switch
 from flyorch.cli.output import counter, progress, progress_bars, stay, tell
 from flyorch.errors import FlyorchError, Stopped
 from flyorch.process.scratch import Scratch
 
-NOT_DESIGN = (
-    "study_dir",
-    "accept_unknown_usage",
-    "workers",
-    "scheduler",
-    "cache_mb",
-    "serve",
-    "port",
-    "json",
-)
-
-
-def _count(text: str, least: int, most: int) -> typer.models.OptionInfo:
-    info: typer.models.OptionInfo = typer.Option(help=text, metavar="N", min=least, max=most)
-    return info
-
 
 def exam(
-    seed: Annotated[
-        str, typer.Option(help="A number or any text. It derives the whole paper.", metavar="TEXT")
-    ],
+    seed: Annotated[str, option("A number or any text. It derives the whole paper.", "TEXT")],
     selector: Annotated[
-        str | None, typer.Option(help="Any but optimal. Default: reflex, or the memory's.", metavar="NAME")
+        str | None, option("Any but optimal. Default: reflex, or the memory's.", "NAME")
     ] = None,
-    memory: Annotated[
-        Path | None, typer.Option(help="Sit with a learner's saved memory, frozen.", metavar="FILE")
-    ] = None,
+    memory: Annotated[Path | None, option("Sit with a learner's saved memory, frozen.", "FILE")] = None,
     data_dir: DataDir = None,
-    tasks: Annotated[int, typer.Option(help="How many tasks the paper has.", min=1, max=1000)] = 12,
+    tasks: Annotated[int, option("How many tasks the paper has.", "N", 1, 1000)] = 12,
     threads: options.Threads = None,
-    backend: Annotated[str, typer.Option(help="Only local can be replayed.", metavar="NAME")] = "local",
-    exam_dir: Annotated[
-        Path | None, typer.Option(help="Keep both sittings' runs in this new folder.", metavar="DIR")
-    ] = None,
+    backend: Annotated[str, option("Only local can be replayed.", "NAME")] = "local",
+    exam_dir: Annotated[Path | None, option("Keep both sittings' runs in this new folder.", "DIR")] = None,
     json: Json = False,
 ) -> None:
     """Sit a seeded paper twice, in separate processes, and grade the selector's forecasts."""
@@ -82,40 +60,27 @@ def exam(
 
 
 def study(
-    study_dir: Annotated[Path | None, typer.Option(help="Default: runs/study.", metavar="DIR")] = None,
+    study_dir: Annotated[Path | None, option("Default: runs/study.", "DIR")] = None,
     arms: Annotated[
-        str | None,
-        typer.Option(help="Selectors, or `all`. Default: reflex and four controls.", metavar="A,B"),
+        str | None, option("Selectors, or `all`. Default: reflex and four controls.", "A,B")
     ] = None,
     primary: Annotated[
-        str | None,
-        typer.Option(
-            help="The comparison that the verdict is on. Default: usually the first two.",
-            metavar="A,B",
-        ),
+        str | None, option("The comparison that the verdict is on. Default: usually the first two.", "A,B")
     ] = None,
-    seeds: Annotated[int | None, _count("Independent repeats. Default: 10.", 1, 1000)] = None,
-    first_seed: Annotated[int | None, _count("Default: 1.", 0, 10**9)] = None,
+    seeds: Annotated[int | None, option("Independent repeats. Default: 10.", "N", 1, 1000)] = None,
+    first_seed: Annotated[int | None, option("Default: 1.", "N", 0, 10**9)] = None,
     tasks: Annotated[
-        int | None, _count("Scored tasks a seed. Default: 12, or each file once.", 1, 1000)
+        int | None, option("Scored tasks a seed. Default: 12, or each file once.", "N", 1, 1000)
     ] = None,
     train_tasks: Annotated[
-        int | None, _count("Training tasks a seed. Default: 3 times as many.", 0, 1000)
+        int | None, option("Training tasks a seed. Default: 3 times as many.", "N", 0, 1000)
     ] = None,
     task: Annotated[
-        list[str] | None,
-        typer.Option(
-            help="A task file, instead of generated tasks. Repeat it for each.", metavar="NAME|FILE"
-        ),
+        list[str] | None, option("A task file, instead of generated tasks. Repeat it for each.", "NAME|FILE")
     ] = None,
     effect: Annotated[
         float | None,
-        typer.Option(
-            help="Say how many seeds this saving in calls needs. Default: 25.",
-            metavar="PERCENT",
-            min=0.1,
-            max=99,
-        ),
+        option("Say how many seeds this saving in calls needs. Default: 25.", "PERCENT", 0.1, 99),
     ] = None,
     backend: options.BackendName = None,
     model: options.Model = None,
@@ -123,12 +88,12 @@ def study(
     api_key_env: options.ApiKeyEnv = None,
     agent_command: options.AgentCommand = None,
     data_dir: DataDir = None,
-    max_calls: Annotated[int | None, amount("Calls to divide equally. Default: 5 an attempt.")] = None,
+    max_calls: Annotated[int | None, option("Calls to divide equally. Default: 5 an attempt.")] = None,
     calls_per_attempt: options.CallsPerAttempt = None,
-    max_tokens: Annotated[int | None, amount("Tokens to divide equally.")] = None,
+    max_tokens: Annotated[int | None, option("Tokens to divide equally.")] = None,
     max_cost: options.MaxCost = None,
     accept_unknown_usage: Annotated[
-        bool, typer.Option("--accept-unknown-usage", help="Go on under a cap although calls report no usage.")
+        bool, switch("--accept-unknown-usage", "Go on under a cap although calls report no usage.")
     ] = False,
     price_input: options.PriceInput = None,
     price_output: options.PriceOutput = None,
@@ -137,17 +102,17 @@ def study(
     max_steps: options.MaxSteps = None,
     max_output_mb: options.MaxOutput = None,
     sandbox: options.UseSandbox = None,
-    workers: Annotated[int | None, _count("Start a local Dask cluster. Default: none.", 1, 256)] = None,
+    workers: Annotated[int | None, option("Start a local Dask cluster. Default: none.", "N", 1, 256)] = None,
     scheduler: Annotated[
-        str | None, typer.Option(help="Use this Dask scheduler and a shared folder.", metavar="ADDRESS")
+        str | None, option("Use this Dask scheduler and a shared folder.", "ADDRESS")
     ] = None,
-    cache_mb: Annotated[int, _count("Each worker's cache of neural windows.", 0, 100_000)] = 256,
+    cache_mb: Annotated[int, option("Each worker's cache of neural windows.", "N", 0, 100_000)] = 256,
     serve: Annotated[bool, typer.Option(help="Show the results page meanwhile.")] = False,
     port: options.Port = None,
     json: Json = False,
 ) -> None:
     """Compare selectors on the same tasks, and say whether they differ. The same command resumes."""
-    flags = {name: value for name, value in locals().items() if name not in NOT_DESIGN}
+    flags = dict(locals())
     if workers and scheduler is not None:
         raise typer.BadParameter("give --workers or --scheduler, not both.")
     if scheduler is not None and not scheduler.strip():
@@ -194,10 +159,8 @@ def study(
 
 def memory(
     run_dir: options.ExistingRun = None,
-    condition: Annotated[
-        str | None, typer.Option(help="Which learner. Default: the run's only one.", metavar="NAME")
-    ] = None,
-    output: Annotated[Path | None, typer.Option(help="Default: SELECTOR.flymem.", metavar="FILE")] = None,
+    condition: Annotated[str | None, option("Which learner. Default: the run's only one.", "NAME")] = None,
+    output: Annotated[Path | None, option("Default: SELECTOR.flymem.", "FILE")] = None,
     data_dir: DataDir = None,
     json: Json = False,
 ) -> None:

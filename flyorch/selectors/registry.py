@@ -217,7 +217,7 @@ def require_parts(names: Iterable[str], brain: Brain) -> None:
 
 def _cure(brain: Brain) -> str:
     command = {"standin": "prepare --standin", "malecns-v1.0": "prepare"}.get(brain.info.name)
-    if command and not brain.notes:
+    if command and not brain.reflexes:
         return f"`flyorch {command}`, with the same options as before, adds them and keeps its hash."
     return "Prepare it again, with cell types and a profile that has them, such as `--profile flywire`."
 

@@ -82,6 +82,7 @@ def design_given_by(flags: Mapping[str, Any]) -> dict[str, Any]:
         arms = ALL_ARMS if [arms.strip().lower()] == ALL_ARMS else checked_names(arms, "arms")
     if primary is not None:
         primary = checked_names(primary, "primary")
+    flags = {name: value for name, value in flags.items() if name in Design.model_fields or "price" in name}
     given = given_by({**flags, "arms": arms, "primary": primary, "task": None}, Design)
     return given | ({"task": list(map(task_settings, tasks))} if tasks else {})
 

@@ -134,16 +134,17 @@ QUESTIONS = {
 }
 
 
-def default_primary(arms: Sequence[str]) -> Pair:
-    usual = (("readout", "random"), ("mushroom", "always-fix"))
-    return next((pair for pair in usual if set(pair) <= set(arms)), (arms[0], arms[1]))
-
-
-def planned_comparisons(arms: Sequence[str], primary: Pair) -> list[Pair]:
+def planned_comparisons(arms: Sequence[str], asked: Sequence[str] | None) -> list[Pair]:
     """List the primary pair, the known questions, and each other selector against both of that pair."""
-    first, second = primary
+    usual = (pair for pair in (("readout", "random"), ("mushroom", "always-fix")) if set(pair) <= set(arms))
+    first, second = asked or next(usual, arms[:2])
     pairs: dict[frozenset[str], Pair] = {}
-    for pair in (primary, *QUESTIONS, *((first, arm) for arm in arms), *((arm, second) for arm in arms)):
+    for pair in (
+        (first, second),
+        *QUESTIONS,
+        *((first, arm) for arm in arms),
+        *((arm, second) for arm in arms),
+    ):
         if len(set(pair) & set(arms)) == len(pair):
             pairs.setdefault(frozenset(pair), pair)
     return list(pairs.values())

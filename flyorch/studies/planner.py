@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from flyneural import Brain
 from flyorch.agents.registry import backend_kind
 from flyorch.errors import FlyorchError
-from flyorch.journal.budget import COST_DIGITS, Limit
+from flyorch.journal.budget import COST_DIGITS
 from flyorch.journal.records import BackendInfo
 from flyorch.runner.ledger import BudgetShare
 from flyorch.runner.provenance import brain_info
@@ -15,14 +15,7 @@ from flyorch.runner.settings import CALLS_PER_ATTEMPT, new_settings
 from flyorch.selectors.registry import kind_of, parts_for, require_best_policy
 from flyorch.selectors.selector import draw, in_drawn_order
 from flyorch.studies.design import DEFAULT_TASKS, TRAINING_PER_TASK, Design
-from flyorch.studies.plan import (
-    Draw,
-    DrawnTask,
-    Pair,
-    Plan,
-    default_primary,
-    planned_comparisons,
-)
+from flyorch.studies.plan import Draw, DrawnTask, Plan, planned_comparisons
 from flyorch.tasks.exam.paper import program_of, programs, task_names
 from flyorch.text import counted, one_line
 
@@ -34,28 +27,23 @@ MOST_ATTEMPTS_UNDER_DEFAULT_CAP = 200
 
 
 def make_plan(design: Design, brain: Brain | None, backend: BackendInfo, snapshots: dict[str, str]) -> Plan:
-    learners = _learners(design)
     training, scored = _task_counts(design)
     seeds = range(design.first_seed, design.first_seed + design.seeds)
     return Plan(
         arms=design.arms,
-        learners=learners,
-        comparisons=planned_comparisons(design.arms, _primary(design)) if design.arms[1:] else [],
+        learners=_learners(design),
+        comparisons=planned_comparisons(design.arms, design.primary) if design.arms[1:] else [],
         alpha=ALPHA,
         effect=design.effect / 100,
         generated_tasks=not design.task,
         share=divide_budget(design),
-        limits=_limits(design),
+        limits=[limit for limit in design.limits() if limit.measure != "calls"],
         snapshots=snapshots,
         brain=brain_info(brain, design.arms),
         parts=parts_for(design.arms, brain).hashes,
         backend=backend,
         draws=[_draw(design, seed, training, scored) for seed in seeds],
     )
-
-
-def _limits(design: Design) -> list[Limit]:
-    return [limit for limit in design.run_settings().limits() if limit.measure != "calls"]
 
 
 def _programs(design: Design) -> dict[str, list[str]]:
@@ -68,11 +56,6 @@ def _programs(design: Design) -> dict[str, list[str]]:
 
 def _learners(design: Design) -> list[str]:
     return [arm for arm in design.arms if kind_of(arm).learns]
-
-
-def _primary(design: Design) -> Pair:
-    first, second = design.primary or default_primary(design.arms)
-    return first, second
 
 
 def _task_counts(design: Design) -> tuple[int, int]:

@@ -35,12 +35,11 @@ LOCAL_SETTINGS = {
 
 @dataclass(frozen=True)
 class Options:
-    """These may differ each time that a study is started."""
+    """These may differ each time that a study is started. A `sandbox` of None keeps the plan's."""
 
     cache_bytes: int = 0
     accepts_unknown_usage: bool = False
     sandbox: bool | None = None
-    """None keeps what the study was planned with."""
 
 
 @dataclass(frozen=True)
