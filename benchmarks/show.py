@@ -29,6 +29,7 @@ from tests.server.stage import FLYORCH, serving
 from tests.web.chromium import find_chromium
 
 WATCHERS = 50
+PLAN = ("--task", "discount", "--backend", "local", "--conditions", "reflex", "--repeats", "10")
 FLOOD_RECORDS = 10_000
 STREAM = b"GET /api/runs/~attached/moments HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n"
 
@@ -43,8 +44,8 @@ TIME_FRAMES = """async (seconds) => {
 }"""
 
 
-def start_pilot(run_dir, brain, *flags):
-    command = [*FLYORCH, "run", "--run-dir", run_dir, "--data-dir", brain, "--backend", "local", *flags]
+def start_run(run_dir, brain):
+    command = [*FLYORCH, "run", "--run-dir", run_dir, "--data-dir", brain, *PLAN]
     return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
 
@@ -63,7 +64,7 @@ async def fetch(port, address):
 
 
 async def watch(port, ready):
-    """The delay of each moment after its record was stamped, which is before it is written and synced.
+    """Return the delay of each moment after its record was stamped, which is before it is written and synced.
 
     A watcher also fetches every choice window at once, which is more than a page asks for.
     """
@@ -85,16 +86,16 @@ async def watch(port, ready):
     return delays
 
 
-async def watch_a_pilot(port, run_dir, brain, flags):
+async def watch_a_run(port, run_dir, brain):
     ready = asyncio.Barrier(WATCHERS + 1)
     watchers = asyncio.gather(*(watch(port, ready) for _ in range(WATCHERS)))
     await ready.wait()
-    with start_pilot(run_dir, brain, *flags):
+    with start_run(run_dir, brain):
         return np.concatenate(await watchers)
 
 
 def stall(port):
-    """A watcher that asks for the stream and never reads it."""
+    """Connect a watcher that asks for the stream and never reads it."""
     connection = socket.socket()
     connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
     connection.connect(("127.0.0.1", port))
@@ -102,11 +103,11 @@ def stall(port):
     return connection
 
 
-def pilot_seconds(folder, brain, stalled):
+def timed_run(folder, brain, stalled):
     run_dir = folder / "timed"
     with serving(folder, "--run-dir", run_dir) as server:
         connections = [stall(server.base_url.port) for _ in range(stalled)]
-        start_pilot(run_dir, brain).wait()
+        start_run(run_dir, brain).wait()
         for connection in connections:
             connection.close()
     seconds = run_seconds(run_dir)
@@ -115,7 +116,7 @@ def pilot_seconds(folder, brain, stalled):
 
 
 def stalled_memory(folder, finished):
-    """The server's growth over a first flood, which fills the stalled watchers' sockets, and a second."""
+    """Measure the server's growth over a first flood, which fills the stalled watchers' sockets, and a second."""
     growth = {}
     for stalled in (0, WATCHERS):
         run_dir = shutil.copytree(finished, folder / f"flood-{stalled}")
@@ -147,7 +148,7 @@ def white_window(folder, brain):
 
 
 def page_bytes(folder, run_dir):
-    """All that a browser with an empty cache has received three seconds after the first 3D view is drawn."""
+    """Count what a browser with an empty cache has received three seconds after the first 3D view."""
     sizes = {}
     with serving(folder, "--run-dir", run_dir) as server, sync_playwright() as playwright:
         browser = playwright.chromium.launch(
@@ -170,7 +171,7 @@ def page_bytes(folder, run_dir):
 
 
 def frame_times(folder, run_dir):
-    """At 1440 by 900, drawn in software. For each page, the medians of three, in milliseconds."""
+    """Return each page's median of three in milliseconds, drawn in software at 1440 by 900."""
     times = {}
     with serving(folder, "--run-dir", run_dir) as server, sync_playwright() as playwright:
         browser = playwright.chromium.launch(
@@ -194,10 +195,10 @@ def measure_server(folder, brain, run_dir, report):
     figure = f"{size / 1e3:.0f} kB for {spikes:,} spikes"
     report("Bins (600 kB for 400,000 spikes)", figure, size * 400_000 / spikes <= 600_000)
 
-    pairs = [[pilot_seconds(folder, brain, stalled) for stalled in (0, WATCHERS)] for _ in range(3)]
+    pairs = [[timed_run(folder, brain, stalled) for stalled in (0, WATCHERS)] for _ in range(3)]
     alone, watched = np.median(pairs, axis=0)
     figure = f"{alone:.1f} s with none, {watched:.1f} s with {WATCHERS} (medians of 3)"
-    report("The pilot with stalled watchers (within 10%)", figure, watched < alone * 1.1)
+    report("The run with stalled watchers (within 10%)", figure, watched < alone * 1.1)
 
     growth = stalled_memory(folder, run_dir)
     figure = "; ".join(f"{first:.1f} then {second:.1f} MB with {n}" for n, (first, second) in growth.items())
@@ -224,14 +225,13 @@ def main():
         folder = Path(scratch)
         brain, run_dir = (
             (arguments.reflex or arguments.data_dir or folder / "brain").absolute(),
-            folder / "pilot",
+            folder / "run",
         )
-        flags = ["--conditions", "reflex", "--repeats", "10"] if arguments.reflex else []
         if not arguments.reflex:
             prepare_standin(brain)
 
         with serving(folder, "--run-dir", run_dir) as server:
-            delays = 1000 * asyncio.run(watch_a_pilot(server.base_url.port, run_dir, brain, flags))
+            delays = 1000 * asyncio.run(watch_a_run(server.base_url.port, run_dir, brain))
         median, late, worst = np.percentile(delays, [50, 95, 100])
         figure = (
             f"median {median:.0f} ms, 95th percentile {late:.0f} ms, worst {worst:.0f} ms, of {len(delays):,}"

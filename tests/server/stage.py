@@ -30,6 +30,13 @@ def environment(puppet=False, **variables):
     return {**os.environ, "PATH": path, **{name: str(value) for name, value in variables.items()}}
 
 
+def _python_settings(variables):
+    return {name: value for name, value in environment(**variables).items() if name.startswith("PYTHON")}
+
+
+USUAL_PYTHON_SETTINGS = _python_settings({})
+
+
 def flyorch(*arguments, cwd=None, **variables):
     command = [*FLYORCH, *map(str, arguments)]
     return subprocess.run(
@@ -157,7 +164,10 @@ class Served(httpx.Client):
 
 
 @contextmanager
-def serving(folder, *arguments, start=started, **variables):
+def serving(folder, *arguments, **variables):
+    # A benchmark needs a real start, and so does a test that changes how Python starts.
+    can_fork = "PYTEST_CURRENT_TEST" in os.environ and _python_settings(variables) == USUAL_PYTHON_SETTINGS
+    start = Forked if can_fork else started
     port = [] if "--port" in arguments else ["--port", 0]
     with (
         start(
@@ -171,9 +181,7 @@ def serving(folder, *arguments, start=started, **variables):
 @pytest.fixture
 def serve(tmp_path):
     with ExitStack() as stack:
-        yield lambda *arguments, **variables: stack.enter_context(
-            serving(tmp_path, *arguments, start=Forked, **variables)
-        )
+        yield lambda *arguments, **variables: stack.enter_context(serving(tmp_path, *arguments, **variables))
 
 
 _shared = {}  # two folders of tests import these fixtures, and one run will do for both
@@ -195,5 +203,5 @@ def recorded(tmp_path_factory, small_brain_dir):
 def served(recorded, small_brain_dir):
     """One server on that run, with the lab, for tests that change no files."""
     flags = ("--run-dir", recorded, "--lab", "--data-dir", small_brain_dir)
-    with serving(recorded.parent, *flags, start=Forked) as server:
+    with serving(recorded.parent, *flags) as server:
         yield server

@@ -11,7 +11,15 @@ from tests.web.theatre import Theatre, reflex_run, reflex_show
 
 __all__ = ["recorded", "reflex_run", "reflex_show", "serve", "served"]
 
-FLAGS = ["--enable-unsafe-swiftshader", "--disable-quic"]
+UNWANTED_FEATURES = [
+    # A new window would render its own address bar in another process, which costs as much as our page.
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "InitialWebUI", "PreloadTopChromeWebUI"),
+    "SpareRendererForSitePerProcess",
+    # Playwright turns these off too, but our flag takes the place of its own.
+    *("AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "PaintHolding", "LensOverlay"),
+    *("HttpsUpgrades", "MediaRouter", "OptimizationHints", "NetworkTimeServiceQuerying", "Translate"),
+]
+FLAGS = ["--enable-unsafe-swiftshader", "--disable-quic", f"--disable-features={','.join(UNWANTED_FEATURES)}"]
 # What a browser without WebGL does. Drawing in software is slow, so only tests about the 3D views have it.
 NO_WEBGL = """{
   const original = HTMLCanvasElement.prototype.getContext;
