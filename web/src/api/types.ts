@@ -1602,6 +1602,17 @@ export interface StudyAttemptView {
  * via the `definition` "StudyResults".
  */
 export interface StudyResults {
+  started: string;
+  /**
+   * The hash of the journal's last record.
+   */
+  journal_sha256: string;
+  software: Software;
+  brain: BrainInfo | null;
+  backend: BackendInfo;
+  provenance: {
+    [k: string]: "measured" | "derived" | "connectome_inferred" | "simulation_predicted" | "agent_hypothesized";
+  };
   format: 1;
   status: "running" | "completed" | "paused" | "interrupted";
   /**
@@ -1611,12 +1622,7 @@ export interface StudyResults {
   verdict: string;
   caveat: string | null;
   limits: string[];
-  started: string;
   plan_sha256: string;
-  journal_sha256: string;
-  software: Software;
-  brain: BrainInfo | null;
-  backend: BackendInfo;
   seeds: number[];
   seeds_analysed: number[];
   tasks: number;
@@ -1644,9 +1650,6 @@ export interface StudyResults {
    * For the primary comparison, with 80% power.
    */
   seeds_needed: SeedsNeeded[];
-  provenance: {
-    [k: string]: "measured" | "derived" | "connectome_inferred" | "simulation_predicted" | "agent_hypothesized";
-  };
   learning: Learning | null;
 }
 /**
