@@ -31,6 +31,7 @@ from tests.web.chromium import find_chromium
 WATCHERS = 50
 PLAN = ("--task", "discount", "--backend", "local", "--conditions", "reflex", "--repeats", "10")
 FLOOD_RECORDS = 10_000
+NO_CHANGES = {"changed": [], "limits": []} | dict.fromkeys(["settings", "backend", "prices", "default_cap"])
 STREAM = b"GET /api/runs/~attached/moments HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n"
 
 FRAME_SECONDS = 6
@@ -116,7 +117,7 @@ def timed_run(folder, brain, stalled):
 
 
 def stalled_memory(folder, finished):
-    """Measure the server's growth over a first flood, which fills the stalled watchers' sockets, and a second."""
+    """Measure the server's growth over two floods, of which the first fills stalled watchers' sockets."""
     growth = {}
     for stalled in (0, WATCHERS):
         run_dir = shutil.copytree(finished, folder / f"flood-{stalled}")
@@ -127,7 +128,7 @@ def stalled_memory(folder, finished):
             sizes = [process.memory_info().rss]
             for _ in range(2):
                 for _ in range(FLOOD_RECORDS // 2):
-                    run.append(RunResumed(software=run.state.started.software))
+                    run.append(RunResumed(software=run.state.started.software, **NO_CHANGES))
                     run.append(RunStopped(status="completed", reason="benchmark", message=None))
                 cursor = server.backlog(cursor=cursor)[1][-1]
                 sizes.append(process.memory_info().rss)

@@ -23,7 +23,7 @@ from flyorch.journal.summary import (
 )
 from flyorch.runner.answers import read_details
 from flyorch.runner.events import AgentSaid, Countdown, Event, Notice, Spikes
-from flyorch.text import counted, one_line, some_of
+from flyorch.text import counted, one_line, plain, some_of
 
 BARS = "▁▂▃▄▅▆▇█"
 MOST_ENTRIES = 30
@@ -48,9 +48,9 @@ def live_view(run_dir: Path) -> Iterator["LiveView"]:
 
 
 class LiveView:
-    def __init__(self, run_dir: Path) -> None:
+    def __init__(self, run_dir: Path, stderr: bool = True) -> None:
         self._run, self.saw_records, self._bins, self._entries = RunReader(run_dir), False, list[int](), 0
-        self._console = QuietConsole(stderr=True, markup=False, highlight=False, emoji=False)
+        self._console = QuietConsole(stderr=stderr, markup=False, highlight=False, emoji=False)
         self._spinner = Spinner("dots" if self._console.encoding == "utf-8" else "line", style="cyan")
         self.live = Live(self._spinner, console=self._console, transient=True, redirect_stdout=False)
 
@@ -183,7 +183,7 @@ class LiveView:
             self._row("review", reason, "yellow")
 
     def _row(self, label: str, text: str, style: str = "") -> None:
-        self._print(Text.assemble((f"  {label:<7} ", "dim"), (text, style)))
+        self._print(Text.assemble((f"  {label:<7} ", "dim"), (plain(text), style)))
 
     def _print(self, text: Text) -> None:
         with suppress(OSError):

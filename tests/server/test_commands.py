@@ -1,3 +1,4 @@
+import shutil
 import socket
 import subprocess
 import sys
@@ -121,8 +122,15 @@ def test_watch_prints_a_run_as_plain_text_and_carries_on_without_portaudio(flyor
     (tmp_path / "sounddevice.py").write_text("raise OSError('PortAudio library not found')")
     done = flyorch("watch", "--run-dir", recorded, "--sound", PYTHONPATH=str(tmp_path))
     assert done.code == 0 and "libportaudio2" in done.stderr
-    assert done.stdout.count(SAID_PLAINLY) == done.stdout.count("tests pass") == len(turns_of(recorded))
+    assert done.stdout.count(SAID_PLAINLY) == done.stdout.count("/5 pass\n") == len(turns_of(recorded))
     assert "synthetic" in done.stdout and "Run completed" in done.stdout and "\x1b" not in done.stdout
+
+
+def test_watch_says_what_a_run_lacks_and_goes_on(flyorch, recorded, tmp_path):
+    run_dir = shutil.copytree(recorded, tmp_path / "copy")
+    (run_dir / turns_of(recorded)[0].answered.transcript).unlink()
+    printed = flyorch("watch", "--run-dir", run_dir).expect(0).stdout
+    assert printed.count("not in this run directory") == 1 and "Run completed" in printed
 
 
 if sys.platform == "linux":  # only ALSA can be given a file, or nothing, in place of a sound card

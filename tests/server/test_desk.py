@@ -108,6 +108,14 @@ def test_a_send_that_the_server_did_not_outlive_counts_and_is_not_repeated(desk,
     assert server.get("/api/desk").json()["calls_used"] == len(received()) == 1
 
 
+def test_a_crash_keeps_what_the_agent_had_reported_and_no_start_renews_the_default_cap(desk):
+    server = desk(FLYORCH_FAULT="journal.answered.before")
+    send(server, FIRST)
+    assert server.process.wait() == -signal.SIGKILL
+    spent = desk().get("/api/desk").json()["spent"]
+    assert spent.startswith("tokens 15;") and spent.endswith("cap 10,000,000 tokens in all")
+
+
 def test_a_reservation_torn_by_a_full_disk_spends_nothing_and_blocks_nothing(desk, received):
     server = desk(FLYORCH_FAULT="journal.reserved.torn:1:full")
     assert "No space left" in send(server, FIRST).json()["error"]

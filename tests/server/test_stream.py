@@ -11,7 +11,7 @@ from flyorch.journal.run import RunReader
 from flyorch.server.catalog import BUNDLED_RUN
 from flyorch.server.feed import MOMENTS_PER_WRITE
 from flyorch.server.run_feed import RunFeed
-from tests.server.stage import SAID_PLAINLY, SECRET, turns_of
+from tests.server.stage import SAID_PLAINLY, SECRET, serving, turns_of
 
 RUN = "/api/runs/~attached"
 
@@ -186,11 +186,15 @@ def test_a_watcher_that_stops_reading_holds_nobody_up_and_misses_nothing(recorde
     asyncio.run(watch_twice())
 
 
-def test_runs_are_listed_newest_first_before_the_bundled_one(serve, recorded, tmp_path):
+def test_runs_are_listed_from_beside_the_task_file_newest_first_before_the_bundled_one(recorded, tmp_path):
     for name in ("older", "né <b>& #1"):
         shutil.copytree(recorded, tmp_path / "runs" / name, copy_function=shutil.copyfile)
     (tmp_path / "runs" / "not a run").mkdir()
-    names = [listing["name"] for listing in serve().get("/api/server").json()["recordings"]]
+    (tmp_path / "flyorch.toml").touch()
+    (tmp_path / "src").mkdir()
+    with serving(tmp_path / "src") as server:
+        names = [listing["name"] for listing in server.get("/api/server").json()["recordings"]]
+        assert server.backlog("older")[2]["status"] == "completed"
     assert names == ["né <b>& #1", "older", "~bundled"]
 
 
