@@ -21,6 +21,7 @@ from flyorch.agents.command import UsersProgram
 from flyorch.agents.destination import Destination
 from flyorch.agents.events import Event, entry, field, items_field, text_field
 from flyorch.agents.home import private_file
+from flyorch.agents.login import matching
 from flyorch.agents.opencode import OpenCode
 from flyorch.agents.provider import Provider
 from flyorch.instructions import Instruction
@@ -61,17 +62,15 @@ class Acp(UsersProgram):
 
     def check(self) -> BackendInfo:
         allowed = {instruction: "allows, when asked, " + ", ".join(one) for instruction, one in KINDS.items()}
-        return self.describe("acp", "The ACP agent", allowed)
+        return self.describe_program("acp", "The ACP agent", allowed)
 
-    def destination(self) -> Destination:
-        found = self._opencode.destination() if self._opencode else super().destination()
+    def find_destination(self) -> Destination:
+        found = self._opencode.destination() if self._opencode else super().find_destination()
         return replace(found, reports_usage=found.server is not None)
 
     def paths_needed(self, command: Command) -> Iterable[Path]:
-        return [
-            *super().paths_needed(command),
-            *(self._opencode.paths_needed(command) if self._opencode else ()),
-        ]
+        yield from super().paths_needed(command)
+        yield from self._opencode.paths_needed(command) if self._opencode else ()
 
     def command(self, request: Request) -> Command:
         env = self._opencode.environment(request) if self._opencode else self.environment(request)
@@ -82,10 +81,10 @@ class Acp(UsersProgram):
             "prompt": request.prompt,
             "session": request.session and request.session.id,
             "allowed": KINDS[request.instruction],
-            "env": {name: value for name, value in env.items() if name.startswith("PYTHON")},
+            "env": matching(env, "PYTHON.*"),
         }
         # The task's modules must not stand in for ours, so only the agent gets its Python variables.
-        env = {name: value for name, value in env.items() if not name.startswith("PYTHON")}
+        env = matching(env, "(?!PYTHON).*")
         env |= {"PYTHONPATH": os.environ.get("PYTHONPATH", ""), "PYTHONUSERBASE": site.getuserbase()}
         command = request.command([sys.executable, "-P", "-m", __name__, self.shell_line(request)], env)
         return replace(command, stdin=json.dumps(order).encode())
@@ -94,7 +93,7 @@ class Acp(UsersProgram):
         return replace(request.command(argv, self.environment(request)), stdin=b"")
 
     def parse(self, line: object, reported: Usage) -> Iterator[Event]:
-        """The protocol's own figures for usage differ from agent to agent, so only the meter's count."""
+        """Report no usage, as the protocol's figures differ from agent to agent. Only the meter's count."""
         text = text_field(line, "text")
         match field(line, "type"):
             case "session":
@@ -118,14 +117,14 @@ def _emit(kind: str, text: str, **more: object) -> None:
 
 
 class _Client:
-    """The side of the protocol that an editor would have."""
+    """This is the side of the protocol that an editor would have."""
 
     def __init__(self, allowed: Collection[str]) -> None:
         self._allowed = allowed
         self._words: list[str] = []
         self._tools: dict[str, dict[str, Any]] = {}
         self.is_listening = False
-        """Not while a session that is being loaded replays its history."""
+        """This is false while a session that is being loaded replays its history."""
 
     async def session_update(self, session_id: str, update: Any, **more: object) -> None:
         said = update.model_dump(by_alias=True, exclude_none=True) if self.is_listening else {}
@@ -147,12 +146,8 @@ class _Client:
         wanted = "allow_once" if kind in self._allowed else "reject_once"
         if kind not in self._allowed:
             self.end_message()
-            _emit(
-                "tool",
-                tool_call.title or str(kind),
-                output="This instruction does not allow it.",
-                failed=True,
-            )
+            refusal = "This instruction does not allow it."
+            _emit("tool", tool_call.title or str(kind), output=refusal, failed=True)
         for option in options:
             if option.kind == wanted:
                 chosen = schema.AllowedOutcome(outcome="selected", option_id=option.option_id)
@@ -166,9 +161,8 @@ class _Client:
 
     def _end_tool(self, tool: dict[str, Any]) -> None:
         call = text_field(tool, "rawInput", "command") or text_field(tool, "title")
-        output = "\n".join(
-            filter(None, (text_field(one, "content", "text") for one in items_field(tool, "content")))
-        )
+        parts = (text_field(one, "content", "text") for one in items_field(tool, "content"))
+        output = "\n".join(filter(None, parts))
         failed = tool["status"] == "failed" or field(tool, "rawOutput", "metadata", "exit") not in (0, None)
         _emit("tool", call, output=output, failed=failed)
 
@@ -178,7 +172,7 @@ async def _converse(line: str, order: dict[str, Any]) -> int:
     from acp.schema import TextContentBlock
 
     client, folder = _Client(order["allowed"]), str(Path.cwd())
-    env = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")} | order["env"]
+    env = matching(os.environ, "(?!PYTHON).*") | order["env"]
     transport = {"limit": LONGEST_MESSAGE_BYTES, "stderr": None, "shutdown_timeout": 1.0}
     starting = acp.spawn_agent_process(
         cast(Any, client), "/bin/sh", "-c", line, env=env, transport_kwargs=transport
@@ -212,11 +206,8 @@ async def _converse(line: str, order: dict[str, Any]) -> int:
             said = f"exited with code {process.returncode}" if process.returncode is not None else repr(error)
             print(f"The agent {said}.", file=sys.stderr)
             if step == "start":
-                _emit(
-                    "error",
-                    f"The program does not speak the Agent Client Protocol: it {said}.",
-                    cause="not_started",
-                )
+                problem = f"The program does not speak the Agent Client Protocol: it {said}."
+                _emit("error", problem, cause="not_started")
     return 1
 
 

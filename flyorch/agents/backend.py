@@ -21,68 +21,67 @@ from flyorch.process.toolchains import paths_named
 class Session(Frozen):
     id: str
     usage: Usage
-    """All that the session has reported so far."""
+    """This is all that the session has reported so far."""
     workspace: str
     """OpenCode hangs when a session is resumed in another folder, so a moved run starts a new one."""
 
 
 @dataclass(frozen=True)
 class Hints:
-    """What the synthetic agent is told, where a real one has to find out."""
+    """The synthetic agent is told these things, which a real one has to find out."""
 
     seed: str
     situation: Situation
     fixes: int
-    """How many the attempt has had."""
+    """This counts the Fixes that the attempt has had."""
     edit: Callable[[bool], tuple[str, str] | None]
-    """Gives a path and its content, with every bug mended or else with one more."""
+    """This returns a path and its content, with every bug mended or else with one more."""
 
 
 @dataclass(frozen=True)
 class Request:
-    """One prompt. `instruction` sets the permissions."""
+    """This is one call's prompt. `instruction` sets the permissions."""
 
     prompt: str
     instruction: Instruction
     workspace: Path
     home: Path
-    """A private folder that the agent keeps from turn to turn."""
+    """The agent keeps this private folder from turn to turn."""
     seconds: float
     session: Session | None = None
     environment: Mapping[str, str] = field(default_factory=dict)
-    """What the task's tests need set."""
+    """The task's tests need these variables."""
     test_command: str = ""
     test_seconds: float = 30
     editable: Sequence[str] = ()
     network: bool = False
-    """Whether the task says that its tests need one."""
+    """Whether the task gives the agent the network."""
     sandbox: Sandbox | None = None
-    """The task's, if it asks for one."""
     limits: Mapping[Measure, float] = field(default_factory=dict)
-    """What this call may use. An agent that is not metered should be told."""
+    """The call may use this much. An agent that is not metered should be told."""
     meter: Access | None = None
     hints: Hints | None = field(default=None, repr=False)
 
     def command(self, argv: Sequence[str], env: Mapping[str, str]) -> Command:
-        """Runs in the workspace. The prompt goes on stdin, where it cannot be re-quoted or read as a flag."""
+        """Return a command for the workspace. The prompt goes on stdin, where it cannot pass for a flag."""
         env = {**env, "PWD": str(self.workspace)}
         return Command(argv, self.workspace, env, self.seconds, stdin=self.prompt.encode())
 
 
 class Backend(Protocol):
     secret: str | None = None
-    """The API key, which is struck from everything stored."""
+    """This API key is struck from everything that is stored."""
     prints_prose: bool = False
-    """Then `parse` gets text instead of JSON, and the agent has finished when it exits."""
+    """Whether `parse` gets text instead of JSON. Such an agent has finished when it exits."""
     hidden_folders: Sequence[str] = ()
     """A sandbox shows these folders of the workspace as empty."""
 
     @abstractmethod
     def check(self) -> BackendInfo:
-        """Raises with the cure unless a call could work. It spends nothing."""
+        """Raise with the cure unless a call could work, and spend nothing."""
 
     def destination(self) -> Destination | None:
-        """None for an agent with no model. It is the same for as long as the backend lives."""
+        """Return where the code goes, which never changes, or None for an agent with no model."""
         return None
 
     @abstractmethod
@@ -90,10 +89,10 @@ class Backend(Protocol):
 
     @abstractmethod
     def parse(self, line: object, reported: Usage) -> Iterator[Event]:
-        """The events in one line of JSON, given the usage that the session has reported before it."""
+        """Yield the events in one line of JSON, given the usage that the session has reported before it."""
 
     def logged_errors(self, stderr: str) -> list[str]:
-        """The errors that the agent names only in its log."""
+        """List the errors that the agent names only in its log."""
         return []
 
     def paths_needed(self, command: Command) -> Iterable[Path]:
@@ -101,8 +100,31 @@ class Backend(Protocol):
         return paths_named(command.argv[:1])
 
     def shell(self, request: Request, argv: Sequence[str], writable: Sequence[Path]) -> Command:
-        """Runs `argv` as the model's shell would, but lets it write those folders too."""
+        """Return a command that runs `argv` as the model's shell would, and may write these folders too."""
         return replace(self.command(request), argv=argv, stdin=b"")
+
+
+class ModelBackend(Backend):
+    """This is the base of the built-in backends whose agent asks a language model."""
+
+    def __init__(self, provider: Provider) -> None:
+        self.provider, self.secret = provider, provider.key
+        self._destination: Destination | None = None
+
+    @abstractmethod
+    def find_destination(self) -> Destination:
+        """Work out from the flags and the user's settings where the code goes."""
+
+    def destination(self) -> Destination:
+        self._destination = self._destination or self.find_destination()
+        return self._destination
+
+    def describe(self, name: str, title: str, version: str, allowed: dict[Instruction, str]) -> BackendInfo:
+        """Check the key and the destination, and return what a run records of the agent."""
+        self.provider.check_key()
+        model = self.destination().model or None
+        label = f"{title}, model {model}" if model else title
+        return BackendInfo(name=name, label=label, model=model, cli_version=version, permissions=allowed)
 
 
 @dataclass(frozen=True)
@@ -114,7 +136,7 @@ class BackendKind:
     paid: bool = True
     """A large study on a paid backend must be given a budget."""
     checks: Mapping[str, Callable[[], str | None]] = field(default_factory=dict)
-    """For `doctor`, by title. Each says what it found or raises, or gives None where it does not apply."""
+    """`doctor` shows these by title. Each returns what it found, raises, or returns None to be left out."""
     needs_command: bool = False
     program: str | None = None
     """The agent counts as installed if this is on the PATH."""

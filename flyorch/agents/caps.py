@@ -13,7 +13,7 @@ DEFAULT_TOKENS = Limit(scope="run", measure="tokens", amount=10_000_000)
 
 
 def default_cap(kind: BackendKind, backend: Backend, prices: Prices | None) -> Limit | None:
-    """Return None for an agent that is free, or whose usage cannot be known."""
+    """Return the default cap, or None for an agent that is free or whose usage cannot be known."""
     destination = backend.destination()
     if not kind.paid or (destination and not destination.reports_usage):
         return None
@@ -27,19 +27,15 @@ def require_prices(kind: BackendKind, backend: Backend, prices: Prices | None) -
     if not (is_reported or _has_prices(backend, prices)):
         model = one_line((destination and destination.model) or "this agent")
         raise FlyorchError(
-            f"--max-cost needs prices, and none are known for {model}. Start it with --price-input and "
-            "--price-output, in dollars for a million tokens, or with --max-tokens."
+            f"--max-cost needs prices, and none are known for {model}. Give --price-input and "
+            "--price-output, in dollars for a million tokens, or cap tokens instead with --max-tokens."
         )
 
 
 def describe_caps(caps: Sequence[Limit], is_default: bool, backend: Backend) -> str:
     if caps:
-        said = f"The cap is {' and '.join(map(str, caps))}"
-        return (
-            f"{said}, by default. --max-cost sets another, and `--max-cost none` lifts it."
-            if is_default
-            else f"{said}."
-        )
+        lifting = ", by default. --max-cost sets another, and `--max-cost none` lifts it"
+        return f"The cap is {' and '.join(map(str, caps))}{lifting if is_default else ''}."
     destination = backend.destination()
     is_unknown = destination and not destination.reports_usage
     reason = "The agent's usage cannot be known" if is_unknown else "There is no cap on tokens or cost"
@@ -47,8 +43,4 @@ def describe_caps(caps: Sequence[Limit], is_default: bool, backend: Backend) -> 
 
 
 def _has_prices(backend: Backend, prices: Prices | None) -> bool:
-    if prices or (destination := backend.destination()) is None:
-        return bool(prices)
-    from flyorch.agents.meter.pricing import Pricing  # slow to load, and the local agent needs none
-
-    return Pricing.of(destination, None).prices is not None
+    return bool(prices or ((destination := backend.destination()) and destination.pricing().prices))

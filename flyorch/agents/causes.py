@@ -12,14 +12,14 @@ from datetime import UTC, datetime, timedelta
 
 import dateutil.parser
 
-from flyorch.agents.events import count_field, field, text_field
+from flyorch.agents.events import count_field, field, items_field, text_field
 from flyorch.process.sandbox import NAMESPACE_CURE
 from flyorch.text import one_line
 
 
 @dataclass(frozen=True)
 class Failure:
-    """Of one model request."""
+    """This says why one model request failed."""
 
     cause: str | None
     message: str
@@ -61,14 +61,15 @@ _PATTERNS = (
     ),
     ("session_lost", r"(session|thread) not found|no (rollout|session|thread|conversation) found"),
 )
+PROVIDERS_CAUSES = {cause for cause, _ in _PATTERNS}
 CURES = {
-    "login": "Log in to the CLI again, or check the key in --api-key-env.",
+    "login": "Log in to the agent again, or check the key in --api-key-env.",
     "rate_limit": "Wait until the provider's limit resets, or raise it.",
     "no_credit": "Add credit with your provider, or raise your spending limit there.",
     "unknown_model": "Check --model and --base-url.",
     "sandbox": f"{NAMESPACE_CURE}.",
     "unreachable": "Check the network, and that the server at --base-url is up.",
-    "not_started": "Check the CLI with `flyorch doctor`.",
+    "not_started": "Check the agent with `flyorch doctor`.",
     "plug_in": "Repair the plug-in, or tell its author.",
     "meter": "Free some space on the disk of the run directory.",
     "unpriced": "Give --price-input and --price-output, or cap tokens instead of cost with --max-tokens.",
@@ -96,7 +97,7 @@ def cause_in(message: str) -> str | None:
 
 
 def failure_in_reply(status: int, headers: Mapping[str, str], body: str) -> Failure:
-    """`headers` has its names in lower case."""
+    """Explain an error status. The names in `headers` must be in lower case."""
     error: object = None
     with suppress(ValueError, RecursionError):
         error = json.loads(body)
@@ -136,7 +137,7 @@ def _reset_in_headers(headers: Mapping[str, str], now: datetime) -> datetime | N
 
 
 def _resets_of_spent_limits(headers: Mapping[str, str], now: datetime) -> Iterator[datetime]:
-    """Such as x-ratelimit-reset-tokens, beside an x-ratelimit-remaining-tokens of 0."""
+    """Yield each time such as x-ratelimit-reset-tokens whose x-ratelimit-remaining-tokens is 0."""
     for name, value in headers.items():
         is_spent = headers.get(name.replace("reset", "remaining"), "0") == "0"
         if "ratelimit" in name and "reset" in name and is_spent and (time := _time_in(value, now)):
@@ -144,14 +145,13 @@ def _resets_of_spent_limits(headers: Mapping[str, str], now: datetime) -> Iterat
 
 
 def _reset_in_error(error: object, now: datetime) -> datetime | None:
-    details = field(error, "details")
     values = [field(error, "resets_at"), field(error, "resets_in_seconds")]
-    values += [field(one, "retryDelay") for one in details] if isinstance(details, list) else []
+    values += [field(one, "retryDelay") for one in items_field(error, "details")]
     return next(filter(None, (_time_in(str(value), now) for value in values if value is not None)), None)
 
 
 def _time_in(value: str, now: datetime) -> datetime | None:
-    """Seconds from now, a span such as 6m0s, seconds or milliseconds since 1970, or a date."""
+    """Read seconds from now, a span such as 6m0s, seconds or milliseconds since 1970, or a date."""
     with suppress(ValueError, OverflowError, OSError):
         if re.fullmatch(r"\d+(\.\d+)?", value):
             number = float(value) / (1000 if float(value) > 1e12 else 1)
@@ -170,7 +170,7 @@ def _span_in(words: str) -> timedelta:
 
 
 def reset_time(message: str, said_at: datetime) -> datetime | None:
-    """From words such as "try again in 2m30s" or "try again at 3:45 PM", which is local time."""
+    """Read words such as "try again in 2m30s" or "try again at 3:45 PM", which is local time."""
     if found := re.search(rf"{_AGAIN}[ -](?:in|after):? ((?:{_SPAN}[ ,]*(?:and )?)+)", message):
         return said_at + _span_in(found[1])
     if found := re.search(rf"{_AGAIN} (?:at|on) {_CLOCK}", message):

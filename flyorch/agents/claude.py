@@ -5,24 +5,22 @@ import re
 import shlex
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
-from functools import cached_property
 from glob import escape
 from pathlib import Path
 
 from flyorch.agents import events
-from flyorch.agents.backend import Backend, BackendKind, Request
-from flyorch.agents.claude_settings import HELPERS, PROJECT_FILES, ROUTING, Carried, carry_over
-from flyorch.agents.destination import Destination, merged, settings_of_workspace, table_in, without_version
-from flyorch.agents.events import Event, count_field, entry, field, items_field, text_field
+from flyorch.agents.adapter import Adapter, Program
+from flyorch.agents.backend import Request
+from flyorch.agents.claude_settings import HELPERS, PROJECT_FILES, ROUTING, find_destination
+from flyorch.agents.destination import Destination, without_version
+from flyorch.agents.events import Event, count_field, entry, field, items_field, table_field, text_field
 from flyorch.agents.home import private_environment, private_file, private_folder
-from flyorch.agents.provider import NO_LOGIN, Program, Provider
+from flyorch.agents.provider import Provider
+from flyorch.agents.settings import merged, settings_of_workspace
 from flyorch.instructions import Instruction
 from flyorch.journal.budget import Measure, Usage, added
-from flyorch.journal.records import BackendInfo
 from flyorch.privacy.secret_sources import URL_LOGIN, is_secret_name
 from flyorch.process.supervisor import Command
-
-CLAUDE = Program("claude", "@anthropic-ai/claude-code", "2.1.358")
 
 # A shell can write anywhere, so a read-only turn has none. No turn has the tool that starts sub-agents.
 TOOLS = {
@@ -36,6 +34,10 @@ QUIET = (
     "DISABLE_ERROR_REPORTING",
     "DISABLE_TELEMETRY",
 )
+PERMISSIONS = {instruction: "tools " + ", ".join(tools) for instruction, tools in TOOLS.items()}
+CLAUDE = Program(
+    "claude", "Claude Code", "@anthropic-ai/claude-code", "2.1.358", PERMISSIONS, dict.fromkeys(QUIET, "1")
+)
 FLAGS = (
     *("-p", "--output-format", "stream-json", "--verbose", "--permission-mode", "dontAsk"),
     *("--strict-mcp-config", "--disable-slash-commands"),
@@ -45,53 +47,31 @@ ALLOWED = "Bash,Edit(./**)"  # it reads the workspace without leave, and the rul
 OWN_LIMITS: dict[str, Measure] = {"error_max_turns": "steps", "error_max_budget_usd": "cost"}
 
 
-class Claude(Backend):
+class Claude(Adapter):
+    program = CLAUDE
+
     def __init__(self, provider: Provider) -> None:
-        self.provider = provider
-        self.secret = provider.key
-        self._calls: dict[str, str] = {}
-        """The tools that are running, by id."""
-        self._opening: object = None
-        """The usage with which the current reply began."""
+        super().__init__(provider)
+        self._running_tools: dict[str, str] = {}
+        self._opening_usage: dict[str, object] = {}
 
-    def check(self) -> BackendInfo:
-        version = self.version()
-        self.provider.check_key()
-        self.destination()
-        return BackendInfo(
-            name="claude",
-            label=f"Claude Code {version}, model {self.provider.model}",
-            model=self.provider.model,
-            cli_version=version,
-            permissions={instruction: "tools " + ", ".join(tools) for instruction, tools in TOOLS.items()},
-        )
-
-    def version(self) -> str:
-        return CLAUDE.version(lambda home: NO_LOGIN.environment(home, dict.fromkeys(QUIET, "1")))
-
-    def destination(self) -> Destination:
-        return self._carried.destination
-
-    @cached_property
-    def _carried(self) -> Carried:
-        return carry_over(self.provider)
+    def find_destination(self) -> Destination:
+        return find_destination(self.provider)
 
     def command(self, request: Request) -> Command:
         arguments = [*FLAGS, "--model", self.provider.model, "--tools", ",".join(TOOLS[request.instruction])]
         arguments += ["--allowedTools", ALLOWED] if "Bash" in TOOLS[request.instruction] else []
         arguments += ["--resume", request.session.id] if request.session else []
         task = {name: value for name, value in request.environment.items() if not re.fullmatch(ROUTING, name)}
-        env = private_environment(request.home, {**self._carried.variables, **task}) | dict.fromkeys(
-            QUIET, "1"
-        )
+        destination = self.destination()
+        env = private_environment(request.home, {**destination.variables, **task, **CLAUDE.quiet})
         env["CLAUDE_CONFIG_DIR"] = str(private_folder(request.home, "claude"))
-        settings, login = dict(self._carried.settings), self.destination().login
+        settings, login = dict(destination.settings), destination.login
         if meter := request.meter:
             env["ANTHROPIC_BASE_URL"] = without_version(meter.url) if self.provider.base_url else meter.url
             # The shell sees no key that comes this way, and it goes in both headers that gateways read.
-            settings["apiKeyHelper"] = shlex.join(
-                ["cat", str(private_file(request.home, "token", meter.token))]
-            )
+            token_file = private_file(request.home, "token", meter.token)
+            settings["apiKeyHelper"] = shlex.join(["cat", str(token_file)])
         else:
             arguments += ["--include-partial-messages", *_own_limits(request.limits)]
         if copy := login.copy_for(request.home):
@@ -129,19 +109,19 @@ class Claude(Backend):
                 case "tool_use":
                     subject = text_field(block, "input", "file_path") or text_field(block, "input", "pattern")
                     call = text_field(block, "input", "command") or f"{text_field(block, 'name')} {subject}"
-                    self._calls[text_field(block, "id")] = call.strip()
+                    self._running_tools[text_field(block, "id")] = call.strip()
                 case "tool_result":
                     parts = (text_field(part, "text") for part in items_field(block, "content"))
                     output = text_field(block, "content") or "\n".join(parts)
-                    call = self._calls.pop(text_field(block, "tool_use_id"), "tool")
+                    call = self._running_tools.pop(text_field(block, "tool_use_id"), "tool")
                     yield entry("tool", call, output, field(block, "is_error") is True)
 
     def _streamed(self, event: object) -> Iterator[Event]:
         if field(event, "type") == "message_start":
-            self._opening = field(event, "message", "usage")
+            self._opening_usage = table_field(event, "message", "usage")
         elif field(event, "type") == "message_delta":
-            parts = [part for part in (self._opening, field(event, "usage")) if isinstance(part, dict)]
-            yield events.Used(_usage({key: value for part in parts for key, value in part.items() if value}))
+            closing = {key: value for key, value in table_field(event, "usage").items() if value}
+            yield events.used(_usage(self._opening_usage | closing))
 
 
 def _only_instructions(workspace: Path, env: Mapping[str, str]) -> dict[str, object]:
@@ -151,12 +131,12 @@ def _only_instructions(workspace: Path, env: Mapping[str, str]) -> dict[str, obj
     public = {
         name: value for name, value in env.items() if not is_secret_name(name) and not URL_LOGIN.search(value)
     }
-    changed = [name for name, value in table_in(own, "env").items() if value != env.get(name)]
+    changed = [name for name, value in table_field(own, "env").items() if value != env.get(name)]
     above = (escape(str(folder)).rstrip("/") for folder in workspace.resolve().parents)
     return {
         "claudeMdExcludes": [f"{folder}/{name}" for folder in above for name in ("*.md", ".claude/**")],
         "disableAllHooks": True,
-        "enabledPlugins": dict.fromkeys(table_in(own, "enabledPlugins"), False),
+        "enabledPlugins": dict.fromkeys(table_field(own, "enabledPlugins"), False),
         "sandbox": {"enabled": False},
         "env": {name: public.get(name, "") for name in changed},
         **dict.fromkeys((key for key in own if key in HELPERS or key.endswith("Helper")), ""),
@@ -178,8 +158,8 @@ def _usage_limit(info: object) -> Iterator[Event]:
 
 
 def _result(line: object, subtype: str) -> Iterator[Event]:
-    if (usage := _usage_of_call(line)).complete:
-        yield events.Used(usage, is_total=True)
+    if (usage := _usage_of_call(line)).tokens:
+        yield events.used(usage, is_total=True)
     if subtype in OWN_LIMITS:
         yield events.Capped(OWN_LIMITS[subtype])
     elif subtype == "success" and not field(line, "is_error"):  # a provider's error is a "success" too
@@ -191,9 +171,9 @@ def _result(line: object, subtype: str) -> Iterator[Event]:
 
 
 def _usage_of_call(result: object) -> Usage:
-    """`usage` misses the last request after a budget stop. The other totals cover the whole session."""
-    models = field(result, "model_usage_since_last_result")
-    if not (isinstance(models, dict) and models):
+    """Sum each model's usage, as `usage` misses the last request after a budget stop."""
+    # The result's other totals cover the whole session.
+    if not (models := table_field(result, "model_usage_since_last_result")):
         return _usage(field(result, "usage"))
     total, costs = Usage(), list[float | None]()
     for one in models.values():
@@ -208,26 +188,17 @@ def _usage_of_call(result: object) -> Usage:
             cost=cost if isinstance(cost, int | float) and field(one, "costBasis") != "unknown" else None,
         )
         total, costs = added(total, usage), [*costs, usage.cost]
-    return total.model_copy(
-        update={"complete": total.tokens > 0, "cost": None if None in costs else total.cost}
-    )
+    return total.model_copy(update={"cost": None if None in costs else total.cost})
 
 
 def _usage(figures: object) -> Usage:
     written = count_field(figures, "cache_creation_input_tokens")
-    usage = Usage(
+    return Usage(
         input=count_field(figures, "input_tokens") + written,
         cached=count_field(figures, "cache_read_input_tokens"),
         output=count_field(figures, "output_tokens"),
         cache_write=written,
     )
-    return usage.model_copy(update={"complete": usage.tokens > 0})
 
 
-KIND = BackendKind(
-    "Claude Code",
-    Claude,
-    reports_cost="without_base_url",
-    checks={"claude": lambda: CLAUDE.check_tested(Claude(NO_LOGIN).version())},
-    program="claude",
-)
+KIND = CLAUDE.kind(Claude, reports_cost="without_base_url")

@@ -5,17 +5,16 @@ import os
 import re
 import sys
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from flyorch.agents import route
-from flyorch.agents.destination import Destination, Server, merged, not_understood, read_settings, table_in
-from flyorch.agents.events import text_field
+from flyorch.agents.destination import Destination, Server
+from flyorch.agents.events import table_field, text_field
 from flyorch.agents.home import users_folder
 from flyorch.agents.login import AWS, AZURE, GOOGLE, Login, login_from, matching
 from flyorch.agents.provider import Provider
-from flyorch.errors import FlyorchError
+from flyorch.agents.settings import Table, merged, not_understood, outranked_by, picked, read_settings
 from flyorch.process.toolchains import paths_named
 
 ANTHROPIC_API = "https://api.anthropic.com"
@@ -47,6 +46,7 @@ UNDERSTOOD = (
     r"ANTHROPIC_(ADMIN_\w+|API_BASE|API_URL|LOG|WEBHOOK_\w+)",  # other programs read these
     "CLAUDE_CODE_USE_(COWORK_PLUGINS|NATIVE_FILE_SEARCH|POWERSHELL_TOOL)",
 )
+PROXIES = ("https_proxy", "HTTPS_PROXY", "http_proxy", "HTTP_PROXY")  # it takes the first for any server
 MODEL_KEYS = ("alwaysThinkingEnabled", "effortLevel", "modelOverrides")
 HELPERS = ("apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh")
 LOGIN_KEYS = (*HELPERS, "forceLoginMethod", "forceLoginOrgUUID")
@@ -57,31 +57,20 @@ OVERSHOOT = (
 )
 
 
-@dataclass(frozen=True)
-class Carried:
-    destination: Destination
-    settings: Mapping[str, Any] = field(default_factory=dict)
-    variables: Mapping[str, str] = field(default_factory=dict)
-
-
-def carry_over(provider: Provider) -> Carried:
+def find_destination(provider: Provider) -> Destination:
     managed = {file: read_settings(file, json.loads) for file in _managed_files()}
     # An administrator's choice of server outranks ours, so the meter cannot take its place.
     fixed = [file for file, layer in managed.items() if _names_a_server(variables_in(layer))]
     if named := provider.destination:
         if fixed:
-            raise FlyorchError(
-                f"{fixed[0]} sets Claude Code's server, which outranks --base-url. Leave that out."
-            )
-        return Carried(named)
+            raise outranked_by(fixed[0])
+        return named
 
     store = users_folder("CLAUDE_CONFIG_DIR", ".claude")
     state_file = users_folder("CLAUDE_CONFIG_DIR", "") / ".claude.json"
     state = read_settings(state_file, json.loads)
-    files = [
-        store / "settings.json",
-        *(provider.project / name for name in PROJECT_FILES if provider.project),
-    ]
+    files = [store / "settings.json"]
+    files += [provider.project / name for name in PROJECT_FILES] if provider.project else []
     layers = {state_file: {"env": state.get("env")}}
     layers |= {file: read_settings(file, json.loads) for file in files} | managed
     settings, env, sources = merged(*layers.values()), dict(os.environ), dict[str, Path]()
@@ -99,32 +88,27 @@ def carry_over(provider: Provider) -> Carried:
 
     address, clouds = env.get("ANTHROPIC_BASE_URL") or ANTHROPIC_API, _clouds(env)
     stored = read_settings(store / ".credentials.json", json.loads)
-    if not (any(matching(env, KEYS).values()) or "claudeAiOauth" in stored or settings.get("apiKeyHelper")):
-        env["ANTHROPIC_API_KEY"] = text_field(
-            state, "primaryApiKey"
-        )  # as a Console account's login leaves it
-    carried = {key: settings[key] for key in MODEL_KEYS if key in settings}
+    if not (_has_key(env, settings) or "claudeAiOauth" in stored):
+        env["ANTHROPIC_API_KEY"] = text_field(state, "primaryApiKey")  # from a Console account's login
+    found = Destination(provider.model, address, source("ANTHROPIC_BASE_URL"), None, OVERSHOOT)
+    found = replace(found, settings=picked(settings, MODEL_KEYS), variables=matching(env, TUNING))
     if (keys := _key_headers(env)) and not (clouds or fixed or settings.get("apiKeyHelper")):
-        # Claude Code takes either proxy for any server.
-        proxy = next(
-            filter(None, map(env.get, ("https_proxy", "HTTPS_PROXY", "http_proxy", "HTTP_PROXY"))), ""
-        )
+        proxy = next(filter(None, map(env.get, PROXIES)), "")
         proxies = dict.fromkeys(["https_proxy", "http_proxy"], proxy)
         server = Server(address, None, keys | _custom_headers(env), variables=env | proxies)
-        destination = Destination(provider.model, address, source("ANTHROPIC_BASE_URL"), server)
-        return Carried(destination, carried, matching(env, TUNING))
+        return replace(found, server=server)
 
-    where = address, f"{source('ANTHROPIC_BASE_URL')}, with its own login"
     if clouds:
         places = (env.get(f"{CLOUDS[one][1]}_BASE_URL") or CLOUDS[one][0] for one in clouds)
-        where = " or ".join(places), source(f"CLAUDE_CODE_USE_{clouds[0]}")
-    destination = Destination(provider.model, *where, None, OVERSHOOT, _login(env, settings, store))
-    carried |= {key: settings[key] for key in LOGIN_KEYS if key in settings}
-    return Carried(destination, carried, matching(env, TUNING))
+        found = replace(found, address=" or ".join(places), source=source(f"CLAUDE_CODE_USE_{clouds[0]}"))
+    else:
+        found = replace(found, source=f"{found.source}, with its own login")
+    kept = picked(settings, MODEL_KEYS + LOGIN_KEYS)
+    return replace(found, login=_login(env, settings, store), settings=kept)
 
 
-def variables_in(settings: Mapping[str, Any]) -> dict[str, str]:
-    named = table_in(settings, "env").items()
+def variables_in(settings: Table) -> dict[str, str]:
+    named = table_field(settings, "env").items()
     return {name: value if isinstance(value, str) else json.dumps(value) for name, value in named}
 
 
@@ -142,6 +126,10 @@ def _names_a_server(env: Mapping[str, str]) -> bool:
     return bool(env.get("ANTHROPIC_BASE_URL") or _clouds(env))
 
 
+def _has_key(env: Mapping[str, str], settings: Table) -> bool:
+    return any(matching(env, KEYS).values()) or bool(settings.get("apiKeyHelper"))
+
+
 def _key_headers(env: Mapping[str, str]) -> dict[str, str]:
     key, token = (env.get(f"ANTHROPIC_{name}", "").strip() for name in ("API_KEY", "AUTH_TOKEN"))
     return ({"x-api-key": key} if key else {}) | ({"authorization": f"Bearer {token}"} if token else {})
@@ -152,22 +140,18 @@ def _custom_headers(env: Mapping[str, str]) -> dict[str, str]:
     return {name.strip().lower(): value.strip() for name, colon, value in pairs if colon and name.strip()}
 
 
-def _login(env: Mapping[str, str], settings: Mapping[str, Any], store: Path) -> Login:
-    clouds, names = (
-        [CLOUDS[name] for name in _clouds(env)],
-        [SWITCHES, ADDRESSING, route.VARIABLES, *route.IDENTITY],
-    )
+def _login(env: Mapping[str, str], settings: Table, store: Path) -> Login:
+    clouds = [CLOUDS[name] for name in _clouds(env)]
+    names = [SWITCHES, ADDRESSING, route.VARIABLES, *route.IDENTITY]
     names += [r"CLAUDE_CODE_SKIP_\w+_AUTH", *(rf"{start}_\w+" for _, start, _ in clouds)]
     names += [] if clouds and "ANTHROPIC_AUTH_TOKEN" not in env else [KEYS]
     helpers = [text_field(settings, key) for key in HELPERS]
     names += [name for helper in helpers for name in re.findall(r"\$\{?(\w+)", helper) if name != "HOME"]
     paths = paths_named(re.sub(r"\$HOME|\$\{HOME\}", "~", helper) for helper in helpers)
     login = login_from(env, names, [cloud for _, _, cloud in clouds], list(paths))
-    if clouds or any(matching(env, KEYS).values()) or settings.get("apiKeyHelper"):
+    if clouds or _has_key(env, settings):
         return login
-    if (
-        sys.platform == "darwin"
-    ):  # the Keychain's entry is named after the folder, where that is not the usual
+    if sys.platform == "darwin":  # the Keychain's entry is named after a folder that is not the usual one
         folder = {"CLAUDE_SECURESTORAGE_CONFIG_DIR": os.environ.get("CLAUDE_CONFIG_DIR", "")}
         cure = "Export the token of `claude setup-token` as CLAUDE_CODE_OAUTH_TOKEN"
         return replace(login, variables={**login.variables, **folder}, is_in_home=True, keyring_cure=cure)

@@ -2,42 +2,29 @@
 
 import json
 import re
+import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 
-from flyorch.agents import route
-from flyorch.agents.backend import Backend, BackendKind, Request
-from flyorch.agents.codex_settings import Carried, carry_over, users_home
+from flyorch.agents import events, route
+from flyorch.agents.adapter import Adapter, Program
+from flyorch.agents.backend import Request
+from flyorch.agents.codex_settings import METERS_TABLE, find_destination, users_home
 from flyorch.agents.confinement import confined
 from flyorch.agents.destination import Destination
-from flyorch.agents.events import (
-    Capped,
-    Erred,
-    Event,
-    Finished,
-    SessionNamed,
-    Stepped,
-    Used,
-    count_field,
-    entry,
-    field,
-    text_field,
-)
+from flyorch.agents.events import Erred, Event, count_field, entry, field, items_field, text_field
 from flyorch.agents.home import private_environment, private_file, private_folder
-from flyorch.agents.provider import CHECK_SECONDS, KEY_VARIABLE, NO_LOGIN, PROVIDER_NAME, Program, Provider
+from flyorch.agents.provider import KEY_VARIABLE, NO_LOGIN, PROVIDER_NAME, Provider
 from flyorch.errors import FlyorchError
 from flyorch.instructions import Instruction
 from flyorch.journal.budget import Usage
 from flyorch.journal.records import BackendInfo
 from flyorch.process.sandbox import NAMESPACE_CURE, Sandbox, sandbox_problem
 from flyorch.process.scratch import Scratch
-from flyorch.process.supervisor import Command, capture
+from flyorch.process.supervisor import CHECK_SECONDS, Command, capture
 from flyorch.process.toolchains import paths_named
 from flyorch.text import last_words
-
-CODEX = Program("codex", "@openai/codex", "0.177.3")
 
 # Tests write caches, so Test cannot be read-only. Its edits are undone afterwards.
 SANDBOX = {
@@ -45,6 +32,8 @@ SANDBOX = {
     Instruction.FIX: "workspace-write",
     Instruction.TEST: "workspace-write",
 }
+PERMISSIONS = {instruction: f"sandbox {mode}" for instruction, mode in SANDBOX.items()}
+CODEX = Program("codex", "Codex", "@openai/codex", "0.177.3", PERMISSIONS)
 SETTINGS = (
     "agents.enabled=false",  # most real models ignore the feature multi_agent
     'approval_policy="never"',
@@ -75,49 +64,34 @@ BROKEN_SANDBOX = ("bwrap: ", "sandbox-exec: ")
 OWN_BUDGET_SPENT = "budget reached"
 
 
-class Codex(Backend):
+class Codex(Adapter):
+    program = CODEX
+
     def __init__(self, provider: Provider) -> None:
-        self.provider = provider
-        self.secret = provider.key
+        super().__init__(provider)
         self._problems: dict[bool, str] = {}
         """This holds what was wrong with Codex's sandbox when it was tried, inside ours or alone."""
 
     def check(self) -> BackendInfo:
-        version = self.version()
-        self.provider.check_key()
-        self.destination()
+        info = super().check()
         try:
             self.check_sandbox(is_nested=not sandbox_problem())
         except FlyorchError:  # which a call says again, unless the user has turned our sandbox off
             self.check_sandbox(is_nested=False)
-        return BackendInfo(
-            name="codex",
-            label=f"Codex {version}, model {self.provider.model}",
-            model=self.provider.model,
-            cli_version=version,
-            permissions={instruction: f"sandbox {mode}" for instruction, mode in SANDBOX.items()},
-        )
+        return info
 
-    def destination(self) -> Destination:
-        return self._carried.destination
-
-    @cached_property
-    def _carried(self) -> Carried:
-        return carry_over(self.provider)
-
-    def version(self) -> str:
-        return CODEX.version(lambda home: _environment(home, {}))
+    def find_destination(self) -> Destination:
+        return find_destination(self.provider)
 
     def check_sandbox(self, is_nested: bool) -> None:
-        """With a broken sandbox every command fails, yet the turn completes and is paid for."""
+        """Refuse a broken sandbox, in which every command fails while the turn completes and is paid for."""
         if is_nested not in self._problems:
             with Scratch() as name:
                 folder = Path(name).resolve()
                 workspace, plain = private_folder(folder, "workspace"), Codex(NO_LOGIN)
-                request = Request("", Instruction.TEST, workspace, folder / "home", CHECK_SECONDS)
-                request = replace(
-                    request, sandbox=Sandbox(folder / "user", [workspace]) if is_nested else None
-                )
+                sandbox = Sandbox(folder / "user", [workspace]) if is_nested else None
+                request = Request("", Instruction.TEST, workspace, folder, CHECK_SECONDS)
+                request = replace(request, home=folder / "home", sandbox=sandbox)
                 ended, output = capture(confined(plain.shell(request, ["true"], []), plain, request))
             self._problems[is_nested] = "" if ended.succeeded else last_words(output, 200) or f"It {ended}."
         if problem := self._problems[is_nested]:
@@ -152,31 +126,31 @@ class Codex(Backend):
         return replace(request.command([CODEX.locate(), *arguments], env), stdin=b"")
 
     def paths_needed(self, command: Command) -> Iterable[Path]:
-        catalogue = text_field(self._carried.settings, "model_catalog_json")
+        catalogue = text_field(self.destination().settings, "model_catalog_json")
         return paths_named([command.argv[0], catalogue])
 
     def parse(self, line: object, reported: Usage) -> Iterator[Event]:
         match field(line, "type"):
             case "thread.started":
-                yield SessionNamed(text_field(line, "thread_id"))
+                yield events.SessionNamed(text_field(line, "thread_id"))
             case "item.started" | "item.completed" as kind:
                 yield from _item(field(line, "item"), completed=kind == "item.completed")
             case "turn.failed" if OWN_BUDGET_SPENT in text_field(line, "error", "message"):
-                yield Capped("tokens")
+                yield events.Capped("tokens")
             case "error":
                 yield Erred(text_field(line, "message"))
             case "turn.failed":
                 yield Erred(text_field(line, "error", "message"))
             case "turn.completed":
-                yield Used(_usage_since(reported, field(line, "usage")))
-                yield Finished()
+                yield events.used(_usage_since(reported, field(line, "usage")))
+                yield events.Finished()
 
     def _model_settings(self, request: Request) -> dict[str, object]:
-        settings = dict(self._carried.settings)
+        settings = dict(self.destination().settings)
         if server := self.destination().server:
-            table = {"name": PROVIDER_NAME, "wire_api": "responses", **self._carried.provider_table}
+            table = {"name": PROVIDER_NAME, "wire_api": "responses", **settings.get(METERS_TABLE, {})}
             table |= {"base_url": request.meter.url if request.meter else server.url, "env_key": KEY_VARIABLE}
-            return settings | {"model_provider": PROVIDER_NAME, f"model_providers.{PROVIDER_NAME}": table}
+            return settings | {"model_provider": PROVIDER_NAME, METERS_TABLE: table}
         if (tokens := request.limits.get("tokens", float("inf"))) < float("inf"):
             budget = {"enabled": True, "limit_tokens": int(tokens), "reminder_at_remaining_tokens": []}
             settings["features.rollout_budget"] = budget
@@ -188,7 +162,7 @@ def _environment(home: Path, task: Mapping[str, str]) -> dict[str, str]:
 
 
 def _permissions(request: Request, destination: Destination, writable: Sequence[Path]) -> dict[str, object]:
-    """Codex's own modes deny a loopback socket, and any cache outside the workspace, so tests would fail."""
+    """Return a profile of permissions. Codex's own modes deny the loopback and caches that tests need."""
     login, sandbox, caches = destination.login, request.sandbox, [request.home, *writable]
     denied = [*login.paths, *([copy.parents[1]] if (copy := login.copy_for(request.home)) else [])]
     if sandbox:
@@ -229,7 +203,7 @@ def _toml(value: object) -> str:
 def _item(item: object, completed: bool) -> Iterator[Event]:
     kind, failed = text_field(item, "type"), field(item, "status") == "failed"
     if kind not in ("error", "reasoning"):
-        yield Stepped(text_field(item, "id") or None)
+        yield events.Stepped(text_field(item, "id") or None)
     if not completed:
         return
     if kind == "agent_message":
@@ -242,32 +216,26 @@ def _item(item: object, completed: bool) -> Iterator[Event]:
         if failed and output.startswith(BROKEN_SANDBOX):
             yield Erred(output, cause="sandbox")
     elif kind == "file_change":
-        changes = field(item, "changes")
-        names = [Path(text_field(c, "path")).name for c in changes] if isinstance(changes, list) else []
+        names = [Path(text_field(change, "path")).name for change in items_field(item, "changes")]
         yield entry("tool", " ".join(["edit", *names]), failed=failed)
 
 
 def _usage_since(reported: Usage, total: object) -> Usage:
-    """Codex prints the thread's running total, in which cached tokens are part of the input."""
+    """Return the growth of Codex's running total, in which cached tokens are part of the input."""
     cached = count_field(total, "cached_input_tokens")
     fresh = max(0, count_field(total, "input_tokens") - cached)
     output = count_field(total, "output_tokens")
     # A total that has fallen has started again, so all of it is new.
     if fresh >= reported.input and cached >= reported.cached and output >= reported.output:
         fresh, cached, output = fresh - reported.input, cached - reported.cached, output - reported.output
-    return Usage(input=fresh, cached=cached, output=output, complete=fresh + cached + output > 0)
+    return Usage(input=fresh, cached=cached, output=output)
 
 
 def _check_sandbox() -> str | None:
-    if not CODEX.is_installed():
+    if not shutil.which(CODEX.name):
         return None
     Codex(NO_LOGIN).check_sandbox(is_nested=not sandbox_problem())
     return "runs a command"
 
 
-KIND = BackendKind(
-    "Codex",
-    Codex,
-    checks={"codex": lambda: CODEX.check_tested(Codex(NO_LOGIN).version()), "codex sandbox": _check_sandbox},
-    program="codex",
-)
+KIND = CODEX.kind(Codex, checks={"codex sandbox": _check_sandbox})

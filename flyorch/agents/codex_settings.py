@@ -6,24 +6,17 @@ import os
 import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from flyorch.agents import route
-from flyorch.agents.destination import (
-    Destination,
-    Server,
-    merged,
-    not_understood,
-    read_settings,
-    require_understood,
-    table_in,
-)
-from flyorch.agents.events import items_field, text_field
+from flyorch.agents import route, settings
+from flyorch.agents.destination import Destination, Server
+from flyorch.agents.events import items_field, table_field, text_field
 from flyorch.agents.home import users_folder
 from flyorch.agents.login import AWS, Login, login_from, matching
-from flyorch.agents.provider import Provider
+from flyorch.agents.provider import PROVIDER_NAME, Provider
+from flyorch.agents.settings import Table, merged, picked, read_settings
 from flyorch.errors import FlyorchError
 from flyorch.process.toolchains import paths_named
 
@@ -70,6 +63,8 @@ PROVIDER_KEYS = (
     *("auth", "aws", "base_url", "env_http_headers", "env_key", "env_key_instructions"),
     *("experimental_bearer_token", "http_headers", "model_catalog_url", "requires_openai_auth", "usage_url"),
 )
+METERS_TABLE = f"model_providers.{PROVIDER_NAME}"
+KEY_VARIABLES = "CODEX_(ACCESS_TOKEN|API_KEY)"
 KEYRING_CURE = 'Set cli_auth_credentials_store = "file" in its config.toml and run `codex login`'
 OVERSHOOT = (
     "so its sub-agents are off and it is told the token cap. That count leaves out cached tokens, and Codex "
@@ -77,66 +72,51 @@ OVERSHOOT = (
 )
 
 
-@dataclass(frozen=True)
-class Carried:
-    destination: Destination
-    settings: Mapping[str, Any] = field(default_factory=dict)
-    provider_table: Mapping[str, Any] = field(default_factory=dict)
-    """These settings go to the provider that stands for the meter."""
-
-
 def users_home() -> Path:
     return users_folder("CODEX_HOME", ".codex")
 
 
-def carry_over(provider: Provider) -> Carried:
+def find_destination(provider: Provider) -> Destination:
     managed_file, file = SYSTEM_FOLDER / "managed_config.toml", users_home() / "config.toml"
     managed = read_settings(managed_file, tomllib.loads)
     # An administrator's choice of provider outranks ours, so the meter cannot take its place.
     is_fixed = "model_provider" in managed
     if named := provider.destination:
         if is_fixed:
-            raise FlyorchError(
-                f"{managed_file} sets Codex's provider, which outranks --base-url. Leave that out."
-            )
-        return Carried(named)
+            raise settings.outranked_by(managed_file)
+        return named
 
-    config = merged(
-        *(read_settings(one, tomllib.loads) for one in (SYSTEM_FOLDER / file.name, file)), managed
-    )
+    layers = (read_settings(one, tomllib.loads) for one in (SYSTEM_FOLDER / file.name, file))
+    config = merged(*layers, managed)
     if profile := text_field(config, "profile"):  # from before profiles had files of their own
         config = merged(config, _table(config, "profiles", profile, file))
     name, env = text_field(config, "model_provider") or "openai", _variables()
-    is_built_in = name in ("openai", *OTHER_BUILT_IN)
-    own = (
-        table_in(config, "model_providers", name)
-        if is_built_in
-        else _table(config, "model_providers", name, file)
-    )
-    require_understood(own, PROVIDER_KEYS, f"[model_providers.{name}] of {file}")
+    own = table_field(config, "model_providers", name)
+    if name not in ("openai", *OTHER_BUILT_IN):
+        own = _table(config, "model_providers", name, file)
+    settings.require_understood(own, PROVIDER_KEYS, f"[model_providers.{name}] of {file}")
     table = OPENAI | {"base_url": config.get("openai_base_url")} if name == "openai" else own
     if table.get("requires_openai_auth") and (unknown := matching(env, OTHER_LOGINS)):
-        raise not_understood(min(unknown), "your environment")
-    settings = {key: config[key] for key in MODEL_KEYS if key in config}
+        raise settings.not_understood(min(unknown), "your environment")
+    kept = picked(config, MODEL_KEYS)
     address = text_field(table, "base_url")
     source = f"the provider {name} in {file}" if address else "Codex's default"
 
     may_meter = name not in OTHER_BUILT_IN and not is_fixed
     if may_meter and (server := _server(address or OPENAI_API, table, config, env)):
-        wire = {key: table[key] for key in WIRE_KEYS if key in table}
+        wire = picked(table, WIRE_KEYS)
         wire |= {"name": "Azure"} if ".azure." in server.url else {}  # Codex would have told by the address
-        return Carried(Destination(provider.model, server.url, source, server), settings, wire)
+        return Destination(provider.model, server.url, source, server, settings=kept | {METERS_TABLE: wire})
 
-    settings |= {key: config[key] for key in LOGIN_KEYS if key in config}
-    settings |= {"model_providers": {name: own}} if own else {}
+    kept |= picked(config, LOGIN_KEYS) | ({"model_providers": {name: own}} if own else {})
     if name in OTHER_BUILT_IN:
         local = "" if "bedrock" in name else env.get("CODEX_OSS_BASE_URL")
         address = address or local or f"Codex's own provider {name}"
     login = _own_login(name, table, config, env)
     if login.keyring_cure:
-        settings["cli_auth_credentials_store"] = config["cli_auth_credentials_store"]
+        kept["cli_auth_credentials_store"] = config["cli_auth_credentials_store"]
     where = address or _address_of_login(config), f"{source}, with Codex's login"
-    return Carried(Destination(provider.model, *where, None, OVERSHOOT, login), settings)
+    return Destination(provider.model, *where, None, OVERSHOOT, login, settings=kept)
 
 
 def _variables() -> dict[str, str]:
@@ -144,42 +124,36 @@ def _variables() -> dict[str, str]:
     from dotenv import dotenv_values
 
     stored = read_settings(users_home() / ".env", lambda text: dotenv_values(stream=io.StringIO(text)))
-    env = {**os.environ} | {
-        name: value
-        for name, value in stored.items()
-        if value is not None and not name.upper().startswith("CODEX_")
-    }
+    stored = {name: value for name, value in stored.items() if value is not None}
+    env = {**os.environ} | matching(stored, "(?i)(?!CODEX_).*")
     return env | {name.lower(): value for name, value in matching(env, "(HTTPS?|ALL|NO)_PROXY").items()}
 
 
-def _table(config: Mapping[str, Any], kind: str, name: str, file: Path) -> dict[str, Any]:
-    if not isinstance(table_in(config, kind).get(name), dict):
+def _table(config: Table, kind: str, name: str, file: Path) -> dict[str, Any]:
+    if not isinstance(table_field(config, kind).get(name), dict):
         raise FlyorchError(f"{file} names {name}, but has no [{kind}.{name}]. Add that, or give --base-url.")
-    return table_in(config, kind, name)
+    return table_field(config, kind, name)
 
 
-def _server(
-    address: str, table: Mapping[str, Any], config: Mapping[str, Any], env: Mapping[str, str]
-) -> Server | None:
-    """Return None where only Codex can log in."""
+def _server(address: str, table: Table, config: Table, env: Mapping[str, str]) -> Server | None:
+    """Return the server for the meter to stand in for, or None if only Codex can log in to it."""
     key: str | None = text_field(table, "experimental_bearer_token") or None
     if variable := text_field(table, "env_key"):
         if not (key := env.get(variable, "").strip()):
-            raise FlyorchError(
-                f"Codex's provider takes its key from {variable}, which is not set. Export it."
-            )
+            raise FlyorchError(f"Codex takes its key from {variable}, which is not set. Export it.")
     elif table.get("requires_openai_auth") and not key and not (key := _stored_key(config, env)):
         return None
     if "auth" in table or "aws" in table:
         return None
-    headers = {name: str(value) for name, value in table_in(table, "http_headers").items()}
-    named = {name: env.get(str(one), "").strip() for name, one in table_in(table, "env_http_headers").items()}
-    return Server(
-        address, key, headers | {name: value for name, value in named.items() if value}, variables=env
-    )
+    headers = {name: str(value) for name, value in table_field(table, "http_headers").items()}
+    named = {
+        name: env.get(str(one), "").strip() for name, one in table_field(table, "env_http_headers").items()
+    }
+    headers |= {name: value for name, value in named.items() if value}
+    return Server(address, key, headers, variables=env)
 
 
-def _stored_key(config: Mapping[str, Any], env: Mapping[str, str]) -> str | None:
+def _stored_key(config: Table, env: Mapping[str, str]) -> str | None:
     if config.get("forced_login_method") == "chatgpt":
         return None
     login = _stored_login(config)
@@ -188,30 +162,26 @@ def _stored_key(config: Mapping[str, Any], env: Mapping[str, str]) -> str | None
     return env.get("CODEX_API_KEY", "").strip() or stored or None
 
 
-def _stored_login(config: Mapping[str, Any]) -> dict[str, Any]:
+def _stored_login(config: Table) -> dict[str, Any]:
     is_in_file = config.get("cli_auth_credentials_store", "file") in ("file", "auto")
     return read_settings(users_home() / "auth.json", json.loads) if is_in_file else {}
 
 
-def _own_login(
-    name: str, table: Mapping[str, Any], config: Mapping[str, Any], env: Mapping[str, str]
-) -> Login:
-    named = [text_field(table, "env_key"), *map(str, table_in(table, "env_http_headers").values())]
+def _own_login(name: str, table: Table, config: Table, env: Mapping[str, str]) -> Login:
+    named = [text_field(table, "env_key"), *map(str, table_field(table, "env_http_headers").values())]
     names = [route.VARIABLES, r"CODEX_OSS_\w+", *map(re.escape, named)]
-    names += ["CODEX_(ACCESS_TOKEN|API_KEY)"] if table.get("requires_openai_auth") else []
+    names += [KEY_VARIABLES] if table.get("requires_openai_auth") else []
     helper = [text_field(table, "auth", "command"), *map(str, items_field(table, "auth", "args"))]
     clouds = [AWS] if "bedrock" in name or "aws" in table else []
     login = login_from(env, names, clouds, list(paths_named([*helper, text_field(table, "auth", "cwd")])))
     if not (table.get("requires_openai_auth") or "bedrock" in name):
         return login
-    is_in_keyring = config.get("cli_auth_credentials_store") in ("keyring", "auto") and not _stored_login(
-        config
-    )
-    if is_in_keyring and not clouds and not matching(env, "CODEX_(ACCESS_TOKEN|API_KEY)"):
+    may_use_keyring = config.get("cli_auth_credentials_store") in ("keyring", "auto")
+    if may_use_keyring and not (_stored_login(config) or clouds or matching(env, KEY_VARIABLES)):
         return replace(login, is_in_home=True, keyring_cure=KEYRING_CURE)
     return replace(login, file=users_home() / "auth.json")
 
 
-def _address_of_login(config: Mapping[str, Any]) -> str:
+def _address_of_login(config: Table) -> str:
     subscription = text_field(config, "chatgpt_base_url") or CHATGPT
     return subscription if _stored_login(config).get("tokens") else f"{subscription} or {OPENAI_API}"

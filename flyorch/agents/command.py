@@ -1,15 +1,14 @@
-"""Drives any program: it gets the prompt, and the meter through the usual variables."""
+"""Drives any program, which gets the prompt, and the meter through the usual variables."""
 
 import os
 import re
 import shlex
-import shutil
+import subprocess
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 
-from flyorch.agents.backend import Backend, BackendKind, Request
+from flyorch.agents.backend import BackendKind, ModelBackend, Request
 from flyorch.agents.destination import Access, Destination, Server, without_version
 from flyorch.agents.events import Event, entry
 from flyorch.agents.home import private_file
@@ -34,36 +33,20 @@ VENDORS_VARIABLES = (
     "|GROQ|LM_STUDIO|MISTRAL|MOONSHOT|OLLAMA|OPENAI|OPENROUTER|TOGETHER|TOGETHERAI|XAI)"
     "_(API_BASE|API_KEY|API_VERSION|AUTH_TOKEN|BASE_URL|ENDPOINT|HOST)"
 )
-OVERSHOOT = "so only --deadline holds it back within a call, and its usage is unknown. --base-url cures that"
+OVERSHOOT = "so its usage is unknown, and only --deadline limits a call. Give --base-url to have it metered"
 _ASSIGNMENTS = re.compile(r"""\s*(?:\w+=(?:'[^']*'|"[^"]*"|[^\s'"])*\s+)*""")
 _PLAIN_WORD = re.compile(r"""(?:'[^']*'|"[^"$`]*"|[^\s'"$`;&|<>(){}\\])+(?=\s|$)""")
-SHELL_WORDS = (
-    "!",
-    ".",
-    ":",
-    "case",
-    "cd",
-    "eval",
-    "exec",
-    "exit",
-    "export",
-    "for",
-    "if",
-    "read",
-    "set",
-    "trap",
-)
 
 
 def program_in(line: str) -> tuple[str, slice] | None:
-    """The first program of a shell command and its place there, unless only the shell can tell."""
+    """Return the first word of a shell command and its place there, or None if only the shell can tell."""
     assignments = _ASSIGNMENTS.match(line)
     word = _PLAIN_WORD.match(line, assignments.end() if assignments else 0)
     return (shlex.split(word[0])[0], slice(*word.span())) if word else None
 
 
 def anchored(line: str) -> str:
-    """The command will run in another folder and home, so a program that is here gets its whole path."""
+    """Give a program that is here its whole path, as the command will run in another folder and home."""
     if (found := program_in(line)) is None:
         return line
     program, place = Path(os.path.expanduser(found[0])), found[1]  # noqa: PTH111 (never raises)
@@ -72,40 +55,36 @@ def anchored(line: str) -> str:
     return line[: place.start] + shlex.quote(str(program.absolute())) + line[place.stop :]
 
 
-class UsersProgram(Backend):
-    """What the backends that take --agent-command have in common."""
+def _meaning_of(word: str) -> str:
+    """Return the path of the program that a word starts, the word if it is the shell's own, or nothing."""
+    asking = ["/bin/sh", "-c", 'command -v -- "$0"', word]
+    return os.fsdecode(subprocess.run(asking, capture_output=True).stdout).strip()
+
+
+class UsersProgram(ModelBackend):
+    """This is the base of the backends that take --agent-command."""
 
     def __init__(self, provider: Provider) -> None:
-        self.provider = provider
-        self.secret = provider.key
-        found = program_in(provider.command)
-        self.program = found[0] if found else "sh"
-
-    def describe(self, name: str, title: str, permissions: dict[Instruction, str]) -> BackendInfo:
-        """Only the program's name is published, since its arguments may be private."""
-        line, model = self.provider.command, self.provider.model
-        if "\0" in line or not line.strip():
+        super().__init__(provider)
+        if "\0" in provider.command or not provider.command.strip():
             raise FlyorchError("--agent-command is empty or not text. Give a command, as you would type it.")
+        found = program_in(provider.command)
+        self.program = found[0] if found and _meaning_of(found[0]) != Path(found[0]).name else "sh"
+
+    def describe_program(self, name: str, title: str, allowed: dict[Instruction, str]) -> BackendInfo:
+        """Check the command, and describe it by its program's name alone, as its arguments may be private."""
+        line = self.provider.command
         is_elsewhere = "PATH=" in line or (("/" in self.program) and not Path(self.program).is_absolute())
-        if not (is_elsewhere or self.program in SHELL_WORDS or shutil.which(self.program)):
+        if not (is_elsewhere or _meaning_of(self.program)):
             raise FlyorchError(
                 f"{one_line(self.program)} is not a program on PATH. Install it, or correct --agent-command."
             )
-        if "{model}" in line and not model:
+        if "{model}" in line and not self.provider.model:
             raise FlyorchError("--agent-command has {model} in it. Name one with --model.")
-        self.provider.check_key()
-        self.destination()
-        label = f"{title} {one_line(Path(self.program).name, 60)}" + (f", model {model}" if model else "")
-        return BackendInfo(
-            name=name, label=label, model=model or None, cli_version="unknown", permissions=permissions
-        )
+        return self.describe(name, f"{title} {one_line(Path(self.program).name, 60)}", "unknown", allowed)
 
-    def destination(self) -> Destination:
-        return self._destination
-
-    @cached_property
-    def _destination(self) -> Destination:
-        """A key alone does not say where the program would send it."""
+    def find_destination(self) -> Destination:
+        """Go by the variables that name a server, as a key alone does not say where it would be sent."""
         if named := self.provider.destination:
             return named
         names = [name for addresses, _ in APIS for name in addresses if os.environ.get(name)]
@@ -125,9 +104,9 @@ class UsersProgram(Backend):
         if keys:
             server = Server(os.environ[names[0]], next(iter(keys)))
             return Destination(self.provider.model, server.url, f"from {names[0]}", server)
-        address = f"the server that {Path(self.program).name} chooses"
+        address = "whichever server your --agent-command chooses"
         login = replace(login_from(os.environ, [VENDORS_VARIABLES, *ACCOUNT_VARIABLES]), is_in_home=True)
-        return Destination(self.provider.model, address, "its own settings", None, OVERSHOOT, login, False)
+        return Destination(self.provider.model, address, "by its own settings", None, OVERSHOOT, login, False)
 
     def environment(self, request: Request) -> dict[str, str]:
         env = self.provider.environment(request.home, request.environment)
@@ -156,7 +135,7 @@ class UsersProgram(Backend):
 
 
 def _filled(line: str, values: dict[str, list[str]]) -> str:
-    """Each value stays text, in whatever quotes its placeholder stands."""
+    """Fill in the placeholders so that each value stays text, whatever quotes it stands in."""
     quotes = [""]  # the one that is open, at each depth of $( )
 
     def fill(found: re.Match[str]) -> str:
@@ -190,9 +169,8 @@ class AnyProgram(UsersProgram):
     prints_prose = True
 
     def check(self) -> BackendInfo:
-        return self.describe(
-            "command", "The program", dict.fromkeys(Instruction, "whatever the program does")
-        )
+        allowed = dict.fromkeys(Instruction, "whatever the program does")
+        return self.describe_program("command", "The program", allowed)
 
     def command(self, request: Request) -> Command:
         return request.command(["/bin/sh", "-c", self.shell_line(request)], self.environment(request))

@@ -54,6 +54,4 @@ def _variables(login: Login) -> dict[str, str]:
 def _paths(login: Login) -> list[Path]:
     """List a login's files. A sandbox hides the known files of credentials, unless each is named."""
     paths = [*login.paths, *(Path(value) for value in login.variables.values() if value.startswith("/"))]
-    return (
-        paths + [file for file in credential_files() if any(map(file.is_relative_to, paths))] if paths else []
-    )
+    return paths + [file for file in credential_files() if any(map(file.is_relative_to, paths))]

@@ -1,7 +1,7 @@
 """What every backend's output is parsed into."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from flyorch.journal.budget import Measure, Usage
 from flyorch.journal.chain import Frozen
@@ -11,7 +11,7 @@ ENTRY_CHARACTERS = 16_000
 
 
 class Entry(Frozen):
-    """One line of a transcript: a thing that the agent said or did. The raw output has the whole text."""
+    """This is one thing that the agent said or did, for its transcript. The raw output has the whole text."""
 
     kind: Literal["message", "tool", "notice"]
     text: str
@@ -34,21 +34,21 @@ class SessionNamed:
 @dataclass(frozen=True)
 class Stepped:
     key: str | None = None
-    """Set where a CLI reports one step more than once."""
+    """A step that is reported more than once has the same key each time."""
 
 
 @dataclass(frozen=True)
 class Used:
-    """More usage. It is not `complete` where the provider left the figures out."""
+    """More was used. The usage is not `complete` if the provider left the figures out."""
 
     usage: Usage
     is_total: bool = False
-    """Then it is that of the whole call, and takes the place of the earlier reports."""
+    """Whether it covers the whole call, and so takes the place of the earlier reports."""
 
 
 @dataclass(frozen=True)
 class Erred:
-    """A normal end can still follow, unless `cause` says that the turn is lost."""
+    """Something went wrong. A normal end can still follow, unless `cause` says that the turn is lost."""
 
     message: str
     cause: str | None = None
@@ -74,8 +74,13 @@ class Finished:
 Event = Entry | SessionNamed | Stepped | Used | Erred | Capped | StreamCut | Finished
 
 
+def used(usage: Usage, is_total: bool = False) -> Used:
+    """Report an agent's own figures, which are all zero if the provider left them out."""
+    return Used(usage.model_copy(update={"complete": usage.tokens > 0}), is_total)
+
+
 def field(value: object, *path: str) -> object:
-    """A value inside an event, or None where this version of the CLI has shaped it otherwise."""
+    """Return a value from nested tables, or None if they are shaped otherwise."""
     for key in path:
         value = value.get(key) if isinstance(value, dict) else None
     return value
@@ -89,6 +94,11 @@ def text_field(value: object, *path: str) -> str:
 def count_field(value: object, *path: str) -> int:
     found = field(value, *path)
     return int(found) if isinstance(found, int | float) and 0 <= found < 1e12 else 0
+
+
+def table_field(value: object, *path: str) -> dict[str, Any]:
+    found = field(value, *path)
+    return dict(found) if isinstance(found, dict) else {}
 
 
 def items_field(value: object, *path: str) -> list[object]:

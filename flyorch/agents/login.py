@@ -65,6 +65,5 @@ def login_from(
 
 
 def matching(variables: Mapping[str, str], *patterns: str) -> dict[str, str]:
-    return {
-        name: value for name, value in variables.items() if any(re.fullmatch(one, name) for one in patterns)
-    }
+    """Return the variables whose whole name matches one of the patterns."""
+    return {name: variables[name] for name in variables if any(re.fullmatch(one, name) for one in patterns)}

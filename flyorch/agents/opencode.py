@@ -5,35 +5,22 @@ import re
 import shlex
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
 from pathlib import Path
 
-from flyorch.agents.backend import Backend, BackendKind, Request
-from flyorch.agents.destination import Destination, merged
-from flyorch.agents.events import (
-    Erred,
-    Event,
-    Finished,
-    SessionNamed,
-    Stepped,
-    StreamCut,
-    Used,
-    count_field,
-    entry,
-    field,
-    text_field,
-)
+from flyorch.agents import events
+from flyorch.agents.adapter import Adapter, Program
+from flyorch.agents.backend import Request
+from flyorch.agents.destination import Destination
+from flyorch.agents.events import Erred, Event, count_field, entry, field, text_field
 from flyorch.agents.home import private_environment, private_file, private_folder, users_folder
-from flyorch.agents.opencode_settings import COMPATIBLE, Carried, carry_over, instructions_in, model_list
-from flyorch.agents.provider import KEY_VARIABLE, NO_LOGIN, PROVIDER_NAME, Program, Provider
-from flyorch.errors import FlyorchError
+from flyorch.agents.login import matching
+from flyorch.agents.opencode_settings import find_destination, instructions_in, model_list
+from flyorch.agents.provider import KEY_VARIABLE, PROVIDER_NAME
+from flyorch.agents.settings import merged
 from flyorch.instructions import Instruction
 from flyorch.journal.budget import Usage
-from flyorch.journal.records import BackendInfo
 from flyorch.process.supervisor import Command
 from flyorch.text import one_line
-
-OPENCODE = Program("opencode", "opencode-ai", "1.19.5")
 
 # A shell can write anywhere, so a read-only turn has none.
 TOOLS = {
@@ -41,50 +28,23 @@ TOOLS = {
     Instruction.FIX: ("read", "glob", "grep", "bash", "edit"),
     Instruction.TEST: ("read", "glob", "grep", "bash"),
 }
+PERMISSIONS = {instruction: "tools " + ", ".join(tools) for instruction, tools in TOOLS.items()}
+OPENCODE = Program("opencode", "OpenCode", "opencode-ai", "1.19.5", PERMISSIONS)
 ALWAYS_OFF = ("AUTOUPDATE", "CLAUDE_CODE_SKILLS", "EXTERNAL_SKILLS", "LSP_DOWNLOAD", "PROJECT_CONFIG")
-# These refuse the `max_tokens` that OpenCode sends to a compatible server, so they get OpenAI's own library.
-REASONING_MODELS = re.compile(r"o\d+(-|$)|gpt-([5-9]|\d\d(?!-turbo))|codex-")
 LOGGED_ERROR = re.compile(r'level=ERROR .*?error="((?:[^"\\]|\\.)*)')  # without its ids and stack trace
 SETTLED_LOCK_FILE = '{"packages":{"":{"dependencies":{"@opencode-ai/plugin":"*"}}}}'
 
 
-class OpenCode(Backend):
+class OpenCode(Adapter):
+    program = OPENCODE
     hidden_folders = (".opencode/plugin", ".opencode/plugins")  # it would run these, even with --pure
 
-    def __init__(self, provider: Provider) -> None:
-        self.provider = provider
-        self.secret = provider.key
-        self.model = f"{PROVIDER_NAME}/{provider.model}" if provider.base_url else provider.model
+    @property
+    def model(self) -> str:
+        return f"{PROVIDER_NAME}/{self.provider.model}" if self.provider.base_url else self.provider.model
 
-    def check(self) -> BackendInfo:
-        version = self.version()
-        self.destination()
-        self.provider.check_key()
-        return BackendInfo(
-            name="opencode",
-            label=f"OpenCode {version}, model {self.provider.model}",
-            model=self.provider.model,
-            cli_version=version,
-            permissions={instruction: "tools " + ", ".join(tools) for instruction, tools in TOOLS.items()},
-        )
-
-    def destination(self) -> Destination:
-        return self._carried.destination
-
-    @cached_property
-    def _carried(self) -> Carried:
-        if named := self.provider.destination:
-            library = "@ai-sdk/openai" if REASONING_MODELS.match(self.provider.model) else COMPATIBLE
-            server = {"npm": library, "models": {self.provider.model: {}}}
-            return Carried(named, {"provider": {PROVIDER_NAME: server}})
-        if "/" not in self.model:
-            raise FlyorchError(
-                f"OpenCode needs --model as PROVIDER/MODEL, not {self.model!r}. `opencode models` lists them."
-            )
-        return carry_over(self.model, self.provider.project)
-
-    def version(self) -> str:
-        return OPENCODE.version(lambda home: private_environment(home, {}))
+    def find_destination(self) -> Destination:
+        return find_destination(self.provider)
 
     def command(self, request: Request) -> Command:
         arguments = ["run", "--pure", "--format", "json", "--model", self.model]
@@ -96,21 +56,21 @@ class OpenCode(Backend):
 
     def parse(self, line: object, reported: Usage) -> Iterator[Event]:
         if session := text_field(line, "sessionID"):
-            yield SessionNamed(session)
+            yield events.SessionNamed(session)
         part = field(line, "part")
         match field(line, "type"):
             case "step_start":
-                yield Stepped()
+                yield events.Stepped()
             case "text":
                 yield entry("message", text_field(part, "text"))
             case "tool_use":
                 yield _tool(part)
             case "step_finish":
-                yield Used(_usage(part))
+                yield events.used(_usage(part))
                 if field(part, "reason") == "stop":
-                    yield Finished()
+                    yield events.Finished()
                 elif field(part, "reason") == "unknown":
-                    yield StreamCut()
+                    yield events.StreamCut()
                 elif field(part, "reason") == "length":
                     yield Erred("The model's reply was cut off at its length limit.")
             case "error":
@@ -130,9 +90,7 @@ class OpenCode(Backend):
         return [*super().paths_needed(command), model_list(), _downloaded_ripgrep()]
 
     def environment(self, request: Request) -> dict[str, str]:
-        task = {
-            name: value for name, value in request.environment.items() if not name.startswith("OPENCODE_")
-        }
+        task = matching(request.environment, "(?!OPENCODE_).*")
         env, switches = private_environment(request.home, task), [*ALWAYS_OFF]
         if self.provider.base_url:
             switches.append("DEFAULT_PLUGINS")  # these renew the tokens of a stored login
@@ -174,16 +132,15 @@ class OpenCode(Backend):
         if server := self.destination().server:
             url = request.meter.url if request.meter else server.url
             ours["provider"] = {provider: {"options": {"baseURL": url, "apiKey": f"{{env:{KEY_VARIABLE}}}"}}}
-        return merged(self._carried.settings, ours)
+        return merged(self.destination().settings, ours)
 
 
 def _shell_without_key(home: Path) -> str:
-    """OpenCode hands its whole environment to the model's shell."""
+    """Return a shell that drops the key, as OpenCode hands its whole environment to the model's shell."""
     shell = Path(shutil.which("bash") or "/bin/sh")
     hidden = f"{KEY_VARIABLE} OPENCODE_CONFIG_CONTENT npm_config_offline"
-    wrapper = private_file(
-        home, shell.name, f'#!/bin/sh\nunset {hidden}\nexec {shlex.quote(str(shell))} "$@"\n'
-    )
+    script = f'#!/bin/sh\nunset {hidden}\nexec {shlex.quote(str(shell))} "$@"\n'
+    wrapper = private_file(home, shell.name, script)
     wrapper.chmod(0o700)
     return str(wrapper)
 
@@ -193,7 +150,7 @@ def _downloaded_ripgrep() -> Path:
 
 
 def _check() -> str:
-    found = OPENCODE.check_tested(OpenCode(NO_LOGIN).version())
+    found = OPENCODE.check_tested()
     if shutil.which("rg") or _downloaded_ripgrep().is_file():
         return found
     return f"{found}. Install ripgrep for its searches, as it cannot download that in the sandbox."
@@ -209,16 +166,13 @@ def _tool(part: object) -> Event:
 
 def _usage(part: object) -> Usage:
     tokens, cost = field(part, "tokens"), field(part, "cost")
-    usage = Usage(
+    return Usage(
         input=count_field(tokens, "input") + count_field(tokens, "cache", "write"),
         cached=count_field(tokens, "cache", "read"),
         output=count_field(tokens, "output") + count_field(tokens, "reasoning"),
         # OpenCode prints a cost of 0 for a model whose prices it does not know.
         cost=cost if isinstance(cost, int | float) and 0 < cost < 1e9 else None,
     )
-    return usage.model_copy(update={"complete": usage.tokens > 0})
 
 
-KIND = BackendKind(
-    "OpenCode", OpenCode, reports_cost="without_base_url", checks={"opencode": _check}, program="opencode"
-)
+KIND = OPENCODE.kind(OpenCode, reports_cost="without_base_url", checks={"opencode": _check})

@@ -3,8 +3,8 @@
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from glob import glob
 from pathlib import Path
 from typing import Any
@@ -12,28 +12,21 @@ from urllib.parse import urlsplit
 
 import json5
 
-from flyorch.agents import route
-from flyorch.agents.destination import (
-    Destination,
-    Server,
-    is_plain_url,
-    merged,
-    not_understood,
-    read_settings,
-    require_understood,
-    settings_of_workspace,
-    table_in,
-)
-from flyorch.agents.events import field, items_field, text_field
+from flyorch.agents import route, settings
+from flyorch.agents.destination import Destination, Server, is_plain_url
+from flyorch.agents.events import field, items_field, table_field, text_field
 from flyorch.agents.home import users_folder
 from flyorch.agents.login import AWS, AZURE, GOOGLE, login_from
+from flyorch.agents.provider import PROVIDER_NAME, Provider
+from flyorch.agents.settings import Table, merged, not_understood, picked, read_settings, require_understood
 from flyorch.errors import FlyorchError
 from flyorch.privacy.secret_sources import is_secret_name
 from flyorch.text import one_line
 
 MANAGED_FOLDERS = (Path("/etc/opencode"), Path("/Library/Application Support/opencode"))
 FILE_NAMES = ("opencode.json", "opencode.jsonc")
-COMPATIBLE = "@ai-sdk/openai-compatible"
+# These refuse the `max_tokens` that OpenCode sends to a compatible server, so they get OpenAI's own library.
+REASONING_MODELS = re.compile(r"o\d+(-|$)|gpt-([5-9]|\d\d(?!-turbo))|codex-")
 # Where nothing names an address or a key, these libraries have a default, and variables for both.
 LIBRARIES = {
     "@ai-sdk/openai": ("https://api.openai.com/v1", "OPENAI_BASE_URL", ["OPENAI_API_KEY"]),
@@ -54,17 +47,8 @@ BUILT_IN = re.compile(
 OWN_LOGINS = re.compile(r"bedrock|vertex|copilot|gitlab|cloudflare|sap-ai|snowflake|cognitive|^opencode")
 CLOUDS = {"bedrock": AWS, "vertex": GOOGLE, "azure": AZURE}
 OPTIONS = (
-    *(
-        "apiKey",
-        "baseURL",
-        "headers",
-        "headerTimeout",
-        "project",
-        "queryParams",
-        "resourceName",
-        "setCacheKey",
-    ),
-    *("useCompletionUrls", "useDeploymentBasedUrls"),
+    *("apiKey", "baseURL", "headers", "headerTimeout", "project", "queryParams", "resourceName"),
+    *("setCacheKey", "useCompletionUrls", "useDeploymentBasedUrls"),
 )
 OWN_ADDRESSES = ("endpoint", "enterpriseUrl", "instanceUrl")
 OWN_OPTIONS = (*OPTIONS, *OWN_ADDRESSES, "account", "location", "profile", "region", "token")
@@ -76,36 +60,40 @@ OVERSHOOT = (
 )
 
 
-@dataclass(frozen=True)
-class Carried:
-    destination: Destination
-    settings: Mapping[str, Any]
-
-
 def model_list() -> Path:
     """Return the list of providers and models that OpenCode last fetched."""
     cached = users_folder("XDG_CACHE_HOME", ".cache") / "opencode" / "models.json"
     return Path(os.environ.get("OPENCODE_MODELS_PATH") or cached).absolute()
 
 
-def carry_over(model: str, project: Path | None) -> Carried:
+def find_destination(provider: Provider) -> Destination:
+    model = provider.model
+    if named := provider.destination:
+        library = "@ai-sdk/openai" if REASONING_MODELS.match(model) else "@ai-sdk/openai-compatible"
+        return replace(named, settings={"provider": {PROVIDER_NAME: {"npm": library, "models": {model: {}}}}})
+    if "/" not in model:
+        raise FlyorchError(
+            f"OpenCode needs --model as PROVIDER/MODEL, not {model!r}. `opencode models` lists them."
+        )
+    return _configured(model, provider.project)
+
+
+def _configured(model: str, project: Path | None) -> Destination:
     name, _, model_id = model.partition("/")
     layers = {source: layer for source, layer in _layers(project) if layer}
     config = merged(*layers.values())
     if name in config.get("disabled_providers", ()) or name not in config.get("enabled_providers", [name]):
-        raise FlyorchError(
-            f"Your OpenCode configuration turns the provider {name} off. Choose another --model."
-        )
+        raise FlyorchError(f"Your OpenCode settings turn the provider {name} off. Choose another --model.")
     if os.environ.get("OPENCODE_MODELS_URL") and not os.environ.get("OPENCODE_MODELS_PATH"):
         raise not_understood("OPENCODE_MODELS_URL", "your environment")  # that list may name other servers
     sources = [source for source, layer in layers.items() if field(layer, "provider", name)]
     logins, place = _logins(), f"the provider {name} in {' and '.join(sources)}"
-    table = table_in(config, "provider", name)
-    options, chosen = table_in(table, "options"), table_in(table, "models", model_id)
-    listed = table_in(read_settings(model_list(), json.loads), name)
+    table = table_field(config, "provider", name)
+    options, chosen = table_field(table, "options"), table_field(table, "models", model_id)
+    listed = table_field(read_settings(model_list(), json.loads), name)
     # OpenCode takes a model's library and address from the configuration only if that lists the model.
-    mine = [table_in(chosen, "provider"), table] if model_id in table_in(table, "models") else []
-    theirs = [table_in(listed, "models", text_field(chosen, "id") or model_id, "provider"), listed]
+    mine = [table_field(chosen, "provider"), table] if model_id in table_field(table, "models") else []
+    theirs = [table_field(listed, "models", text_field(chosen, "id") or model_id, "provider"), listed]
     library = _first([*mine, *theirs], "npm") or (f"@ai-sdk/{name}" if f"@ai-sdk/{name}" in LIBRARIES else "")
     default, address_variable, key_variables = LIBRARIES.get(library, ("", "", []))
 
@@ -113,7 +101,7 @@ def carry_over(model: str, project: Path | None) -> Carried:
     address, source = own or _first(theirs, "api"), place if own else "OpenCode's default"
     if not address and (address := os.environ.get(address_variable, "")):
         source = f"from {address_variable}"
-    resource = _first([options, table_in(logins, name, "metadata")], "resourceName")
+    resource = _first([options, table_field(logins, name, "metadata")], "resourceName")
     values = {**os.environ} | ({"AZURE_RESOURCE_NAME": resource} if resource else {})
     address = re.sub(r"\$\{(\w+)\}", lambda found: values.get(found[1], found[0]), address or default)
 
@@ -135,22 +123,18 @@ def carry_over(model: str, project: Path | None) -> Carried:
             address = f"the provider {name}" + (f" or {own}" if own else "")
         # In the list that OpenCode has built in, a provider's variables mostly start with its name.
         prefix = re.sub(r"\W", "_", name).upper()
-        names = [
-            route.VARIABLES,
-            address_variable,
-            *map(re.escape, [*variables, *holders]),
-            "OPENCODE_AUTH_CONTENT",
-        ]
+        names = [route.VARIABLES, address_variable, "OPENCODE_AUTH_CONTENT"]
+        names += map(re.escape, [*variables, *holders])
         names += [f"{prefix}_(API_KEY|TOKEN)"] if not listed else []
         clouds = [cloud for word, cloud in CLOUDS.items() if word in f"{name} {library}"]
         login = replace(login_from(os.environ, names, clouds), file=_login_file(), entries=[name, *remote])
         found = Destination(model, address, f"{source}, with OpenCode's login", None, OVERSHOOT, login)
-        return Carried(found, _carried_settings(config, name, table))
+        return replace(found, settings=_kept_settings(config, name, table))
 
     require_understood(options, OPTIONS, place)
     if library and not BUILT_IN.fullmatch(library):
         raise not_understood(f"the package {library}", place)
-    headers = table_in(options, "headers") | table_in(chosen, "headers")
+    headers = table_field(options, "headers") | table_field(chosen, "headers")
     query = {}
     # Azure's library goes by the host's name, which behind the meter it cannot see.
     if library == "@ai-sdk/azure" and is_plain_url(address) and _is_azures(address):
@@ -159,13 +143,13 @@ def carry_over(model: str, project: Path | None) -> Carried:
     server = Server(address, key.strip() or None, {one: str(value) for one, value in headers.items()}, query)
     table["options"] = _without(options, "apiKey", "headers")
     table["models"] = {model_id: _without(chosen, "headers")} if mine else {}
-    return Carried(Destination(model, address, source, server), _carried_settings(config, name, table))
+    return Destination(model, address, source, server, settings=_kept_settings(config, name, table))
 
 
 def instructions_in(workspace: Path) -> list[str]:
-    """List the project's instructions as OpenCode would, had it leave to load the project's plug-ins too."""
+    """List the project's instructions as OpenCode would if it could load the project's plug-ins."""
     files = [folder / name for folder in (workspace, workspace / ".opencode") for name in FILE_NAMES]
-    layers = (settings_of_workspace(file, json5.loads) for file in files)
+    layers = (settings.settings_of_workspace(file, json5.loads) for file in files)
     patterns = [str(one) for layer in layers for one in items_field(layer, "instructions")]
     found = [name for name in INSTRUCTION_FILES if (workspace / name).is_file()][:1]
     # OpenCode expands only the last part of an absolute path.
@@ -176,11 +160,11 @@ def instructions_in(workspace: Path) -> list[str]:
     return inside + [pattern for pattern in patterns if is_plain_url(pattern)]
 
 
-def _first(tables: Iterable[Mapping[str, Any]], key: str) -> str:
+def _first(tables: Iterable[Table], key: str) -> str:
     return next(filter(None, (text_field(table, key) for table in tables)), "")
 
 
-def _without(table: Mapping[str, Any], *keys: str) -> dict[str, Any]:
+def _without(table: Table, *keys: str) -> dict[str, Any]:
     return {key: value for key, value in table.items() if key not in keys}
 
 
@@ -188,27 +172,24 @@ def _is_azures(address: str) -> bool:
     return (urlsplit(address).hostname or "").endswith(".openai.azure.com")
 
 
-def _carried_settings(config: Mapping[str, Any], name: str, table: Mapping[str, Any]) -> dict[str, Any]:
-    agent = {key: value for key, value in table_in(config, "agent", "build").items() if key in AGENT_KEYS}
+def _kept_settings(config: Table, name: str, table: Table) -> dict[str, Any]:
+    agent = picked(table_field(config, "agent", "build"), AGENT_KEYS)
     return ({"provider": {name: table}} if table else {}) | ({"agent": {"build": agent}} if agent else {})
 
 
 def _layers(project: Path | None) -> Iterator[tuple[str, dict[str, Any]]]:
-    """In OpenCode's order: a later one wins."""
+    """Yield each source of settings in OpenCode's order, in which a later one wins."""
     own = users_folder("XDG_CONFIG_HOME", ".config") / "opencode"
     files = [own / name for name in ("config.json", *FILE_NAMES)]
     files += map(Path, filter(None, [os.environ.get("OPENCODE_CONFIG")]))
-    above = (
-        [] if project is None or os.environ.get("OPENCODE_DISABLE_PROJECT_CONFIG") else _up_to_git(project)
-    )
+    above = _up_to_git(project) if project and not os.environ.get("OPENCODE_DISABLE_PROJECT_CONFIG") else []
     folders = [*reversed(above), *(folder / ".opencode" for folder in (*above, Path.home()))]
     folders += map(Path, filter(None, [os.environ.get("OPENCODE_CONFIG_DIR")]))
     files += [folder / name for folder in folders for name in FILE_NAMES]
     yield from ((str(file), _read(file)) for file in files)
     yield "OPENCODE_CONFIG_CONTENT", _in_variable("OPENCODE_CONFIG_CONTENT")
-    yield from (
-        (str(folder / name), _read(folder / name)) for folder in MANAGED_FOLDERS for name in FILE_NAMES
-    )
+    managed = (folder / name for folder in MANAGED_FOLDERS for name in FILE_NAMES)
+    yield from ((str(file), _read(file)) for file in managed)
 
 
 def _up_to_git(project: Path) -> list[Path]:
@@ -225,31 +206,25 @@ def _in_variable(name: str) -> dict[str, Any]:
     try:
         return dict(_parse(os.environ.get(name) or "{}", Path()))
     except (ValueError, TypeError) as error:
-        raise FlyorchError(
-            f"{name} cannot be read ({one_line(str(error))}). Repair it, or unset it."
-        ) from None
+        raise FlyorchError(f"{name} cannot be read ({one_line(str(error))}). Repair or unset it.") from None
 
 
 def _parse(text: str, folder: Path) -> Any:
-    """Only the providers are filled in, since the rest is not used."""
+    """Parse settings, and fill in {env:...} and {file:...} in the providers, as the rest is not used."""
 
     def fill(found: re.Match[str]) -> str:
         try:
-            is_variable = found[1] == "env"
-            value = (
-                os.environ.get(found[2], "")
-                if is_variable
-                else (folder / Path(found[2]).expanduser()).read_text()
-            )
+            file = folder / os.path.expanduser(found[2])  # noqa: PTH111 (never raises)
+            value = os.environ.get(found[2], "") if found[1] == "env" else file.read_text()
         except OSError as error:  # a missing file must not pass for missing settings
             raise ValueError(error) from None
         return json.dumps(value.strip())[1:-1]
 
-    settings = json5.loads(text)
-    if isinstance(settings, dict) and "provider" in settings:
-        providers = json.dumps(settings["provider"], ensure_ascii=False)
-        settings["provider"] = json.loads(re.sub(r"\{(env|file):([^}]+)\}", fill, providers))
-    return settings
+    config = json5.loads(text)
+    if isinstance(config, dict) and "provider" in config:
+        providers = json.dumps(config["provider"], ensure_ascii=False)
+        config["provider"] = json.loads(re.sub(r"\{(env|file):([^}]+)\}", fill, providers))
+    return config
 
 
 def _login_file() -> Path:

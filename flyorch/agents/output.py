@@ -13,7 +13,7 @@ LONGEST_LINE_BYTES = 4 << 20
 
 
 class Tail:
-    """Lines end at LF alone, since CLIs print U+2028 and U+0085 unescaped inside events."""
+    """This ends lines at LF alone, since agents print U+2028 and U+0085 unescaped inside events."""
 
     def __init__(self, file: IO[bytes]) -> None:
         self._descriptor = file.fileno()
@@ -27,7 +27,7 @@ class Tail:
         return os.fstat(self._descriptor).st_size
 
     def read(self) -> list[bytes]:
-        """The lines that end in the next chunk."""
+        """Return the lines that end in the next chunk."""
         chunk = os.pread(self._descriptor, CHUNK_BYTES, self.offset)
         self.offset += len(chunk)
         first, *others = chunk.split(b"\n")
@@ -52,7 +52,7 @@ class Tail:
 
 
 def json_objects(lines: Iterable[str]) -> Iterator[object]:
-    """Prose and blank lines are passed over."""
+    """Yield the JSON objects among the lines, and pass over the rest."""
     for line in lines:
         if line.lstrip().startswith("{"):
             with suppress(ValueError, RecursionError):
@@ -60,7 +60,7 @@ def json_objects(lines: Iterable[str]) -> Iterator[object]:
 
 
 def struck_chunks(file: IO[bytes], secrets: KnownSecrets, most_bytes: float) -> Iterator[bytes]:
-    """The start of a file without the secrets, wherever the chunks happen to divide them."""
+    """Yield the start of a file without the secrets, wherever the chunks happen to divide them."""
     offset, held = 0, b""
     while chunk := os.pread(file.fileno(), int(min(CHUNK_BYTES, most_bytes - offset)), offset):
         offset += len(chunk)

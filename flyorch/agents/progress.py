@@ -13,18 +13,18 @@ from flyorch.agents.events import Entry, Event, entry
 from flyorch.agents.meter.tally import NOTHING, Reading
 from flyorch.journal.budget import Measure, Prices, Usage, added
 from flyorch.journal.records import SILENCE, CallOutcome
-from flyorch.process.supervisor import Exit
+from flyorch.process.supervisor import NOT_STARTED, Exit
 from flyorch.text import last_words, one_line
 
 LINGER_SECONDS = 5.0
 LAST_ANSWER_SECONDS = 1.0
-"""How long an agent has, once the meter has refused it, to act on the answers that were paid for."""
+"""An agent has this long, once the meter has refused it, to act on the answers that were paid for."""
 MOST_CUT_STREAMS = 5  # a CLI may retry a cut stream for ever, dozens of times a second
 MOST_REFUSALS, MOST_RATE_LIMITS = 3, 8
 LONGEST_OWN_WAIT = timedelta(seconds=60)
-"""Past this, a wait is the run's business, and not the agent's."""
+"""A longer wait is the run's business, and not the agent's."""
+OUR_CAUSES = ("plug_in", "sandbox", "output_bytes", SILENCE)  # nothing that the meter saw outranks these
 SESSION_ID = re.compile(r"\w[\w.-]{0,199}")  # it goes back on a command line
-NOT_STARTED = (126, 127)  # the shell's exit codes
 
 
 @dataclass(frozen=True)
@@ -32,9 +32,9 @@ class Verdict:
     outcome: CallOutcome
     cause: str | None = None
     message: str = ""
-    """What went wrong, or a warning about a completed send."""
+    """This says what went wrong, or warns about a completed call."""
     reset: datetime | None = None
-    """When the provider says that its limit is lifted."""
+    """The provider says that its limit is lifted at this time."""
 
 
 class Progress:
@@ -49,11 +49,11 @@ class Progress:
     ) -> None:
         self.session_id = session.id if session else None
         self.session_ids: list[str] = []
-        """Every id that the CLI has printed, to be masked when the run is published."""
+        """These are all the ids that the agent has printed, which are masked when the run is published."""
         self.own_steps = 0
         self.meter = Reading()
         self.verdict: Verdict | None = None
-        """Set once there is a reason to stop the agent."""
+        """This is set once there is a reason to stop the agent."""
         self._earlier = session.usage if session else Usage()
         self._limits = limits
         self._prices, self._list_prices = prices, list_prices
@@ -73,7 +73,7 @@ class Progress:
 
     @property
     def session_usage(self) -> Usage:
-        """As the agent reports it."""
+        """Return the session's usage as the agent reports it."""
         return added(self._earlier, self._usage)
 
     @property
@@ -85,9 +85,7 @@ class Progress:
             return NOTHING if self.meter.problem else own
         if own.tokens and not metered.tokens:  # as in a format that we cannot read
             reserved = own.estimated_at(metered.estimated_tokens or 0, metered.estimated_cost)
-            return reserved.model_copy(
-                update={"requests": metered.requests, "unreported": metered.unreported}
-            )
+            return reserved.model_copy(update=metered.model_dump(include={"requests", "unreported"}))
         knows_more = metered.cost is None and (own.tokens == metered.tokens or not metered.complete)
         return metered.model_copy(update={"cost": own.cost}) if knows_more else metered
 
@@ -96,7 +94,7 @@ class Progress:
         return self._finished_at is not None and time.monotonic() - self._finished_at > LINGER_SECONDS
 
     def take(self, event: Event) -> Iterator[Entry]:
-        """Yields what belongs in the transcript."""
+        """Take in an event, and yield what belongs in the transcript."""
         match event:
             case Entry():
                 yield event
@@ -122,7 +120,7 @@ class Progress:
                 self._finished_at = time.monotonic()
 
     def take_exit(self, ended: Exit, stderr: str) -> None:
-        """For a program with no final event. It may exit with 0 after a 401, or with 1 after good work."""
+        """Judge a program with no final event. It may exit with 0 after a 401, or with 1 after good work."""
         if ended.ending != "exited" or ended.exit_code is None or self.meter.failure:
             return
         said = f"The agent {ended}. {last_words(stderr)}".strip()
@@ -137,7 +135,7 @@ class Progress:
         self.verdict = self.verdict or verdict
 
     def check_limits(self, output_bytes: int) -> None:
-        """A send that has already finished is kept, whatever it used."""
+        """Stop a call that is past a limit. One that has finished is kept, whatever it used."""
         if self._finished_at is not None:
             return
         self._check_meter()
@@ -175,20 +173,14 @@ class Progress:
         return Verdict("stopped", meter.refused) if meter.refused else None
 
     def conclude(self, ended: Exit, stderr: str, logged_errors: list[str]) -> Verdict:
-        """`stderr` is what the CLI has written there since its last step began. `logged_errors` are in it."""
+        """Judge the call, given what the agent has written to stderr since its last step began."""
         verdict = self._own_verdict(ended, stderr, logged_errors)
-        if verdict.outcome == "interrupted" or verdict.cause in (
-            "plug_in",
-            "sandbox",
-            "output_bytes",
-            SILENCE,
-        ):
+        if verdict.outcome == "interrupted" or verdict.cause in OUR_CAUSES:
             return verdict
         if meters := self._meters_verdict():
             return meters
-        if (failure := self.meter.failure) is None or (
-            verdict.outcome == "completed" and self.meter.answered
-        ):
+        has_recovered = verdict.outcome == "completed" and self.meter.answered
+        if (failure := self.meter.failure) is None or has_recovered:
             return verdict
         # The status outranks the agent's words. But a request that we cut ourselves is not the reason.
         return _failed(failure) if failure.cause or ended.ending == "exited" else verdict
@@ -206,7 +198,7 @@ class Progress:
             return self.verdict
         if ended.ending == "not_started":
             return Verdict("failed", "not_started", f"The agent {ended}")
-        # An error that more work has followed is not what ended the send.
+        # An error that more work has followed is not what ended the call.
         errors = [self._error] if self._error and self._error_is_news else []
         errors += logged_errors[-1:]
         cause = next(filter(None, map(cause_in, errors)), None)
@@ -225,9 +217,7 @@ class Progress:
         if self.session_id is None and SESSION_ID.fullmatch(name):
             self.session_id = name
         elif name != self.session_id:
-            self.stop(
-                Verdict("failed", "session_changed", "The CLI did not resume the session it was given.")
-            )
+            self.stop(Verdict("failed", "session_changed", "The agent did not resume the given session."))
 
     def _step(self, key: str | None) -> None:
         if key is None or key not in self._step_keys:

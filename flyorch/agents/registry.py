@@ -4,14 +4,13 @@ import os
 import re
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache, partial
-from importlib import metadata
+from functools import partial
 from pathlib import Path
 
 from flyorch.agents import acp, claude, codex, command, opencode, simulated
 from flyorch.agents.backend import Backend, BackendKind, Request
+from flyorch.agents.causes import PROVIDERS_CAUSES
 from flyorch.agents.destination import Destination
 from flyorch.agents.events import Entry, Erred, Event, Finished, SessionNamed, Stepped, StreamCut, Used
 from flyorch.agents.local import backend as local
@@ -21,52 +20,33 @@ from flyorch.errors import Caution, FlyorchError
 from flyorch.instructions import BestPolicy
 from flyorch.journal.budget import Prices, Usage
 from flyorch.journal.records import BackendInfo
+from flyorch.plug_ins import blaming, load_plug_in, with_plug_ins
 from flyorch.process.supervisor import Command
 from flyorch.process.toolchains import paths_named
 from flyorch.text import one_line
 
 ENTRY_POINTS = "flyorch.backends"
-PLUG_IN_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}")  # it becomes part of a folder's name
-PLUG_IN_CAUSES = (
-    None,
-    "agent_error",
-    "login",
-    "no_credit",
-    "rate_limit",
-    "session_lost",
-    "unknown_model",
-    "unreachable",
-)
+PLUG_IN_CAUSES = (None, "agent_error", *PROVIDERS_CAUSES)
 LOCAL = "local"
 BUILT_IN = {
     "opencode": opencode.KIND,
     "codex": codex.KIND,
     "claude": claude.KIND,
-    "acp": acp.KIND,
     "command": command.KIND,
+    "acp": acp.KIND,
     LOCAL: local.KIND,
     "simulated": simulated.KIND,
 }
 
 
-@cache
-def _plug_ins() -> dict[str, metadata.EntryPoint]:
-    points = metadata.entry_points(group=ENTRY_POINTS)
-    return {p.name: p for p in points if p.name not in BUILT_IN and PLUG_IN_NAME.fullmatch(p.name)}
-
-
 def backend_names() -> list[str]:
-    return [*BUILT_IN, *sorted(_plug_ins())]
+    return with_plug_ins(BUILT_IN, ENTRY_POINTS)
 
 
 def describe_default_agent() -> str:
     agents = [name for name, kind in BUILT_IN.items() if kind.program]
-    installed = [name for name in agents if shutil.which(str(BUILT_IN[name].program))]
-    found = (
-        f"Installed here: {', '.join(installed)}"
-        if installed
-        else f"None of {', '.join(agents)} is installed"
-    )
+    installed = ", ".join(name for name in agents if shutil.which(str(BUILT_IN[name].program)))
+    found = f"Installed here: {installed}" if installed else f"None of {', '.join(agents)} is installed"
     return (
         f"No agent is named, so `{LOCAL}` works on the task. It is no language model, but a search for small "
         f"repairs in Python. {found}. Name one with --backend and --model, or in the task file."
@@ -84,18 +64,13 @@ def best_policy_against(name: str, model: str | None) -> BestPolicy | None:
 
 
 def backend_kind(name: str) -> BackendKind:
-    """A plug-in is imported only when it is asked for, so a broken one stops nothing else."""
     if name in BUILT_IN:
         return BUILT_IN[name]
-    if (point := _plug_ins().get(name)) is None:
+    if (kind := load_plug_in(ENTRY_POINTS, name, BackendKind)) is None:
         raise FlyorchError(
             f"There is no backend called {one_line(name)!r}. "
             f"Install that plug-in, or choose one of {', '.join(backend_names())}."
         )
-    with _blaming(name, "its import"):
-        kind = point.load()
-    if not isinstance(kind, BackendKind):
-        raise FlyorchError(f"The plug-in {name} points at {point.value}. Point it at a BackendKind.")
     return replace(kind, create=partial(_CheckedBackend, name, kind))
 
 
@@ -111,47 +86,46 @@ def create_backend(
     if kind.needs_command and not agent_command:
         raise FlyorchError(f"The {name} backend runs a program of your choice. Name it with --agent-command.")
     if agent_command and not kind.needs_command:
-        raise FlyorchError("--agent-command goes with --backend command or --backend acp.")
+        raise FlyorchError(f"--agent-command goes with {_flags_for(lambda other: other.needs_command)}.")
     has_no_server = kind.model == "none" or kind.stands_in_as is not None
     if (model and kind.model == "none") or (has_no_server and (base_url or api_key_env)):
-        others = [f"--backend {other}" for other in BUILT_IN if BUILT_IN[other].model == "required"]
+        others = _flags_for(lambda other: other.model == "required")
         raise FlyorchError(
-            f"The {name} backend has no model. "
-            f"Add {' or '.join(others)} to use --model, --base-url or --api-key-env."
+            f"The {name} backend has no model. Add {others} to use --model, --base-url or --api-key-env."
         )
     if kind.model == "required" and not model:
         raise FlyorchError(f"The {name} backend never picks a model for you. Name one with --model.")
     return kind.create(Provider(model or "", base_url, api_key_env, agent_command or "", project))
 
 
+def _flags_for(is_wanted: Callable[[BackendKind], bool]) -> str:
+    return " or ".join(f"--backend {name}" for name, kind in BUILT_IN.items() if is_wanted(kind))
+
+
 def check_backend(backend: Backend, prices: Prices | None = None) -> BackendInfo:
-    """What a run records of its agent."""
+    """Return what a run records of its agent."""
     info, destination = backend.check(), backend.destination()
     is_metered = bool(destination and destination.server)
     return info.model_copy(update={"metered": is_metered, "price_source": _price_source(backend, prices)})
 
 
 def outlook(backend: Backend, prices: Prices | None = None) -> list[str]:
-    """What the user must be told before the first call."""
+    """List what the user must be told before the first call."""
     destination, source = backend.destination(), _price_source(backend, prices)
-    return [
-        *(destination.describe() if destination else []),
-        *([f"Costs come from {source}."] if source else []),
-    ]
+    sentences = destination.describe() if destination else []
+    return [*sentences, f"Costs come from {source}."] if source else sentences
 
 
 def _price_source(backend: Backend, prices: Prices | None) -> str | None:
     if (destination := backend.destination()) is None:
         return None
-    from flyorch.agents.meter.pricing import Pricing  # slow to load, and the local agent needs none
-
-    source = Pricing.of(destination, prices).source
+    source = destination.pricing(prices).source
     may_report = source and not prices and not destination.server
     return f"the agent's reports, or else {source}" if may_report else source
 
 
 def backend_checks(name: str) -> Mapping[str, Callable[[], str | None]]:
-    """What `doctor` reports, by title. A plug-in gets at least one line, even if it is broken."""
+    """Return `doctor`'s checks by title. A plug-in gets at least one, even if it is broken."""
     if name in BUILT_IN:
         return BUILT_IN[name].checks
 
@@ -160,58 +134,46 @@ def backend_checks(name: str) -> Mapping[str, Callable[[], str | None]]:
         return kind.description if kind.model == "required" else create_backend(name).check().label
 
     def blamed(check: Callable[[], str | None]) -> str | None:
-        with _blaming(name, "a check"):
+        with blaming(name, "a check"):
             found = check()
             return found and one_line(found)
 
     try:
-        with _blaming(name, "checks"):
+        with blaming(name, "checks"):
             own = {title: partial(blamed, check) for title, check in backend_kind(name).checks.items()}
     except FlyorchError:
         own = {}
     return {name: partial(blamed, start), **own}
 
 
-@contextmanager
-def _blaming(name: str, step: str) -> Iterator[None]:
-    try:
-        yield
-    except (FlyorchError, Caution):
-        raise
-    except (Exception, SystemExit) as error:
-        raise FlyorchError(
-            f"The plug-in {name} failed in {step} ({one_line(repr(error))}). Repair it or install it again."
-        ) from error
-
-
 class _CheckedBackend(Backend):
-    """Holds a plug-in to the protocol, so that its mistakes pause a run instead of crashing it."""
+    """This holds a plug-in to the protocol, so that its mistakes pause a run instead of crashing it."""
 
     def __init__(self, name: str, kind: BackendKind, provider: Provider) -> None:
         self._name, self._kind, self._provider = name, kind, provider
         self._named: list[str] = []
-        with _blaming(name, "create"):
+        with blaming(name, "create"):
             self._backend = kind.create(provider)
             self.secret = self._backend.secret or provider.key
 
     def check(self) -> BackendInfo:
         self._provider.check_key()
-        with _blaming(self._name, "check"):
+        with blaming(self._name, "check"):
             # Reports go by the name, so no plug-in may pass for another backend.
             return self._backend.check().model_copy(update={"name": self._name})
 
     def destination(self) -> Destination | None:
         if self._kind.model == "none":
             return None
-        with _blaming(self._name, "its login"):
+        with blaming(self._name, "its login"):
             paths = [Path(path).expanduser() for path in self._kind.login_paths]
             login = login_from(os.environ, list(map(re.escape, self._kind.login_variables)), paths=paths)
-        address = f"the server that {self._name} chooses"
-        unknown = Destination(self._provider.model, address, "its own settings", login=login)
+        address = f"whichever server the plug-in {self._name} chooses"
+        unknown = Destination(self._provider.model, address, "by its own settings", login=login)
         return self._provider.destination or unknown
 
     def command(self, request: Request) -> Command:
-        with _blaming(self._name, "command"):
+        with blaming(self._name, "command"):
             if meter := request.meter:  # so that it need know nothing of the meter
                 provider = replace(self._provider, base_url=meter.url_with_token, token=meter.token)
                 self._backend = self._kind.create(provider)
@@ -227,7 +189,7 @@ class _CheckedBackend(Backend):
     def parse(self, line: object, reported: Usage) -> Iterator[Event]:
         # Raising here would leave the call open, and `reconcile` would then fail on the same line.
         try:
-            with _blaming(self._name, "parse"):
+            with blaming(self._name, "parse"):
                 events = [_checked_event(event) for event in self._backend.parse(line, reported)]
         except (FlyorchError, Caution) as error:
             events = [Erred(str(error), cause="plug_in")]
@@ -235,7 +197,7 @@ class _CheckedBackend(Backend):
 
     def logged_errors(self, stderr: str) -> list[str]:
         try:
-            with _blaming(self._name, "logged_errors"):
+            with blaming(self._name, "logged_errors"):
                 return [one_line(message, 400) for message in self._backend.logged_errors(stderr)]
         except (FlyorchError, Caution) as error:
             return [str(error)]

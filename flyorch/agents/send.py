@@ -1,4 +1,4 @@
-"""One call: runs the agent behind the meter, follows its output, and holds it to its limits."""
+"""Makes one call: runs the agent behind the meter, follows its output, and holds it to its limits."""
 
 import json
 import os
@@ -34,7 +34,7 @@ class Reply:
     steps: int
     seconds: float
     session: Session | None
-    """What to resume next: the session as of its last completed turn."""
+    """The next call resumes this session, which is as it stood after its last completed turn."""
     session_ids: Sequence[str] = ()
 
 
@@ -66,7 +66,7 @@ class Send:
         interrupted: Callable[[], bool] = lambda: False,
         reserve: Callable[[], Path] | None = None,
     ) -> Reply:
-        """Returns once the agent and all its descendants are dead.
+        """Make the call, and return once the agent and all its descendants are dead.
 
         The agent starts only after `reserve` has counted the call on disk. It names a file, which then
         says whom `end_leftover_agent` must look for after a crash.
@@ -82,7 +82,9 @@ class Send:
 
         self.stdout.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.requests.unlink(missing_ok=True)
-        progress = self._new_progress(request.session)
+        destination = self.backend.destination()
+        list_prices = destination.pricing().prices if destination else None
+        progress = Progress(request.session, self._limits, self._prices, list_prices)
         with self.stdout.open("w+b") as stdout, self.stderr.open("w+b") as stderr:
             tail = Tail(stdout)
             logged = stale_stderr = 0
@@ -125,7 +127,7 @@ class Send:
         return Reply(verdict, progress.usage, progress.steps, ended.seconds, session, progress.session_ids)
 
     def usage_left_behind(self, session: Session | None) -> Usage:
-        """What had been counted or reported of a send that a crash cut short."""
+        """Return what had been counted or reported of a call that a crash cut short."""
         progress = Progress(session, self._limits, self._prices)
         progress.meter = reading_left_in(self.requests)
         with self.stdout.open("rb") as stdout:
@@ -145,21 +147,13 @@ class Send:
         self.stderr.unlink()
         self.requests.unlink(missing_ok=True)
 
-    def _new_progress(self, session: Session | None) -> Progress:
-        if (destination := self.backend.destination()) is None:
-            return Progress(session, self._limits, self._prices)
-        from flyorch.agents.meter.pricing import Pricing  # slow to load, and the local agent needs none
-
-        return Progress(session, self._limits, self._prices, Pricing.of(destination, None).prices)
-
     def _prepare(self, request: Request, meters: ExitStack) -> tuple[Command, Tally | None]:
         backend, destination = self.backend, self.backend.destination()
         if destination is None or (server := destination.server) is None:
             return confined(backend.command(request), backend, request), None
-        from flyorch.agents.meter.meter import Meter
-        from flyorch.agents.meter.pricing import Pricing
+        from flyorch.agents.meter.meter import Meter  # slow to load, and the local agent needs none
 
-        pricing = Pricing.of(destination, self._prices)
+        pricing = destination.pricing(self._prices)
         meter = meters.enter_context(Meter(server, pricing, self.requests, self._limits))
         self._secrets |= KnownSecrets([meter.access.token, *server.secrets])
         request = replace(request, meter=meter.access)
@@ -188,7 +182,7 @@ class Send:
 
 
 def end_leftover_agent(marker: Path) -> int:
-    """Makes sure that the agent of a call that a crash cut short is gone, and counts what it killed."""
+    """Make sure that the agent of a call that a crash cut short is gone, and count the processes killed."""
     if not marker.exists() or not marker.stat().st_size:
         return 0  # the agent starts only after its marker is on the disk, and is dead before that is emptied
     try:
@@ -201,7 +195,7 @@ def end_leftover_agent(marker: Path) -> int:
     killed = end_tree(guardian)
     if is_alive(guardian):
         raise FlyorchError(
-            f"Process {guardian.pid} may still be running this send, and could not be stopped. "
+            f"Process {guardian.pid} may still be running the agent, and could not be stopped. "
             "End it yourself, and try again."
         )
     return killed

@@ -8,20 +8,19 @@ import psutil
 from flyorch.process.guardian import LONGEST_GAP_SECONDS
 
 SILENT_SECONDS = 600.0
-LOOKS = 60
-"""How many times its processes are looked at during that time."""
+LOOKS = 60  # at its processes, during that time
 BUSY_SHARE = 0.1  # of one core: an idle JavaScript runtime takes less
 
 
 class Silence:
-    """Follows the processes under a guardian. Without the meter, an open connection counts as a request."""
+    """This follows the processes under a guardian. Without the meter, a connection counts as a request."""
 
     def __init__(self, guardian: int, is_metered: bool) -> None:
         self._guardian, self._is_metered = psutil.Process(guardian), is_metered
         self._began = self._polled = time.monotonic()
         self._signs: object = None
         self._started_up: float | None = None
-        """How long the agent took to give its first sign. A process that began later is a command."""
+        """The agent took this long to give its first sign. A process that began later is a command."""
         self._quiet = self._next_look = 0.0
         self._processes: dict[int, float] = {}
 
@@ -51,12 +50,9 @@ class Silence:
         return self._processes.keys() != before.keys() or spent > BUSY_SHARE * SILENT_SECONDS / LOOKS
 
     def _is_command(self, process: psutil.Process) -> bool:
-        began = process.create_time() - self._guardian.create_time()
-        return (
-            self._started_up is not None
-            and began > self._started_up
-            and process.status() != psutil.STATUS_ZOMBIE
-        )
+        if self._started_up is None or process.status() == psutil.STATUS_ZOMBIE:
+            return False
+        return process.create_time() - self._guardian.create_time() > self._started_up
 
     def _awaits_model(self, process: psutil.Process) -> bool:
         connections = [] if self._is_metered else process.net_connections("tcp")

@@ -38,11 +38,9 @@ class Simulated(Local):
         if request.instruction is not Instruction.FIX:
             return _command(request, f"{request.instruction.label} changes only the chances of a later Fix.")
         if (hints := request.hints) is None:
-            raise FlyorchError(
-                "The synthetic agent works only on the exam's tasks. Choose another --backend."
-            )
-        mends, breaks = self._temperament.of_fix(hints.situation)
-        # By the Fix and not by the turn, so that the arms of a study have the same luck.
+            raise FlyorchError("The synthetic agent works only on exam tasks. Choose another --backend.")
+        mends, breaks = self._temperament.chances_of_fix(hints.situation)
+        # By the Fix and not by the turn, so that the selectors of a study have the same luck.
         roll = 100 * random.Random(f"{hints.seed} {hints.fixes}").random()
         odds = f"This Fix had a {mends}% chance of working"
         if roll < mends and (edit := hints.edit(True)):

@@ -17,7 +17,7 @@ from flyorch.text import one_line
 
 
 class Chances(NamedTuple):
-    """In percent."""
+    """These chances are in percent."""
 
     mends: int
     breaks: int = 0
@@ -27,27 +27,27 @@ class Chances(NamedTuple):
 class Temperament:
     description: str
     chances: Mapping[tuple[Step, ...], Chances]
-    """Of a Fix, by the turns before it. The longest match counts."""
+    """These are a Fix's chances, by the turns before it. The longest match counts."""
 
-    def of_fix(self, at: Situation) -> Chances:
+    def chances_of_fix(self, at: Situation) -> Chances:
         return next(
             self.chances[key] for key in ((at.earlier, at.last), (at.last,), ()) if key in self.chances
         )
 
     def best_move(self, at: Situation) -> BestMove:
-        """Find it by backward induction in fractions, so that a tie is a tie."""
+        """Find the best move by backward induction in fractions, so that a tie is a tie."""
         prospects = _best_after_each(self, at._replace(calls_left=min(at.calls_left, HORIZON)))
         best = [first for first, prospect in prospects.items() if prospect == min(prospects.values())]
-        return BestMove(best, self.of_fix(at).mends / 100)
+        return BestMove(best, self.chances_of_fix(at).mends / 100)
 
     def outcomes(
         self, at: Situation, instruction: Instruction
     ) -> Iterator[tuple[Fraction, Situation | None]]:
-        """Each with its probability. None is success."""
+        """Yield the probability of each situation that can follow, or of None for success."""
         if instruction is not Instruction.FIX:
             yield Fraction(1), at.after(step_of(instruction, 0))
             return
-        mends, breaks = self.of_fix(at)
+        mends, breaks = self.chances_of_fix(at)
         yield Fraction(mends, 100), None
         yield Fraction(breaks, 100), at.after("broke")
         yield Fraction(100 - mends - breaks, 100), at.after("stalled")
@@ -88,14 +88,14 @@ def temperament_named(name: str) -> Temperament:
 
 
 class Prospect(NamedTuple):
-    """From a situation on. The least is the best: the fewest calls, and then the fewest failures."""
+    """This is what to expect from a situation on. Fewer calls are better, and then fewer failures."""
 
     calls: Fraction
     failure: Fraction
 
 
 Policy = Callable[[Situation], Sequence[Instruction]]
-"""Where it gives several instructions, each is as likely."""
+"""Where a policy gives several instructions, each is as likely."""
 OUT_OF_CALLS = Prospect(Fraction(0), Fraction(1))
 HORIZON = 40
 """With more calls left than this, the best instruction is taken to be the same."""
@@ -121,7 +121,7 @@ def _best_after_each(temperament: Temperament, at: Situation) -> dict[Instructio
 
 
 def expected_calls(temperament: Temperament, policy: Policy, allowed: int) -> Fraction:
-    """Calls to success, where an unsolved attempt counts as all that it was allowed."""
+    """Return the mean calls to success, where an unsolved attempt counts as all that it was allowed."""
 
     @cache
     def prospect(at: Situation) -> Prospect:

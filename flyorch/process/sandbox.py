@@ -15,11 +15,10 @@ from flyorch.errors import FlyorchError
 from flyorch.privacy.secret_sources import credential_files
 from flyorch.process import forwarder, toolchains
 from flyorch.process.scratch import Scratch
-from flyorch.process.supervisor import Command, capture
+from flyorch.process.supervisor import CHECK_SECONDS, Command, capture
 from flyorch.process.variables import PROXY
 from flyorch.text import last_words
 
-CHECK_SECONDS = 60
 SYSTEM = (
     *("/bin", "/etc", "/lib", "/lib32", "/lib64", "/libx32", "/opt", "/sbin", "/sys", "/usr"),
     *("/gnu/store", "/nix", "/snap", "/var/lib/gems", "/var/lib/ghc", "/var/lib/snapd", "/var/lib/texmf"),

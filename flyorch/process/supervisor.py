@@ -21,6 +21,8 @@ from flyorch.process import guardian
 
 GRACE_SECONDS = 2.0
 POLL_SECONDS = 0.02
+CHECK_SECONDS = 60  # for a command that is only tried
+NOT_STARTED = (126, 127)  # the shell's exit codes
 CAPTURE_LIMIT_BYTES = 500_000_000
 TAIL_BYTES = 64_000
 USE_SUBREAPER = True  # tests turn it off to take the macOS path

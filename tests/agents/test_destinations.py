@@ -5,7 +5,7 @@ import json
 import pytest
 
 from flyorch.agents.destination import Server
-from flyorch.agents.meter.upstream import client_for
+from flyorch.agents.meter.upstream import transport_for
 from flyorch.agents.registry import create_backend, outlook
 from flyorch.errors import FlyorchError
 from flyorch.runner.answers import read_transcript
@@ -183,7 +183,7 @@ def test_a_subscription_is_not_metered_and_the_overshoot_is_told(home, backend, 
         (
             "opencode",
             {".config/opencode/opencode.json": '{"disabled_providers": ["a"]}'},
-            "turns the provider",
+            "turn the provider",
         ),
         ("claude", {".claude/settings.json": "[]"}, "not known where your code would go"),
     ],
@@ -289,7 +289,7 @@ PROXY = "http://proxy.test:8"
 def test_the_meter_takes_the_proxy_that_the_variables_name(host, variables, proxy):
     server = Server(f"https://{host}/v1", variables=variables)
     assert server.route.proxy == proxy
-    client_for(server)
+    transport_for(server)
 
 
 @pytest.mark.parametrize(
@@ -304,4 +304,4 @@ def test_the_meter_takes_the_proxy_that_the_variables_name(host, variables, prox
 )
 def test_a_route_that_the_meter_cannot_take_is_refused(variables):
     with pytest.raises(FlyorchError, match=next(iter(variables))):
-        client_for(Server("https://a.test/v1", variables=variables))
+        transport_for(Server("https://a.test/v1", variables=variables))

@@ -63,7 +63,7 @@ def test_the_agent_keeps_to_its_temperaments_chances(tmp_path):
     for at in (FIRST, FIRST.after("stalled"), FIRST.after("broke").after("tested")):
         seen = Counter(outcome(seed, at) for seed in range(1000))
         assert (seen[b"mended"] / 10, seen[b"broken"] / 10) == pytest.approx(
-            TEMPERAMENTS[DEFAULT].of_fix(at), abs=4
+            TEMPERAMENTS[DEFAULT].chances_of_fix(at), abs=4
         )
 
 

@@ -19,11 +19,11 @@ MOST_LINES = 5_000  # in one test; counted, so that an endless loop ends at once
 
 
 class Endless(KeyboardInterrupt):
-    """The one kind of exception that unittest lets through."""
+    """This derives from the one kind of exception that unittest lets through."""
 
 
 class Comparer:
-    """Stands in for a test case where only the verdict matters, since wording a failure is slow."""
+    """This stands in for a test case where only the verdict matters, since wording a failure is slow."""
 
     def assertEqual(self, given: object, wanted: object) -> None:  # noqa: N802
         if given != wanted:

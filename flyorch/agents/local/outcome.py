@@ -33,10 +33,10 @@ class Tests(Protocol):
     can_spy: bool
 
     def run(self, trace: bool = False) -> Outcome:
-        """Of the files as they are."""
+        """Test the files as they are."""
 
     def run_with(self, source: Source, edited: Source, to_beat: Outcome | None) -> Outcome:
-        """Of an edit, which is not left behind. With `to_beat`, it ends as soon as it cannot do better."""
+        """Test an edit without leaving it behind. With `to_beat`, end as soon as it cannot do better."""
 
 
 def crashed() -> Outcome:

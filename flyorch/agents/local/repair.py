@@ -22,7 +22,7 @@ EXPRESSIONS_PER_LINE = 3
 
 @dataclass
 class Memory:
-    """What the agent remembers from turn to turn within an attempt."""
+    """The agent remembers this from turn to turn within an attempt."""
 
     suspects: list[Line] = field(default_factory=list)
     tried: set[str] = field(default_factory=set)
@@ -101,7 +101,7 @@ class Repair:
                 yield from ((source, edit) for edit in self._new_expressions(source, line))
 
     def _new_expressions(self, source: Source, line: int) -> Iterator[Edit]:
-        """Returns a spy from this line to learn what the tests want of it, then looks for a formula."""
+        """Make this line return a spy, to learn what the tests want of it, and then look for a formula."""
         returns = (node for node in ast.walk(source.tree) if isinstance(node, ast.Return))
         value = next((node.value for node in returns if node.lineno == line), None)
         key = f"{source.path}:{line}:expressions"
@@ -117,7 +117,7 @@ class Repair:
 
 
 def rank_by_coverage(outcome: Outcome) -> list[tuple[Line, float]]:
-    """The Ochiai score: high for a line that failing tests run and passing tests do not."""
+    """Rank lines by their Ochiai score, which is high if failing tests run them and passing tests do not."""
     failing = Counter(line for name in outcome.failed for line in outcome.lines.get(name, ()))
     passing = Counter(line for name in outcome.passed for line in outcome.lines.get(name, ()))
     scores = {
@@ -128,7 +128,7 @@ def rank_by_coverage(outcome: Outcome) -> list[tuple[Line, float]]:
 
 
 def search_order(sources: Iterable[Source], suspects: Sequence[Line], outcome: Outcome) -> Iterator[Line]:
-    """Remembered suspects first, then functions and files that the failures name, then all the rest."""
+    """Yield remembered suspects, then the functions and files that the failures name, then the rest."""
     said = " ".join(f"{name} {message}" for name, message in outcome.failed.items()).lower()
     words = {*re.findall(r"\w+", said), *re.findall(r"[a-z0-9]+", said)}
     ranks: dict[Line, tuple[bool, bool]] = {}

@@ -72,7 +72,7 @@ class Source:
         return Edit(node.lineno, *self.span(node), text)
 
     def edited(self, edit: Edit) -> "Source | None":
-        """None where the result is not Python."""
+        """Return the source with this edit, or None if that is not Python."""
         return parse(self.path, self.content[: edit.start] + edit.text.encode() + self.content[edit.end :])
 
     def save(self) -> None:
@@ -121,7 +121,7 @@ def _edits_under(source: Source, parent: ast.AST, variables: Sequence[str]) -> I
 
 
 def _siblings(word: str, families: Sequence[Sequence[str]]) -> list[str]:
-    """Families are listed in pairs, and a word's partner is the likeliest slip."""
+    """List the rest of a word's family, its partner first: they stand in pairs, by the likeliest slip."""
     family = next((family for family in families if word in family), ())
     others = (other for other in family if other != word)
     return sorted(others, key=lambda other: family.index(other) // 2 != family.index(word) // 2)
@@ -172,7 +172,7 @@ def _other_values(source: Source, node: ast.expr, variables: Sequence[str]) -> I
 
 
 def _in_place(source: Source, node: ast.expr, parent: ast.AST, field: str) -> Iterator[str]:
-    """The edits that depend on where an expression stands."""
+    """Yield the edits that depend on where an expression stands."""
     text = source.text(node)
     if field == "test" or (isinstance(parent, ast.Return) and isinstance(node, ast.Compare | ast.BoolOp)):
         if not isinstance(node, ast.UnaryOp | ast.Compare):

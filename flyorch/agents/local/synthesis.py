@@ -27,7 +27,7 @@ FRACTIONAL: dict[str, Operation] = {**{sign: WHOLE[sign] for sign in "+-*"}, "/"
 
 
 def fitting_expressions(examples: Sequence[Example], literals: Sequence[float]) -> Iterator[str]:
-    """Shortest first. Of the expressions that agree on every example, only one is built upon."""
+    """Yield fits, shortest first. Of the expressions that agree on every example, only one is built upon."""
     examples = list({repr(example): example for example in examples}.values())[:MOST_EXAMPLES]
     wanted = tuple(value for _, value in examples)
     if len(set(wanted)) < 2:

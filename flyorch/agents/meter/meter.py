@@ -30,13 +30,7 @@ logging.getLogger("uvicorn.error").addFilter(lambda record: record.threadName !=
 class Meter(ExitStack):
     """Once it is closed, every request has its place in the tally."""
 
-    def __init__(
-        self,
-        server: Server,
-        pricing: Pricing,
-        file: Path,
-        limits: Mapping[Measure, float],
-    ) -> None:
+    def __init__(self, server: Server, pricing: Pricing, file: Path, limits: Mapping[Measure, float]) -> None:
         super().__init__()
         self._server, token = server, f"flyorch-{secrets.token_hex(24)}"
         with ExitStack() as stack:
@@ -48,10 +42,9 @@ class Meter(ExitStack):
             self.push(stack.pop_all())
 
     def before(self, command: Command) -> Command:
-        """Wherever the agent would have inherited the key, it gets the token."""
-        env = {
-            name: self._server.without_key(value, self.access.token) for name, value in command.env.items()
-        }
+        """Return the command with the token wherever it would have inherited the key."""
+        token = self.access.token
+        env = {name: self._server.without_key(value, token) for name, value in command.env.items()}
         direct = ",".join(filter(None, [env.get("no_proxy") or env.get("NO_PROXY"), HOST]))
         env |= dict.fromkeys(["no_proxy", "NO_PROXY"], "*" if direct.startswith("*,") else direct)
         return replace(command, env=env)
@@ -84,7 +77,7 @@ def _serving(proxy: Proxy, listener: socket.socket) -> Iterator[None]:
         for connection in list(server.server_state.connections):
             connection.transport.abort()
         await asyncio.gather(*server.server_state.tasks, asyncio.sleep(0))
-        await proxy.client.aclose()
+        await proxy.transport.aclose()
 
     def work() -> None:
         runner.run(serve())

@@ -1,5 +1,6 @@
 """What a request used and cost: by the server's bill, the user's prices, or the list in genai-prices."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,13 +11,13 @@ from genai_prices import calc_price
 from genai_prices.data_snapshot import get_snapshot
 from genai_prices.types import PriceCalculation
 
-from flyorch.agents.destination import Destination
 from flyorch.agents.events import count_field, field, items_field, text_field
 from flyorch.agents.meter.wire import Asked, ReplyReader
 from flyorch.journal.budget import COST_DIGITS, Prices, Usage, added, describe_amount
 
 SAMPLE_TOKENS = 1000  # few enough for a model's lowest tier
 BYTES_A_TOKEN = 3
+SIZE_BITS = 5  # an estimate's cost is for up to a sixteenth more input than the request has
 USUAL_OUTPUT_LIMIT = 32_000
 # Whose reader in genai-prices takes an API, where the server has no reader of its own.
 VENDORS = {
@@ -35,13 +36,13 @@ class Pricing:
     """A reseller has prices of its own."""
     given: Prices | None = None
 
-    @classmethod
-    def of(cls, destination: Destination, given: Prices | None) -> "Pricing":
-        return cls(destination.model, destination.address if destination.server else None, given)
+    @cached_property
+    def _estimates(self) -> dict[object, float | None]:
+        return {}
 
     @cached_property
     def prices(self) -> Prices | None:
-        """These price totals, which do not say how large each request was."""
+        """Return the prices for totals, which do not say how large each request was."""
         if self.given or not self._listed(genai_prices.Usage(), self.model):
             return self.given
 
@@ -57,7 +58,7 @@ class Pricing:
 
     @property
     def source(self) -> str | None:
-        """Where the prices come from, and what they are."""
+        """Say where the prices come from, and what they are."""
         if (prices := self.prices) is None:
             return None
         figures = ", ".join(f"{describe_amount('cost', price)} {kind}" for kind, price in prices)
@@ -72,26 +73,28 @@ class Pricing:
         """Return the most that a request should use, with none of it cached."""
         limit = asked.output_limit or USUAL_OUTPUT_LIMIT
         output = asked.answers * (limit if trusts_limit else max(limit, USUAL_OUTPUT_LIMIT))
-        counts = genai_prices.Usage(input_tokens=len(asked.body) // BYTES_A_TOKEN, output_tokens=output)
-        return self._priced(counts, asked.tier, *self._names_of(asked))
+        tokens = len(asked.body) // BYTES_A_TOKEN
+        # Working out a price is slow, so requests of about one size share that of the largest among them.
+        step = 1 << max(0, tokens.bit_length() - SIZE_BITS)
+        key = (rounded := math.ceil(tokens / step) * step), output, asked.model, *asked.tier.items()
+        if key not in self._estimates:
+            counts = genai_prices.Usage(input_tokens=rounded, output_tokens=output)
+            self._estimates[key] = self._priced(counts, asked.tier, *self._names_of(asked)).cost
+        return Usage(input=tokens, output=output, cost=self._estimates[key])
 
     def usage(self, asked: Asked, reply: ReplyReader) -> Usage | None:
         """Return what a reply says was used so far, or None if it does not say."""
         figures, tier = reply.figures, {**asked.tier, **reply.tier}
+        names = [reply.model, *self._names_of(asked)]
 
         def priced(parts: Sequence[object]) -> Iterator[Usage]:
             for part in parts:
                 if counts := self._counts(part, reply.api):
-                    yield self._priced(
-                        counts, tier, text_field(part, "model"), reply.model, *self._names_of(asked)
-                    )
+                    yield self._priced(counts, tier, text_field(part, "model"), *names)
 
         # Anthropic's own totals leave out the iterations that compacted the conversation.
-        sums = [
-            reduce(added, found)
-            for parts in ([figures], items_field(figures, "iterations"))
-            if (found := list(priced(parts)))
-        ]
+        ways = (list(priced(parts)) for parts in ([figures], items_field(figures, "iterations")))
+        sums = [reduce(added, parts) for parts in ways if parts]
         if not sums:
             return None
         usage = max(sums, key=lambda usage: usage.tokens)
@@ -106,25 +109,23 @@ class Pricing:
     def _counts(self, figures: object, api: str | None) -> genai_prices.Usage | None:
         if api is None:
             return None
-        vendor, flavour = VENDORS[api]
+        (vendor, flavour), reply = VENDORS[api], {"usage": figures, "usageMetadata": figures}
         for provider_id, address, api_flavor in ((None, self.address, api), (vendor, None, flavour)):
             with suppress(LookupError, ValueError):
                 provider = get_snapshot().find_provider(None, provider_id, address)
-                _, counts = provider.extract_usage(
-                    {"usage": figures, "usageMetadata": figures}, api_flavor=api_flavor
-                )
+                _, counts = provider.extract_usage(reply, api_flavor=api_flavor)
                 # What a total has beyond its parts is reasoning, as behind a gateway to xAI.
                 total = count_field(figures, "total_tokens") or count_field(figures, "totalTokenCount")
                 rest = total - _count(counts, "input_tokens") - _count(counts, "output_tokens")
-                more = genai_prices.Usage(output_tokens=rest) if rest > 0 else None
-                return counts + more if more else counts
+                return counts + genai_prices.Usage(output_tokens=rest) if rest > 0 else counts
         return None
 
     def _priced(self, counts: genai_prices.Usage, tier: Mapping[str, str], *models: str) -> Usage:
-        """The first of `models` that has a price counts."""
+        """Return the usage with its cost, by the first of `models` that has a price."""
+        cached = _count(counts, "cache_read_tokens")
         usage = Usage(
-            input=max(0, _count(counts, "input_tokens") - _count(counts, "cache_read_tokens")),
-            cached=_count(counts, "cache_read_tokens"),
+            input=max(0, _count(counts, "input_tokens") - cached),
+            cached=cached,
             output=_count(counts, "output_tokens"),
             cache_write=_count(counts, "cache_write_tokens"),
             reasoning=_count(counts, "output_reasoning_tokens"),

@@ -16,15 +16,16 @@ from flyorch.agents.causes import Failure, failure_in_reply, failure_in_stream
 from flyorch.agents.destination import Server, without_version
 from flyorch.agents.meter.pricing import Pricing
 from flyorch.agents.meter.tally import NOTHING, Tally
-from flyorch.agents.meter.upstream import client_for
+from flyorch.agents.meter.upstream import transport_for
 from flyorch.agents.meter.wire import Asked, ReplyReader, is_model_request, read_request
 from flyorch.journal.budget import Usage
 from flyorch.text import one_line
 
 LARGEST_REQUEST_BYTES = 100_000_000
 LARGEST_ERROR_BYTES = 1 << 20
+TIMEOUT = {"timeout": httpx.Timeout(None, connect=30).as_dict()}
 LAST_WORDS_SECONDS = 1.0
-"""How long a reply is still read once the agent has hung up, since its usage comes last."""
+"""A reply is still read for this long once the agent has hung up, since its usage comes last."""
 # Each side of the proxy sets these for its own connection.
 OWN_HEADERS = {
     *("connection", "keep-alive", "proxy-authorization", "te", "trailer", "transfer-encoding", "upgrade"),
@@ -36,13 +37,13 @@ Headers = list[tuple[bytes, bytes]]
 
 
 class Proxy:
-    """An ASGI app. It mirrors the server's paths, and also takes the token as a first folder before them."""
+    """This ASGI app mirrors the server's paths, and also takes the token as a first folder before them."""
 
     def __init__(self, server: Server, token: str, tally: Tally, pricing: Pricing) -> None:
         self._server, self._token, self._tally, self._pricing = server, token, tally, pricing
         self._address = httpx.URL(server.url)
         self._root = without_version(self._address.path)
-        self.client = client_for(server)
+        self.transport = transport_for(server)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope, receive)
@@ -66,16 +67,15 @@ class Proxy:
         return any(secrets.compare_digest(one.encode(), self._token.encode()) for one in offered)
 
     async def _forward(self, request: Request, path: str, send: Send) -> Response | None:
-        """Gives a response where it is ours, and has not been sent yet."""
-        content = bytearray()
+        """Pass a request on with its reply, or return the response that is still to be sent in its place."""
+        chunks, size = [], 0
         async for chunk in request.stream():
-            content += chunk
-            if len(content) > LARGEST_REQUEST_BYTES:
+            chunks.append(chunk)
+            if (size := size + len(chunk)) > LARGEST_REQUEST_BYTES:
                 return _refusal(413, f"A request may have {LARGEST_REQUEST_BYTES / 1e6:g} MB at most.")
-        asked = read_request(path, bytes(content))
-        outgoing = httpx.Request(
-            request.method, self._url(request, path), headers=self._headers(request), content=asked.body
-        )
+        asked = read_request(path, b"".join(chunks))
+        url, headers = self._url(request, path), self._headers(request)
+        outgoing = httpx.Request(request.method, url, headers=headers, content=asked.body, extensions=TIMEOUT)
         exchange, refusal = _Exchange(self._tally, self._pricing, asked), None
         try:
             async with anyio.create_task_group() as tasks:
@@ -90,12 +90,13 @@ class Proxy:
 
     async def _relay(self, outgoing: httpx.Request, exchange: "_Exchange", send: Send) -> Response | None:
         try:
-            reply = await self.client.send(outgoing, stream=True)
+            reply = await self.transport.handle_async_request(outgoing)
         except httpx.HTTPError as error:
             never_left = isinstance(error, httpx.ConnectError | httpx.ConnectTimeout | httpx.ProxyError)
             said = f"The server could not be reached: {str(error) or type(error).__name__}"
             exchange.fail(Failure("unreachable", said), NOTHING if never_left else Usage())
             return _refusal(502, said)
+        reply.request = outgoing
         try:
             if reply.is_success:
                 await self._pass_on(reply, exchange, send)
@@ -131,9 +132,8 @@ class Proxy:
                 if len(body := body + chunk) > LARGEST_ERROR_BYTES:
                     break
         body = self._server.without_key(body.decode("latin-1"), self._token).encode("latin-1")
-        exchange.fail(
-            failure_in_reply(reply.status_code, reply.headers, body.decode(errors="replace")), NOTHING
-        )
+        text = body.decode(errors="replace")
+        exchange.fail(failure_in_reply(reply.status_code, reply.headers, text), NOTHING)
         response = Response(body, reply.status_code)
         response.raw_headers += _passed(reply)
         return response
@@ -141,7 +141,8 @@ class Proxy:
     def _url(self, request: Request, path: str) -> httpx.URL:
         key = quote(self._server.key or "", safe="")
         query = request.scope["query_string"].replace(self._token.encode(), key.encode())
-        return self._address.copy_with(path=quote(path, safe="/:@"), query=query or None)
+        url = self._address.copy_with(path=quote(path, safe="/:@"), query=query or None)
+        return url.copy_merge_params(dict(self._server.query)) if self._server.query else url
 
     def _headers(self, request: Request) -> httpx.Headers:
         """The key goes wherever the agent has put the token, since each API has its own header for it."""
@@ -156,7 +157,7 @@ class Proxy:
 
 
 class _Exchange:
-    """One request's place in the tally. One that is free has no number."""
+    """This is one request's place in the tally. One that is free has no number."""
 
     def __init__(self, tally: Tally, pricing: Pricing, asked: Asked) -> None:
         self._tally, self._pricing, self._asked = tally, pricing, asked
@@ -171,11 +172,8 @@ class _Exchange:
         estimate = self._pricing.estimate(self._asked, trusts_limit=self._tally.has_settled)
         self.number = self._tally.begin(estimate, one_line(self._asked.model or self._pricing.model, 80))
         if self.number is None:
-            reading = self._tally.reading
-            return _refusal(
-                402,
-                reading.problem.message if reading.problem else f"The limit on {reading.refused} is reached.",
-            )
+            problem, refused = self._tally.reading.problem, self._tally.reading.refused
+            return _refusal(402, problem.message if problem else f"The limit on {refused} is reached.")
         self._sync()
         return None
 
@@ -205,7 +203,7 @@ class _Exchange:
             self._sync()
 
     def _sync(self) -> None:
-        """The write already outlasts a kill. This is for a power cut, and no request waits for the disk."""
+        """Sync against a power cut. The write already outlasts a kill, so no request waits for the disk."""
         asyncio.get_running_loop().run_in_executor(None, _sync_quietly, self._tally.file.fileno())
 
 

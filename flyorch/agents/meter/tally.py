@@ -4,6 +4,8 @@ A request holds an estimate from before it is forwarded until its usage is known
 """
 
 import asyncio
+import math
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -18,11 +20,11 @@ from flyorch.journal.chain import Frozen
 
 FILE_NAME = "requests.jsonl"
 NOTHING = Usage(cost=0, complete=True)
-"""What a request costs that the server has refused."""
+"""A request that the server has refused costs this."""
 
 
 class _Line(Frozen):
-    """What is known of one request. A later line about it takes the place of this one."""
+    """This is what is known of one request. A later line about it takes the place of this one."""
 
     format: int = 1
     request: int
@@ -38,10 +40,9 @@ class _Sum:
     def plus(self, requests: Iterable[Usage]) -> "_Sum":
         total = self
         for one in requests:
+            counted = one.model_copy(update={"requests": 1, "unreported": int(not one.complete)})
             total = _Sum(
-                added(
-                    total.usage, one.model_copy(update={"requests": 1, "unreported": int(not one.complete)})
-                ),
+                added(total.usage, counted),
                 total.has_bound_on_tokens and one.bounds("tokens"),
                 total.has_bound_on_cost and one.bounds("cost"),
             )
@@ -58,25 +59,25 @@ class _Sum:
 
 @dataclass(frozen=True)
 class Reading:
-    """The meter at one moment. Another thread may read it."""
+    """This is the meter at one moment. Another thread may read it."""
 
     usage: Usage = Usage(requests=0)  # noqa: RUF009
     in_flight: int = 0
     answered: int = 0
     failure: Failure | None = None
-    """Why the request that ended last failed, if it did."""
+    """This says why the request that ended last failed, if it did."""
     failures_in_a_row: int = 0
     refused: Measure | None = None
-    """The cap that has kept a request back."""
+    """This cap has kept a request back."""
     problem: Failure | None = None
-    """Why the meter itself cannot go on."""
+    """This says why the meter itself cannot go on."""
 
 
 class Tally:
     """Only the proxy's thread changes it."""
 
     def __init__(self, file: BinaryIO, limits: Mapping[Measure, float]) -> None:
-        self.file, self._limits = file, limits
+        self.file, self._limits = file, defaultdict(lambda: math.inf, limits)
         self._ended = _Sum()
         self._open: dict[int, Usage] = {}
         self._estimates: dict[int, Usage] = {}
@@ -91,9 +92,7 @@ class Tally:
 
     async def wait_for_room(self) -> None:
         """Wait while a cap is filled by estimates that may yet be settled for less."""
-        while self._cap_reached() in ("tokens", "cost") and not all(
-            one.complete for one in self._open.values()
-        ):
+        while self._cap_reached() in ("tokens", "cost") and any(not u.complete for u in self._open.values()):
             self._changed.clear()
             await self._changed.wait()
 
@@ -101,10 +100,8 @@ class Tally:
         """Reserve a request and return its number, or return None if it may not go to the server."""
         if refused := self.reading.refused or self._cap_reached():
             self.reading = replace(self.reading, refused=refused)
-        elif estimate.cost is None and self._limits.get("cost", float("inf")) < float("inf"):
-            said = (
-                f"A request names the model {model}, which has no known price, so the cost cap cannot hold."
-            )
+        elif estimate.cost is None and self._limits["cost"] < math.inf:
+            said = f"A request names the model {model}, whose price is unknown, so the cost cap cannot hold."
             self.reading = replace(self.reading, problem=Failure("unpriced", said))
         if refused or self.reading.problem:
             return None
@@ -144,9 +141,7 @@ class Tally:
             "cost": round((usage.cost or 0) + (usage.estimated_cost or 0), COST_DIGITS),
             "steps": usage.requests or 0,
         }
-        return next(
-            (one for one, spent in held.items() if spent >= self._limits.get(one, float("inf"))), None
-        )
+        return next((measure for measure, spent in held.items() if spent >= self._limits[measure]), None)
 
     def _publish(self, reading: Reading) -> None:
         usage = self._ended.plus(self._open.values()).reported

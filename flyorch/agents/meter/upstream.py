@@ -1,4 +1,4 @@
-"""Makes the client with which the meter reaches the model's server, by the agent's own route."""
+"""Makes the connections by which the meter reaches the model's server, on the agent's own route."""
 
 import ssl
 from contextlib import suppress
@@ -11,25 +11,18 @@ from flyorch.agents.destination import Server
 from flyorch.agents.route import IDENTITY
 from flyorch.errors import FlyorchError
 
-CONNECT_SECONDS = 30
 
-
-def client_for(server: Server) -> httpx.AsyncClient:
-    async def add_query(request: httpx.Request) -> None:
-        request.url = request.url.copy_merge_params(dict(server.query))
-
+def transport_for(server: Server) -> httpx.AsyncHTTPTransport:
     def context(url: str, identity: tuple[str, ...] = ()) -> ssl.SSLContext | None:
         return _trusted(server.route.authorities, identity) if url.startswith("https:") else None
 
     proxy = server.route.proxy
-    return httpx.AsyncClient(
+    return httpx.AsyncHTTPTransport(
         # Left to itself, httpx would load its certificates for each call, even to a server without TLS.
         verify=context(server.url, server.route.identity) or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
         proxy=httpx.Proxy(proxy, ssl_context=context(proxy)) if proxy else None,
         trust_env=False,
-        timeout=httpx.Timeout(None, connect=CONNECT_SECONDS),
         limits=httpx.Limits(max_connections=None),
-        event_hooks={"request": [add_query] if server.query else []},
     )
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic_core import from_json
 
-from flyorch.agents.events import count_field, field, text_field
+from flyorch.agents.events import count_field, field, table_field, text_field
 
 # By the end of a request's path.
 APIS = {
@@ -31,14 +31,14 @@ _WORTH_PARSING = re.compile(rb'"(?:usage|usageMetadata|error)"\s*:\s*\{|"type"\s
 
 
 def is_model_request(method: str, path: str) -> bool:
-    """One in a format that we cannot read is counted too."""
+    """Whether a request counts. One in a format that we cannot read does."""
     return method == "POST" and not FREE_PATHS.search(path)
 
 
 @dataclass(frozen=True)
 class Asked:
     body: bytes
-    """What is sent on to the server."""
+    """This is what goes on to the server."""
     model: str
     output_limit: int
     answers: int
@@ -71,7 +71,7 @@ def _tier_in(value: object) -> dict[str, str]:
 
 
 class ReplyReader:
-    """Takes a stream of server-sent events, or one JSON value."""
+    """This reads a stream of server-sent events, or one JSON value."""
 
     def __init__(self, path: str, is_stream: bool) -> None:
         self.api = next((api for end, api in APIS.items() if re.search(end, path)), None)
@@ -84,10 +84,10 @@ class ReplyReader:
         self.is_final = False
         """Whether the figures are those of the whole reply."""
         self.error: object = None
-        """One that came in place of an answer, after the status 200."""
+        """This error came in place of an answer, after the status 200."""
 
     def feed(self, chunk: bytes) -> bool:
-        """Says whether the chunk brought figures to record before the agent sees it."""
+        """Read a chunk, and return whether it brought figures to record before the agent sees it."""
         had_figures, figures = bool(self.figures), self.figures
         *ended, rest = chunk.split(b"\n") if self._is_stream else [chunk]
         for piece in ended:
@@ -116,9 +116,7 @@ class ReplyReader:
                 self.is_final |= is_cut
 
     def _take(self, event: object) -> None:
-        holder = next(
-            (inner for key in ("response", "message") if isinstance(inner := field(event, key), dict)), event
-        )
+        holder = table_field(event, "response") or table_field(event, "message") or event
         self.model = text_field(holder, "model") or text_field(holder, "modelVersion") or self.model
         self.error = field(holder, "error") or (event if field(event, "type") == "error" else self.error)
         if isinstance(figures := field(holder, "usage") or field(holder, "usageMetadata"), dict):
@@ -134,13 +132,13 @@ def _events(text: bytearray) -> list[object]:
 
 
 def _events_at_end(text: bytearray) -> Iterator[object]:
-    """Only a whole reply is too long to hold, and its usage follows its output."""
+    """Find the usage at the end of a reply that was too long to hold, where it follows the output."""
     for found in list(_USAGE.finditer(text))[-1:]:
         yield {"usage": json.JSONDecoder().raw_decode(text[found.end() :].decode(errors="replace"))[0]}
 
 
 def _is_last(event: object) -> bool:
-    """Gemini, and some chat servers, put a running total into every event."""
+    """Whether an event ends the reply. Gemini and some chat servers put a running total into every one."""
     if kind := text_field(event, "type"):
         return kind in LAST_EVENTS
     choices = field(event, "choices") or field(event, "candidates")

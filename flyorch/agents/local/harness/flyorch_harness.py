@@ -22,7 +22,7 @@ MOST_EXAMPLES = 200
 
 
 class Spy:
-    """Returned in place of a value, to learn what a test compares that value with."""
+    """This is returned in place of a value, to learn what a test compares that value with."""
 
     def __init__(self, examples: list[Any], variables: dict[str, Any]) -> None:
         self.examples = examples
@@ -61,7 +61,7 @@ class Trial:
         return self.trace
 
     def end(self, name: str) -> bool:
-        """Says whether the edit on trial can still turn out to be a gain."""
+        """Note a test's result, and return whether the edit on trial can still turn out to be a gain."""
         sys.settrace(None)
         passed = self.problem is None and not self.skipped
         if not self.skipped:
@@ -80,7 +80,7 @@ class Trial:
 
 
 def serve(orders: int, reports: int) -> Trial:
-    """Returns only in a forked child, which then goes on to run the tests."""
+    """Fork for each order, and return only in the child, which then goes on to run the tests."""
     loaded = [getattr(module, "__file__", None) for module in list(sys.modules.values())]
     with os.fdopen(orders) as incoming, os.fdopen(reports, "wb", buffering=0) as outgoing:
         outgoing.write(json.dumps({"loaded": [name for name in loaded if name]}).encode() + b"\n")
