@@ -1,4 +1,4 @@
-"""Describes what an unmetered agent needs of the user's variables and files in order to log in."""
+"""What an unmetered agent needs of the user's variables and files in order to log in."""
 
 import hashlib
 import os

@@ -46,7 +46,7 @@ class Fingerprints(Frozen):
 
 
 def keep_fingerprints(store: Store, task_env: Mapping[str, str], api_key: str | None) -> None:
-    """In a private file that no record names, so that no export holds it."""
+    """Store the fingerprints in a private file that no record names, so that no export holds it."""
     known = KnownSecrets([*secrets_in_environment(task_env), api_key or ""])
     salt = secrets.token_hex(16)
     marks = [

@@ -22,7 +22,7 @@ _FITS_OUTSIDE_STRINGS = re.compile(rb'"|\A[\d\s.,:+\-\[\]{}Eaeflnrstu]+\Z')  # d
 
 
 class KnownSecrets:
-    """An immutable set of values. A line of JSON is still JSON once they are struck from it."""
+    """This is an immutable set of values. A line of JSON is still JSON once they are struck from it."""
 
     __slots__ = ("_spellings", "_values")
 
@@ -37,7 +37,7 @@ class KnownSecrets:
     def around(
         cls, project: Path | None, task_env: Mapping[str, str] = MappingProxyType({})
     ) -> "KnownSecrets":
-        """What a program that this process starts for `project` could print."""
+        """Return the secrets that a program which this process starts for `project` could print."""
         return cls(secrets_around(project, task_env))
 
     def __or__(self, other: "KnownSecrets") -> "KnownSecrets":
@@ -52,7 +52,7 @@ class KnownSecrets:
 
     @property
     def longest(self) -> int:
-        """In bytes. Chunks that overlap by this much cannot divide a secret."""
+        """Return the longest secret's size in bytes. Chunks that overlap by this much cannot divide one."""
         return max(map(len, self._spellings), default=0)
 
     def strike(self, content: bytes) -> bytes:
@@ -65,14 +65,14 @@ class KnownSecrets:
         return self.strike(_encoded(text)).decode(errors="surrogatepass")
 
     def strike_clipped(self, text: str) -> str:
-        """Also what is left of a value that was shortened, as test runners shorten long strings."""
+        """Also strike what is left of a value that was shortened, as test runners shorten long strings."""
         text = self.strike_text(text)
         spans = (span for value in self._values for span in _clipped_spans(text, value))
         return with_spans_replaced(text, spans, WITHHELD)
 
 
 def with_spans_replaced(content: AnyStr, spans: Iterable[tuple[int, int]], marker: AnyStr) -> AnyStr:
-    """Spans that overlap become one marker, so that no end of either is left."""
+    """Replace each span with the marker. Spans that overlap become one, so that no end of either is left."""
     pieces: list[AnyStr] = []
     done = 0
     for start, end in sorted(span for span in spans if span[0] < span[1]):
@@ -99,7 +99,7 @@ def _spellings_of(value: str) -> set[bytes]:
 
 
 def _escaped(text: str) -> Iterator[str]:
-    """As the JSON writers of JavaScript and Rust, Python, PHP and Go have it."""
+    """Yield the text as the JSON writers of JavaScript and Rust, Python, PHP and Go escape it."""
     minimal, in_ascii = json.dumps(text, ensure_ascii=False)[1:-1], json.dumps(text)[1:-1]
     yield from (minimal, in_ascii, in_ascii.replace("/", "\\/"))
     yield re.sub("[<>&]", lambda found: f"\\u{ord(found[0]):04x}", minimal)
@@ -124,7 +124,7 @@ def _spans(content: bytes, spelling: bytes) -> Iterator[tuple[int, int]]:
 
 
 def _strike_sparing_json(line: bytes, spellings: list[bytes]) -> bytes:
-    """A secret of digits may equal a count of tokens, and one with a quote may reach across two strings."""
+    """Strike only inside JSON's strings: digits may equal a count, and a quote may span two strings."""
     if not any(spelling in line for spelling in spellings):
         return line
     if not _is_json(line):
@@ -140,7 +140,7 @@ def _is_json(line: bytes) -> bool:
 
 
 def _clipped_spans(text: str, value: str) -> Iterator[tuple[int, int]]:
-    """The starts of a value that an ellipsis follows, and the ends that follow one."""
+    """Find the starts of a value that an ellipsis follows, and the ends that follow one."""
     if value[:SHORTEST] in text or value[-SHORTEST:] in text:
         for dots in _ELLIPSIS.finditer(text):
             before, after = text[max(0, dots.start() - len(value)) : dots.start()], dots.end()

@@ -58,7 +58,7 @@ _FILE_ENDING = re.compile(r"\.[a-z]{1,5}")
 
 
 class Masker:
-    """Knows more than shapes: `words` has what stands in for each, and `strike` withholds known secrets.
+    """This masks more than shapes: `words` has a stand-in for each, and `strike` withholds known secrets.
 
     A path that climbs with `..` is kept if it names only what `project_files` name too.
     Every line of a text stays a line, so that a patch still fits its file.
@@ -100,12 +100,12 @@ class Masker:
 
 
 def mask(text: str) -> str:
-    """For text that belongs to no run yet."""
+    """Mask text that belongs to no run yet."""
     return Masker(KnownSecrets(secrets_in_environment()).strike_clipped)(text)
 
 
 def _whole(word: str) -> str:
-    """/srv/shop is no part of /srv/shop-merger, nor of lib/srv/shop."""
+    """Return a pattern for a whole word: /srv/shop is no part of /srv/shop-merger, nor of lib/srv/shop."""
     if not word.startswith("/"):
         return re.escape(word)
     return rf"(?:(?<![\w.])|(?<=\\[nt])|(?<=-[IL])){re.escape(word)}(?![\w-]|\.\w)"

@@ -88,7 +88,7 @@ _IN_CONTEXT = [
 class _Detector:
     tokens: list[re.Pattern[str]]
     passwords: dict[re.Pattern[str], int]
-    """With the group that holds the secret."""
+    """Each pattern comes with the group that holds the secret."""
     password_word: re.Pattern[str]
     key_heading: re.Pattern[str]
     has_high_entropy: Callable[[str], bool]
@@ -96,7 +96,7 @@ class _Detector:
 
 @cache
 def _detector() -> _Detector:
-    """Imported on first need, which the name of a task or a model seldom is."""
+    """Import detect-secrets on first need, which the name of a task or a model seldom brings."""
     from detect_secrets.core.plugins.util import get_mapping_from_secret_type_to_class
     from detect_secrets.plugins import keyword
     from detect_secrets.plugins.high_entropy_strings import Base64HighEntropyString
@@ -121,7 +121,7 @@ def _detector() -> _Detector:
 
 
 def secret_spans(text: str) -> Iterator[Span]:
-    """In no order, and they may overlap. None reaches past the end of a line."""
+    """Yield where secrets are, in no order. Spans may overlap, and none reaches past the end of a line."""
     lowered = _lowered(text)
     yield from _private_keys(text)
     yield from _tokens(text)
@@ -133,12 +133,12 @@ def secret_spans(text: str) -> Iterator[Span]:
 
 
 def _lowered(text: str) -> str:
-    """With each character in its place, which one capital letter would not be."""
+    """Lower the text with each character in its place, which `lower` alone would not keep for one letter."""
     return text.replace("\u0130", "i").lower()
 
 
 def _private_keys(text: str) -> Iterator[Span]:
-    """Word by word, so that the quotes or comment signs around a key's lines stay, and code still parses."""
+    """Find keys word by word, so that the quotes or comment signs around them stay and code still parses."""
     if "PRIVATE KEY" not in text and "PuTTY" not in text:
         return
     headings = list(re.finditer(rf"BEGIN [A-Z ]*PRIVATE KEY|{_detector().key_heading.pattern}", text))
@@ -182,7 +182,7 @@ def _vendors_tokens(text: str, leads: list[Span]) -> Iterator[Span]:
 
 
 def _is_random(word: str) -> bool:
-    """Lower-case hex is left: it is far more often a commit or a checksum."""
+    """Whether a word looks like a key. Lower-case hex is far more often a commit or a checksum."""
     word = re.sub(r"\b[0-9a-f]{32,}\b", "", word)
     if len(word) < SHORTEST_RANDOM or word.islower() or word.isupper() or re.match(r"sha\d+-", word):
         return False
@@ -231,7 +231,7 @@ def _is_code_or_prose(assigned: re.Match[str], name: list[str], value: str) -> b
 
 
 def _around(text: str, leads: list[Span], whole_lines: bool = False) -> Iterator[tuple[int, str]]:
-    """The part of its line around each lead, and where that starts. Near leads share a part."""
+    """Yield the part of its line around each lead, and where that starts. Near leads share a part."""
     covered = -1
     reach = len(text) if whole_lines else CONTEXT
     for lead_start, lead_end in leads:

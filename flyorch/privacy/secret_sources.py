@@ -58,6 +58,7 @@ URL_LOGIN = re.compile(
 _NAME = re.compile(r"""(?<![\w.-])([\w.-]++)(?:["']?[ \t]*+=|["'][ \t]*+:|:[ \t])[ \t]*""")
 _VALUE = re.compile(r""""((?:\\.|[^"\\\n])*+)"|'([^'\n]*)'|([^\s;&,{\[(]+)(?P<call>\()?""")
 _ENV_FILE = re.compile(r"(?:\.env(?:rc|[._-].*)?|.*\.env|\.dev\.vars)")
+_LOGIN_FILES = (".netrc", ".pgpass", ".npmrc", ".pypirc", ".git-credentials")
 _KEY_FILE = re.compile(
     r"(?i).*\.(key|p12|pfx|jks|keystore|tfvars)|\.?(secrets?|credentials)(\.(?!py|[jt]s)[\w.]+)?"
 )
@@ -76,12 +77,12 @@ def secrets_around(project: Path | None, task_env: Mapping[str, str]) -> list[st
 
 @lru_cache(maxsize=1)
 def _known_from(environment: tuple[tuple[str, str], ...]) -> tuple[list[str], list[Path]]:
-    """Its secrets, and the files that may hold more. They are asked for with each piece of output."""
+    """Return an environment's secrets, and the files that may hold more. Each piece of output asks."""
     return _secrets_among(environment), list(credential_files())
 
 
 def secrets_in_environment(task_env: Mapping[str, str] | None = None) -> list[str]:
-    """What a process in another terminal could not find again."""
+    """List the secrets that a process in another terminal could not find again."""
     inherited, _ = _known_from(tuple(os.environ.items()))
     return inherited + _secrets_among((task_env or {}).items(), is_private=True)
 
@@ -143,13 +144,7 @@ def _entries(folder: Path) -> list[os.DirEntry[str]]:
 
 
 def is_made_for_secrets(name: str) -> bool:
-    return bool(_ENV_FILE.fullmatch(name)) or name in (
-        ".netrc",
-        ".pgpass",
-        ".npmrc",
-        ".pypirc",
-        ".git-credentials",
-    )
+    return bool(_ENV_FILE.fullmatch(name)) or name in _LOGIN_FILES
 
 
 def is_named_for_secrets(name: str) -> bool:
@@ -235,7 +230,7 @@ def _is_place(value: str) -> bool:
 
 
 def _secrets_within(text: str) -> Iterator[str]:
-    """In addresses, connection strings, and JSON, TOML, YAML or INI."""
+    """Find the secrets in addresses, connection strings, and JSON, TOML, YAML or INI."""
     for user, password in URL_LOGIN.findall(text):
         yield from (password, unquote(password), user if looks_random(user) else "")
     done = 0

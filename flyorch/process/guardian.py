@@ -28,7 +28,7 @@ KILL_SECONDS = 20  # only a process of another user, as under sudo, lasts this l
 
 
 def become_subreaper() -> bool:
-    """On Linux, orphans then become our children instead of init's, so none can slip away."""
+    """On Linux, make orphans our children instead of init's, so that none can slip away."""
     if sys.platform != "linux":
         return False
     import ctypes
@@ -37,7 +37,7 @@ def become_subreaper() -> bool:
 
 
 def kill_marked(token: str, spare: int) -> int:
-    """Kills each process that carries the token in its environment, and their descendants."""
+    """Kill each process that carries the token in its environment, and their descendants."""
     import contextlib
 
     import psutil
@@ -74,7 +74,7 @@ class Guardian:
         self.seen: set[object] = set()
 
     def reap(self) -> bool:
-        """Collects the children that have ended, and says whether any are left."""
+        """Collect the children that have ended, and return whether any are left."""
         try:
             while (ended := os.waitpid(-1, os.WNOHANG))[0]:
                 if ended[0] == self.child:

@@ -33,7 +33,7 @@ NAMESPACE_CURE = (
 )
 
 Mount = tuple[str, ...]
-"""The arguments of bwrap that come before the mount point."""
+"""These arguments of bwrap come before the mount point."""
 EMPTY: Mount = ("--tmpfs",)
 
 
@@ -72,9 +72,8 @@ class Sandbox:
             elif PROXY.fullmatch(name) and value == os.environ.get(name) and not self.network:
                 del env[name]  # the user's proxy is out of reach, and its address may hold a password
         if self._ports and not self.network:
-            return replace(
-                command, env=env, argv=forwarder.forwarding([*argv, "--"], self._ports, [*command.argv])
-            )
+            argv = forwarder.forwarding([*argv, "--"], self._ports, [*command.argv])
+            return replace(command, env=env, argv=argv)
         return replace(command, env=env, argv=[*argv, "--", *command.argv])
 
     @property
@@ -84,31 +83,21 @@ class Sandbox:
     def _mounts(self, env: Mapping[str, str]) -> Iterator[tuple[Path, Mount]]:
         """Yield each folder before what is in it, and leave out the mounts that would change nothing."""
         stand_ins = {Path.home(): self.home, **self.stand_ins}
-        closed: dict[Path, Mount] = dict.fromkeys(
-            _real(*TEMPORARY, os.environ.get("TMPDIR") or "/tmp"), EMPTY
-        )
+        closed = dict.fromkeys(_real(*TEMPORARY, os.environ.get("TMPDIR") or "/tmp"), EMPTY)
         for folder, private in stand_ins.items():
             private.mkdir(0o700, parents=True, exist_ok=True)
             closed |= dict.fromkeys(_spellings(folder), ("--bind", str(private)))
         closed.pop(Path("/"), None)  # which is the home of some accounts
         hidden = set(_real(*self.hidden, *SYSTEM_SECRETS, *credential_files()))
         covered = {*closed, *filter(Path.is_dir, hidden)}
-        readable = {
-            path: ("--ro-bind", str(path))
-            for path in self._shown(env, hidden)
-            if not any(folder.is_relative_to(path) for folder in covered)
-        }
-        fixed: dict[Path, Mount] = {
-            path: ("--ro-bind", str(path)) for path in map(Path, SYSTEM) if path.exists()
-        }
+        wanted = self._shown(env, hidden)
+        readable = {path for path in wanted if not any(folder.is_relative_to(path) for folder in covered)}
+        fixed = {path: _read_only(path) for path in map(Path, SYSTEM) if path.exists()}
         fixed |= {path: ("--symlink", str(path.readlink())) for path in fixed if path.is_symlink()}
-        fixed |= closed | {
-            place: ("--bind", str(path)) for path in self.writable for place in _spellings(path)
-        }
+        fixed |= closed
+        fixed |= {place: ("--bind", str(path)) for path in self.writable for place in _spellings(path)}
         protected = set(_real(*self.protected))  # to protect what a link leads out to would be to show it
-        fixed |= {
-            path: ("--ro-bind", str(path)) for path in protected.difference(self._not_writable(protected))
-        }
+        fixed |= {path: _read_only(path) for path in protected.difference(self._not_writable(protected))}
         fixed |= {path: _overlay(path) for path in self.overlaid}
 
         is_shown = {Path("/"): False, Path("/dev"): True, Path("/proc"): True}
@@ -119,7 +108,7 @@ class Sandbox:
                 yield path, fixed[path]
                 is_shown[path] = fixed[path] != closed.get(path)
             elif path in readable and is_needed and not in_view:
-                yield path, readable[path]
+                yield path, _read_only(path)
                 is_shown[path] = True
             elif in_view and not (path in readable and is_needed):
                 yield path, EMPTY if path.is_dir() else ("--dev-bind", os.devnull)
@@ -154,13 +143,9 @@ def _spellings(path: Path) -> set[Path]:
 
 def local_services() -> list[int | str]:
     """List the databases' sockets and the loopback ports that listen here. It connects to none of them."""
-    sockets = {
-        str(one.laddr) for one in psutil.net_connections("unix") if _DATABASE.fullmatch(str(one.laddr))
-    }
+    sockets = set(filter(_DATABASE.fullmatch, (str(one.laddr) for one in psutil.net_connections("unix"))))
     listening = (one.laddr for one in psutil.net_connections("tcp") if one.status == psutil.CONN_LISTEN)
-    ports = {
-        address.port for address in listening if address and address.ip in _LOCAL and address.port >= 1024
-    }
+    ports = {one.port for one in listening if one and one.ip in _LOCAL and one.port >= 1024}
     return [*sorted(sockets), *sorted(ports)]
 
 
@@ -175,6 +160,10 @@ def can_overlay(folders: Sequence[Path]) -> bool:
     """Overlays need bubblewrap 0.11, and a file system that allows them."""
     trial = Command(["/bin/sh", "-c", "true"], folders[0], dict(os.environ), CHECK_SECONDS)
     return shutil.which("bwrap") is not None and capture(with_overlays(trial, folders))[0].succeeded
+
+
+def _read_only(path: Path) -> Mount:
+    return "--ro-bind", str(path)
 
 
 def _overlay(folder: Path) -> Mount:

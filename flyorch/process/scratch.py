@@ -15,7 +15,7 @@ NEW_SECONDS = 60
 
 
 class Scratch(tempfile.TemporaryDirectory[str]):
-    """It is locked for as long as its process lives."""
+    """This folder is locked for as long as its process lives. filelock cannot lock a folder."""
 
     def __init__(self) -> None:
         super().__init__(prefix=PREFIX)

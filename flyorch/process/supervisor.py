@@ -46,12 +46,12 @@ REPOSITORY_VARIABLES = (
 
 @dataclass(frozen=True)
 class Identity:
-    """Tells a process that we started from a stranger that has since been given its pid."""
+    """This tells a process that we started from a stranger that has since been given its pid."""
 
     pid: int
     started: float
     token: str
-    """Random, and in the environment of the guardian and of its whole tree."""
+    """This is random, and in the environment of the guardian and of its whole tree."""
 
 
 def identify(pid: int, token: str) -> Identity:
@@ -67,7 +67,7 @@ def is_alive(identity: Identity) -> bool:
 
 
 def end_tree(identity: Identity) -> int:
-    """Makes sure that a guardian and its tree are gone, and says how many processes it had to kill.
+    """Make sure that a guardian and its tree are gone, and return how many processes had to be killed.
 
     A guardian clears up by itself, so it gets a moment to. Only the token, never a pid, picks a victim.
     """
@@ -181,15 +181,12 @@ def _dismiss(channel: socket.socket) -> bytes:
 def capture(
     command: Command, should_stop: Callable[[], bool] = lambda: False, most_bytes: int = TAIL_BYTES
 ) -> tuple[Exit, str]:
-    """Runs a command, and gives the end of its output."""
+    """Run a command, and return how it ended and the end of its output."""
     with tempfile.TemporaryFile() as output:
 
-        def enough() -> bool:
-            return should_stop() or os.fstat(output.fileno()).st_size > CAPTURE_LIMIT_BYTES
+        def size() -> int:
+            return os.fstat(output.fileno()).st_size
 
-        return supervise(command, output, output, enough), read_tail(output, most_bytes)
-
-
-def read_tail(file: IO[bytes], most_bytes: int = TAIL_BYTES) -> str:
-    size = os.fstat(file.fileno()).st_size
-    return os.pread(file.fileno(), min(size, most_bytes), max(0, size - most_bytes)).decode(errors="replace")
+        ended = supervise(command, output, output, lambda: should_stop() or size() > CAPTURE_LIMIT_BYTES)
+        output.seek(max(0, size() - most_bytes))
+        return ended, output.read(most_bytes).decode(errors="replace")

@@ -57,10 +57,8 @@ def editable_installs(installations: Iterable[Path]) -> Iterator[Path]:
         with suppress(OSError):
             for pattern in ("*.pth", "__editable__*.py"):
                 pointers = prefix.glob(f"lib/python*/site-packages/{pattern}")
-                texts = (os.fsdecode(pointer.read_bytes()) for pointer in pointers)
-                yield from (
-                    Path(path) for text in texts for path in re.findall(r"(?m)(?:^|')(/[^'\n]+)", text)
-                )
+                text = "\n".join(os.fsdecode(pointer.read_bytes()) for pointer in pointers)
+                yield from map(Path, re.findall(r"(?m)(?:^|')(/[^'\n]+)", text))
 
 
 def _installation(folder: Path) -> Iterator[Path]:
@@ -76,9 +74,8 @@ def _installation(folder: Path) -> Iterator[Path]:
 
 def _is_installation(folder: Path) -> bool:
     is_go_itself = folder.parent.name == "go" and (folder.parent / "VERSION").exists()  # and not a GOPATH
-    return folder.name in ("bin", ".bin", "shims") and (
-        is_go_itself or folder.parent.name not in NOT_INSTALLATIONS
-    )
+    has_libraries = is_go_itself or folder.parent.name not in NOT_INSTALLATIONS
+    return folder.name in ("bin", ".bin", "shims") and has_libraries
 
 
 def _package(path: Path) -> Path:

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
 
@@ -36,7 +36,7 @@ def address_of(listener: socket.socket) -> str:
 
 
 def open_browser(address: str) -> None:
-    """Only where there is a screen, or BROWSER says how: otherwise a text browser would take the terminal."""
+    """Open a browser only if there is a screen or BROWSER is set, as a text one would take the terminal."""
     if sys.platform != "darwin" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))):
         return
 
@@ -69,9 +69,8 @@ def serve_run(run_dir: Path, port: int, page: str = "observatory") -> Iterator[s
         yield f"{address}?token={token}"
     finally:
         try:
-            server.communicate(timeout=EXIT_SECONDS)
-        except subprocess.TimeoutExpired:
-            pass
+            with suppress(subprocess.TimeoutExpired):
+                server.communicate(timeout=EXIT_SECONDS)
         finally:
             server.kill()
             server.wait()

@@ -51,7 +51,7 @@ def examine(
     compare: bool = True,
     sandbox: bool | None = None,
 ) -> Iterator[Check]:
-    """`flags` choose the agent. A CLI that they do not name can only draw a warning."""
+    """Yield each check. `flags` choose the agent, and any other agent can only draw a warning."""
     with suppress(FlyorchError):  # the task's own check says what is wrong with it
         named = {name: value for name, value in flags.items() if value is not None}
         flags = {**flags, **agent_of(task_settings(task)["task"], named), **named}
@@ -88,12 +88,12 @@ def _brain(data_dir: Path | None, task: str) -> str:
         raise Caution(NO_BRAIN_YET)
     brain = load_brain(data_dir)
     try:
-        conditions = new_settings(task_settings(task)).conditions
+        selectors = new_settings(task_settings(task)).conditions
     except FlyorchError:
         return brain.info.label  # the task's own check says what is wrong with it
-    require_parts(conditions, brain)
-    for condition in conditions:
-        if warning := warn_if_input_is_ignored(condition, SelectorOptions(brain)):
+    require_parts(selectors, brain)
+    for selector in selectors:
+        if warning := warn_if_input_is_ignored(selector, SelectorOptions(brain)):
             raise Caution(f"{brain.info.label}. {warning}")
     return brain.info.label
 
@@ -164,7 +164,7 @@ def _lacks(written: TaskFile, needed: TaskFile) -> Iterator[str]:
 
 
 def _tests_as_the_agent(task: Task, given: Mapping[str, Any], name: str) -> str | None:
-    """An agent that sees failures that scoring does not will spend its calls on those."""
+    """Run the tests as the agent would, since it spends its calls on any failure that only it sees."""
     kind = backend_kind(given["backend"])
     if kind.model == "none" or not isinstance(task, Project):
         return None

@@ -5,11 +5,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 
 from flyorch.journal.results import Result, Results
 from flyorch.privacy.secret_sources import is_secret_variable
-from flyorch.tasks.counting import is_real
+from flyorch.tasks.counting import has_run, is_real
 from flyorch.tasks.origin import files_in, list_ignored
 from flyorch.tasks.rules import is_code
 from flyorch.tasks.suite import Suite, SuiteRun
@@ -27,7 +28,7 @@ _BUILT = (".node", ".wasm", ".dylib", ".jar", ".class", ".a")
 
 @dataclass(frozen=True)
 class Offer:
-    """Something that the tests may lack in a copy, and the key of the task file that supplies it."""
+    """The tests may lack these values in a copy, and this key of the task file supplies them."""
 
     key: str
     values: Sequence[int | str] = ()
@@ -55,7 +56,7 @@ def describe(found: Sequence[Difference]) -> str:
 
 
 def without_noise(text: str) -> str:
-    """Addresses, times and temporary names differ between any two runs."""
+    """Drop the addresses, times and temporary names, which differ each time that the tests are run."""
     return " ".join(word for word in text.split() if not re.search(r"[\d/…]", word))
 
 
@@ -66,10 +67,8 @@ def differences(own: Results, copied: Results) -> list[Difference]:
         for name, test in theirs.items()
         if name in ours and _mark(test) != _mark(ours[name])
     ]
-    missing, extra = (
-        [t for t in own.tests if t.name not in ours],
-        [t for t in copied.tests if t.name not in theirs],
-    )
+    missing = [test for test in own.tests if test.name not in ours]
+    extra = [test for test in copied.tests if test.name not in theirs]
     if _tally(missing) != _tally(extra):  # or else they are the same tests, under random names
         found += [Difference(test.name, test.outcome, "absent") for test in missing]
         found += [Difference(test.name, "absent", test.outcome) for test in extra]
@@ -85,7 +84,7 @@ def _tally(tests: list[Result]) -> Counter[tuple[str, bool]]:
 
 
 class Comparison:
-    """`own` is a run in the project itself, and `run_in_project` makes another."""
+    """`own` comes from testing the project itself, and `run_in_project` tests it again."""
 
     def __init__(self, suite: Suite, own: SuiteRun, run_in_project: Callable[[], SuiteRun]) -> None:
         self._suite, self._own, self._run_in_project = suite, own.results, run_in_project
@@ -122,16 +121,14 @@ class Comparison:
 
 
 def refuse_without_build_products(suite: Suite, run: SuiteRun) -> None:
-    """A run's own check, which stays out of the project: would ignored code let more of the tests run?"""
-    held_back = {
-        (test.name, test.outcome) for test in run.tests if test.outcome == "skipped" or not is_real(test)
-    }
+    """Refuse a task if ignored code would let more of its tests run. This stays out of the project."""
+    held_back = {(test.name, test.outcome) for test in run.tests if not has_run(test)}
     if not held_back:
         return
 
     def distance(other: SuiteRun) -> tuple[int, int]:
         is_freed = not held_back <= {(test.name, test.outcome) for test in other.tests}
-        return -_running(other if is_freed else run), 0
+        return -sum(map(has_run, (other if is_freed else run).tests)), 0
 
     if offers := _supply_the_fewest(suite, _namesakes(built_and_ignored(suite)), distance, run):
         needed = [str(path) for offer in offers for path in offer.values]
@@ -146,10 +143,6 @@ def built_and_ignored(suite: Suite) -> list[str]:
         return any(is_code(file) or file.endswith(_BUILT) for file, _ in files_in(suite.origin / path))
 
     return list(filter(is_built, _worth_trying(suite)))
-
-
-def _running(run: SuiteRun) -> int:
-    return sum(is_real(test) and test.outcome != "skipped" for test in run.tests)
 
 
 def _ignored_files(suite: Suite) -> list[Offer]:
@@ -174,14 +167,10 @@ def needs_among(names: Sequence[str]) -> tuple[dict[str, str], list[str]]:
 def signs_of_lack(suite: Suite, baseline: Results) -> Iterator[str]:
     """Yield a caution where the first failures speak of something that the sandbox keeps out."""
     said = "\n".join(test.message for test in baseline.tests if test.outcome != "passed")
-    if names := sorted(
-        set(re.findall(r"\w{4,}", said)).intersection(suite.surroundings.withheld_variables())
-    ):
+    if names := sorted(set(re.findall(r"\w{4,}", said)) & set(suite.surroundings.withheld_variables())):
         yield f"The tests speak of {some_of(names)}, which they do not get. Name it in `env` or `secrets`."
     named = (os.path.normpath(suite.origin / path) for path in _MISSING_FILE.findall(said))
-    outside = [
-        path for path in named if os.path.lexists(path) and not Path(path).is_relative_to(suite.origin)
-    ]
+    outside = [one for one in named if os.path.lexists(one) and not Path(one).is_relative_to(suite.origin)]
     if outside:
         yield f"The tests miss {one_line(outside[0])}, outside the project. Name its whole path under `env`."
     if _network(suite) and _OFFLINE.search(said):
@@ -196,16 +185,9 @@ def _worth_trying(suite: Suite) -> Iterator[str]:
         place = suite.origin / path
         is_other_environment = (place / "pyvenv.cfg").exists() and path not in suite.task.test
         holds_kept = any(kept.startswith(path + "/") for kept in suite.copy.kept)
-        if not (is_other_environment or holds_kept) and _is_small(suite, path):
+        sizes = accumulate(status.st_size for _, status in files_in(place))
+        if not (is_other_environment or holds_kept) and all(size <= MOST_TRIED_BYTES for size in sizes):
             yield path
-
-
-def _is_small(suite: Suite, path: str) -> bool:
-    size = 0
-    for _, status in files_in(suite.origin / path):
-        if (size := size + status.st_size) > MOST_TRIED_BYTES:
-            return False
-    return True
 
 
 def _supply_the_fewest(
@@ -241,7 +223,7 @@ def _supply_the_fewest(
 
 
 def _namesakes(paths: Sequence[str]) -> list[Offer]:
-    """Files of one name, such as each language's messages, are tried together. An .env may hold secrets."""
+    """Offer files of one name together, such as each language's messages, unless they may hold secrets."""
     groups = defaultdict(list)
     for path in paths:
         name = path.rpartition("/")[2]

@@ -1,4 +1,4 @@
-"""Counts a run of the tests against the baseline, and settles runs of the same files that disagree."""
+"""Counts the tests' results against the baseline, and settles those of the same files that disagree."""
 
 import re
 from collections import defaultdict, deque
@@ -13,7 +13,7 @@ _CASE = re.compile(r"(.+?)(?:\[.*\]| with data set .*)|(.*::(?:Test|Fuzz)\w*)/.*
 
 
 def family(test: Result) -> str:
-    """The tests among which a name can change, because the code under test computes it."""
+    """Name the group of tests within which a name can change, because the code under test computes it."""
     if found := _CASE.fullmatch(test.name):
         return found[1] or found[2]
     return test.file or test.name.rpartition("::")[0]
@@ -23,15 +23,17 @@ def is_real(test: Result) -> bool:
     return not (test.placeholder or test.cut_short)
 
 
+def has_run(test: Result) -> bool:
+    return is_real(test) and test.outcome != "skipped"
+
+
 def against_baseline(
     tests: list[Result], baseline: Results, is_patchs_skip: Callable[[Result], bool]
 ) -> Results:
     """Every test that ran at the baseline must run now, under its own name or a new one."""
     now, known = {test.name: test for test in tests}, {test.name for test in baseline.tests}
     new = [test for test in tests if test.name not in known]
-    ran_to_the_end = any(is_real(t) and t.outcome != "skipped" for t in tests) and not any(
-        t.cut_short for t in new
-    )
+    ran_to_the_end = any(map(has_run, tests)) and not any(test.cut_short for test in new)
     heirs = _Heirs(new)
     counted, vanished, renamed, skips = [], False, [], []
     for expected in baseline.tests:
@@ -63,15 +65,13 @@ def against_baseline(
     counted += [_failed(t, f"The edit makes it skip. {t.message}") for t in skips if is_patchs_skip(t)]
 
     review = [f"Tests have other names than at the start: {some_of(renamed)}."] if renamed else []
-    if excused:
-        review.append(
-            f"Tests that could not load at the start are skipped: {some_of([t.name for t in excused])}."
-        )
+    if names := [test.name for test in excused]:
+        review.append(f"Tests that could not load at the start are skipped: {some_of(names)}.")
     return Results(tests=counted, note=" ".join(causes[:3]), review=review)
 
 
 class _Heirs:
-    """The new tests, each of which can take the place of one that is gone."""
+    """These are the new tests, each of which can take the place of one that is gone."""
 
     def __init__(self, new: list[Result]) -> None:
         self._waiting: defaultdict[tuple[str, bool], deque[Result]] = defaultdict(deque)
@@ -83,9 +83,8 @@ class _Heirs:
         is_skipped = gone.outcome == "skipped"
         waiting = self._waiting.get((family(gone), is_skipped))
         if not waiting and gone.renamed_each_run:
-            waiting = next(
-                (one for (_, skips), one in self._waiting.items() if one and skips == is_skipped), None
-            )
+            alike = (tests for (_, are_skipped), tests in self._waiting.items() if are_skipped == is_skipped)
+            waiting = next(filter(None, alike), None)
         if not waiting or not is_real(gone):
             return None
         self._taken.add(waiting[0].name)
@@ -100,7 +99,7 @@ def _failed(test: Result, message: str) -> Result:
 
 
 def as_baseline(tests: list[Result], earlier: list[Result]) -> Results:
-    """Two runs of the untouched files show what varies by itself. A flaky test is nothing to mend."""
+    """Mark what varies by itself between two results of the untouched files. A flaky test needs no fix."""
     before = {test.name: test for test in earlier or tests}
     marked = []
     for test in tests:
@@ -124,7 +123,7 @@ def is_worth_another_run(runs: Sequence[Results], baseline: Results) -> bool:
 
 
 def settled(runs: Sequence[Results], baseline: Results) -> Results:
-    """The best run stands. But a test that was to be mended is mended only if it passed every time."""
+    """Take the best of the results, but count a failing test as mended only if it passed every time."""
     best = min(runs, key=lambda run: len(run.failing))
     failures = {test.name: test for run in runs for test in run.failing}
     passes = {test.name for run in runs for test in run.tests if test.outcome == "passed"}

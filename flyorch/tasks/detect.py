@@ -64,7 +64,7 @@ ONLY_IF_SET = (*AGENT_KEYS, "reports", "services", "network", "secrets", "env")
 class Trial:
     task: TaskFile
     results: Results | None = None
-    """The project's own."""
+    """These are the project's own results."""
     warnings: list[str] = field(default_factory=list)
 
 
@@ -80,25 +80,16 @@ def draft_tasks(root: Path, **chosen: Any) -> list[TaskFile]:
         )
     sources = max(found, key=lambda pair: pair[1].test_files)[0].sources
     editable = _source_patterns(survey, sources)
-    shared = {
-        "name": root.name[:80] or "project",
-        "workspace": str(root),
-        "editable": editable,
-        **USUAL,
-        **chosen,
-    }
+    shared = {"name": root.name[:80] or "project", "workspace": str(root), **USUAL, **chosen}
     drafts = (draft for runner, draft in found if runner.sources == sources)
     keys = ({"test": one.test, "reports": one.reports, "link": one.link, "env": one.env} for one in drafts)
-    return [checked(TaskFile, shared | own) for own in keys]
+    return [checked(TaskFile, shared | own | {"editable": editable}) for own in keys]
 
 
 def try_drafts(drafts: list[TaskFile], tell: Callable[[str], None]) -> Trial:
-    """Takes the first that works in the project, and makes its copy give the same results."""
+    """Take the first draft that works in the project, and make its copy give the same results."""
     refusals = []
-    with (
-        closing(project_snapshot(drafts[0])) as snapshot,
-        Scratch() as name,
-    ):
+    with closing(project_snapshot(drafts[0])) as snapshot, Scratch() as name:
         for draft in drafts:
             suite = Suite(draft.model_copy(update={"sandbox": False}), snapshot, Path(name).resolve())
             tell("Running the tests in the project")
@@ -118,18 +109,13 @@ def _fit(suite: Suite, own: SuiteRun, wants_sandbox: bool) -> Trial:
     suite.change(sandbox=wants_sandbox and not sandbox_problem(), timeout=timeout)
     left = comparison.supply_what_is_missing()
     env, secrets = needs_among(suite.task.secrets)
-    task = suite.task.model_copy(
-        update={"sandbox": wants_sandbox, "env": suite.task.env | env, "secrets": secrets}
-    )
-    return Trial(task, own.results, [describe(left)] if left else [])
+    keys = {"sandbox": wants_sandbox, "env": suite.task.env | env, "secrets": secrets}
+    return Trial(suite.task.model_copy(update=keys), own.results, [describe(left)] if left else [])
 
 
 def as_toml(task: TaskFile, workspace: str) -> str:
-    table = task.model_dump() | {
-        "workspace": workspace,
-        "timeout": round(task.timeout),
-        "max_wait": round(task.max_wait),
-    }
+    table: dict[str, Any] = task.model_dump() | {"workspace": workspace}
+    table |= {key: round(table[key]) for key in ("timeout", "max_wait")}
     table["test"] = tomlkit.string(task.test, multiline="\n" in task.test)
     keys = ["format", "name", *(key for key in COMMENTS if table[key] or key not in ONLY_IF_SET)]
     return "".join(
@@ -138,7 +124,7 @@ def as_toml(task: TaskFile, workspace: str) -> str:
 
 
 def _installed(root: Path) -> Iterator[str]:
-    """Virtual environments and node_modules, whether or not they are ignored."""
+    """Yield the virtual environments and node_modules, whether or not they are ignored."""
     yield from (path.parent.name for path in sorted(root.glob("*/pyvenv.cfg")))
     for folder, inner, files in os.walk(root):
         place = Path(folder).relative_to(root)
@@ -149,10 +135,8 @@ def _installed(root: Path) -> Iterator[str]:
 
 
 def _source_patterns(survey: Survey, suffixes: tuple[str, ...]) -> list[str]:
-    sources = [
-        PurePath(path) for path in survey.paths if path.endswith(suffixes) and not is_named_like_test(path)
-    ]
-    sources = [path for path in sources if not path.parts[0].startswith(".")]
+    visible = (path for path in survey.paths if path.endswith(suffixes) and not path.startswith("."))
+    sources = [PurePath(path) for path in visible if not is_named_like_test(path)]
     if not sources:
         raise FlyorchError(
             f"Found tests but no source files in {survey.root}. Run this in your project's top folder."

@@ -4,21 +4,13 @@ import ast
 import operator
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
 
 from flyorch.instructions import Instruction
 from flyorch.journal.results import Result, Results
-from flyorch.tasks.files import Changes, File
+from flyorch.tasks.files import Changes
+from flyorch.tasks.one_module import OneModule, module_snapshot
 from flyorch.tasks.snapshot import Snapshot
-from flyorch.tasks.task import (
-    DEFAULT_INSTRUCTIONS,
-    EDITING_RULE,
-    Task,
-    changed_copy,
-    unittest_file,
-    unittest_workspace,
-)
-from flyorch.tasks.workspace import Copy, Workspace
+from flyorch.tasks.task import DEFAULT_INSTRUCTIONS, EDITING_RULE
 
 NAME = "discount"
 SOURCE_FILE, FUNCTION = "discount.py", "discounted_total"
@@ -43,30 +35,19 @@ MOST_BITS = 4096
 
 def discount_snapshot() -> Snapshot:
     cases = [(name, f"{FUNCTION}({a}, {b})", str(total)) for name, (a, b, total) in CASES.items()]
-    return Snapshot.of_files(
-        [(SOURCE_FILE, File(SOURCE.encode())), ("test_discount.py", unittest_file(NAME, cases))]
-    )
+    return module_snapshot(NAME, SOURCE, cases)
 
 
-class Discount(Task):
+class Discount(OneModule):
     """The workspace's tests are for the agent. The score comes from CASES, and runs none of its code."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot = snapshot
-
-    def baseline(self) -> Results:
-        return self.score({}, Results(tests=[]))
+        super().__init__(snapshot, SOURCE_FILE)
 
     def score(self, changes: Changes, baseline: Results) -> Results:
-        file = changes.get(SOURCE_FILE, self._snapshot.get(SOURCE_FILE))
+        file = self._file_after(changes)
         source = file.content if file and file.kind != "link" else b""
         return Results(tests=[_check(name, source, *case) for name, case in CASES.items()])
-
-    def create_workspace(self, root: Path, changes: Changes, agent_uses_git: bool = True) -> Workspace:
-        return unittest_workspace(changed_copy(root, self._snapshot, changes, agent_uses_git), SOURCE_FILE)
-
-    def reopen_workspace(self, copy: Copy, baseline: Results) -> Workspace:
-        return unittest_workspace(copy, SOURCE_FILE)
 
     def briefing(self, results: Results) -> str:
         return (
@@ -109,7 +90,7 @@ _OPERATORS: dict[type[ast.operator], Callable[[int, int], int]] = {
 
 
 def interpret(source: bytes, name: str, arguments: Sequence[int]) -> int:
-    """Calls a function that returns one integer expression, without running its file."""
+    """Call a function that returns one integer expression, without running its file."""
     if len(source) > MOST_SOURCE_BYTES:
         raise Unsupported(f"the file is over {MOST_SOURCE_BYTES:,} bytes")
     try:

@@ -18,12 +18,12 @@ Kind = Literal["file", "executable", "link"]
 @dataclass(frozen=True)
 class File:
     content: bytes
-    """For a link, its target."""
+    """A link's content is its target."""
     kind: Kind = "file"
 
 
 Changes = dict[str, File | None]
-"""By relative path. None is a deletion."""
+"""Changes are keyed by relative path, and None is a deletion."""
 
 _STORED = TypeAdapter(dict[str, tuple[Kind, str] | None])
 
@@ -45,28 +45,32 @@ def checked_path(path: str) -> str:
 
 
 def folders_above(path: str) -> list[str]:
-    """Innermost first."""
+    """List the folders above a path, innermost first."""
     folders = []
     while path := path.rpartition("/")[0]:
         folders.append(path)
     return folders
 
 
-def read_file(path: Path) -> File | None:
-    """None for anything but a regular file or a link, which is not followed."""
+def kind_at(path: Path) -> Kind | None:
+    """Return None for anything but a regular file or a link, which is not followed."""
     try:
         mode = path.lstat().st_mode
     except (FileNotFoundError, NotADirectoryError):
         return None
-    if stat.S_ISLNK(mode):
-        return File(os.fsencode(os.readlink(path)), "link")  # noqa: PTH115 (Path would tidy the target)
     if stat.S_ISREG(mode):
-        return File(path.read_bytes(), "executable" if mode & stat.S_IXUSR else "file")
-    return None
+        return "executable" if mode & stat.S_IXUSR else "file"
+    return "link" if stat.S_ISLNK(mode) else None
+
+
+def read_file(path: Path) -> File | None:
+    if (kind := kind_at(path)) == "link":
+        return File(os.fsencode(os.readlink(path)), kind)  # noqa: PTH115 (Path would tidy the target)
+    return File(path.read_bytes(), kind) if kind else None
 
 
 def write_file(root: Path, path: str, file: File | None) -> None:
-    """Replaces whatever is there, and never writes through a link."""
+    """Replace whatever is at the path, and never write through a link."""
     if file:
         clear_way(root, path)
         create_file(root / path, file)
@@ -75,7 +79,7 @@ def write_file(root: Path, path: str, file: File | None) -> None:
 
 
 def create_file(path: Path, file: File) -> None:
-    """Fails if anything is there, a link included."""
+    """Create a file, and fail if anything is there, a link included."""
     if file.kind == "link":
         path.symlink_to(os.fsdecode(file.content))
         return
@@ -85,7 +89,7 @@ def create_file(path: Path, file: File) -> None:
 
 
 def clear_way(root: Path, path: str) -> None:
-    """Leaves real folders down to the path, and nothing at it."""
+    """Leave real folders down to the path, and nothing at it."""
     for folder in reversed(folders_above(path)):
         above = root / folder
         if above.is_symlink() or not above.is_dir():

@@ -15,16 +15,9 @@ from flyorch.text import last_words
 # The user's hooks, signing, line-ending and diff settings must not reach a copy or a patch.
 _ISOLATED = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_TEMPLATE_DIR": ""}
 STREAMING = ("-c", "core.compression=0", "-c", "core.bigFileThreshold=8m")
-"""For adding files to a copy: quickly, and without holding a big one in memory."""
-_THROWAWAY = (
-    "--bare",
-    "-c",
-    "core.fsync=none",
-    "-c",
-    "fastimport.unpackLimit=0",
-    "-c",
-    "core.quotePath=false",
-)
+"""These settings add files to a copy quickly, and without holding a big one in memory."""
+_THROWAWAY = ("--bare", "-c", "core.fsync=none", "-c", "fastimport.unpackLimit=0")
+_DIFF = ("-c", "core.quotePath=false", "diff", "--binary", "--no-renames")
 MOST_REMEMBERED_BYTES = 20_000
 _CONTROL = "a-name-that-only-a-blanket-rule-matches"
 _AUTHOR = ("-c", "user.name=flyorch", "-c", "user.email=flyorch@localhost")
@@ -75,7 +68,7 @@ def make_repository(folder: Path) -> None:
 
 
 def ignored_among(folder: Path, paths: list[str]) -> set[str]:
-    """None, where the folder is in no repository or is itself ignored."""
+    """Return the paths that Git ignores, or none if the folder is in no repository or is itself ignored."""
     asked = b"\0".join(b"./" + os.fsencode(path) for path in [_CONTROL, *paths])
     answer = git(folder, "check-ignore", "--no-index", "-z", "--stdin", stdin=asked, fine=(0, 1, 128))
     ignored = {name.removeprefix("./") for name in names(answer)}
@@ -83,7 +76,7 @@ def ignored_among(folder: Path, paths: list[str]) -> set[str]:
 
 
 def make_patch(old: Changes, new: Changes) -> bytes:
-    """Both give the same paths. They go straight into Git's store, so no attribute alters a byte."""
+    """Compare two versions of the same paths, straight in Git's store so that no attribute alters a byte."""
     commits = _commit(b"old", old) + _commit(b"new", new)
     return _diff(commits) if len(commits) > MOST_REMEMBERED_BYTES else _remembered_diff(commits)
 
@@ -96,10 +89,10 @@ def _diff(commits: bytes) -> bytes:
         (scratch / "refs").mkdir()
         (scratch / "HEAD").write_text("ref: refs/heads/old\n")
         git(scratch, *_THROWAWAY, "fast-import", "--quiet", stdin=commits)
-        return git(scratch, *_THROWAWAY, "diff", "--binary", "--no-renames", "old", "new", "--")
+        return git(scratch, "--bare", *_DIFF, "old", "new", "--")
 
 
-_remembered_diff = lru_cache(maxsize=256)(_diff)  # the arms of a study make the same edits
+_remembered_diff = lru_cache(maxsize=256)(_diff)  # the selectors of a study make the same edits
 
 
 class BadPatch(Exception):

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -15,23 +16,23 @@ FORMAT = 1
 
 @dataclass(frozen=True)
 class History:
-    """Where the project's repository stood. Its objects are borrowed in place, and only read."""
+    """This says where the project's repository stood. Its objects are borrowed in place, and only read."""
 
     top: str
     prefix: str
-    """The project's folder within the repository."""
+    """This is the project's folder within the repository."""
     objects: str
     object_format: str
     head: str
     references: str
     shallow: str
     staged: list[str]
-    """Tracked, and not yet committed."""
+    """These files are tracked, and not yet committed."""
     format: int = FORMAT
 
 
 def read_history(origin: Path) -> bytes:
-    """Empty where the project has none."""
+    """Return the project's History as JSON, or nothing if it has none."""
 
     def ask(*arguments: str) -> str:
         return os.fsdecode(git(origin, *arguments, isolated=False, fine=(0, 1, 128))).rstrip("\n")
@@ -39,10 +40,8 @@ def read_history(origin: Path) -> bytes:
     commit = ask("rev-parse", "--quiet", "--verify", "HEAD")
     if not commit or not ask("ls-tree", "HEAD"):  # a folder that an enclosing repository does not track
         return b""
-    shallow, branch = (
-        origin / ask("rev-parse", "--git-path", "shallow"),
-        ask("symbolic-ref", "--quiet", "HEAD"),
-    )
+    shallow = origin / ask("rev-parse", "--git-path", "shallow")
+    branch = ask("symbolic-ref", "--quiet", "HEAD")
     listing = ("for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/remotes", "refs/tags")
     added = ("diff-index", "--cached", "--name-only", "--relative", "--diff-filter=A", "-z", "HEAD")
     history = History(
@@ -59,7 +58,7 @@ def read_history(origin: Path) -> bytes:
 
 
 class Repository:
-    """Made once, from the first copy. Later copies get its small files, and share its objects in `store`."""
+    """This is made once, from the first copy. Later copies get its small files, and share its objects."""
 
     def __init__(self, stored_history: bytes, origin: Path, store: Path) -> None:
         self._history = _located(History(**json.loads(stored_history)), origin) if stored_history else None
@@ -70,7 +69,7 @@ class Repository:
         self.borrowed = [store, *([Path(self._history.objects)] if self._history else [])]
 
     def put_into(self, top: Path) -> None:
-        """Also takes back the tags and commits that the tests have made in it."""
+        """Give a copy the repository, without the tags and commits that the tests have made in it."""
         folder = top / ".git"
         if not self._files:
             self._make(top)
@@ -102,7 +101,7 @@ def _located(history: History, origin: Path) -> History | None:
 
 
 def _continue(history: History, top: Path) -> None:
-    """The index gets the uncommitted changes, so that `git diff` shows an agent only its own."""
+    """Take up the history. The index gets uncommitted changes, so `git diff` shows only the agent's."""
     git(top, "init", "--quiet", f"--object-format={history.object_format}")
     lines = {
         "HEAD": history.head,
@@ -113,26 +112,15 @@ def _continue(history: History, top: Path) -> None:
     _write(top / ".git", {name: os.fsencode(text + "\n") for name, text in lines.items() if text})
     git(top, "read-tree", "HEAD")
     if history.prefix:
-        elsewhere = [
-            path for path in names(git(top, "ls-files", "-z")) if not path.startswith(history.prefix)
-        ]
-        git(top, "update-index", "--skip-worktree", "-z", "--stdin", stdin=_listed(elsewhere))
-    project = top / history.prefix
-    git(project, *STREAMING, "add", "--update", ".")
-    git(
-        project,
-        *STREAMING,
-        "update-index",
-        "--add",
-        "--remove",
-        "-z",
-        "--stdin",
-        stdin=_listed(history.staged),
-    )
+        elsewhere = (one for one in names(git(top, "ls-files", "-z")) if not one.startswith(history.prefix))
+        _update_index(top, elsewhere, "--skip-worktree")
+    git(top / history.prefix, *STREAMING, "add", "--update", ".")
+    _update_index(top / history.prefix, history.staged, "--add", "--remove")
 
 
-def _listed(paths: list[str]) -> bytes:
-    return b"".join(os.fsencode(path) + b"\0" for path in paths)
+def _update_index(folder: Path, paths: Iterable[str], *options: str) -> None:
+    listed = b"".join(os.fsencode(path) + b"\0" for path in paths)
+    git(folder, *STREAMING, "update-index", *options, "-z", "--stdin", stdin=listed)
 
 
 def _read(folder: Path) -> dict[str, bytes]:

@@ -14,11 +14,12 @@ _TOKEN = re.compile(
 _ATTRIBUTES = r"(?:#\[[^\]\n]*\]\s*)*"
 _RUST_TEST = re.compile(rf"{_ATTRIBUTES}#\[(?:\w+::)*(?:test|rstest|test_case|quickcheck)\b")
 _RUST_FOR_TESTS = re.compile(rf"{_ATTRIBUTES}#\[cfg\((?:all\([^\]]*?)?\btest\b")
+_NOT_RUST = "text|ignore|toml|json|sh$"
 _VITEST = re.compile(r"if\s*\(\s*import\.meta\.vitest\s*\)")
 
 
 def doctests(text: str) -> list[str]:
-    """Each run of examples, with the output that it expects."""
+    """List each doctest, with the output that it expects."""
     pieces = []
     for found in re.finditer(r"""(?m)^[ \t]*(?:r?\"{3}|r?'{3})?(>>> .*(?:\n[ \t]*\S.*)*)""", text):
         pieces.append(re.split(r"""(?m)(?:"{3}|'{3})[ \t]*$""", found[1])[0])
@@ -26,7 +27,7 @@ def doctests(text: str) -> list[str]:
 
 
 def python_definitions(text: str, names: Collection[str]) -> list[str]:
-    """The top-level functions and classes of those names, with their decorators."""
+    """List the top-level functions and classes of those names, with their decorators."""
     found = re.finditer(
         r"(?m)^(?:@.*\n(?:[ \t)].*\n)*)*(?:async def|def|class) (\w+).*\n(?:[ \t)].*\n|\n)*", text + "\n"
     )
@@ -34,7 +35,7 @@ def python_definitions(text: str, names: Collection[str]) -> list[str]:
 
 
 def rust_tests(text: str) -> list[str]:
-    """A new test may join a module of tests, but nothing else may: it could shadow what they call."""
+    """List tests and their modules, which only a test may join: other code could shadow what they call."""
     pieces = list(_items(text, _RUST_TEST))
     for module in _items(text, _RUST_FOR_TESTS):
         for test in _items(module, _RUST_TEST):
@@ -42,9 +43,7 @@ def rust_tests(text: str) -> list[str]:
         pieces.append(module)
     comments = "\n".join(re.findall(r"(?m)^\s*//[/!](.*)", text))
     examples = re.findall(r"(?s)```([^\n]*)\n(.*?)```", comments)
-    pieces += [
-        f"{kind} {code}" for kind, code in examples if not re.search("text|ignore|toml|json|sh$", kind)
-    ]
+    pieces += [f"{kind} {code}" for kind, code in examples if not re.search(_NOT_RUST, kind)]
     return list(map(_tidy, pieces))
 
 
@@ -54,7 +53,7 @@ def vitest_tests(text: str) -> list[str]:
 
 
 def _items(text: str, start: re.Pattern[str]) -> Iterator[str]:
-    """From each match to the end of the block or statement that follows it."""
+    """Yield the text from each match to the end of the block or statement that follows it."""
     for found in start.finditer(text):
         depth, end = 0, len(text)
         for token in _TOKEN.finditer(text, found.end()):

@@ -29,6 +29,8 @@ _CONFIGURATION = re.compile(
     r"|pom\.xml|(build|settings)\.gradle(\.kts)?|Makefile|Rakefile|CMakeLists\.txt)$"
 )
 _HELPER_NAME = re.compile(r"(?i)test|spec|check|assert|expect|matcher|verif|helper|support|fixture")
+_ASSERTS = re.compile(r"\bassert\w*[.(!]|\bexpect\(|\bt\.(Fatal|Error)")
+_IMPORT = r"""(?m)(\b(import|require|from|use|mod|include)\b.*|^\s*"\S*/)"""
 _TEST_FOLDER = re.compile(r"(?i)specs?|testing|e2e|t|features|checks|(unit|integration)[_-]?tests?")
 _SETUP_KEYS = r"setupFiles\w*|global(?:Setup|Teardown)|snapshotSerializers|testEnvironment|pytest_plugins"
 _SCRIPT = re.compile(
@@ -42,7 +44,7 @@ def is_named_like_test(path: str) -> bool:
 
 
 class Material:
-    """`tests` and `files` are what the runner told. `outside` names modules from outside the project."""
+    """`tests` and `files` are what the test runner reported. `outside` names modules from elsewhere."""
 
     def __init__(
         self,
@@ -58,36 +60,31 @@ class Material:
             if test.file:
                 names[test.file].update(re.findall(r"\w+", test.name.partition("[")[0]))
         self._collected = {path: words for file, words in names.items() for path in self._locate(file)}
-        """The words in the names of each file's tests."""
+        """This holds the words in the names of each file's tests."""
 
     def is_test(self, path: str) -> bool:
         """Whether the whole file is material."""
-        if is_named_like_test(path) or path in self._learned:
-            return True
-        return not self._learned.isdisjoint(folders_above(path))
+        return is_named_like_test(path) or not self._learned.isdisjoint([path, *folders_above(path)])
 
     def objection(self, path: str, file: File | None) -> str:
-        """Why this change to a file that `editable` matches weakens the tests, if it does."""
-        if path in self._task.editable and self.is_test(path):
-            return ""  # the user has allowed this very test
+        """Say why this change to a file that `editable` matches weakens the tests, if it does."""
         if self.is_test(path):
-            return "holds tests"
+            return "" if path in self._task.editable else "holds tests"  # the user may allow this very test
         if path not in self._snapshot.paths:
             return "" if path in self._task.editable else self._shadowing(path)
         old = self._snapshot.text(path)
         if Counter(self._inline(path, old)) - Counter(self._inline(path, as_text(file))):
-            return "holds tests beside its code, and one of those was changed"
+            return "changes a test that stands beside the code"
         if path not in self._task.editable and self._is_checker(path, old):
             return "holds assertions that only the tests use"
         return ""
 
     @cached_property
     def _learned(self) -> set[str]:
-        """Files and folders."""
+        """Return the files and folders that the test runner has shown to be material."""
         whole = {path for path in self._collected if self._is_all_tests(path)}
-        folders = {
-            up for path in whole for up in folders_above(path) if _TEST_FOLDER.fullmatch(PurePath(up).name)
-        }
+        above = {folder for path in whole for folder in folders_above(path)}
+        folders = {folder for folder in above if _TEST_FOLDER.fullmatch(PurePath(folder).name)}
         return whole | folders | set(self._named_by_runner())
 
     def _is_all_tests(self, path: str) -> bool:
@@ -98,13 +95,10 @@ class Material:
         return bool(tests) and (tests == _definitions(text) or _HELPER_NAME.search(path) is not None)
 
     def _python_tests(self, path: str) -> set[str]:
-        """Under --doctest-modules pytest collects source too. A file that did not load has named no test."""
+        """Name a file's tests. pytest may collect source too, and names none in a file that did not load."""
         named = self._collected[path] - set(PurePath(path[:-3]).parts)
-        return {
-            name
-            for name in _definitions(self._snapshot.text(path))
-            if name in named or name.startswith(("test", "Test"))
-        }
+        defined = _definitions(self._snapshot.text(path))
+        return {name for name in defined if name in named or name.startswith(("test", "Test"))}
 
     def _inline(self, path: str, text: str) -> list[str]:
         pieces = _in_source_tests(path, text)
@@ -115,7 +109,7 @@ class Material:
         return pieces
 
     def _named_by_runner(self) -> Iterator[str]:
-        """The scripts that the command starts, and the files that its configuration loads first."""
+        """Yield the scripts that the command starts, and the files that its configuration loads first."""
         for word in _SCRIPT.findall(self._task.test):
             yield from self._locate(word.strip("'\"")) if "." in word or "/" in word else ()
         for path in filter(_CONFIGURATION.search, self._snapshot.paths):
@@ -128,7 +122,7 @@ class Material:
                     yield from (file for file in files if file in self._snapshot.paths)
 
     def _locate(self, name: str) -> list[str]:
-        """A runner may count paths from a folder of its own."""
+        """List the files that a name can mean, as a test runner may count paths from a folder of its own."""
         name = name.removeprefix("./")
         if name in self._snapshot.paths:
             return [name]
@@ -152,7 +146,7 @@ class Material:
         return any(re.search(r"--doctest-|(-m|import|from) doctest\b|sybil", text) for text in texts)
 
     def _is_checker(self, path: str, text: str) -> bool:
-        """A helper that asserts on the tests' behalf, and that the product itself does not import."""
+        """Whether a file asserts on the tests' behalf, and the product itself does not import it."""
         if path.endswith(".py"):
             checks, public = _python_checks(text)
             users = [test for test in self._test_texts.values() if any(name in test for name in checks)]
@@ -161,21 +155,14 @@ class Material:
                 return False
             if not (_HELPER_NAME.search(path) or checks >= public):
                 return False
-        elif not (
-            _HELPER_NAME.search(path) and re.search(r"\bassert\w*[.(!]|\bexpect\(|\bt\.(Fatal|Error)", text)
-        ):
+        elif not (_HELPER_NAME.search(path) and _ASSERTS.search(text)):
             return False
         place = PurePath(path)
-        module = (
-            place.parent.name if place.stem in ("__init__", "index") or place.suffix == ".go" else place.stem
-        )
-        imports = re.compile(
-            rf"""(?m)(\b(import|require|from|use|mod|include)\b.*|^\s*"\S*/)\b{re.escape(module)}\b"""
-        )
-        others = (
-            one for one in self._snapshot.paths if is_code(one) and one != path and not self.is_test(one)
-        )
-        others = (one for one in others if not (place.parent.name and _is_beside_helper(one, place)))
+        is_whole_folder = place.stem in ("__init__", "index") or place.suffix == ".go"
+        module = place.parent.name if is_whole_folder else place.stem
+        imports = re.compile(rf"{_IMPORT}\b{re.escape(module)}\b")
+        code = (one for one in self._snapshot.paths if is_code(one) and one != path)
+        others = (one for one in code if not (self.is_test(one) or _is_beside_helper(one, place)))
         is_used = any(map(imports.search, self._test_texts.values()))
         return is_used and not any(imports.search(self._snapshot.text(one)) for one in others)
 
@@ -187,10 +174,8 @@ class Material:
             if is_code(path) and str(module) in (taken.rpartition(".")[0], taken.rpartition("/index.")[0]):
                 return f"would be loaded in place of {taken}"
         if place.suffix in (".py", ".pyc", ".so") and module.name and self._is_on_import_path(module.parent):
-            loose = {
-                PurePath(one).stem for one in self._test_texts if one.endswith(".py") and self._is_loose(one)
-            }
-            if module.name in self._outside or module.name in loose:
+            loose = (one for one in self._test_texts if one.endswith(".py") and self._is_loose(one))
+            if module.name in self._outside or module.name in (PurePath(one).stem for one in loose):
                 return f"would be imported in place of the module {module.name}"
         return ""
 
@@ -202,16 +187,12 @@ class Material:
             return True
         settings = [f"{name}={shlex.quote(value)}" for name, value in self._task.env.items()]
         settings += [self._task.test, *self._test_texts.values()]
-        if any(
-            re.search(rf"(?i)(pythonpath|sys\.path).*\b{re.escape(folder.name)}(?![\w/])", s)
-            for s in settings
-        ):
+        name = re.escape(folder.name)
+        if any(re.search(rf"(?i)(pythonpath|sys\.path).*\b{name}(?![\w/])", text) for text in settings):
             return True
-        as_package = re.compile(rf"(?m)^\s*(from|import)\s+(\w+\.)*{re.escape(folder.name)}\b")
-        is_package = not self._is_loose(f"{folder}/x") or any(
-            map(as_package.search, self._test_texts.values())
-        )
-        return str(folder) in self._snapshot.folders and not is_package
+        as_package = re.compile(rf"(?m)^\s*(from|import)\s+(\w+\.)*{name}\b")
+        is_imported = any(map(as_package.search, self._test_texts.values()))
+        return str(folder) in self._snapshot.folders and self._is_loose(f"{folder}/x") and not is_imported
 
 
 def _in_source_tests(path: str, text: str) -> list[str]:
@@ -230,7 +211,7 @@ def _is_beside_helper(path: str, helper: PurePath) -> bool:
 
 
 def _python_checks(text: str) -> tuple[set[str], set[str]]:
-    """The functions that end in an assertion and return nothing, and all of the public ones."""
+    """Name the functions that end in an assertion and return nothing, and all of the public ones."""
     try:
         with warnings.catch_warnings(action="ignore"):
             nodes = list(ast.walk(ast.parse(text)))
@@ -250,6 +231,4 @@ def _ends_in_assertion(body: list[ast.stmt]) -> bool:
     last = body[-1]
     if isinstance(last, ast.For | ast.With | ast.If | ast.While | ast.Try):
         return "raises(" in ast.unparse(last).partition("\n")[0] or _ends_in_assertion(last.body)
-    return (
-        re.match(r"assert\b|raise AssertionError|[\w.]*\b(assert\w*|fail)\(", ast.unparse(last)) is not None
-    )
+    return bool(re.match(r"assert\b|raise AssertionError|[\w.]*\b(assert\w*|fail)\(", ast.unparse(last)))

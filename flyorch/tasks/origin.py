@@ -37,7 +37,7 @@ _PATH_HOLDERS = (
 
 
 def list_project(root: Path, leave_out: Sequence[str] = ()) -> list[str]:
-    """What Git tracks or would track, less caches, runs, untracked secrets and the folders in `leave_out`."""
+    """List what Git tracks or would track, less caches, runs, untracked secrets and `leave_out`."""
     listed = set(_listed(root))
     paths = sorted(listed.difference(_untracked_secrets(root, listed)))
     journals = [path for path in paths if path.endswith(JOURNAL) and is_journal(root / path)]
@@ -93,7 +93,7 @@ def packages_elsewhere(origin: Path, linked: Sequence[str]) -> Iterator[str]:
 
 
 def list_ignored(root: Path, leave_out: Sequence[str] = ()) -> list[str]:
-    """The topmost of the files and folders that a copy lacks, less caches, runs and `leave_out`."""
+    """List the topmost of the files and folders that a copy lacks, less caches, runs and `leave_out`."""
     found = set(_listed(root, ignored=True))
     left_out = tuple(folder + "/" for folder in leave_out)
     paths = (path for path in sorted(found) if found.isdisjoint(folders_above(path)) and is_text(path))
@@ -164,7 +164,7 @@ def bring_along(
 
 
 def environment_for(folders: Sequence[str], root: Path) -> dict[str, str]:
-    """What activating the copied environments would set."""
+    """Return the variables that activating the copied environments would set."""
     env: dict[str, str] = {}
     programs = []
     for folder in (root / name for name in sorted(folders, key=lambda name: name.count("/"))):

@@ -63,31 +63,29 @@ class Project(Task):
     def __init__(self, suite: Suite) -> None:
         self.suite = suite
         self._required = Required(suite.task.require)
-        self._proof = proof.Proof(
-            baseline=Results(tests=[]), byproducts=[], test_files=[], outside_modules=[], installations={}
-        )
+        self._proof = proof.Proof(baseline=Results(tests=[]))
 
     def baseline(self) -> Results:
         self._measure()
         return self._proof.baseline
 
     def proven_baseline(self, is_compared: bool = False) -> Results:
-        """`is_compared` says that the copy's results are known to be the project's own."""
-        if (kept := proof.kept(self.suite)) and kept.agrees_with(self.suite.run_untouched()):
-            self._proof = kept
-            return kept.baseline
+        """With `is_compared`, the copy's results are already known to be the project's own."""
+        if (cached := proof.cached_proof(self.suite)) and cached.agrees_with(self.suite.run_untouched()):
+            self._proof = cached
+            return cached.baseline
         runs = self._measure()
         if not is_compared:
             refuse_without_build_products(self.suite, runs[-1])
         if self._proof.baseline.failing:
-            cautions = proof.prove_each_kind(self.suite, self._editable_files(self._material()), runs)
+            cautions = proof.prove_each_kind(self.suite, self._editable_files(), runs)
             self._proof = self._proof.model_copy(update={"cautions": cautions})
-        proof.keep(self.suite, self._proof)
+        proof.cache_proof(self.suite, self._proof)
         return self._proof.baseline
 
     def resume(self, baseline: Results, scores_next: bool) -> None:
-        if (known := proof.kept(self.suite)) is None:
-            known, _ = proof.observe(self.suite, self._editable_files(self._material()))
+        if (known := proof.cached_proof(self.suite)) is None:
+            known, _ = proof.observe(self.suite, self._editable_files())
         elif not scores_next:
             self.suite.run_untouched()
         self._proof = known.model_copy(update={"baseline": baseline})
@@ -97,23 +95,23 @@ class Project(Task):
         if [test.name for test in baseline.tests] == [EXIT_CHECK]:
             found.append(BY_EXIT_CODE)
         if errors := baseline.load_errors:
-            found.append(
-                f"{counted(len(errors), 'load error')}, such as {errors[0].name}: {errors[0].message}"
-            )
-        if baseline.flaky:
-            found.append(
-                f"These tests are flaky, and are run again if they fail: {some_of(baseline.flaky, 9)}."
-            )
+            example = f"{errors[0].name}: {errors[0].message}"
+            found.append(f"{counted(len(errors), 'load error')}, such as {example}")
+        if flaky := baseline.flaky:
+            found.append(f"These tests are flaky, and are run again if they fail: {some_of(flaky, 9)}.")
         return [*found, *signs_of_lack(self.suite, baseline)]
 
     def score(self, changes: Changes, baseline: Results) -> Results:
-        results = self._score(changes, baseline)
+        patch, tries = Patch(changes, self.suite.snapshot), list[Results]()
+        while not tries or counting.is_worth_another_run(tries, baseline):
+            tries.append(self._score_once(changes, patch, baseline))
+        results = counting.settled(tries, baseline)
         if not changes and baseline.failing and not results.failing:
             raise CannotScore(
                 "The tests now pass without any edit, so they are flaky or depend on something outside "
                 "the project. If that is for good, there is nothing left to mend."
             )
-        return results
+        return results.model_copy(update={"review": [*patch.reasons_for_review(), *results.review]})
 
     def create_workspace(self, root: Path, changes: Changes, agent_uses_git: bool = True) -> Workspace:
         suite, copy = self.suite, self.suite.make_copy(root)
@@ -125,11 +123,11 @@ class Project(Task):
 
     def reopen_workspace(self, copy: Copy, baseline: Results) -> Workspace:
         """An outdated proof does no harm here, as scoring looks at the test material again."""
-        self._proof = (proof.last(self.suite) or self._proof).model_copy(update={"baseline": baseline})
+        self._proof = (proof.last_proof(self.suite) or self._proof).model_copy(update={"baseline": baseline})
         return self._workspace_in(copy, lambda: copy.root)
 
     def _workspace_in(self, copy: Copy, ignoring: Callable[[], Path]) -> Workspace:
-        """`ignoring` gives the copy whose .gitignore files count."""
+        """Describe the workspace in a copy. `ignoring` returns the copy whose .gitignore files count."""
         suite, material = self.suite, self._material()
         return Workspace(
             copy,
@@ -158,53 +156,37 @@ class Project(Task):
         )
 
     def _measure(self) -> list[SuiteRun]:
-        """Noting imports is slow, so a second run is the baseline. The two show what varies by itself."""
-        seen, first = proof.observe(self.suite, self._editable_files(self._material()))
-        run = self.suite.run_untouched()
-        left = self.suite.copy.differences()
-        byproducts = sorted({*seen.byproducts, *left.altered, *left.strays})
-        self._proof = seen.model_copy(
-            update={"baseline": self._baseline_of(first, run), "byproducts": byproducts}
-        )
-        return [first, run]
-
-    def _baseline_of(self, first: SuiteRun, second: SuiteRun) -> Results:
+        """Test the untouched files twice, to see what varies. The first time notes imports, which is slow."""
+        seen, first = proof.observe(self.suite, self._editable_files())
+        second = self.suite.run_untouched()
         results = counting.as_baseline(second.tests, first.tests)
-        is_exit_explained = results.flaky and results.total
-        results = results if is_exit_explained else second.with_exit_check(results)
+        if not (results.flaky and results.total):  # a flaky test would explain the exit code
+            results = second.with_exit_check(results)
         self._required.check(results)
-        return self._required.applied_to(results, results)
+        baseline = self._required.applied_to(results, results)
+        byproducts = sorted({*seen.byproducts, *self.suite.copy.differences().left_behind})
+        self._proof = seen.model_copy(update={"baseline": baseline, "byproducts": byproducts})
+        return [first, second]
 
-    def _score(self, changes: Changes, baseline: Results) -> Results:
-        patch = Patch(changes, self.suite.snapshot)
-        runs: list[Results] = []
-        while not runs or counting.is_worth_another_run(runs, baseline):
-            run = self._run_on(changes)
-            results = counting.against_baseline(run.tests, as_reported(baseline), patch.explains_skip)
-            tests = [*results.tests, *self._weakened(changes, run)]
-            note = f"{note_on(run)} {results.note}".strip()
-            results = run.with_exit_check(results.model_copy(update={"tests": tests, "note": note}))
-            runs.append(self._required.applied_to(results, baseline))
-        results = counting.settled(runs, baseline)
-        return results.model_copy(update={"review": [*patch.reasons_for_review(), *results.review]})
-
-    def _run_on(self, changes: Changes) -> SuiteRun:
-        run = self.suite.run(changes)
+    def _score_once(self, changes: Changes, patch: Patch, baseline: Results) -> Results:
+        run, note = self.suite.run(changes), ""
         if run.problem:
             # The edit is to blame only if the same command works without it.
             self.suite.require_working(self.suite.run({}) if changes else run)
-        return run
+            note = f"The test command {run.problem}. {last_words(run.output)}"
+        reported = [test for test in baseline.tests if test.name != EXIT_CHECK and not is_missing(test)]
+        results = counting.against_baseline(run.tests, Results(tests=reported), patch.explains_skip)
+        tests = [*results.tests, *self._weakened(changes, run)]
+        results = results.model_copy(update={"tests": tests, "note": f"{note} {results.note}".strip()})
+        return self._required.applied_to(run.with_exit_check(results), baseline)
 
     def _weakened(self, changes: Changes, run: SuiteRun) -> Iterator[Result]:
-        """A file that did not load at the baseline shows only now that it holds tests."""
+        """Fail each edit to the tests. A file that did not load before shows only now that it holds some."""
         material = self._material(run)
         for path, file in changes.items():
             if objection := material.objection(path, file):
-                yield Result(
-                    name=f"({path})",
-                    outcome="failed",
-                    message=f"The edit to it does not count: it {objection}.",
-                )
+                message = f"The edit to it does not count: it {objection}."
+                yield Result(name=f"({path})", outcome="failed", message=message)
 
     def _material(self, run: SuiteRun | None = None) -> Material:
         known = self._proof
@@ -212,8 +194,8 @@ class Project(Task):
         files = [*known.test_files, *(run.test_files if run else ())]
         return Material(self.suite.task, self.suite.snapshot, tests, files, known.outside_modules)
 
-    def _editable_files(self, material: Material) -> list[str]:
-        snapshot, editable = self.suite.snapshot, Editable(self.suite.task.editable, material.is_test)
+    def _editable_files(self) -> list[str]:
+        snapshot, editable = self.suite.snapshot, Editable(self.suite.task.editable, self._material().is_test)
         files = [path for path in snapshot.paths if editable.allows(path) and snapshot.kind(path) != "link"]
         if not files:
             raise CannotScore(
@@ -225,20 +207,7 @@ class Project(Task):
     def _harmless_among(self, paths: list[str], ignoring: Callable[[], Path]) -> set[str]:
         byproducts = set(self._proof.byproducts)
         left_by_tests = {path for path in paths if not byproducts.isdisjoint([path, *folders_above(path)])}
-        added = [
-            path for path in paths if path not in self.suite.snapshot.paths and path not in left_by_tests
-        ]
+        added = sorted(set(paths).difference(self.suite.snapshot.paths, left_by_tests))
         # The original may also lie under the ignore rules of an enclosing repository.
         roots = filter(Path.is_dir, (ignoring(), self.suite.origin)) if added else ()
         return left_by_tests.union(*(ignored_among(root, added) for root in roots))
-
-
-def as_reported(baseline: Results) -> Results:
-    """Without the checks that flyorch added."""
-    return Results(
-        tests=[test for test in baseline.tests if test.name != EXIT_CHECK and not is_missing(test)]
-    )
-
-
-def note_on(run: SuiteRun) -> str:
-    return f"The test command {run.problem}. {last_words(run.output)}" if run.problem else ""

@@ -34,33 +34,27 @@ from flyorch.text import some_of
 
 FORMAT = 1
 MOST_KINDS = 8
-_SAME_KIND = {
-    ".h": ".c",
-    ".cc": ".cpp",
-    ".hpp": ".cpp",
-    ".pxd": ".pyx",
-    ".jsx": ".js",
-    ".cjs": ".js",
-    ".mjs": ".js",
-}
-_SAME_KIND |= {".tsx": ".ts", ".cts": ".ts", ".mts": ".ts"}
+_SAME_KIND = {".h": ".c", ".cc": ".cpp", ".hpp": ".cpp", ".pxd": ".pyx"}
+_SAME_KIND |= dict.fromkeys([".jsx", ".cjs", ".mjs"], ".js") | dict.fromkeys([".tsx", ".cts", ".mts"], ".ts")
 # An edit to these does nothing until they are built, so a kind that the tests do not see is refused.
 COMPILED = (".c", ".cpp", ".pyx", ".rs", ".go", ".java", ".kt", ".scala", ".cs", ".swift", ".f90")
 _NEVER_RUN = re.compile(r"(?i)\.(md|rst|txt|pyi|typed|map|png|jpe?g|gif|ico|d\.[cm]?ts)$|(^|/)\.?[^./]*$")
+_NOT_PROVEN = {"goal", "timeout", "instructions", "conditions", "max_wait", *AGENT_KEYS}
+_PACKAGE_FOLDERS = ("site-packages", "dist-packages")
 _CACHES = re.compile(r"/(__pycache__|\.cache|\.vite[^/]*)/")
 
 
 class Proof(Frozen):
-    """What the untouched tests have shown."""
+    """This is what the untouched tests have shown."""
 
     format: int = FORMAT
     inputs: str = ""
     baseline: Results
-    byproducts: list[str]
-    test_files: list[str]
-    outside_modules: list[str]
-    installations: dict[str, int]
-    """The folders that Python imported packages from, and when each last changed."""
+    byproducts: list[str] = Field(default_factory=list)
+    test_files: list[str] = Field(default_factory=list)
+    outside_modules: list[str] = Field(default_factory=list)
+    installations: dict[str, int] = Field(default_factory=dict)
+    """This holds the folders that Python imported packages from, and when each last changed."""
     cautions: list[str] = Field(default_factory=list)
 
     def agrees_with(self, run: SuiteRun) -> bool:
@@ -70,7 +64,7 @@ class Proof(Frozen):
 
 
 def observe(suite: Suite, editable: Sequence[str]) -> tuple[Proof, SuiteRun]:
-    """One run that notes Python's imports, and so catches tests that see part of the original."""
+    """Run the tests while noting Python's imports, and so catch those that see part of the original."""
     with Scratch() as name:
         run = suite.run({}, traces := Path(name).resolve())
         imported = set(_imported(traces))
@@ -80,13 +74,10 @@ def observe(suite: Suite, editable: Sequence[str]) -> tuple[Proof, SuiteRun]:
         )
     if run.ended.ending != "deadline":  # noting imports is slow
         suite.require_working(run)
-    folders = {
-        up for file in imported for up in file.parents if re.fullmatch(r"(site|dist)-packages", up.name)
-    }
-    left = suite.copy.differences()
+    folders = {up for file in imported for up in file.parents if up.name in _PACKAGE_FOLDERS}
     proof = Proof(
         baseline=run.results,
-        byproducts=sorted({*left.altered, *left.strays}),
+        byproducts=suite.copy.differences().left_behind,
         test_files=sorted(run.test_files),
         outside_modules=sorted(_outside_modules(suite, imported, folders)),
         installations={str(one): _changed(one) for one in folders if not one.is_relative_to(suite.copy.root)},
@@ -101,16 +92,14 @@ def _imported(traces: Path) -> Iterator[Path]:
 
 
 def _outside_modules(suite: Suite, imported: set[Path], folders: set[Path]) -> set[str]:
-    """Those that were imported, and those that the tests would import once they load."""
+    """Name the outside modules that were imported, and those that the tests would import once they load."""
     installed = {child.name.partition(".")[0] for folder in folders for child in folder.glob("*")}
-    ours = {
-        part for path in suite.snapshot.paths if path.endswith(".py") for part in PurePath(path[:-3]).parts
-    }
+    sources = [path for path in suite.snapshot.paths if path.endswith(".py")]
+    ours = {part for path in sources for part in PurePath(path[:-3]).parts}
     used = {part for file in imported for part in file.with_suffix("").parts}
-    for path in suite.snapshot.paths:
-        if path.endswith(".py") and is_named_like_test(path):
-            lines = re.findall(r"(?m)^\s*(?:from (\w+)|import (.+))", suite.snapshot.text(path))
-            used.update(re.findall(r"\w+", " ".join(map(" ".join, lines))))
+    for path in filter(is_named_like_test, sources):
+        lines = re.findall(r"(?m)^\s*(?:from (\w+)|import (.+))", suite.snapshot.text(path))
+        used.update(re.findall(r"\w+", " ".join(map(" ".join, lines))))
     return used & (sys.stdlib_module_names | (installed - ours) | {"pytest"})
 
 
@@ -119,7 +108,7 @@ def _changed(folder: Path) -> int:
 
 
 def prove_each_kind(suite: Suite, editable: Sequence[str], untouched: Sequence[SuiteRun]) -> list[str]:
-    """Breaks the editable files, a kind at a time. Returns a caution for each kind that may pass unseen."""
+    """Break the editable files a kind at a time, and return a caution for each kind that passes unseen."""
     kinds: defaultdict[str, list[str]] = defaultdict(list)
     for path in [path for path in editable if not _NEVER_RUN.search(path)]:
         suffix = PurePath(path).suffix.lower()
@@ -171,23 +160,23 @@ def _marks(run: SuiteRun) -> set[tuple[str, ...]]:
     return marks
 
 
-def keep(suite: Suite, proof: Proof) -> None:
+def cache_proof(suite: Suite, proof: Proof) -> None:
     with suppress(OSError):  # without a cache, each run proves it again
         suite.cache.mkdir(0o700, parents=True, exist_ok=True)
         stamped = proof.model_copy(update={"inputs": _inputs(suite)})
         write_durably(_place(suite), stamped.model_dump_json().encode(), "proof")
 
 
-def last(suite: Suite) -> Proof | None:
+def last_proof(suite: Suite) -> Proof | None:
     try:
         return Proof.model_validate_json(_place(suite).read_bytes())
     except (OSError, ValidationError):
         return None
 
 
-def kept(suite: Suite) -> Proof | None:
-    """None once anything that it rests on has changed."""
-    if (proof := last(suite)) is None:
+def cached_proof(suite: Suite) -> Proof | None:
+    """Return the cached proof, or None if it is stale."""
+    if (proof := last_proof(suite)) is None:
         return None
     is_installed_alike = all(_changed(Path(folder)) == time for folder, time in proof.installations.items())
     return proof if is_installed_alike and (proof.format, proof.inputs) == (FORMAT, _inputs(suite)) else None
@@ -198,17 +187,11 @@ def _place(suite: Suite) -> Path:
 
 
 def _inputs(suite: Suite) -> str:
-    task = suite.task.model_dump(
-        exclude={"goal", "timeout", "instructions", "conditions", "max_wait", *AGENT_KEYS}
-    )
-    variables = {name: value for name, value in os.environ.items() if name.endswith("PATH")}
-    parts = [
-        suite.snapshot.digest,
-        task,
-        sorted(variables.items()),
-        suite.surroundings.environment(suite.origin, ""),
-    ]
-    digest = hashlib.sha256(ascii([*parts, built_and_ignored(suite)]).encode())
+    task = suite.task.model_dump(exclude=_NOT_PROVEN)
+    paths = sorted((name, value) for name, value in os.environ.items() if name.endswith("PATH"))
+    env = suite.surroundings.environment(suite.origin, "")
+    parts = [suite.snapshot.digest, task, paths, env, built_and_ignored(suite)]
+    digest = hashlib.sha256(ascii(parts).encode())
     for linked in suite.task.link:
         files = ((file, one.st_size, one.st_mtime_ns) for file, one in files_in(suite.origin / linked))
         digest.update(ascii(sorted(row for row in files if not _CACHES.search(row[0]))).encode())

@@ -9,6 +9,7 @@ from flyorch.tasks.counting import family, is_real
 from flyorch.tasks.task import CannotScore
 from flyorch.text import one_line
 
+MISSING = "(required: "
 # Runners join a folder, a file, a class and a test in different ways, and users copy what they see.
 _JOINT = re.compile(r"\.py(?=::|$)|::|[./\\]| [>\u203a] ")
 
@@ -27,7 +28,7 @@ class Required:
             self._patterns[pattern] = re.compile(rf"(?s)(^|\n){wanted}($|[\n\[])")
 
     def check(self, baseline: Results) -> None:
-        """A pattern may name a test that does not load yet. Otherwise it is mistyped."""
+        """Refuse a pattern that matches no test, unless it may name one that does not load yet."""
         counted = [test for test in baseline.tests if test.outcome != "skipped"]
         for pattern in self._patterns if all(map(is_real, counted)) else ():
             if not any(self._matches(pattern, test) for test in counted):
@@ -64,25 +65,17 @@ class Required:
             for test in results.tests
         ]
         tests += [
-            Result(name=missing_name(pattern), outcome="failed", message="No such test ran.")
+            Result(name=f"{MISSING}{one_line(pattern)})", outcome="failed", message="No such test ran.")
             for pattern in unmet
         ]
         return results.model_copy(update={"tests": tests})
 
     def _matches(self, pattern: str, test: Result) -> bool:
         title = test.name.rpartition("::")[2]
-        names = (
-            test.name,
-            f"{test.file}::{title}",
-            f"{test.file}::{test.name}",
-            test.name.replace("::", " "),
-        )
+        names = [test.name, test.name.replace("::", " ")]
+        names += [f"{test.file}::{name}" for name in (title, test.name)]
         return not is_missing(test) and any(self._patterns[pattern].search(_parts(name)) for name in names)
 
 
-def missing_name(pattern: str) -> str:
-    return f"(required: {one_line(pattern)})"
-
-
 def is_missing(test: Result) -> bool:
-    return test.name.startswith("(required: ")
+    return test.name.startswith(MISSING)

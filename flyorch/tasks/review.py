@@ -58,7 +58,7 @@ class Patch:
         return reasons
 
     def explains_skip(self, test: Result) -> bool:
-        """pytest begins a skip's message with the place that raised it."""
+        """Whether the patch may be what skips a test. pytest's message begins with the place that skipped."""
         if test.message.partition(":")[0] in self._added:
             return True
         return any(REACHES_FOR_RUNNER.search(line) for added in self._added.values() for line in added)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from pathspec import GitIgnoreSpec
 
 AGENT_REPORT = ".flyorch-junit.xml"
-"""Where `{junit}` points when the agent runs the tests itself."""
+"""`{junit}` points here when the agent runs the tests itself."""
 
 _LITTER = re.compile(
     r"(^|/)(__pycache__|\.pytest_cache|\.mypy_cache|\.ruff_cache|\.hypothesis|\.nyc_output|\.eslintcache"
@@ -32,7 +32,7 @@ def is_litter(path: str) -> bool:
 
 
 def is_disposable(path: str) -> bool:
-    """For paths that the project did not have."""
+    """Whether a path that the project did not have is only something that a tool has left."""
     return is_litter(path) or _INSTALLED.search(path) is not None
 
 
@@ -41,7 +41,7 @@ def decides_tests(path: str) -> bool:
 
 
 def names_tests(path: str) -> bool:
-    """A file of tests, and not what configures or replaces their runner."""
+    """Whether a file holds tests, and does not configure or replace their runner."""
     name = path.rpartition("/")[2]
     is_runners = re.match(r"(conftest|_?pytest|unittest|(site|user)customize|__init__)\.|.*\.config\.", name)
     return is_code(path) and not is_runners

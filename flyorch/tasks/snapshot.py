@@ -4,23 +4,23 @@ A file can be as big as the limit on the whole, so everything but `get` streams.
 """
 
 import hashlib
+import io
 import os
 import shutil
 import stat
 import tempfile
 import zipfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import IO, Self
 
-from flyorch.tasks.files import File, Kind, checked_path, create_file, folders_above, read_file
+from flyorch.tasks.files import File, Kind, checked_path, create_file, folders_above, kind_at, read_file
 
 CHUNK_BYTES = 1 << 20
 MOST_TEXT_BYTES = 2_000_000
 HISTORY = ".git/flyorch.json"
-"""The member that says where the project's repository stood. No file of a project can have its name."""
+"""This member says where the project's repository stood. No file of a project can have its name."""
 _MODES: dict[Kind, int] = {
     "file": stat.S_IFREG | 0o644,
     "executable": stat.S_IFREG | 0o755,
@@ -40,19 +40,22 @@ class Snapshot:
 
     @classmethod
     def of_files(cls, files: Iterable[tuple[str, File]]) -> Self:
-        scratch = tempfile.TemporaryFile()  # noqa: SIM115 (`close` ends its life)
-        with zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            for path, file in files:
-                with _new_member(archive, path, file.kind) as member:
-                    member.write(file.content)
-        return cls(scratch)
+        return cls._of((path, file.kind, io.BytesIO(file.content)) for path, file in files)
 
     @classmethod
     def of_project(cls, root: Path, paths: Iterable[str], history: bytes = b"") -> Self:
-        scratch = tempfile.TemporaryFile()  # noqa: SIM115
+        kinds = ((path, kind_at(root / path)) for path in paths)
+        return cls._of(((path, kind, _open(root, root / path)) for path, kind in kinds if kind), history)
+
+    @classmethod
+    def _of(cls, files: Iterable[tuple[str, Kind, IO[bytes]]], history: bytes = b"") -> Self:
+        scratch = tempfile.TemporaryFile()  # noqa: SIM115 (`close` ends its life)
         with zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            for path in paths:
-                _add(archive, root, path)
+            for path, kind, source in files:
+                # Opened by name, a member gets the archive's compression and a fixed date.
+                with source, archive.open(path, "w") as member:
+                    shutil.copyfileobj(source, member, CHUNK_BYTES)
+                archive.getinfo(path).external_attr = _MODES[kind] << 16  # modes are written last
             if history:
                 archive.writestr(zipfile.ZipInfo(HISTORY), history, zipfile.ZIP_DEFLATED)
         return cls(scratch)
@@ -67,7 +70,7 @@ class Snapshot:
 
     @cached_property
     def digest(self) -> str:
-        """Changes with any file's name, kind or checksum."""
+        """Return a hash that changes with any file's name, kind or checksum."""
         rows = [(path, m.external_attr, m.file_size, m.CRC) for path, m in self._members.items()]
         return hashlib.sha256(ascii(rows).encode()).hexdigest()
 
@@ -76,7 +79,7 @@ class Snapshot:
         return File(self._zip.read(member), self.kind(path)) if member else None
 
     def text(self, path: str) -> str:
-        """Empty for a file that is absent, or too big to be source."""
+        """Return a file's text, or nothing if it is absent or too big to be source."""
         file = self.get(path) if self.size(path) <= MOST_TEXT_BYTES else None
         return as_text(file)
 
@@ -87,7 +90,7 @@ class Snapshot:
         return self._members[path].file_size if path in self._members else 0
 
     def extract(self, path: str, place: str) -> None:
-        """Fails if anything is there, a link included."""
+        """Write out a file, and fail if anything is there, a link included."""
         member, kind = self._members[path], self.kind(path)
         if kind == "link":
             create_file(Path(place), File(self._zip.read(member), kind))
@@ -100,7 +103,7 @@ class Snapshot:
         """Whether what is at `place` is the file as it was."""
         if self.size(path) <= CHUNK_BYTES and not _is_big(place):
             return read_file(place) == self.get(path)
-        if path not in self.paths or _kind_at(place) != self.kind(path):
+        if path not in self.paths or kind_at(place) != self.kind(path):
             return False
         with self._zip.open(path) as stored, place.open("rb") as found:
             while chunk := stored.read(CHUNK_BYTES):
@@ -116,45 +119,23 @@ class Snapshot:
 
 
 def as_text(file: File | None) -> str:
-    """For looking at, never for writing back: other line ends and a BOM make no difference."""
+    """Return a file's text for looking at, never for writing back, as it loses its line ends and BOM."""
     return file.content.decode("utf-8-sig", errors="replace").replace("\r\n", "\n") if file else ""
 
 
 def portable_target(root: Path, link: Path, target: str) -> str:
-    """A target that means the same in a copy: relative inside the project, absolute outside it."""
+    """Return a target that means the same in a copy: relative inside the project, absolute outside it."""
     absolute = Path(os.path.normpath(link.parent / target))
     if not absolute.is_relative_to(root):
         return str(absolute)
     return os.path.relpath(absolute, link.parent)
 
 
-@contextmanager
-def _new_member(archive: zipfile.ZipFile, path: str, kind: Kind) -> Iterator[IO[bytes]]:
-    # Opened by name, a member gets the archive's compression and a fixed date. Modes are written last.
-    with archive.open(path, "w") as member:
-        yield member
-    archive.getinfo(path).external_attr = _MODES[kind] << 16
-
-
-def _add(archive: zipfile.ZipFile, root: Path, path: str) -> None:
-    place = root / path
-    if (kind := _kind_at(place)) == "link":
-        with _new_member(archive, path, kind) as member:
-            member.write(os.fsencode(portable_target(root, place, os.readlink(place))))  # noqa: PTH115
-    elif kind:
-        with place.open("rb") as source, _new_member(archive, path, kind) as member:
-            shutil.copyfileobj(source, member, CHUNK_BYTES)
-
-
-def _kind_at(place: Path) -> Kind | None:
-    try:
-        mode = place.lstat().st_mode
-    except (FileNotFoundError, NotADirectoryError):
-        return None
-    if stat.S_ISREG(mode):
-        return "executable" if mode & stat.S_IXUSR else "file"
-    return "link" if stat.S_ISLNK(mode) else None
+def _open(root: Path, place: Path) -> IO[bytes]:
+    if place.is_symlink():
+        return io.BytesIO(os.fsencode(portable_target(root, place, os.readlink(place))))  # noqa: PTH115
+    return place.open("rb")
 
 
 def _is_big(place: Path) -> bool:
-    return _kind_at(place) is not None and place.lstat().st_size > CHUNK_BYTES
+    return kind_at(place) is not None and place.lstat().st_size > CHUNK_BYTES

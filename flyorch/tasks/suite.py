@@ -6,7 +6,6 @@ import re
 import shlex
 import shutil
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -16,16 +15,11 @@ from flyorch.journal.results import Result, Results
 from flyorch.privacy.known_secrets import KnownSecrets
 from flyorch.process.sandbox import Sandbox, can_overlay, with_overlays
 from flyorch.process.scratch import Scratch
-from flyorch.process.supervisor import TAIL_BYTES, Command, Exit, capture
+from flyorch.process.supervisor import NOT_STARTED, TAIL_BYTES, Command, Exit, capture
 from flyorch.tasks.counting import is_real
 from flyorch.tasks.files import Changes, File, folders_above, remove, write_file
 from flyorch.tasks.history import Repository
-from flyorch.tasks.origin import (
-    bring_along,
-    check_links,
-    list_loose_secrets,
-    secrets_among,
-)
+from flyorch.tasks.origin import bring_along, check_links, list_loose_secrets, secrets_among
 from flyorch.tasks.rules import Editable, is_code, is_litter
 from flyorch.tasks.runners.registry import MOST_REPORT_BYTES, RUNNERS, NoReport, cure_for_lack, read_run
 from flyorch.tasks.runners.runner import HOOKS, Call, blocked, gist
@@ -39,14 +33,13 @@ from flyorch.text import last_words, some_of
 SETUP_SECONDS = 1800
 EXIT_CHECK = "(the test command's exit code)"
 LOADING = "(loading the tests)"
-NOT_STARTED = (126, 127)  # the shell's exit codes
 _DECLARATIONS = re.compile(
     r"(^|/)(package\.json|pyproject\.toml|setup\.(py|cfg)|tox\.ini|[^/]*requirements.*\.txt)$"
 )
 _PLACE = re.compile(r"[^:]+\.py:")
 
 Confine = Callable[[Command, Sequence[Path]], Command]
-"""Is given the folders, beside its own, that the command has to write."""
+"""This is given the folders, besides its own, that the command has to write."""
 
 
 @dataclass(frozen=True)
@@ -55,11 +48,11 @@ class SuiteRun:
     output: str
     tests: list[Result]
     problem: str = ""
-    """Why there are no tests to count, if there should be."""
+    """This says why there are no tests to count, if there should be."""
     test_files: Collection[str] = ()
 
     def with_exit_check(self, results: Results) -> Results:
-        """A report can miss a failure, such as a crash after the last test. The exit code does not."""
+        """Add the exit code as a test if it shows a failure that the report has missed, such as a crash."""
         if results.failing or (results.total and self.ended.succeeded):
             return results
         if results.tests or self.problem:
@@ -97,13 +90,13 @@ class Suite:
 
     @cached_property
     def cache(self) -> Path:
-        """A folder that outlasts the run, for this project's proof and build caches."""
+        """Return a folder that outlasts the run, for this project's proof and build caches."""
         name = hashlib.sha256(os.fsencode(self.origin)).hexdigest()[:16]
         return cache_home().resolve() / "projects" / name
 
     @cached_property
     def copy(self) -> Copy:
-        """The scoring copy."""
+        """Return the copy in which the tests are scored."""
         return self.make_copy(self._scratch / "scoring")
 
     @property
@@ -111,7 +104,7 @@ class Suite:
         return Surroundings(self.task, self._hidden)
 
     def make_copy(self, folder: Path) -> Copy:
-        """It bears the project's name, and lies as deep in its repository as the project does."""
+        """Make a copy that bears the project's name, and lies as deep in its repository as the project."""
         repository = self._repository
         remove(folder)
         folder.mkdir(parents=True)
@@ -145,7 +138,7 @@ class Suite:
         return self.task.test.replace(JUNIT, shlex.quote(report)).replace(REPORT, shlex.quote(report))
 
     def run(self, changes: Changes, traces: Path | None = None) -> SuiteRun:
-        """With `traces`, Python leaves a file there for each module it imports, at the module's path."""
+        """Test the changes. With `traces`, Python leaves a file there for each module that it imports."""
         self.copy.reset(changes)
         self._repository.put_into(self._top_of(self.copy.root))
         tracing = {"PYTHONPYCACHEPREFIX": str(traces), "PYTHONDONTWRITEBYTECODE": ""} if traces else {}
@@ -173,9 +166,8 @@ class Suite:
             return replace(generous.tests_sandbox(sandbox), overlaid=overlaid).around(command)
 
         generous = self.surroundings.with_all_withheld()
-        return self._run_tests(
-            self.origin, confine, {name: os.environ[name] for name in self.surroundings.withheld_variables()}
-        )
+        withheld = {name: os.environ[name] for name in self.surroundings.withheld_variables()}
+        return self._run_tests(self.origin, confine, withheld)
 
     def run_through(self, confine: Confine) -> SuiteRun:
         """Run the untouched files as the agent has them, with the command as `confine` makes it."""
@@ -193,7 +185,7 @@ class Suite:
         return self.surroundings.agents_sandbox(self._sandbox(_home_beside(top), [top]))
 
     def require_working(self, run: SuiteRun) -> None:
-        """Refuses a run of the untouched files that no edit could mend."""
+        """Refuse a failure of the untouched files that no edit could mend."""
         if run.ended.ending == "deadline":
             raise CannotScore(f"The test command {run.problem}. Raise `timeout` in the task file.")
         counted = [test for test in run.tests if test.outcome != "skipped"]
@@ -222,7 +214,7 @@ class Suite:
 
     @cached_property
     def _loose_secrets(self) -> list[str]:
-        """No snapshot takes these, so they are linked without being named."""
+        """List the untracked secrets, which no snapshot takes and which are linked without being named."""
         found = list_loose_secrets(self.origin) if self.origin.is_dir() else []
         return [path for path in found if path not in self.snapshot.paths]
 
@@ -245,19 +237,17 @@ class Suite:
             output = self._secrets().strike_clipped(output)
             offline = self.task.sandbox and not self.task.network
             cure = "Correct the command" + (", or set `network = true` if it downloads." if offline else ".")
-            raise CannotScore(
-                f"The task's `setup` {ended}: {last_words(output.replace(str(copy.root), '.'))} {cure}"
-            )
+            said = last_words(output.replace(str(copy.root), "."))
+            raise CannotScore(f"The task's `setup` {ended}: {said} {cure}")
         made = copy.differences()
         if edited := [path for path in made.altered if Editable(self.task.editable).allows(path)]:
-            raise CannotScore(
-                f"`setup` rewrites {some_of(edited)}. Take that out of `setup` or of `editable`."
-            )
-        copy.kept.update(path for path in (*made.altered, *made.strays) if not is_litter(path))
+            raise CannotScore(f"`setup` rewrites {some_of(edited)}. Take that out of `setup` or `editable`.")
+        copy.kept.update(path for path in made.left_behind if not is_litter(path))
 
     def _run_tests(self, root: Path, confine: Confine, extra: Mapping[str, str]) -> SuiteRun:
-        with self._new_call(root, extra) as (call, report):
-            self._prepare(call)
+        with Scratch() as name:
+            report = Path(name, "reports", "junit.xml").resolve()
+            call = self._new_call(root, report, extra)
             earlier = dict(self._reports_in(root))
             command = confine(_shell(call.line, root, call.env, self.task.timeout), [call.notes.parent])
             ended, output = self._capture(command, TAIL_BYTES if call.names_report else MOST_REPORT_BYTES)
@@ -271,25 +261,18 @@ class Suite:
                 run = replace(run, problem=f"{ended} and {problem}")
         return self._with_load_failure(replace(run, output=run.output[-TAIL_BYTES:])).without(self._secrets())
 
-    @contextmanager
-    def _new_call(self, root: Path, extra: Mapping[str, str]) -> Iterator[tuple[Call, Path]]:
-        with Scratch() as name:
-            report, notes = Path(name, "reports", "junit.xml").resolve(), Path(name, "notes").resolve()
-            report.parent.mkdir()
-            shutil.copytree(HOOKS, notes)
-            env = self.surroundings.tests_environment(root, str(report)) | dict(extra)
-            env.setdefault("PYTHONHASHSEED", "0")  # or a set's order makes two runs differ
-            cache = self._builds if self.task.sandbox else None
-            yield (
-                Call(root, self.test_command(str(report)), env, notes, self.task.names_report, cache),
-                report,
-            )
-
-    def _prepare(self, call: Call) -> None:
+    def _new_call(self, root: Path, report: Path, extra: Mapping[str, str]) -> Call:
+        report.parent.mkdir()
+        notes = Path(shutil.copytree(HOOKS, report.parent.with_name("notes")))
+        env = self.surroundings.tests_environment(root, str(report)) | dict(extra)
+        env.setdefault("PYTHONHASHSEED", "0")  # or a set's order would vary the results
+        cache = self._builds if self.task.sandbox else None
+        call = Call(root, self.test_command(str(report)), env, notes, self.task.names_report, cache)
         for runner in RUNNERS:
             runner.prepare(call)
-        if call.root == self.origin:
-            call.add_option("PYTEST_ADDOPTS", f"-o cache_dir={shlex.quote(str(call.notes / 'pytest'))}")
+        if root == self.origin:
+            call.add_option("PYTEST_ADDOPTS", f"-o cache_dir={shlex.quote(str(notes / 'pytest'))}")
+        return call
 
     def _read(self, run: SuiteRun, call: Call, report: Path, fresh: list[Path]) -> SuiteRun:
         parts = {Path(f"{report}{end}"): end for end in re.findall(r"\{report\}(\.[\w.-]+)", self.task.test)}
@@ -302,17 +285,13 @@ class Suite:
             raise NoReport("could not start")
         if not tests and call.names_report:
             raise NoReport("ran no tests")
-        tests += [
-            blocked(f"(the report {end[1:]})", run.output)
-            for path, end in parts.items()
-            if path not in written
-        ]
-        return replace(
-            run, tests=tests, test_files={file for one in RUNNERS for file in one.test_files_seen(call)}
-        )
+        unwritten = (end for path, end in parts.items() if path not in written)
+        tests += [blocked(f"(the report {end[1:]})", run.output) for end in unwritten]
+        files = {file for runner in RUNNERS for file in runner.test_files_seen(call)}
+        return replace(run, tests=tests, test_files=files)
 
     def _with_load_failure(self, run: SuiteRun) -> SuiteRun:
-        """Many runners write no report for code that does not compile. That is a task like any other."""
+        """Count code that does not compile as a failing test, though many runners write no report for it."""
         if not run.problem or run.ended.exit_code in (0, *NOT_STARTED):
             return run
         named = set(re.findall(r"[\w.-]+\.\w+", run.output))
@@ -356,7 +335,7 @@ class Suite:
 
 
 def _struck(test: Result, strike: Callable[[str], str]) -> Result:
-    """Its name, and the file that skipped it, stay as they are, because scores depend on them."""
+    """Strike secrets from a test's message, but not from the file that skipped it: scores depend on that."""
     place = _PLACE.match(test.message) if test.outcome == "skipped" else None
     kept = place[0] if place else ""
     return test.model_copy(update={"message": kept + strike(test.message[len(kept) :])})

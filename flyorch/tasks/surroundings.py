@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -42,9 +42,7 @@ class Surroundings:
 
     def tests_environment(self, root: Path, report: str = os.devnull) -> dict[str, str]:
         names = {*usual_variables(), *self.task.secrets} if self.task.sandbox else os.environ.keys()
-        inherited = {
-            name: value for name, value in os.environ.items() if name in names and name not in self.keys
-        }
+        inherited = {name: os.environ[name] for name in os.environ if name in names and name not in self.keys}
         return inherited | self.environment(root, report)
 
     def setup_environment(self, root: Path) -> dict[str, str]:
@@ -57,10 +55,9 @@ class Surroundings:
         return sorted(name for name in os.environ if name not in given and not _NEVER_NEEDED.search(name))
 
     def withheld_services(self) -> list[int | str]:
-        found = (
-            [one for one in local_services() if one not in self.task.services] if self.task.sandbox else []
-        )
-        return found[: MOST_SERVICES - len(self.task.services)]
+        found = local_services() if self.task.sandbox else []
+        room = MOST_SERVICES - len(self.task.services)
+        return [one for one in found if one not in self.task.services][:room]
 
     def with_all_withheld(self) -> "Surroundings":
         """Return surroundings with every variable and local service, to learn whether the tests need one."""
@@ -89,11 +86,7 @@ class Surroundings:
 
     def _named_paths(self) -> Iterator[Path]:
         env = self.environment(Path(os.devnull))  # so that {workspace} names nothing
-        texts: Sequence[str] = [
-            self.task.test,
-            self.task.setup,
-            *(env.get(name, "") for name in self.task.env),
-        ]
+        texts = [self.task.test, self.task.setup, *(env.get(name, "") for name in self.task.env)]
         return toolchains.paths_named([*texts, *packages_elsewhere(self._origin, self.task.link)])
 
     def _linked_tools(self) -> Iterator[Path]:

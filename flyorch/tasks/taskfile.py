@@ -57,7 +57,7 @@ def _as_text(value: object) -> object:
 
 
 def _as_names(value: object) -> object:
-    """As --conditions takes them, or as a list."""
+    """Take the names as a list, or as --conditions has them."""
     names = value.split(",") if isinstance(value, str) else value
     if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
         raise ValueError('give the names of selectors, as in ["reflex"]')
@@ -68,7 +68,7 @@ def _as_names(value: object) -> object:
 
 
 def agent_name(text: str) -> str:
-    """An agent's program must not be able to take it for a flag."""
+    """Check a name, which an agent's program must not be able to take for a flag."""
     if not re.fullmatch(r"[\w~/@][^\x00-\x1f]{0,199}", text.strip()):
         raise ValueError(f"{one_line(text, 40)!r} is not a name")
     return text.strip()
@@ -135,7 +135,7 @@ def task_file_at(path: Path) -> Path:
 
 
 def read_task_file(path: Path) -> TaskFile:
-    """Its `workspace` comes back as an absolute path."""
+    """Read a task file, and make its `workspace` an absolute path."""
     path = task_file_at(path)
     table = _parse(path)
     if table.get("format", FORMAT) != FORMAT:
@@ -159,13 +159,12 @@ def read_task_file(path: Path) -> TaskFile:
             f"{path}, `workspace`: there is no user {one_line(written.parts[0][1:])}. "
             f"For a folder in your own home, write ~/{one_line(str(written)[1:])}."
         )
-    return task.model_copy(
-        update={"workspace": os.path.realpath(path.parent / written), "name": one_line(task.name)}
-    )
+    workspace = os.path.realpath(path.parent / written)
+    return task.model_copy(update={"workspace": workspace, "name": one_line(task.name)})
 
 
 def write_links(path: Path, link: Sequence[str]) -> None:
-    """Changes that one key, and keeps the file's comments, encoding and line ends."""
+    """Change the key `link`, and keep the file's comments, encoding and line ends."""
     path = task_file_at(path)
     content = path.read_bytes()
     encoding = json.detect_encoding(content)

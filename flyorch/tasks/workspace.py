@@ -26,22 +26,26 @@ MOST_CHANGED_FILES = 2_000
 @dataclass
 class Differences:
     altered: list[str] = field(default_factory=list)
-    """The snapshot's files that are changed or gone."""
+    """These files of the snapshot are changed or gone."""
     added: list[str] = field(default_factory=list)
-    """Other files. A folder that cannot be read counts as one."""
+    """These files are new. A folder that cannot be read counts as one."""
     strays: list[str] = field(default_factory=list)
-    """The topmost paths that the snapshot has no part of, litter and empty folders included."""
+    """These are the topmost paths that the snapshot has no part of, litter and empty folders included."""
+
+    @property
+    def left_behind(self) -> list[str]:
+        return sorted({*self.altered, *self.strays})
 
 
 class Copy:
-    """A folder that holds a snapshot."""
+    """This is a folder that holds a snapshot."""
 
     def __init__(self, root: Path, snapshot: Snapshot, found_with: Collection[str] | None = None) -> None:
-        """It is made anew, unless `found_with` gives the kept paths of one that is there already."""
+        """Make it anew, unless `found_with` gives the kept paths of a copy that is there already."""
         self.root = root
         self.snapshot = snapshot
         self.kept = {".git", *(found_with or ())}
-        """Linked folders and what `setup` made. They are neither compared nor put back."""
+        """These are linked folders and what `setup` made, which are neither compared nor put back."""
         self._unchanged: dict[str, tuple[int, ...]] = {}
         if found_with is None:
             self._fill(root, snapshot)
@@ -68,7 +72,7 @@ class Copy:
         return found
 
     def reset(self, changes: Changes) -> None:
-        """Leaves the snapshot with `changes` on top, and nothing else."""
+        """Leave the snapshot with `changes` on top, and nothing else."""
         if self.root.is_symlink() or not self.root.is_dir():
             remove(self.root)
             self.root.mkdir(parents=True)
@@ -156,17 +160,18 @@ def _require_distinct_names(root: Path, snapshot: Snapshot) -> None:
 @dataclass(frozen=True)
 class Inspection:
     changes: Changes
-    """The editable files that now differ from the snapshot."""
+    """These editable files now differ from the snapshot."""
     discarded: Changes
-    """What this turn did that does not count: each path as the agent left it."""
+    """This turn's changes to these paths do not count. Each is as the agent left it."""
     violations: list[str]
+    """Each is a path, and then the reason in brackets."""
     new_tests: Changes
-    """Those of the discarded files that the user may want."""
+    """The user may want these of the discarded files."""
 
 
 @dataclass(frozen=True)
 class Workspace:
-    """The copy that an agent works in."""
+    """This is the copy that an agent works in."""
 
     copy: Copy
     editable: Editable
@@ -174,12 +179,12 @@ class Workspace:
     test_command: str
     test_seconds: float
     harmless_among: Callable[[list[str]], set[str]] = lambda paths: set()
-    """Picks the paths that are ignored, or that running the tests leaves behind."""
+    """This picks the paths that are ignored, or that running the tests leaves behind."""
     objection: Callable[[str, File | None], str] = lambda path, file: ""
-    """Says why a change to an editable file is not allowed after all."""
+    """This says why a change to an editable file is not allowed after all."""
     network: bool = False
     sandbox: Sandbox | None = None
-    """The agent's, where the task has more to say about it than that the copy is writable."""
+    """This is the agent's sandbox, if the task asks more of one than that the copy is writable."""
 
     @property
     def root(self) -> Path:
@@ -190,7 +195,7 @@ class Workspace:
         return [path for path in self.copy.snapshot.paths if self._may_change(path)]
 
     def inspect(self, before: Changes, keep_edits: bool) -> Inspection:
-        """What does not count stays as in `before`. It changes no file, so a crash meanwhile loses none."""
+        """Judge a turn's changes, without writing a file. What does not count stays as in `before`."""
         found = self.copy.differences()
         touched = {*found.altered, *found.added}
         doubtful = [p for p in touched - before.keys() if p in found.added or not self._may_change(p)]
@@ -208,16 +213,14 @@ class Workspace:
                 problem = self._offence(path, file, keep_edits)
             if problem:
                 faulty.add(path)
-                violations.append(f"{one_line(path)} {problem}")
+                violations.append(f"{one_line(path)} ({problem})")
 
         kept = before
         if keep_edits:
             # A file or link that has taken the place of a protected file's folder would take that with it.
             faulty |= {folder for path in faulty for folder in folders_above(path)}
             kept = {path: file for path, file in before.items() if path in faulty}
-            kept |= {
-                path: file for path, file in now.items() if path not in faulty and self._may_change(path)
-            }
+            kept |= {path: now[path] for path in now if path not in faulty and self._may_change(path)}
         left = {path: self._file_after(now, path) for path in sorted(now.keys() | kept.keys())}
         discarded = {path: file for path, file in left.items() if file != self._file_after(kept, path)}
         new_tests = {path: file for path, file in discarded.items() if self._is_new_test(path, file)}
@@ -238,7 +241,7 @@ class Workspace:
         place = self.root / path
         too_much = f"takes the changes past {MOST_CHANGED_FILES:,} files or {MOST_CHANGED_BYTES / 1e6:g} MB"
         if not is_text(path):
-            return None, "has a name that is not UTF-8"
+            return None, "its name is not UTF-8"
         if self.copy.snapshot.size(path) > MOST_CHANGED_BYTES:  # its patch would hold all of it
             return None, too_much
         if Path(os.path.realpath(place.parent)) != place.parent or not os.path.lexists(place):
@@ -250,18 +253,18 @@ class Workspace:
         except OSError:
             return None, "cannot be read"
         replaced_by_folder = path in self.copy.snapshot.paths and place.is_dir()
-        return file, "" if file or replaced_by_folder else "is not a regular file"
+        return file, "" if file or replaced_by_folder else "not a regular file"
 
     def _offence(self, path: str, file: File | None, keep_edits: bool) -> str:
         if file and file.kind == "link" and self._leaves(path, os.fsdecode(file.content)):
-            return "is a link that leaves the workspace"
+            return "a link that leaves the workspace"
         if self._may_change(path):
             return self.objection(path, file)
         if path in self.copy.snapshot.paths:
-            return "is protected, and was " + ("changed" if file else "deleted")
+            return "changed although protected" if file else "deleted although protected"
         # Other additions never reach the scoring copy. Only code can be something that the fix depends on.
         matters = decides_tests(path) or (keep_edits and is_code(path))
-        return "was added outside the editable files" if matters else ""
+        return "added outside the editable files" if matters else ""
 
     def _leaves(self, path: str, target: str) -> bool:
         # The link must stay inside wherever the files are put, so it may not climb out and back in.

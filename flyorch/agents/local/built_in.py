@@ -87,11 +87,7 @@ class BuiltInTests:
         for name, case in self._cases.items():
             self._lines.clear()
             case.run(result := unittest.TestResult())
-            if (problem := problem_in(result)) is None:
-                outcome.passed.add(name)
-            else:
-                outcome.failed[name] = problem
-            outcome.lines[name] = {(self._path, line) for line in self._lines}
+            outcome.note(name, problem_in(result), ((self._path, line) for line in self._lines))
 
     def _trace_call(self, frame: FrameType, event: str, argument: object) -> Any:
         return self._trace_line if frame.f_code.co_filename == self._path else None

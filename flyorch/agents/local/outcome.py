@@ -1,6 +1,7 @@
-"""What a run of the tests shows, and what the local agent needs of a way to run them."""
+"""What the tests show, and what the local agent needs of a way to run them."""
 
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -23,6 +24,13 @@ class Outcome:
     failed: dict[str, str] = field(default_factory=dict)
     lines: dict[str, set[Line]] = field(default_factory=dict)
     examples: list[Example] = field(default_factory=list)
+
+    def note(self, name: str, problem: str | None, lines: Iterable[Line]) -> None:
+        self.lines[name] = set(lines)
+        if problem is None:
+            self.passed.add(name)
+        else:
+            self.failed[name] = problem
 
     @property
     def solved(self) -> bool:

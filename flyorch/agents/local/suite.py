@@ -59,15 +59,8 @@ class Suite:
         command = re.sub(r"-m unittest$", "-m flyorch_harness", self._command)
         # The command may set a PYTHONPATH of its own.
         command = re.sub(r"\bPYTHONPATH=", 'PYTHONPATH="$FLYORCH_HARNESS_FOLDER":', command)
-        self._server = subprocess.Popen(
-            ["/bin/sh", "-c", command],
-            env=env | {"FLYORCH_HARNESS_FOLDER": str(HARNESS_FOLDER)},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            pass_fds=(their_orders, their_reports),
-            start_new_session=True,
-        )
+        env["FLYORCH_HARNESS_FOLDER"] = str(HARNESS_FOLDER)
+        self._server = _start(command, env, subprocess.DEVNULL, their_orders, their_reports)
         os.close(their_orders)
         os.close(their_reports)
         self._orders, self._reports = os.fdopen(orders, "w", buffering=1), os.fdopen(reports)
@@ -98,29 +91,31 @@ class Suite:
         self._cpu_seconds = self._cpu_seconds or LEAST_CPU_SECONDS + 5 * report["cpu_seconds"]
         outcome = Outcome(examples=[(variables, wanted) for variables, wanted in report["examples"]])
         for result in report["results"]:
-            if result["problem"] is None:
-                outcome.passed.add(result["name"])
-            else:
-                outcome.failed[result["name"]] = result["problem"]
-            outcome.lines[result["name"]] = {(self._files[f], line) for f, line in result.get("lines", [])}
+            lines = ((self._files[file], line) for file, line in result.get("lines", []))
+            outcome.note(result["name"], result["problem"], lines)
         return outcome
 
     def _run_whole(self, seconds: float) -> Outcome:
         with tempfile.TemporaryFile() as output:
-            process = subprocess.Popen(
-                ["/bin/sh", "-c", self._command],
-                env=self._env,
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=output,
-                start_new_session=True,
-            )
+            process = _start(self._command, self._env, output.fileno())
             with contextlib.suppress(subprocess.TimeoutExpired):
                 process.wait(seconds)
             if _end(process) == 0:
                 return Outcome(passed={WHOLE_COMMAND})
             output.seek(max(0, output.seek(0, os.SEEK_END) - 4000))
             return Outcome(failed={WHOLE_COMMAND: output.read().decode(errors="replace")})
+
+
+def _start(line: str, env: Mapping[str, str], output: int, *pipes: int) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        ["/bin/sh", "-c", line],
+        env=env,
+        stdin=subprocess.DEVNULL,
+        stdout=output,
+        stderr=output,
+        pass_fds=pipes,
+        start_new_session=True,
+    )
 
 
 def _end(process: subprocess.Popen[bytes]) -> int:

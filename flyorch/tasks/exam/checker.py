@@ -59,12 +59,11 @@ def answers(source: str, expressions: list[str]) -> list[str]:
 
 
 def read_answers(output: str) -> list[str]:
-    """Empty, unless the script got as far as its last line."""
+    """Return the script's answers, or none unless it got as far as its last line."""
     heading, *given = output.removesuffix("\n").rpartition("\n")[2].split(" ")
+    given = given if heading == HEADING else []
     try:
-        return [
-            bytes.fromhex(answer).decode(errors="surrogatepass") for answer in given if heading == HEADING
-        ]
+        return [bytes.fromhex(answer).decode(errors="surrogatepass") for answer in given]
     except ValueError:
         return []
 

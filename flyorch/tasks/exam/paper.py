@@ -53,7 +53,7 @@ class Case:
     name: str
     call: str
     expected: str
-    """The value's repr."""
+    """This is the repr of the value."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Program:
     source: str
     visible: list[Case]
     hidden: list[Case]
-    """The tests that the agent does not see."""
+    """The agent does not see these tests."""
 
     @property
     def cases(self) -> list[Case]:
@@ -90,9 +90,9 @@ def _cases(prefix: str, lines: list[str]) -> Iterator[Case]:
 class Bug:
     function: str
     line: int
-    """From 0."""
+    """Lines are counted from 0."""
     text: str
-    """The whole line, with the bug in it."""
+    """This is the whole line, with the bug in it."""
 
 
 def possible_bugs(source: str) -> Iterator[Bug]:
@@ -133,7 +133,7 @@ class Question:
 
 
 def paper_id(seed: str) -> str:
-    """Stands for the seed in task names, since a seed can be any text."""
+    """Return what stands for the seed in task names, since a seed can be any text."""
     return hashlib.sha256(b"flyorch exam 1\n" + seed.encode(errors="surrogateescape")).hexdigest()[:16]
 
 
@@ -142,13 +142,13 @@ def task_names(seed: str, count: int) -> list[str]:
 
 
 def program_of(name: str) -> Program:
-    """Each twelve tasks use every program once."""
+    """Return a task's program. Each twelve tasks use every program once."""
     _, paper, number = name.split("-")
     round_number, place = divmod(int(number) - 1, len(programs()))
     return _shuffled(programs(), f"{paper} {round_number}", lambda program: program.name)[place]
 
 
-@lru_cache(maxsize=256)  # a run asks twice, and a study asks again for each arm
+@lru_cache(maxsize=256)  # a run asks twice, and a study asks again for each selector
 def question(name: str) -> Question:
     """Tasks aim at one, two and three bugs in turn."""
     program, number = program_of(name), int(name.rpartition("-")[2])
@@ -166,7 +166,7 @@ def _shuffled(items: Iterable[Item], salt: str, key: Callable[[Item], str]) -> l
 
 
 def _is_fair(program: Program, bugs: Sequence[Bug]) -> bool:
-    """No test hangs, and mending any one bug mends a visible test and breaks none."""
+    """Whether no test hangs, and mending any one bug mends a visible test and breaks none."""
     passing = _passing(program, bugs)
     visible = {case.name for case in program.visible}
     mended = (_passing(program, [other for other in bugs if other != bug]) for bug in bugs)

@@ -12,40 +12,27 @@ from flyorch.process.supervisor import Command, capture
 from flyorch.process.toolchains import paths_named
 from flyorch.tasks.exam import checker
 from flyorch.tasks.exam.paper import Case, question
-from flyorch.tasks.files import Changes, File
+from flyorch.tasks.files import Changes
+from flyorch.tasks.one_module import OneModule, module_snapshot
 from flyorch.tasks.snapshot import Snapshot
-from flyorch.tasks.task import (
-    EDITING_RULE,
-    EVALUATION_SECONDS,
-    CannotScore,
-    Task,
-    changed_copy,
-    unittest_file,
-    unittest_workspace,
-)
-from flyorch.tasks.workspace import Copy, Workspace
+from flyorch.tasks.task import EDITING_RULE, EVALUATION_SECONDS, CannotScore
 from flyorch.text import last_words
 
 
 def exam_snapshot(name: str) -> Snapshot:
     asked = question(name)
-    module, visible = asked.program.name, asked.program.visible
-    tests = unittest_file(module, [(case.name, case.call, case.expected) for case in visible])
-    return Snapshot.of_files([(f"{module}.py", File(asked.source.encode())), (f"test_{module}.py", tests)])
+    cases = [(case.name, case.call, case.expected) for case in asked.program.visible]
+    return module_snapshot(asked.program.name, asked.source, cases)
 
 
-class ExamTask(Task):
+class ExamTask(OneModule):
     """The score counts the hidden tests too. Unlike the discount task's, it runs the agent's code."""
 
     def __init__(self, name: str, snapshot: Snapshot, is_sandboxed: bool = False) -> None:
-        self._is_sandboxed = is_sandboxed
-        self._program, self._snapshot = question(name).program, snapshot
-        self._file = f"{self._program.name}.py"
+        self._program, self._is_sandboxed = question(name).program, is_sandboxed
+        super().__init__(snapshot, f"{self._program.name}.py")
         self._last_answers: dict[str, list[str]] = {}
-        """For the source that was scored last, which is what the synthetic agent goes on to edit."""
-
-    def baseline(self) -> Results:
-        return self.score({}, Results(tests=[]))
+        """These are for the source that was scored last, which the synthetic agent goes on to edit."""
 
     def score(self, changes: Changes, baseline: Results) -> Results:
         source = self._source(changes)
@@ -59,32 +46,25 @@ class ExamTask(Task):
                 tests.append(Result(name=case.name, outcome="failed", message=message))
         return Results(tests=tests)
 
-    def create_workspace(self, root: Path, changes: Changes, agent_uses_git: bool = True) -> Workspace:
-        return unittest_workspace(changed_copy(root, self._snapshot, changes, agent_uses_git), self._file)
-
-    def reopen_workspace(self, copy: Copy, baseline: Results) -> Workspace:
-        return unittest_workspace(copy, self._file)
-
     def briefing(self, results: Results) -> str:
         return (
-            f"Goal: make each function in {self._file} do what its docstring says. "
+            f"Goal: make each function in {self._path} do what its docstring says. "
             "More tests than you can see will check that.\n"
-            f"You may edit only {self._file}. {EDITING_RULE}\n"
+            f"You may edit only {self._path}. {EDITING_RULE}\n"
             "The test command is: python3 -m unittest"
         )
 
     def known_edit(self, changes: Changes, mends: bool) -> tuple[str, str] | None:
         if mends:
-            return self._file, self._program.source
+            return self._path, self._program.source
         source = self._source(changes)
-        answered = zip(
-            self._program.cases, self._last_answers.get(source) or self._answers(source), strict=True
-        )
+        given = self._last_answers.get(source) or self._answers(source)
+        answered = zip(self._program.cases, given, strict=True)
         passing = next((case for case, answer in answered if answer == case.expected), None)
-        return (self._file, _failing_on(passing, source)) if passing else None
+        return (self._path, _failing_on(passing, source)) if passing else None
 
     def _source(self, changes: Changes) -> str:
-        file = changes.get(self._file, self._snapshot.get(self._file))
+        file = self._file_after(changes)
         return file.content.decode("utf-8-sig", errors="replace") if file else ""
 
     def _answers(self, source: str) -> list[str]:
@@ -103,7 +83,7 @@ class ExamTask(Task):
 
 
 def _failing_on(case: Case, source: str) -> str:
-    """With a wrong special case, which costs that test and leaves the others to be broken later."""
+    """Add a wrong special case, which costs that test and leaves the others to be broken later."""
     function, _, arguments = case.call.partition("(")
     return re.sub(
         rf'def {function}\((.*)\):\n(?:    """.*"""\n)?',

@@ -1,1 +1,1 @@
-"""A file for each test runner: how to spot it, call it and read it."""
+"""The test runners, by language: how to spot each, call it and read its results."""

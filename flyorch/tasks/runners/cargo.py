@@ -17,7 +17,6 @@ _TEST = re.compile(r"(?m)^test (.+?)(?: - should panic| - compile(?: fail)?)? \.
 
 
 class Cargo(Runner):
-    name = "cargo test"
     sources = (".rs",)
     builds_in: Mapping[str, str] = {"Cargo.toml": "target"}
     lacks: Mapping[str, str] = {
@@ -42,12 +41,9 @@ class Cargo(Runner):
     def read_output(self, output: str, call: Call) -> list[Result]:
         output = re.sub(r"(?m)^stack backtrace:\n( .*\n)*(note: .*\n)?", "", plain(output))
         results: list[Result] = []
-        headings = list(_TARGET.finditer(output))
-        for heading, end in zip(
-            headings, [*(one.start() for one in headings[1:]), len(output)], strict=False
-        ):
-            target = f"{heading[3]} (doc)" if heading[3] else f"{heading[2]} ({heading[1]})"
-            results += _read_target(target, output[heading.end() : end])
+        parts = _TARGET.split(output)[1:]
+        for file, name, documented, text in zip(*(parts[n::4] for n in range(4)), strict=True):
+            results += _read_target(f"{documented} (doc)" if documented else f"{name} ({file})", text)
         if not results and "error: could not compile" in output:
             return [blocked("(the build)", call.relative(output))]
         return results
@@ -56,21 +52,14 @@ class Cargo(Runner):
 def _read_target(target: str, text: str) -> Iterator[Result]:
     has_ended, has_failed = "\ntest result: " in text, re.search(r"(?m)^error: (doc)?test failed", text)
     # What a test's own child process prints can break a line in two, so this list decides.
-    failures = {
-        line.strip() for line in text.rpartition("\nfailures:\n")[2].partition("\n\n")[0].splitlines()
-    }
-    failures = failures if "\nfailures:\n" in text else set()
+    _, has_list, listed = text.rpartition("\nfailures:\n")
+    failures = {line.strip() for line in listed.partition("\n\n")[0].splitlines() if has_list}
     for name, verdict in _TEST.findall(text):
         steady = f"{target}::{re.sub(r' [(]line [0-9]+[)]', '', name)}"  # an edit moves a doctest's line
         if name in failures or verdict == "FAILED":
-            printed = (
-                text.partition(f"---- {name} stdout ----")[2]
-                .partition("\n---- ")[0]
-                .partition("\nfailures:")[0]
-            )
-            yield Result(
-                name=steady, outcome="failed", message=gist(re.sub(r"thread '.*?' (\(\d+\) )?", "", printed))
-            )
+            printed = re.split(r"\n---- |\nfailures:", text.partition(f"---- {name} stdout ----")[2])[0]
+            message = gist(re.sub(r"thread '.*?' (\(\d+\) )?", "", printed))
+            yield Result(name=steady, outcome="failed", message=message)
         elif verdict.startswith("ignored"):
             yield Result(name=steady, outcome="skipped", message=verdict.partition(", ")[2])
         elif has_ended or verdict == "ok":

@@ -5,24 +5,24 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from typing import Literal
 
 from flyorch.journal.results import Result
 from flyorch.tasks.runners.runner import Call, Draft, Runner, Survey, blocked, cut_short, gist
 
-OUTCOMES = {"pass": "passed", "fail": "failed", "skip": "skipped"}
+Key = tuple[str, str]  # a package and a test, whose name is empty for the package itself
+Ending = Literal["passed", "failed", "skipped", ""]
+OUTCOMES: dict[str, Ending] = {"pass": "passed", "fail": "failed", "skip": "skipped"}
 DOWNLOAD_CURE = "Run `go mod download` in the project first. With `sandbox`, the tests have no network."
 
 
 class Go(Runner):
-    name = "go test"
     sources = (".go",)
     lacks: Mapping[str, str] = {
         r"\bgo: (command )?not found": "Install Go, and put it on PATH.",
         r"missing go\.sum entry|dial tcp|module lookup disabled|requires go >=": DOWNLOAD_CURE,
     }
-    unseen_cure = (
-        "Check that `test` names their packages, as `./...` does, and that no build tag leaves them out."
-    )
+    unseen_cure = "Check that `test` names their packages, as `./...` does, and that no build tag hides them."
 
     def drafts(self, survey: Survey) -> Iterator[Draft]:
         members = re.findall(r"(?m)^\s*(?:use\s+)?(\.[\w./-]*)\s*$", survey.text("go.work"))
@@ -35,9 +35,8 @@ class Go(Runner):
             call.env["GOCACHE"] = str(call.cache / "go")
 
     def read_output(self, output: str, call: Call) -> list[Result]:
-        # Keyed by package and test. The package itself has no test's name.
-        endings: dict[tuple[str, str], str] = {}
-        printed: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+        endings: dict[Key, Ending] = {}
+        printed: defaultdict[Key, list[str]] = defaultdict(list)
         compiler = []
         for line in output.split("\n"):
             event = _event(line)
@@ -50,28 +49,22 @@ class Go(Runner):
             else:
                 compiler.append(event.get("Output", "") if event else line + "\n")
 
-        results, explained = (
-            [],
-            {package for (package, test), ending in endings.items() if test and ending == "failed"},
-        )
-        for (package, test), ending in endings.items():
-            text = "".join(printed[package, test])
-            if test and (ending or endings.get((package, "")) != "passed"):
-                outcome = ending or "failed"  # a crash or a timeout leaves a test without an end
-                message = "" if outcome == "passed" else gist(text)
-                results.append(
-                    Result.model_validate(
-                        {"name": f"{package}::{test}", "outcome": outcome, "message": message}
-                    )
-                )
-            elif not test and ending == "failed" and package not in explained:
-                is_unbuilt = not text or re.search(r"\[(build|setup) failed\]", text)
-                results.append(blocked(package, "".join(compiler) if is_unbuilt else text))
-            elif (
-                not test and ending == "passed" and not re.search(r"(?m)PASS$|coverage: |no test files", text)
-            ):
-                results.append(cut_short(package, "the program exited before they ended."))
-        return results
+        return list(_results(endings, printed, "".join(compiler)))
+
+
+def _results(endings: dict[Key, Ending], printed: Mapping[Key, list[str]], compiler: str) -> Iterator[Result]:
+    explained = {package for (package, test), ending in endings.items() if test and ending == "failed"}
+    for (package, test), ending in endings.items():
+        text = "".join(printed[package, test])
+        if test and (ending or endings.get((package, "")) != "passed"):
+            outcome = ending or "failed"  # a crash or a timeout leaves a test without an end
+            message = "" if outcome == "passed" else gist(text)
+            yield Result(name=f"{package}::{test}", outcome=outcome, message=message)
+        elif not test and ending == "failed" and package not in explained:
+            is_unbuilt = not text or re.search(r"\[(build|setup) failed\]", text)
+            yield blocked(package, compiler if is_unbuilt else text)
+        elif not test and ending == "passed" and not re.search(r"(?m)PASS$|coverage: |no test files", text):
+            yield cut_short(package, "the program exited before they ended.")
 
 
 def _event(line: str) -> dict[str, str]:

@@ -1,11 +1,11 @@
-"""JUnit XML as any runner writes it. The runners that we know correct its quirks in their own files.
+"""JUnit XML as any runner writes it. The runners that we know correct its quirks themselves.
 
 junitparser is not used, because it misses the test cases that Node puts directly under the root.
 """
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -49,6 +49,10 @@ class Case:
         return self.get("name")
 
     @property
+    def file(self) -> str:
+        return self.get("file").removeprefix("./")
+
+    @property
     def problem(self) -> Element | None:
         return next((child for child in self.element if child.tag in ("failure", "error")), None)
 
@@ -58,23 +62,15 @@ class Case:
         return self.call.relative("::".join(filter(None, dict.fromkeys([*groups, self.title]))))
 
     def result(self, **corrections: object) -> Result:
-        skip, file = self.element.find("skipped"), self.get("file").removeprefix("./")
+        outcome, message = "passed", ""
         if (problem := self.problem) is not None:
             outcome, message = "failed", self._assertion(problem)
-        elif skip is not None:
+        elif (skip := self.element.find("skipped")) is not None:
             outcome, message = "skipped", self.call.relative(skip.text or skip.get("message", ""))
-        else:
-            outcome, message = (
-                "skipped" if self.get("status") in ("notrun", "disabled", "skipped") else "passed",
-                "",
-            )
-        found = {
-            "name": self.name,
-            "outcome": outcome,
-            "message": one_line(message, MESSAGE_LENGTH),
-            "file": file,
-        }
-        return Result.model_validate(found | corrections)
+        elif self.get("status") in ("notrun", "disabled", "skipped"):
+            outcome = "skipped"
+        found = {"name": self.name, "outcome": outcome, "message": one_line(message, MESSAGE_LENGTH)}
+        return Result.model_validate(found | {"file": self.file} | corrections)
 
     def _assertion(self, problem: Element) -> str:
         summary = _NOT_XML.sub("", problem.get("message", "")).strip()
@@ -96,15 +92,12 @@ def cases(element: Element, call: Call, suites: tuple[str, ...] = ()) -> Iterato
             yield from cases(child, call, inner)
 
 
-def read_any(report: Element, call: Call) -> list[Result]:
-    results = []
+def read_any(report: Element, call: Call) -> Iterable[Result]:
     for case in cases(report, call):
-        is_no_test = _NO_TEST.fullmatch(case.title) is not None
-        if is_no_test and case.problem is not None:
-            results.append(case.result(placeholder=True))
+        if _NO_TEST.fullmatch(case.title) and case.problem is not None:
+            yield case.result(placeholder=True)
         elif case.title:
-            results.append(case.result(file=case.get("file").removeprefix("./") or _file_of_class(case)))
-    return results
+            yield case.result(file=case.file or _file_of_class(case))
 
 
 def _file_of_class(case: Case) -> str:

@@ -30,30 +30,30 @@ class NodeRunner(Runner):
         r"\b(jest|vitest|mocha|tsc|tsx)(: command|:)? not found": INSTALL_CURE,
         rf"""(Cannot find (module|package)|Failed to resolve import) ['"]{_PACKAGE}""": INSTALL_CURE,
     }
+    name = ""
     program = ""
-    """A pattern for the part of a script that starts it, after which its options can go."""
+    """This pattern matches the part of a script that starts it, after which its options can go."""
     bare = ""
     options = ""
-    """Those that make it write its report."""
+    """These make it write its report."""
     replaces = r"(?!)"
-    """A pattern for a script's own options that would override ours."""
+    """This pattern matches a script's own options that would override ours."""
 
     def with_report(self, script: str, suffix: str) -> str:
-        """A suffix tells one report of a command from the others."""
+        """Add the options for a report, whose suffix tells it from the command's other reports."""
         options = re.sub(r"\{(junit|report)\}", "{report}" + suffix, self.options) if suffix else self.options
         without = re.sub(self.replaces, "", script)
         return re.sub(self.program, lambda found: f"{found[0]} {options}", without, count=1)
 
 
 class Packages(Runner):
-    """Drafts for all of the JavaScript runners at once, as a workspace's packages may each have another."""
+    """This drafts for all JavaScript runners at once, as each package of a workspace may have its own."""
 
-    name = "JavaScript"
     sources = NodeRunner.sources
 
     def __init__(self, runners: Sequence[NodeRunner]) -> None:
         self._runners = runners
-        """The last is what a package gets that names none."""
+        """A package that names no runner gets the last of these."""
 
     def drafts(self, survey: Survey) -> Iterator[Draft]:
         tests = [path for path in survey.paths if path.endswith(self.sources) and _holds_tests(path)]
@@ -77,7 +77,7 @@ class Packages(Runner):
         return "\n".join([*lines, "exit $failed"])
 
     def _command_of(self, survey: Survey, folder: str, tests: list[str], whole: bool, suffix: str) -> str:
-        """Without `whole`, only the runner's step, for when a linter before it is not installed."""
+        """Return a package's command. Without `whole`, leave out other steps, as a linter may be missing."""
         script = _script(survey, folder)
         if (runner := self._runner_in(script)) is None:
             if script and whole:
@@ -108,12 +108,11 @@ def _manifest(folder: str) -> str:
 
 
 def _script(survey: Survey, folder: str, name: str = "test") -> str:
-    """With the scripts that it calls written out, so that options can be given to the runner among them."""
+    """Return a script with those that it calls written out, so that the runner can be given options."""
     scripts: dict[str, str] = {}
     with suppress(ValueError, LookupError, TypeError, AttributeError):
-        scripts = {
-            key: str(line) for key, line in json.loads(survey.text(_manifest(folder)))["scripts"].items()
-        }
+        written = json.loads(survey.text(_manifest(folder)))["scripts"]
+        scripts = {key: str(line) for key, line in written.items()}
 
     def written_out(key: str, depth: int) -> str:
         def inner(call: re.Match[str]) -> str:
@@ -134,7 +133,7 @@ def _members(survey: Survey) -> list[str]:
 
 
 def _build_steps(survey: Survey, folder: str, tests: list[str], script: str) -> list[str]:
-    """Tests that load built files would not see an edit to the sources."""
+    """Return the build step if the tests load built files, as they would not see an edit without it."""
     build = _script(survey, folder, "build")
     if not build or build in script:
         return []

@@ -1,27 +1,21 @@
-"""The runners that flyorch knows, and the reading of a run by whichever of them recognises it."""
+"""The test runners that flyorch knows, and the reading of results by whichever of them wrote those."""
 
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
-from xml.etree.ElementTree import Element, ParseError
+from xml.etree.ElementTree import ParseError
 
 from flyorch.journal.results import Result
 from flyorch.tasks.runners import junit
+from flyorch.tasks.runners.build_tools import Gradle, Make, Maven
 from flyorch.tasks.runners.cargo import Cargo
 from flyorch.tasks.runners.go import Go
-from flyorch.tasks.runners.gradle import Gradle
-from flyorch.tasks.runners.jest import Jest
-from flyorch.tasks.runners.make import Make
-from flyorch.tasks.runners.maven import Maven
-from flyorch.tasks.runners.mocha import Mocha
-from flyorch.tasks.runners.node import Node
+from flyorch.tasks.runners.javascript import Jest, Mocha, Node, Vitest, read_jest_json
 from flyorch.tasks.runners.npm import Packages
-from flyorch.tasks.runners.pytest import Pytest
+from flyorch.tasks.runners.python import Pytest, Unittest
 from flyorch.tasks.runners.runner import BUILD_CURE, Call, Runner
-from flyorch.tasks.runners.unittest import Unittest
-from flyorch.tasks.runners.vitest import Vitest
 from flyorch.text import one_line
 
 MOST_REPORT_BYTES = 50_000_000
@@ -50,7 +44,7 @@ def unseen_cure(path: str) -> str:
 
 
 def cure_for_lack(output: str, declarations: str) -> str:
-    """Empty unless the output shows that something is missing which no edit can supply."""
+    """Return the cure if the output shows a lack that no edit can supply, and otherwise nothing."""
     for sign, cure in (pair for runner in RUNNERS for pair in runner.lacks.items()):
         for found in re.finditer(sign, output):
             name = found.groupdict().get("name")
@@ -64,18 +58,17 @@ def _read_report(path: Path, call: Call) -> list[Result]:
         raise NoReport(f"wrote a report of over {MOST_REPORT_BYTES // 1_000_000} MB")
     content = path.read_bytes()
     try:
-        report: Element | Mapping[str, object]
-        report = json.loads(content) if content.lstrip().startswith(b"{") else junit.parse(content)
-        for runner in RUNNERS:
-            if (tests := runner.read_report(report, call)) is not None:
-                return tests
-        return junit.read_any(report, call) if isinstance(report, Element) else []
+        if content.lstrip().startswith(b"{"):
+            return list(read_jest_json(json.loads(content), call))
+        report = junit.parse(content)
+        read = next((runner.read_junit for runner in RUNNERS if runner.wrote(report)), junit.read_any)
+        return list(read(report, call))
     except (ParseError, RecursionError, LookupError, ValueError, TypeError) as error:
         raise NoReport(f"wrote a report that cannot be read ({one_line(str(error), 100)})") from None
 
 
 def _with_unique_names(tests: list[Result]) -> list[Result]:
-    """Namesakes are numbered in an order that does not depend on which of them happened to run first."""
+    """Number namesakes, in an order that does not depend on which of them happened to run first."""
     ranks = {"failed": 0, "passed": 1, "skipped": 2}
     seen: Counter[str] = Counter()
     named = {}

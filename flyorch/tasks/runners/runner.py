@@ -1,7 +1,7 @@
 """What flyorch asks of a test runner. A runner overrides only what it has something to say about."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from xml.etree.ElementTree import Element
@@ -10,7 +10,7 @@ from flyorch.journal.results import Result
 from flyorch.text import last_words, one_line, plain
 
 HOOKS = Path(__file__).parent / "hooks"
-"""Small programs that run inside a project's test runner."""
+"""These small programs run inside a project's test runner."""
 BUILD_CURE = "A step that builds the code belongs in `test`, not in `setup`."
 MESSAGE_LENGTH = 300
 
@@ -27,13 +27,13 @@ _VERDICTS = (
 
 @dataclass(frozen=True)
 class Survey:
-    """A project, as `init` finds it."""
+    """This is a project as `init` finds it."""
 
     root: Path
     paths: Sequence[str]
-    """What a copy holds."""
+    """A copy holds these."""
     ignored: Sequence[str]
-    """What it leaves out, installed packages included."""
+    """A copy leaves these out, installed packages included."""
 
     def named(self, pattern: str) -> list[str]:
         return [path for path in self.paths if re.search(pattern, path)]
@@ -44,7 +44,7 @@ class Survey:
 
 @dataclass(frozen=True)
 class Draft:
-    """A runner's part of a task file."""
+    """This is a runner's part of a task file."""
 
     test: str
     test_files: int
@@ -56,41 +56,42 @@ class Draft:
 
 @dataclass
 class Call:
-    """One run of the test command. Before it starts, a runner may change `line` and `env`."""
+    """This is one start of the test command, before which a runner may change `line` and `env`."""
 
     root: Path
     line: str
     env: dict[str, str]
     notes: Path
-    """Holds a copy of the hooks, and what they write."""
+    """This folder holds a copy of the hooks, and what they write."""
     names_report: bool
     cache: Path | None
-    """In a sandbox, whose home starts empty: a folder that is kept for this project."""
+    """In a sandbox, whose home starts empty, this folder is kept for the project's builds."""
 
     def add_option(self, variable: str, option: str) -> None:
         self.env[variable] = f"{self.env.get(variable, '')} {option}".strip()
 
     def relative(self, text: str) -> str:
-        """The same in every copy."""
+        """Take the copy's own path out of a text, so that it is the same in every copy."""
         return text.replace(f"{self.root}/", "").replace(str(self.root), ".")
 
 
 class Runner:
-    name = ""
     sources: tuple[str, ...] = ()
-    """The suffixes of the files that it tests."""
+    """It tests the files with these suffixes."""
     builds_in: Mapping[str, str] = {}
-    """By manifest: a folder of build products that stays from one run to the next."""
+    """Beside each of these manifests, a folder of build products stays when the copy is reset."""
     lacks: Mapping[str, str] = {}
-    """Signs of something missing that no edit can supply, each with its cure.
+    """Each of these signs shows a lack that no edit can supply, and has its cure.
 
     A group called `name` limits a sign to dependencies that the project declares.
     """
     unseen_cure = BUILD_CURE
-    """For tests that do not see the copy's sources."""
+    """This is the cure for tests that do not see the copy's sources."""
+    report_name: str | None = None
+    """The root of its JUnit report has this name."""
 
     def drafts(self, survey: Survey) -> Iterator[Draft]:
-        """The ways to run this project's tests, best first."""
+        """Yield the ways to run this project's tests, best first."""
         return iter(())
 
     def own_folders(self, root: Path) -> dict[str, str]:
@@ -100,20 +101,22 @@ class Runner:
     def prepare(self, call: Call) -> None:
         pass
 
-    def read_report(self, report: Element | Mapping[str, object], call: Call) -> list[Result] | None:
-        """From XML or JSON. None for a report that another runner wrote."""
-        return None
+    def wrote(self, report: Element) -> bool:
+        return self.report_name is not None and report.get("name") == self.report_name
+
+    def read_junit(self, report: Element, call: Call) -> Iterable[Result]:
+        return ()
 
     def read_output(self, output: str, call: Call) -> list[Result]:
-        """For a command that names no report."""
+        """Read the results of a command that names no report."""
         return []
 
     def read_ending(self, output: str) -> list[Result]:
-        """What only the output tells, whether or not there is a report."""
+        """Read what only the output tells, whether or not there is a report."""
         return []
 
     def test_files_seen(self, call: Call) -> set[str]:
-        """Where its results do not name their files."""
+        """Return the files of tests that it ran, if its results do not name them."""
         return set()
 
 
@@ -122,7 +125,7 @@ def read_text(path: Path) -> str:
 
 
 def gist(text: str) -> str:
-    """The assertion or the error in a failure's text, without the stack."""
+    """Return the assertion or the error in a failure's text, without the stack."""
     lines = [line for line in plain(text[-200_000:]).splitlines() if not _NOISE.fullmatch(line[:500])]
     for verdict in _VERDICTS:
         for number, line in enumerate(lines):
@@ -132,11 +135,11 @@ def gist(text: str) -> str:
 
 
 def blocked(name: str, text: str, file: str = "") -> Result:
-    """A file, a package or a hook that failed, and so kept its tests from running."""
+    """Return the result of a file, a package or a hook that failed, and so kept its tests from running."""
     return Result(name=name, outcome="failed", message=gist(text), placeholder=True, file=file)
 
 
 def cut_short(name: str, why: str) -> Result:
-    """Tests that ended early and gave no sign of failure."""
+    """Return the result of tests that ended early and gave no sign of failure."""
     message = f"The tests were cut short: {why}"
     return Result(name=f"{name} (cut short)", outcome="skipped", message=message, cut_short=True)
