@@ -2,6 +2,7 @@ import os
 import re
 import shlex
 import shutil
+import signal
 import sys
 from pathlib import Path
 
@@ -64,6 +65,15 @@ def private_surroundings(tmp_path_factory):
         first = [Path(sys.executable).parent, thrifty_opencode(tmp_path_factory.mktemp("thrifty"))]
         patch.setenv("PATH", os.pathsep.join([*map(str, first), os.environ["PATH"]]))
         yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def usual_signals():
+    """nohup ignores hang-ups and a background shell ignores Ctrl-C, and each program would inherit that."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    for number in (signal.SIGHUP, signal.SIGQUIT, signal.SIGTERM):
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)  # the tests still outlast it, but this is not inherited
 
 
 @pytest.fixture

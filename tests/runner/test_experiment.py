@@ -98,7 +98,7 @@ def test_a_protected_change_disqualifies_although_the_tests_would_pass(flyorch, 
     assert (result["attempts"][0]["status"], result["attempts"][0]["passed"]) == ("disqualified", 1)
     assert [record.turn for record in flyorch.records("fed_back")] == [1, 2]
     details = read_details(flyorch.reader.store, flyorch.records("answered")[-1])
-    assert details.violations == ["test_discount.py is protected, and was changed"]
+    assert details.violations == ["test_discount.py (changed although protected)"]
 
 
 def test_edits_under_investigate_and_test_are_undone_and_recorded(flyorch, fake):
