@@ -1,4 +1,4 @@
-"""What the meter costs, and whether it counts what was served. docs/budgets.md has the figures.
+"""What the meter costs, and whether it counts what was served. docs/results.md has the figures.
 
 python -m benchmarks.meter [--agents NAME...] [--gguf MODEL.gguf]
 

@@ -2,7 +2,7 @@
 
 Each project of real_projects.toml is downloaded and given a bug. After `init` and `doctor`, the real Codex
 makes a wrong fix and a right one, against a scripted model. The project's own command judges each patch too.
-It needs pip, npm, apt-get, Go, a C compiler and Codex. docs/scoring.md has its figures.
+It needs pip, npm, apt-get, Go, a C compiler and Codex. docs/results.md has its figures.
 """
 
 import shlex

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
+from flyneural.progress import IsCancelled, never_cancelled
 from flyorch.agents.backend import Backend, Request, Session
 from flyorch.agents.confinement import confined
 from flyorch.agents.events import Entry, entry
@@ -63,7 +64,7 @@ class Send:
     def run(
         self,
         request: Request,
-        interrupted: Callable[[], bool] = lambda: False,
+        cancelled: IsCancelled = never_cancelled,
         reserve: Callable[[], Path] | None = None,
     ) -> Reply:
         """Make the call, and return once the agent and all its descendants are dead.
@@ -89,7 +90,8 @@ class Send:
             tail = Tail(stdout)
             logged = stale_stderr = 0
 
-            def should_stop() -> bool:
+            def follow() -> bool:
+                """Take in what is new, and return whether to stop the agent."""
                 nonlocal logged, stale_stderr
                 steps = progress.own_steps
                 self._follow(tail, progress, CHUNKS_PER_POLL)
@@ -102,13 +104,13 @@ class Send:
                 meter = progress.meter
                 if silence.is_too_long(tail.size + logged, meter.usage.requests or 0, meter.in_flight):
                     progress.stop(Verdict("stopped", SILENCE))
-                if interrupted():
+                if cancelled():
                     progress.stop(Verdict("interrupted"))
                 return progress.verdict is not None or progress.lingering
 
             with ExitStack() as meters:
                 command, tally = self._prepare(replace(request, limits=self._limits), meters)
-                ended = supervise(command, stdout, stderr, should_stop, before_start)
+                ended = supervise(command, stdout, stderr, follow, before_start)
             if tally:
                 progress.meter = tally.reading
             self._drain(tail, progress)

@@ -11,6 +11,8 @@ from itertools import islice
 from pathlib import Path
 from urllib.parse import unquote
 
+from flyneural.text import decode_text
+
 MOST_FILE_BYTES = 1_000_000
 MOST_FOLDERS, MOST_ENTRIES = 300, 10_000  # to look through for .env files, nearest the top first
 INSTALLED = ("node_modules", "vendor", "venv", "target", "dist", "build", "__pycache__")
@@ -187,10 +189,9 @@ def _read(path: Path) -> str:
     try:
         if not path.is_file() or path.stat().st_size > MOST_FILE_BYTES:  # a pipe would never end
             return ""
-        content = path.read_bytes()
+        return decode_text(path.read_bytes())
     except OSError:
         return ""
-    return content.decode(json.detect_encoding(content), errors="replace")
 
 
 def _secrets_among(variables: Iterable[tuple[str, str]], is_private: bool = False) -> list[str]:

@@ -17,6 +17,7 @@ from typing import IO, Literal
 
 import psutil
 
+from flyneural.progress import IsCancelled, never_cancelled
 from flyorch.process import guardian
 
 GRACE_SECONDS = 2.0
@@ -118,10 +119,10 @@ def supervise(
     command: Command,
     stdout: IO[bytes],
     stderr: IO[bytes],
-    should_stop: Callable[[], bool] = lambda: False,
+    cancelled: IsCancelled = never_cancelled,
     before_start: Callable[[Identity], None] = lambda identity: None,
 ) -> Exit:
-    """`should_stop` is polled. `before_start` can record who to look for after a crash, or raise.
+    """`cancelled` is polled. `before_start` can record who to look for after a crash, or raise.
 
     Output goes to regular files, because OpenCode drops what it has not flushed to a pipe.
     """
@@ -157,7 +158,7 @@ def supervise(
             before_start(identify(process.pid, token))
             with contextlib.suppress(ConnectionError):
                 ours.sendall(marshal.dumps(order))
-            while not should_stop() and not select.select([ours], [], [], POLL_SECONDS)[0]:
+            while not cancelled() and not select.select([ours], [], [], POLL_SECONDS)[0]:
                 with contextlib.suppress(OSError):
                     ours.send(b".", socket.MSG_DONTWAIT)
         finally:
@@ -179,7 +180,7 @@ def _dismiss(channel: socket.socket) -> bytes:
 
 
 def capture(
-    command: Command, should_stop: Callable[[], bool] = lambda: False, most_bytes: int = TAIL_BYTES
+    command: Command, cancelled: IsCancelled = never_cancelled, most_bytes: int = TAIL_BYTES
 ) -> tuple[Exit, str]:
     """Run a command, and return how it ended and the end of its output."""
     with tempfile.TemporaryFile() as output:
@@ -187,6 +188,6 @@ def capture(
         def size() -> int:
             return os.fstat(output.fileno()).st_size
 
-        ended = supervise(command, output, output, lambda: should_stop() or size() > CAPTURE_LIMIT_BYTES)
+        ended = supervise(command, output, output, lambda: cancelled() or size() > CAPTURE_LIMIT_BYTES)
         output.seek(max(0, size() - most_bytes))
         return ended, output.read(most_bytes).decode(errors="replace")

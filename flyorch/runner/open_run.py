@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from flyneural import Brain, load_brain
+from flyneural.progress import IsCancelled, never_cancelled
 from flyneural.schematic import stored_layout
 from flyorch.agents.caps import describe_caps
 from flyorch.agents.registry import backend_kind, check_backend, outlook
@@ -85,7 +86,7 @@ def take_snapshot(settings: Settings) -> Snapshot:
 
 
 def open_task(
-    settings: Settings, snapshot: Snapshot, scratch: Path, check_in: Callable[[], None] = lambda: None
+    settings: Settings, snapshot: Snapshot, scratch: Path, cancelled: IsCancelled = never_cancelled
 ) -> Task:
     if settings.task is None:
         if settings.task_name == discount.NAME:
@@ -93,7 +94,7 @@ def open_task(
         return ExamTask(settings.task_name, snapshot, settings.is_sandboxed)
     task = settings.task.model_copy(update={"sandbox": settings.is_sandboxed})
     hidden = [settings.api_key_env] if settings.api_key_env else []
-    return Project(Suite(task, snapshot, scratch.resolve(), check_in, hidden))
+    return Project(Suite(task, snapshot, scratch.resolve(), cancelled, hidden))
 
 
 def describe_sandbox(settings: Settings) -> list[str]:
@@ -155,7 +156,7 @@ class OpenRun:
         snapshot = resources.enter_context(closing(self._snapshot()))
         # Outside the project, where no test runner can find the original's configuration above it.
         scratch = Path(resources.enter_context(Scratch()))
-        self.task = open_task(settings, snapshot, scratch, interruption.check)
+        self.task = open_task(settings, snapshot, scratch, interruption.is_set)
         if settings.task and settings.task.timeout > settings.deadline:
             tell(Notice("warning", "The tests may take longer than --deadline gives a turn."))
         is_rescored = settings.rules != RULES

@@ -227,7 +227,7 @@ class Desk:
         if len(self._entries) <= MOST_ENTRIES:
             self._entries.append(said if len(self._entries) < MOST_ENTRIES else CUT)
 
-    def _should_stop(self) -> bool:
+    def _cancelled(self) -> bool:
         with suppress(OSError):
             os.utime(self._marker)  # after a crash, its time tells the agent's edits from the user's
         return self._stop_cause is not None
@@ -240,7 +240,7 @@ class Desk:
             sandbox=sandbox,
         )
         try:
-            reply = send.run(request, self._should_stop, lambda: self._marker)
+            reply = send.run(request, self._cancelled, lambda: self._marker)
         except (FlyorchError, OSError) as error:
             reply = self._cut_short(send, Verdict("failed", "not_started", str(error)))
         # An agent's program keeps a prompt in its conversation whether or not it finished with it.

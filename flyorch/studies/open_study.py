@@ -7,7 +7,7 @@ from pathlib import Path
 from flyneural import Brain, load_brain
 from flyorch.agents.caps import describe_caps
 from flyorch.agents.registry import backend_kind, check_backend, outlook
-from flyorch.errors import FlyorchError
+from flyorch.errors import FlyorchError, Stopped
 from flyorch.journal.budget import Budget
 from flyorch.journal.records import BackendInfo
 from flyorch.journal.store import PRIVATE, Store
@@ -16,7 +16,7 @@ from flyorch.process.scratch import Scratch
 from flyorch.runner.open_run import describe_sandbox, open_task, take_snapshot
 from flyorch.runner.provenance import brain_folder, public_backend, this_software
 from flyorch.runner.settings import Settings
-from flyorch.runner.stops import Interruption
+from flyorch.runner.stops import Interrupted, Interruption
 from flyorch.selectors.registry import BUILT_IN, OPTIMAL, missing_parts, needs_brain, require_parts
 from flyorch.studies.design import ALL_ARMS, ChangedPlan, Design, require_unchanged
 from flyorch.studies.directory import StudyDirectory
@@ -93,7 +93,10 @@ def _plan(study: StudyWriter, design: Design, interruption: Interruption) -> Non
 
 def _pin(settings: Settings, store: Store, interruption: Interruption) -> str:
     with closing(take_snapshot(settings)) as snapshot, Scratch() as scratch:
-        baseline = open_task(settings, snapshot, Path(scratch), interruption.check).proven_baseline()
+        try:
+            baseline = open_task(settings, snapshot, Path(scratch), interruption.is_set).proven_baseline()
+        except Stopped:
+            raise Interrupted from None
         if baseline.passed == baseline.total:
             raise FlyorchError(
                 f"Every test of {one_line(settings.task_name)} already passes, so no selector can do better "

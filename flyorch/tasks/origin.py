@@ -9,11 +9,12 @@ import re
 import shlex
 import shutil
 import subprocess
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-from flyorch.errors import FlyorchError
+from flyneural.progress import IsCancelled
+from flyorch.errors import FlyorchError, Stopped
 from flyorch.journal.directory import JOURNAL, is_journal
 from flyorch.privacy.secret_sources import INSTALLED, holds_secrets, is_named_for_secrets
 from flyorch.process.scratch import Scratch
@@ -150,12 +151,12 @@ def check_links(origin: Path, folders: Sequence[str], destination: Path) -> None
 
 
 def bring_along(
-    origin: Path, folder: str, root: Path, check_in: Callable[[], None], moved_from: Sequence[str] = ()
+    origin: Path, folder: str, root: Path, cancelled: IsCancelled, moved_from: Sequence[str] = ()
 ) -> None:
-    """`check_in` is called often, and may raise to give up."""
+    """Copy a linked folder, and make the paths that it has written down point into the copy."""
     source, destination = origin / folder, root / folder
     destination.parent.mkdir(parents=True, exist_ok=True)
-    _copy(origin, source, destination, check_in)
+    _copy(origin, source, destination, cancelled)
     holders = _PATH_HOLDERS if (destination / "pyvenv.cfg").is_file() else (".bin/*",)  # pnpm's are scripts
     moves = {str(source.resolve()): str(destination), **dict.fromkeys([str(origin), *moved_from], str(root))}
     for file in (file for pattern in holders for file in destination.glob(pattern)):
@@ -185,17 +186,18 @@ def files_in(path: Path) -> Iterator[tuple[str, os.stat_result]]:
         yield from ((file, os.lstat(file)) for file in (f"{folder}/{name}" for name in files))
 
 
-def _copy(origin: Path, source: Path, destination: Path, check_in: Callable[[], None]) -> None:
+def _copy(origin: Path, source: Path, destination: Path, cancelled: IsCancelled) -> None:
     if source.is_file():
         shutil.copy2(source, destination)  # with its time, or every .pyc beside it would be stale
     elif source.is_dir():
-        check_in()
+        if cancelled():
+            raise Stopped
         destination.mkdir()
         for child in source.iterdir():
             if child.is_symlink():
                 (destination / child.name).symlink_to(portable_target(origin, child, str(child.readlink())))
             else:
-                _copy(origin, child, destination / child.name, check_in)
+                _copy(origin, child, destination / child.name, cancelled)
 
 
 def _repoint(file: Path, moves: dict[str, str]) -> None:

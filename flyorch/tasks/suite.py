@@ -11,6 +11,8 @@ from functools import cached_property
 from pathlib import Path
 
 from flyneural.places import cache_home
+from flyneural.progress import IsCancelled, never_cancelled
+from flyorch.errors import Stopped
 from flyorch.journal.results import Result, Results
 from flyorch.privacy.known_secrets import KnownSecrets
 from flyorch.process.sandbox import Sandbox, can_overlay, with_overlays
@@ -75,18 +77,18 @@ class SuiteRun:
 
 
 class Suite:
-    """`check_in` raises when the run is interrupted. `hidden` names variables that the tests must not get."""
+    """Once `cancelled`, it raises Stopped. `hidden` names variables that the tests must not get."""
 
     def __init__(
         self,
         task: TaskFile,
         snapshot: Snapshot,
         scratch: Path,
-        check_in: Callable[[], None] = lambda: None,
+        cancelled: IsCancelled = never_cancelled,
         hidden: Collection[str] = (),
     ) -> None:
         self.task, self.snapshot, self.origin = task, snapshot, Path(task.workspace)
-        self._scratch, self._check_in, self._hidden = scratch, check_in, hidden
+        self._scratch, self._cancelled, self._hidden = scratch, cancelled, hidden
 
     @cached_property
     def cache(self) -> Path:
@@ -226,7 +228,7 @@ class Suite:
         for path in self._linked:
             if path not in copy.kept and set(self.task.link).isdisjoint(folders_above(path)):
                 remove(copy.root / path)
-                bring_along(self.origin, path, copy.root, self._check_in, self.task.moved_from)
+                bring_along(self.origin, path, copy.root, self._cancelled, self.task.moved_from)
                 copy.kept.add(path)
 
     def _set_up(self, copy: Copy) -> None:
@@ -327,11 +329,10 @@ class Suite:
         return hidden | KnownSecrets.around(self.origin, self.task.env)
 
     def _capture(self, command: Command, most_bytes: int) -> tuple[Exit, str]:
-        def should_stop() -> bool:
-            self._check_in()
-            return False
-
-        return capture(command, should_stop, most_bytes)
+        captured = capture(command, self._cancelled, most_bytes)
+        if self._cancelled():
+            raise Stopped
+        return captured
 
 
 def _struck(test: Result, strike: Callable[[str], str]) -> Result:

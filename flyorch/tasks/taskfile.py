@@ -1,7 +1,6 @@
 """Reads a user's task file."""
 
 import difflib
-import json
 import os
 import re
 import tomllib
@@ -12,6 +11,7 @@ from typing import Annotated, Any, Literal
 import tomlkit
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, ValidationError
 
+from flyneural.text import decode_text, encoding_of
 from flyorch.errors import FlyorchError, NewerFormat
 from flyorch.instructions import Instruction
 from flyorch.journal.chain import Frozen
@@ -167,8 +167,7 @@ def write_links(path: Path, link: Sequence[str]) -> None:
     """Change the key `link`, and keep the file's comments, encoding and line ends."""
     path = task_file_at(path)
     content = path.read_bytes()
-    encoding = json.detect_encoding(content)
-    text = content.decode(encoding)
+    text, encoding = decode_text(content), encoding_of(content)
     document = tomlkit.parse(re.sub(r"\r\n?", "\n", text))
     document["link"] = list(link)
     line_end = found[0] if (found := re.search(r"\r\n?", text)) else "\n"
@@ -182,13 +181,8 @@ def _parse(path: Path) -> dict[str, Any]:
         )
     if path.stat().st_size > MOST_BYTES:
         raise FlyorchError(f"{path} is over {MOST_BYTES // 1000} kB, too big for a task file. Check --task.")
-    content = path.read_bytes()
     try:
-        text = content.decode(json.detect_encoding(content))  # UTF-8, 16 or 32, whatever the syntax
-        return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise FlyorchError(f"{path}, line {line}, is not UTF-8. Save the file as UTF-8.") from None
+        return tomllib.loads(re.sub(r"\r\n?", "\n", decode_text(path.read_bytes())))
     except tomllib.TOMLDecodeError as error:
         raise FlyorchError(
             f"{path} is not valid TOML: {error}. Put text in straight quotes, and write paths with /."

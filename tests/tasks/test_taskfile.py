@@ -28,12 +28,13 @@ def read(tmp_path, content):
     [
         TASK.encode("utf-8-sig"),
         TASK.encode("utf-16"),
+        TASK.encode("cp1252"),
         TASK.replace("\n", "\r\n"),
         TASK.replace("\n", "\r"),
         TASK.replace('["src/**/*.py"]', r"'.\src\**\*.py'"),
         "format = 1\ntimeout = 30\n" + TASK.replace('"mön projet"', '"./mön projet/"'),
     ],
-    ids=["BOM", "UTF-16", "CRLF", "CR", "Windows path", "defaults spelled out"],
+    ids=["BOM", "UTF-16", "Windows-1252", "CRLF", "CR", "Windows path", "defaults spelled out"],
 )
 def test_another_spelling_gives_the_same_task(tmp_path, content):
     task = read(tmp_path, content)
@@ -56,7 +57,6 @@ def test_another_spelling_gives_the_same_task(tmp_path, content):
         ("timeout = 0\n" + TASK, "`timeout`"),
         ("format = 2\n" + TASK, "format 2"),
         (TASK.replace('"dätes"', "\u201cdates\u201d"), "not valid TOML.*line 1"),
-        (TASK.encode("cp1252"), "line 1, is not UTF-8"),
         ("#" * 300_000, "too big"),
     ],
     ids=lambda value: value if len(value) < 60 else "",

@@ -31,6 +31,7 @@ def parse(content: bytes) -> Element:
         return ElementTree.fromstring(content.lstrip())
     except ElementTree.ParseError:
         # Many runners copy a failure's colours and stray bytes into the report, which XML forbids.
+        # The encoding is not guessed, or one such byte would rename the tests that have accents.
         text = content.decode(json.detect_encoding(content), errors="replace")
         return ElementTree.fromstring(_NOT_XML.sub("", text).lstrip())
 

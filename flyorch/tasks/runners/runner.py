@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
+from flyneural.text import decode_text
 from flyorch.journal.results import Result
 from flyorch.text import last_words, one_line, plain
 
@@ -121,7 +122,7 @@ class Runner:
 
 
 def read_text(path: Path) -> str:
-    return path.read_text("utf-8-sig", errors="replace") if path.is_file() else ""
+    return decode_text(path.read_bytes()).replace("\r\n", "\n") if path.is_file() else ""
 
 
 def gist(text: str) -> str:
