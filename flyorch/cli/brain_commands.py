@@ -260,7 +260,7 @@ def probe(
 ) -> None:
     """Check the brain's pathways, and which selectors work on it, without an agent."""
     import flyneural
-    from flyorch.evidence.probe import NEURAL_SELECTORS, probe_brain
+    from flyorch.evidence.probe import NEURAL_SELECTORS, Findings
 
     if selector not in (None, *NEURAL_SELECTORS):
         raise typer.BadParameter(f"give one of {', '.join(NEURAL_SELECTORS)}.", param_hint="--selector")
@@ -268,7 +268,7 @@ def probe(
     if output_dir:
         output_dir.mkdir(parents=True, exist_ok=True)
     with progress_bars() as bars:
-        found = probe_brain(brain, bars)
+        found = Findings(brain, bars)
     problem = found.problem(selector)
     report, text = found.as_json(passed=problem is None), "\n".join(found.lines())
     if output_dir:

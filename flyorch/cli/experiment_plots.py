@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 
 from flyneural import Screen, Stimulation
 from flyneural.experiments.design import Design
+from flyneural.model import STEPS_PER_MILLISECOND
 from flyorch.cli.experiment_view import treatment, trials_sentence
 from flyorch.evidence.chart import GREY, PALETTE
 from flyorch.text import counted, one_line
@@ -51,18 +52,19 @@ def plot_stimulation(result: Stimulation, path: Path) -> None:
 def draw_raster(axes: Axes, result: Stimulation) -> None:
     """Driven cells at the bottom, and the others in the order of their first spikes."""
     steps, neurons = (column[:MOST_DOTS] for column in result.raster)
+    times = steps / STEPS_PER_MILLISECOND
     cells, firsts, entries = np.unique(neurons, return_index=True, return_inverse=True)
     driven = np.isin(cells, result.design.driven)
     rows = np.argsort(np.lexsort((firsts, ~driven)))[entries]
     size = float(np.clip(1000 / max(1, len(cells)), 0.8, 4))
     for label, chosen, colour in (("driven", driven[entries], ORANGE), ("others", ~driven[entries], BLUE)):
         axes.plot(
-            steps[chosen] / 10, rows[chosen], ".", ms=size, mew=0, color=colour, label=label, rasterized=True
+            times[chosen], rows[chosen], ".", ms=size, mew=0, color=colour, label=label, rasterized=True
         )
     cut = len(result.raster.steps) > MOST_DOTS
     axes.set_title("The first trial" + f", up to its spike {MOST_DOTS:,}" * cut, loc="left")
     axes.set(xlabel="Time, ms", ylabel="Cells, by first spike")
-    axes.set_xlim(0, max(1, steps[-1] / 10) if cut else result.design.settings.milliseconds)
+    axes.set_xlim(0, max(1, times[-1]) if cut else result.design.settings.milliseconds)
     axes.legend(
         loc="lower right", bbox_to_anchor=(1, 1), ncols=2, frameon=False, markerscale=8 / size, borderpad=0
     )

@@ -1,12 +1,9 @@
 """What `flyorch probe` finds out about a brain, as JSON and as text."""
 
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
 
-from flyneural import ENGINE_VERSION, Brain, BrainInfo
-from flyneural.conditioning import PAIRINGS, Conditioning, conditioning
-from flyneural.pathways import Lit, reach_of_light
-from flyneural.probe import PUBLISHED, Check, DoseResponse, Probe, dose_responses, engine_checks, probe
+from flyneural import ENGINE_VERSION, Brain, probe
 from flyneural.progress import OnStage
 from flyorch.instructions import Instruction
 from flyorch.journal.records import FIRST_SEED
@@ -19,30 +16,39 @@ from flyorch.selectors.seeing.windows import WindowCache
 REPORT_VERSION = 1
 CACHE_BYTES = 100_000_000  # most selectors meet the same frames from rest
 NEURAL_SELECTORS = [name for name, kind in BUILT_IN.items() if kind.needs_brain]
-Published = dict[str, tuple[int, int, int, int, str]]
+# These are the figures that flycoding published for MaleCNS v1.0.
+PUBLISHED = {
+    "black": (14, 22, 13, 135_364, "fix"),
+    "white, learning on": (30, 32, 17, 416_674, "fix"),
+    "grey 240": (30, 34, 29, 388_867, "fix"),
+}
+COLUMNS = ("left_hz", "right_hz", "gate_spikes", "total_spikes", "action")
 
 
-@dataclass(frozen=True)
 class Findings:
-    brain: BrainInfo
-    selectors: list[Hearing]
-    pathways: list[DoseResponse]
-    light: list[Lit]
-    frames: Probe | None
-    """None where the brain has no eye or no readout."""
-    engine: list[Check]
-    conditioning: list[Conditioning]
-
-    @property
-    def checks(self) -> list[Check]:
-        return [*(self.frames.checks if self.frames else []), *self.engine]
-
-    @property
-    def published(self) -> Published:
-        return PUBLISHED if self.brain.name == "malecns-v1.0" else {}
+    def __init__(self, brain: Brain, on_stage: OnStage) -> None:
+        """Try every neural selector, and each part that the brain has."""
+        options = SelectorOptions(brain, wiring_seed=FIRST_SEED, cache=WindowCache(CACHE_BYTES))
+        self.brain, self.selectors = brain.info, list[Hearing]()
+        on_progress = on_stage("Trying each selector")
+        for name in NEURAL_SELECTORS:
+            on_progress(len(self.selectors), len(NEURAL_SELECTORS))
+            self.selectors.append(hearing_of(name, options, thorough=True))
+        on_progress(len(self.selectors), len(NEURAL_SELECTORS))
+        frames = {f"{passed}/5 passing": draw_frame(passed, 5, None, 5, 5) for passed in range(6)}
+        frames |= {f"1/5 after {last.label}": draw_frame(1, 5, last, 4, 5) for last in Instruction}
+        self.pathways = (
+            probe.dose_responses(brain, shuffled_brain(brain, FIRST_SEED)) if brain.reflexes else []
+        )
+        self.light = [] if "eye" in brain.lacks else probe.reach_of_light(brain)
+        self.frames = None if missing_parts("frozen", brain) else probe.vision(brain, frames)
+        self.engine = list(probe.engine_checks(brain))
+        self.checks = [*(self.frames.checks if self.frames else []), *self.engine]
+        self.conditioning = list(probe.conditioning(brain)) if brain.compartments else []
+        self.published = PUBLISHED if brain.info.name == "malecns-v1.0" else {}
 
     def problem(self, selector: str | None) -> str | None:
-        """A brain whose reflexes work has no need of its eye."""
+        """Return why the brain fails the probe, or None. One whose reflexes work needs no eye."""
         verdicts = {hearing.selector: hearing for hearing in self.selectors}
         if selector and not verdicts[selector].hears:
             working = ", ".join(name for name, hearing in verdicts.items() if hearing.hears)
@@ -63,20 +69,20 @@ class Findings:
         return None
 
     def as_json(self, passed: bool) -> dict[str, object]:
-        keys = ("left_hz", "right_hz", "gate_spikes", "total_spikes", "action")
         return {
             "version": REPORT_VERSION,
             "brain": asdict(self.brain),
             "engine_version": ENGINE_VERSION,
             "provenance": "simulation_predicted",
             "passed": passed,
-            **(asdict(self.frames) if self.frames else dict.fromkeys(Probe.__annotations__)),
+            **(asdict(self.frames) if self.frames else dict.fromkeys(probe.Vision.__annotations__)),
             **{
                 part: list(map(asdict, getattr(self, part)))
                 for part in ("checks", "selectors", "pathways", "light", "conditioning")
             },
             "published": [
-                {"input": name, **dict(zip(keys, row, strict=True))} for name, row in self.published.items()
+                {"input": name, **dict(zip(COLUMNS, row, strict=True))}
+                for name, row in self.published.items()
             ],
         }
 
@@ -94,7 +100,7 @@ class Findings:
             for name, rates in rows.items():
                 yield f"  {name:<20}" + "".join(f"{rate:>5.0f}" for rate in rates)
         if self.conditioning:
-            yield f"\nConditioning: the taught outputs' spikes, before and after {PAIRINGS} pairings"
+            yield f"\nConditioning: the taught outputs' spikes, before and after {probe.PAIRINGS} pairings"
             for one in self.conditioning:
                 paired, unpaired = (
                     "{:.0f} -> {:.0f}".format(*spikes) for spikes in (one.paired, one.unpaired)
@@ -112,27 +118,7 @@ class Findings:
             yield from _frame_lines(self.frames, self.published)
 
 
-def probe_brain(brain: Brain, on_stage: OnStage) -> Findings:
-    options = SelectorOptions(brain, wiring_seed=FIRST_SEED, cache=WindowCache(CACHE_BYTES))
-    selectors: list[Hearing] = []
-    for name in NEURAL_SELECTORS:
-        on_stage("Trying each selector")(len(selectors), len(NEURAL_SELECTORS))
-        selectors.append(hearing_of(name, options, thorough=True))
-    on_stage("Trying each selector")(len(selectors), len(selectors))
-    frames = {f"{passed}/5 passing": draw_frame(passed, 5, None, 5, 5) for passed in range(6)}
-    frames |= {f"1/5 after {last.label}": draw_frame(1, 5, last, 4, 5) for last in Instruction}
-    return Findings(
-        brain.info,
-        selectors,
-        dose_responses(brain, shuffled_brain(brain, FIRST_SEED)) if brain.reflexes else [],
-        [] if "eye" in brain.lacks else reach_of_light(brain),
-        None if missing_parts("frozen", brain) else probe(brain, frames),
-        engine_checks(brain),
-        conditioning(brain) if brain.compartments else [],
-    )
-
-
-def _frame_lines(found: Probe, published: Published) -> list[str]:
+def _frame_lines(found: probe.Vision, published: Mapping[str, tuple[int, int, int, int, str]]) -> list[str]:
     def row(name: str, left: float, right: float, gate: int, spikes: int, action: str) -> str:
         return f"{name:<22}{left:>8.4g}{right:>9.4g}{gate:>6}{spikes:>11,}  {action.capitalize():<12}"
 

@@ -6,79 +6,55 @@ Names load on first use, so that importing the package costs nothing and playbac
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from flyneural.errors import BrainError, BrainWarning
-from flyneural.model import ENGINE_VERSION
-from flyneural.progress import Cancelled, IsCancelled, OnProgress
-
-if TYPE_CHECKING:
-    from flyneural.anatomy import Anatomy, decode_anatomy
-    from flyneural.bins import Bin, decode_bins
-    from flyneural.brain import Brain, BrainInfo, load_brain
-    from flyneural.cell_names import find_cells
-    from flyneural.connections import cell_types, partners, paths
-    from flyneural.experiments.design import Group
-    from flyneural.experiments.known_results import reproduce
-    from flyneural.experiments.screening import Screen, screen
-    from flyneural.experiments.stimulation import Stimulation, stimulate
-    from flyneural.readout import Readout, read_out
-    from flyneural.simulation import Simulation
-    from flyneural.window import Window
-
-__all__ = [
-    "ENGINE_VERSION",
-    "Anatomy",
-    "Bin",
-    "Brain",
-    "BrainError",
-    "BrainInfo",
-    "BrainWarning",
-    "Cancelled",
-    "Group",
-    "IsCancelled",
-    "OnProgress",
-    "Readout",
-    "Screen",
-    "Simulation",
-    "Stimulation",
-    "Window",
-    "cell_types",
-    "decode_anatomy",
-    "decode_bins",
-    "find_cells",
-    "load_brain",
-    "partners",
-    "paths",
-    "read_out",
-    "reproduce",
-    "screen",
-    "stimulate",
-]
-
-_MODULES = {
-    "Anatomy": "anatomy",
-    "Bin": "bins",
-    "Brain": "brain",
-    "BrainInfo": "brain",
-    "Readout": "readout",
-    "Simulation": "simulation",
-    "Window": "window",
-    "decode_anatomy": "anatomy",
-    "decode_bins": "bins",
-    "load_brain": "brain",
-    "read_out": "readout",
-    "find_cells": "cell_names",
-    "cell_types": "connections",
-    "partners": "connections",
-    "paths": "connections",
-    "Group": "experiments.design",
-    "Stimulation": "experiments.stimulation",
-    "Screen": "experiments.screening",
-    "stimulate": "experiments.stimulation",
-    "screen": "experiments.screening",
-    "reproduce": "experiments.known_results",
+_NAMES = {
+    "anatomy": ("Anatomy", "decode_anatomy"),
+    "bins": ("Bin", "decode_bins"),
+    "brain": ("Brain", "BrainInfo", "load_brain"),
+    "cell_names": ("find_cells",),
+    "connections": ("cell_types", "partners", "paths"),
+    "errors": ("BrainError", "BrainWarning"),
+    "experiments.design": ("Group",),
+    "experiments.known_results": ("reproduce",),
+    "experiments.screening": ("Screen", "screen"),
+    "experiments.stimulation": ("Stimulation", "stimulate"),
+    "model": ("ENGINE_VERSION",),
+    "progress": ("Cancelled", "IsCancelled", "OnProgress"),
+    "readout": ("Readout", "read_out"),
+    "simulation": ("Simulation",),
+    "window": ("Window",),
 }
 
-if not TYPE_CHECKING:
+if TYPE_CHECKING:
+    from flyneural.anatomy import Anatomy as Anatomy
+    from flyneural.anatomy import decode_anatomy as decode_anatomy
+    from flyneural.bins import Bin as Bin
+    from flyneural.bins import decode_bins as decode_bins
+    from flyneural.brain import Brain as Brain
+    from flyneural.brain import BrainInfo as BrainInfo
+    from flyneural.brain import load_brain as load_brain
+    from flyneural.cell_names import find_cells as find_cells
+    from flyneural.connections import cell_types as cell_types
+    from flyneural.connections import partners as partners
+    from flyneural.connections import paths as paths
+    from flyneural.errors import BrainError as BrainError
+    from flyneural.errors import BrainWarning as BrainWarning
+    from flyneural.experiments.design import Group as Group
+    from flyneural.experiments.known_results import reproduce as reproduce
+    from flyneural.experiments.screening import Screen as Screen
+    from flyneural.experiments.screening import screen as screen
+    from flyneural.experiments.stimulation import Stimulation as Stimulation
+    from flyneural.experiments.stimulation import stimulate as stimulate
+    from flyneural.model import ENGINE_VERSION as ENGINE_VERSION
+    from flyneural.progress import Cancelled as Cancelled
+    from flyneural.progress import IsCancelled as IsCancelled
+    from flyneural.progress import OnProgress as OnProgress
+    from flyneural.readout import Readout as Readout
+    from flyneural.readout import read_out as read_out
+    from flyneural.simulation import Simulation as Simulation
+    from flyneural.window import Window as Window
+else:
+    _MODULES = {name: module for module, names in _NAMES.items() for name in names}
+    __all__ = sorted(_MODULES)
 
     def __getattr__(name: str) -> object:
         if name not in _MODULES:

@@ -4,7 +4,6 @@ A connection's *share* is the part of all that reached its target cell in the wi
 times synapses. A chain's strength is the product of its shares, summed over its single cells.
 """
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, zip_longest
@@ -12,15 +11,12 @@ from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field, NonNegativeInt, ValidationError, model_validator
+from pydantic import Field, NonNegativeInt, model_validator
 
 from flyneural.anatomy import Anatomy
 from flyneural.brain import Brain
-from flyneural.connectome.graph import Graph
-from flyneural.errors import BrainError
-from flyneural.reflexes import Stored
+from flyneural.stored import Frozen, Stored
 
-FORMAT = 1
 INPUT, FIRST_RELAY, SECOND_RELAY, OUTPUT = range(4)
 RELAYS_A_LAYER = 5
 CHAINS_AN_OUTPUT = 7
@@ -30,7 +26,7 @@ Cells = NDArray[np.intp]
 Named = Sequence[tuple[str, Sequence[int]]]
 
 
-class CircuitNode(Stored):
+class CircuitNode(Frozen):
     name: str = Field(max_length=200)
     layer: int = Field(ge=INPUT, le=OUTPUT)
     cells: list[NonNegativeInt]
@@ -38,7 +34,7 @@ class CircuitNode(Stored):
     spikes: NonNegativeInt
 
 
-class CircuitLink(Stored):
+class CircuitLink(Frozen):
     source: NonNegativeInt
     target: NonNegativeInt
     synapses: NonNegativeInt
@@ -49,7 +45,7 @@ class CircuitLink(Stored):
 
 
 class ActiveCircuit(Stored):
-    format: Literal[1] = 1
+    noun = "circuit"
     nodes: list[CircuitNode] = Field(max_length=100)
     """The inputs and then the outputs, each in the order given, and then the relays."""
     links: list[CircuitLink] = Field(max_length=1000)
@@ -61,17 +57,8 @@ class ActiveCircuit(Stored):
             raise ValueError("a link does not lead to a later layer")
         return self
 
-    def encode(self) -> bytes:
-        return json.dumps(self.model_dump(), sort_keys=True, separators=(",", ":")).encode()
 
-
-def decode_circuit(data: bytes) -> ActiveCircuit:
-    try:
-        return ActiveCircuit.model_validate_json(data)
-    except ValidationError as error:
-        if any(problem["loc"] == ("format",) for problem in error.errors()):
-            raise BrainError(f"The circuit's format is newer than {FORMAT}. Upgrade flyorch.") from None
-        raise BrainError("The stored circuit is damaged. Use an intact copy.") from None
+decode_circuit = ActiveCircuit.decode
 
 
 @dataclass(frozen=True)
@@ -89,8 +76,7 @@ class Traffic:
     def __init__(self, brain: Brain, counts: NDArray[np.int32], outputs: Sequence[Cells]) -> None:
         arrays, self.size, self.types = brain.arrays, len(counts), brain.cells.type_codes
         senders = brain.places[np.flatnonzero(counts)]
-        graph = Graph(arrays["offsets"], arrays["targets"], arrays["weights"])
-        pre, post, weights = graph.leaving(senders[arrays["signs"][senders] != 0])
+        pre, post, weights = brain.graph.leaving(senders[arrays["signs"][senders] != 0])
         post = arrays["order"][post]
         kept = (self.marks(np.concatenate(outputs)) | (counts > 0))[post]
         self.pre, self.post, self.weights = arrays["order"][pre[kept]], post[kept], weights[kept].astype(int)

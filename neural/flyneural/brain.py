@@ -18,12 +18,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from flyneural.anatomy import Anatomy, Patterns, decode_anatomy
-from flyneural.compartments import LESSONS, Compartments, decode_compartments, first_compartments
+from flyneural.compartments import Compartments
+from flyneural.connectome.graph import Graph
 from flyneural.container import DIGEST_BYTES, Arrays, Container, intact
 from flyneural.errors import BrainError
 from flyneural.labels import Labels
+from flyneural.model import LESSONS
 from flyneural.places import BRAIN_FILE, default_data_dir
-from flyneural.reflexes import Reflexes, decode_reflexes
+from flyneural.reflexes import Reflexes
+from flyneural.upgrade import upgrade_notes
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -51,10 +54,10 @@ class Notes:
     compartments: Compartments | None = None
 
     def encode(self) -> bytes:
+        parts = {"reflexes": self.reflexes, "compartments": self.compartments}
         fields = {
             "names": {column: labels.names for column, labels in self.annotations.items()},
-            "reflexes": self.reflexes.encode().decode() if self.reflexes else None,
-            "compartments": self.compartments.encode().decode() if self.compartments else None,
+            **{name: part and part.encode().decode() for name, part in parts.items()},
         }
         codes = {
             column: labels.codes.astype(np.min_scalar_type(len(labels.names)))
@@ -63,12 +66,13 @@ class Notes:
         return NOTES.pack(fields, codes)
 
     @classmethod
-    def decode(cls, data: bytes) -> "Notes":
-        fields, codes = NOTES.view(data)
+    def decode(cls, data: bytes, anatomy: bytes) -> "Notes":
+        stored, codes = NOTES.view(data) if data else ({}, {})
+        fields = upgrade_notes(stored, anatomy)
         return cls(
             {column: Labels(tuple(names), codes[column]) for column, names in fields["names"].items()},
-            decode_reflexes(fields["reflexes"].encode()) if fields["reflexes"] else None,
-            decode_compartments(fields["compartments"].encode()) if fields.get("compartments") else None,
+            fields["reflexes"] and Reflexes.decode(fields["reflexes"]),
+            fields["compartments"] and Compartments.decode(fields["compartments"]),
         )
 
 
@@ -87,8 +91,9 @@ class Brain:
             sha256 = digest.hex()
         self.fields = fields
         self.arrays = arrays
-        self.notes = notes
-        """None in a brain that the first release prepared."""
+        self.notes = notes or Notes()
+        self.reflexes = self.notes.reflexes
+        self.graph = Graph(*(arrays[name] for name in Graph._fields))
         self.info = BrainInfo(**fields, sha256=sha256)
 
     def __repr__(self) -> str:
@@ -100,19 +105,13 @@ class Brain:
 
     @cached_property
     def cells(self) -> Anatomy:
-        annotations = self.notes.annotations if self.notes else {}
-        return replace(decode_anatomy(self.anatomy()), annotations=annotations)
+        return replace(decode_anatomy(self.anatomy()), annotations=self.notes.annotations)
 
     @property
-    def reflexes(self) -> Reflexes | None:
-        return self.notes.reflexes if self.notes else None
-
-    @cached_property
     def compartments(self) -> Compartments | None:
-        """None unless there is one for reward and one for punishment."""
-        each = self.notes.compartments.each if self.notes and self.notes.compartments else None
-        each = each or first_compartments(self.cells)
-        return Compartments(each=each) if {one.lesson for one in each} == set(LESSONS) else None
+        """Return the compartments, or None unless there is one for reward and one for punishment."""
+        found = self.notes.compartments
+        return found if found and all(map(found.outputs, LESSONS)) else None
 
     @property
     def lacks(self) -> list[str]:
@@ -160,11 +159,8 @@ class Brain:
         """The edges that leave `sources` (default: all), as `pre`, `post`, `synapses` and `sign`."""
         import pyarrow as pa
 
-        from flyneural.connectome.graph import Graph
-
         order = self.arrays["order"]
-        graph = Graph(self.arrays["offsets"], self.arrays["targets"], self.arrays["weights"])
-        pre, post, weights = graph.leaving(self.places if sources is None else self.locate(sources))
+        pre, post, weights = self.graph.leaving(self.places if sources is None else self.locate(sources))
         sign = np.sign(weights).astype(np.int8) * (self.arrays["signs"][pre] != 0)
         return pa.table({"pre": order[pre], "post": order[post], "synapses": np.abs(weights), "sign": sign})
 
@@ -197,7 +193,7 @@ def load_brain(data_dir: Path | str | None = None) -> Brain:
                 f"Run `{command}` again, with the options that made it."
             )
         fields, arrays = FORMAT.view(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
-    return Brain(fields, arrays, digest.hex(), Notes.decode(notes) if notes else None)
+    return Brain(fields, arrays, digest.hex(), Notes.decode(notes, arrays["anatomy"].tobytes()))
 
 
 def _checked(file: BinaryIO) -> tuple[bytes | None, bytes]:
@@ -222,7 +218,7 @@ def save_brain(brain: Brain, data_dir: Path) -> None:
     try:
         with unfinished.open("wb") as file:
             file.writelines(FORMAT.pieces(brain.fields, brain.arrays))
-            file.write(brain.notes.encode() if brain.notes else b"")
+            file.write(brain.notes.encode())
             file.flush()
             os.fsync(file.fileno())
         unfinished.replace(data_dir / BRAIN_FILE)

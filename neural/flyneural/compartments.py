@@ -1,38 +1,26 @@
 """The compartments of a mushroom body: which dopamine neurons teach which output neurons."""
 
-import hashlib
-import json
-from typing import Literal
-
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from flyneural.anatomy import Anatomy
-from flyneural.errors import BrainError
-from flyneural.reflexes import Cells, Line, Stored
+from flyneural.model import LESSONS
+from flyneural.model import Lesson as Lesson
+from flyneural.stored import Frozen, Indices, Line, Stored, as_name
 
-Lesson = Literal["reward", "punishment"]
-LESSONS: tuple[Lesson, ...] = ("reward", "punishment")
 MOST_COMPARTMENTS = 40
 
 
-class Compartment(Stored):
+class Compartment(Frozen):
     name: Line
     lesson: Lesson
     """What its teachers signal. Dopamine weakens synapses, so punishment's outputs are those of approach."""
-    teachers: Cells
-    outputs: Cells
+    teachers: Indices
+    outputs: Indices
 
 
 class Compartments(Stored):
-    format: Literal[1] = 1
+    noun = "compartments"
     each: list[Compartment] = Field(min_length=1, max_length=MOST_COMPARTMENTS)
-
-    def encode(self) -> bytes:
-        return json.dumps(self.model_dump(), sort_keys=True, separators=(",", ":")).encode()
-
-    @property
-    def sha256(self) -> str:
-        return hashlib.sha256(self.encode()).hexdigest()
 
     def teachers(self, lesson: Lesson) -> list[int]:
         return sorted({cell for one in self.each if one.lesson == lesson for cell in one.teachers})
@@ -46,12 +34,12 @@ class Compartments(Stored):
 
 def compartment_of(cells: Anatomy, lesson: Lesson, teachers: list[int], outputs: list[int]) -> Compartment:
     types = sorted({cells.types[code] for code in cells.type_codes[outputs]})
-    name = "".join(filter(str.isprintable, "+".join(types)))[:60] or f"{lesson} outputs"
+    name = as_name("+".join(types)) or f"{lesson} outputs"
     return Compartment(name=name, lesson=lesson, teachers=teachers, outputs=outputs)
 
 
-def first_compartments(cells: Anatomy) -> list[Compartment]:
-    """Those that the wiring's own memory rule uses, which a brain with no notes has too."""
+def main_compartments(cells: Anatomy) -> list[Compartment]:
+    """Return those that the wiring's own memory rule uses, one for each lesson."""
     roles = cells.roles
     return [
         compartment_of(cells, lesson, roles[lesson].tolist(), roles[f"{lesson}_outputs"].tolist())
@@ -60,10 +48,4 @@ def first_compartments(cells: Anatomy) -> list[Compartment]:
     ]
 
 
-def decode_compartments(data: bytes) -> Compartments:
-    try:
-        return Compartments.model_validate_json(data)
-    except ValidationError:
-        raise BrainError(
-            "The stored compartments are damaged or too new. Use an intact copy, or upgrade flyorch."
-        ) from None
+decode_compartments = Compartments.decode

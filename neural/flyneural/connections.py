@@ -12,7 +12,6 @@ from scipy.sparse import csr_array
 
 from flyneural.brain import Brain
 from flyneural.cell_names import Cells, find_cells, kind_name, kinds_of
-from flyneural.connectome.graph import Graph
 from flyneural.engine.circuit import Circuit, circuit_of, signed
 from flyneural.errors import BrainError, check_range
 from flyneural.labels import ALIASES, aliases_in
@@ -120,7 +119,7 @@ def partners(
 
     arriving = np.flatnonzero(marked[circuit.targets])
     senders = np.searchsorted(circuit.offsets, arriving, "right") - 1
-    sources, targets, weights = Graph(*circuit[:3]).leaving(np.flatnonzero(marked))
+    sources, targets, weights = brain.graph.leaving(np.flatnonzero(marked))
     return ranked(senders, senders, circuit.weights[arriving]), ranked(targets, sources, weights)
 
 
@@ -136,7 +135,7 @@ class Wiring:
         """`layers` hold the cells that the source reaches; only those that lead on to the target count."""
         synapses, signs, ahead = list[int](), list[int](), layers[-1]
         for layer in layers[-2::-1]:
-            sources, targets, weights = Graph(*self.circuit[:3]).leaving(layer)
+            sources, targets, weights = self.brain.graph.leaving(layer)
             onward = np.isin(targets, ahead)
             ahead, weights = sources[onward], weights[onward]
             synapses.insert(0, int(abs(weights).sum()))

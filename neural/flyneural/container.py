@@ -25,6 +25,13 @@ def intact(data: bytes) -> bool:
     return hashlib.sha256(memoryview(data)[:-DIGEST_BYTES]).digest() == data[-DIGEST_BYTES:]
 
 
+def read_only(array: Any) -> Any:
+    """Return a view like those of a loaded brain. The engine would be compiled again for a writeable one."""
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
 @dataclass(frozen=True)
 class Container:
     magic: bytes

@@ -1,5 +1,7 @@
 """The constants of the neuron model. Voltages are millivolts above rest, times are steps of 0.1 ms."""
 
+from typing import Literal
+
 # A change that moves any spike needs a new version.
 ENGINE_VERSION = 1
 MUSHROOM_ENGINE_VERSION = 2  # the same neurons, with the memory rule of `mushroom.py` as well
@@ -22,6 +24,14 @@ KENYON_THRESHOLD = 15.0
 KENYON_ADAPTATION = 8.0
 SYNAPSE_WEIGHT = 0.275
 KICK = 250 * SYNAPSE_WEIGHT  # what one event adds to the voltage of a driven cell
+
+# The transmitters whose neurons inhibit, and those whose neurons deliver nothing. All others excite.
+INHIBITORY = ("gaba", "glutamate", "histamine")
+MODULATORY = ("dopamine", "octopamine", "serotonin")
+SHIU_INHIBITORY = ("gaba", "glutamate")  # in Shiu et al.'s model, where every neuron delivers
+
+Lesson = Literal["reward", "punishment"]
+LESSONS: tuple[Lesson, ...] = ("reward", "punishment")
 
 TONIC_DRIVE = 12.0
 TEACHER_DRIVE = 20.0

@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 
 from flyneural.bins import Bin
 from flyneural.brain import Brain
-from flyneural.compartments import Compartments, Lesson, decode_compartments
-from flyneural.connectome.graph import Graph
+from flyneural.compartments import Compartments
 from flyneural.draws import Draws
 from flyneural.errors import BrainError
+from flyneural.model import Lesson
 from flyneural.simulation import Simulation
 from flyneural.window import Window
 
@@ -71,7 +71,7 @@ class _Circuit:
     """What never changes: the edges that may learn, and who teaches them."""
 
     def __init__(self, brain: Brain, compartments: Compartments) -> None:
-        graph, order = Graph(*(brain.arrays[name] for name in Graph._fields)), brain.arrays["order"]
+        graph, order = brain.graph, brain.arrays["order"]
         self.kenyon = np.sort(brain.cells.roles["kenyon"]).astype(np.intp)
         pre, post, weights = graph.leaving(np.sort(brain.places[self.kenyon]))
         home_of = np.full(brain.info.neurons, -1)
@@ -100,7 +100,7 @@ class _Circuit:
 
 @lru_cache(maxsize=2)
 def _circuit(brain: Brain, compartments: bytes) -> _Circuit:
-    return _Circuit(brain, decode_compartments(compartments))
+    return _Circuit(brain, Compartments.decode(compartments))
 
 
 class MushroomBody:

@@ -1,13 +1,11 @@
-"""Trying a brain's pathways: from the senses to the reflexes, and from the eye inwards."""
+"""Stimulating a brain's senses, and reading the reflexes that they set off."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from flyneural.bins import Bin
-from flyneural.brain import Brain
-from flyneural.model import CHOICE_MILLISECONDS, FRAME_HEIGHT, FRAME_WIDTH
+from flyneural.model import CHOICE_MILLISECONDS
 from flyneural.reflexes import Reflex, Reflexes
 from flyneural.simulation import Simulation
 from flyneural.window import Window
@@ -41,27 +39,3 @@ def sweep(simulation: Simulation, reflexes: Reflexes, swept: Reflex) -> list[lis
         window = stimulate(simulation, reflexes, doses)
         rates.append([output_hz(reflex, window) for reflex in reflexes.pathways])
     return rates
-
-
-@dataclass(frozen=True)
-class Lit:
-    """How many cells of a group spike more or less often on white than on black."""
-
-    group: str
-    cells: int
-    changed: int
-
-
-def reach_of_light(brain: Brain) -> list[Lit]:
-    """By superclass, the most changed first. The last group is the fixed readout with its gate."""
-    white = np.full((FRAME_HEIGHT, FRAME_WIDTH, 3), 255, np.uint8)
-    dark, light = (Simulation(brain).run(CHOICE_MILLISECONDS, frame).counts for frame in (None, white))
-    cells, changed = brain.cells, dark != light
-    groups = [
-        Lit(name or "unclassified", int(members.sum()), int(changed[members].sum()))
-        for code, name in enumerate(cells.superclasses)
-        if (members := cells.superclass_codes == code).any()
-    ]
-    groups.sort(key=lambda group: -group.changed / group.cells)
-    readout = np.unique(np.concatenate([cells.roles[role] for role in ("left", "right", "gate")]))
-    return [*groups, Lit("the fixed readout", len(readout), int(changed[readout].sum()))]

@@ -21,7 +21,7 @@ from flyneural.connectome.profile import Profile, built_in_profile, read_profile
 from flyneural.errors import BrainError, warn
 from flyneural.places import default_data_dir
 from flyneural.progress import OnStage, ignore_stage
-from flyneural.standin.generate import STANDIN, generate, standin_profile, with_reflex_names
+from flyneural.standin.generate import STANDIN, generate, standin_label, with_reflex_names
 
 FULL_BRAIN_BYTES = 170_000_000
 Folder = Path | str | None
@@ -34,8 +34,6 @@ class Recipe:
     """None where the tables decide it."""
     reuse_label: str | None = None
     """A brain with the name and this label is known to have the wiring that `build` would make."""
-    add_reflexes: Callable[[Brain], Brain] = lambda brain: brain
-    """To such a brain from the first release."""
 
 
 def prepare_malecns(
@@ -69,14 +67,10 @@ def prepare_malecns(
                 "The files are the pinned ones, yet these counts differ from the published ones, which is a "
                 f"bug in flyorch; please report it: {'; '.join(differences)}."
             )
-        return add_reflexes(brain)
-
-    def add_reflexes(brain: Brain) -> Brain:
-        return calibrated(brain, profile, on_stage)
+        return with_reflexes(brain, on_stage)
 
     name, label = thinned(profile.name or "", profile.label or "", min_synapses)
-    recipe = Recipe(build, name, None if unpinned else label, add_reflexes)
-    return install(data_dir, recipe, replace, on_stage)
+    return install(data_dir, Recipe(build, name, None if unpinned else label), replace, on_stage)
 
 
 def prepare_standin(
@@ -88,16 +82,18 @@ def prepare_standin(
     on_stage: OnStage = ignore_stage,
 ) -> Brain:
     """Generates the synthetic brain, at `scale` times the real size."""
-    profile = standin_profile(seed, scale)
 
     def build(folder: Path) -> Brain:
         require_space(folder, int(FULL_BRAIN_BYTES * scale))
-        return add_reflexes(generate(seed, scale, on_stage))
+        return with_reflexes(generate(seed, scale, on_stage), on_stage)
 
-    def add_reflexes(brain: Brain) -> Brain:
-        return calibrated(with_reflex_names(brain), profile, on_stage)
+    return install(data_dir, Recipe(build, STANDIN, standin_label(seed, scale)), replace, on_stage)
 
-    return install(data_dir, Recipe(build, STANDIN, profile.label, add_reflexes), replace, on_stage)
+
+def with_reflexes(brain: Brain, on_stage: OnStage) -> Brain:
+    """Calibrate MaleCNS or the stand-in, which share a profile."""
+    named = with_reflex_names(brain) if brain.info.name == STANDIN else brain
+    return calibrated(named, built_in_profile("malecns"), on_stage)
 
 
 def import_connectome(
@@ -170,15 +166,15 @@ def install(data_dir: Folder, recipe: Recipe, replace: bool, on_stage: OnStage) 
 
     # Before the lock, so that a read-only folder will do.
     present = brain_in(folder)
-    if present and is_reusable(present) and (present.notes or not os.access(folder, os.W_OK)):
+    if present and is_reusable(present) and (present.reflexes or not os.access(folder, os.W_OK)):
         return present
     folder.mkdir(parents=True, exist_ok=True)
     with locked(folder, on_stage):
         present = brain_in(folder)
         if present and is_reusable(present):
-            if present.notes:
+            if present.reflexes:
                 return present
-            brain = recipe.add_reflexes(present)
+            brain = with_reflexes(present, on_stage)
         else:
             earlier = None if replace else present
             require_same_name(folder, earlier, recipe.name)

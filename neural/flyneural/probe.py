@@ -1,68 +1,45 @@
-"""Checks a brain's mechanisms, and reports what its choices depend on."""
+"""Tries each part that a brain has: its reflexes, its eye, its readout and its memory."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
+from itertools import product
 from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
 
 from flyneural.brain import Brain
-from flyneural.model import CHOICE_MILLISECONDS, FEEDBACK_MILLISECONDS, FRAME_HEIGHT, FRAME_WIDTH
+from flyneural.model import (
+    CHOICE_MILLISECONDS,
+    FEEDBACK_MILLISECONDS,
+    FRAME_HEIGHT,
+    FRAME_WIDTH,
+    LESSONS,
+    Lesson,
+)
+from flyneural.mushroom import MushroomBody
 from flyneural.pathways import sweep
-from flyneural.readout import Reason, read_out
+from flyneural.readout import Readout, read_out
 from flyneural.reflexes import Action
 from flyneural.simulation import Simulation
-from flyneural.window import Window
 
 Frame = NDArray[np.uint8]
-LESSONS = 3
-
-# What flycoding published for MaleCNS v1.0: left Hz, right Hz, gate spikes, all spikes, choice.
-PUBLISHED = {
-    "black": (14, 22, 13, 135_364, "fix"),
-    "white, learning on": (30, 32, 17, 416_674, "fix"),
-    "grey 240": (30, 34, 29, 388_867, "fix"),
-}
-
-
-@dataclass(frozen=True)
-class Response:
-    """To 500 ms of one input, from rest."""
-
-    input: str
-    action: Action
-    reason: Reason
-    left_hz: float
-    right_hz: float
-    gate_spikes: int
-    total_spikes: int
-    kenyon_cells_firing: int
-    spike_sha256: str
+PAIRINGS, PAIRS_OF_CODES = 3, 5
+BLACK, GREY, WHITE = (np.full((FRAME_HEIGHT, FRAME_WIDTH, 3), level, np.uint8) for level in (0, 240, 255))
+LEFT_WHITE = np.hstack([WHITE[:, : FRAME_WIDTH // 2], BLACK[:, FRAME_WIDTH // 2 :]])
+UNIFORM = {"black": BLACK, "grey 240": GREY, "white": WHITE}
 
 
 @dataclass(frozen=True)
 class Check:
     name: str
-    passed: bool | None  # None: the brain lacks the mechanism
+    passed: bool | None  # None if the brain lacks the mechanism
     detail: str
 
 
 @dataclass(frozen=True)
-class Reach:
-    """Whether memory can matter, by the wiring and by trying it."""
-
-    plastic_edges: int
-    hops_to_readout: int | None  # from the cells that plastic edges end on; None when no path exists
-    inputs_tried: int
-    inputs_with_other_spikes: int
-    inputs_with_other_readout: int
-    inputs_with_other_choice: int
-
-
-@dataclass(frozen=True)
 class DoseResponse:
-    """Of one reflex, with its sense stimulated alone."""
+    """This is how one reflex answers when its sense is stimulated alone."""
 
     name: str
     instruction: Action
@@ -74,8 +51,49 @@ class DoseResponse:
 
 
 @dataclass(frozen=True)
-class Probe:
-    """Of the eye, the fixed readout and the memory."""
+class Conditioning:
+    """Each pair of figures is the spikes of the taught compartments' outputs, before and after."""
+
+    lesson: Lesson
+    order: str
+    paired: tuple[float, float]
+    unpaired: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Lit:
+    """This counts the cells of a group that spike more or less often on white than on black."""
+
+    group: str
+    cells: int
+    changed: int
+
+
+@dataclass(frozen=True)
+class Response(Readout):
+    """This is what 500 ms of one frame give, from rest."""
+
+    input: str
+    total_spikes: int
+    kenyon_cells_firing: int
+    spike_sha256: str
+
+
+@dataclass(frozen=True)
+class Reach:
+    """This tells whether memory can matter, by the wiring and by trying it."""
+
+    plastic_edges: int
+    hops_to_readout: int | None  # from the cells that plastic edges end on; None when no path exists
+    inputs_tried: int
+    inputs_with_other_spikes: int
+    inputs_with_other_readout: int
+    inputs_with_other_choice: int
+
+
+@dataclass(frozen=True)
+class Vision:
+    """This is what the eye, the fixed readout and the memory make of frames."""
 
     checks: list[Check]
     responses: list[Response]
@@ -85,15 +103,9 @@ class Probe:
     memory: Reach
 
 
-def uniform(level: int) -> Frame:
-    return np.full((FRAME_HEIGHT, FRAME_WIDTH, 3), level, np.uint8)
-
-
 def dose_responses(brain: Brain, shuffled: Brain) -> list[DoseResponse]:
-    if not (reflexes := brain.reflexes):
-        return []
-    simulations = Simulation(brain), Simulation(shuffled)
-    curves = []
+    reflexes, simulations, curves = brain.reflexes, (Simulation(brain), Simulation(shuffled)), []
+    assert reflexes
     for number, reflex in enumerate(reflexes.pathways):
         real, control = ([row[number] for row in sweep(one, reflexes, reflex)] for one in simulations)
         names = (reflex.name, reflex.instruction, reflex.sense, reflex.output)
@@ -101,47 +113,85 @@ def dose_responses(brain: Brain, shuffled: Brain) -> list[DoseResponse]:
     return curves
 
 
-def engine_checks(brain: Brain) -> list[Check]:
-    """Of what every selector relies on."""
-    frozen, adaptive, white = Simulation(brain), Simulation(brain, learning=True), uniform(255)
-    from_rest(adaptive, white)
-    return [
-        frozen_stays(frozen, white, frozen.weights_sha256()),
-        checkpoint_restores(adaptive, white, left_half()),
+def conditioning(brain: Brain) -> Iterator[Conditioning]:
+    """Pair one code with dopamine and only show another, for each lesson and in each order."""
+    for lesson, order in product(LESSONS, ("code first", "dopamine first")):
+        trials = [_condition(MushroomBody(brain), lesson, order, number) for number in range(PAIRS_OF_CODES)]
+        means = [fmean(spikes) for spikes in zip(*trials, strict=True)]
+        yield Conditioning(lesson, order, (means[0], means[2]), (means[1], means[3]))
+
+
+def _condition(body: MushroomBody, lesson: Lesson, order: str, number: int) -> list[int]:
+    paired, unpaired = body.code(f"paired {number}"), body.code(f"unpaired {number}")
+
+    def spikes() -> list[int]:
+        answers = (body.answer(paired), body.answer(unpaired))
+        return [one.avoidance_spikes if lesson == "reward" else one.approach_spikes for one in answers]
+
+    naive = spikes()
+    before, after = (None, lesson) if order == "code first" else (lesson, None)
+    for seed in range(PAIRINGS):
+        body.pair(paired, before, after, seed=seed)
+        body.pair(unpaired, None, None, seed=seed)
+    return [*naive, *spikes()]
+
+
+def reach_of_light(brain: Brain) -> list[Lit]:
+    """Return each superclass, the most changed first, and last the fixed readout with its gate."""
+    dark, light = (Simulation(brain).run(CHOICE_MILLISECONDS, frame).counts for frame in (BLACK, WHITE))
+    cells, changed, readout = brain.cells, dark != light, _readout_cells(brain)
+    groups = [
+        Lit(name or "unclassified", int(members.sum()), int(changed[members].sum()))
+        for code, name in enumerate(cells.superclasses)
+        if (members := cells.superclass_codes == code).any()
     ]
+    groups.sort(key=lambda group: -group.changed / group.cells)
+    return [*groups, Lit("the fixed readout", len(readout), int(changed[readout].sum()))]
 
 
-def left_half() -> Frame:
-    frame = uniform(0)
-    frame[:, : FRAME_WIDTH // 2] = 255
-    return frame
+def _readout_cells(brain: Brain) -> NDArray[np.uint32]:
+    roles = brain.cells.roles
+    return np.union1d(np.union1d(roles["left"], roles["right"]), roles["gate"])
 
 
-def probe(brain: Brain, task_frames: Mapping[str, Frame]) -> Probe:
-    black, white, left = uniform(0), uniform(255), left_half()
-    neutral = {"black": black, "grey 240": uniform(240), "white": white}
-    frames = {**neutral, "left half white": left, "right half white": 255 - left, **task_frames}
+def engine_checks(brain: Brain) -> Iterator[Check]:
+    """Check what every selector relies on."""
+    frozen = Simulation(brain)
+    original = frozen.weights_sha256()
+    _teach(frozen)
+    same = frozen.weights_sha256() == original
+    yield Check("frozen weights stay identical", same, f"{frozen.changed_edges():,} edges changed")
 
-    frozen, adaptive = Simulation(brain), Simulation(brain, learning=True)
-    responses = {name: respond(frozen, name, frame) for name, frame in frames.items()}
-    learning = respond(adaptive, "white, learning on", white)
-    return Probe(
-        checks=[light_matters(responses["black"], responses["white"]), reward_matters(brain, white)],
+    learner = Simulation(brain, learning=True)
+    learner.run(CHOICE_MILLISECONDS, WHITE)
+    learner.run(FEEDBACK_MILLISECONDS, WHITE, "reward")
+    size, restored = len(learner.checkpoint()), learner.fork()  # a fork is restored from a checkpoint
+    one, other = (twin.run(CHOICE_MILLISECONDS, LEFT_WHITE) for twin in (learner, restored))
+    same = one.spike_sha256 == other.spike_sha256 and learner.checkpoint() == restored.checkpoint()
+    yield Check("checkpoints restore", same, f"{size:,} bytes, then 500 ms beside the original")
+
+
+def vision(brain: Brain, task_frames: Mapping[str, Frame]) -> Vision:
+    frames = {**UNIFORM, "left half white": LEFT_WHITE, "right half white": 255 - LEFT_WHITE, **task_frames}
+    frozen, learner = Simulation(brain), Simulation(brain, learning=True)
+    responses = {name: _respond(frozen, name, frame) for name, frame in frames.items()}
+    learning = _respond(learner, "white, learning on", WHITE)
+    dark, light = responses["black"], responses["white"]
+    spikes = f"{dark.total_spikes:,} and {light.total_spikes:,} simulated spikes"
+    light_matters = Check("dark and light differ", dark.spike_sha256 != light.spike_sha256, spikes)
+    return Vision(
+        checks=[light_matters, _reward_matters(learner)],
         responses=[*responses.values(), learning],
-        bias_hz=fmean(responses[name].right_hz - responses[name].left_hz for name in neutral),
+        bias_hz=fmean(responses[name].right_hz - responses[name].left_hz for name in UNIFORM),
         input_changes_choice=len({response.action for response in responses.values()}) > 1,
         kenyon_cells=len(brain.cells.roles["kenyon"]),
-        memory=reach_of_memory(brain, frames, responses),
+        memory=_reach_of_memory(brain, frames, responses),
     )
 
 
-def from_rest(simulation: Simulation, frame: Frame) -> Window:
+def _respond(simulation: Simulation, name: str, frame: Frame) -> Response:
     simulation.reset(keep_memory=True)
-    return simulation.run(CHOICE_MILLISECONDS, frame)
-
-
-def respond(simulation: Simulation, name: str, frame: Frame) -> Response:
-    brain, window = simulation.brain, from_rest(simulation, frame)
+    brain, window = simulation.brain, simulation.run(CHOICE_MILLISECONDS, frame)
     return Response(
         input=name,
         **asdict(read_out(brain, window)),
@@ -151,56 +201,32 @@ def respond(simulation: Simulation, name: str, frame: Frame) -> Response:
     )
 
 
-def light_matters(dark: Response, light: Response) -> Check:
-    detail = f"{dark.total_spikes:,} and {light.total_spikes:,} simulated spikes"
-    return Check("dark and light differ", dark.spike_sha256 != light.spike_sha256, detail)
-
-
-def reward_matters(brain: Brain, frame: Frame) -> Check:
-    """Against the same run without reward, as teachers may also fire by themselves."""
+def _reward_matters(rewarded: Simulation) -> Check:
+    """Compare with the same window without reward, as teachers may also fire by themselves."""
     name = "reward changes adaptive weights"
-    if not len(brain.cells.roles["reward"]):
+    if not len(rewarded.brain.cells.roles["reward"]):
         return Check(name, None, "the profile names no reward teacher")
-    rewarded = Simulation(brain, learning=True)
-    from_rest(rewarded, frame)
     unrewarded = rewarded.fork()
-    rewarded.run(FEEDBACK_MILLISECONDS, frame, "reward")
-    unrewarded.run(FEEDBACK_MILLISECONDS, frame)
+    rewarded.run(FEEDBACK_MILLISECONDS, WHITE, "reward")
+    unrewarded.run(FEEDBACK_MILLISECONDS, WHITE)
     detail = f"{rewarded.changed_edges():,} edges changed with reward, {unrewarded.changed_edges():,} without"
     return Check(name, rewarded.weights_sha256() != unrewarded.weights_sha256(), detail)
 
 
-def frozen_stays(frozen: Simulation, frame: Frame, original: str) -> Check:
-    teach(frozen, frame)
-    same = frozen.weights_sha256() == original
-    return Check("frozen weights stay identical", same, f"{frozen.changed_edges():,} edges changed")
+def _teach(simulation: Simulation) -> None:
+    for lesson in LESSONS * PAIRINGS:
+        simulation.run(CHOICE_MILLISECONDS, WHITE)
+        simulation.run(FEEDBACK_MILLISECONDS, WHITE, lesson)
 
 
-def checkpoint_restores(simulation: Simulation, before: Frame, after: Frame) -> Check:
-    simulation.run(FEEDBACK_MILLISECONDS, before, "reward")
-    saved = simulation.checkpoint()
-    restored = Simulation(simulation.brain, learning=True)
-    restored.restore(saved)
-    one, other = (twin.run(CHOICE_MILLISECONDS, after) for twin in (simulation, restored))
-    same = one.spike_sha256 == other.spike_sha256 and simulation.checkpoint() == restored.checkpoint()
-    return Check("checkpoints restore", same, f"{len(saved):,} bytes, then 500 ms beside the original")
-
-
-def teach(simulation: Simulation, frame: Frame) -> None:
-    for _ in range(LESSONS):
-        for teacher in ("reward", "punishment"):
-            simulation.run(CHOICE_MILLISECONDS, frame)
-            simulation.run(FEEDBACK_MILLISECONDS, frame, teacher)
-
-
-def reach_of_memory(brain: Brain, frames: Mapping[str, Frame], before: Mapping[str, Response]) -> Reach:
-    taught = Simulation(brain, learning=True)
-    teach(taught, frames["white"])
+def _reach_of_memory(brain: Brain, frames: Mapping[str, Frame], before: Mapping[str, Response]) -> Reach:
+    taught, plastic = Simulation(brain, learning=True), brain.arrays["plastic_targets"]
+    _teach(taught)
     taught.learning = False
-    pairs = [(before[name], respond(taught, name, frame)) for name, frame in frames.items()]
+    pairs = [(before[name], _respond(taught, name, frame)) for name, frame in frames.items()]
     return Reach(
-        plastic_edges=len(brain.arrays["plastic_targets"]),
-        hops_to_readout=hops_to_readout(brain),
+        plastic_edges=len(plastic),
+        hops_to_readout=brain.graph.hops(plastic, brain.places[_readout_cells(brain)], brain.arrays["signs"]),
         inputs_tried=len(pairs),
         inputs_with_other_spikes=sum(old.spike_sha256 != new.spike_sha256 for old, new in pairs),
         inputs_with_other_readout=sum(
@@ -209,22 +235,3 @@ def reach_of_memory(brain: Brain, frames: Mapping[str, Frame], before: Mapping[s
         ),
         inputs_with_other_choice=sum(old.action != new.action for old, new in pairs),
     )
-
-
-def hops_to_readout(brain: Brain) -> int | None:
-    arrays, roles = brain.arrays, brain.cells.roles
-    offsets, goal = (
-        arrays["offsets"],
-        brain.places[np.concatenate([roles[r] for r in ("left", "right", "gate")])],
-    )
-    reached = np.zeros(brain.info.neurons, bool)
-    reached[arrays["plastic_targets"]] = True
-    front, hops = np.flatnonzero(reached), 0
-    while not reached[goal].any():
-        if not len(front):
-            return None
-        earlier = reached.copy()
-        for place in front[arrays["signs"][front] != 0]:
-            reached[arrays["targets"][offsets[place] : offsets[place + 1]]] = True
-        front, hops = np.flatnonzero(reached & ~earlier), hops + 1
-    return hops

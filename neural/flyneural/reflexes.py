@@ -3,18 +3,15 @@
 Runs store this data and are replayed by it, so a change to the arithmetic here needs a new format.
 """
 
-import hashlib
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError, model_validator
+from pydantic import Field, model_validator
 
-from flyneural.errors import BrainError
+from flyneural.stored import Frozen, Indices, Line, Stored
 
-FORMAT = 1
 LEAST_HZ = 5.0  # a slower output has not answered; on shuffled wiring, stray spikes give up to 2 Hz
 LEAST_CEILING_HZ = 20.0  # or a few stray spikes of a weak reflex would outweigh a strong one
 NO_REFLEX = "no_reflex"
@@ -26,25 +23,19 @@ Cue = Literal[
 ]
 """What can be said of a task's state, each as a number from 0 to 1."""
 Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,31}$")]
-Line = Annotated[str, Field(pattern=r"^[^\x00-\x1f\x7f-\x9f]{1,200}$")]
 Weights = dict[Cue, Annotated[float, Field(ge=-100, le=100)]]
 Hertz = Annotated[float, Field(ge=0, le=10_000)]
-Cells = Annotated[list[NonNegativeInt], Field(min_length=1)]
 
 
-class Stored(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
-
-
-class Reflex(Stored):
+class Reflex(Frozen):
     name: Name
     meaning: Line
     instruction: Action
     strength: Weights
     sense: Line
     output: Line
-    sense_cells: Cells
-    output_cells: Cells
+    sense_cells: Indices
+    output_cells: Indices
     doses_hz: list[Hertz] = Field(min_length=1)
     responses_hz: list[Hertz]
     """The output's rate when the sense alone got each dose, on the brain that was calibrated."""
@@ -93,7 +84,7 @@ class Winner:
 
 
 class Reflexes(Stored):
-    format: Literal[1] = 1
+    noun = "reflexes"
     seed: int
     """Of the random input. Calibration and every decision use the same one."""
     pathways: list[Reflex] = Field(min_length=1, max_length=MOST_REFLEXES)
@@ -107,22 +98,5 @@ class Reflexes(Stored):
         reflex = self.pathways[shares.index(best)]
         return Winner(reflex.instruction, f"{reflex.name}_reflex", best - second)
 
-    def encode(self) -> bytes:
-        return json.dumps(self.model_dump(), sort_keys=True, separators=(",", ":")).encode()
 
-    @property
-    def sha256(self) -> str:
-        return hashlib.sha256(self.encode()).hexdigest()
-
-
-def decode_reflexes(data: bytes) -> Reflexes:
-    try:
-        return Reflexes.model_validate_json(data)
-    except ValidationError as error:
-        for problem in error.errors():
-            if problem["loc"] == ("format",):
-                raise BrainError(
-                    f"The reflexes have format {problem['input']!r}, and this flyorch reads {FORMAT}. "
-                    "Upgrade flyorch."
-                ) from None
-        raise BrainError("The stored reflexes are damaged. Use an intact copy.") from None
+decode_reflexes = Reflexes.decode

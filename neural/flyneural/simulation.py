@@ -4,7 +4,7 @@ import hashlib
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -17,13 +17,12 @@ from flyneural.engine import checkpoint
 from flyneural.engine.machine import CURRENT, EVENTS, Machine
 from flyneural.engine.state import HISTORY, logged_spikes, thresholds
 from flyneural.errors import BrainError
+from flyneural.model import KICK, LESSONS, STEPS_PER_SECOND, Lesson
 from flyneural.progress import Cancelled, IsCancelled
 from flyneural.window import Window
 
-Teacher = Literal["reward", "punishment"]
 MOST_THREADS = 64
 MOST_MILLIVOLTS = 10_000
-STEPS_PER_SECOND = 1000 * model.STEPS_PER_MILLISECOND
 
 
 class Simulation:
@@ -42,7 +41,7 @@ class Simulation:
         self,
         milliseconds: int,
         frame: NDArray[np.uint8] | None = None,
-        teacher: Teacher | None = None,
+        teacher: Lesson | None = None,
         on_bin: Callable[[Bin], None] | None = None,
         cancelled: IsCancelled | None = None,
         *,
@@ -55,8 +54,8 @@ class Simulation:
         Without `tonic`, the cells behind the eye lose the steady drive that makes them spike in the dark.
         """
         if milliseconds <= 0 or milliseconds % model.BIN_MILLISECONDS:
-            raise BrainError(f"A run lasts a positive multiple of 10 ms, not {milliseconds}.")
-        if teacher not in (None, "reward", "punishment"):
+            raise BrainError(f"A window lasts a positive multiple of 10 ms, not {milliseconds}.")
+        if teacher not in (None, *LESSONS):
             raise BrainError(f"The teacher is 'reward', 'punishment' or None, not {teacher!r}.")
         machine = self._machine
         stimulus = machine.stimulus(frame, teacher, self.brain.locate(record), tonic)
@@ -88,7 +87,7 @@ class Simulation:
         currents = latest(self._machine.currents, entries)
         self._machine.currents = currents[currents["millivolts"] != 0]
 
-    def poisson(self, cells: ArrayLike, hertz: ArrayLike, seed: int, millivolts: ArrayLike = 68.75) -> None:
+    def poisson(self, cells: ArrayLike, hertz: ArrayLike, seed: int, millivolts: ArrayLike = KICK) -> None:
         """Gives each cell its own random events. By default, one is enough for a spike. 0 Hz ends them."""
         entries = self._entries(cells, EVENTS)
         neurons = self.brain.arrays["order"][entries["place"]].astype(np.uint64)

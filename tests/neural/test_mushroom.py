@@ -4,19 +4,19 @@ import numpy as np
 import pytest
 
 from flyneural import BrainError
-from flyneural.brain import Brain, Notes
+from flyneural.brain import NOTES, Notes
 from flyneural.compartments import decode_compartments
-from flyneural.conditioning import conditioning
 from flyneural.connectome.calibration import calibrated
 from flyneural.connectome.profile import Profile
 from flyneural.mushroom import OLDEST, WHOLE, MushroomBody
+from flyneural.probe import conditioning
 from flyneural.progress import ignore_stage
 
 REWARD, PUNISHMENT = ("punishment", "reward"), ("reward", "punishment")
 
 
 def test_conditioning_is_specific_to_the_code_and_depends_on_the_order(standin):
-    found = conditioning(standin)
+    found = list(conditioning(standin))
     assert len({(one.lesson, one.order) for one in found}) == 4
     for one in found:
         (before, after), (other_before, other_after) = one.paired, one.unpaired
@@ -72,7 +72,7 @@ def test_foreign_synapses_are_refused(small_brain):
     for changes in (body.changes[1:], body.changes + WHOLE + 1, body.changes.astype(float)):
         with pytest.raises(BrainError, match="not those of this mushroom body"):
             body.restore(changes, body.ages)
-    with pytest.raises(BrainError, match="damaged or too new"):
+    with pytest.raises(BrainError, match="Upgrade flyorch"):
         decode_compartments(body.compartments.encode().replace(b'"format":1', b'"format":2'))
 
 
@@ -83,13 +83,14 @@ def with_more(brain, *pairs):
 
 def test_a_profile_adds_the_compartments_that_the_tables_have(small_brain):
     brain = with_more(small_brain, ("PAM11", "APL"), ("PAM04", "MBON02"))
-    stored = Notes.decode(brain.notes.encode()).compartments
+    stored = Notes.decode(brain.notes.encode(), brain.anatomy()).compartments
     assert [one.name for one in stored.each] == ["MBON07", "MBON11", "APL"]
     assert brain.info.sha256 == small_brain.info.sha256
     with pytest.raises(BrainError, match="share an output"):
         with_more(small_brain, ("PAM11", "MBON11"))
 
 
-def test_a_brain_of_the_first_release_has_its_two_compartments(small_brain):
-    bare = Brain(small_brain.fields, small_brain.arrays, small_brain.info.sha256)
-    assert bare.compartments == small_brain.compartments
+def test_an_older_brain_has_its_two_compartments(small_brain):
+    without_compartments = NOTES.pack({"names": {}, "reflexes": None}, {})
+    for notes in (b"", without_compartments):
+        assert Notes.decode(notes, small_brain.anatomy()).compartments == small_brain.compartments

@@ -7,10 +7,12 @@ import numpy as np
 import pytest
 
 from flyneural import BrainError, Simulation, load_brain, read_out
-from flyneural.brain import Brain, save_brain
+from flyneural.brain import FORMAT
 from flyneural.connectome import naming
 from flyneural.connectome.profile import BUILT_IN, read_profile
 from flyneural.prepare import import_connectome, import_folder, prepare_standin
+from flyorch.errors import FlyorchError
+from flyorch.selectors.registry import require_parts
 from tests.neural.flywire import CELLS, edges, write, write_codex, write_shiu
 
 
@@ -217,8 +219,11 @@ def test_malecns_has_the_reflexes_of_flywire():
 
 
 def test_a_brain_of_the_first_release_gains_reflexes_and_keeps_its_hash(small_brain, tmp_path, monkeypatch):
-    save_brain(Brain(small_brain.fields, small_brain.arrays), tmp_path)
-    assert load_brain(tmp_path).lacks == ["reflexes"]
+    (tmp_path / "brain.fly").write_bytes(FORMAT.pack(small_brain.fields, small_brain.arrays))
+    old = load_brain(tmp_path)
+    assert (old.lacks, old.compartments) == (["reflexes"], small_brain.compartments)
+    with pytest.raises(FlyorchError, match=r"`flyorch prepare --standin`.* keeps its hash"):
+        require_parts(["reflex"], old)
     monkeypatch.delattr("flyneural.prepare.generate")
     brain = prepare_standin(tmp_path, scale=0.03)
     assert (brain.info, brain.reflexes) == (small_brain.info, small_brain.reflexes)

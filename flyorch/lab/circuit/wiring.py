@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flyneural import Brain
-from flyneural.connectome.graph import Graph
 from flyorch.lab.circuit.catalogue import type_name
 from flyorch.lab.circuit.views import CellGroup, PathStep, TracedPath
 
@@ -38,7 +37,7 @@ class Wiring:
 
     def __init__(self, brain: Brain) -> None:
         self.brain, self.cells = brain, brain.cells
-        self._graph = Graph(*(brain.arrays[name] for name in Graph._fields))
+        self._graph = brain.graph
 
     def _edges(self, pre: NDArray[Any], numbers: NDArray[Any]) -> Edges:
         order, weights = self.brain.arrays["order"], self._graph.weights[numbers].astype(np.int64)

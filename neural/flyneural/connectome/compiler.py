@@ -15,11 +15,11 @@ from flyneural.connectome.naming import name_and_label
 from flyneural.connectome.plasticity import plastic_arrays
 from flyneural.connectome.profile import Population, Profile, Signs
 from flyneural.connectome.retina import map_retina
+from flyneural.container import read_only
 from flyneural.errors import BrainError, warn
 from flyneural.labels import Labels
+from flyneural.model import INHIBITORY, LESSONS, MODULATORY
 
-INHIBITORY = ("gaba", "glutamate", "histamine")
-MODULATORY = ("dopamine", "octopamine", "serotonin")
 IN_ANATOMY = ("type", "superclass", "transmitter", "side")
 MOST_ANNOTATION_CHARACTERS = 8_000_000  # every command loads them
 
@@ -64,8 +64,7 @@ def compile_brain(cells: Cells, wiring: Wiring, profile: Profile) -> tuple[Brain
         "eye_pixels": pixels,
         "eye_channels": channels,
     }
-    for array in arrays.values():
-        array.flags.writeable = False  # like a loaded brain's, or the engine would be compiled again
+    arrays = {name: read_only(array) for name, array in arrays.items()}
     return Brain(fields, arrays, notes=Notes(annotations_of(cells))), tally
 
 
@@ -170,7 +169,7 @@ def find_roles(cells: Cells, profile: Profile) -> dict[str, NDArray[np.intp]]:
     if eye:
         with warnings.catch_warnings(action="ignore"):  # mapping the retina gives them
             cells.population(eye.receptors[0].cells, "eye.receptors")
-    for group in ("reward", "punishment"):
+    for group in LESSONS:
         compartment = getattr(memory, group, None)
         roles[group] = find(compartment and compartment.teachers, f"memory.{group}.teachers")
         roles[f"{group}_outputs"] = find(compartment and compartment.outputs, f"memory.{group}.outputs")

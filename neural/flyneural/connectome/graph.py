@@ -70,6 +70,20 @@ class Graph(NamedTuple):
         pre, edges = self.edges_of(sources)
         return pre, self.targets[edges], self.weights[edges]
 
+    def hops(
+        self, sources: NDArray[Any], goals: NDArray[Any], signs: NDArray[Any] | None = None
+    ) -> int | None:
+        """Return the length of the shortest path, or None. A place whose sign is 0 passes nothing on."""
+        reached = np.zeros(len(self.offsets) - 1, bool)
+        reached[sources] = True
+        front, hops = np.flatnonzero(reached), 0
+        while len(front) and not reached[goals].any():
+            earlier = reached.copy()
+            for place in front if signs is None else front[signs[front] != 0]:
+                reached[self.targets[self.offsets[place] : self.offsets[place + 1]]] = True
+            front, hops = np.flatnonzero(reached & ~earlier), hops + 1
+        return hops if len(front) else None
+
 
 class Tally(NamedTuple):
     rows: int

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flyneural.connectome.graph import Graph
+from flyneural.model import LESSONS
 
 
 def plastic_arrays(
@@ -23,7 +24,7 @@ def plastic_arrays(
         return [pre[kept], post[kept], weights[kept]]
 
     pre, post, weights = edges(roles["kenyon"], outputs)
-    lessons = [edges(roles[group], roles[f"{group}_outputs"]) for group in ("reward", "punishment")]
+    lessons = [edges(roles[group], roles[f"{group}_outputs"]) for group in LESSONS]
     teachers, taught, synapses = (np.concatenate(parts) for parts in zip(*lessons, strict=True))
     totals = np.bincount(output_at[taught], np.abs(synapses))
     return {

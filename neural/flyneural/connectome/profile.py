@@ -9,7 +9,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from flyneural.compartments import MOST_COMPARTMENTS
 from flyneural.errors import BrainError
-from flyneural.reflexes import MOST_REFLEXES, Action, Line, Name, Weights
+from flyneural.reflexes import MOST_REFLEXES, Action, Name, Weights
+from flyneural.stored import Line
 from flyneural.text import decode_text
 
 BUILT_IN = Path(__file__).parent / "profiles"
@@ -129,7 +130,7 @@ def read_profile(source: Path | str) -> Profile:
     except ValidationError as error:
         problems = [f"{'.'.join(map(str, found['loc']))}: {found['msg']}" for found in error.errors()[:3]]
         raise BrainError(
-            f"The profile {path} is not valid ({'; '.join(problems)}). docs/connectomes.md lists its keys."
+            f"The profile {path} is not valid ({'; '.join(problems)}). docs/brain.md lists its keys."
         ) from error
 
 

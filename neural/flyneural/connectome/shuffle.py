@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from flyneural.connectome.graph import Graph
 from flyneural.connectome.plasticity import plastic_arrays
-from flyneural.container import Arrays
+from flyneural.container import Arrays, read_only
 from flyneural.draws import stream_key
 from flyneural.engine.rewiring import exchange_targets
 
@@ -22,11 +22,8 @@ def shuffle(arrays: Arrays, roles: Mapping[str, NDArray[np.uint32]], seed: int) 
         sources = np.flatnonzero((arrays["signs"] == sign) & (degrees > 0))
         exchange_targets(*graph, sources, np.cumsum(degrees[sources]), marks, stream_key(seed, "shuffle"))
     sort_rows(graph)
-    plastic = plastic_arrays(graph, arrays["order"], roles)
-    changed = {**graph._asdict(), **plastic}
-    for array in changed.values():
-        array.flags.writeable = False  # like a loaded brain's, or the engine would be compiled again
-    return {**arrays, **changed}
+    changed = graph._asdict() | plastic_arrays(graph, arrays["order"], roles)
+    return {**arrays, **{name: read_only(array) for name, array in changed.items()}}
 
 
 def sort_rows(graph: Graph) -> None:

@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flyneural.brain import Brain
+from flyneural.container import read_only
 from flyneural.errors import BrainError
+from flyneural.model import SHIU_INHIBITORY
 
 NEURON_MODELS = ("shiu", "flyorch")
-SHIU_INHIBITORY = ("gaba", "glutamate")
 # What a neuron's edges do.
 MUTE, AS_STORED, EXCITES, INHIBITS = range(4)
 
@@ -43,17 +44,9 @@ def circuit_of(brain: Brain, neuron_model: str) -> Circuit:
         inhibits = np.isin(cells.transmitters, SHIU_INHIBITORY)[codes]
         decided = (codes > 0) & (arrays["signs"] <= 0)
         polarities[decided] = np.where(inhibits, INHIBITS, EXCITES)[decided]
-    return read_only(Circuit(arrays["offsets"], arrays["targets"], arrays["weights"], polarities, adapts))
+    return Circuit(*map(read_only, (*brain.graph, polarities, adapts)))
 
 
 def signed(circuit: Circuit, sources: NDArray[Any], weights: NDArray[np.int16]) -> NDArray[np.int16]:
     """The synapses of some edges as the circuit delivers them, from their sources and stored weights."""
     return np.choose(circuit.polarities[sources], [np.int16(0), weights, abs(weights), -abs(weights)])
-
-
-def read_only(circuit: Circuit) -> Circuit:
-    """Arrays that came over a network may be writeable, and the engine would be compiled again for those."""
-    views: list[Any] = [array.view() for array in circuit]
-    for view in views:
-        view.flags.writeable = False
-    return Circuit(*views)

@@ -12,7 +12,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from flyneural.draws import FIRST_MIXER, GOLDEN, SECOND_MIXER
+from flyneural.draws import GOLDEN, scramble
 from flyneural.engine.jit import helper
 
 LANES = 16  # neurons in a group
@@ -167,11 +167,9 @@ def store_release(builder: Any, counters: Any, index: Any, value: Any) -> None:
 
 yield_processor: Callable[[], int] = types.ExternalFunction("sched_yield", types.int32())
 sleep_microseconds: Callable[[int], int] = types.ExternalFunction("usleep", types.int32(types.uint32))
+_scramble: Any = helper(scramble)
 
 
 @helper
 def random_bits(key: np.uint64, counter: int) -> np.uint64:
-    value = key + np.uint64(counter) * GOLDEN
-    value = (value ^ value >> np.uint64(30)) * FIRST_MIXER
-    value = (value ^ value >> np.uint64(27)) * SECOND_MIXER
-    return value ^ value >> np.uint64(31)
+    return np.uint64(_scramble(key + np.uint64(counter) * GOLDEN))

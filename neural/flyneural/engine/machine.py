@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from flyneural import model
 from flyneural.brain import Brain
+from flyneural.container import read_only
 from flyneural.engine.eye import light_on_receptors
 from flyneural.engine.jit import specialised
 from flyneural.engine.loop import DISMISSED, Stimulus, advance
@@ -52,10 +53,9 @@ class Machine:
         """Before the first bin, puts these edges in the place of the brain's plastic ones, for a rule that
         runs outside the loop. Gives the synapses that it may add to each."""
         offsets = np.searchsorted(sources, np.arange(self.brain.info.neurons + 1)).astype(np.uint32)
-        ends, changes = targets.astype(np.uint32), np.zeros(len(targets), np.float32)
-        offsets.flags.writeable = ends.flags.writeable = False  # or the engine would be compiled again
+        ends, changes = read_only(targets.astype(np.uint32)), np.zeros(len(targets), np.float32)
         self.wiring = self.wiring._replace(
-            plastic_offsets=offsets, plastic_targets=ends, plastic_changes=changes
+            plastic_offsets=read_only(offsets), plastic_targets=ends, plastic_changes=changes
         )
         return changes
 
@@ -70,7 +70,11 @@ class Machine:
         self.state.levels[:] = traits[:, THRESHOLD] - traits[:, DRIVE] + traits[:, TIRED] * TIRED_DECAY[-1]
 
     def stimulus(
-        self, frame: NDArray[np.uint8] | None, teacher: str | None, recorded: NDArray[np.uint32], steady: bool
+        self,
+        frame: NDArray[np.uint8] | None,
+        teacher: model.Lesson | None,
+        recorded: NDArray[np.uint32],
+        steady: bool,
     ) -> Stimulus:
         places, roles = self.brain.places, self.brain.cells.roles
         eye = places[roles["eye"][self.receptors]]

@@ -26,6 +26,8 @@ from flyneural import model
 
 # Decimal gives the same digits everywhere; the C library's exp need not.
 PRECISE = Context(prec=40)
+SYNAPSE = model.SYNAPSE_WEIGHT / 3  # what one synapse adds to `slow` and to `fast`
+ADAPTATION = model.KENYON_ADAPTATION * 10 / 9  # what one spike adds to `tired`
 
 
 def powers(time_constant: int, direction: int, factor: float = 1.0) -> NDArray[np.float32]:
@@ -40,9 +42,9 @@ SLOW_DECAY = powers(model.MEMBRANE_STEPS, -1)
 FAST_DECAY = powers(model.SYNAPSE_STEPS, -1)
 TIRED_DECAY = powers(model.ADAPTATION_STEPS, -1)
 SLOW_GROWTH = powers(model.MEMBRANE_STEPS, 1)
-SLOW_INPUT = powers(model.MEMBRANE_STEPS, 1, model.SYNAPSE_WEIGHT / 3)
-FAST_INPUT = powers(model.SYNAPSE_STEPS, 1, model.SYNAPSE_WEIGHT / 3)
-TIRED_INPUT = powers(model.ADAPTATION_STEPS, 1, model.KENYON_ADAPTATION * 10 / 9)
+SLOW_INPUT = powers(model.MEMBRANE_STEPS, 1, SYNAPSE)
+FAST_INPUT = powers(model.SYNAPSE_STEPS, 1, SYNAPSE)
+TIRED_INPUT = powers(model.ADAPTATION_STEPS, 1, ADAPTATION)
 
 SLEEP_VOLTAGE = np.float32(model.THRESHOLD - 0.01)  # the margin covers rounding
 SLEEP_SLOW = powers(model.MEMBRANE_STEPS, 1, float(SLEEP_VOLTAGE) * 4 / 3)  # (1 - B) / (A - B) is 1.3367

@@ -57,10 +57,8 @@ def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
 
 
 def new_wiring(brain: Brain) -> Wiring:
-    names = ("offsets", "targets", "weights", "signs", "plastic_offsets", "plastic_targets")
-    offsets, targets, weights, signs, plastic_offsets, plastic_targets = (brain.arrays[n] for n in names)
-    changes = np.zeros(len(plastic_targets), np.float32)
-    return Wiring(offsets, targets, weights, signs, plastic_offsets, plastic_targets, changes)
+    offsets, targets = brain.arrays["plastic_offsets"], brain.arrays["plastic_targets"]
+    return Wiring(*brain.graph, brain.arrays["signs"], offsets, targets, np.zeros(len(targets), np.float32))
 
 
 def new_state(brain: Brain) -> State:

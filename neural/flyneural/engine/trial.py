@@ -35,7 +35,7 @@ from flyneural.engine.intrinsics import (
     random_bits,
 )
 from flyneural.engine.jit import inlined, kernel
-from flyneural.engine.modes import FAST, PRECISE, SLOW
+from flyneural.engine.modes import ADAPTATION, FAST, PRECISE, SLOW, SYNAPSE
 from flyneural.model import BIN_STEPS, DELAY_STEPS, RECOVERY_STEPS
 
 
@@ -55,8 +55,6 @@ SLOW_FORECAST, FAST_FORECAST = (
 # fades lets a voltage rise while slow - fast already falls, which takes up to 0.01 more.
 NEAR = 0.97
 RESCALE_STEPS = 10 * BIN_STEPS
-SYNAPSE = model.SYNAPSE_WEIGHT / 3
-ADAPTATION = model.KENYON_ADAPTATION * 10 / 9
 ROOM_PER_MILLIVOLT = 4 / 3 / SYNAPSE
 # A generous cap wakes neurons for nothing, and a tight one has to be raised often. Neither moves a spike.
 CAP_FACTOR, CAP_MARGIN = 1.15, 0.7

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from flyneural.brain import Brain
 from flyneural.cell_names import ID_COLUMN, MOST_FILE_BYTES, find_cells
-from flyneural.connectome.graph import Graph
 from flyneural.connectome.sources import Source
 from flyneural.connectome.values import whole_numbers
 from flyneural.errors import BrainError, check_range
@@ -103,16 +102,6 @@ class Reproduction:
         return {**self.record, "findings": findings, "comparisons": comparisons}
 
 
-def is_connected(brain: Brain, source: NDArray[np.intp], target: NDArray[np.intp]) -> bool:
-    graph = Graph(brain.arrays["offsets"], brain.arrays["targets"], brain.arrays["weights"])
-    reached, newest = np.zeros(brain.info.neurons, bool), brain.places[source].astype(np.intp)
-    while len(newest) and not reached[brain.places[target]].any():
-        earlier = reached.copy()
-        reached[graph.leaving(newest)[1]] = True
-        newest = np.flatnonzero(reached & ~earlier)
-    return bool(reached[brain.places[target]].any())
-
-
 def judge(known: Known, hz: float, shuffled_hz: Sequence[float], compared_hz: float) -> tuple[str, str]:
     """The verdict, and a note on it."""
     if known.suppressor:
@@ -135,7 +124,7 @@ def finding_of(brain: Brain, known: Known, conditions: Sequence[Sequence[Conditi
     if known.other_side:
         compared_hz = last.hz_of(find_cells(brain, known.other_side))
     verdict, note = judge(known, hz, shuffled_hz, compared_hz or 0)
-    if not (connected := is_connected(brain, source, target)):
+    if not (connected := brain.graph.hops(brain.places[source], brain.places[target]) is not None):
         across = not np.isin(brain.cells.side_codes[target], brain.cells.side_codes[source]).any()
         lack = f"no path in this brain{', which would have to cross the midline' * across}"
         note = f"{note}; {lack}" if note else lack

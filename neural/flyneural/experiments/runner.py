@@ -5,8 +5,9 @@ import mmap
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
@@ -29,7 +30,6 @@ MOST_WORKERS = 256
 STEPS_AT_ONCE = STEPS_PER_SECOND  # between two looks at whether to stop
 PATIENCE_SECONDS = 0.1
 
-Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
 
 
@@ -167,39 +167,40 @@ def worker_count(workers: int | None) -> int:
     return workers
 
 
-class Threads:
-    """The kernels run without Python's lock, so threads use every core and share one brain."""
+@dataclass
+class Workers:
+    """These are threads or a Dask cluster. Threads use every core, as kernels run without Python's lock."""
 
-    def __init__(self, pool: ThreadPoolExecutor, workers: int, cancelled: IsCancelled | None) -> None:
-        self._pool, self._workers, self._cancelled = pool, workers, cancelled
-        self.closed = False
+    executor: Executor
+    ahead: int
+    """So many jobs are handed out early, and no more, so that memory does not grow with their number."""
+    cancelled: IsCancelled | None
+    closed: bool = False
 
     def is_closed(self) -> bool:
         return self.closed
 
-    def map(self, work: Callable[[Job], Outcome], jobs: Iterable[Job]) -> Iterator[Outcome]:
-        """In order, and only a few jobs ahead, so that memory does not grow with their number."""
+    def map(self, work: Callable[..., Outcome], jobs: Iterable[object], *shared: object) -> Iterator[Outcome]:
+        """Yield `work(job, *shared)` for each job, in order."""
         running: deque[Future[Outcome]] = deque()
         for job in jobs:
-            running.append(self._pool.submit(work, job))
-            if len(running) > 2 * self._workers:
+            running.append(self.executor.submit(work, job, *shared))
+            if len(running) > self.ahead:
                 yield self._outcome(running.popleft())
         while running:
             yield self._outcome(running.popleft())
 
     def _outcome(self, future: "Future[Outcome]") -> Outcome:
-        while not (self._cancelled and self._cancelled()):
-            try:
-                return future.result(PATIENCE_SECONDS)
-            except TimeoutError:
-                continue
+        while not (self.cancelled and self.cancelled()):
+            if wait([future], PATIENCE_SECONDS).done:
+                return future.result()
         raise Cancelled
 
 
 @contextmanager
-def open_threads(workers: int, cancelled: IsCancelled | None) -> Iterator[Threads]:
-    with ThreadPoolExecutor(workers) as pool:
-        threads = Threads(pool, workers, cancelled)
+def open_threads(count: int, cancelled: IsCancelled | None) -> Iterator[Workers]:
+    with ThreadPoolExecutor(count) as pool:
+        threads = Workers(pool, 2 * count, cancelled)
         try:
             yield threads
         finally:

@@ -3,13 +3,10 @@
 import hashlib
 import json
 import os
-import secrets
 import time
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import asdict, dataclass, field
-from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,16 +17,11 @@ from pydantic import BaseModel, NonNegativeInt, ValidationError
 from flyneural import model
 from flyneural.brain import Brain
 from flyneural.cell_names import Cells, find_cells, kind_name, kinds_of
-from flyneural.engine.circuit import MUTE, Circuit, circuit_of, read_only
+from flyneural.container import read_only
+from flyneural.engine.circuit import MUTE, Circuit, circuit_of
 from flyneural.errors import BrainError, check_range
 from flyneural.experiments.design import MOST_TRIALS, Design, Drive, Group, Settings, design_of, rates_in
-from flyneural.experiments.runner import (
-    PATIENCE_SECONDS,
-    Runner,
-    load_engine,
-    open_threads,
-    worker_count,
-)
+from flyneural.experiments.runner import Runner, Workers, load_engine, open_threads, worker_count
 from flyneural.experiments.stimulation import Bench, Condition
 from flyneural.intervals import CONFIDENCE, t_critical
 from flyneural.progress import Cancelled, IsCancelled, OnProgress, ignore_progress, never_cancelled
@@ -75,12 +67,12 @@ class Finished(BaseModel):
     """Of the readout, for each candidate."""
 
 
-def run_job(plan: Plan, job: tuple[int, int], cancelled: IsCancelled = never_cancelled) -> Finished:
+def run_job(job: tuple[int, int], plan: Plan, cancelled: IsCancelled = never_cancelled) -> Finished:
     if plan.version != model.TRIAL_VERSION:
         raise BrainError("A worker has another version of flyorch. Install the same one everywhere.")
     trial, first = job
     candidates = plan.candidates[first : first + CANDIDATES_IN_A_JOB]
-    runner = Runner(read_only(plan.circuit), plan.settings.steps, cancelled)
+    runner = Runner(Circuit(*map(read_only, plan.circuit)), plan.settings.steps, cancelled)
 
     def readout_under(drive: Drive) -> int:
         runner.draw(drive, plan.settings.seed, trial)
@@ -122,34 +114,20 @@ def silenced_in_turn(
 def on_cluster(
     client: Any, plan: Plan, jobs: Iterator[tuple[int, int]], cancelled: IsCancelled | None
 ) -> Generator[Finished, None, None]:
-    from distributed import as_completed
-
-    running: set[Any] = set()
-    advice = "Check the scheduler and its workers, and run the same screen to resume."
     try:
         client.wait_for_workers(1, timeout=WORKER_SECONDS)
-        shared, finished = client.scatter(plan, broadcast=True, hash=False), as_completed(loop=client.loop)
-        while True:
-            for job in islice(jobs, JOBS_IN_FLIGHT - len(running)):
-                running.add(
-                    future := client.submit(run_job, shared, job, key=f"screen-{secrets.token_hex(16)}")
-                )
-                finished.add(future)
-            if not running:
-                return
-            if cancelled and cancelled():
-                raise Cancelled
-            for future in (ready := finished.next_batch(block=False)):
-                running.remove(future)
-                yield future.result()
-            time.sleep(0 if ready else PATIENCE_SECONDS)
+        shared, executor = client.scatter(plan, broadcast=True, hash=False), client.get_executor(pure=False)
+        try:
+            yield from Workers(executor, JOBS_IN_FLIGHT, cancelled).map(run_job, jobs, shared)
+        finally:
+            executor.shutdown(wait=False)  # which cancels the jobs that are left
     except (BrainError, Cancelled):
         raise
     except Exception as error:  # Dask passes on whatever a worker or its connection raised
-        raise BrainError(f"Dask failed ({' '.join(repr(error).split())[:300]}).\n{advice}") from None
-    finally:
-        for future in running:
-            future.release()
+        raise BrainError(
+            f"Dask failed ({' '.join(repr(error).split())[:300]}).\n"
+            "Check the scheduler and its workers, and start the same screen again to resume."
+        ) from None
 
 
 class Tally:
@@ -363,7 +341,7 @@ def screen(
         keep = stack.enter_context(resumed(path, tally))
         resumed_runs, jobs = tally.runs, (job for job in plan.jobs() if not tally.has(job))
         if client is None:
-            results = threads.map(partial(run_job, plan, cancelled=threads.is_closed), jobs)
+            results = threads.map(run_job, jobs, plan, threads.is_closed)
         else:
             results = stack.enter_context(closing(on_cluster(client, plan, jobs, cancelled)))
         report = on_progress or ignore_progress

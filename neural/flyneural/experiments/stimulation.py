@@ -5,7 +5,6 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,14 +15,7 @@ from flyneural.cell_names import Cells, kind_name, kinds_of
 from flyneural.engine.circuit import Circuit, circuit_of
 from flyneural.errors import check_range
 from flyneural.experiments.design import Design, Drive, Group, Hertz, Settings, design_of
-from flyneural.experiments.runner import (
-    Runner,
-    Spikes,
-    Threads,
-    load_engine,
-    open_threads,
-    worker_count,
-)
+from flyneural.experiments.runner import Runner, Spikes, Workers, load_engine, open_threads, worker_count
 from flyneural.experiments.spike_files import SpikeFile, open_spike_file
 from flyneural.progress import IsCancelled, OnProgress, ignore_progress
 
@@ -147,7 +139,7 @@ class Bench:
     def __init__(
         self,
         design: Design,
-        threads: Threads,
+        threads: Workers,
         file: SpikeFile | None = None,
         on_progress: OnProgress = ignore_progress,
         conditions: int = 1,
@@ -168,8 +160,8 @@ class Bench:
         # Sums of whole numbers take no more room for more trials, and do not depend on their order.
         sums, squares = np.zeros((2, design.brain.info.neurons), np.int64)
         readout = []
-        work = partial(self._trial, circuit, design.drive(dose))
-        for trial, outcome in enumerate(self._threads.map(work, range(trials))):
+        outcomes = self._threads.map(self._trial, range(trials), circuit, design.drive(dose))
+        for trial, outcome in enumerate(outcomes):
             sums[outcome.neurons] += outcome.counts
             squares[outcome.neurons] += outcome.counts**2
             readout.append(outcome.readout)
@@ -193,7 +185,7 @@ class Bench:
             readout_hz=np.array(readout if len(design.readout) else []) / (len(design.readout) * seconds),
         )
 
-    def _trial(self, circuit: Circuit, drive: Drive, trial: int) -> Outcome:
+    def _trial(self, trial: int, circuit: Circuit, drive: Drive) -> Outcome:
         settings, order = self.design.settings, self.design.brain.arrays["order"]
         if not hasattr(self._own, "runner"):
             self._own.runner = Runner(circuit, settings.steps, self._threads.is_closed)

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flyneural.draws import Draws
+from flyneural.model import INHIBITORY
 from flyneural.progress import OnStage
-from flyneural.standin.census import GABA, GLU, HIS, SUPERCLASSES, TRANSMITTERS, Census
+from flyneural.standin.census import SUPERCLASSES, TRANSMITTERS, Census
 
 # The share of edges with at least so many synapses, as in the real release up to 10.
 SIZE_TAIL = {
@@ -55,7 +56,7 @@ def background_edges(
 ) -> Iterator[tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.int64]]]:
     draws, sizes, count = Draws(seed, "background"), size_table(), len(census.kind)
     usual = np.array([SUPERCLASSES[k.superclass][3] if k.degree is None else k.degree for k in census.kinds])
-    inhibitory = np.isin(census.transmitter, [TRANSMITTERS.index(name) for name in (GABA, GLU, HIS)])
+    inhibitory = np.isin(census.transmitter, [TRANSMITTERS.index(name) for name in INHIBITORY])
     skew = draws.uniform(count)
     reach = np.where(inhibitory, INHIBITORY_REACH, EXCITATORY_REACH) * (0.3 + 2.1 * skew * skew)
     degrees = (usual[census.kind] * reach * min(1.0, 5 * scale)).astype(np.int64)

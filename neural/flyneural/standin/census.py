@@ -31,7 +31,6 @@ SUPERCLASSES = {
     "cb_endocrine": (72, "NSC", "central", 10),
     "sensory_ascending": (792, "SA", "ascending", 90),
 }
-NEURONS = sum(cells for cells, *_ in SUPERCLASSES.values())
 
 
 class Kind(NamedTuple):

@@ -7,7 +7,7 @@ import numpy as np
 from flyneural.brain import Brain, Notes
 from flyneural.connectome.cells import Cells
 from flyneural.connectome.compiler import Wiring, compile_brain, neurons_of
-from flyneural.connectome.profile import Profile, built_in_profile
+from flyneural.connectome.profile import built_in_profile
 from flyneural.draws import Draws
 from flyneural.errors import BrainError
 from flyneural.labels import ALIASES, Labels
@@ -28,13 +28,9 @@ def standin_label(seed: int, scale: float) -> str:
     return "synthetic stand-in" + (f" ({', '.join(details)})" if details else "")
 
 
-def standin_profile(seed: int, scale: float) -> Profile:
-    update = {"name": STANDIN, "label": standin_label(seed, scale), "synthetic": True}
-    return built_in_profile("malecns").model_copy(update=update)
-
-
 def generate(seed: int, scale: float, on_stage: OnStage) -> Brain:
-    census, profile = take_census(seed, scale), standin_profile(seed, scale)
+    named = {"name": STANDIN, "label": standin_label(seed, scale), "synthetic": True}
+    census, profile = take_census(seed, scale), built_in_profile("malecns").model_copy(update=named)
     cells = describe(census, seed)
     edges = chain(Circuits(census, seed).parts, background_edges(census, seed, scale, on_stage))
     rows = ((cells.ids[pre], cells.ids[post], synapses) for pre, post, synapses in edges)
