@@ -1,4 +1,4 @@
-"""Measures the engine beside Brian2, and prints the figures of docs/speed.md.
+"""Measures the engine beside Brian2, and prints the figures of docs/results.md.
 
     python -m benchmarks.brain [--only engine,scale,commands,prepare] [--work-dir DIR]
 

@@ -1,4 +1,4 @@
-"""Compares `stimulate` with Brian2 on a prepared FlyWire brain, for the table in docs/experiment-checks.md.
+"""Compares `stimulate` with Brian2 on a prepared FlyWire brain, for the table in docs/results.md.
 
     python -m benchmarks.trial_agreement DATA_DIR [--trials 30]
 

@@ -84,7 +84,7 @@ _BY_CHARACTER = {character: key for key in KEYS for character in key.characters}
 
 
 def characters(text: str) -> list[str]:
-    """Splits text as a reader would, so that an accented letter or an emoji is one tap."""
+    """Split text as a reader would, so that an accented letter or an emoji is one tap."""
     return regex.findall(r"\X", text)
 
 

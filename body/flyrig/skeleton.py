@@ -27,7 +27,7 @@ class Body:
 
 
 def place(bodies: Iterable[Body], root: Array, angles: Mapping[str, Array]) -> dict[str, Array]:
-    """Where each body is in a batch of poses, as n x 4 x 4. Parents must come before their children.
+    """Return where each body is in a batch of poses, as n x 4 x 4. Parents must come before their children.
 
     `root` is n x 6: the thorax's position, then its rotation vector. A joint not in `angles` is at zero.
     """

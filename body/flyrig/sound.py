@@ -23,7 +23,7 @@ Samples = NDArray[np.float32]
 
 @cache
 def recordings() -> dict[str, list[Samples]]:
-    """The sprite cut into its recordings, by the kind of key."""
+    """Return the sprite cut into its recordings, by the kind of key."""
     sprite, _ = soundfile.read(ASSETS / "keys.wav", dtype="float32")
     found: dict[str, list[Samples]] = {}
     for clip in json.loads((ASSETS / "keys.json").read_text())["clips"]:
@@ -32,7 +32,7 @@ def recordings() -> dict[str, list[Samples]]:
 
 
 def taps(text: str, chance: random.Random) -> Iterator[tuple[str, Samples]]:
-    """Each character with its 120 ms of sound. No recording is longer, so the blocks just follow on."""
+    """Yield each character with its 120 ms of sound. No recording is longer, so the blocks just follow on."""
     for character in characters(text):
         recording = chance.choice(recordings()[key_for(character).sound])
         pitch = 1 + chance.uniform(-PITCH_SPREAD, PITCH_SPREAD)
@@ -42,7 +42,7 @@ def taps(text: str, chance: random.Random) -> Iterator[tuple[str, Samples]]:
 
 
 def write_wav(path: Path, prompts: list[str], seed: int = 0, pause_seconds: float = 1.0) -> float:
-    """Writes the prompts being typed, with a pause between them, and returns the length in seconds."""
+    """Write the prompts being typed, with a pause between them, and return the length in seconds."""
     chance = random.Random(seed)
     with (
         path.open("wb") as file,

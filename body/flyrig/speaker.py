@@ -7,7 +7,7 @@ from flyrig.sound import SAMPLE_RATE, Samples
 
 
 class NoSound(Exception):
-    """Says why nothing can be played, and the cure."""
+    """This says why nothing can be played, and gives the cure."""
 
 
 @contextmanager

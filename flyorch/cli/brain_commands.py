@@ -31,7 +31,8 @@ class Uniform(StrEnum):
 def observe(
     data_dir: DataDir = None,
     selector: Annotated[
-        str | None, typer.Option(help="Default: reflex, or frozen for a picture.", metavar="NAME")
+        str | None,
+        typer.Option(help="The selector to ask. Default: reflex, or frozen for a picture.", metavar="NAME"),
     ] = None,
     uniform: Annotated[
         Uniform | None, typer.Option("--input", help="Show a black or a white frame.", case_sensitive=False)
@@ -59,10 +60,10 @@ def observe(
         Path | None, typer.Option(help="Show a picture, scaled to 320x180.", metavar="FILE")
     ] = None,
     threads: Annotated[
-        int, typer.Option(help="Threads; the spikes do not depend on it.", min=1, max=64, metavar="N")
+        int, typer.Option(help="Threads for the brain. No spike depends on it.", min=1, max=64, metavar="N")
     ] = 1,
     repeat: Annotated[
-        int, typer.Option(help="Compute it so often, and report the median time.", min=1, metavar="N")
+        int, typer.Option(help="Compute it N times, and report the median time.", min=1, metavar="N")
     ] = 1,
     json: Json = False,
 ) -> None:
@@ -172,7 +173,7 @@ def prepare(
         ),
     ] = None,
     unpinned: Annotated[
-        bool, typer.Option("--unpinned", help="With --from: they are not the pinned MaleCNS.")
+        bool, typer.Option("--unpinned", help="With --from: accept other tables than the pinned MaleCNS.")
     ] = False,
     mirror: Annotated[
         str | None, typer.Option(help="Download the same files from this address.", metavar="URL")
@@ -251,7 +252,7 @@ def probe(
     data_dir: DataDir = None,
     selector: Annotated[
         str | None,
-        typer.Option(help="Exit with 1 unless the input reaches this one's choice.", metavar="NAME"),
+        typer.Option(help="Exit with 1 unless the input reaches this selector's choice.", metavar="NAME"),
     ] = None,
     output_dir: Annotated[
         Path | None, typer.Option(help="Also write probe.json and probe.txt here.", metavar="DIR")

@@ -44,13 +44,15 @@ Driven = Annotated[
 ]
 Side = Annotated[str | None, typer.Option(help="Take only the cells on this side.", metavar="L|R")]
 Milliseconds = Annotated[int, typer.Option(help="The length of a trial, up to 60,000.", metavar="N")]
-Trials = Annotated[int, typer.Option(help="Up to 10,000.", metavar="N")]
+Trials = Annotated[int, typer.Option(help="The number of trials, up to 10,000.", metavar="N")]
 Silence = Annotated[
-    list[str] | None, typer.Option(help="These cells send nothing, in every trial.", metavar="CELLS")
+    list[str] | None, typer.Option(help="Silence these cells in every trial.", metavar="CELLS")
 ]
-Shuffled = Annotated[int, typer.Option(help="Also run on so many brains with shuffled wiring.", metavar="N")]
-Seed = Annotated[int, typer.Option(help="Of the random input.", metavar="N")]
-Model = Annotated[NeuronModel, typer.Option(help="Shiu et al.'s, or ours.", case_sensitive=False)]
+Shuffled = Annotated[int, typer.Option(help="Repeat it on N brains with shuffled wiring.", metavar="N")]
+Seed = Annotated[int, typer.Option(help="The seed of the random input.", metavar="N")]
+Model = Annotated[
+    NeuronModel, typer.Option(help="Use Shiu et al.'s neuron model, or flyorch's.", case_sensitive=False)
+]
 Workers = Annotated[
     int | None, typer.Option(help="Cores to use; results do not depend on it. Default: all.", metavar="N")
 ]
@@ -60,7 +62,7 @@ Plot = Annotated[
 
 
 def named(brain: "Brain", texts: list[str] | None) -> list[str | Path]:
-    """Text that names no cells may be a file of ids."""
+    """Return each text as it is, or as a path if it names no cells and may be a file of ids."""
     from flyneural import BrainError, find_cells
 
     def one(text: str) -> str | Path:
@@ -131,7 +133,7 @@ def stimulate(
         Path | None, typer.Option(help="Write every spike to a .parquet or .nwb file.", metavar="FILE")
     ] = None,
     plot: Plot = None,
-    top: Annotated[int, typer.Option(help="The types to print.", min=1, metavar="N")] = 15,
+    top: Annotated[int, typer.Option(help="Print so many types.", min=1, metavar="N")] = 15,
     data_dir: DataDir = None,
     json: Json = False,
 ) -> None:
@@ -175,12 +177,12 @@ def screen(
     readout: Annotated[list[str], typer.Option(help="The cells whose mean rate counts.", metavar="CELLS")],
     hertz: Annotated[
         list[str] | None,
-        typer.Option(help="Up to 1,000. Once, or once for each --cells. Default: 100.", metavar="HZ"),
+        typer.Option(help="A rate up to 1,000. Once, or once for each --cells. Default: 100.", metavar="HZ"),
     ] = None,
     side: Annotated[
         str | None, typer.Option(help="Drive only the cells on this side.", metavar="L|R")
     ] = None,
-    top: Annotated[int, typer.Option(help="Try so many of the most active, up to 5,000.", metavar="N")] = 200,
+    top: Annotated[int, typer.Option(help="Try the N most active, up to 5,000.", metavar="N")] = 200,
     by: Annotated[Unit, typer.Option(help="Try single cells, or whole types.")] = Unit.CELL,
     among: Annotated[list[str] | None, typer.Option(help="Try only these cells.", metavar="CELLS")] = None,
     driven: Annotated[bool, typer.Option(help="Try the driven cells too.")] = True,
@@ -198,7 +200,7 @@ def screen(
         str | None, typer.Option(help="Spread the trials over this Dask cluster.", metavar="ADDRESS")
     ] = None,
     plot: Plot = None,
-    rows: Annotated[int, typer.Option(help="The rows to print.", min=1, metavar="N")] = 20,
+    rows: Annotated[int, typer.Option(help="Print so many rows.", min=1, metavar="N")] = 20,
     data_dir: DataDir = None,
     json: Json = False,
 ) -> None:
@@ -267,7 +269,7 @@ def cells(
     top: Annotated[int, typer.Option(help="The rows of each table.", min=1, max=100, metavar="N")] = 10,
     ids: Annotated[bool, typer.Option("--ids", help="Print only the ids, one on each line.")] = False,
     neuron_model: Annotated[
-        NeuronModel, typer.Option(help="Whose signs to show.", case_sensitive=False)
+        NeuronModel, typer.Option(help="Show this neuron model's signs.", case_sensitive=False)
     ] = NeuronModel.SHIU,
     data_dir: DataDir = None,
     json: Json = False,

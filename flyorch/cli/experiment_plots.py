@@ -50,7 +50,7 @@ def plot_stimulation(result: Stimulation, path: Path) -> None:
 
 
 def draw_raster(axes: Axes, result: Stimulation) -> None:
-    """Driven cells at the bottom, and the others in the order of their first spikes."""
+    """Draw the driven cells at the bottom, and the others in the order of their first spikes."""
     steps, neurons = (column[:MOST_DOTS] for column in result.raster)
     times = steps / STEPS_PER_MILLISECOND
     cells, firsts, entries = np.unique(neurons, return_index=True, return_inverse=True)
@@ -85,7 +85,7 @@ def draw_types(axes: Axes, result: Stimulation) -> None:
 
 
 def draw_curves(axes: Axes, result: Stimulation) -> None:
-    """Against the rate of the last group that has several, with a line for each dose of the others."""
+    """Plot against the rate of the last group that has several, with a line for each dose of the others."""
     design, doses = result.design, np.array(result.design.doses)
     swept = max(number for number, group in enumerate(design.groups) if len(group.hertz) > 1)
     order = np.argsort(design.groups[swept].hertz)

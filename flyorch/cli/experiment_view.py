@@ -20,7 +20,7 @@ MOST_IDS = 6
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    """A heading that starts with > has numbers under it. Nothing is cut to fit, or an id could be."""
+    """Print a table without cutting a cell, which may be an id. A heading with > in front aligns right."""
     lines = [[title.lstrip(">") for title in header], *([one_line(cell) for cell in row] for row in rows)]
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     results.print()

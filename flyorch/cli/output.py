@@ -26,7 +26,7 @@ def print_json(result: Mapping[str, object]) -> None:
 
 
 def tell(as_json: bool, said: str, /, **facts: object) -> None:
-    """One result, for a script or for a person."""
+    """Print one result, as JSON for a script or as text for a person."""
     if as_json:
         print_json(facts)
     else:

@@ -38,7 +38,7 @@ Context = ServerRequestContext[Any]
 
 
 class Link:
-    """A connection to a running lab, with the tools' credential and never the person's."""
+    """This is a connection to a running lab, with the tools' credential and never the person's."""
 
     def __init__(self, port: int, every_tool: bool) -> None:
         self._port, self._every_tool = port, every_tool
@@ -120,7 +120,7 @@ class Link:
             await self._request("POST", f"/api/lab/calls/{call_id}/cancel")
 
     async def events(self) -> AsyncIterator[tuple[str, str]]:
-        """The name and the JSON of each change to the tools or the work, until the lab stops."""
+        """Yield the name and the JSON of each change to the tools or the work, until the lab stops."""
         with suppress(httpx.HTTPError):
             async with self._http.stream("GET", "/api/lab/events?only=tools,work", timeout=None) as response:
                 name = ""

@@ -17,7 +17,7 @@ def _written(text: str) -> str:
 
 
 Text = Annotated[str, AfterValidator(_written)]
-"""What somebody wrote: not blank, and without control characters. Give each field a `max_length`."""
+"""This is written text, not blank and without control characters. Give each field a `max_length`."""
 Line = Annotated[Text, AfterValidator(lambda text: " ".join(text.split()))]
 Revision = Annotated[int, Field(ge=0, le=1_000_000_000)]
 
@@ -36,7 +36,7 @@ class Mutation(Input):
 
 
 class BenchChange(Input):
-    """Optional, so that a slider never waits for an answer."""
+    """Both fields are optional, so that a slider never waits for an answer."""
 
     lab_id: str | None = Field(None, max_length=64, description="From open_experiment.")
     expected_bench_revision: Revision | None = Field(
@@ -65,7 +65,7 @@ class _Plain(GenerateJsonSchema):
 
 
 def input_schema(model: type[Input]) -> JsonObject:
-    """With no references or null types, which some model providers refuse."""
+    """Return the schema without references or null types, which some model providers refuse."""
     schema = model.model_json_schema(schema_generator=_Plain)
     definitions = schema.pop("$defs", {})
 
@@ -86,7 +86,7 @@ def input_schema(model: type[Input]) -> JsonObject:
 
 
 def allowed_by(schema: JsonObject) -> str:
-    """A field's range, in words."""
+    """Return a field's range, in words."""
     if "anyOf" in schema:
         return ", or ".join(map(allowed_by, schema["anyOf"]))
     if "enum" in schema or "const" in schema:

@@ -32,7 +32,7 @@ class StoredOperation(Frozen):
     id: str
     input_sha256: str
     revision: int
-    """The one that it made."""
+    """This is the revision that the operation made."""
     result: JsonObject
 
 
@@ -42,7 +42,7 @@ class LabRecord(Record):
     actor: Actor = "person"
     action: str = ""
     summary: str = ""
-    """One line in the lab's own words, so it holds nobody's text. Empty keeps it out of the activity."""
+    """This line is in the lab's own words, never anyone's text. If empty, the activity omits the record."""
     operation: StoredOperation | None = None
 
 
@@ -56,21 +56,21 @@ class LabOpened(LabRecord):
 class AgentLooked(LabRecord):
     type: Literal["agent_looked"] = "agent_looked"
     through: int
-    """The last record that the agent has been told of."""
+    """This is the last record that the agent has been told of."""
 
 
 class Part(ABC):
-    """One workflow. Its state is the fold of its own records, and nothing else changes it."""
+    """This is one workflow. Its state is the fold of its own records, and nothing else changes it."""
 
     name: ClassVar[str]
     revision_name: ClassVar[str]
-    """What results call its revision. Input has `expected_` in front."""
+    """Results call the revision by this name, and input puts `expected_` in front of it."""
     records: ClassVar[Sequence[type[LabRecord]]]
 
     def __init__(self, lab: "Lab") -> None:
         self.lab = lab
         self.revision = 0
-        """How many of its records there are."""
+        """This is how many of its records there are."""
 
     @abstractmethod
     def fold(self, record: Any) -> None: ...
@@ -79,11 +79,11 @@ class Part(ABC):
     def view(self) -> View: ...
 
     def admit(self, actor: Actor, given: Any) -> None:  # noqa: B027
-        """Sees every change before its tool does, and may refuse it with a `ToolError`."""
+        """See every change before its tool does, and may refuse it with a `ToolError`."""
 
 
 class Worker(Protocol):
-    """The call that is doing long work."""
+    """This is the call that is doing long work."""
 
     operation: tuple[str, str] | None
 
@@ -120,7 +120,7 @@ class Lab:
 
     @cached_property
     def simulation(self) -> "flyneural.Simulation":
-        """For whoever is `working`, who resets it first."""
+        """Return the simulation that is shared by whoever is `working`, who must reset it first."""
         return flyneural.Simulation(self.brain)
 
     @property
@@ -174,7 +174,7 @@ class Lab:
             self.lock.notify_all()
 
     def save_file(self, name: str, content: bytes) -> Path:
-        """The page can fetch it from /api/lab/files/NAME."""
+        """Save a file that the page can fetch from /api/lab/files/NAME."""
         if not FILE_NAME.fullmatch(name):
             raise ValueError(name)
         path = self.folder.absolute() / FILES / name

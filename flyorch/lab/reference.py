@@ -105,7 +105,7 @@ def reference_files() -> dict[str, bytes]:
         blocks.append(f"## {TITLES[part.name]}\n")
         blocks += [block for tool in tools if not tool.person_only for block in _tool(tool)]
     actions = [tool for tools in PARTS.values() for tool in tools if tool.person_only]
-    blocks.append("## The person's actions\n\nThese are controls of the page, and no tools.\n")
+    blocks.append("## The person's actions\n\nThese are controls of the page, not tools.\n")
     blocks.append(_table(("Action", "Does"), *((f"`{tool.name}`", tool.description) for tool in actions)))
     schema = DIALECT | Bundle.model_json_schema(mode="serialization")
     return {

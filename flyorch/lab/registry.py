@@ -52,7 +52,7 @@ def tool_view(part: str, tool: Tool[Any], schema: JsonObject) -> ToolView:
 
 
 def every_tool() -> ToolsView:
-    """Whatever the state."""
+    """List every tool, whether or not it applies now."""
     listed = [(part, tool) for part, tool in REGISTRY.values() if not tool.person_only]
     return ToolsView(tools=[tool_view(part, tool, tool.schema) for part, tool in listed])
 
@@ -105,7 +105,7 @@ def _find(lab: Lab, name: str, actor: Actor) -> tuple[Part, Tool[Any]]:
     if tool.person_only and actor != "person":
         raise ToolError(
             "person_only",
-            f"{name} is no tool: only the person can do it.",
+            f"{name} is not a tool: only the person can do it.",
             hint="Ask them to, on the lab's page.",
         )
     part = lab.parts[part_name]

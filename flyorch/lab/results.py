@@ -12,7 +12,7 @@ ENVELOPE = 60  # for `ok`, the revision, `replayed` and `left_out`
 
 
 class ToolError(FlyorchError):
-    """Raised anywhere under a tool, and returned to its caller as a value."""
+    """This is raised anywhere under a tool, and returned to its caller as a value."""
 
     def __init__(
         self, code: str, message: str, *, hint: str, field: str | None = None, allowed: str | None = None
@@ -35,7 +35,7 @@ def encode(value: object) -> str:
 
 
 def untrusted(text: str, length: int = 600) -> JsonObject:
-    """Marks what somebody wrote as data, and clips it to `length` characters of JSON."""
+    """Mark what somebody wrote as data, and clip it to `length` characters of JSON."""
     text = clip(plain(text), length)
     while len(encode(text)) > length + 2:
         text = clip(text, len(text) - max(1, (len(encode(text)) - length - 2) // 2))
@@ -43,7 +43,7 @@ def untrusted(text: str, length: int = 600) -> JsonObject:
 
 
 def rounded(number: float | None, digits: int = 4) -> float | int | None:
-    """To a few significant digits, as results are short."""
+    """Round to a few significant digits, as results are short."""
     if number is None:
         return None
     short = float(f"{number:.{digits}g}")
@@ -51,7 +51,7 @@ def rounded(number: float | None, digits: int = 4) -> float | int | None:
 
 
 def fitted(result: JsonObject, **lists: Sequence[object]) -> JsonObject:
-    """`result` with as much of each list as fits, the earlier lists first. `left_out` counts the rest."""
+    """Add as much of each list to `result` as fits, the earlier lists first. `left_out` counts the rest."""
     kept: dict[str, list[object]] = {name: [] for name in lists}
     room = MOST_CHARACTERS - ENVELOPE - len(encode(result | kept))
     for name, items in lists.items():
@@ -65,7 +65,7 @@ def fitted(result: JsonObject, **lists: Sequence[object]) -> JsonObject:
 
 
 def page_of(rows: Sequence[object], start: int, /, key: str = "rows", **fixed: object) -> JsonObject:
-    """`fixed`, and as many rows from `start` as fit beside it, but at least one."""
+    """Return `fixed` with as many rows from `start` as fit beside it, but at least one."""
     if start and start >= len(rows):
         raise ToolError(
             "invalid_input",

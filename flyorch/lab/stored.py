@@ -24,20 +24,20 @@ def canonical_sha256(value: BaseModel | dict[str, Any]) -> str:
 
 
 def sealed(model: Sealed) -> Sealed:
-    """With its field `sha256` set to the hash of all the others."""
+    """Return the model with its field `sha256` set to the hash of all the others."""
     digest = canonical_sha256(model.model_dump(mode="json", exclude={"sha256"}))
     return model.model_copy(update={"sha256": digest})
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Of two values for one name, the hash would cover the last, and a reader might see the first."""
+    """Refuse a name given twice: the hash would cover the last value, and a reader might see the first."""
     if len(fields := dict(pairs)) < len(pairs):
         raise Corrupt("an object in it has the same name twice")
     return fields
 
 
 def decode(content: bytes, name: str) -> Any:
-    """In any of JSON's encodings, since an editor may have saved the file again."""
+    """Parse JSON in any of its encodings, since an editor may have saved the file again."""
     try:
         return json.loads(content, object_pairs_hook=_unique)
     except (ValueError, RecursionError):
@@ -45,7 +45,7 @@ def decode(content: bytes, name: str) -> Any:
 
 
 def unsealed(model: type[Sealed], fields: dict[str, Any], name: str, noun: str, newest: int) -> Sealed:
-    """The file's content, if its format is known and it matches its hash."""
+    """Return the file's content, if its format is known and it matches its hash."""
     if isinstance(fields.get("format"), int) and fields["format"] > newest:
         raise NewerFormat(name, fields["format"], newest)
     try:

@@ -23,16 +23,16 @@ class Tool(Generic[AnyPart]):
     run: Callable[["Call[AnyPart]", Any], JsonObject]
     read_only: bool = False
     untrusted: bool = False
-    """Its result can hold what somebody wrote."""
+    """Whether the result can hold what somebody wrote."""
     consequential: bool = False
     during_work: bool = False
-    """It changes something, but may do so while long work is under way."""
+    """Whether the tool may make its change while long work is under way."""
     person_only: bool = False
-    """An action of the page. It is never listed, and the tools' credential cannot call it."""
+    """Whether it is an action of the page, which is never listed and which an agent cannot call."""
     unavailable: Callable[[AnyPart], str | None] | None = None
     """While this gives a reason, with its cure, the tool is unregistered."""
     adapt: Callable[[AnyPart, JsonObject], None] | None = None
-    """Edits a copy of the input's schema to suit the state."""
+    """This edits a copy of the input's schema to suit the state."""
 
     @cached_property
     def schema(self) -> JsonObject:
@@ -41,7 +41,7 @@ class Tool(Generic[AnyPart]):
 
 class Stop(threading.Event):
     by: Actor | None = None
-    """Nobody, when the server stops."""
+    """This is who cancelled the call. It is None when the server stops."""
 
 
 @dataclass
@@ -57,7 +57,7 @@ class Call(Generic[AnyPart]):
     stop: Stop = field(default_factory=Stop)
 
     def commit(self, record: LabRecord, summary: str, result: JsonObject | None = None) -> None:
-        """Journals the record and folds it. An operation gives its `result`, which a retry will get."""
+        """Journal the record and fold it. An operation gives its `result`, which a retry will get."""
         stored = None
         if self.operation and result is not None:
             name, digest = self.operation
@@ -68,7 +68,7 @@ class Call(Generic[AnyPart]):
 
     @contextmanager
     def working(self, total: int) -> Iterator[None]:
-        """Long work, one at a time. Meanwhile others may read, and call the tools marked `during_work`."""
+        """Do long work, one call at a time. Others may still read, and call tools marked `during_work`."""
         with self.lab.unlocked_for(self, Work(call=self.id, tool=self.tool, actor=self.actor, total=total)):
             yield
 
@@ -88,7 +88,7 @@ Handler = Callable[[Call[AnyPart], Any], JsonObject]
 
 
 def tool(title: str, description: str, **traits: Any) -> Callable[[Handler[AnyPart]], Tool[AnyPart]]:
-    """Makes a function a tool of the same name. Its input is the type of the parameter `given`."""
+    """Make a function a tool of the same name. Its input is the type of the parameter `given`."""
 
     def make(run: Handler[AnyPart]) -> Tool[AnyPart]:
         return Tool(run.__name__, title, description, get_type_hints(run)["given"], run, **traits)

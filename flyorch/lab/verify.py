@@ -22,7 +22,7 @@ REPORT_NAME = re.compile(r"(report|hand-in)-.*\.(md|json)")
 
 
 def verify_lab_file(path: Path, data_dirs: Sequence[Path], on_progress: OnProgress) -> Verification | None:
-    """None for a zip file or a folder that holds no report, since it may be a run's."""
+    """Verify the file, or return None for a zip file or folder with no report, which may be a run's."""
     try:
         if path.is_dir() or path.suffix.lower() == ".zip":
             files = _files_in(path)
@@ -35,7 +35,7 @@ def verify_lab_file(path: Path, data_dirs: Sequence[Path], on_progress: OnProgre
         content = _content(path)
         if path.suffix.lower() == ".md":
             if not re.match(rb"(\xef\xbb\xbf)?# (Workbench report|Hand-in)", content):
-                raise FlyorchError(f"{path} is no report of the lab's workbench. Check the path.")
+                raise FlyorchError(f"{path} is not a report of the lab's workbench. Check the path.")
             return _verify_report(_beside(path), f"{path.stem}.json", data_dirs, on_progress)
         fields = decode(content, str(path))
         kind = fields.get("kind") if isinstance(fields, dict) else None
@@ -45,7 +45,9 @@ def verify_lab_file(path: Path, data_dirs: Sequence[Path], on_progress: OnProgre
             return _verify_report(_beside(path), path.name, data_dirs, on_progress)
         if kind == assignment.KIND:
             raise FlyorchError(f"{path} is an assignment, which holds no trials. Give a student's hand-in.")
-        raise FlyorchError(f"{path} is no lab's bundle. Give a run, a .flyrec archive or an evidence file.")
+        raise FlyorchError(
+            f"{path} is not a lab's bundle. Give a run, a .flyrec archive or an evidence file."
+        )
     except Corrupt as error:
         return corrupt(one_line(str(error), 300))
 
@@ -53,7 +55,7 @@ def verify_lab_file(path: Path, data_dirs: Sequence[Path], on_progress: OnProgre
 def _content(path: Path) -> bytes:
     if path.stat().st_size > MOST_BYTES:
         raise FlyorchError(
-            f"{path} has over {MOST_BYTES:,} bytes, so it is no file of a lab. Check the path."
+            f"{path} has over {MOST_BYTES:,} bytes, so it is not a lab's file. Check the path."
         )
     return path.read_bytes()
 
@@ -104,7 +106,7 @@ def _verify_bundle(found: bundle.Bundle, data_dirs: Sequence[Path], on_progress:
     findings = Findings(one_line(found.brain.label), "none, in the lab")
     findings.checked += ["the bundle's hash and lineage", "each protocol against its hash and its approval"]
     findings.skipped.append(
-        "who approved, what people wrote and what the sources say: a hash is no signature"
+        "who approved, what people wrote and what the sources say: a hash is not a signature"
     )
     runs = counted(sum(len(trial.runs) for trial in found.trials), "run")
     screens = f", and {counted(len(found.screens), 'screen')}" if found.screens else ""
@@ -126,7 +128,7 @@ def _verify_report(
 ) -> Verification:
     if name not in files:
         why = (
-            f"its trials: {one_line(name)} is not with it, and the first release wrote none. "
+            f"its trials: {one_line(name)} is not with it. "
             "Give the whole zip file, or export the report again"
         )
         return Verification(verdict="PARTIAL", checked=[], skipped=[why])

@@ -43,7 +43,7 @@ class LabView(View):
     brain: LabBrain
     folder: str
     activity: list[Activity]
-    """The latest, oldest first."""
+    """This is the latest activity, oldest first."""
 
 
 class LabAbsent(View):

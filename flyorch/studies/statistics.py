@@ -17,7 +17,7 @@ Values = NDArray[np.float64]
 
 
 def spread(values: Values) -> float:
-    """The standard deviation, without the dust that rounding leaves on equal values."""
+    """Return the standard deviation, without the dust that rounding leaves on equal values."""
     deviation = float(values.std(ddof=1)) if len(values) > 1 else 0.0
     return deviation if deviation > NO_SPREAD else 0.0
 
@@ -37,7 +37,7 @@ def _within(interval: Interval | None, least: float, most: float) -> Interval | 
 
 
 def rate_interval(rates: Values, successes: int, attempts: int) -> Interval | None:
-    """Never narrower than if attempts were independent, so that ten of ten is not called certain."""
+    """Return an interval at least as wide as for independent attempts, so that ten of ten is not certain."""
     least, most = wilson_interval(successes, attempts)
     low, high = mean_interval(rates, 0, 1) or (1, 0)
     return (min(low, least), max(high, most)) if len(rates) > 1 else None
@@ -70,14 +70,14 @@ def share_closed(first: Values, second: Values) -> tuple[float, Interval | None]
 
 
 def saving(first: Values, second: Values, allowed: int) -> tuple[float, Interval | None]:
-    """The same for calls, whose ratio has bounds of its own."""
+    """Return the share of calls saved, and its interval within the bounds that the allowance sets."""
     saved, interval = share_closed(first, second)
     possible = (1 - allowed, 1 - 1 / allowed)
     return saved, _within(interval or possible, *possible) if spread(first - (1 - saved) * second) else None
 
 
 def corrected(p_values: Sequence[float]) -> list[float]:
-    """Holm's correction, weighted so that the first test has half of the error rate to itself."""
+    """Return holm's correction, weighted so that the first test has half of the error rate to itself."""
     weights = np.ones(len(p_values))
     weights[:1] = max(1, len(p_values) - 1)
     scaled = np.asarray(p_values) / weights
@@ -89,7 +89,7 @@ def corrected(p_values: Sequence[float]) -> list[float]:
 
 
 def seeds_needed(effect: float, deviation: float, alpha: float) -> int | None:
-    """The fewest seeds with which the paired t test finds `effect` with probability POWER."""
+    """Return the fewest seeds with which the paired t test finds `effect` with probability POWER."""
     if not deviation:
         return None
     # The normal approximation asks for too few, so the search goes up from it.

@@ -30,7 +30,7 @@ class CircuitNode(Frozen):
     name: str = Field(max_length=200)
     layer: int = Field(ge=INPUT, le=OUTPUT)
     cells: list[NonNegativeInt]
-    """Of a relay, only those that spiked and lie on a chain."""
+    """A relay lists only the cells that spiked and lie on a chain."""
     spikes: NonNegativeInt
 
 
@@ -38,16 +38,16 @@ class CircuitLink(Frozen):
     source: NonNegativeInt
     target: NonNegativeInt
     synapses: NonNegativeInt
-    """From the source's cells that spiked."""
+    """This counts the synapses from those of the source's cells that spiked."""
     sign: Literal[-1, 1]
     share: float = Field(ge=0, le=1)
-    """Of all that reached the target's cells."""
+    """This is the link's share of all that reached the target's cells."""
 
 
 class ActiveCircuit(Stored):
     noun = "circuit"
     nodes: list[CircuitNode] = Field(max_length=100)
-    """The inputs and then the outputs, each in the order given, and then the relays."""
+    """These are the inputs and then the outputs, each in the order given, and then the relays."""
     links: list[CircuitLink] = Field(max_length=1000)
 
     @model_validator(mode="after")
@@ -66,12 +66,12 @@ class Chain:
     strength: float
     source: int
     relays: dict[int, Cells]
-    """The cells of each type on the way, in order."""
+    """These are the cells of each type on the way, in order."""
     target: int
 
 
 class Traffic:
-    """The edges along which spikes left, and that end on an output or on a cell that spiked."""
+    """These are the edges along which spikes left, and that end on an output or on a cell that spiked."""
 
     def __init__(self, brain: Brain, counts: NDArray[np.int32], outputs: Sequence[Cells]) -> None:
         arrays, self.size, self.types = brain.arrays, len(counts), brain.cells.type_codes
@@ -89,7 +89,7 @@ class Traffic:
         return marked
 
     def chains(self, inputs: Sequence[Cells], outputs: Sequence[Cells]) -> Iterator[list[Chain]]:
-        """For each output, the strongest first. Only a chain's last link may inhibit."""
+        """Yield each output's chains, the strongest first. Only a chain's last link may inhibit."""
         is_relay = ~self.marks(np.concatenate([*inputs, *outputs]))
         excites = (self.weights > 0) & is_relay[self.post]
         onward = excites & is_relay[self.pre] & (self.types[self.pre] != self.types[self.post])
@@ -127,7 +127,7 @@ class Traffic:
     def _by_type(
         self, strengths: NDArray[Any], hops: Sequence[NDArray[Any]]
     ) -> Iterator[tuple[float, dict[int, Cells]]]:
-        """Adds up the chains of single cells that pass through the same types."""
+        """Add up the chains of single cells that pass through the same types."""
         used = np.flatnonzero(strengths)
         cells = np.array([hop[used] for hop in hops], np.intp)
         kinds, which = np.unique(self.types[cells], axis=1, return_inverse=True)
@@ -138,7 +138,7 @@ class Traffic:
 
 
 def trace_circuit(brain: Brain, counts: NDArray[np.int32], inputs: Named, outputs: Named) -> ActiveCircuit:
-    """`counts` has each neuron's spikes in the window."""
+    """Trace the circuit of one window, in which `counts` has each neuron's spikes."""
     senders, receivers = ([np.array(cells, np.intp) for _, cells in side] for side in (inputs, outputs))
     traffic = Traffic(brain, counts, receivers)
     # The outputs take turns, so that one with many strong chains leaves room for its rivals'.
@@ -162,7 +162,7 @@ def trace_circuit(brain: Brain, counts: NDArray[np.int32], inputs: Named, output
 
 
 def _fitting(chains: Sequence[Chain]) -> tuple[list[Chain], dict[int, int]]:
-    """The chains that two layers of relays have room for, and the layer of each of their types."""
+    """Return the chains that two layers of relays have room for, and the layer of each of their types."""
     taken, layers = [], dict[int, int]()
     for chain in chains:
         kinds, relay_layers = list(chain.relays), (FIRST_RELAY, SECOND_RELAY)

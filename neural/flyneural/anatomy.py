@@ -52,7 +52,7 @@ class Anatomy:
 
     @cached_property
     def columns(self) -> Mapping[str, Labels]:
-        """All that cells can be selected by."""
+        """Return all that cells can be selected by."""
         return {
             **self.annotations,
             "type": Labels(self.types, self.type_codes),
@@ -68,7 +68,7 @@ class Anatomy:
         superclass: Patterns | None = None,
         where: Mapping[str, Patterns] | None = None,
     ) -> NDArray[np.intp]:
-        """Indices of the neurons that meet every condition. `*` in a name stands for any text."""
+        """Return indices of the neurons that meet every condition. `*` in a name stands for any text."""
         chosen = np.ones(len(self.ids), bool)
         conditions = [("type", type), ("side", side), ("superclass", superclass), *(where or {}).items()]
         for column, patterns in conditions:

@@ -22,7 +22,7 @@ DAMAGED = "The spike bins are damaged or cut off. Use an intact copy."
 
 @dataclass(frozen=True)
 class Bin:
-    """The spikes of one bin. It holds them encoded, and decodes them when asked."""
+    """This is the spikes of one bin. It holds them encoded, and decodes them when asked."""
 
     payload: bytes = field(repr=False)
 
@@ -33,12 +33,12 @@ class Bin:
 
     @property
     def neurons(self) -> NDArray[np.int64]:
-        """Indices of the neurons that spiked, ascending."""
+        """Return indices of the neurons that spiked, ascending."""
         return self._sparse[0]
 
     @property
     def counts(self) -> NDArray[np.int64]:
-        """How often each of `neurons` spiked."""
+        """Return how often each of `neurons` spiked."""
         return self._sparse[1]
 
     @property

@@ -77,7 +77,7 @@ class Notes:
 
 
 class Brain:
-    """Read-only, so any number of simulations can share one.
+    """A brain is read-only, so any number of simulations can share one.
 
     Callers name a neuron by its index in the order of ids. The graph in `arrays` names it by its *place*,
     an order that keeps the cells of one side and type together: `order[place]` is the index.
@@ -100,7 +100,7 @@ class Brain:
         return f"<Brain: {self.info.label}, {self.info.neurons:,} neurons>"
 
     def anatomy(self) -> bytes:
-        """The bytes that `decode_anatomy` reads."""
+        """Return the bytes that `decode_anatomy` reads."""
         return self.arrays["anatomy"].tobytes()
 
     @cached_property
@@ -115,7 +115,7 @@ class Brain:
 
     @property
     def lacks(self) -> list[str]:
-        """The parts that its profile did not give it, out of eye, readout and reflexes."""
+        """Return the parts that its profile did not give it, out of eye, readout and reflexes."""
         roles = self.cells.roles
         parts = {"eye": len(roles["eye"]), "readout": len(roles["gate"]), "reflexes": self.reflexes}
         return [name for name, present in parts.items() if not present]
@@ -125,7 +125,7 @@ class Brain:
 
     @cached_property
     def places(self) -> NDArray[np.uint32]:
-        """The place of each neuron."""
+        """Return the place of each neuron."""
         places = np.empty(self.info.neurons, np.uint32)
         places[self.arrays["order"]] = np.arange(self.info.neurons)
         return places
@@ -137,11 +137,11 @@ class Brain:
         superclass: Patterns | None = None,
         where: Mapping[str, Patterns] | None = None,
     ) -> NDArray[np.intp]:
-        """Indices of the neurons that meet every condition. `*` in a name stands for any text."""
+        """Return indices of the neurons that meet every condition. `*` in a name stands for any text."""
         return self.cells.select(type, side, superclass, where)
 
     def locate(self, cells: ArrayLike) -> NDArray[np.uint32]:
-        """The places of neurons that a caller gave by index."""
+        """Return the places of neurons that a caller gave by index."""
         indices = np.atleast_1d(cells)
         if indices.size and not (
             indices.ndim == 1
@@ -156,7 +156,7 @@ class Brain:
         return self.places[indices.astype(np.intp)]
 
     def edge_table(self, sources: ArrayLike | None = None) -> "pa.Table":
-        """The edges that leave `sources` (default: all), as `pre`, `post`, `synapses` and `sign`."""
+        """Return the edges that leave `sources` (default: all), as `pre`, `post`, `synapses` and `sign`."""
         import pyarrow as pa
 
         order = self.arrays["order"]
@@ -165,7 +165,7 @@ class Brain:
         return pa.table({"pre": order[pre], "post": order[post], "synapses": np.abs(weights), "sign": sign})
 
     def shuffled(self, seed: int) -> "Brain":
-        """A brain in memory with the same cells, degrees and signs, and randomly exchanged targets."""
+        """Return a brain in memory with the same cells, degrees and signs, and randomly exchanged targets."""
         from flyneural.connectome.shuffle import shuffle
 
         fields = {
@@ -177,7 +177,7 @@ class Brain:
 
 
 def load_brain(data_dir: Path | str | None = None) -> Brain:
-    """Checks every byte of the prepared brain and maps it, so that processes share one copy."""
+    """Check every byte of the prepared brain and map it, so that processes share one copy."""
     folder = default_data_dir() if data_dir is None else Path(data_dir)
     command = "flyorch prepare" + ("" if data_dir is None else f" --data-dir {shlex.quote(str(folder))}")
     if not (folder / BRAIN_FILE).is_file():
@@ -197,7 +197,7 @@ def load_brain(data_dir: Path | str | None = None) -> Brain:
 
 
 def _checked(file: BinaryIO) -> tuple[bytes | None, bytes]:
-    """The wiring's digest, or None if any part of the file is damaged, and the bytes of the notes."""
+    """Return the wiring's digest, or None if any part of the file is damaged, and the bytes of the notes."""
     try:
         left = FORMAT.length(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)) - DIGEST_BYTES
     except (BrainError, ValueError):

@@ -27,7 +27,7 @@ DESCRIBING = ("superclass", "class", "subclass", "annotation", "transmitter")
 
 
 def find_cells(brain: Brain, cells: Cells, side: str | None = None) -> NDArray[np.intp]:
-    """Ascending indices, from text like "LPLC2,LC4:R", the Path of a file of ids, a list of such, or indices.
+    """Return ascending indices for text like "LPLC2,LC4:R", a Path of ids, a list of those, or indices.
 
     Text never names a file, so it is safe to take from a stranger.
     """
@@ -47,13 +47,13 @@ def find_cells(brain: Brain, cells: Cells, side: str | None = None) -> NDArray[n
 
 
 def names_in(cells: Cells) -> list[str | Path]:
-    """Empty if the cells are given by index."""
+    """Return the texts and paths that name the cells, or nothing if they are given by index."""
     given: list[Any] = list(cells) if isinstance(cells, Iterable) and not isinstance(cells, str) else [cells]
     return given if all(isinstance(one, str | Path) for one in given) else []
 
 
 def describe_cells(cells: Cells, side: str | None = None) -> str:
-    """A short name for results, with no local path in it."""
+    """Return a short name for results, with no local path in it."""
     names = [one.strip() if isinstance(one, str) else one.name for one in names_in(cells)]
     name = ",".join(names) if names else f"{np.asarray(cells).size:,} given cells"
     name = name if len(name) <= 80 else f"{name[:77]}..."
@@ -93,7 +93,7 @@ def from_text(brain: Brain, text: str) -> NDArray[np.intp]:
 
 
 def terms_of(brain: Brain, text: str) -> Iterator[str]:
-    """Splits at commas, except within the name of a type, as in MaleCNS."""
+    """Split at commas, except within the name of a type, as in MaleCNS."""
     commas = {name for name in brain.cells.types if "," in name}
     pieces, first = text.split(","), 0
     while first < len(pieces):
@@ -161,7 +161,7 @@ def with_ids(brain: Brain, ids: Sequence[str] | NDArray[np.int64]) -> NDArray[np
 
 
 def near_ids(brain: Brain, wanted: int) -> str:
-    """Those with the fewest other digits, which finds a slip of the finger and not a renamed cell."""
+    """Offer the ids with the fewest other digits, which finds a typing error and not a renamed cell."""
     ids = brain.cells.ids
     wrong = np.sum([ids // 10**digit % 10 != wanted // 10**digit % 10 for digit in range(19)], axis=0)
     near = map(brain.cells.describe, np.lexsort((np.abs(ids - wanted), wrong))[:3])
@@ -170,7 +170,7 @@ def near_ids(brain: Brain, wanted: int) -> str:
 
 
 def ids_in(path: Path) -> NDArray[np.int64]:
-    """From a table's column of ids, or from text that holds nothing else."""
+    """Read a table's column of ids, or text that holds nothing but ids."""
     table = open_table(path, MOST_FILE_BYTES, lambda names: bool(recognise(names, ID_COLUMN, {})))
     if isinstance(table, TextTable) and not (recognise(table.names, ID_COLUMN, {}) and len(table.names) > 1):
         return listed_ids(table)
@@ -205,12 +205,12 @@ def listed_ids(table: TextTable) -> NDArray[np.int64]:
 
 
 def kinds_of(brain: Brain) -> NDArray[np.intp]:
-    """A number for each cell, which the cells of one type share. A cell with no type is a kind of its own."""
+    """Number the cells so that those of one type share a number. A cell with no type has its own."""
     cells = brain.cells
     return np.where(cells.type_codes > 0, cells.type_codes, len(cells.types) + np.arange(len(cells.ids)))
 
 
 def kind_name(brain: Brain, kind: int) -> str:
-    """Text that `find_cells` reads back."""
+    """Return text that `find_cells` reads back."""
     cells = brain.cells
     return cells.types[kind] if kind < len(cells.types) else str(cells.ids[kind - len(cells.types)])

@@ -13,7 +13,7 @@ MOST_COMPARTMENTS = 40
 class Compartment(Frozen):
     name: Line
     lesson: Lesson
-    """What its teachers signal. Dopamine weakens synapses, so punishment's outputs are those of approach."""
+    """This is what its teachers signal. Dopamine weakens synapses, so punishment's outputs mean approach."""
     teachers: Indices
     outputs: Indices
 

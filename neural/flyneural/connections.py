@@ -30,7 +30,7 @@ class CellType:
     right: int
     superclass: str
     transmitter: str
-    """The commonest among the cells, as is `superclass`."""
+    """This and `superclass` are the commonest among the cells."""
     aliases: Sequence[str]
 
 
@@ -40,7 +40,7 @@ class Partner:
     cells: int
     synapses: int
     share: float
-    """Of all the group's input synapses, or output synapses."""
+    """This is the partner's share of all the group's input synapses, or of its output synapses."""
     sign: int
 
 
@@ -48,13 +48,13 @@ class Partner:
 class Pathway:
     types: Sequence[str]
     synapses: Sequence[int]
-    """In each hop, between the cells that lie on the path."""
+    """This counts the synapses of each hop, between the cells that lie on the path."""
     signs: Sequence[int]
     strength: float
 
 
 def cell_types(brain: Brain, cells: Cells) -> list[CellType]:
-    """The most numerous first. Cells with no type are listed together."""
+    """Return the cells' types, the most numerous first. Cells with no type are listed together."""
     anatomy, neurons = brain.cells, find_cells(brain, cells)
     aliases, found = anatomy.columns.get(ALIASES), []
 
@@ -80,14 +80,14 @@ def cell_types(brain: Brain, cells: Cells) -> list[CellType]:
 
 
 def grouped(keys: NDArray[Any]) -> Iterator[tuple[int, NDArray[np.intp]]]:
-    """Each distinct key, and the positions that have it."""
+    """Yield each distinct key, and the positions that have it."""
     order = np.argsort(keys, kind="stable")
     distinct, firsts = np.unique(keys[order], return_index=True)
     return zip(distinct.tolist(), np.split(order, firsts[1:]), strict=False)
 
 
 def marks(brain: Brain, cells: Cells) -> NDArray[np.bool_]:
-    """By place."""
+    """Return, for each place, whether it holds one of the cells."""
     marked = np.zeros(brain.info.neurons, bool)
     marked[brain.places[find_cells(brain, cells)]] = True
     return marked
@@ -96,7 +96,7 @@ def marks(brain: Brain, cells: Cells) -> NDArray[np.bool_]:
 def partners(
     brain: Brain, cells: Cells, *, top: int = 10, neuron_model: str = "shiu"
 ) -> tuple[list[Partner], list[Partner]]:
-    """The types that give these cells the most synapses, and those that get the most from them."""
+    """Return the types that give these cells the most synapses, and those that get the most from them."""
     check_range("top", top, 1, MOST_ROWS)
     circuit, marked = circuit_of(brain, neuron_model), marks(brain, cells)
     kinds = kinds_of(brain)[brain.arrays["order"]]
@@ -124,7 +124,7 @@ def partners(
 
 
 class Wiring:
-    """By place."""
+    """This holds the synapse counts as a matrix over places."""
 
     def __init__(self, brain: Brain, circuit: Circuit) -> None:
         self.brain, self.circuit, self.kinds = brain, circuit, kinds_of(brain)[brain.arrays["order"]]
@@ -147,7 +147,7 @@ class Wiring:
 def paths(
     brain: Brain, source: Cells, target: Cells, *, hops: int = 3, top: int = 10, neuron_model: str = "shiu"
 ) -> list[Pathway]:
-    """The strongest chains of types from one group to another.
+    """Return the strongest chains of types from one group to another.
 
     An edge's strength is its share of its target's input synapses. A chain's is the product of those,
     summed over the chains of single cells that it stands for, as a mean over the target's cells.
@@ -161,7 +161,7 @@ def paths(
 def strongest_paths(
     wiring: Wiring, source: NDArray[np.bool_], target: NDArray[np.bool_], hops: int
 ) -> Iterator[Pathway]:
-    """Best first. The strength of all of a chain's continuations together bounds that of each."""
+    """Yield the strongest path first. The strength of all of a chain's continuations bounds that of each."""
     kinds, between = wiring.kinds, ~source & ~target
     shares = 1 / wiring.synapses.sum(axis=0).clip(1)
     onward = [target / target.sum()]  # for each number of hops left, the strength from a cell to the target

@@ -39,7 +39,7 @@ class Container:
     noun: str
 
     def pieces(self, fields: Mapping[str, Any], arrays: Arrays) -> Iterator[bytes | memoryview]:
-        """The bytes in order, without copying the arrays. The last piece is the digest of the others."""
+        """Yield the bytes in order, without copying the arrays. The last piece is the digest of the rest."""
         table, offset = {}, 0
         body: list[bytes | memoryview] = []
         for name, array in sorted(arrays.items()):
@@ -64,13 +64,13 @@ class Container:
         return self.view(data)
 
     def length(self, data: mmap.mmap) -> int:
-        """Of the container that `data` begins with, going by its header, which is not yet checked."""
+        """Return the length of the container that `data` begins with, by its still unchecked header."""
         _, arrays = self.view(data)
         start = PREFIX.size + int(PREFIX.unpack_from(data)[2])
         return start + sum(a.nbytes + -a.nbytes % ALIGNMENT for a in arrays.values()) + DIGEST_BYTES
 
     def view(self, data: bytes | mmap.mmap) -> tuple[dict[str, Any], Arrays]:
-        """The header, and read-only views of the arrays. The caller has checked the digest."""
+        """Return the header, and read-only views of the arrays. The caller has checked the digest."""
         try:
             magic, version, length = PREFIX.unpack_from(data)
             if magic != self.magic:
@@ -92,11 +92,11 @@ class Container:
             raise self.damaged() from error
 
     def damaged(self) -> BrainError:
-        return BrainError(f"The {self.noun} is damaged or is no {self.noun}. Use an intact copy.")
+        return BrainError(f"The {self.noun} is damaged, or is another kind of file. Use an intact copy.")
 
 
 def encode_ascending(values: NDArray[np.integer[Any]]) -> bytes:
-    """Ascending whole numbers as the gaps between them, each an unsigned LEB128."""
+    """Encode ascending whole numbers as the gaps between them, each an unsigned LEB128."""
     gaps = np.diff(values.astype(np.int64), prepend=0).astype(np.int64, copy=False)
     width = max(1, -(-int(gaps.max(initial=0)).bit_length() // 7))
     rest = gaps[:, None] >> (7 * np.arange(width))
@@ -105,7 +105,7 @@ def encode_ascending(values: NDArray[np.integer[Any]]) -> bytes:
 
 
 def decode_ascending(data: bytes) -> NDArray[np.int64]:
-    """Raises ValueError when the bytes are no such list."""
+    """Decode what `encode_ascending` wrote, or raise ValueError."""
     digits = np.frombuffer(data, np.uint8)
     ends = np.flatnonzero(digits < 128)
     lengths = np.diff(ends, prepend=-1)

@@ -21,7 +21,7 @@ def scramble(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
 
 
 class Draws:
-    """Uses only integer and correctly rounded arithmetic: no exp, log or sine, which vary by platform."""
+    """Draws use only integer and correctly rounded arithmetic, as exp, log and sine vary by platform."""
 
     def __init__(self, seed: int, purpose: str) -> None:
         self.key = stream_key(seed, purpose)
@@ -38,7 +38,7 @@ class Draws:
         return ((self.bits(count) >> np.uint64(33)).astype(np.int64) * limit) >> 31
 
     def bell(self, count: int) -> NDArray[np.float64]:
-        """Nearly normal, with mean 0 and deviation 1: the sum of four uniform numbers."""
+        """Draw nearly normal numbers, with mean 0 and deviation 1, each from four uniform ones."""
         parts = self.bits(count).view(np.uint16).reshape(count, 4)
         total = parts[:, 0].astype(np.float64) + parts[:, 1] + parts[:, 2] + parts[:, 3]
         centred: NDArray[np.float64] = (total - 131070) / 37837

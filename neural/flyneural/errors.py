@@ -5,7 +5,7 @@ from numbers import Integral
 
 
 class BrainError(Exception):
-    """Says the cause and the cure in a line or two, and is printed without a traceback."""
+    """This gives the cause and the cure in a line or two, and is printed without a traceback."""
 
 
 class BrainWarning(UserWarning):

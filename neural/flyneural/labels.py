@@ -31,13 +31,13 @@ TRANSMITTERS = {
 
 
 def matching(pattern: str, names: Sequence[str]) -> list[int]:
-    """Positions of the names that match as a whole. Only `*` is special: types hold brackets too."""
+    """Return positions of the names that match as a whole. Only `*` is special: types hold brackets too."""
     expression = re.compile(".*".join(map(re.escape, pattern.split("*"))), re.DOTALL)
     return [position for position, name in enumerate(names) if expression.fullmatch(name)]
 
 
 def near_matches(wanted: str, names: Iterable[str]) -> str:
-    """A sentence that offers the most similar names."""
+    """Return a sentence that offers the most similar names."""
     spellings = {name.casefold(): name for name in names if name}
     word = wanted.replace("*", "").casefold()
     near = difflib.get_close_matches(word, spellings, n=5)
@@ -51,7 +51,7 @@ def near_matches(wanted: str, names: Iterable[str]) -> str:
 
 @dataclass(frozen=True)
 class Labels:
-    """A column of text: its distinct names in order, the empty one first, and a code for each row."""
+    """A column of text has its distinct names in order, the empty one first, and a code for each row."""
 
     names: tuple[str, ...]
     codes: NDArray[np.integer[Any]]
@@ -80,7 +80,7 @@ class Labels:
         return Labels.coded([*self.names, name], codes)
 
     def with_alias(self, alias: str, rows: NDArray[Any]) -> "Labels":
-        """For a column whose every name is a list."""
+        """Add an alias to some rows of a column whose every name is a list."""
         longer = [", ".join(dict.fromkeys([*aliases_in(name), alias])) for name in self.names]
         codes = self.codes.astype(np.intp)
         codes[rows] += len(self.names)
@@ -92,18 +92,18 @@ def aliases_in(text: str) -> list[str]:
 
 
 def simplified(name: str) -> str:
-    """Without case, punctuation, or the type that neuPrint's bulk files append after a colon."""
+    """Drop case, punctuation, and the type that neuPrint's bulk files append after a colon."""
     name = {":START_ID": "pre", ":END_ID": "post"}.get(name.partition("(")[0], name)
     return re.sub(r"[\W_]", "", name.partition(":")[0].casefold())
 
 
 def canonical(name: str) -> str:
-    """What a column is called among a brain's cells, however a table or a user spells it."""
+    """Return what a column is called among a brain's cells, however a table or a user spells it."""
     return "root_side" if simplified(name) == "rootside" else simplified(name)
 
 
 def spelled(column: str, name: str) -> str:
-    """Gives sides and transmitters the spelling that the model uses."""
+    """Give sides and transmitters the spelling that the model uses."""
     name = unicodedata.normalize("NFC", name.strip())
     if column in ("side", "root_side"):
         return SIDES.get(name.casefold(), "")
@@ -113,7 +113,7 @@ def spelled(column: str, name: str) -> str:
 
 
 def find(columns: Mapping[str, Labels], column: str, pattern: str) -> NDArray[np.bool_] | None:
-    """The cells whose value in a canonical column matches, or None where the column has no such name.
+    """Mark the cells whose value in a canonical column matches, or return None if it has no such name.
 
     An alias counts only where no type has the name: in FlyWire, some photoreceptors have the alias L1.
     """

@@ -43,12 +43,12 @@ class Answer:
     approach_spikes: int
     avoidance_spikes: int
     value: float
-    """Their balance: about 0 for a new code, and 1 were its synapses all changed by their whole weight."""
+    """This is their balance: about 0 for a new code, and 1 if its synapses changed by their whole weight."""
 
 
 @dataclass(frozen=True)
 class Changes:
-    """Of the Kenyon cells' connections onto one compartment's outputs."""
+    """These are the changes to the Kenyon cells' connections onto one compartment's outputs."""
 
     name: str
     lesson: Lesson
@@ -56,19 +56,19 @@ class Changes:
     weakened: int
     strengthened: int
     mean_change: float
-    """As a share of the original weight, over those that changed."""
+    """This is a share of the original weight, averaged over the connections that changed."""
 
 
 @dataclass(frozen=True)
 class _WorkingPoint:
     drives: NDArray[np.float64]
-    """For each output, the steady drive at which it can fire both more and less."""
+    """Each output has a steady drive at which it can fire both more and less."""
     naive_balance: float = 0.0
     spikes_per_whole: float = 1.0
 
 
 class _Circuit:
-    """What never changes: the edges that may learn, and who teaches them."""
+    """This holds what never changes: the edges that may learn, and who teaches them."""
 
     def __init__(self, brain: Brain, compartments: Compartments) -> None:
         graph, order = brain.graph, brain.arrays["order"]
@@ -120,18 +120,18 @@ class MushroomBody:
         self._added = self._simulation._machine.make_plastic(circuit.source_places, circuit.target_places)
         self.changes: NDArray[np.int16] = np.zeros(len(circuit.weights), np.int16)
         self.ages: NDArray[np.uint8] = np.zeros(len(circuit.weights), np.uint8)
-        """How often each synapse has changed."""
+        """This is how often each synapse has changed."""
         self._dopamine = True
         self._point = circuit.working_point = circuit.working_point or self._calibrate()
         self._dopamine = dopamine
 
     @property
     def reach(self) -> float:
-        """The output spikes by which a code's synapses, changed by their whole weight, move the balance."""
+        """Return by how many spikes the balance moves if a code's synapses change by their whole weight."""
         return self._point.spikes_per_whole
 
     def code(self, name: str, share: float = 1.0) -> Cells:
-        """A cell from each band of pull on the outputs, so that all codes begin with about the same value."""
+        """Pick a cell from each band of pull on the outputs, so that all codes begin with about one value."""
         cells = self._circuit.by_pull
         count = min(len(cells), max(1, round(share * max(FEWEST_CELLS, CODE_SHARE * len(cells)))))
         bands = np.arange(count + 1) * len(cells) // count
@@ -155,7 +155,7 @@ class MushroomBody:
         seed: int = 0,
         on_bin: OnBin = None,
     ) -> list[Window]:
-        """Runs teachers, the code, and teachers. Dopamine weakens after a spike, and strengthens before."""
+        """Run teachers, the code, and teachers. Dopamine weakens after a spike, and strengthens before."""
         self._rest()
         first, last = (self.compartments.teachers(lesson) if lesson else [] for lesson in (before, after))
         hertz = TEACHER_HERTZ * min(1.0, strength)
@@ -231,7 +231,7 @@ class MushroomBody:
 
 
 def _counts(bins: Sequence[Bin], cells: Cells) -> NDArray[np.int64]:
-    """By bin, and by cell of the ascending `cells`."""
+    """Count spikes by bin, and by cell of the ascending `cells`."""
     counts = np.zeros((len(bins), len(cells)), np.int64)
     for row, one in zip(counts, bins, strict=True):
         places = np.searchsorted(cells, one.neurons).clip(max=len(cells) - 1)

@@ -17,7 +17,7 @@ def stimulate(
     doses_hz: Sequence[float],
     on_bin: Callable[[Bin], None] | None = None,
 ) -> Window:
-    """500 ms from rest with each sense at its dose. The eye is off, so nothing else makes a cell spike."""
+    """Run 500 ms from rest with each sense at its dose. The eye is off, so nothing else makes spikes."""
     simulation.reset()
     senses = [reflex.sense_cells for reflex in reflexes.pathways]
     cells, entries = np.unique(np.concatenate(senses), return_inverse=True)
@@ -32,7 +32,7 @@ def output_hz(reflex: Reflex, window: Window) -> float:
 
 
 def sweep(simulation: Simulation, reflexes: Reflexes, swept: Reflex) -> list[list[float]]:
-    """For each dose of one sense alone, the rate of every reflex's output."""
+    """Return the rate of every reflex's output, for each dose of one sense alone."""
     rates = []
     for dose in swept.doses_hz:
         doses = [dose if reflex.name == swept.name else 0.0 for reflex in reflexes.pathways]

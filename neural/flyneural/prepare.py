@@ -31,7 +31,7 @@ Folder = Path | str | None
 class Recipe:
     build: Callable[[Path], Brain]
     name: str | None
-    """None where the tables decide it."""
+    """This is None where the tables decide the name."""
     reuse_label: str | None = None
     """A brain with the name and this label is known to have the wiring that `build` would make."""
 
@@ -46,7 +46,7 @@ def prepare_malecns(
     replace: bool = False,
     on_stage: OnStage = ignore_stage,
 ) -> Brain:
-    """Compiles the release's three files, from the folder `tables` or else downloaded."""
+    """Compile the release's three files, from the folder `tables` or else downloaded."""
     profile = built_in_profile("malecns")
     if not unpinned:
         profile = profile.model_copy(update={"name": malecns.NAME, "label": malecns.LABEL})
@@ -81,7 +81,7 @@ def prepare_standin(
     replace: bool = False,
     on_stage: OnStage = ignore_stage,
 ) -> Brain:
-    """Generates the synthetic brain, at `scale` times the real size."""
+    """Generate the synthetic brain, at `scale` times the real size."""
 
     def build(folder: Path) -> Brain:
         require_space(folder, int(FULL_BRAIN_BYTES * scale))
@@ -106,7 +106,7 @@ def import_connectome(
     replace: bool = False,
     on_stage: OnStage = ignore_stage,
 ) -> Brain:
-    """Compiles any connectome. Further tables of neurons add columns to the first."""
+    """Compile any connectome. Further tables of neurons add columns to the first."""
     rules = Profile() if profile is None else read_profile(profile)
     paths = [Path(neurons)] if isinstance(neurons, Path | str) else [Path(path) for path in neurons]
     recipe = import_recipe(paths, Path(edges), rules, min_synapses, on_stage)
@@ -123,7 +123,7 @@ def import_folder(
     replace: bool = False,
     on_stage: OnStage = ignore_stage,
 ) -> Brain:
-    """Compiles tables as they were downloaded, by default with the parts of FlyWire's profile that fit."""
+    """Compile tables as they were downloaded, by default with the parts of FlyWire's profile that fit."""
     rules = built_in_profile("flywire") if profile is None else read_profile(profile)
     neurons, edges = find_tables(Path(tables), None if edges is None else Path(edges))
     recipe = import_recipe(neurons, edges, rules, min_synapses, on_stage, unasked=profile is None)
@@ -140,7 +140,7 @@ def import_recipe(
 ) -> Recipe:
     if profile.name and profile.name.casefold() in (malecns.NAME, STANDIN):
         raise BrainError(
-            f"The name {profile.name} is kept for flyorch's own brain. Change it in the profile."
+            f"The name {profile.name} is reserved for flyorch's own brain. Change it in the profile."
         )
     neuron_sources, edge_source = open_neurons(neurons, profile), open_edges(edges, profile)
 

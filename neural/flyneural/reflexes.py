@@ -21,7 +21,7 @@ Action = Literal["investigate", "fix", "test"]
 Cue = Literal[
     "failing", "failing_share", "solved", "broke", "broken_share", "stalled", "gained", "urgency", "last_call"
 ]
-"""What can be said of a task's state, each as a number from 0 to 1."""
+"""A cue says something of a task's state, as a number from 0 to 1."""
 Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,31}$")]
 Weights = dict[Cue, Annotated[float, Field(ge=-100, le=100)]]
 Hertz = Annotated[float, Field(ge=0, le=10_000)]
@@ -38,7 +38,7 @@ class Reflex(Frozen):
     output_cells: Indices
     doses_hz: list[Hertz] = Field(min_length=1)
     responses_hz: list[Hertz]
-    """The output's rate when the sense alone got each dose, on the brain that was calibrated."""
+    """This is the output's rate when the sense alone got each dose, on the brain that was calibrated."""
 
     @model_validator(mode="after")
     def _has_a_response_for_each_dose(self) -> Self:
@@ -61,7 +61,7 @@ class Reflex(Frozen):
         return round(min(1.0, max(0.0, total)), 3)
 
     def dose_for(self, strength: float) -> float:
-        """The lowest dose at which the output reached that share of its ceiling, or else the highest."""
+        """Return the lowest dose at which the output reached that share of its ceiling, or the highest."""
         if not strength:
             return 0.0
         wanted = strength * self.ceiling_hz
@@ -80,13 +80,13 @@ class Winner:
     action: Action
     reason: str
     lead: float
-    """Over the next reflex, in shares of their ceilings."""
+    """This is the lead over the next reflex, in shares of their ceilings."""
 
 
 class Reflexes(Stored):
     noun = "reflexes"
     seed: int
-    """Of the random input. Calibration and every decision use the same one."""
+    """This seeds the random input. Calibration and every decision use the same seed."""
     pathways: list[Reflex] = Field(min_length=1, max_length=MOST_REFLEXES)
 
     def strongest(self, outputs_hz: Sequence[float]) -> Winner:

@@ -20,14 +20,14 @@ MOST_EDGES = 1_000_000
 
 
 class Region(NamedTuple):
-    """An ellipsoid on the right side. Y points down."""
+    """This is an ellipsoid on the right side. Y points down."""
 
     words: tuple[str, ...]
     """A class belongs here if its name holds one of these."""
     centre: tuple[float, float]
     radii: tuple[float, float, float]
     bend: float = 0
-    """How far its top and bottom curve towards the midline."""
+    """This is how far its top and bottom curve towards the midline."""
 
 
 REGIONS = [
@@ -42,7 +42,7 @@ REGIONS = [
 
 
 def schematic_layout(cells: Anatomy, brain: Brain | None = None) -> NDArray[np.uint8]:
-    """X, Y and Z of each neuron, from 0 to 255. Without the brain's wiring, a type's cells sit together."""
+    """Return each neuron's X, Y and Z, from 0 to 255. Without the wiring, a type's cells sit together."""
     chance = np.random.default_rng(0)
     regions, sides = _regions_of(cells), np.array([0, -1, 1, 0])[cells.side_codes]
     keys = 3 * regions + sides
@@ -61,7 +61,7 @@ def schematic_layout(cells: Anatomy, brain: Brain | None = None) -> NDArray[np.u
 
 @lru_cache(maxsize=1)  # a study stores it with each of its runs
 def stored_layout(brain: Brain) -> bytes | None:
-    """None for a brain that has positions of its own."""
+    """Return the layout as bytes, or None for a brain that has positions of its own."""
     return (
         None if brain.info.positioned else FORMAT.pack({}, {"places": schematic_layout(brain.cells, brain)})
     )
@@ -84,7 +84,7 @@ def _regions_of(cells: Anatomy) -> NDArray[np.intp]:
 
 
 def _drawn_together(brain: Brain, places: NDArray[Any], groups: list[NDArray[np.intp]]) -> NDArray[Any]:
-    """Moves each cell towards its partners, again and again, and spreads each region out in between."""
+    """Move each cell towards its partners, again and again, and spread each region out in between."""
     from scipy.sparse import csr_array  # slow to load, and playback needs none
 
     arrays, size = brain.arrays, brain.info.neurons
@@ -104,7 +104,7 @@ def _drawn_together(brain: Brain, places: NDArray[Any], groups: list[NDArray[np.
 
 
 def _filling_ball(places: NDArray[Any], chance: np.random.Generator) -> NDArray[Any]:
-    """Spreads points evenly over a ball as seen from the front, and keeps neighbours together."""
+    """Spread points evenly over a ball as seen from the front, and keep neighbours together."""
     count, strips = len(places), 1 + int(len(places) ** 0.5 / 3)
     strip = places[:, 0].argsort().argsort() * strips // count
     down = (np.lexsort((places[:, 1], strip)).argsort() + 0.5) * strips / count - strip

@@ -26,7 +26,7 @@ MOST_MILLIVOLTS = 10_000
 
 
 class Simulation:
-    """Starts at rest, and carries its state from one `run` to the next. For one caller at a time."""
+    """A simulation starts at rest, keeps its state between windows, and serves one caller at a time."""
 
     def __init__(self, brain: Brain, learning: bool = False, threads: int = 1) -> None:
         if not 1 <= threads <= MOST_THREADS:
@@ -49,7 +49,7 @@ class Simulation:
         record: ArrayLike = (),
         tonic: bool = True,
     ) -> Window:
-        """Runs with the eye on `frame` (default: black), and keeps the voltage of the cells in `record`.
+        """Run with the eye on `frame` (default: black), and keep the voltage of the cells in `record`.
 
         Without `tonic`, the cells behind the eye lose the steady drive that makes them spike in the dark.
         """
@@ -81,14 +81,14 @@ class Simulation:
         )
 
     def drive(self, cells: ArrayLike, millivolts: ArrayLike) -> None:
-        """Gives the cells a steady current, as the voltage that it would add. 0 takes it away."""
+        """Give the cells a steady current, as the voltage that it would add. 0 takes it away."""
         entries = self._entries(cells, CURRENT)
         entries["millivolts"] = within(millivolts, -MOST_MILLIVOLTS, MOST_MILLIVOLTS, "millivolts", entries)
         currents = latest(self._machine.currents, entries)
         self._machine.currents = currents[currents["millivolts"] != 0]
 
     def poisson(self, cells: ArrayLike, hertz: ArrayLike, seed: int, millivolts: ArrayLike = KICK) -> None:
-        """Gives each cell its own random events. By default, one is enough for a spike. 0 Hz ends them."""
+        """Give each cell its own random events. By default, one is enough for a spike. 0 Hz ends them."""
         entries = self._entries(cells, EVENTS)
         neurons = self.brain.arrays["order"][entries["place"]].astype(np.uint64)
         entries["key"] = scramble(neurons * GOLDEN + stream_key(seed, "poisson"))
@@ -98,17 +98,17 @@ class Simulation:
         self._machine.events = events[events["quiet"] < 1]
 
     def silence(self, cells: ArrayLike) -> None:
-        """Keeps the cells from spiking. Their spikes in flight still arrive."""
+        """Keep the cells from spiking. Their spikes in flight still arrive."""
         self._machine.set_silenced(np.append(self._machine.silenced(), self.brain.locate(cells)))
 
     def release(self) -> None:
-        """Ends all currents, Poisson input and silencing, and keeps the state."""
+        """End all currents, Poisson input and silencing, and keep the state."""
         machine = self._machine
         machine.currents, machine.events = machine.currents[:0], machine.events[:0]
         machine.set_silenced(np.zeros(0, np.intp))
 
     def reset(self, keep_memory: bool = False) -> None:
-        """Back to rest at time 0, with no traces, spikes in flight, currents, Poisson input or silencing."""
+        """Go to rest at time 0, with no traces, spikes in flight, currents, Poisson input or silencing."""
         with self._alone():
             self._machine.reset(keep_memory)
 
@@ -116,24 +116,24 @@ class Simulation:
         return checkpoint.save(self._machine)
 
     def restore(self, data: bytes) -> None:
-        """Continues from a checkpoint of the same brain. `learning` and `threads` stay as they are."""
+        """Continue from a checkpoint of the same brain. `learning` and `threads` stay as they are."""
         with self._alone():
             checkpoint.load(self._machine, data)
 
     def fork(self) -> "Simulation":
-        """An independent simulation in the same state."""
+        """Return an independent simulation in the same state."""
         twin = Simulation(self.brain, self.learning, self.threads)
         twin.restore(self.checkpoint())
         return twin
 
     def weights_sha256(self) -> str:
-        """Identifies the wiring together with its memory."""
+        """Identify the wiring together with its memory."""
         memory = self._machine.memory
         wiring = bytes.fromhex(self.brain.info.sha256)
         return hashlib.sha256(wiring + memory.u.tobytes() + memory.w.tobytes()).hexdigest()
 
     def changed_edges(self) -> int:
-        """The plastic edges whose weight is not the original one."""
+        """Count the plastic edges whose weight is not the original one."""
         return int(np.count_nonzero(self._machine.memory.w))
 
     @contextmanager
@@ -161,6 +161,6 @@ def within(values: ArrayLike, low: float, high: float, name: str, cells: NDArray
 
 
 def latest(earlier: NDArray[np.void], later: NDArray[np.void]) -> NDArray[np.void]:
-    """The last entry for each place, by place."""
+    """Return the last entry for each place, by place."""
     entries = np.concatenate([earlier, later])[::-1]
     return np.asarray(entries[np.unique(entries["place"], return_index=True)[1]])

@@ -35,14 +35,14 @@ class Window:
 
     @cached_property
     def spike_sha256(self) -> str:
-        """The SHA-256 of `encode()`, which holds every neuron's count in every bin."""
+        """Return the SHA-256 of `encode()`, which holds every neuron's count in every bin."""
         return hashlib.sha256(self.encode()).hexdigest()
 
     def encode(self) -> bytes:
         return b"".join(spike_bin.encode() for spike_bin in self.bins)
 
     def spike_table(self) -> "pa.Table":
-        """A row for each spike, by time and then by neuron. Times count from the start of the window."""
+        """Return a row for each spike, by time and then by neuron. Times count from the window's start."""
         import pyarrow as pa
 
         if self._spikes is None:

@@ -149,7 +149,7 @@ def test_files_that_are_no_bundle(verify, stored):
     assert verify(stored | {"trials": 3}).verdict == "CORRUPT"
     with pytest.raises(NewerFormat):
         verify(stored | {"format": 3})
-    with pytest.raises(FlyorchError, match="no lab's bundle"):
+    with pytest.raises(FlyorchError, match="not a lab's bundle"):
         verify([])
 
 

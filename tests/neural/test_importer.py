@@ -223,7 +223,7 @@ def with_float_ids(table, output):
         ({"edges": FORMS["feather"](EDGES)[:-12]}, "cut off"),
         ({"profile": PROFILE.replace('"out"', '"Outs"')}, "readout.cells is missing.*Near matches: out"),
         ({"profile": PROFILE.replace("gate", "gates")}, "readout.gate: Field required"),
-        ({"profile": PROFILE.replace("tiny", "MaleCNS-v1.0")}, "kept for"),
+        ({"profile": PROFILE.replace("tiny", "MaleCNS-v1.0")}, "reserved for"),
         ({"profile": PROFILE + "columns.type = 'cell_typo'"}, "Near matches: cell_type"),
         ({"profile": PROFILE + "version = 2"}, "version"),
         ({"profile": "name ="}, "not valid TOML"),

@@ -78,7 +78,7 @@ class Solver:
 
 
 def footholds() -> dict[str, Aim]:
-    """The middle and hind claws stand on the desk, and the front ones on the keyboard's palm rest."""
+    """Stand the middle and hind claws on the desk, and the front ones on the keyboard's palm rest."""
     palm_rest = keyboard.NEAR_EDGE - keyboard.PALM_REST / 2
     spots = {
         "T1": (palm_rest, 0.062, keyboard.CASE_TOP, 0.7),
@@ -93,7 +93,7 @@ def footholds() -> dict[str, Aim]:
 
 
 def solve_poses(solver: Solver) -> dict[str, Array]:
-    """`stand`; a `press` and a `hover` for every key; and the poses that grooming passes through."""
+    """Return `stand`, a `press` and a `hover` for every key, and the poses that grooming passes through."""
     planted = footholds()
     stand = solver.solve(planted, np.zeros(len(solver.low)))
     poses = {"stand": stand}

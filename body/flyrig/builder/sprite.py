@@ -28,7 +28,7 @@ def _clip(mp3: bytes) -> Samples:
 
 
 def make_sprite(wheel: ZipFile) -> tuple[bytes, list[dict[str, object]]]:
-    """The WAV file, and where each recording is in it, in samples."""
+    """Return the WAV file, and where each recording is in it, in samples."""
     pieces: list[Samples] = []
     clips: list[dict[str, object]] = []
     for switch in SWITCHES:

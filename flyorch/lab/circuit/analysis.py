@@ -91,7 +91,7 @@ def _contrast(against: ArmName, metric: MetricId, runs: Sequence[TrialRun]) -> C
 
 
 def claim_of(hypothesis: Hypothesis, design: TrialDesign | None = None) -> str:
-    """All that gets a verdict. Stored protocols hold these words, so other words are a new format."""
+    """Word the claim to be decided. Stored protocols hold these words, so other words are a new format."""
     metric, activates = METRICS[hypothesis.primary_metric], hypothesis.perturbation == "activate"
     side = f"{design.side} " if design and design.side != "both" else ""
     rate = f" at {design.rate_hz:g} Hz" if design else ""
@@ -110,7 +110,7 @@ def claim_of(hypothesis: Hypothesis, design: TrialDesign | None = None) -> str:
 
 
 def decision_rule(hypothesis: Hypothesis, shuffled: bool = False) -> list[str]:
-    """A sentence for each outcome. Stored protocols hold these words, so other words are a new format."""
+    """Word the rule for each outcome. Stored protocols hold these words, so other words are a new format."""
     metric, unit = hypothesis.primary_metric, METRICS[hypothesis.primary_metric].unit
     effect = f"{hypothesis.minimum_effect:g}" if unit == SHARE else f"{hypothesis.minimum_effect:g} {unit}"
     return [
@@ -125,7 +125,7 @@ def decision_rule(hypothesis: Hypothesis, shuffled: bool = False) -> list[str]:
 
 
 def obstacle(protocol: TrialProtocol, runs: Sequence[TrialRun]) -> Obstacle | None:
-    """Why these runs would have come out the same whether or not the hypothesis is true."""
+    """Return why these runs would have come out the same whether or not the hypothesis is true."""
     hypothesis, perturbed = protocol.hypothesis, next(arm for arm in protocol.arms if arm.name == "perturbed")
     metric, wanted = hypothesis.primary_metric, hypothesis.minimum_effect
     is_share = METRICS[metric].unit == SHARE

@@ -50,7 +50,7 @@ ANALYSIS_PROSE: dict[str, Any] = {"reason": True, "metrics": {"__all__": {"title
 
 
 class Link(Frozen):
-    """One step of the inquiry, and the steps that it rests on."""
+    """This is one step of the inquiry, and the steps that it rests on."""
 
     id: str
     provenance: Provenance
@@ -60,12 +60,12 @@ class Link(Frozen):
 
 
 class Bundle(Frozen):
-    """The evidence of a flyorch lab."""
+    """This is the evidence of a flyorch lab."""
 
     model_config = ConfigDict(json_schema_serialization_defaults_required=True, allow_inf_nan=False)
 
     kind: Literal["flyorch-lab-evidence"]
-    format: Literal[1, 2] = Field(description="1 if it holds nothing that the first release did not know.")
+    format: Literal[1, 2] = Field(description="The lowest format that can hold the bundle.")
     scope: Literal["experiment", "inquiry"]
     lab: str
     brain: LabBrain
@@ -77,7 +77,7 @@ class Bundle(Frozen):
     screens: list[CellScreen] | None = added()
     comparisons: list[Comparison]
     lineage: list[Link]
-    sha256: str = Field(description="Of the canonical JSON of all the other fields.")
+    sha256: str = Field(description="The hash of the canonical JSON of all the other fields.")
 
     @property
     def plans(self) -> list[Trial | CellScreen]:
@@ -140,7 +140,7 @@ def lineage_of(
 
 
 def bundle_of(inquiry: Inquiry, only: Experiment | None) -> Bundle:
-    """Of one experiment, or else of everything."""
+    """Bundle one experiment, or the whole inquiry if none is given."""
     held = [only] if only else list(inquiry.experiments.values())
     discoveries, comparisons = inquiry.discoveries, inquiry.comparisons
     hypotheses = [one.hypothesis for one in (held if only else inquiry.drafts.values()) if one.hypothesis]
@@ -234,7 +234,7 @@ def _inconsistencies(bundle: Bundle) -> Iterator[str]:
 
 
 def divergences(bundle: Bundle, brain: "flyneural.Brain", on_progress: OnProgress) -> Iterator[str]:
-    # The first release knew no aliases, so its circuits may have had fewer cells in the same brain.
+    # Format 1 knew no aliases, so its circuits may have had fewer cells in the same brain.
     wirings, rig = [Wiring(brain), Wiring(brain.with_notes(Notes()))], Rig(brain)
 
     @cache

@@ -25,19 +25,19 @@ class Circuit:
     id: Subject
     title: str
     words: str
-    """How the words of a question about it begin."""
+    """This is how the words of a question about it begin."""
     weak_words: str
     metrics: tuple[MetricId, ...]
     types: Mapping[str, CellRole] = field(default_factory=dict)
     driver: CellRole = "command"
     answers: tuple[CellRole, ...] = MOTOR
-    """The cells whose spikes are the response."""
+    """These are the cells whose spikes are the response."""
     design: TrialDesign = USUAL
     caution: str = ""
     senses: tuple[str, ...] = ()
-    """The cells that set it off, as one brain or another names them."""
+    """These are the cells that set it off, as one brain or another names them."""
     output: str = ""
-    """Its last cells that lie in the head, which a brain with no nerve cord also has."""
+    """These are its last cells in the head, which a brain with no nerve cord also has."""
 
 
 ESCAPE = Circuit(
@@ -263,7 +263,7 @@ def group_of(cells: Anatomy, name: str, role: CellRole, neurons: ArrayLike) -> C
 
 
 def resolve(circuit: Circuit, cells: Anatomy) -> list[CellGroup]:
-    """The circuit's groups that this brain has."""
+    """Return the circuit's groups that this brain has."""
     if circuit is READOUT:
         return _readout(cells)
     found = {name: find(cells.columns, "type", name) for name in circuit.types}

@@ -44,7 +44,7 @@ def group_named(brain: Brain, role: CellRole, cells: str) -> CellGroup:
 
 
 def neurons_in(brain: Brain, *names: str | None) -> set[int]:
-    """Of those names that this brain has."""
+    """Return the cells of these names, passing over a name that the brain lacks."""
     return {neuron for name in names if name for neuron in _found(brain, name)}
 
 
@@ -61,7 +61,7 @@ def first_present(brain: Brain, names: Iterable[str]) -> str | None:
 
 
 def name_of(brain: Brain, neurons: Sequence[int]) -> str:
-    """Text that names exactly these cells: by type if it can, and otherwise by id."""
+    """Return text that names exactly these cells: by type if it can, and otherwise by id."""
     types = [kind_name(brain, kind) for kind in np.unique(kinds_of(brain)[list(neurons)]).tolist()]
     for side in ("", ":L", ":R"):
         if neurons_in(brain, name := ",".join(one + side for one in types)) == set(neurons):
@@ -70,20 +70,20 @@ def name_of(brain: Brain, neurons: Sequence[int]) -> str:
 
 
 def every_name(brain: Brain) -> list[str]:
-    """Its types, and then their aliases."""
+    """Return the brain's types, and then their aliases."""
     aliases = brain.cells.columns.get(ALIASES)
     others = [alias for text in (aliases.names if aliases else ()) for alias in aliases_in(text)]
     return [name for name in dict.fromkeys([*brain.cells.types, *others]) if name]
 
 
 def near_names(brain: Brain, name: str) -> str:
-    """A sentence that offers them, or nothing."""
+    """Return a sentence that offers similar names, or "" if there are none."""
     offer = near_matches(name[:60], every_name(brain))
     return one_line(offer, 150) if offer.startswith("Near") else ""
 
 
 def names_like(brain: Brain, query: str) -> list[str]:
-    """Nicknames, then the types and aliases that hold the query, then conditions such as class=gustatory."""
+    """Return nicknames, then types and aliases that hold the query, then conditions like class=gustatory."""
     word, columns = query.casefold(), brain.cells.columns
     nicknamed = [
         first_present(brain, names) for one, names in NICKNAMES.items() if re.fullmatch(one, word, re.I)

@@ -37,7 +37,7 @@ def compared(trial: Trial) -> ComparedTrial:
 
 
 def remark(rows: Sequence[ComparedTrial], own: ComparedTrial) -> str:
-    """About the rows that measure what `own` does. Effects are ranked only if they go the same way."""
+    """Compare the rows that measure what `own` does. Effects are ranked only if they go the same way."""
     measured = own.metric + (f" of {own.readout}" if own.readout else "")
     alike = [
         row
@@ -66,7 +66,7 @@ def remark(rows: Sequence[ComparedTrial], own: ComparedTrial) -> str:
 
 
 def propose(trial: Trial, trials: Sequence[Trial], budget: int) -> tuple[FollowUp | None, str]:
-    """The first idea that has not been run and fits the budget, or why there is none."""
+    """Return the first idea that has not been run and fits the budget, or why there is none."""
     protocol, arms = trial.protocol, len(trial.protocol.arms)
     tested = {"circuit", "target", "perturbation", "stimulus", "readout"}
     tried = [

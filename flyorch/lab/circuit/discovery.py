@@ -25,7 +25,7 @@ INPUTS_SHOWN = 3
 
 @dataclass(frozen=True)
 class Survey:
-    """What a brain has of one circuit, whatever the question."""
+    """This is what a brain has of one circuit, whatever the question."""
 
     groups: list[CellGroup]
     paths: list[TracedPath]
@@ -74,7 +74,7 @@ def rank(query: str, surveys: dict[Subject, Survey]) -> list[Candidate]:
 
 
 def _matches(circuit: Circuit, groups: Sequence[CellGroup], query: str) -> dict[str, float]:
-    """The lab's own stems that begin a word of the query, with their weights, the strong ones first."""
+    """Return the circuit's stems that begin a word of the query, with their weights, the strongest first."""
     words = re.findall(r"[a-z0-9]+", query.casefold())
     weights = dict.fromkeys(circuit.weak_words.split(), WEAK) | dict.fromkeys(circuit.words.split(), 1)
     hits = {stem: weight for stem, weight in weights.items() if any(word.startswith(stem) for word in words)}
@@ -86,7 +86,7 @@ def _matches(circuit: Circuit, groups: Sequence[CellGroup], query: str) -> dict[
 
 
 def circuits_meant(query: str, groups: Mapping[Subject, Sequence[CellGroup]]) -> list[Circuit]:
-    """By the words alone, whether or not the brain has their cells. The best comes first."""
+    """Return the circuits that the words suggest, best first, whether or not the brain has their cells."""
     scores = {name: sum(_matches(one, groups[name], query).values()) for name, one in CIRCUITS.items()}
     meant = [name for name, score in scores.items() if score and 2 * score >= max(scores.values())]
     return [CIRCUITS[name] for name in sorted(meant, key=lambda name: -scores[name])]

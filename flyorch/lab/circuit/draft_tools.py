@@ -38,7 +38,7 @@ def piloting(call: Call[Inquiry]) -> Iterator[Pilot]:
 
 
 def pathway_of(pilot: Pilot, experiment: Experiment) -> views.Pathway | None:
-    """What "which cells matter for this?" means, if this is that experiment."""
+    """Return what "which cells matter for this?" means, if this is that experiment."""
     if experiment.screen:
         return views.Pathway(**experiment.screen.protocol.design.model_dump(include={"stimulus", "readout"}))
     if (tested := experiment.hypothesis) is None:
@@ -147,12 +147,12 @@ class Draft(Mutation):
         max_length=64,
         description="In place of stimulus and readout: a finding from the search, to test on its circuit.",
     )
-    circuit: views.CircuitId | None = Field(None, description="That finding's.")
+    circuit: views.CircuitId | None = Field(None, description="The circuit of that finding.")
     primary_metric: views.MetricId | None = Field(
-        None, description="It alone decides. Default: readout_rate, or the first that the finding predicts."
+        None, description="The metric that decides. Default: readout_rate, or the finding's first."
     )
     direction: views.Direction | None = Field(
-        None, description="Of that metric against the sham. Default: the finding's, or the pilot's."
+        None, description="How that metric moves against the sham. Default: as in the finding or pilot."
     )
     minimum_effect: float | None = Field(
         None,
@@ -190,7 +190,7 @@ def _on_a_circuit(inquiry: Inquiry, given: Draft) -> dict[str, Any]:
         if finding.predicts and given.circuit in (None, name)
     }
     if given.finding not in citable:
-        raise _mismatch("finding", "That is no perturbation finding of the circuits found.", list(citable))
+        raise _mismatch("finding", "The circuits found have no such finding to test.", list(citable))
     circuit, finding = citable[given.finding]
     metric = given.primary_metric or next(iter(finding.predicts))
     way = finding.predicts.get(metric, "either")
@@ -259,7 +259,7 @@ def _on_any_cells(call: Call[Inquiry], given: Draft) -> dict[str, Any]:
 
 
 def _citation(brain: Brain, fields: dict[str, Any]) -> views.Finding | None:
-    """A finding that says the same: of these cells and this verb, and read where its circuit ends."""
+    """Return a finding that says the same of these cells and this verb, read where its circuit ends."""
     target, readout = (neurons_in(brain, fields[part]) for part in ("target", "readout"))
     for circuit in CIRCUITS.values():
         ends = neurons_in(brain, *(name for name, role in circuit.types.items() if role in circuit.answers))
@@ -280,7 +280,7 @@ def _citation(brain: Brain, fields: dict[str, Any]) -> views.Finding | None:
 
 
 def drafted(call: Call[Inquiry], **fields: Any) -> views.Hypothesis:
-    """With its id and its generated claim."""
+    """Return a hypothesis with its id and its generated claim."""
     name = call.part.next_id("hypothesis", len(call.part.drafts))
     usual = {"discovery": None, "finding": None, "note": "", "falsification": "", "limitations": [LIMITATION]}
     hypothesis = views.Hypothesis(id=name, by=call.actor, claim="", **usual | fields)

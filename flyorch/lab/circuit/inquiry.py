@@ -44,7 +44,7 @@ FIND, DRAFT, DESIGN = "find_fly_circuits", "draft_fly_hypothesis", "design_stimu
 
 @dataclass
 class Experiment:
-    """From its question to its bundle. Once it has a plan, it has that plan's id and is kept for good."""
+    """An experiment leads from a question to a bundle. Once it has a plan, it takes that id and is kept."""
 
     discovery: Discovery | None = None
     hypothesis: Hypothesis | None = None
@@ -127,7 +127,7 @@ class Inquiry(Part):
         super().__init__(lab)
         self.question: str | None = None
         self.pursued: str | None = None
-        """The question as it stood at the last search, hypothesis or design."""
+        """This is the question as it stood at the last search, hypothesis or design."""
         self.budget = USUAL_BUDGET
         # Everything so far. The inquiry's bundle holds it all, so that no trial can be quietly dropped.
         self.discoveries: list[Discovery] = []
@@ -178,12 +178,12 @@ class Inquiry(Part):
         return f"{kind}-{count + 1}"
 
     def set_aside(self) -> JsonObject:
-        """What to tell a caller who is about to start another experiment."""
+        """Return what to tell a caller who is about to start another experiment."""
         kept = self.current.plan
         return {"cleared": f"{kept.id} as the current trial; it is kept"} if kept and kept.approval else {}
 
     def questions(self) -> list[tuple[Question, bool]]:
-        """The person's, and then the latest search's. Each comes with whether it is the later of the two."""
+        """Return the person's question and the latest search's, each with whether it is the later one."""
         search = self.discoveries[-1] if self.discoveries else None
         waits = self.question != self.pursued or search is None or search.query == self.question
         asked = [(Question(text=self.question, by="person"), waits)] if self.question else []

@@ -98,7 +98,7 @@ def _messages(inquiry: Inquiry, shown: Experiment, length: int) -> JsonObject:
 
 
 def _changes(call: Call[Inquiry], room: int) -> JsonObject:
-    """The oldest that the agent has not been told of. The rest wait for its next look."""
+    """Report the person's oldest changes that the agent has not seen. The rest wait for its next look."""
     lab = call.lab
     unseen = [entry for entry in lab.activity if entry.index > lab.agent_looked and entry.actor == "person"]
     lines: list[str] = []

@@ -18,7 +18,7 @@ SHARE = "share"
 
 @dataclass(frozen=True)
 class Spikes:
-    """By time, and then by neuron."""
+    """Spikes are ordered by time, and then by neuron."""
 
     steps: NDArray[np.int64]
     neurons: NDArray[np.int64]
@@ -144,7 +144,7 @@ def usual_effect(metric: MetricId) -> float:
 def read_run(
     protocol: TrialProtocol, spikes: Spikes, changed: bool | None
 ) -> tuple[Literal["none", "complete", "censored"], dict[MetricId, float | None], list[str]]:
-    """The kind of response, each metric's value, and the types by their first spike."""
+    """Return the kind of response, each metric's value, and the types by their first spike."""
     run = Reading(protocol, spikes, changed)
     circuit, values = run.circuit, {}
     for name in circuit.metrics:

@@ -81,7 +81,7 @@ class Pilot:
         return self._done[key]
 
     def _stimuli(self, cells: str) -> Iterator[str]:
-        """The senses that the catalogue and the brain's reflexes know, and then the cells' own inputs."""
+        """Yield the senses that the catalogue and the brain's reflexes know, then the cells' own inputs."""
         brain, own = self.brain, neurons_in(self.brain, cells)
         yield from filter(None, (first_present(brain, circuit.senses) for circuit in CIRCUITS.values()))
         for reflex in brain.reflexes.pathways if brain.reflexes else ():
@@ -100,7 +100,7 @@ class Pilot:
         yield name_of(brain, np.flatnonzero(np.isin(kinds_of(brain), kinds_of(brain)[list(own)])).tolist())
 
     def stimulus_for(self, cells: str, apart: bool = False) -> str:
-        """The first that makes them fire well, or else the best. With `apart`, it holds none of them."""
+        """Return the first stimulus that makes the cells fire well, or the best. `apart` leaves them out."""
         own, rates = neurons_in(self.brain, cells), dict[str, float]()
         for stimulus in self._stimuli(cells):
             driven = neurons_in(self.brain, stimulus)
@@ -167,7 +167,7 @@ class Pilot:
         steadily: NDArray[np.float64],
         clearly: NDArray[np.float64],
     ) -> tuple[int, str]:
-        """The type that changed most clearly, with outputs first. If none did, one that fires steadily."""
+        """Return the type that changed most clearly, preferring outputs, or else one that fires steadily."""
         brain, numbers = self.brain, np.arange(len(clearly))
         free = (numbers < len(brain.cells.types)) & np.isin(numbers, kinds)
         free &= ~np.isin(numbers, kinds[sorted(treated | driven)])
@@ -216,7 +216,7 @@ class Pilot:
         )
 
     def pathway(self, circuit: Circuit) -> Pathway | None:
-        """What any brain with its cells in the head can show of a circuit."""
+        """Return what any brain with its cells in the head can show of a circuit."""
         if not neurons_in(self.brain, circuit.output):
             return None
         stimulus = first_present(self.brain, circuit.senses) or self.stimulus_for(circuit.output, apart=True)
@@ -225,7 +225,7 @@ class Pilot:
     def suggest(
         self, reading: QuestionReading, candidates: Sequence[Candidate], meant: Sequence[Circuit]
     ) -> Iterator[Suggestion]:
-        """Where the question names cells or a verb, only hypotheses on those."""
+        """Suggest hypotheses. If the question names cells or a verb, they are all about those."""
         kept = [one for one in candidates if not one.rejected]
         cited = [
             suggested(finding)
@@ -253,7 +253,7 @@ class Pilot:
 
 
 def _by_kind(kinds: NDArray[np.intp], control: Condition, changed: Condition) -> list[NDArray[np.float64]]:
-    """For each kind: its mean rate in the control, the change in that, and the least change that is clear."""
+    """Return each kind's mean rate in the control, the change in it, and the least change that is clear."""
     sizes = np.bincount(kinds).clip(1)
     before, after, first, second = (
         np.bincount(kinds[one.neurons], getattr(one, figure), len(sizes)) / sizes

@@ -45,7 +45,7 @@ UNCONNECTED = "no synapse with the circuit"
 
 
 def seeds_of(design: TrialDesign) -> list[int]:
-    """Their remainders take turns, so that the readout's scenes go evenly through the counts of tests."""
+    """Derive seeds whose remainders take turns, so that the scenes go evenly through the counts of tests."""
     digests = (hashlib.sha256(f"{design.seed}:{number}".encode()) for number in range(design.replicates))
     return [
         int(digest.hexdigest()[:7], 16) * (TESTS + 1) + number % (TESTS + 1)
@@ -67,7 +67,7 @@ def usual_design(wiring: Wiring, hypothesis: Hypothesis) -> TrialDesign:
 
 
 def _cast(wiring: Wiring, hypothesis: Hypothesis) -> tuple[list[CellGroup], CellGroup, list[CellGroup]]:
-    """The groups that are recorded, and among them the target and those that every treated arm drives."""
+    """Return the recorded groups, and among them the target and those that every treated arm drives."""
     if hypothesis.readout:
         brain = wiring.brain
         sources = [group_named(brain, "stimulus", hypothesis.stimulus)] if hypothesis.stimulus else []
@@ -189,7 +189,7 @@ def _check(hypothesis: Hypothesis, design: TrialDesign) -> None:
 def _match_shams(
     wiring: Wiring, targets: Sequence[int], groups: Sequence[CellGroup]
 ) -> tuple[list[int], ShamMatch]:
-    """For each target, a like cell that has nothing to do with the circuit."""
+    """Find, for each target, a similar cell that has nothing to do with the circuit."""
     cells = wiring.cells
     circuit = [neuron for group in groups for neuron in group.neurons]
     free = np.ones(len(cells.ids), bool)

@@ -54,7 +54,7 @@ class Reader:
 
     @cached_property
     def names(self) -> dict[str, str]:
-        """By each spelling that counts. A name that could be an ordinary word must have its own case."""
+        """Map each spelling to its name. A name that could be an ordinary word must have its own case."""
         names = every_name(self.brain)
         loose = {
             name.casefold(): name
@@ -105,7 +105,7 @@ class Reader:
         return words
 
     def _rejoined(self, parted: re.Match[str]) -> str:
-        """From "turn LC4 off" to "turn off LC4"."""
+        """Rewrite "turn LC4 off" as "turn off LC4"."""
         words = self._words(f"it {parted[2]}")
         return f"{parted[1]} {parted[3]} {parted[2]}" if _run(words, 0, 1) else parted[0]
 
@@ -141,7 +141,7 @@ class Reader:
         return found.model_copy(update={"said": _said(found)})
 
     def _unknown(self, words: Sequence[Word]) -> str | None:
-        """A word that has the look of a type's name, and is none here."""
+        """Return a complaint about a word that looks like the name of a type that this brain lacks."""
         look = r"(?!v\d+$)[A-Za-z][A-Za-z_-]*\d[\w:*-]*|\d{12,}|(?!CNS$|VNC$)[A-Z]{3,}[a-z]?"
         others = [word.text for word in words if word.kind != "cells"]
         shouted = len(others) > 1 and all(text == text.upper() for text in others)
@@ -164,7 +164,7 @@ class Reader:
         stimulus: str | None,
         readout: str | None,
     ) -> tuple[Question | None, str | None]:
-        """The first question that an experiment answers, and how it departs from one that it does not.
+        """Return the first question that an experiment answers, and how it departs from one that it does not.
 
         Each question comes with whether it is the latest, which any experiment might be taken to answer.
         """
@@ -209,7 +209,7 @@ class Reader:
 
 
 def _run(words: Sequence[Word], verb: int, step: int) -> list[int]:
-    """The places of the cells next to a verb: after it, or with a step of -1, before it."""
+    """Return the places of the cells that follow a verb, or with a step of -1, those that precede it."""
     places, place = [], verb + step
     while 0 <= place < len(words):
         word = words[place]
@@ -222,7 +222,7 @@ def _run(words: Sequence[Word], verb: int, step: int) -> list[int]:
 
 
 def _treatments(words: Sequence[Word]) -> tuple[dict[Perturbation, list[int]], str | None]:
-    """The cells that each verb is done to, and the problem if a verb is done to nothing that is known."""
+    """Return the cells that each verb acts on, and a complaint if a verb acts on nothing that is known."""
     treated: dict[Perturbation, list[int]] = {}
     problem = None
     for place, word in enumerate(words):
@@ -251,7 +251,7 @@ def _treatments(words: Sequence[Word]) -> tuple[dict[Perturbation, list[int]], s
 
 
 def _other_verb(words: Sequence[Word]) -> str | None:
-    """As in "what if I overexpress LC4"."""
+    """Return a complaint about a verb that the lab cannot do, as in "what if I overexpress LC4"."""
     for place, word in enumerate(words[1:], 1):
         is_ours = words[place - 1].text.casefold() in ("i", "we", "you") and word.kind == "other"
         if (

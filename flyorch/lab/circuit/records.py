@@ -17,15 +17,15 @@ from flyorch.lab.lab import LabRecord
 
 
 class Beginning(LabRecord):
-    """It starts another experiment, which becomes the current one."""
+    """This record starts another experiment, which becomes the current one."""
 
     keeps_approval: bool = False
-    """In format 1, it took the approval from a current trial that had no runs."""
+    """Whether a current trial with no runs stays approved. In format 1 it did not."""
 
 
 class Step(LabRecord):
     of: str | None = None
-    """The trial or the screen. In format 1, it was always the current one."""
+    """This names the trial or the screen. Format 1 leaves it out, and means the current one."""
 
 
 class QuestionAsked(LabRecord):
@@ -71,7 +71,7 @@ class TrialRejected(Step):
 class TrialRan(Step):
     type: Literal["trial_ran"] = "trial_ran"
     runs: list[TrialRun]
-    """Those that this call added."""
+    """These are only the runs that this call added."""
     complete: bool
 
 

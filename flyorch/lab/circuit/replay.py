@@ -18,7 +18,7 @@ Start = tuple[float, Any, float, float, str]  # time, name, strength, turn, beca
 
 
 class Replayer:
-    """Runs a run again, which is quick and saves storing its spikes. A trial under way is not disturbed."""
+    """This simulates a run again, which saves storing its spikes. A trial under way is not disturbed."""
 
     def __init__(self, brain: "flyneural.Brain") -> None:
         self._rig, self._alone = Rig(brain), threading.Lock()

@@ -14,6 +14,7 @@ import numpy as np
 
 import flyneural
 from flyneural import Brain, Simulation
+from flyneural.model import STEPS_PER_MILLISECOND
 from flyneural.progress import IsCancelled
 from flyorch.instructions import Instruction
 from flyorch.lab.circuit.catalogue import READOUT
@@ -26,7 +27,7 @@ TESTS = CALLS = 5
 
 
 def schedule(protocol: TrialProtocol) -> list[tuple[TrialArm, int]]:
-    """Seed by seed, so that a cancelled trial leaves pairs."""
+    """Order the runs seed by seed, so that a cancelled trial leaves whole pairs."""
     return [(arm, seed) for seed in protocol.seeds for arm in protocol.arms]
 
 
@@ -43,7 +44,7 @@ def scene_of(seed: int) -> tuple[str, Frame]:
 
 class Observation(NamedTuple):
     spikes: Spikes
-    """Of the protocol's groups."""
+    """These are the spikes of the protocol's groups only."""
     total_spikes: int
     spike_sha256: str
     choice: str | None = None
@@ -55,7 +56,7 @@ def shuffled(brain: Brain, seed: int) -> Brain:
 
 
 class Rig:
-    """Runs one arm at a time, for one caller at a time."""
+    """A rig runs one arm at a time, for one caller at a time."""
 
     def __init__(self, brain: Brain) -> None:
         self.brain = brain
@@ -112,7 +113,7 @@ def _simulate(
             windows.append(simulation.run(end - start, frame, cancelled=cancelled, spike_times=True))
             table = windows[-1].spike_table()
             kept = watched[table["neuron"].to_numpy()]
-            steps.append(table["step"].to_numpy()[kept] + start * 10)
+            steps.append(table["step"].to_numpy()[kept] + start * STEPS_PER_MILLISECOND)
             neurons.append(table["neuron"].to_numpy()[kept])
 
     simulation.reset()
@@ -147,7 +148,7 @@ def run_trial(
     done: Sequence[TrialRun] = (),
     cancelled: IsCancelled | None = None,
 ) -> Iterator[TrialRun]:
-    """The runs that follow `done`. Raises `Cancelled` in the middle of one."""
+    """Yield the runs that follow `done`. `Cancelled` may be raised in the middle of one."""
     intact = {run.seed: run.choice for run in done if run.arm == "intact"}
     for arm, seed in schedule(protocol)[len(done) :]:
         spikes, total_spikes, spike_sha256, choice = rig.run(protocol, arm, seed, cancelled)

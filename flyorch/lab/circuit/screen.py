@@ -114,7 +114,7 @@ class Screening(OfTrial):
     rate_hz: views.Rate = Field(ANY_CELLS.design.rate_hz, description="Poisson rate for the driven cells.")
     window_ms: views.Length = Field(ANY_CELLS.design.window_ms, description="The length of a run.")
     replicates: views.Replicates = Field(ANY_CELLS.design.replicates, description="Runs for each candidate.")
-    seed: views.Seed = Field(1, description="Of their random input.")
+    seed: views.Seed = Field(1, description="The seed of the runs' random input.")
     shuffled: bool = Field(False, description="Also gives the readout's rate in shuffled wiring.")
 
 
@@ -155,7 +155,7 @@ def design_cell_screen(call: Call[Inquiry], given: Screening) -> JsonObject:
 
 
 class Confirm(OfTrial):
-    hit: str = Field(max_length=200, description="Its name in the screen's result.")
+    hit: str = Field(max_length=200, description="The hit's name in the screen's result.")
     shuffled: bool = Field(False, description="Adds shuffled wiring as a control.")
 
 
@@ -168,14 +168,14 @@ def confirm_screen_hit(call: Call[Inquiry], given: Confirm) -> JsonObject:
     inquiry, source = call.part, call.part.experiment(given.trial)
     screen = source.screen
     if screen is None or screen.analysis is None:
-        raise inquiry.too_early("That is no finished screen. Give its id as trial.", source)
+        raise inquiry.too_early("That is not a finished screen. Give its id as trial.", source)
     changed = [one for one in screen.analysis.effects if one.change_hz]
     hit = next((one for one in changed if given.hit in (one.name, one.cells)), None)
     if hit is None:
         allowed = "one of " + ", ".join(describe_cells(one.name) for one in changed)
         hint = "Nothing was changed."
         raise ToolError(
-            "invalid_input", "It changed nothing in that screen.", field="hit", allowed=allowed, hint=hint
+            "invalid_input", "The screen found no change for that.", field="hit", allowed=allowed, hint=hint
         )
     screened = screen.protocol.design
     if neurons_in(call.lab.brain, screened.stimulus) <= neurons_in(call.lab.brain, hit.cells):

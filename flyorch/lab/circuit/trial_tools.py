@@ -179,7 +179,7 @@ def analyze_fly_behavior(call: Call[Inquiry], given: OfTrial) -> JsonObject:
 def compare_fly_trials(call: Call[Inquiry], given: Compare) -> JsonObject:
     inquiry, experiment = call.part, call.part.experiment(given.trial)
     if (trial := experiment.trial) is None or trial.analysis is None:
-        raise inquiry.too_early("That is no analysed trial.", experiment)
+        raise inquiry.too_early("That is not an analysed trial.", experiment)
     analysed = {one.id: one for one in inquiry.analysed}
     names = list(analysed)[-MOST_COMPARED:] if given.trials is None else given.trials
     if not analysed.keys() >= set(names):

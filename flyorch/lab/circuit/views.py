@@ -44,7 +44,7 @@ Seed = Annotated[int, Field(ge=0, le=999_999_999)]
 
 
 def added() -> Any:
-    """A field that format 1 lacks. It is left out while null, so that what was hashed then keeps its hash."""
+    """Declare a field that format 1 lacks. It is left out while null, so that old hashes still match."""
     return Field(None, exclude_if=lambda value: value is None)
 
 
@@ -55,7 +55,7 @@ class Finding(View):
     doi: str | None
     provenance: Provenance
     perturbation: Perturbation | None
-    """Null for background, which a hypothesis cannot cite."""
+    """This is null for a background finding, which a hypothesis cannot cite."""
     targets: list[str]
     one_sided: bool
     predicts: dict[MetricId, Literal["increase", "decrease", "either"]]
@@ -78,7 +78,7 @@ class TracedPath(View):
     kind: Literal["input", "output"]
     steps: list[PathStep]
     neurons: list[int]
-    """The strongest chain of single cells along it, by index."""
+    """This is the strongest chain of single cells along it, by index."""
 
 
 class Candidate(View):
@@ -100,7 +100,7 @@ class Question(View):
 
 
 class QuestionReading(View):
-    """What the lab took a question to ask. Cells are given as `find_cells` reads them."""
+    """This is what the lab took a question to ask. Cells are given as `find_cells` reads them."""
 
     perturbation: Perturbation | None = None
     target: str | None = None
@@ -108,13 +108,13 @@ class QuestionReading(View):
     readout: str | None = None
     wants_screen: bool = False
     said: str = ""
-    """The same, in a sentence."""
+    """This is the reading as a sentence."""
     problem: str | None = None
-    """Why the lab cannot test it as it was asked."""
+    """This is why the lab cannot test it as it was asked."""
 
 
 class Suggestion(View):
-    """The input of a draft: either a finding, or cells to read."""
+    """This is the input of a draft: either a finding, or cells to read."""
 
     target: str
     perturbation: Perturbation
@@ -137,7 +137,7 @@ class Discovery(View):
     by: Actor
     query: str
     candidates: list[Candidate]
-    """Best first, and the rejected ones last."""
+    """The best candidate comes first, and the rejected ones last."""
     provenance: Provenance
     synthetic: bool
     reading: QuestionReading | None = added()
@@ -151,24 +151,24 @@ class Hypothesis(View):
     discovery: str | None
     circuit: Subject
     claim: str
-    """Generated from the fields below. In format 1, which has no `note`, it is its author's wording."""
+    """The lab words this from the fields below. In format 1, which has no `note`, its author did."""
     target: str
     perturbation: Perturbation
     primary_metric: MetricId
     direction: Direction
     minimum_effect: float = Field(gt=0)
     falsification: str
-    """In its author's words. The protocol's `rule` is what decides."""
+    """This is the author's own criterion. The protocol's `rule` is what decides."""
     limitations: list[str]
     finding: Finding | None
     provenance: Literal["agent_hypothesized"] = "agent_hypothesized"
     note: str | None = added()
-    """Its author's own words, which get no verdict."""
+    """These are its author's own words, which get no verdict."""
     stimulus: str | None = added()
     readout: str | None = added()
     question: Question | None = added()
     departure: str | None = added()
-    """How it differs from a question that it might be taken to answer."""
+    """This is how it differs from a question that it might be taken to answer."""
     cautions: list[str] | None = added()
 
 
@@ -176,9 +176,9 @@ class CellGroup(View):
     name: str
     role: CellRole
     neurons: list[int]
-    """Indices, as in the anatomy."""
+    """These are indices into the anatomy."""
     sides: str
-    """A letter for each neuron: L, R, M or ?."""
+    """This has a letter for each neuron: L, R, M or ?."""
 
 
 class TrialArm(View):
@@ -209,14 +209,14 @@ class TrialDesign(View):
 
 
 class TrialProtocol(View):
-    """All that decides the runs and their reading. Approval freezes the SHA-256 of its canonical JSON."""
+    """This holds all that decides the runs and their reading. Approval freezes its canonical SHA-256."""
 
     lab: str
     brain: LabBrain
     engine_version: int
     hypothesis: Hypothesis
     rule: list[str]
-    """How the outcome will be decided."""
+    """This is how the outcome will be decided."""
     design: TrialDesign
     seeds: list[int] = Field(max_length=MOST_SEEDS)
     arms: list[TrialArm] = Field(max_length=6)
@@ -224,10 +224,10 @@ class TrialProtocol(View):
     sham: ShamMatch
     cautions: list[str]
     claim: str | None = added()
-    """What gets the verdict."""
+    """This is what gets the verdict."""
     neuron_model: Literal["shiu"] | None = added()
     trial_version: int | None = added()
-    """With `neuron_model`, for a trial that runs on `stimulate`."""
+    """This and `neuron_model` are set for a trial that runs on `stimulate`."""
 
 
 class Approval(View):
@@ -241,9 +241,9 @@ class TrialRun(View):
     response: Literal["none", "complete", "censored"]
     values: dict[MetricId, float | None]
     order: list[str]
-    """The types that fired, by their first spike."""
+    """These are the types that fired, by their first spike."""
     scene: str | None
-    """The task state that the eye was shown."""
+    """This is the task state that the eye was shown."""
     choice: str | None
     total_spikes: int
     spike_sha256: str
@@ -268,7 +268,7 @@ class MetricSummary(View):
 
 
 class Contrast(View):
-    """The perturbed arm minus another, seed by seed. Against `shuffled`, effect minus shuffled effect."""
+    """This is the perturbed arm minus another, by seed. Against `shuffled`, effects are subtracted."""
 
     against: ArmName
     pairs: int
@@ -291,14 +291,14 @@ class Approvable(View):
     protocol_sha256: str
     approval: Approval | None = None
     withdrawn: Approval | None = added()
-    """The approval that the finished runs had, if the person has taken it back."""
+    """This is the approval that the finished runs had, if the person has taken it back."""
     run_by: Actor | None = None
     complete: bool = False
 
 
 class Trial(Approvable):
     follows: str | None
-    """The trial whose proposed follow-up this is, or the screen whose hit it confirms."""
+    """This is the trial whose proposed follow-up this is, or the screen whose hit it confirms."""
     protocol: TrialProtocol
     runs: list[TrialRun] = Field(default_factory=list)
     analysis: TrialAnalysis | None = None
@@ -328,11 +328,11 @@ class ScreenProtocol(View):
 
 
 class ScreenEffect(View):
-    """Of silencing one candidate, on the readout's mean rate."""
+    """This is how silencing one candidate changes the readout's mean rate."""
 
     name: str
     cells: str
-    """As `find_cells` reads them."""
+    """This names the cells as `find_cells` reads them."""
     count: int
     change_hz: float
     low: float
@@ -344,7 +344,7 @@ class ScreenAnalysis(View):
     control_hz: float
     shuffled_hz: float | None
     effects: list[ScreenEffect]
-    """The largest first."""
+    """The largest effect comes first."""
     provenance: Literal["simulation_predicted"] = "simulation_predicted"
 
 
@@ -386,7 +386,7 @@ class SavedBundle(View):
     scope: Literal["experiment", "inquiry"]
     trials: list[str]
     file: str
-    """Under /api/lab/files/."""
+    """The file is served under /api/lab/files/."""
     sha256: str
 
 
@@ -395,7 +395,7 @@ class NextAction(View):
     by: Literal["anyone", "person"]
     why: str
     input: JsonObject
-    """What is already known of its input."""
+    """This is what is already known of its input."""
 
 
 class ExperimentRow(View):
@@ -411,7 +411,7 @@ class ExperimentRow(View):
 
 
 class CircuitView(View):
-    """One experiment, which is the current one unless another was asked for, and a row for each of all."""
+    """This shows one experiment, by default the current one, and has a row for every experiment."""
 
     lab_id: str
     revision: int
@@ -429,15 +429,15 @@ class CircuitView(View):
     note: str | None
     departure: str | None
     missing: str | None
-    """What the brain lacks."""
+    """This is what the brain lacks."""
     experiments: list[ExperimentRow]
     saved: SavedBundle | None
-    """The latest bundle that holds this experiment's result."""
+    """This is the latest bundle that holds this experiment's result."""
     rejection: str | None
-    """The person's note, while the trial stands rejected."""
+    """This is the person's note, while the trial stands rejected."""
     comparison: Comparison | None
     earlier: list[ComparedTrial]
-    """Trials that were analysed before the current one."""
+    """These are trials that were analysed before the current one."""
     bundles: list[SavedBundle]
 
 
@@ -454,7 +454,7 @@ class ReplayGroup(View):
     silenced: bool
     count: int
     cells: list[ReplayCell]
-    """Of a large group, an even sample."""
+    """A large group is thinned to an even sample."""
 
 
 class BodyPhase(View):
@@ -462,9 +462,9 @@ class BodyPhase(View):
     start_ms: float
     end_ms: float
     strength: float
-    """From 0 to 1."""
+    """The strength lies between 0 and 1."""
     turn: float
-    """From -1 (only left cells fired) to 1 (only right cells)."""
+    """The turn lies between -1 (only left cells fired) and 1 (only right cells did)."""
     because: str
 
 
@@ -477,5 +477,5 @@ class RunReplay(View):
     window_ms: int
     groups: list[ReplayGroup]
     phases: list[BodyPhase]
-    """In order and without gaps, from 0. They may end after the window."""
+    """The phases follow each other from 0 without gaps. They may end after the window."""
     label: str

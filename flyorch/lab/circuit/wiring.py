@@ -33,11 +33,10 @@ class Edges(NamedTuple):
 
 
 class Wiring:
-    """Reads the brain's arrays in place, as a table of all its edges would take half a gigabyte."""
+    """This reads the brain's arrays in place, as a table of all its edges would take half a gigabyte."""
 
     def __init__(self, brain: Brain) -> None:
-        self.brain, self.cells = brain, brain.cells
-        self._graph = brain.graph
+        self.brain, self.cells, self._graph = brain, brain.cells, brain.graph
 
     def _edges(self, pre: NDArray[Any], numbers: NDArray[Any]) -> Edges:
         order, weights = self.brain.arrays["order"], self._graph.weights[numbers].astype(np.int64)
@@ -58,7 +57,7 @@ class Wiring:
 
     @cached_property
     def output(self) -> NDArray[np.int64]:
-        """The synapses that each neuron makes."""
+        """Return the synapses that each neuron makes."""
         offsets, totals = self._graph.offsets.astype(np.int64), []
         for first in range(0, self.brain.info.neurons, 4096):
             ends = offsets[first : first + 4097]
@@ -67,7 +66,7 @@ class Wiring:
         return np.asarray(np.concatenate(totals)[self.brain.places])
 
     def inputs(self, group: CellGroup) -> list[Edges]:
-        """The edges onto the group from each other type, the most synapses first."""
+        """Return the edges onto the group from each other type, the most synapses first."""
         edges = self.entering(group.neurons)
         edges = edges.only(~np.isin(edges.pre, group.neurons))
         kinds = self.cells.type_codes[edges.pre].astype(np.int64) * 3 + edges.sign + 1
@@ -84,7 +83,7 @@ class Wiring:
         return paths
 
     def output_paths(self, sources: Sequence[int], goals: Sequence[CellGroup]) -> list[TracedPath | None]:
-        """To each goal, the excitatory chain whose edges have the largest product of s / (s + FOLLOWS)."""
+        """Find each goal's excitatory chain whose edges have the largest product of s / (s + FOLLOWS)."""
         strength = np.zeros(self.brain.info.neurons)
         frontier = np.array(sources)
         strength[frontier] = 1

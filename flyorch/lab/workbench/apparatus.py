@@ -31,7 +31,7 @@ class Parameter(Quantity):
     default: float
 
     def snap(self, value: float) -> float:
-        """The nearest place on the slider."""
+        """Return the nearest place on the slider."""
         return round(self.low + round((value - self.low) / self.step) * self.step, 6) + 0.0
 
     @property
@@ -50,7 +50,7 @@ class SpikeRow(View):
 
 
 class Trace(View):
-    """What one trial looked like: evenly spaced voltages, and named rows of spike times."""
+    """This is what one trial looked like: evenly spaced voltages, and named rows of spike times."""
 
     milliseconds: float
     millivolts: Sequence[float] = ()  # above rest
@@ -102,5 +102,5 @@ class Experiment:
 
 
 def figure(value: float, digits: int = 5) -> float:
-    """Rounded to significant digits, and never -0."""
+    """Round to significant digits, and never to -0."""
     return float(f"{value:.{digits}g}") + 0.0

@@ -39,7 +39,7 @@ class Assignment(Task):
 
     @property
     def fingerprint(self) -> str:
-        """The same however the file was indented or encoded, and another if its content was edited."""
+        """Return a hash of the content, which is the same however the file was indented or encoded."""
         return canonical_sha256(self)[:12]
 
 
@@ -48,7 +48,7 @@ def read_assignment(fields: object) -> Assignment:
         return ToolError("bad_file", message, field="file", hint=f"Nothing was changed. {cure}")
 
     if not isinstance(fields, dict) or fields.get("kind") != KIND:
-        raise refuse("That file is no assignment.")
+        raise refuse("That file is not an assignment.")
     if isinstance(fields.get("format"), int) and fields["format"] > FORMAT:
         raise refuse("A later release saved that assignment.", "Upgrade flyorch.")
     try:

@@ -25,7 +25,7 @@ CHARTS_SHOWN = 12
 
 
 class OnBench(BenchChange):
-    """The input of a tool that acts on the open experiment."""
+    """This is the input of a tool that acts on the open experiment."""
 
     experiment: ExperimentName | None = Field(
         None, description="The one that you mean. Give it to be refused if another has been opened since."
@@ -34,7 +34,7 @@ class OnBench(BenchChange):
 
 @dataclass
 class Period:
-    """What a report accounts for: the whole lab, or one assignment from when it was first opened."""
+    """This is what a report accounts for: the whole lab, or one assignment from when it was first opened."""
 
     first_record: int = 0
     first_trial: int = 1
@@ -44,7 +44,7 @@ class Period:
     """Whether its rules have ever been on."""
 
     def switch(self, on: bool, time: str, trials: int) -> None:
-        """`trials` is the count of all so far."""
+        """Turn the rules on or off. `trials` is the count of all trials so far."""
         is_off = bool(self.lapses) and self.lapses[-1].until is None
         if on and is_off:
             self.lapses[-1] = self.lapses[-1].model_copy(update={"until": time, "last_trial": trials})
@@ -55,12 +55,12 @@ class Period:
 
 @dataclass
 class Sitting:
-    """A student's work on one assignment. Opening the same one again goes on with it, and resets nothing."""
+    """This is a student's work on one assignment. Opening the same one again goes on, and resets nothing."""
 
     assignment: Assignment
     period: Period
     names: list[str] = field(default_factory=list)
-    """As given at each opening."""
+    """These are the student's names, as given at each opening."""
 
 
 class Workbench(Part):
@@ -74,7 +74,7 @@ class Workbench(Part):
         self.sliders = {name: experiment.defaults for name, experiment in EXPERIMENTS.items()}
         self.every_trial: list[views.BenchTrial] = []
         self.kept: dict[ExperimentName, list[views.BenchTrial]] = defaultdict(list)
-        """The trials since the experiment's results were last cleared."""
+        """These are the trials since the experiment's results were last cleared."""
         self.traces: dict[ExperimentName, Trace] = {}
         self.series: dict[int, views.BenchSeries] = {}
         self.charts: dict[int, Chart] = {}
@@ -96,7 +96,7 @@ class Workbench(Part):
         return max(0, self.allowance - len(self.trials_in(self.sitting))) if self.sitting else self.unspent
 
     def trials_in(self, sitting: Sitting | None) -> list[views.BenchTrial]:
-        """Cleared ones too. With no sitting, those of the whole lab."""
+        """Return the trials of the sitting, or else of the whole lab, including cleared ones."""
         if sitting is None:
             return self.every_trial
         since = self.every_trial[sitting.period.first_trial - 1 :]
@@ -159,7 +159,7 @@ class Workbench(Part):
         return self.open is not None and ("person", "hypothesis", self.open) in entries
 
     def charts_of(self, name: ExperimentName | None) -> list[Chart]:
-        """Those that show kept trials."""
+        """Return the experiment's charts that show kept trials."""
         kept = self.kept[name] if name else []
         if not kept:
             return []
@@ -167,7 +167,7 @@ class Workbench(Part):
         return [chart for chart in charts if chart.trials[0].number >= kept[0].number]
 
     def charts_shown(self, name: ExperimentName | None) -> list[Chart]:
-        """The latest few, and those that the notebook cites, even if they were cleared."""
+        """Return the latest few, and those that the notebook cites, even if they were cleared."""
         latest = {chart.number for chart in distinct(self.charts_of(name), CHARTS_SHOWN)}
         cited = {entry.chart for entry in self.notebook.values() if entry.chart and entry.experiment == name}
         return [self.charts[number] for number in sorted(latest | cited)]

@@ -28,7 +28,7 @@ class Chart:
     fit: Fit | None = None
 
     def view(self) -> BenchChart:
-        """Needs a trial."""
+        """Describe the chart for the page. It must have a trial."""
         x, y = self.experiment.parameters[self.x], self.experiment.measured[self.y]
         points, settings = points_of(self.trials, self.x, self.y), self.trials[0].settings
         places = np.linspace(points[0].x, points[-1].x, CURVE_POINTS if len(points) > 1 else 0)
@@ -52,7 +52,7 @@ class Chart:
         )
 
     def best(self, goal: Goal, target: float | None) -> BenchBest | None:
-        """Of equals, the one with the lowest x."""
+        """Return the best trial for the goal. A tie goes to the lowest x."""
         read = [
             BenchBest(trial=trial.number, x=trial.settings[self.x], y=reading)
             for trial in self.trials
@@ -73,7 +73,7 @@ def cost(reading: float | None, goal: Goal, target: float | None) -> float:
 
 
 def distinct(charts: Iterable[Chart], most: int | None = None) -> list[Chart]:
-    """The latest charts that have something of their own to show, oldest first."""
+    """Return the latest charts that have something of their own to show, oldest first."""
     kept: list[Chart] = []
     for chart in reversed(list(charts)):
         if len(kept) != most and not any(later.repeats(chart) for later in kept):
@@ -86,7 +86,7 @@ def held(settings: Settings, x: str) -> dict[str, float]:
 
 
 def comparable(trials: Sequence[BenchTrial], x: str) -> list[BenchTrial]:
-    """The latest group of trials that differ in `x` and in nothing else, or else the latest trial's like."""
+    """Return the latest group of trials that differ in `x` alone, or else those like the latest trial."""
     groups: dict[object, list[BenchTrial]] = defaultdict(list)
     # The same settings and seed give the same trial again, which must not pass for a repeat.
     once = {(frozenset(trial.settings.items()), trial.seed): trial for trial in trials}

@@ -30,7 +30,7 @@ def needs_variation(bench: Workbench) -> str | None:
 
 
 def adapt(bench: Workbench, schema: JsonObject) -> None:
-    """Names the open experiment's own parameters and measurements."""
+    """Name the open experiment's own parameters and measurements."""
     if not bench.open:
         return
     experiment = bench.experiment

@@ -14,7 +14,7 @@ NO_PROOF = (
 
 
 class Lapse(View):
-    """A time when the rules were off, and the trials that it spans."""
+    """This is a time when the rules were off, and the trials that it spans."""
 
     since: str
     until: str | None = None
@@ -29,11 +29,11 @@ class Lapse(View):
 
 class Conduct(View):
     names: list[str]
-    """The student's, the latest first. Empty outside an assignment."""
+    """These are the student's names, the latest first. Outside an assignment there are none."""
     ruled: bool
     lapses: list[Lapse]
     earlier_trials: dict[Actor, int]
-    """Of the assignment's experiment, before it was opened."""
+    """This counts the trials of the assignment's experiment from before it was opened."""
     actions: list[Activity]
     trials: list[BenchTrial]
     entries: list[BenchEntry]

@@ -19,7 +19,7 @@ EXPERIMENTS: dict[ExperimentName, Experiment] = {
 
 
 def lacking(experiment: Experiment, brain: "Brain") -> list[str]:
-    """The cell types that the experiment needs and the brain does not have."""
+    """Return the cell types that the experiment needs and the brain does not have."""
     absent = []
     for name in experiment.needs:
         try:
@@ -30,7 +30,7 @@ def lacking(experiment: Experiment, brain: "Brain") -> list[str]:
 
 
 def observe(experiment: Experiment, simulation: "Simulation", settings: Settings, seed: int) -> Observed:
-    """From rest. The same settings and seed give the same readings, synthetic error included."""
+    """Run one trial from rest. The same settings and seed give the same readings, with the same error."""
     simulation.reset()
     observed = experiment.run(simulation, settings, seed)
     errors = np.random.default_rng([seed, 1]).normal(size=len(experiment.measurements))

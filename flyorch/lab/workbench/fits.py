@@ -17,7 +17,7 @@ STEEPEST = 30  # e-foldings across the data
 
 
 class CannotFit(Exception):
-    """Says why these points do not suit this model."""
+    """This says why the points do not suit the model."""
 
 
 class Fit(View):
@@ -55,7 +55,7 @@ def fit(model: Model, xs: Sequence[float], ys: Sequence[float], x_name: str, y_n
 
 
 def fit_all(xs: Sequence[float], ys: Sequence[float], x_name: str, y_name: str) -> list[Fit]:
-    """Every model that suits the points, best first by the Bayesian information criterion."""
+    """Return every model that suits the points, best first by the Bayesian information criterion."""
     fits = [fit("linear", xs, ys, x_name, y_name)]
     for model in list(COEFFICIENTS)[1:]:
         try:
@@ -116,7 +116,7 @@ def _separable(columns: Callable[[float], Numbers], y: Numbers, span: float) -> 
 
 
 def _formula(model: Model, coefficients: Sequence[float], x: Numbers, y: Numbers, name: str) -> str:
-    """With the fewest digits, from four, that still give the fitted curve. Terms can nearly cancel."""
+    """Write the fit with the fewest digits, from four, that give its curve, as terms can nearly cancel."""
     fitted = _curve(model, coefficients, x)
     for digits in range(4, 16):
         shown = [figure(value, digits) for value in coefficients]

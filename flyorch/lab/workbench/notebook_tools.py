@@ -90,7 +90,7 @@ def notebook_add_entry(call: Call[Workbench], given: EntryInput) -> JsonObject:
 
 
 class CorrectionInput(BenchChange):
-    entry: int = Field(ge=1, le=MOST_ENTRIES, description="Its number.")
+    entry: int = Field(ge=1, le=MOST_ENTRIES, description="The entry's number.")
     text: Text | None = Field(None, max_length=LONGEST_ENTRY, description="Its new wording.")
     kind: EntryKind | None = Field(None, description="Its new kind.")
     experiment: Filing | None = Field(None, description="Where to move it. It then cites no chart.")

@@ -30,7 +30,7 @@ SHOWN_MS = 100
 
 
 def isolate(simulation: "Simulation") -> NDArray[np.intp]:
-    """Silences all but one cell that has no drive of its own and the usual threshold."""
+    """Silence all but one cell that has no drive of its own and the usual threshold."""
     roles = simulation.brain.cells.roles
     everyone = np.arange(simulation.brain.info.neurons)
     usual = np.ones(len(everyone), bool)

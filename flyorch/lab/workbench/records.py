@@ -72,7 +72,7 @@ class Written(LabRecord):
 
 
 class Corrected(LabRecord):
-    """The entry as it stands from here on."""
+    """This is the entry as it stands from here on."""
 
     type: Literal["bench_corrected"] = "bench_corrected"
     entry: int

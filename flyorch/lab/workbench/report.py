@@ -99,7 +99,7 @@ def _charts(
 
 
 def _draw(call: Call[Workbench], charts: Sequence[Chart]) -> dict[int, bytes]:
-    """All of them, or none."""
+    """Draw all the charts, or none if the call is cancelled."""
     labels = one_line(f"Provenance: simulation_predicted; {EXPLORATORY}. Brain: {call.lab.brain.info.label}.")
     drawn = {}
     with call.working(len(charts)):

@@ -28,7 +28,7 @@ FORMAT = 1
 
 
 class ReportFile(View):
-    """With an assignment, it is a hand-in."""
+    """A report that has an assignment is a hand-in."""
 
     model_config = ConfigDict(allow_inf_nan=False)
 
@@ -45,7 +45,7 @@ class ReportFile(View):
     series: list[BenchSeries]
     charts: list[BenchChart]
     files: dict[str, str]
-    """The text and the charts, by name, each with its `text_sha256`."""
+    """This maps the names of the text and the charts to their `text_sha256`."""
     sha256: str
 
 
@@ -55,22 +55,22 @@ def text_sha256(content: bytes) -> str:
 
 
 def unzipped(content: bytes, name: str) -> dict[str, bytes]:
-    """By their bare names, since zipping a report again puts it in a folder."""
+    """Return the files by their bare names, since zipping a report again puts it in a folder."""
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             members = [(PurePosixPath(member.filename).name, member) for member in archive.infolist()]
             if sum(member.file_size for _, member in members) > MOST_BYTES:
-                raise FlyorchError(f"{name} holds over {MOST_BYTES:,} bytes, so it is no report.")
+                raise FlyorchError(f"{name} holds over {MOST_BYTES:,} bytes, too many for a report.")
             return {bare: archive.read(member) for bare, member in members if not bare.startswith(".")}
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
         raise Corrupt(f"{name} is not a whole zip file") from None
 
 
 def read_report(files: Mapping[str, bytes], name: str) -> ReportFile:
-    """The report whose JSON file has this name. Its other files are checked if they are there."""
+    """Return the report whose JSON file has this name. Its other files are checked if they are there."""
     fields = decode(files[name], name)
     if not isinstance(fields, dict) or fields.get("kind") != KIND:
-        raise FlyorchError(f"{name} is no report or hand-in. Give the zip file that the workbench exported.")
+        raise FlyorchError(f"{name} holds no report or hand-in. Give the workbench's zip file.")
     report = unsealed(ReportFile, fields, name, "report", FORMAT)
     if problem := next(_inconsistencies(report, files), None):
         raise Corrupt(problem)
@@ -90,7 +90,7 @@ def _inconsistencies(report: ReportFile, files: Mapping[str, bytes]) -> Iterator
         experiment = EXPERIMENTS[trial.experiment]
         names = set(trial.settings), set(trial.readings)
         if names != (set(experiment.parameters), set(experiment.measured)) or trial.seed < 0:
-            yield f"trial {trial.number} is no trial of {trial.experiment}"
+            yield f"trial {trial.number} is not a trial of {trial.experiment}"
         elif not all(
             one.low <= trial.settings[name] <= one.high for name, one in experiment.parameters.items()
         ):
@@ -141,12 +141,12 @@ def _follows(stored: BenchChart, chart: Chart) -> bool:
 
 
 def read_hand_in(content: bytes) -> ReportFile:
-    """From the zip file, or from its JSON file alone."""
+    """Read a hand-in from its zip file, or from its JSON file alone."""
     files = unzipped(content, "it") if content.startswith(b"PK") else {"it": content}
     if len(content) > MOST_BYTES:
-        raise FlyorchError(f"it has over {MOST_BYTES:,} bytes, so it is no hand-in")
+        raise FlyorchError(f"it has over {MOST_BYTES:,} bytes, too many for a hand-in")
     name = next((name for name in files if name == "it" or name.endswith(".json")), None)
     report = read_report(files, name) if name else None
     if report is None or report.assignment is None:
-        raise FlyorchError("it is no hand-in. The student exports one while the assignment is open")
+        raise FlyorchError("it is not a hand-in. The student exports one while the assignment is open")
     return report

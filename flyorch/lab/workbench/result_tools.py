@@ -45,7 +45,7 @@ def chart_facts(chart: Chart) -> JsonObject:
 
 
 def chart_page(bench: Workbench, chart: Chart, start: int, /, **more: object) -> JsonObject:
-    """A row for each point. Where none was repeated, the statistics are left out."""
+    """Return a row for each point. Where none was repeated, the statistics are left out."""
     points = points_of(chart.trials, chart.x, chart.y)
     columns = [chart.x, chart.y]
     if len(points) < len(chart.trials):

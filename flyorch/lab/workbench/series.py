@@ -26,7 +26,7 @@ from flyorch.text import counted
 MOST_IN_A_SERIES = 50
 Seed = Annotated[
     int | None,
-    Field(ge=0, le=1_000_000_000, description="Of the first trial's random input and measurement error."),
+    Field(ge=0, le=1_000_000_000, description="The seed of the first trial's input and error."),
 ]
 MeasurementName = Annotated[str | None, Field(max_length=64, description="Default: the experiment's first.")]
 SERIES_RULES = "Cancelling keeps the finished trials. In assignment mode it needs the person's hypothesis."
@@ -53,7 +53,7 @@ def first_seed(bench: Workbench, given: int | None) -> int:
 
 
 def try_once(call: Call[Workbench], settings: Settings, seed: int, series: int | None = None) -> BenchTrial:
-    """Only while the call is working."""
+    """Run and record one trial. The call must be `working`."""
     experiment = call.part.experiment
     seen = observe(experiment, call.lab.simulation, settings, seed)
     record = Tried(
@@ -137,14 +137,14 @@ def series_of(
 
 
 def spaced(parameter: Parameter, start: float, stop: float, count: int) -> list[float]:
-    """Even steps on the slider. Those that fall on the same place count once."""
+    """Return even steps on the slider. Those that fall on the same place count once."""
     return list(dict.fromkeys(parameter.snap(float(value)) for value in np.linspace(start, stop, count)))
 
 
 def search(
     parameter: Parameter, low: float, high: float, trials: int, judge: Callable[[float], float]
 ) -> None:
-    """Scans the range, then halves the gaps beside the best place. Of equals, the lowest is best.
+    """Scan the range, then halve the gaps beside the best place. Of equals, the lowest is best.
 
     Spike counts are flat in places, can have several peaks and can be missing, and each of these stops or
     misleads SciPy's scalar minimisers.

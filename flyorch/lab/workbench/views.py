@@ -36,7 +36,7 @@ class BenchPoint(View):
     x: float
     readings: list[float]
     missing: int
-    """Trials that gave no reading. The statistics leave them out."""
+    """This counts the trials that gave no reading. The statistics leave them out."""
     mean: float | None
     deviation: float | None
 
@@ -53,7 +53,7 @@ class BenchChart(View):
     points: list[BenchPoint]
     fit: Fit | None
     fitted: list[list[float]]
-    """Pairs of x and y, like `closed_form`."""
+    """These are pairs of x and y, as in `closed_form`."""
     closed_form: list[list[float]]
 
 
@@ -73,15 +73,15 @@ class BenchSeries(View):
     x: str
     y: str
     goal: Goal | None
-    """Of an optimisation, unless the first release recorded it."""
+    """This is an optimisation's goal. An old journal may lack it."""
     target: float | None
     best: BenchBest | None = None
     ending: Literal["completed", "cancelled"] | None = None
-    """None while it runs, and for good if the server died under it."""
+    """This is None while the series runs, and for good if the server died during it."""
 
 
 class EntryVersion(View):
-    """What an entry was, until somebody corrected or moved it."""
+    """This is what an entry was, until somebody corrected or moved it."""
 
     until: str
     changed_by: str
@@ -95,20 +95,20 @@ class BenchEntry(View):
     number: int
     actor: Actor
     author: str
-    """The student's name, or else "the person" or "the agent"."""
+    """This is the student's name, or else "the person" or "the agent"."""
     time: str
     experiment: ExperimentName | None
     kind: EntryKind
     text: str
     chart: int | None
     question: int | None
-    """Of the assignment, for an answer."""
+    """For an answer, this is the number of the assignment's question."""
     assignment: str | None
-    """The fingerprint of the one that was open."""
+    """This is the fingerprint of the assignment that was open."""
     history: Sequence[EntryVersion] = ()
     status: Literal["written", "proposed"] | Verdict
     proposed_text: str | None = None
-    """The agent's words, once the person has edited them."""
+    """These are the agent's words, once the person has edited them."""
 
 
 class BenchReport(View):
@@ -125,7 +125,7 @@ class BenchAssignment(View):
     fingerprint: str
     student: str
     conduct: list[str]
-    """What the hand-in would say at its top."""
+    """This is what the hand-in would say at its top."""
 
 
 class WorkbenchView(View):
@@ -133,7 +133,7 @@ class WorkbenchView(View):
     open: ExperimentName | None
     settings: dict[str, float]
     trials: list[BenchTrial]
-    """The open experiment's latest, oldest first, like `charts`."""
+    """These are the open experiment's latest trials, oldest first, as are `charts`."""
     trial_count: int
     trace: Trace | None
     series: BenchSeries | None

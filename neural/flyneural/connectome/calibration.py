@@ -91,7 +91,7 @@ def _find(cells: Cells, name: str, pathway: Pathway) -> Reflex:
 
 
 def _in_words(population: Population) -> str:
-    """Such as "LC10a L" and "LPLC2+LC4"."""
+    """Name a population in words such as "LC10a L" or "LPLC2+LC4"."""
     parts = [" ".join("+".join(patterns) for patterns in conditions.values()) for conditions in population]
     return as_name(", ".join(parts)) or "unnamed"
 

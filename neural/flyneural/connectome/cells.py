@@ -29,7 +29,7 @@ class Cells:
 
     @classmethod
     def of(cls, anatomy: Anatomy) -> "Cells":
-        """Those of a brain that is already compiled."""
+        """Return the cells of a brain that is already compiled."""
         return cls(anatomy.ids, anatomy.columns, anatomy.positions, np.full((len(anatomy.ids), 2), np.nan))
 
     def take(self, rows: NDArray[np.intp]) -> "Cells":
@@ -39,11 +39,11 @@ class Cells:
         )
 
     def text(self, column: str) -> Labels:
-        """A column that a connectome may lack."""
+        """Return a column, which is all unknown if the connectome lacks it."""
         return self.labels.get(column) or Labels.unknown(len(self.ids))
 
     def named(self, column: str) -> Labels:
-        """A column that the profile asked for."""
+        """Return a column that the profile asks for, or raise `Missing`."""
         if canonical(column) in self.labels:
             return self.labels[canonical(column)]
         if canonical(column) in ID_NAMES:
@@ -54,7 +54,7 @@ class Cells:
         )
 
     def meeting(self, conditions: Conditions, remarks: list[str]) -> NDArray[np.bool_]:
-        """The cells that meet every condition. Each pattern that matches nothing adds a remark."""
+        """Return the cells that meet every condition. Each pattern that matches nothing adds a remark."""
         chosen = np.ones(len(self.ids), bool)
         for name, patterns in conditions.items():
             column, allowed = canonical(name), np.zeros(len(self.ids), bool)
@@ -69,7 +69,7 @@ class Cells:
         return chosen
 
     def where_present(self, population: Population) -> NDArray[np.bool_]:
-        """For a rule that is about some connectomes only, so that a missing column or name is no fault."""
+        """Match a rule that is about some connectomes only, so that a missing column or name is no fault."""
         chosen = np.zeros(len(self.ids), bool)
         for conditions in population:
             with suppress(Missing):
@@ -91,7 +91,7 @@ class Cells:
         return np.flatnonzero(chosen)
 
     def corrected(self, profile: Profile) -> "Cells":
-        """With the profile's aliases and transmitters."""
+        """Return the cells with the profile's aliases and transmitters."""
         labels = dict(self.labels)
         for alias, population in profile.aliases.items():
             if (rows := self.where_present(population)).any():
@@ -105,7 +105,7 @@ class Cells:
         return replace(self, labels=labels)
 
     def kept(self, rule: Neurons) -> "Cells":
-        """The rows that are neurons, in the order of their ids."""
+        """Return the rows that are neurons, in the order of their ids."""
         keep = ~self.where_present(rule.drop or [])
         for column in rule.require:
             keep &= self.named(column).codes > 0

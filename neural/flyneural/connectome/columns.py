@@ -61,7 +61,7 @@ UNNAMED = ("", "Unnamed: 0", "__index_level_0__")
 def recognise(
     names: Sequence[str], known: Mapping[str, Sequence[str]], chosen: Mapping[str, str]
 ) -> dict[str, int]:
-    """The position of each known column among `names`. `chosen` is the profile's own choice."""
+    """Return the position of each known column among `names`. `chosen` is the profile's own choice."""
     simple = [simplified(name) for name in names]
     found = {}
     for column, spellings in known.items():
@@ -73,7 +73,7 @@ def recognise(
 
 
 def unnamed_column(names: Sequence[str]) -> int | None:
-    """The position of a table's index, which holds the ids where no column is named for them."""
+    """Return the position of a table's index, which holds the ids where no column is named for them."""
     if not any(name not in UNNAMED for name in names):
         return None
     return next((at for at, name in enumerate(names) if name in UNNAMED and (name or not at)), None)

@@ -28,12 +28,12 @@ MOST_ANNOTATION_CHARACTERS = 8_000_000  # every command loads them
 class Wiring:
     batches: Iterable[Rows]
     signed: bool = False
-    """The rows have signs of their own, which take the place of the transmitters'."""
+    """Whether the rows have signs of their own, which take the place of the transmitters'."""
     min_synapses: int = 1
 
 
 def compile_brain(cells: Cells, wiring: Wiring, profile: Profile) -> tuple[Brain, Tally]:
-    """From the cells that `neurons_of` gives. The brain has no reflexes yet."""
+    """Compile the cells that `neurons_of` gives. The brain has no reflexes yet."""
     # Whatever can be wrong with the cells or the profile shows before the long read of the edges.
     roles = find_roles(cells, profile)
     signs = find_signs(cells, profile.signs, wiring.signed)
@@ -132,14 +132,14 @@ def check_limits(cells: Cells) -> None:
 
 
 def engine_order(cells: Cells) -> NDArray[np.intp]:
-    """Left before right, as most edges stay on their side, and so with their thread; then by type, as
+    """Order left before right, as most edges stay on their side, and so with their thread; then by type, as
     cells of one type tend to be awake together."""
     side = np.array([1, 0, 2, 1])[side_codes(cells)]
     return np.asarray(np.lexsort((cells.text("type").codes, cells.text("superclass").codes, side)))
 
 
 def side_codes(cells: Cells) -> NDArray[np.uint8]:
-    """The side of the soma, or else of the root."""
+    """Return the side of the soma, or else of the root."""
     soma, root = (codes_among(cells.text(column), SIDES) for column in ("side", "root_side"))
     return np.where(soma > 0, soma, root)
 

@@ -50,7 +50,7 @@ def download(pinned: Pinned, base_url: str, folder: Path, on_stage: OnStage) -> 
         return
     path.unlink(missing_ok=True)
     url = f"{base_url.rstrip('/')}/{pinned.name}"
-    # What an earlier run left may be the bad part, so then one fresh download follows.
+    # What an earlier try left may be the bad part, so then one fresh download follows.
     for _ in range(2 if size_of(part) else 1):
         fetch_with_retries(pinned, url, part, on_stage)
         if pinned.matches(part, on_stage):
@@ -86,7 +86,7 @@ def fetch_with_retries(pinned: Pinned, url: str, part: Path, on_stage: OnStage) 
 
 
 def fetch(pinned: Pinned, url: str, part: Path, on_stage: OnStage) -> None:
-    """Adds to `part`. A reply that starts from the beginning replaces it only once it has the full size."""
+    """Add to `part`. A reply that starts from the beginning replaces it only once it has the full size."""
     have = size_of(part)
     headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={have}-"} if have else {})
     with open_client() as client, client.stream("GET", url, headers=headers) as response:
@@ -122,7 +122,7 @@ def open_client() -> httpx.Client:
 
 
 def receive(response: httpx.Response, pinned: Pinned, path: Path, on_stage: OnStage) -> int:
-    """Appends the body, but not far past the pinned size, and gives the file's length."""
+    """Append the body, but not far past the pinned size, and return the file's length."""
     with path.open("ab") as file:
         for piece in response.iter_bytes():
             file.write(piece)

@@ -18,7 +18,7 @@ WANTED = (
 
 
 def find_tables(folder: Path, edges: Path | None) -> tuple[list[Path], Path]:
-    """The tables of neurons, the one that lists them first, and the table of edges."""
+    """Return the tables of neurons, the one that lists them first, and the table of edges."""
     if not folder.is_dir():
         raise BrainError(f"{folder} is not a folder. Give --from the folder that holds the tables.")
     tables: dict[str, Path] = {}

@@ -24,7 +24,7 @@ SLICE = 1 << 18
 
 
 class IdIndex:
-    """A hash table of the neurons' ids, searched by the array. A binary search is ten times slower."""
+    """This hashes the neurons' ids, to look up whole arrays. A binary search is ten times slower."""
 
     def __init__(self, ids: NDArray[np.int64]) -> None:
         bits = (8 * len(ids) + 1).bit_length()
@@ -42,7 +42,7 @@ class IdIndex:
         return ((ids.view(np.uint64) * GOLDEN) >> self.shift).view(np.int64)
 
     def find(self, ids: NDArray[np.int64]) -> NDArray[np.int32]:
-        """The position of each id, or -1."""
+        """Return the position of each id, or -1."""
         slots = self.slots(ids)
         found = self.table[slots]
         wrong = np.flatnonzero((found >= 0) & (self.ids[found] != ids))
@@ -59,14 +59,14 @@ class Graph(NamedTuple):
     weights: NDArray[np.int16]
 
     def edges_of(self, sources: NDArray[np.integer[Any]]) -> tuple[NDArray[Any], NDArray[np.int64]]:
-        """The source and the number of each edge that leaves these places."""
+        """Return the source and the number of each edge that leaves these places."""
         starts = self.offsets[sources].astype(np.int64)
         degrees = self.offsets[sources + 1] - starts
         edges = np.arange(degrees.sum()) + np.repeat(starts - (np.cumsum(degrees) - degrees), degrees)
         return np.repeat(sources, degrees), edges
 
     def leaving(self, sources: NDArray[np.integer[Any]]) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
-        """The source, target and weight of each edge that leaves these places."""
+        """Return the source, target and weight of each edge that leaves these places."""
         pre, edges = self.edges_of(sources)
         return pre, self.targets[edges], self.weights[edges]
 
@@ -88,11 +88,11 @@ class Graph(NamedTuple):
 class Tally(NamedTuple):
     rows: int
     unmatched: int
-    """The rows with an end that is no neuron."""
+    """This counts the rows with an end that is not a neuron."""
 
 
 def build_graph(ids: NDArray[np.int64], batches: Iterable[Rows], min_synapses: int) -> tuple[Graph, Tally]:
-    """The graph over `ids`, in their order. Repeated pairs are summed before weak ones are left out."""
+    """Build the graph over `ids`, in their order. Repeated pairs are summed before weak ones are left out."""
     index, rows, read, unmatched = IdIndex(ids), 0, 0, 0
     packed: list[NDArray[Any]] = [np.zeros(0, np.int64)]
     for pre_ids, post_ids, synapses in batches:
@@ -138,7 +138,7 @@ def merge_pairs(ids: NDArray[np.int64], keys: NDArray[np.int64], min_synapses: i
 
 
 def sum_pairs(ids: NDArray[np.int64], keys: NDArray[np.int64]) -> Rows:
-    """From sorted keys to a row for each pair, with places for ids."""
+    """Turn sorted keys into a row for each pair, with places for ids."""
     firsts = np.flatnonzero(np.diff(keys >> TARGET_SHIFT, prepend=-1))
     synapses = np.add.reduceat(keys & SYNAPSE_MASK, firsts)
     first, last = keys[firsts], keys[np.append(firsts[1:], len(keys)) - 1]

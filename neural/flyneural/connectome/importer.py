@@ -51,7 +51,7 @@ def open_neurons(paths: Sequence[Path], profile: Profile) -> list[Source]:
 
 
 def open_exactly(paths: Sequence[Path], schemas: Sequence[Mapping[str, str]]) -> list[Source]:
-    """Tables of neurons whose schemas are known. The first one's other columns are kept."""
+    """Open tables of neurons whose schemas are known. The first one's other columns are kept."""
     sources = [
         Source(path, MOST_NEURON_BYTES, dict.fromkeys(columns, ()), list(columns), columns)
         for path, columns in zip(paths, schemas, strict=True)
@@ -98,7 +98,7 @@ def read_cells(sources: Sequence[Source], profile: Profile, on_stage: OnStage) -
 def joined_rows(
     ids: NDArray[np.int64], own_ids: NDArray[np.int64], paths: tuple[Path, Path], profile: Profile
 ) -> NDArray[np.intp]:
-    """For each neuron, its first row in a further table, or -1."""
+    """Return each neuron's first row in a further table, or -1."""
     distinct, firsts = np.unique(own_ids, return_index=True)
     rows = np.append(firsts, -1)[IdIndex(distinct).find(ids)]
     strangers = len(distinct) - np.count_nonzero(rows >= 0)

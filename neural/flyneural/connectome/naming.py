@@ -33,7 +33,7 @@ def name_and_label(
 
 
 def thinned(name: str, label: str, min_synapses: int) -> tuple[str, str]:
-    """A brain without its weak edges is another brain."""
+    """Return the name and label without weak edges, as that makes another brain."""
     if min_synapses <= 1:
         return name, label
     return f"{name}-min{min_synapses}", f"{label}, connections of {min_synapses} or more synapses"

@@ -113,7 +113,7 @@ class Profile(Section):
 
 
 def read_profile(source: Path | str) -> Profile:
-    """Reads a file, or else the built-in profile of that name."""
+    """Read a file, or else the built-in profile of that name."""
     built_in = {path.stem: path for path in sorted(BUILT_IN.glob("*.toml"))}
     path = Path(source) if Path(source).is_file() else built_in.get(str(source))
     if path is None:

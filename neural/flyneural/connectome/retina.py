@@ -15,7 +15,7 @@ from flyneural.model import CHANNELS, FRAME_HEIGHT, FRAME_WIDTH
 def map_retina(
     cells: Cells, graph: Graph, order: NDArray[np.intp], eye: Eye | None
 ) -> tuple[NDArray[np.intp], NDArray[np.uint32], NDArray[np.uint8]]:
-    """The receptors that get light, and the pixel and the channel of each."""
+    """Return the receptors that get light, and the pixel and the channel of each."""
     if eye is None:
         return np.zeros(0, np.intp), np.zeros(0, np.uint32), np.zeros(0, np.uint8)
     count = len(cells.ids)
@@ -58,7 +58,7 @@ def strongest_columns(
     receptors: NDArray[np.intp],
     counted: NDArray[np.bool_],
 ) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
-    """The receptors with synapses onto counted cells, and the column that gets most; the lowest in a tie."""
+    """Return the receptors that reach counted cells, and each one's main column. A tie goes to the lowest."""
     pre, post, weights = graph.leaving(np.argsort(order)[receptors])
     kept = counted[order[post]]
     votes = np.column_stack([order[pre[kept]], cells.hexes[order[post[kept]]]])
@@ -70,7 +70,7 @@ def strongest_columns(
 
 
 def scaled(points: NDArray[np.float64], reference: NDArray[np.intp]) -> NDArray[np.float64]:
-    """The points, with the bounds of the reference cells' points as 0 and 1. No extent gives the middle."""
+    """Scale the points so that the reference cells span 0 to 1. If they span nothing, all are at 0.5."""
     known = points[reference][~np.isnan(points[reference, 0])]
     if not len(known):
         return np.full_like(points, np.nan)
@@ -79,7 +79,7 @@ def scaled(points: NDArray[np.float64], reference: NDArray[np.intp]) -> NDArray[
 
 
 def spread(groups: list[NDArray[np.intp]], count: int) -> NDArray[np.float64]:
-    """Each group on an even grid, row by row from the top in the order of ids."""
+    """Lay each group on an even grid, row by row from the top in the order of ids."""
     points = np.full((count, 2), np.nan)
     for group in groups:
         if len(group):

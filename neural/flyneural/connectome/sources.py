@@ -24,7 +24,7 @@ UNREADABLE = {
 
 
 def open_table(path: Path, most_bytes: int, is_header: Callable[[list[str]], bool]) -> Table:
-    """Goes by the content of the file, not by its name."""
+    """Open a table by what the file holds, whatever its name."""
     if not path.is_file():
         raise BrainError(f"There is no file {path}. Check the path.")
     if path.stat().st_size > most_bytes:
@@ -42,7 +42,7 @@ def open_table(path: Path, most_bytes: int, is_header: Callable[[list[str]], boo
 
 
 class Source:
-    """A table whose columns have been recognised."""
+    """A source is a table whose columns have been recognised."""
 
     def __init__(
         self,
@@ -64,7 +64,7 @@ class Source:
                     {"id": position, **recognise(indexed.names, known, chosen)},
                 )
         self.annotations: dict[str, int] = {}
-        """Further columns to read, which mean nothing to the model."""
+        """These are further columns to read, which mean nothing to the model."""
         for column in required:
             if column not in self.columns:
                 wanted = (
@@ -76,14 +76,14 @@ class Source:
                 )
 
     def annotate(self, taken: Collection[str], numbers: Collection[str]) -> None:
-        """Also reads the columns whose names are not `taken`, but for those recognised as `numbers`."""
+        """Also read the columns whose names are not `taken`, except those recognised as `numbers`."""
         skipped = {position for column, position in self.columns.items() if column in numbers}
         for position, name in enumerate(map(canonical, self.table.names)):
             if name and name not in taken and name not in self.columns and position not in skipped:
                 self.annotations.setdefault(name, position)
 
     def batches(self, on_stage: OnStage) -> Iterator[dict[str, pa.Array]]:
-        """Without blank rows, or a header that repeats where files were joined."""
+        """Yield the rows in batches, without blank ones or a header that repeats where files were joined."""
         wanted = self.columns | self.annotations
         first = self.table.names[next(iter(wanted.values()))]
         for raw in self.table.read(list(wanted.values()), on_stage):

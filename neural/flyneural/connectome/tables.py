@@ -27,7 +27,7 @@ class Table:
         raise NotImplementedError
 
     def where(self, column: int, value: str) -> str:
-        """Names the place of a bad value."""
+        """Name the place of a bad value."""
         return f"{self.path}, column {self.names[column]!r}"
 
     def too_large(self) -> BrainError:

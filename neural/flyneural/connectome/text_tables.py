@@ -50,7 +50,7 @@ class TextTable(Table):
         self.header_line, self.delimiter, self.names = best
 
     def possible_headers(self, text: TextIO) -> Iterator[Header]:
-        """Each early line, split each way. A sniffer would be misled by title rows and ragged rows."""
+        """Yield each early line, split each way. A sniffer would be misled by title rows and ragged rows."""
         for number in range(1, HEADER_LINES + 1):
             line = text.readline(LONGEST_LINE)
             if "\0" in line:
@@ -92,7 +92,7 @@ class TextTable(Table):
                 on_stage(f"Reading {self.path.name}")(file.tell(), size)
 
     def next_block(self, text: TextIO) -> str:
-        """Whole lines, ending outside quotes where the quotes pair up."""
+        """Read whole lines, and end outside quotes if the quotes pair up."""
         lines = [text.read(BLOCK), text.readline(LONGEST_LINE)]
         if len(lines[1]) == LONGEST_LINE:
             raise BrainError(f"{self.path} has a line of over 1 MB, which is the limit. Is it a table?")

@@ -27,7 +27,7 @@ def is_text(values: pa.Array) -> bool:
 
 
 def cleaned(values: pa.Array) -> pa.Array:
-    """Text without the space around it, and every way to say "unknown" as null."""
+    """Trim the space around text, and turn every way to say "unknown" into null."""
     if pa.types.is_dictionary(values.type):
         values = values.dictionary_decode()
     if pa.types.is_floating(values.type):
@@ -64,7 +64,7 @@ def whole_numbers(table: Table, column: int, values: pa.Array, ids: bool) -> NDA
 
 
 def plain_digits(values: pa.Array) -> NDArray[np.int64] | None:
-    """The quick way, for the usual case."""
+    """Convert the usual case quickly, or return None if any value is not plain digits."""
     if pa.types.is_integer(values.type) or (is_text(values) and pc.all(pc.ascii_is_decimal(values)).as_py()):
         with suppress(pa.ArrowInvalid):
             numbers: NDArray[np.int64] = values.cast(pa.int64()).to_numpy()
@@ -112,7 +112,7 @@ def decimals(table: Table, column: int, values: pa.Array) -> NDArray[np.float64]
 
 
 def points(table: Table, column: int, values: pa.Array) -> NDArray[np.float64]:
-    """From lists of three numbers, or text such as "[1 2 3]" and "{x:1, y:2, z:3}"."""
+    """Read positions from lists of three numbers, or from text like "[1 2 3]" and "{x:1, y:2, z:3}"."""
     found = np.full((len(values), 3), np.nan)
     for row, value in enumerate(values.to_pylist()):
         if isinstance(value, dict):

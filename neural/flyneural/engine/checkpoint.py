@@ -35,7 +35,7 @@ def save(machine: Machine) -> bytes:
 
 
 def load(machine: Machine, data: bytes) -> None:
-    """Checks everything before it changes anything: the compiled loop checks no index."""
+    """Check everything before it changes anything: the compiled loop checks no index."""
     fields, arrays = FORMAT.unpack(data)
     if fields.get("engine") != ENGINE_VERSION:
         raise BrainError(

@@ -16,7 +16,7 @@ MUTE, AS_STORED, EXCITES, INHIBITS = range(4)
 
 
 class Circuit(NamedTuple):
-    """By place."""
+    """The arrays name neurons by place."""
 
     offsets: NDArray[np.uint32]
     targets: NDArray[np.uint32]
@@ -48,5 +48,5 @@ def circuit_of(brain: Brain, neuron_model: str) -> Circuit:
 
 
 def signed(circuit: Circuit, sources: NDArray[Any], weights: NDArray[np.int16]) -> NDArray[np.int16]:
-    """The synapses of some edges as the circuit delivers them, from their sources and stored weights."""
+    """Return the synapses that some edges deliver, given their sources and stored weights."""
     return np.choose(circuit.polarities[sources], [np.int16(0), weights, abs(weights), -abs(weights)])

@@ -36,7 +36,7 @@ def light_on_receptors(brain: Brain, frame: NDArray[np.uint8] | None) -> NDArray
 
 @helper
 def look(seen: NDArray[np.float64], light: NDArray[np.float64], receptor: int) -> float:
-    """Lets a receptor follow the light for one bin, and gives its drive."""
+    """Let a receptor follow the light for one bin, and return its drive."""
     now: float = seen[receptor] + FOLLOWING * (light[receptor] - seen[receptor])
     seen[receptor] = now = now if now > DARK else 0.0
     return EYE_DRIVE * now / (EYE_HALF_SATURATION + now)

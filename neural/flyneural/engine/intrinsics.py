@@ -22,7 +22,7 @@ ARRAY = None
 
 
 def operation(result: Any, *parameters: Any) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
-    """Makes an intrinsic of `emit(builder, *values)`. An ARRAY arrives as a pointer to its first item."""
+    """Make an intrinsic of `emit(builder, *values)`. An ARRAY arrives as a pointer to its first item."""
 
     def define(emit: Callable[..., Any]) -> Callable[..., Any]:
         def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -71,7 +71,7 @@ def as_bits(builder: Any, flags: Any) -> Any:
 
 
 def added(builder: Any, pairs: Any, index: Any, weight: Any, first: Any, second: Any) -> Any:
-    """pairs[index] += weight * (first, second); gives the new pair."""
+    """Do pairs[index] += weight * (first, second), and return the new pair."""
     address = vector_at(builder, pairs, index, 2)
     change = builder.fmul(repeat(builder, [weight], 2), repeat(builder, [first, second], 1))
     total = builder.fadd(builder.load(address, align=4), change)
@@ -81,19 +81,19 @@ def added(builder: Any, pairs: Any, index: Any, weight: Any, first: Any, second:
 
 @operation(types.float32, ARRAY, types.int64, *[types.float32] * 3)
 def add_to_pair(builder: Any, *arguments: Any) -> Any:
-    """As `added`; gives the new first item."""
+    """Do as `added`, and return the new first item."""
     return builder.extract_element(added(builder, *arguments), INT32(0))
 
 
 @operation(types.float64, ARRAY, types.int64, *[types.float64] * 5)
 def add_and_weigh(builder: Any, *arguments: Any) -> Any:
-    """As `added`, with two more arguments a and b; gives pair[0] * a - pair[1] * b."""
+    """Do as `added`, and for two more arguments a and b, return pair[0] * a - pair[1] * b."""
     scaled = builder.fmul(added(builder, *arguments[:-2]), repeat(builder, list(arguments[-2:]), 1))
     return builder.fsub(*(builder.extract_element(scaled, INT32(item)) for item in (0, 1)))
 
 
 def emit_lanes_above(builder: Any, pairs: Any, levels: Any, group: Any, first: Any, second: Any) -> Any:
-    """A bit for each pair of the group with pair[0] * first - pair[1] * second > level."""
+    """Return a bit for each pair of the group with pair[0] * first - pair[1] * second > level."""
     values = builder.load(vector_at(builder, pairs, group, 2 * LANES), align=4)
     scaled = builder.fmul(values, repeat(builder, [first, second], LANES))
     level = builder.load(vector_at(builder, levels, group, LANES), align=4)
@@ -110,7 +110,7 @@ lanes_above, double_lanes_above = (
 def rescale_group(
     builder: Any, pairs: Any, group: Any, first: Any, second: Any, first_limit: Any, difference_limit: Any
 ) -> Any:
-    """Multiplies the group's pairs by (first, second); gives a bit for each that is over a limit."""
+    """Multiplie the group's pairs by (first, second); return a bit for each that is over a limit."""
     address = vector_at(builder, pairs, group, 2 * LANES)
     scaled = builder.fmul(builder.load(address, align=4), repeat(builder, [first, second], LANES))
     tiny = builder.and_(
@@ -128,7 +128,7 @@ def rescale_group(
 
 @operation(types.int64, types.int64)
 def lowest_bit(builder: Any, bits: Any) -> Any:
-    """The position of the lowest set bit of a number that is not 0."""
+    """Return the position of the lowest set bit of a number that is not 0."""
     return builder.cttz(bits, ir.IntType(1)(1))
 
 
@@ -146,7 +146,7 @@ def ask_for_line(builder: Any, array: Any, index: Any, writing: bool) -> None:
 
 @operation(types.void, ARRAY, types.int64)
 def prefetch(builder: Any, array: Any, index: Any) -> None:
-    """Asks for an item's cache line. The index may lie outside the array."""
+    """Ask for an item's cache line. The index may lie outside the array."""
     ask_for_line(builder, array, index, writing=False)
 
 

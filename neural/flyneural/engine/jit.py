@@ -21,17 +21,17 @@ def source_digest() -> str:
 
 
 def helper(function: Function) -> Function:
-    """Compiles a function that only compiled code calls."""
+    """Compile a function that only compiled code calls."""
     return cast(Function, numba.njit(function, no_cpython_wrapper=True, **OPTIONS))
 
 
 def inlined(function: Function) -> Function:
-    """A helper that is never a call, which would copy every array of a tuple to the stack."""
+    """Compile a helper that is always inlined, as a call would copy every array of a tuple to the stack."""
     return cast(Function, numba.njit(function, no_cpython_wrapper=True, forceinline=True, **OPTIONS))
 
 
 def kernel(function: Function) -> Function:
-    """Compiles a function that Python calls, and keeps the machine code on disk."""
+    """Compile a function that Python calls, and keep the machine code on disk."""
     # Numba notices a change to a kernel's own file only, and names the cache after the function.
     function.__qualname__ += f"_{source_digest()}"
     try:
@@ -41,6 +41,6 @@ def kernel(function: Function) -> Function:
 
 
 def specialised(function: Function, *arguments: Any) -> Function:
-    """A kernel's machine code for arguments of exactly these types, which it no longer checks."""
+    """Return a kernel's machine code for arguments of exactly these types, which it no longer checks."""
     dispatcher: Any = function
     return cast(Function, dispatcher.compile(tuple(map(numba.typeof, arguments))))

@@ -47,7 +47,7 @@ SPINS, YIELDS = 2_000, 2_000
 
 
 class Stimulus(NamedTuple):
-    """What one window feeds in and records."""
+    """This is what one window feeds in and records."""
 
     driven: NDArray[np.uint32]  # ascending: every place that has a drive, or had one in the last bin
     drives: NDArray[np.float64]  # their drive, light aside
@@ -60,7 +60,7 @@ class Stimulus(NamedTuple):
 
 @helper
 def wait_for(progress: NDArray[np.int64], thread: int, wanted: int) -> int:
-    """Spins at first, as the wait is usually microseconds, and then gives the processor away."""
+    """Spin at first, as the wait is usually microseconds, and then give the processor away."""
     tries = 0
     while True:
         reached: int = load_acquire(progress, thread * LINE)

@@ -50,7 +50,7 @@ class Machine:
         self.bins_run = 0
 
     def make_plastic(self, sources: NDArray[np.integer], targets: NDArray[np.integer]) -> NDArray[np.float32]:
-        """Before the first bin, puts these edges in the place of the brain's plastic ones, for a rule that
+        """Before the first bin, put these edges in the place of the brain's plastic ones, for a rule that
         runs outside the loop. Gives the synapses that it may add to each."""
         offsets = np.searchsorted(sources, np.arange(self.brain.info.neurons + 1)).astype(np.uint32)
         ends, changes = read_only(targets.astype(np.uint32)), np.zeros(len(targets), np.float32)
@@ -63,7 +63,7 @@ class Machine:
         return np.flatnonzero(np.isinf(self.state.traits[:, THRESHOLD]))
 
     def set_silenced(self, places: NDArray[np.intp]) -> None:
-        """Also derives the levels anew from the traits, as the compiled loop would."""
+        """Silence just these places, and derive the levels from the traits, as the compiled loop would."""
         traits = self.state.traits
         traits[:, THRESHOLD] = thresholds(self.state)
         traits[places, THRESHOLD] = np.inf
@@ -99,7 +99,7 @@ class Machine:
 
     @contextmanager
     def running(self, stimulus: Stimulus, learning: bool) -> Iterator[Callable[[], bytes]]:
-        """Starts the threads, and gives a function that runs one bin and returns its payload."""
+        """Start the threads, and yield a function that runs one bin and returns its payload."""
         threads = len(self.team.log)
         places, keys, quiet, kicks = (self.events[name].copy() for name in ("place", "key", "quiet", "kick"))
         due = np.full((threads, model.BIN_STEPS + LINE), -1, np.int64)

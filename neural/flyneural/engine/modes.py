@@ -31,7 +31,7 @@ ADAPTATION = model.KENYON_ADAPTATION * 10 / 9  # what one spike adds to `tired`
 
 
 def powers(time_constant: int, direction: int, factor: float = 1.0) -> NDArray[np.float32]:
-    """factor * exp(direction * step / time_constant) for each step of a bin, and for its end."""
+    """Return factor * exp(direction * step / time_constant) for each step of a bin, and for its end."""
     with localcontext(PRECISE):
         base = (Decimal(direction) / time_constant).exp()
         values = [float(Decimal(factor) * base**step) for step in range(model.BIN_STEPS + 1)]

@@ -51,7 +51,7 @@ def update_level(state: State, place: int) -> None:
 
 @helper
 def open_bin(state: State, awake: NDArray[np.int64], low: int, high: int) -> None:
-    """Moves the modes from the start of the last bin to the start of this one, and decides who sleeps."""
+    """Move the modes from the start of the last bin to the start of this one, and decide who sleeps."""
     slow, fast = SLOW_DECAY[BIN_STEPS], FAST_DECAY[BIN_STEPS]
     for word in range(len(awake)):
         bits = 0
@@ -92,7 +92,7 @@ def set_drive(state: State, awake: NDArray[np.int64], place: int, drive: np.floa
 
 @helper
 def recover(state: State, awake: NDArray[np.int64], places: NDArray[np.uint32], step: int) -> None:
-    """Ends the refractory period: v = rest and g = 0 as this step begins."""
+    """End the refractory period: v = rest and g = 0 as this step begins."""
     decay, growth = TIRED_DECAY[step], SLOW_GROWTH[step]
     for index in range(len(places)):
         place = places[index]
@@ -104,7 +104,7 @@ def recover(state: State, awake: NDArray[np.int64], places: NDArray[np.uint32], 
 
 @helper
 def voltage(state: State, place: int, step: int) -> np.float32:
-    """Above rest, at the end of a step."""
+    """Return the voltage above rest at the end of a step."""
     if state.modes[place, SLOW] == REFRACTORY:
         return np.float32(0)
     slow, fast = (
@@ -117,7 +117,7 @@ def voltage(state: State, place: int, step: int) -> np.float32:
 
 @helper
 def find_hits(state: State, awake: NDArray[np.int64], hits: NDArray[np.int64], step: int) -> int:
-    """Lists the groups that have neurons over their level, each with a bit for those neurons."""
+    """List the groups that have neurons over their level, each with a bit for those neurons."""
     slow, fast = SLOW_DECAY[step + 1], FAST_DECAY[step + 1]
     found = 0
     for word in range(len(awake)):
@@ -133,7 +133,7 @@ def find_hits(state: State, awake: NDArray[np.int64], hits: NDArray[np.int64], s
 
 @helper
 def fire(state: State, hits: NDArray[np.int64], log: NDArray[np.uint32], logged: int, step: int) -> int:
-    """Logs and resets the neurons among the hits that spike. Gives the new length of the log."""
+    """Log and reset the neurons among the hits that spike. Return the new length of the log."""
     for index in range(len(hits)):
         first, lanes = (hits[index] >> LANES) * LANES, hits[index] & ((1 << LANES) - 1)
         while lanes:

@@ -12,7 +12,7 @@ LONGEST_GAP = 5  # bytes
 
 
 def pack_bins(data: bytes) -> bytes:
-    """Takes a window that the engine has just run. One that is too large for the format stays as it is."""
+    """Pack a window that the engine has just run. One that is too large for the format stays as it is."""
     bins = decode_bins(data)
     if len(bins) > MOST_PACKED_BINS:
         return data

@@ -23,7 +23,7 @@ class Poisson(NamedTuple):
 
 @helper
 def schedule(poisson: Poisson, thread: int, cell: int, step: int, bin_start: int) -> None:
-    """Draws the cell's next event from `step` on. Waiting has no memory, so each bin draws afresh."""
+    """Draw the cell's next event from `step` on. Waiting has no memory, so each bin draws afresh."""
     bits = random_bits(poisson.keys[cell], bin_start + step)
     chance = np.int64(bits >> np.uint64(11)) * 2.0**-53
     one = poisson.quiet[cell]

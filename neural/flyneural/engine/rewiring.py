@@ -27,7 +27,7 @@ def exchange_targets(
     marks: NDArray[np.bool_],
     key: np.uint64,
 ) -> None:
-    """Swaps each edge's target with that of a random edge of the same sign among `sources`.
+    """Swap each edge's target with that of a random edge of the same sign among `sources`.
 
     `ends` is the running total of their degrees. No swap makes a pair twice, or a new self-edge.
     """

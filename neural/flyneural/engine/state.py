@@ -36,7 +36,7 @@ class State(NamedTuple):
 
 
 class Team(NamedTuple):
-    """A row for each thread. A thread alone writes to the neurons from bounds[t] to bounds[t + 1]."""
+    """Each array has a row for each thread. Only thread t writes to neurons bounds[t] to bounds[t + 1]."""
 
     bounds: NDArray[np.int64]
     awake: NDArray[np.int64]  # a bit for each group
@@ -48,7 +48,7 @@ class Team(NamedTuple):
 
 
 def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
-    """Starts on a cache line; a large array starts on a huge page, which NumPy asks Linux for."""
+    """Return zeros that start on a cache line, or if many, on a huge page, which NumPy asks Linux for."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
     alignment = HUGE_PAGE if size > HUGE_PAGE // 8 else 8 * LINE
     memory = np.zeros(size + 2 * alignment, np.uint8)
@@ -78,7 +78,7 @@ def rest(state: State) -> None:
 
 
 def thresholds(state: State) -> NDArray[np.float32]:
-    """How far above rest each neuron's threshold is, when it is not silenced."""
+    """Return how far above rest each neuron's threshold is, when it is not silenced."""
     heights = np.full(len(state.levels), model.THRESHOLD, np.float32)
     heights[state.adapting] = model.KENYON_THRESHOLD
     return heights
@@ -101,7 +101,7 @@ def new_team(state: State, threads: int) -> Team:
 
 
 def logged_spikes(team: Team, first: int, last: int) -> NDArray[np.int64]:
-    """A row of steps and a row of places, for the log's steps from `first` up to `last`."""
+    """Return a row of steps and a row of places, for the log's steps from `first` up to `last`."""
     parts = []
     for log, starts in zip(team.log, team.starts, strict=True):
         steps = np.repeat(np.arange(last - first), np.diff(starts[first : last + 1]))
@@ -110,7 +110,7 @@ def logged_spikes(team: Team, first: int, last: int) -> NDArray[np.int64]:
 
 
 def set_history(team: Team, steps: NDArray[Any], places: NDArray[Any]) -> None:
-    """Makes these spikes, ordered by step and place, the ones that the last bin handed on."""
+    """Make these spikes, ordered by step and place, the ones that the last bin handed on."""
     for thread, (log, starts) in enumerate(zip(team.log, team.starts, strict=True)):
         own = (places >= team.bounds[thread]) & (places < team.bounds[thread + 1])
         log[: own.sum()] = places[own]
@@ -121,6 +121,6 @@ def set_history(team: Team, steps: NDArray[Any], places: NDArray[Any]) -> None:
 
 
 def history(team: Team) -> NDArray[np.int64]:
-    """The spikes whose neurons are still refractory, some of them still in flight."""
+    """Return the spikes whose neurons are still refractory, some of them still in flight."""
     spikes = logged_spikes(team, model.BIN_STEPS, model.BIN_STEPS + HISTORY)
     return spikes[:, np.lexsort(spikes[::-1])]

@@ -20,7 +20,7 @@ Scales = tuple[np.float32, np.float32, np.float32]
 
 @helper
 def find_spans(wiring: Wiring, spans: NDArray[np.uint32], source: int, low: int, high: int) -> None:
-    """Notes which of a source's edges end on this thread's neurons, when the source first spikes."""
+    """Note which of a source's edges end on this thread's neurons, when the source first spikes."""
     if wiring.signs[source]:
         start, end = np.int64(wiring.offsets[source]), np.int64(wiring.offsets[source + 1])
         spans[source, 0] = first_at_least(wiring.targets, int(start), int(end), low)
@@ -53,7 +53,7 @@ def deliver(
     high: int,
     scales: Scales,
 ) -> None:
-    """Delivers the spikes log[first:last] to the neurons from `low` up to `high`."""
+    """Deliver the spikes log[first:last] to the neurons from `low` up to `high`."""
     for index in range(first, last):
         # What lies ahead in the log may be stale or being written, but is always some neuron's place.
         prefetch(spans, 4 * log[np.uint32(index + 2 * LOOKAHEAD)])

@@ -51,7 +51,7 @@ def count_spikes(tally: Tally, thread: int, places: NDArray[np.uint32]) -> None:
 
 @helper
 def merge_counts(tally: Tally) -> None:
-    """Into the planes of thread 0. No two threads count the same neuron."""
+    """Merge all counts into the planes of thread 0. No two threads count the same neuron."""
     for thread in range(1, len(tally.planes)):
         for digit in range(DIGITS):
             merged, plane = tally.planes[0, digit], tally.planes[thread, digit]
@@ -69,7 +69,7 @@ def count_of(planes: NDArray[np.int64], neuron: int) -> int:
 
 @helper
 def encode_counts(planes: NDArray[np.int64], payload: NDArray[np.uint8]) -> int:
-    """Writes the payload that `Bin` reads, and gives its length."""
+    """Write the payload that `Bin` reads, and return its length."""
     length = previous = 0
     for word in range(planes.shape[1]):
         ones, twos, fours = planes[0, word], planes[1, word], planes[2, word]

@@ -75,7 +75,7 @@ SOURCE, WEIGHT, OLDER = range(3)
 
 
 class Events(NamedTuple):
-    """The input of a trial: step s kicks the driven cells cells[starts[s] : starts[s + 1]]."""
+    """This is the input of a trial: step s kicks the driven cells cells[starts[s] : starts[s + 1]]."""
 
     starts: NDArray[np.int32]
     cells: NDArray[np.uint32]
@@ -152,7 +152,7 @@ def threshold_of(circuit: Circuit, place: int) -> float:
 
 @kernel
 def begin(circuit: Circuit, trial: Trial, driven: NDArray[np.uint32]) -> None:
-    """Back to rest. Driven cells are ordinary ones with no refractory period, whatever their type."""
+    """Go back to rest. Driven cells are ordinary ones with no refractory period, whatever their type."""
     for place in range(np.uint64(len(trial.slots))):
         trial.slots[place], trial.newest[place] = ASLEEP, NO_LINK
         trial.rooms[place] = ROOM_PER_MILLIVOLT * threshold_of(circuit, place)
@@ -172,7 +172,7 @@ def weight_of(circuit: Circuit, polarity: int, edge: int) -> int:
 
 @inlined
 def connect(circuit: Circuit, trial: Trial, source: int) -> None:
-    """At a neuron's first spike. Its list of edges has space for every target to wake."""
+    """List a neuron's edges at its first spike. The list has space for every target to wake."""
     place = trial.places[source]
     polarity = MUTE if trial.silenced[place] else circuit.polarities[place]
     first, last = np.uint64(circuit.offsets[place]), np.uint64(circuit.offsets[place + 1])
@@ -240,7 +240,7 @@ def deliver(circuit: Circuit, trial: Trial, first: int, last: int) -> None:
 
 @inlined
 def fire(circuit: Circuit, trial: Trial, logged: int) -> int:
-    """Moves the watched neurons that spike to the end of the log. Gives the log's new length."""
+    """Move the watched neurons that spike to the end of the log. Return the log's new length."""
     slow, fast, tired = 1 / trial.scales[SLOW], 1 / trial.scales[FAST], 1 / trial.scales[TIRED]
     modes, watched, left = trial.modes, trial.watched, trial.sizes[WATCHED]
     for index in range(left - 1, -1, -1):
@@ -263,7 +263,7 @@ def fire(circuit: Circuit, trial: Trial, logged: int) -> int:
 
 @inlined
 def forecast(trial: Trial, step: int) -> None:
-    """Chooses afresh who is watched, for the FORECAST_STEPS steps after this one."""
+    """Choose afresh who is watched, for the FORECAST_STEPS steps after this one."""
     awake, fading = trial.sizes[AWAKE], TIRED_BIN / trial.scales[TIRED]
     for index in range(trial.sizes[WATCHED]):
         set_limit(trial, trial.watched[index], fading)
@@ -302,7 +302,7 @@ def rescale(trial: Trial) -> None:
 
 @kernel
 def advance(circuit: Circuit, trial: Trial, events: Events, until: int) -> bool:
-    """Runs the steps before `until`. Gives False if the log is full."""
+    """Run the steps before `until`. Return False if the log is full."""
     modes, log, starts, scales = trial.modes, trial.log, trial.starts, trial.scales
     # A write that is not wanted goes to a spare slot, which costs less than a branch that is often missed.
     driven, nowhere = trial.sizes[DRIVEN], len(modes) - 1
@@ -336,7 +336,7 @@ def advance(circuit: Circuit, trial: Trial, events: Events, until: int) -> bool:
 
 @inlined
 def logarithm(value: float) -> float:
-    """Of a number in (0, 1], from arithmetic alone, as the C library's varies by platform."""
+    """Return the logarithm of a number in (0, 1] by arithmetic alone, as C's varies by platform."""
     bits = np.float64(value * ROOT_OF_TWO).view(np.int64)  # as math.frexp, which would be a call
     fraction, exponent = np.int64(bits & MANTISSA | 1022 << 52).view(np.float64), (bits >> 52) - 1022
     ratio = (fraction * ROOT_OF_TWO - 1) / (fraction * ROOT_OF_TWO + 1)
@@ -355,7 +355,7 @@ def draw_events(
     starts: NDArray[np.int32],
     cells: NDArray[np.uint32],
 ) -> int:
-    """Gives each cell an event in each step with its chance, and says how many there are in all.
+    """Give each cell an event in each step with its chance, and return how many there are in all.
 
     They are stored only if `drawn` has room. A cell's events depend on nothing but the key, its place
     and its chance.

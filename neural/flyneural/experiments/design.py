@@ -57,7 +57,7 @@ class Settings:
             )
 
     def record(self, brain: Brain) -> dict[str, Any]:
-        """What every result says about where it came from."""
+        """Return what every result says about where it came from."""
         return {
             "format": 1,
             "provenance": "simulation_predicted",
@@ -94,7 +94,7 @@ class Drive(NamedTuple):
 
 @dataclass(frozen=True)
 class Group:
-    """Cells with a rate of their own, or a list of rates to try in turn."""
+    """A group is cells with a rate of their own, or with a list of rates to try in turn."""
 
     cells: Cells
     hertz: Hertz
@@ -108,7 +108,7 @@ class FoundGroup(NamedTuple):
 
 @dataclass(frozen=True)
 class Design:
-    """An experiment whose cells have been found and whose limits have been checked."""
+    """This is an experiment whose cells have been found and whose limits have been checked."""
 
     brain: Brain
     settings: Settings
@@ -133,7 +133,7 @@ class Design:
 
     @property
     def counted(self) -> NDArray[np.intp]:
-        """The cells of the readout that can spike."""
+        """Return the cells of the readout that can spike."""
         return np.setdiff1d(self.readout, self.prevented)
 
     def drive(self, dose: Sequence[float]) -> Drive:

@@ -65,27 +65,27 @@ class Finding:
     name: str
     hertz: float
     verdict: str
-    """holds, fails, undecided or missing"""
+    """This is holds, fails, undecided or missing."""
     note: str = ""
     hz: float | None = None
     sd: float | None = None
     shuffled_hz: Sequence[float] = ()
     published_hz: float | None = None
     compared_hz: float | None = None
-    """On the other side, or without the suppressor."""
+    """This is the rate on the other side, or without the suppressor."""
     connected: bool | None = None
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """With a file of published spikes, over the cells that this brain has and that were not driven."""
+    """This compares with a file of published spikes, over the undriven cells that this brain has."""
 
     file: str
     hertz: float
     unknown_ids: int
     published_cells: int
     published_across_midline: int | None
-    """None if the brain has no sides."""
+    """This is None if the brain has no sides."""
     cells: int
     shared_cells: int
     correlation: float | None
@@ -103,7 +103,7 @@ class Reproduction:
 
 
 def judge(known: Known, hz: float, shuffled_hz: Sequence[float], compared_hz: float) -> tuple[str, str]:
-    """The verdict, and a note on it."""
+    """Return the verdict, and a note on it."""
     if known.suppressor:
         if compared_hz < LEAST_HZ:
             return "undecided", f"sugar alone gives {compared_hz:.1f} Hz, which is too little to suppress"
@@ -153,7 +153,7 @@ def has_cells(brain: Brain, known: Known) -> bool:
 
 
 def published_rates(brain: Brain, path: Path) -> tuple[NDArray[np.float64], float, int]:
-    """Each cell's rate in trials of 1 s, the rate at which sugar was driven, and the count of unknown ids."""
+    """Return each cell's rate in trials of 1 s, the rate that drove sugar, and the count of unknown ids."""
     source = Source(path, MOST_FILE_BYTES, {**ID_COLUMN, "trial": ("trial",)}, ["id", "trial"], {})
     batches = list(source.batches(ignore_stage))
     if not batches:
@@ -215,7 +215,7 @@ def reproduce(
     workers: int | None = None,
     on_progress: OnProgress | None = None,
 ) -> Reproduction:
-    """Tries each known result whose cells the brain has, in trials of 1 s."""
+    """Trie each known result whose cells the brain has, in trials of 1 s."""
     settings = Settings(neuron_model, 1000, trials, seed)
     check_range("shuffled", shuffled, 0, MOST_SHUFFLED)
     files = [(Path(path).name, *published_rates(brain, Path(path))) for path in published]

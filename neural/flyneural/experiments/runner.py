@@ -34,20 +34,20 @@ Outcome = TypeVar("Outcome")
 
 
 class Spikes(NamedTuple):
-    """In the order of time."""
+    """Spikes are in the order of time."""
 
     steps: NDArray[np.int32]
     neurons: NDArray[np.uint32]
 
 
 def pages(dtype: DTypeLike, *shape: int) -> NDArray[Any]:
-    """Zeros that cost nothing until they are used. np.zeros clears all of a block that malloc reuses."""
+    """Return zeros that cost nothing until used. np.zeros clears all of a block that malloc reuses."""
     memory = mmap.mmap(-1, max(1, math.prod(shape) * np.dtype(dtype).itemsize), flags=mmap.MAP_PRIVATE)
     return np.ndarray(shape, dtype, memory)
 
 
 class Runner:
-    """The memory for one trial at a time, on any circuit of one size. Only what is used is paged in."""
+    """This has memory for one trial at a time, on any circuit of one size. Only what is used is paged in."""
 
     def __init__(self, circuit: Circuit, steps: int, cancelled: IsCancelled = never_cancelled) -> None:
         neurons, edges = len(circuit.adapts), len(circuit.targets)
@@ -78,7 +78,7 @@ class Runner:
         self._drawn = np.zeros(0, np.int64)
 
     def draw(self, drive: Drive, seed: int, trial: int) -> None:
-        """The input of one trial. A cell at one rate gets the same events whatever else is driven."""
+        """Draw one trial's input. A cell at one rate gets the same events whatever else is driven."""
         key, chances = stream_key(seed, f"trial {trial}"), drive.hertz / STEPS_PER_SECOND
         count = math.ceil(drive.hertz.sum() * self.steps / STEPS_PER_SECOND)
         while True:
@@ -107,7 +107,7 @@ class Runner:
                 )
 
     def branch_from(self, other: "Runner") -> None:
-        """Takes the other's state and input. Only its last spikes come along, so `spikes` is of no use."""
+        """Take the other's state and input. Only its last spikes come along, so `spikes` is of no use."""
         ours, theirs = self.trial, other.trial
         step, awake, edges, links = theirs.sizes[[engine.STEP, engine.AWAKE, engine.EDGES, engine.LINKS]]
         history = slice(step, step + model.RECOVERY_STEPS + 1)
@@ -127,7 +127,7 @@ class Runner:
         self.events = other.events
 
     def counts(self) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
-        """The places that spiked, and how often."""
+        """Return the places that spiked, and how often."""
         slots = np.flatnonzero(self.trial.spans[: self.trial.sizes[engine.AWAKE], engine.SPIKES])
         return self.trial.places[slots], self.trial.spans[slots, engine.SPIKES].astype(np.int64)
 
@@ -136,7 +136,7 @@ class Runner:
         return int(self.trial.spans[slots[slots != engine.ASLEEP], engine.SPIKES].sum())
 
     def spikes(self) -> tuple[NDArray[np.int32], NDArray[np.uint32]]:
-        """The step and the place of each."""
+        """Return the step and the place of each spike."""
         starts = self.trial.starts[model.RECOVERY_STEPS :]
         steps = np.repeat(np.arange(self.steps, dtype=np.int32), np.diff(starts))
         return steps, self.trial.places[self.trial.log[: starts[-1]]]
@@ -152,7 +152,7 @@ class Runner:
 
 
 def load_engine(circuit: Circuit) -> None:
-    """Compiles or loads the kernels, which is no part of an experiment's time."""
+    """Compile or load the kernels, which is no part of an experiment's time."""
     runner, nothing = Runner(circuit, 1), Drive(np.zeros(0, np.uint32), np.zeros(0))
     runner.draw(nothing, 0, 0)
     runner.begin(nothing, nothing.places)

@@ -34,7 +34,7 @@ JOBS_IN_FLIGHT = 1_000
 
 @dataclass(frozen=True)
 class Plan:
-    """All that a worker needs, by place, so that it needs no file."""
+    """This is all that a worker needs, by place, so that it needs no file."""
 
     circuit: Circuit
     settings: Settings
@@ -46,7 +46,7 @@ class Plan:
     version: int = model.TRIAL_VERSION
 
     def jobs(self) -> Iterator[tuple[int, int]]:
-        """A trial, and the first of its candidates. They do not depend on the number of workers."""
+        """Yield each job as a trial and its first candidate. Jobs do not depend on the number of workers."""
         firsts = range(0, len(self.candidates), CANDIDATES_IN_A_JOB)
         return ((trial, first) for trial in range(self.settings.trials) for first in firsts)
 
@@ -57,14 +57,14 @@ class Plan:
 
 
 class Finished(BaseModel):
-    """A job's result, and a line of the file that a screen resumes from."""
+    """This is a job's result, and a line of the file that a screen resumes from."""
 
     format: int = 1
     trial: NonNegativeInt
     first: NonNegativeInt
     control: NonNegativeInt
     spikes: list[NonNegativeInt]
-    """Of the readout, for each candidate."""
+    """This counts the readout's spikes for each candidate."""
 
 
 def run_job(job: tuple[int, int], plan: Plan, cancelled: IsCancelled = never_cancelled) -> Finished:
@@ -92,7 +92,7 @@ def run_job(job: tuple[int, int], plan: Plan, cancelled: IsCancelled = never_can
 def silenced_in_turn(
     runner: Runner, plan: Plan, drive: Drive, candidates: Sequence[NDArray[np.uint32]], control: int
 ) -> list[int]:
-    """`runner` has just run the control, which a silenced run equals until one of its cells first sends."""
+    """`runner` has just run the control, which a silenced trial equals until one of its cells spikes."""
     circuit, (steps, places) = runner.circuit, runner.spikes()
     first_spikes = np.full(len(circuit.adapts), runner.steps, np.int32)
     np.minimum.at(first_spikes, places, steps)
@@ -131,7 +131,7 @@ def on_cluster(
 
 
 class Tally:
-    """Sums over the finished jobs, as whole numbers, so that their order does not matter."""
+    """This sums the finished jobs in whole numbers, so that their order does not matter."""
 
     def __init__(self, plan: Plan) -> None:
         count = len(plan.candidates)
@@ -143,7 +143,7 @@ class Tally:
         return bool(self.seen[job[0], job[1] // CANDIDATES_IN_A_JOB])
 
     def add(self, job: Finished) -> None:
-        """Passes over a job that is counted already, or that is not of this plan."""
+        """Count a job, unless it is counted already or is not of this plan."""
         chosen = slice(job.first, job.first + CANDIDATES_IN_A_JOB)
         fits = job.trial < len(self.seen) and 0 < len(job.spikes) == len(self.changes[chosen])
         if job.format != 1 or not fits or job.first % CANDIDATES_IN_A_JOB or self.has((job.trial, job.first)):
@@ -158,7 +158,7 @@ class Tally:
 
 @contextmanager
 def resumed(path: Path | None, tally: Tally) -> Iterator[Any]:
-    """Counts the jobs that the file has, and gives a function to add one. The file goes when all is done."""
+    """Count the jobs that the file has, and yield a function to add one. The file goes when all is done."""
     if path is None:
         yield tally.add
         return
@@ -203,7 +203,7 @@ class Screen:
     alone: bool
     control_hz: float
     effects: Sequence[Effect]
-    """The largest change first."""
+    """The largest change comes first."""
     compute_seconds: float
     resumed_runs: int
 
@@ -227,7 +227,7 @@ class Candidate(NamedTuple):
 def most_active(
     brain: Brain, control: Condition, eligible: NDArray[np.bool_], by: str, top: int, silent: bool
 ) -> list[Candidate]:
-    """With `silent`, those that never spiked come last, and otherwise not at all."""
+    """Return the most active candidates. Those that never spiked come last, and only with `silent`."""
     kinds = kinds_of(brain) if by == "type" else len(brain.cells.types) + np.arange(brain.info.neurons)
     sizes = np.bincount(kinds, eligible)
     totals = np.bincount(kinds[control.neurons], control.hz * eligible[control.neurons], len(sizes))
@@ -240,7 +240,7 @@ def most_active(
 
 
 def margins(changes: NDArray[Any], squares: NDArray[Any], trials: int) -> NDArray[np.float64]:
-    """Half of each paired t interval, widened by Bonferroni's rule so that all of them hold together."""
+    """Return half the width of each paired t interval, widened so that all of them hold together."""
     variances = (trials * squares - changes**2).astype(float) / (trials * (trials - 1))
     return np.asarray(t_critical(trials, len(changes)) * np.sqrt(variances / trials))
 
@@ -294,7 +294,7 @@ def screen(
     on_progress: OnProgress | None = None,
     cancelled: IsCancelled | None = None,
 ) -> Screen:
-    """Silences each of the `top` most active cells or types, or with `activate`, drives it at that rate."""
+    """Silence each of the `top` most active cells or types, or with `activate`, drive it at that rate."""
     settings = Settings(neuron_model, milliseconds, trials, seed)
     check_range("trials", trials, 2, MOST_TRIALS)
     check_range("top", top, 1, MOST_CANDIDATES)
@@ -306,7 +306,7 @@ def screen(
     design, workers = design_of(brain, settings, cells, hertz, side, silence, readout), worker_count(workers)
     activation, *more = [None] if activate is None else rates_in(activate)
     if more or len(design.doses) > 1:
-        raise BrainError("A screen takes one rate for each group. Run a screen for each dose.")
+        raise BrainError("A screen takes one rate for each group. Do a screen for each dose.")
     eligible = np.zeros(brain.info.neurons, bool)
     eligible[slice(None) if among is None else find_cells(brain, among)] = True
     for excluded in (design.readout, design.silenced, design.driven[:0] if driven else design.driven):

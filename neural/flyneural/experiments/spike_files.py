@@ -45,7 +45,7 @@ class SpikeFile(ABC):
             )
 
     def add(self, name: str, trial: int, spikes: Spikes) -> None:
-        """Refuses as soon as a condition's trials so far show that the rest will not fit."""
+        """Refuse as soon as a condition's trials so far show that the rest will not fit."""
         if trial == 0:
             self._earlier = self.spikes
         self.spikes += len(spikes.steps)
@@ -169,7 +169,7 @@ class NwbFile(SpikeFile):
         )
 
     def _times_by_unit(self) -> Iterator[NDArray[np.float64]]:
-        """Reads the spill once for each batch of units, so that few spikes are in memory at a time."""
+        """Read the spill once for each batch of units, so that few spikes are in memory at a time."""
         batches = (np.cumsum(self._counts) - self._counts) // (8 * ROWS_AT_ONCE)
         for batch in np.unique(batches[self._counts > 0]):
             wanted, parts = batches == batch, []

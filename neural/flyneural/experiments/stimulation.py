@@ -24,7 +24,7 @@ MOST_SHUFFLED = 100
 
 @dataclass(frozen=True)
 class Condition:
-    """All the trials of one dose on one wiring. The arrays run over the cells that spiked."""
+    """This sums up all the trials of one dose on one wiring. The arrays run over the cells that spiked."""
 
     name: str
     hertz: tuple[float, ...]
@@ -34,10 +34,10 @@ class Condition:
     hz: NDArray[np.float64] = field(repr=False)
     sd: NDArray[np.float64] = field(repr=False)
     readout_hz: NDArray[np.float64] = field(repr=False)
-    """In each trial, the mean rate of the readout's cells. Empty without a readout."""
+    """This is the mean rate of the readout's cells in each trial. Without a readout it is empty."""
 
     def hz_of(self, neurons: NDArray[np.intp]) -> float:
-        """The mean rate of these cells, the silent ones included."""
+        """Return the mean rate of these cells, the silent ones included."""
         return float(self.hz[np.isin(self.neurons, neurons)].sum() / len(neurons))
 
 
@@ -45,14 +45,14 @@ class Condition:
 class Stimulation:
     design: Design = field(repr=False)
     conditions: Sequence[Condition]
-    """Each dose on the real wiring, and then on each shuffled one."""
+    """Each dose comes on the real wiring, and then on each shuffled one."""
     compute_seconds: float
     raster: Spikes = field(repr=False)
-    """The first trial of `last`."""
+    """This is the first trial of `last`."""
 
     @property
     def last(self) -> Condition:
-        """The last dose on the real wiring."""
+        """Return the last dose on the real wiring."""
         return self.conditions[len(self.design.doses) - 1]
 
     @property
@@ -64,7 +64,7 @@ class Stimulation:
         return self.rates_in(self.last)
 
     def rates_in(self, condition: Condition) -> list[dict[str, Any]]:
-        """The fastest first."""
+        """Return the rate of each cell that spiked, the fastest first."""
         cells, order = self.design.brain.cells, np.argsort(-condition.hz, kind="stable")
         described = map(cells.describe, condition.neurons[order].tolist())
         return [
@@ -75,7 +75,7 @@ class Stimulation:
         ]
 
     def types(self, top: int | None = None) -> list[dict[str, Any]]:
-        """The most active in `last`, by the mean over all of a type's cells, with a rate for each dose."""
+        """Return the most active types in `last`, by their cells' mean, with a rate for each dose."""
         brain, doses = self.design.brain, len(self.design.doses)
         kinds = kinds_of(brain)
         sizes = np.bincount(kinds)
@@ -134,7 +134,7 @@ class Outcome(NamedTuple):
 
 
 class Bench:
-    """Runs a design's conditions one after another, and the trials of each side by side."""
+    """A bench runs a design's conditions one after another, and the trials of each side by side."""
 
     def __init__(
         self,
@@ -205,7 +205,7 @@ class Bench:
 
 
 def wirings(brain: Brain, seed: int, shuffled: int) -> Iterator[tuple[int | None, Brain]]:
-    """The brain itself, and then each shuffled one with its seed."""
+    """Yield the brain itself, and then each shuffled one with its seed."""
     yield None, brain
     for shuffle_seed in range(seed + 1, seed + 1 + shuffled):
         yield shuffle_seed, brain.shuffled(shuffle_seed)
@@ -228,7 +228,7 @@ def stimulate(
     on_progress: OnProgress | None = None,
     cancelled: IsCancelled | None = None,
 ) -> Stimulation:
-    """Drives the cells from rest in each trial. Those that are in no `Group` get `hertz`."""
+    """Drive the cells from rest in each trial. Those that are in no `Group` get `hertz`."""
     settings = Settings(neuron_model, milliseconds, trials, seed)
     check_range("shuffled", shuffled, 0, MOST_SHUFFLED)
     design, workers = design_of(brain, settings, cells, hertz, side, silence, readout), worker_count(workers)

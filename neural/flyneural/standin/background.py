@@ -41,7 +41,7 @@ SOURCES_AT_ONCE = 1024
 
 
 def size_table() -> NDArray[np.int64]:
-    """Edge sizes, each as often as its share of 65,536."""
+    """Return edge sizes, each as often as its share of 65,536."""
     sizes, shares = np.array(list(SIZE_TAIL)), np.rint(np.array(list(SIZE_TAIL.values())) * 65536).astype(int)
     return np.concatenate(
         [

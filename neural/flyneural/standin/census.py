@@ -91,7 +91,7 @@ FEWEST_GENERIC = 4
 
 @dataclass(frozen=True)
 class Census:
-    """Arrays over the cells, which come kind by kind, left and right in turn."""
+    """The arrays run over the cells, which come kind by kind, left and right in turn."""
 
     kinds: list[Kind]
     kind: NDArray[np.intp]
@@ -108,7 +108,7 @@ class Census:
         return np.isin([SUPERCLASSES[kind.superclass][2] for kind in self.kinds], regions)[self.kind]
 
     def gaze(self, cells: NDArray[np.intp]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """Where in the frame, from 0 to 1 across and down, the cells' columns look."""
+        """Return where in the frame, from 0 to 1 across and down, the cells' columns look."""
         row, across = np.divmod(self.column[cells], self.width)
         x = (across + row % 2 / 2) / (self.width - 0.5)
         return np.where(self.side[cells] == 0, 0.6 * x, 1 - 0.6 * x), 1 - row / (self.height - 1)

@@ -39,14 +39,14 @@ class Circuits:
         self.parts.append((pre, post, np.maximum(1, counts).astype(np.int64)))
 
     def by_side(self, sources: str, targets: str, synapses: float, crossed: bool = False) -> None:
-        """From every source to every target on its own side, or on the other."""
+        """Wire every source to every target on its own side, or with `crossed`, on the other."""
         side = self.census.side
         for half in (0, 1):
             pre, post = self.of(sources), self.of(targets)
             self.wire(pre[side[pre] == half, None], post[side[post] == half ^ crossed], synapses)
 
     def in_column(self, name: str, cells: Cells, right: int = 0, up: int = 0) -> Cells:
-        """For each cell, the one of a columnar type in its column, or in a neighbouring one."""
+        """Return, for each cell, the one of a columnar type in its column or in a neighbouring one."""
         census = self.census
         row, across = np.divmod(census.column[cells], census.width)
         column = (row + up).clip(0, census.height - 1) * census.width + (across + right).clip(
@@ -77,7 +77,7 @@ class Circuits:
         self.wire(self.some(self.of("R8p", "R8y"), 120), self.some(self.of("aMe12"), 120), 3)
 
     def projections(self) -> None:
-        """Cells that pool a few columns, then central and descending cells that pool those, then the cord."""
+        """Wire cells that pool a few columns, central and descending cells that pool those, and the cord."""
         for source, target, synapses in (("Mi1", "LC-on", 62), ("Tm1", "LC-off", 50)):
             for right, up in ((0, 0), (1, 0), (-1, 0), (0, 1)):
                 self.wire(self.in_column(source, self.of(target), right, up), self.of(target), synapses)
@@ -120,7 +120,7 @@ class Circuits:
             self.wire(self.of(outputs), self.of("DNp20")[side], 40 / len(self.of(outputs)))
 
     def escape(self) -> None:
-        """The Giant Fiber's short path, and a slower one to the wings beside it."""
+        """Wire the Giant Fiber's short path, and a slower one to the wings beside it."""
         for looming in ("LPLC2", "LC4"):
             self.wire(self.in_column("Tm1", self.of(looming)), self.of(looming), 20)
             self.by_side(looming, "DNp01", 4)

@@ -38,7 +38,7 @@ def generate(seed: int, scale: float, on_stage: OnStage) -> Brain:
 
 
 def with_reflex_names(brain: Brain) -> Brain:
-    """Names two of its visual pathways after the fly's. Recorded runs pin its wiring, so none is added."""
+    """Name two of its visual pathways after the fly's. Recorded runs pin its wiring, so none is added."""
     # These come left and right in turn. Every third listens to the off pathway, and the rest to the on one.
     descending = brain.select("DN-visual")
     named = {

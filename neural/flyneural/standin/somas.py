@@ -17,7 +17,7 @@ UNITS = 1000  # the figures below are in thousands
 
 
 class Lobe(NamedTuple):
-    """An ellipsoid on the left, mirrored on the right, and bent towards the midline at both ends in z."""
+    """A lobe is an ellipsoid on the left, mirrored on the right, whose ends in z bend towards the midline."""
 
     centre: tuple[float, float, float]
     radii: tuple[float, float, float]
@@ -105,7 +105,7 @@ def squared_length(vectors: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 def retinotopic(points: NDArray[np.float64], census: Census, cells: NDArray[np.intp]) -> NDArray[np.float64]:
-    """Hands out the points so that neighbours in the eye are neighbours in the lobe."""
+    """Hand out the points so that neighbours in the eye are neighbours in the lobe."""
     across, down = census.gaze(cells)
     by_height = np.argsort(down, kind="stable")
     points = points[np.argsort(points[:, 2], kind="stable")]

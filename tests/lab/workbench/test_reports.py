@@ -145,8 +145,8 @@ def test_an_assignment_opens_in_any_spelling_and_a_wrong_file_changes_nothing(de
     task = desk.set(task="Mesurez τ.")
     fields = json.loads(task)
     for content, problem in (
-        (task[:-9], "no assignment"),
-        (b"PK\x03\x04\xff", "no assignment"),
+        (task[:-9], "not an assignment"),
+        (b"PK\x03\x04\xff", "not an assignment"),
         (json.dumps(fields | {"format": 2}).encode(), "later release"),
         (json.dumps(fields | {"most_trials": 0}).encode(), "most_trials"),
         (json.dumps(fields | {"settings": {"drive_mv": 99}}).encode(), "outside the range"),
@@ -209,7 +209,7 @@ def test_a_report_verifies_and_one_with_no_record_is_not_called_corrupt(desk, ve
         desk.do("run_trial")
     path = desk.export("export_report")
     assert verify(path.with_suffix(".zip")).verdict == "IDENTICAL"
-    with pytest.raises(FlyorchError, match="no hand-in"):
+    with pytest.raises(FlyorchError, match="not a hand-in"):
         read_hand_in(path.with_suffix(".zip").read_bytes())
     with zipfile.ZipFile(tmp_path / "first-release.zip", "w") as archive:
         archive.write(path, path.name)

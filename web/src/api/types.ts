@@ -418,7 +418,7 @@ export interface BenchEntry {
   proposed_text: string | null;
 }
 /**
- * What an entry was, until somebody corrected or moved it.
+ * This is what an entry was, until somebody corrected or moved it.
  *
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "EntryVersion".
@@ -698,7 +698,7 @@ export interface ScreenAnalysis {
   provenance: "simulation_predicted";
 }
 /**
- * Of silencing one candidate, on the readout's mean rate.
+ * This is how silencing one candidate changes the readout's mean rate.
  *
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "ScreenEffect".
@@ -738,7 +738,7 @@ export interface ChangedSynapses {
   mean_change: number;
 }
 /**
- * One experiment, which is the current one unless another was asked for, and a row for each of all.
+ * This shows one experiment, by default the current one, and has a row for every experiment.
  *
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "CircuitView".
@@ -794,7 +794,7 @@ export interface Discovery {
   screen: Pathway | null;
 }
 /**
- * What the lab took a question to ask. Cells are given as `find_cells` reads them.
+ * This is what the lab took a question to ask. Cells are given as `find_cells` reads them.
  *
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "QuestionReading".
@@ -809,7 +809,7 @@ export interface QuestionReading {
   problem: string | null;
 }
 /**
- * The input of a draft: either a finding, or cells to read.
+ * This is the input of a draft: either a finding, or cells to read.
  *
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "Suggestion".
@@ -895,7 +895,7 @@ export interface Trial {
   analysis: TrialAnalysis | null;
 }
 /**
- * All that decides the runs and their reading. Approval freezes the SHA-256 of its canonical JSON.
+ * This holds all that decides the runs and their reading. Approval freezes its canonical SHA-256.
  *
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "TrialProtocol".
@@ -1016,7 +1016,7 @@ export interface MetricSummary {
   arms: ArmSummary[];
 }
 /**
- * The perturbed arm minus another, seed by seed. Against `shuffled`, effect minus shuffled effect.
+ * This is the perturbed arm minus another, by seed. Against `shuffled`, effects are subtracted.
  *
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "Contrast".
@@ -1116,7 +1116,7 @@ export interface Conduct {
   entries: BenchEntry[];
 }
 /**
- * A time when the rules were off, and the trials that it spans.
+ * This is a time when the rules were off, and the trials that it spans.
  *
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "Lapse".
@@ -1438,7 +1438,7 @@ export interface ReplayGroup {
   cells: ReplayCell[];
 }
 /**
- * With an assignment, it is a hand-in.
+ * A report that has an assignment is a hand-in.
  *
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "ReportFile".
@@ -1771,7 +1771,7 @@ export interface ToolsView {
   tools: ToolView[];
 }
 /**
- * What one trial looked like: evenly spaced voltages, and named rows of spike times.
+ * This is what one trial looked like: evenly spaced voltages, and named rows of spike times.
  *
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "Trace".
