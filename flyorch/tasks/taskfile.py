@@ -164,10 +164,11 @@ def read_task_file(path: Path) -> TaskFile:
 
 
 def write_links(path: Path, link: Sequence[str]) -> None:
-    """Change the key `link`, and keep the file's comments, encoding and line ends."""
+    """Change the key `link`, and keep the file's comments, its line ends and any form of Unicode."""
     path = task_file_at(path)
     content = path.read_bytes()
     text, encoding = decode_text(content), encoding_of(content)
+    encoding = encoding if encoding.lower().startswith("utf") else "utf-8"  # which can hold any path
     document = tomlkit.parse(re.sub(r"\r\n?", "\n", text))
     document["link"] = list(link)
     line_end = found[0] if (found := re.search(r"\r\n?", text)) else "\n"

@@ -21,6 +21,7 @@ from tests.support.running import Flyorch, processes_inside, wait_until
 both = pytest.mark.parametrize("backend", ["opencode", "codex"])
 KEY = "sk-planted-0123456789abcdef"
 ONE_CALL = (*ONCE, "--max-calls", "1")
+FIXES = ("--conditions", "always-fix", "--repeats", 1)
 # Long enough for a loaded machine to start the CLI and get its first answer.
 SILENT_SECONDS = {"opencode": 20, "codex": 10}
 
@@ -94,8 +95,8 @@ def test_opencode_cannot_write_outside_the_workspace_with_its_own_tools(flyorch,
     git(tmp_path, "init")  # without a Git root of its own, the workspace would extend to this one
     outside = tmp_path / "outside.txt"
     write = Tool("write", {"filePath": str(outside), "content": "x"})
-    model.script = lambda prompt: [write, "Tried."] if prompt.startswith("Fix") else ["Nothing."]
-    flyorch.run(*model.flags("opencode"), *ONCE, "--max-calls", "3").expect(4)
+    model.always(write, "Tried.")
+    flyorch.run(*model.flags("opencode"), *FIXES, "--max-calls", 1).expect(4)
     assert transcript(flyorch)[0].failed
     assert not outside.exists()
 
@@ -220,16 +221,16 @@ def test_a_passing_failure_ends_only_its_attempt(flyorch, model, backend, step, 
 
 @both
 def test_an_edit_before_a_failure_is_undone_and_the_run_goes_on_after_the_cure(flyorch, model, backend):
-    model.script = lambda prompt: [Edit(), Status(401)] if prompt.startswith("Fix") else ["Nothing."]
-    flyorch.run(*model.flags(backend), *ONCE).expect(1)
+    model.always(Edit(), Status(401))
+    flyorch.run(*model.flags(backend), *FIXES).expect(1)
     failed = answers(flyorch)[-1]
     assert (failed.cause, failed.undone_files, failed.changes) == ("login", 1, None)
 
     model.script = competent
     result = flyorch.run().expect(0).json
-    assert (result["calls_used"], result["attempts"][0]["status"]) == (4, "success")
+    assert (result["calls_used"], result["attempts"][0]["status"]) == (2, "success")
     # Codex counts the failed turn's request in the next completed turn, and OpenCode in its own.
-    assert result["tokens_at_least"] == 5 * 120
+    assert result["tokens_at_least"] == 3 * 120
 
 
 @both
@@ -252,9 +253,11 @@ def test_a_session_that_the_cli_has_lost_fails_the_attempt(flyorch, model, backe
 
 @both
 def test_a_moved_run_starts_a_new_session_instead_of_hanging(flyorch, model, backend, tmp_path):
-    flyorch.run(*model.flags(backend), *ONCE, FLYORCH_FAULT="journal.committed.after:2").expect(
+    model.always("Nothing.")
+    flyorch.run(*model.flags(backend), *FIXES, FLYORCH_FAULT="journal.committed.after").expect(
         -signal.SIGKILL
     )
     flyorch.run_dir = flyorch.run_dir.rename(tmp_path / "déplacé ici")
-    assert flyorch.run().expect(0).json["calls_used"] == 3
+    model.script = competent
+    assert flyorch.run().expect(0).json["calls_used"] == 2
     assert "You may edit only" in model.prompts[-1]

@@ -3,7 +3,7 @@
 import pytest
 
 from flyorch.agents.backend import Request
-from flyorch.agents.registry import create_backend
+from flyorch.agents.registry import create_backend, outlook
 from flyorch.agents.send import Send
 from flyorch.errors import FlyorchError
 from flyorch.instructions import Instruction
@@ -68,3 +68,10 @@ def test_how_a_program_that_asks_no_model_ends(send, backend, line, outcome, cau
 def test_a_command_that_cannot_work_is_refused_before_any_call(backend, line, said):
     with pytest.raises(FlyorchError, match=said):
         create_backend(backend, agent_command=line).check()
+
+
+@pytest.mark.parametrize("line", ["[ -f a ] && cat", "while read a; do :; done", "(cat)"])
+def test_a_command_that_begins_with_a_word_of_the_shell_is_not_named_after_it(line):
+    agent = create_backend("command", agent_command=line)
+    assert agent.check().label == "The program sh"
+    assert "go to whichever server your --agent-command chooses" in outlook(agent)[0]

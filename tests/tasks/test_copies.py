@@ -1,10 +1,15 @@
 """A copy behaves as the project does: its Git history and its environment."""
 
+from contextlib import closing
+
 import pytest
 
-from flyorch.errors import FlyorchError
+from flyorch.errors import FlyorchError, Stopped
 from flyorch.tasks import workspace
-from tests.support.projects import edits, git, write_files, write_task
+from flyorch.tasks.project import project_snapshot
+from flyorch.tasks.suite import Suite
+from flyorch.tasks.taskfile import read_task_file
+from tests.support.projects import edits, git, python_project, write_files, write_task
 from tests.support.running import contents
 
 
@@ -90,3 +95,9 @@ def test_names_that_differ_only_in_case_are_refused_only_on_a_disk_that_merges_t
     monkeypatch.setattr(workspace, "ignores_case", lambda folder: True)
     with pytest.raises(FlyorchError, match="Docs and docs differ only in case"):
         output_of(open_project(task))
+
+
+def test_cancelling_ends_the_tests_and_gives_no_score(root, tmp_path):
+    task = read_task_file(python_project(root, test="touch started; sleep 300"))
+    with closing(project_snapshot(task)) as snapshot, pytest.raises(Stopped):
+        Suite(task, snapshot, tmp_path / "scratch", lambda: any(tmp_path.glob("scratch/*/*/started"))).run({})

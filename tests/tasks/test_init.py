@@ -91,6 +91,12 @@ def test_adding_links_keeps_the_rest_of_a_task_file(tmp_path, encoding):
     assert read_task_file(path).link == ["b"]
 
 
+def test_a_task_file_in_ascii_takes_a_link_in_utf_8(tmp_path):
+    (path := tmp_path / "t.toml").write_text('editable = "a"\ntest = "b"\n' + "# A comment.\n" * 2000)
+    write_links(path, ["é", "数"])
+    assert '["é", "数"]' in path.read_text("utf-8")
+
+
 # As with a C extension and a generated version, which the tests need, among files that they do not.
 BUILT = {
     ".gitignore": "_speedups.py\n_version.py\n*.log\nbuild/\n",
