@@ -43,7 +43,7 @@ ONE_FIX = ("--conditions", "always-fix", "--repeats", 1, "--max-calls", 1)
 
 
 class Streaming(BaseHTTPRequestHandler):
-    """Answers with as many events as the request asks for, of its size, and then with the usage."""
+    """This answers with as many events as the request asks for, of its size, and then with the usage."""
 
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
@@ -85,7 +85,7 @@ def metered(folder: Path) -> Iterator[tuple[Meter, str, ProcessPoolExecutor]]:
 
 
 def time_requests(urls: list[str], count: int, prompt: int, events: int, size: int) -> list[list[float]]:
-    """Takes the addresses in turn, so that all meet the same load."""
+    """Time requests to each address in turn, so that all meet the same load."""
     asked = {"model": PRICED_MODEL, "stream": True, "stream_options": {"include_usage": True}}
     messages = [{"role": "user", "content": "x" * 1000}] * (prompt // 1000)
     body = json.dumps(asked | {"messages": messages, "events": events, "size": size})
@@ -157,7 +157,7 @@ class Llama:
     url: str
 
     def served(self) -> list[int]:
-        """By its own counters: the prompt tokens that it had not cached, and those that it wrote."""
+        """Return its own counts of the prompt tokens that it had not cached, and of those that it wrote."""
         text = httpx.get(self.url.replace("/v1", "/metrics"), trust_env=False, timeout=None)
         counters = dict(re.findall(r"(?m)^llamacpp:(\w+) (\S+)", text.raise_for_status().text))
         return [int(float(counters[name])) for name in ("prompt_tokens_total", "tokens_predicted_total")]

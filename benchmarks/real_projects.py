@@ -2,7 +2,7 @@
 
 Each project of real_projects.toml is downloaded and given a bug. After `init` and `doctor`, the real Codex
 makes a wrong fix and a right one, against a scripted model. The project's own command judges each patch too.
-It needs pip, npm, apt-get, Go, a C compiler and Codex. docs/results.md has its figures.
+It needs pip, npm, apt-get, Go, a C compiler, bubblewrap and Codex. docs/results.md has its figures.
 """
 
 import shlex
@@ -79,7 +79,7 @@ def timed(function, *arguments):
 def fix(
     checkout: Checkout, flyorch: Flyorch, model: ScriptedModel, kind: str
 ) -> tuple[str, bool, float, float]:
-    """The score, whether the verdict is right, and the seconds of the own tests and of the run."""
+    """Return the score, whether the verdict is right, and the seconds of the own tests and of the run."""
     model.always(checkout.edit(kind), "Done.")
     flyorch.run_dir = checkout.root.parent / kind
     flags = ("--task", "flyorch.toml", "--conditions", "always-fix", "--max-calls", 1, *model.flags("codex"))

@@ -166,7 +166,7 @@ class Inspection:
     violations: list[str]
     """Each is a path, and then the reason in brackets."""
     new_tests: Changes
-    """The user may want these of the discarded files."""
+    """These discarded files are new tests, which the user may want."""
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ WHOLE_FILE = (
 
 
 def recipe(program):
-    """As the manual gives it."""
+    """Return the program's --agent-command as the manual gives it."""
     (found,) = [
         one for one in re.findall(r"--agent-command '(.*?)'", MANUAL, re.S) if f" {program} -" in f" {one}"
     ]
@@ -54,7 +54,7 @@ class Agent:
     edit: list = field(default_factory=lambda: [Edit()])
     last_step: object = "Done."
     start_seconds: int = 2
-    """About how long it takes to make its first request."""
+    """It takes about this long to make its first request."""
     has_shell: bool = True
     has_sessions: bool = True
     denies: bool = True

@@ -32,7 +32,7 @@ class Survey:
 
     root: Path
     paths: Sequence[str]
-    """A copy holds these."""
+    """A copy of the project holds these files."""
     ignored: Sequence[str]
     """A copy leaves these out, installed packages included."""
 
