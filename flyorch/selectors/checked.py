@@ -1,10 +1,7 @@
 """Holds a plug-in to the protocol, so that its mistakes pause a run instead of crashing it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-from flyorch.errors import FlyorchError
 from flyorch.instructions import Instruction
+from flyorch.plug_ins import blaming
 from flyorch.selectors.kind import SelectorKind, SelectorOptions
 from flyorch.selectors.seeing.frame import sight_of
 from flyorch.selectors.selector import Decision, Observation, OnBin, ignore_bin
@@ -16,37 +13,28 @@ class CheckedSelector:
 
     def __init__(self, name: str, kind: SelectorKind, options: SelectorOptions) -> None:
         self._name = name
-        with self._blaming("create"):
+        with blaming(self._name, "create"):
             self._selector = kind.create(options)
 
     def begin_attempt(self, seed: int) -> None:
-        with self._blaming("begin_attempt"):
+        with blaming(self._name, "begin_attempt"):
             self._selector.begin_attempt(seed)
 
     def decide(self, observation: Observation, on_bin: OnBin) -> Decision:
-        with self._blaming("decide"):
+        with blaming(self._name, "decide"):
             made = self._selector.decide(sight_of(observation), ignore_bin)
             if not 0 <= made.forecast <= 1:
                 raise ValueError(f"a forecast is from 0 to 1, not {made.forecast}")
             return Decision(Instruction(made.instruction), one_line(made.reason), float(made.forecast))
 
     def feed_back(self, observation: Observation, reward: int, on_bin: OnBin) -> None:
-        with self._blaming("feed_back"):
+        with blaming(self._name, "feed_back"):
             self._selector.feed_back(sight_of(observation), reward, ignore_bin)
 
     def save(self) -> bytes:
-        with self._blaming("save"):
+        with blaming(self._name, "save"):
             return memoryview(self._selector.save()).tobytes()
 
     def restore(self, checkpoint: bytes) -> None:
-        with self._blaming("restore"):
+        with blaming(self._name, "restore"):
             self._selector.restore(checkpoint)
-
-    @contextmanager
-    def _blaming(self, method: str) -> Iterator[None]:
-        try:
-            yield
-        except Exception as error:
-            raise FlyorchError(
-                f"The plug-in {self._name} failed in {method} ({one_line(repr(error))}). Repair it."
-            ) from error

@@ -1,15 +1,14 @@
 """The selectors by the names that `--conditions`, `--selector` and `--arms` take."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import cache, partial
-from importlib import metadata
+from functools import partial
 
 from flyneural import Brain, BrainError
 from flyneural.labels import near_matches
 from flyorch.errors import FlyorchError, InvalidSetting
 from flyorch.instructions import BestPolicy
+from flyorch.plug_ins import load_plug_in, with_plug_ins
 from flyorch.selectors import brainless
 from flyorch.selectors.brainless import Brainless
 from flyorch.selectors.checked import CheckedSelector
@@ -27,7 +26,6 @@ from flyorch.selectors.situation_learner import SituationLearner, Table
 from flyorch.text import one_line
 
 ENTRY_POINTS = "flyorch.selectors"
-PLUG_IN_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,39}")  # it becomes part of file names
 SEEING, REFLEXES, MUSHROOM = ("eye", "readout"), ("reflexes",), ("mushroom body",)
 DEFAULT, OPTIMAL = "reflex", "optimal"
 
@@ -136,21 +134,15 @@ BUILT_IN = {
 }
 
 
-@cache
-def _plug_ins() -> dict[str, metadata.EntryPoint]:
-    points = metadata.entry_points(group=ENTRY_POINTS)
-    return {p.name: p for p in points if p.name not in BUILT_IN and PLUG_IN_NAME.fullmatch(p.name)}
-
-
 def selector_names() -> list[str]:
-    return [*BUILT_IN, *sorted(_plug_ins())]
+    return with_plug_ins(BUILT_IN, ENTRY_POINTS)
 
 
 def checked_names(names: object, keyword: str) -> list[str]:
     """Take a list, or the command line's `A,B`."""
     listed = list(map(str, names)) if isinstance(names, list | tuple) else str(names).split(",")
     tidied = [name.strip().lower() for name in listed if name.strip()]
-    known = all(name in BUILT_IN or name in _plug_ins() for name in tidied)
+    known = all(name in BUILT_IN or name in selector_names() for name in tidied)
     if not tidied or len(set(tidied)) < len(tidied) or not known:
         choices = ", ".join(selector_names())
         raise InvalidSetting(
@@ -160,22 +152,13 @@ def checked_names(names: object, keyword: str) -> list[str]:
 
 
 def kind_of(name: str) -> SelectorKind:
-    """A plug-in is imported only when it is asked for, so a broken one stops nothing else."""
     if name in BUILT_IN:
         return BUILT_IN[name]
-    if (point := _plug_ins().get(name)) is None:
+    if (kind := load_plug_in(ENTRY_POINTS, name, SelectorKind)) is None:
         raise FlyorchError(
             f"This flyorch has no selector called {one_line(name)}. {near_matches(name, selector_names())} "
             "If the name is right, upgrade flyorch or install that plug-in."
         )
-    try:
-        kind = point.load()
-    except Exception as error:
-        raise FlyorchError(
-            f"The plug-in {name} cannot be imported ({one_line(repr(error))}). Repair it or install it again."
-        ) from None
-    if not isinstance(kind, SelectorKind):
-        raise FlyorchError(f"The plug-in {name} points at {point.value}. Point it at a SelectorKind.")
     return replace(kind, create=partial(CheckedSelector, name, kind), sees=True)
 
 
