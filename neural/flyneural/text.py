@@ -1,14 +1,14 @@
 """Turning the bytes of a user's file into text."""
 
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "cp1252")
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
 def encoding_of(content: bytes) -> str:
     """Return the codec for a file, or the start of one, as an editor or a spreadsheet saved it."""
     import chardet  # slow to import, and most commands read no such file
 
-    found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)
-    return found["encoding"] or "utf-8"
+    found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)["encoding"]
+    return found if found and found != "ascii" else "utf-8"  # so that what is added to ASCII is UTF-8
 
 
 def decode_text(content: bytes) -> str:

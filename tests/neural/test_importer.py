@@ -2,6 +2,7 @@
 
 import gzip
 import io
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +16,7 @@ from flyneural.connectome import graph, importer, text_tables
 from flyneural.connectome.profile import read_profile
 from flyneural.prepare import import_connectome
 from flyneural.progress import ignore_stage
+from flyneural.text import encoding_of
 from tests.neural.networks import BLACK
 
 IDS = [720575940611111113, 720575940621039145, 720575940621039277, 720575940622222229, 720575940633333337]
@@ -139,6 +141,11 @@ def test_a_table_may_show_its_encoding_far_from_its_start(tmp_path, monkeypatch,
     table = text_tables.TextTable(path, 10**9, lambda names: "id" in names)
     *_, (last,) = table.read([1], ignore_stage)
     assert last.to_pylist()[-2:] == ["KC", "Mü"]
+
+
+def test_plain_ascii_counts_as_utf_8():
+    sources = Path(text_tables.__file__).parent.glob("*.py")
+    assert {encoding_of(content) for path in sources if (content := path.read_bytes()).isascii()} == {"utf-8"}
 
 
 def test_block_and_slice_boundaries_change_nothing(imported, monkeypatch):

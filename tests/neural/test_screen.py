@@ -89,7 +89,7 @@ def test_another_screens_work_is_not_taken(tangled, plain, tmp_path, other):
 
 @pytest.mark.slow
 def test_dask_gives_the_same_result_and_resumes_what_threads_began(tangled, plain, tmp_path):
-    from distributed import Client, LocalCluster
+    from distributed import Client, Future, LocalCluster
 
     done = interrupted(tangled, tmp_path, after=1)
     with (
@@ -100,6 +100,12 @@ def test_dask_gives_the_same_result_and_resumes_what_threads_began(tangled, plai
     ):
         result = screen(tangled, "input", top=60, client=client, resume_dir=tmp_path, **SHORT)
         assert (result.resumed_runs, result.effects) == (done, plain.effects)
+
+        def lose_the_plan(count, total):
+            client.cancel([Future(key, client) for key in list(client.futures) if key.startswith("Plan")])
+
+        with pytest.raises(BrainError, match="connection to the cluster was lost"):
+            screen(tangled, "input", top=60, client=client, on_progress=lose_the_plan, **SHORT)
 
 
 @pytest.mark.parametrize(

@@ -117,10 +117,17 @@ def on_cluster(
     try:
         client.wait_for_workers(1, timeout=WORKER_SECONDS)
         shared, executor = client.scatter(plan, broadcast=True, hash=False), client.get_executor(pure=False)
+
+        def should_stop() -> bool:
+            if shared.cancelled():  # the executor never answers for a result that was on its way
+                raise ConnectionError("the connection to the cluster was lost")
+            return bool(cancelled and cancelled())
+
         try:
-            yield from Workers(executor, JOBS_IN_FLIGHT, cancelled).map(run_job, jobs, shared)
+            yield from Workers(executor, JOBS_IN_FLIGHT, should_stop).map(run_job, jobs, shared)
         finally:
-            executor.shutdown(wait=False)  # which cancels the jobs that are left
+            if not shared.cancelled():
+                client.cancel(shared)  # and with it the jobs that are left
     except (BrainError, Cancelled):
         raise
     except Exception as error:  # Dask passes on whatever a worker or its connection raised
