@@ -111,7 +111,7 @@ def test_the_plug_in_of_the_manual(tmp_path):
     )
     with Flyorch(tmp_path) as flyorch:
         flyorch.env["PYTHONPATH"] = str(site)
-        assert "broken cannot be imported" in flyorch.run("--conditions", "broken").error
+        assert "broken failed in its import" in flyorch.run("--conditions", "broken").error
         assert "sure failed in decide" in flyorch.run("--conditions", "sure").expect(1).json["message"]
         flags = ("--arms", "alternate,random", "--seeds", 1, "--task", "discount", "--json")
         arm = flyorch("study", *flags).expect(0).json["arms"][0]
