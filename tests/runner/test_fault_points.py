@@ -12,6 +12,12 @@ pytestmark = pytest.mark.slow
 SHARES = 4  # the points are dealt out, so that the test workers can share them
 
 
+def anew(tmp_path, flags, is_work=False):
+    """Runs in the same folder share the proof of their project's tests, which only the first writes."""
+    shutil.rmtree(tmp_path / "crashes", ignore_errors=True)
+    return Crashes(tmp_path / "crashes", flags, is_work)
+
+
 def points_reached(command, log):
     done = command(FLYORCH_FAULT_LOG=str(log))
     return done, log.read_text().split()
@@ -23,7 +29,7 @@ def first_and_last(points):
     return [f"{point}:{count}" for point, count in dict.fromkeys([*((point, 1) for point in points), *last])]
 
 
-def is_inside_send(points, fault):
+def is_inside_call(points, fault):
     name, count = fault.split(":")
     index = [index for index, point in enumerate(points) if point == name][int(count) - 1]
     passed = points[: index + 1]
@@ -37,52 +43,52 @@ def flags(small_brain_dir):
 
 @pytest.mark.parametrize("share", range(SHARES))
 def test_a_kill_at_any_write_of_a_run(tmp_path, flags, share):
-    reference = Crashes(tmp_path / "reference", flags)
+    reference = anew(tmp_path, flags)
     done, points = points_reached(reference.run, tmp_path / "points")
+    story = reference.story()
     assert [attempt["status"] for attempt in done.expect(0).json["attempts"]] == ["success", "success"]
 
-    for number, fault in list(enumerate(first_and_last(points)))[share::SHARES]:
-        crashes = Crashes(tmp_path / str(number), flags)
+    for fault in first_and_last(points)[share::SHARES]:
+        crashes = anew(tmp_path, flags)
         crashes.run(FLYORCH_FAULT=fault).expect(KILLED)
         result = crashes.recover()
         assert not any(crashes.broken_promises().values()), fault
-        if is_inside_send(points, fault):
+        if is_inside_call(points, fault):
             assert len(crashes.flyorch.records("reconciled")) == 1, fault
-            assert sorted(attempt["status"] for attempt in result["attempts"]) == ["abandoned", "success"], (
-                fault
-            )
+            statuses = sorted(attempt["status"] for attempt in result["attempts"])
+            assert statuses == ["abandoned", "success"], fault
         else:
-            assert crashes.story() == reference.story(), fault
-        shutil.rmtree(tmp_path / str(number))
+            assert crashes.story() == story, fault
 
 
 @pytest.mark.parametrize("share", range(SHARES))
 def test_a_kill_at_any_write_of_work(tmp_path, share):
-    reference = Crashes(tmp_path / "reference", (), is_work=True)
+    reference = anew(tmp_path, (), is_work=True)
     _, points = points_reached(reference.run, tmp_path / "points")
+    story = reference.story()
     # The second time at a point has an earlier edit to lose.
     faults = [f"{point}:{min(2, points.count(point))}" for point in dict.fromkeys(points)]
-    for number, fault in list(enumerate(faults))[share::SHARES]:
-        crashes = Crashes(tmp_path / str(number), (), is_work=True)
+    for fault in faults[share::SHARES]:
+        folder = tmp_path / fault.partition(":")[0] if ".proof." in fault else tmp_path
+        crashes = anew(folder, (), is_work=True)
         crashes.run(FLYORCH_FAULT=fault).expect(KILLED)
         assert crashes.recover()["attempts"][0]["status"] == "success", fault
         assert not any(crashes.broken_promises().values()), fault
-        assert crashes.cut_calls() == is_inside_send(points, fault), fault
-        assert crashes.cut_calls() or crashes.story() == reference.story(), fault
+        assert crashes.cut_calls() == is_inside_call(points, fault), fault
+        assert crashes.cut_calls() or crashes.story() == story, fault
 
 
 def test_a_full_disk_at_any_write_of_a_run(tmp_path):
     flags = ("--conditions", "random", "--repeats", "1")
-    reference = Crashes(tmp_path / "reference", flags)
+    reference = anew(tmp_path, flags)
     _, points = points_reached(reference.run, tmp_path / "points")
-    for number, point in enumerate(
-        point for point in dict.fromkeys(points) if point.endswith(("torn", "drafted"))
-    ):
-        crashes = Crashes(tmp_path / str(number), flags)
+    story = reference.story()
+    for point in dict.fromkeys(point for point in points if point.endswith(("torn", "drafted"))):
+        crashes = anew(tmp_path, flags)
         assert "The disk is full" in crashes.run(FLYORCH_FAULT=f"{point}:1:full").error
         crashes.recover()
         assert not any(crashes.broken_promises().values()), point
-        assert is_inside_send(points, f"{point}:1") or crashes.story() == reference.story(), point
+        assert is_inside_call(points, f"{point}:1") or crashes.story() == story, point
 
 
 @pytest.mark.parametrize(

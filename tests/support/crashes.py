@@ -7,7 +7,7 @@ import signal
 
 import psutil
 
-from tests.support.fake import CODEX, SOLUTION, FakeAgent
+from tests.support.fake import OPENCODE, SOLUTION, FakeAgent
 from tests.support.forked import ForkedFlyorch
 from tests.support.projects import FLAG_NAMES, FLAGS, flag_project
 from tests.support.running import DAEMON, wait_until
@@ -19,7 +19,7 @@ echo "$name = 1  # $edit" >> {FLAGS}"""
 
 
 class Crashes:
-    """One run of a fake agent, which leaves a daemon behind in every turn, and logs each edit it has made.
+    """This is one run of a fake agent, which leaves a daemon behind in each turn, and logs its edits.
 
     With `is_work`, the task is a project that holds the run directory, and takes three Fixes.
     """
@@ -32,13 +32,17 @@ class Crashes:
         self.agent = FakeAgent(folder / "fake")
         self._edits = self.agent.folder / "edits"
         self._edits.touch()
-        naming = f"edit=edit-$(($(wc -l < {self.agent.folder}/sends.jsonl))).; {DAEMON}"
-        fix = f"{naming}\n{TURN_ONE_ON if is_work else SOLVE} && echo $edit >> {self._edits}"
-        self.agent.script(fix={"shell": fix}, always={"write": {"notes.txt": "undone"}, "shell": DAEMON})
+        self._edit = TURN_ONE_ON if is_work else SOLVE
+        self._script(DAEMON)
         self.flyorch.env["PATH"] = f"{self.agent.folder}{os.pathsep}{self.flyorch.env['PATH']}"
-        self.flags = (*CODEX, *flags, *(("--task", ".") if is_work else ()))
+        self.flags = (*OPENCODE, *flags, *(("--task", ".") if is_work else ()))
         if is_work:
             flag_project(self.flyorch.folder)
+
+    def _script(self, daemon):
+        naming = f"edit=edit-$(($(wc -l < {self.agent.folder}/sends.jsonl)))."
+        fix = f"{naming}\n{daemon}\n{self._edit} && echo $edit >> {self._edits}"
+        self.agent.script(fix={"shell": fix}, always={"write": {"notes.txt": "undone"}, "shell": daemon})
 
     def _settle_in(self, place):
         self.flyorch.folder, self.flyorch.run_dir = place, place / "run"
@@ -53,7 +57,7 @@ class Crashes:
         return self.flyorch.start_run(*self.flags)
 
     def descendants(self):
-        """Of the agent and of the tests, which are known by their PATH."""
+        """List the processes of the agent and of the tests, which are known by their PATH."""
         found = psutil.process_iter(["environ"])
         return [
             one for one in found if f"{self.agent.folder}:" in (one.info["environ"] or {}).get("PATH", "")
@@ -63,8 +67,9 @@ class Crashes:
         wait_until(lambda: not self.descendants(), seconds)
 
     def recover(self):
-        """Does what the messages say, until the run has ended."""
+        """Do what the messages say, until the run has ended."""
         self.wait_for_no_orphan()
+        self._script("")  # no crash follows, and hunting a daemon doubles the cost of a call
         if (done := self.run()).code == 3:
             sends = len(self.agent.sends)
             assert self.flyorch.on_run("reconcile").expect(0).json["reconciled"]
@@ -100,12 +105,12 @@ class Crashes:
         return set(re.findall(r"edit-\d+\.", "".join(store.read(name).decode() for name in names if name)))
 
     def cut_calls(self):
-        """Those that a crash or a signal came into."""
+        """Count the calls that a crash or a signal came into."""
         answers = self.flyorch.records("answered")
         return len(self.flyorch.records("reconciled")) + sum(one.outcome == "interrupted" for one in answers)
 
     def story(self):
-        """Everything that a crash outside a send must leave as it would have been."""
+        """Return all that a crash outside a call must leave as it would have been."""
         return {
             "seals": [(one.attempt, one.turn, one.seal) for one in self.flyorch.records("decided")],
             "feedback": [(one.reward, one.frame, one.window) for one in self.flyorch.records("fed_back")],

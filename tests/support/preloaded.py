@@ -5,9 +5,11 @@ import importlib
 import os
 
 import numba
+import typer.main
 from PIL import Image
 
 from flyorch.agents.meter.pricing import Pricing
+from flyorch.cli.app import app
 from flyorch.journal.chain import Frozen
 
 
@@ -19,11 +21,14 @@ def build_validators(model):
 
 for module in (
     "pytest",
+    "anyio._backends._asyncio",
+    "httpcore",
+    "uvicorn.lifespan.off",
+    "uvicorn.protocols.http.auto",
     "rich._emoji_codes",
     "tests.support.forked",
     "flyneural.simulation",
     "flyorch.agents.meter.meter",
-    "flyorch.cli.app",
     "flyorch.cli.live_view",
     "flyorch.cli.summary_view",
     "flyorch.runner.run",
@@ -37,6 +42,8 @@ for module in (
     importlib.import_module(module)
 build_validators(Frozen)
 Pricing("mock-1").prices  # noqa: B018 - it loads the list
+commands = typer.main.get_command(app)
+typer.main.get_command = lambda app: commands  # or each fork would read every command's signature again
 Image.preinit()
 numba.njit(lambda: 0)()  # Numba sets itself up on first use, which takes half a second
 os.fsync = lambda descriptor: None  # a killed process loses nothing that it wrote; only a power cut would
