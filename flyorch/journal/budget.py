@@ -32,17 +32,17 @@ class Usage(Frozen):
     cached: int = 0
     output: int = 0
     cost: float | None = None
-    """It is in US dollars, and None where no price is known."""
+    """The cost is in US dollars, and is None where no price is known."""
     complete: bool = False
-    """It is False where more may have been spent than was reported."""
+    """Whether the figures are all that was spent."""
     cache_write: int = 0
     """This part of `input` was written to the provider's cache."""
     reasoning: int = 0
     """This part of `output` was reasoning."""
     requests: int | None = None
-    """So many requests went through the meter. It is None where the figures are the agent's own."""
+    """This many requests went through the meter. The count is None where the figures are the agent's own."""
     unreported: int = 0
-    """For so many of the requests, the server gave no usage, or not all of it."""
+    """For this many of the requests, the server gave no usage, or not all of it."""
     estimated_tokens: int | None = None
     estimated_cost: float | None = None
     """The meter had reserved this for those requests, beyond what they reported. The caps count it."""
@@ -52,7 +52,7 @@ class Usage(Frozen):
         return self.input + self.cached + self.output
 
     def bounds(self, measure: Measure) -> bool:
-        """Whether a cap on tokens or on cost can be held against it."""
+        """Whether a cap on tokens or on cost can be held against this usage."""
         if measure == "cost":
             return (self.cost if self.complete else self.estimated_cost) is not None
         return self.complete or self.estimated_tokens is not None

@@ -75,7 +75,8 @@ def ending_of(run: RunReader, status: RunStatus, place: str) -> Ending | None:
             "Every test passed when the run began, so it made no call. If some should fail, check the task."
         )
         return Ending(cause, command("run", "--fresh"))
-    partial = _has_progress(state) and command("apply", "--partial")
+    has_progress = state.best_turn and state.best_turn.passed > state.baseline.passed
+    partial = has_progress and not state.started.task.built_in and command("apply", "--partial")
     offer = f" `{partial}` applies the best patch so far." if partial else ""
     return Ending(_why_unsolved(run) + offer, command("extend", *_grants(state)))
 
@@ -133,12 +134,6 @@ def _limit_reached(state: RunState) -> str:
         estimate = ", counting estimates for the requests whose usage the server did not give"
     default = "default " if limit.measure == state.budget.default_measure else ""
     return f"The {default}limit of {limit} is reached{estimate}. "
-
-
-def _has_progress(state: RunState) -> bool:
-    bests = (attempt.best_turn for attempt in state.attempts)
-    is_better = any(turn and turn.passed > state.baseline.passed for turn in bests)
-    return is_better and not state.started.task.built_in
 
 
 def _grants(state: RunState) -> list[str]:

@@ -1,20 +1,31 @@
 """The one fold from records to run state. It refuses a record that a run could not have written."""
 
-from collections.abc import Callable
-from typing import Any
-
 from flyorch.journal import records
-from flyorch.journal.budget import CAPS, Budget, Spending, Usage
+from flyorch.journal.budget import CAPS, Budget, Spending
 from flyorch.journal.chain import ImpossibleRecord
 from flyorch.journal.state import Attempt, RunState, Turn
 
 
 def fold(state: RunState | None, record: records.RunRecord) -> RunState:
     """Change `state` in place, or raise and leave it as it was."""
-    if state is not None:
-        _STEPS[type(record)](state, record)
-        return state
-    if not isinstance(record, records.RunStarted):
+    if state is None:
+        return _first_state(record)
+    if isinstance(record, records.TurnRecord):
+        attempt = _open_attempt(state, record.attempt)
+        if record.type == "observed":
+            _require(not attempt.open_turn and record.turn == len(attempt.turns) + 1, "the turn is not next")
+            attempt.turns.append(Turn(record, attempt.score, attempt.files))
+        elif (turn := attempt.open_turn) and turn.number == record.turn:
+            _fold_into_turn(state, attempt, turn, record)
+        else:
+            raise ImpossibleRecord(f"turn {record.turn} is not open")
+    else:
+        _fold_into_run(state, record)
+    return state
+
+
+def _first_state(record: records.RunRecord) -> RunState:
+    if record.type != "run_started":
         raise ImpossibleRecord("the journal does not begin with run_started")
     budget = Budget(record.limits)
     budget.set_default_cap(record.default_cap)
@@ -29,74 +40,97 @@ def fold(state: RunState | None, record: records.RunRecord) -> RunState:
     return state
 
 
+def _fold_into_turn(state: RunState, attempt: Attempt, turn: Turn, record: records.RunRecord) -> None:
+    spendings = attempt.spent, state.spent_by_condition[attempt.plan.condition], state.spent
+    match record.type:
+        case "decided":
+            _require(turn.decided is None, "the turn is already decided")
+            turn.decided = record
+        case "reserved":
+            _require(turn.decided and not turn.reserved, "the turn has no unsent decision")
+            _require(record.call == state.spent.calls + 1, "the call is not next")
+            _require(state.may_call(attempt), "the budget does not allow this call")
+            turn.reserved, state.wait = record, None
+            for spending in spendings:
+                spending.reserve()
+        case "answered" | "reconciled":
+            _require(turn.in_flight, "no call is open")
+            blind_before = state.budget.blind_calls(state.spent)
+            for spending in spendings:
+                spending.settle(record.usage)
+            if record.type == "answered":
+                _answer(state, attempt, record, blind_before)
+            else:
+                turn.reconciled, attempt.status = record, "abandoned"
+                _pause(state, record)
+        case "evaluated":
+            _require(turn.answered and not turn.evaluated, "the turn has no unscored answer")
+            turn.evaluated = record
+            attempt.stand_at(turn)
+        case "fed_back":
+            _require(turn.evaluated and not turn.fed_back, "the turn has no score to feed back")
+            turn.fed_back, turn.outcome = record, state.standing_of(attempt)
+        case "committed":
+            _require(turn.fed_back, "the turn has had no feedback")
+            turn.committed, state.confirmed[attempt.plan.condition] = record, record.checkpoint
+            was_cut_short = turn.answered and turn.answered.outcome != "completed"
+            if state.is_work and was_cut_short and not attempt.solved:
+                attempt.go_back_to_best()
+
+
+def _fold_into_run(state: RunState, record: records.RunRecord) -> None:
+    match record.type:
+        case "run_started":
+            raise ImpossibleRecord("the run has already started")
+        case "attempt_started":
+            attempt = state.next_attempt
+            if attempt is None or attempt.name != record.attempt or state.open_attempt:
+                raise ImpossibleRecord(f"attempt {record.attempt!r} is not next")
+            attempt.status = "running"
+            state.begun += 1
+        case "attempt_ended":
+            attempt = _open_attempt(state, record.attempt)
+            _require(attempt.open_turn is None, "a turn is still open")
+            _require(attempt.solved == (record.status == "success"), "the status does not fit the score")
+            attempt.status = record.status
+            if state.is_work and not attempt.solved:
+                attempt.go_back_to_best()
+        case "waiting":
+            _require(state.unreported_failure and not state.open_call, "there is nothing to wait for")
+            state.unreported_failure, state.wait = None, record
+            state.waits.append(record)
+        case "run_stopped":
+            is_open = record.status == "recovery_error"
+            _require(is_open == bool(state.open_call), "the status hides an open call")
+            state.stopped = record
+            if record.status != "interrupted":
+                state.unreported_failure, state.waits = None, []
+        case "rescored":
+            _require(len(record.standing) == len(state.unended), "the scores do not fit the open attempts")
+            state.baseline = record.baseline
+            for attempt, score in zip(state.unended, record.standing, strict=True):
+                attempt.baseline = attempt.baseline if attempt.origin else record.baseline
+                attempt.score = score
+        case "run_resumed":
+            _resume(state, record)
+        case "extended":
+            _extend(state, record)
+
+
 def _require(holds: object, problem: str) -> None:
     if not holds:
         raise ImpossibleRecord(problem)
 
 
-def _attempt(state: RunState, name: str) -> Attempt:
+def _open_attempt(state: RunState, name: str) -> Attempt:
     attempt = state.open_attempt
-    if attempt is None or attempt.plan.name != name:
+    if attempt is None or attempt.name != name:
         raise ImpossibleRecord(f"attempt {name!r} is not running")
     return attempt
 
 
-def _turn(state: RunState, record: records.TurnRecord) -> Turn:
-    turns = _attempt(state, record.attempt).turns
-    if not turns or record.turn != len(turns) or turns[-1].closed:
-        raise ImpossibleRecord(f"turn {record.turn} is not open")
-    return turns[-1]
-
-
-def _accounts(state: RunState, attempt: Attempt) -> tuple[Spending, ...]:
-    return attempt.spent, state.spent_by_condition[attempt.plan.condition], state.spent
-
-
-def _settle(state: RunState, record: records.TurnRecord, usage: Usage) -> Turn:
-    turn = _turn(state, record)
-    _require(turn.in_flight, "no call is open")
-    for account in _accounts(state, _attempt(state, record.attempt)):
-        account.settle(usage)
-    return turn
-
-
-def _started_again(state: RunState, record: records.RunStarted) -> None:
-    raise ImpossibleRecord("the run has already started")
-
-
-def _attempt_started(state: RunState, record: records.AttemptStarted) -> None:
-    attempt = state.next_attempt
-    if attempt is None or attempt.name != record.attempt or state.open_attempt:
-        raise ImpossibleRecord(f"attempt {record.attempt!r} is not next")
-    attempt.status = "running"
-    state.begun += 1
-
-
-def _observed(state: RunState, record: records.Observed) -> None:
-    attempt = _attempt(state, record.attempt)
-    _require(attempt.open_turn is None and record.turn == len(attempt.turns) + 1, "the turn is not next")
-    attempt.turns.append(Turn(record, attempt.score, attempt.files))
-
-
-def _decided(state: RunState, record: records.Decided) -> None:
-    turn = _turn(state, record)
-    _require(turn.decided is None, "the turn is already decided")
-    turn.decided = record
-
-
-def _reserved(state: RunState, record: records.Reserved) -> None:
-    attempt, turn = _attempt(state, record.attempt), _turn(state, record)
-    _require(turn.decided and not turn.reserved, "the turn has no unsent decision")
-    _require(record.call == state.spent.calls + 1, "the call is not next")
-    _require(state.may_call(attempt), "the budget does not allow this call")
-    turn.reserved, state.wait = record, None
-    for account in _accounts(state, attempt):
-        account.reserve()
-
-
-def _answered(state: RunState, record: records.Answered) -> None:
-    blind_before = state.budget.blind_calls(state.spent)
-    attempt, turn = _attempt(state, record.attempt), _settle(state, record, record.usage)
+def _answer(state: RunState, attempt: Attempt, record: records.Answered, blind_before: int) -> None:
+    turn = attempt.turns[-1]
     turn.answered = attempt.files = record
     if record.cause in records.LASTING_FAILURES:
         state.unreported_failure = record
@@ -114,51 +148,7 @@ def _answered(state: RunState, record: records.Answered) -> None:
         state.assume_usage(record)
 
 
-def _evaluated(state: RunState, record: records.Evaluated) -> None:
-    turn = _turn(state, record)
-    _require(turn.answered and not turn.evaluated, "the turn has no unscored answer")
-    turn.evaluated = record
-    _attempt(state, record.attempt).stand_at(turn)
-
-
-def _fed_back(state: RunState, record: records.FedBack) -> None:
-    turn = _turn(state, record)
-    _require(turn.evaluated and not turn.fed_back, "the turn has no score to feed back")
-    turn.fed_back, turn.outcome = record, state.standing_of(_attempt(state, record.attempt))
-
-
-def _committed(state: RunState, record: records.Committed) -> None:
-    turn = _turn(state, record)
-    _require(turn.fed_back, "the turn has had no feedback")
-    turn.committed, attempt = record, _attempt(state, record.attempt)
-    state.confirmed[attempt.plan.condition] = record.checkpoint
-    if state.is_work and turn.answered and turn.answered.outcome != "completed" and not attempt.solved:
-        attempt.go_back_to_best()
-
-
-def _waiting(state: RunState, record: records.Waiting) -> None:
-    _require(state.unreported_failure and not state.open_call, "there is nothing to wait for")
-    state.unreported_failure, state.wait = None, record
-    state.waits.append(record)
-
-
-def _attempt_ended(state: RunState, record: records.AttemptEnded) -> None:
-    attempt = _attempt(state, record.attempt)
-    _require(attempt.open_turn is None, "a turn is still open")
-    _require(attempt.solved == (record.status == "success"), "the status does not follow from the score")
-    attempt.status = record.status
-    if state.is_work and not attempt.solved:
-        attempt.go_back_to_best()
-
-
-def _run_stopped(state: RunState, record: records.RunStopped) -> None:
-    _require((record.status == "recovery_error") == bool(state.open_call), "the status hides an open call")
-    state.stopped = record
-    if record.status != "interrupted":
-        state.unreported_failure, state.waits = None, []
-
-
-def _run_resumed(state: RunState, record: records.RunResumed) -> None:
+def _resume(state: RunState, record: records.RunResumed) -> None:
     _require(not state.open_call, "a call is still open")
     state.stopped, state.changed = None, list(dict.fromkeys([*state.changed, *record.changed]))
     state.backend_since = record.seq if record.backend else state.backend_since
@@ -168,20 +158,7 @@ def _run_resumed(state: RunState, record: records.RunResumed) -> None:
         state.accepted_blind_calls = state.budget.blind_calls(state.spent)
 
 
-def _rescored(state: RunState, record: records.Rescored) -> None:
-    _require(len(record.standing) == len(state.unended), "the scores are not those of the open attempts")
-    state.baseline = record.baseline
-    for attempt, score in zip(state.unended, record.standing, strict=True):
-        attempt.baseline, attempt.score = attempt.baseline if attempt.origin else record.baseline, score
-
-
-def _reconciled(state: RunState, record: records.Reconciled) -> None:
-    _settle(state, record, record.usage).reconciled = record
-    _attempt(state, record.attempt).status = "abandoned"
-    _pause(state, record)
-
-
-def _extended(state: RunState, record: records.Extended) -> None:
+def _extend(state: RunState, record: records.Extended) -> None:
     _require(not state.open_call, "a call is still open")
     _require(
         all((grant.scope, grant.measure) in (*state.budget.amounts, *CAPS) for grant in record.grants),
@@ -212,24 +189,3 @@ def _pause(state: RunState, record: records.Reconciled | records.Extended) -> No
     state.stopped = records.RunStopped(
         seq=record.seq, time=record.time, status="paused", reason=record.type, message=None
     )
-
-
-_STEPS: dict[type, Callable[[RunState, Any], None]] = {
-    records.RunStarted: _started_again,
-    records.AttemptStarted: _attempt_started,
-    records.Observed: _observed,
-    records.Decided: _decided,
-    records.Reserved: _reserved,
-    records.Answered: _answered,
-    records.Evaluated: _evaluated,
-    records.FedBack: _fed_back,
-    records.Committed: _committed,
-    records.Waiting: _waiting,
-    records.AttemptEnded: _attempt_ended,
-    records.RunStopped: _run_stopped,
-    records.RunResumed: _run_resumed,
-    records.Rescored: _rescored,
-    records.Reconciled: _reconciled,
-    records.Extended: _extended,
-    records.Repaired: lambda state, record: None,
-}

@@ -155,7 +155,7 @@ class RunStarted(Record):
     type: Literal["run_started"] = "run_started"
     software: Software
     brain: BrainInfo | None
-    """It is None where no selector has a brain."""
+    """A run pins a brain only if one of its selectors has one."""
     backend: BackendInfo
     task: TaskInfo
     conditions: list[Name]
@@ -172,7 +172,7 @@ class RunStarted(Record):
     layout: FileName | None
     """This file has schematic places for the neurons, where the brain has no positions."""
     default_cap: Limit | None
-    """It holds beside `limits`, and unlike them it does not pause the run when usage is unknown."""
+    """This cap holds beside `limits`, and unlike them it does not pause the run when usage is unknown."""
 
 
 class AttemptStarted(Record):

@@ -13,15 +13,15 @@ class Result(Frozen):
     """A skipped test counts for nothing."""
     message: str = ""
     placeholder: bool = False
-    """It is no test, but a file, a package or a hook that kept its tests from running."""
+    """Whether this is no test, but a file, a package or a hook that kept its tests from running."""
     cut_short: bool = False
-    """It is no test, but a sign that the tests ended early."""
+    """Whether this is no test, but a sign that the tests ended early."""
     renamed_each_run: bool = False
-    """Its name holds something random, so its absence later means nothing."""
+    """Whether the name holds something random, so that the test's absence later means nothing."""
     flaky: bool = False
-    """It has both passed and failed on the same files."""
+    """Whether the test has both passed and failed on the same files."""
     excused: bool = False
-    """It fails, as it did at the start, and the task does not require it. It counts for nothing."""
+    """Whether the test fails as it did at the start, and is not required. If so, it counts for nothing."""
     file: str = ""
     """This is the path of its file, or the end of that path, where the runner tells."""
 

@@ -23,7 +23,7 @@ class Turn:
     observed: records.Observed
     before: records.Score
     start: records.Answered | None
-    """It began with this answer's files, or else with the snapshot's."""
+    """The turn began with this answer's files, or else with the snapshot's."""
     scorable: bool = False
     decided: records.Decided | None = None
     reserved: records.Reserved | None = None
@@ -33,7 +33,7 @@ class Turn:
     fed_back: records.FedBack | None = None
     committed: records.Committed | None = None
     outcome: Standing | None = None
-    """Its feedback was about this, whatever has been granted or scored again since."""
+    """The turn's feedback was about this, whatever has been granted or scored again since."""
 
     @property
     def number(self) -> int:
@@ -66,7 +66,7 @@ class Attempt:
     baseline: records.Score
     is_work: bool
     origin: Turn | None = None
-    """It starts from the files of this turn of an earlier attempt."""
+    """The attempt starts from the files of this turn of an earlier attempt."""
     status: AttemptStatus = "pending"
     turns: list[Turn] = field(default_factory=list)
     spent: Spending = field(default_factory=Spending)
@@ -134,11 +134,11 @@ def best_among(attempts: list[Attempt]) -> tuple[Attempt, Turn] | None:
 class RunState(Account):
     started: records.RunStarted
     baseline: records.Score
-    """It is the first record's, until the run is scored again under other rules."""
+    """The baseline is the first record's, until the run is scored again under other rules."""
     attempts: list[Attempt]
     spent_by_condition: dict[str, Spending] = field(default_factory=dict)
     begun: int = 0
-    """So many of `attempts` have started. They start in order."""
+    """This many of `attempts` have started. They start in order."""
     confirmed: dict[str, str] = field(default_factory=dict)
     """This has each selector's last committed checkpoint."""
     stopped: records.RunStopped | None = None
@@ -191,6 +191,12 @@ class RunState(Account):
     @property
     def succeeded_for_good(self) -> bool:
         return self.succeeded and not self.open_attempt and not self.next_attempt
+
+    @property
+    def best_turn(self) -> Turn | None:
+        """Return the turn whose patch `apply --partial` takes. There is none if all made things worse."""
+        best = best_among(self.attempts)
+        return best[1] if best and (self.succeeded or best[1].passed >= self.baseline.passed) else None
 
     @property
     def usage_in_doubt(self) -> bool:

@@ -8,10 +8,8 @@ import hashlib
 import json
 import secrets
 from collections.abc import Callable, Iterable
-from functools import cached_property, partial
-from itertools import chain
+from functools import cached_property
 from pathlib import Path
-from tempfile import SpooledTemporaryFile
 from typing import Annotated, BinaryIO, TypeVar
 
 from pydantic import BaseModel, StringConstraints
@@ -24,7 +22,6 @@ PUBLIC, PRIVATE, CHECKPOINTS = "public", "private", "checkpoints"
 REDACTED, MANIFEST = "redacted", "flyrec.json"
 ARCHIVE_FORMAT = 1
 SALT_LINE_BYTES = 33
-SPOOLED_BYTES = 1 << 20
 
 # The pattern also keeps a forged journal from naming a path outside its directory.
 FILE_NAME = StringConstraints(pattern=r"^(public|private|checkpoints)/[0-9a-f]{64}\.[a-z.]+$")
@@ -66,36 +63,27 @@ class Store:
         return self._put_once(CHECKPOINTS, "checkpoint", content)
 
     def put_last_checkpoint(self, memory: bytes) -> str:
-        """Pool it, as it is what another run starts from."""
+        """Store a memory through the pool, as another run starts from it."""
         return self._put_once(CHECKPOINTS, "flymem", memory, self.pool)
 
     def put_private(self, kind: str, content: bytes | Iterable[bytes]) -> str:
         make_folder(self.root / PRIVATE, 0o700, self.sync_name)
-        chunks = [content] if isinstance(content, bytes) else content
-        if self.pool is None:
-            return self._put_salted(kind, chunks)
-        with SpooledTemporaryFile(SPOOLED_BYTES, dir=str(self.pool)) as spool:
-            unsalted = hashlib.sha256()
-            for chunk in chunks:
-                unsalted.update(chunk)
-                spool.write(chunk)
-            shared = self.pool / PRIVATE / f"{unsalted.hexdigest()}.{kind}"
-            if name := self._link_private(shared, kind):
-                return name
-            spool.seek(0)
-            name = self._put_salted(kind, iter(partial(spool.read, SPOOLED_BYTES), b""))
-        shared.parent.mkdir(0o700, exist_ok=True)
-        _link(self.root / name, shared)
-        return name
-
-    def _put_salted(self, kind: str, chunks: Iterable[bytes]) -> str:
-        digest = hashlib.sha256()
+        salt = secrets.token_hex(16).encode() + b"\n"
+        salted, unsalted = hashlib.sha256(salt), hashlib.sha256()
         with draft_in(self.root / PRIVATE) as draft:
-            for chunk in chain([secrets.token_hex(16).encode() + b"\n"], chunks):
-                digest.update(chunk)
+            draft.write(salt)
+            for chunk in [content] if isinstance(content, bytes) else content:
+                salted.update(chunk)
+                unsalted.update(chunk)
                 draft.write(chunk)
-            name = f"{PRIVATE}/{digest.hexdigest()}.{kind}"
+            shared = self.pool and self.pool / PRIVATE / f"{unsalted.hexdigest()}.{kind}"
+            if shared and (name := self._link_private(shared, kind)):
+                return name
+            name = f"{PRIVATE}/{salted.hexdigest()}.{kind}"
             publish(draft, self.root / name, kind, self.sync_name)
+        if shared:
+            shared.parent.mkdir(0o700, exist_ok=True)
+            _link(self.root / name, shared)
         return name
 
     def _link_private(self, shared: Path, kind: str) -> str | None:

@@ -8,7 +8,7 @@ from flyorch.journal.endings import ending_of
 from flyorch.journal.records import CRASH, SILENCE, Answered, BrainInfo, Candidate, ReflexAnswer, Score
 from flyorch.journal.results import Results
 from flyorch.journal.run import RunReader
-from flyorch.journal.state import Attempt, RunState, RunStatus, best_among
+from flyorch.journal.state import Attempt, RunState, RunStatus
 from flyorch.text import counted
 
 WITHHELD = "(withheld with the source)"
@@ -111,10 +111,8 @@ def describe_score(score: Score) -> str:
 
 def best_score(state: RunState) -> Score:
     """Return the score of the patch that `apply --partial` would take, or else the baseline."""
-    best, baseline = best_among(state.attempts), state.baseline
-    evaluated = best[1].evaluated if best else None
-    is_taken = evaluated and (state.succeeded or evaluated.score.passed >= baseline.passed)
-    return evaluated.score if evaluated and is_taken else baseline
+    best = state.best_turn
+    return best.evaluated.score if best and best.evaluated else state.baseline
 
 
 def describe_result(state: RunState) -> str:
@@ -153,9 +151,8 @@ def still_failing(run: RunReader, score: Score) -> dict[str, list[str] | None]:
 
 
 def patch_of(run: RunReader, attempt: Attempt) -> str | None:
-    return (
-        str(run.directory.patch(attempt.name)) if attempt.best_turn and _has_patches(run, attempt) else None
-    )
+    has_patch = attempt.best_turn and _has_patches(run, attempt)
+    return str(run.directory.patch(attempt.name)) if has_patch else None
 
 
 def new_tests_of(run: RunReader, attempt: Attempt) -> str | None:

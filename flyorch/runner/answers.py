@@ -108,9 +108,8 @@ def put_answer(
         changes = store.put_private("changes.json", encode_changes(found.changes)) if patch else None
     new_tests = last.new_tests if last else None
     if found.new_tests and attempt.is_work:
-        new_tests = store.put_private(
-            "changes.json", encode_changes(read_new_tests(store, last) | found.new_tests)
-        )
+        so_far = read_new_tests(store, last) | found.new_tests
+        new_tests = store.put_private("changes.json", encode_changes(so_far))
     undone = put_patch(store, snapshot, found.changes, found.discarded)
     record = put_reply(store, attempt.name, len(attempt.turns), reply, transcript, output, found)
     return record.model_copy(

@@ -17,9 +17,9 @@ from flyorch.runner.answers import last_session, put_answer, read_changes
 from flyorch.runner.events import AgentSaid
 from flyorch.runner.open_run import OpenRun, require_space
 from flyorch.runner.policy import Policy
+from flyorch.runner.recovery import claim_workplace, note_workspace
 from flyorch.runner.selectors import observation_of
 from flyorch.runner.stops import OpenCall
-from flyorch.runner.workplace import claim_workplace, note_workspace
 from flyorch.tasks.files import Changes
 from flyorch.tasks.workspace import Workspace
 

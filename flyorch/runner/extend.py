@@ -95,11 +95,9 @@ def _last_attempt_takes_calls(state: RunState) -> bool:
 
 
 def _continuation(state: RunState, calls: int) -> Continuation:
-    baseline = state.baseline.passed
-    bests = [(attempt, attempt.best_turn) for attempt in reversed(state.attempts)]  # a tie goes to the latest
-    scored = [(attempt, turn) for attempt, turn in bests if turn and turn.passed >= baseline]
-    attempt, best = max(scored, key=lambda pair: pair[1].passed, default=(None, None))
-    plan = (attempt or state.attempts[state.begun - 1]).plan
+    best = state.best_turn
+    name = best.observed.attempt if best else None
+    plan = next((one for one in state.attempts if one.name == name), state.attempts[state.begun - 1]).plan
     number = sum(one.plan.condition == plan.condition for one in state.attempts) + 1
     left = int(state.budget.left("run", "calls", state.spent))
     return Continuation(
@@ -107,6 +105,6 @@ def _continuation(state: RunState, calls: int) -> Continuation:
             name=f"{plan.condition}-{number}", condition=plan.condition, seed=FIRST_SEED + number - 1
         ),
         calls=calls or (left if state.is_work else min(int(state.budget.amount("attempt", "calls")), left)),
-        from_attempt=best.observed.attempt if best else None,
+        from_attempt=name,
         from_turn=best.number if best else None,
     )

@@ -32,7 +32,7 @@ class Group:
     interruption: Interruption = field(default_factory=Interruption)
     accepts_unknown_usage: bool = False
     failures: int = 0
-    """A failed call has ended so many runs in a row. An outage would otherwise use up the whole budget."""
+    """A failed call has ended this many runs in a row. An outage would otherwise use up the whole budget."""
 
     @contextmanager
     def lane(self, name: str) -> Iterator["Lane"]:
@@ -50,7 +50,7 @@ class Group:
 
 @dataclass
 class Lane:
-    """Its runs follow one another, in the same order each time that the group is started."""
+    """A lane's runs follow one another, in the same order each time that the group is started."""
 
     group: Group
     name: str
@@ -96,11 +96,8 @@ class Lane:
         if result.status == "interrupted":
             raise Stopped
         if not run.catch_up().state.ended:
-            go_on = (
-                f"Its usage is unknown. {ACCEPT}"
-                if run.state.usage_in_doubt
-                else "Then run the same command."
-            )
+            is_blind = run.state.usage_in_doubt
+            go_on = f"Its usage is unknown. {ACCEPT}" if is_blind else "Then run the same command."
             raise FlyorchError(f"The run in {place} paused. {failure_of(run)} {go_on}")
 
     def _count_failure(self, run: RunReader) -> None:

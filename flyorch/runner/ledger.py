@@ -27,14 +27,14 @@ class BudgetShare(Frozen):
 
 class Entry(Frozen):
     runs: int = 0
-    """So many of the lane's runs exist. One that has gone since must not be paid for again."""
+    """This many of the lane's runs exist. One that has gone since must not be paid for again."""
     calls: int = 0
     tokens: float = 0
     cost: float = 0
 
 
 class Ledger:
-    """It has one entry for each lane, which is a series of runs that follow one another."""
+    """A ledger has one entry for each lane, which is a series of runs that follow one another."""
 
     def __init__(self, folder: Path, share: BudgetShare, limits: Sequence[Limit] = ()) -> None:
         self.folder, self.share, self._caps = folder, share, Budget(limits).caps

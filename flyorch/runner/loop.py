@@ -1,37 +1,45 @@
-"""Attempts and turns, and why each ends. Each step asks the journal what is next, so resuming is running."""
+"""Attempts and turns, the waits between them, and why each ends.
+
+Each step asks the journal what is next, so resuming is running.
+"""
+
+import time
+from datetime import UTC, datetime, timedelta
 
 from flyneural import BrainError
+from flyorch.agents.causes import CURES, reset_time
 from flyorch.errors import FlyorchError
 from flyorch.journal.chain import DamagedJournal
-from flyorch.journal.endings import ASKED, STUCK, UNKNOWN_USAGE
-from flyorch.journal.records import AttemptEnded, AttemptEnding, AttemptStarted
-from flyorch.journal.state import Attempt
+from flyorch.journal.endings import ASKED, STUCK, UNKNOWN_USAGE, local_time
+from flyorch.journal.records import Answered, AttemptEnded, AttemptEnding, AttemptStarted, Waiting
+from flyorch.journal.state import Attempt, RunState
+from flyorch.runner.answers import read_details
+from flyorch.runner.events import Countdown
 from flyorch.runner.open_run import OpenRun
 from flyorch.runner.policy import Policy, Work
 from flyorch.runner.recovery import clear_attempt, leave_patches
 from flyorch.runner.stops import Interrupted, Stop
 from flyorch.runner.turn import Turns
-from flyorch.runner.waits import pause_for, wait_out_failure
+
+# Each try costs a call, so the waits grow quickly.
+BACKOFF_SECONDS = (15, 60, 240, 960, 3600)
+POLL_SECONDS = 0.1
 
 
 def play_run(run: OpenRun, most_attempts: int | None = None) -> Stop:
     ended = 0
     try:
         while True:
-            attempt = run.journal.state.open_attempt or _start_attempt(run, ended == most_attempts)
-            _play_attempt(run, attempt)
+            _play_attempt(run, run.journal.state.open_attempt or _start_attempt(run, ended == most_attempts))
             ended += 1
     except Stop as stop:
         return stop
     except (FlyorchError, BrainError) as error:
         if run.journal.state.open_call or isinstance(error, DamagedJournal):
             raise
-        # The signal that stops us may have ended a helper too.
-        return (
-            Interrupted()
-            if run.interruption.is_set()
-            else Stop("paused", "infrastructure_failure", str(error))
-        )
+        if run.interruption.is_set():  # the signal that stops us may have ended a helper too
+            return Interrupted()
+        return Stop("paused", "infrastructure_failure", str(error))
 
 
 def _start_attempt(run: OpenRun, asked_to_pause: bool) -> Attempt:
@@ -42,7 +50,7 @@ def _start_attempt(run: OpenRun, asked_to_pause: bool) -> Attempt:
     run.interruption.check()
     is_last = limit or attempt is None or asked_to_pause
     if state.unreported_failure and is_last and not state.succeeded_for_good:
-        raise pause_for(run, state.unreported_failure)  # no call follows, but the user must hear of it
+        raise _pause_for(run, state.unreported_failure)  # no call follows, but the user must hear of it
     if limit and (attempt or state.attempts[-1].status == "budget_exhausted"):
         raise Stop("budget_exhausted", limit.measure)
     if attempt is None:
@@ -78,7 +86,59 @@ def _ending(run: OpenRun, attempt: Attempt, policy: Policy) -> AttemptEnding | N
 
 
 def _check_may_go_on(run: OpenRun) -> None:
+    state = run.journal.state
     run.interruption.check()
-    wait_out_failure(run)
-    if run.journal.state.usage_in_doubt:
+    if failure := state.unreported_failure:
+        run.append(_wait_after(run, failure))
+    if state.wait and run.settings.wait_seconds:  # with --max-wait 0, the user has cut the wait short
+        _sleep_until(run, state.wait.until)
+    if state.usage_in_doubt:
         raise Stop("paused", UNKNOWN_USAGE)
+
+
+def _pause_for(run: OpenRun, failure: Answered, cure: str = "") -> Stop:
+    cause, message = failure.cause or "", read_details(run.journal.store, failure).message
+    said = f"The call failed ({cause.replace('_', ' ')}), and the next would too: {message}"
+    return Stop("paused", cause, f"{said}\n{cure or CURES[cause]}")
+
+
+def _wait_after(run: OpenRun, failure: Answered) -> Waiting:
+    """Return the wait for a failure that will pass by itself, or else pause the run."""
+    state, now = run.journal.state, datetime.now(UTC)
+    left = run.settings.wait_seconds - sum(wait.seconds for wait in state.waits)
+    if left <= 0 or state.usage_in_doubt or not _will_pass(state, failure):
+        raise _pause_for(run, failure)
+    details = read_details(run.journal.store, failure)
+    in_a_row = _failures_in_a_row(state)
+    seconds = min(left, BACKOFF_SECONDS[min(in_a_row, len(BACKOFF_SECONDS)) - 1])
+    if reset := details.reset or reset_time(details.message, datetime.fromisoformat(failure.time)):
+        named = max(0, (reset - now).total_seconds())
+        if named > left:
+            raise _pause_for(run, failure, f"The limit resets at {local_time(reset)}.")
+        # A provider that keeps naming a time that is too early gets the backoff as well.
+        seconds = named if in_a_row <= 2 else max(named, seconds)
+    return Waiting(
+        cause=failure.cause or "", seconds=round(seconds, 3), until=now + timedelta(seconds=seconds)
+    )
+
+
+def _will_pass(state: RunState, failure: Answered) -> bool:
+    """A server that has never answered is more likely mistyped than down."""
+    has_answered = any(answer.outcome == "completed" for answer in state.answers)
+    return failure.cause == "rate_limit" or (failure.cause == "unreachable" and has_answered)
+
+
+def _failures_in_a_row(state: RunState) -> int:
+    outcomes = [answer.outcome for answer in reversed(state.answers)]
+    return next((count for count, outcome in enumerate(outcomes) if outcome != "failed"), len(outcomes))
+
+
+def _sleep_until(run: OpenRun, until: datetime) -> None:
+    """Go by the wall clock, which also runs while the machine sleeps."""
+    shown = None
+    while (left := (until - datetime.now(UTC)).total_seconds()) > 0:
+        run.interruption.check()
+        if round(left) != shown:
+            shown = round(left)
+            run.tell(Countdown(shown))
+        time.sleep(min(left, POLL_SECONDS))

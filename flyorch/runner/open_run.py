@@ -12,49 +12,28 @@ from flyneural.schematic import stored_layout
 from flyorch.agents.caps import describe_caps
 from flyorch.agents.registry import backend_kind, check_backend, outlook
 from flyorch.errors import ChangedSettings, FlyorchError
+from flyorch.journal import records
 from flyorch.journal.budget import Limit
-from flyorch.journal.records import (
-    FIRST_SEED,
-    BackendInfo,
-    Rescored,
-    RunResumed,
-    RunStarted,
-    Score,
-    SelectorSetup,
-    TaskInfo,
-)
+from flyorch.journal.records import FIRST_SEED
 from flyorch.journal.results import Results
 from flyorch.journal.run import RunWriter, Written
 from flyorch.privacy.fingerprints import keep_fingerprints
 from flyorch.privacy.masking import mask
 from flyorch.process.sandbox import require_sandbox
 from flyorch.process.scratch import Scratch
-from flyorch.runner.amendments import PROVIDER, Amended
+from flyorch.runner import provenance
 from flyorch.runner.answers import last_session, read_changes
 from flyorch.runner.events import Notice, OnEvent
-from flyorch.runner.provenance import (
-    brain_folder,
-    brain_info,
-    data_dirs,
-    find_brain,
-    public_backend,
-    this_software,
-)
+from flyorch.runner.resume import PROVIDER
 from flyorch.runner.selectors import restore, selector_of
-from flyorch.runner.settings import Settings
+from flyorch.runner.settings import LIMIT_FLAGS, Settings
 from flyorch.runner.stops import Interruption
 from flyorch.runner.storage import Storage
 from flyorch.runner.upgrade import read_settings
 from flyorch.selectors.kind import SelectorOptions
 from flyorch.selectors.memory import Memory
 from flyorch.selectors.probe import warn_if_input_is_ignored
-from flyorch.selectors.registry import (
-    create_selector,
-    kind_of,
-    needs_brain,
-    parts_for,
-    require_parts,
-)
+from flyorch.selectors.registry import create_selector, kind_of, needs_brain, parts_for, require_parts
 from flyorch.selectors.seeing.windows import WindowCache
 from flyorch.selectors.selector import Selector
 from flyorch.tasks import discount
@@ -122,68 +101,103 @@ class Series:
     storage: Storage = field(default_factory=Storage)
 
 
-class OpenRun:
-    """It checks the agent, the brain and the task, and writes the record that starts or resumes a run."""
+class OpenRun(ExitStack):
+    """`start` or `resume` checks the agent, the brain and the task, and only then writes its record."""
+
+    task: Task
 
     def __init__(
         self,
         journal: RunWriter,
-        amended: Amended,
-        memory: Memory | None,
+        settings: Settings,
         series: Series | None,
         tell: OnEvent,
         interruption: Interruption,
-        resources: ExitStack,
     ) -> None:
-        settings = amended.settings
+        super().__init__()
         self.journal, self.settings, self.tell, self.interruption = journal, settings, tell, interruption
-        self.series = series or Series()
+        self.series, self._is_alone = series or Series(), series is None
+        self._brain: Brain | None = None
         require_space(journal.directory.path)
         if settings.is_sandboxed:
             require_sandbox()
         self.backend = settings.create_backend()
         tell(Notice("preparing", "Checking the agent"))
-        backend = check_backend(self.backend, settings.prices)
-
+        self._agent = provenance.public_backend(check_backend(self.backend, settings.prices))
         tell(Notice("preparing", "Loading the brain"))
-        self._brain = self._load_brain() if needs_brain(settings.conditions) else None
-        if journal.exists:
-            self._require_resumable(backend)
-        else:
-            self._require_usable(memory)
 
-        tell(Notice("preparing", "Copying the task and running its tests"))
-        snapshot = resources.enter_context(closing(self._snapshot()))
-        # Outside the project, where no test runner can find the original's configuration above it.
-        scratch = Path(resources.enter_context(Scratch()))
-        self.task = open_task(settings, snapshot, scratch, interruption.is_set)
-        if settings.task and settings.task.timeout > settings.deadline:
-            tell(Notice("warning", "The tests may take longer than --deadline gives a turn."))
-        is_rescored = settings.rules != RULES
-        if journal.exists:
-            baseline = self.task.baseline() if is_rescored else self._resume_task()
-        else:
-            baseline = self.task.proven_baseline()
-        for caution in (*describe_sandbox(settings), *self.task.cautions()):
-            tell(Notice("warning", caution))
-        if series is None:
-            self._warn_of_deaf_selectors(baseline)
-        for sentence in outlook(self.backend, settings.prices):
-            tell(Notice("destination", sentence))
-        interruption.check()
+    def start(self, memory: Memory | None) -> None:
+        settings, store = self.settings, self.journal.store
+        if needs_brain(settings.conditions):
+            self._brain = self.series.load_brain(provenance.brain_folder(settings.data_dir, self._warn))
+            require_parts(settings.conditions, self._brain)
+        if memory:
+            self._require_learner(memory)
+        snapshot = self._open_task(lambda: self.series.take_snapshot(settings))
+        baseline, brain = self.task.proven_baseline(), self._brain
+        self._announce(baseline)
 
-        default_cap = None if series else self._default_cap()  # a study has capped its runs itself
-        if settings.runs_foreign_code:
-            keep_fingerprints(journal.store, settings.task.env if settings.task else {}, self.backend.secret)
-        if is_rescored:
+        parts = parts_for(settings.conditions, brain)._asdict().items()
+        pinned = {name: part and store.put_public(f"{name}.json", part.encode()) for name, part in parts}
+        name = mask(settings.task.name) if settings.task else settings.task_name
+        started = records.RunStarted(
+            software=provenance.this_software(),
+            brain=provenance.brain_info(brain, settings.conditions),
+            backend=self._agent,
+            task=records.TaskInfo(name=name, built_in=settings.task is None),
+            conditions=settings.conditions,
+            repeats=settings.repeats,
+            plan=settings.plan(),
+            limits=settings.limits(),
+            default_cap=self._default_cap(),
+            prices=settings.prices,
+            baseline=self.put_score(baseline),
+            settings=store.put_model("settings", settings),
+            snapshot=store.put_private("snapshot.zip", snapshot.chunks()),
+            anatomy=store.put_public("anatomy", brain.anatomy()) if brain else None,
+            setup=records.SelectorSetup(
+                learning=settings.learning,
+                wiring_seed=settings.wiring_seed,
+                memory=store.put_public("flymem", memory.encode()) if memory else None,
+                **pinned,
+            ),
+            policy="strict" if settings.strict else "work",
+            layout=store.put_public("layout", layout) if brain and (layout := stored_layout(brain)) else None,
+        )
+        self._begin(started)
+
+    def resume(self, changed: list[str]) -> None:
+        """`changed` names the flags, and the keys of the task file, that have new values."""
+        state, store = self.journal.state, self.journal.store
+        if needs_brain(self.settings.conditions):
+            self._brain = self._pinned_brain(state.started.brain)
+        self._require_resumable()
+        self._open_task(lambda: Snapshot(store.open(state.started.snapshot)))
+        if self.settings.rules == RULES:
+            baseline = store.read_model(state.baseline.results, Results)
+            turn = state.open_attempt.open_turn if state.open_attempt else None
+            self.task.resume(baseline, scores_next=bool(turn and turn.has_edited and not turn.evaluated))
+            self._announce(baseline)
+        else:
+            self._announce(baseline := self.task.baseline())
             self._rescore(baseline)
-        if journal.exists:
-            self.append(self._resuming_record(amended, public_backend(backend), default_cap))
-        else:
-            self.append(self._first_record(backend, snapshot, baseline, memory, default_cap))
-        if backend_kind(settings.backend).paid:
-            budget = journal.state.budget
-            tell(Notice("destination", describe_caps(budget.caps, bool(default_cap), self.backend)))
+
+        settings = self.settings
+        # With its own login, an agent keeps its sessions in another place when it is metered.
+        parts = {"cli_version", "permissions", *(() if settings.base_url else ("metered",))}
+        is_same_program = all(getattr(self._agent, part) == getattr(state.backend, part) for part in parts)
+        is_as_stored = settings == read_settings(store, state.settings[-1], Settings)
+        measures = [flag.measure for name, flag in LIMIT_FLAGS.items() if name in changed]
+        resumed = records.RunResumed(
+            software=provenance.this_software(),
+            changed=changed,
+            settings=None if is_as_stored else store.put_model("settings", settings),
+            backend=None if is_same_program and set(changed).isdisjoint(PROVIDER) else self._agent,
+            prices=settings.prices if "prices" in changed else None,
+            limits=[limit for limit in settings.limits() if limit.measure in measures],
+            default_cap=self._default_cap(),
+        )
+        self._begin(resumed)
 
     def append(self, record: Written) -> Written:
         written = self.journal.append(record)
@@ -193,8 +207,8 @@ class OpenRun:
     def create_selector(self, condition: str) -> Selector:
         return selector_of(self.journal, condition, self._brain, self.settings.threads, self.series.cache)
 
-    def put_score(self, results: Results) -> Score:
-        return Score(
+    def put_score(self, results: Results) -> records.Score:
+        return records.Score(
             passed=results.passed,
             total=results.total,
             results=self.journal.store.put_model("results", results),
@@ -205,23 +219,61 @@ class OpenRun:
             excused=len(results.excused),
         )
 
-    def _load_brain(self) -> Brain:
+    def _warn(self, message: str) -> None:
+        self.tell(Notice("warning", message))
+
+    def _pinned_brain(self, wanted: records.BrainInfo | None) -> Brain:
+        """Load the run's brain, or else the one in its place. A stand-in that is gone is made again."""
         asked = self.settings.data_dir
-        if not self.journal.exists:
-            return self.series.load_brain(
-                brain_folder(asked, lambda said: self.tell(Notice("warning", said)))
-            )
-        pinned = self.journal.state.started.brain
-        found = find_brain(pinned, data_dirs(None)) if pinned and not asked else None
-        return found or self.series.load_brain(data_dirs(asked)[0])
+        if wanted and not asked:
+            if found := provenance.find_brain(wanted, provenance.data_dirs(None)):
+                return found
+            asked = provenance.standin_folder() if wanted.name == provenance.STANDIN else None
+        return self.series.load_brain(provenance.data_dirs(asked)[0])
+
+    def _open_task(self, open_snapshot: Callable[[], Snapshot]) -> Snapshot:
+        self.tell(Notice("preparing", "Copying the task and running its tests"))
+        snapshot = self.enter_context(closing(open_snapshot()))
+        # Outside the project, where no test runner can find the original's configuration above it.
+        scratch = Path(self.enter_context(Scratch()))
+        self.task = open_task(self.settings, snapshot, scratch, self.interruption.is_set)
+        if self.settings.task and self.settings.task.timeout > self.settings.deadline:
+            self._warn("The tests may take longer than --deadline gives a turn.")
+        return snapshot
+
+    def _announce(self, baseline: Results) -> None:
+        """Tell the user all that they should know before a call is paid for."""
+        settings = self.settings
+        for caution in (*describe_sandbox(settings), *self.task.cautions()):
+            self._warn(caution)
+        has_paid = self.journal.exists and self.journal.state.spent.calls
+        if self._is_alone and baseline.failing and not has_paid:  # a study has deaf controls on purpose
+            self.tell(Notice("preparing", "Trying the brain on some task states"))
+            options = SelectorOptions(self._brain, settings.threads, wiring_seed=settings.wiring_seed)
+            for condition in settings.conditions:
+                if warning := warn_if_input_is_ignored(condition, options, baseline.total):
+                    self._warn(warning)
+        for sentence in outlook(self.backend, settings.prices):
+            self.tell(Notice("destination", sentence))
+        self.interruption.check()
+
+    def _begin(self, record: records.RunStarted | records.RunResumed) -> None:
+        settings = self.settings
+        if settings.runs_foreign_code:
+            env = settings.task.env if settings.task else {}
+            keep_fingerprints(self.journal.store, env, self.backend.secret)
+        self.append(record)
+        if backend_kind(settings.backend).paid:
+            caps = self.journal.state.budget.caps
+            self.tell(Notice("destination", describe_caps(caps, bool(record.default_cap), self.backend)))
 
     def _default_cap(self) -> Limit | None:
-        cap = self.settings.default_cap(self.backend)
+        cap = self.settings.default_cap(self.backend) if self._is_alone else None  # a group caps its runs
         if cap is None or not self.journal.exists:
             return cap
         budget = self.journal.state.budget
-        has_own = not budget.default_measure and any(budget.has_own_cap(own.measure) for own in budget.caps)
-        return None if has_own else self.journal.state.renewed(cap)  # `extend` may have given it one
+        has_own = budget.caps and not budget.default_measure  # as `extend` may have given it
+        return None if has_own else self.journal.state.renewed(cap)
 
     def _rescore(self, baseline: Results) -> None:
         """Score the untouched files and each unfinished attempt's again, under today's rules."""
@@ -233,47 +285,11 @@ class OpenRun:
             self.put_score(self.task.score(decode_changes(store.read(name)), baseline)) if name else first
             for name in edits
         ]
-        self.tell(Notice("warning", "This run began under other scoring rules, so it gets a new baseline."))
-        self.append(Rescored(baseline=first, standing=standing))
+        self._warn("This run began under other scoring rules, so it gets a new baseline.")
+        self.append(records.Rescored(baseline=first, standing=standing))
         self.settings = self.settings.model_copy(update={"rules": RULES})
 
-    def _resuming_record(
-        self, amended: Amended, backend: BackendInfo, default_cap: Limit | None
-    ) -> RunResumed:
-        state, store, settings = self.journal.state, self.journal.store, self.settings
-        # With its own login, an agent keeps its sessions in another place when it is metered.
-        parts = ("cli_version", "permissions", *(() if settings.base_url else ("metered",)))
-        is_other_agent = not set(amended.changed).isdisjoint(PROVIDER) or any(
-            getattr(backend, part) != getattr(state.backend, part) for part in parts
-        )
-        is_as_stored = settings == read_settings(store, state.settings[-1], Settings)
-        return RunResumed(
-            software=this_software(),
-            changed=amended.changed,
-            settings=None if is_as_stored else store.put_model("settings", settings),
-            backend=backend if is_other_agent else None,
-            prices=settings.prices if "prices" in amended.changed else None,
-            limits=amended.new_limits(),
-            default_cap=default_cap,
-        )
-
-    def _resume_task(self) -> Results:
-        state = self.journal.state
-        baseline = self.journal.store.read_model(state.baseline.results, Results)
-        turn = state.open_attempt.open_turn if state.open_attempt else None
-        self.task.resume(baseline, scores_next=bool(turn and turn.has_edited and not turn.evaluated))
-        return baseline
-
-    def _snapshot(self) -> Snapshot:
-        if self.journal.exists:
-            return Snapshot(self.journal.store.open(self.journal.state.started.snapshot))
-        return self.series.take_snapshot(self.settings)
-
-    def _require_usable(self, memory: Memory | None) -> None:
-        if self._brain:
-            require_parts(self.settings.conditions, self._brain)
-        if memory is None:
-            return
+    def _require_learner(self, memory: Memory) -> None:
         if memory.selector not in self.settings.conditions or not kind_of(memory.selector).learns:
             raise FlyorchError(
                 f"The memory belongs to the selector {one_line(memory.selector)}, and this run has no such "
@@ -281,21 +297,19 @@ class OpenRun:
             )
         create_selector(memory.selector, SelectorOptions(self._brain), memory)
 
-    def _require_resumable(self, backend: BackendInfo) -> None:
-        state, store = self.journal.state, self.journal.store
-        pinned, brain = state.started, brain_info(self._brain, self.settings.conditions)
-        pairs = []
+    def _require_resumable(self) -> None:
+        state, store, agent = self.journal.state, self.journal.store, self._agent
+        pinned, brain = state.started.brain, provenance.brain_info(self._brain, self.settings.conditions)
+        pairs: list[tuple[str, object, object]] = []
         if not state.is_work:  # work goes on with a CLI that has updated itself overnight
-            pairs.append((f"the version of {backend.name}", state.backend.cli_version, backend.cli_version))
-            for instruction, allowed in backend.permissions.items():
+            pairs.append((f"the version of {agent.name}", state.backend.cli_version, agent.cli_version))
+            for instruction, allowed in agent.permissions.items():
                 was = state.backend.permissions[instruction]
                 pairs.append((f"{instruction.label}'s permission", was, allowed))
-        if pinned.brain and brain:
-            old, new = (f"{info.name} {info.sha256[:16]}" for info in (pinned.brain, brain))
-            pairs.append(("the brain in --data-dir", old, new))
-            pairs.append(
-                ("the engine's version", str(pinned.brain.engine_version), str(brain.engine_version))
-            )
+        if pinned and brain:
+            was, now = (f"{info.name} {info.sha256[:16]}" for info in (pinned, brain))
+            pairs.append(("the brain in --data-dir", was, now))
+            pairs.append(("the engine's version", pinned.engine_version, brain.engine_version))
         if changed := [f"{name} was {old}, now {new}" for name, old, new in pairs if old != new]:
             raise ChangedSettings(changed)
         for condition, checkpoint in state.confirmed.items():
@@ -303,50 +317,3 @@ class OpenRun:
         if attempt := state.open_attempt:
             read_changes(store, attempt.files)
             last_session(store, state, attempt)
-
-    def _warn_of_deaf_selectors(self, baseline: Results) -> None:
-        has_paid = self.journal.exists and self.journal.state.spent.calls
-        if has_paid or baseline.passed == baseline.total:
-            return
-        self.tell(Notice("preparing", "Trying the brain on some task states"))
-        options = SelectorOptions(self._brain, self.settings.threads, wiring_seed=self.settings.wiring_seed)
-        for condition in self.settings.conditions:
-            if warning := warn_if_input_is_ignored(condition, options, baseline.total):
-                self.tell(Notice("warning", warning))
-
-    def _first_record(
-        self,
-        backend: BackendInfo,
-        snapshot: Snapshot,
-        baseline: Results,
-        memory: Memory | None,
-        default_cap: Limit | None,
-    ) -> RunStarted:
-        settings, store, brain = self.settings, self.journal.store, self._brain
-        parts = parts_for(settings.conditions, brain)._asdict().items()
-        pinned = {name: part and store.put_public(f"{name}.json", part.encode()) for name, part in parts}
-        name = mask(settings.task.name) if settings.task else settings.task_name
-        return RunStarted(
-            software=this_software(),
-            brain=brain_info(brain, settings.conditions),
-            backend=public_backend(backend),
-            task=TaskInfo(name=name, built_in=settings.task is None),
-            conditions=settings.conditions,
-            repeats=settings.repeats,
-            plan=settings.plan(),
-            limits=settings.limits(),
-            default_cap=default_cap,
-            prices=settings.prices,
-            baseline=self.put_score(baseline),
-            settings=store.put_model("settings", settings),
-            snapshot=store.put_private("snapshot.zip", snapshot.chunks()),
-            anatomy=store.put_public("anatomy", brain.anatomy()) if brain else None,
-            setup=SelectorSetup(
-                learning=settings.learning,
-                wiring_seed=settings.wiring_seed,
-                memory=store.put_public("flymem", memory.encode()) if memory else None,
-                **pinned,
-            ),
-            policy="strict" if settings.strict else "work",
-            layout=store.put_public("layout", layout) if brain and (layout := stored_layout(brain)) else None,
-        )

@@ -78,7 +78,7 @@ class Applied:
     attempt: str
     workspace: Path
     files: list[str]
-    """It is empty where the patch was already there."""
+    """These files were written. There are none if the patch was already there."""
     others_changed: list[str]
     """These files outside the patch are no longer as they were tested."""
     review: list[str]

@@ -9,16 +9,13 @@ from pathlib import Path
 from flyneural import ENGINE_VERSION, Brain, BrainError, load_brain
 from flyneural.model import MUSHROOM_ENGINE_VERSION
 from flyneural.places import BRAIN_FILE, default_data_dir, demo_data_dir
-from flyorch.journal.records import (
-    BackendInfo,
-    BrainInfo,
-    Software,
-)
+from flyorch.journal.records import BackendInfo, BrainInfo, Software
 from flyorch.privacy.masking import mask
 from flyorch.selectors.registry import MUSHROOM, needs_part
 from flyorch.tasks.git import git
 
 ENGINE_VERSIONS = (ENGINE_VERSION, MUSHROOM_ENGINE_VERSION)
+STANDIN = "standin"
 NO_BRAIN_YET = (
     "No brain is prepared, so flyorch uses a synthetic stand-in, whose wiring is made up. For a real one, "
     "run `flyorch prepare`, which downloads MaleCNS (1.1 GB), or `flyorch prepare --from FOLDER`."
@@ -83,7 +80,7 @@ def find_brain(wanted: BrainInfo, data_dirs: Sequence[Path]) -> Brain | None:
 def why_no_brain(wanted: BrainInfo) -> str:
     if wanted.engine_version not in ENGINE_VERSIONS:
         return f"the run used version {wanted.engine_version} of the engine. Upgrade flyorch"
-    command = {"standin": "prepare --standin", "malecns-v1.0": "prepare"}.get(wanted.name)
+    command = {STANDIN: "prepare --standin", "malecns-v1.0": "prepare"}.get(wanted.name)
     cure = f"Run `flyorch {command}`, or give" if command else "Give"
     return f"the brain {wanted.name} ({wanted.sha256[:16]}) is missing or damaged here. {cure} its --data-dir"
 
@@ -101,8 +98,12 @@ def brain_folder(asked: Path | None, say: Callable[[str], object]) -> Path:
     """Return the folder that was asked for, or else the user's brain's, or else the synthetic stand-in's."""
     if asked or is_prepared():
         return asked or default_data_dir()
+    say(NO_BRAIN_YET)
+    return standin_folder()
+
+
+def standin_folder() -> Path:
     from flyneural.prepare import prepare_standin
 
-    say(NO_BRAIN_YET)
     prepare_standin(demo_data_dir())
     return demo_data_dir()

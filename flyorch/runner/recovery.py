@@ -1,10 +1,19 @@
-"""Closes a call that a crash left open, and clears away what attempts leave behind."""
+"""Keeps an attempt's workplace where it can be found after a crash, closes an open call, and clears up.
 
+A workplace holds the agent's workspace and its home. A run's folder usually lies in the project, whose own
+test runner would collect a copy there. So for a task file the workplace is in the user's cache.
+"""
+
+import hashlib
+import json
+import os
+import time
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from flyneural.places import cache_home
 from flyorch.agents.progress import Verdict
 from flyorch.agents.send import Reply, Send, end_leftover_agent
 from flyorch.instructions import Instruction
@@ -20,11 +29,15 @@ from flyorch.process.scratch import Scratch
 from flyorch.runner.answers import last_session, put_answer, put_patch, read_changes, read_new_tests
 from flyorch.runner.open_run import open_task
 from flyorch.runner.settings import Settings, stored_settings
-from flyorch.runner.workplace import OWNER, clear_orphan_around, noted_workspace, workplaces
 from flyorch.tasks.files import remove
 from flyorch.tasks.git import make_patch
 from flyorch.tasks.snapshot import Snapshot
 from flyorch.tasks.workspace import Copy, Inspection
+
+OWNER = "owner"
+"""This links to a file of the run, so it is broken once the run is gone."""
+NOTE = "workspace.json"
+KEPT_SECONDS = 30 * 86_400
 
 
 @dataclass(frozen=True)
@@ -38,20 +51,20 @@ class Closed:
 
 
 def reconcile(path: Path) -> Closed | None:
-    """Return None if no call was open. No tests run here: work scores the call's edits when it goes on."""
+    """Close the open call, if there is one. No tests run here: work scores its edits when it goes on."""
     with RunWriter.existing(path) as run:
         attempt, turn = run.state.open_attempt, run.state.open_call
         if attempt is None or turn is None or turn.reserved is None:
             run.repair()
             return None
         killed = end_leftover_agent(run.directory.call_marker(turn.reserved.call))
-        settings = stored_settings(run)
+        settings, folder = stored_settings(run), run.directory.work_of(attempt.name)
         with closing(Snapshot(run.store.open(run.state.started.snapshot))) as snapshot:
-            links = settings.task.link if settings.task else []
-            copy = noted_workspace(run.directory.work_of(attempt.name), snapshot, links)
+            copy = _noted_workspace(folder, snapshot, settings.task.link if settings.task else [])
             patch = _close_call(run, settings, attempt, snapshot, _inspect(run, settings, turn, copy), killed)
-        if copy:
-            clear_orphan_around(copy.root)
+        for former in filter(_is_orphan, copy.root.parents if copy else ()):
+            if former.parent == _all_workplaces():  # the run has moved, and its edits have now been taken
+                remove(former)
         clear_scratch(run)
         return Closed(attempt.name, turn.number, killed, patch, is_abandoned=not run.state.is_work)
 
@@ -70,15 +83,9 @@ def _close_call(
     run: RunWriter, settings: Settings, attempt: Attempt, snapshot: Snapshot, found: Inspection, killed: int
 ) -> Path | None:
     store, number = run.store, len(attempt.turns)
-    send = Send(
-        settings.create_backend(),
-        run.directory.work_of(attempt.name),
-        run.state.limits_of_next_call(),
-        run.state.prices,
-        find_secrets=partial(
-            KnownSecrets.around, settings.project, settings.task.env if settings.task else {}
-        ),
-    )
+    secrets = partial(KnownSecrets.around, settings.project, settings.task.env if settings.task else {})
+    folder, limits = run.directory.work_of(attempt.name), run.state.limits_of_next_call()
+    send = Send(settings.create_backend(), folder, limits, run.state.prices, find_secrets=secrets)
     usage, output = Usage(), None
     if send.stdout.exists() and send.stderr.exists():
         usage = send.usage_left_behind(last_session(store, run.state, attempt))
@@ -92,11 +99,8 @@ def _close_call(
     if run.state.is_work:
         reply = Reply(Verdict("interrupted", CRASH), usage, 0, 0, None)
         said = store.put_private("transcript.jsonl", _transcript_so_far(run, attempt))
-        run.append(
-            put_answer(
-                store, attempt, reply, found, snapshot, said, output or store.put_private("output", b"")
-            )
-        )
+        output = output or store.put_private("output", b"")
+        run.append(put_answer(store, attempt, reply, found, snapshot, said, output))
         leave_patches(run, attempt)
         run.append(RunStopped(status="paused", reason="reconciled", message=None))
     else:
@@ -134,7 +138,7 @@ def leave_patches(run: RunWriter, attempt: Attempt) -> None:
 def clear_attempt(run: RunWriter, attempt: Attempt) -> None:
     """Only each selector's last checkpoint can be needed again. The journal keeps the others' hashes."""
     remove(run.directory.work_of(attempt.name))
-    remove(workplaces(run) / attempt.name)
+    remove(_workplaces(run) / attempt.name)
     for path in (run.directory.path / CHECKPOINTS).glob("*"):
         if f"{CHECKPOINTS}/{path.name}" not in run.state.confirmed.values():
             path.unlink()
@@ -143,7 +147,7 @@ def clear_attempt(run: RunWriter, attempt: Attempt) -> None:
 def clear_scratch(run: RunWriter) -> None:
     """Keep only what an unfinished attempt needs: its agent's home, and the output of an open call."""
     attempt = run.state.open_attempt if run.exists else None
-    for folder in {run.directory.work, workplaces(run)} if run.exists else [run.directory.work]:
+    for folder in {run.directory.work, _workplaces(run)} if run.exists else [run.directory.work]:
         for path in folder.glob("*") if attempt else [folder]:
             if not attempt or path.name not in (attempt.name, OWNER):
                 remove(path)
@@ -151,3 +155,53 @@ def clear_scratch(run: RunWriter) -> None:
             remove(folder / attempt.name / "workspace")
     for draft in run.directory.path.glob(f"*/{DRAFT_PREFIX}*"):
         draft.unlink()
+
+
+def _workplaces(run: RunWriter) -> Path:
+    if run.state.started.task.built_in:
+        return run.directory.work
+    name = hashlib.sha256(os.fsencode(_owner(run))).hexdigest()[:16]
+    return _all_workplaces() / name
+
+
+def claim_workplace(run: RunWriter, attempt: str) -> Path:
+    """Return the attempt's workplace, and clear away those of runs that were deleted or moved."""
+    folder = _workplaces(run)
+    if folder != run.directory.work and not (folder / OWNER).is_symlink():
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        (folder / OWNER).symlink_to(_owner(run))
+        for other in folder.parent.iterdir():
+            if _is_orphan(other) and not _may_hold_edits(other):
+                remove(other)
+    return folder / attempt
+
+
+def _all_workplaces() -> Path:
+    return cache_home().resolve() / "workspaces"
+
+
+def _is_orphan(workplace: Path) -> bool:
+    return (workplace / OWNER).is_symlink() and not (workplace / OWNER).exists()
+
+
+def _may_hold_edits(workplace: Path) -> bool:
+    """Only a crash leaves a workspace, and its run may have been moved and not yet reconciled."""
+    return any(time.time() - path.stat().st_mtime < KEPT_SECONDS for path in workplace.glob("*/workspace"))
+
+
+def note_workspace(folder: Path, copy: Copy) -> None:
+    """Tell `reconcile` where to find a call's edits. `folder` is in the run's own, and moves with it."""
+    if not copy.root.is_relative_to(folder):
+        note = {"root": str(copy.root), "kept": sorted(copy.kept)}
+        write_durably(folder / NOTE, json.dumps(note).encode(), "workspace_note")
+
+
+def _noted_workspace(folder: Path, snapshot: Snapshot, links: list[str]) -> Copy | None:
+    """With no note, the workspace is in the folder itself."""
+    note = json.loads((folder / NOTE).read_bytes()) if (folder / NOTE).is_file() else {}
+    root = folder / note.get("root", "workspace")
+    return Copy(root, snapshot, note.get("kept", links)) if root.is_dir() else None
+
+
+def _owner(run: RunWriter) -> Path:
+    return run.directory.path.resolve() / run.state.started.snapshot

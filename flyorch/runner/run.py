@@ -4,7 +4,7 @@ import re
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -22,23 +22,15 @@ from flyorch.journal.run import RunReader, RunWriter
 from flyorch.journal.summary import summarise
 from flyorch.process.viewer import serve_beside
 from flyorch.runner import stops
-from flyorch.runner.amendments import Amended, amend
 from flyorch.runner.events import Event, Notice, OnEvent
 from flyorch.runner.location import runs_home
 from flyorch.runner.loop import play_run
 from flyorch.runner.open_run import OpenRun, Series
 from flyorch.runner.patches import Applied, apply_patch, clear_drafts
 from flyorch.runner.recovery import clear_scratch, leave_patches, reconcile
+from flyorch.runner.resume import amend, current_run, has_moved_on, inherited, set_aside
 from flyorch.runner.selectors import starting_memory
-from flyorch.runner.settings import (
-    Count,
-    Settings,
-    agent_of,
-    given_by,
-    new_settings,
-    task_settings,
-)
-from flyorch.runner.successor import current_run, has_moved_on, inherited, set_aside
+from flyorch.runner.settings import Count, Settings, given_by, new_settings, task_settings
 from flyorch.selectors.memory import Memory, read_memory
 from flyorch.selectors.registry import checked_names
 from flyorch.tasks.taskfile import TaskFile, find_task_file, task_file_at
@@ -98,6 +90,25 @@ class _Launch(Frozen):
     fresh: bool
     serve: bool
     port: int | None = Field(ge=0, le=65535)
+
+
+class _Callback:
+    """An error in the caller's function must not lose a call that is being paid for, so it waits."""
+
+    def __init__(self, on_event: OnEvent | None, interruption: stops.Interruption) -> None:
+        self._on_event, self.interruption = on_event, interruption
+        self.error: Exception | None = None
+
+    def __call__(self, event: Event) -> None:
+        if self._on_event is None or self.error:
+            return
+        try:
+            self._on_event(event)
+        except Exception as error:
+            self.error, self.interruption.paused = error, True
+
+    def warn(self, message: str) -> None:
+        self(Notice("warning", message))
 
 
 class Run:
@@ -161,7 +172,8 @@ class Run:
             self._given["task_file"] = task_file_at(Path(task)).resolve()
         self._memory = memory if isinstance(memory, Memory | None) else read_memory(Path(memory))
         self._series = _series
-        self._agent = {} if _series else agent_of(self._given.get("task"), self._given)
+        if _series and self._given.get("task"):  # a group names the agent of all its tasks
+            self._given = {"backend": LOCAL, "model": None} | self._given
         self._is_fresh = self._launch.fresh
         """Only the first `execute` starts again. A later one resumes."""
         self._interruption = stops.Interruption()
@@ -170,7 +182,7 @@ class Run:
         self._find_run_dir()
 
     def _find_run_dir(self) -> None:
-        asked = checked(Settings, self._agent | self._given)
+        asked = checked(Settings, inherited(None, self._given))
         self.run_dir = self._launch.run_dir or _default_run_dir(asked)
         self._previous: RunReader | None = None
         if asked.task and not self._series:
@@ -197,7 +209,7 @@ class Run:
                     tell(Notice("serving", serve_beside(resources, self.run_dir, self._launch.port)))
                 if not self._series:
                     resources.enter_context(_noting_refusal(self.run_dir))
-                return self._play(tell, interruption)
+                return self._play(tell)
         except stops.Interrupted:
             raise Stopped from None
         except BrainError as error:
@@ -212,15 +224,15 @@ class Run:
                 raise tell.error
 
     @contextmanager
-    def _starting_again(self, tell: OnEvent) -> Iterator[None]:
+    def _starting_again(self, tell: _Callback) -> Iterator[None]:
         with set_aside(self.run_dir) as old:
             if old:
                 self._previous = old
-                tell(Notice("warning", f"The run that was in {self.run_dir} is now in {old.directory.path}."))
+                tell.warn(f"The run that was in {self.run_dir} is now in {old.directory.path}.")
             yield
         self._is_fresh = False
 
-    def _play(self, tell: OnEvent, interruption: stops.Interruption) -> Result:
+    def _play(self, tell: _Callback) -> Result:
         (directory := RunDirectory(self.run_dir)).claim()
         with RunWriter(self.run_dir) as journal, ExitStack() as resources:
             if self._series:
@@ -228,67 +240,51 @@ class Run:
             if not journal.exists:
                 directory.begin()
             resources.callback(_tidy, journal, directory)
-            amended = self._amended(journal) if journal.exists else Amended(self._new_settings(), [])
-            if task := amended.settings.task:
-                clear_drafts(Path(task.workspace))
-                placed = amended.settings.model_copy(update={"place": self.run_dir.resolve()})
-                amended = replace(amended, settings=placed)
-            for warning in filter(None, [amended.warning, *self._warnings(journal, amended.settings)]):
-                tell(Notice("warning", warning))
+            settings, changed = self._amended(journal, tell) if journal.exists else (self._new(tell), [])
+            if settings.project:
+                clear_drafts(settings.project)
+                settings = settings.model_copy(update={"place": self.run_dir.resolve()})
             if journal.exists and journal.state.open_call:
                 _record_stop(journal, stops.OpenCall(), tell)
             elif not (journal.exists and journal.state.ended):
                 try:
-                    run = OpenRun(journal, amended, self._memory, self._series, tell, interruption, resources)
+                    run = OpenRun(journal, settings, self._series, tell, tell.interruption)
+                    resources.push(run)
+                    if journal.exists:
+                        run.resume(changed)
+                    else:
+                        run.start(self._memory)
                 except FlyorchError:
-                    interruption.check()  # the signal may have ended a helper too
+                    tell.interruption.check()  # the signal may have ended a helper too
                     raise
                 _record_stop(journal, play_run(run, self._launch.stop_after_attempts), tell)
             journal.repair()
             return Result(**summarise(journal, self.run_dir, journal.state.status(has_writer=False)))
 
-    def _new_settings(self) -> Settings:
-        learner = {"conditions": [self._memory.selector]} if self._memory else {}
-        return new_settings(
-            inherited(self._previous, self._agent | self._given) | self._agent | learner | self._given
-        )
-
-    def _warnings(self, journal: RunWriter, settings: Settings) -> Iterator[str]:
-        if self._series:
-            return
-        if journal.exists:
-            if settings.task and has_moved_on(journal, settings.task):
-                yield "The project has changed since this run began. The run has the files as they were."
-            return
-        if settings.backend == LOCAL and "backend" not in self._agent | self._given:
-            yield describe_default_agent()
-        if self._previous and not self._is_fresh:
-            yield f"The project has changed since {self._previous.directory.path} ended. This is a new run."
-        planned = settings.attempt_calls * settings.repeats * len(settings.conditions)
-        if settings.max_calls and settings.max_calls > planned:
-            yield f"The attempts have {planned} calls, fewer than --max-calls. See --calls-per-attempt."
-
-    def _amended(self, journal: RunWriter) -> Amended:
-        amended = amend(journal, self._given, follows_task_file=not self._series)
+    def _amended(self, journal: RunWriter, tell: _Callback) -> tuple[Settings, list[str]]:
+        settings, changed = amend(journal, self._given, tell.warn)
         if self._memory and self._memory != starting_memory(journal):
             raise ChangedSettings(["--memory"])
-        return amended
+        if settings.task and not self._series and has_moved_on(journal, settings.task):
+            tell.warn("The project has changed since this run began. The run has the files as they were.")
+        return settings, changed
 
-
-class _Callback:
-    """An error in the caller's function must not lose a call that is being paid for, so it waits."""
-
-    def __init__(self, on_event: OnEvent | None, interruption: stops.Interruption) -> None:
-        self._on_event, self._interruption = on_event, interruption
-        self.error: Exception | None = None
-
-    def __call__(self, event: Event) -> None:
-        if self._on_event is None or self.error:
-            return
-        try:
-            self._on_event(event)
-        except Exception as error:
-            self.error, self._interruption.paused = error, True
+    def _new(self, tell: _Callback) -> Settings:
+        learner = {"conditions": [self._memory.selector]} if self._memory else {}
+        settings = new_settings(inherited(self._previous, learner | self._given))
+        if self._series:
+            return settings
+        is_named = "backend" in self._given or (settings.task and settings.task.backend)
+        if settings.backend == LOCAL and not is_named:
+            tell.warn(describe_default_agent())
+        if self._previous and not self._is_fresh:
+            tell.warn(
+                f"The project has changed since {self._previous.directory.path} ended. This is a new run."
+            )
+        planned = settings.attempt_calls * settings.repeats * len(settings.conditions)
+        if settings.max_calls and settings.max_calls > planned:
+            tell.warn(f"The attempts have {planned} calls, fewer than --max-calls. See --calls-per-attempt.")
+        return settings
 
 
 @contextmanager

@@ -10,17 +10,9 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from flyorch.agents import caps
+from flyorch.agents import registry as agents
 from flyorch.agents.backend import Backend
 from flyorch.agents.command import anchored
-from flyorch.agents.registry import BUILT_IN as BACKENDS
-from flyorch.agents.registry import (
-    LOCAL,
-    backend_kind,
-    backend_names,
-    best_policy_against,
-    create_backend,
-    stand_in_named,
-)
 from flyorch.errors import FlyorchError, InvalidSetting
 from flyorch.instructions import BestPolicy, Instruction
 from flyorch.journal.budget import COST_DIGITS, Limit, Measure, Prices, Scope
@@ -97,7 +89,7 @@ class Terms(Frozen):
     """
 
     format: int = FORMAT
-    backend: str = LOCAL
+    backend: str = agents.LOCAL
     model: str | None = None
     base_url: str | None = None
     api_key_env: str | None = None
@@ -129,23 +121,23 @@ class Terms(Frozen):
 
     @property
     def best_policy(self) -> BestPolicy | None:
-        return best_policy_against(self.backend, self.model)
+        return agents.best_policy_against(self.backend, self.model)
 
     def limits(self) -> list[Limit]:
         amounts = ((flag, getattr(self, name)) for name, flag in LIMIT_FLAGS.items())
         return [flag.limit(amount) for flag, amount in amounts if isinstance(amount, int | float)]
 
     def default_cap(self, backend: Backend) -> Limit | None:
-        kind = backend_kind(self.backend)
+        kind = agents.backend_kind(self.backend)
         return caps.default_cap(kind, backend, self.prices) if self.leaves_cap_to_default else None
 
     def require_prices(self, backend: Backend | None = None) -> None:
-        caps.require_prices(backend_kind(self.backend), backend or self.create_backend(), self.prices)
+        caps.require_prices(agents.backend_kind(self.backend), backend or self.create_backend(), self.prices)
 
     def create_backend(self, folder: Path | None = None) -> Backend:
         flags = (self.model, self.base_url, self.api_key_env, self.agent_command)
         # With no project, an agent takes its settings from where the user stands.
-        return create_backend(self.backend, *flags, folder or self.project or Path.cwd())
+        return agents.create_backend(self.backend, *flags, folder or self.project or Path.cwd())
 
 
 class Settings(Terms):
@@ -173,7 +165,7 @@ class Settings(Terms):
     @property
     def runs_foreign_code(self) -> bool:
         """On a built-in task, flyorch's own agents run no code that anyone else has written."""
-        return bool(self.task) or not stand_in_named(self.backend)
+        return bool(self.task) or not agents.stand_in_named(self.backend)
 
     @property
     def is_sandboxed(self) -> bool:
@@ -214,11 +206,8 @@ class Settings(Terms):
         total = per_condition * len(self.conditions)
         in_all = total if self.max_calls is None else min(total, self.max_calls)
         calls: dict[Scope, int] = {"run": in_all, "condition": per_condition, "attempt": self.attempt_calls}
-        others = [limit for limit in super().limits() if limit.measure != "calls"]
-        return [
-            *(Limit(scope=scope, measure="calls", amount=count) for scope, count in calls.items()),
-            *others,
-        ]
+        limits = [Limit(scope=scope, measure="calls", amount=count) for scope, count in calls.items()]
+        return limits + [limit for limit in super().limits() if limit.measure != "calls"]
 
 
 class _PriceFlags(Frozen):
@@ -245,8 +234,8 @@ def given_by(flags: Mapping[str, Any], model: type[Terms]) -> dict[str, Any]:
 
 
 def require_backend(name: str) -> None:
-    if name not in BACKENDS and name not in backend_names():
-        raise InvalidSetting("backend", f"{name!r} is not one of {', '.join(backend_names())}.")
+    if name not in agents.BUILT_IN and name not in agents.backend_names():
+        raise InvalidSetting("backend", f"{name!r} is not one of {', '.join(agents.backend_names())}.")
 
 
 def is_built_in(name: str) -> bool:
@@ -257,19 +246,20 @@ def task_settings(task: str | PathLike[str] | TaskFile) -> dict[str, object]:
     """Return the fields that --task sets."""
     if isinstance(task, str) and is_built_in(task):
         return {"task": None, "built_in": task}
-    if isinstance(task, TaskFile):
-        return {"task": task, "built_in": None}
-    return {"task": read_task_file(Path(task)), "built_in": None}
+    return {"task": task if isinstance(task, TaskFile) else read_task_file(Path(task)), "built_in": None}
 
 
-def agent_of(task: object, given: Mapping[str, object]) -> dict[str, object]:
+def agent_of(task: object, given: Mapping[str, object], otherwise: str = agents.LOCAL) -> dict[str, object]:
     """Return the backend and model that a task file names, unless a flag names another backend."""
-    if not isinstance(task, TaskFile) or task.backend not in (None, given.get("backend", task.backend)):
+    if not isinstance(task, TaskFile):
         return {}
-    if task.backend and task.backend not in backend_names():
+    backend = str(given.get("backend", task.backend or otherwise))
+    if task.backend != backend and (task.backend or agents.stand_in_named(backend)):
+        return {}  # a `model` with no `backend` is for any agent that is a language model
+    if task.backend and task.backend not in agents.backend_names():
         raise FlyorchError(
             f"The task file's `backend`, {one_line(task.backend)}, is not one of "
-            f"{', '.join(backend_names())}. Correct it, or install that plug-in."
+            f"{', '.join(agents.backend_names())}. Correct it, or install that plug-in."
         )
     return task.model_dump(include=set(AGENT_KEYS), exclude_none=True)
 
@@ -287,7 +277,8 @@ def new_settings(given: Mapping[str, object]) -> Settings:
         settings = checked(Settings, {"conditions": settings.task.conditions, **given})
     elif not settings.task and settings.task_name == discount.NAME:
         settings = checked(Settings, {"conditions": COMPARED_ON_DISCOUNT, "repeats": 2, **given})
-    require_costs(settings)
+    if settings.cost_cap:
+        settings.require_prices()
     require_best_policy(settings.conditions, settings.best_policy)
     if given.get("strict") or not settings.task:
         return settings.model_copy(update={"strict": True})
@@ -302,11 +293,6 @@ def _with_exam_task(settings: Settings, given: Mapping[str, object]) -> Mapping[
             "Give one of those as --task, or choose another --backend."
         )
     return {**given, "built_in": settings.built_in or default}
-
-
-def require_costs(settings: Terms) -> None:
-    if settings.cost_cap:
-        settings.require_prices()
 
 
 def describe_change(name: str, old: object, new: object) -> str:

@@ -93,24 +93,19 @@ class Turns:
             )
 
     def _evaluate(self, turn: Turn) -> None:
-        score, seconds = self._attempt.score, 0.0
-        if turn.answered and turn.answered.changes != self._attempt.scored_changes:
+        attempt, score, seconds = self._attempt, self._attempt.score, 0.0
+        if turn.answered and turn.answered.changes != attempt.scored_changes:
             baseline = self._store.read_model(self._state.baseline.results, Results)
             changes = read_changes(self._store, turn.answered)
             started = time.perf_counter()
             results = self._run.task.score(changes, baseline)
             seconds = _seconds_since(started)
             score = self._run.put_score(results)
-        self._run.append(
-            Evaluated(attempt=self._attempt.name, turn=turn.number, score=score, seconds=seconds)
-        )
+        self._run.append(Evaluated(attempt=attempt.name, turn=turn.number, score=score, seconds=seconds))
 
     def _feed_back(self, turn: Turn) -> None:
-        attempt, reward, observation = (
-            self._attempt,
-            reward_for(turn),
-            present_state(self._state, self._attempt),
-        )
+        attempt, reward = self._attempt, reward_for(turn)
+        observation = present_state(self._state, attempt)
         with self._live("feedback") as on_bin:
             started = time.perf_counter()
             activity = self._selector.feed_back(observation, reward, on_bin)

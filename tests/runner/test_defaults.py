@@ -4,6 +4,8 @@ import tomllib
 
 import pytest
 
+from flyneural import prepare
+from flyorch import Run
 from tests.support.fake import CODEX
 from tests.support.projects import MENDED, MENDS, SHELL_TEST, SOURCE, git, python_project, write_task
 
@@ -44,6 +46,34 @@ def test_a_flag_outranks_the_task_file_until_the_file_changes(flyorch, fake, pro
     assert model() == "third"
     local = flyorch("run", "--backend", "local", "--max-calls", 0, "--json", cwd=project)
     assert (local.json["backend"]["name"], local.json["backend"]["model"]) == ("local", None)
+
+
+def test_a_model_with_no_backend_is_for_any_language_model(flyorch, fake, project):
+    write_task(project, test=SHELL_TEST, conditions=["always-fix"], model="third")
+    none = flyorch("run", "--max-calls", 0, "--json", cwd=project)
+    assert "No agent is named" in none.stderr and none.json["backend"]["model"] is None
+    codex = flyorch("run", "--backend", "codex", *SERVER, "--max-calls", 0, "--json", cwd=project)
+    assert codex.json["backend"]["model"] == "third"
+
+
+def test_a_new_run_keeps_the_flags_of_the_last_until_the_task_file_changes(flyorch, fake, project):
+    def agent(*flags):
+        done = flyorch("run", "--max-calls", 0, *flags, "--json", cwd=project)
+        return done.json["run_dir"], done.json["backend"]["name"], done.json["backend"]["model"]
+
+    def name(backend, model):
+        write_task(project, test=SHELL_TEST, conditions=["always-fix"], backend=backend, model=model)
+
+    place, *_ = agent(*SERVER, "--model", "other")
+    (project / "notes.txt").write_text("The project has moved on.")
+    assert agent() == (f"{place}.2", "codex", "other")
+    name("codex", "third")
+    assert agent("--run-dir", place, "--fresh") == (place, "codex", "third")
+
+    name("opencode", "fourth")
+    kept = flyorch("run", "--run-dir", place, "--json", cwd=project)
+    assert "keeps the `backend`" in kept.stderr and kept.json["backend"]["model"] == "third"
+    assert agent("--run-dir", place, "--fresh", *SERVER) == (place, "opencode", "fourth")
 
 
 @pytest.mark.parametrize(
@@ -90,6 +120,23 @@ def test_with_no_agent_and_no_brain_a_run_says_what_it_uses(flyorch, fake, stand
         "random-1",
     ]
     assert flyorch.run("--stop-after-attempts", 1).expect(0).json["brain"]["synthetic"]
+
+
+def test_a_run_keeps_its_stand_in_and_a_new_one_takes_the_prepared_brain(
+    standin_dir, small_brain_dir, tmp_path, monkeypatch
+):
+    def neurons(**flags):
+        run = Run(task="discount", conditions=["reflex"], repeats=3, run_dir=tmp_path / "run", **flags)
+        return run.execute().brain["neurons"]
+
+    monkeypatch.setenv("FLYORCH_CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(prepare, "prepare_standin", lambda folder: folder.symlink_to(standin_dir))
+    first = neurons(stop_after_attempts=1)
+    (tmp_path / "brain").symlink_to(small_brain_dir)
+    assert neurons(stop_after_attempts=1) == first
+    (tmp_path / "standin").unlink()  # as clearing the cache would
+    assert neurons() == first
+    assert neurons(fresh=True, max_calls=0) < first
 
 
 def test_help_is_grouped_and_leads_with_what_matters(flyorch):
