@@ -85,12 +85,13 @@ def fix(
     flags = ("--task", "flyorch.toml", "--conditions", "always-fix", "--max-calls", 1, *model.flags("codex"))
     done, seconds = timed(flyorch.run, *flags)
     assert done.stdout and "attempts" in done.json, done.stderr
-    (attempt,), (answer,) = done.json["attempts"], flyorch.records("answered")
+    # The attempt's own score is its best, which is the baseline's after a fix that made things worse.
+    (scored,), (answer,) = flyorch.records("evaluated"), flyorch.records("answered")
     (patch,) = flyorch.run_dir.glob("patches/*.patch")
     passes, own_seconds = timed(checkout.passes_with, patch)
     assert passes == (kind == "right"), f"the {kind} fix is not {kind}"
     is_right = (done.code == 0) == passes
-    return f"{attempt['passed']}/{attempt['total']}", is_right, own_seconds, seconds - answer.seconds
+    return f"{scored.score.passed}/{scored.score.total}", is_right, own_seconds, seconds - answer.seconds
 
 
 def measure(name: str, folder: Path, model: ScriptedModel) -> list[str]:
