@@ -10,18 +10,26 @@ from statistics import fmean
 
 from flyorch import Run
 from flyorch.runner.settings import CALLS_PER_ATTEMPT
-from flyorch.selectors.brainless import Brainless
+from flyorch.selectors.brainless import FixedPolicy
 from flyorch.selectors.plugin import Decision, Instruction, SelectorKind
 from flyorch.selectors.registry import BUILT_IN
+from flyorch.selectors.selector import Observation, OnBin
 from flyorch.tasks.exam.paper import task_names
 
 TASKS = task_names("development", 96)
 LETTERS = {"F": Instruction.FIX, "I": Instruction.INVESTIGATE}
 
 
+class Scripted(FixedPolicy):
+    def __init__(self, order: str) -> None:
+        self._order = order
+
+    def decide(self, observation: Observation, on_bin: OnBin) -> Decision:
+        return Decision(LETTERS[self._order[-observation.calls_left]], "scripted", 0.5)
+
+
 def calls_to_success(task: str, order: str) -> int:
-    scripted = Brainless(lambda seen, state: Decision(LETTERS[order[-seen.calls_left]], "scripted", 0.5))
-    BUILT_IN["scripted"] = SelectorKind("a fixed order", lambda options: scripted)
+    BUILT_IN["scripted"] = SelectorKind("a fixed order", lambda options: Scripted(order))
     with tempfile.TemporaryDirectory() as folder:
         return Run(task=task, conditions=["scripted"], run_dir=folder).execute().calls_used
 

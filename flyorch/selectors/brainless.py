@@ -1,7 +1,7 @@
-"""The selectors that have no brain and do not learn: a seeded draw, and three fixed policies."""
+"""The selectors that do not learn and have no brain: a seeded draw, and three fixed policies."""
 
 import random
-from collections.abc import Callable
+from contextlib import suppress
 from typing import Literal
 
 from pydantic import ValidationError
@@ -12,65 +12,76 @@ from flyorch.journal.chain import Frozen
 from flyorch.selectors.selector import Decision, Observation, OnBin, Selector, forecast
 
 
-class _Checkpoint(Frozen):
+class _State(Frozen):
     format: Literal[1] = 1
     seed: int = 0
     draws: int = 0
     gained: bool = False
 
 
-Rule = Callable[[Observation, _Checkpoint], Decision]
+class FixedPolicy(Selector):
+    """This is a selector that learns nothing. Its checkpoint is the part of its state that it `keeps`."""
 
-
-class Brainless(Selector):
-    def __init__(self, rule: Rule) -> None:
-        self._rule, self._state = rule, _Checkpoint()
+    keeps: tuple[str, ...] = ("gained",)
+    state = _State()
 
     def begin_attempt(self, seed: int) -> None:
-        self._state = _Checkpoint(seed=seed)
-
-    def decide(self, observation: Observation, on_bin: OnBin) -> Decision:
-        self._state = self._state.model_copy(update={"draws": self._state.draws + 1})
-        return self._rule(observation, self._state)
+        self.state = _State(seed=seed)
 
     def feed_back(self, observation: Observation, reward: int, on_bin: OnBin) -> None:
-        self._state = self._state.model_copy(update={"gained": reward > 0})
+        self.state = self.state.model_copy(update={"gained": reward > 0})
 
     def save(self) -> bytes:
-        return self._state.model_dump_json().encode()
+        return self.state.model_dump_json(include={"format", *self.keeps}).encode()
 
     def restore(self, checkpoint: bytes) -> None:
-        try:
-            self._state = _Checkpoint.model_validate_json(checkpoint)
-        except ValidationError:
-            raise FlyorchError("It is not a checkpoint of a selector without a brain.") from None
+        with suppress(ValidationError):
+            self.state = _State.model_validate_json(checkpoint)
+        if self.save() != checkpoint:
+            raise FlyorchError("It is not a checkpoint of this selector.")
 
 
 def _pick(instruction: Instruction, reason: str) -> Decision:
     return Decision(instruction, reason, forecast(instruction))
 
 
-def at_random(observation: Observation, state: _Checkpoint) -> Decision:
-    # Python promises the same sequence in every version for random(), but not for choice().
-    generator = random.Random(state.seed)
-    drawn = [generator.random() for _ in range(state.draws)][-1]
-    return _pick(list(Instruction)[int(drawn * len(Instruction))], "random")
+class AtRandom(FixedPolicy):
+    keeps = ("seed", "draws")
+
+    def decide(self, observation: Observation, on_bin: OnBin) -> Decision:
+        self.state = self.state.model_copy(update={"draws": self.state.draws + 1})
+        # Python promises the same sequence in every version for random(), but not for choice().
+        generator = random.Random(self.state.seed)
+        drawn = [generator.random() for _ in range(self.state.draws)][-1]
+        return _pick(list(Instruction)[int(drawn * len(Instruction))], "random")
 
 
-def always_fix(observation: Observation, state: _Checkpoint) -> Decision:
-    return _pick(Instruction.FIX, "always_fix")
+class AlwaysFix(FixedPolicy):
+    def decide(self, observation: Observation, on_bin: OnBin) -> Decision:
+        return _pick(Instruction.FIX, "always_fix")
 
 
-def by_rule(observation: Observation, state: _Checkpoint) -> Decision:
-    """Investigate after a Fix that mended nothing, unless no call would be left to use that."""
-    if observation.last_instruction is Instruction.FIX and not state.gained and observation.calls_left > 1:
-        return _pick(Instruction.INVESTIGATE, "rule_stuck")
-    return _pick(Instruction.FIX, "rule_default")
+class ByRule(FixedPolicy):
+    def decide(self, observation: Observation, on_bin: OnBin) -> Decision:
+        """Investigate after a Fix that mended nothing, unless no call would be left to use that."""
+        is_stuck = observation.last_instruction is Instruction.FIX and not self.state.gained
+        if is_stuck and observation.calls_left > 1:
+            return _pick(Instruction.INVESTIGATE, "rule_stuck")
+        return _pick(Instruction.FIX, "rule_default")
 
 
-def optimal(policy: BestPolicy, observation: Observation, state: _Checkpoint) -> Decision:
-    """Prefer Fix among instructions that are equally good."""
-    best, chance = policy(observation.situation)
-    return (
-        Decision(Instruction.FIX, "optimal", chance) if Instruction.FIX in best else _pick(best[0], "optimal")
-    )
+class Optimal(FixedPolicy):
+    def __init__(self, policy: BestPolicy | None) -> None:
+        if policy is None:
+            raise FlyorchError(
+                "Only the synthetic agent has a known best policy. "
+                "Add --backend simulated, or leave out optimal."
+            )
+        self._policy = policy
+
+    def decide(self, observation: Observation, on_bin: OnBin) -> Decision:
+        """Prefer Fix among instructions that are equally good."""
+        best, chance = self._policy(observation.situation)
+        if Instruction.FIX in best:
+            return Decision(Instruction.FIX, "optimal", chance)
+        return _pick(best[0], "optimal")

@@ -14,7 +14,7 @@ from flyorch.selectors.selector import Selector
 
 
 class Parts(NamedTuple):
-    """A brain's hash leaves these out, so runs and studies pin them beside it."""
+    """A brain's hash leaves these parts out, so runs and studies pin them beside it."""
 
     reflexes: Reflexes | None = None
     compartments: Compartments | None = None
@@ -26,7 +26,7 @@ class Parts(NamedTuple):
 
 @lru_cache(maxsize=1)
 def shuffled_brain(brain: Brain, seed: int) -> Brain:
-    """The last one is kept, as a shuffle costs as much as hundreds of windows."""
+    """Return the shuffled brain. The last one is kept, as a shuffle costs as much as hundreds of windows."""
     return brain.shuffled(seed)
 
 
@@ -38,7 +38,7 @@ class SelectorOptions:
     learning: bool = True
     """False asks a learner to use its memory without changing it."""
     wiring_seed: int = 0
-    """It is the same for every attempt of a run, an exam or a study's seed."""
+    """This seed is the same for every attempt of a run, an exam or a study's seed."""
     cache: WindowCache | None = field(default=None, repr=False)
     parts: Parts = field(default=Parts(), repr=False)
     best_policy: BestPolicy | None = field(default=None, repr=False)
@@ -60,9 +60,9 @@ class SelectorKind:
     create: Callable[[SelectorOptions], Selector]
     needs_brain: bool = False
     learns: bool = False
-    """Its memory outlives `begin_attempt`, so a study trains it before scoring it."""
+    """Whether its memory outlives `begin_attempt`, so that a study trains it before scoring it."""
     brain_parts: tuple[str, ...] = ()
     """The brain's profile must give it these, out of eye, readout, reflexes and mushroom body."""
     sees: bool = False
-    """It looks at the frame, so a run stores that with each turn."""
+    """Whether it looks at the frame, so that a run stores that with each turn."""
     is_control: bool = False

@@ -20,7 +20,7 @@ class Memory:
     selector: str
     brain_sha256: str | None
     checkpoint: bytes
-    """It is taken between attempts, so it holds nothing but what was learned."""
+    """The checkpoint is taken between attempts, so it holds nothing but what was learned."""
 
     @property
     def sha256(self) -> str:

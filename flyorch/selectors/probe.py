@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 
 from flyorch.instructions import Instruction
 from flyorch.selectors.kind import SelectorOptions
-from flyorch.selectors.mushroom import Synapses
+from flyorch.selectors.mushroom import SituationLearner, Synapses
 from flyorch.selectors.registry import BUILT_IN, DEFAULT, MUSHROOM, create_selector, missing_parts, needs_part
 from flyorch.selectors.seeing.learner import Learner
 from flyorch.selectors.selector import USUAL_CALLS, USUAL_TESTS, Observation, OnBin, Selector, ignore_bin
-from flyorch.selectors.situation_learner import SituationLearner
 from flyorch.text import counted
 
 LEAST_REACH = 10  # with fewer, a value has too few steps to be learned
@@ -82,7 +81,10 @@ def hearing_of(
 
 
 def warn_if_input_is_ignored(name: str, options: SelectorOptions, total: int = USUAL_TESTS) -> str | None:
-    """A control is meant to lack something, and a plug-in's decisions may have effects or costs."""
+    """Return a warning if a built-in selector would waste calls on this brain.
+
+    A control is meant to lack something, and a plug-in's decisions may have effects or costs.
+    """
     if name not in BUILT_IN or not BUILT_IN[name].needs_brain or BUILT_IN[name].is_control:
         return None
     found = hearing_of(name, options, total)

@@ -4,15 +4,13 @@ from dataclasses import replace
 from functools import partial
 
 import flyneural
-from flyneural import Brain
 from flyneural.active_circuit import trace_circuit
-from flyneural.reflexes import Cue, Reflexes
-from flyorch.errors import FlyorchError
+from flyneural.reflexes import Cue
 from flyorch.instructions import Instruction
 from flyorch.journal.records import ReflexAnswer
+from flyorch.selectors.brainless import FixedPolicy
+from flyorch.selectors.kind import SelectorOptions
 from flyorch.selectors.selector import Decision, Observation, OnBin, activity_of, forecast
-
-CHECKPOINT = b'{"format":1}'  # every decision starts from rest, so there is nothing to keep
 
 
 def cues_of(seen: Observation) -> dict[Cue, float]:
@@ -33,13 +31,13 @@ def cues_of(seen: Observation) -> dict[Cue, float]:
     }
 
 
-class ReflexSelector:
-    def __init__(self, brain: Brain, reflexes: Reflexes, threads: int) -> None:
-        self._brain, self._reflexes = brain, reflexes
-        self._simulation = flyneural.Simulation(brain, threads=threads)
+class ReflexSelector(FixedPolicy):
+    keeps = ()  # every decision starts from rest, and a score reaches the brain as the next stimulus
 
-    def begin_attempt(self, seed: int) -> None:
-        pass
+    def __init__(self, options: SelectorOptions) -> None:
+        assert options.parts.reflexes, "a kind is given the parts that it needs"
+        self._brain, self._reflexes = options.wired_brain(), options.parts.reflexes
+        self._simulation = flyneural.Simulation(self._brain, threads=options.threads)
 
     def decide(self, observation: Observation, on_bin: OnBin) -> Decision:
         from flyneural.pathways import output_hz, stimulate  # a run without a brain never loads the compiler
@@ -69,13 +67,3 @@ class ReflexSelector:
         return Decision(
             instruction, winner.reason, forecast(instruction), activity=activity, reflexes=answers
         )
-
-    def feed_back(self, observation: Observation, reward: int, on_bin: OnBin) -> None:
-        """The score reaches the brain as the next turn's stimulus."""
-
-    def save(self) -> bytes:
-        return CHECKPOINT
-
-    def restore(self, checkpoint: bytes) -> None:
-        if checkpoint != CHECKPOINT:
-            raise FlyorchError("It is not a checkpoint of a reflex selector.")

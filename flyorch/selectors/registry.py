@@ -9,20 +9,18 @@ from flyneural.labels import near_matches
 from flyorch.errors import FlyorchError, InvalidSetting
 from flyorch.instructions import BestPolicy
 from flyorch.plug_ins import load_plug_in, with_plug_ins
-from flyorch.selectors import brainless
-from flyorch.selectors.brainless import Brainless
+from flyorch.selectors.brainless import AlwaysFix, AtRandom, ByRule, Optimal
 from flyorch.selectors.checked import CheckedSelector
 from flyorch.selectors.controls import blind, control, shuffled, with_earlier_rewards
 from flyorch.selectors.kind import Parts, SelectorKind, SelectorOptions
 from flyorch.selectors.memory import Memory
-from flyorch.selectors.mushroom import Synapses
+from flyorch.selectors.mushroom import SituationLearner, Synapses, Table
 from flyorch.selectors.reflex import ReflexSelector
 from flyorch.selectors.seeing.frame import plain_sight
 from flyorch.selectors.seeing.learner import Learner, Pixels, Spikes
 from flyorch.selectors.seeing.neural import CenteredSelector, NeuralSelector
 from flyorch.selectors.seeing.windows import Windows
 from flyorch.selectors.selector import Observation, Selector
-from flyorch.selectors.situation_learner import SituationLearner, Table
 from flyorch.text import one_line
 
 ENTRY_POINTS = "flyorch.selectors"
@@ -40,28 +38,13 @@ def _seeing(
     return SelectorKind(description, create, needs_brain=True, learns=learns, brain_parts=SEEING, sees=True)
 
 
-def _reflex(options: SelectorOptions) -> Selector:
-    assert options.parts.reflexes, "a kind is given the parts that it needs"
-    return ReflexSelector(options.wired_brain(), options.parts.reflexes, options.threads)
-
-
 def _mushroom(options: SelectorOptions) -> Selector:
-    assert options.parts.compartments, "a kind is given the parts that it needs"
-    synapses = Synapses(options, options.parts.compartments)
-    return SituationLearner(synapses, options.learning, options.shuffles_rewards)
-
-
-def _optimal(options: SelectorOptions) -> Selector:
-    if options.best_policy is None:
-        raise FlyorchError(
-            "Only the synthetic agent has a known best policy. Add --backend simulated, or leave out optimal."
-        )
-    return Brainless(partial(brainless.optimal, options.best_policy))
+    return SituationLearner(Synapses(options), options.learning, options.shuffles_rewards)
 
 
 _REFLEX = SelectorKind(
     "the task's state stimulates the brain's senses, and the strongest reflex is the instruction",
-    _reflex,
+    ReflexSelector,
     needs_brain=True,
     brain_parts=REFLEXES,
 )
@@ -103,13 +86,16 @@ BUILT_IN = {
         lambda options: SituationLearner(Table(), options.learning),
         learns=True,
     ),
-    "random": SelectorKind("a seeded uniform draw, with no brain", lambda _: Brainless(brainless.at_random)),
-    "always-fix": SelectorKind("Fix in every turn, with no brain", lambda _: Brainless(brainless.always_fix)),
+    "random": SelectorKind("a seeded uniform draw, with no brain", lambda _: AtRandom()),
+    "always-fix": SelectorKind("Fix in every turn, with no brain", lambda _: AlwaysFix()),
     "rule": SelectorKind(
         "Fix, but Investigate after a Fix that mended nothing, with no brain",
-        lambda _: Brainless(brainless.by_rule),
+        lambda _: ByRule(),
     ),
-    OPTIMAL: SelectorKind("the best policy against the synthetic agent, computed exactly", _optimal),
+    OPTIMAL: SelectorKind(
+        "the best policy against the synthetic agent, computed exactly",
+        lambda options: Optimal(options.best_policy),
+    ),
     "adaptive": _ADAPTIVE,
     "frozen": _FROZEN,
     "blind": blind(_FROZEN, "the frozen brain on a constant grey frame", plain_sight(128)),
@@ -139,7 +125,7 @@ def selector_names() -> list[str]:
 
 
 def checked_names(names: object, keyword: str) -> list[str]:
-    """Take a list, or the command line's `A,B`."""
+    """Return the selectors' names from a list, or from the command line's `A,B`."""
     listed = list(map(str, names)) if isinstance(names, list | tuple) else str(names).split(",")
     tidied = [name.strip().lower() for name in listed if name.strip()]
     known = all(name in BUILT_IN or name in selector_names() for name in tidied)
@@ -180,7 +166,7 @@ def parts_for(names: Sequence[str], brain: Brain | None) -> Parts:
 
 def require_best_policy(names: Iterable[str], policy: BestPolicy | None) -> None:
     if OPTIMAL in names:
-        _optimal(SelectorOptions(best_policy=policy))
+        Optimal(policy)  # which refuses an agent that has none
 
 
 def missing_parts(name: str, brain: Brain) -> list[str]:
@@ -206,7 +192,7 @@ def _cure(brain: Brain) -> str:
 
 
 def create_selector(name: str, options: SelectorOptions, memory: Memory | None = None) -> Selector:
-    """It gets the brain's own parts, unless the options hold those that a run has pinned."""
+    """Give the selector the brain's own parts, unless the options hold those that a run has pinned."""
     kind = kind_of(name)
     if options.brain and not any(options.parts):
         require_parts([name], options.brain)

@@ -102,6 +102,27 @@ class Selector(Protocol):
     def restore(self, checkpoint: bytes) -> None: ...
 
 
+class Explorer(Selector):
+    """This is a learner that takes the instruction of the highest value, or now and then any."""
+
+    def __init__(self, learning: bool) -> None:
+        self._learning, self._seed, self._turns_played = learning, 0, 0
+
+    def begin_attempt(self, seed: int) -> None:
+        self._seed, self._turns_played = seed, 0
+
+    def _pick(self, values: Sequence[float], turns_learned: int, half_exploring: int) -> tuple[int, str]:
+        """Return a place in `values`, and the reason. After `half_exploring` turns, half are at random."""
+        places = [place for place, value in enumerate(values) if value == max(values)]
+        reason = "highest_learned_value" if len(places) == 1 else "tied_values"
+        if self._learning and self._draw(half_exploring + turns_learned, "explore") < half_exploring:
+            places, reason = list(range(len(values))), "exploring"
+        return places[self._draw(len(places), "pick")], reason
+
+    def _draw(self, count: int, purpose: str) -> int:
+        return draw(count, purpose, self._seed, self._turns_played)
+
+
 def seal(
     shown: Mapping[str, Any],
     spike_sha256: str | None,

@@ -10,11 +10,10 @@ from flyorch.instructions import Instruction, Situation, Step
 from flyorch.journal.run import RunReader
 from flyorch.selectors.kind import SelectorOptions
 from flyorch.selectors.memory import Memory
-from flyorch.selectors.mushroom import Synapses
+from flyorch.selectors.mushroom import SituationLearner, Synapses
 from flyorch.selectors.probe import choices_of
 from flyorch.selectors.registry import create_selector
 from flyorch.selectors.selector import Observation, OnBin, observation_in
-from flyorch.selectors.situation_learner import SituationLearner
 from flyorch.studies.records import ChangedSynapses, StudyAttempt
 
 MOST_SCORES = 4

@@ -5,6 +5,7 @@ fitted to them whenever they have changed.
 """
 
 import hashlib
+from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
@@ -15,16 +16,24 @@ from flyneural.model import CHOICE_MILLISECONDS, FRAME_HEIGHT, FRAME_WIDTH
 from flyorch.instructions import Instruction
 from flyorch.selectors.seeing.frame import Frame, sight_of
 from flyorch.selectors.seeing.neural import FEEDBACK_MILLISECONDS
-from flyorch.selectors.seeing.values import TURN, LinearReadout, fit
 from flyorch.selectors.seeing.windows import Windows, descending_neurons
-from flyorch.selectors.selector import Activity, Decision, Observation, OnBin, draw, in_drawn_order
+from flyorch.selectors.selector import Activity, Decision, Explorer, Observation, OnBin, in_drawn_order
 
 BLOCK = 10  # pixels
 CHECKPOINT = Container(b"FLYLEARN", 1, "checkpoint of this learner")
 MOST_TURNS = 1000
 HALF_EXPLORING_TURNS = 20  # with this many turns in memory, half of its choices are random
 SUREST = 0.99
-INSTRUCTIONS = list(Instruction)
+SOLVED_PAYOFF, GAIN_PAYOFF = 1.0, 0.2  # small, or gains in pieces would be worth more than an early end
+DISCOUNT = 0.6
+SWEEPS = 5  # each carries credit back by one turn
+RIDGE = 1.0
+INTERCEPT_VARIANCE = 4.0
+DIGITS = 6  # the last digits of linear algebra vary by processor, and must not break a tie
+
+Numbers = NDArray[np.float64]
+# `continues` says that the next turn in the list belongs to the same attempt.
+TURN = np.dtype([("action", "u1"), ("reward", "i1"), ("solved", "?"), ("continues", "?")])
 
 
 class Sense(Protocol):
@@ -40,7 +49,7 @@ class Sense(Protocol):
         return b""
 
     def restore(self, state: bytes) -> None:
-        """No bytes mean at rest."""
+        """Go back to this state, or to rest if it is empty."""
         return
 
 
@@ -77,33 +86,72 @@ class Spikes(Sense):
         self._at_rest = not state
 
 
-class Learner:
+@dataclass(frozen=True)
+class LinearReadout:
+    centre: Numbers
+    weights: Numbers
+    """They are indexed by instruction, by output (the value, then the chance of a gain), and by feature."""
+    offsets: Numbers
+
+    def outputs(self, features: NDArray[np.uint8]) -> Numbers:
+        return np.round(self.weights @ (features - self.centre) + self.offsets, DIGITS)
+
+
+def fit(features: NDArray[np.uint8], turns: NDArray[np.void], outcomes: NDArray[np.intp]) -> LinearReadout:
+    """Fit a readout to remembered turns, by fitted Q iteration with ridge regression.
+
+    An instruction's value is its own turn's payoff plus the discounted best value of the next turn, which is
+    how an Investigate gets credit for the Fix that it made work. Each turn is credited with the result of
+    the turn in `outcomes`: itself, except in a control.
+    """
+    centre = features.mean(axis=0) if len(turns) else np.zeros(features.shape[1])
+    centred = features - centre
+    # One scale for all features, so that the same penalty suits spikes and pixels.
+    scale = float((centred**2).sum()) / max(1, len(turns)) or 1.0
+    # There are fewer turns than features, so the regression is solved over turns.
+    kernel = centred @ centred.T / scale + INTERCEPT_VARIANCE
+    rows = [np.flatnonzero(turns["action"] == action) for action in range(len(Instruction))]
+    inverses = [np.linalg.inv(kernel[np.ix_(own, own)] + RIDGE * np.eye(len(own))) for own in rows]
+
+    payoffs = SOLVED_PAYOFF * turns["solved"] + GAIN_PAYOFF * turns["reward"]
+    targets = payoffs[outcomes]
+    for _ in range(SWEEPS - 1):
+        values = [
+            kernel[:, own] @ (inverse @ targets[own]) for own, inverse in zip(rows, inverses, strict=True)
+        ]
+        following = np.roll(np.max(values, axis=0), -1) * turns["continues"]
+        targets = (payoffs + DISCOUNT * following)[outcomes]
+
+    wanted = np.stack([targets, (turns["reward"] > 0)[outcomes]])
+    shares = [wanted[:, own] @ inverse for own, inverse in zip(rows, inverses, strict=True)]
+    return LinearReadout(
+        centre,
+        np.stack([share @ centred[own] / scale for own, share in zip(rows, shares, strict=True)]),
+        np.stack([INTERCEPT_VARIANCE * share.sum(axis=1) for share in shares]),
+    )
+
+
+class Learner(Explorer):
     def __init__(self, sense: Sense, learning: bool, shuffles_outcomes: bool = False) -> None:
-        self._sense, self._learning, self._shuffles_outcomes = sense, learning, shuffles_outcomes
+        super().__init__(learning)
+        self._sense, self._shuffles_outcomes = sense, shuffles_outcomes
         self._remembered: NDArray[np.uint8] = np.zeros((0, sense.size), np.uint8)
         self._turns: NDArray[np.void] = np.zeros(0, TURN)
         self._readout: LinearReadout | None = None
-        self._seed = self._turns_played = 0
         self.features: NDArray[np.uint8] = np.zeros(sense.size, np.uint8)
-        """Its last decision went by these."""
+        """The last decision went by these features."""
         self._action = 0
 
     def begin_attempt(self, seed: int) -> None:
         self._sense.restore(b"")
-        self._seed, self._turns_played = seed, 0
+        super().begin_attempt(seed)
 
     def decide(self, observation: Observation, on_bin: OnBin) -> Decision:
         self.features, activity = self._sense.look(sight_of(observation).frame, on_bin)
         values, chances = self._fitted().outputs(self.features).T
-        explores = self._draw(HALF_EXPLORING_TURNS + len(self._turns), "explore") < HALF_EXPLORING_TURNS
-        if self._learning and explores:
-            options, reason = list(range(len(values))), "exploring"
-        else:
-            options = [action for action, value in enumerate(values) if value == max(values)]
-            reason = "highest_learned_value" if len(options) == 1 else "tied_values"
-        self._action = options[self._draw(len(options), "pick")]
+        self._action, reason = self._pick(list(values), len(self._turns), HALF_EXPLORING_TURNS)
         chance = round(float(np.clip(chances[self._action], 1 - SUREST, SUREST)), 2)
-        return Decision(INSTRUCTIONS[self._action], reason, chance, activity=activity)
+        return Decision(list(Instruction)[self._action], reason, chance, activity=activity)
 
     def feed_back(self, observation: Observation, reward: int, on_bin: OnBin) -> Activity | None:
         if self._learning:
@@ -134,9 +182,6 @@ class Learner:
         except (KeyError, ValueError, TypeError):
             raise CHECKPOINT.damaged() from None
         self._remembered, self._turns, self._readout = features, turns, None
-
-    def _draw(self, count: int, purpose: str) -> int:
-        return draw(count, purpose, self._seed, self._turns_played)
 
     def _fitted(self) -> LinearReadout:
         if self._readout is None:

@@ -63,11 +63,8 @@ class CenteredSelector(NeuralSelector):
         leads = []
         for level in NEUTRAL_GREYS:
             self._spare.reset(keep_memory=False)
-            leads.append(
-                _lead(
-                    self._spare.run(CHOICE_MILLISECONDS, plain_sight(level).frame, None, ignore_bin).readout
-                )
-            )
+            response = self._spare.run(CHOICE_MILLISECONDS, plain_sight(level).frame, None, ignore_bin)
+            leads.append(_lead(response.readout))
         return mean(leads)
 
     def _choose(self, read: flyneural.Readout) -> tuple[Instruction, str, float]:

@@ -35,7 +35,7 @@ class Response:
 
 
 class WindowCache:
-    """It holds each response with the state that followed it. The least recently used go first."""
+    """The cache holds each response with the state that followed it. The least recently used go first."""
 
     def __init__(self, most_bytes: int) -> None:
         self.most_bytes, self.size = most_bytes, 0
@@ -63,7 +63,7 @@ def _size(response: Response, state: bytes) -> int:
 
 @lru_cache(maxsize=2)
 def descending_neurons(brain: Brain) -> NDArray[np.intp]:
-    """Find them by superclass, else by type, else take the cells that the brain's profile reads out."""
+    """Select cells by superclass, else by type, else take those that the profile reads out."""
     with suppress(BrainError):
         return brain.select(superclass="descending*")
     with suppress(BrainError):
