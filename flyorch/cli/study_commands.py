@@ -15,7 +15,7 @@ from flyorch.process.scratch import Scratch
 
 
 def exam(
-    seed: Annotated[str, option("A number or any text. It derives the whole paper.", "TEXT")],
+    seed: Annotated[str, option("Any text, from which the whole paper is derived.", "TEXT")] = "1",
     selector: Annotated[
         str | None, option("Any but optimal. Default: reflex, or the memory's.", "NAME")
     ] = None,
@@ -121,10 +121,10 @@ def study(
     from flyorch.cli.study_view import announce, show_study
     from flyorch.process.viewer import serve_beside
     from flyorch.runner.stops import Interrupted, Interruption
-    from flyorch.studies.coordinator import conduct
     from flyorch.studies.design import design_given_by
+    from flyorch.studies.lane import Options
     from flyorch.studies.open_study import open_study
-    from flyorch.studies.workers import Options, open_workers, require_dask
+    from flyorch.studies.workers import conduct, open_workers, require_dask
 
     study_dir = study_dir or options.runs_home() / "study"
     given, chosen = design_given_by(flags), Options(cache_mb * 1_000_000, accept_unknown_usage, sandbox)

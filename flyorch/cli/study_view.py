@@ -4,18 +4,12 @@ import shlex
 from pathlib import Path
 
 from flyorch.cli.output import progress, tell
+from flyorch.evidence.document import Table
 from flyorch.journal.summary import brain_label
 from flyorch.studies.journal import StudyReader
 from flyorch.studies.open_study import outlook_of
-from flyorch.studies.results import StudyResults, next_command, results_of, with_open_calls
-from flyorch.studies.tables import (
-    arms_table,
-    brain_sentence,
-    disturbance_sentence,
-    learning_tables,
-    seeds_sentence,
-)
-from flyorch.studies.wording import sentence
+from flyorch.studies.results import StudyResults, next_command, results_of, sentence, with_open_calls
+from flyorch.studies.tables import brain_sentence, seeds_sentence, selector_blocks
 from flyorch.text import counted, in_columns, plain
 
 
@@ -42,20 +36,12 @@ def show_study(study: StudyReader, study_dir: Path, trouble: str | None, as_json
         "Study": f"{results.status}; {results.attempts_ended:,} of {results.attempts_planned:,} attempts, "
         f"{results.calls_used:,} calls",
     }
-    arms, asked = (
-        arms_table(results),
-        [one for one in results.comparisons if one.question and not one.primary],
-    )
+    asked = [one for one in results.comparisons if one.question and not one.primary]
     folder, command = shlex.quote(str(study_dir)), next_command(results.status, str(study_dir))
     paragraphs = [
         "\n".join(f"{name:<9}{fact}" for name, fact in facts.items()),
         results.caveat,
-        in_columns([arms.header, *arms.rows]) if results.seeds_analysed else None,
-        disturbance_sentence(results),
-        *(
-            f"{caption}\n{in_columns([table.header, *table.rows])}"
-            for caption, table in learning_tables(results)
-        ),
+        *selector_blocks(results),
         "\n".join(f"{one.question}\n  {sentence(one)}" for one in asked),
         f"Verdict: {results.verdict}" if results.finding else results.verdict,
         brain_sentence(results),
@@ -64,7 +50,8 @@ def show_study(study: StudyReader, study_dir: Path, trouble: str | None, as_json
         if results.status == "completed"
         else f"Run the same command to go on, or `{command}`.",
     ]
-    said = "\n\n".join(filter(None, paragraphs))
+    texts = (in_columns([one.header, *one.rows]) if isinstance(one, Table) else one for one in paragraphs)
+    said = "\n\n".join(filter(None, texts))
     tell(as_json, said, **results.model_dump(mode="json"), study_dir=str(study_dir), message=trouble)
     if trouble:
         progress.print(f"Error: {plain(trouble)}")

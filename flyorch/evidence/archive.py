@@ -33,7 +33,7 @@ class BadArchive(FlyorchError):
 
 
 def pack(run: Path, output: Path, with_source: bool) -> None:
-    """The same run gives the same bytes."""
+    """Write the archive. The same run always gives the same bytes."""
     from flyorch.evidence.publication import published_files  # opening an archive needs none of that
 
     with draft_in(output.parent) as draft:
@@ -50,7 +50,7 @@ def pack(run: Path, output: Path, with_source: bool) -> None:
 
 
 def unpack(file: IO[bytes], name: str, folder: Path) -> None:
-    """Everything is checked before anything is written."""
+    """Check the whole archive, and only then write its files into the folder."""
     _check_outline(file, name)
     try:
         with zipfile.ZipFile(file) as archive:

@@ -3,43 +3,15 @@
 import io
 import textwrap
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
 
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from flyorch.evidence.facts import Provenance, Published
-from flyorch.journal.summary import brain_label
-from flyorch.text import one_line
-
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
 GREY = "#666666"
-
-
-@dataclass(frozen=True)
-class Drawn:
-    path: str
-    caption: str
-    svg: bytes
-
-
-class Chart(NamedTuple):
-    name: str
-    provenance: Provenance
-    draw: Callable[[Axes], str | None]
-    inches: float = 4.2
-
-
-def draw_charts(facts: Published, charts: Iterable[Chart]) -> Iterator[Drawn]:
-    """Leave out the charts that have no data."""
-    named = f"Brain: {one_line(brain_label(facts.brain))}. Agent: {one_line(facts.backend.label)}."
-    for name, provenance, draw, inches in charts:
-        if drawn := draw_svg(draw, [f"Provenance: {provenance}. {named}"], inches):
-            yield Drawn(f"figures/{name}.svg", f"{drawn[0]} ({provenance})", drawn[1])
 
 
 def draw_svg(

@@ -55,7 +55,7 @@ class Table:
 @dataclass(frozen=True)
 class Command:
     text: str
-    """These are our own words, never a user's."""
+    """This text is our own, never a user's."""
 
 
 @dataclass(frozen=True)

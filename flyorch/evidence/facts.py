@@ -62,7 +62,7 @@ class TurnFacts(Frozen):
     """A part that the turn did not reach is null."""
 
     turn: int
-    frame: str | None = Field(description="The path of the frame, for a selector that looks at one.")
+    frame: str | None = Field(description="This is the path of the frame, if the selector looks at one.")
     passed_before: int
     decision: Choice | None
     window: Spikes | None
@@ -106,7 +106,7 @@ class Pathway(Frozen):
 
 class Published(Frozen):
     started: str
-    journal_sha256: str = Field(description="The hash of the journal's last record.")
+    journal_sha256: str = Field(description="This is the hash of the journal's last record.")
     software: records.Software
     brain: records.BrainInfo | None
     backend: records.BackendInfo
@@ -123,13 +123,13 @@ class RunFacts(Published):
     setup: records.SelectorSetup
     pathways: list[Pathway]
     policy: records.PolicyName
-    changed: list[str] = Field(description="The flags and keys changed on a resume.")
+    changed: list[str] = Field(description="These flags and keys were changed on a resume.")
     prices: Prices | None
     limits: list[Limit]
     calls_used: int
-    tokens: int | None = Field(description="Null where any call's usage is unknown.")
+    tokens: int | None = Field(description="This is null if any call's usage is unknown.")
     tokens_at_least: int
-    cost: float | None = Field(description="US dollars. Null where any call's cost is unknown.")
+    cost: float | None = Field(description="This is in US dollars, or null if any call's cost is unknown.")
     cost_at_least: float
     conditions: list[Condition]
     attempts: list[AttemptFacts]

@@ -1,15 +1,14 @@
 """The figures of a run's report."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from flyneural import decode_anatomy, decode_bins
 from flyneural.model import BIN_MILLISECONDS, CHOICE_THRESHOLD_HZ
-from flyorch.evidence.chart import GREY, PALETTE, Chart, Drawn, draw_charts, legend
+from flyorch.evidence.chart import GREY, PALETTE, legend
 from flyorch.evidence.facts import Choice, RunFacts
+from flyorch.evidence.outline import Chart
 from flyorch.evidence.raster import raster_groups
 from flyorch.instructions import Instruction
 from flyorch.journal.run import RunReader
@@ -20,7 +19,7 @@ MARKERS = {Instruction.INVESTIGATE: "o", Instruction.FIX: "^", Instruction.TEST:
 MOST_NAMED_ATTEMPTS = 12
 
 
-def figures(facts: RunFacts, run: RunReader) -> Iterator[Drawn]:
+def charts_of(facts: RunFacts, run: RunReader) -> list[Chart]:
     charts = [
         Chart("raster", "simulation_predicted", lambda axes: _raster(axes, run)),
         Chart("readout", "simulation_predicted", lambda axes: _readout(axes, facts)),
@@ -31,7 +30,7 @@ def figures(facts: RunFacts, run: RunReader) -> Iterator[Drawn]:
     ]
     if facts.policy == "work":  # its reader wants the result first
         charts.sort(key=lambda chart: chart.name != "tests")
-    return draw_charts(facts, charts)
+    return charts
 
 
 def _raster(axes: Axes, run: RunReader) -> str | None:
@@ -39,9 +38,8 @@ def _raster(axes: Axes, run: RunReader) -> str | None:
     decided = next((one for one in decisions if one.window), None)
     if decided is None or decided.window is None or run.state.started.anatomy is None:
         return None
-    groups = raster_groups(
-        decode_anatomy(run.store.read(run.state.started.anatomy)), pinned_parts(run).reflexes
-    )
+    cells = decode_anatomy(run.store.read(run.state.started.anatomy))
+    groups = raster_groups(cells, pinned_parts(run).reflexes)
     bins, top, middles = decode_bins(run.store.read(decided.window.spikes)), 0, []
     for number, neurons in enumerate(groups.values()):
         steps, rows = np.argwhere([np.isin(neurons, spike_bin.neurons) for spike_bin in bins]).T
@@ -60,11 +58,10 @@ def _choices(axes: Axes, facts: RunFacts, part: str) -> list[Choice]:
     choices: list[Choice] = []
     starts: dict[str, int] = {}
     for attempt in facts.attempts:
-        for choice in (
-            turn.decision for turn in attempt.turns if turn.decision and getattr(turn.decision, part)
-        ):
-            starts.setdefault(attempt.name, len(choices))
-            choices.append(choice)
+        for turn in attempt.turns:
+            if turn.decision and getattr(turn.decision, part):
+                starts.setdefault(attempt.name, len(choices))
+                choices.append(turn.decision)
     if len(starts) <= MOST_NAMED_ATTEMPTS:
         axes.set_xticks(list(starts.values()), list(starts), ha="right", fontsize=9, rotation=25)
     return choices
@@ -72,11 +69,8 @@ def _choices(axes: Axes, facts: RunFacts, part: str) -> list[Choice]:
 
 def _readout(axes: Axes, facts: RunFacts) -> str | None:
     made = _choices(axes, facts, "readout")
-    if not (
-        points := [
-            (one.instruction, one.readout.right_hz - one.readout.left_hz) for one in made if one.readout
-        ]
-    ):
+    points = [(one.instruction, one.readout.right_hz - one.readout.left_hz) for one in made if one.readout]
+    if not points:
         return None
     threshold = CHOICE_THRESHOLD_HZ
     axes.axhspan(-threshold, threshold, color="#dddddd", label=f"within {threshold} Hz")
@@ -114,11 +108,8 @@ def _tests(axes: Axes, facts: RunFacts) -> str | None:
         return None
     names = [condition.name for condition in facts.conditions]
     for number, attempt in enumerate(facts.attempts):
-        scores = [
-            (0, attempt.baseline_passed),
-            *((t.turn, t.passed) for t in attempt.turns if t.passed is not None),
-        ]
-        turns, passed = np.array(scores).T
+        scores = [(turn.turn, turn.passed) for turn in attempt.turns if turn.passed is not None]
+        turns, passed = np.array([(0, attempt.baseline_passed), *scores]).T
         nudge = 0.25 * (number / len(facts.attempts) - 0.4)  # equal attempts would hide each other
         is_first = all(earlier.condition != attempt.condition for earlier in facts.attempts[:number])
         colour = PALETTE[names.index(attempt.condition) % len(PALETTE)]

@@ -21,19 +21,15 @@ class Verification(Frozen):
     skipped: list[str]
 
 
+@dataclass(eq=False)
 class Diverged(Exception):
     """The journal is whole, but what it says does not follow from what came before."""
 
-    def __init__(
-        self,
-        attempt: str | None,
-        turn: int | None,
-        problem: str,
-        window: Literal["choice", "feedback"] | None = None,
-        spike_bin: int | None = None,
-    ) -> None:
-        self.attempt, self.turn, self.problem, self.bin = attempt, turn, problem, spike_bin
-        self.window: Literal["choice", "feedback"] | None = window
+    attempt: str | None
+    turn: int | None
+    problem: str
+    window: Literal["choice", "feedback"] | None = None
+    bin: int | None = None
 
 
 @dataclass
@@ -44,23 +40,19 @@ class Findings:
     backend: str
     checked: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
-    """These were left out by design."""
+    """These checks were left out by design."""
     gaps: list[str] = field(default_factory=list)
-    """These should have been checked and could not be, which makes the verdict PARTIAL."""
+    """These checks should have been made and could not be, which makes the verdict PARTIAL."""
 
     def conclude(self, check: Callable[[], None]) -> Verification:
-        """`check` adds to the findings, and raises Diverged at the first difference."""
-        facts: dict[str, object]
+        """Run `check`, which adds to the findings and raises Diverged at the first difference."""
         try:
             check()
-        except Diverged as found:
-            facts = {"verdict": "DIVERGED", **vars(found)}
-        else:
-            facts = {"verdict": "PARTIAL" if self.gaps else "IDENTICAL"}
-        facts |= {"brain": self.brain, "backend": self.backend}
-        return Verification.model_validate(
-            facts | {"checked": self.checked, "skipped": self.skipped + self.gaps}
-        )
+            found = {"verdict": "PARTIAL" if self.gaps else "IDENTICAL"}
+        except Diverged as diverged:
+            found = {"verdict": "DIVERGED", **vars(diverged)}
+        said = {"checked": self.checked, "skipped": [*self.skipped, *dict.fromkeys(self.gaps)]}
+        return Verification.model_validate({"brain": self.brain, "backend": self.backend, **said, **found})
 
 
 def corrupt(problem: str) -> Verification:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from flyorch.agents.registry import stand_in_named
 from flyorch.evidence.facts import RunFacts
-from flyorch.journal.records import BrainInfo, SelectorSetup, Software
+from flyorch.journal.records import BrainInfo, Software
 from flyorch.selectors.registry import BUILT_IN, MUSHROOM, REFLEXES, needs_part
 from flyorch.text import counted
 
@@ -33,43 +33,32 @@ def describe_software(software: Software) -> str:
     return f"flyorch {software.version}" + (f" (revision {software.revision})" if software.revision else "")
 
 
-def methods(facts: RunFacts) -> str:
-    task, backend = facts.task, facts.backend
-    conditions = describe_selectors(condition.name for condition in facts.conditions)
-    permissions = "; ".join(f"{name.label}: {allowed}" for name, allowed in backend.permissions.items())
-    seeds = ", ".join(str(attempt.seed) for attempt in facts.attempts if attempt.condition == "random")
-    sentences = [
+def methods(facts: RunFacts) -> Iterator[str]:
+    task, backend, selectors = facts.task, facts.backend, [one.name for one in facts.conditions]
+    yield (
         f"{describe_software(facts.software)} ran {counted(len(facts.attempts), 'attempt')} at the "
-        f"{'built-in ' if task.built_in else ''}task {task.name}, starting on {facts.started[:10]}.",
-        "In each turn a selector chose one of three fixed instructions: Investigate, Fix or Test.",
-        f"The selectors were {conditions}." + (f" The random seeds were {seeds}." if seeds else ""),
-        *brain_methods(facts.brain, [condition.name for condition in facts.conditions]),
-        *(
-            f"{one.meaning} It stimulates {one.sense}, and {one.output} means {one.instruction.label}."
-            for one in facts.pathways
-        ),
-        *_memory_methods(facts.setup),
-        f"The agent was {backend.label}, with these permissions. {permissions}.",
-        *_change_methods(facts),
-        "Each attempt had a fresh workspace and session, and only edits made under Fix were kept.",
-        "Tests outside the workspace scored each turn, and an attempt succeeded when all passed.",
-        *([WORK] if facts.policy == "work" else []),
-        f"The limits were {'; '.join(map(str, facts.limits))}.",
-    ]
-    return " ".join(sentences)
-
-
-def _change_methods(facts: RunFacts) -> Iterator[str]:
-    if facts.changed:
-        changed = ", ".join(facts.changed)
-        yield f"The run was resumed with another {changed}. This report gives the last values."
-
-
-def _memory_methods(setup: SelectorSetup) -> Iterator[str]:
-    if setup.memory:
+        f"{'built-in ' if task.built_in else ''}task {task.name}, starting on {facts.started[:10]}."
+    )
+    yield "In each turn a selector chose one of three fixed instructions: Investigate, Fix or Test."
+    yield f"The selectors were {describe_selectors(selectors)}."
+    if seeds := ", ".join(str(attempt.seed) for attempt in facts.attempts if attempt.condition == "random"):
+        yield f"The random seeds were {seeds}."
+    yield from brain_methods(facts.brain, selectors)
+    for one in facts.pathways:
+        yield f"{one.meaning} It stimulates {one.sense}, and {one.output} means {one.instruction.label}."
+    if facts.setup.memory:
         yield "A learner started from a saved memory, which is in the archive."
-    if not setup.learning:
+    if not facts.setup.learning:
         yield "Learning was off, so no memory changed."
+    permissions = "; ".join(f"{name.label}: {allowed}" for name, allowed in backend.permissions.items())
+    yield f"The agent was {backend.label}, with these permissions. {permissions}."
+    if changed := ", ".join(facts.changed):
+        yield f"The run was resumed with another {changed}. This report gives the last values."
+    yield "Each attempt had a fresh workspace and session, and only edits made under Fix were kept."
+    yield "Tests outside the workspace scored each turn, and an attempt succeeded when all passed."
+    if facts.policy == "work":
+        yield WORK
+    yield f"The limits were {'; '.join(map(str, facts.limits))}."
 
 
 def brain_methods(brain: BrainInfo | None, selectors: Sequence[str]) -> Iterator[str]:

@@ -1,17 +1,17 @@
 """Writes a run's report."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import reduce
 from pathlib import Path
 
 from flyorch.evidence.archive import opened, pack
 from flyorch.evidence.document import Block, Bullets, Heading, Inline, Link, Table
-from flyorch.evidence.facts import facts_of, frame_name
-from flyorch.evidence.figures import figures
+from flyorch.evidence.facts import RunFacts, TurnFacts, facts_of, frame_name
+from flyorch.evidence.figures import charts_of
 from flyorch.evidence.methods import limits_of, methods
-from flyorch.evidence.outline import ARCHIVE, PLAYER, Outline, write_export
+from flyorch.evidence.outline import ARCHIVE, PLAYER, Outline, to_csv, write_export
 from flyorch.evidence.schemas import schema_files
-from flyorch.evidence.spreadsheet import turns_csv
 from flyorch.journal import summary
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt, RunStatus, Turn
@@ -23,10 +23,32 @@ MOST_FAILURES = 50
 
 Player = Callable[[Path], Iterable[tuple[str, bytes]]]
 """A player gives the files of a static site for the published run in a folder."""
+# Each column's place in a turn of pilot.json.
+COLUMNS = {
+    "turn": "turn",
+    "call": "call",
+    "instruction": "decision.instruction",
+    "reason": "decision.reason",
+    "forecast": "decision.forecast",
+    "left_hz": "decision.readout.left_hz",
+    "right_hz": "decision.readout.right_hz",
+    "gate_spikes": "decision.readout.gate_spikes",
+    "total_spikes": "window.total_spikes",
+    "outcome": "answer.outcome",
+    "cause": "answer.cause",
+    "violations": "answer.violations",
+    "agent_seconds": "answer.seconds",
+    "passed_before": "passed_before",
+    "passed": "passed",
+    "total": "total",
+    "reward": "reward",
+    "changed_edges": "feedback_window.changed_edges",
+    "seal": "decision.seal",
+}
 
 
 def write_report(run_dir: Path, output_dir: Path, with_source: bool, player: Player) -> list[Path]:
-    """Every part is made from the archive, so no part can hold what the archive withholds."""
+    """Make every part from the archive, so that no part can hold what the archive withholds."""
     status = RunReader(run_dir).status()
     with recording(run_dir, with_source, player) as (published, played):
         run = RunReader(published).catch_up()
@@ -63,8 +85,8 @@ def _outline(run: RunReader, status: RunStatus) -> Outline:
         facts=facts,
         result=[*_result(run), Bullets(labels), Link("Watch the recording", PLAYER), table],
         limits=list(limits_of(facts)),
-        figures=list(figures(facts, run)),
-        methods=[methods(facts)],
+        charts=charts_of(facts, run),
+        methods=[" ".join(methods(facts))],
         details=[
             Heading(2, "Turns"),
             "Test results are measured. Rates and spikes are simulation_predicted.",
@@ -76,7 +98,7 @@ def _outline(run: RunReader, status: RunStatus) -> Outline:
             f"Files with parts masked: {'; '.join(facts.redacted) or 'none'}.",
             Link("The archive", ARCHIVE),
         ],
-        attached={"turns.csv": ("The turns, as CSV", turns_csv(facts))},
+        attached={"turns.csv": ("The turns, as CSV", _turns_csv(facts))},
     )
 
 
@@ -142,3 +164,25 @@ def _turn_cells(turn: Turn) -> dict[str, Inline | None]:
         "Tests": summary.describe_score(turn.evaluated.score) if turn.evaluated else NOTHING,
         "Changed edges": f"{memory.changed_edges:,}" if memory else None,
     }
+
+
+def _turns_csv(facts: RunFacts) -> bytes:
+    rates = [(pathway.name, rate) for pathway in facts.pathways for rate in ("stimulus_hz", "output_hz")]
+    header = ["task", "brain", "backend", "attempt", "condition", *COLUMNS, "tokens", "cost"]
+    rows: list[Sequence[object]] = [[*header, *map("_".join, rates)]]
+    labels = [facts.task.name, facts.brain and facts.brain.label, facts.backend.label]
+    for attempt in facts.attempts:
+        for turn in attempt.turns:
+            usage = turn.answer.usage if turn.answer and turn.answer.usage.complete else None
+            cells: list[object] = [*labels, attempt.name, attempt.condition]
+            cells += [_at(turn, path) for path in COLUMNS.values()]
+            cells += [usage and usage.tokens, usage and usage.cost]
+            answers = {one.name: one for one in (turn.decision and turn.decision.reflexes) or []}
+            cells += [getattr(answers.get(name), rate, None) for name, rate in rates]
+            rows.append(cells)
+    return to_csv(rows)
+
+
+def _at(turn: TurnFacts, path: str) -> object:
+    start: object = turn
+    return reduce(lambda value, name: value and getattr(value, name), path.split("."), start)

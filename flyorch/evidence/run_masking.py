@@ -27,7 +27,7 @@ _PATCHED_FILE = re.compile(r'(?m)^\+\+\+ "?b/([^"\t\n]+)')
 
 
 class RunMasker:
-    """It follows a run that may still be growing.
+    """This masker follows a run that may still be growing.
 
     A viewer shows what it can of a damaged run. An export must not go ahead with less than is known.
     """

@@ -26,10 +26,10 @@ def files_for(report: str, facts: type[BaseModel], journal: str, log: LogFormat[
         record["required"] = list(record["properties"])
     title = f"One line of a flyorch {journal.replace('-', ' ')}, in format {log.version}"
     return {
-        f"schemas/{report}.schema.json": encode_schema(facts.model_json_schema(mode="serialization")),
-        f"schemas/{journal}.schema.json": encode_schema({"title": title, **line}),
+        f"schemas/{report}.schema.json": _encoded(facts.model_json_schema(mode="serialization")),
+        f"schemas/{journal}.schema.json": _encoded({"title": title, **line}),
     }
 
 
-def encode_schema(schema: dict[str, Any]) -> bytes:
+def _encoded(schema: dict[str, Any]) -> bytes:
     return json.dumps(DIALECT | schema, indent=1).encode() + b"\n"

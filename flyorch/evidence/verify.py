@@ -1,27 +1,54 @@
-"""Checks a run from its journal up. It calls no agent."""
+"""Checks a run from its journal up: its files, then its decisions, then its scores. It calls no agent."""
 
+import hashlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from itertools import zip_longest
 from pathlib import Path
+from typing import Literal
 
-from flyneural import Brain
+import numpy as np
+
+from flyneural import Brain, decode_bins
 from flyneural.progress import OnProgress
+from flyorch.errors import FlyorchError
 from flyorch.evidence.archive import BadArchive, opened
 from flyorch.evidence.findings import Diverged, Findings, Verification, corrupt
-from flyorch.evidence.replay import Replay
-from flyorch.evidence.rescoring import rescore
+from flyorch.journal import records
 from flyorch.journal.chain import DamagedJournal
 from flyorch.journal.log import has_writer
-from flyorch.journal.records import files_named_by
+from flyorch.journal.records import BrainInfo, Score, files_named_by
+from flyorch.journal.results import Results
 from flyorch.journal.run import RunReader
-from flyorch.journal.state import RunState
+from flyorch.journal.state import Attempt
 from flyorch.journal.store import CHECKPOINTS, DamagedFile
 from flyorch.journal.summary import brain_label
+from flyorch.process.sandbox import sandbox_problem
+from flyorch.process.scratch import Scratch
+from flyorch.runner.open_run import open_task, take_snapshot
 from flyorch.runner.provenance import brain_info, find_brain, why_no_brain
-from flyorch.runner.selectors import pinned_parts
-from flyorch.selectors.registry import needs_brain
+from flyorch.runner.selectors import (
+    observation_of,
+    pinned_parts,
+    present_state,
+    reward_for,
+    selector_of,
+    shown_in,
+)
+from flyorch.runner.settings import Settings, new_settings, stored_settings
+from flyorch.runner.upgrade import read_settings
+from flyorch.selectors.memory import SUFFIX
+from flyorch.selectors.registry import kind_of, needs_brain
+from flyorch.selectors.seeing.frame import decode_png, sight_of
+from flyorch.selectors.selector import Activity, Observation, Selector, ignore_bin, seal
 from flyorch.tasks import discount
+from flyorch.tasks.git import BadPatch, changes_in
+from flyorch.tasks.snapshot import Snapshot
+from flyorch.tasks.task import RULES
 from flyorch.text import counted
+
+NOT_RESCORED = "the scores, because that runs the task's code: add --rescore if you trust it"
 
 
 def verify_run(
@@ -61,16 +88,19 @@ def _compute_again(
     on_progress: OnProgress,
 ) -> None:
     started, checked, skipped = run.state.started, findings.checked, findings.skipped
-    needs_brain(run.state.spent_by_condition)  # refuses a selector that this flyorch lacks
-    brain = find_brain(started.brain, data_dirs) if started.brain else None
-    if started.brain and not brain:
-        findings.gaps.append(f"the brain's spikes and choices: {why_no_brain(started.brain)}")
+    is_neural = needs_brain(
+        run.state.spent_by_condition
+    )  # this also refuses a selector that this flyorch lacks
+    brain = brain_to_replay(started.brain, data_dirs, findings)
     if brain and (reflexes := pinned_parts(run).reflexes):
         if reflexes == brain.reflexes:
             checked.append("that its reflexes are those calibrated on this brain")
         else:
             skipped.append("the calibration: this brain has other reflexes, so the run's own were used")
-    _require_true_labels(run.state, brain)
+    if started.brain is None and is_neural:
+        raise Diverged(None, None, "the journal names no brain, although its selectors need one")
+    if brain and started.brain != brain_info(brain, started.conditions):
+        raise Diverged(None, None, f"the journal mislabels its brain, which is the {brain.info.label}")
 
     replay = Replay(run.directory.path, brain)
     replay.run(run.chain.count, on_progress)
@@ -79,19 +109,16 @@ def _compute_again(
         f"{counted(replay.decisions, 'decision')} and {counted(replay.windows, 'window')}, made again"
     )
     if run_code or (started.task.built_in and started.task.name == discount.NAME):
-        scores = rescore(run)
-        checked.append(f"{counted(scores.scores, 'score')}, from the stored patches")
-        findings.gaps += scores.gaps
+        checked.append(f"{counted(rescore(run, findings.gaps), 'score')}, from the stored patches")
     else:
-        skipped.append("the scores, because that runs the task's code: add --rescore if you trust it")
+        skipped.append(NOT_RESCORED)
 
 
-def _require_true_labels(state: RunState, brain: Brain | None) -> None:
-    named = state.started.brain
-    if named is None and needs_brain(state.spent_by_condition):
-        raise Diverged(None, None, "the journal names no brain, although its selectors need one")
-    if brain and named != brain_info(brain, state.started.conditions):
-        raise Diverged(None, None, f"the journal mislabels its brain, which is the {brain.info.label}")
+def brain_to_replay(wanted: BrainInfo | None, data_dirs: Sequence[Path], findings: Findings) -> Brain | None:
+    brain = find_brain(wanted, data_dirs) if wanted else None
+    if wanted and not brain:
+        findings.gaps.append(f"the brain's spikes and choices: {why_no_brain(wanted)}")
+    return brain
 
 
 def check_integrity(run: RunReader) -> Counter[str]:
@@ -116,7 +143,7 @@ def check_integrity(run: RunReader) -> Counter[str]:
 
 
 def _check_end(run: RunReader) -> None:
-    """A chain cannot show by itself that its end has been cut off."""
+    """Look for signs that the journal has been cut short, which its chain alone cannot show."""
     journal, end, unseen = run.directory.journal, run.chain.count + 1, run.state.spent.calls + 1
     manifest = run.store.manifest
     if manifest and (manifest.journal_sha256 != run.chain.head or run.chain.unfinished):
@@ -129,3 +156,169 @@ def _was_cleared(run: RunReader, name: str) -> bool:
     """Only each selector's last checkpoint outlives its attempt."""
     superseded = name.startswith(CHECKPOINTS) and name not in run.state.confirmed.values()
     return superseded and not (run.directory.path / name).exists()
+
+
+class Replay:
+    """This makes every decision and feedback window again, from the recorded states, in fresh selectors.
+
+    Without a brain, a neural selector's records are only checked against each other.
+    """
+
+    def __init__(self, path: Path, brain: Brain | None) -> None:
+        self._run, self._brain = RunReader(path), brain
+        self._selector: Selector | None = None
+        self._saved: dict[str, tuple[str, bytes]] = {}
+        """This has the attempt of each selector's last commit, and its checkpoint then."""
+        self.decisions = self.windows = 0
+
+    def run(self, record_count: int, on_progress: OnProgress) -> None:
+        """Stop where the integrity check did, as a live run may have gone on since."""
+        for record in self._run.records():
+            attempt = self._run.state.open_attempt
+            if record.seq >= record_count:
+                return
+            on_progress(record.seq + 1, record_count)
+            if attempt is None:
+                continue
+            match record:
+                case records.Observed():
+                    self._observe(attempt, record)
+                case records.Decided():
+                    self._decide(attempt, record)
+                case records.FedBack():
+                    self._feed_back(attempt, record)
+                case records.Committed() if self._selector:
+                    if record.checkpoint.endswith(SUFFIX):  # only its memory was kept
+                        self._selector.begin_attempt(0)
+                    self._saved[attempt.plan.condition] = (attempt.name, self._selector.save())
+
+    def last_checkpoint(self, condition: str) -> bytes | None:
+        """Return the checkpoint as the replay made it, not as the run stored it."""
+        return self._saved[condition][1] if condition in self._saved else None
+
+    def _observe(self, attempt: Attempt, record: records.Observed) -> None:
+        now = present_state(self._run.state, attempt)
+        counts = ("passed", "total", "last_instruction", "calls_left", "calls_allowed")
+        _require(_alike(record, now, counts), record, "the counts observed")
+        self._check_frame(record, now)
+        if len(attempt.turns) > 1 and attempt.turns[-2].committed:
+            return
+        condition, self._selector = attempt.plan.condition, None
+        if self._brain or not kind_of(condition).needs_brain:
+            self._selector = selector_of(self._run, condition, self._brain)
+            saved_in, checkpoint = self._saved.get(condition, ("", b""))
+            if checkpoint:
+                self._selector.restore(checkpoint)
+            if saved_in != attempt.name:
+                self._selector.begin_attempt(attempt.plan.seed)
+
+    def _check_frame(self, record: records.Observed | records.FedBack, state: Observation) -> None:
+        if record.frame:
+            frame = decode_png(self._run.store.read(record.frame))
+            _require(np.array_equal(frame, sight_of(state).frame), record, "the frame")
+
+    def _decide(self, attempt: Attempt, record: records.Decided) -> None:
+        decision = self._selector.decide(observation_of(attempt), ignore_bin) if self._selector else None
+        self._compare(record, "choice", decision.activity if decision else None)
+        if decision:
+            made, recorded = decision.instruction, record.instruction
+            if made != recorded:
+                problem = f"the replay chooses {made.label}, and the journal has {recorded.label}"
+                raise Diverged(record.attempt, record.turn, problem, "choice")
+            parts = ("reason", "forecast", "readout", "reflexes", "candidates")
+            _require(
+                _alike(decision, record, parts), record, "the reason, forecast, readout, reflexes or values"
+            )
+            self.decisions += 1
+        spikes = record.window.spike_sha256 if record.window else None
+        shown = shown_in(self._run.store, attempt.turns[-1])
+        sealed = seal(shown, spikes, record.instruction, record.reflexes)
+        _require(record.seal == sealed, record, "the seal")
+
+    def _feed_back(self, attempt: Attempt, record: records.FedBack) -> None:
+        _require(record.reward == reward_for(attempt.turns[-1]), record, "the reward")
+        observation, selector = present_state(self._run.state, attempt), self._selector
+        self._check_frame(record, observation)
+        activity = selector.feed_back(observation, record.reward, ignore_bin) if selector else None
+        self._compare(record, "feedback", activity)
+
+    def _compare(
+        self,
+        record: records.Decided | records.FedBack,
+        kind: Literal["choice", "feedback"],
+        replayed: Activity | None,
+    ) -> None:
+        window, made = record.window, replayed.bins if replayed else b""
+        bins = [one.encode() for one in decode_bins(self._run.store.read(window.spikes))] if window else []
+        if self._selector and b"".join(bins) != made:
+            pairs = zip_longest(bins, (one.encode() for one in decode_bins(made)))
+            first = next((number for number, (one, other) in enumerate(pairs) if one != other), None)
+            raise Diverged(record.attempt, record.turn, "the replay fires other spikes", kind, first)
+        digest = hashlib.sha256(b"".join(bins)).hexdigest()
+        _require(not window or window.spike_sha256 == digest, record, f"the {kind} window's hash")
+        if window and replayed:
+            same = _alike(replayed, window, records.Window.model_fields.keys() - {"spikes"})
+            _require(same, record, f"the memory or the totals after the {kind} window")
+            self.windows += 1
+
+
+def _alike(one: object, other: object, names: Iterable[str]) -> bool:
+    return all(getattr(one, name) == getattr(other, name) for name in names)
+
+
+def _require(holds: bool, record: records.TurnRecord, what: str) -> None:
+    if not holds:
+        raise Diverged(record.attempt, record.turn, f"the replay disagrees with the journal on {what}")
+
+
+def rescore(run: RunReader, gaps: list[str]) -> int:
+    """Score the stored patches again, count those that agree, and add the rest to `gaps`.
+
+    A built-in task comes from this flyorch, so that a stranger's archive cannot redefine it.
+    """
+    started, store, agreed = run.state.started, run.store, 0
+    if started.task.built_in:
+        settings = new_settings({"built_in": started.task.name, "sandbox": not sandbox_problem()})
+        snapshot, exact = take_snapshot(settings), True
+    elif store.is_withheld(started.settings) or store.is_withheld(started.snapshot):
+        gaps.append("the scores: this archive withholds the task's source")
+        return 0
+    else:
+        settings, snapshot = stored_settings(run), Snapshot(store.open(started.snapshot))
+        is_todays = read_settings(store, started.settings, Settings).rules == RULES
+        exact = is_todays and not store.is_redacted(started.snapshot)
+
+    with closing(snapshot), Scratch() as scratch:
+        task = open_task(settings, snapshot, Path(scratch))
+        try:
+            baseline = task.baseline()
+            scored: dict[str | None, Results | None] = {None: baseline}
+            for attempt, turn, patch, recorded in _scores(run):
+                if patch and patch not in scored and not store.is_withheld(patch):
+                    try:
+                        scored[patch] = task.score(changes_in(store.read(patch), snapshot), baseline)
+                    except BadPatch:
+                        scored[patch] = None
+                again = scored.get(patch)
+                if again and (again.passed, again.total) == (recorded.passed, recorded.total):
+                    agreed += 1
+                elif exact and not (patch and (store.is_withheld(patch) or store.is_redacted(patch))):
+                    found = f"scores {again.passed}/{again.total}" if again else "does not apply"
+                    problem = f"{found}, and the journal has {recorded.passed}/{recorded.total}"
+                    raise Diverged(attempt, turn, f"the {'patch' if attempt else 'baseline'} {problem}")
+                else:
+                    place = f"{attempt}, turn {turn}" if attempt else "the baseline"
+                    gaps.append(
+                        f"the score of {place}: its source is withheld or masked, or older rules scored it"
+                    )
+        except FlyorchError as error:
+            gaps.append(f"the remaining scores: {error}")
+    return agreed
+
+
+def _scores(run: RunReader) -> Iterator[tuple[str | None, int | None, str | None, Score]]:
+    yield None, None, None, run.state.baseline
+    for attempt in run.state.attempts:
+        for turn in attempt.turns:
+            if turn.answered and turn.evaluated:
+                yield attempt.name, turn.number, turn.answered.patch, turn.evaluated.score

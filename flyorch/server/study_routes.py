@@ -12,11 +12,9 @@ from flyorch.server.catalog import STUDY_PREFIX
 from flyorch.server.outcomes import message_of, place_of
 from flyorch.server.routing import Refusal, get
 from flyorch.server.views import StatusView, Tone, View
-from flyorch.studies.journal import StudyReader
-from flyorch.studies.records import StudyAttempt
-from flyorch.studies.results import StudyResults, results_of, standing_of, with_open_calls
+from flyorch.studies.journal import StudyAttempt, StudyReader
+from flyorch.studies.results import StudyResults, results_of, sentence, standing_of, with_open_calls
 from flyorch.studies.tables import brain_sentence, disturbance_sentence, seeds_sentence
-from flyorch.studies.wording import sentence
 
 
 class StudyAnswer(View):

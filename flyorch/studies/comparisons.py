@@ -12,9 +12,8 @@ from pydantic import Field
 from flyneural.intervals import Interval
 from flyorch.instructions import Instruction
 from flyorch.journal.chain import Frozen
+from flyorch.studies.journal import LaneEnded, StudyAttempt
 from flyorch.studies.plan import QUESTIONS, Pair
-from flyorch.studies.policies import dependence
-from flyorch.studies.records import LaneEnded, StudyAttempt
 from flyorch.studies.statistics import (
     Paired,
     Values,
@@ -57,18 +56,20 @@ class ArmResult(Frozen):
     name: str
     attempts: int
     solved: int
-    endings: dict[str, int] = Field(default_factory=dict, description="Attempts by their status.")
+    endings: dict[str, int] = Field(
+        default_factory=dict, description="This counts the attempts by their status."
+    )
     success_rate: float | None = None
     success_interval: Interval | None = None
     mean_calls: float | None = Field(None, description="An unsolved attempt counts as all its allowed calls.")
     calls_interval: Interval | None = None
     calls_by_seed: list[float] = Field(default_factory=list)
     solved_by_call: list[float] = Field(
-        default_factory=list, description="The share, by call 1, 2 and so on."
+        default_factory=list, description="These shares are for call 1, 2 and so on."
     )
     choices: dict[Instruction, int] = Field(default_factory=dict)
     input_dependence: float | None = Field(
-        None, description="The share of probe inputs that it answers with another than its commonest choice."
+        None, description="This share of the inputs tried got another choice than the commonest."
     )
     learning_curve: list[CurvePoint] = Field(default_factory=list)
 
@@ -106,9 +107,14 @@ def summarise_arm(name: str, scored: BySeed, lanes: Sequence[LaneEnded], allowed
             for call in range(1, allowed + 1)
         ],
         choices={instruction: made[instruction] for instruction in Instruction},
-        input_dependence=fmean(dependence(lane.probe_choices) for lane in lanes),
+        input_dependence=fmean(_dependence(lane.probe_choices) for lane in lanes),
         learning_curve=_curve(lanes, allowed),
     )
+
+
+def _dependence(choices: Sequence[Instruction]) -> float:
+    """Return the share of choices that differ from the commonest, from 0 to 2/3."""
+    return 1 - max(Counter(choices).values()) / len(choices) if choices else 0.0
 
 
 def _curve(lanes: Sequence[LaneEnded], allowed: int) -> list[CurvePoint]:
@@ -132,8 +138,10 @@ class ArmDifference(Frozen):
     """The difference is the first selector's figure less the second's."""
 
     difference: float
-    interval: Interval | None = Field(description="95%, uncorrected. Null where the seeds do not vary.")
-    effect_size: float | None = Field(description="Cohen's d of the paired differences, if they vary.")
+    interval: Interval | None = Field(description="This is at 95%, uncorrected, and null if no seed differs.")
+    effect_size: float | None = Field(
+        description="This is Cohen's d of the paired differences, if they vary."
+    )
     p_value: float
     corrected_p_value: float
     finding: StudyFinding
@@ -147,15 +155,15 @@ class ArmComparison(Frozen):
     seeds: int
     calls: ArmDifference
     success_rate: ArmDifference
-    calls_saved: float = Field(description="As a share of the second selector's mean calls.")
+    calls_saved: float = Field(description="This is a share of the second selector's mean calls.")
     calls_saved_interval: Interval | None
-    seeds_needed: int | None = Field(description="To find the plan's effect on calls, with 80% power.")
+    seeds_needed: int | None = Field(description="So many would find the plan's effect with 80% power.")
 
 
 def compare(
     arms: Mapping[str, SeedMeans], pairs: Sequence[Pair], alpha: float, effect: float, allowed: int
 ) -> list[ArmComparison]:
-    """Calls in the first pair are the primary test. All tests together hold the error rate `alpha`."""
+    """Test every pair at the joint error rate `alpha`. The first pair's calls are the primary test."""
     tests = [
         (paired(arms[first].calls, arms[second].calls), paired(arms[first].success, arms[second].success))
         for first, second in pairs

@@ -52,7 +52,7 @@ class Row(Frozen):
     passed: int
     total: int
     overfitted: bool
-    """Every visible test passes, and a hidden one does not."""
+    """Whether every visible test passes while a hidden one fails."""
     turns: list[Move]
 
 
@@ -70,7 +70,7 @@ class Exam(Frozen):
     calls: int
     calibration: Calibration
     rows: list[Row]
-    """These are the first sitting's."""
+    """These rows are from the first sitting."""
 
 
 class Paper(Frozen):

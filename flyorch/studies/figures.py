@@ -1,27 +1,27 @@
 """The figures of a study's report."""
 
-from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from flyorch.evidence.chart import GREY, PALETTE, Chart, Drawn, draw_charts, legend
+from flyorch.evidence.chart import GREY, PALETTE, legend
+from flyorch.evidence.outline import Chart
 from flyorch.studies.results import StudyResults
 
 FINDINGS = {"better": PALETTE[2], "worse": PALETTE[5], "no_difference_shown": GREY}
 DASHES = ("-", "--", ":")
 
 
-def figures(results: StudyResults) -> Iterator[Drawn]:
+def charts_of(results: StudyResults) -> list[Chart]:
     charts = [
         Chart("calls", "derived", partial(_calls, results), _inches(len(results.arms))),
         Chart("comparisons", "derived", partial(_comparisons, results), _inches(len(results.comparisons))),
         Chart("learning", "derived", partial(_learning, results)),
         Chart("solved", "derived", partial(_solved, results)),
     ]
-    return draw_charts(results, charts if results.seeds_analysed else [])
+    return charts if results.seeds_analysed else []
 
 
 def _inches(rows: int) -> float:
@@ -33,9 +33,8 @@ def _calls(results: StudyResults, axes: Axes) -> str:
     for row, arm in enumerate(arms):
         apart = np.linspace(-0.25, 0.25, len(arm.calls_by_seed) + 2)[1:-1]  # equal seeds would overlap
         axes.plot(arm.calls_by_seed, row + apart, ".", color="#bbbbbb", markersize=4)
-        axes.plot(
-            arm.calls_interval or (), [row] * len(arm.calls_interval or ()), color=PALETTE[0], linewidth=2.5
-        )
+        if arm.calls_interval:
+            axes.plot(arm.calls_interval, [row, row], color=PALETTE[0], linewidth=2.5)
         axes.plot([arm.mean_calls or 0], [row], "o", color=PALETTE[0])
     axes.set_yticks(range(len(arms)), [arm.name for arm in arms], fontsize=9)
     axes.set(

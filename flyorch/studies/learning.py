@@ -1,50 +1,118 @@
-"""What the learners of situations came to: their policies beside the best one, and their synapses."""
+"""What a lane's selector chooses once it is trained, and what the learners came to over all seeds."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, replace
+from functools import reduce
 from statistics import fmean
+from typing import NamedTuple
 
 from pydantic import Field
 
 from flyneural.intervals import Interval
 from flyorch.agents.registry import best_policy_against
-from flyorch.instructions import Instruction
+from flyorch.instructions import Instruction, Situation, Step
 from flyorch.journal.chain import Frozen
-from flyorch.selectors.registry import OPTIMAL
+from flyorch.journal.run import RunReader
+from flyorch.selectors.kind import SelectorOptions
+from flyorch.selectors.memory import Memory
+from flyorch.selectors.mushroom import SituationLearner, Synapses
+from flyorch.selectors.probe import choices_of
+from flyorch.selectors.registry import OPTIMAL, create_selector
+from flyorch.selectors.selector import Observation, OnBin, observation_in
 from flyorch.studies.comparisons import SeedMeans
+from flyorch.studies.journal import ChangedSynapses, LaneEnded, StudyAttempt
 from flyorch.studies.plan import Plan
-from flyorch.studies.policies import shown_situations
-from flyorch.studies.records import ChangedSynapses, LaneEnded
 from flyorch.studies.statistics import share_closed
 
+MOST_SCORES = 4
+# A journal holds a policy in this order, so the list may not change.
+HISTORIES: dict[str, tuple[Step, ...]] = {
+    "The first turn": (),
+    "Investigate": ("investigated",),
+    "Test": ("tested",),
+    "Test, then Investigate": ("tested", "investigated"),
+    "A Fix that mended some": ("gained",),
+    "A Fix that did nothing": ("stalled",),
+    "A Fix that did nothing, then Investigate": ("stalled", "investigated"),
+    "A Fix that broke more": ("broke",),
+    "A Fix that broke more, then Test": ("broke", "tested"),
+}
 BASELINE = "always-fix"
+
+
+class Policy(NamedTuple):
+    probe_choices: list[Instruction]
+    policy: list[Instruction] | None = None
+    synapses: list[ChangedSynapses] | None = None
+
+
+def shown_situations(allowed: int) -> dict[str, Situation]:
+    first = Situation("start", "start", allowed)
+    return {
+        words: reduce(Situation.after, steps, first)
+        for words, steps in HISTORIES.items()
+        if len(steps) < allowed
+    }
+
+
+def policy_of(
+    run: RunReader,
+    options: SelectorOptions,
+    memory: Memory | None,
+    attempts: Sequence[StudyAttempt],
+    allowed: int,
+    on_bin: OnBin,
+) -> Policy:
+    """Try the selector of a lane's last run, frozen, on the first scored tasks' baselines.
+
+    Each is shown before any instruction, and after each one that left the count as it was.
+    """
+    started = run.state.started
+    selector = create_selector(started.conditions[0], replace(options, learning=False), memory)
+    baselines = dict.fromkeys((one.baseline_passed, one.total) for one in attempts if one.phase == "scored")
+    drawn = run.state.attempts[0].calls_allowed
+    states = (
+        Observation(
+            passed, total, last, max(1, allowed - bool(last)), passed if last else None, calls_allowed=drawn
+        )
+        for passed, total in list(baselines)[:MOST_SCORES]
+        for last in (None, *Instruction)
+    )
+    choices = list(choices_of(selector, states, options.wiring_seed, on_bin))
+    if not isinstance(selector, SituationLearner):
+        return Policy(choices)
+    shown = (observation_in(at, *next(iter(baselines))) for at in shown_situations(allowed).values())
+    policy = list(choices_of(selector, shown, options.wiring_seed, on_bin))
+    changes = selector.values.body.changes_by_compartment() if isinstance(selector.values, Synapses) else []
+    return Policy(choices, policy, [ChangedSynapses(**asdict(one)) for one in changes] or None)
 
 
 class GapClosed(Frozen):
     arm: str
-    share: float = Field(description="Of the difference in calls between always-fix and optimal.")
+    share: float = Field(description="This is a share of the gap in calls from always-fix to optimal.")
     interval: Interval | None
-    most_training_turns: int = Field(description="In any seed.")
+    most_training_turns: int = Field(description="No seed trained for more turns than this.")
 
 
 class PolicyRow(Frozen):
     situation: str
-    best: list[Instruction] = Field(
-        description="Several if they tie, and none unless the agent is synthetic."
-    )
-    choices: dict[str, dict[Instruction, int]] = Field(description="By selector, how many seeds chose each.")
+    best: list[Instruction] = Field(description="These tie for best, if the agent is synthetic.")
+    choices: dict[str, dict[Instruction, int]] = Field(description="This counts the seeds for each choice.")
 
 
 class Learning(Frozen):
     gaps: list[GapClosed]
     policy: list[PolicyRow]
-    synapses: dict[str, list[ChangedSynapses]] = Field(description="By selector, the means over its seeds.")
+    synapses: dict[str, list[ChangedSynapses]] = Field(
+        description="These are each selector's means over its seeds."
+    )
 
 
 def learning_of(
     plan: Plan, lanes: Mapping[str, Sequence[LaneEnded]], means: Mapping[str, SeedMeans] | None
 ) -> Learning | None:
-    """`lanes` has each selector's lanes by seed. `means` is given only once selectors may be compared."""
+    """Sum up each selector's `lanes`. `means` is given only once selectors may be compared."""
     learning = Learning(
         gaps=list(_gaps(lanes, means)) if means else [],
         policy=list(_policy(plan, lanes)),

@@ -20,10 +20,9 @@ from flyorch.runner.stops import Interrupted, Interruption
 from flyorch.selectors.registry import BUILT_IN, OPTIMAL, missing_parts, needs_brain, require_parts
 from flyorch.studies.design import ALL_ARMS, ChangedPlan, Design, require_unchanged
 from flyorch.studies.directory import StudyDirectory
-from flyorch.studies.journal import StudyReader, StudyWriter
+from flyorch.studies.journal import STUDY_LOG, StudyPlanned, StudyReader, StudyWriter
 from flyorch.studies.plan import brain_changes
 from flyorch.studies.planner import make_plan, with_default_cap
-from flyorch.studies.records import STUDY_LOG, StudyPlanned
 from flyorch.studies.upgrade import hash_of_plan
 from flyorch.text import one_line
 

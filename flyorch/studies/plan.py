@@ -1,6 +1,6 @@
 """A study's plan: everything that is fixed, and hashed, before anything runs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -36,7 +36,7 @@ class Plan(Frozen):
     arms: list[Name]
     learners: list[Name]
     comparisons: list[Pair]
-    """The first is the primary one."""
+    """The first of these is the primary comparison."""
     alpha: float
     effect: float
     """The counts of seeds needed are for finding this share of calls saved."""
@@ -58,7 +58,7 @@ class Plan(Frozen):
         return [Lane(arm, draw, arm in self.learners) for draw in self.draws for arm in arms]
 
     def attempts(self) -> int:
-        return sum(len(lane.units()) for lane in self.lanes())
+        return sum(len(lane.draw.scored) + lane.learns * len(lane.draw.training) for lane in self.lanes())
 
 
 def brain_changes(plan: Plan, brain: Brain | None) -> list[str]:
@@ -70,18 +70,16 @@ def brain_changes(plan: Plan, brain: Brain | None) -> list[str]:
     return changed if is_same else ["the brain in --data-dir, or the engine's version", *changed]
 
 
-@dataclass(frozen=True)
-class Unit:
-    """A unit is one run, of one attempt."""
+class Unit(Frozen):
+    """A unit is one planned run, of one attempt."""
 
-    lane: str
+    name: str
+    arm: str
+    seed: int
     phase: Phase
     position: int
-    task: DrawnTask
-
-    @property
-    def name(self) -> str:
-        return f"{self.lane}.{self.phase}-{self.position}"
+    task: str
+    program: str
 
 
 @dataclass(frozen=True)
@@ -96,16 +94,13 @@ class Lane:
     def name(self) -> str:
         return f"{self.arm}.{self.draw.seed}"
 
-    def units(self) -> list[Unit]:
-        phases: dict[Phase, list[DrawnTask]] = {
-            "training": self.draw.training if self.learns else [],
-            "scored": self.draw.scored,
-        }
-        return [
-            Unit(self.name, phase, position, task)
-            for phase, tasks in phases.items()
-            for position, task in enumerate(tasks, 1)
-        ]
+    def units(self) -> Iterator[tuple[Unit, int]]:
+        """Yield each unit with the seed of the selector's own chance in it."""
+        for phase in ("training", "scored") if self.learns else ("scored",):
+            for position, task in enumerate(getattr(self.draw, phase), 1):
+                place = {"arm": self.arm, "seed": self.draw.seed, "phase": phase, "position": position}
+                name = f"{self.name}.{phase}-{position}"
+                yield Unit(name=name, task=task.name, program=task.program, **place), task.seed
 
 
 QUESTIONS = {

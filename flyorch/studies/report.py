@@ -9,26 +9,23 @@ from flyorch.agents.registry import LOCAL, stand_in_named
 from flyorch.evidence import schemas
 from flyorch.evidence.document import Block, Command, Heading, Link, Table
 from flyorch.evidence.methods import brain_methods, describe_selectors, describe_software
-from flyorch.evidence.outline import ARCHIVE, PLAYER, Outline, write_export
+from flyorch.evidence.outline import ARCHIVE, PLAYER, Outline, to_csv, write_export
 from flyorch.evidence.report import Player, recording
-from flyorch.evidence.spreadsheet import to_csv
 from flyorch.journal.summary import brain_label
 from flyorch.runner.settings import CALLS_PER_ATTEMPT
 from flyorch.selectors.registry import BUILT_IN
 from flyorch.studies import tables
 from flyorch.studies.design import Design
 from flyorch.studies.directory import JOURNAL
-from flyorch.studies.figures import figures
-from flyorch.studies.journal import StudyReader
+from flyorch.studies.figures import charts_of
+from flyorch.studies.journal import STUDY_LOG, StudyAttempt, StudyReader
 from flyorch.studies.plan import Plan
-from flyorch.studies.records import STUDY_LOG, StudyAttempt
-from flyorch.studies.results import StudyResults, all_attempts, results_of
-from flyorch.studies.wording import sentence
+from flyorch.studies.results import StudyResults, all_attempts, results_of, sentence
 from flyorch.text import counted
 
 
 def write_study_report(study_dir: Path, output_dir: Path, with_source: bool, player: Player) -> list[Path]:
-    """All but the one recording is made from the study's journal, which holds nothing private."""
+    """Make all but the one recording from the study's journal, which holds nothing private."""
     study = StudyReader(study_dir)
     results, attempts, plan = results_of(study, study.status()), all_attempts(study), study.plan
     arm = plan.comparisons[0][0] if plan.comparisons else plan.arms[0]  # by the plan, not by how it went
@@ -37,23 +34,21 @@ def write_study_report(study_dir: Path, output_dir: Path, with_source: bool, pla
     if first and study.directory.unit(first).is_dir():
         with recording(study.directory.unit(first), with_source, player) as (_, played):
             notes = [Link(f"Watch the first scored attempt, {first}", PLAYER), Link("Its archive", ARCHIVE)]
+    journal = study.directory.journal.read_bytes()[: study.chain.offset]
     outline = Outline(
         name="study",
         title="flyorch study: does the brain matter?",
         facts=results,
         result=[results.caveat, *_verdict(results)],
         limits=results.limits,
-        figures=list(figures(results)),
+        charts=charts_of(results),
         methods=[" ".join(_design(results, plan)), " ".join(_analysis(plan))],
         details=[*_repeating(results, plan), *_comparisons(results)],
         verify_flags="--study-dir .",
         notes=[f"The plan's hash: {results.plan_sha256}", *notes],
         attached={
             "attempts.csv": ("Every attempt, as CSV", _attempts_csv(results, attempts)),
-            JOURNAL: (
-                "The journal, with its plan",
-                study.directory.journal.read_bytes()[: study.chain.offset],
-            ),
+            JOURNAL: ("The journal, with its plan", journal),
         },
     )
     return write_export(output_dir, outline.files() | schema_files() | played)
@@ -79,10 +74,7 @@ def _verdict(results: StudyResults) -> Iterator[Block | None]:
         f"{counted(results.attempts_ended, 'attempt')} made {counted(results.calls_used, 'call')}. "
         "The table is of scored attempts, with 95% intervals."
     )
-    yield from (tables.arms_table(results), tables.disturbance_sentence(results))
-    if results.learning:
-        yield Heading(2, "What was learned")
-        yield from (block for described in tables.learning_tables(results) for block in described)
+    yield from tables.selector_blocks(results)
 
 
 def _comparisons(results: StudyResults) -> list[Block]:
@@ -91,11 +83,7 @@ def _comparisons(results: StudyResults) -> list[Block]:
 
 def _repeating(results: StudyResults, plan: Plan) -> Iterator[Block]:
     """Give the command that repeats the study, if the journal holds all that it needs."""
-    if (
-        not plan.generated_tasks
-        or not stand_in_named(plan.backend.name)
-        or not set(plan.arms) <= set(BUILT_IN)
-    ):
+    if not (plan.generated_tasks and stand_in_named(plan.backend.name) and set(plan.arms) <= set(BUILT_IN)):
         return
     flags: dict[str, object] = {
         "--arms": ",".join(plan.arms),

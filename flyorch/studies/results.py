@@ -1,17 +1,21 @@
-"""A study's results, which are a pure function of its journal, and where an unfinished study stands."""
+"""A study's results and verdict, which follow from its journal alone, and where a study stands."""
 
 import shlex
+from collections.abc import Iterator
 from typing import Literal
 
 from pydantic import Field
 
+from flyorch.agents.registry import stand_in_named
 from flyorch.evidence.facts import Provenance, Published
+from flyorch.evidence.methods import limits_of_setup
 from flyorch.journal.budget import COST_DIGITS
 from flyorch.journal.chain import Frozen
 from flyorch.journal.endings import Ending
 from flyorch.runner.ledger import BudgetShare
 from flyorch.studies.comparisons import (
     ArmComparison,
+    ArmDifference,
     ArmResult,
     StudyFinding,
     compare,
@@ -19,10 +23,10 @@ from flyorch.studies.comparisons import (
     seeds_for,
     summarise_arm,
 )
-from flyorch.studies.journal import StudyReader, StudyStatus
+from flyorch.studies.journal import StudyAttempt, StudyReader, StudyStatus
 from flyorch.studies.learning import Learning, learning_of
-from flyorch.studies.records import StudyAttempt
-from flyorch.studies.wording import caveat, limits_of, sentence
+from flyorch.studies.plan import Plan
+from flyorch.text import counted
 
 RESULTS = "study.json"
 EFFECTS = (0.02, 0.05, 0.1, 0.25)
@@ -36,7 +40,7 @@ PROVENANCE: dict[str, Provenance] = {
 
 class SeedsNeeded(Frozen):
     calls_saved: float
-    seeds: int | None = Field(description="Null where the seeds so far do not vary.")
+    seeds: int | None = Field(description="This is null if the seeds so far do not vary.")
 
 
 class StudyResults(Published):
@@ -44,9 +48,7 @@ class StudyResults(Published):
 
     format: Literal[1] = 1
     status: StudyStatus
-    finding: StudyFinding | None = Field(
-        description="Of the primary comparison. Null until the study has ended."
-    )
+    finding: StudyFinding | None = Field(description="The primary comparison gives this at the end.")
     verdict: str
     caveat: str | None
     limits: list[str]
@@ -57,27 +59,25 @@ class StudyResults(Published):
     train_tasks: int
     share: BudgetShare
     attempts_planned: int
-    attempts_ended: int = Field(description="In lanes that have ended.")
+    attempts_ended: int = Field(description="This counts the attempts of the lanes that have ended.")
     calls_used: int
-    tokens: int | None = Field(description="Null, like the cost, where unknown or until the study has ended.")
+    tokens: int | None = Field(description="This and the cost are null if unknown, and until the end.")
     cost: float | None
-    tasks_left_out: int = Field(
-        description="Scored tasks that one selector's disturbed attempt took from all."
-    )
+    tasks_left_out: int = Field(description="A disturbed attempt takes its scored task from every selector.")
     training_disturbed: int
     arms: list[ArmResult]
     comparisons: list[ArmComparison]
-    seeds_needed: list[SeedsNeeded] = Field(description="For the primary comparison, with 80% power.")
+    seeds_needed: list[SeedsNeeded] = Field(description="These give the primary comparison 80% power.")
     learning: Learning | None = None
 
 
 def all_attempts(study: StudyReader) -> list[StudyAttempt]:
-    """List them in the plan's order, whichever ended first."""
+    """List the ended attempts in the plan's order, whichever ended first."""
     return [one for name in study.lanes if name in study.ended for one in study.ended[name].attempts]
 
 
 def results_of(study: StudyReader, status: StudyStatus) -> StudyResults:
-    """Nothing is compared before the end: stopping at a good moment would inflate the error rate."""
+    """Compare nothing before the end, as stopping at a good moment would inflate the error rate."""
     plan, attempts = study.plan, all_attempts(study)
     allowed, disturbed = plan.share.calls, [one for one in attempts if one.disturbed]
     left_out = {(one.seed, one.position) for one in disturbed if one.phase == "scored"}
@@ -142,13 +142,13 @@ def _verdict(
 
 
 def with_open_calls(results: StudyResults, study: StudyReader) -> StudyResults:
-    """Lanes that have not ended have made calls too."""
+    """Also count the calls of the lanes that have not ended."""
     begun = sum(entry.calls for entry in study.ledger.entries().values())
     return results.model_copy(update={"calls_used": max(results.calls_used, begun)})
 
 
 def standing_of(study: StudyReader, place: str) -> tuple[StudyStatus, Ending | None]:
-    """`place` is the study's folder, as the reader would name it."""
+    """Return the status, and what to do next. `place` is the study's folder, as the user would name it."""
     status, note = study.status(), study.directory.note
     if status == "running":
         wait = note.read("waiting")
@@ -162,3 +162,69 @@ def standing_of(study: StudyReader, place: str) -> tuple[StudyStatus, Ending | N
 
 def next_command(status: StudyStatus, place: str) -> str:
     return f"flyorch {'report' if status == 'completed' else 'study'} --study-dir {shlex.quote(place)}"
+
+
+def p_value(test: ArmDifference) -> str:
+    return "<0.001" if test.corrected_p_value < 0.001 else f"{test.corrected_p_value:.3f}"
+
+
+def sentence(comparison: ArmComparison) -> str:
+    first, second, calls = comparison.first, comparison.second, comparison.calls
+    saved, interval = comparison.calls_saved, comparison.calls_saved_interval
+    way = "fewer"
+    if saved < 0:
+        saved, interval, way = -saved, interval and (-interval[1], -interval[0]), "more"
+    reach = f"95% interval {interval[0]:z.1%} to {interval[1]:z.1%}; " if interval else ""
+    if not interval and comparison.seeds > 1:
+        reach = "the same in every seed; "
+    basis = f"{reach}corrected p {p_value(calls)}; {counted(comparison.seeds, 'seed')}"
+    if calls.effect_size is None and not calls.difference:
+        said = f"No difference shown: {first} and {second} needed the same calls in every seed."
+    elif calls.finding == "no_difference_shown":
+        said = f"No difference shown: {first} used {saved:.1%} {way} calls than {second} ({basis})."
+    else:
+        said = f"{first} needed {saved:.1%} {way} calls than {second} ({basis})."
+    if (solving := comparison.success_rate).finding != "no_difference_shown":
+        leader = first if solving.finding == "better" else second
+        said = said.replace("No difference shown", "No difference shown in calls")
+        said += f" The success rate of {leader} was {100 * abs(solving.difference):.1f} points higher."
+    return said
+
+
+def caveat(plan: Plan) -> str | None:
+    """Say what a reader must know before any figure."""
+    stand_ins = {}
+    if plan.brain and plan.brain.synthetic:
+        stand_ins[f"the {plan.brain.label}"] = "flies"
+    if agent := stand_in_named(plan.backend.name):
+        stand_ins[agent] = "language models"
+    if not stand_ins:
+        return None
+    return (
+        f"This study used {' and '.join(stand_ins)}, so it tests the method and says nothing about "
+        f"{' or '.join(stand_ins.values())}."
+    )
+
+
+def limits_of(plan: Plan) -> Iterator[str]:
+    if plan.brain and plan.brain.name == "standin":
+        yield (
+            "The synthetic stand-in's wiring was designed, and so were the choices that it leads to. "
+            "That a selector on it beats or trails another is a fact about that design, not a finding."
+        )
+    yield from limits_of_setup(plan.brain, plan.arms)
+    if "mushroom-shuffled" in plan.arms:
+        yield (
+            "Shuffling the whole wiring takes the mushroom body apart. To beat that shows that its "
+            "compartments are needed, and not that it matters which Kenyon cell meets which output."
+        )
+    yield "No difference shown is not proof of none. The interval says which differences remain possible."
+    if plan.generated_tasks:
+        yield "Seeds draw new bugs in the same twelve small programs, so the result is about such tasks."
+    else:
+        yield "Every seed draws from the same few tasks, so the result is about those tasks alone."
+    if plan.share.calls == 1:
+        yield "Each attempt had one call, so only the success rates can differ."
+    if plan.learners and not plan.draws[0].training:
+        yield "The learners were scored untrained."
+    yield "The plan's hash detects a change of plan. It cannot show that no other study was run and dropped."

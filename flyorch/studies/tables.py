@@ -1,27 +1,35 @@
-"""A study's results as tables of text, shared by the terminal and the report."""
+"""A study's results as tables and sentences, shared by the terminal, the page and the report."""
 
 from collections.abc import Iterator
 
+from flyneural.intervals import Interval
 from flyorch.evidence.document import Table
 from flyorch.selectors.registry import BUILT_IN, OPTIMAL
 from flyorch.studies.comparisons import ArmComparison, ArmResult
-from flyorch.studies.learning import PolicyRow
-from flyorch.studies.records import ChangedSynapses
-from flyorch.studies.results import StudyResults
-from flyorch.studies.wording import NOTHING, figure, p_value
+from flyorch.studies.journal import ChangedSynapses
+from flyorch.studies.learning import Learning, PolicyRow
+from flyorch.studies.results import StudyResults, p_value
 from flyorch.text import counted
 
+NOTHING = "-"
 
-def arms_table(results: StudyResults) -> Table:
-    header = [
-        "Selector",
-        "Attempts",
-        "Solved",
-        "Calls to success",
-        "Investigate, Fix, Test",
-        "Depends on input",
-    ]
-    return Table(header, [_arm_row(arm) for arm in results.arms])
+
+def figure(value: float | None, interval: Interval | None = None, form: str = ".2f") -> str:
+    if value is None:
+        return NOTHING
+    # `z` keeps a figure that rounds to nothing from showing a minus.
+    form = "+z" + form[1:] if form.startswith("+") else "z" + form
+    return f"{value:{form}}" + (f" ({interval[0]:{form}} to {interval[1]:{form}})" if interval else "")
+
+
+def selector_blocks(results: StudyResults) -> Iterator[str | Table | None]:
+    """Yield how each selector did, and what the learners learned."""
+    if results.seeds_analysed:
+        header = ["Selector", "Attempts", "Solved", "Calls to success", "Investigate, Fix, Test"]
+        yield Table([*header, "Depends on input"], list(map(_arm_row, results.arms)))
+    yield disturbance_sentence(results)
+    if results.learning:
+        yield from _learning_blocks(results.learning)
 
 
 def _arm_row(arm: ArmResult) -> list[str]:
@@ -55,32 +63,23 @@ def _comparison_row(comparison: ArmComparison) -> list[str]:
     ]
 
 
-def learning_tables(results: StudyResults) -> Iterator[tuple[str, Table]]:
-    """Yield each table with a sentence that says what it shows."""
-    if not (learning := results.learning):
-        return
+def _learning_blocks(learning: Learning) -> Iterator[str | Table]:
     if learning.gaps:
         rows = [
             [one.arm, figure(one.share, one.interval, ".0%"), str(one.most_training_turns or NOTHING)]
             for one in learning.gaps
         ]
-        yield (
-            "The share of the gap from always-fix to optimal that each selector closed.",
-            Table(["Selector", "Gap closed", "Most training turns"], rows),
-        )
+        yield "Each selector closed this share of the gap from always-fix to optimal."
+        yield Table(["Selector", "Gap closed", "Most training turns"], rows)
     if learning.policy:
         best = ["Best"] if learning.policy[0].best else []
-        yield (
-            "The learned policy: the commonest choice, and in how many seeds it was made.",
-            Table(["After", *best, *learning.policy[0].choices], list(map(_policy_row, learning.policy))),
-        )
+        yield "The learned policy is shown by its commonest choice, and the number of seeds that made it."
+        yield Table(["After", *best, *learning.policy[0].choices], list(map(_policy_row, learning.policy)))
     for arm, compartments in learning.synapses.items():
         if arm == "mushroom" or "mushroom" not in learning.synapses:
             header = ["Outputs", "Taught by", "Connections", "Weakened", "Strengthened", "Mean change"]
-            yield (
-                f"The Kenyon cells' synapses that changed in {arm}, as means over the seeds.",
-                Table(header, [_synapses_row(one) for one in compartments if one.connections]),
-            )
+            yield f"These synapses of the Kenyon cells changed in {arm}, as means over the seeds."
+            yield Table(header, [_synapses_row(one) for one in compartments if one.connections])
 
 
 def _policy_row(row: PolicyRow) -> list[str]:
@@ -96,15 +95,9 @@ def _synapses_row(one: ChangedSynapses) -> list[str]:
 
 def brain_sentence(results: StudyResults) -> str | None:
     """Beating chance does not show that a brain matters, so this stands beside every verdict."""
-    ranked = sorted(
-        (
-            arm
-            for arm in results.arms
-            if arm.name in BUILT_IN and not BUILT_IN[arm.name].is_control and arm.name != OPTIMAL
-        ),
-        key=lambda arm: arm.mean_calls or 0,
-    )
-    best = {BUILT_IN[arm.name].needs_brain: arm for arm in reversed(ranked)}
+    kinds = {name: kind for name, kind in BUILT_IN.items() if not kind.is_control and name != OPTIMAL}
+    ranked = sorted((arm for arm in results.arms if arm.name in kinds), key=lambda arm: arm.mean_calls or 0)
+    best = {kinds[arm.name].needs_brain: arm for arm in reversed(ranked)}
     if results.finding is None or len(best) < 2:
         return None
     return (

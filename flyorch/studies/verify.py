@@ -11,14 +11,12 @@ from pydantic import ValidationError
 from flyneural import Brain
 from flyneural.progress import OnProgress, ignore_progress
 from flyorch.evidence.findings import Diverged, Findings, Verification, corrupt
-from flyorch.evidence.replay import Replay
-from flyorch.evidence.rescoring import rescore
-from flyorch.evidence.verify import check_integrity
+from flyorch.evidence.verify import NOT_RESCORED, Replay, brain_to_replay, check_integrity, rescore
 from flyorch.journal.chain import DamagedJournal
 from flyorch.journal.run import NoRun, RunReader
 from flyorch.journal.store import DamagedFile
 from flyorch.journal.summary import brain_label
-from flyorch.runner.provenance import engine_version, find_brain, why_no_brain
+from flyorch.runner.provenance import engine_version
 from flyorch.runner.selectors import (
     learned_memory,
     options_of,
@@ -27,10 +25,9 @@ from flyorch.runner.selectors import (
 )
 from flyorch.selectors.registry import kind_of
 from flyorch.selectors.selector import ignore_bin
-from flyorch.studies.journal import StudyReader
+from flyorch.studies.journal import LaneEnded, StudyAttempt, StudyReader, attempt_of
+from flyorch.studies.learning import policy_of
 from flyorch.studies.plan import Lane, Unit
-from flyorch.studies.policies import policy_of
-from flyorch.studies.records import LaneEnded, StudyAttempt, attempt_of
 from flyorch.studies.results import RESULTS, StudyResults, results_of
 from flyorch.studies.upgrade import hash_of_plan
 from flyorch.text import counted
@@ -64,7 +61,7 @@ class StudyCheck(Findings):
         self.checked.append(f"the plan's hash, and the chain of {counted(study.chain.count, 'record')}")
 
     def run(self, on_progress: OnProgress) -> None:
-        study, wanted = self._study, self._study.plan.brain
+        study = self._study
         if not study.directory.runs.is_dir() and not (study.directory.path / study.planned.design).exists():
             self._published_figures()
             self.gaps.append("the runs, which a published study only names by their hashes")
@@ -72,12 +69,8 @@ class StudyCheck(Findings):
         if not study.is_complete:
             self.skipped.append("the lanes that have not ended")
         if not self._run_code:
-            self.skipped.append(
-                "the scores, because that runs the tasks' code: add --rescore if you trust it"
-            )
-        self._brain = find_brain(wanted, self._data_dirs) if wanted else None
-        if wanted and not self._brain:
-            self.gaps.append(f"the brain's spikes, choices and memories: {why_no_brain(wanted)}")
+            self.skipped.append(NOT_RESCORED)
+        self._brain = brain_to_replay(study.plan.brain, self._data_dirs, self)
         for done, (name, ended) in enumerate(study.ended.items(), 1):
             self._lane(study.lanes[name], ended)
             on_progress(done, len(study.ended))
@@ -110,36 +103,35 @@ class StudyCheck(Findings):
         needs_brain, memory = kind_of(lane.arm).needs_brain, None
         brain = self._brain if needs_brain else None
         replayable = brain is not None or not needs_brain
-        for unit, recorded in zip(lane.units(), ended.attempts, strict=True):
-            run = self._intact_run(lane, unit, recorded)
+        for (unit, seed), recorded in zip(lane.units(), ended.attempts, strict=True):
+            run = self._intact_run(unit, seed, recorded)
             _require(not replayable or starting_memory(run) == memory, "it starts from another memory")
             replay = Replay(run.directory.path, brain)
             replay.run(run.chain.count, ignore_progress)
             self._decisions += replay.decisions
             if self._run_code:
-                self.gaps += [gap for gap in rescore(run).gaps if gap not in self.gaps]
+                rescore(run, self.gaps)
             if replayable and unit.phase == "training":
                 memory = learned_memory(run, lane.arm, brain, replay.last_checkpoint(lane.arm))
         if replayable:
             self.place = lane.name
             allowed = self._study.plan.share.calls
             found = policy_of(run, options_of(run, brain), memory, ended.attempts, allowed, ignore_bin)
-            _require(
-                found == (ended.probe_choices, ended.policy, ended.synapses), "the probe gives other choices"
-            )
+            stated = ended.probe_choices, ended.policy, ended.synapses
+            _require(found == stated, "the probe gives other choices")
 
-    def _intact_run(self, lane: Lane, unit: Unit, recorded: StudyAttempt) -> RunReader:
+    def _intact_run(self, unit: Unit, seed: int, recorded: StudyAttempt) -> RunReader:
         self.place, run = unit.name, RunReader(self._study.directory.unit(unit.name))
         with suppress(NoRun):
             check_integrity(run)
         if run.chain.head != recorded.journal_sha256:
             raise DamagedFile(run.directory.journal, "is missing, or is not the journal that the study names")
-        _require(attempt_of(lane, unit, run) == recorded, "the study's journal misreports it")
+        _require(attempt_of(unit, run) == recorded, "the study's journal misreports it")
         started, plan = run.state.started, self._study.plan
         made = (started.task.name, started.conditions, started.plan[0].seed, started.setup.wiring_seed)
-        brain = plan.brain and plan.brain.model_copy(update={"engine_version": engine_version([lane.arm])})
+        brain = plan.brain and plan.brain.model_copy(update={"engine_version": engine_version([unit.arm])})
         _require(
-            made == (unit.task.name, [lane.arm], unit.task.seed, lane.draw.seed)
+            made == (unit.task, [unit.arm], seed, unit.seed)
             and started.setup.learning == (unit.phase == "training")
             and started.brain in (None, brain)
             and pinned_parts(run).hashes.items() <= plan.parts.items()

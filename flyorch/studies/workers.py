@@ -1,21 +1,24 @@
-"""Where lanes run, in this process or on a Dask cluster, and what a study and its workers tell each other."""
+"""Hands a study's lanes to workers, in this process or on a Dask cluster, and journals those that end."""
 
-import fcntl
 import logging
 import os
-import secrets
+import shutil
 import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager, suppress
 from importlib.util import find_spec
-from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from flyneural.places import default_data_dir
+from flyneural.progress import OnProgress
 from flyorch.errors import FlyorchError
-from flyorch.journal.log import has_writer
-from flyorch.runner.stops import Interrupted, Interruption
+from flyorch.runner.provenance import this_software
+from flyorch.runner.stops import Interruption
+from flyorch.studies.journal import LaneEnded, StudyWriter
+from flyorch.studies.lane import Halted, Options, Order, Presence, run_lane
+from flyorch.studies.plan import Lane
 from flyorch.text import one_line
 
 if TYPE_CHECKING:
@@ -31,77 +34,14 @@ LOCAL_SETTINGS = {
     "distributed.scheduler.work-stealing": False,
     "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None,
 }
+POLL_SECONDS = 0.02
+LOOK_AROUND_SECONDS = 1.0
+PATIENCE_SECONDS = 10  # for workers to stop after a call's grace; one that takes longer stops by itself
+NO_WORKERS = "The scheduler has no workers. Waiting for one."
+# Why a worker would stop when nobody has asked it to.
+UNSEEN_LOCK = "A worker cannot see the study's lock. Put --study-dir on a shared disk that supports flock."
 
-
-@dataclass(frozen=True)
-class Options:
-    """These may differ each time that a study is started. A `sandbox` of None keeps the plan's."""
-
-    cache_bytes: int = 0
-    accepts_unknown_usage: bool = False
-    sandbox: bool | None = None
-
-
-@dataclass(frozen=True)
-class Order:
-    """Only this and a lane's name cross the network. The rest is in the shared folder."""
-
-    study_dir: Path
-    presence: Path
-    data_dir: Path
-    version: str
-    options: Options
-
-
-@dataclass(frozen=True)
-class Halted:
-    message: str | None
-    """It is None where the study asked the lane to stop."""
-
-
-LOOK_EVERY_SECONDS = 0.1
-CALL_GRACE_SECONDS = 5.0
-
-
-class Presence:
-    """A study holds this lock while it lives."""
-
-    def __init__(self, folder: Path) -> None:
-        self.path = folder / f"presence-{secrets.token_hex(8)}"
-        self._file = self.path.open("xb", buffering=0)
-        fcntl.flock(self._file, fcntl.LOCK_EX)
-
-    def pause(self) -> None:
-        """Ask for no new calls, and let those under way end in their own time."""
-        self._file.write(b"pause")
-
-    def close(self) -> None:
-        self.path.unlink(missing_ok=True)
-        self._file.close()
-
-
-class Absence(Interruption):
-    """Nothing new starts once the study has paused or gone. If gone, a call under way gets a moment more."""
-
-    def __init__(self, presence: Path) -> None:
-        super().__init__()
-        self._presence, self._looked = presence, float("-inf")
-        self._gone = False
-
-    def _look(self) -> None:
-        if not self._gone and (now := time.monotonic()) - self._looked >= LOOK_EVERY_SECONDS:
-            self._looked, self._gone = now, not has_writer(self._presence)
-            with suppress(FileNotFoundError):
-                self.paused = bool(self._presence.read_bytes())
-
-    def is_set(self) -> bool:
-        self._look()
-        return self._gone and time.monotonic() - self._looked > CALL_GRACE_SECONDS
-
-    def check(self) -> None:
-        self._look()
-        if self._gone or self.paused:
-            raise Interrupted
+Job = Future[LaneEnded | Halted]
 
 
 class Workers(NamedTuple):
@@ -180,3 +120,81 @@ def _local_cluster(count: int) -> Iterator["LocalCluster"]:
         ) as cluster,
     ):
         yield cluster
+
+
+def conduct(
+    study: StudyWriter,
+    workers: Workers,
+    options: Options,
+    interruption: Interruption,
+    on_progress: OnProgress,
+    say: Callable[[str], object],
+) -> str | None:
+    """Run until every lane has ended or a signal comes, or else return why a lane cannot go on."""
+    directory, jobs = study.directory, dict[str, Job]()
+    directory.pool.mkdir(parents=True, exist_ok=True)
+    directory.note.clear()
+    waiting = deque(name for name in study.lanes if name not in study.ended)
+    trouble, places, next_look, total = None, 1, 0.0, study.plan.attempts()
+    with closing(Presence(directory.work.resolve())) as presence:
+        data_dir = (study.data_dir or default_data_dir()).absolute()
+        order = Order(directory.path.resolve(), presence.path, data_dir, this_software().version, options)
+        while (waiting or jobs) and not interruption.is_set():
+            if time.monotonic() >= next_look:
+                had_workers, places = places, workers.places()
+                next_look = time.monotonic() + LOOK_AROUND_SECONDS
+                on_progress(_attempts_ended(study, jobs), total)
+                if places:
+                    directory.note.clear()
+                elif had_workers:
+                    say(NO_WORKERS)
+                    directory.note.leave("waiting", NO_WORKERS)
+            # No more than can run, so that no lane queues behind a long one while a worker is free.
+            while waiting and len(jobs) < places:
+                waiting.remove(name := next_lane(study.lanes, waiting, jobs))
+                jobs[name] = workers.executor.submit(run_lane, order, name)
+            time.sleep(POLL_SECONDS)
+            if (found := _collect(study, jobs)) and not trouble:
+                trouble = found
+                waiting.clear()
+                presence.pause()
+    give_up = time.monotonic() + options.grace_seconds + PATIENCE_SECONDS
+    while jobs and time.monotonic() < give_up:
+        time.sleep(POLL_SECONDS)
+        _collect(study, jobs)
+    if study.is_complete:
+        on_progress(_attempts_ended(study, jobs), total)
+        for scratch in (directory.work, directory.ledger):
+            shutil.rmtree(scratch, ignore_errors=True)
+    elif trouble:
+        directory.note.leave("paused", trouble)
+    return trouble
+
+
+def next_lane(lanes: Mapping[str, Lane], waiting: Sequence[str], running: Iterable[str]) -> str:
+    """A worker keeps to a seed of its own if it can, as a seed's lanes share much that it has cached."""
+    taken = {lanes[name].draw.seed for name in running}
+    return next((name for name in waiting if lanes[name].draw.seed not in taken), waiting[0])
+
+
+def _collect(study: StudyWriter, jobs: dict[str, Job]) -> str | None:
+    trouble = None
+    for name in [name for name, job in jobs.items() if job.done()]:
+        try:
+            result = jobs.pop(name).result()
+        except Exception as error:  # Dask passes on whatever a worker or its connection raised
+            cure = "Check that any scheduler and its workers are up, and run the same command."
+            result = Halted(f"A worker lost its job ({one_line(repr(error), 300)}). {cure}")
+        if isinstance(result, Halted):
+            trouble = result.message or trouble or UNSEEN_LOCK
+        else:
+            study.append(result)
+    return trouble
+
+
+def _attempts_ended(study: StudyWriter, jobs: dict[str, Job]) -> int:
+    count = sum(len(lane.attempts) for lane in study.ended.values())
+    for name in jobs:
+        with suppress(FileNotFoundError):
+            count += max(0, len(list(study.directory.lane(name).iterdir())) - 1)
+    return count

@@ -11,8 +11,8 @@ from xml.etree import ElementTree
 import jsonschema
 import pytest
 
-from flyorch.evidence.chart import Chart, draw_charts
 from flyorch.evidence.document import Bullets, Quote, Table, to_html, to_markdown
+from flyorch.evidence.outline import Chart, draw_charts
 from flyorch.evidence.schemas import schema_files
 from flyorch.selectors.seeing.frame import decode_png
 from tests.support.fake import CODEX, OPENCODE, RANDOM, SOLUTION
@@ -202,10 +202,10 @@ def test_a_missing_run_and_a_folder_in_use_are_refused(flyorch, finished_pilot, 
 def test_a_figure_names_its_brain_and_agent_in_full_however_long():
     brain = "FlyWire v783 (2,309,630 connections of 5 or more synapses, within each hemisphere only)"
     named, backend = (SimpleNamespace(label=one) for one in (brain, "Codex, model provider/a-long-name"))
-    (drawn,) = draw_charts(
+    ((_, svg),) = draw_charts(
         SimpleNamespace(brain=named, backend=backend), [Chart("name", "derived", lambda axes: "Title")]
     )
-    lines = re.findall(r">([^<>]*(?:Brain|a-long-name)[^<>]*)</text>", drawn.svg.decode())
+    lines = re.findall(r">([^<>]*(?:Brain|a-long-name)[^<>]*)</text>", svg.decode())
     assert (
         " ".join(lines) == f"Provenance: derived. Brain: {brain}. Agent: Codex, model provider/a-long-name."
     )

@@ -10,8 +10,7 @@ from flyorch.journal import log
 from flyorch.journal.chain import DamagedJournal
 from flyorch.journal.records import RUN_LOG, AttemptStarted, RunStopped
 from flyorch.journal.run import RunReader, RunWriter
-from flyorch.studies.journal import StudyReader, StudyWriter
-from flyorch.studies.records import STUDY_LOG
+from flyorch.studies.journal import STUDY_LOG, StudyReader, StudyWriter
 from tests.released.files import unpack
 from tests.support.journals import started
 

@@ -12,9 +12,8 @@ import pytest
 from flyorch.journal.run import RunReader
 from flyorch.runner.provenance import this_software
 from flyorch.studies.journal import StudyReader
-from flyorch.studies.lane import run_lane
+from flyorch.studies.lane import Options, Order, Presence, run_lane
 from flyorch.studies.results import all_attempts
-from flyorch.studies.workers import Options, Order, Presence
 from flyorch.tasks.exam.paper import task_names
 from tests.support.fake import OPENCODE, SOLUTION
 from tests.support.running import Flyorch, is_running, processes_inside, wait_until

@@ -34,8 +34,10 @@ def test_a_seed_draws_tasks_for_all_arms_and_holds_programs_out():
     assert len({task.name for draw in made.draws for task in draw.scored + draw.training}) == 81
 
     lanes = [lane for lane in made.lanes() if lane.draw.seed == 5002]
-    assert len({tuple(u.task for u in lane.units() if u.phase == "scored") for lane in lanes}) == 1
-    assert {lane.arm for lane in lanes if len(lane.units()) == 27} == {"readout", "pixels"}
+    assert (
+        len({tuple((u.task, seed) for u, seed in lane.units() if u.phase == "scored") for lane in lanes}) == 1
+    )
+    assert {lane.arm for lane in lanes if len(list(lane.units())) == 27} == {"readout", "pixels"}
     # The same seed gives the same scored tasks in another study.
     assert plan(arms=["rule"], first_seed=5002, seeds=1, tasks=7).draws[0].scored == made.draws[1].scored
 

@@ -13,7 +13,7 @@ from flyorch.journal.run import RunReader
 from flyorch.runner.selectors import starting_memory
 from flyorch.runner.stops import Interrupted
 from flyorch.selectors.memory import read_memory
-from flyorch.studies import workers
+from flyorch.studies import lane
 from flyorch.studies.journal import StudyReader
 from flyorch.studies.report import schema_files
 from flyorch.studies.results import all_attempts
@@ -198,10 +198,9 @@ def test_a_run_that_was_removed_or_extended_is_not_paid_for(flyorch, fake, tmp_p
 
 
 def test_a_pause_lets_a_send_under_way_end(tmp_path, monkeypatch):
-    monkeypatch.setattr(workers, "LOOK_EVERY_SECONDS", 0)
-    monkeypatch.setattr(workers, "CALL_GRACE_SECONDS", -1)
-    study = workers.Presence(tmp_path)
-    worker = workers.Absence(study.path)
+    monkeypatch.setattr(lane, "LOOK_EVERY_SECONDS", 0)
+    study = lane.Presence(tmp_path)
+    worker = lane.Absence(study.path, grace_seconds=-1)
     worker.check()
     study.pause()
     with pytest.raises(Interrupted):

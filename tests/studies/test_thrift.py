@@ -7,9 +7,9 @@ import pytest
 
 from flyneural import decode_bins
 from flyorch.journal.run import RunReader
-from flyorch.studies.coordinator import next_lane
 from flyorch.studies.journal import StudyReader
 from flyorch.studies.results import all_attempts
+from flyorch.studies.workers import next_lane
 from tests.support.crashes import KILLED
 from tests.support.fake import OPENCODE
 from tests.support.running import contents

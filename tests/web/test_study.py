@@ -6,10 +6,10 @@ from playwright.sync_api import expect
 
 from flyneural.progress import ignore_progress
 from flyorch.runner.stops import Interruption
-from flyorch.studies.coordinator import conduct
 from flyorch.studies.journal import StudyReader, StudyWriter
+from flyorch.studies.lane import Options
 from flyorch.studies.results import all_attempts, results_of
-from flyorch.studies.workers import Options
+from flyorch.studies.workers import conduct
 from tests.support.fake import CODEX, failing
 from tests.web.looking import button, panel, stat, status
 
