@@ -5,8 +5,8 @@ import sys
 import numpy as np
 
 from flyorch.studies.comparisons import SeedMeans, compare
+from flyorch.studies.design import ALPHA
 from flyorch.studies.plan import planned_comparisons
-from flyorch.studies.planner import ALPHA
 
 CALLS = 5
 DESIGNS = [(2, 1, 2), (3, 2, 2), (5, 1, 2), (5, 12, 2), (10, 1, 2), (10, 12, 2), (20, 12, 2), (20, 12, 12)]

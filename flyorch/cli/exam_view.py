@@ -15,9 +15,8 @@ FULL_PAPER = 12
 def show_exam(exam: Exam, memory: Path | None, as_json: bool) -> None:
     words = [f"--seed={exam.seed}"] if exam.seed.startswith("-") else ["--seed", exam.seed]
     words += ["--selector", exam.selector, *(["--memory", memory.name] if memory else [])]
-    command = shlex.join(
-        ["flyorch", "exam", *words, *(["--tasks", str(exam.tasks)] * (exam.tasks != FULL_PAPER))]
-    )
+    words += ["--tasks", str(exam.tasks)] if exam.tasks != FULL_PAPER else []
+    command = shlex.join(["flyorch", "exam", *words])
     lines = [in_columns(_rows(exam)), "", in_columns(_buckets(exam)), "", *_card(exam, command)]
     tell(as_json, "\n".join(lines), **exam.model_dump(mode="json"), command=command)
 
@@ -27,14 +26,8 @@ def _rows(exam: Exam) -> Iterator[Sequence[object]]:
     for row in exam.rows:
         result = "solved" if row.status == "success" else "overfitted" if row.overfitted else "unsolved"
         moves = ", ".join(turn.instruction.label for turn in row.turns)
-        yield (
-            row.task,
-            row.program,
-            row.bugs,
-            f"{row.baseline_passed} -> {row.passed}/{row.total}",
-            result,
-            moves,
-        )
+        tests = f"{row.baseline_passed} -> {row.passed}/{row.total}"
+        yield row.task, row.program, row.bugs, tests, result, moves
 
 
 def _buckets(exam: Exam) -> Iterator[Sequence[object]]:

@@ -19,12 +19,10 @@ def show_summary(
 ) -> None:
     """Print plain lines, as rich would take long to lay out thousands of attempts."""
     ending = ending_of(run, status, str(path))
-    print(
-        json.dumps(summary.summarise(run, path, status))
-        if as_json
-        else plain("\n".join(_lines(run, path, status))),
-        flush=True,
-    )
+    if as_json:
+        print(json.dumps(summary.summarise(run, path, status)), flush=True)
+    else:
+        print(plain("\n".join(_lines(run, path, status))), flush=True)
     if ending and (trouble_to_stderr or not as_json):
         troubled = trouble_to_stderr and (as_json or not run.state.ended)
         print("\n" + plain(ending.message), file=sys.stderr if troubled else sys.stdout)
@@ -50,10 +48,9 @@ def _lines(run: RunReader, path: Path, status: RunStatus) -> list[str]:
 def _doubts(run: RunReader, attempt: Attempt) -> list[str]:
     doubts = summary.doubts_about(run, attempt.score)
     flaky = [f"\nFlaky in {attempt.name}: {some_of(doubts['flaky'], 9)}"] if doubts["flaky"] else []
-    heading = (
-        [f"\nReview the patch of {attempt.name} before you trust its score:"] if doubts["review"] else []
-    )
-    return [*flaky, *heading, *(f"- {reason}" for reason in doubts["review"][:MOST_REASONS])]
+    review = [f"- {reason}" for reason in doubts["review"][:MOST_REASONS]]
+    heading = f"\nReview the patch of {attempt.name} before you trust its score:"
+    return [*flaky, heading, *review] if review else flaky
 
 
 def _attempt_row(attempt: Attempt) -> tuple[str, ...]:
@@ -76,9 +73,8 @@ def result_lines(run: RunReader) -> list[str]:
         return []
     names = summary.still_failing(run, summary.best_score(state))
     failing, excused = names["failing"] or [], names["excused"] or []
-    lines = (
-        ["Still failing:", *(f"- {one_line(name)}" for name in failing[:MOST_FAILURES])] if failing else []
-    )
+    lines = ["Still failing:"] if failing else []
+    lines += [f"- {one_line(name)}" for name in failing[:MOST_FAILURES]]
     lines += [f"- and {len(failing) - MOST_FAILURES:,} more"] if failing[MOST_FAILURES:] else []
     lines += [f"Failing as before, and not required: {some_of(excused, 5)}"] if excused else []
     if (patch := summary.patch_of(run, attempt)) and (

@@ -8,7 +8,7 @@ credit for the Fix that it made work. Runs are replayed by the figures here.
 import hashlib
 from collections.abc import Mapping
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -45,22 +45,121 @@ def code_of(seen: Observation, instruction: Instruction) -> Code:
     return dict(zip(names, SHARES, strict=True))
 
 
-class Values(Protocol):
-    def weigh(self, code: Code, instruction: Instruction, on_bin: OnBin) -> Candidate: ...
+class Synapses:
+    """These keep the values in the brain, as its Kenyon cells' synapses, which dopamine neurons teach.
+
+    A memory holds the seed and the compartments that it was learned with, as its codes depend on them.
+    """
+
+    def __init__(self, options: SelectorOptions) -> None:
+        compartments = options.parts.compartments
+        assert compartments, "a kind is given the parts that it needs"
+        self._options, self._compartments, self._seed = options, compartments, options.wiring_seed
+        self._windows: list[Window] = []
+        self._codes: list[tuple[str, list[int]]] = []
+        self._lesson: float | None = None
+
+    @cached_property
+    def body(self) -> "MushroomBody":
+        from flyneural.mushroom import MushroomBody  # a run without a brain never loads the compiler
+
+        options = self._options
+        return MushroomBody(
+            options.wired_brain(self._seed), self._compartments, options.threads, options.dopamine
+        )
+
+    def weigh(self, code: Code, instruction: Instruction, on_bin: OnBin) -> Candidate:
+        cells = self._cells(code)
+        answer = self.body.answer(cells, on_bin)
+        self._codes.append((f"{instruction.label}'s code", cells.tolist()))
+        self._windows.append(answer.window)
+        return Candidate(
+            instruction=instruction,
+            value=round(NAIVE_VALUE + answer.value, 3),
+            approach_spikes=answer.approach_spikes,
+            avoidance_spikes=answer.avoidance_spikes,
+        )
 
     def teach(self, code: Code, error: float, turn: int, on_bin: OnBin) -> None:
-        """Move the code's value some way towards what it should have been, which is `error` higher."""
+        """Move the code's value towards one that is `error` higher.
+
+        One kind of dopamine follows the code and weakens, and the other comes first and restores.
+        """
+        self._lesson = round(min(1.0, max(-1.0, error)), 3)
+        order: tuple[Lesson, Lesson] = ("punishment", "reward") if error > 0 else ("reward", "punishment")
+        self._windows += self.body.pair(self._cells(code), *order, abs(self._lesson), turn, on_bin)
 
     def take_activity(self) -> Activity | None:
-        """Return the spikes since it was last asked."""
+        """Return the spikes since the last time that this was called."""
+        windows, lesson, self._windows, self._lesson = self._windows, self._lesson, [], None
+        codes, self._codes = self._codes, []
+        if not windows:
+            return None
+        changes = self.body.changes_by_compartment() if lesson is not None else []
+        bins = b"".join(window.encode() for window in windows)
+        return Activity(
+            milliseconds=sum(window.milliseconds for window in windows),
+            total_spikes=sum(window.total_spikes for window in windows),
+            spike_sha256=hashlib.sha256(bins).hexdigest(),
+            bins=bins,
+            weights_sha256=self.body.weights_sha256(),
+            changed_edges=int(np.count_nonzero(self.body.changes)),
+            lesson=lesson,
+            synapses=[(one.weakened, one.strengthened, one.connections) for one in changes] or None,
+            trace=partial(self._trace, windows, codes),
+        )
 
-    def save(self) -> tuple[dict[str, Any], Arrays]: ...
+    def save(self) -> tuple[dict[str, Any], Arrays]:
+        fields = {"seed": self._seed, "compartments": self._compartments.encode().decode()}
+        return fields, {"synapses": self.body.changes, "ages": self.body.ages}
 
-    def restore(self, fields: Mapping[str, Any], arrays: Arrays) -> None: ...
+    def restore(self, fields: Mapping[str, Any], arrays: Arrays) -> None:
+        learned_with = int(fields["seed"]), decode_compartments(fields["compartments"].encode())
+        if learned_with != (self._seed, self._compartments):
+            self._seed, self._compartments = learned_with
+            vars(self).pop("body", None)
+        self.body.restore(arrays["synapses"], arrays["ages"])
+
+    def _trace(self, windows: list[Window], codes: Named) -> ActiveCircuit:
+        taught_by = self._compartments.outputs
+        outputs = [("Approach", taught_by("punishment")), ("Avoidance", taught_by("reward"))]
+        return trace_circuit(self.body.brain, np.sum([one.counts for one in windows], axis=0), codes, outputs)
+
+    def _cells(self, code: Code) -> "Cells":
+        parts = [self.body.code(f"{self._seed} {name}", share) for name, share in code.items()]
+        return np.unique(np.concatenate(parts))
+
+
+class Table:
+    """A table keeps a plain number for each part of a code, where the mushroom body has synapses."""
+
+    def __init__(self) -> None:
+        self._entries: dict[str, tuple[int, int]] = {}
+        """Each entry says what has been learned, in thousandths, and from how many visits."""
+
+    def weigh(self, code: Code, instruction: Instruction, on_bin: OnBin) -> Candidate:
+        learned = sum(round(share * self._entries.get(name, (0, 0))[0]) for name, share in code.items())
+        return Candidate(instruction=instruction, value=round(NAIVE_VALUE + learned / 1000, 3))
+
+    def teach(self, code: Code, error: float, turn: int, on_bin: OnBin) -> None:
+        for name in code:
+            learned, visits = self._entries.get(name, (0, 0))
+            learned += round(1000 * error * FIRST_RATE * HALF_RATE_VISITS / (HALF_RATE_VISITS + visits))
+            self._entries[name] = (min(1000, max(-1000, learned)), min(MOST_VISITS, visits + 1))
+
+    def take_activity(self) -> None:
+        return None
+
+    def save(self) -> tuple[dict[str, Any], Arrays]:
+        return {"table": self._entries}, {}
+
+    def restore(self, fields: Mapping[str, Any], arrays: Arrays) -> None:
+        table = fields["table"].items()
+        self._entries = {name: (int(learned), max(0, int(visits))) for name, (learned, visits) in table}
 
 
 class SituationLearner(Explorer):
-    def __init__(self, values: Values, learning: bool, shuffles_rewards: bool = False) -> None:
+    def __init__(self, values: Synapses | Table, learning: bool, shuffles_rewards: bool = False) -> None:
         super().__init__(learning)
         self.values, self._shuffles_rewards, self._turns_learned = values, shuffles_rewards, 0
         self._earlier_targets: list[int] = []
@@ -119,112 +218,3 @@ class SituationLearner(Explorer):
         pool = self._earlier_targets or [round(1000 * NAIVE_VALUE)]
         self._earlier_targets = [*self._earlier_targets, round(1000 * target)][-MOST_TURNS:]
         return pool[self._draw(len(pool), "reward")] / 1000
-
-
-class Table:
-    """A table keeps a plain number for each part of a code, where the mushroom body has synapses."""
-
-    def __init__(self) -> None:
-        self._entries: dict[str, tuple[int, int]] = {}
-        """Each entry says what has been learned, in thousandths, and from how many visits."""
-
-    def weigh(self, code: Code, instruction: Instruction, on_bin: OnBin) -> Candidate:
-        learned = sum(round(share * self._entries.get(name, (0, 0))[0]) for name, share in code.items())
-        return Candidate(instruction=instruction, value=round(NAIVE_VALUE + learned / 1000, 3))
-
-    def teach(self, code: Code, error: float, turn: int, on_bin: OnBin) -> None:
-        for name in code:
-            learned, visits = self._entries.get(name, (0, 0))
-            learned += round(1000 * error * FIRST_RATE * HALF_RATE_VISITS / (HALF_RATE_VISITS + visits))
-            self._entries[name] = (min(1000, max(-1000, learned)), min(MOST_VISITS, visits + 1))
-
-    def take_activity(self) -> None:
-        return None
-
-    def save(self) -> tuple[dict[str, Any], Arrays]:
-        return {"table": self._entries}, {}
-
-    def restore(self, fields: Mapping[str, Any], arrays: Arrays) -> None:
-        table = fields["table"].items()
-        self._entries = {name: (int(learned), max(0, int(visits))) for name, (learned, visits) in table}
-
-
-class Synapses:
-    """These keep the values in the brain, as its Kenyon cells' synapses, which dopamine neurons teach.
-
-    A memory holds the seed and the compartments that it was learned with, as its codes depend on them.
-    """
-
-    def __init__(self, options: SelectorOptions) -> None:
-        compartments = options.parts.compartments
-        assert compartments, "a kind is given the parts that it needs"
-        self._options, self._compartments, self._seed = options, compartments, options.wiring_seed
-        self._windows: list[Window] = []
-        self._codes: list[tuple[str, list[int]]] = []
-        self._lesson: float | None = None
-
-    @cached_property
-    def body(self) -> "MushroomBody":
-        from flyneural.mushroom import MushroomBody  # a run without a brain never loads the compiler
-
-        options = self._options
-        return MushroomBody(
-            options.wired_brain(self._seed), self._compartments, options.threads, options.dopamine
-        )
-
-    def weigh(self, code: Code, instruction: Instruction, on_bin: OnBin) -> Candidate:
-        cells = self._cells(code)
-        answer = self.body.answer(cells, on_bin)
-        self._codes.append((f"{instruction.label}'s code", cells.tolist()))
-        self._windows.append(answer.window)
-        return Candidate(
-            instruction=instruction,
-            value=round(NAIVE_VALUE + answer.value, 3),
-            approach_spikes=answer.approach_spikes,
-            avoidance_spikes=answer.avoidance_spikes,
-        )
-
-    def teach(self, code: Code, error: float, turn: int, on_bin: OnBin) -> None:
-        """One kind of dopamine follows the code and weakens, and the other comes first and restores."""
-        self._lesson = round(min(1.0, max(-1.0, error)), 3)
-        order: tuple[Lesson, Lesson] = ("punishment", "reward") if error > 0 else ("reward", "punishment")
-        self._windows += self.body.pair(self._cells(code), *order, abs(self._lesson), turn, on_bin)
-
-    def take_activity(self) -> Activity | None:
-        windows, lesson, self._windows, self._lesson = self._windows, self._lesson, [], None
-        codes, self._codes = self._codes, []
-        if not windows:
-            return None
-        changes = self.body.changes_by_compartment() if lesson is not None else []
-        bins = b"".join(window.encode() for window in windows)
-        return Activity(
-            milliseconds=sum(window.milliseconds for window in windows),
-            total_spikes=sum(window.total_spikes for window in windows),
-            spike_sha256=hashlib.sha256(bins).hexdigest(),
-            bins=bins,
-            weights_sha256=self.body.weights_sha256(),
-            changed_edges=int(np.count_nonzero(self.body.changes)),
-            lesson=lesson,
-            synapses=[(one.weakened, one.strengthened, one.connections) for one in changes] or None,
-            trace=partial(self._trace, windows, codes),
-        )
-
-    def save(self) -> tuple[dict[str, Any], Arrays]:
-        fields = {"seed": self._seed, "compartments": self._compartments.encode().decode()}
-        return fields, {"synapses": self.body.changes, "ages": self.body.ages}
-
-    def restore(self, fields: Mapping[str, Any], arrays: Arrays) -> None:
-        learned_with = int(fields["seed"]), decode_compartments(fields["compartments"].encode())
-        if learned_with != (self._seed, self._compartments):
-            self._seed, self._compartments = learned_with
-            vars(self).pop("body", None)
-        self.body.restore(arrays["synapses"], arrays["ages"])
-
-    def _trace(self, windows: list[Window], codes: Named) -> ActiveCircuit:
-        taught_by = self._compartments.outputs
-        outputs = [("Approach", taught_by("punishment")), ("Avoidance", taught_by("reward"))]
-        return trace_circuit(self.body.brain, np.sum([one.counts for one in windows], axis=0), codes, outputs)
-
-    def _cells(self, code: Code) -> "Cells":
-        parts = [self.body.code(f"{self._seed} {name}", share) for name, share in code.items()]
-        return np.unique(np.concatenate(parts))

@@ -17,7 +17,7 @@ from flyorch.selectors.memory import Memory
 from flyorch.selectors.mushroom import SituationLearner, Synapses, Table
 from flyorch.selectors.reflex import ReflexSelector
 from flyorch.selectors.seeing.frame import plain_sight
-from flyorch.selectors.seeing.learner import Learner, Pixels, Spikes
+from flyorch.selectors.seeing.learner import Learner
 from flyorch.selectors.seeing.neural import CenteredSelector, NeuralSelector
 from flyorch.selectors.seeing.windows import Windows
 from flyorch.selectors.selector import Observation, Selector
@@ -63,7 +63,7 @@ _ADAPTIVE = _seeing(
 )
 _READOUT = _seeing(
     "a linear readout of the frozen brain's descending spike counts, learned from test results",
-    lambda options: Learner(Spikes(_windows(options)), options.learning, options.shuffles_rewards),
+    lambda options: Learner(_windows(options), options.learning, options.shuffles_rewards),
     learns=True,
 )
 BUILT_IN = {
@@ -113,7 +113,7 @@ BUILT_IN = {
     ),
     "pixels": SelectorKind(
         "readout's learner on the frame itself, with no brain",
-        lambda options: Learner(Pixels(), options.learning),
+        lambda options: Learner(None, options.learning),
         learns=True,
         sees=True,
     ),

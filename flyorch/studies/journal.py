@@ -61,16 +61,19 @@ class StudyPlanned(Record):
     design: FileName
 
 
-class LaneEnded(Record):
-    type: Literal["lane_ended"] = "lane_ended"
-    lane: str
-    attempts: list[StudyAttempt]
+class Policy(Frozen):
     probe_choices: list[Instruction]
     """The selector chose these for the seed's trial states, each from the same start."""
-    probe_seconds: float
     policy: list[Instruction] | None
     """A learner of situations chose these in the situations that a report shows."""
     synapses: list[ChangedSynapses] | None
+
+
+class LaneEnded(Policy, Record):
+    type: Literal["lane_ended"] = "lane_ended"
+    lane: str
+    attempts: list[StudyAttempt]
+    probe_seconds: float
 
 
 StudyRecord = StudyPlanned | LaneEnded

@@ -161,7 +161,7 @@ class Worker:
         allowed, check = self._study.plan.share.calls, self._group.interruption.check
         found = policy_of(run, options, memory, attempts, allowed, lambda spike_bin: check())
         seconds = round(time.perf_counter() - started, 4)
-        return LaneEnded(lane=name, attempts=attempts, probe_seconds=seconds, **found._asdict())
+        return LaneEnded(lane=name, attempts=attempts, probe_seconds=seconds, **dict(found))
 
     def _snapshot(self, settings: Settings) -> Snapshot:
         for task in self._design.task:

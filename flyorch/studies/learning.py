@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from functools import reduce
 from statistics import fmean
-from typing import NamedTuple
 
 from pydantic import Field
 
@@ -21,7 +20,7 @@ from flyorch.selectors.probe import choices_of
 from flyorch.selectors.registry import OPTIMAL, create_selector
 from flyorch.selectors.selector import Observation, OnBin, observation_in
 from flyorch.studies.comparisons import SeedMeans
-from flyorch.studies.journal import ChangedSynapses, LaneEnded, StudyAttempt
+from flyorch.studies.journal import ChangedSynapses, LaneEnded, Policy, StudyAttempt
 from flyorch.studies.plan import Plan
 from flyorch.studies.statistics import share_closed
 
@@ -39,12 +38,6 @@ HISTORIES: dict[str, tuple[Step, ...]] = {
     "A Fix that broke more, then Test": ("broke", "tested"),
 }
 BASELINE = "always-fix"
-
-
-class Policy(NamedTuple):
-    probe_choices: list[Instruction]
-    policy: list[Instruction] | None = None
-    synapses: list[ChangedSynapses] | None = None
 
 
 def shown_situations(allowed: int) -> dict[str, Situation]:
@@ -73,19 +66,18 @@ def policy_of(
     baselines = dict.fromkeys((one.baseline_passed, one.total) for one in attempts if one.phase == "scored")
     drawn = run.state.attempts[0].calls_allowed
     states = (
-        Observation(
-            passed, total, last, max(1, allowed - bool(last)), passed if last else None, calls_allowed=drawn
-        )
+        Observation(passed, total, last, max(1, allowed - bool(last)), last and passed, calls_allowed=drawn)
         for passed, total in list(baselines)[:MOST_SCORES]
         for last in (None, *Instruction)
     )
     choices = list(choices_of(selector, states, options.wiring_seed, on_bin))
     if not isinstance(selector, SituationLearner):
-        return Policy(choices)
+        return Policy(probe_choices=choices, policy=None, synapses=None)
     shown = (observation_in(at, *next(iter(baselines))) for at in shown_situations(allowed).values())
     policy = list(choices_of(selector, shown, options.wiring_seed, on_bin))
     changes = selector.values.body.changes_by_compartment() if isinstance(selector.values, Synapses) else []
-    return Policy(choices, policy, [ChangedSynapses(**asdict(one)) for one in changes] or None)
+    synapses = [ChangedSynapses(**asdict(one)) for one in changes]
+    return Policy(probe_choices=choices, policy=policy, synapses=synapses or None)
 
 
 class GapClosed(Frozen):

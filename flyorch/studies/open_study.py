@@ -18,11 +18,17 @@ from flyorch.runner.provenance import brain_folder, public_backend, this_softwar
 from flyorch.runner.settings import Settings
 from flyorch.runner.stops import Interrupted, Interruption
 from flyorch.selectors.registry import BUILT_IN, OPTIMAL, missing_parts, needs_brain, require_parts
-from flyorch.studies.design import ALL_ARMS, ChangedPlan, Design, require_unchanged
+from flyorch.studies.design import (
+    ALL_ARMS,
+    ChangedPlan,
+    Design,
+    make_plan,
+    require_unchanged,
+    with_default_cap,
+)
 from flyorch.studies.directory import StudyDirectory
 from flyorch.studies.journal import STUDY_LOG, StudyPlanned, StudyReader, StudyWriter
 from flyorch.studies.plan import brain_changes
-from flyorch.studies.planner import make_plan, with_default_cap
 from flyorch.studies.upgrade import hash_of_plan
 from flyorch.text import one_line
 
@@ -31,7 +37,7 @@ from flyorch.text import one_line
 def open_study(
     path: Path, given: Mapping[str, object], interruption: Interruption, say: Callable[[str], object]
 ) -> Iterator[StudyWriter]:
-    """`given` holds the fields of Design that the user set."""
+    """Plan or resume the study at `path`. `given` holds the fields of Design that the user set."""
     (directory := StudyDirectory(path)).claim()
     with closing(StudyWriter(path)) as study:
         if study.exists:

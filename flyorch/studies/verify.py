@@ -117,8 +117,7 @@ class StudyCheck(Findings):
             self.place = lane.name
             allowed = self._study.plan.share.calls
             found = policy_of(run, options_of(run, brain), memory, ended.attempts, allowed, ignore_bin)
-            stated = ended.probe_choices, ended.policy, ended.synapses
-            _require(found == stated, "the probe gives other choices")
+            _require(dict(found).items() <= dict(ended).items(), "the probe gives other choices")
 
     def _intact_run(self, unit: Unit, seed: int, recorded: StudyAttempt) -> RunReader:
         self.place, run = unit.name, RunReader(self._study.directory.unit(unit.name))

@@ -146,9 +146,10 @@ def conduct(
                 on_progress(_attempts_ended(study, jobs), total)
                 if places:
                     directory.note.clear()
-                elif had_workers:
-                    say(NO_WORKERS)
+                else:
                     directory.note.leave("waiting", NO_WORKERS)
+                    if had_workers:
+                        say(NO_WORKERS)
             # No more than can run, so that no lane queues behind a long one while a worker is free.
             while waiting and len(jobs) < places:
                 waiting.remove(name := next_lane(study.lanes, waiting, jobs))
@@ -172,7 +173,7 @@ def conduct(
 
 
 def next_lane(lanes: Mapping[str, Lane], waiting: Sequence[str], running: Iterable[str]) -> str:
-    """A worker keeps to a seed of its own if it can, as a seed's lanes share much that it has cached."""
+    """Prefer a seed that no other worker has, as a seed's lanes share much that a worker caches."""
     taken = {lanes[name].draw.seed for name in running}
     return next((name for name in waiting if lanes[name].draw.seed not in taken), waiting[0])
 

@@ -47,6 +47,11 @@ def test_the_card_reruns_the_exam_and_its_runs_verify(flyorch, tmp_path):
     )
 
 
+def test_with_no_options_reflex_sits_the_first_paper(flyorch, small_brain_dir):
+    result = flyorch("exam", "--tasks", 1, "--data-dir", small_brain_dir, "--json").expect(0).json
+    assert result["command"] == "flyorch exam --seed 1 --selector reflex --tasks 1"
+
+
 def test_a_backend_that_cannot_be_replayed_and_a_missing_brain_are_refused(flyorch):
     assert "refuses codex" in flyorch("exam", "--seed", "1", "--backend", "codex").error
     assert "flyorch prepare" in flyorch("exam", "--seed", "1", "--data-dir", "mistyped").error

@@ -16,7 +16,8 @@ from flyorch.studies.lane import Options, Order, Presence, run_lane
 from flyorch.studies.results import all_attempts
 from flyorch.tasks.exam.paper import task_names
 from tests.support.fake import OPENCODE, SOLUTION
-from tests.support.running import Flyorch, is_running, processes_inside, wait_until
+from tests.support.forked import QuickFlyorch
+from tests.support.running import is_running, processes_inside, wait_until
 
 BUDGET = 42
 PLAN = (
@@ -33,6 +34,13 @@ PLAN = (
     ),
 )
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+# A trapped call never ends by itself, so the workers need not wait long for it.
+SHORT_GRACE = """
+import functools, sys
+if "study" in sys.orig_argv:
+    from flyorch.studies.lane import Options
+    Options.__init__ = functools.partialmethod(Options.__init__, grace_seconds=0.2)
+"""
 
 
 class Watched:
@@ -42,6 +50,7 @@ class Watched:
         self.flyorch, self.folder = flyorch, flyorch.folder
         self._log, self._trap, self._caught = (self.folder / name for name in ("log", "trap", "caught"))
         (self.folder / "solution.py").write_text(SOLUTION)
+        (self.folder / "sitecustomize.py").write_text(SHORT_GRACE)
         logged = (
             "unit=$(cd ../../.. && pwd); "
             f'echo "$unit $(grep -c \'"reserved"\' $unit/journal.jsonl)" >> {self._log}; '
@@ -56,10 +65,10 @@ class Watched:
         """Gives the study's process, and the agent's, in the middle of that unit's first send."""
         self._caught.unlink(missing_ok=True)
         self._trap.write_text(f"{self.folder}/study/runs/{unit}\n")
-        study = self.flyorch.start("study", "--study-dir", "study", *PLAN, *flags)
-        return study, psutil.Process(
-            int(wait_until(lambda: self._caught.exists() and self._caught.read_text()))
-        )
+        command = ("study", "--study-dir", "study", *PLAN, *flags)
+        study = self.flyorch.start(*command, PYTHONPATH=str(self.folder))
+        pid = wait_until(lambda: self._caught.exists() and self._caught.read_text())
+        return study, psutil.Process(int(pid))
 
     def attempts(self, name):
         varying = {"journal_sha256", "working_seconds"}
@@ -89,7 +98,7 @@ class Watched:
 
 @pytest.fixture
 def flyorch(tmp_path):
-    with Flyorch(tmp_path) as program:  # not a fork, which could start no workers of its own
+    with QuickFlyorch(tmp_path) as program:  # `start` is no fork, which could start no workers of its own
         yield program
 
 

@@ -2,8 +2,7 @@ import pytest
 
 from flyorch.errors import FlyorchError
 from flyorch.journal.records import BackendInfo
-from flyorch.studies.design import Design
-from flyorch.studies.planner import make_plan
+from flyorch.studies.design import Design, make_plan
 from flyorch.studies.upgrade import hash_of_plan
 from flyorch.tasks.exam.paper import program_of
 

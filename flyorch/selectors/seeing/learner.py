@@ -1,12 +1,12 @@
-"""A selector that learns from test results which instruction pays, given what its sense shows it.
+"""A selector that learns from test results which instruction pays, given spikes or pixels.
 
 Its memory is the turns themselves, as whole numbers, so it is the same on every machine. The readout is
 fitted to them whenever they have changed.
 """
 
 import hashlib
+import math
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,7 @@ from flyorch.selectors.seeing.windows import Windows, descending_neurons
 from flyorch.selectors.selector import Activity, Decision, Explorer, Observation, OnBin, in_drawn_order
 
 BLOCK = 10  # pixels
+BLOCKS = (FRAME_HEIGHT // BLOCK, BLOCK, FRAME_WIDTH // BLOCK, BLOCK, 3)
 CHECKPOINT = Container(b"FLYLEARN", 1, "checkpoint of this learner")
 MOST_TURNS = 1000
 HALF_EXPLORING_TURNS = 20  # with this many turns in memory, half of its choices are random
@@ -34,56 +35,6 @@ DIGITS = 6  # the last digits of linear algebra vary by processor, and must not 
 Numbers = NDArray[np.float64]
 # `continues` says that the next turn in the list belongs to the same attempt.
 TURN = np.dtype([("action", "u1"), ("reward", "i1"), ("solved", "?"), ("continues", "?")])
-
-
-class Sense(Protocol):
-    size: int
-
-    def look(self, frame: Frame, on_bin: OnBin) -> tuple[NDArray[np.uint8], Activity | None]: ...
-
-    def linger(self, frame: Frame, on_bin: OnBin) -> Activity | None:
-        """Go on looking for the time after a score."""
-        return None
-
-    def save(self) -> bytes:
-        return b""
-
-    def restore(self, state: bytes) -> None:
-        """Go back to this state, or to rest if it is empty."""
-        return
-
-
-class Pixels(Sense):
-    size = FRAME_HEIGHT * FRAME_WIDTH * 3 // BLOCK**2
-
-    def look(self, frame: Frame, on_bin: OnBin) -> tuple[NDArray[np.uint8], None]:
-        blocks = frame.reshape(FRAME_HEIGHT // BLOCK, BLOCK, FRAME_WIDTH // BLOCK, BLOCK, 3)
-        return (blocks.sum(axis=(1, 3)) // BLOCK**2).astype(np.uint8).reshape(-1), None
-
-
-class Spikes(Sense):
-    def __init__(self, windows: Windows) -> None:
-        self._windows, self._at_rest = windows, True
-        self.size = len(descending_neurons(windows.brain))
-
-    def look(self, frame: Frame, on_bin: OnBin) -> tuple[NDArray[np.uint8], Activity]:
-        self._at_rest = False
-        response = self._windows.run(CHOICE_MILLISECONDS, frame, None, on_bin)
-        # The refractory period keeps a count under 256.
-        return response.descending_counts.astype(np.uint8), response.activity
-
-    def linger(self, frame: Frame, on_bin: OnBin) -> Activity:
-        return self._windows.run(FEEDBACK_MILLISECONDS, frame, None, on_bin).activity
-
-    def save(self) -> bytes:
-        return b"" if self._at_rest else self._windows.checkpoint()
-
-    def restore(self, state: bytes) -> None:
-        if state:
-            self._windows.restore(state)
-        else:
-            self._windows.reset(keep_memory=False)
-        self._at_rest = not state
 
 
 @dataclass(frozen=True)
@@ -132,22 +83,25 @@ def fit(features: NDArray[np.uint8], turns: NDArray[np.void], outcomes: NDArray[
 
 
 class Learner(Explorer):
-    def __init__(self, sense: Sense, learning: bool, shuffles_outcomes: bool = False) -> None:
+    def __init__(self, windows: Windows | None, learning: bool, shuffles_outcomes: bool = False) -> None:
+        """Go by the spikes of the descending neurons, or without `windows` by the frame's own pixels."""
         super().__init__(learning)
-        self._sense, self._shuffles_outcomes = sense, shuffles_outcomes
-        self._remembered: NDArray[np.uint8] = np.zeros((0, sense.size), np.uint8)
+        self._windows, self._shuffles_outcomes = windows, shuffles_outcomes
+        size = len(descending_neurons(windows.brain)) if windows else math.prod(BLOCKS) // BLOCK**2
+        self._remembered: NDArray[np.uint8] = np.zeros((0, size), np.uint8)
         self._turns: NDArray[np.void] = np.zeros(0, TURN)
         self._readout: LinearReadout | None = None
-        self.features: NDArray[np.uint8] = np.zeros(sense.size, np.uint8)
+        self.features: NDArray[np.uint8] = np.zeros(size, np.uint8)
         """The last decision went by these features."""
         self._action = 0
 
     def begin_attempt(self, seed: int) -> None:
-        self._sense.restore(b"")
+        if self._windows:
+            self._windows.reset(keep_memory=False)
         super().begin_attempt(seed)
 
     def decide(self, observation: Observation, on_bin: OnBin) -> Decision:
-        self.features, activity = self._sense.look(sight_of(observation).frame, on_bin)
+        self.features, activity = self._look(sight_of(observation).frame, on_bin)
         values, chances = self._fitted().outputs(self.features).T
         self._action, reason = self._pick(list(values), len(self._turns), HALF_EXPLORING_TURNS)
         chance = round(float(np.clip(chances[self._action], 1 - SUREST, SUREST)), 2)
@@ -161,13 +115,14 @@ class Learner(Explorer):
             self._turns["continues"][-2:-1] = self._turns_played > 0
             self._readout = None
         self._turns_played += 1
-        return self._sense.linger(sight_of(observation).frame, on_bin)
+        frame, windows = sight_of(observation).frame, self._windows
+        return windows.run(FEEDBACK_MILLISECONDS, frame, None, on_bin).activity if windows else None
 
     def save(self) -> bytes:
         arrays = {
             "features": self._remembered,
             "turns": self._turns.view(np.uint8),
-            "sense": np.frombuffer(self._sense.save(), np.uint8),
+            "sense": np.frombuffer(self._windows.state() if self._windows else b"", np.uint8),
         }
         return CHECKPOINT.pack({"seed": self._seed, "turns_played": self._turns_played}, arrays)
 
@@ -175,13 +130,23 @@ class Learner(Explorer):
         fields, arrays = CHECKPOINT.unpack(checkpoint)
         try:
             features, turns = arrays["features"], arrays["turns"].view(TURN)
-            if features.shape != (len(turns), self._sense.size) or len(turns) > MOST_TURNS:
+            if features.shape != (len(turns), len(self.features)) or len(turns) > MOST_TURNS:
                 raise CHECKPOINT.damaged()
-            self._sense.restore(arrays["sense"].tobytes())
+            if self._windows:
+                self._windows.reset(keep_memory=False)
+                if state := arrays["sense"].tobytes():
+                    self._windows.restore(state)
             self._seed, self._turns_played = int(fields["seed"]), int(fields["turns_played"])
         except (KeyError, ValueError, TypeError):
             raise CHECKPOINT.damaged() from None
         self._remembered, self._turns, self._readout = features, turns, None
+
+    def _look(self, frame: Frame, on_bin: OnBin) -> tuple[NDArray[np.uint8], Activity | None]:
+        if self._windows is None:
+            return (frame.reshape(BLOCKS).sum(axis=(1, 3)) // BLOCK**2).astype(np.uint8).reshape(-1), None
+        response = self._windows.run(CHOICE_MILLISECONDS, frame, None, on_bin)
+        # The refractory period keeps a count under 256.
+        return response.descending_counts.astype(np.uint8), response.activity
 
     def _fitted(self) -> LinearReadout:
         if self._readout is None:

@@ -98,7 +98,7 @@ class Windows:
     def run(self, milliseconds: int, frame: Frame, teacher: Teacher | None, on_bin: OnBin) -> Response:
         if self._cache is None:
             return self._simulate(milliseconds, frame, teacher, on_bin)
-        before = AT_REST if self._state == AT_REST else self.checkpoint()[-DIGEST_BYTES:]
+        before = self.state()[-DIGEST_BYTES:]
         picture = hashlib.sha256(frame.tobytes()).digest()
         key = (self.brain.info.sha256, self._learning, before, picture, milliseconds, teacher)
         if found := self._cache.get(key):
@@ -109,6 +109,10 @@ class Windows:
         response = self._simulate(milliseconds, frame, teacher, on_bin)
         self._cache.put(key, response, self.checkpoint())
         return response
+
+    def state(self) -> bytes:
+        """Return a checkpoint, or no bytes if the brain is at rest."""
+        return AT_REST if self._state == AT_REST else self.checkpoint()
 
     def checkpoint(self) -> bytes:
         self._state = self._state or self._caught_up().checkpoint()
