@@ -161,12 +161,12 @@ export interface ArmComparison {
   calls: ArmDifference;
   success_rate: ArmDifference;
   /**
-   * As a share of the second selector's mean calls.
+   * This is a share of the second selector's mean calls.
    */
   calls_saved: number;
   calls_saved_interval: [number, number] | null;
   /**
-   * To find the plan's effect on calls, with 80% power.
+   * So many would find the plan's effect with 80% power.
    */
   seeds_needed: number | null;
 }
@@ -179,11 +179,11 @@ export interface ArmComparison {
 export interface ArmDifference {
   difference: number;
   /**
-   * 95%, uncorrected. Null where the seeds do not vary.
+   * This is at 95%, uncorrected, and null if no seed differs.
    */
   interval: [number, number] | null;
   /**
-   * Cohen's d of the paired differences, if they vary.
+   * This is Cohen's d of the paired differences, if they vary.
    */
   effect_size: number | null;
   p_value: number;
@@ -201,7 +201,7 @@ export interface ArmResult {
   attempts: number;
   solved: number;
   /**
-   * Attempts by their status.
+   * This counts the attempts by their status.
    */
   endings: {
     [k: string]: number;
@@ -215,14 +215,14 @@ export interface ArmResult {
   calls_interval: [number, number] | null;
   calls_by_seed: number[];
   /**
-   * The share, by call 1, 2 and so on.
+   * These shares are for call 1, 2 and so on.
    */
   solved_by_call: number[];
   choices: {
     [k: string]: number;
   };
   /**
-   * The share of probe inputs that it answers with another than its commonest choice.
+   * This share of the inputs tried got another choice than the commonest.
    */
   input_dependence: number | null;
   learning_curve: CurvePoint[];
@@ -733,7 +733,7 @@ export interface ChangedSynapses {
   weakened: number;
   strengthened: number;
   /**
-   * As a share of the original weight, over those that changed.
+   * This is a share of the original weight, over those that changed.
    */
   mean_change: number;
 }
@@ -1226,12 +1226,12 @@ export interface FeedbackView {
 export interface GapClosed {
   arm: string;
   /**
-   * Of the difference in calls between always-fix and optimal.
+   * This is a share of the gap in calls from always-fix to optimal.
    */
   share: number;
   interval: [number, number] | null;
   /**
-   * In any seed.
+   * No seed trained for more turns than this.
    */
   most_training_turns: number;
 }
@@ -1269,7 +1269,7 @@ export interface Learning {
   gaps: GapClosed[];
   policy: PolicyRow[];
   /**
-   * By selector, the means over its seeds.
+   * These are each selector's means over its seeds.
    */
   synapses: {
     [k: string]: ChangedSynapses[];
@@ -1282,11 +1282,11 @@ export interface Learning {
 export interface PolicyRow {
   situation: string;
   /**
-   * Several if they tie, and none unless the agent is synthetic.
+   * These tie for best, if the agent is synthetic.
    */
   best: Instruction[];
   /**
-   * By selector, how many seeds chose each.
+   * This counts the seeds for each choice.
    */
   choices: {
     [k: string]: {
@@ -1483,7 +1483,7 @@ export interface RunReplay {
 export interface SeedsNeeded {
   calls_saved: number;
   /**
-   * Null where the seeds so far do not vary.
+   * This is null if the seeds so far do not vary.
    */
   seeds: number | null;
 }
@@ -1571,7 +1571,7 @@ export interface StudyAttempt {
   program: string;
   status: "pending" | "running" | "success" | "budget_exhausted" | "disqualified" | "failed" | "abandoned" | "stuck";
   /**
-   * It met a crash, a signal or a failed call, or was extended.
+   * Whether it met a crash, a signal or a failed call, or was extended.
    */
   disturbed: boolean;
   calls: number;
@@ -1582,7 +1582,7 @@ export interface StudyAttempt {
   tokens: number | null;
   cost: number | null;
   /**
-   * In the selector, the agent and the tests, over its turns.
+   * This time was spent in the selector, the agent and the tests.
    */
   working_seconds: number;
   journal_sha256: string;
@@ -1604,7 +1604,7 @@ export interface StudyAttemptView {
 export interface StudyResults {
   started: string;
   /**
-   * The hash of the journal's last record.
+   * This is the hash of the journal's last record.
    */
   journal_sha256: string;
   software: Software;
@@ -1616,7 +1616,7 @@ export interface StudyResults {
   format: 1;
   status: "running" | "completed" | "paused" | "interrupted";
   /**
-   * Of the primary comparison. Null until the study has ended.
+   * The primary comparison gives this at the end.
    */
   finding: ("better" | "worse" | "no_difference_shown") | null;
   verdict: string;
@@ -1630,24 +1630,24 @@ export interface StudyResults {
   share: BudgetShare;
   attempts_planned: number;
   /**
-   * In lanes that have ended.
+   * This counts the attempts of the lanes that have ended.
    */
   attempts_ended: number;
   calls_used: number;
   /**
-   * Null, like the cost, where unknown or until the study has ended.
+   * This and the cost are null if unknown, and until the end.
    */
   tokens: number | null;
   cost: number | null;
   /**
-   * Scored tasks that one selector's disturbed attempt took from all.
+   * A disturbed attempt takes its scored task from every selector.
    */
   tasks_left_out: number;
   training_disturbed: number;
   arms: ArmResult[];
   comparisons: ArmComparison[];
   /**
-   * For the primary comparison, with 80% power.
+   * These give the primary comparison 80% power.
    */
   seeds_needed: SeedsNeeded[];
   learning: Learning | null;
