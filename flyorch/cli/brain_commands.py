@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from flyorch.cli.options import DataDir, Json
+from flyorch.cli.options import DataDir, Json, option, switch
 from flyorch.cli.output import print_json, progress, progress_bars, results
 from flyorch.errors import FlyorchError
 from flyorch.instructions import Instruction
@@ -31,40 +31,25 @@ class Uniform(StrEnum):
 def observe(
     data_dir: DataDir = None,
     selector: Annotated[
-        str | None,
-        typer.Option(help="The selector to ask. Default: reflex, or frozen for a picture.", metavar="NAME"),
+        str | None, option("The selector to ask. Default: reflex, or frozen for a picture.", "NAME")
     ] = None,
     uniform: Annotated[
         Uniform | None, typer.Option("--input", help="Show a black or a white frame.", case_sensitive=False)
     ] = None,
-    passed: Annotated[
-        int | None, typer.Option(help="Show a task with so many tests passing.", min=0, metavar="N")
-    ] = None,
-    total: Annotated[
-        int | None, typer.Option(help="With --passed: the number of tests. Default: 5.", min=0, metavar="N")
-    ] = None,
+    passed: Annotated[int | None, option("Show a task with so many tests passing.", "N", 0)] = None,
+    total: Annotated[int | None, option("With --passed: the number of tests. Default: 5.", "N", 0)] = None,
     last: Annotated[
         Instruction | None, typer.Option(help="With --passed: the last instruction.", case_sensitive=False)
     ] = None,
     previous: Annotated[
-        int | None,
-        typer.Option(
-            help="With --passed: the count before the last turn, a Fix by default.", min=0, metavar="N"
-        ),
+        int | None, option("With --passed: the count before the last turn, a Fix by default.", "N", 0)
     ] = None,
     calls_left: Annotated[
-        int | None,
-        typer.Option(help="With --passed: the calls left. Default: 5.", min=1, max=10**6, metavar="N"),
+        int | None, option("With --passed: the calls left. Default: 5.", "N", 1, 10**6)
     ] = None,
-    image: Annotated[
-        Path | None, typer.Option(help="Show a picture, scaled to 320x180.", metavar="FILE")
-    ] = None,
-    threads: Annotated[
-        int, typer.Option(help="Threads for the brain. No spike depends on it.", min=1, max=64, metavar="N")
-    ] = 1,
-    repeat: Annotated[
-        int, typer.Option(help="Compute it N times, and report the median time.", min=1, metavar="N")
-    ] = 1,
+    image: Annotated[Path | None, option("Show a picture, scaled to 320x180.", "FILE")] = None,
+    threads: Annotated[int, option("Threads for the brain. No spike depends on it.", "N", 1, 64)] = 1,
+    repeat: Annotated[int, option("Compute it N times, and report the median time.", "N", 1)] = 1,
     json: Json = False,
 ) -> None:
     """Show the brain one task state or picture for 500 ms, and print its choice."""
@@ -162,10 +147,8 @@ def show(selector: str, decision: "Decision", brain: "Brain | None", seconds: fl
 
 def prepare(
     data_dir: DataDir = None,
-    standin: Annotated[bool, typer.Option("--standin", help="Generate a synthetic brain, offline.")] = False,
-    seed: Annotated[
-        int | None, typer.Option(help="With --standin: its seed. Default: 0.", metavar="N")
-    ] = None,
+    standin: Annotated[bool, switch("--standin", "Generate a synthetic brain, offline.")] = False,
+    seed: Annotated[int | None, option("With --standin: its seed. Default: 0.")] = None,
     tables: Annotated[
         Path | None,
         typer.Option(
@@ -173,24 +156,18 @@ def prepare(
         ),
     ] = None,
     unpinned: Annotated[
-        bool, typer.Option("--unpinned", help="With --from: accept other tables than the pinned MaleCNS.")
+        bool, switch("--unpinned", "With --from: accept other tables than the pinned MaleCNS.")
     ] = False,
-    mirror: Annotated[
-        str | None, typer.Option(help="Download the same files from this address.", metavar="URL")
-    ] = None,
+    mirror: Annotated[str | None, option("Download the same files from this address.", "URL")] = None,
     neurons: Annotated[
-        list[Path] | None,
-        typer.Option(help="Import this table of neurons. Repeat it to join more columns.", metavar="FILE"),
+        list[Path] | None, option("Import this table of neurons. Repeat it to join more columns.", "FILE")
     ] = None,
-    edges: Annotated[Path | None, typer.Option(help="Import this table of edges.", metavar="FILE")] = None,
+    edges: Annotated[Path | None, option("Import this table of edges.", "FILE")] = None,
     profile: Annotated[
-        str | None,
-        typer.Option(help="The import's TOML profile, or `flywire`, `malecns` or `larva`.", metavar="FILE"),
+        str | None, option("The import's TOML profile, or `flywire`, `malecns` or `larva`.", "FILE")
     ] = None,
-    min_synapses: Annotated[
-        int, typer.Option(help="Leave out pairs with fewer synapses.", min=1, max=32_767, metavar="N")
-    ] = 1,
-    replace: Annotated[bool, typer.Option("--replace", help="Overwrite the brain in the folder.")] = False,
+    min_synapses: Annotated[int, option("Leave out pairs with fewer synapses.", "N", 1, 32_767)] = 1,
+    replace: Annotated[bool, switch("--replace", "Overwrite the brain in the folder.")] = False,
     json: Json = False,
 ) -> None:
     """Download and compile MaleCNS, or generate or import another brain.
@@ -251,12 +228,9 @@ def prepare(
 def probe(
     data_dir: DataDir = None,
     selector: Annotated[
-        str | None,
-        typer.Option(help="Exit with 1 unless the input reaches this selector's choice.", metavar="NAME"),
+        str | None, option("Exit with 1 unless the input reaches this selector's choice.", "NAME")
     ] = None,
-    output_dir: Annotated[
-        Path | None, typer.Option(help="Also write probe.json and probe.txt here.", metavar="DIR")
-    ] = None,
+    output_dir: Annotated[Path | None, option("Also write probe.json and probe.txt here.", "DIR")] = None,
     json: Json = False,
 ) -> None:
     """Check the brain's pathways, and which selectors work on it, without an agent."""

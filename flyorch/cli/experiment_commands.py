@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from flyneural.progress import OnProgress
-from flyorch.cli.options import DataDir, Json
+from flyorch.cli.options import DataDir, Json, option, switch
 from flyorch.cli.output import counter, print_json, progress, progress_bars
 
 if TYPE_CHECKING:
@@ -42,20 +42,16 @@ def plot_file(path: Path | None) -> Path | None:
 Driven = Annotated[
     list[str], typer.Option("--cells", help=f"{CELLS} Repeat it for several groups.", metavar="CELLS")
 ]
-Side = Annotated[str | None, typer.Option(help="Take only the cells on this side.", metavar="L|R")]
-Milliseconds = Annotated[int, typer.Option(help="The length of a trial, up to 60,000.", metavar="N")]
-Trials = Annotated[int, typer.Option(help="The number of trials, up to 10,000.", metavar="N")]
-Silence = Annotated[
-    list[str] | None, typer.Option(help="Silence these cells in every trial.", metavar="CELLS")
-]
-Shuffled = Annotated[int, typer.Option(help="Repeat it on N brains with shuffled wiring.", metavar="N")]
-Seed = Annotated[int, typer.Option(help="The seed of the random input.", metavar="N")]
+Side = Annotated[str | None, option("Take only the cells on this side.", "L|R")]
+Milliseconds = Annotated[int, option("The length of a trial, up to 60,000.")]
+Trials = Annotated[int, option("The number of trials, up to 10,000.")]
+Silence = Annotated[list[str] | None, option("Silence these cells in every trial.", "CELLS")]
+Shuffled = Annotated[int, option("Repeat it on N brains with shuffled wiring.")]
+Seed = Annotated[int, option("The seed of the random input.")]
 Model = Annotated[
     NeuronModel, typer.Option(help="Use Shiu et al.'s neuron model, or flyorch's.", case_sensitive=False)
 ]
-Workers = Annotated[
-    int | None, typer.Option(help="Cores to use; results do not depend on it. Default: all.", metavar="N")
-]
+Workers = Annotated[int | None, option("Cores to use; results do not depend on it. Default: all.")]
 Plot = Annotated[
     Path | None, typer.Option(help="Draw the result as PNG, SVG or PDF.", metavar="FILE", callback=plot_file)
 ]
@@ -112,28 +108,23 @@ def stimulate(
     cells: Driven,
     hertz: Annotated[
         list[str] | None,
-        typer.Option(
-            help="A rate up to 1,000, or a list such as 10,50,100. Once, or once for each --cells. "
-            "Default: 100.",
-            metavar="HZ",
+        option(
+            "A rate up to 1,000, or a list such as 10,50,100. Once, or once for each --cells. Default: 100.",
+            "HZ",
         ),
     ] = None,
     side: Side = None,
     milliseconds: Milliseconds = 1000,
     trials: Trials = 30,
     silence: Silence = None,
-    readout: Annotated[
-        list[str] | None, typer.Option(help="Also report the mean rate of these cells.", metavar="CELLS")
-    ] = None,
+    readout: Annotated[list[str] | None, option("Also report the mean rate of these cells.", "CELLS")] = None,
     shuffled: Shuffled = 0,
     seed: Seed = 0,
     neuron_model: Model = NeuronModel.SHIU,
     workers: Workers = None,
-    output: Annotated[
-        Path | None, typer.Option(help="Write every spike to a .parquet or .nwb file.", metavar="FILE")
-    ] = None,
+    output: Annotated[Path | None, option("Write every spike to a .parquet or .nwb file.", "FILE")] = None,
     plot: Plot = None,
-    top: Annotated[int, typer.Option(help="Print so many types.", min=1, metavar="N")] = 15,
+    top: Annotated[int, option("Print so many types.", "N", 1)] = 15,
     data_dir: DataDir = None,
     json: Json = False,
 ) -> None:
@@ -174,33 +165,26 @@ def stimulate(
 
 def screen(
     cells: Driven,
-    readout: Annotated[list[str], typer.Option(help="The cells whose mean rate counts.", metavar="CELLS")],
+    readout: Annotated[list[str], option("The cells whose mean rate counts.", "CELLS")],
     hertz: Annotated[
-        list[str] | None,
-        typer.Option(help="A rate up to 1,000. Once, or once for each --cells. Default: 100.", metavar="HZ"),
+        list[str] | None, option("A rate up to 1,000. Once, or once for each --cells. Default: 100.", "HZ")
     ] = None,
-    side: Annotated[
-        str | None, typer.Option(help="Drive only the cells on this side.", metavar="L|R")
-    ] = None,
-    top: Annotated[int, typer.Option(help="Try the N most active, up to 5,000.", metavar="N")] = 200,
-    by: Annotated[Unit, typer.Option(help="Try single cells, or whole types.")] = Unit.CELL,
-    among: Annotated[list[str] | None, typer.Option(help="Try only these cells.", metavar="CELLS")] = None,
+    side: Annotated[str | None, option("Drive only the cells on this side.", "L|R")] = None,
+    top: Annotated[int, option("Try the N most active, up to 5,000.")] = 200,
+    by: Annotated[Unit, option("Try single cells, or whole types.")] = Unit.CELL,
+    among: Annotated[list[str] | None, option("Try only these cells.", "CELLS")] = None,
     driven: Annotated[bool, typer.Option(help="Try the driven cells too.")] = True,
-    activate: Annotated[
-        float | None, typer.Option(help="Drive each at this rate, and silence none.", metavar="HZ")
-    ] = None,
-    alone: Annotated[bool, typer.Option("--alone", help="With --activate: leave the stimulus off.")] = False,
+    activate: Annotated[float | None, option("Drive each at this rate, and silence none.", "HZ")] = None,
+    alone: Annotated[bool, switch("--alone", "With --activate: leave the stimulus off.")] = False,
     milliseconds: Milliseconds = 1000,
     trials: Trials = 30,
     silence: Silence = None,
     seed: Seed = 0,
     neuron_model: Model = NeuronModel.SHIU,
     workers: Workers = None,
-    scheduler: Annotated[
-        str | None, typer.Option(help="Spread the trials over this Dask cluster.", metavar="ADDRESS")
-    ] = None,
+    scheduler: Annotated[str | None, option("Spread the trials over this Dask cluster.", "ADDRESS")] = None,
     plot: Plot = None,
-    rows: Annotated[int, typer.Option(help="Print so many rows.", min=1, metavar="N")] = 20,
+    rows: Annotated[int, option("Print so many rows.", "N", 1)] = 20,
     data_dir: DataDir = None,
     json: Json = False,
 ) -> None:
@@ -262,12 +246,10 @@ def screen(
 def cells(
     cells: Annotated[list[str], typer.Argument(help=CELLS, metavar="CELLS", show_default=False)],
     side: Side = None,
-    to: Annotated[
-        list[str] | None, typer.Option(help="Show the strongest paths to these cells.", metavar="CELLS")
-    ] = None,
-    hops: Annotated[int, typer.Option(help="With --to: the longest path.", min=1, max=5, metavar="N")] = 3,
-    top: Annotated[int, typer.Option(help="The rows of each table.", min=1, max=100, metavar="N")] = 10,
-    ids: Annotated[bool, typer.Option("--ids", help="Print only the ids, one on each line.")] = False,
+    to: Annotated[list[str] | None, option("Show the strongest paths to these cells.", "CELLS")] = None,
+    hops: Annotated[int, option("With --to: the longest path.", "N", 1, 5)] = 3,
+    top: Annotated[int, option("The rows of each table.", "N", 1, 100)] = 10,
+    ids: Annotated[bool, switch("--ids", "Print only the ids, one on each line.")] = False,
     neuron_model: Annotated[
         NeuronModel, typer.Option(help="Show this neuron model's signs.", case_sensitive=False)
     ] = NeuronModel.SHIU,
@@ -316,8 +298,7 @@ def cells(
 
 def reproduce(
     published: Annotated[
-        list[Path] | None,
-        typer.Option(help="Compare each cell's rate with one of Shiu et al.'s sugarR files.", metavar="FILE"),
+        list[Path] | None, option("Compare each cell's rate with one of Shiu et al.'s sugarR files.", "FILE")
     ] = None,
     trials: Trials = 30,
     shuffled: Shuffled = 5,

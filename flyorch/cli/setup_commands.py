@@ -9,20 +9,19 @@ from typing import Annotated
 import typer
 
 from flyorch.cli import options
-from flyorch.cli.options import DataDir, Json
+from flyorch.cli.options import DataDir, Json, option, switch
 from flyorch.errors import FlyorchError
 from flyorch.text import plain
 
 TASK_FILE = "flyorch.toml"
 Compare = Annotated[
-    bool,
-    typer.Option("--compare/--no-compare", help="Run the tests in the project too, and compare (default)."),
+    bool, switch("--compare/--no-compare", "Run the tests in the project too, and compare (default).")
 ]
 
 
 def init(
     project: Annotated[Path, typer.Argument(help="The project's folder.", metavar="[DIR]")] = Path(),
-    output: Annotated[Path | None, typer.Option(help=f"Default: DIR/{TASK_FILE}.", metavar="FILE")] = None,
+    output: Annotated[Path | None, option(f"Default: DIR/{TASK_FILE}.", "FILE")] = None,
     backend: Annotated[
         str | None,
         typer.Option(help="The agent to record in it.", metavar="NAME", callback=options.known_backend),
@@ -67,8 +66,7 @@ def init(
 
 def doctor(
     task: Annotated[
-        str | None,
-        typer.Option(help=f"Default: your project's {TASK_FILE}, or else discount.", metavar="NAME|FILE"),
+        str | None, option(f"Default: your project's {TASK_FILE}, or else discount.", "NAME|FILE")
     ] = None,
     backend: Annotated[
         str | None,
