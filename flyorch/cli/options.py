@@ -24,9 +24,6 @@ def switch(flag: str, text: str) -> Any:
     return typer.Option(flag, help=text)
 
 
-amount = option
-
-
 def known_backend(name: str | None) -> str | None:
     if name is not None:
         from flyorch.runner.settings import require_backend

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from flyorch.cli import options
-from flyorch.cli.options import DataDir, known_backend, latest_run
+from flyorch.cli.options import DataDir, known_backend, latest_run, option, switch
 from flyorch.cli.output import progress, results
 from flyorch.errors import FlyorchError
 
@@ -22,50 +22,44 @@ AGENT_FLAGS = (
 
 def serve(
     run_dir: Annotated[
-        Path | None,
-        typer.Option(help="A run to follow, even before it exists, or an archive.", metavar="PATH"),
+        Path | None, option("A run to follow, even before it exists, or an archive.", "PATH")
     ] = None,
-    study_dir: Annotated[Path | None, typer.Option(help="A study to show at /study.", metavar="DIR")] = None,
+    study_dir: Annotated[Path | None, option("A study to show at /study.", "DIR")] = None,
     data_dir: DataDir = None,
     lab: Annotated[
-        bool, typer.Option("--lab", help="Add the lab, and let the observatory run single decisions.")
+        bool, switch("--lab", "Add the lab, and let the observatory run single decisions.")
     ] = False,
     lab_dir: Annotated[
-        Path | None,
-        typer.Option(help="Where the lab keeps its work. Default: one folder for each brain.", metavar="DIR"),
+        Path | None, option("Where the lab keeps its work. Default: one folder for each brain.", "DIR")
     ] = None,
-    opencode: Annotated[bool, typer.Option("--opencode", help="Send typed prompts to OpenCode.")] = False,
-    codex: Annotated[bool, typer.Option("--codex", help="Send typed prompts to Codex.")] = False,
+    opencode: Annotated[bool, switch("--opencode", "Send typed prompts to OpenCode.")] = False,
+    codex: Annotated[bool, switch("--codex", "Send typed prompts to Codex.")] = False,
     backend: Annotated[
         str | None,
         typer.Option(help="Send typed prompts to this backend.", metavar="NAME", callback=known_backend),
     ] = None,
     workspace: Annotated[
-        Path | None, typer.Option(help="The folder that the agent works in, and may edit.", metavar="DIR")
+        Path | None, option("The folder that the agent works in, and may edit.", "DIR")
     ] = None,
     model: options.Model = None,
     base_url: options.BaseUrl = None,
     api_key_env: options.ApiKeyEnv = None,
     agent_command: options.AgentCommand = None,
     max_calls: Annotated[
-        int | None,
-        typer.Option(
-            min=0, help="The cap on all calls from this workspace. Default: as last time, or 20.", metavar="N"
-        ),
+        int | None, option("The cap on all calls from this workspace. Default: as last time, or 20.", "N", 0)
     ] = None,
-    max_tokens: Annotated[int | None, options.amount("The cap on the tokens of all those calls.")] = None,
+    max_tokens: Annotated[int | None, option("The cap on the tokens of all those calls.")] = None,
     max_cost: options.MaxCost = None,
     price_input: options.PriceInput = None,
     price_output: options.PriceOutput = None,
     price_cached: options.PriceCached = None,
     sandbox: Annotated[
-        bool | None,
-        typer.Option("--sandbox/--no-sandbox", help="Confine the agent to its workspace (default)."),
+        bool | None, switch("--sandbox/--no-sandbox", "Confine the agent to its workspace (default).")
     ] = None,
     network: Annotated[
-        bool, typer.Option("--network", help="Let the confined agent's commands reach the network.")
+        bool, switch("--network", "Let the confined agent's commands reach the network.")
     ] = False,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.", metavar="N")] = 8765,
+    port: Annotated[int, option("0 takes any free port.", "N", 0, 65535)] = 8765,
 ) -> None:
     """Serve the workstation, the observatory, playback and the lab on this machine."""
     flags = {name: value for name, value in locals().items() if name in AGENT_FLAGS}
@@ -139,9 +133,9 @@ def serve(
 
 
 def mcp(
-    port: Annotated[int, typer.Option(min=1, max=65535, help="The running lab's port.", metavar="N")] = 8765,
+    port: Annotated[int, option("The running lab's port.", "N", 1, 65535)] = 8765,
     all_tools: Annotated[
-        bool, typer.Option("--all-tools", help="List every tool, for a client that reads the list only once.")
+        bool, switch("--all-tools", "List every tool, for a client that reads the list only once.")
     ] = False,
 ) -> None:
     """Give an agent the tools of the running lab, as an MCP server on stdin and stdout."""
@@ -156,10 +150,8 @@ def mcp(
 
 
 def watch(
-    run_dir: Annotated[
-        Path | None, typer.Option(help="The run to follow. Default: the newest in runs/.", metavar="DIR")
-    ] = None,
-    sound: Annotated[bool, typer.Option("--sound", help="Type each instruction aloud.")] = False,
+    run_dir: Annotated[Path | None, option("The run to follow. Default: the newest in runs/.", "DIR")] = None,
+    sound: Annotated[bool, switch("--sound", "Type each instruction aloud.")] = False,
 ) -> None:
     """Follow a run in the terminal until it stops."""
     from flyorch.cli.watch_view import watch_run
@@ -168,12 +160,10 @@ def watch(
 
 
 def sound(
-    prompt: Annotated[str | None, typer.Option(help="The text to type.", metavar="TEXT")] = None,
-    run_dir: Annotated[
-        Path | None, typer.Option(help="Type the instructions that this run sent.", metavar="DIR")
-    ] = None,
-    output: Annotated[Path, typer.Option(help="The WAV file to write.", metavar="FILE")] = Path("typing.wav"),
-    seed: Annotated[int, typer.Option(help="Picks the recordings and their variation.", metavar="N")] = 0,
+    prompt: Annotated[str | None, option("The text to type.", "TEXT")] = None,
+    run_dir: Annotated[Path | None, option("Type the instructions that this run sent.", "DIR")] = None,
+    output: Annotated[Path, option("The WAV file to write.", "FILE")] = Path("typing.wav"),
+    seed: Annotated[int, option("Picks the recordings and their variation.")] = 0,
 ) -> None:
     """Render the typing of a prompt, or of a whole run, to a WAV file."""
     if (prompt is None) == (run_dir is None):

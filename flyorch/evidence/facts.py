@@ -9,7 +9,7 @@ from flyorch.evidence.calibration import Calibration, grade, sealed_log
 from flyorch.evidence.publication import kinds_among
 from flyorch.instructions import Instruction
 from flyorch.journal import records
-from flyorch.journal.budget import Limit, Prices, Usage
+from flyorch.journal.budget import Limit, Prices
 from flyorch.journal.chain import Frozen
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import AttemptStatus, RunState, RunStatus, Turn
@@ -29,49 +29,20 @@ PROVENANCE: dict[str, Provenance] = {
 }
 
 
-class Choice(Frozen):
-    instruction: Instruction
-    reason: str
-    forecast: float
-    seal: str
-    readout: records.Readout | None
-    reflexes: list[records.ReflexAnswer] | None
-    candidates: list[records.Candidate] | None
-
-
-class Spikes(Frozen):
-    milliseconds: int
-    total_spikes: int
-    spike_sha256: str
-    weights_sha256: str
-    changed_edges: int
-    lesson: float | None
-
-
-class Answer(Frozen):
-    outcome: records.CallOutcome
-    cause: str | None
-    usage: Usage
-    steps: int
-    seconds: float
-    violations: int
-    undone_files: int
-
-
 class TurnFacts(Frozen):
     """A part that the turn did not reach is null."""
 
     turn: int
     frame: str | None = Field(description="This is the path of the frame, if the selector looks at one.")
     passed_before: int
-    decision: Choice | None
-    window: Spikes | None
+    decision: records.Choice | None
+    window: records.Spikes | None
     call: int | None
-    answer: Answer | None
+    answer: records.Answer | None
     passed: int | None
     total: int | None
     reward: int | None
-    feedback_window: Spikes | None
+    feedback_window: records.Spikes | None
 
 
 class AttemptFacts(Frozen):

@@ -7,10 +7,11 @@ from matplotlib.ticker import MaxNLocator
 from flyneural import decode_anatomy, decode_bins
 from flyneural.model import BIN_MILLISECONDS, CHOICE_THRESHOLD_HZ
 from flyorch.evidence.chart import GREY, PALETTE, legend
-from flyorch.evidence.facts import Choice, RunFacts
+from flyorch.evidence.facts import RunFacts
 from flyorch.evidence.outline import Chart
 from flyorch.evidence.raster import raster_groups
 from flyorch.instructions import Instruction
+from flyorch.journal.records import Choice
 from flyorch.journal.run import RunReader
 from flyorch.runner.selectors import pinned_parts
 

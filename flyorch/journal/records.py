@@ -93,17 +93,20 @@ class Score(Frozen):
     """The task's `require` lets these failures stand. They are no part of `total`."""
 
 
-class Window(Frozen):
-    """This records a stretch of simulated time."""
+class Spikes(Frozen):
+    """These are the figures of a stretch of simulated time."""
 
     milliseconds: int
     total_spikes: int
     spike_sha256: str
-    spikes: FileName
     weights_sha256: str
     changed_edges: int
     lesson: float | None
     """This says how hard the mushroom body's teachers were driven, from -1 (punishment) to 1 (reward)."""
+
+
+class Window(Spikes):
+    spikes: FileName
 
 
 class Readout(Frozen):
@@ -196,18 +199,21 @@ class Observed(TurnRecord):
     """This is the picture of those counts, for a selector that looks at one."""
 
 
-class Decided(TurnRecord):
-    type: Literal["decided"] = "decided"
+class Choice(Frozen):
     instruction: Instruction
     reason: str
     forecast: float
     """This is the stated probability that the turn raises the passing count."""
     seal: str
     readout: Readout | None
-    window: Window | None
-    seconds: float
     reflexes: list[ReflexAnswer] | None
     candidates: list[Candidate] | None
+
+
+class Decided(Choice, TurnRecord):
+    type: Literal["decided"] = "decided"
+    window: Window | None
+    seconds: float
     circuit: FileName | None
     """This file shows which cell types carried the stimulus to the outputs. It is no part of the seal."""
 
@@ -218,10 +224,7 @@ class Reserved(TurnRecord):
     prompt: FileName
 
 
-class Answered(TurnRecord):
-    """The agent and all its descendants are gone, and its workspace has been inspected."""
-
-    type: Literal["answered"] = "answered"
+class Answer(Frozen):
     outcome: CallOutcome
     cause: str | None
     """This names the kind of failure, or the measure whose limit stopped the call."""
@@ -230,6 +233,12 @@ class Answered(TurnRecord):
     seconds: float
     violations: int
     undone_files: int
+
+
+class Answered(Answer, TurnRecord):
+    """The agent and all its descendants are gone, and its workspace has been inspected."""
+
+    type: Literal["answered"] = "answered"
     details: FileName
     transcript: FileName
     output: FileName
