@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import anyio
-import httpx
+import httpx2
 import mcp_types as types
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel.server import NotificationOptions, Server
@@ -19,7 +19,7 @@ from mcp.server.subscriptions import InMemorySubscriptionBus, ListenHandler, Too
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
 from flyorch.errors import FlyorchError
-from flyorch.lab.results import ToolError, encode
+from flyorch.lab.results import ToolError, encode, invalid
 from flyorch.lab.views import JsonObject, ToolsView, ToolView, WorkView
 from flyorch.process.access import read_tools_credential
 from flyorch.text import one_line
@@ -43,7 +43,7 @@ class Link:
     def __init__(self, port: int, every_tool: bool) -> None:
         self._port, self._every_tool = port, every_tool
         address = f"http://127.0.0.1:{port}"
-        self._http = httpx.AsyncClient(
+        self._http = httpx2.AsyncClient(
             base_url=address,
             headers={"origin": address},
             timeout=PATIENCE_SECONDS,
@@ -75,7 +75,7 @@ class Link:
             if response.is_server_error and "json" not in response.headers.get("content-type", ""):
                 raise FlyorchError("The lab failed. Its terminal says why.")
             found = response.json() if response.content else {}
-        except (httpx.HTTPError, ValueError):
+        except (httpx2.HTTPError, ValueError):
             raise self._unreachable() from None
         if response.status_code == 404 or not isinstance(found, dict):
             raise self._unreachable()
@@ -106,9 +106,7 @@ class Link:
             name = "unknown"  # it becomes part of a path
         if len(content) > MOST_INPUT_BYTES:
             allowed = f"up to {MOST_INPUT_BYTES:,} bytes"
-            return ToolError(
-                "invalid_input", "The input is too large.", field="input", allowed=allowed, hint="Send less."
-            ).value()
+            return invalid("input", "The input is too large.", allowed, "Send less.").value()
         try:
             return await self._request("POST", f"/api/lab/tools/{name}", content, call=call_id)
         except FlyorchError as error:
@@ -121,14 +119,10 @@ class Link:
 
     async def events(self) -> AsyncIterator[tuple[str, str]]:
         """Yield the name and the JSON of each change to the tools or the work, until the lab stops."""
-        with suppress(httpx.HTTPError):
-            async with self._http.stream("GET", "/api/lab/events?only=tools,work", timeout=None) as response:
-                name = ""
-                async for line in response.aiter_lines():
-                    if line.startswith("event: "):
-                        name = line.removeprefix("event: ")
-                    elif line.startswith("data: "):
-                        yield name, line.removeprefix("data: ")
+        with suppress(httpx2.HTTPError):
+            async with self._http.sse("/api/lab/events?only=tools,work", timeout=None) as events:
+                async for event in events:
+                    yield event.event, event.data
 
 
 def mcp_tool(tool: ToolView) -> types.Tool:

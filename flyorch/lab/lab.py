@@ -7,8 +7,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property, reduce
+from inspect import isclass
 from operator import or_
 from pathlib import Path
+from types import ModuleType
 from typing import Annotated, Any, ClassVar, Literal, Protocol
 
 from pydantic import Field, TypeAdapter
@@ -18,7 +20,7 @@ from flyorch.errors import FlyorchError, NewerFormat
 from flyorch.journal.chain import Frozen, LogFormat, Record
 from flyorch.journal.durable import make_folder, write_durably
 from flyorch.journal.log import LogWriter
-from flyorch.lab.results import ToolError
+from flyorch.lab.results import refusal
 from flyorch.lab.views import Activity, Actor, JsonObject, LabBrain, LabView, View, Work
 
 LAB_FORMAT = 2
@@ -91,6 +93,12 @@ class Worker(Protocol):
     def stop(self) -> threading.Event: ...
 
 
+def records_in(module: ModuleType) -> list[type[LabRecord]]:
+    """Return the module's records, without their bases, which name no `type`."""
+    kinds = (kind for kind in vars(module).values() if isclass(kind) and issubclass(kind, LabRecord))
+    return [kind for kind in kinds if not kind.model_fields["type"].is_required()]
+
+
 class Lab:
     def __init__(self, folder: Path, brain: "flyneural.Brain", parts: Iterable[type[Part]]) -> None:
         self.folder, self.brain = folder, brain
@@ -150,16 +158,12 @@ class Lab:
             if record.operation:
                 self.operations[record.operation.id] = record.operation
             if record.summary:
-                facts = record.model_dump(include={"time", "actor", "action", "summary"})
-                self.activity.append(Activity(index=record.seq, part=part.name, **facts))
+                self.activity.append(Activity.of(record, index=record.seq, part=part.name))
 
     def require_idle(self) -> None:
         if work := self.work:
-            raise ToolError(
-                "busy",
-                f"The {work.actor}'s {work.tool} is under way ({work.done} of {work.total}).",
-                hint="Nothing was changed. Call again when it has ended.",
-            )
+            message = f"The {work.actor}'s {work.tool} is under way ({work.done} of {work.total})."
+            raise refusal("busy", message, "Call again when it has ended.")
 
     @contextmanager
     def unlocked_for(self, call: Worker, work: Work) -> Iterator[None]:

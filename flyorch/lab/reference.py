@@ -10,9 +10,8 @@ from flyorch.evidence.schemas import DIALECT
 from flyorch.lab.circuit.bundle import Bundle
 from flyorch.lab.circuit.catalogue import COMMAND, FINDINGS, GATE, SUBJECTS
 from flyorch.lab.circuit.metrics import METRICS
-from flyorch.lab.inputs import allowed_by
 from flyorch.lab.registry import PARTS
-from flyorch.lab.tool import Tool
+from flyorch.lab.tool import Tool, allowed_by
 
 OPENING = """# The lab's tools
 

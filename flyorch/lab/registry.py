@@ -13,14 +13,13 @@ import rfc8785
 
 from flyneural import Brain, BrainError
 from flyorch.errors import FlyorchError
-from flyorch.lab.circuit import design_tools, draft_tools, inspection, screen, trial_tools
+from flyorch.lab.circuit import design_tools, draft_tools, inspection, trial_tools
 from flyorch.lab.circuit.inquiry import Inquiry
-from flyorch.lab.inputs import Input, Operation, validate
 from flyorch.lab.lab import Lab, Part
-from flyorch.lab.results import ToolError
-from flyorch.lab.tool import Call, Stop, Tool
+from flyorch.lab.results import ToolError, refusal
+from flyorch.lab.tool import Call, Input, Operation, Stop, Tool, validate
 from flyorch.lab.views import Actor, JsonObject, ToolHints, ToolsView, ToolView
-from flyorch.lab.workbench import assignment_tools, notebook_tools, report, result_tools, series, setup_tools
+from flyorch.lab.workbench import bench_tools, notebook_tools, report, result_tools
 from flyorch.lab.workbench.bench import Workbench
 
 
@@ -29,8 +28,8 @@ def _tools_in(*modules: ModuleType) -> list[Tool[Any]]:
 
 
 PARTS: dict[type[Part], Sequence[Tool[Any]]] = {
-    Inquiry: _tools_in(inspection, draft_tools, design_tools, trial_tools, screen),
-    Workbench: _tools_in(setup_tools, series, result_tools, notebook_tools, assignment_tools, report),
+    Inquiry: _tools_in(inspection, draft_tools, design_tools, trial_tools),
+    Workbench: _tools_in(bench_tools, result_tools, notebook_tools, report),
 }
 REGISTRY = {tool.name: (kind.name, tool) for kind, tools in PARTS.items() for tool in tools}
 
@@ -40,15 +39,7 @@ def open_lab(folder: Path, brain: Brain) -> Lab:
 
 
 def tool_view(part: str, tool: Tool[Any], schema: JsonObject) -> ToolView:
-    hints = ToolHints(read_only=tool.read_only, untrusted=tool.untrusted, consequential=tool.consequential)
-    return ToolView(
-        name=tool.name,
-        title=tool.title,
-        description=tool.description,
-        part=part,
-        input_schema=schema,
-        hints=hints,
-    )
+    return ToolView.of(tool, part=part, input_schema=schema, hints=ToolHints.of(tool))
 
 
 def every_tool() -> ToolsView:
@@ -103,11 +94,8 @@ def _find(lab: Lab, name: str, actor: Actor) -> tuple[Part, Tool[Any]]:
         raise ToolError("unknown_tool", "There is no such tool.", allowed=names, hint="Use one of these.")
     part_name, tool = REGISTRY[name]
     if tool.person_only and actor != "person":
-        raise ToolError(
-            "person_only",
-            f"{name} is not a tool: only the person can do it.",
-            hint="Ask them to, on the lab's page.",
-        )
+        message = f"{name} is not a tool: only the person can do it."
+        raise ToolError("person_only", message, hint="Ask them to, on the lab's page.")
     part = lab.parts[part_name]
     if tool.unavailable and (reason := tool.unavailable(part)):
         raise ToolError("unavailable", f"{name} does not apply now.", hint=reason)
@@ -117,24 +105,17 @@ def _find(lab: Lab, name: str, actor: Actor) -> tuple[Part, Tool[Any]]:
 def _run(call: Call[Any], tool: Tool[Any], given: Input) -> JsonObject:
     lab, part = call.lab, call.part
     if getattr(given, "lab_id", None) not in (None, lab.id):
-        raise ToolError(
-            "wrong_lab",
-            "That is not this lab's id.",
-            field="lab_id",
-            hint="Nothing was changed. Call inspect_lab_state, and check that this is the lab you mean.",
-        )
+        cure = "Call inspect_lab_state, and check that this is the lab you mean."
+        raise refusal("wrong_lab", "That is not this lab's id.", cure, field="lab_id")
     result = _stored_result(call, given) if isinstance(given, Operation) else None
     if result is None:
         if not (tool.read_only or tool.during_work):
             lab.require_idle()
         field = f"expected_{part.revision_name}"
         if (expected := getattr(given, field, None)) not in (None, part.revision):
-            raise ToolError(
-                "stale_revision",
-                f"The {part.revision_name} is {part.revision}, not {expected}.",
-                field=field,
-                hint="Nothing was changed. Call inspect_lab_state to see what happened, then decide again.",
-            )
+            message = f"The {part.revision_name} is {part.revision}, not {expected}."
+            cure = "Call inspect_lab_state to see what happened, then decide again."
+            raise refusal("stale_revision", message, cure, field=field)
         if not tool.read_only:
             part.admit(call.actor, given)
         result = tool.run(call, given)
@@ -152,10 +133,7 @@ def _stored_result(call: Call[Any], given: Operation) -> JsonObject | None:
         return None
     # A retry has the revision from just before or after the first try. A later one means another trial.
     if stored.input_sha256 != digest or stored.revision - given.expected_revision not in (0, 1):
-        raise ToolError(
-            "operation_reused",
-            f"{given.operation_id} was already used, with other input or at another revision.",
-            field="operation_id",
-            hint="Nothing was changed. Give a new operation_id, or the same input to get the stored result.",
-        )
+        message = f"{given.operation_id} was already used, with other input or at another revision."
+        cure = "Give a new operation_id, or the same input to get the stored result."
+        raise refusal("operation_reused", message, cure, field="operation_id")
     return stored.result | {"revision": stored.revision, "replayed": True}

@@ -1,7 +1,7 @@
 """What a tool gives back: a short JSON object, a page of rows, or an error as a value."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from flyorch.errors import FlyorchError
 from flyorch.lab.views import JsonObject, ToolFailure
@@ -9,6 +9,7 @@ from flyorch.text import clip, plain
 
 MOST_CHARACTERS = 1400
 ENVELOPE = 60  # for `ok`, the revision, `replayed` and `left_out`
+CORRECT_IT = "Correct it and call again."
 
 
 class ToolError(FlyorchError):
@@ -28,6 +29,20 @@ class ToolError(FlyorchError):
 
     def value(self) -> JsonObject:
         return {"ok": False, "error": self.failure.model_dump()}
+
+
+def refusal(code: str, message: str, cure: str = "", **where: str | None) -> ToolError:
+    """Return the error of a call that changed nothing. `where` may give its `field` and what is `allowed`."""
+    return ToolError(code, message, hint=f"Nothing was changed. {cure}".strip(), **where)
+
+
+def invalid(field: str, message: str, allowed: str | None = None, cure: str = CORRECT_IT) -> ToolError:
+    return refusal("invalid_input", message, cure, field=field, allowed=allowed)
+
+
+def choices(names: Iterable[object]) -> str:
+    listed = ", ".join(map(str, names))
+    return f"one of {listed}" if listed else "none yet"
 
 
 def encode(value: object) -> str:
@@ -67,13 +82,8 @@ def fitted(result: JsonObject, **lists: Sequence[object]) -> JsonObject:
 def page_of(rows: Sequence[object], start: int, /, key: str = "rows", **fixed: object) -> JsonObject:
     """Return `fixed` with as many rows from `start` as fit beside it, but at least one."""
     if start and start >= len(rows):
-        raise ToolError(
-            "invalid_input",
-            f"There is no row {start}.",
-            field="start",
-            allowed=f"0 to {max(len(rows) - 1, 0)}",
-            hint="Give the next_start of the page before, or leave start out.",
-        )
+        cure = "Give the next_start of the page before, or leave start out."
+        raise invalid("start", f"There is no row {start}.", f"0 to {max(len(rows) - 1, 0)}", cure)
     page: list[object] = []
     result = {**fixed, key: page, "total": len(rows), "next_start": None}
     room = MOST_CHARACTERS - ENVELOPE - len(encode(result))

@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar, get_args
 
 import rfc8785
 from pydantic import BaseModel, ValidationError
@@ -12,6 +13,7 @@ from flyorch.errors import FlyorchError, NewerFormat
 MOST_BYTES = 50_000_000
 
 Sealed = TypeVar("Sealed", bound=BaseModel)
+Problems = Callable[[Sealed], Iterator[str]]
 
 
 class Corrupt(FlyorchError):
@@ -44,8 +46,11 @@ def decode(content: bytes, name: str) -> Any:
         raise Corrupt(f"{name} is not whole JSON") from None
 
 
-def unsealed(model: type[Sealed], fields: dict[str, Any], name: str, noun: str, newest: int) -> Sealed:
-    """Return the file's content, if its format is known and it matches its hash."""
+def unsealed(
+    model: type[Sealed], fields: dict[str, Any], name: str, noun: str, problems: Problems[Sealed]
+) -> Sealed:
+    """Return the file's content, if the model knows its format, it matches its hash and it has no problem."""
+    newest = max(get_args(model.model_fields["format"].annotation))
     if isinstance(fields.get("format"), int) and fields["format"] > newest:
         raise NewerFormat(name, fields["format"], newest)
     try:
@@ -58,4 +63,6 @@ def unsealed(model: type[Sealed], fields: dict[str, Any], name: str, noun: str, 
         raise Corrupt(f"it cannot be canonical JSON: {error}") from None
     if digest != fields["sha256"]:
         raise Corrupt(f"the {noun} does not match its hash")
+    if problem := next(problems(found), None):
+        raise Corrupt(problem)
     return found

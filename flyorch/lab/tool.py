@@ -1,17 +1,143 @@
-"""A tool, and one call of it."""
+"""A tool: the bases of its input, its JSON Schema and validation, and one call of it."""
 
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Generic, TypeVar, get_type_hints
+from typing import Annotated, Any, Generic, TypeVar, get_type_hints
 
-from flyorch.lab.inputs import Input, input_schema
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic.json_schema import GenerateJsonSchema
+
 from flyorch.lab.lab import Lab, LabRecord, Part, StoredOperation
+from flyorch.lab.results import CORRECT_IT, choices, invalid
 from flyorch.lab.views import Actor, JsonObject, Work
+from flyorch.text import plain
 
 AnyPart = TypeVar("AnyPart", bound=Part)
+
+
+def _written(text: str) -> str:
+    if not (text := plain(text).strip()):
+        raise ValueError("it is empty")
+    return text
+
+
+Text = Annotated[str, AfterValidator(_written)]
+"""This is written text, not blank and without control characters. Give each field a `max_length`."""
+Line = Annotated[Text, AfterValidator(lambda text: " ".join(text.split()))]
+Revision = Annotated[int, Field(ge=0, le=1_000_000_000)]
+
+
+class Input(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, allow_inf_nan=False, defer_build=True)
+
+
+class Paged(Input):
+    start: int = Field(0, ge=0, le=1_000_000, description="The first row. Give next_start for the next page.")
+
+
+class Mutation(Input):
+    lab_id: str = Field(max_length=64, description="From inspect_lab_state.")
+    expected_revision: Revision = Field(description="The revision in the latest result.")
+
+
+class BenchChange(Input):
+    """Both fields are optional, so that a slider never waits for an answer."""
+
+    lab_id: str | None = Field(None, max_length=64, description="From open_experiment.")
+    expected_bench_revision: Revision | None = Field(
+        None,
+        description="The bench_revision in the latest result. Give it to be refused if the person has "
+        "changed the workbench since.",
+    )
+
+
+class Operation(Mutation):
+    operation_id: str = Field(
+        pattern=r"^[A-Za-z0-9_.:-]{1,64}$",
+        description="A new name of your choice, such as run-1. Send it again only to retry the same call.",
+    )
+
+
+AnyInput = TypeVar("AnyInput", bound=Input)
+
+
+class _Plain(GenerateJsonSchema):
+    def field_title_should_be_set(self, schema: object) -> bool:
+        return False
+
+    def nullable_schema(self, schema: Any) -> JsonObject:
+        return self.generate_inner(schema["schema"])  # an optional field is simply left out
+
+
+def input_schema(model: type[Input]) -> JsonObject:
+    """Return the schema without references or null types, which some model providers refuse."""
+    schema = model.model_json_schema(schema_generator=_Plain)
+    definitions = schema.pop("$defs", {})
+
+    def inline(node: Any) -> Any:
+        if isinstance(node, list):
+            return [inline(item) for item in node]
+        if not isinstance(node, dict):
+            return node
+        named = definitions[node["$ref"].rpartition("/")[2]] if "$ref" in node else {}
+        return {
+            key: inline(value)
+            for key, value in (named | node).items()
+            if key != "$ref" and value is not None and not (key == "title" and isinstance(value, str))
+        }
+
+    schema.pop("description", None)
+    return dict(inline(schema))
+
+
+def allowed_by(schema: JsonObject) -> str:
+    """Return a field's range, in words."""
+    if "anyOf" in schema:
+        return ", or ".join(map(allowed_by, schema["anyOf"]))
+    if "enum" in schema or "const" in schema:
+        return choices(schema.get("enum") or [schema["const"]])
+    kind = schema.get("type", "any value")
+    if kind in ("integer", "number"):
+        low, high = (schema.get(end, schema.get(f"exclusive{end.title()}")) for end in ("minimum", "maximum"))
+        above = f" {'from' if 'minimum' in schema else 'above'} {low:g}" if low is not None else ""
+        below = f" {'to' if 'maximum' in schema else 'below'} {high:.10g}" if high is not None else ""
+        steps = f", in steps of {schema['multipleOf']}" if "multipleOf" in schema else ""
+        return f"{'a whole number' if kind == 'integer' else 'a number'}{above}{below}{steps}"
+    if kind == "string":
+        if "pattern" in schema:
+            return f"text that matches {schema['pattern']}"
+        return f"text of up to {schema['maxLength']} characters" if "maxLength" in schema else "text"
+    if kind == "array":
+        count = f"{schema.get('minItems', 0)} to {schema['maxItems']} " if "maxItems" in schema else ""
+        return f"a list of {count}items, each {allowed_by(schema.get('items', {}))}"
+    if kind == "object":
+        fields = schema.get("properties")
+        return f"an object with {', '.join(fields)}" if fields else "an object"
+    return "true or false" if kind == "boolean" else str(kind)
+
+
+def validate(model: type[AnyInput], body: bytes, schema: JsonObject) -> AnyInput:
+    try:
+        return model.model_validate_json(body or b"{}")
+    except ValidationError as error:
+        # An unknown name first, as it is often the cause of a missing one.
+        first, *others = sorted(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
+    for step in first["loc"]:
+        inner = schema.get("items") if isinstance(step, int) else schema.get("properties", {}).get(step)
+        if inner is None and isinstance(schema.get("additionalProperties"), dict):
+            inner = schema["additionalProperties"]
+        if inner is None:
+            break
+        schema = inner
+    field = ".".join(map(str, first["loc"])) or "input"
+    wrong = {other["loc"][:1] for other in others} - {first["loc"][:1]}
+    also = [name for name in model.model_fields if (name,) in wrong]
+    message = f"{field[:80]}: {first['msg'].removeprefix('Value error, ')}."
+    cure = CORRECT_IT + (f" Also check {', '.join(also)}." if also else "")
+    raise invalid(field, message, allowed_by(schema), cure)
 
 
 @dataclass(frozen=True)

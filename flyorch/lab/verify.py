@@ -14,7 +14,7 @@ from flyorch.lab.circuit import bundle
 from flyorch.lab.stored import MOST_BYTES, Corrupt, decode
 from flyorch.lab.views import LabBrain
 from flyorch.lab.workbench import assignment, report_file
-from flyorch.lab.workbench.conduct import NO_PROOF
+from flyorch.lab.workbench.report_file import NO_PROOF
 from flyorch.runner.provenance import find_brain, why_no_brain
 from flyorch.text import counted, one_line
 

@@ -1,11 +1,8 @@
 """What the lab's page is sent. The browser's types are generated from every subclass of `View`."""
 
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict
-
-if TYPE_CHECKING:
-    from flyneural import BrainInfo
 
 Actor = Literal["person", "agent"]
 JsonObject = dict[str, Any]
@@ -16,6 +13,12 @@ class View(BaseModel):
         frozen=True, extra="forbid", defer_build=True, json_schema_serialization_defaults_required=True
     )
 
+    @classmethod
+    def of(cls, source: object, /, **given: object) -> Self:
+        """Make the view from the fields that are given, and the source's attributes for the rest."""
+        names = (name for name in cls.model_fields if name not in given and hasattr(source, name))
+        return cls(**{name: getattr(source, name) for name in names}, **given)
+
 
 class LabBrain(View):
     name: str
@@ -23,10 +26,6 @@ class LabBrain(View):
     synthetic: bool
     sha256: str
     neurons: int
-
-    @classmethod
-    def of(cls, info: "BrainInfo") -> "LabBrain":
-        return cls(**{name: getattr(info, name) for name in cls.model_fields})
 
 
 class Activity(View):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import flyorch
-from flyorch.lab.circuit.comparison import remark
+from flyorch.lab.circuit.analysis import remark
 from flyorch.lab.circuit.views import ComparedTrial, Contrast
 from flyorch.lab.tool import Stop
 from tests.lab.inquiries import QUESTION, RETREAT, hypothesis, in_process, ok, refusal

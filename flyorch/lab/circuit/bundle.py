@@ -8,17 +8,16 @@ import rfc8785
 from pydantic import ConfigDict, Field
 
 import flyneural
-from flyneural.brain import Notes
 from flyneural.progress import OnProgress
 from flyorch.journal.chain import Frozen
-from flyorch.lab.circuit.analysis import analyse, claim_of
+from flyorch.lab.circuit import upgrade
+from flyorch.lab.circuit.analysis import analyse, claim_of, compared
 from flyorch.lab.circuit.catalogue import FINDINGS, SUBJECTS
-from flyorch.lab.circuit.comparison import compared
+from flyorch.lab.circuit.cells import Wiring
 from flyorch.lab.circuit.discovery import survey, wiring_provenance
 from flyorch.lab.circuit.inquiry import Experiment, Inquiry
-from flyorch.lab.circuit.protocol import plan
-from flyorch.lab.circuit.runs import Rig, run_trial, schedule
-from flyorch.lab.circuit.screen import plan_screen, run_screen
+from flyorch.lab.circuit.protocol import plan, plan_screen
+from flyorch.lab.circuit.runs import Rig, run_screen, run_trial, schedule
 from flyorch.lab.circuit.views import (
     CellScreen,
     Comparison,
@@ -30,13 +29,11 @@ from flyorch.lab.circuit.views import (
     Trial,
     added,
 )
-from flyorch.lab.circuit.wiring import Wiring
 from flyorch.lab.results import ToolError
-from flyorch.lab.stored import Corrupt, canonical_sha256, sealed, unsealed
+from flyorch.lab.stored import canonical_sha256, sealed, unsealed
 from flyorch.lab.views import Actor, LabBrain
 
 KIND = "flyorch-lab-evidence"
-FORMAT = 2
 LABELS: dict[Provenance, str] = {
     "measured": "observed in a cited experiment",
     "derived": "computed from records, a rule or a synthetic brain's designed wiring",
@@ -149,15 +146,9 @@ def bundle_of(inquiry: Inquiry, only: Experiment | None) -> Bundle:
         discoveries = [only.discovery] if only.discovery else []
         comparisons = [only.comparison] if only.comparison and len(only.comparison.trials) == 1 else []
     questions = {one.question and one.question.text for one in held}
-    is_later = (
-        screens
-        or any(found.reading for found in discoveries)
-        or any(claim.note is not None for claim in hypotheses)
-        or any(trial.withdrawn or trial.protocol.design.shuffled for trial in trials)
-    )
     bundle = Bundle(
         kind="flyorch-lab-evidence",
-        format=2 if is_later else 1,
+        format=2 if screens else upgrade.lowest_format(discoveries, hypotheses, trials),
         scope="experiment" if only else "inquiry",
         lab=inquiry.lab.id,
         brain=LabBrain.of(inquiry.lab.brain.info),
@@ -179,10 +170,7 @@ def encode_bundle(bundle: Bundle) -> bytes:
 
 
 def read_bundle(fields: dict[str, Any], name: str) -> Bundle:
-    bundle = unsealed(Bundle, fields, name, "bundle", FORMAT)
-    if problem := next(_inconsistencies(bundle), None):
-        raise Corrupt(problem)
-    return bundle
+    return unsealed(Bundle, fields, name, "bundle", _inconsistencies)
 
 
 def _inconsistencies(bundle: Bundle) -> Iterator[str]:
@@ -203,7 +191,7 @@ def _inconsistencies(bundle: Bundle) -> Iterator[str]:
     for claim in bundle.hypotheses:
         if (claim.circuit == "any_cells") != (claim.readout is not None):
             yield f"{claim.id} needs either a circuit or a readout"
-        if claim.note is not None and claim.claim != claim_of(claim):
+        if not upgrade.is_hand_worded(claim) and claim.claim != claim_of(claim):
             yield f"{claim.id} has another claim than its fields give"
     for one in bundle.plans:
         approval, has_run = (
@@ -234,8 +222,7 @@ def _inconsistencies(bundle: Bundle) -> Iterator[str]:
 
 
 def divergences(bundle: Bundle, brain: "flyneural.Brain", on_progress: OnProgress) -> Iterator[str]:
-    # Format 1 knew no aliases, so its circuits may have had fewer cells in the same brain.
-    wirings, rig = [Wiring(brain), Wiring(brain.with_notes(Notes()))], Rig(brain)
+    wirings, rig = upgrade.possible_wirings(brain), Rig(brain)
 
     @cache
     def paths(wiring: Wiring, circuit: Subject) -> list[TracedPath]:

@@ -1,17 +1,21 @@
-"""A trial's design, and the person's say: their question, their budget and their approval."""
+"""The design of a trial or a screen, and the person's say: their question, budget and approval."""
+
+from typing import Literal
 
 from pydantic import Field
 
-from flyorch.lab.circuit import records, rows, views
+from flyneural.cell_names import describe_cells
+from flyorch.lab.circuit import records, views
 from flyorch.lab.circuit.catalogue import ANY_CELLS
+from flyorch.lab.circuit.cells import group_named, neurons_in
+from flyorch.lab.circuit.draft_tools import Cells, drafted, pathway_of, piloting
 from flyorch.lab.circuit.inquiry import Inquiry
-from flyorch.lab.circuit.inspection import TrialId
-from flyorch.lab.circuit.protocol import plan, usual_design
+from flyorch.lab.circuit.inspection import TrialId, protocol_rows
+from flyorch.lab.circuit.protocol import plan, plan_screen, usual_design
 from flyorch.lab.circuit.views import MOST_SEEDS
-from flyorch.lab.inputs import Mutation, Text
-from flyorch.lab.results import ToolError, fitted
+from flyorch.lab.results import ToolError, choices, fitted, invalid
 from flyorch.lab.stored import canonical_sha256
-from flyorch.lab.tool import Call, tool
+from flyorch.lab.tool import Call, Mutation, Text, tool
 from flyorch.lab.views import JsonObject
 from flyorch.text import plain
 
@@ -88,7 +92,103 @@ def designed(call: Call[Inquiry], protocol: views.TrialProtocol, follows: str | 
     )
     result = {"trial": trial.id, "runs": runs, "protocol_sha256": trial.protocol_sha256, **left}
     result |= {"claim": call.part.current.claim, "next": ASK_FOR_APPROVAL}
-    return fitted(result, protocol=rows.protocol_rows(trial)[:-2])  # without the rule and the seeds
+    return fitted(result, protocol=protocol_rows(trial)[:-2])  # without the rule and the seeds
+
+
+class Screening(OfTrial):
+    stimulus: Cells = Field(None, description="The cells to drive. Default: some that make the readout fire.")
+    readout: Cells = Field(None, description="The cells to read. Default: both as in the experiment.")
+    top: int = Field(
+        20, ge=1, le=views.MOST_CANDIDATES, description="How many of the most active to silence."
+    )
+    by: Literal["type", "cell"] = Field("type", description="Whether a candidate is a type or one cell.")
+    rate_hz: views.Rate = Field(ANY_CELLS.design.rate_hz, description="Poisson rate for the driven cells.")
+    window_ms: views.Length = Field(ANY_CELLS.design.window_ms, description="The length of a run.")
+    replicates: views.Replicates = Field(ANY_CELLS.design.replicates, description="Runs for each candidate.")
+    seed: views.Seed = Field(1, description="The seed of the runs' random input.")
+    shuffled: bool = Field(False, description="Also gives the readout's rate in shuffled wiring.")
+
+
+@tool(
+    "Design a screen",
+    "For the question which cells matter. Plans to drive a stimulus, silence each of the most active types "
+    "in turn, and rank the change in a readout. Runs nothing: the person must approve it, and "
+    "run_fly_simulation then runs it and gives the hits.",
+)
+def design_cell_screen(call: Call[Inquiry], given: Screening) -> JsonObject:
+    inquiry, brain, source = call.part, call.lab.brain, call.part.experiment(given.trial)
+    name, stimulus, readout = inquiry.next_id("screen", len(inquiry.screens)), given.stimulus, given.readout
+    with piloting(call) as pilot:
+        if readout is None:
+            if (pathway := pathway_of(pilot, source)) is None:
+                raise invalid("readout", "There is no readout to screen for.", cure="Name the cells to read.")
+            stimulus, readout = stimulus or pathway.stimulus, pathway.readout
+        group_named(brain, "readout", readout)
+        stimulus = stimulus or pilot.stimulus_for(readout, apart=True)
+    design = views.ScreenDesign.of(given, stimulus=stimulus, readout=readout)
+    question, _ = inquiry.reader.place(inquiry.questions(), ANY_CELLS.id, None, None, stimulus, readout)
+    if (search := source.discovery) and search.screen == views.Pathway(stimulus=stimulus, readout=readout):
+        question = next((one for one, _ in inquiry.questions() if one.text == search.query), question)
+    protocol = plan_screen(call.lab.id, brain, design, question)
+    screen = views.CellScreen(
+        id=name, by=call.actor, protocol=protocol, protocol_sha256=canonical_sha256(protocol)
+    )
+    runs, left = (1 + design.top) * design.replicates, inquiry.set_aside()
+    call.commit(
+        records.ScreenDesigned(screen=screen, keeps_approval=True), f"designed {name}, of up to {runs} runs"
+    )
+    result = {"trial": name, "runs": runs, "protocol_sha256": screen.protocol_sha256, "claim": protocol.claim}
+    return fitted(result | left | {"next": ASK_FOR_APPROVAL}, cautions=protocol.cautions)
+
+
+class Confirm(OfTrial):
+    hit: str = Field(max_length=200, description="The hit's name in the screen's result.")
+    shuffled: bool = Field(False, description="Adds shuffled wiring as a control.")
+
+
+@tool(
+    "Confirm a hit",
+    "Turns one candidate of a finished screen into a hypothesis and a trial, with a sham and on seeds that "
+    "nothing in this lab has used. It claims half the change that the screen saw, and needs approval.",
+)
+def confirm_screen_hit(call: Call[Inquiry], given: Confirm) -> JsonObject:
+    inquiry, source = call.part, call.part.experiment(given.trial)
+    screen = source.screen
+    if screen is None or screen.analysis is None:
+        raise inquiry.too_early("That is not a finished screen. Give its id as trial.", source)
+    changed = [one for one in screen.analysis.effects if one.change_hz]
+    hit = next((one for one in changed if given.hit in (one.name, one.cells)), None)
+    if hit is None:
+        allowed = choices(describe_cells(one.name) for one in changed)
+        raise invalid("hit", "The screen found no change for that.", allowed)
+    screened = screen.protocol.design
+    if neurons_in(call.lab.brain, screened.stimulus) <= neurons_in(call.lab.brain, hit.cells):
+        raise ToolError("cannot_test", "That is the whole stimulus.", field="hit", hint="Choose another hit.")
+    hypothesis = drafted(
+        call,
+        circuit=ANY_CELLS.id,
+        target=hit.cells,
+        perturbation="silence",
+        stimulus=screened.stimulus,
+        readout=screened.readout,
+        primary_metric="readout_rate",
+        direction="increase" if hit.change_hz > 0 else "decrease",
+        minimum_effect=float(f"{abs(hit.change_hz) / 2:.2g}"),
+        question=source.question,
+        cautions=[*filter(None, [inquiry.missing]), f"{screen.id} chose this claim, on other seeds."],
+    )
+    used = {one.plan.protocol.design.seed for one in inquiry.experiments.values() if one.plan}
+    settings = screened.model_dump(include={"rate_hz", "window_ms"}) | {
+        "duration_ms": screened.window_ms,
+        "seed": min(set(range(1, len(used) + 2)) - used),
+        "shuffled": given.shuffled or None,
+    }
+    # Both are planned before either is recorded, so that a refusal leaves nothing behind.
+    protocol = plan(call.lab.id, inquiry.wiring, hypothesis, ANY_CELLS.design.model_copy(update=settings))
+    inquiry.next_id("trial", len(inquiry.trials))
+    record = records.HypothesisDrafted(hypothesis=hypothesis, keeps_approval=True)
+    call.commit(record, f"drafted {hypothesis.id} from a hit of {screen.id}")
+    return designed(call, protocol, screen.id)
 
 
 class Ask(Mutation):

@@ -15,9 +15,9 @@ from flyorch.lab.circuit.catalogue import (
     neurons_of,
     resolve,
 )
+from flyorch.lab.circuit.cells import MOST_HOPS, Wiring
 from flyorch.lab.circuit.metrics import METRICS
 from flyorch.lab.circuit.views import Candidate, CellGroup, CellType, Finding, Provenance, Subject, TracedPath
-from flyorch.lab.circuit.wiring import MOST_HOPS, Wiring
 
 WEAK = 0.25
 INPUTS_SHOWN = 3

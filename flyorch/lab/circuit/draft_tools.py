@@ -1,7 +1,7 @@
 """From a question to a hypothesis: the search, and the draft."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Annotated, Any
 
@@ -9,18 +9,24 @@ from pydantic import Field
 
 from flyneural import Brain, Cancelled
 from flyneural.cell_names import describe_cells
-from flyorch.lab.circuit import records, rows, views
+from flyorch.lab.circuit import records, views
 from flyorch.lab.circuit.analysis import claim_of, decision_rule
 from flyorch.lab.circuit.catalogue import ANY_CELLS, CIRCUITS, FINDINGS, SUBJECTS
 from flyorch.lab.circuit.cells import group_named, neurons_in
 from flyorch.lab.circuit.discovery import rank, wiring_provenance
 from flyorch.lab.circuit.inquiry import Experiment, Inquiry
-from flyorch.lab.circuit.inspection import brain_label
+from flyorch.lab.circuit.inspection import (
+    UNCITED,
+    brain_label,
+    finding_row,
+    path_row,
+    ranking_row,
+    suggestion_row,
+)
 from flyorch.lab.circuit.metrics import METRICS, SHARE, usual_effect
 from flyorch.lab.circuit.pilot import Pilot
-from flyorch.lab.inputs import Line, Mutation, Text
-from flyorch.lab.results import ToolError, fitted
-from flyorch.lab.tool import Call, tool
+from flyorch.lab.results import ToolError, choices, fitted, invalid, refusal
+from flyorch.lab.tool import Call, Line, Mutation, Text, tool
 from flyorch.lab.views import JsonObject
 from flyorch.text import clip
 
@@ -34,13 +40,13 @@ def piloting(call: Call[Inquiry]) -> Iterator[Pilot]:
         with call.working(1):
             yield Pilot(call.lab.brain, call.cancelled)
     except Cancelled:
-        raise ToolError("cancelled", "The pilot was cancelled.", hint="Nothing was changed.") from None
+        raise refusal("cancelled", "The pilot was cancelled.") from None
 
 
 def pathway_of(pilot: Pilot, experiment: Experiment) -> views.Pathway | None:
     """Return what "which cells matter for this?" means, if this is that experiment."""
     if experiment.screen:
-        return views.Pathway(**experiment.screen.protocol.design.model_dump(include={"stimulus", "readout"}))
+        return views.Pathway.of(experiment.screen.protocol.design)
     if (tested := experiment.hypothesis) is None:
         return experiment.discovery.screen if experiment.discovery else None
     if tested.readout is None:
@@ -105,7 +111,7 @@ def find_fly_circuits(call: Call[Inquiry], given: Find) -> JsonObject:
         records.CircuitsFound(discovery=discovery, keeps_approval=True), f"searched, and found {found}"
     )
     result = brain_label(inquiry) | {"provenance": discovery.provenance, "next": inquiry.next_action().name}
-    own = [rows.suggestion_row(one) for one in suggestions if not one.finding] + (
+    own = [suggestion_row(one) for one in suggestions if not one.finding] + (
         [screen.model_dump()] if screen else []
     )
     told = {
@@ -124,10 +130,10 @@ def find_fly_circuits(call: Call[Inquiry], given: Find) -> JsonObject:
         result
         | {"circuit": best.circuit, "more": "inspect_lab_state: suggestions, candidates, paths, findings"},
         **offered,
-        findings=[rows.finding_row(one) for one in best.findings if one.perturbation and one.predicts],
-        ranking=[rows.ranking_row(candidate) for candidate in discovery.candidates],
+        findings=[finding_row(one) for one in best.findings if one.perturbation and one.predicts],
+        ranking=[ranking_row(candidate) for candidate in discovery.candidates],
         gaps=best.gaps,
-        paths=[rows.path_row(path) for path in best.paths],
+        paths=[path_row(path) for path in best.paths],
     )
 
 
@@ -171,9 +177,10 @@ class Draft(Mutation):
     )
 
 
-def _mismatch(field: str, message: str, allowed: list[str]) -> ToolError:
-    hint = "Nothing was changed. inspect_lab_state lists the candidates and the findings."
-    return ToolError("invalid_input", message, field=field, allowed=f"one of {', '.join(allowed)}", hint=hint)
+def _mismatch(field: str, message: str, allowed: Iterable[str]) -> ToolError:
+    return invalid(
+        field, message, choices(allowed), "inspect_lab_state lists the candidates and the findings."
+    )
 
 
 def _on_a_circuit(inquiry: Inquiry, given: Draft) -> dict[str, Any]:
@@ -182,7 +189,7 @@ def _on_a_circuit(inquiry: Inquiry, given: Draft) -> dict[str, Any]:
         raise inquiry.too_early("No circuit has been found.")
     kept = {str(one.circuit): one for one in discovery.candidates if not one.rejected}
     if given.circuit and given.circuit not in kept:
-        raise _mismatch("circuit", f"The search rejected {given.circuit}. Search for it first.", list(kept))
+        raise _mismatch("circuit", f"The search rejected {given.circuit}. Search for it first.", kept)
     citable = {
         finding.id: (name, finding)
         for name, candidate in kept.items()
@@ -190,7 +197,7 @@ def _on_a_circuit(inquiry: Inquiry, given: Draft) -> dict[str, Any]:
         if finding.predicts and given.circuit in (None, name)
     }
     if given.finding not in citable:
-        raise _mismatch("finding", "The circuits found have no such finding to test.", list(citable))
+        raise _mismatch("finding", "The circuits found have no such finding to test.", citable)
     circuit, finding = citable[given.finding]
     metric = given.primary_metric or next(iter(finding.predicts))
     way = finding.predicts.get(metric, "either")
@@ -206,7 +213,7 @@ def _on_a_circuit(inquiry: Inquiry, given: Draft) -> dict[str, Any]:
             message = (
                 f"The {field} does not match {finding.id}: {finding.text} Without a finding, any will do."
             )
-            raise _mismatch(field, message, list(allowed))
+            raise _mismatch(field, message, allowed)
     fields = {field: value for field, (value, _) in chosen.items()}
     effect = given.minimum_effect or usual_effect(metric)
     return fields | {
@@ -223,7 +230,7 @@ def _on_any_cells(call: Call[Inquiry], given: Draft) -> dict[str, Any]:
         filled = pilot.fill(given.perturbation, given.target, given.stimulus, given.readout)
     read = [group_named(brain, "readout", filled.readout)]
     if metric not in (metrics := [one for one in ANY_CELLS.metrics if METRICS[one].applies(ANY_CELLS, read)]):
-        raise _mismatch("primary_metric", f"These cells give no {metric}.", list(metrics))
+        raise _mismatch("primary_metric", f"These cells give no {metric}.", metrics)
     is_rate, search = metric == "readout_rate", inquiry.discoveries[-1] if inquiry.discoveries else None
     if not (given.direction or metric in ("readout_rate", "response_probability")):
         raise _mismatch(
@@ -298,8 +305,7 @@ def draft_fly_hypothesis(call: Call[Inquiry], given: Draft) -> JsonObject:
     cites = (given.finding or given.circuit) and not (given.stimulus or given.readout)
     fields = _on_a_circuit(inquiry, given) if cites else _on_any_cells(call, given)
     if METRICS[metric := fields["primary_metric"]].unit == SHARE and fields["minimum_effect"] > 1:
-        message, hint = f"{metric} is a share.", "Give 30% as 0.3."
-        raise ToolError("invalid_input", message, field="minimum_effect", allowed="above 0 to 1", hint=hint)
+        raise invalid("minimum_effect", f"{metric} is a share.", "above 0 to 1", "Give 30% as 0.3.")
     parts = (fields.get(part) for part in ("target", "stimulus", "readout"))
     question, departure = inquiry.reader.place(
         inquiry.questions(), fields["circuit"], given.perturbation, *parts
@@ -322,7 +328,7 @@ def draft_fly_hypothesis(call: Call[Inquiry], given: Draft) -> JsonObject:
         "hypothesis": hypothesis.id,
         "claim": hypothesis.claim,
         "provenance": hypothesis.provenance,
-        "cites": cited.model_dump(include={"text", "source", "doi", "provenance"}) if cited else rows.UNCITED,
+        "cites": cited.model_dump(include={"text", "source", "doi", "provenance"}) if cited else UNCITED,
         **({"departure": departure} if departure else {}),
         **left,
         "next": "design_stimulation_trial",

@@ -6,11 +6,10 @@ from typing import Any, Literal
 
 from flyneural import ENGINE_VERSION
 from flyneural.model import TRIAL_VERSION
-from flyorch.lab.circuit import records
-from flyorch.lab.circuit.analysis import claim_of
+from flyorch.lab.circuit import records, upgrade
+from flyorch.lab.circuit.analysis import claim_of, compared
 from flyorch.lab.circuit.catalogue import CIRCUITS
-from flyorch.lab.circuit.cells import missing
-from flyorch.lab.circuit.comparison import compared
+from flyorch.lab.circuit.cells import Wiring, missing
 from flyorch.lab.circuit.discovery import Survey, survey
 from flyorch.lab.circuit.protocol import usual_design
 from flyorch.lab.circuit.question import Reader
@@ -31,9 +30,8 @@ from flyorch.lab.circuit.views import (
     Subject,
     Trial,
 )
-from flyorch.lab.circuit.wiring import Wiring
-from flyorch.lab.lab import Lab, Part
-from flyorch.lab.results import ToolError
+from flyorch.lab.lab import Lab, Part, records_in
+from flyorch.lab.results import ToolError, choices, invalid
 from flyorch.lab.views import JsonObject
 from flyorch.text import counted
 
@@ -74,9 +72,7 @@ class Experiment:
 
     @property
     def note(self) -> str | None:
-        if (written := self.hypothesis) is None:
-            return None
-        return written.claim if written.note is None else written.note
+        return upgrade.note_of(self.hypothesis) if self.hypothesis else None
 
     @property
     def outdated(self) -> bool:
@@ -105,12 +101,10 @@ class Experiment:
 
     def row(self) -> ExperimentRow:
         assert self.plan and self.claim
-        return ExperimentRow(
+        return ExperimentRow.of(
+            self,
             id=self.plan.id,
             by=self.plan.by,
-            question=self.question,
-            claim=self.claim,
-            status=self.status,
             target=self.hypothesis.target if self.hypothesis else None,
             cited=bool(self.hypothesis and self.hypothesis.finding),
             follows=self.trial.follows if self.trial else None,
@@ -121,7 +115,7 @@ class Experiment:
 class Inquiry(Part):
     name = "circuit"
     revision_name = "revision"
-    records = records.RECORDS
+    records = records_in(records)
 
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
@@ -163,11 +157,9 @@ class Inquiry(Part):
         if name is None:
             return self.current
         if name not in self.experiments:
-            known = ", ".join(list(self.experiments)[-20:])
-            hint = "Nothing was changed. inspect_lab_state lists them, in its section trials."
-            allowed = f"one of {known}" if known else "none yet"
-            raise ToolError(
-                "invalid_input", "There is no such experiment.", field="trial", allowed=allowed, hint=hint
+            cure = "inspect_lab_state lists them, in its section trials."
+            raise invalid(
+                "trial", "There is no such experiment.", choices(list(self.experiments)[-20:]), cure
             )
         return self.experiments[name]
 
@@ -192,6 +184,8 @@ class Inquiry(Part):
         return asked
 
     def fold(self, record: Any) -> None:
+        if self.current.trial:
+            self.current.plan = upgrade.trial_left_by(record, self.current.trial)
         match record:
             case records.QuestionAsked():
                 self.question = record.question
@@ -205,8 +199,6 @@ class Inquiry(Part):
                     ):
                         one.comparison = None
             case records.Beginning():
-                if not record.keeps_approval and self.current.trial and not self.current.trial.runs:
-                    self.current.change(approval=None)
                 self.current, self.pursued = self._begun(record), self.question
                 if self.current.plan:
                     self.experiments[self.current.plan.id] = self.current
@@ -225,7 +217,7 @@ class Inquiry(Part):
                 return Experiment(record.discovery)
             case records.HypothesisDrafted(hypothesis=new):
                 placed = new.question, new.departure
-                if new.note is None:  # format 1 did not tie a hypothesis to its question
+                if upgrade.is_hand_worded(new):
                     placed = self.reader.place(
                         self.questions(), new.circuit, new.perturbation, new.target, None, None
                     )
@@ -242,13 +234,10 @@ class Inquiry(Part):
         match record:
             case records.TrialApproved():
                 experiment.rejection = None
-                approval = Approval(time=record.time, protocol_sha256=record.protocol_sha256)
-                experiment.change(approval=approval, withdrawn=None)
+                experiment.change(approval=Approval.of(record), withdrawn=None)
             case records.TrialRejected():
                 experiment.rejection = record.note
-                if record.of is None:  # in format 1 the finished runs went too, and were run again
-                    experiment.change(runs=[], run_by=None)
-                elif trial and trial.runs:
+                if trial and trial.runs:
                     experiment.change(withdrawn=trial.approval or trial.withdrawn)
                 experiment.change(approval=None)
             case records.TrialRan() if trial:
@@ -278,26 +267,18 @@ class Inquiry(Part):
 
     def view(self, name: str | None = None) -> CircuitView:
         shown = self.experiment(name)
-        return CircuitView(
+        return CircuitView.of(
+            shown,
             lab_id=self.lab.id,
             revision=self.revision,
             next_action=self.next_action(shown),
             question=self.question,
             follow_up_budget=self.budget,
-            discovery=shown.discovery,
-            hypothesis=shown.hypothesis,
-            trial=shown.trial,
-            screen=shown.screen,
             is_current=shown is self.current,
             answers=shown.question,
-            claim=shown.claim,
-            note=shown.note,
-            departure=shown.departure,
             missing=self.missing,
             experiments=[one.row() for one in self.experiments.values()],
             saved=shown.bundle,
-            rejection=shown.rejection,
-            comparison=shown.comparison,
             earlier=[compared(trial) for trial in self.analysed if trial is not shown.trial],
             bundles=self.bundles,
         )

@@ -1,4 +1,4 @@
-"""The tools that only look: at where the inquiry stands and every table of it, and at the brain's cells."""
+"""The tools that only look, and the inquiry's tables in the few characters that a result may have."""
 
 import re
 from collections.abc import Sequence
@@ -12,18 +12,18 @@ import flyneural
 from flyneural import Brain, BrainError
 from flyneural.cell_names import describe_cells
 from flyneural.connections import CellType
-from flyorch.lab.circuit import rows
+from flyorch.lab.circuit import views
+from flyorch.lab.circuit.analysis import claim_of, decision_rule
 from flyorch.lab.circuit.cells import NEURON_MODEL, names_like, near_names
 from flyorch.lab.circuit.discovery import wiring_provenance
 from flyorch.lab.circuit.inquiry import Experiment, Inquiry
-from flyorch.lab.circuit.views import ExperimentRow
-from flyorch.lab.inputs import Line, Paged
 from flyorch.lab.lab import AgentLooked
-from flyorch.lab.results import ENVELOPE, MOST_CHARACTERS, encode, page_of, untrusted
-from flyorch.lab.tool import Call, tool
+from flyorch.lab.results import ENVELOPE, MOST_CHARACTERS, encode, page_of, rounded, untrusted
+from flyorch.lab.tool import Call, Line, Paged, tool
 from flyorch.lab.views import JsonObject
 from flyorch.text import clip, one_line, some_of
 
+UNCITED = "no citation"
 TrialId = Annotated[
     str | None,
     Field(
@@ -48,6 +48,119 @@ Section = Literal[
     "trials",
     "activity",
 ]
+
+
+def path_row(path: views.TracedPath) -> str:
+    signs = {"excitatory": "", "inhibitory": " inhibitory", "modulatory": " modulatory"}
+    return path.steps[0].source + "".join(
+        f" -({step.synapses}{signs[step.sign]})-> {step.target}" for step in path.steps
+    )
+
+
+def finding_row(finding: views.Finding) -> JsonObject:
+    row: JsonObject = {"finding": finding.id}
+    if finding.perturbation:
+        row |= {
+            "target": finding.targets[0],
+            "perturbation": finding.perturbation,
+            "predicts": finding.predicts,
+        }
+    return row
+
+
+def cited_row(finding: views.Finding) -> JsonObject:
+    return finding_row(finding) | finding.model_dump(include={"text", "source", "doi", "provenance"})
+
+
+def suggestion_row(suggestion: views.Suggestion) -> JsonObject:
+    return suggestion.model_dump(exclude_none=True) | {"why": clip(suggestion.why, 200)}
+
+
+def effect_row(effect: views.ScreenEffect) -> JsonObject:
+    return {
+        "name": clip(effect.name, 60),
+        "cells": effect.count,
+        "change_hz": rounded(effect.change_hz, 3),
+        "interval_95": [rounded(effect.low, 3), rounded(effect.high, 3)],
+        "hit": effect.hit,
+    }
+
+
+def ranking_row(candidate: views.Candidate) -> str:
+    row = f"{candidate.circuit} {candidate.score:g}"
+    return f"{row} rejected" if candidate.rejected else row
+
+
+def candidate_row(candidate: views.Candidate) -> JsonObject:
+    row = candidate.model_dump(include={"circuit", "score", "rejected", "reason", "gaps"})
+    return row | {"cells": {kind.name: f"{kind.cells} {kind.role}" for kind in candidate.types}}
+
+
+def hypothesis_rows(hypothesis: views.Hypothesis, note: str | None) -> list[JsonObject]:
+    apart = {
+        "claim",
+        "note",
+        "falsification",
+        "limitations",
+        "discovery",
+        "question",
+        "departure",
+        "cautions",
+    }
+    facts = hypothesis.model_dump(exclude=apart) | {
+        "finding": hypothesis.finding.id if hypothesis.finding else UNCITED
+    }
+    return [
+        {name: clip(value, 250) if isinstance(value, str) else value for name, value in facts.items()},
+        {"claim": untrusted(claim_of(hypothesis)), "note": untrusted(note or "")},
+        {"falsification": untrusted(hypothesis.falsification)},
+        {"rule": decision_rule(hypothesis)},
+        *({"limitation": untrusted(text)} for text in hypothesis.limitations),
+    ]
+
+
+def protocol_rows(trial: views.Trial) -> list[JsonObject]:
+    protocol, sham = trial.protocol, trial.protocol.sham
+    return [
+        {"design": protocol.design.model_dump()},
+        {"arms": {arm.name: clip(arm.description, 150) for arm in protocol.arms}},
+        *({"caution": text} for text in protocol.cautions),
+        {"sham_types": some_of(sham.types), **sham.model_dump(exclude={"types", "ids"})},
+        {"rule": protocol.rule},
+        {"seeds": protocol.seeds},
+    ]
+
+
+def run_row(run: views.TrialRun) -> JsonObject:
+    seen = (
+        {"scene": run.scene, "choice": run.choice}
+        if run.choice
+        else {"order": clip(">".join(run.order), 200)}
+    )
+    values = {str(name): rounded(value) for name, value in run.values.items()}
+    return {"arm": run.arm, "seed": run.seed, "response": run.response, **values, **seen}
+
+
+def metric_row(metric: views.MetricSummary) -> JsonObject:
+    arms = {
+        str(arm.arm): {"mean": rounded(arm.mean), "sd": rounded(arm.deviation), "n": arm.n}
+        for arm in metric.arms
+    }
+    return {"metric": metric.id, **metric.model_dump(include={"formula", "unit", "window_ms"}), **arms}
+
+
+def contrast_row(contrast: views.Contrast) -> JsonObject:
+    return {
+        "difference": rounded(contrast.difference),
+        "interval_95": [rounded(contrast.low), rounded(contrast.high)],
+        "pairs": contrast.pairs,
+    }
+
+
+def compared_row(row: views.ComparedTrial) -> JsonObject:
+    return row.model_dump(include={"trial", "label", "metric", "readout", "outcome"}) | contrast_row(
+        row.contrast
+    )
 
 
 class Inspect(Paged):
@@ -124,36 +237,34 @@ def _section(inquiry: Inquiry, shown: Experiment, section: Section) -> list[Json
         case "messages":
             return [{name: text} for name, text in _messages(inquiry, shown, 1000).items()]
         case "suggestions" if shown.discovery:
-            return [rows.suggestion_row(one) for one in shown.discovery.suggestions or ()]
+            return [suggestion_row(one) for one in shown.discovery.suggestions or ()]
         case "protocol" if screen:
             facts = screen.protocol.design.model_dump(exclude={"stimulus", "readout"})
             return [{"protocol_sha256": screen.protocol_sha256}, {"claim": shown.claim}, {"design": facts}]
         case "hits" if screen and screen.analysis:
-            return [rows.effect_row(effect) for effect in screen.analysis.effects]
+            return [effect_row(effect) for effect in screen.analysis.effects]
         case "candidates":
-            return [rows.candidate_row(candidate) for candidate in candidates]
+            return [candidate_row(candidate) for candidate in candidates]
         case "paths" if shown.discovery:
             label = shown.discovery.provenance
             return [
-                {"circuit": candidate.circuit, path.kind: rows.path_row(path), "provenance": label}
+                {"circuit": candidate.circuit, path.kind: path_row(path), "provenance": label}
                 for candidate in candidates
                 for path in candidate.paths
             ]
         case "findings":
             kept = [candidate for candidate in candidates if not candidate.rejected]
-            return [
-                {"circuit": one.circuit} | rows.cited_row(found) for one in kept for found in one.findings
-            ]
+            return [{"circuit": one.circuit} | cited_row(found) for one in kept for found in one.findings]
         case "hypothesis" if shown.hypothesis:
-            return rows.hypothesis_rows(shown.hypothesis, shown.note)
+            return hypothesis_rows(shown.hypothesis, shown.note)
         case "protocol" if trial:
-            return [{"protocol_sha256": trial.protocol_sha256}, *rows.protocol_rows(trial)]
+            return [{"protocol_sha256": trial.protocol_sha256}, *protocol_rows(trial)]
         case "metrics" if trial and trial.analysis:
-            return [rows.metric_row(metric) for metric in trial.analysis.metrics]
+            return [metric_row(metric) for metric in trial.analysis.metrics]
         case "runs" if trial:
-            return [rows.run_row(run) for run in trial.runs]
+            return [run_row(run) for run in trial.runs]
         case "comparison" if shown.comparison:
-            return [rows.compared_row(row) for row in shown.comparison.trials]
+            return [compared_row(row) for row in shown.comparison.trials]
         case "trials":
             return [_experiment_row(one.row()) for one in inquiry.experiments.values()]
         case "activity":
@@ -161,9 +272,9 @@ def _section(inquiry: Inquiry, shown: Experiment, section: Section) -> list[Json
     return []
 
 
-def _experiment_row(row: ExperimentRow) -> JsonObject:
+def _experiment_row(row: views.ExperimentRow) -> JsonObject:
     asked = {"question": untrusted(row.question.text, 120)} if row.question else {}
-    effect = rows.compared_row(row.effect) if row.effect else {}
+    effect = compared_row(row.effect) if row.effect else {}
     return {"trial": row.id, "status": row.status, "claim": row.claim, **asked, **effect}
 
 

@@ -35,7 +35,7 @@ from flyorch.lab.circuit.views import (
     QuestionReading,
     Suggestion,
 )
-from flyorch.lab.results import ToolError
+from flyorch.lab.results import ToolError, refusal
 from flyorch.text import some_of
 
 SEED = 2**40  # above every seed of a trial or a screen
@@ -57,7 +57,7 @@ class Filled:
 
 
 def _refusal(field: str, message: str, cure: str) -> ToolError:
-    return ToolError("cannot_test", f"{message} {cure}", field=field, hint="Nothing was changed.")
+    return refusal("cannot_test", f"{message} {cure}", field=field)
 
 
 class Pilot:
@@ -204,15 +204,9 @@ class Pilot:
         self, perturbation: Perturbation, target: str, stimulus: str | None, readout: str | None
     ) -> Suggestion:
         filled = self.fill(perturbation, target, stimulus, readout)
-        return Suggestion(
-            target=target,
-            perturbation=perturbation,
-            stimulus=filled.stimulus,
-            readout=filled.readout,
-            primary_metric="readout_rate",
-            direction=filled.direction,
-            minimum_effect=filled.minimum_effect,
-            why=" ".join([filled.why or "A pilot chose the direction and the size.", *filled.cautions]),
+        why = " ".join([filled.why or "A pilot chose the direction and the size.", *filled.cautions])
+        return Suggestion.of(
+            filled, target=target, perturbation=perturbation, primary_metric="readout_rate", why=why
         )
 
     def pathway(self, circuit: Circuit) -> Pathway | None:

@@ -1,4 +1,4 @@
-"""Turns a hypothesis and a design into arms, cells and seeds, with a sham for each perturbed cell."""
+"""Turns a design into the protocol of a screen, or of a trial with its arms, seeds and sham cells."""
 
 import hashlib
 from collections.abc import Sequence
@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from flyneural import ENGINE_VERSION
+from flyneural import ENGINE_VERSION, Brain
 from flyneural.model import CHOICE_MILLISECONDS, TRIAL_VERSION
+from flyorch.lab.circuit import upgrade, views
 from flyorch.lab.circuit.analysis import claim_of, decision_rule
 from flyorch.lab.circuit.catalogue import (
     ANY_CELLS,
@@ -20,20 +21,9 @@ from flyorch.lab.circuit.catalogue import (
     resolve,
     type_name,
 )
-from flyorch.lab.circuit.cells import NEURON_MODEL, group_named
+from flyorch.lab.circuit.cells import NEURON_MODEL, Wiring, group_named, missing
 from flyorch.lab.circuit.runs import TESTS
-from flyorch.lab.circuit.views import (
-    ENOUGH_PAIRS,
-    LONGEST_MS,
-    CellGroup,
-    Hypothesis,
-    ShamMatch,
-    TrialArm,
-    TrialDesign,
-    TrialProtocol,
-)
-from flyorch.lab.circuit.wiring import Wiring
-from flyorch.lab.results import ToolError
+from flyorch.lab.results import ToolError, invalid
 from flyorch.lab.views import LabBrain
 from flyorch.text import counted
 
@@ -42,9 +32,14 @@ SCHEMATIC = (
 )
 SHUFFLED = "in one shuffled wiring"
 UNCONNECTED = "no synapse with the circuit"
+SCREEN_RULE = [
+    "A candidate is a hit if the 95% interval of the change, widened by Bonferroni's rule for all the "
+    "candidates together, is clear of 0.",
+    "A screen gives no verdict. Each hit can become a trial with a sham, on fresh seeds.",
+]
 
 
-def seeds_of(design: TrialDesign) -> list[int]:
+def seeds_of(design: views.TrialDesign) -> list[int]:
     """Derive seeds whose remainders take turns, so that the scenes go evenly through the counts of tests."""
     digests = (hashlib.sha256(f"{design.seed}:{number}".encode()) for number in range(design.replicates))
     return [
@@ -53,7 +48,7 @@ def seeds_of(design: TrialDesign) -> list[int]:
     ]
 
 
-def usual_design(wiring: Wiring, hypothesis: Hypothesis) -> TrialDesign:
+def usual_design(wiring: Wiring, hypothesis: views.Hypothesis) -> views.TrialDesign:
     design = SUBJECTS[hypothesis.circuit].design
     if hypothesis.circuit == ANY_CELLS.id:
         return design
@@ -66,7 +61,9 @@ def usual_design(wiring: Wiring, hypothesis: Hypothesis) -> TrialDesign:
     )
 
 
-def _cast(wiring: Wiring, hypothesis: Hypothesis) -> tuple[list[CellGroup], CellGroup, list[CellGroup]]:
+def _cast(
+    wiring: Wiring, hypothesis: views.Hypothesis
+) -> tuple[list[views.CellGroup], views.CellGroup, list[views.CellGroup]]:
     """Return the recorded groups, and among them the target and those that every treated arm drives."""
     if hypothesis.readout:
         brain = wiring.brain
@@ -85,18 +82,22 @@ def _cast(wiring: Wiring, hypothesis: Hypothesis) -> tuple[list[CellGroup], Cell
     return groups, target, [group for group in groups if group.role == "sensory"] or [target]
 
 
-def plan(lab: str, wiring: Wiring, hypothesis: Hypothesis, design: TrialDesign) -> TrialProtocol:
+def plan(
+    lab: str, wiring: Wiring, hypothesis: views.Hypothesis, design: views.TrialDesign
+) -> views.TrialProtocol:
     circuit, brain = SUBJECTS[hypothesis.circuit], LabBrain.of(wiring.brain.info)
     _check(hypothesis, design)
     groups, target, sources = _cast(wiring, hypothesis)
     targets = neurons_of([target], target.role, side={"left": "L", "right": "R", "both": ""}[design.side])
     if not targets:
         message = f"No {target.name} of this brain is marked {design.side}."
-        raise ToolError("invalid_input", message, field="side", allowed="both", hint="Choose another side.")
+        raise invalid("side", message, "both", "Choose another side.")
     known = hypothesis.departure, SCHEMATIC * brain.synthetic, circuit.caution, *(hypothesis.cautions or ())
     cautions = [text for text in known if text]
-    if design.replicates < ENOUGH_PAIRS:
-        cautions.append(f"With under {ENOUGH_PAIRS} seeds this is a pilot, and cannot decide the hypothesis.")
+    if design.replicates < views.ENOUGH_PAIRS:
+        cautions.append(
+            f"With under {views.ENOUGH_PAIRS} seeds this is a pilot, and cannot decide the hypothesis."
+        )
     if sources == [target]:
         cautions.append(
             f"Nothing excites {target.name} in this brain, so it is driven itself. Silencing both sides "
@@ -112,10 +113,10 @@ def plan(lab: str, wiring: Wiring, hypothesis: Hypothesis, design: TrialDesign) 
     if UNCONNECTED not in match.matched_on:
         cautions.append("Some sham cells have synapses with the circuit, as too few cells have none.")
 
-    def arm(name: Any, cells: list[int], what: str, where: str = "") -> TrialArm:
+    def arm(name: Any, cells: list[int], what: str, where: str = "") -> views.TrialArm:
         treatment = "silenced" if silencing else f"driven at {design.rate_hz:g} Hz"
         done = f"{what} {treatment}" if cells else ""
-        return TrialArm(
+        return views.TrialArm(
             name=name,
             description="; ".join(filter(None, (context, done, where))),
             sees_task=sees,
@@ -127,14 +128,16 @@ def plan(lab: str, wiring: Wiring, hypothesis: Hypothesis, design: TrialDesign) 
     sham = shams, counted(len(shams), "matched unrelated cell")
     perturbed = targets, counted(len(targets), f"{side}{target.name} cell")
     arms = [
-        TrialArm(name="baseline", description="no stimulus", sees_task=False, stimulated=[], silenced=[]),
+        views.TrialArm(
+            name="baseline", description="no stimulus", sees_task=False, stimulated=[], silenced=[]
+        ),
         *([arm("intact", [], "")] if context else []),
         arm("sham", *sham),
         arm("perturbed", *perturbed),
     ]
     if design.shuffled:
         arms += [arm("shuffled_sham", *sham, SHUFFLED), arm("shuffled", *perturbed, SHUFFLED)]
-    return TrialProtocol(
+    return views.TrialProtocol(
         lab=lab,
         brain=brain,
         engine_version=ENGINE_VERSION,
@@ -146,13 +149,13 @@ def plan(lab: str, wiring: Wiring, hypothesis: Hypothesis, design: TrialDesign) 
         groups=[*groups, group_of(wiring.cells, "sham", "sham", shams)],
         sham=match,
         cautions=cautions,
-        claim=None if hypothesis.note is None else claim_of(hypothesis, design),
+        claim=None if upgrade.is_hand_worded(hypothesis) else claim_of(hypothesis, design),
         neuron_model=NEURON_MODEL if circuit is ANY_CELLS else None,
         trial_version=TRIAL_VERSION if circuit is ANY_CELLS else None,
     )
 
 
-def _strongest_input(wiring: Wiring, target: CellGroup) -> CellGroup | None:
+def _strongest_input(wiring: Wiring, target: views.CellGroup) -> views.CellGroup | None:
     for edges in wiring.inputs(target):
         if edges.sign[0] > 0 and wiring.cells.type_codes[edges.pre[0]]:
             return group_of(
@@ -161,34 +164,29 @@ def _strongest_input(wiring: Wiring, target: CellGroup) -> CellGroup | None:
     return None
 
 
-def _check(hypothesis: Hypothesis, design: TrialDesign) -> None:
-    def refuse(field: str, message: str, allowed: str) -> ToolError:
-        hint = "Nothing was changed. Correct it and call again."
-        return ToolError("invalid_input", message, field=field, allowed=allowed, hint=hint)
-
+def _check(hypothesis: views.Hypothesis, design: views.TrialDesign) -> None:
     if hypothesis.finding and hypothesis.finding.one_sided and design.side == "both":
-        raise refuse("side", "The cited finding is about one side.", "one of left, right")
+        raise invalid("side", "The cited finding is about one side.", "one of left, right")
     if hypothesis.circuit == READOUT.id and design.window_ms != CHOICE_MILLISECONDS:
-        raise refuse("window_ms", "A choice has a fixed window.", str(CHOICE_MILLISECONDS))
+        raise invalid("window_ms", "A choice has a fixed window.", str(CHOICE_MILLISECONDS))
     if hypothesis.circuit == READOUT.id and design.shuffled:
-        raise refuse("shuffled", "A change of choice is defined against the intact brain alone.", "false")
+        raise invalid("shuffled", "A change of choice is defined against the intact brain alone.", "false")
+    throughout = "On cells of your choice, the stimulus lasts the whole run."
     if hypothesis.circuit == ANY_CELLS.id and design.onset_ms:
-        raise refuse("onset_ms", "On cells of your choice, the stimulus lasts the whole run.", "0")
+        raise invalid("onset_ms", throughout, "0")
     if hypothesis.circuit == ANY_CELLS.id and design.duration_ms != design.window_ms:
-        message = "On cells of your choice, the stimulus lasts the whole run."
-        raise refuse("duration_ms", message, f"{design.window_ms}, like window_ms")
+        raise invalid("duration_ms", throughout, f"{design.window_ms}, like window_ms")
     if design.onset_ms >= design.window_ms:
-        raise refuse("onset_ms", "The stimulus would begin after the run.", f"0 to {design.window_ms - 10}")
+        raise invalid("onset_ms", "The stimulus would begin after the run.", f"0 to {design.window_ms - 10}")
     if design.onset_ms + design.duration_ms > design.window_ms:
-        allowed = (
-            f"10 to {design.window_ms - design.onset_ms}, or more with a window_ms of up to {LONGEST_MS}"
-        )
-        raise refuse("duration_ms", "The stimulus would end after the run.", allowed)
+        room = design.window_ms - design.onset_ms
+        allowed = f"10 to {room}, or more with a window_ms of up to {views.LONGEST_MS}"
+        raise invalid("duration_ms", "The stimulus would end after the run.", allowed)
 
 
 def _match_shams(
-    wiring: Wiring, targets: Sequence[int], groups: Sequence[CellGroup]
-) -> tuple[list[int], ShamMatch]:
+    wiring: Wiring, targets: Sequence[int], groups: Sequence[views.CellGroup]
+) -> tuple[list[int], views.ShamMatch]:
     """Find, for each target, a similar cell that has nothing to do with the circuit."""
     cells = wiring.cells
     circuit = [neuron for group in groups for neuron in group.neurons]
@@ -229,10 +227,33 @@ def _match_shams(
         shams.append(int(choices[np.abs(wiring.output[choices] - wiring.output[target]).argmin()]))
         free[shams[-1]] = False
     shams.sort()
-    return shams, ShamMatch(
+    return shams, views.ShamMatch(
         types=sorted({type_name(cells, sham) for sham in shams}),
         ids=[str(cells.ids[sham]) for sham in shams],
         matched_on=[*met, "nearest count of output synapses"],
         target_synapses=int(wiring.output[targets].sum()),
         sham_synapses=int(wiring.output[shams].sum()),
+    )
+
+
+def plan_screen(
+    lab: str, brain: Brain, design: views.ScreenDesign, question: views.Question | None
+) -> views.ScreenProtocol:
+    stimulus, readout = (
+        group_named(brain, "stimulus", design.stimulus),
+        group_named(brain, "readout", design.readout),
+    )
+    cautions = [SCHEMATIC * brain.info.synthetic, missing(brain)]
+    return views.ScreenProtocol(
+        lab=lab,
+        brain=LabBrain.of(brain.info),
+        neuron_model=NEURON_MODEL,
+        trial_version=TRIAL_VERSION,
+        question=question,
+        claim=f"Of the {counted(design.top, 'most active ' + design.by)}, which change the rate of "
+        f"{readout.name} when silenced, while driving {stimulus.name} at {design.rate_hz:g} Hz?",
+        rule=SCREEN_RULE,
+        design=design,
+        groups=[stimulus, readout],
+        cautions=[*filter(None, cautions), "Cells that matter only together are not found."],
     )

@@ -20,12 +20,12 @@ class Beginning(LabRecord):
     """This record starts another experiment, which becomes the current one."""
 
     keeps_approval: bool = False
-    """Whether a current trial with no runs stays approved. In format 1 it did not."""
+    """Whether a current trial with no runs stays approved. It is true in all that the lab writes."""
 
 
 class Step(LabRecord):
     of: str | None = None
-    """This names the trial or the screen. Format 1 leaves it out, and means the current one."""
+    """This names the trial or the screen. Without it, the step is of the current one."""
 
 
 class QuestionAsked(LabRecord):
@@ -93,20 +93,3 @@ class TrialsCompared(Step):
 class EvidenceSaved(LabRecord):
     type: Literal["evidence_saved"] = "evidence_saved"
     bundle: SavedBundle
-
-
-RECORDS = (
-    QuestionAsked,
-    BudgetSet,
-    CircuitsFound,
-    HypothesisDrafted,
-    TrialDesigned,
-    ScreenDesigned,
-    TrialApproved,
-    TrialRejected,
-    TrialRan,
-    ScreenRan,
-    TrialAnalysed,
-    TrialsCompared,
-    EvidenceSaved,
-)

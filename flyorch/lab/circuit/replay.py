@@ -1,20 +1,61 @@
 """A run's spike times, and a procedural reading of them as phases of the body. No body is simulated."""
 
 import threading
-from typing import Any
+from typing import Any, Literal
 
 import flyneural
 from flyorch.errors import FlyorchError
 from flyorch.lab.circuit.catalogue import ESCAPE, RETREAT
 from flyorch.lab.circuit.metrics import LAST_MS, Reading
 from flyorch.lab.circuit.runs import Rig, schedule, spikes_sha256
-from flyorch.lab.circuit.views import BodyPhase, CellRole, ReplayCell, ReplayGroup, RunReplay, Trial
+from flyorch.lab.circuit.views import CellRole, Trial, TrialRun
+from flyorch.lab.views import View
 
 # These lengths are chosen for the eye. Only where a phase starts comes from spikes.
 JUMP_MS, UNFOLD_MS, GLIDE_MS, RECOVERY_MS = 5, 10, 20, 40
 FULL_STRIDE_HZ = 30
 MOST_SHOWN = 400  # cells of one group
 Start = tuple[float, Any, float, float, str]  # time, name, strength, turn, because
+
+
+class ReplayCell(View):
+    neuron: int
+    side: str
+    spikes_ms: list[float]
+
+
+class ReplayGroup(View):
+    name: str
+    role: CellRole
+    stimulated: bool
+    silenced: bool
+    count: int
+    cells: list[ReplayCell]
+    """A large group is thinned to an even sample."""
+
+
+class BodyPhase(View):
+    name: Literal["stance", "preparation", "jump", "wings", "airborne", "recovery", "walking_backward"]
+    start_ms: float
+    end_ms: float
+    strength: float
+    """The strength lies between 0 and 1."""
+    turn: float
+    """The turn lies between -1 (only left cells fired) and 1 (only right cells did)."""
+    because: str
+
+
+class RunReplay(View):
+    trial: str
+    index: int
+    run: TrialRun
+    onset_ms: int
+    duration_ms: int
+    window_ms: int
+    groups: list[ReplayGroup]
+    phases: list[BodyPhase]
+    """The phases follow each other from 0 without gaps. They may end after the window."""
+    label: str
 
 
 class Replayer:
@@ -50,11 +91,11 @@ def _replay(rig: Rig, trial: Trial, index: int) -> RunReplay:
         )
         for group in protocol.groups
     ]
-    return RunReplay(
+    return RunReplay.of(
+        protocol.design,
         trial=trial.id,
         index=index,
         run=run,
-        **protocol.design.model_dump(include={"onset_ms", "duration_ms", "window_ms"}),
         groups=groups,
         phases=body_phases(Reading(protocol, spikes)),
         label=f"A procedural reading of simulated spikes ({protocol.brain.label}). No body is simulated.",

@@ -1,4 +1,4 @@
-"""One run of a protocol: from rest, with frozen weights.
+"""The runs of a trial or a screen: from rest, with frozen weights.
 
 A trial on any cells runs on `stimulate`. One on a circuit of the catalogue needs an onset or the eye, which
 only a `Simulation` has.
@@ -8,25 +8,29 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 import flyneural
 from flyneural import Brain, Simulation
+from flyneural.cell_names import kinds_of, with_ids
 from flyneural.model import STEPS_PER_MILLISECOND
-from flyneural.progress import IsCancelled
+from flyneural.progress import IsCancelled, OnProgress
 from flyorch.instructions import Instruction
+from flyorch.lab.circuit import views
 from flyorch.lab.circuit.catalogue import READOUT
+from flyorch.lab.circuit.cells import name_of
 from flyorch.lab.circuit.metrics import Spikes, read_run
-from flyorch.lab.circuit.views import TrialArm, TrialProtocol, TrialRun
+from flyorch.lab.views import JsonObject
 from flyorch.selectors.seeing.frame import Frame, draw_frame
 from flyorch.text import counted
 
 TESTS = CALLS = 5
 
 
-def schedule(protocol: TrialProtocol) -> list[tuple[TrialArm, int]]:
+def schedule(protocol: views.TrialProtocol) -> list[tuple[views.TrialArm, int]]:
     """Order the runs seed by seed, so that a cancelled trial leaves whole pairs."""
     return [(arm, seed) for seed in protocol.seeds for arm in protocol.arms]
 
@@ -63,7 +67,11 @@ class Rig:
         self._simulation = lru_cache(maxsize=2)(Simulation)
 
     def run(
-        self, protocol: TrialProtocol, arm: TrialArm, seed: int, cancelled: IsCancelled | None = None
+        self,
+        protocol: views.TrialProtocol,
+        arm: views.TrialArm,
+        seed: int,
+        cancelled: IsCancelled | None = None,
     ) -> Observation:
         brain = shuffled(self.brain, protocol.design.seed) if arm.name.startswith("shuffled") else self.brain
         if protocol.neuron_model:
@@ -72,7 +80,7 @@ class Rig:
 
 
 def _stimulate(
-    brain: Brain, protocol: TrialProtocol, arm: TrialArm, seed: int, cancelled: IsCancelled | None
+    brain: Brain, protocol: views.TrialProtocol, arm: views.TrialArm, seed: int, cancelled: IsCancelled | None
 ) -> Observation:
     result = flyneural.stimulate(
         brain,
@@ -97,8 +105,8 @@ def _stimulate(
 
 def _simulate(
     simulation: Simulation,
-    protocol: TrialProtocol,
-    arm: TrialArm,
+    protocol: views.TrialProtocol,
+    arm: views.TrialArm,
     seed: int,
     cancelled: IsCancelled | None,
 ) -> Observation:
@@ -144,10 +152,10 @@ def spikes_sha256(spikes: Spikes) -> str:
 
 def run_trial(
     rig: Rig,
-    protocol: TrialProtocol,
-    done: Sequence[TrialRun] = (),
+    protocol: views.TrialProtocol,
+    done: Sequence[views.TrialRun] = (),
     cancelled: IsCancelled | None = None,
-) -> Iterator[TrialRun]:
+) -> Iterator[views.TrialRun]:
     """Yield the runs that follow `done`. `Cancelled` may be raised in the middle of one."""
     intact = {run.seed: run.choice for run in done if run.arm == "intact"}
     for arm, seed in schedule(protocol)[len(done) :]:
@@ -156,7 +164,7 @@ def run_trial(
             intact[seed] = choice
         changed = choice != intact[seed] if arm.sees_task else None
         response, values, order = read_run(protocol, spikes, changed)
-        yield TrialRun(
+        yield views.TrialRun(
             arm=arm.name,
             seed=seed,
             response=response,
@@ -168,3 +176,52 @@ def run_trial(
             spike_sha256=spike_sha256,
             circuit_sha256=spikes_sha256(spikes),
         )
+
+
+def run_screen(
+    brain: Brain,
+    protocol: views.ScreenProtocol,
+    on_progress: OnProgress,
+    cancelled: IsCancelled | None = None,
+    resume_dir: Path | None = None,
+) -> views.ScreenAnalysis:
+    design, (stimulus, readout) = protocol.design, (group.neurons for group in protocol.groups)
+    shared: JsonObject = {
+        "readout": readout,
+        "hertz": design.rate_hz,
+        "milliseconds": design.window_ms,
+        "trials": design.replicates,
+        "seed": design.seed,
+        "neuron_model": protocol.neuron_model,
+        "cancelled": cancelled,
+    }
+    control = (
+        flyneural.stimulate(shuffled(brain, design.seed), stimulus, **shared) if design.shuffled else None
+    )
+    result = flyneural.screen(
+        brain,
+        stimulus,
+        top=design.top,
+        by=design.by,
+        # That the only driven type matters is no finding, and driven cells would crowd out all other cells.
+        driven=design.by == "type" and len(np.unique(kinds_of(brain)[stimulus])) > 1,
+        resume_dir=resume_dir,
+        on_progress=on_progress,
+        **shared,
+    )
+    return views.ScreenAnalysis(
+        control_hz=round(result.control_hz, 4),
+        shuffled_hz=control and round(float(control.last.readout_hz.mean()), 4),
+        effects=[
+            views.ScreenEffect(
+                name=one.name if design.by == "type" else f"{one.name} {one.type}".strip(),
+                cells=name_of(brain, with_ids(brain, one.ids).tolist()),
+                count=len(one.ids),
+                change_hz=round(one.change_hz, 4),
+                low=round(one.low, 4),
+                high=round(one.high, 4),
+                hit=one.significant,
+            )
+            for one in result.effects
+        ],
+    )

@@ -7,19 +7,16 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from flyneural import Cancelled
-from flyorch.lab.circuit import records, rows
-from flyorch.lab.circuit.analysis import analyse
+from flyorch.lab.circuit import records
+from flyorch.lab.circuit.analysis import analyse, compared, propose, remark
 from flyorch.lab.circuit.bundle import bundle_of, encode_bundle
-from flyorch.lab.circuit.comparison import compared, propose, remark
 from flyorch.lab.circuit.design_tools import OfTrial
 from flyorch.lab.circuit.inquiry import Inquiry
-from flyorch.lab.circuit.inspection import brain_label
-from flyorch.lab.circuit.runs import run_trial, schedule
-from flyorch.lab.circuit.screen import run_screen
+from flyorch.lab.circuit.inspection import brain_label, compared_row, contrast_row, effect_row
+from flyorch.lab.circuit.runs import run_screen, run_trial, schedule
 from flyorch.lab.circuit.views import CellScreen, Comparison, SavedBundle, ScreenAnalysis, Trial, TrialRun
-from flyorch.lab.inputs import Operation
-from flyorch.lab.results import ToolError, fitted, rounded
-from flyorch.lab.tool import Call, tool
+from flyorch.lab.results import ToolError, fitted, invalid, rounded
+from flyorch.lab.tool import Call, Operation, tool
 from flyorch.lab.views import JsonObject
 from flyorch.text import clip, counted
 
@@ -129,7 +126,7 @@ def _hits(label: JsonObject, analysis: ScreenAnalysis) -> JsonObject:
     result = label | analysis.model_dump(exclude={"effects"}, exclude_none=True)
     result |= {"complete": True, "candidates": len(analysis.effects), "more": "inspect_lab_state: hits"}
     result["next"] = "save_fly_evidence, and confirm_screen_hit for a verdict on a hit"
-    return fitted(result, hits=[rows.effect_row(effect) for effect in analysis.effects if effect.hit])
+    return fitted(result, hits=[effect_row(effect) for effect in analysis.effects if effect.hit])
 
 
 @tool(
@@ -156,7 +153,7 @@ def analyze_fly_behavior(call: Call[Inquiry], given: OfTrial) -> JsonObject:
         **({"departure": clip(experiment.departure, 160)} if experiment.departure else {}),
         **analysis.model_dump(include={"outcome", "reason", "provenance"}),
         "primary_metric": primary.id,
-        "perturbed_minus": {contrast.against: rows.contrast_row(contrast) for contrast in analysis.contrasts},
+        "perturbed_minus": {contrast.against: contrast_row(contrast) for contrast in analysis.contrasts},
         "arms": [arm.arm for arm in primary.arms],
         "censored_runs": [arm.censored for arm in primary.arms],
         "window_ms": primary.window_ms,
@@ -183,10 +180,8 @@ def compare_fly_trials(call: Call[Inquiry], given: Compare) -> JsonObject:
     analysed = {one.id: one for one in inquiry.analysed}
     names = list(analysed)[-MOST_COMPARED:] if given.trials is None else given.trials
     if not analysed.keys() >= set(names):
-        allowed, hint = f"some of {', '.join(reversed(analysed))}", "Leave trials out to compare the latest."
-        raise ToolError(
-            "invalid_input", "Not every trial is analysed.", field="trials", allowed=allowed, hint=hint
-        )
+        allowed, cure = f"some of {', '.join(reversed(analysed))}", "Leave trials out to compare the latest."
+        raise invalid("trials", "Not every trial is analysed.", allowed, cure)
     table = [compared(one) for one in analysed.values() if one.id in names or one is trial]
     follow_up, why_none = propose(trial, list(inquiry.trials.values()), inquiry.budget)
     comparison = Comparison(
@@ -204,7 +199,7 @@ def compare_fly_trials(call: Call[Inquiry], given: Compare) -> JsonObject:
         "more": "inspect_lab_state: comparison",
         "next": "save_fly_evidence",
     }
-    return fitted(result, against_sham=[rows.compared_row(row) for row in reversed(table)])
+    return fitted(result, against_sham=[compared_row(row) for row in reversed(table)])
 
 
 @tool(

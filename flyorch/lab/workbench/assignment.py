@@ -4,9 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field, ValidationError
 
-from flyorch.lab.inputs import Line, Text
-from flyorch.lab.results import ToolError
+from flyorch.lab.results import ToolError, refusal
 from flyorch.lab.stored import canonical_sha256
+from flyorch.lab.tool import Line, Text
 from flyorch.lab.views import View
 from flyorch.lab.workbench.apparatus import ExperimentName
 
@@ -45,7 +45,7 @@ class Assignment(Task):
 
 def read_assignment(fields: object) -> Assignment:
     def refuse(message: str, cure: str = "Ask the teacher for the file that their lab saved.") -> ToolError:
-        return ToolError("bad_file", message, field="file", hint=f"Nothing was changed. {cure}")
+        return refusal("bad_file", message, cure, field="file")
 
     if not isinstance(fields, dict) or fields.get("kind") != KIND:
         raise refuse("That file is not an assignment.")

@@ -3,21 +3,21 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, get_args
+from typing import Any
 
 from pydantic import Field
 
-from flyorch.lab.inputs import BenchChange
-from flyorch.lab.lab import Lab, Part
-from flyorch.lab.results import ToolError
+from flyorch.lab.lab import Lab, Part, records_in
+from flyorch.lab.results import refusal
+from flyorch.lab.tool import BenchChange
 from flyorch.lab.views import Actor
 from flyorch.lab.workbench import records, views
 from flyorch.lab.workbench.apparatus import ERROR, Experiment, ExperimentName, Trace
 from flyorch.lab.workbench.assignment import Assignment
 from flyorch.lab.workbench.charts import Chart, distinct
-from flyorch.lab.workbench.conduct import Conduct, Lapse
 from flyorch.lab.workbench.experiments import EXPERIMENTS, lacking
-from flyorch.lab.workbench.records import AssignmentOpened, BenchRecord, Charted, SeriesBegan
+from flyorch.lab.workbench.records import AssignmentOpened, Charted, SeriesBegan
+from flyorch.lab.workbench.report_file import Conduct, Lapse
 
 TRIAL_ALLOWANCE = 500
 TRIALS_SHOWN = 200
@@ -66,7 +66,7 @@ class Sitting:
 class Workbench(Part):
     name = "workbench"
     revision_name = "bench_revision"
-    records = get_args(records.BenchRecord)
+    records = records_in(records)
 
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
@@ -132,12 +132,12 @@ class Workbench(Part):
     def admit(self, actor: Actor, given: Any) -> None:
         rules = self.sitting.assignment if self.sitting and self.assignment_mode else None
         if rules and rules.agent == "none" and actor == "agent":
-            hint = "Nothing was changed. The person does this assignment alone."
-            raise ToolError("assignment_rule", "The open assignment lets no agent work here.", hint=hint)
+            message = "The open assignment lets no agent work here."
+            raise refusal("assignment_rule", message, "The person does this assignment alone.")
         if isinstance(given, OnBench) and given.experiment not in (None, self.open):
             message = f"The {self.open} experiment has been opened in place of {given.experiment}."
-            hint = "Nothing was changed. Open the one that you mean, and try again."
-            raise ToolError("wrong_experiment", message, field="experiment", hint=hint)
+            cure = "Open the one that you mean, and try again."
+            raise refusal("wrong_experiment", message, cure, field="experiment")
 
     @property
     def experiment(self) -> Experiment:
@@ -182,7 +182,7 @@ class Workbench(Part):
         best = series.goal and self.charts[series.chart].best(series.goal, series.target)
         return series.model_copy(update={"best": best})
 
-    def fold(self, record: BenchRecord) -> None:
+    def fold(self, record: Any) -> None:
         if self.report:
             self.report = self.report.model_copy(update={"outdated": True})
         match record:
@@ -192,11 +192,9 @@ class Workbench(Part):
                     self.kept[name] = []
             case records.SeriesBegan():
                 number, chart = len(self.series) + 1, self._add_chart(record, [])
-                facts = record.model_dump(include=set(views.BenchSeries.model_fields))
-                self.series[number] = views.BenchSeries(number=number, chart=chart.number, **facts)
+                self.series[number] = views.BenchSeries.of(record, number=number, chart=chart.number)
             case records.Tried():
-                facts = record.model_dump(include=set(views.BenchTrial.model_fields))
-                trial = views.BenchTrial(number=len(self.every_trial) + 1, **facts)
+                trial = views.BenchTrial.of(record, number=len(self.every_trial) + 1)
                 self.every_trial.append(trial)
                 self.kept[record.experiment].append(trial)
                 self.traces[record.experiment] = record.trace
@@ -210,18 +208,18 @@ class Workbench(Part):
                 self._add_chart(record, [self.every_trial[n - 1] for n in record.trials]).fit = record.fit
             case records.Written():
                 number = len(self.notebook) + 1
-                self.notebook[number] = views.BenchEntry(
+                self.notebook[number] = views.BenchEntry.of(
+                    record,
                     number=number,
                     author=self.author(record.actor),
                     assignment=self.sitting.assignment.fingerprint if self.sitting else None,
                     status="proposed" if record.is_proposal else "written",
-                    **record.model_dump(include=set(views.BenchEntry.model_fields)),
                 )
             case records.Corrected(entry=number):
-                entry, parts = self.notebook[number], {"experiment", "kind", "text", "chart"}
-                by = self.author(record.actor)
-                was = views.EntryVersion(until=record.time, changed_by=by, **entry.model_dump(include=parts))
-                changes = record.model_dump(include=parts) | {"history": [*entry.history, was]}
+                entry = self.notebook[number]
+                was = views.EntryVersion.of(entry, until=record.time, changed_by=self.author(record.actor))
+                changes = record.model_dump(include=set(records.Wording.model_fields))
+                changes["history"] = [*entry.history, was]
                 status = "proposed" if record.is_proposal else entry.status
                 self.notebook[number] = entry.model_copy(update=changes | {"status": status})
             case records.Reviewed(entry=number):
@@ -240,8 +238,7 @@ class Workbench(Part):
                 self.unspent = TRIAL_ALLOWANCE
             case records.Exported():
                 self.exports += 1
-                facts = record.model_dump(include=set(views.BenchReport.model_fields))
-                self.report = views.BenchReport(**facts)
+                self.report = views.BenchReport.of(record)
 
     def _sit(self, record: AssignmentOpened) -> None:
         assignment = record.assignment
@@ -269,15 +266,8 @@ class Workbench(Part):
     @cached_property
     def catalogue(self) -> dict[ExperimentName, views.BenchExperiment]:
         return {
-            name: views.BenchExperiment(
-                name=name,
-                title=experiment.title,
-                question=experiment.question,
-                method=experiment.method,
-                sliders=list(experiment.sliders),
-                error=ERROR,
-                measurements=list(experiment.measurements),
-                lacking=lacking(experiment, self.lab.brain),
+            name: views.BenchExperiment.of(
+                experiment, error=ERROR, lacking=lacking(experiment, self.lab.brain)
             )
             for name, experiment in EXPERIMENTS.items()
         }
@@ -292,21 +282,16 @@ class Workbench(Part):
 
     def view(self) -> views.WorkbenchView:
         latest = self.trials[-1] if self.trials else None
-        return views.WorkbenchView(
+        return views.WorkbenchView.of(
+            self,
             experiments=list(self.catalogue.values()),
-            open=self.open,
-            settings=self.settings,
             trials=self.trials[-TRIALS_SHOWN:],
             trial_count=len(self.trials),
             trace=self.traces[self.experiment.name] if latest else None,
             series=self.series_view(latest.series) if latest and latest.series else None,
             charts=[chart.view() for chart in self.charts_on_bench],
             can_repeat=self.open is not None and self.experiment.varies(self.settings),
-            trials_left=self.trials_left,
             trial_allowance=self.allowance,
-            assignment_mode=self.assignment_mode,
             assignment=self._assignment_view(self.sitting) if self.sitting else None,
-            has_hypothesis=self.has_hypothesis,
             notebook=list(self.notebook.values()),
-            report=self.report,
         )

@@ -36,9 +36,8 @@ class Chart:
         # A fit says nothing about places where there was no reading.
         read = [point.x for point in points if point.readings]
         fitted_at = np.linspace(read[0], read[-1], CURVE_POINTS) if self.fit else places[:0]
-        return BenchChart(
-            number=self.number,
-            actor=self.actor,
+        return BenchChart.of(
+            self,
             experiment=self.experiment.name,
             title=f"{y.label} against {x.label[0].lower()}{x.label[1:]}",
             caption=_caption(self.trials, points, held(settings, self.x)),
@@ -46,7 +45,6 @@ class Chart:
             y=y,
             trials=[trial.number for trial in self.trials],
             points=points,
-            fit=self.fit,
             fitted=_curve(fitted_at, self.fit.predict(fitted_at)) if self.fit else [],
             closed_form=_curve(places, in_theory),
         )

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import TypeVar
 
-from flyorch.lab.results import ToolError
+from flyorch.lab.results import ToolError, choices, invalid
 from flyorch.lab.tool import tool
 from flyorch.lab.views import JsonObject
 from flyorch.lab.workbench.apparatus import ExperimentName, Measurement, Parameter
@@ -12,7 +12,6 @@ from flyorch.lab.workbench.bench import Workbench
 from flyorch.text import one_line
 
 Named = TypeVar("Named")
-NOTHING_CHANGED = "Nothing was changed."
 
 
 def needs_experiment(bench: Workbench) -> str | None:
@@ -50,17 +49,13 @@ def adapt(bench: Workbench, schema: JsonObject) -> None:
 on_bench = partial(tool, unavailable=needs_experiment, adapt=adapt)
 
 
-def invalid(field: str, message: str, allowed: str, cure: str = "Correct it and call again.") -> ToolError:
-    return ToolError("invalid_input", message, field=field, allowed=allowed, hint=f"{NOTHING_CHANGED} {cure}")
-
-
 def require_cells(bench: Workbench, name: ExperimentName) -> None:
     if absent := bench.catalogue[name].lacking:
         raise ToolError(
             "missing_cells",
             f"This brain has no {', '.join(absent)}, which the {name} experiment needs.",
             field="experiment",
-            allowed="one of " + ", ".join(one.name for one in bench.catalogue.values() if not one.lacking),
+            allowed=choices(one.name for one in bench.catalogue.values() if not one.lacking),
             hint="Open another experiment, or serve a brain that has these cells.",
         )
 
@@ -69,9 +64,7 @@ def one_of(known: Mapping[str, Named], name: str | None, field: str) -> Named:
     if name is None:
         return next(iter(known.values()))
     if name not in known:
-        raise invalid(
-            field, f"The open experiment has no {one_line(name, 64)!r}.", f"one of {', '.join(known)}"
-        )
+        raise invalid(field, f"The open experiment has no {one_line(name, 64)!r}.", choices(known))
     return known[name]
 
 
@@ -91,8 +84,5 @@ def on_slider(parameter: Parameter, value: float, field: str) -> float:
 
 def numbered(known: Mapping[int, Named], number: int, field: str) -> Named:
     if number not in known:
-        latest = ", ".join(map(str, list(known)[-20:]))
-        raise invalid(
-            field, f"There is no {field} {number} to use here.", f"one of {latest}" if known else "none yet"
-        )
+        raise invalid(field, f"There is no {field} {number} to use here.", choices(list(known)[-20:]))
     return known[number]

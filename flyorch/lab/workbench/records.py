@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from flyorch.journal.chain import Frozen
 from flyorch.lab.lab import LabRecord
 from flyorch.lab.views import Actor
 from flyorch.lab.workbench.apparatus import ExperimentName, Readings, Trace
@@ -12,6 +13,22 @@ SeriesKind = Literal["sweep", "repeats", "optimization"]
 Goal = Literal["maximize", "minimize", "target"]
 EntryKind = Literal["hypothesis", "observation", "conclusion", "note", "answer"]
 Verdict = Literal["accepted", "edited", "rejected"]
+
+
+class TrialFacts(Frozen):
+    experiment: ExperimentName
+    series: int | None
+    settings: dict[str, float]
+    seed: int
+    readings: Readings
+    outcome: str | None
+
+
+class Wording(Frozen):
+    experiment: ExperimentName | None
+    kind: EntryKind
+    text: str
+    chart: int | None
 
 
 class Adjusted(LabRecord):
@@ -34,14 +51,8 @@ class SeriesBegan(LabRecord):
     target: float | None = None
 
 
-class Tried(LabRecord):
+class Tried(LabRecord, TrialFacts):
     type: Literal["bench_tried"] = "bench_tried"
-    experiment: ExperimentName
-    series: int | None
-    settings: dict[str, float]
-    seed: int
-    readings: Readings
-    outcome: str | None
     trace: Trace
 
 
@@ -61,25 +72,17 @@ class Charted(LabRecord):
     fit: Fit | None = None
 
 
-class Written(LabRecord):
+class Written(LabRecord, Wording):
     type: Literal["bench_written"] = "bench_written"
-    experiment: ExperimentName | None
-    kind: EntryKind
-    text: str
-    chart: int | None
     is_proposal: bool
     question: int | None = None
 
 
-class Corrected(LabRecord):
+class Corrected(LabRecord, Wording):
     """This is the entry as it stands from here on."""
 
     type: Literal["bench_corrected"] = "bench_corrected"
     entry: int
-    experiment: ExperimentName | None
-    kind: EntryKind
-    text: str
-    chart: int | None
     is_proposal: bool
 
 
@@ -114,20 +117,3 @@ class Exported(LabRecord):
     markdown: str
     archive: str
     is_hand_in: bool = False
-
-
-BenchRecord = (
-    Adjusted
-    | SeriesBegan
-    | Tried
-    | SeriesEnded
-    | Charted
-    | Written
-    | Corrected
-    | Reviewed
-    | ModeSet
-    | AssignmentOpened
-    | AssignmentClosed
-    | Renewed
-    | Exported
-)

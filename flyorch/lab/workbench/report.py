@@ -9,20 +9,18 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from flyneural import ENGINE_VERSION
 from flyneural.model import TRIAL_VERSION
 from flyorch.evidence.document import Block, Bullets, Heading, Link, Quote, Table, to_markdown
-from flyorch.lab.inputs import BenchChange
 from flyorch.lab.results import ToolError
 from flyorch.lab.stored import sealed
-from flyorch.lab.tool import Call, tool
+from flyorch.lab.tool import BenchChange, Call, tool
 from flyorch.lab.views import JsonObject, LabBrain
 from flyorch.lab.workbench.apparatus import ERROR, Experiment, ExperimentName
 from flyorch.lab.workbench.assignment import AGENT_RULES, Assignment
 from flyorch.lab.workbench.bench import Sitting, Workbench
 from flyorch.lab.workbench.charts import Chart, distinct
 from flyorch.lab.workbench.checks import needs_assignment
-from flyorch.lab.workbench.conduct import NO_PROOF, Conduct, clock
 from flyorch.lab.workbench.experiments import EXPERIMENTS
 from flyorch.lab.workbench.records import Exported
-from flyorch.lab.workbench.report_file import ReportFile, text_sha256
+from flyorch.lab.workbench.report_file import NO_PROOF, Conduct, ReportFile, clock, text_sha256
 from flyorch.lab.workbench.result_tools import EXPLORATORY
 from flyorch.lab.workbench.views import BenchChart, BenchEntry, BenchSeries, BenchTrial
 from flyorch.text import counted, one_line

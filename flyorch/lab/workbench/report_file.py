@@ -1,9 +1,10 @@
-"""The JSON file beside a report's text, which holds all that it rests on: reading it, and replaying it."""
+"""The JSON file beside a report's text: who did the work and all that it rests on, read and replayed."""
 
 import hashlib
 import io
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import PurePosixPath
 from typing import Literal
@@ -15,16 +16,95 @@ import flyneural
 from flyneural.progress import OnProgress
 from flyorch.errors import FlyorchError
 from flyorch.lab.stored import MOST_BYTES, Corrupt, decode, unsealed
-from flyorch.lab.views import LabBrain, View
+from flyorch.lab.views import Activity, Actor, LabBrain, View
 from flyorch.lab.workbench.assignment import Assignment
 from flyorch.lab.workbench.charts import Chart
-from flyorch.lab.workbench.conduct import Conduct
 from flyorch.lab.workbench.experiments import EXPERIMENTS, lacking, observe
 from flyorch.lab.workbench.fits import CannotFit, fit
-from flyorch.lab.workbench.views import BenchChart, BenchSeries
+from flyorch.lab.workbench.views import BenchChart, BenchEntry, BenchSeries, BenchTrial
+from flyorch.text import counted
 
+LAPSES_LISTED = 5
+NO_PROOF = (
+    "This is no proof against a determined student, who can edit the files, work in a second lab, or copy "
+    "from an agent's chat. What an agent only reads is not recorded."
+)
 KIND = "flyorch-lab-report"
-FORMAT = 1
+
+
+class Lapse(View):
+    """This is a time when the rules were off, and the trials that it spans."""
+
+    since: str
+    until: str | None = None
+    first_trial: int
+    last_trial: int | None = None
+
+    def holds(self, trial: BenchTrial) -> bool:
+        return self.first_trial <= trial.number and (
+            self.last_trial is None or trial.number <= self.last_trial
+        )
+
+
+class Conduct(View):
+    names: list[str]
+    """These are the student's names, the latest first. Outside an assignment there are none."""
+    ruled: bool
+    lapses: list[Lapse]
+    earlier_trials: dict[Actor, int]
+    """This counts the trials of the assignment's experiment from before it was opened."""
+    actions: list[Activity]
+    trials: list[BenchTrial]
+    entries: list[BenchEntry]
+
+    def summary(self) -> list[str]:
+        """Stored reports hold these words and are checked against them, so other words are a new format."""
+        lines = [self._agent(), self._rules()]
+        if earlier := sum(self.earlier_trials.values()):
+            lines.append(
+                f"Before the assignment was opened, this lab ran {counted(earlier, 'trial')} of its "
+                f"experiment, {self.earlier_trials.get('agent', 0)} of them by an agent."
+            )
+        if others := self.names[1:]:
+            lines.append(
+                f"It was also opened under {counted(len(others), 'other name')}: {', '.join(others)}."
+            )
+        return lines
+
+    def _agent(self) -> str:
+        actions = Counter(done.part for done in self.actions if done.actor == "agent")
+        trials, entries = (sum(one.actor == "agent" for one in made) for made in (self.trials, self.entries))
+        if not (actions or trials or entries):
+            return "No agent changed anything in the lab."
+        fits = sum((done.actor, done.action) == ("agent", "fit_model") for done in self.actions)
+        elsewhere = f", {actions['circuit']} of them on circuits" if actions["circuit"] else ""
+        return (
+            f"An agent took {counted(actions.total(), 'action')}{elsewhere}. It ran {trials} of "
+            f"{counted(len(self.trials), 'trial')}, made {counted(fits, 'fit')}, and wrote {entries} of the "
+            f"notebook's {len(self.entries)} entries."
+        )
+
+    def _rules(self) -> str:
+        if not self.ruled:
+            return "Assignment mode was never on."
+        if not self.lapses:
+            began = "the assignment was opened" if self.names else "assignment mode was first turned on"
+            return f"The rules were never off after {began}."
+        periods = [
+            f"from {clock(lapse.since)} " + (f"to {clock(lapse.until)}" if lapse.until else "on")
+            for lapse in self.lapses[:LAPSES_LISTED]
+        ]
+        more = ", and later" if len(self.lapses) > LAPSES_LISTED else ""
+        trials = [trial for trial in self.trials if any(lapse.holds(trial) for lapse in self.lapses)]
+        return (
+            f"The rules were off {counted(len(self.lapses), 'time')} (UTC): {', '.join(periods)}{more}. "
+            f"Meanwhile the lab ran {counted(len(trials), 'trial')}, "
+            f"{sum(trial.actor == 'agent' for trial in trials)} of them by an agent."
+        )
+
+
+def clock(time: str) -> str:
+    return time[:19].replace("T", " ")
 
 
 class ReportFile(View):
@@ -71,10 +151,7 @@ def read_report(files: Mapping[str, bytes], name: str) -> ReportFile:
     fields = decode(files[name], name)
     if not isinstance(fields, dict) or fields.get("kind") != KIND:
         raise FlyorchError(f"{name} holds no report or hand-in. Give the workbench's zip file.")
-    report = unsealed(ReportFile, fields, name, "report", FORMAT)
-    if problem := next(_inconsistencies(report, files), None):
-        raise Corrupt(problem)
-    return report
+    return unsealed(ReportFile, fields, name, "report", lambda report: _inconsistencies(report, files))
 
 
 def _inconsistencies(report: ReportFile, files: Mapping[str, bytes]) -> Iterator[str]:

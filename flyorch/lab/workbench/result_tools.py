@@ -5,9 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from flyorch.lab.inputs import Paged
 from flyorch.lab.results import ToolError, page_of, rounded
-from flyorch.lab.tool import Call
+from flyorch.lab.tool import Call, Paged
 from flyorch.lab.views import JsonObject
 from flyorch.lab.workbench import checks
 from flyorch.lab.workbench.apparatus import ERROR, Settings

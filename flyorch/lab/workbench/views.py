@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Literal
 
 from flyorch.lab.views import Actor, View
-from flyorch.lab.workbench.apparatus import ExperimentName, Measurement, Parameter, Readings, Trace
+from flyorch.lab.workbench.apparatus import ExperimentName, Measurement, Parameter, Trace
 from flyorch.lab.workbench.assignment import Assignment
 from flyorch.lab.workbench.fits import Fit
-from flyorch.lab.workbench.records import EntryKind, Goal, SeriesKind, Verdict
+from flyorch.lab.workbench.records import Goal, SeriesKind, TrialFacts, Verdict, Wording
 
 
 class BenchExperiment(View):
@@ -21,15 +21,9 @@ class BenchExperiment(View):
     lacking: list[str]
 
 
-class BenchTrial(View):
+class BenchTrial(View, TrialFacts):
     number: int
     actor: Actor
-    experiment: ExperimentName
-    series: int | None
-    settings: dict[str, float]
-    seed: int
-    readings: Readings
-    outcome: str | None
 
 
 class BenchPoint(View):
@@ -80,27 +74,19 @@ class BenchSeries(View):
     """This is None while the series runs, and for good if the server died during it."""
 
 
-class EntryVersion(View):
+class EntryVersion(View, Wording):
     """This is what an entry was, until somebody corrected or moved it."""
 
     until: str
     changed_by: str
-    experiment: ExperimentName | None
-    kind: EntryKind
-    text: str
-    chart: int | None
 
 
-class BenchEntry(View):
+class BenchEntry(View, Wording):
     number: int
     actor: Actor
     author: str
     """This is the student's name, or else "the person" or "the agent"."""
     time: str
-    experiment: ExperimentName | None
-    kind: EntryKind
-    text: str
-    chart: int | None
     question: int | None
     """For an answer, this is the number of the assignment's question."""
     assignment: str | None

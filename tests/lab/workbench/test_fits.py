@@ -5,8 +5,8 @@ import pytest
 from scipy.optimize import curve_fit
 
 from flyorch.lab.workbench.apparatus import Parameter
+from flyorch.lab.workbench.bench_tools import cost, search
 from flyorch.lab.workbench.fits import CannotFit, fit, fit_all
-from flyorch.lab.workbench.series import cost, search
 
 X = np.linspace(1, 40, 14)
 SLIDER = Parameter(name="x", label="X", unit="", low=0, high=100, step=0.5, default=0)
