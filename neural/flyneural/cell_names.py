@@ -10,13 +10,11 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from flyneural.brain import Brain
-from flyneural.connectome.columns import NEURON_COLUMNS, recognise
-from flyneural.connectome.sources import Source, open_table
-from flyneural.connectome.text_tables import TextTable
-from flyneural.connectome.values import ROUNDED, whole_number, whole_numbers
+from flyneural.connectome.layouts import NEURON_COLUMNS, recognise
+from flyneural.connectome.sources import ROUNDED, Column, Source, whole_number
+from flyneural.connectome.tables import TextTable, open_table
 from flyneural.errors import BrainError
 from flyneural.labels import SIDES, find, near_values
-from flyneural.progress import ignore_stage
 
 Cells = str | Path | Sequence[str | Path] | Sequence[int] | NDArray[np.integer[Any]]
 
@@ -174,10 +172,8 @@ def ids_in(path: Path) -> NDArray[np.int64]:
     table = open_table(path, MOST_FILE_BYTES, lambda names: bool(recognise(names, ID_COLUMN, {})))
     if isinstance(table, TextTable) and not (recognise(table.names, ID_COLUMN, {}) and len(table.names) > 1):
         return listed_ids(table)
-    source = Source(path, MOST_FILE_BYTES, ID_COLUMN, ["id"], {})
-    batches = source.batches(ignore_stage)
-    parts = [whole_numbers(source.table, source.columns["id"], batch["id"], ids=True) for batch in batches]
-    return np.concatenate([np.zeros(0, np.int64), *parts])
+    batches = Source(path, MOST_FILE_BYTES, ID_COLUMN, ["id"], {}).batches()
+    return np.concatenate([np.zeros(0, np.int64), *(batch["id"].whole_numbers() for batch in batches)])
 
 
 def listed_ids(table: TextTable) -> NDArray[np.int64]:
@@ -201,7 +197,7 @@ def listed_ids(table: TextTable) -> NDArray[np.int64]:
             )
     if not words:
         raise BrainError(f"{table.path} holds no id. Give ids alone, or a table with a column named id.")
-    return whole_numbers(table, 0, pa.array(words), ids=True)
+    return Column(table, 0, pa.array(words)).whole_numbers()
 
 
 def kinds_of(brain: Brain) -> NDArray[np.intp]:

@@ -73,12 +73,11 @@ class _Circuit:
     def __init__(self, brain: Brain, compartments: Compartments) -> None:
         graph, order = brain.graph, brain.arrays["order"]
         self.kenyon = np.sort(brain.cells.roles["kenyon"]).astype(np.intp)
-        pre, post, weights = graph.leaving(np.sort(brain.places[self.kenyon]))
         home_of = np.full(brain.info.neurons, -1)
         for home, one in enumerate(compartments.each):
             home_of[one.outputs] = home
-        kept = home_of[order[post]] >= 0
-        self.source_places, self.target_places, self.weights = pre[kept], post[kept], weights[kept]
+        edges = graph.between(brain.places[self.kenyon], brain.places[home_of >= 0])
+        self.source_places, self.target_places, self.weights = edges
         self.sources = np.searchsorted(self.kenyon, order[self.source_places])
         # An output that no Kenyon cell reaches would add nothing but noise.
         self.outputs, self.targets = np.unique(order[self.target_places].astype(np.intp), return_inverse=True)
@@ -91,10 +90,10 @@ class _Circuit:
         self.teachers = np.unique([cell for one in compartments.each for cell in one.teachers])
         self.teaching = np.zeros((len(self.teachers), len(self.outputs)), np.int64)
         for home, one in enumerate(compartments.each):
-            pre, post, weights = graph.leaving(np.sort(brain.places[one.teachers]))
-            kept = np.isin(order[post], self.outputs[self.homes == home])
-            rows = np.searchsorted(self.teachers, order[pre[kept]])
-            self.teaching[rows, np.searchsorted(self.outputs, order[post[kept]])] = np.abs(weights[kept])
+            taught = brain.places[self.outputs[self.homes == home]]
+            pre, post, weights = graph.between(brain.places[one.teachers], taught)
+            rows = np.searchsorted(self.teachers, order[pre])
+            self.teaching[rows, np.searchsorted(self.outputs, order[post])] = np.abs(weights)
         self.working_point: _WorkingPoint | None = None
 
 

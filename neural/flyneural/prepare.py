@@ -4,7 +4,6 @@ import os
 import shutil
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 from pathlib import Path
 
 import filelock
@@ -12,11 +11,11 @@ import filelock
 from flyneural.brain import Brain, load_brain, save_brain
 from flyneural.connectome import malecns
 from flyneural.connectome.calibration import calibrated, check_eye
-from flyneural.connectome.compiler import Wiring, compile_brain, fitting_parts, neurons_of
+from flyneural.connectome.cells import neurons_of
+from flyneural.connectome.compiler import compile_brain, fitting_parts, thinned
 from flyneural.connectome.download import download
-from flyneural.connectome.folders import find_tables
 from flyneural.connectome.importer import open_edges, open_exactly, open_neurons, read_cells, read_edges
-from flyneural.connectome.naming import thinned
+from flyneural.connectome.layouts import find_tables
 from flyneural.connectome.profile import Profile, built_in_profile, read_profile
 from flyneural.errors import BrainError, warn
 from flyneural.places import default_data_dir
@@ -25,15 +24,7 @@ from flyneural.standin.generate import STANDIN, generate, standin_label, with_re
 
 FULL_BRAIN_BYTES = 170_000_000
 Folder = Path | str | None
-
-
-@dataclass(frozen=True)
-class Recipe:
-    build: Callable[[Path], Brain]
-    name: str | None
-    """This is None where the tables decide the name."""
-    reuse_label: str | None = None
-    """A brain with the name and this label is known to have the wiring that `build` would make."""
+Build = Callable[[Path], Brain]
 
 
 def prepare_malecns(
@@ -54,14 +45,18 @@ def prepare_malecns(
         raise BrainError("Only tables on disk can be unpinned. Say where they are with --from DIR.")
 
     def build(folder: Path) -> Brain:
+        source = folder / "downloads" if tables is None else Path(tables)
         if tables is None:
-            source = download_release(folder / "downloads", mirror or malecns.BASE_URL, on_stage)
+            source.mkdir(exist_ok=True)
+            require_space(source, FULL_BRAIN_BYTES + sum(one.bytes_missing(source) for one in malecns.FILES))
+            for pinned in malecns.FILES:
+                download(pinned, mirror or malecns.BASE_URL, source, on_stage)
         else:
-            source = check_release(Path(tables), unpinned, on_stage)
+            check_release(source, unpinned, on_stage)
         *neurons, weights = (source / pinned.name for pinned in malecns.FILES)
-        edges = Wiring(read_edges(open_edges(weights, profile), on_stage), min_synapses=min_synapses)
+        edges = read_edges(open_edges(weights, profile), on_stage)
         table = read_cells(open_exactly(neurons, malecns.COLUMNS), profile, on_stage)
-        brain, _ = compile_brain(neurons_of(table, profile), edges, profile)
+        brain, _ = compile_brain(neurons_of(table, profile), edges, profile, min_synapses)
         if brain.info.name == malecns.NAME and (differences := malecns.differences(brain)):
             warn(
                 "The files are the pinned ones, yet these counts differ from the published ones, which is a "
@@ -70,7 +65,7 @@ def prepare_malecns(
         return with_reflexes(brain, on_stage)
 
     name, label = thinned(profile.name or "", profile.label or "", min_synapses)
-    return install(data_dir, Recipe(build, name, None if unpinned else label), replace, on_stage)
+    return install(data_dir, build, replace, on_stage, name, None if unpinned else label)
 
 
 def prepare_standin(
@@ -87,7 +82,7 @@ def prepare_standin(
         require_space(folder, int(FULL_BRAIN_BYTES * scale))
         return with_reflexes(generate(seed, scale, on_stage), on_stage)
 
-    return install(data_dir, Recipe(build, STANDIN, standin_label(seed, scale)), replace, on_stage)
+    return install(data_dir, build, replace, on_stage, STANDIN, standin_label(seed, scale))
 
 
 def with_reflexes(brain: Brain, on_stage: OnStage) -> Brain:
@@ -109,8 +104,7 @@ def import_connectome(
     """Compile any connectome. Further tables of neurons add columns to the first."""
     rules = Profile() if profile is None else read_profile(profile)
     paths = [Path(neurons)] if isinstance(neurons, Path | str) else [Path(path) for path in neurons]
-    recipe = import_recipe(paths, Path(edges), rules, min_synapses, on_stage)
-    return install(data_dir, recipe, replace, on_stage)
+    return _import(paths, Path(edges), rules, data_dir, min_synapses, replace, on_stage, unasked=False)
 
 
 def import_folder(
@@ -126,18 +120,19 @@ def import_folder(
     """Compile tables as they were downloaded, by default with the parts of FlyWire's profile that fit."""
     rules = built_in_profile("flywire") if profile is None else read_profile(profile)
     neurons, edges = find_tables(Path(tables), None if edges is None else Path(edges))
-    recipe = import_recipe(neurons, edges, rules, min_synapses, on_stage, unasked=profile is None)
-    return install(data_dir, recipe, replace, on_stage)
+    return _import(neurons, edges, rules, data_dir, min_synapses, replace, on_stage, unasked=profile is None)
 
 
-def import_recipe(
+def _import(
     neurons: list[Path],
     edges: Path,
     profile: Profile,
+    data_dir: Folder,
     min_synapses: int,
+    replace: bool,
     on_stage: OnStage,
-    unasked: bool = False,
-) -> Recipe:
+    unasked: bool,
+) -> Brain:
     if profile.name and profile.name.casefold() in (malecns.NAME, STANDIN):
         raise BrainError(
             f"The name {profile.name} is reserved for flyorch's own brain. Change it in the profile."
@@ -146,23 +141,27 @@ def import_recipe(
 
     def build(_: Path) -> Brain:
         cells = neurons_of(read_cells(neuron_sources, profile, on_stage), profile)
-        wiring = Wiring(read_edges(edge_source, on_stage), "sign" in edge_source.columns, min_synapses)
         fitting = fitting_parts(cells, profile) if unasked else profile
-        brain, tally = compile_brain(cells, wiring, fitting)
-        if tally.unmatched:
-            warn(f"{edges}: {tally.unmatched:,} rows were left out, as one of their ends is not a neuron.")
+        rows, signed = read_edges(edge_source, on_stage), "sign" in edge_source.columns
+        brain, unmatched = compile_brain(cells, rows, fitting, min_synapses, signed)
+        if unmatched:
+            warn(f"{edges}: {unmatched:,} rows were left out, as one of their ends is not a neuron.")
         return calibrated(brain, fitting, on_stage)
 
-    return Recipe(build, profile.name and thinned(profile.name, "", min_synapses)[0])
+    name = profile.name and thinned(profile.name, "", min_synapses)[0]
+    return install(data_dir, build, replace, on_stage, name, None)
 
 
-def install(data_dir: Folder, recipe: Recipe, replace: bool, on_stage: OnStage) -> Brain:
+def install(
+    data_dir: Folder, build: Build, replace: bool, on_stage: OnStage, name: str | None, label: str | None
+) -> Brain:
+    """Build and save a brain, unless one of this name and label is there. Tables may decide both."""
     folder = default_data_dir() if data_dir is None else Path(data_dir)
     if folder.exists() and not folder.is_dir():
         raise BrainError(f"{folder} is a file, and a brain needs a folder. Choose another --data-dir.")
 
     def is_reusable(brain: Brain) -> bool:
-        return not replace and (brain.info.name, brain.info.label) == (recipe.name, recipe.reuse_label)
+        return not replace and (brain.info.name, brain.info.label) == (name, label)
 
     # Before the lock, so that a read-only folder will do.
     present = brain_in(folder)
@@ -177,8 +176,8 @@ def install(data_dir: Folder, recipe: Recipe, replace: bool, on_stage: OnStage) 
             brain = with_reflexes(present, on_stage)
         else:
             earlier = None if replace else present
-            require_same_name(folder, earlier, recipe.name)
-            brain = recipe.build(folder)
+            require_same_name(folder, earlier, name)
+            brain = build(folder)
             require_same_name(folder, earlier, brain.info.name)
             check_eye(brain, on_stage)
         require_space(folder, sum(array.nbytes for array in brain.arrays.values()))
@@ -212,15 +211,7 @@ def brain_in(folder: Path) -> Brain | None:
         return None
 
 
-def download_release(folder: Path, base_url: str, on_stage: OnStage) -> Path:
-    folder.mkdir(exist_ok=True)
-    require_space(folder, FULL_BRAIN_BYTES + sum(pinned.bytes_missing(folder) for pinned in malecns.FILES))
-    for pinned in malecns.FILES:
-        download(pinned, base_url, folder, on_stage)
-    return folder
-
-
-def check_release(folder: Path, unpinned: bool, on_stage: OnStage) -> Path:
+def check_release(folder: Path, unpinned: bool, on_stage: OnStage) -> None:
     for pinned in malecns.FILES:
         if not (folder / pinned.name).is_file():
             raise BrainError(
@@ -232,7 +223,6 @@ def check_release(folder: Path, unpinned: bool, on_stage: OnStage) -> Path:
                 f"{folder / pinned.name} is not the file of {malecns.LABEL}: its size or SHA-256 differs. "
                 "Download it again, or add --unpinned if these are other tables."
             )
-    return folder
 
 
 def require_space(folder: Path, needed: int) -> None:

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from flyneural.connectome.columns import EDGE_COLUMNS, NEURON_COLUMNS
+from flyneural.connectome.layouts import EDGE_COLUMNS, NEURON_COLUMNS
 from flyneural.connectome.malecns import FILES
 from flyneural.connectome.profile import read_profile
 from flyneural.prepare import import_connectome

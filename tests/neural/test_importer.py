@@ -12,7 +12,7 @@ import pytest
 from pyarrow import feather
 
 from flyneural import BrainError, Simulation
-from flyneural.connectome import graph, importer, text_tables
+from flyneural.connectome import graph, importer, tables
 from flyneural.connectome.profile import read_profile
 from flyneural.prepare import import_connectome
 from flyneural.progress import ignore_stage
@@ -135,22 +135,22 @@ def test_a_profile_is_read_in_the_encoding_that_it_has(tmp_path, word, encoding,
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_a_table_may_show_its_encoding_far_from_its_start(tmp_path, monkeypatch, encoding):
-    monkeypatch.setattr(text_tables, "BLOCK", 10_000)
+    monkeypatch.setattr(tables, "BLOCK", 10_000)
     path = tmp_path / "joined.csv"
     path.write_bytes(b"id,type\n" + b"1,KC\n" * 50_000 + "2,Mü\n".encode(encoding))
-    table = text_tables.TextTable(path, 10**9, lambda names: "id" in names)
+    table = tables.TextTable(path, 10**9, lambda names: "id" in names)
     *_, (last,) = table.read([1], ignore_stage)
     assert last.to_pylist()[-2:] == ["KC", "Mü"]
 
 
 def test_plain_ascii_counts_as_utf_8():
-    sources = Path(text_tables.__file__).parent.glob("*.py")
+    sources = Path(tables.__file__).parent.glob("*.py")
     assert {encoding_of(content) for path in sources if (content := path.read_bytes()).isascii()} == {"utf-8"}
 
 
 def test_block_and_slice_boundaries_change_nothing(imported, monkeypatch):
     expected = imported().info
-    monkeypatch.setattr(text_tables, "BLOCK", 50)
+    monkeypatch.setattr(tables, "BLOCK", 50)
     monkeypatch.setattr(graph, "SLICE", 2)
     assert imported(edges=EDGES.replace("AL_L", '"two\n' + "long " * 20 + '\nlines"')).info == expected
 

@@ -82,7 +82,10 @@ def test_download_resumes_retries_compiles_and_reuses(mirror, tmp_path, release_
 
 
 def test_matching_counts_give_no_warning(mirror, tmp_path, release_brain, monkeypatch):
-    monkeypatch.setattr(malecns, "PUBLISHED", malecns.census(release_brain))
+    census, published = malecns.census, malecns.census(release_brain)
+    monkeypatch.setattr(
+        malecns, "census", lambda brain: {k: (v[0], published[k][0]) for k, v in census(brain).items()}
+    )
     with pytest.warns(BrainWarning) as warnings:
         prepare_malecns(tmp_path, tables=mirror.folder)
     assert not mirror.starts

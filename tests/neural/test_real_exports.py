@@ -8,7 +8,7 @@ import pytest
 
 from flyneural import BrainError, Simulation, load_brain, read_out
 from flyneural.brain import FORMAT
-from flyneural.connectome import naming
+from flyneural.connectome import compiler
 from flyneural.connectome.profile import BUILT_IN, read_profile
 from flyneural.prepare import import_connectome, import_folder, prepare_standin
 from flyorch.errors import FlyorchError
@@ -65,7 +65,7 @@ def test_a_brain_is_named_by_its_ids_and_edges_not_by_its_files(imported, codex,
     info = imported(codex).info
     assert "flywire" not in (info.name + info.label).lower() and info.name.endswith("-min2-ipsi")
     digest = hashlib.sha256(np.array([cell["id"] for cell in CELLS], "<i8").tobytes()).hexdigest()
-    monkeypatch.setitem(naming.RELEASES, digest, ("flywire-783", "FlyWire v783"))
+    monkeypatch.setitem(compiler.RELEASES, digest, ("flywire-783", "FlyWire v783"))
     with pytest.raises(BrainError, match="--replace"):
         imported(codex)
     with gzip.open(codex / "connections.csv.gz", "at") as file:

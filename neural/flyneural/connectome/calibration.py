@@ -78,9 +78,7 @@ def _find(cells: Cells, name: str, pathway: Pathway) -> Reflex:
     )
     return Reflex(
         name=name,
-        meaning=pathway.meaning,
-        instruction=pathway.instruction,
-        strength=pathway.strength,
+        **pathway.model_dump(exclude={"sense", "output"}),
         sense=_in_words(pathway.sense),
         output=_in_words(pathway.output),
         sense_cells=sense,

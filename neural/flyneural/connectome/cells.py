@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flyneural.anatomy import Anatomy
-from flyneural.connectome.columns import NEURON_COLUMNS
+from flyneural.connectome.graph import MOST_NEURONS
+from flyneural.connectome.layouts import NEURON_COLUMNS
 from flyneural.connectome.profile import Conditions, Neurons, Population, Profile
 from flyneural.errors import BrainError, warn
 from flyneural.labels import ALIASES, Labels, canonical, find, near_matches, near_values, spelled
@@ -119,3 +120,16 @@ class Cells:
             cure = "Did a spreadsheet round the ids?" if repeated[0] > 10**15 else "Keep one row for each."
             raise BrainError(f"The id {repeated[0]} is in the neuron table twice. {cure}")
         return cells
+
+
+def neurons_of(table: Cells, profile: Profile) -> Cells:
+    cells = table.kept(profile.neurons).corrected(profile)
+    for noun, count, limit in (
+        ("neurons", len(cells.ids), MOST_NEURONS),
+        ("types", len(cells.text("type").names) - 1, 65_535),
+        ("superclasses", len(cells.text("superclass").names) - 1, 255),
+        ("transmitters", len(cells.text("transmitter").names) - 1, 255),
+    ):
+        if count > limit:
+            raise BrainError(f"The neuron table has {count:,} {noun}, and the limit is {limit:,}.")
+    return cells

@@ -1,8 +1,8 @@
 """The one compiler: cells, edges and a profile in, a brain out."""
 
+import hashlib
 import warnings
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,10 +10,8 @@ from numpy.typing import NDArray
 from flyneural.anatomy import SIDES, Anatomy
 from flyneural.brain import Brain, Notes
 from flyneural.connectome.cells import Cells, Missing
-from flyneural.connectome.graph import MOST_NEURONS, MOST_UNMATCHED, Graph, Rows, Tally, build_graph
-from flyneural.connectome.naming import name_and_label
-from flyneural.connectome.plasticity import plastic_arrays
-from flyneural.connectome.profile import Population, Profile, Signs
+from flyneural.connectome.graph import Graph, Rows, build_graph, plastic_arrays
+from flyneural.connectome.profile import Profile, Signs
 from flyneural.connectome.retina import map_retina
 from flyneural.container import read_only
 from flyneural.errors import BrainError, warn
@@ -23,29 +21,36 @@ from flyneural.model import INHIBITORY, LESSONS, MODULATORY
 IN_ANATOMY = ("type", "superclass", "transmitter", "side")
 MOST_ANNOTATION_CHARACTERS = 8_000_000  # every command loads them
 
+# By the SHA-256 of a release's ids, ascending, as little-endian 64-bit numbers. File names prove nothing:
+# Codex uses the same ones for every dataset.
+RELEASES = {
+    "84bc9ec32c4f797e3f6e6557b30b5fc7f447b5852aeb9553f7dd18ed6bd3321d": ("flywire-783", "FlyWire v783"),
+    "70200482b9fe6656f215a97b71332dd6725b80e2cb32e0052a4d47916ca1579b": (
+        "flywire-783-shiu",
+        "FlyWire v783 as listed by Shiu et al.",
+    ),
+}
+STRAY_CROSSINGS = 1e-4  # a few cells are always labelled with the wrong side
 
-@dataclass(frozen=True)
-class Wiring:
-    batches: Iterable[Rows]
-    signed: bool = False
-    """Whether the rows have signs of their own, which take the place of the transmitters'."""
-    min_synapses: int = 1
 
+def compile_brain(
+    cells: Cells, edges: Iterable[Rows], profile: Profile, min_synapses: int = 1, signed: bool = False
+) -> tuple[Brain, int]:
+    """Return a brain without reflexes, and how many rows of edges have an end that is not a neuron.
 
-def compile_brain(cells: Cells, wiring: Wiring, profile: Profile) -> tuple[Brain, Tally]:
-    """Compile the cells that `neurons_of` gives. The brain has no reflexes yet."""
+    If the edges are `signed`, their signs take the place of the transmitters'.
+    """
     # Whatever can be wrong with the cells or the profile shows before the long read of the edges.
     roles = find_roles(cells, profile)
-    signs = find_signs(cells, profile.signs, wiring.signed)
+    signs = find_signs(cells, profile.signs, signed)
 
     order = engine_order(cells)
-    graph, tally = build_graph(cells.ids[order], wiring.batches, wiring.min_synapses)
-    check_match(graph, tally, profile, wiring.min_synapses)
+    graph, unmatched = build_graph(cells.ids[order], edges, min_synapses, profile.neurons.complete)
     apply_signs(cells, graph, order, signs, profile.signs)
     roles["eye"], pixels, channels = map_retina(cells, graph, order, profile.eye)
 
     anatomy = describe(cells, roles)
-    name, label = name_and_label(profile, anatomy, graph, order, wiring.min_synapses)
+    name, label = name_and_label(profile, anatomy, graph, order, min_synapses)
     fields = {
         "name": name,
         "label": label,
@@ -65,13 +70,7 @@ def compile_brain(cells: Cells, wiring: Wiring, profile: Profile) -> tuple[Brain
         "eye_channels": channels,
     }
     arrays = {name: read_only(array) for name, array in arrays.items()}
-    return Brain(fields, arrays, notes=Notes(annotations_of(cells))), tally
-
-
-def neurons_of(table: Cells, profile: Profile) -> Cells:
-    cells = table.kept(profile.neurons).corrected(profile)
-    check_limits(cells)
-    return cells
+    return Brain(fields, arrays, notes=Notes(annotations_of(cells))), unmatched
 
 
 def fitting_parts(cells: Cells, profile: Profile) -> Profile:
@@ -98,18 +97,6 @@ def fitting_parts(cells: Cells, profile: Profile) -> Profile:
     return fitting
 
 
-def check_match(graph: Graph, tally: Tally, profile: Profile, min_synapses: int) -> None:
-    if tally.unmatched == tally.rows or (not len(graph.targets) and min_synapses == 1):
-        raise BrainError("No edge joins two neurons of the neuron table. Check that both use the same ids.")
-    if profile.neurons.complete and tally.unmatched > MOST_UNMATCHED * tally.rows:
-        raise BrainError(
-            f"{tally.unmatched:,} of the {tally.rows:,} rows of edges name an id that is not in the neuron "
-            "table. Take all the tables from one release."
-        )
-    if not len(graph.targets):
-        raise BrainError(f"No pair of neurons has {min_synapses:,} synapses. Lower --min-synapses.")
-
-
 def annotations_of(cells: Cells) -> dict[str, Labels]:
     kept = {}
     for column, labels in cells.labels.items():
@@ -118,17 +105,6 @@ def annotations_of(cells: Cells) -> dict[str, Labels]:
         elif column not in IN_ANATOMY:
             kept[column] = labels
     return kept
-
-
-def check_limits(cells: Cells) -> None:
-    for noun, count, limit in (
-        ("neurons", len(cells.ids), MOST_NEURONS),
-        ("types", len(cells.text("type").names) - 1, 65_535),
-        ("superclasses", len(cells.text("superclass").names) - 1, 255),
-        ("transmitters", len(cells.text("transmitter").names) - 1, 255),
-    ):
-        if count > limit:
-            raise BrainError(f"The neuron table has {count:,} {noun}, and the limit is {limit:,}.")
 
 
 def engine_order(cells: Cells) -> NDArray[np.intp]:
@@ -140,23 +116,19 @@ def engine_order(cells: Cells) -> NDArray[np.intp]:
 
 def side_codes(cells: Cells) -> NDArray[np.uint8]:
     """Return the side of the soma, or else of the root."""
-    soma, root = (codes_among(cells.text(column), SIDES) for column in ("side", "root_side"))
+    soma, root = (
+        np.array([SIDES.index(name) for name in labels.names], np.uint8)[labels.codes]
+        for labels in map(cells.text, ("side", "root_side"))
+    )
     return np.where(soma > 0, soma, root)
 
 
-def codes_among(labels: Labels, names: tuple[str, ...]) -> NDArray[np.uint8]:
-    return np.array([names.index(name) for name in labels.names], np.uint8).take(labels.codes)
-
-
 def find_roles(cells: Cells, profile: Profile) -> dict[str, NDArray[np.intp]]:
-    def find(population: Population | None, role: str) -> NDArray[np.intp]:
-        return cells.population(population, role)
-
-    eye, readout, memory = profile.eye, profile.readout, profile.memory
+    find, eye, readout, memory = cells.population, profile.eye, profile.readout, profile.memory
     compared = find(readout.cells if readout else None, "readout.cells")
     roles = {
         "gate": find(readout.gate if readout else None, "readout.gate"),
-        "tonic": cells.population(eye.tonic if eye else None, "eye.tonic", required=False),
+        "tonic": find(eye.tonic if eye else None, "eye.tonic", required=False),
         "kenyon": find(memory.kenyon if memory else None, "memory.kenyon"),
     }
     for role, side in (("left", "L"), ("right", "R")):
@@ -168,7 +140,7 @@ def find_roles(cells: Cells, profile: Profile) -> dict[str, NDArray[np.intp]]:
             )
     if eye:
         with warnings.catch_warnings(action="ignore"):  # mapping the retina gives them
-            cells.population(eye.receptors[0].cells, "eye.receptors")
+            find(eye.receptors[0].cells, "eye.receptors")
     for group in LESSONS:
         compartment = getattr(memory, group, None)
         roles[group] = find(compartment and compartment.teachers, f"memory.{group}.teachers")
@@ -195,11 +167,7 @@ def find_signs(cells: Cells, rule: Signs, signed: bool) -> NDArray[np.int8]:
 
 
 def apply_signs(
-    cells: Cells,
-    graph: Graph,
-    order: NDArray[np.intp],
-    signs: NDArray[np.int8],
-    rule: Signs,
+    cells: Cells, graph: Graph, order: NDArray[np.intp], signs: NDArray[np.int8], rule: Signs
 ) -> None:
     inhibitory = np.repeat(signs[order] < 0, np.diff(graph.offsets))
     np.negative(graph.weights, out=graph.weights, where=inhibitory & (graph.weights > 0))
@@ -228,3 +196,43 @@ def describe(cells: Cells, roles: dict[str, NDArray[np.intp]]) -> Anatomy:
         positions=np.where(np.isfinite(cells.positions).all(axis=1, keepdims=True), cells.positions, np.nan),
         roles={role: neurons.astype(np.uint32) for role, neurons in roles.items()},
     )
+
+
+def name_and_label(
+    profile: Profile, cells: Anatomy, graph: Graph, order: NDArray[np.intp], min_synapses: int
+) -> tuple[str, str]:
+    if profile.name:
+        name, label = thinned(profile.name, profile.label or f"{profile.name} (imported)", min_synapses)
+    else:
+        name, label = _as_found(cells, graph, order)
+        label = profile.label or label
+    return name, f"{label}, synthetic" if profile.synthetic and "synthetic" not in label else label
+
+
+def thinned(name: str, label: str, min_synapses: int) -> tuple[str, str]:
+    """Return the name and label without weak edges, as that makes another brain."""
+    if min_synapses <= 1:
+        return name, label
+    return f"{name}-min{min_synapses}", f"{label}, connections of {min_synapses} or more synapses"
+
+
+def _as_found(cells: Anatomy, graph: Graph, order: NDArray[np.intp]) -> tuple[str, str]:
+    digest = hashlib.sha256(cells.ids.astype("<i8").tobytes()).hexdigest()
+    name, label = RELEASES.get(digest, (f"imported-{digest[:8]}", "imported connectome of no known release"))
+    edges = f"{len(graph.targets):,} connections"
+    if (weakest := int(np.abs(graph.weights).min())) > 1:
+        name, edges = f"{name}-min{weakest}", f"{edges} of {weakest} or more synapses"
+    if _keeps_to_hemispheres(graph, cells.side_codes[order]):
+        name, edges = f"{name}-ipsi", f"{edges}, within each hemisphere only"
+    return name, f"{label} ({edges})"
+
+
+def _keeps_to_hemispheres(graph: Graph, sides: NDArray[np.uint8]) -> bool:
+    pre, post = np.repeat(sides, np.diff(graph.offsets)), sides[graph.targets]
+    left, right = SIDES.index("L"), SIDES.index("R")
+
+    def joining(source: int, target: int) -> int:
+        return int(np.count_nonzero((pre == source) & (post == target)))
+
+    within = min(joining(left, left), joining(right, right))
+    return joining(left, right) + joining(right, left) < STRAY_CROSSINGS * within

@@ -1,6 +1,6 @@
 """Edges, from a stream of rows to compressed sparse rows."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from flyneural.draws import GOLDEN
 from flyneural.errors import BrainError
+from flyneural.model import LESSONS
 
 # The pre id, the post id, and the synapses, which are negative where the table says that they inhibit.
 Rows = tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]
@@ -70,6 +71,12 @@ class Graph(NamedTuple):
         pre, edges = self.edges_of(sources)
         return pre, self.targets[edges], self.weights[edges]
 
+    def between(self, sources: NDArray[Any], targets: NDArray[Any]) -> list[NDArray[Any]]:
+        """Return the source, target and weight of each edge from some places to others, by source."""
+        edges = self.leaving(np.sort(sources))
+        kept = np.isin(edges[1], targets)
+        return [column[kept] for column in edges]
+
     def hops(
         self, sources: NDArray[Any], goals: NDArray[Any], signs: NDArray[Any] | None = None
     ) -> int | None:
@@ -85,14 +92,13 @@ class Graph(NamedTuple):
         return hops if len(front) else None
 
 
-class Tally(NamedTuple):
-    rows: int
-    unmatched: int
-    """This counts the rows with an end that is not a neuron."""
+def build_graph(
+    ids: NDArray[np.int64], batches: Iterable[Rows], min_synapses: int, complete: bool
+) -> tuple[Graph, int]:
+    """Return the graph over `ids`, in their order, and the count of rows with an end that is not a neuron.
 
-
-def build_graph(ids: NDArray[np.int64], batches: Iterable[Rows], min_synapses: int) -> tuple[Graph, Tally]:
-    """Build the graph over `ids`, in their order. Repeated pairs are summed before weak ones are left out."""
+    Repeated pairs are summed before weak ones are left out. If the ids are `complete`, few rows may miss.
+    """
     index, rows, read, unmatched = IdIndex(ids), 0, 0, 0
     packed: list[NDArray[Any]] = [np.zeros(0, np.int64)]
     for pre_ids, post_ids, synapses in batches:
@@ -117,7 +123,17 @@ def build_graph(ids: NDArray[np.int64], batches: Iterable[Rows], min_synapses: i
     keys = np.concatenate(packed)
     del packed
     keys.sort()
-    return merge_pairs(ids, keys, min_synapses), Tally(read, unmatched)
+    graph = merge_pairs(ids, keys, min_synapses)
+    if unmatched == read or (not len(graph.targets) and min_synapses == 1):
+        raise BrainError("No edge joins two neurons of the neuron table. Check that both use the same ids.")
+    if complete and unmatched > MOST_UNMATCHED * read:
+        raise BrainError(
+            f"{unmatched:,} of the {read:,} rows of edges name an id that is not in the neuron "
+            "table. Take all the tables from one release."
+        )
+    if not len(graph.targets):
+        raise BrainError(f"No pair of neurons has {min_synapses:,} synapses. Lower --min-synapses.")
+    return graph, unmatched
 
 
 def merge_pairs(ids: NDArray[np.int64], keys: NDArray[np.int64], min_synapses: int) -> Graph:
@@ -158,3 +174,27 @@ def out_of_range(pre: int, post: int, synapses: int) -> BrainError:
         f"The edge from {pre} to {post} has {synapses:,} synapses, and the range is 0 to {MOST_SYNAPSES:,}. "
         "Give synapse counts as weights."
     )
+
+
+def plastic_arrays(
+    graph: Graph, order: NDArray[np.integer[Any]], roles: Mapping[str, NDArray[np.uint32]]
+) -> dict[str, NDArray[Any]]:
+    """Return the arrays that say which edges are plastic, and who teaches them."""
+    places = np.argsort(order)
+    outputs = np.concatenate([roles["reward_outputs"], roles["punishment_outputs"]])
+    output_at = np.full(len(order), -1)
+    output_at[places[outputs]] = np.arange(len(outputs))
+    pre, post, weights = graph.between(places[roles["kenyon"]], places[outputs])
+    lessons = [graph.between(places[roles[one]], places[roles[f"{one}_outputs"]]) for one in LESSONS]
+    teachers, taught, synapses = (np.concatenate(parts) for parts in zip(*lessons, strict=True))
+    totals = np.bincount(output_at[taught], np.abs(synapses))
+    return {
+        "plastic_offsets": np.searchsorted(pre, np.arange(len(order) + 1)).astype(np.uint32),
+        "plastic_targets": post,
+        "plastic_weights": weights,
+        "plastic_sources": order[pre].astype(np.uint32),
+        "plastic_outputs": output_at[post].astype(np.uint32),
+        "teachers": order[teachers].astype(np.uint32),
+        "teacher_outputs": output_at[taught].astype(np.uint32),
+        "teacher_shares": np.abs(synapses).astype(np.float64) / totals[output_at[taught]],
+    }

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,11 +11,10 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from flyneural.connectome.cells import Cells
-from flyneural.connectome.columns import EDGE_COLUMNS, NEURON_COLUMNS
 from flyneural.connectome.graph import MOST_UNMATCHED, IdIndex, Rows
+from flyneural.connectome.layouts import EDGE_COLUMNS, NEURON_COLUMNS
 from flyneural.connectome.profile import Profile
-from flyneural.connectome.sources import Source
-from flyneural.connectome.values import decimals, points, refuse, signs, whole_numbers
+from flyneural.connectome.sources import Column, Source
 from flyneural.errors import BrainError, warn
 from flyneural.labels import Labels, near_matches, spelled
 from flyneural.progress import OnStage
@@ -33,18 +33,20 @@ def open_edges(path: Path, profile: Profile) -> Source:
 
 def read_edges(source: Source, on_stage: OnStage) -> Iterator[Rows]:
     for batch in source.batches(on_stage):
-        pre, post, weight = (
-            whole_numbers(source.table, source.columns[name], batch[name], ids=name != "weight")
-            for name in ("pre", "post", "weight")
-        )
-        if "sign" in batch:
-            weight = weight * signs(source.table, source.columns["sign"], batch["sign"])
-        yield pre, post, weight
+        pre, post = batch["pre"].whole_numbers(), batch["post"].whole_numbers()
+        weight = batch["weight"].whole_numbers(ids=False)
+        yield pre, post, weight * batch["sign"].signs() if "sign" in batch else weight
 
 
 def open_neurons(paths: Sequence[Path], profile: Profile) -> list[Source]:
     sources = [Source(path, MOST_NEURON_BYTES, NEURON_COLUMNS, ["id"], profile.columns) for path in paths]
-    check_chosen_columns(profile, sources)
+    for column, name in profile.columns.items():
+        if column not in NEURON_COLUMNS and column not in EDGE_COLUMNS:
+            meanings = near_matches(column, [*NEURON_COLUMNS, *EDGE_COLUMNS])
+            raise BrainError(f"The profile's [columns] has the unknown key {column!r}. {meanings}")
+        if column in NEURON_COLUMNS and not any(column in source.columns for source in sources):
+            near = near_matches(name, [name for source in sources for name in source.table.names])
+            raise BrainError(f"The neuron table has no column {name!r}. {near}")
     for source in sources:
         source.annotate(NEURON_COLUMNS, NUMERIC)
     return sources
@@ -62,32 +64,32 @@ def open_exactly(paths: Sequence[Path], schemas: Sequence[Mapping[str, str]]) ->
 
 def read_cells(sources: Sequence[Source], profile: Profile, on_stage: OnStage) -> Cells:
     """The first table lists the neurons. Later ones add the columns that it lacks, joined by id."""
-    ids: NDArray[np.int64] = np.zeros(0, np.int64)
     rows: NDArray[np.intp]
     labels: dict[str, Labels] = {}
     numbers: dict[str, NDArray[np.float64]] = {}
     for source in sources:
         columns = read_whole(source, on_stage)
-        own_ids = whole_numbers(source.table, source.columns["id"], columns["id"], ids=True)
+        own_ids = columns["id"].whole_numbers()
         if source is sources[0]:
             ids, rows = own_ids, np.arange(len(own_ids))
         else:
             rows = joined_rows(ids, own_ids, (sources[0].table.path, source.table.path), profile)
-        for name, position in source.columns.items():
-            values = columns[name]
+        for name in source.columns:
+            column = columns[name]
             try:
                 if name not in NUMERIC:
-                    labels.setdefault(name, text_column(source, name, values).take(rows))
+                    labels.setdefault(name, labels_of(column, name).take(rows))
                 elif name != "id":
-                    parsed = (points if name == "position" else decimals)(source.table, position, values)
+                    parsed = column.points() if name == "position" else column.decimals()
                     numbers.setdefault(name, np.concatenate([parsed, parsed[:1] * np.nan])[rows])
             except (pa.ArrowException, TypeError, ValueError):
-                refuse(source.table, position, values.drop_null()[0].as_py(), f"cannot be read as {name}")
+                column.refuse(column.values.drop_null()[0].as_py(), f"cannot be read as {name}")
         for name in source.annotations.keys() - labels.keys():
             with suppress(pa.ArrowException):  # lists and binary data are no text to select by
                 labels[name] = labels_of(columns[name], name).take(rows)
     if "instance" in labels and not any(labels[n].codes.any() for n in ("side", "root_side") if n in labels):
-        labels["side"] = sides_in(labels["instance"])
+        sides = [found[1] if (found := INSTANCE_SIDE.match(one)) else "" for one in labels["instance"].names]
+        labels["side"] = Labels.coded(sides, labels["instance"].codes)
 
     def stacked(*names: str) -> NDArray[np.float64]:
         return np.stack([numbers.get(name, np.full(len(ids), np.nan)) for name in names], axis=1)
@@ -112,48 +114,27 @@ def joined_rows(
     return rows
 
 
-def sides_in(instances: Labels) -> Labels:
-    sides = [found[1] if (found := INSTANCE_SIDE.match(name)) else "" for name in instances.names]
-    return Labels.coded(sides, instances.codes)
-
-
-def read_whole(source: Source, on_stage: OnStage) -> dict[str, pa.Array]:
-    batches, rows = [], 0
+def read_whole(source: Source, on_stage: OnStage) -> dict[str, Column]:
+    path, batches, rows = source.table.path, [], 0
     for batch in source.batches(on_stage):
         batches.append(batch)
-        rows += len(batch["id"])
-        if rows > MOST_NEURON_ROWS:
-            raise BrainError(
-                f"{source.table.path} has over {MOST_NEURON_ROWS:,} rows, the limit for neurons."
-            )
+        if (rows := rows + len(batch["id"].values)) > MOST_NEURON_ROWS:
+            raise BrainError(f"{path} has over {MOST_NEURON_ROWS:,} rows, the limit for neurons.")
     if not batches:
-        raise BrainError(f"{source.table.path} has a header and no rows. Give a row for each neuron.")
-    return {name: pa.concat_arrays([batch[name] for batch in batches]) for name in batches[0]}
+        raise BrainError(f"{path} has a header and no rows. Give a row for each neuron.")
+    return {
+        name: replace(column, values=pa.concat_arrays([batch[name].values for batch in batches]))
+        for name, column in batches[0].items()
+    }
 
 
-def labels_of(values: pa.Array, column: str) -> Labels:
-    encoded = values.cast(pa.string()).fill_null("").dictionary_encode()
-    names = [spelled(column, name) for name in encoded.dictionary.to_pylist()]
-    return Labels.coded(names, encoded.indices.to_numpy())
-
-
-def text_column(source: Source, name: str, values: pa.Array) -> Labels:
-    labels = labels_of(values, name)
-    if name == "side":
-        strange = values.filter(pa.array(labels.codes == 0)).drop_null()
-        if len(strange):
-            warn(
-                f"{source.table.path}: {len(strange):,} rows have a side such as {strange[0].as_py()!r} "
-                "that is not left, right or middle. It counts as unknown."
-            )
+def labels_of(column: Column, name: str) -> Labels:
+    encoded = column.values.cast(pa.string()).fill_null("").dictionary_encode()
+    names = [spelled(name, text) for text in encoded.dictionary.to_pylist()]
+    labels = Labels.coded(names, encoded.indices.to_numpy())
+    if name == "side" and len(strange := column.values.filter(pa.array(labels.codes == 0)).drop_null()):
+        warn(
+            f"{column.table.path}: {len(strange):,} rows have a side such as {strange[0].as_py()!r} "
+            "that is not left, right or middle. It counts as unknown."
+        )
     return labels
-
-
-def check_chosen_columns(profile: Profile, sources: Sequence[Source]) -> None:
-    names = [name for source in sources for name in source.table.names]
-    for column, name in profile.columns.items():
-        if column not in NEURON_COLUMNS and column not in EDGE_COLUMNS:
-            meanings = near_matches(column, [*NEURON_COLUMNS, *EDGE_COLUMNS])
-            raise BrainError(f"The profile's [columns] has the unknown key {column!r}. {meanings}")
-        if column in NEURON_COLUMNS and not any(column in source.columns for source in sources):
-            raise BrainError(f"The neuron table has no column {name!r}. {near_matches(name, names)}")

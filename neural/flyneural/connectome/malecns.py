@@ -44,21 +44,6 @@ COLUMNS = (
     },
     {"id": "body", "transmitter": "consensus_nt"},
 )
-PUBLISHED: dict[str, object] = {
-    "neurons": 166_700,
-    "edges": 25_582_938,
-    "synapses": 124_177_617,
-    "neurons with a soma position": 139_662,
-    "mapped left R1-R6": 1_107,
-    "mapped right R1-R6": 2_228,
-    "mapped R8": 811,
-    "left DNp20": [10162],
-    "right DNp20": [10059],
-    "DNpe017": [10527, 555871],
-    "PAM11": 15,
-    "PPL101": 2,
-    "plastic edges": 7_835,
-}
 
 
 def is_in(folder: Path) -> bool:
@@ -66,32 +51,29 @@ def is_in(folder: Path) -> bool:
     return any((folder / pinned.name).exists() for pinned in FILES)
 
 
-def census(brain: Brain) -> dict[str, object]:
+def census(brain: Brain) -> dict[str, tuple[object, object]]:
+    """Return some figures of the brain, each with the one that was published."""
     info, cells = brain.info, brain.cells
     roles = cells.roles
     outer = roles["eye"][brain.arrays["eye_channels"] == 0]
     left, right = (np.count_nonzero(cells.side_codes[outer] == cells.sides.index(side)) for side in "LR")
     return {
-        "neurons": info.neurons,
-        "edges": info.edges,
-        "synapses": info.synapses,
-        "neurons with a soma position": info.positioned,
-        "mapped left R1-R6": int(left),
-        "mapped right R1-R6": int(right),
-        "mapped R8": len(roles["eye"]) - len(outer),
-        "left DNp20": cells.ids[roles["left"]].tolist(),
-        "right DNp20": cells.ids[roles["right"]].tolist(),
-        "DNpe017": cells.ids[roles["gate"]].tolist(),
-        "PAM11": len(roles["reward"]),
-        "PPL101": len(roles["punishment"]),
-        "plastic edges": len(brain.arrays["plastic_targets"]),
+        "neurons": (info.neurons, 166_700),
+        "edges": (info.edges, 25_582_938),
+        "synapses": (info.synapses, 124_177_617),
+        "neurons with a soma position": (info.positioned, 139_662),
+        "mapped left R1-R6": (int(left), 1_107),
+        "mapped right R1-R6": (int(right), 2_228),
+        "mapped R8": (len(roles["eye"]) - len(outer), 811),
+        "left DNp20": (cells.ids[roles["left"]].tolist(), [10162]),
+        "right DNp20": (cells.ids[roles["right"]].tolist(), [10059]),
+        "DNpe017": (cells.ids[roles["gate"]].tolist(), [10527, 555871]),
+        "PAM11": (len(roles["reward"]), 15),
+        "PPL101": (len(roles["punishment"]), 2),
+        "plastic edges": (len(brain.arrays["plastic_targets"]), 7_835),
     }
 
 
 def differences(brain: Brain) -> list[str]:
-    found = census(brain)
-    return [
-        f"{name} {found[name]} (published: {wanted})"
-        for name, wanted in PUBLISHED.items()
-        if found[name] != wanted
-    ]
+    figures = census(brain).items()
+    return [f"{name} {found} (published: {wanted})" for name, (found, wanted) in figures if found != wanted]

@@ -13,12 +13,11 @@ from numpy.typing import NDArray
 from flyneural.brain import Brain
 from flyneural.cell_names import ID_COLUMN, MOST_FILE_BYTES, find_cells
 from flyneural.connectome.sources import Source
-from flyneural.connectome.values import whole_numbers
 from flyneural.errors import BrainError, check_range
 from flyneural.experiments.design import Group, Settings
 from flyneural.experiments.stimulation import MOST_SHUFFLED, Condition, stimulate, wirings
 from flyneural.model import STEPS_PER_SECOND
-from flyneural.progress import OnProgress, ignore_stage
+from flyneural.progress import OnProgress
 from flyneural.reflexes import LEAST_HZ
 
 # The cells of Shiu et al.'s notebook, in FlyWire v783. One more sugar cell has had another id since v630.
@@ -155,15 +154,9 @@ def has_cells(brain: Brain, known: Known) -> bool:
 def published_rates(brain: Brain, path: Path) -> tuple[NDArray[np.float64], float, int]:
     """Return each cell's rate in trials of 1 s, the rate that drove sugar, and the count of unknown ids."""
     source = Source(path, MOST_FILE_BYTES, {**ID_COLUMN, "trial": ("trial",)}, ["id", "trial"], {})
-    batches = list(source.batches(ignore_stage))
-    if not batches:
+    if not (batches := list(source.batches())):
         raise BrainError(f"{path} holds no spike. Give one of Shiu et al.'s sugarR files.")
-    ids, trials = (
-        np.concatenate(
-            [whole_numbers(source.table, source.columns[name], one[name], True) for one in batches]
-        )
-        for name in ("id", "trial")
-    )
+    ids, trials = (np.concatenate([one[name].whole_numbers() for one in batches]) for name in ("id", "trial"))
     ids, counts = np.unique(ids, return_counts=True)
     present = np.isin(ids, brain.cells.ids)
     rates = np.zeros(brain.info.neurons)

@@ -5,17 +5,15 @@ from itertools import chain
 import numpy as np
 
 from flyneural.brain import Brain, Notes
-from flyneural.connectome.cells import Cells
-from flyneural.connectome.compiler import Wiring, compile_brain, neurons_of
+from flyneural.connectome.cells import Cells, neurons_of
+from flyneural.connectome.compiler import compile_brain
 from flyneural.connectome.profile import built_in_profile
 from flyneural.draws import Draws
 from flyneural.errors import BrainError
 from flyneural.labels import ALIASES, Labels
 from flyneural.progress import OnStage
-from flyneural.standin.background import background_edges
-from flyneural.standin.census import TRANSMITTERS, Census, take_census
-from flyneural.standin.circuits import Circuits
-from flyneural.standin.somas import place_somas
+from flyneural.standin.census import TRANSMITTERS, Census, place_somas, take_census
+from flyneural.standin.wiring import Circuits, background_edges
 
 STANDIN = "standin"
 SMALLEST, LARGEST = 0.01, 4
@@ -34,7 +32,7 @@ def generate(seed: int, scale: float, on_stage: OnStage) -> Brain:
     cells = describe(census, seed)
     edges = chain(Circuits(census, seed).parts, background_edges(census, seed, scale, on_stage))
     rows = ((cells.ids[pre], cells.ids[post], synapses) for pre, post, synapses in edges)
-    return compile_brain(neurons_of(cells, profile), Wiring(rows), profile)[0]
+    return compile_brain(neurons_of(cells, profile), rows, profile)[0]
 
 
 def with_reflex_names(brain: Brain) -> Brain:
