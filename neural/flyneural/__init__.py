@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 _NAMES = {
     "anatomy": ("Anatomy", "decode_anatomy"),
-    "bins": ("Bin", "decode_bins"),
+    "bins": ("Bin", "Window", "decode_bins"),
     "brain": ("Brain", "BrainInfo", "load_brain"),
     "cell_names": ("find_cells",),
     "connections": ("cell_types", "partners", "paths"),
@@ -21,13 +21,13 @@ _NAMES = {
     "progress": ("Cancelled", "IsCancelled", "OnProgress"),
     "readout": ("Readout", "read_out"),
     "simulation": ("Simulation",),
-    "window": ("Window",),
 }
 
 if TYPE_CHECKING:
     from flyneural.anatomy import Anatomy as Anatomy
     from flyneural.anatomy import decode_anatomy as decode_anatomy
     from flyneural.bins import Bin as Bin
+    from flyneural.bins import Window as Window
     from flyneural.bins import decode_bins as decode_bins
     from flyneural.brain import Brain as Brain
     from flyneural.brain import BrainInfo as BrainInfo
@@ -51,7 +51,6 @@ if TYPE_CHECKING:
     from flyneural.readout import Readout as Readout
     from flyneural.readout import read_out as read_out
     from flyneural.simulation import Simulation as Simulation
-    from flyneural.window import Window as Window
 else:
     _MODULES = {name: module for module, names in _NAMES.items() for name in names}
     __all__ = sorted(_MODULES)

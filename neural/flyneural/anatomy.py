@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,8 @@ FORMAT = Container(b"FLYCELLS", 1, "anatomy")
 SIDES = ("", "L", "R", "M")
 UNPLACED = 65535
 ROLE_PREFIX = "role_"
+NAMES = ("types", "superclasses", "transmitters")
+CODES = ("type_codes", "superclass_codes", "transmitter_codes", "side_codes")
 
 Patterns = str | Sequence[str]
 
@@ -97,19 +100,14 @@ class Anatomy:
         grid = np.nan_to_num(np.rint((self.positions - origin) / step), nan=UNPLACED)
         fields = {
             "neurons": len(self.ids),
-            "types": self.types,
-            "superclasses": self.superclasses,
-            "transmitters": self.transmitters,
+            **{name: getattr(self, name) for name in NAMES},
             "sides": SIDES,
             "origin": origin.tolist(),
             "step": step,
         }
         arrays: Arrays = {
             "ids": np.frombuffer(encode_ascending(self.ids), np.uint8),
-            "type_codes": self.type_codes,
-            "superclass_codes": self.superclass_codes,
-            "transmitter_codes": self.transmitter_codes,
-            "side_codes": self.side_codes,
+            **{name: getattr(self, name) for name in CODES},
             "positions": grid.astype(np.uint16),
             **{ROLE_PREFIX + role: neurons for role, neurons in self.roles.items()},
         }
@@ -120,15 +118,11 @@ def decode_anatomy(data: bytes) -> Anatomy:
     fields, arrays = FORMAT.unpack(data)
     try:
         grid = arrays["positions"]
+        labels: dict[str, Any] = {name: tuple(fields[name]) for name in NAMES}
+        labels |= {name: arrays[name] for name in CODES}
         return Anatomy(
             ids=decode_ascending(arrays["ids"].tobytes()),
-            types=tuple(fields["types"]),
-            type_codes=arrays["type_codes"],
-            superclasses=tuple(fields["superclasses"]),
-            superclass_codes=arrays["superclass_codes"],
-            transmitters=tuple(fields["transmitters"]),
-            transmitter_codes=arrays["transmitter_codes"],
-            side_codes=arrays["side_codes"],
+            **labels,
             positions=np.where(grid == UNPLACED, np.nan, grid * fields["step"] + fields["origin"]),
             roles={
                 name.removeprefix(ROLE_PREFIX): neurons

@@ -123,25 +123,14 @@ def partners(
     return ranked(senders, senders, circuit.weights[arriving]), ranked(targets, sources, weights)
 
 
-class Wiring:
-    """This holds the synapse counts as a matrix over places."""
-
-    def __init__(self, brain: Brain, circuit: Circuit) -> None:
-        self.brain, self.circuit, self.kinds = brain, circuit, kinds_of(brain)[brain.arrays["order"]]
-        rows = circuit.targets.view(np.int32), circuit.offsets.view(np.int32)
-        self.synapses: Any = csr_array((abs(circuit.weights).astype(float), *rows), (len(self.kinds),) * 2)
-
-    def pathway(self, layers: Sequence[NDArray[np.intp]], strength: float) -> Pathway:
-        """`layers` hold the cells that the source reaches; only those that lead on to the target count."""
-        synapses, signs, ahead = list[int](), list[int](), layers[-1]
-        for layer in layers[-2::-1]:
-            sources, targets, weights = self.brain.graph.leaving(layer)
-            onward = np.isin(targets, ahead)
-            ahead, weights = sources[onward], weights[onward]
-            synapses.insert(0, int(abs(weights).sum()))
-            signs.insert(0, int(np.sign(signed(self.circuit, ahead, weights).sum())))
-        names = [kind_name(self.brain, self.kinds[layer[0]]) for layer in layers]
-        return Pathway(names, synapses, signs, strength)
+def along(brain: Brain, circuit: Circuit, layers: Sequence[NDArray[np.intp]]) -> tuple[list[int], list[int]]:
+    """Return the synapses and the sign of each hop. Only the cells that lead on to the last layer count."""
+    synapses, signs, ahead = list[int](), list[int](), layers[-1]
+    for layer in layers[-2::-1]:
+        ahead, _, weights = brain.graph.between(layer, ahead)
+        synapses.insert(0, int(abs(weights).sum()))
+        signs.insert(0, int(np.sign(signed(circuit, ahead, weights).sum())))
+    return synapses, signs
 
 
 def paths(
@@ -154,19 +143,23 @@ def paths(
     """
     check_range("hops", hops, 1, MOST_HOPS)
     check_range("top", top, 1, MOST_PATHS)
-    wiring = Wiring(brain, circuit_of(brain, neuron_model))
-    return list(islice(strongest_paths(wiring, marks(brain, source), marks(brain, target), hops), top))
+    circuit = circuit_of(brain, neuron_model)
+    return list(
+        islice(strongest_paths(brain, circuit, marks(brain, source), marks(brain, target), hops), top)
+    )
 
 
 def strongest_paths(
-    wiring: Wiring, source: NDArray[np.bool_], target: NDArray[np.bool_], hops: int
+    brain: Brain, circuit: Circuit, source: NDArray[np.bool_], target: NDArray[np.bool_], hops: int
 ) -> Iterator[Pathway]:
     """Yield the strongest path first. The strength of all of a chain's continuations bounds that of each."""
-    kinds, between = wiring.kinds, ~source & ~target
-    shares = 1 / wiring.synapses.sum(axis=0).clip(1)
+    kinds, between = kinds_of(brain)[brain.arrays["order"]], ~source & ~target
+    rows = circuit.targets.view(np.int32), circuit.offsets.view(np.int32)
+    synapses: Any = csr_array((abs(circuit.weights).astype(float), *rows), (len(kinds),) * 2)
+    shares = 1 / synapses.sum(axis=0).clip(1)
     onward = [target / target.sum()]  # for each number of hops left, the strength from a cell to the target
     for _ in range(hops - 1):
-        onward.append(onward[0] + between * (wiring.synapses @ (shares * onward[-1])))
+        onward.append(onward[0] + between * (synapses @ (shares * onward[-1])))
 
     waiting: list[tuple[float, int, tuple[NDArray[np.intp], ...], NDArray[np.float64]]] = []
     numbers = count()
@@ -177,7 +170,7 @@ def strongest_paths(
         for _, own in grouped(2 * kinds[cells] + target[cells]):
             heapq.heappush(waiting, (-bounds[own].sum(), next(numbers), (*before, cells[own]), values[own]))
 
-    reach = source * (wiring.synapses @ (shares * onward[-1]))
+    reach = source * (synapses @ (shares * onward[-1]))
     starts = np.flatnonzero(reach)
     wait((), starts, np.ones(len(starts)), reach[starts])
     for _ in range(MOST_EXPANSIONS):
@@ -185,9 +178,10 @@ def strongest_paths(
             return
         bound, _, layers, values = heapq.heappop(waiting)
         if len(layers) > 1 and target[layers[-1][0]]:
-            yield wiring.pathway(layers, float(-bound))
+            names = [kind_name(brain, kinds[layer[0]]) for layer in layers]
+            yield Pathway(names, *along(brain, circuit, layers), float(-bound))
             continue
-        edges, ahead = wiring.synapses[layers[-1]].tocoo(), onward[hops - len(layers)]
+        edges, ahead = synapses[layers[-1]].tocoo(), onward[hops - len(layers)]
         useful = ahead[edges.col] > 0
         cells, entries = np.unique(edges.col[useful], return_inverse=True)
         values = np.bincount(entries, (edges.data * values[edges.row])[useful]) * shares[cells]

@@ -12,14 +12,13 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from flyneural.bins import Bin
+from flyneural.bins import Bin, Window
 from flyneural.brain import Brain
 from flyneural.compartments import Compartments
 from flyneural.draws import Draws
 from flyneural.errors import BrainError
 from flyneural.model import Lesson
 from flyneural.simulation import Simulation
-from flyneural.window import Window
 
 PHASE_MILLISECONDS = 100
 CODE_SHARE, FEWEST_CELLS = 0.03, 12

@@ -4,11 +4,10 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from flyneural.bins import Bin
+from flyneural.bins import Bin, Window
 from flyneural.model import CHOICE_MILLISECONDS
 from flyneural.reflexes import Reflex, Reflexes
 from flyneural.simulation import Simulation
-from flyneural.window import Window
 
 
 def stimulate(

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
+from flyneural.bins import Window
 from flyneural.brain import Brain
 from flyneural.errors import BrainError
 from flyneural.model import CHOICE_THRESHOLD_HZ
 from flyneural.reflexes import Action
-from flyneural.window import Window
 
 Reason = Literal["gate_inactive", "right_threshold", "left_threshold", "difference_below_threshold"]
 

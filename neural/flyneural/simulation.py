@@ -10,16 +10,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from flyneural import model
-from flyneural.bins import Bin
+from flyneural.bins import Bin, Window
 from flyneural.brain import Brain
 from flyneural.draws import GOLDEN, scramble, stream_key
-from flyneural.engine import checkpoint
 from flyneural.engine.machine import CURRENT, EVENTS, Machine
-from flyneural.engine.state import HISTORY, logged_spikes, thresholds
+from flyneural.engine.modes import thresholds
+from flyneural.engine.team import HISTORY, logged_spikes
 from flyneural.errors import BrainError
 from flyneural.model import KICK, LESSONS, STEPS_PER_SECOND, Lesson
 from flyneural.progress import Cancelled, IsCancelled
-from flyneural.window import Window
 
 MOST_THREADS = 64
 MOST_MILLIVOLTS = 10_000
@@ -113,12 +112,12 @@ class Simulation:
             self._machine.reset(keep_memory)
 
     def checkpoint(self) -> bytes:
-        return checkpoint.save(self._machine)
+        return self._machine.save()
 
     def restore(self, data: bytes) -> None:
         """Continue from a checkpoint of the same brain. `learning` and `threads` stay as they are."""
         with self._alone():
-            checkpoint.load(self._machine, data)
+            self._machine.load(data)
 
     def fork(self) -> "Simulation":
         """Return an independent simulation in the same state."""

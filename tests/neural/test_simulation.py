@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from flyneural import BrainError, Cancelled, Simulation, decode_bins
-from flyneural.engine.checkpoint import FORMAT
+from flyneural.engine.machine import FORMAT
 from tests.neural.networks import BLACK, WHITE, spikes_of
 
 

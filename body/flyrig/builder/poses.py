@@ -6,8 +6,7 @@ import numpy as np
 from scipy.optimize import least_squares
 
 from flyrig import keyboard
-from flyrig.builder.flybody import Flybody
-from flyrig.skeleton import Array, place
+from flyrig.builder.flybody import Array, Flybody, place
 
 LEGS = [f"T{pair}_{side}" for pair in (1, 2, 3) for side in ("left", "right")]
 LOWER_SEGMENTS = ("tibia", "tarsus", "tarsus2", "tarsus3", "tarsus4")

@@ -110,7 +110,7 @@ lanes_above, double_lanes_above = (
 def rescale_group(
     builder: Any, pairs: Any, group: Any, first: Any, second: Any, first_limit: Any, difference_limit: Any
 ) -> Any:
-    """Multiplie the group's pairs by (first, second); return a bit for each that is over a limit."""
+    """Multiply the group's pairs by (first, second); return a bit for each that is over a limit."""
     address = vector_at(builder, pairs, group, 2 * LANES)
     scaled = builder.fmul(builder.load(address, align=4), repeat(builder, [first, second], LANES))
     tiny = builder.and_(

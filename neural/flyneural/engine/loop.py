@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from flyneural.engine.eye import look
+from flyneural.engine.inputs import Poisson, Wiring, deliver, kick, look, schedule
 from flyneural.engine.intrinsics import (
     load_acquire,
     prefetch,
@@ -20,8 +20,13 @@ from flyneural.engine.intrinsics import (
 )
 from flyneural.engine.jit import helper, kernel
 from flyneural.engine.memory import Memory, learn
-from flyneural.engine.modes import FAST_INPUT, NEVER, SLEEP_SLOW, SLOW_INPUT
-from flyneural.engine.neurons import (
+from flyneural.engine.modes import (
+    FAST_INPUT,
+    LINE,
+    NEVER,
+    SLEEP_SLOW,
+    SLOW_INPUT,
+    State,
     find_hits,
     fire,
     first_at_least,
@@ -31,10 +36,7 @@ from flyneural.engine.neurons import (
     voltage,
     wake_all_if_busy,
 )
-from flyneural.engine.poisson import Poisson, kick, schedule
-from flyneural.engine.state import HISTORY, LINE, State, Team, Wiring
-from flyneural.engine.synapses import deliver
-from flyneural.engine.telemetry import Tally, count_spikes, encode_counts, merge_counts
+from flyneural.engine.team import HISTORY, Tally, Team, count_spikes, encode_counts, merge_counts
 from flyneural.model import BIN_STEPS, DELAY_STEPS
 
 # A thread's progress is TICKS * bin + 1 when it begins, + 2 + step after a step, + TICKS when it is done.

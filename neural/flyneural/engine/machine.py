@@ -10,18 +10,21 @@ from numpy.typing import NDArray
 
 from flyneural import model
 from flyneural.brain import Brain
-from flyneural.container import read_only
-from flyneural.engine.eye import light_on_receptors
+from flyneural.container import Container, read_only
+from flyneural.engine.inputs import Poisson, light_on_receptors, new_wiring
 from flyneural.engine.jit import specialised
 from flyneural.engine.loop import DISMISSED, Stimulus, advance
 from flyneural.engine.memory import new_memory
-from flyneural.engine.modes import DRIVE, THRESHOLD, TIRED, TIRED_DECAY
-from flyneural.engine.poisson import Poisson
-from flyneural.engine.state import LINE, new_state, new_team, new_wiring, rest, set_history, thresholds
-from flyneural.engine.telemetry import new_tally
+from flyneural.engine.modes import DRIVE, LINE, THRESHOLD, TIRED, TIRED_DECAY, new_state, rest, thresholds
+from flyneural.engine.team import HISTORY, logged_spikes, new_tally, new_team, set_history
+from flyneural.errors import BrainError
+from flyneural.model import ENGINE_VERSION
 
 CURRENT = np.dtype([("place", "<u4"), ("millivolts", "<f8")])
 EVENTS = np.dtype([("place", "<u4"), ("key", "<u8"), ("quiet", "<f8"), ("kick", "<f4")])
+
+FORMAT = Container(b"FLYSTATE", 1, "checkpoint")
+MEMORY_ARRAYS = ("u", "w", "source_traces", "teacher_traces")
 
 
 class Machine:
@@ -126,3 +129,74 @@ class Machine:
             self.team.progress[0] = DISMISSED
             for follower in followers:
                 follower.join()
+
+    def save(self) -> bytes:
+        """Return the whole state as bytes, which are the same for any number of threads."""
+        state = self.state
+        driven = np.flatnonzero(state.traits[:, DRIVE])
+        # These are the spikes whose neurons are still refractory, some of them still in flight.
+        spikes = logged_spikes(self.team, model.BIN_STEPS, model.BIN_STEPS + HISTORY)
+        steps, places = spikes[:, np.lexsort(spikes[::-1])]
+        fields = {"engine": ENGINE_VERSION, "brain": self.brain.info.sha256, "bins_run": self.bins_run}
+        arrays = {
+            "modes": state.modes,
+            "tired": state.traits[state.adapting, TIRED],
+            "driven": driven.astype(np.uint32),
+            "drives": state.traits[driven, DRIVE],
+            "spike_steps": steps.astype(np.uint8),
+            "spike_places": places.astype(np.uint32),
+            "seen": self.seen[np.argsort(self.receptors)],
+            "silenced": self.silenced().astype(np.uint32),
+            "currents": self.currents.view(np.uint8),
+            "events": self.events.view(np.uint8),
+            **{name: getattr(self.memory, name) for name in MEMORY_ARRAYS},
+        }
+        return FORMAT.pack(fields, arrays)
+
+    def load(self, data: bytes) -> None:
+        """Check everything before changing anything: the compiled loop checks no index."""
+        fields, arrays = FORMAT.unpack(data)
+        info = self.brain.info
+        if fields.get("engine") != ENGINE_VERSION:
+            raise BrainError(
+                f"The checkpoint is from engine version {fields.get('engine')}, and this is version "
+                f"{ENGINE_VERSION}. Use the flyorch that wrote it."
+            )
+        if fields.get("brain") != info.sha256:
+            raise BrainError(
+                f"The checkpoint is of another brain (hash {str(fields.get('brain'))[:12]}) than "
+                f"{info.label} ({info.sha256[:12]}). Load the brain that wrote it."
+            )
+        state, memory, neurons = self.state, self.memory, info.neurons
+        whole = {"modes": state.modes, **{n: getattr(memory, n) for n in MEMORY_ARRAYS}}
+        try:
+            currents, events = arrays["currents"].view(CURRENT), arrays["events"].view(EVENTS)
+            steps, places, driven = arrays["spike_steps"], arrays["spike_places"], arrays["driven"]
+            lists = (places, driven, arrays["silenced"], currents["place"], events["place"])
+            fits = (
+                all(arrays[name].shape == array.shape for name, array in whole.items())
+                and all(cells.dtype == np.uint32 and (cells < neurons).all() for cells in lists)
+                and arrays["seen"].shape == self.seen.shape
+                and arrays["tired"].shape == state.adapting.shape
+                and arrays["drives"].shape == driven.shape
+                and steps.shape == np.unique(places).shape == places.shape
+                and np.array_equal(steps, np.sort(steps).clip(0, HISTORY - 1))
+                and np.array_equal(np.sort(places), np.flatnonzero(np.isneginf(arrays["modes"][:, 0])))
+                and 0 <= int(fields["bins_run"]) < 1 << 48
+            )
+        except (KeyError, ValueError, TypeError):
+            fits = False
+        if not fits:
+            raise FORMAT.damaged()
+
+        self.reset(keep_memory=False)
+        for name, array in whole.items():
+            array[:] = arrays[name]
+        self.seen[:] = arrays["seen"][self.receptors]
+        state.traits[state.adapting, TIRED] = arrays["tired"]
+        state.traits[driven, DRIVE] = arrays["drives"]
+        self.set_silenced(arrays["silenced"])
+        set_history(self.team, steps, places)
+        self.wiring.plastic_changes[:] = memory.weights * memory.w
+        self.currents, self.events = currents.copy(), events.copy()
+        self.bins_run = int(fields["bins_run"])

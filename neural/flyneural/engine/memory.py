@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from flyneural.brain import Brain
 from flyneural.engine.jit import helper
 from flyneural.engine.modes import PRECISE
-from flyneural.engine.telemetry import count_of
+from flyneural.engine.team import count_of
 from flyneural.model import BIN_MILLISECONDS
 
 HERTZ_PER_SPIKE = 1000 / BIN_MILLISECONDS

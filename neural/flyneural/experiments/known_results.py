@@ -208,7 +208,7 @@ def reproduce(
     workers: int | None = None,
     on_progress: OnProgress | None = None,
 ) -> Reproduction:
-    """Trie each known result whose cells the brain has, in trials of 1 s."""
+    """Try each known result whose cells the brain has, in trials of 1 s."""
     settings = Settings(neuron_model, 1000, trials, seed)
     check_range("shuffled", shuffled, 0, MOST_SHUFFLED)
     files = [(Path(path).name, *published_rates(brain, Path(path))) for path in published]

@@ -3,11 +3,12 @@
 import math
 import mmap
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
@@ -77,6 +78,11 @@ class Runner:
         self.events = Events(np.zeros(steps + 2, np.int32), np.zeros(0, np.uint32))
         self._drawn = np.zeros(0, np.int64)
 
+    def run(self, drive: Drive, silenced: NDArray[np.uint32], seed: int, trial: int) -> None:
+        self.draw(drive, seed, trial)
+        self.begin(drive, silenced)
+        self.advance(self.steps)
+
     def draw(self, drive: Drive, seed: int, trial: int) -> None:
         """Draw one trial's input. A cell at one rate gets the same events whatever else is driven."""
         key, chances = stream_key(seed, f"trial {trial}"), drive.hertz / STEPS_PER_SECOND
@@ -94,8 +100,7 @@ class Runner:
         self.trial.silenced[:] = False
         self.trial.silenced[silenced] = True
 
-    def advance(self, until: int | None = None) -> None:
-        until = self.steps if until is None else until
+    def advance(self, until: int) -> None:
         while (step := int(self.trial.sizes[engine.STEP])) < until:
             if self.cancelled():
                 raise Cancelled
@@ -153,10 +158,8 @@ class Runner:
 
 def load_engine(circuit: Circuit) -> None:
     """Compile or load the kernels, which is no part of an experiment's time."""
-    runner, nothing = Runner(circuit, 1), Drive(np.zeros(0, np.uint32), np.zeros(0))
-    runner.draw(nothing, 0, 0)
-    runner.begin(nothing, nothing.places)
-    runner.advance()
+    nothing = Drive(np.zeros(0, np.uint32), np.zeros(0))
+    Runner(circuit, 1).run(nothing, nothing.places, 0, 0)
 
 
 def worker_count(workers: int | None) -> int:
@@ -175,10 +178,7 @@ class Workers:
     ahead: int
     """So many jobs are handed out early, and no more, so that memory does not grow with their number."""
     cancelled: IsCancelled | None
-    closed: bool = False
-
-    def is_closed(self) -> bool:
-        return self.closed
+    closed: threading.Event = field(default_factory=threading.Event)
 
     def map(self, work: Callable[..., Outcome], jobs: Iterable[object], *shared: object) -> Iterator[Outcome]:
         """Yield `work(job, *shared)` for each job, in order."""
@@ -204,5 +204,5 @@ def open_threads(count: int, cancelled: IsCancelled | None) -> Iterator[Workers]
         try:
             yield threads
         finally:
-            threads.closed = True
+            threads.closed.set()
             pool.shutdown(cancel_futures=True)

@@ -5,7 +5,7 @@ import json
 import os
 import time
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -75,9 +75,7 @@ def run_job(job: tuple[int, int], plan: Plan, cancelled: IsCancelled = never_can
     runner = Runner(Circuit(*map(read_only, plan.circuit)), plan.settings.steps, cancelled)
 
     def readout_under(drive: Drive) -> int:
-        runner.draw(drive, plan.settings.seed, trial)
-        runner.begin(drive, plan.silenced)
-        runner.advance()
+        runner.run(drive, plan.silenced, plan.settings.seed, trial)
         return runner.count_of(plan.readout)
 
     drive = Drive.of([plan.drive])
@@ -106,7 +104,7 @@ def silenced_in_turn(
             runner.advance(step)
             branch.branch_from(runner)
             branch.trial.silenced[candidates[number]] = True
-            branch.advance()
+            branch.advance(runner.steps)
             spikes[number] = branch.count_of(plan.readout)
     return spikes
 
@@ -172,10 +170,8 @@ def resumed(path: Path | None, tally: Tally) -> Iterator[Any]:
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("a+b", buffering=0) as file, path.open("rb") as earlier:
         for line in earlier:
-            try:
+            with suppress(ValidationError):  # torn by a crash, so that job runs again
                 tally.add(Finished.model_validate_json(line))
-            except ValidationError:  # torn by a crash, so that job runs again
-                continue
 
         def keep(job: Finished) -> None:
             file.write(b"\n" + job.model_dump_json().encode())
@@ -246,18 +242,13 @@ def most_active(
     ]
 
 
-def margins(changes: NDArray[Any], squares: NDArray[Any], trials: int) -> NDArray[np.float64]:
-    """Return half the width of each paired t interval, widened so that all of them hold together."""
-    variances = (trials * squares - changes**2).astype(float) / (trials * (trials - 1))
-    return np.asarray(t_critical(trials, len(changes)) * np.sqrt(variances / trials))
-
-
 def effects_of(design: Design, candidates: Sequence[Candidate], tally: Tally) -> list[Effect]:
     cells, trials, driven = design.brain.cells, design.settings.trials, design.driven
     per_hz, effects = len(design.readout) * design.settings.seconds, []
-    for candidate, total, margin in zip(
-        candidates, tally.changes, margins(tally.changes, tally.squares, trials).tolist(), strict=True
-    ):
+    # A margin is half the width of a paired t interval, widened so that all of them hold together.
+    variances = (trials * tally.squares - tally.changes**2).astype(float) / (trials * (trials - 1))
+    margins = t_critical(trials, len(candidates)) * np.sqrt(variances / trials)
+    for candidate, total, margin in zip(candidates, tally.changes, margins.tolist(), strict=True):
         members = [cells.describe(neuron) for neuron in candidate.neurons.tolist()]
         sides = {member["side"] for member in members}
         effects.append(
@@ -348,7 +339,7 @@ def screen(
         keep = stack.enter_context(resumed(path, tally))
         resumed_runs, jobs = tally.runs, (job for job in plan.jobs() if not tally.has(job))
         if client is None:
-            results = threads.map(run_job, jobs, plan, threads.is_closed)
+            results = threads.map(run_job, jobs, plan, threads.closed.is_set)
         else:
             results = stack.enter_context(closing(on_cluster(client, plan, jobs, cancelled)))
         report = on_progress or ignore_progress

@@ -188,12 +188,10 @@ class Bench:
     def _trial(self, trial: int, circuit: Circuit, drive: Drive) -> Outcome:
         settings, order = self.design.settings, self.design.brain.arrays["order"]
         if not hasattr(self._own, "runner"):
-            self._own.runner = Runner(circuit, settings.steps, self._threads.is_closed)
+            self._own.runner = Runner(circuit, settings.steps, self._threads.closed.is_set)
         runner: Runner = self._own.runner
         runner.circuit = circuit
-        runner.draw(drive, settings.seed, trial)
-        runner.begin(drive, self._silenced)
-        runner.advance()
+        runner.run(drive, self._silenced, settings.seed, trial)
         spikes = None
         if self._file or trial == 0:
             steps, places = runner.spikes()
