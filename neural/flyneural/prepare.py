@@ -212,11 +212,8 @@ def brain_in(folder: Path) -> Brain | None:
 
 
 def check_release(folder: Path, unpinned: bool, on_stage: OnStage) -> None:
-    for pinned in malecns.FILES:
-        if not (folder / pinned.name).is_file():
-            raise BrainError(
-                f"{folder} has no {pinned.name}. Give the folder with the release's three files."
-            )
+    if missing := [pinned.name for pinned in malecns.FILES if not (folder / pinned.name).is_file()]:
+        raise BrainError(f"{folder} has no {missing[0]}. Give the folder with the release's three files.")
     for pinned in () if unpinned else malecns.FILES:
         if not pinned.matches(folder / pinned.name, on_stage):
             raise BrainError(

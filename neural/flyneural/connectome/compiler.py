@@ -1,4 +1,4 @@
-"""The one compiler: cells, edges and a profile in, a brain out."""
+"""The one compiler, which makes a brain of cells, edges and a profile, and names it by what it holds."""
 
 import hashlib
 import warnings
@@ -108,8 +108,10 @@ def annotations_of(cells: Cells) -> dict[str, Labels]:
 
 
 def engine_order(cells: Cells) -> NDArray[np.intp]:
-    """Order left before right, as most edges stay on their side, and so with their thread; then by type, as
-    cells of one type tend to be awake together."""
+    """Order the cells by side, and then by type.
+
+    Most edges stay on their side, and so with their thread. Cells of one type tend to be awake together.
+    """
     side = np.array([1, 0, 2, 1])[side_codes(cells)]
     return np.asarray(np.lexsort((cells.text("type").codes, cells.text("superclass").codes, side)))
 

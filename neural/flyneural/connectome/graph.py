@@ -1,4 +1,4 @@
-"""Edges, from a stream of rows to compressed sparse rows."""
+"""Edges, from a stream of rows to compressed sparse rows, and which of them are plastic."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple

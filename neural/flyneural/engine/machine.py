@@ -53,8 +53,10 @@ class Machine:
         self.bins_run = 0
 
     def make_plastic(self, sources: NDArray[np.integer], targets: NDArray[np.integer]) -> NDArray[np.float32]:
-        """Before the first bin, put these edges in the place of the brain's plastic ones, for a rule that
-        runs outside the loop. Gives the synapses that it may add to each."""
+        """Make these edges the plastic ones, and return the synapses that a rule may add to each.
+
+        This is for a rule that runs outside the loop, and must come before the first bin.
+        """
         offsets = np.searchsorted(sources, np.arange(self.brain.info.neurons + 1)).astype(np.uint32)
         ends, changes = read_only(targets.astype(np.uint32)), np.zeros(len(targets), np.float32)
         self.wiring = self.wiring._replace(

@@ -167,11 +167,8 @@ def published_rates(brain: Brain, path: Path) -> tuple[NDArray[np.float64], floa
     if not 5 <= sugar.min() <= sugar.max() <= min(900, 2 * sugar.min()):
         raise BrainError(f"In {path}, the sugar cells were not driven at one rate. Give a sugarR file.")
     # An event in the step of a spike is lost, so a cell fires a little under the rate that was asked.
-    return (
-        rates,
-        round(float(sugar.mean() / (1 - sugar.mean() / STEPS_PER_SECOND)), -1),
-        int((~present).sum()),
-    )
+    hertz = round(float(sugar.mean() / (1 - sugar.mean() / STEPS_PER_SECOND)), -1)
+    return rates, hertz, int((~present).sum())
 
 
 def compare(

@@ -4,7 +4,9 @@ import os
 import threading
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +18,7 @@ from flyneural.engine.circuit import Circuit, circuit_of
 from flyneural.errors import check_range
 from flyneural.experiments.design import Design, Drive, Group, Hertz, Settings, design_of
 from flyneural.experiments.runner import Runner, Spikes, Workers, load_engine, open_threads, worker_count
-from flyneural.experiments.spike_files import SpikeFile, open_spike_file
+from flyneural.experiments.spike_files import OnSpikes, open_spike_file
 from flyneural.progress import IsCancelled, OnProgress, ignore_progress
 
 MOST_SHUFFLED = 100
@@ -140,7 +142,7 @@ class Bench:
         self,
         design: Design,
         threads: Workers,
-        file: SpikeFile | None = None,
+        file: OnSpikes | None = None,
         on_progress: OnProgress = ignore_progress,
         conditions: int = 1,
     ) -> None:
@@ -166,7 +168,7 @@ class Bench:
             squares[outcome.neurons] += outcome.counts**2
             readout.append(outcome.readout)
             if outcome.spikes and self._file:
-                self._file.add(name, trial, outcome.spikes)
+                self._file(name, trial, outcome.spikes)
             if outcome.spikes and trial == 0 and shuffle_seed is None:
                 self.raster = outcome.spikes
             self._done += 1
@@ -233,11 +235,13 @@ def stimulate(
     count = len(design.doses) * (1 + shuffled)
     settings.check_size(count)
     fewest = sum(design.drive(dose).hertz.sum() for dose in design.doses) * (1 + shuffled) * settings.seconds
-    conditions = []
-    with (
-        open_spike_file(output, brain, design.record(), round(fewest * trials)) as file,
-        open_threads(workers, cancelled) as threads,
-    ):
+    conditions, file = [], None
+    with ExitStack() as stack:
+        if output is not None:
+            file = stack.enter_context(
+                open_spike_file(Path(output), brain, design.record(), round(fewest * trials))
+            )
+        threads = stack.enter_context(open_threads(workers, cancelled))
         load_engine(circuit_of(brain, neuron_model))
         bench = Bench(design, threads, file, on_progress or ignore_progress, count)
         for shuffle_seed, wiring in wirings(brain, seed, shuffled):
