@@ -1,6 +1,5 @@
 """The lab's parts and their tools. Every call comes through here, so every rule holds for all callers."""
 
-import copy
 import hashlib
 import logging
 import secrets
@@ -32,31 +31,26 @@ PARTS: dict[type[Part], Sequence[Tool[Any]]] = {
     Workbench: _tools_in(bench_tools, result_tools, notebook_tools, report),
 }
 REGISTRY = {tool.name: (kind.name, tool) for kind, tools in PARTS.items() for tool in tools}
+SHARED = [(part, tool) for part, tool in REGISTRY.values() if not tool.person_only]
 
 
 def open_lab(folder: Path, brain: Brain) -> Lab:
     return Lab(folder, brain, PARTS)
 
 
-def tool_view(part: str, tool: Tool[Any], schema: JsonObject) -> ToolView:
+def _view(part: str, tool: Tool[Any], schema: JsonObject) -> ToolView:
     return ToolView.of(tool, part=part, input_schema=schema, hints=ToolHints.of(tool))
 
 
 def every_tool() -> ToolsView:
     """List every tool, whether or not it applies now."""
-    listed = [(part, tool) for part, tool in REGISTRY.values() if not tool.person_only]
-    return ToolsView(tools=[tool_view(part, tool, tool.schema) for part, tool in listed])
+    return ToolsView(tools=[_view(part, tool, tool.schema) for part, tool in SHARED])
 
 
 def list_tools(lab: Lab) -> ToolsView:
     with lab.lock:
-        return ToolsView(
-            tools=[
-                tool_view(name, tool, _schema(lab.parts[name], tool))
-                for name, tool in REGISTRY.values()
-                if not tool.person_only and not (tool.unavailable and tool.unavailable(lab.parts[name]))
-            ]
-        )
+        tools = [(name, tool) for name, tool in SHARED if not tool.why_not(lab.parts[name])]
+        return ToolsView(tools=[_view(name, tool, tool.schema_for(lab.parts[name])) for name, tool in tools])
 
 
 def call_tool(
@@ -67,7 +61,7 @@ def call_tool(
         with lab.lock:
             part, tool = _find(lab, name, actor)
             call = Call(lab, part, name, actor, call_id or secrets.token_hex(8), stop=stop or Stop())
-            return _run(call, tool, validate(tool.input, body, _schema(part, tool)))
+            return _run(call, tool, validate(tool.input, body, tool.schema_for(part)))
     except ToolError as error:
         return error.value()
     except OSError as error:
@@ -80,14 +74,6 @@ def call_tool(
         return ToolError("failed", "The lab failed. Its terminal says why.", hint="Tell the person.").value()
 
 
-def _schema(part: Part, tool: Tool[Any]) -> JsonObject:
-    if tool.adapt is None:
-        return tool.schema
-    schema = copy.deepcopy(tool.schema)
-    tool.adapt(part, schema)
-    return schema
-
-
 def _find(lab: Lab, name: str, actor: Actor) -> tuple[Part, Tool[Any]]:
     if name not in REGISTRY:
         names = ", ".join(tool.name for tool in list_tools(lab).tools)
@@ -97,7 +83,7 @@ def _find(lab: Lab, name: str, actor: Actor) -> tuple[Part, Tool[Any]]:
         message = f"{name} is not a tool: only the person can do it."
         raise ToolError("person_only", message, hint="Ask them to, on the lab's page.")
     part = lab.parts[part_name]
-    if tool.unavailable and (reason := tool.unavailable(part)):
+    if reason := tool.why_not(part):
         raise ToolError("unavailable", f"{name} does not apply now.", hint=reason)
     return part, tool
 

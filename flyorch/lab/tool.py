@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, Any, Generic, TypeVar, get_type_hints
@@ -164,6 +165,15 @@ class Tool(Generic[AnyPart]):
     def schema(self) -> JsonObject:
         return input_schema(self.input)
 
+    def schema_for(self, part: AnyPart) -> JsonObject:
+        if self.adapt is None:
+            return self.schema
+        self.adapt(part, schema := deepcopy(self.schema))
+        return schema
+
+    def why_not(self, part: AnyPart) -> str | None:
+        return self.unavailable(part) if self.unavailable else None
+
 
 class Stop(threading.Event):
     by: Actor | None = None
@@ -206,8 +216,8 @@ class Call(Generic[AnyPart]):
         return self.stop.is_set()
 
     @property
-    def cancelled_by(self) -> Actor | None:
-        return self.stop.by
+    def canceller(self) -> str:
+        return self.stop.by or "server"
 
 
 Handler = Callable[[Call[AnyPart], Any], JsonObject]

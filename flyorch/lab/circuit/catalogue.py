@@ -5,13 +5,14 @@ The citations come from other projects' source lists. Cells are found by type, n
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from flyneural import Anatomy
 from flyneural.labels import find
-from flyorch.lab.circuit.views import CellGroup, CellRole, Finding, MetricId, Subject, TrialDesign
+from flyorch.lab.circuit.views import CellGroup, CellRole, Finding, MetricId, Provenance, Subject, TrialDesign
 from flyorch.text import one_line
 
 MOTOR: tuple[CellRole, ...] = ("leg", "wing", "mouth")
@@ -130,120 +131,104 @@ NICKNAMES = {
 COMMAND, GATE = "command", "gate"  # targets that each brain names in its own way
 
 
-def _finding(id: str, text: str, source: str, doi: str | None, **facts: object) -> Finding:
-    background: dict[str, object] = {"perturbation": None, "targets": [], "one_sided": False, "predicts": {}}
-    cited = {"id": id, "text": text, "source": source, "doi": doi, "provenance": "measured"}
-    return Finding.model_validate(background | cited | facts)
+class Source(NamedTuple):
+    name: str
+    doi: str | None
+    provenance: Provenance = "measured"
+
+    def says(self, id: str, text: str, **test: object) -> Finding:
+        """Return a finding of this source. Without a `test`, it is background that no hypothesis can cite."""
+        background: dict[str, object] = {
+            "perturbation": None,
+            "targets": [],
+            "one_sided": False,
+            "predicts": {},
+        }
+        return Finding.of(self, id=id, text=text, source=self.name, **background | test)
 
 
+VON_REYN = Source("von Reyn 2014", "10.1038/nn.3741")
+BIDAYE = Source("Bidaye 2014", "10.1126/science.1249964")
+RULE = Source("The readout rule, after flycoding", None, "derived")
 JUMPS = ("response_probability", "leg_recruitment", "wing_recruitment", "firing_order")
 BACKS = ("backward_drive", "response_probability", "leg_recruitment")
 CHOOSES = {"choice_change": "increase", "left_right_bias": "either"}
-RULE = "The readout rule, after flycoding"
 
 FINDINGS: dict[Subject, tuple[Finding, ...]] = {
     "giant_fiber_escape": (
-        _finding(
+        VON_REYN.says(
             "gf_activation",
             "Activating the Giant Fiber triggers short-mode escape.",
-            "von Reyn 2014",
-            "10.1038/nn.3741",
             perturbation="activate",
             targets=["DNp01"],
             predicts=dict.fromkeys(JUMPS, "increase"),
         ),
-        _finding(
+        VON_REYN.says(
             "gf_silencing",
             "Silencing the Giant Fiber reduces short-mode escape.",
-            "von Reyn 2014",
-            "10.1038/nn.3741",
             perturbation="silence",
             targets=["DNp01"],
             predicts=dict.fromkeys(JUMPS, "decrease"),
         ),
-        _finding(
-            "gf_motor_paths",
-            "The Giant Fiber drives TTMn for the jump, and DLMn through PSI for the wings.",
-            "King and Wyman 1980",
-            "10.1007/BF01205017",
+        Source("King and Wyman 1980", "10.1007/BF01205017").says(
+            "gf_motor_paths", "The Giant Fiber drives TTMn for the jump, and DLMn through PSI for the wings."
         ),
-        _finding("looming_detection", "LPLC2 detects looming.", "Klapoetke 2017", "10.1038/nature24626"),
+        Source("Klapoetke 2017", "10.1038/nature24626").says("looming_detection", "LPLC2 detects looming."),
     ),
     "mdn_backward_walking": (
-        _finding(
+        BIDAYE.says(
             "mdn_activation",
             "Activating MDN causes backward walking.",
-            "Bidaye 2014",
-            "10.1126/science.1249964",
             perturbation="activate",
             targets=["MDN"],
             predicts=dict.fromkeys(BACKS, "increase"),
         ),
-        _finding(
+        BIDAYE.says(
             "mdn_silencing",
             "Silencing MDN impairs retreat.",
-            "Bidaye 2014",
-            "10.1126/science.1249964",
             perturbation="silence",
             targets=["MDN"],
             predicts=dict.fromkeys(BACKS, "decrease"),
         ),
-        _finding(
+        Source("Sen 2017", "10.1016/j.cub.2017.02.008").says(
             "mdn_one_side",
             "Activating MDN on one side biases backward turning.",
-            "Sen 2017",
-            "10.1016/j.cub.2017.02.008",
             perturbation="activate",
             targets=["MDN"],
             one_sided=True,
             predicts={"left_right_bias": "either"},
         ),
-        _finding(
-            "mdn_leg_paths",
-            "Under MDN, LBL40 serves the hind leg's power stroke and LUL130 its lift.",
-            "Feng 2020",
-            "10.1038/s41467-020-19936-x",
+        Source("Feng 2020", "10.1038/s41467-020-19936-x").says(
+            "mdn_leg_paths", "Under MDN, LBL40 serves the hind leg's power stroke and LUL130 its lift."
         ),
     ),
     "instruction_readout": (
-        _finding(
+        RULE.says(
             "readout_silencing",
             "Right minus left picks Fix at +2 Hz and Test at -2 Hz, so silencing a side can move the choice.",
-            RULE,
-            None,
-            provenance="derived",
             perturbation="silence",
             targets=[COMMAND],
             predicts=CHOOSES,
         ),
-        _finding(
+        RULE.says(
             "readout_activation",
             "Right minus left picks Fix at +2 Hz and Test at -2 Hz, so driving a side can move the choice.",
-            RULE,
-            None,
-            provenance="derived",
             perturbation="activate",
             targets=[COMMAND],
             predicts=CHOOSES,
         ),
-        _finding(
+        RULE.says(
             "gate_silencing",
             "With no spike in the gate, the choice is Investigate.",
-            RULE,
-            None,
-            provenance="derived",
             perturbation="silence",
             targets=[GATE],
             predicts={"choice_change": "increase"},
         ),
     ),
     "sugar_feeding": (
-        _finding(
+        Source("Shiu 2024", "10.1038/s41586-024-07763-9", "simulation_predicted").says(
             "sugar_activation",
             "Activating sugar neurons drives the feeding motor neuron MN9 in this neuron model.",
-            "Shiu 2024",
-            "10.1038/s41586-024-07763-9",
-            provenance="simulation_predicted",
             perturbation="activate",
             targets=["LB3c"],
             predicts={"response_probability": "increase"},

@@ -221,11 +221,7 @@ def set_follow_up_budget(call: Call[Inquiry], given: Budget) -> JsonObject:
 
 @tool("Approve", "Freezes the protocol and its seeds under their hash.", person_only=True)
 def approve_trial(call: Call[Inquiry], given: Approve) -> JsonObject:
-    experiment = call.part.experiment(given.trial)
-    if (trial := experiment.plan) is None:
-        raise call.part.too_early("There is no trial to approve.")
-    if experiment.outdated:
-        raise call.part.too_early(f"{trial.id} names another version of the engine.", experiment)
+    trial = call.part.plan_to("approve", call.part.experiment(given.trial))
     if given.protocol_sha256 != trial.protocol_sha256:
         hint = "Nothing was approved. Read the current protocol, and approve that."
         raise ToolError(

@@ -265,6 +265,14 @@ class Inquiry(Part):
         action = self.next_action(experiment)
         return ToolError("out_of_order", missing, hint=f"The next step is {action.name}. {action.why}")
 
+    def plan_to(self, verb: str, experiment: Experiment) -> Trial | CellScreen:
+        """Return the trial or the screen to approve or run, if today's engine can run it."""
+        if experiment.plan is None:
+            raise self.too_early(f"There is no trial to {verb}.")
+        if experiment.outdated:
+            raise self.too_early(f"{experiment.plan.id} names another version of the engine.", experiment)
+        return experiment.plan
+
     def view(self, name: str | None = None) -> CircuitView:
         shown = self.experiment(name)
         return CircuitView.of(

@@ -6,9 +6,9 @@ from typing import Any, Literal
 import flyneural
 from flyorch.errors import FlyorchError
 from flyorch.lab.circuit.catalogue import ESCAPE, RETREAT
-from flyorch.lab.circuit.metrics import LAST_MS, Reading
+from flyorch.lab.circuit.metrics import LAST_MS, Reading, Spikes
 from flyorch.lab.circuit.runs import Rig, schedule, spikes_sha256
-from flyorch.lab.circuit.views import CellRole, Trial, TrialRun
+from flyorch.lab.circuit.views import CellGroup, CellRole, Trial, TrialRun
 from flyorch.lab.views import View
 
 # These lengths are chosen for the eye. Only where a phase starts comes from spikes.
@@ -65,41 +65,39 @@ class Replayer:
         self._rig, self._alone = Rig(brain), threading.Lock()
 
     def replay(self, trial: Trial, index: int) -> RunReplay:
+        protocol, run = trial.protocol, trial.runs[index]
+        arm, seed = schedule(protocol)[index]
         with self._alone:
-            return _replay(self._rig, trial, index)
-
-
-def _replay(rig: Rig, trial: Trial, index: int) -> RunReplay:
-    protocol, run = trial.protocol, trial.runs[index]
-    arm, seed = schedule(protocol)[index]
-    spikes = rig.run(protocol, arm, seed).spikes
-    if spikes_sha256(spikes) != run.circuit_sha256:
-        raise FlyorchError("This run no longer gives the spikes that were recorded. Run a new trial.")
-    groups = [
-        ReplayGroup(
-            name=group.name,
-            role=group.role,
-            stimulated=not set(group.neurons).isdisjoint(arm.stimulated),
-            silenced=not set(group.neurons).isdisjoint(arm.silenced),
-            count=len(group.neurons),
-            cells=[
-                ReplayCell(neuron=neuron, side=side, spikes_ms=spikes.times([neuron]).tolist())
-                for neuron, side in list(zip(group.neurons, group.sides, strict=True))[
-                    :: 1 + len(group.neurons) // MOST_SHOWN
-                ]
-            ],
+            spikes = self._rig.run(protocol, arm, seed).spikes
+        if spikes_sha256(spikes) != run.circuit_sha256:
+            raise FlyorchError("This run no longer gives the spikes that were recorded. Run a new trial.")
+        groups = [
+            ReplayGroup(
+                name=group.name,
+                role=group.role,
+                stimulated=not set(group.neurons).isdisjoint(arm.stimulated),
+                silenced=not set(group.neurons).isdisjoint(arm.silenced),
+                count=len(group.neurons),
+                cells=_sample(group, spikes),
+            )
+            for group in protocol.groups
+        ]
+        return RunReplay.of(
+            protocol.design,
+            trial=trial.id,
+            index=index,
+            run=run,
+            groups=groups,
+            phases=body_phases(Reading(protocol, spikes)),
+            label=f"A procedural reading of simulated spikes ({protocol.brain.label}). No body is simulated.",
         )
-        for group in protocol.groups
+
+
+def _sample(group: CellGroup, spikes: Spikes) -> list[ReplayCell]:
+    cells = list(zip(group.neurons, group.sides, strict=True))[:: 1 + len(group.neurons) // MOST_SHOWN]
+    return [
+        ReplayCell(neuron=cell, side=side, spikes_ms=spikes.times([cell]).tolist()) for cell, side in cells
     ]
-    return RunReplay.of(
-        protocol.design,
-        trial=trial.id,
-        index=index,
-        run=run,
-        groups=groups,
-        phases=body_phases(Reading(protocol, spikes)),
-        label=f"A procedural reading of simulated spikes ({protocol.brain.label}). No body is simulated.",
-    )
 
 
 def body_phases(run: Reading) -> list[BodyPhase]:

@@ -43,10 +43,7 @@ class Save(Operation, OfTrial):
 
 def _approved(inquiry: Inquiry, given: Run) -> Trial | CellScreen:
     experiment = inquiry.experiment(given.trial)
-    if (trial := experiment.plan) is None:
-        raise inquiry.too_early("There is no trial to run.")
-    if experiment.outdated:
-        raise inquiry.too_early(f"{trial.id} names another version of the engine.", experiment)
+    trial = inquiry.plan_to("run", experiment)
     if trial.approval is None:
         raise ToolError(
             "not_approved", f"{trial.id} is not approved.", hint=inquiry.next_action(experiment).why
@@ -81,11 +78,11 @@ def run_fly_simulation(call: Call[Inquiry], given: Run) -> JsonObject:
     runs = trial.runs + added
     result = brain_label(call.part) | {"trial": trial.id, "runs": len(runs), "complete": len(runs) == total}
     if len(runs) < total:
-        by = call.cancelled_by or "server"
-        result |= {"cancelled": True, "cancelled_by": by}
-        result["next"] = "If the person wants the rest, call run_fly_simulation with a new operation_id."
+        result |= _cancelled(call, "with a new operation_id")
         if added:
-            summary = f"ran {trial.id} until the {by} cancelled it, at {len(runs)} of {total} runs"
+            summary = (
+                f"ran {trial.id} until the {call.canceller} cancelled it, at {len(runs)} of {total} runs"
+            )
             call.commit(records.TrialRan(of=trial.id, runs=added, complete=False), summary, result)
         return result
     result |= {
@@ -101,6 +98,11 @@ def run_fly_simulation(call: Call[Inquiry], given: Run) -> JsonObject:
     return result
 
 
+def _cancelled(call: Call[Inquiry], how: str) -> JsonObject:
+    advice = f"If the person wants the rest, call run_fly_simulation {how}."
+    return {"complete": False, "cancelled": True, "cancelled_by": call.canceller, "next": advice}
+
+
 def _screened(call: Call[Inquiry], screen: CellScreen) -> JsonObject:
     design, label = screen.protocol.design, brain_label(call.part) | {"trial": screen.id}
     try:
@@ -114,8 +116,7 @@ def _screened(call: Call[Inquiry], screen: CellScreen) -> JsonObject:
                 unfinished,
             )
     except Cancelled:
-        stopped = {"complete": False, "cancelled": True, "cancelled_by": call.cancelled_by or "server"}
-        return label | stopped | {"next": "If the person wants the rest, call run_fly_simulation again."}
+        return label | _cancelled(call, "again")
     result = _hits(label, analysis)
     hits = counted(sum(effect.hit for effect in analysis.effects), "hit")
     call.commit(records.ScreenRan(of=screen.id, analysis=analysis), f"ran {screen.id}: {hits}", result)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field
@@ -157,13 +157,7 @@ def try_once(call: Call[Workbench], settings: Settings, seed: int, series: int |
     experiment = call.part.experiment
     seen = observe(experiment, call.lab.simulation, settings, seed)
     record = Tried(
-        experiment=experiment.name,
-        series=series,
-        settings=dict(settings),
-        seed=seed,
-        readings=seen.readings,
-        outcome=seen.outcome,
-        trace=seen.trace,
+        experiment=experiment.name, series=series, settings=dict(settings), seed=seed, **vars(seen)
     )
     call.commit(record, "" if series else f"ran trial {len(call.part.every_trial) + 1}: {spelled(settings)}")
     return call.part.every_trial[-1]
@@ -186,21 +180,15 @@ class Series:
     def facts(self) -> JsonObject:
         bench = self.call.part
         status = bench.series[self.number].ending
-        by = {"cancelled_by": self.call.cancelled_by or "server"} if status == "cancelled" else {}
+        by = {"cancelled_by": self.call.canceller} if status == "cancelled" else {}
         return {"series": self.number, "status": status, **by, "trials_left": bench.trials_left}
 
 
 @contextmanager
 def series_of(
-    call: Call[Workbench],
-    kind: SeriesKind,
-    planned: int,
-    x: str,
-    y: str,
-    goal: Goal | None = None,
-    target: float | None = None,
+    call: Call[Workbench], kind: SeriesKind, planned: int, x: str, y: str, **aim: Any
 ) -> Iterator[Series]:
-    """Cancelling leaves the block early, with the finished trials kept."""
+    """Cancelling leaves the block early and keeps the finished trials. A search gives its goal and target."""
     bench, number = call.part, len(call.part.series) + 1
     if call.actor == "agent" and bench.assignment_mode and not bench.has_hypothesis:
         raise ToolError(
@@ -215,23 +203,16 @@ def series_of(
         "repeats": "repeats",
         "optimization": f"a search of {x} for the best {y}",
     }
-    call.commit(
-        SeriesBegan(
-            experiment=bench.experiment.name, kind=kind, planned=planned, x=x, y=y, goal=goal, target=target
-        ),
-        f"began series {number}: {what[kind]}, up to {planned} trials",
-    )
+    began = SeriesBegan(experiment=bench.experiment.name, kind=kind, planned=planned, x=x, y=y, **aim)
+    call.commit(began, f"began series {number}: {what[kind]}, up to {planned} trials")
     series = Series(call, number, bench.charts[bench.series[number].chart])
     try:
         with call.working(planned):
             yield series
     except Stopped:
-        by = call.cancelled_by
         kept = f"kept {len(series.chart.trials)} of {planned} trials"
-        call.commit(
-            SeriesEnded(series=number, cancelled=True, cancelled_by=by),
-            f"{kept} when the {by or 'server'} cancelled series {number}",
-        )
+        ended = SeriesEnded(series=number, cancelled=True, cancelled_by=call.stop.by)
+        call.commit(ended, f"{kept} when the {call.canceller} cancelled series {number}")
     else:
         call.commit(SeriesEnded(series=number, cancelled=False), "")
 
@@ -383,11 +364,15 @@ def optimize_parameter(call: Call[Workbench], given: OptimizeInput) -> JsonObjec
     if (given.goal == "target") != (given.target is not None):
         raise invalid("target", "A target goes with the goal target.", "a number, with that goal only")
 
-    def judged(reading: float | None) -> float:
-        return cost(reading, given.goal, given.target)
-
-    with series_of(call, "optimization", given.trials, x.name, y.name, given.goal, given.target) as series:
-        search(x, low, high, given.trials, lambda value: judged(series.try_at(value, seed).readings[y.name]))
+    goal, target = given.goal, given.target
+    with series_of(call, "optimization", given.trials, x.name, y.name, goal=goal, target=target) as series:
+        search(
+            x,
+            low,
+            high,
+            given.trials,
+            lambda at: cost(series.try_at(at, seed).readings[y.name], goal, target),
+        )
     best = bench.series_view(series.number).best
     note = "The best of those tried, and of equals the lowest. The sliders were not moved."
     return {

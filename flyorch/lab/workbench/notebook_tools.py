@@ -86,17 +86,9 @@ def notebook_add_entry(call: Call[Workbench], given: EntryInput) -> JsonObject:
             hint="Export the report, and serve a new --lab-dir to go on.",
         )
     is_proposal = _is_proposal(call, given.kind)
-    call.commit(
-        Written(
-            experiment=experiment,
-            question=given.question,
-            is_proposal=is_proposal,
-            kind=given.kind,
-            text=given.text,
-            chart=given.chart,
-        ),
-        f"{'proposed' if is_proposal else 'wrote'} entry {number} ({given.kind})",
-    )
+    said = given.model_dump(include={"kind", "text", "chart", "question"})
+    record = Written(experiment=experiment, is_proposal=is_proposal, **said)
+    call.commit(record, f"{'proposed' if is_proposal else 'wrote'} entry {number} ({given.kind})")
     result: JsonObject = {"entry": number, "by": call.actor, "status": bench.notebook[number].status}
     if is_proposal:
         result["note"] = "The person will accept, edit or reject it. notebook_read shows which."
