@@ -223,10 +223,14 @@ class Call(Generic[AnyPart]):
 Handler = Callable[[Call[AnyPart], Any], JsonObject]
 
 
-def tool(title: str, description: str, **traits: Any) -> Callable[[Handler[AnyPart]], Tool[AnyPart]]:
-    """Make a function a tool of the same name. Its input is the type of the parameter `given`."""
+def tool(title: str, rules: str = "", **traits: Any) -> Callable[[Handler[AnyPart]], Tool[AnyPart]]:
+    """Make a function a tool of the same name. Its input is the type of the parameter `given`.
+
+    Its description, which agents read, is the function's docstring and then any `rules` that it shares.
+    """
 
     def make(run: Handler[AnyPart]) -> Tool[AnyPart]:
+        description = " ".join(f"{run.__doc__} {rules}".split())
         return Tool(run.__name__, title, description, get_type_hints(run)["given"], run, **traits)
 
     return make

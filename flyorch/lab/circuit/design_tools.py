@@ -59,14 +59,13 @@ def _completed(given: Design, usual: views.TrialDesign, throughout: bool) -> vie
     return views.TrialDesign(**design)
 
 
-@tool(
-    "Design a trial",
-    "Step 3. Builds a controlled trial of the hypothesis: a baseline with no stimulus, a sham on matched "
-    "unrelated cells, the perturbed arm and, with a stimulus, an intact arm, all on the same seeds. Settings "
-    "that you leave out suit the hypothesis. The new trial becomes the current one. Runs nothing: the "
-    "person must approve it on the lab's page, so ask them and wait.",
-)
+@tool("Design a trial")
 def design_stimulation_trial(call: Call[Inquiry], given: Design) -> JsonObject:
+    """Step 3. Builds a controlled trial of the hypothesis: a baseline with no stimulus, a sham on matched
+    unrelated cells, the perturbed arm and, with a stimulus, an intact arm, all on the same seeds. Settings
+    that you leave out suit the hypothesis. The new trial becomes the current one. Runs nothing: the person
+    must approve it on the lab's page, so ask them and wait.
+    """
     inquiry, source = call.part, call.part.experiment(given.trial)
     if (hypothesis := source.hypothesis) is None:
         raise inquiry.too_early("There is no hypothesis to test.", source)
@@ -109,13 +108,12 @@ class Screening(OfTrial):
     shuffled: bool = Field(False, description="Also gives the readout's rate in shuffled wiring.")
 
 
-@tool(
-    "Design a screen",
-    "For the question which cells matter. Plans to drive a stimulus, silence each of the most active types "
-    "in turn, and rank the change in a readout. Runs nothing: the person must approve it, and "
-    "run_fly_simulation then runs it and gives the hits.",
-)
+@tool("Design a screen")
 def design_cell_screen(call: Call[Inquiry], given: Screening) -> JsonObject:
+    """For the question which cells matter. Plans to drive a stimulus, silence each of the most active types
+    in turn, and rank the change in a readout. Runs nothing: the person must approve it, and
+    run_fly_simulation then runs it and gives the hits.
+    """
     inquiry, brain, source = call.part, call.lab.brain, call.part.experiment(given.trial)
     name, stimulus, readout = inquiry.next_id("screen", len(inquiry.screens)), given.stimulus, given.readout
     with piloting(call) as pilot:
@@ -146,12 +144,11 @@ class Confirm(OfTrial):
     shuffled: bool = Field(False, description="Adds shuffled wiring as a control.")
 
 
-@tool(
-    "Confirm a hit",
-    "Turns one candidate of a finished screen into a hypothesis and a trial, with a sham and on seeds that "
-    "nothing in this lab has used. It claims half the change that the screen saw, and needs approval.",
-)
+@tool("Confirm a hit")
 def confirm_screen_hit(call: Call[Inquiry], given: Confirm) -> JsonObject:
+    """Turns one candidate of a finished screen into a hypothesis and a trial, with a sham and on seeds that
+    nothing in this lab has used. It claims half the change that the screen saw, and needs approval.
+    """
     inquiry, source = call.part, call.part.experiment(given.trial)
     screen = source.screen
     if screen is None or screen.analysis is None:
@@ -207,20 +204,23 @@ class Reject(OfTrial):
     note: str = Field("", max_length=500)
 
 
-@tool("Ask", "Sets the question that the agent sees.", person_only=True)
+@tool("Ask", person_only=True)
 def ask_question(call: Call[Inquiry], given: Ask) -> JsonObject:
+    """Sets the question that the agent sees."""
     call.commit(records.QuestionAsked(question=given.question), "asked a question")
     return {}
 
 
-@tool("Set the budget", "Sets the most runs that a follow-up may take.", person_only=True)
+@tool("Set the budget", person_only=True)
 def set_follow_up_budget(call: Call[Inquiry], given: Budget) -> JsonObject:
+    """Sets the most runs that a follow-up may take."""
     call.commit(records.BudgetSet(runs=given.runs), f"set the follow-up budget to {given.runs} runs")
     return {}
 
 
-@tool("Approve", "Freezes the protocol and its seeds under their hash.", person_only=True)
+@tool("Approve", person_only=True)
 def approve_trial(call: Call[Inquiry], given: Approve) -> JsonObject:
+    """Freezes the protocol and its seeds under their hash."""
     trial = call.part.plan_to("approve", call.part.experiment(given.trial))
     if given.protocol_sha256 != trial.protocol_sha256:
         hint = "Nothing was approved. Read the current protocol, and approve that."
@@ -234,12 +234,9 @@ def approve_trial(call: Call[Inquiry], given: Approve) -> JsonObject:
     return {"trial": trial.id, "protocol_sha256": trial.protocol_sha256}
 
 
-@tool(
-    "Reject",
-    "Refuses a trial that has not finished, or takes back its approval. Finished runs are kept.",
-    person_only=True,
-)
+@tool("Reject", person_only=True)
 def reject_trial(call: Call[Inquiry], given: Reject) -> JsonObject:
+    """Refuses a trial that has not finished, or takes back its approval. Finished runs are kept."""
     trial = call.part.experiment(given.trial).plan
     if trial is None or trial.complete:
         raise call.part.too_early("No trial is waiting to be run.")

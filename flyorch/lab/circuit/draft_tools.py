@@ -75,14 +75,13 @@ class Find(Mutation):
     query: Text = Field(max_length=500, description="The question in English, or a behaviour or cell type.")
 
 
-@tool(
-    "Find circuits",
-    "Step 1. Reads the cells and the verb (activate, silence) in a question, and suggests a hypothesis on "
-    "those, or a screen, or says why the lab cannot test it. Also ranks the known circuits (Giant Fiber "
-    "escape, MDN backward walking, the DNp20 readout that picks instructions, sugar feeding), and for the "
-    "best gives its findings, gaps and strongest paths. Starts a new experiment; earlier ones are kept.",
-)
+@tool("Find circuits")
 def find_fly_circuits(call: Call[Inquiry], given: Find) -> JsonObject:
+    """Step 1. Reads the cells and the verb (activate, silence) in a question, and suggests a hypothesis on
+    those, or a screen, or says why the lab cannot test it. Also ranks the known circuits (Giant Fiber escape,
+    MDN backward walking, the DNp20 readout that picks instructions, sugar feeding), and for the best gives
+    its findings, gaps and strongest paths. Starts a new experiment; earlier ones are kept.
+    """
     inquiry, synthetic = call.part, call.lab.brain.info.synthetic
     name, reading = inquiry.next_id("discovery", len(inquiry.discoveries)), inquiry.reader.read(given.query)
     candidates, suggestions, screen = rank(given.query, inquiry.surveys), [], None
@@ -294,13 +293,12 @@ def drafted(call: Call[Inquiry], **fields: Any) -> views.Hypothesis:
     return hypothesis.model_copy(update={"claim": claim_of(hypothesis)})
 
 
-@tool(
-    "Draft a hypothesis",
-    "Step 2. Records a falsifiable claim on any cells, which the lab words itself. Give the target and the "
-    "perturbation that were asked about; a short pilot fills in whatever else you leave out. Or give a "
-    "finding from find_fly_circuits, with its target and perturbation. Starts a new experiment.",
-)
+@tool("Draft a hypothesis")
 def draft_fly_hypothesis(call: Call[Inquiry], given: Draft) -> JsonObject:
+    """Step 2. Records a falsifiable claim on any cells, which the lab words itself. Give the target and the
+    perturbation that were asked about; a short pilot fills in whatever else you leave out. Or give a finding
+    from find_fly_circuits, with its target and perturbation. Starts a new experiment.
+    """
     inquiry = call.part
     cites = (given.finding or given.circuit) and not (given.stimulus or given.readout)
     fields = _on_a_circuit(inquiry, given) if cites else _on_any_cells(call, given)

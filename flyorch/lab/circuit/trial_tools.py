@@ -58,14 +58,12 @@ def _approved(inquiry: Inquiry, given: Run) -> Trial | CellScreen:
     return trial
 
 
-@tool(
-    "Run the approved trial",
-    "Step 4, once the person has approved. Simulates every arm and seed of a trial, or a screen, which "
-    "takes seconds. A retry with the same operation_id returns the stored result. Cancelling keeps the "
-    "finished runs, and a call with a new operation_id goes on from them.",
-    consequential=True,
-)
+@tool("Run the approved trial", consequential=True)
 def run_fly_simulation(call: Call[Inquiry], given: Run) -> JsonObject:
+    """Step 4, once the person has approved. Simulates every arm and seed of a trial, or a screen, which takes
+    seconds. A retry with the same operation_id returns the stored result. Cancelling keeps the finished runs,
+    and a call with a new operation_id goes on from them.
+    """
     trial = _approved(call.part, given)
     if isinstance(trial, CellScreen):
         return _screened(call, trial)
@@ -130,13 +128,12 @@ def _hits(label: JsonObject, analysis: ScreenAnalysis) -> JsonObject:
     return fitted(result, hits=[effect_row(effect) for effect in analysis.effects if effect.hit])
 
 
-@tool(
-    "Analyse the runs",
-    "Step 5. Gives each arm's mean of the metrics, which come from motor and descending spikes, and "
-    "decides its claim: supported, falsified or inconclusive. A null latency means no response. A "
-    "censored run was cut off by the window, so its counts are lower bounds.",
-)
+@tool("Analyse the runs")
 def analyze_fly_behavior(call: Call[Inquiry], given: OfTrial) -> JsonObject:
+    """Step 5. Gives each arm's mean of the metrics, which come from motor and descending spikes, and decides
+    its claim: supported, falsified or inconclusive. A null latency means no response. A censored run was cut
+    off by the window, so its counts are lower bounds.
+    """
     experiment = call.part.experiment(given.trial)
     if (screen := experiment.screen) and screen.analysis:
         return _hits(brain_label(call.part) | {"trial": screen.id}, screen.analysis)
@@ -168,13 +165,12 @@ def analyze_fly_behavior(call: Call[Inquiry], given: OfTrial) -> JsonObject:
     return fitted(result, means=means)
 
 
-@tool(
-    "Compare trials",
-    "Step 6. Sets a trial's effect beside those of other trials, and may propose one "
-    "follow-up within the person's budget. It never runs it: to take it up, give its "
-    "design to design_stimulation_trial, which needs a new approval.",
-)
+@tool("Compare trials")
 def compare_fly_trials(call: Call[Inquiry], given: Compare) -> JsonObject:
+    """Step 6. Sets a trial's effect beside those of other trials, and may propose one follow-up within the
+    person's budget. It never runs it: to take it up, give its design to design_stimulation_trial, which needs
+    a new approval.
+    """
     inquiry, experiment = call.part, call.part.experiment(given.trial)
     if (trial := experiment.trial) is None or trial.analysis is None:
         raise inquiry.too_early("That is not an analysed trial.", experiment)
@@ -203,14 +199,12 @@ def compare_fly_trials(call: Call[Inquiry], given: Compare) -> JsonObject:
     return fitted(result, against_sham=[compared_row(row) for row in reversed(table)])
 
 
-@tool(
-    "Save the evidence",
-    "Step 7. Writes a JSON bundle in the lab's folder, with the protocol, approval, runs, analysis, "
-    "lineage and provenance labels, which `flyorch verify` can run again. A retry with the same "
-    "operation_id returns the stored result.",
-    consequential=True,
-)
+@tool("Save the evidence", consequential=True)
 def save_fly_evidence(call: Call[Inquiry], given: Save) -> JsonObject:
+    """Step 7. Writes a JSON bundle in the lab's folder, with the protocol, approval, runs, analysis, lineage
+    and provenance labels, which `flyorch verify` can run again. A retry with the same operation_id returns
+    the stored result.
+    """
     inquiry, experiment = call.part, call.part.experiment(given.trial)
     held = [experiment] if given.scope == "experiment" else inquiry.experiments.values()
     if not any(one.plan and one.plan.analysis for one in held):

@@ -40,13 +40,12 @@ class OpenInput(BenchChange):
     )
 
 
-@tool(
-    "Open an experiment",
-    "Start here for the notebook workbench. Opens one of five experiments on the spiking engine, gives "
-    "its parameters and measurements, and registers the tools that apply to it, such as run_trial, "
-    "sweep_parameter and fit_model. Its trials are exploratory and never approved evidence.",
-)
+@tool("Open an experiment")
 def open_experiment(call: Call[Workbench], given: OpenInput) -> JsonObject:
+    """Start here for the notebook workbench. Opens one of five experiments on the spiking engine, gives its
+    parameters and measurements, and registers the tools that apply to it, such as run_trial, sweep_parameter
+    and fit_model. Its trials are exploratory and never approved evidence.
+    """
     bench, name = call.part, given.experiment
     checks.require_cells(bench, name)
     if bench.sitting and name != (assigned := bench.sitting.assignment.experiment):
@@ -76,12 +75,11 @@ class SetInput(OnBench):
     )
 
 
-@on_bench(
-    "Set parameters",
-    "Moves the open experiment's sliders, and runs nothing. error_pct adds seeded, synthetic measurement "
-    "error, which also makes run_repeats apply to a deterministic experiment.",
-)
+@on_bench("Set parameters")
 def set_parameters(call: Call[Workbench], given: SetInput) -> JsonObject:
+    """Moves the open experiment's sliders, and runs nothing. error_pct adds seeded, synthetic measurement
+    error, which also makes run_repeats apply to a deterministic experiment.
+    """
     bench, changed = call.part, {}
     for name, asked in given.parameters.items():
         parameter = checks.one_of(bench.experiment.parameters, name, f"parameters.{name}")
@@ -103,11 +101,9 @@ class ResetInput(OnBench):
     clear_results: bool = Field(False, description="Also take its trials and charts off the bench.")
 
 
-@on_bench(
-    "Reset the experiment",
-    "Puts the sliders back to their defaults. The notebook stays, and so do the results unless cleared.",
-)
+@on_bench("Reset the experiment")
 def reset_experiment(call: Call[Workbench], given: ResetInput) -> JsonObject:
+    """Puts the sliders back to their defaults. The notebook stays, and so do the results unless cleared."""
     bench, experiment = call.part, call.part.experiment
     cleared = len(bench.trials) if given.clear_results else 0
     makers = [made.actor for made in bench.trials] + [made.actor for made in bench.charts_of(bench.open)]
@@ -124,8 +120,9 @@ def reset_experiment(call: Call[Workbench], given: ResetInput) -> JsonObject:
     return {"experiment": bench.open, "parameters": short(bench.settings), "cleared_trials": cleared}
 
 
-@tool("Renew the trial allowance", "Fills the allowance of exploratory trials again.", person_only=True)
+@tool("Renew the trial allowance", person_only=True)
 def renew_trials(call: Call[Workbench], given: Input) -> JsonObject:
+    """Fills the allowance of exploratory trials again."""
     if call.part.sitting:
         raise ToolError("assignment_rule", "The assignment sets the limit.", hint="Close it to go on.")
     call.commit(Renewed(), f"renewed the allowance of {TRIAL_ALLOWANCE} exploratory trials")
@@ -247,10 +244,9 @@ class TrialInput(OnBench):
     seed: Seed = None
 
 
-@on_bench(
-    "Run a trial", "Runs one exploratory trial with the sliders as they are, and gives its measurements."
-)
+@on_bench("Run a trial")
 def run_trial(call: Call[Workbench], given: TrialInput) -> JsonObject:
+    """Runs one exploratory trial with the sliders as they are, and gives its measurements."""
     bench = call.part
     require_allowance(bench, 1)
     with call.working(1):
@@ -290,12 +286,11 @@ class SweepInput(RangeInput):
     )
 
 
-@on_bench(
-    "Sweep a parameter",
-    "Runs up to 50 exploratory trials along one parameter, with the others as on the sliders, and charts "
-    f"one measurement. get_results with that chart gives any further rows. {SERIES_RULES}",
-)
+@on_bench("Sweep a parameter", rules=SERIES_RULES)
 def sweep_parameter(call: Call[Workbench], given: SweepInput) -> JsonObject:
+    """Runs up to 50 exploratory trials along one parameter, with the others as on the sliders, and charts one
+    measurement. get_results with that chart gives any further rows.
+    """
     bench = call.part
     x, y = checks.slider(bench, given.parameter), checks.measurement(bench, given.measurement)
     values = spaced(x, *given.ends(x), given.steps)
@@ -319,13 +314,11 @@ class RepeatsInput(TrialInput):
     measurement: MeasurementName = None
 
 
-@on_bench(
-    "Repeat a trial",
-    "Repeats the trial with new seeds, gives each measurement's mean, standard deviation and standard "
-    f"error, and charts one with error bars. {SERIES_RULES}",
-    unavailable=checks.needs_variation,
-)
+@on_bench("Repeat a trial", rules=SERIES_RULES, unavailable=checks.needs_variation)
 def run_repeats(call: Call[Workbench], given: RepeatsInput) -> JsonObject:
+    """Repeats the trial with new seeds, gives each measurement's mean, standard deviation and standard error,
+    and charts one with error bars.
+    """
     bench, seed = call.part, first_seed(call.part, given.seed)
     x, y = checks.slider(bench, None), checks.measurement(bench, given.measurement)
     with series_of(call, "repeats", given.count, x.name, y.name) as series:
@@ -352,12 +345,11 @@ class OptimizeInput(RangeInput):
     trials: int = Field(20, ge=5, le=MOST_IN_A_SERIES, description="The most to use. All share one seed.")
 
 
-@on_bench(
-    "Optimise a parameter",
-    "Searches one parameter for a measurement's maximum, minimum or target: a coarse scan, then "
-    f"halving beside the best value. It can miss a narrow peak. {SERIES_RULES}",
-)
+@on_bench("Optimise a parameter", rules=SERIES_RULES)
 def optimize_parameter(call: Call[Workbench], given: OptimizeInput) -> JsonObject:
+    """Searches one parameter for a measurement's maximum, minimum or target: a coarse scan, then halving
+    beside the best value. It can miss a narrow peak.
+    """
     bench, seed = call.part, first_seed(call.part, given.seed)
     x, y = checks.slider(bench, given.parameter), checks.measurement(bench, given.measurement)
     low, high = given.ends(x)

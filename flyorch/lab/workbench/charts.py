@@ -2,8 +2,9 @@
 
 import statistics
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -109,6 +110,18 @@ def points_of(trials: Sequence[BenchTrial], x: str, y: str) -> list[BenchPoint]:
     for trial in trials:
         places[trial.settings[x]].append(trial)
     return [point_of(places[place], x, y) for place in sorted(places)]
+
+
+def trial_table(
+    experiment: Experiment, trials: Sequence[BenchTrial], written: Callable[[float | None], object]
+) -> list[list[Any]]:
+    """Return the columns' names and then a row for each trial, with its choice if any trial made one."""
+    names = [*experiment.parameters, *experiment.measured]
+    table: list[list[Any]] = [["trial", "by", "series", "seed", *names, "choice"]]
+    for one in trials:
+        numbers = [written((one.settings | one.readings)[name]) for name in names]
+        table.append([one.number, one.actor, one.series, one.seed, *numbers, one.outcome])
+    return table if any(one.outcome for one in trials) else [row[:-1] for row in table]
 
 
 def spelled(settings: Settings) -> str:

@@ -16,7 +16,7 @@ from flyorch.lab.views import JsonObject, LabBrain
 from flyorch.lab.workbench.apparatus import ERROR, Experiment, ExperimentName
 from flyorch.lab.workbench.assignment import AGENT_RULES, Assignment
 from flyorch.lab.workbench.bench import Sitting, Workbench
-from flyorch.lab.workbench.charts import Chart, distinct
+from flyorch.lab.workbench.charts import Chart, distinct, trial_table
 from flyorch.lab.workbench.checks import needs_assignment
 from flyorch.lab.workbench.experiments import EXPERIMENTS
 from flyorch.lab.workbench.records import Exported
@@ -34,22 +34,17 @@ STATUS = {
 }
 
 
-@tool(
-    "Export the report",
-    "Writes the workbench's Markdown report, with its charts, trials, notebook and who did what, into "
-    "the lab's folder. The page offers it for download, and `flyorch verify` replays it.",
-)
+@tool("Export the report")
 def export_report(call: Call[Workbench], given: BenchChange) -> JsonObject:
+    """Writes the workbench's Markdown report, with its charts, trials, notebook and who did what, into the
+    lab's folder. The page offers it for download, and `flyorch verify` replays it.
+    """
     return _export(call, None, "report")
 
 
-@tool(
-    "Export the hand-in",
-    "Writes the report of the open assignment alone, for the teacher.",
-    person_only=True,
-    unavailable=needs_assignment,
-)
+@tool("Export the hand-in", person_only=True, unavailable=needs_assignment)
 def export_hand_in(call: Call[Workbench], given: BenchChange) -> JsonObject:
+    """Writes the report of the open assignment alone, for the teacher."""
     name = "-".join(re.findall("[a-z0-9]+", call.part.author("person").lower()))[:40]
     return _export(call, call.part.sitting, f"hand-in-{name}".rstrip("-"))
 
@@ -267,16 +262,11 @@ def _chart(chart: BenchChart, file: str) -> Iterator[Block]:
 
 
 def _trials(experiment: Experiment, trials: Sequence[BenchTrial]) -> Table:
-    names = [*experiment.parameters, *experiment.measured]
-    has_choice = any(trial.outcome for trial in trials)
-    columns = ["Trial", "By", "Series", "Seed", *names]
-    rows = []
-    for trial in trials:
-        numbers = {**trial.settings, **trial.readings}
-        row: list[str | int] = [trial.number, trial.actor, trial.series or "", trial.seed]
-        row += [_number(numbers[name]) for name in names]
-        rows.append([*row, trial.outcome or ""] if has_choice else row)
-    return Table([*columns, "Choice"] if has_choice else columns, rows)
+    columns, *rows = trial_table(experiment, trials, _number)
+    header = [
+        name if name in experiment.parameters | experiment.measured else name.title() for name in columns
+    ]
+    return Table(header, [["" if cell is None else cell for cell in row] for row in rows])
 
 
 def _who_did_what(conduct: Conduct) -> Iterator[Block]:

@@ -11,7 +11,7 @@ from flyorch.lab.views import JsonObject
 from flyorch.lab.workbench import checks
 from flyorch.lab.workbench.apparatus import ERROR, Settings
 from flyorch.lab.workbench.bench import OnBench, Workbench
-from flyorch.lab.workbench.charts import Chart, comparable, held, points_of
+from flyorch.lab.workbench.charts import Chart, comparable, held, points_of, trial_table
 from flyorch.lab.workbench.checks import on_bench
 from flyorch.lab.workbench.fits import CannotFit, Fit, Model, fit, fit_all
 from flyorch.lab.workbench.records import Charted
@@ -65,34 +65,24 @@ class ResultsInput(Paged):
     chart: ChartNumber = Field(None, description="Gives this chart's points and fit instead of the trials.")
 
 
-@on_bench(
-    "Get results",
-    "Gives the open experiment's sliders and its trials, the person's too, oldest first and in pages; or "
-    "one chart's points.",
-    read_only=True,
-)
+@on_bench("Get results", read_only=True)
 def get_results(call: Call[Workbench], given: ResultsInput) -> JsonObject:
+    """Gives the open experiment's sliders and its trials, the person's too, oldest first and in pages; or one
+    chart's points.
+    """
     bench = call.part
     if given.chart:
         chart = chart_numbered(bench, given.chart)
         return chart_page(bench, chart, given.start, by=chart.actor, fit=chart.fit and fit_facts(chart.fit))
-    names = [*bench.experiment.parameters, *bench.experiment.measured]
-    columns = ["trial", "by", "series", "seed", *names]
-    has_choice = any(trial.outcome for trial in bench.trials)
-
-    def row(trial: BenchTrial) -> list[object]:
-        numbers = short({**trial.settings, **trial.readings})
-        cells: list[object] = [trial.number, trial.actor, trial.series, trial.seed, *map(numbers.get, names)]
-        return [*cells, trial.outcome] if has_choice else cells
-
+    columns, *rows = trial_table(bench.experiment, bench.trials, lambda number: rounded(number, 7))
     return page_of(
-        [row(trial) for trial in bench.trials],
+        rows,
         given.start,
         "rows",
         **labels(bench, [trial.settings for trial in bench.trials]),
         parameters=short(bench.settings),
         charts=[chart.number for chart in bench.charts_on_bench],
-        columns=[*columns, "choice"] if has_choice else columns,
+        columns=columns,
     )
 
 
@@ -120,12 +110,11 @@ def _chosen(bench: Workbench, given: PlotInput) -> tuple[Charted, list[BenchTria
     return Charted(experiment=bench.experiment.name, x=x, y=y, trials=[t.number for t in trials]), trials
 
 
-@on_bench(
-    "Plot results",
-    "Charts a measurement against a parameter from trials already run, on the page and in the report. "
-    "Repeated values get error bars.",
-)
+@on_bench("Plot results")
 def plot_results(call: Call[Workbench], given: PlotInput) -> JsonObject:
+    """Charts a measurement against a parameter from trials already run, on the page and in the report.
+    Repeated values get error bars.
+    """
     bench, number = call.part, len(call.part.charts) + 1
     record, _ = _chosen(bench, given)
     call.commit(record, f"plotted {record.y} against {record.x} as chart {number}")
@@ -140,12 +129,11 @@ class FitInput(PlotInput):
     )
 
 
-@on_bench(
-    "Fit a model",
-    "Fits a measurement against a parameter by least squares, charts the curve, and gives its equation, "
-    "R squared and RMSE.",
-)
+@on_bench("Fit a model")
 def fit_model(call: Call[Workbench], given: FitInput) -> JsonObject:
+    """Fits a measurement against a parameter by least squares, charts the curve, and gives its equation, R
+    squared and RMSE.
+    """
     bench, number = call.part, len(call.part.charts) + 1
     record, trials = _chosen(bench, given)
     x, y = record.x, record.y
