@@ -20,8 +20,7 @@ from flyorch.agents.backend import BackendKind, Request
 from flyorch.agents.command import UsersProgram
 from flyorch.agents.destination import Destination
 from flyorch.agents.events import Event, entry, field, items_field, text_field
-from flyorch.agents.home import private_file
-from flyorch.agents.login import matching
+from flyorch.agents.home import matching, private_file
 from flyorch.agents.opencode import OpenCode
 from flyorch.agents.provider import Provider
 from flyorch.instructions import Instruction

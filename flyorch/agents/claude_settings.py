@@ -8,13 +8,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from flyorch.agents import route
-from flyorch.agents.destination import Destination, Server
+from flyorch.agents.adapter import Table, merged, not_understood, outranked_by, picked, read_settings
+from flyorch.agents.destination import IDENTITY, ROUTE_VARIABLES, Destination, Server
 from flyorch.agents.events import table_field, text_field
-from flyorch.agents.home import users_folder
-from flyorch.agents.login import AWS, AZURE, GOOGLE, Login, login_from, matching
+from flyorch.agents.home import AWS, AZURE, GOOGLE, Login, login_from, matching, users_folder
 from flyorch.agents.provider import Provider
-from flyorch.agents.settings import Table, merged, not_understood, outranked_by, picked, read_settings
 from flyorch.process.toolchains import paths_named
 
 ANTHROPIC_API = "https://api.anthropic.com"
@@ -142,7 +140,7 @@ def _custom_headers(env: Mapping[str, str]) -> dict[str, str]:
 
 def _login(env: Mapping[str, str], settings: Table, store: Path) -> Login:
     clouds = [CLOUDS[name] for name in _clouds(env)]
-    names = [SWITCHES, ADDRESSING, route.VARIABLES, *route.IDENTITY]
+    names = [SWITCHES, ADDRESSING, ROUTE_VARIABLES, *IDENTITY]
     names += [r"CLAUDE_CODE_SKIP_\w+_AUTH", *(rf"{start}_\w+" for _, start, _ in clouds)]
     names += [] if clouds and "ANTHROPIC_AUTH_TOKEN" not in env else [KEYS]
     helpers = [text_field(settings, key) for key in HELPERS]

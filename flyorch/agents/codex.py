@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from flyorch.agents import events, route
+from flyorch.agents import events
 from flyorch.agents.adapter import Adapter, Program
 from flyorch.agents.backend import Request
 from flyorch.agents.codex_settings import METERS_TABLE, find_destination, users_home
 from flyorch.agents.confinement import confined
-from flyorch.agents.destination import Destination
+from flyorch.agents.destination import ROUTE_VARIABLES, Destination
 from flyorch.agents.events import Erred, Event, count_field, entry, field, items_field, text_field
 from flyorch.agents.home import private_environment, private_file, private_folder
 from flyorch.agents.provider import KEY_VARIABLE, NO_LOGIN, PROVIDER_NAME, Provider
@@ -176,7 +176,7 @@ def _permissions(request: Request, destination: Destination, writable: Sequence[
     files = {":root": "read", ":tmpdir": "write", **dict.fromkeys(map(str, caches), "write")}
     files[str(request.home / "codex")] = "read"
     files[":workspace_roots"] = "read" if request.instruction is Instruction.INVESTIGATE else "write"
-    secret = [name for name in login.variables if not re.fullmatch(route.VARIABLES, name)]
+    secret = [name for name in login.variables if not re.fullmatch(ROUTE_VARIABLES, name)]
     return {
         "sandbox_mode": SANDBOX[request.instruction],  # for a version that does not know the rest
         "default_permissions": PROVIDER_NAME,

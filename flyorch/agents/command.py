@@ -11,8 +11,7 @@ from pathlib import Path
 from flyorch.agents.backend import BackendKind, ModelBackend, Request
 from flyorch.agents.destination import Access, Destination, Server, without_version
 from flyorch.agents.events import Event, entry
-from flyorch.agents.home import private_file
-from flyorch.agents.login import login_from, matching
+from flyorch.agents.home import login_from, matching, private_file
 from flyorch.agents.provider import KEY_VARIABLE, Provider
 from flyorch.errors import FlyorchError
 from flyorch.instructions import Instruction

@@ -10,8 +10,8 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from flyorch.agents.backend import Backend, Request
+from flyorch.agents.home import KEYRING_VARIABLES, Login, matching
 from flyorch.agents.lender import lending
-from flyorch.agents.login import KEYRING_VARIABLES, Login, matching
 from flyorch.errors import FlyorchError
 from flyorch.privacy.secret_sources import credential_files
 from flyorch.process.supervisor import Command

@@ -1,14 +1,16 @@
-"""Where an agent sends the user's code, whether the meter is on the way, and how that is told to the user."""
+"""Where an agent sends the user's code, by which proxy, and whether the meter is on the way."""
 
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import InitVar, dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field
+from ipaddress import ip_address, ip_network
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from flyorch.agents.login import Login
-from flyorch.agents.route import Route, route_to
+from flyorch.agents.home import Login
 from flyorch.errors import FlyorchError
 from flyorch.journal.budget import Prices
 from flyorch.text import one_line
@@ -19,6 +21,17 @@ if TYPE_CHECKING:
 SHORTEST_KEY = 8  # anything shorter is a placeholder, and replacing it would garble ordinary words
 METERED = "Its requests go through flyorch's meter, so a cap can be passed by at most one request."
 UNMETERED = "Its requests do not go through flyorch's meter"
+AUTHORITIES = (
+    "CODEX_CA_CERTIFICATE",
+    "CURL_CA_BUNDLE",
+    "NODE_EXTRA_CA_CERTS",
+    "REQUESTS_CA_BUNDLE",
+    "SSL_CERT_DIR",
+    "SSL_CERT_FILE",
+)
+IDENTITY = ("CLAUDE_CODE_CLIENT_CERT", "CLAUDE_CODE_CLIENT_KEY", "CLAUDE_CODE_CLIENT_KEY_PASSPHRASE")
+ROUTE_VARIABLES = "|".join(["(?i:(HTTPS?|ALL|NO)_PROXY)", *AUTHORITIES])
+PROXY_SCHEMES = {"http": "http", "https": "https", "socks": "socks5", "socks5": "socks5", "socks5h": "socks5"}
 
 
 @dataclass(frozen=True)
@@ -30,11 +43,11 @@ class Server:
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
     """These are added to each request, as `query` is. The agent sees none of them."""
     query: Mapping[str, str] = field(default_factory=dict)
-    variables: InitVar[Mapping[str, str] | None] = None
+    variables: Mapping[str, str] = field(default_factory=lambda: dict(os.environ), repr=False)
     """The agent would take its proxy and its certificates from these."""
-    route: Route = field(init=False)
+    proxy: str | None = field(init=False, repr=False)
 
-    def __post_init__(self, variables: Mapping[str, str] | None) -> None:
+    def __post_init__(self) -> None:
         if not is_plain_url(self.url):
             raise FlyorchError(
                 f"The server's address, {shown(self.url)}, must look like https://HOST/v1, with no password "
@@ -42,7 +55,10 @@ class Server:
             )
         if not all(text.isascii() and text.isprintable() for text in (*self.secrets, *self.headers)):
             raise FlyorchError("The API key has a line break or a letter that is not ASCII. Set it again.")
-        object.__setattr__(self, "route", route_to(self.url, os.environ if variables is None else variables))
+        for name in IDENTITY[:2]:
+            if self.variables.get(name) and not Path(self.variables[name]).is_file():
+                raise FlyorchError(f"{name} does not name a file. Correct it, or unset it.")
+        object.__setattr__(self, "proxy", _proxy_to(self.url, self.variables))
 
     @property
     def secrets(self) -> list[str]:
@@ -113,3 +129,30 @@ def shown(address: str) -> str:
 def without_version(url: str) -> str:
     """Drop the version from an address, as Anthropic's and Google's clients add it themselves."""
     return re.sub(r"/v1(beta)?$", "", url.rstrip("/"))
+
+
+def _proxy_to(url: str, variables: Mapping[str, str]) -> str | None:
+    server = urlsplit(url)
+    names = [one for name in (f"{server.scheme}_proxy", "all_proxy") for one in (name, name.upper())]
+    name = next(filter(variables.get, names), None)
+    exempt = f"localhost,127.0.0.0/8,::1,{variables.get('no_proxy') or variables.get('NO_PROXY', '')}"
+    host, port = server.hostname or "", server.port or (443 if server.scheme == "https" else 80)
+    if name is None or any(_covers(entry, host, port) for entry in re.findall(r"[^\s,]+", exempt.lower())):
+        return None
+    scheme, _, rest = variables[name].strip().rpartition("://")
+    with suppress(KeyError, ValueError):
+        proxy = urlsplit(f"{PROXY_SCHEMES[scheme.lower() or 'http']}://{rest}")
+        if proxy.hostname and proxy.port != 0 and re.fullmatch(r"[!-~]+", rest):
+            return proxy.geturl()
+    raise FlyorchError(
+        f"{name} names a proxy that the meter cannot use. "
+        "Write it as http://HOST:PORT, https://HOST:PORT or socks5://HOST:PORT, or unset it."
+    )
+
+
+def _covers(entry: str, host: str, port: int) -> bool:
+    """Say whether an entry of NO_PROXY, which is a domain, an address or a range, exempts this server."""
+    name = entry if entry.count(":") > 1 and "]" not in entry else entry.removesuffix(f":{port}")
+    with suppress(ValueError):
+        return ip_address(host) in ip_network(re.sub(r"[\[\]]", "", name), strict=False)
+    return name == "*" or f".{host}".endswith(f".{name.lstrip('*.')}")

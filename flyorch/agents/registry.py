@@ -8,13 +8,12 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from flyorch.agents import acp, claude, codex, command, opencode, simulated
+from flyorch.agents import acp, claude, codex, command, opencode, stand_ins
 from flyorch.agents.backend import Backend, BackendKind, Request
 from flyorch.agents.causes import PROVIDERS_CAUSES
 from flyorch.agents.destination import Destination
 from flyorch.agents.events import Entry, Erred, Event, Finished, SessionNamed, Stepped, StreamCut, Used
-from flyorch.agents.local import backend as local
-from flyorch.agents.login import login_from
+from flyorch.agents.home import login_from
 from flyorch.agents.provider import Provider
 from flyorch.errors import Caution, FlyorchError
 from flyorch.instructions import BestPolicy
@@ -34,8 +33,8 @@ BUILT_IN = {
     "claude": claude.KIND,
     "command": command.KIND,
     "acp": acp.KIND,
-    LOCAL: local.KIND,
-    "simulated": simulated.KIND,
+    LOCAL: stand_ins.LOCAL_KIND,
+    "simulated": stand_ins.SIMULATED_KIND,
 }
 
 
@@ -141,7 +140,7 @@ def backend_checks(name: str) -> Mapping[str, Callable[[], str | None]]:
     try:
         with blaming(name, "checks"):
             own = {title: partial(blamed, check) for title, check in backend_kind(name).checks.items()}
-    except FlyorchError:
+    except (FlyorchError, Caution):
         own = {}
     return {name: partial(blamed, start), **own}
 

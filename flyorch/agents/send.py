@@ -2,19 +2,18 @@
 
 import json
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import IO
 
 from flyneural.progress import IsCancelled, never_cancelled
 from flyorch.agents.backend import Backend, Request, Session
 from flyorch.agents.confinement import confined
 from flyorch.agents.events import Entry, entry
 from flyorch.agents.meter.tally import FILE_NAME, Tally, reading_left_in
-from flyorch.agents.output import CHUNK_BYTES, LONGEST_LINE_BYTES, Tail, json_objects, struck_chunks
-from flyorch.agents.progress import Progress, Verdict
-from flyorch.agents.silence import Silence
+from flyorch.agents.progress import Progress, Silence, Verdict
 from flyorch.errors import FlyorchError
 from flyorch.journal.budget import Measure, Prices, Usage
 from flyorch.journal.durable import write_durably
@@ -23,9 +22,57 @@ from flyorch.privacy.known_secrets import KnownSecrets
 from flyorch.process.supervisor import TAIL_BYTES, Command, Identity, end_tree, is_alive, supervise
 from flyorch.text import counted
 
+CHUNK_BYTES = 1 << 20
+LONGEST_LINE_BYTES = 4 << 20
 CHUNKS_PER_POLL = 4  # so that a flood of output cannot keep us from the limits and from Ctrl-C
 STDERR_HEADING = b"\n--- stderr ---\n"
 REQUESTS_HEADING = b"\n--- model requests ---\n"
+
+
+class Tail:
+    """This follows a file in bounded memory. Only LF ends a line, as events hold U+2028 and U+0085."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._descriptor = file.fileno()
+        self._unfinished = b""
+        self.offset = 0
+        self.skipped_lines = 0
+
+    @property
+    def size(self) -> int:
+        return os.fstat(self._descriptor).st_size
+
+    def read(self) -> list[bytes]:
+        """Return the lines that end in the next chunk."""
+        chunk = os.pread(self._descriptor, CHUNK_BYTES, self.offset)
+        self.offset += len(chunk)
+        return self.lines_ended_by(chunk)
+
+    def lines_ended_by(self, chunk: bytes) -> list[bytes]:
+        *lines, rest = (self._unfinished + chunk).split(b"\n")
+        self._unfinished = rest[: LONGEST_LINE_BYTES + 1]  # which is enough to show that it is too long
+        self.skipped_lines += sum(len(line) > LONGEST_LINE_BYTES for line in lines)
+        return [line if len(line) <= LONGEST_LINE_BYTES else b"" for line in lines]
+
+
+def json_objects(lines: Iterable[str]) -> Iterator[object]:
+    """Yield the JSON objects among the lines, and pass over the rest."""
+    for line in lines:
+        if line.lstrip().startswith("{"):
+            with suppress(ValueError, RecursionError):
+                yield json.loads(line)
+
+
+def struck_chunks(file: IO[bytes], secrets: KnownSecrets, most_bytes: float) -> Iterator[bytes]:
+    """Yield the start of a file without the secrets, wherever the chunks happen to divide them."""
+    offset, held = 0, b""
+    while chunk := os.pread(file.fileno(), int(min(CHUNK_BYTES, most_bytes - offset)), offset):
+        offset += len(chunk)
+        content = secrets.strike(held + chunk)
+        cut = max(0, len(content) - secrets.longest)
+        held = content[cut:]
+        yield content[:cut]
+    yield held
 
 
 @dataclass(frozen=True)
@@ -168,8 +215,8 @@ class Send:
 
     def _drain(self, tail: Tail, progress: Progress) -> None:
         self._follow(tail, progress, tail.size // CHUNK_BYTES + 1)
-        if last := tail.end_line():
-            self._take([last], progress)
+        if any(last := tail.lines_ended_by(b"\n")):
+            self._take(last, progress)
         if tail.skipped_lines:
             skipped = f"{counted(tail.skipped_lines, 'event')} of over {LONGEST_LINE_BYTES >> 20} MiB"
             self._on_entry(entry("notice", f"{skipped} went to the raw output only."))

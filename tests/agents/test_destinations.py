@@ -5,7 +5,7 @@ import json
 import pytest
 
 from flyorch.agents.destination import Server
-from flyorch.agents.meter.upstream import transport_for
+from flyorch.agents.meter.meter import transport_for
 from flyorch.agents.registry import create_backend, outlook
 from flyorch.errors import FlyorchError
 from flyorch.runner.answers import read_transcript
@@ -288,7 +288,7 @@ PROXY = "http://proxy.test:8"
 )
 def test_the_meter_takes_the_proxy_that_the_variables_name(host, variables, proxy):
     server = Server(f"https://{host}/v1", variables=variables)
-    assert server.route.proxy == proxy
+    assert server.proxy == proxy
     transport_for(server)
 
 

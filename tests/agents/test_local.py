@@ -7,8 +7,8 @@ from contextlib import closing
 import pytest
 
 from flyorch.agents.backend import Request
-from flyorch.agents.local.backend import Local
 from flyorch.agents.send import Send
+from flyorch.agents.stand_ins import Local
 from flyorch.instructions import Instruction
 from flyorch.tasks.exam.paper import question, task_names
 from flyorch.tasks.exam.task import ExamTask, exam_snapshot

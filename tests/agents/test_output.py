@@ -11,9 +11,8 @@ from flyorch.agents.backend import Request, Session
 from flyorch.agents.claude import Claude
 from flyorch.agents.codex import Codex
 from flyorch.agents.opencode import OpenCode
-from flyorch.agents.output import CHUNK_BYTES, LONGEST_LINE_BYTES
 from flyorch.agents.provider import Provider
-from flyorch.agents.send import Send
+from flyorch.agents.send import CHUNK_BYTES, LONGEST_LINE_BYTES, Send
 from flyorch.instructions import Instruction
 from flyorch.journal.budget import Usage
 from flyorch.process.supervisor import Command

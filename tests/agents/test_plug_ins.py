@@ -30,6 +30,7 @@ MODULES = {
     "acme": SOURCE.replace("checks=", 'login_variables=["ACME_HANGS"], checks='),
     "free": SOURCE.replace('checks={"acme": find_acme}', 'model="none", reports_cost="always"'),
     "exits": "raise SystemExit(3)",
+    "cautious": "from flyorch.agents.plugin import Caution\nraise Caution('It is untested.')",
     "no_kind": "KIND = 1",
     "bad_create": SOURCE.replace("self.provider = provider", "1 / 0"),
     "bad_check": SOURCE.replace("return plugin.BackendInfo(", "return dict("),
@@ -107,6 +108,7 @@ def test_doctor_lists_plug_ins_and_fails_only_for_the_chosen_one(flyorch, instal
         ("missing", "warning", "failed in its import"),
         ("exits", "warning", "SystemExit"),
         ("no_kind", "warning", "Point it at a BackendKind"),
+        ("cautious", "warning", "It is untested."),
         ("bad_doctor", "warning", "ZeroDivisionError"),
     ]:
         assert checks[name][0] == status

@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from flyorch.agents import silence
+from flyorch.agents import progress
 from flyorch.agents.backend import Request
 from flyorch.agents.registry import create_backend
 from flyorch.agents.send import Send
@@ -19,8 +19,8 @@ BUSY = shlex.join([sys.executable, "-c", "import time\nend = time.time() + 3\nwh
 
 @pytest.fixture
 def send(tmp_path, monkeypatch, model):
-    monkeypatch.setattr(silence, "SILENT_SECONDS", 1.5)
-    monkeypatch.setattr(silence, "LOOKS", 3)
+    monkeypatch.setattr(progress, "SILENT_SECONDS", 1.5)
+    monkeypatch.setattr(progress, "LOOKS", 3)
 
     def send(line):
         agent = create_backend("command", MODEL, model.url, agent_command=line)

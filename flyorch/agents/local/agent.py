@@ -7,8 +7,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from flyorch.agents.local.outcome import Outcome, OutOfTime, Tests
-from flyorch.agents.local.repair import Memory, Repair, rank_by_coverage
+from flyorch.agents.local.repair import Memory, Outcome, OutOfTime, Repair, Tests, rank_by_coverage
 from flyorch.agents.local.source import Source, load
 from flyorch.instructions import Instruction
 from flyorch.process import BUILT_IN_VARIABLE

@@ -12,7 +12,7 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from flyorch.agents.local.harness.flyorch_harness import Spy, flattened, problem_in
-from flyorch.agents.local.outcome import LEAST_CPU_SECONDS, Outcome, crashed, time_left
+from flyorch.agents.local.repair import LEAST_CPU_SECONDS, Outcome, crashed, time_left
 from flyorch.agents.local.source import Source
 
 MOST_LINES = 5_000  # in one test; counted, so that an endless loop ends at once and alike on any machine

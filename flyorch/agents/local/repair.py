@@ -5,19 +5,66 @@ import itertools
 import json
 import math
 import re
+import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Self
+from typing import Protocol, Self
 
-from flyorch.agents.local.outcome import Line, Outcome, OutOfTime, Tests
 from flyorch.agents.local.source import Edit, Function, Source, small_edits
-from flyorch.agents.local.synthesis import fitting_expressions
+from flyorch.agents.local.synthesis import Example, fitting_expressions
 
+WHOLE_COMMAND = "the test command"
+LEAST_CPU_SECONDS = 0.5
+
+Line = tuple[str, int]
 TRIALS_PER_TURN = 300
 TRIALS_AFTER_A_GAIN = 40  # the first edit that helps is often a lucky one, with the true one close by
 EXPRESSIONS_PER_LINE = 3
+
+
+class OutOfTime(Exception):
+    pass
+
+
+@dataclass
+class Outcome:
+    passed: set[str] = field(default_factory=set)
+    failed: dict[str, str] = field(default_factory=dict)
+    lines: dict[str, set[Line]] = field(default_factory=dict)
+    examples: list[Example] = field(default_factory=list)
+
+    def note(self, name: str, problem: str | None, lines: Iterable[Line]) -> None:
+        self.lines[name] = set(lines)
+        if problem is None:
+            self.passed.add(name)
+        else:
+            self.failed[name] = problem
+
+    @property
+    def solved(self) -> bool:
+        return bool(self.passed) and not self.failed
+
+
+class Tests(Protocol):
+    can_spy: bool
+
+    def run(self, trace: bool = False) -> Outcome:
+        """Test the files as they are."""
+
+    def run_with(self, source: Source, edited: Source, to_beat: Outcome | None) -> Outcome:
+        """Test an edit without leaving it behind. With `to_beat`, end as soon as it cannot do better."""
+
+
+def crashed() -> Outcome:
+    return Outcome(failed={WHOLE_COMMAND: "It crashed, hung or found no tests."})
+
+
+def time_left(deadline: float) -> float:
+    if (left := deadline - time.monotonic()) <= 0:
+        raise OutOfTime
+    return left
 
 
 @dataclass

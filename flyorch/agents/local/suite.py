@@ -12,7 +12,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-from flyorch.agents.local.outcome import LEAST_CPU_SECONDS, WHOLE_COMMAND, Outcome, crashed, time_left
+from flyorch.agents.local.repair import LEAST_CPU_SECONDS, WHOLE_COMMAND, Outcome, crashed, time_left
 from flyorch.agents.local.source import Source
 
 HARNESS_FOLDER = Path(__file__).parent / "harness"

@@ -7,12 +7,11 @@ import operator
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-from flyorch.agents.local.outcome import Example
-
 ROUND_NUMBERS = (1, 2, 10, 100)
 MOST_VARIABLES, MOST_CONSTANTS, MOST_EXAMPLES = 4, 6, 8
 MOST_OPERATORS = 3
 
+Example = tuple[dict[str, float], float]
 Values = tuple[float, ...]
 Terms = dict[Values, str]
 Operation = Callable[[float, float], float]

@@ -1,9 +1,9 @@
 """What a request used and cost: by the server's bill, the user's prices, or the list in genai-prices."""
 
+import dataclasses
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property, partial, reduce
 
 import genai_prices
@@ -29,16 +29,15 @@ VENDORS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Pricing:
     model: str = ""
     address: str | None = None
     """A reseller has prices of its own."""
     given: Prices | None = None
-
-    @cached_property
-    def _estimates(self) -> dict[object, float | None]:
-        return {}
+    _estimates: dict[object, float | None] = dataclasses.field(
+        default_factory=dict, init=False, compare=False
+    )
 
     @cached_property
     def prices(self) -> Prices | None:

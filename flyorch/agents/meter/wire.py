@@ -22,17 +22,11 @@ APIS = {
 OUTPUT_LIMITS = ("max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens")
 # The fields that choose among a model's prices, and their names in genai-prices.
 TIERS = {"service_tier": "service_tier", "serviceTier": "service_tier", "speed": "speed"}
-FREE_PATHS = re.compile(r"(/count_tokens|/input_tokens|:countTokens)$")
 LONGEST_EVENT_BYTES = 4 << 20
 KEPT_BYTES = 1 << 16
 LAST_EVENTS = ("response.completed", "response.incomplete", "response.failed", "message_delta")
 _USAGE = re.compile(rb'"(usage|usageMetadata)"\s*:\s*(?=\{)')
 _WORTH_PARSING = re.compile(rb'"(?:usage|usageMetadata|error)"\s*:\s*\{|"type"\s*:\s*"error"')
-
-
-def is_model_request(method: str, path: str) -> bool:
-    """Whether a request counts. One in a format that we cannot read does."""
-    return method == "POST" and not FREE_PATHS.search(path)
 
 
 @dataclass(frozen=True)
