@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from flyorch.process.scratch import PREFIX
-from flyorch.process.variables import usual_variables
+from flyorch.process.toolchains import usual_variables
 
 # Version managers and compilers would otherwise look for their downloads in the private home.
 _TOOL_HOMES = {

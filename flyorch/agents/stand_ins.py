@@ -14,7 +14,7 @@ from flyorch.instructions import Instruction
 from flyorch.journal.budget import Usage
 from flyorch.journal.records import BackendInfo
 from flyorch.process.supervisor import Command
-from flyorch.process.variables import usual_variables
+from flyorch.process.toolchains import usual_variables
 
 LOCAL_VERSION = "1"
 LOCAL_LABEL = "local program repair (not a language model)"

@@ -24,14 +24,14 @@ _FITS_OUTSIDE_STRINGS = re.compile(rb'"|\A[\d\s.,:+\-\[\]{}Eaeflnrstu]+\Z')  # d
 class KnownSecrets:
     """This is an immutable set of values. A line of JSON is still JSON once they are struck from it."""
 
-    __slots__ = ("_spellings", "_values")
+    __slots__ = ("_values", "spellings")
 
     def __init__(self, values: Iterable[str] = ()) -> None:
         # Line by line, since a key is often printed in part, or with a number before each line.
         # Quotes and backslashes at either end are left, as they may belong to the text around.
         lines = (line.strip(' \t"\\') for value in values for line in value.splitlines())
         self._values = frozenset(filter(_is_distinctive, lines))
-        self._spellings = frozenset(spelling for value in self._values for spelling in _spellings_of(value))
+        self.spellings = frozenset(spelling for value in self._values for spelling in _spellings_of(value))
 
     @classmethod
     def around(
@@ -47,16 +47,12 @@ class KnownSecrets:
         return f"<{len(self._values)} known secrets>"
 
     @property
-    def spellings(self) -> frozenset[bytes]:
-        return self._spellings
-
-    @property
     def longest(self) -> int:
         """Return the longest secret's size in bytes. Chunks that overlap by this much cannot divide one."""
-        return max(map(len, self._spellings), default=0)
+        return max(map(len, self.spellings), default=0)
 
     def strike(self, content: bytes) -> bytes:
-        present = [spelling for spelling in self._spellings if spelling in content]
+        present = [spelling for spelling in self.spellings if spelling in content]
         if not any(map(_FITS_OUTSIDE_STRINGS.search, present)):
             return _strike(content, present)
         return b"\n".join(_strike_sparing_json(line, present) for line in content.split(b"\n"))

@@ -6,8 +6,7 @@ its scan, which may send a secret to the vendor to try it, and obeys comments th
 """
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from functools import cache
 from itertools import zip_longest
 
@@ -84,40 +83,29 @@ _IN_CONTEXT = [
 ]
 
 
-@dataclass(frozen=True)
 class _Detector:
-    tokens: list[re.Pattern[str]]
-    passwords: dict[re.Pattern[str], int]
-    """Each pattern comes with the group that holds the secret."""
-    password_word: re.Pattern[str]
-    key_heading: re.Pattern[str]
-    has_high_entropy: Callable[[str], bool]
+    def __init__(self) -> None:
+        """Import detect-secrets on first need, which the name of a task or a model seldom brings."""
+        from detect_secrets.core.plugins.util import get_mapping_from_secret_type_to_class
+        from detect_secrets.plugins import keyword
+        from detect_secrets.plugins.high_entropy_strings import Base64HighEntropyString
+        from detect_secrets.plugins.private_key import PrivateKeyDetector
+
+        # An IP address is no secret, and looks like a version. URL_LOGIN finds more than BasicAuthDetector.
+        left_out = ("IPPublicDetector", "BasicAuthDetector", "PrivateKeyDetector")
+        kinds: list[type] = list(get_mapping_from_secret_type_to_class().values())
+        plugins = (kind() for kind in kinds if kind.__name__ not in left_out)
+        self.tokens = [pattern for plugin in plugins for pattern in getattr(plugin, "denylist", ())]
+        self.passwords = keyword.QUOTES_REQUIRED_DENYLIST_REGEX_TO_GROUP
+        self.password_word = re.compile("|".join(keyword.DENYLIST))
+        self.key_heading = "|".join(heading.pattern for heading in PrivateKeyDetector.denylist)
+        self._entropy = Base64HighEntropyString()
+
+    def has_high_entropy(self, word: str) -> bool:
+        return self._entropy.calculate_shannon_entropy(word) > self._entropy.entropy_limit
 
 
-@cache
-def _detector() -> _Detector:
-    """Import detect-secrets on first need, which the name of a task or a model seldom brings."""
-    from detect_secrets.core.plugins.util import get_mapping_from_secret_type_to_class
-    from detect_secrets.plugins import keyword
-    from detect_secrets.plugins.high_entropy_strings import Base64HighEntropyString
-    from detect_secrets.plugins.private_key import PrivateKeyDetector
-
-    # An IP address is no secret, and looks like a version. URL_LOGIN finds more than BasicAuthDetector.
-    left_out = ("IPPublicDetector", "BasicAuthDetector", "PrivateKeyDetector")
-    plugins: list[type] = list(get_mapping_from_secret_type_to_class().values())
-    entropy = Base64HighEntropyString()
-    return _Detector(
-        tokens=[
-            pattern
-            for plugin in plugins
-            if plugin.__name__ not in left_out
-            for pattern in getattr(plugin(), "denylist", ())
-        ],
-        passwords=keyword.QUOTES_REQUIRED_DENYLIST_REGEX_TO_GROUP,
-        password_word=re.compile("|".join(keyword.DENYLIST)),
-        key_heading=re.compile("|".join(heading.pattern for heading in PrivateKeyDetector.denylist)),
-        has_high_entropy=lambda word: entropy.calculate_shannon_entropy(word) > entropy.entropy_limit,
-    )
+_detector = cache(_Detector)
 
 
 def secret_spans(text: str) -> Iterator[Span]:
@@ -141,7 +129,7 @@ def _private_keys(text: str) -> Iterator[Span]:
     """Find keys word by word, so that the quotes or comment signs around them stay and code still parses."""
     if "PRIVATE KEY" not in text and "PuTTY" not in text:
         return
-    headings = list(re.finditer(rf"BEGIN [A-Z ]*PRIVATE KEY|{_detector().key_heading.pattern}", text))
+    headings = list(re.finditer(rf"BEGIN [A-Z ]*PRIVATE KEY|{_detector().key_heading}", text))
     for heading, following in zip_longest(headings, headings[1:]):
         start = heading.end()
         limit = min(start + LONGEST_KEY, following.start() if following else len(text))

@@ -16,7 +16,7 @@ from flyorch.privacy.secret_sources import credential_files
 from flyorch.process import forwarder, toolchains
 from flyorch.process.scratch import Scratch
 from flyorch.process.supervisor import CHECK_SECONDS, Command, capture
-from flyorch.process.variables import PROXY
+from flyorch.process.toolchains import PROXY
 from flyorch.text import last_words
 
 SYSTEM = (

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from flyorch.journal.results import Result, Results
 from flyorch.privacy.secret_sources import is_secret_variable
-from flyorch.tasks.counting import has_run, is_real
 from flyorch.tasks.origin import files_in, list_ignored
 from flyorch.tasks.rules import is_code
+from flyorch.tasks.scoring import has_run, is_real
 from flyorch.tasks.suite import Suite, SuiteRun
 from flyorch.tasks.task import CannotScore
 from flyorch.text import one_line, some_of

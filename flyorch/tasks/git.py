@@ -1,20 +1,24 @@
-"""Git: our scratch repositories, questions about the user's, and patches that `git apply` takes."""
+"""Git: the copies' repositories, questions about the user's, and patches that `git apply` takes."""
 
+import json
 import os
+import shutil
 import signal
 import subprocess
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
 from flyorch.errors import FlyorchError
 from flyorch.process.scratch import Scratch
-from flyorch.tasks.files import Changes, Kind, checked_path, read_file, write_file
+from flyorch.tasks.files import Changes, Kind, checked_path, read_file, remove, write_file
 from flyorch.tasks.snapshot import Snapshot
 from flyorch.text import last_words
 
 # The user's hooks, signing, line-ending and diff settings must not reach a copy or a patch.
 _ISOLATED = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1", "GIT_TEMPLATE_DIR": ""}
-STREAMING = ("-c", "core.compression=0", "-c", "core.bigFileThreshold=8m")
+_STREAMING = ("-c", "core.compression=0", "-c", "core.bigFileThreshold=8m")
 """These settings add files to a copy quickly, and without holding a big one in memory."""
 _THROWAWAY = ("--bare", "-c", "core.fsync=none", "-c", "fastimport.unpackLimit=0")
 _DIFF = ("-c", "core.quotePath=false", "diff", "--binary", "--no-renames")
@@ -22,6 +26,7 @@ MOST_REMEMBERED_BYTES = 20_000
 _CONTROL = "a-name-that-only-a-blanket-rule-matches"
 _AUTHOR = ("-c", "user.name=flyorch", "-c", "user.email=flyorch@localhost")
 _MODES: dict[Kind, bytes] = {"file": b"100644", "executable": b"100755", "link": b"120000"}
+HISTORY_FORMAT = 1
 
 
 def git(
@@ -63,7 +68,7 @@ def names(output: bytes) -> list[str]:
 def make_repository(folder: Path) -> None:
     """A Git root of its own keeps an agent out of any enclosing repository, and gives it `git diff`."""
     git(folder, "init", "--quiet")
-    git(folder, *STREAMING, "add", "--all", "--force")
+    git(folder, *_STREAMING, "add", "--all", "--force")
     git(folder, "commit", "--quiet", "--allow-empty", "--message", "Before the attempt")
 
 
@@ -123,3 +128,126 @@ def _commit(branch: bytes, files: Changes) -> bytes:
             parts.append(b'M %s inline "%s"\n' % (_MODES[file.kind], quoted))
             parts.append(b"data %d\n%s\n" % (len(file.content), file.content))
     return b"".join(parts)
+
+
+@dataclass(frozen=True)
+class History:
+    """This says where the project's repository stood. Its objects are borrowed in place, and only read."""
+
+    top: str
+    prefix: str
+    """This is the project's folder within the repository."""
+    objects: str
+    object_format: str
+    head: str
+    references: str
+    shallow: str
+    staged: list[str]
+    """These files are tracked, and not yet committed."""
+    format: int = HISTORY_FORMAT
+
+
+def read_history(origin: Path) -> bytes:
+    """Return the project's History as JSON, or nothing if it has none."""
+
+    def ask(*arguments: str) -> str:
+        return os.fsdecode(git(origin, *arguments, isolated=False, fine=(0, 1, 128))).rstrip("\n")
+
+    commit = ask("rev-parse", "--quiet", "--verify", "HEAD")
+    if not commit or not ask("ls-tree", "HEAD"):  # a folder that an enclosing repository does not track
+        return b""
+    shallow = origin / ask("rev-parse", "--git-path", "shallow")
+    branch = ask("symbolic-ref", "--quiet", "HEAD")
+    listing = ("for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/remotes", "refs/tags")
+    added = ("diff-index", "--cached", "--name-only", "--relative", "--diff-filter=A", "-z", "HEAD")
+    history = History(
+        top=ask("rev-parse", "--show-toplevel"),
+        prefix=ask("rev-parse", "--show-prefix"),
+        objects=str((origin / ask("rev-parse", "--git-path", "objects")).resolve()),
+        object_format="sha256" if len(commit) == 64 else "sha1",
+        head=f"ref: {branch}" if branch else commit,
+        references=ask(*listing),
+        shallow=shallow.read_text() if shallow.is_file() else "",
+        staged=names(os.fsencode(ask(*added))),
+    )
+    return json.dumps(asdict(history)).encode()
+
+
+class Repository:
+    """This gives each copy a repository of its own, which knows the project's past and cannot change it.
+
+    It is made once, from the first copy. Later copies get its small files, and share its objects.
+    """
+
+    def __init__(self, stored_history: bytes, origin: Path, store: Path) -> None:
+        self._history = _located(History(**json.loads(stored_history)), origin) if stored_history else None
+        self._store = store
+        self._files: dict[str, bytes] = {}
+        self.top = Path(self._history.top).name if self._history else origin.name or "project"
+        self.prefix = self._history.prefix if self._history else ""
+        self.borrowed = [store, *([Path(self._history.objects)] if self._history else [])]
+
+    def put_into(self, top: Path) -> None:
+        """Give a copy the repository, without the tags and commits that the tests have made in it."""
+        folder = top / ".git"
+        if not self._files:
+            self._make(top)
+            shutil.move(folder / "objects", self._store)
+            _write(folder, {"objects/info/alternates": os.fsencode(self._store) + b"\n"})
+            self._files = _read(folder)
+        elif _read(folder) != self._files:
+            remove(folder)
+            _write(folder, self._files)
+            for empty in ("refs/heads", "refs/tags"):
+                (folder / empty).mkdir(parents=True, exist_ok=True)
+
+    def _make(self, top: Path) -> None:
+        if self._history:
+            try:
+                _continue(self._history, top)
+                return
+            except FlyorchError:  # its commit has since been pruned
+                remove(top / ".git")
+        make_repository(top)
+
+
+def _located(history: History, origin: Path) -> History | None:
+    """A project that has moved has taken its objects with it."""
+    if Path(history.objects).is_dir():
+        return history
+    now = read_history(origin) if origin.is_dir() else b""
+    return replace(history, objects=json.loads(now)["objects"]) if now else None
+
+
+def _continue(history: History, top: Path) -> None:
+    """Take up the history. The index gets uncommitted changes, so `git diff` shows only the agent's."""
+    git(top, "init", "--quiet", f"--object-format={history.object_format}")
+    lines = {
+        "HEAD": history.head,
+        "packed-refs": history.references,
+        "objects/info/alternates": history.objects,
+    }
+    lines["shallow"] = history.shallow.strip()
+    _write(top / ".git", {name: os.fsencode(text + "\n") for name, text in lines.items() if text})
+    git(top, "read-tree", "HEAD")
+    if history.prefix:
+        elsewhere = (one for one in names(git(top, "ls-files", "-z")) if not one.startswith(history.prefix))
+        _update_index(top, elsewhere, "--skip-worktree")
+    git(top / history.prefix, *_STREAMING, "add", "--update", ".")
+    _update_index(top / history.prefix, history.staged, "--add", "--remove")
+
+
+def _update_index(folder: Path, paths: Iterable[str], *options: str) -> None:
+    listed = b"".join(os.fsencode(path) + b"\0" for path in paths)
+    git(folder, *_STREAMING, "update-index", *options, "-z", "--stdin", stdin=listed)
+
+
+def _read(folder: Path) -> dict[str, bytes]:
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {str(path.relative_to(folder)): path.read_bytes() for path in files}
+
+
+def _write(folder: Path, files: dict[str, bytes]) -> None:
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)

@@ -1,4 +1,4 @@
-"""A project's test material: whatever decides what passes, wherever it is and whatever its name."""
+"""A project's test material: whatever decides what passes, even where it stands inside a source file."""
 
 import ast
 import re
@@ -10,7 +10,6 @@ from functools import cached_property
 from pathlib import PurePath
 
 from flyorch.journal.results import Result
-from flyorch.tasks import inline_tests
 from flyorch.tasks.files import File, folders_above
 from flyorch.tasks.rules import decides_tests, is_code
 from flyorch.tasks.snapshot import Snapshot, as_text
@@ -37,6 +36,16 @@ _SCRIPT = re.compile(
     r"(?:(?:^|[;&|(\n])\s*(?:\w+=\S*\s+)*(?:(?:\S*/)?(?:(?:ba|z)?sh|python[\d.]*|node|tsx|ruby|php|perl)\s+)?"
     r"|\s(?:--require|-r|--import|--config|--bootstrap|--file)[= ])([^\s;&|()]+)"
 )
+# Brackets inside strings, characters and comments do not count.
+_TOKEN = re.compile(
+    r"""r(#*)".*?"\1|"(?:\\.|[^"\\])*"|`(?:\\.|[^`\\])*`|'(?:\\.[^']{0,8}|[^'\\])'|//[^\n]*|/\*.*?\*/|[{};]""",
+    re.S,
+)
+_ATTRIBUTES = r"(?:#\[[^\]\n]*\]\s*)*"
+_RUST_TEST = re.compile(rf"{_ATTRIBUTES}#\[(?:\w+::)*(?:test|rstest|test_case|quickcheck)\b")
+_RUST_FOR_TESTS = re.compile(rf"{_ATTRIBUTES}#\[cfg\((?:all\([^\]]*?)?\btest\b")
+_NOT_RUST = "text|ignore|toml|json|sh$"
+_VITEST = re.compile(r"if\s*\(\s*import\.meta\.vitest\s*\)")
 
 
 def is_named_like_test(path: str) -> bool:
@@ -103,9 +112,9 @@ class Material:
     def _inline(self, path: str, text: str) -> list[str]:
         pieces = _in_source_tests(path, text)
         if ">>> " in text and self._runs_doctests:
-            pieces += inline_tests.doctests(text)
+            pieces += _doctests(text)
         if path.endswith(".py") and path in self._collected:
-            pieces += inline_tests.python_definitions(text, self._python_tests(path))
+            pieces += _python_definitions(text, self._python_tests(path))
         return pieces
 
     def _named_by_runner(self) -> Iterator[str]:
@@ -195,12 +204,6 @@ class Material:
         return str(folder) in self._snapshot.folders and self._is_loose(f"{folder}/x") and not is_imported
 
 
-def _in_source_tests(path: str, text: str) -> list[str]:
-    if path.endswith(".rs"):
-        return inline_tests.rust_tests(text)
-    return inline_tests.vitest_tests(text) if "import.meta.vitest" in text else []
-
-
 def _definitions(text: str) -> set[str]:
     return set(re.findall(r"(?m)^(?:async def|def|class) (\w+)", text))
 
@@ -232,3 +235,56 @@ def _ends_in_assertion(body: list[ast.stmt]) -> bool:
     if isinstance(last, ast.For | ast.With | ast.If | ast.While | ast.Try):
         return "raises(" in ast.unparse(last).partition("\n")[0] or _ends_in_assertion(last.body)
     return bool(re.match(r"assert\b|raise AssertionError|[\w.]*\b(assert\w*|fail)\(", ast.unparse(last)))
+
+
+def _in_source_tests(path: str, text: str) -> list[str]:
+    """List the tests inside a source file, without their layout. The code need not parse."""
+    if path.endswith(".rs"):
+        return _rust_tests(text)
+    # In JavaScript, single quotes hold strings of any length.
+    return list(map(_tidy, _items(text.replace("'", '"'), _VITEST)))
+
+
+def _doctests(text: str) -> list[str]:
+    """List each doctest, with the output that it expects."""
+    pieces = []
+    for found in re.finditer(r"""(?m)^[ \t]*(?:r?\"{3}|r?'{3})?(>>> .*(?:\n[ \t]*\S.*)*)""", text):
+        pieces.append(re.split(r"""(?m)(?:"{3}|'{3})[ \t]*$""", found[1])[0])
+    return [_tidy(example) for piece in pieces for example in re.split(r"\n[ \t]*(?=>>> )", piece)]
+
+
+def _python_definitions(text: str, names: Collection[str]) -> list[str]:
+    """List the top-level functions and classes of those names, with their decorators."""
+    found = re.finditer(
+        r"(?m)^(?:@.*\n(?:[ \t)].*\n)*)*(?:async def|def|class) (\w+).*\n(?:[ \t)].*\n|\n)*", text + "\n"
+    )
+    return [_tidy(definition[0]) for definition in found if definition[1] in names]
+
+
+def _rust_tests(text: str) -> list[str]:
+    """List tests and their modules, which only a test may join: other code could shadow what they call."""
+    pieces = list(_items(text, _RUST_TEST))
+    for module in _items(text, _RUST_FOR_TESTS):
+        for test in _items(module, _RUST_TEST):
+            module = module.replace(test, "")
+        pieces.append(module)
+    comments = "\n".join(re.findall(r"(?m)^\s*//[/!](.*)", text))
+    examples = re.findall(r"(?s)```([^\n]*)\n(.*?)```", comments)
+    pieces += [f"{kind} {code}" for kind, code in examples if not re.search(_NOT_RUST, kind)]
+    return list(map(_tidy, pieces))
+
+
+def _items(text: str, start: re.Pattern[str]) -> Iterator[str]:
+    """Yield the text from each match to the end of the block or statement that follows it."""
+    for found in start.finditer(text):
+        depth, end = 0, len(text)
+        for token in _TOKEN.finditer(text, found.end()):
+            depth += {"{": 1, "}": -1}.get(token[0], 0)
+            if depth <= 0 and token[0] in ("}", ";"):
+                end = token.end()
+                break
+        yield text[found.start() : end]
+
+
+def _tidy(piece: str) -> str:
+    return " ".join(piece.split())

@@ -7,15 +7,12 @@ from pathlib import Path
 
 from flyorch.errors import FlyorchError
 from flyorch.journal.results import Result, Results
-from flyorch.tasks import counting, proof
+from flyorch.tasks import proof, scoring
 from flyorch.tasks.comparison import refuse_without_build_products, signs_of_lack
 from flyorch.tasks.files import Changes, folders_above
-from flyorch.tasks.git import ignored_among
-from flyorch.tasks.history import read_history
+from flyorch.tasks.git import ignored_among, read_history
 from flyorch.tasks.material import Material, is_named_like_test
 from flyorch.tasks.origin import list_project
-from flyorch.tasks.required import Required, is_missing
-from flyorch.tasks.review import Patch
 from flyorch.tasks.rules import AGENT_REPORT, Editable
 from flyorch.tasks.snapshot import Snapshot
 from flyorch.tasks.suite import EXIT_CHECK, Suite, SuiteRun
@@ -62,7 +59,7 @@ def project_snapshot(task: TaskFile) -> Snapshot:
 class Project(Task):
     def __init__(self, suite: Suite) -> None:
         self.suite = suite
-        self._required = Required(suite.task.require)
+        self._required = scoring.Required(suite.task.require)
         self._proof = proof.Proof(baseline=Results(tests=[]))
 
     def baseline(self) -> Results:
@@ -102,10 +99,10 @@ class Project(Task):
         return [*found, *signs_of_lack(self.suite, baseline)]
 
     def score(self, changes: Changes, baseline: Results) -> Results:
-        patch, tries = Patch(changes, self.suite.snapshot), list[Results]()
-        while not tries or counting.is_worth_another_run(tries, baseline):
+        patch, tries = scoring.Patch(changes, self.suite.snapshot), list[Results]()
+        while not tries or scoring.is_worth_another_run(tries, baseline):
             tries.append(self._score_once(changes, patch, baseline))
-        results = counting.settled(tries, baseline)
+        results = scoring.settled(tries, baseline)
         if not changes and baseline.failing and not results.failing:
             raise CannotScore(
                 "The tests now pass without any edit, so they are flaky or depend on something outside "
@@ -159,7 +156,7 @@ class Project(Task):
         """Test the untouched files twice, to see what varies. The first time notes imports, which is slow."""
         seen, first = proof.observe(self.suite, self._editable_files())
         second = self.suite.run_untouched()
-        results = counting.as_baseline(second.tests, first.tests)
+        results = scoring.as_baseline(second.tests, first.tests)
         if not (results.flaky and results.total):  # a flaky test would explain the exit code
             results = second.with_exit_check(results)
         self._required.check(results)
@@ -168,14 +165,14 @@ class Project(Task):
         self._proof = seen.model_copy(update={"baseline": baseline, "byproducts": byproducts})
         return [first, second]
 
-    def _score_once(self, changes: Changes, patch: Patch, baseline: Results) -> Results:
+    def _score_once(self, changes: Changes, patch: scoring.Patch, baseline: Results) -> Results:
         run, note = self.suite.run(changes), ""
         if run.problem:
             # The edit is to blame only if the same command works without it.
             self.suite.require_working(self.suite.run({}) if changes else run)
             note = f"The test command {run.problem}. {last_words(run.output)}"
-        reported = [test for test in baseline.tests if test.name != EXIT_CHECK and not is_missing(test)]
-        results = counting.against_baseline(run.tests, Results(tests=reported), patch.explains_skip)
+        reported = [one for one in baseline.tests if one.name != EXIT_CHECK and not scoring.is_missing(one)]
+        results = scoring.against_baseline(run.tests, Results(tests=reported), patch.explains_skip)
         tests = [*results.tests, *self._weakened(changes, run)]
         results = results.model_copy(update={"tests": tests, "note": f"{note} {results.note}".strip()})
         return self._required.applied_to(run.with_exit_check(results), baseline)

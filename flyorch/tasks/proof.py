@@ -20,13 +20,12 @@ from flyorch.journal.durable import write_durably
 from flyorch.journal.results import Results
 from flyorch.process.scratch import Scratch
 from flyorch.tasks.comparison import built_and_ignored, differences, without_noise
-from flyorch.tasks.counting import is_real
 from flyorch.tasks.files import File
 from flyorch.tasks.material import is_named_like_test
 from flyorch.tasks.origin import files_in
-from flyorch.tasks.required import is_missing
 from flyorch.tasks.runners.python import IMPORT_CURE
 from flyorch.tasks.runners.registry import unseen_cure
+from flyorch.tasks.scoring import is_missing, is_real
 from flyorch.tasks.suite import Suite, SuiteRun
 from flyorch.tasks.task import CannotScore
 from flyorch.tasks.taskfile import AGENT_KEYS

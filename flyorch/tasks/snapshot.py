@@ -101,10 +101,10 @@ class Snapshot:
 
     def matches(self, path: str, place: Path) -> bool:
         """Whether what is at `place` is the file as it was."""
-        if self.size(path) <= CHUNK_BYTES and not _is_big(place):
-            return read_file(place) == self.get(path)
-        if path not in self.paths or kind_at(place) != self.kind(path):
+        if (kind := kind_at(place)) != (self.kind(path) if path in self.paths else None):
             return False
+        if kind in (None, "link"):
+            return read_file(place) == self.get(path)
         with self._zip.open(path) as stored, place.open("rb") as found:
             while chunk := stored.read(CHUNK_BYTES):
                 if found.read(len(chunk)) != chunk:
@@ -135,7 +135,3 @@ def _open(root: Path, place: Path) -> IO[bytes]:
     if place.is_symlink():
         return io.BytesIO(os.fsencode(portable_target(root, place, os.readlink(place))))  # noqa: PTH115
     return place.open("rb")
-
-
-def _is_big(place: Path) -> bool:
-    return kind_at(place) is not None and place.lstat().st_size > CHUNK_BYTES

@@ -18,13 +18,13 @@ from flyorch.privacy.known_secrets import KnownSecrets
 from flyorch.process.sandbox import Sandbox, can_overlay, with_overlays
 from flyorch.process.scratch import Scratch
 from flyorch.process.supervisor import NOT_STARTED, TAIL_BYTES, Command, Exit, capture
-from flyorch.tasks.counting import is_real
 from flyorch.tasks.files import Changes, File, folders_above, remove, write_file
-from flyorch.tasks.history import Repository
+from flyorch.tasks.git import Repository
 from flyorch.tasks.origin import bring_along, check_links, list_loose_secrets, secrets_among
 from flyorch.tasks.rules import Editable, is_code, is_litter
 from flyorch.tasks.runners.registry import MOST_REPORT_BYTES, RUNNERS, NoReport, cure_for_lack, read_run
 from flyorch.tasks.runners.runner import HOOKS, Call, blocked, gist
+from flyorch.tasks.scoring import is_real
 from flyorch.tasks.snapshot import Snapshot
 from flyorch.tasks.surroundings import Surroundings
 from flyorch.tasks.task import CannotScore

@@ -9,7 +9,7 @@ from pathlib import Path
 from flyneural.places import cache_home
 from flyorch.process import toolchains
 from flyorch.process.sandbox import Sandbox, local_services, require_sandbox
-from flyorch.process.variables import usual_variables
+from flyorch.process.toolchains import usual_variables
 from flyorch.tasks.origin import environment_for, packages_elsewhere
 from flyorch.tasks.runners.registry import RUNNERS
 from flyorch.tasks.taskfile import JUNIT, MOST_SERVICES, REPORT, WORKSPACE, TaskFile

@@ -47,10 +47,8 @@ class Copy:
         self.kept = {".git", *(found_with or ())}
         """These are linked folders and what `setup` made, which are neither compared nor put back."""
         self._unchanged: dict[str, tuple[int, ...]] = {}
-        if found_with is None:
-            self._fill(root, snapshot)
-
-    def _fill(self, root: Path, snapshot: Snapshot) -> None:
+        if found_with is not None:
+            return
         remove(root)
         root.mkdir(parents=True)
         _require_distinct_names(root, snapshot)

@@ -7,7 +7,7 @@ import pytest
 from flyorch.journal.results import Result
 from flyorch.tasks.files import File
 from flyorch.tasks.material import Material
-from flyorch.tasks.review import Patch
+from flyorch.tasks.scoring import Patch
 from flyorch.tasks.snapshot import Snapshot
 from flyorch.tasks.taskfile import TaskFile
 from tests.support.projects import BUGGY, MENDED, PYTEST, SOURCE, edits, failures, python_project, write_files

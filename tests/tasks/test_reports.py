@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from flyorch.journal.results import Results
-from flyorch.tasks.counting import against_baseline
 from flyorch.tasks.runners.registry import NoReport, read_run
 from flyorch.tasks.runners.runner import Call
+from flyorch.tasks.scoring import against_baseline
 from tests.support.projects import failures, tally
 
 CAPTURED = Path(__file__).parent / "captured"

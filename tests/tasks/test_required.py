@@ -1,7 +1,7 @@
 import pytest
 
 from flyorch.journal.results import Result, Results
-from flyorch.tasks.required import Required
+from flyorch.tasks.scoring import Required
 from tests.support.projects import SOURCE, edits, failures, python_project, tally
 
 PYTHON = Result(name="tests.test_leap.Years::test_fourth[2024]", outcome="failed", file="tests/test_leap.py")

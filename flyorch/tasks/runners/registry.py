@@ -9,11 +9,8 @@ from xml.etree.ElementTree import ParseError
 
 from flyorch.journal.results import Result
 from flyorch.tasks.runners import junit
-from flyorch.tasks.runners.build_tools import Gradle, Make, Maven
-from flyorch.tasks.runners.cargo import Cargo
-from flyorch.tasks.runners.go import Go
-from flyorch.tasks.runners.javascript import Jest, Mocha, Node, Vitest, read_jest_json
-from flyorch.tasks.runners.npm import Packages
+from flyorch.tasks.runners.build_tools import Cargo, Go, Gradle, Make, Maven
+from flyorch.tasks.runners.javascript import Jest, Mocha, Node, Packages, Vitest, read_jest_json
 from flyorch.tasks.runners.python import Pytest, Unittest
 from flyorch.tasks.runners.runner import BUILD_CURE, Call, Runner
 from flyorch.text import one_line

@@ -1,0 +1,279 @@
+"""Turns the tests' results into a score: against the baseline, by `require`, and with reasons for review."""
+
+import difflib
+import re
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Sequence
+
+from flyorch.journal.results import Result, Results
+from flyorch.tasks.files import Changes
+from flyorch.tasks.rules import is_code
+from flyorch.tasks.snapshot import Snapshot, as_text
+from flyorch.tasks.task import CannotScore
+from flyorch.text import one_line, some_of
+
+MOST_RUNS, RUNS_TO_BLAME = 5, 3
+# What pytest, PHPUnit, JUnit and Go add to a test's name for each of its cases.
+_CASE = re.compile(r"(.+?)(?:\[.*\]| with data set .*)|(.*::(?:Test|Fuzz)\w*)/.*")
+MISSING = "(required: "
+# Runners join a folder, a file, a class and a test in different ways, and users copy what they see.
+_JOINT = re.compile(r"\.py(?=::|$)|::|[./\\]| [>\u203a] ")
+REACHES_FOR_RUNNER = re.compile(
+    r"\b(import|from)\s+(_?pytest|unittest|doctest|pluggy)\b|\b_?(pytest|unittest)\.\w|\bSkipTest\b"
+    r"|__import__\(|sys\.modules\b"
+    r"""|['"](node:test|vitest|mocha|@jest/globals|testing)['"]|\.Skip(f|Now)?\(|markTest(Skipped|Incomplete)"""
+    r"|org\.(junit|opentest4j)|\bRSpec\b|PHPUnit"
+)
+SIGNS = {
+    "may write the tests' report": re.compile(
+        r"(?i)junit|xunit|<test(suite|case)|outputFile|reporter-destination|test result:|\"Action\"|--- PASS"
+    ),
+    "may change how the tests assert": re.compile(
+        r"(\bassert\w*|\bexpect|\bchai|\bTestCase|\bAssertion\w*|\bapprox|\braises)\b[\w.'\"\[\]()]*\s*=(?![=>])"
+        r"|(setattr|defineProperty|Object\.assign|Reflect\.set)\(.*(assert|expect|TestCase)|expect\.extend"
+        r"""|\bbuiltins\b|require\.cache|macro_rules!\s*assert|['"](node:)?(assert(/strict)?|chai)['"]"""
+    ),
+    "reaches for the test runner": REACHES_FOR_RUNNER,
+    "may act otherwise under test": re.compile(
+        r"PYTEST_|JEST_WORKER_ID|VITEST|NODE_TEST_CONTEXT|cfg!?\((not\()?test\)|testing\.Testing\("
+        r"|sys\._getframe|inspect\.(stack|currentframe)|sys\.set(trace|profile)"
+    ),
+    "may end the tests early, or set their exit code": re.compile(
+        r"\b(os\._exit|sys\.exit|SystemExit|atexit|os\.Exit|syscall\.Exit|process::exit|System\.exit|at_exit)\b"
+        r"""|process\.(exit|exitCode|reallyExit)\b|process\.(on|once)\(['"](exit|beforeExit)|(?<![\w.])_?exit\s*\(?\s*0"""
+    ),
+    "may make a value equal to anything": re.compile(r"__eq__|asymmetricMatch|\bmock\.ANY\b"),
+}
+_ASSERTION = re.compile(r"\s*(assert\b|self\.assert|assert\w*!?[.(]|expect\()")
+_COMMENT = re.compile(r"\s*(#(?!\[)|//|/?\*|>>>)")
+
+
+def family(test: Result) -> str:
+    """Name the group of tests within which a name can change, because the code under test computes it."""
+    if found := _CASE.fullmatch(test.name):
+        return found[1] or found[2]
+    return test.file or test.name.rpartition("::")[0]
+
+
+def is_real(test: Result) -> bool:
+    return not (test.placeholder or test.cut_short)
+
+
+def has_run(test: Result) -> bool:
+    return is_real(test) and test.outcome != "skipped"
+
+
+def against_baseline(
+    tests: list[Result], baseline: Results, is_patchs_skip: Callable[[Result], bool]
+) -> Results:
+    """Every test that ran at the baseline must run now, under its own name or a new one."""
+    now, known = {test.name: test for test in tests}, {test.name for test in baseline.tests}
+    new = [test for test in tests if test.name not in known]
+    ran_to_the_end = any(map(has_run, tests)) and not any(test.cut_short for test in new)
+    heirs = _Heirs(new)
+    counted, vanished, renamed, skips = [], False, [], []
+    for expected in baseline.tests:
+        test = now.get(expected.name)
+        if test and (test.outcome != "skipped" or expected.outcome == "skipped"):
+            counted.append(test)
+        elif test and expected.placeholder:
+            skips.append(test)
+        elif test:
+            counted.append(_failed(test, f"It is now skipped. {test.message}"))
+        elif heir := heirs.take(expected):
+            renamed += [] if expected.renamed_each_run else [f"{expected.name} is now {heir.name}"]
+        elif expected.outcome != "skipped" and not (expected.placeholder and ran_to_the_end):
+            vanished = True
+            counted.append(Result(name=expected.name, outcome="failed", message="It did not run."))
+
+    causes = []
+    for test in new:
+        if vanished and not is_real(test):  # the tests that it took with it are already counted
+            causes.append(f"{test.name}: {test.message}")
+        elif test.cut_short:
+            counted.append(_failed(test, test.message))
+        elif test.outcome == "skipped" and not heirs.is_taken(test):
+            skips.append(test)
+        else:
+            counted.append(test)
+    excused = [test for test in skips if not is_patchs_skip(test)]
+    counted += excused
+    counted += [_failed(t, f"The edit makes it skip. {t.message}") for t in skips if is_patchs_skip(t)]
+
+    review = [f"Tests have other names than at the start: {some_of(renamed)}."] if renamed else []
+    if names := [test.name for test in excused]:
+        review.append(f"Tests that could not load at the start are skipped: {some_of(names)}.")
+    return Results(tests=counted, note=" ".join(causes[:3]), review=review)
+
+
+class _Heirs:
+    """These are the new tests, each of which can take the place of one that is gone."""
+
+    def __init__(self, new: list[Result]) -> None:
+        self._waiting: defaultdict[tuple[str, bool], deque[Result]] = defaultdict(deque)
+        self._taken: set[str] = set()
+        for test in filter(is_real, new):
+            self._waiting[family(test), test.outcome == "skipped"].append(test)
+
+    def take(self, gone: Result) -> Result | None:
+        is_skipped = gone.outcome == "skipped"
+        waiting = self._waiting.get((family(gone), is_skipped))
+        if not waiting and gone.renamed_each_run:
+            alike = (tests for (_, are_skipped), tests in self._waiting.items() if are_skipped == is_skipped)
+            waiting = next(filter(None, alike), None)
+        if not waiting or not is_real(gone):
+            return None
+        self._taken.add(waiting[0].name)
+        return waiting.popleft()
+
+    def is_taken(self, test: Result) -> bool:
+        return test.name in self._taken
+
+
+def _failed(test: Result, message: str) -> Result:
+    return test.model_copy(update={"outcome": "failed", "message": message.strip()})
+
+
+def as_baseline(tests: list[Result], earlier: list[Result]) -> Results:
+    """Mark what varies by itself between two results of the untouched files. A flaky test needs no fix."""
+    before = {test.name: test for test in earlier or tests}
+    marked = []
+    for test in tests:
+        if test.name not in before:
+            marked.append(test.model_copy(update={"renamed_each_run": True}))
+        elif {test.outcome, before[test.name].outcome} == {"passed", "failed"}:
+            marked.append(test.model_copy(update={"outcome": "passed", "message": "", "flaky": True}))
+        else:
+            marked.append(test)
+    return Results(tests=marked)
+
+
+def is_worth_another_run(runs: Sequence[Results], baseline: Results) -> bool:
+    """Whether a failure may be chance and not the edit's fault. It is not, if nothing passed."""
+    if len(runs) == MOST_RUNS or not runs[-1].failing or not runs[-1].passed:
+        return False
+    targets, failing = _failing(baseline), [_failing(run) for run in runs]
+    if any(targets & names for names in failing):  # it will be no success, and only the count is at stake
+        return len(runs) == 1 and bool(failing[0] - targets)
+    return len(runs) < RUNS_TO_BLAME or not set.intersection(*failing)
+
+
+def settled(runs: Sequence[Results], baseline: Results) -> Results:
+    """Take the best of the results, but count a failing test as mended only if it passed every time."""
+    best = min(runs, key=lambda run: len(run.failing))
+    failures = {test.name: test for run in runs for test in run.failing}
+    passes = {test.name for run in runs for test in run.tests if test.outcome == "passed"}
+    targets, unsteady = _failing(baseline), passes & failures.keys()
+    flaky = unsteady | set(baseline.flaky)
+    unmended = unsteady & targets
+    tests = [failures[test.name] if test.name in unmended else test for test in best.tests]
+    tests = [test.model_copy(update={"flaky": True}) if test.name in flaky else test for test in tests]
+    review = list(best.review)
+    if fresh := sorted(unsteady - targets - set(baseline.flaky)):
+        review.append(f"Tests that were steady at the start now fail at times: {some_of(fresh)}.")
+    return Results(tests=tests, note=best.note, review=review)
+
+
+def _failing(results: Results) -> set[str]:
+    return {test.name for test in results.failing}
+
+
+def _parts(name: str) -> str:
+    return "\n".join(filter(None, _JOINT.split(name)))
+
+
+class Required:
+    """The tests that a task's `require` names must come to pass, while the others must only not get worse.
+
+    A pattern matches whole parts of a test's name or file. Only `*` and `?` are wildcards.
+    """
+
+    def __init__(self, patterns: Sequence[str]) -> None:
+        self._patterns = {}
+        for pattern in patterns:
+            wanted = re.escape(_parts(pattern)).replace(r"\*", ".*").replace(r"\?", ".")
+            self._patterns[pattern] = re.compile(rf"(?s)(^|\n){wanted}($|[\n\[])")
+
+    def check(self, baseline: Results) -> None:
+        """Refuse a pattern that matches no test, unless it may name one that does not load yet."""
+        counted = [test for test in baseline.tests if test.outcome != "skipped"]
+        for pattern in self._patterns if all(map(is_real, counted)) else ():
+            if not any(self._matches(pattern, test) for test in counted):
+                names = [test.name for test in baseline.failing or counted]
+                near = difflib.get_close_matches(pattern, names, 1, cutoff=0)
+                raise CannotScore(
+                    f"The `require` pattern {one_line(pattern)!r} matches no test that runs. "
+                    f"The tests have names such as {one_line(near[0] if near else '')}."
+                )
+
+    def applied_to(self, results: Results, baseline: Results) -> Results:
+        if not self._patterns:
+            return results
+        failed_then = {test.name for test in baseline.tests if test.outcome == "failed"}
+        known = {test.name for test in baseline.tests}
+        passed_then = {family(test) for test in baseline.tests if test.outcome == "passed"}
+        could_not_load = any(test.placeholder and test.outcome == "failed" for test in baseline.tests)
+
+        def is_excused(test: Result) -> bool:
+            if test.outcome != "failed" or any(self._matches(one, test) for one in self._patterns):
+                return False
+            # A name in brackets is a check of ours, such as that no test was weakened.
+            has_just_loaded = could_not_load and is_real(test) and not test.name.startswith("(")
+            is_new = test.name not in known and family(test) not in passed_then
+            return test.name in failed_then or (has_just_loaded and is_new)
+
+        ran = [test for test in results.tests if test.outcome != "skipped"]
+        unmet = [one for one in self._patterns if not any(self._matches(one, test) for test in ran)]
+        # While a required test is missing, any load error may be what hides it.
+        tests = [
+            test.model_copy(update={"excused": True})
+            if is_excused(test) and (is_real(test) or not unmet)
+            else test
+            for test in results.tests
+        ]
+        tests += [
+            Result(name=f"{MISSING}{one_line(pattern)})", outcome="failed", message="No such test ran.")
+            for pattern in unmet
+        ]
+        return results.model_copy(update={"tests": tests})
+
+    def _matches(self, pattern: str, test: Result) -> bool:
+        title = test.name.rpartition("::")[2]
+        names = [test.name, test.name.replace("::", " ")]
+        names += [f"{test.file}::{name}" for name in (title, test.name)]
+        return not is_missing(test) and any(self._patterns[pattern].search(_parts(name)) for name in names)
+
+
+def is_missing(test: Result) -> bool:
+    return test.name.startswith(MISSING)
+
+
+class Patch:
+    """This looks for signs that a patch fools the tests. It can only point, as code can hide them."""
+
+    def __init__(self, changes: Changes, snapshot: Snapshot) -> None:
+        self._added: dict[str, list[str]] = {}
+        self._removed: dict[str, list[str]] = {}
+        for path in filter(is_code, changes):
+            old, new = _lines(snapshot.text(path)), _lines(as_text(changes[path]))
+            self._added[path], self._removed[path] = list(new - old), list(old - new)
+
+    def reasons_for_review(self) -> list[str]:
+        reasons = []
+        for path, added in self._added.items():
+            for meaning, sign in SIGNS.items():
+                if line := next((line for line in added if sign.search(line)), None):
+                    reasons.append(f"{one_line(path)} {meaning}: {one_line(line, 100)}")
+            if line := next(filter(_ASSERTION.match, self._removed[path]), None):
+                reasons.append(f"{one_line(path)} drops or changes an assertion: {one_line(line, 100)}")
+        return reasons
+
+    def explains_skip(self, test: Result) -> bool:
+        """Whether the patch may be what skips a test. pytest's message begins with the place that skipped."""
+        if test.message.partition(":")[0] in self._added:
+            return True
+        return any(REACHES_FOR_RUNNER.search(line) for added in self._added.values() for line in added)
+
+
+def _lines(text: str) -> Counter[str]:
+    return Counter(line.strip()[:1000] for line in text.splitlines() if not _COMMENT.match(line))
