@@ -9,13 +9,14 @@ from glob import escape
 from pathlib import Path
 
 from flyorch.agents import events
-from flyorch.agents.adapter import Adapter, Program, merged, settings_of_workspace
+from flyorch.agents.adapter import Adapter, Program
 from flyorch.agents.backend import Request
 from flyorch.agents.claude_settings import HELPERS, PROJECT_FILES, ROUTING, find_destination
 from flyorch.agents.destination import Destination, without_version
 from flyorch.agents.events import Event, count_field, entry, field, items_field, table_field, text_field
 from flyorch.agents.home import private_environment, private_file, private_folder
 from flyorch.agents.provider import Provider
+from flyorch.agents.settings import merged, settings_of_workspace
 from flyorch.instructions import Instruction
 from flyorch.journal.budget import Measure, Usage, added
 from flyorch.privacy.secret_sources import URL_LOGIN, is_secret_name

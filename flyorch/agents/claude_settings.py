@@ -8,11 +8,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from flyorch.agents.adapter import Table, merged, not_understood, outranked_by, picked, read_settings
 from flyorch.agents.destination import IDENTITY, ROUTE_VARIABLES, Destination, Server
 from flyorch.agents.events import table_field, text_field
 from flyorch.agents.home import AWS, AZURE, GOOGLE, Login, login_from, matching, users_folder
 from flyorch.agents.provider import Provider
+from flyorch.agents.settings import Table, merged, not_understood, outranked_by, picked, read_settings
 from flyorch.process.toolchains import paths_named
 
 ANTHROPIC_API = "https://api.anthropic.com"

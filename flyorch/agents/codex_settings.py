@@ -10,19 +10,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from flyorch.agents.adapter import (
-    Table,
-    merged,
-    not_understood,
-    outranked_by,
-    picked,
-    read_settings,
-    require_understood,
-)
+from flyorch.agents import settings
 from flyorch.agents.destination import ROUTE_VARIABLES, Destination, Server
 from flyorch.agents.events import items_field, table_field, text_field
 from flyorch.agents.home import AWS, Login, login_from, matching, users_folder
 from flyorch.agents.provider import PROVIDER_NAME, Provider
+from flyorch.agents.settings import Table, merged, picked, read_settings
 from flyorch.errors import FlyorchError
 from flyorch.process.toolchains import paths_named
 
@@ -89,7 +82,7 @@ def find_destination(provider: Provider) -> Destination:
     is_fixed = "model_provider" in managed
     if named := provider.destination:
         if is_fixed:
-            raise outranked_by(managed_file)
+            raise settings.outranked_by(managed_file)
         return named
 
     layers = (read_settings(one, tomllib.loads) for one in (SYSTEM_FOLDER / file.name, file))
@@ -100,10 +93,10 @@ def find_destination(provider: Provider) -> Destination:
     own = table_field(config, "model_providers", name)
     if name not in ("openai", *OTHER_BUILT_IN):
         own = _table(config, "model_providers", name, file)
-    require_understood(own, PROVIDER_KEYS, f"[model_providers.{name}] of {file}")
+    settings.require_understood(own, PROVIDER_KEYS, f"[model_providers.{name}] of {file}")
     table = OPENAI | {"base_url": config.get("openai_base_url")} if name == "openai" else own
     if table.get("requires_openai_auth") and (unknown := matching(env, OTHER_LOGINS)):
-        raise not_understood(min(unknown), "your environment")
+        raise settings.not_understood(min(unknown), "your environment")
     kept = picked(config, MODEL_KEYS)
     address = text_field(table, "base_url")
     source = f"the provider {name} in {file}" if address else "Codex's default"

@@ -8,13 +8,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from flyorch.agents import events
-from flyorch.agents.adapter import Adapter, Program, merged
+from flyorch.agents.adapter import Adapter, Program
 from flyorch.agents.backend import Request
 from flyorch.agents.destination import Destination
 from flyorch.agents.events import Erred, Event, count_field, entry, field, text_field
 from flyorch.agents.home import matching, private_environment, private_file, private_folder, users_folder
 from flyorch.agents.opencode_settings import find_destination, instructions_in, model_list
 from flyorch.agents.provider import KEY_VARIABLE, PROVIDER_NAME
+from flyorch.agents.settings import merged
 from flyorch.instructions import Instruction
 from flyorch.journal.budget import Usage
 from flyorch.process.supervisor import Command

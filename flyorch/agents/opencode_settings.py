@@ -12,19 +12,12 @@ from urllib.parse import urlsplit
 
 import json5
 
-from flyorch.agents.adapter import (
-    Table,
-    merged,
-    not_understood,
-    picked,
-    read_settings,
-    require_understood,
-    settings_of_workspace,
-)
+from flyorch.agents import settings
 from flyorch.agents.destination import ROUTE_VARIABLES, Destination, Server, is_plain_url
 from flyorch.agents.events import field, items_field, table_field, text_field
 from flyorch.agents.home import AWS, AZURE, GOOGLE, login_from, users_folder
 from flyorch.agents.provider import PROVIDER_NAME, Provider
+from flyorch.agents.settings import Table, merged, not_understood, picked, read_settings, require_understood
 from flyorch.errors import FlyorchError
 from flyorch.privacy.secret_sources import is_secret_name
 from flyorch.text import one_line
@@ -155,7 +148,7 @@ def _configured(model: str, project: Path | None) -> Destination:
 def instructions_in(workspace: Path) -> list[str]:
     """List the project's instructions as OpenCode would if it could load the project's plug-ins."""
     files = [folder / name for folder in (workspace, workspace / ".opencode") for name in FILE_NAMES]
-    layers = (settings_of_workspace(file, json5.loads) for file in files)
+    layers = (settings.settings_of_workspace(file, json5.loads) for file in files)
     patterns = [str(one) for layer in layers for one in items_field(layer, "instructions")]
     found = [name for name in INSTRUCTION_FILES if (workspace / name).is_file()][:1]
     # OpenCode expands only the last part of an absolute path.

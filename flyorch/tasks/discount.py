@@ -95,8 +95,7 @@ def interpret(source: bytes, name: str, arguments: Sequence[int]) -> int:
         raise Unsupported(f"the file is over {MOST_SOURCE_BYTES:,} bytes")
     try:
         with warnings.catch_warnings(action="ignore"):
-            function = _only_function(ast.parse(source), name)
-        expression, parameters = _returned(function), _parameters(function, len(arguments))
+            expression, parameters = _formula(ast.parse(source), name, len(arguments))
         return _value(expression, dict(zip(parameters, arguments, strict=True)))
     except (SyntaxError, ValueError) as error:
         raise Unsupported(f"the file is not valid Python: {error}") from None
@@ -114,24 +113,18 @@ def _statements(body: list[ast.stmt]) -> list[ast.stmt]:
     return [node for node in body if not harmless(node)]
 
 
-def _only_function(module: ast.Module, name: str) -> ast.FunctionDef:
+def _formula(module: ast.Module, name: str, count: int) -> tuple[ast.expr, list[str]]:
+    """Return the expression that the module's only function returns, and that function's parameters."""
     match _statements(module.body):
         case [ast.FunctionDef(decorator_list=[]) as function] if function.name == name:
-            return function
-    raise Unsupported(f"the file must hold only the function {name}, with no decorator")
-
-
-def _parameters(function: ast.FunctionDef, count: int) -> list[str]:
-    names = [parameter.arg for parameter in (*function.args.posonlyargs, *function.args.args)]
-    if len(names) != count or len(set(names)) != count or function.args.kwonlyargs:
-        raise Unsupported(f"the function must take {count} parameters")
-    return names
-
-
-def _returned(function: ast.FunctionDef) -> ast.expr:
+            names = [parameter.arg for parameter in (*function.args.posonlyargs, *function.args.args)]
+        case _:
+            raise Unsupported(f"the file must hold only the function {name}, with no decorator")
     match _statements(function.body):
         case [ast.Return(value=ast.expr() as expression)]:
-            return expression
+            if len(names) != count or len(set(names)) != count or function.args.kwonlyargs:
+                raise Unsupported(f"the function must take {count} parameters")
+            return expression, names
     raise Unsupported("the function's body must be one return statement")
 
 

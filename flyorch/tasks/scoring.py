@@ -92,7 +92,7 @@ def against_baseline(
             causes.append(f"{test.name}: {test.message}")
         elif test.cut_short:
             counted.append(_failed(test, test.message))
-        elif test.outcome == "skipped" and not heirs.is_taken(test):
+        elif test.outcome == "skipped" and test.name not in heirs.taken:
             skips.append(test)
         else:
             counted.append(test)
@@ -111,7 +111,7 @@ class _Heirs:
 
     def __init__(self, new: list[Result]) -> None:
         self._waiting: defaultdict[tuple[str, bool], deque[Result]] = defaultdict(deque)
-        self._taken: set[str] = set()
+        self.taken: set[str] = set()
         for test in filter(is_real, new):
             self._waiting[family(test), test.outcome == "skipped"].append(test)
 
@@ -123,11 +123,8 @@ class _Heirs:
             waiting = next(filter(None, alike), None)
         if not waiting or not is_real(gone):
             return None
-        self._taken.add(waiting[0].name)
+        self.taken.add(waiting[0].name)
         return waiting.popleft()
-
-    def is_taken(self, test: Result) -> bool:
-        return test.name in self._taken
 
 
 def _failed(test: Result, message: str) -> Result:

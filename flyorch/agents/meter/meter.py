@@ -34,9 +34,6 @@ from flyorch.text import one_line
 
 THREAD = "flyorch-meter"
 HOST = "127.0.0.1"
-
-# A stream that the server cuts is cut for the agent too, which uvicorn would report as our mistake.
-logging.getLogger("uvicorn.error").addFilter(lambda record: record.threadName != THREAD)
 FREE_PATHS = re.compile(r"(/count_tokens|/input_tokens|:countTokens)$")  # any other POST counts
 LARGEST_REQUEST_BYTES = 100_000_000
 LARGEST_ERROR_BYTES = 1 << 20
@@ -49,6 +46,9 @@ OWN_HEADERS = {
     *("host", "content-length", "accept-encoding", "expect"),
 }
 KEY_HEADERS = {"authorization", "x-api-key", "api-key", "x-goog-api-key"}
+
+# A stream that the server cuts is cut for the agent too, which uvicorn would report as our mistake.
+logging.getLogger("uvicorn.error").addFilter(lambda record: record.threadName != THREAD)
 
 
 class Meter(ExitStack):

@@ -4,7 +4,7 @@ import json
 import os
 import re
 import shlex
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import PurePath
 from typing import Any
@@ -69,52 +69,51 @@ class Packages(Runner):
 
     sources = NodeRunner.sources
 
-    def __init__(self, runners: Sequence[NodeRunner]) -> None:
-        self._runners = runners
-        """A package that names no runner gets the last of these."""
-
     def drafts(self, survey: Survey) -> Iterator[Draft]:
         tests = [path for path in survey.paths if path.endswith(self.sources) and _holds_tests(path)]
         script = _script(survey, "")
         members = _members(survey) if not script or _ACROSS_WORKSPACES.search(script) else []
-        if not (tests or members or self._runner_in(script)):
+        if not (tests or members or _runner_in(script)):
             return
         link = [path for path in survey.ignored if PurePath(path).name == "node_modules"]
-        commands = [self._command(survey, members, tests, whole) for whole in (True, False)]
+        commands = [_command(survey, members, tests, whole) for whole in (True, False)]
         for command in dict.fromkeys(commands):
             yield Draft(command, len(tests), link)
 
-    def _command(self, survey: Survey, members: list[str], tests: list[str], whole: bool) -> str:
-        if not members:
-            return self._command_of(survey, "", tests, whole, "")
-        lines = ["failed=0"]
-        for folder in members:
-            command = self._command_of(survey, folder, tests, whole, "." + re.sub(r"\W+", "-", folder))
-            path = 'PATH="$PWD/node_modules/.bin:$PATH"'
-            lines.append(f"(cd {shlex.quote(folder)} && {path} && {command}) || failed=1")
-        return "\n".join([*lines, "exit $failed"])
 
-    def _command_of(self, survey: Survey, folder: str, tests: list[str], whole: bool, suffix: str) -> str:
-        """Return a package's command. Without `whole`, leave out other steps, as a linter may be missing."""
-        script = _script(survey, folder)
-        if (runner := self._runner_in(script)) is None:
-            if script and whole:
-                return "npm test"
-            declared = (one for one in self._runners if f'"{one.name}"' in survey.text(_manifest(folder)))
-            runner = next(declared, self._runners[-1])
-            script = runner.bare
-        steps = re.split(r"\s*&&\s*", script)
-        if not whole:
-            steps = [step for step in steps if re.search(runner.program, step)]
-        steps = _build_steps(survey, folder, tests, script) + steps
-        calls = [number for number, step in enumerate(steps) if self._runner_in(step)]
-        for count, number in enumerate(calls):
-            if chosen := self._runner_in(steps[number]):
-                steps[number] = chosen.with_report(steps[number], suffix + (f".{count + 1}" if count else ""))
-        return " && ".join(steps)
+def _command(survey: Survey, members: list[str], tests: list[str], whole: bool) -> str:
+    if not members:
+        return _command_of(survey, "", tests, whole, "")
+    lines = ["failed=0"]
+    for folder in members:
+        command = _command_of(survey, folder, tests, whole, "." + re.sub(r"\W+", "-", folder))
+        path = 'PATH="$PWD/node_modules/.bin:$PATH"'
+        lines.append(f"(cd {shlex.quote(folder)} && {path} && {command}) || failed=1")
+    return "\n".join([*lines, "exit $failed"])
 
-    def _runner_in(self, script: str) -> NodeRunner | None:
-        return next((runner for runner in self._runners if re.search(runner.program, script)), None)
+
+def _command_of(survey: Survey, folder: str, tests: list[str], whole: bool, suffix: str) -> str:
+    """Return a package's command. Without `whole`, leave out other steps, as a linter may be missing."""
+    script = _script(survey, folder)
+    if (runner := _runner_in(script)) is None:
+        if script and whole:
+            return "npm test"
+        declared = (one for one in JAVASCRIPT if f'"{one.name}"' in survey.text(_manifest(folder)))
+        runner = next(declared, JAVASCRIPT[-1])
+        script = runner.bare
+    steps = re.split(r"\s*&&\s*", script)
+    if not whole:
+        steps = [step for step in steps if re.search(runner.program, step)]
+    steps = _build_steps(survey, folder, tests, script) + steps
+    calls = [number for number, step in enumerate(steps) if _runner_in(step)]
+    for count, number in enumerate(calls):
+        if chosen := _runner_in(steps[number]):
+            steps[number] = chosen.with_report(steps[number], suffix + (f".{count + 1}" if count else ""))
+    return " && ".join(steps)
+
+
+def _runner_in(script: str) -> NodeRunner | None:
+    return next((runner for runner in JAVASCRIPT if re.search(runner.program, script)), None)
 
 
 def _holds_tests(path: str) -> bool:
@@ -306,3 +305,7 @@ def _from_node(case: junit.Case, notes: list[dict[str, str]]) -> Result:
     if not notes and "node:test" in read_text(case.call.root / file):
         return cut_short(file, "it ran none.")
     return case.result(name=file, file=file)
+
+
+JAVASCRIPT = (Vitest(), Jest(), Mocha(), Node())
+"""A package that names no runner gets the last of these."""

@@ -10,18 +10,13 @@ from xml.etree.ElementTree import ParseError
 from flyorch.journal.results import Result
 from flyorch.tasks.runners import junit
 from flyorch.tasks.runners.build_tools import Cargo, Go, Gradle, Make, Maven
-from flyorch.tasks.runners.javascript import Jest, Mocha, Node, Packages, Vitest, read_jest_json
+from flyorch.tasks.runners.javascript import JAVASCRIPT, Packages, read_jest_json
 from flyorch.tasks.runners.python import Pytest, Unittest
-from flyorch.tasks.runners.runner import BUILD_CURE, Call, Runner
+from flyorch.tasks.runners.runner import BUILD_CURE, Call
 from flyorch.text import one_line
 
 MOST_REPORT_BYTES = 50_000_000
-_JAVASCRIPT = (Vitest(), Jest(), Mocha(), Node())
-RUNNERS: tuple[Runner, ...] = (
-    *(Pytest(), Unittest()),
-    *(*_JAVASCRIPT, Packages(_JAVASCRIPT)),
-    *(Go(), Cargo(), Maven(), Gradle(), Make()),
-)
+RUNNERS = (Pytest(), Unittest(), *JAVASCRIPT, Packages(), Go(), Cargo(), Maven(), Gradle(), Make())
 
 
 class NoReport(Exception):
