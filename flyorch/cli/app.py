@@ -4,46 +4,43 @@ import errno
 import gc
 import os
 import sys
+from collections.abc import Callable
+from itertools import chain
 from typing import Annotated
 
 import typer
 
 from flyneural.errors import BrainError
-from flyorch.cli import (
-    brain_commands,
-    evidence_commands,
-    existing_run_commands,
-    experiment_commands,
-    run_commands,
-    setup_commands,
-    show_commands,
-    study_commands,
-)
-from flyorch.cli.help import Commands, RunFlags
+from flyorch.cli.brain_commands import observe, prepare, probe
+from flyorch.cli.evidence_commands import pack, report, verify
+from flyorch.cli.existing_run_commands import apply, diff, extend, reconcile, status
+from flyorch.cli.experiment_commands import cells, reproduce, screen, stimulate
+from flyorch.cli.help import RunFlags, in_sections
+from flyorch.cli.run_commands import demo, run
+from flyorch.cli.setup_commands import doctor, init
+from flyorch.cli.show_commands import mcp, serve, sound, watch
+from flyorch.cli.study_commands import exam, memory, study
 from flyorch.errors import FlyorchError, InvalidSetting
 from flyorch.process.scratch import clear_abandoned
 from flyorch.text import flag_of, plain
 
+COMMANDS: dict[str, list[Callable[..., None]]] = {
+    "Fix your own project": [init, doctor, run, status, diff, apply, extend, reconcile],
+    "Watch": [demo, serve, watch, sound],
+    "Check and publish": [verify, report, pack],
+    "Compare selectors": [study, exam, memory],
+    "Experiment on the brain": [prepare, probe, observe, cells, stimulate, screen, reproduce, mcp],
+}
 app = typer.Typer(
-    cls=Commands,
+    cls=in_sections(COMMANDS),
     help="A simulated fruit-fly nervous system picks the instructions for a coding agent.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for group in (
-    run_commands,
-    setup_commands,
-    existing_run_commands,
-    evidence_commands,
-    study_commands,
-    brain_commands,
-    experiment_commands,
-    show_commands,
-):
-    for command in group.COMMANDS:
-        app.command(cls=RunFlags if command is run_commands.run else None)(command)
+for command in chain(*COMMANDS.values()):
+    app.command(cls=RunFlags if command is run else None)(command)
 
 
 def show_version(asked: bool) -> None:

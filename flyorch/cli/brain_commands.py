@@ -3,7 +3,6 @@
 import json as json_text
 import statistics
 import time
-from collections.abc import Callable
 from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
@@ -255,6 +254,3 @@ def probe(
         results.print(text)
     if problem:
         raise FlyorchError(problem)
-
-
-COMMANDS: list[Callable[..., None]] = [prepare, observe, probe]

@@ -1,6 +1,5 @@
 """The commands that check and publish results: `verify`, `pack` and `report`."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -131,6 +130,3 @@ def report(
                 result = [describe_result(journal.state), *filter(None, result_lines(journal))]
     said = f"Wrote the report to {output_dir}. Any file host can serve it, from index.html."
     tell(json, "\n".join([*result, said]), output_dir=str(output_dir), files=list(map(str, files)))
-
-
-COMMANDS: list[Callable[..., None]] = [verify, pack, report]

@@ -2,7 +2,6 @@
 
 import gc
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -150,6 +149,3 @@ def _ending(run_dir: Path) -> str:
     run = RunReader(run_dir)
     ending = ending_of(run, run.status(), str(run_dir))
     return ending.message if ending else ""
-
-
-COMMANDS: list[Callable[..., None]] = [status, diff, apply, extend, reconcile]

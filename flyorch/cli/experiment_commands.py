@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict
 from enum import StrEnum
@@ -328,6 +328,3 @@ def reproduce(
         print_json(result.as_json())
     else:
         experiment_view.show_reproduction(result)
-
-
-COMMANDS: list[Callable[..., None]] = [cells, stimulate, screen, reproduce]

@@ -1,26 +1,10 @@
 """Lays out `--help` under headings that say what a user wants to do."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from typer.core import TyperCommand, TyperGroup
 
-COMMANDS = {
-    "Fix your own project": ("init", "doctor", "run", "status", "diff", "apply", "extend", "reconcile"),
-    "Watch": ("demo", "serve", "watch", "sound"),
-    "Check and publish": ("verify", "report", "pack"),
-    "Compare selectors": ("study", "exam", "memory"),
-    "Experiment on the brain": (
-        "prepare",
-        "probe",
-        "observe",
-        "cells",
-        "stimulate",
-        "screen",
-        "reproduce",
-        "mcp",
-    ),
-}
 RUN_FLAGS = {
     "The flags that matter most": ("task", "backend", "model", "max_cost", "max_calls"),
     "The agent's server and program": ("base_url", "api_key_env", "agent_command", "sandbox"),
@@ -46,10 +30,13 @@ def _write(formatter: Any, rows: dict[str, tuple[str, str]], sections: Mapping[s
                 formatter.write_dl([rows[name] for name in names])
 
 
-class Commands(TyperGroup):
-    def format_commands(self, ctx: Any, formatter: Any) -> None:
-        rows = {name: (f"{name:<9}", one.get_short_help_str(200)) for name, one in self.commands.items()}
-        _write(formatter, rows, COMMANDS)
+def in_sections(sections: Mapping[str, Sequence[Callable[..., None]]]) -> type[TyperGroup]:
+    class Commands(TyperGroup):
+        def format_commands(self, ctx: Any, formatter: Any) -> None:
+            rows = {name: (f"{name:<9}", one.get_short_help_str(200)) for name, one in self.commands.items()}
+            _write(formatter, rows, {title: [one.__name__ for one in sections[title]] for title in sections})
+
+    return Commands
 
 
 class RunFlags(TyperCommand):

@@ -1,7 +1,7 @@
 """The commands that run the loop: `run` and `demo`."""
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Annotated, NoReturn
@@ -153,6 +153,3 @@ def _exit_code(result: "flyorch.Result", signal: int | None) -> int:
     if result.status == "paused":
         return 0 if result.reason == ASKED else 1
     return 0 if result.succeeded else options.NO_SUCCESS
-
-
-COMMANDS: list[Callable[..., None]] = [demo, run]

@@ -2,7 +2,6 @@
 
 import os
 import shlex
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -101,6 +100,3 @@ def doctor(
     if json:
         print_json({"ok": healthy, "checks": list(map(asdict, checks))})
     raise typer.Exit(0 if healthy else 1)
-
-
-COMMANDS: list[Callable[..., None]] = [init, doctor]

@@ -1,6 +1,5 @@
 """The commands that show a run."""
 
-from collections.abc import Callable
 from contextlib import ExitStack, closing
 from importlib.util import find_spec
 from pathlib import Path
@@ -191,6 +190,3 @@ def sound(
         )
     seconds = write_wav(output, prompts, seed)
     results.print(f"Wrote {output}: {counted(taps, 'tap')} in {seconds:.1f} s.")
-
-
-COMMANDS: list[Callable[..., None]] = [serve, mcp, watch, sound]

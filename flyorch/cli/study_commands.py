@@ -1,6 +1,5 @@
 """The commands that compare selectors: `exam`, `study` and `memory`."""
 
-from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
@@ -178,6 +177,3 @@ def memory(
         f"Wrote {output}. Use it with `flyorch run --memory FILE`, and add --no-learning to keep it as it is."
     )
     tell(json, said, memory=str(output), selector=learned.selector, sha256=learned.sha256)
-
-
-COMMANDS: list[Callable[..., None]] = [exam, study, memory]
