@@ -64,15 +64,24 @@ def unpack(file: IO[bytes], name: str, folder: Path) -> None:
         raise BadArchive(name, "is damaged (it points outside itself)") from None
 
 
+class Unpacked(Scratch):
+    def __init__(self, file: IO[bytes], title: str) -> None:
+        super().__init__()
+        self.title, self.folder = title, Path(self.name)
+        try:
+            unpack(file, title, self.folder)
+        except BaseException:
+            self.cleanup()
+            raise
+
+
 @contextmanager
 def opened(path: Path) -> Iterator[Path]:
     """Yield a run's folder as it is, or unpack an archive into a temporary one."""
     if not path.is_file():
         yield path
         return
-    with Scratch() as folder:
-        with path.open("rb") as file:
-            unpack(file, str(path), Path(folder))
+    with path.open("rb") as file, Unpacked(file, str(path)) as folder:
         try:
             yield Path(folder)
         except FlyorchError as error:

@@ -124,9 +124,7 @@ def _frame_lines(found: probe.Vision, published: Mapping[str, tuple[int, int, in
 
     lines = ["", "500 ms from rest       Left Hz Right Hz  Gate     Spikes  Choice      Kenyon cells"]
     for seen in found.responses:
-        figures = row(
-            seen.input, seen.left_hz, seen.right_hz, seen.gate_spikes, seen.total_spikes, seen.action
-        )
+        figures = row(seen.input, *(getattr(seen, column) for column in COLUMNS))
         lines.append(f"{figures}{seen.kenyon_cells_firing:>12,}")
         if seen.input in published:
             lines.append(row("  flycoding published", *published[seen.input]).rstrip())

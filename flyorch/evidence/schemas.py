@@ -25,11 +25,8 @@ def files_for(report: str, facts: type[BaseModel], journal: str, log: LogFormat[
         record["properties"]["format"] = {"const": log.version}
         record["required"] = list(record["properties"])
     title = f"One line of a flyorch {journal.replace('-', ' ')}, in format {log.version}"
+    schemas = {report: facts.model_json_schema(mode="serialization"), journal: {"title": title, **line}}
     return {
-        f"schemas/{report}.schema.json": _encoded(facts.model_json_schema(mode="serialization")),
-        f"schemas/{journal}.schema.json": _encoded({"title": title, **line}),
+        f"schemas/{name}.schema.json": json.dumps(DIALECT | schema, indent=1).encode() + b"\n"
+        for name, schema in schemas.items()
     }
-
-
-def _encoded(schema: dict[str, Any]) -> bytes:
-    return json.dumps(DIALECT | schema, indent=1).encode() + b"\n"

@@ -58,39 +58,34 @@ def verify_run(
     try:
         with opened(path) as folder:
             run = RunReader(folder)
-            findings = _stored_findings(run)
-            return findings.conclude(lambda: _compute_again(run, findings, data_dirs, run_code, on_progress))
+            files = check_integrity(run)
+            findings = Findings(brain_label(run.state.started.brain), run.state.backend.label)
+            return findings.conclude(lambda: _check(run, files, findings, data_dirs, run_code, on_progress))
     except (BadArchive, DamagedFile, DamagedJournal) as error:
         return corrupt(str(error))
 
 
-def _stored_findings(run: RunReader) -> Findings:
-    files = check_integrity(run)
-    findings = Findings(brain_label(run.state.started.brain), run.state.backend.label)
-    findings.checked.append(f"the chain of {counted(run.chain.count, 'record')}")
-    findings.checked.append(counted(files["whole"], "stored file"))
-    if files["redacted"] or files["withheld"]:
-        findings.skipped.append(
-            f"private files: {files['withheld']} withheld and {files['redacted']} redacted by the archive"
-        )
-    if not run.state.ended:
-        findings.skipped.append("whatever comes after the last record: the run had not ended")
-    if run.chain.unfinished:
-        findings.skipped.append("an unfinished last line, which a crash or a live run leaves")
-    return findings
-
-
-def _compute_again(
+def _check(
     run: RunReader,
+    files: Counter[str],
     findings: Findings,
     data_dirs: Sequence[Path],
     run_code: bool,
     on_progress: OnProgress,
 ) -> None:
     started, checked, skipped = run.state.started, findings.checked, findings.skipped
-    is_neural = needs_brain(
-        run.state.spent_by_condition
-    )  # this also refuses a selector that this flyorch lacks
+    checked += [f"the chain of {counted(run.chain.count, 'record')}", counted(files["whole"], "stored file")]
+    if files["redacted"] or files["withheld"]:
+        skipped.append(
+            f"private files: {files['withheld']} withheld and {files['redacted']} redacted by the archive"
+        )
+    if not run.state.ended:
+        skipped.append("whatever comes after the last record: the run had not ended")
+    if run.chain.unfinished:
+        skipped.append("an unfinished last line, which a crash or a live run leaves")
+
+    # This also refuses a selector that this flyorch lacks.
+    is_neural = needs_brain(run.state.spent_by_condition)
     brain = brain_to_replay(started.brain, data_dirs, findings)
     if brain and (reflexes := pinned_parts(run).reflexes):
         if reflexes == brain.reflexes:

@@ -1,6 +1,7 @@
 """A brain's anatomy in the pieces that the pages fetch, each when it is first needed."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -22,18 +23,13 @@ PIECES = ("anatomy", "positions", "schematic", "names")
 SIGHTS: dict[views.Sight, tuple[str, ...]] = {"target": ("LC10",), "looming": ("LPLC2", "LC4")}
 
 
+@dataclass
 class AnatomyFiles:
-    def __init__(
-        self,
-        cells: Anatomy,
-        reflexes: Reflexes | None = None,
-        layout: Callable[[], bytes | None] | None = None,
-        compartments: Compartments | None = None,
-    ) -> None:
-        """`layout` reads a stored schematic layout."""
-        self._compartments = compartments.each if compartments else []
-        self._cells, self._reflexes, self._layout = cells, reflexes, layout
-        self.has_positions = bool(cells.placed.any())
+    cells: Anatomy
+    reflexes: Reflexes | None
+    layout: Callable[[], bytes | None] | None
+    """This reads a stored schematic layout."""
+    compartments: Compartments | None = None
 
     def piece(self, name: str) -> bytes | views.View:
         found: bytes | views.View = getattr(self, name)
@@ -41,19 +37,14 @@ class AnatomyFiles:
 
     @cached_property
     def anatomy(self) -> views.AnatomyView:
-        cells, reflexes = self._cells, self._reflexes
-
-        def raster(by: Reflexes | None) -> list[views.RasterGroup]:
-            return [
-                views.RasterGroup(name=name, neurons=rows) for name, rows in raster_groups(cells, by).items()
-            ]
-
+        cells, reflexes = self.cells, self.reflexes
+        compartments = self.compartments.each if self.compartments else []
         return views.AnatomyView(
             neurons=len(cells.ids),
             positioned=int(cells.placed.sum()),
-            has_layout=self._layout is not None,
-            raster=raster(None),
-            reflex_raster=raster(reflexes) if reflexes else [],
+            has_layout=self.layout is not None,
+            raster=_raster(cells, None),
+            reflex_raster=_raster(cells, reflexes) if reflexes else [],
             pathways=[self._pathway(one) for one in reflexes.pathways] if reflexes else [],
             gestures=views.GestureCells(
                 startle=self._of_type("DNp01"),
@@ -61,26 +52,26 @@ class AnatomyFiles:
                 right=self._of_type("DNa02", "R"),
                 forward=self._of_type("DNp09"),
             ),
-            compartments=[views.CompartmentView.of(one) for one in self._compartments],
-            kenyon=cells.roles["kenyon"].tolist() if self._compartments else [],
+            compartments=[views.CompartmentView.of(one) for one in compartments],
+            kenyon=cells.roles["kenyon"].tolist() if compartments else [],
             threshold_hz=CHOICE_THRESHOLD_HZ,
             **{role: cells.roles[role].tolist() for role in ("left", "right", "gate")},
         )
 
     @cached_property
     def positions(self) -> bytes:
-        return _packed(self._cells.positions)
+        return _packed(self.cells.positions)
 
     @cached_property
     def schematic(self) -> bytes:
         """This takes the place of `positions` for a brain that has none."""
-        stored, cells = self._layout() if self._layout else None, self._cells
+        stored, cells = self.layout() if self.layout else None, self.cells
         places = decode_layout(stored, len(cells.ids)) if stored else schematic_layout(cells)
         return _packed(places + np.random.default_rng(0).random(places.shape))  # or its grid would show
 
     @cached_property
     def names(self) -> views.NamesView:
-        cells = self._cells
+        cells = self.cells
         return views.NamesView(
             ids=[str(number) for number in cells.ids.tolist()],
             types=[one_line(name) for name in cells.types],
@@ -90,17 +81,21 @@ class AnatomyFiles:
 
     def _of_type(self, name: str, side: str | None = None) -> list[int]:
         """A reflex may know its cells by another name than their type, which the anatomy does not keep."""
-        cells, pathways = self._cells, self._reflexes.pathways if self._reflexes else []
+        cells, pathways = self.cells, self.reflexes.pathways if self.reflexes else []
         found = {cell for one in pathways if one.output.split(" ")[0] == name for cell in one.output_cells}
         found.update(cells.select(name).tolist() if name in cells.types else [])
         return sorted(cell for cell in found if side in (None, cells.sides[cells.side_codes[cell]]))
 
     def _pathway(self, reflex: Reflex) -> views.PathwayView:
-        cells = self._cells
+        cells = self.cells
         types = reflex.sense.split("+")
         sights = (sight for sight, names in SIGHTS.items() if all(one.startswith(names) for one in types))
         side = np.rint(np.array([0, 1, -1, 0])[cells.side_codes[reflex.sense_cells]].mean())
         return views.PathwayView.of(reflex, sight=next(sights, None), side=int(side))
+
+
+def _raster(cells: Anatomy, by: Reflexes | None) -> list[views.RasterGroup]:
+    return [views.RasterGroup(name=name, neurons=rows) for name, rows in raster_groups(cells, by).items()]
 
 
 def _packed(positions: NDArray[Any]) -> bytes:

@@ -3,31 +3,19 @@
 import hashlib
 import tempfile
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import Response
 
-from flyorch.evidence.archive import BadArchive, unpack
-from flyorch.process.scratch import Scratch
+from flyorch.evidence.archive import BadArchive, Unpacked
 from flyorch.server.routing import reply
 from flyorch.server.views import Listing
 from flyorch.text import one_line
 
 MOST_OPEN = 8
 DROPPED_PREFIX = "~dropped-"
-
-
-class Unpacked(Scratch):
-    def __init__(self, file: IO[bytes], title: str) -> None:
-        super().__init__()
-        self.title, self.folder = title, Path(self.name)
-        try:
-            unpack(file, title, self.folder)
-        except BaseException:
-            self.cleanup()
-            raise
 
 
 class Archives:

@@ -116,10 +116,8 @@ class Decisions(Feed):
     def _work(self, job: Job, seen: Observation) -> None:
         message: str | None = "The engine failed. The server's terminal says why."
         try:
-            made, circuit = (
-                create_selector(job.selector, SelectorOptions(self.brain)).decide(seen, job.keep),
-                None,
-            )
+            made = create_selector(job.selector, SelectorOptions(self.brain)).decide(seen, job.keep)
+            circuit = None
             if made.activity and made.activity.trace:
                 circuit = f"circuits/{job.turn.input}"
                 self._files[circuit] = views.ActiveCircuitView.of(made.activity.trace())

@@ -203,11 +203,8 @@ class Desk:
         return decode_changes(self._journal.store.read(answered.changes)) if answered.changes else {}
 
     def _describe(self, call: Call) -> DeskSendView:
-        answered, view = (
-            call.answered,
-            partial(DeskSendView, id=call.id, prompt=self._journal.prompt_of(call.id)),
-        )
-        if answered is None:
+        view = partial(DeskSendView, id=call.id, prompt=self._journal.prompt_of(call.id))
+        if (answered := call.answered) is None:
             return view(state="failed" if self._broken else "running", message=self._broken)
         if answered.outcome == "completed" or answered.cause == CANCELLED:
             return view(state="cancelled" if answered.cause == CANCELLED else "completed", message=None)

@@ -175,11 +175,9 @@ class Narrator:
                 decided, reason=reason, seal=one_line(decided.seal), circuit=circuit
             )
         if turn.reserved:
-            sentence, prompt = (
-                sentence_of(self._run, turn, self._mask),
-                self._offer("texts", turn.reserved.prompt),
-            )
-            send = views.SendView(sentence=sentence, prompt=prompt or "", lines=f"{place}/agent")
+            sentence = sentence_of(self._run, turn, self._mask)
+            prompt = self._offer("texts", turn.reserved.prompt) or ""
+            send = views.SendView(sentence=sentence, prompt=prompt, lines=f"{place}/agent")
         if answered := turn.answered:
             outcome, diff = label(describe_answer(answered), self._mask), self._offer("texts", answered.patch)
             answer = views.AnswerView.of(
@@ -196,7 +194,5 @@ class Narrator:
             send=send,
             answer=answer,
             after=self._score(turn.evaluated.score) if turn.evaluated else None,
-            feedback=views.FeedbackView.of(turn.fed_back, bins=f"{place}/feedback")
-            if turn.fed_back
-            else None,
+            feedback=turn.fed_back and views.FeedbackView.of(turn.fed_back, bins=f"{place}/feedback"),
         )

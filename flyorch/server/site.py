@@ -31,7 +31,8 @@ class ExportedFeed(RunFeed):
     def answers(self) -> Iterator[tuple[Address, bytes | View]]:
         """Yield all that the run has. The page shows a gap for what it lacks."""
         with suppress(Refusal):
-            for piece in ("anatomy", "positions" if self.anatomy().has_positions else "schematic", "names"):
+            places = "positions" if self.anatomy().cells.placed.any() else "schematic"
+            for piece in ("anatomy", places, "names"):
                 yield piece, self.file(piece)
         for address in self._narrator.files:
             with suppress(Refusal):

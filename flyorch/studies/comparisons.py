@@ -1,7 +1,7 @@
 """What each selector's attempts come to, and how two selectors compare, seed by seed."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Literal
@@ -108,7 +108,7 @@ def summarise_arm(name: str, scored: BySeed, lanes: Sequence[LaneEnded], allowed
         ],
         choices={instruction: made[instruction] for instruction in Instruction},
         input_dependence=fmean(_dependence(lane.probe_choices) for lane in lanes),
-        learning_curve=_curve(lanes, allowed),
+        learning_curve=list(_curve(lanes, allowed)),
     )
 
 
@@ -117,21 +117,17 @@ def _dependence(choices: Sequence[Instruction]) -> float:
     return 1 - max(Counter(choices).values()) / len(choices) if choices else 0.0
 
 
-def _curve(lanes: Sequence[LaneEnded], allowed: int) -> list[CurvePoint]:
+def _curve(lanes: Sequence[LaneEnded], allowed: int) -> Iterator[CurvePoint]:
     training = [[one for one in lane.attempts if one.phase == "training"] for lane in lanes]
-    points = []
     for block in np.array_split(np.arange(len(training[0])), CURVE_POINTS):
         kept = [[seed[place] for place in block if not seed[place].disturbed] for seed in training]
         if len(calls := seed_means(list(filter(None, kept)), allowed).calls):
-            points.append(
-                CurvePoint(
-                    first_position=block[0] + 1,
-                    last_position=block[-1] + 1,
-                    mean_calls=calls.mean(),
-                    interval=mean_interval(calls, 1, allowed),
-                )
+            yield CurvePoint(
+                first_position=block[0] + 1,
+                last_position=block[-1] + 1,
+                mean_calls=calls.mean(),
+                interval=mean_interval(calls, 1, allowed),
             )
-    return points
 
 
 class ArmDifference(Frozen):
@@ -162,31 +158,27 @@ class ArmComparison(Frozen):
 
 def compare(
     arms: Mapping[str, SeedMeans], pairs: Sequence[Pair], alpha: float, effect: float, allowed: int
-) -> list[ArmComparison]:
+) -> Iterator[ArmComparison]:
     """Test every pair at the joint error rate `alpha`. The first pair's calls are the primary test."""
     tests = [
         (paired(arms[first].calls, arms[second].calls), paired(arms[first].success, arms[second].success))
         for first, second in pairs
     ]
     p_values = np.reshape(corrected([test.p_value for both in tests for test in both]), (-1, 2))
-    comparisons = []
     for number, ((first, second), (calls, success)) in enumerate(zip(pairs, tests, strict=True)):
         saved, saved_interval = saving(arms[first].calls, arms[second].calls, allowed)
-        comparisons.append(
-            ArmComparison(
-                first=first,
-                second=second,
-                primary=number == 0,
-                question=QUESTIONS.get((first, second)),
-                seeds=len(arms[first].calls),
-                calls=_difference(calls, p_values[number, 0], alpha, -1),
-                success_rate=_difference(success, p_values[number, 1], alpha, 1),
-                calls_saved=saved,
-                calls_saved_interval=saved_interval,
-                seeds_needed=seeds_for(effect, arms[first], arms[second], alpha),
-            )
+        yield ArmComparison(
+            first=first,
+            second=second,
+            primary=number == 0,
+            question=QUESTIONS.get((first, second)),
+            seeds=len(arms[first].calls),
+            calls=_difference(calls, p_values[number, 0], alpha, -1),
+            success_rate=_difference(success, p_values[number, 1], alpha, 1),
+            calls_saved=saved,
+            calls_saved_interval=saved_interval,
+            seeds_needed=seeds_for(effect, arms[first], arms[second], alpha),
         )
-    return comparisons
 
 
 def seeds_for(effect: float, first: SeedMeans, second: SeedMeans, alpha: float) -> int | None:

@@ -28,8 +28,7 @@ from flyorch.runner.settings import (
 from flyorch.selectors.registry import BUILT_IN, checked_names, kind_of, parts_for, require_best_policy
 from flyorch.selectors.selector import draw, in_drawn_order
 from flyorch.studies.plan import Draw, DrawnTask, Plan, planned_comparisons
-from flyorch.tasks.exam import paper
-from flyorch.tasks.exam.paper import program_of, programs, task_names
+from flyorch.tasks.exam.paper import NAME, program_of, programs, task_names
 from flyorch.tasks.taskfile import NOT_KEYS, SANDBOX_KEYS, TaskFile
 from flyorch.text import counted, one_line
 
@@ -60,7 +59,7 @@ class GivenTask(Frozen):
         """Return where the task comes from. One source is never split between training and scoring."""
         if self.task:
             return self.task.workspace
-        return paper.program_of(self.name).name if paper.NAME.fullmatch(self.name) else self.name
+        return program_of(self.name).name if NAME.fullmatch(self.name) else self.name
 
 
 class Design(Terms):
@@ -76,12 +75,9 @@ class Design(Terms):
     train_tasks: int | None = None
     effect: Amount = 25
 
-    def run_settings(self) -> Settings:
-        return new_settings({name: getattr(self, name) for name in Terms.model_fields})
-
     def task_settings(self) -> list[Settings]:
         """Return a run's settings for each given task, or else one for all the generated tasks."""
-        settings = self.run_settings()
+        settings = new_settings({name: getattr(self, name) for name in Terms.model_fields})
         return [settings.model_copy(update=dict(task)) for task in self.task] or [settings]
 
     def launched_with(self, sandbox: bool | None) -> "Design":

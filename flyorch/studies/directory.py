@@ -27,12 +27,9 @@ class StudyDirectory(Directory):
         self.note = Note(self.work / "note.json", self.journal)
         self.pool = self.work / "pool"
 
-    def lane(self, name: str) -> Path:
-        return self.runs / name
-
     def unit(self, name: str) -> Path:
         lane, _, place = name.rpartition(".")
-        return self.lane(lane) / place
+        return self.runs / lane / place
 
 
 def is_study(path: Path) -> bool:

@@ -78,12 +78,10 @@ def _new_design(given: Mapping[str, object], say: Callable[[str], object]) -> De
 
 def _plan(study: StudyWriter, design: Design, interruption: Interruption) -> None:
     budgeted = with_default_cap(design)  # refuses sooner than the checks that take time
-    settings = design.run_settings()
     brain, backend = _brain_and_backend(design, design.data_dir)
     store = study.directory.store
-    snapshots = {
-        task.name: _pin(settings.model_copy(update=dict(task)), store, interruption) for task in design.task
-    }
+    given = zip(design.task, design.task_settings(), strict=False)  # generated tasks have nothing to pin
+    snapshots = {task.name: _pin(settings, store, interruption) for task, settings in given}
     interruption.check()
     plan, study.data_dir = make_plan(budgeted, brain, backend, snapshots), design.data_dir
     study.append(

@@ -35,6 +35,7 @@ def write_study_report(study_dir: Path, output_dir: Path, with_source: bool, pla
         with recording(study.directory.unit(first), with_source, player) as (_, played):
             notes = [Link(f"Watch the first scored attempt, {first}", PLAYER), Link("Its archive", ARCHIVE)]
     journal = study.directory.journal.read_bytes()[: study.chain.offset]
+    compared: list[Block] = [Heading(2, "Comparisons"), tables.comparisons_table(results)]
     outline = Outline(
         name="study",
         title="flyorch study: does the brain matter?",
@@ -43,7 +44,7 @@ def write_study_report(study_dir: Path, output_dir: Path, with_source: bool, pla
         limits=results.limits,
         charts=charts_of(results),
         methods=[" ".join(_design(results, plan)), " ".join(_analysis(plan))],
-        details=[*_repeating(results, plan), *_comparisons(results)],
+        details=[*_repeating(results, plan), *(compared if results.comparisons else [])],
         verify_flags="--study-dir .",
         notes=[f"The plan's hash: {results.plan_sha256}", *notes],
         attached={
@@ -75,10 +76,6 @@ def _verdict(results: StudyResults) -> Iterator[Block | None]:
         "The table is of scored attempts, with 95% intervals."
     )
     yield from tables.selector_blocks(results)
-
-
-def _comparisons(results: StudyResults) -> list[Block]:
-    return [Heading(2, "Comparisons"), tables.comparisons_table(results)] if results.comparisons else []
 
 
 def _repeating(results: StudyResults, plan: Plan) -> Iterator[Block]:

@@ -89,7 +89,7 @@ def results_of(study: StudyReader, status: StudyStatus) -> StudyResults:
     kept = {arm: [scored[arm][seed] for seed in seeds] for arm in plan.arms}
     means = {arm: seed_means(kept[arm], allowed) for arm in plan.arms}
     pairs = plan.comparisons if status == "completed" and seeds else []
-    comparisons = compare(means, pairs, plan.alpha, plan.effect, allowed)
+    comparisons = list(compare(means, pairs, plan.alpha, plan.effect, allowed))
     lanes = {arm: [study.ended[f"{arm}.{seed}"] for seed in seeds] for arm in plan.arms}
     tokens, costs = [one.tokens for one in attempts], [one.cost for one in attempts]
     return StudyResults(

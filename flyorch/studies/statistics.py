@@ -77,7 +77,7 @@ def saving(first: Values, second: Values, allowed: int) -> tuple[float, Interval
 
 
 def corrected(p_values: Sequence[float]) -> list[float]:
-    """Return holm's correction, weighted so that the first test has half of the error rate to itself."""
+    """Return Holm's correction, weighted so that the first test has half of the error rate to itself."""
     weights = np.ones(len(p_values))
     weights[:1] = max(1, len(p_values) - 1)
     scaled = np.asarray(p_values) / weights

@@ -39,8 +39,8 @@ def verify_study(
     path: Path, data_dirs: Sequence[Path], run_code: bool, on_progress: OnProgress
 ) -> Verification:
     try:
-        check = StudyCheck(StudyReader(path).catch_up(), data_dirs, run_code)
-        verification = check.conclude(lambda: check.run(on_progress))
+        check = StudyCheck(StudyReader(path).catch_up(), run_code)
+        verification = check.conclude(lambda: check.run(data_dirs, on_progress))
     except (DamagedFile, DamagedJournal) as error:
         return corrupt(str(error))
     # Each run has one attempt, so the run's name says more than the attempt's.
@@ -48,10 +48,9 @@ def verify_study(
 
 
 class StudyCheck(Findings):
-    def __init__(self, study: StudyReader, data_dirs: Sequence[Path], run_code: bool) -> None:
+    def __init__(self, study: StudyReader, run_code: bool) -> None:
         super().__init__(brain_label(study.plan.brain), study.plan.backend.label)
-        self._study, self._data_dirs, self._run_code = study, data_dirs, run_code
-        self._brain: Brain | None = None
+        self._study, self._run_code = study, run_code
         self._decisions = 0
         self.place: str | None = None
         with study.directory.journal.open("rb") as journal:
@@ -60,7 +59,7 @@ class StudyCheck(Findings):
             raise DamagedJournal(study.directory.journal, 1, "the plan does not match its hash")
         self.checked.append(f"the plan's hash, and the chain of {counted(study.chain.count, 'record')}")
 
-    def run(self, on_progress: OnProgress) -> None:
+    def run(self, data_dirs: Sequence[Path], on_progress: OnProgress) -> None:
         study = self._study
         if not study.directory.runs.is_dir() and not (study.directory.path / study.planned.design).exists():
             self._published_figures()
@@ -70,9 +69,9 @@ class StudyCheck(Findings):
             self.skipped.append("the lanes that have not ended")
         if not self._run_code:
             self.skipped.append(NOT_RESCORED)
-        self._brain = brain_to_replay(study.plan.brain, self._data_dirs, self)
+        brain = brain_to_replay(study.plan.brain, data_dirs, self)
         for done, (name, ended) in enumerate(study.ended.items(), 1):
-            self._lane(study.lanes[name], ended)
+            self._lane(study.lanes[name], ended, brain)
             on_progress(done, len(study.ended))
         runs = sum(len(ended.attempts) for ended in study.ended.values())
         self.checked.append(f"{counted(runs, 'run')}, against the plan and the study's journal")
@@ -99,9 +98,9 @@ class StudyCheck(Findings):
                 f"the verdict and caveat in {RESULTS}, which are not those that this flyorch writes"
             )
 
-    def _lane(self, lane: Lane, ended: LaneEnded) -> None:
+    def _lane(self, lane: Lane, ended: LaneEnded, found_brain: Brain | None) -> None:
         needs_brain, memory = kind_of(lane.arm).needs_brain, None
-        brain = self._brain if needs_brain else None
+        brain = found_brain if needs_brain else None
         replayable = brain is not None or not needs_brain
         for (unit, seed), recorded in zip(lane.units(), ended.attempts, strict=True):
             run = self._intact_run(unit, seed, recorded)

@@ -7,7 +7,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -71,28 +71,25 @@ def open_workers(count: int | None, scheduler: str | None) -> Iterator[Workers]:
             yield Workers(pool, lambda: 1)
         return
     with ExitStack() as stack:
-        cluster = stack.enter_context(_local_cluster(count)) if count else None
+        cluster = _local_cluster(count, stack) if count else None
         client = stack.enter_context(open_client(cluster or scheduler))
         if cluster:
             client.run(os.setsid)  # Ctrl-C is for the study, which then stops its workers in good order
         yield Workers(client.get_executor(pure=False), lambda: _places_in(client))
 
 
-@contextmanager
-def open_client(scheduler: "str | LocalCluster | None") -> Iterator["Client"]:
+def open_client(scheduler: "str | LocalCluster | None") -> "Client":
     require_dask("--scheduler needs")
     from distributed import Client
 
     _quieten_dask()
     try:
-        client = Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
+        return Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
         raise FlyorchError(
             f"No Dask scheduler answers at {one_line(str(scheduler))} ({one_line(str(error))}). "
             "Check --scheduler."
         ) from None
-    with client:
-        yield client
 
 
 def _quieten_dask() -> None:
@@ -100,26 +97,24 @@ def _quieten_dask() -> None:
         logging.getLogger(name).setLevel(logging.CRITICAL)  # what matters comes back as a result
 
 
-@contextmanager
-def _local_cluster(count: int) -> Iterator["LocalCluster"]:
+def _local_cluster(count: int, stack: ExitStack) -> "LocalCluster":
     import dask.config
     from distributed import LocalCluster
 
     _quieten_dask()
-    with (
-        dask.config.set(LOCAL_SETTINGS),
-        LocalCluster(
-            n_workers=count,
-            threads_per_worker=1,
-            host="127.0.0.1",
-            security=True,  # or any process on this machine, an agent too, could run code on a worker
-            dashboard_address="127.0.0.1:0",
-            scheduler_kwargs={"dashboard": False},
-            memory_limit=0,  # or Dask would count the shared brain against each worker
-            silence_logs=logging.CRITICAL,
-        ) as cluster,
-    ):
-        yield cluster
+    stack.enter_context(dask.config.set(LOCAL_SETTINGS))
+    cluster = LocalCluster(
+        n_workers=count,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        security=True,  # or any process on this machine, an agent too, could run code on a worker
+        dashboard_address="127.0.0.1:0",
+        scheduler_kwargs={"dashboard": False},
+        memory_limit=0,  # or Dask would count the shared brain against each worker
+        silence_logs=logging.CRITICAL,
+    )
+    stack.enter_context(cluster)
+    return cluster
 
 
 def conduct(
@@ -194,8 +189,5 @@ def _collect(study: StudyWriter, jobs: dict[str, Job]) -> str | None:
 
 
 def _attempts_ended(study: StudyWriter, jobs: dict[str, Job]) -> int:
-    count = sum(len(lane.attempts) for lane in study.ended.values())
-    for name in jobs:
-        with suppress(FileNotFoundError):
-            count += max(0, len(list(study.directory.lane(name).iterdir())) - 1)
-    return count
+    begun = (len(list((study.directory.runs / name).glob("*"))) for name in jobs)
+    return sum(len(lane.attempts) for lane in study.ended.values()) + sum(max(0, runs - 1) for runs in begun)
