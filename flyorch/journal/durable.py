@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 DRAFT_PREFIX = ".draft-"
+SyncName = Callable[[Path], None]
 _reached: Counter[str] = Counter()
 
 
@@ -31,7 +32,7 @@ def sync_folder(folder: Path) -> None:
         os.close(descriptor)
 
 
-def make_folder(folder: Path, mode: int = 0o777, sync_name: Callable[[Path], None] = sync_folder) -> None:
+def make_folder(folder: Path, mode: int = 0o777, sync_name: SyncName = sync_folder) -> None:
     if not folder.is_dir():
         folder.mkdir(mode, parents=True, exist_ok=True)
         sync_name(folder.parent)
@@ -48,7 +49,7 @@ def draft_in(folder: Path) -> Iterator[BinaryIO]:
         path.unlink(missing_ok=True)
 
 
-def publish(draft: BinaryIO, path: Path, kind: str, sync_name: Callable[[Path], None] = sync_folder) -> None:
+def publish(draft: BinaryIO, path: Path, kind: str, sync_name: SyncName = sync_folder) -> None:
     draft.flush()
     os.fsync(draft.fileno())
     fault_point(f"file.{kind}.drafted")
@@ -57,11 +58,11 @@ def publish(draft: BinaryIO, path: Path, kind: str, sync_name: Callable[[Path], 
     fault_point(f"file.{kind}.published")
 
 
-def write_durably(path: Path, content: bytes, kind: str) -> None:
-    make_folder(path.parent)
+def write_durably(path: Path, content: bytes, kind: str, sync_name: SyncName = sync_folder) -> None:
+    make_folder(path.parent, sync_name=sync_name)
     with draft_in(path.parent) as draft:
         draft.write(content)
-        publish(draft, path, kind)
+        publish(draft, path, kind, sync_name)
 
 
 def fault_point(name: str) -> None:

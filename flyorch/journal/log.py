@@ -208,17 +208,12 @@ class LogWriter(LogReader[AnyRecord]):
 
     def _write_lines(self, lines: bytes, kind: str) -> None:
         middle = len(lines) // 2
-        fault_point(f"journal.{kind}.before")
-        self._write(lines[:middle])
-        fault_point(f"journal.{kind}.torn")
-        self._write(lines[middle:])
+        for point, half in (("before", lines[:middle]), ("torn", lines[middle:])):
+            fault_point(f"journal.{kind}.{point}")
+            while half:
+                half = half[os.write(self._descriptor, half) :]
         sync_to_medium(self._descriptor)
         fault_point(f"journal.{kind}.after")
-
-    def _write(self, content: bytes) -> None:
-        while content:
-            written = os.write(self._descriptor, content)
-            content = content[written:]
 
     def _take_back(self, lines: bytes) -> None:
         """Even a whole line counts as torn if it was not synced, since its caller is told that it failed."""

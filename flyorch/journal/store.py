@@ -7,7 +7,7 @@ guess at its content.
 import hashlib
 import json
 import secrets
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, BinaryIO, TypeVar
@@ -16,7 +16,7 @@ from pydantic import BaseModel, StringConstraints
 
 from flyorch.errors import FlyorchError, NewerFormat
 from flyorch.journal.chain import Frozen
-from flyorch.journal.durable import draft_in, make_folder, publish, sync_folder
+from flyorch.journal.durable import SyncName, draft_in, make_folder, publish, sync_folder, write_durably
 
 PUBLIC, PRIVATE, CHECKPOINTS = "public", "private", "checkpoints"
 REDACTED, MANIFEST = "redacted", "flyrec.json"
@@ -53,7 +53,7 @@ class Store:
         self.root = root
         self.pool: Path | None = None
         """Other runs' files are here, to be linked to instead of written again."""
-        self.sync_name: Callable[[Path], None] = sync_folder
+        self.sync_name: SyncName = sync_folder
         """A writer may put this off, until just before the record that names the files."""
 
     def put_public(self, kind: str, content: bytes) -> str:
@@ -151,9 +151,7 @@ class Store:
         if path.exists() or (pool and _link(pool / path.name, path)):
             self.sync_name(path.parent)
             return name
-        with draft_in(path.parent) as draft:
-            draft.write(content)
-            publish(draft, path, kind, self.sync_name)
+        write_durably(path, content, kind, self.sync_name)
         if pool:
             _link(path, pool / path.name)
         return name

@@ -151,16 +151,14 @@ def still_failing(run: RunReader, score: Score) -> dict[str, list[str] | None]:
 
 
 def patch_of(run: RunReader, attempt: Attempt) -> str | None:
-    has_patch = attempt.best_turn and _has_patches(run, attempt)
-    return str(run.directory.patch(attempt.name)) if has_patch else None
+    return _written(run, attempt, "") if attempt.best_turn else None
 
 
 def new_tests_of(run: RunReader, attempt: Attempt) -> str | None:
-    has_tests = attempt.last_answer and attempt.last_answer.new_tests and _has_patches(run, attempt)
-    return str(run.directory.patch(attempt.name, "tests")) if has_tests else None
+    return _written(run, attempt, "tests") if attempt.last_answer and attempt.last_answer.new_tests else None
 
 
-def _has_patches(run: RunReader, attempt: Attempt) -> bool:
+def _written(run: RunReader, attempt: Attempt, part: str) -> str | None:
     """Patches are written when an attempt ends, and whenever work stops."""
     is_written = attempt.status != "running" or (run.state.is_work and run.state.stopped is not None)
-    return is_written and not run.store.manifest
+    return str(run.directory.patch(attempt.name, part)) if is_written and not run.store.manifest else None

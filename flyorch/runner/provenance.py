@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import cache
 from importlib import metadata
 from pathlib import Path
@@ -56,24 +57,15 @@ def engine_version(selectors: Iterable[str]) -> int:
 def brain_info(brain: Brain | None, selectors: Iterable[str]) -> BrainInfo | None:
     if brain is None:
         return None
-    info = brain.info
-    return BrainInfo(
-        name=info.name,
-        label=info.label,
-        synthetic=info.synthetic,
-        sha256=info.sha256,
-        neurons=info.neurons,
-        engine_version=engine_version(selectors),
-    )
+    pinned = {name: value for name, value in vars(brain.info).items() if name in BrainInfo.model_fields}
+    return BrainInfo(**pinned, engine_version=engine_version(selectors))
 
 
 def find_brain(wanted: BrainInfo, data_dirs: Sequence[Path]) -> Brain | None:
     for data_dir in data_dirs if wanted.engine_version in ENGINE_VERSIONS else ():
-        try:
+        with suppress(BrainError):
             if (brain := load_brain(data_dir)).info.sha256 == wanted.sha256:
                 return brain
-        except BrainError:
-            continue
     return None
 
 

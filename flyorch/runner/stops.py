@@ -2,7 +2,7 @@
 
 import signal
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from types import FrameType
 
 from flyorch.journal.records import RunEnding
@@ -50,9 +50,7 @@ class Interruption:
         numbers = [signal.SIGINT, signal.SIGTERM]
         if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
             numbers.append(signal.SIGHUP)
-        before = [signal.signal(number, note) for number in numbers]
-        try:
+        with ExitStack() as handlers:
+            for number in numbers:
+                handlers.callback(signal.signal, number, signal.signal(number, note))
             yield
-        finally:
-            for number, handler in zip(numbers, before, strict=True):
-                signal.signal(number, handler)

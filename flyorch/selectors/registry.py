@@ -38,10 +38,6 @@ def _seeing(
     return SelectorKind(description, create, needs_brain=True, learns=learns, brain_parts=SEEING, sees=True)
 
 
-def _mushroom(options: SelectorOptions) -> Selector:
-    return SituationLearner(Synapses(options), options.learning, options.shuffles_rewards)
-
-
 _REFLEX = SelectorKind(
     "the task's state stimulates the brain's senses, and the strongest reflex is the instruction",
     ReflexSelector,
@@ -50,7 +46,7 @@ _REFLEX = SelectorKind(
 )
 _MUSHROOM = SelectorKind(
     "the mushroom body values each instruction, and learns by dopamine",
-    _mushroom,
+    lambda options: SituationLearner(Synapses(options), options.learning, options.shuffles_rewards),
     needs_brain=True,
     learns=True,
     brain_parts=MUSHROOM,

@@ -47,7 +47,10 @@ class Sight(Observation):
 
 
 def sight_of(seen: Observation) -> Sight:
-    return seen if isinstance(seen, Sight) else Sight(**vars(seen), frame=draw_frame(*_counts(seen)))
+    if isinstance(seen, Sight):
+        return seen
+    frame = draw_frame(seen.passed, seen.total, seen.last_instruction, seen.calls_left, seen.calls_allowed)
+    return Sight(**vars(seen), frame=frame)
 
 
 def draw_frame(
@@ -58,10 +61,6 @@ def draw_frame(
 
 def plain_sight(grey: int) -> Sight:
     return Sight(0, 0, frame=np.full((FRAME_HEIGHT, FRAME_WIDTH, 3), grey, np.uint8))
-
-
-def _counts(seen: Observation) -> tuple[int, int, Instruction | None, int, int]:
-    return seen.passed, seen.total, seen.last_instruction, seen.calls_left, seen.calls_allowed
 
 
 @lru_cache(maxsize=MOST_KEPT)
@@ -137,7 +136,7 @@ def encode_png(frame: Frame) -> bytes:
 
 @lru_cache(maxsize=MOST_KEPT_FILES)
 def frame_png(seen: Observation) -> bytes:
-    return encode_png(_drawing(*_counts(seen)))
+    return encode_png(sight_of(seen).frame)
 
 
 def decode_png(data: bytes) -> Frame:
