@@ -403,14 +403,14 @@ export interface Fit {
  * via the `definition` "BenchEntry".
  */
 export interface BenchEntry {
-  number: number;
-  actor: "person" | "agent";
-  author: string;
-  time: string;
   experiment: ("membrane" | "firing_rate" | "brightness" | "escape" | "looming") | null;
   kind: "hypothesis" | "observation" | "conclusion" | "note" | "answer";
   text: string;
   chart: number | null;
+  number: number;
+  actor: "person" | "agent";
+  author: string;
+  time: string;
   question: number | null;
   assignment: string | null;
   history: EntryVersion[];
@@ -424,12 +424,12 @@ export interface BenchEntry {
  * via the `definition` "EntryVersion".
  */
 export interface EntryVersion {
-  until: string;
-  changed_by: string;
   experiment: ("membrane" | "firing_rate" | "brightness" | "escape" | "looming") | null;
   kind: "hypothesis" | "observation" | "conclusion" | "note" | "answer";
   text: string;
   chart: number | null;
+  until: string;
+  changed_by: string;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -479,8 +479,6 @@ export interface BenchSeries {
  * via the `definition` "BenchTrial".
  */
 export interface BenchTrial {
-  number: number;
-  actor: "person" | "agent";
   experiment: "membrane" | "firing_rate" | "brightness" | "escape" | "looming";
   series: number | null;
   settings: {
@@ -491,6 +489,8 @@ export interface BenchTrial {
     [k: string]: number | null;
   };
   outcome: string | null;
+  number: number;
+  actor: "person" | "agent";
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
