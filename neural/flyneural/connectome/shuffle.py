@@ -8,12 +8,13 @@ from numpy.typing import NDArray
 from flyneural.connectome.graph import Graph, plastic_arrays
 from flyneural.container import Arrays, read_only
 from flyneural.draws import stream_key
-from flyneural.engine.intrinsics import random_bits
-from flyneural.engine.jit import helper, kernel
+from flyneural.engine.intrinsics import prefetch, random_bits
+from flyneural.engine.jit import helper, inlined, kernel
 
 SOURCES_AT_ONCE = 4096
-
 TRIES = 8
+STRIDE = 1024  # every so many edges, the row is looked up beforehand
+LOOKAHEAD = 8
 
 
 def shuffle(arrays: Arrays, roles: Mapping[str, NDArray[np.uint32]], seed: int) -> Arrays:
@@ -22,7 +23,9 @@ def shuffle(arrays: Arrays, roles: Mapping[str, NDArray[np.uint32]], seed: int) 
     marks = np.zeros(len(degrees), bool)
     for sign in (-1, 0, 1):
         sources = np.flatnonzero((arrays["signs"] == sign) & (degrees > 0))
-        exchange_targets(*graph, sources, np.cumsum(degrees[sources]), marks, stream_key(seed, "shuffle"))
+        ends = np.cumsum(degrees[sources])
+        guide = np.searchsorted(ends, np.arange(0, degrees[sources].sum(), STRIDE), "right")
+        exchange_targets(*graph, sources, ends, guide, marks, stream_key(seed, "shuffle"))
     sort_rows(graph)
     changed = graph._asdict() | plastic_arrays(graph, arrays["order"], roles)
     return {**arrays, **{name: read_only(array) for name, array in changed.items()}}
@@ -46,6 +49,18 @@ def holds(targets: NDArray[np.uint32], wanted: int) -> bool:
     return found
 
 
+@inlined
+def draw_edge(
+    ends: NDArray[np.int64], guide: NDArray[np.intp], key: np.uint64, count: int
+) -> tuple[int, int]:
+    """Return a random edge's row, and how far it is from the end of that row."""
+    drawn = np.int64(random_bits(key, count) >> np.uint64(33)) * ends[-1] >> 31
+    row = guide[drawn // STRIDE]
+    while ends[row] <= drawn:
+        row += 1
+    return row, ends[row] - drawn
+
+
 @kernel
 def exchange_targets(
     offsets: NDArray[np.uint32],
@@ -53,6 +68,7 @@ def exchange_targets(
     weights: NDArray[np.int16],
     sources: NDArray[np.intp],
     ends: NDArray[np.int64],
+    guide: NDArray[np.intp],
     marks: NDArray[np.bool_],
     key: np.uint64,
 ) -> None:
@@ -64,11 +80,16 @@ def exchange_targets(
         for edge in range(offsets[source], offsets[source + 1]):
             marks[targets[edge]] = True
         for edge in range(offsets[source], offsets[source + 1]):
+            # The time goes into waiting for memory, so a later edge's partner is fetched now.
+            row, back = draw_edge(ends, guide, key, (edge + LOOKAHEAD) * TRIES)
+            end = np.int64(offsets[sources[row] + 1])
+            prefetch(weights, end - back)
+            for place in range(offsets[sources[row]], end, 16):
+                prefetch(targets, place)
             for attempt in range(TRIES):
-                drawn = np.int64(random_bits(key, edge * TRIES + attempt) >> np.uint64(33)) * ends[-1] >> 31
-                row = np.searchsorted(ends, drawn, "right")
+                row, back = draw_edge(ends, guide, key, edge * TRIES + attempt)
                 partner = sources[row]
-                other = offsets[partner + 1] - (ends[row] - drawn)
+                other = offsets[partner + 1] - back
                 mine, theirs = targets[edge], targets[other]
                 if marks[theirs] or theirs == source or mine == partner:
                     continue
