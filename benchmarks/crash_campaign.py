@@ -1,7 +1,7 @@
 """Kills, suspends and moves runs at random, then fills a real disk under them.
 
 `python -m benchmarks.crash_campaign --policy work` prints a column of the table in docs/results.md, and
-exits 1 if a promise broke. Sends and edits are counted in the fake agent's own logs. The full disk is a
+exits 1 if a promise broke. Calls and edits are counted in the fake agent's own logs. The full disk is a
 small tmpfs in a private mount namespace, so this needs Linux.
 """
 
