@@ -32,9 +32,9 @@ DISK_MEGABYTES = 64
 CAP = 12  # fewer calls than the strict plan wants, so that the cap is in play
 POLITE = (signal.SIGHUP, signal.SIGHUP, signal.SIGTERM, signal.SIGINT)
 TROUBLES = ("kills", "hang-ups and other signals", "suspends", "moves", "full disks")
-TOTALS = ("runs", "sends", "sends cut short", "edits", "agents that failed on the full disk", "runs compared")
+TOTALS = ("runs", "calls", "calls cut short", "edits", "agents that failed on the full disk", "runs compared")
 PROMISES = (
-    "sends repeated",
+    "calls repeated",
     "reservations lost",
     "caps exceeded",
     "edits lost",
@@ -160,8 +160,8 @@ class Campaign:
     def judge(self, crashes: Crashes, has_moved: bool = False, disk_was_full: bool = False) -> None:
         crashes.recover()
         broken, cut = crashes.broken_promises(), crashes.cut_calls()
-        self.counts.update(runs=1, sends=len(crashes.agent.sends), edits=len(crashes.edits_made()))
-        self.counts["sends cut short"] += cut
+        self.counts.update(runs=1, calls=len(crashes.agent.sends), edits=len(crashes.edits_made()))
+        self.counts["calls cut short"] += cut
         # The agent writes to the same disk, and an agent that failed has rightly changed the run.
         answers = crashes.flyorch.records("answered") if disk_was_full else []
         failed = sum(answer.outcome == "failed" for answer in answers)

@@ -87,7 +87,7 @@ class Crashes:
             for attempt in state.attempts
         ]
         return {
-            "sends repeated": len(turns) - len(set(turns)),
+            "calls repeated": len(turns) - len(set(turns)),
             "reservations lost": len(set(turns) - reserved)
             + sum(send["reservations"] < number for number, send in enumerate(sends, 1)),
             "caps exceeded": (len(sends) > state.budget.amount("run", "calls"))
