@@ -57,8 +57,15 @@ def engine_version(selectors: Iterable[str]) -> int:
 def brain_info(brain: Brain | None, selectors: Iterable[str]) -> BrainInfo | None:
     if brain is None:
         return None
-    pinned = {name: value for name, value in vars(brain.info).items() if name in BrainInfo.model_fields}
-    return BrainInfo(**pinned, engine_version=engine_version(selectors))
+    info = brain.info
+    return BrainInfo(
+        name=info.name,
+        label=info.label,
+        synthetic=info.synthetic,
+        sha256=info.sha256,
+        neurons=info.neurons,
+        engine_version=engine_version(selectors),
+    )
 
 
 def find_brain(wanted: BrainInfo, data_dirs: Sequence[Path]) -> Brain | None:

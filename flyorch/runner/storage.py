@@ -1,38 +1,72 @@
 """How much of each turn a run keeps: all that a watcher needs, or little, where runs come in thousands."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from flyneural import Bin
+from flyorch.journal.directory import LiveKind
 from flyorch.journal.run import RunWriter
 from flyorch.journal.state import Attempt
+from flyorch.runner.events import OnEvent, Spikes
 from flyorch.selectors.memory import memory_of
-from flyorch.selectors.selector import Activity, Selector
+from flyorch.selectors.selector import Activity, OnBin, Selector, ignore_bin
+
+
+class Storage:
+    def prepare(self, run: RunWriter) -> None:
+        pass
+
+    def put_spikes(self, run: RunWriter, activity: Activity) -> str:
+        return run.store.put_public("spikes", activity.bins)
+
+    def put_circuit(self, run: RunWriter, activity: Activity) -> str | None:
+        return run.store.put_public("circuit.json", activity.trace().encode()) if activity.trace else None
+
+    def put_checkpoint(self, run: RunWriter, attempt: Attempt, selector: Selector) -> str:
+        return run.store.put_checkpoint(selector.save())
+
+    def after_call(self, marker: Path) -> None:
+        pass
+
+    @contextmanager
+    def live_spikes(self, run: RunWriter, attempt: Attempt, kind: LiveKind, tell: OnEvent) -> Iterator[OnBin]:
+        with run.directory.write_live(attempt.name, len(attempt.turns), kind) as live:
+
+            def on_bin(spike_bin: Bin) -> None:
+                live.write(spike_bin.encode())
+                tell(Spikes(spike_bin.total_spikes))
+
+            yield on_bin
 
 
 @dataclass(frozen=True)
-class Storage:
-    pool: Path | None = None
-    """Through this folder, runs share the files that they have in common. Runs with a pool keep little."""
-    traces_circuits: bool = True
+class CompactStorage(Storage):
+    pool: Path
+    """Through this folder, runs share the files that they have in common."""
+    traces_circuits: bool
 
     def prepare(self, run: RunWriter) -> None:
-        run.store.pool, run.batches_fsync = self.pool, self.pool is not None
+        run.store.pool, run.batches_fsync = self.pool, True
 
     def put_spikes(self, run: RunWriter, activity: Activity) -> str:
-        return run.store.put_public("spikes", activity.packed if self.pool else activity.bins)
+        return run.store.put_public("spikes", activity.packed)
 
     def put_circuit(self, run: RunWriter, activity: Activity) -> str | None:
-        trace = activity.trace if self.traces_circuits else None
-        return run.store.put_public("circuit.json", trace().encode()) if trace else None
+        return super().put_circuit(run, activity) if self.traces_circuits else None
 
     def put_checkpoint(self, run: RunWriter, attempt: Attempt, selector: Selector) -> str:
         """After an attempt only the memory is needed again, and the brain's activity takes megabytes."""
         brain = run.state.started.brain
-        if self.pool and brain and (attempt.solved or run.state.calls_left(attempt) <= 0):
+        if brain and (attempt.solved or run.state.calls_left(attempt) <= 0):
             memory = memory_of(selector, attempt.plan.condition, brain.sha256)
             return run.store.put_last_checkpoint(memory.encode())
-        return run.store.put_checkpoint(selector.save())
+        return super().put_checkpoint(run, attempt, selector)
 
     def after_call(self, marker: Path) -> None:
-        if self.pool:
-            marker.write_bytes(b"")  # an empty file takes no block
+        marker.write_bytes(b"")  # an empty file takes no block
+
+    @contextmanager
+    def live_spikes(self, run: RunWriter, attempt: Attempt, kind: LiveKind, tell: OnEvent) -> Iterator[OnBin]:
+        yield ignore_bin  # no watcher knows of a step before its record is written

@@ -7,10 +7,9 @@ from contextlib import contextmanager
 from flyneural import Bin
 from flyorch.errors import FlyorchError
 from flyorch.journal.directory import LiveKind
-from flyorch.journal.records import Committed, Decided, Evaluated, FedBack, Observed, Spikes, Window
+from flyorch.journal.records import Committed, Decided, Evaluated, FedBack, Observed, Window
 from flyorch.journal.results import Results
 from flyorch.journal.state import Attempt, Turn
-from flyorch.runner import events
 from flyorch.runner.answers import read_changes
 from flyorch.runner.call import Calls
 from flyorch.runner.open_run import OpenRun
@@ -129,21 +128,23 @@ class Turns:
     def _put_window(self, activity: Activity | None) -> Window | None:
         if activity is None:
             return None
-        figures = {name: getattr(activity, name) for name in Spikes.model_fields}
-        return Window(**figures, spikes=self._storage.put_spikes(self._journal, activity))
+        return Window(
+            milliseconds=activity.milliseconds,
+            total_spikes=activity.total_spikes,
+            spike_sha256=activity.spike_sha256,
+            spikes=self._storage.put_spikes(self._journal, activity),
+            weights_sha256=activity.weights_sha256,
+            changed_edges=activity.changed_edges,
+            lesson=activity.lesson,
+        )
 
     @contextmanager
     def _live(self, kind: LiveKind) -> Iterator[OnBin]:
-        run, attempt = self._run, self._attempt
-        if self._journal.batches_fsync:  # no watcher knows of a step before its record is written
-            yield lambda spike_bin: run.interruption.check()
-            return
-        with self._journal.directory.write_live(attempt.name, len(attempt.turns), kind) as live:
+        with self._storage.live_spikes(self._journal, self._attempt, kind, self._run.tell) as show:
 
             def on_bin(spike_bin: Bin) -> None:
-                live.write(spike_bin.encode())
-                run.tell(events.Spikes(spike_bin.total_spikes))
-                run.interruption.check()
+                show(spike_bin)
+                self._run.interruption.check()
 
             yield on_bin
 

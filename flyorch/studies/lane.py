@@ -19,7 +19,7 @@ from flyorch.runner.provenance import this_software
 from flyorch.runner.selectors import learned_memory, options_of
 from flyorch.runner.settings import Settings
 from flyorch.runner.stops import Interrupted, Interruption
-from flyorch.runner.storage import Storage
+from flyorch.runner.storage import CompactStorage
 from flyorch.selectors.memory import SUFFIX
 from flyorch.selectors.registry import kind_of
 from flyorch.selectors.seeing.windows import WindowCache
@@ -140,7 +140,7 @@ class Worker:
         with self._group.lane(name) as lane:
             for unit, seed in planned.units():
                 # Training has thousands of turns that nobody watches.
-                storage = Storage(directory.pool, traces_circuits=unit.phase == "scored")
+                storage = CompactStorage(directory.pool, traces_circuits=unit.phase == "scored")
                 seeds = seed, unit.seed
                 run = lane.finish(
                     directory.unit(unit.name),
