@@ -63,6 +63,11 @@ class ImpossibleRecord(ValueError):
     """A fold raises it, and changes nothing, for a record that cannot follow those before."""
 
 
+def require(holds: object, problem: str) -> None:
+    if not holds:
+        raise ImpossibleRecord(problem)
+
+
 class DamagedJournal(FlyorchError):
     def __init__(self, path: Path, line: int, problem: str) -> None:
         super().__init__(

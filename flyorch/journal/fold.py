@@ -2,7 +2,7 @@
 
 from flyorch.journal import records
 from flyorch.journal.budget import CAPS, Budget, Spending
-from flyorch.journal.chain import ImpossibleRecord
+from flyorch.journal.chain import ImpossibleRecord, require
 from flyorch.journal.state import Attempt, RunState, Turn
 
 
@@ -13,7 +13,7 @@ def fold(state: RunState | None, record: records.RunRecord) -> RunState:
     if isinstance(record, records.TurnRecord):
         attempt = _open_attempt(state, record.attempt)
         if record.type == "observed":
-            _require(not attempt.open_turn and record.turn == len(attempt.turns) + 1, "the turn is not next")
+            require(not attempt.open_turn and record.turn == len(attempt.turns) + 1, "the turn is not next")
             attempt.turns.append(Turn(record, attempt.score, attempt.files))
         elif (turn := attempt.open_turn) and turn.number == record.turn:
             _fold_into_turn(state, attempt, turn, record)
@@ -29,7 +29,7 @@ def _first_state(record: records.RunRecord) -> RunState:
         raise ImpossibleRecord("the journal does not begin with run_started")
     budget = Budget(record.limits)
     budget.set_default_cap(record.default_cap)
-    _require(("attempt", "calls") in budget.amounts, "attempts have no call limit")
+    require(("attempt", "calls") in budget.amounts, "attempts have no call limit")
     calls = int(budget.amount("attempt", "calls"))
     attempts = [Attempt(plan, calls, record.baseline, record.policy == "work") for plan in record.plan]
     state = RunState(
@@ -44,17 +44,17 @@ def _fold_into_turn(state: RunState, attempt: Attempt, turn: Turn, record: recor
     spendings = attempt.spent, state.spent_by_condition[attempt.plan.condition], state.spent
     match record.type:
         case "decided":
-            _require(turn.decided is None, "the turn is already decided")
+            require(turn.decided is None, "the turn is already decided")
             turn.decided = record
         case "reserved":
-            _require(turn.decided and not turn.reserved, "the turn has no unsent decision")
-            _require(record.call == state.spent.calls + 1, "the call is not next")
-            _require(state.may_call(attempt), "the budget does not allow this call")
+            require(turn.decided and not turn.reserved, "the turn has no unsent decision")
+            require(record.call == state.spent.calls + 1, "the call is not next")
+            require(state.may_call(attempt), "the budget does not allow this call")
             turn.reserved, state.wait = record, None
             for spending in spendings:
                 spending.reserve()
         case "answered" | "reconciled":
-            _require(turn.in_flight, "no call is open")
+            require(turn.in_flight, "no call is open")
             blind_before = state.budget.blind_calls(state.spent)
             for spending in spendings:
                 spending.settle(record.usage)
@@ -64,14 +64,14 @@ def _fold_into_turn(state: RunState, attempt: Attempt, turn: Turn, record: recor
                 turn.reconciled, attempt.status = record, "abandoned"
                 _pause(state, record)
         case "evaluated":
-            _require(turn.answered and not turn.evaluated, "the turn has no unscored answer")
+            require(turn.answered and not turn.evaluated, "the turn has no unscored answer")
             turn.evaluated = record
             attempt.stand_at(turn)
         case "fed_back":
-            _require(turn.evaluated and not turn.fed_back, "the turn has no score to feed back")
+            require(turn.evaluated and not turn.fed_back, "the turn has no score to feed back")
             turn.fed_back, turn.outcome = record, state.standing_of(attempt)
         case "committed":
-            _require(turn.fed_back, "the turn has had no feedback")
+            require(turn.fed_back, "the turn has had no feedback")
             turn.committed, state.confirmed[attempt.plan.condition] = record, record.checkpoint
             was_cut_short = turn.answered and turn.answered.outcome != "completed"
             if state.is_work and was_cut_short and not attempt.solved:
@@ -90,23 +90,23 @@ def _fold_into_run(state: RunState, record: records.RunRecord) -> None:
             state.begun += 1
         case "attempt_ended":
             attempt = _open_attempt(state, record.attempt)
-            _require(attempt.open_turn is None, "a turn is still open")
-            _require(attempt.solved == (record.status == "success"), "the status does not fit the score")
+            require(attempt.open_turn is None, "a turn is still open")
+            require(attempt.solved == (record.status == "success"), "the status does not fit the score")
             attempt.status = record.status
             if state.is_work and not attempt.solved:
                 attempt.go_back_to_best()
         case "waiting":
-            _require(state.unreported_failure and not state.open_call, "there is nothing to wait for")
+            require(state.unreported_failure and not state.open_call, "there is nothing to wait for")
             state.unreported_failure, state.wait = None, record
             state.waits.append(record)
         case "run_stopped":
             is_open = record.status == "recovery_error"
-            _require(is_open == bool(state.open_call), "the status hides an open call")
+            require(is_open == bool(state.open_call), "the status hides an open call")
             state.stopped = record
             if record.status != "interrupted":
                 state.unreported_failure, state.waits = None, []
         case "rescored":
-            _require(len(record.standing) == len(state.unended), "the scores do not fit the open attempts")
+            require(len(record.standing) == len(state.unended), "the scores do not fit the open attempts")
             state.baseline = record.baseline
             for attempt, score in zip(state.unended, record.standing, strict=True):
                 attempt.baseline = attempt.baseline if attempt.origin else record.baseline
@@ -115,11 +115,6 @@ def _fold_into_run(state: RunState, record: records.RunRecord) -> None:
             _resume(state, record)
         case "extended":
             _extend(state, record)
-
-
-def _require(holds: object, problem: str) -> None:
-    if not holds:
-        raise ImpossibleRecord(problem)
 
 
 def _open_attempt(state: RunState, name: str) -> Attempt:
@@ -149,7 +144,7 @@ def _answer(state: RunState, attempt: Attempt, record: records.Answered, blind_b
 
 
 def _resume(state: RunState, record: records.RunResumed) -> None:
-    _require(not state.open_call, "a call is still open")
+    require(not state.open_call, "a call is still open")
     state.stopped, state.changed = None, list(dict.fromkeys([*state.changed, *record.changed]))
     state.backend_since = record.seq if record.backend else state.backend_since
     own_caps = sum(state.budget.has_own_cap(measure) for _, measure in CAPS)
@@ -159,8 +154,8 @@ def _resume(state: RunState, record: records.RunResumed) -> None:
 
 
 def _extend(state: RunState, record: records.Extended) -> None:
-    _require(not state.open_call, "a call is still open")
-    _require(
+    require(not state.open_call, "a call is still open")
+    require(
         all((grant.scope, grant.measure) in (*state.budget.amounts, *CAPS) for grant in record.grants),
         "a grant adds to no limit",
     )
@@ -174,8 +169,8 @@ def _extend(state: RunState, record: records.Extended) -> None:
 
 def _continued(state: RunState, continuation: records.Continuation) -> Attempt:
     plan = continuation.plan
-    _require(plan.condition in state.spent_by_condition, "the selector is not one of the run's")
-    _require(all(attempt.name != plan.name for attempt in state.attempts), "the attempt's name is taken")
+    require(plan.condition in state.spent_by_condition, "the selector is not one of the run's")
+    require(all(attempt.name != plan.name for attempt in state.attempts), "the attempt's name is taken")
     if continuation.from_attempt is None:
         return Attempt(plan, continuation.calls, state.baseline, state.is_work)
     for attempt in state.attempts:

@@ -7,7 +7,7 @@ from pydantic import Field, TypeAdapter
 
 from flyneural.compartments import Lesson
 from flyorch.instructions import Instruction
-from flyorch.journal.chain import Frozen, ImpossibleRecord, LogFormat, Record
+from flyorch.journal.chain import Frozen, LogFormat, Record, require
 from flyorch.journal.log import LogReader, LogWriter, has_writer
 from flyorch.journal.records import Software
 from flyorch.journal.run import RunReader
@@ -152,14 +152,14 @@ class StudyReader:
 
     def _fold(self, record: StudyRecord) -> None:
         if isinstance(record, StudyPlanned):
-            _require(not self.exists, "the study is already planned")
+            require(not self.exists, "the study is already planned")
             self._planned, self.lanes = record, {lane.name: lane for lane in record.plan.lanes()}
             return
-        _require(record.lane in self.lanes, "the lane is not in the plan")
-        _require(record.lane not in self.ended, "the lane has already ended")
+        require(record.lane in self.lanes, "the lane is not in the plan")
+        require(record.lane not in self.ended, "the lane has already ended")
         planned = [dict(unit) for unit, _ in self.lanes[record.lane].units()]
         made = [one.model_dump(include=set(Unit.model_fields)) for one in record.attempts]
-        _require(made == planned, "the attempts are not the planned ones")
+        require(made == planned, "the attempts are not the planned ones")
         self.ended[record.lane] = record
 
 
@@ -181,8 +181,3 @@ class StudyWriter(StudyReader):
 
     def _forget(self) -> None:
         self._planned, self.lanes, self.ended = None, {}, {}
-
-
-def _require(holds: bool, problem: str) -> None:
-    if not holds:
-        raise ImpossibleRecord(problem)
