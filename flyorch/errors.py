@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 
 class FlyorchError(Exception):
-    """Its message gives the cause and the cure in a line or two, and is printed without a traceback."""
+    """This error gives its cause and its cure in a line or two, and is printed without a traceback."""
 
 
 class InvalidSetting(FlyorchError, ValueError):

@@ -42,7 +42,7 @@ class Usage(Frozen):
     requests: int | None = None
     """This many requests went through the meter. The count is None where the figures are the agent's own."""
     unreported: int = 0
-    """For this many of the requests, the server gave no usage, or not all of it."""
+    """This counts the requests whose usage the server did not give, or gave only in part."""
     estimated_tokens: int | None = None
     estimated_cost: float | None = None
     """The meter had reserved this for those requests, beyond what they reported. The caps count it."""

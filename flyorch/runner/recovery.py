@@ -197,7 +197,7 @@ def note_workspace(folder: Path, copy: Copy) -> None:
 
 
 def _noted_workspace(folder: Path, snapshot: Snapshot, links: list[str]) -> Copy | None:
-    """With no note, the workspace is in the folder itself."""
+    """Return the workspace that the folder's note names, or else the one inside the folder."""
     note = json.loads((folder / NOTE).read_bytes()) if (folder / NOTE).is_file() else {}
     root = folder / note.get("root", "workspace")
     return Copy(root, snapshot, note.get("kept", links)) if root.is_dir() else None

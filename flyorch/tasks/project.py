@@ -67,7 +67,7 @@ class Project(Task):
         return self._proof.baseline
 
     def proven_baseline(self, is_compared: bool = False) -> Results:
-        """With `is_compared`, the copy's results are already known to be the project's own."""
+        """Return the baseline. `is_compared` says that the copy is already known to match the project."""
         if (cached := proof.cached_proof(self.suite)) and cached.agrees_with(self.suite.run_untouched()):
             self._proof = cached
             return cached.baseline

@@ -110,7 +110,7 @@ class Screening(OfTrial):
 
 @tool("Design a screen")
 def design_cell_screen(call: Call[Inquiry], given: Screening) -> JsonObject:
-    """For the question which cells matter. Plans to drive a stimulus, silence each of the most active types
+    """Finds which cells matter. Plans to drive a stimulus, silence each of the most active types
     in turn, and rank the change in a readout. Runs nothing: the person must approve it, and
     run_fly_simulation then runs it and gives the hits.
     """

@@ -88,7 +88,7 @@ class BenchEntry(View, Wording):
     """This is the student's name, or else "the person" or "the agent"."""
     time: str
     question: int | None
-    """For an answer, this is the number of the assignment's question."""
+    """This is the number of the assignment's question that the entry answers, if it is an answer."""
     assignment: str | None
     """This is the fingerprint of the assignment that was open."""
     history: Sequence[EntryVersion] = ()

@@ -256,7 +256,7 @@ class Mocha(NodeRunner):
 
 
 class Node(NodeRunner):
-    """Its report names no files and no load errors, so a hook in each test process notes them."""
+    """Node's own runner reports no files and no load errors, so a hook in each test process notes them."""
 
     name = "node --test"
     program = r"\b(node|tsx)\b[^&|;]*?\s--test(?![\w-])"

@@ -66,7 +66,7 @@ class Call:
     """This folder holds a copy of the hooks, and what they write."""
     names_report: bool
     cache: Path | None
-    """In a sandbox, whose home starts empty, this folder is kept for the project's builds."""
+    """This folder keeps the project's builds, because a sandbox's home starts empty."""
 
     def add_option(self, variable: str, option: str) -> None:
         self.env[variable] = f"{self.env.get(variable, '')} {option}".strip()

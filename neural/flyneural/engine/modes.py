@@ -146,7 +146,7 @@ def open_bin(state: State, awake: NDArray[np.int64], low: int, high: int) -> Non
 
 @helper
 def wake_all_if_busy(awake: NDArray[np.int64], low: int, high: int) -> bool:
-    """With half the groups awake, testing all of them costs less than watching the input of each."""
+    """Wake every group once half are awake, as testing all then costs less than watching their input."""
     count = 0
     for word in range(len(awake)):
         count += bits_set(awake[word])
