@@ -14,14 +14,11 @@ from flyorch.tasks.origin import files_in, list_ignored
 from flyorch.tasks.rules import is_code
 from flyorch.tasks.scoring import has_run, is_real
 from flyorch.tasks.suite import Suite, SuiteRun
+from flyorch.tasks.surroundings import OFFLINE
 from flyorch.tasks.task import CannotScore
 from flyorch.text import one_line, some_of
 
 MOST_TRIED_BYTES = 1_000_000_000
-_OFFLINE = re.compile(
-    r"(?i)connection ?refused|ECONNREFUSED|EAI_AGAIN|\bENOTFOUND|name resolution"
-    r"|network is unreachable|could not connect"
-)
 _MISSING_FILE = re.compile(r"(?i)no such file or directory[:,][ a-z]* '([^'\n]+)'")
 _BUILT = (".node", ".wasm", ".dylib", ".jar", ".class", ".a")
 
@@ -173,7 +170,7 @@ def signs_of_lack(suite: Suite, baseline: Results) -> Iterator[str]:
     outside = [one for one in named if os.path.lexists(one) and not Path(one).is_relative_to(suite.origin)]
     if outside:
         yield f"The tests miss {one_line(outside[0])}, outside the project. Name its whole path under `env`."
-    if _network(suite) and _OFFLINE.search(said):
+    if _network(suite) and OFFLINE.search(said):
         yield (
             "The tests fail to connect, and the sandbox has no network. "
             "Name a local database's port under `services`, or set `network = true`."

@@ -3,11 +3,10 @@
 import copy
 import math
 import os
-import re
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Any
 
 import tomlkit
@@ -18,7 +17,6 @@ from flyorch.journal.results import Results
 from flyorch.process.sandbox import sandbox_problem
 from flyorch.process.scratch import Scratch
 from flyorch.tasks.comparison import Comparison, describe, needs_among
-from flyorch.tasks.material import is_named_like_test
 from flyorch.tasks.origin import list_ignored, list_project
 from flyorch.tasks.project import project_snapshot
 from flyorch.tasks.runners.registry import RUNNERS
@@ -36,12 +34,8 @@ USUAL = {
     "max_wait": MAX_WAIT,
 }
 DEEPEST_PACKAGE = 4
-NOT_SOURCE = re.compile(
-    r"(bench(es|marks?)?|build|coverage|dist|docs?|examples?|scripts|vendor|setup\.py|[^/]*\.config\.\w+)$"
-)
 COMMENTS = {
     "workspace": "The project, relative to this file. It is copied, and changed only by `flyorch apply`.",
-    "editable": "What the agent may change. Everything else is protected, and so are tests.",
     "test": "Runs the tests. {junit} or {report} is where it writes its report.",
     "reports": "Where the tests write their JUnit XML.",
     "goal": "What is wrong, in your words, for the agent's first prompt.",
@@ -76,14 +70,13 @@ def draft_tasks(root: Path, **chosen: Any) -> list[TaskFile]:
     if not found:
         raise FlyorchError(
             f"Found no tests that flyorch knows in {root}. Run this in your project's folder, or write "
-            "a task file by hand: it needs only `editable` and a `test` command."
+            "a task file by hand: it needs only a `test` command."
         )
     sources = max(found, key=lambda pair: pair[1].test_files)[0].sources
-    editable = _source_patterns(survey, sources)
     shared = {"name": root.name[:80] or "project", "workspace": str(root), **USUAL, **chosen}
     drafts = (draft for runner, draft in found if runner.sources == sources)
     keys = ({"test": one.test, "reports": one.reports, "link": one.link, "env": one.env} for one in drafts)
-    return [checked(TaskFile, shared | own | {"editable": editable}) for own in keys]
+    return [checked(TaskFile, shared | own) for own in keys]
 
 
 def try_drafts(drafts: list[TaskFile], tell: Callable[[str], None]) -> Trial:
@@ -132,18 +125,3 @@ def _installed(root: Path) -> Iterator[str]:
             yield str(place / "node_modules")
         is_end = "pyvenv.cfg" in files or len(place.parts) == DEEPEST_PACKAGE
         inner[:] = sorted(name for name in inner if not (is_end or name == "node_modules" or name[0] == "."))
-
-
-def _source_patterns(survey: Survey, suffixes: tuple[str, ...]) -> list[str]:
-    visible = (path for path in survey.paths if path.endswith(suffixes) and not path.startswith("."))
-    sources = [PurePath(path) for path in visible if not is_named_like_test(path)]
-    if not sources:
-        raise FlyorchError(
-            f"Found tests but no source files in {survey.root}. Run this in your project's top folder."
-        )
-    likely = [path for path in sources if not NOT_SOURCE.match(path.parts[0])] or sources
-    patterns = {
-        f"{path.parts[0]}/**/*{path.suffix}" if path.parts[1:] else f"*{path.suffix}" for path in likely
-    }
-    spared = [f"!{path}" for path in sorted(set(sources) - set(likely)) if f"*{path.suffix}" in patterns]
-    return sorted(patterns) + [pattern for pattern in spared if "/" not in pattern]

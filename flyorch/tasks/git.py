@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -13,6 +14,7 @@ from pathlib import Path
 from flyorch.errors import FlyorchError
 from flyorch.process.scratch import Scratch
 from flyorch.tasks.files import Changes, Kind, checked_path, read_file, remove, write_file
+from flyorch.tasks.rules import AGENT_REPORT
 from flyorch.tasks.snapshot import Snapshot
 from flyorch.text import last_words
 
@@ -26,6 +28,8 @@ MOST_REMEMBERED_BYTES = 20_000
 _CONTROL = "a-name-that-only-a-blanket-rule-matches"
 _AUTHOR = ("-c", "user.name=flyorch", "-c", "user.email=flyorch@localhost")
 _MODES: dict[Kind, bytes] = {"file": b"100644", "executable": b"100755", "link": b"120000"}
+_OURS = (f"{AGENT_REPORT}*", "__pycache__")
+_UNFILTERED = {"info/attributes": b"* -filter\n"}
 HISTORY_FORMAT = 1
 
 
@@ -183,32 +187,61 @@ class Repository:
         self._history = _located(History(**json.loads(stored_history)), origin) if stored_history else None
         self._store = store
         self._files: dict[str, bytes] = {}
+        self._committed: dict[str, bytes] = {}
+        """These are the repository's files once all of the snapshot has been committed."""
         self.top = Path(self._history.top).name if self._history else origin.name or "project"
         self.prefix = self._history.prefix if self._history else ""
         self.borrowed = [store, *([Path(self._history.objects)] if self._history else [])]
 
     def put_into(self, top: Path) -> None:
-        """Give a copy the repository, without the tags and commits that the tests have made in it."""
-        folder = top / ".git"
+        """Give a copy the repository as the user has it, without what the tests have changed in it."""
         if not self._files:
             self._make(top)
-            shutil.move(folder / "objects", self._store)
-            _write(folder, {"objects/info/alternates": os.fsencode(self._store) + b"\n"})
-            self._files = _read(folder)
-        elif _read(folder) != self._files:
-            remove(folder)
-            _write(folder, self._files)
-            for empty in ("refs/heads", "refs/tags"):
-                (folder / empty).mkdir(parents=True, exist_ok=True)
+        _replace(top / ".git", self._files)
+
+    def start_clean(self, top: Path, left_alone: Iterable[str]) -> None:
+        """Give a copy a repository in which `git status` shows nothing, not even the paths `left_alone`."""
+        literal = (re.sub(r"[\\*?\[ ]", r"\\\g<0>", self.prefix + path) for path in sorted(left_alone))
+        ignored = "".join(f"/{path}\n" for path in literal) + "".join(f"{name}\n" for name in _OURS)
+        _replace(top / ".git", self._committed | {"info/exclude": os.fsencode(ignored), **_UNFILTERED})
 
     def _make(self, top: Path) -> None:
-        if self._history:
-            try:
+        folder = top / ".git"
+        try:
+            if self._history:
                 _continue(self._history, top)
-                return
-            except FlyorchError:  # its commit has since been pruned
-                remove(top / ".git")
-        make_repository(top)
+        except FlyorchError:  # its commit has since been pruned
+            remove(folder)
+        if not folder.exists():
+            make_repository(top)
+        shutil.move(folder / "objects", self._store)
+        _write(folder, {"objects/info/alternates": os.fsencode(self._store) + b"\n"})
+        self._files = _read(folder)
+        _commit_the_rest(top, self.prefix)
+        shutil.copytree(
+            folder / "objects", self._store, ignore=shutil.ignore_patterns("info"), dirs_exist_ok=True
+        )
+        found = _read(folder).items()
+        self._committed = self._files | {
+            name: file for name, file in found if not name.startswith("objects/")
+        }
+
+
+def _commit_the_rest(top: Path, prefix: str) -> None:
+    """Commit uncommitted work, and what only looks like it, such as the content of LFS files."""
+    git(top / prefix, *_STREAMING, "add", "--all", "--force", ".")
+    tree = git(top, "write-tree", "--missing-ok").strip().decode()  # a partial clone lacks some files
+    if tree != git(top, "rev-parse", "HEAD^{tree}").strip().decode():
+        commit = git(top, "commit-tree", tree, "-p", "HEAD", "-m", "The project as the run found it")
+        git(top, "update-ref", "HEAD", commit.strip().decode())
+
+
+def _replace(folder: Path, files: dict[str, bytes]) -> None:
+    if _read(folder) != files:
+        remove(folder)
+        _write(folder, files)
+        for empty in ("refs/heads", "refs/tags"):
+            (folder / empty).mkdir(parents=True, exist_ok=True)
 
 
 def _located(history: History, origin: Path) -> History | None:
@@ -220,7 +253,7 @@ def _located(history: History, origin: Path) -> History | None:
 
 
 def _continue(history: History, top: Path) -> None:
-    """Take up the history. The index gets uncommitted changes, so `git diff` shows only the agent's."""
+    """Take up the history, with the uncommitted changes in the index."""
     git(top, "init", "--quiet", f"--object-format={history.object_format}")
     lines = {
         "HEAD": history.head,

@@ -8,7 +8,7 @@ from pathlib import Path
 from flyorch.errors import FlyorchError
 from flyorch.journal.results import Result, Results
 from flyorch.tasks import proof, scoring
-from flyorch.tasks.comparison import refuse_without_build_products, signs_of_lack
+from flyorch.tasks.comparison import signs_of_lack
 from flyorch.tasks.files import Changes, folders_above
 from flyorch.tasks.git import ignored_among, read_history
 from flyorch.tasks.material import Material, is_named_like_test
@@ -63,29 +63,15 @@ class Project(Task):
         self._proof = proof.Proof(baseline=Results(tests=[]))
 
     def baseline(self) -> Results:
-        self._measure()
+        self._proof, _ = proof.measure(self.suite)
         return self._proof.baseline
 
     def proven_baseline(self, is_compared: bool = False) -> Results:
-        """Return the baseline. `is_compared` says that the copy is already known to match the project."""
-        if (cached := proof.cached_proof(self.suite)) and cached.agrees_with(self.suite.run_untouched()):
-            self._proof = cached
-            return cached.baseline
-        runs = self._measure()
-        if not is_compared:
-            refuse_without_build_products(self.suite, runs[-1])
-        if self._proof.baseline.failing:
-            cautions = proof.prove_each_kind(self.suite, self._editable_files(), runs)
-            self._proof = self._proof.model_copy(update={"cautions": cautions})
-        proof.cache_proof(self.suite, self._proof)
+        self._proof = proof.prove(self.suite, is_compared)
         return self._proof.baseline
 
     def resume(self, baseline: Results, scores_next: bool) -> None:
-        if (known := proof.cached_proof(self.suite)) is None:
-            known, _ = proof.observe(self.suite, self._editable_files())
-        elif not scores_next:
-            self.suite.run_untouched()
-        self._proof = known.model_copy(update={"baseline": baseline})
+        self._proof = proof.recall(self.suite, scores_next).model_copy(update={"baseline": baseline})
 
     def cautions(self) -> Sequence[str]:
         baseline, found = self._proof.baseline, list(self._proof.cautions)
@@ -111,10 +97,7 @@ class Project(Task):
         return results.model_copy(update={"review": [*patch.reasons_for_review(), *results.review]})
 
     def create_workspace(self, root: Path, changes: Changes, agent_uses_git: bool = True) -> Workspace:
-        suite, copy = self.suite, self.suite.make_copy(root)
-        suite.withhold_secrets(copy)
-        if changes or suite.task.setup:  # which may have left bytecode
-            copy.reset(changes)
+        suite, copy = self.suite, self.suite.make_workspace(root, changes)
         workspace = self._workspace_in(copy, lambda: suite.copy.root)
         return replace(workspace, network=suite.task.agent_network, sandbox=suite.agents_sandbox(copy))
 
@@ -152,19 +135,6 @@ class Project(Task):
             ]
         )
 
-    def _measure(self) -> list[SuiteRun]:
-        """Test the untouched files twice, to see what varies. The first time notes imports, which is slow."""
-        seen, first = proof.observe(self.suite, self._editable_files())
-        second = self.suite.run_untouched()
-        results = scoring.as_baseline(second.tests, first.tests)
-        if not (results.flaky and results.total):  # a flaky test would explain the exit code
-            results = second.with_exit_check(results)
-        self._required.check(results)
-        baseline = self._required.applied_to(results, results)
-        byproducts = sorted({*seen.byproducts, *self.suite.copy.differences().left_behind})
-        self._proof = seen.model_copy(update={"baseline": baseline, "byproducts": byproducts})
-        return [first, second]
-
     def _score_once(self, changes: Changes, patch: scoring.Patch, baseline: Results) -> Results:
         run, note = self.suite.run(changes), ""
         if run.problem:
@@ -190,16 +160,6 @@ class Project(Task):
         tests = [*known.baseline.tests, *(run.tests if run else ())]
         files = [*known.test_files, *(run.test_files if run else ())]
         return Material(self.suite.task, self.suite.snapshot, tests, files, known.outside_modules)
-
-    def _editable_files(self) -> list[str]:
-        snapshot, editable = self.suite.snapshot, Editable(self.suite.task.editable, self._material().is_test)
-        files = [path for path in snapshot.paths if editable.allows(path) and snapshot.kind(path) != "link"]
-        if not files:
-            raise CannotScore(
-                "Every file that `editable` matches holds tests, and stays protected. "
-                "If one also holds the code to mend, give its exact path."
-            )
-        return files
 
     def _harmless_among(self, paths: list[str], ignoring: Callable[[], Path]) -> set[str]:
         byproducts = set(self._proof.byproducts)

@@ -19,13 +19,19 @@ from flyorch.journal.chain import Frozen
 from flyorch.journal.durable import write_durably
 from flyorch.journal.results import Results
 from flyorch.process.scratch import Scratch
-from flyorch.tasks.comparison import built_and_ignored, differences, without_noise
+from flyorch.tasks.comparison import (
+    built_and_ignored,
+    differences,
+    refuse_without_build_products,
+    without_noise,
+)
 from flyorch.tasks.files import File
-from flyorch.tasks.material import is_named_like_test
+from flyorch.tasks.material import Material, is_named_like_test
 from flyorch.tasks.origin import files_in
+from flyorch.tasks.rules import Editable
 from flyorch.tasks.runners.python import IMPORT_CURE
 from flyorch.tasks.runners.registry import unseen_cure
-from flyorch.tasks.scoring import is_missing, is_real
+from flyorch.tasks.scoring import Required, as_baseline, is_missing, is_real
 from flyorch.tasks.suite import Suite, SuiteRun
 from flyorch.tasks.task import CannotScore
 from flyorch.tasks.taskfile import AGENT_KEYS
@@ -55,6 +61,8 @@ class Proof(Frozen):
     installations: dict[str, int] = Field(default_factory=dict)
     """This holds the folders that Python imported packages from, and when each last changed."""
     cautions: list[str] = Field(default_factory=list)
+    unseen: list[str] = Field(default_factory=list)
+    """The tests use an earlier build of these sources, so an edit to one of them needs review."""
 
     def agrees_with(self, run: SuiteRun) -> bool:
         reported = Results(tests=[test for test in self.baseline.tests if not is_missing(test)])
@@ -62,11 +70,60 @@ class Proof(Frozen):
         return all(one.own == one.copied or one.name in self.baseline.flaky for one in found)
 
 
-def observe(suite: Suite, editable: Sequence[str]) -> tuple[Proof, SuiteRun]:
+def prove(suite: Suite, is_compared: bool) -> Proof:
+    """Return the proof. `is_compared` says that the copy is already known to match the project."""
+    if (cached := cached_proof(suite)) and cached.agrees_with(suite.run_untouched()):
+        return cached
+    proof, runs = measure(suite)
+    if not is_compared:
+        refuse_without_build_products(suite, runs[-1])
+    if proof.baseline.failing:
+        proof = proof.model_copy(update={"cautions": prove_each_kind(suite, _editable(suite, proof), runs)})
+    cache_proof(suite, proof)
+    return proof
+
+
+def recall(suite: Suite, scores_next: bool) -> Proof:
+    """Return what a resumed run needs, and raise if the tests no longer work."""
+    if (known := cached_proof(suite)) is None:
+        known, _ = observe(suite)
+    elif not scores_next:
+        suite.run_untouched()
+    return known
+
+
+def measure(suite: Suite) -> tuple[Proof, list[SuiteRun]]:
+    """Test the untouched files twice, to see what varies. The first time notes imports, which is slow."""
+    seen, first = observe(suite)
+    second, required = suite.run_untouched(), Required(suite.task.require)
+    results = as_baseline(second.tests, first.tests)
+    if not (results.flaky and results.total):  # a flaky test would explain the exit code
+        results = second.with_exit_check(results)
+    required.check(results)
+    byproducts = sorted({*seen.byproducts, *suite.copy.differences().left_behind})
+    found = {"baseline": required.applied_to(results, results), "byproducts": byproducts}
+    return seen.model_copy(update=found), [first, second]
+
+
+def _editable(suite: Suite, known: Proof) -> list[str]:
+    snapshot = suite.snapshot
+    material = Material(suite.task, snapshot, known.baseline.tests, known.test_files)
+    editable = Editable(suite.task.editable, material.is_test)
+    files = [path for path in snapshot.paths if editable.allows(path) and snapshot.kind(path) != "link"]
+    if not files:
+        raise CannotScore(
+            "Every file that `editable` matches holds tests, and stays protected. "
+            "If one also holds the code to mend, give its exact path."
+        )
+    return files
+
+
+def observe(suite: Suite) -> tuple[Proof, SuiteRun]:
     """Run the tests while noting Python's imports, and so catch those that see part of the original."""
     with Scratch() as name:
         run = suite.run({}, traces := Path(name).resolve())
         imported = set(_imported(traces))
+    editable = _editable(suite, Proof(baseline=Results(tests=[])))
     if leaks := [path for path in editable if suite.origin / path in imported]:
         raise CannotScore(
             f"The tests import {some_of(leaks)} from the original, not from the copy. {IMPORT_CURE}"

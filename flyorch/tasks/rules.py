@@ -65,7 +65,10 @@ class Editable:
     def __init__(self, patterns: Sequence[str], is_test: Callable[[str], bool] = decides_tests) -> None:
         self.is_test = is_test
         self.patterns = [tidy_pattern(pattern) for pattern in patterns]
-        self._spec = GitIgnoreSpec.from_lines(re.sub(r"^!?", r"\g<0>/", p, count=1) for p in self.patterns)
+        self.is_default = all(pattern.startswith("!") for pattern in self.patterns)
+        """Whether the user has named nothing as editable, so that everything is."""
+        lines = ["**", *self.patterns] if self.is_default else self.patterns
+        self._spec = GitIgnoreSpec.from_lines(re.sub(r"^!?", r"\g<0>/", line, count=1) for line in lines)
 
     def matches(self, path: str) -> bool:
         return self._spec.match_file(unicodedata.normalize("NFC", path))

@@ -20,6 +20,7 @@ from flyorch.process.scratch import Scratch
 from flyorch.process.supervisor import NOT_STARTED, TAIL_BYTES, Command, Exit, capture
 from flyorch.tasks.files import Changes, File, folders_above, remove, write_file
 from flyorch.tasks.git import Repository
+from flyorch.tasks.manifests import declares_packages
 from flyorch.tasks.origin import bring_along, check_links, list_loose_secrets, secrets_among
 from flyorch.tasks.rules import Editable, is_code, is_litter
 from flyorch.tasks.runners.registry import MOST_REPORT_BYTES, RUNNERS, NoReport, cure_for_lack, read_run
@@ -35,9 +36,6 @@ from flyorch.text import last_words, some_of
 SETUP_SECONDS = 1800
 EXIT_CHECK = "(the test command's exit code)"
 LOADING = "(loading the tests)"
-_DECLARATIONS = re.compile(
-    r"(^|/)(package\.json|pyproject\.toml|setup\.(py|cfg)|tox\.ini|[^/]*requirements.*\.txt)$"
-)
 _PLACE = re.compile(r"[^:]+\.py:")
 
 Confine = Callable[[Command, Sequence[Path]], Command]
@@ -70,10 +68,25 @@ class SuiteRun:
     def results(self) -> Results:
         return self.with_exit_check(Results(tests=self.tests))
 
+    @property
+    def all_said(self) -> str:
+        return "\n".join([*(test.message for test in self.tests), self.output])
+
     def without(self, secrets: KnownSecrets) -> "SuiteRun":
         strike = secrets.strike_clipped
         tests = [_struck(test, strike) if test.message else test for test in self.tests]
         return replace(self, output=strike(self.output), tests=tests, problem=strike(self.problem))
+
+
+class _SetupFailed(CannotScore):
+    def __init__(self, run: SuiteRun, task: TaskFile, changes: Changes) -> None:
+        self.run, is_offline = run, task.sandbox and not task.network
+        cause = f"The task's `setup` {run.ended}: {last_words(run.output)}"
+        cure = "Correct the command" + (", or set `network = true` if it downloads." if is_offline else ".")
+        if manifests := sorted(filter(declares_packages, changes)):
+            cause = f"The patch changes {some_of(manifests)}, so its packages were installed again. {cause}"
+            cure = "To allow the download, set `network = true`." if is_offline else "Check the network."
+        super().__init__(f"{cause}\n{cure}")
 
 
 class Suite:
@@ -89,6 +102,8 @@ class Suite:
     ) -> None:
         self.task, self.snapshot, self.origin = task, snapshot, Path(task.workspace)
         self._scratch, self._cancelled, self._hidden = scratch, cancelled, hidden
+        self._set_up_again: tuple[Changes, Copy] | None = None
+        """This copy has had `setup` run with these changes to the manifests."""
 
     @cached_property
     def cache(self) -> Path:
@@ -105,7 +120,7 @@ class Suite:
     def surroundings(self) -> Surroundings:
         return Surroundings(self.task, self._hidden)
 
-    def make_copy(self, folder: Path) -> Copy:
+    def make_copy(self, folder: Path, changes: Changes | None = None) -> Copy:
         """Make a copy that bears the project's name, and lies as deep in its repository as the project."""
         repository = self._repository
         remove(folder)
@@ -118,7 +133,16 @@ class Suite:
             if manifest in self.snapshot.paths and products not in self.snapshot.folders:
                 copy.kept.add(products)
         if self.task.setup.strip():
-            self._set_up(copy)
+            self._set_up(copy, changes or {})
+        return copy
+
+    def make_workspace(self, folder: Path, changes: Changes) -> Copy:
+        """Make the agent's copy, which has no secrets, and in which Git shows only the agent's changes."""
+        copy = self.make_copy(folder)
+        self.withhold_secrets(copy)
+        if changes or self.task.setup:  # which may have left bytecode
+            copy.reset(changes)
+        self._repository.start_clean(self._top_of(copy.root), copy.kept - {".git"})
         return copy
 
     def withhold_secrets(self, copy: Copy) -> None:
@@ -141,10 +165,16 @@ class Suite:
 
     def run(self, changes: Changes, traces: Path | None = None) -> SuiteRun:
         """Test the changes. With `traces`, Python leaves a file there for each module that it imports."""
-        self.copy.reset(changes)
-        self._repository.put_into(self._top_of(self.copy.root))
+        try:
+            copy = self._copy_for(changes)
+        except _SetupFailed as failure:
+            if not changes or self.surroundings.lacked_network(failure.run.output):
+                raise
+            return failure.run
+        copy.reset(changes)
+        self._repository.put_into(self._top_of(copy.root))
         tracing = {"PYTHONPYCACHEPREFIX": str(traces), "PYTHONDONTWRITEBYTECODE": ""} if traces else {}
-        return self._run_tests(self.copy.root, self._confining(self.copy, traces), tracing)
+        return self._run_tests(copy.root, self._confining(copy, traces), tracing)
 
     def run_untouched(self) -> SuiteRun:
         run = self.run({})
@@ -202,8 +232,19 @@ class Suite:
             raise CannotScore(f"The test command {problem}: {said}\n{cure}")
 
     def cure_for(self, run: SuiteRun) -> str:
-        declarations = "\n".join(map(self.snapshot.text, filter(_DECLARATIONS.search, self.snapshot.paths)))
-        return cure_for_lack("\n".join([*(test.message for test in run.tests), run.output]), declarations)
+        declarations = "\n".join(map(self.snapshot.text, filter(declares_packages, self.snapshot.paths)))
+        return cure_for_lack(run.all_said, declarations)
+
+    def _copy_for(self, changes: Changes) -> Copy:
+        """Return the scoring copy, or one that is set up anew if the changes may need other packages."""
+        usual = self.copy
+        manifests = {path: file for path, file in changes.items() if declares_packages(path)}
+        if not (manifests and self.task.setup.strip()):
+            return usual
+        if self._set_up_again is None or self._set_up_again[0] != manifests:
+            self._set_up_again = None
+            self._set_up_again = manifests, self.make_copy(self._scratch / "set-up-again", changes)
+        return self._set_up_again[1]
 
     @cached_property
     def _repository(self) -> Repository:
@@ -231,20 +272,27 @@ class Suite:
                 bring_along(self.origin, path, copy.root, self._cancelled, self.task.moved_from)
                 copy.kept.add(path)
 
-    def _set_up(self, copy: Copy) -> None:
+    def _set_up(self, copy: Copy, changes: Changes) -> None:
+        if changes:
+            copy.reset(changes)
         env = self.surroundings.setup_environment(copy.root)
         command = self._confining(copy)(_shell(self.task.setup, copy.root, env, SETUP_SECONDS), [])
         ended, output = self._capture(command, TAIL_BYTES)
         if not ended.succeeded:
-            output = self._secrets().strike_clipped(output)
-            offline = self.task.sandbox and not self.task.network
-            cure = "Correct the command" + (", or set `network = true` if it downloads." if offline else ".")
-            said = last_words(output.replace(str(copy.root), "."))
-            raise CannotScore(f"The task's `setup` {ended}: {said} {cure}")
-        made = copy.differences()
-        if edited := [path for path in made.altered if Editable(self.task.editable).allows(path)]:
-            raise CannotScore(f"`setup` rewrites {some_of(edited)}. Take that out of `setup` or `editable`.")
-        copy.kept.update(path for path in made.left_behind if not is_litter(path))
+            output = self._secrets().strike_clipped(output).replace(str(copy.root), ".")
+            raise _SetupFailed(
+                SuiteRun(ended, output, [], f"could not start, as `setup` {ended}"), self.task, changes
+            )
+        made, editable = copy.differences(), Editable(self.task.editable)
+        rewritten = [path for path in made.altered if editable.allows(path) and path not in changes]
+        if edited := list(filter(is_code, rewritten)):
+            raise CannotScore(
+                f"`setup` rewrites {some_of(edited)}. "
+                f'Take that out of `setup`, or add "!{edited[0]}" to `editable`.'
+            )
+        # An editable file, such as a lock file, is put back. Were it kept, an edit to it would be lost.
+        passing = {*rewritten, *changes, *(folder for path in changes for folder in folders_above(path))}
+        copy.kept.update(path for path in made.left_behind if not (is_litter(path) or path in passing))
 
     def _run_tests(self, root: Path, confine: Confine, extra: Mapping[str, str]) -> SuiteRun:
         with Scratch() as name:

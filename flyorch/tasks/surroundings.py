@@ -16,6 +16,13 @@ from flyorch.tasks.taskfile import JUNIT, MOST_SERVICES, REPORT, WORKSPACE, Task
 
 _VARIABLE = re.compile(r"\$(\w+)|\$\{(\w+)\}")
 _NEVER_NEEDED = re.compile(r"^(_|PWD|OLDPWD|SHLVL|(XDG|FLYORCH|SSH|DBUS|GPG)_\w+)$|(?i:cache(_?dir)?$)")
+OFFLINE = re.compile(
+    r"(?i)connection ?refused|ECONNREFUSED|EAI_AGAIN|\bENOTFOUND|name resolution"
+    r"|network is unreachable|could not connect"
+)
+_NOT_DOWNLOADED = re.compile(
+    r"(?i)no matching distribution|ENOTCACHED|failed to (fetch|download|get)|dial tcp"
+)
 _PACKAGE_INDEX = re.compile(
     r"(?i)(PIP|UV|NPM_CONFIG|COREPACK|YARN)_\w*(INDEX|REGISTRY|CERT|CAFILE|LINKS)\w*|GOPROXY"
 )
@@ -48,6 +55,11 @@ class Surroundings:
     def setup_environment(self, root: Path) -> dict[str, str]:
         indexes = {name: value for name, value in os.environ.items() if _PACKAGE_INDEX.fullmatch(name)}
         return indexes | self.tests_environment(root)
+
+    def lacked_network(self, output: str) -> bool:
+        """Whether an installer failed for want of the network, and not because of what it was asked for."""
+        is_closed = self.task.sandbox and not self.task.network
+        return bool(OFFLINE.search(output) or (is_closed and _NOT_DOWNLOADED.search(output)))
 
     def withheld_variables(self) -> list[str]:
         """List the user's variables that the tests do not get, and could."""

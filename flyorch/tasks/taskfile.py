@@ -85,7 +85,8 @@ class TaskFile(Frozen):
     format: Literal[1] = 1
     name: Annotated[Text, StringConstraints(max_length=80)]
     workspace: Text = "."
-    editable: Annotated[Paths, Field(min_length=1)]
+    editable: Paths = Field(default_factory=list)
+    """With no pattern, everything is editable but the tests and their configuration."""
     test: Text
     goal: str = ""
     setup: str = ""

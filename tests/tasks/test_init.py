@@ -19,9 +19,9 @@ def drafts(root, files):
     return draft_tasks(write_files(root, files if isinstance(files, dict) else dict.fromkeys(files, "")))
 
 
-def test_the_source_of_a_flat_project(root):
+def test_a_draft_leaves_everything_editable(root):
     (task,) = drafts(root, ["app.py", "setup.py", "pkg/a.py", "docs/conf.py", "test_app.py"])
-    assert (task.editable, task.link, task.env) == (["*.py", "pkg/**/*.py", "!setup.py"], [], {})
+    assert (task.editable, task.link, task.env) == ([], [], {})
 
 
 def test_a_project_with_no_tests_is_told_so(root):
@@ -30,27 +30,24 @@ def test_a_project_with_no_tests_is_told_so(root):
 
 
 @pytest.mark.parametrize(
-    ("files", "test", "editable"),
+    ("files", "test"),
     [
-        (["go.mod", "a.go", "a_test.go", "vendor/x/b.go"], "go test -json -count=1 ./...", "*.go"),
+        (["go.mod", "a.go", "a_test.go", "vendor/x/b.go"], "go test -json -count=1 ./..."),
         (
             {"go.work": "use (\n\t./a\n)\nuse ./b", "a/a.go": ""},
             "go test -json -count=1 ./a/... ./b/...",
-            "a/**/*.go",
         ),
-        (["Cargo.toml", "crates/a/src/lib.rs"], "cargo test --workspace --no-fail-fast", "crates/**/*.rs"),
-        (["pom.xml", "mvnw", "src/main/A.java"], "./mvnw --batch-mode --fail-at-end test", "src/**/*.java"),
+        (["Cargo.toml", "crates/a/src/lib.rs"], "cargo test --workspace --no-fail-fast"),
+        (["pom.xml", "mvnw", "src/main/A.java"], "./mvnw --batch-mode --fail-at-end test"),
         (
             ["build.gradle.kts", "src/main/A.kt"],
             "gradle --no-daemon --console=plain --continue cleanTest test",
-            "src/**/*.kt",
         ),
-        ({"Makefile": "check: all", "a.c": ""}, "make check", "*.c"),
+        ({"Makefile": "check: all", "a.c": ""}, "make check"),
     ],
 )
-def test_other_languages(root, files, test, editable):
-    task = drafts(root, files)[0]
-    assert (task.test, task.editable) == (test, [editable])
+def test_other_languages(root, files, test):
+    assert drafts(root, files)[0].test == test
 
 
 @pytest.mark.parametrize(

@@ -177,3 +177,6 @@ class Make(Runner):
     def drafts(self, survey: Survey) -> Iterator[Draft]:
         if target := re.search(r"(?m)^(test|check)\s*:(?!=)", survey.text("Makefile")):
             yield Draft(f"make {target[1]}", test_files=-1)  # only its exit code is scored, so it comes last
+
+
+BUILD_TOOLS = (Go(), Cargo(), Maven(), Gradle(), Make())

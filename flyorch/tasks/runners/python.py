@@ -144,3 +144,6 @@ class Unittest(PythonRunner):
                 continue  # killed while it wrote
             results += [test.model_copy(update={"message": gist(test.message)}) for test in written]
         return results
+
+
+PYTHON = (Pytest(), Unittest())

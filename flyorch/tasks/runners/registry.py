@@ -9,14 +9,14 @@ from xml.etree.ElementTree import ParseError
 
 from flyorch.journal.results import Result
 from flyorch.tasks.runners import junit
-from flyorch.tasks.runners.build_tools import Cargo, Go, Gradle, Make, Maven
+from flyorch.tasks.runners.build_tools import BUILD_TOOLS
 from flyorch.tasks.runners.javascript import JAVASCRIPT, Packages, read_jest_json
-from flyorch.tasks.runners.python import Pytest, Unittest
+from flyorch.tasks.runners.python import PYTHON
 from flyorch.tasks.runners.runner import BUILD_CURE, Call
 from flyorch.text import one_line
 
 MOST_REPORT_BYTES = 50_000_000
-RUNNERS = (Pytest(), Unittest(), *JAVASCRIPT, Packages(), Go(), Cargo(), Maven(), Gradle(), Make())
+RUNNERS = (*PYTHON, *JAVASCRIPT, Packages(), *BUILD_TOOLS)
 
 
 class NoReport(Exception):

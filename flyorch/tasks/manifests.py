@@ -1,0 +1,105 @@
+"""Manifests, which declare a project's packages and its build, and the parts that set up its tests."""
+
+import json
+import re
+import tomllib
+from collections.abc import Callable, Iterator
+
+_DECLARES = re.compile(
+    r"(^|/)(package\.json|pyproject\.toml|setup\.(py|cfg)|tox\.ini|[^/]*requirements[^/]*\.(txt|in)|Pipfile"
+    r"|requirements/[^/]*\.txt|Cargo\.toml|go\.mod|pom\.xml|build\.gradle(\.kts)?|Gemfile|composer\.json"
+    r"|[^/]*\.lock|package-lock\.json|pnpm-lock\.yaml)$"
+)
+_TEST_TABLE = re.compile(
+    r"tool\.(pytest|coverage|tox|nox|poe|taskipy|pdm\.scripts|hatch\.envs)|.*\.pytest11"
+    r"|test|package\.autotests|profile\.test|lib\.((doc)?test|harness)"
+    r"|jest|mocha|vitest|ava|tap|c8|nyc|jasmine|babel|eslintConfig|standard|xo|tsd"
+)
+_TEST_SECTION = re.compile(
+    r"(?ms)^\[(?:tool:pytest|coverage:|tox:|testenv|nosetests).*?(?=^\[|\Z)|pytest11[^\[]*"
+)
+_MAVEN = re.compile(
+    r"(?s)<artifactId>maven-(?:surefire|failsafe)-plugin.*?</plugin>"
+    r"|<(?:skipTests|maven\.test\.[\w.]+|test\w*Directory)>[^<]*"
+)
+_GRADLE = re.compile(r"(?ms)^([ \t]*)[^\n{}]*\b[Tt]est\b[^\n{}]*\{(?:[^\n]*\}$|.*?^\1\})|^test\.[^\n]*")
+_CMAKE = re.compile(r"(?i)\b(?:add_test|set_tests_properties|enable_testing|\w+_discover_tests)\s*\([^)]*\)")
+_MAKE_RULE = re.compile(r"(?m)^([^\s:=#][^:=\n]*):(?!=)(.*(?:\n(?:\t.*|(?=\n)))*)")
+_FOR_TESTS = re.compile(r"(?i)test|check|spec|cover")
+
+
+def declares_packages(path: str) -> bool:
+    return _DECLARES.search(path) is not None
+
+
+def is_manifest(path: str) -> bool:
+    """Whether only a part of this file can set up the tests."""
+    return path.rpartition("/")[2] in _READERS
+
+
+def test_settings(path: str, text: str, command: str) -> object:
+    """Return what a manifest says about the tests that `command` runs, in a form that can be compared."""
+    try:
+        return _READERS[path.rpartition("/")[2]](text, command) if text.strip() else []
+    except (ValueError, AttributeError, RecursionError):
+        return None  # no runner can read it either
+
+
+def _tables(table: dict[str, object], above: str = "") -> Iterator[tuple[str, object]]:
+    for key, value in sorted(table.items()):
+        if _TEST_TABLE.fullmatch(above + key):
+            yield above + key, value
+        elif isinstance(value, dict):
+            yield from _tables(value, f"{above}{key}.")
+
+
+def _toml(text: str, command: str) -> object:
+    return list(_tables(tomllib.loads(text)))
+
+
+def _package(text: str, command: str) -> object:
+    package = json.loads(text)
+    scripts = {name: str(line) for name, line in package.get("scripts", {}).items()}
+    return [*_tables(package), *_test_steps(scripts, command)]
+
+
+def _makefile(text: str, command: str) -> object:
+    rules: dict[str, str] = {}
+    for targets, recipe in _MAKE_RULE.findall(text):
+        rules |= {name: rules.get(name, "") + recipe.rstrip() for name in targets.split() if name != ".PHONY"}
+    # Rules that build the product stay open, though the tests depend on them.
+    steps = [
+        (name, rule) for name, rule in rules.items() if _FOR_TESTS.search(name) or name in command.split()
+    ]
+    used = {*re.findall(r"\$[({](\w+)", "".join(rule for _, rule in steps)), "SHELL", "MAKEFLAGS"}
+    settings = re.findall(r"(?m)^(\w+)\s*[:?+]?=(.*)", text)
+    steps += [
+        pair for pair in settings if pair[0] in used and not re.search("FLAGS$|SRC|SOURCE|OBJ|LIBS", pair[0])
+    ]
+    return steps + re.findall(r"(?m)^\.IGNORE|^MAKEFLAGS.*", text)
+
+
+def _test_steps(scripts: dict[str, str], command: str) -> list[tuple[str, str]]:
+    """List the scripts that testing starts. Those that build the product stay open."""
+    reached, waiting = dict[str, str](), [f"test {command}"]
+    while waiting:
+        for word in re.findall(r"[\w:.-]+", waiting.pop()):
+            for name in {word, f"pre{word}", f"post{word}"} & scripts.keys() - reached.keys():
+                reached[name] = scripts[name]
+                waiting.append(scripts[name])
+    return sorted(pair for pair in reached.items() if not re.search("build|compile|install|prepare", pair[0]))
+
+
+def _matches(pattern: re.Pattern[str]) -> Callable[[str, str], object]:
+    return lambda text, command: sorted(found[0].split() for found in pattern.finditer(text))
+
+
+_READERS: dict[str, Callable[[str, str], object]] = {
+    **dict.fromkeys(("pyproject.toml", "Cargo.toml"), _toml),
+    **dict.fromkeys(("build.gradle", "build.gradle.kts"), _matches(_GRADLE)),
+    **dict.fromkeys(("Makefile", "GNUmakefile", "makefile"), _makefile),
+    "package.json": _package,
+    "setup.cfg": _matches(_TEST_SECTION),
+    "pom.xml": _matches(_MAVEN),
+    "CMakeLists.txt": _matches(_CMAKE),
+}
