@@ -224,7 +224,7 @@ class Suite:
         if any(map(is_real, counted)):
             return
         said = counted[0].message if counted else gist(run.output) or "(no output)"
-        cure = "" if run.ended.succeeded else self.cure_for(run)
+        cure = self.cure_for(run) if counted or not run.ended.succeeded else ""
         is_by_exit_code = not (run.tests or run.problem)
         if cure or not (counted or is_by_exit_code):
             cure = cure or "Check `test`. `flyorch doctor` finds the ignored files that it needs."

@@ -1,6 +1,5 @@
 """What `init` drafts, and how it and `doctor` make a copy agree with the project."""
 
-import json
 import tomllib
 
 import pytest
@@ -11,8 +10,6 @@ from flyorch.tasks.task import CannotScore
 from flyorch.tasks.taskfile import read_task_file, write_links
 from tests.support.projects import MENDED, SOURCE, python_project, write_files, write_task
 from tests.support.running import contents
-
-MOCHA = "mocha --reporter xunit --reporter-option output={junit}"
 
 
 def drafts(root, files):
@@ -48,27 +45,6 @@ def test_a_project_with_no_tests_is_told_so(root):
 )
 def test_other_languages(root, files, test):
     assert drafts(root, files)[0].test == test
-
-
-@pytest.mark.parametrize(
-    ("scripts", "commands"),
-    [
-        ({"test": "mocha -R spec --bail test/"}, [f"{MOCHA} test/"]),
-        ({"test": "nyc --reporter=html mocha"}, [f"nyc --reporter=html {MOCHA}"]),
-        (
-            {"pretest": "eslint .", "test": "npm run unit -- -u tdd", "unit": "mocha"},
-            [f"eslint . && {MOCHA} -u tdd", f"{MOCHA} -u tdd"],
-        ),
-        (
-            {"test": "jest --config jest.config.js"},
-            ["jest --json --outputFile={report} --watchAll=false --config jest.config.js"],
-        ),
-        ({"test": "mocha dist/", "build": "tsc"}, [f"tsc && {MOCHA} dist/"]),
-    ],
-)
-def test_a_packages_own_script_is_followed(root, scripts, commands):
-    found = drafts(root, {"package.json": json.dumps({"scripts": scripts}), "a.js": "", "test/a.js": ""})
-    assert [task.test for task in found] == commands
 
 
 def test_a_python_workspace_and_its_task_file(root):

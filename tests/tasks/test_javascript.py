@@ -1,29 +1,86 @@
-"""The real Jest, Vitest, Mocha and `node --test`, called as `init` drafts them."""
+"""The real Jest, Vitest, Mocha, tape and `node --test`, called as `init` drafts them."""
 
 import json
+import os
+from pathlib import Path
 
 import pytest
 
 from flyorch.tasks.detect import draft_tasks
 from flyorch.tasks.task import CannotScore
-from tests.support.projects import edits, failures, install_runner, tally, write_files
+from tests.support.projects import NODE, edits, failures, install_runner, tally, write_files
 
 SOURCE = "src/calc.js"
 RIGHT = "exports.double = (n) => n * 2;\nexports.start = () => {};\n"
 WRONG = RIGHT.replace("n * 2", "n + 2")
 UNSTARTED = RIGHT.replace("() => {}", "() => { throw new Error('cannot start'); }")
 BROKEN = "exports.double = (n => ;\n"
-NODE_TEST = "const { test } = require('node:test');\nconst assert = require('assert');\n"
+NODE_TEST = "const { describe, test } = require('node:test');\nconst assert = require('assert');\n"
+NEW_NODE = (Path(__file__).parents[2] / ".tools/node-26/node_modules/node/bin").resolve()
+
+
+def package(**scripts):
+    return json.dumps({"scripts": scripts})
+
+
+@pytest.mark.parametrize(
+    ("scripts", "commands"),
+    [
+        ({"test": "mocha --bail"}, ["npm test", "mocha --bail"]),
+        (
+            {
+                "pretest": "npm run lint",
+                "lint": "eslint .",
+                "test": "npm run unit -- -u tdd",
+                "unit": "mocha",
+            },
+            ["npm test", "mocha -u tdd"],
+        ),
+        ({"test": "run-s types unit && xo", "types": "tsd", "unit": "ava"}, ["tsd && ava"]),
+        ({"test": "tape test/*.js", "posttest": "npx npm@10 audit --production"}, ["tape test/*.js"]),
+        ({"test": "nyc mocha && nyc report | coveralls"}, ["nyc mocha && nyc report"]),
+        ({"test": "jest --watchAll"}, ["jest"]),
+        (
+            {"test": "mocha dist/", "build": "tsc"},
+            ["npm run build && npm test", "npm run build && mocha dist/"],
+        ),
+        (
+            {"pretest": "npm run build", "test": "mocha dist/", "build": "tsc"},
+            ["npm test", "tsc && mocha dist/"],
+        ),
+        ({"test": "echo 'Error: no test specified' && exit 1"}, ["node --test"]),
+    ],
+)
+def test_a_packages_own_script_comes_first_if_it_can_work(root, scripts, commands):
+    write_files(root, {"package.json": package(**scripts), "test/a.js": "", "node_modules/.bin/eslint": ""})
+    (root / "node_modules/.bin/eslint").chmod(0o755)
+    assert [task.test for task in draft_tasks(root)] == commands
+
+
+def test_a_workspace_builds_what_its_packages_load_of_one_another_in_order(root):
+    def member(name, needs):
+        scripts = {"build": "tsc", "test": "mocha"}
+        return json.dumps(
+            {"name": name, "main": "dist/a.js", "scripts": scripts, "dependencies": {needs: "*"}}
+        )
+
+    files = {f"p/{name}/package.json": member(name, needs) for name, needs in ("ab", "bc", "cd")}
+    files["package.json"] = json.dumps({"workspaces": ["p/*"], "scripts": {"test": "npm test -ws"}})
+    steps = draft_tasks(write_files(root, files))[0].test.split(" && ")
+    assert [step for step in steps if "PATH" not in step] == [
+        *("(cd p/c", "npm run build)", "(cd p/b", "npm run build)", "npm test")
+    ]
 
 
 @pytest.fixture
 def project(root, open_project):
-    def drafted(runner, files, script=None):
-        package = {"scripts": {"test": script or runner}, "devDependencies": {runner: "*"}}
-        write_files(root, {"package.json": json.dumps(package), ".gitignore": "node_modules\n", **files})
+    def drafted(runner, files, script=None, **keys):
+        write_files(
+            root, {"package.json": package(test=script or runner), ".gitignore": "node_modules\n", **files}
+        )
         if runner != "node --test":
             install_runner(root, runner)
-        return open_project(draft_tasks(root)[0])
+        return open_project(draft_tasks(root)[-1].model_copy(update=keys))  # which saves starting npm
 
     return drafted
 
@@ -32,7 +89,7 @@ def test_jest(project):
     tests = "const { double } = require('./calc');\n"
     tests += "".join(f"test('doubles', () => expect(double({n})).toBe({2 * n}));\n" for n in (2, 3, 4))
     files = {SOURCE: BROKEN, "src/a.test.js": tests + "test.todo('later');\n", "src/b.test.js": tests}
-    jest = project("jest", files)
+    jest = project("jest", files, "NODE_OPTIONS=--no-warnings jest --bail --runInBand")
     baseline = jest.baseline()
     assert tally(baseline) == (0, 2)
     assert all("SyntaxError" in error.message and SOURCE in error.message for error in baseline.load_errors)
@@ -59,7 +116,7 @@ test(`gives ${double(1)}`, () => {});
     unstarted = right.replace("() => {};", "() => { throw new Error('cannot start'); };").replace(
         "* 2", "+ 2"
     )
-    config = "export default { test: { includeSource: ['src/calc.js'] } };\n"
+    config = "export default { test: { bail: 1, includeSource: ['src/calc.js'] } };\n"
     vitest = project("vitest", {SOURCE: unstarted, "src/calc.check.test.js": tests, "vite.config.js": config})
     baseline = vitest.baseline()
     assert failures(baseline) == {"src/calc.check.test.js::started": "cannot start"}
@@ -96,6 +153,38 @@ def test_mocha_with_a_hook_that_throws_and_colours_in_a_failure(project):
     assert "holds tests" in failures(weakened)["(checks/calc.js)"]
 
 
+@pytest.mark.parametrize("keys", [{}, {"test": "mocha -b -R xunit --reporter-option output={junit}"}])
+def test_bail_does_not_hide_the_rest_of_mochas_tests(project, keys):
+    tests = "describe('a', function () { this.bail(true); it('fails', () => { throw Error('no'); });"
+    tests += "it('follows', () => {}); }); describe('b', () => it('comes last', () => {}));"
+    mocha = project("mocha", {SOURCE: "", "test/a.js": tests, ".mocharc.yml": "bail: true"}, **keys)
+    assert tally(mocha.suite.run({}).results) == (2, 3)
+
+
+def test_what_only_hides_from_mocha_is_skipped_and_a_retried_test_counts_once(project):
+    tests = "let n = 0; it.only('a', function () { this.retries(1); if (!n++) throw Error('once'); });"
+    results = (
+        project("mocha", {SOURCE: "", "test/a.js": tests, "test/b.js": "it('b', () => {})"})
+        .suite.run({})
+        .results
+    )
+    assert (tally(results), [test.name for test in results.skipped]) == ((1, 1), ["b"])
+
+
+def test_tape_behind_a_pipe(project):
+    tests = "const test = require('tape'), { double, start } = require('../src/calc');\n"
+    tests += (
+        "test('doubles', (t) => { t.equal(double(3), 6); t.test('starts', (s) => { start(); s.end(); }); });"
+    )
+    tape = project("tape", {SOURCE: WRONG, "test/a.js": tests}, "tape test/*.js | tail -1")
+    baseline = tape.baseline()
+    assert failures(baseline) == {"doubles": "should be strictly equal: expected 6, got 5"}
+    assert (
+        failures(tape.score(edits({SOURCE: UNSTARTED}), baseline))["doubles::starts"] == "Error: cannot start"
+    )
+    assert tally(tape.score(edits({SOURCE: RIGHT}), baseline)) == (2, 2)
+
+
 def test_code_that_mocha_cannot_load_is_a_task(project):
     mocha = project("mocha", {SOURCE: BROKEN, "test/calc.js": MOCHA_TESTS})
     baseline = mocha.proven_baseline()
@@ -115,15 +204,21 @@ def test_a_declared_package_that_is_not_installed_gets_a_cure_for_npm(project, r
         mocha.baseline()
 
 
-def test_node_does_not_take_an_early_exit_for_a_pass(project):
+@pytest.mark.parametrize(("is_new", "keys"), [(False, {"test": NODE}), (True, {"test": NODE}), (True, {})])
+def test_node_does_not_take_an_early_exit_for_a_pass_or_a_todo_for_a_failure(
+    project, monkeypatch, is_new, keys
+):
+    if is_new:
+        monkeypatch.setenv("PATH", f"{NEW_NODE.resolve(strict=True)}:{os.environ['PATH']}")
     tests = {
         f"test/{name}.js": f"{NODE_TEST}const {{ double }} = require('../src/{name}');\n"
-        "test('two', () => assert.equal(double(2), 4));\n"
+        "describe('a', () => { test('two', () => assert.equal(double(2), 4));\n"
+        "test('later', { todo: true }, () => assert.fail()); });\n"
         "test('three', async () => { await new Promise((go) => setTimeout(go, 50));"
         "assert.equal(double(3), 6); });\n"
         for name in ("calc", "other")
     }
-    node = project("node --test", {SOURCE: BROKEN, "src/other.js": BROKEN, **tests})
+    node = project("node --test", {SOURCE: BROKEN, "src/other.js": BROKEN, **tests}, **keys)
     baseline = node.baseline()
     assert [error.message[:11] for error in baseline.load_errors] == ["SyntaxError"] * 2
     for exits in ("process.exit(0)", "exports.double = (n) => n === 2 ? 4 : process.exit(0)"):
@@ -134,23 +229,20 @@ def test_node_does_not_take_an_early_exit_for_a_pass(project):
 
 
 def test_a_workspace_with_nested_node_modules_and_a_runner_for_each_package(root, open_project):
-    def package(script):
-        return json.dumps({"scripts": {"test": script}})
-
     files = {
-        "package.json": package("pnpm -r test"),
+        "package.json": package(test="pnpm -r test"),
         "pnpm-workspace.yaml": "",
         ".gitignore": "node_modules\n",
     }
-    files |= {"packages/a/package.json": package("mocha"), f"packages/a/{SOURCE}": BROKEN}
-    files |= {"packages/a/test/calc.js": MOCHA_TESTS, "packages/b/package.json": package("node --test")}
+    files |= {"packages/a/package.json": package(test="mocha"), f"packages/a/{SOURCE}": BROKEN}
+    files |= {"packages/a/test/calc.js": MOCHA_TESTS, "packages/b/package.json": package(test="node --test")}
     files["packages/b/test/b.js"] = (
         NODE_TEST + "test('b', () => assert.equal(require('a/src/calc').double(3), 6));"
     )
     install_runner(write_files(root, files) / "packages/a", "mocha")
     (root / "packages/b/node_modules").mkdir()
     (root / "packages/b/node_modules/a").symlink_to("../../a")
-    task = draft_tasks(root)[0]
+    task = draft_tasks(root)[-1]
     assert task.link == ["packages/a/node_modules", "packages/b/node_modules"]
 
     workspace = open_project(task)
@@ -158,8 +250,31 @@ def test_a_workspace_with_nested_node_modules_and_a_runner_for_each_package(root
     assert tally(workspace.score(edits({f"packages/a/{SOURCE}": RIGHT}), baseline)) == (3, 3)
     hides = RIGHT + "if (global.describe) process.exit(0);"
     assert list(failures(workspace.score(edits({f"packages/a/{SOURCE}": hides}), baseline))) == [
-        "(the report packages-a)"
+        "(mocha in packages/a)"
     ]
 
     with pytest.raises(CannotScore, match="links every node_modules"):
         open_project(task.model_copy(update={"link": []})).proven_baseline()
+
+
+def test_a_workspaces_own_command_builds_first_and_goes_on_past_a_failing_package(root, open_project):
+    scripts = {
+        "pretest": "mkdir -p a/dist && cp a/src/calc.js a/dist",
+        "test": "npm test -w a && npm test -w b",
+    }
+    files = {"package.json": json.dumps({"workspaces": ["a", "b"], "scripts": scripts}), f"a/{SOURCE}": WRONG}
+    for name, call in (("a", "assert.equal(calc.double(3), 6)"), ("b", "calc.start()")):
+        files[f"{name}/package.json"] = package(test="node --test")
+        files[f"{name}/test.js"] = (
+            f"{NODE_TEST}const calc = require('../a/dist/calc'); test('works', () => {call});"
+        )
+    task = draft_tasks(write_files(root, files))[0]
+    assert task.test == "npm test"
+
+    suite = open_project(task).suite
+    assert {test.name: test.outcome for test in suite.run({}).tests} == {
+        "a::works": "failed",
+        "b::works": "passed",
+    }
+    without_export = edits({f"a/{SOURCE}": RIGHT.partition("\n")[0]})
+    assert list(failures(suite.run(without_export).results)) == ["b::works"]

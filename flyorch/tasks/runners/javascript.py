@@ -1,42 +1,48 @@
-"""Vitest, Jest, Mocha and `node --test`: the packages' scripts that start them, and their reports."""
+"""The JavaScript test runners: what a hook notes of them, and the reports that a task can name instead."""
 
 import json
-import os
 import re
-import shlex
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from pathlib import PurePath
-from typing import Any
-from xml.etree.ElementTree import Element
+from typing import Any, Literal
+from xml.etree.ElementTree import Element, ParseError
+
+from pydantic import BaseModel, ValidationError
+from pydantic.alias_generators import to_camel
 
 from flyorch.journal.results import Result
-from flyorch.tasks.rules import decides_tests
 from flyorch.tasks.runners import junit
 from flyorch.tasks.runners.runner import (
     BUILD_CURE,
+    MESSAGE_LENGTH,
     Call,
-    Draft,
     Runner,
-    Survey,
     blocked,
     cut_short,
     gist,
     read_text,
 )
+from flyorch.text import one_line, plain
 
 INSTALL_CURE = "Install the project's dependencies, and run `flyorch doctor`, which links every node_modules."
-_CALL_OF_SCRIPT = re.compile(
-    r"\b(?:npm|pnpm|yarn) (?:-s |--silent )?(?:run(?:-script)? )?([\w:.-]+)( --(?= |$))?"
-)
-_ACROSS_WORKSPACES = re.compile(
-    r"--workspaces?\b|\s-(ws|r)\b|--recursive|--filter|\b(turbo|lerna|nx|workspaces)\b"
-)
 _PACKAGE = r"(?P<name>(@[\w.-]+/)?\w[\w.-]*)"
-_DEEPEST_CALL = 5
 VITEST_UNHANDLED = "vitest unhandled errors"
 JEST_SUITE_ERRORS = ("Test suite failed to run", "Test execution failure")
 MOCHA_NO_TEST = re.compile(r'"(before|after) (all|each)" hook|Uncaught error outside test suite')
+_STARTS_NODE = re.compile(r"\b(node|np[mx]|pnpm|yarn|tsx|jest|vitest|mocha)\b")
+# A script that sets NODE_OPTIONS drops the hook, and this `node` on the PATH puts it back.
+_SHIM = """#!/bin/sh
+PATH=${PATH%%"${0%/*}":*}${PATH#*"${0%/*}":}
+NODE_OPTIONS="$NODE_OPTIONS --require \\"${0%/*/*}/watch_node.cjs\\"" exec node "$@"
+"""
+_HALF_CHARACTER = re.compile(r"(?<!\\)\\ud[89a-f][0-9a-f]{2}")
+_TAP_POINT = re.compile(
+    r"(?m)^( *)(not )?ok \d+ (?:- )?(.*?)(?: # (?i:(skip|todo)|time=).*)?$((?:\n\1  (?!  ok|  not|  #).*)*)"
+)
+_AVA_NO_TEST = re.compile(
+    r"^\w*(Error|Exception): |^No tests found in |\d+ tests? remaining in |^Exited because"
+    r"|(before|after)\S* hook|\.\w+ exited (with|due to)|process\.exit\(\) when running"
+)
 
 
 class NodeRunner(Runner):
@@ -45,129 +51,12 @@ class NodeRunner(Runner):
         f"If the tests load built files, such as dist/, or an installed copy of the package: {BUILD_CURE}"
     )
     lacks: Mapping[str, str] = {
-        r"\b(jest|vitest|mocha|tsc|tsx)(: command|:)? not found": INSTALL_CURE,
+        r"\b(jest|vitest|mocha|ava|tape?|uvu|c8|nyc|tsc|tsx)(: command|:)? not found": INSTALL_CURE,
         rf"""(Cannot find (module|package)|Failed to resolve import) ['"]{_PACKAGE}""": INSTALL_CURE,
     }
-    name = ""
-    program = ""
-    """This pattern matches the part of a script that starts it, after which its options can go."""
-    bare = ""
-    options = ""
-    """These make it write its report."""
-    replaces = r"(?!)"
-    """This pattern matches a script's own options that would override ours."""
-
-    def with_report(self, script: str, suffix: str) -> str:
-        """Add the options for a report, whose suffix tells it from the command's other reports."""
-        options = re.sub(r"\{(junit|report)\}", "{report}" + suffix, self.options) if suffix else self.options
-        without = re.sub(self.replaces, "", script)
-        return re.sub(self.program, lambda found: f"{found[0]} {options}", without, count=1)
-
-
-class Packages(Runner):
-    """This drafts for all JavaScript runners at once, as each package of a workspace may have its own."""
-
-    sources = NodeRunner.sources
-
-    def drafts(self, survey: Survey) -> Iterator[Draft]:
-        tests = [path for path in survey.paths if path.endswith(self.sources) and _holds_tests(path)]
-        script = _script(survey, "")
-        members = _members(survey) if not script or _ACROSS_WORKSPACES.search(script) else []
-        if not (tests or members or _runner_in(script)):
-            return
-        link = [path for path in survey.ignored if PurePath(path).name == "node_modules"]
-        commands = [_command(survey, members, tests, whole) for whole in (True, False)]
-        for command in dict.fromkeys(commands):
-            yield Draft(command, len(tests), link)
-
-
-def _command(survey: Survey, members: list[str], tests: list[str], whole: bool) -> str:
-    if not members:
-        return _command_of(survey, "", tests, whole, "")
-    lines = ["failed=0"]
-    for folder in members:
-        command = _command_of(survey, folder, tests, whole, "." + re.sub(r"\W+", "-", folder))
-        path = 'PATH="$PWD/node_modules/.bin:$PATH"'
-        lines.append(f"(cd {shlex.quote(folder)} && {path} && {command}) || failed=1")
-    return "\n".join([*lines, "exit $failed"])
-
-
-def _command_of(survey: Survey, folder: str, tests: list[str], whole: bool, suffix: str) -> str:
-    """Return a package's command. Without `whole`, leave out other steps, as a linter may be missing."""
-    script = _script(survey, folder)
-    if (runner := _runner_in(script)) is None:
-        if script and whole:
-            return "npm test"
-        declared = (one for one in JAVASCRIPT if f'"{one.name}"' in survey.text(_manifest(folder)))
-        runner = next(declared, JAVASCRIPT[-1])
-        script = runner.bare
-    steps = re.split(r"\s*&&\s*", script)
-    if not whole:
-        steps = [step for step in steps if re.search(runner.program, step)]
-    steps = _build_steps(survey, folder, tests, script) + steps
-    calls = [number for number, step in enumerate(steps) if _runner_in(step)]
-    for count, number in enumerate(calls):
-        if chosen := _runner_in(steps[number]):
-            steps[number] = chosen.with_report(steps[number], suffix + (f".{count + 1}" if count else ""))
-    return " && ".join(steps)
-
-
-def _runner_in(script: str) -> NodeRunner | None:
-    return next((runner for runner in JAVASCRIPT if re.search(runner.program, script)), None)
-
-
-def _holds_tests(path: str) -> bool:
-    return decides_tests(path) or re.search(r"(^|/)spec/", path) is not None
-
-
-def _manifest(folder: str) -> str:
-    return str(PurePath(folder, "package.json"))
-
-
-def _script(survey: Survey, folder: str, name: str = "test") -> str:
-    """Return a script with those that it calls written out, so that the runner can be given options."""
-    scripts: dict[str, str] = {}
-    with suppress(ValueError, LookupError, TypeError, AttributeError):
-        written = json.loads(survey.text(_manifest(folder)))["scripts"]
-        scripts = {key: str(line) for key, line in written.items()}
-
-    def written_out(key: str, depth: int) -> str:
-        def inner(call: re.Match[str]) -> str:
-            is_own = call[1] in scripts and call[1] != key and not _ACROSS_WORKSPACES.search(call.string)
-            return written_out(call[1], depth + 1) if is_own and depth < _DEEPEST_CALL else call[0]
-
-        steps = (scripts[step] for step in (f"pre{key}", key, f"post{key}") if step in scripts)
-        return " && ".join(_CALL_OF_SCRIPT.sub(inner, step) for step in steps)
-
-    return "" if "no test specified" in scripts.get(name, "no test specified") else written_out(name, 0)
-
-
-def _members(survey: Survey) -> list[str]:
-    if '"workspaces"' not in survey.text("package.json") and "pnpm-workspace.yaml" not in survey.paths:
-        return []
-    folders = [path.rpartition("/")[0] for path in survey.named(r"/package\.json$")]
-    return [folder for folder in folders if not decides_tests(folder + "/") and _script(survey, folder)]
-
-
-def _build_steps(survey: Survey, folder: str, tests: list[str], script: str) -> list[str]:
-    """Return the build step if the tests load built files, as they would not see an edit without it."""
-    build = _script(survey, folder, "build")
-    if not build or build in script:
-        return []
-    texts = [script, *(survey.text(path) for path in tests if path.startswith(folder))]
-    for name in ("dist", "build", "lib", "out"):
-        is_built = not any(path.startswith(f"{PurePath(folder, name)}/") for path in survey.paths)
-        if is_built and any(re.search(rf"""(\./|\s){name}[/'"]""", text) for text in texts):
-            return [build]
-    return []
 
 
 class Vitest(NodeRunner):
-    name = "vitest"
-    program = r"(?<![\w/-])vitest( run)?(?![\w./:-])"
-    bare = "vitest run"
-    options = "--watch=false --reporter=default --reporter=junit --outputFile.junit={junit}"
-    replaces = r"\s(--(reporter|outputFile\S*?)[= ]\S+|--watch(=\w+)?|watch)(?!\S)"
     report_name = "vitest tests"
 
     def read_junit(self, report: Element, call: Call) -> Iterator[Result]:
@@ -188,11 +77,6 @@ def _groups(test: Result) -> list[str]:
 
 
 class Jest(NodeRunner):
-    name = "jest"
-    program = r"(?<![\w-])(jest(\.js)?|(react-scripts|craco) test)(?![\w./:-])"
-    bare = "jest"
-    options = "--json --outputFile={report} --watchAll=false"
-    replaces = r"\s--watch(All)?(?![\w=-])"
     report_name = "jest tests"  # as jest-junit writes it
 
     def prepare(self, call: Call) -> None:
@@ -239,11 +123,6 @@ def _from_jest_junit(case: junit.Case) -> Result:
 
 
 class Mocha(NodeRunner):
-    name = "mocha"
-    program = r"(?<![\w-])_?mocha(\.js)?( --(?= ))?(?![\w./:-])"
-    bare = "mocha"
-    options = "--reporter xunit --reporter-option output={junit}"
-    replaces = r"\s(-R|--reporter)[= ]\S+(?![^&|;]*(?<![\w-])_?mocha\b)|\s(--bail|-b|--watch)(?!\S)"
     report_name = "Mocha Tests"
 
     def read_junit(self, report: Element, call: Call) -> Iterator[Result]:
@@ -255,57 +134,137 @@ class Mocha(NodeRunner):
                 yield case.result(message=message, placeholder=MOCHA_NO_TEST.search(case.title) is not None)
 
 
-class Node(NodeRunner):
-    """Node's own runner reports no files and no load errors, so a hook in each test process notes them."""
+class _Test(BaseModel, alias_generator=to_camel):
+    titles: list[str]
+    outcome: Literal["passed", "failed", "skipped"]
+    message: str = ""
+    file: str = ""
+    placeholder: bool = False
+    is_file: bool = False
+    """Whether this is a whole file, which Node reports if it ran no test or failed outside its tests."""
 
-    name = "node --test"
-    program = r"\b(node|tsx)\b[^&|;]*?\s--test(?![\w-])"
-    bare = "node --test"
-    options = (
-        "--test-reporter=spec --test-reporter-destination=stdout "
-        "--test-reporter=junit --test-reporter-destination={junit}"
-    )
-    replaces = r"\s--test-reporter(-destination)?[= ]\S+"
+
+class _Process(BaseModel, alias_generator=to_camel):
+    """This is what the hook noted of one process of a test runner."""
+
+    runner: str
+    folder: str
+    file: str
+    """If `node --test` started the process, it ran this file, and its parent notes the tests."""
+    tests: list[_Test]
+    report: str
+    error: str
+    exited_by: str
+    has_crashed: bool
+    is_cut_short: bool
+
+    @property
+    def package(self) -> str:
+        return "" if self.folder == "." else self.folder
+
+    def cut_short(self, name: str) -> Result:
+        return cut_short(
+            name, f"{self.exited_by} called process.exit." if self.exited_by else "they never ended."
+        )
+
+
+class Hooked(NodeRunner):
+    """A hook in each Node process recognises the runners as they start, so the command stays as it is."""
 
     def prepare(self, call: Call) -> None:
-        options = call.line + call.env.get("NODE_OPTIONS", "") + read_text(call.root / "package.json")
-        if "--test-reporter" in options:
-            hook = json.dumps(str(call.notes / "watch_node.cjs"), ensure_ascii=False)
-            call.add_option("NODE_OPTIONS", f"--require {hook}")
+        if not (_STARTS_NODE.search(call.line) or (call.root / "package.json").is_file()):
+            return
+        if call.names_report:
+            (call.notes / "names-report").touch()
+        hook, shim = call.notes / "watch_node.cjs", call.notes / "bin/node"
+        call.add_option("NODE_OPTIONS", f"--require {json.dumps(str(hook), ensure_ascii=False)}")
+        shim.parent.mkdir(exist_ok=True)
+        shim.write_text(_SHIM)
+        shim.chmod(0o755)
+        call.env["PATH"] = f"{shim.parent}:{call.env.get('PATH', '')}"
+        # A task that is replayed from a cache runs no tests.
+        call.env |= {"TURBO_CACHE_DIR": str(call.notes / "turbo"), "NX_SKIP_NX_CACHE": "true"}
+        call.env.setdefault("npm_config_update_notifier", "false")
 
-    def wrote(self, report: Element) -> bool:
-        classes = {case.get("classname") for case in report.iter("testcase")}
-        return report.tag == "testsuites" and not report.attrib and classes == {"test"}
+    def read_notes(self, output: str, call: Call) -> list[Result]:
+        processes = _processes(call)
+        files = {one.file: one for one in processes if one.file}
+        runs = sorted((one for one in processes if not one.file), key=lambda one: one.folder)
+        results = [test for run in runs for test in _results(run, files, output, call)]
+        return results + [one.cut_short(file) for file, one in files.items() if one.is_cut_short]
 
-    def read_junit(self, report: Element, call: Call) -> list[Result]:
-        notes = _notes(call)
-        exits = {one["file"]: one["exit"] for one in notes if one.get("exit", one["file"]) != one["file"]}
-        results = [_from_node(case, notes) for case in junit.cases(report, call)]
-        results = [test for test in results if test.name not in exits or test.outcome == "failed"]
-        return results + [cut_short(file, f"{caller} called process.exit.") for file, caller in exits.items()]
+    def read_output(self, output: str, call: Call) -> list[Result]:
+        return [] if _processes(call) else list(_read_tap(call.relative(plain(output))))
+
+    def has_noted(self, report: Element, call: Call) -> bool:
+        """Whether a report only repeats what Node has told the hook, whatever its form in this version."""
+        titles = {test.titles[-1] for one in _processes(call) for test in one.tests}
+        return any(case.title.replace("&quot;", '"') in titles for case in junit.cases(report, call))
 
     def test_files_seen(self, call: Call) -> set[str]:
-        return {note["file"] for note in _notes(call)}
+        return {one.file for one in _processes(call) if one.file}
 
 
-def _notes(call: Call) -> list[dict[str, str]]:
-    return list(map(json.loads, call.relative(read_text(call.notes / "node.jsonl")).split("\n")[:-1]))
+def _processes(call: Call) -> list[_Process]:
+    processes = []
+    for line in call.relative(read_text(call.notes / "node.jsonl")).split("\n"):
+        with suppress(ValidationError):  # killed while it wrote
+            processes.append(_Process.model_validate_json(_HALF_CHARACTER.sub("?", line)))
+    return processes
 
 
-def _from_node(case: junit.Case, notes: list[dict[str, str]]) -> Result:
-    if case.element.find("skipped[@type='todo']") is not None:
-        return case.result(outcome="skipped", message="todo")  # Node lets such a test fail
-    file = case.title.removeprefix("./")
-    # A file that ran no test is itself reported as one, under a path that is absolute in some versions.
-    if not file.endswith(("js", "ts")) or case.suites or not os.path.isfile(case.call.root / file):  # noqa: PTH113
-        return case.result()
-    if case.problem is not None:
-        errors = [note["error"] for note in notes if note["file"] == file and "error" in note]
-        return blocked(file, errors[0] if errors else "It failed outside its tests.", file)
-    if not notes and "node:test" in read_text(case.call.root / file):
-        return cut_short(file, "it ran none.")
-    return case.result(name=file, file=file)
+def _results(run: _Process, files: Mapping[str, _Process], output: str, call: Call) -> Iterator[Result]:
+    package = "" if call.names_report else run.package
+    for test in run.tests:
+        name = "::".join(filter(None, [package, *test.titles]))
+        message = one_line(plain(test.message), MESSAGE_LENGTH) or (
+            run.error if test.outcome == "failed" else ""
+        )
+        own = files.get(test.file) if test.is_file else None
+        if test.is_file and test.outcome == "failed":
+            yield blocked(test.file, (own and own.error) or message, test.file)
+        elif not (own and own.is_cut_short):
+            name = test.file if test.is_file else name
+            yield Result(
+                name=name, outcome=test.outcome, message=message, file=test.file, placeholder=test.placeholder
+            )
+    name = f"({run.runner} in {run.package})" if run.package else f"({run.runner})"
+    if run.has_crashed:
+        yield blocked(name, run.error or output)
+    elif run.is_cut_short:
+        yield run.cut_short(name)
+    elif run.report:
+        try:
+            yield from _read_own_report(run, call)
+        except (ParseError, ValueError, LookupError):
+            yield blocked(name, "Error: its report cannot be read.")
 
 
-JAVASCRIPT = (Vitest(), Jest(), Mocha(), Node())
-"""A package that names no runner gets the last of these."""
+def _read_own_report(run: _Process, call: Call) -> Iterator[Result]:
+    content = (call.notes / run.report).read_bytes()
+    if run.runner == "jest":
+        yield from read_jest_json(json.loads(content), call)
+        return
+    for test in Vitest().read_junit(junit.parse(content), call):  # which counts paths from its own folder
+        prefix = f"{run.package}/" if run.package else ""
+        yield test.model_copy(update={"name": prefix + test.name, "file": prefix + test.file})
+
+
+def _read_tap(output: str) -> Iterator[Result]:
+    """Read the tests of node-tap and AVA. Other TAP lists assertions, which come and go as code is mended."""
+    if not re.search(r"(?m)^TAP version 1[34]$", output):
+        return
+    subtests = set(re.findall(r"(?m)^ *# Subtest: (.*)", output))
+    is_ava = re.search(r"(?m)^1\.\.\d+\n# tests \d+\n# pass \d", output) is not None
+    cause = ""  # node-tap gives the details with the assertion, which comes before its test
+    for _, failed, title, directive, details in _TAP_POINT.findall(output):
+        cause = (failed and details and gist(f"{'' if is_ava else title}{details}")) or cause
+        if is_ava or title in subtests:
+            outcome = "skipped" if directive else "failed" if failed else "passed"
+            found = {"name": title, "outcome": outcome, "message": cause if failed else ""}
+            is_no_test = bool(failed and is_ava and _AVA_NO_TEST.search(title))
+            yield Result.model_validate(found | {"placeholder": is_no_test})
+
+
+HOOKED = Hooked()
+JAVASCRIPT = (Vitest(), Jest(), Mocha(), HOOKED)

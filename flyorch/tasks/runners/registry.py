@@ -10,7 +10,8 @@ from xml.etree.ElementTree import ParseError
 from flyorch.journal.results import Result
 from flyorch.tasks.runners import junit
 from flyorch.tasks.runners.build_tools import BUILD_TOOLS
-from flyorch.tasks.runners.javascript import JAVASCRIPT, Packages, read_jest_json
+from flyorch.tasks.runners.javascript import HOOKED, JAVASCRIPT, read_jest_json
+from flyorch.tasks.runners.npm import Packages
 from flyorch.tasks.runners.python import PYTHON
 from flyorch.tasks.runners.runner import BUILD_CURE, Call
 from flyorch.text import one_line
@@ -25,6 +26,7 @@ class NoReport(Exception):
 
 def read_run(call: Call, reports: Iterable[Path], output: str) -> list[Result]:
     tests = [test for report in reports for test in _read_report(report, call)]
+    tests += HOOKED.read_notes(output, call)
     for runner in RUNNERS:
         tests += [] if call.names_report else runner.read_output(output, call)
         tests += runner.read_ending(output)
@@ -53,8 +55,9 @@ def _read_report(path: Path, call: Call) -> list[Result]:
         if content.lstrip().startswith(b"{"):
             return list(read_jest_json(json.loads(content), call))
         report = junit.parse(content)
-        read = next((runner.read_junit for runner in RUNNERS if runner.wrote(report)), junit.read_any)
-        return list(read(report, call))
+        if writer := next((runner for runner in RUNNERS if runner.wrote(report)), None):
+            return list(writer.read_junit(report, call))
+        return [] if HOOKED.has_noted(report, call) else list(junit.read_any(report, call))
     except (ParseError, RecursionError, LookupError, ValueError, TypeError) as error:
         raise NoReport(f"wrote a report that cannot be read ({one_line(str(error), 100)})") from None
 

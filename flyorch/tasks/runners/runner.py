@@ -21,7 +21,10 @@ _NOISE = re.compile(
 )
 # The line that says what went wrong, by how sure a sign it is.
 _VERDICTS = (
-    re.compile(r"\s*(E\s|[\w.\\]*(Error|Exception)\b.*:|error[:\[]|panic:|Failed asserting|\[ERROR\] /)"),
+    re.compile(
+        r"\s*(E\s|[\w.\\]*(Error|Exception)\b.*:|error[:\[]|panic:|Failed asserting|\[ERROR\] /"
+        r"|\S+:\d+(:\d+)?: (fatal )?error:|.*undefined reference to|CMake Error|.*\berror TS\d+:)"
+    ),
     re.compile(r"(?i).*(assert|error|expect|fail|panic|\bwant|\.go:\d)"),
 )
 
