@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from flyorch.journal.results import Result
+from flyorch.tasks.runners.cmake import CMake
 from flyorch.tasks.runners.runner import Call, Draft, Runner, Survey, blocked, cut_short, gist, read_text
 from flyorch.text import plain
 
@@ -179,4 +180,4 @@ class Make(Runner):
             yield Draft(f"make {target[1]}", test_files=-1)  # only its exit code is scored, so it comes last
 
 
-BUILD_TOOLS = (Go(), Cargo(), Maven(), Gradle(), Make())
+BUILD_TOOLS = (Go(), Cargo(), Maven(), Gradle(), CMake(), Make())

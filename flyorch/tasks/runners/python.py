@@ -1,82 +1,85 @@
-"""pytest and unittest, with the interpreter, the environment and the import path that they share."""
+"""pytest, unittest and Django's runner, which a hook makes report test by test under any wrapper."""
 
+import os
 import re
 import shlex
-import shutil
 from collections.abc import Iterator, Mapping
-from pathlib import PurePath
-from xml.etree.ElementTree import Element
+from pathlib import Path
+from xml.etree.ElementTree import Element, ParseError
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from flyorch.journal.results import Result
-from flyorch.tasks.rules import decides_tests
 from flyorch.tasks.runners import junit
-from flyorch.tasks.runners.runner import Call, Draft, Runner, Survey, cut_short, gist
+from flyorch.tasks.runners.python_drafts import python_drafts
+from flyorch.tasks.runners.runner import Call, Draft, Runner, Survey, blocked, cut_short, gist, read_text
 
-PYTEST_CONFIGURATION = r"^(\.?pytest\.(ini|toml)|tox\.ini|setup\.cfg|pyproject\.toml)$"
 PYTEST_EXITED = cut_short("pytest", "something called pytest.exit.")
+NO_TESTS = Result(name="(no tests)", outcome="skipped", placeholder=True)
 IMPORT_CURE = (
     "If the project is installed in a virtual environment, add that to `link`. "
     'Or set env = { PYTHONPATH = "{workspace}/src" }.'
 )
+INSTALL_CURE = (
+    "Install the project's test dependencies, as `uv sync`, `poetry install` or `pip install` does."
+)
+_PLUGIN_FIXTURES = (
+    r"(transactional_|async_)?db|(admin_|async_)?client|admin_user|rf|settings|live_server|django_\w+|mailoutbox"
+    r"|(class_|module_|session_)?mocker|benchmark|subtests|snapshot|freezer|time_machine|faker|fs|qtbot"
+    r"|event_loop|anyio_backend|aiohttp_\w+|httpx_mock|requests_mock|respx_mock|httpbin|httpserver"
+)
 
 
-class PythonRunner(Runner):
+class Python(Runner):
     sources = (".py",)
     unseen_cure = IMPORT_CURE
     lacks: Mapping[str, str] = {
+        r"No module named '?pytest\b(?!_)|pytest: (command )?not found|Failed to spawn: `pytest`": (
+            "Install pytest, or `link` an environment with it."
+        ),
+        r"\b(uv|poetry|pipenv|tox|coverage|django-admin): (command not found|not found|No such file)": (
+            "Install that program, and put it on PATH."
+        ),
+        r"unrecognized arguments: -|Unknown config option|Missing required plugins|Error importing plugin"
+        rf"|fixture '({_PLUGIN_FIXTURES})' not found|async def functions are not natively supported": (
+            "Install the pytest plug-in that provides this."
+        ),
+        r"Couldn't import Django|No module named '?django(?![\w.])": f"Django is missing. {INSTALL_CURE}",
+        r"Error loading \w+( or \w+)? module|isn't an available database backend": (
+            "Install the database's driver, or choose settings for another database."
+        ),
+        r"settings are not configured|pytest-django could not find a Django project": (
+            'Name the settings, as in env = { DJANGO_SETTINGS_MODULE = "tests.settings" }. '
+            "Under pytest, install pytest-django."
+        ),
+        # While Django is loading the apps, it is a bug in one of them.
+        r"(?s)\A(?!.*\bin populate\b).*Apps aren't loaded yet": (
+            "Start the tests through Django: with `python manage.py test`, `python -m django test` or "
+            "pytest-django."
+        ),
+        r"Set the \w+ environment variable|not found\. Declare it as envvar|SECRET_KEY setting must not": (
+            "Give the settings that variable, under `env` or `secrets`."
+        ),
+        r"OperationalError.*(?i:connection (to server|failed|refused)|could not connect|can't connect)": (
+            "Start the tests' database, and name its port or socket under `services`."
+        ),
         r"No module named '?(?P<name>\w+)(?![\w.])": (
             f"Either that is not installed, or the tests do not see the copy's code. {IMPORT_CURE}"
         ),
     }
 
-    def test_files(self, survey: Survey) -> list[str]:
-        """List the tests by their usual names, or by the looser ones that a configuration can choose."""
-        sources = survey.named(r"\.py$")
-        if usual := [path for path in sources if decides_tests(path)]:
-            return usual
-        likely = (path for path in sources if re.search(r"(?i)test|check|spec", path))
-        return [path for path in likely if re.search(r"(?m)^(def|class) (?i:test|check)", survey.text(path))]
-
-    def draft(self, survey: Survey, arguments: str) -> Draft:
-        environments = sorted(path.parent.name for path in survey.root.glob("*/pyvenv.cfg"))
-        link = sorted(environments, key=lambda name: name != ".venv")[:1]
-        python = "python" if link or shutil.which("python") else "python3"
-        folders = ":".join(f"{{workspace}}/{folder}" for folder in _import_folders(survey))
-        env = {"PYTHONPATH": folders} if folders else {}
-        return Draft(f"{python} {arguments}", len(self.test_files(survey)), link, env)
-
-
-def _import_folders(survey: Survey) -> list[str]:
-    """List the import folders of the project and its members, but for the root, which `python -m` adds."""
-    manifests = [path for path in survey.named(r"(^|/)(pyproject\.toml|setup\.py)$") if "/" in path]
-    is_workspace = "[tool.uv.workspace]" in survey.text("pyproject.toml")
-    members = {PurePath(path).parent for path in manifests if is_workspace or path.startswith("packages/")}
-    holders = {folder for path in survey.named(r"\.py$") for folder in PurePath(path).parents}
-    folders: list[str] = []
-    for member in (PurePath(), *sorted(one for one in members if not decides_tests(f"{one}/"))):
-        inner = [member / name for name in ("src", "lib") if member / name in holders]
-        inner = [folder for folder in inner if not (survey.root / folder / "__init__.py").exists()]
-        folders += map(str, inner[:1] or ([member] if member.parts else []))
-    return folders
-
-
-class Pytest(PythonRunner):
-    lacks: Mapping[str, str] = {
-        r"No module named pytest\b|pytest: not found": "Install pytest, or `link` an environment with it.",
-        r"unrecognized arguments: --": "Install the pytest plug-in that has this option.",
-        **PythonRunner.lacks,
-    }
-
     def drafts(self, survey: Survey) -> Iterator[Draft]:
-        configuration = map(survey.text, survey.named(PYTEST_CONFIGURATION))
-        if self.test_files(survey) or any("--doctest" in text for text in configuration):
-            yield self.draft(survey, "-m pytest --junitxml={junit}")
+        return python_drafts(survey)
 
     def prepare(self, call: Call) -> None:
-        # One broken file or one failure must not hide the other tests.
+        # One broken file or one failure must not hide the other tests, also in the workers of xdist.
         call.add_option("PYTEST_ADDOPTS", "--continue-on-collection-errors --maxfail=0")
+        hook = str(call.notes)
+        call.env["PYTHONPATH"] = os.pathsep.join(filter(None, [hook, call.env.get("PYTHONPATH")]))
+        if shlex.quote(hook) == hook:  # or it could not stand in a line whose quoting is unknown
+            call.line = re.sub(r"\bPYTHONPATH=", lambda found: f"{found[0]}{hook}:", call.line)
+            if "PYTHONPATH" in read_text(call.root / "Makefile"):
+                call.add_option("MAKEFLAGS", f"--eval=.SHELLFLAGS={hook}/keep_hook.sh")
 
     def wrote(self, report: Element) -> bool:
         suites = (suite.get("name") for suite in report.iter("testsuite"))
@@ -84,12 +87,34 @@ class Pytest(PythonRunner):
 
     def read_junit(self, report: Element, call: Call) -> list[Result]:
         results: dict[str, Result] = {}
+        subtests = []
         for case in junit.cases(report, call):
             result = _result(case)
             # A test is listed twice when both it and its teardown fail.
             if result.name not in results or results[result.name].outcome != "failed":
                 results[result.name] = result
-        return list(results.values())
+            # Each is a result of its own, so that an edit which makes one more skip is noticed.
+            for skip in case.element.iterfind("properties/property[@name='skipped subtest']"):
+                name, why = f"{result.name}[skipped subtest]", call.relative(skip.get("value", ""))
+                subtests.append(Result(name=name, outcome="skipped", message=why, file=result.file))
+        return [*results.values(), *subtests]
+
+    def read_output(self, output: str, call: Call) -> list[Result]:
+        reports = sorted(call.notes.glob("python-*"))
+        unfinished = [blocked("(running the tests)", output[-100_000:])]
+        try:
+            results = [test for report in reports for test in self._read_notes(report, call)]
+        except (ParseError, ValueError):  # killed while it wrote
+            return unfinished
+        if any(call.notes.glob("unfinished-*")):
+            return results + unfinished
+        return results or ([NO_TESTS] if reports else [])
+
+    def _read_notes(self, report: Path, call: Call) -> list[Result]:
+        if report.suffix == ".xml":
+            return self.read_junit(junit.parse(report.read_bytes()), call)
+        written = TypeAdapter(list[Result]).validate_json(call.relative(report.read_text("ascii")))
+        return [test.model_copy(update={"message": gist(test.message)}) for test in written]
 
     def read_ending(self, output: str) -> list[Result]:
         return [PYTEST_EXITED] if "_pytest.outcomes.Exit" in output[-5000:] else []
@@ -116,34 +141,4 @@ def _file(case: junit.Case) -> str:
     return "/".join(parts) + ".py"
 
 
-class Unittest(PythonRunner):
-    """It writes no report, so a hook that does is run in its place."""
-
-    def drafts(self, survey: Survey) -> Iterator[Draft]:
-        files = [one for one in self.test_files(survey) if re.search("unittest|TestCase", survey.text(one))]
-        if not files:
-            return
-        tops = {path.partition("/")[0] for path in files}
-        folder = next((name for name in ("tests", "test") if name in tops), "")
-        options = f" -s {folder}" if folder and f"{folder}/__init__.py" not in survey.paths else ""
-        if not any(path.rpartition("/")[2].startswith("test") for path in files):
-            options += " -p '*test*.py'"
-        yield self.draft(survey, "-m unittest" + (f" discover{options}" if options else ""))
-
-    def prepare(self, call: Call) -> None:
-        if not call.names_report:
-            hook = shlex.quote(str(call.notes / "report_unittest.py"))
-            call.line = re.sub(r"(?<!\S)-m\s*unittest(?![\w.])", lambda found: hook, call.line)
-
-    def read_output(self, output: str, call: Call) -> list[Result]:
-        results = []
-        for notes in sorted(call.notes.glob("unittest-*.json")):
-            try:
-                written = TypeAdapter(list[Result]).validate_json(call.relative(notes.read_text("ascii")))
-            except (ValidationError, UnicodeError):
-                continue  # killed while it wrote
-            results += [test.model_copy(update={"message": gist(test.message)}) for test in written]
-        return results
-
-
-PYTHON = (Pytest(), Unittest())
+PYTHON = (Python(),)
