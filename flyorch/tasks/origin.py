@@ -33,6 +33,7 @@ LARGEST_SCRIPT_BYTES = 100_000
 # Where a virtual environment writes down absolute paths: scripts, and editable installs.
 _PATH_HOLDERS = (
     "bin/*",
+    ".tox-info.json",  # or tox would make its environment anew
     *(f"lib/*/site-packages/{name}" for name in ("*.pth", "_*editable*.py", "*.egg-link")),
 )
 

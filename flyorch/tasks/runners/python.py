@@ -74,6 +74,8 @@ class Python(Runner):
     def prepare(self, call: Call) -> None:
         # One broken file or one failure must not hide the other tests, also in the workers of xdist.
         call.add_option("PYTEST_ADDOPTS", "--continue-on-collection-errors --maxfail=0")
+        if call.cache:  # in a sandbox, a wrapper that wants to install should fail at once
+            call.env.setdefault("PIP_RETRIES", "0")
         hook = str(call.notes)
         call.env["PYTHONPATH"] = os.pathsep.join(filter(None, [hook, call.env.get("PYTHONPATH")]))
         if shlex.quote(hook) == hook:  # or it could not stand in a line whose quoting is unknown
