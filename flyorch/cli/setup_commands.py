@@ -18,6 +18,12 @@ Compare = Annotated[
 ]
 
 
+def _show(stage: str) -> None:
+    from flyorch.cli.output import progress
+
+    progress.print(f"{plain(stage)}...")
+
+
 def init(
     project: Annotated[Path, typer.Argument(help="The project's folder.", metavar="[DIR]")] = Path(),
     output: Annotated[Path | None, option(f"Default: DIR/{TASK_FILE}.", "FILE")] = None,
@@ -31,7 +37,7 @@ def init(
     json: Json = False,
 ) -> None:
     """Look at a project, try its tests, and write a task file for it."""
-    from flyorch.cli.output import progress, tell
+    from flyorch.cli.output import tell
     from flyorch.journal.summary import describe_uncounted
     from flyorch.process.sandbox import sandbox_problem
     from flyorch.runner.provenance import NO_BRAIN_YET, is_prepared
@@ -46,7 +52,7 @@ def init(
     if model and not backend:
         raise typer.BadParameter("--model goes with --backend, the agent that uses it.")
     drafts = draft_tasks(project.resolve(), sandbox=sandbox is not False, backend=backend, model=model)
-    trial = try_drafts(drafts, lambda stage: progress.print(f"{stage}...")) if compare else Trial(drafts[0])
+    trial = try_drafts(drafts, _show) if compare else Trial(drafts[0])
     if trial.task.sandbox and (problem := sandbox_problem()):
         trial.warnings.append(problem)
     text = as_toml(trial.task, os.path.relpath(project.resolve(), output.parent.resolve()))
@@ -90,7 +96,7 @@ def doctor(
     task = task or str(find_task_file() or options.BUILT_IN_TASK)
     checks = []
     agent = {"model": model, "base_url": base_url, "api_key_env": api_key_env, "agent_command": agent_command}
-    for check in examine(data_dir, task, {"backend": backend, **agent}, compare, sandbox):
+    for check in examine(data_dir, task, {"backend": backend, **agent}, compare, sandbox, _show):
         checks.append(check)
         if not json:
             style = {"ok": "green", "warning": "yellow", "failed": "bold red"}[check.status]

@@ -29,7 +29,8 @@ from flyorch.selectors.registry import require_parts
 from flyorch.tasks.comparison import Comparison, describe, differences, needs_among
 from flyorch.tasks.git import git
 from flyorch.tasks.project import Project
-from flyorch.tasks.suite import Suite
+from flyorch.tasks.proof import cached_proof, prove_anew
+from flyorch.tasks.suite import Suite, SuiteRun
 from flyorch.tasks.task import CannotScore, Task
 from flyorch.tasks.taskfile import TaskFile, write_links
 from flyorch.text import one_line, some_of
@@ -50,6 +51,7 @@ def examine(
     flags: Mapping[str, object],
     compare: bool = True,
     sandbox: bool | None = None,
+    tell: Callable[[str], None] = lambda progress: None,
 ) -> Iterator[Check]:
     """Yield each check. `flags` choose the agent, and any other agent can only draw a warning."""
     with suppress(FlyorchError):  # the task's own check says what is wrong with it
@@ -66,11 +68,22 @@ def examine(
     yield from agent
     with ExitStack() as resources:
         settings = cache(lambda: new_settings({**task_settings(task), **given, "sandbox": sandbox}))
-        opened = cache(lambda: _open(settings(), resources))
-        found = list(_check("task", lambda: _task(settings(), opened(), Path(task), compare)))
+        opened = cache(lambda: _open(settings(), resources, tell))
+        is_agent_tried = "backend" in given and all(check.status != "failed" for check in agent)
+        runs: dict[str, SuiteRun | None] = {}
+
+        def agents_run() -> SuiteRun | None:
+            opened_task = opened()
+            if not (is_agent_tried and isinstance(opened_task, Project)):
+                return None
+            if (links := str(opened_task.suite.task.link)) not in runs:  # to which `doctor` may add
+                runs[links] = _run_as_the_agent(opened_task.suite, given, task)
+            return runs[links]
+
+        found = list(_check("task", lambda: _task(settings(), opened(), Path(task), compare, agents_run)))
         yield from found
-        if "backend" in given and all(check.status != "failed" for check in (*agent, *found)):
-            yield from _check("agent's tests", lambda: _tests_as_the_agent(opened(), given, task))
+        if all(check.status != "failed" for check in found):
+            yield from _check("agent's tests", lambda: _agents_tests(opened(), agents_run()))
 
 
 def _check(name: str, look: Callable[[], str | None], needed: bool = True) -> Iterator[Check]:
@@ -110,19 +123,26 @@ def _agent(backend: Backend) -> str:
     return "\n".join([f"{backend.check().label}. {untried}", *outlook(backend)])
 
 
-def _open(settings: Settings, resources: ExitStack) -> Task:
+def _open(settings: Settings, resources: ExitStack, tell: Callable[[str], None]) -> Task:
     if settings.is_sandboxed:
         require_sandbox()
     snapshot = resources.enter_context(closing(take_snapshot(settings)))
-    return open_task(settings, snapshot, Path(resources.enter_context(Scratch())))
+    task = open_task(settings, snapshot, Path(resources.enter_context(Scratch())))
+    if isinstance(task, Project):
+        task.suite.stopwatch.tell = tell
+    return task
 
 
-def _task(settings: Settings, task: Task, task_file: Path, compare: bool) -> str:
-    if compare and isinstance(task, Project):
-        news, cautions = _compare(task.suite, task_file)
-        results = task.proven_baseline(is_compared=True)
+def _task(
+    settings: Settings, task: Task, task_file: Path, compare: bool, agents_run: Callable[[], SuiteRun | None]
+) -> str:
+    news, cautions = "", list[str]()
+    if isinstance(task, Project):
+        if not _is_proven(task.suite, compare, agents_run):
+            news, cautions = _prove(task.suite, task_file, compare)
+        results = task.proven_baseline(True)
     else:
-        news, cautions, results = "", [], task.proven_baseline()
+        results = task.proven_baseline()
     found = f"{settings.task_name}: {results.passed} of {results.total} tests pass"
     found += describe_uncounted(len(results.skipped), len(results.load_errors))
     cautions += [*task.cautions(), *describe_sandbox(settings)]
@@ -133,15 +153,30 @@ def _task(settings: Settings, task: Task, task_file: Path, compare: bool) -> str
     return f"{found}, and they see the copy's editable files.{news}" if settings.task else found
 
 
-def _compare(suite: Suite, task_file: Path) -> tuple[str, list[str]]:
+def _is_proven(suite: Suite, compare: bool, agents_run: Callable[[], SuiteRun | None]) -> bool:
+    """Whether the cached proof still holds. The agent's run of the tests can show that too."""
+    if (proof := cached_proof(suite)) is None or (compare and not proof.is_compared):
+        return False
+    with suppress(FlyorchError):  # the agent's own check says what is wrong with it
+        if (run := agents_run()) and proof.agrees_with(run):
+            return True
+    return proof.agrees_with(suite.run({}, "to see that they still give the same results"))
+
+
+def _prove(suite: Suite, task_file: Path, compare: bool) -> tuple[str, list[str]]:
     """Say what has been linked, and give any cautions. Fail on a difference in outcome that remains."""
+    suite.leave_out([])
+    if not compare:
+        prove_anew(suite)
+        return "", []
     own, before = suite.run_in_project(), suite.task
     try:
         suite.require_working(own)
     except CannotScore as refusal:
-        suite.run_untouched()  # the copy may work all the same, through `setup`
+        prove_anew(suite, in_project=[])  # the copy may work all the same, through `setup`
         return "", [f"The copy's results could not be compared with the project's own. {refusal}"]
-    left, news = Comparison(suite, own, suite.run_in_project).supply_what_is_missing(), ""
+    comparison = Comparison(suite, own, suite.run_in_project)
+    left, news = comparison.supply_what_is_missing(), ""
     if added := suite.task.link[len(before.link) :]:
         write_links(task_file, suite.task.link)
         news = f" The tests need the ignored {some_of(added, 9)}, so that is now under `link` in {task_file}."
@@ -149,6 +184,7 @@ def _compare(suite: Suite, task_file: Path) -> tuple[str, list[str]]:
         raise FlyorchError("\n".join(lacks) + news)
     if any(one.own != one.copied for one in left):
         raise FlyorchError(describe(left) + news)
+    prove_anew(suite, comparison.in_copy, comparison.in_project)
     return news, [describe(left)] if left else []
 
 
@@ -163,14 +199,12 @@ def _lacks(written: TaskFile, needed: TaskFile) -> Iterator[str]:
         yield f"The tests need the local service at {service}. Add that to `services` in the task file."
 
 
-def _tests_as_the_agent(task: Task, given: Mapping[str, Any], name: str) -> str | None:
-    """Run the tests as the agent would, since it spends its calls on any failure that only it sees."""
+def _run_as_the_agent(suite: Suite, given: Mapping[str, Any], name: str) -> SuiteRun | None:
     kind = backend_kind(given["backend"])
-    if kind.model == "none" or not isinstance(task, Project):
+    if kind.model == "none":
         return None
     stand_in = replace(NO_LOGIN, model="any", command="true" if kind.needs_command else "")
     backend = _backend(given, name) if given.keys() - {"backend"} else kind.create(stand_in)
-    suite = task.suite
     with Scratch() as home:
 
         def as_the_agent(command: Command, writable: Sequence[Path]) -> Command:
@@ -190,10 +224,20 @@ def _tests_as_the_agent(task: Task, given: Mapping[str, Any], name: str) -> str 
             )
             return confined(backend.shell(request, command.argv, writable), backend, request, writable)
 
-        scored, seen = suite.run({}), suite.run_through(as_the_agent)
-        unlike = {one.name for one in differences(scored.results, seen.results) if one.own != one.copied}
-        if unlike:  # unless they are merely unsteady
-            unlike -= {one.name for one in differences(scored.results, suite.run({}).results)}
+        return suite.run_through(as_the_agent)
+
+
+def _agents_tests(task: Task, seen: SuiteRun | None) -> str | None:
+    """Compare the agent's results with scoring's, as it spends calls on a failure that only it sees."""
+    if seen is None or not isinstance(task, Project):
+        return None
+    proof = cached_proof(task.suite)
+    unlike = set[str]()
+    if not (proof and proof.agrees_with(seen)):
+        scored = task.suite.run({}, "in the copy, to compare with the agent's").results
+        unlike = {one.name for one in differences(scored, seen.results) if one.own != one.copied}
+        if proof:  # unless they are merely unsteady
+            unlike -= {*proof.baseline.flaky, *(one.name for one in differences(proof.baseline, scored))}
     if not unlike:
         return "They give the agent the same results as they give scoring."
     said = next((test.message for test in seen.results.failing if test.name in unlike), seen.problem)

@@ -10,17 +10,18 @@ from pathlib import Path
 
 from flyorch.journal.results import Result, Results
 from flyorch.privacy.secret_sources import is_secret_variable
-from flyorch.tasks.origin import files_in, list_ignored
-from flyorch.tasks.rules import is_code
+from flyorch.tasks.files import folders_above
+from flyorch.tasks.origin import files_in, list_ignored, secrets_among
 from flyorch.tasks.scoring import has_run, is_real
+from flyorch.tasks.stand_ins import is_build_folder, is_product
 from flyorch.tasks.suite import Suite, SuiteRun
 from flyorch.tasks.surroundings import OFFLINE
 from flyorch.tasks.task import CannotScore
 from flyorch.text import one_line, some_of
 
 MOST_TRIED_BYTES = 1_000_000_000
+MOST_GUESSED_BYTES = 100_000_000
 _MISSING_FILE = re.compile(r"(?i)no such file or directory[:,][ a-z]* '([^'\n]+)'")
-_BUILT = (".node", ".wasm", ".dylib", ".jar", ".class", ".a")
 
 
 @dataclass(frozen=True)
@@ -81,36 +82,64 @@ def _tally(tests: list[Result]) -> Counter[tuple[str, bool]]:
 
 
 class Comparison:
-    """`own` comes from testing the project itself, and `run_in_project` tests it again."""
+    """`own` comes from testing the project itself, and `run_in_project` tests it again.
 
-    def __init__(self, suite: Suite, own: SuiteRun, run_in_project: Callable[[], SuiteRun]) -> None:
-        self._suite, self._own, self._run_in_project = suite, own.results, run_in_project
+    This tests the copy at once. With `guess`, the copy gets the ignored files that can do no harm there.
+    """
+
+    def __init__(
+        self, suite: Suite, own: SuiteRun, run_in_project: Callable[[], SuiteRun], guess: bool = False
+    ) -> None:
+        self.suite, self._own, self._run_in_project = suite, own.results, run_in_project
         self._unsteady: set[str] = set()
+        self._links, self._guesses = suite.task.link, _guesses(suite) if guess else []
+        self._link(self._guesses)
+        self.in_project = [own]
+        self.in_copy = [suite.run({}, "in a copy, to compare", watch=True)]
+        """These are the runs of the task as it now stands, which a proof need not repeat."""
 
     def supply_what_is_missing(self) -> list[Difference]:
-        """Add to the suite's task the least that its tests need, and return the differences that remain."""
-        suite, first = self._suite, self._suite.run({})
-        if not self.remaining(first):
-            return []
-        run = suite.run({})
-        self._note_unsteady(first.results, run.results)
+        """Add to the suite's task what its tests need, and return the differences that remain."""
+        suite, first = self.suite, self.in_copy[0]
+        if self.remaining(first):
+            self.in_copy.append(suite.run({}, "in the copy again, to see what varies"))
+            self._note_unsteady(*self.in_copy)
+        if self.remaining(self.in_copy[-1]):
+            self._search()
+        else:
+            self._link(_used(suite, self._guesses, first))
+        if self.remaining(self.in_copy[-1]):
+            self.in_project.append(self._run_in_project())
+            self._note_unsteady(*self.in_project)
+        left = self.remaining(self.in_copy[-1])
+        if left or (suite.task.setup.strip() and differences(self._own, self.in_copy[-1].results)):
+            self.in_project = []  # they say nothing of what varies in the copy
+        return left
+
+    def _link(self, offers: Sequence[Offer]) -> None:
+        self.suite.change(link=[*self._links, *(path for offer in offers for path in offer.values)])
+
+    def _search(self) -> None:
+        suite = self.suite
+        if self._guesses:
+            self._link([])
+            self.in_copy = [suite.run({}, "in the copy, without ignored files", watch=True)]
         # The network comes last, so that it is opened only where nothing narrower will do.
         kinds = (_ignored_files, _variables_and_services, _network)
         for count in range(1, len(kinds) + 1):
-            if self.remaining(run) and kinds[count - 1](suite):
+            if self.remaining(self.in_copy[-1]) and kinds[count - 1](suite):
                 offers = [offer for kind in kinds[:count] for offer in kind(suite)]
-                run = suite.run({}) if _supply_the_fewest(suite, offers, self._distance, run) else run
-        if self.remaining(run):
-            self._note_unsteady(self._own, self._run_in_project().results)
-        return self.remaining(run)
+                if _supply_the_fewest(suite, offers, self._distance, self.in_copy[-1]):
+                    self.in_copy = [suite.run({}, "in the copy, with what it lacked", watch=True)]
 
     def remaining(self, run: SuiteRun) -> list[Difference]:
         found = [one for one in differences(self._own, run.results) if one.name not in self._unsteady]
         # The project has not had `setup` run in it, so there the copy may well do better.
-        return [one for one in found if one.own == "passed"] if self._suite.task.setup.strip() else found
+        return [one for one in found if one.own == "passed"] if self.suite.task.setup.strip() else found
 
-    def _note_unsteady(self, first: Results, second: Results) -> None:
-        self._unsteady.update(one.name for one in differences(first, second))
+    def _note_unsteady(self, first: SuiteRun, second: SuiteRun) -> None:
+        if first.ended.ending != "deadline":  # as a watched run may reach
+            self._unsteady.update(one.name for one in differences(first.results, second.results))
 
     def _distance(self, run: SuiteRun) -> tuple[int, int]:
         found = self.remaining(run)
@@ -127,7 +156,7 @@ def refuse_without_build_products(suite: Suite, run: SuiteRun) -> None:
         is_freed = not held_back <= {(test.name, test.outcome) for test in other.tests}
         return -sum(map(has_run, (other if is_freed else run).tests)), 0
 
-    if offers := _supply_the_fewest(suite, _namesakes(built_and_ignored(suite)), distance, run):
+    if offers := _supply_the_fewest(suite, _namesakes(suite, built_and_ignored(suite)), distance, run):
         needed = [str(path) for offer in offers for path in offer.values]
         raise CannotScore(
             f"Some tests are skipped or do not load in the copy, which lacks the ignored {some_of(needed)}. "
@@ -137,13 +166,33 @@ def refuse_without_build_products(suite: Suite, run: SuiteRun) -> None:
 
 def built_and_ignored(suite: Suite) -> list[str]:
     def is_built(path: str) -> bool:
-        return any(is_code(file) or file.endswith(_BUILT) for file, _ in files_in(suite.origin / path))
+        return any(is_product(Path(file)) for file, _ in files_in(suite.origin / path))
 
     return list(filter(is_built, _worth_trying(suite)))
 
 
 def _ignored_files(suite: Suite) -> list[Offer]:
-    return _namesakes(list(_worth_trying(suite)))
+    return _namesakes(suite, list(_worth_trying(suite)))
+
+
+def _guesses(suite: Suite) -> list[Offer]:
+    """Offer the ignored files that do no harm in a copy: neither secrets, nor settings, nor a whole build."""
+
+    def is_harmless(path: str) -> bool:
+        place = suite.origin / path
+        is_build = is_build_folder(place) or path.endswith(".tsbuildinfo")
+        return not (is_build or _may_be_private(place.name) or any(secrets_among(suite.origin, [path])))
+
+    return _namesakes(suite, list(filter(is_harmless, _worth_trying(suite, MOST_GUESSED_BYTES))))
+
+
+def _used(suite: Suite, offers: Sequence[Offer], run: SuiteRun) -> list[Offer]:
+    """Leave out the ignored files that a watched run did not read, or built again."""
+    if not (run.use and run.use.read):
+        return list(offers)
+    rebuilt = (path for path in run.use.written if is_product(suite.origin / path))
+    read, built = ({up for p in paths for up in (p, *folders_above(p))} for paths in (run.use.read, rebuilt))
+    return [one for one in offers if one.key != "link" or not (read - built).isdisjoint(one.values)]
 
 
 def _variables_and_services(suite: Suite) -> list[Offer]:
@@ -177,13 +226,13 @@ def signs_of_lack(suite: Suite, baseline: Results) -> Iterator[str]:
         )
 
 
-def _worth_trying(suite: Suite) -> Iterator[str]:
-    for path in list_ignored(suite.origin, leave_out=[*suite.copy.kept, ".tox", ".nox"]):
+def _worth_trying(suite: Suite, most_bytes: int = MOST_TRIED_BYTES) -> Iterator[str]:
+    for path in list_ignored(suite.origin, leave_out=[*suite.copy.kept, *suite.task.link, ".tox", ".nox"]):
         place = suite.origin / path
         is_other_environment = (place / "pyvenv.cfg").exists() and path not in suite.task.test
         holds_kept = any(kept.startswith(path + "/") for kept in suite.copy.kept)
         sizes = accumulate(status.st_size for _, status in files_in(place))
-        if not (is_other_environment or holds_kept) and all(size <= MOST_TRIED_BYTES for size in sizes):
+        if not (is_other_environment or holds_kept) and all(size <= most_bytes for size in sizes):
             yield path
 
 
@@ -199,9 +248,13 @@ def _supply_the_fewest(
             keys.get(offer.key, []).extend(offer.values)
         suite.change(**keys, network=task.network or Offer("network") in chosen)
 
-    def distance_with(chosen: Sequence[Offer]) -> tuple[int, int]:
+    def run_with(chosen: Sequence[Offer], watch: bool = False) -> SuiteRun:
         supply(chosen)
-        return distance(suite.run({}))
+        names = [str(value) for offer in chosen for value in offer.values or [f"the {offer.key}"]]
+        return suite.run({}, f"with {some_of(names, 2)}, to find what the copy lacks", watch)
+
+    def distance_with(chosen: Sequence[Offer]) -> tuple[int, int]:
+        return distance(run_with(chosen))
 
     def needed(given: Sequence[Offer], pool: Sequence[Offer]) -> list[Offer]:
         if len(pool) == 1:
@@ -213,16 +266,24 @@ def _supply_the_fewest(
         of_first = needed([*given, *second], first)
         return of_first + needed([*given, *of_first], second)
 
-    best = distance_with(offers) if offers else distance(without)
-    found = needed([], offers) if best < distance(without) else []
+    with_all = run_with(offers, watch=len(offers) > 2) if offers else without
+    best, found = distance(with_all), []
+    if best < distance(without):
+        likely = _used(suite, offers, with_all)
+        is_enough = 0 < len(likely) < len(offers) and distance_with(likely) <= best
+        found = needed([], likely if is_enough else offers)
     supply(found)
     return found
 
 
-def _namesakes(paths: Sequence[str]) -> list[Offer]:
-    """Offer files of one name together, such as each language's messages, unless they may hold secrets."""
+def _namesakes(suite: Suite, paths: Sequence[str]) -> list[Offer]:
+    """Offer files of one name together, such as each language's messages, but for secrets and builds."""
     groups = defaultdict(list)
     for path in paths:
-        name = path.rpartition("/")[2]
-        groups[path if "env" in name or name.startswith(".") else name].append(path)
+        place = suite.origin / path
+        groups[path if _may_be_private(place.name) or is_build_folder(place) else place.name].append(path)
     return [Offer("link", group) for group in groups.values()]
+
+
+def _may_be_private(name: str) -> bool:
+    return "env" in name or name.startswith(".")

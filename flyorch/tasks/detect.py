@@ -3,8 +3,9 @@
 import copy
 import math
 import os
+import re
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -17,13 +18,18 @@ from flyorch.journal.results import Results
 from flyorch.process.sandbox import sandbox_problem
 from flyorch.process.scratch import Scratch
 from flyorch.tasks.comparison import Comparison, describe, needs_among
+from flyorch.tasks.material import is_named_like_test
 from flyorch.tasks.origin import list_ignored, list_project
 from flyorch.tasks.project import project_snapshot
+from flyorch.tasks.proof import prove_anew
 from flyorch.tasks.runners.registry import RUNNERS
-from flyorch.tasks.runners.runner import Survey
+from flyorch.tasks.runners.runner import Draft, Runner, Survey
+from flyorch.tasks.scoring import has_run, is_real
 from flyorch.tasks.suite import Suite, SuiteRun
 from flyorch.tasks.task import CannotScore
 from flyorch.tasks.taskfile import AGENT_KEYS, TaskFile
+from flyorch.tasks.watching import Stopwatch
+from flyorch.text import last_words
 
 TIMEOUT = 300
 MAX_WAIT = 6 * 3600  # a subscription's usage limit is usually lifted within five hours
@@ -34,6 +40,11 @@ USUAL = {
     "max_wait": MAX_WAIT,
 }
 DEEPEST_PACKAGE = 4
+_VENDORED = re.compile(r"(?i)(^|/)_?(vendor(ed)?|third[-_]?party|3rd[-_]?party|extern(al)?|deps|contrib)/")
+# A load error in these words is the task itself, and no fault of the command.
+_FOR_AN_EDIT = re.compile(r"cannot import name|No module named '\w+\.|(Syntax|Indentation)Error|module '\.")
+# Such a command fails only for another step than the tests, whose own failures are noted and passed over.
+_WHOLE_SCRIPT = re.compile(r"\b(npm|pnpm|yarn) test$")
 COMMENTS = {
     "workspace": "The project, relative to this file. It is copied, and changed only by `flyorch apply`.",
     "test": "Runs the tests. {junit} or {report} is where it writes its report.",
@@ -72,7 +83,12 @@ def draft_tasks(root: Path, **chosen: Any) -> list[TaskFile]:
             f"Found no tests that flyorch knows in {root}. Run this in your project's folder, or write "
             "a task file by hand: it needs only a `test` command."
         )
-    sources = max(found, key=lambda pair: pair[1].test_files)[0].sources
+    own_files = [path for path in survey.paths if not (_VENDORED.search(path) or is_named_like_test(path))]
+
+    def weight(pair: tuple[Runner, Draft]) -> tuple[bool, int]:
+        return any(path.endswith(pair[0].sources) for path in own_files), pair[1].test_files
+
+    sources = max(found, key=weight)[0].sources
     shared = {"name": root.name[:80] or "project", "workspace": str(root), **USUAL, **chosen}
     drafts = (draft for runner, draft in found if runner.sources == sources)
     keys = ({"test": one.test, "reports": one.reports, "link": one.link, "env": one.env} for one in drafts)
@@ -80,30 +96,73 @@ def draft_tasks(root: Path, **chosen: Any) -> list[TaskFile]:
 
 
 def try_drafts(drafts: list[TaskFile], tell: Callable[[str], None]) -> Trial:
-    """Take the first draft that works in the project, and make its copy give the same results."""
-    refusals = []
-    with closing(project_snapshot(drafts[0])) as snapshot, Scratch() as name:
+    """Take the first draft that runs the tests, in the project and in a copy, or else the best of them."""
+    refusals, stopwatch = [], Stopwatch(tell)
+    working: list[tuple[Suite, SuiteRun]] = []
+    compared: dict[Suite, Comparison] = {}
+    with ExitStack() as resources:
         for draft in drafts:
-            suite = Suite(draft.model_copy(update={"sandbox": False}), snapshot, Path(name).resolve())
-            tell("Running the tests in the project")
+            snapshot = resources.enter_context(closing(project_snapshot(draft)))
+            scratch = Path(resources.enter_context(Scratch())).resolve()
+            suite = Suite(draft.model_copy(update={"sandbox": False}), snapshot, scratch)
+            suite.stopwatch = stopwatch
             try:
                 suite.require_working(own := suite.run_in_project())
             except CannotScore as refusal:
                 refusals.append(str(refusal))
                 continue
-            tell("Running them in a copy")
-            return _fit(suite, own, draft.sandbox)
-    return Trial(drafts[0], warnings=refusals[:1])
+            working.append((suite, own))
+            if _is_sound(suite, own):
+                compared[suite] = comparison = _compare(suite, own, draft.sandbox)
+                if any(map(is_real, comparison.in_copy[0].tests)) or not any(map(is_real, own.tests)):
+                    break
+        else:
+            if not working:
+                return Trial(drafts[0], warnings=refusals[:1])
+            suite, own = max(
+                working, key=lambda pair: (sum(map(has_run, pair[1].tests)), pair[1].ended.succeeded)
+            )
+            comparison = compared.get(suite) or _compare(suite, own, drafts[0].sandbox)
+        trial = _fit(comparison, own, drafts[0].sandbox)
+    first, its_run = working[0]
+    if first is not suite and not its_run.ended.succeeded and _WHOLE_SCRIPT.search(first.task.test):
+        said = last_words(its_run.output)
+        trial.warnings.append(
+            f"`{first.task.test}` fails at another step than the tests, so `test` leaves that out: {said}"
+        )
+    return trial
 
 
-def _fit(suite: Suite, own: SuiteRun, wants_sandbox: bool) -> Trial:
-    comparison = Comparison(suite, own, copy.copy(suite).run_in_project)  # which stays without a sandbox
+def _is_sound(suite: Suite, own: SuiteRun) -> bool:
+    """Whether a command reports its tests, and fails in no way that another command might not."""
+    is_stopped = (
+        _WHOLE_SCRIPT.search(suite.task.test) and not own.ended.succeeded and any(map(is_real, own.tests))
+    )
+    is_loading = all(_FOR_AN_EDIT.search(error.message) for error in own.results.load_errors)
+    return bool(own.tests) and is_loading and not is_stopped
+
+
+def _compare(suite: Suite, own: SuiteRun, wants_sandbox: bool) -> Comparison:
+    in_project = copy.copy(suite).run_in_project  # which stays without a sandbox
     timeout = max(TIMEOUT, math.ceil(3 * own.ended.seconds))
     suite.change(sandbox=wants_sandbox and not sandbox_problem(), timeout=timeout)
-    left = comparison.supply_what_is_missing()
+    return Comparison(suite, own, in_project, guess=True)
+
+
+def _fit(comparison: Comparison, own: SuiteRun, wants_sandbox: bool) -> Trial:
+    """Make the copy give the project's results, and leave a proof that `doctor` and `run` need not repeat."""
+    suite, left = comparison.suite, comparison.supply_what_is_missing()
     env, secrets = needs_among(suite.task.secrets)
-    keys = {"sandbox": wants_sandbox, "env": suite.task.env | env, "secrets": secrets}
-    return Trial(suite.task.model_copy(update=keys), own.results, [describe(left)] if left else [])
+    suite.change(env=suite.task.env | env, secrets=secrets)
+    try:
+        warnings = (
+            [describe(left)]
+            if left
+            else prove_anew(suite, comparison.in_copy, comparison.in_project).cautions
+        )
+    except CannotScore as refusal:
+        warnings = [str(refusal)]
+    return Trial(suite.task.model_copy(update={"sandbox": wants_sandbox}), own.results, list(warnings))
 
 
 def as_toml(task: TaskFile, workspace: str) -> str:

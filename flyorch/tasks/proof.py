@@ -6,10 +6,9 @@ If they imported an installed package or a stale build, they would score the ori
 import hashlib
 import os
 import re
-import secrets
 import sys
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+import tomllib
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path, PurePath
 
@@ -18,32 +17,28 @@ from pydantic import Field, ValidationError
 from flyorch.journal.chain import Frozen
 from flyorch.journal.durable import write_durably
 from flyorch.journal.results import Results
-from flyorch.process.scratch import Scratch
 from flyorch.tasks.comparison import (
     built_and_ignored,
     differences,
     refuse_without_build_products,
-    without_noise,
 )
-from flyorch.tasks.files import File
+from flyorch.tasks.files import folders_above
 from flyorch.tasks.material import Material, is_named_like_test
 from flyorch.tasks.origin import files_in
 from flyorch.tasks.rules import Editable
 from flyorch.tasks.runners.python import IMPORT_CURE
 from flyorch.tasks.runners.registry import unseen_cure
-from flyorch.tasks.scoring import Required, as_baseline, is_missing, is_real
+from flyorch.tasks.scoring import Required, as_baseline, is_missing
+from flyorch.tasks.sight import is_rebuilt, require_sight
+from flyorch.tasks.stand_ins import Packages, is_build_folder
 from flyorch.tasks.suite import Suite, SuiteRun
 from flyorch.tasks.task import CannotScore
-from flyorch.tasks.taskfile import AGENT_KEYS
+from flyorch.tasks.taskfile import AGENT_KEYS, TaskFile
+from flyorch.tasks.watching import Use
 from flyorch.text import some_of
 
-FORMAT = 1
-MOST_KINDS = 8
-_SAME_KIND = {".h": ".c", ".cc": ".cpp", ".hpp": ".cpp", ".pxd": ".pyx"}
-_SAME_KIND |= dict.fromkeys([".jsx", ".cjs", ".mjs"], ".js") | dict.fromkeys([".tsx", ".cts", ".mts"], ".ts")
-# An edit to these does nothing until they are built, so a kind that the tests do not see is refused.
-COMPILED = (".c", ".cpp", ".pyx", ".rs", ".go", ".java", ".kt", ".scala", ".cs", ".swift", ".f90")
-_NEVER_RUN = re.compile(r"(?i)\.(md|rst|txt|pyi|typed|map|png|jpe?g|gif|ico|d\.[cm]?ts)$|(^|/)\.?[^./]*$")
+FORMAT = 2
+MOST_CAUTIONS = 3
 _NOT_PROVEN = {"goal", "timeout", "instructions", "conditions", "max_wait", *AGENT_KEYS}
 _PACKAGE_FOLDERS = ("site-packages", "dist-packages")
 _CACHES = re.compile(r"/(__pycache__|\.cache|\.vite[^/]*)/")
@@ -62,7 +57,12 @@ class Proof(Frozen):
     """This holds the folders that Python imported packages from, and when each last changed."""
     cautions: list[str] = Field(default_factory=list)
     unseen: list[str] = Field(default_factory=list)
-    """The tests use an earlier build of these sources, so an edit to one of them needs review."""
+    """The tests do not see these sources as the user's own would, so an edit to one of them needs review."""
+    rebuilt: list[str] = Field(default_factory=list)
+    """The test command builds these of the task's links, so no copy gets them."""
+    is_compared: bool = False
+    """Whether the copy has given the same results as the project itself."""
+    seconds: float = 0
 
     def agrees_with(self, run: SuiteRun) -> bool:
         reported = Results(tests=[test for test in self.baseline.tests if not is_missing(test)])
@@ -70,39 +70,66 @@ class Proof(Frozen):
         return all(one.own == one.copied or one.name in self.baseline.flaky for one in found)
 
 
-def prove(suite: Suite, is_compared: bool) -> Proof:
-    """Return the proof. `is_compared` says that the copy is already known to match the project."""
-    if (cached := cached_proof(suite)) and cached.agrees_with(suite.run_untouched()):
+def prove(suite: Suite, is_confirmed: bool = False) -> Proof:
+    """Return the proof. `is_confirmed` says that the tests have only just agreed with the cached one."""
+    if (cached := cached_proof(suite)) is None:
+        return prove_anew(suite)
+    if is_confirmed or cached.agrees_with(run := suite.run_untouched()):
         return cached
-    proof, runs = measure(suite)
-    if not is_compared:
+    if cached.is_compared:
+        runs = [run, suite.run_untouched("again, to see what varies")]
+        passed = {test.name for test in cached.baseline.tests if test.outcome == "passed" and not test.flaky}
+        if broken := passed.intersection(*({test.name for test in one.results.failing} for one in runs)):
+            raise CannotScore(
+                f"These tests passed on the same files before, and now fail: {some_of(sorted(broken))}.\n"
+                "Start any service that they need, or run `flyorch doctor` to look at them anew."
+            )
+        return prove_anew(suite, runs)
+    return prove_anew(suite, [run])
+
+
+def prove_anew(
+    suite: Suite, in_copy: Sequence[SuiteRun] = (), in_project: Sequence[SuiteRun] | None = None
+) -> Proof:
+    """Make and cache the proof from these runs and the fewest more. A comparison gives `in_project`."""
+    proof, runs = measure(suite, in_copy, in_project or ())
+    if in_project is None:
         refuse_without_build_products(suite, runs[-1])
     if proof.baseline.failing:
-        proof = proof.model_copy(update={"cautions": prove_each_kind(suite, _editable(suite, proof), runs)})
-    cache_proof(suite, proof)
+        read = {path for run in runs if run.use for path in run.use.read}
+        require_sight(suite, _editable(suite, proof), read.difference(proof.unseen), runs)
+    proof = proof.model_copy(update={"is_compared": bool(in_project), "inputs": _inputs(suite)})
+    with suppress(OSError):  # without a cache, each run proves it again
+        suite.cache.mkdir(0o700, parents=True, exist_ok=True)
+        write_durably(_place(suite), proof.model_dump_json().encode(), "proof")
     return proof
 
 
 def recall(suite: Suite, scores_next: bool) -> Proof:
     """Return what a resumed run needs, and raise if the tests no longer work."""
     if (known := cached_proof(suite)) is None:
-        known, _ = observe(suite)
+        known, _ = _observe(suite, [])
     elif not scores_next:
         suite.run_untouched()
     return known
 
 
-def measure(suite: Suite) -> tuple[Proof, list[SuiteRun]]:
-    """Test the untouched files twice, to see what varies. The first time notes imports, which is slow."""
-    seen, first = observe(suite)
-    second, required = suite.run_untouched(), Required(suite.task.require)
-    results = as_baseline(second.tests, first.tests)
+def measure(
+    suite: Suite, in_copy: Sequence[SuiteRun] = (), in_project: Sequence[SuiteRun] = ()
+) -> tuple[Proof, list[SuiteRun]]:
+    """See what varies between two or more runs of the untouched files, and return those in the copy."""
+    seen, runs = _observe(suite, in_copy)
+    if len(runs) + len(in_project) < 2:
+        runs.append(suite.run_untouched("again, to see what varies"))
+    results, required = Results(tests=runs[-1].tests), Required(suite.task.require)
+    for earlier in (*in_project, *runs[:-1]):
+        results = as_baseline(results.tests, earlier.tests)
     if not (results.flaky and results.total):  # a flaky test would explain the exit code
-        results = second.with_exit_check(results)
+        results = runs[-1].with_exit_check(results)
     required.check(results)
     byproducts = sorted({*seen.byproducts, *suite.copy.differences().left_behind})
     found = {"baseline": required.applied_to(results, results), "byproducts": byproducts}
-    return seen.model_copy(update=found), [first, second]
+    return seen.model_copy(update=found), runs
 
 
 def _editable(suite: Suite, known: Proof) -> list[str]:
@@ -118,33 +145,65 @@ def _editable(suite: Suite, known: Proof) -> list[str]:
     return files
 
 
-def observe(suite: Suite) -> tuple[Proof, SuiteRun]:
-    """Run the tests while noting Python's imports, and so catch those that see part of the original."""
-    with Scratch() as name:
-        run = suite.run({}, traces := Path(name).resolve())
-        imported = set(_imported(traces))
-    editable = _editable(suite, Proof(baseline=Results(tests=[])))
-    if leaks := [path for path in editable if suite.origin / path in imported]:
+def _observe(suite: Suite, done: Sequence[SuiteRun]) -> tuple[Proof, list[SuiteRun]]:
+    """Learn what the tests use, from a watched run. Return too the runs in the copy that came to an end."""
+    runs = list(done)
+    if (use := next((run.use for run in runs if run.use), None)) is None:
+        suite.leave_out([])
+        runs.append(suite.run({}, "in a copy, to see which files they use", watch=True))
+        use = runs[-1].use or Use()
+    known = Proof(baseline=runs[-1].results, test_files=sorted(runs[-1].test_files))
+    named = _editable(suite, Proof(baseline=Results(tests=[])))
+    if leaks := [path for path in named if suite.origin / path in use.imported]:
         raise CannotScore(
             f"The tests import {some_of(leaks)} from the original, not from the copy. {IMPORT_CURE}"
         )
-    if run.ended.ending != "deadline":  # noting imports is slow
-        suite.require_working(run)
-    folders = {up for file in imported for up in file.parents if up.name in _PACKAGE_FOLDERS}
-    proof = Proof(
-        baseline=run.results,
-        byproducts=suite.copy.differences().left_behind,
-        test_files=sorted(run.test_files),
-        outside_modules=sorted(_outside_modules(suite, imported, folders)),
-        installations={str(one): _changed(one) for one in folders if not one.is_relative_to(suite.copy.root)},
+    runs = [run for run in runs if not (run.use and run.ended.ending == "deadline")]  # watching is slow
+    runs = runs or [suite.run({}, "in the copy again, unwatched")]
+    suite.require_working(runs[-1])
+    folders = {up for file in use.imported for up in file.parents if up.name in _PACKAGE_FOLDERS}
+    found = {
+        "byproducts": suite.copy.differences().left_behind,
+        "outside_modules": sorted(_outside_modules(suite, use.imported, folders)),
+        "installations": {
+            str(one): _changed(one) for one in folders if not one.is_relative_to(suite.copy.root)
+        },
+        "seconds": runs[-1].ended.seconds,
+        "rebuilt": _leave_out_builds(suite, use, runs),
+    }
+    return known.model_copy(update=found | _unseen(suite, _editable(suite, known), use, runs)), runs
+
+
+def _leave_out_builds(suite: Suite, use: Use, runs: list[SuiteRun]) -> list[str]:
+    """Do without the linked builds that the command can make, since a build keeps what an edit removes."""
+    builds = {path for path in suite.task.link if is_build_folder(suite.origin / path)}
+    written, read = (
+        builds & {up for p in paths for up in folders_above(p)} for paths in (use.written, use.read)
     )
-    return proof, run
+    if not (links := sorted(written or read)):
+        return []
+    suite.leave_out(links)
+    run = suite.run({}, f"without {some_of(links, 1)}, to see whether they build it", watch=True)
+    if any(one.own != one.copied for one in differences(runs[-1].results, run.results)):
+        suite.leave_out([])
+        return []
+    use.read |= run.use.read if run.use else set()
+    runs.append(run)
+    return links
 
 
-def _imported(traces: Path) -> Iterator[Path]:
-    for folder, _, files in os.walk(traces):
-        source = Path("/", Path(folder).relative_to(traces)).resolve()
-        yield from (source / f"{name.partition('.')[0]}.py" for name in files)
+def _unseen(suite: Suite, editable: list[str], use: Use, runs: Sequence[SuiteRun]) -> dict[str, list[str]]:
+    packages = Packages(suite.copy, editable, use)
+    found = [one for one in packages.stand_ins(suite.task.link) if not is_rebuilt(suite, one, use, runs)]
+    unseen = {path for one in found for path in one.sources}
+    if not runs[-1].results.load_errors:  # one of which can stop the command halfway
+        unseen.update(packages.out_of_reach(is_named_like_test))
+    cautions = [
+        f"The tests use {one.name} in place of {some_of(one.sources, 2)}, so an edit there will need review. "
+        + unseen_cure(one.sources[0])
+        for one in found[:MOST_CAUTIONS]
+    ]
+    return {"unseen": sorted(unseen), "cautions": cautions}
 
 
 def _outside_modules(suite: Suite, imported: set[Path], folders: set[Path]) -> set[str]:
@@ -163,66 +222,6 @@ def _changed(folder: Path) -> int:
     return folder.stat().st_mtime_ns if folder.is_dir() else 0
 
 
-def prove_each_kind(suite: Suite, editable: Sequence[str], untouched: Sequence[SuiteRun]) -> list[str]:
-    """Break the editable files a kind at a time, and return a caution for each kind that passes unseen."""
-    kinds: defaultdict[str, list[str]] = defaultdict(list)
-    for path in [path for path in editable if not _NEVER_RUN.search(path)]:
-        suffix = PurePath(path).suffix.lower()
-        kinds[_SAME_KIND.get(suffix, suffix)].append(path)
-    order = sorted(kinds, key=lambda kind: (kind not in COMPILED, -len(kinds[kind])))[:MOST_KINDS]
-    unseen = [kind for kind in order if not _breakage_shows(suite, kinds[kind], untouched)]
-    is_any_seen = len(unseen) < len(order)
-    if not is_any_seen and len(editable) > sum(map(len, kinds.values())):
-        is_any_seen = _breakage_shows(suite, editable, untouched)
-
-    run = untouched[-1]
-    unbuilt = [kind for kind in unseen if kind in COMPILED]
-    # Tests that do not load yet, or that give only an exit code, can hide a breakage that they do see.
-    if unbuilt and not (is_any_seen and run.results.load_errors):
-        raise CannotScore(_unseen(suite, kinds[unbuilt[0]], run))
-    if not is_any_seen and run.tests:
-        raise CannotScore(_unseen(suite, kinds[order[0]] if order else editable, run))
-    return [_unseen(suite, kinds[kind], run) for kind in unseen]
-
-
-def _unseen(suite: Suite, paths: Sequence[str], run: SuiteRun) -> str:
-    errors = run.results.load_errors
-    cure = (errors and suite.cure_for(run)) or unseen_cure(paths[0])
-    cause = f" {errors[0].name} does not load: {errors[0].message}" if errors else ""
-    return (
-        f"The tests do not see the copy's editable files {some_of(paths, 2)}: "
-        f"breaking them changed no result.{cause}\n{cure} Or take them out of `editable`."
-    )
-
-
-def _breakage_shows(suite: Suite, paths: Sequence[str], untouched: Sequence[SuiteRun]) -> bool:
-    finished = [run for run in untouched if not run.problem] or untouched
-    steady = set.intersection(*map(_marks, finished))
-    token = "flyorch_" + secrets.token_hex(4)
-    nonsense = f'{token} ) broken on purpose ( "\n'.encode()
-    # Where the files are broken already, more nonsense can look the same, but emptiness does not.
-    is_loading = finished[-1].tests and not finished[-1].results.load_errors
-    for content in (nonsense,) if is_loading else (nonsense, b""):
-        broken = suite.run({path: File(content, suite.snapshot.kind(path)) for path in paths})
-        if token in broken.output or not steady <= _marks(broken):
-            return True
-    return False
-
-
-def _marks(run: SuiteRun) -> set[tuple[str, ...]]:
-    marks: set[tuple[str, ...]] = {(t.name, t.outcome, without_noise(t.message)) for t in run.results.tests}
-    if not any(map(is_real, run.tests)):
-        marks |= {(without_noise(run.output),), (str(run.ended.exit_code),)}
-    return marks
-
-
-def cache_proof(suite: Suite, proof: Proof) -> None:
-    with suppress(OSError):  # without a cache, each run proves it again
-        suite.cache.mkdir(0o700, parents=True, exist_ok=True)
-        stamped = proof.model_copy(update={"inputs": _inputs(suite)})
-        write_durably(_place(suite), stamped.model_dump_json().encode(), "proof")
-
-
 def last_proof(suite: Suite) -> Proof | None:
     try:
         return Proof.model_validate_json(_place(suite).read_bytes())
@@ -231,11 +230,15 @@ def last_proof(suite: Suite) -> Proof | None:
 
 
 def cached_proof(suite: Suite) -> Proof | None:
-    """Return the cached proof, or None if it is stale."""
+    """Return the cached proof and make the suite as it was then, or return None if it is stale."""
     if (proof := last_proof(suite)) is None:
         return None
+    suite.stopwatch.last_seconds = suite.stopwatch.last_seconds or proof.seconds
     is_installed_alike = all(_changed(Path(folder)) == time for folder, time in proof.installations.items())
-    return proof if is_installed_alike and (proof.format, proof.inputs) == (FORMAT, _inputs(suite)) else None
+    if not is_installed_alike or (proof.format, proof.inputs) != (FORMAT, _inputs(suite)):
+        return None
+    suite.leave_out(proof.rebuilt)
+    return proof
 
 
 def _place(suite: Suite) -> Path:
@@ -246,9 +249,18 @@ def _inputs(suite: Suite) -> str:
     task = suite.task.model_dump(exclude=_NOT_PROVEN)
     paths = sorted((name, value) for name, value in os.environ.items() if name.endswith("PATH"))
     env = suite.surroundings.environment(suite.origin, "")
-    parts = [suite.snapshot.digest, task, paths, env, built_and_ignored(suite)]
+    task_files = [path for path in suite.snapshot.paths if _is_task_file(suite, path)]
+    parts = [suite.snapshot.digest(without=task_files), task, paths, env, built_and_ignored(suite)]
     digest = hashlib.sha256(ascii(parts).encode())
     for linked in suite.task.link:
         files = ((file, one.st_size, one.st_mtime_ns) for file, one in files_in(suite.origin / linked))
         digest.update(ascii(sorted(row for row in files if not _CACHES.search(row[0]))).encode())
     return digest.hexdigest()
+
+
+def _is_task_file(suite: Suite, path: str) -> bool:
+    try:
+        keys = tomllib.loads(suite.snapshot.text(path)).keys() if path.endswith(".toml") else set()
+    except tomllib.TOMLDecodeError:
+        return False
+    return "test" in keys and keys <= TaskFile.model_fields.keys()

@@ -10,8 +10,7 @@ import shutil
 import stat
 import tempfile
 import zipfile
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 from typing import IO, Self
 
@@ -68,10 +67,10 @@ class Snapshot:
     def history(self) -> bytes:
         return self._zip.read(HISTORY) if HISTORY in self._zip.NameToInfo else b""
 
-    @cached_property
-    def digest(self) -> str:
-        """Return a hash that changes with any file's name, kind or checksum."""
-        rows = [(path, m.external_attr, m.file_size, m.CRC) for path, m in self._members.items()]
+    def digest(self, without: Container[str]) -> str:
+        """Return a hash that changes with any other file's name, kind or checksum."""
+        members = ((path, member) for path, member in self._members.items() if path not in without)
+        rows = [(path, m.external_attr, m.file_size, m.CRC) for path, m in members]
         return hashlib.sha256(ascii(rows).encode()).hexdigest()
 
     def get(self, path: str) -> File | None:

@@ -17,7 +17,7 @@ from flyorch.journal.results import Result, Results
 from flyorch.privacy.known_secrets import KnownSecrets
 from flyorch.process.sandbox import Sandbox, can_overlay, with_overlays
 from flyorch.process.scratch import Scratch
-from flyorch.process.supervisor import NOT_STARTED, TAIL_BYTES, Command, Exit, capture
+from flyorch.process.supervisor import NOT_STARTED, TAIL_BYTES, Command, Exit
 from flyorch.tasks.files import Changes, File, folders_above, remove, write_file
 from flyorch.tasks.git import Repository
 from flyorch.tasks.manifests import declares_packages
@@ -30,6 +30,7 @@ from flyorch.tasks.snapshot import Snapshot
 from flyorch.tasks.surroundings import Surroundings
 from flyorch.tasks.task import CannotScore
 from flyorch.tasks.taskfile import JUNIT, REPORT, TaskFile
+from flyorch.tasks.watching import Stopwatch, Use, watching
 from flyorch.tasks.workspace import Copy
 from flyorch.text import last_words, some_of
 
@@ -50,6 +51,8 @@ class SuiteRun:
     problem: str = ""
     """This says why there are no tests to count, if there should be."""
     test_files: Collection[str] = ()
+    use: Use | None = None
+    """This is known if the run was watched."""
 
     def with_exit_check(self, results: Results) -> Results:
         """Add the exit code as a test if it shows a failure that the report has missed, such as a crash."""
@@ -99,9 +102,14 @@ class Suite:
         scratch: Path,
         cancelled: IsCancelled = never_cancelled,
         hidden: Collection[str] = (),
+        tell: Callable[[str], None] = lambda progress: None,
     ) -> None:
         self.task, self.snapshot, self.origin = task, snapshot, Path(task.workspace)
         self._scratch, self._cancelled, self._hidden = scratch, cancelled, hidden
+        self.stopwatch = Stopwatch(tell)
+        self._left_out: Collection[str] = ()
+        self._brought: dict[Path, set[str]] = {}
+        """This holds what has been linked into each copy."""
         self._set_up_again: tuple[Changes, Copy] | None = None
         """This copy has had `setup` run with these changes to the manifests."""
 
@@ -153,18 +161,19 @@ class Suite:
 
     def change(self, **keys: object) -> None:
         """Try other values of the task's keys in the scoring copy."""
-        copy, before = self.copy, self.task.link
         self.task = self.task.model_copy(update=keys)
-        for path in set(before) - set(self.task.link):
-            copy.kept.discard(path)
-            remove(copy.root / path)
-        self._link(copy)
+        self._link(self.copy)
+
+    def leave_out(self, links: Collection[str]) -> None:
+        """Give no copy these of the task's links, because the test command builds them."""
+        self._left_out = links
+        self._link(self.copy)
 
     def test_command(self, report: str) -> str:
         return self.task.test.replace(JUNIT, shlex.quote(report)).replace(REPORT, shlex.quote(report))
 
-    def run(self, changes: Changes, traces: Path | None = None) -> SuiteRun:
-        """Test the changes. With `traces`, Python leaves a file there for each module that it imports."""
+    def run(self, changes: Changes, why: str = "", watch: bool = False) -> SuiteRun:
+        """Test the changes, and show progress if there is a `why`. To `watch` makes Python slow to start."""
         try:
             copy = self._copy_for(changes)
         except _SetupFailed as failure:
@@ -173,11 +182,14 @@ class Suite:
             return failure.run
         copy.reset(changes)
         self._repository.put_into(self._top_of(copy.root))
-        tracing = {"PYTHONPYCACHEPREFIX": str(traces), "PYTHONDONTWRITEBYTECODE": ""} if traces else {}
-        return self._run_tests(copy.root, self._confining(copy, traces), tracing)
+        if not watch:
+            return self._run_tests(copy.root, self._confining(copy), {}, why)
+        with watching(copy) as (use, traces):
+            tracing = {"PYTHONPYCACHEPREFIX": str(traces), "PYTHONDONTWRITEBYTECODE": ""}
+            return replace(self._run_tests(copy.root, self._confining(copy, traces), tracing, why), use=use)
 
-    def run_untouched(self) -> SuiteRun:
-        run = self.run({})
+    def run_untouched(self, why: str = "to see that they still give the same results") -> SuiteRun:
+        run = self.run({}, why)
         self.require_working(run)
         return run
 
@@ -199,14 +211,14 @@ class Suite:
 
         generous = self.surroundings.with_all_withheld()
         withheld = {name: os.environ[name] for name in self.surroundings.withheld_variables()}
-        return self._run_tests(self.origin, confine, withheld)
+        return self._run_tests(self.origin, confine, withheld, "in the project")
 
     def run_through(self, confine: Confine) -> SuiteRun:
         """Run the untouched files as the agent has them, with the command as `confine` makes it."""
         self.copy.reset({})
         self.withhold_secrets(self.copy)
         try:
-            return self._run_tests(self.copy.root, confine, {})
+            return self._run_tests(self.copy.root, confine, {}, "as the agent would run them")
         finally:
             for path in secrets_among(self.origin, self._linked):
                 write_file(self.copy.root, path, File((self.origin / path).read_bytes()))
@@ -221,7 +233,8 @@ class Suite:
         if run.ended.ending == "deadline":
             raise CannotScore(f"The test command {run.problem}. Raise `timeout` in the task file.")
         counted = [test for test in run.tests if test.outcome != "skipped"]
-        if any(map(is_real, counted)):
+        is_lacking = all(test.outcome == "failed" and self._cure(test.message) for test in counted)
+        if any(map(is_real, counted)) and not is_lacking:
             return
         said = counted[0].message if counted else gist(run.output) or "(no output)"
         cure = self.cure_for(run) if counted or not run.ended.succeeded else ""
@@ -232,8 +245,11 @@ class Suite:
             raise CannotScore(f"The test command {problem}: {said}\n{cure}")
 
     def cure_for(self, run: SuiteRun) -> str:
+        return self._cure(run.all_said)
+
+    def _cure(self, said: str) -> str:
         declarations = "\n".join(map(self.snapshot.text, filter(declares_packages, self.snapshot.paths)))
-        return cure_for_lack(run.all_said, declarations)
+        return cure_for_lack(said, declarations)
 
     def _copy_for(self, changes: Changes) -> Copy:
         """Return the scoring copy, or one that is set up anew if the changes may need other packages."""
@@ -263,11 +279,16 @@ class Suite:
 
     @property
     def _linked(self) -> list[str]:
-        return [*self.task.link, *self._loose_secrets]
+        return [*(path for path in self.task.link if path not in self._left_out), *self._loose_secrets]
 
     def _link(self, copy: Copy) -> None:
-        for path in self._linked:
-            if path not in copy.kept and set(self.task.link).isdisjoint(folders_above(path)):
+        linked = set(self._linked)
+        for path in self._brought.get(copy.root, set()) - linked:
+            copy.kept.discard(path)
+            remove(copy.root / path)
+        self._brought[copy.root] = linked
+        for path in sorted(linked - copy.kept):
+            if linked.isdisjoint(folders_above(path)):
                 remove(copy.root / path)
                 bring_along(self.origin, path, copy.root, self._cancelled, self.task.moved_from)
                 copy.kept.add(path)
@@ -294,13 +315,15 @@ class Suite:
         passing = {*rewritten, *changes, *(folder for path in changes for folder in folders_above(path))}
         copy.kept.update(path for path in made.left_behind if not (is_litter(path) or path in passing))
 
-    def _run_tests(self, root: Path, confine: Confine, extra: Mapping[str, str]) -> SuiteRun:
+    def _run_tests(self, root: Path, confine: Confine, extra: Mapping[str, str], why: str) -> SuiteRun:
         with Scratch() as name:
             report = Path(name, "reports", "junit.xml").resolve()
             call = self._new_call(root, report, extra)
             earlier = dict(self._reports_in(root))
             command = confine(_shell(call.line, root, call.env, self.task.timeout), [call.notes.parent])
-            ended, output = self._capture(command, TAIL_BYTES if call.names_report else MOST_REPORT_BYTES)
+            ended, output = self._capture(
+                command, TAIL_BYTES if call.names_report else MOST_REPORT_BYTES, why
+            )
             run = SuiteRun(ended, call.relative(output), [])
             if ended.ending != "exited":
                 return replace(run, problem=str(ended)).without(self._secrets())
@@ -376,8 +399,8 @@ class Suite:
         hidden = KnownSecrets(os.environ.get(name, "") for name in (*self._hidden, *self.task.secrets))
         return hidden | KnownSecrets.around(self.origin, self.task.env)
 
-    def _capture(self, command: Command, most_bytes: int) -> tuple[Exit, str]:
-        captured = capture(command, self._cancelled, most_bytes)
+    def _capture(self, command: Command, most_bytes: int, why: str = "") -> tuple[Exit, str]:
+        captured = self.stopwatch.capture(command, self._cancelled, most_bytes, why)
         if self._cancelled():
             raise Stopped
         return captured

@@ -309,24 +309,12 @@ def test_the_proof_is_kept_until_its_inputs_change_and_a_resume_runs_the_tests_o
 
     baseline = open_project(task).baseline()
     assert runs_for(lambda project: project.resume(baseline, scores_next=False)) == 1
-    assert [runs_for(Project.proven_baseline) for _ in range(2)] == [3, 1]
+    assert [runs_for(Project.proven_baseline) for _ in range(2)] == [2, 1]
     assert runs_for(lambda project: project.resume(baseline, scores_next=False)) == 1
     assert runs_for(lambda project: project.resume(baseline, scores_next=True)) == 0
     for changed in ("code.sh", "data/a"):
         write_files(root, {changed: "right=2"})
-        assert runs_for(Project.proven_baseline) == 3
-
-
-def test_each_kind_of_editable_file_is_proven(root, open_project):
-    files = {"src/fast.c": "int main() { return 1; }", "src/table.json": "{}", "src/notes.md": ""}
-    files["tests/test_fast.py"] = "import subprocess\ndef test_fast(): subprocess.run('./fast', check=True)\n"
-    build = "cc -o fast src/fast.c"
-    with pytest.raises(CannotScore, match=r"do not see .*src/fast\.c.*\n.*belongs in `test`"):
-        open_project(python_project(root, files, editable=["src"], setup=build)).proven_baseline()
-    project = open_project(python_project(root, files, editable=["src"], test=f"{build} && {PYTEST}"))
-    baseline = project.proven_baseline()
-    assert ["src/table.json" in caution for caution in project.cautions()] == [True]
-    assert not project.score(edits({SOURCE: MENDED, "src/fast.c": "int main() {}"}), baseline).failing
+        assert runs_for(Project.proven_baseline) == 2
 
 
 def test_a_command_with_no_report_is_scored_by_its_exit_code(root, open_project):

@@ -1,0 +1,97 @@
+"""Shows that the tests see a copy's editable files: by what they read, or else by breaking those files."""
+
+import re
+import secrets
+from collections.abc import Sequence
+from pathlib import PurePath
+
+from flyorch.tasks.comparison import without_noise
+from flyorch.tasks.files import File
+from flyorch.tasks.manifests import declares_packages, is_manifest
+from flyorch.tasks.material import is_named_like_test
+from flyorch.tasks.rules import is_code
+from flyorch.tasks.runners.registry import unseen_cure
+from flyorch.tasks.scoring import is_real
+from flyorch.tasks.stand_ins import StandIn, is_build_name
+from flyorch.tasks.suite import Suite, SuiteRun
+from flyorch.tasks.task import CannotScore
+from flyorch.tasks.watching import Use
+from flyorch.text import some_of
+
+_NEVER_RUN = re.compile(r"(?i)\.(md|rst|pyi|typed|map|png|jpe?g|gif|ico)$|(^|/)(\.[^/]*|LICEN[SC]E[^/]*)$")
+_ABSENT_MODULE = re.compile(
+    r"No module named '(?P<module>[\w.]+)'"
+    r"""|(?:Cannot find module|Failed to (?:resolve import|load url)) ['"]?(?P<file>[^'"\s]*/[^'"\s]+)"""
+)
+
+
+def is_rebuilt(suite: Suite, stand_in: StandIn, use: Use, untouched: Sequence[SuiteRun]) -> bool:
+    """Whether the command builds it again after an edit. To read the sources may be only to lint them."""
+    is_in_doubt = stand_in.may_be_rebuilt and use.read.isdisjoint(stand_in.sources)
+    return is_in_doubt and _breakage_shows(suite, stand_in.sources, untouched)
+
+
+def require_sight(
+    suite: Suite, editable: Sequence[str], seen: set[str], untouched: Sequence[SuiteRun]
+) -> None:
+    """Refuse tests that no edit would show in. They have read `seen`, and use nothing in its place."""
+    used = [
+        path
+        for path in editable
+        if not (_NEVER_RUN.search(path) or is_manifest(path) or declares_packages(path))
+    ]
+    code, run = list(filter(is_code, used)), untouched[-1]
+    # Such a step as `git status` reads every file, which then shows nothing.
+    is_all_read = seen.issuperset(editable) and any(path.endswith((".md", ".rst")) for path in editable)
+    if (not seen.isdisjoint(code or used) and not is_all_read) or _awaits_new_module(suite, run):
+        return
+    # Tests that give only an exit code can hide a breakage that they do see.
+    if _breakage_shows(suite, used or editable, untouched) or not run.tests:
+        return
+    paths, errors = code or editable, run.results.load_errors
+    cure = (errors and suite.cure_for(run)) or unseen_cure(paths[0])
+    cause = f" {errors[0].name} does not load: {errors[0].message}" if errors else ""
+    raise CannotScore(
+        f"The tests do not see the copy's editable files {some_of(paths, 2)}: "
+        f"breaking them changed no result.{cause}\n{cure}"
+    )
+
+
+def _awaits_new_module(suite: Suite, run: SuiteRun) -> bool:
+    """Whether a test imports a module of the project's own that is still to be written."""
+    snapshot, said = suite.snapshot, "\n".join(error.message for error in run.results.load_errors)
+    stems = {PurePath(path).stem for path in (*snapshot.paths, *snapshot.folders)}
+    tests = {PurePath(path).stem for path in snapshot.paths if is_named_like_test(path)}
+    for found in _ABSENT_MODULE.finditer(said):
+        if file := found["file"]:
+            parts = PurePath(file).parts
+            is_own = file.startswith(".") or parts[0] in snapshot.folders
+            if is_own and not any(is_build_name(part) and part not in stems for part in parts[:-1]):
+                return True
+            continue
+        package, _, name = found["module"].rpartition(".")
+        is_named = not tests.isdisjoint([f"test_{name}", f"{name}_test"]) or name in suite.task.goal.split()
+        if name not in stems and (package.partition(".")[0] in stems if package else is_named):
+            return True
+    return False
+
+
+def _breakage_shows(suite: Suite, paths: Sequence[str], untouched: Sequence[SuiteRun]) -> bool:
+    steady = set.intersection(*map(_marks, untouched))
+    token = "flyorch_" + secrets.token_hex(4)
+    nonsense = f'{token} ) broken on purpose ( "\n'.encode()
+    # Where the files are broken already, more nonsense can look the same, but emptiness does not.
+    is_loading = untouched[-1].tests and not untouched[-1].results.load_errors
+    for content in (nonsense,) if is_loading else (nonsense, b""):
+        changes = {path: File(content, suite.snapshot.kind(path)) for path in paths}
+        broken = suite.run(dict(changes), f"with {some_of(paths, 1)} broken, to see that it shows")
+        if token in broken.output or not steady <= _marks(broken):
+            return True
+    return False
+
+
+def _marks(run: SuiteRun) -> set[tuple[str, ...]]:
+    marks: set[tuple[str, ...]] = {(t.name, t.outcome, without_noise(t.message)) for t in run.results.tests}
+    if not any(map(is_real, run.tests)):
+        marks |= {(without_noise(run.output),), (str(run.ended.exit_code),)}
+    return marks
