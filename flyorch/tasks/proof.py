@@ -184,7 +184,7 @@ def _leave_out_builds(suite: Suite, use: Use, runs: list[SuiteRun]) -> list[str]
         return []
     suite.leave_out(links)
     run = suite.run({}, f"without {some_of(links, 1)}, to see whether they build it", watch=True)
-    if any(one.own != one.copied for one in differences(runs[-1].results, run.results)):
+    if differences(runs[-1].results, run.results):
         suite.leave_out([])
         return []
     use.read |= run.use.read if run.use else set()

@@ -102,11 +102,10 @@ class Suite:
         scratch: Path,
         cancelled: IsCancelled = never_cancelled,
         hidden: Collection[str] = (),
-        tell: Callable[[str], None] = lambda progress: None,
     ) -> None:
         self.task, self.snapshot, self.origin = task, snapshot, Path(task.workspace)
         self._scratch, self._cancelled, self._hidden = scratch, cancelled, hidden
-        self.stopwatch = Stopwatch(tell)
+        self.stopwatch = Stopwatch()
         self._left_out: Collection[str] = ()
         self._brought: dict[Path, set[str]] = {}
         """This holds what has been linked into each copy."""
