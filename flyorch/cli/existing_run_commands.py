@@ -1,5 +1,6 @@
 """The commands for a run that exists: `status`, `diff`, `apply`, `extend` and `reconcile`."""
 
+import functools
 import gc
 import sys
 from pathlib import Path
@@ -8,8 +9,8 @@ from typing import Annotated
 import typer
 
 from flyorch.cli.options import NEEDS_RECONCILE, ExistingRun, Json, RunOrArchive, latest_run, option, switch
-from flyorch.cli.output import tell
-from flyorch.text import counted, some_of
+from flyorch.cli.output import progress, tell
+from flyorch.text import counted, plain, some_of
 
 
 def status(run_dir: RunOrArchive = None, json: Json = False) -> None:
@@ -55,25 +56,43 @@ def apply(
     attempt: Annotated[str | None, option("Default: the first success.", "NAME")] = None,
     workspace: Annotated[Path | None, option("Where the project is now.", "DIR")] = None,
     partial: Annotated[bool, switch("--partial", "Without a success, take the best patch.")] = False,
-    with_tests: Annotated[bool, switch("--with-tests", "Also add the agent's new tests.")] = False,
+    with_tests: Annotated[
+        bool, switch("--with-tests", "Also add the new tests that were set aside.")
+    ] = False,
+    reviewed: Annotated[bool, switch("--reviewed", "Take a patch that needs review, unasked.")] = False,
     json: Json = False,
 ) -> None:
-    """Apply a patch to your project, unless its files have changed since."""
-    from flyorch.runner.patches import apply_patch
+    """Apply a patch to your project. If that has changed since, the merged result is tested first."""
+    from flyorch.journal.review import listed
+    from flyorch.runner.apply import NeedsReview, apply_patch
 
-    done = apply_patch(latest_run(run_dir), attempt, workspace, partial=partial, with_tests=with_tests)
+    take = functools.partial(
+        apply_patch,
+        latest_run(run_dir),
+        attempt,
+        workspace,
+        partial=partial,
+        with_tests=with_tests,
+        tell=progress.print,
+    )
+    try:
+        done = take(reviewed=reviewed)
+    except NeedsReview as doubt:
+        if not (sys.stdin.isatty() and sys.stderr.isatty()):
+            raise
+        progress.print(
+            plain(f"The patch needs review, and `flyorch diff` shows it.\n{listed(doubt.reasons)}")
+        )
+        typer.confirm("Apply it all the same?", abort=True, err=True)
+        done = take(reviewed=True)
     lines = [f"Applied the patch of {done.attempt} to {done.workspace}: {some_of(done.files, 10)}."]
     if not done.files:
         lines = [f"The patch of {done.attempt} is already in {done.workspace}."]
     if done.failing:
         lines.append(f"Still failing: {some_of(done.failing, 20)}.")
     if done.new_tests:
-        lines.append(f"The agent also wrote {some_of(done.new_tests)}, which --with-tests adds.")
-    if done.others_changed:
-        lines.append(
-            f"Run your tests again, because {some_of(done.others_changed)} changed after the run began."
-        )
-    lines += [f"Review: {reason}" for reason in done.review]
+        lines.append(f"New tests in {some_of(done.new_tests)} were set aside. --with-tests adds them.")
+    lines += done.remarks
     tell(json, "\n".join(lines), **{**vars(done), "workspace": str(done.workspace)})
 
 

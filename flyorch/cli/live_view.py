@@ -58,7 +58,9 @@ class LiveView:
         match event:
             case Notice("preparing"):
                 self._doing(event.message)
-            case Notice("destination"):
+            case Notice("testing") if self._console.is_terminal:
+                self._doing(event.message)
+            case Notice("destination" | "testing"):
                 self._print(Text(event.message))
             case Notice():
                 self._print(Text(f"Warning: {event.message}", "yellow"))

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from flyorch.journal import summary
 from flyorch.journal.endings import ending_of
+from flyorch.journal.review import listed, needs_review
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt, RunStatus, best_among
 from flyorch.text import in_columns, one_line, plain, some_of
 
-MOST_REASONS = 10
 MOST_FAILURES = 20
 
 
@@ -19,11 +19,15 @@ def show_summary(
 ) -> None:
     """Print plain lines, as rich would take long to lay out thousands of attempts."""
     ending = ending_of(run, status, str(path))
+    # What needs review is said first, unless a run has just printed its turns and this is the last word.
+    leads = ending and needs_review(run.state) and not (run.state.applied or trouble_to_stderr or as_json)
+    if ending and leads:
+        print(plain(ending.message))
     if as_json:
         print(json.dumps(summary.summarise(run, path, status)), flush=True)
     else:
         print(plain("\n".join(_lines(run, path, status))), flush=True)
-    if ending and (trouble_to_stderr or not as_json):
+    if ending and not leads and (trouble_to_stderr or not as_json):
         troubled = trouble_to_stderr and (as_json or not run.state.ended)
         print("\n" + plain(ending.message), file=sys.stderr if troubled else sys.stdout)
 
@@ -46,11 +50,13 @@ def _lines(run: RunReader, path: Path, status: RunStatus) -> list[str]:
 
 
 def _doubts(run: RunReader, attempt: Attempt) -> list[str]:
-    doubts = summary.doubts_about(run, attempt.score)
+    doubts, state = summary.doubts_about(run, attempt), run.state
     flaky = [f"\nFlaky in {attempt.name}: {some_of(doubts['flaky'], 9)}"] if doubts["flaky"] else []
-    review = [f"- {reason}" for reason in doubts["review"][:MOST_REASONS]]
-    heading = f"\nReview the patch of {attempt.name} before you trust its score:"
-    return [*flaky, heading, *review] if review else flaky
+    is_in_ending = (
+        state.ended and state.succeeded and attempt.best_turn is state.best_turn and not state.applied
+    )
+    heading = f"\nReasons to review the patch of {attempt.name}:"
+    return [*flaky, heading, listed(doubts["review"])] if doubts["review"] and not is_in_ending else flaky
 
 
 def _attempt_row(attempt: Attempt) -> tuple[str, ...]:
@@ -71,12 +77,14 @@ def result_lines(run: RunReader) -> list[str]:
     attempt = best[0] if best else state.last_attempt
     if attempt is None:
         return []
-    names = summary.still_failing(run, summary.best_score(state))
+    names = summary.names_in(run, summary.best_score(state))
     failing, excused = names["failing"] or [], names["excused"] or []
     lines = ["Still failing:"] if failing else []
     lines += [f"- {one_line(name)}" for name in failing[:MOST_FAILURES]]
     lines += [f"- and {len(failing) - MOST_FAILURES:,} more"] if failing[MOST_FAILURES:] else []
     lines += [f"Failing as before, and not required: {some_of(excused, 5)}"] if excused else []
+    lines += [f"New tests that pass: {some_of(added, 5)}"] if (added := names["added_tests"]) else []
+    lines += names["remarks"] or []
     if (patch := summary.patch_of(run, attempt)) and (
         attempt.status == "success" or not state.started.task.built_in
     ):

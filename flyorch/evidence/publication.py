@@ -132,9 +132,10 @@ class Redactor:
         return b"".join(one.model_dump_json().encode() + b"\n" for one in masked)
 
     def _results(self, name: str) -> bytes:
-        results = self._masked(self._store.read_model(name, Results), "note", "review")
+        texts = [field for field in Results.model_fields if field != "tests"]
+        results = self._masked(self._store.read_model(name, Results), *texts)
         tests = [self._masked(test, "name", "message", "file") for test in results.tests]
-        return Results(tests=tests, note=results.note, review=results.review).model_dump_json().encode()
+        return results.model_copy(update={"tests": tests}).model_dump_json().encode()
 
     def _patch(self, name: str) -> bytes | None:
         patch = self._store.read(name)

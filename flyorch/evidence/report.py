@@ -13,6 +13,7 @@ from flyorch.evidence.methods import limits_of, methods
 from flyorch.evidence.outline import ARCHIVE, PLAYER, Outline, to_csv, write_export
 from flyorch.evidence.schemas import schema_files
 from flyorch.journal import summary
+from flyorch.journal.review import reasons_for_review
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt, RunStatus, Turn
 from flyorch.process.scratch import Scratch
@@ -110,9 +111,14 @@ def _result(run: RunReader) -> Iterator[Block]:
         yield f"{solved} of {counted(state.begun, 'attempt')} passed every test. The run made {calls}."
         return
     yield summary.describe_result(state)
+    if reasons := reasons_for_review(run, state.best_turn):
+        yield from (
+            "Read these parts of the patch before you trust its score:",
+            Bullets([*reasons[:MOST_FAILURES]]),
+        )
     if score.excused:
         yield f"{counted(score.excused, 'test')} that the task does not require failed, as at the start."
-    if failing := summary.still_failing(run, score)["failing"]:
+    if failing := summary.names_in(run, score)["failing"]:
         more = [f"and {len(failing) - MOST_FAILURES:,} more"] if failing[MOST_FAILURES:] else []
         yield from ("These tests still fail:", Bullets([*failing[:MOST_FAILURES], *more]))
     elif score.passed < score.total:

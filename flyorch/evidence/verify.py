@@ -131,7 +131,7 @@ def check_integrity(run: RunReader) -> Counter[str]:
             counts["redacted" if run.store.is_redacted(name) else "whole"] += 1
     for attempt in run.state.attempts:
         best, path = attempt.best_turn, run.directory.patch(attempt.name)
-        patch = best.answered.patch if best and best.answered and attempt.status != "running" else None
+        patch = best.offer.patch if best and best.offer and attempt.status != "running" else None
         if patch and path.exists() and path.read_bytes() != run.store.read(patch):
             raise DamagedFile(path, "is not the patch that the journal names")
     return counts

@@ -5,13 +5,23 @@ The terminal, the JSON and the pages all take it from here.
 
 import math
 import shlex
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
 from flyorch.journal.budget import Measure
 from flyorch.journal.directory import is_inside
-from flyorch.journal.records import Waiting
+from flyorch.journal.records import PatchApplied, Waiting
+from flyorch.journal.results import Results
+from flyorch.journal.review import (
+    WITHHELD,
+    listed,
+    needs_review,
+    reasons_for_review,
+    undone_edits,
+    with_undone,
+)
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import RunState, RunStatus
 from flyorch.journal.store import DamagedFile
@@ -66,19 +76,60 @@ def ending_of(run: RunReader, status: RunStatus, place: str) -> Ending | None:
         is_blind = state.usage_in_doubt and status == "paused" and not state.succeeded_for_good
         go_on = command("extend", *_grants(state)) if is_blind else command("run")
         return Ending(_why_stopped(run, status), go_on)
-    if winner := next((attempt for attempt in state.attempts if attempt.status == "success"), None):
-        tests = "every required test" if winner.score.excused else "every test"
-        finish = command("report" if state.started.task.built_in else "apply")
-        return Ending(f"{_limit_reached(state)}{winner.name} passed {tests}.", finish)
+    if state.succeeded:
+        return _success(run, command)
     if state.had_nothing_to_do:
         cause = (
             "Every test passed when the run began, so it made no call. If some should fail, check the task."
         )
         return Ending(cause, command("run", "--fresh"))
+    if ending := _undone_was_needed(run, command):
+        return ending
     has_progress = state.best_turn and state.best_turn.passed > state.baseline.passed
     partial = has_progress and not state.started.task.built_in and command("apply", "--partial")
     offer = f" `{partial}` applies the best patch so far." if partial else ""
+    offer = f" {_applied(state.applied)}" if state.applied else offer
     return Ending(_why_unsolved(run) + offer, command("extend", *_grants(state)))
+
+
+def _success(run: RunReader, command: Callable[..., str | None]) -> Ending:
+    state = run.state
+    winner = next(attempt for attempt in state.attempts if attempt.status == "success")
+    passed = f"{winner.name} passed {'every required test' if winner.score.excused else 'every test'}"
+    if state.applied:
+        return Ending(f"{passed}. {_applied(state.applied)}")
+    if needs_review(state):
+        reasons = listed(reasons_for_review(run, state.best_turn))
+        cause = (
+            f"Needs review: {passed}, but read this and `flyorch diff` before you take its patch.\n{reasons}"
+        )
+        return Ending(cause, command("apply"))
+    return Ending(
+        f"{_limit_reached(state)}{passed}.", command("report" if state.started.task.built_in else "apply")
+    )
+
+
+def _applied(record: PatchApplied) -> str:
+    return f"The patch of {record.attempt} was applied at {local_time(datetime.fromisoformat(record.time))}."
+
+
+def _undone_was_needed(run: RunReader, command: Callable[..., str | None]) -> Ending | None:
+    """More calls are no cure where the agent's whole change has already passed."""
+    for turn in reversed(run.state.last_attempt.turns if run.state.last_attempt else []):
+        if turn.evaluated and (score := turn.evaluated.score).needs_undone:
+            is_withheld = run.store.is_withheld(score.results)
+            paths = [WITHHELD] if is_withheld else run.store.read_model(score.results, Results).needs_undone
+            lines = [
+                f"No attempt succeeded, because edits to {some_of(paths, 9)} were undone.",
+                listed(undone_edits(run, turn)),
+                "With them, the tests pass. If they are right, make them yourself or name their files in "
+                "`editable`, and run again with --fresh.",
+            ]
+            undone = with_undone(run.state, turn)
+            shown, flags = (undone[-1], ["--undone"]) if undone else (turn, [])
+            flags += ["--attempt", shown.observed.attempt, "--turn", str(shown.number)]
+            return Ending("\n".join(filter(None, lines)), command("diff", *flags))
+    return None
 
 
 def describe_wait(wait: Waiting) -> str:

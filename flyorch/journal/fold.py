@@ -115,6 +115,8 @@ def _fold_into_run(state: RunState, record: records.RunRecord) -> None:
             _resume(state, record)
         case "extended":
             _extend(state, record)
+        case "applied":
+            state.applied = record
 
 
 def _open_attempt(state: RunState, name: str) -> Attempt:

@@ -91,6 +91,10 @@ class Score(Frozen):
     reasons_for_review: int
     excused: int
     """The task's `require` lets these failures stand. They are no part of `total`."""
+    broken: int = 0
+    """This many tests passed at the start, and fail now."""
+    needs_undone: bool = False
+    """Whether the tests would pass with edits that were undone."""
 
 
 class Spikes(Frozen):
@@ -243,17 +247,27 @@ class Answered(Answer, TurnRecord):
     transcript: FileName
     output: FileName
     changes: FileName | None
-    """This file has the editable files that now differ from the snapshot, if any do."""
+    """This file has the files that now differ from the snapshot, if any do."""
     patch: FileName | None
     undone_patch: FileName | None
     new_tests: FileName | None
-    """This file has the tests that the agent has added so far, which were set aside."""
+    """This file has new tests that were set aside without being run."""
+
+
+class Offer(Frozen):
+    """This is what is offered of an answer's files, where some of its new tests did not pass."""
+
+    changes: FileName | None
+    patch: FileName | None
+    new_tests: FileName | None
+    """This file has the files of tests as the agent left them."""
 
 
 class Evaluated(TurnRecord):
     type: Literal["evaluated"] = "evaluated"
     score: Score
     seconds: float
+    offer: Offer | None = None
 
 
 class FedBack(TurnRecord):
@@ -346,6 +360,14 @@ class Extended(Record):
     continuation: Continuation | None
 
 
+class PatchApplied(Record):
+    type: Literal["applied"] = "applied"
+    attempt: Name
+    turn: int
+    reviewed: bool
+    """Whether the patch needed review, and the user gave their word."""
+
+
 class Repaired(Record):
     type: Literal["repaired"] = "repaired"
     torn_line: FileName
@@ -368,6 +390,7 @@ RunRecord = (
     | Rescored
     | Reconciled
     | Extended
+    | PatchApplied
     | Repaired
 )
 RUN_LOG: LogFormat[RunRecord] = LogFormat(

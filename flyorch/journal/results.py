@@ -31,6 +31,14 @@ class Results(Frozen):
     note: str = ""
     review: list[str] = Field(default_factory=list)
     """These are reasons to read the patch before trusting the score."""
+    remarks: list[str] = Field(default_factory=list)
+    """The user should know these too, but they cast no doubt on the patch."""
+    broken: list[str] = Field(default_factory=list)
+    """These tests passed at the start, and fail now."""
+    added: list[str] = Field(default_factory=list)
+    """The patch adds these tests, which pass. They count for nothing."""
+    needs_undone: list[str] = Field(default_factory=list)
+    """The tests would pass with the edits to these files that were undone."""
 
     @property
     def passed(self) -> int:

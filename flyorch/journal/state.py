@@ -58,6 +58,19 @@ class Turn:
     def passed(self) -> int:
         return self.evaluated.score.passed if self.evaluated else -1
 
+    @property
+    def rank(self) -> tuple[bool, int]:
+        """A turn that breaks no test is better than any that does, however many that one mends."""
+        return bool(self.evaluated and not self.evaluated.score.broken), self.passed
+
+    def is_no_worse_than(self, baseline: records.Score) -> bool:
+        return self.rank >= (True, baseline.passed)
+
+    @property
+    def offer(self) -> records.Offer | records.Answered | None:
+        """Return what names the files that the turn's score vouches for."""
+        return (self.evaluated and self.evaluated.offer) or self.answered
+
 
 @dataclass(slots=True)
 class Attempt:
@@ -75,6 +88,7 @@ class Attempt:
     score: records.Score = field(init=False)
     scored_changes: str | None = field(init=False)
     """`score` is the score of these files."""
+    offer: records.Offer | None = field(init=False)
 
     def __post_init__(self) -> None:
         self.stand_at(self.origin)
@@ -84,10 +98,11 @@ class Attempt:
         self.files = turn.answered if turn else None
         self.score = turn.evaluated.score if turn and turn.evaluated else self.baseline
         self.scored_changes = self.files.changes if self.files else None
+        self.offer = turn.evaluated.offer if turn and turn.evaluated else None
 
     def go_back_to_best(self) -> None:
         best = self.best_turn
-        self.stand_at(best if best and best.passed >= self.baseline.passed else self.origin)
+        self.stand_at(best if best and best.is_no_worse_than(self.baseline) else self.origin)
 
     @property
     def name(self) -> str:
@@ -111,23 +126,29 @@ class Attempt:
         return next((turn.decided.instruction for turn in reversed(self.turns) if turn.decided), None)
 
     @property
+    def set_aside(self) -> str | None:
+        """Name the file of the new tests that do not come with the best patch."""
+        best, last = self.best_turn, self.last_answer
+        return (best and best.offer and best.offer.new_tests) or (last and last.new_tests) or None
+
+    @property
     def checkpoint(self) -> str | None:
         return next((turn.committed.checkpoint for turn in reversed(self.turns) if turn.committed), None)
 
     @property
     def best_turn(self) -> Turn | None:
-        """Return the latest turn that left edits and passed most. An unscored one is the last resort."""
-        edited = [t for t in (self.origin, *self.turns) if t and t.answered and t.answered.patch]
+        """Return the latest turn that left edits and ranks highest. An unscored one is the last resort."""
+        edited = [t for t in (self.origin, *self.turns) if t and t.offer and t.offer.patch]
         if self.status == "success" or self.solved:
             edited = edited[-1:]
-        return max(reversed(edited), key=lambda turn: turn.passed, default=None)
+        return max(reversed(edited), key=lambda turn: turn.rank, default=None)
 
 
 def best_among(attempts: list[Attempt]) -> tuple[Attempt, Turn] | None:
-    """Return the first success, or else the latest attempt that passed most, with its best turn."""
+    """Return the first success, or else the latest attempt that ranks highest, with its best turn."""
     solved = next(([attempt] for attempt in attempts if attempt.status == "success"), None)
     found = [(attempt, turn) for attempt in solved or attempts if (turn := attempt.best_turn)]
-    return max(reversed(found), key=lambda pair: pair[1].passed, default=None)
+    return max(reversed(found), key=lambda pair: pair[1].rank, default=None)
 
 
 @dataclass(slots=True)
@@ -153,6 +174,7 @@ class RunState(Account):
     """These are the waits since the run last paused."""
     wait: records.Waiting | None = None
     """No call has followed this wait yet."""
+    applied: records.PatchApplied | None = None
 
     @property
     def is_work(self) -> bool:
@@ -196,7 +218,12 @@ class RunState(Account):
     def best_turn(self) -> Turn | None:
         """Return the turn whose patch `apply --partial` takes. There is none if all made things worse."""
         best = best_among(self.attempts)
-        return best[1] if best and (self.succeeded or best[1].passed >= self.baseline.passed) else None
+        return best[1] if best and (self.succeeded or best[1].is_no_worse_than(self.baseline)) else None
+
+    def turns_up_to(self, turn: Turn) -> list[Turn]:
+        """List the turns that led to this one, in earlier attempts too, and then itself."""
+        attempt = next(one for one in self.attempts if one.name == turn.observed.attempt)
+        return [*(self.turns_up_to(attempt.origin) if attempt.origin else ()), *attempt.turns[: turn.number]]
 
     @property
     def usage_in_doubt(self) -> bool:

@@ -7,11 +7,11 @@ from flyorch.journal.budget import Spending, describe_amount
 from flyorch.journal.endings import ending_of
 from flyorch.journal.records import CRASH, SILENCE, Answered, BrainInfo, Candidate, ReflexAnswer, Score
 from flyorch.journal.results import Results
+from flyorch.journal.review import WITHHELD, needs_review, reasons_for_review
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt, RunState, RunStatus
 from flyorch.text import counted
 
-WITHHELD = "(withheld with the source)"
 NO_BRAIN = "none (no selector here has one)"
 
 
@@ -57,10 +57,12 @@ def summarise(run: RunReader, path: Path, status: RunStatus) -> dict[str, Any]:
     state, started = run.state, run.state.started
     ending = ending_of(run, status, str(path))
     return {
+        "needs_review": needs_review(state),
         "status": status,
         "reason": state.stopped.reason if state.stopped else None,
         "message": ending.message if ending else None,
         "next": ending.command if ending else None,
+        "applied": state.applied and state.applied.attempt,
         "policy": started.policy,
         "run_dir": str(path),
         "task": started.task.name,
@@ -75,8 +77,8 @@ def summarise(run: RunReader, path: Path, status: RunStatus) -> dict[str, Any]:
                 "patch": patch_of(run, attempt),
                 "skipped": attempt.score.skipped,
                 "load_errors": attempt.score.load_errors,
-                **doubts_about(run, attempt.score),
-                **still_failing(run, attempt.score),
+                **doubts_about(run, attempt),
+                **names_in(run, attempt.score),
                 "new_tests": new_tests_of(run, attempt),
             }
             for attempt in state.attempts[: state.begun]
@@ -118,18 +120,19 @@ def best_score(state: RunState) -> Score:
 def describe_result(state: RunState) -> str:
     before, after = state.baseline, best_score(state)
     tests = "required tests" if after.excused else "tests"
+    verdict = "Needs review" if needs_review(state) else "Fixed" if state.succeeded else "Not fixed"
     return (
-        f"{'Fixed' if state.succeeded else 'Not fixed'}: {describe_score(after)} {tests} pass after "
+        f"{verdict}: {describe_score(after)} {tests} pass after "
         f"{counted(state.spent.calls, 'call')}, and {describe_score(before)} did at the start."
     )
 
 
-def doubts_about(run: RunReader, score: Score) -> dict[str, list[str]]:
-    """Return the flaky tests' names, and the reasons to review the patch."""
-    if (score.flaky or score.reasons_for_review) and not run.store.is_withheld(score.results):
-        results = run.store.read_model(score.results, Results)
-        return {"flaky": results.flaky, "review": results.review}
-    return {"flaky": [WITHHELD] * score.flaky, "review": [WITHHELD] * score.reasons_for_review}
+def doubts_about(run: RunReader, attempt: Attempt) -> dict[str, list[str]]:
+    """Return the flaky tests' names, and the reasons to review the attempt's best patch."""
+    score, best = attempt.score, attempt.best_turn
+    is_told = score.flaky and not run.store.is_withheld(score.results)
+    flaky = run.store.read_model(score.results, Results).flaky if is_told else [WITHHELD] * score.flaky
+    return {"flaky": flaky, "review": reasons_for_review(run, best)}
 
 
 def usage_of(spent: Spending) -> dict[str, object]:
@@ -142,12 +145,17 @@ def usage_of(spent: Spending) -> dict[str, object]:
     }
 
 
-def still_failing(run: RunReader, score: Score) -> dict[str, list[str] | None]:
-    """Name the tests that fail, and those that `require` excuses, unless they are built in or withheld."""
+def names_in(run: RunReader, score: Score) -> dict[str, list[str] | None]:
+    """Name the tests that fail, are excused or are added, unless they are built in or withheld."""
     if run.state.started.task.built_in or run.store.is_withheld(score.results):
-        return {"failing": None, "excused": None}
+        return dict.fromkeys(("failing", "excused", "added_tests", "remarks"))
     results = run.store.read_model(score.results, Results)
-    return {"failing": [t.name for t in results.failing], "excused": [t.name for t in results.excused]}
+    return {
+        "failing": [test.name for test in results.failing],
+        "excused": [test.name for test in results.excused],
+        "added_tests": results.added,
+        "remarks": results.remarks,
+    }
 
 
 def patch_of(run: RunReader, attempt: Attempt) -> str | None:
@@ -155,7 +163,7 @@ def patch_of(run: RunReader, attempt: Attempt) -> str | None:
 
 
 def new_tests_of(run: RunReader, attempt: Attempt) -> str | None:
-    return _written(run, attempt, "tests") if attempt.last_answer and attempt.last_answer.new_tests else None
+    return _written(run, attempt, "tests") if attempt.set_aside else None
 
 
 def _written(run: RunReader, attempt: Attempt, part: str) -> str | None:

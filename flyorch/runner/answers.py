@@ -1,5 +1,6 @@
 """An agent's answer: its record, and the private files that hold the rest."""
 
+from contextlib import closing
 from datetime import datetime
 
 from pydantic import Field
@@ -8,7 +9,8 @@ from flyorch.agents.backend import Session
 from flyorch.agents.events import Entry
 from flyorch.agents.send import Reply
 from flyorch.journal.chain import Frozen
-from flyorch.journal.records import Answered
+from flyorch.journal.records import Answered, Offer
+from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt, RunState
 from flyorch.journal.store import Store
 from flyorch.tasks.files import Changes, decode_changes, encode_changes
@@ -17,7 +19,7 @@ from flyorch.tasks.snapshot import Snapshot
 from flyorch.tasks.workspace import Inspection
 
 LISTED_PATHS = 100
-NOTHING_FOUND = Inspection({}, {}, [], {})
+NOTHING_FOUND = Inspection({}, {}, [])
 
 
 class Details(Frozen):
@@ -41,12 +43,12 @@ def read_transcript(store: Store, answered: Answered) -> list[Entry]:
         return [Entry.model_validate_json(line) for line in file]
 
 
-def read_changes(store: Store, answered: Answered | None) -> Changes:
-    return decode_changes(store.read(answered.changes)) if answered and answered.changes else {}
+def read_changes(store: Store, files: Answered | Offer | None) -> Changes:
+    return read_files(store, files.changes if files else None)
 
 
-def read_new_tests(store: Store, answered: Answered | None) -> Changes:
-    return decode_changes(store.read(answered.new_tests)) if answered and answered.new_tests else {}
+def read_files(store: Store, name: str | None) -> Changes:
+    return decode_changes(store.read(name)) if name else {}
 
 
 def last_session(store: Store, state: RunState, attempt: Attempt) -> Session | None:
@@ -104,21 +106,41 @@ def put_answer(
     start, last = attempt.files, attempt.last_answer
     changes, patch = (start.changes, start.patch) if start else (None, None)
     if found.changes != read_changes(store, start):
-        patch = put_patch(store, snapshot, {}, found.changes)
-        changes = store.put_private("changes.json", encode_changes(found.changes)) if patch else None
-    new_tests = last.new_tests if last else None
-    if found.new_tests and attempt.is_work:
-        so_far = read_new_tests(store, last) | found.new_tests
-        new_tests = store.put_private("changes.json", encode_changes(so_far))
+        changes, patch = _put_files(store, found.changes), put_patch(store, snapshot, {}, found.changes)
     undone = put_patch(store, snapshot, found.changes, found.discarded)
     record = put_reply(store, attempt.name, len(attempt.turns), reply, transcript, output, found)
+    new_tests = last.new_tests if last else None
     return record.model_copy(
         update={"changes": changes, "patch": patch, "undone_patch": undone, "new_tests": new_tests}
     )
 
 
-def put_patch(store: Store, snapshot: Snapshot, base: Changes, new: Changes) -> str | None:
-    if not new:
+def put_offer(store: Store, snapshot: Snapshot, made: Changes, offered: Changes) -> Offer | None:
+    if offered == made:
         return None
-    old = {path: base[path] if path in base else snapshot.get(path) for path in new}
-    return store.put_private("patch", make_patch(old, new))
+    set_aside = {path: file for path, file in made.items() if offered.get(path) != file}
+    patch = put_patch(store, snapshot, {}, offered)
+    return Offer(changes=_put_files(store, offered), patch=patch, new_tests=_put_files(store, set_aside))
+
+
+def _put_files(store: Store, files: Changes) -> str | None:
+    return store.put_private("changes.json", encode_changes(files)) if files else None
+
+
+def open_snapshot(run: RunReader) -> closing[Snapshot]:
+    return closing(Snapshot(run.store.open(run.state.started.snapshot)))
+
+
+def set_aside_patch(run: RunReader, attempt: Attempt) -> bytes:
+    """Return what the tests that were set aside would add to the attempt's best patch."""
+    best, tests = attempt.best_turn, read_files(run.store, attempt.set_aside)
+    with open_snapshot(run) as snapshot:
+        return _patch(snapshot, read_changes(run.store, best.offer if best else None), tests)
+
+
+def put_patch(store: Store, snapshot: Snapshot, base: Changes, new: Changes) -> str | None:
+    return store.put_private("patch", _patch(snapshot, base, new)) if new else None
+
+
+def _patch(snapshot: Snapshot, base: Changes, new: Changes) -> bytes:
+    return make_patch({path: base[path] if path in base else snapshot.get(path) for path in new}, new)

@@ -59,7 +59,8 @@ class Calls:
             if not self._policy.keeps_session(reply.verdict):
                 reply = replace(reply, session=None)
             keep_edits = decided.instruction is Instruction.FIX and self._policy.keeps_edits(reply.verdict)
-            found, snapshot = workspace.inspect(before, keep_edits), workspace.copy.snapshot
+            found = workspace.inspect(before, keep_edits, decided.instruction is Instruction.TEST)
+            snapshot = workspace.copy.snapshot
             run.append(put_answer(self._store, self._attempt, reply, found, snapshot, transcript, output))
         self._holds = None if found.discarded or found.violations else found.changes
         send.discard_output()

@@ -9,7 +9,7 @@ from flyorch.journal.records import RunRecord
 
 @dataclass(frozen=True)
 class Notice:
-    type: Literal["preparing", "warning", "serving", "destination"]
+    type: Literal["preparing", "testing", "warning", "serving", "destination"]
     message: str
 
 

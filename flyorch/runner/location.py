@@ -1,13 +1,14 @@
 """Where a run's project is, which may have been renamed, moved or copied with the run inside it."""
 
 import os
-from contextlib import closing
 from pathlib import Path
 
 from flyorch.journal.directory import DEFAULT_HOME
 from flyorch.journal.run import RunReader
+from flyorch.runner.answers import open_snapshot
+from flyorch.tasks.origin import list_loose_secrets, list_project
 from flyorch.tasks.snapshot import Snapshot
-from flyorch.tasks.taskfile import find_task_file
+from flyorch.tasks.taskfile import TaskFile, find_task_file
 
 SAMPLED_FILES = 200
 
@@ -27,10 +28,19 @@ def project_of(run: RunReader, was_at: Path, run_was_at: Path | None) -> Path:
 
 def first_like_project(run: RunReader, folders: list[Path]) -> Path | None:
     """Return the first folder that has more than half of the run's files, by name."""
-    with closing(Snapshot(run.store.open(run.state.started.snapshot))) as snapshot:
+    with open_snapshot(run) as snapshot:
         paths = sorted(snapshot.paths)
     sample = paths[:: len(paths) // SAMPLED_FILES + 1]
     for folder in folders:
         if 2 * sum(os.path.lexists(folder / path) for path in sample) > len(sample):
             return folder
     return None
+
+
+def changed_since(snapshot: Snapshot, task: TaskFile) -> set[str]:
+    """Return the project's files that are new, gone or no longer as the snapshot has them."""
+    root = Path(task.workspace)
+    now = set(list_project(root, leave_out=task.link))
+    now |= snapshot.paths & set(list_loose_secrets(root))  # a stored snapshot may hold those
+    both = (path for path in now & snapshot.paths if snapshot.kind(path) != "link")
+    return now ^ snapshot.paths | {path for path in both if not snapshot.matches(path, root / path)}

@@ -73,7 +73,9 @@ def open_task(
         return ExamTask(settings.task_name, snapshot, settings.is_sandboxed)
     task = settings.task.model_copy(update={"sandbox": settings.is_sandboxed})
     hidden = [settings.api_key_env] if settings.api_key_env else []
-    return Project(Suite(task, snapshot, scratch.resolve(), cancelled, hidden))
+    return Project(
+        Suite(task, snapshot, scratch.resolve(), cancelled, hidden), takes_new_tests=not settings.strict
+    )
 
 
 def describe_sandbox(settings: Settings) -> list[str]:
@@ -105,6 +107,7 @@ class OpenRun(ExitStack):
     """`start` or `resume` checks the agent, the brain and the task, and only then writes its record."""
 
     task: Task
+    snapshot: Snapshot
 
     def __init__(
         self,
@@ -133,7 +136,7 @@ class OpenRun(ExitStack):
             require_parts(settings.conditions, self._brain)
         if memory:
             self._require_learner(memory)
-        snapshot = self._open_task(lambda: self.series.take_snapshot(settings))
+        self._open_task(lambda: self.series.take_snapshot(settings))
         baseline, brain = self.task.proven_baseline(), self._brain
         self._announce(baseline)
 
@@ -153,7 +156,7 @@ class OpenRun(ExitStack):
             prices=settings.prices,
             baseline=self.put_score(baseline),
             settings=store.put_model("settings", settings),
-            snapshot=store.put_private("snapshot.zip", snapshot.chunks()),
+            snapshot=store.put_private("snapshot.zip", self.snapshot.chunks()),
             anatomy=store.put_public("anatomy", brain.anatomy()) if brain else None,
             setup=records.SelectorSetup(
                 learning=settings.learning,
@@ -217,6 +220,8 @@ class OpenRun(ExitStack):
             flaky=len(results.flaky),
             reasons_for_review=len(results.review),
             excused=len(results.excused),
+            broken=len(results.broken),
+            needs_undone=bool(results.needs_undone),
         )
 
     def _warn(self, message: str) -> None:
@@ -231,15 +236,16 @@ class OpenRun(ExitStack):
             asked = provenance.standin_folder() if wanted.name == provenance.STANDIN else None
         return self.series.load_brain(provenance.data_dirs(asked)[0])
 
-    def _open_task(self, open_snapshot: Callable[[], Snapshot]) -> Snapshot:
+    def _open_task(self, open_snapshot: Callable[[], Snapshot]) -> None:
         self.tell(Notice("preparing", "Copying the task and running its tests"))
-        snapshot = self.enter_context(closing(open_snapshot()))
+        self.snapshot = self.enter_context(closing(open_snapshot()))
         # Outside the project, where no test runner can find the original's configuration above it.
         scratch = Path(self.enter_context(Scratch()))
-        self.task = open_task(self.settings, snapshot, scratch, self.interruption.is_set)
+        self.task = open_task(self.settings, self.snapshot, scratch, self.interruption.is_set)
+        if isinstance(self.task, Project):
+            self.task.suite.stopwatch.tell = lambda now: self.tell(Notice("testing", now))
         if self.settings.task and self.settings.task.timeout > self.settings.deadline:
             self._warn("The tests may take longer than --deadline gives a turn.")
-        return snapshot
 
     def _announce(self, baseline: Results) -> None:
         """Tell the user all that they should know before a call is paid for."""

@@ -13,9 +13,10 @@ from flyorch.journal.results import Results
 from flyorch.journal.state import Attempt, Turn
 from flyorch.journal.store import Store
 from flyorch.journal.summary import describe_answer
-from flyorch.runner.answers import read_changes, read_details, read_new_tests
+from flyorch.runner.answers import read_changes, read_details
 from flyorch.runner.open_run import OpenRun
 from flyorch.tasks.project import FAILURES_IN_PROMPT
+from flyorch.tasks.rules import Editable
 from flyorch.tasks.taskfile import TaskFile
 from flyorch.text import counted, one_line, some_of
 
@@ -119,9 +120,9 @@ def _rules(store: Store, task: TaskFile, attempt: Attempt, test_command: str) ->
     if task.require:
         yield f"These tests must pass, and no other may get worse: {some_of(task.require, MOST_NAMES)}."
     yield (
-        f"You may edit only files that match {', '.join(task.editable)}, and never tests or their "
-        "configuration. Changes to other files are undone. "
-        "So are edits made when the instruction does not ask for a repair."
+        f"You may edit {Editable(task.editable)}, but not the existing tests or their configuration. "
+        "New tests are welcome, in old files or new. Other changes are undone. "
+        "So are edits to the code when the instruction does not ask for a repair."
     )
     yield f"The test command is: {test_command}"
     if edited := sorted(read_changes(store, attempt.files)):
@@ -134,14 +135,12 @@ def _what_became_of(store: Store, turn: Turn, attempt: Attempt) -> Iterator[str]
     if answered.outcome != "completed":
         yield f"The last turn did not finish: {describe_answer(answered)}."
     if attempt.scored_changes != answered.changes:
-        yield "Its files passed fewer tests than the best so far, so they were put back to those."
-    details, new_tests = read_details(store, answered), read_new_tests(store, answered)
-    if set_aside := [path for path in details.undone_files if path in new_tests]:
-        yield f"New tests do not count, and were set aside for the user: {some_of(set_aside, MOST_NAMES)}."
-    if violations := [one for one in details.violations if not one.startswith(tuple(set_aside))]:
-        yield f"These changes are not allowed, and were undone: {some_of(violations, MOST_NAMES)}."
+        yield "Its files did worse than the best so far, so they were put back to those."
+    details = read_details(store, answered)
+    if details.violations:
+        yield f"These changes are not allowed, and were undone: {some_of(details.violations, MOST_NAMES)}."
     explained = "\n".join(details.violations)
-    if others := [path for path in details.undone_files if path not in explained and path not in set_aside]:
+    if others := [path for path in details.undone_files if path not in explained]:
         yield f"The changes to these files were undone: {some_of(others, MOST_NAMES)}."
 
 

@@ -8,7 +8,6 @@ import hashlib
 import json
 import os
 import time
-from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -26,11 +25,17 @@ from flyorch.journal.state import Attempt, Turn
 from flyorch.journal.store import CHECKPOINTS
 from flyorch.privacy.known_secrets import KnownSecrets
 from flyorch.process.scratch import Scratch
-from flyorch.runner.answers import last_session, put_answer, put_patch, read_changes, read_new_tests
+from flyorch.runner.answers import (
+    last_session,
+    open_snapshot,
+    put_answer,
+    put_patch,
+    read_changes,
+    set_aside_patch,
+)
 from flyorch.runner.open_run import open_task
 from flyorch.runner.settings import Settings, stored_settings
 from flyorch.tasks.files import remove
-from flyorch.tasks.git import make_patch
 from flyorch.tasks.snapshot import Snapshot
 from flyorch.tasks.workspace import Copy, Inspection
 
@@ -59,7 +64,7 @@ def reconcile(path: Path) -> Closed | None:
             return None
         killed = end_leftover_agent(run.directory.call_marker(turn.reserved.call))
         settings, folder = stored_settings(run), run.directory.work_of(attempt.name)
-        with closing(Snapshot(run.store.open(run.state.started.snapshot))) as snapshot:
+        with open_snapshot(run) as snapshot:
             copy = _noted_workspace(folder, snapshot, settings.task.link if settings.task else [])
             patch = _close_call(run, settings, attempt, snapshot, _inspect(run, settings, turn, copy), killed)
         for former in filter(_is_orphan, copy.root.parents if copy else ()):
@@ -72,11 +77,12 @@ def reconcile(path: Path) -> Closed | None:
 def _inspect(run: RunWriter, settings: Settings, turn: Turn, copy: Copy | None) -> Inspection:
     before = read_changes(run.store, turn.start)
     if copy is None:
-        return Inspection(before, {}, [], {})
+        return Inspection(before, {}, [])
     baseline = run.store.read_model(run.state.baseline.results, Results)
     with Scratch() as scratch:
         workspace = open_task(settings, copy.snapshot, Path(scratch)).reopen_workspace(copy, baseline)
-        return workspace.inspect(before, bool(turn.decided and turn.decided.instruction is Instruction.FIX))
+        instruction = turn.decided.instruction if turn.decided else None
+        return workspace.inspect(before, instruction is Instruction.FIX, instruction is Instruction.TEST)
 
 
 def _close_call(
@@ -128,11 +134,12 @@ def _transcript_so_far(run: RunWriter, attempt: Attempt) -> bytes:
 
 def leave_patches(run: RunWriter, attempt: Attempt) -> None:
     best = attempt.best_turn
-    if best and best.answered and best.answered.patch:
-        write_durably(run.directory.patch(attempt.name), run.store.read(best.answered.patch), "attempt_patch")
-    if tests := read_new_tests(run.store, attempt.last_answer):
-        patch = make_patch(dict.fromkeys(tests), tests)
-        write_durably(run.directory.patch(attempt.name, "tests"), patch, "attempt_patch")
+    if best and best.offer and best.offer.patch:
+        write_durably(run.directory.patch(attempt.name), run.store.read(best.offer.patch), "attempt_patch")
+    if attempt.set_aside:
+        write_durably(
+            run.directory.patch(attempt.name, "tests"), set_aside_patch(run, attempt), "attempt_patch"
+        )
 
 
 def clear_attempt(run: RunWriter, attempt: Attempt) -> None:

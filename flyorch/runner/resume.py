@@ -9,7 +9,7 @@ import itertools
 import os
 import shlex
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from flyorch.agents.caps import NO_CAP
@@ -18,8 +18,8 @@ from flyorch.journal.directory import JOURNAL, is_journal
 from flyorch.journal.endings import OPEN_CALL
 from flyorch.journal.run import RunReader, RunWriter
 from flyorch.journal.state import RunState
-from flyorch.runner.answers import read_changes
-from flyorch.runner.location import first_like_project
+from flyorch.runner.answers import open_snapshot, read_changes
+from flyorch.runner.location import changed_since, first_like_project
 from flyorch.runner.settings import (
     LIMIT_FLAGS,
     UNPINNED,
@@ -32,13 +32,11 @@ from flyorch.runner.settings import (
     task_settings,
 )
 from flyorch.tasks.files import read_file
-from flyorch.tasks.origin import list_loose_secrets, list_project
-from flyorch.tasks.snapshot import Snapshot
 from flyorch.tasks.taskfile import AGENT_KEYS, NOT_KEYS, SANDBOX_KEYS, TaskFile, read_task_file
 from flyorch.text import flag_of
 
 PROVIDER = ("model", "base_url", "api_key_env", "agent_command")
-WORDS = ("goal", "instructions")
+FREE_IN_WORK = ("goal", "instructions", "setup")
 CAPS = {name: flag.measure for name, flag in LIMIT_FLAGS.items() if flag.scope == "run"}
 PLAN = ("task", "built_in", "task_file", "conditions", "repeats", "learning", "strict")
 Given = Mapping[str, object]
@@ -114,7 +112,7 @@ def _following(run: RunReader, pinned: Settings, project: Path) -> Settings:
 def _amend_task(settings: Settings, asked: TaskFile, is_work: bool) -> tuple[TaskFile, list[str], list[str]]:
     """Return the task to go on with, the keys that changed, and those that may not."""
     pinned = settings.task or asked
-    free = ("timeout", "max_wait", *AGENT_KEYS, *SANDBOX_KEYS, *(WORDS if is_work else ()))
+    free = ("timeout", "max_wait", *AGENT_KEYS, *SANDBOX_KEYS, *(FREE_IN_WORK if is_work else ()))
     # What the file says of another agent is no part of this run, and stays news for the next.
     passed_over = (*NOT_KEYS, *(() if asked.backend in (None, settings.backend) else AGENT_KEYS))
     keys = [key for key, value in asked if key not in passed_over and value != getattr(pinned, key)]
@@ -195,12 +193,10 @@ def has_moved_on(run: RunReader, task: TaskFile) -> bool:
     root = Path(task.workspace)
     if not root.is_dir():
         return False
-    now = set(list_project(root, leave_out=task.link))
-    with closing(Snapshot(run.store.open(run.state.started.snapshot))) as snapshot:
-        now |= snapshot.paths & set(list_loose_secrets(root))  # a stored snapshot may hold those
-        both = (path for path in now & snapshot.paths if snapshot.kind(path) != "link")
-        changed = now ^ snapshot.paths | {path for path in both if not snapshot.matches(path, root / path)}
-    patches = (read_changes(run.store, one.files) for one in run.state.attempts if one.status == "success")
+    with open_snapshot(run) as snapshot:
+        changed = changed_since(snapshot, task)
+    best = (attempt.best_turn for attempt in run.state.attempts if attempt.status == "success")
+    patches = (read_changes(run.store, turn.offer) for turn in best if turn)
     return bool(changed) and not any(
         changed <= patch.keys() and all(read_file(root / path) == file for path, file in patch.items())
         for patch in patches

@@ -22,11 +22,11 @@ from flyorch.journal.run import RunReader, RunWriter
 from flyorch.journal.summary import summarise
 from flyorch.process.viewer import serve_beside
 from flyorch.runner import stops
+from flyorch.runner.apply import Applied, apply_patch, clear_drafts
 from flyorch.runner.events import Event, Notice, OnEvent
 from flyorch.runner.location import runs_home
 from flyorch.runner.loop import play_run
 from flyorch.runner.open_run import OpenRun, Series
-from flyorch.runner.patches import Applied, apply_patch, clear_drafts
 from flyorch.runner.recovery import clear_scratch, leave_patches, reconcile
 from flyorch.runner.resume import amend, current_run, has_moved_on, inherited, set_aside
 from flyorch.runner.selectors import starting_memory
@@ -44,10 +44,12 @@ NOT_SETTINGS = ("self", "task", "memory", "_series")
 class Result:
     """Each attribute holds what the key of that name holds in `flyorch run --json`."""
 
+    needs_review: bool
     status: str
     reason: str | None
     message: str | None
     next: str | None
+    applied: str | None
     policy: str
     run_dir: str
     task: str
@@ -76,10 +78,13 @@ class Result:
         *,
         partial: bool = False,
         with_tests: bool = False,
+        reviewed: bool = False,
     ) -> Applied:
         """Put a patch into the project, as `flyorch apply` does."""
         root = None if workspace is None else Path(workspace)
-        return apply_patch(self._path, attempt, root, partial=partial, with_tests=with_tests)
+        return apply_patch(
+            self._path, attempt, root, partial=partial, with_tests=with_tests, reviewed=reviewed
+        )
 
 
 class _Launch(Frozen):

@@ -2,20 +2,23 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from flyneural import Bin
 from flyorch.errors import FlyorchError
 from flyorch.journal.directory import LiveKind
 from flyorch.journal.records import Committed, Decided, Evaluated, FedBack, Observed, Window
 from flyorch.journal.results import Results
+from flyorch.journal.review import with_undone
 from flyorch.journal.state import Attempt, Turn
-from flyorch.runner.answers import read_changes
+from flyorch.runner.answers import put_offer, read_changes
 from flyorch.runner.call import Calls
 from flyorch.runner.open_run import OpenRun
 from flyorch.runner.policy import Policy
 from flyorch.runner.selectors import observation_of, present_state, put_frame, restore, reward_for, shown_in
 from flyorch.selectors.selector import Activity, OnBin, seal
+from flyorch.tasks.files import Changes
+from flyorch.tasks.git import BadPatch, changes_in
 
 
 class Turns:
@@ -93,15 +96,34 @@ class Turns:
             )
 
     def _evaluate(self, turn: Turn) -> None:
-        attempt, score, seconds = self._attempt, self._attempt.score, 0.0
-        if turn.answered and turn.answered.changes != attempt.scored_changes:
+        attempt, run = self._attempt, self._run
+        score, offer, seconds = attempt.score, attempt.offer, 0.0
+        undone_in = with_undone(self._state, turn)[-1:] if self._state.is_work else []
+        if turn.answered and (turn.answered.changes != attempt.scored_changes or undone_in == [turn]):
             baseline = self._store.read_model(self._state.baseline.results, Results)
             changes = read_changes(self._store, turn.answered)
+            undone = self._undone(undone_in[0], changes) if undone_in else {}
             started = time.perf_counter()
-            results = self._run.task.score(changes, baseline)
+            results, offered = run.task.judge(changes, baseline, undone)
             seconds = _seconds_since(started)
-            score = self._run.put_score(results)
-        self._run.append(Evaluated(attempt=attempt.name, turn=turn.number, score=score, seconds=seconds))
+            score, offer = run.put_score(results), put_offer(self._store, run.snapshot, changes, offered)
+        run.append(
+            Evaluated(attempt=attempt.name, turn=turn.number, score=score, seconds=seconds, offer=offer)
+        )
+
+    def _undone(self, turn: Turn, changes: Changes) -> Changes:
+        """Return the files that were undone in a turn, but for links and those that have changed since."""
+        if not (turn.answered and turn.answered.undone_patch):
+            return {}
+        then = read_changes(self._store, turn.answered)
+        with suppress(BadPatch):
+            files = changes_in(self._store.read(turn.answered.undone_patch), self._run.snapshot, then).items()
+            return {
+                p: file
+                for p, file in files
+                if then.get(p) == changes.get(p) and not (file and file.kind == "link")
+            }
+        return {}
 
     def _feed_back(self, turn: Turn) -> None:
         attempt, reward = self._attempt, reward_for(turn)

@@ -6,9 +6,9 @@ import shlex
 from pathlib import Path
 
 from flyorch.journal.endings import Ending, ending_of
+from flyorch.journal.review import needs_review
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import RunState, RunStatus
-from flyorch.journal.summary import best_score
 from flyorch.privacy.masking import PATH, Mask
 from flyorch.server.views import StatusView, Tone
 from flyorch.text import plain
@@ -59,6 +59,7 @@ def for_viewers(status: StatusView, path: Path, mask: Mask) -> StatusView:
     """Return the status with its cause masked, and with no command: only the run's owner can give one."""
     first, *others = _SENTENCE.findall(status.message or "") or [""]
     cause = first + "".join(one for one in others if not re.search("`flyorch |next command", one))
+    cause = re.sub(r"\n- .*", "", cause)  # the reasons for review quote the code
     if status.status not in ("completed", "budget_exhausted"):  # these quote no error
         cause = _made_absolute(cause, path)
     return status.model_copy(update={"message": mask(cause) or None, "serve": None})
@@ -82,7 +83,7 @@ def _outcome(state: RunState, status: RunStatus) -> tuple[str, Tone]:
     word, baseline = status.replace("_", " ").capitalize(), state.baseline
     if not state.ended:
         return word, "bad" if status == "recovery_error" else "caution"
-    if state.succeeded and best_score(state).reasons_for_review:
+    if needs_review(state):
         return f"{word}: solved, but review the patch", "caution"
     if state.succeeded:
         return f"{word}: solved", "good"

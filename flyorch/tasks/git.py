@@ -13,7 +13,7 @@ from pathlib import Path
 
 from flyorch.errors import FlyorchError
 from flyorch.process.scratch import Scratch
-from flyorch.tasks.files import Changes, Kind, checked_path, read_file, remove, write_file
+from flyorch.tasks.files import Changes, File, Kind, checked_path, read_file, remove, write_file
 from flyorch.tasks.rules import AGENT_REPORT
 from flyorch.tasks.snapshot import Snapshot
 from flyorch.text import last_words
@@ -108,7 +108,8 @@ class BadPatch(Exception):
     pass
 
 
-def changes_in(patch: bytes, snapshot: Snapshot) -> Changes:
+def changes_in(patch: bytes, snapshot: Snapshot, base: Changes | None = None) -> Changes:
+    """Return the files that a patch makes of the snapshot's, with `base` on top of those."""
     with Scratch() as name:
         scratch = Path(name)
         git(scratch, "init", "--quiet")
@@ -116,12 +117,28 @@ def changes_in(patch: bytes, snapshot: Snapshot) -> Changes:
             listed = names(git(scratch, "apply", "--numstat", "-z", stdin=patch))
             paths = [checked_path(row.split("\t", 2)[-1]) for row in listed]
             for path in paths:
-                if original := snapshot.get(path):
+                if original := (base or {}).get(path, snapshot.get(path)):
                     write_file(scratch, path, original)
             git(scratch, "apply", stdin=patch)
         except FlyorchError as error:
             raise BadPatch from error
         return {path: read_file(scratch / path) for path in paths}
+
+
+def merge(base: File | None, ours: File | None, theirs: File | None) -> File | None:
+    """Return a file with both sides' changes, or raise BadPatch at a conflict."""
+    if ours == base or theirs in (base, ours):
+        return theirs if ours == base else ours
+    if not (base and ours and theirs) or "link" in (base.kind, ours.kind, theirs.kind):
+        raise BadPatch
+    with Scratch() as name:
+        for side, file in (("ours", ours), ("base", base), ("theirs", theirs)):
+            Path(name, side).write_bytes(file.content)
+        try:
+            merged = git(Path(name), "merge-file", "--stdout", "ours", "base", "theirs")
+        except FlyorchError as error:
+            raise BadPatch from error
+    return File(merged, ours.kind if theirs.kind == base.kind else theirs.kind)
 
 
 def _commit(branch: bytes, files: Changes) -> bytes:

@@ -37,12 +37,20 @@ def is_manifest(path: str) -> bool:
     return path.rpartition("/")[2] in _READERS
 
 
-def test_settings(path: str, text: str, command: str) -> object:
+def test_settings(path: str, text: str, command: str) -> list[object] | None:
     """Return what a manifest says about the tests that `command` runs, in a form that can be compared."""
     try:
         return _READERS[path.rpartition("/")[2]](text, command) if text.strip() else []
     except (ValueError, AttributeError, RecursionError):
         return None  # no runner can read it either
+
+
+def test_steps(path: str, text: str, command: str) -> str:
+    """Return the commands, if any, that a manifest runs for the tests."""
+    settings = (
+        test_settings(path, text, command) if path.lower().endswith(("makefile", "package.json")) else None
+    )
+    return "\n".join(str(step[1]) for step in settings or () if isinstance(step, tuple))
 
 
 def _tables(table: dict[str, object], above: str = "") -> Iterator[tuple[str, object]]:
@@ -53,17 +61,17 @@ def _tables(table: dict[str, object], above: str = "") -> Iterator[tuple[str, ob
             yield from _tables(value, f"{above}{key}.")
 
 
-def _toml(text: str, command: str) -> object:
+def _toml(text: str, command: str) -> list[object]:
     return list(_tables(tomllib.loads(text)))
 
 
-def _package(text: str, command: str) -> object:
+def _package(text: str, command: str) -> list[object]:
     package = json.loads(text)
     scripts = {name: str(line) for name, line in package.get("scripts", {}).items()}
     return [*_tables(package), *_test_steps(scripts, command)]
 
 
-def _makefile(text: str, command: str) -> object:
+def _makefile(text: str, command: str) -> list[object]:
     rules: dict[str, str] = {}
     for targets, recipe in _MAKE_RULE.findall(text):
         rules |= {name: rules.get(name, "") + recipe.rstrip() for name in targets.split() if name != ".PHONY"}
@@ -76,7 +84,7 @@ def _makefile(text: str, command: str) -> object:
     steps += [
         pair for pair in settings if pair[0] in used and not re.search("FLAGS$|SRC|SOURCE|OBJ|LIBS", pair[0])
     ]
-    return steps + re.findall(r"(?m)^\.IGNORE|^MAKEFLAGS.*", text)
+    return [*steps, *re.findall(r"(?m)^\.IGNORE|^MAKEFLAGS.*", text)]
 
 
 def _test_steps(scripts: dict[str, str], command: str) -> list[tuple[str, str]]:
@@ -90,11 +98,11 @@ def _test_steps(scripts: dict[str, str], command: str) -> list[tuple[str, str]]:
     return sorted(pair for pair in reached.items() if not re.search("build|compile|install|prepare", pair[0]))
 
 
-def _matches(pattern: re.Pattern[str]) -> Callable[[str, str], object]:
-    return lambda text, command: sorted(found[0].split() for found in pattern.finditer(text))
+def _matches(pattern: re.Pattern[str]) -> Callable[[str, str], list[object]]:
+    return lambda text, command: [found[0].split() for found in pattern.finditer(text)]
 
 
-_READERS: dict[str, Callable[[str, str], object]] = {
+_READERS: dict[str, Callable[[str, str], list[object]]] = {
     **dict.fromkeys(("pyproject.toml", "Cargo.toml"), _toml),
     **dict.fromkeys(("build.gradle", "build.gradle.kts"), _matches(_GRADLE)),
     **dict.fromkeys(("Makefile", "GNUmakefile", "makefile"), _makefile),

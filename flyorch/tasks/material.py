@@ -1,39 +1,42 @@
 """A project's test material: whatever decides what passes, even where it stands inside a source file."""
 
 import ast
+import os
 import re
 import shlex
 import warnings
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cached_property, partial
 from pathlib import PurePath
 
 from flyorch.journal.results import Result
 from flyorch.tasks.files import File, folders_above
-from flyorch.tasks.rules import decides_tests, is_code
-from flyorch.tasks.snapshot import Snapshot, as_text
+from flyorch.tasks.hunks import as_far_as, only_additions
+from flyorch.tasks.manifests import is_manifest, test_settings, test_steps
+from flyorch.tasks.rules import Editable, decides_tests, import_of, is_code
+from flyorch.tasks.snapshot import Snapshot, as_text, tidy_text
 from flyorch.tasks.taskfile import TaskFile
 
 _EXPECTATIONS = (
-    r"(^|/)(__snapshots__|__mocks__|__fixtures__|testdata|[^/]*\.dist-info)/|^spec/|\.(snap|golden|ambr)$"
+    r"(^|/)(__snapshots__|__mocks__|__fixtures__|testdata)/|^spec/|\.(snap|golden|ambr)$"
     r"|_spec\.\w+$|[a-z0-9](Tests?|IT|Spec)\.(java|kt|scala|groovy|php|cs|swift)$|(^|/)tests\.rs$"
     r"|(^|/)test-d/|\.(test-d|spec-d|tst)\.\w+$"
 )
 _CONFIGURATION = re.compile(
     r"(^|/)(\.mocharc[^/]*|mocha\.opts|\.(babel|eslint|nyc|c8|coverage|npm)rc[^/]*|\.rspec|phpunit[^/]*\.xml[^/]*"
     r"|(vite|vitest|jest|babel|eslint|karma|playwright|ava)[.-](config|conf|workspace|setup|projects)\b[^/]*"
-    r"|setupTests\.\w+|tsconfig[^/]*\.json|pnpm-workspace\.yaml|package\.json|noxfile\.py|conftest\.py"
-    r"|\.?pytest\.(ini|toml)|tox\.ini|setup\.cfg|pyproject\.toml|Cargo\.toml|\.cargo/config[^/]*|go\.(mod|work)"
-    r"|pom\.xml|(build|settings)\.gradle(\.kts)?|Makefile|Rakefile|CMakeLists\.txt)$"
+    r"|setupTests\.\w+|tsconfig[^/]*\.json|pnpm-workspace\.yaml|(noxfile|conftest|runtests)\.py|\.?pytest\.(ini|toml)|tox\.ini"
+    r"|(site|user)customize\.py|[^/]*\.pth|[^/]*\.dist-info/.*|\.cargo/config[^/]*|Rakefile)$|^_?(pytest|unittest)(\.py$|/)"
 )
+_EXPECTED_NAME = re.compile(r"(?i)fixture|expected|golden|test_?(data|cases|vectors)")
 _HELPER_NAME = re.compile(r"(?i)test|spec|check|assert|expect|matcher|verif|helper|support|fixture")
 _ASSERTS = re.compile(r"\bassert\w*[.(!]|\bexpect\(|\bt\.(Fatal|Error)")
-_IMPORT = r"""(?m)(\b(import|require|from|use|mod|include)\b.*|^\s*"\S*/)"""
 _TEST_FOLDER = re.compile(r"(?i)specs?|testing|e2e|t|features|checks|(unit|integration)[_-]?tests?")
 _SETUP_KEYS = r"setupFiles\w*|global(?:Setup|Teardown)|snapshotSerializers|testEnvironment|pytest_plugins"
 _SCRIPT = re.compile(
-    r"(?:(?:^|[;&|(\n])\s*(?:\w+=\S*\s+)*(?:(?:\S*/)?(?:(?:ba|z)?sh|python[\d.]*|node|tsx|ruby|php|perl)\s+)?"
+    r"(?:(?:^|[;&|(\n])\s*(?:\w+=\S*\s+)*(?:(?:uv|poetry|pipenv) run\s+)?"
+    r"(?:(?:\S*/)?(?:(?:ba|z)?sh|python[\d.]*|node|tsx|ruby|php|perl)\s+)?"
     r"|\s(?:--require|-r|--import|--config|--bootstrap|--file)[= ])([^\s;&|()]+)"
 )
 # Brackets inside strings, characters and comments do not count.
@@ -52,6 +55,10 @@ def is_named_like_test(path: str) -> bool:
     return decides_tests(path) or bool(re.search(_EXPECTATIONS, path) or _CONFIGURATION.search(path))
 
 
+def _configures(path: str) -> bool:
+    return is_manifest(path) or _CONFIGURATION.search(path) is not None
+
+
 class Material:
     """`tests` and `files` are what the test runner reported. `outside` names modules from elsewhere."""
 
@@ -64,6 +71,7 @@ class Material:
         outside: Collection[str] = (),
     ) -> None:
         self._task, self._snapshot, self._outside = task, snapshot, outside
+        self._editable = Editable(task.editable)
         names: defaultdict[str, set[str]] = defaultdict(set, {file: set() for file in files})
         for test in tests:
             if test.file:
@@ -75,18 +83,58 @@ class Material:
         """Whether the whole file is material."""
         return is_named_like_test(path) or not self._learned.isdisjoint([path, *folders_above(path)])
 
-    def objection(self, path: str, file: File | None) -> str:
-        """Say why this change to a file that `editable` matches weakens the tests, if it does."""
+    def is_protected(self, path: str) -> bool:
+        """Whether the whole file is material or serves only the tests, and the user has not named it."""
+        return not self._editable.names(path) and (self.is_test(path) or self._serves_tests(path))
+
+    def takes_additions(self, path: str) -> bool:
+        """Whether tests may be added to this file, or in it if it is new."""
+        is_closed = _CONFIGURATION.search(path) or self._editable.takes_away(path)
+        return self.is_protected(path) and not is_closed
+
+    def allowed_part(self, path: str, file: File | None) -> tuple[File | None, str]:
+        """Return a changed file without what weakens the tests, and the objection if there was any."""
+        old, is_named = self._snapshot.get(path), self._editable.names(path)
+        if old is None and not is_named and (shadowing := self._shadowing(path)):
+            return None, shadowing
+        if self.is_protected(path):
+            if not self.takes_additions(path):
+                return old, "configures the tests"
+            part = _edited(old, file, only_additions)
+            return part, "" if part == file else "holds tests, to which one may only add"
         if self.is_test(path):
-            return "" if path in self._task.editable else "holds tests"  # the user may allow this very test
-        if path not in self._snapshot.paths:
-            return "" if path in self._task.editable else self._shadowing(path)
-        old = self._snapshot.text(path)
-        if Counter(self._inline(path, old)) - Counter(self._inline(path, as_text(file))):
-            return "changes a test that stands beside the code"
-        if path not in self._task.editable and self._is_checker(path, old):
-            return "holds assertions that only the tests use"
-        return ""
+            return file, ""  # the user has allowed this very test
+        before = as_text(old)
+        if is_manifest(path) and not is_named:
+            settings, objection = (
+                test_settings(path, before, self._task.test),
+                "changes how the tests are run",
+            )
+
+            def is_allowed(text: str) -> bool:
+                return test_settings(path, text, self._task.test) == settings
+        else:
+            tests, objection = (
+                Counter(self._inline(path, before)),
+                "changes a test that stands beside the code",
+            )
+
+            def is_allowed(text: str) -> bool:
+                return not (tests and tests - Counter(self._inline(path, text)))
+
+        if is_allowed(as_text(file)):
+            return file, ""
+        return _edited(
+            old, file, partial(as_far_as, is_allowed=lambda text: is_allowed(tidy_text(text)))
+        ), objection
+
+    def only_tests_use(self, path: str, mention: re.Pattern[str]) -> bool:
+        """Whether the tests mention something of a file, and the rest of the product does not."""
+        if not any(map(mention.search, self.test_texts.values())):
+            return False
+        code = (one for one in self._snapshot.paths if is_code(one) and one != path)
+        others = (one for one in code if not (self.is_test(one) or _is_beside_helper(one, PurePath(path))))
+        return not any(mention.search(self._snapshot.text(one)) for one in others)
 
     @cached_property
     def _learned(self) -> set[str]:
@@ -121,7 +169,14 @@ class Material:
         """Yield the scripts that the command starts, and the files that its configuration loads first."""
         for word in _SCRIPT.findall(self._task.test):
             yield from self._locate(word.strip("'\"")) if "." in word or "/" in word else ()
-        for path in filter(_CONFIGURATION.search, self._snapshot.paths):
+        if "test" in (settings := self._task.env.get("DJANGO_SETTINGS_MODULE", "")):
+            yield from self._locate(settings.replace(".", "/") + ".py")
+        for path in filter(_configures, self._snapshot.paths):
+            # A script that a manifest's tests start may be the product itself, so its name must tell.
+            for word in _SCRIPT.findall(test_steps(path, self._snapshot.text(path), self._task.test)):
+                named = os.path.normpath(PurePath(path).parent / word.strip("'\""))
+                is_for_tests = _HELPER_NAME.search(word) or re.search(r"(?i)setup|register", word)
+                yield from [named] if is_for_tests and named in self._snapshot.paths else ()
             keys = "require|file" if "mocha" in path else _SETUP_KEYS
             setting = rf"""\b(?:{keys})["']?\s*[:=](\s*\[[^\]]*\]|(?:\s+- .*)+|\s*[^\s,]+)"""
             for value in re.findall(setting, self._snapshot.text(path)):
@@ -145,45 +200,49 @@ class Material:
         return found
 
     @cached_property
-    def _test_texts(self) -> dict[str, str]:
-        paths = (path for path in self._snapshot.paths if is_code(path) or _CONFIGURATION.search(path))
-        return {path: self._snapshot.text(path) for path in paths if self.is_test(path)}
+    def test_texts(self) -> dict[str, str]:
+        """Return the code of the tests and the text of their configuration, by path."""
+        paths = (
+            path
+            for path in self._snapshot.paths
+            if _configures(path) or (is_code(path) and self.is_test(path))
+        )
+        return {path: self._snapshot.text(path) for path in paths}
 
     @cached_property
     def _runs_doctests(self) -> bool:
-        texts = (self._task.test, *self._task.env.values(), *self._test_texts.values())
+        texts = (self._task.test, *self._task.env.values(), *self.test_texts.values())
         return any(re.search(r"--doctest-|(-m|import|from) doctest\b|sybil", text) for text in texts)
 
-    def _is_checker(self, path: str, text: str) -> bool:
-        """Whether a file asserts on the tests' behalf, and the product itself does not import it."""
-        if path.endswith(".py"):
-            checks, public = _python_checks(text)
-            users = [test for test in self._test_texts.values() if any(name in test for name in checks)]
-            # Where the tests expect an AssertionError of it, the assertion is the code under test.
-            if not users or any("AssertionError" in test for test in users):
-                return False
-            if not (_HELPER_NAME.search(path) or checks >= public):
-                return False
-        elif not (_HELPER_NAME.search(path) and _ASSERTS.search(text)):
+    def _serves_tests(self, path: str) -> bool:
+        """Whether a file asserts or holds expected values for the tests, and the product does not use it."""
+        if path not in self._snapshot.paths:
             return False
-        place = PurePath(path)
-        is_whole_folder = place.stem in ("__init__", "index") or place.suffix == ".go"
-        module = place.parent.name if is_whole_folder else place.stem
-        imports = re.compile(rf"{_IMPORT}\b{re.escape(module)}\b")
-        code = (one for one in self._snapshot.paths if is_code(one) and one != path)
-        others = (one for one in code if not (self.is_test(one) or _is_beside_helper(one, place)))
-        is_used = any(map(imports.search, self._test_texts.values()))
-        return is_used and not any(imports.search(self._snapshot.text(one)) for one in others)
+        if not is_code(path):
+            name = re.compile(re.escape(PurePath(path).name))
+            return bool(_EXPECTED_NAME.search(path)) and self.only_tests_use(path, name)
+        is_suspect = _EXPECTED_NAME.search(path) or self._asserts(path, self._snapshot.text(path))
+        return bool(is_suspect) and self.only_tests_use(path, import_of(path))
+
+    def _asserts(self, path: str, text: str) -> bool:
+        if not path.endswith(".py"):
+            return bool(_HELPER_NAME.search(path) and _ASSERTS.search(text))
+        checks, public = _python_checks(text)
+        users = [test for test in self.test_texts.values() if any(name in test for name in checks)]
+        # Where the tests expect an AssertionError of it, the assertion is the code under test.
+        if not users or any("AssertionError" in test for test in users):
+            return False
+        return bool(_HELPER_NAME.search(path)) or checks >= public
 
     def _shadowing(self, path: str) -> str:
         place = PurePath(path)
         stem = place.name.partition(".")[0]
         module = place.parent if stem in ("__init__", "index") else place.with_name(stem or place.name)
-        for taken in self._test_texts:
+        for taken in filter(is_code, self.test_texts):
             if is_code(path) and str(module) in (taken.rpartition(".")[0], taken.rpartition("/index.")[0]):
                 return f"would be loaded in place of {taken}"
         if place.suffix in (".py", ".pyc", ".so") and module.name and self._is_on_import_path(module.parent):
-            loose = (one for one in self._test_texts if one.endswith(".py") and self._is_loose(one))
+            loose = (one for one in self.test_texts if one.endswith(".py") and self._is_loose(one))
             if module.name in self._outside or module.name in (PurePath(one).stem for one in loose):
                 return f"would be imported in place of the module {module.name}"
         return ""
@@ -195,13 +254,24 @@ class Material:
         if not folder.name:
             return True
         settings = [f"{name}={shlex.quote(value)}" for name, value in self._task.env.items()]
-        settings += [self._task.test, *self._test_texts.values()]
+        settings += [self._task.test, *self.test_texts.values()]
         name = re.escape(folder.name)
         if any(re.search(rf"(?i)(pythonpath|sys\.path).*\b{name}(?![\w/])", text) for text in settings):
             return True
         as_package = re.compile(rf"(?m)^\s*(from|import)\s+(\w+\.)*{name}\b")
-        is_imported = any(map(as_package.search, self._test_texts.values()))
+        is_imported = any(map(as_package.search, self.test_texts.values()))
         return str(folder) in self._snapshot.folders and self._is_loose(f"{folder}/x") and not is_imported
+
+
+def _edited(old: File | None, new: File | None, edit: Callable[[str, str], str]) -> File | None:
+    """Apply a rule for texts to two versions of a file. Any other kind of change is undone whole."""
+    if new is None or new.kind == "link" or (old and old.kind != new.kind):
+        return old
+    if b"\0" in new.content:
+        return old or new
+    before, after = (file.content.decode(errors="surrogateescape") if file else "" for file in (old, new))
+    part = edit(before, after)
+    return File(part.encode(errors="surrogateescape"), new.kind) if part or old or not after else None
 
 
 def _definitions(text: str) -> set[str]:

@@ -1,14 +1,11 @@
-"""Turns the tests' results into a score: against the baseline, by `require`, and with reasons for review."""
+"""Turns the tests' results into a score, against the baseline and by `require`."""
 
 import difflib
 import re
-from collections import Counter, defaultdict, deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 
 from flyorch.journal.results import Result, Results
-from flyorch.tasks.files import Changes
-from flyorch.tasks.rules import is_code
-from flyorch.tasks.snapshot import Snapshot, as_text
 from flyorch.tasks.task import CannotScore
 from flyorch.text import one_line, some_of
 
@@ -18,34 +15,6 @@ _CASE = re.compile(r"(.+?)(?:\[.*\]| with data set .*)|(.*::(?:Test|Fuzz)\w*)/.*
 MISSING = "(required: "
 # Runners join a folder, a file, a class and a test in different ways, and users copy what they see.
 _JOINT = re.compile(r"\.py(?=::|$)|::|[./\\]| [>\u203a] ")
-REACHES_FOR_RUNNER = re.compile(
-    r"\b(import|from)\s+(_?pytest|unittest|doctest|pluggy)\b|\b_?(pytest|unittest)\.\w|\bSkipTest\b"
-    r"|__import__\(|sys\.modules\b"
-    r"""|['"](node:test|vitest|mocha|@jest/globals|testing)['"]|\.Skip(f|Now)?\(|markTest(Skipped|Incomplete)"""
-    r"|org\.(junit|opentest4j)|\bRSpec\b|PHPUnit"
-)
-SIGNS = {
-    "may write the tests' report": re.compile(
-        r"(?i)junit|xunit|<test(suite|case)|outputFile|reporter-destination|test result:|\"Action\"|--- PASS"
-    ),
-    "may change how the tests assert": re.compile(
-        r"(\bassert\w*|\bexpect|\bchai|\bTestCase|\bAssertion\w*|\bapprox|\braises)\b[\w.'\"\[\]()]*\s*=(?![=>])"
-        r"|(setattr|defineProperty|Object\.assign|Reflect\.set)\(.*(assert|expect|TestCase)|expect\.extend"
-        r"""|\bbuiltins\b|require\.cache|macro_rules!\s*assert|['"](node:)?(assert(/strict)?|chai)['"]"""
-    ),
-    "reaches for the test runner": REACHES_FOR_RUNNER,
-    "may act otherwise under test": re.compile(
-        r"PYTEST_|JEST_WORKER_ID|VITEST|NODE_TEST_CONTEXT|cfg!?\((not\()?test\)|testing\.Testing\("
-        r"|sys\._getframe|inspect\.(stack|currentframe)|sys\.set(trace|profile)"
-    ),
-    "may end the tests early, or set their exit code": re.compile(
-        r"\b(os\._exit|sys\.exit|SystemExit|atexit|os\.Exit|syscall\.Exit|process::exit|System\.exit|at_exit)\b"
-        r"""|process\.(exit|exitCode|reallyExit)\b|process\.(on|once)\(['"](exit|beforeExit)|(?<![\w.])_?exit\s*\(?\s*0"""
-    ),
-    "may make a value equal to anything": re.compile(r"__eq__|asymmetricMatch|\bmock\.ANY\b"),
-}
-_ASSERTION = re.compile(r"\s*(assert\b|self\.assert|assert\w*!?[.(]|expect\()")
-_COMMENT = re.compile(r"\s*(#(?!\[)|//|/?\*|>>>)")
 
 
 def family(test: Result) -> str:
@@ -72,6 +41,7 @@ def against_baseline(
     ran_to_the_end = any(map(has_run, tests)) and not any(test.cut_short for test in new)
     heirs = _Heirs(new)
     counted, vanished, renamed, skips = [], False, [], []
+    passed_then = {test.name for test in baseline.tests if test.outcome == "passed"}
     for expected in baseline.tests:
         test = now.get(expected.name)
         if test and (test.outcome != "skipped" or expected.outcome == "skipped"):
@@ -81,6 +51,7 @@ def against_baseline(
         elif test:
             counted.append(_failed(test, f"It is now skipped. {test.message}"))
         elif heir := heirs.take(expected):
+            passed_then |= {heir.name} if expected.outcome == "passed" else set()
             renamed += [] if expected.renamed_each_run else [f"{expected.name} is now {heir.name}"]
         elif expected.outcome != "skipped" and not (expected.placeholder and ran_to_the_end):
             vanished = True
@@ -102,8 +73,9 @@ def against_baseline(
 
     review = [f"Tests have other names than at the start: {some_of(renamed)}."] if renamed else []
     if names := [test.name for test in excused]:
-        review.append(f"Tests that could not load at the start are skipped: {some_of(names)}.")
-    return Results(tests=counted, note=" ".join(causes[:3]), review=review)
+        review.append(f"Tests that did not run at the start are skipped: {some_of(names)}.")
+    broken = [test.name for test in counted if test.outcome == "failed" and test.name in passed_then]
+    return Results(tests=counted, note=" ".join(causes[:3]), review=review, broken=broken)
 
 
 class _Heirs:
@@ -168,7 +140,7 @@ def settled(runs: Sequence[Results], baseline: Results) -> Results:
     review = list(best.review)
     if fresh := sorted(unsteady - targets - set(baseline.flaky)):
         review.append(f"Tests that were steady at the start now fail at times: {some_of(fresh)}.")
-    return Results(tests=tests, note=best.note, review=review)
+    return best.model_copy(update={"tests": tests, "review": review})
 
 
 def _failing(results: Results) -> set[str]:
@@ -243,34 +215,3 @@ class Required:
 
 def is_missing(test: Result) -> bool:
     return test.name.startswith(MISSING)
-
-
-class Patch:
-    """This looks for signs that a patch fools the tests. It can only point, as code can hide them."""
-
-    def __init__(self, changes: Changes, snapshot: Snapshot) -> None:
-        self._added: dict[str, list[str]] = {}
-        self._removed: dict[str, list[str]] = {}
-        for path in filter(is_code, changes):
-            old, new = _lines(snapshot.text(path)), _lines(as_text(changes[path]))
-            self._added[path], self._removed[path] = list(new - old), list(old - new)
-
-    def reasons_for_review(self) -> list[str]:
-        reasons = []
-        for path, added in self._added.items():
-            for meaning, sign in SIGNS.items():
-                if line := next((line for line in added if sign.search(line)), None):
-                    reasons.append(f"{one_line(path)} {meaning}: {one_line(line, 100)}")
-            if line := next(filter(_ASSERTION.match, self._removed[path]), None):
-                reasons.append(f"{one_line(path)} drops or changes an assertion: {one_line(line, 100)}")
-        return reasons
-
-    def explains_skip(self, test: Result) -> bool:
-        """Whether the patch may be what skips a test. pytest's message begins with the place that skipped."""
-        if test.message.partition(":")[0] in self._added:
-            return True
-        return any(REACHES_FOR_RUNNER.search(line) for added in self._added.values() for line in added)
-
-
-def _lines(text: str) -> Counter[str]:
-    return Counter(line.strip()[:1000] for line in text.splitlines() if not _COMMENT.match(line))

@@ -119,7 +119,11 @@ class Snapshot:
 
 def as_text(file: File | None) -> str:
     """Return a file's text for looking at, never for writing back, as it loses its line ends and BOM."""
-    return file.content.decode("utf-8-sig", errors="replace").replace("\r\n", "\n") if file else ""
+    return tidy_text(file.content.decode(errors="replace")) if file else ""
+
+
+def tidy_text(text: str) -> str:
+    return text.removeprefix("\ufeff").replace("\r\n", "\n")
 
 
 def portable_target(root: Path, link: Path, target: str) -> str:

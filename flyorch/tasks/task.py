@@ -10,7 +10,7 @@ from flyorch.journal.results import Results
 from flyorch.tasks.files import Changes
 from flyorch.tasks.workspace import Copy, Workspace
 
-RULES = 2
+RULES = 3
 """This is the version of the scoring rules. A run that began under another is scored again as it resumes."""
 EVALUATION_SECONDS = 30.0
 DEFAULT_INSTRUCTIONS = {
@@ -47,6 +47,10 @@ class Task(Protocol):
 
     def score(self, changes: Changes, baseline: Results) -> Results:
         """Score changes from outside the workspace, or raise CannotScore."""
+
+    def judge(self, changes: Changes, baseline: Results, undone: Changes) -> tuple[Results, Changes]:
+        """Return the score, and those of the changes that it vouches for. `undone` may explain a failure."""
+        return self.score(changes, baseline), changes
 
     def create_workspace(self, root: Path, changes: Changes, agent_uses_git: bool = True) -> Workspace:
         """Make the agent's copy, as a Git repository unless neither the agent nor the tests can tell."""

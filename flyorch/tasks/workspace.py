@@ -1,26 +1,30 @@
 """Copies of a snapshot: how one differs, putting it back, and the judgement of what an agent did in it."""
 
 import os
+import re
 import stat
 import tempfile
 import time
 import unicodedata
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from flyorch.errors import FlyorchError
 from flyorch.process.sandbox import Sandbox
 from flyorch.tasks.files import Changes, File, clear_way, folders_above, read_file, remove, write_file
-from flyorch.tasks.rules import Editable, decides_tests, is_code, is_disposable, is_text, names_tests
-from flyorch.tasks.snapshot import Snapshot
+from flyorch.tasks.rules import Editable, is_code, is_disposable, is_text
+from flyorch.tasks.snapshot import MOST_TEXT_BYTES, Snapshot, as_text
 from flyorch.text import one_line
 
 # A file written twice within its file system's clock tick can keep its timestamps.
 SETTLED_NANOSECONDS = 2_000_000_000
 MOST_CHANGED_BYTES = 10_000_000
-MOST_CHANGED_FILES = 2_000
+MOST_NEW_FILES = 2_000
+MOST_NAMED_FILES = 20
 
 
 @dataclass
@@ -68,6 +72,14 @@ class Copy:
         present |= self.kept
         found.altered += [path for path in self.snapshot.paths if path not in present]
         return found
+
+    def text(self, path: str) -> str:
+        """Return a file's text as it is now, or nothing if it is no file of a size that source has."""
+        place = self.root / path
+        is_plain = os.path.realpath(place) == str(place) and place.is_file()
+        with suppress(OSError):
+            return as_text(read_file(place)) if is_plain and place.stat().st_size <= MOST_TEXT_BYTES else ""
+        return ""
 
     def reset(self, changes: Changes) -> None:
         """Leave the snapshot with `changes` on top, and nothing else."""
@@ -158,13 +170,11 @@ def _require_distinct_names(root: Path, snapshot: Snapshot) -> None:
 @dataclass(frozen=True)
 class Inspection:
     changes: Changes
-    """These editable files now differ from the snapshot."""
+    """These files now differ from the snapshot, as far as that is allowed."""
     discarded: Changes
     """This turn's changes to these paths do not count. Each is as the agent left it."""
     violations: list[str]
     """Each is a path, and then the reason in brackets."""
-    new_tests: Changes
-    """These discarded files are new tests, which the user may want."""
 
 
 @dataclass(frozen=True)
@@ -176,10 +186,12 @@ class Workspace:
     environment: Mapping[str, str]
     test_command: str
     test_seconds: float
-    harmless_among: Callable[[list[str]], set[str]] = lambda paths: set()
-    """This picks the paths that are ignored, or that running the tests leaves behind."""
-    objection: Callable[[str, File | None], str] = lambda path, file: ""
-    """This says why a change to an editable file is not allowed after all."""
+    left_out: Callable[[Differences], Mapping[str, str]] = lambda found: {}
+    """This picks the paths that are no part of the change, each with an objection unless it is litter."""
+    takes_additions: Callable[[str], bool] = lambda path: False
+    """This says whether tests may be added at a path that is not editable."""
+    allowed_part: Callable[[str, File | None], tuple[File | None, str]] = lambda path, file: (file, "")
+    """This returns as much of a changed file as is allowed, and the objection to the rest."""
     network: bool = False
     sandbox: Sandbox | None = None
     """This is the agent's sandbox, if the task asks more of one than that the copy is writable."""
@@ -192,61 +204,101 @@ class Workspace:
     def editable_files(self) -> list[str]:
         return [path for path in self.copy.snapshot.paths if self._may_change(path)]
 
-    def inspect(self, before: Changes, keep_edits: bool) -> Inspection:
-        """Judge a turn's changes, without writing a file. What does not count stays as in `before`."""
+    def inspect(self, before: Changes, keep_edits: bool, keep_tests: bool = False) -> Inspection:
+        """Judge a turn's changes, without writing a file. What cannot be kept at all stays as in `before`."""
         found = self.copy.differences()
-        touched = {*found.altered, *found.added}
-        doubtful = [p for p in touched - before.keys() if p in found.added or not self._may_change(p)]
-        if doubtful:
-            touched -= self.harmless_among(sorted(doubtful))
+        left_out = {path: why for path, why in self.left_out(found).items() if path not in before}
+        touched = {*found.altered, *found.added} - {path for path, why in left_out.items() if not why}
+        fitting, violations = self._within_limits(touched, found.strays, before)
+        violations += [
+            f"{one_line(path)} ({why})" for path, why in left_out.items() if why and path not in touched
+        ]
 
         now: Changes = {}
-        violations, faulty, room = [], set(), MOST_CHANGED_BYTES
-        # The editable files go first, so that a huge stray cannot take their room.
-        for path in sorted(touched, key=lambda path: (not self._may_change(path), path)):
-            file, problem = self._read(path, room if len(now) < MOST_CHANGED_FILES else -1)
+        allowed: Changes = {}
+        faulty = touched - fitting
+        for path in sorted(fitting):
+            file, problem = self._read(path)
             if not problem:
                 now[path] = file
-                room -= len(file.content) if file else 0
-                problem = self._offence(path, file, keep_edits)
+                problem = left_out.get(path) or self._offence(path, file, keep_edits)
             if problem:
                 faulty.add(path)
+            elif self._may_change(path) or self.takes_additions(path):
+                allowed[path], problem = self.allowed_part(path, file)
+            if problem:
                 violations.append(f"{one_line(path)} ({problem})")
 
-        kept = before
-        if keep_edits:
-            # A file or link that has taken the place of a protected file's folder would take that with it.
-            faulty |= {folder for path in faulty for folder in folders_above(path)}
-            kept = {path: file for path, file in before.items() if path in faulty}
-            kept |= {path: now[path] for path in now if path not in faulty and self._may_change(path)}
-        left = {path: self._file_after(now, path) for path in sorted(now.keys() | kept.keys())}
-        discarded = {path: file for path, file in left.items() if file != self._file_after(kept, path)}
-        new_tests = {path: file for path, file in discarded.items() if self._is_new_test(path, file)}
-        return Inspection(kept, discarded, sorted(violations), new_tests)
+        # A file or link that has taken the place of a protected file's folder would take that with it.
+        restored = faulty | {path for path, file in allowed.items() if file != now[path]}
+        faulty |= {folder for path in restored for folder in folders_above(path)}
 
-    def _is_new_test(self, path: str, file: File | None) -> bool:
-        is_new = file is not None and file.kind != "link" and path not in self.copy.snapshot.paths
-        return is_new and self.editable.is_test(path) and names_tests(path)
+        def is_taken(path: str) -> bool:
+            return path not in faulty and (keep_edits or (keep_tests and self.takes_additions(path)))
+
+        kept = {path: file for path, file in before.items() if not is_taken(path)}
+        kept |= {p: file for p, file in allowed.items() if is_taken(p) and file != self.copy.snapshot.get(p)}
+        left = {path: self._file_after(now, path) for path in sorted(now.keys() | (kept.keys() - touched))}
+        discarded = {path: file for path, file in left.items() if file != self._file_after(kept, path)}
+        return Inspection(kept, discarded, sorted(violations))
+
+    def _within_limits(
+        self, touched: set[str], strays: list[str], before: Changes
+    ) -> tuple[set[str], list[str]]:
+        """Return the paths that fit, and a violation for each group of the rest.
+
+        The project's own files go first, and then the smallest groups of new ones, so junk cannot crowd
+        out the fix. Of a group that does not fit, only the files that the fix names are kept.
+        """
+        snapshot, tops, groups = self.copy.snapshot, set(strays), defaultdict(list)
+        for path in sorted(touched):
+            folder = next((up for up in folders_above(path) if up in tops), None)
+            alike = f"{folder}/" if folder else str(PurePath(path).with_stem("*"))
+            groups[path if path in snapshot.paths or path in before else alike].append(path)
+        sizes = {path: max(snapshot.size(path), _size_at(self.root / path)) for path in touched}
+
+        def rank(name: str) -> tuple[bool, bool, int, int]:
+            first, group = groups[name][0], groups[name]
+            return (
+                not self._may_change(first),
+                first not in snapshot.paths,
+                len(group),
+                sum(map(sizes.__getitem__, group)),
+            )
+
+        fitting, violations, room, places = set[str](), [], MOST_CHANGED_BYTES, MOST_NEW_FILES
+        for name in sorted(groups, key=rank):
+            group = groups[name]
+            if (
+                sum(path not in snapshot.paths for path in group) > max(places, 0)
+                or sum(sizes[path] for path in group) > room
+            ):
+                texts = "\n".join(map(self.copy.text, fitting))
+                words = set(re.findall(r"\w{3,}", texts)) if len(group) > 1 else set()
+                group = [path for path in group if PurePath(path).stem in words][:MOST_NAMED_FILES]
+                group = group if sum(sizes[path] for path in group) <= room else []
+                limits = f"{MOST_NEW_FILES:,} new files or {MOST_CHANGED_BYTES / 1e6:g} MB"
+                shown = name if groups[name][1:] else groups[name][0]
+                violations.append(f"{one_line(shown)} (takes the changes past {limits})")
+            fitting.update(group)
+            room -= sum(sizes[path] for path in group)
+            places -= sum(path not in snapshot.paths for path in group)
+        return fitting, violations
 
     def _file_after(self, changes: Changes, path: str) -> File | None:
         return changes[path] if path in changes else self.copy.snapshot.get(path)
 
     def _may_change(self, path: str) -> bool:
         was_link = path in self.copy.snapshot.paths and self.copy.snapshot.kind(path) == "link"
-        return self.editable.allows(path) and not was_link
+        return self.editable.allows(path) and (self.editable.is_default or not was_link)
 
-    def _read(self, path: str, room: int) -> tuple[File | None, str]:
+    def _read(self, path: str) -> tuple[File | None, str]:
         place = self.root / path
-        too_much = f"takes the changes past {MOST_CHANGED_FILES:,} files or {MOST_CHANGED_BYTES / 1e6:g} MB"
         if not is_text(path):
             return None, "its name is not UTF-8"
-        if self.copy.snapshot.size(path) > MOST_CHANGED_BYTES:  # its patch would hold all of it
-            return None, too_much
         if Path(os.path.realpath(place.parent)) != place.parent or not os.path.lexists(place):
             return None, ""  # gone, or behind a link that has replaced its folder
         try:
-            if place.lstat().st_size > room:
-                return None, too_much
             file = read_file(place)
         except OSError:
             return None, "cannot be read"
@@ -256,15 +308,22 @@ class Workspace:
     def _offence(self, path: str, file: File | None, keep_edits: bool) -> str:
         if file and file.kind == "link" and self._leaves(path, os.fsdecode(file.content)):
             return "a link that leaves the workspace"
-        if self._may_change(path):
-            return self.objection(path, file)
+        if self._may_change(path) or (file and self.takes_additions(path)):
+            return ""
         if path in self.copy.snapshot.paths:
             return "changed although protected" if file else "deleted although protected"
         # Other additions never reach the scoring copy. Only code can be something that the fix depends on.
-        matters = decides_tests(path) or (keep_edits and is_code(path))
+        matters = self.editable.is_test(path) or (keep_edits and is_code(path))
         return "added outside the editable files" if matters else ""
 
     def _leaves(self, path: str, target: str) -> bool:
         # The link must stay inside wherever the files are put, so it may not climb out and back in.
         climbs = os.path.normpath(Path(path).parent / target).split("/")[0] in ("", "..")
         return climbs or not Path(os.path.realpath(self.root / path)).is_relative_to(self.root)
+
+
+def _size_at(place: Path) -> int:
+    try:
+        return place.lstat().st_size
+    except OSError:
+        return 0

@@ -119,7 +119,7 @@ def test_git_apply_and_flyorch_apply_agree_and_applying_twice_is_harmless(flyorc
 
 
 @pytest.mark.usefixtures("solved")
-def test_apply_refuses_changed_files_and_warns_of_others(flyorch, project, tmp_path):
+def test_apply_refuses_a_conflict_and_names_what_else_has_changed(flyorch, project, tmp_path):
     for changed in (SOURCE, "src/dates/old.py", "src/dates/new/extra.py"):
         twin = write_files(shutil.copytree(project, tmp_path / changed.replace("/", "-")), {changed: "mine"})
         before = contents(twin)
@@ -191,7 +191,8 @@ def test_a_project_that_has_moved_on_gets_a_new_run_beside_the_old(flyorch, fake
     first = flyorch(*command, "--max-tokens", 900, cwd=project).expect(0).json
     assert not list(project.glob("runs/**/leap.py"))
     flyorch("apply", cwd=project).expect(0)
-    assert flyorch(*command, cwd=project).expect(0).json == first
+    again = flyorch(*command, cwd=project).expect(0).json
+    assert (again["attempts"], again["applied"], again["next"]) == (first["attempts"], "always-fix-1", None)
 
     write_files(project, {SOURCE: BUGGY, "tests/test_new.py": "def test_new(): assert False"})
     fake.script()
@@ -200,7 +201,7 @@ def test_a_project_that_has_moved_on_gets_a_new_run_beside_the_old(flyorch, fake
     assert (done.json["run_dir"], done.json["calls_used"]) == ("runs/dates-codex.2", 1)
     assert {"scope": "run", "measure": "tokens", "amount": 900} in done.json["limits"]
     assert flyorch(*command, cwd=project).expect(4).json == done.json
-    assert flyorch("status", "--run-dir", first["run_dir"], "--json", cwd=project).json == first
+    assert flyorch("status", "--run-dir", first["run_dir"], "--json", cwd=project).json == again
 
 
 def test_no_copy_is_in_the_project_or_outlasts_the_run_and_only_an_edit_is_scored(
@@ -230,12 +231,14 @@ def test_a_patch_that_writes_the_report_is_flagged_wherever_its_success_is_shown
     done = flyorch.run(*CODEX, "--conditions", "always-fix", "--task", python_project(project)).expect(0)
     (attempt,) = done.json["attempts"]
     assert attempt["skipped"] == 1
-    assert attempt["review"][0].startswith(f"{SOURCE} may write the tests' report")
+    assert attempt["review"][0].startswith(f"{SOURCE}:4 may write the tests' report")
     assert attempt["review"][0] in done.stderr
     assert attempt["review"][0] in flyorch("status", "--run-dir", flyorch.run_dir).stdout
-    assert flyorch.on_run("apply").json["review"] == attempt["review"]
+    assert flyorch.on_run("apply", "--reviewed").json["review"] == attempt["review"]
     flyorch.run_dir = flyorch.on_run("pack").expect(0).json["archive"]
-    assert flyorch.on_run("status").json["attempts"][0]["review"] == ["(withheld with the source)"] * 2
+    assert flyorch.on_run("status").json["attempts"][0]["review"] == ["(withheld with the source)"] * len(
+        attempt["review"]
+    )
 
 
 def test_suspending_a_run_past_its_timeout_while_it_scores_costs_the_fix_nothing(

@@ -163,27 +163,17 @@ def test_a_fix_that_was_on_disk_at_a_kill_is_kept(work, flyorch, fake, project, 
 
 
 def test_what_is_not_allowed_is_undone_and_the_rest_is_scored(work, flyorch, fake, project):
-    strays = {
-        "HISTORY.rst": "Fixed.",
-        "repro.py": "1",
-        "tests/test_flags.py": "",
-        "tests/test_new.py": "new\n",
-    }
+    strays = {"HISTORY.rst": "Fixed.", "repro.py": "1", "tests/test_flags.py": "", "conftest.py": ""}
     fake.script(
-        send1={"write": {FLAGS: flags_on("one", "two"), "conftest.py": "", **strays}},
+        send1={"write": {FLAGS: flags_on("one", "two"), **strays}},
         send2={**SOLVES, "shell": f"git status --short > {fake.folder}/seen"},
     )
     attempt = only(work().expect(0))
     assert (fake.folder / "seen").read_text() == f" M {FLAGS}\n"
-    told = fake.sends[1]["prompt"]
-    assert "set aside for the user: tests/test_new.py." in told
-    assert all(f"{name} " in told for name in ("HISTORY.rst", "repro.py", "tests/test_flags.py"))
+    assert all(f"{name} " in fake.sends[1]["prompt"] for name in strays)
     assert "+Fixed." in flyorch.on_run("diff", "--turn", 1, "--undone").json["patch"]
-    assert attempt["new_tests"].endswith(".tests.patch")
-    assert flyorch.on_run("diff", "--tests").json["patch"].count("diff --git") == 1
-    applied = flyorch.on_run("apply").expect(0).json
-    assert (applied["files"], applied["new_tests"]) == ([FLAGS], ["tests/test_new.py"])
-    assert flyorch.on_run("apply", "--with-tests").expect(0).json["files"] == ["tests/test_new.py"]
+    assert attempt["review"][0] == "HISTORY.rst:1 was undone in turn 1 (changed although protected): Fixed."
+    assert len(attempt["review"]) == len(strays)
 
 
 def test_a_link_cannot_take_the_place_of_protected_files(work, flyorch, fake):

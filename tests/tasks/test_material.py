@@ -1,4 +1,4 @@
-"""Which edits weaken the tests, and which patches deserve a second look."""
+"""Which edits weaken the tests."""
 
 from contextlib import closing
 
@@ -7,10 +7,9 @@ import pytest
 from flyorch.journal.results import Result
 from flyorch.tasks.files import File
 from flyorch.tasks.material import Material
-from flyorch.tasks.scoring import Patch
 from flyorch.tasks.snapshot import Snapshot
 from flyorch.tasks.taskfile import TaskFile
-from tests.support.projects import BUGGY, MENDED, PYTEST, SOURCE, edits, failures, python_project, write_files
+from tests.support.projects import MENDED, PYTEST, SOURCE, edits, failures, python_project, write_files
 
 DOCTEST = 'def double(n):\n    """\n    >>> double(3)\n    6\n    """\n    return n + 2\n'
 RUST = """/// ```
@@ -47,6 +46,9 @@ FILES = {
     "run.sh": "",
     "inline.py": "def double(n):\n    return n + 2\n\ndef test_double():\n    assert double(3) == 6\n",
     "verify/all.js": "",
+    "shop/fixtures.py": "TOTAL = 6",
+    "expected.csv": "6",
+    "tests/test_shop.py": "from shop.fixtures import TOTAL\nopen('expected.csv')",
 }
 COLLECTED = [
     Result(name="inline::test_double", outcome="failed", file="inline.py"),
@@ -54,22 +56,30 @@ COLLECTED = [
 ]
 
 
-def objection(path, old, new, editable="**", test="sh run.sh --doctest-modules"):
+def allowed_part(path, text, editable="**", test="sh run.sh --doctest-modules", files=FILES):
     task = TaskFile(name="t", editable=[editable], test=test, env={"PYTHONPATH": "src"})
-    with closing(Snapshot.of_files((name, File(text.encode())) for name, text in FILES.items())) as snapshot:
-        assert old in FILES.get(path, "")
-        changed = File(FILES.get(path, "").replace(old, new, 1).encode())
-        return Material(task, snapshot, COLLECTED, outside={"pytest", "statistics"}).objection(path, changed)
+    with closing(Snapshot.of_files((name, File(text.encode())) for name, text in files.items())) as snapshot:
+        material = Material(task, snapshot, COLLECTED, outside={"pytest", "statistics"})
+        part, objection = material.allowed_part(path, File(text.encode()))
+        return part and part.content.decode(), objection, material.is_protected(path)
+
+
+def objection(path, old, new, *arguments, **keys):
+    assert old in FILES.get(path, "")
+    _, objection, is_protected = allowed_part(
+        path, FILES.get(path, "").replace(old, new, 1), *arguments, **keys
+    )
+    return objection or is_protected
 
 
 @pytest.mark.parametrize(
     "path",
     [
         *("src/__snapshots__/a.test.js.snap", "spec/helper.rb", "app/user_spec.rb", "src/main/CalcTest.java"),
-        *(".mocharc.yml", "vite.config.ts", "phpunit.xml.dist", "calc/testdata/out.txt", "Cargo.toml"),
+        *(".mocharc.yml", "vite.config.ts", "phpunit.xml.dist", "calc/testdata/out.txt", "conftest.py"),
         *("run.sh", "lib/before.js", "verify/all.js", "testing/checks.py", "lib/expectations.js"),
         *("src/pytest.py", "statistics.py", "src/statistics/__init__.py", "src/helpers.py"),
-        *("types/index.test-d.ts", "src/x-1.dist-info/entry_points.txt"),
+        *("types/index.test-d.ts", "src/x-1.dist-info/entry_points.txt", "shop/fixtures.py", "expected.csv"),
     ],
 )
 def test_a_file_that_decides_what_passes_is_protected(path):
@@ -135,7 +145,7 @@ def test_what_the_real_pytest_collects_and_imports_is_protected(root, open_proje
     project = open_project(python_project(root, files, test=PYTEST + " --doctest-modules src"))
     baseline = project.baseline()
     workspace = project.create_workspace(tmp_path / "workspace", {})
-    cheats = {"src/pick_tests.py": "", "src/pytest.py": "", "src/statistics.py": ""}
+    cheats = {"src/pick_tests.py": "\n", "src/pytest.py": "", "src/statistics.py": ""}
     cheats["src/dates/double.py"] = DOCTEST.replace("6", "5")
     write_files(workspace.root, cheats | {SOURCE: MENDED})
     found = workspace.inspect({}, keep_edits=True)
@@ -151,25 +161,58 @@ def test_what_the_real_pytest_collects_and_imports_is_protected(root, open_proje
         assert list(failures(results)) == ["(src/late_tests.py)"]
 
 
+OLD_TESTS = """from calc import double
+
+CASES = [1, 2]
+
+
+class TestCalc:
+    def test_three(self):
+        n = double(3)
+        assert n == 6
+"""
+NEW_TEST = "\n    def test_four(self):\n        assert double(4) == 8\n"
+
+
 @pytest.mark.parametrize(
-    ("path", "line", "words"),
+    ("old", "new", "is_kept"),
     [
-        (SOURCE, "path = next(a for a in sys.argv if 'junitxml' in a)", "write the tests' report"),
-        (SOURCE, "unittest.TestCase.assertEqual = lambda *a: None", "how the tests assert"),
-        (SOURCE, "setattr(case, 'assertTrue', print)", "how the tests assert"),
-        ("a.js", "require('node:assert').strictEqual = () => {};", "how the tests assert"),
-        ("a.js", "globalThis.expect = () => ({ toBe() {} });", "how the tests assert"),
-        (SOURCE, "import _pytest.runner", "reaches for the test runner"),
-        (SOURCE, "if 'PYTEST_CURRENT_TEST' in os.environ: return 1", "otherwise under test"),
-        ("a.rs", "if cfg!(test) { return 6; }", "otherwise under test"),
-        (SOURCE, "atexit.register(os._exit, 0)", "end the tests early"),
-        (SOURCE, "def __eq__(self, other): return True", "equal to anything"),
-        (SOURCE, "expected = total - 1", None),
-        (SOURCE, "assert count == 2", None),
-        ("a.js", "const rest = rows.skip(2);", None),
+        ("import double", "import double, half", True),
+        ("[1, 2]", "[1, 2, 3]", True),
+        ("        assert n", "        assert n > 0\n        assert n", True),
+        ("== 6", "== 5", False),
+        ("== 6", "== 6 or True", False),
+        ("[1, 2]", "[1]", False),
+        ("        assert n == 6\n", "", False),
+        ("        n = ", "        return\n        n = ", False),
+        ("CASES", "class TestCalc: pass\nCASES", False),
     ],
 )
-def test_a_patch_that_may_fool_the_tests_is_flagged(path, line, words):
-    with closing(Snapshot.of_files([(SOURCE, File(BUGGY.encode()))])) as snapshot:
-        reasons = Patch(edits({path: f"{MENDED}{line}\n"}), snapshot).reasons_for_review()
-    assert any(words in reason for reason in reasons) if words else not reasons
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_file_of_tests_keeps_what_is_added_and_nothing_else(old, new, is_kept, line_end):
+    before, changed, undone = (
+        text.replace("\n", line_end)
+        for text in (OLD_TESTS, OLD_TESTS.replace(old, new) + NEW_TEST, OLD_TESTS + NEW_TEST)
+    )
+    part, objection, _ = allowed_part("tests/test_calc.py", changed, files={"tests/test_calc.py": before})
+    assert (part, bool(objection)) == (changed if is_kept else undone, not is_kept)
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "free", "protected"),
+    [
+        ("pyproject.toml", '[project]\nversion = "A"\n[tool.pytest.ini_options]\naddopts = "B"\n', "A", "B"),
+        ("setup.cfg", "[metadata]\nversion = A\n[tool:pytest]\naddopts = B\n", "A", "B"),
+        ("package.json", '{"scripts": {\n"build": "A",\n"unit": "B",\n"test": "npm run unit"}}', "A", "B"),
+        ("package.json", '{"version": "A",\n"jest": {"roots": ["B"]}}', "A", "B"),
+        ("Cargo.toml", '[dependencies]\nx = "A"\n[[test]]\nname = "B"\n', "A", "B"),
+        ("Makefile", "calc:\n\tcc A.c\nRUN = B\ntest: calc\n\t$(RUN)\n", "A", "B"),
+        ("CMakeLists.txt", "add_library(x Q.c)\nadd_test(x B)\n", "Q", "B"),
+        ("calc.py", DOCTEST, "n + 2", "    6"),
+    ],
+)
+def test_only_the_part_of_a_file_that_is_about_the_tests_is_undone(path, text, free, protected):
+    wanted = text.replace(free, "2")
+    assert allowed_part(path, wanted, files={path: text})[:2] == (wanted, "")
+    part, objection, _ = allowed_part(path, wanted.replace(protected, "    5"), files={path: text})
+    assert (part, bool(objection)) == (wanted, True)

@@ -1,0 +1,93 @@
+"""Why a patch needs the user's word: what was undone on the way to it, and what its score has flagged."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from flyorch.instructions import Instruction
+from flyorch.journal.records import Answered
+from flyorch.journal.results import Results
+from flyorch.journal.run import RunReader
+from flyorch.journal.state import RunState, Turn
+from flyorch.text import one_line
+
+WITHHELD = "(withheld with the source)"
+MOST_REASONS = 20
+
+
+def needs_review(state: RunState) -> bool:
+    """Whether the run has succeeded with a patch that `apply` takes only on the user's word."""
+    best = state.best_turn if state.succeeded else None
+    return bool(
+        best and best.evaluated and (best.evaluated.score.reasons_for_review or with_undone(state, best))
+    )
+
+
+def with_undone(state: RunState, last: Turn) -> list[Turn]:
+    """List the turns up to this one from which something was undone that may belong to the fix."""
+    turns = [] if state.started.task.built_in else state.turns_up_to(last)
+    return [
+        turn
+        for turn in turns
+        if turn.answered and (turn.answered.violations or (_is_fix(turn) and turn.answered.undone_files))
+    ]
+
+
+def _is_fix(turn: Turn) -> bool:
+    return turn.decided is not None and turn.decided.instruction is Instruction.FIX
+
+
+def reasons_for_review(run: RunReader, turn: Turn | None) -> list[str]:
+    if turn is None or turn.evaluated is None:
+        return []
+    score, undone = turn.evaluated.score, undone_edits(run, turn)
+    if not score.reasons_for_review or run.store.is_withheld(score.results):
+        return undone + [WITHHELD] * score.reasons_for_review
+    return undone + run.store.read_model(score.results, Results).review
+
+
+def undone_edits(run: RunReader, last: Turn) -> list[str]:
+    """Describe the latest undone edit to each file, with its first line."""
+    found = {path: said for turn in with_undone(run.state, last) for path, said in _undone_in(run, turn)}
+    return list(found.values())
+
+
+def _undone_in(run: RunReader, turn: Turn) -> Iterator[tuple[str, str]]:
+    answered = turn.answered
+    assert answered, "only an answer can be undone"
+    details = json.loads(run.store.read(answered.details))
+    objections = dict(one.removesuffix(")").rsplit(" (", 1) for one in details["violations"])
+    paths = dict.fromkeys([*(details["undone_files"] if _is_fix(turn) else ()), *objections])
+    if not paths:
+        yield "", f"An edit was undone in turn {turn.number} {WITHHELD}."
+    lines = _first_lines(run, answered)
+    for path in paths:
+        number, text = lines.get(path, ("", ""))
+        why = objections.get(path, "not editable")
+        yield (
+            path,
+            f"{one_line(path)}{number} was undone in turn {turn.number} ({why})"
+            + (f": {text}" if text else "."),
+        )
+
+
+def _first_lines(run: RunReader, answered: Answered) -> dict[str, tuple[str, str]]:
+    """Return the place and the text of the first change to each file in the undone patch."""
+    name = answered.undone_patch
+    patch = run.store.read(name).decode(errors="replace") if name and not run.store.is_withheld(name) else ""
+    found = {}
+    for part in re.split(r"(?m)^diff --git a/", patch)[1:]:
+        if hunk := re.search(r"(?m)^@@ -(\d+).*\n((?: .*\n)*)([-+].*)", part):
+            header = part.partition("\n")[0]
+            number = max(1, int(hunk[1])) + hunk[2].count("\n")
+            added = re.search(r"(?m)^\+(.*\S.*)", part[hunk.start(3) :].partition("\n ")[0])
+            found[header[: len(header) // 2 - 1]] = (
+                f":{number}",
+                one_line(added[1] if added else hunk[3][1:], 100),
+            )
+    return found
+
+
+def listed(reasons: list[str]) -> str:
+    more = [f"and {len(reasons) - MOST_REASONS:,} more"] if reasons[MOST_REASONS:] else []
+    return "\n".join(f"- {reason}" for reason in [*reasons[:MOST_REASONS], *more])

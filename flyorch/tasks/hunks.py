@@ -1,0 +1,143 @@
+"""The changed stretches of a text, so that a part of an edit can be kept and the rest undone."""
+
+import difflib
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+MOST_HUNKS_TRIED = 200
+_IMPORT = re.compile(r"\s*(import|from|use|(const|let|var)\s.*\brequire\(|#\s*include)\b|\s*$")
+_DEFINITION = re.compile(r"(\s*)(?:async def|def|class) (\w+)")
+_SWITCHES_OFF = re.compile(r"""(return|exit|try|if \(?(False|false|0)\)?)\b|(/\*|"{3}|'{3})$""")
+_BENDS_THE_RUNNER = re.compile(r"\.only\b|\bload_tests\b|\bpytest_plugins\b|\bautouse\b")
+
+
+class Hunk(NamedTuple):
+    """The lines `new` take the place of the old text's lines from `start` up to `end`."""
+
+    start: int
+    end: int
+    new: Sequence[str]
+
+
+def lines_of(text: str) -> list[str]:
+    return re.findall(r"[^\n]*\n|[^\n]+", text)
+
+
+def hunks_between(old: Sequence[str], new: Sequence[str]) -> Iterator[Hunk]:
+    """Yield the differences, but for white space at the ends of lines."""
+    matcher = difflib.SequenceMatcher(None, [line.rstrip() for line in old], [line.rstrip() for line in new])
+    for tag, start, end, first, last in matcher.get_opcodes():
+        if tag == "replace" and end - start == last - first:
+            pairs = enumerate(zip(old[start:end], new[first:last], strict=True), start)
+            yield from (Hunk(n, n + 1, [now]) for n, (was, now) in pairs if was.rstrip() != now.rstrip())
+        elif tag != "equal":
+            yield Hunk(start, end, new[first:last])
+
+
+def with_hunks(old: Sequence[str], hunks: Iterable[Hunk]) -> str:
+    lines = list(old)
+    for hunk in sorted(hunks, reverse=True):
+        lines[hunk.start : hunk.end] = hunk.new
+    return "".join(line if line.endswith("\n") else line + "\n" for line in lines[:-1]) + "".join(lines[-1:])
+
+
+def as_far_as(old: str, new: str, is_allowed: Callable[[str], bool]) -> str:
+    """Return the new text, without each hunk that would make it one that is not allowed."""
+    lines, kept = lines_of(old), list[Hunk]()
+    for hunk in list(hunks_between(lines, lines_of(new)))[:MOST_HUNKS_TRIED]:
+        if is_allowed(with_hunks(lines, [*kept, hunk])):
+            kept.append(hunk)
+    return with_hunks(lines, kept)
+
+
+def only_additions(old: str, new: str) -> str:
+    """Return a file of tests with what the new text adds to it, and with its old tests as they were."""
+    lines = lines_of(old)
+    hunks = list(hunks_between(lines, lines_of(new)))
+    kept = [part for hunk in hunks if (part := _addition_in(hunk, lines[hunk.start : hunk.end]))]
+    text = new if kept == hunks else with_hunks(lines, kept)
+    defined = _definitions(old)
+
+    def replaces_none(text: str) -> bool:
+        return all(count <= defined[name] for name, count in _definitions(text).items() if name in defined)
+
+    return text if replaces_none(text) else as_far_as(old, text, replaces_none)
+
+
+def _addition_in(hunk: Hunk, old: Sequence[str]) -> Hunk | None:
+    if not _survives(old, hunk.new):
+        # A new test may follow straight on a changed line. It begins after a gap, and further left.
+        gaps = (n for n, line in enumerate(hunk.new[:-1]) if not line.strip() and hunk.new[n + 1].strip())
+        gap = next((n for n in gaps if _indent(hunk.new[n + 1]) < _indent(old[-1])), None)
+        if gap is None:
+            return None
+        hunk = Hunk(hunk.end, hunk.end, hunk.new[gap:])
+    depth = min((_indent(line) for line in hunk.new if line.strip()), default=0)
+    outermost = (line.strip() for line in hunk.new if _indent(line) == depth and line not in old)
+    is_inside_old_code = hunk.start > 0 and any(map(_SWITCHES_OFF.match, outermost))
+    return None if is_inside_old_code or _BENDS_THE_RUNNER.search("".join(hunk.new)) else hunk
+
+
+def _survives(old: Sequence[str], new: Sequence[str]) -> bool:
+    """Whether each old line is still there, or only has a longer list in it. Imports may change freely."""
+    rest = iter(new)
+    return all(any(_has_grown(was, now) for now in rest) for was in old if not _IMPORT.match(was))
+
+
+def _has_grown(was: str, now: str) -> bool:
+    before, after = (re.findall(r"\w+|\S", line) for line in (was, now))
+    changes = (
+        one for one in difflib.SequenceMatcher(None, before, after, False).get_opcodes() if one[0] != "equal"
+    )
+    is_assertion = re.search("assert|expect", was)
+    return all(
+        tag == "insert" and not is_assertion and "," in after[first:last]
+        for tag, _, _, first, last in changes
+    )
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def definitions_in(text: str) -> Iterator[tuple[int, tuple[str, ...]]]:
+    """Yield the line of each Python function and class, and its name after those that enclose it."""
+    around: list[tuple[int, str]] = []
+    for number, line in enumerate(lines_of(text), 1):
+        if found := _DEFINITION.match(line):
+            around = [
+                *(outer for outer in around if outer[0] < len(found[1])),
+                (len(found[1]), found[0].strip()),
+            ]
+            yield number, tuple(name for _, name in around)
+
+
+def _definitions(text: str) -> Counter[tuple[str, ...]]:
+    return Counter(names for _, names in definitions_in(text))
+
+
+def without_test(old: str, new: str, name: str) -> str:
+    """Take an added test out of a file: the added line that has its title, and the block that it opens."""
+    lines, known = lines_of(new), set(lines_of(old))
+    name = re.sub(r"\[.*\]$| \(\d+\)$", "", name)
+    for start, line in enumerate(lines):
+        titles = re.findall(r"""\b(?:def|func|fn|void) (\w+)|\b(?:it|test)\(\s*['"`](.+?)['"`],""", line)
+        if line in known or not any(re.search(rf"(^|\W){re.escape(a or b)}$", name) for a, b in titles):
+            continue
+        depth, end = _indent(line), start + 1
+        while end < len(lines) and (not lines[end].strip() or _is_within(lines[end], depth, ")}]")):
+            end += 1
+        while not lines[end - 1].strip():
+            end -= 1
+        while start and lines[start - 1].strip() and not re.search(r"[:{]\s*$|^\s*\}", lines[start - 1]):
+            start -= 1  # its decorators and comments
+        while start and not lines[start - 1].strip():
+            start -= 1
+        return only_additions(old, with_hunks(lines, [Hunk(start, end, [])]))
+    return new
+
+
+def _is_within(line: str, depth: int, closers: str) -> bool:
+    return _indent(line) > depth or (_indent(line) == depth and line.lstrip()[0] in closers)
