@@ -72,7 +72,7 @@ class Python(Runner):
         return python_drafts(survey)
 
     def prepare(self, call: Call) -> None:
-        # One broken file or one failure must not hide the other tests, also in the workers of xdist.
+        # One broken file or one failure must not hide the other tests, even where the hook is lost.
         call.add_option("PYTEST_ADDOPTS", "--continue-on-collection-errors --maxfail=0")
         if call.cache:  # in a sandbox, a wrapper that wants to install should fail at once
             call.env.setdefault("PIP_RETRIES", "0")
@@ -103,7 +103,7 @@ class Python(Runner):
 
     def read_output(self, output: str, call: Call) -> list[Result]:
         reports = sorted(call.notes.glob("python-*"))
-        unfinished = [blocked("(running the tests)", output[-100_000:])]
+        unfinished = [blocked("(running the tests)", output.rpartition("Traceback (most recent call last):")[2])]
         try:
             results = [test for report in reports for test in self._read_notes(report, call)]
         except (ParseError, ValueError):  # killed while it wrote

@@ -50,10 +50,11 @@ def python_drafts(survey: Survey) -> Iterator[Draft]:
     environments: list[_Environment | None] = [one for one in (own, tox and tox.alone()) if one]
     for environment in environments or [None]:
         yield from (project.draft(command, environment) for command in commands)
-    if not own and "uv.lock" in survey.paths:  # it has to install first
+    # These would have to install first, and so need the network.
+    if not environments and "uv.lock" in survey.paths:
         yield project.draft(commands[0].replace("python ", "uv run python ", 1), _Environment())
-    if not tox and (command := project.tox_command()):
-        yield project.draft(f"{command} -e py", own, is_wrapped=True)
+    elif not environments and (command := project.tox_command()):
+        yield project.draft(f"{command} -e py", None, is_wrapped=True)
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from typing import Any
 
 NOTES = Path(__file__).parent
 HANDED_ON = ("PYTEST_ADDOPTS", "PYTHONDONTWRITEBYTECODE", "PYTHONPYCACHEPREFIX")
+IN_SUBTEST = "In a subtest: "
 numbers = itertools.count()
 is_testing = False
 
@@ -61,6 +62,16 @@ def around(owner: Any, name: str) -> "Callable[[Any], None]":
     return replace
 
 
+@contextmanager
+def marking_skips(*given: Any, **named: Any) -> Any:
+    """Mark the skip of a subtest, which before pytest 9 ends its whole test."""
+    try:
+        with given[0](*given[1:], **named):  # a subtest may name its parameters anything
+            yield
+    except sys.modules["unittest"].SkipTest as skip:
+        raise type(skip)(f"{IN_SUBTEST}{skip}") from None
+
+
 class PytestPlugin:
     def pytest_configure(self, config: Any) -> None:
         from _pytest.junitxml import LogXML
@@ -69,6 +80,17 @@ class PytestPlugin:
         log = LogXML(str(new_report(".xml")), None)
         log.pytest_terminal_summary = lambda: None  # type: ignore[method-assign,assignment,misc]
         config.pluginmanager.register(log)
+        started = config.invocation_params if getattr(config.option, "numprocesses", 0) else None
+        if started and "--" not in started.args:  # the workers of xdist read the arguments anew
+            object.__setattr__(started, "args", (*started.args, "--maxfail=0"))
+
+    def pytest_sessionstart(self) -> None:
+        from unittest import TestCase
+
+        from _pytest.unittest import TestCaseFunction
+
+        if not hasattr(TestCaseFunction, "addSubTest"):
+            around(TestCase, "subTest")(marking_skips)
 
     def pytest_cmdline_main(self, config: Any) -> None:
         config.option.stepwise = config.option.stepwise_skip = False
@@ -95,12 +117,11 @@ def watch_junit(module: Any) -> None:
     @around(module._NodeReporter, "append_skipped")
     def append_skipped(original: Any, reporter: Any, report: Any) -> None:
         """Tell a skipped subtest from a skipped test, which pytest's report does not."""
-        if type(report).__name__.lower() != "subtestreport":
-            original(reporter, report)
-        elif isinstance(report.longrepr, tuple):
-            reporter.add_property("skipped subtest", "{}:{}: {}".format(*report.longrepr))
+        why = "{}:{}: {}".format(*report.longrepr) if isinstance(report.longrepr, tuple) else ""
+        if type(report).__name__.lower() == "subtestreport" or IN_SUBTEST in why:
+            reporter.add_property("skipped subtest", why)
         else:
-            reporter.add_property("skipped subtest", getattr(report, "wasxfail", ""))
+            original(reporter, report)
 
 
 def describe(test: Any) -> Any:
