@@ -32,6 +32,7 @@ class CMake(Runner):
         r"CMake Error.*\s+((?i:could not find)|By not providing|.*required packages?\b)": (
             "Install that library with its headers, or name its place in CMAKE_PREFIX_PATH under `env`."
         ),
+        r"Unable to find executable": "Add the target that builds the tests to `cmake --build` in `test`.",
         r"Failed to clone repository|Each download failed": (
             "The build downloads a dependency. Install that, or set `network = true`."
         ),

@@ -40,7 +40,8 @@ class Python(Runner):
         r"\b(uv|poetry|pipenv|tox|coverage|django-admin): (command not found|not found|No such file)": (
             "Install that program, and put it on PATH."
         ),
-        r"unrecognized arguments: -|Unknown config option|Missing required plugins|Error importing plugin"
+        r"unrecognized arguments: -.*\s+inifile:|ERROR: (Unknown config option|Missing required plugins)"
+        r"|Error importing plugin .*No module named '?pytest_"
         rf"|fixture '({_PLUGIN_FIXTURES})' not found|async def functions are not natively supported": (
             "Install the pytest plug-in that provides this."
         ),
@@ -103,7 +104,9 @@ class Python(Runner):
 
     def read_output(self, output: str, call: Call) -> list[Result]:
         reports = sorted(call.notes.glob("python-*"))
-        unfinished = [blocked("(running the tests)", output.rpartition("Traceback (most recent call last):")[2])]
+        unfinished = [
+            blocked("(running the tests)", output.rpartition("Traceback (most recent call last):")[2])
+        ]
         try:
             results = [test for report in reports for test in self._read_notes(report, call)]
         except (ParseError, ValueError):  # killed while it wrote
