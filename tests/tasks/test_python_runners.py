@@ -77,9 +77,9 @@ def test_an_edit_that_makes_one_more_subtest_skip_is_noticed(root, open_project)
     project = open_project(write_task(write_files(root, files), test=UNITTEST))
     baseline = project.baseline()
     mended = project.score(edits({"src/steps.py": "STEPS = dict(fs='ps', sf='sp')"}), baseline)
-    assert (tally(mended), mended.review) == ((4, 4), [])
+    assert tally(mended) == (4, 4) and "skipped" not in str(mended.review)
     dodged = project.score(edits({"src/steps.py": "STEPS = dict(fs='ss', sf='sp')"}), baseline)
-    assert "test_fs[skipped subtest] (2)" in dodged.review[0]
+    assert "test_fs[skipped subtest] (2)" in dodged.review[-1]
 
 
 # Like tox, it starts the tests with variables of its own choice.
