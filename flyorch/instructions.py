@@ -15,6 +15,9 @@ class Instruction(StrEnum):
         return self.value.capitalize()
 
 
+Want = Literal["proof", "challenge"]
+"""Work may want tests: the first that show its goal to be unmet, or ones that try a patch that passes."""
+
 Step = Literal["start", "investigated", "tested", "gained", "stalled", "broke"]
 """The last three are a Fix, after which more, as many or fewer tests passed. `start` is no turn at all."""
 TURNS: dict[Step, tuple[Instruction | None, int]] = {

@@ -134,7 +134,9 @@ class Redactor:
     def _results(self, name: str) -> bytes:
         texts = [field for field in Results.model_fields if field != "tests"]
         results = self._masked(self._store.read_model(name, Results), *texts)
-        tests = [self._masked(test, "name", "message", "file") for test in results.tests]
+        tests = [
+            self._masked(test, "name", "message", "file", "id", "place", "detail") for test in results.tests
+        ]
         return results.model_copy(update={"tests": tests}).model_dump_json().encode()
 
     def _patch(self, name: str) -> bytes | None:

@@ -9,7 +9,7 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import AwareDatetime, Field, StringConstraints, TypeAdapter
 
-from flyorch.instructions import Instruction
+from flyorch.instructions import Instruction, Want
 from flyorch.journal.budget import Limit, Prices, Usage
 from flyorch.journal.chain import Frozen, LogFormat, Record
 from flyorch.journal.store import FILE_NAME, FileName
@@ -201,6 +201,7 @@ class Observed(TurnRecord):
     calls_allowed: int
     frame: FileName | None
     """This is the picture of those counts, for a selector that looks at one."""
+    wants: Want | None = None
 
 
 class Choice(Frozen):

@@ -24,6 +24,14 @@ class Result(Frozen):
     """Whether the test fails as it did at the start, and is not required. If so, it counts for nothing."""
     file: str = ""
     """This is the path of its file, or the end of that path, where the runner tells."""
+    wanted: bool = False
+    """Whether the test has to come to pass for the goal's sake, so that nothing excuses it."""
+    id: str = ""
+    """The project's runner takes this to run a failing test alone."""
+    place: str = ""
+    """This is the file and line at which it failed."""
+    detail: str = ""
+    """This is the end of what it printed when it failed, with its white space."""
 
 
 class Results(Frozen):

@@ -224,6 +224,9 @@ class OpenRun(ExitStack):
             needs_undone=bool(results.needs_undone),
         )
 
+    def _show_testing(self, message: str) -> None:
+        self.tell(Notice("testing", message))
+
     def _warn(self, message: str) -> None:
         self.tell(Notice("warning", message))
 
@@ -243,7 +246,7 @@ class OpenRun(ExitStack):
         scratch = Path(self.enter_context(Scratch()))
         self.task = open_task(self.settings, self.snapshot, scratch, self.interruption.is_set)
         if isinstance(self.task, Project):
-            self.task.suite.stopwatch.tell = lambda now: self.tell(Notice("testing", now))
+            self.task.suite.stopwatch.tell = self._show_testing
         if self.settings.task and self.settings.task.timeout > self.settings.deadline:
             self._warn("The tests may take longer than --deadline gives a turn.")
 

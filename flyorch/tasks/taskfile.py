@@ -23,6 +23,7 @@ from flyorch.text import flag_of, one_line
 FORMAT = 1
 MOST_BYTES = 200_000
 MOST_SERVICES = MOST_PORTS - 1  # the meter has one too
+MOST_CHECKS = 20
 TASK_FILE = "flyorch.toml"
 NOT_KEYS = ("moved_from",)
 AGENT_KEYS = ("backend", "model")
@@ -108,6 +109,10 @@ class TaskFile(Frozen):
     agent_network: bool = False
     require: Annotated[list[Text], OneOrMore] = Field(default_factory=list)
     max_wait: float = Field(default=0, ge=0, le=1e12)
+    checks: dict[Annotated[Text, StringConstraints(max_length=40)], Text] = Field(
+        default_factory=dict, max_length=MOST_CHECKS
+    )
+    challenge: bool = False
     moved_from: list[str] = Field(default_factory=list)
     """This is no key of the file. It lists the project's former places, which linked folders may name."""
 
