@@ -21,7 +21,7 @@ IMPORT_CURE = (
     'Or set env = { PYTHONPATH = "{workspace}/src" }.'
 )
 INSTALL_CURE = (
-    "Install the project's test dependencies, as `uv sync`, `poetry install` or `pip install` does."
+    "`uv sync`, `poetry install`, `tox --notest` or pip can make an environment for the tests."
 )
 _PLUGIN_FIXTURES = (
     r"(transactional_|async_)?db|(admin_|async_)?client|admin_user|rf|settings|live_server|django_\w+|mailoutbox"
@@ -35,7 +35,7 @@ class Python(Runner):
     unseen_cure = IMPORT_CURE
     lacks: Mapping[str, str] = {
         r"No module named '?pytest\b(?!_)|pytest: (command )?not found|Failed to spawn: `pytest`": (
-            "Install pytest, or `link` an environment with it."
+            f"Install pytest, or `link` an environment with it. {INSTALL_CURE}"
         ),
         r"\b(uv|poetry|pipenv|tox|coverage|django-admin): (command not found|not found|No such file)": (
             "Install that program, and put it on PATH."
@@ -45,7 +45,7 @@ class Python(Runner):
         rf"|fixture '({_PLUGIN_FIXTURES})' not found|async def functions are not natively supported": (
             "Install the pytest plug-in that provides this."
         ),
-        r"Couldn't import Django|No module named '?django(?![\w.])": f"Django is missing. {INSTALL_CURE}",
+        r"Couldn't import Django|No module named '?django(?![\w.])": f"Install Django. {INSTALL_CURE}",
         r"Error loading \w+( or \w+)? module|isn't an available database backend": (
             "Install the database's driver, or choose settings for another database."
         ),

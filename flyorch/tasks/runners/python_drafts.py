@@ -50,11 +50,6 @@ def python_drafts(survey: Survey) -> Iterator[Draft]:
     environments: list[_Environment | None] = [one for one in (own, tox and tox.alone()) if one]
     for environment in environments or [None]:
         yield from (project.draft(command, environment) for command in commands)
-    # These would have to install first, and so need the network.
-    if not environments and "uv.lock" in survey.paths:
-        yield project.draft(commands[0].replace("python ", "uv run python ", 1), _Environment())
-    elif not environments and (command := project.tox_command()):
-        yield project.draft(f"{command} -e py", None, is_wrapped=True)
 
 
 @dataclass(frozen=True)
@@ -92,7 +87,7 @@ class _Project:
         environment, env = environment or _Environment(), {}
         folders = _import_folders(self._survey)
         # Only `python -m` adds the root by itself. Without it, an installed package would be tested.
-        if not folders and (is_wrapped or command.startswith("cd ")):
+        if not folders and (is_wrapped or environment.outside or command.startswith("cd ")):
             folders = ["."]
         if self._settings and not is_wrapped:
             env[SETTINGS], folder = self._settings

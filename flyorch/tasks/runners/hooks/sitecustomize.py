@@ -163,7 +163,7 @@ class Recorder:
         self.running = None
 
     def addError(self, test: Any, error: Any) -> None:
-        self.note(test, "failed", "".join(traceback.format_exception(*error)))
+        self.note(test, "failed", "".join(traceback.format_exception_only(*error[:2])))
 
     addFailure = addError
 
