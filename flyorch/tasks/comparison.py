@@ -14,7 +14,7 @@ from flyorch.tasks.files import folders_above
 from flyorch.tasks.origin import files_in, list_ignored, secrets_among
 from flyorch.tasks.scoring import has_run, is_real
 from flyorch.tasks.stand_ins import is_build_folder, is_product
-from flyorch.tasks.suite import Suite, SuiteRun
+from flyorch.tasks.suite import EXIT_CHECK, Suite, SuiteRun
 from flyorch.tasks.surroundings import OFFLINE
 from flyorch.tasks.task import CannotScore
 from flyorch.text import one_line, some_of
@@ -78,7 +78,7 @@ def _mark(test: Result) -> tuple[str, str]:
 
 
 def _tally(tests: list[Result]) -> Counter[tuple[str, bool]]:
-    return Counter((test.outcome, is_real(test)) for test in tests)
+    return Counter((test.outcome, is_real(test) and test.name != EXIT_CHECK) for test in tests)
 
 
 class Comparison:
@@ -178,21 +178,29 @@ def _ignored_files(suite: Suite) -> list[Offer]:
 def _guesses(suite: Suite) -> list[Offer]:
     """Offer the ignored files that do no harm in a copy: neither secrets, nor settings, nor a whole build."""
 
-    def is_harmless(path: str) -> bool:
-        place = suite.origin / path
-        is_build = is_build_folder(place) or path.endswith(".tsbuildinfo")
-        return not (is_build or _may_be_private(place.name) or any(secrets_among(suite.origin, [path])))
+    paths = (path for path in _worth_trying(suite, MOST_GUESSED_BYTES) if not path.endswith(".tsbuildinfo"))
+    found = _namesakes(suite, [path for path in paths if not is_build_folder(suite.origin / path)])
+    return [one for one in found if _is_plain(suite, one)]
 
-    return _namesakes(suite, list(filter(is_harmless, _worth_trying(suite, MOST_GUESSED_BYTES))))
+
+def _is_plain(suite: Suite, offer: Offer) -> bool:
+    """Whether the offer is of files that hold neither secrets nor a user's settings."""
+    paths = list(map(str, offer.values))
+    return offer.key == "link" and not (
+        _may_be_private(Path(paths[0]).name) or any(secrets_among(suite.origin, paths))
+    )
 
 
 def _used(suite: Suite, offers: Sequence[Offer], run: SuiteRun) -> list[Offer]:
     """Leave out the ignored files that a watched run did not read, or built again."""
-    if not (run.use and run.use.read):
+    if not run.use:
         return list(offers)
     rebuilt = (path for path in run.use.written if is_product(suite.origin / path))
     read, built = ({up for p in paths for up in (p, *folders_above(p))} for paths in (run.use.read, rebuilt))
-    return [one for one in offers if one.key != "link" or not (read - built).isdisjoint(one.values)]
+    if run.results.load_errors:  # so the tests may come to need more generated code
+        read |= {path for path in run.use.brought if is_product(suite.origin / path)}
+    used = read - built
+    return [one for one in offers if one.key != "link" or not used.isdisjoint(one.values)]
 
 
 def _variables_and_services(suite: Suite) -> list[Offer]:
@@ -239,7 +247,7 @@ def _worth_trying(suite: Suite, most_bytes: int = MOST_TRIED_BYTES) -> Iterator[
 def _supply_the_fewest(
     suite: Suite, offers: Sequence[Offer], distance: Callable[[SuiteRun], tuple[int, int]], without: SuiteRun
 ) -> list[Offer]:
-    """Add to the task those offers that do as much good as all of them together, found by halving."""
+    """Add to the task those offers that do as much good as all: the files read, or else by halving."""
     task = suite.task
 
     def supply(chosen: Sequence[Offer]) -> None:
@@ -266,12 +274,16 @@ def _supply_the_fewest(
         of_first = needed([*given, *second], first)
         return of_first + needed([*given, *of_first], second)
 
-    with_all = run_with(offers, watch=len(offers) > 2) if offers else without
+    with_all = run_with(offers, watch=len(offers) > 1) if offers else without
     best, found = distance(with_all), []
     if best < distance(without):
         likely = _used(suite, offers, with_all)
-        is_enough = 0 < len(likely) < len(offers) and distance_with(likely) <= best
-        found = needed([], likely if is_enough else offers)
+        plain = [one for one in likely if _is_plain(suite, one)]
+        if with_all.use and plain and (plain == offers or distance_with(plain) <= best):
+            found = plain
+        else:
+            is_enough = len(plain) < len(likely) < len(offers) and distance_with(likely) <= best
+            found = needed([], likely if is_enough else offers)
     supply(found)
     return found
 

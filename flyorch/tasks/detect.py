@@ -40,6 +40,7 @@ USUAL = {
     "max_wait": MAX_WAIT,
 }
 DEEPEST_PACKAGE = 4
+TESTS_IN_A_FILE = 10  # a guess at how many a load error hides
 _VENDORED = re.compile(r"(?i)(^|/)_?(vendor(ed)?|third[-_]?party|3rd[-_]?party|extern(al)?|deps|contrib)/")
 # A load error in these words is the task itself, and no fault of the command.
 _FOR_AN_EDIT = re.compile(r"cannot import name|No module named '\w+\.|(Syntax|Indentation)Error|module '\.")
@@ -138,7 +139,8 @@ def _is_sound(suite: Suite, own: SuiteRun) -> bool:
     is_stopped = (
         _WHOLE_SCRIPT.search(suite.task.test) and not own.ended.succeeded and any(map(is_real, own.tests))
     )
-    is_loading = all(_FOR_AN_EDIT.search(error.message) for error in own.results.load_errors)
+    errors = [error for error in own.results.load_errors if not _FOR_AN_EDIT.search(error.message)]
+    is_loading = len(errors) * TESTS_IN_A_FILE <= sum(map(has_run, own.tests))
     return bool(own.tests) and is_loading and not is_stopped
 
 

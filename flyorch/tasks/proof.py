@@ -10,6 +10,7 @@ import sys
 import tomllib
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path, PurePath
 
 from pydantic import Field, ValidationError
@@ -29,7 +30,7 @@ from flyorch.tasks.rules import Editable
 from flyorch.tasks.runners.python import IMPORT_CURE
 from flyorch.tasks.runners.registry import unseen_cure
 from flyorch.tasks.scoring import Required, as_baseline, is_missing
-from flyorch.tasks.sight import is_rebuilt, require_sight
+from flyorch.tasks.sight import not_rebuilt, require_sight
 from flyorch.tasks.stand_ins import Packages, is_build_folder
 from flyorch.tasks.suite import Suite, SuiteRun
 from flyorch.tasks.task import CannotScore
@@ -97,7 +98,8 @@ def prove_anew(
         refuse_without_build_products(suite, runs[-1])
     if proof.baseline.failing:
         read = {path for run in runs if run.use for path in run.use.read}
-        require_sight(suite, _editable(suite, proof), read.difference(proof.unseen), runs)
+        doubts = require_sight(suite, _editable(suite, proof), read.difference(proof.unseen), runs)
+        proof = proof.model_copy(update={"cautions": [*proof.cautions, *doubts]})
     proof = proof.model_copy(update={"is_compared": bool(in_project), "inputs": _inputs(suite)})
     with suppress(OSError):  # without a cache, each run proves it again
         suite.cache.mkdir(0o700, parents=True, exist_ok=True)
@@ -193,11 +195,13 @@ def _leave_out_builds(suite: Suite, use: Use, runs: list[SuiteRun]) -> list[str]
 
 
 def _unseen(suite: Suite, editable: list[str], use: Use, runs: Sequence[SuiteRun]) -> dict[str, list[str]]:
-    packages = Packages(suite.copy, editable, use)
-    found = [one for one in packages.stand_ins(suite.task.link) if not is_rebuilt(suite, one, use, runs)]
+    is_loading = not runs[-1].results.load_errors  # or else the tests may use more once they do load
+    packages = Packages(
+        suite.copy, editable, use if is_loading else replace(use, read=use.read | use.brought)
+    )
+    found = not_rebuilt(suite, packages.stand_ins(suite.task.link), use, runs)
     unseen = {path for one in found for path in one.sources}
-    if not runs[-1].results.load_errors:  # one of which can stop the command halfway
-        unseen.update(packages.out_of_reach(is_named_like_test))
+    unseen.update(packages.out_of_reach(is_named_like_test) if is_loading else ())
     cautions = [
         f"The tests use {one.name} in place of {some_of(one.sources, 2)}, so an edit there will need review. "
         + unseen_cure(one.sources[0])

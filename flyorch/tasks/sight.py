@@ -25,36 +25,44 @@ _ABSENT_MODULE = re.compile(
 )
 
 
-def is_rebuilt(suite: Suite, stand_in: StandIn, use: Use, untouched: Sequence[SuiteRun]) -> bool:
-    """Whether the command builds it again after an edit. To read the sources may be only to lint them."""
-    is_in_doubt = stand_in.may_be_rebuilt and use.read.isdisjoint(stand_in.sources)
-    return is_in_doubt and _breakage_shows(suite, stand_in.sources, untouched)
+def not_rebuilt(
+    suite: Suite, found: Sequence[StandIn], use: Use, untouched: Sequence[SuiteRun]
+) -> list[StandIn]:
+    """Leave out what the command builds again after an edit. To read sources may be only to lint them."""
+    doubtful = [one for one in found if one.may_be_rebuilt and use.read.isdisjoint(one.sources)]
+    if len(doubtful) > 1 and not _breakage_shows(
+        suite, [p for one in doubtful for p in one.sources], untouched
+    ):
+        return list(found)
+    return [one for one in found if not (one in doubtful and _breakage_shows(suite, one.sources, untouched))]
 
 
 def require_sight(
     suite: Suite, editable: Sequence[str], seen: set[str], untouched: Sequence[SuiteRun]
-) -> None:
-    """Refuse tests that no edit would show in. They have read `seen`, and use nothing in its place."""
+) -> list[str]:
+    """Refuse tests that no edit would show in, or caution if that is not sure. They have read `seen`."""
     used = [
         path
         for path in editable
         if not (_NEVER_RUN.search(path) or is_manifest(path) or declares_packages(path))
     ]
     code, run = list(filter(is_code, used)), untouched[-1]
-    # Such a step as `git status` reads every file, which then shows nothing.
+    # A read shows nothing if a step such as `git status` reads every file, or if a build is read too.
     is_all_read = seen.issuperset(editable) and any(path.endswith((".md", ".rst")) for path in editable)
-    if (not seen.isdisjoint(code or used) and not is_all_read) or _awaits_new_module(suite, run):
-        return
-    # Tests that give only an exit code can hide a breakage that they do see.
-    if _breakage_shows(suite, used or editable, untouched) or not run.tests:
-        return
+    is_in_doubt = is_all_read or any("dist" in PurePath(path).parts for path in seen.difference(editable))
+    is_seen = not (is_in_doubt or seen.isdisjoint(code or used))
+    if is_seen or _awaits_new_module(suite, run) or _breakage_shows(suite, used or editable, untouched):
+        return []
     paths, errors = code or editable, run.results.load_errors
     cure = (errors and suite.cure_for(run)) or unseen_cure(paths[0])
     cause = f" {errors[0].name} does not load: {errors[0].message}" if errors else ""
-    raise CannotScore(
+    said = (
         f"The tests do not see the copy's editable files {some_of(paths, 2)}: "
         f"breaking them changed no result.{cause}\n{cure}"
     )
+    if run.tests:
+        raise CannotScore(said)
+    return [said]  # an exit code alone can hide a breakage that the tests do see
 
 
 def _awaits_new_module(suite: Suite, run: SuiteRun) -> bool:

@@ -50,10 +50,11 @@ class Use:
     """This is what a run did with the files of a copy, but for its installed packages."""
 
     read: set[str] = field(default_factory=set)
-    """This is empty on a disk that keeps no access times."""
     written: set[str] = field(default_factory=set)
     imported: set[Path] = field(default_factory=set)
     """Python imported these files, from anywhere."""
+    brought: set[str] = field(default_factory=set)
+    """These files were there, and are not the snapshot's. They count as read if the disk does not tell."""
 
 
 @contextmanager
@@ -74,6 +75,9 @@ def watching(copy: Copy) -> Iterator[tuple[Use, Path]]:
             use.written.add(path)
         if path in after and after[path].st_atime_ns != old.st_atime_ns:
             use.read.add(path)
+    use.brought = before.keys() - copy.snapshot.paths
+    imported = {str(file).removeprefix(f"{copy.root}/") for file in use.imported}
+    use.read = (use.read or use.brought) | (imported & copy.snapshot.paths)
 
 
 def _watched(copy: Copy) -> Iterator[str]:

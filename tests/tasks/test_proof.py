@@ -1,6 +1,7 @@
 """What it costs to get from a fresh clone to the first call, and what the proof lets through."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
 
@@ -12,7 +13,7 @@ from flyorch.tasks.task import CannotScore
 from flyorch.tasks.taskfile import TaskFile, read_task_file
 from tests.support.projects import NODE, edits, git, tally, write_files, write_task
 
-UNITTEST = "python -S -m unittest"
+UNITTEST = "python -m unittest"
 TEST = "import unittest\n{}\nclass Test(unittest.TestCase):\n    def test_it(self): assert {}\n"
 REPORT = "echo \"<testsuite><testcase name='a'>$problem</testcase></testsuite>\" > {junit}"
 FAILS = "problem='<failure/>'"
@@ -81,9 +82,20 @@ def test_a_test_that_differs_between_the_project_and_the_copy_by_chance_is_flaky
 
 
 def test_a_disk_without_access_times_is_proven_by_breaking_the_files(root, open_project, monkeypatch):
-    monkeypatch.setattr(watching, "_watched", lambda copy: [])
-    project, _ = proven(open_project, task_in(root, {"a.sh": FAILS}, f". ./a.sh; {REPORT}"))
-    assert project.suite.stopwatch.count == 3
+    never_read = SimpleNamespace(st_atime_ns=0, st_ctime_ns=0, st_mtime_ns=0)
+    monkeypatch.setattr(watching, "_statuses", lambda copy, paths: ((path, never_read) for path in paths))
+    files = {".gitignore": "*.so", "a.sh": FAILS, "fast.c": "", "fast.so": ""}
+    project, known = proven(open_project, task_in(root, files, f". ./a.sh; {REPORT}", link="fast.so"))
+    assert (project.suite.stopwatch.count, known.unseen) == (3, ["fast.c"])
+
+
+def test_to_read_the_sources_is_not_to_test_them_beside_a_committed_build(root, open_project):
+    files = {"src/a.sh": FAILS, "dist/a.sh": FAILS}
+    task = write_task(
+        write_files(root, files), editable="src", test=f"cksum src/* >&-; . dist/a.sh; {REPORT}"
+    )
+    with pytest.raises(CannotScore, match="do not see"):
+        proven(open_project, task)
 
 
 def test_to_read_every_file_is_not_to_test_it(root, open_project):
@@ -148,6 +160,16 @@ def test_init_links_no_build_that_the_command_makes(root):
     said = []
     trial = try_drafts([draft.model_copy(update={"link": ["node_modules"]})], said.append)
     assert (trial.task.link, trial.warnings, said[-1][:10]) == (["node_modules"], [], "Test run 2")
+
+
+def test_init_finds_many_needed_folders_by_what_the_tests_read(root):
+    needed = [f"{name}/dist" for name in "abcde"]
+    files = {".gitignore": "dist", "a.sh": FAILS} | {f"{name}/kept": "" for name in "abcdef"}
+    files |= {f"{folder}/data": "1" for folder in (*needed, "f/dist")}
+    test = f"cat {' '.join(f'{folder}/data' for folder in needed)} && . ./a.sh && {REPORT}"
+    said = []
+    assert try_drafts([read_task_file(task_in(root, files, test))], said.append).task.link == needed
+    assert said[-1].startswith("Test run 7")
 
 
 def crates(dependency):
