@@ -179,7 +179,7 @@ def _guesses(suite: Suite) -> list[Offer]:
     """Offer the ignored files that do no harm in a copy: neither secrets, nor settings, nor a whole build."""
 
     paths = (path for path in _worth_trying(suite, MOST_GUESSED_BYTES) if not path.endswith(".tsbuildinfo"))
-    found = _namesakes(suite, [path for path in paths if not is_build_folder(suite.origin / path)])
+    found = _namesakes(suite, [path for path in paths if not _is_build(suite, path)])
     return [one for one in found if _is_plain(suite, one)]
 
 
@@ -292,9 +292,13 @@ def _namesakes(suite: Suite, paths: Sequence[str]) -> list[Offer]:
     """Offer files of one name together, such as each language's messages, but for secrets and builds."""
     groups = defaultdict(list)
     for path in paths:
-        place = suite.origin / path
-        groups[path if _may_be_private(place.name) or is_build_folder(place) else place.name].append(path)
+        name = path.rpartition("/")[2]
+        groups[path if _may_be_private(name) or _is_build(suite, path) else name].append(path)
     return [Offer("link", group) for group in groups.values()]
+
+
+def _is_build(suite: Suite, path: str) -> bool:
+    return is_build_folder(suite.origin, path, suite.snapshot.paths)
 
 
 def _may_be_private(name: str) -> bool:

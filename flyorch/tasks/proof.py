@@ -23,7 +23,6 @@ from flyorch.tasks.comparison import (
     differences,
     refuse_without_build_products,
 )
-from flyorch.tasks.files import folders_above
 from flyorch.tasks.material import Material, is_named_like_test
 from flyorch.tasks.origin import files_in
 from flyorch.tasks.rules import Editable
@@ -97,7 +96,7 @@ def prove_anew(
     if in_project is None:
         refuse_without_build_products(suite, runs[-1])
     if proof.baseline.failing:
-        read = {path for run in runs if run.use for path in run.use.read}
+        read = {path for run in runs if run.use for path in run.use.read - run.use.brought}
         doubts = require_sight(suite, _editable(suite, proof), read.difference(proof.unseen), runs)
         proof = proof.model_copy(update={"cautions": [*proof.cautions, *doubts]})
     proof = proof.model_copy(update={"is_compared": bool(in_project), "inputs": _inputs(suite)})
@@ -178,11 +177,12 @@ def _observe(suite: Suite, done: Sequence[SuiteRun]) -> tuple[Proof, list[SuiteR
 
 def _leave_out_builds(suite: Suite, use: Use, runs: list[SuiteRun]) -> list[str]:
     """Do without the linked builds that the command can make, since a build keeps what an edit removes."""
-    builds = {path for path in suite.task.link if is_build_folder(suite.origin / path)}
     written, read = (
-        builds & {up for p in paths for up in folders_above(p)} for paths in (use.written, use.read)
+        [link for link in suite.task.link if any(path.startswith(f"{link}/") for path in paths)]
+        for paths in (use.written, use.read)
     )
-    if not (links := sorted(written or read)):
+    builds = [link for link in {*written, *read} if is_build_folder(suite.origin, link, suite.snapshot.paths)]
+    if not (links := sorted(set(builds).intersection(written) or builds)):
         return []
     suite.leave_out(links)
     run = suite.run({}, f"without {some_of(links, 1)}, to see whether they build it", watch=True)

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 from flyorch.tasks.files import folders_above
+from flyorch.tasks.origin import files_in
+from flyorch.tasks.products import is_build_output
 from flyorch.tasks.rules import is_code
 from flyorch.tasks.watching import Use
 from flyorch.tasks.workspace import Copy
@@ -58,8 +60,12 @@ def is_build_name(folder: str) -> bool:
     return _BUILD_FOLDER.fullmatch(folder) is not None
 
 
-def is_build_folder(place: Path) -> bool:
-    return is_build_name(place.name) and place.is_dir()
+def is_build_folder(root: Path, folder: str, sources: Collection[str]) -> bool:
+    """Whether an ignored folder is named for a build, or holds scripts that are named after the sources."""
+    files = (file.removeprefix(f"{root}/") for file, _ in files_in(root / folder))
+    scripts = (file for file in files if file.endswith(_SCRIPTS) and ".min." not in file)
+    is_named = is_build_name(PurePath(folder).name)
+    return (root / folder).is_dir() and (is_named or is_build_output(folder, list(scripts), sources))
 
 
 def is_product(file: Path) -> bool:
@@ -110,7 +116,7 @@ class Packages:
             yield StandIn(f"the earlier build {kept}", self._sources_of(kept, files), not is_lone_link)
 
     def _sources_of(self, kept: str, files: list[str]) -> list[str]:
-        owner, is_built = self._owner(kept), is_build_folder(self._copy.root / kept)
+        owner, is_built = self._owner(kept), is_build_folder(self._copy.root, kept, self._copy.snapshot.paths)
         found = {file.removesuffix(a) + b for file in files for a, b in _GENERATED if file.endswith(a)}
         if is_built and any(file.endswith(_SCRIPTS) for file in files):
             found.update(self._within(owner, _SCRIPTS))

@@ -20,7 +20,7 @@ QUIET_SECONDS = 5
 class Stopwatch:
     """This tells the user which run of the tests is under way, why, and for how long."""
 
-    tell: Callable[[str], None] = lambda message: None
+    tell: Callable[[str], object] = lambda message: None
     last_seconds: float = 0
     count: int = 0
 

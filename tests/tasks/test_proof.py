@@ -8,7 +8,7 @@ import pytest
 from flyorch.process.supervisor import Command
 from flyorch.tasks import proof, watching
 from flyorch.tasks.detect import draft_tasks, try_drafts
-from flyorch.tasks.stand_ins import Packages
+from flyorch.tasks.stand_ins import Packages, is_build_folder
 from flyorch.tasks.task import CannotScore
 from flyorch.tasks.taskfile import TaskFile, read_task_file
 from tests.support.projects import NODE, edits, git, tally, write_files, write_task
@@ -153,6 +153,11 @@ def test_a_linked_build_that_the_command_makes_is_left_out_of_the_copies(root, o
 
 def test_a_linked_build_that_the_command_does_not_make_marks_its_package(root, open_project):
     assert proven(open_project, workspace(root, NODE))[1].unseen == A_SOURCES
+
+
+def test_a_build_is_known_by_its_files_under_any_name(root):
+    write_files(root, {"compiled/a.js": "", "helpers/b.js": ""})
+    assert [is_build_folder(root, name, ["src/a.ts"]) for name in ("compiled", "helpers")] == [True, False]
 
 
 def test_init_links_no_build_that_the_command_makes(root):

@@ -250,7 +250,7 @@ def test_an_id_that_the_code_computes_may_change_but_a_case_may_not_go(root, ope
     baseline = project.baseline()
     renamed = project.score(edits({SOURCE: "VALUES, OTHERS = [2, 5], [0]"}), baseline)
     assert tally(renamed) == (3, 3)
-    assert "test_v[1] is now tests.test_leap::test_v[2]" in renamed.review[0]
+    assert "test_v[1] is now tests.test_leap::test_v[2]" in renamed.review[-1]
     dropped = project.score(edits({SOURCE: "VALUES, OTHERS = [5], [0, 1]"}), baseline)
     assert failures(dropped) == {"tests.test_leap::test_v[1]": "It did not run."}
 
