@@ -20,9 +20,7 @@ IMPORT_CURE = (
     "If the project is installed in a virtual environment, add that to `link`. "
     'Or set env = { PYTHONPATH = "{workspace}/src" }.'
 )
-INSTALL_CURE = (
-    "`uv sync`, `poetry install`, `tox --notest` or pip can make an environment for the tests."
-)
+INSTALL_CURE = "`uv sync`, `poetry install`, `tox --notest` or pip can make an environment for the tests."
 _PLUGIN_FIXTURES = (
     r"(transactional_|async_)?db|(admin_|async_)?client|admin_user|rf|settings|live_server|django_\w+|mailoutbox"
     r"|(class_|module_|session_)?mocker|benchmark|subtests|snapshot|freezer|time_machine|faker|fs|qtbot"
