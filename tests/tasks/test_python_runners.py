@@ -3,11 +3,13 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from flyorch.tasks.detect import draft_tasks
-from flyorch.tasks.runners.registry import cure_for_lack
+from flyorch.tasks.runners.registry import cure_for_lack, read_run
+from flyorch.tasks.runners.runner import Call
 from tests.support.projects import PYTEST, edits, failures, tally, write_files, write_task
 
 UNITTEST = "python -m unittest discover -s tests"
@@ -90,6 +92,7 @@ CLEANING = f"import os, subprocess\nsubprocess.run({UNITTEST.split()}, env={{'PA
     ("files", "test"),
     [
         ({}, f"PYTHONPATH='src' {UNITTEST}"),
+        ({}, "python -S -m unittest discover -s tests"),
         ({"Makefile": f"test:\n\tPYTHONPATH=src {UNITTEST}\n"}, "make test"),
         (
             {"Makefile": f"export PYTHONPATH := src\ntest:\n\t@pytest --version --help\n\t{UNITTEST}\n"},
@@ -100,6 +103,32 @@ CLEANING = f"import os, subprocess\nsubprocess.run({UNITTEST.split()}, env={{'PA
 )
 def test_a_wrapper_hides_no_test(run, files, test):
     assert outcomes(run(CALC | files, test)) == {"test_a_three": "failed", "test_b_two": "passed"}
+
+
+@pytest.mark.parametrize(
+    ("test", "alone"),
+    [(PYTEST, "tests/test_calc.py::Test::test_a_three"), (UNITTEST, "test_calc.Test.test_a_three")],
+)
+def test_a_failure_says_where_it_is_and_how_to_run_it_alone(run, test, alone):
+    (failure,) = run(CALC | {"src/calc.py": "def double(n):\n    return 4 // (3 - n)"}, test).failing
+    assert (failure.id, failure.place) == (alone, "src/calc.py:2")
+    assert "    return 4 // (3 - n)\n" in failure.detail and "unittest/case.py" not in failure.detail
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "alone", "line"),
+    [
+        ("go-wrong.txt", "calc/calc_test.go", "example.test/m/calc -run '^TestDouble$'", 10),
+        ("cargo-wrong.txt", "tests/outside.rs", "-- --exact ", 1),
+        ("ctest-wrong.xml", "t.c", "-R '^doubles$'", 2),
+    ],
+)
+def test_so_does_a_failure_in_a_compiled_language(root, name, file, alone, line):
+    write_files(root, {"go.mod": "module example.test/m", file: ""})
+    text = (Path(__file__).parent / "captured" / name).read_text().replace("/project/", f"{root}/")
+    reports = [write_files(root, {name: text}) / name] if name.endswith(".xml") else []
+    tests = read_run(Call(root, "", {}, root, bool(reports), None), reports, text)
+    assert any(test.id.startswith(alone) and test.place == f"{file}:{line}" and test.detail for test in tests)
 
 
 NESTING = """import io, subprocess, sys, unittest, sitecustomize

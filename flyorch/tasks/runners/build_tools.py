@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -11,7 +12,18 @@ from typing import Literal
 
 from flyorch.journal.results import Result
 from flyorch.tasks.runners.cmake import CMake
-from flyorch.tasks.runners.runner import Call, Draft, Runner, Survey, blocked, cut_short, gist, read_text
+from flyorch.tasks.runners.runner import (
+    Call,
+    Draft,
+    Runner,
+    Survey,
+    blocked,
+    cut_short,
+    detailed,
+    gist,
+    places,
+    read_text,
+)
 from flyorch.text import plain
 
 Key = tuple[str, str]  # a package and a test, whose name is empty for the package itself
@@ -61,22 +73,35 @@ class Go(Runner):
             else:
                 compiler.append(event.get("Output", "") if event else line + "\n")
 
-        return list(_go_results(endings, printed, "".join(compiler)))
+        return list(_go_results(endings, printed, "".join(compiler), call))
 
 
-def _go_results(ends: dict[Key, Ending], printed: Mapping[Key, list[str]], compiler: str) -> Iterator[Result]:
+def _go_results(
+    ends: dict[Key, Ending], printed: Mapping[Key, list[str]], compiler: str, call: Call
+) -> Iterator[Result]:
     explained = {package for (package, test), ending in ends.items() if test and ending == "failed"}
     for (package, test), ending in ends.items():
         text = "".join(printed[package, test])
         if test and (ending or ends.get((package, "")) != "passed"):
             outcome = ending or "failed"  # a crash or a timeout leaves a test without an end
             message = "" if outcome == "passed" else gist(text)
-            yield Result(name=f"{package}::{test}", outcome=outcome, message=message)
+            result = Result(name=f"{package}::{test}", outcome=outcome, message=message)
+            yield _go_failure(result, package, test, text, call) if outcome == "failed" else result
         elif not test and ending == "failed" and package not in explained:
             is_unbuilt = not text or re.search(r"\[(build|setup) failed\]", text)
             yield blocked(package, compiler if is_unbuilt else text)
         elif not test and ending == "passed" and not re.search(r"(?m)PASS$|coverage: |no test files", text):
             yield cut_short(package, "the program exited before they ended.")
+
+
+def _go_failure(result: Result, package: str, test: str, text: str, call: Call) -> Result:
+    pattern = "/".join(f"^{re.escape(part)}$" for part in test.split("/"))
+    module = re.search(r"(?m)^module\s+(\S+)", read_text(call.root / "go.mod"))
+    folder = package.removeprefix(module[1] if module else "").lstrip("/")  # Go names a file without it
+    text = re.sub(r"(?m)^\s*(===|---) [A-Z]+.*\n", "", text)
+    return detailed(
+        result, text, f"{package} -run {shlex.quote(pattern)}", "".join(places(text, call, folder)[:1])
+    )
 
 
 def _go_event(line: str) -> dict[str, str]:
@@ -113,13 +138,13 @@ class Cargo(Runner):
         results: list[Result] = []
         parts = _CARGO_TARGET.split(output)[1:]
         for file, name, documented, text in zip(*(parts[n::4] for n in range(4)), strict=True):
-            results += _read_target(f"{documented} (doc)" if documented else f"{name} ({file})", text)
+            results += _read_target(f"{documented} (doc)" if documented else f"{name} ({file})", text, call)
         if not results and "error: could not compile" in output:
             return [blocked("(the build)", call.relative(output))]
         return results
 
 
-def _read_target(target: str, text: str) -> Iterator[Result]:
+def _read_target(target: str, text: str, call: Call) -> Iterator[Result]:
     has_ended, has_failed = "\ntest result: " in text, re.search(r"(?m)^error: (doc)?test failed", text)
     # What a test's own child process prints can break a line in two, so this list decides.
     _, has_list, listed = text.rpartition("\nfailures:\n")
@@ -129,7 +154,9 @@ def _read_target(target: str, text: str) -> Iterator[Result]:
         if name in failures or verdict == "FAILED":
             printed = re.split(r"\n---- |\nfailures:", text.partition(f"---- {name} stdout ----")[2])[0]
             message = gist(re.sub(r"thread '.*?' (\(\d+\) )?", "", printed))
-            yield Result(name=steady, outcome="failed", message=message)
+            result = Result(name=steady, outcome="failed", message=message)
+            alone = "--doc" if target.endswith("(doc)") else f"-- --exact {name}"
+            yield detailed(result, printed, alone, "".join(places(printed, call)[:1]))
         elif verdict.startswith("ignored"):
             yield Result(name=steady, outcome="skipped", message=verdict.partition(", ")[2])
         elif has_ended or verdict == "ok":

@@ -2,13 +2,14 @@
 
 import os
 import re
+import shlex
 from collections.abc import Iterator, Mapping
 from xml.etree.ElementTree import Element
 
 from flyorch.journal.results import Result
 from flyorch.tasks.files import remove
 from flyorch.tasks.runners import junit
-from flyorch.tasks.runners.runner import Call, Draft, Runner, Survey
+from flyorch.tasks.runners.runner import Call, Draft, Runner, Survey, detailed, places
 
 BUILD = ".flyorch-build"
 _SCRIPT = r"(^|/)CMakeLists\.txt$|\.cmake$"
@@ -77,4 +78,9 @@ class CMake(Runner):
             result = case.result()
             # CTest fails a test that it cannot start, and yet reports it as skipped.
             is_unstarted = case.get("status") == "notrun" and not result.message.startswith("SKIP_")
-            yield case.result(outcome="failed") if is_unstarted else result
+            result = case.result(outcome="failed") if is_unstarted else result
+            printed = call.relative(case.element.findtext("system-out", ""))
+            alone = "-R " + shlex.quote(f"^{re.escape(case.title)}$")
+            # Some frameworks name the place of each test that passes, too.
+            failing = "\n".join(re.findall(r"(?im)^.*(?:fail|error|assert).*", printed))
+            yield detailed(result, printed, alone, "".join(places(failing, call)[:1]))

@@ -12,7 +12,18 @@ from pydantic import TypeAdapter
 from flyorch.journal.results import Result
 from flyorch.tasks.runners import junit
 from flyorch.tasks.runners.python_drafts import python_drafts
-from flyorch.tasks.runners.runner import Call, Draft, Runner, Survey, blocked, cut_short, gist, read_text
+from flyorch.tasks.runners.runner import (
+    Call,
+    Draft,
+    Runner,
+    Survey,
+    blocked,
+    cut_short,
+    detailed,
+    gist,
+    places,
+    read_text,
+)
 
 PYTEST_EXITED = cut_short("pytest", "something called pytest.exit.")
 NO_TESTS = Result(name="(no tests)", outcome="skipped", placeholder=True)
@@ -21,6 +32,7 @@ IMPORT_CURE = (
     'Or set env = { PYTHONPATH = "{workspace}/src" }.'
 )
 INSTALL_CURE = "`uv sync`, `poetry install`, `tox --notest` or pip can make an environment for the tests."
+_ISOLATED = re.compile(r"(\s-[A-Za-z]*[SIE][A-Za-z]*\s+(?:-\S+\s+)*)-m\s*(unittest|pytest)(?![\w.])")
 _PLUGIN_FIXTURES = (
     r"(transactional_|async_)?db|(admin_|async_)?client|admin_user|rf|settings|live_server|django_\w+|mailoutbox"
     r"|(class_|module_|session_)?mocker|benchmark|subtests|snapshot|freezer|time_machine|faker|fs|qtbot"
@@ -79,6 +91,10 @@ class Python(Runner):
         call.env["PYTHONPATH"] = os.pathsep.join(filter(None, [hook, call.env.get("PYTHONPATH")]))
         if shlex.quote(hook) == hook:  # or it could not stand in a line whose quoting is unknown
             call.line = re.sub(r"\bPYTHONPATH=", lambda found: f"{found[0]}{hook}:", call.line)
+            # With these options Python would not look for the hook, which is then run in the runner's place.
+            call.line = _ISOLATED.sub(
+                lambda found: f"{found[1]}{hook}/sitecustomize.py {found[2]}", call.line
+            )
             if "PYTHONPATH" in read_text(call.root / "Makefile"):
                 call.add_option("MAKEFLAGS", f"--eval=.SHELLFLAGS={hook}/keep_hook.sh")
 
@@ -90,7 +106,8 @@ class Python(Runner):
         results: dict[str, Result] = {}
         subtests = []
         for case in junit.cases(report, call):
-            result = _result(case)
+            text = "" if case.problem is None else call.relative(case.problem.text or "")
+            result = _traced(_result(case), text, _node_id(case), call)
             # A test is listed twice when both it and its teardown fail.
             if result.name not in results or results[result.name].outcome != "failed":
                 results[result.name] = result
@@ -102,9 +119,8 @@ class Python(Runner):
 
     def read_output(self, output: str, call: Call) -> list[Result]:
         reports = sorted(call.notes.glob("python-*"))
-        unfinished = [
-            blocked("(running the tests)", output.rpartition("Traceback (most recent call last):")[2])
-        ]
+        last = call.relative(output.rpartition("Traceback (most recent call last):")[2])
+        unfinished = [_traced(blocked("(running the tests)", last), last, "", call)]
         try:
             results = [test for report in reports for test in self._read_notes(report, call)]
         except (ParseError, ValueError):  # killed while it wrote
@@ -117,10 +133,25 @@ class Python(Runner):
         if report.suffix == ".xml":
             return self.read_junit(junit.parse(report.read_bytes()), call)
         written = TypeAdapter(list[Result]).validate_json(call.relative(report.read_text("ascii")))
-        return [test.model_copy(update={"message": gist(test.message)}) for test in written]
+        summed_up = (test.model_copy(update={"message": gist(test.message)}) for test in written)
+        return [_traced(test, test.detail, test.id, call) for test in summed_up]
 
     def read_ending(self, output: str) -> list[Result]:
         return [PYTEST_EXITED] if "_pytest.outcomes.Exit" in output[-5000:] else []
+
+
+def _traced(result: Result, traceback: str, id: str, call: Call) -> Result:
+    return detailed(result, traceback, id, "".join(places(traceback, call)[-1:]))
+
+
+def _node_id(case: junit.Case) -> str:
+    """Undo the way in which pytest's report joins a test's file and its classes."""
+    group = case.get("classname")
+    parts = (group or case.title).split(".")
+    for count in range(len(parts), 0, -1) if case.problem is not None else ():
+        if (case.call.root / (file := "/".join(parts[:count]) + ".py")).is_file():
+            return "::".join([file, *parts[count:], case.title]) if group else file
+    return ""
 
 
 def _result(case: junit.Case) -> Result:

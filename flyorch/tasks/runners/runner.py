@@ -1,5 +1,6 @@
 """What flyorch asks of a test runner. A runner overrides only what it has something to say about."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,11 +15,13 @@ HOOKS = Path(__file__).parent / "hooks"
 """These small programs run inside a project's test runner."""
 BUILD_CURE = "A step that builds the code belongs in `test`, not in `setup`."
 MESSAGE_LENGTH = 300
+DETAIL_LENGTH = 2_000
 
 _NOISE = re.compile(
     r"\s*(at \S.*[:(].*|File \".*\", line \d+.*|Traceback \(most.*|[\^~|\s=-]*|\u276f .*:\d+.*|\d+\s*\|.*"
     r"|(=== |--- )(RUN|FAIL|CONT|PAUSE|NAME).*|note: run with .*|\[INFO\].*)"
 )
+_PLACE = re.compile(r"""(?<![\w./-])([\w./-]+\.\w+)(?::|", line )(\d+)""")
 # The line that says what went wrong, by how sure a sign it is.
 _VERDICTS = (
     re.compile(
@@ -136,6 +139,24 @@ def gist(text: str) -> str:
             if verdict.match(line[:500]):
                 return one_line(" ".join(lines[number : number + 20]), MESSAGE_LENGTH)
     return last_words("\n".join(lines), MESSAGE_LENGTH)
+
+
+def places(text: str, call: Call, folder: str = "") -> list[str]:
+    """List the files and lines of the project that a text names, counting from its root or from `folder`."""
+    found = []
+    for name, line in _PLACE.findall(call.relative(plain(text[-20_000:]))):
+        paths = (os.path.normpath(Path(start, name)) for start in (folder, ""))
+        own = (path for path in paths if not re.search(r"^/|^\.\./|(site-packages|node_modules)/", path))
+        found += [f"{path}:{line}" for path in own if os.path.isfile(call.root / path)][:1]  # noqa: PTH113 (never raises)
+    return found
+
+
+def detailed(result: Result, text: str, id: str = "", place: str = "") -> Result:
+    """Add to a failure what helps to look into it: how to run it alone, its place and the end of its text."""
+    if result.outcome != "failed":
+        return result
+    detail = plain(text[-10 * DETAIL_LENGTH :]).strip("\n")[-DETAIL_LENGTH:]
+    return result.model_copy(update={"id": id, "place": place, "detail": detail})
 
 
 def blocked(name: str, text: str, file: str = "") -> Result:

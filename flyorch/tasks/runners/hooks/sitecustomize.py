@@ -149,11 +149,11 @@ class Recorder:
         getattr(self, event)(*given, *named.values())
         return original(*given, **named)
 
-    def note(self, test: Any, outcome: str, message: str) -> None:
+    def note(self, test: Any, outcome: str, message: str, **more: str) -> None:
         if self.running is None:  # as in setUpClass
-            self.rows.append(dict(describe(test), outcome=outcome, message=message))
+            self.rows.append(dict(describe(test), outcome=outcome, message=message, **more))
         elif self.running["outcome"] != "failed":
-            self.running.update(outcome=outcome, message=message)
+            self.running.update(outcome=outcome, message=message, **more)
 
     def startTest(self, test: Any) -> None:
         self.running = dict(describe(test), outcome="passed")
@@ -163,7 +163,12 @@ class Recorder:
         self.running = None
 
     def addError(self, test: Any, error: Any) -> None:
-        self.note(test, "failed", "".join(traceback.format_exception_only(*error[:2])))
+        trace = traceback.TracebackException(*error)
+        trace.stack[:] = [frame for frame in trace.stack if Path(frame.filename).parent.name != "unittest"]
+        alone = "" if describe(test).get("placeholder") else test.id()
+        self.note(
+            test, "failed", "".join(trace.format_exception_only()), id=alone, detail="".join(trace.format())
+        )
 
     addFailure = addError
 
@@ -257,11 +262,19 @@ class AfterImport:
         return spec
 
 
-if __name__ == "sitecustomize":
+def install() -> None:
     for loaded in set(WATCHERS).intersection(sys.modules):
         WATCHERS[loaded](sys.modules[loaded])
     sys.meta_path.insert(0, AfterImport())
-    # The project's or the system's own module of this name takes over. Python allows for there being none.
     sys.path[:] = [folder for folder in sys.path if folder != str(NOTES)]
+
+
+if __name__ == "sitecustomize":
+    install()
+    # The project's or the system's own module of this name takes over. Python allows for there being none.
     del sys.modules[__name__]
     importlib.import_module(__name__)
+elif __name__ == "__main__":  # in place of `-m`
+    install()
+    sys.path.insert(0, str(Path.cwd()))
+    importlib.import_module("runpy").run_module(sys.argv.pop(1), run_name="__main__", alter_sys=True)
