@@ -39,6 +39,7 @@ def package(**scripts):
         ({"test": "run-s types unit && xo", "types": "tsd", "unit": "ava"}, ["tsd && ava"]),
         ({"test": "tape test/*.js", "posttest": "npx npm@10 audit --production"}, ["tape test/*.js"]),
         ({"test": "nyc mocha && nyc report | coveralls"}, ["nyc mocha && nyc report"]),
+        ({"test": "cross-env A=1 xo && node test/audit"}, ["node test/audit"]),
         ({"test": "jest --watchAll"}, ["jest"]),
         (
             {"test": "mocha dist/", "build": "tsc"},
@@ -221,7 +222,7 @@ def test_node_does_not_take_an_early_exit_for_a_pass_or_a_todo_for_a_failure(
     node = project("node --test", {SOURCE: BROKEN, "src/other.js": BROKEN, **tests}, **keys)
     baseline = node.baseline()
     assert [error.message[:11] for error in baseline.load_errors] == ["SyntaxError"] * 2
-    for exits in ("process.exit(0)", "exports.double = (n) => n === 2 ? 4 : process.exit(0)"):
+    for exits in ("process.reallyExit(0)", "exports.double = (n) => n === 2 ? 4 : process.exit(0)"):
         results = node.score(edits({SOURCE: RIGHT, "src/other.js": exits}), baseline)
         assert results.failing
         assert "src/other.js called process.exit" in results.note

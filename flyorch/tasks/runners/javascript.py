@@ -3,11 +3,10 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from typing import Any, Literal
-from xml.etree.ElementTree import Element, ParseError
+from xml.etree.ElementTree import Element
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field
 from pydantic.alias_generators import to_camel
 
 from flyorch.journal.results import Result
@@ -152,7 +151,7 @@ class _Process(BaseModel, alias_generator=to_camel):
     file: str
     """If `node --test` started the process, it ran this file, and its parent notes the tests."""
     tests: list[_Test]
-    report: str
+    report: str = Field(pattern=r"^(\d+\.(json|xml))?$")
     error: str
     exited_by: str
     has_crashed: bool
@@ -194,7 +193,8 @@ class Hooked(NodeRunner):
         return results + [one.cut_short(file) for file, one in files.items() if one.is_cut_short]
 
     def read_output(self, output: str, call: Call) -> list[Result]:
-        return [] if _processes(call) else list(_read_tap(call.relative(plain(output))))
+        is_noted = any(one.runner in ("node", "tape") for one in _processes(call))  # which print TAP too
+        return [] if is_noted else list(_read_tap(call.relative(plain(output))))
 
     def has_noted(self, report: Element, call: Call) -> bool:
         """Whether a report only repeats what Node has told the hook, whatever its form in this version."""
@@ -206,11 +206,8 @@ class Hooked(NodeRunner):
 
 
 def _processes(call: Call) -> list[_Process]:
-    processes = []
-    for line in call.relative(read_text(call.notes / "node.jsonl")).split("\n"):
-        with suppress(ValidationError):  # killed while it wrote
-            processes.append(_Process.model_validate_json(_HALF_CHARACTER.sub("?", line)))
-    return processes
+    notes = _HALF_CHARACTER.sub("?", call.relative(read_text(call.notes / "node.jsonl")))
+    return [_Process.model_validate_json(line) for line in notes.split("\n") if line]
 
 
 def _results(run: _Process, files: Mapping[str, _Process], output: str, call: Call) -> Iterator[Result]:
@@ -234,10 +231,7 @@ def _results(run: _Process, files: Mapping[str, _Process], output: str, call: Ca
     elif run.is_cut_short:
         yield run.cut_short(name)
     elif run.report:
-        try:
-            yield from _read_own_report(run, call)
-        except (ParseError, ValueError, LookupError):
-            yield blocked(name, "Error: its report cannot be read.")
+        yield from _read_own_report(run, call)
 
 
 def _read_own_report(run: _Process, call: Call) -> Iterator[Result]:

@@ -64,7 +64,7 @@ class Case:
 
     def result(self, **corrections: object) -> Result:
         outcome, message = "passed", ""
-        if (problem := self.problem) is not None:
+        if (problem := self.problem) is not None and self.element.find("skipped[@type='todo']") is None:
             outcome, message = "failed", self._assertion(problem)
         elif (skip := self.element.find("skipped")) is not None:
             outcome, message = "skipped", self.call.relative(skip.text or skip.get("message", ""))

@@ -22,11 +22,15 @@ _CALL = re.compile(
     r"(?:npm|pnpm|yarn) (?:-s |--silent |run |run-script )*([\w:.-]+)(?: -s| --silent)?(?: --( .*))?"
 )
 _SERIES = re.compile(r"(?:run-[sp]|npm-run-all)((?: [\w:.-]+)+)")
-_ACROSS_WORKSPACES = re.compile(r"--workspaces\b|\s-(ws|r)\b|--recursive|\b(turbo|lerna|nx|workspaces)\b")
-_ONLINE = re.compile(r"\b(audit|aud|nsp|snyk|coveralls|codecov)\b")
-_STYLE = re.compile(
-    r"(npx )?(\S*lint\S*|xo|(semi|ts-)?standard|js(hint|cs)|prettier|biome|dprint|evalmd)(\s|$)"
+_LAUNCHER = r"(?:cross-env |npx |\w+=\S* )*"
+_TESTS_OF_MEMBERS = re.compile(
+    rf"(?=.*test){_LAUNCHER}((npm|pnpm|yarn) .*(workspaces\b|(?<!\S)-(ws|r)\b|--recursive)|turbo|lerna|nx)"
 )
+_ONLINE = re.compile(rf"{_LAUNCHER}((npm|pnpm|yarn)\b.* audit|aud|nsp|snyk|coveralls|codecov)(\s|$)")
+_STYLE = re.compile(
+    rf"{_LAUNCHER}([\w./-]*lint[\w-]*|xo|(semi|ts-)?standard|js(hint|cs)|prettier|biome|dprint|evalmd)(\s|$)"
+)
+_UPLOAD = re.compile(r"\s*\|[^|]*(coveralls|codecov).*")
 _WATCH = re.compile(r"\s--watch(All)?(?!\S)")
 _BUILT = ("dist", "build", "lib", "out", "cjs", "esm")
 
@@ -79,14 +83,13 @@ class Package:
         """Whether a step needs the network or a linter that is not installed, or never ends."""
         linter = _STYLE.match(step)
         folders = (self.survey.root / folder / "node_modules/.bin" for folder in (self.folder, ""))
-        is_missing = linter and not any(shutil.which(linter[2], path=path) for path in (*folders, None))
-        return bool(is_missing or _ONLINE.search(step) or _WATCH.search(step))
+        is_missing = linter and not any(shutil.which(linter[1], path=path) for path in (*folders, None))
+        return bool(is_missing or _ONLINE.match(step) or _UPLOAD.search(step) or _WATCH.search(step))
 
     def plain_test(self) -> str:
         """Return the test script without the steps that check style, go online or watch."""
-        steps = (_WATCH.sub("", step) for step in self.steps("test"))
-        piped = (re.sub(r"\s*\|[^|]*(coveralls|codecov).*", "", step) for step in steps)
-        kept = [step for step in piped if not (_STYLE.match(step) or _ONLINE.search(step))]
+        steps = (_UPLOAD.sub("", _WATCH.sub("", step)) for step in self.steps("test"))
+        kept = [step for step in steps if not (_STYLE.match(step) or _ONLINE.match(step))]
         bare = next((line for name, line in _BARE.items() if name in self.dependencies), "node --test")
         return " && ".join(kept) or bare
 
@@ -120,7 +123,7 @@ class Packages(NodeRunner):
         tested = [member for member in members if member.steps("test")]
         if not (root.tests or tested or _RUNNER.search(" ".join(script))):
             return
-        spreading = [step for step in script if _ACROSS_WORKSPACES.search(step) and "test" in step]
+        spreading = list(filter(_TESTS_OF_MEMBERS.match, script))
         if script and not spreading:
             tested = []
 
@@ -133,10 +136,11 @@ class Packages(NodeRunner):
         own = f"{manager} test" if script else in_each(one.inside(f"{manager} test") for one in tested)
         plain = in_each(one.inside(one.plain_test()) for one in tested)
         cannot_run = any(one.cannot_run(step) for one in (root, *tested) for step in one.steps("test"))
-        is_managed = not re.search(rf"(?!{manager})\b(pnpm|yarn)\b", " ".join(script))
         builds = _builds(root, members, manager)
         link = [path for path in survey.ignored if PurePath(path).name == "node_modules"]
-        for command in dict.fromkeys([own, plain] if is_managed and not cannot_run else [plain]):
+        for command in dict.fromkeys(
+            [own, plain] if _is_enough(manager, script) and not cannot_run else [plain]
+        ):
             yield Draft(" && ".join([*builds, command]), len(root.tests), link)
 
 
@@ -145,6 +149,11 @@ def _manager(root: Package) -> str:
     locked = (name for lock, name in _LOCKS.items() if lock in root.survey.paths)
     name = str(root.manifest.get("packageManager", "")).partition("@")[0] or next(locked, "npm")
     return name if name in _LOCKS.values() and shutil.which(name) else "npm"
+
+
+def _is_enough(manager: str, steps: list[str]) -> bool:
+    """Whether these steps call no other package manager, but for npm, which comes with Node."""
+    return set(re.findall(r"\b(?:pnpm|yarn)\b", " ".join(steps))) <= {manager}
 
 
 def _members(survey: Survey) -> list[Package]:
@@ -171,9 +180,9 @@ def _builds(root: Package, members: list[Package], manager: str) -> list[str]:
         if (name := one.needed_build(packages)) and not set(one.steps(name)) <= set(one.steps("test"))
     ]
     whole = root.steps("build")
-    is_built = set(whole) <= set(script) if whole else False
+    is_built = whole and set(whole) <= set(script)
     if not unbuilt or is_built or (members and re.search(r"\bbuild\b|tsc (-b|--build)", " ".join(script))):
         return []
-    if whole and not re.search(rf"(?!{manager})\b(pnpm|yarn)\b", " ".join(whole)):
+    if whole and _is_enough(manager, whole):
         return [f"{manager} run build"]
     return [one.inside(f"{manager} run {name}") for one, name in unbuilt]

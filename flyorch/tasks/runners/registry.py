@@ -25,8 +25,11 @@ class NoReport(Exception):
 
 
 def read_run(call: Call, reports: Iterable[Path], output: str) -> list[Result]:
-    tests = [test for report in reports for test in _read_report(report, call)]
-    tests += HOOKED.read_notes(output, call)
+    try:
+        tests = [test for report in reports for test in _read_report(report, call)]
+        tests += HOOKED.read_notes(output, call)
+    except (ParseError, RecursionError, LookupError, ValueError, TypeError, FileNotFoundError) as error:
+        raise NoReport(f"wrote a report that cannot be read ({one_line(str(error), 100)})") from None
     for runner in RUNNERS:
         tests += [] if call.names_report else runner.read_output(output, call)
         tests += runner.read_ending(output)
@@ -51,15 +54,12 @@ def _read_report(path: Path, call: Call) -> list[Result]:
     if path.stat().st_size > MOST_REPORT_BYTES:
         raise NoReport(f"wrote a report of over {MOST_REPORT_BYTES // 1_000_000} MB")
     content = path.read_bytes()
-    try:
-        if content.lstrip().startswith(b"{"):
-            return list(read_jest_json(json.loads(content), call))
-        report = junit.parse(content)
-        if writer := next((runner for runner in RUNNERS if runner.wrote(report)), None):
-            return list(writer.read_junit(report, call))
-        return [] if HOOKED.has_noted(report, call) else list(junit.read_any(report, call))
-    except (ParseError, RecursionError, LookupError, ValueError, TypeError) as error:
-        raise NoReport(f"wrote a report that cannot be read ({one_line(str(error), 100)})") from None
+    if content.lstrip().startswith(b"{"):
+        return list(read_jest_json(json.loads(content), call))
+    report = junit.parse(content)
+    if writer := next((runner for runner in RUNNERS if runner.wrote(report)), None):
+        return list(writer.read_junit(report, call))
+    return [] if HOOKED.has_noted(report, call) else list(junit.read_any(report, call))
 
 
 def _with_unique_names(tests: list[Result]) -> list[Result]:

@@ -53,7 +53,7 @@ function watchMocha({ Runner, Suite }) {
   run.runner = "mocha";
   const note = (test, outcome, message) => {
     const titles = [test.parent?.fullTitle() ?? "", test.title];
-    run.tests.set(test, { titles, outcome, message, file: test.file, placeholder: test.type === "hook" });
+    run.tests.set(test, { titles, outcome, message, file: test.file ?? "", placeholder: test.type === "hook" });
   };
   wrap(Runner.prototype, "run", function (original, ...args) {
     if (state === "loading" && this.suite.hasOnly?.()) this.suite.eachTest((test) => note(test, "skipped"));
@@ -87,7 +87,7 @@ function watchTape(Results) {
       start();
     }
     if (this !== first) return watch(test);
-    const result = { titles: [...(groups.get(test) ?? []), test.name], outcome: "failed" };
+    const result = { titles: [...(groups.get(test) ?? []), String(test.name)], outcome: "failed" };
     test.on("test", (inner) => groups.set(inner, result.titles));
     test.on("prerun", () => run.tests.set(test, result));
     test.on("end", () => (result.outcome = test._skip ? "skipped" : result.message ? "failed" : "passed"));
@@ -108,7 +108,8 @@ function watchedJest(core) {
     const report = namesReport ? {} : { json: true, outputFile: run.report };
     return core.runCLI({ ...options, ...report, bail: 0, watch: false, watchAll: false }, projects);
   }
-  return Object.defineProperties({}, { ...Object.getOwnPropertyDescriptors(core), runCLI: { value: runCLI, enumerable: true } });
+  const others = Object.getOwnPropertyDescriptors(core); // which cannot be changed in place
+  return Object.defineProperties({}, { ...others, runCLI: { value: runCLI, enumerable: true } });
 }
 
 function watchVitest() {
@@ -142,6 +143,15 @@ function onNodeEvent(event, { name, nesting, file, skip, todo, details }) {
   const message = outcome === "failed" ? describe(error.cause?.message ? error.cause : error) : "";
   const test = { titles: [...titles.slice(0, nesting), name], outcome, message, file };
   run.tests.set(test, Object.assign(test, { placeholder: type === "suite", isFile }));
+}
+
+function noteCaller(exit, ...args) {
+  const places = [...String(new Error().stack).matchAll(/(?:\(|at )(?:file:\/\/)?(\/[^\n]*?):\d+:\d+/g)];
+  const callers = places.map((found) => found[1].replace(/%20/g, " "));
+  const caller = callers.find((place) => place !== __filename && !place.includes("/node_modules/"));
+  if (caller && caller !== main) run.exitedBy = caller;
+  else if (caller && state === "running" && !args[0]) state = "ended"; // a file of tests may end itself
+  return exit(...args);
 }
 
 // Once a failure is noted, the exit code need not tell it, and would hide the rest of `a && b` or of a workspace.
@@ -191,14 +201,8 @@ function watchProcess() {
     return wasHeard;
   });
   wrap(process, "reallyExit", (exit, code) => exit(finish(code)));
-  wrap(process, "exit", (exit, ...args) => {
-    const places = [...String(new Error().stack).matchAll(/(?:\(|at )(?:file:\/\/)?(\/[^\n]*?):\d+:\d+/g)];
-    const callers = places.map((found) => found[1].replace(/%20/g, " "));
-    const caller = callers.find((place) => place !== __filename && !place.includes("/node_modules/"));
-    if (caller && caller !== main) run.exitedBy = caller;
-    else if (caller && state === "running") state = "ended"; // a file of tests may end itself
-    return exit(...args);
-  });
+  wrap(process, "reallyExit", noteCaller);
+  wrap(process, "exit", noteCaller);
 }
 
 if (require("worker_threads").isMainThread) watchProcess();
