@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from flyorch.journal.results import Results
+from flyorch.tasks.runners.javascript import read_tap
 from flyorch.tasks.runners.registry import NoReport, read_run
 from flyorch.tasks.runners.runner import Call
 from flyorch.tasks.scoring import against_baseline
@@ -24,7 +25,7 @@ def read(path, root=Path("/project")):
 
 def captured(name):
     (path,) = CAPTURED.glob(f"{name}*")
-    return read(path)
+    return Results(tests=list(read_tap(path.read_text()))) if path.suffix == ".tap" else read(path)
 
 
 def score(before, after):

@@ -152,6 +152,7 @@ class _Process(BaseModel, alias_generator=to_camel):
     """If `node --test` started the process, it ran this file, and its parent notes the tests."""
     tests: list[_Test]
     report: str = Field(pattern=r"^(\d+\.(json|xml))?$")
+    tap: str
     error: str
     exited_by: str
     has_crashed: bool
@@ -192,10 +193,6 @@ class Hooked(NodeRunner):
         results = [test for run in runs for test in _results(run, files, output, call)]
         return results + [one.cut_short(file) for file, one in files.items() if one.is_cut_short]
 
-    def read_output(self, output: str, call: Call) -> list[Result]:
-        is_noted = any(one.runner in ("node", "tape") for one in _processes(call))  # which print TAP too
-        return [] if is_noted else list(_read_tap(call.relative(plain(output))))
-
     def has_noted(self, report: Element, call: Call) -> bool:
         """Whether a report only repeats what Node has told the hook, whatever its form in this version."""
         titles = {test.titles[-1] for one in _processes(call) for test in one.tests}
@@ -225,6 +222,7 @@ def _results(run: _Process, files: Mapping[str, _Process], output: str, call: Ca
             yield Result(
                 name=name, outcome=test.outcome, message=message, file=test.file, placeholder=test.placeholder
             )
+    yield from read_tap(plain(run.tap), package)
     name = f"({run.runner} in {run.package})" if run.package else f"({run.runner})"
     if run.has_crashed:
         yield blocked(name, run.error or output)
@@ -244,20 +242,19 @@ def _read_own_report(run: _Process, call: Call) -> Iterator[Result]:
         yield test.model_copy(update={"name": prefix + test.name, "file": prefix + test.file})
 
 
-def _read_tap(output: str) -> Iterator[Result]:
-    """Read the tests of node-tap and AVA. Other TAP lists assertions, which come and go as code is mended."""
-    if not re.search(r"(?m)^TAP version 1[34]$", output):
-        return
-    subtests = set(re.findall(r"(?m)^ *# Subtest: (.*)", output))
-    is_ava = re.search(r"(?m)^1\.\.\d+\n# tests \d+\n# pass \d", output) is not None
+def read_tap(tap: str, package: str = "") -> Iterator[Result]:
+    """Read the tests of AVA and node-tap, but not the assertions in them, which come and go with a fix."""
+    subtests = set(re.findall(r"(?m)^ *# Subtest: (.*)", tap))
     cause = ""  # node-tap gives the details with the assertion, which comes before its test
-    for _, failed, title, directive, details in _TAP_POINT.findall(output):
-        cause = (failed and details and gist(f"{'' if is_ava else title}{details}")) or cause
-        if is_ava or title in subtests:
-            outcome = "skipped" if directive else "failed" if failed else "passed"
-            found = {"name": title, "outcome": outcome, "message": cause if failed else ""}
-            is_no_test = bool(failed and is_ava and _AVA_NO_TEST.search(title))
-            yield Result.model_validate(found | {"placeholder": is_no_test})
+    for indent, failed, title, directive, details in _TAP_POINT.findall(tap):
+        cause = (failed and details and gist(f"{title if indent else ''}{details}")) or cause
+        if not indent or title in subtests:
+            yield Result(
+                name=f"{package}::{title}" if package else title,
+                outcome="skipped" if directive else "failed" if failed else "passed",
+                message=cause if failed else "",
+                placeholder=bool(failed and not subtests and _AVA_NO_TEST.search(title)),
+            )
 
 
 HOOKED = Hooked()

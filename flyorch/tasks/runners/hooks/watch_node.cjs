@@ -17,7 +17,7 @@ const isFileOfNodeTest = Boolean(env.NODE_TEST_CONTEXT);
 const { appendFileSync, existsSync, readFileSync } = fs;
 const { stringify } = JSON;
 
-const run = { runner: "", report: "", error: "", exitedBy: "", tests: new Map() };
+const run = { runner: "", report: "", tap: "", error: "", exitedBy: "", tests: new Map() };
 let state = "loading"; // then "running", "ended" and "noted"
 
 function wrap(object, name, wrapper) {
@@ -125,6 +125,15 @@ function watchVitest() {
   argv.splice(0, argv.length, ...kept);
 }
 
+function watchTap(runner) {
+  [run.runner, state] = [runner, "ended"]; // each of them fails a file that ends early
+  if (runner === "ava") argv.splice(2, 0, "--tap", "--no-fail-fast");
+  wrap(process.stdout, "write", (write, ...args) => {
+    run.tap += args[0];
+    return write(...args);
+  });
+}
+
 // Node's runner tells of each test on a stream. Under `--test`, each file has a process, whose parent tells again.
 const titles = [];
 function onNodeEvent(event, { name, nesting, file, skip, todo, details }) {
@@ -167,7 +176,8 @@ function finish(code) {
   if (namesReport && !(isFileOfNodeTest || (run.runner === "node" && usesReporter))) return code;
   const facts = { folder, tests, hasCrashed, isCutShort, file: isFileOfNodeTest ? main : "" };
   appendFileSync(NOTES, `${stringify({ ...run, ...facts, report: report && path.basename(run.report) })}\n`);
-  const hasFailed = tests.some((test) => test.outcome === "failed") || /<failure|"status":"failed"/.test(report);
+  const isReported = /<failure|"status":"failed"/.test(report) || /^not ok \d+ (?!.* # (skip|todo))/im.test(run.tap);
+  const hasFailed = isReported || tests.some((test) => test.outcome === "failed");
   return (hasFailed || hasCrashed) && !namesReport && !isFileOfNodeTest ? (process.exitCode = 0) : code;
 }
 
@@ -191,8 +201,9 @@ function watchProcess() {
   if (isFileOfNodeTest) run.runner = "node";
   else if (program === "tape") run.runner = program;
   else if (program === "vitest" && !["bench", "list", "init"].includes(argv[2])) watchVitest();
-  else if (program === "ava" && !namesReport) argv.splice(2, 0, "--tap", "--no-fail-fast");
-  if (isFileOfNodeTest || program) stopSpreading();
+  else if ((program === "ava" || program === "tap") && !namesReport) watchTap(program);
+  // node-tap starts itself again to measure coverage.
+  if (isFileOfNodeTest || env.TAP_CHILD_ID || (program && program !== "tap")) stopSpreading();
 
   process.on("uncaughtExceptionMonitor", (error) => (run.error ||= describe(error)));
   wrap(process, "emit", (emit, ...args) => {
