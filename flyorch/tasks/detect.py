@@ -18,6 +18,7 @@ from flyorch.journal.results import Results
 from flyorch.process.sandbox import sandbox_problem
 from flyorch.process.scratch import Scratch
 from flyorch.tasks.comparison import Comparison, describe, needs_among
+from flyorch.tasks.linters import draft_checks
 from flyorch.tasks.material import is_named_like_test
 from flyorch.tasks.origin import list_ignored, list_project
 from flyorch.tasks.project import project_snapshot
@@ -34,7 +35,6 @@ from flyorch.text import last_words
 TIMEOUT = 300
 MAX_WAIT = 6 * 3600  # a subscription's usage limit is usually lifted within five hours
 USUAL = {
-    "goal": "Make the failing tests pass.",
     "conditions": ["reflex"],
     "timeout": TIMEOUT,
     "max_wait": MAX_WAIT,
@@ -50,7 +50,6 @@ COMMENTS = {
     "workspace": "The project, relative to this file. It is copied, and changed only by `flyorch apply`.",
     "test": "Runs the tests. {junit} or {report} is where it writes its report.",
     "reports": "Where the tests write their JUnit XML.",
-    "goal": "What is wrong, in your words, for the agent's first prompt.",
     "backend": "The coding agent.",
     "model": "The agent's model.",
     "conditions": "The selector that picks the instructions. always-fix needs no brain.",
@@ -62,8 +61,9 @@ COMMENTS = {
     "network": "The tests need the network. The agent does not get it.",
     "secrets": "Your variables that the tests need, and the agent does not get.",
     "env": "Variables for the tests and the agent.",
+    "checks": "Commands that must pass too, unless they fail at the start.",
 }
-ONLY_IF_SET = (*AGENT_KEYS, "reports", "services", "network", "secrets", "env")
+ONLY_IF_SET = (*AGENT_KEYS, "reports", "services", "network", "secrets", "env", "checks")
 
 
 @dataclass
@@ -93,7 +93,8 @@ def draft_tasks(root: Path, **chosen: Any) -> list[TaskFile]:
     shared = {"name": root.name[:80] or "project", "workspace": str(root), **USUAL, **chosen}
     drafts = (draft for runner, draft in found if runner.sources == sources)
     keys = ({"test": one.test, "reports": one.reports, "link": one.link, "env": one.env} for one in drafts)
-    return [checked(TaskFile, shared | own) for own in keys]
+    tasks = [checked(TaskFile, shared | own) for own in keys]
+    return [task.model_copy(update={"checks": draft_checks(survey, task.test, task.link)}) for task in tasks]
 
 
 def try_drafts(drafts: list[TaskFile], tell: Callable[[str], None]) -> Trial:
@@ -126,7 +127,7 @@ def try_drafts(drafts: list[TaskFile], tell: Callable[[str], None]) -> Trial:
             comparison = compared.get(suite) or _compare(suite, own, drafts[0].sandbox)
         trial = _fit(comparison, own, drafts[0].sandbox)
     first, its_run = working[0]
-    if first is not suite and not its_run.ended.succeeded and _WHOLE_SCRIPT.search(first.task.test):
+    if own.ended.succeeded and not its_run.ended.succeeded and _WHOLE_SCRIPT.search(first.task.test):
         said = last_words(its_run.output)
         trial.warnings.append(
             f"`{first.task.test}` fails at another step than the tests, so `test` leaves that out: {said}"

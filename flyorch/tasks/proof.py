@@ -39,7 +39,7 @@ from flyorch.text import some_of
 
 FORMAT = 2
 MOST_CAUTIONS = 3
-_NOT_PROVEN = {"goal", "timeout", "instructions", "conditions", "max_wait", *AGENT_KEYS}
+_NOT_PROVEN = {"goal", "timeout", "instructions", "conditions", "max_wait", "checks", "challenge", *AGENT_KEYS}
 _PACKAGE_FOLDERS = ("site-packages", "dist-packages")
 _CACHES = re.compile(r"/(__pycache__|\.cache|\.vite[^/]*)/")
 
@@ -95,11 +95,10 @@ def prove_anew(
     proof, runs = measure(suite, in_copy, in_project or ())
     if in_project is None:
         refuse_without_build_products(suite, runs[-1])
-    if proof.baseline.failing:
-        read = {path for run in runs if run.use for path in run.use.read - run.use.brought}
-        doubts = require_sight(suite, _editable(suite, proof), read.difference(proof.unseen), runs)
-        proof = proof.model_copy(update={"cautions": [*proof.cautions, *doubts]})
-    proof = proof.model_copy(update={"is_compared": bool(in_project), "inputs": _inputs(suite)})
+    read = {path for run in runs if run.use for path in run.use.read - run.use.brought}
+    doubts = require_sight(suite, _editable(suite, proof), read.difference(proof.unseen), runs)
+    found = {"cautions": [*proof.cautions, *doubts], "is_compared": bool(in_project), "inputs": _inputs(suite)}
+    proof = proof.model_copy(update=found)
     with suppress(OSError):  # without a cache, each run proves it again
         suite.cache.mkdir(0o700, parents=True, exist_ok=True)
         write_durably(_place(suite), proof.model_dump_json().encode(), "proof")

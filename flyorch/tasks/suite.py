@@ -77,7 +77,7 @@ class SuiteRun:
 
     def without(self, secrets: KnownSecrets) -> "SuiteRun":
         strike = secrets.strike_clipped
-        tests = [_struck(test, strike) if test.message else test for test in self.tests]
+        tests = [_struck(test, strike) if test.outcome != "passed" else test for test in self.tests]
         return replace(self, output=strike(self.output), tests=tests, problem=strike(self.problem))
 
 
@@ -174,18 +174,29 @@ class Suite:
     def run(self, changes: Changes, why: str = "", watch: bool = False) -> SuiteRun:
         """Test the changes, and show progress if there is a `why`. To `watch` makes Python slow to start."""
         try:
-            copy = self._copy_for(changes)
+            copy = self._copy_with(changes)
         except _SetupFailed as failure:
             if not changes or self.surroundings.lacked_network(failure.run.output):
                 raise
             return failure.run
-        copy.reset(changes)
-        self._repository.put_into(self._top_of(copy.root))
         if not watch:
             return self._run_tests(copy.root, self._confining(copy), {}, why)
         with watching(copy) as (use, traces):
             tracing = {"PYTHONPYCACHEPREFIX": str(traces), "PYTHONDONTWRITEBYTECODE": ""}
             return replace(self._run_tests(copy.root, self._confining(copy, traces), tracing, why), use=use)
+
+    def run_check(self, line: str, changes: Changes) -> tuple[Exit, str]:
+        """Run a shell command on the changes, as the tests are run."""
+        try:
+            copy = self._copy_with(changes)
+        except _SetupFailed as failure:
+            return failure.run.ended, failure.run.output
+        env = self.surroundings.tests_environment(copy.root)
+        env |= {"GOCACHE": str(self._builds / "go")} if self.task.sandbox else {}  # as the tests have it
+        command = self._confining(copy)(_shell(line, copy.root, env, self.task.timeout), [])
+        ended, output = self._capture(command, TAIL_BYTES)
+        output = output.replace(f"{copy.root}/", "").replace(str(copy.root), ".")
+        return ended, self._secrets().strike_clipped(output)
 
     def run_untouched(self, why: str = "to see that they still give the same results") -> SuiteRun:
         run = self.run({}, why)
@@ -249,6 +260,12 @@ class Suite:
     def _cure(self, said: str) -> str:
         declarations = "\n".join(map(self.snapshot.text, filter(declares_packages, self.snapshot.paths)))
         return cure_for_lack(said, declarations)
+
+    def _copy_with(self, changes: Changes) -> Copy:
+        copy = self._copy_for(changes)
+        copy.reset(changes)
+        self._repository.put_into(self._top_of(copy.root))
+        return copy
 
     def _copy_for(self, changes: Changes) -> Copy:
         """Return the scoring copy, or one that is set up anew if the changes may need other packages."""
@@ -409,7 +426,7 @@ def _struck(test: Result, strike: Callable[[str], str]) -> Result:
     """Strike secrets from a test's message, but not from the file that skipped it: scores depend on that."""
     place = _PLACE.match(test.message) if test.outcome == "skipped" else None
     kept = place[0] if place else ""
-    return test.model_copy(update={"message": kept + strike(test.message[len(kept) :])})
+    return test.model_copy(update={"message": kept + strike(test.message[len(kept) :]), "detail": strike(test.detail)})
 
 
 def _home_beside(top: Path) -> Path:

@@ -1,5 +1,6 @@
 """What `init` drafts, and how it and `doctor` make a copy agree with the project."""
 
+import json
 import tomllib
 
 import pytest
@@ -19,6 +20,27 @@ def drafts(root, files):
 def test_a_draft_leaves_everything_editable(root):
     (task,) = drafts(root, ["app.py", "setup.py", "pkg/a.py", "docs/conf.py", "test_app.py"])
     assert (task.editable, task.link, task.env) == ([], [], {})
+
+
+def test_a_draft_has_the_checks_that_are_set_up_and_installed(root):
+    files = dict.fromkeys(["a.py", "test_a.py", ".venv/pyvenv.cfg", ".venv/bin/ruff", ".venv/bin/mypy"], "")
+    files["pyproject.toml"] = '[tool.ruff]\nfix = true\n[tool.mypy]\nstrict = true\nfiles = ["a.py"]\n'
+    task = drafts(root, files)[0]
+    assert task.checks == {"ruff": "ruff check --no-fix .", "mypy": "mypy"}
+    assert read_task_file(write_files(root, {"t.toml": as_toml(task, ".")}) / "t.toml") == task
+
+
+@pytest.mark.parametrize(
+    ("scripts", "checks"),
+    [
+        ({"lint": "eslint .", "typecheck": "tsc", "pretest": "npm run lint"}, ["typecheck"]),
+        ({"lint": "run-s lint:*", "lint:js": "eslint --fix ."}, []),
+    ],
+)
+def test_a_script_is_no_check_if_the_tests_run_it_or_it_rewrites_files(root, scripts, checks):
+    files = dict.fromkeys(["a.js", "test/a.js", "node_modules/a"], "")
+    manifest = json.dumps({"scripts": {"test": "node --test", **scripts}})
+    assert list(drafts(root, files | {"package.json": manifest})[0].checks) == checks
 
 
 def test_a_project_with_no_tests_is_told_so(root):

@@ -44,7 +44,7 @@ def test_from_a_fresh_clone_to_the_first_call_the_tests_start_four_times(flyorch
     assert "Test run 2, in a copy, to compare (the last took " in said
     task = root / "flyorch.toml"
     assert read_task_file(task).link == ["lib/version.sh"]
-    task.write_text(task.read_text().replace("Make the failing tests pass.", "Mend it."))
+    task.write_text(f'goal = "Mend it."\n{task.read_text()}')
     doctor = flyorch("doctor", *agent, "--json", cwd=root).expect(0)
     assert "as the agent would run them (the last took " in doctor.stderr
     assert "same results" in doctor.json["checks"][-1]["message"]

@@ -13,7 +13,7 @@ import pytest
 from flyorch.errors import FlyorchError
 from flyorch.process.supervisor import Command, capture
 from flyorch.tasks.taskfile import read_task_file
-from tests.support.projects import git, write_files, write_task
+from tests.support.projects import edits, git, write_files, write_task
 from tests.support.running import contents
 
 PROBE = """import os, socket, sys
@@ -87,6 +87,14 @@ def test_the_sandbox_confines_setup_and_the_tests(
         task = shell_task(root, f"cat log; {probe}", {"probe.py": PROBE}, setup=f"{probe} > log", **keys)
         assert output_of(open_project(task)).splitlines() == [seen, seen]
     assert [(folder / "planted").exists() for folder in (home, root)] == [is_written] * 2
+
+
+def test_a_check_is_confined_as_the_tests_are_and_shows_no_secret(root, open_project, monkeypatch):
+    monkeypatch.setenv("SHOP_API_TOKEN", TOKEN)
+    suite = open_project(shell_task(root, "true", secrets="SHOP_API_TOKEN")).suite
+    line = f'cat code.sh; echo "$PWD/a $SHOP_API_TOKEN"; test -e {root}/code.sh'
+    ended, output = suite.run_check(line, edits({"code.sh": "edited "}))
+    assert (ended.exit_code, output[:9], TOKEN in output) == (1, "edited a ", False)
 
 
 def test_the_original_is_hidden_even_inside_a_folder_that_is_shown(open_project, tmp_path, monkeypatch):
