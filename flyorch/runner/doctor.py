@@ -147,7 +147,9 @@ def _task(
     found += describe_uncounted(len(results.skipped), len(results.load_errors))
     cautions += [*task.cautions(), *describe_sandbox(settings)]
     if not results.failing:
-        raise Caution("\n".join([f"{found}, so a run needs a goal: `flyorch run --goal TEXT`.{news}", *cautions]))
+        raise Caution(
+            "\n".join([f"{found}, so a run needs a goal: `flyorch run --goal TEXT`.{news}", *cautions])
+        )
     if cautions:
         raise Caution("\n".join([f"{found}.{news}", *cautions]))
     return f"{found}, and they see the copy's editable files.{news}" if settings.task else found

@@ -1,12 +1,10 @@
 """Drafts a task's checks: the linters that a project is set up for and has installed. None rewrites files."""
 
-import json
 import re
 import shutil
 from collections.abc import Iterator, Sequence
-from fnmatch import fnmatch
 
-from flyorch.tasks.manifests import test_steps
+from flyorch.tasks.runners.npm import Package
 from flyorch.tasks.runners.runner import Survey
 
 _SETTINGS = (
@@ -46,16 +44,14 @@ def draft_checks(survey: Survey, test: str, link: Sequence[str]) -> dict[str, st
 
 def _scripts(survey: Survey, test: str) -> Iterator[tuple[str, str]]:
     """Yield the scripts of package.json that lint, unless the tests run them anyway."""
-    text = survey.text("package.json")
-    try:
-        scripts = {name: str(line) for name, line in json.loads(text)["scripts"].items()}
-    except (ValueError, LookupError, TypeError, AttributeError):
-        return
-    is_whole = re.search(r"\b(npm|pnpm|yarn) test\b", test)
-    tested = test_steps("package.json", text, test) if is_whole else test
-    for name in (name for name in _SCRIPTS if name in scripts and scripts[name] not in tested):
-        # A script may call others by name, or by a pattern such as lint:*.
-        called = re.findall(r"[\w:.*-]+", scripts[name])
-        steps = (line for key, line in scripts.items() if key == name or any(fnmatch(key, one) for one in called))
-        if not any(map(_REWRITES.search, steps)):
+    package = Package.read(survey, "")
+    tested = " ".join(
+        [test, *(package.steps("test") if re.search(r"\b(npm|pnpm|yarn) test\b", test) else ())]
+    )
+    for name in _SCRIPTS:
+        steps = package.steps(name)
+        matched = (key for key in package.table("scripts") if key.startswith(f"{name}:"))
+        others = [step for key in matched for step in package.steps(key)] if ":*" in " ".join(steps) else []
+        is_unfit = any(_REWRITES.search(step) or package.cannot_run(step) for step in (*steps, *others))
+        if not (is_unfit or all(step in tested for step in steps)):
             yield name, f"npm run {name}"

@@ -39,7 +39,16 @@ from flyorch.text import some_of
 
 FORMAT = 2
 MOST_CAUTIONS = 3
-_NOT_PROVEN = {"goal", "timeout", "instructions", "conditions", "max_wait", "checks", "challenge", *AGENT_KEYS}
+_NOT_PROVEN = {
+    "goal",
+    "timeout",
+    "instructions",
+    "conditions",
+    "max_wait",
+    "checks",
+    "challenge",
+    *AGENT_KEYS,
+}
 _PACKAGE_FOLDERS = ("site-packages", "dist-packages")
 _CACHES = re.compile(r"/(__pycache__|\.cache|\.vite[^/]*)/")
 
@@ -97,7 +106,11 @@ def prove_anew(
         refuse_without_build_products(suite, runs[-1])
     read = {path for run in runs if run.use for path in run.use.read - run.use.brought}
     doubts = require_sight(suite, _editable(suite, proof), read.difference(proof.unseen), runs)
-    found = {"cautions": [*proof.cautions, *doubts], "is_compared": bool(in_project), "inputs": _inputs(suite)}
+    found = {
+        "cautions": [*proof.cautions, *doubts],
+        "is_compared": bool(in_project),
+        "inputs": _inputs(suite),
+    }
     proof = proof.model_copy(update=found)
     with suppress(OSError):  # without a cache, each run proves it again
         suite.cache.mkdir(0o700, parents=True, exist_ok=True)

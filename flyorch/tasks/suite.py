@@ -5,7 +5,7 @@ import os
 import re
 import shlex
 import shutil
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -22,8 +22,9 @@ from flyorch.tasks.files import Changes, File, folders_above, remove, write_file
 from flyorch.tasks.git import Repository
 from flyorch.tasks.manifests import declares_packages
 from flyorch.tasks.origin import bring_along, check_links, list_loose_secrets, secrets_among
+from flyorch.tasks.reports import Reports
 from flyorch.tasks.rules import Editable, is_code, is_litter
-from flyorch.tasks.runners.registry import MOST_REPORT_BYTES, RUNNERS, NoReport, cure_for_lack, read_run
+from flyorch.tasks.runners.registry import MOST_REPORT_BYTES, RUNNERS, NoReport, cure_for_lack
 from flyorch.tasks.runners.runner import HOOKS, Call, blocked, gist
 from flyorch.tasks.scoring import is_real
 from flyorch.tasks.snapshot import Snapshot
@@ -335,7 +336,7 @@ class Suite:
         with Scratch() as name:
             report = Path(name, "reports", "junit.xml").resolve()
             call = self._new_call(root, report, extra)
-            earlier = dict(self._reports_in(root))
+            reports = Reports(self.task, call, report)
             command = confine(_shell(call.line, root, call.env, self.task.timeout), [call.notes.parent])
             ended, output = self._capture(
                 command, TAIL_BYTES if call.names_report else MOST_REPORT_BYTES, why
@@ -343,9 +344,9 @@ class Suite:
             run = SuiteRun(ended, call.relative(output), [])
             if ended.ending != "exited":
                 return replace(run, problem=str(ended)).without(self._secrets())
-            fresh = [path for path, time in self._reports_in(root) if earlier.get(path) != time]
             try:
-                run = self._read(run, call, report, fresh)
+                files = {file for runner in RUNNERS for file in runner.test_files_seen(call)}
+                run = replace(run, tests=reports.read(ended, run.output), test_files=files)
             except NoReport as problem:
                 run = replace(run, problem=f"{ended} and {problem}")
         return self._with_load_failure(replace(run, output=run.output[-TAIL_BYTES:])).without(self._secrets())
@@ -363,22 +364,6 @@ class Suite:
             call.add_option("PYTEST_ADDOPTS", f"-o cache_dir={shlex.quote(str(notes / 'pytest'))}")
         return call
 
-    def _read(self, run: SuiteRun, call: Call, report: Path, fresh: list[Path]) -> SuiteRun:
-        parts = {Path(f"{report}{end}"): end for end in re.findall(r"\{report\}(\.[\w.-]+)", self.task.test)}
-        places = sorted({report, *parts, *report.parent.rglob("*.xml"), *fresh})
-        written = [path for path in places if path.is_file() and path.stat().st_size]
-        if call.names_report and not written:
-            raise NoReport("wrote no JUnit XML to {junit}" if JUNIT in self.task.test else "wrote no report")
-        tests = read_run(call, written, run.output)
-        if not tests and run.ended.exit_code in NOT_STARTED:
-            raise NoReport("could not start")
-        if not tests and call.names_report:
-            raise NoReport("ran no tests")
-        unwritten = (end for path, end in parts.items() if path not in written)
-        tests += [blocked(f"(the report {end[1:]})", run.output) for end in unwritten]
-        files = {file for runner in RUNNERS for file in runner.test_files_seen(call)}
-        return replace(run, tests=tests, test_files=files)
-
     def _with_load_failure(self, run: SuiteRun) -> SuiteRun:
         """Count code that does not compile as a failing test, though many runners write no report for it."""
         if not run.problem or run.ended.exit_code in (0, *NOT_STARTED):
@@ -387,11 +372,6 @@ class Suite:
         if any(path.rpartition("/")[2] in named and is_code(path) for path in self.snapshot.paths):
             return replace(run, tests=[blocked(LOADING, run.output)], problem="")
         return run
-
-    def _reports_in(self, root: Path) -> Iterator[tuple[Path, int]]:
-        for match in (match for pattern in self.task.reports for match in root.glob(pattern)):
-            files = match.rglob("*.xml") if match.is_dir() else [match]
-            yield from ((file, file.lstat().st_mtime_ns) for file in files)
 
     def _confining(self, copy: Copy, traces: Path | None = None) -> Confine:
         def confine(command: Command, writable: Sequence[Path]) -> Command:
@@ -426,7 +406,9 @@ def _struck(test: Result, strike: Callable[[str], str]) -> Result:
     """Strike secrets from a test's message, but not from the file that skipped it: scores depend on that."""
     place = _PLACE.match(test.message) if test.outcome == "skipped" else None
     kept = place[0] if place else ""
-    return test.model_copy(update={"message": kept + strike(test.message[len(kept) :]), "detail": strike(test.detail)})
+    return test.model_copy(
+        update={"message": kept + strike(test.message[len(kept) :]), "detail": strike(test.detail)}
+    )
 
 
 def _home_beside(top: Path) -> Path:

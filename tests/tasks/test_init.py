@@ -33,11 +33,12 @@ def test_a_draft_has_the_checks_that_are_set_up_and_installed(root):
 @pytest.mark.parametrize(
     ("scripts", "checks"),
     [
-        ({"lint": "eslint .", "typecheck": "tsc", "pretest": "npm run lint"}, ["typecheck"]),
-        ({"lint": "run-s lint:*", "lint:js": "eslint --fix ."}, []),
+        ({"lint": "node style.js", "typecheck": "tsc", "pretest": "npm run lint"}, ["typecheck"]),
+        ({"lint": "run-s lint:*", "lint:js": "node style.js --fix"}, []),
+        ({"lint": "no-such-linter ."}, []),
     ],
 )
-def test_a_script_is_no_check_if_the_tests_run_it_or_it_rewrites_files(root, scripts, checks):
+def test_a_script_is_no_check_if_the_tests_run_it_or_it_rewrites_files_or_cannot_run(root, scripts, checks):
     files = dict.fromkeys(["a.js", "test/a.js", "node_modules/a"], "")
     manifest = json.dumps({"scripts": {"test": "node --test", **scripts}})
     assert list(drafts(root, files | {"package.json": manifest})[0].checks) == checks
