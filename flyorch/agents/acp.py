@@ -79,7 +79,7 @@ class Acp(UsersProgram):
         order = {
             "prompt": request.prompt,
             "session": request.session and request.session.id,
-            "allowed": KINDS[request.instruction],
+            "allowed": KINDS[request.permission],
             "env": matching(env, "PYTHON.*"),
         }
         # The task's modules must not stand in for ours, so only the agent gets its Python variables.

@@ -40,7 +40,7 @@ class Hints:
 
 @dataclass(frozen=True)
 class Request:
-    """This is one call's prompt. `instruction` sets the permissions."""
+    """This is one call's prompt."""
 
     prompt: str
     instruction: Instruction
@@ -61,6 +61,12 @@ class Request:
     """The call may use this much. An agent that is not metered should be told."""
     meter: Access | None = None
     hints: Hints | None = field(default=None, repr=False)
+    writes_tests: bool = False
+
+    @property
+    def permission(self) -> Instruction:
+        """Return the instruction whose tools the call gets. To write tests, it needs those of a Fix."""
+        return Instruction.FIX if self.writes_tests else self.instruction
 
     def command(self, argv: Sequence[str], env: Mapping[str, str]) -> Command:
         """Return a command for the workspace. The prompt goes on stdin, where it cannot pass for a flag."""

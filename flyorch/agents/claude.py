@@ -59,8 +59,8 @@ class Claude(Adapter):
         return find_destination(self.provider)
 
     def command(self, request: Request) -> Command:
-        arguments = [*FLAGS, "--model", self.provider.model, "--tools", ",".join(TOOLS[request.instruction])]
-        arguments += ["--allowedTools", ALLOWED] if "Bash" in TOOLS[request.instruction] else []
+        arguments = [*FLAGS, "--model", self.provider.model, "--tools", ",".join(TOOLS[request.permission])]
+        arguments += ["--allowedTools", ALLOWED] if "Bash" in TOOLS[request.permission] else []
         arguments += ["--resume", request.session.id] if request.session else []
         task = {name: value for name, value in request.environment.items() if not re.fullmatch(ROUTING, name)}
         destination = self.destination()

@@ -114,7 +114,7 @@ class OpenCode(Adapter):
         return env
 
     def _configuration(self, request: Request) -> Mapping[str, object]:
-        allowed, provider = dict.fromkeys(TOOLS[request.instruction], "allow"), self.model.partition("/")[0]
+        allowed, provider = dict.fromkeys(TOOLS[request.permission], "allow"), self.model.partition("/")[0]
         ours: dict[str, object] = {
             "autoupdate": False,
             "share": "disabled",

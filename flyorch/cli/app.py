@@ -16,7 +16,7 @@ from flyorch.cli.evidence_commands import pack, report, verify
 from flyorch.cli.existing_run_commands import apply, diff, extend, reconcile, status
 from flyorch.cli.experiment_commands import cells, reproduce, screen, stimulate
 from flyorch.cli.help import RunFlags, in_sections
-from flyorch.cli.run_commands import demo, run
+from flyorch.cli.run_commands import decide, demo, run
 from flyorch.cli.setup_commands import doctor, init
 from flyorch.cli.show_commands import mcp, serve, sound, watch
 from flyorch.cli.study_commands import exam, memory, study
@@ -25,7 +25,7 @@ from flyorch.process.scratch import clear_abandoned
 from flyorch.text import flag_of, plain
 
 COMMANDS: dict[str, list[Callable[..., None]]] = {
-    "Fix your own project": [init, doctor, run, status, diff, apply, extend, reconcile],
+    "Fix your own project": [init, doctor, run, status, diff, apply, decide, extend, reconcile],
     "Watch": [demo, serve, watch, sound],
     "Check and publish": [verify, report, pack],
     "Compare selectors": [study, exam, memory],

@@ -106,6 +106,9 @@ def report(
     study_dir: StudyDir = None,
     output_dir: Annotated[Path | None, option("Default: report/ in the run or study.", "DIR")] = None,
     with_source: WithSource = False,
+    pull_request: Annotated[
+        bool, options.switch("--pull-request", "Only print Markdown for a pull request.")
+    ] = False,
     json: Json = False,
 ) -> None:
     """Write a report to publish: JSON, Markdown, CSV, figures, the archive and a site that plays it."""
@@ -117,6 +120,13 @@ def report(
     from flyorch.server.site import player_files
 
     path, is_study = _chosen(run_dir, study_dir)
+    if pull_request:
+        from flyorch.evidence.pull_request import pull_request_of
+
+        with opened(options.latest_run(path)) as run:
+            body = pull_request_of(RunReader(run).catch_up())
+        tell(json, body, body=body)
+        return
     output_dir = output_dir or (path.with_name(f"{path.stem}-report") if path.is_file() else path / "report")
     result = []
     if is_study:

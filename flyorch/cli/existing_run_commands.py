@@ -59,6 +59,9 @@ def apply(
     with_tests: Annotated[
         bool, switch("--with-tests", "Also add the new tests that were set aside.")
     ] = False,
+    branch: Annotated[
+        str | None, option("Commit it on this new branch, and leave your files alone.", "NAME")
+    ] = None,
     reviewed: Annotated[bool, switch("--reviewed", "Take a patch that needs review, unasked.")] = False,
     json: Json = False,
 ) -> None:
@@ -73,6 +76,7 @@ def apply(
         workspace,
         partial=partial,
         with_tests=with_tests,
+        branch=branch,
         tell=progress.print,
     )
     try:
@@ -86,6 +90,8 @@ def apply(
         typer.confirm("Apply it all the same?", abort=True, err=True)
         done = take(reviewed=True)
     lines = [f"Applied the patch of {done.attempt} to {done.workspace}: {some_of(done.files, 10)}."]
+    if done.commit:
+        lines = [f"Committed {done.commit[:12]} on the new branch {branch}: {some_of(done.files, 10)}."]
     if not done.files:
         lines = [f"The patch of {done.attempt} is already in {done.workspace}."]
     if done.failing:

@@ -6,7 +6,16 @@ from typing import Any
 from typer.core import TyperCommand, TyperGroup
 
 RUN_FLAGS = {
-    "The flags that matter most": ("task", "backend", "model", "max_cost", "max_calls"),
+    "The flags that matter most": (
+        "goal",
+        "goal_file",
+        "excuse_failing",
+        "task",
+        "backend",
+        "model",
+        "max_cost",
+        "max_calls",
+    ),
     "The agent's server and program": ("base_url", "api_key_env", "agent_command", "sandbox"),
     "Other limits": ("max_tokens", "calls_per_attempt", "deadline", "max_steps", "max_output_mb", "max_wait"),
     "Prices that flyorch does not know": ("price_input", "price_output", "price_cached"),

@@ -13,10 +13,12 @@ from rich.text import Text
 from flyorch.journal import records
 from flyorch.journal.endings import describe_wait
 from flyorch.journal.results import Results
+from flyorch.journal.review import goal_tests
 from flyorch.journal.run import RunReader
 from flyorch.journal.summary import (
     brain_label,
     describe_answer,
+    describe_check,
     describe_reflexes,
     describe_uncounted,
     describe_values,
@@ -50,6 +52,7 @@ def live_view(run_dir: Path) -> Iterator["LiveView"]:
 class LiveView:
     def __init__(self, run_dir: Path, stderr: bool = True) -> None:
         self._run, self.saw_records, self._bins, self._entries = RunReader(run_dir), False, list[int](), 0
+        self._frozen: set[str] = set()
         self._console = QuietConsole(stderr=stderr, markup=False, highlight=False, emoji=False)
         self._spinner = Spinner("dots" if self._console.encoding == "utf-8" else "line", style="cyan")
         self.live = Live(self._spinner, console=self._console, transient=True, redirect_stdout=False)
@@ -111,7 +114,12 @@ class LiveView:
             case records.Waiting():
                 self._row("wait", describe_wait(record), "yellow")
             case records.Observed():
-                left = f"{record.passed}/{record.total} passing, {counted(record.calls_left, 'call')} left"
+                total = record.total - (record.wants == "proof")
+                left = f"{record.passed}/{total} passing, {counted(record.calls_left, 'call')} left"
+                left += {
+                    "proof": "; the goal has no test",
+                    "challenge": "; a Test will try to break the patch",
+                }.get(record.wants or "", "")
                 self._print(
                     Text.assemble((f"\n{record.attempt}, turn {record.turn}", "bold"), (f"  {left}", "dim"))
                 )
@@ -124,7 +132,12 @@ class LiveView:
                 self._show_answer(record, run)
                 self._doing("Running the tests")
             case records.Evaluated():
+                self._show_frozen(record.ground, run)
                 self._show_score(record.score, run)
+            case records.Ruled():
+                self._row("you", "accepted" if record.accepted else "refused", "bold")
+                if record.judgement:
+                    self._show_score(record.judgement.score, run)
             case records.FedBack(window=records.Window() as window):
                 signal = {1: "reward", 0: "no reward", -1: "punishment"}[record.reward]
                 if window.lesson is not None:
@@ -143,7 +156,9 @@ class LiveView:
         self._print(Text(f"{verb} {one_line(str(run.directory.path))}", "bold"))
         score = run.state.baseline
         uncounted = describe_uncounted(score.skipped, score.load_errors)
-        self._row("task", f"{started.task.name}, {score.passed}/{score.total} passing{uncounted}")
+        self._row(
+            "task", f"{started.task.name}, {score.passed}/{score.total - score.unproven} passing{uncounted}"
+        )
         self._row("brain", brain_label(started.brain))
         self._row("agent", run.state.backend.label)
         self._row("budget", "; ".join(totals))
@@ -165,20 +180,32 @@ class LiveView:
 
     def _show_answer(self, answered: records.Answered, run: RunReader) -> None:
         details = read_details(run.store, answered)
-        if answered.outcome != "completed" or details.message:
+        if answered.outcome != "completed" or answered.cause or details.message:
             self._row("agent", f"{describe_answer(answered)}. {one_line(details.message, 300)}", "yellow")
         if details.violations and not run.state.is_work:
             self._row("rules", some_of(details.violations), "red")
         elif undone := details.violations or details.undone_files:
             self._row("undone", some_of(undone), "yellow")
 
+    def _show_frozen(self, ground: records.Ground | None, run: RunReader) -> None:
+        if new := [test.name for test in goal_tests(run, ground) if test.name not in self._frozen]:
+            self._frozen.update(new)
+            self._row("frozen", some_of(new), "green")
+
     def _show_score(self, score: records.Score, run: RunReader) -> None:
-        said = f"{score.passed}/{score.total} pass{describe_uncounted(score.skipped, score.load_errors)}"
+        uncounted = describe_uncounted(score.skipped, score.load_errors)
+        said = f"{score.passed}/{score.total - score.unproven} pass{uncounted}"
         self._row("tests", said, "green" if score.passed == score.total else "")
         results = run.store.read_model(score.results, Results)
         errors = [f"{error.name}: {error.message}" for error in results.load_errors[:1]]
         for note in filter(None, [results.note, *errors]):
             self._row("", one_line(note, 300), "yellow")
+        for check in results.checks:
+            self._row(
+                "check",
+                f"{check.name}: {describe_check(check)}",
+                "" if check.outcome == "passed" else "yellow",
+            )
         if results.flaky:
             self._row("flaky", some_of(results.flaky), "yellow")
         for reason in results.review[:MOST_LINES]:

@@ -9,7 +9,7 @@ import typer
 from flyorch.errors import FlyorchError
 
 BUILT_IN_TASK = "discount"
-NEEDS_RECONCILE, NO_SUCCESS = 3, 4
+NEEDS_RECONCILE, NO_SUCCESS, NEEDS_DECISION = 3, 4, 5
 
 
 def signalled(number: int | None) -> int:

@@ -1,8 +1,10 @@
 """The commands that run the loop: `run` and `demo`."""
 
 import itertools
+import sys
 from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, nullcontext, suppress
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, NoReturn
 
@@ -18,8 +20,20 @@ DEMO = "reflex,reflex-shuffled,random"
 Serve = Annotated[bool, typer.Option(help="Show the run in the observatory.")]
 
 
+class Answer(StrEnum):
+    ACCEPT = "accept"
+    REFUSE = "refuse"
+
+
 def run(
     task: options.TaskName = None,
+    goal: Annotated[
+        str | None, option("What is wrong, in words. Give an example. - reads stdin.", "TEXT")
+    ] = None,
+    goal_file: Annotated[Path | None, option("The goal, from a file. - is stdin.", "FILE")] = None,
+    excuse_failing: Annotated[
+        bool | None, switch("--excuse-failing", "The tests that fail now are unrelated to the goal.")
+    ] = None,
     backend: options.BackendName = None,
     model: options.Model = None,
     base_url: options.BaseUrl = None,
@@ -62,8 +76,35 @@ def run(
     json: Json = False,
 ) -> None:
     """Let the brain direct an agent on your project. The same command resumes."""
-    flags = {name: value for name, value in locals().items() if name not in ("serve", "port", "json")}
+    flags = {
+        name: value for name, value in locals().items() if name not in ("serve", "port", "json", "goal_file")
+    }
+    flags["goal"] = _goal(goal, goal_file)
     _execute(flyorch.Run(**flags), json, serve, port)
+
+
+def _goal(text: str | None, file: Path | None) -> str | None:
+    from flyneural.text import decode_text
+    from flyorch.runner.settings import MOST_GOAL_CHARACTERS
+
+    if text is not None and file:
+        raise typer.BadParameter("give --goal or --goal-file, not both.")
+    if file is None and text != "-":
+        return text
+    with file.open("rb") if file and file != Path("-") else nullcontext(sys.stdin.buffer) as source:
+        return decode_text(source.read(4 * MOST_GOAL_CHARACTERS + 4)).replace("\r\n", "\n")
+
+
+def decide(
+    answer: Annotated[Answer, typer.Argument(help="accept or refuse.", metavar="ANSWER")],
+    note: Annotated[str, option("What to tell the agent.", "TEXT")] = "",
+    run_dir: options.ExistingRun = None,
+    json: Json = False,
+) -> None:
+    """Answer an agent that disputes a test or says that it is blocked, and go on with the run."""
+    launch = flyorch.Run(run_dir=options.latest_run(run_dir))
+    launch.decide(answer is Answer.ACCEPT, note)
+    _execute(launch, json, False, None)
 
 
 def demo(
@@ -144,12 +185,12 @@ def _execute(launch: "flyorch.Run", as_json: bool, serve: bool, port: int | None
 
 
 def _exit_code(result: "flyorch.Result", signal: int | None) -> int:
-    from flyorch.journal.endings import ASKED
+    from flyorch.journal.endings import ASKED, NEEDS_DECISION
 
     if result.status == "interrupted":
         return options.signalled(signal)
     if result.status == "recovery_error":
         return options.NEEDS_RECONCILE
     if result.status == "paused":
-        return 0 if result.reason == ASKED else 1
+        return {ASKED: 0, NEEDS_DECISION: options.NEEDS_DECISION}.get(result.reason or "", 1)
     return 0 if result.succeeded else options.NO_SUCCESS

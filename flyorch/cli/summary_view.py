@@ -1,17 +1,21 @@
 """Prints where a run stands, and what to do next."""
 
 import json
+import re
 import sys
+import textwrap
 from pathlib import Path
 
 from flyorch.journal import summary
 from flyorch.journal.endings import ending_of
-from flyorch.journal.review import listed, needs_review
+from flyorch.journal.review import goal_tests, last_word, listed, needs_review
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt, RunStatus, best_among
-from flyorch.text import in_columns, one_line, plain, some_of
+from flyorch.text import clip, in_columns, one_line, plain, some_of
 
 MOST_FAILURES = 20
+MOST_PATCH_CHARACTERS = 20_000
+EXAMPLE = re.compile(r"""\w\(|[`"=\d]|\s'|->""")
 
 
 def show_summary(
@@ -46,6 +50,7 @@ def _lines(run: RunReader, path: Path, status: RunStatus) -> list[str]:
         in_columns(rows),
         *(line for attempt in state.attempts[: state.begun] for line in _doubts(run, attempt)),
         *result_lines(run),
+        *_last_word(run),
     ]
 
 
@@ -65,9 +70,9 @@ def _attempt_row(attempt: Attempt) -> tuple[str, ...]:
     result, last = attempt.status.replace("_", " "), attempt.last_answer
     if attempt.status == "failed" and last:
         result = summary.describe_answer(last)
-    baseline, score = attempt.baseline, attempt.score
-    choices = ", ".join(turn.decided.instruction.label for turn in attempt.turns if turn.decided)
-    tests = f"{baseline.passed}/{baseline.total} -> {summary.describe_score(score)}"
+    baseline, score = attempt.floor, attempt.score
+    choices = ", ".join(turn.job.label for turn in attempt.turns if turn.job)
+    tests = f"{baseline.passed}/{baseline.total - baseline.unproven} -> {summary.describe_score(score)}"
     return attempt.name, "open" if result == "running" else result, str(attempt.spent.calls), tests, choices
 
 
@@ -79,11 +84,12 @@ def result_lines(run: RunReader) -> list[str]:
         return []
     names = summary.names_in(run, summary.best_score(state))
     failing, excused = names["failing"] or [], names["excused"] or []
-    lines = ["Still failing:"] if failing else []
+    lines = _goal_lines(run, attempt) + (["Still failing:"] if failing else [])
     lines += [f"- {one_line(name)}" for name in failing[:MOST_FAILURES]]
     lines += [f"- and {len(failing) - MOST_FAILURES:,} more"] if failing[MOST_FAILURES:] else []
     lines += [f"Failing as before, and not required: {some_of(excused, 5)}"] if excused else []
     lines += [f"New tests that pass: {some_of(added, 5)}"] if (added := names["added_tests"]) else []
+    lines += [f"Check {one_line(name)}: {outcome}" for name, outcome in (names["checks"] or {}).items()]
     lines += names["remarks"] or []
     if (patch := summary.patch_of(run, attempt)) and (
         attempt.status == "success" or not state.started.task.built_in
@@ -92,3 +98,33 @@ def result_lines(run: RunReader) -> list[str]:
     if tests := summary.new_tests_of(run, attempt):
         lines.append(f"New tests by the agent, set aside: {tests}")
     return ["", *lines] if lines else []
+
+
+def _goal_lines(run: RunReader, attempt: Attempt) -> list[str]:
+    if not (tests := goal_tests(run, attempt.ground)):
+        return []
+    lines = ["The agent's tests of the goal, and how they failed before:"]
+    lines += [f"- {one_line(f'{test.name}: {test.message}', 400)}" for test in tests[:MOST_FAILURES]]
+    from flyorch.runner.settings import stored_settings  # which is slow to load, and seldom needed
+
+    if (
+        run.state.baseline.unproven
+        and not run.store.manifest
+        and not EXAMPLE.search(stored_settings(run).goal_text)
+    ):
+        lines.append(
+            "The goal gave no example, so these tests are the agent's reading of it. Next time, give one."
+        )
+    return lines
+
+
+def _last_word(run: RunReader) -> list[str]:
+    """Show the agent's last message in full, and the change that it proposes if it disputes a test."""
+    state = run.state
+    said = last_word(run, state.answers[-1]) if state.is_work and state.answers else ""
+    lines = ["", "The agent's last word:", textwrap.indent(said, "  ")] if said else []
+    turn = state.open_attempt.open_claim if state.open_attempt else None
+    if turn and turn.answered and (patch := turn.answered.undone_patch) and not run.store.is_withheld(patch):
+        proposed = clip(run.store.read(patch).decode(errors="replace"), MOST_PATCH_CHARACTERS)
+        lines += ["", "The change that it proposes:", textwrap.indent(proposed.rstrip(), "  ")]
+    return lines

@@ -122,7 +122,10 @@ class Redactor:
     def _details(self, name: str) -> bytes:
         details = Details(message="", session=None, violations=[], undone_files=[])
         if self._with_source:  # an error can quote the code too
-            stored, texts = self._store.read_model(name, Details), {"message", "violations", "undone_files"}
+            stored, texts = (
+                self._store.read_model(name, Details),
+                {"message", "violations", "undone_files", "last_word"},
+            )
             details = self._masked(details.model_copy(update=stored.model_dump(include=texts)), *texts)
         return details.model_dump_json().encode()
 
@@ -132,12 +135,11 @@ class Redactor:
         return b"".join(one.model_dump_json().encode() + b"\n" for one in masked)
 
     def _results(self, name: str) -> bytes:
-        texts = [field for field in Results.model_fields if field != "tests"]
-        results = self._masked(self._store.read_model(name, Results), *texts)
-        tests = [
-            self._masked(test, "name", "message", "file", "id", "place", "detail") for test in results.tests
-        ]
-        return results.model_copy(update={"tests": tests}).model_dump_json().encode()
+        lists, stored = ("tests", "checks", "goal_tests"), self._store.read_model(name, Results)
+        results = self._masked(stored, *(field for field in Results.model_fields if field not in lists))
+        texts = ("name", "message", "file", "id", "place", "detail")
+        tests = {field: [self._masked(test, *texts) for test in getattr(stored, field)] for field in lists}
+        return results.model_copy(update=tests).model_dump_json().encode()
 
     def _patch(self, name: str) -> bytes | None:
         patch = self._store.read(name)
@@ -160,12 +162,16 @@ class Redactor:
         """Keep only what scoring needs."""
         settings = read_settings(self._store, name, Settings)
         task = self._task(settings.task) if settings.task else None
-        kept = Settings(task=task, **settings.model_dump(include={"conditions", "repeats", "rules"}))
+        flags = settings.model_dump(include={"conditions", "repeats", "rules", "strict", "excuse_failing"})
+        kept = Settings(task=task, goal=self.text(settings.goal_text) or None, **flags)
         return kept.model_dump_json().encode()
 
     def _task(self, task: TaskFile) -> TaskFile:
         texts = ("editable", "test", "setup", "reports", "require")
-        kept = self._masked(task, *texts).model_dump(include={*texts, "timeout", "sandbox", "network"})
+        kept = self._masked(task, *texts).model_dump(
+            include={*texts, "timeout", "sandbox", "network", "excuse_failing"}
+        )
+        kept["checks"] = {self.text(name)[:40]: self.text(line) for name, line in task.checks.items()}
         env = {name: self.text(f"{name}={value}").partition("=")[2] for name, value in task.env.items()}
         return TaskFile(name=self.text(task.name)[:80], env=env, **kept)
 

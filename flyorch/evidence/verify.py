@@ -18,7 +18,7 @@ from flyorch.evidence.findings import Diverged, Findings, Verification, corrupt
 from flyorch.journal import records
 from flyorch.journal.chain import DamagedJournal
 from flyorch.journal.log import has_writer
-from flyorch.journal.records import BrainInfo, Score, files_named_by
+from flyorch.journal.records import BrainInfo, Ground, Score, files_named_by
 from flyorch.journal.results import Results
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt
@@ -26,6 +26,7 @@ from flyorch.journal.store import CHECKPOINTS, DamagedFile
 from flyorch.journal.summary import brain_label
 from flyorch.process.sandbox import sandbox_problem
 from flyorch.process.scratch import Scratch
+from flyorch.runner.answers import read_given
 from flyorch.runner.open_run import open_task, take_snapshot
 from flyorch.runner.provenance import brain_info, find_brain, why_no_brain
 from flyorch.runner.selectors import (
@@ -288,10 +289,12 @@ def rescore(run: RunReader, gaps: list[str]) -> int:
         try:
             baseline = task.baseline()
             scored: dict[str | None, Results | None] = {None: baseline}
-            for attempt, turn, patch, recorded in _scores(run):
+            for attempt, turn, patch, recorded, ground in _scores(run):
                 if patch and patch not in scored and not store.is_withheld(patch):
                     try:
-                        scored[patch] = task.score(changes_in(store.read(patch), snapshot), baseline)
+                        task.take_as_given(read_given(store, snapshot, ground))
+                        start = store.read_model(ground.baseline.results, Results) if ground else baseline
+                        scored[patch], _ = task.judge(changes_in(store.read(patch), snapshot), start, {})
                     except BadPatch:
                         scored[patch] = None
                 again = scored.get(patch)
@@ -311,9 +314,9 @@ def rescore(run: RunReader, gaps: list[str]) -> int:
     return agreed
 
 
-def _scores(run: RunReader) -> Iterator[tuple[str | None, int | None, str | None, Score]]:
-    yield None, None, None, run.state.baseline
+def _scores(run: RunReader) -> Iterator[tuple[str | None, int | None, str | None, Score, Ground | None]]:
+    yield None, None, None, run.state.baseline, None
     for attempt in run.state.attempts:
         for turn in attempt.turns:
-            if turn.answered and turn.evaluated:
-                yield attempt.name, turn.number, turn.answered.patch, turn.evaluated.score
+            if turn.offer and turn.evaluated:
+                yield attempt.name, turn.number, turn.offer.patch, turn.evaluated.score, turn.ground

@@ -23,11 +23,12 @@ from flyorch.journal.review import (
     with_undone,
 )
 from flyorch.journal.run import RunReader
-from flyorch.journal.state import RunState, RunStatus
+from flyorch.journal.state import RunState, RunStatus, Turn
 from flyorch.journal.store import DamagedFile
 from flyorch.text import counted, some_of
 
 ASKED, UNKNOWN_USAGE, STUCK = "stop_after_attempts", "unknown_usage", "stuck"
+NEEDS_DECISION = "needs_decision"
 OPEN_CALL = "A crash left a call open. It may have been paid for, and will not be sent again."
 PAUSES = {
     ASKED: "Paused as asked.",
@@ -72,6 +73,8 @@ def ending_of(run: RunReader, status: RunStatus, place: str) -> Ending | None:
 
     if status == "recovery_error":
         return Ending(OPEN_CALL, command("reconcile"))
+    if state.open_attempt and (turn := state.open_attempt.open_claim):
+        return _claim(run, turn, command)
     if not state.ended:
         is_blind = state.usage_in_doubt and status == "paused" and not state.succeeded_for_good
         go_on = command("extend", *_grants(state)) if is_blind else command("run")
@@ -80,12 +83,13 @@ def ending_of(run: RunReader, status: RunStatus, place: str) -> Ending | None:
         return _success(run, command)
     if state.had_nothing_to_do:
         cause = (
-            "Every test passed when the run began, so it made no call. If some should fail, check the task."
+            "Every test passed when the run began, so it made no call. "
+            "Say what is wrong with --goal, or check the task if some should fail."
         )
         return Ending(cause, command("run", "--fresh"))
     if ending := _undone_was_needed(run, command):
         return ending
-    has_progress = state.best_turn and state.best_turn.passed > state.baseline.passed
+    has_progress = state.best_turn and state.best_turn.passed > state.baseline_of(state.best_turn).passed
     partial = has_progress and not state.started.task.built_in and command("apply", "--partial")
     offer = f" `{partial}` applies the best patch so far." if partial else ""
     offer = f" {_applied(state.applied)}" if state.applied else offer
@@ -96,6 +100,8 @@ def _success(run: RunReader, command: Callable[..., str | None]) -> Ending:
     state = run.state
     winner = next(attempt for attempt in state.attempts if attempt.status == "success")
     passed = f"{winner.name} passed {'every required test' if winner.score.excused else 'every test'}"
+    if state.baseline.unproven:
+        passed = f"{winner.name} passes the tests that it wrote, and no test of yours got worse"
     if state.applied:
         return Ending(f"{passed}. {_applied(state.applied)}")
     if needs_review(state):
@@ -109,8 +115,25 @@ def _success(run: RunReader, command: Callable[..., str | None]) -> Ending:
     )
 
 
+def _claim(run: RunReader, turn: Turn, command: Callable[..., str | None]) -> Ending:
+    answered, refuse = turn.answered, command("decide", "refuse") or "flyorch decide refuse"
+    assert answered, "a claim is part of an answer"
+    if answered.claim == "blocked":
+        cause = (
+            "Needs a decision: the agent says that it is blocked. If you can help, refuse that, and say how "
+            "with --note. `flyorch decide accept` ends the attempt."
+        )
+        return Ending(cause, command("decide", "refuse"))
+    cause = (
+        "Needs a decision: the agent disputes a test, and `flyorch diff --undone` shows the change that it "
+        f"proposes. To keep the test as it is, run `{refuse}`."
+    )
+    return Ending(cause, command("decide", "accept"))
+
+
 def _applied(record: PatchApplied) -> str:
-    return f"The patch of {record.attempt} was applied at {local_time(datetime.fromisoformat(record.time))}."
+    how, time = "applied on a branch" if record.on_branch else "applied", datetime.fromisoformat(record.time)
+    return f"The patch of {record.attempt} was {how} at {local_time(time)}."
 
 
 def _undone_was_needed(run: RunReader, command: Callable[..., str | None]) -> Ending | None:
@@ -162,6 +185,10 @@ def _why_stopped(run: RunReader, status: RunStatus) -> str:
 
 def _why_unsolved(run: RunReader) -> str:
     state = run.state
+    if state.last_attempt and state.last_attempt.status == "blocked":
+        return "The agent is blocked, as you agreed."
+    if state.last_attempt and state.last_attempt.score.unproven:
+        return f"{_limit_reached(state)}No test of the agent's shows the goal to be unmet. An example helps."
     if state.last_attempt and state.last_attempt.status == "stuck":
         return (
             "The agent is stuck: its last turns brought no new edit. "

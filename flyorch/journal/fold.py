@@ -53,6 +53,10 @@ def _fold_into_turn(state: RunState, attempt: Attempt, turn: Turn, record: recor
             turn.reserved, state.wait = record, None
             for spending in spendings:
                 spending.reserve()
+        case "answered" if record.cause == records.FREE:
+            is_due = state.is_work and turn.has_nothing_to_write and not (turn.reserved or turn.answered)
+            require(is_due, "the turn is not one for the runner to answer")
+            turn.answered, turn.scorable = record, True
         case "answered" | "reconciled":
             require(turn.in_flight, "no call is open")
             blind_before = state.budget.blind_calls(state.spent)
@@ -91,6 +95,8 @@ def _fold_into_run(state: RunState, record: records.RunRecord) -> None:
         case "attempt_ended":
             attempt = _open_attempt(state, record.attempt)
             require(attempt.open_turn is None, "a turn is still open")
+            if record.status == "success" and attempt.last_passing:
+                attempt.stand_at(attempt.last_passing)
             require(attempt.solved == (record.status == "success"), "the status does not fit the score")
             attempt.status = record.status
             if state.is_work and not attempt.solved:
@@ -115,6 +121,8 @@ def _fold_into_run(state: RunState, record: records.RunRecord) -> None:
             _resume(state, record)
         case "extended":
             _extend(state, record)
+        case "ruled":
+            _rule(state, record)
         case "applied":
             state.applied = record
 
@@ -143,6 +151,16 @@ def _answer(state: RunState, attempt: Attempt, record: records.Answered, blind_b
         # Work goes on after a call that was cut short, so the caps count an estimate and do not pause it.
         state.accepted_blind_calls += 0 < blind_before == state.budget.blind_calls(state.spent)
         state.assume_usage(record)
+
+
+def _rule(state: RunState, record: records.Ruled) -> None:
+    attempt = state.open_attempt
+    if attempt is None or (turn := attempt.open_claim) is None or turn.evaluated is None:
+        raise ImpossibleRecord("there is no claim to rule on")
+    turn.ruled = record
+    if record.judgement:
+        turn.evaluated = turn.evaluated.model_copy(update=dict(record.judgement))
+        attempt.stand_at(turn)
 
 
 def _resume(state: RunState, record: records.RunResumed) -> None:

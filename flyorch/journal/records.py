@@ -18,7 +18,9 @@ from flyorch.journal.upgrade import upgrade_record
 # Names become file names too.
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]{0,79}$")]
 
-AttemptEnding = Literal["success", "budget_exhausted", "disqualified", "failed", "abandoned", "stuck"]
+AttemptEnding = Literal[
+    "success", "budget_exhausted", "disqualified", "failed", "abandoned", "stuck", "blocked"
+]
 RunEnding = Literal["paused", "completed", "budget_exhausted", "interrupted", "recovery_error"]
 CallOutcome = Literal["completed", "stopped", "failed", "interrupted"]
 """`stopped` means that the call reached a limit."""
@@ -27,6 +29,9 @@ PolicyName = Literal["strict", "work"]
 FIRST_SEED = 1729
 CRASH = "crash"
 """An answer has this cause if `reconcile` put it together from what the agent had left."""
+FREE = "free"
+"""An answer has this cause if the runner gave it, with no call, because there was no test to write."""
+Claim = Literal["dispute", "blocked"]
 SILENCE = "silence"
 """An answer has this cause if the agent was stopped because it seemed to hang."""
 # Failures that the next call would meet as well, so they pause the run.
@@ -95,6 +100,10 @@ class Score(Frozen):
     """This many tests passed at the start, and fail now."""
     needs_undone: bool = False
     """Whether the tests would pass with edits that were undone."""
+    unproven: bool = False
+    """Whether the goal still has no test. If so, that counts as one failure."""
+    to_challenge: bool = False
+    """Whether the patch passes, and the agent is to try to break it before it is offered."""
 
 
 class Spikes(Frozen):
@@ -253,6 +262,8 @@ class Answered(Answer, TurnRecord):
     undone_patch: FileName | None
     new_tests: FileName | None
     """This file has new tests that were set aside without being run."""
+    claim: Claim | None = None
+    """The agent disputes a test, or says that it cannot go on. The user has to rule on that."""
 
 
 class Offer(Frozen):
@@ -262,13 +273,26 @@ class Offer(Frozen):
     patch: FileName | None
     new_tests: FileName | None
     """This file has the files of tests as the agent left them."""
+    replaces: bool = False
+    """Whether the agent goes on from these files too, and not from its own."""
 
 
-class Evaluated(TurnRecord):
-    type: Literal["evaluated"] = "evaluated"
+class Ground(Frozen):
+    """This is what an attempt takes as given besides the snapshot: frozen tests, and accepted changes."""
+
+    patch: FileName
+    baseline: Score
+
+
+class Judgement(Frozen):
     score: Score
-    seconds: float
     offer: Offer | None = None
+    ground: Ground | None = None
+
+
+class Evaluated(Judgement, TurnRecord):
+    type: Literal["evaluated"] = "evaluated"
+    seconds: float
 
 
 class FedBack(TurnRecord):
@@ -361,12 +385,23 @@ class Extended(Record):
     continuation: Continuation | None
 
 
+class Ruled(Record):
+    """This is the user's answer to the claim of the last turn."""
+
+    type: Literal["ruled"] = "ruled"
+    accepted: bool
+    note: FileName | None
+    judgement: Judgement | None
+    """With an accepted change to the tests, this takes the place of the turn's own."""
+
+
 class PatchApplied(Record):
     type: Literal["applied"] = "applied"
     attempt: Name
     turn: int
     reviewed: bool
     """Whether the patch needed review, and the user gave their word."""
+    on_branch: bool
 
 
 class Repaired(Record):
@@ -391,6 +426,7 @@ RunRecord = (
     | Rescored
     | Reconciled
     | Extended
+    | Ruled
     | PatchApplied
     | Repaired
 )

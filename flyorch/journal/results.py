@@ -6,6 +6,9 @@ from pydantic import Field
 
 from flyorch.journal.chain import Frozen
 
+UNPROVEN = "(a test of the goal)"
+"""This stands among the tests, and fails, until the goal has a test of its own."""
+
 
 class Result(Frozen):
     name: str
@@ -47,6 +50,10 @@ class Results(Frozen):
     """The patch adds these tests, which pass. They count for nothing."""
     needs_undone: list[str] = Field(default_factory=list)
     """The tests would pass with the edits to these files that were undone."""
+    checks: list[Result] = Field(default_factory=list)
+    """These are the task's other commands. One that newly fails is among `tests` too."""
+    goal_tests: list[Result] = Field(default_factory=list)
+    """In a baseline, these are the agent's tests of the goal, as they failed when they were frozen."""
 
     @property
     def passed(self) -> int:
@@ -71,6 +78,10 @@ class Results(Frozen):
     @property
     def load_errors(self) -> list[Result]:
         return [test for test in self.failing if test.placeholder]
+
+    @property
+    def is_unproven(self) -> bool:
+        return any(test.name == UNPROVEN for test in self.tests)
 
     @property
     def flaky(self) -> list[str]:

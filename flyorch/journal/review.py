@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 
 from flyorch.instructions import Instruction
-from flyorch.journal.records import Answered
-from flyorch.journal.results import Results
+from flyorch.journal.records import Answered, Ground
+from flyorch.journal.results import Result, Results
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import RunState, Turn
 from flyorch.text import one_line
@@ -18,14 +18,19 @@ MOST_REASONS = 20
 def needs_review(state: RunState) -> bool:
     """Whether the run has succeeded with a patch that `apply` takes only on the user's word."""
     best = state.best_turn if state.succeeded else None
+    if best is None or best.evaluated is None:
+        return False
     return bool(
-        best and best.evaluated and (best.evaluated.score.reasons_for_review or with_undone(state, best))
+        best.evaluated.score.reasons_for_review or with_undone(state, best) or _later_ground(state, best)
     )
 
 
 def with_undone(state: RunState, last: Turn) -> list[Turn]:
     """List the turns up to this one from which something was undone that may belong to the fix."""
     turns = [] if state.started.task.built_in else state.turns_up_to(last)
+    turns = [
+        turn for turn in turns if not (turn.ruled and turn.ruled.judgement)
+    ]  # which the user has accepted
     return [
         turn
         for turn in turns
@@ -34,16 +39,51 @@ def with_undone(state: RunState, last: Turn) -> list[Turn]:
 
 
 def _is_fix(turn: Turn) -> bool:
-    return turn.decided is not None and turn.decided.instruction is Instruction.FIX
+    return turn.job is Instruction.FIX
 
 
 def reasons_for_review(run: RunReader, turn: Turn | None) -> list[str]:
     if turn is None or turn.evaluated is None:
         return []
-    score, undone = turn.evaluated.score, undone_edits(run, turn)
+    score, undone = turn.evaluated.score, [*_unmet_challenge(run, turn), *undone_edits(run, turn)]
     if not score.reasons_for_review or run.store.is_withheld(score.results):
         return undone + [WITHHELD] * score.reasons_for_review
     return undone + run.store.read_model(score.results, Results).review
+
+
+def _later_ground(state: RunState, turn: Turn) -> Ground | None:
+    """Return the tests that a challenge froze after this turn, if no later patch has met them."""
+    later = next(one for one in state.attempts if one.name == turn.observed.attempt).turns[turn.number :]
+    return next((one.ground for one in reversed(later) if one.ground not in (None, turn.ground)), None)
+
+
+def _unmet_challenge(run: RunReader, turn: Turn) -> list[str]:
+    if not (turn.is_solved and (ground := _later_ground(run.state, turn))):
+        return []
+    met = {test.name for test in goal_tests(run, turn.ground)}
+    unmet = [f"{test.name}: {test.message}" for test in goal_tests(run, ground) if test.name not in met]
+    return [
+        f"A test that the agent wrote to break the patch fails: {one_line(said, 400)}"
+        for said in unmet or [WITHHELD]
+    ]
+
+
+def goal_tests(run: RunReader, ground: Ground | None) -> list[Result]:
+    if ground is None or run.store.is_withheld(ground.baseline.results):
+        return []
+    return run.store.read_model(ground.baseline.results, Results).goal_tests
+
+
+def last_word(run: RunReader, answered: Answered | None) -> str:
+    return str(json.loads(run.store.read(answered.details)).get("last_word", "")) if answered else ""
+
+
+def summary_of(run: RunReader, last: Turn, job: Instruction = Instruction.FIX) -> str:
+    """Return what the agent said at the end of its last such job that led to this turn."""
+    turns = (turn for turn in reversed(run.state.turns_up_to(last)) if turn.job is job)
+    return next(
+        (last_word(run, turn.answered) for turn in turns if turn.has_edited or job is not Instruction.FIX), ""
+    )
 
 
 def undone_edits(run: RunReader, last: Turn) -> list[str]:

@@ -1,15 +1,20 @@
 """What a journal says about its run. Only the fold changes it."""
 
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
-from flyorch.instructions import Instruction
+from flyorch.instructions import Instruction, Want
 from flyorch.journal import records
 from flyorch.journal.account import Account
 from flyorch.journal.budget import Spending
 
 AttemptStatus = Literal["pending", "running", records.AttemptEnding]
 RunStatus = Literal["running", records.RunEnding]
+
+
+Files = records.Answered | records.Offer
+MOST_TRIES_TO_CHALLENGE = 2
 
 
 class Standing(NamedTuple):
@@ -22,8 +27,8 @@ class Standing(NamedTuple):
 class Turn:
     observed: records.Observed
     before: records.Score
-    start: records.Answered | None
-    """The turn began with this answer's files, or else with the snapshot's."""
+    start: Files | None
+    """The turn began with these files, or else with the snapshot's."""
     scorable: bool = False
     decided: records.Decided | None = None
     reserved: records.Reserved | None = None
@@ -32,12 +37,32 @@ class Turn:
     evaluated: records.Evaluated | None = None
     fed_back: records.FedBack | None = None
     committed: records.Committed | None = None
+    ruled: records.Ruled | None = None
     outcome: Standing | None = None
     """The turn's feedback was about this, whatever has been granted or scored again since."""
 
     @property
     def number(self) -> int:
         return self.observed.turn
+
+    @property
+    def job(self) -> Instruction | None:
+        """Return the instruction that is sent. A patch that passes leaves nothing to do but to test it."""
+        if self.decided is None:
+            return None
+        return Instruction.TEST if self.observed.wants == "challenge" else self.decided.instruction
+
+    @property
+    def has_nothing_to_write(self) -> bool:
+        return self.job is Instruction.TEST and self.observed.wants is None
+
+    @property
+    def ground(self) -> records.Ground | None:
+        return self.evaluated.ground if self.evaluated else None
+
+    @property
+    def is_solved(self) -> bool:
+        return self.evaluated is not None and self.evaluated.score.passed == self.evaluated.score.total
 
     @property
     def in_flight(self) -> bool:
@@ -67,7 +92,7 @@ class Turn:
         return self.rank >= (True, baseline.passed)
 
     @property
-    def offer(self) -> records.Offer | records.Answered | None:
+    def offer(self) -> Files | None:
         """Return what names the files that the turn's score vouches for."""
         return (self.evaluated and self.evaluated.offer) or self.answered
 
@@ -83,26 +108,61 @@ class Attempt:
     status: AttemptStatus = "pending"
     turns: list[Turn] = field(default_factory=list)
     spent: Spending = field(default_factory=Spending)
-    files: records.Answered | None = field(init=False)
-    """This answer's `changes` are the files as they stand."""
+    files: Files | None = field(init=False)
+    """These are the files as they stand."""
+    standing: Turn | None = field(init=False)
+    """This is the turn whose score the attempt has."""
     score: records.Score = field(init=False)
     scored_changes: str | None = field(init=False)
     """`score` is the score of these files."""
-    offer: records.Offer | None = field(init=False)
+    ground: records.Ground | None = field(init=False)
 
     def __post_init__(self) -> None:
+        self.ground = None
         self.stand_at(self.origin)
 
     def stand_at(self, turn: Turn | None) -> None:
-        """Take a scored turn's files, or else the snapshot's."""
-        self.files = turn.answered if turn else None
-        self.score = turn.evaluated.score if turn and turn.evaluated else self.baseline
+        """Take a scored turn's files, or else those that the attempt has been given."""
+        evaluated = turn.evaluated if turn else None
+        offer = evaluated.offer if evaluated else None
+        self.standing, self.ground = turn, turn.ground if turn else self.ground
+        self.files = offer if offer and offer.replaces else turn.answered if turn else None
+        self.score = evaluated.score if evaluated else self.floor
         self.scored_changes = self.files.changes if self.files else None
-        self.offer = turn.evaluated.offer if turn and turn.evaluated else None
 
     def go_back_to_best(self) -> None:
         best = self.best_turn
-        self.stand_at(best if best and best.is_no_worse_than(self.baseline) else self.origin)
+        start = self.origin if self.origin and self.origin.ground == self.ground else None
+        self.stand_at(best if best and best.is_no_worse_than(self.floor) else start)
+
+    @property
+    def floor(self) -> records.Score:
+        """Return the score that the attempt began with, or that its present tests began with."""
+        is_as_it_began = self.ground == (self.origin.ground if self.origin else None)
+        return self.ground.baseline if self.ground and not is_as_it_began else self.baseline
+
+    @property
+    def wants(self) -> Want | None:
+        if self.score.unproven:
+            return "proof"
+        since = takewhile(lambda turn: turn.observed.wants == "challenge", reversed(self.turns))
+        tries = [turn.answered.outcome for turn in since if turn.answered]
+        is_done = "completed" in tries or len(tries) >= MOST_TRIES_TO_CHALLENGE
+        return "challenge" if self.score.to_challenge and not is_done else None
+
+    @property
+    def last_passing(self) -> Turn | None:
+        """Return the last turn whose patch passed, though a challenge may since have found it at fault."""
+        return next((turn for turn in reversed(self.turns) if turn.is_solved), None)
+
+    @property
+    def open_claim(self) -> Turn | None:
+        turn = self.turns[-1] if self.turns else None
+        return (
+            turn
+            if turn and turn.committed and turn.answered and turn.answered.claim and not turn.ruled
+            else None
+        )
 
     @property
     def name(self) -> str:
@@ -140,7 +200,9 @@ class Attempt:
         """Return the latest turn that left edits and ranks highest. An unscored one is the last resort."""
         edited = [t for t in (self.origin, *self.turns) if t and t.offer and t.offer.patch]
         if self.status == "success" or self.solved:
-            edited = edited[-1:]
+            edited = [turn for turn in edited if turn is self.standing] or edited[-1:]
+        # Scores from before a test was frozen cannot be compared with later ones.
+        edited = [turn for turn in edited if turn.ground == self.ground or not turn.evaluated]
         return max(reversed(edited), key=lambda turn: turn.rank, default=None)
 
 
@@ -186,7 +248,8 @@ class RunState(Account):
 
     @property
     def answers(self) -> list[records.Answered]:
-        return [turn.answered for attempt in self.attempts for turn in attempt.turns if turn.answered]
+        turns = (turn for attempt in self.attempts for turn in attempt.turns)
+        return [turn.answered for turn in turns if turn.answered and turn.reserved]
 
     @property
     def open_attempt(self) -> Attempt | None:
@@ -218,7 +281,15 @@ class RunState(Account):
     def best_turn(self) -> Turn | None:
         """Return the turn whose patch `apply --partial` takes. There is none if all made things worse."""
         best = best_among(self.attempts)
-        return best[1] if best and (self.succeeded or best[1].is_no_worse_than(self.baseline)) else None
+        return (
+            best[1]
+            if best and (self.succeeded or best[1].is_no_worse_than(self.baseline_of(best[1])))
+            else None
+        )
+
+    def baseline_of(self, turn: Turn | None) -> records.Score:
+        """Return the score of the unchanged code, with the tests that the turn was held to."""
+        return turn.ground.baseline if turn and turn.ground else self.baseline
 
     def turns_up_to(self, turn: Turn) -> list[Turn]:
         """List the turns that led to this one, in earlier attempts too, and then itself."""

@@ -5,9 +5,9 @@ from typing import Any
 
 from flyorch.journal.budget import Spending, describe_amount
 from flyorch.journal.endings import ending_of
-from flyorch.journal.records import CRASH, SILENCE, Answered, BrainInfo, Candidate, ReflexAnswer, Score
-from flyorch.journal.results import Results
-from flyorch.journal.review import WITHHELD, needs_review, reasons_for_review
+from flyorch.journal.records import CRASH, FREE, SILENCE, Answered, BrainInfo, Candidate, ReflexAnswer, Score
+from flyorch.journal.results import Result, Results
+from flyorch.journal.review import WITHHELD, goal_tests, last_word, needs_review, reasons_for_review
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt, RunState, RunStatus
 from flyorch.text import counted
@@ -29,6 +29,8 @@ def describe_cost(spent: Spending) -> str:
 
 def describe_answer(answered: Answered) -> str:
     cause = (answered.cause or "").replace("_", " ")
+    if answered.cause == FREE:
+        return "answered by the runner, at no cost"
     if answered.cause == SILENCE:
         return "stopped, as it had gone silent"
     if answered.outcome == "stopped":
@@ -63,6 +65,7 @@ def summarise(run: RunReader, path: Path, status: RunStatus) -> dict[str, Any]:
         "message": ending.message if ending else None,
         "next": ending.command if ending else None,
         "applied": state.applied and state.applied.attempt,
+        "last_word": last_word(run, state.answers[-1]) if state.is_work and state.answers else None,
         "policy": started.policy,
         "run_dir": str(path),
         "task": started.task.name,
@@ -79,6 +82,9 @@ def summarise(run: RunReader, path: Path, status: RunStatus) -> dict[str, Any]:
                 "load_errors": attempt.score.load_errors,
                 **doubts_about(run, attempt),
                 **names_in(run, attempt.score),
+                "goal_tests": [
+                    test.model_dump(include={"name", "message"}) for test in goal_tests(run, attempt.ground)
+                ],
                 "new_tests": new_tests_of(run, attempt),
             }
             for attempt in state.attempts[: state.begun]
@@ -108,7 +114,8 @@ def describe_uncounted(skipped: int, load_errors: int) -> str:
 
 
 def describe_score(score: Score) -> str:
-    return f"{score.passed}/{score.total}{describe_uncounted(score.skipped, score.load_errors)}"
+    uncounted = describe_uncounted(score.skipped, score.load_errors)
+    return f"{score.passed}/{score.total - score.unproven}{uncounted}"
 
 
 def best_score(state: RunState) -> Score:
@@ -118,9 +125,11 @@ def best_score(state: RunState) -> Score:
 
 
 def describe_result(state: RunState) -> str:
-    before, after = state.baseline, best_score(state)
+    before, after = state.baseline_of(state.best_turn), best_score(state)
     tests = "required tests" if after.excused else "tests"
     verdict = "Needs review" if needs_review(state) else "Fixed" if state.succeeded else "Not fixed"
+    if verdict == "Fixed" and state.baseline.unproven:
+        verdict = "It passes the tests that it wrote"
     return (
         f"{verdict}: {describe_score(after)} {tests} pass after "
         f"{counted(state.spent.calls, 'call')}, and {describe_score(before)} did at the start."
@@ -145,17 +154,22 @@ def usage_of(spent: Spending) -> dict[str, object]:
     }
 
 
-def names_in(run: RunReader, score: Score) -> dict[str, list[str] | None]:
+def names_in(run: RunReader, score: Score) -> dict[str, Any]:
     """Name the tests that fail, are excused or are added, unless they are built in or withheld."""
     if run.state.started.task.built_in or run.store.is_withheld(score.results):
-        return dict.fromkeys(("failing", "excused", "added_tests", "remarks"))
+        return dict.fromkeys(("failing", "excused", "added_tests", "remarks", "checks"))
     results = run.store.read_model(score.results, Results)
     return {
         "failing": [test.name for test in results.failing],
         "excused": [test.name for test in results.excused],
         "added_tests": results.added,
         "remarks": results.remarks,
+        "checks": {check.name: describe_check(check) for check in results.checks},
     }
+
+
+def describe_check(check: Result) -> str:
+    return "failed, as at the start" if check.excused else check.outcome
 
 
 def patch_of(run: RunReader, attempt: Attempt) -> str | None:

@@ -1,5 +1,6 @@
 """An agent's answer: its record, and the private files that hold the rest."""
 
+import re
 from contextlib import closing
 from datetime import datetime
 
@@ -9,16 +10,17 @@ from flyorch.agents.backend import Session
 from flyorch.agents.events import Entry
 from flyorch.agents.send import Reply
 from flyorch.journal.chain import Frozen
-from flyorch.journal.records import Answered, Offer
+from flyorch.journal.records import Answered, Claim, Ground, Offer
 from flyorch.journal.run import RunReader
-from flyorch.journal.state import Attempt, RunState
+from flyorch.journal.state import Attempt, Files, RunState
 from flyorch.journal.store import Store
 from flyorch.tasks.files import Changes, decode_changes, encode_changes
-from flyorch.tasks.git import make_patch
+from flyorch.tasks.git import changes_in, make_patch
 from flyorch.tasks.snapshot import Snapshot
 from flyorch.tasks.workspace import Inspection
 
 LISTED_PATHS = 100
+MOST_LINES, MOST_CHARACTERS = 400, 40_000
 NOTHING_FOUND = Inspection({}, {}, [])
 
 
@@ -32,6 +34,7 @@ class Details(Frozen):
     undone_files: list[str]
     reset: datetime | None = None
     """The provider said that its limit would be lifted at this time."""
+    last_word: str = ""
 
 
 def read_details(store: Store, answered: Answered) -> Details:
@@ -43,7 +46,7 @@ def read_transcript(store: Store, answered: Answered) -> list[Entry]:
         return [Entry.model_validate_json(line) for line in file]
 
 
-def read_changes(store: Store, files: Answered | Offer | None) -> Changes:
+def read_changes(store: Store, files: Files | None) -> Changes:
     return read_files(store, files.changes if files else None)
 
 
@@ -66,6 +69,7 @@ def put_reply(
     transcript: str,
     output: str,
     found: Inspection = NOTHING_FOUND,
+    last_word: str = "",
 ) -> Answered:
     """Store a reply's details, and return its record, which names no edits yet."""
     details = Details(
@@ -75,6 +79,7 @@ def put_reply(
         violations=found.violations[:LISTED_PATHS],
         undone_files=list(found.discarded)[:LISTED_PATHS],
         reset=reply.verdict.reset,
+        last_word=last_word,
     )
     return Answered(
         attempt=attempt,
@@ -108,19 +113,50 @@ def put_answer(
     if found.changes != read_changes(store, start):
         changes, patch = _put_files(store, found.changes), put_patch(store, snapshot, {}, found.changes)
     undone = put_patch(store, snapshot, found.changes, found.discarded)
-    record = put_reply(store, attempt.name, len(attempt.turns), reply, transcript, output, found)
+    said = _last_word(store, transcript) if attempt.is_work else ""
+    record = put_reply(store, attempt.name, len(attempt.turns), reply, transcript, output, found, said)
+    claim = claim_in(said) if reply.verdict.outcome == "completed" else None
     new_tests = last.new_tests if last else None
     return record.model_copy(
-        update={"changes": changes, "patch": patch, "undone_patch": undone, "new_tests": new_tests}
+        update={
+            "changes": changes,
+            "patch": patch,
+            "undone_patch": undone,
+            "new_tests": new_tests,
+            "claim": None if claim == "dispute" and not undone else claim,
+        }  # a dispute needs its proposed change
     )
 
 
-def put_offer(store: Store, snapshot: Snapshot, made: Changes, offered: Changes) -> Offer | None:
-    if offered == made:
+def _last_word(store: Store, transcript: str) -> str:
+    """Return the agent's last message, which some agents give a line at a time."""
+    parts: list[str] = []
+    has_ended = True
+    with store.open(transcript) as file:
+        for entry in map(Entry.model_validate_json, file):
+            if entry.kind == "message":
+                parts = [entry.text] if has_ended else [*parts[-MOST_LINES:], entry.text]
+            has_ended = entry.kind == "tool" or (has_ended and entry.kind == "notice")
+    return "\n".join(parts).strip()[-MOST_CHARACTERS:]
+
+
+def claim_in(said: str) -> Claim | None:
+    found = re.search(r"(?m)^[\s>*_#`-]*(DISPUTE|BLOCKED)[*_`]*:", said)
+    return None if found is None else "dispute" if found[1] == "DISPUTE" else "blocked"
+
+
+def read_given(store: Store, snapshot: Snapshot, ground: Ground | None) -> Changes:
+    return changes_in(store.read(ground.patch), snapshot) if ground else {}
+
+
+def put_offer(
+    store: Store, snapshot: Snapshot, made: Changes, offered: Changes, replaces: bool
+) -> Offer | None:
+    if offered == made and not replaces:
         return None
-    set_aside = {path: file for path, file in made.items() if offered.get(path) != file}
-    patch = put_patch(store, snapshot, {}, offered)
-    return Offer(changes=_put_files(store, offered), patch=patch, new_tests=_put_files(store, set_aside))
+    set_aside = {} if replaces else {path: file for path, file in made.items() if offered.get(path) != file}
+    changes, patch = _put_files(store, offered), put_patch(store, snapshot, {}, offered)
+    return Offer(changes=changes, patch=patch, new_tests=_put_files(store, set_aside), replaces=replaces)
 
 
 def _put_files(store: Store, files: Changes) -> str | None:

@@ -1,32 +1,32 @@
 """Puts a scored patch into the user's project: on their word if it is doubtful, and merged if need be."""
 
-import secrets
+import os
 import shlex
-import shutil
 from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NoReturn
 
 from flyorch.errors import FlyorchError
 from flyorch.journal.records import PatchApplied
 from flyorch.journal.results import Results
-from flyorch.journal.review import listed, reasons_for_review
+from flyorch.journal.review import listed, reasons_for_review, summary_of
 from flyorch.journal.run import RunReader, RunWriter
 from flyorch.journal.state import Attempt, Turn
 from flyorch.process.scratch import Scratch
 from flyorch.runner.answers import open_snapshot, read_changes, read_files
+from flyorch.runner.destinations import Branch, WorkingTree, commit_message
 from flyorch.runner.location import changed_since, first_like_project
 from flyorch.runner.open_run import open_task, take_snapshot
 from flyorch.runner.patches import best_attempt
 from flyorch.runner.settings import Settings, moved_to, stored_settings
-from flyorch.tasks.files import Changes, folders_above, read_file, write_file
+from flyorch.tasks.files import Changes
 from flyorch.tasks.git import BadPatch, merge
 from flyorch.tasks.project import Project
 from flyorch.tasks.snapshot import Snapshot
+from flyorch.tasks.taskfile import TASK_FILE
 from flyorch.text import some_of
-
-DRAFT, DRAFT_BYTES = ".flyorch-", 6
 
 
 class NeedsReview(FlyorchError):
@@ -53,6 +53,8 @@ class Applied:
     new_tests: list[str]
     """The tests that the agent added to these files were not applied."""
     remarks: list[str]
+    commit: str | None
+    """With a branch, this is its commit, and `files` are those in it."""
 
 
 def apply_patch(
@@ -63,72 +65,94 @@ def apply_patch(
     partial: bool = False,
     with_tests: bool = False,
     reviewed: bool = False,
+    branch: str | None = None,
     tell: Callable[[str], object] = lambda said: None,
 ) -> Applied:
     run = RunReader(path).catch_up()
     attempt, turn = _chosen(run, name, partial)
     root = _project(run, attempt, workspace)
     settings, results = moved_to(stored_settings(run), root), _results_of(run, turn)
-    assert settings.task, "only a task file has a project"
-    clear_drafts(root)
+    message = commit_message(settings.goal_text, summary_of(run, turn))
+    destination = WorkingTree(root) if branch is None else Branch(root, branch, message)
     scored, set_aside = read_changes(run.store, turn.offer), read_files(run.store, attempt.set_aside)
-    by_hand = f"Merge {run.directory.patch(attempt.name)} by hand, or start a new run."
     with open_snapshot(run) as snapshot:
-        pending = _merged(root, snapshot, scored | set_aside if with_tests else scored, by_hand)
-        tested = _merged(root, snapshot, scored, by_hand) if with_tests else pending
-        changed = changed_since(snapshot, settings.task)
-    others = sorted(path for path in changed if path not in scored or read_file(root / path) != scored[path])
+        merging = _Merging(settings, destination, snapshot, run.directory.patch(attempt.name))
+        tested, others = merging.merged(scored), merging.changed_besides(scored)
+        pending = merging.merged(scored | set_aside) if with_tests else tested
     review = reasons_for_review(run, turn)
     if tested and review and not reviewed:
         raise NeedsReview(review)
     if tested and others:
-        tell(f"{some_of(others)} changed after the run began, so the merged result is tested in a copy.")
-        _require_passing(settings, tested, results, _results_of(run, None), by_hand)
-    _write(root, pending)
-    _record(
-        run,
-        PatchApplied(attempt=attempt.name, turn=turn.number, reviewed=bool(review)),
-        is_news=bool(pending),
+        tell(f"Testing the merged result in a copy, as it differs from what was scored: {some_of(others)}.")
+        merging.require_passing(
+            tested, results, run.store.read_model(run.state.baseline_of(turn).results, Results)
+        )
+    commit = destination.put(pending) if pending else None
+    record = PatchApplied(
+        attempt=attempt.name, turn=turn.number, reviewed=bool(review), on_branch=bool(commit)
     )
-    failing, left = [test.name for test in results.failing], [] if with_tests else sorted(set_aside)
-    return Applied(attempt.name, root, sorted(pending), others, review, failing, left, results.remarks)
+    _record(run, record, is_news=bool(pending))
+    remarks = list(results.remarks)
+    if commit and merging.uncommitted:
+        remarks.append(f"Your uncommitted {some_of(merging.uncommitted, 9)} is not on the branch.")
+    failing, not_taken = [test.name for test in results.failing], [] if with_tests else sorted(set_aside)
+    return Applied(attempt.name, root, sorted(pending), others, review, failing, not_taken, remarks, commit)
+
+
+class _Merging:
+    """This brings changes to the snapshot together with what the destination has now."""
+
+    def __init__(
+        self, settings: Settings, destination: WorkingTree | Branch, snapshot: Snapshot, patch: Path
+    ) -> None:
+        assert settings.task, "only a task file has a project"
+        self._settings, self._destination, self._snapshot = settings, destination, snapshot
+        root = Path(settings.task.workspace)
+        # The task file is seldom committed, and is no part of what is tested.
+        task_file = {os.path.relpath(settings.task_file or root / TASK_FILE, root)}
+        changed = changed_since(snapshot, settings.task)
+        self.uncommitted = sorted({*changed, *snapshot.paths}.intersection(destination.lacks()) - task_file)
+        self._changed = {*changed, *self.uncommitted} - task_file
+        self._cure = f"Merge {patch} by hand, or start a new run."
+        if self.uncommitted:
+            self._cure = f"It may rest on your uncommitted {some_of(self.uncommitted)}, so commit that first."
+
+    def merged(self, changes: Changes) -> Changes:
+        """Return the files to write. One that is already right is left out, so `apply` can be run again."""
+        pending, conflicts = {}, []
+        for path, file in changes.items():
+            try:
+                present = self._destination.file_at(path)
+                if (merged := merge(self._snapshot.get(path), present, file)) != present:
+                    pending[path] = merged
+                    conflicts += [path] if self._destination.is_in_the_way(path, changes) else []
+            except BadPatch:
+                conflicts.append(path)
+        if conflicts:
+            self._refuse(f"{some_of(conflicts)} changed after the run began, in conflict with the patch.")
+        return pending
+
+    def changed_besides(self, changes: Changes) -> list[str]:
+        """List the files that are neither as the run found them nor as the changes make them."""
+        now = {path: self._destination.file_at(path) for path in sorted(self._changed)}
+        return [path for path in now if now[path] not in (self._snapshot.get(path), changes.get(path, False))]
+
+    def require_passing(self, changes: Changes, scored: Results, baseline: Results) -> None:
+        with closing(take_snapshot(self._settings)) as snapshot, Scratch() as scratch:
+            project = open_task(self._settings, snapshot, Path(scratch))
+            assert isinstance(project, Project)
+            project.take_as_given({path: self._destination.file_at(path) for path in self.uncommitted})
+            if failing := project.scorer.failing_after_merge(changes, scored, baseline):
+                names = some_of([test.name for test in failing])
+                self._refuse(f"Once merged, the patch fails {names}: {failing[0].message}")
+
+    def _refuse(self, cause: str) -> NoReturn:
+        raise FlyorchError(f"{cause}\nNothing was applied. {self._cure}")
 
 
 def _results_of(run: RunReader, turn: Turn | None) -> Results:
     score = turn.evaluated.score if turn and turn.evaluated else run.state.baseline
     return run.store.read_model(score.results, Results)
-
-
-def _merged(root: Path, snapshot: Snapshot, changes: Changes, cure: str) -> Changes:
-    """Return the files to write. One that is already right is left out, so `apply` can be run again."""
-    pending, conflicts = {}, []
-    for path, file in changes.items():
-        try:
-            present = read_file(root / path)
-            if (merged := merge(snapshot.get(path), present, file)) != present:
-                pending[path] = merged
-                conflicts += [path] if _is_in_the_way(root, path, snapshot, changes) else []
-        except BadPatch:
-            conflicts.append(path)
-    if conflicts:
-        raise FlyorchError(
-            f"{some_of(conflicts)} changed after the run began, in conflict with the patch. "
-            f"Nothing was applied. {cure}"
-        )
-    return pending
-
-
-def _require_passing(
-    settings: Settings, changes: Changes, scored: Results, baseline: Results, cure: str
-) -> None:
-    with closing(take_snapshot(settings)) as snapshot, Scratch() as scratch:
-        project = open_task(settings, snapshot, Path(scratch))
-        assert isinstance(project, Project)
-        if failing := project.failing_after_merge(changes, scored, baseline):
-            raise FlyorchError(
-                f"Merged with your changes, the patch fails {some_of([test.name for test in failing])}: "
-                f"{failing[0].message}\nNothing was applied. {cure}"
-            )
 
 
 def _record(run: RunReader, record: PatchApplied, is_news: bool) -> None:
@@ -146,7 +170,7 @@ def _chosen(run: RunReader, name: str | None, partial: bool) -> tuple[Attempt, T
     passed_then = {test.name for test in _results_of(run, None).tests if test.outcome == "passed"}
     results = _results_of(run, best[1] if best else None)
     broken = sorted({*results.broken, *(test.name for test in results.failing if test.name in passed_then)})
-    is_no_worse = best is not None and best[1].is_no_worse_than(state.baseline) and not broken
+    is_no_worse = best is not None and best[1].is_no_worse_than(state.baseline_of(best[1])) and not broken
     if best and partial and is_no_worse:
         return best
     successes = [attempt.name for attempt in state.attempts if attempt.status == "success"]
@@ -179,42 +203,3 @@ def _project(run: RunReader, attempt: Attempt, asked: Path | None) -> Path:
                 "Say which to change with --workspace."
             )
     return root
-
-
-def clear_drafts(root: Path) -> None:
-    """Remove the drafts that an `apply` left when it was killed."""
-    for draft in root.glob(DRAFT + "[0-9a-f]" * 2 * DRAFT_BYTES):
-        with suppress(OSError):
-            draft.unlink()
-
-
-def _is_in_the_way(root: Path, path: str, snapshot: Snapshot, changes: Changes) -> bool:
-    """Whether the user has a file where the patch needs a folder, or the other way round."""
-    if any(folder not in changes and read_file(root / folder) is not None for folder in folders_above(path)):
-        return True
-    if (root / path).is_dir() and not (root / path).is_symlink():
-        inside = (str(file.relative_to(root)) for file in (root / path).rglob("*") if not file.is_dir())
-        return not (path in snapshot.folders and all(file in changes for file in inside))
-    return False
-
-
-def _write(root: Path, changes: Changes) -> None:
-    """Everything is written aside first, so that a full disk leaves the project as it was."""
-    drafts: dict[str, Path] = {}
-    try:
-        for path, file in changes.items():
-            if file is not None:
-                drafts[path] = root / (DRAFT + secrets.token_hex(DRAFT_BYTES))
-                write_file(root, drafts[path].name, file)
-                if (old := read_file(root / path)) and old.kind == file.kind != "link":
-                    shutil.copymode(root / path, drafts[path])
-        for path in changes.keys() - drafts.keys():
-            write_file(root, path, None)
-        for path, draft in drafts.items():
-            if (root / path).is_dir():
-                write_file(root, path, None)
-            (root / path).parent.mkdir(parents=True, exist_ok=True)
-            draft.replace(root / path)
-    finally:
-        for draft in drafts.values():
-            draft.unlink(missing_ok=True)

@@ -6,11 +6,13 @@ from pathlib import Path
 
 from flyorch.agents.backend import Hints, Request
 from flyorch.agents.events import Entry
+from flyorch.agents.progress import Verdict
 from flyorch.agents.registry import stand_in_named
-from flyorch.agents.send import Send
-from flyorch.instructions import Instruction
-from flyorch.journal.records import Decided, Reserved
-from flyorch.journal.state import Attempt
+from flyorch.agents.send import Reply, Send
+from flyorch.instructions import Instruction, Want
+from flyorch.journal.budget import Usage
+from flyorch.journal.records import FREE, Reserved
+from flyorch.journal.state import Attempt, Turn
 from flyorch.privacy.known_secrets import KnownSecrets
 from flyorch.process.sandbox import Sandbox
 from flyorch.runner.answers import last_session, put_answer, read_changes
@@ -21,7 +23,9 @@ from flyorch.runner.recovery import claim_workplace, note_workspace
 from flyorch.runner.selectors import observation_of
 from flyorch.runner.stops import OpenCall
 from flyorch.tasks.files import Changes
-from flyorch.tasks.workspace import Workspace
+from flyorch.tasks.workspace import Inspection, Workspace
+
+NOTHING_TO_WRITE = "There is no test to write, and the results are known, so no call was made."
 
 
 class Calls:
@@ -36,14 +40,18 @@ class Calls:
         self._holds: Changes | None = None
         """The workspace holds these changes and nothing else, if that is known."""
 
-    def make(self, decided: Decided) -> None:
-        run, directory = self._run, self._run.journal.directory
+    def make(self, turn: Turn, given: Changes) -> None:
+        run, directory, job = self._run, self._run.journal.directory, turn.job
+        assert job, "a call follows a decision"
         require_space(directory.path)
-        before = read_changes(self._store, self._attempt.files)
+        before = given | read_changes(self._store, self._attempt.files)
+        if self._state.is_work and turn.has_nothing_to_write:
+            self._answer_for_free()
+            return
         workspace = self._workspace_with(before)
-        request = self._request(decided.instruction, workspace)
+        request = self._request(job, turn.observed.wants, workspace)
 
-        with directory.write_live(decided.attempt, decided.turn, "agent") as live:
+        with directory.write_live(self._attempt.name, turn.number, "agent") as live:
 
             def on_entry(entry: Entry) -> None:
                 live.write(entry.model_dump_json().encode() + b"\n")
@@ -52,19 +60,30 @@ class Calls:
             limits, prices = self._state.limits_of_next_call(), self._state.prices
             secrets = partial(KnownSecrets.around, run.settings.project, workspace.environment)
             send = Send(run.backend, self._folder, limits, prices, on_entry, secrets)
-            reply = send.run(request, run.interruption.is_set, lambda: self._reserve(decided, request))
-            with directory.live(decided.attempt, decided.turn, "agent").open("rb") as entries:
+            reply = send.run(request, run.interruption.is_set, lambda: self._reserve(turn, request))
+            with directory.live(self._attempt.name, turn.number, "agent").open("rb") as entries:
                 transcript = self._store.put_private("transcript.jsonl", entries)
             output = self._store.put_private("output", send.raw_output())
-            if not self._policy.keeps_session(reply.verdict):
+            if not self._policy.keeps_session(reply.verdict) or turn.observed.wants == "challenge":
                 reply = replace(reply, session=None)
-            keep_edits = decided.instruction is Instruction.FIX and self._policy.keeps_edits(reply.verdict)
-            found = workspace.inspect(before, keep_edits, decided.instruction is Instruction.TEST)
+            keep_edits = job is Instruction.FIX and self._policy.keeps_edits(reply.verdict)
+            found = workspace.inspect(before, keep_edits, request.writes_tests)
             snapshot = workspace.copy.snapshot
             run.append(put_answer(self._store, self._attempt, reply, found, snapshot, transcript, output))
         self._holds = None if found.discarded or found.violations else found.changes
         send.discard_output()
         run.series.storage.after_call(directory.call_marker(self._state.spent.calls))
+
+    def _answer_for_free(self) -> None:
+        store, attempt = self._store, self._attempt
+        said = Entry(kind="notice", text=NOTHING_TO_WRITE).model_dump_json().encode() + b"\n"
+        usage, session = Usage(cost=0, complete=True), last_session(store, self._state, attempt)
+        reply, found = (
+            Reply(Verdict("completed", FREE), usage, 0, 0, session),
+            Inspection(read_changes(store, attempt.files), {}, []),
+        )
+        files = store.put_private("transcript.jsonl", said), store.put_private("output", b"")
+        self._run.append(put_answer(store, attempt, reply, found, self._run.snapshot, *files))
 
     def _workspace_with(self, changes: Changes) -> Workspace:
         if self._workspace is None:
@@ -76,10 +95,12 @@ class Calls:
             self._workspace.copy.reset(changes)
         return self._workspace
 
-    def _request(self, instruction: Instruction, workspace: Workspace) -> Request:
+    def _request(self, instruction: Instruction, wants: Want | None, workspace: Workspace) -> Request:
         home = self._workplace / "home"
         session = last_session(self._store, self._state, self._attempt)
-        if session and (session.workspace != str(workspace.root) or not home.is_dir()):
+        if session and (
+            session.workspace != str(workspace.root) or not home.is_dir() or wants == "challenge"
+        ):
             session = None
         briefing = self._policy.briefing(self._run, self._attempt, workspace.test_command, session is None)
         return Request(
@@ -96,6 +117,7 @@ class Calls:
             network=workspace.network,
             sandbox=self._sandbox(workspace),
             hints=self._hints() if self._run.settings.best_policy else None,
+            writes_tests=instruction is Instruction.TEST and wants is not None,
         )
 
     def _sandbox(self, workspace: Workspace) -> Sandbox | None:
@@ -113,11 +135,11 @@ class Calls:
             edit=partial(self._run.task.known_edit, read_changes(self._store, attempt.files)),
         )
 
-    def _reserve(self, decided: Decided, request: Request) -> Path:
+    def _reserve(self, turn: Turn, request: Request) -> Path:
         self._run.interruption.check()
         call = self._state.spent.calls + 1
         prompt = self._store.put_private("prompt.txt", request.prompt.encode())
-        self._run.append(Reserved(attempt=decided.attempt, turn=decided.turn, call=call, prompt=prompt))
+        self._run.append(Reserved(attempt=self._attempt.name, turn=turn.number, call=call, prompt=prompt))
         marker = self._run.journal.directory.call_marker(call)
         if marker.exists():
             raise OpenCall  # the journal has lost its end, and this call has been sent before

@@ -10,7 +10,7 @@ from flyneural import BrainError
 from flyorch.agents.causes import CURES, reset_time
 from flyorch.errors import FlyorchError
 from flyorch.journal.chain import DamagedJournal
-from flyorch.journal.endings import ASKED, STUCK, UNKNOWN_USAGE, local_time
+from flyorch.journal.endings import ASKED, NEEDS_DECISION, STUCK, UNKNOWN_USAGE, local_time
 from flyorch.journal.records import Answered, AttemptEnded, AttemptEnding, AttemptStarted, Waiting
 from flyorch.journal.state import Attempt, RunState
 from flyorch.runner.answers import read_details
@@ -68,21 +68,29 @@ def _play_attempt(run: OpenRun, attempt: Attempt) -> None:
     turns = Turns(run, attempt, policy)
     if attempt.open_turn:  # left by a crash or an interruption
         turns.play()
-    while (ending := _ending(run, attempt, policy)) is None:
+    while True:
+        if claimed := attempt.open_claim:
+            if run.ruling is None:
+                raise Stop("paused", NEEDS_DECISION)
+            turns.rule(claimed, run.ruling)
+            run.ruling = None
+        if ending := _ending(run, attempt, policy):
+            break
         _check_may_go_on(run)
         turns.play()
-    leave_patches(run.journal, attempt)
+    leave_patches(run.journal, attempt, attempt.last_passing if ending == "success" else None)
     run.append(AttemptEnded(attempt=attempt.name, status=ending))
     clear_attempt(run.journal, attempt)
 
 
 def _ending(run: OpenRun, attempt: Attempt, policy: Policy) -> AttemptEnding | None:
     state = run.journal.state
-    if attempt.solved:
-        return "success"
     is_spent = state.calls_left(attempt) <= 0 or state.budget.reached("run", state.spent)
+    if attempt.solved:
+        return "success" if is_spent or not attempt.wants else None
     given_up = policy.gives_up(run.journal.store, attempt)
-    return "budget_exhausted" if is_spent and given_up in (None, "stuck") else given_up
+    ending = "budget_exhausted" if is_spent and given_up in (None, "stuck") else given_up
+    return "success" if ending and attempt.last_passing else ending
 
 
 def _check_may_go_on(run: OpenRun) -> None:

@@ -10,7 +10,7 @@ from flyneural import Brain, load_brain
 from flyneural.progress import IsCancelled, never_cancelled
 from flyneural.schematic import stored_layout
 from flyorch.agents.caps import describe_caps
-from flyorch.agents.registry import backend_kind, check_backend, outlook
+from flyorch.agents.registry import backend_kind, check_backend, outlook, stand_in_named
 from flyorch.errors import ChangedSettings, FlyorchError
 from flyorch.journal import records
 from flyorch.journal.budget import Limit
@@ -27,7 +27,7 @@ from flyorch.runner.events import Notice, OnEvent
 from flyorch.runner.resume import PROVIDER
 from flyorch.runner.selectors import restore, selector_of
 from flyorch.runner.settings import LIMIT_FLAGS, Settings
-from flyorch.runner.stops import Interruption
+from flyorch.runner.stops import Interruption, Ruling
 from flyorch.runner.storage import Storage
 from flyorch.runner.upgrade import read_settings
 from flyorch.selectors.kind import SelectorOptions
@@ -44,7 +44,7 @@ from flyorch.tasks.project import Project, project_snapshot
 from flyorch.tasks.snapshot import Snapshot
 from flyorch.tasks.suite import Suite
 from flyorch.tasks.task import RULES, CannotScore, Task
-from flyorch.text import one_line
+from flyorch.text import one_line, some_of
 
 FREE_BYTES_NEEDED = 50_000_000
 
@@ -71,11 +71,11 @@ def open_task(
         if settings.task_name == discount.NAME:
             return Discount(snapshot)
         return ExamTask(settings.task_name, snapshot, settings.is_sandboxed)
-    task = settings.task.model_copy(update={"sandbox": settings.is_sandboxed})
+    flags = {"goal": settings.goal, "excuse_failing": settings.excuse_failing}
+    keys = {name: value for name, value in flags.items() if value is not None}
+    task = settings.task.model_copy(update={"sandbox": settings.is_sandboxed, **keys})
     hidden = [settings.api_key_env] if settings.api_key_env else []
-    return Project(
-        Suite(task, snapshot, scratch.resolve(), cancelled, hidden), takes_new_tests=not settings.strict
-    )
+    return Project(Suite(task, snapshot, scratch.resolve(), cancelled, hidden), is_work=not settings.strict)
 
 
 def describe_sandbox(settings: Settings) -> list[str]:
@@ -88,6 +88,15 @@ def describe_sandbox(settings: Settings) -> list[str]:
     if settings.task and settings.task.agent_network:
         return ["The task file gives the agent the network, so its commands can reach any server."]
     return []
+
+
+def _describe_job(baseline: Results) -> str:
+    if not baseline.is_unproven:
+        failing = some_of([test.name for test in baseline.failing])
+        return f"The job is the tests that fail: {failing}. If they are unrelated, add --excuse-failing."
+    excused = some_of([test.name for test in baseline.excused])
+    start = f"These tests fail, and are excused: {excused}." if excused else "No test fails."
+    return f"{start} So the agent must first write tests that show that the goal is not met."
 
 
 @dataclass(frozen=True)
@@ -121,6 +130,8 @@ class OpenRun(ExitStack):
         self.journal, self.settings, self.tell, self.interruption = journal, settings, tell, interruption
         self.series, self._is_alone = series or Series(), series is None
         self._brain: Brain | None = None
+        self.ruling: Ruling | None = None
+        """The user has given this for the claim that is open."""
         require_space(journal.directory.path)
         if settings.is_sandboxed:
             require_sandbox()
@@ -211,6 +222,7 @@ class OpenRun(ExitStack):
         return selector_of(self.journal, condition, self._brain, self.settings.threads, self.series.cache)
 
     def put_score(self, results: Results) -> records.Score:
+        task = self.settings.task
         return records.Score(
             passed=results.passed,
             total=results.total,
@@ -222,6 +234,10 @@ class OpenRun(ExitStack):
             excused=len(results.excused),
             broken=len(results.broken),
             needs_undone=bool(results.needs_undone),
+            unproven=results.is_unproven,
+            to_challenge=not self.settings.strict
+            and not results.failing
+            and bool(results.review or (task and task.challenge)),
         )
 
     def _show_testing(self, message: str) -> None:
@@ -255,6 +271,13 @@ class OpenRun(ExitStack):
         settings = self.settings
         for caution in (*describe_sandbox(settings), *self.task.cautions()):
             self._warn(caution)
+        if baseline.is_unproven and stand_in_named(settings.backend):
+            raise FlyorchError(
+                "Every test passes, so the goal needs tests of its own, which this agent cannot write. "
+                "Choose a language model with --backend."
+            )
+        if settings.goal_text and not settings.strict:
+            self.tell(Notice("destination", _describe_job(baseline)))
         has_paid = self.journal.exists and self.journal.state.spent.calls
         if self._is_alone and baseline.failing and not has_paid:  # a study has deaf controls on purpose
             self.tell(Notice("preparing", "Trying the brain on some task states"))

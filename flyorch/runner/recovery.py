@@ -31,6 +31,7 @@ from flyorch.runner.answers import (
     put_answer,
     put_patch,
     read_changes,
+    read_given,
     set_aside_patch,
 )
 from flyorch.runner.open_run import open_task
@@ -66,7 +67,9 @@ def reconcile(path: Path) -> Closed | None:
         settings, folder = stored_settings(run), run.directory.work_of(attempt.name)
         with open_snapshot(run) as snapshot:
             copy = _noted_workspace(folder, snapshot, settings.task.link if settings.task else [])
-            patch = _close_call(run, settings, attempt, snapshot, _inspect(run, settings, turn, copy), killed)
+            patch = _close_call(
+                run, settings, attempt, snapshot, _inspect(run, settings, attempt, copy), killed
+            )
         for former in filter(_is_orphan, copy.root.parents if copy else ()):
             if former.parent == _all_workplaces():  # the run has moved, and its edits have now been taken
                 remove(former)
@@ -74,15 +77,20 @@ def reconcile(path: Path) -> Closed | None:
         return Closed(attempt.name, turn.number, killed, patch, is_abandoned=not run.state.is_work)
 
 
-def _inspect(run: RunWriter, settings: Settings, turn: Turn, copy: Copy | None) -> Inspection:
+def _inspect(run: RunWriter, settings: Settings, attempt: Attempt, copy: Copy | None) -> Inspection:
+    turn = attempt.turns[-1]
     before = read_changes(run.store, turn.start)
     if copy is None:
         return Inspection(before, {}, [])
     baseline = run.store.read_model(run.state.baseline.results, Results)
     with Scratch() as scratch:
-        workspace = open_task(settings, copy.snapshot, Path(scratch)).reopen_workspace(copy, baseline)
-        instruction = turn.decided.instruction if turn.decided else None
-        return workspace.inspect(before, instruction is Instruction.FIX, instruction is Instruction.TEST)
+        task = open_task(settings, copy.snapshot, Path(scratch))
+        workspace, given = (
+            task.reopen_workspace(copy, baseline),
+            read_given(run.store, copy.snapshot, attempt.ground),
+        )
+        task.take_as_given(given)
+        return workspace.inspect(given | before, turn.job is Instruction.FIX, turn.job is Instruction.TEST)
 
 
 def _close_call(
@@ -132,8 +140,8 @@ def _transcript_so_far(run: RunWriter, attempt: Attempt) -> bytes:
     return content[: content.rfind(b"\n") + 1]
 
 
-def leave_patches(run: RunWriter, attempt: Attempt) -> None:
-    best = attempt.best_turn
+def leave_patches(run: RunWriter, attempt: Attempt, chosen: Turn | None = None) -> None:
+    best = chosen or attempt.best_turn
     if best and best.offer and best.offer.patch:
         write_durably(run.directory.patch(attempt.name), run.store.read(best.offer.patch), "attempt_patch")
     if attempt.set_aside:

@@ -36,9 +36,19 @@ from flyorch.tasks.taskfile import AGENT_KEYS, NOT_KEYS, SANDBOX_KEYS, TaskFile,
 from flyorch.text import flag_of
 
 PROVIDER = ("model", "base_url", "api_key_env", "agent_command")
-FREE_IN_WORK = ("goal", "instructions", "setup")
+FREE_IN_WORK = ("goal", "instructions", "setup", "challenge")
 CAPS = {name: flag.measure for name, flag in LIMIT_FLAGS.items() if flag.scope == "run"}
-PLAN = ("task", "built_in", "task_file", "conditions", "repeats", "learning", "strict")
+PLAN = (
+    "task",
+    "built_in",
+    "task_file",
+    "conditions",
+    "repeats",
+    "learning",
+    "strict",
+    "goal",
+    "excuse_failing",
+)
 Given = Mapping[str, object]
 
 

@@ -1,5 +1,6 @@
 """The way to start or resume a run, for the command line, the exam, studies and users' own programs."""
 
+import hashlib
 import re
 import threading
 from collections.abc import Iterator, Sequence
@@ -16,13 +17,15 @@ from flyorch.agents.registry import LOCAL, describe_default_agent
 from flyorch.errors import ChangedSettings, FlyorchError, InvalidSetting, Stopped
 from flyorch.journal.chain import Frozen, checked
 from flyorch.journal.directory import JOURNAL, RunDirectory, is_journal
+from flyorch.journal.endings import NEEDS_DECISION
 from flyorch.journal.note import note_on_run
 from flyorch.journal.records import RunStopped
 from flyorch.journal.run import RunReader, RunWriter
 from flyorch.journal.summary import summarise
 from flyorch.process.viewer import serve_beside
 from flyorch.runner import stops
-from flyorch.runner.apply import Applied, apply_patch, clear_drafts
+from flyorch.runner.apply import Applied, apply_patch
+from flyorch.runner.destinations import clear_drafts
 from flyorch.runner.events import Event, Notice, OnEvent
 from flyorch.runner.location import runs_home
 from flyorch.runner.loop import play_run
@@ -50,6 +53,7 @@ class Result:
     message: str | None
     next: str | None
     applied: str | None
+    last_word: str | None
     policy: str
     run_dir: str
     task: str
@@ -79,11 +83,18 @@ class Result:
         partial: bool = False,
         with_tests: bool = False,
         reviewed: bool = False,
+        branch: str | None = None,
     ) -> Applied:
         """Put a patch into the project, as `flyorch apply` does."""
         root = None if workspace is None else Path(workspace)
         return apply_patch(
-            self._path, attempt, root, partial=partial, with_tests=with_tests, reviewed=reviewed
+            self._path,
+            attempt,
+            root,
+            partial=partial,
+            with_tests=with_tests,
+            reviewed=reviewed,
+            branch=branch,
         )
 
 
@@ -126,6 +137,8 @@ class Run:
         self,
         *,
         task: Place | TaskFile | None = None,
+        goal: str | None = None,
+        excuse_failing: bool | None = None,
         backend: str | None = None,
         model: str | None = None,
         base_url: str | None = None,
@@ -182,6 +195,7 @@ class Run:
         self._is_fresh = self._launch.fresh
         """Only the first `execute` starts again. A later one resumes."""
         self._interruption = stops.Interruption()
+        self._ruling: stops.Ruling | None = None
         self.signal: int | None = None
         """This signal stopped the last `execute`, if it handled signals."""
         self._find_run_dir()
@@ -196,6 +210,10 @@ class Run:
     def stop(self) -> None:
         """Do what Ctrl-C does to the command. It may be called from any thread, or from `on_event`."""
         self._interruption.asked = True
+
+    def decide(self, accept: bool, note: str = "") -> None:
+        """Answer an agent that disputes a test or is blocked. The next `execute` goes on from there."""
+        self._ruling = stops.Ruling(accept, note.strip())
 
     def execute(self, on_event: OnEvent | None = None, *, handle_signals: bool = False) -> Result:
         """Start or resume the run, and return when it has a reason to stop."""
@@ -249,12 +267,22 @@ class Run:
             if settings.project:
                 clear_drafts(settings.project)
                 settings = settings.model_copy(update={"place": self.run_dir.resolve()})
+            ruling, self._ruling = self._ruling, None
+            is_asking = (
+                journal.exists and journal.state.open_attempt and journal.state.open_attempt.open_claim
+            )
+            if ruling and not is_asking:
+                raise FlyorchError(
+                    f"The run in {self.run_dir} waits for no decision. `flyorch status` says where it stands."
+                )
             if journal.exists and journal.state.open_call:
                 _record_stop(journal, stops.OpenCall(), tell)
+            elif is_asking and not ruling:
+                _record_stop(journal, stops.Stop("paused", NEEDS_DECISION), tell)
             elif not (journal.exists and journal.state.ended):
                 try:
                     run = OpenRun(journal, settings, self._series, tell, tell.interruption)
-                    resources.push(run)
+                    resources.push(run).ruling = ruling
                     if journal.exists:
                         run.resume(changed)
                     else:
@@ -308,8 +336,14 @@ def _noting_refusal(run_dir: Path) -> Iterator[None]:
 
 def _default_run_dir(settings: Settings) -> Path:
     """The same command gives the same folder, so that running it again resumes."""
-    slug = re.sub(r"\W+", "-", settings.task_name).strip("-").lower() or "task"
-    return runs_home() / f"{slug}-{settings.backend}"
+    name = f"{_slug(settings.task_name) or 'task'}-{settings.backend}"
+    if settings.goal:
+        name += f"-{_slug(settings.goal[:30])}-{hashlib.sha256(settings.goal.encode()).hexdigest()[:6]}"
+    return runs_home() / name
+
+
+def _slug(text: str) -> str:
+    return re.sub(r"\W+", "-", text).strip("-").lower()
 
 
 def _record_stop(journal: RunWriter, stop: stops.Stop, tell: OnEvent) -> None:

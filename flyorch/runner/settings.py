@@ -24,12 +24,13 @@ from flyorch.runner.upgrade import FORMAT, read_settings
 from flyorch.selectors.registry import DEFAULT, require_best_policy
 from flyorch.tasks import discount
 from flyorch.tasks.exam import paper
-from flyorch.tasks.task import DEFAULT_INSTRUCTIONS, RULES
-from flyorch.tasks.taskfile import AGENT_KEYS, TaskFile, read_task_file
+from flyorch.tasks.task import DEFAULT_INSTRUCTIONS, RULES, WORK_INSTRUCTIONS
+from flyorch.tasks.taskfile import AGENT_KEYS, TaskFile, Text, read_task_file
 from flyorch.text import flag_of, one_line
 
 CALLS_PER_ATTEMPT, MOST_CALLS_PER_ATTEMPT = 5, 1000
 EXPERIMENT_DEADLINE, WORK_DEADLINE = 300, 3600
+MOST_GOAL_CHARACTERS = 50_000
 UNPINNED = ("data_dir", "threads", "task_file", "sandbox")
 COMPARED_ON_DISCOUNT = [DEFAULT, "always-fix", "random"]
 
@@ -153,6 +154,9 @@ class Settings(Terms):
     """The number of threads may change, as it moves no spike."""
     strict: bool = True
     rules: int = RULES
+    goal: Annotated[Text, Field(max_length=MOST_GOAL_CHARACTERS)] | None = None
+    excuse_failing: bool | None = None
+    """These two outrank the task file's keys."""
     max_wait: Annotated[float, AfterValidator(finite)] | None = None
     task_file: Path | None = None
     place: Path | None = None
@@ -189,9 +193,14 @@ class Settings(Terms):
         return self.task.name if self.task else self.built_in or discount.NAME
 
     @property
+    def goal_text(self) -> str:
+        """Return what the user has said is wrong, if anything."""
+        return self.goal or (self.task.goal.strip() if self.task and self.task.has_goal else "")
+
+    @property
     def instructions(self) -> Mapping[Instruction, str]:
         if self.task:
-            return DEFAULT_INSTRUCTIONS | self.task.instructions
+            return (DEFAULT_INSTRUCTIONS if self.strict else WORK_INSTRUCTIONS) | self.task.instructions
         return discount.INSTRUCTIONS if self.task_name == discount.NAME else DEFAULT_INSTRUCTIONS
 
     def plan(self) -> list[AttemptPlan]:
@@ -270,6 +279,14 @@ def new_settings(given: Mapping[str, object]) -> Settings:
     if settings.built_in and not is_built_in(settings.built_in):
         raise FlyorchError(
             f"This flyorch has no built-in task called {one_line(settings.built_in)}. Upgrade it."
+        )
+    if settings.goal and (not settings.task or given.get("strict")):
+        raise InvalidSetting(
+            "goal", "it needs a task file, and no --strict. Run `flyorch init` in your project."
+        )
+    if settings.excuse_failing and not settings.goal_text:
+        raise InvalidSetting(
+            "excuse_failing", "that would leave nothing to do. Say what is wrong with --goal."
         )
     if settings.best_policy:
         settings = checked(Settings, given := _with_exam_task(settings, given))

@@ -4,8 +4,16 @@ import signal
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from types import FrameType
+from typing import NamedTuple
 
 from flyorch.journal.records import RunEnding
+
+
+class Ruling(NamedTuple):
+    """This is the user's answer to a run that has stopped for a decision."""
+
+    accepted: bool
+    note: str
 
 
 class Stop(Exception):

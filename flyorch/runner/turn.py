@@ -2,23 +2,20 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from flyneural import Bin
 from flyorch.errors import FlyorchError
 from flyorch.journal.directory import LiveKind
 from flyorch.journal.records import Committed, Decided, Evaluated, FedBack, Observed, Window
-from flyorch.journal.results import Results
-from flyorch.journal.review import with_undone
 from flyorch.journal.state import Attempt, Turn
-from flyorch.runner.answers import put_offer, read_changes
 from flyorch.runner.call import Calls
+from flyorch.runner.judging import Judging
 from flyorch.runner.open_run import OpenRun
 from flyorch.runner.policy import Policy
 from flyorch.runner.selectors import observation_of, present_state, put_frame, restore, reward_for, shown_in
+from flyorch.runner.stops import Ruling
 from flyorch.selectors.selector import Activity, OnBin, seal
-from flyorch.tasks.files import Changes
-from flyorch.tasks.git import BadPatch, changes_in
 
 
 class Turns:
@@ -31,7 +28,7 @@ class Turns:
         self._run, self._attempt = run, attempt
         self._store, self._state = run.journal.store, run.journal.state
         self._storage, self._journal = run.series.storage, run.journal
-        self._calls = Calls(run, attempt, policy)
+        self._calls, self._judging = Calls(run, attempt, policy), Judging(run, attempt)
         self._selector = run.create_selector(attempt.plan.condition)
         if checkpoint := attempt.checkpoint or self._state.confirmed.get(attempt.plan.condition):
             restore(self._selector, self._store, checkpoint)
@@ -41,9 +38,9 @@ class Turns:
     def play(self) -> None:
         """Finish the open turn, or else play a new one. No step that the journal has is paid for again."""
         turn = self._attempt.open_turn or self._observe()
-        decided = self._decide(turn)
+        self._decide(turn)
         if not turn.answered:
-            self._calls.make(decided)
+            self._calls.make(turn, self._judging.given)
         if turn.scorable:
             if not turn.evaluated:
                 self._evaluate(turn)
@@ -63,11 +60,12 @@ class Turns:
                 calls_left=seen.calls_left,
                 calls_allowed=seen.calls_allowed,
                 frame=put_frame(self._store, attempt, seen),
+                wants=attempt.wants,
             )
         )
         return attempt.turns[-1]
 
-    def _decide(self, turn: Turn) -> Decided:
+    def _decide(self, turn: Turn) -> None:
         with self._live("choice") as on_bin:
             started = time.perf_counter()
             decision = self._selector.decide(observation_of(self._attempt), on_bin)
@@ -77,8 +75,8 @@ class Turns:
             sealed = seal(shown_in(self._store, turn), spikes, decision.instruction, decision.reflexes)
             if turn.decided:
                 _require_same(turn, turn.decided.seal, sealed)
-                return turn.decided
-            return self._run.append(
+                return
+            self._run.append(
                 Decided(
                     attempt=self._attempt.name,
                     turn=turn.number,
@@ -95,35 +93,16 @@ class Turns:
                 )
             )
 
-    def _evaluate(self, turn: Turn) -> None:
-        attempt, run = self._attempt, self._run
-        score, offer, seconds = attempt.score, attempt.offer, 0.0
-        undone_in = with_undone(self._state, turn)[-1:] if self._state.is_work else []
-        if turn.answered and (turn.answered.changes != attempt.scored_changes or undone_in == [turn]):
-            baseline = self._store.read_model(self._state.baseline.results, Results)
-            changes = read_changes(self._store, turn.answered)
-            undone = self._undone(undone_in[0], changes) if undone_in else {}
-            started = time.perf_counter()
-            results, offered = run.task.judge(changes, baseline, undone)
-            seconds = _seconds_since(started)
-            score, offer = run.put_score(results), put_offer(self._store, run.snapshot, changes, offered)
-        run.append(
-            Evaluated(attempt=attempt.name, turn=turn.number, score=score, seconds=seconds, offer=offer)
-        )
+    def rule(self, turn: Turn, ruling: Ruling) -> None:
+        self._run.append(self._judging.rule(turn, ruling.accepted, ruling.note))
 
-    def _undone(self, turn: Turn, changes: Changes) -> Changes:
-        """Return the files that were undone in a turn, but for links and those that have changed since."""
-        if not (turn.answered and turn.answered.undone_patch):
-            return {}
-        then = read_changes(self._store, turn.answered)
-        with suppress(BadPatch):
-            files = changes_in(self._store.read(turn.answered.undone_patch), self._run.snapshot, then).items()
-            return {
-                p: file
-                for p, file in files
-                if then.get(p) == changes.get(p) and not (file and file.kind == "link")
-            }
-        return {}
+    def _evaluate(self, turn: Turn) -> None:
+        started = time.perf_counter()
+        judgement = self._judging.judge(turn)
+        seconds = 0.0 if judgement.score is self._attempt.score else _seconds_since(started)
+        self._run.append(
+            Evaluated(attempt=self._attempt.name, turn=turn.number, seconds=seconds, **dict(judgement))
+        )
 
     def _feed_back(self, turn: Turn) -> None:
         attempt, reward = self._attempt, reward_for(turn)

@@ -83,7 +83,7 @@ class DeskSandbox:
             if listing[path].st_size <= MOST_SEARCHED_BYTES and not _GENERATED.search(path)
         ]
         suspect = {path for path in small if _SUSPECT_NAME.search(Path(path).name)}
-        ignored = sorted(ignored_among(root, small), key=lambda path: (path.count("/"), path))
+        ignored = sorted(ignored_among([root], small), key=lambda path: (path.count("/"), path))
         yield from (path for path in {*suspect, *ignored[:MOST_SEARCHED]} if holds_secrets(root / path))
 
 

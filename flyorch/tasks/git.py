@@ -27,7 +27,8 @@ _DIFF = ("-c", "core.quotePath=false", "diff", "--binary", "--no-renames")
 MOST_REMEMBERED_BYTES = 20_000
 _CONTROL = "a-name-that-only-a-blanket-rule-matches"
 _AUTHOR = ("-c", "user.name=flyorch", "-c", "user.email=flyorch@localhost")
-_MODES: dict[Kind, bytes] = {"file": b"100644", "executable": b"100755", "link": b"120000"}
+_PERSONAL = re.compile("GIT_(AUTHOR|COMMITTER)_(NAME|EMAIL)|GIT_CONFIG_GLOBAL")
+MODES: dict[Kind, bytes] = {"file": b"100644", "executable": b"100755", "link": b"120000"}
 _OURS = (f"{AGENT_REPORT}*", "__pycache__")
 _UNFILTERED = {"info/attributes": b"* -filter\n"}
 HISTORY_FORMAT = 1
@@ -40,13 +41,27 @@ def git(
     isolated: bool = True,
     fine: tuple[int, ...] = (0,),
     seconds: float | None = None,
+    index: Path | None = None,
 ) -> bytes:
     # Inside a hook, GIT_DIR and its kin would point every command at the user's repository.
-    env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    env = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith("GIT_") or _PERSONAL.match(name)
+    }
+    env |= {"GIT_INDEX_FILE": str(index)} if index else {}
 
     def run() -> subprocess.CompletedProcess[bytes]:
         return subprocess.run(
-            ["git", "-C", str(folder), *_AUTHOR, "-c", "maintenance.auto=false", *arguments],
+            [
+                "git",
+                "-C",
+                str(folder),
+                *(_AUTHOR if isolated else ()),
+                "-c",
+                "maintenance.auto=false",
+                *arguments,
+            ],
             input=stdin,
             capture_output=True,
             env=env | _ISOLATED if isolated else env,
@@ -76,12 +91,14 @@ def make_repository(folder: Path) -> None:
     git(folder, "commit", "--quiet", "--allow-empty", "--message", "Before the attempt")
 
 
-def ignored_among(folder: Path, paths: list[str]) -> set[str]:
-    """Return the paths that Git ignores, or none if the folder is in no repository or is itself ignored."""
-    asked = b"\0".join(b"./" + os.fsencode(path) for path in [_CONTROL, *paths])
-    answer = git(folder, "check-ignore", "--no-index", "-z", "--stdin", stdin=asked, fine=(0, 1, 128))
-    ignored = {name.removeprefix("./") for name in names(answer)}
-    return set() if _CONTROL in ignored else ignored
+def ignored_among(folders: Iterable[Path], paths: list[str]) -> set[str]:
+    """Return the paths that Git ignores in any of the folders, unless it ignores that whole folder."""
+    asked, found = b"\0".join(b"./" + os.fsencode(path) for path in [_CONTROL, *paths]), set[str]()
+    for folder in filter(Path.is_dir, folders):
+        answer = git(folder, "check-ignore", "--no-index", "-z", "--stdin", stdin=asked, fine=(0, 1, 128))
+        ignored = {name.removeprefix("./") for name in names(answer)}
+        found |= set() if _CONTROL in ignored else ignored
+    return found
 
 
 def make_patch(old: Changes, new: Changes) -> bytes:
@@ -146,7 +163,7 @@ def _commit(branch: bytes, files: Changes) -> bytes:
     for path, file in files.items():
         if file:
             quoted = b"".join(b"\\%03o" % byte for byte in os.fsencode(path))
-            parts.append(b'M %s inline "%s"\n' % (_MODES[file.kind], quoted))
+            parts.append(b'M %s inline "%s"\n' % (MODES[file.kind], quoted))
             parts.append(b"data %d\n%s\n" % (len(file.content), file.content))
     return b"".join(parts)
 

@@ -4,9 +4,11 @@ import difflib
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 MOST_HUNKS_TRIED = 200
+TEST_TITLE = re.compile(r"""\b(?:def|func|fn|void) (\w+)|\b(?:it|test)\(\s*['"`](.+?)['"`],""")
 _IMPORT = re.compile(r"\s*(import|from|use|(const|let|var)\s.*\brequire\(|#\s*include)\b|\s*$")
 _DEFINITION = re.compile(r"(\s*)(?:async def|def|class) (\w+)")
 _SWITCHES_OFF = re.compile(r"""(return|exit|try|if \(?(False|false|0)\)?)\b|(/\*|"{3}|'{3})$""")
@@ -67,6 +69,8 @@ def only_additions(old: str, new: str) -> str:
 
 
 def _addition_in(hunk: Hunk, old: Sequence[str]) -> Hunk | None:
+    if _layout_aside(old) == _layout_aside(hunk.new):  # as a formatter leaves it
+        return hunk
     if not _survives(old, hunk.new):
         # A new test may follow straight on a changed line. It begins after a gap, and further left.
         gaps = (n for n, line in enumerate(hunk.new[:-1]) if not line.strip() and hunk.new[n + 1].strip())
@@ -78,6 +82,11 @@ def _addition_in(hunk: Hunk, old: Sequence[str]) -> Hunk | None:
     outermost = (line.strip() for line in hunk.new if _indent(line) == depth and line not in old)
     is_inside_old_code = hunk.start > 0 and any(map(_SWITCHES_OFF.match, outermost))
     return None if is_inside_old_code or _BENDS_THE_RUNNER.search("".join(hunk.new)) else hunk
+
+
+def _layout_aside(lines: Sequence[str]) -> list[str]:
+    text = re.sub(r",\s*(?=[)\]}]|$)", "", "".join(lines).replace("'", '"'))
+    return re.findall(r'\A *|"[^"\n]*"|\w+|[^\s;]', text.lstrip("\r\n"))
 
 
 def _survives(old: Sequence[str], new: Sequence[str]) -> bool:
@@ -118,12 +127,17 @@ def _definitions(text: str) -> Counter[tuple[str, ...]]:
     return Counter(names for _, names in definitions_in(text))
 
 
+def function_of(name: str) -> str:
+    """Return a test's name without what tells its cases apart."""
+    return re.sub(r"\[.*\]$| \(\d+\)$", "", name)
+
+
 def without_test(old: str, new: str, name: str) -> str:
     """Take an added test out of a file: the added line that has its title, and the block that it opens."""
     lines, known = lines_of(new), set(lines_of(old))
-    name = re.sub(r"\[.*\]$| \(\d+\)$", "", name)
+    name = function_of(name)
     for start, line in enumerate(lines):
-        titles = re.findall(r"""\b(?:def|func|fn|void) (\w+)|\b(?:it|test)\(\s*['"`](.+?)['"`],""", line)
+        titles = TEST_TITLE.findall(line)
         if line in known or not any(re.search(rf"(^|\W){re.escape(a or b)}$", name) for a, b in titles):
             continue
         depth, end = _indent(line), start + 1
@@ -131,8 +145,11 @@ def without_test(old: str, new: str, name: str) -> str:
             end += 1
         while not lines[end - 1].strip():
             end -= 1
-        while start and lines[start - 1].strip() and not re.search(r"[:{]\s*$|^\s*\}", lines[start - 1]):
-            start -= 1  # its decorators and comments
+        for above in takewhile(lambda number: lines[number].strip(), reversed(range(start))):
+            if not _is_within(lines[above], depth, ")]"):
+                if not lines[above].lstrip().startswith(("@", "#", "//")):
+                    break
+                start = above  # its decorators and comments go with it
         while start and not lines[start - 1].strip():
             start -= 1
         return only_additions(old, with_hunks(lines, [Hunk(start, end, [])]))

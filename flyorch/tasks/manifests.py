@@ -15,6 +15,7 @@ _TEST_TABLE = re.compile(
     r"|test|package\.autotests|profile\.test|lib\.((doc)?test|harness)"
     r"|jest|mocha|vitest|ava|tap|c8|nyc|jasmine|babel|eslintConfig|standard|xo|tsd"
 )
+_CHECKERS = ("ruff", "mypy", "black", "isort", "flake8", "pylint", "pyright")
 _TEST_SECTION = re.compile(
     r"(?ms)^\[(?:tool:pytest|coverage:|tox:|testenv|nosetests).*?(?=^\[|\Z)|pytest11[^\[]*"
 )
@@ -53,22 +54,22 @@ def test_steps(path: str, text: str, command: str) -> str:
     return "\n".join(str(step[1]) for step in settings or () if isinstance(step, tuple))
 
 
-def _tables(table: dict[str, object], above: str = "") -> Iterator[tuple[str, object]]:
+def _tables(table: dict[str, object], command: str, above: str = "") -> Iterator[tuple[str, object]]:
     for key, value in sorted(table.items()):
-        if _TEST_TABLE.fullmatch(above + key):
+        if _TEST_TABLE.fullmatch(above + key) or (above == "tool." and key in _CHECKERS and key in command):
             yield above + key, value
         elif isinstance(value, dict):
-            yield from _tables(value, f"{above}{key}.")
+            yield from _tables(value, command, f"{above}{key}.")
 
 
 def _toml(text: str, command: str) -> list[object]:
-    return list(_tables(tomllib.loads(text)))
+    return list(_tables(tomllib.loads(text), command))
 
 
 def _package(text: str, command: str) -> list[object]:
     package = json.loads(text)
     scripts = {name: str(line) for name, line in package.get("scripts", {}).items()}
-    return [*_tables(package), *_test_steps(scripts, command)]
+    return [*_tables(package, command), *_test_steps(scripts, command)]
 
 
 def _makefile(text: str, command: str) -> list[object]:

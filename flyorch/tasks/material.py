@@ -29,6 +29,9 @@ _CONFIGURATION = re.compile(
     r"|setupTests\.\w+|tsconfig[^/]*\.json|pnpm-workspace\.yaml|(noxfile|conftest|runtests)\.py|\.?pytest\.(ini|toml)|tox\.ini"
     r"|(site|user)customize\.py|[^/]*\.pth|[^/]*\.dist-info/.*|\.cargo/config[^/]*|Rakefile)$|^_?(pytest|unittest)(\.py$|/)"
 )
+_TOOL_SETTINGS = re.compile(
+    r"(?:^|/)\.?(ruff|mypy|flake8|pylint|pyright|prettier|biome|clippy|golangci)(rc|config|ignore)?(\.(?!py)\w+)?$"
+)
 _EXPECTED_NAME = re.compile(r"(?i)fixture|expected|golden|test_?(data|cases|vectors)")
 _HELPER_NAME = re.compile(r"(?i)test|spec|check|assert|expect|matcher|verif|helper|support|fixture")
 _ASSERTS = re.compile(r"\bassert\w*[.(!]|\bexpect\(|\bt\.(Fatal|Error)")
@@ -81,7 +84,11 @@ class Material:
 
     def is_test(self, path: str) -> bool:
         """Whether the whole file is material."""
-        return is_named_like_test(path) or not self._learned.isdisjoint([path, *folders_above(path)])
+        return (
+            is_named_like_test(path)
+            or self._sets_up_a_check(path)
+            or not self._learned.isdisjoint([path, *folders_above(path)])
+        )
 
     def is_protected(self, path: str) -> bool:
         """Whether the whole file is material or serves only the tests, and the user has not named it."""
@@ -89,7 +96,9 @@ class Material:
 
     def takes_additions(self, path: str) -> bool:
         """Whether tests may be added to this file, or in it if it is new."""
-        is_closed = _CONFIGURATION.search(path) or self._editable.takes_away(path)
+        is_closed = (
+            _CONFIGURATION.search(path) or self._sets_up_a_check(path) or self._editable.takes_away(path)
+        )
         return self.is_protected(path) and not is_closed
 
     def allowed_part(self, path: str, file: File | None) -> tuple[File | None, str]:
@@ -107,12 +116,12 @@ class Material:
         before = as_text(old)
         if is_manifest(path) and not is_named:
             settings, objection = (
-                test_settings(path, before, self._task.test),
+                test_settings(path, before, self._task.commands),
                 "changes how the tests are run",
             )
 
             def is_allowed(text: str) -> bool:
-                return test_settings(path, text, self._task.test) == settings
+                return test_settings(path, text, self._task.commands) == settings
         else:
             tests, objection = (
                 Counter(self._inline(path, before)),
@@ -127,6 +136,10 @@ class Material:
         return _edited(
             old, file, partial(as_far_as, is_allowed=lambda text: is_allowed(tidy_text(text)))
         ), objection
+
+    def _sets_up_a_check(self, path: str) -> bool:
+        found = self._task.checks and _TOOL_SETTINGS.search(path)
+        return bool(found) and any(found[1] in line for line in self._task.checks.values() if found)
 
     def only_tests_use(self, path: str, mention: re.Pattern[str]) -> bool:
         """Whether the tests mention something of a file, and the rest of the product does not."""
@@ -167,13 +180,13 @@ class Material:
 
     def _named_by_runner(self) -> Iterator[str]:
         """Yield the scripts that the command starts, and the files that its configuration loads first."""
-        for word in _SCRIPT.findall(self._task.test):
+        for word in _SCRIPT.findall(self._task.commands):
             yield from self._locate(word.strip("'\"")) if "." in word or "/" in word else ()
         if "test" in (settings := self._task.env.get("DJANGO_SETTINGS_MODULE", "")):
             yield from self._locate(settings.replace(".", "/") + ".py")
         for path in filter(_configures, self._snapshot.paths):
             # A script that a manifest's tests start may be the product itself, so its name must tell.
-            for word in _SCRIPT.findall(test_steps(path, self._snapshot.text(path), self._task.test)):
+            for word in _SCRIPT.findall(test_steps(path, self._snapshot.text(path), self._task.commands)):
                 named = os.path.normpath(PurePath(path).parent / word.strip("'\""))
                 is_for_tests = _HELPER_NAME.search(word) or re.search(r"(?i)setup|register", word)
                 yield from [named] if is_for_tests and named in self._snapshot.paths else ()

@@ -3,9 +3,9 @@
 import difflib
 import re
 from collections import defaultdict, deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
-from flyorch.journal.results import Result, Results
+from flyorch.journal.results import UNPROVEN, Result, Results
 from flyorch.tasks.task import CannotScore
 from flyorch.text import one_line, some_of
 
@@ -26,6 +26,11 @@ def family(test: Result) -> str:
 
 def is_real(test: Result) -> bool:
     return not (test.placeholder or test.cut_short)
+
+
+def is_ours(test: Result) -> bool:
+    """Whether a result is a condition of flyorch's own, such as the exit code, and came from no runner."""
+    return is_real(test) and test.name.startswith("(") and test.name.endswith(")")
 
 
 def has_run(test: Result) -> bool:
@@ -99,6 +104,19 @@ class _Heirs:
         return waiting.popleft()
 
 
+def with_goal_tests(baseline: Results, failing: list[Result], hidden: Collection[str] = ()) -> Results:
+    """Return a baseline in which these tests fail, and keep those that are `hidden` from running."""
+    wanted = {test.name: test.model_copy(update={"wanted": True}) for test in failing}
+    goal_tests = [*baseline.goal_tests, *wanted.values()]
+    blocked = {"outcome": "failed", "message": "It cannot load beside the new tests yet.", "wanted": True}
+    tests = [test for test in baseline.tests if test.name != UNPROVEN and test.name not in wanted]
+    tests = [
+        test.model_copy(update=blocked) if test.name in hidden and not test.excused else test
+        for test in tests
+    ]
+    return baseline.model_copy(update={"tests": [*tests, *wanted.values()], "goal_tests": goal_tests})
+
+
 def _failed(test: Result, message: str) -> Result:
     return test.model_copy(update={"outcome": "failed", "message": message.strip()})
 
@@ -157,8 +175,8 @@ class Required:
     A pattern matches whole parts of a test's name or file. Only `*` and `?` are wildcards.
     """
 
-    def __init__(self, patterns: Sequence[str]) -> None:
-        self._patterns = {}
+    def __init__(self, patterns: Sequence[str], excuses_failing: bool = False) -> None:
+        self._patterns, self._excuses = {}, excuses_failing or bool(patterns)
         for pattern in patterns:
             wanted = re.escape(_parts(pattern)).replace(r"\*", ".*").replace(r"\?", ".")
             self._patterns[pattern] = re.compile(rf"(?s)(^|\n){wanted}($|[\n\[])")
@@ -176,18 +194,20 @@ class Required:
                 )
 
     def applied_to(self, results: Results, baseline: Results) -> Results:
-        if not self._patterns:
+        if not self._excuses:
             return results
-        failed_then = {test.name for test in baseline.tests if test.outcome == "failed"}
+        excusable = [test for test in baseline.tests if test.outcome == "failed" and not test.wanted]
+        failed_then = {test.name for test in excusable}
         known = {test.name for test in baseline.tests}
         passed_then = {family(test) for test in baseline.tests if test.outcome == "passed"}
-        could_not_load = any(test.placeholder and test.outcome == "failed" for test in baseline.tests)
+        could_not_load = any(test.placeholder for test in excusable)
+        wanted_files = {test.file for test in baseline.tests if test.wanted and test.placeholder}
 
         def is_excused(test: Result) -> bool:
             if test.outcome != "failed" or any(self._matches(one, test) for one in self._patterns):
                 return False
-            # A name in brackets is a check of ours, such as that no test was weakened.
-            has_just_loaded = could_not_load and is_real(test) and not test.name.startswith("(")
+            is_wanted = is_ours(test) or any(file in ("", test.file) for file in wanted_files)
+            has_just_loaded = could_not_load and is_real(test) and not is_wanted
             is_new = test.name not in known and family(test) not in passed_then
             return test.name in failed_then or (has_just_loaded and is_new)
 

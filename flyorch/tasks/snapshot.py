@@ -10,11 +10,20 @@ import shutil
 import stat
 import tempfile
 import zipfile
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, KeysView
 from pathlib import Path
 from typing import IO, Self
 
-from flyorch.tasks.files import File, Kind, checked_path, create_file, folders_above, kind_at, read_file
+from flyorch.tasks.files import (
+    Changes,
+    File,
+    Kind,
+    checked_path,
+    create_file,
+    folders_above,
+    kind_at,
+    read_file,
+)
 
 CHUNK_BYTES = 1 << 20
 MOST_TEXT_BYTES = 2_000_000
@@ -34,7 +43,7 @@ class Snapshot:
         self._zip = zipfile.ZipFile(file)
         members = (member for member in self._zip.infolist() if member.filename != HISTORY)
         self._members = {checked_path(member.filename): member for member in members}
-        self.paths = self._members.keys()
+        self.paths: KeysView[str] = self._members.keys()
         self.folders = {folder for path in self.paths for folder in folders_above(path)}
 
     @classmethod
@@ -115,6 +124,23 @@ class Snapshot:
         while chunk := os.pread(self._file.fileno(), CHUNK_BYTES, offset):
             offset += len(chunk)
             yield chunk
+
+
+class Overlaid(Snapshot):
+    """This reads as a snapshot with changes on top. No copy is made from it."""
+
+    def __init__(self, below: Snapshot, changes: Changes) -> None:
+        self._below, self._changes = below, changes
+        self.paths = dict.fromkeys(
+            path for path in (*below.paths, *changes) if changes.get(path, True)
+        ).keys()
+        self.folders = below.folders | {folder for path in changes for folder in folders_above(path)}
+
+    def get(self, path: str) -> File | None:
+        return self._changes[path] if path in self._changes else self._below.get(path)
+
+    def size(self, path: str) -> int:
+        return len(file.content) if (file := self._changes.get(path)) else self._below.size(path)
 
 
 def as_text(file: File | None) -> str:

@@ -18,6 +18,9 @@ DEFAULT_INSTRUCTIONS = {
     Instruction.FIX: "Fix the code while preserving the tests.",
     Instruction.TEST: "Run the tests and report the result.",
 }
+WORK_INSTRUCTIONS = DEFAULT_INSTRUCTIONS | {
+    Instruction.TEST: "Write tests that show that the goal is not met."
+}
 # Worded without the instructions' own verbs, so that it cannot be taken for one.
 EDITING_RULE = (
     "Changing any other file, or adding code elsewhere, disqualifies the attempt. "
@@ -47,6 +50,10 @@ class Task(Protocol):
 
     def score(self, changes: Changes, baseline: Results) -> Results:
         """Score changes from outside the workspace, or raise CannotScore."""
+
+    def take_as_given(self, given: Changes) -> None:
+        """Hold the agent to these changes as to the snapshot. Only work has any."""
+        return
 
     def judge(self, changes: Changes, baseline: Results, undone: Changes) -> tuple[Results, Changes]:
         """Return the score, and those of the changes that it vouches for. `undone` may explain a failure."""

@@ -24,6 +24,7 @@ FORMAT = 1
 MOST_BYTES = 200_000
 MOST_SERVICES = MOST_PORTS - 1  # the meter has one too
 MOST_CHECKS = 20
+NO_GOAL = "Make the failing tests pass."
 TASK_FILE = "flyorch.toml"
 NOT_KEYS = ("moved_from",)
 AGENT_KEYS = ("backend", "model")
@@ -113,8 +114,18 @@ class TaskFile(Frozen):
         default_factory=dict, max_length=MOST_CHECKS
     )
     challenge: bool = False
+    excuse_failing: bool = False
     moved_from: list[str] = Field(default_factory=list)
     """This is no key of the file. It lists the project's former places, which linked folders may name."""
+
+    @property
+    def commands(self) -> str:
+        """Return all the commands that judge a patch."""
+        return "\n".join([self.test, *self.checks.values()])
+
+    @property
+    def has_goal(self) -> bool:
+        return self.goal.strip() not in ("", NO_GOAL)
 
     @property
     def names_report(self) -> bool:

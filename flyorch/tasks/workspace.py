@@ -192,6 +192,8 @@ class Workspace:
     """This says whether tests may be added at a path that is not editable."""
     allowed_part: Callable[[str, File | None], tuple[File | None, str]] = lambda path, file: (file, "")
     """This returns as much of a changed file as is allowed, and the objection to the rest."""
+    given: Callable[[], Changes] = dict
+    """This returns the changes that are no longer the agent's to make or take back, such as frozen tests."""
     network: bool = False
     sandbox: Sandbox | None = None
     """This is the agent's sandbox, if the task asks more of one than that the copy is writable."""
@@ -209,6 +211,8 @@ class Workspace:
         found = self.copy.differences()
         left_out = {path: why for path, why in self.left_out(found).items() if path not in before}
         touched = {*found.altered, *found.added} - {path for path, why in left_out.items() if not why}
+        given = self.given()
+        touched |= given.keys()
         fitting, violations = self._within_limits(touched, found.strays, before)
         violations += [
             f"{one_line(path)} ({why})" for path, why in left_out.items() if why and path not in touched
@@ -221,6 +225,9 @@ class Workspace:
             file, problem = self._read(path)
             if not problem:
                 now[path] = file
+                if path in given and file == given[path]:
+                    allowed[path] = file
+                    continue
                 problem = left_out.get(path) or self._offence(path, file, keep_edits)
             if problem:
                 faulty.add(path)
@@ -238,6 +245,7 @@ class Workspace:
 
         kept = {path: file for path, file in before.items() if not is_taken(path)}
         kept |= {p: file for p, file in allowed.items() if is_taken(p) and file != self.copy.snapshot.get(p)}
+        kept = given | kept
         left = {path: self._file_after(now, path) for path in sorted(now.keys() | (kept.keys() - touched))}
         discarded = {path: file for path, file in left.items() if file != self._file_after(kept, path)}
         return Inspection(kept, discarded, sorted(violations))
@@ -310,7 +318,7 @@ class Workspace:
             return "a link that leaves the workspace"
         if self._may_change(path) or (file and self.takes_additions(path)):
             return ""
-        if path in self.copy.snapshot.paths:
+        if path in self.copy.snapshot.paths or path in self.given():
             return "changed although protected" if file else "deleted although protected"
         # Other additions never reach the scoring copy. Only code can be something that the fix depends on.
         matters = self.editable.is_test(path) or (keep_edits and is_code(path))

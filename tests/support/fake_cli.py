@@ -34,7 +34,7 @@ with open(f"{folder}/sends.jsonl", "a+") as log:
     }
     log.write(json.dumps({**send, "reservations": len(reserved), "turn": reserved[-1]["turn"]}) + "\n")
 
-verb = {"Analyze": "investigate", "Fix": "fix", "Run": "test"}[prompt.split()[0]]
+verb = {"Analyze": "investigate", "Fix": "fix", "Run": "test", "Write": "test"}[prompt.split()[0]]
 turn = script.get(f"send{len(earlier) + 1}") or script.get(verb) or script.get("always", {})
 flag = "resume" if name == "codex" else "--session"
 session = arguments[arguments.index(flag) + 1] if flag in arguments else f"ses_fake{os.getpid()}"

@@ -1,0 +1,148 @@
+"""The two places to which a patch can go: the user's working tree, or a new branch of their repository."""
+
+import os
+import secrets
+import shutil
+import textwrap
+from contextlib import suppress
+from pathlib import Path
+
+from flyorch.errors import FlyorchError
+from flyorch.privacy.masking import mask
+from flyorch.process.scratch import Scratch
+from flyorch.tasks.files import Changes, File, folders_above, read_file, write_file
+from flyorch.tasks.git import MODES, git, names
+from flyorch.text import clip, one_line, plain
+
+DRAFT, DRAFT_BYTES = ".flyorch-", 6
+SUBJECT_LENGTH = 72
+BODY_CHARACTERS = 3000
+
+
+class WorkingTree:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        clear_drafts(root)
+
+    def file_at(self, path: str) -> File | None:
+        return read_file(self._root / path)
+
+    def lacks(self) -> list[str]:
+        """List the files of which the project has another version than this destination."""
+        return []
+
+    def is_in_the_way(self, path: str, changes: Changes) -> bool:
+        """Whether the user has a file where the patch needs a folder, or the other way round."""
+        if any(folder not in changes and self.file_at(folder) for folder in folders_above(path)):
+            return True
+        place = self._root / path
+        inside = place.rglob("*") if place.is_dir() and not place.is_symlink() else ()
+        return any(str(file.relative_to(self._root)) not in changes for file in inside if not file.is_dir())
+
+    def put(self, changes: Changes) -> str | None:
+        """Everything is written aside first, so that a full disk leaves the project as it was."""
+        root = self._root
+        drafts: dict[str, Path] = {}
+        try:
+            for path, file in changes.items():
+                if file is not None:
+                    drafts[path] = root / (DRAFT + secrets.token_hex(DRAFT_BYTES))
+                    write_file(root, drafts[path].name, file)
+                    if (old := read_file(root / path)) and old.kind == file.kind != "link":
+                        shutil.copymode(root / path, drafts[path])
+            for path in changes.keys() - drafts.keys():
+                write_file(root, path, None)
+            for path, draft in drafts.items():
+                if (root / path).is_dir():
+                    write_file(root, path, None)
+                (root / path).parent.mkdir(parents=True, exist_ok=True)
+                draft.replace(root / path)
+        finally:
+            for draft in drafts.values():
+                draft.unlink(missing_ok=True)
+        return None
+
+
+def clear_drafts(root: Path) -> None:
+    """Remove the drafts that an `apply` left when it was killed."""
+    for draft in root.glob(DRAFT + "[0-9a-f]" * 2 * DRAFT_BYTES):
+        with suppress(OSError):
+            draft.unlink()
+
+
+class Branch:
+    """It begins at the commit that is checked out. The working tree and the index stay as they are."""
+
+    def __init__(self, root: Path, name: str, message: str) -> None:
+        self._root, self._name, self._message = root, name, message
+        self._head = self._ask("rev-parse", "--quiet", "--verify", "HEAD")
+        if not self._head:
+            raise FlyorchError(f"{root} is in no Git repository that has a commit. Leave out --branch.")
+        if name.startswith("-") or self._ask("check-ref-format", "--branch", name) != name:
+            raise FlyorchError(f"Git takes no branch called {one_line(name)!r}. Choose another name.")
+        if self._ask("rev-parse", "--quiet", "--verify", f"refs/heads/{name}"):
+            raise FlyorchError(f"The branch {one_line(name)} exists already. Choose another name.")
+        if not (self._ask("var", "GIT_AUTHOR_IDENT") and self._ask("var", "GIT_COMMITTER_IDENT")):
+            raise FlyorchError(
+                "Git does not know who you are. Set user.name and user.email with `git config`."
+            )
+        self._prefix = self._ask("rev-parse", "--show-prefix")
+        rows = (row.split("\t", 1) for row in names(self._git("ls-tree", "-r", "-z", self._head)))
+        self._modes = {path: entry.split()[0].encode() for entry, path in rows}
+
+    def file_at(self, path: str) -> File | None:
+        """Return a file as a checkout would write it."""
+        kind = next((kind for kind, mode in MODES.items() if mode == self._modes.get(path)), None)
+        how = "blob" if kind == "link" else "--filters"
+        return File(self._git("cat-file", how, f"{self._head}:{self._prefix}{path}"), kind) if kind else None
+
+    def lacks(self) -> list[str]:
+        flags = ("--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules")
+        rows = names(self._git("--no-optional-locks", "status", *flags, "--", "."))
+        return sorted(row[3:].removeprefix(self._prefix) for row in rows if not row.endswith("/"))
+
+    def is_in_the_way(self, path: str, changes: Changes) -> bool:
+        others = self._modes.keys() - changes.keys()
+        return not others.isdisjoint(folders_above(path)) or any(one.startswith(f"{path}/") for one in others)
+
+    def put(self, changes: Changes) -> str:
+        """Return the commit."""
+        entries = b""
+        for path, file in sorted(changes.items(), key=lambda change: change[1] is not None):
+            entry = b"0 " + b"0" * len(self._head)
+            if file:
+                how = "--no-filters" if file.kind == "link" else f"--path={path}"
+                entry = (
+                    MODES[file.kind]
+                    + b" "
+                    + self._git("hash-object", "-w", "--stdin", how, stdin=file.content).strip()
+                )
+            entries += entry + b"\t" + os.fsencode(self._prefix + path) + b"\0"
+        with Scratch() as scratch:
+            index = Path(scratch, "index")
+            self._git("read-tree", self._head, index=index)
+            self._git("update-index", "-z", "--index-info", stdin=entries, index=index)
+            tree = self._git("write-tree", index=index).decode().strip()
+        signing = ["-S"] if self._ask("config", "--bool", "commit.gpgSign") == "true" else []
+        commit = (
+            self._git("commit-tree", *signing, "-p", self._head, tree, stdin=self._message.encode())
+            .decode()
+            .strip()
+        )
+        self._git("update-ref", "-m", "flyorch apply", f"refs/heads/{self._name}", commit, "")
+        return commit
+
+    def _git(self, *arguments: str, stdin: bytes = b"", index: Path | None = None) -> bytes:
+        return git(self._root, *arguments, stdin=stdin, isolated=False, index=index)
+
+    def _ask(self, *arguments: str) -> str:
+        return os.fsdecode(git(self._root, *arguments, isolated=False, fine=(0, 1, 128))).strip()
+
+
+def commit_message(goal: str, summary: str) -> str:
+    """Make a subject of the goal's first line, and a body of the rest and the agent's summary."""
+    goal, summary = (mask(plain(text)).strip() for text in (goal, summary))
+    first = goal.partition("\n")[0].lstrip("# ").strip()
+    subject = textwrap.shorten(first, SUBJECT_LENGTH, placeholder="...") or "Make the failing tests pass"
+    parts = [subject, goal if goal.lstrip("# ") != subject else "", summary]
+    return "\n\n".join(clip(part, BODY_CHARACTERS) for part in parts if part) + "\n"
