@@ -114,7 +114,7 @@ def try_drafts(drafts: list[TaskFile], tell: Callable[[str], None]) -> Trial:
                 refusals.append(str(refusal))
                 continue
             working.append((suite, own))
-            if _is_sound(suite, own):
+            if _is_sound(own, drafts[0]):
                 compared[suite] = comparison = _compare(suite, own, draft.sandbox)
                 if any(map(is_real, comparison.in_copy[0].tests)) or not any(map(is_real, own.tests)):
                     break
@@ -135,11 +135,9 @@ def try_drafts(drafts: list[TaskFile], tell: Callable[[str], None]) -> Trial:
     return trial
 
 
-def _is_sound(suite: Suite, own: SuiteRun) -> bool:
+def _is_sound(own: SuiteRun, first: TaskFile) -> bool:
     """Whether a command reports its tests, and fails in no way that another command might not."""
-    is_stopped = (
-        _WHOLE_SCRIPT.search(suite.task.test) and not own.ended.succeeded and any(map(is_real, own.tests))
-    )
+    is_stopped = _WHOLE_SCRIPT.search(first.test) and not own.ended.succeeded and any(map(is_real, own.tests))
     errors = [error for error in own.results.load_errors if not _FOR_AN_EDIT.search(error.message)]
     is_loading = len(errors) * TESTS_IN_A_FILE <= sum(map(has_run, own.tests))
     return bool(own.tests) and is_loading and not is_stopped

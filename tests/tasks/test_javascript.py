@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from flyorch.tasks.detect import draft_tasks
+from flyorch.tasks.detect import draft_tasks, try_drafts
 from flyorch.tasks.task import CannotScore
 from tests.support.projects import NODE, edits, failures, install_runner, tally, write_files
 
@@ -98,6 +98,10 @@ def test_jest(project):
     wrong = jest.score(edits({SOURCE: WRONG}), baseline)
     assert (*tally(wrong), len(wrong.skipped)) == (2, 6, 1)
     assert failures(wrong)["src/a.test.js::doubles"].endswith("Expected: 6 Received: 5")
+    first = next(test for test in wrong.failing if test.name == "src/a.test.js::doubles")
+    assert (first.id, first.place) == ("src/a.test.js -t doubles", "src/a.test.js:3")
+    assert "Expected: 6\nReceived: 5" in first.detail
+    assert "node_modules" not in first.detail
     assert tally(jest.score(edits({SOURCE: RIGHT}), baseline)) == (6, 6)
 
 
@@ -121,6 +125,7 @@ test(`gives ${double(1)}`, () => {});
     vitest = project("vitest", {SOURCE: unstarted, "src/calc.check.test.js": tests, "vite.config.js": config})
     baseline = vitest.baseline()
     assert failures(baseline) == {"src/calc.check.test.js::started": "cannot start"}
+    assert baseline.failing[0].place == f"{SOURCE}:2"
 
     mended = vitest.score(edits({SOURCE: right}), baseline)
     assert tally(mended) == (3, 3)
@@ -159,7 +164,9 @@ def test_bail_does_not_hide_the_rest_of_mochas_tests(project, keys):
     tests = "describe('a', function () { this.bail(true); it('fails', () => { throw Error('no'); });"
     tests += "it('follows', () => {}); }); describe('b', () => it('comes last', () => {}));"
     mocha = project("mocha", {SOURCE: "", "test/a.js": tests, ".mocharc.yml": "bail: true"}, **keys)
-    assert tally(mocha.suite.run({}).results) == (2, 3)
+    results = mocha.suite.run({}).results
+    assert tally(results) == (2, 3)
+    assert [(test.id, test.place) for test in results.failing] == [("test/a.js -f fails", "test/a.js:1")]
 
 
 def test_what_only_hides_from_mocha_is_skipped_and_a_retried_test_counts_once(project):
@@ -278,4 +285,16 @@ def test_a_workspaces_own_command_builds_first_and_goes_on_past_a_failing_packag
         "b::works": "passed",
     }
     without_export = edits({f"a/{SOURCE}": RIGHT.partition("\n")[0]})
-    assert list(failures(suite.run(without_export).results)) == ["b::works"]
+    (broken,) = suite.run(without_export).results.failing
+    assert (broken.name, broken.id, broken.place) == (
+        "b::works",
+        "--test-name-pattern=works b/test.js",
+        "b/test.js:3",
+    )
+
+
+def test_the_own_command_stays_if_a_step_that_no_draft_leaves_out_fails_too(root):
+    tests = f"{NODE_TEST}test('doubles', () => assert.equal(require('./src/calc').double(3), 6));"
+    script = f"node test.js && grep -qF 'n * 2' {SOURCE}"
+    write_files(root, {"package.json": package(test=script), SOURCE: WRONG, "test.js": tests})
+    assert try_drafts(draft_tasks(root), print).task.test == "npm test"

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal
 from xml.etree.ElementTree import Element
@@ -18,7 +19,9 @@ from flyorch.tasks.runners.runner import (
     Runner,
     blocked,
     cut_short,
+    detailed,
     gist,
+    places,
     read_text,
 )
 from flyorch.text import one_line, plain
@@ -42,6 +45,25 @@ _AVA_NO_TEST = re.compile(
     r"^\w*(Error|Exception): |^No tests found in |\d+ tests? remaining in |^Exited because"
     r"|(before|after)\S* hook|\.\w+ exited (with|due to)|process\.exit\(\) when running"
 )
+_FOREIGN_FRAME = re.compile(r"(?m)^ *(at|\u276f) .*(node_modules/|node:|watch_node\.cjs|<anonymous>\)).*\n?")
+_ONE_TEST = {
+    "jest": "{file} -t {pattern}",
+    "vitest": "{file} -t {pattern}",
+    "mocha": "{file} -f {title}",
+    "node": "--test-name-pattern={pattern} {file}",
+}
+
+
+def _explained(test: Result, text: str, call: Call, runner: str, title: str, folder: str = "") -> Result:
+    """Add to a failure its stack without the runner's frames, its place, and how to run it alone."""
+    if test.outcome != "failed":
+        return test
+    text = _FOREIGN_FRAME.sub("", call.relative(plain(text))).replace("file://", "")
+    pattern = re.sub(r"[][.*+?^${}()|\\]", r"\\\g<0>", title)
+    words = {"file": test.file, "title": title, "pattern": pattern}
+    form = "{file}" if test.placeholder else _ONE_TEST.get(runner, "")
+    alone = form.format(**{key: shlex.quote(word) for key, word in words.items()}) if test.file else ""
+    return detailed(test, text, alone, next(iter(places(text, call, folder)), ""))
 
 
 class NodeRunner(Runner):
@@ -58,16 +80,22 @@ class NodeRunner(Runner):
 class Vitest(NodeRunner):
     report_name = "vitest tests"
 
-    def read_junit(self, report: Element, call: Call) -> Iterator[Result]:
-        results = [case.result(file=next(iter(case.suites), "")) for case in junit.cases(report, call)]
+    def read_junit(self, report: Element, call: Call, package: str = "") -> Iterator[Result]:
+        results = [_from_vitest(case, package) for case in junit.cases(report, call)]
         # A file that did not load, and a `describe` whose hook failed, are each listed as a test.
         groups = {test.file for test in results} | {group for test in results for group in _groups(test)}
         failed = {test.name for test in results if test.outcome == "failed"} & groups
         for test in results:
-            if test.name in failed or test.file == VITEST_UNHANDLED:
+            if test.name in failed or test.file.endswith(VITEST_UNHANDLED):
                 yield test.model_copy(update={"placeholder": test.outcome == "failed"})
             elif test.outcome != "skipped" or failed.isdisjoint([test.file, *_groups(test)]):
                 yield test  # the others were skipped only because of that failure
+
+
+def _from_vitest(case: junit.Case, package: str) -> Result:
+    prefix = f"{package}/" if package else ""  # it counts paths from its own folder
+    test = case.result(name=prefix + case.name, file=prefix + next(iter(case.suites), ""))
+    return _explained(test, case.text, case.call, "vitest", case.title.rpartition(" > ")[2], package)
 
 
 def _groups(test: Result) -> list[str]:
@@ -93,13 +121,14 @@ def read_jest_json(report: Mapping[str, Any], call: Call) -> Iterator[Result]:
 def _from_jest_file(report: Mapping[str, Any], call: Call) -> Iterator[Result]:
     file, tests = call.relative(report["name"]), report["assertionResults"]
     for test in tests:
-        status = test["status"]
-        yield Result(
+        status, text = test["status"], "\n".join(test.get("failureMessages") or ())
+        result = Result(
             name="::".join([file, *test["ancestorTitles"], test["title"]]),
             outcome=status if status in ("passed", "failed") else "skipped",
-            message=gist(call.relative("\n".join(test.get("failureMessages") or ()))),
+            message=gist(call.relative(text)),
             file=file,
         )
+        yield _explained(result, text, call, "jest", test["title"])
     if report["status"] == "failed" and not any(test["status"] == "failed" for test in tests):
         # After a syntax error comes a page of advice, and only then the error.
         cause = call.relative(report["message"]).rpartition("Details:")[2]
@@ -126,17 +155,20 @@ class Mocha(NodeRunner):
 
     def read_junit(self, report: Element, call: Call) -> Iterator[Result]:
         for case in junit.cases(report, call):
-            if (problem := case.problem) is None:
+            if case.problem is None:
                 yield case.result()
             else:  # the assertion comes first, then a diff, and then the assertion again above its stack
-                message = gist(call.relative(problem.text or ""))
-                yield case.result(message=message, placeholder=MOCHA_NO_TEST.search(case.title) is not None)
+                test = case.result(
+                    message=gist(case.text), placeholder=bool(MOCHA_NO_TEST.search(case.title))
+                )
+                yield _explained(test, case.text, call, "mocha", case.title)
 
 
 class _Test(BaseModel, alias_generator=to_camel):
     titles: list[str]
     outcome: Literal["passed", "failed", "skipped"]
     message: str = ""
+    stack: str = ""
     file: str = ""
     placeholder: bool = False
     is_file: bool = False
@@ -219,9 +251,10 @@ def _results(run: _Process, files: Mapping[str, _Process], output: str, call: Ca
             yield blocked(test.file, (own and own.error) or message, test.file)
         elif not (own and own.is_cut_short):
             name = test.file if test.is_file else name
-            yield Result(
+            result = Result(
                 name=name, outcome=test.outcome, message=message, file=test.file, placeholder=test.placeholder
             )
+            yield _explained(result, test.stack or message, call, run.runner, test.titles[-1], run.package)
     yield from read_tap(plain(run.tap), package)
     name = f"({run.runner} in {run.package})" if run.package else f"({run.runner})"
     if run.has_crashed:
@@ -236,10 +269,8 @@ def _read_own_report(run: _Process, call: Call) -> Iterator[Result]:
     content = (call.notes / run.report).read_bytes()
     if run.runner == "jest":
         yield from read_jest_json(json.loads(content), call)
-        return
-    for test in Vitest().read_junit(junit.parse(content), call):  # which counts paths from its own folder
-        prefix = f"{run.package}/" if run.package else ""
-        yield test.model_copy(update={"name": prefix + test.name, "file": prefix + test.file})
+    else:
+        yield from Vitest().read_junit(junit.parse(content), call, run.package)
 
 
 def read_tap(tap: str, package: str = "") -> Iterator[Result]:
@@ -247,14 +278,15 @@ def read_tap(tap: str, package: str = "") -> Iterator[Result]:
     subtests = set(re.findall(r"(?m)^ *# Subtest: (.*)", tap))
     cause = ""  # node-tap gives the details with the assertion, which comes before its test
     for indent, failed, title, directive, details in _TAP_POINT.findall(tap):
-        cause = (failed and details and gist(f"{title if indent else ''}{details}")) or cause
+        cause = (failed and details and f"{title if indent else ''}{details}") or cause
         if not indent or title in subtests:
-            yield Result(
+            result = Result(
                 name=f"{package}::{title}" if package else title,
                 outcome="skipped" if directive else "failed" if failed else "passed",
-                message=cause if failed else "",
+                message=gist(cause) if failed else "",
                 placeholder=bool(failed and not subtests and _AVA_NO_TEST.search(title)),
             )
+            yield detailed(result, cause)
 
 
 HOOKED = Hooked()

@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from flyorch.journal.results import Result
-from flyorch.tasks.runners.runner import MESSAGE_LENGTH, Call, gist
+from flyorch.tasks.runners.runner import MESSAGE_LENGTH, Call, detailed, gist, places
 from flyorch.text import one_line
 
 # What pytest calls every suite, Node every class, and CTest a build.
@@ -58,6 +58,12 @@ class Case:
         return next((child for child in self.element if child.tag in ("failure", "error")), None)
 
     @property
+    def text(self) -> str:
+        """Return all that the report says of a failure."""
+        problem = self.problem
+        return "" if problem is None else self.call.relative(problem.text or problem.get("message", ""))
+
+    @property
     def name(self) -> str:
         groups = [part for part in (*self.suites, self.get("classname")) if part not in FILLER_NAMES]
         return self.call.relative("::".join(filter(None, dict.fromkeys([*groups, self.title]))))
@@ -71,7 +77,8 @@ class Case:
         elif self.get("status") in ("notrun", "disabled", "skipped"):
             outcome = "skipped"
         found = {"name": self.name, "outcome": outcome, "message": one_line(message, MESSAGE_LENGTH)}
-        return Result.model_validate(found | {"file": self.file} | corrections)
+        result = Result.model_validate(found | {"file": self.file} | corrections)
+        return detailed(result, self.text, place=next(iter(places(self.text, self.call)), ""))
 
     def _assertion(self, problem: Element) -> str:
         summary = _NOT_XML.sub("", problem.get("message", "")).strip()

@@ -161,7 +161,9 @@ def detailed(result: Result, text: str, id: str = "", place: str = "") -> Result
 
 def blocked(name: str, text: str, file: str = "") -> Result:
     """Return the result of a file, a package or a hook that failed, and so kept its tests from running."""
-    return Result(name=name, outcome="failed", message=gist(text), placeholder=True, file=file)
+    return detailed(
+        Result(name=name, outcome="failed", message=gist(text), placeholder=True, file=file), text
+    )
 
 
 def cut_short(name: str, why: str) -> Result:

@@ -46,14 +46,19 @@ function describe(error) {
   return text.slice(0, 2000) + (place ? ` (${place[0]})` : "");
 }
 
+function failure(error) {
+  return { message: describe(error), stack: String(error.stack ?? "") };
+}
+
 function watchMocha({ Runner, Suite }) {
   // This covers the flag, each kind of configuration and `this.bail()`.
   Object.defineProperty(Suite.prototype, "_bail", { get: () => false, set() {}, configurable: true });
   if (env.MOCHA_WORKER_ID) return stopSpreading();
   run.runner = "mocha";
-  const note = (test, outcome, message) => {
+  const note = (test, outcome, error) => {
     const titles = [test.parent?.fullTitle() ?? "", test.title];
-    run.tests.set(test, { titles, outcome, message, file: test.file ?? "", placeholder: test.type === "hook" });
+    const placeholder = test.type === "hook";
+    run.tests.set(test, { titles, outcome, file: test.file ?? "", placeholder, ...(error && failure(error)) });
   };
   wrap(Runner.prototype, "run", function (original, ...args) {
     if (state === "loading" && this.suite.hasOnly?.()) this.suite.eachTest((test) => note(test, "skipped"));
@@ -72,7 +77,7 @@ function watchMocha({ Runner, Suite }) {
     if (event === "retry") run.tests.delete(test); // a copy of it comes next
     if (event === "pending") note(test, "skipped");
     if (event === "pass" && run.tests.get(test)?.outcome !== "failed") note(test, "passed");
-    if (event === "fail") note(test, "failed", describe(error));
+    if (event === "fail") note(test, "failed", error ?? "no reason");
     return emit(...args);
   });
 }
@@ -94,7 +99,8 @@ function watchTape(Results) {
     test.on("result", ({ ok, todo, name, error, expected, actual }) => {
       if (ok !== false || todo || result.message) return;
       const values = require("util").format("expected %O, got %O", expected, actual);
-      Object.assign(result, { outcome: "failed", message: `${error?.message ?? name}: ${values}` });
+      const message = `${error?.message ?? name}: ${values}`;
+      Object.assign(result, { outcome: "failed", message, stack: `${values}\n${error?.stack ?? ""}` });
     });
     return watch(test);
   });
@@ -149,8 +155,8 @@ function onNodeEvent(event, { name, nesting, file, skip, todo, details }) {
   const { error, type } = details;
   const outcome = skip !== undefined || todo !== undefined ? "skipped" : error ? "failed" : "passed";
   if (type === "suite" && (outcome !== "failed" || error.failureType === "subtestsFailed")) return;
-  const message = outcome === "failed" ? describe(error.cause?.message ? error.cause : error) : "";
-  const test = { titles: [...titles.slice(0, nesting), name], outcome, message, file };
+  const cause = outcome === "failed" && failure(error.cause?.message ? error.cause : error);
+  const test = { titles: [...titles.slice(0, nesting), name], outcome, file, ...cause };
   run.tests.set(test, Object.assign(test, { placeholder: type === "suite", isFile }));
 }
 
