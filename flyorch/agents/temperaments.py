@@ -34,6 +34,17 @@ class Temperament:
             self.chances[key] for key in ((at.earlier, at.last), (at.last,), ()) if key in self.chances
         )
 
+    def in_work(self) -> "Temperament":
+        """Carry it over to work, where a Test writes tests and no longer reports their results.
+
+        Every chance stays. Wherever a Test had to report results, an Investigate now does as well.
+        """
+        twins: dict[tuple[Step, ...], Chances] = {
+            tuple("investigated" if step == "tested" else step for step in turns): chances
+            for turns, chances in self.chances.items()
+        }
+        return Temperament(self.description, {**twins, **self.chances})
+
     def best_move(self, at: Situation) -> BestMove:
         """Find the best move by backward induction in fractions, so that a tie is a tie."""
         prospects = _best_after_each(self, at._replace(calls_left=min(at.calls_left, HORIZON)))
