@@ -40,6 +40,7 @@ from flyorch.runner.selectors import (
 from flyorch.runner.settings import Settings, new_settings, stored_settings
 from flyorch.runner.upgrade import read_settings
 from flyorch.selectors.memory import SUFFIX
+from flyorch.selectors.reflex import in_work
 from flyorch.selectors.registry import kind_of, needs_brain
 from flyorch.selectors.seeing.frame import decode_png, sight_of
 from flyorch.selectors.selector import Activity, Observation, Selector, ignore_bin, seal
@@ -89,7 +90,7 @@ def _check(
     is_neural = needs_brain(run.state.spent_by_condition)
     brain = brain_to_replay(started.brain, data_dirs, findings)
     if brain and (reflexes := pinned_parts(run).reflexes):
-        if reflexes == brain.reflexes:
+        if brain.reflexes and reflexes in (brain.reflexes, in_work(brain.reflexes)):
             checked.append("that its reflexes are those calibrated on this brain")
         else:
             skipped.append("the calibration: this brain has other reflexes, so the run's own were used")

@@ -151,7 +151,7 @@ class OpenRun(ExitStack):
         baseline, brain = self.task.proven_baseline(), self._brain
         self._announce(baseline)
 
-        parts = parts_for(settings.conditions, brain)._asdict().items()
+        parts = parts_for(settings.conditions, brain, not settings.strict)._asdict().items()
         pinned = {name: part and store.put_public(f"{name}.json", part.encode()) for name, part in parts}
         name = mask(settings.task.name) if settings.task else settings.task_name
         started = records.RunStarted(

@@ -1,7 +1,7 @@
 """A run's selectors as its journal has them: how they began, what they were shown, what they learned."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -10,7 +10,8 @@ from flyneural.compartments import decode_compartments
 from flyneural.reflexes import decode_reflexes
 from flyorch.agents.registry import best_policy_against
 from flyorch.errors import FlyorchError
-from flyorch.instructions import Step, step_of
+from flyorch.instructions import Instruction, Step, step_of
+from flyorch.journal.records import Score
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt, RunState, Turn
 from flyorch.journal.store import DamagedFile, Store
@@ -21,7 +22,7 @@ from flyorch.selectors.memory import SUFFIX, Memory, decode_memory, memory_of
 from flyorch.selectors.registry import create_selector, kind_of, restore_selector
 from flyorch.selectors.seeing.frame import decode_png, frame_png
 from flyorch.selectors.seeing.windows import WindowCache
-from flyorch.selectors.selector import Observation, Selector
+from flyorch.selectors.selector import Event, Observation, Selector
 
 
 def selector_of(
@@ -107,7 +108,8 @@ def observation_of(attempt: Attempt) -> Observation:
     *before, turn = attempt.turns
     seen, previous = turn.observed, before[-1].observed.passed if before and before[-1].evaluated else None
     counts = seen.passed, seen.total, seen.last_instruction, seen.calls_left
-    return Observation(*counts, previous, last_step(before[:-1]), seen.calls_allowed)
+    history = tuple(_history(before, turn.before))
+    return Observation(*counts, previous, last_step(before[:-1]), seen.calls_allowed, seen.wants, history)
 
 
 def present_state(state: RunState, attempt: Attempt) -> Observation:
@@ -115,8 +117,27 @@ def present_state(state: RunState, attempt: Attempt) -> Observation:
     turn = attempt.open_turn
     score, calls_left, calls_allowed = (turn and turn.outcome) or state.standing_of(attempt)
     previous, earlier = turn.observed.passed if turn else None, last_step(attempt.turns[:-1])
-    last = attempt.last_instruction
-    return Observation(score.passed, score.total, last, calls_left, previous, earlier, calls_allowed)
+    counts = score.passed, score.total, attempt.last_instruction, calls_left
+    history = tuple(_history(attempt.turns, score))
+    return Observation(*counts, previous, earlier, calls_allowed, attempt.wants, history)
+
+
+def _history(turns: Sequence[Turn], now: Score) -> Iterator[Event]:
+    """Say what each turn did, from public fields alone, so that an archive without test names replays."""
+    for turn, after in zip(turns, [*(turn.before for turn in turns[1:]), now], strict=False):
+        before = turn.before
+        if not turn.answered:
+            continue
+        if turn.job is Instruction.TEST:
+            yield "tested" if turn.reserved else "free"
+        elif turn.job is Instruction.INVESTIGATE:
+            yield "investigated"
+        elif turn.answered.outcome != "completed":
+            yield "cut_short"
+        elif after.broken > before.broken or after.passed < before.passed:
+            yield "broke"
+        else:  # a check that passes again leaves the total, and adds nothing to the passing count
+            yield "gained" if after.passed > before.passed or after.total < before.total else "stalled"
 
 
 def put_frame(store: Store, attempt: Attempt, seen: Observation) -> str | None:

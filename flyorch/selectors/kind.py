@@ -45,6 +45,8 @@ class SelectorOptions:
     shuffles_wiring: bool = field(default=False, repr=False)
     shuffles_rewards: bool = field(default=False, repr=False)
     dopamine: bool = field(default=True, repr=False)
+    is_work: bool = field(default=False, repr=False)
+    """Whether the brain's reflexes get their strengths for work, where no `parts` are given."""
 
     def wired_brain(self, seed: int | None = None) -> Brain:
         """Return the brain, which a control has shuffled by this seed or else by `wiring_seed`."""

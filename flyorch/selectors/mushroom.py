@@ -164,6 +164,7 @@ class SituationLearner(Explorer):
         self.values, self._shuffles_rewards, self._turns_learned = values, shuffles_rewards, 0
         self._earlier_targets: list[int] = []
         self._chosen: tuple[Code, float] = ({}, 0.0)
+        self._is_overruled = False
 
     def decide(self, observation: Observation, on_bin: OnBin) -> Decision:
         candidates = self._weigh(observation, on_bin)
@@ -171,13 +172,14 @@ class SituationLearner(Explorer):
         place, reason = self._pick([one.value for one in candidates], experience, HALF_EXPLORING_TURNS)
         chosen = candidates[place]
         self._chosen = (code_of(observation, chosen.instruction), chosen.value)
+        self._is_overruled = observation.wants == "challenge"  # so the turn says nothing about its choice
         activity = self.values.take_activity()
         return Decision(
             chosen.instruction, reason, forecast(chosen.instruction), activity=activity, candidates=candidates
         )
 
     def feed_back(self, observation: Observation, reward: int, on_bin: OnBin) -> Activity | None:
-        if self._learning:
+        if self._learning and not self._is_overruled:
             (code, value), target = self._chosen, self._target(observation, reward, on_bin)
             if self._shuffles_rewards:
                 target = self._exchange(target)
@@ -205,7 +207,10 @@ class SituationLearner(Explorer):
             raise CHECKPOINT.damaged() from None
 
     def _weigh(self, seen: Observation, on_bin: OnBin) -> list[Candidate]:
-        return [self.values.weigh(code_of(seen, one), one, on_bin) for one in Instruction]
+        """Once a Test has had nothing to write, it is weighed again only when tests are wanted."""
+        skips_test = "free" in seen.history and not seen.wants
+        useful = [one for one in Instruction if not (skips_test and one is Instruction.TEST)]
+        return [self.values.weigh(code_of(seen, one), one, on_bin) for one in useful]
 
     def _target(self, outcome: Observation, reward: int, on_bin: OnBin) -> float:
         if outcome.passed == outcome.total:

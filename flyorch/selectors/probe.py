@@ -48,6 +48,13 @@ def task_states(total: int = USUAL_TESTS) -> list[Observation]:
     return list(dict.fromkeys(states))
 
 
+def work_states(total: int = USUAL_TESTS) -> list[Observation]:
+    """List states that work can meet, with one for each reflex first."""
+    first, *others = task_states(total)
+    stuck = replace(others[0], history=("stalled", "stalled"))
+    return [first, stuck, Observation(total - 1, total, wants="proof"), *others[1:]]
+
+
 def hearing_of(
     name: str, options: SelectorOptions, total: int = USUAL_TESTS, thorough: bool = False
 ) -> Hearing:
@@ -63,7 +70,7 @@ def hearing_of(
     choices: set[Instruction] = set()
     features: set[bytes] = set()
     tried = 0
-    for choice in choices_of(selector, task_states(total)):
+    for choice in choices_of(selector, (work_states if options.is_work else task_states)(total)):
         choices.add(choice)
         if isinstance(selector, Learner):
             features.add(selector.features.tobytes())

@@ -5,12 +5,44 @@ from functools import partial
 
 import flyneural
 from flyneural.active_circuit import trace_circuit
-from flyneural.reflexes import Cue
+from flyneural.connectome.profile import built_in_profile
+from flyneural.reflexes import Cue, Reflex, Reflexes
 from flyorch.instructions import Instruction
 from flyorch.journal.records import ReflexAnswer
 from flyorch.selectors.brainless import FixedPolicy
 from flyorch.selectors.kind import SelectorOptions
 from flyorch.selectors.selector import Decision, Observation, OnBin, activity_of, forecast
+
+FIXES_AN_INVESTIGATE = 3
+IN_WORK: dict[str, tuple[str, dict[Cue, float]]] = {
+    "chase": (
+        "Failing tests, or a Fix that was cut short, are a target to chase.",
+        {"failing": 0.5, "failing_share": 0.15, "urgency": 0.3, "cut_short": 0.3, "unproven": -0.3},
+    ),
+    "escape": (
+        "A Fix that broke tests, or two in a row that gained nothing, are a looming threat.",
+        {"regressed": 1, "fruitless": 1, "too_soon": -2, "last_call": -2},
+    ),
+    "walk": (
+        "A goal with no test, or a patch to challenge, is a reason to walk on and look for a fault.",
+        {"unproven": 1, "solved": 3, "cut_short": -1, "last_call": -1},
+    ),
+}
+"""In work, the built-in reflexes have these meanings and strengths. A run pins those it began with."""
+
+
+def in_work(reflexes: Reflexes) -> Reflexes:
+    """Return the same cells and calibration, mapped for work. A reflex that the user has mapped stays so."""
+    built_in = built_in_profile("flywire").reflexes
+
+    def mapped(reflex: Reflex) -> Reflex:
+        usual = built_in.get(reflex.name)
+        if usual is None or (usual.instruction, usual.strength) != (reflex.instruction, reflex.strength):
+            return reflex
+        meaning, strength = IN_WORK[reflex.name]
+        return Reflex.model_validate({**dict(reflex), "meaning": meaning, "strength": strength})
+
+    return reflexes.model_copy(update={"pathways": list(map(mapped, reflexes.pathways))})
 
 
 def cues_of(seen: Observation) -> dict[Cue, float]:
@@ -18,6 +50,8 @@ def cues_of(seen: Observation) -> dict[Cue, float]:
     failing = seen.passed < seen.total
     before_fix = seen.previous if seen.last_instruction is Instruction.FIX else None
     change = 0 if before_fix is None else seen.passed - before_fix
+    latest = seen.history[-2:]
+    fixes = sum(event in ("gained", "stalled", "broke", "cut_short") for event in seen.history)
     return {
         "failing": failing,
         "failing_share": 1 - seen.passed / seen.total if failing else 0,
@@ -28,6 +62,12 @@ def cues_of(seen: Observation) -> dict[Cue, float]:
         "gained": change > 0,
         "urgency": 1 / max(1, seen.calls_left) if failing else 0,
         "last_call": seen.calls_left <= 1,
+        "unproven": seen.wants == "proof",
+        "regressed": latest[-1:] == ("broke",),
+        "fruitless": sum(event in ("stalled", "broke") for event in latest) == 2,
+        "cut_short": latest[-1:] == ("cut_short",),
+        # Both sides count what would come next: an Investigate, and the Fix that uses its notes.
+        "too_soon": fixes + 1 < FIXES_AN_INVESTIGATE * (seen.history.count("investigated") + 1),
     }
 
 

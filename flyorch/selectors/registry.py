@@ -15,7 +15,7 @@ from flyorch.selectors.controls import blind, control, shuffled, with_earlier_re
 from flyorch.selectors.kind import Parts, SelectorKind, SelectorOptions
 from flyorch.selectors.memory import Memory
 from flyorch.selectors.mushroom import SituationLearner, Synapses, Table
-from flyorch.selectors.reflex import ReflexSelector
+from flyorch.selectors.reflex import ReflexSelector, in_work
 from flyorch.selectors.seeing.frame import plain_sight
 from flyorch.selectors.seeing.learner import Learner
 from flyorch.selectors.seeing.neural import CenteredSelector, NeuralSelector
@@ -153,9 +153,10 @@ def needs_part(names: Iterable[str], parts: tuple[str, ...]) -> bool:
     return any(name in BUILT_IN and BUILT_IN[name].brain_parts == parts for name in names)
 
 
-def parts_for(names: Sequence[str], brain: Brain | None) -> Parts:
+def parts_for(names: Sequence[str], brain: Brain | None, is_work: bool = False) -> Parts:
+    reflexes = brain.reflexes if brain and needs_part(names, REFLEXES) else None
     return Parts(
-        brain.reflexes if brain and needs_part(names, REFLEXES) else None,
+        in_work(reflexes) if reflexes and is_work else reflexes,
         brain.compartments if brain and needs_part(names, MUSHROOM) else None,
     )
 
@@ -192,7 +193,7 @@ def create_selector(name: str, options: SelectorOptions, memory: Memory | None =
     kind = kind_of(name)
     if options.brain and not any(options.parts):
         require_parts([name], options.brain)
-        options = replace(options, parts=parts_for([name], options.brain))
+        options = replace(options, parts=parts_for([name], options.brain, options.is_work))
     selector = kind.create(options if kind.needs_brain else replace(options, brain=None))
     if memory and memory.selector == name:
         brain = options.brain.info if kind.needs_brain and options.brain else None

@@ -4,12 +4,12 @@ import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeVar
 
 import rfc8785
 
 from flyneural import Bin, Window
-from flyorch.instructions import TURNS, Instruction, Situation, Step, step_of
+from flyorch.instructions import TURNS, Instruction, Situation, Step, Want, step_of
 from flyorch.journal.records import Candidate, Readout, ReflexAnswer, SynapseCounts
 
 if TYPE_CHECKING:
@@ -20,6 +20,8 @@ Item = TypeVar("Item")
 OnBin = Callable[[Bin], None]
 """It is called after every 10 ms of simulated time, and may raise to give up at that boundary."""
 USUAL_TESTS = USUAL_CALLS = 5  # as in the built-in task
+Event = Literal["investigated", "tested", "free", "gained", "stalled", "broke", "cut_short"]
+"""`free` is a Test that had nothing to write, and the last four are a Fix."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,9 @@ class Observation:
     earlier: Step = "start"
     """This says what the turn before the last one did."""
     calls_allowed: int = USUAL_CALLS
+    wants: Want | None = None
+    history: tuple[Event, ...] = ()
+    """This says what each turn of the attempt did. A Fix that broke a test `broke`, whatever it mended."""
 
     @property
     def situation(self) -> Situation:

@@ -19,8 +19,9 @@ MOST_REFLEXES = 12
 
 Action = Literal["investigate", "fix", "test"]
 Cue = Literal[
-    "failing", "failing_share", "solved", "broke", "broken_share", "stalled", "gained", "urgency", "last_call"
-]
+    "failing", "failing_share", "solved", "broke", "broken_share", "stalled", "gained", "urgency",
+    "last_call", "unproven", "regressed", "fruitless", "cut_short", "too_soon",
+]  # fmt: skip
 """A cue says something of a task's state, as a number from 0 to 1."""
 Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,31}$")]
 Weights = dict[Cue, Annotated[float, Field(ge=-100, le=100)]]

@@ -11,7 +11,7 @@ from flyorch.instructions import Instruction, Situation
 from flyorch.selectors.kind import SelectorOptions
 from flyorch.selectors.memory import memory_of
 from flyorch.selectors.registry import create_selector
-from flyorch.selectors.selector import observation_in
+from flyorch.selectors.selector import Observation, observation_in
 from tests.support.learning import CALLS, ignore, policy_of, train
 from tests.support.running import rewrite_journal
 
@@ -29,6 +29,21 @@ def trained(name, options, *lessons):
 def calls_of(name, options, *lessons):
     policy = policy_of(name, options, trained(name, options, *lessons))
     return expected_calls(TEMPERAMENTS[lessons[-1][0]], policy, CALLS)
+
+
+def test_a_learner_that_likes_to_test_makes_one_free_test_at_most():
+    memory = memory_of(trained("table", SelectorOptions(), ("methodical", 600)), "table", None)
+    learner = create_selector("table", SelectorOptions(learning=False), memory)
+    pasts = [((), None), (("free",), None), (("free",), "proof")]
+    states = [Observation(1, 5, history=history, wants=wants) for history, wants in pasts]
+    assert [learner.decide(seen, ignore).instruction == "test" for seen in states] == [True, False, True]
+
+
+def test_a_challenge_teaches_nothing_as_it_is_made_whatever_was_picked():
+    learner, passing = create_selector("table", SelectorOptions()), Observation(5, 5, wants="challenge")
+    learner.decide(passing, ignore)
+    learner.feed_back(passing, 0, ignore)
+    assert learner.values.save() == ({"table": {}}, {})
 
 
 @pytest.mark.slow

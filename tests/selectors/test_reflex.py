@@ -8,17 +8,24 @@ import shutil
 
 import pytest
 
+from benchmarks import reflex_in_work as benchmark
 from flyneural import decode_bins, load_brain
 from flyneural.brain import Brain, Notes, save_brain
 from flyneural.prepare import import_folder
+from flyorch.agents.temperaments import TEMPERAMENTS
 from flyorch.evidence.verify import verify_run
+from flyorch.journal.run import RunReader
+from flyorch.runner.selectors import pinned_parts
+from flyorch.selectors.kind import Parts, SelectorOptions
+from flyorch.selectors.probe import hearing_of
+from flyorch.selectors.reflex import in_work
 from flyorch.selectors.seeing import frame
 from flyorch.selectors.selector import Observation
 from tests.neural.flywire import PROJECTIONS, write_codex, write_shiu
 from tests.selectors.playing import FIX, INVESTIGATE, TEST, ignore, selector
 from tests.support.fake import CODEX, SOLVES, returning
 from tests.support.forked import ForkedFlyorch
-from tests.support.projects import MENDS, SHELL_TEST, python_project
+from tests.support.projects import MENDS, SHELL_TEST, flag_project, python_project, turning_on
 from tests.support.running import rewrite_journal
 
 REFLEX = ("--conditions", "reflex", "--repeats", 1)
@@ -67,6 +74,70 @@ def decide(chooser, passed, total, previous=None, last=None, calls_left=4):
 def test_each_state_sets_off_its_reflex(brain, state, instruction, reason):
     decision = decide(selector("reflex", brain), *state)
     assert (decision.instruction, decision.reason) == (instruction, reason)
+
+
+@pytest.mark.parametrize(
+    ("history", "state", "instruction"),
+    [
+        ("", {"passed": 0, "total": 1, "wants": "proof", "calls_left": 2}, TEST),
+        ("tested", {"wants": "proof"}, TEST),  # its tests were refused
+        ("", {"wants": "proof", "calls_left": 1}, FIX),  # which is asked for the tests too
+        ("cut_short", {"wants": "proof"}, FIX),
+        ("tested", {}, FIX),
+        ("gained stalled", {}, FIX),
+        ("gained broke", {}, INVESTIGATE),
+        ("stalled stalled", {"passed": 0, "calls_left": 2}, INVESTIGATE),
+        ("stalled stalled", {"calls_left": 1}, FIX),
+        ("stalled stalled cut_short", {}, FIX),
+        ("cut_short", {"passed": 5, "wants": "challenge", "calls_left": 1}, TEST),
+    ],
+)
+def test_each_state_of_work_sets_off_its_reflex(brain, history, state, instruction):
+    seen = Observation(**{"passed": 4, "total": 5, **state}, history=tuple(history.split()))
+    assert selector("reflex", brain, is_work=True).decide(seen, ignore).instruction == instruction
+
+
+def test_in_work_the_reflexes_earn_their_calls(brain):
+    reflex = benchmark.policy_of("reflex", SelectorOptions(brain, parts=Parts(in_work(brain.reflexes))))
+    assert benchmark.calls_made(reflex, ("stalled",) * 7, has_goal=True) == "TFFIFFFIFFF"
+    assert benchmark.count_within_bounds(reflex) == "3,280 of 3,280"
+    for name in ("stubborn", "careful"):
+        agent, first = TEMPERAMENTS[name].in_work(), benchmark.start(5, has_goal=False)
+        assert (
+            benchmark.prospect(agent, reflex, first)[0] < benchmark.prospect(agent, lambda _: FIX, first)[0]
+        )
+
+
+def test_a_reflex_that_the_user_has_mapped_stays_so_in_work(small_brain):
+    chase, escape, walk = small_brain.reflexes.pathways
+    own = [
+        escape.model_copy(update={"strength": {"regressed": 1.0}}),
+        walk.model_copy(update={"name": "turn"}),
+    ]
+    first, *others = in_work(small_brain.reflexes.model_copy(update={"pathways": [chase, *own]})).pathways
+    assert "cut_short" in first.strength and others == own
+
+
+def test_a_brain_is_probed_with_the_mapping_that_the_run_will_use(tmp_path):
+    options = SelectorOptions(made_up(tmp_path, ["DNp01"]), is_work=True)
+    assert hearing_of("reflex", options, thorough=True).choices == [FIX, TEST]
+
+
+def test_work_counts_broken_tests_one_by_one_and_pins_its_mapping(flyorch, fake, brain_dir, tmp_path):
+    """The second Fix raises the passing count, but breaks a test."""
+    fake.script(
+        send1=turning_on("one", "two"),
+        send2=turning_on("two", "three", "four"),
+        send4=turning_on("one", "two", "three", "four"),
+    )
+    flyorch.run(*CODEX, *REFLEX, "--task", flag_project(tmp_path / "flags"), "--data-dir", brain_dir).expect(
+        0
+    )
+    assert [one.instruction for one in flyorch.records("decided")] == [FIX, FIX, INVESTIGATE, FIX]
+    assert "two in a row" in pinned_parts(RunReader(flyorch.run_dir).catch_up()).reflexes.pathways[1].meaning
+    verified = flyorch.on_run("verify", "--data-dir", brain_dir).expect(0).json
+    assert verified["verdict"] == "IDENTICAL"
+    assert "that its reflexes are those calibrated on this brain" in verified["checked"]
 
 
 def test_the_first_and_the_last_call_can_always_edit(brain):
