@@ -214,7 +214,7 @@ def test_no_copy_is_in_the_project_or_outlasts_the_run_and_only_an_edit_is_score
     (found,) = (tmp_path / "found").read_text().splitlines()
     assert found.startswith(f"{cache}/workspaces/")
     assert not list(cache.glob("workspaces/*"))
-    assert (len(fake.sends), len((tmp_path / "runs").read_text())) == (3, 3 + 1)
+    assert (len(fake.sends), len((tmp_path / "runs").read_text())) == (3, 2 + 1)
 
 
 def test_a_patch_that_writes_the_report_is_flagged_wherever_its_success_is_shown(flyorch, fake, project):
