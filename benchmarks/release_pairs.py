@@ -153,10 +153,11 @@ def unpack(pair: Pair, version: str, cache: Path, tree: Path) -> None:
     else:
         tree.mkdir()
         require(f"tar xf {archive} --strip-components 1 --no-same-owner", tree)
-        require(r"find . \( -name PKG-INFO -o -name '*.egg-info' \) -prune -exec rm -r {} +", tree)
+        generated = "-name PKG-INFO -o -name '*.egg-info' -o -name __pycache__"
+        require(f"find . '(' {generated} ')' -prune -exec rm -r {{}} +", tree)
     require(pair.amend, tree)
     if not (tree / ".gitignore").exists():
-        (tree / ".gitignore").write_text(_usual_ignores(pair))
+        (tree / ".gitignore").write_text(IGNORED[pair.registry].replace(" ", "\n") + "\n")
 
 
 def download(pair: Pair, version: str, cache: Path) -> Path:
@@ -242,10 +243,6 @@ def _check_out(checkout: Checkout) -> None:
     elif pair.registry == "npm":
         require(f"npm install --ignore-scripts --no-audit --prefer-offline --no-save {pair.needs}", root)
     (checkout.folder / "installed").write_text(require("git ls-files --others --directory", root))
-
-
-def _usual_ignores(pair: Pair) -> str:
-    return "".join(f"{pattern}\n" for pattern in IGNORED[pair.registry].split())
 
 
 def _state(file: Path) -> tuple[bytes, bool] | None:
