@@ -47,6 +47,7 @@ _NOT_PROVEN = {
     "max_wait",
     "checks",
     "challenge",
+    "excuse_failing",
     *AGENT_KEYS,
 }
 _PACKAGE_FOLDERS = ("site-packages", "dist-packages")
@@ -275,8 +276,9 @@ def _inputs(suite: Suite) -> str:
 
 
 def _is_task_file(suite: Suite, path: str) -> bool:
+    text = suite.snapshot.text(path) if path.endswith(".toml") else ""
     try:
-        keys = tomllib.loads(suite.snapshot.text(path)).keys() if path.endswith(".toml") else set()
-    except tomllib.TOMLDecodeError:
+        keys = tomllib.loads(text).keys() if "test" in text else set()
+    except (ValueError, RecursionError):
         return False
     return "test" in keys and keys <= TaskFile.model_fields.keys()

@@ -33,6 +33,7 @@ def test_from_a_fresh_clone_to_the_first_call_the_tests_start_four_times(flyorch
         ".gitignore": "version.sh\ndist\n*.log\n.env\n",
         "Makefile": f"test:\n\techo >> {tmp_path}/starts; . ./lib/version.sh; . ./lib/code.sh\n",
         "lib/code.sh": "false",
+        "nested.toml": "test = " + "[" * 5000,
         **dict.fromkeys(["README.md", "docs/a.html", "vendor/b.c", "c.yml", "tools/d.js"], "unused"),
     }
     git(write_files(root, files), "init"), git(root, "add", "."), git(root, "commit", "-m", "first")
