@@ -26,7 +26,7 @@ def package(**scripts):
 @pytest.mark.parametrize(
     ("scripts", "commands"),
     [
-        ({"test": "mocha --bail"}, ["npm test", "mocha --bail"]),
+        ({"test": "mocha --bail"}, ["npm test"]),
         (
             {
                 "pretest": "npm run lint",
@@ -43,11 +43,11 @@ def package(**scripts):
         ({"test": "jest --watchAll"}, ["jest"]),
         (
             {"test": "mocha dist/", "build": "tsc"},
-            ["npm run build && npm test", "npm run build && mocha dist/"],
+            ["npm run build && npm test"],
         ),
         (
             {"pretest": "npm run build", "test": "mocha dist/", "build": "tsc"},
-            ["npm test", "tsc && mocha dist/"],
+            ["npm test"],
         ),
         ({"test": "echo 'Error: no test specified' && exit 1"}, ["node --test"]),
     ],
@@ -79,9 +79,10 @@ def project(root, open_project):
         write_files(
             root, {"package.json": package(test=script or runner), ".gitignore": "node_modules\n", **files}
         )
+        direct = {"test": script or runner}  # which saves starting npm
         if runner != "node --test":
             install_runner(root, runner)
-        return open_project(draft_tasks(root)[-1].model_copy(update=keys))  # which saves starting npm
+        return open_project(draft_tasks(root)[0].model_copy(update=direct | keys))
 
     return drafted
 
@@ -295,6 +296,9 @@ def test_a_workspaces_own_command_builds_first_and_goes_on_past_a_failing_packag
 
 def test_the_own_command_stays_if_a_step_that_no_draft_leaves_out_fails_too(root):
     tests = f"{NODE_TEST}test('doubles', () => assert.equal(require('./src/calc').double(3), 6));"
-    script = f"node test.js && grep -qF 'n * 2' {SOURCE}"
-    write_files(root, {"package.json": package(test=script), SOURCE: WRONG, "test.js": tests})
+    script = f"./lint && node test.js && grep -qF 'n * 2' {SOURCE}"
+    write_files(
+        root, {"package.json": package(test=script), SOURCE: WRONG, "test.js": tests, "lint": "#!/bin/sh"}
+    )
+    (root / "lint").chmod(0o755)
     assert try_drafts(draft_tasks(root), print).task.test == "npm test"

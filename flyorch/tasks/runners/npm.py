@@ -1,6 +1,7 @@
 """Drafts the test command of a JavaScript package or workspace: its own script, wherever that works."""
 
 import json
+import os
 import re
 import shlex
 import shutil
@@ -83,7 +84,8 @@ class Package:
         """Whether a step needs the network or a linter that is not installed, or never ends."""
         linter = _STYLE.match(step)
         folders = (self.survey.root / folder / "node_modules/.bin" for folder in (self.folder, ""))
-        is_missing = linter and not any(shutil.which(linter[1], path=path) for path in (*folders, None))
+        path = os.pathsep.join([*map(str, folders), *os.get_exec_path()])
+        is_missing = linter and "/" not in linter[1] and not shutil.which(linter[1], path=path)
         return bool(is_missing or _ONLINE.match(step) or _UPLOAD.search(step) or _WATCH.search(step))
 
     def plain_test(self) -> str:
@@ -138,9 +140,11 @@ class Packages(NodeRunner):
         cannot_run = any(one.cannot_run(step) for one in (root, *tested) for step in one.steps("test"))
         builds = _builds(root, members, manager)
         link = [path for path in survey.ignored if PurePath(path).name == "node_modules"]
-        for command in dict.fromkeys(
-            [own, plain] if _is_enough(manager, script) and not cannot_run else [plain]
-        ):
+        if cannot_run or not _is_enough(manager, script):
+            own = plain
+        elif manager == "npm" and plain == " && ".join(script):  # trying it too would only cost a run
+            plain = own
+        for command in dict.fromkeys([own, plain]):
             yield Draft(" && ".join([*builds, command]), len(root.tests), link)
 
 
