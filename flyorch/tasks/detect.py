@@ -132,6 +132,11 @@ def try_drafts(drafts: list[TaskFile], tell: Callable[[str], None]) -> Trial:
         trial.warnings.append(
             f"`{first.task.test}` fails at another step than the tests, so `test` leaves that out: {said}"
         )
+    elif not own.ended.succeeded and _WHOLE_SCRIPT.search(first.task.test):
+        trial.warnings.append(
+            "`test` fails at another step than the tests, which a fix must mend too. "
+            f"If no edit can, take that step out of `test`: {last_words(own.output)}"
+        )
     return trial
 
 

@@ -301,4 +301,6 @@ def test_the_own_command_stays_if_a_step_that_no_draft_leaves_out_fails_too(root
         root, {"package.json": package(test=script), SOURCE: WRONG, "test.js": tests, "lint": "#!/bin/sh"}
     )
     (root / "lint").chmod(0o755)
-    assert try_drafts(draft_tasks(root), print).task.test == "npm test"
+    trial = try_drafts(draft_tasks(root), print)
+    assert trial.task.test == "npm test"
+    assert "which a fix must mend too" in trial.warnings[-1]
