@@ -12,7 +12,7 @@ from pathlib import Path
 from benchmarks.brain_workloads import megabytes
 from flyneural import load_brain
 from flyorch.instructions import Instruction
-from flyorch.selectors.kind import SelectorOptions
+from flyorch.selectors.kind import Parts, SelectorOptions
 from flyorch.selectors.probe import task_states
 from flyorch.selectors.registry import create_selector
 from tests.support.running import Flyorch
@@ -48,7 +48,7 @@ def count_agreement(options: SelectorOptions) -> None:
 
     def choices(seed: int) -> list[Instruction]:
         reflexes = options.brain.reflexes.model_copy(update={"seed": seed})
-        selector = create_selector("reflex", SelectorOptions(options.brain, reflexes=reflexes))
+        selector = create_selector("reflex", SelectorOptions(options.brain, parts=Parts(reflexes)))
         return [selector.decide(state, lambda spike_bin: None).instruction for state in states]
 
     usual = choices(options.brain.reflexes.seed)

@@ -23,7 +23,7 @@ from flyorch.selectors.seeing import frame
 from flyorch.selectors.selector import Observation
 from tests.neural.flywire import PROJECTIONS, write_codex, write_shiu
 from tests.selectors.playing import FIX, INVESTIGATE, TEST, ignore, selector
-from tests.support.fake import CODEX, SOLVES, returning
+from tests.support.fake import CODEX, SOLVES, failing, returning
 from tests.support.forked import ForkedFlyorch
 from tests.support.projects import MENDS, SHELL_TEST, flag_project, python_project, turning_on
 from tests.support.running import rewrite_journal
@@ -124,16 +124,16 @@ def test_a_brain_is_probed_with_the_mapping_that_the_run_will_use(tmp_path):
 
 
 def test_work_counts_broken_tests_one_by_one_and_pins_its_mapping(flyorch, fake, brain_dir, tmp_path):
-    """The second Fix raises the passing count, but breaks a test."""
+    """The first Fix gains nothing, the second is cut short, and the third gains but breaks a test."""
     fake.script(
-        send1=turning_on("one", "two"),
-        send2=turning_on("two", "three", "four"),
-        send4=turning_on("one", "two", "three", "four"),
+        send2=failing("The stream ended."),
+        send3=turning_on("two", "three", "four"),
+        send5=turning_on("one", "two", "three", "four"),
     )
     flyorch.run(*CODEX, *REFLEX, "--task", flag_project(tmp_path / "flags"), "--data-dir", brain_dir).expect(
         0
     )
-    assert [one.instruction for one in flyorch.records("decided")] == [FIX, FIX, INVESTIGATE, FIX]
+    assert [one.instruction for one in flyorch.records("decided")] == [FIX, FIX, FIX, INVESTIGATE, FIX]
     assert "two in a row" in pinned_parts(RunReader(flyorch.run_dir).catch_up()).reflexes.pathways[1].meaning
     verified = flyorch.on_run("verify", "--data-dir", brain_dir).expect(0).json
     assert verified["verdict"] == "IDENTICAL"
