@@ -27,10 +27,12 @@ IGNORED = {
 }
 USUAL_TEST = {"pypi": ".venv/bin/python -m pytest", "npm": "npm test", "debian": "go test -count=1 ./..."}
 TEST = re.compile(
-    r"(.*/)?("
-    r"(tests?|specs?|__tests__|__mocks__|testdata|fixtures|test[_-]\w+)/.*"
-    r"|(tests?|test[_-].*|.*[._](test|test-d|spec)|conftest|runtests)\.\w+"
-    r"|pytest\.ini|tox\.ini|\.coveragerc|\.(mocha|tap|nyc|c8|eslint|jshint)rc.*|(jest|vitest|eslint)\.config\.\w+)"
+    r"(.*/)?((tests?|specs?|__tests__|__mocks__|testdata|fixtures|test[_-]\w+)/.*"
+    r"|(tests?|test[_-].*|.*[._](test|test-d|spec))\.\w+)"
+)
+TEST_CONFIGURATION = re.compile(
+    r"(.*/)?((conftest|runtests)\.py|(pytest|tox)\.ini|\.coveragerc"
+    r"|\.(mocha|tap|nyc|c8|eslint|jshint)rc.*|(jest|vitest|eslint)\.config\.\w+)"
 )
 TEST_SECTION = re.compile(r"^\[(?:tool[.:])?(?:pytest|coverage|tox)\b.*\n(?:(?!\[).*\n)*", re.MULTILINE)
 TEST_KEYS = ("scripts", "devDependencies", "jest", "mocha", "ava", "tap", "nyc", "c8", "standard")
@@ -70,7 +72,7 @@ class Tested:
 
 @dataclass(frozen=True)
 class Checkout:
-    """`folder` holds the trees `old`, `new` and `start`, and `project`, whose one commit is `start`."""
+    """`folder` holds the trees `old`, `new` and `start`, and `project`, with `start` as a tagged commit."""
 
     pair: Pair
     folder: Path
@@ -86,22 +88,20 @@ class Checkout:
 
     def half_change(self) -> Path | None:
         """Write a patch with half of the hunks, drawn by the pair's name, unless there is only one."""
-        hunks = []
-        for file in re.split(rb"(?m)^(?=diff --git )", self.whole_change.read_bytes())[1:]:
-            header, *parts = re.split(rb"(?m)^(?=@@ )", file)
-            hunks += [(header, part) for part in parts or [b""]]
-        files: dict[bytes, bytes] = {}
-        for index in sorted(random.Random(self.pair.name).sample(range(len(hunks)), len(hunks) // 2)):
-            header, part = hunks[index]
-            files[header] = files.get(header, header) + part
-        (self.folder / "half.patch").write_bytes(b"".join(files.values()))
-        return self.folder / "half.patch" if files else None
+        hunks = hunks_in(self.whole_change)
+        drawn = sorted(random.Random(self.pair.name).sample(range(len(hunks)), len(hunks) // 2))
+        return write_patch(self.folder / "half.patch", [hunks[index] for index in drawn]) if drawn else None
 
-    def reset(self, patch: Path | None = None) -> None:
-        """Leave in the project only its commit, what was installed, and the patch."""
+    def diff(self, before: str, after: str, name: str) -> Path:
+        """Write the patch between two of the trees."""
+        shell(f"git diff --no-index --no-prefix --no-renames --binary {before} {after} >{name}", self.folder)
+        return self.folder / name
+
+    def reset(self, patch: Path | None = None, commit: str = "start") -> None:
+        """Leave in the project only the commit, what was installed, and the patch."""
         installed = (self.folder / "installed").read_text().splitlines()
         spared = shlex.join(f"--exclude=/{path}" for path in installed)
-        require(f"git reset -q --hard && git clean -qffdx {spared}", self.root)
+        require(f"git checkout -qf -B main {commit} -- && git clean -qffdx {spared}", self.root)
         if patch:
             require(f"git apply {shlex.quote(str(patch))}", self.root)
 
@@ -122,6 +122,23 @@ class Checkout:
         )
 
 
+def hunks_in(patch: Path) -> list[tuple[bytes, bytes]]:
+    """List each hunk with its file's header. A change that has no lines is all in the header."""
+    hunks = []
+    for file in re.split(rb"(?m)^(?=diff --git )", patch.read_bytes())[1:]:
+        header, *parts = re.split(rb"(?m)^(?=@@ )", file)
+        hunks += [(header, part) for part in parts or [b""]]
+    return hunks
+
+
+def write_patch(patch: Path, hunks: list[tuple[bytes, bytes]]) -> Path:
+    files: dict[bytes, bytes] = {}
+    for header, part in hunks:
+        files[header] = files.get(header, header) + part
+    patch.write_bytes(b"".join(files.values()))
+    return patch
+
+
 def prepare(pair: Pair, cache: Path) -> Checkout:
     """Return the pair's checkout at its start, which is made only once for each cache."""
     checkout = Checkout(pair, cache / "pairs" / pair.name)
@@ -133,7 +150,7 @@ def prepare(pair: Pair, cache: Path) -> Checkout:
         unpack(pair, pair.old, cache, folder / "old")
         unpack(pair, pair.new, cache, folder / "new")
         make_start(folder / "old", folder / "new", folder / "start")
-        shell("git diff --no-index --no-prefix --no-renames --binary start new >whole.patch", folder)
+        checkout.diff("start", "new", checkout.whole_change.name)
         _check_out(checkout)
         stamp.write_text(recipe)
     checkout.reset()
@@ -191,7 +208,7 @@ def make_start(old: Path, new: Path, start: Path) -> None:
 
 
 def is_test(path: str) -> bool:
-    return bool(TEST.fullmatch(path))
+    return bool(TEST.fullmatch(path) or TEST_CONFIGURATION.fullmatch(path))
 
 
 def files_in(tree: Path) -> set[str]:
@@ -231,8 +248,10 @@ def _with_keys(old: str, new: str) -> str:
 def _check_out(checkout: Checkout) -> None:
     pair, root = checkout.pair, checkout.root
     shutil.copytree(checkout.folder / "start", root, symlinks=True)
-    author = "-c user.name=benchmark -c user.email=benchmark@localhost"
-    require(f"git init -q && git add -Af && git {author} commit -qm 'Test the next release'", root)
+    require(
+        "git init -q && git config user.name benchmark && git config user.email benchmark@localhost", root
+    )
+    require("git add -Af && git commit -qm 'Test the next release' && git tag start", root)
     # A project's own .gitignore often leaves the environment to each developer's settings.
     (root / ".git/info/exclude").write_text(".venv\nnode_modules\n")
     # The new tests need the new release's dependencies.
