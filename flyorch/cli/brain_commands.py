@@ -3,7 +3,7 @@
 import json as json_text
 import statistics
 import time
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -13,7 +13,7 @@ import typer
 from flyorch.cli.options import DataDir, Json, option, switch
 from flyorch.cli.output import print_json, progress, progress_bars, results
 from flyorch.errors import FlyorchError
-from flyorch.instructions import Instruction
+from flyorch.instructions import Instruction, Want
 
 if TYPE_CHECKING:
     from flyneural import Brain
@@ -46,6 +46,11 @@ def observe(
     calls_left: Annotated[
         int | None, option("With --passed: the calls left. Default: 5.", "N", 1, 10**6)
     ] = None,
+    work: Annotated[bool, switch("--work", "With --passed: use the reflexes' mapping for work.")] = False,
+    history: Annotated[
+        str | None, option("In work: what each turn did, such as tested,stalled,broke.", "A,B")
+    ] = None,
+    wants: Annotated[Want | None, typer.Option(help="In work: the tests that are wanted.")] = None,
     image: Annotated[Path | None, option("Show a picture, scaled to 320x180.", "FILE")] = None,
     threads: Annotated[int, option("Threads for the brain. No spike depends on it.", "N", 1, 64)] = 1,
     repeat: Annotated[int, option("Compute it N times, and report the median time.", "N", 1)] = 1,
@@ -54,8 +59,9 @@ def observe(
     """Show the brain one task state or picture for 500 ms, and print its choice."""
     if sum(choice is not None for choice in (uniform, passed, image)) != 1:
         raise typer.BadParameter("give exactly one of --input, --passed and --image.")
-    if passed is None and any(value is not None for value in (total, last, previous, calls_left)):
-        raise typer.BadParameter("--total, --last, --previous and --calls-left go with --passed.")
+    work = work or bool(history or wants)
+    if passed is None and (work or any(value is not None for value in (total, last, previous, calls_left))):
+        raise typer.BadParameter("the options that describe a task's state go with --passed.")
     total, calls_left = TESTS if total is None else total, calls_left or CALLS
     if (most := max(passed or 0, previous or 0)) > total:
         raise typer.BadParameter(f"{most} of {total} tests cannot pass. Set --total.")
@@ -70,7 +76,7 @@ def observe(
     from flyorch.selectors.kind import SelectorOptions
     from flyorch.selectors.registry import checked_names, create_selector, kind_of
     from flyorch.selectors.seeing.frame import Sight, plain_sight, read_image
-    from flyorch.selectors.selector import Observation, ignore_bin
+    from flyorch.selectors.selector import Observation, history_in, ignore_bin
 
     name, *others = checked_names(selector or ("frozen" if passed is None else "reflex"), "selector")
     if others:
@@ -78,9 +84,8 @@ def observe(
     if passed is None and not kind_of(name).sees:
         raise typer.BadParameter(f"{name} does not look at a picture. Give it a state, with --passed.")
     if passed is not None:
-        observation = Observation(
-            passed, total, last, calls_left, previous, calls_allowed=max(CALLS, calls_left)
-        )
+        seen = Observation(passed, total, last, calls_left, previous, calls_allowed=max(CALLS, calls_left))
+        observation = replace(seen, wants=wants, history=history_in(history or seen.situation.last))
     else:
         observation = (
             Sight(0, 0, frame=read_image(image)) if image else plain_sight(255 * (uniform == "light"))
@@ -88,7 +93,8 @@ def observe(
     brain = (
         flyneural.load_brain(brain_folder(data_dir, progress.print)) if kind_of(name).needs_brain else None
     )
-    chooser = create_selector(name, SelectorOptions(brain, threads, learning=False, wiring_seed=FIRST_SEED))
+    options = SelectorOptions(brain, threads, learning=False, wiring_seed=FIRST_SEED, is_work=work)
+    chooser = create_selector(name, options)
     seconds = []
     for _ in range(1 + repeat):  # the first loads or compiles the engine, which is not a decision's time
         chooser.begin_attempt(FIRST_SEED)

@@ -195,7 +195,7 @@ class Replay:
 
     def _observe(self, attempt: Attempt, record: records.Observed) -> None:
         now = present_state(self._run.state, attempt)
-        counts = ("passed", "total", "last_instruction", "calls_left", "calls_allowed")
+        counts = ("passed", "total", "last_instruction", "calls_left", "calls_allowed", "wants")
         _require(_alike(record, now, counts), record, "the counts observed")
         self._check_frame(record, now)
         if len(attempt.turns) > 1 and attempt.turns[-2].committed:

@@ -101,12 +101,13 @@ def _brain(data_dir: Path | None, task: str) -> str:
         raise Caution(NO_BRAIN_YET)
     brain = load_brain(data_dir)
     try:
-        selectors = new_settings(task_settings(task)).conditions
+        settings = new_settings(task_settings(task))
     except FlyorchError:
         return brain.info.label  # the task's own check says what is wrong with it
-    require_parts(selectors, brain)
-    for selector in selectors:
-        if warning := warn_if_input_is_ignored(selector, SelectorOptions(brain)):
+    require_parts(settings.conditions, brain)
+    options = SelectorOptions(brain, is_work=not settings.strict)
+    for selector in settings.conditions:
+        if warning := warn_if_input_is_ignored(selector, options):
             raise Caution(f"{brain.info.label}. {warning}")
     return brain.info.label
 

@@ -281,7 +281,9 @@ class OpenRun(ExitStack):
         has_paid = self.journal.exists and self.journal.state.spent.calls
         if self._is_alone and baseline.failing and not has_paid:  # a study has deaf controls on purpose
             self.tell(Notice("preparing", "Trying the brain on some task states"))
-            options = SelectorOptions(self._brain, settings.threads, wiring_seed=settings.wiring_seed)
+            options = SelectorOptions(
+                self._brain, settings.threads, wiring_seed=settings.wiring_seed, is_work=not settings.strict
+            )
             for condition in settings.conditions:
                 if warning := warn_if_input_is_ignored(condition, options, baseline.total):
                     self._warn(warning)

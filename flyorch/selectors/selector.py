@@ -4,11 +4,12 @@ import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeVar, cast, get_args
 
 import rfc8785
 
 from flyneural import Bin, Window
+from flyorch.errors import InvalidSetting
 from flyorch.instructions import TURNS, Instruction, Situation, Step, Want, step_of
 from flyorch.journal.records import Candidate, Readout, ReflexAnswer, SynapseCounts
 
@@ -48,6 +49,14 @@ class Observation:
 def observation_in(at: Situation, passed: int, total: int) -> Observation:
     last, change = TURNS[at.last]
     return Observation(passed, total, last, at.calls_left, passed - change if last else None, at.earlier)
+
+
+def history_in(text: str) -> tuple[Event, ...]:
+    """Read the command line's `A,B`, where `start` is no turn at all."""
+    events = tuple(word for word in text.lower().replace(",", " ").split() if word != "start")
+    if not set(events) <= set(get_args(Event)):
+        raise InvalidSetting("history", f"{text!r} is not a list out of {', '.join(get_args(Event))}.")
+    return cast(tuple[Event, ...], events)
 
 
 def ignore_bin(spike_bin: Bin) -> None:

@@ -43,8 +43,8 @@ def pursue(flyorch, project):
     return run
 
 
-def verdict(flyorch):
-    return flyorch.on_run("verify", "--rescore").json["verdict"]
+def verdict(flyorch, *flags):
+    return flyorch.on_run("verify", "--rescore", *flags).json["verdict"]
 
 
 def test_from_a_goal_to_a_branch_and_a_pull_request(pursue, flyorch, fake, project, small_brain_dir):
@@ -56,7 +56,11 @@ def test_from_a_goal_to_a_branch_and_a_pull_request(pursue, flyorch, fake, proje
     (attempt,) = done.json["attempts"]
     assert (attempt["calls"], attempt["goal_tests"]) == (2, [{"name": "two", "message": "gave 1"}])
     assert "easy passes already" in fake.sends[1]["prompt"]
-    assert (done.json["last_word"], done.json["needs_review"], verdict(flyorch)) == (
+    assert (
+        done.json["last_word"],
+        done.json["needs_review"],
+        verdict(flyorch, "--data-dir", small_brain_dir),
+    ) == (
         summary,
         False,
         "IDENTICAL",

@@ -213,6 +213,8 @@ def test_observe_shows_one_decision(flyorch, brain_dir):
     assert (
         flyorch(*flags, "--previous", 4, "--calls-left", 1).expect(0).stdout.startswith("Fix (chase_reflex)")
     )
+    assert flyorch(*flags, "--history", "stalled,stalled").stdout.startswith("Investigate (escape_reflex)")
+    assert "is not a list out of" in flyorch(*flags, "--history", "stuck").expect(2).stderr
     flyorch(*flags, "--previous", 6).expect(2)
     flyorch(*flags[:5], "--input", "dark").expect(2)
 
