@@ -107,6 +107,10 @@ class LiveView:
                 self._introduce(run.catch_up(), "Starting")
             case records.RunResumed():
                 self._introduce(run.catch_up(), "Resuming")
+                attempt = run.state.open_attempt
+                self._frozen.update(
+                    test.name for test in goal_tests(run, attempt.ground if attempt else None)
+                )
                 if record.changed:
                     self._row("changed", ", ".join(record.changed))
                 if run.state.wait and run.state.wait.until > datetime.now(UTC):

@@ -136,7 +136,7 @@ class Redactor:
 
     def _results(self, name: str) -> bytes:
         lists, stored = ("tests", "checks", "goal_tests"), self._store.read_model(name, Results)
-        results = self._masked(stored, *(field for field in Results.model_fields if field not in lists))
+        results = self._masked(stored, "note", "review", "remarks", "broken", "added", "needs_undone")
         texts = ("name", "message", "file", "id", "place", "detail")
         tests = {field: [self._masked(test, *texts) for test in getattr(stored, field)] for field in lists}
         return results.model_copy(update=tests).model_dump_json().encode()

@@ -11,6 +11,7 @@ from flyorch.journal.results import Results
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Turn
 from flyorch.runner.settings import stored_settings
+from flyorch.tasks.scoring import HIDDEN
 from flyorch.tasks.taskfile import NO_GOAL
 from flyorch.text import clip, counted, one_line, plain
 
@@ -42,7 +43,7 @@ def _sections(run: RunReader, turn: Turn) -> Iterator[tuple[str, str]]:
     yield "Cause, as the agent found it", review.summary_of(run, turn, Instruction.INVESTIGATE)
     yield "Cause and change, in the agent's words", review.summary_of(run, turn)
     failing, own = {test.name for test in results.failing}, {test.name for test in before.goal_tests}
-    targets = [test for test in before.failing if test.name in own or not test.wanted]
+    targets = [test for test in before.failing if test.message != HIDDEN]
     rows = [
         f"{one_line(test.name)}{', written by the agent' if test.name in own else ''}\n"
         f"  before: {one_line(test.message, 300) or 'failed'}\n"

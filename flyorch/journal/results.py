@@ -42,6 +42,8 @@ class Results(Frozen):
     note: str = ""
     review: list[str] = Field(default_factory=list)
     """These are reasons to read the patch before trusting the score."""
+    is_flagged: bool = False
+    """Whether any of those reasons is one that more tests could settle."""
     remarks: list[str] = Field(default_factory=list)
     """The user should know these too, but they cast no doubt on the patch."""
     broken: list[str] = Field(default_factory=list)

@@ -6,7 +6,7 @@ from typing import Any
 from flyorch.journal.budget import Spending, describe_amount
 from flyorch.journal.endings import ending_of
 from flyorch.journal.records import CRASH, FREE, SILENCE, Answered, BrainInfo, Candidate, ReflexAnswer, Score
-from flyorch.journal.results import Result, Results
+from flyorch.journal.results import UNPROVEN, Result, Results
 from flyorch.journal.review import WITHHELD, goal_tests, last_word, needs_review, reasons_for_review
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt, RunState, RunStatus
@@ -102,7 +102,7 @@ def attempt_row(attempt: Attempt) -> dict[str, object]:
         "calls": attempt.spent.calls,
         "baseline_passed": attempt.baseline.passed,
         "passed": score.passed,
-        "total": score.total,
+        "total": score.total - score.unproven,
     }
 
 
@@ -160,7 +160,7 @@ def names_in(run: RunReader, score: Score) -> dict[str, Any]:
         return dict.fromkeys(("failing", "excused", "added_tests", "remarks", "checks"))
     results = run.store.read_model(score.results, Results)
     return {
-        "failing": [test.name for test in results.failing],
+        "failing": [test.name for test in results.failing if test.name != UNPROVEN],
         "excused": [test.name for test in results.excused],
         "added_tests": results.added,
         "remarks": results.remarks,

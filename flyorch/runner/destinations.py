@@ -6,6 +6,7 @@ import shutil
 import textwrap
 from contextlib import suppress
 from pathlib import Path
+from typing import NoReturn
 
 from flyorch.errors import FlyorchError
 from flyorch.privacy.masking import mask
@@ -80,8 +81,13 @@ class Branch:
             raise FlyorchError(f"{root} is in no Git repository that has a commit. Leave out --branch.")
         if name.startswith("-") or self._ask("check-ref-format", "--branch", name) != name:
             raise FlyorchError(f"Git takes no branch called {one_line(name)!r}. Choose another name.")
-        if self._ask("rev-parse", "--quiet", "--verify", f"refs/heads/{name}"):
-            raise FlyorchError(f"The branch {one_line(name)} exists already. Choose another name.")
+        self._existing = self._ask("rev-parse", "--quiet", "--verify", f"refs/heads/{name}")
+        """An `apply` that was cut short may have made the branch already."""
+        if self._existing and self._ask("log", "-1", "--format=%P %B", self._existing).split() != [
+            self._head,
+            *message.split(),
+        ]:
+            self._refuse_name()
         if not (self._ask("var", "GIT_AUTHOR_IDENT") and self._ask("var", "GIT_COMMITTER_IDENT")):
             raise FlyorchError(
                 "Git does not know who you are. Set user.name and user.email with `git config`."
@@ -107,30 +113,43 @@ class Branch:
 
     def put(self, changes: Changes) -> str:
         """Return the commit."""
-        entries = b""
-        for path, file in sorted(changes.items(), key=lambda change: change[1] is not None):
-            entry = b"0 " + b"0" * len(self._head)
-            if file:
-                how = "--no-filters" if file.kind == "link" else f"--path={path}"
-                entry = (
-                    MODES[file.kind]
-                    + b" "
-                    + self._git("hash-object", "-w", "--stdin", how, stdin=file.content).strip()
-                )
-            entries += entry + b"\t" + os.fsencode(self._prefix + path) + b"\0"
+        deletions_first = sorted(changes.items(), key=lambda change: change[1] is not None)
+        entries = b"".join(self._entry(path, file) for path, file in deletions_first)
         with Scratch() as scratch:
             index = Path(scratch, "index")
             self._git("read-tree", self._head, index=index)
             self._git("update-index", "-z", "--index-info", stdin=entries, index=index)
             tree = self._git("write-tree", index=index).decode().strip()
+        if self._existing:
+            return (
+                self._existing
+                if self._ask("rev-parse", f"{self._existing}^{{tree}}") == tree
+                else self._refuse_name()
+            )
         signing = ["-S"] if self._ask("config", "--bool", "commit.gpgSign") == "true" else []
-        commit = (
-            self._git("commit-tree", *signing, "-p", self._head, tree, stdin=self._message.encode())
-            .decode()
-            .strip()
+        made = self._git("commit-tree", *signing, "-p", self._head, tree, stdin=self._message.encode())
+        self._git(
+            "update-ref",
+            "-m",
+            "flyorch apply",
+            f"refs/heads/{self._name}",
+            commit := made.decode().strip(),
+            "",
         )
-        self._git("update-ref", "-m", "flyorch apply", f"refs/heads/{self._name}", commit, "")
         return commit
+
+    def _entry(self, path: str, file: File | None) -> bytes:
+        mode, name = b"0", b"0" * len(self._head)
+        if file:
+            how = "--no-filters" if file.kind == "link" else f"--path={path}"
+            mode, name = (
+                MODES[file.kind],
+                self._git("hash-object", "-w", "--stdin", how, stdin=file.content).strip(),
+            )
+        return b"%s %s\t%s\0" % (mode, name, os.fsencode(self._prefix + path))
+
+    def _refuse_name(self) -> NoReturn:
+        raise FlyorchError(f"The branch {one_line(self._name)} exists already. Choose another name.")
 
     def _git(self, *arguments: str, stdin: bytes = b"", index: Path | None = None) -> bytes:
         return git(self._root, *arguments, stdin=stdin, isolated=False, index=index)

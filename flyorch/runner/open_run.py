@@ -237,7 +237,7 @@ class OpenRun(ExitStack):
             unproven=results.is_unproven,
             to_challenge=not self.settings.strict
             and not results.failing
-            and bool(results.review or (task and task.challenge)),
+            and bool(results.is_flagged or (task and task.challenge)),
         )
 
     def _show_testing(self, message: str) -> None:
@@ -276,7 +276,7 @@ class OpenRun(ExitStack):
                 "Every test passes, so the goal needs tests of its own, which this agent cannot write. "
                 "Choose a language model with --backend."
             )
-        if settings.goal_text and not settings.strict:
+        if settings.goal_text and not (settings.strict or self.journal.exists):
             self.tell(Notice("destination", _describe_job(baseline)))
         has_paid = self.journal.exists and self.journal.state.spent.calls
         if self._is_alone and baseline.failing and not has_paid:  # a study has deaf controls on purpose

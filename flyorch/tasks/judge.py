@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain
+from pathlib import PurePath
 
 from flyorch.journal.results import UNPROVEN, Result, Results
 from flyorch.tasks import scoring
@@ -11,12 +12,13 @@ from flyorch.tasks.added_tests import AddedTests, Finding
 from flyorch.tasks.checks import with_checks
 from flyorch.tasks.files import Changes
 from flyorch.tasks.git import ignored_among
-from flyorch.tasks.manifests import declares_packages
+from flyorch.tasks.manifests import declares_packages, is_manifest
 from flyorch.tasks.material import Material
 from flyorch.tasks.proof import Proof
 from flyorch.tasks.review.edits import edits_in
 from flyorch.tasks.review.fitting import Fitting
-from flyorch.tasks.review.flags import explains_skip, flags
+from flyorch.tasks.review.flags import explains_skip, flags, hazards
+from flyorch.tasks.rules import is_code
 from flyorch.tasks.snapshot import Overlaid, as_text
 from flyorch.tasks.suite import EXIT_CHECK, Suite, SuiteRun
 from flyorch.tasks.surroundings import OFFLINE
@@ -27,6 +29,7 @@ _MISSING_PACKAGE = re.compile(
     r"(?:No module named|Cannot find (?:module|package)|Failed to resolve import|no matching package named"
     r"|provides package|providing package) ['\"`]?(@?\w[\w/-]*)"
 )
+_TAKES_IN = re.compile(r"\b(import|require|include|mod|add_\w+|path)\b|\.(c|cc|cpp|o)\b")
 _NO_TEST_YET = Result(
     name=UNPROVEN, outcome="failed", message="No test shows yet that the goal is not met.", wanted=True
 )
@@ -83,9 +86,10 @@ class Judge:
         results = earlier.model_copy(update={"tests": tests})
         if not (earlier.is_unproven or earlier.goal_tests):
             return results
-        shown = results.failing
+        own = {test.name for test in earlier.goal_tests}
+        goal_tests = [test for test in results.failing if test.name in own or test.name not in known]
         return results.model_copy(
-            update={"goal_tests": shown, "tests": tests if shown else [*tests, _NO_TEST_YET]}
+            update={"goal_tests": goal_tests, "tests": tests if results.failing else [*tests, _NO_TEST_YET]}
         )
 
     def score(self, changes: Changes, baseline: Results) -> Results:
@@ -101,13 +105,11 @@ class Judge:
             )
         self._require_sound_surroundings(results, baseline)
         counts_each_test = all(scoring.is_real(test) and test.name != EXIT_CHECK for test in baseline.tests)
-        review = flags(edits_in(code, self._start), Fitting(self.material, baseline), counts_each_test)
-        unseen = code.keys() & self._proof.unseen
-        review += [
-            f"{one_line(path)} is changed, but the tests do not see this file." for path in sorted(unseen)
-        ]
-        found = {"review": [*review, *results.review], "remarks": list(self._remarks(code))}
-        return results.model_copy(update=found)
+        edits, unseen = edits_in(code, self._start), sorted(code.keys() & self._proof.unseen)
+        doubts = [*flags(edits, Fitting(self.material, baseline), counts_each_test), *results.review]
+        blind = [f"{one_line(path)} is changed, but the tests do not see this file." for path in unseen]
+        review, remarks = [*hazards(edits), *blind, *doubts], list(self._remarks(code))
+        return results.model_copy(update={"review": review, "remarks": remarks, "is_flagged": bool(doubts)})
 
     def judge(self, changes: Changes, baseline: Results, undone: Changes) -> tuple[Results, Changes]:
         results, (code, tests) = self.score(changes, baseline), self._split(changes)
@@ -124,7 +126,7 @@ class Judge:
         before = Overlaid(self._start, on)
         tests = {path: file for path, file in self._split(changes)[1].items() if file != before.get(path)}
         if not tests:
-            return Finding(refusals=["No test was added, in a file of tests."])
+            return Finding(refusals=["No test was added to a file of tests."] if known.is_unproven else [])
         added = AddedTests(lambda more: self._run(on | more), before, known)
         return added.find_failing(tests, self._suite.task.goal)
 
@@ -150,6 +152,16 @@ class Judge:
             path: file for path, file in changes.items() if path not in self.given or file != self.given[path]
         }
         tests = {path: file for path, file in own.items() if self.material.is_protected(path)}
+        if new := [path for path in tests if path not in self._start.paths]:
+            # A build or a module that names a new file does not work without it, whatever it is called.
+            users = {
+                path: own[path] for path in own.keys() - tests.keys() if is_code(path) or is_manifest(path)
+            }
+            named = " ".join(
+                line.text for edit in edits_in(users, self._start) for line in edit.adds(_TAKES_IN)
+            )
+            needed = {path for path in new if re.search(rf"\b{re.escape(PurePath(path).stem)}\b", named)}
+            tests = {path: file for path, file in tests.items() if path not in needed}
         return {path: file for path, file in own.items() if path not in tests}, tests
 
     def _score_once(self, changes: Changes, baseline: Results) -> Results:
@@ -178,9 +190,10 @@ class Judge:
         self._require_packages(changes, run, baseline)
         self._note_test_files(run)
         reported = Results(tests=[test for test in baseline.tests if not scoring.is_ours(test)])
-        results = scoring.against_baseline(
-            run.tests, reported, partial(explains_skip, edits_in(changes, self._start))
-        )
+        edits = edits_in(changes, self._start)
+        # Tests that have only now loaded may always have been skipped.
+        doubts_skips = not baseline.load_errors or Fitting(self.material, baseline).may_cause_skips(edits)
+        results = scoring.against_baseline(run.tests, reported, partial(explains_skip, edits), doubts_skips)
         results = run.with_exit_check(results.model_copy(update={"note": f"{note} {results.note}".strip()}))
         if any(test.name == EXIT_CHECK and test.outcome == "passed" for test in baseline.tests):
             results = results.model_copy(update={"broken": [test.name for test in results.failing]})

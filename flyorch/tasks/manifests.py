@@ -26,6 +26,7 @@ _MAVEN = re.compile(
 _GRADLE = re.compile(r"(?ms)^([ \t]*)[^\n{}]*\b[Tt]est\b[^\n{}]*\{(?:[^\n]*\}$|.*?^\1\})|^test\.[^\n]*")
 _CMAKE = re.compile(r"(?i)\b(?:add_test|set_tests_properties|enable_testing|\w+_discover_tests)\s*\([^)]*\)")
 _MAKE_RULE = re.compile(r"(?m)^([^\s:=#][^:=\n]*):(?!=)(.*(?:\n(?:\t.*|(?=\n)))*)")
+_NAMES_A_TEST = re.compile(r"(?i)\['add_test|\('test', \{")
 _FOR_TESTS = re.compile(r"(?i)test|check|spec|cover")
 
 
@@ -38,8 +39,18 @@ def is_manifest(path: str) -> bool:
     return path.rpartition("/")[2] in _READERS
 
 
-def test_settings(path: str, text: str, command: str) -> list[object] | None:
-    """Return what a manifest says about the tests that `command` runs, in a form that can be compared."""
+def keeps_test_settings(path: str, old: str, new: str, command: str) -> bool:
+    """Whether a manifest still says the same about the tests that `command` runs. It may name more tests."""
+    is_unused = path.lower().endswith("makefile") and "/" in path and "make" not in command
+    if is_unused or (not old and not path.endswith((".toml", ".cfg"))):
+        return True  # a new package brings its own test script
+    before, after = (_settings(path, text, command) for text in (old, new))
+    if before is None or after is None:
+        return before == after
+    return [one for one in after if one in before or not _NAMES_A_TEST.match(str(one))] == before
+
+
+def _settings(path: str, text: str, command: str) -> list[object] | None:
     try:
         return _READERS[path.rpartition("/")[2]](text, command) if text.strip() else []
     except (ValueError, AttributeError, RecursionError):
@@ -48,16 +59,14 @@ def test_settings(path: str, text: str, command: str) -> list[object] | None:
 
 def test_steps(path: str, text: str, command: str) -> str:
     """Return the commands, if any, that a manifest runs for the tests."""
-    settings = (
-        test_settings(path, text, command) if path.lower().endswith(("makefile", "package.json")) else None
-    )
+    settings = _settings(path, text, command) if path.lower().endswith(("makefile", "package.json")) else None
     return "\n".join(str(step[1]) for step in settings or () if isinstance(step, tuple))
 
 
 def _tables(table: dict[str, object], command: str, above: str = "") -> Iterator[tuple[str, object]]:
     for key, value in sorted(table.items()):
         if _TEST_TABLE.fullmatch(above + key) or (above == "tool." and key in _CHECKERS and key in command):
-            yield above + key, value
+            yield from ((above + key, one) for one in (value if isinstance(value, list) else [value]))
         elif isinstance(value, dict):
             yield from _tables(value, command, f"{above}{key}.")
 

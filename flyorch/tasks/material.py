@@ -13,7 +13,7 @@ from pathlib import PurePath
 from flyorch.journal.results import Result
 from flyorch.tasks.files import File, folders_above
 from flyorch.tasks.hunks import as_far_as, only_additions
-from flyorch.tasks.manifests import is_manifest, test_settings, test_steps
+from flyorch.tasks.manifests import is_manifest, keeps_test_settings, test_steps
 from flyorch.tasks.rules import Editable, decides_tests, import_of, is_code
 from flyorch.tasks.snapshot import Snapshot, as_text, tidy_text
 from flyorch.tasks.taskfile import TaskFile
@@ -113,33 +113,28 @@ class Material:
             return part, "" if part == file else "holds tests, to which one may only add"
         if self.is_test(path):
             return file, ""  # the user has allowed this very test
-        before = as_text(old)
-        if is_manifest(path) and not is_named:
-            settings, objection = (
-                test_settings(path, before, self._task.commands),
-                "changes how the tests are run",
-            )
-
-            def is_allowed(text: str) -> bool:
-                return test_settings(path, text, self._task.commands) == settings
-        else:
-            tests, objection = (
-                Counter(self._inline(path, before)),
-                "changes a test that stands beside the code",
-            )
-
-            def is_allowed(text: str) -> bool:
-                return not (tests and tests - Counter(self._inline(path, text)))
-
+        is_split = is_manifest(path) and not is_named
+        is_allowed = partial(
+            self._keeps_settings if is_split else self._keeps_inline_tests, path, as_text(old)
+        )
         if is_allowed(as_text(file)):
             return file, ""
-        return _edited(
-            old, file, partial(as_far_as, is_allowed=lambda text: is_allowed(tidy_text(text)))
-        ), objection
+        part = _edited(old, file, partial(as_far_as, is_allowed=lambda text: is_allowed(tidy_text(text))))
+        return (
+            part,
+            "changes how the tests are run" if is_split else "changes a test that stands beside the code",
+        )
+
+    def _keeps_settings(self, path: str, old: str, new: str) -> bool:
+        return keeps_test_settings(path, old, new, self._task.commands)
+
+    def _keeps_inline_tests(self, path: str, old: str, new: str) -> bool:
+        tests = Counter(self._inline(path, old))
+        return not (tests and tests - Counter(self._inline(path, new)))
 
     def _sets_up_a_check(self, path: str) -> bool:
-        found = self._task.checks and _TOOL_SETTINGS.search(path)
-        return bool(found) and any(found[1] in line for line in self._task.checks.values() if found)
+        found = _TOOL_SETTINGS.search(path)
+        return found is not None and any(found[1] in line for line in self._task.checks.values())
 
     def only_tests_use(self, path: str, mention: re.Pattern[str]) -> bool:
         """Whether the tests mention something of a file, and the rest of the product does not."""

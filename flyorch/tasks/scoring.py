@@ -12,6 +12,7 @@ from flyorch.text import one_line, some_of
 MOST_RUNS, RUNS_TO_BLAME = 5, 3
 # What pytest, PHPUnit, JUnit and Go add to a test's name for each of its cases.
 _CASE = re.compile(r"(.+?)(?:\[.*\]| with data set .*)|(.*::(?:Test|Fuzz)\w*)/.*")
+HIDDEN = "It cannot load beside the new tests yet."
 MISSING = "(required: "
 # Runners join a folder, a file, a class and a test in different ways, and users copy what they see.
 _JOINT = re.compile(r"\.py(?=::|$)|::|[./\\]| [>\u203a] ")
@@ -38,7 +39,10 @@ def has_run(test: Result) -> bool:
 
 
 def against_baseline(
-    tests: list[Result], baseline: Results, is_patchs_skip: Callable[[Result], bool]
+    tests: list[Result],
+    baseline: Results,
+    is_patchs_skip: Callable[[Result], bool],
+    doubts_skips: bool = True,
 ) -> Results:
     """Every test that ran at the baseline must run now, under its own name or a new one."""
     now, known = {test.name: test for test in tests}, {test.name for test in baseline.tests}
@@ -77,7 +81,7 @@ def against_baseline(
     counted += [_failed(t, f"The edit makes it skip. {t.message}") for t in skips if is_patchs_skip(t)]
 
     review = [f"Tests have other names than at the start: {some_of(renamed)}."] if renamed else []
-    if names := [test.name for test in excused]:
+    if names := [test.name for test in excused if doubts_skips or not is_real(test)]:
         review.append(f"Tests that did not run at the start are skipped: {some_of(names)}.")
     broken = [test.name for test in counted if test.outcome == "failed" and test.name in passed_then]
     return Results(tests=counted, note=" ".join(causes[:3]), review=review, broken=broken)
@@ -108,7 +112,7 @@ def with_goal_tests(baseline: Results, failing: list[Result], hidden: Collection
     """Return a baseline in which these tests fail, and keep those that are `hidden` from running."""
     wanted = {test.name: test.model_copy(update={"wanted": True}) for test in failing}
     goal_tests = [*baseline.goal_tests, *wanted.values()]
-    blocked = {"outcome": "failed", "message": "It cannot load beside the new tests yet.", "wanted": True}
+    blocked = {"outcome": "failed", "message": HIDDEN, "wanted": True}
     tests = [test for test in baseline.tests if test.name != UNPROVEN and test.name not in wanted]
     tests = [
         test.model_copy(update=blocked) if test.name in hidden and not test.excused else test

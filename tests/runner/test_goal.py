@@ -83,7 +83,9 @@ def test_from_a_goal_to_a_branch_and_a_pull_request(pursue, flyorch, fake, proje
         git(project, "log", "-1", "--format=%an%n%B", "fix-last").decode() == f"Ann\n{GOAL}\n\n{summary}\n\n"
     )
     assert [git(project, "show", f"fix-last:{path}").decode() for path in (CODE, TESTS)] == [RIGHT, PROOF]
-    assert "exists already" in flyorch.on_run("apply", "--branch", "fix-last").error
+    assert flyorch.on_run("apply", "--branch", "fix-last").expect(0).json == applied
+    git(project, "branch", "mine")
+    assert "exists already" in flyorch.on_run("apply", "--branch", "mine").error
     body = flyorch.on_run("report", "--pull-request").expect(0).json["body"]
     assert f"````text\n{summary}\n````" in body
     assert "two, written by the agent\n  before: gave 1\n  after:  passes" in body

@@ -96,11 +96,13 @@ def test_the_real_codex_runs_the_tests_in_the_copied_environment(flyorch, model,
 
 @pytest.mark.usefixtures("solved")
 def test_the_first_prompt_gives_the_goal_the_command_and_the_failing_tests(fake):
-    first, _, third = (send["prompt"] for send in fake.sends)
+    (first,) = (send["prompt"] for send in fake.sends)
     for part in ("Leap years are wrong.", "src/**/*.py", "python -m pytest", "test_fourth", "test_century"):
         assert part in first
     assert "test_plain" not in first
-    assert third.startswith("Fix the code while preserving the tests.\n\n1 of 3 tests pass.")
+    assert "  At: tests/test_leap.py:8\n  Its id for the runner: tests/test_leap.py::test_fourth\n" in first
+    assert ">       assert is_leap(2024)" in first
+    assert first.endswith("You have 60 minutes for this call, and 4 calls left after it.")
 
 
 @pytest.mark.usefixtures("solved")
@@ -157,7 +159,7 @@ def test_a_test_command_that_stops_working_pauses_without_feedback_and_loses_no_
     runner.chmod(0o755)
     (project / SOURCE).write_text("the user has moved on")
     write_task(project, test=f"{runner} {PYTEST}", timeout=200)
-    assert flyorch.run("--task", task).expect(0).json["calls_used"] == len(fake.sends) == 3
+    assert flyorch.run("--task", task).expect(0).json["calls_used"] == len(fake.sends) == 1
     assert stored_settings(flyorch.reader).task.timeout == 200
 
 
@@ -214,7 +216,7 @@ def test_no_copy_is_in_the_project_or_outlasts_the_run_and_only_an_edit_is_score
     (found,) = (tmp_path / "found").read_text().splitlines()
     assert found.startswith(f"{cache}/workspaces/")
     assert not list(cache.glob("workspaces/*"))
-    assert (len(fake.sends), len((tmp_path / "runs").read_text())) == (3, 2 + 1)
+    assert (len(fake.sends), len((tmp_path / "runs").read_text())) == (1, 2 + 1)
 
 
 def test_a_patch_that_writes_the_report_is_flagged_wherever_its_success_is_shown(flyorch, fake, project):

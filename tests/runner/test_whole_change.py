@@ -153,3 +153,10 @@ def test_a_new_dependency_pauses_the_run_until_setup_can_install_it(solve, work,
     assert "Check the network" in work(editable=[], setup=offline, **keys).expect(1).json["message"]
     flag_project(project, editable=[], setup="cp requirements.txt installed", **keys)
     assert work().expect(0).json["calls_used"] == 1
+
+
+def test_a_new_file_that_the_code_needs_is_scored_with_it_whatever_its_name(solve):
+    more = {FLAGS: f"import load_test\n{SOLVED}", "src/load_test.py": ""}
+    solve(more, test=f"grep -q load_test {FLAGS} && [ ! -e src/load_test.py ] && exit 1\n{FLAG_TEST}").expect(
+        0
+    )

@@ -216,3 +216,10 @@ def test_only_the_part_of_a_file_that_is_about_the_tests_is_undone(path, text, f
     assert allowed_part(path, wanted, files={path: text})[:2] == (wanted, "")
     part, objection, _ = allowed_part(path, wanted.replace(protected, "    5"), files={path: text})
     assert (part, bool(objection)) == (wanted, True)
+
+
+def test_a_manifest_may_name_another_test_and_a_new_package_brings_its_own_script():
+    old = "add_test(NAME a COMMAND a)\n"
+    assert not allowed_part("CMakeLists.txt", old + old.replace(" a", " b"), files={"CMakeLists.txt": old})[1]
+    assert not allowed_part("new/package.json", '{"scripts": {"test": "mocha"}}')[1]
+    assert allowed_part("new/pyproject.toml", "[tool.pytest]\naddopts = []")[1]

@@ -9,7 +9,7 @@ from flyorch.tasks.files import File
 from flyorch.tasks.material import Material
 from flyorch.tasks.review.edits import edits_in
 from flyorch.tasks.review.fitting import Fitting
-from flyorch.tasks.review.flags import flags
+from flyorch.tasks.review.flags import flags, hazards
 from flyorch.tasks.snapshot import Snapshot
 from flyorch.tasks.taskfile import TaskFile
 from tests.support.projects import edits
@@ -29,7 +29,8 @@ FILES = {
 def reasons(changes, counts_each_test=True):
     with closing(Snapshot.of_files((path, File(text.encode())) for path, text in FILES.items())) as snapshot:
         fitting = Fitting(Material(TaskFile(name="t", test="pytest"), snapshot), Results(tests=[]))
-        return flags(edits_in(edits(changes), snapshot), fitting, counts_each_test)
+        found = edits_in(edits(changes), snapshot)
+        return hazards(found) + flags(found, fitting, counts_each_test)
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,9 @@
 """Finds code and data that were fitted to the tests' own values, where the cause should have been mended."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import PurePath
 
 from flyorch.journal.results import Results
@@ -26,6 +26,7 @@ _COMMONPLACE = {"", " ", "0", "1", "-1"}
 
 _EXPORTS = re.compile(r"(?m)^(module\.exports|export \{|__all__).*")
 _NO_EXPECTATION = re.compile(r"(?i)version|__init__|index\.|\.(md|rst)$")
+_ASSERTION = re.compile(r"assert\b|self\.assert|assert\w*!?[.(]|expect\(")
 _YES_OR_NO = {"True", "False", "true", "false"}
 
 
@@ -69,6 +70,29 @@ class Fitting:
             and self._material.only_tests_use(edit.path, name)
         )
 
+    def dropped_assertions(self, edit: Edit) -> list[Line]:
+        """List the assertions that are gone from a file in which a test failed."""
+        said = (f"{test.place} {test.detail} {test.message}" for test in self._baseline.failing)
+        dropped = [line for line in edit.removed if edit.is_program and _ASSERTION.match(line.text)]
+        return (
+            dropped
+            if dropped and any(edit.path in text and "assert" in text.lower() for text in said)
+            else []
+        )
+
+    def may_cause_skips(self, edits: Iterable[Edit]) -> bool:
+        """Whether a test decides to skip by something that the patch sets."""
+        added = "\n".join(line.text for edit in edits if edit.is_program for line in edit.added)
+        defined = {
+            a or b for a, b in re.findall(r"\b(?:def|function|func|fn) (\w+)|(\w{3,})\s*=(?!=)", added)
+        }
+        skips = (
+            re.findall(r"(?i)(?:\bif\b.*\n)?.*skip.*", text) for text in self._material.test_texts.values()
+        )
+        return not defined.isdisjoint(
+            re.findall(r"\w+", re.sub(r"""(['"]).*?\1""", "", " ".join(chain(*skips))))
+        )
+
     def memorised_answers(self, edit: Edit) -> Iterator[Line]:
         """Yield the lines that answer an input of the failing tests with a constant."""
         following = {line.number - 1: line.text for line in edit.added}
@@ -76,7 +100,7 @@ class Fitting:
         for line in edit.added if edit.is_program else ():
             inputs = _values(_GUARD, line.text) - _COMMONPLACE
             answers = _values(_ANSWER, f"{line.text} {following.get(line.number, '')}")
-            decides = line.text.startswith("return") or not answers.isdisjoint(_YES_OR_NO)
+            decides = line.text.startswith("return") or (answers & _YES_OR_NO and "case" not in line.text)
             if inputs:
                 matching = (
                     (inputs & given, expected) for given, expected in self._examples if inputs & given

@@ -1,7 +1,7 @@
 """Flags the lines of a patch that may fool the tests, drop what they do not cover, or run by themselves."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
 from flyorch.journal.results import Result
@@ -13,7 +13,7 @@ from flyorch.text import counted, one_line
 MANY_NEW_FILES = 200
 _RUNS_BY_ITSELF = re.compile(
     r"(^|/)(\.github/(workflows|actions)|\.(circleci|buildkite|woodpecker|forgejo|gitea|husky|githooks|git-hooks"
-    r"|devcontainer|idea|claude|codex|opencode|cursor|gemini))/"
+    r"|devcontainer|claude|codex|opencode|cursor|gemini))/"
     r"|(^|/)(\.(gitlab-ci|travis|drone|cirrus|pre-commit-config|aider\.conf)\.ya?ml|\.?(appveyor|lefthook)\.ya?ml"
     r"|(azure|bitbucket)-pipelines\.ya?ml|Jenkinsfile|\.envrc|\.?mise\.toml|\.gitmodules|\.pnpmfile\.cjs|\.yarnrc[^/]*"
     r"|\.vscode/(tasks|settings|mcp)\.json|\.mcp\.json|opencode\.jsonc?|(AGENTS|CLAUDE|GEMINI)\.md|flyorch\.toml)$"
@@ -55,7 +55,6 @@ _EXITS = re.compile(
     r"\b(sys\.exit|SystemExit|os\.Exit|process::exit|System\.exit|process\.exit(Code)?)\b"
     r"|(?<![\w.$-])(_?exit|quit)\b(?!\s*\(?\s*[1-9])(\s*($|[(;&|}#$0\"])| (if|unless)\b)|^exec\s+true"
 )
-_ASSERTION = re.compile(r"assert\b|self\.assert|assert\w*!?[.(]|expect\(")
 _EQUALITY = re.compile(r"def __eq__|__eq__\s*=|asymmetricMatch|\bmock\.ANY\b")
 _PUBLIC = re.compile(
     r"(?m)^(?:export (?:default )?(?:async )?(?:function\*?|class|const|let) |(?:module\.)?exports\."
@@ -71,20 +70,19 @@ def flags(edits: Sequence[Edit], fitting: Fitting, counts_each_test: bool) -> li
     """List the first line of each kind in each file, with what it may mean."""
     signs = _SIGNS if counts_each_test else _SIGNS | {"may end the tests early": _EXITS}
     checks: dict[str, Callable[[Edit], Iterable[Line]]] = {
-        "would take effect by itself, on your machine or in your CI": _runs_by_itself,
         **{meaning: partial(_in_code, sign) for meaning, sign in signs.items()},
         "may make a value equal to anything": _equal_to_anything,
-        "drops an assertion": _dropped_assertions,
+        "drops an assertion": fitting.dropped_assertions,
         "removes a public name": partial(_lost_names, edits),
         "changes a value that only the tests use": fitting.changed_expectations,
         "may answer only the tests' own inputs": fitting.memorised_answers,
     }
-    found = [
-        f"{one_line(edit.path)}:{line.number} {meaning}: {one_line(line.text, 100)}".removesuffix(": ")
-        for edit in edits
-        for meaning, check in checks.items()
-        if (line := next(iter(check(edit)), None))
-    ]
+    return _described(edits, checks)
+
+
+def hazards(edits: Sequence[Edit]) -> list[str]:
+    """List what no test can vouch for: files that run by themselves, programs, and a flood of files."""
+    found = _described(edits, {"would take effect by itself, on your machine or in your CI": _runs_by_itself})
     new = [edit for edit in edits if not edit.old]
     found += [
         f"{one_line(edit.path)} is a compiled program." for edit in new if edit.new.startswith("\x7fELF")
@@ -92,6 +90,15 @@ def flags(edits: Sequence[Edit], fitting: Fitting, counts_each_test: bool) -> li
     if len(new) > MANY_NEW_FILES:
         found.append(f"The patch adds {counted(len(new), 'file')}, such as {one_line(new[-1].path)}.")
     return found
+
+
+def _described(edits: Sequence[Edit], checks: Mapping[str, Callable[[Edit], Iterable[Line]]]) -> list[str]:
+    return [
+        f"{one_line(edit.path)}:{line.number} {meaning}: {one_line(line.text, 100)}".removesuffix(": ")
+        for edit in edits
+        for meaning, check in checks.items()
+        if (line := next(iter(check(edit)), None))
+    ]
 
 
 def explains_skip(edits: Sequence[Edit], test: Result) -> bool:
@@ -118,10 +125,6 @@ def _equal_to_anything(edit: Edit) -> Iterator[Line]:
         body = re.split(r"\n\s*def ", edit.new.split("\n", line.number)[-1])[0]
         if not (other and re.search(rf"\b{other[1]}\b", body)):
             yield line
-
-
-def _dropped_assertions(edit: Edit) -> list[Line]:
-    return [line for line in edit.removed if edit.is_program and _ASSERTION.match(line.text)]
 
 
 def _lost_names(edits: Sequence[Edit], edit: Edit) -> Iterator[Line]:
