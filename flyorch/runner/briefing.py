@@ -34,7 +34,7 @@ JOBS = {
         "Leave the code as it is. Those that fail on the unchanged code are frozen, and the rest are refused."
     ),
     "challenge": (
-        "The patch below passes every test. Try to break it: add tests of the goal that it fails, such "
+        "The patch above passes every test. Try to break it: add tests of the goal that it fails, such "
         "as with other inputs. Leave the code as it is. If you find no fault, add nothing and say so."
     ),
 }
@@ -169,25 +169,24 @@ class Briefing:
     def _note(self, call: int, turn: Turn) -> str:
         assert turn.answered and turn.job, "only a call that has ended leaves a note"
         facts = [] if turn.answered.outcome == "completed" else [describe_answer(turn.answered)]
-        if turn.has_edited and turn.evaluated:
-            old, new = (read_changes(self._store, files) for files in (turn.start, turn.answered))
-            edited = sorted(
-                path for path in old.keys() | new.keys() if old.get(path, False) != new.get(path, False)
-            )
-            results, (_, broken) = (
-                self._store.read_model(turn.evaluated.score.results, Results),
-                self._effect(turn),
-            )
-            facts.append(f"edited {some_of(edited, MOST_NAMES)}")
-            facts += [f"broke {some_of(broken)}"] if broken else []
-            facts += [
-                f"then {one_line(f'{test.name} failed: {test.message}')}" for test in results.failing[:1]
-            ]
+        if turn.evaluated and (turn.has_edited or turn.job is Instruction.TEST):
+            facts += self._what_was_tried(turn, self._store.read_model(turn.evaluated.score.results, Results))
         said = read_details(self._store, turn.answered).last_word
         if len(said) > NOTE_CHARACTERS:  # a conclusion comes first or last
             said = f"{said[: NOTE_CHARACTERS // 2]}\n[...]\n{said[-NOTE_CHARACTERS // 2 :]}"
         heading = f"Call {call}, {turn.job.label}: {'; '.join(facts) or 'no edit'}."
         return f"{heading}\n{textwrap.indent(said, '    ')}".strip()
+
+    def _what_was_tried(self, turn: Turn, results: Results) -> Iterator[str]:
+        old, new = (read_changes(self._store, files) for files in (turn.start, turn.answered))
+        if edited := sorted(path for path in {*old, *new} if old.get(path, False) != new.get(path, False)):
+            yield f"edited {some_of(edited, MOST_NAMES)}"
+        if turn.job is Instruction.FIX and (broken := self._effect(turn)[1]):
+            yield f"broke {some_of(broken)}"
+        if failing := [test for test in results.failing if test.name != UNPROVEN]:
+            yield f"then {one_line(f'{failing[0].name} failed: {failing[0].message}')}"
+        if results.note:
+            yield one_line(results.note, LINE_LENGTH).removesuffix(".")
 
 
 def _data(tag: str, what: str, lines: Iterable[str]) -> list[str]:

@@ -30,7 +30,8 @@ from flyorch.tasks.comparison import Comparison, describe, differences, needs_am
 from flyorch.tasks.git import git
 from flyorch.tasks.project import Project
 from flyorch.tasks.proof import cached_proof, prove_anew
-from flyorch.tasks.suite import Suite, SuiteRun
+from flyorch.tasks.suite import Suite
+from flyorch.tasks.suite_run import SuiteRun
 from flyorch.tasks.task import CannotScore, Task
 from flyorch.tasks.taskfile import TaskFile, write_links
 from flyorch.text import one_line, some_of

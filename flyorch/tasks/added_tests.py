@@ -9,7 +9,7 @@ from flyorch.tasks.files import Changes, File
 from flyorch.tasks.hunks import TEST_TITLE, function_of, without_test
 from flyorch.tasks.scoring import against_baseline, has_run, is_ours, is_real
 from flyorch.tasks.snapshot import Snapshot, as_text
-from flyorch.tasks.suite import EXIT_CHECK, SuiteRun
+from flyorch.tasks.suite_run import EXIT_CHECK, SuiteRun
 from flyorch.text import last_words, one_line, some_of
 
 MOST_TRIES = RUNS_TO_FREEZE = 3

@@ -13,8 +13,9 @@ from flyorch.privacy.secret_sources import is_secret_variable
 from flyorch.tasks.files import folders_above
 from flyorch.tasks.origin import files_in, list_ignored, secrets_among
 from flyorch.tasks.scoring import has_run, is_real
-from flyorch.tasks.stand_ins import is_build_folder, is_product
-from flyorch.tasks.suite import EXIT_CHECK, Suite, SuiteRun
+from flyorch.tasks.substitutes import is_build_folder, is_product
+from flyorch.tasks.suite import Suite
+from flyorch.tasks.suite_run import EXIT_CHECK, SuiteRun
 from flyorch.tasks.surroundings import OFFLINE
 from flyorch.tasks.task import CannotScore
 from flyorch.text import one_line, some_of

@@ -26,7 +26,8 @@ from flyorch.tasks.proof import prove_anew
 from flyorch.tasks.runners.registry import RUNNERS
 from flyorch.tasks.runners.runner import Draft, Runner, Survey
 from flyorch.tasks.scoring import has_run, is_real
-from flyorch.tasks.suite import Suite, SuiteRun
+from flyorch.tasks.suite import Suite
+from flyorch.tasks.suite_run import SuiteRun
 from flyorch.tasks.task import CannotScore
 from flyorch.tasks.taskfile import AGENT_KEYS, TaskFile
 from flyorch.tasks.watching import Stopwatch

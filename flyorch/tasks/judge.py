@@ -20,7 +20,8 @@ from flyorch.tasks.review.fitting import Fitting
 from flyorch.tasks.review.flags import explains_skip, flags, hazards
 from flyorch.tasks.rules import is_code
 from flyorch.tasks.snapshot import Overlaid, as_text
-from flyorch.tasks.suite import EXIT_CHECK, Suite, SuiteRun
+from flyorch.tasks.suite import Suite
+from flyorch.tasks.suite_run import EXIT_CHECK, SuiteRun
 from flyorch.tasks.surroundings import OFFLINE
 from flyorch.tasks.task import CannotScore
 from flyorch.text import last_words, one_line, some_of
@@ -215,7 +216,7 @@ class Judge:
     def _require_packages(self, changes: Changes, run: SuiteRun, baseline: Results) -> None:
         """Pause for a package that the patch declares, if there is no `setup` to install it."""
         snapshot = self._start
-        if self._suite.task.setup.strip() or run.ended.succeeded:
+        if self._suite.task.setup.strip() or not run.results.failing:
             return
         known = {*_MISSING_PACKAGE.findall("\n".join(test.message for test in baseline.tests))}
         ours = {part.partition(".")[0] for path in (*snapshot.paths, *changes) for part in path.split("/")}

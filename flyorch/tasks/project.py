@@ -17,7 +17,8 @@ from flyorch.tasks.origin import list_project
 from flyorch.tasks.products import IgnoredFiles, edits_in_links, left_by_tests
 from flyorch.tasks.rules import AGENT_REPORT, Editable
 from flyorch.tasks.snapshot import Snapshot
-from flyorch.tasks.suite import EXIT_CHECK, Suite
+from flyorch.tasks.suite import Suite
+from flyorch.tasks.suite_run import EXIT_CHECK
 from flyorch.tasks.task import EDITING_RULE, Task
 from flyorch.tasks.taskfile import NO_GOAL, TaskFile
 from flyorch.tasks.workspace import Copy, Differences, Workspace

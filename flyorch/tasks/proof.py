@@ -30,8 +30,9 @@ from flyorch.tasks.runners.python import IMPORT_CURE
 from flyorch.tasks.runners.registry import unseen_cure
 from flyorch.tasks.scoring import Required, as_baseline, is_missing
 from flyorch.tasks.sight import not_rebuilt, require_sight
-from flyorch.tasks.stand_ins import Packages, is_build_folder
-from flyorch.tasks.suite import Suite, SuiteRun
+from flyorch.tasks.substitutes import Packages, is_build_folder
+from flyorch.tasks.suite import Suite
+from flyorch.tasks.suite_run import SuiteRun
 from flyorch.tasks.task import CannotScore
 from flyorch.tasks.taskfile import AGENT_KEYS, TaskFile
 from flyorch.tasks.watching import Use
@@ -212,7 +213,7 @@ def _unseen(suite: Suite, editable: list[str], use: Use, runs: Sequence[SuiteRun
     packages = Packages(
         suite.copy, editable, use if is_loading else replace(use, read=use.read | use.brought)
     )
-    found = not_rebuilt(suite, packages.stand_ins(suite.task.link), use, runs)
+    found = not_rebuilt(suite, packages.substitutes(suite.task.link), use, runs)
     unseen = {path for one in found for path in one.sources}
     unseen.update(packages.out_of_reach(is_named_like_test) if is_loading else ())
     cautions = [

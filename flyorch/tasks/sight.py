@@ -12,8 +12,9 @@ from flyorch.tasks.material import is_named_like_test
 from flyorch.tasks.rules import is_code
 from flyorch.tasks.runners.registry import unseen_cure
 from flyorch.tasks.scoring import is_real
-from flyorch.tasks.stand_ins import StandIn, is_build_name
-from flyorch.tasks.suite import Suite, SuiteRun
+from flyorch.tasks.substitutes import Substitute, is_build_name
+from flyorch.tasks.suite import Suite
+from flyorch.tasks.suite_run import SuiteRun
 from flyorch.tasks.task import CannotScore
 from flyorch.tasks.watching import Use
 from flyorch.text import some_of
@@ -26,8 +27,8 @@ _ABSENT_MODULE = re.compile(
 
 
 def not_rebuilt(
-    suite: Suite, found: Sequence[StandIn], use: Use, untouched: Sequence[SuiteRun]
-) -> list[StandIn]:
+    suite: Suite, found: Sequence[Substitute], use: Use, untouched: Sequence[SuiteRun]
+) -> list[Substitute]:
     """Leave out what the command builds again after an edit. To read sources may be only to lint them."""
     doubtful = [one for one in found if one.may_be_rebuilt and use.read.isdisjoint(one.sources)]
     if len(doubtful) > 1 and not _breakage_shows(

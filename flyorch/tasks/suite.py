@@ -6,14 +6,13 @@ import re
 import shlex
 import shutil
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 from flyneural.places import cache_home
 from flyneural.progress import IsCancelled, never_cancelled
 from flyorch.errors import Stopped
-from flyorch.journal.results import Result, Results
 from flyorch.privacy.known_secrets import KnownSecrets
 from flyorch.process.sandbox import Sandbox, can_overlay, with_overlays
 from flyorch.process.scratch import Scratch
@@ -28,58 +27,19 @@ from flyorch.tasks.runners.registry import MOST_REPORT_BYTES, RUNNERS, NoReport,
 from flyorch.tasks.runners.runner import HOOKS, Call, blocked, gist
 from flyorch.tasks.scoring import is_real
 from flyorch.tasks.snapshot import Snapshot
+from flyorch.tasks.suite_run import SuiteRun
 from flyorch.tasks.surroundings import Surroundings
 from flyorch.tasks.task import CannotScore
 from flyorch.tasks.taskfile import JUNIT, REPORT, TaskFile
-from flyorch.tasks.watching import Stopwatch, Use, watching
+from flyorch.tasks.watching import Stopwatch, watching
 from flyorch.tasks.workspace import Copy
 from flyorch.text import last_words, some_of
 
 SETUP_SECONDS = 1800
-EXIT_CHECK = "(the test command's exit code)"
 LOADING = "(loading the tests)"
-_PLACE = re.compile(r"[^:]+\.py:")
 
 Confine = Callable[[Command, Sequence[Path]], Command]
 """This is given the folders, besides its own, that the command has to write."""
-
-
-@dataclass(frozen=True)
-class SuiteRun:
-    ended: Exit
-    output: str
-    tests: list[Result]
-    problem: str = ""
-    """This says why there are no tests to count, if there should be."""
-    test_files: Collection[str] = ()
-    use: Use | None = None
-    """This is known if the run was watched."""
-
-    def with_exit_check(self, results: Results) -> Results:
-        """Add the exit code as a test if it shows a failure that the report has missed, such as a crash."""
-        if results.failing or (results.total and self.ended.succeeded):
-            return results
-        if results.tests or self.problem:
-            message = f"No test failed, but the command {self.ended}. {last_words(self.output)}"
-            check = Result(name=EXIT_CHECK, outcome="failed", message=message)
-        elif self.ended.succeeded:
-            check = Result(name=EXIT_CHECK, outcome="passed")
-        else:
-            check = Result(name=EXIT_CHECK, outcome="failed", message=gist(self.output))
-        return results.model_copy(update={"tests": [*results.tests, check]})
-
-    @property
-    def results(self) -> Results:
-        return self.with_exit_check(Results(tests=self.tests))
-
-    @property
-    def all_said(self) -> str:
-        return "\n".join([*(test.message for test in self.tests), self.output])
-
-    def without(self, secrets: KnownSecrets) -> "SuiteRun":
-        strike = secrets.strike_clipped
-        tests = [_struck(test, strike) if test.outcome != "passed" else test for test in self.tests]
-        return replace(self, output=strike(self.output), tests=tests, problem=strike(self.problem))
 
 
 class _SetupFailed(CannotScore):
@@ -400,15 +360,6 @@ class Suite:
         if self._cancelled():
             raise Stopped
         return captured
-
-
-def _struck(test: Result, strike: Callable[[str], str]) -> Result:
-    """Strike secrets from a test's message, but not from the file that skipped it: scores depend on that."""
-    place = _PLACE.match(test.message) if test.outcome == "skipped" else None
-    kept = place[0] if place else ""
-    return test.model_copy(
-        update={"message": kept + strike(test.message[len(kept) :]), "detail": strike(test.detail)}
-    )
 
 
 def _home_beside(top: Path) -> Path:

@@ -8,7 +8,7 @@ import pytest
 from flyorch.process.supervisor import Command
 from flyorch.tasks import proof, watching
 from flyorch.tasks.detect import draft_tasks, try_drafts
-from flyorch.tasks.stand_ins import Packages, is_build_folder
+from flyorch.tasks.substitutes import Packages, is_build_folder
 from flyorch.tasks.task import CannotScore
 from flyorch.tasks.taskfile import TaskFile, read_task_file
 from tests.support.projects import NODE, edits, git, tally, write_files, write_task
@@ -207,7 +207,7 @@ def modules(more):
 def test_a_package_that_another_takes_as_a_release_is_not_seen(root, open_project, files, is_release):
     sources = ["a/x.sh", "b/x.sh"]
     copy = open_project(task_in(root, files | dict.fromkeys(sources, ""), "true")).suite.copy
-    found = Packages(copy, sources, watching.Use(read=set(sources))).stand_ins([])
+    found = Packages(copy, sources, watching.Use(read=set(sources))).substitutes([])
     assert [one.sources for one in found] == [["a/x.sh"]] * is_release
 
 

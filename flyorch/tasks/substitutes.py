@@ -20,19 +20,8 @@ _MANIFEST = re.compile(
 )
 _NATIVE = re.compile(r"\.(so(\.\d+)*|pyd|node|dylib|wasm|a|o)$")
 _COMPILED = (
-    ".c",
-    ".h",
-    ".cc",
-    ".cpp",
-    ".cxx",
-    ".hpp",
-    ".pyx",
-    ".pxd",
-    ".pxi",
-    ".rs",
-    ".go",
-    ".f90",
-    ".swift",
+    *(".c", ".h", ".cc", ".cpp", ".cxx", ".hpp"),
+    *(".pyx", ".pxd", ".pxi", ".rs", ".go", ".f90", ".swift"),
 )
 _JVM = (".java", ".kt", ".scala", ".groovy")
 _SCRIPTS = (".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx", ".vue", ".svelte", ".coffee")
@@ -49,7 +38,7 @@ _NAMES = {
 
 
 @dataclass(frozen=True)
-class StandIn:
+class Substitute:
     name: str
     sources: list[str]
     may_be_rebuilt: bool = False
@@ -90,7 +79,7 @@ class Packages:
         self._folders = {"", *map(_folder_of, self._manifests)}
         self._reached = {self._owner(path) for path in use.read if is_code(path)}
 
-    def stand_ins(self, linked: Collection[str]) -> list[StandIn]:
+    def substitutes(self, linked: Collection[str]) -> list[Substitute]:
         found = (*self._earlier_builds(linked), *self._python_installations(), *self._releases())
         return [one for one in found if one.sources]
 
@@ -106,14 +95,14 @@ class Packages:
     def _within(self, folder: str, kinds: tuple[str, ...]) -> list[str]:
         return [path for path in self._editable if path.startswith(folder) and path.endswith(kinds)]
 
-    def _earlier_builds(self, linked: Collection[str]) -> Iterator[StandIn]:
+    def _earlier_builds(self, linked: Collection[str]) -> Iterator[Substitute]:
         stale = defaultdict(list)
         for path in self._use.read.difference(self._use.written, self._copy.snapshot.paths):
             for kept in self._copy.kept.intersection([path, *folders_above(path)]):
                 stale[kept].append(path)
         for kept, files in sorted(stale.items()):
             is_lone_link = kept in linked and files == [kept]
-            yield StandIn(f"the earlier build {kept}", self._sources_of(kept, files), not is_lone_link)
+            yield Substitute(f"the earlier build {kept}", self._sources_of(kept, files), not is_lone_link)
 
     def _sources_of(self, kept: str, files: list[str]) -> list[str]:
         owner, is_built = self._owner(kept), is_build_folder(self._copy.root, kept, self._copy.snapshot.paths)
@@ -130,7 +119,7 @@ class Packages:
         found.update(set(compiled) - self._use.read)  # those that were read were compiled again
         return sorted(found.intersection(self._editable))
 
-    def _python_installations(self) -> Iterator[StandIn]:
+    def _python_installations(self) -> Iterator[Substitute]:
         root, paths = self._copy.root, self._copy.snapshot.paths
         others = self._use.imported.difference(root / path for path in paths)
         names, elsewhere = {PurePath(path).name for path in self._editable}, {}
@@ -145,9 +134,9 @@ class Packages:
             if (other := elsewhere.get(path.relative_to(top.parent).parts)) and not is_namesake:
                 found[str(top)] = str(other).removeprefix(f"{root}/")
         for ours, theirs in found.items():
-            yield StandIn(f"the installed {theirs}", self._within(ours, (".py", *_COMPILED)))
+            yield Substitute(f"the installed {theirs}", self._within(ours, (".py", *_COMPILED)))
 
-    def _releases(self) -> Iterator[StandIn]:
+    def _releases(self) -> Iterator[Substitute]:
         """Yield each package that another takes from a registry or as a copy, and not from its folder."""
         texts = {path: self._copy.snapshot.text(path) for path in self._manifests}
         users = [path for path in texts if _folder_of(path) in self._reached]
@@ -160,7 +149,7 @@ class Packages:
             )
             if user := next((one for one in alike if self._takes_release(one, name[1])), None):
                 sources = [path for path in self._editable if is_code(path) and self._owner(path) == folder]
-                yield StandIn(f"an installed {name[1]} for {user}", sources)
+                yield Substitute(f"an installed {name[1]} for {user}", sources)
 
     def _takes_release(self, manifest: str, name: str) -> bool:
         root, text, word = self._copy.root, self._copy.snapshot.text, re.escape(name)
