@@ -42,9 +42,10 @@ from benchmarks.replaying import (
 TITLES = "Pair,Runner,Turns,Calls,Goal tests,Disputes,Verdict,Review,Source on the branch,Tests on the branch"
 RUN = BRANCH = "goal"
 MOST_CALLS = 4
-# A second Test means that the added tests showed nothing, so the proof must be in the changed ones.
+# Unless it is a challenge, a second Test means that the added tests showed nothing, so it changes old ones.
 AGENT = """
 bring() { git checkout -q . && git clean -qfd && git apply --allow-empty --whitespace=nowarn "$1"; }
+if grep -q 'Try to break it' "$2"; then echo "I find no fault in the patch."; exit; fi
 case $1 in
 investigate) echo "The next release has what the goal asks for."; exit ;;
 fix) bring "$5" || exit ;;

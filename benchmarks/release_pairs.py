@@ -27,7 +27,7 @@ IGNORED = {
 }
 USUAL_TEST = {"pypi": ".venv/bin/python -m pytest", "npm": "npm test", "debian": "go test -count=1 ./..."}
 TEST = re.compile(
-    r"(.*/)?((tests?|specs?|__tests__|__mocks__|testdata|fixtures|test[_-]\w+)/.*"
+    r"(?!\.github/)(.*/)?((tests?|specs?|__tests__|__mocks__|testdata|fixtures|test[_-]\w+)/.*"
     r"|(tests?|test[_-].*|.*[._](test|test-d|spec))\.\w+)"
 )
 TEST_CONFIGURATION = re.compile(
