@@ -1,8 +1,9 @@
 """Kills, suspends and moves runs at random, then fills a real disk under them.
 
 `python -m benchmarks.crash_campaign --policy work` prints a column of the table in docs/results.md, and
-exits 1 if a promise broke. Calls and edits are counted in the fake agent's own logs. The full disk is a
-small tmpfs in a private mount namespace, so this needs Linux.
+exits 1 if a promise broke. Calls and edits are counted in the fake agent's own logs. With `--policy goal`,
+the work has a goal, and `decide` and `apply` are killed too. The full disk is a small tmpfs in a private
+mount namespace, so this needs Linux.
 """
 
 import argparse
@@ -21,15 +22,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from flyneural.prepare import prepare_standin
-from tests.support.crashes import KILLED, Crashes
+from flyorch.journal.records import FREE
+from tests.support.crashes import KILLED, RUN, Crashes
 from tests.support.forked import FORKS
+from tests.support.goal_crashes import GoalCrashes
 from tests.support.running import wait_until
 
 # Each fork runs this module's imports again, unless its parent has.
-FORKS.set_forkserver_preload(["tests.support.preloaded", "tests.support.crashes", "flyneural.prepare"])
+FORKS.set_forkserver_preload(["tests.support.preloaded", "tests.support.goal_crashes", "flyneural.prepare"])
 
 DISK_MEGABYTES = 64
 CAP = 12  # fewer calls than the strict plan wants, so that the cap is in play
+GOAL_CAP = 60  # enough to reach `apply`, however many calls are cut short
 POLITE = (signal.SIGHUP, signal.SIGHUP, signal.SIGTERM, signal.SIGINT)
 TROUBLES = ("kills", "hang-ups and other signals", "suspends", "moves", "full disks")
 TOTALS = ("runs", "calls", "calls cut short", "edits", "agents that failed on the full disk", "runs compared")
@@ -42,6 +46,15 @@ PROMISES = (
     "runs changed",
     "wrong exit codes",
 )
+GOAL_TOTALS = ("kills of decide", "kills of apply", "free turns")
+GOAL_PROMISES = ("goals not reached", "frozen tests lost", "rulings lost or doubled", "patches misapplied")
+
+
+class Kind(NamedTuple):
+    flags: tuple
+    answer: str = ""
+    """A run with a goal gives this answer to its dispute."""
+    on_branch: bool = False
 
 
 class Reference(NamedTuple):
@@ -52,67 +65,84 @@ class Reference(NamedTuple):
 
 
 class Campaign:
-    def __init__(self, root: Path, seed: int, is_work: bool) -> None:
-        self.root, self.random, self.is_work = root, random.Random(seed), is_work
+    def __init__(self, root: Path, seed: int, policy: str) -> None:
+        self.root, self.random, self.is_work = root, random.Random(seed), policy == "work"
         self.counts: Counter[str] = Counter()
         self.slowest_clean_up = 0.0
         prepare_standin(root / "brain", scale=0.03)
-        brainy = ("--data-dir", root / "brain", *(("--conditions", "adaptive,reflex") if is_work else ()))
+        brain = ("--data-dir", root / "brain")
+        brainy = Kind((*brain, *(("--conditions", "adaptive,reflex") if self.is_work else ())))
         # Most runs have no brain, because they start twice as fast.
-        self.kinds = [("--conditions", "random,rule")] * 2 + [brainy]
-        self.new_run("warm-up", brainy).run().expect(0)
+        self.kinds = [Kind(("--conditions", "random,rule"))] * 2 + [brainy]
+        if policy == "goal":
+            self.kinds = [
+                Kind(("--conditions", "random"), "accept", on_branch=True),
+                Kind(("--conditions", "random"), "refuse"),
+                Kind(("--conditions", "always-fix"), "accept"),
+                Kind((*brain, "--conditions", "reflex"), "refuse", on_branch=True),
+            ]
+        self.new_run("warm-up", self.kinds[-1]).recover()
         self.references = {}
         for number, kind in enumerate(dict.fromkeys(self.kinds)):
             reference, began = self.new_run(f"reference-{number}", kind), time.monotonic()
-            reference.run().expect(0)
-            self.references[reference.flags] = Reference(time.monotonic() - began, reference.story())
+            reference.recover()
+            assert reference.flyorch.reader.state.succeeded
+            self.references[kind] = Reference(time.monotonic() - began, reference.story())
 
-    def new_run(self, name: object, kind: tuple = (), place: Path | None = None) -> Crashes:
-        flags = ("--max-calls", CAP, *(kind or self.random.choice(self.kinds)))
-        return Crashes(self.root / str(name), flags, self.is_work, place)
+    def new_run(self, name: object, kind: Kind | None = None, place: Path | None = None) -> Crashes:
+        folder, self.kind = self.root / str(name), kind or self.random.choice(self.kinds)
+        flags, answer, on_branch = self.kind
+        if answer:
+            return GoalCrashes(folder, ("--max-calls", GOAL_CAP, *flags), answer, on_branch, place)
+        return Crashes(folder, ("--max-calls", CAP, *flags), self.is_work, place)
 
-    def kill_until_it_ends(self, crashes: Crashes, kills_wanted: int) -> bool:
-        """Says whether the run was moved."""
-        reconciling = has_moved = False
-        spares_calls = self.random.random() < 0.3  # or hardly a run could be compared
-        while self.counts["kills"] < kills_wanted:
-            arguments = ("reconcile", "--run-dir", crashes.flyorch.run_dir)
-            process = crashes.flyorch.start(*arguments) if reconciling else crashes.start()
-            self._await_moment(process, crashes.flyorch.run_dir / "journal.jsonl", spares_calls)
+    def kill_until_it_ends(self, crashes: Crashes, kills_wanted: int) -> tuple[tuple | None, bool]:
+        """Return the command that is due next, if any, and whether the run was moved."""
+        command, has_moved, patience = RUN, False, 0.03
+        spares_calls = self.random.random() < (
+            0.6 if self.kind.answer else 0.3
+        )  # or hardly a run could be compared
+        while command and self.counts["kills"] < kills_wanted:
+            process = crashes.start(command)
+            with contextlib.suppress(ProcessLookupError):  # until then it is the harness's fork, not flyorch
+                wait_until(lambda pid=process.pid: os.getsid(pid) == pid)
+            if command[0] == "apply":  # it writes no record until its end, so each kill comes a little later
+                process.join(patience := patience * self.random.uniform(1, 2))
+            else:
+                most = 20 if self.kind.answer and command == RUN else 5  # a goal takes many more turns
+                self._await_moment(process, crashes.flyorch.run_dir / "journal.jsonl", most, spares_calls)
             sent = self._disturb(process)
             ended_at = time.monotonic()
             done = crashes.flyorch.finish(process)
             crashes.wait_for_no_orphan()
             if done.code == KILLED:
                 self.slowest_clean_up = max(self.slowest_clean_up, time.monotonic() - ended_at)
-                self.counts["kills"] += 1
+                self.counts.update(["kills", f"kills of {command[0]}"])
             elif sent and done.code in (-sent, 128 + sent):
                 self.counts["hang-ups and other signals"] += 1
-            elif done.code == 3 or reconciling:
-                reconciling = bool(done.expect(0 if reconciling else 3).code)
             else:
-                if done.code not in (0, 4):
+                try:
+                    command = crashes.after(command, done)
+                except AssertionError:
                     self.counts["wrong exit codes"] += 1
-                    print(f"After signal {sent}: {done}", file=sys.stderr)
-                break
-            if self.random.random() < 0.05:
+                    print(f"{command[0]}, after signal {sent}: {done}", file=sys.stderr)
+                    return None if command[0] == "apply" else RUN, has_moved
+            if command and self.random.random() < 0.05:
                 crashes.move()
                 self.counts["moves"] += 1
                 has_moved = True
-        return has_moved
+        return command, has_moved
 
-    def _await_moment(self, process, journal: Path, spares_calls: bool) -> None:
+    def _await_moment(self, process, journal: Path, most_records: int, spares_calls: bool) -> None:
         """Counted in records, or most kills would come while the process starts."""
 
         def lines() -> list[bytes]:
             return journal.read_bytes().splitlines() if journal.exists() else []
 
-        with contextlib.suppress(ProcessLookupError):  # until then it is the harness's fork, not flyorch
-            wait_until(lambda: os.getsid(process.pid) == process.pid)
         if self.random.random() < 0.25:
             process.join(self.random.uniform(0.01, 0.3))
         else:
-            goal = len(lines()) + self.random.randint(1, 5)
+            goal = len(lines()) + self.random.randint(1, most_records)
             wait_until(lambda: not process.is_alive() or len(lines()) >= goal)
             process.join(self.random.uniform(0, self.random.choice([0.01, 0.15])))
         while (
@@ -142,7 +172,7 @@ class Campaign:
     def fill_the_disk(self, crashes: Crashes, disk: Path) -> None:
         process = crashes.start()
         wait_until(crashes.flyorch.run_dir.exists)
-        time.sleep(self.random.uniform(0, self.references[crashes.flags].seconds * 0.8))
+        time.sleep(self.random.uniform(0, self.references[self.kind].seconds * 0.8))
         with (disk / "filler").open("wb", buffering=0) as filler:
             while process.is_alive():  # whatever the runner frees is taken too
                 with contextlib.suppress(OSError):
@@ -157,20 +187,24 @@ class Campaign:
             assert "is full" in done.stderr, done.stderr
             self.counts["full disks"] += 1
 
-    def judge(self, crashes: Crashes, has_moved: bool = False, disk_was_full: bool = False) -> None:
-        crashes.recover()
+    def judge(
+        self, crashes: Crashes, due: tuple | None, has_moved: bool = False, disk_was_full: bool = False
+    ) -> None:
+        if due:
+            crashes.recover(due)
         broken, cut = crashes.broken_promises(), crashes.cut_calls()
         self.counts.update(runs=1, calls=len(crashes.agent.sends), edits=len(crashes.edits_made()))
         self.counts["calls cut short"] += cut
         # The agent writes to the same disk, and an agent that failed has rightly changed the run.
-        answers = crashes.flyorch.records("answered") if disk_was_full else []
-        failed = sum(answer.outcome == "failed" for answer in answers)
+        answers = crashes.flyorch.records("answered")
+        failed = sum(answer.outcome == "failed" for answer in answers) if disk_was_full else 0
+        self.counts["free turns"] += sum(answer.cause == FREE for answer in answers)
         self.counts["agents that failed on the full disk"] += failed
         if not cut and not failed:
             self.counts["runs compared"] += 1
             # A run that has moved starts a new session, whose first prompt says more.
             free = ["prompts"] if has_moved else []
-            expected = self.references[crashes.flags].story
+            expected = self.references[self.kind].story
             changed = [key for key, told in crashes.story().items() if told != expected[key]]
             broken["runs changed"] = int(any(key not in free for key in changed))
         self.counts.update(broken)
@@ -187,7 +221,7 @@ class Campaign:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--policy", choices=("strict", "work"), required=True)
+    parser.add_argument("--policy", choices=("strict", "work", "goal"), required=True)
     parser.add_argument("--kills", type=int, default=1500)
     parser.add_argument("--full-disks", type=int, default=50)
     parser.add_argument("--seed", type=int, default=0)
@@ -200,26 +234,27 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         root = Path(name).resolve()
         os.environ["FLYORCH_CACHE_DIR"] = str(root / "cache")
-        campaign = Campaign(root, asked.seed, asked.policy == "work")
+        campaign = Campaign(root, asked.seed, asked.policy)
         counts = campaign.counts
         while counts["kills"] < asked.kills:
             crashes = campaign.new_run(counts["runs"])
-            campaign.judge(crashes, has_moved=campaign.kill_until_it_ends(crashes, asked.kills))
+            campaign.judge(crashes, *campaign.kill_until_it_ends(crashes, asked.kills))
         (disk := root / "disk").mkdir()
         subprocess.run(["mount", "-t", "tmpfs", "-o", f"size={DISK_MEGABYTES}m", "tmpfs", disk], check=True)
         try:
             while counts["full disks"] < asked.full_disks:
                 crashes = campaign.new_run(counts["runs"], place=disk / "place")
                 campaign.fill_the_disk(crashes, disk)
-                campaign.judge(crashes, disk_was_full=True)
+                campaign.judge(crashes, RUN, disk_was_full=True)
         finally:
             subprocess.run(["umount", disk], check=True)
 
     print(f"| What | {asked.policy} |\n|---|---|")
-    for what in (*TROUBLES, *TOTALS, *PROMISES):
+    of_goals = (*GOAL_TOTALS, *GOAL_PROMISES) if asked.policy == "goal" else ()
+    for what in (*TROUBLES, *TOTALS, *PROMISES, *of_goals):
         print(f"| {what} | {counts[what]:,} |")
     print(f"| longest from a kill until no descendant was left | {campaign.slowest_clean_up:.2f} s |")
-    sys.exit(any(counts[promise] for promise in PROMISES))
+    sys.exit(any(counts[promise] for promise in (*PROMISES, *GOAL_PROMISES)))
 
 
 if __name__ == "__main__":

@@ -4,8 +4,9 @@ import shutil
 
 import pytest
 
-from flyorch.journal.records import Rescored, RunRecord, Waiting
-from tests.support.crashes import KILLED, Crashes
+from flyorch.journal.records import PatchApplied, Rescored, Ruled, RunRecord, Waiting
+from tests.support.crashes import KILLED, RUN, Crashes
+from tests.support.goal_crashes import GoalCrashes
 
 pytestmark = pytest.mark.slow
 
@@ -68,6 +69,8 @@ def test_a_kill_at_any_write_of_work(tmp_path, share):
     story = reference.story()
     # The second time at a point has an earlier edit to lose.
     faults = [f"{point}:{min(2, points.count(point))}" for point in dict.fromkeys(points)]
+    # A torn line is cut off, which leaves the journal as it was before. The test above kills at both.
+    faults = [fault for fault in faults if ".before:" not in fault]
     for fault in faults[share::SHARES]:
         folder = tmp_path / fault.partition(":")[0] if ".proof." in fault else tmp_path
         crashes = anew(folder, (), is_work=True)
@@ -76,6 +79,36 @@ def test_a_kill_at_any_write_of_work(tmp_path, share):
         assert not any(crashes.broken_promises().values()), fault
         assert crashes.cut_calls() == is_inside_call(points, fault), fault
         assert crashes.cut_calls() or crashes.story() == story, fault
+
+
+def test_kills_at_each_step_of_a_goal(tmp_path):
+    def pursuing():
+        shutil.rmtree(tmp_path / "goal", ignore_errors=True)
+        flags = ("--conditions", "random", "--max-calls", 9)
+        return GoalCrashes(tmp_path / "goal", flags, "accept", on_branch=True)
+
+    reference = pursuing()
+    reference.recover()
+    story, crashes, command = reference.story(), pursuing(), RUN
+    # Each count is of one command's writes, which begin with the step that the last kill cut short.
+    for fault in (
+        "evaluated.torn:1",  # a test is refused
+        "evaluated.torn:2",  # a test is frozen
+        "evaluated.after:1",
+        "committed.after:2",  # the dispute has not paused the run yet
+        "ruled.torn",
+        "ruled.after",
+        "evaluated.torn:1",  # the challenge
+        "answered.torn:1",  # the free turn
+        "answered.after:1",
+        "applied.torn",
+    ):
+        while (done := crashes.run(command, FLYORCH_FAULT=f"journal.{fault}")).code != KILLED:
+            command = crashes.after(command, done)
+            assert command, fault
+    crashes.recover(command)
+    assert not any(crashes.broken_promises().values())
+    assert crashes.story() == story
 
 
 def test_a_full_disk_at_any_write_of_a_run(tmp_path):
@@ -126,5 +159,6 @@ def test_every_kind_of_record_is_written_by_a_run_or_a_recovery(tmp_path):
     crashes.run(FLYORCH_FAULT="journal.answered.torn").expect(KILLED)
     crashes.recover()
     crashes.flyorch.on_run("extend", "--calls", "1").expect(0)
-    elsewhere = {Waiting, Rescored}  # test_work.py and released/test_runs.py kill a run at these
+    # The test of a goal, test_work.py and released/test_runs.py kill a run at these.
+    elsewhere = {Ruled, PatchApplied, Waiting, Rescored}
     assert {type(record) for record in crashes.flyorch.records()} | elsewhere == set(RunRecord.__args__)

@@ -13,6 +13,7 @@ from tests.support.projects import FLAG_NAMES, FLAGS, flag_project
 from tests.support.running import DAEMON, wait_until
 
 KILLED = -signal.SIGKILL
+RUN, RECONCILE = ("run",), ("reconcile",)
 SOLVE = f"printf '%s' {shlex.quote(SOLUTION + '# ')}\"$edit\" > discount.py"
 TURN_ONE_ON = f"""for name in {" ".join(FLAG_NAMES)}; do grep -q "^$name = 1" {FLAGS} || break; done
 echo "$name = 1  # $edit" >> {FLAGS}"""
@@ -33,6 +34,7 @@ class Crashes:
         self._edits = self.agent.folder / "edits"
         self._edits.touch()
         self._edit = TURN_ONE_ON if is_work else SOLVE
+        self._naming = f"edit=edit-$(($(wc -l < {self.agent.folder}/sends.jsonl)))."
         self._script(DAEMON)
         self.flyorch.env["PATH"] = f"{self.agent.folder}{os.pathsep}{self.flyorch.env['PATH']}"
         self.flags = (*OPENCODE, *flags, *(("--task", ".") if is_work else ()))
@@ -40,8 +42,7 @@ class Crashes:
             flag_project(self.flyorch.folder)
 
     def _script(self, daemon):
-        naming = f"edit=edit-$(($(wc -l < {self.agent.folder}/sends.jsonl)))."
-        fix = f"{naming}\n{daemon}\n{self._edit} && echo $edit >> {self._edits}"
+        fix = f"{self._naming}\n{daemon}\n{self._edit} && echo $edit >> {self._edits}"
         self.agent.script(fix={"shell": fix}, always={"write": {"notes.txt": "undone"}, "shell": daemon})
 
     def _settle_in(self, place):
@@ -50,11 +51,20 @@ class Crashes:
     def move(self):
         self._settle_in(self.flyorch.folder.rename(f"{self.flyorch.folder}+"))
 
-    def run(self, **env):
-        return self.flyorch.run(*self.flags, **env)
+    def run(self, command=RUN, **env):
+        return self.flyorch.finish(self.start(command, **env))
 
-    def start(self):
-        return self.flyorch.start_run(*self.flags)
+    def start(self, command=RUN, **env):
+        flags = self.flags if command == RUN else ()
+        return self.flyorch.start(*command, "--run-dir", self.flyorch.run_dir, "--json", *flags, **env)
+
+    def after(self, command, done):
+        """Return the command that the messages of a finished one ask for, if there is more to do."""
+        if command == RECONCILE:
+            done.expect(0)
+            return RUN
+        assert done.code in (0, 3, 4), done.stderr
+        return RECONCILE if done.code == 3 else None
 
     def descendants(self):
         """List the processes of the agent and of the tests, which are known by their PATH."""
@@ -66,16 +76,14 @@ class Crashes:
     def wait_for_no_orphan(self, seconds=20):
         wait_until(lambda: not self.descendants(), seconds)
 
-    def recover(self):
-        """Do what the messages say, until the run has ended."""
+    def recover(self, command=RUN):
+        """Do what the messages say, from this command on, until there is no more to do."""
         self.wait_for_no_orphan()
         self._script("")  # no crash follows, and hunting a daemon doubles the cost of a call
-        if (done := self.run()).code == 3:
-            sends = len(self.agent.sends)
-            assert self.flyorch.on_run("reconcile").expect(0).json["reconciled"]
-            assert len(self.agent.sends) == sends
-            done = self.run()
-        assert done.code in (0, 4), done.stderr
+        while command:
+            sends, done = len(self.agent.sends), self.run(command)
+            assert command != RECONCILE or len(self.agent.sends) == sends
+            command = self.after(command, done)
         return done.json
 
     def broken_promises(self):
