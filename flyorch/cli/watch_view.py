@@ -9,13 +9,14 @@ from pathlib import Path
 from flyorch.cli.live_view import LiveView
 from flyorch.cli.output import progress, results
 from flyorch.errors import FlyorchError
+from flyorch.journal.endings import ending_of
 from flyorch.journal.log import has_writer
 from flyorch.journal.records import Answered, Reserved, RunRecord
 from flyorch.journal.run import RunReader
 from flyorch.runner.answers import read_transcript
 from flyorch.runner.events import AgentSaid
 from flyorch.server.terminal import sentence_of
-from flyorch.text import counted
+from flyorch.text import counted, plain
 from flyrig.keyboard import SECONDS_PER_CHARACTER
 from flyrig.sound import Samples, taps
 from flyrig.speaker import NoSound, open_speaker
@@ -86,5 +87,7 @@ def watch_run(path: Path, sound: bool) -> None:
             if run.exists and not alive:
                 break
             time.sleep(POLL_SECONDS)
-    status = run.state.status(has_writer=False).replace("_", " ")
-    results.print(f"\nRun {status}, after {counted(run.state.spent.calls, 'call')}.")
+    status = run.state.status(has_writer=False)
+    if run.state.is_work and (ending := ending_of(run, status, str(path))):
+        results.print(f"\n{plain(ending.message)}")
+    results.print(f"\nRun {status.replace('_', ' ')}, after {counted(run.state.spent.calls, 'call')}.")

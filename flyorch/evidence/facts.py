@@ -7,12 +7,13 @@ from pydantic import Field
 
 from flyorch.evidence.calibration import Calibration, grade, sealed_log
 from flyorch.evidence.publication import kinds_among
-from flyorch.instructions import Instruction
+from flyorch.instructions import Instruction, Want
 from flyorch.journal import records
 from flyorch.journal.budget import Limit, Prices
 from flyorch.journal.chain import Frozen
+from flyorch.journal.review import needs_review
 from flyorch.journal.run import RunReader
-from flyorch.journal.state import AttemptStatus, RunState, RunStatus, Turn
+from flyorch.journal.state import Attempt, AttemptStatus, RunState, RunStatus, Turn
 from flyorch.journal.summary import attempt_row, usage_of
 from flyorch.runner.selectors import pinned_parts
 
@@ -27,6 +28,7 @@ PROVENANCE: dict[str, Provenance] = {
     "conditions": "derived",
     "calibration": "derived",
 }
+UNPROVEN = "Whether the goal still has no test. If so, it is not met, though every test may pass."
 
 
 class TurnFacts(Frozen):
@@ -35,12 +37,21 @@ class TurnFacts(Frozen):
     turn: int
     frame: str | None = Field(description="This is the path of the frame, if the selector looks at one.")
     passed_before: int
+    wants: Want | None = Field(
+        None, description="The turn was in want of a test of the goal, or a challenge."
+    )
     decision: records.Choice | None
     window: records.Spikes | None
     call: int | None
+    sent: Instruction | None = Field(
+        None, description="A challenge sends Test, and a free turn sends nothing."
+    )
     answer: records.Answer | None
+    claim: records.Claim | None = None
+    accepted: bool | None = Field(None, description="This is the user's answer to the claim.")
     passed: int | None
     total: int | None
+    unproven: bool | None = Field(None, description=UNPROVEN)
     reward: int | None
     feedback_window: records.Spikes | None
 
@@ -53,6 +64,7 @@ class AttemptFacts(Frozen):
     baseline_passed: int
     passed: int
     total: int
+    unproven: bool = Field(False, description=UNPROVEN)
     seed: int
     turns: list[TurnFacts]
 
@@ -90,6 +102,8 @@ class RunFacts(Published):
     format: Literal[2] = 2
     status: RunStatus
     reason: str | None
+    needs_review: bool = False
+    applied: str | None = Field(None, description="The patch of this attempt has been applied.")
     task: records.TaskInfo
     setup: records.SelectorSetup
     pathways: list[Pathway]
@@ -111,14 +125,12 @@ class RunFacts(Published):
 
 def facts_of(run: RunReader, status: RunStatus) -> RunFacts:
     state, started, manifest = run.state, run.state.started, run.store.manifest
-    attempts = [
-        {**attempt_row(attempt), "seed": attempt.plan.seed, "turns": list(map(_turn, attempt.turns))}
-        for attempt in state.attempts[: state.begun]
-    ]
     return RunFacts.model_validate(
         {
             "status": status,
             "reason": state.stopped.reason if state.stopped else None,
+            "needs_review": needs_review(state),
+            "applied": state.applied and state.applied.attempt,
             "started": started.time,
             "journal_sha256": run.chain.head,
             **{key: getattr(started, key) for key in ("software", "brain", "task", "setup", "policy")},
@@ -130,7 +142,7 @@ def facts_of(run: RunReader, status: RunStatus) -> RunFacts:
             "calls_used": state.spent.calls,
             **usage_of(state.spent),
             "conditions": [_condition(state, name) for name in state.spent_by_condition],
-            "attempts": attempts,
+            "attempts": list(map(_attempt, state.attempts[: state.begun])),
             "calibration": grade(sealed_log(state)),
             "provenance": PROVENANCE,
             "withheld": kinds_among(manifest.withheld if manifest else []),
@@ -150,17 +162,33 @@ def _condition(state: RunState, name: str) -> Condition:
     return Condition(name=name, attempts=len(statuses), successes=statuses.count("success"), calls=calls)
 
 
+def _attempt(attempt: Attempt) -> dict[str, object]:
+    turns = list(map(_turn, attempt.turns))
+    return {
+        **attempt_row(attempt),
+        "unproven": attempt.score.unproven,
+        "seed": attempt.plan.seed,
+        "turns": turns,
+    }
+
+
 def _turn(turn: Turn) -> TurnFacts:
+    score = turn.evaluated.score if turn.evaluated else None
     parts = {
         "turn": turn.number,
         "frame": turn.observed.frame and frame_name(turn.observed.frame),
         "passed_before": turn.observed.passed,
+        "wants": turn.observed.wants,
         "decision": turn.decided,
         "window": turn.decided and turn.decided.window,
         "call": turn.reserved and turn.reserved.call,
+        "sent": turn.reserved and turn.job,
         "answer": turn.answered,
-        "passed": turn.evaluated and turn.evaluated.score.passed,
-        "total": turn.evaluated and turn.evaluated.score.total,
+        "claim": turn.answered and turn.answered.claim,
+        "accepted": turn.ruled and turn.ruled.accepted,
+        "passed": score and score.passed,
+        "total": score and score.total - score.unproven,
+        "unproven": score and score.unproven,
         "reward": turn.fed_back and turn.fed_back.reward,
         "feedback_window": turn.fed_back and turn.fed_back.window,
     }

@@ -11,7 +11,9 @@ from flyorch.text import counted
 MODEL_DOI = "10.1038/s41586-024-07763-9"
 WORK = (
     "The run followed the work policy: each prompt also told the agent what failed, changes that were not "
-    "allowed were undone, and a call that went wrong did not end the attempt."
+    "allowed were undone, and a call that went wrong did not end the attempt. A Test had a Fix's "
+    "permissions if it was to write tests of a goal, or to challenge a patch. Otherwise the runner answered "
+    "it, with no call."
 )
 OUR_MAPPING = (
     "Which sense stands for which state of the task, and which reflex for which instruction, is our choice. "
@@ -39,7 +41,7 @@ def methods(facts: RunFacts) -> Iterator[str]:
         f"{describe_software(facts.software)} ran {counted(len(facts.attempts), 'attempt')} at the "
         f"{'built-in ' if task.built_in else ''}task {task.name}, starting on {facts.started[:10]}."
     )
-    yield "In each turn a selector chose one of three fixed instructions: Investigate, Fix or Test."
+    yield "In each turn a selector chose one of three instructions: Investigate, Fix or Test."
     yield f"The selectors were {describe_selectors(selectors)}."
     if seeds := ", ".join(str(attempt.seed) for attempt in facts.attempts if attempt.condition == "random"):
         yield f"The random seeds were {seeds}."
@@ -54,7 +56,7 @@ def methods(facts: RunFacts) -> Iterator[str]:
     yield f"The agent was {backend.label}, with these permissions. {permissions}."
     if changed := ", ".join(facts.changed):
         yield f"The run was resumed with another {changed}. This report gives the last values."
-    yield "Each attempt had a fresh workspace and session, and only edits made under Fix were kept."
+    yield "Each attempt had a fresh workspace and session, and only a Fix could change the code."
     yield "Tests outside the workspace scored each turn, and an attempt succeeded when all passed."
     if facts.policy == "work":
         yield WORK
@@ -113,6 +115,8 @@ def limits_of(facts: RunFacts) -> Iterator[str]:
     if agent := stand_in_named(facts.backend.name):
         yield f"This run used {agent}, so it says nothing about language models."
     yield from limits_of_setup(facts.brain, [one.name for one in facts.conditions])
+    if any(turn.wants == "proof" for attempt in facts.attempts for turn in attempt.turns):
+        yield "The tests of the goal are the agent's own, and may ask for less than the goal does."
     yield "One run on one task is not a controlled study: it cannot show that one selector beats another."
     yield "Passing tests does not show that a patch is right, and only a learned readout fits its forecasts."
     yield "The hashes detect change. They are no signature, and do not show who made the run."

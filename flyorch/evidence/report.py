@@ -11,16 +11,17 @@ from flyorch.evidence.facts import RunFacts, TurnFacts, facts_of, frame_name
 from flyorch.evidence.figures import charts_of
 from flyorch.evidence.methods import limits_of, methods
 from flyorch.evidence.outline import ARCHIVE, PLAYER, Outline, to_csv, write_export
+from flyorch.evidence.remarks import CLAIMS, remarks_on
 from flyorch.evidence.schemas import schema_files
 from flyorch.journal import summary
-from flyorch.journal.review import reasons_for_review
+from flyorch.journal.review import goal_tests, reasons_for_review
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt, RunStatus, Turn
 from flyorch.process.scratch import Scratch
 from flyorch.text import counted
 
 NOTHING = "-"
-MOST_FAILURES = 50
+MOST_LISTED = 50
 
 Player = Callable[[Path], Iterable[tuple[str, bytes]]]
 """A player gives the files of a static site for the published run in a folder."""
@@ -46,6 +47,7 @@ COLUMNS = {
     "changed_edges": "feedback_window.changed_edges",
     "seal": "decision.seal",
 }
+LAST_COLUMNS = ("wants", "sent", "claim", "accepted", "unproven")
 
 
 def write_report(run_dir: Path, output_dir: Path, with_source: bool, player: Player) -> list[Path]:
@@ -78,7 +80,7 @@ def _outline(run: RunReader, status: RunStatus) -> Outline:
         f"Tokens: {summary.describe_tokens(spent)}; cost: {summary.describe_cost(spent)}",
     ]
     table = Table(
-        ["Attempt", "Result", "Calls", "Tests passing", "Instructions"], list(map(_attempt_row, attempts))
+        ["Attempt", "Result", "Calls", "Tests passing", "Choices"], list(map(_attempt_row, attempts))
     )
     return Outline(
         name="pilot",
@@ -111,18 +113,30 @@ def _result(run: RunReader) -> Iterator[Block]:
         yield f"{solved} of {counted(state.begun, 'attempt')} passed every test. The run made {calls}."
         return
     yield summary.describe_result(state)
-    if reasons := reasons_for_review(run, state.best_turn):
-        yield from (
-            "Read these parts of the patch before you trust its score:",
-            Bullets([*reasons[:MOST_FAILURES]]),
-        )
+    last, best, names = state.last_attempt, state.best_turn, summary.names_in(run, score)
+    if last and last.open_claim and last.last_answer and last.last_answer.claim:
+        yield f"The run needs a decision. {CLAIMS[last.last_answer.claim]}"
+    yield from _listed(
+        "Read these parts of the patch before you trust its score:", reasons_for_review(run, best)
+    )
+    if applied := state.applied:
+        how = " on a branch" * applied.on_branch + ", after the user's review" * applied.reviewed
+        yield f"The patch of {applied.attempt} was applied{how}."
+    if last and last.score.unproven:
+        yield "No test of the agent's shows the goal to be unmet, so the goal does not count as met."
+    frozen = [f"{test.name}: {test.message}" for test in goal_tests(run, best.ground if best else None)]
+    yield from _listed("These tests of the goal were frozen when they failed:", frozen)
+    yield from _listed("Checks:", [f"{name}: {said}" for name, said in (names["checks"] or {}).items()])
     if score.excused:
         yield f"{counted(score.excused, 'test')} that the task does not require failed, as at the start."
-    if failing := summary.names_in(run, score)["failing"]:
-        more = [f"and {len(failing) - MOST_FAILURES:,} more"] if failing[MOST_FAILURES:] else []
-        yield from ("These tests still fail:", Bullets([*failing[:MOST_FAILURES], *more]))
-    elif score.passed < score.total:
+    yield from _listed("These tests still fail:", names["failing"] or [])
+    if names["failing"] is None and score.passed < score.total - score.unproven:
         yield "The names of the tests that still fail are withheld, with the task's source."
+
+
+def _listed(heading: str, items: list[str]) -> list[Block]:
+    more = [f"and {len(items) - MOST_LISTED:,} more"] if items[MOST_LISTED:] else []
+    return [heading, Bullets([*items[:MOST_LISTED], *more])] if items else []
 
 
 def _attempt_row(attempt: Attempt) -> list[Inline]:
@@ -149,15 +163,16 @@ def _turns(attempt: Attempt) -> Table:
 def _turn_cells(turn: Turn) -> dict[str, Inline | None]:
     seen, decided, answered = turn.observed, turn.decided, turn.answered
     readout, memory = decided.readout if decided else None, turn.fed_back.window if turn.fed_back else None
+    total = seen.total - (seen.wants == "proof")
     agent = (
         summary.describe_answer(answered) if answered else "lost in a crash" if turn.reconciled else NOTHING
     )
-    if answered and answered.undone_files + answered.violations:
+    if answered and answered.claim != "dispute" and answered.undone_files + answered.violations:
         agent += ", violation" if answered.violations else ", edits undone"
     return {
         "Turn": turn.number,
         "Frame": seen.frame
-        and Link(f"{seen.passed} of {seen.total} passing", frame_name(seen.frame), is_image=True),
+        and Link(f"{seen.passed} of {total} passing", frame_name(seen.frame), is_image=True),
         "Left, right Hz": f"{readout.left_hz:g}, {readout.right_hz:g}" if readout else None,
         "Gate": readout.gate_spikes if readout else None,
         "Reflexes: stimulus -> answer": summary.describe_reflexes(decided.reflexes)
@@ -169,13 +184,14 @@ def _turn_cells(turn: Turn) -> dict[str, Inline | None]:
         "Agent": agent,
         "Tests": summary.describe_score(turn.evaluated.score) if turn.evaluated else NOTHING,
         "Changed edges": f"{memory.changed_edges:,}" if memory else None,
+        "Remarks": " ".join(remarks_on(turn)) or None,
     }
 
 
 def _turns_csv(facts: RunFacts) -> bytes:
     rates = [(pathway.name, rate) for pathway in facts.pathways for rate in ("stimulus_hz", "output_hz")]
     header = ["task", "brain", "backend", "attempt", "condition", *COLUMNS, "tokens", "cost"]
-    rows: list[Sequence[object]] = [[*header, *map("_".join, rates)]]
+    rows: list[Sequence[object]] = [[*header, *map("_".join, rates), *LAST_COLUMNS]]
     labels = [facts.task.name, facts.brain and facts.brain.label, facts.backend.label]
     for attempt in facts.attempts:
         for turn in attempt.turns:
@@ -185,7 +201,7 @@ def _turns_csv(facts: RunFacts) -> bytes:
             cells += [usage and usage.tokens, usage and usage.cost]
             answers = {one.name: one for one in (turn.decision and turn.decision.reflexes) or []}
             cells += [getattr(answers.get(name), rate, None) for name, rate in rates]
-            rows.append(cells)
+            rows.append([*cells, *(getattr(turn, name) for name in LAST_COLUMNS)])
     return to_csv(rows)
 
 

@@ -4,6 +4,7 @@ Moments also feed the overlay, so every piece of text in one is masked.
 """
 
 from flyorch.agents.registry import stand_in_named
+from flyorch.evidence.remarks import remarks_on
 from flyorch.journal import records
 from flyorch.journal.budget import Measure, Usage, describe_amount
 from flyorch.journal.run import RunReader
@@ -22,10 +23,12 @@ PHASES: dict[type, views.Phase] = {
     records.Reserved: "send",
     records.Answered: "answer",
     records.Evaluated: "test",
+    records.Ruled: "test",
     records.FedBack: "feedback",
     records.AttemptEnded: "end",
     records.RunStopped: "stop",
 }
+WANTS = {"proof": "a test of the goal", "challenge": "a challenge"}
 
 
 def label(text: str, mask: Mask = mask) -> str:
@@ -75,7 +78,7 @@ def _attempt(attempt: Attempt) -> views.AttemptView:
         status=attempt.status,
         calls=attempt.spent.calls,
         passed=attempt.score.passed,
-        total=attempt.score.total,
+        total=attempt.score.total - attempt.score.unproven,
         instructions=[turn.decided.instruction for turn in attempt.turns if turn.decided],
     )
 
@@ -121,7 +124,8 @@ def _budget(state: RunState, attempt: Attempt | None) -> list[views.Meter]:
 def _given(seen: records.Observed) -> list[views.Meter]:
     last = seen.last_instruction
     return [
-        _share("Tests that pass", seen.passed, seen.total),
+        _share("Tests that pass", seen.passed, seen.total - (seen.wants == "proof")),
+        *([views.Meter(name="Wanted", text=WANTS[seen.wants])] if seen.wants else []),
         _share("Calls left", seen.calls_left, seen.calls_allowed),
         views.Meter(name="Last instruction", text=last.label if last else "none yet"),
     ]
@@ -136,13 +140,15 @@ class Narrator:
         self.files: dict[views.Address, str] = {}
         """This has the stored file behind each address given out. Nothing else can be fetched."""
         self.turns: dict[views.Address, Turn] = {}
+        self.grounds: dict[str, records.Ground | None] = {}
+        """This has the frozen tests that went with each file of results."""
         self._identity, self._run, self._mask = identity, run, mask
         self._last_turn: views.TurnView | None = None
 
     def moment(self, record: records.RunRecord) -> views.Moment:
         state = self._run.state
         attempt = state.attempts[state.begun - 1] if state.begun else None
-        if attempt and isinstance(record, records.TurnRecord):
+        if attempt and isinstance(record, records.TurnRecord | records.Ruled):
             self._last_turn = self._turn(attempt)
         return views.Moment(
             index=record.seq,
@@ -161,8 +167,10 @@ class Narrator:
         self.files[address] = name
         return address
 
-    def _score(self, score: records.Score) -> views.ScoreView:
-        return views.ScoreView.of(score, tests=self._offer("tests", score.results))
+    def _score(self, score: records.Score, attempt: Attempt) -> views.ScoreView:
+        self.grounds.setdefault(score.results, attempt.ground)
+        tests = self._offer("tests", score.results)
+        return views.ScoreView.of(score, total=score.total - score.unproven, tests=tests)
 
     def _turn(self, attempt: Attempt) -> views.TurnView:
         turn = attempt.turns[-1]
@@ -179,9 +187,13 @@ class Narrator:
             prompt = self._offer("texts", turn.reserved.prompt) or ""
             send = views.SendView(sentence=sentence, prompt=prompt, lines=f"{place}/agent")
         if answered := turn.answered:
-            outcome, diff = label(describe_answer(answered), self._mask), self._offer("texts", answered.patch)
             answer = views.AnswerView.of(
-                answered, outcome=outcome, usage=describe_usage(answered.usage), diff=diff
+                answered,
+                outcome=label(describe_answer(answered), self._mask),
+                usage=describe_usage(answered.usage),
+                violations=0 if answered.claim == "dispute" else answered.violations,
+                undone_files=0 if turn.ruled and turn.ruled.judgement else answered.undone_files,
+                diff=self._offer("texts", (turn.offer or answered).patch),
             )
         return views.TurnView(
             attempt=attempt.name,
@@ -189,10 +201,11 @@ class Narrator:
             frame=self._offer("frames", turn.observed.frame),
             bins=f"{place}/choice",
             given=_given(turn.observed),
-            before=self._score(turn.before),
+            before=self._score(turn.before, attempt),
             decision=decision,
             send=send,
             answer=answer,
-            after=self._score(turn.evaluated.score) if turn.evaluated else None,
+            after=self._score(turn.evaluated.score, attempt) if turn.evaluated else None,
             feedback=turn.fed_back and views.FeedbackView.of(turn.fed_back, bins=f"{place}/feedback"),
+            remarks=list(remarks_on(turn)),
         )

@@ -16,6 +16,7 @@ from flyorch.text import plain
 ABSENT = "This run has not started. The page follows it once `flyorch run` or `flyorch demo` starts it."
 CAUSE_CHARACTERS = 2000
 _SENTENCE = re.compile(r"(?:`[^`\n]*`|.)+?(?:[.!?](?=\s)|(?=\nNext: )|$)", re.DOTALL)
+_ADVICE = re.compile(r", (?:and|but) [\w ]*`flyorch diff[^.]*")
 _FIRST_FOLDER = re.compile(r"(?<![^\s'\"`(=])(?:\./)?([\w@+-][\w.@+-]*)/")
 
 
@@ -57,9 +58,9 @@ def status_of(run: RunReader, path: Path, has_writer: bool, refusal: str | None)
 
 def for_viewers(status: StatusView, path: Path, mask: Mask) -> StatusView:
     """Return the status with its cause masked, and with no command: only the run's owner can give one."""
-    first, *others = _SENTENCE.findall(status.message or "") or [""]
-    cause = first + "".join(one for one in others if not re.search("`flyorch |next command", one))
-    cause = re.sub(r"\n- .*", "", cause)  # the reasons for review quote the code
+    said = (status.message or "").partition("\n- ")[0]  # the reasons for review quote the code
+    first, *others = _SENTENCE.findall(_ADVICE.sub("", said)) or [""]
+    cause = first + "".join(one for one in others if not re.search("`flyorch |next command|--note", one))
     if status.status not in ("completed", "budget_exhausted"):  # these quote no error
         cause = _made_absolute(cause, path)
     return status.model_copy(update={"message": mask(cause) or None, "serve": None})
@@ -81,8 +82,12 @@ def _outcome(state: RunState, status: RunStatus) -> tuple[str, Tone]:
     if status == "running":
         return ("Waiting", "caution") if state.wait else ("Live", "lively")
     word, baseline = status.replace("_", " ").capitalize(), state.baseline
+    if state.open_attempt and state.open_attempt.open_claim:
+        return "Needs a decision", "caution"
     if not state.ended:
         return word, "bad" if status == "recovery_error" else "caution"
+    if state.succeeded and state.applied:
+        return f"{word}: solved and applied", "good"
     if needs_review(state):
         return f"{word}: solved, but review the patch", "caution"
     if state.succeeded:

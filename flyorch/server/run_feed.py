@@ -18,7 +18,7 @@ from flyorch.journal.chain import HASH_END
 from flyorch.journal.directory import LiveKind, is_inside
 from flyorch.journal.log import has_writer
 from flyorch.journal.note import note_on_run
-from flyorch.journal.results import Results
+from flyorch.journal.results import UNPROVEN, Results
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Turn
 from flyorch.journal.store import DamagedFile
@@ -29,7 +29,7 @@ from flyorch.server.feed import Feed, missing
 from flyorch.server.moments import Narrator
 from flyorch.server.outcomes import damaged, for_viewers, status_of
 from flyorch.server.routing import Refusal
-from flyorch.server.terminal import MOST_ENTRIES, read_entries, to_lines
+from flyorch.server.terminal import MOST_ENTRIES, read_entries, to_lines, without_last_word
 from flyorch.server.views import (
     ActiveCircuitView,
     Address,
@@ -162,17 +162,32 @@ class RunFeed(Feed):
             return ActiveCircuitView.of(decode_circuit(self._read(name, "circuit for this turn")))
         return self._tests(name)
 
-    def _tests(self, name: str) -> TestsView:
+    def _results(self, name: str) -> Results:
         try:
-            tests = Results.model_validate_json(self._read(name, "list of tests for this turn")).tests
+            return Results.model_validate_json(self._read(name, "list of tests for this turn"))
         except ValidationError:
             raise missing("readable list of tests for this turn") from None
+
+    def _tests(self, name: str) -> TestsView:
+        results, ground = self._results(name), self._narrator.grounds[name]
+        frozen = {test.name for test in self._results(ground.baseline.results).goal_tests} if ground else ()
+        tests = [test for test in results.tests if test.name != UNPROVEN]
+        tests += [
+            check.model_copy(update={"name": f"(the check {check.name})"})
+            for check in results.checks
+            if check.outcome == "passed" or check.excused  # any other is among the tests
+        ]
         outcomes = [("excused" if test.excused else test.outcome, test) for test in tests]
         shown = [
-            TestView(name=one_line(test.name), outcome=outcome, message=clip(plain(test.message), 300))
+            TestView(
+                name=one_line(test.name),
+                outcome=outcome,
+                message=clip(plain(test.message), 300),
+                frozen=test.name in frozen,
+            )
             for outcome, test in sorted(outcomes, key=lambda pair: FAILING_FIRST[pair[0]])[:MOST_TESTS]
         ]
-        return TestsView(tests=shown, left_out=len(tests) - len(shown))
+        return TestsView(note=one_line(results.note, 300), tests=shown, left_out=len(tests) - len(shown))
 
     def _turn(self, address: Address) -> Turn:
         if address not in self._narrator.turns:
@@ -222,4 +237,7 @@ class RunFeed(Feed):
             if answered
             else io.BytesIO(self._live(found, "agent", what)) as file
         ):
-            return to_lines(read_entries(file), hide), answered is not None or is_cut_off
+            entries = read_entries(file)
+            if masked and self._reader.state.is_work:
+                entries = without_last_word(entries, is_whole=answered is not None)
+            return to_lines(entries, hide), answered is not None or is_cut_off

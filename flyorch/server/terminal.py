@@ -25,7 +25,7 @@ CUT = Entry(kind="notice", text="The rest is too long to show here. The journal'
 
 def sentence_of(run: RunReader, turn: Turn, mask: Mask = str) -> str:
     """Return the prompt's first paragraph, which is the instruction, or else the instruction's name."""
-    name = turn.decided.instruction.label if turn.decided else ""
+    name = turn.job.label if turn.job else ""
     with suppress(DamagedFile, OSError):
         if turn.reserved and is_inside(run.store.path_of(turn.reserved.prompt), run.directory.path):
             prompt = run.store.read(turn.reserved.prompt).decode(errors="replace")
@@ -49,6 +49,21 @@ def read_entries(file: BinaryIO) -> Iterator[Entry]:
             yield Entry(kind="notice", text="This line of the transcript cannot be read.", failed=True)
     if len(whole) > MOST_ENTRIES or file.read(1):
         yield CUT
+
+
+def without_last_word(entries: Iterable[Entry], is_whole: bool) -> Iterator[Entry]:
+    """Hold each message back until a tool is used, as the last has the agent's notes, summary or claim."""
+    held: list[Entry] = []
+    for entry in entries:
+        if entry.kind == "tool":
+            yield from held
+            held = []
+        if entry.kind == "message":
+            held.append(entry)
+        else:
+            yield entry
+    if held and is_whole:
+        yield Entry(kind="notice", text="The agent's last message is not shown here.")
 
 
 def to_lines(entries: Iterable[Entry], mask: Mask = str) -> list[Line]:

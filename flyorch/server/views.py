@@ -92,6 +92,8 @@ class ScoreView(View):
     load_errors: int
     flaky: int
     reasons_for_review: int
+    unproven: bool
+    """Whether the goal still has no test. That is no part of `total` here."""
 
 
 class SendView(View):
@@ -139,6 +141,7 @@ class TurnView(View):
     answer: AnswerView | None = None
     after: ScoreView | None = None
     feedback: FeedbackView | None = None
+    remarks: list[str] = []
 
 
 class Moment(View):
@@ -183,9 +186,11 @@ class TestView(View):
     name: str
     outcome: str
     message: str
+    frozen: bool
 
 
 class TestsView(View):
+    note: str
     tests: list[TestView]
     left_out: int
 

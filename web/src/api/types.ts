@@ -293,7 +293,16 @@ export interface AttemptView {
   name: string;
   condition: string;
   basis: "frame" | "descending" | "reflex" | "mushroom" | "none";
-  status: "pending" | "running" | "success" | "budget_exhausted" | "disqualified" | "failed" | "abandoned" | "stuck";
+  status:
+    | "pending"
+    | "running"
+    | "success"
+    | "budget_exhausted"
+    | "disqualified"
+    | "failed"
+    | "abandoned"
+    | "stuck"
+    | "blocked";
   calls: number;
   passed: number;
   total: number;
@@ -1373,6 +1382,7 @@ export interface TurnView {
   answer: AnswerView | null;
   after: ScoreView | null;
   feedback: FeedbackView | null;
+  remarks: string[];
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -1386,6 +1396,7 @@ export interface ScoreView {
   load_errors: number;
   flaky: number;
   reasons_for_review: number;
+  unproven: boolean;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -1569,7 +1580,16 @@ export interface StudyAttempt {
   position: number;
   task: string;
   program: string;
-  status: "pending" | "running" | "success" | "budget_exhausted" | "disqualified" | "failed" | "abandoned" | "stuck";
+  status:
+    | "pending"
+    | "running"
+    | "success"
+    | "budget_exhausted"
+    | "disqualified"
+    | "failed"
+    | "abandoned"
+    | "stuck"
+    | "blocked";
   /**
    * Whether it met a crash, a signal or a failed call, or was extended.
    */
@@ -1713,12 +1733,14 @@ export interface TestView {
   name: string;
   outcome: string;
   message: string;
+  frozen: boolean;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "TestsView".
  */
 export interface TestsView {
+  note: string;
   tests: TestView[];
   left_out: number;
 }

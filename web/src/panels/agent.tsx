@@ -20,21 +20,22 @@ function Outcome({ answer }: { answer: AnswerView }) {
 }
 
 export function AgentPanel({ show }: { show: Show }) {
-  const { send, answer } = show.turn.value ?? {};
+  const { send, answer, remarks = [] } = show.turn.value ?? {};
   const { lines, gap } = show.transcript(false);
   const isCutOff = !answer && show.isOver.value && !show.player.lost.value;
   const note = gap || (isCutOff && "The call was cut off here, and has no answer.");
+  const notes = [...(note ? [note] : []), ...remarks].map((text) => ({ kind: "note", text }));
   const whole = send && !show.typing.value ? show.player.library.text(send.prompt).value?.text : undefined;
   return (
-    <Panel name="agent" title="Prompt and agent" aside={answer && <Outcome answer={answer} />}>
+    <Panel name="agent" title="Prompt and agent" aside={send && answer && <Outcome answer={answer} />}>
       {send ? (
         <Terminal
           prompt={whole ?? show.typed.value}
           typing={show.typing.value}
-          lines={note ? [...lines, { kind: "note", text: note }] : lines}
+          lines={[...lines, ...notes]}
         />
       ) : (
-        <Absent>Nothing has been sent this turn.</Absent>
+        <Absent>{remarks.join(" ") || "Nothing has been sent this turn."}</Absent>
       )}
     </Panel>
   );
@@ -87,12 +88,14 @@ function Results({ show, score }: { show: Show; score: ScoreView }) {
   return (
     <Scroller label="Each test">
       <ul class="results">
-        {value.tests.map(({ name, outcome, message }) => (
+        {value.note && <li class="muted">{value.note}</li>}
+        {value.tests.map(({ name, outcome, message, frozen }) => (
           <li key={name} class={{ passed: "good", failed: "bad" }[outcome] ?? "caution"}>
             <Icon name={outcome === "passed" ? "check" : outcome === "failed" ? "cancel" : "skip"} />
             <span>
               <span class="unseen">{words(outcome)}: </span>
               {name}
+              {frozen && <small>A test of the goal, frozen when it failed.</small>}
               {outcome === "excused" && <small>Fails as before, and is not required.</small>}
               {message && <small>{message}</small>}
             </span>
@@ -107,6 +110,7 @@ function Results({ show, score }: { show: Show; score: ScoreView }) {
 /** What the count alone would hide. */
 function Doubts({ score }: { score: ScoreView }) {
   const doubts = [
+    score.unproven && "the goal has no test yet",
     score.skipped > 0 && `${count(score.skipped)} skipped`,
     score.load_errors > 0 && plural(score.load_errors, "load error"),
     score.flaky > 0 && `${count(score.flaky)} flaky`,

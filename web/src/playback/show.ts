@@ -80,7 +80,7 @@ export class Show {
       observe: "See",
       decide: "Choose",
       send: this.typing.value ? "Type" : "Agent",
-      answer: "Agent",
+      answer: this.turn.value?.send ? "Agent" : "Test",
       test: "Test",
       feedback: "Feedback",
     };
@@ -278,7 +278,7 @@ export class Show {
             ...lines,
             ...(gap ? [{ kind: "note", text: `(no ${lines.length ? "more of the " : ""}transcript)` }] : []),
           ]
-        : [{ kind: "note", text: before }],
+        : [before, ...(turn?.remarks ?? [])].map((text) => ({ kind: "note", text })),
     };
   });
 

@@ -41,7 +41,8 @@ export function explain({ instruction, reason, readout, reflexes, candidates }: 
   return reasons[reason] ?? `${words(reason)}.`;
 }
 
-const passing = ({ passed, total }: ScoreView) => `${count(passed)} of ${count(total)} tests pass`;
+const passing = ({ passed, total, unproven }: ScoreView) =>
+  `${count(passed)} of ${count(total)} tests pass${unproven ? ", but the goal has none" : ""}`;
 
 function sensing(show: Show): Caption {
   const before = show.turn.value?.before;
@@ -107,16 +108,16 @@ export function reasoningOf(show: Show): Caption {
 }
 
 export function captionOf(show: Show): Caption {
-  const { decision, answer, before, after, feedback } = show.turn.value ?? {};
+  const { decision, send, answer, before, after, feedback, remarks } = show.turn.value ?? {};
+  const remark = remarks?.at(-1);
   if (show.step.value === "Feedback" && feedback?.window?.lesson) return describeLesson(show);
   if (after && before) {
     const tone = ["bad", "", "good"][1 + Math.sign(after.passed - before.passed)] ?? "";
     const detail = `${count(before.passed)} passed before this turn's ${words(decision?.instruction ?? "")}.`;
-    return { headline: passing(after), detail, tone };
+    return { headline: passing(after), detail: remark ?? detail, tone };
   }
   if (!answer && show.step.value !== "Agent") return reasoningOf(show);
-  const detail = answer
-    ? `The agent's call: ${answer.outcome}.`
-    : "The instruction goes to the coding agent.";
+  const call = answer && send ? `The agent's call: ${answer.outcome}.` : "";
+  const detail = `${call} ${remark ?? ""}`.trim() || "The instruction goes to the coding agent.";
   return { ...reasoningOf(show), detail };
 }
