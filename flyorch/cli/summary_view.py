@@ -82,7 +82,7 @@ def result_lines(run: RunReader) -> list[str]:
     attempt = best[0] if best else state.last_attempt
     if attempt is None:
         return []
-    names = summary.names_in(run, summary.best_score(state))
+    names = summary.names_in(run, attempt.score if attempt.open_claim else summary.best_score(state))
     failing, excused = names["failing"] or [], names["excused"] or []
     lines = _goal_lines(run, attempt) + (["Still failing:"] if failing else [])
     lines += [f"- {one_line(name)}" for name in failing[:MOST_FAILURES]]

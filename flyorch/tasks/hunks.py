@@ -97,14 +97,13 @@ def _survives(old: Sequence[str], new: Sequence[str]) -> bool:
 
 def _has_grown(was: str, now: str) -> bool:
     before, after = (re.findall(r"\w+|\S", line) for line in (was, now))
-    changes = (
-        one for one in difflib.SequenceMatcher(None, before, after, False).get_opcodes() if one[0] != "equal"
-    )
-    is_assertion = re.search("assert|expect", was)
-    return all(
-        tag == "insert" and not is_assertion and "," in after[first:last]
-        for tag, _, _, first, last in changes
-    )
+    for tag, start, _, first, last in difflib.SequenceMatcher(None, before, after, False).get_opcodes():
+        left = before[:start]
+        is_in_list = left.count("[") + left.count("{") > left.count("]") + left.count("}")
+        is_item = "," in after[first:last] and (is_in_list or after[first:last] == [","])
+        if tag != "equal" and (tag != "insert" or not is_item or re.search("assert|expect", was)):
+            return False
+    return True
 
 
 def _indent(line: str) -> int:

@@ -180,6 +180,7 @@ NEW_TEST = "\n    def test_four(self):\n        assert double(4) == 8\n"
         ("import double", "import double, half", True),
         ("[1, 2]", "[1, 2, 3]", True),
         ("        assert n", "        assert n > 0\n        assert n", True),
+        ("double(3)", "double(3, exact=True)", False),
         ("== 6", "== 5", False),
         ("== 6", "== 6 or True", False),
         ("[1, 2]", "[1]", False),
