@@ -184,7 +184,7 @@ class Briefing:
         if turn.job is Instruction.FIX and (broken := self._effect(turn)[1]):
             yield f"broke {some_of(broken)}"
         if failing := [test for test in results.failing if test.name != UNPROVEN]:
-            yield f"then {one_line(f'{failing[0].name} failed: {failing[0].message}')}"
+            yield f"then {one_line(f'{failing[0].name} failed: {failing[0].message}')}".removesuffix(".")
         if results.note:
             yield one_line(results.note, LINE_LENGTH).removesuffix(".")
 
@@ -213,7 +213,9 @@ def _test_output(results: Results, fixed: list[str], broken: list[str]) -> Itera
         yield f"Failing as at the start, and no part of the job: {some_of(excused)}"
     for check in results.checks:
         yield f"Check {check.name} ({check.id}): {describe_check(check)}"
-        yield from [textwrap.indent(check.detail, "    ")] if check.detail else ()
+        # One that failed at the start is not the agent's to mend, so its last lines are enough.
+        output = "\n".join(check.detail.splitlines()[-3:]) if check.excused else check.detail
+        yield from [textwrap.indent(output, "    ")] if output else ()
 
 
 def _details(test: Result) -> Iterator[str]:

@@ -2,9 +2,8 @@
 
 from flyorch.journal.results import Result, Results
 from flyorch.tasks.files import Changes
-from flyorch.tasks.runners.runner import gist
 from flyorch.tasks.suite import Suite
-from flyorch.text import plain
+from flyorch.text import last_words, plain
 
 OUTPUT_CHARACTERS = 2000
 
@@ -22,7 +21,7 @@ def with_checks(suite: Suite, changes: Changes, results: Results, baseline: Resu
         )
         failure = {
             "outcome": "failed",
-            "message": gist(output) or f"It {ended}.",
+            "message": last_words(output) or f"It {ended}.",
             "excused": name not in passed_then,
         }
         checks.append(check if ended.succeeded else check.model_copy(update=failure))

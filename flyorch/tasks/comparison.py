@@ -285,6 +285,8 @@ def _supply_the_fewest(
         else:
             is_enough = len(plain) < len(likely) < len(offers) and distance_with(likely) <= best
             found = needed([], likely if is_enough else offers)
+            if distance_with([]) <= best or distance_with(found) > best:  # a flaky test has misled the search
+                found = []
     supply(found)
     return found
 

@@ -61,7 +61,9 @@ class Judge:
         """Complete the untouched files' results with what is excused, the checks, and what the goal lacks."""
         task = self._suite.task
         if task.excuse_failing:
-            if [test.name for test in results.failing] == [EXIT_CHECK]:
+            if results.failing and not any(
+                scoring.has_run(t) and t.name != EXIT_CHECK for t in results.tests
+            ):
                 raise CannotScore(
                     "The test command fails as a whole, so no single test can be excused. Mend that first."
                 )

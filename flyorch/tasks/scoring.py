@@ -12,6 +12,7 @@ from flyorch.text import one_line, some_of
 MOST_RUNS, RUNS_TO_BLAME = 5, 3
 # What pytest, PHPUnit, JUnit and Go add to a test's name for each of its cases.
 _CASE = re.compile(r"(.+?)(?:\[.*\]| with data set .*)|(.*::(?:Test|Fuzz)\w*)/.*")
+_CLOCK = re.compile(r"\d\d:\d\d|\d{4}-\d\d-\d\d")  # a name with the time in it may change by itself
 HIDDEN = "It cannot load beside the new tests yet."
 MISSING = "(required: "
 # Runners join a folder, a file, a class and a test in different ways, and users copy what they see.
@@ -61,7 +62,11 @@ def against_baseline(
             counted.append(_failed(test, f"It is now skipped. {test.message}"))
         elif heir := heirs.take(expected):
             passed_then |= {heir.name} if expected.outcome == "passed" else set()
-            renamed += [] if expected.renamed_each_run else [f"{expected.name} is now {heir.name}"]
+            renamed += (
+                []
+                if expected.renamed_each_run or _CLOCK.search(expected.name)
+                else [f"{expected.name} is now {heir.name}"]
+            )
         elif expected.outcome != "skipped" and not (expected.placeholder and ran_to_the_end):
             vanished = True
             counted.append(Result(name=expected.name, outcome="failed", message="It did not run."))
