@@ -75,7 +75,7 @@ class GoalCrashes(Crashes):
         return super().broken_promises() | {
             "frozen tests lost": sum(name not in tests for name in frozen) if frozen else 1,
             "rulings lost or doubled": int(rulings != [accepts] or (PROPOSED in tests) != accepts),
-            "patches misapplied": (len(self.flyorch.records("applied")) != 1)
+            "patches misapplied": (self.flyorch.reader.state.applied is None)
             + (changed != ([] if self._on_branch else [CODE, TESTS])),
         }
 
