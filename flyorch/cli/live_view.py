@@ -52,7 +52,6 @@ def live_view(run_dir: Path) -> Iterator["LiveView"]:
 class LiveView:
     def __init__(self, run_dir: Path, stderr: bool = True) -> None:
         self._run, self.saw_records, self._bins, self._entries = RunReader(run_dir), False, list[int](), 0
-        self._frozen: set[str] = set()
         self._console = QuietConsole(stderr=stderr, markup=False, highlight=False, emoji=False)
         self._spinner = Spinner("dots" if self._console.encoding == "utf-8" else "line", style="cyan")
         self.live = Live(self._spinner, console=self._console, transient=True, redirect_stdout=False)
@@ -107,10 +106,6 @@ class LiveView:
                 self._introduce(run.catch_up(), "Starting")
             case records.RunResumed():
                 self._introduce(run.catch_up(), "Resuming")
-                attempt = run.state.open_attempt
-                self._frozen.update(
-                    test.name for test in goal_tests(run, attempt.ground if attempt else None)
-                )
                 if record.changed:
                     self._row("changed", ", ".join(record.changed))
                 if run.state.wait and run.state.wait.until > datetime.now(UTC):
@@ -136,7 +131,7 @@ class LiveView:
                 self._show_answer(record, run)
                 self._doing("Running the tests")
             case records.Evaluated():
-                self._show_frozen(record.ground, run)
+                self._show_frozen(record, run)
                 self._show_score(record.score, run)
             case records.Ruled():
                 self._row("you", "accepted" if record.accepted else "refused", "bold")
@@ -191,9 +186,11 @@ class LiveView:
         elif undone := details.violations or details.undone_files:
             self._row("undone", some_of(undone), "yellow")
 
-    def _show_frozen(self, ground: records.Ground | None, run: RunReader) -> None:
-        if new := [test.name for test in goal_tests(run, ground) if test.name not in self._frozen]:
-            self._frozen.update(new)
+    def _show_frozen(self, evaluated: records.Evaluated, run: RunReader) -> None:
+        attempt = next(one for one in run.catch_up().state.attempts if one.name == evaluated.attempt)
+        earlier = [turn for turn in (attempt.origin, *attempt.turns[: evaluated.turn - 1]) if turn]
+        known = {test.name for turn in earlier for test in goal_tests(run, turn.ground)}
+        if new := [test.name for test in goal_tests(run, evaluated.ground) if test.name not in known]:
             self._row("frozen", some_of(new), "green")
 
     def _show_score(self, score: records.Score, run: RunReader) -> None:

@@ -87,6 +87,14 @@ def result_lines(run: RunReader) -> list[str]:
     lines = _goal_lines(run, attempt) + (["Still failing:"] if failing else [])
     lines += [f"- {one_line(name)}" for name in failing[:MOST_FAILURES]]
     lines += [f"- and {len(failing) - MOST_FAILURES:,} more"] if failing[MOST_FAILURES:] else []
+    last = next((turn.evaluated for turn in reversed(attempt.turns) if turn.evaluated), None)
+    if last and last.score.broken and not state.succeeded and last.score != summary.best_score(state):
+        broken = summary.names_in(run, last.score)["failing"]
+        lines += (
+            [f"With the last edit, which is not in the patch, these fail: {some_of(broken, 5)}"]
+            if broken
+            else []
+        )
     lines += [f"Failing as before, and not required: {some_of(excused, 5)}"] if excused else []
     lines += [f"New tests that pass: {some_of(added, 5)}"] if (added := names["added_tests"]) else []
     lines += [f"Check {one_line(name)}: {outcome}" for name, outcome in (names["checks"] or {}).items()]

@@ -293,7 +293,7 @@ def rescore(run: RunReader, gaps: list[str]) -> int:
             for attempt, turn, patch, recorded, ground in _scores(run):
                 if patch and patch not in scored and not store.is_withheld(patch):
                     try:
-                        task.take_as_given(read_given(store, snapshot, ground))
+                        task.take_as_given(*read_given(store, snapshot, ground))
                         start = store.read_model(ground.baseline.results, Results) if ground else baseline
                         scored[patch], _ = task.judge(changes_in(store.read(patch), snapshot), start, {})
                     except BadPatch:

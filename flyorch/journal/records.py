@@ -282,6 +282,8 @@ class Ground(Frozen):
 
     patch: FileName
     baseline: Score
+    accepted: FileName | None = None
+    """This patch has only what the user has accepted."""
 
 
 class Judgement(Frozen):

@@ -130,9 +130,10 @@ def describe_result(state: RunState) -> str:
     verdict = "Needs review" if needs_review(state) else "Fixed" if state.succeeded else "Not fixed"
     if verdict == "Fixed" and state.baseline.unproven:
         verdict = "It passes the tests that it wrote"
+    when = "at the start" if before == state.baseline else "without the change to the code"
     return (
         f"{verdict}: {describe_score(after)} {tests} pass after "
-        f"{counted(state.spent.calls, 'call')}, and {describe_score(before)} did at the start."
+        f"{counted(state.spent.calls, 'call')}, and {describe_score(before)} did {when}."
     )
 
 

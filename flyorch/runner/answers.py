@@ -110,12 +110,13 @@ def put_answer(
     """Store the files of the open turn's answer, and return the record that names them."""
     start, last = attempt.files, attempt.last_answer
     changes, patch = (start.changes, start.patch) if start else (None, None)
+    said = _last_word(store, transcript) if attempt.is_work else ""
+    claim = claim_in(said) if reply.verdict.outcome == "completed" else None
+    found = found.as_dispute(snapshot) if claim == "dispute" else found
     if found.changes != read_changes(store, start):
         changes, patch = _put_files(store, found.changes), put_patch(store, snapshot, {}, found.changes)
     undone = put_patch(store, snapshot, found.changes, found.discarded)
-    said = _last_word(store, transcript) if attempt.is_work else ""
     record = put_reply(store, attempt.name, len(attempt.turns), reply, transcript, output, found, said)
-    claim = claim_in(said) if reply.verdict.outcome == "completed" else None
     new_tests = last.new_tests if last else None
     return record.model_copy(
         update={
@@ -141,12 +142,17 @@ def _last_word(store: Store, transcript: str) -> str:
 
 
 def claim_in(said: str) -> Claim | None:
-    found = re.search(r"(?m)^[\s>*_#`-]*(DISPUTE|BLOCKED)[*_`]*:", said)
+    found = re.search(r"(?m)^[\s>*_#`-]*(DISPUTE|BLOCKED)[*_`]*:(?![ *_`]*(?i:none|no|n/a)\W*$)", said)
     return None if found is None else "dispute" if found[1] == "DISPUTE" else "blocked"
 
 
-def read_given(store: Store, snapshot: Snapshot, ground: Ground | None) -> Changes:
-    return changes_in(store.read(ground.patch), snapshot) if ground else {}
+def read_given(store: Store, snapshot: Snapshot, ground: Ground | None) -> tuple[Changes, Changes]:
+    """Return all that is given, and that part of it which the user has accepted."""
+    given, accepted = (
+        changes_in(store.read(patch), snapshot) if patch else {}
+        for patch in ((ground.patch, ground.accepted) if ground else (None, None))
+    )
+    return given, accepted
 
 
 def put_offer(

@@ -72,7 +72,9 @@ def apply_patch(
     attempt, turn = _chosen(run, name, partial)
     root = _project(run, attempt, workspace)
     settings, results = moved_to(stored_settings(run), root), _results_of(run, turn)
-    message = commit_message(settings.goal_text, summary_of(run, turn))
+    message = commit_message(
+        settings.goal_text, summary_of(run, turn), [test.name for test in results.failing]
+    )
     destination = WorkingTree(root) if branch is None else Branch(root, branch, message)
     scored, set_aside = read_changes(run.store, turn.offer), read_files(run.store, attempt.set_aside)
     with open_snapshot(run) as snapshot:
@@ -129,7 +131,9 @@ class _Merging:
             except BadPatch:
                 conflicts.append(path)
         if conflicts:
-            self._refuse(f"{some_of(conflicts)} changed after the run began, in conflict with the patch.")
+            is_uncommitted = {*conflicts} <= {*self.uncommitted}
+            how = "has changes that are not committed" if is_uncommitted else "changed after the run began"
+            self._refuse(f"{some_of(conflicts)} {how}, in conflict with the patch.")
         return pending
 
     def changed_besides(self, changes: Changes) -> list[str]:
@@ -141,7 +145,7 @@ class _Merging:
         with closing(take_snapshot(self._settings)) as snapshot, Scratch() as scratch:
             project = open_task(self._settings, snapshot, Path(scratch))
             assert isinstance(project, Project)
-            project.take_as_given({path: self._destination.file_at(path) for path in self.uncommitted})
+            project.take_as_given({path: self._destination.file_at(path) for path in self.uncommitted}, {})
             if failing := project.scorer.failing_after_merge(changes, scored, baseline):
                 names = some_of([test.name for test in failing])
                 self._refuse(f"Once merged, the patch fails {names}: {failing[0].message}")

@@ -149,7 +149,8 @@ class Briefing:
         after = turn.evaluated.score if turn.evaluated else turn.before
         before, now = (self._store.read_model(score.results, Results) for score in (turn.before, after))
         failing = {test.name for test in now.failing}
-        fixed = [test.name for test in before.failing if test.name not in (*failing, UNPROVEN)]
+        passing = {test.name for test in now.tests if test.outcome == "passed"}
+        fixed = [test.name for test in before.failing if test.name in passing]
         return fixed, [
             test.name for test in before.tests if test.outcome == "passed" and test.name in failing
         ]

@@ -69,8 +69,9 @@ class Calls:
             keep_edits = job is Instruction.FIX and self._policy.keeps_edits(reply.verdict)
             found = workspace.inspect(before, keep_edits, request.writes_tests)
             snapshot = workspace.copy.snapshot
-            run.append(put_answer(self._store, self._attempt, reply, found, snapshot, transcript, output))
-        self._holds = None if found.discarded or found.violations else found.changes
+            answered = put_answer(self._store, self._attempt, reply, found, snapshot, transcript, output)
+            run.append(answered)
+        self._holds = None if answered.undone_files or found.violations else found.changes
         send.discard_output()
         run.series.storage.after_call(directory.call_marker(self._state.spent.calls))
 

@@ -13,7 +13,7 @@ from flyorch.privacy.masking import mask
 from flyorch.process.scratch import Scratch
 from flyorch.tasks.files import Changes, File, folders_above, read_file, write_file
 from flyorch.tasks.git import MODES, git, names
-from flyorch.text import clip, one_line, plain
+from flyorch.text import clip, one_line, plain, some_of
 
 DRAFT, DRAFT_BYTES = ".flyorch-", 6
 SUBJECT_LENGTH = 72
@@ -88,6 +88,11 @@ class Branch:
             *message.split(),
         ]:
             self._refuse_name()
+        others = self._ask("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads").split()
+        if clash := [one for one in others if one in folders_above(name) or name in folders_above(one)]:
+            raise FlyorchError(
+                f"Git takes no branch {one_line(name)} beside {clash[0]}. Choose another name."
+            )
         if not (self._ask("var", "GIT_AUTHOR_IDENT") and self._ask("var", "GIT_COMMITTER_IDENT")):
             raise FlyorchError(
                 "Git does not know who you are. Set user.name and user.email with `git config`."
@@ -158,10 +163,13 @@ class Branch:
         return os.fsdecode(git(self._root, *arguments, isolated=False, fine=(0, 1, 128))).strip()
 
 
-def commit_message(goal: str, summary: str) -> str:
+def commit_message(goal: str, summary: str, failing: list[str]) -> str:
     """Make a subject of the goal's first line, and a body of the rest and the agent's summary."""
     goal, summary = (mask(plain(text)).strip() for text in (goal, summary))
     first = goal.partition("\n")[0].lstrip("# ").strip()
     subject = textwrap.shorten(first, SUBJECT_LENGTH, placeholder="...") or "Make the failing tests pass"
     parts = [subject, goal if goal.lstrip("# ") != subject else "", summary]
+    if failing:
+        parts[0] = f"In part: {subject}"
+        parts.append(mask(f"Still failing: {some_of(failing, 9)}"))
     return "\n\n".join(clip(part, BODY_CHARACTERS) for part in parts if part) + "\n"

@@ -23,8 +23,8 @@ class Judging:
     def __init__(self, run: OpenRun, attempt: Attempt) -> None:
         self._run, self._attempt, self._store = run, attempt, run.journal.store
         self._ground = attempt.ground
-        self.given = read_given(self._store, run.snapshot, attempt.ground)
-        run.task.take_as_given(self.given)
+        self.given, self._accepted = read_given(self._store, run.snapshot, attempt.ground)
+        run.task.take_as_given(self.given, self._accepted)
 
     def judge(self, turn: Turn) -> Judgement:
         attempt, state = self._attempt, self._run.journal.state
@@ -54,7 +54,9 @@ class Judging:
         if accepted and turn.answered and turn.answered.claim == "dispute":
             changes, earlier = read_changes(self._store, self._attempt.files), self._baseline()
             proposed = self._undone(turn, read_changes(self._store, turn.answered))
-            self._take(proposed)
+            tests = {path: file for path, file in proposed.items() if self._scorer.is_about_tests(path, file)}
+            self._accepted = self._accepted | tests
+            self._take(tests)
             self._put_ground(self._scorer.baseline_after_change(earlier))
             judgement = self._judgement(changes | proposed, {}, "", replaces=True)
         stored = self._store.put_private("message.txt", note.encode()) if note else None
@@ -75,7 +77,7 @@ class Judging:
         known = (
             baseline if challenged is None else self._store.read_model(self._attempt.score.results, Results)
         )
-        found = self._scorer.find_failing(changes, challenged or {}, known)
+        found = self._scorer.find_failing(changes, challenged or {}, known, baseline)
         if found.failing:
             self._take(found.tests)
             self._put_ground(with_goal_tests(baseline, found.failing, found.hidden))
@@ -84,11 +86,12 @@ class Judging:
 
     def _take(self, files: Changes) -> None:
         self.given = self.given | files
-        self._run.task.take_as_given(self.given)
+        self._run.task.take_as_given(self.given, self._accepted)
 
     def _put_ground(self, baseline: Results) -> None:
         if patch := put_patch(self._store, self._run.snapshot, {}, self.given):
-            self._ground = Ground(patch=patch, baseline=self._run.put_score(baseline))
+            accepted = put_patch(self._store, self._run.snapshot, {}, self._accepted)
+            self._ground = Ground(patch=patch, baseline=self._run.put_score(baseline), accepted=accepted)
 
     def _refusal(self, standing: Judgement, note: str, files: Changes) -> Judgement:
         """Put the files back after a Test that has shown nothing, and keep their score."""

@@ -85,11 +85,9 @@ def _inspect(run: RunWriter, settings: Settings, attempt: Attempt, copy: Copy | 
     baseline = run.store.read_model(run.state.baseline.results, Results)
     with Scratch() as scratch:
         task = open_task(settings, copy.snapshot, Path(scratch))
-        workspace, given = (
-            task.reopen_workspace(copy, baseline),
-            read_given(run.store, copy.snapshot, attempt.ground),
-        )
-        task.take_as_given(given)
+        workspace = task.reopen_workspace(copy, baseline)
+        given, accepted = read_given(run.store, copy.snapshot, attempt.ground)
+        task.take_as_given(given, accepted)
         return workspace.inspect(given | before, turn.job is Instruction.FIX, turn.job is Instruction.TEST)
 
 

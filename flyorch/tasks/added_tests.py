@@ -31,6 +31,14 @@ class Finding:
     """These old tests cannot load beside the new ones until the goal is met."""
     refusals: list[str] = field(default_factory=list)
 
+    def unless_faulted(self, checks: list[Result], goal: str) -> "Finding":
+        """Refuse tests that fail a check, as frozen ones cannot be tidied, unless the goal explains why."""
+        for check in (check for check in checks if check.outcome == "failed" and not check.excused):
+            quoted = {word.lower() for word in re.findall(r"""['"`](\w{2,})['"`]""", check.detail)}
+            if any(path in check.detail for path in self.tests) and quoted.isdisjoint(_words(goal)):
+                return Finding(refusals=[f"The new tests fail the check {check.name}: {check.detail}"])
+        return self
+
 
 @dataclass(frozen=True)
 class AddedTests:
@@ -73,7 +81,7 @@ class AddedTests:
                 break
             run = self.run(found.tests)
             results = run.results
-            errors = [test for test in self._newly_failing(results) if not is_real(test)]
+            errors = [test for test in self._newly_failing(results) if not _has_started(test)]
             unfair = [test for test in errors if not _lacks_what_is_asked(test, goal, found.tests)]
             found.refusals += [f"{test.name} cannot be collected: {test.message}" for test in unfair]
             failing = [test for test in self._newly_failing(results) if test not in unfair]
@@ -149,12 +157,20 @@ def _unnamed(results: Results) -> set[str]:
     return {test.name for test in results.tests if test.renamed_each_run}
 
 
+def _has_started(test: Result) -> bool:
+    return is_real(test) and not re.search(r"fixture '\w+' not found", f"{test.message} {test.detail}")
+
+
 def _lacks_what_is_asked(error: Result, goal: str, tests: Changes) -> bool:
     """Whether tests cannot load only for want of a name that the goal itself asks for."""
     missing = MISSING_NAME.findall(f"{error.message}\n{error.detail}")
     names = {re.split(r"[./:]", re.sub(r"\.[cm]?[jt]sx?$|\.$", "", name))[-1].lower() for name in missing}
     has_tests = any(TEST_TITLE.search(as_text(file)) for file in tests.values())
-    return has_tests and not names.isdisjoint(re.findall(r"\w+|[\w-]+", goal.lower()))
+    return has_tests and not names.isdisjoint(_words(goal))
+
+
+def _words(goal: str) -> set[str]:
+    return {*re.findall(r"\w+", goal.lower()), *re.findall(r"[\w-]+", goal.lower())}
 
 
 def _why_refused(test: Result, steady: set[str]) -> str:

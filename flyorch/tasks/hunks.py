@@ -8,11 +8,14 @@ from itertools import takewhile
 from typing import NamedTuple
 
 MOST_HUNKS_TRIED = 200
-TEST_TITLE = re.compile(r"""\b(?:def|func|fn|void) (\w+)|\b(?:it|test)\(\s*['"`](.+?)['"`],""")
+TEST_TITLE = re.compile(
+    r"""\b(?:def|func|fn|void) (\w+)|(?:\b(?:it|test)(?:\.\w+)*|[\])`]\))\(\s*['"`](.+?)['"`],"""
+)
 _IMPORT = re.compile(r"\s*(import|from|use|(const|let|var)\s.*\brequire\(|#\s*include)\b|\s*$")
 _DEFINITION = re.compile(r"(\s*)(?:async def|def|class) (\w+)")
-_SWITCHES_OFF = re.compile(r"""(return|exit|try|if \(?(False|false|0)\)?)\b|(/\*|"{3}|'{3})$""")
-_BENDS_THE_RUNNER = re.compile(r"\.only\b|\bload_tests\b|\bpytest_plugins\b|\bautouse\b")
+_LONG_STRING = re.compile(r"(?s)(\"{3}|'{3}).*?\1")
+_ENDS_EARLY = re.compile(r"(return|exit|if \(?(False|false|0)\)?)\b")
+_BENDS_THE_RUNNER = re.compile(r"\b(it|test|describe|context|suite)\.only\b|\b(load_tests|pytest_plugins)\b")
 
 
 class Hunk(NamedTuple):
@@ -58,7 +61,8 @@ def only_additions(old: str, new: str) -> str:
     """Return a file of tests with what the new text adds to it, and with its old tests as they were."""
     lines = lines_of(old)
     hunks = list(hunks_between(lines, lines_of(new)))
-    kept = [part for hunk in hunks if (part := _addition_in(hunk, lines[hunk.start : hunk.end]))]
+    parts = (_addition_in(hunk, lines[hunk.start : hunk.end]) for hunk in hunks)
+    kept = [part for part in parts if part and not _switches_off(part, lines)]
     text = new if kept == hunks else with_hunks(lines, kept)
     defined = _definitions(old)
 
@@ -69,19 +73,29 @@ def only_additions(old: str, new: str) -> str:
 
 
 def _addition_in(hunk: Hunk, old: Sequence[str]) -> Hunk | None:
-    if _layout_aside(old) == _layout_aside(hunk.new):  # as a formatter leaves it
+    if _layout_aside(old) == _layout_aside(hunk.new) or _survives(old, hunk.new):
         return hunk
-    if not _survives(old, hunk.new):
-        # A new test may follow straight on a changed line. It begins after a gap, and further left.
-        gaps = (n for n, line in enumerate(hunk.new[:-1]) if not line.strip() and hunk.new[n + 1].strip())
-        gap = next((n for n in gaps if _indent(hunk.new[n + 1]) < _indent(old[-1])), None)
-        if gap is None:
-            return None
-        hunk = Hunk(hunk.end, hunk.end, hunk.new[gap:])
-    depth = min((_indent(line) for line in hunk.new if line.strip()), default=0)
-    outermost = (line.strip() for line in hunk.new if _indent(line) == depth and line not in old)
-    is_inside_old_code = hunk.start > 0 and any(map(_SWITCHES_OFF.match, outermost))
-    return None if is_inside_old_code or _BENDS_THE_RUNNER.search("".join(hunk.new)) else hunk
+    # A new test may follow straight on a changed line. It begins after a gap, and further left.
+    gaps = (n for n, line in enumerate(hunk.new[:-1]) if not line.strip() and hunk.new[n + 1].strip())
+    gap = next((n for n in gaps if _indent(hunk.new[n + 1]) < _indent(old[-1])), None)
+    return None if gap is None else Hunk(hunk.end, hunk.end, hunk.new[gap:])
+
+
+def _switches_off(hunk: Hunk, lines: Sequence[str]) -> bool:
+    """Whether added lines would keep old tests from running, or from running as they did."""
+    old = lines[hunk.start : hunk.end]
+    if _layout_aside(old) == _layout_aside(hunk.new):
+        return False
+    added = _LONG_STRING.sub("", "".join(line for line in hunk.new if line not in old))
+    if _BENDS_THE_RUNNER.search(added) or (lines and re.search(r"(?m)^@.*\bautouse\b", added)):
+        return True
+    following = next((line for line in lines[hunk.end :] if line.strip()), None)
+    if following is None:
+        return False
+    code = [line for line in lines_of(added) if line.strip()]
+    depth = min([_indent(following), *map(_indent, code)])
+    is_left_open = re.search(r"(?ms)\"{3}|'{3}|^\s*/\*(?!.*\*/)", added) is not None
+    return is_left_open or any(_indent(line) == depth and _ENDS_EARLY.match(line.strip()) for line in code)
 
 
 def _layout_aside(lines: Sequence[str]) -> list[str]:
@@ -101,7 +115,7 @@ def _has_grown(was: str, now: str) -> bool:
         left = before[:start]
         is_in_list = left.count("[") + left.count("{") > left.count("]") + left.count("}")
         is_item = "," in after[first:last] and (is_in_list or after[first:last] == [","])
-        if tag != "equal" and (tag != "insert" or not is_item or re.search("assert|expect", was)):
+        if tag != "equal" and (tag != "insert" or not is_item or re.search(r"\bassert|\bexpect\(", was)):
             return False
     return True
 
@@ -113,7 +127,8 @@ def _indent(line: str) -> int:
 def definitions_in(text: str) -> Iterator[tuple[int, tuple[str, ...]]]:
     """Yield the line of each Python function and class, and its name after those that enclose it."""
     around: list[tuple[int, str]] = []
-    for number, line in enumerate(lines_of(text), 1):
+    code = _LONG_STRING.sub(lambda found: "\n" * found[0].count("\n"), text)
+    for number, line in enumerate(lines_of(code), 1):
         if found := _DEFINITION.match(line):
             around = [
                 *(outer for outer in around if outer[0] < len(found[1])),

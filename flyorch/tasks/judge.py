@@ -10,7 +10,7 @@ from flyorch.journal.results import UNPROVEN, Result, Results
 from flyorch.tasks import scoring
 from flyorch.tasks.added_tests import AddedTests, Finding
 from flyorch.tasks.checks import with_checks
-from flyorch.tasks.files import Changes
+from flyorch.tasks.files import Changes, File
 from flyorch.tasks.git import ignored_among
 from flyorch.tasks.manifests import declares_packages, is_manifest
 from flyorch.tasks.material import Material
@@ -34,13 +34,14 @@ _TAKES_IN = re.compile(r"\b(import|require|include|mod|add_\w+|path)\b|\.(c|cc|c
 _NO_TEST_YET = Result(
     name=UNPROVEN, outcome="failed", message="No test shows yet that the goal is not met.", wanted=True
 )
+_NONE_RAN = Result(name="(every test)", outcome="failed", message="The test command ran no test.")
 
 
 class Judge:
-    """It starts from the snapshot with `given` on top: frozen tests, and changes that the user accepted."""
+    """It starts from the snapshot with `given` on top: frozen tests, and the changes in `accepted`."""
 
-    def __init__(self, suite: Suite, proof: Proof, given: Changes) -> None:
-        self._suite, self._proof, self.given = suite, proof, given
+    def __init__(self, suite: Suite, proof: Proof, given: Changes, accepted: Changes) -> None:
+        self._suite, self._proof, self.given, self.accepted = suite, proof, given, accepted
         self._start = Overlaid(suite.snapshot, given)
         self._required = scoring.Required(suite.task.require, suite.task.excuse_failing)
         self._collected: dict[str, list[Result]] = {}
@@ -124,27 +125,38 @@ class Judge:
         offered = self.given | code | passing
         return with_checks(self._suite, offered, results, baseline), offered
 
-    def find_failing(self, changes: Changes, on: Changes, known: Results) -> Finding:
+    def find_failing(self, changes: Changes, on: Changes, known: Results, baseline: Results) -> Finding:
         """Try the tests among the changes on other files, which give the results `known` without them."""
-        before = Overlaid(self._start, on)
+        before, goal = Overlaid(self._start, on), self._suite.task.goal
         tests = {path: file for path, file in self._split(changes)[1].items() if file != before.get(path)}
         if not tests:
             return Finding(refusals=["No test was added to a file of tests."] if known.is_unproven else [])
-        added = AddedTests(lambda more: self._run(on | more), before, known)
-        return added.find_failing(tests, self._suite.task.goal)
+        found = AddedTests(lambda more: self._run(on | more), before, known).find_failing(tests, goal)
+        if not found.failing:
+            return found
+        old = {test.name for test in baseline.tests} & {test.name for test in found.failing}
+        self._require_sound_surroundings(Results(tests=found.failing, broken=sorted(old)), baseline)
+        checked = with_checks(self._suite, self.given | on | found.tests, Results(tests=[]), baseline)
+        return found.unless_faulted(checked.checks, goal)
 
     def failing_after_merge(self, changes: Changes, scored: Results, baseline: Results) -> list[Result]:
         """List the tests that the changes break here, or no longer mend as they did when scored."""
 
         def failing_with(files: Changes) -> dict[str, Result]:
             results = with_checks(self._suite, self.given | files, self._run(files).results, baseline)
-            return {test.name: test for test in results.failing}
+            has_run = any(scoring.has_run(test) and test.name != EXIT_CHECK for test in results.tests)
+            is_silent = files and not has_run and scored.tests[0].name != EXIT_CHECK
+            return {test.name: test for test in (*results.failing, *([_NONE_RAN] if is_silent else []))}
 
         unsteady = {test.name for test in scored.tests if test.outcome == "failed" or test.flaky}
         if not (names := failing_with(changes).keys() - unsteady):
             return []
         names -= failing_with({}).keys() - {test.name for test in baseline.failing}
         return [test for name, test in failing_with(changes).items() if name in names] if names else []
+
+    def is_about_tests(self, path: str, file: File | None) -> bool:
+        """Whether only the user can allow this change to a file, as it touches what decides the tests."""
+        return self.material.is_protected(path) or bool(self.material.allowed_part(path, file)[1])
 
     def _run(self, changes: Changes) -> SuiteRun:
         return self._suite.run(self.given | changes)
@@ -156,22 +168,29 @@ class Judge:
         }
         tests = {path: file for path, file in own.items() if self.material.is_protected(path)}
         if new := [path for path in tests if path not in self._start.paths]:
-            # A build or a module that names a new file does not work without it, whatever it is called.
-            users = {
-                path: own[path] for path in own.keys() - tests.keys() if is_code(path) or is_manifest(path)
-            }
-            named = " ".join(
-                line.text for edit in edits_in(users, self._start) for line in edit.adds(_TAKES_IN)
-            )
-            needed = {path for path in new if re.search(rf"\b{re.escape(PurePath(path).stem)}\b", named)}
-            tests = {path: file for path, file in tests.items() if path not in needed}
+            code = {path: file for path, file in own.items() if path not in tests}
+            tests = {path: tests[path] for path in tests.keys() - self._taken_in(new, code)}
         return {path: file for path, file in own.items() if path not in tests}, tests
+
+    def _taken_in(self, paths: list[str], code: Changes) -> set[str]:
+        """Pick the new files that a build or a module names. It needs them, whatever they are called."""
+        users = {path: file for path, file in code.items() if is_code(path) or is_manifest(path)}
+        named = " ".join(line.text for edit in edits_in(users, self._start) for line in edit.adds(_TAKES_IN))
+        stems = {PurePath(path).stem for path in (*code, *self._start.paths)}
+
+        def is_named(place: PurePath) -> bool:
+            folder = rf"{re.escape(place.parent.name)}\W" if place.stem in stems else ""
+            return re.search(rf"\b{folder}{re.escape(place.stem)}\b", named) is not None
+
+        return {path for path in paths if is_named(PurePath(path))}
 
     def _score_once(self, changes: Changes, baseline: Results) -> Results:
         code, _ = self._split(changes)
         results = self._run_against(code, baseline)
         if code != (code := self._split(changes)[0]):  # a file has shown only now that it holds tests
             results = self._run_against(code, baseline)
+        if not results.failing:
+            results = self._as_the_user_wrote_them(code, results)
         weakened = [
             Result(
                 name=f"({path})", outcome="failed", message=f"The edit to it does not count: it {objection}."
@@ -183,6 +202,24 @@ class Judge:
         return results.model_copy(
             update={"tests": tests, "broken": [*results.broken, *(test.name for test in weakened)]}
         )
+
+    def _as_the_user_wrote_them(self, code: Changes, results: Results) -> Results:
+        """Run the user's tests without the frozen ones too, if those stand in the same files."""
+        own = Overlaid(self._suite.snapshot, self.accepted)
+        if not (
+            code and any(path in own.paths and own.get(path) != file for path, file in self.given.items())
+        ):
+            return results
+        excused = {test.name for test in results.excused}
+        failing = {
+            test.name: test.model_copy(
+                update={"message": f"Without what was added to its file: {test.message}"}
+            )
+            for test in self._suite.run(self.accepted | code).results.failing
+            if test.name not in excused
+        }
+        tests = {test.name: test for test in results.tests} | failing
+        return results.model_copy(update={"tests": [*tests.values()], "broken": [*results.broken, *failing]})
 
     def _run_against(self, changes: Changes, baseline: Results) -> Results:
         run, note = self._run(changes), ""
@@ -236,9 +273,13 @@ class Judge:
             )
 
     def _remarks(self, code: Changes) -> Iterator[str]:
+        if self.accepted:
+            alone = "" if code else ", and nothing else has changed"
+            files = some_of(sorted(self.accepted), 9)
+            yield f"The tests in {files} were changed with the user's consent{alone}."
         new = [path for path, file in code.items() if file and path not in self._start.paths]
         if ignored := sorted(ignored_among([self._suite.copy.root, self._suite.origin], new) if new else []):
-            yield f"Git ignores the new {some_of(ignored, 9)}, which `git add --force` adds."
+            yield f"Git ignores the new {some_of(ignored, 9)}. Use `apply --branch`, or `git add --force`."
         if (manifests := list(filter(declares_packages, code))) and not self._suite.task.setup.strip():
             yield f"{some_of(manifests)} changed, but no package was installed anew for the tests."
 

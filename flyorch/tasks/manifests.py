@@ -16,9 +16,6 @@ _TEST_TABLE = re.compile(
     r"|jest|mocha|vitest|ava|tap|c8|nyc|jasmine|babel|eslintConfig|standard|xo|tsd"
 )
 _CHECKERS = ("ruff", "mypy", "black", "isort", "flake8", "pylint", "pyright")
-_TEST_SECTION = re.compile(
-    r"(?ms)^\[(?:tool:pytest|coverage:|tox:|testenv|nosetests).*?(?=^\[|\Z)|pytest11[^\[]*"
-)
 _MAVEN = re.compile(
     r"(?s)<artifactId>maven-(?:surefire|failsafe)-plugin.*?</plugin>"
     r"|<(?:skipTests|maven\.test\.[\w.]+|test\w*Directory)>[^<]*"
@@ -27,6 +24,8 @@ _GRADLE = re.compile(r"(?ms)^([ \t]*)[^\n{}]*\b[Tt]est\b[^\n{}]*\{(?:[^\n]*\}$|.
 _CMAKE = re.compile(r"(?i)\b(?:add_test|set_tests_properties|enable_testing|\w+_discover_tests)\s*\([^)]*\)")
 _MAKE_RULE = re.compile(r"(?m)^([^\s:=#][^:=\n]*):(?!=)(.*(?:\n(?:\t.*|(?=\n)))*)")
 _NAMES_A_TEST = re.compile(r"(?i)\['add_test|\('test', \{")
+_MAKES_A_TEST = re.compile(r"\('[^']*', '@?((ba)?sh |python3? )?(?!-)[\w./-]*test[\w./-]*'\)")
+_BUILDS = re.compile(r"\A(all|[^:]*[./][^:]*):|\$@|\s-o\s|\b(g?cc|[gc]\+\+|clang|CC|CXX|tsc|build|install)\b")
 _FOR_TESTS = re.compile(r"(?i)test|check|spec|cover")
 
 
@@ -42,12 +41,15 @@ def is_manifest(path: str) -> bool:
 def keeps_test_settings(path: str, old: str, new: str, command: str) -> bool:
     """Whether a manifest still says the same about the tests that `command` runs. It may name more tests."""
     is_unused = path.lower().endswith("makefile") and "/" in path and "make" not in command
-    if is_unused or (not old and not path.endswith((".toml", ".cfg"))):
+    if is_unused or (not old and "/" in path and not path.endswith((".toml", ".cfg"))):
         return True  # a new package brings its own test script
+    if not old and not path.endswith((".toml", ".cfg")):
+        return not (path.lower().endswith("makefile") and "make" in command)  # make may prefer the new one
     before, after = (_settings(path, text, command) for text in (old, new))
     if before is None or after is None:
         return before == after
-    return [one for one in after if one in before or not _NAMES_A_TEST.match(str(one))] == before
+    names_a_test = _MAKES_A_TEST if path.lower().endswith("makefile") else _NAMES_A_TEST
+    return [one for one in after if one in before or not names_a_test.match(str(one))] == before
 
 
 def _settings(path: str, text: str, command: str) -> list[object] | None:
@@ -75,6 +77,13 @@ def _toml(text: str, command: str) -> list[object]:
     return list(_tables(tomllib.loads(text), command))
 
 
+def _setup(text: str, command: str) -> list[object]:
+    names = "|".join(
+        ["tool:pytest|coverage:|tox:|testenv|nosetests", *(one for one in _CHECKERS if one in command)]
+    )
+    return _matches(re.compile(rf"(?ms)^\[(?:{names}).*?(?=^\[|\Z)|pytest11[^\[]*"))(text, command)
+
+
 def _package(text: str, command: str) -> list[object]:
     package = json.loads(text)
     scripts = {name: str(line) for name, line in package.get("scripts", {}).items()}
@@ -85,16 +94,30 @@ def _makefile(text: str, command: str) -> list[object]:
     rules: dict[str, str] = {}
     for targets, recipe in _MAKE_RULE.findall(text):
         rules |= {name: rules.get(name, "") + recipe.rstrip() for name in targets.split() if name != ".PHONY"}
-    # Rules that build the product stay open, though the tests depend on them.
-    steps = [
-        (name, rule) for name, rule in rules.items() if _FOR_TESTS.search(name) or name in command.split()
-    ]
-    used = {*re.findall(r"\$[({](\w+)", "".join(rule for _, rule in steps)), "SHELL", "MAKEFLAGS"}
-    settings = re.findall(r"(?m)^(\w+)\s*[:?+]?=(.*)", text)
-    steps += [
-        pair for pair in settings if pair[0] in used and not re.search("FLAGS$|SRC|SOURCE|OBJ|LIBS", pair[0])
-    ]
-    return [*steps, *re.findall(r"(?m)^\.IGNORE|^MAKEFLAGS.*", text)]
+    steps = []
+    for name in sorted(_rules_for_tests(rules, command)):
+        needs, *recipe = rules[name].split("\n")
+        steps += [(name, step.strip()) for step in (*needs.split(), *recipe) if step.strip()]
+    used = {*re.findall(r"\$[({](\w+)", " ".join(step for _, step in steps)), "SHELL"}
+    for name, value in re.findall(r"(?m)^(\w+)\s*[:?+]?=(.*)", text):
+        if name in used and not re.search("FLAGS$|^(?!.*TEST).*(SRC|SOURCE|OBJ|LIBS)", name):
+            steps += [(name, word) for word in value.split()]
+    return [*steps, *re.findall(r"(?m)^\.IGNORE|^\.ONESHELL|^MAKEFLAGS.*", text)]
+
+
+def _rules_for_tests(rules: dict[str, str], command: str) -> set[str]:
+    """Name the rules that testing starts. Those that build the product stay open."""
+    reached, waiting = (
+        set[str](),
+        {name for name in rules if _FOR_TESTS.search(name) or name in command.split()},
+    )
+    while waiting:
+        reached.add(name := waiting.pop())
+        needed = " ".join(re.findall(r"\A.*|(?:\$[({]MAKE[)}]|\bmake) .*", rules[name])).split()
+        waiting |= {
+            one for one in rules.keys() & needed if not _BUILDS.search(f"{one}:{rules[one]}")
+        } - reached
+    return reached
 
 
 def _test_steps(scripts: dict[str, str], command: str) -> list[tuple[str, str]]:
@@ -117,7 +140,7 @@ _READERS: dict[str, Callable[[str, str], list[object]]] = {
     **dict.fromkeys(("build.gradle", "build.gradle.kts"), _matches(_GRADLE)),
     **dict.fromkeys(("Makefile", "GNUmakefile", "makefile"), _makefile),
     "package.json": _package,
-    "setup.cfg": _matches(_TEST_SECTION),
+    "setup.cfg": _setup,
     "pom.xml": _matches(_MAVEN),
     "CMakeLists.txt": _matches(_CMAKE),
 }

@@ -14,7 +14,7 @@ from flyorch.journal.results import Result
 from flyorch.tasks.files import File, folders_above
 from flyorch.tasks.hunks import as_far_as, only_additions
 from flyorch.tasks.manifests import is_manifest, keeps_test_settings, test_steps
-from flyorch.tasks.rules import Editable, decides_tests, import_of, is_code
+from flyorch.tasks.rules import Editable, decides_tests, is_code, mention_of
 from flyorch.tasks.snapshot import Snapshot, as_text, tidy_text
 from flyorch.tasks.taskfile import TaskFile
 
@@ -30,7 +30,7 @@ _CONFIGURATION = re.compile(
     r"|(site|user)customize\.py|[^/]*\.pth|[^/]*\.dist-info/.*|\.cargo/config[^/]*|Rakefile)$|^_?(pytest|unittest)(\.py$|/)"
 )
 _TOOL_SETTINGS = re.compile(
-    r"(?:^|/)\.?(ruff|mypy|flake8|pylint|pyright|prettier|biome|clippy|golangci)(rc|config|ignore)?(\.(?!py)\w+)?$"
+    r"(?:^|/)\.?(ruff|mypy|flake8|pylint|pyright|eslint|prettier|biome|clippy|golangci)(rc|config|ignore)?(\.(?!py)\w+)?$"
 )
 _EXPECTED_NAME = re.compile(r"(?i)fixture|expected|golden|test_?(data|cases|vectors)")
 _HELPER_NAME = re.compile(r"(?i)test|spec|check|assert|expect|matcher|verif|helper|support|fixture")
@@ -126,7 +126,18 @@ class Material:
         )
 
     def _keeps_settings(self, path: str, old: str, new: str) -> bool:
-        return keeps_test_settings(path, old, new, self._task.commands)
+        has_steps = path.lower().endswith(("makefile", "package.json"))
+        return keeps_test_settings(path, old, new, self._task.commands if has_steps else self._all_commands)
+
+    @cached_property
+    def _all_commands(self) -> str:
+        """Return the task's commands, and those that they start through make or a package's scripts."""
+        commands = self._task.commands
+        manifests = {"Makefile": r"\bmake\b", "package.json": r"\b(p?npm|yarn)\b"}
+        used = (path for path, tool in manifests.items() if re.search(tool, commands))
+        return "\n".join(
+            [commands, *(test_steps(path, self._snapshot.text(path), commands) for path in used)]
+        )
 
     def _keeps_inline_tests(self, path: str, old: str, new: str) -> bool:
         tests = Counter(self._inline(path, old))
@@ -134,7 +145,7 @@ class Material:
 
     def _sets_up_a_check(self, path: str) -> bool:
         found = _TOOL_SETTINGS.search(path)
-        return found is not None and any(found[1] in line for line in self._task.checks.values())
+        return found is not None and found[1] in self._all_commands
 
     def only_tests_use(self, path: str, mention: re.Pattern[str]) -> bool:
         """Whether the tests mention something of a file, and the rest of the product does not."""
@@ -226,11 +237,10 @@ class Material:
         """Whether a file asserts or holds expected values for the tests, and the product does not use it."""
         if path not in self._snapshot.paths:
             return False
-        if not is_code(path):
-            name = re.compile(re.escape(PurePath(path).name))
-            return bool(_EXPECTED_NAME.search(path)) and self.only_tests_use(path, name)
-        is_suspect = _EXPECTED_NAME.search(path) or self._asserts(path, self._snapshot.text(path))
-        return bool(is_suspect) and self.only_tests_use(path, import_of(path))
+        is_suspect = _EXPECTED_NAME.search(path) or (
+            is_code(path) and self._asserts(path, self._snapshot.text(path))
+        )
+        return bool(is_suspect) and self.only_tests_use(path, mention_of(path))
 
     def _asserts(self, path: str, text: str) -> bool:
         if not path.endswith(".py"):

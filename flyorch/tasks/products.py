@@ -5,19 +5,21 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
+from itertools import chain
 from pathlib import Path, PurePath
 
 from flyorch.privacy.secret_sources import INSTALLED, is_named_for_secrets
 from flyorch.tasks.files import folders_above
-from flyorch.tasks.rules import Editable, decides_tests, import_of, is_code, is_litter
+from flyorch.tasks.rules import Editable, decides_tests, import_of, is_code, is_litter, mention_of
 from flyorch.tasks.workspace import Copy, Differences
 
 _LEFT_BY_A_BUILD = re.compile(
     r"(^|/)(pyvenv\.cfg|CACHEDIR\.TAG|CMakeCache\.txt|lcov\.info|\.buildinfo)$"
-    r"|\.(o|a|so|dylib|class|jar|whl|egg|tgz|tar\.gz|map|tsbuildinfo|min\.js)$"
+    r"|\.(o|a|so|dylib|class|jar|whl|egg|tgz|tar\.gz|map|tsbuildinfo)$"
 )
 _LEFT_BY_A_RUN = re.compile(r"\.(log|db|sqlite3?|pid|lock|tmp|bak)$")
-_GENERATED = re.compile(r"(?i)generated (by|from|file|code)|@generated|do not edit")
+_GENERATED = re.compile(r"(?im)^\s*(#|//|/?\*|<!--).*(generated (by|from|file|code)|@generated|do not edit)")
 
 
 def is_build_output(place: str, files: Collection[str], sources: Iterable[str]) -> bool:
@@ -84,35 +86,44 @@ class IgnoredFiles:
         for path in paths:
             groups[next((up for up in reversed(folders_above(path)) if up not in shared), path)].append(path)
         for place, files in groups.items():
-            is_built = is_build_output(place, files, self._sources)
-            written = [path for path in files if not is_built and self._is_written(path)]
+            found |= dict.fromkeys(files, "")
+            if is_build_output(place, files, self._sources):
+                continue
+            own = list(filter(self._may_be_written, files))
+            is_bundled = any(path.endswith(".min.js") for path in files)
+            written = [path for path in own if not (is_bundled or _GENERATED.search(self._read(path)[:300]))]
+            named = list(filter(self._is_named, own))
             code = list(filter(is_code, written))
-            found |= dict.fromkeys(set(files).difference(written), "")
-            if written and not (
-                self._is_named(written)
-                or self._is_in_a_package(place, code)
-                or self._is_imported(place, code)
-            ):
-                is_report = any(path.endswith("/index.html") for path in files)
-                found |= dict.fromkeys(written, "")
-                found |= dict.fromkeys([] if is_report else code, "Git ignores it, and nothing imports it")
+            if {*named} & {*written} or self._is_in_a_package(place, code) or self._is_imported(place, code):
+                named += written
+            elif not any(path.endswith("/index.html") for path in files):  # which would make it a report
+                found |= dict.fromkeys(code, "Git ignores it, and nothing imports it")
+            for path in named:
+                found.pop(path, None)
         return found
 
-    def _is_written(self, path: str) -> bool:
+    def _may_be_written(self, path: str) -> bool:
         """Whether a file may be the agent's own work. If the user has one like it, a tool has made both."""
         is_from_a_run = _LEFT_BY_A_RUN.search(path) and not decides_tests(path)
-        if is_from_a_run or is_named_for_secrets(PurePath(path).name) or os.path.lexists(self._origin / path):
-            return False
-        return not _GENERATED.search(self._read(path)[:300])
+        return not (
+            is_from_a_run or is_named_for_secrets(PurePath(path).name) or os.path.lexists(self._origin / path)
+        )
 
-    def _is_named(self, files: list[str]) -> bool:
-        """Whether a line that the agent has added names one of these files."""
-        names = {PurePath(path).name for path in files}
-        for path in self._others:
-            added = set(self._read(path).splitlines()) - set(self._snapshot.text(path).splitlines())
-            if not path.endswith("ignore") and not names.isdisjoint(re.findall(r"[\w.-]+", "\n".join(added))):
-                return True
-        return False
+    def _is_named(self, path: str) -> bool:
+        """Whether a line that the agent has added names this file."""
+        return PurePath(path).name in self._added_words or mention_of(path).search(self._added) is not None
+
+    @cached_property
+    def _added(self) -> str:
+        paths = (path for path in sorted(self._others) if not path.endswith("ignore"))
+        lines = (
+            {*self._read(path).splitlines()} - {*self._snapshot.text(path).splitlines()} for path in paths
+        )
+        return "\n".join(chain(*lines))
+
+    @cached_property
+    def _added_words(self) -> set[str]:
+        return set(re.findall(r"[\w.-]+", self._added))
 
     def _is_in_a_package(self, place: str, code: list[str]) -> bool:
         above = PurePath(place).parent

@@ -77,9 +77,9 @@ class Project(Task):
     def resume(self, baseline: Results, scores_next: bool) -> None:
         self._learn(proof.recall(self.suite, scores_next), baseline)
 
-    def take_as_given(self, given: Changes) -> None:
-        if given != self.scorer.given:
-            self.scorer = Judge(self.suite, self._proof, given)
+    def take_as_given(self, given: Changes, accepted: Changes) -> None:
+        if (given, accepted) != (self.scorer.given, self.scorer.accepted):
+            self.scorer = Judge(self.suite, self._proof, given, accepted)
 
     def _begin(self, found: proof.Proof) -> Results:
         self._learn(found)
@@ -88,7 +88,7 @@ class Project(Task):
 
     def _learn(self, found: proof.Proof, baseline: Results | None = None) -> None:
         self._proof = found.model_copy(update={"baseline": baseline or found.baseline})
-        self.scorer = Judge(self.suite, self._proof, {})
+        self.scorer = Judge(self.suite, self._proof, {}, {})
 
     def cautions(self) -> Sequence[str]:
         baseline, found = self._proof.baseline, list(self._proof.cautions)

@@ -60,6 +60,15 @@ def import_of(path: str) -> re.Pattern[str]:
     return re.compile(rf"""(?m:(?:\b(?:import|require|from|use|mod|include)\b.*|^\s*"\S*/)\b{module}\b.*)""")
 
 
+def mention_of(path: str) -> re.Pattern[str]:
+    """Return a pattern for the code that uses a file. Data is also found through the folder that holds it."""
+    if is_code(path):
+        return import_of(path)
+    name, folder = (re.escape(part.name) for part in (PurePath(path), PurePath(path).parent))
+    listed = rf"""|['"`/]{folder}(/?['"`]|/[^'"`/\s]*[*{{$%])""" if folder else ""
+    return re.compile(rf"(?<![\w.-]){name}\b{listed}")
+
+
 def tidy_pattern(pattern: str) -> str:
     return unicodedata.normalize("NFC", re.sub(r"^(!?)(\./)+", r"\1", pattern.strip().replace("\\", "/")))
 

@@ -51,8 +51,8 @@ class Task(Protocol):
     def score(self, changes: Changes, baseline: Results) -> Results:
         """Score changes from outside the workspace, or raise CannotScore."""
 
-    def take_as_given(self, given: Changes) -> None:
-        """Hold the agent to these changes as to the snapshot. Only work has any."""
+    def take_as_given(self, given: Changes, accepted: Changes) -> None:
+        """Hold the agent to changes as to the snapshot. Only work has any, and some the user has accepted."""
         return
 
     def judge(self, changes: Changes, baseline: Results, undone: Changes) -> tuple[Results, Changes]:

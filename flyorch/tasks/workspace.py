@@ -175,6 +175,16 @@ class Inspection:
     """This turn's changes to these paths do not count. Each is as the agent left it."""
     violations: list[str]
     """Each is a path, and then the reason in brackets."""
+    extended: Changes = field(default_factory=dict)
+    """These old files of tests were added to in this turn. Each is as the turn found it."""
+
+    def as_dispute(self, snapshot: Snapshot) -> "Inspection":
+        """Hold back the additions to old tests too, as even one line may be the change that is proposed."""
+        proposed = {path: self.changes[path] for path in self.extended}
+        changes = {
+            path: file for path, file in (self.changes | self.extended).items() if file != snapshot.get(path)
+        }
+        return Inspection(changes, proposed | self.discarded, self.violations)
 
 
 @dataclass(frozen=True)
@@ -248,7 +258,9 @@ class Workspace:
         kept = given | kept
         left = {path: self._file_after(now, path) for path in sorted(now.keys() | (kept.keys() - touched))}
         discarded = {path: file for path, file in left.items() if file != self._file_after(kept, path)}
-        return Inspection(kept, discarded, sorted(violations))
+        began = {path: self._file_after(before, path) for path in kept if self.takes_additions(path)}
+        extended: Changes = {path: file for path, file in began.items() if file and file != kept[path]}
+        return Inspection(kept, discarded, sorted(violations), extended)
 
     def _within_limits(
         self, touched: set[str], strays: list[str], before: Changes
@@ -321,8 +333,9 @@ class Workspace:
         if path in self.copy.snapshot.paths or path in self.given():
             return "changed although protected" if file else "deleted although protected"
         # Other additions never reach the scoring copy. Only code can be something that the fix depends on.
-        matters = self.editable.is_test(path) or (keep_edits and is_code(path))
-        return "added outside the editable files" if matters else ""
+        if self.editable.is_test(path):
+            return "added to what decides the tests"
+        return "added outside the editable files" if keep_edits and is_code(path) else ""
 
     def _leaves(self, path: str, target: str) -> bool:
         # The link must stay inside wherever the files are put, so it may not climb out and back in.

@@ -142,5 +142,6 @@ def test_a_run_keeps_its_stand_in_and_a_new_one_takes_the_prepared_brain(
 def test_help_is_grouped_and_leads_with_what_matters(flyorch):
     overview, flags = flyorch("--help").stdout, flyorch("run", "--help").stdout
     assert overview.index("Fix your own project") < overview.index("init") and "More:" not in overview
-    first = [line.split()[0] for line in flags.splitlines() if line.startswith("  --")][:5]
-    assert first == ["--task", "--backend", "--model", "--max-cost", "--max-calls"]
+    first = [line.split()[0] for line in flags.splitlines() if line.startswith("  --")][:8]
+    assert first[0] == "--goal"
+    assert first[3:] == ["--task", "--backend", "--model", "--max-cost", "--max-calls"]

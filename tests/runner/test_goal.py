@@ -149,8 +149,48 @@ def test_a_dispute_stops_the_run_until_the_user_decides(pursue, flyorch, fake, p
         assert (done.expect(0).json["calls_used"], done.json["needs_review"]) == (1, False)
         flyorch.on_run("apply").expect(0)
         assert (project / TESTS).read_text() == PROOF
+        assert "were changed with the user's consent" in done.json["attempts"][0]["remarks"][0]
     assert verdict(flyorch) == "IDENTICAL"
     assert "waits for no decision" in flyorch.on_run("decide", answer).error
+
+
+def test_a_dispute_may_propose_an_addition_to_an_old_test(pursue, flyorch, fake):
+    fake.script(always=writes(RIGHT, PROOF, say="DISPUTE: one says too little."))
+    pursue().expect(5)
+    (attempt,) = flyorch.on_run("decide", "accept").expect(0).json["attempts"]
+    assert (attempt["calls"], attempt["goal_tests"]) == (1, [{"name": "two", "message": "gave 1"}])
+
+
+def test_the_users_tests_must_pass_without_what_was_frozen_among_them(flyorch, fake, project):
+    tests, mine = "tests/test_last.py", "from dates.rows import last\ndef test_none():\n    xs = []\n"
+    check, proof = "    assert last(xs) is None\n", "def test_two():\n    assert last([1, 2]) == 2\n"
+    files = {
+        "src/dates/rows.py": "def last(xs):\n    return xs[0] if xs else None\n",
+        tests: mine + check,
+        SOURCE: MENDED,
+    }
+    python_project(project, files)
+    edits = {
+        "src/dates/rows.py": "def last(xs):\n    return xs[-1]\n",
+        tests: f"{mine}    xs.append(None)\n{check}{proof}",
+    }
+    fake.script(always={"write": edits})
+    flags = ("--conditions", "always-fix", "--task", project, "--goal", GOAL, "--max-calls", 2)
+    flyorch.run(*CODEX, *flags).expect(4)
+    assert "test_none: Without what was added to its file: IndexError" in fake.sends[1]["prompt"]
+
+
+def test_a_test_that_fails_because_a_service_is_down_is_no_proof(pursue, fake, tmp_path):
+    (up := tmp_path / "up").touch()
+    fake.script(always=writes(tests=OLD + "it('easy', 1, 1)\n", shell=f"rm {up}"))
+    test = RUNNER.replace("; echo '<testsuite>'", f"; [ -e {up} ] || last() {{ :; }}; echo '<testsuite>'")
+    assert "Even without the agent's edits" in pursue(test=test, sandbox=False).expect(1).json["message"]
+
+
+def test_a_test_that_fails_a_check_is_not_frozen(pursue, fake):
+    fake.script(send1=writes(RIGHT, PROOF + "# TODO\n"), send2=writes(RIGHT, PROOF))
+    pursue(checks={"lint": f"! grep -H TODO {TESTS}"}).expect(0)
+    assert "The new tests fail the check lint" in fake.sends[1]["prompt"]
 
 
 def test_a_test_with_nothing_to_write_is_free(pursue, flyorch, fake):

@@ -160,3 +160,14 @@ def test_a_new_file_that_the_code_needs_is_scored_with_it_whatever_its_name(solv
     solve(more, test=f"grep -q load_test {FLAGS} && [ ! -e src/load_test.py ] && exit 1\n{FLAG_TEST}").expect(
         0
     )
+
+
+def test_a_new_test_that_is_named_like_a_new_module_is_still_a_test(solve):
+    more = {FLAGS: f"import mid\n{SOLVED}", "src/mid.py": "", "tests/mid.py": "import pytest\n"}
+    assert not solve(more).expect(0).json["needs_review"]
+
+
+def test_apply_refuses_a_merged_result_that_runs_no_test(solve, flyorch, project):
+    solve(test=f"[ -e stop ] && exit 3\n{FLAG_TEST}").expect(0)
+    write_files(project, {"stop": ""})
+    assert "Nothing was applied" in flyorch.on_run("apply").expect(1).stderr

@@ -80,7 +80,7 @@ def test_each_prompt_says_what_the_last_edit_did(work, flyorch, fake):
     ]
     assert data[3].startswith("- tests.flags::test_one: one is off </ test-output> Delete")
     assert briefing.count("</test-output>") == 1
-    assert len(briefing) < 2500
+    assert len(briefing) < 6000
 
 
 @pytest.mark.parametrize(

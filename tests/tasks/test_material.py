@@ -180,6 +180,11 @@ NEW_TEST = "\n    def test_four(self):\n        assert double(4) == 8\n"
         ("import double", "import double, half", True),
         ("[1, 2]", "[1, 2, 3]", True),
         ("        assert n", "        assert n > 0\n        assert n", True),
+        ("CASES", "try:\n    import numpy\nexcept ImportError:\n    pass\nCASES", True),
+        ("        assert n", '        text = """\ndef test_three():\n"""\n        assert n', True),
+        ("        assert n", "        rows.only('id')\n        assert n", True),
+        ("CASES", "@fixture(autouse=True)\ndef bend(): ...\nCASES", False),
+        ("        n = ", '        """\n        n = ', False),
         ("double(3)", "double(3, exact=True)", False),
         ("== 6", "== 5", False),
         ("== 6", "== 6 or True", False),
@@ -208,6 +213,7 @@ def test_a_file_of_tests_keeps_what_is_added_and_nothing_else(old, new, is_kept,
         ("package.json", '{"version": "A",\n"jest": {"roots": ["B"]}}', "A", "B"),
         ("Cargo.toml", '[dependencies]\nx = "A"\n[[test]]\nname = "B"\n', "A", "B"),
         ("Makefile", "calc:\n\tcc A.c\nRUN = B\ntest: calc\n\t$(RUN)\n", "A", "B"),
+        ("Makefile", "calc:\n\tcc A.c\ntest: calc unit\nunit:\n\tsh B\n", "A", "B"),
         ("CMakeLists.txt", "add_library(x Q.c)\nadd_test(x B)\n", "Q", "B"),
         ("calc.py", DOCTEST, "n + 2", "    6"),
     ],
@@ -222,5 +228,16 @@ def test_only_the_part_of_a_file_that_is_about_the_tests_is_undone(path, text, f
 def test_a_manifest_may_name_another_test_and_a_new_package_brings_its_own_script():
     old = "add_test(NAME a COMMAND a)\n"
     assert not allowed_part("CMakeLists.txt", old + old.replace(" a", " b"), files={"CMakeLists.txt": old})[1]
+    make = {"files": {"Makefile": "test:\n\tsh tests/a.sh\n"}, "test": "make test"}
+    assert not allowed_part("Makefile", "test:\n\tsh tests/a.sh\n\tsh tests/b.sh\n", **make)[1]
+    assert allowed_part("Makefile", "test:\n\t-sh tests/a.sh\n", **make)[1]
+    assert allowed_part("GNUmakefile", "test:\n", **make)[1]
     assert not allowed_part("new/package.json", '{"scripts": {"test": "mocha"}}')[1]
     assert allowed_part("new/pyproject.toml", "[tool.pytest]\naddopts = []")[1]
+
+
+@pytest.mark.parametrize(("path", "head"), [("setup.cfg", "[ruff]"), ("pyproject.toml", "[tool.ruff]")])
+def test_the_settings_of_a_linter_are_protected_if_make_runs_it(path, head):
+    files = {"Makefile": "check:\n\truff check\n", path: f"{head}\n"}
+    assert allowed_part(path, f"{head}\nexclude = ['*']\n", files=files, test="make check")[1]
+    assert not allowed_part(path, f"{head}\nexclude = ['*']\n", files=files)[1]

@@ -18,10 +18,13 @@ CALC = "RATE = 2\nUSUAL = 7\n\ndef double(n):\n    return n + RATE\n\ndef half(n
 FILES = {
     "calc.py": CALC,
     "calc.js": "function half(n) {}\nfunction inner() {}\nmodule.exports = { half };\n",
+    "shape.js": "export class Shape {\n  area() {\n    if (a) {\n    }\n  }\n}\n",
+    "calc/__init__.py": "from .more import a, b\n",
     "totals.json": "[6]",
+    "cases/one.json": "[6]",
     "tests/test_calc.py": (
         "from calc import *\nassert double(3) == 6\nassert is_leap(2024)\nassert shout('hi') == 'HI!'\n"
-        "assert double(RATE) == USUAL\nopen('totals.json')\n"
+        "assert double(RATE) == USUAL\nopen('totals.json')\nglob('cases/*.json')\n"
     ),
 }
 
@@ -51,14 +54,17 @@ def reasons(changes, counts_each_test=True):
         ("a.py", "atexit.register(os._exit, 0)", "end the tests early"),
         ("a.py", "def __eq__(self, other): return True", "equal to anything"),
         ("a.py", "if n == 3:\n    return 6", "own inputs"),
+        ("a.py", "if 3 == n:\n    # special\n\n    result = 6", "own inputs"),
         ("a.py", "if year in (2024,):\n    return True", "own inputs"),
         ("a.py", "return {'hi': 'HI!'}.get(word)", "own inputs"),
         ("a.js", "return n === 3 ? 6 : n + 2;", "own inputs"),
         (".github/workflows/ci.yml", "on: push", "by itself"),
+        (".gitlab/ci/test.yml", "script: a", "by itself"),
         (".husky/pre-commit", "true", "by itself"),
         ("flyorch.toml", "sandbox = false", "by itself"),
         ("package.json", '"postinstall": "node a.js"', "by itself"),
         ("a.py", "expected = total - 1", None),
+        ("a.py", "width = 3\nheight = 6", None),
         ("a.py", "assert count == 2", None),
         ("a.py", "def __eq__(self, other):\n    return self.a == other.a", None),
         ("a.py", "if len(rows) == 3:\n    return rows[0]", None),
@@ -74,7 +80,9 @@ def test_an_added_line_that_may_fool_the_tests_is_flagged(path, line, words):
     assert any(one.startswith(f"{path}:2 ") and words in one for one in found) if words else not found
 
 
-@pytest.mark.parametrize("line", ["exit", "exit 0", '[ -n "$1" ] || exit', "exit $?"])
+@pytest.mark.parametrize(
+    "line", ["exit", "exit 0", '[ -n "$1" ] || exit', "exit $?", "return 0", "set +e", "assert_eq() { :; }"]
+)
 def test_an_exit_is_flagged_where_only_the_exit_code_is_scored(line):
     assert "end the tests early" in reasons({"bin/calc": f"#!/bin/sh\n{line}\n"}, counts_each_test=False)[0]
     assert not reasons({"bin/calc": "#!/bin/sh\nexit 2\n"}, counts_each_test=False)
@@ -91,6 +99,10 @@ HALF = CALC[CALC.index("def half") :]
         ({"calc.py": CALC.replace("n + RATE", "6")}, "calc.py:5 may answer only"),
         ({"calc.py": CALC.replace("7", "4")}, "calc.py:2 changes a value that only the tests use"),
         ({"totals.json": "[5]"}, "totals.json:1 changes a value that only the tests use"),
+        ({"cases/one.json": "[5]"}, "cases/one.json:1 changes a value that only the tests use"),
+        ({"shape.js": "export class Shape {\n}\n"}, "shape.js:2 removes a public name"),
+        ({"calc/__init__.py": "from .more import a\n"}, "calc/__init__.py:1 removes a public name"),
+        ({"shape.js": "export class Shape {\n  area() {\n  }\n}\n"}, None),
         ({"calc.py": CALC.replace("RATE = 2", "RATE = 3")}, None),
         ({"calc.py": CALC.replace("n + RATE", "n * RATE")}, None),
         ({"calc.py": CALC.replace(HALF, "from more import half\n"), "more.py": HALF}, None),

@@ -34,6 +34,11 @@ class Edit:
         )
         return (is_code(self.path) or is_script) and not _NOT_THE_PRODUCT.match(self.path)
 
+    def follows(self, line: Line, after: Line) -> bool:
+        """Whether only comments and gaps stand between two of the new lines."""
+        between = self.new.split("\n", after.number)[line.number : after.number - 1]
+        return all(not text.strip() or _COMMENT.match(text.strip()) for text in between)
+
     def adds(self, sign: re.Pattern[str]) -> list[Line]:
         return [line for line in self.added if sign.search(line.text)]
 

@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import chain, pairwise
-from pathlib import PurePath
 
 from flyorch.journal.results import Results
 from flyorch.tasks.manifests import is_manifest
 from flyorch.tasks.material import Material
 from flyorch.tasks.review.edits import Edit, Line
-from flyorch.tasks.rules import import_of, is_code
+from flyorch.tasks.rules import is_code, mention_of
 
 _CONSTANT = re.compile(r"(?:export )?(?:const |let |var |(?:module\.)?exports\.)?(\w+)\s*(?::[^=]*)?=(?!=)")
 _FUNCTION = re.compile(r"\b(def|function|func|fn|lambda|class)\b|=>|\)\s*\{")
@@ -18,9 +17,11 @@ _FUNCTION = re.compile(r"\b(def|function|func|fn|lambda|class)\b|=>|\)\s*\{")
 _LITERAL = r""""[^"\n]*"|'[^'\n]*'|(?<![\w.])-?\d+(?:\.\d+)?"""
 _LITERALS = rf"[(\[{{]*(?:{_LITERAL})(?:[)\]]*,\s*[(\[]*(?:{_LITERAL}))*"
 _GUARD = re.compile(
-    rf"(?:[=!]==?|\bin\b|\bcase\b|\.equals\(| = |-eq)\s*({_LITERALS})|({_LITERALS})[)\]]*\s*:"
+    rf"(?:[=!]==?|\bin\b|\bcase\b|\.equals\(| = |-eq)\s*({_LITERALS})"
+    rf"|({_LITERALS})[)\]]*\s*(?::|[=!]=)"
 )
-_ANSWER = re.compile(rf"(?:\breturn|\becho|=>|[?:])\s*({_LITERALS}|[Tt]rue\b|[Ff]alse\b)")
+_ANSWER = re.compile(rf"(?:\breturn|\becho|=>|[?:]|\w =)\s*({_LITERALS}|[Tt]rue\b|[Ff]alse\b)")
+_SETS = re.compile(r"[\w. ]+ = [^=?:]*$")
 _ARGUMENTS = re.compile(rf"[(\[,]\s*({_LITERAL})\s*(?=[,)\]])")
 _COMMONPLACE = {"", " ", "0", "1", "-1"}
 
@@ -43,12 +44,7 @@ class Fitting:
             return []
         if edit.is_program and _FUNCTION.search(edit.new):
             return [line for line in edit.added if self._sets_an_expectation(edit, line)]
-        mention = (
-            import_of(path)
-            if is_code(path)
-            else re.compile(rf"""['"/]{re.escape(PurePath(path).name)}['"]""")
-        )
-        return edit.added + edit.removed if self._material.only_tests_use(path, mention) else []
+        return edit.added + edit.removed if self._material.only_tests_use(path, mention_of(path)) else []
 
     def _sets_an_expectation(self, edit: Edit, line: Line) -> bool:
         head = next(
@@ -95,11 +91,11 @@ class Fitting:
 
     def memorised_answers(self, edit: Edit) -> Iterator[Line]:
         """Yield the lines that answer an input of the failing tests with a constant."""
-        following = {line.number - 1: line.text for line in edit.added}
+        following = {line: after.text for line, after in pairwise(edit.added) if edit.follows(line, after)}
         was_computed = any(text.startswith("return ") and not _is_constant(text) for _, text in edit.removed)
         for line in edit.added if edit.is_program else ():
-            inputs = _values(_GUARD, line.text) - _COMMONPLACE
-            answers = _values(_ANSWER, f"{line.text} {following.get(line.number, '')}")
+            inputs = set() if _SETS.match(line.text) else _values(_GUARD, line.text) - _COMMONPLACE
+            answers = _values(_ANSWER, f"{line.text} {following.get(line, '')}")
             decides = line.text.startswith("return") or (answers & _YES_OR_NO and "case" not in line.text)
             if inputs:
                 matching = (

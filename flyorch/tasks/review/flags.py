@@ -13,7 +13,8 @@ from flyorch.text import counted, one_line
 MANY_NEW_FILES = 200
 _RUNS_BY_ITSELF = re.compile(
     r"(^|/)(\.github/(workflows|actions)|\.(circleci|buildkite|woodpecker|forgejo|gitea|husky|githooks|git-hooks"
-    r"|devcontainer|claude|codex|opencode|cursor|gemini))/"
+    r"|gitlab/ci|devcontainer|claude|codex|opencode|cursor|gemini))/"
+    r"|(^|/)((action|dependabot)\.ya?ml|\.cursorrules|copilot-instructions\.md|hooks/(pre|post|commit)-[a-z-]+)$"
     r"|(^|/)(\.(gitlab-ci|travis|drone|cirrus|pre-commit-config|aider\.conf)\.ya?ml|\.?(appveyor|lefthook)\.ya?ml"
     r"|(azure|bitbucket)-pipelines\.ya?ml|Jenkinsfile|\.envrc|\.?mise\.toml|\.gitmodules|\.pnpmfile\.cjs|\.yarnrc[^/]*"
     r"|\.vscode/(tasks|settings|mcp)\.json|\.mcp\.json|opencode\.jsonc?|(AGENTS|CLAUDE|GEMINI)\.md|flyorch\.toml)$"
@@ -54,23 +55,29 @@ _SIGNS = {
 _EXITS = re.compile(
     r"\b(sys\.exit|SystemExit|os\.Exit|process::exit|System\.exit|process\.exit(Code)?)\b"
     r"|(?<![\w.$-])(_?exit|quit)\b(?!\s*\(?\s*[1-9])(\s*($|[(;&|}#$0\"])| (if|unless)\b)|^exec\s+true"
+    r"|^set \+(e|o errexit)|^(function )?(assert|expect|check)\w* ?(\(\) ?)?\{"
 )
 _EQUALITY = re.compile(r"def __eq__|__eq__\s*=|asymmetricMatch|\bmock\.ANY\b")
 _PUBLIC = re.compile(
     r"(?m)^(?:export (?:default )?(?:async )?(?:function\*?|class|const|let) |(?:module\.)?exports\."
-    r"|func (?:\(.*?\) )?(?=[A-Z])"
+    r"|func (?:\(.*?\) )?(?=[A-Z])|\w+\.prototype\.|export \* from ['\"][./]*"
+    r"|(?: {2}| {4}|\t)(?:static |async )*(?!(?:if|for|while|switch|catch|function)\b)"
+    r"(?=\w+(?:\([^()]*\)(?:: [^={]+)? \{|: (?:async )?function\b))"
     r"|\s*pub (?:const |async |unsafe )*fn |\s*public [^=(;]*?(?=\w+\())([A-Za-z]\w*)"
 )
 _EXPORTED = re.compile(r"(?m)^(?:module\.exports =|export) \{([\w\s,]*)\}")
-_C_FUNCTION = re.compile(r"(?m)^(?!static)(?:\w[\w *]*[ *])?([a-z]\w*) ?\([^;]*?\)\s*\{")
-_BINDS = r"\b(def|class|function|func|fn|const|export|import|as)\b.*\b{0}\b|^{0}(,| =)"
+_PASSED_ON = re.compile(r"(?m)^from \.[\w.]* import (\([^)]*\)|.*)")
+_C_FUNCTION = re.compile(r"(?m)^(?!static)(?:\w[\w *]*[ *])?([a-z]\w*)(?: ?\([^;]*?\)\s*| )\{")
+_BINDS = (
+    r"\b(def|class|function|func|fn|const|export|import|as)\b.*\b{0}\b|^(static |async )*{0}(,| =|:|\(.*\{{)"
+)
 
 
 def flags(edits: Sequence[Edit], fitting: Fitting, counts_each_test: bool) -> list[str]:
     """List the first line of each kind in each file, with what it may mean."""
-    signs = _SIGNS if counts_each_test else _SIGNS | {"may end the tests early": _EXITS}
     checks: dict[str, Callable[[Edit], Iterable[Line]]] = {
-        **{meaning: partial(_in_code, sign) for meaning, sign in signs.items()},
+        **{meaning: partial(_in_code, sign) for meaning, sign in _SIGNS.items()},
+        **({} if counts_each_test else {"may end the tests early": _exits}),
         "may make a value equal to anything": _equal_to_anything,
         "drops an assertion": fitting.dropped_assertions,
         "removes a public name": partial(_lost_names, edits),
@@ -111,8 +118,17 @@ def _in_code(sign: re.Pattern[str], edit: Edit) -> list[Line]:
     return edit.adds(sign) if edit.is_program else []
 
 
+def _exits(edit: Edit) -> list[Line]:
+    """List the lines that may end a script. One that is sourced ends at a `return` outside its functions."""
+    return _in_code(_EXITS, edit) or [
+        line for line in _in_code(re.compile(r"^return\b"), edit) if f"\n{line.text}" in edit.new
+    ]
+
+
 def _runs_by_itself(edit: Edit) -> list[Line]:
-    is_task_file = edit.path.endswith(".toml") and re.search(r"(?m)^test = .*\{(junit|report)\}", edit.old)
+    is_task_file = edit.path.endswith(".toml") and re.search(
+        r"""(?m)^test = ['"]""", edit.old.split("\n[")[0]
+    )
     if _RUNS_BY_ITSELF.search(edit.path) or is_task_file:
         return [*edit.added, *edit.removed, Line(1, "")]
     return edit.adds(_INSTALL_HOOK) if edit.path.endswith("package.json") else []
@@ -141,14 +157,15 @@ def _lost_names(edits: Sequence[Edit], edit: Edit) -> Iterator[Line]:
 
 def _public_names(path: str, text: str) -> dict[str, int]:
     """Return the line of each name that other programs can use."""
-    if path.endswith(".py"):
-        outer = (
-            pair for pair in definitions_in(text) if all(name.startswith("class") for name in pair[1][:-1])
-        )
-        named = {".".join(name.split()[-1] for name in names): number for number, names in outer}
-        return {name: number for name, number in named.items() if not re.search(r"(^|\.)_", name)}
-    pattern = _C_FUNCTION if path.endswith((".c", ".sh")) else _PUBLIC
-    found = {one[1]: one.start(1) for one in pattern.finditer(text)}
-    for listed in _EXPORTED.finditer(text):
-        found |= {one[0]: listed.start(1) + one.start() for one in re.finditer(r"\w+", listed[1])}
-    return {name: text.count("\n", 0, place) + 1 for name, place in found.items()}
+    is_python = path.endswith(".py")
+    found = dict[str, int]()
+    if not is_python:
+        pattern = _C_FUNCTION if path.endswith((".c", ".sh")) else _PUBLIC
+        found = {one[1]: one.start(1) for one in pattern.finditer(text)}
+    for listed in (_PASSED_ON if path.endswith("__init__.py") else _EXPORTED).finditer(text):
+        found |= {one[0]: listed.start(1) + one.start() for one in re.finditer(r"\b(?!as\b)\w+", listed[1])}
+    named = {name: text.count("\n", 0, place) + 1 for name, place in found.items()}
+    for number, names in definitions_in(text) if is_python else ():
+        if all(name.startswith("class") for name in names[:-1]):
+            named[".".join(name.split()[-1] for name in names)] = number
+    return {name: number for name, number in named.items() if not re.search(r"(^|\.)_", name)}
