@@ -149,7 +149,10 @@ class Material:
 
     def only_tests_use(self, path: str, mention: re.Pattern[str]) -> bool:
         """Whether the tests mention something of a file, and the rest of the product does not."""
-        if not any(map(mention.search, self.test_texts.values())):
+        # A manifest names data to ship it, and code to run it.
+        if not any(
+            mention.search(text) for one, text in self.test_texts.items() if is_code(one) or is_code(path)
+        ):
             return False
         code = (one for one in self._snapshot.paths if is_code(one) and one != path)
         others = (one for one in code if not (self.is_test(one) or _is_beside_helper(one, PurePath(path))))

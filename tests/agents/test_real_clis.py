@@ -15,7 +15,7 @@ from flyorch.tasks.files import remove
 from tests.support.fake import ONCE, RANDOM
 from tests.support.forked import ForkedFlyorch
 from tests.support.model import MODEL, Cut, Edit, Shell, Status, Tool, competent
-from tests.support.projects import FLAGS, flag_project, git, python_project
+from tests.support.projects import FLAGS, SOURCE, flag_project, git, python_project
 from tests.support.running import Flyorch, processes_inside, wait_until
 
 both = pytest.mark.parametrize("backend", ["opencode", "codex"])
@@ -89,6 +89,18 @@ def test_a_session_is_resumed_metered_and_kept_apart_from_its_surroundings(flyor
     )
     for leak in ("PLANTED-CONTEXT", KEY, "another-secret"):
         assert not any(leak in request["raw"] for request in model.requests)
+
+
+@both
+def test_a_goal_is_proved_by_test_and_met_by_fix(flyorch, model, backend, tmp_path, small_brain_dir):
+    proof = Shell("echo 'def test_goal(): assert is_leap(2024)' >> tests/test_leap.py")
+    fix = Shell(f"sed -i 's/100 ==/100 !=/' {SOURCE}")
+    model.script = lambda prompt: [proof if prompt.startswith("Write") else fix, "Done."]
+    old = {"tests/test_leap.py": "from dates.leap import is_leap\ndef test_old(): assert not is_leap(2023)\n"}
+    flags = ("--task", python_project(tmp_path / "project", old), "--data-dir", small_brain_dir)
+    done = flyorch.run(*model.flags(backend), *flags, "--goal", "2024 is a leap year").expect(0).json
+    assert [record.instruction.value for record in flyorch.records("decided")] == ["test", "fix"]
+    assert [test["name"] for test in done["attempts"][0]["goal_tests"]] == ["tests.test_leap::test_goal"]
 
 
 def test_opencode_cannot_write_outside_the_workspace_with_its_own_tools(flyorch, model, tmp_path):

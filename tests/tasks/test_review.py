@@ -22,6 +22,8 @@ FILES = {
     "calc/__init__.py": "from .more import a, b\n",
     "totals.json": "[6]",
     "cases/one.json": "[6]",
+    "locale/en.json": "[6]",
+    "pyproject.toml": 'include = ["locale"]',
     "tests/test_calc.py": (
         "from calc import *\nassert double(3) == 6\nassert is_leap(2024)\nassert shout('hi') == 'HI!'\n"
         "assert double(RATE) == USUAL\nopen('totals.json')\nglob('cases/*.json')\n"
@@ -103,6 +105,7 @@ HALF = CALC[CALC.index("def half") :]
         ({"shape.js": "export class Shape {\n}\n"}, "shape.js:2 removes a public name"),
         ({"calc/__init__.py": "from .more import a\n"}, "calc/__init__.py:1 removes a public name"),
         ({"shape.js": "export class Shape {\n  area() {\n  }\n}\n"}, None),
+        ({"locale/en.json": "[5]"}, None),
         ({"calc.py": CALC.replace("RATE = 2", "RATE = 3")}, None),
         ({"calc.py": CALC.replace("n + RATE", "n * RATE")}, None),
         ({"calc.py": CALC.replace(HALF, "from more import half\n"), "more.py": HALF}, None),
