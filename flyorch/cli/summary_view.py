@@ -87,14 +87,8 @@ def result_lines(run: RunReader) -> list[str]:
     lines = _goal_lines(run, attempt) + (["Still failing:"] if failing else [])
     lines += [f"- {one_line(name)}" for name in failing[:MOST_FAILURES]]
     lines += [f"- and {len(failing) - MOST_FAILURES:,} more"] if failing[MOST_FAILURES:] else []
-    last = next((turn.evaluated for turn in reversed(attempt.turns) if turn.evaluated), None)
-    if last and last.score.broken and not state.succeeded and last.score != summary.best_score(state):
-        broken = summary.names_in(run, last.score)["failing"]
-        lines += (
-            [f"With the last edit, which is not in the patch, these fail: {some_of(broken, 5)}"]
-            if broken
-            else []
-        )
+    if broken := _failing_with_last_edit(run, attempt):
+        lines.append(f"With the last edit, which is not in the patch, these fail: {some_of(broken, 5)}")
     lines += [f"Failing as before, and not required: {some_of(excused, 5)}"] if excused else []
     lines += [f"New tests that pass: {some_of(added, 5)}"] if (added := names["added_tests"]) else []
     lines += [f"Check {one_line(name)}: {outcome}" for name, outcome in (names["checks"] or {}).items()]
@@ -106,6 +100,15 @@ def result_lines(run: RunReader) -> list[str]:
     if tests := summary.new_tests_of(run, attempt):
         lines.append(f"New tests by the agent, set aside: {tests}")
     return ["", *lines] if lines else []
+
+
+def _failing_with_last_edit(run: RunReader, attempt: Attempt) -> list[str] | None:
+    """Name what fails after the last turn, if that broke tests and was therefore put aside."""
+    last = next((turn for turn in reversed(attempt.turns) if turn.evaluated), None)
+    if not (last and last.evaluated and last.evaluated.score.broken) or last is attempt.best_turn:
+        return None
+    failing: list[str] | None = summary.names_in(run, last.evaluated.score)["failing"]
+    return None if run.state.succeeded else failing
 
 
 def _goal_lines(run: RunReader, attempt: Attempt) -> list[str]:

@@ -154,9 +154,12 @@ def test_a_dispute_stops_the_run_until_the_user_decides(pursue, flyorch, fake, p
     assert "waits for no decision" in flyorch.on_run("decide", answer).error
 
 
-def test_a_dispute_may_propose_an_addition_to_an_old_test(pursue, flyorch, fake):
+@pytest.mark.parametrize("selector", ["always-fix", "reflex"])
+def test_a_dispute_may_propose_an_addition_and_its_code_stays_the_agents(
+    pursue, flyorch, fake, selector, small_brain_dir
+):
     fake.script(always=writes(RIGHT, PROOF, say="DISPUTE: one says too little."))
-    pursue().expect(5)
+    pursue("--goal", GOAL, "--conditions", selector, "--data-dir", small_brain_dir).expect(5)
     (attempt,) = flyorch.on_run("decide", "accept").expect(0).json["attempts"]
     assert (attempt["calls"], attempt["goal_tests"]) == (1, [{"name": "two", "message": "gave 1"}])
 
@@ -177,6 +180,7 @@ def test_the_users_tests_must_pass_without_what_was_frozen_among_them(flyorch, f
     fake.script(always={"write": edits})
     flags = ("--conditions", "always-fix", "--task", project, "--goal", GOAL, "--max-calls", 2)
     flyorch.run(*CODEX, *flags).expect(4)
+    assert "these fail: tests.test_last::test_none" in flyorch("status", "--run-dir", flyorch.run_dir).stdout
     assert "test_none: Without what was added to its file: IndexError" in fake.sends[1]["prompt"]
 
 
@@ -222,6 +226,14 @@ def test_a_check_blocks_only_if_it_passed_at_the_start(pursue, fake):
     }
     assert f"Check lint (! grep TODO {CODE}): failed\n    # TODO" in fake.sends[1]["prompt"]
     assert "The check old fails at the start" in done.stderr
+
+
+def test_a_test_that_lacks_a_fixture_is_not_frozen(flyorch, fake, project):
+    fake.script(always={"write": {"tests/test_new.py": "def test_new(pair): ...\n"}})
+    flags = ("--task", python_project(project, {SOURCE: MENDED}), "--conditions", "always-fix")
+    done = flyorch.run(*CODEX, *flags, "--goal", GOAL, "--max-calls", 1).expect(4)
+    assert done.json["attempts"][0]["goal_tests"] == []
+    assert "test_new cannot be collected" in done.stderr
 
 
 def test_only_a_name_that_the_goal_asks_for_may_keep_pytest_from_collecting(flyorch, fake, project):
