@@ -88,7 +88,7 @@ def result_lines(run: RunReader) -> list[str]:
     lines += [f"- {one_line(name)}" for name in failing[:MOST_FAILURES]]
     lines += [f"- and {len(failing) - MOST_FAILURES:,} more"] if failing[MOST_FAILURES:] else []
     if broken := _failing_with_last_edit(run, attempt):
-        lines.append(f"With the last edit, which is not in the patch, these fail: {some_of(broken, 5)}")
+        lines.append(f"The last edit broke tests, and with it these fail: {some_of(broken, 5)}")
     lines += [f"Failing as before, and not required: {some_of(excused, 5)}"] if excused else []
     lines += [f"New tests that pass: {some_of(added, 5)}"] if (added := names["added_tests"]) else []
     lines += [f"Check {one_line(name)}: {outcome}" for name, outcome in (names["checks"] or {}).items()]
@@ -105,7 +105,7 @@ def result_lines(run: RunReader) -> list[str]:
 def _failing_with_last_edit(run: RunReader, attempt: Attempt) -> list[str] | None:
     """Name what fails after the last turn, if that broke tests and was therefore put aside."""
     last = next((turn for turn in reversed(attempt.turns) if turn.evaluated), None)
-    if not (last and last.evaluated and last.evaluated.score.broken) or last is attempt.best_turn:
+    if not (last and last.evaluated and last.evaluated.score.broken) or last is run.state.best_turn:
         return None
     failing: list[str] | None = summary.names_in(run, last.evaluated.score)["failing"]
     return None if run.state.succeeded else failing

@@ -18,6 +18,7 @@ MISSING_NAME = re.compile(
     r"|Named export|Failed to (?:resolve import|load url)|undefined:|undefined reference to|no method named"
     r"|unresolved import|cannot find \w+|has no field or method) ['\"`]?([\w./:@-]+)"
 )
+_CHECKS_TYPES = re.compile(r"\b(mypy|pyright|pylint|tsc|tsd|vet|golangci|clippy|type-?check|TS\d{4})\b")
 
 
 @dataclass
@@ -32,9 +33,12 @@ class Finding:
     refusals: list[str] = field(default_factory=list)
 
     def unless_faulted(self, checks: list[Result], goal: str) -> "Finding":
-        """Refuse tests that fail a check, as frozen ones cannot be tidied, unless the goal explains why."""
-        for check in (check for check in checks if check.outcome == "failed" and not check.excused):
-            quoted = {word.lower() for word in re.findall(r"""['"`](\w{2,})['"`]""", check.detail)}
+        """Refuse tests that a linter faults, as frozen ones cannot be tidied. A fix may cure their types."""
+        for check in checks:
+            is_of_types = _CHECKS_TYPES.search(f"{check.name} {check.id} {check.detail}")
+            if check.outcome == "passed" or check.excused or is_of_types:
+                continue
+            quoted = {word.lower() for word in re.findall(r"""['"`/](\w{2,})['"`]""", check.detail)}
             if any(path in check.detail for path in self.tests) and quoted.isdisjoint(_words(goal)):
                 return Finding(refusals=[f"The new tests fail the check {check.name}: {check.detail}"])
         return self
@@ -82,7 +86,9 @@ class AddedTests:
             run = self.run(found.tests)
             results = run.results
             errors = [test for test in self._newly_failing(results) if not _has_started(test)]
-            unfair = [test for test in errors if not _lacks_what_is_asked(test, goal, found.tests)]
+            thrown = {test.message for test in self._new(results) if _has_started(test) and test.message}
+            unfair = [test for test in errors if test.message not in thrown]  # which ends tape's process
+            unfair = [test for test in unfair if not _lacks_what_is_asked(test, goal, found.tests)]
             found.refusals += [f"{test.name} cannot be collected: {test.message}" for test in unfair]
             failing = [test for test in self._newly_failing(results) if test not in unfair]
             if self.known.tests[0].name != EXIT_CHECK:  # which otherwise stands for a linter or a crash

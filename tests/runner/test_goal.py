@@ -191,7 +191,13 @@ def test_a_test_that_fails_because_a_service_is_down_is_no_proof(pursue, fake, t
     assert "Even without the agent's edits" in pursue(test=test, sandbox=False).expect(1).json["message"]
 
 
-def test_a_test_that_fails_a_check_is_not_frozen(pursue, fake):
+def test_a_test_that_fails_a_check_of_types_is_frozen(pursue, fake):
+    fake.script(always=writes(RIGHT, PROOF))
+    check = f"grep -q shift {CODE} || ! grep -H two {TESTS}"
+    assert pursue(checks={"vet": check}).expect(0).json["calls_used"] == 1
+
+
+def test_a_test_that_fails_a_linter_is_not_frozen(pursue, fake):
     fake.script(send1=writes(RIGHT, PROOF + "# TODO\n"), send2=writes(RIGHT, PROOF))
     pursue(checks={"lint": f"! grep -H TODO {TESTS}"}).expect(0)
     assert "The new tests fail the check lint" in fake.sends[1]["prompt"]

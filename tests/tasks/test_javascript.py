@@ -194,6 +194,15 @@ def test_tape_behind_a_pipe(project):
     assert tally(tape.score(edits({SOURCE: RIGHT}), baseline)) == (2, 2)
 
 
+def test_an_exception_that_ends_tape_is_a_fair_failure_of_a_new_test(project):
+    old = "const test = require('tape'), calc = require('../src/calc');\ntest('old', (t) => t.end());\n"
+    new = old.replace("test('old'", "test('new', (t) => { calc.start(); t.end(); });\ntest('old'")
+    tape = project("tape", {SOURCE: UNSTARTED, "test/a.js": old}, "tape test/*.js")
+    baseline = tape.baseline()
+    found = tape.scorer.find_failing(edits({"test/a.js": new}), {}, baseline, baseline)
+    assert (found.failing[0].name, found.hidden, found.refusals) == ("new", {"old"}, [])
+
+
 def test_code_that_mocha_cannot_load_is_a_task(project):
     mocha = project("mocha", {SOURCE: BROKEN, "test/calc.js": MOCHA_TESTS})
     baseline = mocha.proven_baseline()
