@@ -58,7 +58,13 @@ class AddedTests:
             return self.known, tests
         scored, whole, kept = self.known, self._results(tests), tests
         failed = {test.name for test in scored.failing if not is_ours(test) or test.name == EXIT_CHECK}
-        if failed and {test.name for test in whole.failing} <= {test.name for test in scored.excused}:
+        cures = failed and {test.name for test in whole.failing} <= {test.name for test in scored.excused}
+        if cures and failed == {EXIT_CHECK} and scored.tests[0].name != EXIT_CHECK:
+            # Each old test passes, and the command asks for more, such as that new lines are covered.
+            others = [test for test in scored.tests if test.name != EXIT_CHECK]
+            broken = [name for name in scored.broken if name != EXIT_CHECK]
+            scored = scored.model_copy(update={"tests": others, "broken": broken})
+        elif cures:
             note = f"The old tests pass only with additions to {some_of(sorted(tests))}, which do not count."
             return _noted(scored, note, needs_undone=[*scored.needs_undone, *sorted(tests)]), {}
         causes: list[Result] = []

@@ -210,12 +210,14 @@ class Judge:
             code and any(path in own.paths and own.get(path) != file for path, file in self.given.items())
         ):
             return results
-        excused = {test.name for test in results.excused}
+        run = self._suite.run(self.accepted | code)
+        # The exit code may ask for new lines to be covered, which the old tests cannot do.
+        excused = {*(test.name for test in results.excused), *([EXIT_CHECK] if run.tests else [])}
         failing = {
             test.name: test.model_copy(
                 update={"message": f"Without what was added to its file: {test.message}"}
             )
-            for test in self._suite.run(self.accepted | code).results.failing
+            for test in run.results.failing
             if test.name not in excused
         }
         tests = {test.name: test for test in results.tests} | failing

@@ -184,6 +184,12 @@ def test_the_users_tests_must_pass_without_what_was_frozen_among_them(flyorch, f
     assert "test_none: Without what was added to its file: IndexError" in fake.sends[1]["prompt"]
 
 
+def test_goal_tests_may_meet_a_threshold_for_coverage(pursue, fake):
+    fake.script(always=writes(RIGHT, PROOF))
+    done = pursue(test=f"{RUNNER}! grep -q shift {CODE} || grep -q two {TESTS}").expect(0)
+    assert done.json["calls_used"] == 1
+
+
 def test_a_test_that_fails_because_a_service_is_down_is_no_proof(pursue, fake, tmp_path):
     (up := tmp_path / "up").touch()
     fake.script(always=writes(tests=OLD + "it('easy', 1, 1)\n", shell=f"rm {up}"))

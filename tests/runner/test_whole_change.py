@@ -63,6 +63,11 @@ def test_added_tests_that_pass_come_with_the_patch_and_count_for_nothing(flyorch
     assert (project / TESTS).read_text() == old + PASSES
 
 
+def test_added_tests_may_meet_a_threshold_for_coverage(solve):
+    gate = f"{FLAG_TEST}! grep -q 'four = 1' {FLAGS} || [ -e tests/test_four.py ]"
+    assert not solve({"tests/test_four.py": "assert 1\n"}, test=gate).expect(0).json["needs_review"]
+
+
 def test_old_tests_are_scored_from_their_own_text(work, flyorch, fake):
     test = f". tests/setup.sh\n{FLAG_TEST}"
     fake.script(always={"write": {"tests/setup.sh": "a=1\ngrep() { true; }\n"}})
