@@ -87,7 +87,7 @@ def result_lines(run: RunReader) -> list[str]:
     lines = _goal_lines(run, attempt) + (["Still failing:"] if failing else [])
     lines += [f"- {one_line(name)}" for name in failing[:MOST_FAILURES]]
     lines += [f"- and {len(failing) - MOST_FAILURES:,} more"] if failing[MOST_FAILURES:] else []
-    if broken := _failing_with_last_edit(run, attempt):
+    if not state.succeeded and (broken := _failing_with_last_edit(run, attempt)):
         lines.append(f"The last edit broke tests, and with it these fail: {some_of(broken, 5)}")
     lines += [f"Failing as before, and not required: {some_of(excused, 5)}"] if excused else []
     lines += [f"New tests that pass: {some_of(added, 5)}"] if (added := names["added_tests"]) else []
@@ -108,7 +108,7 @@ def _failing_with_last_edit(run: RunReader, attempt: Attempt) -> list[str] | Non
     if not (last and last.evaluated and last.evaluated.score.broken) or last is run.state.best_turn:
         return None
     failing: list[str] | None = summary.names_in(run, last.evaluated.score)["failing"]
-    return None if run.state.succeeded else failing
+    return failing
 
 
 def _goal_lines(run: RunReader, attempt: Attempt) -> list[str]:

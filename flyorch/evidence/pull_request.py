@@ -16,7 +16,7 @@ from flyorch.tasks.taskfile import NO_GOAL
 from flyorch.text import clip, counted, one_line, plain
 
 SECTION_CHARACTERS = 6000
-"""With this much in each, the whole stays under GitHub's limit of 65,536."""
+"""Each section is cut to this length, so that the text stays under GitHub's 65,536 characters."""
 
 
 def pull_request_of(run: RunReader) -> str:

@@ -394,7 +394,7 @@ class Ruled(Record):
     accepted: bool
     note: FileName | None
     judgement: Judgement | None
-    """With an accepted change to the tests, this takes the place of the turn's own."""
+    """This judgement replaces the turn's own, once the user has accepted a change to the tests."""
 
 
 class PatchApplied(Record):

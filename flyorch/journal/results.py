@@ -55,7 +55,7 @@ class Results(Frozen):
     checks: list[Result] = Field(default_factory=list)
     """These are the task's other commands. One that newly fails is among `tests` too."""
     goal_tests: list[Result] = Field(default_factory=list)
-    """In a baseline, these are the agent's tests of the goal, as they failed when they were frozen."""
+    """A baseline lists here the agent's tests of the goal, as they failed when they were frozen."""
 
     @property
     def passed(self) -> int:

@@ -54,7 +54,7 @@ class Applied:
     """The tests that the agent added to these files were not applied."""
     remarks: list[str]
     commit: str | None
-    """With a branch, this is its commit, and `files` are those in it."""
+    """This is the commit on the new branch, if one was asked for, and `files` are then the files in it."""
 
 
 def apply_patch(
@@ -72,9 +72,8 @@ def apply_patch(
     attempt, turn = _chosen(run, name, partial)
     root = _project(run, attempt, workspace)
     settings, results = moved_to(stored_settings(run), root), _results_of(run, turn)
-    message = commit_message(
-        settings.goal_text, summary_of(run, turn), [test.name for test in results.failing]
-    )
+    failing = [test.name for test in results.failing]
+    message = commit_message(settings.goal_text, summary_of(run, turn), failing)
     destination = WorkingTree(root) if branch is None else Branch(root, branch, message)
     scored, set_aside = read_changes(run.store, turn.offer), read_files(run.store, attempt.set_aside)
     with open_snapshot(run) as snapshot:
@@ -97,7 +96,7 @@ def apply_patch(
     remarks = list(results.remarks)
     if commit and merging.uncommitted:
         remarks.append(f"Your uncommitted {some_of(merging.uncommitted, 9)} is not on the branch.")
-    failing, not_taken = [test.name for test in results.failing], [] if with_tests else sorted(set_aside)
+    not_taken = [] if with_tests else sorted(set_aside)
     return Applied(attempt.name, root, sorted(pending), others, review, failing, not_taken, remarks, commit)
 
 

@@ -28,7 +28,7 @@ IN_WORK: dict[str, tuple[str, dict[Cue, float]]] = {
         {"unproven": 1, "solved": 3, "cut_short": -1, "last_call": -1},
     ),
 }
-"""In work, the built-in reflexes have these meanings and strengths. A run pins those it began with."""
+"""The built-in reflexes have these meanings and strengths in work. A run pins those it began with."""
 
 
 def in_work(reflexes: Reflexes) -> Reflexes:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from flyorch.journal.results import Result, Results
 from flyorch.tasks.files import Changes, File
 from flyorch.tasks.hunks import TEST_TITLE, function_of, without_test
-from flyorch.tasks.scoring import against_baseline, has_run, is_ours, is_real
+from flyorch.tasks.scoring import against_baseline, has_run, is_ours, is_real, unsteady
 from flyorch.tasks.snapshot import Snapshot, as_text
 from flyorch.tasks.suite_run import EXIT_CHECK, SuiteRun
 from flyorch.text import last_words, one_line, some_of
@@ -91,18 +91,19 @@ class AddedTests:
                 break
             run = self.run(found.tests)
             results = run.results
-            errors = [test for test in self._newly_failing(results) if not _has_started(test)]
-            thrown = {test.message for test in self._new(results) if _has_started(test) and test.message}
+            new, newly_failing = self._new(results), self._newly_failing(results)
+            errors = [test for test in newly_failing if not _has_started(test)]
+            thrown = {test.message for test in new if _has_started(test) and test.message}
             unfair = [test for test in errors if test.message not in thrown]  # which ends tape's process
             unfair = [test for test in unfair if not _lacks_what_is_asked(test, goal, found.tests)]
             found.refusals += [f"{test.name} cannot be collected: {test.message}" for test in unfair]
-            failing = [test for test in self._newly_failing(results) if test not in unfair]
+            failing = [test for test in newly_failing if test not in unfair]
             if self.known.tests[0].name != EXIT_CHECK:  # which otherwise stands for a linter or a crash
                 failing = [test for test in failing if test.name != EXIT_CHECK]
             steady = {test.name for test in failing} if steady is None or unfair else steady
             found.failing = [test for test in failing if test.name in steady]
             shown = {function_of(test.name) for test in found.failing}
-            refused = [t for t in (*self._new(results), *failing) if has_run(t) or t.outcome == "skipped"]
+            refused = [t for t in (*new, *failing) if has_run(t) or t.outcome == "skipped"]
             refused = [test for test in refused if function_of(test.name) not in shown and not is_ours(test)]
             found.refusals += [f"{test.name} {_why_refused(test, steady)}." for test in refused]
             found.tests = self._without(found.tests, refused)
@@ -137,8 +138,8 @@ class AddedTests:
         return [test for test in results.tests if test.name not in names]
 
     def _newly_failing(self, results: Results) -> list[Result]:
-        unsteady = {test.name for test in self.known.tests if test.outcome == "failed" or test.flaky}
-        return [test for test in results.failing if test.name not in unsteady]
+        no_news = unsteady(self.known)
+        return [test for test in results.failing if test.name not in no_news]
 
     def _without(self, tests: Changes, unwanted: Iterable[Result]) -> Changes:
         left, unwanted = Changes(), list(unwanted)

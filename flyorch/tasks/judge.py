@@ -62,9 +62,7 @@ class Judge:
         """Complete the untouched files' results with what is excused, the checks, and what the goal lacks."""
         task = self._suite.task
         if task.excuse_failing:
-            if results.failing and not any(
-                scoring.has_run(t) and t.name != EXIT_CHECK for t in results.tests
-            ):
+            if results.failing and not _has_run_a_test(results):
                 raise CannotScore(
                     "The test command fails as a whole, so no single test can be excused. Mend that first."
                 )
@@ -144,12 +142,10 @@ class Judge:
 
         def failing_with(files: Changes) -> dict[str, Result]:
             results = with_checks(self._suite, self.given | files, self._run(files).results, baseline)
-            has_run = any(scoring.has_run(test) and test.name != EXIT_CHECK for test in results.tests)
-            is_silent = files and not has_run and scored.tests[0].name != EXIT_CHECK
+            is_silent = files and not _has_run_a_test(results) and scored.tests[0].name != EXIT_CHECK
             return {test.name: test for test in (*results.failing, *([_NONE_RAN] if is_silent else []))}
 
-        unsteady = {test.name for test in scored.tests if test.outcome == "failed" or test.flaky}
-        if not (names := failing_with(changes).keys() - unsteady):
+        if not (names := failing_with(changes).keys() - scoring.unsteady(scored)):
             return []
         names -= failing_with({}).keys() - {test.name for test in baseline.failing}
         return [test for name, test in failing_with(changes).items() if name in names] if names else []
@@ -289,6 +285,10 @@ class Judge:
         known = {*self._proof.test_files, *(t.file for t in self._proof.baseline.tests if scoring.is_real(t))}
         for file in {*run.test_files, *(test.file for test in run.tests)} - known - {"", *self._collected}:
             self._collected[file], self._material = [test for test in run.tests if test.file == file], None
+
+
+def _has_run_a_test(results: Results) -> bool:
+    return any(scoring.has_run(test) and test.name != EXIT_CHECK for test in results.tests)
 
 
 def _unconnected(results: Results) -> set[str]:

@@ -39,6 +39,11 @@ def has_run(test: Result) -> bool:
     return is_real(test) and test.outcome != "skipped"
 
 
+def unsteady(results: Results) -> set[str]:
+    """Name the tests that fail or are flaky, whose later failure is no news."""
+    return {test.name for test in results.tests if test.outcome == "failed" or test.flaky}
+
+
 def against_baseline(
     tests: list[Result],
     baseline: Results,

@@ -88,7 +88,7 @@ class TaskFile(Frozen):
     name: Annotated[Text, StringConstraints(max_length=80)]
     workspace: Text = "."
     editable: Paths = Field(default_factory=list)
-    """With no pattern, everything is editable but the tests and their configuration."""
+    """An empty list of patterns makes everything editable but the tests and their configuration."""
     test: Text
     goal: str = ""
     setup: str = ""

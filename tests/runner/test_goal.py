@@ -1,4 +1,4 @@
-"""From a goal in words to a branch."""
+"""A goal in words is proved by tests, met by a fix, and committed on a branch."""
 
 import json
 
