@@ -23,7 +23,7 @@ from flyneural.connectome.graph import Graph
 from flyneural.container import DIGEST_BYTES, Arrays, Container, intact
 from flyneural.errors import BrainError
 from flyneural.labels import Labels
-from flyneural.model import LESSONS
+from flyneural.model import INHIBITORY, LESSONS, MODULATORY
 from flyneural.places import BRAIN_FILE, default_data_dir
 from flyneural.reflexes import Reflexes
 from flyneural.upgrade import upgrade_notes
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 
 FORMAT = Container(b"FLYBRAIN", 1, "brain")
 NOTES = Container(b"FLYNOTES", 1, "brain")
+MOST_WEIGHT_SCALE = 100
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,8 @@ class BrainInfo:
     synapses: int
     positioned: int
     sha256: str
+    weight_scale: float = 1.0
+    """Every synapse has this multiple of Shiu et al.'s weight, unless an experiment asks for another."""
 
 
 @dataclass(frozen=True)
@@ -130,6 +133,15 @@ class Brain:
         places[self.arrays["order"]] = np.arange(self.info.neurons)
         return places
 
+    @cached_property
+    def declared(self) -> NDArray[np.bool_]:
+        """Mark the places whose sign came from a profile or from the edges, and so holds in every model."""
+        usual = usual_signs(self.cells.columns["transmitter"])[self.arrays["order"]]
+        declared: NDArray[np.bool_] = self.arrays["signs"] != usual
+        if "declared" in self.arrays:  # those that a profile gave the sign of their transmitter
+            declared[self.arrays["declared"]] = True
+        return declared
+
     def select(
         self,
         type: Patterns | None = None,
@@ -155,14 +167,33 @@ class Brain:
             )
         return self.places[indices.astype(np.intp)]
 
-    def edge_table(self, sources: ArrayLike | None = None) -> "pa.Table":
-        """Return the edges that leave `sources` (default: all), as `pre`, `post`, `synapses` and `sign`."""
+    def edge_table(self, sources: ArrayLike | None = None, neuron_model: str = "flyorch") -> "pa.Table":
+        """Return the edges that leave `sources` (default: all), with the sign that a model simulates."""
         import pyarrow as pa
+
+        from flyneural.engine.circuit import circuit_of, signed
 
         order = self.arrays["order"]
         pre, post, weights = self.graph.leaving(self.places if sources is None else self.locate(sources))
-        sign = np.sign(weights).astype(np.int8) * (self.arrays["signs"][pre] != 0)
+        sign = np.sign(signed(circuit_of(self, neuron_model), pre, weights)).astype(np.int8)
         return pa.table({"pre": order[pre], "post": order[post], "synapses": np.abs(weights), "sign": sign})
+
+    def scaled(self, weight_scale: float) -> "Brain":
+        """Return a brain in memory with the same wiring, and this weight scale in place of its own."""
+        if not 0 < weight_scale <= MOST_WEIGHT_SCALE:
+            raise BrainError(f"A weight scale is over 0 and at most {MOST_WEIGHT_SCALE}, not {weight_scale}.")
+        if weight_scale == self.info.weight_scale:
+            return self
+        fields = {name: value for name, value in self.fields.items() if name != "weight_scale"}
+        fields["label"] = self.unscaled_label
+        if weight_scale != 1:  # at 1, the hash is that of a brain from before there were scales
+            label = f"{self.unscaled_label}, weight scale {weight_scale:g}"
+            fields |= {"label": label, "weight_scale": float(weight_scale)}
+        return Brain(fields, self.arrays, notes=self.notes)
+
+    @property
+    def unscaled_label(self) -> str:
+        return self.info.label.replace(f", weight scale {self.info.weight_scale:g}", "")
 
     def shuffled(self, seed: int) -> "Brain":
         """Return a brain in memory with the same cells, degrees and signs, and randomly exchanged targets."""
@@ -174,6 +205,12 @@ class Brain:
             "label": f"{self.info.label}, wiring shuffled with seed {seed}",
         }
         return Brain(fields, shuffle(self.arrays, self.cells.roles, seed), notes=self.notes)
+
+
+def usual_signs(transmitters: Labels) -> NDArray[np.int8]:
+    """Return -1 for each cell whose transmitter inhibits, 0 if it modulates, and otherwise 1."""
+    signs = [-1 if name in INHIBITORY else int(name not in MODULATORY) for name in transmitters.names]
+    return np.array(signs, np.int8).take(transmitters.codes)
 
 
 def load_brain(data_dir: Path | str | None = None) -> Brain:

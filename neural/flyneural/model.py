@@ -28,7 +28,7 @@ KICK = 250 * SYNAPSE_WEIGHT  # what one event adds to the voltage of a driven ce
 # The transmitters whose neurons inhibit, and those whose neurons deliver nothing. All others excite.
 INHIBITORY = ("gaba", "glutamate", "histamine")
 MODULATORY = ("dopamine", "octopamine", "serotonin")
-SHIU_INHIBITORY = ("gaba", "glutamate")  # in Shiu et al.'s model, where every neuron delivers
+SHIU_EXCITATORY = ("histamine", *MODULATORY)  # these too excite in Shiu et al.'s model
 
 Lesson = Literal["reward", "punishment"]
 LESSONS: tuple[Lesson, ...] = ("reward", "punishment")

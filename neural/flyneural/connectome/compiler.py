@@ -1,6 +1,7 @@
 """The one compiler, which makes a brain of cells, edges and a profile, and names it by what it holds."""
 
 import hashlib
+import json
 import warnings
 from collections.abc import Iterable
 
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flyneural.anatomy import SIDES, Anatomy
-from flyneural.brain import Brain, Notes
+from flyneural.brain import Brain, Notes, usual_signs
 from flyneural.connectome.cells import Cells, Missing
 from flyneural.connectome.graph import Graph, Rows, build_graph, plastic_arrays
 from flyneural.connectome.profile import Profile, Signs
@@ -16,7 +17,7 @@ from flyneural.connectome.retina import map_retina
 from flyneural.container import read_only
 from flyneural.errors import BrainError, warn
 from flyneural.labels import Labels
-from flyneural.model import INHIBITORY, LESSONS, MODULATORY
+from flyneural.model import LESSONS, SHIU_EXCITATORY
 
 IN_ANATOMY = ("type", "superclass", "transmitter", "side")
 MOST_ANNOTATION_CHARACTERS = 8_000_000  # every command loads them
@@ -42,7 +43,7 @@ def compile_brain(
     """
     # Whatever can be wrong with the cells or the profile shows before the long read of the edges.
     roles = find_roles(cells, profile)
-    signs = find_signs(cells, profile.signs, signed)
+    signs, declared = find_signs(cells, profile.signs, signed)
 
     order = engine_order(cells)
     graph, unmatched = build_graph(cells.ids[order], edges, min_synapses, profile.neurons.complete)
@@ -69,6 +70,10 @@ def compile_brain(
         "eye_pixels": pixels,
         "eye_channels": channels,
     }
+    # Stored only where a model would decide otherwise, so that other tables give the hash they always gave.
+    disputed = declared & np.isin(anatomy.transmitters, SHIU_EXCITATORY)[anatomy.transmitter_codes]
+    if disputed.any():
+        arrays["declared"] = np.flatnonzero(disputed[order]).astype(np.uint32)
     arrays = {name: read_only(array) for name, array in arrays.items()}
     return Brain(fields, arrays, notes=Notes(annotations_of(cells))), unmatched
 
@@ -152,20 +157,29 @@ def find_roles(cells: Cells, profile: Profile) -> dict[str, NDArray[np.intp]]:
     return roles
 
 
-def find_signs(cells: Cells, rule: Signs, signed: bool) -> NDArray[np.int8]:
-    signs = np.ones(len(cells.ids), np.int8)
-    transmitters = cells.text("transmitter")
-    for sign, population, role, usual in (
-        (-1, rule.inhibitory, "signs.inhibitory", INHIBITORY),
-        (0, rule.modulatory, "signs.modulatory", MODULATORY),
-    ):
-        if population:
-            signs[cells.population(population, role)] = sign
-        elif population is None and not signed:
-            signs[np.isin(transmitters.names, usual)[transmitters.codes]] = sign
+def find_signs(cells: Cells, rule: Signs, signed: bool) -> tuple[NDArray[np.int8], NDArray[np.bool_]]:
+    """Return each cell's sign, and whether the profile gave it. A list replaces the transmitters' rule."""
+    usual = np.ones(len(cells.ids), np.int8) if signed else usual_signs(cells.text("transmitter"))
+    signs, declared = np.ones_like(usual), np.zeros(len(usual), bool)
+    lists = ((-1, rule.inhibitory, "signs.inhibitory"), (0, rule.modulatory, "signs.modulatory"))
+    for sign, population, role in lists:
+        if population is None:
+            signs[(usual == sign) & ~declared] = sign
+        elif population:
+            listed = cells.population(population, role)
+            if declared[listed].any():
+                raise BrainError("In the profile, a cell is both inhibitory and modulatory. Make it one.")
+            signs[listed], declared[listed] = sign, True
+    for sign, population, role in lists:
+        if population and (left := np.flatnonzero((usual == sign) & (signs == 1))).size:
+            names = list(cells.text("transmitter").take(left).names[1:])
+            warn(
+                f"The profile's {role} leaves out {len(left):,} cells with {' or '.join(names)}, which now "
+                f"excite. If they should not, add {{ transmitter = {json.dumps(names)} }} to its list."
+            )
     if (signs >= 0).all() and not signed and rule.inhibitory is None:
         warn("No neuron is inhibitory. Add a transmitter column, or signs.inhibitory to the profile.")
-    return signs
+    return signs, declared
 
 
 def apply_signs(
@@ -179,6 +193,8 @@ def apply_signs(
             places[cells.population(end, "signs.excitatory_edges", required=False)]
             for end in (exception.pre, exception.post)
         )
+        if mute := np.count_nonzero(signs[order[pre]] == 0):
+            warn(f"In the profile's signs.excitatory_edges, {mute:,} cells are modulatory, and stay so.")
         edges = graph.edges_of(pre)[1]
         edges = edges[np.isin(graph.targets[edges], post)]
         graph.weights[edges] = np.abs(graph.weights[edges])

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from flyneural.brain import Brain
 from flyneural.container import read_only
 from flyneural.errors import BrainError
-from flyneural.model import SHIU_INHIBITORY
+from flyneural.model import SHIU_EXCITATORY
 
 NEURON_MODELS = ("shiu", "flyorch")
 # What a neuron's edges do.
@@ -35,15 +35,12 @@ def circuit_of(brain: Brain, neuron_model: str) -> Circuit:
     arrays, cells = brain.arrays, brain.cells
     polarities = np.full(brain.info.neurons, AS_STORED, np.uint8)
     adapts = np.zeros(brain.info.neurons, bool)
+    polarities[arrays["signs"] == 0] = MUTE
     if neuron_model == "flyorch":
-        polarities[arrays["signs"] == 0] = MUTE
         adapts[brain.places[cells.roles["kenyon"]]] = True
     else:
-        # Signs that came with the edges, or from a profile for cells with no transmitter, stay as they are.
-        codes = cells.transmitter_codes[arrays["order"]]
-        inhibits = np.isin(cells.transmitters, SHIU_INHIBITORY)[codes]
-        decided = (codes > 0) & (arrays["signs"] <= 0)
-        polarities[decided] = np.where(inhibits, INHIBITS, EXCITES)[decided]
+        excites = np.isin(cells.transmitters, SHIU_EXCITATORY)[cells.transmitter_codes[arrays["order"]]]
+        polarities[excites & ~brain.declared] = EXCITES
     return Circuit(*map(read_only, (*brain.graph, polarities, adapts)))
 
 
