@@ -18,6 +18,7 @@ from .experiments.screening import Screen as Screen
 from .experiments.screening import screen as screen
 from .experiments.stimulation import Stimulation as Stimulation
 from .experiments.stimulation import stimulate as stimulate
+from .indices import Indices as Indices
 from .model import ENGINE_VERSION as ENGINE_VERSION
 from .progress import Cancelled as Cancelled
 from .progress import IsCancelled as IsCancelled

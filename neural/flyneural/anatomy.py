@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from flyneural.container import Arrays, Container, decode_ascending, encode_ascending
 from flyneural.errors import BrainError
+from flyneural.indices import Indices
 from flyneural.labels import Labels, canonical, find, near_matches, near_values
 
 FORMAT = Container(b"FLYCELLS", 1, "anatomy")
@@ -77,7 +78,7 @@ class Anatomy:
         for column, patterns in conditions:
             if patterns is not None:
                 chosen &= self._any_of(column, [patterns] if isinstance(patterns, str) else patterns)
-        return np.flatnonzero(chosen)
+        return Indices(np.flatnonzero(chosen))
 
     def _any_of(self, name: str, patterns: Sequence[str]) -> NDArray[np.bool_]:
         column, chosen = canonical(name), np.zeros(len(self.ids), bool)
@@ -125,7 +126,7 @@ def decode_anatomy(data: bytes) -> Anatomy:
             **labels,
             positions=np.where(grid == UNPLACED, np.nan, grid * fields["step"] + fields["origin"]),
             roles={
-                name.removeprefix(ROLE_PREFIX): neurons
+                name.removeprefix(ROLE_PREFIX): Indices(neurons)
                 for name, neurons in arrays.items()
                 if name.startswith(ROLE_PREFIX)
             },

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from flyneural.anatomy import Anatomy
 from flyneural.container import decode_ascending, encode_ascending
 from flyneural.errors import BrainError
+from flyneural.indices import Indices
 from flyneural.model import BIN_MILLISECONDS, STEPS_PER_MILLISECOND
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ class Bin:
     @property
     def neurons(self) -> NDArray[np.int64]:
         """Return indices of the neurons that spiked, ascending."""
-        return self._sparse[0]
+        return Indices(self._sparse[0])
 
     @property
     def counts(self) -> NDArray[np.int64]:

@@ -22,6 +22,7 @@ from flyneural.compartments import Compartments
 from flyneural.connectome.graph import Graph
 from flyneural.container import DIGEST_BYTES, Arrays, Container, intact
 from flyneural.errors import BrainError
+from flyneural.indices import indices_of
 from flyneural.labels import Labels
 from flyneural.model import INHIBITORY, LESSONS, MODULATORY
 from flyneural.places import BRAIN_FILE, default_data_dir
@@ -153,19 +154,8 @@ class Brain:
         return self.cells.select(type, side, superclass, where)
 
     def locate(self, cells: ArrayLike) -> NDArray[np.uint32]:
-        """Return the places of neurons that a caller gave by index."""
-        indices = np.atleast_1d(cells)
-        if indices.size and not (
-            indices.ndim == 1
-            and indices.dtype.kind in "iu"
-            and indices.min() >= 0
-            and indices.max() < self.info.neurons
-        ):
-            raise BrainError(
-                f"Cells are indices from 0 to {self.info.neurons - 1}, not ids or names. "
-                "Get them from brain.select()."
-            )
-        return self.places[indices.astype(np.intp)]
+        """Return the places of neurons that a caller gave as ids, or as `Indices`."""
+        return self.places[indices_of(cells, self.cells.ids)]
 
     def edge_table(self, sources: ArrayLike | None = None, neuron_model: str = "flyorch") -> "pa.Table":
         """Return the edges that leave `sources` (default: all), with the sign that a model simulates."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +15,10 @@ from flyneural.connectome.layouts import NEURON_COLUMNS, recognise
 from flyneural.connectome.sources import ROUNDED, Column, Source, whole_number
 from flyneural.connectome.tables import TextTable, open_table
 from flyneural.errors import BrainError
-from flyneural.labels import SIDES, find, near_values
+from flyneural.indices import Indices, are_indices, indices_of
+from flyneural.labels import SIDES, canonical, find, near_values
 
-Cells = str | Path | Sequence[str | Path] | Sequence[int] | NDArray[np.integer[Any]]
+Cells = str | Path | int | Iterable[Any]
 
 ID_COLUMN = {"id": (*NEURON_COLUMNS["id"], "flywire_id", "flyid")}
 MOST_FILE_BYTES = 100 * 10**6
@@ -25,48 +27,52 @@ DESCRIBING = ("superclass", "class", "subclass", "annotation", "transmitter")
 
 
 def find_cells(brain: Brain, cells: Cells, side: str | None = None) -> NDArray[np.intp]:
-    """Return ascending indices for text like "LPLC2,LC4:R", a Path of ids, a list of those, or indices.
+    """Return ascending indices for text like "LPLC2,LC4:R", a Path of ids, ids, `Indices`, or a list of any.
 
     Text never names a file, so it is safe to take from a stranger.
     """
-    if names := names_in(cells):
-        found = np.concatenate(
-            [from_text(brain, one) if isinstance(one, str) else with_ids(brain, ids_in(one)) for one in names]
-        )
-    else:
-        found = with_indices(brain, np.atleast_1d(np.asarray(cells)))
+    found = np.unique(np.concatenate([np.zeros(0, np.intp), *each_of(brain, cells)]))
     if not len(found):
         raise BrainError(f"{describe_cells(cells)!r} names no cell. Give a type, an id or a file of ids.")
     if side is not None:
         found = np.intersect1d(found, on_side(brain, side))
         if not len(found):
             raise BrainError(f"No cell of {describe_cells(cells)} is on side {side}. Leave the side out.")
-    return np.asarray(np.unique(found), np.intp)
+    return Indices(found)
 
 
-def names_in(cells: Cells) -> list[str | Path]:
-    """Return the texts and paths that name the cells, or nothing if they are given by index."""
-    given: list[Any] = list(cells) if isinstance(cells, Iterable) and not isinstance(cells, str) else [cells]
-    return given if all(isinstance(one, str | Path) for one in given) else []
+def each_of(brain: Brain, cells: Cells) -> list[NDArray[np.intp]]:
+    """Return the cells of each item of a list, in its order."""
+    items = items_in(cells)
+    if not any(isinstance(one, str | Path) for one in items):
+        return list(np.asarray(indices_of(cells if are_indices(cells) else items, brain.cells.ids))[:, None])
+
+    def found(one: Any) -> NDArray[np.intp]:
+        if isinstance(one, Path):
+            return with_ids(brain, ids_in(one))
+        return from_text(brain, one) if isinstance(one, str) else indices_of(one, brain.cells.ids)
+
+    return [found(one) for one in items]
+
+
+def items_in(cells: Any) -> list[Any]:
+    """Return the items of a list, an array or a column of a table, or else the one item that was given."""
+    if len(getattr(cells, "shape", ())) > 1:
+        raise BrainError("Cells cannot be given as a whole table. Give its column of ids.")
+    for method in ("to_pylist", "tolist"):
+        cells = getattr(cells, method)() if hasattr(cells, method) else cells
+    return list(cells) if isinstance(cells, Iterable) and not isinstance(cells, str | bytes) else [cells]
 
 
 def describe_cells(cells: Cells, side: str | None = None) -> str:
     """Return a short name for results, with no local path in it."""
-    names = [one.strip() if isinstance(one, str) else one.name for one in names_in(cells)]
-    name = ",".join(names) if names else f"{np.asarray(cells).size:,} given cells"
+    items = items_in(cells)
+    if all(isinstance(one, str | Path) for one in items):
+        name = ",".join(one.strip() if isinstance(one, str) else one.name for one in items)
+    else:
+        name = "1 given cell" if (count := sum(map(np.size, items))) == 1 else f"{count:,} given cells"
     name = name if len(name) <= 80 else f"{name[:77]}..."
     return f"{name} ({SIDES.get(side.casefold(), side)})" if side else name
-
-
-def with_indices(brain: Brain, indices: NDArray[Any]) -> NDArray[np.intp]:
-    try:
-        brain.locate(indices)
-    except BrainError:
-        raise BrainError(
-            f"Cells that are given as numbers are indices from 0 to {brain.info.neurons - 1:,}. "
-            "Give ids as text, as in [str(one) for one in ids]."
-        ) from None
-    return indices.astype(np.intp)
 
 
 def on_side(brain: Brain, side: str) -> NDArray[np.intp]:
@@ -91,13 +97,25 @@ def from_text(brain: Brain, text: str) -> NDArray[np.intp]:
 
 
 def terms_of(brain: Brain, text: str) -> Iterator[str]:
-    """Split at commas, except within the name of a type, as in MaleCNS."""
-    commas = {name for name in brain.cells.types if "," in name}
-    pieces, first = text.split(","), 0
+    """Split at commas, except within a name that the brain has, as in `DLMn a, b` or `muscle=DLM a, b`."""
+    pieces, first, columns = text.split(","), 0, brain.cells.columns
+
+    @cache
+    def with_commas(column: str) -> set[str]:
+        names = columns[name].names if (name := canonical(column)) in columns else ()
+        return {one for one in names if "," in one}
+
+    def is_name(part: str) -> bool:
+        column, equals, value = part.partition("=")
+        return value.strip() in with_commas(column) if equals else part.strip() in with_commas("type")
+
     while first < len(pieces):
-        joined = [",".join(pieces[first : first + count]).strip() for count in range(2, MOST_COMMAS + 2)]
-        whole = [count for count, term in enumerate(joined, 2) if term.partition(":")[0] in commas]
-        count = max(whole, default=1)
+        count = min(len(pieces) - first, MOST_COMMAS + 1)
+        while count > 1:
+            parts = ",".join(pieces[first : first + count]).split(":")
+            if all(is_name(part) for part in parts if "," in part):
+                break
+            count -= 1
         if term := ",".join(pieces[first : first + count]).strip():
             yield term
         first += count
@@ -107,6 +125,9 @@ def from_term(brain: Brain, term: str) -> NDArray[np.intp]:
     """Parts that colons join must all hold."""
     if (found := of_type(brain, term)) is not None:
         return found
+    column, _, value = map(str.strip, term.partition("="))
+    if ":" in value and (labels := brain.cells.columns.get(canonical(column))) and value in labels.names:
+        return brain.select(where={column: value})
     found = np.arange(brain.info.neurons)
     for position, part in enumerate(map(str.strip, term.split(":"))):
         column, equals, value = map(str.strip, part.partition("="))

@@ -17,6 +17,7 @@ from flyneural.brain import Brain
 from flyneural.compartments import Compartments
 from flyneural.draws import Draws
 from flyneural.errors import BrainError
+from flyneural.indices import Indices
 from flyneural.model import Lesson
 from flyneural.simulation import Simulation
 
@@ -200,14 +201,14 @@ class MushroomBody:
 
     def _rest(self) -> None:
         self._simulation.reset(keep_memory=True)
-        self._simulation.drive(self._circuit.outputs, self._point.drives)
+        self._simulation.drive(Indices(self._circuit.outputs), self._point.drives)
         if not self._dopamine:
-            self._simulation.silence(self._circuit.teachers)
+            self._simulation.silence(Indices(self._circuit.teachers))
 
     def _phase(self, cells: Cells, hertz: float, seed: int, on_bin: OnBin) -> Window:
-        self._simulation.poisson(cells, hertz, seed)
+        self._simulation.poisson(Indices(cells), hertz, seed)
         window = self._simulation.run(PHASE_MILLISECONDS, on_bin=on_bin, tonic=False)
-        self._simulation.poisson(cells, 0, seed)
+        self._simulation.poisson(Indices(cells), 0, seed)
         return window
 
     def _learn(self, bins: Sequence[Bin]) -> None:

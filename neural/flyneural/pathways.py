@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from flyneural.bins import Bin, Window
+from flyneural.indices import Indices
 from flyneural.model import CHOICE_MILLISECONDS
 from flyneural.reflexes import Reflex, Reflexes
 from flyneural.simulation import Simulation
@@ -21,7 +22,7 @@ def stimulate(
     senses = [reflex.sense_cells for reflex in reflexes.pathways]
     cells, entries = np.unique(np.concatenate(senses), return_inverse=True)
     hertz = np.bincount(entries, np.repeat(doses_hz, list(map(len, senses))))
-    simulation.poisson(cells, hertz, reflexes.seed)
+    simulation.poisson(Indices(cells), hertz, reflexes.seed)
     return simulation.run(CHOICE_MILLISECONDS, on_bin=on_bin, tonic=False)
 
 

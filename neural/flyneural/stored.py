@@ -4,12 +4,13 @@ import hashlib
 import json
 from typing import Annotated, ClassVar, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError
 
 from flyneural.errors import BrainError
+from flyneural.indices import Index
 
 Line = Annotated[str, Field(pattern=r"^[^\x00-\x1f\x7f-\x9f]{1,200}$")]
-Indices = Annotated[list[NonNegativeInt], Field(min_length=1)]
+Indices = Annotated[list[Annotated[NonNegativeInt, AfterValidator(Index)]], Field(min_length=1)]
 
 
 class Frozen(BaseModel):

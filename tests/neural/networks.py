@@ -9,6 +9,7 @@ from flyneural.prepare import prepare_malecns
 from tests.neural.reference import Reference
 
 BLACK, WHITE = (np.full((180, 320, 3), level, np.uint8) for level in (0, 255))
+FIRST_ID = 100_000  # above every index, so that plain numbers are indices
 TANGLED = {"input": 20, "KCg": 40, "middle": 100, "other": 100, "output": 6}
 SCHEMA = pa.schema(
     [("bodyId", pa.int64()), ("somaLocation", pa.list_(pa.int64()))]
@@ -33,11 +34,11 @@ class Network:
 
     def add(self, type, transmitter="acetylcholine", column=(None, None), **columns):
         index = len(self.annotations)
-        row = {"bodyId": 100 + index, "superclass": "any", "type": type, **columns}
+        row = {"bodyId": FIRST_ID + index, "superclass": "any", "type": type, **columns}
         row["assignedOlHex1"], row["assignedOlHex2"] = column
         self.annotations.append(dict.fromkeys(SCHEMA.names) | row)
         if transmitter:
-            self.transmitters.append({"body": 100 + index, "consensus_nt": transmitter})
+            self.transmitters.append({"body": FIRST_ID + index, "consensus_nt": transmitter})
         return index
 
     def add_idle(self, count=400):
@@ -46,7 +47,7 @@ class Network:
 
     def join(self, pre, post, synapses):
         self.weights.append(
-            {"body_pre": 100 + int(pre), "body_post": 100 + int(post), "weight": int(synapses)}
+            {"body_pre": FIRST_ID + int(pre), "body_post": FIRST_ID + int(post), "weight": int(synapses)}
         )
 
     def write(self, folder):

@@ -4,11 +4,13 @@ import itertools
 from collections import Counter
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet
 import pytest
 
-from flyneural import BrainError, cell_types, find_cells, partners, paths
+from flyneural import BrainError, Indices, Simulation, cell_types, find_cells, partners, paths
+from flyneural.prepare import import_connectome
 from tests.neural.flywire import CELLS, FIRST_ID
 from tests.neural.networks import Network
 
@@ -33,6 +35,8 @@ ONE, TWO = ids_of("DNa02")
         (f"{TWO},{ONE}", [ONE, TWO]),
         (f"{ONE} {TWO}", [ONE, TWO]),
         (f"{ONE},LC9", [*ids_of("LC9"), ONE]),
+        ([TWO, ONE], [ONE, TWO]),
+        (["LC9", ONE], [*ids_of("LC9"), ONE]),
         (np.array([1, 0, 1]), [FIRST_ID, FIRST_ID + 7]),
     ],
 )
@@ -53,7 +57,11 @@ def test_ways_to_name_cells(codex_brain, cells, expected):
         ("colour=red", "no column 'colour'"),
         (" , ", "names no cell"),
         ([], "names no cell"),
-        ([ONE], "Give ids as text"),
+        ([ONE + 1], "Plain numbers are ids, and this brain lacks 1 of the 1"),
+        (np.array([ONE, TWO], float), "rounded as floating-point"),
+        (pa.array([ONE, None]), "are missing"),
+        (pa.table({"id": [ONE]}), "Give its column of ids"),
+        (np.array([True, False]), "list of ids"),
     ],
 )
 def test_a_wrong_name_says_what_is_near(codex_brain, cells, message):
@@ -100,6 +108,77 @@ def test_a_type_may_have_a_comma_in_its_name(tmp_path):
     brain = network.compile(tmp_path)
     assert find_cells(brain, "DLMn a, b,DVMn").tolist() == [joined, other]
     assert find_cells(brain, "DLMn a,DVMn").tolist() == [alone, other]
+
+
+@pytest.fixture(scope="module")
+def cord(tmp_path_factory):
+    """As in MANC, the ids 3 to 22 overlap the indices 0 to 19."""
+    folder = tmp_path_factory.mktemp("cord")
+    muscles = ["DLM a, b", "DLM a", "TTM:1", "TTM"]
+    cells = {"id": range(3, 23), "type": [f"T{n // 4}" for n in range(20)], "muscle": muscles * 5}
+    pd.DataFrame(cells).to_csv(folder / "cells.csv", index=False)
+    pd.DataFrame({"pre": range(3, 22), "post": 22, "weight": 1}).to_csv(folder / "edges.csv", index=False)
+    return import_connectome(folder / "cells.csv", folder / "edges.csv", data_dir=folder)
+
+
+def ids_reached(brain, cells):
+    """Return the ids that each public way of giving cells takes them for, once they agree."""
+    simulation = Simulation(brain)
+    simulation.poisson(cells, 500, seed=0)
+    driven = np.flatnonzero(simulation.run(20).counts).tolist()
+    assert driven == find_cells(brain, cells).tolist() == sorted(brain.edge_table(cells)["pre"].to_pylist())
+    return brain.cells.ids[driven].tolist()
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        *(list, tuple, set, np.array, np.uint32, np.float64, pd.Series, pd.Index, pa.array),
+        lambda ids: pd.Series(ids, dtype="Int64"),
+        lambda ids: pd.Series(ids, dtype=object, index=[7, 9]),
+        lambda ids: pa.table({"id": ids})["id"],
+    ],
+)
+def test_an_id_is_never_taken_for_an_index(cord, column):
+    assert ids_reached(cord, column([7, 12])) == [7, 12]
+    with pytest.raises(BrainError, match="Plain numbers are ids, and this brain lacks 1 of the 2"):
+        find_cells(cord, column([1, 12]))
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda first, second: first.tolist() + list(second),
+        lambda first, second: [first, second],
+        lambda first, second: [first[0], first[1], *second],
+        lambda first, second: np.concatenate([second, first]),
+        lambda first, second: np.union1d(first, second),
+        lambda first, second: np.random.default_rng(0).choice(np.append(first, second), 4, replace=False),
+        lambda first, second: np.asarray(np.r_[first, second]),
+        lambda first, second: Indices([4, 5, 8, 9]),
+    ],
+)
+def test_what_select_gives_stays_indices(cord, use):
+    assert ids_reached(cord, use(cord.select("T1")[:2], cord.select("T2")[:2])) == [7, 8, 11, 12]
+    assert ids_reached(cord, cord.cells.ids[cord.select("T1")]) == [7, 8, 9, 10]
+
+
+def test_indices_and_ids_do_not_mix(cord):
+    with pytest.raises(BrainError, match="mix indices with plain numbers"):
+        find_cells(cord, [*cord.select("T1"), 12])
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        ("muscle=DLM a, b", [3, 7, 11, 15, 19]),
+        ("T1:muscle=DLM a, b,T0:muscle=DLM a", [4, 7]),
+        ("muscle=DLM a, b:type=T2, 4", [4, 11]),
+        ("muscle=TTM:1", [5, 9, 13, 17, 21]),
+    ],
+)
+def test_a_value_may_hold_a_comma_or_a_colon(cord, cells, expected):
+    assert cord.cells.ids[find_cells(cord, cells)].tolist() == expected
 
 
 def test_types_and_partners(codex_brain):

@@ -180,7 +180,7 @@ def test_release_ends_all_stimulation(small_brain):
         (lambda s: s.run(10, BLACK / 255), "uint8"),
         (lambda s: s.run(10, teacher="praise"), "reward"),
         (lambda s: s.run(10).spike_table(), "spike_times=True"),
-        (lambda s: s.drive([2_000_000_005], 1), "not ids"),
+        (lambda s: s.drive([2_000_000_005], 1), "Plain numbers are ids"),
         (lambda s: s.silence("DNp20"), "select"),
         (lambda s: s.drive([1], float("nan")), "millivolts"),
         (lambda s: s.poisson([1, 2], [1, 2, 3], seed=0), "for each cell"),

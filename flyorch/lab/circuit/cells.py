@@ -141,11 +141,11 @@ class Wiring:
         return Edges(order[pre], order[self._graph.targets[numbers]], np.abs(weights), sign)
 
     def leaving(self, neurons: Sequence[int] | NDArray[Any]) -> Edges:
-        return self._edges(*self._graph.edges_of(self.brain.locate(neurons)))
+        return self._edges(*self._graph.edges_of(self.brain.locate(flyneural.Indices(neurons))))
 
     def entering(self, neurons: Sequence[int]) -> Edges:
         wanted, targets = np.zeros(self.brain.info.neurons, bool), self._graph.targets
-        wanted[self.brain.locate(neurons)] = True
+        wanted[self.brain.locate(flyneural.Indices(neurons))] = True
         starts = range(0, len(targets) + 1, SLICE)
         numbers = np.concatenate(
             [np.flatnonzero(wanted.take(targets[at : at + SLICE])) + at for at in starts]

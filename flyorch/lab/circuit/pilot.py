@@ -69,11 +69,11 @@ class Pilot:
         if (key := (frozenset(driven), frozenset(silenced))) not in self._done:
             self._done[key] = flyneural.stimulate(
                 self.brain,
-                sorted(driven) or [0],
+                flyneural.Indices(sorted(driven) or [0]),
                 hertz=ANY_CELLS.design.rate_hz if driven else 0,
                 milliseconds=ANY_CELLS.design.window_ms,
                 trials=RUNS,
-                silence=sorted(silenced) or None,
+                silence=flyneural.Indices(sorted(silenced)) if silenced else None,
                 seed=SEED,
                 neuron_model=NEURON_MODEL,
                 cancelled=self._cancelled,

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 import flyneural
-from flyneural import Brain, Simulation
+from flyneural import Brain, Indices, Simulation
 from flyneural.cell_names import kinds_of, with_ids
 from flyneural.model import STEPS_PER_MILLISECOND
 from flyneural.progress import IsCancelled, OnProgress
@@ -84,11 +84,11 @@ def _stimulate(
 ) -> Observation:
     result = flyneural.stimulate(
         brain,
-        arm.stimulated or protocol.groups[0].neurons,  # the baseline drives them at 0 Hz
+        Indices(arm.stimulated or protocol.groups[0].neurons),  # the baseline drives them at 0 Hz
         hertz=protocol.design.rate_hz if arm.stimulated else 0,
         milliseconds=protocol.design.window_ms,
         trials=1,
-        silence=arm.silenced or None,
+        silence=Indices(arm.silenced) if arm.silenced else None,
         seed=seed,
         neuron_model=str(protocol.neuron_model),
         workers=1,
@@ -126,10 +126,10 @@ def _simulate(
 
     simulation.reset()
     run(0, design.onset_ms)
-    simulation.silence(arm.silenced)  # to the end, as a cell set free would fire off what it had gathered
-    simulation.poisson(arm.stimulated, design.rate_hz, seed)
+    simulation.silence(Indices(arm.silenced))  # to the end, or a cell would fire off what it had gathered
+    simulation.poisson(Indices(arm.stimulated), design.rate_hz, seed)
     run(design.onset_ms, design.onset_ms + design.duration_ms)
-    simulation.poisson(arm.stimulated, 0, seed)
+    simulation.poisson(Indices(arm.stimulated), 0, seed)
     run(design.onset_ms + design.duration_ms, design.window_ms)
     whole = replace(
         windows[0],
@@ -185,7 +185,7 @@ def run_screen(
     cancelled: IsCancelled | None = None,
     resume_dir: Path | None = None,
 ) -> views.ScreenAnalysis:
-    design, (stimulus, readout) = protocol.design, (group.neurons for group in protocol.groups)
+    design, (stimulus, readout) = protocol.design, (Indices(group.neurons) for group in protocol.groups)
     shared: JsonObject = {
         "readout": readout,
         "hertz": design.rate_hz,

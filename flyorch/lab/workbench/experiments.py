@@ -56,8 +56,8 @@ def isolate(simulation: Simulation) -> NDArray[np.intp]:
         usual[roles[role]] = False
     candidates = np.concatenate([roles["right"].astype(np.intp), everyone])
     cell = candidates[usual[candidates]][:1]
-    simulation.silence(np.delete(everyone, cell))
-    return np.asarray(cell)
+    simulation.silence(flyneural.Indices(np.delete(everyone, cell)))
+    return flyneural.Indices(cell)
 
 
 def _charge(simulation: Simulation, settings: Settings, seed: int) -> Observed:
