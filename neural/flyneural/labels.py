@@ -11,23 +11,29 @@ import numpy as np
 from numpy.typing import NDArray
 
 ALIASES = "aliases"
+VERIFIED = "verified_transmitter"
 SIDES = {"l": "L", "left": "L", "lhs": "L", "r": "R", "right": "R", "rhs": "R"} | dict.fromkeys(
     ("m", "mid", "middle", "midline", "center", "centre"), "M"
 )
+# Each has its other spellings. The first five act at once, and so decide the sign of a cell with several.
 TRANSMITTERS = {
-    "ach": "acetylcholine",
-    "glu": "glutamate",
-    "glut": "glutamate",
-    "ha": "histamine",
-    "his": "histamine",
-    "hist": "histamine",
-    "da": "dopamine",
-    "oa": "octopamine",
-    "oct": "octopamine",
-    "ser": "serotonin",
-    "5ht": "serotonin",
-    "5-ht": "serotonin",
+    "acetylcholine": ("ach", "cholinergic", "acetylcholinergic", "chat"),
+    "gaba": ("gabaergic", "gammaaminobutyricacid", "\u03b3aminobutyricacid"),
+    "glutamate": ("glu", "glut", "glutamatergic", "glutaminergic", "vglut"),
+    "histamine": ("ha", "his", "hist", "histaminergic"),
+    "glycine": ("gly", "glycinergic"),
+    "dopamine": ("da", "dop", "dopaminergic"),
+    "octopamine": ("oa", "oct", "octopaminergic"),
+    "serotonin": ("ser", "5ht", "serotonergic", "serotoninergic", "5hydroxytryptamine"),
+    "tyramine": ("ta", "tyr", "tyraminergic"),
 }
+FAST_TRANSMITTERS = tuple(TRANSMITTERS)[:5]
+SPELLINGS = {spelling: name for name, others in TRANSMITTERS.items() for spelling in (name, *others)}
+# Nitric oxide is a gas, and says nothing of a cell's synapses.
+NO_TRANSMITTER = (
+    "", "unknown", "unk", "unclear", "uncertain", "missing", "neither", "none", "na", "n/a", "?", "-",
+    "nitric_oxide", "nitric oxide",
+)  # fmt: skip
 
 
 def matching(pattern: str, names: Sequence[str]) -> list[int]:
@@ -74,10 +80,9 @@ class Labels:
     def matches(self, pattern: str) -> NDArray[np.bool_]:
         return np.isin(self.codes, matching(pattern, self.names))
 
-    def with_name(self, name: str, rows: NDArray[Any]) -> "Labels":
-        codes = self.codes.astype(np.intp)
-        codes[rows] = len(self.names)
-        return Labels.coded([*self.names, name], codes)
+    def replaced(self, rows: NDArray[np.bool_], other: "Labels") -> "Labels":
+        codes = np.where(rows, other.codes.astype(np.intp) + len(self.names), self.codes)
+        return Labels.coded([*self.names, *other.names], codes)
 
     def with_alias(self, alias: str, rows: NDArray[Any]) -> "Labels":
         """Add an alias to some rows of a column whose every name is a list."""
@@ -107,8 +112,10 @@ def spelled(column: str, name: str) -> str:
     name = unicodedata.normalize("NFC", name.strip())
     if column in ("side", "root_side"):
         return SIDES.get(name.casefold(), "")
-    if column == "transmitter":
-        return TRANSMITTERS.get(name.casefold(), name.casefold())
+    if column in ("transmitter", VERIFIED):
+        parts = map(simplified, re.split(r"[,;/+|&]| and ", name))
+        known = [SPELLINGS[part] for part in parts if part in SPELLINGS]
+        return min(known, key=lambda one: one not in FAST_TRANSMITTERS, default=name.casefold())
     return name
 
 

@@ -12,10 +12,11 @@ from flyneural.brain import Brain, load_brain, save_brain
 from flyneural.connectome import malecns
 from flyneural.connectome.calibration import calibrated, check_eye
 from flyneural.connectome.cells import neurons_of
-from flyneural.connectome.compiler import compile_brain, fitting_parts, thinned
+from flyneural.connectome.compiler import compile_brain, fitting_parts
 from flyneural.connectome.download import download
 from flyneural.connectome.importer import open_edges, open_exactly, open_neurons, read_cells, read_edges
 from flyneural.connectome.layouts import find_tables
+from flyneural.connectome.naming import UNVERIFIED, thinned
 from flyneural.connectome.profile import Profile, built_in_profile, read_profile
 from flyneural.errors import BrainError, warn
 from flyneural.places import default_data_dir
@@ -56,7 +57,7 @@ def prepare_malecns(
         *neurons, weights = (source / pinned.name for pinned in malecns.FILES)
         edges = read_edges(open_edges(weights, profile), on_stage)
         table = read_cells(open_exactly(neurons, malecns.COLUMNS), profile, on_stage)
-        brain, _ = compile_brain(neurons_of(table, profile), edges, profile, min_synapses)
+        brain = compile_brain(neurons_of(table, profile), edges, profile, min_synapses).brain
         if brain.info.name == malecns.NAME and (differences := malecns.differences(brain)):
             warn(
                 "The files are the pinned ones, yet these counts differ from the published ones, which is a "
@@ -133,7 +134,9 @@ def _import(
     on_stage: OnStage,
     unasked: bool,
 ) -> Brain:
-    if profile.name and profile.name.casefold() in (malecns.NAME, STANDIN):
+    if profile.name and (
+        profile.name.casefold().startswith(malecns.NAME) or profile.name.casefold() == STANDIN
+    ):
         raise BrainError(
             f"The name {profile.name} is reserved for flyorch's own brain. Change it in the profile."
         )
@@ -143,7 +146,7 @@ def _import(
         cells = neurons_of(read_cells(neuron_sources, profile, on_stage), profile)
         fitting = fitting_parts(cells, profile) if unasked else profile
         rows, signed = read_edges(edge_source, on_stage), "sign" in edge_source.columns
-        brain, unmatched = compile_brain(cells, rows, fitting, min_synapses, signed)
+        brain, unmatched = compile_brain(cells, rows, fitting, min_synapses, signed)[:2]
         if unmatched:
             warn(f"{edges}: {unmatched:,} rows were left out, as one of their ends is not a neuron.")
         return calibrated(brain, fitting, on_stage)
@@ -176,7 +179,8 @@ def install(
             brain = with_reflexes(present, on_stage)
         else:
             earlier = None if replace else present
-            require_same_name(folder, earlier, name)
+            if name:
+                require_same_name(folder, earlier, name, name + UNVERIFIED)
             brain = build(folder)
             require_same_name(folder, earlier, brain.info.name)
             check_eye(brain, on_stage)
@@ -186,9 +190,9 @@ def install(
         return load_brain(folder)
 
 
-def require_same_name(folder: Path, present: Brain | None, name: str | None) -> None:
+def require_same_name(folder: Path, present: Brain | None, *names: str) -> None:
     """The stand-in can be made again at any time. Another brain may be all that can verify a run."""
-    if present and name and present.info.name not in (name, STANDIN):
+    if present and present.info.name not in (*names, STANDIN):
         raise BrainError(
             f"{folder} already holds the brain {present.info.name}. "
             "Choose another --data-dir, or add --replace."

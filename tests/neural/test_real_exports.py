@@ -1,14 +1,12 @@
 """What people really download: folders from FlyWire Codex and Shiu et al., and neuPrint's tables."""
 
 import gzip
-import hashlib
 
 import numpy as np
 import pytest
 
 from flyneural import BrainError, Simulation, load_brain, read_out
 from flyneural.brain import FORMAT
-from flyneural.connectome import compiler
 from flyneural.connectome.profile import BUILT_IN, read_profile
 from flyneural.prepare import import_connectome, import_folder, prepare_standin
 from flyorch.errors import FlyorchError
@@ -59,19 +57,6 @@ def test_cells_are_found_by_alias_and_by_any_annotation(imported, codex):
         brain.select("MDM")
     with pytest.raises(BrainError, match=r"no column 'grop'.*group"):
         brain.select(where={"grop": "GNG"})
-
-
-def test_a_brain_is_named_by_its_ids_and_edges_not_by_its_files(imported, codex, monkeypatch):
-    info = imported(codex).info
-    assert "flywire" not in (info.name + info.label).lower() and info.name.endswith("-min2-ipsi")
-    digest = hashlib.sha256(np.array([cell["id"] for cell in CELLS], "<i8").tobytes()).hexdigest()
-    monkeypatch.setitem(compiler.RELEASES, digest, ("flywire-783", "FlyWire v783"))
-    with pytest.raises(BrainError, match="--replace"):
-        imported(codex)
-    with gzip.open(codex / "connections.csv.gz", "at") as file:
-        file.write(f"{CELLS[0]['id']},{CELLS[-1]['id']},GNG,1,ACH\n")
-    info = imported(codex, replace=True).info
-    assert (info.name, info.label) == ("flywire-783", f"FlyWire v783 ({len(edges()) + 1} connections)")
 
 
 def test_weak_pairs_go_after_their_neuropils_are_summed(imported, codex):
@@ -227,3 +212,72 @@ def test_a_brain_of_the_first_release_gains_reflexes_and_keeps_its_hash(small_br
     monkeypatch.delattr("flyneural.prepare.generate")
     brain = prepare_standin(tmp_path, scale=0.03)
     assert (brain.info, brain.reflexes) == (small_brain.info, small_brain.reflexes)
+
+
+def write_one_table(folder):
+    """As Codex gives BANC and MaleCNS. The predictions for MBON11 and LB3 are wrong, and were corrected."""
+    header = (
+        "Root ID,Predicted NT type,Predicted NT confidence,Verified NT type,Super Class,Class,Sub Class,"
+        "Soma side,Primary Cell Type,Alternative Cell Type(s)"
+    )
+    corrected = {"MBON11": ("ACH", "NITRIC_OXIDE,GABA"), "LB3": ("GLUT", "acetylcholine")}
+    corrected |= {"PAM11": ("DA", "nitric_oxide"), "R1-6": ("ACH", "HISTAMINE,ACETYLCHOLINE")}
+    rows = [(5, "", "", "", "glia", "", "", "", "", "")]
+    for cell in CELLS:
+        name, aliases, superclass, subclass, transmitter, _ = cell["kind"]
+        predicted, verified = corrected.get(name, (transmitter, ""))
+        name = {"R1-6": "R1-R6", "R8": "R8y"}.get(name, name)
+        rows.append(
+            (cell["id"], predicted, 0.9, verified, superclass, "", subclass, cell["side"], name, aliases)
+        )
+    write(folder / "neurons.csv.gz", header, rows)
+    rows = [(pre["id"], post["id"], "GNG", synapses, "") for pre, post, synapses in edges()]
+    write(
+        folder / "connections_princeton.csv.gz", "pre_root_id,post_root_id,neuropil,syn_count,nt_type", rows
+    )
+    return folder
+
+
+def test_codexs_single_table_needs_no_profile(imported, codex, tmp_path):
+    expected = imported(codex)
+    brain = imported(write_one_table(tmp_path / "one"))
+    assert brain.lacks == [] and brain.reflexes == expected.reflexes
+    assert sorted(map(str, brain.edge_table().to_pylist())) == sorted(
+        map(str, expected.edge_table().to_pylist())
+    )
+    assert brain.select("GF", "L").tolist() == expected.select("DNp01", "L").tolist()
+    assert len(brain.select(where={"Predicted NT type": "GLUT", "sub_class": "sugar*"})) == 4
+
+
+def test_bancs_own_tables_are_read_and_a_profile_may_prefer_the_predictions(pair):
+    header = "root_id,banc_888_id,neurotransmitter_predicted,neurotransmitter_verified"
+    tables = (
+        header,
+        [(8, 1, "gaba", ""), (9, 2, "gaba", "dopamine")],
+        [(1, 2, 5), (2, 1, 5)],
+        "pre,post,count",
+    )
+    assert pair(*tables).edge_table()["sign"].to_pylist() == [-1, 0]
+    predicted = pair(*tables, profile='columns.transmitter = "neurotransmitter_predicted"')
+    assert predicted.edge_table()["sign"].to_pylist() == [-1, -1]
+
+
+def test_the_usual_spellings_of_transmitters_are_read(pair):
+    spellings = {
+        "GABAergic": "gaba", "GABA-ergic": "gaba", "Cholinergic": "acetylcholine", "ACh": "acetylcholine",
+        "Glutamatergic": "glutamate", "vGlut": "glutamate", "5-HT": "serotonin", "TYR": "tyramine",
+        "dopamine; gaba": "gaba", "Histaminergic": "histamine", "unclear": "unclear", "NA": "",
+    }  # fmt: skip
+    brain = pair("id,nt", list(enumerate(spellings, 1)))
+    assert [brain.cells.describe(n)["transmitter"] for n in range(len(spellings))] == [*spellings.values()]
+
+
+def test_other_transmitters_are_listed_until_a_profile_explains_them(pair):
+    neurons = [(1, "inh"), (2, "GABBA"), (3, "GABBA"), (4, "ACH")]
+    with pytest.raises(BrainError, match=r"'gabba' \(2\), 'inh' \(1\)\..*transmitters.gaba = "):
+        pair("id,nt", neurons)
+    for profile in (
+        'transmitters.gaba = { transmitter = ["inh", "GABBA"] }',
+        'signs.inhibitory = { nt = "inh" }',
+    ):
+        assert pair("id,nt", neurons, profile=profile).edge_table()["sign"].to_pylist() == [-1]

@@ -15,6 +15,7 @@ from flyneural.errors import BrainError, warn
 from flyneural.labels import ALIASES, Labels, canonical, find, near_matches, near_values, spelled
 
 ID_NAMES = frozenset(map(canonical, NEURON_COLUMNS["id"]))
+NOT_NEURONS = [{"superclass": ["glia", "trachea", "not_a_neuron"]}]  # BANC lists these too
 
 
 class Missing(BrainError):
@@ -100,14 +101,16 @@ class Cells:
         for name, population in profile.transmitters.items():
             stated, name = labels.get("transmitter") or self.text("transmitter"), spelled("transmitter", name)
             if (wrong := self.where_present(population) & ~stated.matches(name)).any():
-                labels["transmitter"] = stated.with_name(name, wrong)
+                labels["transmitter"] = stated.replaced(wrong, Labels(("", name), wrong.astype(np.intp)))
                 types = ", ".join(self.text("type").take(np.flatnonzero(wrong)).names[1:6])
                 warn(f"{wrong.sum():,} cells ({types}) were given the transmitter {name}.")
         return replace(self, labels=labels)
 
     def kept(self, rule: Neurons) -> "Cells":
         """Return the rows that are neurons, in the order of their ids."""
-        keep = ~self.where_present(rule.drop or [])
+        keep = ~self.where_present(NOT_NEURONS if rule.drop is None else rule.drop)
+        if rule.drop is None and not keep.all():
+            warn(f"{np.count_nonzero(~keep):,} rows are glia or other cells than neurons, and were left out.")
         for column in rule.require:
             keep &= self.named(column).codes > 0
         rows = np.flatnonzero(keep)

@@ -1,9 +1,10 @@
-"""The one compiler, which makes a brain of cells, edges and a profile, and names it by what it holds."""
+"""The one compiler, which makes a brain of cells, edges and a profile."""
 
-import hashlib
 import json
 import warnings
+from collections import Counter
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,46 +13,45 @@ from flyneural.anatomy import SIDES, Anatomy
 from flyneural.brain import Brain, Notes, usual_signs
 from flyneural.connectome.cells import Cells, Missing
 from flyneural.connectome.graph import Graph, Rows, build_graph, plastic_arrays
+from flyneural.connectome.naming import Tally, name_of
 from flyneural.connectome.profile import Profile, Signs
 from flyneural.connectome.retina import map_retina
 from flyneural.container import read_only
 from flyneural.errors import BrainError, warn
-from flyneural.labels import Labels
+from flyneural.labels import NO_TRANSMITTER, TRANSMITTERS, Labels
 from flyneural.model import LESSONS, SHIU_EXCITATORY
 
 IN_ANATOMY = ("type", "superclass", "transmitter", "side")
 MOST_ANNOTATION_CHARACTERS = 8_000_000  # every command loads them
 
-# By the SHA-256 of a release's ids, ascending, as little-endian 64-bit numbers. File names prove nothing:
-# Codex uses the same ones for every dataset.
-RELEASES = {
-    "84bc9ec32c4f797e3f6e6557b30b5fc7f447b5852aeb9553f7dd18ed6bd3321d": ("flywire-783", "FlyWire v783"),
-    "70200482b9fe6656f215a97b71332dd6725b80e2cb32e0052a4d47916ca1579b": (
-        "flywire-783-shiu",
-        "FlyWire v783 as listed by Shiu et al.",
-    ),
-}
-STRAY_CROSSINGS = 1e-4  # a few cells are always labelled with the wrong side
+
+class Compiled(NamedTuple):
+    brain: Brain
+    unmatched: int  # the rows of edges with an end that is not a neuron
+    suits_weight: bool  # whether these are the counts that Shiu et al. fitted their weight to
 
 
 def compile_brain(
     cells: Cells, edges: Iterable[Rows], profile: Profile, min_synapses: int = 1, signed: bool = False
-) -> tuple[Brain, int]:
-    """Return a brain without reflexes, and how many rows of edges have an end that is not a neuron.
-
-    If the edges are `signed`, their signs take the place of the transmitters'.
-    """
+) -> Compiled:
+    """Compile a brain without reflexes. If the edges are `signed`, the transmitters give no signs."""
     # Whatever can be wrong with the cells or the profile shows before the long read of the edges.
     roles = find_roles(cells, profile)
     signs, declared = find_signs(cells, profile.signs, signed)
 
-    order = engine_order(cells)
-    graph, unmatched = build_graph(cells.ids[order], edges, min_synapses, profile.neurons.complete)
+    order, tally = engine_order(cells), Tally.of(cells.ids)
+    graph, unmatched = build_graph(
+        cells.ids[order], tally.counting(edges), min_synapses, profile.neurons.complete
+    )
     apply_signs(cells, graph, order, signs, profile.signs)
     roles["eye"], pixels, channels = map_retina(cells, graph, order, profile.eye)
 
     anatomy = describe(cells, roles)
-    name, label = name_and_label(profile, anatomy, graph, order, min_synapses)
+    disputed = np.isin(anatomy.transmitters, SHIU_EXCITATORY)[anatomy.transmitter_codes] & (signs <= 0)
+    in_both_models = signs + np.int8(3) * (disputed & ~declared)
+    name, label, suits_weight = name_of(
+        profile, cells.ids, in_both_models, anatomy.side_codes[order], graph, tally, min_synapses
+    )
     fields = {
         "name": name,
         "label": label,
@@ -71,11 +71,10 @@ def compile_brain(
         "eye_channels": channels,
     }
     # Stored only where a model would decide otherwise, so that other tables give the hash they always gave.
-    disputed = declared & np.isin(anatomy.transmitters, SHIU_EXCITATORY)[anatomy.transmitter_codes]
-    if disputed.any():
-        arrays["declared"] = np.flatnonzero(disputed[order]).astype(np.uint32)
+    if len(held := np.flatnonzero((disputed & declared)[order])):
+        arrays["declared"] = held.astype(np.uint32)
     arrays = {name: read_only(array) for name, array in arrays.items()}
-    return Brain(fields, arrays, notes=Notes(annotations_of(cells))), unmatched
+    return Compiled(Brain(fields, arrays, notes=Notes(annotations_of(cells))), unmatched, suits_weight)
 
 
 def fitting_parts(cells: Cells, profile: Profile) -> Profile:
@@ -177,9 +176,23 @@ def find_signs(cells: Cells, rule: Signs, signed: bool) -> tuple[NDArray[np.int8
                 f"The profile's {role} leaves out {len(left):,} cells with {' or '.join(names)}, which now "
                 f"excite. If they should not, add {{ transmitter = {json.dumps(names)} }} to its list."
             )
-    if (signs >= 0).all() and not signed and rule.inhibitory is None:
-        warn("No neuron is inhibitory. Add a transmitter column, or signs.inhibitory to the profile.")
+    if not signed and rule.inhibitory is None:
+        refuse_strange(cells.text("transmitter").take(np.flatnonzero(~declared)))
+        if (signs >= 0).all():
+            warn("No neuron is inhibitory. Add a transmitter column, or signs.inhibitory to the profile.")
     return signs, declared
+
+
+def refuse_strange(transmitters: Labels) -> None:
+    counts = Counter(dict(zip(transmitters.names, np.bincount(transmitters.codes).tolist(), strict=False)))
+    if strange := [one for one in counts.most_common() if one[0] not in (*TRANSMITTERS, *NO_TRANSMITTER)]:
+        listed = ", ".join(f"{name[:40]!r} ({count:,})" for name, count in strange[:20])
+        raise BrainError(
+            f"Some cells have a transmitter that flyorch does not know: {listed}"
+            f"{f' and {len(strange) - 20} more' if strange[20:] else ''}. Write one of "
+            f"{', '.join(TRANSMITTERS)} or unknown. Or say which in a profile, as in "
+            f"transmitters.gaba = {{ transmitter = {json.dumps(strange[0][0][:40])} }}."
+        )
 
 
 def apply_signs(
@@ -214,43 +227,3 @@ def describe(cells: Cells, roles: dict[str, NDArray[np.intp]]) -> Anatomy:
         positions=np.where(np.isfinite(cells.positions).all(axis=1, keepdims=True), cells.positions, np.nan),
         roles={role: neurons.astype(np.uint32) for role, neurons in roles.items()},
     )
-
-
-def name_and_label(
-    profile: Profile, cells: Anatomy, graph: Graph, order: NDArray[np.intp], min_synapses: int
-) -> tuple[str, str]:
-    if profile.name:
-        name, label = thinned(profile.name, profile.label or f"{profile.name} (imported)", min_synapses)
-    else:
-        name, label = _as_found(cells, graph, order)
-        label = profile.label or label
-    return name, f"{label}, synthetic" if profile.synthetic and "synthetic" not in label else label
-
-
-def thinned(name: str, label: str, min_synapses: int) -> tuple[str, str]:
-    """Return the name and label without weak edges, as that makes another brain."""
-    if min_synapses <= 1:
-        return name, label
-    return f"{name}-min{min_synapses}", f"{label}, connections of {min_synapses} or more synapses"
-
-
-def _as_found(cells: Anatomy, graph: Graph, order: NDArray[np.intp]) -> tuple[str, str]:
-    digest = hashlib.sha256(cells.ids.astype("<i8").tobytes()).hexdigest()
-    name, label = RELEASES.get(digest, (f"imported-{digest[:8]}", "imported connectome of no known release"))
-    edges = f"{len(graph.targets):,} connections"
-    if (weakest := int(np.abs(graph.weights).min())) > 1:
-        name, edges = f"{name}-min{weakest}", f"{edges} of {weakest} or more synapses"
-    if _keeps_to_hemispheres(graph, cells.side_codes[order]):
-        name, edges = f"{name}-ipsi", f"{edges}, within each hemisphere only"
-    return name, f"{label} ({edges})"
-
-
-def _keeps_to_hemispheres(graph: Graph, sides: NDArray[np.uint8]) -> bool:
-    pre, post = np.repeat(sides, np.diff(graph.offsets)), sides[graph.targets]
-    left, right = SIDES.index("L"), SIDES.index("R")
-
-    def joining(source: int, target: int) -> int:
-        return int(np.count_nonzero((pre == source) & (post == target)))
-
-    within = min(joining(left, left), joining(right, right))
-    return joining(left, right) + joining(right, left) < STRAY_CROSSINGS * within

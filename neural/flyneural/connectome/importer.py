@@ -16,7 +16,7 @@ from flyneural.connectome.layouts import EDGE_COLUMNS, NEURON_COLUMNS
 from flyneural.connectome.profile import Profile
 from flyneural.connectome.sources import Column, Source
 from flyneural.errors import BrainError, warn
-from flyneural.labels import Labels, near_matches, spelled
+from flyneural.labels import NO_TRANSMITTER, VERIFIED, Labels, near_matches, spelled
 from flyneural.progress import OnStage
 
 MOST_NEURON_BYTES = 2 * 10**9
@@ -87,6 +87,9 @@ def read_cells(sources: Sequence[Source], profile: Profile, on_stage: OnStage) -
         for name in source.annotations.keys() - labels.keys():
             with suppress(pa.ArrowException):  # lists and binary data are no text to select by
                 labels[name] = labels_of(columns[name], name).take(rows)
+    if (verified := labels.pop(VERIFIED, None)) and "transmitter" not in profile.columns:
+        stated = ~np.isin(verified.names, NO_TRANSMITTER)[verified.codes]
+        labels["transmitter"] = labels.get("transmitter", verified).replaced(stated, verified)
     if "instance" in labels and not any(labels[n].codes.any() for n in ("side", "root_side") if n in labels):
         sides = [found[1] if (found := INSTANCE_SIDE.match(one)) else "" for one in labels["instance"].names]
         labels["side"] = Labels.coded(sides, labels["instance"].codes)

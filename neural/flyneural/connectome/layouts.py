@@ -5,58 +5,43 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from flyneural.errors import BrainError
-from flyneural.labels import ALIASES, simplified
+from flyneural.labels import ALIASES, VERIFIED, simplified
 
 # When a table has several of these names, the earlier one wins.
 NEURON_COLUMNS = {
-    "id": ("bodyId", "root_id", "pt_root_id", "id", "neuron_id", "cell_id", "body", "skeleton_id", "skid"),
-    "type": ("type", "primary_type", "cell_type"),
-    ALIASES: ("additional_type(s)", "aliases", "alias", "hemibrain_type"),
+    "id": (
+        "banc_888_id", "bodyId", "root_id", "pt_root_id", "id", "neuron_id", "cell_id", "body", "skeleton_id",
+        "skid",
+    ),
+    "type": ("type", "primary_type", "Primary Cell Type", "cell_type"),
+    ALIASES: ("additional_type(s)", "Alternative Cell Type(s)", "aliases", "alias", "hemibrain_type"),
     "superclass": ("superclass",),
     "side": ("somaSide", "side", "hemisphere"),
     "root_side": ("rootSide",),
     "transmitter": (
-        "consensusNt",
-        "transmitter",
-        "neurotransmitter",
-        "nt_type",
-        "nt",
-        "top_nt",
-        "predictedNt",
+        "consensusNt", "transmitter", "neurotransmitter", "nt_type", "nt", "top_nt", "predictedNt",
+        "Predicted NT type", "neurotransmitter_predicted", "predicted_neurotransmitter",
     ),
+    VERIFIED: ("Verified NT type", "neurotransmitter_verified"),
     "position": ("somaLocation", "soma_position", "position"),
     "x": ("soma_x", "x", "pos_x"),
     "y": ("soma_y", "y", "pos_y"),
     "z": ("soma_z", "z", "pos_z"),
     "hex1": ("assignedOlHex1", "hex1"),
     "hex2": ("assignedOlHex2", "hex2"),
-}
+}  # fmt: skip
 EDGE_COLUMNS = {
     "pre": (
-        "body_pre",
-        "bodyId_pre",
-        "pre_root_id",
-        "pre_pt_root_id",
-        "pre",
-        "pre_id",
-        "source",
-        "from",
+        "body_pre", "bodyId_pre", "pre_root_id", "pre_pt_root_id", "pre", "pre_id", "source", "from",
         "Presynaptic_ID",
     ),
     "post": (
-        "body_post",
-        "bodyId_post",
-        "post_root_id",
-        "post_pt_root_id",
-        "post",
-        "post_id",
-        "target",
-        "to",
+        "body_post", "bodyId_post", "post_root_id", "post_pt_root_id", "post", "post_id", "target", "to",
         "Postsynaptic_ID",
     ),
     "weight": ("weight", "syn_count", "synapses", "synapse_count", "count", "Connectivity"),
     "sign": ("Excitatory", "sign"),
-}
+}  # fmt: skip
 # What pandas calls the column that had no name, once the table has been through it again.
 UNNAMED = ("", "Unnamed: 0", "__index_level_0__")
 
@@ -68,7 +53,7 @@ CODEX_NEURONS = ("neurons", "consolidated_cell_types", "classification", "coordi
 WANTED = (
     "From FlyWire Codex (codex.flywire.ai/api/download), get neurons, classification, "
     "consolidated_cell_types and connections; from Shiu et al., Completeness_783 and Connectivity_783. "
-    "For MaleCNS, leave out --from."
+    "For BANC or MaleCNS on Codex, get neurons and connections_princeton."
 )
 
 
