@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from flyneural import ENGINE_VERSION, Brain
-from flyneural.model import TRIAL_VERSION
+from flyneural.model import TRIAL_MODELS, TRIAL_VERSION
 from flyneural.progress import OnProgress
 from flyorch.errors import FlyorchError
 from flyorch.evidence.findings import Diverged, Findings, Verification, corrupt
@@ -88,7 +88,7 @@ def _replayed(
 
     def replay() -> None:
         wanted = BrainInfo.model_construct(**named.model_dump(), engine_version=ENGINE_VERSION)
-        if versions - {(ENGINE_VERSION, TRIAL_VERSION)}:
+        if versions - {(ENGINE_VERSION, version) for version in TRIAL_MODELS}:
             findings.gaps.append("the runs: they used another version of the engine. Upgrade flyorch")
         elif (brain := find_brain(wanted, data_dirs)) is None:
             findings.gaps.append(f"the runs: {one_line(why_no_brain(wanted), 300)}")

@@ -17,7 +17,7 @@ from flyneural.engine.machine import CURRENT, EVENTS, Machine
 from flyneural.engine.modes import thresholds
 from flyneural.engine.team import HISTORY, logged_spikes
 from flyneural.errors import BrainError
-from flyneural.model import KICK, LESSONS, STEPS_PER_SECOND, Lesson
+from flyneural.model import FLYORCH, LESSONS, MODELS, STEPS_PER_SECOND, Lesson, model_named
 from flyneural.progress import Cancelled, IsCancelled
 
 MOST_THREADS = 64
@@ -27,13 +27,21 @@ MOST_MILLIVOLTS = 10_000
 class Simulation:
     """A simulation starts at rest, keeps its state between windows, and serves one caller at a time."""
 
-    def __init__(self, brain: Brain, learning: bool = False, threads: int = 1) -> None:
+    def __init__(
+        self, brain: Brain, learning: bool = False, threads: int = 1, neuron_model: str = "flyorch"
+    ) -> None:
+        if model_named(neuron_model) not in MODELS.values():
+            raise BrainError(
+                "A Simulation runs a named model unchanged. Use stimulate for other constants, "
+                "or brain.scaled for another weight scale."
+            )
         if not 1 <= threads <= MOST_THREADS:
             raise BrainError(f"The engine runs on 1 to {MOST_THREADS} threads, not {threads}.")
         self.brain = brain
         self.learning = learning
         self.threads = threads
-        self._machine = Machine(brain, threads)
+        self.neuron_model = model_named(neuron_model).name
+        self._machine = Machine(brain, threads, self.neuron_model)
         self._in_use = threading.Lock()
 
     def run(
@@ -70,7 +78,7 @@ class Simulation:
                     spikes.append(np.stack([steps + number * model.BIN_STEPS, machine.tally.order[places]]))
                 if on_bin:
                     on_bin(bins[-1])
-        rests = model.THRESHOLD_VOLTAGE - thresholds(machine.state)[stimulus.recorded]
+        rests = FLYORCH.threshold_mv - thresholds(machine.state)[stimulus.recorded]
         return Window(
             tuple(bins),
             machine.tally.totals.take(self.brain.places),
@@ -86,7 +94,9 @@ class Simulation:
         currents = latest(self._machine.currents, entries)
         self._machine.currents = currents[currents["millivolts"] != 0]
 
-    def poisson(self, cells: ArrayLike, hertz: ArrayLike, seed: int, millivolts: ArrayLike = KICK) -> None:
+    def poisson(
+        self, cells: ArrayLike, hertz: ArrayLike, seed: int, millivolts: ArrayLike = FLYORCH.input_mv
+    ) -> None:
         """Give each cell its own random events. By default, one is enough for a spike. 0 Hz ends them."""
         entries = self._entries(cells, EVENTS)
         neurons = self.brain.arrays["order"][entries["place"]].astype(np.uint64)
@@ -121,7 +131,7 @@ class Simulation:
 
     def fork(self) -> "Simulation":
         """Return an independent simulation in the same state."""
-        twin = Simulation(self.brain, self.learning, self.threads)
+        twin = Simulation(self.brain, self.learning, self.threads, self.neuron_model)
         twin.restore(self.checkpoint())
         return twin
 

@@ -1,4 +1,4 @@
-"""A trial of `stimulate` in Brian2, as an independent check in tests and as the peer in benchmarks."""
+"""Shiu et al.'s program in Brian2, where a driven cell is never refractory. It is the benchmarks' peer."""
 
 import itertools
 
@@ -21,7 +21,7 @@ da/dt = -a / (200*ms) : 1
 class Peer:
     """Each sort of neuron has a group of its own, so that Brian2 computes no more than that sort needs."""
 
-    def __init__(self, brain, neuron_model, driven, silenced=(), record=True):
+    def __init__(self, brain, neuron_model, driven, record=True):
         kenyon = np.setdiff1d(brain.cells.roles["kenyon"] if neuron_model == "flyorch" else [], driven)
         ordinary = np.setdiff1d(np.arange(brain.info.neurons), np.union1d(driven, kenyon))
         self.size, self.groups = brain.info.neurons, []
@@ -43,7 +43,7 @@ class Peer:
                 self.groups.append((np.sort(cells).astype(int), group))
         self.monitors = [b2.SpikeMonitor(group, record=record) for _, group in self.groups]
         self.network = b2.Network(*(group for _, group in self.groups), *self.monitors)
-        self._connect(*signed_edges(brain, neuron_model, silenced))
+        self._connect(*signed_edges(brain, neuron_model))
 
     def _connect(self, pre, post, millivolts):
         for (sources, source), (targets, target) in itertools.product(self.groups, repeat=2):

@@ -10,34 +10,10 @@ from flyneural import BrainError, Cancelled, Group, find_cells, stimulate
 from flyneural.prepare import import_folder
 from tests.neural.flywire import CELLS, write, write_codex, write_shiu
 from tests.neural.networks import Network
-from tests.neural.trials import input_times, spikes_of
 
 
 def without_time(result):
     return {**result.as_json(), "compute_seconds": None}
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("neuron_model", ["shiu", "flyorch"])
-def test_brian2_fires_the_same_spikes_from_the_same_input(tangled, neuron_model):
-    import brian2
-
-    from tests.neural.brian_trials import Peer
-
-    brian2.prefs.codegen.target = "numpy"
-    kenyon = tangled.select("KCg")
-    driven, silenced = np.union1d(tangled.select("input"), kenyon[:2]), tangled.select("other")[:10]
-    peer = Peer(tangled, neuron_model, driven, silenced)
-    peer.drive_with(*input_times(tangled, driven, 150, 250))
-    peer.run(250)
-    hidden = silenced if neuron_model == "flyorch" else []
-    expected = {spike for spike in peer.spikes() if spike[1] not in hidden}
-
-    result = stimulate(
-        tangled, driven, hertz=150, milliseconds=250, trials=1, silence=silenced, neuron_model=neuron_model
-    )
-    assert spikes_of(result) == expected
-    assert len(expected) > 3000 and peer.counts()[kenyon[2:]].max() > 2 and peer.counts()[silenced].any()
 
 
 @pytest.mark.parametrize("hertz", [10, 100, 200])

@@ -2,31 +2,35 @@
 
 import numpy as np
 
-from flyneural.engine.circuit import circuit_of
-from flyneural.experiments.design import Drive
-from flyneural.experiments.runner import Runner
+from flyneural.engine.events import CELL_MASK, STEP_SHIFT, Input
+from flyneural.engine.protocol import Drive, Protocol
+from flyneural.model import model_named
 
 SYNAPSE, KICK = 0.275, 250 * 0.275
 
 
-def signed_edges(brain, neuron_model, silenced=()):
-    """Pre, post and millivolts. Shiu et al.'s signs come from the transmitters here, not from the engine."""
-    pre, post, synapses, sign = (column.to_numpy() for column in brain.edge_table().columns)
-    if neuron_model == "shiu":
-        transmitters = np.array(brain.cells.transmitters)[brain.cells.transmitter_codes]
-        sign = np.where(np.isin(transmitters, ["gaba", "glutamate"]), -1, 1)[pre]
-    sends = (sign != 0) & ~np.isin(pre, silenced)
-    return pre[sends], post[sends], (SYNAPSE * synapses * sign)[sends]
+def signed_edges(brain, neuron_model):
+    """Pre, post and millivolts. The signs come from the transmitters here, not from the engine."""
+    model, (pre, post, synapses, _) = (
+        model_named(neuron_model),
+        (column.to_numpy() for column in brain.edge_table().columns),
+    )
+    signs = np.array([getattr(model, f"{name}_sign", 1) for name in brain.cells.transmitters])
+    millivolts = SYNAPSE * synapses * signs[brain.cells.transmitter_codes[pre]]
+    return pre[millivolts != 0], post[millivolts != 0], millivolts[millivolts != 0]
 
 
-def input_times(brain, driven, hertz, milliseconds, seed=0, trial=0):
-    """The step and the neuron of each input event that `stimulate` draws."""
-    drive = Drive.of([(brain.places[driven], hertz)])
-    runner = Runner(circuit_of(brain, "shiu"), 10 * milliseconds)
-    runner.draw(drive, seed, trial)
-    starts, cells = runner.events.starts[: runner.steps + 1], runner.events.cells
-    steps = np.repeat(np.arange(runner.steps), np.diff(starts))
-    return steps, brain.arrays["order"][drive.places[cells[: len(steps)]]]
+def poisson_events(drives, steps, seed=0, trial=0):
+    """The step and the place of each Poisson event that a trial draws."""
+    drawn = Input(Protocol(drives), steps)
+    events = drawn.draw(seed, trial)[:-1]
+    return events >> STEP_SHIFT, drawn.places[events & CELL_MASK]
+
+
+def input_times(brain, driven, hertz, milliseconds):
+    """The step and the neuron of each input event in the first trial of `stimulate`."""
+    steps, places = poisson_events([Drive(brain.places[driven], hertz)], 10 * milliseconds)
+    return steps, brain.arrays["order"][places]
 
 
 def spikes_of(result):

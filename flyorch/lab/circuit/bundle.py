@@ -251,7 +251,13 @@ def divergences(bundle: Bundle, brain: "flyneural.Brain", on_progress: OnProgres
             planned = plan_screen(stored_plan.lab, brain, stored_plan.design, stored_plan.question)
         except ToolError:
             planned = None
-        if planned is None or planned.model_copy(update={"cautions": stored_plan.cautions}) != stored_plan:
+        if (
+            planned is None
+            or planned.model_copy(
+                update={"cautions": stored_plan.cautions, "trial_version": stored_plan.trial_version}
+            )
+            != stored_plan
+        ):
             yield f"{screen.id}'s cells or rule do not follow from its design"
         if screen.analysis and screen.analysis != run_screen(brain, stored_plan, on_progress):
             yield f"{screen.id} gives other effects"
@@ -267,4 +273,5 @@ def _follows_from_design(trial: Trial, wiring: Wiring) -> bool:
         again = plan(stored.lab, wiring, stored.hypothesis, stored.design)
     except ToolError:
         return False
+    again = again.model_copy(update={"trial_version": stored.trial_version})
     return stored.model_dump(exclude=PROTOCOL_PROSE) == again.model_dump(exclude=PROTOCOL_PROSE)

@@ -16,7 +16,7 @@ import numpy as np
 import flyneural
 from flyneural import Brain, Indices, Simulation
 from flyneural.cell_names import kinds_of, with_ids
-from flyneural.model import STEPS_PER_MILLISECOND
+from flyneural.model import STEPS_PER_MILLISECOND, TRIAL_MODELS
 from flyneural.progress import IsCancelled, OnProgress
 from flyorch.instructions import Instruction
 from flyorch.lab.circuit import views
@@ -90,7 +90,7 @@ def _stimulate(
         trials=1,
         silence=Indices(arm.silenced) if arm.silenced else None,
         seed=seed,
-        neuron_model=str(protocol.neuron_model),
+        neuron_model=TRIAL_MODELS[protocol.trial_version or 1],
         workers=1,
         cancelled=cancelled,
     )
@@ -192,7 +192,7 @@ def run_screen(
         "milliseconds": design.window_ms,
         "trials": design.replicates,
         "seed": design.seed,
-        "neuron_model": protocol.neuron_model,
+        "neuron_model": TRIAL_MODELS[protocol.trial_version],
         "cancelled": cancelled,
     }
     control = (

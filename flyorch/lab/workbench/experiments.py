@@ -28,9 +28,10 @@ from flyorch.lab.workbench.apparatus import (
 )
 
 STEPS = model.STEPS_PER_MILLISECOND
-TIME_CONSTANT_MS = model.MEMBRANE_STEPS / STEPS
-REFRACTORY_MS = model.RECOVERY_STEPS / STEPS
-REST_MV = model.THRESHOLD_VOLTAGE - model.THRESHOLD
+TIME_CONSTANT_MS = model.FLYORCH.membrane_ms
+REFRACTORY_MS = model.FLYORCH.refractory_ms
+REST_MV = model.FLYORCH.rest_mv
+THRESHOLD_MV = model.FLYORCH.threshold_mv - REST_MV  # above rest
 MEMBRANE_MS = 200
 SHOWN_MS = 100
 LOOMING = ("LPLC2", "LC4")
@@ -120,9 +121,9 @@ def _fire(simulation: Simulation, settings: Settings, seed: int) -> Observed:
 
 def _fire_in_theory(settings: Settings) -> Readings:
     drive = settings["drive_mv"]
-    if drive <= model.THRESHOLD:
+    if drive <= THRESHOLD_MV:
         return {"rate_hz": 0, "first_spike_ms": None}
-    climb = TIME_CONSTANT_MS * math.log(drive / (drive - model.THRESHOLD))
+    climb = TIME_CONSTANT_MS * math.log(drive / (drive - THRESHOLD_MV))
     return {"rate_hz": 1000 / (REFRACTORY_MS + climb), "first_spike_ms": climb}
 
 
@@ -224,6 +225,7 @@ def _loom(simulation: Simulation, settings: Settings, seed: int) -> Observed:
         trials=1,
         silence=silenced if len(silenced) else None,
         seed=seed,
+        neuron_model=model.TRIAL_MODELS[1],
         workers=1,
     )
     times = result.raster.steps[np.isin(result.raster.neurons, fiber)] / STEPS

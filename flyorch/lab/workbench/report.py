@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from flyneural import ENGINE_VERSION
-from flyneural.model import TRIAL_VERSION
 from flyorch.evidence.document import Block, Bullets, Heading, Link, Quote, Table, to_markdown
 from flyorch.lab.results import ToolError
 from flyorch.lab.stored import sealed
@@ -117,7 +116,7 @@ def _report(bench: Workbench, sitting: Sitting | None, charts: list[BenchChart])
         lab=bench.lab.id,
         brain=LabBrain.of(bench.lab.brain.info),
         engine_version=ENGINE_VERSION,
-        trial_version=TRIAL_VERSION,
+        trial_version=1,
         conduct=conduct,
         series=[bench.series_view(n) for n in sorted({one.series for one in conduct.trials if one.series})],
         charts=charts,

@@ -19,7 +19,7 @@ from flyneural.connectome.retina import map_retina
 from flyneural.container import read_only
 from flyneural.errors import BrainError, warn
 from flyneural.labels import NO_TRANSMITTER, TRANSMITTERS, Labels
-from flyneural.model import LESSONS, SHIU_EXCITATORY
+from flyneural.model import FLYORCH, LESSONS, SHIU
 
 IN_ANATOMY = ("type", "superclass", "transmitter", "side")
 MOST_ANNOTATION_CHARACTERS = 8_000_000  # every command loads them
@@ -47,7 +47,8 @@ def compile_brain(
     roles["eye"], pixels, channels = map_retina(cells, graph, order, profile.eye)
 
     anatomy = describe(cells, roles)
-    disputed = np.isin(anatomy.transmitters, SHIU_EXCITATORY)[anatomy.transmitter_codes] & (signs <= 0)
+    differs = [SHIU.sign_of(name) != FLYORCH.sign_of(name) for name in anatomy.transmitters]
+    disputed = np.array(differs)[anatomy.transmitter_codes] & (signs <= 0)
     in_both_models = signs + np.int8(3) * (disputed & ~declared)
     name, label, suits_weight = name_of(
         profile, cells.ids, in_both_models, anatomy.side_codes[order], graph, tally, min_synapses

@@ -1,18 +1,32 @@
-"""A brain under one of the named neuron models, which differ in their signs and in their Kenyon cells."""
+"""A brain under a neuron model, with the changes that an experiment makes to its wiring in memory."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from flyneural.brain import Brain
+from flyneural.brain import Brain, usual_signs
+from flyneural.connectome.graph import MOST_SYNAPSES
 from flyneural.container import read_only
-from flyneural.errors import BrainError
-from flyneural.model import SHIU_EXCITATORY
+from flyneural.draws import stream_key
+from flyneural.errors import BrainError, check_range
+from flyneural.model import MODELS, Constant, NeuronModel, model_named
 
-NEURON_MODELS = ("shiu", "flyorch")
-# What a neuron's edges do.
-MUTE, AS_STORED, EXCITES, INHIBITS = range(4)
+AS_STORED = 2  # the polarity of a neuron whose edges keep their own signs, beside -1, 0 and 1
+FACTOR = Constant(0, 1000, 0, "what the strength of some connections is multiplied by")
+
+
+class Scaling(NamedTuple):
+    pre: NDArray[np.uint32]
+    post: NDArray[np.uint32]
+    factor: float
+
+
+class Sign(NamedTuple):
+    cells: NDArray[np.uint32]
+    sign: int
 
 
 class Circuit(NamedTuple):
@@ -21,29 +35,76 @@ class Circuit(NamedTuple):
     offsets: NDArray[np.uint32]
     targets: NDArray[np.uint32]
     weights: NDArray[np.int16]
-    polarities: NDArray[np.uint8]
-    adapts: NDArray[np.bool_]
+    factors: NDArray[np.float32]  # for each edge, or empty if none is scaled
+    polarities: NDArray[np.int8]
+    kenyon: NDArray[np.bool_]  # none if the model takes them for ordinary cells
+    model: NeuronModel
+    scaled_edges: tuple[int, ...]  # how many edges each scaling met
+
+    @property
+    def synapse_mv(self) -> float:
+        return self.model.synapse_mv * (self.model.weight_scale or 1)
 
 
-def check_neuron_model(name: str) -> None:
-    if name not in NEURON_MODELS:
-        raise BrainError(f"The neuron model is {' or '.join(NEURON_MODELS)}, not {name!r}.")
+def circuit_of(
+    brain: Brain,
+    model: str | NeuronModel,
+    *,
+    scalings: Sequence[Scaling] = (),
+    signs: Sequence[Sign] = (),
+    min_synapses: int = 1,
+    resample: int | None = None,
+) -> Circuit:
+    """With a seed in `resample`, each count becomes a Poisson draw, before weak edges are left out."""
+    model = model_named(model)
+    model = replace(model, weight_scale=model.weight_scale or brain.info.weight_scale)
+    check_range("min_synapses", min_synapses, 1, MOST_SYNAPSES)
+    offsets, targets, weights = brain.graph
+    if resample is not None:
+        from flyneural.engine.events import draw_counts
+
+        weights = weights.copy()
+        draw_counts(stream_key(resample, "synapse counts"), weights)
+    if min_synapses > 1:
+        weights = weights * (np.abs(weights) >= min_synapses)
+
+    factors, scaled_edges = np.ones(len(targets) if scalings else 0, np.float32), []
+    for pre, post, factor in scalings:
+        edges = brain.graph.edges_of(np.unique(pre))[1]
+        edges = edges[np.isin(targets[edges], post)]
+        factors[edges] = np.minimum(factors[edges] * FACTOR.checked("scale", factor), FACTOR.high)
+        scaled_edges.append(len(edges))
+
+    polarities, kenyon = polarities_of(brain, model), np.zeros(brain.info.neurons, bool)
+    for cells, sign in signs:
+        if sign not in (-1, 0, 1):
+            raise BrainError(f"A sign is 1 to excite, -1 to inhibit or 0 to do nothing, not {sign!r}.")
+        polarities[cells] = sign
+    kenyon[brain.places[brain.cells.roles["kenyon"]]] = model.kenyon_offset_mv or model.kenyon_adaptation_mv
+    arrays = map(read_only, (offsets, targets, weights, factors, polarities, kenyon))
+    return Circuit._make((*arrays, model, tuple(scaled_edges)))
 
 
-def circuit_of(brain: Brain, neuron_model: str) -> Circuit:
-    check_neuron_model(neuron_model)
-    arrays, cells = brain.arrays, brain.cells
-    polarities = np.full(brain.info.neurons, AS_STORED, np.uint8)
-    adapts = np.zeros(brain.info.neurons, bool)
-    polarities[arrays["signs"] == 0] = MUTE
-    if neuron_model == "flyorch":
-        adapts[brain.places[cells.roles["kenyon"]]] = True
+def polarities_of(brain: Brain, model: NeuronModel) -> NDArray[np.int8]:
+    """A sign that a profile declared comes before a named model's, but not before one that was changed."""
+    transmitters, order, stored = (
+        brain.cells.columns["transmitter"],
+        brain.arrays["order"],
+        brain.arrays["signs"],
+    )
+    codes, named = transmitters.codes.take(order), MODELS.get(model.name, model)
+    wanted, unchanged = (
+        np.array([one.sign_of(name) for name in transmitters.names], np.int8).take(codes)
+        for one in (model, named)
+    )
+    if model.profile_signs:
+        decided = (wanted != usual_signs(transmitters).take(order)) & ~brain.declared
     else:
-        excites = np.isin(cells.transmitters, SHIU_EXCITATORY)[cells.transmitter_codes[arrays["order"]]]
-        polarities[excites & ~brain.declared] = EXCITES
-    return Circuit(*map(read_only, (*brain.graph, polarities, adapts)))
+        decided = (codes > 0) & (stored <= 0)
+    return np.where(decided | (wanted != unchanged), wanted, np.int8(AS_STORED) * (stored != 0))
 
 
 def signed(circuit: Circuit, sources: NDArray[Any], weights: NDArray[np.int16]) -> NDArray[np.int16]:
     """Return the synapses that some edges deliver, given their sources and stored weights."""
-    return np.choose(circuit.polarities[sources], [np.int16(0), weights, abs(weights), -abs(weights)])
+    polarities = circuit.polarities[sources]
+    return np.where(polarities == AS_STORED, weights, polarities * abs(weights))

@@ -10,6 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flyneural.brain import Brain
+from flyneural.container import read_only
+from flyneural.engine.circuit import AS_STORED, Circuit, signed
 from flyneural.engine.intrinsics import add_to_pair, prefetch, random_bits
 from flyneural.engine.jit import helper
 from flyneural.engine.modes import SLOW, SLOW_GROWTH, first_at_least, wake
@@ -42,11 +44,19 @@ class Wiring(NamedTuple):
     plastic_offsets: NDArray[np.uint32]
     plastic_targets: NDArray[np.uint32]
     plastic_changes: NDArray[np.float32]  # what memory adds to the weight
+    scale: np.float32  # a factor on every weight
 
 
-def new_wiring(brain: Brain) -> Wiring:
+def new_wiring(brain: Brain, circuit: Circuit) -> Wiring:
+    weights, polarities = circuit.weights, circuit.polarities
+    sources, edges = brain.graph.edges_of(np.flatnonzero((polarities != 0) & (polarities != AS_STORED)))
+    if len(edges):
+        weights = weights.copy()
+        weights[edges] = signed(circuit, sources, weights[edges])
     offsets, targets = brain.arrays["plastic_offsets"], brain.arrays["plastic_targets"]
-    return Wiring(*brain.graph, brain.arrays["signs"], offsets, targets, np.zeros(len(targets), np.float32))
+    plastic = offsets, targets, np.zeros(len(targets), np.float32)
+    scale = np.float32(brain.info.weight_scale)
+    return Wiring(circuit.offsets, circuit.targets, read_only(weights), polarities, *plastic, scale)
 
 
 @helper

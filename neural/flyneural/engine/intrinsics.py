@@ -70,40 +70,23 @@ def as_bits(builder: Any, flags: Any) -> Any:
     return builder.zext(builder.bitcast(flags, ir.IntType(LANES)), ir.IntType(64))
 
 
-def added(builder: Any, pairs: Any, index: Any, weight: Any, first: Any, second: Any) -> Any:
-    """Do pairs[index] += weight * (first, second), and return the new pair."""
+@operation(types.float32, ARRAY, types.int64, *[types.float32] * 3)
+def add_to_pair(builder: Any, pairs: Any, index: Any, weight: Any, first: Any, second: Any) -> Any:
+    """Do pairs[index] += weight * (first, second), and return the new first item."""
     address = vector_at(builder, pairs, index, 2)
     change = builder.fmul(repeat(builder, [weight], 2), repeat(builder, [first, second], 1))
     total = builder.fadd(builder.load(address, align=4), change)
     builder.store(total, address, align=4)
-    return total
+    return builder.extract_element(total, INT32(0))
 
 
-@operation(types.float32, ARRAY, types.int64, *[types.float32] * 3)
-def add_to_pair(builder: Any, *arguments: Any) -> Any:
-    """Do as `added`, and return the new first item."""
-    return builder.extract_element(added(builder, *arguments), INT32(0))
-
-
-@operation(types.float64, ARRAY, types.int64, *[types.float64] * 5)
-def add_and_weigh(builder: Any, *arguments: Any) -> Any:
-    """Do as `added`, and for two more arguments a and b, return pair[0] * a - pair[1] * b."""
-    scaled = builder.fmul(added(builder, *arguments[:-2]), repeat(builder, list(arguments[-2:]), 1))
-    return builder.fsub(*(builder.extract_element(scaled, INT32(item)) for item in (0, 1)))
-
-
-def emit_lanes_above(builder: Any, pairs: Any, levels: Any, group: Any, first: Any, second: Any) -> Any:
+@operation(types.int64, ARRAY, ARRAY, types.int64, types.float32, types.float32)
+def lanes_above(builder: Any, pairs: Any, levels: Any, group: Any, first: Any, second: Any) -> Any:
     """Return a bit for each pair of the group with pair[0] * first - pair[1] * second > level."""
     values = builder.load(vector_at(builder, pairs, group, 2 * LANES), align=4)
     scaled = builder.fmul(values, repeat(builder, [first, second], LANES))
     level = builder.load(vector_at(builder, levels, group, LANES), align=4)
     return as_bits(builder, builder.fcmp_ordered(">", builder.fsub(*separate(builder, scaled)), level))
-
-
-lanes_above, double_lanes_above = (
-    operation(types.int64, ARRAY, ARRAY, types.int64, real, real)(emit_lanes_above)
-    for real in (types.float32, types.float64)
-)
 
 
 @operation(types.int64, ARRAY, types.int64, types.float32, types.float32, types.float32, types.float32)

@@ -21,6 +21,7 @@ from flyneural.engine.intrinsics import (
 from flyneural.engine.jit import helper, kernel
 from flyneural.engine.memory import Memory, learn
 from flyneural.engine.modes import (
+    DELAY_STEPS,
     FAST_INPUT,
     LINE,
     NEVER,
@@ -37,7 +38,7 @@ from flyneural.engine.modes import (
     wake_all_if_busy,
 )
 from flyneural.engine.team import HISTORY, Tally, Team, count_spikes, encode_counts, merge_counts
-from flyneural.model import BIN_STEPS, DELAY_STEPS
+from flyneural.model import BIN_STEPS
 
 # A thread's progress is TICKS * bin + 1 when it begins, + 2 + step after a step, + TICKS when it is done.
 TICKS = BIN_STEPS + 2
@@ -131,7 +132,8 @@ def step_through_bin(
 
         if step >= DELAY_STEPS and slowest < tick + 2 + step - DELAY_STEPS:
             slowest = wait_for_all(team, tick + 2 + step - DELAY_STEPS)
-        scales = SLOW_INPUT[step + 1], FAST_INPUT[step + 1], NEVER if sleepless else SLEEP_SLOW[step + 1]
+        slow, fast = wiring.scale * SLOW_INPUT[step + 1], wiring.scale * FAST_INPUT[step + 1]
+        scales = slow, fast, NEVER if sleepless else SLEEP_SLOW[step + 1]
         arriving = HISTORY + step - DELAY_STEPS
         for owner in range(len(team.log)):
             first, last = team.starts[owner, arriving], team.starts[owner, arriving + 1]

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from flyneural import model
 from flyneural.brain import Brain
 from flyneural.container import Container, read_only
+from flyneural.engine.circuit import circuit_of
 from flyneural.engine.inputs import Poisson, light_on_receptors, new_wiring
 from flyneural.engine.jit import specialised
 from flyneural.engine.loop import DISMISSED, Stimulus, advance
@@ -18,7 +19,7 @@ from flyneural.engine.memory import new_memory
 from flyneural.engine.modes import DRIVE, LINE, THRESHOLD, TIRED, TIRED_DECAY, new_state, rest, thresholds
 from flyneural.engine.team import HISTORY, logged_spikes, new_tally, new_team, set_history
 from flyneural.errors import BrainError
-from flyneural.model import ENGINE_VERSION
+from flyneural.model import ENGINE_VERSION, FLYORCH
 
 CURRENT = np.dtype([("place", "<u4"), ("millivolts", "<f8")])
 EVENTS = np.dtype([("place", "<u4"), ("key", "<u8"), ("quiet", "<f8"), ("kick", "<f4")])
@@ -28,10 +29,10 @@ MEMORY_ARRAYS = ("u", "w", "source_traces", "teacher_traces")
 
 
 class Machine:
-    def __init__(self, brain: Brain, threads: int) -> None:
-        self.brain = brain
-        self.wiring = new_wiring(brain)
-        self.state = new_state(brain)
+    def __init__(self, brain: Brain, threads: int, neuron_model: str) -> None:
+        self.brain, self.neuron_model, circuit = brain, neuron_model, circuit_of(brain, neuron_model)
+        self.wiring = new_wiring(brain, circuit)
+        self.state = new_state(circuit)
         self.team = new_team(self.state, threads)
         self.tally = new_tally(brain, threads)
         self.memory = new_memory(brain)
@@ -140,6 +141,8 @@ class Machine:
         spikes = logged_spikes(self.team, model.BIN_STEPS, model.BIN_STEPS + HISTORY)
         steps, places = spikes[:, np.lexsort(spikes[::-1])]
         fields = {"engine": ENGINE_VERSION, "brain": self.brain.info.sha256, "bins_run": self.bins_run}
+        if self.neuron_model != FLYORCH.name:  # journals hold the hashes of checkpoints that name no model
+            fields["neuron_model"] = self.neuron_model
         arrays = {
             "modes": state.modes,
             "tired": state.traits[state.adapting, TIRED],
@@ -168,6 +171,11 @@ class Machine:
             raise BrainError(
                 f"The checkpoint is of another brain (hash {str(fields.get('brain'))[:12]}) than "
                 f"{info.label} ({info.sha256[:12]}). Load the brain that wrote it."
+            )
+        if (written := fields.get("neuron_model", FLYORCH.name)) != self.neuron_model:
+            raise BrainError(
+                f"The checkpoint is of the neuron model {str(written)[:20]}, and this simulation runs "
+                f"{self.neuron_model}. Give Simulation the same neuron_model."
             )
         state, memory, neurons = self.state, self.memory, info.neurons
         whole = {"modes": state.modes, **{n: getattr(memory, n) for n in MEMORY_ARRAYS}}

@@ -24,16 +24,21 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from flyneural import model
-from flyneural.brain import Brain
+from flyneural.engine.circuit import Circuit
 from flyneural.engine.intrinsics import LANES, TINY, bits_set, lanes_above, lowest_bit, rescale_group
 from flyneural.engine.jit import helper
-from flyneural.model import BIN_STEPS
+from flyneural.model import BIN_STEPS, FLYORCH, steps_in
 
 # Decimal gives the same digits everywhere; the C library's exp need not.
 PRECISE = Context(prec=40)
-SYNAPSE = model.SYNAPSE_WEIGHT / 3  # what one synapse adds to `slow` and to `fast`
-ADAPTATION = model.KENYON_ADAPTATION * 10 / 9  # what one spike adds to `tired`
+# The named models differ only in their signs, and in whether Kenyon cells are special.
+MEMBRANE_STEPS, SYNAPSE_STEPS, ADAPTATION_STEPS, DELAY_STEPS, RECOVERY_STEPS = map(
+    steps_in,
+    (FLYORCH.membrane_ms, FLYORCH.synapse_ms, FLYORCH.adaptation_ms, FLYORCH.delay_ms, FLYORCH.refractory_ms),
+)
+HEIGHT = FLYORCH.threshold_mv - FLYORCH.rest_mv
+SYNAPSE = FLYORCH.synapse_mv / 3  # what one synapse adds to `slow` and to `fast`
+ADAPTATION = FLYORCH.kenyon_adaptation_mv * 10 / 9  # what one spike adds to `tired`
 LINE = 16  # counters in 128 bytes, so that threads share no cache line
 HUGE_PAGE = 1 << 21
 
@@ -42,20 +47,20 @@ def powers(time_constant: int, direction: int, factor: float = 1.0) -> NDArray[n
     """Return factor * exp(direction * step / time_constant) for each step of a bin, and for its end."""
     with localcontext(PRECISE):
         base = (Decimal(direction) / time_constant).exp()
-        values = [float(Decimal(factor) * base**step) for step in range(model.BIN_STEPS + 1)]
+        values = [float(Decimal(factor) * base**step) for step in range(BIN_STEPS + 1)]
     return np.array(values, np.float32)
 
 
-SLOW_DECAY = powers(model.MEMBRANE_STEPS, -1)
-FAST_DECAY = powers(model.SYNAPSE_STEPS, -1)
-TIRED_DECAY = powers(model.ADAPTATION_STEPS, -1)
-SLOW_GROWTH = powers(model.MEMBRANE_STEPS, 1)
-SLOW_INPUT = powers(model.MEMBRANE_STEPS, 1, SYNAPSE)
-FAST_INPUT = powers(model.SYNAPSE_STEPS, 1, SYNAPSE)
-TIRED_INPUT = powers(model.ADAPTATION_STEPS, 1, ADAPTATION)
+SLOW_DECAY = powers(MEMBRANE_STEPS, -1)
+FAST_DECAY = powers(SYNAPSE_STEPS, -1)
+TIRED_DECAY = powers(ADAPTATION_STEPS, -1)
+SLOW_GROWTH = powers(MEMBRANE_STEPS, 1)
+SLOW_INPUT = powers(MEMBRANE_STEPS, 1, SYNAPSE)
+FAST_INPUT = powers(SYNAPSE_STEPS, 1, SYNAPSE)
+TIRED_INPUT = powers(ADAPTATION_STEPS, 1, ADAPTATION)
 
-SLEEP_VOLTAGE = np.float32(model.THRESHOLD - 0.01)  # the margin covers rounding
-SLEEP_SLOW = powers(model.MEMBRANE_STEPS, 1, float(SLEEP_VOLTAGE) * 4 / 3)  # (1 - B) / (A - B) is 1.3367
+SLEEP_VOLTAGE = np.float32(HEIGHT - 0.01)  # the margin covers rounding
+SLEEP_SLOW = powers(MEMBRANE_STEPS, 1, float(SLEEP_VOLTAGE) * 4 / 3)  # (1 - B) / (A - B) is 1.3367
 NEVER = np.float32(np.inf)
 REFRACTORY = np.float32(-np.inf)
 
@@ -80,9 +85,9 @@ def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
     return memory[start : start + size].view(dtype).reshape(shape)
 
 
-def new_state(brain: Brain) -> State:
-    size = -(-brain.info.neurons // LANES) * LANES
-    kenyon = np.sort(brain.places[brain.cells.roles["kenyon"]])
+def new_state(circuit: Circuit) -> State:
+    size = -(-len(circuit.kenyon) // LANES) * LANES
+    kenyon = np.flatnonzero(circuit.kenyon).astype(np.uint32)
     modes, levels = aligned_zeros((size, 2), np.float32), aligned_zeros((size,), np.float32)
     state = State(modes, np.zeros((size, 4), np.float32), levels, kenyon)
     rest(state)
@@ -98,8 +103,8 @@ def rest(state: State) -> None:
 
 def thresholds(state: State) -> NDArray[np.float32]:
     """Return how far above rest each neuron's threshold is, when it is not silenced."""
-    heights = np.full(len(state.levels), model.THRESHOLD, np.float32)
-    heights[state.adapting] = model.KENYON_THRESHOLD
+    heights = np.full(len(state.levels), HEIGHT, np.float32)
+    heights[state.adapting] = HEIGHT + FLYORCH.kenyon_offset_mv
     return heights
 
 

@@ -9,10 +9,10 @@ from flyneural import model
 from flyneural.brain import Brain
 from flyneural.engine.intrinsics import LANES, lowest_bit
 from flyneural.engine.jit import helper
-from flyneural.engine.modes import LINE, State
+from flyneural.engine.modes import LINE, RECOVERY_STEPS, State
 
-HISTORY = model.RECOVERY_STEPS  # steps of spikes that one bin hands to the next
-MOST_SPIKES = -(-(HISTORY + model.BIN_STEPS) // model.RECOVERY_STEPS)  # of a neuron in one log
+HISTORY = RECOVERY_STEPS  # steps of spikes that one bin hands to the next
+MOST_SPIKES = -(-(HISTORY + model.BIN_STEPS) // RECOVERY_STEPS)  # of a neuron in one log
 LOOKAHEAD = 8  # spikes between a prefetch and its use
 DIGITS = 3
 

@@ -1,386 +1,349 @@
 """One trial from rest, in double precision, at a cost that follows the activity and not the brain's size.
 
-The arithmetic is that of `modes`: stored modes do not decay, and each input is scaled up instead. A stimulus
-brings only a small part of a real brain near its threshold, and no other part is computed:
+A stimulus brings only a small part of a real brain near its threshold, and no other part is computed:
 
-- A neuron that has never spiked is linear. Its modes are the weighted sum of its sources' *traces*, which
-  are the modes that one synapse from each source would have built up. So a *sleeping* neuron takes no input.
-- Each source promises that its slow trace stays under a *cap*, and takes that much, times the weight, from
-  the *room* of each target that it excites. While room is left, `modes` proves the target to be under the
-  threshold. A source that is about to break its promise raises its cap first.
+- A neuron that has never spiked is linear. Its state is the weighted sum of its sources' *traces*, each the
+  state that one synapse from that source would have built up. So a *sleeping* neuron takes no input.
+- Each source promises that its trace's voltage stays under a *cap*, and takes that much, times the weight,
+  from the *room* of each target that it excites. While room is left, the target is under its threshold.
+  A source that is about to break its promise raises its cap first.
 - A neuron whose room runs out *wakes*: it gets the next *slot*, sums its sources' traces, and is added to
   their lists of edges. Slots lie side by side, and a spike visits only the edges onto awake neurons.
-- Only *watched* neurons are compared with the threshold in each step. A voltage that rises through the
-  threshold is still near it 2 ms later, unless more input comes. So every 2 ms, and at each input between,
-  an awake neuron's slow - fast is forecast for the end of those 2 ms, and it is watched if that is near.
+
+No spike acts before the delay is over, so all the input of a *block* of steps is known at its start. It is
+summed for each slot and step, and each *group* of slots then goes through the block in vector registers.
+
+Synaptic input is counted in synapses, and voltage above rest in what one synapse of it adds in one step.
 """
 
-import math
-from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from flyneural import model
-from flyneural.draws import GOLDEN
-from flyneural.engine.circuit import AS_STORED, EXCITES, MUTE, Circuit
-from flyneural.engine.intrinsics import (
-    LANES,
-    TINY,
-    add_and_weigh,
-    double_lanes_above,
-    lowest_bit,
-    prefetch,
-    random_bits,
-)
+from flyneural.engine.circuit import AS_STORED
+from flyneural.engine.events import CELL_MASK, GIVEN_SHIFT, STEP_SHIFT
+from flyneural.engine.intrinsics import TINY, lowest_bit, prefetch
 from flyneural.engine.jit import inlined, kernel
-from flyneural.engine.modes import ADAPTATION, FAST, PRECISE, SLOW, SYNAPSE
-from flyneural.model import BIN_STEPS, DELAY_STEPS, RECOVERY_STEPS
+from flyneural.engine.protocol import MOST_SPIKES
+from flyneural.engine.vectors import WIDTH, as_bits, as_flags, doubled, load, store, where
 
-
-def exponential(steps: int, time_constant: int) -> float:
-    return float(PRECISE.divide(Decimal(steps), time_constant).exp(PRECISE))
-
-
-SLOW_STEP, FAST_STEP, TIRED_STEP = (
-    exponential(1, steps) for steps in (model.MEMBRANE_STEPS, model.SYNAPSE_STEPS, model.ADAPTATION_STEPS)
-)
-TIRED_BIN = exponential(-BIN_STEPS, model.ADAPTATION_STEPS)
-FORECAST_STEPS = 20
-SLOW_FORECAST, FAST_FORECAST = (
-    exponential(-FORECAST_STEPS, steps) for steps in (model.MEMBRANE_STEPS, model.SYNAPSE_STEPS)
-)
-# From its peak, slow - fast falls to (4 SLOW_FORECAST - FAST_FORECAST) / 3 = 0.983 of it. Adaptation that
-# fades lets a voltage rise while slow - fast already falls, which takes up to 0.01 more.
-NEAR = 0.97
-RESCALE_STEPS = 10 * BIN_STEPS
-ROOM_PER_MILLIVOLT = 4 / 3 / SYNAPSE
+BLOCK = 18  # steps, at most
 # A generous cap wakes neurons for nothing, and a tight one has to be raised often. Neither moves a spike.
 CAP_FACTOR, CAP_MARGIN = 1.15, 0.7
-AS_DOUBLE = np.arange(1 << 16, dtype=np.uint16).view(np.int16).astype(np.float64)
-ROOT_OF_TWO, LOG_OF_TWO = math.sqrt(2), float(Decimal(2).ln(PRECISE))
-MANTISSA = (1 << 52) - 1
-NEGLIGIBLE = 1e-12  # a chance that is too near 0 for its logarithm
-MOST_SPIKES = 20_000_000
+ROOM = 0.999  # of the way to the threshold; the rest covers rounding
 
 ASLEEP = NO_LINK = -1
-# The items of `Trial.scales` after SLOW and FAST, and the column of `Trial.traces` after them.
-TIRED, SLOW_AHEAD, FAST_AHEAD = range(2, 5)
-CAP = 2
-# The items of `Trial.sizes`, and the columns of `Trial.spans` and `Trial.links`.
-STEP, DRIVEN, AWAKE, WATCHED, EDGES, LINKS = range(6)
-START, END, SPIKES = range(3)
-SOURCE, WEIGHT, OLDER = range(3)
+UNSENT = 1 << 31  # marks a silenced cell's spike in the log
+STEP, DRIVEN, AWAKE, EDGES, LINKS, EVENT = range(6)  # the items of `Trial.sizes`
+
+SOURCE = np.dtype(
+    [
+        *((name, np.float64) for name in ("voltage", "synaptic", "cap")),  # its trace, as of `step`
+        *((name, np.uint32) for name in ("step", "start", "end", "place", "spikes", "connected")),
+    ],
+    align=True,
+)
+EDGE = np.dtype([("target", np.uint32), ("weight", np.float32)])  # the target's first item of `Trial.input`
+LINK = np.dtype([("source", np.uint32), ("weight", np.float32), ("older", np.int32)])
 
 
-class Events(NamedTuple):
-    """This is the input of a trial: step s kicks the driven cells cells[starts[s] : starts[s + 1]]."""
+class Neuron(NamedTuple):
+    """These are the model's constants in the engine's units."""
 
-    starts: NDArray[np.int32]
-    cells: NDArray[np.uint32]
+    voltage_kept: float  # after one step, as are the next two
+    synaptic_kept: float
+    tired_kept: float
+    threshold: float
+    kenyon_threshold: float
+    reset: float
+    kick: float
+    adaptation: float
+    peak: float  # the highest voltage that one synapse leads to
+    recovery: int  # steps from a spike to the first one in which the neuron integrates again
+    delay: int
+    kicks_fire: bool  # whether one event takes a cell from its reset to a spike
+    silenced_spike: bool
+
+
+class Edges(NamedTuple):
+    offsets: NDArray[np.uint32]
+    targets: NDArray[np.uint32]
+    weights: NDArray[np.int16]
+    factors: NDArray[np.float32]
+    polarities: NDArray[np.int8]
+    kenyon: NDArray[np.bool_]
 
 
 class Trial(NamedTuple):
-    """The driven cells have the first slots."""
+    """The cells that are driven or recorded have the first slots."""
 
     sizes: NDArray[np.int64]
-    scales: NDArray[np.float64]  # each mode's growth since the last rescaling, and what forecasts two of them
-    slots: NDArray[np.int32]  # of each place
-    silenced: NDArray[np.bool_]  # of each place
-    rooms: NDArray[np.float32]  # of each place; +inf once it is awake
-    newest: NDArray[np.int32]  # of each place: the head of its chain of links
-    links: NDArray[np.int32]  # the edges from neurons that have spiked onto those that were asleep
-    places: NDArray[np.uint32]  # of each slot, as are the next six
-    modes: NDArray[np.float64]
-    traces: NDArray[np.float64]
-    limits: NDArray[np.float64]  # the forecast that gets it watched, or +inf if it is
-    thresholds: NDArray[np.float64]
-    tired: NDArray[np.float64]
-    spans: NDArray[np.uint32]  # its edges onto awake neurons, and its count of spikes
-    targets: NDArray[np.uint32]
-    weights: NDArray[np.int16]
-    watched: NDArray[np.uint32]
+    slots: NDArray[np.int32]  # of each place, as are the next three
+    silenced: NDArray[np.int32]  # by so many windows
+    rooms: NDArray[np.float32]  # +inf once it is awake
+    newest: NDArray[np.int32]  # the head of its chain of links
+    links: NDArray[Any]  # the edges from neurons that have spiked onto those that were asleep
+    edges: NDArray[Any]  # each source's edges onto awake neurons
+    sources: NDArray[Any]  # of each slot, as are the next seven
+    voltage: NDArray[np.float64]
+    synaptic: NDArray[np.float64]
+    tired: NDArray[np.float64]  # what adaptation takes from the voltage in a step
+    adaptation: NDArray[np.float64]
+    threshold: NDArray[np.float64]
+    recovery: NDArray[np.float32]
+    free_from: NDArray[np.float32]  # the first step in which it is not refractory
+    special: NDArray[np.bool_]  # of each group: whether a cell in it is driven, recorded or a Kenyon cell
+    kicked: NDArray[np.uint32]  # of each group: a bit for each cell that had an event in the last step
+    events: NDArray[np.uint32]  # for each group and step of the block: bits for events, and for given spikes
+    input: NDArray[np.float32]  # for each group, step of the block and cell
+    hits: NDArray[np.int64]  # for each step of the block, the groups that spike, each with its bits
+    found: NDArray[np.int64]  # and how many they are
+    seen: NDArray[np.float64]  # one group's voltages in each step of the block
     log: NDArray[np.uint32]  # the slot of each spike
-    starts: NDArray[np.int32]  # where in the log each step begins, after RECOVERY_STEPS empty ones
+    starts: NDArray[np.int32]  # where in the log each step begins
 
 
 @inlined
-def watch(trial: Trial, slot: int) -> None:
-    trial.watched[np.uint32(trial.sizes[WATCHED])] = slot
-    trial.sizes[WATCHED] += trial.limits[np.uint32(slot)] != np.inf
-    trial.limits[np.uint32(slot)] = np.inf
-
-
-@inlined
-def set_limit(trial: Trial, slot: int, fading: float) -> None:
-    """Adaptation only fades, so its value a bin from now gives the lowest threshold until then."""
-    trial.limits[slot] = NEAR * (trial.thresholds[slot] + trial.tired[slot] * fading)
-
-
-@inlined
-def add_edge(trial: Trial, source: int, target: int, weight: int) -> None:
-    end = trial.spans[source, END]
-    trial.targets[end], trial.weights[end] = target, weight
-    trial.spans[source, END] = end + 1
-
-
-@inlined
-def wake(trial: Trial, place: int, threshold: float) -> None:
+def wake(trial: Trial, place: int) -> None:
     slot: int = trial.sizes[AWAKE]
     trial.sizes[AWAKE] += 1
-    trial.slots[place], trial.places[slot], trial.rooms[place] = slot, place, np.inf
-    trial.limits[slot] = trial.thresholds[slot] = threshold
-    trial.tired[slot] = slow = fast = 0.0
-    for column in range(3):
-        trial.traces[slot, column] = trial.spans[slot, column] = 0
-    link = trial.newest[place]
-    while link != NO_LINK:
-        source, weight = trial.links[link, SOURCE], trial.links[link, WEIGHT]
-        slow += weight * trial.traces[source, SLOW]
-        fast += weight * trial.traces[source, FAST]
-        add_edge(trial, source, slot, weight)
-        link = trial.links[link, OLDER]
-    trial.modes[slot, SLOW], trial.modes[slot, FAST] = SYNAPSE * slow, SYNAPSE * fast
-    watch(trial, slot)
+    trial.sources[slot].place, trial.rooms[place] = place, np.inf
 
 
 @inlined
-def threshold_of(circuit: Circuit, place: int) -> float:
-    return model.KENYON_THRESHOLD if circuit.adapts[place] else model.THRESHOLD
-
-
-@kernel
-def begin(circuit: Circuit, trial: Trial, driven: NDArray[np.uint32]) -> None:
-    """Go back to rest. Driven cells are ordinary ones with no refractory period, whatever their type."""
-    for place in range(np.uint64(len(trial.slots))):
-        trial.slots[place], trial.newest[place] = ASLEEP, NO_LINK
-        trial.rooms[place] = ROOM_PER_MILLIVOLT * threshold_of(circuit, place)
-    for size in range(len(trial.sizes)):
-        trial.sizes[size] = 0
-    trial.scales[SLOW] = trial.scales[FAST] = trial.scales[TIRED] = 1
-    for place in driven:
-        wake(trial, place, model.THRESHOLD)
-    trial.sizes[DRIVEN] = len(driven)
+def add_edge(trial: Trial, source: Any, slot: int, weight: np.float32) -> None:
+    edge = trial.edges[source.end]
+    edge.target, edge.weight = np.uint32(slot) // WIDTH * (BLOCK * WIDTH) + np.uint32(slot) % WIDTH, weight
+    source.end += 1
 
 
 @inlined
-def weight_of(circuit: Circuit, polarity: int, edge: int) -> int:
-    weight: int = circuit.weights[edge]
-    return weight if polarity == AS_STORED else abs(weight) if polarity == EXCITES else -abs(weight)
+def trace_at(source: Any, decays: NDArray[np.float64], step: int) -> tuple[float, float]:
+    passed = np.uint32(step - source.step)
+    voltage = source.voltage * decays[passed, 0] + source.synaptic * decays[passed, 1]
+    return voltage, source.synaptic * decays[passed, 2]
 
 
 @inlined
-def connect(circuit: Circuit, trial: Trial, source: int) -> None:
-    """List a neuron's edges at its first spike. The list has space for every target to wake."""
-    place = trial.places[source]
-    polarity = MUTE if trial.silenced[place] else circuit.polarities[place]
-    first, last = np.uint64(circuit.offsets[place]), np.uint64(circuit.offsets[place + 1])
-    if polarity == MUTE:
-        last = first
-    trial.spans[source, START] = trial.spans[source, END] = trial.sizes[EDGES]
+def settle(
+    neuron: Neuron, edges: Edges, trial: Trial, decays: NDArray[np.float64], slot: int, step: int
+) -> None:
+    """Give a neuron that woke its state at the end of this step, and hold it there until then."""
+    own, voltage, synaptic = trial.sources[slot], 0.0, 0.0
+    own.voltage = own.synaptic = own.step = own.spikes = own.connected = 0
+    trial.slots[own.place], older = slot, trial.newest[own.place]
+    while older != NO_LINK:
+        link = trial.links[np.uint32(older)]
+        source, older = trial.sources[link.source], link.older
+        trace = trace_at(source, decays, step)
+        voltage, synaptic = voltage + link.weight * trace[0], synaptic + link.weight * trace[1]
+        add_edge(trial, source, slot, link.weight)
+    if slot % WIDTH == 0:
+        store(trial.free_from, slot // WIDTH, np.inf)
+        trial.special[slot // WIDTH] = trial.kicked[slot // WIDTH] = 0
+    kenyon = edges.kenyon[own.place]
+    trial.special[slot // WIDTH] |= kenyon or step < 0
+    trial.voltage[slot], trial.synaptic[slot], trial.tired[slot] = voltage, synaptic, 0
+    trial.threshold[slot] = neuron.kenyon_threshold if kenyon else neuron.threshold
+    trial.adaptation[slot], trial.recovery[slot] = kenyon * neuron.adaptation, neuron.recovery
+    trial.free_from[slot] = step + 1
+
+
+@inlined
+def weight_of(edges: Edges, polarity: int, edge: int) -> np.float32:
+    stored = np.float32(edges.weights[edge])
+    weight = stored if polarity == AS_STORED else np.float32(polarity) * abs(stored)
+    return weight * edges.factors[edge] if len(edges.factors) else weight
+
+
+@inlined
+def connect(edges: Edges, trial: Trial, slot: int) -> None:
+    """List a neuron's edges as its first spike arrives. The list has space for every target to wake."""
+    source = trial.sources[slot]
+    first, last = np.uint64(edges.offsets[source.place]), np.uint64(edges.offsets[source.place + 1])
+    source.start = source.end = trial.sizes[EDGES]
     trial.sizes[EDGES] += np.int64(last - first)
-    link, strongest = np.uint32(trial.sizes[LINKS]), 0
+    polarity, links, excites = edges.polarities[source.place], np.uint32(trial.sizes[LINKS]), False
     for edge in range(first, last):
-        target, weight = circuit.targets[edge], weight_of(circuit, polarity, edge)
+        target, weight = edges.targets[edge], weight_of(edges, polarity, edge)
+        if weight == 0:
+            continue
         if trial.slots[target] == ASLEEP:
-            trial.links[link, SOURCE], trial.links[link, WEIGHT] = source, weight
-            trial.links[link, OLDER], trial.newest[target] = trial.newest[target], link
-            link, strongest = np.uint32(link + 1), max(strongest, weight)
+            link = trial.links[links]
+            link.source, link.weight, link.older = slot, weight, trial.newest[target]
+            trial.newest[target], links, excites = links, np.uint32(links + 1), excites | bool(weight > 0)
         else:
             add_edge(trial, source, trial.slots[target], weight)
-    trial.sizes[LINKS] = link
-    trial.traces[source, CAP] = 0 if strongest else np.inf
+    trial.sizes[LINKS] = links
+    source.connected, source.cap = True, 0 if excites else np.inf
 
 
 @inlined
-def raise_cap(circuit: Circuit, trial: Trial, source: int, trace: float) -> None:
-    place, cap = trial.places[source], CAP_FACTOR * trace + CAP_MARGIN
-    polarity, more = circuit.polarities[place], np.float32(cap - trial.traces[source, CAP])
-    trial.traces[source, CAP] = cap
-    for edge in range(np.uint64(circuit.offsets[place]), np.uint64(circuit.offsets[place + 1])):
-        target = circuit.targets[edge]
-        trial.rooms[target] -= more * np.float32(max(weight_of(circuit, polarity, edge), 0))
+def raise_cap(edges: Edges, trial: Trial, source: Any, cap: float) -> None:
+    polarity, more = edges.polarities[source.place], np.float32(cap - source.cap)
+    source.cap = cap
+    for edge in range(np.uint64(edges.offsets[source.place]), np.uint64(edges.offsets[source.place + 1])):
+        target = edges.targets[edge]
+        trial.rooms[target] -= more * max(weight_of(edges, polarity, edge), np.float32(0))
         if trial.rooms[target] < 0:
-            wake(trial, target, threshold_of(circuit, target))
+            wake(trial, target)
 
 
 @inlined
-def deliver(circuit: Circuit, trial: Trial, first: int, last: int) -> None:
-    slow_scale, fast_scale = trial.scales[SLOW], trial.scales[FAST]
-    slow, fast = SYNAPSE * slow_scale, SYNAPSE * fast_scale
-    slow_ahead, fast_ahead = trial.scales[SLOW_AHEAD], trial.scales[FAST_AHEAD]
-    modes, traces, targets, weights, spans = (
-        trial.modes,
-        trial.traces,
-        trial.targets,
-        trial.weights,
-        trial.spans,
-    )
-    for index in range(np.uint64(first), np.uint64(last)):
+def deliver(
+    neuron: Neuron, edges: Edges, trial: Trial, decays: NDArray[np.float64], step: int, row: int
+) -> None:
+    """Add the spikes that arrive in this step to a row of the block's input."""
+    sent, awake = step - neuron.delay, trial.sizes[AWAKE]
+    log, sources, listed, sums = trial.log, trial.sources, trial.edges, trial.input[row * WIDTH :]
+    for index in range(np.uint64(trial.starts[sent]), np.uint64(trial.starts[sent + 1])):
         # What lies ahead in the log may be stale, but is always some slot.
-        soon = spans[trial.log[index + np.uint64(2)], START]
-        prefetch(targets, soon)
-        prefetch(targets, soon + 16)
-        prefetch(weights, soon)
-        source = trial.log[index]
-        trace = traces[source, SLOW] + slow_scale
-        if trace > traces[source, CAP] * slow_scale:
-            raise_cap(circuit, trial, source, trace / slow_scale)
-        traces[source, SLOW] = trace
-        traces[source, FAST] += fast_scale
-        for edge in range(np.uint64(spans[source, START]), np.uint64(spans[source, END])):
-            target, weight = targets[edge], AS_DOUBLE[np.uint16(weights[edge])]
-            if (
-                add_and_weigh(modes, target, weight, slow, fast, slow_ahead, fast_ahead)
-                > trial.limits[target]
-            ):
-                watch(trial, target)
+        prefetch(listed, sources[log[index + np.uint64(2)] & np.uint32(UNSENT - 1)].start)
+        if log[index] >= UNSENT:
+            continue
+        source = sources[log[index]]
+        if not source.connected:
+            connect(edges, trial, log[index])
+        voltage, synaptic = trace_at(source, decays, step)
+        source.voltage, source.synaptic, source.step = voltage, synaptic + 1, step
+        highest = voltage + source.synaptic * neuron.peak
+        if highest > source.cap:
+            raise_cap(edges, trial, source, CAP_FACTOR * highest + CAP_MARGIN * neuron.peak)
+        for edge in range(np.uint64(source.start), np.uint64(source.end)):
+            sums[listed[edge].target] += listed[edge].weight
+    for slot in range(awake, trial.sizes[AWAKE]):
+        settle(neuron, edges, trial, decays, slot, step)
 
 
 @inlined
-def fire(circuit: Circuit, trial: Trial, logged: int) -> int:
-    """Move the watched neurons that spike to the end of the log. Return the log's new length."""
-    slow, fast, tired = 1 / trial.scales[SLOW], 1 / trial.scales[FAST], 1 / trial.scales[TIRED]
-    modes, watched, left = trial.modes, trial.watched, trial.sizes[WATCHED]
-    for index in range(left - 1, -1, -1):
-        slot = watched[np.uint32(index)]
-        voltage = modes[slot, SLOW] * slow - modes[slot, FAST] * fast - trial.tired[slot] * tired
-        if voltage > trial.thresholds[slot]:
-            trial.log[np.uint32(logged)] = slot
-            left, logged = left - 1, logged + 1
-            watched[np.uint32(index)] = watched[np.uint32(left)]
-            if trial.spans[slot, SPIKES] == 0:
-                connect(circuit, trial, slot)
-            trial.spans[slot, SPIKES] += 1
-            modes[slot, SLOW] = -np.inf
-            adapts = trial.thresholds[slot] == model.KENYON_THRESHOLD
-            trial.tired[slot] += adapts * ADAPTATION * trial.scales[TIRED]
-            set_limit(trial, slot, TIRED_BIN * tired)
-    trial.sizes[WATCHED] = left
-    return logged
+def flushed(values: Any) -> Any:
+    return where(values * values > TINY * TINY, values, 0)
 
 
 @inlined
-def forecast(trial: Trial, step: int) -> None:
-    """Choose afresh who is watched, for the FORECAST_STEPS steps after this one."""
-    awake, fading = trial.sizes[AWAKE], TIRED_BIN / trial.scales[TIRED]
-    for index in range(trial.sizes[WATCHED]):
-        set_limit(trial, trial.watched[index], fading)
-    if step % BIN_STEPS == 0:
-        for slot in range(np.uint64(awake)):
-            set_limit(trial, slot, fading)
-    trial.sizes[WATCHED] = 0
-    slow = trial.scales[SLOW_AHEAD] = SLOW_FORECAST / trial.scales[SLOW]
-    fast = trial.scales[FAST_AHEAD] = FAST_FORECAST / trial.scales[FAST]
-    for group in range((awake + LANES - 1) // LANES):
-        lanes = double_lanes_above(trial.modes, trial.limits, group, slow, fast)
-        while lanes:
-            near = group * LANES + lowest_bit(lanes)
-            lanes &= lanes - 1
-            if near < awake:
-                watch(trial, near)
+def integrate(neuron: Neuron, trial: Trial, group: int, first: int, rows: int, special: bool) -> None:
+    """Take a group through a block in Brian2's order: integrate, spike, take input, reset.
+
+    A driven cell is an ordinary one. Only an event that fires it ends a refractory period, and the spike
+    that follows brings neither a new one nor adaptation.
+    """
+    voltage, synaptic = load(trial.voltage, group), load(trial.synaptic, group)
+    tired, free_from, kicked = load(trial.tired, group), load(trial.free_from, group), trial.kicked[group]
+    threshold, recovery = load(trial.threshold, group), load(trial.recovery, group)
+    hits, found, step = trial.hits, trial.found, np.float32(first)
+    for row in range(np.uint64(rows)):
+        at = np.uint64(group * BLOCK) + row
+        free = free_from <= step
+        moved = voltage * neuron.voltage_kept + synaptic
+        voltage = where(free, moved - tired if special else moved, voltage)
+        spikes = free & (voltage > threshold if special else voltage > neuron.threshold)
+        arrived = synaptic * neuron.synaptic_kept + doubled(load(trial.input, at))
+        store(trial.input, at, 0)
+        synaptic = where(free, arrived, synaptic)
+        if special:
+            kicks, given = trial.events[at, 0], trial.events[at, 1]
+            trial.events[at, 0] = trial.events[at, 1] = 0
+            own = as_flags(as_bits(spikes) & ~(kicked | given))
+            spikes = spikes | as_flags(given)
+            store(trial.seen, row, where(spikes, neuron.reset, voltage))
+            tired = tired * neuron.tired_kept
+            tired = where(own, tired + load(trial.adaptation, group), tired)
+            kicked = np.uint32(kicks & ~as_bits(spikes) if neuron.kicks_fire else 0)
+            voltage = where(as_flags(kicked | kicks & as_bits(free)), voltage + neuron.kick, voltage)
+            free_from = where(own, recovery + step, where(as_flags(kicked | given), step, free_from))
+        else:
+            free_from = where(spikes, step + np.float32(neuron.recovery), free_from)
+        voltage, synaptic = where(spikes, neuron.reset, voltage), where(spikes, 0, synaptic)
+        hits[row, np.uint32(found[row])] = group << WIDTH | as_bits(spikes)  # kept only if a bit is set
+        found[row] += as_bits(spikes) != 0
+        step += np.float32(1)
+    store(trial.voltage, group, flushed(voltage))
+    store(trial.synaptic, group, flushed(synaptic))
+    store(trial.free_from, group, free_from)
+    if special:
+        store(trial.tired, group, flushed(tired))
+        trial.kicked[group] = kicked
 
 
 @inlined
-def flushed(value: float) -> float:
-    return value if abs(value) > TINY else 0.0
-
-
-@inlined
-def rescale(trial: Trial) -> None:
-    slow, fast, tired = 1 / trial.scales[SLOW], 1 / trial.scales[FAST], 1 / trial.scales[TIRED]
-    for slot in range(np.uint64(trial.sizes[AWAKE])):
-        for pairs in (trial.modes, trial.traces):
-            pairs[slot, SLOW], pairs[slot, FAST] = (
-                flushed(pairs[slot, SLOW] * slow),
-                flushed(pairs[slot, FAST] * fast),
-            )
-        trial.tired[slot] = flushed(trial.tired[slot] * tired)
-    trial.scales[SLOW] = trial.scales[FAST] = trial.scales[TIRED] = 1
+def log_spikes(neuron: Neuron, trial: Trial, step: int, row: int) -> None:
+    logged = trial.starts[step]
+    for index in range(np.uint64(trial.found[row])):
+        first, bits = (trial.hits[row, index] >> WIDTH) * WIDTH, trial.hits[row, index] & (1 << WIDTH) - 1
+        while bits:
+            slot = np.uint32(first + lowest_bit(bits))
+            bits &= bits - 1
+            silenced = trial.silenced[trial.sources[slot].place] != 0
+            counts = neuron.silenced_spike or not silenced
+            trial.log[np.uint32(logged)] = slot | silenced * UNSENT
+            trial.sources[slot].spikes += counts
+            logged += counts
+    trial.starts[step + 1], trial.found[row] = logged, 0
 
 
 @kernel
-def advance(circuit: Circuit, trial: Trial, events: Events, until: int) -> bool:
-    """Run the steps before `until`. Return False if the log is full."""
-    modes, log, starts, scales = trial.modes, trial.log, trial.starts, trial.scales
-    # A write that is not wanted goes to a spare slot, which costs less than a branch that is often missed.
-    driven, nowhere = trial.sizes[DRIVEN], len(modes) - 1
-    for step in range(trial.sizes[STEP], until):
-        now = step + RECOVERY_STEPS
-        if starts[now] > MOST_SPIKES:
-            return False
-        if step % RESCALE_STEPS == 0:
-            rescale(trial)
-        resting = scales[SLOW] / scales[TIRED]
-        for index in range(np.uint64(starts[step]), np.uint64(starts[step + 1])):
-            slot = np.uint32(log[index] if log[index] >= driven else nowhere)
-            modes[slot, SLOW], modes[slot, FAST] = trial.tired[log[index]] * resting, 0
-        scales[SLOW] *= SLOW_STEP
-        scales[FAST] *= FAST_STEP
-        scales[TIRED] *= TIRED_STEP
+def advance(
+    neuron: Neuron,
+    edges: Edges,
+    trial: Trial,
+    decays: NDArray[np.float64],
+    events: NDArray[np.int64],
+    recorded: NDArray[np.int64],
+    voltages: NDArray[np.float32],
+    until: int,
+) -> bool:
+    """Run the steps before `until`, and record some ascending slots. Return False if the log is full.
 
-        starts[now + 1] = fire(circuit, trial, starts[now])
-        if step % FORECAST_STEPS == 0:
-            forecast(trial, step)
-        deliver(circuit, trial, starts[now - DELAY_STEPS], starts[now - DELAY_STEPS + 1])
-        for index in range(np.uint64(events.starts[step]), np.uint64(events.starts[step + 1])):
-            modes[events.cells[index], SLOW] += model.KICK * scales[SLOW]
-            watch(trial, events.cells[index])
-        for index in range(np.uint64(starts[now]), np.uint64(starts[now + 1])):
-            slot = np.uint32(log[index] if log[index] < driven else nowhere)
-            modes[slot, SLOW] = modes[slot, FAST] = 0
-        trial.sizes[STEP] = step + 1
+    decays[n] gives a trace's voltage from its voltage and from its input, and its input, n steps later.
+    """
+    sizes = trial.sizes
+    if sizes[STEP] == 0:
+        for slot in range(sizes[DRIVEN]):
+            recovery = trial.recovery[slot]
+            settle(neuron, edges, trial, decays, slot, -1)
+            trial.recovery[slot] = recovery
+    while sizes[STEP] < until:
+        first = sizes[STEP]
+        rows, column = min(BLOCK, neuron.delay, until - first), 0
+        if trial.starts[first] > MOST_SPIKES:
+            return False
+        for step in range(max(first, neuron.delay), first + rows):
+            deliver(neuron, edges, trial, decays, step, step - first)
+        while events[sizes[EVENT]] >> STEP_SHIFT < first + rows:
+            row = (events[sizes[EVENT]] >> STEP_SHIFT) - first
+            slot, kind = events[sizes[EVENT]] & CELL_MASK, events[sizes[EVENT]] >> GIVEN_SHIFT & 1
+            trial.events[slot // WIDTH * BLOCK + row, kind] |= 1 << slot % WIDTH
+            sizes[EVENT] += 1
+        for group in range((sizes[AWAKE] + WIDTH - 1) // WIDTH):
+            if not trial.special[group]:
+                integrate(neuron, trial, group, first, rows, False)
+                continue
+            integrate(neuron, trial, group, first, rows, True)
+            while column < len(recorded) and recorded[column] // WIDTH == group:
+                for row in range(min(rows, len(voltages) - first)):
+                    voltages[first + row, column] = trial.seen[row * WIDTH + recorded[column] % WIDTH]
+                column += 1
+        for row in range(rows):
+            log_spikes(neuron, trial, first + row, row)
+        sizes[STEP] += rows
     return True
 
 
-@inlined
-def logarithm(value: float) -> float:
-    """Return the logarithm of a number in (0, 1] by arithmetic alone, as C's varies by platform."""
-    bits = np.float64(value * ROOT_OF_TWO).view(np.int64)  # as math.frexp, which would be a call
-    fraction, exponent = np.int64(bits & MANTISSA | 1022 << 52).view(np.float64), (bits >> 52) - 1022
-    ratio = (fraction * ROOT_OF_TWO - 1) / (fraction * ROOT_OF_TWO + 1)
-    series = 0.0
-    for power in range(15, 0, -2):
-        series = series * (ratio * ratio) + 1 / power
-    return float(2 * ratio * series + (exponent - 1) * LOG_OF_TWO)
-
-
 @kernel
-def draw_events(
-    key: np.uint64,
-    places: NDArray[np.uint32],
-    chances: NDArray[np.float64],
-    drawn: NDArray[np.int64],
-    starts: NDArray[np.int32],
-    cells: NDArray[np.uint32],
-) -> int:
-    """Give each cell an event in each step with its chance, and return how many there are in all.
-
-    They are stored only if `drawn` has room. A cell's events depend on nothing but the key, its place
-    and its chance.
-    """
-    steps, count = len(starts) - 2, 0
-    for step in range(len(starts)):
-        starts[step] = 0
-    for cell in range(len(places)):
-        own, scale = random_bits(key, places[cell]) * GOLDEN, 1 / logarithm(1 - chances[cell])
-        step, number = -1, 0
-        while chances[cell] > NEGLIGIBLE:
-            number += 1
-            uniform = (np.int64(random_bits(own, number) >> np.uint64(11)) + 1) * 2.0**-53
-            step += int(logarithm(uniform) * scale) + 1
-            if step >= steps:
-                break
-            if count < len(drawn):
-                drawn[count] = step << 32 | cell
-                starts[step + 2] += 1
-            count += 1
-    if count <= len(drawn):
-        for step in range(2, len(starts)):
-            starts[step] += starts[step - 1]
-        for index in range(count):
-            position = (drawn[index] >> 32) + 1
-            cells[starts[position]] = drawn[index] & 0xFFFFFFFF
-            starts[position] += 1
-    return count
+def fill_decays(decays: NDArray[np.float64], voltage_kept: float, synaptic_kept: float) -> float:
+    """Fill in the table that `advance` takes, and return the highest voltage that one synapse leads to."""
+    kept, voltage, synaptic, peak = 1.0, 0.0, 1.0, 0.0
+    for step in range(len(decays)):
+        decays[step, 0], decays[step, 1], decays[step, 2], peak = kept, voltage, synaptic, max(peak, voltage)
+        kept, voltage, synaptic = (
+            kept * voltage_kept,
+            voltage * voltage_kept + synaptic,
+            synaptic * synaptic_kept,
+        )
+        kept, voltage, synaptic = (
+            kept * (kept > TINY),
+            voltage * (voltage > TINY),
+            synaptic * (synaptic > TINY),
+        )
+    return peak

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from flyneural import model
 from flyneural.brain import Brain
 from flyneural.cell_names import Cells, describe_cells, find_cells
-from flyneural.engine.circuit import check_neuron_model
-from flyneural.engine.trial import MOST_SPIKES
+from flyneural.engine import protocol
+from flyneural.engine.protocol import MOST_SPIKES
 from flyneural.errors import BrainError, check_range
 
 MOST_TRIALS = 10_000
@@ -28,13 +28,13 @@ Hertz = float | Sequence[float]
 
 @dataclass(frozen=True)
 class Settings:
-    neuron_model: str
+    neuron_model: str | model.NeuronModel
     milliseconds: int
     trials: int
     seed: int
 
     def __post_init__(self) -> None:
-        check_neuron_model(self.neuron_model)
+        model.model_named(self.neuron_model)
         check_range("milliseconds", self.milliseconds, 1, MOST_MILLISECONDS)
         check_range("trials", self.trials, 1, MOST_TRIALS)
         check_range("seed", self.seed, 0, 2**53)
@@ -64,6 +64,7 @@ class Settings:
             "brain": asdict(brain.info),
             "trial_version": model.TRIAL_VERSION,
             **asdict(self),
+            "neuron_model": model.model_named(self.neuron_model).name,
         }
 
 
@@ -78,6 +79,9 @@ class Drive(NamedTuple):
         places, entries = np.unique(np.concatenate([places for places, _ in parts]), return_inverse=True)
         hertz = np.bincount(entries, np.concatenate([hertz for _, hertz in parts]))
         return cls(places, hertz.astype(np.float64))
+
+    def with_silenced(self, places: NDArray[np.uint32]) -> protocol.Protocol:
+        return protocol.Protocol([protocol.Drive(*self)], silences=[protocol.Silence(places)])
 
     def check(self, settings: Settings) -> None:
         if self.hertz.max(initial=0) > MOST_HERTZ:
@@ -125,16 +129,6 @@ class Design:
     @property
     def driven(self) -> NDArray[np.intp]:
         return np.asarray(np.unique(np.concatenate([group.neurons for group in self.groups])))
-
-    @property
-    def prevented(self) -> NDArray[np.intp]:
-        """A silenced cell sends nothing in either model. In ours it does not spike either."""
-        return self.silenced if self.settings.neuron_model == "flyorch" else self.silenced[:0]
-
-    @property
-    def counted(self) -> NDArray[np.intp]:
-        """Return the cells of the readout that can spike."""
-        return np.setdiff1d(self.readout, self.prevented)
 
     def drive(self, dose: Sequence[float]) -> Drive:
         return Drive.of(zip((self.brain.places[group.neurons] for group in self.groups), dose, strict=True))

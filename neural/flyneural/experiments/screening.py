@@ -17,11 +17,12 @@ from pydantic import BaseModel, NonNegativeInt, ValidationError
 from flyneural import model
 from flyneural.brain import Brain
 from flyneural.cell_names import Cells, find_cells, kind_name, kinds_of
-from flyneural.container import read_only
-from flyneural.engine.circuit import MUTE, Circuit, circuit_of
+from flyneural.engine.circuit import Circuit, circuit_of
+from flyneural.engine.protocol import Silence
+from flyneural.engine.runner import Runner, load_engine
 from flyneural.errors import BrainError, check_range
 from flyneural.experiments.design import MOST_TRIALS, Design, Drive, Group, Settings, design_of, rates_in
-from flyneural.experiments.runner import Runner, Workers, load_engine, open_threads, worker_count
+from flyneural.experiments.runner import Workers, open_threads, worker_count
 from flyneural.experiments.stimulation import Bench, Condition
 from flyneural.intervals import CONFIDENCE, t_critical
 from flyneural.progress import Cancelled, IsCancelled, OnProgress, ignore_progress, never_cancelled
@@ -72,41 +73,21 @@ def run_job(job: tuple[int, int], plan: Plan, cancelled: IsCancelled = never_can
         raise BrainError("A worker has another version of flyorch. Install the same one everywhere.")
     trial, first = job
     candidates = plan.candidates[first : first + CANDIDATES_IN_A_JOB]
-    runner = Runner(Circuit(*map(read_only, plan.circuit)), plan.settings.steps, cancelled)
+    runner = Runner(plan.circuit, plan.settings.steps, cancelled)
 
     def readout_under(drive: Drive) -> int:
-        runner.run(drive, plan.silenced, plan.settings.seed, trial)
+        runner.run(drive.with_silenced(plan.silenced), plan.settings.seed, trial)
         return runner.count_of(plan.readout)
 
     drive = Drive.of([plan.drive])
     control = readout_under(drive)
     if plan.activation_hertz is None:
-        spikes = silenced_in_turn(runner, plan, drive, candidates, control)
+        spikes = [0] * len(candidates)
+        for number, branch in runner.each_silenced([Silence(cells) for cells in candidates]):
+            spikes[number] = branch.count_of(plan.readout)
     else:
         spikes = [readout_under(Drive.of([drive, (cells, plan.activation_hertz)])) for cells in candidates]
     return Finished(trial=trial, first=first, control=control, spikes=spikes)
-
-
-def silenced_in_turn(
-    runner: Runner, plan: Plan, drive: Drive, candidates: Sequence[NDArray[np.uint32]], control: int
-) -> list[int]:
-    """`runner` has just run the control, which a silenced trial equals until one of its cells spikes."""
-    circuit, (steps, places) = runner.circuit, runner.spikes()
-    first_spikes = np.full(len(circuit.adapts), runner.steps, np.int32)
-    np.minimum.at(first_spikes, places, steps)
-    first_spikes[(circuit.polarities == MUTE) | (np.diff(circuit.offsets) == 0)] = runner.steps
-    partings = sorted((int(first_spikes[cells].min()), number) for number, cells in enumerate(candidates))
-
-    spikes, branch = [control] * len(candidates), Runner(circuit, runner.steps, runner.cancelled)
-    runner.begin(drive, plan.silenced)
-    for step, number in partings:
-        if step < runner.steps:
-            runner.advance(step)
-            branch.branch_from(runner)
-            branch.trial.silenced[candidates[number]] = True
-            branch.advance(runner.steps)
-            spikes[number] = branch.count_of(plan.readout)
-    return spikes
 
 
 def on_cluster(
@@ -285,7 +266,7 @@ def screen(
     trials: int = 30,
     silence: Cells | None = None,
     seed: int = 0,
-    neuron_model: str = "shiu",
+    neuron_model: str | model.NeuronModel = "shiu",
     workers: int | None = None,
     client: Any = None,
     resume_dir: str | os.PathLike[str] | None = None,
@@ -327,7 +308,7 @@ def screen(
             settings,
             Drive(places[:0], np.zeros(0)) if alone else design.drive(dose),
             places[design.silenced],
-            places[design.counted],
+            places[design.readout],
             [places[candidate.neurons] for candidate in candidates],
             activation,
         )

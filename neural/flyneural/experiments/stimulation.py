@@ -15,10 +15,13 @@ from numpy.typing import NDArray
 from flyneural.brain import Brain
 from flyneural.cell_names import Cells, kind_name, kinds_of
 from flyneural.engine.circuit import Circuit, circuit_of
+from flyneural.engine.protocol import Protocol
+from flyneural.engine.runner import Runner, load_engine
 from flyneural.errors import check_range
-from flyneural.experiments.design import Design, Drive, Group, Hertz, Settings, design_of
-from flyneural.experiments.runner import Runner, Spikes, Workers, load_engine, open_threads, worker_count
+from flyneural.experiments.design import Design, Group, Hertz, Settings, design_of
+from flyneural.experiments.runner import Spikes, Workers, open_threads, worker_count
 from flyneural.experiments.spike_files import OnSpikes, open_spike_file
+from flyneural.model import NeuronModel
 from flyneural.progress import IsCancelled, OnProgress, ignore_progress
 
 MOST_SHUFFLED = 100
@@ -149,9 +152,7 @@ class Bench:
         self.design, self._threads, self._file, self._on_progress = design, threads, file, on_progress
         self._done, self._total = 0, conditions * design.settings.trials
         places = design.brain.places
-        self._silenced, self._readout = places[design.silenced], places[design.counted]
-        self._shown = np.ones(len(places), bool)
-        self._shown[places[design.prevented]] = False
+        self._silenced, self._readout = places[design.silenced], places[design.readout]
         self._own = threading.local()
         self.seconds = 0.0
         self.raster = Spikes(np.zeros(0, np.int32), np.zeros(0, np.uint32))
@@ -162,7 +163,9 @@ class Bench:
         # Sums of whole numbers take no more room for more trials, and do not depend on their order.
         sums, squares = np.zeros((2, design.brain.info.neurons), np.int64)
         readout = []
-        outcomes = self._threads.map(self._trial, range(trials), circuit, design.drive(dose))
+        outcomes = self._threads.map(
+            self._trial, range(trials), circuit, design.drive(dose).with_silenced(self._silenced)
+        )
         for trial, outcome in enumerate(outcomes):
             sums[outcome.neurons] += outcome.counts
             squares[outcome.neurons] += outcome.counts**2
@@ -187,21 +190,19 @@ class Bench:
             readout_hz=np.array(readout if len(design.readout) else []) / (len(design.readout) * seconds),
         )
 
-    def _trial(self, trial: int, circuit: Circuit, drive: Drive) -> Outcome:
+    def _trial(self, trial: int, circuit: Circuit, protocol: Protocol) -> Outcome:
         settings, order = self.design.settings, self.design.brain.arrays["order"]
         if not hasattr(self._own, "runner"):
             self._own.runner = Runner(circuit, settings.steps, self._threads.closed.is_set)
         runner: Runner = self._own.runner
         runner.circuit = circuit
-        runner.run(drive, self._silenced, settings.seed, trial)
+        runner.run(protocol, settings.seed, trial)
         spikes = None
         if self._file or trial == 0:
             steps, places = runner.spikes()
-            shown = self._shown[places] if len(self.design.prevented) else slice(None)
-            spikes = Spikes(steps[shown], order[places[shown]])
+            spikes = Spikes(steps, order[places])
         places, counts = runner.counts()
-        kept = self._shown[places]
-        return Outcome(order[places[kept]], counts[kept], runner.count_of(self._readout), spikes)
+        return Outcome(order[places], counts, runner.count_of(self._readout), spikes)
 
 
 def wirings(brain: Brain, seed: int, shuffled: int) -> Iterator[tuple[int | None, Brain]]:
@@ -222,7 +223,7 @@ def stimulate(
     readout: Cells | None = None,
     shuffled: int = 0,
     seed: int = 0,
-    neuron_model: str = "shiu",
+    neuron_model: str | NeuronModel = "shiu",
     workers: int | None = None,
     output: str | os.PathLike[str] | None = None,
     on_progress: OnProgress | None = None,

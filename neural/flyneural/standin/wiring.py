@@ -195,7 +195,7 @@ def background_edges(
 ) -> Iterator[tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.int64]]]:
     draws, sizes, count = Draws(seed, "background"), size_table(), len(census.kind)
     usual = np.array([SUPERCLASSES[k.superclass][3] if k.degree is None else k.degree for k in census.kinds])
-    inhibitory = np.isin(census.transmitter, [TRANSMITTERS.index(name) for name in INHIBITORY])
+    inhibitory = np.isin(census.transmitter, np.flatnonzero(np.isin(TRANSMITTERS, INHIBITORY)))
     skew = draws.uniform(count)
     reach = np.where(inhibitory, INHIBITORY_REACH, EXCITATORY_REACH) * (0.3 + 2.1 * skew * skew)
     degrees = (usual[census.kind] * reach * min(1.0, 5 * scale)).astype(np.int64)

@@ -1,0 +1,109 @@
+"""A type for Numba that holds one value for each neuron of a group, with the usual operators.
+
+LLVM maps it onto whatever vector instructions the processor has, and each lane rounds as a scalar would.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import extending, types
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+from flyneural.engine.intrinsics import repeat, vector_at
+
+WIDTH = 32
+intrinsic: Callable[[Callable[..., Any]], Any] = extending.intrinsic
+
+
+class Vector(types.Type):  # type: ignore[misc]
+    def __init__(self, item: Any) -> None:
+        self.item = item
+        super().__init__(f"Vector({item})")
+
+
+@register_model(Vector)
+class VectorModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, vector: Vector) -> None:
+        super().__init__(manager, vector, ir.VectorType(manager.lookup(vector.item).get_value_type(), WIDTH))
+
+
+FLAGS = Vector(types.boolean)
+
+
+def lanes(context: Any, builder: Any, value: Any, given: Any, item: Any) -> Any:
+    """Return a vector as it is, and a scalar in every lane."""
+    if isinstance(given, Vector):
+        return value
+    return repeat(builder, [context.cast(builder, value, given, item)], WIDTH)
+
+
+def define(function: Any, emit: Callable[..., Any], result: Vector | None = None) -> None:
+    """Define an operator whose left side is a vector."""
+
+    def typer(left: Any, right: Any) -> Any:
+        return result or left if isinstance(left, Vector) else None
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        left, right = signature.args
+        return emit(builder, values[0], lanes(context, builder, values[1], right, left.item))
+
+    type_callable(function)(lambda _: typer)
+    lower_builtin(function, Vector, types.Any)(lower)
+
+
+define(operator.add, ir.IRBuilder.fadd)
+define(operator.sub, ir.IRBuilder.fsub)
+define(operator.mul, ir.IRBuilder.fmul)
+define(operator.and_, ir.IRBuilder.and_)
+define(operator.or_, ir.IRBuilder.or_)
+define(operator.gt, lambda builder, left, right: builder.fcmp_ordered(">", left, right), FLAGS)
+define(operator.le, lambda builder, left, right: builder.fcmp_ordered("<=", left, right), FLAGS)
+
+
+@intrinsic
+def where(_: Any, flags: Any, chosen: Any, other: Any) -> Any:
+    result = chosen if isinstance(chosen, Vector) else other
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        sides = (lanes(context, builder, values[side], signature.args[side], result.item) for side in (1, 2))
+        return builder.select(values[0], *sides)
+
+    return result(flags, chosen, other), emit
+
+
+def address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    items = context.make_array(signature.args[0])(context, builder, values[0]).data
+    return vector_at(builder, items, values[1], WIDTH)
+
+
+@intrinsic
+def load(_: Any, array: Any, group: Any) -> Any:
+    return Vector(array.dtype)(array, types.int64), lambda *call: call[1].load(address(*call), align=4)
+
+
+@intrinsic
+def store(_: Any, array: Any, group: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        vector = lanes(context, builder, values[2], value, array.dtype)
+        builder.store(vector, address(context, builder, signature, values), align=4)
+
+    return types.void(array, types.int64, value), emit
+
+
+@intrinsic
+def doubled(_: Any, singles: Any) -> Any:
+    wide = ir.VectorType(ir.DoubleType(), WIDTH)
+    return Vector(types.float64)(singles), lambda _, builder, __, values: builder.fpext(values[0], wide)
+
+
+@intrinsic
+def as_bits(_: Any, flags: Any) -> Any:
+    return types.uint32(flags), lambda _, builder, __, values: builder.bitcast(values[0], ir.IntType(WIDTH))
+
+
+@intrinsic
+def as_flags(_: Any, bits: Any) -> Any:
+    flags = ir.VectorType(ir.IntType(1), WIDTH)
+    return FLAGS(types.uint32), lambda _, builder, __, values: builder.bitcast(values[0], flags)
