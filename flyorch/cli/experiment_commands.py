@@ -1,92 +1,34 @@
 """The commands that experiment on a brain's cells."""
 
-import os
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from flyneural.progress import OnProgress
+from flyorch.cli.experiment_options import (
+    CELLS,
+    Model,
+    NeuronModel,
+    Plot,
+    Robust,
+    Run,
+    Stimulus,
+    by_name,
+    named,
+    with_shared_options,
+)
 from flyorch.cli.options import DataDir, Json, option, switch
 from flyorch.cli.output import counter, print_json, progress, progress_bars
 
 if TYPE_CHECKING:
-    from flyneural import Brain, Group
+    from flyneural import Screen, Stimulation
 
-FILE_NAME = re.compile(r"\.(txt|csv|tsv|gz|parquet|feather|json|xlsx?)$|^[./~]")
-PLOT_SUFFIXES = (".png", ".svg", ".pdf")
-CELLS = "Types, aliases, ids, a file of ids or conditions, as in LPLC2,LC4:R or sub_class=bitter."
-
-
-class NeuronModel(StrEnum):
-    SHIU = "shiu"
-    FLYORCH = "flyorch"
-
-
-class Unit(StrEnum):
-    CELL = "cell"
-    TYPE = "type"
-
-
-def plot_file(path: Path | None) -> Path | None:
-    if path and (path.suffix.lower() not in PLOT_SUFFIXES or path.is_dir()):
-        raise typer.BadParameter("give a file that ends in .png, .svg or .pdf.")
-    return path
-
-
-Driven = Annotated[
-    list[str], typer.Option("--cells", help=f"{CELLS} Repeat it for several groups.", metavar="CELLS")
-]
-Side = Annotated[str | None, option("Take only the cells on this side.", "L|R")]
-Milliseconds = Annotated[int, option("The length of a trial, up to 60,000.")]
-Trials = Annotated[int, option("The number of trials, up to 10,000.")]
-Silence = Annotated[list[str] | None, option("Silence these cells in every trial.", "CELLS")]
+ROBUSTNESS_KEYS = ("compute_seconds", "confidence", "variants", "summary", "rows")
 Shuffled = Annotated[int, option("Repeat it on N brains with shuffled wiring.")]
-Seed = Annotated[int, option("The seed of the random input.")]
-Model = Annotated[
-    NeuronModel, typer.Option(help="Use Shiu et al.'s neuron model, or flyorch's.", case_sensitive=False)
-]
-Workers = Annotated[int | None, option("Cores to use; results do not depend on it. Default: all.")]
-Plot = Annotated[
-    Path | None, typer.Option(help="Draw the result as PNG, SVG or PDF.", metavar="FILE", callback=plot_file)
-]
-
-
-def named(brain: "Brain", texts: list[str] | None) -> list[str | Path]:
-    """Return each text as it is, or as a path if it names no cells and may be a file of ids."""
-    from flyneural import BrainError, find_cells
-
-    def one(text: str) -> str | Path:
-        try:
-            find_cells(brain, text)
-        except BrainError:
-            if os.path.isfile(text) or FILE_NAME.search(text):  # noqa: PTH113  Path fails on a long list of ids
-                return Path(text)
-            raise
-        return text
-
-    return [one(text) for text in texts or ()]
-
-
-def groups_of(brain: "Brain", texts: list[str], hertz: list[str] | None) -> list["Group"]:
-    """One --hertz is for all the cells, and several go with the --cells in order."""
-    from flyneural import Group
-
-    try:
-        rates = [list(map(float, re.findall(r"[^,\s]+", text))) for text in hertz or ["100"]]
-    except ValueError:
-        raise typer.BadParameter("give a rate, or rates such as 10,50,100.", param_hint="--hertz") from None
-    cells = named(brain, texts)
-    if len(rates) == 1:
-        return [Group(cells, rates[0])]
-    if len(rates) != len(cells):
-        raise typer.BadParameter("give it once, or once for each --cells.", param_hint="--hertz")
-    return [Group(*pair) for pair in zip(cells, rates, strict=True)]
 
 
 @contextmanager
@@ -104,94 +46,163 @@ def counting(noun: str, before: str | None = None) -> Iterator[OnProgress]:
         yield report
 
 
-def stimulate(
-    cells: Driven,
-    hertz: Annotated[
-        list[str] | None,
-        option(
-            "A rate up to 1,000, or a list such as 10,50,100. Once, or once for each --cells. Default: 100.",
-            "HZ",
-        ),
-    ] = None,
-    side: Side = None,
-    milliseconds: Milliseconds = 1000,
-    trials: Trials = 30,
-    silence: Silence = None,
-    readout: Annotated[list[str] | None, option("Also report the mean rate of these cells.", "CELLS")] = None,
-    shuffled: Shuffled = 0,
-    seed: Seed = 0,
-    neuron_model: Model = NeuronModel.SHIU,
-    workers: Workers = None,
-    output: Annotated[Path | None, option("Write every spike to a .parquet or .nwb file.", "FILE")] = None,
-    plot: Plot = None,
-    top: Annotated[int, option("Print so many types.", "N", 1)] = 15,
-    data_dir: DataDir = None,
-    json: Json = False,
+def beside(path: Path, parts: Mapping[str, Any]) -> Iterator[tuple[Path, Any]]:
+    """Give the first part the file that was asked for, and each other one a name beside it."""
+    for number, (name, part) in enumerate(parts.items()):
+        yield (file := path.with_stem(f"{path.stem}-{name}") if number else path), part
+        progress.print(f"Wrote {file}")
+
+
+def write_tables(path: Path, tables: Mapping[str, Any]) -> None:
+    from flyneural.experiments.tables import METADATA_KEY, write_table
+
+    for file, table in beside(path, tables):
+        write_table(table, file)
+    if path.suffix.lower() == ".csv":  # which has no room for the settings
+        record = next(iter(tables.values())).schema.metadata[METADATA_KEY.encode()]
+        (file := path.with_name(f"{path.stem}-settings.json")).write_bytes(record)
+        progress.print(f"Wrote {file}")
+
+
+def finish(
+    result: "Stimulation | Screen",
+    run: Run,
+    robust: bool,
+    plot: Path | None,
+    as_json: dict[str, Any] | None,
+    tables: Mapping[str, Any],
+    by: str = "type",
 ) -> None:
-    """Drive cells with random input for many trials, and print the rates that result."""
+    """Test the result's robustness if asked, which then takes the first place among the files."""
     import flyneural
     from flyorch.cli import experiment_view
 
-    brain = flyneural.load_brain(data_dir)
-    groups = groups_of(brain, cells, hertz)
+    figures: dict[str, Any] = {"result": result}
+    if robust:
+        with counting("trial") as report:
+            tested = flyneural.robustness(result, workers=run.workers, on_progress=report)
+        figures, tables = {"": tested, **figures}, {"": tested.table(), **tables}
+        if as_json:
+            as_json["robustness"] = {
+                key: value for key, value in tested.as_json().items() if key in ROBUSTNESS_KEYS
+            }
+        else:
+            experiment_view.show_robustness(tested)
+    if as_json:
+        print_json(as_json)
+    if run.table:
+        write_tables(run.table, tables)
+    for file, drawn in beside(plot, figures) if plot else ():
+        flyneural.plot(drawn, file, by)
+
+
+@with_shared_options
+def stimulate(
+    stimulus: Stimulus,
+    *,
+    record: Annotated[
+        list[str] | None, option("Keep these cells' spikes, for a raster and a time course.", "[NAME=]CELLS")
+    ] = None,
+    voltage: Annotated[list[str] | None, option("Record these cells' voltage.", "CELLS")] = None,
+    bin_ms: Annotated[float, option("The width of a time course's bins.", "MS")] = 10,
+    shuffled: Shuffled = 0,
+    model: Model,
+    robust: Robust = False,
+    by: Annotated[
+        str | None, option("Group the rates by these columns, as in muscle or type,side.", "COLUMNS")
+    ] = None,
+    top: Annotated[int, option("Print so many types or groups.", "N", 1)] = 15,
+    output: Annotated[Path | None, option("Write every spike to a .parquet or .nwb file.", "FILE")] = None,
+    plot: Plot = None,
+    annotations: Annotated[
+        bool, switch("--annotations", "With --table: add all the brain's columns.")
+    ] = False,
+    silent: Annotated[bool, switch("--silent", "With --table: add the cells that never spiked.")] = False,
+    run: Run,
+) -> None:
+    """Drive cells for many trials, and print the rates that result."""
+    if not (stimulus.cells or stimulus.rates or stimulus.spike_times):
+        raise typer.BadParameter("name the cells to drive, such as LPLC2,LC4.", param_hint="--cells")
+    if (annotations or silent) and not run.table:
+        raise typer.BadParameter("--annotations and --silent go with --table FILE.")
+    if robust and model.trials < 2:
+        raise typer.BadParameter("--robust compares intervals, which need 2 or more trials.")
+    if output and run.table and output.resolve() == run.table.resolve():
+        raise typer.BadParameter("give --output and --table different files.")
+
+    import flyneural
+    from flyneural.cell_names import Grouping
+    from flyorch.cli import experiment_view
+
+    brain = flyneural.load_brain(run.data_dir)
+    if by:
+        Grouping(brain, by)  # so that a wrong column is refused before the trials
+    groups, settings = stimulus.read(brain)
     with counting("trial") as report:
         result = flyneural.stimulate(
             brain,
             *groups,
-            side=side,
-            milliseconds=milliseconds,
-            trials=trials,
-            silence=named(brain, silence) or None,
-            readout=named(brain, readout) or None,
+            **settings,
+            **model.read(brain),
+            record=by_name(brain, record),
+            voltage=named(brain, voltage) or None,
+            bin_ms=bin_ms,
             shuffled=shuffled,
-            seed=seed,
-            neuron_model=neuron_model.value,
-            workers=workers,
+            workers=run.workers,
             output=output,
             on_progress=report,
         )
-    if json:
-        print_json(result.as_json())
-    else:
-        experiment_view.show_stimulation(result, top)
+    if not run.json:
+        experiment_view.show_stimulation(result, top, by or "type")
     if output:
         progress.print(f"The spikes are in {output}")
-    if plot:
-        from flyorch.cli.experiment_plots import plot_stimulation
+    tables = {}
+    if run.table:
+        tables["rates"] = result.table(by, annotations=annotations, silent=silent)
+        for name, kept, table in (
+            ("readouts", stimulus.readout, result.readout_table),
+            ("time-course", stimulus.readout or record, result.time_course),
+            ("spikes", record, result.spike_table),
+            ("voltages", voltage, result.voltage_table),
+        ):
+            tables |= {name: table()} if kept else {}
+    finish(
+        result, run, robust, plot, result.as_json(by or "type") if run.json else None, tables, by or "type"
+    )
 
-        plot_stimulation(result, plot)
-        progress.print(f"The plot is in {plot}")
 
-
+@with_shared_options
 def screen(
-    cells: Driven,
-    readout: Annotated[list[str], option("The cells whose mean rate counts.", "CELLS")],
-    hertz: Annotated[
-        list[str] | None, option("A rate up to 1,000. Once, or once for each --cells. Default: 100.", "HZ")
-    ] = None,
-    side: Annotated[str | None, option("Drive only the cells on this side.", "L|R")] = None,
-    top: Annotated[int, option("Try the N most active, up to 5,000.")] = 200,
-    by: Annotated[Unit, option("Try single cells, or whole types.")] = Unit.CELL,
+    stimulus: Stimulus,
+    *,
+    top: Annotated[int | None, option("Try the N most active, up to 5,000. Default: 200.")] = None,
+    by: Annotated[
+        str, option("Try single cells, whole types, or the values of another column.", "cell|type|COLUMN")
+    ] = "cell",
     among: Annotated[list[str] | None, option("Try only these cells.", "CELLS")] = None,
     driven: Annotated[bool, typer.Option(help="Try the driven cells too.")] = True,
+    groups: Annotated[Path | None, option("Try your own groups: a table with group and id.", "FILE")] = None,
+    outcomes: Annotated[
+        Path | None, option("Score them against a table with group and an outcome.", "FILE")
+    ] = None,
+    outcome_column: Annotated[
+        str | None, option("The column of outcomes. Default: outcome, or the first.", "NAME")
+    ] = None,
     activate: Annotated[float | None, option("Drive each at this rate, and silence none.", "HZ")] = None,
     alone: Annotated[bool, switch("--alone", "With --activate: leave the stimulus off.")] = False,
-    milliseconds: Milliseconds = 1000,
-    trials: Trials = 30,
-    silence: Silence = None,
-    seed: Seed = 0,
-    neuron_model: Model = NeuronModel.SHIU,
-    workers: Workers = None,
+    model: Model,
+    robust: Robust = False,
     scheduler: Annotated[str | None, option("Spread the trials over this Dask cluster.", "ADDRESS")] = None,
-    plot: Plot = None,
     rows: Annotated[int, option("Print so many rows.", "N", 1)] = 20,
-    data_dir: DataDir = None,
-    json: Json = False,
+    plot: Plot = None,
+    run: Run,
 ) -> None:
     """Silence or activate each of the most active cells in turn, and rank the change in a readout.
 
-    After an interruption, the same command carries on.
+    With no --cells, each of --groups is activated. After an interruption, the same command carries on.
     """
+    if not stimulus.readout:
+        raise typer.BadParameter("name the cells whose rate counts.", param_hint="--readout")
     if alone and activate is None:
         raise typer.BadParameter("--alone goes with --activate HZ.")
 
@@ -199,8 +210,8 @@ def screen(
     from flyneural.places import cache_home
     from flyorch.cli import experiment_view
 
-    brain = flyneural.load_brain(data_dir)
-    groups = groups_of(brain, cells, hertz)
+    brain = flyneural.load_brain(run.data_dir)
+    driving, settings = stimulus.read(brain)
     with ExitStack() as stack:
         client = None
         if scheduler:
@@ -210,42 +221,37 @@ def screen(
         try:
             result = flyneural.screen(
                 brain,
-                *groups,
-                readout=named(brain, readout),
-                side=side,
+                *driving,
+                **settings,
+                **model.read(brain),
                 top=top,
-                by=by.value,
+                by=by,
                 among=named(brain, among) or None,
                 driven=driven,
+                groups=groups,
+                outcomes=outcomes,
+                outcome_column=outcome_column,
                 activate=activate,
                 alone=alone,
-                milliseconds=milliseconds,
-                trials=trials,
-                silence=named(brain, silence) or None,
-                seed=seed,
-                neuron_model=neuron_model.value,
-                workers=workers,
+                workers=run.workers,
                 client=client,
                 resume_dir=cache_home() / "screens",
-                on_progress=stack.enter_context(counting("trial", "Finding the most active cells")),
+                on_progress=stack.enter_context(
+                    counting("trial", None if groups else "Finding the most active cells")
+                ),
             )
         except KeyboardInterrupt:
             progress.print("Interrupted. The same command carries on from here.")
             raise
-    if json:
-        print_json(result.as_json())
-    else:
+    if not run.json:
         experiment_view.show_screen(result, rows)
-    if plot:
-        from flyorch.cli.experiment_plots import plot_screen
-
-        plot_screen(result, plot)
-        progress.print(f"The plot is in {plot}")
+    tables = {"effects": result.table()} if run.table else {}
+    finish(result, run, robust, plot, result.as_json() if run.json else None, tables)
 
 
 def cells(
     cells: Annotated[list[str], typer.Argument(help=CELLS, metavar="CELLS", show_default=False)],
-    side: Side = None,
+    side: Annotated[str | None, option("Take only the cells on this side.", "L|R")] = None,
     to: Annotated[list[str] | None, option("Show the strongest paths to these cells.", "CELLS")] = None,
     hops: Annotated[int, option("With --to: the longest path.", "N", 1, 5)] = 3,
     top: Annotated[int, option("The rows of each table.", "N", 1, 100)] = 10,
@@ -296,35 +302,33 @@ def cells(
         experiment_view.show_paths(paths, hops)
 
 
+@with_shared_options
 def reproduce(
+    *,
     published: Annotated[
         list[Path] | None, option("Compare each cell's rate with one of Shiu et al.'s sugarR files.", "FILE")
     ] = None,
-    trials: Trials = 30,
     shuffled: Shuffled = 5,
-    seed: Seed = 0,
-    neuron_model: Model = NeuronModel.SHIU,
-    workers: Workers = None,
-    data_dir: DataDir = None,
-    json: Json = False,
+    model: Model,
+    run: Run,
 ) -> None:
     """Try known results on the brain, each beside shuffled wiring, and say which hold and which fail."""
     import flyneural
     from flyorch.cli import experiment_view
 
-    brain = flyneural.load_brain(data_dir)
+    brain = flyneural.load_brain(run.data_dir)
     with counting("experiment") as report:
         result = flyneural.reproduce(
             brain,
             published=published or (),
-            trials=trials,
             shuffled=shuffled,
-            seed=seed,
-            neuron_model=neuron_model.value,
-            workers=workers,
+            workers=run.workers,
             on_progress=report,
+            **model.read(brain),
         )
-    if json:
+    if run.json:
         print_json(result.as_json())
     else:
         experiment_view.show_reproduction(result)
+    if run.table:
+        write_tables(run.table, {"findings": result.table()})

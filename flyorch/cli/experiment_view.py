@@ -1,16 +1,19 @@
 """Prints the results of experiments on cells."""
 
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from rich.cells import cell_len
 
+from flyneural.experiments.description import dose_label
+from flyneural.runaway import RAN_AWAY
 from flyorch.cli.output import results
-from flyorch.text import counted, one_line
+from flyorch.text import counted, one_line, some_of
 
 if TYPE_CHECKING:
-    from flyneural import Brain, Screen, Stimulation
+    from flyneural import Brain, Robustness, Screen, Stimulation
     from flyneural.connections import CellType, Partner, Pathway
+    from flyneural.experiments.design import Design
     from flyneural.experiments.known_results import Reproduction
 
 SIGNS = {1: "excites", -1: "inhibits", 0: "no net effect"}
@@ -37,101 +40,149 @@ def fact(name: str, text: str) -> None:
     results.print(f"{name:<9}{one_line(text, 400)}")
 
 
-def trials_sentence(record: Mapping[str, Any]) -> str:
-    return (
-        f"{counted(record['trials'], 'trial')} of {record['milliseconds']:,} ms, "
-        f"neuron model {record['neuron_model']}, seed {record['seed']}"
-    )
+def show_design(design: "Design") -> None:
+    experiment = design.experiment
+    fact("Brain", design.brain.info.label)
+    fact("Trials", design.trials_sentence)
+    for group, cells in zip(experiment.groups, design.groups, strict=True):
+        words = design.input_words(group, group.tried)
+        fact("Driven", f"{group.name}: {counted(len(cells), 'cell')} {words}")
+    for silence, cells in zip(experiment.silence, design.silences, strict=True):
+        fact("Silenced", f"{silence.name}: {counted(len(cells), 'cell')}{design.timing(silence)}")
+    for change in design.changes:
+        fact("Changed", change)
+    for role, sets in (("Readout", design.readouts), ("Recorded", design.recorded)):
+        for name, cells in sets.items():
+            fact(role, f"{name}: {counted(len(cells), 'cell')}")
 
 
-def show_design(record: Mapping[str, Any]) -> None:
-    fact("Brain", record["brain"]["label"])
-    fact("Trials", trials_sentence(record))
-    for group in record.get("groups", ()):
-        rates = ", ".join(f"{hertz:g}" for hertz in group["hertz"])
-        fact("Driven", f"{group['name']}: {counted(len(group['ids']), 'cell')} at {rates} Hz")
-    for role in ("silenced", "readout"):
-        if cells := record.get(role):
-            fact(role.capitalize(), f"{cells['name']}: {counted(len(cells['ids']), 'cell')}")
+def show_runaway(ran_away: bool) -> None:
+    if ran_away:
+        results.print(f"\n{RAN_AWAY} A lower --weight-scale may stop that.", style="bold")
 
 
-def dose_label(hertz: Sequence[float]) -> str:
-    return " + ".join(f"{rate:g}" for rate in hertz)
+def with_error(result: "Stimulation", hz: float, sd: float) -> str:
+    return f"{hz:.1f} ± {result.sem(sd):.1f}" if result.experiment.trials > 1 else f"{hz:.1f}"
 
 
-def show_stimulation(result: "Stimulation", top: int) -> None:
-    design, doses = result.design, result.design.doses
-    show_design(design.record())
+def show_stimulation(result: "Stimulation", top: int, by: str) -> None:
+    design, doses, shuffled = result.design, result.design.doses, bool(result.experiment.shuffled)
+    show_design(design)
     fact("Spikes", f"{result.total_spikes:,} simulated, computed in {result.compute_seconds:.2f} s")
-    shuffled = len(result.conditions) > len(doses)
-    if design.readout_name or len(doses) > 1 or shuffled:
+    if design.readouts or len(result.conditions) > 1:
         rows = [
             [
                 "real" if one.shuffle_seed is None else f"shuffled {one.shuffle_seed}",
                 dose_label(one.hertz),
-                f"{one.total_spikes / design.settings.trials:,.0f}",
+                f"{one.total_spikes / result.experiment.trials:,.0f}",
                 f"{len(one.neurons):,}",
-                *(
-                    [f"{one.readout_hz.mean():.1f}", f"{one.readout_hz.std():.1f}"]
-                    if design.readout_name
-                    else []
-                ),
+                *(with_error(result, hz.mean(), hz.std()) for hz in one.readouts.values()),
+                "ran away" * one.ran_away,
             ]
             for one in result.conditions
         ]
-        header = ["Wiring", ">Input Hz", ">Spikes a trial", ">Cells spiking", ">Readout Hz", ">SD"]
-        table(header[: len(rows[0])], rows)
-    if not (types := result.types(top)):
-        results.print(f"\nNo cell spiked at {dose_label(result.last.hertz)} Hz.")
-        return
-    shown = slice(-MOST_DOSE_COLUMNS, None)
-    header = ["Most active types", ">Cells", ">Driven", ">Spiking"]
-    header += [f">Hz at {dose_label(dose)}" for dose in doses[shown]] if len(doses) > 1 else [">Mean Hz"]
-    header += [">Shuffled" + f" at {dose_label(doses[-1])}" * (len(doses) > 1)] * shuffled
-    rows = [
-        [
-            row["type"],
-            *(f"{row[key]:,}" for key in ("cells", "driven", "spiking")),
-            *(f"{hz:.1f}" for hz in row["hz"][shown] + (row["shuffled_hz"] or [])[-1:]),
+        readouts = [f">{one_line(name, 30)}, Hz" for name in design.readouts]
+        table(["Wiring", ">Input Hz", ">Spikes a trial", ">Cells spiking", *readouts, ""], rows)
+    if len(design.voltage):
+        millivolts, cells = result.last.voltages, map(design.brain.cells.describe, design.voltage[:top])
+        columns = millivolts.mean((0, 1), float), millivolts.min((0, 1)), millivolts.max((0, 1))
+        rows = [
+            [cell["id"], cell["type"], cell["side"], *(f"{mv:.2f}" for mv in values)]
+            for cell, *values in zip(cells, *columns, strict=False)
         ]
-        for row in types
-    ]
-    table(header, rows)
-
-
-def treatment(result: "Screen") -> str:
-    if result.activation_hertz is None:
-        return "silenced"
-    return f"activated at {result.activation_hertz:g} Hz{', with the stimulus off' * result.alone}"
+        table(["Voltage of", "Type", "Side", ">Mean mV", ">Lowest", ">Highest"], rows)
+    if types := result.types(top, by):
+        shown = slice(-MOST_DOSE_COLUMNS, None)
+        header = ["Most active types" if by == "type" else f"By {by}", ">Cells", ">Driven", ">Spiking"]
+        header += [f">Hz at {dose_label(dose)}" for dose in doses[shown]] if len(doses) > 1 else [">Mean Hz"]
+        header += [">Shuffled" + f" at {dose_label(doses[-1])}" * (len(doses) > 1)] * shuffled
+        rows = [
+            [
+                row[by],
+                *(f"{row[key]:,}" for key in ("cells", "driven", "spiking")),
+                *(with_error(result, *pair) for pair in zip(row["hz"][shown], row["sd"][shown], strict=True)),
+                *(f"{hz:.1f}" for hz in (row["shuffled_hz"] or [])[-1:]),
+            ]
+            for row in types
+        ]
+        table(header, rows)
+        if result.experiment.trials > 1:
+            results.print("\n± is the standard error of the mean over trials.")
+    else:
+        results.print(f"\nNo cell spiked under {one_line(result.last.name)}.")
+    show_runaway(result.ran_away)
 
 
 def show_screen(result: "Screen", most: int) -> None:
-    effects = result.effects
-    show_design(result.design.record())
-    fact("Control", f"the readout fires at {result.control_hz:.1f} Hz, as a mean over its cells")
+    effects, several, single = result.effects, len(result.design.readouts) > 1, result.by == "cell"
+    show_design(result.design)
+    for name, hz in result.control.readouts.items():
+        fact("Control", f"{name} fires at {hz.mean():.1f} Hz, as a mean over its cells")
     resumed = f"; {result.resumed_runs:,} trials were done before" if result.resumed_runs else ""
-    each = f"{counted(len(effects), result.by)}, each {treatment(result)}"
-    fact("Screen", f"{each}, simulated in {result.compute_seconds:.1f} s{resumed}")
+    fact("Screen", f"{result.sentence}, simulated in {result.compute_seconds:.1f} s{resumed}")
     rows = [
         [
             effect.name,
-            effect.type if result.by == "cell" else f"{len(effect.ids):,}",
+            effect.type if single else f"{len(effect.ids):,}",
             effect.side,
             f"{effect.hz:.1f}",
+            *[effect.readout] * several,
             f"{effect.change_hz:+.1f}",
             f"{effect.low:+.1f} to {effect.high:+.1f}",
-            " ".join(["*"] * effect.significant + ["driven"] * effect.driven),
+            *["" if effect.outcome is None else f"{effect.outcome:g}"] * bool(result.score),
+            " ".join(
+                ["*"] * effect.significant + ["driven"] * effect.driven + ["ran away"] * effect.ran_away
+            ),
         ]
         for effect in effects[:most]
     ]
-    names = ["Cell", "Type"] if result.by == "cell" else ["Type", ">Cells"]
-    table([*names, "Side", ">Own Hz", ">Readout change, Hz", ">Interval", ""], rows)
+    names = [
+        result.by.capitalize(),
+        "Type" if single else ">Cells",
+        "Side",
+        ">Own Hz",
+        *["Readout"] * several,
+    ]
+    table([*names, ">Readout change, Hz", ">Interval", *[">Outcome"] * bool(result.score), ""], rows)
     results.print(
         f"\n* {sum(effect.significant for effect in effects):,} of the {len(effects):,} intervals exclude 0. "
         "They are widened to hold all together, with 95% confidence."
     )
     if len(effects) > most:
-        results.print(f"These are the {most:,} largest changes. --rows or --json gives more.")
+        results.print(f"These are the {most:,} largest changes. --rows, --table or --json gives more.")
+    if score := result.score:
+        kinds = ("hits", "misses", "false_alarms", "correct_rejections", "unscored")
+        rows = [
+            [kind.replace("_", " "), f"{len(names):,}", some_of(names, 6)]
+            for kind in kinds
+            for names in [getattr(score, kind)]
+        ]
+        table(["Against the outcomes", ">Groups", ""], rows)
+        area = "" if score.auc is None else f" The area under the ROC curve is {score.auc:.2f}."
+        results.print(f"\nAn outcome above 0 is an effect, and the model predicts one if {score.rule}.{area}")
+    show_runaway(result.ran_away)
+
+
+def show_robustness(result: "Robustness") -> None:
+    claims = list(result.claims.values())
+    rows = [
+        [
+            checks[0].variant,
+            *(
+                text
+                for one in checks
+                for text in (f"{one.change_hz:+.1f} ± {one.high - one.change_hz:.1f}", one.verdict)
+            ),
+        ]
+        for checks in zip(*claims, strict=True)
+    ]
+    table(
+        ["Variant", *(title for number in range(len(claims)) for title in (f">Change {number + 1}, Hz", ""))],
+        rows,
+    )
+    results.print("\n± gives 95% intervals. A change holds if it keeps its sign, within a factor of 2.")
+    for number, sentence in enumerate(result.summary(), 1):
+        results.print(f"{number}. {one_line(sentence, 1000)}")
 
 
 def show_types(brain: "Brain", types: Sequence["CellType"], top: int) -> None:
@@ -185,7 +236,7 @@ def show_paths(paths: Sequence["Pathway"], hops: int) -> None:
 
 
 def show_reproduction(result: "Reproduction") -> None:
-    show_design(result.record)
+    show_design(result.design)
     rows = [
         [
             one.name,
@@ -200,7 +251,7 @@ def show_reproduction(result: "Reproduction") -> None:
         for one in result.findings
     ]
     table(["Known result", ">Input Hz", ">Output Hz", ">SD", ">Shuffled", "Verdict", ""], rows)
-    brains = counted(result.record["shuffled"], "brain")
+    brains = counted(result.design.experiment.shuffled, "brain")
     results.print(f"\nAll spikes are simulated. Shuffled is the highest of {brains}.")
     for one in result.comparisons:
         correlation = (
@@ -214,3 +265,4 @@ def show_reproduction(result: "Reproduction") -> None:
             f"{one.shared_cells:,} in both.\nTheir rates {correlation}. "
             f"This brain lacks {one.unknown_ids:,} more of the file's ids."
         )
+    show_runaway(result.record["ran_away"])

@@ -2,26 +2,22 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 from numpy.typing import NDArray
 
+from flyneural.anatomy import Anatomy
 from flyneural.brain import Brain
-from flyneural.connectome.layouts import NEURON_COLUMNS, recognise
-from flyneural.connectome.sources import ROUNDED, Column, Source, whole_number
-from flyneural.connectome.tables import TextTable, open_table
 from flyneural.errors import BrainError
 from flyneural.indices import Indices, are_indices, indices_of
-from flyneural.labels import SIDES, canonical, find, near_values
+from flyneural.labels import SIDES, canonical, find, near_matches, near_values
 
 Cells = str | Path | int | Iterable[Any]
 
-ID_COLUMN = {"id": (*NEURON_COLUMNS["id"], "flywire_id", "flyid")}
-MOST_FILE_BYTES = 100 * 10**6
 MOST_COMMAS = 5  # in the name of one type
 DESCRIBING = ("superclass", "class", "subclass", "annotation", "transmitter")
 
@@ -44,21 +40,36 @@ def find_cells(brain: Brain, cells: Cells, side: str | None = None) -> NDArray[n
 def each_of(brain: Brain, cells: Cells) -> list[NDArray[np.intp]]:
     """Return the cells of each item of a list, in its order."""
     items = items_in(cells)
-    if not any(isinstance(one, str | Path) for one in items):
-        return list(np.asarray(indices_of(cells if are_indices(cells) else items, brain.cells.ids))[:, None])
+    if all(isinstance(one, Real | None) for one in items):
+        return list(np.asarray(indices_of(items, brain.cells.ids))[:, None])
+    if all(isinstance(one, str) and is_id(brain, one) for one in items):
+        return list(with_ids(brain, items)[:, None])
 
     def found(one: Any) -> NDArray[np.intp]:
         if isinstance(one, Path):
+            from flyneural.cell_files import ids_in  # it needs Arrow, which is slow to import
+
             return with_ids(brain, ids_in(one))
         return from_text(brain, one) if isinstance(one, str) else indices_of(one, brain.cells.ids)
 
     return [found(one) for one in items]
 
 
+def as_text(brain: Brain, cells: Cells) -> str | tuple[str, ...]:
+    """Return the same cells in their order, with ids in place of indices and files."""
+    if isinstance(cells, str) or all(isinstance(one, str) for one in items_in(cells)):
+        return cells if isinstance(cells, str) else tuple(items_in(cells))
+    parts = zip(items_in(cells), each_of(brain, cells), strict=True)
+    texts = ([one] if isinstance(one, str) else brain.cells.ids[found].tolist() for one, found in parts)
+    return tuple(str(text) for each in texts for text in each)
+
+
 def items_in(cells: Any) -> list[Any]:
     """Return the items of a list, an array or a column of a table, or else the one item that was given."""
     if len(getattr(cells, "shape", ())) > 1:
         raise BrainError("Cells cannot be given as a whole table. Give its column of ids.")
+    if are_indices(cells) and hasattr(cells, "dtype"):
+        cells = Indices(np.atleast_1d(cells))
     for method in ("to_pylist", "tolist"):
         cells = getattr(cells, method)() if hasattr(cells, method) else cells
     return list(cells) if isinstance(cells, Iterable) and not isinstance(cells, str | bytes) else [cells]
@@ -86,10 +97,20 @@ def of_type(brain: Brain, name: str) -> NDArray[np.intp] | None:
     return None if found is None else np.flatnonzero(found)
 
 
+def is_id(brain: Brain, text: str) -> bool:
+    """Say whether text is a number that is not the name of a type."""
+    return text.isascii() and text.isdecimal() and text not in numbered_types(brain.cells)
+
+
+@lru_cache(maxsize=1)
+def numbered_types(cells: Anatomy) -> set[str]:
+    return {name for name in cells.types if name.isdecimal()}
+
+
 def from_text(brain: Brain, text: str) -> NDArray[np.intp]:
     ids, found = [], []
     for term in terms_of(brain, text):
-        if re.fullmatch(r"[0-9]+([\s;]+[0-9]+)*", term) and (len(term) > 9 or of_type(brain, term) is None):
+        if is_id(brain, term) or re.fullmatch(r"[0-9]+([\s;]+[0-9]+)+", term):
             ids += re.findall("[0-9]+", term)
         else:
             found.append(from_term(brain, term))
@@ -149,7 +170,7 @@ def from_term(brain: Brain, term: str) -> NDArray[np.intp]:
 
 def unknown_name(brain: Brain, name: str) -> BrainError:
     if re.fullmatch(r"[\d.]+[eE]\+?\d+", name):
-        return BrainError(f"The id {name} {ROUNDED}.")
+        return BrainError(f"The id {name} has lost its last digits, as in a spreadsheet. Give it whole.")
     columns = brain.cells.columns
     conditions = [
         f"{column}={value}"
@@ -166,7 +187,7 @@ def unknown_name(brain: Brain, name: str) -> BrainError:
 def with_ids(brain: Brain, ids: Sequence[str] | NDArray[np.int64]) -> NDArray[np.intp]:
     known = brain.cells.ids
     if not isinstance(ids, np.ndarray):
-        if long := [text for text in ids if whole_number(text, ids=True) is None]:
+        if long := [text for text in ids if len(text) > 19 or int(text) >> 63]:
             raise BrainError(f"{long[0][:40]} is too long for an id. Is a comma missing?")
         ids = np.array([int(text) for text in ids], np.int64)
     found = np.searchsorted(known, ids).clip(max=len(known) - 1)
@@ -188,39 +209,6 @@ def near_ids(brain: Brain, wanted: int) -> str:
     return f"Near matches, by digits alone: {listed}."
 
 
-def ids_in(path: Path) -> NDArray[np.int64]:
-    """Read a table's column of ids, or text that holds nothing but ids."""
-    table = open_table(path, MOST_FILE_BYTES, lambda names: bool(recognise(names, ID_COLUMN, {})))
-    if isinstance(table, TextTable) and not (recognise(table.names, ID_COLUMN, {}) and len(table.names) > 1):
-        return listed_ids(table)
-    batches = Source(path, MOST_FILE_BYTES, ID_COLUMN, ["id"], {}).batches()
-    return np.concatenate([np.zeros(0, np.int64), *(batch["id"].whole_numbers() for batch in batches)])
-
-
-def listed_ids(table: TextTable) -> NDArray[np.int64]:
-    """Lines before the first id are a title or a header."""
-    with table.opened() as (file, _):
-        text = file.read(MOST_FILE_BYTES)
-        if file.read(1):
-            raise table.too_large()
-    words: list[str] = []
-    for number, line in enumerate(text.splitlines(), 1):
-        found = re.findall(r"""[^\s,;|"'=\[\]]+""", line.partition("#")[0])
-        strange = [word for word in found if not re.fullmatch(r"[0-9][0-9.eE+]*", word)]
-        if not strange:
-            words += found
-        elif found[0] in strange and (not words or recognise(found, ID_COLUMN, {})):
-            continue
-        else:
-            raise BrainError(
-                f"{table.path}, line {number}: {strange[0][:40]!r} is not an id. "
-                "Give ids alone, or a table with a column named id or root_id."
-            )
-    if not words:
-        raise BrainError(f"{table.path} holds no id. Give ids alone, or a table with a column named id.")
-    return Column(table, 0, pa.array(words)).whole_numbers()
-
-
 def kinds_of(brain: Brain) -> NDArray[np.intp]:
     """Number the cells so that those of one type share a number. A cell with no type has its own."""
     cells = brain.cells
@@ -231,3 +219,36 @@ def kind_name(brain: Brain, kind: int) -> str:
     """Return text that `find_cells` reads back."""
     cells = brain.cells
     return cells.types[kind] if kind < len(cells.types) else str(cells.ids[kind - len(cells.types)])
+
+
+class Grouping:
+    """This numbers the cells by their values in some columns, as in "muscle,side", or singly by "cell"."""
+
+    def __init__(self, brain: Brain, by: str) -> None:
+        self._cells, known = brain.cells, brain.cells.columns
+        self.columns = [] if by.casefold() == "cell" else [name.strip() for name in by.split(",")]
+        keys = np.zeros(len(self._cells.ids), np.intp) if self.columns else np.arange(len(self._cells.ids))
+        valued = np.ones(len(keys), bool)
+        for name in self.columns:
+            if (column := canonical(name)) not in known:
+                raise BrainError(f"This brain has no column {name!r}. {near_matches(name, ['cell', *known])}")
+            codes = kinds_of(brain) if column == "type" else known[column].codes.astype(np.intp)
+            valued &= codes > 0
+            keys = np.unique(keys * (codes.max() + 1) + codes, return_inverse=True)[1]
+        _, self._firsts, self.codes, self.sizes = np.unique(keys, True, True, True)
+        self.named = np.flatnonzero(valued)
+        """These are the cells that have a value in each column. A cell with no type goes by its id."""
+
+    def count(self, neurons: NDArray[Any]) -> NDArray[np.intp]:
+        return np.bincount(self.codes[neurons], minlength=len(self.sizes))
+
+    def _value(self, name: str, code: int) -> str:
+        labels, first = self._cells.columns[canonical(name)], self._firsts[code]
+        return labels.names[labels.codes[first]] or str(self._cells.ids[first]) * (canonical(name) == "type")
+
+    def labels(self, codes: NDArray[np.intp]) -> dict[str, NDArray[Any]]:
+        return {name: np.array([self._value(name, code) for code in codes], object) for name in self.columns}
+
+    def name(self, code: int) -> str:
+        values = [self._value(name, code) or "(none)" for name in self.columns]
+        return ":".join(values) or str(self._cells.ids[code])

@@ -114,7 +114,7 @@ def test_dask_gives_the_same_result_and_resumes_what_threads_began(tangled, plai
         ({"trials": 1}, "from 2 to 10,000"),
         ({"top": 5001}, "from 1 to 5,000"),
         ({"top": 5000, "trials": 10_000}, "simulated seconds"),
-        ({"by": "side"}, "'cell' or by 'type'"),
+        ({"by": "colour"}, "no column 'colour'"),
         ({"alone": True}, "nothing to silence"),
         ({"hertz": [10, 20]}, "one rate for each group"),
         ({"activate": 2000}, "from 0 to 1,000 Hz"),

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 import flyneural
 from flyneural import Brain
 from flyneural.cell_names import describe_cells, kind_name, kinds_of
-from flyneural.experiments.stimulation import Condition
+from flyneural.experiments.results import Condition
 from flyneural.progress import IsCancelled
 from flyorch.lab.circuit.catalogue import ANY_CELLS, CIRCUITS, Circuit
 from flyorch.lab.circuit.cells import (

@@ -1,24 +1,31 @@
 """Results that are known from flies or from Shiu et al.'s model, tried on a brain and on shuffled wiring."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from flyneural.brain import Brain
-from flyneural.cell_names import ID_COLUMN, MOST_FILE_BYTES, find_cells
-from flyneural.connectome.sources import Source
-from flyneural.errors import BrainError, check_range
-from flyneural.experiments.design import Group, Settings
-from flyneural.experiments.stimulation import MOST_SHUFFLED, Condition, stimulate, wirings
+from flyneural.cell_files import ID_COLUMN, columns_in
+from flyneural.cell_names import find_cells
+from flyneural.errors import BrainError
+from flyneural.experiments.description import Group, experiment_of
+from flyneural.experiments.design import Design
+from flyneural.experiments.results import Condition, Stimulation
+from flyneural.experiments.stimulation import stimulate, wirings
+from flyneural.experiments.tables import row_table
+from flyneural.experiments.workers import reporter
 from flyneural.model import STEPS_PER_SECOND
-from flyneural.progress import OnProgress
+from flyneural.progress import OnProgress, ignore_progress
 from flyneural.reflexes import LEAST_HZ
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 # The cells of Shiu et al.'s notebook, in FlyWire v783. One more sugar cell has had another id since v630.
 SHIU_SUGAR = ",".join(
@@ -30,6 +37,17 @@ SHIU_SUGAR = ",".join(
 )
 SHIU_MN9 = "720575940660219265"
 SUGAR, BITTER, ANTENNA = "sub_class=sugar/water", "sub_class=bitter", "JO-C*:L,JO-E*:L"
+SETTINGS = {
+    "trials",
+    "seed",
+    "neuron_model",
+    "weight_scale",
+    "constants",
+    "cuts",
+    "signs",
+    "min_synapses",
+    "resample",
+}
 TOLERANCE = 0.25  # of a published rate
 
 
@@ -73,6 +91,7 @@ class Finding:
     compared_hz: float | None = None
     """This is the rate on the other side, or without the suppressor."""
     connected: bool | None = None
+    ran_away: bool = False
 
 
 @dataclass(frozen=True)
@@ -88,13 +107,22 @@ class Comparison:
     cells: int
     shared_cells: int
     correlation: float | None
+    ran_away: bool
 
 
 @dataclass(frozen=True)
 class Reproduction:
-    record: dict[str, Any]
+    design: Design = field(repr=False)
     findings: Sequence[Finding]
     comparisons: Sequence[Comparison]
+
+    @property
+    def record(self) -> dict[str, Any]:
+        ran_away = any(one.ran_away for rows in (self.findings, self.comparisons) for one in rows)
+        return {**self.design.record(), "shuffled": self.design.experiment.shuffled, "ran_away": ran_away}
+
+    def table(self) -> "pa.Table":
+        return row_table(self.findings, self.record)
 
     def as_json(self) -> dict[str, Any]:
         findings, comparisons = (list(map(asdict, rows)) for rows in (self.findings, self.comparisons))
@@ -123,6 +151,8 @@ def finding_of(brain: Brain, known: Known, conditions: Sequence[Sequence[Conditi
     if known.other_side:
         compared_hz = last.hz_of(find_cells(brain, known.other_side))
     verdict, note = judge(known, hz, shuffled_hz, compared_hz or 0)
+    if ran_away := any(one.ran_away for one in (*before, last)):
+        verdict, note = "undecided", "; ".join(filter(None, ["activity ran away", note]))
     if not (connected := brain.graph.hops(brain.places[source], brain.places[target]) is not None):
         across = not np.isin(brain.cells.side_codes[target], brain.cells.side_codes[source]).any()
         lack = f"no path in this brain{', which would have to cross the midline' * across}"
@@ -139,6 +169,7 @@ def finding_of(brain: Brain, known: Known, conditions: Sequence[Sequence[Conditi
         known.published_hz,
         compared_hz,
         connected,
+        ran_away,
     )
 
 
@@ -153,9 +184,7 @@ def has_cells(brain: Brain, known: Known) -> bool:
 
 def published_rates(brain: Brain, path: Path) -> tuple[NDArray[np.float64], float, int]:
     """Return each cell's rate in trials of 1 s, the rate that drove sugar, and the count of unknown ids."""
-    source = Source(path, MOST_FILE_BYTES, {**ID_COLUMN, "trial": ("trial",)}, ["id", "trial"], {})
-    if not (batches := list(source.batches())):
-        raise BrainError(f"{path} holds no spike. Give one of Shiu et al.'s sugarR files.")
+    batches = list(columns_in(path, {**ID_COLUMN, "trial": ("trial",)}))
     ids, trials = (np.concatenate([one[name].whole_numbers() for one in batches]) for name in ("id", "trial"))
     ids, counts = np.unique(ids, return_counts=True)
     present = np.isin(ids, brain.cells.ids)
@@ -184,13 +213,14 @@ def compare(
     varies = either.size and np.ptp(either, axis=1).all()
     return Comparison(
         file=name,
-        hertz=ours.hertz[0],
+        hertz=ours.hertz[0] or 0,
         unknown_ids=unknown,
         published_cells=int(spiked[0].sum()),
         published_across_midline=int(across.sum()) if sides.any() else None,
         cells=int(spiked[1].sum()),
         shared_cells=int(spiked.all(axis=0).sum()),
         correlation=float(np.corrcoef(either)[0, 1]) if varies else None,
+        ran_away=ours.ran_away,
     )
 
 
@@ -198,30 +228,36 @@ def reproduce(
     brain: Brain,
     *,
     published: Sequence[str | os.PathLike[str]] = (),
-    trials: int = 30,
     shuffled: int = 5,
-    seed: int = 0,
-    neuron_model: str = "shiu",
     workers: int | None = None,
     on_progress: OnProgress | None = None,
+    **settings: Any,
 ) -> Reproduction:
-    """Try each known result whose cells the brain has, in trials of 1 s."""
-    settings = Settings(neuron_model, 1000, trials, seed)
-    check_range("shuffled", shuffled, 0, MOST_SHUFFLED)
+    """Try each known result whose cells the brain has, in trials of 1 s.
+
+    The settings are `trials`, `seed`, and those of `stimulate` that change the model or the wiring.
+    """
+    if fixed := sorted(settings.keys() - SETTINGS):
+        raise BrainError(f"Known results take no `{fixed[0]}`. They take {', '.join(sorted(SETTINGS))}.")
+    design, report = (
+        Design(brain, experiment_of((), {**settings, "shuffled": shuffled})),
+        reporter(on_progress),
+    )
     files = [(Path(path).name, *published_rates(brain, Path(path))) for path in published]
     if not (present := [known for known in KNOWN if has_cells(brain, known)]):
         raise BrainError(
             f"{brain.info.label} has the cells of no known result. They are named as in FlyWire."
         )
-    run = partial(stimulate, trials=trials, seed=seed, neuron_model=neuron_model, workers=workers)
+    run: Callable[..., Stimulation] = partial(
+        stimulate, workers=workers, on_progress=ignore_progress, **settings
+    )
     conditions: dict[Known, list[Sequence[Condition]]] = {known: [] for known in present}
-    for number, (_, wiring) in enumerate(wirings(brain, seed, shuffled)):
+    for number, (_, wiring) in enumerate(wirings(brain, design.experiment.seed, shuffled)):
         for done, known in enumerate(present, number * len(present) + 1):
             groups = [Group(known.cells, known.hertz)]
             groups += [Group(known.suppressor, [0, known.hertz])] if known.suppressor else []
             conditions[known].append(run(wiring, *groups, readout=known.readout).conditions)
-            if on_progress:
-                on_progress(done, (1 + shuffled) * len(present))
+            report(done, (1 + shuffled) * len(present))
     findings = [
         finding_of(brain, known, conditions[known])
         if known in conditions
@@ -232,4 +268,4 @@ def reproduce(
         compare(brain, name, rates, unknown, run(brain, SHIU_SUGAR, hertz=hertz).last)
         for name, rates, hertz, unknown in files
     ]
-    return Reproduction({**settings.record(brain), "shuffled": shuffled}, findings, comparisons)
+    return Reproduction(design, findings, comparisons)

@@ -1,170 +1,47 @@
-"""Silencing or activating each of the most active cells in turn, and ranking the change in a readout."""
+"""Silencing or activating each of many candidates in turn, and ranking the change in the readouts."""
 
 import hashlib
 import json
 import os
 import time
-from collections.abc import Generator, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import asdict, dataclass, field
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
-from numpy.typing import NDArray
-from pydantic import BaseModel, NonNegativeInt, ValidationError
 
-from flyneural import model
 from flyneural.brain import Brain
-from flyneural.cell_names import Cells, find_cells, kind_name, kinds_of
-from flyneural.engine.circuit import Circuit, circuit_of
-from flyneural.engine.protocol import Silence
-from flyneural.engine.runner import Runner, load_engine
+from flyneural.cell_files import groups_in, outcomes_in
+from flyneural.cell_names import Cells, Grouping, find_cells
+from flyneural.engine import protocol
+from flyneural.engine.runner import load_engine
 from flyneural.errors import BrainError, check_range
-from flyneural.experiments.design import MOST_TRIALS, Design, Drive, Group, Settings, design_of, rates_in
-from flyneural.experiments.runner import Workers, open_threads, worker_count
-from flyneural.experiments.stimulation import Bench, Condition
+from flyneural.experiments.description import MOST_TRIALS, TIMING, Experiment, Group, Silence, experiment_of
+from flyneural.experiments.design import DEFAULT_HERTZ, Design, Neurons
+from flyneural.experiments.results import Condition
+from flyneural.experiments.screen_jobs import Plan, Tally, on_cluster, resumed, run_job
+from flyneural.experiments.stimulation import Bench
+from flyneural.experiments.tables import row_table
+from flyneural.experiments.workers import open_threads, reporter, worker_count
+from flyneural.indices import Indices
 from flyneural.intervals import CONFIDENCE, t_critical
-from flyneural.progress import Cancelled, IsCancelled, OnProgress, ignore_progress, never_cancelled
+from flyneural.progress import IsCancelled, OnProgress
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 MOST_CANDIDATES = 5_000
-CANDIDATES_IN_A_JOB = 50
-WORKER_SECONDS = 60  # how long a cluster may be without a worker at the start
-JOBS_IN_FLIGHT = 1_000
+DEFAULT_TOP = 200
+ONE_RATE = "A screen takes one rate for each group. Do a screen for each dose."
 
-
-@dataclass(frozen=True)
-class Plan:
-    """This is all that a worker needs, by place, so that it needs no file."""
-
-    circuit: Circuit
-    settings: Settings
-    drive: Drive
-    silenced: NDArray[np.uint32]
-    readout: NDArray[np.uint32]
-    candidates: Sequence[NDArray[np.uint32]]
-    activation_hertz: float | None
-    version: int = model.TRIAL_VERSION
-
-    def jobs(self) -> Iterator[tuple[int, int]]:
-        """Yield each job as a trial and its first candidate. Jobs do not depend on the number of workers."""
-        firsts = range(0, len(self.candidates), CANDIDATES_IN_A_JOB)
-        return ((trial, first) for trial in range(self.settings.trials) for first in firsts)
-
-    def digest(self, brain: Brain) -> str:
-        arrays: tuple[NDArray[Any], ...] = (*self.drive, self.silenced, self.readout, *self.candidates)
-        described = [self.settings.record(brain), self.activation_hertz, [one.tolist() for one in arrays]]
-        return hashlib.sha256(json.dumps(described).encode()).hexdigest()
-
-
-class Finished(BaseModel):
-    """This is a job's result, and a line of the file that a screen resumes from."""
-
-    format: int = 1
-    trial: NonNegativeInt
-    first: NonNegativeInt
-    control: NonNegativeInt
-    spikes: list[NonNegativeInt]
-    """This counts the readout's spikes for each candidate."""
-
-
-def run_job(job: tuple[int, int], plan: Plan, cancelled: IsCancelled = never_cancelled) -> Finished:
-    if plan.version != model.TRIAL_VERSION:
-        raise BrainError("A worker has another version of flyorch. Install the same one everywhere.")
-    trial, first = job
-    candidates = plan.candidates[first : first + CANDIDATES_IN_A_JOB]
-    runner = Runner(plan.circuit, plan.settings.steps, cancelled)
-
-    def readout_under(drive: Drive) -> int:
-        runner.run(drive.with_silenced(plan.silenced), plan.settings.seed, trial)
-        return runner.count_of(plan.readout)
-
-    drive = Drive.of([plan.drive])
-    control = readout_under(drive)
-    if plan.activation_hertz is None:
-        spikes = [0] * len(candidates)
-        for number, branch in runner.each_silenced([Silence(cells) for cells in candidates]):
-            spikes[number] = branch.count_of(plan.readout)
-    else:
-        spikes = [readout_under(Drive.of([drive, (cells, plan.activation_hertz)])) for cells in candidates]
-    return Finished(trial=trial, first=first, control=control, spikes=spikes)
-
-
-def on_cluster(
-    client: Any, plan: Plan, jobs: Iterator[tuple[int, int]], cancelled: IsCancelled | None
-) -> Generator[Finished, None, None]:
-    try:
-        client.wait_for_workers(1, timeout=WORKER_SECONDS)
-        shared, executor = client.scatter(plan, broadcast=True, hash=False), client.get_executor(pure=False)
-
-        def should_stop() -> bool:
-            if shared.cancelled():  # the executor never answers for a result that was on its way
-                raise ConnectionError("the connection to the cluster was lost")
-            return bool(cancelled and cancelled())
-
-        try:
-            yield from Workers(executor, JOBS_IN_FLIGHT, should_stop).map(run_job, jobs, shared)
-        finally:
-            if not shared.cancelled():
-                client.cancel(shared)  # and with it the jobs that are left
-    except (BrainError, Cancelled):
-        raise
-    except Exception as error:  # Dask passes on whatever a worker or its connection raised
-        raise BrainError(
-            f"Dask failed ({' '.join(repr(error).split())[:300]}).\n"
-            "Check the scheduler and its workers, and start the same screen again to resume."
-        ) from None
-
-
-class Tally:
-    """This sums the finished jobs in whole numbers, so that their order does not matter."""
-
-    def __init__(self, plan: Plan) -> None:
-        count = len(plan.candidates)
-        self.changes, self.squares = np.zeros((2, count), object)
-        self.seen = np.zeros((plan.settings.trials, -(-count // CANDIDATES_IN_A_JOB)), bool)
-        self.control = self.runs = 0
-
-    def has(self, job: tuple[int, int]) -> bool:
-        return bool(self.seen[job[0], job[1] // CANDIDATES_IN_A_JOB])
-
-    def add(self, job: Finished) -> None:
-        """Count a job, unless it is counted already or is not of this plan."""
-        chosen = slice(job.first, job.first + CANDIDATES_IN_A_JOB)
-        fits = job.trial < len(self.seen) and 0 < len(job.spikes) == len(self.changes[chosen])
-        if job.format != 1 or not fits or job.first % CANDIDATES_IN_A_JOB or self.has((job.trial, job.first)):
-            return
-        self.seen[job.trial, job.first // CANDIDATES_IN_A_JOB] = True
-        changes = np.array(job.spikes, object) - job.control
-        self.changes[chosen] += changes
-        self.squares[chosen] += changes**2
-        self.control += job.control * (job.first == 0)
-        self.runs += len(job.spikes)
-
-
-@contextmanager
-def resumed(path: Path | None, tally: Tally) -> Iterator[Any]:
-    """Count the jobs that the file has, and yield a function to add one. The file goes when all is done."""
-    if path is None:
-        yield tally.add
-        return
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("a+b", buffering=0) as file, path.open("rb") as earlier:
-        for line in earlier:
-            with suppress(ValidationError):  # torn by a crash, so that job runs again
-                tally.add(Finished.model_validate_json(line))
-
-        def keep(job: Finished) -> None:
-            file.write(b"\n" + job.model_dump_json().encode())
-            tally.add(job)
-
-        yield keep
-    path.unlink(missing_ok=True)
+File = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
 class Effect:
-    """Rates are in Hz, and means over cells and trials."""
+    """This is what one candidate does to one readout. Rates are means over cells and trials."""
 
     name: str
     type: str
@@ -172,164 +49,314 @@ class Effect:
     ids: Sequence[str]
     driven: bool
     hz: float
+    readout: str
     readout_hz: float
     change_hz: float
     low: float
     high: float
     significant: bool
+    ran_away: bool
+    outcome: float | None
+
+
+@dataclass(frozen=True)
+class Score:
+    """This compares the groups that change a readout with those whose outcome is above 0."""
+
+    rule: str
+    hits: Sequence[str]
+    misses: Sequence[str]
+    false_alarms: Sequence[str]
+    correct_rejections: Sequence[str]
+    unscored: Sequence[str]
+    """These have an outcome and were not tried, or were tried and have none."""
+    auc: float | None
+    """This is the chance that a group with an outcome above 0 has a larger change than one without."""
 
 
 @dataclass(frozen=True)
 class Screen:
     design: Design = field(repr=False)
     by: str
-    activation_hertz: float | None
+    treatment: Group | Silence = field(repr=False)
+    """This is what each candidate got, in place of its cells."""
     alone: bool
-    control_hz: float
-    effects: Sequence[Effect]
+    control: Condition = field(repr=False)
+    effects: Sequence[Effect] = field(repr=False)
     """The largest change comes first."""
+    score: Score | None
     compute_seconds: float
     resumed_runs: int
 
-    def as_json(self) -> dict[str, Any]:
-        plain = ("by", "activation_hertz", "alone", "control_hz", "compute_seconds", "resumed_runs")
+    @property
+    def experiment(self) -> Experiment:
+        return self.design.experiment
+
+    @property
+    def activation_hertz(self) -> float | None:
+        return getattr(self.treatment, "hertz", None)
+
+    @property
+    def control_hz(self) -> float:
+        return float(self.control.readout_hz.mean())
+
+    @property
+    def ran_away(self) -> bool:
+        return self.control.ran_away or any(effect.ran_away for effect in self.effects)
+
+    @property
+    def sentence(self) -> str:
+        count, noun = (
+            len(self.effects) // len(self.design.readouts),
+            self.by if self.by in ("cell", "type") else "group",
+        )
+        verb = "silenced" if self.activation_hertz is None else f"activated at {self.activation_hertz:g} Hz"
+        alone = ", with the stimulus off" * self.alone
+        return f"{count:,} {noun}{'s' * (count > 1)}, each {verb}{self.design.timing(self.treatment)}{alone}"
+
+    def record(self) -> dict[str, Any]:
+        plain = (
+            "by",
+            "activation_hertz",
+            "alone",
+            "control_hz",
+            "ran_away",
+            "compute_seconds",
+            "resumed_runs",
+        )
         return {
             **self.design.record(),
             **{name: getattr(self, name) for name in plain},
+            "treatment": {name: getattr(self.treatment, name, None) for name in TIMING},
+            "controls_hz": {name: hz.mean() for name, hz in self.control.readouts.items()},
             "confidence": CONFIDENCE,
             "correction": "bonferroni",
-            "effects": [asdict(effect) for effect in self.effects],
+            "score": self.score and asdict(self.score),
         }
+
+    def as_json(self) -> dict[str, Any]:
+        return {**self.record(), "effects": [asdict(effect) for effect in self.effects]}
+
+    def table(self) -> "pa.Table":
+        return row_table(self.effects, self.record())
 
 
 class Candidate(NamedTuple):
     name: str
-    neurons: NDArray[np.intp]
-    hz: float
+    neurons: Neurons
 
 
 def most_active(
-    brain: Brain, control: Condition, eligible: NDArray[np.bool_], by: str, top: int, silent: bool
+    control: Condition, grouping: Grouping, eligible: Neurons, top: int, silent: bool
 ) -> list[Candidate]:
     """Return the most active candidates. Those that never spiked come last, and only with `silent`."""
-    kinds = kinds_of(brain) if by == "type" else len(brain.cells.types) + np.arange(brain.info.neurons)
-    sizes = np.bincount(kinds, eligible)
-    totals = np.bincount(kinds[control.neurons], control.hz * eligible[control.neurons], len(sizes))
-    means = totals / sizes.clip(1)
+    sizes, spiking = grouping.count(eligible), np.isin(control.neurons, eligible)
+    totals = np.bincount(grouping.codes[control.neurons[spiking]], control.hz[spiking], len(sizes))
+    means, codes = totals / sizes.clip(1), grouping.codes[eligible]
     wanted = np.flatnonzero(sizes if silent else means)
     return [
-        Candidate(kind_name(brain, kind), np.flatnonzero((kinds == kind) & eligible), float(means[kind]))
-        for kind in wanted[np.argsort(-means[wanted], kind="stable")[:top]].tolist()
+        Candidate(grouping.name(code), eligible[codes == code])
+        for code in wanted[np.argsort(-means[wanted], kind="stable")[:top]].tolist()
     ]
 
 
-def effects_of(design: Design, candidates: Sequence[Candidate], tally: Tally) -> list[Effect]:
-    cells, trials, driven = design.brain.cells, design.settings.trials, design.driven
-    per_hz, effects = len(design.readout) * design.settings.seconds, []
+def own_candidates(brain: Brain, groups: Mapping[Any, Cells] | File) -> list[Candidate]:
+    named = groups_in(Path(groups)) if isinstance(groups, str | os.PathLike) else dict(groups.items())
+    check_range("groups", len(named), 1, MOST_CANDIDATES)
+    candidates = []
+    for name, cells in named.items():
+        try:
+            candidates.append(Candidate(str(name), find_cells(brain, cells)))
+        except BrainError as error:
+            raise BrainError(f"In the group {str(name)[:60]!r}: {error}") from None
+    return candidates
+
+
+def known_outcomes(
+    outcomes: Mapping[Any, float] | File, column: str | None, tried: Sequence[Candidate]
+) -> dict[str, float]:
+    given = outcomes_in(Path(outcomes), column) if isinstance(outcomes, str | os.PathLike) else outcomes
+    try:
+        known = {str(name): float(value) for name, value in given.items() if value is not None}
+    except (TypeError, ValueError):
+        raise BrainError("An outcome is a number, which is above 0 if the group had an effect.") from None
+    if not known.keys() & {one.name for one in tried}:
+        raise BrainError("No outcome has the name of one of the `groups`. Give both, with the same names.")
+    return {name: value for name, value in known.items() if np.isfinite(value)}
+
+
+def effects_of(
+    design: Design,
+    before: Condition,
+    candidates: Sequence[Candidate],
+    tally: Tally,
+    outcomes: Mapping[str, float],
+) -> list[Effect]:
+    cells, trials, effects = design.brain.cells, design.experiment.trials, []
     # A margin is half the width of a paired t interval, widened so that all of them hold together.
     variances = (trials * tally.squares - tally.changes**2).astype(float) / (trials * (trials - 1))
-    margins = t_critical(trials, len(candidates)) * np.sqrt(variances / trials)
-    for candidate, total, margin in zip(candidates, tally.changes, margins.tolist(), strict=True):
-        members = [cells.describe(neuron) for neuron in candidate.neurons.tolist()]
-        sides = {member["side"] for member in members}
-        effects.append(
-            Effect(
-                name=candidate.name,
-                type=members[0]["type"],
-                side=sides.pop() if len(sides) == 1 else "",
-                ids=[member["id"] for member in members],
-                driven=bool(np.isin(candidate.neurons, driven).any()),
-                hz=candidate.hz,
-                readout_hz=(tally.control + total) / trials / per_hz,
-                change_hz=total / trials / per_hz,
-                low=(total / trials - margin) / per_hz,
-                high=(total / trials + margin) / per_hz,
-                significant=abs(total / trials) > margin,
+    margins = t_critical(trials, variances.size) * np.sqrt(variances / trials)
+    for row, (name, neurons) in enumerate(candidates):
+        members = [cells.describe(neuron) for neuron in neurons.tolist()]
+        types, sides = ({member[key] for member in members} for key in ("type", "side"))
+        for column, (readout, read) in enumerate(design.readouts.items()):
+            total, margin, per_hz = (
+                tally.changes[row, column],
+                float(margins[row, column]),
+                len(read) * design.seconds,
             )
-        )
+            effects.append(
+                Effect(
+                    name=name,
+                    type=min(types) if len(types) == 1 else "",
+                    side=min(sides) if len(sides) == 1 else "",
+                    ids=[member["id"] for member in members],
+                    driven=bool(np.isin(neurons, design.driven).any()),
+                    hz=before.hz_of(neurons),
+                    readout=readout,
+                    readout_hz=(tally.control[column] + total) / trials / per_hz,
+                    change_hz=total / trials / per_hz,
+                    low=(total / trials - margin) / per_hz,
+                    high=(total / trials + margin) / per_hz,
+                    significant=abs(total / trials) > margin,
+                    ran_away=bool(tally.ran_away[row]),
+                    outcome=outcomes.get(name),
+                )
+            )
     return sorted(effects, key=lambda effect: -abs(effect.change_hz))
+
+
+def score_of(effects: Sequence[Effect], outcomes: Mapping[str, float], from_rest: bool) -> Score:
+    """From rest nothing spikes by chance, so any spike counts, as in Shiu et al.'s screen."""
+    sizes = {one.name: abs(one.change_hz) for one in reversed(effects)}
+    changed = {one.name for one in effects if (one.change_hz if from_rest else one.significant)}
+    real, unreal = (
+        [name for name in outcomes if name in sizes and (outcomes[name] > 0) == side]
+        for side in (True, False)
+    )
+    signs = np.sign(np.subtract.outer([sizes[name] for name in real], [sizes[name] for name in unreal]))
+    return Score(
+        "a readout spikes at all" if from_rest else "a readout's interval excludes 0",
+        hits=[name for name in real if name in changed],
+        misses=[name for name in real if name not in changed],
+        false_alarms=[name for name in unreal if name in changed],
+        correct_rejections=[name for name in unreal if name not in changed],
+        unscored=sorted(outcomes.keys() ^ sizes.keys()),
+        auc=float(signs.mean() + 1) / 2 if signs.size else None,
+    )
+
+
+def treatment_of(
+    experiment: Experiment, activate: float | None, settings: Mapping[str, Any]
+) -> Group | Silence:
+    """An activation takes its timing from the keywords, or else from the first group."""
+    if activate is None and experiment.groups:
+        return Silence((), settings.get("silence_onset"), settings.get("silence_duration"))
+    given = {name: settings[name] for name in TIMING if settings.get(name) is not None}
+    timing = given or {name: getattr(one, name) for one in experiment.groups[:1] for name in TIMING}
+    rates = Group(
+        (), next(one for one in (activate, settings.get("hertz"), DEFAULT_HERTZ) if one is not None)
+    )
+    if len(doses := rates.tried) > 1:
+        raise BrainError(ONE_RATE)
+    return Group((), doses[0], **timing)
 
 
 def screen(
     brain: Brain,
-    *cells: Cells | Group,
-    readout: Cells,
-    hertz: float = 100,
-    side: str | None = None,
-    top: int = 200,
+    *cells: Cells | Group | Experiment,
+    top: int | None = None,
     by: str = "cell",
     among: Cells | None = None,
     driven: bool = True,
+    groups: Mapping[Any, Cells] | File | None = None,
+    outcomes: Mapping[Any, float] | File | None = None,
+    outcome_column: str | None = None,
     activate: float | None = None,
     alone: bool = False,
-    milliseconds: int = 1000,
-    trials: int = 30,
-    silence: Cells | None = None,
-    seed: int = 0,
-    neuron_model: str | model.NeuronModel = "shiu",
     workers: int | None = None,
     client: Any = None,
-    resume_dir: str | os.PathLike[str] | None = None,
+    resume_dir: File | None = None,
     on_progress: OnProgress | None = None,
     cancelled: IsCancelled | None = None,
+    **settings: Any,
 ) -> Screen:
-    """Silence each of the `top` most active cells or types, or with `activate`, drive it at that rate."""
-    settings = Settings(neuron_model, milliseconds, trials, seed)
-    check_range("trials", trials, 2, MOST_TRIALS)
-    check_range("top", top, 1, MOST_CANDIDATES)
-    settings.check_size(1 + top)
-    if by not in ("cell", "type"):
-        raise BrainError(f"A screen goes by 'cell' or by 'type', not by {by!r}.")
-    if alone and activate is None:
+    """Silence each of the `top` most active cells or types, or with `activate`, drive it at that rate.
+
+    `groups` are candidates of your own, as cells by name or as a file. With no stimulus, candidates are
+    activated, at `hertz` by default. The other settings are those of `stimulate`, and `readout` is needed.
+    """
+    stimulus, workers = Design(brain, experiment_of(cells, settings)), worker_count(workers)
+    experiment = stimulus.experiment
+    treatment, count = treatment_of(experiment, activate, settings), DEFAULT_TOP if top is None else top
+    check_range("trials", experiment.trials, 2, MOST_TRIALS)
+    check_range("top", count, 1, MOST_CANDIDATES)
+    if not experiment.readout or experiment.shuffled or experiment.record or experiment.voltage:
+        raise BrainError("A screen needs a `readout`, and takes no `shuffled`, `record` or `voltage`.")
+    if not experiment.groups and groups is None:
+        raise BrainError("A screen needs `cells` to drive, or `groups` to activate in turn.")
+    if alone and isinstance(treatment, Silence):
         raise BrainError("Without the stimulus there is nothing to silence. Give a rate to activate at.")
-    design, workers = design_of(brain, settings, cells, hertz, side, silence, readout), worker_count(workers)
-    activation, *more = [None] if activate is None else rates_in(activate)
-    if more or len(design.doses) > 1:
-        raise BrainError("A screen takes one rate for each group. Do a screen for each dose.")
-    eligible = np.zeros(brain.info.neurons, bool)
-    eligible[slice(None) if among is None else find_cells(brain, among)] = True
-    for excluded in (design.readout, design.silenced, design.driven[:0] if driven else design.driven):
-        eligible[excluded] = False
-    circuit, (dose,), places = circuit_of(brain, neuron_model), design.doses, brain.places
-    load_engine(circuit)
+    if len(stimulus.doses) > 1:
+        raise BrainError(ONE_RATE)
+    if groups is not None and (top or among is not None or by != "cell" or not driven):
+        raise BrainError("All `groups` are tried as they are. Leave out `top`, `by`, `among` and `driven`.")
+    design = Design(brain, replace(experiment, groups=())) if alone else stimulus
+    windows, grouping = design.windows(treatment), Grouping(brain, by)
+    candidates = [] if groups is None else own_candidates(brain, groups)
+    known = {} if outcomes is None else known_outcomes(outcomes, outcome_column, candidates)
+    design.check_size(1 + (len(candidates) or count))
+    eligible = grouping.named if among is None else np.intersect1d(grouping.named, find_cells(brain, among))
+    for excluded in (design.readout, design.silenced, *[stimulus.driven] * (not driven)):
+        eligible = np.setdiff1d(eligible, excluded)
+    load_engine(circuit := design.circuit_on(brain))
 
     start = time.perf_counter()
     with ExitStack() as stack:
         threads = stack.enter_context(open_threads(workers, cancelled))
-        control = Bench(design, threads).condition(circuit, dose, None)
-        silent = among is not None and activation is not None
-        if not (candidates := most_active(brain, control, eligible, by, top, silent)):
+        before = Bench(stimulus, threads).condition(circuit, stimulus.doses[0], None)
+        control = Bench(design, threads).condition(circuit, (), None) if alone else before
+        silent = among is not None and isinstance(treatment, Group)
+        if not (candidates := candidates or most_active(before, grouping, Indices(eligible), count, silent)):
             raise BrainError(
-                f"No cell that could be screened spiked under {control.name}. "
+                f"No cell that could be screened spiked under {before.name}. "
                 "Use a stronger stimulus, or screen among more cells."
             )
+        base, treatments = design.protocol(design.doses[0]), list[protocol.Drive | protocol.Silence]()
+        for places in (brain.places[one.neurons] for one in candidates):
+            if isinstance(treatment, Group):
+                treatments.append(drive := protocol.Drive(places, cast(float, treatment.hertz), windows))
+                design.check_input(base._replace(drives=[*base.drives, drive]))
+            else:
+                treatments.append(protocol.Silence(places, windows))
+        readouts = [brain.places[neurons] for neurons in design.readouts.values()]
         plan = Plan(
             circuit,
-            settings,
-            Drive(places[:0], np.zeros(0)) if alone else design.drive(dose),
-            places[design.silenced],
-            places[design.readout],
-            [places[candidate.neurons] for candidate in candidates],
-            activation,
+            base,
+            design.steps,
+            design.window,
+            experiment.seed,
+            experiment.trials,
+            readouts,
+            treatments,
         )
-        for group in plan.candidates if activation else ():
-            Drive.of([plan.drive, (group, activation)]).check(settings)
 
-        tally, total = Tally(plan), len(candidates) * settings.trials
-        path = None if resume_dir is None else Path(resume_dir) / f"screen-{plan.digest(brain)[:24]}.jsonl"
-        keep = stack.enter_context(resumed(path, tally))
+        tally, total, report = Tally(plan), len(candidates) * experiment.trials, reporter(on_progress)
+        described = json.dumps(
+            [design.record(), asdict(treatment), [one.neurons.tolist() for one in candidates]]
+        )
+        name = f"screen-{hashlib.sha256(described.encode()).hexdigest()[:24]}.jsonl"
+        keep = stack.enter_context(resumed(None if resume_dir is None else Path(resume_dir) / name, tally))
         resumed_runs, jobs = tally.runs, (job for job in plan.jobs() if not tally.has(job))
         if client is None:
             results = threads.map(run_job, jobs, plan, threads.closed.is_set)
         else:
             results = stack.enter_context(closing(on_cluster(client, plan, jobs, cancelled)))
-        report = on_progress or ignore_progress
         report(tally.runs, total)
         for finished in results:
             keep(finished)
             report(tally.runs, total)
-    control_hz = tally.control / settings.trials / (len(design.readout) * settings.seconds)
-    effects = effects_of(design, candidates, tally)
-    return Screen(
-        design, by, activation, alone, control_hz, effects, time.perf_counter() - start, resumed_runs
-    )
+    effects = effects_of(stimulus, before, candidates, tally, known)
+    score = None if outcomes is None else score_of(effects, known, not design.groups)
+    by, seconds = by if groups is None else "group", time.perf_counter() - start
+    return Screen(stimulus, by, treatment, alone, control, effects, score, seconds, resumed_runs)

@@ -1,7 +1,6 @@
 """Spikes on their way to a Parquet or NWB file, a few trials at a time."""
 
 import json
-import tempfile
 import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -17,7 +16,8 @@ from numpy.typing import NDArray
 
 from flyneural.brain import Brain
 from flyneural.errors import BrainError
-from flyneural.experiments.runner import Spikes
+from flyneural.experiments.results import OnSpikes, Spikes
+from flyneural.experiments.tables import METADATA_KEY, drafted
 from flyneural.model import STEPS_PER_SECOND
 
 ROWS_AT_ONCE = 1 << 19
@@ -27,13 +27,13 @@ SHIU_COLUMNS = pa.schema(
 SPILLED = np.dtype([("time", "<f8"), ("neuron", "<u4")])
 MOST_SPIKES = {".parquet": 500_000_000, ".nwb": 100_000_000}
 
-OnSpikes = Callable[[str, int, Spikes], None]
-"""This is called with a condition's name, a trial's number and its spikes."""
+Record = Callable[[], Mapping[str, Any]]
+"""This gives the experiment's record, which says what ran away once the last trial is done."""
 
 
 @contextmanager
-def parquet_file(path: Path, brain: Brain, record: Mapping[str, Any]) -> Iterator[OnSpikes]:
-    schema, waiting, rows = SHIU_COLUMNS.with_metadata({"flyorch": json.dumps(record)}), [], 0
+def parquet_file(path: Path, brain: Brain, record: Record) -> Iterator[OnSpikes]:
+    schema, waiting, rows = SHIU_COLUMNS, [], 0
 
     def write(name: str, trial: int, spikes: Spikes) -> None:
         nonlocal rows
@@ -46,16 +46,17 @@ def parquet_file(path: Path, brain: Brain, record: Mapping[str, Any]) -> Iterato
                 writer.write_table(pa.Table.from_batches(waiting, schema))
                 waiting[:], rows = [], 0
 
-    with pyarrow.parquet.ParquetWriter(path, schema) as writer:
+    with pyarrow.parquet.ParquetWriter(path, schema, store_schema=False) as writer:
         yield write
         writer.write_table(pa.Table.from_batches(waiting, schema))
+        writer.add_key_value_metadata({METADATA_KEY: json.dumps(record())})
 
 
 @contextmanager
-def nwb_file(path: Path, brain: Brain, record: Mapping[str, Any]) -> Iterator[OnSpikes]:
+def nwb_file(path: Path, brain: Brain, record: Record) -> Iterator[OnSpikes]:
     """NWB keeps a unit's spikes together, on one clock. So they wait on the disk to be sorted."""
     counts, trials = np.zeros(brain.info.neurons, np.int64), list[tuple[str, int]]()
-    steps = record["milliseconds"] * STEPS_PER_SECOND // 1000
+    steps = record()["milliseconds"] * STEPS_PER_SECOND // 1000
 
     def write(name: str, trial: int, spikes: Spikes) -> None:
         rows = np.empty(len(spikes.steps), SPILLED)
@@ -73,10 +74,10 @@ def nwb_file(path: Path, brain: Brain, record: Mapping[str, Any]) -> Iterator[On
 
         document = pynwb.NWBFile(
             session_description=f"Spikes simulated by flyorch on {brain.info.label}, "
-            f"with the neuron model {record['neuron_model']}. Each trial starts from rest.",
+            f"with the neuron model {record()['neuron_model']}. Each trial starts from rest.",
             identifier=str(uuid.uuid4()),
             session_start_time=datetime.now(UTC),
-            notes=json.dumps(record),
+            notes=json.dumps(record()),
             trials=trial_table(trials, steps),
             units=unit_table(brain, counts) if counts.any() else None,
         )
@@ -140,9 +141,9 @@ def times_by_unit(spill: IO[bytes], counts: NDArray[np.int64]) -> Iterator[NDArr
 
 
 @contextmanager
-def open_spike_file(path: Path, brain: Brain, record: Mapping[str, Any], fewest: int) -> Iterator[OnSpikes]:
+def open_spike_file(path: Path, brain: Brain, record: Record, fewest: int) -> Iterator[OnSpikes]:
     """The file appears whole, in place of any that was there, or not at all."""
-    suffix, total, earlier = path.suffix.lower(), 0, 0
+    suffix, trials, total, earlier = path.suffix.lower(), record()["trials"], 0, 0
     if suffix not in MOST_SPIKES or path.is_dir():
         raise BrainError(f"Spikes cannot be written to {path}. Give a file that ends in .parquet or .nwb.")
     if suffix == ".nwb" and not find_spec("pynwb"):
@@ -160,13 +161,12 @@ def open_spike_file(path: Path, brain: Brain, record: Mapping[str, Any], fewest:
         nonlocal total, earlier
         earlier = earlier if trial else total
         total += len(spikes.steps)
-        check_room(earlier + (total - earlier) * record["trials"] // (trial + 1))
+        check_room(earlier + (total - earlier) * trials // (trial + 1))
         write(name, trial, spikes)
 
     check_room(fewest)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".draft-", dir=path.parent) as folder:
-        draft = Path(folder) / f"spikes{suffix}"
-        with (nwb_file if suffix == ".nwb" else parquet_file)(draft, brain, record) as write:
-            yield add
-        draft.replace(path)
+    with (
+        drafted(path) as draft,
+        (nwb_file if suffix == ".nwb" else parquet_file)(draft, brain, record) as write,
+    ):
+        yield add

@@ -1,11 +1,10 @@
-"""Driving groups of cells for many trials, and the rates that result."""
+"""Driving groups of cells for many trials."""
 
 import os
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,129 +12,53 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flyneural.brain import Brain
-from flyneural.cell_names import Cells, kind_name, kinds_of
-from flyneural.engine.circuit import Circuit, circuit_of
+from flyneural.cell_names import Cells
+from flyneural.engine.circuit import Circuit
 from flyneural.engine.protocol import Protocol
 from flyneural.engine.runner import Runner, load_engine
-from flyneural.errors import check_range
-from flyneural.experiments.design import Design, Group, Hertz, Settings, design_of
-from flyneural.experiments.runner import Spikes, Workers, open_threads, worker_count
-from flyneural.experiments.spike_files import OnSpikes, open_spike_file
-from flyneural.model import NeuronModel
+from flyneural.errors import BrainError
+from flyneural.experiments.description import Dose, Experiment, Group, experiment_of
+from flyneural.experiments.design import MOST_SAMPLES, Design, input_spikes, joined
+from flyneural.experiments.results import Condition, OnSpikes, Rates, Spikes, Stimulation
+from flyneural.experiments.workers import Workers, open_threads, reporter, worker_count
+from flyneural.indices import Indices
+from flyneural.model import STEPS_PER_SECOND
 from flyneural.progress import IsCancelled, OnProgress, ignore_progress
 
-MOST_SHUFFLED = 100
+COUNTED_TRIALS = 100  # whose counts are kept, so that memory stops growing there
 
 
-@dataclass(frozen=True)
-class Condition:
-    """This sums up all the trials of one dose on one wiring. The arrays run over the cells that spiked."""
-
-    name: str
-    hertz: tuple[float, ...]
-    shuffle_seed: int | None
-    total_spikes: int
-    neurons: NDArray[np.intp] = field(repr=False)
-    hz: NDArray[np.float64] = field(repr=False)
-    sd: NDArray[np.float64] = field(repr=False)
-    readout_hz: NDArray[np.float64] = field(repr=False)
-    """This is the mean rate of the readout's cells in each trial. Without a readout it is empty."""
-
-    def hz_of(self, neurons: NDArray[np.intp]) -> float:
-        """Return the mean rate of these cells, the silent ones included."""
-        return float(self.hz[np.isin(self.neurons, neurons)].sum() / len(neurons))
+def counts_in(runner: Runner, window: tuple[int, int]) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
+    """Return the places that spiked within some steps of a runner's trial, and how often."""
+    if window == (0, runner.steps):
+        return runner.counts()
+    steps, places = runner.spikes()
+    return np.unique(places[slice(*np.searchsorted(steps, window))], return_counts=True)
 
 
-@dataclass(frozen=True)
-class Stimulation:
-    design: Design = field(repr=False)
-    conditions: Sequence[Condition]
-    """Each dose comes on the real wiring, and then on each shuffled one."""
-    compute_seconds: float
-    raster: Spikes = field(repr=False)
-    """This is the first trial of `last`."""
+class Moments:
+    """Sums of whole numbers take no more room for more trials, and do not depend on their order."""
 
-    @property
-    def last(self) -> Condition:
-        """Return the last dose on the real wiring."""
-        return self.conditions[len(self.design.doses) - 1]
+    def __init__(self, *shape: int) -> None:
+        self.sums, self.squares = np.zeros((2, *shape), np.int64)
 
-    @property
-    def total_spikes(self) -> int:
-        return sum(condition.total_spikes for condition in self.conditions)
+    def add(self, where: Any, counts: NDArray[np.int64]) -> None:
+        self.sums[where] += counts
+        self.squares[where] += counts**2
 
-    @property
-    def rates(self) -> list[dict[str, Any]]:
-        return self.rates_in(self.last)
-
-    def rates_in(self, condition: Condition) -> list[dict[str, Any]]:
-        """Return the rate of each cell that spiked, the fastest first."""
-        cells, order = self.design.brain.cells, np.argsort(-condition.hz, kind="stable")
-        described = map(cells.describe, condition.neurons[order].tolist())
-        return [
-            {"id": cell["id"], "type": cell["type"], "side": cell["side"], "hz": hz, "sd": sd}
-            for cell, hz, sd in zip(
-                described, condition.hz[order].tolist(), condition.sd[order].tolist(), strict=True
-            )
-        ]
-
-    def types(self, top: int | None = None) -> list[dict[str, Any]]:
-        """Return the most active types in `last`, by their cells' mean, with a rate for each dose."""
-        brain, doses = self.design.brain, len(self.design.doses)
-        kinds = kinds_of(brain)
-        sizes = np.bincount(kinds)
-        driven, spiking = (
-            np.bincount(kinds[cells], minlength=len(sizes))
-            for cells in (self.design.driven, self.last.neurons)
+    def rates(self, where: Any, trials: int, seconds: Any) -> Rates:
+        sums, squares = self.sums[where].astype(float), self.squares[where].astype(float)
+        return Rates(
+            sums / (trials * seconds), np.sqrt((trials * squares - sums**2).clip(0)) / (trials * seconds)
         )
-
-        def means(condition: Condition, chosen: NDArray[np.intp]) -> NDArray[np.float64]:
-            totals = np.bincount(kinds[condition.neurons], condition.hz, len(sizes))
-            return np.asarray(totals[chosen] / sizes[chosen])
-
-        active = np.flatnonzero(spiking)
-        active = active[np.argsort(-means(self.last, active), kind="stable")][:top]
-        table = np.array([means(one, active) for one in self.conditions])
-        table = table.reshape(len(self.conditions) // doses, doses, len(active))
-        return [
-            {
-                "type": kind_name(brain, kind),
-                "cells": int(sizes[kind]),
-                "driven": int(driven[kind]),
-                "spiking": int(spiking[kind]),
-                "hz": table[0, :, column].tolist(),
-                "shuffled_hz": table[1:, :, column].mean(axis=0).tolist() if len(table) > 1 else None,
-            }
-            for column, kind in enumerate(active.tolist())
-        ]
-
-    def as_json(self) -> dict[str, Any]:
-        return {
-            **self.design.record(),
-            "compute_seconds": self.compute_seconds,
-            "total_spikes": self.total_spikes,
-            "rates": self.rates,
-            "types": self.types(),
-            "conditions": [
-                {
-                    "name": one.name,
-                    "hertz": one.hertz,
-                    "shuffle_seed": one.shuffle_seed,
-                    "total_spikes": one.total_spikes,
-                    "readout_hz": float(one.readout_hz.mean()) if len(one.readout_hz) else None,
-                    "readout_sd": float(one.readout_hz.std()) if len(one.readout_hz) else None,
-                    "rates": self.rates_in(one),
-                }
-                for one in self.conditions
-            ],
-        }
 
 
 class Outcome(NamedTuple):
     neurons: NDArray[np.uint32]
     counts: NDArray[np.int64]
-    readout: int
+    total: int
     spikes: Spikes | None
+    voltages: NDArray[np.float32]
 
 
 class Bench:
@@ -146,63 +69,99 @@ class Bench:
         design: Design,
         threads: Workers,
         file: OnSpikes | None = None,
-        on_progress: OnProgress = ignore_progress,
-        conditions: int = 1,
+        report: OnProgress = ignore_progress,
     ) -> None:
-        self.design, self._threads, self._file, self._on_progress = design, threads, file, on_progress
-        self._done, self._total = 0, conditions * design.settings.trials
-        places = design.brain.places
-        self._silenced, self._readout = places[design.silenced], places[design.readout]
-        self._own = threading.local()
+        self.design, self._threads, self._file, self._report = design, threads, file, report
+        experiment = design.experiment
+        self._done, self._total = 0, len(design.doses) * (1 + experiment.shuffled) * experiment.trials
+        sets = [*design.traced.values(), design.readout, joined(list(design.recorded.values()))]
+        self._members = np.zeros((len(sets), design.brain.info.neurons), bool)
+        for row, neurons in zip(self._members, sets, strict=True):
+            row[neurons] = True
+        self._own, self._kept = threading.local(), 0
         self.seconds = 0.0
         self.raster = Spikes(np.zeros(0, np.int32), np.zeros(0, np.uint32))
 
-    def condition(self, circuit: Circuit, dose: tuple[float, ...], shuffle_seed: int | None) -> Condition:
-        design, trials, start = self.design, self.design.settings.trials, time.perf_counter()
+    def condition(self, circuit: Circuit, dose: Dose, shuffle_seed: int | None) -> Condition:
+        design, trials, start = self.design, self.design.experiment.trials, time.perf_counter()
         name = design.name(dose) + ("" if shuffle_seed is None else f", shuffled {shuffle_seed}")
-        # Sums of whole numbers take no more room for more trials, and do not depend on their order.
-        sums, squares = np.zeros((2, design.brain.info.neurons), np.int64)
-        readout = []
-        outcomes = self._threads.map(
-            self._trial, range(trials), circuit, design.drive(dose).with_silenced(self._silenced)
+        *traced, _, recorded = self._members
+        cells, bins = Moments(design.brain.info.neurons), Moments(len(traced), len(design.bins) - 1)
+        totals, counts, spikes, total = np.zeros((len(traced) + 1, trials)), [], [], 0
+        voltages, ran_away = (
+            np.zeros((trials, design.steps, len(design.voltage)), np.float32),
+            threading.Event(),
         )
+        outcomes = self._threads.map(self._trial, range(trials), circuit, design.protocol(dose), ran_away)
         for trial, outcome in enumerate(outcomes):
-            sums[outcome.neurons] += outcome.counts
-            squares[outcome.neurons] += outcome.counts**2
-            readout.append(outcome.readout)
-            if outcome.spikes and self._file:
-                self._file(name, trial, outcome.spikes)
-            if outcome.spikes and trial == 0 and shuffle_seed is None:
-                self.raster = outcome.spikes
+            cells.add(outcome.neurons, outcome.counts)
+            totals[:, trial] = self._members[:-1, outcome.neurons] @ outcome.counts
+            voltages[trial], total = outcome.voltages, total + outcome.total
+            if trial < COUNTED_TRIALS:
+                counts.append((outcome.neurons, outcome.counts.astype(np.int32)))
+            if outcome.spikes:
+                steps, neurons = outcome.spikes
+                for row, members in enumerate(traced):
+                    bins.add(row, np.diff(np.searchsorted(steps[members[neurons]], design.bins)))
+                if design.recorded:
+                    spikes.append(self._keep(outcome.spikes, recorded[neurons]))
+                if self._file:
+                    self._file(name, trial, outcome.spikes)
+                if trial == 0 and shuffle_seed is None:
+                    self.raster = Spikes(steps, Indices(neurons))
             self._done += 1
-            self._on_progress(self._done, self._total)
-        neurons, seconds = np.flatnonzero(sums), design.settings.seconds
-        spread = np.sqrt((trials * squares[neurons].astype(float) - sums[neurons].astype(float) ** 2).clip(0))
+            self._report(self._done, self._total)
+        spiking, widths = np.flatnonzero(cells.sums), np.diff(design.bins) / STEPS_PER_SECOND
+        sizes = dict(zip(design.traced, map(len, design.traced.values()), strict=True))
         self.seconds += time.perf_counter() - start
         return Condition(
-            name=name,
-            hertz=dose,
-            shuffle_seed=shuffle_seed,
-            total_spikes=int(sums.sum()),
-            neurons=neurons,
-            hz=sums[neurons] / (trials * seconds),
-            sd=spread / (trials * seconds),
-            readout_hz=np.array(readout if len(design.readout) else []) / (len(design.readout) * seconds),
+            name,
+            dose,
+            shuffle_seed,
+            total,
+            ran_away.is_set(),
+            design,
+            Indices(spiking),
+            *cells.rates(spiking, trials, design.seconds),
+            readouts={
+                one: totals[row] / (sizes[one] * design.seconds) for row, one in enumerate(design.readouts)
+            },
+            readout_hz=totals[-1] / (len(design.readout) * design.seconds)
+            if design.readouts
+            else np.zeros(0),
+            courses={
+                one: bins.rates(row, trials, size * widths) for row, (one, size) in enumerate(sizes.items())
+            },
+            spikes=spikes,
+            voltages=voltages,
+            counts=counts,
         )
 
-    def _trial(self, trial: int, circuit: Circuit, protocol: Protocol) -> Outcome:
-        settings, order = self.design.settings, self.design.brain.arrays["order"]
+    def _keep(self, spikes: Spikes, chosen: NDArray[np.bool_]) -> Spikes:
+        self._kept += np.count_nonzero(chosen)
+        if self._kept > MOST_SAMPLES:
+            raise BrainError(
+                f"The recorded cells fired over {MOST_SAMPLES:,} spikes, the most that are kept in memory. "
+                "Record fewer cells, or write every spike to a file with `output`."
+            )
+        return Spikes(spikes.steps[chosen], Indices(spikes.neurons[chosen]))
+
+    def _trial(self, trial: int, circuit: Circuit, protocol: Protocol, ran_away: threading.Event) -> Outcome:
+        design, order = self.design, self.design.brain.arrays["order"]
         if not hasattr(self._own, "runner"):
-            self._own.runner = Runner(circuit, settings.steps, self._threads.closed.is_set)
+            self._own.runner = Runner(circuit, design.steps, self._threads.closed.is_set)
         runner: Runner = self._own.runner
         runner.circuit = circuit
-        runner.run(protocol, settings.seed, trial)
+        runner.run(protocol, design.experiment.seed, trial)
         spikes = None
-        if self._file or trial == 0:
+        if self._file or design.traced or trial == 0:
             steps, places = runner.spikes()
             spikes = Spikes(steps, order[places])
-        places, counts = runner.counts()
-        return Outcome(order[places], counts, runner.count_of(self._readout), spikes)
+        places, counts = counts_in(runner, design.window)
+        outcome = Outcome(order[places], counts, int(runner.counts()[1].sum()), spikes, runner.voltages())
+        if not ran_away.is_set() and runner.ran_away():
+            ran_away.set()
+        return outcome
 
 
 def wirings(brain: Brain, seed: int, shuffled: int) -> Iterator[tuple[int | None, Brain]]:
@@ -214,38 +173,40 @@ def wirings(brain: Brain, seed: int, shuffled: int) -> Iterator[tuple[int | None
 
 def stimulate(
     brain: Brain,
-    *cells: Cells | Group,
-    hertz: Hertz = 100,
-    side: str | None = None,
-    milliseconds: int = 1000,
-    trials: int = 30,
-    silence: Cells | None = None,
-    readout: Cells | None = None,
-    shuffled: int = 0,
-    seed: int = 0,
-    neuron_model: str | NeuronModel = "shiu",
-    workers: int | None = None,
+    *cells: Cells | Group | Experiment,
     output: str | os.PathLike[str] | None = None,
+    workers: int | None = None,
     on_progress: OnProgress | None = None,
     cancelled: IsCancelled | None = None,
+    **settings: Any,
 ) -> Stimulation:
-    """Drive the cells from rest in each trial. Those that are in no `Group` get `hertz`."""
-    settings = Settings(neuron_model, milliseconds, trials, seed)
-    check_range("shuffled", shuffled, 0, MOST_SHUFFLED)
-    design, workers = design_of(brain, settings, cells, hertz, side, silence, readout), worker_count(workers)
-    count = len(design.doses) * (1 + shuffled)
-    settings.check_size(count)
-    fewest = sum(design.drive(dose).hertz.sum() for dose in design.doses) * (1 + shuffled) * settings.seconds
-    conditions, file = [], None
+    """Drive the cells from rest in each trial, or run an `Experiment`. `output` is a file for every spike.
+
+    The settings are the fields of `Experiment`, such as `trials`, `silence`, `readout` and `weight_scale`.
+    `hertz`, `side`, `onset`, `duration`, `pulse_ms` and `pulse_hz` go to each `Group` that lacks them,
+    and `silence_onset` and `silence_duration` to each `Silence`.
+    """
+    design, workers = Design(brain, experiment_of(cells, settings)), worker_count(workers)
+    experiment, conditions, file = design.experiment, list[Condition](), None
+    if not experiment.silence and any(settings.get(f"silence_{name}") for name in ("onset", "duration")):
+        raise BrainError("The silencing has a window, but no cells. Name them with `silence`.")
     with ExitStack() as stack:
         if output is not None:
-            file = stack.enter_context(
-                open_spike_file(Path(output), brain, design.record(), round(fewest * trials))
+            from flyneural.experiments.spike_files import open_spike_file
+
+            def record() -> dict[str, Any]:
+                return {**design.record(), "ran_away": [one.name for one in conditions if one.ran_away]}
+
+            fewest = sum(input_spikes(design.protocol(dose)) for dose in design.doses) * (
+                1 + experiment.shuffled
             )
-        threads = stack.enter_context(open_threads(workers, cancelled))
-        load_engine(circuit_of(brain, neuron_model))
-        bench = Bench(design, threads, file, on_progress or ignore_progress, count)
-        for shuffle_seed, wiring in wirings(brain, seed, shuffled):
-            circuit = circuit_of(wiring, neuron_model)
+            file = stack.enter_context(
+                open_spike_file(Path(output), brain, record, fewest * experiment.trials)
+            )
+        bench = Bench(
+            design, stack.enter_context(open_threads(workers, cancelled)), file, reporter(on_progress)
+        )
+        for shuffle_seed, wiring in wirings(brain, experiment.seed, experiment.shuffled):
+            load_engine(circuit := design.circuit_on(wiring))
             conditions += [bench.condition(circuit, dose, shuffle_seed) for dose in design.doses]
     return Stimulation(design, conditions, bench.seconds, bench.raster)

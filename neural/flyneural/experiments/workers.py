@@ -1,31 +1,23 @@
-"""Running trials side by side, on threads or on a cluster."""
+"""Running jobs side by side on threads, and showing how far they are."""
 
 import os
+import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeVar
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TypeVar
 
 from flyneural.errors import check_range
-from flyneural.progress import Cancelled, IsCancelled
+from flyneural.progress import Cancelled, IsCancelled, OnProgress, ignore_progress
 
 MOST_WORKERS = 256
 PATIENCE_SECONDS = 0.1
 
 Outcome = TypeVar("Outcome")
-
-
-class Spikes(NamedTuple):
-    """Spikes are in the order of time."""
-
-    steps: NDArray[np.int32]
-    neurons: NDArray[np.uint32]
 
 
 def worker_count(workers: int | None) -> int:
@@ -72,3 +64,21 @@ def open_threads(count: int, cancelled: IsCancelled | None) -> Iterator[Workers]
         finally:
             threads.closed.set()
             pool.shutdown(cancel_futures=True)
+
+
+def reporter(on_progress: OnProgress | None) -> OnProgress:
+    """Return the caller's callback, or else one that shows a bar if this is a notebook."""
+    shell = getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
+    if on_progress or not hasattr(shell, "kernel"):
+        return on_progress or ignore_progress
+    bar, shown = None, 0.0
+
+    def report(done: int, total: int) -> None:
+        nonlocal bar, shown
+        if done == total or time.monotonic() - shown > 2 * PATIENCE_SECONDS:
+            count, shown = f"{done:,} of {total:,}", time.monotonic()
+            html = f'<progress value="{done}" max="{total}"></progress> {count}'
+            bar = bar or sys.modules["IPython.display"].display({}, raw=True, display_id=True)
+            bar.update({"text/html": html, "text/plain": count}, raw=True)
+
+    return report
