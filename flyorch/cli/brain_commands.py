@@ -105,6 +105,7 @@ def observe(
 
 
 def show(selector: str, decision: "Decision", brain: "Brain | None", seconds: float, as_json: bool) -> None:
+    from flyneural.runaway import RAN_AWAY
     from flyorch.journal.summary import describe_values
     from flyorch.runner.provenance import engine_version
 
@@ -125,6 +126,7 @@ def show(selector: str, decision: "Decision", brain: "Brain | None", seconds: fl
                 "candidates": [one.model_dump(mode="json") for one in decision.candidates or []],
                 "total_spikes": activity.total_spikes if activity else None,
                 "spike_sha256": activity.spike_sha256 if activity else None,
+                "ran_away": decision.ran_away(),
                 "compute_seconds": seconds,
                 "brain": asdict(brain.info) if brain else None,
                 "engine_version": engine_version([selector]),
@@ -146,6 +148,8 @@ def show(selector: str, decision: "Decision", brain: "Brain | None", seconds: fl
     if activity:
         simulated = f"{activity.total_spikes:,} simulated in {activity.milliseconds} ms"
         results.print(f"Spikes   {simulated}, computed in {1000 * seconds:.0f} ms")
+        if decision.ran_away():
+            results.print(RAN_AWAY, style="yellow")
     if brain:
         results.print(f"Brain    {brain.info.label}, {brain.info.neurons:,} neurons")
 
@@ -172,6 +176,9 @@ def prepare(
         str | None, option("The import's TOML profile, or `flywire`, `malecns` or `larva`.", "FILE")
     ] = None,
     min_synapses: Annotated[int, option("Leave out pairs with fewer synapses.", "N", 1, 32_767)] = 1,
+    weight_scale: Annotated[
+        float | None, option("Scale every synapse. Default: 1, or less if activity runs away.", "X")
+    ] = None,
     replace: Annotated[bool, switch("--replace", "Overwrite the brain in the folder.")] = False,
     json: Json = False,
 ) -> None:
@@ -188,8 +195,8 @@ def prepare(
         raise typer.BadParameter("--unpinned goes with --from DIR.")
     if seed is not None and not standin:
         raise typer.BadParameter("--seed goes with --standin.")
-    if standin and min_synapses > 1:
-        raise typer.BadParameter("--min-synapses does not go with --standin.")
+    if standin and (min_synapses > 1 or weight_scale is not None):
+        raise typer.BadParameter("--min-synapses and --weight-scale do not go with --standin.")
 
     from flyneural import prepare as preparing
     from flyneural.connectome import malecns
@@ -198,7 +205,12 @@ def prepare(
     if tables and malecns.is_in(tables) and (edges or profile):
         raise typer.BadParameter("MaleCNS's tables take neither --edges nor --profile with --from.")
     with progress_bars() as bars:
-        shared: dict[str, Any] = {"min_synapses": min_synapses, "replace": replace, "on_stage": bars}
+        shared: dict[str, Any] = {
+            "min_synapses": min_synapses,
+            "weight_scale": weight_scale,
+            "replace": replace,
+            "on_stage": bars,
+        }
         if standin:
             brain = preparing.prepare_standin(data_dir, seed=seed or 0, replace=replace, on_stage=bars)
         elif neurons and edges:
@@ -220,6 +232,10 @@ def prepare(
         f"{info.neurons:,} neurons ({info.positioned:,} with a position), {info.edges:,} edges, "
         f"{info.synapses:,} synapses"
     )
+    if info.weight_scale != 1:
+        results.print(
+            f"A synapse has {info.weight_scale:g} times Shiu et al.'s weight, in runs and experiments"
+        )
     for reflex in pathways:
         results.print(
             f"Reflex {reflex.name}: {reflex.sense} drives {reflex.output} at up to "

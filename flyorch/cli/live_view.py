@@ -10,6 +10,7 @@ from rich.live import Live
 from rich.spinner import Spinner
 from rich.text import Text
 
+from flyneural.runaway import RAN_AWAY
 from flyorch.journal import records
 from flyorch.journal.endings import describe_wait
 from flyorch.journal.results import Results
@@ -173,6 +174,8 @@ class LiveView:
             self._row("brain", spikes + describe_reflexes(decided.reflexes))
         if decided.candidates:
             self._row("values", spikes + describe_values(decided.candidates))
+        if decided.ran_away:
+            self._row("brain", RAN_AWAY, "yellow")
         self._row(
             "choice", f"{decided.instruction.label} ({decided.reason.replace('_', ' ')})", "bold magenta"
         )

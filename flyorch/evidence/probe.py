@@ -45,7 +45,10 @@ class Findings:
         self.engine = list(probe.engine_checks(brain))
         self.checks = [*(self.frames.checks if self.frames else []), *self.engine]
         self.conditioning = list(probe.conditioning(brain)) if brain.compartments else []
-        self.published = PUBLISHED if brain.info.name == "malecns-v1.0" else {}
+        self.runaways = probe.count_runaways(brain)
+        self.published = (
+            PUBLISHED if (brain.info.name, brain.info.weight_scale) == ("malecns-v1.0", 1) else {}
+        )
 
     def problem(self, selector: str | None) -> str | None:
         """Return why the brain fails the probe, or None. One whose reflexes work needs no eye."""
@@ -75,6 +78,7 @@ class Findings:
             "engine_version": ENGINE_VERSION,
             "provenance": "simulation_predicted",
             "passed": passed,
+            "runaway": {"stimuli": probe.STIMULI, "ran_away": self.runaways},
             **(asdict(self.frames) if self.frames else dict.fromkeys(probe.Vision.__annotations__)),
             **{
                 part: list(map(asdict, getattr(self, part)))
@@ -90,6 +94,10 @@ class Findings:
         yield from (f"Brain: {self.brain.label}", "", "Does the task's state reach the choice?")
         for hearing in self.selectors:
             yield f"{'yes' if hearing.hears else 'no':<7}{hearing.selector:<26}{hearing.detail}"
+        yield (
+            f"\nActivity ran away under {self.runaways} of {probe.STIMULI} random stimuli at weight scale "
+            f"{self.brain.weight_scale:g}. Over {probe.TOO_MANY_RUNAWAYS} are too many."
+        )
         for curve in self.pathways:
             yield f"\nThe {curve.name} reflex, which we read as {curve.instruction.capitalize()}, in Hz"
             rows = {
@@ -99,6 +107,10 @@ class Findings:
             }
             for name, rates in rows.items():
                 yield f"  {name:<20}" + "".join(f"{rate:>5.0f}" for rate in rates)
+            if any(curve.ran_away):
+                yield f"  {'ran away':<20}" + "".join(
+                    f"{'yes' if one else 'no':>5}" for one in curve.ran_away
+                )
         if self.conditioning:
             yield f"\nConditioning: the taught outputs' spikes, before and after {probe.PAIRINGS} pairings"
             for one in self.conditioning:
@@ -125,7 +137,7 @@ def _frame_lines(found: probe.Vision, published: Mapping[str, tuple[int, int, in
     lines = ["", "500 ms from rest       Left Hz Right Hz  Gate     Spikes  Choice      Kenyon cells"]
     for seen in found.responses:
         figures = row(seen.input, *(getattr(seen, column) for column in COLUMNS))
-        lines.append(f"{figures}{seen.kenyon_cells_firing:>12,}")
+        lines.append(f"{figures}{seen.kenyon_cells_firing:>12,}{'  ran away' * seen.ran_away}")
         if seen.input in published:
             lines.append(row("  flycoding published", *published[seen.input]).rstrip())
 

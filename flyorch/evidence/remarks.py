@@ -5,6 +5,7 @@ It is all taken from public fields of the journal, so it quotes nothing that a u
 
 from collections.abc import Iterator
 
+from flyneural.runaway import RAN_AWAY
 from flyorch.instructions import Instruction
 from flyorch.journal.records import FREE
 from flyorch.journal.state import Turn
@@ -15,6 +16,8 @@ CLAIMS = {"dispute": "The agent disputes a test.", "blocked": "The agent says th
 def remarks_on(turn: Turn) -> Iterator[str]:
     """Yield them in the order in which they came true."""
     wants, answered = turn.observed.wants, turn.answered
+    if turn.decided and turn.decided.ran_away:
+        yield RAN_AWAY
     if wants == "challenge" and turn.decided:
         yield "This is a challenge: whatever was chosen, a Test tries to break the patch."
     if answered and answered.cause == FREE:

@@ -222,6 +222,8 @@ class Choice(Frozen):
     readout: Readout | None
     reflexes: list[ReflexAnswer] | None
     candidates: list[Candidate] | None
+    ran_away: bool = False
+    """Whether the activity was seen to outlast its input. Studies and earlier releases do not look."""
 
 
 class Decided(Choice, TurnRecord):

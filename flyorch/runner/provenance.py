@@ -79,7 +79,10 @@ def find_brain(wanted: BrainInfo, data_dirs: Sequence[Path]) -> Brain | None:
 def why_no_brain(wanted: BrainInfo) -> str:
     if wanted.engine_version not in ENGINE_VERSIONS:
         return f"the run used version {wanted.engine_version} of the engine. Upgrade flyorch"
-    command = {STANDIN: "prepare --standin", "malecns-v1.0": "prepare"}.get(wanted.name)
+    scale = wanted.label.partition(", weight scale ")[2] or 1
+    command = {STANDIN: "prepare --standin", "malecns-v1.0": f"prepare --weight-scale {scale}"}.get(
+        wanted.name
+    )
     cure = f"Run `flyorch {command}`, or give" if command else "Give"
     return f"the brain {wanted.name} ({wanted.sha256[:16]}) is missing or damaged here. {cure} its --data-dir"
 

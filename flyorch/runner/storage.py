@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import ClassVar
 
 from flyneural import Bin
 from flyorch.journal.directory import LiveKind
@@ -15,6 +16,8 @@ from flyorch.selectors.selector import Activity, OnBin, Selector, ignore_bin
 
 
 class Storage:
+    tests_runaway: ClassVar[bool] = True
+
     def prepare(self, run: RunWriter) -> None:
         pass
 
@@ -46,6 +49,7 @@ class CompactStorage(Storage):
     pool: Path
     """Through this folder, runs share the files that they have in common."""
     traces_circuits: bool
+    tests_runaway: ClassVar[bool] = False  # it would add half to the time of each decision
 
     def prepare(self, run: RunWriter) -> None:
         run.store.pool, run.batches_fsync = self.pool, True

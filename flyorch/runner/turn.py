@@ -89,6 +89,7 @@ class Turns:
                     seconds=seconds,
                     reflexes=decision.reflexes,
                     candidates=decision.candidates,
+                    ran_away=self._storage.tests_runaway and decision.ran_away(),
                     circuit=self._storage.put_circuit(self._journal, activity) if activity else None,
                 )
             )

@@ -89,6 +89,9 @@ class Synapses:
         order: tuple[Lesson, Lesson] = ("punishment", "reward") if error > 0 else ("reward", "punishment")
         self._windows += self.body.pair(self._cells(code), *order, abs(self._lesson), turn, on_bin)
 
+    def runs_away(self, code: Code) -> bool:
+        return self.body.runs_away(self._cells(code))
+
     def take_activity(self) -> Activity | None:
         """Return the spikes since the last time that this was called."""
         windows, lesson, self._windows, self._lesson = self._windows, self._lesson, [], None
@@ -147,6 +150,9 @@ class Table:
             learned += round(1000 * error * FIRST_RATE * HALF_RATE_VISITS / (HALF_RATE_VISITS + visits))
             self._entries[name] = (min(1000, max(-1000, learned)), min(MOST_VISITS, visits + 1))
 
+    def runs_away(self, code: Code) -> bool:
+        return False
+
     def take_activity(self) -> None:
         return None
 
@@ -173,9 +179,15 @@ class SituationLearner(Explorer):
         chosen = candidates[place]
         self._chosen = (code_of(observation, chosen.instruction), chosen.value)
         self._is_overruled = observation.wants == "challenge"  # so the turn says nothing about its choice
-        activity = self.values.take_activity()
         return Decision(
-            chosen.instruction, reason, forecast(chosen.instruction), activity=activity, candidates=candidates
+            chosen.instruction,
+            reason,
+            forecast(chosen.instruction),
+            activity=self.values.take_activity(),
+            candidates=candidates,
+            ran_away=lambda: any(
+                self.values.runs_away(code_of(observation, one.instruction)) for one in candidates
+            ),
         )
 
     def feed_back(self, observation: Observation, reward: int, on_bin: OnBin) -> Activity | None:

@@ -7,6 +7,7 @@ import flyneural
 from flyneural.active_circuit import trace_circuit
 from flyneural.connectome.profile import built_in_profile
 from flyneural.reflexes import Cue, Reflex, Reflexes
+from flyneural.runaway import ran_away
 from flyorch.instructions import Instruction
 from flyorch.journal.records import ReflexAnswer
 from flyorch.selectors.brainless import FixedPolicy
@@ -104,6 +105,12 @@ class ReflexSelector(FixedPolicy):
         trace = partial(trace_circuit, self._brain, window.counts, senses, outputs)
         activity = replace(activity_of(self._simulation, window), trace=trace)
         instruction = Instruction(winner.action)
+        away = partial(ran_away, self._simulation, window)
         return Decision(
-            instruction, winner.reason, forecast(instruction), activity=activity, reflexes=answers
+            instruction,
+            winner.reason,
+            forecast(instruction),
+            activity=activity,
+            reflexes=answers,
+            ran_away=away,
         )

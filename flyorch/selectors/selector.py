@@ -100,6 +100,8 @@ class Decision:
     activity: Activity | None = None
     reflexes: list[ReflexAnswer] | None = None
     candidates: list[Candidate] | None = None
+    ran_away: Callable[[], bool] = field(default=lambda: False, compare=False, repr=False)
+    """This simulates on to see whether the activity ran away. Ask before the selector is used again."""
 
 
 class Selector(Protocol):

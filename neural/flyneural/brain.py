@@ -24,7 +24,7 @@ from flyneural.container import DIGEST_BYTES, Arrays, Container, intact
 from flyneural.errors import BrainError
 from flyneural.indices import indices_of
 from flyneural.labels import Labels
-from flyneural.model import INHIBITORY, LESSONS, MODULATORY
+from flyneural.model import CONSTANTS, INHIBITORY, LESSONS, MODULATORY
 from flyneural.places import BRAIN_FILE, default_data_dir
 from flyneural.reflexes import Reflexes
 from flyneural.upgrade import upgrade_notes
@@ -34,7 +34,6 @@ if TYPE_CHECKING:
 
 FORMAT = Container(b"FLYBRAIN", 1, "brain")
 NOTES = Container(b"FLYNOTES", 1, "brain")
-MOST_WEIGHT_SCALE = 100
 
 
 @dataclass(frozen=True)
@@ -170,8 +169,7 @@ class Brain:
 
     def scaled(self, weight_scale: float) -> "Brain":
         """Return a brain in memory with the same wiring, and this weight scale in place of its own."""
-        if not 0 < weight_scale <= MOST_WEIGHT_SCALE:
-            raise BrainError(f"A weight scale is over 0 and at most {MOST_WEIGHT_SCALE}, not {weight_scale}.")
+        check_weight_scale(weight_scale)
         if weight_scale == self.info.weight_scale:
             return self
         fields = {name: value for name, value in self.fields.items() if name != "weight_scale"}
@@ -195,6 +193,10 @@ class Brain:
             "label": f"{self.info.label}, wiring shuffled with seed {seed}",
         }
         return Brain(fields, shuffle(self.arrays, self.cells.roles, seed), notes=self.notes)
+
+
+def check_weight_scale(weight_scale: float) -> None:
+    CONSTANTS["weight_scale"].checked("weight_scale", weight_scale)
 
 
 def usual_signs(transmitters: Labels) -> NDArray[np.int8]:

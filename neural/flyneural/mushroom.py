@@ -19,6 +19,7 @@ from flyneural.draws import Draws
 from flyneural.errors import BrainError
 from flyneural.indices import Indices
 from flyneural.model import Lesson
+from flyneural.runaway import ran_away
 from flyneural.simulation import Simulation
 
 PHASE_MILLISECONDS = 100
@@ -162,6 +163,9 @@ class MushroomBody:
         windows = [self._phase(np.asarray(cells, np.intp), rate, seed, on_bin) for cells, rate in phases]
         self._learn([one for window in windows for one in window.bins])
         return windows
+
+    def runs_away(self, code: Cells) -> bool:
+        return ran_away(self._simulation, self.answer(code).window)
 
     def restore(self, changes: NDArray[np.int16], ages: NDArray[np.uint8]) -> None:
         kinds = [(array.shape, array.dtype) for array in (changes, ages, self.changes, self.ages)]

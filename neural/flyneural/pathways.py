@@ -1,6 +1,7 @@
 """Stimulating a brain's senses, and reading the reflexes that they set off."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from flyneural.bins import Bin, Window
 from flyneural.indices import Indices
 from flyneural.model import CHOICE_MILLISECONDS
 from flyneural.reflexes import Reflex, Reflexes
+from flyneural.runaway import ran_away
 from flyneural.simulation import Simulation
 
 
@@ -31,11 +33,17 @@ def output_hz(reflex: Reflex, window: Window) -> float:
     return 1000 * spikes / (len(reflex.output_cells) * window.milliseconds)
 
 
-def sweep(simulation: Simulation, reflexes: Reflexes, swept: Reflex) -> list[list[float]]:
+class Dose(NamedTuple):
+    outputs_hz: list[float]
+    ran_away: bool
+
+
+def sweep(simulation: Simulation, reflexes: Reflexes, swept: Reflex) -> list[Dose]:
     """Return the rate of every reflex's output, for each dose of one sense alone."""
-    rates = []
+    found = []
     for dose in swept.doses_hz:
         doses = [dose if reflex.name == swept.name else 0.0 for reflex in reflexes.pathways]
         window = stimulate(simulation, reflexes, doses)
-        rates.append([output_hz(reflex, window) for reflex in reflexes.pathways])
-    return rates
+        rates = [output_hz(reflex, window) for reflex in reflexes.pathways]
+        found.append(Dose(rates, ran_away(simulation, window)))
+    return found

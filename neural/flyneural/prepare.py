@@ -8,11 +8,11 @@ from pathlib import Path
 
 import filelock
 
-from flyneural.brain import Brain, load_brain, save_brain
+from flyneural.brain import Brain, check_weight_scale, load_brain, save_brain
 from flyneural.connectome import malecns
-from flyneural.connectome.calibration import calibrated, check_eye
+from flyneural.connectome.calibration import calibrated, check_eye, weighted
 from flyneural.connectome.cells import neurons_of
-from flyneural.connectome.compiler import compile_brain, fitting_parts
+from flyneural.connectome.compiler import Compiled, compile_brain, fitting_parts
 from flyneural.connectome.download import download
 from flyneural.connectome.importer import open_edges, open_exactly, open_neurons, read_cells, read_edges
 from flyneural.connectome.layouts import find_tables
@@ -25,7 +25,7 @@ from flyneural.standin.generate import STANDIN, generate, standin_label, with_re
 
 FULL_BRAIN_BYTES = 170_000_000
 Folder = Path | str | None
-Build = Callable[[Path], Brain]
+Build = Callable[[Path], tuple[Compiled, Profile]]
 
 
 def prepare_malecns(
@@ -35,6 +35,7 @@ def prepare_malecns(
     unpinned: bool = False,
     mirror: str | None = None,
     min_synapses: int = 1,
+    weight_scale: float | None = None,
     replace: bool = False,
     on_stage: OnStage = ignore_stage,
 ) -> Brain:
@@ -45,7 +46,7 @@ def prepare_malecns(
     elif tables is None:
         raise BrainError("Only tables on disk can be unpinned. Say where they are with --from DIR.")
 
-    def build(folder: Path) -> Brain:
+    def build(folder: Path) -> tuple[Compiled, Profile]:
         source = folder / "downloads" if tables is None else Path(tables)
         if tables is None:
             source.mkdir(exist_ok=True)
@@ -57,16 +58,16 @@ def prepare_malecns(
         *neurons, weights = (source / pinned.name for pinned in malecns.FILES)
         edges = read_edges(open_edges(weights, profile), on_stage)
         table = read_cells(open_exactly(neurons, malecns.COLUMNS), profile, on_stage)
-        brain = compile_brain(neurons_of(table, profile), edges, profile, min_synapses).brain
-        if brain.info.name == malecns.NAME and (differences := malecns.differences(brain)):
+        compiled = compile_brain(neurons_of(table, profile), edges, profile, min_synapses)
+        if name == malecns.NAME and (differences := malecns.differences(compiled.brain)):
             warn(
                 "The files are the pinned ones, yet these counts differ from the published ones, which is a "
                 f"bug in flyorch; please report it: {'; '.join(differences)}."
             )
-        return with_reflexes(brain, on_stage)
+        return compiled, profile
 
     name, label = thinned(profile.name or "", profile.label or "", min_synapses)
-    return install(data_dir, build, replace, on_stage, name, None if unpinned else label)
+    return install(data_dir, build, replace, on_stage, name, None if unpinned else label, weight_scale)
 
 
 def prepare_standin(
@@ -79,17 +80,11 @@ def prepare_standin(
 ) -> Brain:
     """Generate the synthetic brain, at `scale` times the real size."""
 
-    def build(folder: Path) -> Brain:
+    def build(folder: Path) -> tuple[Compiled, Profile]:
         require_space(folder, int(FULL_BRAIN_BYTES * scale))
-        return with_reflexes(generate(seed, scale, on_stage), on_stage)
+        return Compiled(generate(seed, scale, on_stage), 0, suits_weight=True), built_in_profile("malecns")
 
-    return install(data_dir, build, replace, on_stage, STANDIN, standin_label(seed, scale))
-
-
-def with_reflexes(brain: Brain, on_stage: OnStage) -> Brain:
-    """Calibrate MaleCNS or the stand-in, which share a profile."""
-    named = with_reflex_names(brain) if brain.info.name == STANDIN else brain
-    return calibrated(named, built_in_profile("malecns"), on_stage)
+    return install(data_dir, build, replace, on_stage, STANDIN, standin_label(seed, scale), None)
 
 
 def import_connectome(
@@ -99,13 +94,15 @@ def import_connectome(
     data_dir: Folder = None,
     *,
     min_synapses: int = 1,
+    weight_scale: float | None = None,
     replace: bool = False,
     on_stage: OnStage = ignore_stage,
 ) -> Brain:
     """Compile any connectome. Further tables of neurons add columns to the first."""
     rules = Profile() if profile is None else read_profile(profile)
     paths = [Path(neurons)] if isinstance(neurons, Path | str) else [Path(path) for path in neurons]
-    return _import(paths, Path(edges), rules, data_dir, min_synapses, replace, on_stage, unasked=False)
+    build, name = _importing(paths, Path(edges), rules, min_synapses, on_stage, unasked=False)
+    return install(data_dir, build, replace, on_stage, name, None, weight_scale)
 
 
 def import_folder(
@@ -115,74 +112,88 @@ def import_folder(
     profile: Path | str | None = None,
     edges: Path | str | None = None,
     min_synapses: int = 1,
+    weight_scale: float | None = None,
     replace: bool = False,
     on_stage: OnStage = ignore_stage,
 ) -> Brain:
     """Compile tables as they were downloaded, by default with the parts of FlyWire's profile that fit."""
     rules = built_in_profile("flywire") if profile is None else read_profile(profile)
     neurons, edges = find_tables(Path(tables), None if edges is None else Path(edges))
-    return _import(neurons, edges, rules, data_dir, min_synapses, replace, on_stage, unasked=profile is None)
+    build, name = _importing(neurons, edges, rules, min_synapses, on_stage, unasked=profile is None)
+    return install(data_dir, build, replace, on_stage, name, None, weight_scale)
 
 
-def _import(
-    neurons: list[Path],
-    edges: Path,
-    profile: Profile,
-    data_dir: Folder,
-    min_synapses: int,
-    replace: bool,
-    on_stage: OnStage,
-    unasked: bool,
-) -> Brain:
-    if profile.name and (
-        profile.name.casefold().startswith(malecns.NAME) or profile.name.casefold() == STANDIN
-    ):
+def _importing(
+    neurons: list[Path], edges: Path, profile: Profile, min_synapses: int, on_stage: OnStage, unasked: bool
+) -> tuple[Build, str | None]:
+    """Open the tables, and return how to compile them, with the brain's name if the profile gives one."""
+    if (name := (profile.name or "").casefold()).startswith(malecns.NAME) or name == STANDIN:
         raise BrainError(
             f"The name {profile.name} is reserved for flyorch's own brain. Change it in the profile."
         )
     neuron_sources, edge_source = open_neurons(neurons, profile), open_edges(edges, profile)
 
-    def build(_: Path) -> Brain:
+    def build(_: Path) -> tuple[Compiled, Profile]:
         cells = neurons_of(read_cells(neuron_sources, profile, on_stage), profile)
         fitting = fitting_parts(cells, profile) if unasked else profile
         rows, signed = read_edges(edge_source, on_stage), "sign" in edge_source.columns
-        brain, unmatched = compile_brain(cells, rows, fitting, min_synapses, signed)[:2]
-        if unmatched:
-            warn(f"{edges}: {unmatched:,} rows were left out, as one of their ends is not a neuron.")
-        return calibrated(brain, fitting, on_stage)
+        compiled = compile_brain(cells, rows, fitting, min_synapses, signed)
+        if compiled.unmatched:
+            warn(f"{edges}: {compiled.unmatched:,} rows were left out, as one of their ends is not a neuron.")
+        return compiled, fitting
 
-    name = profile.name and thinned(profile.name, "", min_synapses)[0]
-    return install(data_dir, build, replace, on_stage, name, None)
+    return build, profile.name and thinned(profile.name, "", min_synapses)[0]
 
 
 def install(
-    data_dir: Folder, build: Build, replace: bool, on_stage: OnStage, name: str | None, label: str | None
+    data_dir: Folder,
+    build: Build,
+    replace: bool,
+    on_stage: OnStage,
+    name: str | None,
+    label: str | None,
+    weight_scale: float | None,
 ) -> Brain:
-    """Build and save a brain, unless one of this name and label is there. Tables may decide both."""
+    """Build and save a brain, unless one of this name and label is there. Tables may decide both.
+
+    Wiring that is there already keeps its weight scale, and so its spikes, unless it is to be replaced.
+    """
     folder = default_data_dir() if data_dir is None else Path(data_dir)
     if folder.exists() and not folder.is_dir():
         raise BrainError(f"{folder} is a file, and a brain needs a folder. Choose another --data-dir.")
+    if weight_scale is not None:
+        check_weight_scale(weight_scale)
 
     def is_reusable(brain: Brain) -> bool:
-        return not replace and (brain.info.name, brain.info.label) == (name, label)
+        same_weight = weight_scale in (None, brain.info.weight_scale)
+        return not replace and same_weight and (brain.info.name, brain.unscaled_label) == (name, label)
+
+    def kept(brain: Brain) -> Brain:
+        return brain if name == STANDIN else weighted(brain, brain.info.weight_scale, on_stage)
 
     # Before the lock, so that a read-only folder will do.
     present = brain_in(folder)
     if present and is_reusable(present) and (present.reflexes or not os.access(folder, os.W_OK)):
-        return present
+        return kept(present)
     folder.mkdir(parents=True, exist_ok=True)
     with locked(folder, on_stage):
         present = brain_in(folder)
         if present and is_reusable(present):
             if present.reflexes:
-                return present
-            brain = with_reflexes(present, on_stage)
+                return kept(present)
+            named = with_reflex_names(present) if name == STANDIN else kept(present)
+            brain = calibrated(named, built_in_profile("malecns"), on_stage)
         else:
             earlier = None if replace else present
             if name:
                 require_same_name(folder, earlier, name, name + UNVERIFIED)
-            brain = build(folder)
+            (brain, _, suits_weight), profile = build(folder)
             require_same_name(folder, earlier, brain.info.name)
+            if weight_scale is None and earlier and earlier.scaled(1).info == brain.info:
+                weight_scale = earlier.info.weight_scale
+            if weight_scale is not None or not suits_weight:
+                brain = weighted(brain, weight_scale, on_stage)
+            brain = calibrated(brain, profile, on_stage)
             check_eye(brain, on_stage)
         require_space(folder, sum(array.nbytes for array in brain.arrays.values()))
         save_brain(brain, folder)

@@ -1,7 +1,7 @@
 """Tries each part that a brain has: its reflexes, its eye, its readout and its memory."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from itertools import product
 from statistics import fmean
 
@@ -9,24 +9,34 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flyneural.brain import Brain
+from flyneural.draws import Draws
+from flyneural.engine.circuit import circuit_of
+from flyneural.engine.protocol import Drive, Protocol
+from flyneural.engine.runner import Runner
 from flyneural.model import (
     CHOICE_MILLISECONDS,
     FEEDBACK_MILLISECONDS,
     FRAME_HEIGHT,
     FRAME_WIDTH,
     LESSONS,
+    SHIU,
     Lesson,
+    steps_in,
 )
 from flyneural.mushroom import MushroomBody
 from flyneural.pathways import sweep
 from flyneural.readout import Readout, read_out
 from flyneural.reflexes import Action
+from flyneural.runaway import ran_away
 from flyneural.simulation import Simulation
 
 Frame = NDArray[np.uint8]
 PAIRINGS, PAIRS_OF_CODES = 3, 5
 BLACK, GREY, WHITE = (np.full((FRAME_HEIGHT, FRAME_WIDTH, 3), level, np.uint8) for level in (0, 240, 255))
 LEFT_WHITE = np.hstack([WHITE[:, : FRAME_WIDTH // 2], BLACK[:, FRAME_WIDTH // 2 :]])
+STIMULI, STIMULUS_CELLS, STIMULUS_HERTZ, STIMULUS_MILLISECONDS = 100, 30, 100.0, 300
+# Even a sound brain has cells that set it alight, such as FlyWire's for smell, so some stimuli may run away.
+TOO_MANY_RUNAWAYS, FEW_RUNAWAYS = STIMULI // 3, STIMULI // 7
 UNIFORM = {"black": BLACK, "grey 240": GREY, "white": WHITE}
 
 
@@ -48,6 +58,7 @@ class DoseResponse:
     doses_hz: list[float]
     responses_hz: list[float]
     shuffled_hz: list[float]
+    ran_away: list[bool]
 
 
 @dataclass(frozen=True)
@@ -77,6 +88,7 @@ class Response(Readout):
     total_spikes: int
     kenyon_cells_firing: int
     spike_sha256: str
+    ran_away: bool
 
 
 @dataclass(frozen=True)
@@ -103,13 +115,31 @@ class Vision:
     memory: Reach
 
 
+def count_runaways(brain: Brain, weight_scale: float | None = None, enough: int = STIMULI) -> int:
+    """Count the random stimuli whose activity runs away, up to `enough`. They need no types or profile.
+
+    The model is Shiu et al.'s, which runs away sooner than ours, as its Kenyon cells do not adapt.
+    """
+    circuit = circuit_of(brain, replace(SHIU, weight_scale=weight_scale))
+    runner, draws, count = Runner(circuit, steps_in(STIMULUS_MILLISECONDS)), Draws(0, "runaway"), 0
+    for trial in range(STIMULI):
+        cells = np.unique(draws.below(brain.info.neurons, STIMULUS_CELLS))
+        runner.run(Protocol([Drive(brain.places[cells], STIMULUS_HERTZ)]), 0, trial)
+        if (count := count + runner.ran_away()) == enough:
+            break
+    return count
+
+
 def dose_responses(brain: Brain, shuffled: Brain) -> list[DoseResponse]:
     reflexes, simulations, curves = brain.reflexes, (Simulation(brain), Simulation(shuffled)), []
     assert reflexes
     for number, reflex in enumerate(reflexes.pathways):
-        real, control = ([row[number] for row in sweep(one, reflexes, reflex)] for one in simulations)
+        sweeps = [sweep(one, reflexes, reflex) for one in simulations]
+        real, control = ([dose.outputs_hz[number] for dose in doses] for doses in sweeps)
         names = (reflex.name, reflex.instruction, reflex.sense, reflex.output)
-        curves.append(DoseResponse(*names, reflex.doses_hz, real, control))
+        curves.append(
+            DoseResponse(*names, reflex.doses_hz, real, control, [dose.ran_away for dose in sweeps[0]])
+        )
     return curves
 
 
@@ -198,6 +228,7 @@ def _respond(simulation: Simulation, name: str, frame: Frame) -> Response:
         total_spikes=window.total_spikes,
         kenyon_cells_firing=int(np.count_nonzero(window.counts[brain.cells.roles["kenyon"]])),
         spike_sha256=window.spike_sha256,
+        ran_away=ran_away(simulation, window),
     )
 
 

@@ -23,10 +23,10 @@ def least_cells(neurons: int) -> int:
     return max(10, neurons // 100 + 1)
 
 
-def ran_away(simulation: "Simulation", window: "Window") -> bool:
-    """Tell whether the window that a simulation has just run would go on without input. Its state is kept."""
+def ran_away(simulation: "Simulation", window: "Window | None" = None) -> bool:
+    """Tell whether the simulation would go on without input. The window it just ran may spare the test."""
     least = least_cells(simulation.brain.info.neurons)
-    if np.count_nonzero(window.counts) < least:
+    if window is not None and np.count_nonzero(window.counts) < least:
         return False
     alone = simulation.fork()
     alone.release()

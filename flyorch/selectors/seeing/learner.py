@@ -6,7 +6,7 @@ fitted to them whenever they have changed.
 
 import hashlib
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -105,7 +105,8 @@ class Learner(Explorer):
         values, chances = self._fitted().outputs(self.features).T
         self._action, reason = self._pick(list(values), len(self._turns), HALF_EXPLORING_TURNS)
         chance = round(float(np.clip(chances[self._action], 1 - SUREST, SUREST)), 2)
-        return Decision(list(Instruction)[self._action], reason, chance, activity=activity)
+        decision = Decision(list(Instruction)[self._action], reason, chance, activity=activity)
+        return replace(decision, ran_away=self._windows.ran_away) if self._windows else decision
 
     def feed_back(self, observation: Observation, reward: int, on_bin: OnBin) -> Activity | None:
         if self._learning:

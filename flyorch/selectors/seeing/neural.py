@@ -35,6 +35,7 @@ class NeuralSelector:
             forecast(instruction, lead_hz - CHOICE_THRESHOLD_HZ),
             Readout(left_hz=read.left_hz, right_hz=read.right_hz, gate_spikes=read.gate_spikes),
             response.activity,
+            ran_away=self._windows.ran_away,
         )
 
     def feed_back(self, observation: Observation, reward: int, on_bin: OnBin) -> Activity:

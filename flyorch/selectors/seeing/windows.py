@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 import flyneural
 from flyneural import Brain, BrainError, Readout, decode_bins, read_out
 from flyneural.container import DIGEST_BYTES
+from flyneural.runaway import ran_away
 from flyorch.errors import FlyorchError
 from flyorch.selectors.seeing.frame import Frame
 from flyorch.selectors.selector import Activity, OnBin, activity_of
@@ -109,6 +110,9 @@ class Windows:
         response = self._simulate(milliseconds, frame, teacher, on_bin)
         self._cache.put(key, response, self.checkpoint())
         return response
+
+    def ran_away(self) -> bool:
+        return ran_away(self._caught_up())
 
     def state(self) -> bytes:
         """Return a checkpoint, or no bytes if the brain is at rest."""

@@ -1,5 +1,6 @@
-"""Tries a newly compiled brain: measures its reflexes, and sees whether its eye is of any use."""
+"""Tries a newly compiled brain: chooses its weight scale, measures its reflexes, and tests its eye."""
 
+from bisect import bisect_left
 from contextlib import suppress
 
 from flyneural.brain import Brain, Notes
@@ -9,7 +10,7 @@ from flyneural.connectome.profile import Pathway, Population, Profile
 from flyneural.errors import BrainError, warn
 from flyneural.model import LESSONS
 from flyneural.pathways import sweep
-from flyneural.probe import reach_of_light
+from flyneural.probe import FEW_RUNAWAYS, STIMULI, TOO_MANY_RUNAWAYS, count_runaways, reach_of_light
 from flyneural.progress import OnProgress, OnStage
 from flyneural.reflexes import Reflex, Reflexes
 from flyneural.simulation import Simulation
@@ -17,6 +18,35 @@ from flyneural.stored import as_name
 
 DOSES_HZ = [2.0, 4.0, 7.0, 10.0, 14.0, 20.0, 28.0, 40.0, 56.0, 80.0, 100.0, 120.0]
 SEED = 1
+WEIGHT_SCALES = [*(step / 20 for step in range(19, 1, -1)), 0.07, 0.05, 0.03, 0.02, 0.01]
+FEWEST_NEURONS = 1000  # a smaller circuit may well be built to hold its activity
+
+
+def weighted(brain: Brain, weight_scale: float | None, on_stage: OnStage) -> Brain:
+    """Return the brain at this scale. By default that is 1, or if it runs away there the largest calm one."""
+    if brain.info.neurons < FEWEST_NEURONS:
+        return brain.scaled(weight_scale or 1)
+    on_progress = on_stage("Testing for runaway activity")
+    on_progress(0, 1)
+
+    def is_calm(scale: float, most: int = FEW_RUNAWAYS) -> bool:
+        return count_runaways(brain, scale, most + 1) <= most
+
+    problem = f"Activity runs away under more than {TOO_MANY_RUNAWAYS} of {STIMULI} random stimuli"
+    if not is_calm(weight_scale or 1, TOO_MANY_RUNAWAYS):
+        if weight_scale:
+            warn(
+                f"{problem} at this brain's weight scale of {weight_scale:g}. To have a lower one chosen, "
+                "prepare it with --replace and no --weight-scale. Earlier runs need the brain as it is."
+            )
+        else:
+            weight_scale = WEIGHT_SCALES[bisect_left(WEIGHT_SCALES[:-1], True, key=is_calm)]
+            warn(
+                f"{problem} at Shiu et al.'s weight, so this brain's synapses are scaled by {weight_scale:g} "
+                "wherever it is used. `prepare --weight-scale X` sets another scale."
+            )
+    on_progress(1, 1)
+    return brain.scaled(weight_scale or 1)
 
 
 def calibrated(brain: Brain, profile: Profile, on_stage: OnStage) -> Brain:
@@ -39,9 +69,11 @@ def _reflexes(brain: Brain, profile: Profile, on_progress: OnProgress) -> Reflex
     top_rates = []
     for number, reflex in enumerate(found):
         on_progress(number, len(found))
-        rates = sweep(simulation, unmeasured, reflex)
-        measured.append(reflex.model_copy(update={"responses_hz": [row[number] for row in rates]}))
-        top_rates.append(rates[-1])
+        doses = sweep(simulation, unmeasured, reflex)
+        measured.append(reflex.model_copy(update={"responses_hz": [one.outputs_hz[number] for one in doses]}))
+        top_rates.append(doses[-1].outputs_hz)
+        if away := [hertz for hertz, one in zip(DOSES_HZ, doses, strict=True) if one.ran_away]:
+            warn(f"The {reflex.name} reflex is unsound: activity runs away with its sense at {away[0]:g} Hz.")
     on_progress(len(found), len(found))
     reflexes = Reflexes(seed=SEED, pathways=measured)
     for reflex, outputs_hz in zip(measured, top_rates, strict=True):

@@ -32,7 +32,7 @@ def generate(seed: int, scale: float, on_stage: OnStage) -> Brain:
     cells = describe(census, seed)
     edges = chain(Circuits(census, seed).parts, background_edges(census, seed, scale, on_stage))
     rows = ((cells.ids[pre], cells.ids[post], synapses) for pre, post, synapses in edges)
-    return compile_brain(neurons_of(cells, profile), rows, profile).brain
+    return with_reflex_names(compile_brain(neurons_of(cells, profile), rows, profile).brain)
 
 
 def with_reflex_names(brain: Brain) -> Brain:
