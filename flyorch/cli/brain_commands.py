@@ -198,8 +198,11 @@ def prepare(
     if standin and (min_synapses > 1 or weight_scale is not None):
         raise typer.BadParameter("--min-synapses and --weight-scale do not go with --standin.")
 
+    import numpy as np
+
     from flyneural import prepare as preparing
     from flyneural.connectome import malecns
+    from flyneural.labels import TRANSMITTERS
     from flyneural.places import default_data_dir
 
     if tables and malecns.is_in(tables) and (edges or profile):
@@ -232,6 +235,9 @@ def prepare(
         f"{info.neurons:,} neurons ({info.positioned:,} with a position), {info.edges:,} edges, "
         f"{info.synapses:,} synapses"
     )
+    stated = np.isin(brain.cells.transmitters, list(TRANSMITTERS))[brain.cells.transmitter_codes]
+    if stated.any() and not brain.declared.any() and (assumed := np.count_nonzero(~stated)):
+        results.print(f"{assumed:,} neurons have no known transmitter, which is taken as excitatory")
     if info.weight_scale != 1:
         results.print(
             f"A synapse has {info.weight_scale:g} times Shiu et al.'s weight, in runs and experiments"

@@ -165,7 +165,8 @@ class Brain:
         order = self.arrays["order"]
         pre, post, weights = self.graph.leaving(self.places if sources is None else self.locate(sources))
         sign = np.sign(signed(circuit_of(self, neuron_model), pre, weights)).astype(np.int8)
-        return pa.table({"pre": order[pre], "post": order[post], "synapses": np.abs(weights), "sign": sign})
+        columns = {"pre": order[pre], "post": order[post], "synapses": np.abs(weights), "sign": sign}
+        return pa.table(columns, metadata={"neuron_model": neuron_model})
 
     def scaled(self, weight_scale: float) -> "Brain":
         """Return a brain in memory with the same wiring, and this weight scale in place of its own."""

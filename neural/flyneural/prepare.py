@@ -168,20 +168,20 @@ def install(
         same_weight = weight_scale in (None, brain.info.weight_scale)
         return not replace and same_weight and (brain.info.name, brain.unscaled_label) == (name, label)
 
-    def kept(brain: Brain) -> Brain:
+    def reused(brain: Brain) -> Brain:
         return brain if name == STANDIN else weighted(brain, brain.info.weight_scale, on_stage)
 
     # Before the lock, so that a read-only folder will do.
     present = brain_in(folder)
     if present and is_reusable(present) and (present.reflexes or not os.access(folder, os.W_OK)):
-        return kept(present)
+        return reused(present)
     folder.mkdir(parents=True, exist_ok=True)
     with locked(folder, on_stage):
         present = brain_in(folder)
         if present and is_reusable(present):
-            if present.reflexes:
-                return kept(present)
-            named = with_reflex_names(present) if name == STANDIN else kept(present)
+            if reused(present).reflexes:
+                return present
+            named = with_reflex_names(present) if name == STANDIN else present
             brain = calibrated(named, built_in_profile("malecns"), on_stage)
         else:
             earlier = None if replace else present

@@ -78,6 +78,8 @@ def test_download_resumes_retries_compiles_and_reuses(mirror, tmp_path, release_
     assert prepare_malecns(tmp_path).info == brain.info
     (tmp_path / "brain.fly").unlink()
     assert prepare_malecns(tmp_path).info == brain.info
+    halved = prepare_malecns(tmp_path, weight_scale=0.5).info
+    assert halved.label == "MaleCNS v1.0, weight scale 0.5" and prepare_malecns(tmp_path).info == halved
     assert len(mirror.starts) == 8
 
 

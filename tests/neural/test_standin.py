@@ -60,13 +60,18 @@ def test_all_choices_are_reached_and_fix_needs_the_right_dnp20(standin):
     assert "fix" not in choices(standin, FRAMES, silenced=standin.select("DNp20", "R"))
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.fixture(scope="module", params=range(4))
+def seeded(request, tmp_path_factory):
+    return prepare_standin(tmp_path_factory.mktemp("seeded"), seed=request.param, scale=0.03)
+
+
 @pytest.mark.parametrize("learning", [False, True])
-def test_a_stuck_task_gets_every_instruction_within_five_turns(seed, learning, tmp_path):
-    brain = prepare_standin(tmp_path, seed=seed, scale=0.03)
-    simulation, last, chosen = Simulation(brain, learning), None, []
+def test_a_stuck_task_gets_every_instruction_within_five_turns(seeded, learning):
+    simulation, last, chosen = Simulation(seeded, learning), None, []
     for calls_left in range(5, 0, -1):
-        last = Instruction(read_out(brain, simulation.run(500, draw_frame(1, 5, last, calls_left, 5))).action)
+        last = Instruction(
+            read_out(seeded, simulation.run(500, draw_frame(1, 5, last, calls_left, 5))).action
+        )
         simulation.run(200, draw_frame(1, 5, last, calls_left - 1, 5), "punishment")
         chosen.append(last)
     assert chosen == ["investigate", "fix", "test", "fix", "test"]

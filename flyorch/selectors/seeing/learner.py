@@ -12,10 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flyneural.container import Container
-from flyneural.model import CHOICE_MILLISECONDS, FRAME_HEIGHT, FRAME_WIDTH
+from flyneural.model import CHOICE_MILLISECONDS, FEEDBACK_MILLISECONDS, FRAME_HEIGHT, FRAME_WIDTH
 from flyorch.instructions import Instruction
 from flyorch.selectors.seeing.frame import Frame, sight_of
-from flyorch.selectors.seeing.neural import FEEDBACK_MILLISECONDS
 from flyorch.selectors.seeing.windows import Windows, descending_neurons
 from flyorch.selectors.selector import Activity, Decision, Explorer, Observation, OnBin, in_drawn_order
 

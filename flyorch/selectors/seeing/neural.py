@@ -5,17 +5,16 @@ from functools import cached_property
 from statistics import mean
 
 import flyneural
-from flyneural.model import CHOICE_MILLISECONDS, CHOICE_THRESHOLD_HZ
+from flyneural.model import CHOICE_MILLISECONDS, CHOICE_THRESHOLD_HZ, FEEDBACK_MILLISECONDS, Lesson
 from flyneural.readout import choose
 from flyorch.instructions import Instruction
 from flyorch.journal.records import Readout
 from flyorch.selectors.seeing.frame import plain_sight, sight_of
-from flyorch.selectors.seeing.windows import Teacher, Windows
+from flyorch.selectors.seeing.windows import Windows
 from flyorch.selectors.selector import Activity, Decision, Observation, OnBin, forecast, ignore_bin
 
-FEEDBACK_MILLISECONDS = 200
 NEUTRAL_GREYS = (0, 32, 64, 128, 255)  # receptors saturate early, so the levels crowd towards black
-TEACHERS: dict[int, Teacher] = {1: "reward", -1: "punishment"}
+TEACHERS: dict[int, Lesson] = {1: "reward", -1: "punishment"}
 
 
 class NeuralSelector:

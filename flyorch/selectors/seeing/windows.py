@@ -6,7 +6,7 @@ from collections import OrderedDict
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 import flyneural
 from flyneural import Brain, BrainError, Readout, decode_bins, read_out
 from flyneural.container import DIGEST_BYTES
+from flyneural.model import Lesson
 from flyneural.runaway import ran_away
 from flyorch.errors import FlyorchError
 from flyorch.selectors.seeing.frame import Frame
@@ -22,7 +23,6 @@ from flyorch.selectors.selector import Activity, OnBin, activity_of
 if TYPE_CHECKING:
     from flyneural import Simulation
 
-Teacher = Literal["reward", "punishment"]
 AT_REST = b""
 
 
@@ -96,7 +96,7 @@ class Windows:
         else:
             self._state, self._lagging = AT_REST, True
 
-    def run(self, milliseconds: int, frame: Frame, teacher: Teacher | None, on_bin: OnBin) -> Response:
+    def run(self, milliseconds: int, frame: Frame, teacher: Lesson | None, on_bin: OnBin) -> Response:
         if self._cache is None:
             return self._simulate(milliseconds, frame, teacher, on_bin)
         before = self.state()[-DIGEST_BYTES:]
@@ -134,7 +134,7 @@ class Windows:
         self._lagging = False
         return self._simulation
 
-    def _simulate(self, milliseconds: int, frame: Frame, teacher: Teacher | None, on_bin: OnBin) -> Response:
+    def _simulate(self, milliseconds: int, frame: Frame, teacher: Lesson | None, on_bin: OnBin) -> Response:
         simulation, self._state = self._caught_up(), None
         weights_before = simulation.weights_sha256()
         window = simulation.run(milliseconds, frame=frame, teacher=teacher, on_bin=on_bin)

@@ -185,7 +185,7 @@ def find_signs(cells: Cells, rule: Signs, signed: bool) -> tuple[NDArray[np.int8
 
 
 def refuse_strange(transmitters: Labels) -> None:
-    counts = Counter(dict(zip(transmitters.names, np.bincount(transmitters.codes).tolist(), strict=False)))
+    counts = Counter(transmitters.names[code] for code in transmitters.codes.tolist())
     if strange := [one for one in counts.most_common() if one[0] not in (*TRANSMITTERS, *NO_TRANSMITTER)]:
         listed = ", ".join(f"{name[:40]!r} ({count:,})" for name, count in strange[:20])
         raise BrainError(
