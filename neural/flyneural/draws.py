@@ -1,10 +1,12 @@
 """Seeded random numbers that are the same on every platform and NumPy version (SplitMix64)."""
 
 import hashlib
+from decimal import Context
 
 import numpy as np
 from numpy.typing import NDArray
 
+PRECISE = Context(prec=40)  # Decimal gives the same digits everywhere; the C library's exp need not
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 FIRST_MIXER = np.uint64(0xBF58476D1CE4E5B9)
 SECOND_MIXER = np.uint64(0x94D049BB133111EB)

@@ -7,10 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flyneural.connectome.graph import MOST_SYNAPSES
-from flyneural.draws import GOLDEN, stream_key
+from flyneural.draws import GOLDEN, PRECISE, stream_key
 from flyneural.engine.intrinsics import random_bits
 from flyneural.engine.jit import inlined, kernel
-from flyneural.engine.modes import PRECISE
 from flyneural.engine.protocol import NO_CELLS, Drive, Protocol, Windows, within
 from flyneural.model import STEPS_PER_SECOND
 
@@ -55,7 +54,7 @@ class Input:
         key, parts = stream_key(seed, f"trial {trial}"), [self._given, np.array([np.iinfo(np.int64).max])]
         for names, cells, chances, on in self._streams:
             events = np.empty(int(1.1 * chances.sum() * len(on)) + 100, np.int64)
-            while (count := draw_events(key, names, cells, chances, on, events)) > len(events):
+            while (count := draw_events(key, names, cells, chances, on, np.empty(32), events)) > len(events):
                 events = np.empty(count, np.int64)
             parts.append(events[:count])
         events = np.concatenate(parts)
@@ -96,6 +95,7 @@ def draw_events(
     cells: NDArray[np.int64],
     chances: NDArray[np.float64],
     on: NDArray[np.int64],
+    gaps: NDArray[np.float64],
     events: NDArray[np.int64],
 ) -> int:
     """Give each cell an event in each of the steps `on` with its chance. Count them, and store what fits."""
@@ -103,14 +103,17 @@ def draw_events(
     for cell in range(len(cells)):
         own, scale = random_bits(key, names[cell]) * GOLDEN, 1 / logarithm(1 - chances[cell])
         step, number = -1, 0
-        while chances[cell] > NEGLIGIBLE:
-            number += 1
-            step += int(logarithm(uniform(own, number)) * scale) + 1
-            if step >= len(on):
-                break
-            if count < len(events):
-                events[count] = on[step] << STEP_SHIFT | cells[cell]
-            count += 1
+        while chances[cell] > NEGLIGIBLE and step < len(on):
+            for ahead in range(len(gaps)):  # many at once, as this loop runs on vectors
+                gaps[ahead] = logarithm(uniform(own, number + ahead + 1)) * scale
+            number += len(gaps)
+            for gap in gaps:
+                step += int(gap) + 1
+                if step >= len(on):
+                    break
+                if count < len(events):
+                    events[count] = on[step] << STEP_SHIFT | cells[cell]
+                count += 1
     return count
 
 

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flyneural.brain import Brain
+from flyneural.draws import PRECISE
 from flyneural.engine.jit import helper
-from flyneural.engine.modes import PRECISE
 from flyneural.engine.team import count_of
 from flyneural.model import BIN_MILLISECONDS
 

@@ -18,19 +18,18 @@ A refractory neuron has slow = -inf, which swallows input and never crosses a th
 """
 
 import math
-from decimal import Context, Decimal, localcontext
+from decimal import Decimal, localcontext
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from flyneural.draws import PRECISE
 from flyneural.engine.circuit import Circuit
 from flyneural.engine.intrinsics import LANES, TINY, bits_set, lanes_above, lowest_bit, rescale_group
 from flyneural.engine.jit import helper
 from flyneural.model import BIN_STEPS, FLYORCH, steps_in
 
-# Decimal gives the same digits everywhere; the C library's exp need not.
-PRECISE = Context(prec=40)
 # The named models differ only in their signs, and in whether Kenyon cells are special.
 MEMBRANE_STEPS, SYNAPSE_STEPS, ADAPTATION_STEPS, DELAY_STEPS, RECOVERY_STEPS = map(
     steps_in,

@@ -9,6 +9,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import extending, types
+from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from flyneural.engine.intrinsics import repeat, vector_at
@@ -53,13 +54,31 @@ def define(function: Any, emit: Callable[..., Any], result: Vector | None = None
     lower_builtin(function, Vector, types.Any)(lower)
 
 
-define(operator.add, ir.IRBuilder.fadd)
+define(
+    operator.add,
+    lambda builder, left, right: (builder.add if isinstance(left.type.element, ir.IntType) else builder.fadd)(
+        left, right
+    ),
+)
 define(operator.sub, ir.IRBuilder.fsub)
 define(operator.mul, ir.IRBuilder.fmul)
 define(operator.and_, ir.IRBuilder.and_)
 define(operator.or_, ir.IRBuilder.or_)
 define(operator.gt, lambda builder, left, right: builder.fcmp_ordered(">", left, right), FLAGS)
 define(operator.le, lambda builder, left, right: builder.fcmp_ordered("<=", left, right), FLAGS)
+define(operator.ne, lambda builder, left, right: builder.icmp_unsigned("!=", left, right), FLAGS)
+
+
+@intrinsic
+def fused(_: Any, vector: Any, factor: Any, added: Any) -> Any:
+    """Return vector * factor + added, rounded once."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        kind = ir.FunctionType(values[0].type, [values[0].type] * 3)
+        function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.fma.v{WIDTH}f64")
+        return builder.call(function, [values[0], repeat(builder, [values[1]], WIDTH), values[2]])
+
+    return vector(vector, types.float64, added), emit
 
 
 @intrinsic
@@ -100,7 +119,9 @@ def doubled(_: Any, singles: Any) -> Any:
 
 @intrinsic
 def as_bits(_: Any, flags: Any) -> Any:
-    return types.uint32(flags), lambda _, builder, __, values: builder.bitcast(values[0], ir.IntType(WIDTH))
+    return types.int64(flags), lambda _, builder, __, values: builder.zext(
+        builder.bitcast(values[0], ir.IntType(WIDTH)), ir.IntType(64)
+    )
 
 
 @intrinsic
