@@ -24,9 +24,10 @@ from flyneural.container import DIGEST_BYTES, Arrays, Container, intact
 from flyneural.errors import BrainError
 from flyneural.indices import indices_of
 from flyneural.labels import Labels
-from flyneural.model import CONSTANTS, INHIBITORY, LESSONS, MODULATORY
+from flyneural.model import CONSTANTS, LESSONS, NeuronModel, model_named
 from flyneural.places import BRAIN_FILE, default_data_dir
 from flyneural.reflexes import Reflexes
+from flyneural.signs import delivered, polarities_of, usual_signs
 from flyneural.upgrade import upgrade_notes
 
 if TYPE_CHECKING:
@@ -136,11 +137,18 @@ class Brain:
     @cached_property
     def declared(self) -> NDArray[np.bool_]:
         """Mark the places whose sign came from a profile or from the edges, and so holds in every model."""
-        usual = usual_signs(self.cells.columns["transmitter"])[self.arrays["order"]]
-        declared: NDArray[np.bool_] = self.arrays["signs"] != usual
+        declared: NDArray[np.bool_] = self.arrays["signs"] != usual_signs(self._transmitters)
         if "declared" in self.arrays:  # those that a profile gave the sign of their transmitter
             declared[self.arrays["declared"]] = True
         return declared
+
+    @cached_property
+    def _transmitters(self) -> Labels:
+        return Labels(self.cells.transmitters, self.cells.transmitter_codes.take(self.arrays["order"]))
+
+    def polarities(self, model: NeuronModel) -> NDArray[np.int8]:
+        """Return what the edges of each place do in this model."""
+        return polarities_of(self._transmitters, self.arrays["signs"], self.declared, model)
 
     def select(
         self,
@@ -160,11 +168,9 @@ class Brain:
         """Return the edges that leave `sources` (default: all), with the sign that a model simulates."""
         import pyarrow as pa
 
-        from flyneural.engine.circuit import circuit_of, signed
-
         order = self.arrays["order"]
         pre, post, weights = self.graph.leaving(self.places if sources is None else self.locate(sources))
-        sign = np.sign(signed(circuit_of(self, neuron_model), pre, weights)).astype(np.int8)
+        sign = np.sign(delivered(self.polarities(model_named(neuron_model))[pre], weights)).astype(np.int8)
         columns = {"pre": order[pre], "post": order[post], "synapses": np.abs(weights), "sign": sign}
         return pa.table(columns, metadata={"neuron_model": neuron_model})
 
@@ -198,12 +204,6 @@ class Brain:
 
 def check_weight_scale(weight_scale: float) -> None:
     CONSTANTS["weight_scale"].checked("weight_scale", weight_scale)
-
-
-def usual_signs(transmitters: Labels) -> NDArray[np.int8]:
-    """Return -1 for each cell whose transmitter inhibits, 0 if it modulates, and otherwise 1."""
-    signs = [-1 if name in INHIBITORY else int(name not in MODULATORY) for name in transmitters.names]
-    return np.array(signs, np.int8).take(transmitters.codes)
 
 
 def load_brain(data_dir: Path | str | None = None) -> Brain:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flyneural.anatomy import SIDES, Anatomy
-from flyneural.brain import Brain, Notes, usual_signs
+from flyneural.brain import Brain, Notes
 from flyneural.connectome.cells import Cells, Missing
 from flyneural.connectome.graph import Graph, Rows, build_graph, plastic_arrays
 from flyneural.connectome.naming import Tally, name_of
@@ -20,6 +20,7 @@ from flyneural.container import read_only
 from flyneural.errors import BrainError, warn
 from flyneural.labels import NO_TRANSMITTER, TRANSMITTERS, Labels
 from flyneural.model import FLYORCH, LESSONS, SHIU
+from flyneural.signs import usual_signs
 
 IN_ANATOMY = ("type", "superclass", "transmitter", "side")
 MOST_ANNOTATION_CHARACTERS = 8_000_000  # every command loads them

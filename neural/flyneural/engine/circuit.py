@@ -7,14 +7,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from flyneural.brain import Brain, usual_signs
+from flyneural.brain import Brain
 from flyneural.connectome.graph import MOST_SYNAPSES
 from flyneural.container import read_only
 from flyneural.draws import stream_key
 from flyneural.errors import BrainError, check_range
-from flyneural.model import MODELS, Constant, NeuronModel, model_named
+from flyneural.model import Constant, NeuronModel, model_named
+from flyneural.signs import AS_STORED as AS_STORED
+from flyneural.signs import delivered
 
-AS_STORED = 2  # the polarity of a neuron whose edges keep their own signs, beside -1, 0 and 1
 FACTOR = Constant(0, 1000, 0, "what the strength of some connections is multiplied by")
 
 
@@ -75,7 +76,7 @@ def circuit_of(
         factors[edges] = np.minimum(factors[edges] * FACTOR.checked("scale", factor), FACTOR.high)
         scaled_edges.append(len(edges))
 
-    polarities, kenyon = polarities_of(brain, model), np.zeros(brain.info.neurons, bool)
+    polarities, kenyon = brain.polarities(model), np.zeros(brain.info.neurons, bool)
     for cells, sign in signs:
         if sign not in (-1, 0, 1):
             raise BrainError(f"A sign is 1 to excite, -1 to inhibit or 0 to do nothing, not {sign!r}.")
@@ -85,26 +86,6 @@ def circuit_of(
     return Circuit._make((*arrays, model, tuple(scaled_edges)))
 
 
-def polarities_of(brain: Brain, model: NeuronModel) -> NDArray[np.int8]:
-    """A sign that a profile declared comes before a named model's, but not before one that was changed."""
-    transmitters, order, stored = (
-        brain.cells.columns["transmitter"],
-        brain.arrays["order"],
-        brain.arrays["signs"],
-    )
-    codes, named = transmitters.codes.take(order), MODELS.get(model.name, model)
-    wanted, unchanged = (
-        np.array([one.sign_of(name) for name in transmitters.names], np.int8).take(codes)
-        for one in (model, named)
-    )
-    if model.profile_signs:
-        decided = (wanted != usual_signs(transmitters).take(order)) & ~brain.declared
-    else:
-        decided = (codes > 0) & (stored <= 0)
-    return np.where(decided | (wanted != unchanged), wanted, np.int8(AS_STORED) * (stored != 0))
-
-
 def signed(circuit: Circuit, sources: NDArray[Any], weights: NDArray[np.int16]) -> NDArray[np.int16]:
     """Return the synapses that some edges deliver, given their sources and stored weights."""
-    polarities = circuit.polarities[sources]
-    return np.where(polarities == AS_STORED, weights, polarities * abs(weights))
+    return delivered(circuit.polarities[sources], weights)
