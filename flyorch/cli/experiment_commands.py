@@ -1,5 +1,6 @@
 """The commands that experiment on a brain's cells."""
 
+import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict
@@ -34,6 +35,7 @@ Shuffled = Annotated[int, option("Repeat it on N brains with shuffled wiring.")]
 @contextmanager
 def counting(noun: str, before: str | None = None) -> Iterator[OnProgress]:
     with progress_bars() as bars:
+        warnings.filterwarnings("ignore", "Activity ran away")  # the result says so in its place
         count = counter(bars, noun, quiet_up_to=100)
         if before:
             bars(before)(0, 1)
@@ -79,7 +81,7 @@ def finish(
 
     figures: dict[str, Any] = {"result": result}
     if robust:
-        with counting("trial") as report:
+        with counting("variant") as report:
             tested = flyneural.robustness(result, workers=run.workers, on_progress=report)
         figures, tables = {"": tested, **figures}, {"": tested.table(), **tables}
         if as_json:

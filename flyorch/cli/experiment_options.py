@@ -117,7 +117,7 @@ def cut_of(brain: "Brain", text: str, scale: float) -> "Cut":
     cuts, problems = [], [BrainError(f"Give {text[:80]!r} as {PAIR}, as in LC4:DNp01 or LC10a:R:AOTU025.")]
     for mark in list(re.finditer("->" if "->" in text else ":", text))[:20]:
         try:
-            pre, post = named(brain, [text[: mark.start()], text[mark.end() :]])
+            pre, post = named(brain, [text[: mark.start()].strip(), text[mark.end() :].strip()])
             cuts.append(Cut(pre, post, scale))
         except BrainError as error:
             problems.append(error)
@@ -213,8 +213,7 @@ class Stimulus:
             **{name: values[0] for name, values in lists.items() if len(values) == 1},
             "silence": named(brain, self.silence),
             "readout": by_name(brain, self.readout),
-            "window": self.window
-            and numbers_in(self.window, "--window", "two times, such as 200:700", ":,-"),
+            "window": self.window and numbers_in(self.window, "--window", "two times, such as 200:700", ",:"),
         }
 
 

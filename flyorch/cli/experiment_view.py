@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from rich.cells import cell_len
 
 from flyneural.experiments.description import dose_label
+from flyneural.experiments.tables import rounded
 from flyneural.runaway import RAN_AWAY
 from flyorch.cli.output import results
 from flyorch.text import counted, one_line, some_of
@@ -56,13 +57,13 @@ def show_design(design: "Design") -> None:
             fact(role, f"{name}: {counted(len(cells), 'cell')}")
 
 
-def show_runaway(ran_away: bool) -> None:
+def show_runaway(ran_away: bool, sentence: str = RAN_AWAY) -> None:
     if ran_away:
-        results.print(f"\n{RAN_AWAY} A lower --weight-scale may stop that.", style="bold")
+        results.print(f"\n{one_line(sentence, 600)} A lower --weight-scale may stop it.", style="bold")
 
 
 def with_error(result: "Stimulation", hz: float, sd: float) -> str:
-    return f"{hz:.1f} ± {result.sem(sd):.1f}" if result.experiment.trials > 1 else f"{hz:.1f}"
+    return rounded(hz) + f" ± {rounded(result.sem(sd))}" * (result.experiment.trials > 1)
 
 
 def show_stimulation(result: "Stimulation", top: int, by: str) -> None:
@@ -117,7 +118,7 @@ def show_screen(result: "Screen", most: int) -> None:
     effects, several, single = result.effects, len(result.design.readouts) > 1, result.by == "cell"
     show_design(result.design)
     for name, hz in result.control.readouts.items():
-        fact("Control", f"{name} fires at {hz.mean():.1f} Hz, as a mean over its cells")
+        fact("Control", f"{name} fires at {rounded(hz.mean())} Hz, as a mean over its cells")
     resumed = f"; {result.resumed_runs:,} trials were done before" if result.resumed_runs else ""
     fact("Screen", f"{result.sentence}, simulated in {result.compute_seconds:.1f} s{resumed}")
     rows = [
@@ -127,8 +128,8 @@ def show_screen(result: "Screen", most: int) -> None:
             effect.side,
             f"{effect.hz:.1f}",
             *[effect.readout] * several,
-            f"{effect.change_hz:+.1f}",
-            f"{effect.low:+.1f} to {effect.high:+.1f}",
+            rounded(effect.change_hz, "+"),
+            " to ".join(rounded(hz, "+") for hz in (effect.low, effect.high)),
             *["" if effect.outcome is None else f"{effect.outcome:g}"] * bool(result.score),
             " ".join(
                 ["*"] * effect.significant + ["driven"] * effect.driven + ["ran away"] * effect.ran_away
@@ -157,10 +158,10 @@ def show_screen(result: "Screen", most: int) -> None:
             for kind in kinds
             for names in [getattr(score, kind)]
         ]
-        table(["Against the outcomes", ">Groups", ""], rows)
+        table([f"Against {one_line(score.column, 40)}", ">Groups", ""], rows)
         area = "" if score.auc is None else f" The area under the ROC curve is {score.auc:.2f}."
         results.print(f"\nAn outcome above 0 is an effect, and the model predicts one if {score.rule}.{area}")
-    show_runaway(result.ran_away)
+    show_runaway(result.ran_away, result.runaway_sentence)
 
 
 def show_robustness(result: "Robustness") -> None:
@@ -171,7 +172,10 @@ def show_robustness(result: "Robustness") -> None:
             *(
                 text
                 for one in checks
-                for text in (f"{one.change_hz:+.1f} ± {one.high - one.change_hz:.1f}", one.verdict)
+                for text in (
+                    f"{rounded(one.change_hz, '+')} ± {rounded(one.high - one.change_hz)}",
+                    one.verdict,
+                )
             ),
         ]
         for checks in zip(*claims, strict=True)
@@ -180,7 +184,7 @@ def show_robustness(result: "Robustness") -> None:
         ["Variant", *(title for number in range(len(claims)) for title in (f">Change {number + 1}, Hz", ""))],
         rows,
     )
-    results.print("\n± gives 95% intervals. A change holds if it keeps its sign, within a factor of 2.")
+    results.print("\n± gives joint 95% intervals. A change holds if it keeps its sign, within a factor of 2.")
     for number, sentence in enumerate(result.summary(), 1):
         results.print(f"{number}. {one_line(sentence, 1000)}")
 

@@ -1,6 +1,7 @@
 """A user's small files about cells: their ids, rates, spike times, groups and outcomes."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -67,7 +68,7 @@ def columns_in(
         spellings for name, spellings in needed.items() if name not in recognise(names, needed, {})
     ]:
         raise BrainError(
-            f"{path} has no column named {' or '.join(dict.fromkeys([*lacking[0][:2], *lacking[0][-2:]]))}. "
+            f"{path} has no column named {' or '.join(lacking[0][:3])}. "
             f"Its header is: {', '.join(names[:12])[:200]!r}. Rename a column."
         )
     empty = True
@@ -88,7 +89,7 @@ def cells_in(column: Column) -> list[str]:
     """Return a column of ids or of names as text that `find_cells` reads."""
     if recognise([column.table.names[column.position]], ID_COLUMN, {}):
         return list(map(str, column.whole_numbers().tolist()))
-    return list(map(str, filled(column).values.to_pylist()))
+    return names_in(column)
 
 
 def rates_in(path: Path) -> tuple[list[str], list[float]]:
@@ -124,18 +125,20 @@ def spike_times_in(path: Path) -> dict[str, list[float]]:
     return times
 
 
+def names_in(column: Column) -> list[str]:
+    return [unicodedata.normalize("NFC", str(name)) for name in filled(column).values.to_pylist()]
+
+
 def groups_in(path: Path) -> dict[str, list[str]]:
     groups = defaultdict(list)
     for batch in columns_in(path, {**GROUP_COLUMN, **CELLS_COLUMN}):
-        for name, cells in zip(
-            filled(batch["group"]).values.to_pylist(), cells_in(batch["cells"]), strict=True
-        ):
-            groups[str(name)].append(cells)
+        for name, cells in zip(names_in(batch["group"]), cells_in(batch["cells"]), strict=True):
+            groups[name].append(cells)
     return groups
 
 
-def outcomes_in(path: Path, column: str | None) -> dict[str, float]:
-    """Read a number, or yes or no, for each group: from the column `outcome`, or else the first other one."""
+def outcomes_in(path: Path, column: str | None) -> tuple[str, dict[str, float]]:
+    """Return the column that was read, by default `outcome` or the first, and each group's value in it."""
     names = open_table(
         path, MOST_FILE_BYTES, lambda names: len(names) > 1 and bool(recognise(names, GROUP_COLUMN, {}))
     ).names
@@ -145,15 +148,11 @@ def outcomes_in(path: Path, column: str | None) -> dict[str, float]:
     for batch in columns_in(
         path, {**GROUP_COLUMN, "outcome": [column] if column else ["outcome", *others[:1]]}
     ):
-        values = batch["outcome"].values
-        if is_text(values):
-            values = pa.array(
-                [one and ANSWERS.get(one.casefold(), one.rstrip("% ")) for one in values.to_pylist()],
-                pa.string(),
-            )
-        numbers = replace(batch["outcome"], values=values).decimals().tolist()
-        for name, number in zip(map(str, filled(batch["group"]).values.to_pylist()), numbers, strict=True):
+        if is_text((read := batch["outcome"]).values):
+            texts = [one and ANSWERS.get(one.casefold(), one.rstrip("% ")) for one in read.values.to_pylist()]
+            read = replace(read, values=pa.array(texts, pa.string()))
+        for name, number in zip(names_in(batch["group"]), read.decimals().tolist(), strict=True):
             if name in outcomes:
                 batch["group"].refuse(name, "has two outcomes. Keep one row for each group")
             outcomes[name] = number
-    return outcomes
+    return read.table.names[read.position], outcomes

@@ -1,7 +1,7 @@
 """From the words that a user has for some cells to their indices."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from numbers import Real
 from pathlib import Path
@@ -66,8 +66,10 @@ def as_text(brain: Brain, cells: Cells) -> str | tuple[str, ...]:
 
 def items_in(cells: Any) -> list[Any]:
     """Return the items of a list, an array or a column of a table, or else the one item that was given."""
-    if len(getattr(cells, "shape", ())) > 1:
-        raise BrainError("Cells cannot be given as a whole table. Give its column of ids.")
+    if len(getattr(cells, "shape", ())) > 1 or isinstance(cells, Mapping):
+        raise BrainError(
+            "A table or a dict was given in place of a list. Give its column of ids, or of rates."
+        )
     if are_indices(cells) and hasattr(cells, "dtype"):
         cells = Indices(np.atleast_1d(cells))
     for method in ("to_pylist", "tolist"):
@@ -227,15 +229,18 @@ class Grouping:
     def __init__(self, brain: Brain, by: str) -> None:
         self._cells, known = brain.cells, brain.cells.columns
         self.columns = [] if by.casefold() == "cell" else [name.strip() for name in by.split(",")]
-        keys = np.zeros(len(self._cells.ids), np.intp) if self.columns else np.arange(len(self._cells.ids))
+        keys: NDArray[Any] = np.arange(len(self._cells.ids)) * (not self.columns)
         valued = np.ones(len(keys), bool)
         for name in self.columns:
             if (column := canonical(name)) not in known:
                 raise BrainError(f"This brain has no column {name!r}. {near_matches(name, ['cell', *known])}")
             codes = kinds_of(brain) if column == "type" else known[column].codes.astype(np.intp)
             valued &= codes > 0
-            keys = np.unique(keys * (codes.max() + 1) + codes, return_inverse=True)[1]
-        _, self._firsts, self.codes, self.sizes = np.unique(keys, True, True, True)
+            several = keys.any()  # sorting, which only that needs, would show in a command's time
+            keys = np.unique(keys * (codes.max() + 1) + codes, return_inverse=True)[1] if several else codes
+        self.codes, self.sizes = keys, np.bincount(keys)
+        self._members = np.zeros(len(self.sizes), np.intp)
+        self._members[keys] = np.arange(len(keys))
         self.named = np.flatnonzero(valued)
         """These are the cells that have a value in each column. A cell with no type goes by its id."""
 
@@ -243,8 +248,8 @@ class Grouping:
         return np.bincount(self.codes[neurons], minlength=len(self.sizes))
 
     def _value(self, name: str, code: int) -> str:
-        labels, first = self._cells.columns[canonical(name)], self._firsts[code]
-        return labels.names[labels.codes[first]] or str(self._cells.ids[first]) * (canonical(name) == "type")
+        labels, cell = self._cells.columns[canonical(name)], self._members[code]
+        return labels.names[labels.codes[cell]] or str(self._cells.ids[cell]) * (canonical(name) == "type")
 
     def labels(self, codes: NDArray[np.intp]) -> dict[str, NDArray[Any]]:
         return {name: np.array([self._value(name, code) for code in codes], object) for name in self.columns}

@@ -1,4 +1,4 @@
-"""`stimulate` against Brian2, and what it promises about rates, doses, controls and limits."""
+"""What `stimulate` promises about rates, doses, controls and limits."""
 
 import json
 import tracemalloc
@@ -110,7 +110,7 @@ def test_memory_does_not_grow_with_the_trials(tangled):
             tracemalloc.stop()
 
     peak(1)
-    assert peak(600) - peak(100) < 100_000
+    assert peak(300) - peak(100) < 50_000
 
 
 def test_progress_is_reported_and_work_can_be_cancelled(tangled):

@@ -53,7 +53,7 @@ PARAMETERS = {
         for name, one in CONSTANTS.items()
     },
 }
-"""These are the numbers that `Experiment.vary` can set."""
+"""These are the numbers of a protocol and of a model, with their limits."""
 
 
 Dose = tuple[float | None, ...]
@@ -143,9 +143,7 @@ class Group:
         listed = self.cells if isinstance(self.cells, tuple) else ()
         singly = all(isinstance(one, Real) or str(one).isdecimal() for one in listed)
         if singly and (count := len(listed)) == len(items_in(numbers)) > 1:
-            raise BrainError(
-                f"{count} numbers for {count} cells can be read two ways. In a Group, write {cure}."
-            )
+            raise BrainError(f"{count} numbers for {count} cells can be read two ways. Write {cure}.")
 
     @property
     def tried(self) -> Dose:
@@ -274,22 +272,7 @@ class Experiment:
     @property
     def model(self) -> NeuronModel:
         scale = {} if self.weight_scale is None else {"weight_scale": self.weight_scale}
-        return model_named(self.neuron_model).changed({**self.constants, **scale})
-
-    def vary(self, name: str, value: float) -> Self:
-        """Return a copy with one of `PARAMETERS` changed. Those of the input change in every group."""
-        if name not in PARAMETERS:
-            raise BrainError(f"There is no parameter {name!r}. {near_matches(name, PARAMETERS)}")
-        if name in ("hertz", *TIMING):
-            return replace(
-                self, groups=[one.with_values({name: value}, override=True) for one in self.groups]
-            )
-        own: dict[str, Any] = {name: round(value) if name in WHOLE_NUMBERS else value}
-        return (
-            replace(self, **own)
-            if hasattr(self, name)
-            else replace(self, constants={**self.constants, **own})
-        )
+        return model_named(self.neuron_model).changed({**(self.constants or {}), **scale})
 
     def as_json(self) -> dict[str, Any]:
         def plain(value: Any) -> Any:
@@ -319,28 +302,23 @@ def experiment_of(cells: Sequence[Any], keywords: Mapping[str, Any]) -> Experime
 
     Keywords change an `Experiment`, and fill in what a `Group` or a `Silence` leaves open.
     """
+    own, of_cells = [one.name for one in fields(Experiment)], ("doses", "rates", "spike_times")
     of_groups, of_silence = ("hertz", "side", *TIMING), ("silence_onset", "silence_duration")
-    own = [one.name for one in fields(Experiment)]
     for name in keywords:
-        if name not in (known := (*own, *of_groups, *of_silence)):
+        if name not in (known := (*own, *of_cells, *of_groups, *of_silence)):
             raise BrainError(f"There is no setting {name!r}. {near_matches(name, known)}")
     settings = {name: value for name, value in keywords.items() if name in own}
-    inputs, window = (
+    given, inputs, window = (
         {name.removeprefix("silence_"): keywords[name] for name in names if keywords.get(name) is not None}
-        for names in (of_groups, of_silence)
+        for names in (of_cells, of_groups, of_silence)
     )
-    if whole := any(isinstance(one, Experiment) for one in cells):
-        if len(cells) > 1:
-            raise BrainError("An Experiment is given alone. Put further cells among its groups.")
-        experiment: Experiment = replace(cells[0], **settings)
-    else:
-        bare = [one for one in cells if not isinstance(one, Group)]
-        groups = (
-            [Group(bare[0] if len(bare) == 1 else [one for each in bare for one in items_in(each)])]
-            if bare
-            else []
-        )
-        experiment = Experiment(groups + [one for one in cells if isinstance(one, Group)], **settings)
+    items = [one for each in cells for one in items_in(each)]
+    if (whole := any(isinstance(one, Experiment) for one in items)) and (len(items) > 1 or given):
+        raise BrainError("An Experiment is given alone. Put further cells among its groups.")
+    bare = [one for one in items if not isinstance(one, Group)]
+    if not whole and (given or bare or (cells and not items)):
+        items = [Group(bare, **given), *(one for one in items if isinstance(one, Group))]
+    experiment: Experiment = replace(items[0], **settings) if whole else Experiment(items, **settings)
     return replace(
         experiment,
         groups=[group.with_values(inputs, override=whole) for group in experiment.groups],

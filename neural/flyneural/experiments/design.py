@@ -76,8 +76,7 @@ class Design:
             {name: find_cells(brain, cells) for name, cells in named.items()}
             for named in (experiment.readout, experiment.record)
         )
-        self.driven, self.silenced = joined(self.groups), joined(self.silences)
-        self.readout = joined(list(self.readouts.values()))
+        self.silenced, self.readout = joined(self.silences), joined(list(self.readouts.values()))
         self.voltage = joined([] if experiment.voltage is None else [find_cells(brain, experiment.voltage)])
         self.traced = self.readouts | self.recorded
         """These are the sets of cells that get a time course."""
@@ -88,7 +87,11 @@ class Design:
                 raise BrainError(
                     f"{name!r} names one set of cells in `readout` and another in `record`. Rename one."
                 )
-        self.check_input(self.protocol(max(self.doses, key=lambda dose: sum(filter(None, dose)))))
+        self.check_input(most := self.protocol(max(self.doses, key=lambda dose: sum(filter(None, dose)))))
+        reached = [one.places[np.broadcast_to(one.hertz, one.places.shape) > 0] for one in most.drives]
+        self.driven = joined(
+            [brain.arrays["order"][one] for one in reached + [one.places for one in most.trains]]
+        )
         self.cut_edges = [self._edges_of(cut) for cut in experiment.cuts]
         self.check_size(conditions := len(self.doses) * (1 + experiment.shuffled))
         voltages = len(self.voltage) * self.steps * experiment.trials
@@ -274,7 +277,8 @@ class Design:
     @property
     def trials_sentence(self) -> str:
         one = self.experiment
-        window = ", rates from {:g} to {:g} ms".format(*one.window) if one.window else ""
+        window = ", rates over the whole trial" * any(self.timing(group) for group in one.groups)
+        window = ", rates from {:g} to {:g} ms".format(*one.window) if one.window else window
         return (
             f"{one.trials:,} trial{'s' * (one.trials > 1)} of {one.milliseconds:,} ms{window}, "
             f"neuron model {one.neuron_model}, seed {one.seed}"

@@ -85,7 +85,8 @@ def plot(
         letters = int(14 * figure.get_figwidth())
         settings = ", ".join([design.trials_sentence, *design.changes])
         note = f"Simulated spikes: {settings}. Brain: {design.brain.info.label}."
-        note = textwrap.fill(short(f"{RAN_AWAY} {note}" if ran_away else note, 700), letters)
+        warning = result.runaway_sentence if isinstance(result, Screen) else RAN_AWAY
+        note = textwrap.fill(short(f"{warning} {note}" if ran_away else note, 800), letters)
         figure.suptitle(
             textwrap.fill(short(title, 250), letters * 3 // 4), x=0.01, ha="left", fontweight="bold"
         )
@@ -107,16 +108,17 @@ def draw_stimulation(figure: Figure, result: Stimulation, by: str) -> None:
     panels += [draw_voltages] * bool(len(design.voltage))
     figure.set_size_inches(12, max(5.5, 1 + 2.3 * len(panels)))
     grid = figure.add_gridspec(len(panels), 2, width_ratios=(3, 2))
+    protocol, shaded = design.protocol(design.doses[-1]), False
     for row, draw in enumerate(panels):
         draw(axes := figure.add_subplot(grid[row, 0], xlim=(0, result.experiment.milliseconds)), result)
-        protocol = design.protocol(design.doses[-1])
-        for parts, colour, height in ((protocol.drives, ORANGE, 1), (protocol.silences, GREY, 1.03)):
+        for parts, colour in ((protocol.drives, ORANGE), (protocol.silences, GREY)):
             for windows in {part.windows for part in parts} - {((0, design.steps),)}:
+                shaded = True
                 spans: Any = np.diff(windows, prepend=0) / STEPS_PER_MILLISECOND
                 axes.broken_barh(
-                    spans, (0, height), color=colour, alpha=0.13, lw=0, transform=axes.get_xaxis_transform()
+                    spans, (0, 1), color=colour, alpha=0.13, lw=0, transform=axes.get_xaxis_transform()
                 )
-    axes.set_xlabel("Time, ms")
+    axes.set_xlabel("Time, ms" + " (shaded: input in orange, silencing in grey)" * shaded)
     (draw_curves if len(design.doses) > 1 else draw_types)(figure.add_subplot(grid[:, 1]), result, by)
 
 
@@ -178,10 +180,11 @@ def draw_recorded(axes: Axes, result: Stimulation) -> None:
     trials = np.repeat(np.arange(len(condition.spikes)), [len(one.steps) for one in condition.spikes])
     counts = np.bincount(np.searchsorted(cells, neurons), minlength=len(cells))
     shown = cells[np.argsort(-counts, kind="stable")[:MOST_ROWS]].tolist()
+    size = max(1, 80 / len(shown) / len(condition.spikes))
     for row, cell in enumerate(shown):
         own = np.flatnonzero(neurons == cell)[: MOST_DOTS // len(shown)]
         heights = row + 0.85 * ((trials[own] + 0.5) / len(condition.spikes) - 0.5)
-        axes.plot(steps[own] / STEPS_PER_MILLISECOND, heights, ".", ms=2, mew=0, rasterized=True)
+        axes.plot(steps[own] / STEPS_PER_MILLISECOND, heights, "|", ms=size, mew=0.6, rasterized=True)
     axes.set_yticks(range(len(shown)), cell_names(result, shown))
     some = f", the {len(shown)} most active of {len(cells):,}" * (len(cells) > len(shown))
     axes.set(title=f"Recorded cells in each trial{some}", ylim=(len(shown) - 0.5, -0.5))
@@ -242,6 +245,7 @@ def draw_curves(axes: Axes, result: Stimulation, by: str) -> None:
                 axes.plot(np.sort(rates), np.take(shuffled, line), "--", color=drawn[0].get_color())
     axes.set_title("Dose and response" + " (dashed: shuffled)" * (len(result.conditions) > len(doses)))
     axes.set(xlabel=f"Input to {short(groups[swept].name or '', 50)}, Hz", ylabel="Mean rate ± SEM, Hz")
+    axes.set_ylim(bottom=0)
     if curves and len(lines) <= 2 * len(PALETTE):
         axes.legend()
 
@@ -286,7 +290,7 @@ def draw_robustness(figure: Figure, result: Robustness) -> None:
             )
         axes.set_yticks(range(len(rows)), [row.variant for row in rows])
         axes.set_title(
-            textwrap.fill(short(claim + " (ran away)" * rows[0].ran_away, 120), max(30, 70 // len(claims))),
+            textwrap.fill(short(claim + " (ran away)" * rows[0].ran_away, 120), max(26, 70 // len(claims))),
             fontsize=9,
         )
         axes.set_xlabel("Change, Hz (95% intervals)")

@@ -1,9 +1,9 @@
 """Results that are known from flies or from Shiu et al.'s model, tried on a brain and on shuffled wiring."""
 
 import os
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, field
-from functools import partial
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,12 +16,12 @@ from flyneural.cell_names import find_cells
 from flyneural.errors import BrainError
 from flyneural.experiments.description import Group, experiment_of
 from flyneural.experiments.design import Design
-from flyneural.experiments.results import Condition, Stimulation
-from flyneural.experiments.stimulation import stimulate, wirings
+from flyneural.experiments.results import Condition
+from flyneural.experiments.stimulation import Bench, wirings
 from flyneural.experiments.tables import row_table
-from flyneural.experiments.workers import reporter
+from flyneural.experiments.workers import open_threads, reporter, worker_count
 from flyneural.model import STEPS_PER_SECOND
-from flyneural.progress import OnProgress, ignore_progress
+from flyneural.progress import OnProgress
 from flyneural.reflexes import LEAST_HZ
 
 if TYPE_CHECKING:
@@ -248,15 +248,19 @@ def reproduce(
         raise BrainError(
             f"{brain.info.label} has the cells of no known result. They are named as in FlyWire."
         )
-    run: Callable[..., Stimulation] = partial(
-        stimulate, workers=workers, on_progress=ignore_progress, **settings
-    )
+
+    def run(wiring: Brain, *groups: Group, readout: Any = None) -> list[Condition]:
+        own = Design(brain, replace(design.experiment, groups=groups, readout=readout))
+        with open_threads(worker_count(workers), None) as threads:
+            return [Bench(own, threads).condition(circuits(wiring), dose, None) for dose in own.doses]
+
+    circuits = lru_cache(maxsize=1)(design.circuit_on)
     conditions: dict[Known, list[Sequence[Condition]]] = {known: [] for known in present}
     for number, (_, wiring) in enumerate(wirings(brain, design.experiment.seed, shuffled)):
         for done, known in enumerate(present, number * len(present) + 1):
             groups = [Group(known.cells, known.hertz)]
             groups += [Group(known.suppressor, [0, known.hertz])] if known.suppressor else []
-            conditions[known].append(run(wiring, *groups, readout=known.readout).conditions)
+            conditions[known].append(run(wiring, *groups, readout=known.readout))
             report(done, (1 + shuffled) * len(present))
     findings = [
         finding_of(brain, known, conditions[known])
@@ -265,7 +269,7 @@ def reproduce(
         for known in KNOWN
     ]
     comparisons = [
-        compare(brain, name, rates, unknown, run(brain, SHIU_SUGAR, hertz=hertz).last)
+        compare(brain, name, rates, unknown, run(brain, Group(SHIU_SUGAR, hertz))[0])
         for name, rates, hertz, unknown in files
     ]
     return Reproduction(design, findings, comparisons)

@@ -1,20 +1,19 @@
 """Repeating a result under other choices that the data leave open, to see where it holds."""
 
-import json
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from flyneural.errors import BrainError
-from flyneural.experiments.description import PARAMETERS, Experiment, Group, dose_label
-from flyneural.experiments.design import Design
+from flyneural.experiments.description import Experiment, Group, dose_label
+from flyneural.experiments.design import SIGN_VERBS, Design
 from flyneural.experiments.results import Condition, Stimulation
 from flyneural.experiments.screening import Screen
 from flyneural.experiments.stimulation import Bench
-from flyneural.experiments.tables import row_table
+from flyneural.experiments.tables import rounded, row_table
 from flyneural.experiments.workers import open_threads, reporter, worker_count
 from flyneural.intervals import CONFIDENCE, t_critical
 from flyneural.progress import IsCancelled, OnProgress
@@ -27,14 +26,24 @@ THRESHOLDS = (3, 5, 7, 10)
 RESAMPLINGS = 5
 GLUTAMATE = "transmitter=glutamate"
 CLAIMS = 5  # where a result has many types or effects to choose from
+PROBE_TRIALS = 5  # a variant that runs away in these gets no more, as they are slow and change no verdict
 AS_RUN = "as run"
 
 
 class Variant(NamedTuple):
     kind: str
     name: str
-    changes: Mapping[str, Any]
-    """These are fields of an `Experiment`."""
+    value: Any = None
+
+    def of(self, arm: Experiment) -> Experiment:
+        """Change an experiment, and keep what sets it apart from the one that it is compared with."""
+        if self.kind == "weight":
+            return replace(arm, weight_scale=arm.weight_scale * self.value)
+        if self.kind == "threshold":
+            return replace(arm, min_synapses=max(arm.min_synapses, self.value))
+        if self.kind == "glutamate":  # it comes first, so that signs for some of those cells still hold
+            return replace(arm, signs={GLUTAMATE: 0, **arm.signs} | {GLUTAMATE: self.value})
+        return replace(arm, resample=self.value) if self.kind == "counts" else arm
 
 
 class Claim(NamedTuple):
@@ -51,6 +60,7 @@ class Check:
     claim: str
     kind: str
     variant: str
+    trials: int
     hz: float
     control_hz: float
     change_hz: float
@@ -91,7 +101,7 @@ class Robustness:
         """Return a sentence or two for each claim."""
         sentences = []
         for claim, (original, *others) in self.claims.items():
-            found = f"{original.change_hz:+.1f} Hz" if original.significant else "no clear change"
+            found = f"{rounded(original.change_hz, '+')} Hz" if original.significant else "no clear change"
             found += ", in activity that ran away" * original.ran_away
             exceptions = {
                 one.verdict: [other.variant for other in others if other.verdict == one.verdict]
@@ -124,25 +134,20 @@ class Robustness:
 
 def variants(design: Design) -> list[Variant]:
     """Return the variants of a design, each with one change. Those that would change nothing are left out."""
-    experiment, brain, limits = design.experiment, design.brain, PARAMETERS["weight_scale"]
-    scales = [round((experiment.weight_scale or 1) * factor, 6) for factor in WEIGHT_FACTORS]
-    found = [
-        Variant("weight", f"weight scale {scale:g}", {"weight_scale": scale})
-        for scale in scales
-        if limits.low <= scale <= limits.high
+    experiment, brain, first = design.experiment, design.brain, (design.experiment.resample or 0) + 1
+    scale, least = (
+        experiment.weight_scale or 1,
+        max(experiment.min_synapses, int(abs(brain.graph.weights).min())),
+    )
+    thresholds = [count for count in THRESHOLDS if count > least] or [2 * least]
+    sign = -experiment.signs.get(GLUTAMATE, experiment.model.glutamate_sign) or 1
+    glutamate = Variant("glutamate", f"glutamate {SIGN_VERBS[sign]}", sign)
+    return [
+        *(Variant("weight", f"weight scale {scale * factor:g}", factor) for factor in WEIGHT_FACTORS),
+        *(Variant("threshold", f"{count} or more synapses", count) for count in thresholds),
+        *(Variant("counts", f"counts resampled {seed}", seed) for seed in range(first, first + RESAMPLINGS)),
+        *[glutamate] * ("glutamate" in brain.cells.transmitters),
     ]
-    least = max(experiment.min_synapses, int(abs(brain.graph.weights).min()))
-    for count in [count for count in THRESHOLDS if count > least] or [2 * least]:
-        found.append(Variant("threshold", f"{count} or more synapses", {"min_synapses": count}))
-    for seed in range(first := (experiment.resample or 0) + 1, first + RESAMPLINGS):
-        found.append(Variant("counts", f"counts resampled {seed}", {"resample": seed}))
-    if "glutamate" in brain.cells.transmitters:
-        # It comes first, so that the user's own signs for some of those cells still hold.
-        signs = {GLUTAMATE: experiment.model.glutamate_sign, **experiment.signs}
-        signs[GLUTAMATE] = -signs[GLUTAMATE] or 1
-        verb = "excites" if signs[GLUTAMATE] > 0 else "inhibits"
-        found.append(Variant("glutamate", f"glutamate {verb}", {"signs": signs}))
-    return found
 
 
 def at_dose(experiment: Experiment, position: int) -> Experiment:
@@ -156,9 +161,8 @@ def claims_of_stimulation(result: Stimulation, control: Experiment | None) -> li
     design, treated = result.design, at_dose(result.experiment, -1)
     if not treated.readout:
         followers = [row["type"] for row in result.types() if not row["driven"]][:CLAIMS]
-        treated = replace(treated, readout={name: name for name in followers})
-    if not treated.readout:
-        raise BrainError("Only driven cells spiked, so there is no result to test. Name a `readout`.")
+        driven = {str(group.name): group.cells for group in treated.groups}
+        treated = replace(treated, readout={name: name for name in followers} or driven)
     if control:
         words, control = "against the control", at_dose(Design(design.brain, control).experiment, -1)
     elif treated.silence or treated.cuts:
@@ -169,7 +173,7 @@ def claims_of_stimulation(result: Stimulation, control: Experiment | None) -> li
         control = at_dose(result.experiment, 0)
     else:
         words, control = "against rest", replace(treated, groups=())
-    control = replace(control, readout=treated.readout, trials=treated.trials)
+    control = replace(control, readout=treated.readout)
     return [Claim(f"{name}, {words}", name, treated, control) for name in treated.readout]
 
 
@@ -204,34 +208,39 @@ def robustness(
     claims = (
         claims_of_screen(result) if isinstance(result, Screen) else claims_of_stimulation(result, control)
     )
-    arms = {json.dumps(arm.as_json()): arm for claim in claims for arm in (claim.control, claim.treated)}
-    tried, report = [Variant(AS_RUN, AS_RUN, {}), *variants(design)], reporter(on_progress)
-    design.check_size(len(tried) * len(arms))
-    checks: dict[str, list[Check]] = {claim.name: [] for claim in claims}
-    with open_threads(worker_count(workers), cancelled) as threads:
-        for number, variant in enumerate(tried):
-            done: dict[str, Condition] = {}
-            for key, arm in arms.items():
-                varied = Design(design.brain, replace(arm, **variant.changes))
-                done[key] = Bench(varied, threads).condition(
+    tried, report = [Variant(AS_RUN, AS_RUN), *variants(design)], reporter(on_progress)
+    design.check_size(len(tried) * (1 + len({id(claim.treated) for claim in claims})))
+
+    def checks(variant: Variant, count: int) -> Iterator[Check]:
+        done: dict[int, Condition] = {}
+        for claim in claims:
+            for arm in (one for one in (claim.treated, claim.control) if id(one) not in done):
+                varied = Design(design.brain, replace(variant.of(arm), trials=count))
+                done[id(arm)] = Bench(varied, threads).condition(
                     varied.circuit_on(design.brain), varied.doses[0], None
                 )
-                report((number * len(arms) + len(done)) * trials, len(tried) * len(arms) * trials)
-            for claim in claims:
-                pair = [done[json.dumps(arm.as_json())] for arm in (claim.treated, claim.control)]
-                treated, untreated = (one.readouts[claim.readout] for one in pair)
-                change = float(np.mean(treated - untreated))
-                margin = float(
-                    t_critical(trials, len(tried)) * np.std(treated - untreated, ddof=1) / trials**0.5
-                )
-                rates = (
-                    float(treated.mean()),
-                    float(untreated.mean()),
-                    change,
-                    change - margin,
-                    change + margin,
-                )
-                check = Check(claim.name, *variant[:2], *rates, any(one.ran_away for one in pair))
-                earlier = checks[claim.name]
-                earlier.append(replace(check, verdict=check.verdict_beside(earlier[0])) if earlier else check)
-    return Robustness(design, [row for rows in checks.values() for row in rows], time.perf_counter() - start)
+            pair = done[id(claim.treated)], done[id(claim.control)]
+            treated, untreated = (one.readouts[claim.readout] for one in pair)
+            change = float(np.mean(treated - untreated))
+            margin = float(t_critical(count, len(tried)) * np.std(treated - untreated, ddof=1) / count**0.5)
+            rates = float(treated.mean()), float(untreated.mean()), change, change - margin, change + margin
+            yield Check(claim.name, *variant[:2], count, *rates, any(one.ran_away for one in pair))
+
+    with open_threads(worker_count(workers), cancelled) as threads:
+        table = [originals := list(checks(tried[0], trials))]
+        probing = trials > 2 * PROBE_TRIALS and not any(one.ran_away for one in originals)
+        for variant in tried[1:]:
+            report(len(table), len(tried))
+            row = list(checks(variant, PROBE_TRIALS)) if probing else []
+            if not row or not all(one.ran_away for one in row):
+                row = list(checks(variant, trials))
+            table.append(
+                [
+                    replace(one, verdict=one.verdict_beside(was))
+                    for one, was in zip(row, originals, strict=True)
+                ]
+            )
+        report(len(tried), len(tried))
+    return Robustness(
+        design, [one for column in zip(*table, strict=True) for one in column], time.perf_counter() - start
+    )

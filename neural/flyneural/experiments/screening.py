@@ -17,7 +17,7 @@ from flyneural.cell_files import groups_in, outcomes_in
 from flyneural.cell_names import Cells, Grouping, find_cells
 from flyneural.engine import protocol
 from flyneural.engine.runner import load_engine
-from flyneural.errors import BrainError, check_range
+from flyneural.errors import BrainError, check_range, warn
 from flyneural.experiments.description import MOST_TRIALS, TIMING, Experiment, Group, Silence, experiment_of
 from flyneural.experiments.design import DEFAULT_HERTZ, Design, Neurons
 from flyneural.experiments.results import Condition
@@ -28,6 +28,7 @@ from flyneural.experiments.workers import open_threads, reporter, worker_count
 from flyneural.indices import Indices
 from flyneural.intervals import CONFIDENCE, t_critical
 from flyneural.progress import IsCancelled, OnProgress
+from flyneural.runaway import RAN_AWAY
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -63,6 +64,7 @@ class Effect:
 class Score:
     """This compares the groups that change a readout with those whose outcome is above 0."""
 
+    column: str
     rule: str
     hits: Sequence[str]
     misses: Sequence[str]
@@ -103,6 +105,13 @@ class Screen:
     @property
     def ran_away(self) -> bool:
         return self.control.ran_away or any(effect.ran_away for effect in self.effects)
+
+    @property
+    def runaway_sentence(self) -> str:
+        names = list(dict.fromkeys(one.name for one in self.effects if one.ran_away))
+        listed = ", ".join(names[:5]) + ", ..." * (len(names) > 5)
+        some = f" That was only with {len(names):,} of the candidates: {listed}."
+        return RAN_AWAY + some * (not self.control.ran_away)
 
     @property
     def sentence(self) -> str:
@@ -172,10 +181,7 @@ def own_candidates(brain: Brain, groups: Mapping[Any, Cells] | File) -> list[Can
     return candidates
 
 
-def known_outcomes(
-    outcomes: Mapping[Any, float] | File, column: str | None, tried: Sequence[Candidate]
-) -> dict[str, float]:
-    given = outcomes_in(Path(outcomes), column) if isinstance(outcomes, str | os.PathLike) else outcomes
+def known_outcomes(given: Mapping[Any, float], tried: Sequence[Candidate]) -> dict[str, float]:
     try:
         known = {str(name): float(value) for name, value in given.items() if value is not None}
     except (TypeError, ValueError):
@@ -226,7 +232,7 @@ def effects_of(
     return sorted(effects, key=lambda effect: -abs(effect.change_hz))
 
 
-def score_of(effects: Sequence[Effect], outcomes: Mapping[str, float], from_rest: bool) -> Score:
+def score_of(effects: Sequence[Effect], outcomes: Mapping[str, float], column: str, from_rest: bool) -> Score:
     """From rest nothing spikes by chance, so any spike counts, as in Shiu et al.'s screen."""
     sizes = {one.name: abs(one.change_hz) for one in reversed(effects)}
     changed = {one.name for one in effects if (one.change_hz if from_rest else one.significant)}
@@ -236,6 +242,7 @@ def score_of(effects: Sequence[Effect], outcomes: Mapping[str, float], from_rest
     )
     signs = np.sign(np.subtract.outer([sizes[name] for name in real], [sizes[name] for name in unreal]))
     return Score(
+        column,
         "a readout spikes at all" if from_rest else "a readout's interval excludes 0",
         hits=[name for name in real if name in changed],
         misses=[name for name in real if name not in changed],
@@ -304,7 +311,9 @@ def screen(
     design = Design(brain, replace(experiment, groups=())) if alone else stimulus
     windows, grouping = design.windows(treatment), Grouping(brain, by)
     candidates = [] if groups is None else own_candidates(brain, groups)
-    known = {} if outcomes is None else known_outcomes(outcomes, outcome_column, candidates)
+    if isinstance(outcomes, str | os.PathLike):
+        outcome_column, outcomes = outcomes_in(Path(outcomes), outcome_column)
+    known = {} if outcomes is None else known_outcomes(outcomes, candidates)
     design.check_size(1 + (len(candidates) or count))
     eligible = grouping.named if among is None else np.intersect1d(grouping.named, find_cells(brain, among))
     for excluded in (design.readout, design.silenced, *[stimulus.driven] * (not driven)):
@@ -357,6 +366,11 @@ def screen(
             keep(finished)
             report(tally.runs, total)
     effects = effects_of(stimulus, before, candidates, tally, known)
-    score = None if outcomes is None else score_of(effects, known, not design.groups)
+    score = (
+        None if outcomes is None else score_of(effects, known, outcome_column or "outcome", not design.groups)
+    )
     by, seconds = by if groups is None else "group", time.perf_counter() - start
-    return Screen(stimulus, by, treatment, alone, control, effects, score, seconds, resumed_runs)
+    result = Screen(stimulus, by, treatment, alone, control, effects, score, seconds, resumed_runs)
+    if result.ran_away:
+        warn(result.runaway_sentence)
+    return result

@@ -16,14 +16,15 @@ from flyneural.cell_names import Cells
 from flyneural.engine.circuit import Circuit
 from flyneural.engine.protocol import Protocol
 from flyneural.engine.runner import Runner, load_engine
-from flyneural.errors import BrainError
-from flyneural.experiments.description import Dose, Experiment, Group, experiment_of
+from flyneural.errors import BrainError, warn
+from flyneural.experiments.description import TIMING, Dose, Experiment, Group, experiment_of
 from flyneural.experiments.design import MOST_SAMPLES, Design, input_spikes, joined
 from flyneural.experiments.results import Condition, OnSpikes, Rates, Spikes, Stimulation
 from flyneural.experiments.workers import Workers, open_threads, reporter, worker_count
 from flyneural.indices import Indices
 from flyneural.model import STEPS_PER_SECOND
 from flyneural.progress import IsCancelled, OnProgress, ignore_progress
+from flyneural.runaway import RAN_AWAY
 
 COUNTED_TRIALS = 100  # whose counts are kept, so that memory stops growing there
 
@@ -190,12 +191,21 @@ def stimulate(
     experiment, conditions, file = design.experiment, list[Condition](), None
     if not experiment.silence and any(settings.get(f"silence_{name}") for name in ("onset", "duration")):
         raise BrainError("The silencing has a window, but no cells. Name them with `silence`.")
+    for name in ("hertz", *TIMING):
+        unused = all(
+            getattr(one, name) is None and (name != "hertz" or not one.doses) for one in experiment.groups
+        )
+        if settings.get(name) is not None and experiment.groups and unused:
+            raise BrainError(
+                f"`{name}` applies to no cells, as their own rates or times are given. Leave it out."
+            )
     with ExitStack() as stack:
         if output is not None:
             from flyneural.experiments.spike_files import open_spike_file
 
             def record() -> dict[str, Any]:
-                return {**design.record(), "ran_away": [one.name for one in conditions if one.ran_away]}
+                names = [one.name for one in conditions if one.ran_away]
+                return {**design.record(), "ran_away": bool(names), "ran_away_in": names}
 
             fewest = sum(input_spikes(design.protocol(dose)) for dose in design.doses) * (
                 1 + experiment.shuffled
@@ -209,4 +219,6 @@ def stimulate(
         for shuffle_seed, wiring in wirings(brain, experiment.seed, experiment.shuffled):
             load_engine(circuit := design.circuit_on(wiring))
             conditions += [bench.condition(circuit, dose, shuffle_seed) for dose in design.doses]
-    return Stimulation(design, conditions, bench.seconds, bench.raster)
+    if (result := Stimulation(design, conditions, bench.seconds, bench.raster)).ran_away:
+        warn(RAN_AWAY)
+    return result

@@ -16,6 +16,11 @@ if TYPE_CHECKING:
 METADATA_KEY = "flyorch"
 
 
+def rounded(hz: float, sign: str = "") -> str:
+    """Return a rate with one decimal, or with more where a mean over many cells would read as 0."""
+    return format(hz, f"{sign}.{1 if abs(hz) >= 1 or not hz else 2 if abs(hz) >= 0.1 else 3}f")
+
+
 def arrow_table(parts: Iterable[Mapping[str, Any]], record: Mapping[str, Any]) -> "pa.Table":
     """Stack parts whose columns are arrays, or single values that hold for all of a part's rows."""
     import pyarrow as pa
