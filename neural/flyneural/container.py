@@ -26,7 +26,7 @@ def intact(data: bytes) -> bool:
 
 
 def read_only(array: Any) -> Any:
-    """Return a view like those of a loaded brain. The engine would be compiled again for a writeable one."""
+    """Return a view like those of a loaded brain."""
     view = array.view()
     view.flags.writeable = False
     return view

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from flyneural.engine.events import CELL_MASK, STEP_SHIFT, Input
-from flyneural.engine.protocol import Drive, Protocol
+from flyneural.engine.protocol import CELL_MASK, STEP_SHIFT, Drive, Input, Protocol
 from flyneural.model import model_named
 
 SYNAPSE, KICK = 0.275, 250 * 0.275

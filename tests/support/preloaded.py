@@ -4,7 +4,6 @@ import gc
 import importlib
 import os
 
-import numba
 import typer.main
 from PIL import Image
 
@@ -45,6 +44,5 @@ Pricing("mock-1").prices  # noqa: B018 - it loads the list
 commands = typer.main.get_command(app)
 typer.main.get_command = lambda app: commands  # or each fork would read every command's signature again
 Image.preinit()
-numba.njit(lambda: 0)()  # Numba sets itself up on first use, which takes half a second
 os.fsync = lambda descriptor: None  # a killed process loses nothing that it wrote; only a power cut would
 gc.freeze()  # so that a collection in a fork does not copy every page

@@ -9,12 +9,14 @@ from flyneural.connectome.graph import Graph, plastic_arrays
 from flyneural.container import Arrays, read_only
 from flyneural.draws import stream_key
 from flyneural.engine.intrinsics import prefetch, random_bits
-from flyneural.engine.jit import helper, inlined, kernel
+from flyneural.engine.jit import helper, inlined
+from flyneural.engine.native import Kernel
 
 SOURCES_AT_ONCE = 4096
 TRIES = 8
 STRIDE = 1024  # every so many edges, the row is looked up beforehand
 LOOKAHEAD = 8
+exchange_targets = Kernel(__name__, "_exchange_targets")
 
 
 def shuffle(arrays: Arrays, roles: Mapping[str, NDArray[np.uint32]], seed: int) -> Arrays:
@@ -61,8 +63,8 @@ def draw_edge(
     return row, ends[row] - drawn
 
 
-@kernel
-def exchange_targets(
+@helper
+def _exchange_targets(
     offsets: NDArray[np.uint32],
     targets: NDArray[np.uint32],
     weights: NDArray[np.int16],
@@ -71,7 +73,7 @@ def exchange_targets(
     guide: NDArray[np.intp],
     marks: NDArray[np.bool_],
     key: np.uint64,
-) -> None:
+) -> int:
     """Swap each edge's target with that of a random edge of the same sign among `sources`.
 
     `ends` is the running total of their degrees. No swap makes a pair twice, or a new self-edge.
@@ -101,3 +103,4 @@ def exchange_targets(
                     break
         for edge in range(offsets[source], offsets[source + 1]):
             marks[targets[edge]] = False
+    return 0

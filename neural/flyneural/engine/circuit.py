@@ -9,14 +9,16 @@ from numpy.typing import NDArray
 
 from flyneural.brain import Brain
 from flyneural.connectome.graph import MOST_SYNAPSES
-from flyneural.container import read_only
 from flyneural.draws import stream_key
+from flyneural.engine.native import Kernel
 from flyneural.errors import BrainError, check_range
 from flyneural.model import Constant, NeuronModel, model_named
 from flyneural.signs import AS_STORED as AS_STORED
 from flyneural.signs import delivered
 
 FACTOR = Constant(0, 1000, 0, "what the strength of some connections is multiplied by")
+
+draw_counts = Kernel("flyneural.engine.sampling", "draw_counts")
 
 
 class Scaling(NamedTuple):
@@ -62,8 +64,6 @@ def circuit_of(
     check_range("min_synapses", min_synapses, 1, MOST_SYNAPSES)
     offsets, targets, weights = brain.graph
     if resample is not None:
-        from flyneural.engine.events import draw_counts
-
         weights = weights.copy()
         draw_counts(stream_key(resample, "synapse counts"), weights)
     if min_synapses > 1:
@@ -82,8 +82,7 @@ def circuit_of(
             raise BrainError(f"A sign is 1 to excite, -1 to inhibit or 0 to do nothing, not {sign!r}.")
         polarities[cells] = sign
     kenyon[brain.places[brain.cells.roles["kenyon"]]] = model.kenyon_offset_mv or model.kenyon_adaptation_mv
-    arrays = map(read_only, (offsets, targets, weights, factors, polarities, kenyon))
-    return Circuit._make((*arrays, model, tuple(scaled_edges)))
+    return Circuit(offsets, targets, weights, factors, polarities, kenyon, model, tuple(scaled_edges))
 
 
 def signed(circuit: Circuit, sources: NDArray[Any], weights: NDArray[np.int16]) -> NDArray[np.int16]:

@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flyneural.brain import Brain
-from flyneural.container import read_only
 from flyneural.engine.circuit import AS_STORED, Circuit, signed
 from flyneural.engine.intrinsics import add_to_pair, prefetch, random_bits
 from flyneural.engine.jit import helper
@@ -56,7 +55,7 @@ def new_wiring(brain: Brain, circuit: Circuit) -> Wiring:
     offsets, targets = brain.arrays["plastic_offsets"], brain.arrays["plastic_targets"]
     plastic = offsets, targets, np.zeros(len(targets), np.float32)
     scale = np.float32(brain.info.weight_scale)
-    return Wiring(circuit.offsets, circuit.targets, read_only(weights), polarities, *plastic, scale)
+    return Wiring(circuit.offsets, circuit.targets, weights, polarities, *plastic, scale)
 
 
 @helper

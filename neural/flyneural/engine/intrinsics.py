@@ -14,9 +14,9 @@ from numba.extending import intrinsic
 
 from flyneural.draws import GOLDEN, scramble
 from flyneural.engine.jit import helper
+from flyneural.engine.slots import TINY
 
 LANES = 16  # neurons in a group
-TINY = 1e-20  # flushed to zero, as denormal numbers are slow
 FLOAT, INT32 = ir.FloatType(), ir.IntType(32)
 ARRAY = None
 

@@ -18,7 +18,7 @@ from flyneural.engine.intrinsics import (
     store_release,
     yield_processor,
 )
-from flyneural.engine.jit import helper, kernel
+from flyneural.engine.jit import helper
 from flyneural.engine.memory import Memory, learn
 from flyneural.engine.modes import (
     DELAY_STEPS,
@@ -148,7 +148,7 @@ def step_through_bin(
                 stimulus.voltages[step, column] = voltage(state, stimulus.recorded[column], step)
 
 
-@kernel
+@helper
 def advance(
     wiring: Wiring,
     state: State,

@@ -3,20 +3,19 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from flyneural import model
 from flyneural.brain import Brain
-from flyneural.container import Container, read_only
+from flyneural.container import Container
 from flyneural.engine.circuit import circuit_of
 from flyneural.engine.inputs import Poisson, light_on_receptors, new_wiring
-from flyneural.engine.jit import specialised
-from flyneural.engine.loop import DISMISSED, Stimulus, advance
+from flyneural.engine.loop import DISMISSED, Stimulus
 from flyneural.engine.memory import new_memory
 from flyneural.engine.modes import DRIVE, LINE, THRESHOLD, TIRED, TIRED_DECAY, new_state, rest, thresholds
+from flyneural.engine.native import Kernel
 from flyneural.engine.team import HISTORY, logged_spikes, new_tally, new_team, set_history
 from flyneural.errors import BrainError
 from flyneural.model import ENGINE_VERSION, FLYORCH
@@ -26,6 +25,8 @@ EVENTS = np.dtype([("place", "<u4"), ("key", "<u8"), ("quiet", "<f8"), ("kick", 
 
 FORMAT = Container(b"FLYSTATE", 1, "checkpoint")
 MEMORY_ARRAYS = ("u", "w", "source_traces", "teacher_traces")
+
+advance = Kernel("flyneural.engine.loop", "advance")
 
 
 class Machine:
@@ -42,7 +43,6 @@ class Machine:
         self.currents: NDArray[np.void] = np.zeros(0, CURRENT)  # both by place, one entry at most for each
         self.events: NDArray[np.void] = np.zeros(0, EVENTS)
         self.bins_run = 0
-        self.advance: Callable[..., int] | None = None
 
     def reset(self, keep_memory: bool) -> None:
         rest(self.state)
@@ -59,9 +59,9 @@ class Machine:
         This is for a rule that runs outside the loop, and must come before the first bin.
         """
         offsets = np.searchsorted(sources, np.arange(self.brain.info.neurons + 1)).astype(np.uint32)
-        ends, changes = read_only(targets.astype(np.uint32)), np.zeros(len(targets), np.float32)
+        ends, changes = targets.astype(np.uint32), np.zeros(len(targets), np.float32)
         self.wiring = self.wiring._replace(
-            plastic_offsets=read_only(offsets), plastic_targets=ends, plastic_changes=changes
+            plastic_offsets=offsets, plastic_targets=ends, plastic_changes=changes
         )
         return changes
 
@@ -111,9 +111,7 @@ class Machine:
         due = np.full((threads, model.BIN_STEPS + LINE), -1, np.int64)
         poisson = Poisson(places, keys, quiet, kicks, due, np.empty(len(places), np.int64))
         parts = (self.wiring, self.state, self.team, stimulus, poisson, self.tally, self.memory, learning)
-        # The types never change, and finding them out for each bin would keep the other threads waiting.
-        self.advance = self.advance or specialised(advance, *parts, 0, 0)
-        work = partial(self.advance, *parts)
+        work = advance.bind(*parts, later=2)
 
         def run_bin() -> bytes:
             length = work(0, self.bins_run)

@@ -26,8 +26,9 @@ from numpy.typing import DTypeLike, NDArray
 
 from flyneural.draws import PRECISE
 from flyneural.engine.circuit import Circuit
-from flyneural.engine.intrinsics import LANES, TINY, bits_set, lanes_above, lowest_bit, rescale_group
+from flyneural.engine.intrinsics import LANES, bits_set, lanes_above, lowest_bit, rescale_group
 from flyneural.engine.jit import helper
+from flyneural.engine.slots import TINY
 from flyneural.model import BIN_STEPS, FLYORCH, steps_in
 
 # The named models differ only in their signs, and in whether Kenyon cells are special.

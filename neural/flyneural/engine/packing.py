@@ -6,9 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flyneural.bins import MOST_PACKED_BINS, MOST_PACKED_BYTES, PACKED_PREFIX, PACKED_VERSION, decode_bins
-from flyneural.engine.jit import kernel
+from flyneural.engine.jit import helper
+from flyneural.engine.native import Kernel
 
 LONGEST_GAP = 5  # bytes
+read_keys, write_gaps = Kernel(__name__, "_read_keys"), Kernel(__name__, "_write_gaps")
 
 
 def pack_bins(data: bytes) -> bytes:
@@ -18,15 +20,15 @@ def pack_bins(data: bytes) -> bytes:
         return data
     keys, count = np.empty(len(data), np.uint32), 0
     for place, one in enumerate(bins):
-        count += _read_keys(np.frombuffer(one.payload, np.uint8), place, len(bins), keys[count:])
+        count += read_keys(np.frombuffer(one.payload, np.uint8), place, len(bins), keys[count:])
     gaps = np.empty(LONGEST_GAP * count, np.uint8)
-    content = gaps[: _write_gaps(np.sort(keys[:count]), gaps)]
+    content = gaps[: write_gaps(np.sort(keys[:count]), gaps)]
     if len(content) > MOST_PACKED_BYTES:
         return data
     return PACKED_PREFIX.pack(PACKED_VERSION, len(bins)) + zlib.compress(content.data, 1)
 
 
-@kernel
+@helper
 def _read_keys(payload: NDArray[np.uint8], place: int, bins: int, keys: NDArray[np.uint32]) -> int:
     neuron = shift = count = 0
     for digit in payload:
@@ -38,7 +40,7 @@ def _read_keys(payload: NDArray[np.uint8], place: int, bins: int, keys: NDArray[
     return count
 
 
-@kernel
+@helper
 def _write_gaps(keys: NDArray[np.uint32], gaps: NDArray[np.uint8]) -> int:
     length = last = 0
     for key in keys:

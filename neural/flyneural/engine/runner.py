@@ -1,16 +1,14 @@
 """Runs trials, one at a time, and holds the outcome of the last."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from flyneural.container import read_only
 from flyneural.engine.circuit import Circuit
-from flyneural.engine.events import Input
-from flyneural.engine.jit import specialised
-from flyneural.engine.protocol import MOST_SPIKES, NO_CELLS, Drive, Protocol, Silence, within
+from flyneural.engine.native import Kernel
+from flyneural.engine.protocol import MOST_SPIKES, NO_CELLS, Drive, Input, Protocol, Silence, within
 from flyneural.engine.slots import (
     AWAKE,
     CELL,
@@ -20,13 +18,12 @@ from flyneural.engine.slots import (
     LINKS,
     STEP,
     UNSENT,
+    WIDTH,
     Edges,
     Trial,
     neuron_of,
     new_trial,
 )
-from flyneural.engine.trial import advance
-from flyneural.engine.vectors import WIDTH
 from flyneural.errors import BrainError
 from flyneural.model import STEPS_PER_MILLISECOND, STEPS_PER_SECOND, steps_in
 from flyneural.progress import Cancelled, IsCancelled, never_cancelled
@@ -40,6 +37,8 @@ Switch = tuple[
     int, NDArray[np.uint32], int
 ]  # a step, some cells, and whether a silence begins (1) or ends (-1)
 
+advance = Kernel("flyneural.engine.trial", "advance")
+
 
 class Runner:
     """This has memory for one trial on any circuit of one size. Only what is used is paged in."""
@@ -48,7 +47,6 @@ class Runner:
         self.circuit, self.steps, self.cancelled = circuit, steps, cancelled
         self._trial = new_trial(len(circuit.kenyon), len(circuit.targets), steps + TAIL)
         self._protocol: Protocol | None = None
-        self._kernel: Callable[..., bool] | None = None
 
     def run(self, protocol: Protocol, seed: int, trial: int) -> None:
         if protocol is not self._protocol:
@@ -115,9 +113,10 @@ class Runner:
     def _begin(self) -> None:
         circuit, trial, driven = self.circuit, self._trial, self._input.places
         self._neuron = neuron = neuron_of(circuit.model, circuit.synapse_mv, self.steps + TAIL)
-        self._edges = Edges(*map(read_only, circuit[: len(Edges._fields)]))
+        self._edges = Edges._make(circuit[: len(Edges._fields)])
         self._voltages = np.zeros((self.steps, len(self._recorded)), np.float32)
         self._switches = deque(self._silences)
+        self._bind()
         trial.sizes[:] = trial.silenced[:] = 0
         trial.sizes[[DRIVEN, AWAKE]] = len(driven)
         trial.cells.view(np.int64)[:] = np.array((~0, ROOM * neuron.threshold), CELL).view(np.int64)
@@ -125,6 +124,10 @@ class Runner:
         trial.cells["room"][driven] = np.inf
         trial.places[: len(driven)], trial.recovery[: len(driven)] = driven, neuron.recovery
         trial.recovery[np.searchsorted(driven, self._input.poisson)] *= circuit.model.driven_refractory
+
+    def _bind(self) -> None:
+        parts = (self._neuron, self._edges, self._trial, self._events, self._recorded, self._voltages)
+        self._kernel = advance.bind(*parts, later=1)
 
     def _switches_of(self, silences: Sequence[Silence], others: Sequence[Switch] = ()) -> list[Switch]:
         switches = list(others)
@@ -138,6 +141,7 @@ class Runner:
         ours, theirs = self._trial, other._trial
         vars(self).update(vars(other), _trial=ours, _voltages=other._voltages.copy())
         self._switches = deque(self._switches_of([silence], other._switches))
+        self._bind()
         step, awake, edges, links = theirs.sizes[[STEP, AWAKE, EDGES, LINKS]]
         used = {"links": links + CHUNK, "edges": edges, "log": theirs.starts[step], "starts": step + 1}
         used |= dict.fromkeys(("sizes", "cells", "silenced"), None)
@@ -167,13 +171,10 @@ class Runner:
             trial.mute[slots[slots >= 0]] = trial.silenced[places[slots >= 0]] != 0
 
     def _advance(self, end: int) -> bool:
-        parts = (self._neuron, self._edges, self._trial, self._events, self._recorded, self._voltages)
-        # Finding the types out for each call would hold Python's lock, and keep the other threads waiting.
-        self._kernel = self._kernel or specialised(advance, *parts, 0)
         while (step := int(self._trial.sizes[STEP])) < end:
             if self.cancelled():
                 raise Cancelled
-            if not self._kernel(*parts, min(end, step + STEPS_AT_ONCE)):
+            if not self._kernel(min(end, step + STEPS_AT_ONCE)):
                 return False
         return True
 

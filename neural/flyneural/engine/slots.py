@@ -14,11 +14,11 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from flyneural.draws import PRECISE
-from flyneural.engine.intrinsics import TINY
 from flyneural.engine.protocol import MOST_SPIKES
-from flyneural.engine.vectors import WIDTH
 from flyneural.model import STEPS_PER_MILLISECOND, NeuronModel, steps_in
 
+WIDTH = 32  # neurons in a group
+TINY = 1e-20  # flushed to zero, as denormal numbers are slow
 BLOCK = 18  # steps, at most
 CHUNK = 8  # edges or links in a cache line
 UNSENT = 1 << 31  # marks a silenced cell's spike in the log

@@ -16,8 +16,8 @@ import numpy as np
 from flyneural.engine.circuit import AS_STORED
 from flyneural.engine.intrinsics import prefetch
 from flyneural.engine.jit import inlined
-from flyneural.engine.slots import AWAKE, BLOCK, CHUNK, EDGES, LINKS, UNSENT, Edges, Neuron, Trial
-from flyneural.engine.vectors import WIDTH, load, store
+from flyneural.engine.slots import AWAKE, BLOCK, CHUNK, EDGES, LINKS, UNSENT, WIDTH, Edges, Neuron, Trial
+from flyneural.engine.vectors import load, store
 
 # A generous cap wakes neurons for nothing, and a tight one has to be raised often. Neither moves a spike.
 CAP_FACTOR, CAP_MARGIN = 1.1, 0.3

@@ -12,13 +12,24 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from flyneural.engine.events import CELL_MASK, GIVEN_SHIFT, STEP_SHIFT
-from flyneural.engine.intrinsics import TINY, lowest_bit
-from flyneural.engine.jit import inlined, kernel
-from flyneural.engine.protocol import MOST_SPIKES
-from flyneural.engine.slots import AWAKE, BLOCK, DRIVEN, EVENT, STEP, UNSENT, Edges, Neuron, Trial
+from flyneural.engine.intrinsics import lowest_bit
+from flyneural.engine.jit import inlined
+from flyneural.engine.protocol import CELL_MASK, GIVEN_SHIFT, MOST_SPIKES, STEP_SHIFT
+from flyneural.engine.slots import (
+    AWAKE,
+    BLOCK,
+    DRIVEN,
+    EVENT,
+    STEP,
+    TINY,
+    UNSENT,
+    WIDTH,
+    Edges,
+    Neuron,
+    Trial,
+)
 from flyneural.engine.spread import deliver, settle
-from flyneural.engine.vectors import WIDTH, as_bits, as_flags, doubled, fused, load, store, where
+from flyneural.engine.vectors import as_bits, as_flags, doubled, fused, load, store, where
 
 FLUSH_STEPS = 600  # too few for a number to fall from TINY to a denormal one
 ROWS = np.arange(BLOCK, dtype=np.float32)  # looking a row up takes fewer instructions than converting it
@@ -131,7 +142,7 @@ def flush(trial: Trial) -> None:
             values[slot] = values[slot] if abs(values[slot]) > TINY else 0
 
 
-@kernel
+@inlined
 def advance(
     neuron: Neuron,
     edges: Edges,

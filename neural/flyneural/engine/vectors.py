@@ -13,8 +13,8 @@ from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 from flyneural.engine.intrinsics import repeat, vector_at
+from flyneural.engine.slots import WIDTH
 
-WIDTH = 32
 intrinsic: Callable[[Callable[..., Any]], Any] = extending.intrinsic
 
 
