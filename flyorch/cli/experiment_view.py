@@ -63,7 +63,7 @@ def show_runaway(ran_away: bool, sentence: str = RAN_AWAY) -> None:
 
 
 def with_error(result: "Stimulation", hz: float, sd: float) -> str:
-    return rounded(hz) + f" ± {rounded(result.sem(sd))}" * (result.experiment.trials > 1)
+    return rounded(hz, error=result.sem(sd) if result.experiment.trials > 1 else None)
 
 
 def show_stimulation(result: "Stimulation", top: int, by: str) -> None:
@@ -165,25 +165,13 @@ def show_screen(result: "Screen", most: int) -> None:
 
 
 def show_robustness(result: "Robustness") -> None:
-    claims = list(result.claims.values())
-    rows = [
-        [
-            checks[0].variant,
-            *(
-                text
-                for one in checks
-                for text in (
-                    f"{rounded(one.change_hz, '+')} ± {rounded(one.high - one.change_hz)}",
-                    one.verdict,
-                )
-            ),
-        ]
-        for checks in zip(*claims, strict=True)
-    ]
-    table(
-        ["Variant", *(title for number in range(len(claims)) for title in (f">Change {number + 1}, Hz", ""))],
-        rows,
-    )
+    claims, header = list(result.claims.values()), ["Variant"]
+    rows = [[check.variant] for check in claims[0]]
+    for number, checks in enumerate(claims, 1):
+        header += [f">Change {number}, Hz", ""]
+        for row, check in zip(rows, checks, strict=True):
+            row += [rounded(check.change_hz, "+", check.high - check.change_hz), check.verdict]
+    table(header, rows)
     results.print("\n± gives joint 95% intervals. A change holds if it keeps its sign, within a factor of 2.")
     for number, sentence in enumerate(result.summary(), 1):
         results.print(f"{number}. {one_line(sentence, 1000)}")

@@ -77,7 +77,9 @@ def test_a_screen_runs_on_a_scheduler(command):
     from distributed import LocalCluster
 
     line = "screen --cells LC10a:R --readout DNa02:R --by type --no-driven --trials 4"
-    with LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address=None) as cluster:
+    with LocalCluster(
+        n_workers=1, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None
+    ) as cluster:
         remote = command(line, "--scheduler", cluster.scheduler_address).expect(0).stdout
     assert "AOTU025" in remote
     assert remote.partition("\n\n")[2] == command(line).expect(0).stdout.partition("\n\n")[2]

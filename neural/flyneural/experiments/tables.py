@@ -16,9 +16,10 @@ if TYPE_CHECKING:
 METADATA_KEY = "flyorch"
 
 
-def rounded(hz: float, sign: str = "") -> str:
-    """Return a rate with one decimal, or with more where a mean over many cells would read as 0."""
-    return format(hz, f"{sign}.{1 if abs(hz) >= 1 or not hz else 2 if abs(hz) >= 0.1 else 3}f")
+def rounded(hz: float, sign: str = "", error: float | None = None) -> str:
+    """Return a rate and its error with one decimal, or more where a mean over many cells would read as 0."""
+    decimals = 1 if abs(hz) >= 1 or not hz else 2 if abs(hz) >= 0.1 else 3
+    return f"{hz:{sign}.{decimals}f}" + ("" if error is None else f" ± {error:.{decimals}f}")
 
 
 def arrow_table(parts: Iterable[Mapping[str, Any]], record: Mapping[str, Any]) -> "pa.Table":
