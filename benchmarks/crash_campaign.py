@@ -2,8 +2,8 @@
 
 `python -m benchmarks.crash_campaign --policy work` prints a column of the table in docs/results.md, and
 exits 1 if a promise broke. Calls and edits are counted in the fake agent's own logs. With `--policy goal`,
-the work has a goal, and `decide` and `apply` are killed too. The full disk is a small tmpfs in a private
-mount namespace, so this needs Linux.
+the work has a goal, and `decide` and `apply` are killed too. `queue` and `race` kill those instead of
+runs. The full disk is a small tmpfs in a private mount namespace, so this needs Linux.
 """
 
 import argparse
@@ -18,6 +18,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,10 +27,18 @@ from flyorch.journal.records import FREE
 from tests.support.crashes import KILLED, RUN, Crashes
 from tests.support.forked import FORKS
 from tests.support.goal_crashes import GoalCrashes
+from tests.support.queue_crashes import QueueCrashes
 from tests.support.running import wait_until
 
 # Each fork runs this module's imports again, unless its parent has.
-FORKS.set_forkserver_preload(["tests.support.preloaded", "tests.support.goal_crashes", "flyneural.prepare"])
+FORKS.set_forkserver_preload(
+    [
+        "tests.support.preloaded",
+        "tests.support.goal_crashes",
+        "tests.support.queue_crashes",
+        "flyneural.prepare",
+    ]
+)
 
 DISK_MEGABYTES = 64
 CAP = 12  # fewer calls than the strict plan wants, so that the cap is in play
@@ -48,6 +57,15 @@ PROMISES = (
 )
 GOAL_TOTALS = ("kills of decide", "kills of apply", "free turns")
 GOAL_PROMISES = ("goals not reached", "frozen tests lost", "rulings lost or doubled", "patches misapplied")
+QUEUE_PROMISES = (
+    "items landed twice",
+    "items misreported",
+    "ended early",
+    "commits that break a test",
+    "working trees changed",
+    "not verified",
+)
+GROUPS = ("queue", "race")
 
 
 class Kind(NamedTuple):
@@ -66,12 +84,12 @@ class Reference(NamedTuple):
 
 class Campaign:
     def __init__(self, root: Path, seed: int, policy: str) -> None:
-        self.root, self.random, self.is_work = root, random.Random(seed), policy == "work"
+        self.root, self.random, self.policy = root, random.Random(seed), policy
         self.counts: Counter[str] = Counter()
         self.slowest_clean_up = 0.0
         prepare_standin(root / "brain", scale=0.03)
         brain = ("--data-dir", root / "brain")
-        brainy = Kind((*brain, *(("--conditions", "adaptive,reflex") if self.is_work else ())))
+        brainy = Kind((*brain, *(("--conditions", "adaptive,reflex") if policy == "work" else ())))
         # Most runs have no brain, because they start twice as fast.
         self.kinds = [Kind(("--conditions", "random,rule"))] * 2 + [brainy]
         if policy == "goal":
@@ -81,20 +99,29 @@ class Campaign:
                 Kind(("--conditions", "always-fix"), "accept"),
                 Kind((*brain, "--conditions", "reflex"), "refuse", on_branch=True),
             ]
+        if policy in GROUPS:
+            size = "--jobs" if policy == "queue" else "--race"
+            self.kinds = [Kind((size, 3)), Kind((size, 4)), Kind((size, 3, *brain, "--conditions", "reflex"))]
+            self.kinds += [Kind((size, 1))] if policy == "queue" else []
         self.new_run("warm-up", self.kinds[-1]).recover()
         self.references = {}
         for number, kind in enumerate(dict.fromkeys(self.kinds)):
             reference, began = self.new_run(f"reference-{number}", kind), time.monotonic()
             reference.recover()
-            assert reference.flyorch.reader.state.succeeded
-            self.references[kind] = Reference(time.monotonic() - began, reference.story())
+            seconds = time.monotonic() - began
+            assert not any(reference.broken_promises().values())
+            # The order of a queue's calls is a matter of chance, so it has no story to compare.
+            assert policy in GROUPS or reference.flyorch.reader.state.succeeded
+            self.references[kind] = Reference(seconds, {} if policy in GROUPS else reference.story())
 
     def new_run(self, name: object, kind: Kind | None = None, place: Path | None = None) -> Crashes:
         folder, self.kind = self.root / str(name), kind or self.random.choice(self.kinds)
         flags, answer, on_branch = self.kind
+        if self.policy in GROUPS:
+            return QueueCrashes(folder, flags, self.policy, place)
         if answer:
             return GoalCrashes(folder, ("--max-calls", GOAL_CAP, *flags), answer, on_branch, place)
-        return Crashes(folder, ("--max-calls", CAP, *flags), self.is_work, place)
+        return Crashes(folder, ("--max-calls", CAP, *flags), self.policy == "work", place)
 
     def kill_until_it_ends(self, crashes: Crashes, kills_wanted: int) -> tuple[tuple | None, bool]:
         """Return the command that is due next, if any, and whether the run was moved."""
@@ -102,6 +129,7 @@ class Campaign:
         spares_calls = self.random.random() < (
             0.6 if self.kind.answer else 0.3
         )  # or hardly a run could be compared
+        spares_calls &= self.policy not in GROUPS
         while command and self.counts["kills"] < kills_wanted:
             process = crashes.start(command)
             with contextlib.suppress(ProcessLookupError):  # until then it is the harness's fork, not flyorch
@@ -110,7 +138,9 @@ class Campaign:
                 process.join(patience := patience * self.random.uniform(1, 2))
             else:
                 most = 20 if self.kind.answer and command == RUN else 5  # a goal takes many more turns
-                self._await_moment(process, crashes.flyorch.run_dir / "journal.jsonl", most, spares_calls)
+                self._await_moment(
+                    process, crashes.journal_lines, 10 if self.policy in GROUPS else most, spares_calls
+                )
             sent = self._disturb(process)
             ended_at = time.monotonic()
             done = crashes.flyorch.finish(process)
@@ -133,12 +163,10 @@ class Campaign:
                 has_moved = True
         return command, has_moved
 
-    def _await_moment(self, process, journal: Path, most_records: int, spares_calls: bool) -> None:
+    def _await_moment(
+        self, process, lines: Callable[[], list[bytes]], most_records: int, spares_calls: bool
+    ) -> None:
         """Counted in records, or most kills would come while the process starts."""
-
-        def lines() -> list[bytes]:
-            return journal.read_bytes().splitlines() if journal.exists() else []
-
         if self.random.random() < 0.25:
             process.join(self.random.uniform(0.01, 0.3))
         else:
@@ -196,11 +224,11 @@ class Campaign:
         self.counts.update(runs=1, calls=len(crashes.agent.sends), edits=len(crashes.edits_made()))
         self.counts["calls cut short"] += cut
         # The agent writes to the same disk, and an agent that failed has rightly changed the run.
-        answers = crashes.flyorch.records("answered")
+        answers = crashes.records("answered")
         failed = sum(answer.outcome == "failed" for answer in answers) if disk_was_full else 0
         self.counts["free turns"] += sum(answer.cause == FREE for answer in answers)
         self.counts["agents that failed on the full disk"] += failed
-        if not cut and not failed:
+        if not cut and not failed and self.references[self.kind].story:
             self.counts["runs compared"] += 1
             # A run that has moved starts a new session, whose first prompt says more.
             free = ["prompts"] if has_moved else []
@@ -221,7 +249,7 @@ class Campaign:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--policy", choices=("strict", "work", "goal"), required=True)
+    parser.add_argument("--policy", choices=("strict", "work", "goal", *GROUPS), required=True)
     parser.add_argument("--kills", type=int, default=1500)
     parser.add_argument("--full-disks", type=int, default=50)
     parser.add_argument("--seed", type=int, default=0)
@@ -250,11 +278,11 @@ def main() -> None:
             subprocess.run(["umount", disk], check=True)
 
     print(f"| What | {asked.policy} |\n|---|---|")
-    of_goals = (*GOAL_TOTALS, *GOAL_PROMISES) if asked.policy == "goal" else ()
-    for what in (*TROUBLES, *TOTALS, *PROMISES, *of_goals):
+    more = {"goal": (*GOAL_TOTALS, *GOAL_PROMISES), **dict.fromkeys(GROUPS, QUEUE_PROMISES)}
+    for what in (*TROUBLES, *TOTALS, *PROMISES, *more.get(asked.policy, ())):
         print(f"| {what} | {counts[what]:,} |")
     print(f"| longest from a kill until no descendant was left | {campaign.slowest_clean_up:.2f} s |")
-    sys.exit(any(counts[promise] for promise in (*PROMISES, *GOAL_PROMISES)))
+    sys.exit(any(counts[promise] for promise in (*PROMISES, *GOAL_PROMISES, *QUEUE_PROMISES)))
 
 
 if __name__ == "__main__":

@@ -9,12 +9,25 @@ from typing import TYPE_CHECKING
 from flyorch.errors import ChangedSettings, FlyorchError, InvalidSetting, Stopped
 
 if TYPE_CHECKING:
+    from flyorch.queues.launch import Queue, QueueResult, Race
     from flyorch.runner.run import Result, Run
     from flyorch.verification import verify
 
-__all__ = ["ChangedSettings", "FlyorchError", "InvalidSetting", "Result", "Run", "Stopped", "verify"]
+__all__ = [
+    "ChangedSettings",
+    "FlyorchError",
+    "InvalidSetting",
+    "Queue",
+    "QueueResult",
+    "Race",
+    "Result",
+    "Run",
+    "Stopped",
+    "verify",
+]
 
 _MODULES = {"Result": "runner.run", "Run": "runner.run", "verify": "verification"}
+_MODULES |= dict.fromkeys(("Queue", "QueueResult", "Race"), "queues.launch")
 
 if not TYPE_CHECKING:
 

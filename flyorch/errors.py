@@ -1,5 +1,6 @@
 """The errors that a user is meant to read."""
 
+import errno
 from collections.abc import Sequence
 
 
@@ -42,3 +43,10 @@ class NewerFormat(FlyorchError):
 
     def __init__(self, place: object, found: object, known: int) -> None:
         super().__init__(f"{place} has format {found!r}, and this flyorch reads {known}. Upgrade flyorch.")
+
+
+def describe_os_error(error: OSError) -> str:
+    place = f" ({error.filename})" if error.filename else ""
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return f"The disk is full{place}. Free some space and run the same command again."
+    return f"{error.strerror or error}{place}. Check the path and its permissions, then try again."

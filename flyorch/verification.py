@@ -1,4 +1,4 @@
-"""`flyorch.verify`: one way in for runs, archives, studies and the lab's files."""
+"""`flyorch.verify`: one way in for runs, archives, queues, studies and the lab's files."""
 
 from os import PathLike
 from pathlib import Path
@@ -8,6 +8,7 @@ from flyneural.progress import OnProgress, ignore_progress
 from flyorch.errors import FlyorchError
 from flyorch.evidence.findings import Verification
 from flyorch.evidence.verify import verify_run
+from flyorch.journal.directory import is_queue
 from flyorch.runner import provenance
 from flyorch.studies.directory import is_study
 
@@ -28,6 +29,10 @@ def verify(
             from flyorch.studies.verify import verify_study
 
             return verify_study(path, data_dirs, rescore, on_progress)
+        if is_queue(path):
+            from flyorch.queues.evidence import verify_queue
+
+            return verify_queue(path, data_dirs, rescore, on_progress)
         if _may_be_the_labs(path):
             from flyorch.lab.verify import verify_lab_file
 

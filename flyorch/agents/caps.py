@@ -20,15 +20,20 @@ def default_cap(kind: BackendKind, backend: Backend, prices: Prices | None) -> L
     return DEFAULT_COST if kind.reports_cost == "always" or _has_prices(backend, prices) else DEFAULT_TOKENS
 
 
-def require_prices(kind: BackendKind, backend: Backend, prices: Prices | None) -> None:
+def require_prices(
+    kind: BackendKind,
+    backend: Backend,
+    prices: Prices | None,
+    cure: str = "Give --price-input and --price-output",
+) -> None:
     """Refuse a cost cap that could not be held. The meter must know a price before a request goes."""
     destination = backend.destination()
     is_reported = kind.reports_cost != "never" and not (destination and destination.server)
     if not (is_reported or _has_prices(backend, prices)):
         model = one_line((destination and destination.model) or "this agent")
         raise FlyorchError(
-            f"--max-cost needs prices, and none are known for {model}. Give --price-input and "
-            "--price-output, in dollars for a million tokens, or cap tokens instead with --max-tokens."
+            f"--max-cost needs prices, and none are known for {model}. {cure}, "
+            "in dollars for a million tokens, or cap tokens instead with --max-tokens."
         )
 
 

@@ -16,16 +16,18 @@ from flyorch.cli.evidence_commands import pack, report, verify
 from flyorch.cli.existing_run_commands import apply, diff, extend, reconcile, status
 from flyorch.cli.experiment_commands import cells, reproduce, screen, stimulate
 from flyorch.cli.help import RunFlags, in_sections
+from flyorch.cli.queue_commands import pause, queue, say
 from flyorch.cli.run_commands import decide, demo, run
 from flyorch.cli.setup_commands import doctor, init
 from flyorch.cli.show_commands import mcp, serve, sound, watch
 from flyorch.cli.study_commands import exam, memory, study
-from flyorch.errors import FlyorchError, InvalidSetting
+from flyorch.errors import FlyorchError, InvalidSetting, describe_os_error
 from flyorch.process.scratch import clear_abandoned
 from flyorch.text import flag_of, plain
 
 COMMANDS: dict[str, list[Callable[..., None]]] = {
     "Fix your own project": [init, doctor, run, status, diff, apply, decide, extend, reconcile],
+    "Work through a plan, and steer": [queue, say, pause],
     "Watch": [demo, serve, watch, sound],
     "Check and publish": [verify, report, pack],
     "Compare selectors": [study, exam, memory],
@@ -40,7 +42,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for command in chain(*COMMANDS.values()):
-    app.command(cls=RunFlags if command is run else None)(command)
+    app.command(cls=RunFlags if command in (run, queue) else None)(command)
 
 
 def show_version(asked: bool) -> None:
@@ -58,13 +60,6 @@ def options(
     ] = False,
 ) -> None:
     clear_abandoned()
-
-
-def describe(error: OSError) -> str:
-    place = f" ({error.filename})" if error.filename else ""
-    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-        return f"The disk is full{place}. Free some space and run the same command again."
-    return f"{error.strerror or error}{place}. Check the path and its permissions, then try again."
 
 
 def _flush_or_drop_output() -> None:
@@ -85,7 +80,7 @@ def main() -> None:
         print(f"Error: Invalid value for {flag_of(error.name)}: {plain(error.problem)}", file=sys.stderr)
         sys.exit(2)
     except (FlyorchError, BrainError, OSError) as error:
-        message = describe(error) if isinstance(error, OSError) else str(error)
+        message = describe_os_error(error) if isinstance(error, OSError) else str(error)
         print(f"Error: {plain(message)}", file=sys.stderr)
         sys.exit(1)
     finally:

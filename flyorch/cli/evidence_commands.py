@@ -29,7 +29,7 @@ def _chosen(run_dir: Path | None, study_dir: Path | None) -> tuple[Path, bool]:
     study_dir = run_dir if run_dir and is_study(run_dir) else study_dir
     if study_dir and not is_study(study_dir):
         raise NoStudy(study_dir)
-    return study_dir or options.latest_run(run_dir), study_dir is not None
+    return study_dir or options.latest_work(run_dir), study_dir is not None
 
 
 def verify(
@@ -46,7 +46,7 @@ def verify(
     ] = False,
     json: Json = False,
 ) -> None:
-    """Check a run, an archive, a study or a lab's evidence, and compute it again. It calls no agent."""
+    """Check a run, archive, queue, study or lab's file, and compute it again. It calls no agent."""
     path, _ = _chosen(run_dir, study_dir)
     with progress_bars() as bars:
         result = flyorch.verify(path, data_dir=data_dir, rescore=rescore, on_progress=bars("Replaying"))
@@ -82,7 +82,7 @@ def pack(
     from flyorch.evidence.publication import kinds_among
     from flyorch.journal.store import Store
 
-    run_dir = options.latest_run(run_dir)
+    run_dir = options.one_run(run_dir)
     beside = run_dir if run_dir.name not in ("", "..") else run_dir.resolve()
     output = output or beside.with_name(beside.name + archive.SUFFIX)
     if output.suffix != archive.SUFFIX or not output.parent.is_dir():
@@ -103,6 +103,7 @@ def pack(
 
 def report(
     run_dir: options.RunOrArchive = None,
+    item: options.Item = None,
     study_dir: StudyDir = None,
     output_dir: Annotated[Path | None, option("Default: report/ in the run or study.", "DIR")] = None,
     with_source: WithSource = False,
@@ -114,22 +115,32 @@ def report(
     """Write a report to publish: JSON, Markdown, CSV, figures, the archive and a site that plays it."""
     from flyorch.cli.summary_view import result_lines
     from flyorch.evidence.archive import opened
+    from flyorch.evidence.pull_request import pull_request_of
     from flyorch.evidence.report import write_report
+    from flyorch.journal.directory import is_queue
     from flyorch.journal.run import RunReader
     from flyorch.journal.summary import describe_result
+    from flyorch.queues.evidence import pull_request_of_queue, write_queue_report
+    from flyorch.queues.journal import QueueReader
+    from flyorch.queues.summary import Standing
     from flyorch.server.site import player_files
 
     path, is_study = _chosen(run_dir, study_dir)
+    standing = Standing(QueueReader(path)) if is_queue(path) and item is None else None
+    path = path if is_study or standing else options.one_run(path, item)
     if pull_request:
-        from flyorch.evidence.pull_request import pull_request_of
-
-        with opened(options.latest_run(path)) as run:
-            body = pull_request_of(RunReader(run).catch_up())
+        if standing and not standing.is_race:
+            body = pull_request_of_queue(standing)
+        else:
+            with opened(options.one_run(path)) as run:
+                body = pull_request_of(RunReader(run).catch_up())
         tell(json, body, body=body)
         return
     output_dir = output_dir or (path.with_name(f"{path.stem}-report") if path.is_file() else path / "report")
     result = []
-    if is_study:
+    if standing:
+        files, result = write_queue_report(standing, output_dir, with_source), [standing.describe_outcome()]
+    elif is_study:
         from flyorch.studies.report import write_study_report
 
         files = write_study_report(path, output_dir, with_source, player_files)

@@ -8,19 +8,37 @@ from typing import Annotated
 
 import typer
 
-from flyorch.cli.options import NEEDS_RECONCILE, ExistingRun, Json, RunOrArchive, latest_run, option, switch
+from flyorch.cli.options import (
+    NEEDS_RECONCILE,
+    ExistingRun,
+    Item,
+    Json,
+    RunOrArchive,
+    latest_work,
+    one_run,
+    option,
+    switch,
+)
 from flyorch.cli.output import progress, tell
 from flyorch.text import counted, plain, some_of
 
 
 def status(run_dir: RunOrArchive = None, json: Json = False) -> None:
-    """Show where a run stands. It changes nothing, and works while the run goes on."""
+    """Show where a run or a queue stands. It changes nothing, and works while they go on."""
     gc.disable()  # the process is about to end, and records hold no cycles to look for
+    from flyorch.journal.directory import is_queue
+
+    if is_queue(run_dir := latest_work(run_dir)):
+        from flyorch.cli.queue_view import show_standing
+        from flyorch.queues.journal import QueueReader
+        from flyorch.queues.summary import Standing
+
+        show_standing(Standing(QueueReader(run_dir)), json)
+        return
     from flyorch.cli.summary_view import show_summary
     from flyorch.evidence.archive import opened
     from flyorch.journal.run import RunReader
 
-    run_dir = latest_run(run_dir)
     with opened(run_dir) as folder:
         run = RunReader(folder)
         show_summary(run, run_dir, run.status(), json)
@@ -31,6 +49,7 @@ def status(run_dir: RunOrArchive = None, json: Json = False) -> None:
 
 def diff(
     run_dir: RunOrArchive = None,
+    item: Item = None,
     attempt: Annotated[str | None, option("Default: the best.", "NAME")] = None,
     turn: Annotated[int | None, option("The files as this turn left them.")] = None,
     undone: Annotated[bool, switch("--undone", "What was undone of that turn, or of the last.")] = False,
@@ -42,7 +61,7 @@ def diff(
     from flyorch.journal.run import RunReader
     from flyorch.runner.patches import find_patch
 
-    with opened(latest_run(run_dir)) as folder:
+    with opened(one_run(run_dir, item)) as folder:
         found = find_patch(RunReader(folder).catch_up(), attempt, turn, undone, tests)
     if json or sys.stdout.isatty():
         text = found.content.decode(errors="replace")
@@ -53,6 +72,7 @@ def diff(
 
 def apply(
     run_dir: ExistingRun = None,
+    item: Item = None,
     attempt: Annotated[str | None, option("Default: the first success.", "NAME")] = None,
     workspace: Annotated[Path | None, option("Where the project is now.", "DIR")] = None,
     partial: Annotated[bool, switch("--partial", "Without a success, take the best patch.")] = False,
@@ -71,7 +91,7 @@ def apply(
 
     take = functools.partial(
         apply_patch,
-        latest_run(run_dir),
+        one_run(run_dir, item),
         attempt,
         workspace,
         partial=partial,
@@ -115,17 +135,19 @@ def extend(
     ] = False,
     json: Json = False,
 ) -> None:
-    """Add to a stopped run's budget. An unsolved run then goes on from its best patch."""
+    """Add to the budget of a stopped run or queue. What is unsolved then goes on from its best patch."""
     from flyorch.journal.chain import checked
+    from flyorch.journal.directory import is_queue
+    from flyorch.queues.steering import extend as extend_queue
     from flyorch.runner.extend import Grants
     from flyorch.runner.extend import extend as extend_run
     from flyorch.runner.stops import OpenCall
 
     amounts = {"calls": calls, "tokens": tokens, "cost": cost, "seconds": seconds, "steps": steps}
     grants = checked(Grants, amounts | {"output_mb": output_mb}).limits()
-    run_dir = latest_run(run_dir)
+    run_dir = latest_work(run_dir)
     try:
-        record = extend_run(run_dir, grants, accept_unknown_usage)
+        record = (extend_queue if is_queue(run_dir) else extend_run)(run_dir, grants, accept_unknown_usage)
     except OpenCall:
         typer.echo(f"Error: {_ending(run_dir)}", err=True)
         raise typer.Exit(NEEDS_RECONCILE) from None
@@ -143,9 +165,16 @@ def extend(
 
 def reconcile(run_dir: ExistingRun = None, json: Json = False) -> None:
     """Close a call that a crash left open. It stays spent, and its edits are kept."""
+    from flyorch.journal.directory import is_queue
     from flyorch.runner.recovery import reconcile as reconcile_run
 
-    run_dir = latest_run(run_dir)
+    if is_queue(run_dir := latest_work(run_dir)):
+        tell(
+            json,
+            f"A queue or a race closes its open calls as it resumes.\n{_ending(run_dir)}",
+            reconciled=False,
+        )
+        return
     if (closed := reconcile_run(run_dir)) is None:
         tell(json, "No call is open, so there is nothing to reconcile.", reconciled=False)
         return
@@ -168,9 +197,14 @@ def reconcile(run_dir: ExistingRun = None, json: Json = False) -> None:
 
 
 def _ending(run_dir: Path) -> str:
+    from flyorch.journal.directory import is_queue
     from flyorch.journal.endings import ending_of
     from flyorch.journal.run import RunReader
+    from flyorch.queues.journal import QueueReader
+    from flyorch.queues.summary import Standing
 
-    run = RunReader(run_dir)
-    ending = ending_of(run, run.status(), str(run_dir))
+    if is_queue(run_dir):
+        ending = Standing(QueueReader(run_dir)).ending()
+    else:
+        ending = ending_of(run := RunReader(run_dir), run.status(), str(run_dir))
     return ending.message if ending else ""

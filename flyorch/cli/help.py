@@ -7,14 +7,21 @@ from typer.core import TyperCommand, TyperGroup
 
 RUN_FLAGS = {
     "The flags that matter most": (
+        "plan",
+        "branch",
+        "jobs",
+        "dry_run",
         "goal",
         "goal_file",
         "excuse_failing",
         "task",
         "backend",
         "model",
+        "then_model",
         "max_cost",
         "max_calls",
+        "race",
+        "notify",
     ),
     "The agent's server and program": ("base_url", "api_key_env", "agent_command", "sandbox"),
     "Other limits": ("max_tokens", "calls_per_attempt", "deadline", "max_steps", "max_output_mb", "max_wait"),
@@ -34,7 +41,7 @@ RUN_FLAGS = {
 def _write(formatter: Any, rows: dict[str, tuple[str, str]], sections: Mapping[str, Sequence[str]]) -> None:
     named = {name for names in sections.values() for name in names}
     for title, names in {**sections, "More": [name for name in rows if name not in named]}.items():
-        if names:
+        if names := [name for name in names if name in rows]:
             with formatter.section(title):
                 formatter.write_dl([rows[name] for name in names])
 

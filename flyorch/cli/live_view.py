@@ -5,12 +5,12 @@ from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from rich.console import Console
 from rich.live import Live
 from rich.spinner import Spinner
 from rich.text import Text
 
 from flyneural.runaway import RAN_AWAY
+from flyorch.cli.output import QuietConsole, showing
 from flyorch.journal import records
 from flyorch.journal.endings import describe_wait
 from flyorch.journal.results import Results
@@ -33,21 +33,11 @@ MOST_ENTRIES = 30
 MOST_LINES = 4
 
 
-class QuietConsole(Console):
-    def on_broken_pipe(self) -> None:
-        self.quiet = True  # nobody is watching, which is no reason to drop a paid turn
-
-
 @contextmanager
 def live_view(run_dir: Path) -> Iterator["LiveView"]:
     view = LiveView(run_dir)
-    try:
-        if view.live.console.is_terminal:
-            view.live.start(refresh=True)
+    with showing(view.live):
         yield view
-    finally:
-        with suppress(OSError):
-            view.live.stop()
 
 
 class LiveView:
@@ -111,6 +101,10 @@ class LiveView:
                     self._row("changed", ", ".join(record.changed))
                 if run.state.wait and run.state.wait.until > datetime.now(UTC):
                     self._row("wait", describe_wait(run.state.wait), "yellow")
+            case records.ModelChanged():
+                self._row("model", f"{one_line(record.backend.model or '')} takes over", "bold")
+            case records.Told():
+                self._row("you", one_line(run.store.read(record.note).decode()), "bold")
             case records.Waiting():
                 self._row("wait", describe_wait(record), "yellow")
             case records.Observed():

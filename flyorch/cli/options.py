@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from flyorch.errors import FlyorchError
+from flyorch.text import some_of
 
 BUILT_IN_TASK = "discount"
 NEEDS_RECONCILE, NO_SUCCESS, NEEDS_DECISION = 3, 4, 5
@@ -34,7 +35,7 @@ def known_backend(name: str | None) -> str | None:
 
 DataDir = Annotated[Path | None, option("Folder of the prepared brain. Default: in your cache.", "DIR")]
 Json = Annotated[bool, switch("--json", "Print one JSON object on stdout.")]
-ExistingRun = Annotated[Path | None, option("The run. Default: the latest under runs/.", "DIR")]
+ExistingRun = Annotated[Path | None, option("The run or queue. Default: the latest under runs/.", "DIR")]
 RunOrArchive = Annotated[
     Path | None, option("A run or a .flyrec archive. Default: the latest under runs/.", "PATH")
 ]
@@ -45,6 +46,17 @@ BackendName = Annotated[
     ),
 ]
 Model = Annotated[str | None, option("The agent's model.", "NAME")]
+ThenModel = Annotated[
+    list[str] | None,
+    option(
+        "The model to move on to when stuck. It may be repeated. MODEL=INPUT,OUTPUT gives its prices.",
+        "MODEL",
+    ),
+]
+Notify = Annotated[
+    str | None, option("Run this, with the result as JSON on stdin, whenever the work stops.", "COMMAND")
+]
+Item = Annotated[int | None, option("The item of a queue, or the attempt of a race.")]
 BaseUrl = Annotated[str | None, option("The model's server. Default: as the agent is set up.", "URL")]
 ApiKeyEnv = Annotated[str | None, option("The variable that holds that server's key.", "NAME")]
 AgentCommand = Annotated[str | None, option("The shell command for --backend command or acp.", "CMD")]
@@ -87,7 +99,10 @@ def runs_home() -> Path:
     return location.runs_home()
 
 
-def latest_run(run_dir: Path | None) -> Path:
+def latest_work(run_dir: Path | None, prefers_live: bool = False) -> Path:
+    """Return the run, queue or race that was named, or else the one that changed last."""
+    from flyorch.journal.directory import journal_in
+    from flyorch.journal.log import has_writer
     from flyorch.studies.directory import is_study
 
     if run_dir and is_study(run_dir):
@@ -96,8 +111,33 @@ def latest_run(run_dir: Path | None) -> Path:
         )
     if run_dir:
         return run_dir
-    if not (journals := list(runs_home().glob("*/journal.jsonl"))):
+    if not (journals := [one for one in map(journal_in, runs_home().glob("*/")) if one.is_file()]):
         raise FlyorchError(
             f"There is no run under {runs_home()}/. Give --run-dir, or start one with `flyorch run`."
         )
+    if (live := list(filter(has_writer, journals)) if prefers_live else [])[1:]:
+        raise FlyorchError(
+            f"Several are at work: {some_of([str(one.parent) for one in live])}. Give --run-dir."
+        )
+    return max(live or journals, key=lambda journal: journal.stat().st_mtime_ns).parent
+
+
+def latest_queue() -> Path:
+    from flyorch.journal.directory import QUEUE_JOURNAL
+
+    if not (journals := list(runs_home().glob(f"queue-*/{QUEUE_JOURNAL}"))):
+        raise FlyorchError(f"There is no queue under {runs_home()}/ to go on with. Give a plan.")
     return max(journals, key=lambda journal: journal.stat().st_mtime_ns).parent
+
+
+def one_run(run_dir: Path | None, item: int | None = None) -> Path:
+    """Return the run that was named or changed last. Of a queue it is an item's, and of a race the best."""
+    from flyorch.journal.directory import is_queue
+
+    if is_queue(path := latest_work(run_dir)):
+        from flyorch.queues.summary import run_in
+
+        return run_in(path, item)
+    if item is not None:
+        raise FlyorchError(f"{path} is no queue, so it has no items. Leave out --item, or give --run-dir.")
+    return path

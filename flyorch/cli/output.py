@@ -9,6 +9,7 @@ from functools import partial
 
 import rich.progress
 from rich.console import Console
+from rich.live import Live
 
 from flyneural import BrainWarning
 from flyneural.progress import OnProgress, OnStage
@@ -19,6 +20,23 @@ progress = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, s
 LINES_OF_PROGRESS = 10
 BAR_WIDTH = 20
 BESIDE_STAGE = BAR_WIDTH + 15  # the bar, the percentage and the time
+
+
+class QuietConsole(Console):
+    def on_broken_pipe(self) -> None:
+        self.quiet = True  # nobody is watching, which is no reason to drop a paid turn
+
+
+@contextmanager
+def showing(live: Live) -> Iterator[None]:
+    """Keep a display up to date on a terminal, which may close meanwhile."""
+    try:
+        if live.console.is_terminal:
+            live.start(refresh=True)
+        yield
+    finally:
+        with suppress(OSError):
+            live.stop()
 
 
 def print_json(result: Mapping[str, object]) -> None:

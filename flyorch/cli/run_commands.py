@@ -14,7 +14,8 @@ import flyorch
 from flyneural.places import BRAIN_FILE, demo_data_dir
 from flyorch.cli import options
 from flyorch.cli.options import DataDir, Json, option, switch
-from flyorch.cli.output import progress, progress_bars, stay
+from flyorch.cli.output import progress, progress_bars, stay, tell
+from flyorch.cli.queue_commands import execute_group
 
 DEMO = "reflex,reflex-shuffled,random"
 Serve = Annotated[bool, typer.Option(help="Show the run in the observatory.")]
@@ -36,6 +37,7 @@ def run(
     ] = None,
     backend: options.BackendName = None,
     model: options.Model = None,
+    then_model: options.ThenModel = None,
     base_url: options.BaseUrl = None,
     api_key_env: options.ApiKeyEnv = None,
     agent_command: options.AgentCommand = None,
@@ -48,6 +50,7 @@ def run(
     repeats: Annotated[
         int | None, option("Attempts for each selector. Default: 1, or 2 on discount.")
     ] = None,
+    race: Annotated[int | None, option("Make this many attempts at once, until one succeeds.")] = None,
     memory: options.MemoryFile = None,
     learning: options.Learning = None,
     max_calls: Annotated[int | None, option("The calls in all. Default: 5 an attempt.")] = None,
@@ -71,6 +74,7 @@ def run(
     ] = False,
     stop_after_attempts: Annotated[int | None, option("Pause after this many more attempts.")] = None,
     threads: options.Threads = None,
+    notify: options.Notify = None,
     serve: Serve = False,
     port: options.Port = None,
     json: Json = False,
@@ -79,7 +83,11 @@ def run(
     flags = {
         name: value for name, value in locals().items() if name not in ("serve", "port", "json", "goal_file")
     }
+    from flyorch.journal.directory import is_queue
+
     flags["goal"] = _goal(goal, goal_file)
+    if flags.pop("race") is not None or (run_dir and is_queue(run_dir)):
+        execute_group(flyorch.Race(race, **flags), json, serve, port)
     _execute(flyorch.Run(**flags), json, serve, port)
 
 
@@ -98,11 +106,24 @@ def _goal(text: str | None, file: Path | None) -> str | None:
 def decide(
     answer: Annotated[Answer, typer.Argument(help="accept or refuse.", metavar="ANSWER")],
     note: Annotated[str, option("What to tell the agent.", "TEXT")] = "",
+    item: options.Item = None,
     run_dir: options.ExistingRun = None,
+    notify: options.Notify = None,
     json: Json = False,
 ) -> None:
-    """Answer an agent that disputes a test or says that it is blocked, and go on with the run."""
-    launch = flyorch.Run(run_dir=options.latest_run(run_dir))
+    """Answer an agent that disputes a test or is blocked, or an item that needs review, and go on."""
+    from flyorch.journal.directory import is_queue
+    from flyorch.queues.journal import QueueReader
+    from flyorch.queues.steering import decide as decide_on_item
+
+    if is_queue(run_dir := options.latest_work(run_dir)):
+        decide_on_item(run_dir, answer is Answer.ACCEPT, note, item)
+        if (queue := QueueReader(run_dir)).status() == "running":
+            tell(json, f"{run_dir} is at work, and has your answer.", run_dir=str(run_dir), status="running")
+            return
+        kind = flyorch.Queue if queue.state.opened.kind == "queue" else flyorch.Race
+        execute_group(kind(run_dir=run_dir, notify=notify), json)
+    launch = flyorch.Run(run_dir=options.one_run(run_dir, item), notify=notify)
     launch.decide(answer is Answer.ACCEPT, note)
     _execute(launch, json, False, None)
 
@@ -185,12 +206,12 @@ def _execute(launch: "flyorch.Run", as_json: bool, serve: bool, port: int | None
 
 
 def _exit_code(result: "flyorch.Result", signal: int | None) -> int:
-    from flyorch.journal.endings import ASKED, NEEDS_DECISION
+    from flyorch.journal.endings import ASKED, NEEDS_DECISION, PAUSE
 
     if result.status == "interrupted":
         return options.signalled(signal)
     if result.status == "recovery_error":
         return options.NEEDS_RECONCILE
     if result.status == "paused":
-        return {ASKED: 0, NEEDS_DECISION: options.NEEDS_DECISION}.get(result.reason or "", 1)
+        return {ASKED: 0, PAUSE: 0, NEEDS_DECISION: options.NEEDS_DECISION}.get(result.reason or "", 1)
     return 0 if result.succeeded else options.NO_SUCCESS

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from flyorch.cli import options
-from flyorch.cli.options import DataDir, known_backend, latest_run, option, switch
+from flyorch.cli.options import DataDir, known_backend, one_run, option, switch
 from flyorch.cli.output import progress, results
 from flyorch.errors import FlyorchError
 
@@ -155,7 +155,7 @@ def watch(
     """Follow a run in the terminal until it stops."""
     from flyorch.cli.watch_view import watch_run
 
-    watch_run(latest_run(run_dir), sound)
+    watch_run(one_run(run_dir), sound)
 
 
 def sound(

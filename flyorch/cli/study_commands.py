@@ -168,7 +168,7 @@ def memory(
     from flyorch.runner.selectors import saved_memory
     from flyorch.selectors.memory import SUFFIX
 
-    learned = saved_memory(options.latest_run(run_dir), condition, data_dir)
+    learned = saved_memory(options.one_run(run_dir), condition, data_dir)
     output = output or Path(learned.selector + SUFFIX)
     if output.exists():
         raise FlyorchError(f"{output} exists. Remove it, or choose another --output.")

@@ -14,7 +14,7 @@ from flyorch.journal.chain import Frozen
 from flyorch.journal.review import needs_review
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt, AttemptStatus, RunState, RunStatus, Turn
-from flyorch.journal.summary import attempt_row, usage_of
+from flyorch.journal.summary import attempt_row, by_model, usage_of
 from flyorch.runner.selectors import pinned_parts
 
 Provenance = Literal[
@@ -43,6 +43,8 @@ class TurnFacts(Frozen):
     decision: records.Choice | None
     window: records.Spikes | None
     call: int | None
+    model: str | None = None
+    prices: Prices | None = None
     sent: Instruction | None = Field(
         None, description="A challenge sends Test, and a free turn sends nothing."
     )
@@ -74,6 +76,15 @@ class Condition(Frozen):
     attempts: int
     successes: int
     calls: int
+
+
+class ModelFacts(Frozen):
+    model: str
+    calls: int
+    tokens: int | None
+    tokens_at_least: int
+    cost: float | None
+    cost_at_least: float
 
 
 class Pathway(Frozen):
@@ -116,6 +127,7 @@ class RunFacts(Published):
     tokens_at_least: int
     cost: float | None = Field(description="This is in US dollars, or null if any call's cost is unknown.")
     cost_at_least: float
+    models: list[ModelFacts] = Field(default_factory=list)
     conditions: list[Condition]
     attempts: list[AttemptFacts]
     calibration: Calibration
@@ -141,6 +153,7 @@ def facts_of(run: RunReader, status: RunStatus) -> RunFacts:
             "limits": state.budget.limits,
             "calls_used": state.spent.calls,
             **usage_of(state.spent),
+            "models": by_model(state.spent_by_model),
             "conditions": [_condition(state, name) for name in state.spent_by_condition],
             "attempts": list(map(_attempt, state.attempts[: state.begun])),
             "calibration": grade(sealed_log(state)),
@@ -182,6 +195,8 @@ def _turn(turn: Turn) -> TurnFacts:
         "decision": turn.decided,
         "window": turn.decided and turn.decided.window,
         "call": turn.reserved and turn.reserved.call,
+        "model": turn.model or None,
+        "prices": turn.reserved and turn.reserved.prices,
         "sent": turn.reserved and turn.job,
         "answer": turn.answered,
         "claim": turn.answered and turn.answered.claim,

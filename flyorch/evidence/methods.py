@@ -56,6 +56,8 @@ def methods(facts: RunFacts) -> Iterator[str]:
     yield f"The agent was {backend.label}, with these permissions. {permissions}."
     if changed := ", ".join(facts.changed):
         yield f"The run was resumed with another {changed}. This report gives the last values."
+    if facts.models[1:]:
+        yield f"Its calls went to these models in turn: {', '.join(one.model for one in facts.models)}."
     yield "Each attempt had a fresh workspace and session, and only a Fix could change the code."
     yield "Tests outside the workspace scored each turn, and an attempt succeeded when all passed."
     if facts.policy == "work":

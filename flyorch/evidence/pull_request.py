@@ -1,7 +1,7 @@
 """Describes a run's patch for a pull request."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from flyorch.errors import FlyorchError
 from flyorch.evidence.run_masking import RunMasker
@@ -25,9 +25,15 @@ def pull_request_of(run: RunReader) -> str:
         raise FlyorchError(
             "Only a run on your own project that has a patch can be described. Check --run-dir."
         )
-    mask, parts = RunMasker(run).current(), [summary.describe_result(state)]
-    for title, text in _sections(run, turn):
-        if text := clip(mask(plain(text)).strip(), SECTION_CHARACTERS):
+    mask = RunMasker(run).current()
+    sections = ((title, mask(plain(text))) for title, text in _sections(run, turn))
+    return as_markdown(summary.describe_result(state), sections)
+
+
+def as_markdown(opening: str, sections: Iterable[tuple[str, str]]) -> str:
+    parts = [opening]
+    for title, text in sections:
+        if text := clip(text.strip(), SECTION_CHARACTERS):
             # In a block of code, no one is mentioned, no issue is closed and no picture is fetched.
             fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", text))])
             parts.append(f"## {title}\n\n{fence}text\n{text}\n{fence}")
@@ -58,6 +64,7 @@ def _sections(run: RunReader, turn: Turn) -> Iterator[tuple[str, str]]:
     facts = [
         f"{summary.describe_cost(spent)}, for {summary.describe_tokens(spent)} tokens "
         f"in {counted(spent.calls, 'call')}",
+        *summary.describe_models(state.spent_by_model),
         f"Agent: {state.backend.label}",
         f"Brain: {summary.brain_label(state.started.brain)}",
     ]

@@ -1,6 +1,6 @@
 """Writes a run's report."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import reduce
 from pathlib import Path
@@ -14,6 +14,7 @@ from flyorch.evidence.outline import ARCHIVE, PLAYER, Outline, to_csv, write_exp
 from flyorch.evidence.remarks import CLAIMS, remarks_on
 from flyorch.evidence.schemas import schema_files
 from flyorch.journal import summary
+from flyorch.journal.budget import Spending
 from flyorch.journal.review import goal_tests, reasons_for_review
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt, RunStatus, Turn
@@ -47,7 +48,7 @@ COLUMNS = {
     "changed_edges": "feedback_window.changed_edges",
     "seal": "decision.seal",
 }
-LAST_COLUMNS = ("wants", "sent", "claim", "accepted", "unproven")
+LAST_COLUMNS = ("wants", "sent", "claim", "accepted", "unproven", "model")
 
 
 def write_report(run_dir: Path, output_dir: Path, with_source: bool, player: Player) -> list[Path]:
@@ -73,6 +74,7 @@ def recording(run_dir: Path, with_source: bool, player: Player) -> Iterator[tupl
 
 def _outline(run: RunReader, status: RunStatus) -> Outline:
     facts, spent, attempts = facts_of(run, status), run.state.spent, run.state.attempts[: run.state.begun]
+    models = run.state.spent_by_model
     labels = [
         f"Brain: {summary.brain_label(facts.brain)}",
         f"Agent: {facts.backend.label}",
@@ -82,6 +84,7 @@ def _outline(run: RunReader, status: RunStatus) -> Outline:
     table = Table(
         ["Attempt", "Result", "Calls", "Tests passing", "Choices"], list(map(_attempt_row, attempts))
     )
+    costs: list[Block] = [Heading(2, "Cost by model"), models_table(models)] if len(models) > 1 else []
     return Outline(
         name="pilot",
         title=f"flyorch run: {facts.task.name}",
@@ -91,6 +94,7 @@ def _outline(run: RunReader, status: RunStatus) -> Outline:
         charts=charts_of(facts, run),
         methods=[" ".join(methods(facts))],
         details=[
+            *costs,
             Heading(2, "Turns"),
             "Test results are measured. Rates and spikes are simulation_predicted.",
             *(block for attempt in attempts for block in (Heading(3, attempt.name), _turns(attempt))),
@@ -103,6 +107,14 @@ def _outline(run: RunReader, status: RunStatus) -> Outline:
         ],
         attached={"turns.csv": ("The turns, as CSV", _turns_csv(facts))},
     )
+
+
+def models_table(spendings: Mapping[str, Spending]) -> Table:
+    rows: list[list[Inline]] = [
+        [model, spent.calls, summary.describe_tokens(spent), summary.describe_cost(spent)]
+        for model, spent in spendings.items()
+    ]
+    return Table(["Model", "Calls", "Tokens", "Cost"], rows)
 
 
 def _result(run: RunReader) -> Iterator[Block]:

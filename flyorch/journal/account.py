@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from flyorch.journal.budget import Budget, Limit, Measure, Prices, Spending
-from flyorch.journal.records import Answered, BackendInfo, RunResumed
+from flyorch.journal.records import Answered, BackendInfo, Resumption
 
 
 @dataclass(slots=True, kw_only=True)
@@ -15,9 +15,10 @@ class Account:
     """These files hold each version of the settings, which can change at a resume, like all the above."""
     spent: Spending = field(default_factory=Spending)
 
-    def resume(self, record: RunResumed) -> None:
+    def resume(self, record: Resumption) -> None:
         self.settings += [record.settings] if record.settings else []
-        self.backend, self.prices = record.backend or self.backend, record.prices or self.prices
+        self.backend = record.backend or self.backend
+        self.prices = record.prices if record.prices or "prices" in record.changed else self.prices
         self.budget.set_default_cap(record.default_cap)
         self.budget.replace(record.limits)
 

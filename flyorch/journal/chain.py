@@ -28,6 +28,13 @@ class Frozen(BaseModel):
 Model = TypeVar("Model", bound=Frozen)
 
 
+def build_validators(model: type[Frozen] = Frozen) -> None:
+    """Do now what each model puts off until its first use, as threads must not do that at once."""
+    for kind in model.__subclasses__():
+        kind.model_rebuild()
+        build_validators(kind)
+
+
 def checked(model: type[Model], values: Mapping[str, object]) -> Model:
     """Validate what a user gave, and name the first flag or keyword that is wrong."""
     try:

@@ -11,8 +11,9 @@ from flyorch.errors import FlyorchError
 from flyorch.journal.chain import LINE_START
 from flyorch.journal.store import PRIVATE, PUBLIC, Store
 
-JOURNAL = "journal.jsonl"
+JOURNAL, QUEUE_JOURNAL = "journal.jsonl", "queue.jsonl"
 DEFAULT_HOME = Path("runs")
+INBOX = "inbox"
 SYSTEM_FILES = (".DS_Store", "lost+found")
 
 LiveKind = Literal["choice", "agent", "feedback"]
@@ -39,7 +40,7 @@ class Directory:
 
     def begin(self) -> None:
         """Refuse a used folder whose journal is empty, as its spending must not start again from zero."""
-        if self._holds_more_than(self.journal.name, ".gitignore", self.work.name, PUBLIC, PRIVATE):
+        if self._holds_more_than(self.journal.name, ".gitignore", self.work.name, PUBLIC, PRIVATE, INBOX):
             raise FlyorchError(
                 f"{self.journal} has no records, but its folder has been used. "
                 f"Restore the journal from a backup, or choose a new --{self._kind}-dir."
@@ -51,7 +52,7 @@ class Directory:
     def abandon(self) -> None:
         """Leave nothing behind of what was refused before its first record."""
         with suppress(OSError):
-            for folder in (PUBLIC, PRIVATE):
+            for folder in (PUBLIC, PRIVATE, INBOX):
                 shutil.rmtree(self.path / folder, ignore_errors=True)
             for file in (self.path / ".gitignore", self.journal):
                 file.unlink(missing_ok=True)
@@ -95,6 +96,15 @@ def is_inside(path: Path, folder: Path) -> bool:
     """A run directory may come from a stranger, so its links are not trusted."""
     # Unlike Path.resolve, realpath does not raise on a loop of links.
     return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+
+
+def is_queue(path: Path) -> bool:
+    """Whether the folder holds a queue or a race."""
+    return (path / QUEUE_JOURNAL).is_file()
+
+
+def journal_in(path: Path) -> Path:
+    return path / (QUEUE_JOURNAL if is_queue(path) else JOURNAL)
 
 
 def is_journal(path: Path) -> bool:

@@ -28,10 +28,11 @@ from flyorch.journal.store import DamagedFile
 from flyorch.text import counted, some_of
 
 ASKED, UNKNOWN_USAGE, STUCK = "stop_after_attempts", "unknown_usage", "stuck"
-NEEDS_DECISION = "needs_decision"
+NEEDS_DECISION, PAUSE = "needs_decision", "pause"
 OPEN_CALL = "A crash left a call open. It may have been paid for, and will not be sent again."
 PAUSES = {
     ASKED: "Paused as asked.",
+    PAUSE: "Paused as asked.",
     "extended": "The budget has been extended.",
     "reconciled": "The call that a crash left open is closed, and stays spent.",
     UNKNOWN_USAGE: (
@@ -93,7 +94,8 @@ def ending_of(run: RunReader, status: RunStatus, place: str) -> Ending | None:
     partial = has_progress and not state.started.task.built_in and command("apply", "--partial")
     offer = f" `{partial}` applies the best patch so far." if partial else ""
     offer = f" {_applied(state.applied)}" if state.applied else offer
-    return Ending(_why_unsolved(run) + offer, command("extend", *_grants(state)))
+    go_on = command("run") if state.unsent_notes and state.may_go_on else command("extend", *_grants(state))
+    return Ending(why_unsolved(run) + offer, go_on)
 
 
 def _success(run: RunReader, command: Callable[..., str | None]) -> Ending:
@@ -183,7 +185,7 @@ def _why_stopped(run: RunReader, status: RunStatus) -> str:
     return f"{said} {HINTS[stopped.reason]}" if stopped.reason in HINTS else said
 
 
-def _why_unsolved(run: RunReader) -> str:
+def why_unsolved(run: RunReader) -> str:
     state = run.state
     if state.last_attempt and state.last_attempt.status == "blocked":
         return "The agent is blocked, as you agreed."
@@ -192,7 +194,7 @@ def _why_unsolved(run: RunReader) -> str:
     if state.last_attempt and state.last_attempt.status == "stuck":
         return (
             "The agent is stuck: its last turns brought no new edit. "
-            "Say more in the task's `goal`, or try another --model."
+            "Give it a hint with `flyorch say`, or run it again with another --model."
         )
     said = [f"{_limit_reached(state)}No attempt succeeded."]
     for status, sentence in CUT_SHORT.items():

@@ -5,6 +5,9 @@ from flyorch.journal.budget import CAPS, Budget, Spending
 from flyorch.journal.chain import ImpossibleRecord, require
 from flyorch.journal.state import Attempt, RunState, Turn
 
+NEWS = frozenset(("model", "base_url", "agent_command", "goal", "instructions"))
+"""With another of these, an agent that was stuck may bring something new."""
+
 
 def fold(state: RunState | None, record: records.RunRecord) -> RunState:
     """Change `state` in place, or raise and leave it as it was."""
@@ -50,7 +53,7 @@ def _fold_into_turn(state: RunState, attempt: Attempt, turn: Turn, record: recor
             require(turn.decided and not turn.reserved, "the turn has no unsent decision")
             require(record.call == state.spent.calls + 1, "the call is not next")
             require(state.may_call(attempt), "the budget does not allow this call")
-            turn.reserved, state.wait = record, None
+            turn.reserved, turn.model, state.wait = record, state.model, None
             for spending in spendings:
                 spending.reserve()
         case "answered" if record.cause == records.FREE:
@@ -119,6 +122,10 @@ def _fold_into_run(state: RunState, record: records.RunRecord) -> None:
                 attempt.score = score
         case "run_resumed":
             _resume(state, record)
+        case "model_changed":
+            _change_model(state, record)
+        case "told":
+            state.notes[record.id], state.news_since = record, record.seq
         case "extended":
             _extend(state, record)
         case "ruled":
@@ -167,10 +174,21 @@ def _resume(state: RunState, record: records.RunResumed) -> None:
     require(not state.open_call, "a call is still open")
     state.stopped, state.changed = None, list(dict.fromkeys([*state.changed, *record.changed]))
     state.backend_since = record.seq if record.backend else state.backend_since
+    state.news_since = state.news_since if NEWS.isdisjoint(record.changed) else record.seq
+    state.models_left_behind = 0 if "model" in record.changed else state.models_left_behind
     own_caps = sum(state.budget.has_own_cap(measure) for _, measure in CAPS)
     state.resume(record)
     if sum(state.budget.has_own_cap(measure) for _, measure in CAPS) > own_caps:
         state.accepted_blind_calls = state.budget.blind_calls(state.spent)
+
+
+def _change_model(state: RunState, record: records.ModelChanged) -> None:
+    if (attempt := state.open_attempt) is None or attempt.open_turn:
+        raise ImpossibleRecord("a model takes over only between two turns")
+    state.backend, state.prices = record.backend, record.prices
+    state.backend_since = state.news_since = record.seq
+    state.models_left_behind += 1
+    attempt.go_back_to_best()
 
 
 def _extend(state: RunState, record: records.Extended) -> None:
@@ -182,6 +200,7 @@ def _extend(state: RunState, record: records.Extended) -> None:
     if record.continuation:
         state.attempts.insert(state.begun, _continued(state, record.continuation))
     state.budget.grant(grant for grant in record.grants if grant.scope != "attempt")
+    state.budget.replace(record.limits)
     state.attempts[-1].calls_allowed += sum(int(g.amount) for g in record.grants if g.scope == "attempt")
     state.accepted_blind_calls = state.budget.blind_calls(state.spent)
     _pause(state, record)

@@ -238,6 +238,9 @@ class Reserved(TurnRecord):
     type: Literal["reserved"] = "reserved"
     call: int
     prompt: FileName
+    model: str | None = None
+    prices: Prices | None = None
+    """These are the given prices, or else the model's list prices. A server's own bill outranks them."""
 
 
 class Answer(Frozen):
@@ -337,8 +340,7 @@ class RunStopped(Record):
     """This file says what went wrong."""
 
 
-class RunResumed(Record):
-    type: Literal["run_resumed"] = "run_resumed"
+class Resumption(Frozen):
     software: Software
     changed: list[str]
     """These flags and keys have other values from here on."""
@@ -349,6 +351,26 @@ class RunResumed(Record):
     """Each of these four is given only if it is new, and takes the place of what was."""
     default_cap: Limit | None
     """This default cap holds from here on."""
+
+
+class RunResumed(Resumption, Record):
+    type: Literal["run_resumed"] = "run_resumed"
+
+
+class ModelChanged(Record):
+    """The next model takes over, from the best files so far."""
+
+    type: Literal["model_changed"] = "model_changed"
+    backend: BackendInfo
+    prices: Prices | None
+
+
+class Told(Record):
+    """This is a note from the user, which every later prompt carries."""
+
+    type: Literal["told"] = "told"
+    id: Name
+    note: FileName
 
 
 class Rescored(Record):
@@ -387,6 +409,8 @@ class Extended(Record):
     grants: list[Limit]
     """A grant whose scope is `attempt` goes to the last attempt alone."""
     continuation: Continuation | None
+    limits: list[Limit] = Field(default_factory=list)
+    """These take the place of the run's limits. A queue sets them, as it divides its budget anew."""
 
 
 class Ruled(Record):
@@ -427,6 +451,8 @@ RunRecord = (
     | AttemptEnded
     | RunStopped
     | RunResumed
+    | ModelChanged
+    | Told
     | Rescored
     | Reconciled
     | Extended

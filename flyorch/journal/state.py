@@ -1,5 +1,6 @@
 """What a journal says about its run. Only the fold changes it."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Literal, NamedTuple
@@ -15,6 +16,8 @@ RunStatus = Literal["running", records.RunEnding]
 
 Files = records.Answered | records.Offer
 MOST_TRIES_TO_CHALLENGE = 2
+SUCCEEDED = "succeeded"
+"""Work stops for this reason when it has a success, and has only repeats left."""
 
 
 class Standing(NamedTuple):
@@ -32,6 +35,7 @@ class Turn:
     scorable: bool = False
     decided: records.Decided | None = None
     reserved: records.Reserved | None = None
+    model: str = ""
     answered: records.Answered | None = None
     reconciled: records.Reconciled | None = None
     evaluated: records.Evaluated | None = None
@@ -232,6 +236,11 @@ class RunState(Account):
     """A resume has changed these flags and keys."""
     backend_since: int = 0
     """`backend` holds from this record on."""
+    models_left_behind: int = 0
+    """The run has moved on to its next model this many times."""
+    notes: dict[str, records.Told] = field(default_factory=dict)
+    news_since: int = 0
+    """This record brought the last model or the last words of the user's. An agent gets stuck anew."""
     waits: list[records.Waiting] = field(default_factory=list)
     """These are the waits since the run last paused."""
     wait: records.Waiting | None = None
@@ -250,6 +259,26 @@ class RunState(Account):
     def answers(self) -> list[records.Answered]:
         turns = (turn for attempt in self.attempts for turn in attempt.turns)
         return [turn.answered for turn in turns if turn.answered and turn.reserved]
+
+    @property
+    def model(self) -> str:
+        """Name the model, or the agent if it has none."""
+        return self.backend.model or self.backend.name
+
+    @property
+    def spent_by_model(self) -> dict[str, Spending]:
+        spendings = defaultdict[str, Spending](Spending)
+        for turn in (turn for attempt in self.attempts for turn in attempt.turns if turn.reserved):
+            spendings[turn.model].reserve()
+            if closing := turn.answered or turn.reconciled:
+                spendings[turn.model].settle(closing.usage)
+        return spendings
+
+    @property
+    def unsent_notes(self) -> list[records.Told]:
+        calls = (turn.reserved.seq for attempt in self.attempts for turn in attempt.turns if turn.reserved)
+        last = max(calls, default=0)
+        return [note for note in self.notes.values() if note.seq > last]
 
     @property
     def open_attempt(self) -> Attempt | None:
@@ -275,7 +304,8 @@ class RunState(Account):
 
     @property
     def succeeded_for_good(self) -> bool:
-        return self.succeeded and not self.open_attempt and not self.next_attempt
+        is_spared = self.stopped is not None and self.stopped.reason == SUCCEEDED
+        return self.succeeded and not self.open_attempt and (is_spared or not self.next_attempt)
 
     @property
     def best_turn(self) -> Turn | None:
@@ -300,6 +330,12 @@ class RunState(Account):
     def usage_in_doubt(self) -> bool:
         return self.budget.blind_calls(self.spent) > self.accepted_blind_calls
 
+    @property
+    def was_cut_by_cap(self) -> bool:
+        """Such a call is always partly unknown, and raising that cap is answer enough."""
+        last = self.last_attempt.last_answer if self.last_attempt else None
+        return last is not None and last.cause in ("tokens", "cost")
+
     def calls_left(self, attempt: Attempt) -> int:
         return int(
             min(
@@ -319,6 +355,12 @@ class RunState(Account):
     @property
     def had_nothing_to_do(self) -> bool:
         return self.baseline.passed == self.baseline.total
+
+    @property
+    def may_go_on(self) -> bool:
+        """Whether the work has ended unsolved, with budget left for whatever news comes."""
+        is_unsolved = self.is_work and self.ended and not (self.succeeded or self.had_nothing_to_do)
+        return is_unsolved and not (self.budget.reached("run", self.spent) or self.usage_in_doubt)
 
     def may_call(self, attempt: Attempt) -> bool:
         within_caps = self.calls_left(attempt) > 0 and self.budget.reached("run", self.spent) is None

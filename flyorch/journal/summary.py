@@ -1,5 +1,6 @@
 """Where a run stands: as the JSON that `status`, `run` and `demo` print, and in words."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from flyorch.journal.results import UNPROVEN, Result, Results
 from flyorch.journal.review import WITHHELD, goal_tests, last_word, needs_review, reasons_for_review
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt, RunState, RunStatus
-from flyorch.text import counted
+from flyorch.text import counted, one_line
 
 NO_BRAIN = "none (no selector here has one)"
 
@@ -74,6 +75,7 @@ def summarise(run: RunReader, path: Path, status: RunStatus) -> dict[str, Any]:
         "limits": [limit.model_dump() for limit in state.budget.limits],
         "calls_used": state.spent.calls,
         **usage_of(state.spent),
+        "models": by_model(state.spent_by_model),
         "attempts": [
             {
                 **attempt_row(attempt),
@@ -153,6 +155,20 @@ def usage_of(spent: Spending) -> dict[str, object]:
         "cost": None if spent.calls_of_unknown_cost else spent.cost,
         "cost_at_least": spent.cost,
     }
+
+
+def by_model(spendings: Mapping[str, Spending]) -> list[dict[str, object]]:
+    return [{"model": model, "calls": spent.calls, **usage_of(spent)} for model, spent in spendings.items()]
+
+
+def describe_models(spendings: Mapping[str, Spending]) -> list[str]:
+    """Return a line for each model, if there has been more than one."""
+    lines = [f"{one_line(model)}: {describe_spending(spent)}" for model, spent in spendings.items()]
+    return lines if lines[1:] else []
+
+
+def describe_spending(spent: Spending) -> str:
+    return f"{counted(spent.calls, 'call')}; tokens {describe_tokens(spent)}; cost {describe_cost(spent)}"
 
 
 def names_in(run: RunReader, score: Score) -> dict[str, Any]:

@@ -3,27 +3,24 @@
 import os
 import shlex
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
 from flyorch.errors import FlyorchError
 from flyorch.journal.records import PatchApplied
-from flyorch.journal.results import Results
 from flyorch.journal.review import listed, reasons_for_review, summary_of
 from flyorch.journal.run import RunReader, RunWriter
 from flyorch.journal.state import Attempt, Turn
-from flyorch.process.scratch import Scratch
 from flyorch.runner.answers import open_snapshot, read_changes, read_files
-from flyorch.runner.destinations import Branch, WorkingTree, commit_message
+from flyorch.runner.destinations import NewBranch, WorkingTree, commit_message
 from flyorch.runner.location import changed_since, first_like_project
-from flyorch.runner.open_run import open_task, take_snapshot
+from flyorch.runner.merging import fault_once_merged, merge_into, results_of
+from flyorch.runner.open_run import take_snapshot
 from flyorch.runner.patches import best_attempt
 from flyorch.runner.settings import Settings, moved_to, stored_settings
 from flyorch.tasks.files import Changes
-from flyorch.tasks.git import BadPatch, merge
-from flyorch.tasks.project import Project
 from flyorch.tasks.snapshot import Snapshot
 from flyorch.tasks.taskfile import TASK_FILE
 from flyorch.text import some_of
@@ -71,10 +68,10 @@ def apply_patch(
     run = RunReader(path).catch_up()
     attempt, turn = _chosen(run, name, partial)
     root = _project(run, attempt, workspace)
-    settings, results = moved_to(stored_settings(run), root), _results_of(run, turn)
+    settings, results = moved_to(stored_settings(run), root), results_of(run, turn)
     failing = [test.name for test in results.failing]
     message = commit_message(settings.goal_text, summary_of(run, turn), failing)
-    destination = WorkingTree(root) if branch is None else Branch(root, branch, message)
+    destination = WorkingTree(root) if branch is None else NewBranch(root, branch, message)
     scored, set_aside = read_changes(run.store, turn.offer), read_files(run.store, attempt.set_aside)
     with open_snapshot(run) as snapshot:
         merging = _Merging(settings, destination, snapshot, run.directory.patch(attempt.name))
@@ -85,9 +82,7 @@ def apply_patch(
         raise NeedsReview(review)
     if tested and others:
         tell(f"Testing the merged result in a copy, as it differs from what was scored: {some_of(others)}.")
-        merging.require_passing(
-            tested, results, run.store.read_model(run.state.baseline_of(turn).results, Results)
-        )
+        merging.require_passing(run, turn, tested)
     commit = destination.put(pending) if pending else None
     record = PatchApplied(
         attempt=attempt.name, turn=turn.number, reviewed=bool(review), on_branch=bool(commit)
@@ -104,7 +99,7 @@ class _Merging:
     """This brings changes to the snapshot together with what the destination has now."""
 
     def __init__(
-        self, settings: Settings, destination: WorkingTree | Branch, snapshot: Snapshot, patch: Path
+        self, settings: Settings, destination: WorkingTree | NewBranch, snapshot: Snapshot, patch: Path
     ) -> None:
         assert settings.task, "only a task file has a project"
         self._settings, self._destination, self._snapshot = settings, destination, snapshot
@@ -120,15 +115,7 @@ class _Merging:
 
     def merged(self, changes: Changes) -> Changes:
         """Return the files to write. One that is already right is left out, so `apply` can be run again."""
-        pending, conflicts = {}, []
-        for path, file in changes.items():
-            try:
-                present = self._destination.file_at(path)
-                if (merged := merge(self._snapshot.get(path), present, file)) != present:
-                    pending[path] = merged
-                    conflicts += [path] if self._destination.is_in_the_way(path, changes) else []
-            except BadPatch:
-                conflicts.append(path)
+        pending, conflicts = merge_into(self._destination, self._snapshot, changes)
         if conflicts:
             is_uncommitted = {*conflicts} <= {*self.uncommitted}
             how = "has changes that are not committed" if is_uncommitted else "changed after the run began"
@@ -140,22 +127,15 @@ class _Merging:
         now = {path: self._destination.file_at(path) for path in sorted(self._changed)}
         return [path for path in now if now[path] not in (self._snapshot.get(path), changes.get(path, False))]
 
-    def require_passing(self, changes: Changes, scored: Results, baseline: Results) -> None:
-        with closing(take_snapshot(self._settings)) as snapshot, Scratch() as scratch:
-            project = open_task(self._settings, snapshot, Path(scratch))
-            assert isinstance(project, Project)
-            project.take_as_given({path: self._destination.file_at(path) for path in self.uncommitted}, {})
-            if failing := project.scorer.failing_after_merge(changes, scored, baseline):
-                names = some_of([test.name for test in failing])
-                self._refuse(f"Once merged, the patch fails {names}: {failing[0].message}")
+    def require_passing(self, run: RunReader, turn: Turn, changes: Changes) -> None:
+        given = {path: self._destination.file_at(path) for path in self.uncommitted}
+        if fault := fault_once_merged(
+            run, turn, self._settings, take_snapshot(self._settings), given, changes
+        ):
+            self._refuse(fault)
 
     def _refuse(self, cause: str) -> NoReturn:
         raise FlyorchError(f"{cause}\nNothing was applied. {self._cure}")
-
-
-def _results_of(run: RunReader, turn: Turn | None) -> Results:
-    score = turn.evaluated.score if turn and turn.evaluated else run.state.baseline
-    return run.store.read_model(score.results, Results)
 
 
 def _record(run: RunReader, record: PatchApplied, is_news: bool) -> None:
@@ -170,8 +150,8 @@ def _chosen(run: RunReader, name: str | None, partial: bool) -> tuple[Attempt, T
     best = best_attempt(state, name)
     if best and best[0].status == "success":
         return best
-    passed_then = {test.name for test in _results_of(run, None).tests if test.outcome == "passed"}
-    results = _results_of(run, best[1] if best else None)
+    passed_then = {test.name for test in results_of(run, None).tests if test.outcome == "passed"}
+    results = results_of(run, best[1] if best else None)
     broken = sorted({*results.broken, *(test.name for test in results.failing if test.name in passed_then)})
     is_no_worse = best is not None and best[1].is_no_worse_than(state.baseline_of(best[1])) and not broken
     if best and partial and is_no_worse:

@@ -16,12 +16,12 @@ from flyorch.journal.state import Attempt, Turn
 from flyorch.privacy.known_secrets import KnownSecrets
 from flyorch.process.sandbox import Sandbox
 from flyorch.runner.answers import last_session, put_answer, read_changes
-from flyorch.runner.events import AgentSaid
+from flyorch.runner.events import AgentSaid, Notice
 from flyorch.runner.open_run import OpenRun, require_space
 from flyorch.runner.policy import Policy
 from flyorch.runner.recovery import claim_workplace, note_workspace
 from flyorch.runner.selectors import observation_of
-from flyorch.runner.stops import OpenCall
+from flyorch.runner.stops import FINISHING, OpenCall
 from flyorch.tasks.files import Changes
 from flyorch.tasks.workspace import Inspection, Workspace
 
@@ -39,6 +39,7 @@ class Calls:
         self._workspace: Workspace | None = None
         self._holds: Changes | None = None
         """The workspace holds these changes and nothing else, if that is known."""
+        self._has_warned = False
 
     def make(self, turn: Turn, given: Changes) -> None:
         run, directory, job = self._run, self._run.journal.directory, turn.job
@@ -49,6 +50,7 @@ class Calls:
             self._answer_for_free()
             return
         workspace = self._workspace_with(before)
+        run.heed_user()
         request = self._request(job, turn.observed.wants, workspace)
 
         with directory.write_live(self._attempt.name, turn.number, "agent") as live:
@@ -60,7 +62,7 @@ class Calls:
             limits, prices = self._state.limits_of_next_call(), self._state.prices
             secrets = partial(KnownSecrets.around, run.settings.project, workspace.environment)
             send = Send(run.backend, self._folder, limits, prices, on_entry, secrets)
-            reply = send.run(request, run.interruption.is_set, lambda: self._reserve(turn, request))
+            reply = send.run(request, self._is_cancelled, lambda: self._reserve(turn, request))
             with directory.live(self._attempt.name, turn.number, "agent").open("rb") as entries:
                 transcript = self._store.put_private("transcript.jsonl", entries)
             output = self._store.put_private("output", send.raw_output())
@@ -74,6 +76,13 @@ class Calls:
         self._holds = None if answered.undone_files or found.violations else found.changes
         send.discard_output()
         run.series.storage.after_call(directory.call_marker(self._state.spent.calls))
+
+    def _is_cancelled(self) -> bool:
+        interruption = self._run.interruption
+        if interruption.signal and not (interruption.is_set() or self._has_warned):
+            self._has_warned = True
+            self._run.tell(Notice("warning", FINISHING))
+        return interruption.is_set()
 
     def _answer_for_free(self) -> None:
         store, attempt = self._store, self._attempt
@@ -140,7 +149,17 @@ class Calls:
         self._run.interruption.check()
         call = self._state.spent.calls + 1
         prompt = self._store.put_private("prompt.txt", request.prompt.encode())
-        self._run.append(Reserved(attempt=self._attempt.name, turn=turn.number, call=call, prompt=prompt))
+        destination, given = self._run.backend.destination(), self._state.prices
+        self._run.append(
+            Reserved(
+                attempt=self._attempt.name,
+                turn=turn.number,
+                call=call,
+                prompt=prompt,
+                model=self._state.backend.model,
+                prices=destination.pricing(given).prices if destination else given,
+            )
+        )
         marker = self._run.journal.directory.call_marker(call)
         if marker.exists():
             raise OpenCall  # the journal has lost its end, and this call has been sent before

@@ -1,4 +1,4 @@
-"""The two places to which a patch can go: the user's working tree, or a new branch of their repository."""
+"""The two places to which a patch can go: the user's working tree, or a branch of their repository."""
 
 import os
 import secrets
@@ -72,22 +72,15 @@ def clear_drafts(root: Path) -> None:
 
 
 class Branch:
-    """It begins at the commit that is checked out. The working tree and the index stay as they are."""
+    """Commits go straight into the repository, so the working tree and the index stay as they are."""
 
-    def __init__(self, root: Path, name: str, message: str) -> None:
-        self._root, self._name, self._message = root, name, message
+    def __init__(self, root: Path, name: str, without_git: str = "Commit your files first") -> None:
+        self._root, self.name = root, name
         self._head = self._ask("rev-parse", "--quiet", "--verify", "HEAD")
         if not self._head:
-            raise FlyorchError(f"{root} is in no Git repository that has a commit. Leave out --branch.")
+            raise FlyorchError(f"{root} is in no Git repository that has a commit. {without_git}.")
         if name.startswith("-") or self._ask("check-ref-format", "--branch", name) != name:
             raise FlyorchError(f"Git takes no branch called {one_line(name)!r}. Choose another name.")
-        self._existing = self._ask("rev-parse", "--quiet", "--verify", f"refs/heads/{name}")
-        """An `apply` that was cut short may have made the branch already."""
-        if self._existing and self._ask("log", "-1", "--format=%P %B", self._existing).split() != [
-            self._head,
-            *message.split(),
-        ]:
-            self._refuse_name()
         others = self._ask("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads").split()
         if clash := [one for one in others if one in folders_above(name) or name in folders_above(one)]:
             raise FlyorchError(
@@ -98,14 +91,33 @@ class Branch:
                 "Git does not know who you are. Set user.name and user.email with `git config`."
             )
         self._prefix = self._ask("rev-parse", "--show-prefix")
-        rows = (row.split("\t", 1) for row in names(self._git("ls-tree", "-r", "-z", self._head)))
+        self.stand_at(self._head)
+
+    def stand_at(self, commit: str) -> None:
+        """Read files from this commit, and make it the parent of the next."""
+        self.parent = commit
+        rows = (row.split("\t", 1) for row in names(self._git("ls-tree", "-r", "-z", commit)))
         self._modes = {path: entry.split()[0].encode() for entry, path in rows}
+
+    def tip(self) -> str:
+        """Return the branch's last commit, or nothing if there is no such branch."""
+        return self._ask("rev-parse", "--quiet", "--verify", f"refs/heads/{self.name}")
+
+    def move(self, old: str, new: str) -> bool:
+        """Move the branch, and return False instead if it is no longer where it was."""
+        try:
+            self._git("update-ref", "-m", "flyorch", f"refs/heads/{self.name}", new, old)
+        except FlyorchError:
+            if self.tip() == old:
+                raise
+            return False
+        return True
 
     def file_at(self, path: str) -> File | None:
         """Return a file as a checkout would write it."""
         kind = next((kind for kind, mode in MODES.items() if mode == self._modes.get(path)), None)
         how = "blob" if kind == "link" else "--filters"
-        return File(self._git("cat-file", how, f"{self._head}:{self._prefix}{path}"), kind) if kind else None
+        return File(self._git("cat-file", how, f"{self.parent}:{self._prefix}{path}"), kind) if kind else None
 
     def lacks(self) -> list[str]:
         flags = ("--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules")
@@ -116,32 +128,20 @@ class Branch:
         others = self._modes.keys() - changes.keys()
         return not others.isdisjoint(folders_above(path)) or any(one.startswith(f"{path}/") for one in others)
 
-    def put(self, changes: Changes) -> str:
-        """Return the commit."""
+    def tree_with(self, changes: Changes) -> str:
         deletions_first = sorted(changes.items(), key=lambda change: change[1] is not None)
         entries = b"".join(self._entry(path, file) for path, file in deletions_first)
         with Scratch() as scratch:
             index = Path(scratch, "index")
-            self._git("read-tree", self._head, index=index)
+            self._git("read-tree", self.parent, index=index)
             self._git("update-index", "-z", "--index-info", stdin=entries, index=index)
-            tree = self._git("write-tree", index=index).decode().strip()
-        if self._existing:
-            return (
-                self._existing
-                if self._ask("rev-parse", f"{self._existing}^{{tree}}") == tree
-                else self._refuse_name()
-            )
+            return self._git("write-tree", index=index).decode().strip()
+
+    def commit(self, changes: Changes, message: str) -> str:
+        """Make a commit, which is on no branch yet."""
         signing = ["-S"] if self._ask("config", "--bool", "commit.gpgSign") == "true" else []
-        made = self._git("commit-tree", *signing, "-p", self._head, tree, stdin=self._message.encode())
-        self._git(
-            "update-ref",
-            "-m",
-            "flyorch apply",
-            f"refs/heads/{self._name}",
-            commit := made.decode().strip(),
-            "",
-        )
-        return commit
+        arguments = ("commit-tree", *signing, "-p", self.parent, self.tree_with(changes))
+        return self._git(*arguments, stdin=message.encode()).decode().strip()
 
     def _entry(self, path: str, file: File | None) -> bytes:
         mode, name = b"0", b"0" * len(self._head)
@@ -153,14 +153,33 @@ class Branch:
             )
         return b"%s %s\t%s\0" % (mode, name, os.fsencode(self._prefix + path))
 
-    def _refuse_name(self) -> NoReturn:
-        raise FlyorchError(f"The branch {one_line(self._name)} exists already. Choose another name.")
-
     def _git(self, *arguments: str, stdin: bytes = b"", index: Path | None = None) -> bytes:
         return git(self._root, *arguments, stdin=stdin, isolated=False, index=index)
 
     def _ask(self, *arguments: str) -> str:
         return os.fsdecode(git(self._root, *arguments, isolated=False, fine=(0, 1, 128))).strip()
+
+
+class NewBranch(Branch):
+    """It begins at the commit that is checked out, and gets one more."""
+
+    def __init__(self, root: Path, name: str, message: str) -> None:
+        super().__init__(root, name, "Leave out --branch")
+        self._message, self._existing = message, self.tip()
+        """An `apply` that was cut short may have made the branch already."""
+        made = self._existing and self._ask("log", "-1", "--format=%P %B", self._existing).split()
+        if made and made != [self.parent, *message.split()]:
+            self._refuse_name()
+
+    def put(self, changes: Changes) -> str:
+        """Return the commit."""
+        if self._existing:
+            is_ours = self._ask("rev-parse", f"{self._existing}^{{tree}}") == self.tree_with(changes)
+            return self._existing if is_ours else self._refuse_name()
+        return commit if self.move("", commit := self.commit(changes, self._message)) else self._refuse_name()
+
+    def _refuse_name(self) -> NoReturn:
+        raise FlyorchError(f"The branch {one_line(self.name)} exists already. Choose another name.")
 
 
 def commit_message(goal: str, summary: str, failing: list[str]) -> str:

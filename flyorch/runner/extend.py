@@ -5,13 +5,20 @@ from copy import deepcopy
 from pathlib import Path
 
 from flyorch.errors import FlyorchError
+from flyorch.journal.account import Account
 from flyorch.journal.budget import CAPS, Limit, Scope
 from flyorch.journal.chain import Frozen
 from flyorch.journal.records import FIRST_SEED, AttemptPlan, Continuation, Extended
 from flyorch.journal.run import RunWriter
 from flyorch.journal.state import RunState
-from flyorch.runner.settings import LIMIT_FLAGS, Amount, Count, stored_settings
+from flyorch.runner.location import refuse_part_of_queue
+from flyorch.runner.settings import LIMIT_FLAGS, Amount, Count, Settings, stored_settings
 from flyorch.runner.stops import OpenCall
+
+UNKNOWN_USAGE_CURE = (
+    "The usage of a call is unknown, so more may have been spent than has been counted. "
+    "Add --accept-unknown-usage to go on all the same."
+)
 
 
 class Grants(Frozen):
@@ -30,11 +37,12 @@ class Grants(Frozen):
 
 def extend(path: Path, grants: Sequence[Limit], accept_unknown_usage: bool = False) -> Extended:
     """An unsolved run that is between attempts gets one more, which starts from its best patch."""
+    refuse_part_of_queue(path)
     with RunWriter.existing(path) as run:
         state = run.state
         if state.open_call:
             raise OpenCall
-        grants = [_with_spending(run, grant) for grant in grants]
+        grants = [above_spending(state, stored_settings(run), grant) for grant in grants]
         _require_useful(state, grants, accept_unknown_usage)
         calls = int(sum(grant.amount for grant in grants if grant.measure == "calls"))
         continuation = _continuation(state, calls) if _needs_continuation(state, grants) else None
@@ -49,14 +57,26 @@ def extend(path: Path, grants: Sequence[Limit], accept_unknown_usage: bool = Fal
         return run.append(Extended(grants=list(grants), continuation=continuation))
 
 
-def _with_spending(run: RunWriter, grant: Limit) -> Limit:
-    """A run without such a cap of the user's gets one, that far above what it has spent."""
-    budget = run.state.budget
+def go_on(run: RunWriter, limits: Sequence[Limit] = ()) -> Extended:
+    """Let unsolved work go on from its best patch, with what it has left, or under these limits."""
+    state, budget = run.state, deepcopy(run.state.budget)
+    budget.replace(limits)
+    calls, attempt = int(budget.left("run", "calls", state.spent)), state.open_attempt or state.next_attempt
+    lacking = max(0, calls - attempt.calls_allowed + attempt.spent.calls) if attempt else 0
+    grants = [Limit(scope="condition", measure="calls", amount=calls)]
+    grants += [Limit(scope="attempt", measure="calls", amount=lacking)] if lacking else []
+    continuation = None if attempt or state.succeeded else _continuation(state, calls)
+    return run.append(Extended(grants=grants, continuation=continuation, limits=list(limits)))
+
+
+def above_spending(account: Account, settings: Settings, grant: Limit) -> Limit:
+    """Work without such a cap of the user's gets one, that far above what it has spent."""
+    budget = account.budget
     if (grant.scope, grant.measure) not in CAPS or budget.has_own_cap(grant.measure):
         return grant
     if grant.measure == "cost" and budget.default_measure != "cost":
-        stored_settings(run).require_prices()
-    return grant.model_copy(update={"amount": grant.amount + run.state.spent.used(grant.measure)})
+        settings.require_prices()
+    return grant.model_copy(update={"amount": grant.amount + account.spent.used(grant.measure)})
 
 
 def _require_useful(state: RunState, grants: Sequence[Limit], accept_unknown_usage: bool) -> None:
@@ -72,14 +92,8 @@ def _require_useful(state: RunState, grants: Sequence[Limit], accept_unknown_usa
         raise FlyorchError(
             f"The run would still be at its limit of {limit}. Grant more with --{limit.measure}."
         )
-    # A call that the cap itself cut short is always partly unknown, and raising that cap is answer enough.
-    last = state.last_attempt.last_answer if state.last_attempt else None
-    cut_by_cap = last is not None and last.cause in ("tokens", "cost")
-    if state.usage_in_doubt and not accept_unknown_usage and not cut_by_cap:
-        raise FlyorchError(
-            "The usage of a call is unknown, so more may have been spent than the run has counted. "
-            "Add --accept-unknown-usage to go on all the same."
-        )
+    if state.usage_in_doubt and not accept_unknown_usage and not state.was_cut_by_cap:
+        raise FlyorchError(UNKNOWN_USAGE_CURE)
 
 
 def _needs_continuation(state: RunState, grants: Sequence[Limit]) -> bool:

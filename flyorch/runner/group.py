@@ -1,18 +1,17 @@
 """A group is a set of sibling runs that draw on one durable budget, such as a study or an exam."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
-
-from filelock import FileLock, Timeout
 
 from flyorch.errors import FlyorchError, Stopped
 from flyorch.journal.budget import Spending
 from flyorch.journal.endings import UNKNOWN_USAGE, failure_of
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import RunState
+from flyorch.process.turns import holding
 from flyorch.runner.answers import read_details
 from flyorch.runner.extend import extend
 from flyorch.runner.ledger import Ledger
@@ -21,7 +20,6 @@ from flyorch.runner.recovery import reconcile
 from flyorch.runner.run import Run
 from flyorch.runner.stops import Interruption
 
-LOCK_POLL_SECONDS = 0.2
 MOST_FAILURES = 3
 ACCEPT = "To go on, add --accept-unknown-usage: such an attempt is then charged its whole share."
 
@@ -37,15 +35,8 @@ class Group:
     @contextmanager
     def lane(self, name: str) -> Iterator["Lane"]:
         """A second copy of a lane waits here for the first, and then finds its runs ended."""
-        lock = FileLock(self.ledger.folder / f"{name}.lock")
-        while not lock.is_locked:
-            self.interruption.check()
-            with suppress(Timeout):
-                lock.acquire(timeout=LOCK_POLL_SECONDS)
-        try:
+        with holding(self.ledger.folder / f"{name}.lock", self.interruption.is_due):
             yield Lane(self, name)
-        finally:
-            lock.release()
 
 
 @dataclass

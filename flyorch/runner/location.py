@@ -3,7 +3,8 @@
 import os
 from pathlib import Path
 
-from flyorch.journal.directory import DEFAULT_HOME
+from flyorch.errors import FlyorchError
+from flyorch.journal.directory import DEFAULT_HOME, is_queue
 from flyorch.journal.run import RunReader
 from flyorch.runner.answers import open_snapshot
 from flyorch.tasks.origin import list_loose_secrets, list_project
@@ -16,6 +17,12 @@ SAMPLED_FILES = 200
 def runs_home() -> Path:
     """Return the folder of runs, which lies beside the project's task file if there is one."""
     return (find_task_file() or Path()).parent / DEFAULT_HOME
+
+
+def refuse_part_of_queue(run_dir: Path) -> None:
+    """What an item spends counts against its queue's budget, so only the queue may let it spend."""
+    if is_queue(queue := run_dir.resolve().parent):
+        raise FlyorchError(f"{run_dir} draws on the budget of {queue}. Give that as --run-dir.")
 
 
 def project_of(run: RunReader, was_at: Path, run_was_at: Path | None) -> Path:

@@ -12,7 +12,9 @@ from flyorch.errors import FlyorchError
 from flyorch.journal.chain import DamagedJournal
 from flyorch.journal.endings import ASKED, NEEDS_DECISION, STUCK, UNKNOWN_USAGE, local_time
 from flyorch.journal.records import Answered, AttemptEnded, AttemptEnding, AttemptStarted, Waiting
-from flyorch.journal.state import Attempt, RunState
+from flyorch.journal.review import needs_review
+from flyorch.journal.run import RunReader
+from flyorch.journal.state import SUCCEEDED, Attempt, RunState
 from flyorch.runner.answers import read_details
 from flyorch.runner.events import Countdown
 from flyorch.runner.open_run import OpenRun
@@ -47,10 +49,13 @@ def _start_attempt(run: OpenRun, asked_to_pause: bool) -> Attempt:
     attempt, limit = state.next_attempt, state.budget.reached("run", state.spent)
     if state.had_nothing_to_do:
         raise Stop("completed", "already_passing")
-    run.interruption.check()
     is_last = limit or attempt is None or asked_to_pause
+    if _only_repeats_a_success(state, attempt):
+        raise Stop("completed", SUCCEEDED)
     if state.unreported_failure and is_last and not state.succeeded_for_good:
-        raise _pause_for(run, state.unreported_failure)  # no call follows, but the user must hear of it
+        raise _pause_for(
+            run.journal, state.unreported_failure
+        )  # no call follows, but the user must hear of it
     if limit and (attempt or state.attempts[-1].status == "budget_exhausted"):
         raise Stop("budget_exhausted", limit.measure)
     if attempt is None:
@@ -63,9 +68,18 @@ def _start_attempt(run: OpenRun, asked_to_pause: bool) -> Attempt:
     return attempt
 
 
+def _only_repeats_a_success(state: RunState, attempt: Attempt | None) -> bool:
+    """Whether the attempt's selector has had its turn, in work that has a patch which needs no review."""
+    is_repeat = (
+        attempt is not None and attempt.plan not in state.started.plan[: len(state.started.conditions)]
+    )
+    return is_repeat and state.is_work and state.succeeded and not needs_review(state)
+
+
 def _play_attempt(run: OpenRun, attempt: Attempt) -> None:
     policy = Work() if run.journal.state.is_work else Policy()
     turns = Turns(run, attempt, policy)
+    state = run.journal.state
     if attempt.open_turn:  # left by a crash or an interruption
         turns.play()
     while True:
@@ -74,50 +88,58 @@ def _play_attempt(run: OpenRun, attempt: Attempt) -> None:
                 raise Stop("paused", NEEDS_DECISION)
             turns.rule(claimed, run.ruling)
             run.ruling = None
+        if state.is_work and not (attempt.solved or state.unreported_failure or _is_spent(state, attempt)):
+            run.heed_user()  # as a note may help an agent that is stuck
+            if run.later_models and policy.wants_next_model(run.journal, attempt):
+                run.move_to_next_model()
         if ending := _ending(run, attempt, policy):
             break
         _check_may_go_on(run)
         turns.play()
     leave_patches(run.journal, attempt, attempt.last_passing if ending == "success" else None)
     run.append(AttemptEnded(attempt=attempt.name, status=ending))
-    clear_attempt(run.journal, attempt)
+    clear_attempt(run.journal, attempt, None if state.next_attempt else run.scratch)
+
+
+def _is_spent(state: RunState, attempt: Attempt) -> bool:
+    return state.calls_left(attempt) <= 0 or state.budget.reached("run", state.spent) is not None
 
 
 def _ending(run: OpenRun, attempt: Attempt, policy: Policy) -> AttemptEnding | None:
-    state = run.journal.state
-    is_spent = state.calls_left(attempt) <= 0 or state.budget.reached("run", state.spent)
+    is_spent = _is_spent(run.journal.state, attempt)
     if attempt.solved:
         return "success" if is_spent or not attempt.wants else None
-    given_up = policy.gives_up(run.journal.store, attempt)
+    given_up = policy.gives_up(run.journal, attempt)
     ending = "budget_exhausted" if is_spent and given_up in (None, "stuck") else given_up
     return "success" if ending and attempt.last_passing else ending
 
 
 def _check_may_go_on(run: OpenRun) -> None:
     state = run.journal.state
-    run.interruption.check()
     if failure := state.unreported_failure:
-        run.append(_wait_after(run, failure))
+        has_answered = any(answer.outcome == "completed" for answer in state.answers)
+        left = run.settings.wait_seconds - sum(wait.seconds for wait in state.waits)
+        patience = left if will_pass(failure, has_answered) else 0
+        run.append(wait_after(run.journal, failure, _failures_in_a_row(state), patience))
+    run.heed_user()
     if state.wait and run.settings.wait_seconds:  # with --max-wait 0, the user has cut the wait short
         _sleep_until(run, state.wait.until)
     if state.usage_in_doubt:
         raise Stop("paused", UNKNOWN_USAGE)
 
 
-def _pause_for(run: OpenRun, failure: Answered, cure: str = "") -> Stop:
-    cause, message = failure.cause or "", read_details(run.journal.store, failure).message
+def _pause_for(run: RunReader, failure: Answered, cure: str = "") -> Stop:
+    cause, message = failure.cause or "", read_details(run.store, failure).message
     said = f"The call failed ({cause.replace('_', ' ')}), and the next would too: {message}"
     return Stop("paused", cause, f"{said}\n{cure or CURES[cause]}")
 
 
-def _wait_after(run: OpenRun, failure: Answered) -> Waiting:
-    """Return the wait for a failure that will pass by itself, or else pause the run."""
-    state, now = run.journal.state, datetime.now(UTC)
-    left = run.settings.wait_seconds - sum(wait.seconds for wait in state.waits)
-    if left <= 0 or state.usage_in_doubt or not _will_pass(state, failure):
+def wait_after(run: RunReader, failure: Answered, in_a_row: int, left: float) -> Waiting:
+    """Return the wait for a failure that will pass in the seconds that are `left`, or else pause."""
+    state, now = run.state, datetime.now(UTC)
+    if left <= 0 or state.usage_in_doubt:
         raise _pause_for(run, failure)
-    details = read_details(run.journal.store, failure)
-    in_a_row = _failures_in_a_row(state)
+    details = read_details(run.store, failure)
     seconds = min(left, BACKOFF_SECONDS[min(in_a_row, len(BACKOFF_SECONDS)) - 1])
     if reset := details.reset or reset_time(details.message, datetime.fromisoformat(failure.time)):
         named = max(0, (reset - now).total_seconds())
@@ -130,9 +152,8 @@ def _wait_after(run: OpenRun, failure: Answered) -> Waiting:
     )
 
 
-def _will_pass(state: RunState, failure: Answered) -> bool:
+def will_pass(failure: Answered, has_answered: bool) -> bool:
     """A server that has never answered is more likely mistyped than down."""
-    has_answered = any(answer.outcome == "completed" for answer in state.answers)
     return failure.cause == "rate_limit" or (failure.cause == "unreachable" and has_answered)
 
 
@@ -145,7 +166,7 @@ def _sleep_until(run: OpenRun, until: datetime) -> None:
     """Go by the wall clock, which also runs while the machine sleeps."""
     shown = None
     while (left := (until - datetime.now(UTC)).total_seconds()) > 0:
-        run.interruption.check()
+        run.heed_user()
         if round(left) != shown:
             shown = round(left)
             run.tell(Countdown(shown))

@@ -1,7 +1,7 @@
 """A run, ready for its next turn. Whatever can be refused is refused here, before anything is spent."""
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,11 +9,13 @@ from pathlib import Path
 from flyneural import Brain, load_brain
 from flyneural.progress import IsCancelled, never_cancelled
 from flyneural.schematic import stored_layout
+from flyorch.agents.backend import Backend
 from flyorch.agents.caps import describe_caps
 from flyorch.agents.registry import backend_kind, check_backend, outlook, stand_in_named
 from flyorch.errors import ChangedSettings, FlyorchError
 from flyorch.journal import records
-from flyorch.journal.budget import Limit
+from flyorch.journal.budget import Limit, Prices
+from flyorch.journal.endings import PAUSE
 from flyorch.journal.records import FIRST_SEED
 from flyorch.journal.results import Results
 from flyorch.journal.run import RunWriter, Written
@@ -24,10 +26,11 @@ from flyorch.process.scratch import Scratch
 from flyorch.runner import provenance
 from flyorch.runner.answers import last_session, read_changes
 from flyorch.runner.events import Notice, OnEvent
+from flyorch.runner.inbox import record_note, take_messages
 from flyorch.runner.resume import PROVIDER
 from flyorch.runner.selectors import restore, selector_of
 from flyorch.runner.settings import LIMIT_FLAGS, Settings
-from flyorch.runner.stops import Interruption, Ruling
+from flyorch.runner.stops import Interruption, Ruling, Stop
 from flyorch.runner.storage import Storage
 from flyorch.runner.upgrade import read_settings
 from flyorch.selectors.kind import SelectorOptions
@@ -90,6 +93,16 @@ def describe_sandbox(settings: Settings) -> list[str]:
     return []
 
 
+def describe_agents(backend: Backend, prices: Prices | None, later_models: list[Settings]) -> Iterator[str]:
+    """Say where each model's prompts go, and what they cost."""
+    yield from (said := outlook(backend, prices))
+    for later in later_models:
+        news = (
+            sentence for sentence in outlook(later.create_backend(), later.prices) if sentence not in said
+        )
+        yield " ".join([f"If the work is stuck, {one_line(later.model or '')} takes over.", *news])
+
+
 def _describe_job(baseline: Results) -> str:
     if not baseline.is_unproven:
         failing = some_of([test.name for test in baseline.failing])
@@ -110,6 +123,13 @@ class Series:
     cache: WindowCache | None = None
     interruption: Interruption | None = None
     storage: Storage = field(default_factory=Storage)
+    given: Mapping[str, object] = field(default_factory=dict)
+    """A queue gives the fields of the settings here. A run with none is part of an experiment."""
+    notes: Callable[[], Mapping[str, str]] = dict
+    """This returns the user's notes for the run, by their ids."""
+    check_baseline: Callable[[Results], None] = lambda baseline: None
+    clean_up: Callable[[Callable[[], None]], object] = lambda delete: delete()
+    """This deletes a run's copies, which the next run need not wait for."""
 
 
 class OpenRun(ExitStack):
@@ -117,6 +137,9 @@ class OpenRun(ExitStack):
 
     task: Task
     snapshot: Snapshot
+    scratch: Path
+    backend: Backend
+    later_models: list[Settings]
 
     def __init__(
         self,
@@ -135,13 +158,37 @@ class OpenRun(ExitStack):
         require_space(journal.directory.path)
         if settings.is_sandboxed:
             require_sandbox()
-        self.backend = settings.create_backend()
-        tell(Notice("preparing", "Checking the agent"))
-        self._agent = provenance.public_backend(check_backend(self.backend, settings.prices))
-        tell(Notice("preparing", "Loading the brain"))
+
+    def _choose_model(self, left_behind: int) -> None:
+        models = self.settings.for_each_model()
+        chosen, *self.later_models = models[min(left_behind, len(models) - 1) :]
+        self.backend, self._prices = chosen.create_backend(), chosen.prices
+        self.tell(Notice("preparing", "Checking the agent"))
+        self._agent = provenance.public_backend(check_backend(self.backend, self._prices))
+
+    def _get_agent_ready(self, left_behind: int) -> None:
+        self._choose_model(left_behind)
+        for later in self.later_models if self._is_alone else ():  # or a fault would show only in the night
+            check_backend(later.create_backend(), later.prices)
+        self.tell(Notice("preparing", "Loading the brain"))
+
+    def move_to_next_model(self) -> None:
+        self._choose_model(self.journal.state.models_left_behind + 1)
+        self._keep_fingerprints()
+        self.append(records.ModelChanged(backend=self._agent, prices=self._prices))
+
+    def heed_user(self) -> None:
+        """Take in the user's notes, and raise if they want no more calls."""
+        for name, note in self.series.notes().items():
+            if told := record_note(self.journal, name, note):
+                self.tell(told)
+        if take_messages(self.journal, self.tell):
+            raise Stop("paused", PAUSE)
+        self.interruption.check()
 
     def start(self, memory: Memory | None) -> None:
         settings, store = self.settings, self.journal.store
+        self._get_agent_ready(0)
         if needs_brain(settings.conditions):
             self._brain = self.series.load_brain(provenance.brain_folder(settings.data_dir, self._warn))
             require_parts(settings.conditions, self._brain)
@@ -149,6 +196,7 @@ class OpenRun(ExitStack):
             self._require_learner(memory)
         self._open_task(lambda: self.series.take_snapshot(settings))
         baseline, brain = self.task.proven_baseline(), self._brain
+        self.series.check_baseline(baseline)
         self._announce(baseline)
 
         parts = parts_for(settings.conditions, brain, not settings.strict)._asdict().items()
@@ -183,6 +231,7 @@ class OpenRun(ExitStack):
     def resume(self, changed: list[str]) -> None:
         """`changed` names the flags, and the keys of the task file, that have new values."""
         state, store = self.journal.state, self.journal.store
+        self._get_agent_ready(0 if "model" in changed else state.models_left_behind)
         if needs_brain(self.settings.conditions):
             self._brain = self._pinned_brain(state.started.brain)
         self._require_resumable()
@@ -198,16 +247,17 @@ class OpenRun(ExitStack):
 
         settings = self.settings
         # With its own login, an agent keeps its sessions in another place when it is metered.
-        parts = {"cli_version", "permissions", *(() if settings.base_url else ("metered",))}
+        parts = {"cli_version", "permissions", "model", *(() if settings.base_url else ("metered",))}
         is_same_program = all(getattr(self._agent, part) == getattr(state.backend, part) for part in parts)
         is_as_stored = settings == read_settings(store, state.settings[-1], Settings)
         measures = [flag.measure for name, flag in LIMIT_FLAGS.items() if name in changed]
+        changed = [name for name in changed if name != "prices"] + ["prices"] * (self._prices != state.prices)
         resumed = records.RunResumed(
             software=provenance.this_software(),
             changed=changed,
             settings=None if is_as_stored else store.put_model("settings", settings),
             backend=None if is_same_program and set(changed).isdisjoint(PROVIDER) else self._agent,
-            prices=settings.prices if "prices" in changed else None,
+            prices=self._prices if "prices" in changed else None,
             limits=[limit for limit in settings.limits() if limit.measure in measures],
             default_cap=self._default_cap(),
         )
@@ -259,8 +309,9 @@ class OpenRun(ExitStack):
         self.tell(Notice("preparing", "Copying the task and running its tests"))
         self.snapshot = self.enter_context(closing(open_snapshot()))
         # Outside the project, where no test runner can find the original's configuration above it.
-        scratch = Path(self.enter_context(Scratch()))
-        self.task = open_task(self.settings, self.snapshot, scratch, self.interruption.is_set)
+        self.scratch = Path((scratch := Scratch()).name)
+        self.callback(self.series.clean_up, scratch.cleanup)
+        self.task = open_task(self.settings, self.snapshot, self.scratch, self.interruption.is_set)
         if isinstance(self.task, Project):
             self.task.suite.stopwatch.tell = self._show_testing
         if self.settings.task and self.settings.task.timeout > self.settings.deadline:
@@ -287,19 +338,21 @@ class OpenRun(ExitStack):
             for condition in settings.conditions:
                 if warning := warn_if_input_is_ignored(condition, options, baseline.total):
                     self._warn(warning)
-        for sentence in outlook(self.backend, settings.prices):
+        for sentence in describe_agents(self.backend, self._prices, self.later_models):
             self.tell(Notice("destination", sentence))
         self.interruption.check()
 
     def _begin(self, record: records.RunStarted | records.RunResumed) -> None:
-        settings = self.settings
-        if settings.runs_foreign_code:
-            env = settings.task.env if settings.task else {}
-            keep_fingerprints(self.journal.store, env, self.backend.secret)
+        self._keep_fingerprints()
         self.append(record)
-        if backend_kind(settings.backend).paid:
+        if backend_kind(self.settings.backend).paid and self._is_alone:
             caps = self.journal.state.budget.caps
             self.tell(Notice("destination", describe_caps(caps, bool(record.default_cap), self.backend)))
+
+    def _keep_fingerprints(self) -> None:
+        if self.settings.runs_foreign_code:
+            env = self.settings.task.env if self.settings.task else {}
+            keep_fingerprints(self.journal.store, env, self.backend.secret)
 
     def _default_cap(self) -> Limit | None:
         cap = self.settings.default_cap(self.backend) if self._is_alone else None  # a group caps its runs

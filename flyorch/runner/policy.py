@@ -9,6 +9,7 @@ from flyorch.agents.progress import Verdict
 from flyorch.instructions import Instruction
 from flyorch.journal.records import LASTING_FAILURES, AttemptEnding
 from flyorch.journal.results import Results
+from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt
 from flyorch.journal.store import Store
 from flyorch.runner.briefing import Briefing
@@ -34,7 +35,7 @@ class Policy:
     def keeps_session(self, verdict: Verdict) -> bool:
         return True
 
-    def gives_up(self, store: Store, attempt: Attempt) -> AttemptEnding | None:
+    def gives_up(self, run: RunReader, attempt: Attempt) -> AttemptEnding | None:
         """Say why an unsolved attempt ends although it has budget left, if it does."""
         answered = attempt.turns[-1].answered if attempt.turns else None
         if answered is None:
@@ -48,6 +49,9 @@ class Policy:
         # After a lasting failure the run pauses, and the attempt goes on once the cause is cured.
         has_failed = answered.outcome != "completed" and answered.cause not in LASTING_FAILURES
         return "failed" if has_failed else None
+
+    def wants_next_model(self, run: RunReader, attempt: Attempt) -> bool:
+        return False
 
 
 class Work(Policy):
@@ -64,26 +68,42 @@ class Work(Policy):
         """A session that was cut short may be lost, too long, or about files that were since put back."""
         return verdict.outcome == "completed"
 
-    def gives_up(self, store: Store, attempt: Attempt) -> AttemptEnding | None:
+    def gives_up(self, run: RunReader, attempt: Attempt) -> AttemptEnding | None:
         last = attempt.turns[-1] if attempt.turns else None
         if last and last.ruled and last.ruled.accepted and not last.ruled.judgement:
             return "blocked"
-        origin = attempt.origin.answered if attempt.origin else None
+        store, origin = run.store, attempt.origin.answered if attempt.origin else None
         seen = {b"", self._digest(store, origin.patch if origin else None)}
-        fruitless = idle = 0
+        fruitless, idle, since = 0, 0, run.state.news_since
         for turn in attempt.turns:
             if not (turn.decided and turn.answered):
                 continue
             answered = turn.answered
             is_testing = turn.job is Instruction.TEST and turn.reserved is not None
             files = turn.offer if is_testing and turn.offer else answered  # refused tests are no progress
-            if (digest := self._digest(store, files.patch)) not in seen or turn.ruled:
+            if (digest := self._digest(store, files.patch)) not in seen or turn.ruled or answered.seq < since:
                 seen.add(digest)
                 fruitless = idle = 0
             elif answered.outcome != "interrupted" and answered.cause not in LASTING_FAILURES:
                 idle += 1
                 fruitless += answered.outcome == "completed" and (is_testing or turn.job is Instruction.FIX)
         return "stuck" if fruitless >= FRUITLESS_FIXES or idle >= IDLE_TURNS else None
+
+    def wants_next_model(self, run: RunReader, attempt: Attempt) -> bool:
+        """Whether the agent is stuck, or its last Fixes have brought no gain."""
+        best, ground = (True, attempt.baseline.passed), attempt.origin.ground if attempt.origin else None
+        in_vain = 0
+        for turn in attempt.turns:
+            if turn.evaluated and (turn.ground != ground or turn.rank > best):
+                floor = (True, run.state.baseline_of(turn).passed)
+                best, ground, in_vain = max(turn.rank, floor), turn.ground, 0
+            elif (
+                turn.job is Instruction.FIX and turn.answered and turn.answered.seq > run.state.backend_since
+            ):
+                in_vain += (
+                    turn.answered.outcome != "interrupted" and turn.answered.cause not in LASTING_FAILURES
+                )
+        return in_vain >= FRUITLESS_FIXES or self.gives_up(run, attempt) == "stuck"
 
     def _digest(self, store: Store, patch: str | None) -> bytes:
         """A stored file's name is salted, so equal patches have different names."""

@@ -8,6 +8,7 @@ import hashlib
 import json
 import os
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -148,8 +149,14 @@ def leave_patches(run: RunWriter, attempt: Attempt, chosen: Turn | None = None) 
         )
 
 
-def clear_attempt(run: RunWriter, attempt: Attempt) -> None:
-    """Only each selector's last checkpoint can be needed again. The journal keeps the others' hashes."""
+def clear_attempt(run: RunWriter, attempt: Attempt, rubbish: Path | None = None) -> None:
+    """Only each selector's last checkpoint can be needed again. The journal keeps the others' hashes.
+
+    The workplace goes into the folder `rubbish`, which is soon deleted, if that is on the same disk.
+    """
+    if rubbish:
+        with suppress(OSError):
+            (_workplaces(run) / attempt.name).rename(rubbish / "workplace")
     remove(run.directory.work_of(attempt.name))
     remove(_workplaces(run) / attempt.name)
     for path in (run.directory.path / CHECKPOINTS).glob("*"):

@@ -57,12 +57,15 @@ def amend(run: RunReader, given: Given, warn: Callable[[str], object]) -> tuple[
     state, pinned = run.state, stored_settings(run)
     task = given["task"] if "task" in given else _task_on_disk(pinned)
     named = _newly_named(task, pinned, given)
-    if "model" in named and named.get("backend", pinned.backend) == pinned.backend:
-        given = {"model": named["model"], **given}
+    if named.get("backend", pinned.backend) == pinned.backend:
+        given = {**{key: named[key] for key in ("model", "then_model") if key in named}, **given}
+    if given.get("model", pinned.model) != pinned.model and _has_answered(state):
+        given = {"prices": None, **given}  # which were those of another model
     asked = pinned.model_copy(update=dict(given))
     flags = [name for name in given if name not in ("task", "built_in", *UNPINNED)]
     flags = [name for name in flags if getattr(asked, name) not in _values_in_force(name, pinned, state)]
     refused = [name for name in flags if not _may_change(name, pinned, state)]
+    refused = [name for name in refused if name != "prices" or asked.prices]
     problems = [describe_change(name, getattr(pinned, name), getattr(asked, name)) for name in refused]
     update = {name: getattr(asked, name) for name in (*flags, *UNPINNED)}
     keys, kept = list[str](), list[str]()
@@ -100,11 +103,14 @@ def _may_change(name: str, pinned: Settings, state: RunState) -> bool:
         return not state.budget.has_own_cap(CAPS[name])
     if name in PROVIDER:
         # An experiment must not mix two models, but one that never answered is no part of it.
-        has_answered = any(answer.outcome != "failed" or answer.usage.tokens for answer in state.answers)
-        return state.is_work or not has_answered
+        return state.is_work or not _has_answered(state)
     if name == "prices":
         return state.is_work or pinned.prices is None
-    return name == "max_wait" or (state.is_work and name in LIMIT_FLAGS)
+    return name == "max_wait" or (state.is_work and name in (*LIMIT_FLAGS, "then_model"))
+
+
+def _has_answered(state: RunState) -> bool:
+    return any(answer.outcome != "failed" or answer.usage.tokens for answer in state.answers)
 
 
 def _task_on_disk(pinned: Settings) -> TaskFile | None:
@@ -158,8 +164,7 @@ def set_aside(place: Path) -> Iterator[RunReader | None]:
         yield None
         return
     place = place if place.name not in ("", "..") and not place.is_symlink() else place.resolve()
-    asides = (place.with_name(f"{place.name}.old-{number}") for number in itertools.count(1))
-    aside = next(path for path in asides if not os.path.lexists(path))
+    aside = next_aside(place)
     with RunWriter(place) as old:
         if old.state.open_call:
             command = f"flyorch reconcile --run-dir {shlex.quote(str(place))}"
@@ -172,18 +177,23 @@ def set_aside(place: Path) -> Iterator[RunReader | None]:
             aside.rename(place)
 
 
-def inherited(previous: RunReader | None, given: Given) -> Given:
+def next_aside(place: Path) -> Path:
+    asides = (place.with_name(f"{place.name}.old-{number}") for number in itertools.count(1))
+    return next(path for path in asides if not os.path.lexists(path))
+
+
+def inherited(before: Settings | None, given: Given) -> Given:
     """Fill in a new run's flags from its task file, and from the run before so that no cap is lost."""
-    if previous is None:
+    if before is None:
         return {**agent_of(given.get("task"), given), **given}
-    before = stored_settings(previous)
     if "task" not in given:
         plan = {name: getattr(before, name) for name in PLAN}
         given = {**plan, **(task_settings(before.task_file) if before.task_file else {}), **given}
     agent = agent_of(given["task"], given)
     given = {**_newly_named(given["task"], before, given), **given}
     if given.get("backend", before.backend) == before.backend:
-        agent = {name: getattr(before, name) for name in (*Terms.model_fields, "max_wait")}
+        agent = {name: getattr(before, name) for name in (*Terms.model_fields, "max_wait", "then_model")}
+        agent["prices"] = before.prices if given.get("model", before.model) == before.model else None
     return {**agent, **given}
 
 

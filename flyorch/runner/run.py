@@ -3,12 +3,12 @@
 import hashlib
 import re
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from pydantic import Field
 
@@ -16,30 +16,36 @@ from flyneural import BrainError
 from flyorch.agents.registry import LOCAL, describe_default_agent
 from flyorch.errors import ChangedSettings, FlyorchError, InvalidSetting, Stopped
 from flyorch.journal.chain import Frozen, checked
-from flyorch.journal.directory import JOURNAL, RunDirectory, is_journal
+from flyorch.journal.directory import JOURNAL, RunDirectory, is_journal, is_queue
 from flyorch.journal.endings import NEEDS_DECISION
+from flyorch.journal.fold import NEWS
 from flyorch.journal.note import note_on_run
 from flyorch.journal.records import RunStopped
 from flyorch.journal.run import RunReader, RunWriter
+from flyorch.journal.state import RunState
 from flyorch.journal.summary import summarise
 from flyorch.process.viewer import serve_beside
-from flyorch.runner import stops
+from flyorch.runner import steering, stops
 from flyorch.runner.apply import Applied, apply_patch
 from flyorch.runner.destinations import clear_drafts
 from flyorch.runner.events import Event, Notice, OnEvent
-from flyorch.runner.location import runs_home
+from flyorch.runner.extend import go_on
+from flyorch.runner.inbox import take_messages, withdraw_pauses
+from flyorch.runner.location import refuse_part_of_queue, runs_home
 from flyorch.runner.loop import play_run
+from flyorch.runner.notify import Notifier
 from flyorch.runner.open_run import OpenRun, Series
 from flyorch.runner.recovery import clear_scratch, leave_patches, reconcile
 from flyorch.runner.resume import amend, current_run, has_moved_on, inherited, set_aside
 from flyorch.runner.selectors import starting_memory
-from flyorch.runner.settings import Count, Settings, given_by, new_settings, task_settings
+from flyorch.runner.settings import Count, Settings, given_by, new_settings, stored_settings, task_settings
 from flyorch.selectors.memory import Memory, read_memory
 from flyorch.selectors.registry import checked_names
 from flyorch.tasks.taskfile import TaskFile, find_task_file, task_file_at
 from flyorch.text import flag_of
 
 Place = str | PathLike[str]
+Told = TypeVar("Told")
 NOT_SETTINGS = ("self", "task", "memory", "_series")
 
 
@@ -65,6 +71,7 @@ class Result:
     tokens_at_least: int
     cost: float | None
     cost_at_least: float
+    models: list[dict[str, Any]]
     attempts: list[dict[str, Any]]
     pending: list[str]
 
@@ -106,16 +113,19 @@ class _Launch(Frozen):
     fresh: bool
     serve: bool
     port: int | None = Field(ge=0, le=65535)
+    notify: str | None
 
 
-class _Callback:
+class Callback(Generic[Told]):
     """An error in the caller's function must not lose a call that is being paid for, so it waits."""
 
-    def __init__(self, on_event: OnEvent | None, interruption: stops.Interruption) -> None:
+    def __init__(
+        self, on_event: Callable[[Told | Notice], object] | None, interruption: stops.Interruption
+    ) -> None:
         self._on_event, self.interruption = on_event, interruption
         self.error: Exception | None = None
 
-    def __call__(self, event: Event) -> None:
+    def __call__(self, event: Told | Notice) -> None:
         if self._on_event is None or self.error:
             return
         try:
@@ -141,6 +151,7 @@ class Run:
         excuse_failing: bool | None = None,
         backend: str | None = None,
         model: str | None = None,
+        then_model: str | Sequence[str] | None = None,
         base_url: str | None = None,
         api_key_env: str | None = None,
         agent_command: str | None = None,
@@ -168,6 +179,7 @@ class Run:
         threads: int | None = None,
         serve: bool = False,
         port: int | None = None,
+        notify: str | None = None,
         _series: Series | None = None,
     ) -> None:
         flags = {name: value for name, value in locals().items() if name not in NOT_SETTINGS}
@@ -176,22 +188,30 @@ class Run:
             raise InvalidSetting("task", "give a built-in task's name, or the path of a task file.")
         if not isinstance(memory, str | PathLike | Memory | None):
             raise InvalidSetting("memory", "give the path of a memory.")
+        if strict and then_model:
+            raise InvalidSetting("then_model", "an experiment keeps to one model. Leave out --strict.")
         if conditions is not None:
             flags["conditions"] = checked_names(conditions, "conditions")
-        flags["strict"] = strict or _series is not None or None  # left out, it keeps its pinned value
-        if _series:
-            flags |= {"first_seed": _series.first_seed, "wiring_seed": _series.wiring_seed}
-        self._given = given_by(flags, Settings)
-        if task is None and not (self._launch.run_dir and is_journal(self._launch.run_dir / JOURNAL)):
+        experiment = _series if _series and not _series.given else None
+        flags["strict"] = strict or experiment is not None or None  # left out, it keeps its pinned value
+        if experiment:
+            flags |= {"first_seed": experiment.first_seed, "wiring_seed": experiment.wiring_seed}
+        self.given = given_by(flags, Settings)
+        if (
+            task is None
+            and not _series
+            and not (self._launch.run_dir and is_journal(self._launch.run_dir / JOURNAL))
+        ):
             task = find_task_file()
         if task is not None:
-            self._given |= task_settings(task)
-        if self._given.get("task") and isinstance(task, str | PathLike):
-            self._given["task_file"] = task_file_at(Path(task)).resolve()
-        self._memory = memory if isinstance(memory, Memory | None) else read_memory(Path(memory))
+            self.given |= task_settings(task)
+        if self.given.get("task") and isinstance(task, str | PathLike):
+            self.given["task_file"] = task_file_at(Path(task)).resolve()
+        self.memory = memory if isinstance(memory, Memory | None) else read_memory(Path(memory))
         self._series = _series
-        if _series and self._given.get("task"):  # a group names the agent of all its tasks
-            self._given = {"backend": LOCAL, "model": None} | self._given
+        if _series and self.given.get("task"):  # a group names the agent of all its tasks
+            self.given = {"backend": LOCAL, "model": None} | self.given
+        self.given |= _series.given if _series else {}
         self._is_fresh = self._launch.fresh
         """Only the first `execute` starts again. A later one resumes."""
         self._interruption = stops.Interruption()
@@ -201,8 +221,8 @@ class Run:
         self._find_run_dir()
 
     def _find_run_dir(self) -> None:
-        asked = checked(Settings, inherited(None, self._given))
-        self.run_dir = self._launch.run_dir or _default_run_dir(asked)
+        asked = checked(Settings, inherited(None, self.given))
+        self.run_dir = self._launch.run_dir or default_run_dir(asked)
         self._previous: RunReader | None = None
         if asked.task and not self._series:
             self.run_dir, self._previous = current_run(self.run_dir, asked.task)
@@ -210,6 +230,14 @@ class Run:
     def stop(self) -> None:
         """Do what Ctrl-C does to the command. It may be called from any thread, or from `on_event`."""
         self._interruption.asked = True
+
+    def pause(self) -> None:
+        """Stop before the next call, so that nothing that is paid for is lost."""
+        steering.pause(self.run_dir)
+
+    def say(self, note: str) -> None:
+        """Add a note to the next prompt, and to all that follow."""
+        steering.say(self.run_dir, note)
 
     def decide(self, accept: bool, note: str = "") -> None:
         """Answer an agent that disputes a test or is blocked. The next `execute` goes on from there."""
@@ -220,10 +248,14 @@ class Run:
         if handle_signals and threading.current_thread() is not threading.main_thread():
             raise InvalidSetting("handle_signals", "only the main thread gets signals. Use stop() instead.")
         interruption = (self._series and self._series.interruption) or self._interruption
-        tell = _Callback(on_event, interruption)
+        tell = Callback[Event](on_event, interruption)
+        notify = Notifier(self._launch.notify, tell.warn)
         self._find_run_dir()  # again, as the project may have moved on meanwhile
         try:
             with ExitStack() as resources:
+                resources.enter_context(notify.telling_errors(self.run_dir))
+                if not self._series:
+                    refuse_part_of_queue(self.run_dir)
                 if handle_signals:
                     resources.enter_context(interruption.listening())
                 if self._is_fresh:
@@ -232,7 +264,9 @@ class Run:
                     tell(Notice("serving", serve_beside(resources, self.run_dir, self._launch.port)))
                 if not self._series:
                     resources.enter_context(_noting_refusal(self.run_dir))
-                return self._play(tell)
+                result = self._play(tell)
+                notify(asdict(result))
+                return result
         except stops.Interrupted:
             raise Stopped from None
         except BrainError as error:
@@ -247,7 +281,7 @@ class Run:
                 raise tell.error
 
     @contextmanager
-    def _starting_again(self, tell: _Callback) -> Iterator[None]:
+    def _starting_again(self, tell: Callback[Event]) -> Iterator[None]:
         with set_aside(self.run_dir) as old:
             if old:
                 self._previous = old
@@ -255,12 +289,18 @@ class Run:
             yield
         self._is_fresh = False
 
-    def _play(self, tell: _Callback) -> Result:
+    def _play(self, tell: Callback[Event]) -> Result:
+        if is_queue(self.run_dir):
+            raise FlyorchError(f"{self.run_dir} holds a queue or a race. `flyorch status` says how to go on.")
         (directory := RunDirectory(self.run_dir)).claim()
         with RunWriter(self.run_dir) as journal, ExitStack() as resources:
             if self._series:
                 self._series.storage.prepare(journal)
-            if not journal.exists:
+            withdraw_pauses(self.run_dir)
+            tell.interruption.is_calling = lambda: journal.exists and journal.state.open_call is not None
+            if journal.exists:
+                take_messages(journal, tell)
+            else:
                 directory.begin()
             resources.callback(_tidy, journal, directory)
             settings, changed = self._amended(journal, tell) if journal.exists else (self._new(tell), [])
@@ -275,39 +315,45 @@ class Run:
                 raise FlyorchError(
                     f"The run in {self.run_dir} waits for no decision. `flyorch status` says where it stands."
                 )
+            is_news = journal.exists and not self._series and _brings_news(journal.state, changed)
+            if is_news and journal.state.may_go_on:
+                tell(go_on(journal))
             if journal.exists and journal.state.open_call:
                 _record_stop(journal, stops.OpenCall(), tell)
             elif is_asking and not ruling:
                 _record_stop(journal, stops.Stop("paused", NEEDS_DECISION), tell)
-            elif not (journal.exists and journal.state.ended):
+            elif not (journal.exists and journal.state.ended) or (is_news and changed):
                 try:
                     run = OpenRun(journal, settings, self._series, tell, tell.interruption)
                     resources.push(run).ruling = ruling
                     if journal.exists:
                         run.resume(changed)
                     else:
-                        run.start(self._memory)
+                        run.start(self.memory)
                 except FlyorchError:
                     tell.interruption.check()  # the signal may have ended a helper too
                     raise
                 _record_stop(journal, play_run(run, self._launch.stop_after_attempts), tell)
             journal.repair()
+            take_messages(journal, tell)
             return Result(**summarise(journal, self.run_dir, journal.state.status(has_writer=False)))
 
-    def _amended(self, journal: RunWriter, tell: _Callback) -> tuple[Settings, list[str]]:
-        settings, changed = amend(journal, self._given, tell.warn)
-        if self._memory and self._memory != starting_memory(journal):
+    def _amended(self, journal: RunWriter, tell: Callback[Event]) -> tuple[Settings, list[str]]:
+        settings, changed = amend(journal, self.given, tell.warn)
+        if self.memory and self.memory != starting_memory(journal):
             raise ChangedSettings(["--memory"])
         if settings.task and not self._series and has_moved_on(journal, settings.task):
             tell.warn("The project has changed since this run began. The run has the files as they were.")
         return settings, changed
 
-    def _new(self, tell: _Callback) -> Settings:
-        learner = {"conditions": [self._memory.selector]} if self._memory else {}
-        settings = new_settings(inherited(self._previous, learner | self._given))
+    def _new(self, tell: Callback[Event]) -> Settings:
+        learner = {"conditions": [self.memory.selector]} if self.memory else {}
+        settings = new_settings(
+            inherited(stored_settings(self._previous) if self._previous else None, learner | self.given)
+        )
         if self._series:
             return settings
-        is_named = "backend" in self._given or (settings.task and settings.task.backend)
+        is_named = "backend" in self.given or (settings.task and settings.task.backend)
         if settings.backend == LOCAL and not is_named:
             tell.warn(describe_default_agent())
         if self._previous and not self._is_fresh:
@@ -334,16 +380,22 @@ def _noting_refusal(run_dir: Path) -> Iterator[None]:
         raise
 
 
-def _default_run_dir(settings: Settings) -> Path:
+def default_run_dir(settings: Settings) -> Path:
     """The same command gives the same folder, so that running it again resumes."""
-    name = f"{_slug(settings.task_name) or 'task'}-{settings.backend}"
+    name = f"{slug(settings.task_name) or 'task'}-{settings.backend}"
     if settings.goal:
-        name += f"-{_slug(settings.goal[:30])}-{hashlib.sha256(settings.goal.encode()).hexdigest()[:6]}"
+        name += f"-{slug(settings.goal[:30])}-{hashlib.sha256(settings.goal.encode()).hexdigest()[:6]}"
     return runs_home() / name
 
 
-def _slug(text: str) -> str:
+def slug(text: str) -> str:
     return re.sub(r"\W+", "-", text).strip("-").lower()
+
+
+def _brings_news(state: RunState, changed: list[str]) -> bool:
+    """Whether unsolved work has been given something with which it may get further."""
+    is_told = state.unsent_notes or not NEWS.isdisjoint(changed) or "then_model" in changed
+    return bool(is_told) and state.is_work and not state.succeeded
 
 
 def _record_stop(journal: RunWriter, stop: stops.Stop, tell: OnEvent) -> None:

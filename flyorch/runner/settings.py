@@ -25,7 +25,7 @@ from flyorch.selectors.registry import DEFAULT, require_best_policy
 from flyorch.tasks import discount
 from flyorch.tasks.exam import paper
 from flyorch.tasks.task import DEFAULT_INSTRUCTIONS, RULES, WORK_INSTRUCTIONS
-from flyorch.tasks.taskfile import AGENT_KEYS, TaskFile, Text, read_task_file
+from flyorch.tasks.taskfile import AGENT_KEYS, LaterModels, TaskFile, Text, read_task_file
 from flyorch.text import flag_of, one_line
 
 CALLS_PER_ATTEMPT, MOST_CALLS_PER_ATTEMPT = 5, 1000
@@ -77,9 +77,31 @@ def _dollars_or_none(value: object) -> object:
         raise ValueError(f"give a number of dollars, or {caps.NO_CAP}.") from None
 
 
+def _priced_model(text: str) -> tuple[str, Prices | None]:
+    """Read MODEL, or MODEL=INPUT,OUTPUT with CACHED as a third price if that differs."""
+    model, has_prices, rest = text.partition("=")
+    try:
+        figures = [finite(float(figure)) for figure in rest.split(",")] if has_prices else []
+    except ValueError:
+        figures = []
+    if has_prices and len(figures) not in (2, 3):
+        raise ValueError(f"write {one_line(model, 40)}=INPUT,OUTPUT, in dollars for a million tokens.")
+    prices = (
+        Prices(input=figures[0], output=figures[1], cached=[*figures, figures[0]][2]) if figures else None
+    )
+    return model.strip(), prices
+
+
+def _with_valid_prices(models: list[str]) -> list[str]:
+    for model in models:
+        _priced_model(model)
+    return models
+
+
 Price = Annotated[float, AfterValidator(finite)]
 Amount = Annotated[float, AfterValidator(positive)]
 Count = Annotated[int, AfterValidator(positive)]
+ThenModels = Annotated[LaterModels, AfterValidator(_with_valid_prices)]
 CostCap = Annotated[Amount | Literal["none"], BeforeValidator(_dollars_or_none)]
 
 
@@ -158,6 +180,9 @@ class Settings(Terms):
     excuse_failing: bool | None = None
     """These two outrank the task file's keys."""
     max_wait: Annotated[float, AfterValidator(finite)] | None = None
+    then_model: ThenModels | None = None
+    context: str = ""
+    """A queue says this in each prompt that opens a session, after the goal."""
     task_file: Path | None = None
     place: Path | None = None
     """The run's folder was here, so a project that has moved with it can be found."""
@@ -177,11 +202,29 @@ class Settings(Terms):
             return self.sandbox
         return self.task.sandbox if self.task else self.runs_foreign_code
 
+    def for_each_model(self) -> list["Settings"]:
+        """Return the settings under each model in turn. The --price-* flags are the first one's alone."""
+        later = (_priced_model(text) for text in ([] if self.strict else self.then_model or []))
+        changes = ({"model": model, "prices": prices} for model, prices in later if model != self.model)
+        return [self, *(self.model_copy(update={**change, "then_model": None}) for change in changes)]
+
+    def default_cap(self, backend: Backend) -> Limit | None:
+        """The cap is on tokens unless every model has a price."""
+        models = self.for_each_model()
+        found = [Terms.default_cap(one, one.create_backend() if models[1:] else backend) for one in models]
+        return next((cap for cap in found if cap and cap.measure == "tokens"), found[0])
+
+    def require_prices(self, backend: Backend | None = None) -> None:
+        super().require_prices(backend)
+        for later in self.for_each_model()[1:]:
+            cure = f"Give `--then-model {one_line(later.model or '')}=INPUT,OUTPUT`"
+            caps.require_prices(agents.backend_kind(self.backend), later.create_backend(), later.prices, cure)
+
     @property
     def attempt_calls(self) -> int:
         """Work divides --max-calls among its attempts. An experiment's attempts are all of one length."""
         if self.calls_per_attempt or self.strict or not self.max_calls:
-            return self.calls_per_attempt or CALLS_PER_ATTEMPT
+            return self.calls_per_attempt or CALLS_PER_ATTEMPT * len(self.for_each_model())
         return math.ceil(self.max_calls / (self.repeats * len(self.conditions)))
 
     @property
@@ -284,6 +327,8 @@ def new_settings(given: Mapping[str, object]) -> Settings:
         raise InvalidSetting(
             "goal", "it needs a task file, and no --strict. Run `flyorch init` in your project."
         )
+    if settings.then_model and not settings.task:
+        raise InvalidSetting("then_model", "an experiment keeps to one model. Use it on your own project.")
     if settings.excuse_failing and not settings.goal_text:
         raise InvalidSetting(
             "excuse_failing", "that would leave nothing to do. Say what is wrong with --goal."
@@ -294,12 +339,15 @@ def new_settings(given: Mapping[str, object]) -> Settings:
         settings = checked(Settings, {"conditions": settings.task.conditions, **given})
     elif not settings.task and settings.task_name == discount.NAME:
         settings = checked(Settings, {"conditions": COMPARED_ON_DISCOUNT, "repeats": 2, **given})
+    if settings.task and not given.get("strict"):
+        work = {"strict": False, "deadline": given.get("deadline", WORK_DEADLINE)}
+        settings = settings.model_copy(update=work)
+    else:
+        settings = settings.model_copy(update={"strict": True})
     if settings.cost_cap:
         settings.require_prices()
     require_best_policy(settings.conditions, settings.best_policy)
-    if given.get("strict") or not settings.task:
-        return settings.model_copy(update={"strict": True})
-    return settings.model_copy(update={"strict": False, "deadline": given.get("deadline", WORK_DEADLINE)})
+    return settings
 
 
 def _with_exam_task(settings: Settings, given: Mapping[str, object]) -> Mapping[str, object]:

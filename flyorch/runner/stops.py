@@ -1,12 +1,14 @@
 """The reasons for a run to stop, and the signals that ask it to."""
 
 import signal
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from types import FrameType
 from typing import NamedTuple
 
 from flyorch.journal.records import RunEnding
+
+FINISHING = "Stopping after what is being paid for. Press Ctrl-C again to stop now."
 
 
 class Ruling(NamedTuple):
@@ -42,17 +44,30 @@ class Interruption:
         self.asked = False
         self.paused = False
         """Nothing new starts, but a call that is under way may end in its own time."""
+        self.is_calling: Callable[[], bool] = lambda: False
+        """This says whether a call is under way, which a first Ctrl-C lets finish."""
 
     def is_set(self) -> bool:
-        return self.asked or self.signal is not None
+        return self.asked
+
+    def interrupt(self, is_gentle: bool) -> None:
+        if is_gentle and self.is_calling():
+            self.paused = True
+        else:
+            self.asked = True
+
+    def is_due(self) -> bool:
+        """Whether nothing new may start."""
+        return self.paused or self.is_set()
 
     def check(self) -> None:
-        if self.paused or self.is_set():
+        if self.is_due():
             raise Interrupted
 
     @contextmanager
     def listening(self) -> Iterator[None]:
         def note(number: int, frame: FrameType | None) -> None:
+            self.interrupt(is_gentle=number == signal.SIGINT and self.signal is None)
             self.signal = self.signal or number
 
         numbers = [signal.SIGINT, signal.SIGTERM]

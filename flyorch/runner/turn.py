@@ -146,7 +146,8 @@ class Turns:
 
             def on_bin(spike_bin: Bin) -> None:
                 show(spike_bin)
-                self._run.interruption.check()
+                if kind == "choice" or self._run.interruption.is_set():  # a pause lets a paid turn end
+                    self._run.interruption.check()
 
             yield on_bin
 

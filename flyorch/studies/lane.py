@@ -93,10 +93,9 @@ class Absence(Interruption):
         self._look()
         return self._gone and time.monotonic() - self._looked > self._grace_seconds
 
-    def check(self) -> None:
+    def is_due(self) -> bool:
         self._look()
-        if self._gone or self.paused:
-            raise Interrupted
+        return self._gone or self.paused
 
 
 def run_lane(order: Order, name: str) -> LaneEnded | Halted:

@@ -1,4 +1,4 @@
-"""Writes a study's report. As a program, it writes the schemas of runs and studies into a folder."""
+"""Writes a study's report. As a program, it writes the schemas of runs, queues and studies into a folder."""
 
 import shlex
 import sys
@@ -12,6 +12,7 @@ from flyorch.evidence.methods import brain_methods, describe_selectors, describe
 from flyorch.evidence.outline import ARCHIVE, PLAYER, Outline, to_csv, write_export
 from flyorch.evidence.report import Player, recording
 from flyorch.journal.summary import brain_label
+from flyorch.queues.evidence import schema_files as queue_schema_files
 from flyorch.runner.settings import CALLS_PER_ATTEMPT
 from flyorch.selectors.registry import BUILT_IN
 from flyorch.studies import tables
@@ -148,5 +149,5 @@ def _analysis(plan: Plan) -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    for name, content in (schemas.schema_files() | schema_files()).items():
+    for name, content in (schemas.schema_files() | schema_files() | queue_schema_files()).items():
         Path(sys.argv[1], Path(name).name).write_bytes(content)

@@ -8,7 +8,7 @@ import signal
 import subprocess
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 from flyorch.errors import FlyorchError
@@ -24,6 +24,9 @@ _STREAMING = ("-c", "core.compression=0", "-c", "core.bigFileThreshold=8m")
 """These settings add files to a copy quickly, and without holding a big one in memory."""
 _THROWAWAY = ("--bare", "-c", "core.fsync=none", "-c", "fastimport.unpackLimit=0")
 _DIFF = ("-c", "core.quotePath=false", "diff", "--binary", "--no-renames")
+_WITH_BASE = ("--diff3", "--marker-size=41")
+_REPLACES = re.compile(rb"(?m)^\|{41} base\r?\n(?!={41})")
+"""This finds a conflict in which the base has lines."""
 MOST_REMEMBERED_BYTES = 20_000
 _CONTROL = "a-name-that-only-a-blanket-rule-matches"
 _AUTHOR = ("-c", "user.name=flyorch", "-c", "user.email=flyorch@localhost")
@@ -142,17 +145,26 @@ def changes_in(patch: bytes, snapshot: Snapshot, base: Changes | None = None) ->
         return {path: read_file(scratch / path) for path in paths}
 
 
-def merge(base: File | None, ours: File | None, theirs: File | None) -> File | None:
-    """Return a file with both sides' changes, or raise BadPatch at a conflict."""
+def merge(base: File | None, ours: File | None, theirs: File | None, joins: bool = False) -> File | None:
+    """Return a file with both sides' changes, or raise BadPatch at a conflict.
+
+    With `joins`, it is no conflict that both sides only add lines at one place.
+    """
     if ours == base or theirs in (base, ours):
         return theirs if ours == base else ours
     if not (base and ours and theirs) or "link" in (base.kind, ours.kind, theirs.kind):
         raise BadPatch
+    sides = {"ours": ours.content, "base": base.content, "theirs": theirs.content}
+    if joins and base.content and not base.content.endswith(b"\n"):  # or to add a line would change the last
+        line_end = b"\r\n" if b"\r\n" in base.content else b"\n"
+        sides = {side: text if text.endswith(b"\n") else text + line_end for side, text in sides.items()}
     with Scratch() as name:
-        for side, file in (("ours", ours), ("base", base), ("theirs", theirs)):
-            Path(name, side).write_bytes(file.content)
+        for side, content in sides.items():
+            Path(name, side).write_bytes(content)
+        merging = partial(git, Path(name), "merge-file", "--stdout", "ours", "base", "theirs")
         try:
-            merged = git(Path(name), "merge-file", "--stdout", "ours", "base", "theirs")
+            only_adds = joins and not _REPLACES.search(merging(*_WITH_BASE, fine=tuple(range(128))))
+            merged = merging("--diff3", "--union") if only_adds else merging()
         except FlyorchError as error:
             raise BadPatch from error
     return File(merged, ours.kind if theirs.kind == base.kind else theirs.kind)
@@ -185,8 +197,8 @@ class History:
     format: int = HISTORY_FORMAT
 
 
-def read_history(origin: Path) -> bytes:
-    """Return the project's History as JSON, or nothing if it has none."""
+def read_history(origin: Path, at: str = "") -> bytes:
+    """Return the project's History as JSON, or nothing if it has none. `at` stands in for HEAD."""
 
     def ask(*arguments: str) -> str:
         return os.fsdecode(git(origin, *arguments, isolated=False, fine=(0, 1, 128))).rstrip("\n")
@@ -203,12 +215,22 @@ def read_history(origin: Path) -> bytes:
         prefix=ask("rev-parse", "--show-prefix"),
         objects=str((origin / ask("rev-parse", "--git-path", "objects")).resolve()),
         object_format="sha256" if len(commit) == 64 else "sha1",
-        head=f"ref: {branch}" if branch else commit,
+        head=at or (f"ref: {branch}" if branch else commit),
         references=ask(*listing),
         shallow=shallow.read_text() if shallow.is_file() else "",
-        staged=names(os.fsencode(ask(*added))),
+        staged=[] if at else names(os.fsencode(ask(*added))),
     )
     return json.dumps(asdict(history)).encode()
+
+
+def check_out(origin: Path, commit: str, folder: Path) -> list[str]:
+    """Write the project's files of a commit into a folder, and list them."""
+    ask = partial(git, origin, isolated=False, index=folder.with_name("index"))
+    prefix = os.fsdecode(ask("rev-parse", "--show-prefix")).rstrip("\n")
+    ask("read-tree", commit)
+    ask("checkout-index", "--all", f"--prefix={folder.with_name('top')}/")
+    (folder.with_name("top") / prefix).rename(folder)
+    return names(ask("ls-files", "-z"))
 
 
 class Repository:

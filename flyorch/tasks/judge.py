@@ -1,7 +1,7 @@
 """Scores an agent's changes to a project, and tries the tests that it has written."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import partial
 from itertools import chain
 from pathlib import PurePath
@@ -34,7 +34,6 @@ _TAKES_IN = re.compile(r"\b(import|require|include|mod|add_\w+|path)\b|\.(c|cc|c
 _NO_TEST_YET = Result(
     name=UNPROVEN, outcome="failed", message="No test shows yet that the goal is not met.", wanted=True
 )
-_NONE_RAN = Result(name="(every test)", outcome="failed", message="The test command ran no test.")
 
 
 class Judge:
@@ -137,18 +136,35 @@ class Judge:
         checked = with_checks(self._suite, self.given | on | found.tests, Results(tests=[]), baseline)
         return found.unless_faulted(checked.checks, goal)
 
-    def failing_after_merge(self, changes: Changes, scored: Results, baseline: Results) -> list[Result]:
-        """List the tests that the changes break here, or no longer mend as they did when scored."""
+    def failing_after_merge(
+        self, changes: Changes, scored: Results, baseline: Results, removed: Collection[str]
+    ) -> list[Result]:
+        """List the tests that the changes break here, or no longer mend. They may lack those in `removed`."""
 
-        def failing_with(files: Changes) -> dict[str, Result]:
-            results = with_checks(self._suite, self.given | files, self._run(files).results, baseline)
-            is_silent = files and not _has_run_a_test(results) and scored.tests[0].name != EXIT_CHECK
-            return {test.name: test for test in (*results.failing, *([_NONE_RAN] if is_silent else []))}
+        def failing_with(files: Changes, run: SuiteRun) -> dict[str, Result]:
+            results = scoring.against_baseline(
+                run.tests, Results(tests=[*expected.values()]), lambda _: False
+            )
+            checked = with_checks(self._suite, self.given | files, run.with_exit_check(results), baseline)
+            return {test.name: test for test in checked.failing}
 
-        if not (names := failing_with(changes).keys() - scoring.unsteady(scored)):
+        before, own = self._run({}), {*scored.added, *(test.name for test in baseline.goal_tests)}
+        passing = {test.name for test in before.tests if test.outcome == "passed"}
+        if taken := sorted(own & passing):  # one test would hide the other
+            return [
+                Result(name=name, outcome="failed", message="Another test has that name.") for name in taken
+            ]
+        # Where no test runs any longer, all that were scored are missed.
+        brought = (test for test in scored.tests if test.name in own or not before.tests)
+        expected = {test.name: test for test in brought if not scoring.is_ours(test)}
+        expected |= {test.name: test for test in before.tests if test.name not in removed}
+        # A test that failed when the patch was scored may have been mended since.
+        allowed = scoring.unsteady(scored) - passing | set(scored.flaky)
+        if not (names := failing_with(changes, self._run(changes)).keys() - allowed):
             return []
-        names -= failing_with({}).keys() - {test.name for test in baseline.failing}
-        return [test for name, test in failing_with(changes).items() if name in names] if names else []
+        names -= failing_with({}, before).keys() - {test.name for test in baseline.failing} - own
+        again = failing_with(changes, self._run(changes)) if names else {}
+        return [test for name, test in again.items() if name in names]
 
     def is_about_tests(self, path: str, file: File | None) -> bool:
         """Whether only the user can allow this change to a file, as it touches what decides the tests."""

@@ -15,11 +15,11 @@ from pathlib import Path
 
 from flyneural.progress import IsCancelled
 from flyorch.errors import FlyorchError, Stopped
-from flyorch.journal.directory import JOURNAL, is_journal
+from flyorch.journal.directory import JOURNAL, is_journal, is_queue
 from flyorch.privacy.secret_sources import INSTALLED, holds_secrets, is_named_for_secrets
 from flyorch.process.scratch import Scratch
-from flyorch.tasks.files import folders_above
-from flyorch.tasks.git import git, names
+from flyorch.tasks.files import folders_above, read_file, write_file
+from flyorch.tasks.git import check_out, git, names
 from flyorch.tasks.rules import is_code, is_litter, is_text
 from flyorch.tasks.snapshot import portable_target
 
@@ -41,19 +41,33 @@ _PATH_HOLDERS = (
 def list_project(root: Path, leave_out: Sequence[str] = ()) -> list[str]:
     """List what Git tracks or would track, less caches, runs, untracked secrets and `leave_out`."""
     listed = set(_listed(root))
-    paths = sorted(listed.difference(_untracked_secrets(root, listed)))
+    return _within_limits(root, sorted(listed.difference(_untracked_secrets(root, listed))), leave_out)
+
+
+def list_commit(origin: Path, commit: str, root: Path, leave_out: Sequence[str]) -> list[str]:
+    """Put a commit's files into a new folder and list them, with submodules as they are now."""
+    paths = check_out(origin, commit, root)
+    for module in [path for path in paths if (root / path).is_dir() and (origin / path / ".git").exists()]:
+        for path in (f"{module}/{inner}" for inner in list_project(origin / module)):
+            write_file(root, path, read_file(origin / path))
+            paths.append(path)
+    return _within_limits(root, sorted(paths), leave_out)
+
+
+def _within_limits(root: Path, paths: list[str], leave_out: Sequence[str]) -> list[str]:
     journals = [path for path in paths if path.endswith(JOURNAL) and is_journal(root / path)]
     runs = [path.removesuffix(JOURNAL) for path in journals if path != JOURNAL]
     left_out = (*runs, *(folder + "/" for folder in leave_out))
     paths = [path for path in paths if not f"{path}/".startswith(left_out) and not is_litter(path)]
     if len(paths) > MOST_FILES:
         raise FlyorchError(
-            f"{root} has {len(paths):,} files, and the limit is {MOST_FILES:,}. {TOO_BIG_CURE}"
+            f"The project has {len(paths):,} files, and the limit is {MOST_FILES:,}. {TOO_BIG_CURE}"
         )
     sizes = {p: (root / p).lstat().st_size for p in paths if (root / p).is_symlink() or (root / p).is_file()}
     if sum(sizes.values()) > MOST_BYTES:
         raise FlyorchError(
-            f"{root} holds {sum(sizes.values()) / 1e6:,.0f} MB, and the limit is {MOST_BYTES / 1e6:,.0f} MB. "
+            f"The project holds {sum(sizes.values()) / 1e6:,.0f} MB, and the limit is "
+            f"{MOST_BYTES / 1e6:,.0f} MB. "
             f"The largest file is {max(sizes, key=lambda path: sizes[path])}. {TOO_BIG_CURE}"
         )
     for path in sizes:
@@ -104,7 +118,7 @@ def list_ignored(root: Path, leave_out: Sequence[str] = ()) -> list[str]:
 
 
 def _holds_runs(folder: Path) -> bool:
-    return any(map(is_journal, (folder / JOURNAL, *folder.glob(f"*/{JOURNAL}"))))
+    return any(is_journal(one / JOURNAL) or is_queue(one) for one in (folder, *folder.glob("*/")))
 
 
 def _listed(root: Path, ignored: bool = False) -> Iterator[str]:

@@ -7,13 +7,14 @@ from pathlib import Path
 
 from flyorch.errors import FlyorchError
 from flyorch.journal.results import UNPROVEN, Results
+from flyorch.process.scratch import Scratch
 from flyorch.tasks import proof
 from flyorch.tasks.comparison import signs_of_lack
 from flyorch.tasks.files import Changes, File
 from flyorch.tasks.git import ignored_among, read_history
 from flyorch.tasks.judge import Judge
 from flyorch.tasks.material import is_named_like_test
-from flyorch.tasks.origin import list_project
+from flyorch.tasks.origin import list_commit, list_project
 from flyorch.tasks.products import IgnoredFiles, edits_in_links, left_by_tests
 from flyorch.tasks.rules import AGENT_REPORT, Editable
 from flyorch.tasks.snapshot import Snapshot
@@ -31,15 +32,26 @@ BY_EXIT_CODE = (
 )
 
 
-def project_snapshot(task: TaskFile) -> Snapshot:
+def project_snapshot(task: TaskFile, commit: str = "") -> Snapshot:
+    """Take the project's files as they are, or as a commit has them."""
     origin = Path(task.workspace)
     if not origin.is_dir():
         raise FlyorchError(
             f"The workspace {origin} is not a folder. `workspace` is relative to the task file."
         )
-    paths = list_project(origin, leave_out=task.link)
+    if not commit:
+        return _checked_snapshot(
+            task, origin, list_project(origin, leave_out=task.link), read_history(origin)
+        )
+    with Scratch() as scratch:
+        root = Path(scratch, "project").resolve()
+        paths = list_commit(origin, commit, root, leave_out=task.link)
+        return _checked_snapshot(task, root, paths, read_history(origin, commit))
+
+
+def _checked_snapshot(task: TaskFile, root: Path, paths: list[str], history: bytes) -> Snapshot:
     for path in paths:
-        if (origin / path).is_symlink() and not Path(os.path.realpath(origin / path)).is_relative_to(origin):
+        if (root / path).is_symlink() and not Path(os.path.realpath(root / path)).is_relative_to(root):
             raise FlyorchError(
                 f"{path} is a link out of the workspace, through which an agent could change your own files. "
                 "Name it, or its folder, under `link` to have it copied, or add it to .gitignore."
@@ -48,7 +60,7 @@ def project_snapshot(task: TaskFile) -> Snapshot:
         one = Editable([pattern.removeprefix("!")], is_named_like_test)
         if not (matched := [path for path in paths if one.matches(path) or one.allows(path)]):
             raise FlyorchError(
-                f"The `editable` pattern {pattern!r} matches no file in {origin}. "
+                f"The `editable` pattern {pattern!r} matches no file in {task.workspace}. "
                 "Patterns count from that folder, and ignored files and untracked secrets are left out."
             )
         if not pattern.startswith("!") and not any(map(one.allows, matched)):
@@ -56,7 +68,7 @@ def project_snapshot(task: TaskFile) -> Snapshot:
                 f"The `editable` pattern {pattern!r} matches only tests ({some_of(matched)}), "
                 "which stay protected. Name the source files instead."
             )
-    return Snapshot.of_project(origin, paths, read_history(origin))
+    return Snapshot.of_project(root, paths, history)
 
 
 class Project(Task):

@@ -6,6 +6,7 @@ import re
 import shlex
 import shutil
 from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +18,7 @@ from flyorch.privacy.known_secrets import KnownSecrets
 from flyorch.process.sandbox import Sandbox, can_overlay, with_overlays
 from flyorch.process.scratch import Scratch
 from flyorch.process.supervisor import NOT_STARTED, TAIL_BYTES, Command, Exit
+from flyorch.process.turns import holding
 from flyorch.tasks.files import Changes, File, folders_above, remove, write_file
 from flyorch.tasks.git import Repository
 from flyorch.tasks.manifests import declares_packages
@@ -356,10 +358,17 @@ class Suite:
         return hidden | KnownSecrets.around(self.origin, self.task.env)
 
     def _capture(self, command: Command, most_bytes: int, why: str = "") -> tuple[Exit, str]:
-        captured = self.stopwatch.capture(command, self._cancelled, most_bytes, why)
+        with self._own_turn():
+            captured = self.stopwatch.capture(command, self._cancelled, most_bytes, why)
         if self._cancelled():
             raise Stopped
         return captured
+
+    def _own_turn(self) -> AbstractContextManager[None]:
+        """Commands that share the machine's ports, folders or services wait for those of other runs."""
+        if self.task.sandbox and not (self.task.network or self.task.services):
+            return nullcontext()
+        return holding(self.cache / "tests.lock", self._cancelled)
 
 
 def _home_beside(top: Path) -> Path:

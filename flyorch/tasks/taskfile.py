@@ -27,7 +27,8 @@ MOST_CHECKS = 20
 NO_GOAL = "Make the failing tests pass."
 TASK_FILE = "flyorch.toml"
 NOT_KEYS = ("moved_from",)
-AGENT_KEYS = ("backend", "model")
+AGENT_KEYS = ("backend", "model", "then_model")
+MOST_LATER_MODELS = 10
 FLAGS_ONLY = ("base_url", "api_key_env", "agent_command")
 SANDBOX_KEYS = ("sandbox", "network", "services", "secrets", "agent_files", "agent_network")
 JUNIT, REPORT, WORKSPACE = "{junit}", "{report}", "{workspace}"
@@ -76,10 +77,17 @@ def agent_name(text: str) -> str:
     return text.strip()
 
 
+def _without_prices(models: list[str]) -> list[str]:
+    if any("=" in model for model in models):
+        raise ValueError("a task file may come from a stranger, so only the flag --then-model takes prices")
+    return models
+
+
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, pattern=r"^[^\x00]*$")]
 OneOrMore = BeforeValidator(lambda value: [value] if isinstance(value, str | int) else value)
 Paths = Annotated[list[Annotated[Text, AfterValidator(_inside)]], OneOrMore]
 AgentName = Annotated[str, AfterValidator(agent_name)]
+LaterModels = Annotated[list[AgentName], OneOrMore, Field(max_length=MOST_LATER_MODELS)]
 Variable = Annotated[str, StringConstraints(pattern=r"^[^=\x00]+$")]
 
 
@@ -98,6 +106,7 @@ class TaskFile(Frozen):
     instructions: dict[Instruction, Text] = Field(default_factory=dict)
     backend: AgentName | None = None
     model: AgentName | None = None
+    then_model: Annotated[LaterModels, AfterValidator(_without_prices)] | None = None
     conditions: Annotated[list[str], BeforeValidator(_as_names)] = Field(default_factory=list)
     reports: Paths = Field(default_factory=list)
     sandbox: bool = True

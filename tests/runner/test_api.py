@@ -56,7 +56,9 @@ def test_the_manuals_examples_run(tmp_path, fake, small_brain_dir, monkeypatch, 
 
 def test_every_flag_is_a_keyword_and_every_json_key_an_attribute(flyorch):
     flags = set(inspect.signature(run_command).parameters) - {"json", "goal_file"}
-    assert flags == {name for name in inspect.signature(api.Run).parameters if not name.startswith("_")}
+    assert flags - {"race"} == {
+        name for name in inspect.signature(api.Run).parameters if not name.startswith("_")
+    }
     result = api.Run(**FIX_ONCE | {"run_dir": flyorch.run_dir}).execute()
     assert asdict(result) == flyorch.run().expect(0).json
     assert api.verify(result.run_dir).model_dump() == flyorch.on_run("verify").expect(0).json

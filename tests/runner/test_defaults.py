@@ -144,4 +144,4 @@ def test_help_is_grouped_and_leads_with_what_matters(flyorch):
     assert overview.index("Fix your own project") < overview.index("init") and "More:" not in overview
     first = [line.split()[0] for line in flags.splitlines() if line.startswith("  --")][:8]
     assert first[0] == "--goal"
-    assert first[3:] == ["--task", "--backend", "--model", "--max-cost", "--max-calls"]
+    assert first[3:] == ["--task", "--backend", "--model", "--then-model", "--max-cost"]

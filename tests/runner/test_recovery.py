@@ -9,7 +9,14 @@ import psutil
 import pytest
 
 from tests.support.fake import CODEX, ONCE, OPENCODE, RANDOM, SOLVES
-from tests.support.running import contents, is_running, processes_inside, rewrite_journal, wait_until
+from tests.support.running import (
+    contents,
+    is_running,
+    processes_inside,
+    rewrite_journal,
+    stop_now,
+    wait_until,
+)
 
 KILLED = -signal.SIGKILL
 HANGS = {"shell": "(trap '' TERM; sleep 300 &) ; touch hanging", "sleep": 300}
@@ -27,7 +34,7 @@ def start_hanging(flyorch, fake, *flags, **turn):
 )
 def test_a_signal_keeps_the_reservation_and_abandons_that_attempt_only(flyorch, fake, number, code):
     runner = start_hanging(flyorch, fake, *CODEX, *RANDOM)
-    os.killpg(runner.pid, number)  # as a terminal does
+    stop_now(runner, number)
     result = flyorch.finish(runner).expect(code).json
     assert (result["status"], result["calls_used"]) == ("interrupted", 2)
     assert not processes_inside(flyorch.run_dir)

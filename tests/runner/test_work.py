@@ -13,7 +13,7 @@ import pytest
 
 from tests.support.fake import CODEX, OPENCODE, failing
 from tests.support.projects import FLAG_NAMES, FLAGS, flag_project, flags_on, turning_on
-from tests.support.running import wait_until
+from tests.support.running import stop_now, wait_until
 
 SOLVES = turning_on(*FLAG_NAMES)
 BUSY = {"shell": f"echo 'more = 0' >> {FLAGS}"}
@@ -129,7 +129,7 @@ def test_a_cap_counts_an_unfinished_call_like_the_largest(work, flyorch, fake):
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
 def test_after_a_signal_the_same_command_goes_on(work, flyorch, fake, project, number):
     runner = start_slow_call(flyorch, fake, project, "--max-tokens", 9000, edit=turning_on("one", "two"))
-    os.kill(runner.pid, number)
+    stop_now(runner, number)
     stopped = flyorch.finish(runner).expect(128 + number)
     assert "+two = 1" in (flyorch.run_dir / "patches/always-fix-1.patch").read_text()
     done = follow(flyorch, stopped.json).expect(0)

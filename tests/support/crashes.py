@@ -4,9 +4,11 @@ import os
 import re
 import shlex
 import signal
+from collections import Counter
 
 import psutil
 
+from flyorch.journal.run import RunReader
 from tests.support.fake import OPENCODE, SOLUTION, FakeAgent
 from tests.support.forked import ForkedFlyorch
 from tests.support.projects import FLAG_NAMES, FLAGS, flag_project
@@ -34,7 +36,7 @@ class Crashes:
         self._edits = self.agent.folder / "edits"
         self._edits.touch()
         self._edit = TURN_ONE_ON if is_work else SOLVE
-        self._naming = f"edit=edit-$(($(wc -l < {self.agent.folder}/sends.jsonl)))."
+        self._naming = "edit=edit-$CALL."
         self._script(DAEMON)
         self.flyorch.env["PATH"] = f"{self.agent.folder}{os.pathsep}{self.flyorch.env['PATH']}"
         self.flags = (*OPENCODE, *flags, *(("--task", ".") if is_work else ()))
@@ -86,36 +88,54 @@ class Crashes:
             command = self.after(command, done)
         return done.json
 
+    def runs(self):
+        return [self.flyorch.run_dir]
+
+    def records(self, kind=None):
+        found = (record for run in self.runs() for record in RunReader(run).records())
+        return [record for record in found if kind in (None, record.type)]
+
+    def journal_lines(self):
+        journals = (path for run in self.runs() for path in run.glob("journal.jsonl"))
+        return [line for journal in journals for line in journal.read_bytes().splitlines()]
+
     def broken_promises(self):
-        state, sends = self.flyorch.reader.state, self.agent.sends
-        turns = [(send["attempt"], send["turn"]) for send in sends]
-        reserved = {(record.attempt, record.turn) for record in self.flyorch.records("reserved")}
-        per_attempt = [
-            sum(name == attempt.name for name, _ in turns) - attempt.calls_allowed
-            for attempt in state.attempts
-        ]
-        return {
-            "calls repeated": len(turns) - len(set(turns)),
-            "reservations lost": len(set(turns) - reserved)
-            + sum(send["reservations"] < number for number, send in enumerate(sends, 1)),
-            "caps exceeded": (len(sends) > state.budget.amount("run", "calls"))
-            + sum(over > 0 for over in per_attempt),
-            "edits lost": len(self.edits_made() - self._edits_kept()),
-            "orphans": len(self.descendants()),
-        }
+        broken = Counter(
+            {"edits lost": len(self.edits_made() - self._edits_kept()), "orphans": len(self.descendants())}
+        )
+        for run in map(RunReader, self.runs()):
+            sends = [send for send in self.agent.sends if send["run"] == run.directory.path.name]
+            turns = [(send["attempt"], send["turn"]) for send in sends]
+            reserved = {(one.attempt, one.turn) for one in run.records() if one.type == "reserved"}
+            broken["calls repeated"] += len(turns) - len(set(turns))
+            broken["reservations lost"] += len(set(turns) - reserved)
+            broken["reservations lost"] += sum(
+                send["reservations"] < number for number, send in enumerate(sends, 1)
+            )
+            broken["caps exceeded"] += len(sends) > run.state.budget.amount("run", "calls")
+            for attempt in run.state.attempts:
+                broken["caps exceeded"] += (
+                    sum(name == attempt.name for name, _ in turns) > attempt.calls_allowed
+                )
+        return dict(broken)
 
     def edits_made(self):
         return set(self._edits.read_text().split())
 
     def _edits_kept(self):
-        store, records = self.flyorch.reader.store, self.flyorch.records()
-        names = {getattr(record, key, None) for record in records for key in ("patch", "undone_patch")}
-        return set(re.findall(r"edit-\d+\.", "".join(store.read(name).decode() for name in names if name)))
+        kept = set()
+        for run in map(RunReader, self.runs()):
+            names = {
+                getattr(record, key, None) for record in run.records() for key in ("patch", "undone_patch")
+            }
+            patches = "".join(run.store.read(name).decode() for name in names if name)
+            kept.update(re.findall(r"edit-[\w.]+:\d+\.", patches))
+        return kept
 
     def cut_calls(self):
         """Count the calls that a crash or a signal came into."""
-        answers = self.flyorch.records("answered")
-        return len(self.flyorch.records("reconciled")) + sum(one.outcome == "interrupted" for one in answers)
+        answers = self.records("answered")
+        return len(self.records("reconciled")) + sum(one.outcome == "interrupted" for one in answers)
 
     def story(self):
         """Return all that a crash outside a call must leave as it would have been."""

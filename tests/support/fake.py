@@ -44,7 +44,7 @@ class FakeAgent:
         self.script(fix=SOLVES)
 
     def script(self, **turns):
-        """Keys: `send1` and so on, then `investigate`, `fix` or `test`, then `always`."""
+        """Keys: `send1` and so on, `RUN:CALL`, `RUN`, `investigate`, `fix` or `test`, and then `always`."""
         (self.folder / "script.json").write_text(json.dumps(turns))
 
     @property

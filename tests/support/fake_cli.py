@@ -1,5 +1,6 @@
 """Stands in for `codex` or `opencode`. It logs each send, then does what script.json says for it."""
 
+import fcntl
 import json
 import os
 import sys
@@ -20,26 +21,36 @@ workplaces, attempt = os.path.split(os.getcwd().rpartition("/workspace")[0])
 # A task file's workspace is away from its run, with a link to one of the run's private files.
 is_away = os.path.islink(f"{workplaces}/owner")
 below_run = os.path.dirname(os.readlink(f"{workplaces}/owner")) if is_away else workplaces
-with open(f"{os.path.dirname(below_run)}/journal.jsonl") as file:
+run_dir = os.path.dirname(below_run)
+with open(f"{run_dir}/journal.jsonl") as file:
     reserved = [record for record in map(json.loads, file) if record["type"] == "reserved"]
 with open(f"{folder}/sends.jsonl", "a+") as log:
+    fcntl.flock(log, fcntl.LOCK_EX)
     log.seek(0)
     earlier = [json.loads(line) for line in log]
     send = {
         "prompt": prompt,
         "argv": arguments,
+        "run": os.path.basename(run_dir),
         "attempt": attempt,
+        "time": time.time(),
         "pid": os.getpid(),
         "env": dict(os.environ),
     }
     log.write(json.dumps({**send, "reservations": len(reserved), "turn": reserved[-1]["turn"]}) + "\n")
 
 verb = {"Analyze": "investigate", "Fix": "fix", "Run": "test", "Write": "test"}[prompt.split()[0]]
-turn = script.get(f"send{len(earlier) + 1}") or script.get(verb) or script.get("always", {})
+call = f"{send['run']}:{len(reserved)}"
+keys = (f"send{len(earlier) + 1}", call, send["run"], verb)
+turn = next(filter(None, map(script.get, keys)), script.get("always", {}))
+os.environ.update(RUN=send["run"], CALL=call)
 flag = "resume" if name == "codex" else "--session"
 session = arguments[arguments.index(flag) + 1] if flag in arguments else f"ses_fake{os.getpid()}"
 session = turn.get("session", session)
-sends_in_session = 1 + sum(one["attempt"] == attempt for one in earlier) if flag in arguments else 1
+resumes = [
+    flag in one["argv"] for one in (*earlier, send) if (one["run"], one["attempt"]) == (send["run"], attempt)
+]
+sends_in_session = 1 + [*reversed(resumes), False].index(False)
 
 
 def emit(**event):

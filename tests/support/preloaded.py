@@ -9,14 +9,7 @@ from PIL import Image
 
 from flyorch.agents.meter.pricing import Pricing
 from flyorch.cli.app import app
-from flyorch.journal.chain import Frozen
-
-
-def build_validators(model):
-    for kind in model.__subclasses__():
-        kind.model_rebuild()
-        build_validators(kind)
-
+from flyorch.journal.chain import build_validators
 
 for module in (
     "pytest",
@@ -30,7 +23,9 @@ for module in (
     "flyorch.agents.meter.meter",
     "flyorch.cli.live_view",
     "flyorch.cli.summary_view",
-    "flyorch.runner.run",
+    "flyorch.cli.queue_view",
+    "flyorch.queues.launch",
+    "flyorch.queues.evidence",
     "flyorch.evidence.report",
     "flyorch.studies.report",
     "flyorch.studies.open_study",
@@ -39,7 +34,7 @@ for module in (
     "flyorch.server.web_server",
 ):
     importlib.import_module(module)
-build_validators(Frozen)
+build_validators()
 Pricing("mock-1").prices  # noqa: B018 - it loads the list
 commands = typer.main.get_command(app)
 typer.main.get_command = lambda app: commands  # or each fork would read every command's signature again

@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import signal
 import subprocess
 import sys
 import time
@@ -106,6 +107,14 @@ def wait_until(condition, seconds=120):
         assert time.monotonic() < give_up, "waited in vain"
         time.sleep(0.01)
     return result
+
+
+def stop_now(process, number=signal.SIGINT):
+    """Signal the process's group as a terminal does. It takes two presses of Ctrl-C to end a call."""
+    os.killpg(process.pid, number)
+    if number == signal.SIGINT:
+        time.sleep(0.5)  # or the two could arrive as one
+        os.killpg(process.pid, number)
 
 
 def is_running(pid):
