@@ -171,7 +171,8 @@ class Campaign:
             process.join(self.random.uniform(0.01, 0.3))
         else:
             goal = len(lines()) + self.random.randint(1, most_records)
-            wait_until(lambda: not process.is_alive() or len(lines()) >= goal)
+            while process.is_alive() and len(lines()) < goal:
+                process.join(0.03)
             process.join(self.random.uniform(0, self.random.choice([0.01, 0.15])))
         while (
             spares_calls
