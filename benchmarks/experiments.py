@@ -1,17 +1,17 @@
-"""Times `stimulate` and `screen` beside Brian2 and NEST on a prepared FlyWire brain.
+"""Times `stimulate` beside flybrainer, Brian2 and NEST, on FlyWire and on the full-size stand-in.
 
-    python -m benchmarks.experiments DATA_DIR [--nest-python PYTHON]
+    python -m benchmarks.experiments FLYWIRE_DIR STANDIN_DIR --flybrainer-python PYTHON [--nest-python PYTHON]
 
-It takes about fifteen minutes, and needs two idle cores, a C++ compiler for Brian2, and a Python that has
-`nest-simulator`. It exits with 1 when a target is missed. Times on one core are CPU time, which is what
-Brian2 reports, and those on two are wall time.
+It takes about fifteen minutes, and needs a C++ compiler for Brian2, and a Python 3.12 or 3.13 that has
+`flybrainer[feather]`. It exits with 1 when a target is missed. Times are CPU time on one core, unless they
+say otherwise. The simulators take turns, so that a busy machine slows them alike.
 """
 
 import argparse
-import itertools
 import json
 import os
 import platform
+import resource
 import statistics
 import subprocess
 import sys
@@ -27,135 +27,105 @@ from benchmarks.brian_program import HERTZ, MILLISECONDS, build, isolated
 from flyneural import find_cells, load_brain, screen, stimulate
 from tests.neural.trials import signed_edges
 
-LOOMING, ODOUR = "LPLC2,LC4", "ORN_DM1"
-MODELS = ("flyorch", "shiu")
-WORKLOADS = list(itertools.product(MODELS, (LOOMING, ODOUR)))
-TRIAL = {"hertz": HERTZ, "milliseconds": MILLISECONDS, "trials": 30}
-ROUNDS, BRIAN_ROUNDS, CANDIDATES = 7, 2, 200
-TIMES_BRIAN, TWO_CORES, SCREEN_TIMES_BRIAN = {LOOMING: 200, ODOUR: 50}, 1.8, 400
+LOOMING = "LPLC2,LC4"
+# The brain, the driven cells, and how many times as fast as flybrainer a trial should be.
+WORKLOADS = [("flywire", LOOMING, 12), ("flywire", "ORN_DM1", 20), ("standin", "superclass=descending*", 12)]
+TRIAL = {"hertz": HERTZ, "milliseconds": MILLISECONDS}
+TRIALS, ROUNDS, BRIAN_ROUNDS, CANDIDATES = 30, 7, 2, 200
 
 
-def ours(brain, neuron_model, cells, **options):
-    """A trial's CPU seconds on one core, the gain in wall time from a second core, and its spikes."""
-    used, walls = {1: [], 2: []}, {1: [], 2: []}
-    for workers in (1, 2) * ROUNDS:
-        start = time.process_time()
-        result = stimulate(brain, cells, neuron_model=neuron_model, workers=workers, **TRIAL | options)
-        used[workers].append(time.process_time() - start)
-        walls[workers].append(result.compute_seconds)
-    gain = statistics.median(walls[1]) / statistics.median(walls[2])
-    return statistics.median(used[1]) / TRIAL["trials"], gain, result.total_spikes / TRIAL["trials"]
-
-
-def screen_seconds(brain, neuron_model):
-    """Wall time, and CPU time, which shows whether the two cores were free."""
+def ours(brain, cells, **options):
+    """A trial's share of a whole call of `stimulate`: its seconds and its spikes."""
     start = time.process_time()
-    result = screen(
-        brain, LOOMING, readout="DNp01", top=CANDIDATES, neuron_model=neuron_model, workers=2, **TRIAL
-    )
-    assert len(result.effects) == CANDIDATES
-    return result.compute_seconds, time.process_time() - start
+    result = stimulate(brain, cells, trials=TRIALS, workers=1, **TRIAL | options)
+    return (time.process_time() - start) / TRIALS, result.total_spikes / TRIALS
 
 
-def brian(programs):
-    """The fastest run at either precision: its seconds, its spikes and that precision."""
-    runs = [
-        (*program.run(), precision) for precision, program in programs.items() for _ in range(BRIAN_ROUNDS)
-    ]
-    seconds, counts, precision = min(runs, key=lambda run: run[0])
-    return seconds, int(counts.sum()), precision
+def save_network(file, brain, cells):
+    """The peers get the neurons in our order, which keeps a type's cells together in memory."""
+    (pre, post, millivolts), places = signed_edges(brain, "shiu"), brain.places
+    driven = places[find_cells(brain, cells)].astype(int)
+    edges = {"pre": places[pre], "post": places[post], "millivolts": millivolts}
+    np.savez(file, neurons=brain.info.neurons, driven=driven, **edges, **TRIAL)
 
 
-def nest(python, brain, file, neuron_model, cells):
-    pre, post, millivolts = signed_edges(brain, neuron_model)
-    kenyon = brain.cells.roles["kenyon"] if neuron_model == "flyorch" else []
-    edges = {"pre": pre, "post": post, "millivolts": millivolts}
-    np.savez(
-        file, neurons=brain.info.neurons, driven=find_cells(brain, cells), kenyon=kenyon, **edges, **TRIAL
-    )
-    command = [python, str(Path(__file__).with_name("nest_trial.py")), str(file)]
+def beside_flybrainer(python, file, brain, cells):
+    """The median seconds and spikes of a trial, here and there. The first round only compiles."""
+    command = [python, Path(__file__).with_name("flybrainer_trial.py"), file]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as peer:
+        rounds = []
+        for _ in range(1 + ROUNDS):
+            print(file=peer.stdin, flush=True)
+            theirs = list(map(float, peer.stdout.readline().split()))
+            rounds.append([ours(brain, cells), theirs])
+    return np.median(rounds[1:], axis=0)
+
+
+def brian(data_dir, cells, scratch):
+    """The seconds and spikes of the fastest run, at either precision."""
+    runs = []
+    for precision in ("float32", "float64"):
+        program = isolated(build, data_dir, Path(scratch, precision), cells, "shiu", precision)
+        runs += [program.run() for _ in range(BRIAN_ROUNDS)]
+    return min((seconds, counts.sum()) for seconds, counts in runs)
+
+
+def nest(python, file):
+    command = [python, Path(__file__).with_name("nest_trial.py"), file]
     return json.loads(subprocess.check_output(command).splitlines()[-1])
 
 
-def table(header, rows):
-    print("", f"| {' | '.join(header)} |", "|---" * len(header) + "|", sep="\n")
-    for row in rows:
-        print(f"| {' | '.join(row)} |")
+def command_seconds(data_dir, *options):
+    """The median CPU time of a whole command."""
+    command = [sys.executable, "-m", "flyorch", "stimulate", "--data-dir", data_dir, "--cells", LOOMING]
+    used = []
+    for _ in range(1 + ROUNDS):
+        subprocess.run([*command, *options], capture_output=True, check=True)
+        used.append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]))
+    return statistics.median(np.diff(used))
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("data_dir")
-    parser.add_argument("--nest-python", default=sys.executable, help="a Python that can import nest")
-    options = parser.parse_args()
-    if subprocess.run([options.nest_python, "-c", "import nest"], capture_output=True).returncode:
-        parser.error(
-            f"{options.nest_python} cannot import nest. Install nest-simulator, or give --nest-python."
-        )
-    brain, trials, screens, targets = load_brain(options.data_dir), [], [], []
-    with tempfile.TemporaryDirectory() as scratch:
-        programs = {
-            (model, cells): {
-                precision: isolated(
-                    build, options.data_dir, Path(tempfile.mkdtemp(dir=scratch)), cells, model, precision
-                )
-                for precision in ("float32", "float64")
-            }
-            for model, cells in WORKLOADS
-        }
-        print("The programs are built, and the timing starts.", file=sys.stderr, flush=True)
-        own = {workload: ours(brain, *workload) for workload in WORKLOADS}
-        screened = {model: screen_seconds(brain, model) for model in MODELS}
-        peers = {workload: brian(programs[workload]) for workload in WORKLOADS}
-        nests = {
-            one: nest(options.nest_python, brain, Path(scratch, "network.npz"), *one) for one in WORKLOADS
-        }
+    parser.add_argument("flywire")
+    parser.add_argument("standin")
+    parser.add_argument("--flybrainer-python", required=True, help="a Python that can import flybrainer")
+    parser.add_argument("--nest-python", help="a Python that can import nest, which is timed on FlyWire")
+    options, missed = parser.parse_args(), []
+    for python, module in ((options.flybrainer_python, "flybrainer"), (options.nest_python, "nest")):
+        if python and subprocess.run([python, "-c", f"import {module}"], capture_output=True).returncode:
+            parser.error(f"{python} cannot import {module}. Install it there.")
 
-    for model, cells in WORKLOADS:
-        (one, gain, spikes), (peer, peer_spikes, precision) = own[model, cells], peers[model, cells]
-        other = nests[model, cells]
-        trials.append(
-            (
-                cells,
-                f"`{model}`",
-                f"{1000 * one:.1f} ms",
-                f"{peer:.2f} s, **{peer / one:,.0f} times** ({precision})",
-                f"{other['seconds']:.1f} s, **{other['seconds'] / one:,.0f} times**",
-                f"{gain:.2f} times",
-                f"{spikes:,.0f}; {peer_spikes:,}; {other['spikes']:,}",
-            )
-        )
-        if model == "flyorch":
-            targets.append((f"{cells} against Brian2", peer / one, TIMES_BRIAN[cells]))
-            targets.append((f"{cells} on two cores against one", gain, TWO_CORES))
-    for model in MODELS:
-        peer = peers[model, LOOMING][0] * CANDIDATES * TRIAL["trials"]
-        wall, used = screened[model]
-        ratio = peer / wall
-        screens.append(
-            (
-                f"`{model}`",
-                f"{wall:.1f} s ({used:.1f} s of CPU time)",
-                f"{peer / 3600:.1f} h, **{ratio:,.0f} times**",
-            )
-        )
-        targets += [("The screen against Brian2", ratio, SCREEN_TIMES_BRIAN)] * (model == "flyorch")
+    print(
+        "| Brain | Driven | A trial | flybrainer | Brian2 | NEST | Spikes, in that order | Model `flyorch` |"
+    )
+    print("|---" * 8 + "|")
+    for name, cells, target in WORKLOADS:
+        brain = load_brain(data_dir := getattr(options, name))
+        with tempfile.TemporaryDirectory() as scratch:
+            save_network(file := Path(scratch, "network.npz"), brain, cells)
+            (own, spikes), *peers = beside_flybrainer(options.flybrainer_python, file, brain, cells)
+            peers.append(brian(data_dir, cells, scratch))
+            peers += [nest(options.nest_python, file)] if options.nest_python and name == "flywire" else []
+        times = [f"{1000 * seconds:,.0f} ms, **{seconds / own:,.1f} times**" for seconds, _ in peers]
+        counts = "; ".join(f"{count:,.0f}" for count in (spikes, *(count for _, count in peers)))
+        other = f"{1000 * ours(brain, cells, neuron_model='flyorch')[0]:.1f} ms"
+        row = [brain.info.name, cells, f"{1000 * own:.1f} ms", *[*times, ""][:3], counts, other]
+        print(f"| {' | '.join(row)} |", flush=True)
+        missed += [f"{cells}: under {target} times flybrainer"] * bool(peers[0][0] / own < target)
 
-    print(brain.info.label)
-    table(("Driven", "Model", "A trial", "Brian2", "NEST", "Two cores", "Spikes here; Brian2; NEST"), trials)
-    table(("Model", f"{CANDIDATES} cells on two cores", "Brian2, as many trials on one"), screens)
-    rows = [
-        (name, f"{got:.2f}", f"{wanted}", "yes" if got >= wanted else "NO") for name, got, wanted in targets
-    ]
-    table(("Ratio", "Result", "Target", "Met"), rows)
-    print(f"\nA silent trial takes {1000 * ours(brain, 'flyorch', LOOMING, hertz=0)[0]:.2f} ms.")
+    brain, start = load_brain(options.flywire), time.process_time()
+    screen(brain, LOOMING, readout="DNp01", top=CANDIDATES, trials=TRIALS, workers=1, **TRIAL)
+    print(f"\nA screen of {CANDIDATES} cells takes {time.process_time() - start:.1f} s.")
+    print(f"A trial with no input takes {1000 * ours(brain, LOOMING, hertz=0)[0]:.2f} ms.")
+    whole, bare = (command_seconds(options.flywire, "--hertz", str(hertz)) for hertz in (HERTZ, 0))
+    print(f"A whole command of {TRIALS} looming trials takes {whole:.2f} s, and {bare:.2f} s with no input.")
     print(
         f"{os.cpu_count()} cores of {processor()}, {platform.system()}, "
         f"load {os.getloadavg()[0]:.1f} at the end; "
-        f"Python {platform.python_version()}, Numba {version('numba')}, Brian2 {version('brian2')}, "
-        f"NEST {other['version']}."
+        f"Python {platform.python_version()}, Numba {version('numba')}, Brian2 {version('brian2')}."
     )
-    sys.exit(any(got < wanted for _, got, wanted in targets))
+    sys.exit("\n".join(missed) or None)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
     python benchmarks/nest_trial.py NETWORK.npz
 
-NEST's nearest built-in neuron, iaf_psc_exp, keeps its synaptic current through a spike and does not adapt.
+NEST's nearest built-in neuron, iaf_psc_exp, keeps its synaptic current through a spike.
 So the graph, the constants and the input are the same as ours, and the spikes are not.
 """
 
@@ -21,10 +21,9 @@ def main():
     size, driven, pre, post = (network[name] for name in ("neurons", "driven", "pre", "post"))
     nest.set(resolution=0.1, local_num_threads=1)
     others = np.setdiff1d(np.arange(size), driven)
-    rest = np.where(np.isin(others, network["kenyon"]), -60.0, -52.0).tolist()
     constants = {"C_m": PICOFARADS, "tau_m": MEMBRANE_MILLISECONDS, "V_th": -45.0, "t_ref": 2.2}
     neurons = nest.Create("iaf_psc_exp", len(others), {**constants, "tau_syn_ex": 5.0, "tau_syn_in": 5.0})
-    neurons.set(E_L=rest, V_reset=rest, V_m=rest)
+    neurons.set(E_L=-52.0, V_reset=-52.0, V_m=-52.0)
     # A parrot repeats whatever reaches it, so the driven cells get no synapses.
     parrots, kept = nest.Create("parrot_neuron", len(driven)), ~np.isin(post, driven)
     nodes = np.zeros(size, np.int64)
@@ -38,9 +37,7 @@ def main():
         start = time.process_time()
         nest.Run(float(network["milliseconds"]))
         seconds = time.process_time() - start
-    print(
-        json.dumps({"seconds": seconds, "spikes": int(nest.local_spike_counter), "version": nest.__version__})
-    )
+    print(json.dumps([seconds, int(nest.local_spike_counter)]))
 
 
 if __name__ == "__main__":

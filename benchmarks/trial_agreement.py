@@ -2,6 +2,9 @@
 
     python -m benchmarks.trial_agreement DATA_DIR [--trials 30]
 
+Brian2 runs Shiu et al.'s program, in which a driven cell is never refractory. So the spikes from the same
+input are compared under `driven_refractory=0`, and the rates under the default.
+
 It needs a C++ compiler and about half an hour. It exits with 1 if any spike differs.
 """
 
@@ -9,6 +12,7 @@ import argparse
 import itertools
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -50,19 +54,15 @@ def main():
         "| Correlation of rates | Cells that differ |\n|---|---|---|---|---|---|---|"
     )
     for neuron_model, cells in itertools.product(("shiu", "flyorch"), ("LPLC2,LC4", "ORN_DM1")):
-        ours = stimulate(
-            brain,
-            cells,
-            hertz=HERTZ,
-            milliseconds=MILLISECONDS,
-            trials=options.trials,
-            neuron_model=neuron_model,
+        run = partial(
+            stimulate, brain, cells, hertz=HERTZ, milliseconds=MILLISECONDS, neuron_model=neuron_model
         )
+        ours, literal = run(trials=options.trials), run(trials=1, constants={"driven_refractory": 0})
         with tempfile.TemporaryDirectory() as scratch:
             theirs = isolated(replay, options.data_dir, Path(scratch, "same"), cells, neuron_model)
             program = isolated(build, options.data_dir, Path(scratch, "own"), cells, neuron_model, "float64")
             counts = np.array([program.run()[1] for _ in range(options.trials)])
-        odd = theirs ^ spikes_of(ours)
+        odd = theirs ^ spikes_of(literal)
         differing += len(odd)
         rates = " | ".join(compare_rates(brain, cells, ours.last, counts))
         print(f"| {cells} | `{neuron_model}` | {len(theirs):,} | {len(odd):,} | {rates} |", flush=True)

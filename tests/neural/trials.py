@@ -22,7 +22,8 @@ def signed_edges(brain, neuron_model):
 def poisson_events(drives, steps, seed=0, trial=0):
     """The step and the place of each Poisson event that a trial draws."""
     drawn = Input(Protocol(drives), steps)
-    events = drawn.draw(seed, trial)[:-1]
+    count = drawn.draw(seed, trial)
+    events = drawn.events[:count]
     return events >> STEP_SHIFT, drawn.places[events & CELL_MASK]
 
 

@@ -1,1 +1,1 @@
-"""The compiled simulation loop. `modes.py` explains the method."""
+"""The two engines. `modes.py` explains that of `Simulation`, and `trial.py` that of `stimulate`."""

@@ -18,6 +18,7 @@ NO_CELLS = np.zeros(0, np.uint32)
 # An event is one number: its step, whether it is a given spike, and its cell's number among the driven.
 STEP_SHIFT, GIVEN_SHIFT = 32, 31
 CELL_MASK = (1 << GIVEN_SHIFT) - 1
+GAPS_AT_ONCE = 32
 
 draw_events = Kernel("flyneural.engine.sampling", "draw_events")
 
@@ -85,18 +86,20 @@ class Input:
             )
             given.append(events[(times >= 0) & (times < steps)])
         self._given = np.concatenate(given)
+        self.events = np.zeros(0, np.int64)
+        """These are the last trial's events in the order of time, followed by one that never comes."""
 
-    def draw(self, seed: int, trial: int) -> NDArray[np.int64]:
-        """Return one trial's events in the order of time, and last one that never comes."""
-        key, parts = stream_key(seed, f"trial {trial}"), [self._given, np.array([np.iinfo(np.int64).max])]
-        for names, cells, chances, on in self._streams:
-            events = np.empty(int(1.1 * chances.sum() * len(on)) + 100, np.int64)
-            while (count := draw_events(key, names, cells, chances, on, np.empty(32), events)) > len(events):
-                events = np.empty(count, np.int64)
-            parts.append(events[:count])
-        events = np.concatenate(parts)
-        events.sort()
-        return events
+    def draw(self, seed: int, trial: int) -> int:
+        """Draw a trial's events, and return their number."""
+        key, count = stream_key(seed, f"trial {trial}"), len(self._given)
+        for stream in self._streams:
+            count += draw_events(key, *stream, np.empty(GAPS_AT_ONCE), self.events[count:])
+        if count >= len(self.events):
+            self.events = np.empty(count + count // 8 + 100, np.int64)
+            return self.draw(seed, trial)
+        self.events[: len(self._given)], self.events[count] = self._given, np.iinfo(np.int64).max
+        self.events[:count].sort()
+        return count
 
 
 def summed(drives: list[Drive]) -> tuple[NDArray[np.uint32], NDArray[np.float64]]:

@@ -1,5 +1,6 @@
 """Runs trials, one at a time, and holds the outcome of the last."""
 
+import operator
 from collections import deque
 from collections.abc import Iterator, Sequence
 
@@ -46,14 +47,19 @@ class Runner:
     def __init__(self, circuit: Circuit, steps: int, cancelled: IsCancelled = never_cancelled) -> None:
         self.circuit, self.steps, self.cancelled = circuit, steps, cancelled
         self._trial = new_trial(len(circuit.kenyon), len(circuit.targets), steps + TAIL)
-        self._protocol: Protocol | None = None
+        self._bound: tuple[object, ...] = (None,) * 3  # the circuit, protocol and events that `_kernel` has
 
     def run(self, protocol: Protocol, seed: int, trial: int) -> None:
-        if protocol is not self._protocol:
+        if protocol is not self._bound[1]:
             self._input, self._silences = Input(protocol, self.steps), self._switches_of(protocol.silences)
             recorded, self._columns = np.unique(protocol.recorded, return_inverse=True)
-            self._protocol, self._recorded = protocol, np.searchsorted(self._input.places, recorded)
-        self._events = self._input.draw(seed, trial)
+            self._recorded = np.searchsorted(self._input.places, recorded)
+        self._input.draw(seed, trial)
+        if not all(map(operator.is_, self._bound, (self.circuit, protocol, self._input.events))):
+            self._bound = self.circuit, protocol, self._input.events
+            self._neuron = neuron_of(self.circuit.model, self.circuit.synapse_mv, self.steps + TAIL)
+            self._voltages = np.zeros((self.steps, len(self._recorded)), np.float32)
+            self._bind()
         self._begin()
         self._finish()
 
@@ -112,11 +118,7 @@ class Runner:
 
     def _begin(self) -> None:
         circuit, trial, driven = self.circuit, self._trial, self._input.places
-        self._neuron = neuron = neuron_of(circuit.model, circuit.synapse_mv, self.steps + TAIL)
-        self._edges = Edges._make(circuit[: len(Edges._fields)])
-        self._voltages = np.zeros((self.steps, len(self._recorded)), np.float32)
-        self._switches = deque(self._silences)
-        self._bind()
+        neuron, self._switches = self._neuron, deque(self._silences)
         trial.sizes[:] = trial.silenced[:] = 0
         trial.sizes[[DRIVEN, AWAKE]] = len(driven)
         trial.cells.view(np.int64)[:] = np.array((~0, ROOM * neuron.threshold), CELL).view(np.int64)
@@ -126,7 +128,8 @@ class Runner:
         trial.recovery[np.searchsorted(driven, self._input.poisson)] *= circuit.model.driven_refractory
 
     def _bind(self) -> None:
-        parts = (self._neuron, self._edges, self._trial, self._events, self._recorded, self._voltages)
+        edges = Edges._make(self.circuit[: len(Edges._fields)])
+        parts = (self._neuron, edges, self._trial, self._input.events, self._recorded, self._voltages)
         self._kernel = advance.bind(*parts, later=1)
 
     def _switches_of(self, silences: Sequence[Silence], others: Sequence[Switch] = ()) -> list[Switch]:

@@ -96,7 +96,7 @@ class Trial(NamedTuple):
         np.uint32
     ]  # for each group and step: a bit for each cell's event, and for its given spike
     queue: NDArray[np.uint32]  # where each chunk of edges begins that one step visits
-    fired: NDArray[np.uint32]  # for each step, the slots that spike
+    fired: NDArray[np.uint32]  # a column for each step: the slots that spike
     found: NDArray[np.uint32]  # and how many they are
     above: NDArray[np.uint32]  # for each step, a bit for each cell of one group that spikes
     seen: NDArray[np.float64]  # for each step, one group's voltages
@@ -137,7 +137,7 @@ def new_trial(neurons: int, edges: int, steps: int) -> Trial:
         input=pages(np.float32, size * BLOCK),
         events=pages(np.uint32, groups * BLOCK, 2),
         queue=pages(np.uint32, edges // CHUNK + size + 2 * WIDTH),
-        fired=pages(np.uint32, BLOCK, size + 2 * CHUNK),  # rows a power of 2 apart would share a cache set
+        fired=pages(np.uint32, size, BLOCK),
         found=pages(np.uint32, BLOCK),
         above=pages(np.uint32, WIDTH),
         seen=pages(np.float64, BLOCK * WIDTH),

@@ -20,7 +20,7 @@ from flyneural.engine.slots import AWAKE, BLOCK, CHUNK, EDGES, LINKS, UNSENT, WI
 from flyneural.engine.vectors import load, store
 
 # A generous cap wakes neurons for nothing, and a tight one has to be raised often. Neither moves a spike.
-CAP_FACTOR, CAP_MARGIN = 1.1, 0.3
+CAP_FACTOR, CAP_MARGIN = 1.2, 0.25
 SPIKES_AHEAD, CHUNKS_AHEAD = 12, 32  # between a prefetch and its use
 CHUNK_STARTS = np.arange(WIDTH, dtype=np.uint32) * CHUNK
 UNCONNECTED = -1  # the cap of a source whose first spike has not arrived
@@ -86,8 +86,6 @@ def connect(edges: Edges, trial: Trial, slot: int) -> None:
     source.start = source.end = trial.sizes[EDGES]
     trial.sizes[EDGES] += np.int64(last - first) + CHUNK - 1 & -CHUNK
     polarity, head, excites = edges.polarities[place], np.uint32(trial.sizes[LINKS]), False
-    for edge in range(first, last):
-        prefetch(trial.cells, edges.targets[edge])
     for edge in range(first, last):
         target, weight = trial.cells[edges.targets[edge]], weight_of(edges, polarity, edge)
         if weight == 0:

@@ -45,7 +45,7 @@ def take_input(trial: Trial, at: np.uint64) -> Any:
 @inlined
 def note_spike(trial: Trial, slot: np.uint32, row: int) -> None:
     found = trial.found[np.uint32(row)]
-    trial.fired[np.uint32(row), found], trial.found[np.uint32(row)] = slot, found + 1
+    trial.fired[found, np.uint32(row)], trial.found[np.uint32(row)] = slot, found + 1
 
 
 @inlined
@@ -127,7 +127,7 @@ def integrate_plain(neuron: Neuron, trial: Trial, group: int, first: int, rows: 
 def log_spikes(neuron: Neuron, trial: Trial, step: int, row: int) -> None:
     logged = trial.starts[step]
     for index in range(np.uint64(trial.found[row])):
-        slot = trial.fired[row, index]
+        slot = trial.fired[index, row]
         counts = neuron.silenced_spike | (not trial.mute[slot])
         trial.log[np.uint32(logged)] = slot | trial.mute[slot] * UNSENT
         trial.spikes[slot] += counts

@@ -54,16 +54,13 @@ def define(function: Any, emit: Callable[..., Any], result: Vector | None = None
     lower_builtin(function, Vector, types.Any)(lower)
 
 
-define(
-    operator.add,
-    lambda builder, left, right: (builder.add if isinstance(left.type.element, ir.IntType) else builder.fadd)(
-        left, right
-    ),
-)
+def add(builder: Any, left: Any, right: Any) -> Any:
+    return (builder.add if isinstance(left.type.element, ir.IntType) else builder.fadd)(left, right)
+
+
+define(operator.add, add)
 define(operator.sub, ir.IRBuilder.fsub)
 define(operator.mul, ir.IRBuilder.fmul)
-define(operator.and_, ir.IRBuilder.and_)
-define(operator.or_, ir.IRBuilder.or_)
 define(operator.gt, lambda builder, left, right: builder.fcmp_ordered(">", left, right), FLAGS)
 define(operator.le, lambda builder, left, right: builder.fcmp_ordered("<=", left, right), FLAGS)
 define(operator.ne, lambda builder, left, right: builder.icmp_unsigned("!=", left, right), FLAGS)
