@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from flyneural import BrainError, Cancelled, Simulation, decode_bins
+from flyneural import stimulate
 from flyneural.engine.machine import FORMAT
 from tests.neural.networks import BLACK, WHITE, spikes_of
 
@@ -31,15 +32,20 @@ def test_threads_change_no_bit(small_brain, threads):
     assert spikes_of(one.run(50, spike_times=True)) == spikes_of(many.run(50, spike_times=True))
 
 
+def both_engines(brain, threads):
+    trial = stimulate(brain, "LPLC2,LC4", milliseconds=300, trials=1, neuron_model="flyorch").raster
+    return busy(brain, threads).checkpoint() + trial.steps.tobytes() + trial.neurons.tobytes()
+
+
 @pytest.mark.slow
 def test_a_generic_processor_changes_no_bit(small_brain, small_brain_dir):
     code = (
-        "import sys, flyneural; from tests.neural.test_simulation import busy; "
-        "sys.stdout.buffer.write(busy(flyneural.load_brain(sys.argv[1]), 2).checkpoint())"
+        "import sys, flyneural; from tests.neural.test_simulation import both_engines; "
+        "sys.stdout.buffer.write(both_engines(flyneural.load_brain(sys.argv[1]), 2))"
     )
     environment = {**os.environ, "NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
     output = subprocess.check_output([sys.executable, "-c", code, small_brain_dir], env=environment)
-    assert output == busy(small_brain).checkpoint()
+    assert output == both_engines(small_brain, 1)
 
 
 def test_restoring_equals_never_having_stopped(small_brain):

@@ -1,13 +1,16 @@
 """The engine of `stimulate`, which skips most of its work, against Brian2, which skips none."""
 
 import hashlib
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from flyneural import BrainError, Simulation
+from flyneural import BrainError, Simulation, stimulate
 from flyneural.engine.circuit import Scaling, Sign, circuit_of
+from flyneural.engine.native import Kernel
 from flyneural.engine.protocol import ALWAYS, Drive, Protocol, Silence, Train
 from flyneural.engine.runner import Runner
 from flyneural.model import CONSTANTS, FLYORCH, MODELS, SHIU, TRIAL_MODELS, TRIAL_VERSION
@@ -277,3 +280,25 @@ def test_the_spikes_of_each_version_stay_as_they_are(tangled):
         listed = sorted((step, order[place]) for step, place in spikes(runner))
         digests.append(hashlib.sha256(repr(listed).encode()).hexdigest()[:16])
     assert (TRIAL_VERSION, digests) == (2, ["6134ceb252bf7ccf", "f68984af0f787dda", "5bb5e11e00574f10"])
+
+
+def test_machine_code_is_kept_on_disk_and_compiled_again_if_torn(tmp_path, monkeypatch):
+    def drawn():
+        Kernel("flyneural.engine.sampling", "draw_counts")(np.uint64(1), counts := np.full(50, 9, np.int16))
+        return counts.tolist()
+
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    first, (file,) = drawn(), tmp_path.iterdir()
+    written = file.stat().st_mtime_ns
+    assert drawn() == first != [9] * 50 and file.stat().st_mtime_ns == written
+    file.write_bytes(torn := file.read_bytes()[:-100])
+    assert drawn() == first and file.read_bytes() != torn
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(file / "no folder"))
+    assert drawn() == first
+
+
+def test_a_trial_whose_code_is_on_disk_does_not_import_numba(small_brain, small_brain_dir):
+    stimulate(small_brain, "LC4", trials=1)
+    code = "import sys, flyneural as f; f.stimulate(f.load_brain(sys.argv[1]), 'LC4', trials=1); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code, small_brain_dir], text=True).split()
+    assert "flyneural.engine.runner" in modules and "numba" not in modules

@@ -85,16 +85,23 @@ class Kernel:
 
 
 @cache
-def setting() -> bytes:
-    """Return a digest of the engine's source, and of the processor that it is compiled for."""
+def processor() -> str:
+    """Describe the processor that Numba compiles for, with its features."""
     import llvmlite.binding as llvm
 
-    processor = [llvm.get_process_triple(), llvm.get_host_cpu_name()]
-    processor += [os.environ.get(f"NUMBA_CPU_{part}") for part in ("NAME", "FEATURES")]
+    features = ""
     with suppress(RuntimeError):  # LLVM cannot list them on every system
-        processor.append(llvm.get_host_cpu_features().flatten())
+        features = llvm.get_host_cpu_features().flatten()
+    name = os.environ.get("NUMBA_CPU_NAME", llvm.get_host_cpu_name())
+    features = os.environ.get("NUMBA_CPU_FEATURES", "" if name == "generic" else features)
+    return f"{llvm.get_process_triple()} {name} {features}"
+
+
+@cache
+def setting() -> bytes:
+    """Return a digest of the engine's source, and of the processor that it is compiled for."""
     sources = [*sorted(ENGINE.glob("*.py")), ENGINE.parent / "model.py", ENGINE.parent / "draws.py"]
-    return hashlib.sha256(b"".join([repr(processor).encode(), *map(Path.read_bytes, sources)])).digest()
+    return hashlib.sha256(b"".join([processor().encode(), *map(Path.read_bytes, sources)])).digest()
 
 
 @cache  # the code lives only as long as its linker

@@ -14,10 +14,11 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from flyneural.draws import PRECISE
+from flyneural.engine.native import processor
 from flyneural.engine.protocol import MOST_SPIKES
 from flyneural.model import STEPS_PER_MILLISECOND, NeuronModel, steps_in
 
-WIDTH = 32  # neurons in a group
+WIDTH = 32 if "+avx512f" in processor() else 16  # neurons in a group: as many as the registers hold
 TINY = 1e-20  # flushed to zero, as denormal numbers are slow
 BLOCK = 18  # steps, at most
 CHUNK = 8  # edges or links in a cache line
@@ -83,8 +84,8 @@ class Trial(NamedTuple):
     tired: NDArray[np.float64]  # what adaptation takes from the voltage in a step
     adaptation: NDArray[np.float64]
     threshold: NDArray[np.float64]
-    recovery: NDArray[np.float32]
-    free_from: NDArray[np.float32]  # the first step in which it is not refractory
+    recovery: NDArray[np.float64]
+    free_from: NDArray[np.float64]  # the first step in which it is not refractory
     mute: NDArray[np.bool_]
     spikes: NDArray[np.uint32]
     # For each group:
@@ -128,8 +129,8 @@ def new_trial(neurons: int, edges: int, steps: int) -> Trial:
         tired=pages(np.float64, size),
         adaptation=pages(np.float64, size),
         threshold=pages(np.float64, size),
-        recovery=pages(np.float32, size),
-        free_from=pages(np.float32, size),
+        recovery=pages(np.float64, size),
+        free_from=pages(np.float64, size),
         mute=pages(np.bool_, size),
         spikes=pages(np.uint32, size),
         special=pages(np.bool_, groups),
@@ -139,7 +140,7 @@ def new_trial(neurons: int, edges: int, steps: int) -> Trial:
         queue=pages(np.uint32, edges // CHUNK + size + 2 * WIDTH),
         fired=pages(np.uint32, size, BLOCK),
         found=pages(np.uint32, BLOCK),
-        above=pages(np.uint32, WIDTH),
+        above=pages(np.uint32, BLOCK),
         seen=pages(np.float64, BLOCK * WIDTH),
     )
 

@@ -142,8 +142,8 @@ def deliver(neuron: Neuron, edges: Edges, trial: Trial, step: int, row: int) -> 
                 break
         prefetch(listed, source.start)
     for group in range(awake // WIDTH if count > awake // WIDTH else 0):  # most of the row will be written
-        prefetch(sums, group * BLOCK * WIDTH)
-        prefetch(sums, group * BLOCK * WIDTH + WIDTH // 2)
+        for cell in range(0, WIDTH, 2 * CHUNK):
+            prefetch(sums, group * BLOCK * WIDTH + cell)
     for index in range(np.uint64(count)):
         prefetch(listed, queue[index + np.uint64(CHUNKS_AHEAD)])
         first = np.uint64(queue[index])

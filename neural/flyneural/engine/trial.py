@@ -32,7 +32,7 @@ from flyneural.engine.spread import deliver, settle
 from flyneural.engine.vectors import as_bits, as_flags, doubled, fused, load, store, where
 
 FLUSH_STEPS = 600  # too few for a number to fall from TINY to a denormal one
-ROWS = np.arange(BLOCK, dtype=np.float32)  # looking a row up takes fewer instructions than converting it
+ROWS = np.arange(BLOCK, dtype=np.float64)  # looking a row up takes fewer instructions than converting it
 
 
 @inlined
@@ -56,36 +56,38 @@ def integrate(neuron: Neuron, trial: Trial, group: int, first: int, rows: int) -
     that follows brings neither a new one nor adaptation.
     """
     voltage, synaptic = load(trial.voltage, group), load(trial.synaptic, group)
-    tired, threshold, kicked = load(trial.tired, group), load(trial.threshold, group), trial.kicked[group]
-    free_from = load(trial.free_from, group) - first
+    kicked, left = trial.kicked[group], 0
+    # Most driven groups have no cell that is refractory or adapts, and skip that work.
+    careful = as_bits(load(trial.free_from, group) > first) != 0 or neuron.adaptation != 0 or not neuron.kicks_fire
     for row in range(np.uint64(rows)):
-        at, now = np.uint64(group * BLOCK) + row, ROWS[row]
+        at, now = np.uint64(group * BLOCK) + row, first + ROWS[row]
         kicks, given = trial.events[at, 0], trial.events[at, 1]
         trial.events[at, 0] = trial.events[at, 1] = 0
-        free = free_from <= now
-        voltage = where(free, fused(voltage, neuron.voltage_kept, synaptic - tired), voltage)
-        synaptic = where(free, fused(synaptic, neuron.synaptic_kept, take_input(trial, at)), synaptic)
-        tired = tired * neuron.tired_kept
-        if given:
-            voltage, kicked = where(as_flags(given), np.inf, voltage), kicked | given
-        store(trial.seen, row, voltage)
-        spiking = voltage > threshold
-        kicks = kicks if neuron.kicks_fire else kicks & as_bits(free)
-        voltage = where(spiking, neuron.reset, where(as_flags(kicks), voltage + neuron.kick, voltage))
-        synaptic, spikes = where(spiking, 0, synaptic), as_bits(spiking)
+        moved = fused(voltage, neuron.voltage_kept, synaptic)
+        arrived, held = fused(synaptic, neuron.synaptic_kept, take_input(trial, at)), 0
+        if careful or given:
+            free = load(trial.free_from, group) <= now
+            tired = load(trial.tired, group)
+            moved, arrived = where(free, moved - tired, voltage), where(free, arrived, synaptic)
+            store(trial.tired, group, tired * neuron.tired_kept)
+            moved, kicked, held = where(as_flags(given), np.inf, moved), kicked | given, ~as_bits(free)
+            kicks = kicks if neuron.kicks_fire else kicks & ~held
+        store(trial.seen, row, moved)
+        spiking = moved > load(trial.threshold, group)
+        voltage = where(spiking, neuron.reset, where(as_flags(kicks), moved + neuron.kick, moved))
+        synaptic, spikes = where(spiking, 0, arrived), as_bits(spiking)
         own, kicked = spikes & ~kicked, kicks & ~spikes if neuron.kicks_fire else 0
-        freed = (kicked | given) & ~as_bits(free)
+        freed = (kicked | given) & held
         if own | freed:
-            tired = where(as_flags(own), tired + load(trial.adaptation, group), tired)
+            tired, free_from = load(trial.tired, group), load(trial.free_from, group)
+            store(trial.tired, group, where(as_flags(own), tired + load(trial.adaptation, group), tired))
             free_from = where(as_flags(own), load(trial.recovery, group) + now, free_from)
-            free_from = where(as_flags(freed), now, free_from)
-            store(trial.free_from, group, free_from + first)
-        trial.above[row] = spikes
+            store(trial.free_from, group, where(as_flags(freed), now, free_from))
+            careful = True
+        trial.above[row], left = spikes, left | (spikes != 0) << np.int64(row)
     store(trial.voltage, group, voltage)
     store(trial.synaptic, group, synaptic)
-    store(trial.tired, group, tired)
     trial.kicked[group] = kicked
-    left = as_bits(load(trial.above, 0) != 0) & (1 << rows) - 1
     while left:
         lowest = lowest_bit(left)
         bits = trial.above[np.uint32(lowest)]

@@ -1,6 +1,6 @@
 """A type for Numba that holds one value for each neuron of a group, with the usual operators.
 
-LLVM maps it onto whatever vector instructions the processor has, and each lane rounds as a scalar would.
+LLVM maps it onto whatever vector instructions the processor has.
 """
 
 import operator
@@ -63,16 +63,15 @@ define(operator.sub, ir.IRBuilder.fsub)
 define(operator.mul, ir.IRBuilder.fmul)
 define(operator.gt, lambda builder, left, right: builder.fcmp_ordered(">", left, right), FLAGS)
 define(operator.le, lambda builder, left, right: builder.fcmp_ordered("<=", left, right), FLAGS)
-define(operator.ne, lambda builder, left, right: builder.icmp_unsigned("!=", left, right), FLAGS)
 
 
 @intrinsic
 def fused(_: Any, vector: Any, factor: Any, added: Any) -> Any:
-    """Return vector * factor + added, rounded once."""
+    """Return vector * factor + added, rounded once if the processor can do that."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         kind = ir.FunctionType(values[0].type, [values[0].type] * 3)
-        function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.fma.v{WIDTH}f64")
+        function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.fmuladd.v{WIDTH}f64")
         return builder.call(function, [values[0], repeat(builder, [values[1]], WIDTH), values[2]])
 
     return vector(vector, types.float64, added), emit
@@ -124,4 +123,4 @@ def as_bits(_: Any, flags: Any) -> Any:
 @intrinsic
 def as_flags(_: Any, bits: Any) -> Any:
     flags = ir.VectorType(ir.IntType(1), WIDTH)
-    return FLAGS(types.uint32), lambda _, builder, __, values: builder.bitcast(values[0], flags)
+    return FLAGS(types.int64), lambda _, builder, __, values: builder.bitcast(builder.trunc(values[0], ir.IntType(WIDTH)), flags)
