@@ -38,6 +38,8 @@ NO_TRANSMITTER = (
 
 def matching(pattern: str, names: Sequence[str]) -> list[int]:
     """Return positions of the names that match as a whole. Only `*` is special: types hold brackets too."""
+    if "*" not in pattern:
+        return [position for position, name in enumerate(names) if name == pattern]
     expression = re.compile(".*".join(map(re.escape, pattern.split("*"))), re.DOTALL)
     return [position for position, name in enumerate(names) if expression.fullmatch(name)]
 

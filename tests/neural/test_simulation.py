@@ -8,8 +8,7 @@ import threading
 import numpy as np
 import pytest
 
-from flyneural import BrainError, Cancelled, Simulation, decode_bins
-from flyneural import stimulate
+from flyneural import BrainError, Cancelled, Simulation, decode_bins, stimulate
 from flyneural.engine.machine import FORMAT
 from tests.neural.networks import BLACK, WHITE, spikes_of
 

@@ -299,6 +299,6 @@ def test_machine_code_is_kept_on_disk_and_compiled_again_if_torn(tmp_path, monke
 
 def test_a_trial_whose_code_is_on_disk_does_not_import_numba(small_brain, small_brain_dir):
     stimulate(small_brain, "LC4", trials=1)
-    code = "import sys, flyneural as f; f.stimulate(f.load_brain(sys.argv[1]), 'LC4', trials=1); print(*sys.modules)"
+    code = "import sys, flyneural as f; f.stimulate(f.load_brain(sys.argv[1]), 'LC4'); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code, small_brain_dir], text=True).split()
     assert "flyneural.engine.runner" in modules and "numba" not in modules

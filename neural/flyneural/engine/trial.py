@@ -58,7 +58,9 @@ def integrate(neuron: Neuron, trial: Trial, group: int, first: int, rows: int) -
     voltage, synaptic = load(trial.voltage, group), load(trial.synaptic, group)
     kicked, left = trial.kicked[group], 0
     # Most driven groups have no cell that is refractory or adapts, and skip that work.
-    careful = as_bits(load(trial.free_from, group) > first) != 0 or neuron.adaptation != 0 or not neuron.kicks_fire
+    careful = (
+        as_bits(load(trial.free_from, group) > first) != 0 or neuron.adaptation != 0 or not neuron.kicks_fire
+    )
     for row in range(np.uint64(rows)):
         at, now = np.uint64(group * BLOCK) + row, first + ROWS[row]
         kicks, given = trial.events[at, 0], trial.events[at, 1]

@@ -123,4 +123,6 @@ def as_bits(_: Any, flags: Any) -> Any:
 @intrinsic
 def as_flags(_: Any, bits: Any) -> Any:
     flags = ir.VectorType(ir.IntType(1), WIDTH)
-    return FLAGS(types.int64), lambda _, builder, __, values: builder.bitcast(builder.trunc(values[0], ir.IntType(WIDTH)), flags)
+    return FLAGS(types.int64), lambda _, builder, __, values: builder.bitcast(
+        builder.trunc(values[0], ir.IntType(WIDTH)), flags
+    )
