@@ -102,7 +102,8 @@ class Campaign:
         if policy in GROUPS:
             size = "--jobs" if policy == "queue" else "--race"
             self.kinds = [Kind((size, 3)), Kind((size, 4)), Kind((size, 3, *brain, "--conditions", "reflex"))]
-            self.kinds += [Kind((size, 1))] if policy == "queue" else []
+            dollar_a_call = ("--price-input", 10_000, "--price-output", 0, "--max-cost", 14)
+            self.kinds += [Kind((size, 1)), Kind((size, 3, *dollar_a_call))] if policy == "queue" else []
         self.new_run("warm-up", self.kinds[-1]).recover()
         self.references = {}
         for number, kind in enumerate(dict.fromkeys(self.kinds)):

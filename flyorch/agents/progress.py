@@ -89,7 +89,7 @@ class Progress:
         cost = None if complete and self._unpriced else self._usage.cost
         own, metered = self._usage.model_copy(update={"complete": complete, "cost": cost}), self.meter.usage
         if not metered.requests:
-            return NOTHING if self.meter.problem else own
+            return NOTHING if self.meter.problem or (self.meter.refused and not own.tokens) else own
         if own.tokens and not metered.tokens:  # as in a format that we cannot read
             reserved = own.estimated_at(metered.estimated_tokens or 0, metered.estimated_cost)
             return reserved.model_copy(update=metered.model_dump(include={"requests", "unreported"}))
@@ -141,8 +141,8 @@ class Progress:
     def stop(self, verdict: Verdict) -> None:
         self.verdict = self.verdict or verdict
 
-    def check_limits(self, output_bytes: int) -> None:
-        """Stop a call that is past a limit. One that has finished is kept, whatever it used."""
+    def check_limits(self, output_bytes: int, emptied: Measure | None = None) -> None:
+        """Stop a call that is past a limit, or whose purse is `emptied`. One that has finished is kept."""
         if self._finished_at is not None:
             return
         self._check_meter()
@@ -159,6 +159,8 @@ class Progress:
         for measure, limit in self._limits.items():
             if spent.get(measure, -1) >= limit or begun.get(measure, -1) > limit:
                 self.stop(Verdict("stopped", measure))
+        if emptied and not self.meter.usage.requests:
+            self.stop(Verdict("stopped", emptied))
 
     def _check_meter(self) -> None:
         if self.meter.in_flight:

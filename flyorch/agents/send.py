@@ -14,6 +14,7 @@ from flyorch.agents.confinement import confined
 from flyorch.agents.events import Entry, entry
 from flyorch.agents.meter.tally import FILE_NAME, Tally, reading_left_in
 from flyorch.agents.progress import Progress, Silence, Verdict
+from flyorch.agents.purse import Purse
 from flyorch.errors import FlyorchError
 from flyorch.journal.budget import Measure, Prices, Usage
 from flyorch.journal.durable import write_durably
@@ -100,8 +101,9 @@ class Send:
         prices: Prices | None = None,
         on_entry: Callable[[Entry], None] = lambda entry: None,
         find_secrets: Callable[[], KnownSecrets] = KnownSecrets,
+        purse: Purse | None = None,
     ) -> None:
-        self.backend = backend
+        self.backend, self._purse = backend, purse or Purse()
         self.stdout, self.stderr, self.requests = folder / "stdout", folder / "stderr", folder / FILE_NAME
         self._limits, self._prices, self._on_entry = limits, prices, on_entry
         self._most_bytes = limits.get("output_bytes", float("inf"))
@@ -147,8 +149,9 @@ class Send:
                 logged = os.fstat(stderr.fileno()).st_size
                 if tally:
                     progress.meter = tally.reading
-                progress.check_limits(tail.size + logged)
+                self._count_own_report(progress, tally)
                 meter = progress.meter
+                progress.check_limits(tail.size + logged, self._purse.emptied())
                 if silence.is_too_long(tail.size + logged, meter.usage.requests or 0, meter.in_flight):
                     progress.stop(Verdict("stopped", SILENCE))
                 if cancelled():
@@ -196,6 +199,11 @@ class Send:
         self.stderr.unlink()
         self.requests.unlink(missing_ok=True)
 
+    def _count_own_report(self, progress: Progress, tally: Tally | None) -> None:
+        with self._purse.lock:
+            if not (tally and tally.reading.usage.requests):  # or else the meter counts it
+                self._purse.note(self.requests, progress.usage)
+
     def _prepare(self, request: Request, meters: ExitStack) -> tuple[Command, Tally | None]:
         backend, destination = self.backend, self.backend.destination()
         if destination is None or (server := destination.server) is None:
@@ -203,7 +211,7 @@ class Send:
         from flyorch.agents.meter.meter import Meter  # slow to load, and the local agent needs none
 
         pricing = destination.pricing(self._prices)
-        meter = meters.enter_context(Meter(server, pricing, self.requests, self._limits))
+        meter = meters.enter_context(Meter(server, pricing, self.requests, self._limits, self._purse))
         self._secrets |= KnownSecrets([meter.access.token, *server.secrets])
         request = replace(request, meter=meter.access)
         return confined(meter.before(backend.command(request)), backend, request), meter.tally

@@ -138,7 +138,7 @@ def extend(
     """Add to the budget of a stopped run or queue. What is unsolved then goes on from its best patch."""
     from flyorch.journal.chain import checked
     from flyorch.journal.directory import is_queue
-    from flyorch.queues.steering import extend as extend_queue
+    from flyorch.queues import steering
     from flyorch.runner.extend import Grants
     from flyorch.runner.extend import extend as extend_run
     from flyorch.runner.stops import OpenCall
@@ -147,11 +147,13 @@ def extend(
     grants = checked(Grants, amounts | {"output_mb": output_mb}).limits()
     run_dir = latest_work(run_dir)
     try:
-        record = (extend_queue if is_queue(run_dir) else extend_run)(run_dir, grants, accept_unknown_usage)
+        record = (steering.extend if is_queue(run_dir) else extend_run)(run_dir, grants, accept_unknown_usage)
     except OpenCall:
         typer.echo(f"Error: {_ending(run_dir)}", err=True)
         raise typer.Exit(NEEDS_RECONCILE) from None
-    lines = [f"Added {grant}." for grant in grants]
+    lines = [
+        steering.describe_grant(run_dir, one) if is_queue(run_dir) else f"Added {one}." for one in grants
+    ]
     if more := record.continuation:
         origin = (
             f"the patch of {more.from_attempt}, turn {more.from_turn}" if more.from_attempt else "the start"

@@ -149,7 +149,7 @@ def say(
 
         say_to_run(options.one_run(run_dir, item), note)
     whose = f"item {item} of {run_dir}" if item else str(run_dir)
-    tell(json, f"The next prompt of {whose} will say: {one_line(note)}", run_dir=str(run_dir), item=item)
+    tell(json, f"Every later prompt of {whose} will say: {one_line(note)}", run_dir=str(run_dir), item=item)
 
 
 def pause(run_dir: options.ExistingRun = None, json: Json = False) -> None:

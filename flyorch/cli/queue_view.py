@@ -3,6 +3,7 @@
 import json
 import sys
 import textwrap
+import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,12 +15,14 @@ from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
-from flyorch.cli.output import QuietConsole
+from flyorch.cli.output import QuietConsole, showing
 from flyorch.journal import summary
+from flyorch.journal.budget import Spending, describe_amount
 from flyorch.journal.endings import describe_wait
+from flyorch.journal.log import has_writer
 from flyorch.journal.review import listed
 from flyorch.queues.journal import QueueReader, total
-from flyorch.queues.summary import FOR_THE_USER, Standing, marks_of
+from flyorch.queues.summary import FOR_THE_USER, Standing
 from flyorch.text import clip, in_columns, one_line, plain
 
 if TYPE_CHECKING:
@@ -31,6 +34,13 @@ TITLE_LENGTH, REASON_LENGTH = 60, 600
 
 def _words(status: str) -> str:
     return status.replace("_", " ")
+
+
+def _cost_so_far(spent: Spending) -> str:
+    """A call that is under way has no cost yet."""
+    return (
+        describe_amount("cost", spent.cost) + "+" * bool(spent.calls_of_unknown_cost) if spent.cost else "-"
+    )
 
 
 def _doing(event: "Event") -> str | None:
@@ -69,7 +79,7 @@ class QueueView:
         else:
             return
         if self._console.is_terminal:
-            self.live.update(self._table())
+            self.live.update(self.table())
 
     def _show_item(self, number: int, status: str) -> None:
         item = self._queue.catch_up().state.items[number]
@@ -79,27 +89,23 @@ class QueueView:
             title = one_line(self._queue.entry(item).title, TITLE_LENGTH)
             self._print(f"{number:>4}  {_words(status):<14}  {title}{reason}")
 
-    def _table(self) -> Group:
-        queue, table = (
-            self._queue,
-            Table("Item", "Goal", "Calls", "Cost", "Now", box=None, header_style="dim"),
-        )
+    def table(self) -> Group:
+        queue = self._queue
+        table = Table("Item", "Goal", "Calls", "Cost", "Now", box=None, header_style="dim")
         state, bills = queue.catch_up().state, []
         for item in state.items.values():
-            bills += (own := [mark.spent for mark in marks_of(queue, item)])
+            bills += (own := [mark.spent for mark in queue.marks_of(item)])
             if item.status == "working":
                 title, spent = one_line(queue.entry(item).title, self._console.width // 2 - 8), total(own)
-                cells = (
-                    item.number,
-                    title,
-                    spent.calls,
-                    summary.describe_cost(spent),
-                    self._doing.get(item.number, ""),
-                )
+                doing = self._doing.get(item.number, "")
+                cells = (item.number, title, spent.calls, _cost_so_far(spent), doing)
                 table.add_row(*(Text(str(cell), no_wrap=True, overflow="ellipsis") for cell in cells))
         counts = Counter(item.status for item in state.items.values() if item.status != "dropped")
         progress = ", ".join(f"{count:,} {_words(status)}" for status, count in counts.items())
-        return Group(Text(), table, Text(f"{progress}. {summary.describe_spending(total(bills))}", "cyan"))
+        spent = total(bills)
+        return Group(
+            Text(), table, Text(f"{progress}. Calls {spent.calls:,}; cost {_cost_so_far(spent)}", "cyan")
+        )
 
     def _print_once(self, said: str) -> None:
         if said not in self._said:
@@ -109,6 +115,18 @@ class QueueView:
     def _print(self, said: str) -> None:
         with suppress(OSError):
             self._console.print(plain(said), soft_wrap=True)
+
+
+def watch_queue(path: Path) -> None:
+    view, queue = QueueView(path), QueueReader(path)
+    with showing(view.live):
+        while has_writer(queue.directory.journal):
+            for record in queue.chain.read():
+                view.show(record)
+            if queue.exists:
+                view.live.update(view.table())
+            time.sleep(0.5)
+    show_standing(Standing(queue), as_json=False)
 
 
 def show_standing(standing: Standing, as_json: bool, trouble_to_stderr: bool = False) -> None:
@@ -130,10 +148,8 @@ def _lines(standing: Standing) -> Iterator[str]:
         yield f"Budget   {'; '.join(limits)}"
     table = [("Item", "Result", "Calls", "Cost", "Selector" if standing.is_race else "Goal")]
     for item, row in zip(standing.items, rows, strict=True):
-        result, cost = (
-            f"{_words(item.status)} {(row['commit'] or '')[:8]}",
-            summary.describe_cost(standing.spent_on(item)),
-        )
+        result = f"{_words(item.status)} {(item.commit or '')[:8]}"
+        cost = summary.describe_cost(standing.spent_on(item))
         table.append((row["number"], result, row["calls"], cost, one_line(row["title"], TITLE_LENGTH)))
     yield "\n" + in_columns(table)
     if excused := sorted({name for row in rows for name in row["excused"]}):
@@ -141,5 +157,5 @@ def _lines(standing: Standing) -> Iterator[str]:
     is_over = standing.is_race and state.having("won")
     for row in (row for row in rows if row["status"] in FOR_THE_USER and not is_over):
         yield f"\nItem {row['number']}, {_words(row['status'])}: {one_line(row['title'], TITLE_LENGTH)}"
-        yield textwrap.indent(clip(row["reason"] or "You have refused its patch.", REASON_LENGTH), "  ")
+        yield textwrap.indent(clip(row["reason"] or "", REASON_LENGTH), "  ")
         yield from [f"  Patch: {row['patch']}"] if row["patch"] else []

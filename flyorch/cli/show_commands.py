@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from flyorch.cli import options
-from flyorch.cli.options import DataDir, known_backend, one_run, option, switch
+from flyorch.cli.options import DataDir, known_backend, latest_work, option, switch
 from flyorch.cli.output import progress, results
 from flyorch.errors import FlyorchError
 
@@ -152,10 +152,15 @@ def watch(
     run_dir: Annotated[Path | None, option("The run to follow. Default: the newest in runs/.", "DIR")] = None,
     sound: Annotated[bool, switch("--sound", "Type each instruction aloud.")] = False,
 ) -> None:
-    """Follow a run in the terminal until it stops."""
+    """Follow a run or a queue in the terminal until it stops."""
+    from flyorch.cli.queue_view import watch_queue
     from flyorch.cli.watch_view import watch_run
+    from flyorch.journal.directory import is_queue
 
-    watch_run(one_run(run_dir), sound)
+    if is_queue(run_dir := latest_work(run_dir)):
+        watch_queue(run_dir)
+    else:
+        watch_run(run_dir, sound)
 
 
 def sound(

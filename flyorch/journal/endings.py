@@ -28,11 +28,12 @@ from flyorch.journal.store import DamagedFile
 from flyorch.text import counted, some_of
 
 ASKED, UNKNOWN_USAGE, STUCK = "stop_after_attempts", "unknown_usage", "stuck"
-NEEDS_DECISION, PAUSE = "needs_decision", "pause"
+NEEDS_DECISION, PAUSE, SHARE = "needs_decision", "pause", "share"
 OPEN_CALL = "A crash left a call open. It may have been paid for, and will not be sent again."
 PAUSES = {
     ASKED: "Paused as asked.",
     PAUSE: "Paused as asked.",
+    SHARE: "It has used its share of the budget.",
     "extended": "The budget has been extended.",
     "reconciled": "The call that a crash left open is closed, and stays spent.",
     UNKNOWN_USAGE: (
@@ -95,7 +96,7 @@ def ending_of(run: RunReader, status: RunStatus, place: str) -> Ending | None:
     offer = f" `{partial}` applies the best patch so far." if partial else ""
     offer = f" {_applied(state.applied)}" if state.applied else offer
     go_on = command("run") if state.unsent_notes and state.may_go_on else command("extend", *_grants(state))
-    return Ending(why_unsolved(run) + offer, go_on)
+    return Ending(_why_unsolved(run) + offer, go_on)
 
 
 def _success(run: RunReader, command: Callable[..., str | None]) -> Ending:
@@ -185,7 +186,7 @@ def _why_stopped(run: RunReader, status: RunStatus) -> str:
     return f"{said} {HINTS[stopped.reason]}" if stopped.reason in HINTS else said
 
 
-def why_unsolved(run: RunReader) -> str:
+def _why_unsolved(run: RunReader) -> str:
     state = run.state
     if state.last_attempt and state.last_attempt.status == "blocked":
         return "The agent is blocked, as you agreed."

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from queue import Empty, SimpleQueue
-from typing import Literal, TypeVar
+from typing import Literal
 
 from flyneural import BrainError
 from flyorch.errors import FlyorchError, describe_os_error
@@ -18,17 +18,28 @@ from flyorch.journal.endings import NEEDS_DECISION, PAUSE, UNKNOWN_USAGE
 from flyorch.journal.records import LASTING_FAILURES, Answered
 from flyorch.journal.results import Results
 from flyorch.journal.run import RunReader
-from flyorch.queues.journal import ASKING, Begun, Details, Item, QueueRecord, QueueWriter, RunMark, Settled
-from flyorch.queues.landing import Landing, commits_by_key
-from flyorch.queues.shares import Share, share_of
+from flyorch.queues.journal import (
+    ASKING,
+    DUE,
+    Begun,
+    Details,
+    Item,
+    QueueRecord,
+    QueueWriter,
+    RunMark,
+    Settled,
+    Verdict,
+)
+from flyorch.queues.landing import Landing
+from flyorch.queues.shares import Shares
 from flyorch.queues.steering import take_messages
 from flyorch.queues.work import (
-    Verdict,
     calls_still_wanted,
     details_of,
     give_limits,
     order_for,
     verdict_on,
+    without_proof,
     work_on,
 )
 from flyorch.runner.events import Event, Notice
@@ -45,7 +56,7 @@ from flyorch.text import some_of
 POLL_SECONDS = 0.1
 MOST_RUNS_IN_COMPANY = 2
 """An item that has been sent back this often works alone, so that nothing can get in its way again."""
-Written = TypeVar("Written", bound=QueueRecord)
+GONE = "Its commit is no longer on the branch. Accept it to land it again, or tick it in the plan."
 
 
 @dataclass(frozen=True)
@@ -74,6 +85,8 @@ class _Reins(Interruption):
 @dataclass
 class _Job:
     reins: _Reins
+    is_repeat: bool
+    """Whether the item has had a share already, and so had to wait until the others have had theirs."""
     future: Future[Verdict | None] = field(init=False)
     has_met_failure: bool = False
 
@@ -99,29 +112,45 @@ class Conductor:
         self._failed_items = self._waits_in_a_row = 0
         self._passed: set[str] = set()
 
-    def settle_leftovers(self, releases_shares: bool) -> None:
+    def recover(self) -> None:
         """Close the calls that a crash left open, and take up what it kept from being journaled."""
-        state = self.queue.state
-        on_branch = commits_by_key(self.landing.root, self.queue.setup) if self.landing else {}
-        for item in state.having("working"):
-            if (run := self._run_of(item)).exists and run.state.open_call:
+        for item in self.queue.state.having("working"):
+            if (run := self.queue.run_of(item)) and run.state.open_call:
                 reconcile(run.directory.path)
-        for item in [item for item in state.items.values() if self.queue.entry(item).key in on_branch]:
-            if item.status != "landed":
-                self._settle(item, Verdict("landed", commit=on_branch[self.queue.entry(item).key][0]))
-        for item in state.having("working"):
-            if not self.landing and (run := self._run_of(item)).exists and run.state.succeeded:
+            elif run and run.state.succeeded and not self.landing:
                 self._settle(item, verdict_on(run) or Verdict("pending"))
-            elif releases_shares:
-                self._settle(item, Verdict("pending"))
+        self.follow_branch()
+
+    def follow_branch(self) -> None:
+        """Go by the branch, which has commits that a crash left unrecorded, and which the user may change."""
+        if self.landing is None:
+            return
+        commits = self.landing.landed_since(self.queue.setup.base)
+        for item in list(self.queue.state.items.values()):
+            entry = self.queue.entry(item)
+            if entry.key in commits and item.status != "landed":
+                self._settle(item, Verdict("landed", commit=commits[entry.key][0]))
+            elif entry.key not in commits and item.commit and entry.is_open:
+                self._settle(item, Verdict("needs_review", GONE) if item.begun else Verdict("pending"))
+
+    def release_shares(self) -> None:
+        for item in self.queue.state.having("working"):
+            self._settle(item, Verdict("pending"))
+
+    def _leave_other_agents(self) -> None:
+        """A run keeps its agent, so an item needs a new run to get another."""
+        for item in self.queue.state.having(*DUE, "failed"):
+            run = None if item.needs_new_run or item.is_approved else self.queue.run_of(item)
+            if run and run.state.backend.name != self.settings.backend and not run.state.succeeded:
+                self._settle(item, Verdict("sent_back", f"It was begun by {run.state.backend.name}."))
 
     def play(self) -> Stop:
         build_validators()
-        self.interruption.is_calling = lambda: any(
-            job.reins.is_calling() for job in list(self._jobs.values())
-        )
+        self._leave_other_agents()
+        self._shares, jobs = Shares(self.queue, self.settings), self._jobs
+        self.interruption.is_calling = lambda: any(job.reins.is_calling() for job in list(jobs.values()))
         with ThreadPoolExecutor(1) as cleaner, ThreadPoolExecutor(self._most_jobs) as pool:
-            self.series = replace(self.series, clean_up=cleaner.submit)
+            self.series = replace(self.series, clean_up=cleaner.submit, purse=self._shares.purse)
             try:
                 while self._step(pool):
                     self._pass_on_events()
@@ -159,9 +188,7 @@ class Conductor:
         return not self.landing and bool(self.queue.state.having("won"))
 
     def _is_stopping(self) -> bool:
-        return (
-            bool(self._stop) or self.interruption.is_due() or self.queue.state.usage_in_doubt or self._is_won
-        )
+        return any((self._stop, self.interruption.is_due(), self.queue.state.usage_in_doubt, self._is_won))
 
     def _is_waiting(self) -> bool:
         waits = self.queue.state.waits
@@ -176,10 +203,16 @@ class Conductor:
         item = next((item for item in state.due if item.number not in self._jobs), None)
         if item is None or any(self._works_alone(state.items[one]) for one in self._jobs):
             return False
-        if (self._jobs and self._works_alone(item)) or (item.status != "working" and not self._begin(item)):
+        is_repeat = item.status == "out_of_budget"
+        if any(self._works_alone(item) or (is_repeat and not job.is_repeat) for job in self._jobs.values()):
             return False
-        job = self._jobs[item.number] = _Job(_Reins(self._is_held))
-        series = replace(self.series, interruption=job.reins, check_baseline=self._check_baseline)
+        if item.status != "working" and not self._begin(item):
+            return False
+        job = self._jobs[item.number] = _Job(_Reins(self._is_held), is_repeat)
+        may_call = self._shares.permission(self.queue.run(item.next_run))
+        series = replace(
+            self.series, interruption=job.reins, may_call=may_call, check_baseline=self._check_baseline
+        )
 
         def on_event(event: Event) -> None:
             job.has_met_failure |= event.type == "answered" and event.cause in LASTING_FAILURES
@@ -196,14 +229,10 @@ class Conductor:
 
     def _begin(self, item: Item) -> bool:
         """Give the item its share, if the budget has one."""
-        settings, name = self.settings, item.next_run
-        usual = settings.model_copy(update={"max_calls": None}).attempt_calls
-        has_only_to_land = (run := self.queue.run(name)).exists and run.state.succeeded
-        if has_only_to_land:
-            share: Share | None = Share([], 0)
-        else:
-            share = share_of(self.queue.state, item, usual, self._most_jobs, bool(settings.calls_per_attempt))
-        if share is None:
+        run = self.queue.run(name := item.next_run)
+        has_only_to_land = item.is_approved or (run.exists and run.state.succeeded)
+        free = Begun(item=item.number, run=name, limits=[], calls_wanted=0)
+        if (begun := free if has_only_to_land else self._shares.for_item(item)) is None:
             return False
         if item.runs.get(name) and not run.exists:
             raise FlyorchError(
@@ -211,8 +240,8 @@ class Conductor:
                 "Restore it from a backup, or add --fresh."
             )
         if run.exists and not has_only_to_land:
-            give_limits(run.directory.path, share.limits)
-        self._append(Begun(item=item.number, run=name, limits=share.limits, calls_wanted=share.calls_wanted))
+            give_limits(run.directory.path, begun.limits)
+        self._append(begun)
         return True
 
     def _check_baseline(self, baseline: Results) -> None:
@@ -252,16 +281,19 @@ class Conductor:
         except (FlyorchError, BrainError, OSError) as error:
             said = describe_os_error(error) if isinstance(error, OSError) else str(error)
             self._stop = self._stop or Stop("paused", "infrastructure_failure", said)
-            verdict = None if self._run_of(item).exists else Verdict("pending")
+            verdict = None if self.queue.run_of(item) else Verdict("pending")
         if verdict is None:
             return
-        run = self._run_of(item)
-        if verdict.failure:
+        run = self.queue.run_of(item)
+        if run and verdict.failure:
             self._meet(run, verdict.failure)
+        if run and verdict.outcome == "out_of_budget" and not calls_still_wanted(item, run):
+            verdict = Verdict("failed", f"It has used its calls. {verdict.reason}")
+        if run and run.state.ended and verdict.outcome == "failed" and self.landing and not item.is_approved:
+            verdict = without_proof(run) or verdict
         self._settle(item, verdict)
-        has_failed = (
-            item.status == "failed" and run.state.answers and run.state.answers[-1].outcome == "failed"
-        )
+        outcomes = [answer.outcome for answer in run.state.answers] if run else []
+        has_failed = item.status == "failed" and outcomes[-1:] == ["failed"]
         self._failed_items = self._failed_items + 1 if has_failed else 0
         if self._failed_items >= MOST_FAILURES and self.queue.state.due:
             said = f"The agent has failed on {MOST_FAILURES} items in a row. {verdict.reason}"
@@ -280,27 +312,21 @@ class Conductor:
             self._stop = self._stop or stop
 
     def _settle(self, item: Item, verdict: Verdict) -> None:
-        run, outcome = self._run_of(item), verdict.outcome
-        wanted = calls_still_wanted(item, run) if run.exists else 0
-        details = details_of(run, verdict.reason) if run.exists else Details(reason=verdict.reason)
+        run, goes_on = self.queue.run_of(item), verdict.outcome in (*DUE, "paused", "needs_decision")
+        details = details_of(run, verdict.reason) if run else Details(reason=verdict.reason)
         self._append(
             Settled(
                 item=item.number,
-                outcome="failed" if outcome == "out_of_budget" and not wanted else outcome,
-                run=RunMark.of(run) if run.exists else None,
+                outcome=verdict.outcome,
+                run=RunMark.of(run) if run else None,
                 details=self.queue.store.put_model("details", details),
                 commit=verdict.commit,
-                calls_wanted=wanted
-                if outcome in ("pending", "paused", "out_of_budget", "needs_decision")
-                else 0,
-                usage_in_doubt=run.exists and run.state.usage_in_doubt and not run.state.was_cut_by_cap,
+                calls_wanted=calls_still_wanted(item, run) if run and goes_on else 0,
+                usage_in_doubt=bool(run and run.state.usage_in_doubt and not run.state.was_cut_by_cap),
             )
         )
 
-    def _run_of(self, item: Item) -> RunReader:
-        return self.queue.run(item.begun.run if item.begun else item.next_run)
-
-    def _append(self, record: Written) -> None:
+    def _append(self, record: QueueRecord) -> None:
         self.tell(self.queue.chain.append(record))
 
     def _ending(self) -> Stop:

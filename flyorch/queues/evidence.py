@@ -56,9 +56,8 @@ def verify_queue(
             findings.gaps += found.skipped if found and found.verdict == "PARTIAL" else []
             on_progress(done, len(runs))
         findings.checked.append(f"{counted(len(runs), 'run')}: each one's files, decisions and spending")
-        (findings.checked if run_code else findings.skipped).append(
-            "their scores" if run_code else NOT_RESCORED
-        )
+        findings.checked += ["their scores"] if run_code else []
+        findings.skipped += [] if run_code else [NOT_RESCORED]
         return findings.conclude(lambda: _check_outcomes(queue, findings))
     except (DamagedFile, DamagedJournal) as error:
         return corrupt(str(error))
@@ -80,24 +79,22 @@ def _check_outcomes(queue: QueueReader, findings: Findings) -> None:
         if not holds:
             raise Diverged(f"item {item.number}", None, problem)
 
-    for item in queue.state.having("landed", "won"):
-        # An item that was found on the branch has no run here.
-        require(
-            not item.begun or queue.run(item.begun.run).state.succeeded, item, "its run has not succeeded"
-        )
-    if landed := queue.state.having("landed"):
-        project = stored_settings(queue).project
-        on_branch = commits_by_key(project, queue.setup) if project and project.is_dir() else {}
-        for item in landed if on_branch else ():
-            commits = on_branch.get(queue.entry(item).key, [])
-            require(
-                item.settled and commits == [item.settled.commit], item, "the branch has other commits for it"
-            )
-        (findings.checked if on_branch else findings.gaps).append(
-            "that each item that landed is on the branch, once"
-            if on_branch
-            else "the commits: the branch is gone"
-        )
+    state, project = queue.state, stored_settings(queue).project
+    approved = {one.item for one in state.steered.values() if one.accepted}
+    for item in state.having("landed", "won"):
+        run = queue.run_of(item)  # one that was found on the branch has none
+        require(not run or run.state.succeeded or item.number in approved, item, "its run has not succeeded")
+    if not (landed := [item for item in state.items.values() if item.commit]):
+        return
+    tips = f"refs/heads/{queue.setup.branch}", "HEAD"
+    if not (
+        commits := commits_by_key(project, queue.setup.base, *tips) if project and project.is_dir() else {}
+    ):
+        findings.gaps.append("the commits, as the branch is gone")
+        return
+    for item in landed:
+        require(queue.entry(item).key in commits, item, "its commit is not on the branch")
+    findings.checked.append("that each item that landed has its commit")
 
 
 class QueueFacts(Published):
@@ -130,7 +127,7 @@ def _masked_rows(standing: Standing) -> Iterator[dict[str, Any]]:
 
 
 def _mask_of(queue: QueueReader, items: list[Item]) -> Mask:
-    runs = (run for item in items if item.begun and (run := queue.run(item.begun.run)).exists)
+    runs = filter(None, map(queue.run_of, items))
     return RunMasker(next(runs, RunReader(queue.path))).current()
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import Field, TypeAdapter
 
@@ -14,7 +14,7 @@ from flyorch.journal.budget import CAPS, COST_DIGITS, Limit, Spending
 from flyorch.journal.chain import Frozen, ImpossibleRecord, LogFormat, Record, require
 from flyorch.journal.directory import QUEUE_JOURNAL, Directory
 from flyorch.journal.log import LogReader, LogWriter, has_writer
-from flyorch.journal.records import BrainInfo, Extended, Name, Resumption, RunStopped, Waiting
+from flyorch.journal.records import Answered, BrainInfo, Extended, Name, Resumption, RunStopped, Waiting
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import RunStatus
 from flyorch.journal.store import FileName
@@ -33,9 +33,11 @@ Outcome = Literal[
     "stopped",
     "pending",
 ]
-ItemStatus = Literal[Outcome, "working", "dropped"]
+ItemStatus = Literal[Outcome, "working", "refused", "dropped"]
 DUE: tuple[ItemStatus, ...] = ("working", "sent_back", "pending", "out_of_budget")
 """These items have work ahead of them, and get it in this order."""
+MODELS = frozenset(("model", "then_model"))
+"""With another of these, the items that have failed get another go."""
 ASKING = ("needs_review", "needs_decision")
 
 
@@ -43,6 +45,7 @@ class Entry(Frozen):
     """This is an item as the plan has it."""
 
     key: str
+    """This stands for the item's first line and its place among the headings, so the rest may change."""
     title: str
     goal: str
     context: str
@@ -116,7 +119,7 @@ class Planned(Record):
 
 
 class Begun(Record):
-    """The item's run may spend up to these limits, which no other item can draw on until it is settled."""
+    """The item's run may spend up to these limits. No other item gets its calls until it is settled."""
 
     type: Literal["begun"] = "begun"
     item: int
@@ -191,6 +194,21 @@ class Item:
         self.status, self.needs_new_run, self.calls_wanted = status, True, 0
         self.ruling, self.is_approved = None, False
 
+    def spent_by(self, run: str) -> Spending:
+        """Return what a run had spent when it was last settled."""
+        return total([mark.spent] if (mark := self.runs.get(run)) else [])
+
+    @property
+    def commit(self) -> str | None:
+        return self.settled.commit if self.settled else None
+
+    @property
+    def calls_held(self) -> float:
+        limits = self.begun.limits if self.begun else []
+        return sum(
+            one.amount - self.spent_by(self.next_run).calls for one in limits if one.measure == "calls"
+        )
+
     @property
     def next_run(self) -> str:
         if self.begun and not self.needs_new_run:
@@ -232,15 +250,13 @@ def _fold(state: QueueState | None, record: QueueRecord) -> QueueState:
                     state.budget.amounts.pop((scope, measure), None)
             state.resume(record)
             state.opened, state.stopped = record, None
-            for item in state.having("paused"):
+            for item in state.having("paused", *([] if MODELS.isdisjoint(record.changed) else ["failed"])):
                 item.status = "pending"
         case "planned":
             _plan(state, record)
         case "begun":
             item = _item(state, record.item)
-            require(
-                item.status in DUE[1:] and record.run == item.next_run, "the item is not due for that run"
-            )
+            require(item.status in DUE[1:] and record.run == item.next_run, "the item is not due")
             item.status, item.begun, item.needs_new_run = "working", record, False
             item.runs.setdefault(record.run, None)
         case "settled":
@@ -277,7 +293,7 @@ def _plan(state: QueueState, record: Planned) -> None:
 
 
 def _settle(state: QueueState, item: Item, record: Settled) -> None:
-    require(item.status != "landed", "the item has landed already")
+    require(not item.status == record.outcome == "landed", "the item has landed already")
     if mark := record.run:
         require(mark.name in item.runs, "the run is not the item's")
         if earlier := item.runs[mark.name]:
@@ -285,7 +301,7 @@ def _settle(state: QueueState, item: Item, record: Settled) -> None:
         mark.spent.add_to(state.spent)
         item.runs[mark.name] = mark
     item.status, item.settled, item.calls_wanted = record.outcome, record, record.calls_wanted
-    item.ruling = None
+    item.ruling, item.is_approved = None, item.is_approved and record.outcome in ("pending", "paused")
     if record.outcome == "sent_back":
         item.start_over(record.outcome)
     has_own_cap = any(state.budget.has_own_cap(measure) for _, measure in CAPS)
@@ -295,9 +311,9 @@ def _settle(state: QueueState, item: Item, record: Settled) -> None:
 def _steer(item: Item, record: Steered) -> None:
     """A note gives an item that had failed another go, and so does a patch that is refused with one."""
     if record.accepted is None:
-        item.status = "pending" if item.status in ("failed", "blocked") else item.status
+        item.status = "pending" if item.status in ("failed", "blocked", "refused") else item.status
     elif item.status == "needs_review" and not record.accepted:
-        item.start_over("pending" if record.note else "failed")
+        item.start_over("pending" if record.note else "refused")
     elif item.status == "needs_review":
         item.status, item.is_approved = "pending", True
     elif item.status == "needs_decision":
@@ -313,6 +329,14 @@ def _extend(state: QueueState, record: Extended) -> None:
         item.status, item.calls_wanted = "pending", calls
     state.usage_in_doubt = False
     state.stopped = RunStopped(status="paused", reason=record.type, message=None)
+
+
+class Verdict(NamedTuple):
+    outcome: Outcome
+    reason: str = ""
+    commit: str | None = None
+    failure: Answered | None = None
+    """Every other item would meet this failure too."""
 
 
 class NoQueue(FlyorchError):
@@ -364,6 +388,16 @@ class QueueReader:
 
     def run(self, name: str) -> RunReader:
         return RunReader(self.path / name).catch_up()
+
+    def run_of(self, item: Item) -> RunReader | None:
+        """Return the item's last run, if it has begun."""
+        return run if item.begun and (run := self.run(item.begun.run)).exists else None
+
+    def marks_of(self, item: Item) -> list[RunMark]:
+        """Return what each of the item's runs has spent. Only one that is at work has to be read for that."""
+        run = self.run_of(item) if item.status == "working" else None
+        marks = item.runs | ({run.directory.path.name: RunMark.of(run)} if run else {})
+        return list(filter(None, marks.values()))
 
     def _take(self, record: QueueRecord) -> None:
         self._state = _fold(self._state, record)

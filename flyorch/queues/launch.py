@@ -3,7 +3,8 @@
 import itertools
 import os
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
-from flyneural import BrainError, load_brain
+from flyneural import load_brain
 from flyorch.agents.caps import describe_caps
 from flyorch.agents.registry import backend_kind, check_backend, stand_in_named
 from flyorch.errors import ChangedSettings, FlyorchError, InvalidSetting
@@ -20,22 +21,31 @@ from flyorch.journal.directory import QUEUE_JOURNAL, Directory, is_queue
 from flyorch.journal.records import RunStopped
 from flyorch.queues import steering
 from flyorch.queues.conductor import Conductor, QueueEvent
-from flyorch.queues.journal import ASKING, Entry, Kind, Opened, Plan, Planned, QueueReader, QueueWriter, Setup
+from flyorch.queues.journal import (
+    ASKING,
+    MODELS,
+    Entry,
+    Kind,
+    Opened,
+    Plan,
+    Planned,
+    QueueReader,
+    QueueWriter,
+    Setup,
+)
 from flyorch.queues.landing import Landing
-from flyorch.queues.plan import STDIN, matched, read_plan
+from flyorch.queues.plan import STDIN, matched, read_plan, without_ticks
 from flyorch.queues.summary import Standing, best_run, run_in
 from flyorch.runner import provenance
 from flyorch.runner.apply import Applied, apply_patch
 from flyorch.runner.events import Notice
 from flyorch.runner.inbox import withdraw_pauses
+from flyorch.runner.launcher import Callback, Launcher, notify
 from flyorch.runner.location import runs_home
-from flyorch.runner.notify import Notifier
 from flyorch.runner.open_run import Series, take_snapshot
 from flyorch.runner.resume import has_moved_on, inherited, next_aside
-from flyorch.runner.run import Callback, Place, Run, default_run_dir, slug
+from flyorch.runner.run import Place, Run, default_run_dir, slug
 from flyorch.runner.settings import LIMIT_FLAGS, Settings, Terms, describe_change, new_settings
-from flyorch.runner.steering import pause
-from flyorch.runner.stops import Interruption
 from flyorch.selectors.memory import Memory, decode_memory
 from flyorch.selectors.registry import needs_brain
 from flyorch.tasks.detect import MAX_WAIT
@@ -75,26 +85,15 @@ class QueueResult:
     items: list[dict[str, Any]]
 
 
-class _Group:
+class _Group(Launcher):
     kind: ClassVar[Kind]
     refused: ClassVar[tuple[str, ...]] = ("repeats", "stop_after_attempts", "serve", "port")
-    run_dir: Path
 
     def __init__(self, flags: dict[str, Any]) -> None:
         for name in filter(flags.get, self.refused):
             raise InvalidSetting(name, f"a {self.kind} does not take it.")
-        self._flags, self._interruption = flags, Interruption()
-        self._is_fresh = bool(flags.get("fresh"))
-        self.signal: int | None = None
-        """This signal stopped the last `execute`, if it handled signals."""
-
-    def stop(self) -> None:
-        """Stop every item now. It may be called from any thread, or from `on_event`."""
-        self._interruption.asked = True
-
-    def pause(self) -> None:
-        """Let the calls that are under way end, and make no more."""
-        pause(self.run_dir)
+        super().__init__()
+        self._flags, self._is_fresh = flags, bool(flags.get("fresh"))
 
     def say(self, note: str, item: int | None = None) -> None:
         """Add a note to the prompts of one item, or of all."""
@@ -108,22 +107,12 @@ class _Group:
         self, on_event: Callable[[QueueEvent], object] | None = None, *, handle_signals: bool = False
     ) -> QueueResult:
         """Start or resume the work, and return when there is a reason to stop."""
-        tell = Callback[QueueEvent](on_event, interruption := self._interruption)
-        notify = Notifier(self._flags.get("notify"), tell.warn)
-        try:
-            with ExitStack() as resources:
-                resources.enter_context(notify.telling_errors(self.run_dir))
-                if handle_signals:
-                    resources.enter_context(interruption.listening())
-                self._play(tell, notify)
-                notify(facts := Standing(QueueReader(self.run_dir)).as_json())
-                return QueueResult(**{name: facts[name] for name in QueueResult.__dataclass_fields__})
-        except BrainError as error:
-            raise FlyorchError(str(error)) from error
-        finally:
-            self.signal, self._interruption = interruption.signal, Interruption()
-            if tell.error:
-                raise tell.error
+        tell = Callback[QueueEvent](on_event, self._interruption)
+        tell.command = self._flags.get("notify")
+        with self._executing(tell, handle_signals):
+            self._play(tell)
+            tell.notify(facts := Standing(QueueReader(self.run_dir)).as_json())
+        return QueueResult(**{name: facts[name] for name in QueueResult.__dataclass_fields__})
 
     def _flags_for_runs(self) -> dict[str, Any]:
         return {name: value for name, value in self._flags.items() if name != "run_dir"}
@@ -159,9 +148,10 @@ class _Group:
         """Check what is particular to this kind of group. Items that are None stay as they were."""
         raise NotImplementedError
 
-    def _play(self, tell: Callback[QueueEvent], notify: Notifier) -> None:
+    def _play(self, tell: Callback[QueueEvent]) -> None:
         stored = self._stored()
         settings, memory = self._settings(stored)
+        tell.command = settings.notify
         setup, entries, landing = self._prepare(settings, stored, tell.warn)
         brain_at = cache(load_brain)
         opening = self._opening(settings, brain_at, tell)
@@ -171,12 +161,12 @@ class _Group:
             tell.warn(f"The {self.kind} that was in {self.run_dir} is now in {aside}.")
         self._is_fresh = False
         (directory := Directory(self.run_dir, "run", QUEUE_JOURNAL)).claim()
-        with QueueWriter(self.run_dir) as queue:
+        with ThreadPoolExecutor(1) as notifier, QueueWriter(self.run_dir) as queue:
 
             def pass_on(event: QueueEvent) -> None:
                 tell(event)
                 if event.type == "settled" and event.outcome in ASKING and queue.state.due:
-                    notify(Standing(queue).as_json())
+                    notifier.submit(notify, settings.notify, Standing(queue).as_json())
 
             if not queue.exists:
                 directory.begin()
@@ -191,14 +181,15 @@ class _Group:
             snapshot = landing.snapshot if landing else take_snapshot
             series = Series(load_brain=brain_at, take_snapshot=snapshot)
             conductor = Conductor(queue, settings, series, memory, landing, self._interruption, pass_on)
-            planned = matched(queue.entries, entries) if entries is not None else queue.entries
-            has_changed = planned != queue.entries
-            conductor.settle_leftovers(
-                releases_shares=has_changed or not LIMIT_FLAGS.keys().isdisjoint(opened.changed)
-            )
-            if entries is not None and (record := _planned(queue, planned, entries)):
-                tell(queue.chain.append(record))
-                conductor.settle_leftovers(releases_shares=False)
+            conductor.recover()
+            planned = _planned(queue, entries, tell.warn) if entries is not None else None
+            if planned or opened.changed:
+                conductor.release_shares()
+            if planned:
+                tell(queue.chain.append(planned))
+                conductor.follow_branch()
+            if landing:
+                landing.catch_up()
             stop = conductor.play()
             message = queue.store.put_private("message.txt", stop.failure.encode()) if stop.failure else None
             tell(queue.chain.append(RunStopped(status=stop.status, reason=stop.reason, message=message)))
@@ -223,7 +214,8 @@ def _open(
 ) -> Opened:
     """A limit that is given anew takes the place of the old one, and of what was granted on top of that."""
     before = steering.stored_settings(queue) if queue.exists else None
-    changed = [name for name in LIMIT_FLAGS if before and getattr(before, name) != getattr(settings, name)]
+    watched = (*LIMIT_FLAGS, *sorted(MODELS))
+    changed = [name for name in watched if before and getattr(before, name) != getattr(settings, name)]
     measures = [flag.measure for name, flag in LIMIT_FLAGS.items() if name in changed or not before]
     cap = settings.default_cap(settings.create_backend())
     if cap and before:
@@ -243,17 +235,17 @@ def _open(
     return queue.chain.append(record)
 
 
-def _planned(queue: QueueWriter, entries: list[Entry], as_read: list[Entry]) -> Planned | None:
-    numbers = {entry.key: number for number, entry in enumerate(entries, 1) if entry.is_open}
-    order = [numbers[entry.key] for entry in as_read if entry.is_open]
+def _planned(queue: QueueWriter, read: list[Entry], warn: Callable[[str], object]) -> Planned | None:
+    entries = matched(queue.entries, read)
+    numbers = {entry.key: number for number, entry in enumerate(entries, 1)}
+    order = [numbers[entry.key] for entry in read if entry.is_open]
     if entries == queue.entries and order == queue.state.order:
         return None
     pairs = enumerate(zip(queue.entries, entries, strict=False), 1)
-    return Planned(
-        plan=queue.store.put_model("plan", Plan(entries=entries)),
-        open=order,
-        reworded=[number for number, (old, new) in pairs if old.key != new.key],
-    )
+    reworded = [number for number, (old, new) in pairs if without_ticks(old.goal) != without_ticks(new.goal)]
+    for item in (item for item in queue.state.having("landed") if item.number in reworded):
+        warn(f"Item {item.number} has landed, so its new text is not acted on. Make that an item of its own.")
+    return Planned(plan=queue.store.put_model("plan", Plan(entries=entries)), open=order, reworded=reworded)
 
 
 class Queue(_Group):
@@ -274,11 +266,8 @@ class Queue(_Group):
         self._settings(self._stored())  # so that a bad keyword is refused at once
 
     def _new_branch(self) -> str:
-        name = (
-            self._plan.absolute().stem
-            if self._plan and self._plan.exists() and not self._plan.is_fifo()
-            else ""
-        )
+        plan = self._plan
+        name = plan.absolute().stem if plan and plan.exists() and not plan.is_fifo() else ""
         return self._branch or f"flyorch-{slug(name) or 'plan'}"
 
     def _settings(self, stored: QueueReader | None) -> tuple[Settings, Memory | None]:
@@ -295,11 +284,9 @@ class Queue(_Group):
         self, settings: Settings, stored: QueueReader | None, warn: Callable[[str], object]
     ) -> tuple[Setup, list[Entry] | None, Landing | None]:
         before = stored.setup if stored else None
-        plan = (
-            self._plan
-            or (stored and self._found(stored.setup.plan, steering.stored_settings(stored)))
-            or None
-        )
+        plan = self._plan
+        if stored and not plan:
+            plan = self._found(stored.setup.plan, steering.stored_settings(stored))
         if plan is None and (stored is None or self._is_fresh):
             raise FlyorchError(f"There is no queue in {self.run_dir} to go on with. Give a plan.")
         entries = read_plan(plan, warn) if plan else None
@@ -316,11 +303,8 @@ class Queue(_Group):
         for caution in landing.cautions():
             warn(caution)
         jobs = self._jobs or (before.jobs if before else 1)
-        return (
-            Setup(jobs=jobs, plan=file, branch=branch, base=before.base if before else landing.head),
-            entries,
-            landing,
-        )
+        base = before.base if before and not self._is_fresh else landing.head
+        return Setup(jobs=jobs, plan=file, branch=branch, base=base), entries, landing
 
 
 class Race(_Group):
@@ -349,13 +333,11 @@ class Race(_Group):
         if (size := self._size or (stored.setup.jobs if stored else None)) is None:
             raise InvalidSetting("race", "give the number of attempts.")
         if stored and not self._is_fresh:
-            pairs = {
-                "race": (stored.setup.jobs, size),
-                "goal": (steering.stored_settings(stored).goal, settings.goal),
-            }
-            if changed := [
-                describe_change(name, *pair) for name, pair in pairs.items() if pair[0] != pair[1]
-            ]:
+            pairs = [
+                ("race", stored.setup.jobs, size),
+                ("goal", steering.stored_settings(stored).goal, settings.goal),
+            ]
+            if changed := [describe_change(name, old, new) for name, old, new in pairs if old != new]:
                 raise ChangedSettings(changed)
         selectors = zip(range(size), itertools.cycle(settings.conditions), strict=False)
         entries = [
@@ -368,11 +350,7 @@ def _is_out_of_date(place: Path, task: TaskFile | None) -> bool:
     """Whether a race has ended there, on files that the project has left behind."""
     with suppress(FlyorchError):  # opening it will say what is wrong
         race = QueueReader(place).catch_up()
-        if (
-            task
-            and race.exists
-            and race.status() in ("completed", "budget_exhausted")
-            and (best := best_run(race))
-        ):
+        has_ended = race.exists and race.status() in ("completed", "budget_exhausted")
+        if task and has_ended and (best := best_run(race)):
             return has_moved_on(best, task)
     return False

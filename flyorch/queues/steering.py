@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from copy import deepcopy
 from pathlib import Path
 
 from flyorch.errors import FlyorchError
-from flyorch.journal.budget import Limit
+from flyorch.journal.budget import CAPS, Limit, describe_amount
 from flyorch.journal.chain import checked
 from flyorch.journal.records import Extended
 from flyorch.queues.journal import ASKING, Item, QueueReader, QueueWriter, Steered
-from flyorch.runner.extend import UNKNOWN_USAGE_CURE, above_spending
+from flyorch.runner.extend import UNKNOWN_USAGE_CURE, above_spending, require_room
 from flyorch.runner.inbox import Message, receive, send
 from flyorch.runner.settings import Settings
 from flyorch.runner.steering import note_of
@@ -26,15 +27,10 @@ def item_of(queue: QueueReader, number: int) -> Item:
 def say(path: Path, text: str, number: int | None) -> None:
     """Add a note for one item, or else for every item that has a prompt to come."""
     queue = QueueReader(path).catch_up()
-    if number is not None and (status := item_of(queue, number).status) in (
-        "landed",
-        "won",
-        "stopped",
-        "dropped",
+    if queue.state.having("won") or (
+        number is not None and item_of(queue, number).status in ("landed", "dropped")
     ):
-        raise FlyorchError(
-            f"Item {number} has no prompt to come, as it is {status}. Add an item to the plan."
-        )
+        raise FlyorchError("That work is done, so no prompt follows. `flyorch status` shows the result.")
     _deliver(path, note_of(text, number))
 
 
@@ -79,6 +75,12 @@ def stored_settings(queue: QueueReader) -> Settings:
     return read_settings(queue.store, queue.state.settings[-1], Settings)
 
 
+def describe_grant(path: Path, grant: Limit) -> str:
+    if grant.measure != "calls" or ("run", "calls") in QueueReader(path).catch_up().state.budget.amounts:
+        return f"Added {grant}."
+    return f"Each item that had failed gets {describe_amount('calls', grant.amount)} more."
+
+
 def extend(path: Path, grants: Sequence[Limit], accept_unknown_usage: bool) -> Extended:
     with QueueWriter(path) as queue:
         state = queue.state
@@ -89,4 +91,7 @@ def extend(path: Path, grants: Sequence[Limit], accept_unknown_usage: bool) -> E
         if not (grants or state.usage_in_doubt):
             raise FlyorchError("It can go on as it is. To grant more, give --calls, --tokens or --cost.")
         grants = [above_spending(state, stored_settings(queue), grant) for grant in grants]
+        budget = deepcopy(state.budget)
+        budget.grant(grant for grant in grants if (grant.scope, grant.measure) in (*budget.amounts, *CAPS))
+        require_room(budget, state.spent)
         return queue.chain.append(Extended(grants=grants, continuation=None))

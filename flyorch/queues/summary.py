@@ -12,18 +12,10 @@ from flyorch.journal.budget import Spending
 from flyorch.journal.endings import MORE_CALLS, PAUSES, UNKNOWN_USAGE, Ending, describe_wait, ending_of
 from flyorch.journal.run import RunReader
 from flyorch.journal.summary import by_model, summarise, usage_of
-from flyorch.queues.journal import ASKING, Item, QueueReader, RunMark, total
+from flyorch.queues.journal import ASKING, Item, QueueReader, total
 from flyorch.text import counted, one_line
 
-FOR_THE_USER = (*ASKING, "paused", "blocked", "failed", "out_of_budget")
-
-
-def marks_of(queue: QueueReader, item: Item) -> list[RunMark]:
-    """Return what each of the item's runs has spent. Only one that is at work has to be read for that."""
-    marks = dict(item.runs)
-    if item.status == "working" and item.begun and (run := queue.run(item.begun.run)).exists:
-        marks[item.begun.run] = RunMark.of(run)
-    return list(filter(None, marks.values()))
+FOR_THE_USER = (*ASKING, "paused", "blocked", "failed", "refused", "out_of_budget")
 
 
 class Standing:
@@ -31,7 +23,7 @@ class Standing:
         self.queue, self.status = queue, queue.status()
         self.state, self.is_race = queue.state, queue.state.opened.kind == "race"
         self.items = [item for item in self.state.items.values() if item.status != "dropped" or item.runs]
-        self._marks = {item.number: marks_of(queue, item) for item in self.items}
+        self._marks = {item.number: queue.marks_of(item) for item in self.items}
         self.spent = total(mark.spent for marks in self._marks.values() for mark in marks)
 
     def spent_on(self, item: Item) -> Spending:
@@ -53,26 +45,19 @@ class Standing:
 
     def describe_outcome(self) -> str:
         if self.is_race:
-            winners = self.state.having("won")
-            return (
-                f"Attempt {winners[0].number} has won the race."
-                if winners
-                else "No attempt has won the race."
-            )
-        landed, wanted = (
-            self.state.having("landed"),
-            [item for item in self.items if item.status != "dropped"],
-        )
-        return f"{len(landed):,} of {counted(len(wanted), 'item')} landed."
+            return "The race is won." if self.state.having("won") else "No attempt has won the race."
+        wanted = sum(item.status != "dropped" for item in self.items)
+        return f"{len(self.state.having('landed')):,} of {counted(wanted, 'item')} landed."
 
     def row(self, item: Item) -> dict[str, Any]:
         details, spent, path = self.queue.details(item), self.spent_on(item), self.queue.path
+        reason = "You have refused its patch." if item.status == "refused" else details.reason
         return {
             "number": item.number,
             "title": self.queue.entry(item).title,
             "status": item.status,
-            "commit": item.settled.commit if item.settled else None,
-            "reason": (details.reason or None) if item.status in (*FOR_THE_USER, "sent_back") else None,
+            "commit": item.commit,
+            "reason": (reason or None) if item.status in (*FOR_THE_USER, "sent_back") else None,
             "run_dir": str(path / item.begun.run) if item.begun else None,
             "patch": details.patch and str(path / details.patch),
             "excused": details.excused,
@@ -106,47 +91,52 @@ class Standing:
         return " ".join(["flyorch", name, *flags, "--run-dir", shlex.quote(str(self.queue.path))])
 
     def ending(self) -> Ending | None:
-        state, stopped = self.state, self.state.stopped
+        state = self.state
         if self.status == "running":
             is_waiting = state.waits and state.waits[-1].until > datetime.now(UTC)
             return Ending(describe_wait(state.waits[-1])) if is_waiting else None
-        outcome, go_on = self.describe_outcome(), self.command("run" if self.is_race else "queue")
+        outcome = self.describe_outcome()
         if self.is_race and self.succeeded and (best := best_run(self.queue)):
             own = ending_of(best, best.status(), str(self.queue.path))
             return own and Ending(f"{outcome} {own.cause}", own.command)
+        merge = f"git merge {shlex.quote(self.queue.setup.branch)}" if state.having("landed") else None
+        if not (step := self._next_step()):
+            return Ending(outcome, merge)
+        taking = f" `{merge}` takes what has landed." if merge else ""
+        return Ending(f"{outcome}{taking} {step.cause}".strip(), step.command)
+
+    def _next_step(self) -> Ending | None:
+        state, stopped, go_on = (
+            self.state,
+            self.state.stopped,
+            self.command("run" if self.is_race else "queue"),
+        )
         if self.status == "interrupted" or stopped is None:
-            return Ending(f"{outcome} The work was interrupted.", go_on)
+            return Ending("The work was interrupted.", go_on)
         if stopped.reason == UNKNOWN_USAGE:
-            return Ending(
-                f"{outcome} {PAUSES[UNKNOWN_USAGE]}", self.command("extend", "--accept-unknown-usage")
-            )
-        if self.status == "budget_exhausted" and (limit := state.budget.reached("run", state.spent)):
+            return Ending(PAUSES[UNKNOWN_USAGE], self.command("extend", "--accept-unknown-usage"))
+        if state.due and not stopped.message and (limit := state.budget.reached("run", self.spent)):
             default = "default " if limit.measure == state.budget.default_measure else ""
-            more = self.command("extend", f"--{limit.measure}", str(math.ceil(limit.amount)))
-            return Ending(f"{outcome} The rest is paused, as the {default}limit of {limit} is reached.", more)
-        if stopped.message or state.due or state.having("paused"):
-            cause = (
-                self.queue.store.read(stopped.message).decode()
-                if stopped.message
-                else PAUSES.get(stopped.reason)
-            )
-            return Ending(f"{outcome} {cause or ''}".strip(), go_on)
+            said = f"The rest is paused, as the {default}limit of {limit} is reached."
+            said += " For a new plan with a new budget, add --fresh." if state.having("landed") else ""
+            return Ending(said, self.command("extend", f"--{limit.measure}", str(math.ceil(limit.amount))))
+        if stopped.message:
+            return Ending(self.queue.store.read(stopped.message).decode(), go_on)
+        if state.due or state.having("paused"):
+            return Ending(PAUSES.get(stopped.reason, ""), go_on)
         if asking := state.having(*ASKING):
-            said = (
-                f"{outcome} Read each patch that waits with `flyorch diff --item N`, and accept or refuse it."
-            )
+            said = "Read each patch that waits with `flyorch diff --item N`, and accept or refuse it."
             return Ending(said, self.command("decide", "accept", "--item", str(asking[0].number)))
         if state.having("failed"):
-            said = f"{outcome} More calls, or `flyorch say --item N HINT`, give a failed one another go."
+            said = "To try those that failed again, give another --model, a hint with `say`, or more calls."
             return Ending(said, self.command("extend", "--calls", str(MORE_CALLS)))
-        branch = self.queue.setup.branch
-        return Ending(outcome, f"git merge {shlex.quote(branch)}" if state.having("landed") else None)
+        return None
 
 
 def best_run(race: QueueReader) -> RunReader | None:
     """Return the winner, or else a success that needs review, or else the run that got furthest."""
     winners = race.state.having("won") or race.state.having("needs_review") or race.state.items.values()
-    runs = (run for item in winners if item.begun and (run := race.run(item.begun.run)).exists)
+    runs = filter(None, map(race.run_of, winners))
     return max(
         runs, key=lambda run: turn.rank if (turn := run.state.best_turn) else (False, -1), default=None
     )

@@ -3,20 +3,18 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
 
 from flyorch.errors import FlyorchError, Stopped
 from flyorch.journal.budget import Limit, Measure
-from flyorch.journal.endings import OPEN_CALL, UNKNOWN_USAGE, failure_of, why_unsolved
-from flyorch.journal.records import FIRST_SEED, LASTING_FAILURES, Answered
+from flyorch.journal.endings import OPEN_CALL, SHARE, STUCK, UNKNOWN_USAGE, failure_of
+from flyorch.journal.records import FIRST_SEED, LASTING_FAILURES
 from flyorch.journal.results import UNPROVEN
 from flyorch.journal.review import last_word, listed, needs_review, reasons_for_review
 from flyorch.journal.run import RunReader, RunWriter
 from flyorch.journal.state import best_among
 from flyorch.journal.summary import describe_answer, patch_of
-from flyorch.queues.journal import Details, Entry, Item, Outcome, QueueReader
+from flyorch.queues.journal import Details, Entry, Item, QueueReader, Verdict
 from flyorch.queues.landing import Landing
-from flyorch.queues.shares import spent_by_run
 from flyorch.runner.answers import read_details
 from flyorch.runner.briefing import DIFF_CHARACTERS, as_data
 from flyorch.runner.events import OnEvent
@@ -29,18 +27,11 @@ from flyorch.runner.settings import LIMIT_FLAGS, Settings
 from flyorch.runner.stops import Interruption
 from flyorch.selectors.memory import Memory
 from flyorch.tasks.task import CannotScore
-from flyorch.text import clip, one_line, plain
+from flyorch.text import clip, one_line, plain, some_of
 
 NO_LIMIT = 1e12
+UNMET = "No test of the agent's shows the goal to be unmet."
 REASON_CHARACTERS = 3000
-
-
-class Verdict(NamedTuple):
-    outcome: Outcome
-    reason: str = ""
-    commit: str | None = None
-    failure: Answered | None = None
-    """Every other item would meet this failure too."""
 
 
 @dataclass(frozen=True)
@@ -54,6 +45,7 @@ class Order:
     memory: Memory | None
     landing: Landing | None
     is_approved: bool
+    own_notes: Callable[[], Mapping[str, str]]
     answer: tuple[bool, int] | None
     """The user accepts or refuses a claim that was made before this record of the run."""
 
@@ -74,26 +66,26 @@ def work_on(order: Order, on_event: OnEvent) -> Verdict | None:
         if not run.catch_up().exists or run.state.open_call:  # the others would fare no better
             raise
         return Verdict("paused", str(error))
-    verdict = verdict_on(run.catch_up(), order.is_approved)
+    verdict = verdict_on(run.catch_up())
+    if not (order.landing and verdict and (verdict.outcome == "won" or order.is_approved)):
+        return verdict
+    sent = run.state.notes.keys() - {note.id for note in run.state.unsent_notes}
+    if not order.is_approved and not sent.issuperset(order.own_notes()):
+        return Verdict("needs_review", "It passes, but your note came after its last prompt.")
     try:
-        if order.landing and verdict and verdict.outcome == "won":
-            return Verdict(*order.landing.land(run, order.entry, order.interruption.is_set))
+        return order.landing.land(run, order.entry, order.is_approved, order.interruption.is_set)
     except Stopped:
         return None
     except CannotScore as error:
         return Verdict("paused", str(error))
-    return verdict
 
 
-def verdict_on(run: RunReader, is_approved: bool = False) -> Verdict | None:
+def verdict_on(run: RunReader) -> Verdict | None:
     state, last = run.state, run.state.answers[-1] if run.state.answers else None
+    if needs_review(state):
+        return Verdict("needs_review", listed(reasons_for_review(run, state.best_turn)))
     if state.succeeded:
-        is_held = needs_review(state) and not is_approved
-        return (
-            Verdict("needs_review", listed(reasons_for_review(run, state.best_turn)))
-            if is_held
-            else Verdict("won")
-        )
+        return Verdict("won")
     if state.open_attempt and state.open_attempt.open_claim:
         return Verdict("needs_decision", last_word(run, last))
     if state.open_call:
@@ -102,21 +94,37 @@ def verdict_on(run: RunReader, is_approved: bool = False) -> Verdict | None:
         return None
     if state.stopped.reason in LASTING_FAILURES:
         return Verdict("pending", failure=last)
-    if not state.ended:
-        is_free_to_go_on = state.stopped.reason in (UNKNOWN_USAGE, "reconciled", "extended")
-        return (
-            Verdict("pending") if is_free_to_go_on else Verdict("paused", failure_of(run) or "It was paused.")
-        )
-    if state.had_nothing_to_do:
-        return Verdict("failed", "Every test passed at the start. Say what is wrong with --goal.")
+    if state.stopped.reason in (UNKNOWN_USAGE, "reconciled", "extended"):
+        return Verdict("pending")
+    if not (state.ended or state.stopped.reason == SHARE):
+        return Verdict("paused", failure_of(run) or "It was paused.")
     if state.last_attempt and state.last_attempt.status == "blocked":
         return Verdict("blocked", last_word(run, last))
-    reason = why_unsolved(run)
-    if last and last.outcome == "failed":
-        reason += f" Its last call {describe_answer(last)}: {read_details(run.store, last).message}"
-    elif failing := [test for test in results_of(run, state.best_turn).failing if test.name != UNPROVEN]:
-        reason += f" {one_line(f'{failing[0].name} fails: {failing[0].message}')}"
-    return Verdict("out_of_budget" if state.stopped.status == "budget_exhausted" else "failed", reason)
+    return Verdict("failed" if state.stopped.status == "completed" else "out_of_budget", _what_is_wrong(run))
+
+
+def _what_is_wrong(run: RunReader) -> str:
+    state, results = run.state, results_of(run, run.state.best_turn)
+    if state.had_nothing_to_do:
+        return "Every test passed at the start. Say what is wrong with --goal."
+    is_stuck = state.stopped and state.stopped.reason == STUCK
+    said = ["The agent is stuck: its last turns brought no new edit."] if is_stuck else []
+    if state.answers and (last := state.answers[-1]).outcome != "completed":
+        said.append(f"Its last call: {describe_answer(last)}. {read_details(run.store, last).message}")
+    if failing := [test for test in results.failing if test.name != UNPROVEN]:
+        said.append(one_line(f"{failing[0].name} fails: {failing[0].message}"))
+    return " ".join([*said, *([UNMET] if results.is_unproven else [])]).strip()
+
+
+def without_proof(run: RunReader) -> Verdict | None:
+    """Offer a patch that breaks nothing, though no test shows its goal, as for a change to the docs."""
+    turn = run.state.best_turn
+    if not (turn and turn.evaluated) or [test.name for test in results_of(run, turn).failing] != [UNPROVEN]:
+        return None
+    passing = {test.name for test in results_of(run, turn).tests if test.outcome == "passed"}
+    mended = [test.name for test in results_of(run, None).excused if test.name in passing]
+    effect = f"It mends {some_of(mended)}, and breaks no test." if mended else "Its patch breaks no test."
+    return Verdict("needs_review", listed([f"{UNMET} {effect}", *reasons_for_review(run, turn)]))
 
 
 def details_of(run: RunReader, reason: str) -> Details:
@@ -132,7 +140,7 @@ def details_of(run: RunReader, reason: str) -> Details:
 def calls_still_wanted(item: Item, run: RunReader) -> int:
     """Count what is left of the item's calls. Those that the provider refused are given back."""
     assert item.begun, "only an item that has begun has a run"
-    made = run.state.answers[spent_by_run(item, item.begun.run).calls :]
+    made = run.state.answers[item.spent_by(item.begun.run).calls :]
     return max(0, item.begun.calls_wanted - sum(answer.cause not in LASTING_FAILURES for answer in made))
 
 
@@ -149,18 +157,13 @@ def settings_of_run(queue: QueueReader, settings: Settings, item: Item) -> Mappi
     """Return the fields of the settings for an item's run. One that exists keeps its task and its plan."""
     assert item.begun, "an item's run follows its share"
     state, run = queue.state, queue.run(item.begun.run)
-    given: dict[str, object] = {
-        "max_wait": 0,
-        **settings.model_dump(include={"sandbox", "threads", "data_dir"}),
-    }
+    free = ("backend", *PROVIDER, "then_model", "prices", "sandbox", "threads", "data_dir")
+    given: dict[str, object] = {"max_wait": 0, **{name: getattr(settings, name) for name in free}}
     amounts = state.budget.amounts | {(one.scope, one.measure): one.amount for one in item.begun.limits}
     for name, flag in LIMIT_FLAGS.items():
         if (amount := amounts.get((flag.scope, flag.measure))) and (flag.scope == "turn" or not run.exists):
-            given[name] = (
-                amount / flag.unit if name in ("max_cost", "deadline", "max_output_mb") else int(amount)
-            )
-    if not run.exists or run.state.backend.name == settings.backend:
-        given |= {name: getattr(settings, name) for name in ("backend", *PROVIDER, "then_model", "prices")}
+            is_whole = flag.measure in ("calls", "tokens", "steps")
+            given[name] = int(amount) if is_whole else amount / flag.unit
     if run.exists:
         return given
     kept = ("task", "built_in", "task_file", "learning", "goal", "excuse_failing", "strict")
@@ -190,13 +193,11 @@ def _context(queue: QueueReader, item: Item) -> str:
     return "\n".join(lines)
 
 
-def notes_for(queue: QueueReader, number: int) -> Callable[[], Mapping[str, str]]:
+def notes_for(queue: QueueReader, *items: int | None) -> Callable[[], Mapping[str, str]]:
     def read() -> Mapping[str, str]:
         steered = list(queue.state.steered.values())  # at once, as the queue's thread may add to it
         return {
-            one.id: queue.store.read(one.note).decode()
-            for one in steered
-            if one.note and one.item in (None, number)
+            one.id: queue.store.read(one.note).decode() for one in steered if one.note and one.item in items
         }
 
     return read
@@ -216,7 +217,8 @@ def order_for(
     return Order(
         place=queue.path / item.begun.run,
         entry=queue.entry(item),
-        series=replace(shared, given=given, notes=notes_for(queue, item.number)),
+        series=replace(shared, given=given, notes=notes_for(queue, None, item.number)),
+        own_notes=notes_for(queue, item.number),
         interruption=shared.interruption,
         memory=memory if memory and given.get("conditions") == [memory.selector] else None,
         landing=landing,

@@ -61,7 +61,10 @@ class Calls:
 
             limits, prices = self._state.limits_of_next_call(), self._state.prices
             secrets = partial(KnownSecrets.around, run.settings.project, workspace.environment)
-            send = Send(run.backend, self._folder, limits, prices, on_entry, secrets)
+            send = Send(
+                run.backend, self._folder, limits, prices, on_entry, secrets, purse := run.series.purse
+            )
+            used = {measure: self._state.spent.used(measure) for measure in purse.measures}
             reply = send.run(request, self._is_cancelled, lambda: self._reserve(turn, request))
             with directory.live(self._attempt.name, turn.number, "agent").open("rb") as entries:
                 transcript = self._store.put_private("transcript.jsonl", entries)
@@ -73,6 +76,7 @@ class Calls:
             snapshot = workspace.copy.snapshot
             answered = put_answer(self._store, self._attempt, reply, found, snapshot, transcript, output)
             run.append(answered)
+        purse.close(send.requests, {one: self._state.spent.used(one) - was for one, was in used.items()})
         self._holds = None if answered.undone_files or found.violations else found.changes
         send.discard_output()
         run.series.storage.after_call(directory.call_marker(self._state.spent.calls))

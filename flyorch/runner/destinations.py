@@ -128,6 +128,9 @@ class Branch:
         others = self._modes.keys() - changes.keys()
         return not others.isdisjoint(folders_above(path)) or any(one.startswith(f"{path}/") for one in others)
 
+    def is_in_submodule(self, path: str) -> bool:
+        return any(self._modes.get(folder) == b"160000" for folder in folders_above(path))
+
     def tree_with(self, changes: Changes) -> str:
         deletions_first = sorted(changes.items(), key=lambda change: change[1] is not None)
         entries = b"".join(self._entry(path, file) for path, file in deletions_first)

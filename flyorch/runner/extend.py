@@ -6,7 +6,7 @@ from pathlib import Path
 
 from flyorch.errors import FlyorchError
 from flyorch.journal.account import Account
-from flyorch.journal.budget import CAPS, Limit, Scope
+from flyorch.journal.budget import CAPS, Budget, Limit, Scope, Spending
 from flyorch.journal.chain import Frozen
 from flyorch.journal.records import FIRST_SEED, AttemptPlan, Continuation, Extended
 from flyorch.journal.run import RunWriter
@@ -88,12 +88,16 @@ def _require_useful(state: RunState, grants: Sequence[Limit], accept_unknown_usa
         )
     budget = deepcopy(state.budget)
     budget.grant(grants)
-    if limit := budget.reached("run", state.spent):
+    require_room(budget, state.spent)
+    if state.usage_in_doubt and not accept_unknown_usage and not state.was_cut_by_cap:
+        raise FlyorchError(UNKNOWN_USAGE_CURE)
+
+
+def require_room(budget: Budget, spent: Spending) -> None:
+    if limit := budget.reached("run", spent):
         raise FlyorchError(
             f"The run would still be at its limit of {limit}. Grant more with --{limit.measure}."
         )
-    if state.usage_in_doubt and not accept_unknown_usage and not state.was_cut_by_cap:
-        raise FlyorchError(UNKNOWN_USAGE_CURE)
 
 
 def _needs_continuation(state: RunState, grants: Sequence[Limit]) -> bool:

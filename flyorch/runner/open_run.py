@@ -11,14 +11,16 @@ from flyneural.progress import IsCancelled, never_cancelled
 from flyneural.schematic import stored_layout
 from flyorch.agents.backend import Backend
 from flyorch.agents.caps import describe_caps
+from flyorch.agents.purse import Purse
 from flyorch.agents.registry import backend_kind, check_backend, outlook, stand_in_named
 from flyorch.errors import ChangedSettings, FlyorchError
 from flyorch.journal import records
 from flyorch.journal.budget import Limit, Prices
-from flyorch.journal.endings import PAUSE
+from flyorch.journal.endings import PAUSE, SHARE
 from flyorch.journal.records import FIRST_SEED
 from flyorch.journal.results import Results
 from flyorch.journal.run import RunWriter, Written
+from flyorch.journal.state import RunState
 from flyorch.privacy.fingerprints import keep_fingerprints
 from flyorch.privacy.masking import mask
 from flyorch.process.sandbox import require_sandbox
@@ -127,6 +129,8 @@ class Series:
     """A queue gives the fields of the settings here. A run with none is part of an experiment."""
     notes: Callable[[], Mapping[str, str]] = dict
     """This returns the user's notes for the run, by their ids."""
+    purse: Purse = field(default_factory=Purse)
+    may_call: Callable[[RunState], bool] = lambda state: True
     check_baseline: Callable[[Results], None] = lambda baseline: None
     clean_up: Callable[[Callable[[], None]], object] = lambda delete: delete()
     """This deletes a run's copies, which the next run need not wait for."""
@@ -178,13 +182,15 @@ class OpenRun(ExitStack):
         self.append(records.ModelChanged(backend=self._agent, prices=self._prices))
 
     def heed_user(self) -> None:
-        """Take in the user's notes, and raise if they want no more calls."""
+        """Take in the user's notes, and raise if they or the queue want no more calls."""
         for name, note in self.series.notes().items():
             if told := record_note(self.journal, name, note):
                 self.tell(told)
         if take_messages(self.journal, self.tell):
             raise Stop("paused", PAUSE)
         self.interruption.check()
+        if not self.series.may_call(self.journal.state):
+            raise Stop("paused", SHARE)
 
     def start(self, memory: Memory | None) -> None:
         settings, store = self.settings, self.journal.store

@@ -91,6 +91,8 @@ class Work(Policy):
 
     def wants_next_model(self, run: RunReader, attempt: Attempt) -> bool:
         """Whether the agent is stuck, or its last Fixes have brought no gain."""
+        if not attempt.turns and run.state.begun > 1:
+            attempt = run.state.attempts[run.state.begun - 2]  # which may have had no model to move on to
         best, ground = (True, attempt.baseline.passed), attempt.origin.ground if attempt.origin else None
         in_vain = 0
         for turn in attempt.turns:

@@ -194,7 +194,7 @@ def inherited(before: Settings | None, given: Given) -> Given:
     if given.get("backend", before.backend) == before.backend:
         agent = {name: getattr(before, name) for name in (*Terms.model_fields, "max_wait", "then_model")}
         agent["prices"] = before.prices if given.get("model", before.model) == before.model else None
-    return {**agent, **given}
+    return {"notify": before.notify, **agent, **given}
 
 
 def _out_of_date(place: Path, task: TaskFile) -> RunReader | None:

@@ -2,13 +2,12 @@
 
 import hashlib
 import re
-import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from pydantic import Field
 
@@ -31,9 +30,9 @@ from flyorch.runner.destinations import clear_drafts
 from flyorch.runner.events import Event, Notice, OnEvent
 from flyorch.runner.extend import go_on
 from flyorch.runner.inbox import take_messages, withdraw_pauses
+from flyorch.runner.launcher import Callback, Launcher
 from flyorch.runner.location import refuse_part_of_queue, runs_home
 from flyorch.runner.loop import play_run
-from flyorch.runner.notify import Notifier
 from flyorch.runner.open_run import OpenRun, Series
 from flyorch.runner.recovery import clear_scratch, leave_patches, reconcile
 from flyorch.runner.resume import amend, current_run, has_moved_on, inherited, set_aside
@@ -45,8 +44,7 @@ from flyorch.tasks.taskfile import TaskFile, find_task_file, task_file_at
 from flyorch.text import flag_of
 
 Place = str | PathLike[str]
-Told = TypeVar("Told")
-NOT_SETTINGS = ("self", "task", "memory", "_series")
+NOT_SETTINGS = ("self", "__class__", "task", "memory", "_series")
 
 
 @dataclass
@@ -113,31 +111,9 @@ class _Launch(Frozen):
     fresh: bool
     serve: bool
     port: int | None = Field(ge=0, le=65535)
-    notify: str | None
 
 
-class Callback(Generic[Told]):
-    """An error in the caller's function must not lose a call that is being paid for, so it waits."""
-
-    def __init__(
-        self, on_event: Callable[[Told | Notice], object] | None, interruption: stops.Interruption
-    ) -> None:
-        self._on_event, self.interruption = on_event, interruption
-        self.error: Exception | None = None
-
-    def __call__(self, event: Told | Notice) -> None:
-        if self._on_event is None or self.error:
-            return
-        try:
-            self._on_event(event)
-        except Exception as error:
-            self.error, self.interruption.paused = error, True
-
-    def warn(self, message: str) -> None:
-        self(Notice("warning", message))
-
-
-class Run:
+class Run(Launcher):
     """The keywords are the flags of `flyorch run`. One that is None has its default, or its pinned value.
 
     They are checked, and the task file and the memory are read, at once. Nothing is written until `execute`.
@@ -183,6 +159,7 @@ class Run:
         _series: Series | None = None,
     ) -> None:
         flags = {name: value for name, value in locals().items() if name not in NOT_SETTINGS}
+        super().__init__()
         self._launch = checked(_Launch, {name: flags.pop(name) for name in _Launch.model_fields})
         if not isinstance(task, str | PathLike | TaskFile | None):
             raise InvalidSetting("task", "give a built-in task's name, or the path of a task file.")
@@ -214,10 +191,7 @@ class Run:
         self.given |= _series.given if _series else {}
         self._is_fresh = self._launch.fresh
         """Only the first `execute` starts again. A later one resumes."""
-        self._interruption = stops.Interruption()
         self._ruling: stops.Ruling | None = None
-        self.signal: int | None = None
-        """This signal stopped the last `execute`, if it handled signals."""
         self._find_run_dir()
 
     def _find_run_dir(self) -> None:
@@ -226,14 +200,6 @@ class Run:
         self._previous: RunReader | None = None
         if asked.task and not self._series:
             self.run_dir, self._previous = current_run(self.run_dir, asked.task)
-
-    def stop(self) -> None:
-        """Do what Ctrl-C does to the command. It may be called from any thread, or from `on_event`."""
-        self._interruption.asked = True
-
-    def pause(self) -> None:
-        """Stop before the next call, so that nothing that is paid for is lost."""
-        steering.pause(self.run_dir)
 
     def say(self, note: str) -> None:
         """Add a note to the next prompt, and to all that follow."""
@@ -245,40 +211,27 @@ class Run:
 
     def execute(self, on_event: OnEvent | None = None, *, handle_signals: bool = False) -> Result:
         """Start or resume the run, and return when it has a reason to stop."""
-        if handle_signals and threading.current_thread() is not threading.main_thread():
-            raise InvalidSetting("handle_signals", "only the main thread gets signals. Use stop() instead.")
-        interruption = (self._series and self._series.interruption) or self._interruption
-        tell = Callback[Event](on_event, interruption)
-        notify = Notifier(self._launch.notify, tell.warn)
+        tell = Callback[Event](on_event, (self._series and self._series.interruption) or self._interruption)
+        tell.command = self.given.get("notify")
         self._find_run_dir()  # again, as the project may have moved on meanwhile
         try:
-            with ExitStack() as resources:
-                resources.enter_context(notify.telling_errors(self.run_dir))
+            with self._executing(tell, handle_signals), ExitStack() as resources:
                 if not self._series:
                     refuse_part_of_queue(self.run_dir)
-                if handle_signals:
-                    resources.enter_context(interruption.listening())
                 if self._is_fresh:
                     resources.enter_context(self._starting_again(tell))
                 if self._launch.serve:
                     tell(Notice("serving", serve_beside(resources, self.run_dir, self._launch.port)))
                 if not self._series:
                     resources.enter_context(_noting_refusal(self.run_dir))
-                result = self._play(tell)
-                notify(asdict(result))
+                tell.notify(asdict(result := self._play(tell)))
                 return result
         except stops.Interrupted:
             raise Stopped from None
-        except BrainError as error:
-            raise FlyorchError(str(error)) from error
         except KeyboardInterrupt:
             with suppress(FlyorchError):
                 reconcile(self.run_dir)  # as after Ctrl-C in the command, a call that was cut stays spent
             raise
-        finally:
-            self.signal, self._interruption = interruption.signal, stops.Interruption()
-            if tell.error:
-                raise tell.error
 
     @contextmanager
     def _starting_again(self, tell: Callback[Event]) -> Iterator[None]:
@@ -304,6 +257,7 @@ class Run:
                 directory.begin()
             resources.callback(_tidy, journal, directory)
             settings, changed = self._amended(journal, tell) if journal.exists else (self._new(tell), [])
+            tell.command = settings.notify
             if settings.project:
                 clear_drafts(settings.project)
                 settings = settings.model_copy(update={"place": self.run_dir.resolve()})

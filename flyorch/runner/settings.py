@@ -31,7 +31,7 @@ from flyorch.text import flag_of, one_line
 CALLS_PER_ATTEMPT, MOST_CALLS_PER_ATTEMPT = 5, 1000
 EXPERIMENT_DEADLINE, WORK_DEADLINE = 300, 3600
 MOST_GOAL_CHARACTERS = 50_000
-UNPINNED = ("data_dir", "threads", "task_file", "sandbox")
+UNPINNED = ("data_dir", "threads", "task_file", "sandbox", "notify")
 COMPARED_ON_DISCOUNT = [DEFAULT, "always-fix", "random"]
 
 
@@ -181,6 +181,7 @@ class Settings(Terms):
     """These two outrank the task file's keys."""
     max_wait: Annotated[float, AfterValidator(finite)] | None = None
     then_model: ThenModels | None = None
+    notify: str | None = None
     context: str = ""
     """A queue says this in each prompt that opens a session, after the goal."""
     task_file: Path | None = None

@@ -23,19 +23,18 @@ Mind the café.
   ```
   - [ ] a step
 - [x] Done already
-  - [ ] But not this
-
-<!--
-- [ ] Commented out
--->
+  - [ ] with its steps
 
 ## Lexer
 
 - [ ] Skip comments
+
+<!--
++ [ ] Commented out
+-->
 """
 GOALS = [
     "Accept `1,5`\nas a number.\n\n```\n- [ ] no task\n```\n- [ ] a step",
-    "But not this",
     "Skip comments",
 ]
 
@@ -62,15 +61,17 @@ def goals(entries):
         PLAN.replace("\n- [", "\n* [").replace("[x]", "[X]"),
         PLAN.replace("\n- [", "\n• [").rstrip(),
         PLAN.replace("- [ ] Skip", "1. []\tSkip"),
+        PLAN.replace("- [ ] Skip", "-[ ]Skip"),
     ],
 )
 def test_the_spelling_makes_no_difference(tmp_path, content):
     entries = read(tmp_path, content)
     assert goals(entries) == GOALS
+    assert [entry.key for entry in entries] == [entry.key for entry in read(tmp_path, PLAN)]
     preamble = "Use tabs.\n\n- a bullet that is no task\n\n"
-    assert [entry.context for entry in entries[::3]] == [
+    assert [entry.context for entry in entries[::2]] == [
         f"{preamble}## Parser\n\nMind the café.",
-        f"{preamble}## Lexer",
+        f"{preamble}## Lexer\n\n<!--\n+ [ ] Commented out\n-->",
     ]
 
 
@@ -79,7 +80,20 @@ def test_with_no_task_list_each_second_level_heading_is_a_goal(tmp_path):
         tmp_path, "# Plan\nBe brief.\n## One\nDo it.\n### How\n- so\n## [x] Old\n\nTwo\n---\n# Notes\nNo."
     )
     assert goals(entries) == ["One\nDo it.\n### How\n- so", "Two"]
-    assert {entry.context for entry in entries} == {"Be brief."}
+    assert {entry.context for entry in entries} == {"Be brief.\n# Notes\nNo."}
+
+
+def test_an_item_is_told_what_stands_over_it_and_what_belongs_to_no_other(tmp_path):
+    backend, frontend = "## Back\nUse Flask.\n### Auth\n", "## Front\nUse React.\n### Auth\n"
+    rules = "## Rules\nKeep the API."
+    plan = f"{backend}- [ ] a\n{frontend}- Login\n  - [ ] a\n- Logout\n  - [ ] a\n{rules}"
+    entries = read(tmp_path, plan)
+    assert [entry.context for entry in entries] == [
+        f"{backend}{rules}",
+        f"{frontend}- Login\n{rules}",
+        f"{frontend}- Logout\n{rules}",
+    ]
+    assert read(tmp_path, plan[plan.index("## Front") :])[0].key == entries[1].key != entries[0].key
 
 
 def test_a_folder_is_read_in_the_order_of_its_numbers(tmp_path):

@@ -8,10 +8,13 @@ from datetime import datetime
 import pytest
 
 import flyorch as api
+from tests.support.agents import SHELL_AGENT
+from tests.support.model import Shell
 from tests.support.plans import CASES, SHARED, adding, case, subjects
 from tests.support.projects import git, write_files
 from tests.support.running import contents, wait_until
 
+OUTPUT_TOKENS = 20
 IDLE = {"say": "I see no way."}
 
 
@@ -39,7 +42,9 @@ def test_each_goal_becomes_a_commit_and_nothing_of_the_users_changes(queue, flyo
     commit_all(project)
     write_files(project, {"src/mine.sh": "ant=1\n"})
     before = {path: file for path, file in contents(project).items() if not path.startswith(".git/")}
-    fake.script(**{"1": adding("ant", "echo ticked >> plan.md"), "2": adding("bee"), "3": adding("cat")})
+    fake.script(
+        **{"1": adding("ant", r"sed -i 's/\[ \]/[x]/' plan.md"), "2": adding("bee"), "3": adding("cat")}
+    )
     assert [item["goal"] for item in flyorch(*queue("", "--dry-run")).json["items"]] == [
         "ant\nwith six legs",
         "bee",
@@ -62,6 +67,7 @@ def test_each_goal_becomes_a_commit_and_nothing_of_the_users_changes(queue, flyo
 
     write_files(project, {"plan.md": plan.replace("- [ ] ant", "- [ ] cat\n- [ ] ant")})
     assert statuses(flyorch("queue", "--json").expect(0)) == ["landed"] * 3
+    assert len((fake.folder / "told").read_text().splitlines()) == 2
     assert statuses(flyorch(*queue("", "--fresh")).expect(0)) == ["landed"] * 3
     assert (subjects(project), len(fake.sends)) == (["ant", "bee", "cat"], 3)
 
@@ -109,6 +115,9 @@ def test_what_cannot_land_waits_for_the_user_and_the_rest_goes_on(queue, flyorch
     assert " dog\n" in flyorch("report", "--pull-request").stdout
     git(project, "branch", "--force", "night", "night~1")
     assert flyorch("verify", "--json").json["attempt"] == "item 2"
+    assert "no longer on the branch" in flyorch(*queue("")).expect(5).json["items"][1]["reason"]
+    flyorch("decide", "refuse").expect(4)
+    assert "Nothing is left" in flyorch("extend", "--calls", 1).error
     (project / review["run_dir"] / "journal.jsonl").unlink()
     assert flyorch("verify", "--json").json["verdict"] == "CORRUPT"
 
@@ -139,6 +148,60 @@ def test_money_is_a_total_too(queue, flyorch, fake):
         ("landed", 1),
     ]
     assert (done["cost"], done["reason"], "extend --cost 6" in done["next"]) == (6, "cost", True)
+
+
+@pytest.mark.parametrize("jobs", [1, 4])
+def test_a_small_cap_finishes_some_items_and_is_passed_by_one_request_at_most(queue, flyorch, model, jobs):
+    def agent(prompt):
+        word = prompt.partition("Goal: ")[2].split()[0]
+        return [Shell("true"), Shell(adding(word)["shell"]), "Done."]
+
+    model.script = agent
+    metered = (*model.flags("command"), "--agent-command", SHELL_AGENT, "--sandbox")
+    dollar_a_request = ("--price-input", 0, "--price-output", 1e6 / OUTPUT_TOKENS)
+    done = flyorch(
+        *queue("a1 a2 a3 a4 a5 a6 a7 a8", *metered, *dollar_a_request, "--max-cost", 6.5, "--jobs", jobs)
+    )
+    assert done.expect(4).json["cost"] == len(model.requests) == 7
+    assert jobs > 1 or statuses(done)[:2] == ["landed"] * 2
+
+
+def test_a_patch_with_no_test_of_its_goal_and_one_that_missed_a_note_wait_for_the_user(
+    queue, flyorch, fake, project
+):
+    write_files(project, {CASES: case("base") + case("ant")})
+    commit_all(project)
+    turns = {
+        "1": {"shell": f"echo ant=1 > {SHARED}; echo base=1 >> {SHARED}"},
+        "2": adding("bee", once_there_is(fake.folder / "go")),
+    }
+    fake.script(**turns, always=adding("bee"))
+    running = flyorch.start(*queue("mend bee", "--calls-per-attempt", 1))
+    wait_until(lambda: fake.sends[1:])
+    flyorch("say", "--item", 2, "With wings.").expect(0)
+    wait_until(lambda: not any((project / "runs/queue-night/inbox").iterdir()))
+    (fake.folder / "go").touch()
+    first, second = (item["reason"] for item in flyorch.finish(running).expect(5).json["items"])
+    assert ("It mends ant" in first, "your note came after" in second) == (True, True)
+    flyorch("decide", "accept", "--item", 1).expect(5)
+    flyorch("decide", "refuse", "--note", "Again.").expect(0)
+    assert (subjects(project), "With wings." in fake.sends[2]["prompt"]) == (["mend", "bee"], True)
+    assert flyorch("verify", "--json").json["verdict"] == "IDENTICAL"
+
+
+def test_another_model_or_agent_takes_over_the_items_that_have_begun(queue, flyorch, fake, project):
+    fake.script(
+        **{"1": IDLE, "1:4": adding("ant"), "2": refusal(401, "Invalid API key"), "2.2": adding("bee")}
+    )
+    assert statuses(flyorch(*queue("ant bee")).expect(1)) == ["failed", "pending"]
+    assert statuses(flyorch(*queue("", "--then-model", "big")).expect(1)) == ["landed", "pending"]
+    assert "big" in " ".join(fake.sends[4]["argv"])
+    git(project, "merge", "night")
+    write_files(project, {"src/mine.sh": "mine=1\n"})
+    commit_all(project)
+    flyorch(*queue("", "--backend", "codex")).expect(0)
+    assert (fake.sends[-1]["argv"][0], subjects(project)) == ("exec", ["bee"])
+    assert git(project, "rev-parse", "night~1") == git(project, "rev-parse", "main")
 
 
 def test_jobs_work_at_once_and_no_commit_breaks_a_test(queue, flyorch, fake, project):

@@ -59,7 +59,7 @@ def test_a_later_model_with_no_price_is_refused_under_a_cost_cap(work, fake):
 
 @pytest.mark.parametrize("news", ["--model", "--then-model", "say"])
 def test_a_stuck_run_goes_on_with_what_it_has_left_once_there_is_news(work, flyorch, fake, news):
-    fake.script(always={"say": "Hm."}, **({"send7": SOLVES} if news == "--then-model" else {"send4": SOLVES}))
+    fake.script(always={"say": "Hm."}, send4=SOLVES)
     assert work("--max-calls", 20, *DOLLAR_A_CALL).expect(4).json["reason"] == "stuck"
     assert flyorch.run().expect(4).json["calls_used"] == 3
     if news == "say":

@@ -7,7 +7,7 @@ from tests.support.crashes import RUN, Crashes
 from tests.support.plans import CASES, RUNNER, SHARED, subjects, word_project
 from tests.support.projects import git
 
-ITEMS, CAP = 6, 60
+ITEMS, CAP, JOBS_UNDER_A_COST_CAP = 6, 60, 3
 # It goes by its files, so it finds its place again after a call that was cut short. Items 1 to 3 conflict,
 # item 4 needs review, and item 5 never succeeds. In a race, only the last attempt can win.
 AGENT = f"""n=${{RUN%%.*}}; word=w$n; ci=.github/workflows
@@ -70,11 +70,13 @@ class QueueCrashes(Crashes):
         landed = [f"w{item.number}" for item in state.having("landed")]
         on_branch = subjects(root) if self._kind == "queue" else []
         commits = git(root, "rev-list", "main..night").decode().split() if on_branch else []
-        is_done = (
-            len(landed) == ITEMS - 1 or state.having("won") or calls == state.budget.amount("run", "calls")
-        )
+        is_done = len(landed) == ITEMS - 1 or state.having("won") or state.budget.reached("run", state.spent)
+        # The fake agent reports its cost only at the end of a call, so each job can pass the cap by one.
+        is_overspent = state.spent.cost >= state.budget.amount("run", "cost") + JOBS_UNDER_A_COST_CAP
         return broken | {
-            "caps exceeded": broken["caps exceeded"] + (calls > state.budget.amount("run", "calls")),
+            "caps exceeded": broken["caps exceeded"]
+            + (calls > state.budget.amount("run", "calls"))
+            + is_overspent,
             "reservations lost": broken["reservations lost"] + (state.spent.calls != calls),
             "items landed twice": len(on_branch) - len(set(on_branch)),
             "items misreported": len(set(on_branch) ^ set(landed)) + len(state.having("working")),

@@ -27,6 +27,7 @@ from flyorch.agents.destination import AUTHORITIES, IDENTITY, Access, Server, wi
 from flyorch.agents.meter.pricing import Pricing
 from flyorch.agents.meter.tally import NOTHING, Tally
 from flyorch.agents.meter.wire import Asked, ReplyReader, read_request
+from flyorch.agents.purse import Purse
 from flyorch.errors import FlyorchError
 from flyorch.journal.budget import Measure, Usage
 from flyorch.process.supervisor import Command
@@ -54,11 +55,18 @@ logging.getLogger("uvicorn.error").addFilter(lambda record: record.threadName !=
 class Meter(ExitStack):
     """Once it is closed, every request has its place in the tally."""
 
-    def __init__(self, server: Server, pricing: Pricing, file: Path, limits: Mapping[Measure, float]) -> None:
+    def __init__(
+        self,
+        server: Server,
+        pricing: Pricing,
+        file: Path,
+        limits: Mapping[Measure, float],
+        purse: Purse | None = None,
+    ) -> None:
         super().__init__()
         self._server, token = server, f"flyorch-{secrets.token_hex(24)}"
         with ExitStack() as stack:
-            self.tally = Tally(stack.enter_context(file.open("wb", buffering=0)), limits)
+            self.tally = Tally(stack.enter_context(file.open("wb", buffering=0)), limits, purse, file)
             listener = stack.enter_context(socket.create_server((HOST, 0)))
             port = listener.getsockname()[1]
             self.access = Access(f"http://{HOST}:{port}{urlsplit(server.url).path.rstrip('/')}", token)
@@ -250,9 +258,10 @@ class _Exchange:
 
     async def reserve(self) -> Response | None:
         """Wait for room under the caps, and return a refusal if there will be none."""
-        await self._tally.wait_for_room()
-        estimate = self._pricing.estimate(self._asked, trusts_limit=self._tally.has_settled)
-        self.number = self._tally.begin(estimate, one_line(self._asked.model or self._pricing.model, 80))
+        self.number = await self._tally.reserve(
+            lambda: self._pricing.estimate(self._asked, trusts_limit=self._tally.has_settled),
+            one_line(self._asked.model or self._pricing.model, 80),
+        )
         if self.number is None:
             problem, refused = self._tally.reading.problem, self._tally.reading.refused
             return _refusal(402, problem.message if problem else f"The limit on {refused} is reached.")

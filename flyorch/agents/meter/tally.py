@@ -6,7 +6,7 @@ A request holds an estimate from before it is forwarded until its usage is known
 import asyncio
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,10 +15,12 @@ from typing import BinaryIO
 from pydantic import ValidationError
 
 from flyorch.agents.causes import Failure
+from flyorch.agents.purse import Purse
 from flyorch.journal.budget import COST_DIGITS, Measure, Usage, added
 from flyorch.journal.chain import Frozen
 
 FILE_NAME = "requests.jsonl"
+POLL_SECONDS = 0.05
 NOTHING = Usage(cost=0, complete=True)
 """A request that the server has refused costs this."""
 
@@ -76,9 +78,11 @@ class Reading:
 class Tally:
     """Only the proxy's thread changes it."""
 
-    def __init__(self, file: BinaryIO, limits: Mapping[Measure, float]) -> None:
-        self.file, self._limits = file, defaultdict(lambda: math.inf, limits)
-        self._ended = _Sum()
+    def __init__(
+        self, file: BinaryIO, limits: Mapping[Measure, float], purse: Purse | None = None, call: object = None
+    ) -> None:
+        self.file, self._limits, self._purse = file, defaultdict(lambda: math.inf, limits), purse or Purse()
+        self._call, self._ended = call, _Sum()
         self._open: dict[int, Usage] = {}
         self._estimates: dict[int, Usage] = {}
         self._changed = asyncio.Event()
@@ -90,11 +94,18 @@ class Tally:
         """Whether the server has yet reported what a request used."""
         return self._most_tokens > 0
 
-    async def wait_for_room(self) -> None:
-        """Wait while a cap is filled by estimates that may yet be settled for less."""
-        while self._cap_reached() in ("tokens", "cost") and any(not u.complete for u in self._open.values()):
+    async def reserve(self, estimate: Callable[[], Usage], model: str) -> int | None:
+        """Begin a request, but wait while a cap is filled by estimates that may yet be settled for less."""
+        while True:
             self._changed.clear()
-            await self._changed.wait()
+            with self._purse.lock:
+                is_own = self._cap_reached() in ("tokens", "cost") and not all(
+                    u.complete for u in self._open.values()
+                )
+                if not (is_own or (self._purse.emptied(at_worst=True) and not self._purse.emptied())):
+                    return self.begin(estimate(), model)
+            with suppress(TimeoutError):  # the other calls of the purse give no sign
+                await asyncio.wait_for(self._changed.wait(), POLL_SECONDS)
 
     def begin(self, estimate: Usage, model: str) -> int | None:
         """Reserve a request and return its number, or return None if it may not go to the server."""
@@ -141,11 +152,13 @@ class Tally:
             "cost": round((usage.cost or 0) + (usage.estimated_cost or 0), COST_DIGITS),
             "steps": usage.requests or 0,
         }
-        return next((measure for measure, spent in held.items() if spent >= self._limits[measure]), None)
+        own = (measure for measure, spent in held.items() if spent >= self._limits[measure])
+        return next(own, self._purse.emptied())
 
     def _publish(self, reading: Reading) -> None:
         usage = self._ended.plus(self._open.values()).reported
         self.reading = replace(reading, usage=usage, in_flight=len(self._open))
+        self._purse.note(self._call, usage, may_fall=bool(self._open))
         self._changed.set()
 
     def _write(self, number: int, usage: Usage) -> None:
