@@ -1,6 +1,6 @@
 """Times the lab's usual designs through `flyorch mcp`: `python -m benchmarks.lab [DATA_DIR [TYPES]]`.
 
-With TYPES, it also asks about that many random types of cell, and counts the designs that decide.
+With TYPES, it also tries that many random types of cell, and counts the outcomes.
 """
 
 import statistics
@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -15,45 +16,43 @@ import numpy as np
 from flyneural import load_brain
 from flyneural.prepare import prepare_standin
 from tests.lab.clients import Person, agent_of
-from tests.lab.inquiries import Workflow, ok
+from tests.lab.inquiries import Workflow
 from tests.server.stage import serving
 
-TARGET_SECONDS = 5
+TARGET_SECONDS = 2
 ROUNDS = 5
 
 
-def answer(lab: Workflow, question: str) -> tuple[float, str]:
-    """From the question to the verdict, with an approval that takes no thought."""
+def answer(lab: Workflow, perturbation: str, target: str) -> tuple[float, str]:
+    """Time a default trial from its draft to its verdict, with the pilot and an instant approval."""
     began = time.perf_counter()
-    if "cannot_test" in ok(lab.do("find_fly_circuits", query=question)):
-        return time.perf_counter() - began, "cannot test"
-    result = lab.follow("compare_fly_trials")
-    return time.perf_counter() - began, result["outcome"]
+    drafted = lab.agent.call("draft_fly_hypothesis", target=target, perturbation=perturbation)
+    outcome = lab.follow("save_fly_evidence")["outcome"] if drafted["ok"] else drafted["error"]["code"]
+    return time.perf_counter() - began, outcome
 
 
-def run_seconds(lab: Workflow) -> float:
-    lab.follow("run_fly_simulation")
-    given, began = lab.next["input"], time.perf_counter()
-    assert ok(lab.agent.call("run_fly_simulation", **given))["complete"]
-    return time.perf_counter() - began
+def print_time(what: str, work: Callable[[], object]) -> None:
+    began = time.perf_counter()
+    work()
+    print(f"| {what} | {time.perf_counter() - began:.2f} s | |")
 
 
 def measure(lab: Workflow, types: list[str]) -> bool:
-    answers = [answer(lab, "What happens if I silence LC4?") for _ in range(1 + ROUNDS)]
+    answers = [answer(lab, "silence", "LC4") for _ in range(1 + ROUNDS)]
     assert {outcome for _, outcome in answers} == {"supported"}, answers
     first, later = answers[0][0], statistics.median(seconds for seconds, _ in answers[1:])
     print("| What | Measured | Target |\n|---|---|---|")
-    print(f"| Silencing LC4, first question to verdict | {first:.1f} s | under {TARGET_SECONDS} s |")
-    print(f"| The same later, median of {ROUNDS} | {later:.1f} s | under {TARGET_SECONDS} s |")
-    ok(lab.do("design_stimulation_trial", shuffled=True))
-    print(f"| Its runs with shuffled wiring | {run_seconds(lab):.1f} s | |")
-    ok(lab.do("design_cell_screen"))
-    print(f"| The runs of a screen for it | {run_seconds(lab):.1f} s | |")
+    print(f"| Silencing LC4, from draft to verdict, at first | {first:.2f} s | under {TARGET_SECONDS} s |")
+    print(f"| The same later, median of {ROUNDS} | {later:.2f} s | under {TARGET_SECONDS} s |")
+    print_time("Its table of robustness", lambda: lab.do("check_robustness"))
+    lab.do("design_stimulation_trial", shuffled=True)
+    print_time("Its runs with shuffled wiring", lambda: lab.follow("save_fly_evidence"))
+    lab.do("design_cell_screen", shuffled=False)
+    print_time("The runs of a screen for it", lambda: lab.follow("save_fly_evidence"))
     if types:
-        verbs = ("silence", "activate")
-        answers = [answer(lab, f"What happens if I {verbs[n % 2]} {name}?") for n, name in enumerate(types)]
+        answers = [answer(lab, ("silence", "activate")[n % 2], name) for n, name in enumerate(types)]
         times = [seconds for seconds, _ in answers]
-        print(f"| {len(types)} types: median, longest | {np.median(times):.1f} s, {max(times):.1f} s | |")
+        print(f"| {len(types)} types: median, longest | {np.median(times):.2f} s, {max(times):.2f} s | |")
         print(f"\nTheir outcomes: {dict(Counter(outcome for _, outcome in answers))}")
     return max(first, later) < TARGET_SECONDS
 

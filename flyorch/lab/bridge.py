@@ -43,34 +43,25 @@ class Link:
     def __init__(self, port: int, every_tool: bool) -> None:
         self._port, self._every_tool = port, every_tool
         address = f"http://127.0.0.1:{port}"
+        # It speaks plain HTTP, so loading certificates would only slow the start.
         self._http = httpx2.AsyncClient(
-            base_url=address,
-            headers={"origin": address},
-            timeout=PATIENCE_SECONDS,
-            trust_env=False,
-            verify=False,
-        )  # plain HTTP, so loading certificates would only slow the start
+            base_url=address, headers={"origin": address}, trust_env=False, verify=False
+        )
 
     async def close(self) -> None:
         await self._http.aclose()
 
     def _unreachable(self) -> FlyorchError:
-        return FlyorchError(
-            f"No lab answers on port {self._port}. Start one with `flyorch serve --lab`, or give its --port."
-        )
+        cure = "Run `flyorch serve --lab`, or give --port."
+        return FlyorchError(f"No lab answers on port {self._port}. {cure}")
 
     async def _request(self, method: str, path: str, content: bytes = b"", **query: str) -> JsonObject:
         try:
-            headers = {}
-            if method == "POST":  # read each time, as a restart of the lab changes it
-                headers["x-flyorch-token"] = await self.credential()
+            # The credential is read each time, as a restart of the lab changes it.
+            headers = {"x-flyorch-token": await self.credential()} if method == "POST" else {}
+            timeout = None if "call" in query else PATIENCE_SECONDS
             response = await self._http.request(
-                method,
-                path,
-                content=content,
-                params=query,
-                headers=headers,
-                timeout=None if "call" in query else PATIENCE_SECONDS,
+                method, path, content=content, params=query, headers=headers, timeout=timeout
             )
             if response.is_server_error and "json" not in response.headers.get("content-type", ""):
                 raise FlyorchError("The lab failed. Its terminal says why.")
@@ -130,13 +121,8 @@ def mcp_tool(tool: ToolView) -> types.Tool:
     hints = types.ToolAnnotations(
         read_only_hint=tool.hints.read_only, destructive_hint=False, open_world_hint=False
     )
-    return types.Tool(
-        name=tool.name,
-        title=tool.title,
-        description=tool.description,
-        input_schema=tool.input_schema,
-        annotations=hints,
-    )
+    fields = tool.model_dump(include={"name", "title", "description", "input_schema"})
+    return types.Tool(**fields, annotations=hints)
 
 
 class Bridge:
@@ -191,9 +177,8 @@ class Bridge:
                 while self._listed != self._tools:
                     await anyio.sleep(0.02)
                 await anyio.sleep(0.1)  # for it to take the list in
-        return types.CallToolResult(
-            content=[types.TextContent(text=encode(result))], is_error=not result["ok"]
-        )
+        text = types.TextContent(text=encode(result))
+        return types.CallToolResult(content=[text], is_error=not result["ok"])
 
     async def follow(self) -> None:
         reported = None
@@ -205,7 +190,7 @@ class Bridge:
                 # The protocol wants progress to grow with every report.
                 if work and work.call in self._calls and reported != (work.call, work.done):
                     reported = work.call, work.done
-                    await self._calls[work.call].report_progress(work.done, work.total, work.note or None)
+                    await self._calls[work.call].report_progress(work.done, work.total)
             await anyio.sleep(RECONNECT_SECONDS)
 
 

@@ -7,19 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from flyorch.evidence.schemas import DIALECT
-from flyorch.lab.circuit.bundle import Bundle
-from flyorch.lab.circuit.catalogue import COMMAND, FINDINGS, GATE, SUBJECTS
-from flyorch.lab.circuit.metrics import METRICS
+from flyorch.lab.evidence import Evidence
 from flyorch.lab.registry import PARTS
-from flyorch.lab.tool import Tool, allowed_by
+from flyorch.lab.tool import Tool, allowed_by, input_schema
 
 OPENING = """# The lab's tools
 
 Generated from the registry by `python -m flyorch.lab.reference docs`. [The lab](lab.md) has the rules that
 all tools share, and [the workbench](workbench.md) its experiments. An agent reads these same descriptions.
 """
+SHARED = ("lab_id", "expected_revision")
 TITLES = {"circuit": "Circuit workflow", "workbench": "Notebook workbench"}
-ROLES = {COMMAND: "the readout's cells", GATE: "the gate's cells"}
 
 
 def _table(*rows: tuple[object, ...]) -> str:
@@ -28,74 +26,16 @@ def _table(*rows: tuple[object, ...]) -> str:
 
 
 def _tool(tool: Tool[Any]) -> Iterator[str]:
-    marks = {
-        "Changes nothing.": tool.read_only,
-        "Consequential.": tool.consequential,
-        "Can return untrusted text.": tool.untrusted,
-        "Registered only while it applies.": tool.unavailable,
-    }
+    marks = {"Changes nothing.": tool.read_only, "Registered only while it applies.": tool.unavailable}
     yield f"### `{tool.name}`\n"
-    yield tool.description + "\n"
-    if notes := " ".join(note for note, holds in marks.items() if holds):
-        yield f"*{notes}*\n"
-    rows = [
-        (
-            f"`{name}`",
-            "required" if name in tool.schema.get("required", ()) else _default(field),
-            f"`{field['pattern']}`" if "pattern" in field else allowed_by(field),
-            field.get("description", ""),
-        )
-        for name, field in tool.schema["properties"].items()
-    ]
-    yield _table(("Input", "Default", "Allowed", "Meaning"), *rows) if rows else "It takes no input.\n"
-
-
-def _default(field: dict[str, Any]) -> str:
-    return f"`{json.dumps(field['default'])}`" if "default" in field else "optional"
-
-
-def _science() -> Iterator[str]:
-    yield "## Findings\n"
-    yield (
-        "A hypothesis may cite one that has a perturbation, if it matches its target and a prediction. "
-        "The label belongs to what a finding says. The predictions are the lab's own reading of it.\n"
-    )
-    yield _table(
-        ("Circuit", "Finding", "Says", "Source", "Label", "Perturbation", "Predicts"),
-        *(
-            (
-                f"`{circuit}`",
-                f"`{one.id}`",
-                one.text,
-                f"[{one.source}](https://doi.org/{one.doi})" if one.doi else one.source,
-                f"`{one.provenance}`",
-                " ".join([one.perturbation or "none", *(ROLES.get(name, name) for name in one.targets)]),
-                ", ".join(f"`{metric}` {way}" for metric, way in one.predicts.items()),
-            )
-            for circuit, findings in FINDINGS.items()
-            for one in findings
-        ),
-    )
-    yield "## Metrics\n"
-    yield "The window runs from the onset to the end of the run. For the readout it is the whole run.\n"
-    yield _table(
-        ("Metric", "Unit", "Of one run", "Circuits"),
-        *(
-            (
-                f"`{name}`",
-                metric.unit,
-                metric.formula,
-                ", ".join(circuit.title for circuit in SUBJECTS.values() if name in circuit.metrics),
-            )
-            for name, metric in METRICS.items()
-        ),
-    )
-    yield "## Usual designs\n"
-    designs = {circuit.id: circuit.design.model_dump() for circuit in SUBJECTS.values()}
-    yield _table(
-        ("Circuit", *(f"`{name}`" for name in next(iter(designs.values())))),
-        *((f"`{circuit}`", *design.values()) for circuit, design in designs.items()),
-    )
+    yield " ".join([tool.description, *(f"*{note}*" for note, holds in marks.items() if holds)]) + "\n"
+    schema, rows = input_schema(tool.input), []
+    for name, field in schema["properties"].items():
+        default = f"`{json.dumps(field['default'])}`" if "default" in field else "optional"
+        default = "required" if name in schema.get("required", ()) else default
+        if name not in SHARED:
+            rows.append((f"`{name}`", default, allowed_by(field), field.get("description", "")))
+    yield _table(("Input", "Default", "Allowed", "Meaning"), *rows) if rows else ""
 
 
 def reference_files() -> dict[str, bytes]:
@@ -106,9 +46,9 @@ def reference_files() -> dict[str, bytes]:
     actions = [tool for tools in PARTS.values() for tool in tools if tool.person_only]
     blocks.append("## The person's actions\n\nThese are controls of the page, not tools.\n")
     blocks.append(_table(("Action", "Does"), *((f"`{tool.name}`", tool.description) for tool in actions)))
-    schema = DIALECT | Bundle.model_json_schema(mode="serialization")
+    schema = DIALECT | Evidence.model_json_schema(mode="serialization")
     return {
-        "lab-tools.md": "\n".join([*blocks, *_science()]).encode(),
+        "lab-tools.md": "\n".join(filter(None, blocks)).encode(),
         "schemas/lab-evidence.schema.json": json.dumps(schema, indent=1).encode() + b"\n",
     }
 

@@ -1,6 +1,5 @@
 """The lab's parts and their tools. Every call comes through here, so every rule holds for all callers."""
 
-import hashlib
 import logging
 import secrets
 from collections.abc import Sequence
@@ -8,17 +7,18 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-import rfc8785
-
 from flyneural import Brain, BrainError
 from flyorch.errors import FlyorchError
-from flyorch.lab.circuit import design_tools, draft_tools, inspection, trial_tools
+from flyorch.lab.circuit import design_tools, inspection, trial_tools
 from flyorch.lab.circuit.inquiry import Inquiry
 from flyorch.lab.lab import Lab, Part
 from flyorch.lab.results import ToolError, refusal
-from flyorch.lab.tool import Call, Input, Operation, Stop, Tool, validate
+from flyorch.lab.stored import canonical_sha256
+from flyorch.lab.tool import Call, Input, Operation, Stop, Tool, input_schema, validate
+from flyorch.lab.trial import mute_runaway_warnings
+from flyorch.lab.upgrade.formats import JournalUpgrade
 from flyorch.lab.views import Actor, JsonObject, ToolHints, ToolsView, ToolView
-from flyorch.lab.workbench import bench_tools, notebook_tools, report, result_tools
+from flyorch.lab.workbench import bench_tools, notebook_tools, report, series_tools
 from flyorch.lab.workbench.bench import Workbench
 
 
@@ -27,15 +27,16 @@ def _tools_in(*modules: ModuleType) -> list[Tool[Any]]:
 
 
 PARTS: dict[type[Part], Sequence[Tool[Any]]] = {
-    Inquiry: _tools_in(inspection, draft_tools, design_tools, trial_tools),
-    Workbench: _tools_in(bench_tools, result_tools, notebook_tools, report),
+    Inquiry: _tools_in(inspection, design_tools, trial_tools),
+    Workbench: _tools_in(bench_tools, series_tools, notebook_tools, report),
 }
 REGISTRY = {tool.name: (kind.name, tool) for kind, tools in PARTS.items() for tool in tools}
 SHARED = [(part, tool) for part, tool in REGISTRY.values() if not tool.person_only]
 
 
 def open_lab(folder: Path, brain: Brain) -> Lab:
-    return Lab(folder, brain, PARTS)
+    mute_runaway_warnings()
+    return Lab(folder, brain, PARTS, JournalUpgrade())
 
 
 def _view(part: str, tool: Tool[Any], schema: JsonObject) -> ToolView:
@@ -44,7 +45,7 @@ def _view(part: str, tool: Tool[Any], schema: JsonObject) -> ToolView:
 
 def every_tool() -> ToolsView:
     """List every tool, whether or not it applies now."""
-    return ToolsView(tools=[_view(part, tool, tool.schema) for part, tool in SHARED])
+    return ToolsView(tools=[_view(part, tool, input_schema(tool.input)) for part, tool in SHARED])
 
 
 def list_tools(lab: Lab) -> ToolsView:
@@ -97,29 +98,31 @@ def _run(call: Call[Any], tool: Tool[Any], given: Input) -> JsonObject:
     if result is None:
         if not (tool.read_only or tool.during_work):
             lab.require_idle()
-        field = f"expected_{part.revision_name}"
-        if (expected := getattr(given, field, None)) not in (None, part.revision):
-            message = f"The {part.revision_name} is {part.revision}, not {expected}."
+        # Only the tool's own half counts, so that a slider does not hold up a trial.
+        expected = getattr(given, "expected_revision", None)
+        if expected is not None and not part.changed_at <= expected <= lab.revision:
+            message = f"The revision is {lab.revision}, not {expected}."
             cure = "Call inspect_lab_state to see what happened, then decide again."
-            raise refusal("stale_revision", message, cure, field=field)
+            raise refusal("stale_revision", message, cure, field="expected_revision")
         if not tool.read_only:
             part.admit(call.actor, given)
         result = tool.run(call, given)
-    return {"ok": True, part.revision_name: part.revision, **result}
+    return {"ok": True, "revision": lab.revision, **result}
 
 
 def _stored_result(call: Call[Any], given: Operation) -> JsonObject | None:
     fields = given.model_dump(mode="json", exclude={"expected_revision"}, exclude_none=True)
-    digest = hashlib.sha256(rfc8785.dumps([call.tool, fields])).hexdigest()
+    digest = canonical_sha256([call.tool, fields])
     call.operation = given.operation_id, digest
     lab = call.lab
     lab.lock.wait_for(lambda: lab.worker is None or lab.worker.operation != call.operation)
-    stored = lab.operations.get(given.operation_id)
-    if stored is None:
+    if given.operation_id not in lab.operations:
         return None
-    # A retry has the revision from just before or after the first try. A later one means another trial.
-    if stored.input_sha256 != digest or stored.revision - given.expected_revision not in (0, 1):
+    revision, stored = lab.operations[given.operation_id]
+    # A caller who knows of later changes means another trial, and is not trying the first one again.
+    seen = call.part.changed_at if given.expected_revision is None else given.expected_revision
+    if stored.input_sha256 != digest or seen > revision:
         message = f"{given.operation_id} was already used, with other input or at another revision."
         cure = "Give a new operation_id, or the same input to get the stored result."
         raise refusal("operation_reused", message, cure, field="operation_id")
-    return stored.result | {"revision": stored.revision, "replayed": True}
+    return stored.result | {"revision": revision, "replayed": True}

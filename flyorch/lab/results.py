@@ -1,7 +1,8 @@
 """What a tool gives back: a short JSON object, a page of rows, or an error as a value."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypeVar
 
 from flyorch.errors import FlyorchError
 from flyorch.lab.views import JsonObject, ToolFailure
@@ -10,6 +11,7 @@ from flyorch.text import clip, plain
 MOST_CHARACTERS = 1400
 ENVELOPE = 60  # for `ok`, the revision, `replayed` and `left_out`
 CORRECT_IT = "Correct it and call again."
+Named = TypeVar("Named")
 
 
 class ToolError(FlyorchError):
@@ -43,6 +45,13 @@ def invalid(field: str, message: str, allowed: str | None = None, cure: str = CO
 def choices(names: Iterable[object]) -> str:
     listed = ", ".join(map(str, names))
     return f"one of {listed}" if listed else "none yet"
+
+
+def one_of(known: Mapping[Any, Named], name: str | int | None, field: str) -> Named:
+    """Return what a field names, by default the first, or refuse the field with the latest choices."""
+    if name is not None and name not in known:
+        raise invalid(field, f"{field} cannot be {clip(str(name), 64)} here.", choices(list(known)[-40:]))
+    return next(iter(known.values())) if name is None else known[name]
 
 
 def encode(value: object) -> str:
@@ -84,12 +93,6 @@ def page_of(rows: Sequence[object], start: int, /, key: str = "rows", **fixed: o
     if start and start >= len(rows):
         cure = "Give the next_start of the page before, or leave start out."
         raise invalid("start", f"There is no row {start}.", f"0 to {max(len(rows) - 1, 0)}", cure)
-    page: list[object] = []
-    result = {**fixed, key: page, "total": len(rows), "next_start": None}
-    room = MOST_CHARACTERS - ENVELOPE - len(encode(result))
-    for row in rows[start:]:
-        room -= len(encode(row)) + 1
-        if room < 0 and page:
-            return result | {"next_start": start + len(page)}
-        page.append(row)
-    return result
+    result = fitted({**fixed, "total": len(rows), "next_start": len(rows)}, **{key: rows[start:]})
+    page, _ = result[key] or list(rows[start : start + 1]), result.pop("left_out", 0)
+    return result | {key: page, "next_start": start + len(page) if start + len(page) < len(rows) else None}

@@ -1,34 +1,33 @@
-"""The JSON files that the lab writes for others to open: their hash, and reading one back."""
+"""Hashing the lab's JSON, and reading a file that somebody hands in."""
 
 import hashlib
+import io
 import json
-from collections.abc import Callable, Iterator
-from typing import Any, TypeVar, get_args
+import zipfile
+import zlib
+from pathlib import PurePosixPath
+from typing import Any
 
 import rfc8785
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
-from flyorch.errors import FlyorchError, NewerFormat
+from flyorch.errors import FlyorchError
 
 MOST_BYTES = 50_000_000
-
-Sealed = TypeVar("Sealed", bound=BaseModel)
-Problems = Callable[[Sealed], Iterator[str]]
 
 
 class Corrupt(FlyorchError):
     """The file is of the right kind, but is not as the lab wrote it."""
 
 
-def canonical_sha256(value: BaseModel | dict[str, Any]) -> str:
+def canonical_sha256(value: Any) -> str:
     plain = value.model_dump(mode="json") if isinstance(value, BaseModel) else value
     return hashlib.sha256(rfc8785.dumps(plain)).hexdigest()
 
 
-def sealed(model: Sealed) -> Sealed:
-    """Return the model with its field `sha256` set to the hash of all the others."""
-    digest = canonical_sha256(model.model_dump(mode="json", exclude={"sha256"}))
-    return model.model_copy(update={"sha256": digest})
+def text_sha256(content: bytes) -> str:
+    """Hash text whatever its line ends and byte order mark, which mail, Git or an editor may change."""
+    return hashlib.sha256(b"\n".join(content.removeprefix(b"\xef\xbb\xbf").splitlines())).hexdigest()
 
 
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -46,23 +45,13 @@ def decode(content: bytes, name: str) -> Any:
         raise Corrupt(f"{name} is not whole JSON") from None
 
 
-def unsealed(
-    model: type[Sealed], fields: dict[str, Any], name: str, noun: str, problems: Problems[Sealed]
-) -> Sealed:
-    """Return the file's content, if the model knows its format, it matches its hash and it has no problem."""
-    newest = max(get_args(model.model_fields["format"].annotation))
-    if isinstance(fields.get("format"), int) and fields["format"] > newest:
-        raise NewerFormat(name, fields["format"], newest)
+def unzipped(content: bytes, name: str) -> dict[str, bytes]:
+    """Return the files by their bare names, since zipping a report again puts it in a folder."""
     try:
-        found = model.model_validate_json(json.dumps(fields), strict=True)
-        digest = canonical_sha256({key: value for key, value in fields.items() if key != "sha256"})
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise Corrupt(f"{'.'.join(map(str, first['loc'])) or 'the file'}: {first['msg']}") from None
-    except ValueError as error:
-        raise Corrupt(f"it cannot be canonical JSON: {error}") from None
-    if digest != fields["sha256"]:
-        raise Corrupt(f"the {noun} does not match its hash")
-    if problem := next(problems(found), None):
-        raise Corrupt(problem)
-    return found
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            members = [(PurePosixPath(member.filename).name, member) for member in archive.infolist()]
+            if sum(member.file_size for _, member in members) > MOST_BYTES:
+                raise FlyorchError(f"{name} holds over {MOST_BYTES:,} bytes, too many for a report.")
+            return {bare: archive.read(member) for bare, member in members if not bare.startswith(".")}
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
+        raise Corrupt(f"{name} is not a whole zip file") from None

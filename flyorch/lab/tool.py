@@ -5,30 +5,28 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache
 from typing import Annotated, Any, Generic, TypeVar, get_type_hints
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 from pydantic.json_schema import GenerateJsonSchema
 
-from flyorch.lab.lab import Lab, LabRecord, Part, StoredOperation
+from flyorch.lab.lab import AnyPart, Lab, LabRecord, StoredOperation
 from flyorch.lab.results import CORRECT_IT, choices, invalid
 from flyorch.lab.views import Actor, JsonObject, Work
 from flyorch.text import plain
 
-AnyPart = TypeVar("AnyPart", bound=Part)
-
 
 def _written(text: str) -> str:
     if not (text := plain(text).strip()):
-        raise ValueError("it is empty")
+        raise ValueError("is empty")
     return text
 
 
 Text = Annotated[str, AfterValidator(_written)]
 """This is written text, not blank and without control characters. Give each field a `max_length`."""
 Line = Annotated[Text, AfterValidator(lambda text: " ".join(text.split()))]
-Revision = Annotated[int, Field(ge=0, le=1_000_000_000)]
+Cells = Annotated[Line, Field(max_length=2000)]
 
 
 class Input(BaseModel):
@@ -39,30 +37,16 @@ class Paged(Input):
     start: int = Field(0, ge=0, le=1_000_000, description="The first row. Give next_start for the next page.")
 
 
-class Mutation(Input):
-    lab_id: str = Field(max_length=64, description="From inspect_lab_state.")
-    expected_revision: Revision = Field(description="The revision in the latest result.")
+class Change(Input):
+    lab_id: str | None = Field(None, max_length=64, description="The lab's, to be refused in another.")
+    expected_revision: int | None = Field(None, description="The latest you saw, to be refused if stale.")
 
 
-class BenchChange(Input):
-    """Both fields are optional, so that a slider never waits for an answer."""
-
-    lab_id: str | None = Field(None, max_length=64, description="From open_experiment.")
-    expected_bench_revision: Revision | None = Field(
-        None,
-        description="The bench_revision in the latest result. Give it to be refused if the person has "
-        "changed the workbench since.",
-    )
+class Operation(Change):
+    operation_id: str = Field(pattern=r"^[\w.:-]{1,64}$", description="A new name, or the same one to retry.")
 
 
-class Operation(Mutation):
-    operation_id: str = Field(
-        pattern=r"^[A-Za-z0-9_.:-]{1,64}$",
-        description="A new name of your choice, such as run-1. Send it again only to retry the same call.",
-    )
-
-
-AnyInput = TypeVar("AnyInput", bound=Input)
+AnyModel = TypeVar("AnyModel", bound=BaseModel)
 
 
 class _Plain(GenerateJsonSchema):
@@ -73,7 +57,8 @@ class _Plain(GenerateJsonSchema):
         return self.generate_inner(schema["schema"])  # an optional field is simply left out
 
 
-def input_schema(model: type[Input]) -> JsonObject:
+@cache
+def input_schema(model: type[BaseModel]) -> JsonObject:
     """Return the schema without references or null types, which some model providers refuse."""
     schema = model.model_json_schema(schema_generator=_Plain)
     definitions = schema.pop("$defs", {})
@@ -112,7 +97,7 @@ def allowed_by(schema: JsonObject) -> str:
             return f"text that matches {schema['pattern']}"
         return f"text of up to {schema['maxLength']} characters" if "maxLength" in schema else "text"
     if kind == "array":
-        count = f"{schema.get('minItems', 0)} to {schema['maxItems']} " if "maxItems" in schema else ""
+        count = f"{schema.get('minItems', 'up')} to {schema['maxItems']} " if "maxItems" in schema else ""
         return f"a list of {count}items, each {allowed_by(schema.get('items', {}))}"
     if kind == "object":
         fields = schema.get("properties")
@@ -120,7 +105,8 @@ def allowed_by(schema: JsonObject) -> str:
     return "true or false" if kind == "boolean" else str(kind)
 
 
-def validate(model: type[AnyInput], body: bytes, schema: JsonObject) -> AnyInput:
+def validate(model: type[AnyModel], body: bytes, schema: JsonObject) -> AnyModel:
+    """Return the input, or refuse it in words of our own that name the field and its range."""
     try:
         return model.model_validate_json(body or b"{}")
     except ValidationError as error:
@@ -136,7 +122,12 @@ def validate(model: type[AnyInput], body: bytes, schema: JsonObject) -> AnyInput
     field = ".".join(map(str, first["loc"])) or "input"
     wrong = {other["loc"][:1] for other in others} - {first["loc"][:1]}
     also = [name for name in model.model_fields if (name,) in wrong]
-    message = f"{field[:80]}: {first['msg'].removeprefix('Value error, ')}."
+    complaints = {
+        "missing": "is missing",
+        "extra_forbidden": "is not a field here",
+        "value_error": first["msg"].removeprefix("Value error, "),
+    }
+    message = f"{field[:80]} {complaints.get(first['type'], f'must be {allowed_by(schema)}')}."
     cure = CORRECT_IT + (f" Also check {', '.join(also)}." if also else "")
     raise invalid(field, message, allowed_by(schema), cure)
 
@@ -161,14 +152,10 @@ class Tool(Generic[AnyPart]):
     adapt: Callable[[AnyPart, JsonObject], None] | None = None
     """This edits a copy of the input's schema to suit the state."""
 
-    @cached_property
-    def schema(self) -> JsonObject:
-        return input_schema(self.input)
-
     def schema_for(self, part: AnyPart) -> JsonObject:
-        if self.adapt is None:
-            return self.schema
-        self.adapt(part, schema := deepcopy(self.schema))
+        schema = input_schema(self.input)
+        if self.adapt:
+            self.adapt(part, schema := deepcopy(schema))
         return schema
 
     def why_not(self, part: AnyPart) -> str | None:
@@ -197,20 +184,32 @@ class Call(Generic[AnyPart]):
         stored = None
         if self.operation and result is not None:
             name, digest = self.operation
-            revision = self.part.revision + 1
-            stored = StoredOperation(id=name, input_sha256=digest, revision=revision, result=result)
+            stored = StoredOperation(id=name, input_sha256=digest, result=result)
         marks = {"actor": self.actor, "action": self.tool, "summary": summary, "operation": stored}
         self.lab.append(record.model_copy(update=marks))
 
     @contextmanager
     def working(self, total: int) -> Iterator[None]:
         """Do long work, one call at a time. Others may still read, and call tools marked `during_work`."""
-        with self.lab.unlocked_for(self, Work(call=self.id, tool=self.tool, actor=self.actor, total=total)):
+        self.lab.require_idle()
+        self.lab.worker = self
+        self.lab.work = Work(call=self.id, tool=self.tool, actor=self.actor, total=total)
+        self.lab.lock.release()
+        try:
             yield
+        finally:
+            self.lab.lock.acquire()
+            self.lab.worker = self.lab.work = None
+            self.lab.lock.notify_all()
 
-    def progress(self, done: int, note: str = "") -> None:
+    def progress(self, done: int, total: int = 0) -> None:
         if work := self.lab.work:
-            self.lab.work = work.model_copy(update={"done": done, "note": note})
+            self.lab.work = work.but(done=done, total=total or work.total)
+
+    @property
+    def control(self) -> JsonObject:
+        """Return the keywords by which an experiment reports to this call, and is cancelled with it."""
+        return {"on_progress": self.progress, "cancelled": self.cancelled}
 
     def cancelled(self) -> bool:
         return self.stop.is_set()

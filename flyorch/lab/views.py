@@ -6,18 +6,22 @@ from pydantic import BaseModel, ConfigDict
 
 Actor = Literal["person", "agent"]
 JsonObject = dict[str, Any]
+Provenance = Literal[
+    "measured", "derived", "connectome_inferred", "simulation_predicted", "agent_hypothesized"
+]
 
 
 class View(BaseModel):
-    model_config = ConfigDict(
-        frozen=True, extra="forbid", defer_build=True, json_schema_serialization_defaults_required=True
-    )
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, allow_inf_nan=False)
 
     @classmethod
     def of(cls, source: object, /, **given: object) -> Self:
         """Make the view from the fields that are given, and the source's attributes for the rest."""
         names = (name for name in cls.model_fields if name not in given and hasattr(source, name))
         return cls(**{name: getattr(source, name) for name in names}, **given)
+
+    def but(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
 
 
 class LabBrain(View):
@@ -35,6 +39,18 @@ class Activity(View):
     part: str
     action: str
     summary: str
+
+
+class SavedFile(View):
+    """The file is served under /api/lab/files/."""
+
+    file: str
+    kind: Literal["evidence", "report", "hand-in", "assignment"]
+    actor: Actor
+    time: str
+    about: str = ""
+    outdated: bool = False
+    """Whether what it is about has changed since."""
 
 
 class LabView(View):
@@ -74,7 +90,6 @@ class Work(View):
     actor: Actor
     done: int = 0
     total: int
-    note: str = ""
 
 
 class WorkView(View):

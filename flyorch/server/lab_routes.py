@@ -13,12 +13,13 @@ from starlette.routing import Route
 from flyorch.errors import FlyorchError
 from flyorch.journal.directory import is_inside
 from flyorch.lab.circuit.inquiry import Inquiry
-from flyorch.lab.lab import FILE_NAME, FILES, Lab
+from flyorch.lab.circuit.replay import replay
+from flyorch.lab.evidence import read_hand_in
+from flyorch.lab.lab import FILES, Lab
 from flyorch.lab.registry import call_tool, every_tool, list_tools
 from flyorch.lab.results import encode
 from flyorch.lab.tool import Stop
 from flyorch.lab.views import Actor, LabAbsent, View, WorkView
-from flyorch.lab.workbench.report_file import read_hand_in
 from flyorch.process.access import access_folder
 from flyorch.server.decisions import Stimulus
 from flyorch.server.feed import Broadcast, event
@@ -29,12 +30,6 @@ from flyorch.text import one_line
 CALL_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 
 
-def inquiry_of(lab: Lab) -> Inquiry:
-    inquiry = lab.parts[Inquiry.name]
-    assert isinstance(inquiry, Inquiry)
-    return inquiry
-
-
 class LabEvents(Broadcast):
     """Each event holds the whole of one view of the lab, so a slow watcher may skip some and miss nothing."""
 
@@ -42,7 +37,7 @@ class LabEvents(Broadcast):
 
     def __init__(self, host: LabHost) -> None:
         super().__init__()
-        self._host, self._encoded_at = host, (0, True)
+        self._host, self._encoded_at = host, (-1, True)
         self._revisions: dict[str, int] = {}
         self._views: dict[str, bytes] = {}
         self._events: dict[str, bytes] = {}
@@ -60,7 +55,7 @@ class LabEvents(Broadcast):
             return self._events
         # The end of work must not come before its results, which are written before the lock is let go.
         work = lab.work
-        if self._encoded_at != (lab.records, work is None):
+        if self._encoded_at != (lab.revision, work is None):
             await run_in_threadpool(self._encode, lab)
         self._events = self._views | {"work": event("work", WorkView(work=work))}
         return self._events
@@ -70,10 +65,10 @@ class LabEvents(Broadcast):
         with lab.lock:
             self._views["lab"] = event("lab", lab.view())
             for name, part in lab.parts.items():
-                if self._revisions.get(name) != part.revision:
-                    self._views[name], self._revisions[name] = event(name, part.view()), part.revision
+                if self._revisions.get(name) != part.changed_at:
+                    self._views[name], self._revisions[name] = event(name, part.view()), part.changed_at
             self._views["tools"] = event("tools", list_tools(lab))
-            self._encoded_at = lab.records, lab.work is None
+            self._encoded_at = lab.revision, lab.work is None
 
 
 def lab_routes(host: LabHost) -> list[Route]:
@@ -125,16 +120,16 @@ def lab_routes(host: LabHost) -> list[Route]:
 
     def experiment(name: str) -> View:
         with (lab := opened()).lock:
-            if name not in inquiry_of(lab).experiments:
+            inquiry = lab.part(Inquiry)
+            if name not in inquiry.trials:
                 raise Refusal(404, "This lab has no such experiment. Choose one from the list.")
-            return inquiry_of(lab).view(name)
+            return inquiry.trial_view(inquiry.trials[name])
 
-    def replay(name: str, index: int) -> View:
-        with (lab := opened()).lock:
-            trial = inquiry_of(lab).trials.get(name)
+    def one_run(name: str, index: int) -> View:
+        trial = (lab := opened()).part(Inquiry).trials.get(name)
         if trial is None or index >= len(trial.runs):
             raise Refusal(404, "The trial has no such simulation. Choose one from its table.")
-        return inquiry_of(lab).replayer.replay(trial, index)
+        return replay(lab.brain, trial, trial.runs[index])
 
     async def hand_in(request: Request) -> Response:
         try:
@@ -146,7 +141,7 @@ def lab_routes(host: LabHost) -> list[Route]:
     def file(request: Request) -> Response:
         name, folder = request.path_params["name"], opened().folder / FILES
         path = folder / name
-        if not (FILE_NAME.fullmatch(name) and is_inside(path, folder) and path.is_file()):
+        if not (path in folder.glob("*") and is_inside(path, folder) and path.is_file()):
             raise Refusal(404, "The lab has no such file. Save or export it again.")
         return FileResponse(path, filename=name)
 
@@ -160,7 +155,7 @@ def lab_routes(host: LabHost) -> list[Route]:
         Route("/api/lab/tools/{name}", call, methods=["POST"]),
         Route("/api/lab/calls/{id}/cancel", cancel, methods=["POST"]),
         get("/api/lab/trials/{trial}", experiment),
-        get("/api/lab/trials/{trial}/runs/{index:int}", replay),
+        get("/api/lab/trials/{trial}/runs/{index:int}", one_run),
         Route("/api/lab/hand-ins", hand_in, methods=["POST"]),
         Route("/api/lab/files/{name}", file),
     ]

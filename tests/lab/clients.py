@@ -13,6 +13,7 @@ from mcp import Client, StdioServerParameters
 from tests.server.stage import PATIENCE, environment
 
 MOST_CHARACTERS = 1400
+HELD_AT = 4
 HOLDING = [str(Path(__file__).parent / "holding"), *filter(None, [os.environ.get("PYTHONPATH")])]
 HOLDABLE = {"PYTHONPATH": os.pathsep.join(HOLDING)}
 """The environment of a server whose long work `Person.holding` can hold."""
@@ -51,11 +52,11 @@ class Agent:
         return self.portal.call(self.calling, name, arguments, on_progress)
 
     def cancel_midway(self, name, /, **arguments):
-        """Cancels through the protocol at the first progress. The lab stops a moment later."""
+        """Cancels through the protocol where work is held. The lab stops a moment later."""
 
         async def interrupted():
             with anyio.CancelScope() as scope:
-                await self.calling(name, arguments, lambda done, total: done and scope.cancel())
+                await self.calling(name, arguments, lambda done, total: done >= HELD_AT and scope.cancel())
             assert scope.cancelled_caught, "it ended before any progress was reported"
 
         self.portal.call(interrupted)
@@ -97,7 +98,7 @@ class Person:
 
     @contextmanager
     def holding(self):
-        """Long work stops after its first run or trial until it is cancelled, so nothing races with it."""
+        """Long work stops at its fourth run or trial until it is cancelled, so nothing races with it."""
         hold = Path(self.view("lab")["folder"], "hold")
         hold.touch()
         try:
@@ -106,7 +107,9 @@ class Person:
             hold.unlink()
 
     def held_work(self):
-        return next(view["work"] for view in self.views("work") if view["work"] and view["work"]["done"])
+        return next(
+            view["work"] for view in self.views("work") if view["work"] and view["work"]["done"] >= HELD_AT
+        )
 
     def wait_until_idle(self):
         next(view for view in self.views("work") if view["work"] is None)

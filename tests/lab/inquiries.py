@@ -1,32 +1,20 @@
-"""Takes the circuit workflow through its steps, for any agent and person that have `call`."""
+"""Takes the lab through its steps, for any agent and person that have `call`."""
 
+import base64
 import json
 import secrets
 from contextlib import closing, contextmanager
+from pathlib import Path
 
+import flyneural
+from flyneural.prepare import import_connectome
 from flyorch.lab.registry import call_tool, open_lab
 from flyorch.lab.results import encode
 
-QUESTION = "How does the fly coordinate legs and wings in a rapid escape?"
-WORDS = {"claim": "It makes the fly jump.", "falsification": "No jump.", "limitations": ["A model."]}
-
-
-def hypothesis(circuit, finding, target, perturbation, primary_metric, direction, minimum_effect=0.3):
-    return {**locals(), **WORDS}
-
-
-ACTIVATION = hypothesis(
-    "giant_fiber_escape", "gf_activation", "DNp01", "activate", "response_probability", "increase"
-)
-SILENCING = hypothesis(
-    "giant_fiber_escape", "gf_silencing", "DNp01", "silence", "leg_recruitment", "decrease"
-)
-RETREAT = hypothesis(
-    "mdn_backward_walking", "mdn_activation", "MDN", "activate", "backward_drive", "increase", 2
-)
-CHOICE = hypothesis(
-    "instruction_readout", "readout_silencing", "DNp20", "silence", "choice_change", "increase"
-)
+JUMP = {"finding": "gf_activation"}
+LOOMING = {"target": "LC4", "perturbation": "silence", "stimulus": "LPLC2,LC4", "readout": "DNp01"}
+TASK = {"title": "The time constant", "teacher": "Dr Okafor", "task": "Find it.", "experiment": "membrane"}
+TASK |= {"most_trials": 12, "agent": "after_hypothesis", "questions": ["What is it?", "Why?"]}
 
 
 def ok(result):
@@ -45,63 +33,65 @@ class Workflow:
         self.agent, self.person = agent, person
 
     @property
-    def place(self):
-        state = self.person.call("inspect_lab_state")
-        return {"lab_id": state["lab_id"], "expected_revision": state["revision"]}
-
-    @property
     def next(self):
         return self.person.call("inspect_lab_state")["next_action"]
 
     def do(self, name, /, **arguments):
-        return self.agent.call(name, **self.place | arguments)
+        return ok(self.agent.call(name, **arguments))
 
     def act(self, name, /, **arguments):
-        return self.person.call(name, **self.place | arguments)
+        return ok(self.person.call(name, **arguments))
 
     def rows(self, section, **arguments):
         rows, start = [], 0
         while start is not None:
-            page = ok(self.agent.call("inspect_lab_state", section=section, start=start, **arguments))
+            page = self.do("inspect_lab_state", section=section, start=start, **arguments)
             rows, start = rows + page["rows"], page["next_start"]
         assert len(rows) == page["total"]
         return rows
 
-    @property
-    def trial(self):
-        return self.inquiry.current.trial
-
     def follow(self, until):
         """Takes each next action as it is given, and gives the last result."""
         while (step := self.next)["name"] != until:
-            result = ok(
-                (self.person if step["by"] == "person" else self.agent).call(step["name"], **step["input"])
-            )
+            result = (self.act if step["by"] == "person" else self.do)(step["name"], **step["input"])
         return result
 
-    def drafted(self, claim=ACTIVATION):
-        ok(self.do("find_fly_circuits", query=claim["target"]))
-        ok(self.do("draft_fly_hypothesis", **claim))
+    def designed(self, claim=JUMP, **design):
+        self.do("draft_fly_hypothesis", **claim)
+        result = self.do("design_stimulation_trial", **{"replicates": 3} | design)
+        self.hash = result["protocol_sha256"]
+        return result
 
-    def designed(self, claim=ACTIVATION, **design):
-        self.drafted(claim)
-        self.hash = ok(self.do("design_stimulation_trial", **{"replicates": 3} | design))["protocol_sha256"]
-
-    def approved(self, claim=ACTIVATION, **design):
+    def approved(self, claim=JUMP, **design):
         self.designed(claim, **design)
-        ok(self.act("approve_trial", protocol_sha256=self.hash))
+        self.act("approve_trial", protocol_sha256=self.hash)
 
     def run(self, **arguments):
         usual = {"operation_id": secrets.token_hex(4), "protocol_sha256": self.hash}
-        return self.do("run_fly_simulation", **usual | arguments)
+        return self.agent.call("run_fly_simulation", **usual | arguments)
 
-    def analysed(self, claim=ACTIVATION, **design):
-        self.approved(claim, **design)
-        ok(self.run())
-        return ok(self.do("analyze_fly_behavior"))
+    def decided(self, claim=JUMP, **design):
+        self.approved(claim, **{"replicates": 6} | design)
+        return ok(self.run())
 
     def save(self, scope="experiment", **arguments):
-        return ok(self.do("save_fly_evidence", operation_id=secrets.token_hex(4), scope=scope, **arguments))
+        saved = self.do("save_fly_evidence", operation_id=secrets.token_hex(4), scope=scope, **arguments)
+        return Path(saved["file"])
+
+    def assignment(self, **changes):
+        """The bytes of the file that a teacher saves."""
+        name = self.act("save_assignment", assignment=TASK | changes)["file"]
+        return (self.lab.folder / "files" / name).read_bytes()
+
+    def sit(self, content, student="Ada Lovelace"):
+        return self.person.call("open_assignment", file=base64.b64encode(content).decode(), student=student)
+
+    def export(self, tool="export_hand_in"):
+        return Path(self.act(tool)["path"]).with_suffix(".zip")
+
+    @property
+    def bench(self):
+        return self.lab.parts["workbench"].view()
 
 
 class Direct:
@@ -120,5 +110,31 @@ class Direct:
 def in_process(folder, brain):
     with closing(open_lab(folder, brain)) as lab:
         workflow = Workflow(Direct(lab, "agent"), Direct(lab, "person"))
-        workflow.inquiry = lab.parts["circuit"]
+        workflow.lab, workflow.inquiry = lab, lab.parts["circuit"]
         yield workflow
+
+
+def tiny_brain(folder, types, edges):
+    """A left and a right cell of each type, wired side by side, with ids as small as their indices.
+
+    Those that begin with DN are descending.
+    """
+    types = ["eye", "out", "gate", *types]
+    cells = [
+        f"{2 * number + half + 1},{name},{side},{'descending' if name[:2] == 'DN' else 'central'}"
+        for number, name in enumerate(types)
+        for half, side in enumerate("LR")
+    ]
+    rows = [
+        f"{2 * types.index(pre) + half},{2 * types.index(post) + half},{weight}"
+        for pre, post, weight in [("eye", "out", 200), *edges]
+        for half in (1, 2)
+    ]
+    (folder / "cells.csv").write_text("\n".join(["id,type,side,superclass", *cells]))
+    (folder / "edges.csv").write_text("\n".join(["pre,post,weight", *rows]))
+    (folder / "tiny.toml").write_text(
+        'name = "tiny"\n[eye]\nreceptors = [{ cells = "eye" }]\n[readout]\ncells = "out"\ngate = "gate"\n'
+        '[signs]\ninhibitory = "gate"\n'
+    )
+    import_connectome(*(folder / name for name in ("cells.csv", "edges.csv", "tiny.toml", "brain")))
+    return flyneural.load_brain(folder / "brain")

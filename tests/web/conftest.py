@@ -80,7 +80,7 @@ def visiting(browser):
 
 @pytest.fixture(scope="session")
 def holdable_lab(tmp_path_factory, small_brain_dir):
-    """One lab for the tests of its circuits through WebMCP and of its workbench."""
+    """One lab for all the tests of its page."""
     folder = tmp_path_factory.mktemp("lab")
     with serving(folder, "--lab", "--data-dir", small_brain_dir, **HOLDABLE) as server:
         yield server

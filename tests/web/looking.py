@@ -5,12 +5,28 @@ import io
 
 import numpy as np
 from PIL import Image
+from playwright.sync_api import expect
 
 from flyneural import decode_bins
 
 
 def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
+
+
+def field(page, label):
+    return page.get_by_label(label, exact=True)
+
+
+def tab_to(page, control):
+    """Moves on by keyboard alone until the control has the focus."""
+    expect(control).to_be_enabled()
+    wanted = control.element_handle()
+    for _ in range(120):
+        if wanted.evaluate("control => control === document.activeElement"):
+            return page.keyboard
+        page.keyboard.press("Tab")
+    raise AssertionError(f"The keyboard never reached {control}.")
 
 
 def panel(page, title):

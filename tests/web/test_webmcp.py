@@ -7,24 +7,13 @@ import pytest
 from playwright.sync_api import Error, expect
 
 from tests.lab.clients import Person
-from tests.lab.test_circuits import tiny_brain
+from tests.lab.inquiries import tiny_brain
 from tests.server.stage import MARKUP
 from tests.support.running import wait_until
 from tests.web.agent import Agent
 from tests.web.looking import button, panel
 
-HYPOTHESIS = {
-    "circuit": "giant_fiber_escape",
-    "finding": "gf_activation",
-    "target": "DNp01",
-    "perturbation": "activate",
-    "primary_metric": "response_probability",
-    "direction": "increase",
-    "minimum_effect": 0.3,
-    "claim": MARKUP,
-    "falsification": MARKUP,
-    "limitations": [MARKUP],
-}
+HYPOTHESIS = {"finding": "gf_activation", "note": MARKUP, "replicates": 3}
 # Playwright's own call takes no cancel signal.
 CANCEL_MIDWAY = """async ([run, meanwhile]) => {
   const tools = await document.modelContext.getTools();
@@ -32,7 +21,7 @@ CANCEL_MIDWAY = """async ([run, meanwhile]) => {
     document.modelContext.executeTool(tools.find((tool) => tool.name === name), input, { signal });
   const stop = new AbortController();
   const running = call("run_fly_simulation", run, stop.signal).catch((error) => error.name);
-  while (!document.querySelector(".work progress")?.value) await new Promise((go) => setTimeout(go, 5));
+  while (document.querySelector(".work progress")?.value !== 4) await new Promise((go) => setTimeout(go, 5));
   const refused = await call("design_stimulation_trial", meanwhile);
   stop.abort();
   return [await running, JSON.parse(refused)];
@@ -77,30 +66,20 @@ def agent(visit, lab):
 def test_an_agent_and_the_person_run_an_experiment_through_some_refusals(agent, lab):
     page, run, save = agent.page, "run_fly_simulation", "save_fly_evidence"
     expect(page.locator(".masthead")).to_contain_text("WebMCP: registered")
-    page.get_by_label("What do you want to know").fill(f"How does it escape? {MARKUP}")
-    button(page, "Leave it for your agent").click()
-    expect(page.get_by_text("An agent will see this question")).to_be_visible()
+    page.get_by_label("A question for your agent").fill(f"How does it escape? {MARKUP}")
+    button(page, "Leave it").click()
+    expect(page.get_by_text("An agent will see this")).to_be_visible()
     with page.expect_request("**/api/lab/tools/inspect_lab_state*") as sent:
         state = agent.call("inspect_lab_state")
     assert state["question"] == {"untrusted_text": f"How does it escape? {MARKUP}"}
-    assert state["person_changes"][-1] == "asked a question"
-    assert agent.call("inspect_lab_state")["person_changes"] == []
     expect(page.locator(".masthead")).to_contain_text("WebMCP: was called")
 
-    agent.does("find_fly_circuits", query="What is the weather like?")
-    expect(panel(page, "Candidate circuits").locator("li.rejected")).to_have_count(4)
-    agent.is_refused("out_of_order", "draft_fly_hypothesis", **HYPOTHESIS)
     assert agent.is_refused("invalid_input", "find_fly_circuits", query=7)["field"] == "query"
-    found = agent.does("find_fly_circuits", query=state["question"]["untrusted_text"])
-    assert found["synthetic"] and found["provenance"] != "connectome_inferred"
-
-    error = agent.is_refused("invalid_input", "draft_fly_hypothesis", **HYPOTHESIS | {"target": "MDN"})
-    assert error["field"] == "target" and error["allowed"]
     agent.does("draft_fly_hypothesis", **HYPOTHESIS)
-
     agent.is_refused("invalid_input", "design_stimulation_trial", approved=True)
-    first = agent.does("design_stimulation_trial", replicates=3)["protocol_sha256"]
-    expect(page.locator(".note")).to_contain_text(MARKUP)
+    first = agent.does("design_stimulation_trial", replicates=6)["protocol_sha256"]
+    expect(page.locator(".panel-trial")).to_contain_text(first)
+    expect(page.locator(".panel-trial details .written")).to_have_text(MARKUP)
     agent.is_refused("not_approved", run, operation_id="run", protocol_sha256=first)
     with pytest.raises(Error, match="approve_trial"):
         agent.call("approve_trial", **agent.current(), protocol_sha256=first)
@@ -109,56 +88,38 @@ def test_an_agent_and_the_person_run_an_experiment_through_some_refusals(agent, 
     answer = lab.post("/api/lab/tools/approve_trial", json=approval, headers=credential).json()
     assert answer["error"]["code"] == "person_only"
 
-    button(page, "Approve 9 runs").click()
-    expect(button(page, "Run the trial")).to_be_visible()
-    approved = agent.does("design_stimulation_trial", replicates=6)["protocol_sha256"]
-    agent.is_refused("not_approved", run, operation_id="run", protocol_sha256=first)
-    expect(page.locator(".hash code")).to_have_text(approved)
-    button(page, "Approve 18 runs").click()
-    expect(button(page, "Run the trial")).to_be_visible()
-    assert agent.call("inspect_lab_state")["next_action"]["input"]["protocol_sha256"] == approved
-    agent.is_refused("wrong_protocol", run, operation_id="run", protocol_sha256=first)
-
-    ran = agent.does(run, operation_id="run", protocol_sha256=approved)
-    assert ran["runs_that_responded"] == {"baseline": 0, "sham": 0, "perturbed": 6}
-    assert agent.does(run, operation_id="run", protocol_sha256=approved) == ran | {"replayed": True}
-    assert agent.does("analyze_fly_behavior")["outcome"] == "supported"
-    expect(panel(page, "Results")).to_contain_text("Supported")
-    expect(panel(page, "Runs").locator("tbody tr")).to_have_count(18)
-    assert agent.does("compare_fly_trials")["proposed_follow_up"]
+    button(page, "Approve, for your agent to run").click()
+    expect(button(page, "Run 18 simulations")).to_be_visible()
+    assert agent.does(run, operation_id="run", protocol_sha256=first)["outcome"] == "supported"
+    expect(page.locator(".outcome")).to_contain_text("Supported")
     saved = agent.does(save, operation_id="save")
-    assert agent.does(save, operation_id="save")["replayed"]
-    expect(page.locator(".bundles")).to_contain_text(saved["sha256"][:12])
+    expect(panel(page, "Evidence")).to_contain_text(saved["sha256"][:12])
     log = panel(page, "Who did what").get_by_role("listitem")
-    expect(log.filter(has_text="approved").locator(".who")).to_have_text(["You", "You"])
+    expect(log.filter(has_text="approved").first.locator(".who")).to_have_text("You")
     expect(log.first.locator(".who")).to_have_text("Agent")
     assert page.title() == "Lab · flyorch" and page.locator("main img, main script").count() == 0
 
 
-def test_the_cancel_signal_stops_a_trial_and_keeps_its_finished_runs(agent, lab):
-    agent.does("find_fly_circuits", query="escape")
+def test_the_cancel_signal_stops_a_trial_and_withdrawing_is_not_called_rejecting(agent, lab):
+    page = agent.page
     agent.does("draft_fly_hypothesis", **HYPOTHESIS)
-    approved = agent.does("design_stimulation_trial", replicates=3)["protocol_sha256"]
-    button(agent.page, "Approve 9 runs").click()
-    expect(button(agent.page, "Run the trial")).to_be_visible()
+    designed = agent.does("design_stimulation_trial")
+    approved = {"protocol_sha256": designed["protocol_sha256"]}
+    assert Person(lab).call("approve_trial", **approved)["ok"]
+    page.get_by_role("link", name=designed["trial"]).click()
 
-    run = agent.current() | {"operation_id": "long", "protocol_sha256": approved}
     with Person(lab).holding():
-        ending, meanwhile = agent.page.evaluate(CANCEL_MIDWAY, [run, agent.current()])
+        ending, meanwhile = page.evaluate(CANCEL_MIDWAY, [approved | {"operation_id": "long"}, {}])
         assert ending == "AbortError" and meanwhile["error"]["code"] == "busy"
-        expect(panel(agent.page, "Runs").locator("tbody tr")).to_have_count(1)
-        panel(agent.page, "Experiment").get_by_text("Your approval").click()
-        expect(agent.page.get_by_text("Withdrawing keeps the 1 finished run")).to_be_visible()
-        button(agent.page, "Withdraw").click()
-        expect(panel(agent.page, "Experiments")).to_contain_text("Withdrawn after 1 run")
-        panel(agent.page, "Experiment").get_by_text("Your approval").click()
-        button(agent.page, "Approve 9 runs").click()
-        button(agent.page, "Run the rest").click()
-        expect(agent.page.locator(".work")).to_contain_text("1 of 9")
-        button(agent.page, "Cancel").click()
-        expect(agent.page.locator(".work")).to_have_count(0)
-    button(agent.page, "Run the rest").click()
-    expect(panel(agent.page, "Runs").locator("tbody tr")).to_have_count(9)
+        expect(panel(page, "Experiments")).to_contain_text("Cancelled after 3 runs")
+        button(page, "Withdraw").click()
+        expect(page.locator(".panel-trial .refusal")).to_have_text("You withdrew your approval.")
+        button(page, "Approve and run 6 simulations").click()
+        expect(page.locator(".work")).to_contain_text("4 of 9")
+        button(page, "Cancel").click()
+        expect(page.locator(".work")).to_have_count(0)
+    button(page, "Run 6 simulations").click()
+    expect(page.locator(".outcome")).to_contain_text("Inconclusive")
 
 
 def test_tools_carry_their_hints_and_follow_the_open_experiment(agent, lab):
@@ -198,7 +159,7 @@ def test_a_lab_with_no_brain_then_a_tiny_one_then_no_server_says_so(visit, serve
     expect(page.locator(".masthead")).to_contain_text("WebMCP: waiting")
     tiny_brain(tmp_path, [], [])
     page.get_by_role("link", name="Try again").click()
-    expect(panel(page, "Circuit")).to_contain_text("This brain has no soma positions")
+    expect(panel(page, "New experiment")).to_be_visible()
     wait_until(lambda: "inspect_lab_state" in agent.names())
     server.process.kill()
     server.process.wait()

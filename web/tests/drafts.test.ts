@@ -1,78 +1,51 @@
 import assert from "node:assert/strict";
 import { type TestContext, test } from "node:test";
-import { signal } from "@preact/signals";
-import type { CircuitView, ToolFailure, WorkbenchView } from "../src/api/types";
-import { edited, firstDraft } from "../src/lab/circuit/hypothesis";
-import type { Input, Lab, Outcome } from "../src/lab/client";
-import { inputOf, type Schema } from "../src/lab/tools/form";
-import { Bench, numbersOf } from "../src/lab/workbench/bench";
+import type { ToolFailure, WorkbenchView } from "../src/api/types";
+import { type Input, lab, type Outcome } from "../src/lab/client";
+import { draftNamed, type FieldSpec, inputOf } from "../src/lab/drafts";
+import { bench } from "../src/lab/workbench/bench";
 import { some } from "./support";
 
-const silencing = { target: "LC4", perturbation: "silence", readout: "DNp01", minimum_effect: 20 };
-const activating = { target: "DNp01", perturbation: "activate", finding: "gf_activation" };
-const after = (reading: object | null, ...suggestions: object[]) =>
-  firstDraft(some<CircuitView>({ hypothesis: null, discovery: { reading, suggestions } }));
+const KINDS = {
+  name: undefined,
+  seed: "number",
+  on: "check",
+  rows: "lines",
+  set: "pairs",
+  any: "json",
+} as const;
+const FIELDS = Object.entries(KINDS).map(([name, kind]): FieldSpec => ({ name, label: name, kind }));
 
-test("the form starts from the question's own cell and verb, and never from others", () => {
-  const asked = after({ target: "LC4", perturbation: "silence" }, silencing);
-  assert.deepEqual([asked.target, asked.perturbation, asked.minimum_effect], ["LC4", "silence", "20"]);
-  const noVerb = after(
-    { target: "LC4", perturbation: null },
-    { ...silencing, perturbation: "activate" },
-    silencing,
-  );
-  assert.deepEqual([noVerb.target, noVerb.perturbation], ["LC4", ""]);
-  const refused = after({ target: "LB3c", perturbation: "silence", problem: "Nothing drives it." });
-  assert.deepEqual([refused.target, refused.perturbation, refused.finding], ["LB3c", "silence", ""]);
-  assert.equal(after({ target: null }, activating).finding, "gf_activation");
-});
-
-test("other cells or another verb drop what was chosen for the earlier ones", () => {
-  const cited = { ...after(null, activating), direction: "increase", minimum_effect: "0.3", note: "Mine." };
-  const { finding, direction, minimum_effect, note } = edited(cited, "target", "LC4");
-  assert.deepEqual([finding, direction, minimum_effect, note], ["", "", "", "Mine."]);
-  assert.equal(edited(cited, "minimum_effect", "0.5").finding, "gf_activation");
-});
-
-function formOf(fields: Record<string, string>): FormData {
-  const form = new FormData();
-  for (const [name, value] of Object.entries(fields)) form.set(name, value);
-  return form;
-}
-
-const TOOL: Schema = {
-  properties: {
-    name: { type: "string" },
-    seed: { type: "integer" },
-    clear: { type: "boolean" },
-    rates: { type: "array", items: { type: "number" } },
-    design: { type: "object", properties: { onset: { type: "number" } } },
-  },
-};
-
-test("a tool's form is read as its schema's types", () => {
-  const form = formOf({ name: "007", seed: "0", clear: "false", rates: " 1.5\n\n2 \n", "design.onset": "5" });
-  assert.deepEqual(inputOf(form, TOOL), {
+test("a form is read as its fields' kinds", () => {
+  const typed = { name: "007", seed: "0", on: "false", rows: " a\n\nb \n", set: "a = 1, b=-2;", any: "[1]" };
+  assert.deepEqual(inputOf(FIELDS, typed), {
     name: "007",
     seed: 0,
-    clear: false,
-    rates: [1.5, 2],
-    design: { onset: 5 },
+    on: false,
+    rows: ["a", "b"],
+    set: { a: 1, b: -2 },
+    any: [1],
   });
 });
 
-test("empty controls are left out, and what cannot be read goes as typed", () => {
-  assert.deepEqual(inputOf(formOf({ name: "", "design.onset": "", rates: "fast" }), TOOL), {
-    rates: ["fast"],
+test("empty fields are left out, and what cannot be read goes as typed", () => {
+  assert.deepEqual(inputOf(FIELDS, { name: " ", seed: "fast", set: "a", any: "{", other: "1" }), {
+    seed: "fast",
+    set: { a: "" },
+    any: "{",
   });
-  assert.deepEqual(numbersOf(formOf({ low: "0", high: "", other: "1" }), "low", "high", "seed"), { low: 0 });
+});
+
+test("a draft is kept by a browser that stores nothing", () => {
+  draftNamed("note").value = { text: "Mine." };
+  assert.deepEqual(draftNamed("note").value, { text: "Mine." });
 });
 
 function benchOf(context: TestContext, answer: (input: Input) => Outcome) {
   // The pause after a move never ends, so only a call sends the moves.
   Object.assign(globalThis, { window: { setTimeout: () => 0 } });
-  const call = context.mock.fn(async (_name: string, input: Input) => answer(input));
-  const bench = new Bench({ view: () => signal({ open: "membrane" }), call } as unknown as Lab);
+  const call = context.mock.method(lab, "call", async (_name: string, input: Input) => answer(input));
+  lab.workbench.value = some<WorkbenchView>({ open: "membrane" });
   return { bench, sent: () => call.mock.calls.map((made) => made.arguments) };
 }
 
@@ -100,7 +73,7 @@ test("a refused move puts the slider back, and the call after it is not made", a
 test("a move that was not yet sent never reaches the experiment that an agent opens", async (context) => {
   const { bench, sent } = benchOf(context, (input) => ({ ok: true, ...input }));
   bench.move("drive", 2, true);
-  bench.view.value = some<WorkbenchView>({ open: "firing_rate" });
+  lab.workbench.value = some<WorkbenchView>({ open: "firing_rate" });
   await bench.act("run_trial");
   assert.deepEqual([bench.drafts.value, sent()], [{}, [["run_trial", { experiment: "firing_rate" }]]]);
 });

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { ArmDifference, Contrast } from "../src/api/types";
-import { difference } from "../src/lab/circuit/analysis";
-import { figure, number } from "../src/lab/labels";
+import { difference, figure, number } from "../src/lab/labels";
 import { calls, change, percent, pValue, range, share, size } from "../src/study/format";
 import { count, plural, words } from "../src/ui/parts";
 import { some } from "./support";

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Vector3 } from "three";
-import type { BodyPhase, Candidate } from "../src/api/types";
-import { roleOf } from "../src/lab/labels";
+import type { BodyPhase } from "../src/api/types";
 import { FLOOR, moveAt } from "../src/lab/replay/moves";
 import { Clock, neuralTime, type Phase, paced, phaseAt } from "../src/lab/replay/timeline";
 import type { Leg } from "../src/scene/legs";
@@ -84,15 +83,4 @@ test("walking backward covers five strides at half strength, and a fly at rest s
   ]);
   near(placeAt(walk, 8).x, -5 * 0.075);
   near(placeAt(paced([phase("stance", 0, 300)]), 2).length(), 0);
-});
-
-test("a type has a role by its whole name, or by a beginning that ends in a star", () => {
-  const candidate = some<Candidate>({
-    types: [
-      { name: "DNp01", role: "command" },
-      { name: "DLMn*", role: "wing" },
-    ],
-  });
-  const roles = ["DNp01", "DNp011", "DLMn c-f", "DLM"].map((type) => roleOf(candidate, type));
-  assert.deepEqual(roles, ["command", undefined, "wing", undefined]);
 });

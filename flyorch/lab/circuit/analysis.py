@@ -1,64 +1,50 @@
-"""A protocol's claim, the rule that decides it, and trials summed up and compared. Nothing here runs."""
+"""Sums a trial's runs up, decides its claim, and sets it beside other trials. Nothing here simulates."""
 
 from collections.abc import Iterator, Sequence
 from statistics import fmean, stdev
-from typing import Literal
 
-from flyneural.cell_names import describe_cells
 from flyneural.intervals import share_interval, t_interval
 from flyorch.lab.circuit import views
-from flyorch.lab.circuit.catalogue import READOUT
-from flyorch.lab.circuit.metrics import METRICS, SHARE, window_of
+from flyorch.lab.circuit.claims import ENOUGH_PAIRS, size_of
+from flyorch.lab.results import rounded
+from flyorch.lab.trial import FEWEST_RUNS, HIGHEST_HZ, LONGEST_MS, MOST_RUNS, SHARE, Metric
+from flyorch.lab.views import JsonObject
 
-Obstacle = Literal["stimulus_silenced", "cut_off", "no_room"]
-OBSTACLES: dict[Obstacle, str] = {
-    "stimulus_silenced": "Every driven cell was silenced, which only takes the stimulus away.",
-    "cut_off": "The window cut off too many runs before they could respond in full.",
-    "no_room": "The sham arm's own response leaves no room for a change of that size.",
-}
+CUT_OFF = "The window cut off too many runs before they could respond in full."
 
 
-def analyse(protocol: views.TrialProtocol, runs: Sequence[views.TrialRun]) -> views.TrialAnalysis:
-    primary, arms = protocol.hypothesis.primary_metric, [arm.name for arm in protocol.arms]
-    metrics = [
-        views.MetricSummary.of(
-            METRICS[name],
-            id=name,
-            window_ms=window_of(protocol),
-            arms=[_summary(arm, name, runs) for arm in arms],
-        )
-        for name in sorted(METRICS, key=lambda name: name != primary)
-        if name in runs[0].values
-    ]
+def _hypothesis(trial: views.Trial) -> views.Hypothesis:
+    assert trial.protocol.hypothesis, "a screen is not analysed or compared"
+    return trial.protocol.hypothesis
+
+
+def analyse(trial: views.Trial) -> views.Analysis:
+    primary, runs, arms = _hypothesis(trial).metric, trial.runs, [arm.name for arm in trial.protocol.arms]
     sham = _contrast("sham", primary, runs)
     controls = [_contrast("intact" if "intact" in arms else "baseline", primary, runs)]
     controls += [_contrast("shuffled", primary, runs)] if "shuffled" in arms else []
-    outcome, reason = decide(protocol, runs, sham, controls)
-    return views.TrialAnalysis(metrics=metrics, contrasts=[sham, *controls], outcome=outcome, reason=reason)
+    outcome, reason = _decide(trial, sham, *controls)
+    return views.Analysis(contrasts=[sham, *controls], outcome=outcome, reason=reason)
 
 
-def _values(arm: views.ArmName, metric: views.MetricId, runs: Sequence[views.TrialRun]) -> dict[int, float]:
-    return {run.seed: value for run in runs if run.arm == arm and (value := run.values[metric]) is not None}
+def _values(arm: views.ArmName, metric: Metric, runs: Sequence[views.Run]) -> dict[int, float]:
+    own = (run for run in runs if run.arm == arm)
+    return {run.pair: value for run in own if (value := run.values[metric.id]) is not None}
 
 
-def _summary(arm: views.ArmName, metric: views.MetricId, runs: Sequence[views.TrialRun]) -> views.ArmSummary:
-    values = list(_values(arm, metric, runs).values())
-    return views.ArmSummary(
-        arm=arm,
-        mean=round(fmean(values), 4) if values else None,
-        deviation=round(stdev(values), 4) if len(values) > 1 else None,
-        n=len(values),
-        censored=sum(run.arm == arm and run.response == "censored" for run in runs),
-    )
+def arm_means(trial: views.Trial) -> Iterator[tuple[Metric, dict[str, float | None]]]:
+    """Yield each metric that the runs have, the primary one first, with its mean in each arm."""
+    for metric in sorted(trial.protocol.metrics, key=lambda metric: metric != _hypothesis(trial).metric):
+        if metric.id in trial.runs[0].values:
+            arms = {arm.name: _values(arm.name, metric, trial.runs).values() for arm in trial.protocol.arms}
+            yield metric, {name: rounded(fmean(values)) if values else None for name, values in arms.items()}
 
 
 def _minus(first: dict[int, float], second: dict[int, float]) -> dict[int, float]:
-    return {seed: value - second[seed] for seed, value in first.items() if seed in second}
+    return {pair: value - second[pair] for pair, value in first.items() if pair in second}
 
 
-def _contrast(
-    against: views.ArmName, metric: views.MetricId, runs: Sequence[views.TrialRun]
-) -> views.Contrast:
+def _contrast(against: views.ArmName, metric: Metric, runs: Sequence[views.Run]) -> views.Contrast:
     def effect(arm: views.ArmName, control: views.ArmName) -> dict[int, float]:
         return _minus(_values(arm, metric, runs), _values(control, metric, runs))
 
@@ -68,8 +54,8 @@ def _contrast(
         differences = list(effect("perturbed", against).values())
     mean = round(fmean(differences), 4) if differences else None
     low = high = None
-    if len(differences) >= views.FEWEST_SEEDS:
-        if METRICS[metric].unit == SHARE and max(map(abs, differences)) <= 1:
+    if len(differences) >= FEWEST_RUNS:
+        if metric.unit == SHARE and max(map(abs, differences)) <= 1:
             interval = share_interval(differences)
         else:
             interval = t_interval(fmean(differences), stdev(differences), len(differences))
@@ -77,76 +63,38 @@ def _contrast(
     return views.Contrast(against=against, pairs=len(differences), difference=mean, low=low, high=high)
 
 
-def claim_of(hypothesis: views.Hypothesis, design: views.TrialDesign | None = None) -> str:
-    """Word the claim to be decided. Stored protocols hold these words, so other words are a new format."""
-    metric, activates = METRICS[hypothesis.primary_metric], hypothesis.perturbation == "activate"
-    side = f"{design.side} " if design and design.side != "both" else ""
-    rate = f" at {design.rate_hz:g} Hz" if design else ""
-    cells = side + describe_cells(hypothesis.target)
-    measured = metric.title.lower() + (
-        f" of {describe_cells(hypothesis.readout)}" if hypothesis.readout else ""
-    )
-    return (
-        (f"Activating {cells}{rate}" if activates else f"Silencing {cells}")
-        + f" {hypothesis.direction}s the {measured} by at least {hypothesis.minimum_effect:g}"
-        + ("" if metric.unit == SHARE else f" {metric.unit}")
-        + (", and by more than in shuffled wiring" if design and design.shuffled else "")
-        + (f", while driving {describe_cells(hypothesis.stimulus)}{rate}" if hypothesis.stimulus else "")
-        + "."
-    )
-
-
-def decision_rule(hypothesis: views.Hypothesis, shuffled: bool = False) -> list[str]:
-    """Word the rule for each outcome. Stored protocols hold these words, so other words are a new format."""
-    metric, unit = hypothesis.primary_metric, METRICS[hypothesis.primary_metric].unit
-    effect = f"{hypothesis.minimum_effect:g}" if unit == SHARE else f"{hypothesis.minimum_effect:g} {unit}"
-    return [
-        f"Supported if mean {metric} {hypothesis.direction}s by {effect} or more against the sham, with the "
-        "95% intervals against sham and control both clear of 0.",
-        f"Falsified if the interval against the sham rules out {effect}.",
-        f"Inconclusive otherwise, and always with under {views.ENOUGH_PAIRS} pairs, over a quarter of an arm "
-        "cut off, no room in the sham for that change, or every driven cell silenced.",
-        *["Support also needs the interval of the effect minus that in shuffled wiring clear of 0."]
-        * shuffled,
-    ]
-
-
-def obstacle(protocol: views.TrialProtocol, runs: Sequence[views.TrialRun]) -> Obstacle | None:
+def _obstacle(trial: views.Trial) -> str | None:
     """Return why these runs would have come out the same whether or not the hypothesis is true."""
-    hypothesis, perturbed = protocol.hypothesis, next(arm for arm in protocol.arms if arm.name == "perturbed")
-    metric, wanted = hypothesis.primary_metric, hypothesis.minimum_effect
-    is_share = METRICS[metric].unit == SHARE
+    hypothesis, perturbed = _hypothesis(trial), trial.protocol.arm("perturbed")
+    metric, wanted = hypothesis.metric.id, hypothesis.minimum_effect
+    is_share = hypothesis.metric.unit == SHARE
     if perturbed.stimulated and set(perturbed.stimulated) <= set(perturbed.silenced):
-        return "stimulus_silenced"
+        return "Every driven cell was silenced, which only takes the stimulus away."
     # A share below 1 could still have risen. A rate is defined by its window.
     unfinished = [
         run.arm
-        for run in runs
-        if run.response == "censored"
-        and (run.values["latency"] is None or (is_share and run.values[metric] != 1))
+        for run in trial.runs
+        if run.censored and (run.values["latency"] is None or (is_share and run.values[metric] != 1))
     ]
-    if any(4 * unfinished.count(arm) > len(protocol.seeds) for arm in ("sham", "perturbed")):
-        return "cut_off"
-    sham = round(fmean(run.values[metric] or 0 for run in runs if run.arm == "sham"), 4)
+    if any(4 * unfinished.count(arm) > trial.protocol.design.replicates for arm in ("sham", "perturbed")):
+        return CUT_OFF
+    sham = round(fmean(run.values[metric] or 0 for run in trial.runs if run.arm == "sham"), 4)
     if hypothesis.direction == "increase":
-        return "no_room" if is_share and round(1 - sham, 4) < wanted else None
-    return "no_room" if metric != "left_right_bias" and sham < wanted else None
+        no_room = is_share and round(1 - sham, 4) < wanted
+    else:
+        no_room = metric != "left_right_bias" and sham < wanted
+    return "The sham arm's own response leaves no room for a change of that size." if no_room else None
 
 
-def decide(
-    protocol: views.TrialProtocol,
-    runs: Sequence[views.TrialRun],
-    sham: views.Contrast,
-    controls: Sequence[views.Contrast],
-) -> tuple[views.Outcome, str]:
-    hypothesis = protocol.hypothesis
-    if found := obstacle(protocol, runs):
-        return "inconclusive", OBSTACLES[found]
-    if sham.pairs < views.ENOUGH_PAIRS or sham.difference is None or sham.low is None or sham.high is None:
-        return "inconclusive", f"Deciding needs {views.ENOUGH_PAIRS} pairs of runs, not {sham.pairs}."
+def _decide(trial: views.Trial, sham: views.Contrast, *controls: views.Contrast) -> tuple[views.Outcome, str]:
+    hypothesis = _hypothesis(trial)
+    if found := _obstacle(trial):
+        return "inconclusive", found
+    if sham.pairs < ENOUGH_PAIRS or sham.difference is None or sham.low is None or sham.high is None:
+        return "inconclusive", f"Deciding needs {ENOUGH_PAIRS} pairs of runs, not {sham.pairs}."
     sign = 1 if hypothesis.direction == "increase" else -1
     wanted = hypothesis.minimum_effect
-    claim = f"{'an' if sign > 0 else 'a'} {hypothesis.direction} of {wanted:g}"
+    claim = f"{'an' if sign > 0 else 'a'} {hypothesis.direction} of {size_of(hypothesis)}"
     if max(sign * sham.low, sign * sham.high) < wanted:
         return "falsified", f"The 95% interval against the sham rules out {claim}."
     if sign * sham.difference < wanted or min(sign * sham.low, sign * sham.high) <= 0:
@@ -154,117 +102,55 @@ def decide(
     for control in controls:
         if control.low is None or control.high is None or min(sign * control.low, sign * control.high) <= 0:
             return "inconclusive", f"The effect holds against the sham, but not the {control.against} arm."
-    intervals = "both" if len(controls) == 1 else "all"
-    return (
-        "supported",
-        f"The runs average {claim} or more against the sham; {intervals} intervals are clear of 0.",
-    )
+    return "supported", f"The runs average {claim} or more against the sham, and no interval holds 0."
 
 
-def compared(trial: views.Trial) -> views.ComparedTrial:
-    assert trial.analysis
-    hypothesis, design = trial.protocol.hypothesis, trial.protocol.design
-    driven = any(arm.stimulated for arm in trial.protocol.arms)
-    return views.ComparedTrial(
-        trial=trial.id,
-        circuit=hypothesis.circuit,
-        label=f"{hypothesis.perturbation} {design.side} {describe_cells(hypothesis.target)}"
-        + (f", driving {describe_cells(hypothesis.stimulus)}" if hypothesis.stimulus else "")
-        + (f", {design.rate_hz:g} Hz for {design.duration_ms} ms" if driven else ""),
-        metric=hypothesis.primary_metric,
-        unit=METRICS[hypothesis.primary_metric].unit,
-        contrast=trial.analysis.contrasts[0],
-        outcome=trial.analysis.outcome,
-        readout=hypothesis.readout and describe_cells(hypothesis.readout),
-    )
+def remark(trials: Sequence[views.Trial], own: views.Trial) -> str:
+    """Compare the two largest effects on what `own` measures, ranking them only if they can be told apart."""
+    measured = _hypothesis(own).metric, _hypothesis(own).readout
+    alike = [one for one in trials if (_hypothesis(one).metric, _hypothesis(one).readout) == measured]
+    effects = [(one.id, one.analysis.contrasts[0]) for one in alike if one.analysis]
+    effects.sort(key=lambda effect: -abs(effect[1].difference or 0))
+    ranked = [(name, contrast) for name, contrast in effects if contrast.low is not None]
+    if len(ranked) < 2:
+        return f"No other trial here measures what {own.id} does."
+    (first, larger), (second, smaller) = ranked[:2]
+    both = f"{first} ({larger.difference:+.3g}) and {second} ({smaller.difference:+.3g})"
+    if max(larger.low or 0, smaller.low or 0) <= min(larger.high or 0, smaller.high or 0):
+        return f"The largest effects, of {both}, have intervals that overlap."
+    if (larger.difference or 0) * (smaller.difference or 0) < 0:
+        return f"The largest effects, of {both}, go in opposite directions."
+    return f"Of {both}, the first has the larger effect, and their intervals are apart."
 
 
-def remark(rows: Sequence[views.ComparedTrial], own: views.ComparedTrial) -> str:
-    """Compare the rows that measure what `own` does. Effects are ranked only if they go the same way."""
-    measured = own.metric + (f" of {own.readout}" if own.readout else "")
-    alike = [
-        row
-        for row in rows
-        if (row.circuit, row.metric, row.readout) == (own.circuit, own.metric, own.readout)
-    ]
-    effects = {row.trial: row.contrast.difference or 0 for row in alike if row.contrast.low is not None}
-    if len(effects) < 2:
-        return f"No other trial here has an effect on {measured} in this circuit to set beside it."
-    highest, lowest = max(effects, key=effects.__getitem__), min(effects, key=effects.__getitem__)
-    opposed = effects[highest] > 0 > effects[lowest]
-    first, second = (
-        (highest, lowest) if opposed else sorted(effects, key=lambda name: -abs(effects[name]))[:2]
-    )
-    if effects[first] == effects[second]:
-        return f"{first} and {second} have the same effect on {measured}."
-    pair = [row.contrast for row in alike if row.trial in (first, second)]
-    overlap = max(one.low or 0 for one in pair) <= min(one.high or 0 for one in pair)
-    both = f"{first} {effects[first]:+.3g}, {second} {effects[second]:+.3g}"
-    if opposed:
-        intervals = "though their intervals overlap" if overlap else "and their intervals are apart"
-        return f"The effects on {measured} go in opposite directions ({both}), {intervals}."
-    if overlap:
-        return f"The two strongest effects on {measured} ({both}) have intervals that overlap."
-    return f"{first} has the largest effect on {measured} ({both}); its interval is clear of {second}'s."
-
-
-def propose(
-    trial: views.Trial, trials: Sequence[views.Trial], budget: int
-) -> tuple[views.FollowUp | None, str]:
-    """Return the first idea that has not been run and fits the budget, or why there is none."""
-    protocol, arms = trial.protocol, len(trial.protocol.arms)
-    tested = {"circuit", "target", "perturbation", "stimulus", "readout"}
-    tried = [
-        other.protocol.design
-        for other in trials
-        if other.complete
-        and other.protocol.hypothesis.model_dump(include=tested)
-        == protocol.hypothesis.model_dump(include=tested)
-    ]
-    affordable, needed = min(views.MOST_SEEDS, budget // arms), []
+def propose(trial: views.Trial, trials: Sequence[views.Trial], budget: int) -> views.FollowUp | None:
+    """Return the first idea that has not been run and fits the budget."""
+    design, arms = trial.protocol.design, len(trial.protocol.arms)
+    same = [one for one in trials if one.complete and one.protocol.hypothesis == trial.protocol.hypothesis]
     for reason, changes in _ideas(trial):
-        design = protocol.design.model_copy(update=changes)
-        more_seeds = "replicates" in changes
-        if any(old.model_copy(update={"replicates": design.replicates}) == design for old in tried):
-            continue
-        fewest = max(views.ENOUGH_PAIRS, protocol.design.replicates + 1 if more_seeds else 0)
-        if affordable >= fewest:
-            design = design.model_copy(update={"replicates": min(max(design.replicates, fewest), affordable)})
-            return views.FollowUp(
-                trial=trial.id, reason=reason, runs=design.replicates * arms, design=design
-            ), ""
-        needed.append(fewest * arms)
-    if needed:
-        return None, f"No follow-up fits the person's budget of {budget} runs; one would need {min(needed)}."
-    return None, "No follow-up is left to propose for this hypothesis."
+        wanted = changes.get("replicates", max(design.replicates, ENOUGH_PAIRS))
+        fewest = max(ENOUGH_PAIRS, design.replicates + 1 if "replicates" in changes else 0)
+        changes["replicates"] = count = min(wanted, MOST_RUNS, budget // arms)
+        tried = (one.protocol.design.but(replicates=count) for one in same)
+        if count >= fewest and design.but(**changes) not in tried:
+            return views.FollowUp(reason=reason, runs=count * arms, changes=changes)
+    return None
 
 
-def _ideas(trial: views.Trial) -> Iterator[tuple[str, dict[str, object]]]:
+def _ideas(trial: views.Trial) -> Iterator[tuple[str, JsonObject]]:
     assert trial.analysis
-    protocol, outcome = trial.protocol, trial.analysis.outcome
-    design, hypothesis = protocol.design, protocol.hypothesis
-    # A circuit that still fires with no stimulus would be cut off by any window.
-    censored = {run.arm for run in trial.runs if run.response == "censored"}
-    if censored and "baseline" not in censored and design.window_ms < views.LONGEST_MS:
-        longer = min(views.LONGEST_MS, design.window_ms + 100)
-        yield "The window cut responses off. A longer one would see them end.", {"window_ms": longer}
-    in_the_way = obstacle(protocol, trial.runs)
-    if outcome == "inconclusive" and not in_the_way and design.replicates < views.MOST_SEEDS:
-        more = {"replicates": min(views.MOST_SEEDS, 2 * design.replicates), "seed": (design.seed + 1) % 10**9}
-        yield "The runs were too few to decide. More seeds, all new, may do it.", dict(more)
-    if hypothesis.circuit != READOUT.id and in_the_way != "stimulus_silenced":
-        if outcome == "supported" and hypothesis.perturbation == "activate":
-            if design.rate_hz / 4 >= views.LOWEST_HZ:
-                yield "Does a quarter of the rate still do it?", {"rate_hz": design.rate_hz / 4}
-        elif design.rate_hz < views.HIGHEST_HZ:
-            question = "get round the silenced cells" if outcome == "supported" else "show the effect"
-            yield (
-                f"Does a stronger stimulus {question}?",
-                {"rate_hz": min(views.HIGHEST_HZ, 2.0 * design.rate_hz)},
-            )
-    if hypothesis.primary_metric == "left_right_bias":
-        return  # its direction belongs to one side
-    sides = next(group.sides for group in protocol.groups if group.name == describe_cells(hypothesis.target))
-    for side in ("left", "right"):
-        if side[0].upper() in sides and len(set(sides)) > 1:
+    design, hypothesis, outcome = trial.protocol.design, _hypothesis(trial), trial.analysis.outcome
+    if (in_the_way := _obstacle(trial)) == CUT_OFF and design.window_ms + 100 <= LONGEST_MS:
+        yield "The window cut responses off. A longer one may not.", {"window_ms": design.window_ms + 100}
+    if outcome == "inconclusive" and not in_the_way:
+        more = {"replicates": 2 * design.replicates, "seed": design.seed + 1}
+        yield "The runs were too few to decide. More of them, all new, may do it.", more
+    if outcome == "supported" and hypothesis.perturbation == "activate":
+        yield "Does a quarter of the rate still do it?", {"rate_hz": design.rate_hz / 4}
+    elif design.rate_hz < HIGHEST_HZ:
+        question = "get round the silenced cells" if outcome == "supported" else "show the effect"
+        yield f"Does a stronger stimulus {question}?", {"rate_hz": min(HIGHEST_HZ, 2.0 * design.rate_hz)}
+    # The direction of a bias belongs to one side.
+    if hypothesis.metric.id != "left_right_bias" and {*"LR"} <= {*trial.protocol.group("target").sides}:
+        for side in ("left", "right"):
             yield f"What does the {side} side do alone?", {"side": side}

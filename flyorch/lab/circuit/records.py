@@ -2,30 +2,10 @@
 
 from typing import Literal
 
-from flyorch.lab.circuit.views import (
-    CellScreen,
-    Comparison,
-    Discovery,
-    Hypothesis,
-    SavedBundle,
-    ScreenAnalysis,
-    Trial,
-    TrialAnalysis,
-    TrialRun,
-)
+from pydantic import Field
+
+from flyorch.lab.circuit.views import Check, Hits, Hypothesis, Run, Trial
 from flyorch.lab.lab import LabRecord
-
-
-class Beginning(LabRecord):
-    """This record starts another experiment, which becomes the current one."""
-
-    keeps_approval: bool = False
-    """Whether a current trial with no runs stays approved. It is true in all that the lab writes."""
-
-
-class Step(LabRecord):
-    of: str | None = None
-    """This names the trial or the screen. Without it, the step is of the current one."""
 
 
 class QuestionAsked(LabRecord):
@@ -38,58 +18,49 @@ class BudgetSet(LabRecord):
     runs: int
 
 
-class CircuitsFound(Beginning):
-    type: Literal["circuits_found"] = "circuits_found"
-    discovery: Discovery
+class Noted(LabRecord):
+    """This changes nothing, and is a line of the activity."""
+
+    type: Literal["noted"] = "noted"
 
 
-class HypothesisDrafted(Beginning):
+class Drafted(LabRecord):
     type: Literal["hypothesis_drafted"] = "hypothesis_drafted"
     hypothesis: Hypothesis
 
 
-class TrialDesigned(Beginning):
+class Designed(LabRecord):
     type: Literal["trial_designed"] = "trial_designed"
     trial: Trial
 
 
-class ScreenDesigned(Beginning):
-    type: Literal["screen_designed"] = "screen_designed"
-    screen: CellScreen
+class Step(LabRecord):
+    of: str
 
 
-class TrialApproved(Step):
+class Approved(Step):
     type: Literal["trial_approved"] = "trial_approved"
     protocol_sha256: str
 
 
-class TrialRejected(Step):
+class Refused(Step):
     type: Literal["trial_rejected"] = "trial_rejected"
     note: str
 
 
-class TrialRan(Step):
+class Ran(Step):
     type: Literal["trial_ran"] = "trial_ran"
-    runs: list[TrialRun]
+    runs: list[Run] = Field([])
     """These are only the runs that this call added."""
-    complete: bool
+    hits: Hits | None = None
 
 
-class ScreenRan(Step):
-    type: Literal["screen_ran"] = "screen_ran"
-    analysis: ScreenAnalysis
-
-
-class TrialAnalysed(Step):
-    type: Literal["trial_analysed"] = "trial_analysed"
-    analysis: TrialAnalysis
-
-
-class TrialsCompared(Step):
-    type: Literal["trials_compared"] = "trials_compared"
-    comparison: Comparison
+class Checked(Step):
+    type: Literal["robustness_checked"] = "robustness_checked"
+    robustness: list[Check]
 
 
 class EvidenceSaved(LabRecord):
     type: Literal["evidence_saved"] = "evidence_saved"
-    bundle: SavedBundle
+    file: str
+    trials: list[str]

@@ -1,41 +1,46 @@
 """A run's spike times, and a procedural reading of them as phases of the body. No body is simulated."""
 
-import threading
-from typing import Any, Literal
+from typing import Literal
 
-import flyneural
+from flyneural import Brain
 from flyorch.errors import FlyorchError
-from flyorch.lab.circuit.catalogue import ESCAPE, RETREAT
-from flyorch.lab.circuit.metrics import LAST_MS, Reading, Spikes
-from flyorch.lab.circuit.runs import Rig, schedule, spikes_sha256
-from flyorch.lab.circuit.views import CellGroup, CellRole, Trial, TrialRun
+from flyorch.lab.cells import neurons_in, sides_of
+from flyorch.lab.circuit import runs
+from flyorch.lab.circuit.presets import FLEXORS
+from flyorch.lab.circuit.protocol import group_of
+from flyorch.lab.circuit.views import CellGroup, Run, Trial
+from flyorch.lab.trial import Response
+from flyorch.lab.upgrade import engines
 from flyorch.lab.views import View
 
 # These lengths are chosen for the eye. Only where a phase starts comes from spikes.
-JUMP_MS, UNFOLD_MS, GLIDE_MS, RECOVERY_MS = 5, 10, 20, 40
+STEP_MS, GLIDE_MS, RECOVERY_MS = 5, 20, 40
 FULL_STRIDE_HZ = 30
 MOST_SHOWN = 400  # cells of one group
-Start = tuple[float, Any, float, float, str]  # time, name, strength, turn, because
+PhaseName = Literal[
+    "stance", "preparation", "jump", "wings", "airborne", "recovery", "walking_backward", "walking", "turning"
+]
+Start = tuple[float, PhaseName, float, float, str]  # time, name, strength, turn, because
 
 
-class ReplayCell(View):
-    neuron: int
-    side: str
-    spikes_ms: list[float]
+# Each gesture has its descending cells, and its moves with the motor neurons that start them.
+# Where the brain lacks those, the descending cells do.
+GESTURES: dict[str, dict[PhaseName, str]] = {
+    "DNp01": {"jump": "TTMn", "wings": "DLMn*"},
+    "MDN": {"walking_backward": FLEXORS},
+    "DNp09": {"walking": ""},
+    "DNa02": {"turning": ""},
+}
 
 
-class ReplayGroup(View):
-    name: str
-    role: CellRole
-    stimulated: bool
-    silenced: bool
-    count: int
-    cells: list[ReplayCell]
+class ReplayGroup(CellGroup):
     """A large group is thinned to an even sample."""
+
+    spikes_ms: list[list[float]]
 
 
 class BodyPhase(View):
-    name: Literal["stance", "preparation", "jump", "wings", "airborne", "recovery", "walking_backward"]
+    name: PhaseName
     start_ms: float
     end_ms: float
     strength: float
@@ -46,129 +51,76 @@ class BodyPhase(View):
 
 
 class RunReplay(View):
-    trial: str
-    index: int
-    run: TrialRun
-    onset_ms: int
-    duration_ms: int
-    window_ms: int
     groups: list[ReplayGroup]
+    embodied: bool
+    """Whether the readout has a gesture."""
     phases: list[BodyPhase]
-    """The phases follow each other from 0 without gaps. They may end after the window."""
-    label: str
+    """The phases follow each other from 0 without gaps. They may end after the run."""
 
 
-class Replayer:
-    """This simulates a run again, which saves storing its spikes. A trial under way is not disturbed."""
-
-    def __init__(self, brain: "flyneural.Brain") -> None:
-        self._rig, self._alone = Rig(brain), threading.Lock()
-
-    def replay(self, trial: Trial, index: int) -> RunReplay:
-        protocol, run = trial.protocol, trial.runs[index]
-        arm, seed = schedule(protocol)[index]
-        with self._alone:
-            spikes = self._rig.run(protocol, arm, seed).spikes
-        if spikes_sha256(spikes) != run.circuit_sha256:
-            raise FlyorchError("This run no longer gives the spikes that were recorded. Run a new trial.")
-        groups = [
-            ReplayGroup(
-                name=group.name,
-                role=group.role,
-                stimulated=not set(group.neurons).isdisjoint(arm.stimulated),
-                silenced=not set(group.neurons).isdisjoint(arm.silenced),
-                count=len(group.neurons),
-                cells=_sample(group, spikes),
-            )
-            for group in protocol.groups
-        ]
-        return RunReplay.of(
-            protocol.design,
-            trial=trial.id,
-            index=index,
-            run=run,
-            groups=groups,
-            phases=body_phases(Reading(protocol, spikes)),
-            label=f"A procedural reading of simulated spikes ({protocol.brain.label}). No body is simulated.",
-        )
+def _gesture(brain: Brain, trial: Trial) -> str:
+    """Return the gesture that has the most of the readout's cells, or "" if none has any."""
+    read = {one for group in trial.protocol.groups if group.role == "readout" for one in group.neurons}
+    shared = {name: len(read & neurons_in(brain, name, *moves.values())) for name, moves in GESTURES.items()}
+    return max(filter(shared.get, shared), key=shared.__getitem__, default="")
 
 
-def _sample(group: CellGroup, spikes: Spikes) -> list[ReplayCell]:
-    cells = list(zip(group.neurons, group.sides, strict=True))[:: 1 + len(group.neurons) // MOST_SHOWN]
-    return [
-        ReplayCell(neuron=cell, side=side, spikes_ms=spikes.times([cell]).tolist()) for cell, side in cells
-    ]
+def replay(brain: Brain, trial: Trial, run: Run) -> RunReplay:
+    """Simulate a run again, which saves storing its spikes."""
+    design, groups, gesture = trial.protocol.design, list(trial.protocol.groups), _gesture(brain, trial)
+    names = [gesture, *GESTURES[gesture].values()] if gesture else []
+    acting = {name: cells for name in names if (cells := sorted(neurons_in(brain, name)))}
+    for name, cells in acting.items():
+        if not set(cells) <= {one for group in groups for one in group.neurons}:
+            groups.insert(-1, group_of(brain, "watched", name))
+    again = engines.spikes_again if trial.released else runs.spikes_again
+    spikes, digest = again(brain, trial, run, [one for cells in acting.values() for one in cells])
+    if digest != run.spikes_sha256:
+        raise FlyorchError("This run no longer gives the spikes that were recorded. Run a new trial.")
+    span, shown = (design.onset_ms, design.window_ms), []
+    for group in groups:
+        every = 1 + len(group.neurons) // MOST_SHOWN
+        own = spikes.among(cells := group.neurons[::every])
+        times = [own.times([one]).tolist() for one in cells]
+        shown.append(ReplayGroup.of(group, neurons=cells, sides=group.sides[::every], spikes_ms=times))
+    responses = {name: Response(spikes, one, sides_of(brain, one), *span) for name, one in acting.items()}
+    moves = _starts(gesture, responses) if gesture else []
+    return RunReplay(groups=shown, embodied=bool(gesture), phases=_phases(moves, design.window_ms))
 
 
-def body_phases(run: Reading) -> list[BodyPhase]:
-    moves = _escape(run) if run.circuit is ESCAPE else _retreat(run) if run.circuit is RETREAT else []
-    command = run.times("command").tolist() if run.circuit in (ESCAPE, RETREAT) else []
-    if command and not moves:
-        moves = [(command[-1] + JUMP_MS, "recovery", 0.0, 0.0, "no motor neuron followed")]
-    if command and command[0] < moves[0][0]:
-        moves.insert(0, (command[0], "preparation", 1.0, 0.0, f"{_name(run, 'command')} spiked"))
-    starts = [(0.0, "stance", 0.0, 0.0, "no spike has moved a leg or a wing"), *moves]
-    end = float(run.end)
+def _starts(gesture: str, responses: dict[str, Response]) -> list[Start]:
+    command = responses[gesture].times().tolist() if gesture in responses else []
+    starts, last = list[Start](), 0.0
+    for number, (move, cells) in enumerate(GESTURES[gesture].items(), 1):
+        response = responses.get(name := cells if cells in responses else gesture)
+        times = response.times().tolist() if response else []
+        # Flexors serve every gait, so only their spikes after a descending one are read as backward.
+        times = [time for time in times if move != "walking_backward" or (command and time >= command[0])]
+        if response and times:
+            left, right = (len(response.on(side).times()) for side in "LR")
+            stride = min(1, response.rate() / FULL_STRIDE_HZ)
+            strength = response.recruited() if move in ("jump", "wings") else stride
+            start, last = times[0] + (0 if name == cells else number * STEP_MS), max(last, times[-1])
+            starts.append((start, move, strength, (right - left) / max(1, right + left), f"{name} spiked"))
+    starts.sort()
+    if len(starts) == 2:
+        starts.append((starts[1][0] + 2 * STEP_MS, "airborne", *starts[1][2:4], "the flight is made up"))
+    if starts:
+        starts.append((max(starts[-1][0], last) + GLIDE_MS, "recovery", 0, 0, "the spikes or the run ended"))
+    elif command:
+        starts.append((command[-1] + STEP_MS, "recovery", 0, 0, "no motor neuron followed"))
+    if command and command[0] < starts[0][0]:
+        starts.insert(0, (command[0], "preparation", 1, 0, f"{gesture} spiked"))
+    return starts
+
+
+def _phases(moves: list[Start], window_ms: float) -> list[BodyPhase]:
+    starts: list[Start] = [(0, "stance", 0, 0, "no spike has moved the body"), *moves]
     if moves:
-        starts.append((moves[-1][0] + RECOVERY_MS, "stance", 0.0, 0.0, "the spikes have ended"))
-        end = max(end, starts[-1][0])
-    ends = [start[0] for start in starts[1:]] + [end]
+        starts.append((moves[-1][0] + RECOVERY_MS, "stance", 0, 0, "the spikes have ended"))
+    ends = [start[0] for start in starts[1:]] + [max(window_ms, starts[-1][0])]
     return [
-        BodyPhase(
-            name=name,
-            start_ms=round(start, 1),
-            end_ms=round(until, 1),
-            strength=round(strength, 3),
-            turn=round(turn, 3),
-            because=because,
-        )
-        for (start, name, strength, turn, because), until in zip(starts, ends, strict=True)
-        if until > start
-    ]
-
-
-def _name(run: Reading, role: CellRole) -> str:
-    return " or ".join(group.name.rstrip("*") for group in run.groups if group.role == role)
-
-
-def _turn(run: Reading, role: CellRole) -> float:
-    left, right = (len(run.times(role, side=side)) for side in "LR")
-    return (right - left) / max(1, right + left)
-
-
-def _recovery(run: Reading, time: float, last_spike: float) -> Start:
-    late = last_spike >= run.end - LAST_MS
-    return time, "recovery", 0.0, 0.0, "the window ended" if late else "the motor neurons fell silent"
-
-
-def _escape(run: Reading) -> list[Start]:
-    legs, wings, moves = run.times("leg"), run.times("wing"), list[Start]()
-    parts: dict[CellRole, str] = {"leg": "jump", "wing": "wings"}
-    for part, name in parts.items():
-        if len(times := run.times(part)):
-            moves.append(
-                (times[0], name, run.recruited(part), _turn(run, part), f"{_name(run, part)} spiked")
-            )
-    if not moves:
-        return []
-    moves.sort(key=lambda move: move[0])
-    last = wings[-1] if len(wings) else legs[0]
-    settled = moves[-1][0] + (UNFOLD_MS if moves[-1][1] == "wings" else JUMP_MS)
-    if len(legs) and len(wings):
-        because = "the legs jumped and the wings followed"
-        moves.append((settled, "airborne", run.recruited("wing"), _turn(run, "wing"), because))
-    return [*moves, _recovery(run, max(settled, last) + GLIDE_MS, last)]
-
-
-def _retreat(run: Reading) -> list[Start]:
-    """Flexors serve every gait, so only their spikes after a descending one are read as backward."""
-    command, legs = run.times("command"), run.times("leg")
-    legs = legs[legs > command[0]] if len(command) else legs[:0]
-    if not len(legs):
-        return []
-    because = f"{_name(run, 'leg')} spiked after {_name(run, 'command')}"
-    stride = min(1.0, run.rate("leg") / FULL_STRIDE_HZ)
-    return [
-        (legs[0], "walking_backward", stride, _turn(run, "leg"), because),
-        _recovery(run, legs[-1] + GLIDE_MS, legs[-1]),
+        BodyPhase(name=name, start_ms=start, end_ms=end, strength=strength, turn=turn, because=because)
+        for (start, name, strength, turn, because), end in zip(starts, ends, strict=True)
+        if end > start
     ]

@@ -1,57 +1,22 @@
-"""The runs of a trial or a screen: from rest, with frozen weights.
+"""Runs a protocol: each arm is one call of `stimulate`, and a screen is one call of `screen`."""
 
-A trial on any cells runs on `stimulate`. One on a circuit of the catalogue needs an onset or the eye, which
-only a `Simulation` has.
-"""
-
-import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import lru_cache
-from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 import flyneural
-from flyneural import Brain, Indices, Simulation
-from flyneural.cell_names import kinds_of, with_ids
-from flyneural.model import STEPS_PER_MILLISECOND, TRIAL_MODELS
-from flyneural.progress import IsCancelled, OnProgress
-from flyorch.instructions import Instruction
-from flyorch.lab.circuit import views
-from flyorch.lab.circuit.catalogue import READOUT
-from flyorch.lab.circuit.cells import name_of
-from flyorch.lab.circuit.metrics import Spikes, read_run
-from flyorch.lab.views import JsonObject
-from flyorch.selectors.seeing.frame import Frame, draw_frame
-from flyorch.text import counted
+from flyneural import Brain, Experiment, Indices
+from flyneural.cell_names import kinds_of
+from flyneural.model import TRIAL_MODELS, TRIAL_VERSION
+from flyorch.lab.cells import name_of, neurons_in
+from flyorch.lab.circuit.views import Arm, Check, Hits, Protocol, Run, ScreenEffect, Trial
+from flyorch.lab.trial import MEASURES, Response, Spikes
 
-TESTS = CALLS = 5
-
-
-def schedule(protocol: views.TrialProtocol) -> list[tuple[views.TrialArm, int]]:
-    """Order the runs seed by seed, so that a cancelled trial leaves whole pairs."""
-    return [(arm, seed) for seed in protocol.seeds for arm in protocol.arms]
-
-
-def scene_of(seed: int) -> tuple[str, Frame]:
-    """Sight has no noise, so runs on one frame would all be the same. A seed picks the frame instead."""
-    rest, passed = divmod(seed, TESTS + 1)
-    rest, used = divmod(rest, CALLS)
-    last = list(Instruction)[rest % len(Instruction)] if used else None
-    name = f"{passed}/{TESTS} pass, {counted(CALLS - used, 'call')} left"
-    if last:
-        name += f", after {last}"
-    return name, draw_frame(passed, TESTS, last, CALLS - used, CALLS)
-
-
-class Observation(NamedTuple):
-    spikes: Spikes
-    """These are the spikes of the protocol's groups only."""
-    total_spikes: int
-    spike_sha256: str
-    choice: str | None = None
+LAST_MS = 10  # cells that spike this late had not finished
 
 
 @lru_cache(maxsize=1)
@@ -59,169 +24,97 @@ def shuffled(brain: Brain, seed: int) -> Brain:
     return brain.shuffled(seed)
 
 
-class Rig:
-    """A rig runs one arm at a time, for one caller at a time."""
-
-    def __init__(self, brain: Brain) -> None:
-        self.brain = brain
-        self._simulation = lru_cache(maxsize=2)(Simulation)
-
-    def run(
-        self,
-        protocol: views.TrialProtocol,
-        arm: views.TrialArm,
-        seed: int,
-        cancelled: IsCancelled | None = None,
-    ) -> Observation:
-        brain = shuffled(self.brain, protocol.design.seed) if arm.name.startswith("shuffled") else self.brain
-        if protocol.neuron_model:
-            return _stimulate(brain, protocol, arm, seed, cancelled)
-        return _simulate(self._simulation(brain), protocol, arm, seed, cancelled)
+def experiment_of(protocol: Protocol, driven: Collection[int], silenced: Collection[int] = ()) -> Experiment:
+    experiment = protocol.design.experiment(driven, silenced)
+    if protocol.trial_version != TRIAL_VERSION:
+        experiment = replace(experiment, neuron_model=TRIAL_MODELS[protocol.trial_version])
+    return replace(experiment, readout={"readout": Indices(protocol.group("readout").neurons)})
 
 
-def _stimulate(
-    brain: Brain, protocol: views.TrialProtocol, arm: views.TrialArm, seed: int, cancelled: IsCancelled | None
-) -> Observation:
-    result = flyneural.stimulate(
-        brain,
-        Indices(arm.stimulated or protocol.groups[0].neurons),  # the baseline drives them at 0 Hz
-        hertz=protocol.design.rate_hz if arm.stimulated else 0,
-        milliseconds=protocol.design.window_ms,
-        trials=1,
-        silence=Indices(arm.silenced) if arm.silenced else None,
-        seed=seed,
-        neuron_model=TRIAL_MODELS[protocol.trial_version or 1],
-        workers=1,
-        cancelled=cancelled,
-    )
-    steps, neurons = (column.astype(np.int64) for column in result.raster)
-    order = np.lexsort((neurons, steps))
-    # In this model a silenced cell still spikes, and sends nothing. Such spikes are left out.
-    sent = order[~np.isin(neurons[order], arm.silenced)]
-    kept = sent[np.isin(neurons[sent], [neuron for group in protocol.groups for neuron in group.neurons])]
-    whole = spikes_sha256(Spikes(steps[sent], neurons[sent]))
-    return Observation(Spikes(steps[kept], neurons[kept]), len(sent), whole)
+def _simulated(
+    brain: Brain, protocol: Protocol, arm: Arm, runs: int, watched: Collection[int] = (), **control: Any
+) -> tuple[list[Spikes], bool]:
+    """Return the spikes of the protocol's cells in the arm's first runs, and whether activity ran away."""
+    wiring = shuffled(brain, protocol.design.seed) if "shuffled" in arm.name else brain
+    recorded = Indices(sorted({*watched, *(one for group in protocol.groups for one in group.neurons)}))
+    experiment = replace(experiment_of(protocol, arm.stimulated, arm.silenced), trials=runs)
+    result = flyneural.stimulate(wiring, replace(experiment, record={"all": recorded}), **control).last
+    return [Spikes.of(*one).sent(arm.silenced, protocol.design) for one in result.spikes], result.ran_away
 
 
-def _simulate(
-    simulation: Simulation,
-    protocol: views.TrialProtocol,
-    arm: views.TrialArm,
-    seed: int,
-    cancelled: IsCancelled | None,
-) -> Observation:
-    design, frame = protocol.design, scene_of(seed)[1] if arm.sees_task else None
-    watched = np.zeros(simulation.brain.info.neurons, bool)
-    for group in protocol.groups:
-        watched[group.neurons] = True
-    windows, steps, neurons = [], [], []
-
-    def run(start: int, end: int) -> None:
-        if end > start:
-            windows.append(simulation.run(end - start, frame, cancelled=cancelled, spike_times=True))
-            table = windows[-1].spike_table()
-            kept = watched[table["neuron"].to_numpy()]
-            steps.append(table["step"].to_numpy()[kept] + start * STEPS_PER_MILLISECOND)
-            neurons.append(table["neuron"].to_numpy()[kept])
-
-    simulation.reset()
-    run(0, design.onset_ms)
-    simulation.silence(Indices(arm.silenced))  # to the end, or a cell would fire off what it had gathered
-    simulation.poisson(Indices(arm.stimulated), design.rate_hz, seed)
-    run(design.onset_ms, design.onset_ms + design.duration_ms)
-    simulation.poisson(Indices(arm.stimulated), 0, seed)
-    run(design.onset_ms + design.duration_ms, design.window_ms)
-    whole = replace(
-        windows[0],
-        bins=tuple(spikes for window in windows for spikes in window.bins),
-        counts=np.sum([window.counts for window in windows], axis=0),
-    )
-    spikes, chooses = (
-        Spikes(np.concatenate(steps), np.concatenate(neurons)),
-        protocol.hypothesis.circuit == READOUT.id,
-    )
-    choice = flyneural.read_out(simulation.brain, whole).action if chooses else None
-    return Observation(spikes, whole.total_spikes, whole.spike_sha256, choice)
-
-
-def spikes_sha256(spikes: Spikes) -> str:
-    return hashlib.sha256(
-        np.stack([spikes.steps, spikes.neurons], axis=1).astype("<i8").tobytes()
-    ).hexdigest()
-
-
-def run_trial(
-    rig: Rig,
-    protocol: views.TrialProtocol,
-    done: Sequence[views.TrialRun] = (),
-    cancelled: IsCancelled | None = None,
-) -> Iterator[views.TrialRun]:
-    """Yield the runs that follow `done`. `Cancelled` may be raised in the middle of one."""
-    intact = {run.seed: run.choice for run in done if run.arm == "intact"}
-    for arm, seed in schedule(protocol)[len(done) :]:
-        spikes, total_spikes, spike_sha256, choice = rig.run(protocol, arm, seed, cancelled)
-        if arm.name == "intact":
-            intact[seed] = choice
-        changed = choice != intact[seed] if arm.sees_task else None
-        response, values, order = read_run(protocol, spikes, changed)
-        yield views.TrialRun(
+def run_arm(brain: Brain, protocol: Protocol, arm: Arm, **control: Any) -> Iterator[Run]:
+    """`control` may give `on_progress` and `cancelled`."""
+    design, readout = protocol.design, protocol.group("readout")
+    groups = [group for group in protocol.groups if group.role != "sham"]
+    runs, ran_away = _simulated(brain, protocol, arm, design.replicates, **control)
+    for pair, spikes in enumerate(runs, 1):
+        response = Response(spikes, readout.neurons, readout.sides, design.onset_ms, design.window_ms)
+        values = {metric.id: MEASURES[metric.id](response) for metric in protocol.metrics}
+        trains = {group.name: times for group in groups if len(times := spikes.times(group.neurons))}
+        is_busy = any(times[-1] >= design.window_ms - LAST_MS for times in trains.values())
+        yield Run(
             arm=arm.name,
-            seed=seed,
-            response=response,
-            values=values,
-            order=order,
-            scene=scene_of(seed)[0] if arm.sees_task else None,
-            choice=choice,
-            total_spikes=total_spikes,
-            spike_sha256=spike_sha256,
-            circuit_sha256=spikes_sha256(spikes),
+            pair=pair,
+            values={name: value and round(value, 4) for name, value in values.items()},
+            # Where the input lasts to the end, the window is part of what is measured.
+            censored=is_busy and design.duration_ms is not None,
+            ran_away=ran_away,
+            course=" → ".join(sorted(trains, key=lambda name: trains[name][0])),
+            spikes_sha256=spikes.sha256,
         )
 
 
-def run_screen(
-    brain: Brain,
-    protocol: views.ScreenProtocol,
-    on_progress: OnProgress,
-    cancelled: IsCancelled | None = None,
-    resume_dir: Path | None = None,
-) -> views.ScreenAnalysis:
-    design, (stimulus, readout) = protocol.design, (Indices(group.neurons) for group in protocol.groups)
-    shared: JsonObject = {
-        "readout": readout,
-        "hertz": design.rate_hz,
-        "milliseconds": design.window_ms,
-        "trials": design.replicates,
-        "seed": design.seed,
-        "neuron_model": TRIAL_MODELS[protocol.trial_version],
-        "cancelled": cancelled,
-    }
-    control = (
-        flyneural.stimulate(shuffled(brain, design.seed), stimulus, **shared) if design.shuffled else None
-    )
-    result = flyneural.screen(
-        brain,
-        stimulus,
-        top=design.top,
-        by=design.by,
-        # That the only driven type matters is no finding, and driven cells would crowd out all other cells.
-        driven=design.by == "type" and len(np.unique(kinds_of(brain)[stimulus])) > 1,
-        resume_dir=resume_dir,
-        on_progress=on_progress,
-        **shared,
-    )
-    return views.ScreenAnalysis(
-        control_hz=round(result.control_hz, 4),
-        shuffled_hz=control and round(float(control.last.readout_hz.mean()), 4),
-        effects=[
-            views.ScreenEffect(
-                name=one.name if design.by == "type" else f"{one.name} {one.type}".strip(),
-                cells=name_of(brain, with_ids(brain, one.ids).tolist()),
-                count=len(one.ids),
-                change_hz=round(one.change_hz, 4),
-                low=round(one.low, 4),
-                high=round(one.high, 4),
-                hit=one.significant,
-            )
-            for one in result.effects
-        ],
-    )
+def spikes_again(brain: Brain, trial: Trial, run: Run, watched: Collection[int]) -> tuple[Spikes, str]:
+    """Simulate one run again. Return its spikes with those of more cells, and the hash that it now has."""
+    protocol = trial.protocol
+    spikes = _simulated(brain, protocol, protocol.arm(run.arm), run.pair, watched)[0][-1]
+    return spikes, spikes.among([one for group in protocol.groups for one in group.neurons]).sha256
+
+
+def check_robustness(brain: Brain, protocol: Protocol, **control: Any) -> list[Check]:
+    arms = protocol.arm("perturbed"), protocol.arm("sham")
+    perturbed, sham = (experiment_of(protocol, arm.stimulated, arm.silenced) for arm in arms)
+    rows = flyneural.robustness(flyneural.stimulate(brain, perturbed, **control), sham, **control).rows
+    figures = "change_hz", "low", "high"
+    return [Check.of(row, **{name: round(getattr(row, name), 4) for name in figures}) for row in rows]
+
+
+def _screens_driven(brain: Brain, protocol: Protocol) -> bool:
+    """Whether driven cells are candidates. One type's would be no finding, and single ones crowd out all."""
+    assert protocol.screening
+    kinds = np.unique(kinds_of(brain)[protocol.group("stimulus").neurons])
+    return protocol.screening.by == "type" and len(kinds) > 1
+
+
+def count_candidates(brain: Brain, protocol: Protocol, **control: Any) -> int:
+    """Return how many types or cells spike in the screen's control, and so could be screened."""
+    assert protocol.screening
+    stimulus = protocol.group("stimulus").neurons
+    control_run = flyneural.stimulate(brain, experiment_of(protocol, stimulus), **control).last
+    spared = protocol.group("readout").neurons + ([] if _screens_driven(brain, protocol) else stimulus)
+    active: NDArray[np.intp] = np.setdiff1d(np.asarray(control_run.neurons), spared)
+    return len(np.unique(kinds_of(brain)[active]) if protocol.screening.by == "type" else active)
+
+
+def run_screen(brain: Brain, protocol: Protocol, **control: Any) -> Hits:
+    screening, design = protocol.screening, protocol.design
+    assert screening
+    experiment, shuffled_hz = experiment_of(protocol, protocol.group("stimulus").neurons), None
+    if design.shuffled:
+        wiring = shuffled(brain, design.seed)
+        rest = flyneural.stimulate(wiring, experiment, cancelled=control.get("cancelled"))
+        shuffled_hz = round(float(rest.last.readout_hz.mean()), 4)
+    driven = _screens_driven(brain, protocol)
+    result = flyneural.screen(brain, experiment, top=screening.top, by=screening.by, driven=driven, **control)
+    effects = [
+        ScreenEffect(
+            name=one.name if screening.by == "type" else f"{one.name} {one.type}".strip(),
+            cells=name_of(brain, sorted(neurons_in(brain, ",".join(one.ids)))),
+            count=len(one.ids),
+            hit=one.significant,
+            **{name: round(getattr(one, name), 4) for name in ("change_hz", "low", "high")},
+        )
+        for one in result.effects
+    ]
+    control_hz = round(result.control_hz, 4)
+    return Hits(control_hz=control_hz, shuffled_hz=shuffled_hz, ran_away=result.ran_away, effects=effects)

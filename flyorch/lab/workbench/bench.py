@@ -1,6 +1,6 @@
-"""The workbench's state: the fold of its records."""
+"""The workbench's state: the fold of its records. Each goes to the work that is open, and to no other."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -9,289 +9,236 @@ from pydantic import Field
 
 from flyorch.lab.lab import Lab, Part, records_in
 from flyorch.lab.results import refusal
-from flyorch.lab.tool import BenchChange
-from flyorch.lab.views import Actor
+from flyorch.lab.tool import Change
+from flyorch.lab.views import Activity, Actor, SavedFile
 from flyorch.lab.workbench import records, views
-from flyorch.lab.workbench.apparatus import ERROR, Experiment, ExperimentName, Trace
-from flyorch.lab.workbench.assignment import Assignment
-from flyorch.lab.workbench.charts import Chart, distinct
-from flyorch.lab.workbench.experiments import EXPERIMENTS, lacking
-from flyorch.lab.workbench.records import AssignmentOpened, Charted, SeriesBegan
-from flyorch.lab.workbench.report_file import Conduct, Lapse
+from flyorch.lab.workbench.charts import Chart
+from flyorch.lab.workbench.experiments import Experiment, Setup, Trace, experiment_for
+from flyorch.lab.workbench.presets import presets_of
+from flyorch.lab.workbench.views import MOST_TRIALS, Assignment, BenchEntry, BenchTrial
 
-TRIAL_ALLOWANCE = 500
 TRIALS_SHOWN = 200
 CHARTS_SHOWN = 12
 
 
-class OnBench(BenchChange):
-    """This is the input of a tool that acts on the open experiment."""
-
-    experiment: ExperimentName | None = Field(
-        None, description="The one that you mean. Give it to be refused if another has been opened since."
-    )
+class OnBench(Change):
+    experiment: str | None = Field(None, description="The one you mean, to be refused if another is open.")
 
 
 @dataclass
-class Period:
-    """This is what a report accounts for: the whole lab, or one assignment from when it was first opened."""
+class Space:
+    """This holds the work on one assignment, or the free work. Opening an assignment again goes on in it."""
 
-    first_record: int = 0
-    first_trial: int = 1
-    first_entry: int = 1
-    lapses: list[Lapse] = field(default_factory=list)
-    ruled: bool = False
-    """Whether its rules have ever been on."""
-
-    def switch(self, on: bool, time: str, trials: int) -> None:
-        """Turn the rules on or off. `trials` is the count of all trials so far."""
-        is_off = bool(self.lapses) and self.lapses[-1].until is None
-        if on and is_off:
-            self.lapses[-1] = self.lapses[-1].model_copy(update={"until": time, "last_trial": trials})
-        elif self.ruled and not (on or is_off):
-            self.lapses.append(Lapse(since=time, first_trial=trials + 1))
-        self.ruled |= on
-
-
-@dataclass
-class Sitting:
-    """This is a student's work on one assignment. Opening the same one again goes on, and resets nothing."""
-
-    assignment: Assignment
-    period: Period
+    assignment: Assignment | None = None
     names: list[str] = field(default_factory=list)
-    """These are the student's names, as given at each opening."""
+    open: str | None = None
+    sliders: dict[str, dict[str, float]] = field(default_factory=dict)
+    trials: list[BenchTrial] = field(default_factory=list)
+    cleared: Counter[str] = field(default_factory=Counter)
+    """Each experiment's trials up to this number are off the bench."""
+    renewed: int = 0
+    """So many trials do not count against the allowance."""
+    traces: dict[str, Trace] = field(default_factory=dict)
+    entries: list[int] = field(default_factory=list)
+    actions: list[Activity] = field(default_factory=list)
+    assignment_mode: bool = False
+    ruled: bool = False
+    """Whether the rules have ever been on."""
+    lapses: list[str] = field(default_factory=list)
+    unruled_trials: Counter[Actor] = field(default_factory=Counter)
+    outside_trials: Counter[Actor] = field(default_factory=Counter)
+    files: list[SavedFile] = field(default_factory=list)
+
+    @property
+    def allowance(self) -> int:
+        return self.assignment.most_trials if self.assignment else MOST_TRIALS
+
+    @property
+    def trials_left(self) -> int:
+        return max(0, self.allowance - len(self.trials) + self.renewed)
+
+    def author(self, actor: Actor) -> str:
+        return self.names[0] if self.names and actor == "person" else f"the {actor}"
+
+    def kept(self, name: str | None) -> list[BenchTrial]:
+        return [one for one in self.trials if one.experiment == name and one.number > self.cleared[name]]
 
 
 class Workbench(Part):
     name = "workbench"
-    revision_name = "bench_revision"
     records = records_in(records)
 
     def __init__(self, lab: Lab) -> None:
         super().__init__(lab)
-        self.open: ExperimentName | None = None
-        self.sliders = {name: experiment.defaults for name, experiment in EXPERIMENTS.items()}
-        self.every_trial: list[views.BenchTrial] = []
-        self.kept: dict[ExperimentName, list[views.BenchTrial]] = defaultdict(list)
-        """These are the trials since the experiment's results were last cleared."""
-        self.traces: dict[ExperimentName, Trace] = {}
+        # These are numbered through the whole lab.
+        self.every_trial: list[BenchTrial] = []
         self.series: dict[int, views.BenchSeries] = {}
         self.charts: dict[int, Chart] = {}
-        self.notebook: dict[int, views.BenchEntry] = {}
-        self.report: views.BenchReport | None = None
+        self.entries: dict[int, views.BenchEntry] = {}
         self.exports = 0
-        self.assignment_mode = False
-        self.unspent = TRIAL_ALLOWANCE
-        self.whole = Period()
-        self.sittings: dict[str, Sitting] = {}
-        self.sitting: Sitting | None = None
+        self.free = self.space = Space()
+        self.assignments: dict[str, Space] = {}
+        self.saved_assignments: dict[str, SavedFile] = {}
 
-    @property
-    def allowance(self) -> int:
-        return self.sitting.assignment.most_trials if self.sitting else TRIAL_ALLOWANCE
-
-    @property
-    def trials_left(self) -> int:
-        return max(0, self.allowance - len(self.trials_in(self.sitting))) if self.sitting else self.unspent
-
-    def trials_in(self, sitting: Sitting | None) -> list[views.BenchTrial]:
-        """Return the trials of the sitting, or else of the whole lab, including cleared ones."""
-        if sitting is None:
-            return self.every_trial
-        since = self.every_trial[sitting.period.first_trial - 1 :]
-        return [trial for trial in since if trial.experiment == sitting.assignment.experiment]
-
-    def entries_in(self, sitting: Sitting | None) -> list[views.BenchEntry]:
-        if sitting is None:
-            return list(self.notebook.values())
-        name, fingerprint = sitting.assignment.experiment, sitting.assignment.fingerprint
-        return [
-            entry
-            for entry in list(self.notebook.values())[sitting.period.first_entry - 1 :]
-            if entry.assignment == fingerprint or (entry.assignment is None and entry.experiment == name)
-        ]
-
-    def conduct(self, sitting: Sitting | None) -> Conduct:
-        period = sitting.period if sitting else self.whole
-        name = sitting and sitting.assignment.experiment
-        earlier = [trial for trial in self.every_trial[: period.first_trial - 1] if trial.experiment == name]
-        return Conduct(
-            names=list(dict.fromkeys(reversed(sitting.names))) if sitting else [],
-            ruled=period.ruled,
-            lapses=period.lapses,
-            earlier_trials=Counter(trial.actor for trial in earlier),
-            actions=[done for done in self.lab.activity if done.index >= period.first_record],
-            trials=self.trials_in(sitting),
-            entries=self.entries_in(sitting),
-        )
-
-    def author(self, actor: Actor) -> str:
-        return self.sitting.names[-1] if self.sitting and actor == "person" else f"the {actor}"
-
-    def admit(self, actor: Actor, given: Any) -> None:
-        rules = self.sitting.assignment if self.sitting and self.assignment_mode else None
-        if rules and rules.agent == "none" and actor == "agent":
-            message = "The open assignment lets no agent work here."
-            raise refusal("assignment_rule", message, "The person does this assignment alone.")
-        if isinstance(given, OnBench) and given.experiment not in (None, self.open):
-            message = f"The {self.open} experiment has been opened in place of {given.experiment}."
-            cure = "Open the one that you mean, and try again."
-            raise refusal("wrong_experiment", message, cure, field="experiment")
+    @cached_property
+    def experiments(self) -> dict[str, Experiment]:
+        return {one.name: one for one in presets_of(self.lab.brain)}
 
     @property
     def experiment(self) -> Experiment:
-        assert self.open, "tools that need an experiment are unavailable without one"
-        return EXPERIMENTS[self.open]
+        assert self.space.open, "tools that need an experiment are unavailable without one"
+        return self.experiments[self.space.open]
 
     @property
     def settings(self) -> dict[str, float]:
-        return self.sliders[self.open] if self.open else {}
+        name = self.space.open
+        return self.experiments[name].notable(self.space.sliders.get(name, {})) if name else {}
+
+    def needs_experiment(self) -> str | None:
+        return None if self.space.open else "No experiment is open. Call open_experiment first."
 
     @property
-    def trials(self) -> list[views.BenchTrial]:
-        return self.kept[self.open] if self.open else []
+    def notebook(self) -> dict[int, views.BenchEntry]:
+        return {number: self.entries[number] for number in self.space.entries}
 
     @property
     def has_hypothesis(self) -> bool:
         """Whether the person has written one for the open experiment."""
-        entries = ((entry.actor, entry.kind, entry.experiment) for entry in self.entries_in(self.sitting))
-        return self.open is not None and ("person", "hypothesis", self.open) in entries
+        entries = ((entry.actor, entry.kind, entry.experiment) for entry in self.notebook.values())
+        return self.space.open is not None and ("person", "hypothesis", self.space.open) in entries
 
-    def charts_of(self, name: ExperimentName | None) -> list[Chart]:
-        """Return the experiment's charts that show kept trials."""
-        kept = self.kept[name] if name else []
-        if not kept:
-            return []
-        charts = [chart for chart in self.charts.values() if chart.experiment.name == name and chart.trials]
-        return [chart for chart in charts if chart.trials[0].number >= kept[0].number]
+    def charts_on(self, trials: list[BenchTrial]) -> dict[int, Chart]:
+        """Return the charts that show some of these trials and no others."""
+        numbers = {trial.number for trial in trials}
+        shown = {number: {one.number for one in chart.trials} for number, chart in self.charts.items()}
+        return {number: self.charts[number] for number, own in shown.items() if own and own <= numbers}
 
-    def charts_shown(self, name: ExperimentName | None) -> list[Chart]:
-        """Return the latest few, and those that the notebook cites, even if they were cleared."""
-        latest = {chart.number for chart in distinct(self.charts_of(name), CHARTS_SHOWN)}
-        cited = {entry.chart for entry in self.notebook.values() if entry.chart and entry.experiment == name}
-        return [self.charts[number] for number in sorted(latest | cited)]
-
-    @property
-    def charts_on_bench(self) -> list[Chart]:
-        kept = {chart.number for chart in self.charts_of(self.open)}
-        return [chart for chart in self.charts_shown(self.open) if chart.number in kept][-CHARTS_SHOWN:]
+    def latest_charts(self, name: str | None) -> list[Chart]:
+        """Return the experiment's latest charts, without those that a later one shows again."""
+        kept: list[Chart] = []
+        for chart in reversed(self.charts_on(self.space.kept(name)).values()):
+            same = (one for one in kept if (one.x, one.y, one.trials) == (chart.x, chart.y, chart.trials))
+            if len(kept) < CHARTS_SHOWN and not any(chart.fit in (None, one.fit) for one in same):
+                kept.insert(0, chart)
+        return kept
 
     def series_view(self, number: int) -> views.BenchSeries:
         series = self.series[number]
-        best = series.goal and self.charts[series.chart].best(series.goal, series.target)
-        return series.model_copy(update={"best": best})
+        return series.but(best=series.goal and self.charts[series.chart].best(series.goal, series.target))
+
+    def work(self, charts: list[Chart]) -> views.BenchWork:
+        space = self.space
+        used = {one.experiment: self.experiments[one.experiment].setup for one in space.trials}
+        return views.BenchWork.of(
+            space,
+            setups={name: setup for name, setup in used.items() if setup and setup.name == name},
+            entries=list(self.notebook.values()),
+            series=[self.series_view(n) for n in sorted({one.series for one in space.trials if one.series})],
+            charts=[chart.view() for chart in charts],
+        )
+
+    def admit(self, actor: Actor, given: Any) -> None:
+        rules = self.space.assignment if self.space.assignment_mode else None
+        if rules and rules.agent == "none" and actor == "agent":
+            message = "The open assignment lets no agent work here."
+            raise refusal("assignment_rule", message, "The person does this assignment alone.")
+        if isinstance(given, OnBench) and given.experiment not in (None, self.space.open):
+            message = f"The {self.space.open} experiment has been opened in place of {given.experiment}."
+            raise refusal("wrong_experiment", message, "Open the one that you mean.", field="experiment")
+
+    def witness(self, done: Activity) -> None:
+        self.space.actions.append(done)
 
     def fold(self, record: Any) -> None:
-        if self.report:
-            self.report = self.report.model_copy(update={"outdated": True})
+        space = self.space
+        if not isinstance(record, records.Exported | records.AssignmentOpened | records.AssignmentClosed):
+            space.files = [file.but(outdated=True) for file in space.files]
         match record:
             case records.Adjusted(experiment=name):
-                self.open, self.sliders[name] = name, record.settings
+                self._add_experiment(record.setup)
+                space.open, space.sliders[name] = name, record.settings
                 if record.clears_results:
-                    self.kept[name] = []
+                    space.cleared[name] = len(self.every_trial)
             case records.SeriesBegan():
                 number, chart = len(self.series) + 1, self._add_chart(record, [])
                 self.series[number] = views.BenchSeries.of(record, number=number, chart=chart.number)
             case records.Tried():
-                trial = views.BenchTrial.of(record, number=len(self.every_trial) + 1)
-                self.every_trial.append(trial)
-                self.kept[record.experiment].append(trial)
-                self.traces[record.experiment] = record.trace
-                self.unspent -= 0 if self.sitting else 1
+                self.every_trial.append(trial := BenchTrial.of(record, number=len(self.every_trial) + 1))
+                space.trials.append(trial)
+                space.unruled_trials[record.actor] += space.ruled and not space.assignment_mode
+                space.open, space.traces[record.experiment] = record.experiment, record.trace
                 if record.series:
                     self.charts[self.series[record.series].chart].trials.append(trial)
             case records.SeriesEnded(series=number):
                 ending = "cancelled" if record.cancelled else "completed"
-                self.series[number] = self.series[number].model_copy(update={"ending": ending})
+                self.series[number] = self.series[number].but(ending=ending)
             case records.Charted():
                 self._add_chart(record, [self.every_trial[n - 1] for n in record.trials]).fit = record.fit
             case records.Written():
-                number = len(self.notebook) + 1
-                self.notebook[number] = views.BenchEntry.of(
-                    record,
-                    number=number,
-                    author=self.author(record.actor),
-                    assignment=self.sitting.assignment.fingerprint if self.sitting else None,
-                    status="proposed" if record.is_proposal else "written",
-                )
+                space.entries.append(number := len(self.entries) + 1)
+                author, status = space.author(record.actor), "proposed" if record.is_proposal else "written"
+                self.entries[number] = BenchEntry.of(record, number=number, author=author, status=status)
             case records.Corrected(entry=number):
-                entry = self.notebook[number]
-                was = views.EntryVersion.of(entry, until=record.time, changed_by=self.author(record.actor))
-                changes = record.model_dump(include=set(records.Wording.model_fields))
-                changes["history"] = [*entry.history, was]
+                entry = self.entries[number]
+                was = views.EntryVersion.of(entry, until=record.time, changed_by=space.author(record.actor))
                 status = "proposed" if record.is_proposal else entry.status
-                self.notebook[number] = entry.model_copy(update=changes | {"status": status})
+                wording = dict(views.Wording.of(record))
+                self.entries[number] = entry.but(**wording, history=[*entry.history, was], status=status)
             case records.Reviewed(entry=number):
-                entry = self.notebook[number]
+                entry = self.entries[number]
                 edit = {"text": record.text, "proposed_text": entry.text} if record.text else {}
-                self.notebook[number] = entry.model_copy(update={"status": record.verdict, **edit})
+                self.entries[number] = entry.but(status=record.verdict, **edit)
             case records.ModeSet():
-                self._set_rules(record.assignment_mode, record.time)
+                space.lapses += [record.time] * (space.assignment_mode and not record.assignment_mode)
+                space.assignment_mode, space.ruled = record.assignment_mode, True
             case records.AssignmentOpened():
-                self._sit(record)
-                self._set_rules(True, record.time)
+                self._open_assignment(record)
             case records.AssignmentClosed():
-                self.sitting = None
-                self._set_rules(False, record.time)
+                self.space = self.free
             case records.Renewed():
-                self.unspent = TRIAL_ALLOWANCE
+                space.renewed = len(space.trials)
+            case records.Exported(kind="assignment"):
+                self.saved_assignments[record.file] = SavedFile.of(record)
             case records.Exported():
                 self.exports += 1
-                self.report = views.BenchReport.of(record)
+                space.files.append(SavedFile.of(record, about=space.author("person")))
 
-    def _sit(self, record: AssignmentOpened) -> None:
-        assignment = record.assignment
-        self.open = name = assignment.experiment
-        if assignment.fingerprint not in self.sittings:
-            period = Period(record.seq, len(self.every_trial) + 1, len(self.notebook) + 1)
-            self.sittings[assignment.fingerprint] = Sitting(assignment, period)
-            self.sliders[name] = EXPERIMENTS[name].defaults | assignment.settings
-            self.kept[name] = []
-        self.sitting = self.sittings[assignment.fingerprint]
-        self.sitting.names.append(record.student)
+    def _open_assignment(self, record: Any) -> None:
+        assignment, name = record.assignment, record.assignment.experiment
+        self._add_experiment(assignment.setup)
+        fresh = Space(assignment, open=name, sliders={name: assignment.settings})
+        self.space = space = self.assignments.setdefault(assignment.fingerprint, fresh)
+        space.names = list(dict.fromkeys([record.student, *space.names]))
+        own = {trial.number for trial in space.trials}
+        others = (one for one in self.every_trial if one.experiment == name and one.number not in own)
+        space.outside_trials = Counter(one.actor for one in others)
+        space.assignment_mode = space.ruled = True
 
-    def _set_rules(self, on: bool, time: str) -> None:
-        """An assignment's rules are also off while it is closed, or another one is open."""
-        self.assignment_mode = on
-        self.whole.switch(on, time, len(self.every_trial))
-        for sitting in self.sittings.values():
-            sitting.period.switch(on and sitting is self.sitting, time, len(self.every_trial))
+    def _add_experiment(self, setup: Setup | None) -> None:
+        if setup and setup.name not in self.experiments:
+            self.experiments[setup.name] = experiment_for(self.lab.brain, setup)
 
-    def _add_chart(self, record: SeriesBegan | Charted, trials: list[views.BenchTrial]) -> Chart:
-        number, experiment = len(self.charts) + 1, EXPERIMENTS[record.experiment]
+    def _add_chart(self, record: Any, trials: list[BenchTrial]) -> Chart:
+        number, experiment = len(self.charts) + 1, self.experiments[record.experiment]
         self.charts[number] = Chart(number, record.actor, experiment, record.x, record.y, trials)
         return self.charts[number]
 
-    @cached_property
-    def catalogue(self) -> dict[ExperimentName, views.BenchExperiment]:
-        return {
-            name: views.BenchExperiment.of(
-                experiment, error=ERROR, lacking=lacking(experiment, self.lab.brain)
-            )
-            for name, experiment in EXPERIMENTS.items()
-        }
-
-    def _assignment_view(self, sitting: Sitting) -> views.BenchAssignment:
-        return views.BenchAssignment(
-            assignment=sitting.assignment,
-            fingerprint=sitting.assignment.fingerprint,
-            student=sitting.names[-1],
-            conduct=self.conduct(sitting).summary(),
-        )
-
     def view(self) -> views.WorkbenchView:
-        latest = self.trials[-1] if self.trials else None
+        space, trials, student = self.space, self.space.kept(self.space.open), self.space.author("person")
+        charts = self.latest_charts(space.open)
         return views.WorkbenchView.of(
-            self,
-            experiments=list(self.catalogue.values()),
-            trials=self.trials[-TRIALS_SHOWN:],
-            trial_count=len(self.trials),
-            trace=self.traces[self.experiment.name] if latest else None,
-            series=self.series_view(latest.series) if latest and latest.series else None,
-            charts=[chart.view() for chart in self.charts_on_bench],
-            can_repeat=self.open is not None and self.experiment.varies(self.settings),
-            trial_allowance=self.allowance,
-            assignment=self._assignment_view(self.sitting) if self.sitting else None,
+            space,
+            experiments=list(self.experiments.values()),
+            settings=self.settings,
+            trials=trials[-TRIALS_SHOWN:],
+            trial_count=len(trials),
+            trace=space.traces[trials[-1].experiment] if trials else None,
+            series=self.series_view(trials[-1].series) if trials and trials[-1].series else None,
+            charts=[chart.view() for chart in charts],
+            fingerprint=space.assignment and space.assignment.fingerprint,
+            student=student,
+            summary=self.work(charts).summary() if space.assignment else [],
+            has_hypothesis=self.has_hypothesis,
             notebook=list(self.notebook.values()),
+            files=[*self.saved_assignments.values(), *(one for one in space.files if one.about == student)],
         )

@@ -1,78 +1,129 @@
-"""Setting an experiment up and running it: one trial, a sweep, repeats, or a search for the best value."""
+"""Setting an experiment up, and reading, plotting and fitting its results."""
 
-import math
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Annotated, Any
+from collections.abc import Mapping
+from functools import partial
+from typing import Literal
 
-import numpy as np
 from pydantic import Field
 
-from flyorch.lab.results import ToolError, invalid, refusal, rounded
-from flyorch.lab.tool import BenchChange, Call, Input, tool
+from flyorch.lab.cells import neurons_named
+from flyorch.lab.results import ToolError, invalid, one_of, page_of, refusal, rounded
+from flyorch.lab.tool import Call, Change, Input, Paged, tool
 from flyorch.lab.views import JsonObject
-from flyorch.lab.workbench import checks
-from flyorch.lab.workbench.apparatus import ExperimentName, Parameter, Settings
-from flyorch.lab.workbench.bench import TRIAL_ALLOWANCE, OnBench, Workbench
-from flyorch.lab.workbench.charts import Chart, cost, point_of, spelled
-from flyorch.lab.workbench.checks import on_bench
-from flyorch.lab.workbench.experiments import observe
-from flyorch.lab.workbench.records import Adjusted, Goal, Renewed, SeriesBegan, SeriesEnded, SeriesKind, Tried
-from flyorch.lab.workbench.result_tools import chart_facts, chart_page, labels, short
-from flyorch.lab.workbench.views import BenchTrial
-from flyorch.text import counted
+from flyorch.lab.workbench.bench import OnBench, Workbench
+from flyorch.lab.workbench.charts import Chart, axis_label, spelled, trial_table
+from flyorch.lab.workbench.experiments import ERROR, Experiment, Parameter, Settings, Setup, experiment_for
+from flyorch.lab.workbench.fits import CannotFit, Model, fit, fit_all
+from flyorch.lab.workbench.records import Adjusted, Charted, Renewed
+from flyorch.lab.workbench.views import MOST_TRIALS
+from flyorch.text import clip, one_line
 
-MOST_IN_A_SERIES = 50
-Seed = Annotated[
-    int | None,
-    Field(ge=0, le=1_000_000_000, description="The seed of the first trial's input and error."),
-]
-MeasurementName = Annotated[str | None, Field(max_length=64, description="Default: the experiment's first.")]
-SERIES_RULES = "Cancelling keeps the finished trials. In assignment mode it needs the person's hypothesis."
+EXPLORATORY = "exploratory, not approved evidence"
+FIT_FACTS = {"model", "equation", "r_squared", "rmse"}
 
 
-class OpenInput(BenchChange):
-    experiment: ExperimentName = Field(
-        description="membrane: charging like an RC circuit. firing_rate: one neuron's rate against drive. "
-        "brightness: light against the readout. escape: stimulus rate against escape. "
-        "looming: the Giant Fiber's rate, with part of LC4 silenced."
-    )
+def _adapt(bench: Workbench, schema: JsonObject) -> None:
+    """Name the open experiment's own parameters and measurements."""
+    for name, field in schema["properties"].items() if bench.space.open else ():
+        if name in ("parameter", "x"):
+            field["enum"] = list(bench.experiment.sweepable)
+        elif name in ("measurement", "y"):
+            field["enum"] = list(bench.experiment.measured)
+        elif name == "parameters":
+            field |= {"additionalProperties": False, "properties": {}}
+            for one in bench.experiment.sliders:
+                limits = {"minimum": one.low, "maximum": one.high, "description": axis_label(one)}
+                field["properties"][one.name] = {"type": "number", **limits}
+
+
+on_bench = partial(tool, unavailable=Workbench.needs_experiment, adapt=_adapt)
+
+
+def on_slider(parameter: Parameter, value: float, field: str) -> float:
+    if not parameter.low <= value <= parameter.high:
+        raise invalid(field, f"{value:.10g} is outside the range of {parameter.name}.", parameter.allowed)
+    return parameter.snap(value)
+
+
+def on_sliders(experiment: Experiment, settings: Settings, field: str) -> dict[str, float]:
+    sliders = (one_of(experiment.parameters, name, f"{field}.{name}") for name in settings)
+    return {one.name: on_slider(one, settings[one.name], f"{field}.{one.name}") for one in sliders}
+
+
+def chosen_experiment(bench: Workbench, name: str | None, setup: Setup | None) -> Experiment:
+    """Return the experiment on these cells or with this name, if the brain has all that it needs."""
+    for field in ("stimulus", "silence", "readout"):
+        if cells := setup and getattr(setup, field):
+            neurons_named(bench.lab.brain, field, cells)
+    found = experiment_for(bench.lab.brain, setup) if setup else one_of(bench.experiments, name, "experiment")
+    if found.lacking:
+        message = f"This brain has no {', '.join(found.lacking)}, which the {found.name} experiment needs."
+        raise ToolError("missing_cells", message, field="experiment", hint="Use another, or another brain.")
+    return found
+
+
+def labels(bench: Workbench, settings: Settings, provenance: str = "simulation_predicted") -> JsonObject:
+    error = {"measurement_error": "synthetic"} if settings.get(ERROR.name) else {}
+    brain = one_line(bench.lab.brain.info.label, 80)
+    origin = {"label": EXPLORATORY, "provenance": provenance, "brain": brain}
+    return origin | {"experiment": bench.space.open} | error
+
+
+def short(numbers: Mapping[str, float | None]) -> JsonObject:
+    return {name: rounded(number, 7) for name, number in numbers.items()}
+
+
+def chart_facts(bench: Workbench, chart: Chart, provenance: str = "simulation_predicted") -> JsonObject:
+    held = chart.held(chart.trials[0]) if chart.trials else {}
+    facts = {"chart": chart.number, "trials": len(chart.trials), "held": short(held)}
+    return labels(bench, held, provenance) | facts | ({"ran_away": chart.ran_away} if chart.ran_away else {})
+
+
+def chart_page(bench: Workbench, chart: Chart, start: int, /, **more: object) -> JsonObject:
+    """Return a row for each point. Where none was repeated, the statistics are left out."""
+    points, columns = chart.points(), [chart.x, chart.y]
+    if len(points) < len(chart.trials):
+        columns = [chart.x, f"mean {chart.y}", "deviation", "readings"]
+    rows = [[rounded(one.x, 7), rounded(one.mean, 7), one.deviation, len(one.readings)] for one in points]
+    facts = chart_facts(bench, chart) | more
+    return page_of([row[: len(columns)] for row in rows], start, "rows", **facts, columns=columns)
+
+
+class OpenInput(Change):
+    experiment: str | None = Field(None, description="A preset, or the name of one that was opened before.")
+    setup: Setup | None = Field(None, description="In place of an experiment: a trial on any cells.")
 
 
 @tool("Open an experiment")
 def open_experiment(call: Call[Workbench], given: OpenInput) -> JsonObject:
-    """Start here for the notebook workbench. Opens one of five experiments on the spiking engine, gives its
-    parameters and measurements, and registers the tools that apply to it, such as run_trial, sweep_parameter
-    and fit_model. Its trials are exploratory and never approved evidence.
+    """Start here for the notebook workbench. Opens the lab's trial on any cells, whose protocol values and
+    constants are all parameters, or a preset: membrane (charging like an RC circuit), firing_rate (of one
+    neuron), brightness (light against the readout), escape, or looming (with part of LC4 silenced).
+    Registers the tools that apply to it, such as sweep_parameter. Its trials are exploratory.
     """
-    bench, name = call.part, given.experiment
-    checks.require_cells(bench, name)
-    if bench.sitting and name != (assigned := bench.sitting.assignment.experiment):
-        message, hint = f"The open assignment is on {assigned}.", "To open another, the person closes it."
-        raise ToolError("assignment_rule", message, field="experiment", allowed=assigned, hint=hint)
-    if name != bench.open:
-        call.commit(Adjusted(experiment=name, settings=bench.sliders[name]), f"opened the {name} experiment")
-    experiment = bench.experiment
-    return {
-        **labels(bench, [bench.settings]),
-        "lab_id": call.lab.id,
-        "question": experiment.question,
-        "method": experiment.method,
+    if (given.experiment is None) == (given.setup is None):
+        raise invalid("experiment", "Give either an experiment or a setup.")
+    bench, experiment = call.part, chosen_experiment(call.part, given.experiment, given.setup)
+    if (task := bench.space.assignment) and experiment.name != task.experiment:
+        message, hint = "The open assignment is on another experiment.", "To open this, the person closes it."
+        raise ToolError("assignment_rule", message, field="experiment", allowed=task.experiment, hint=hint)
+    if experiment.name != bench.space.open:
+        settings = bench.space.sliders.get(experiment.name, {})
+        record = Adjusted(experiment=experiment.name, setup=given.setup, settings=settings)
+        call.commit(record, f"opened the {experiment.name} experiment")
+    return labels(bench, bench.settings) | {
+        "about": clip(f"{experiment.title}. {experiment.method}", 200),
         "parameters": short(bench.settings),
-        "ranges": {one.name: one.allowed for one in experiment.parameters.values()},
+        "ranges": {one.name: one.allowed for one in experiment.sliders if not one.advanced},
+        "more_parameters": sum(one.advanced for one in experiment.sliders),
         "measurements": {one.name: one.meaning for one in experiment.measurements},
-        "trials": len(bench.trials),
-        "trials_left": bench.trials_left,
-        "can_repeat": experiment.varies(bench.settings),
-        "assignment_mode": bench.assignment_mode,
+        "trials_left": bench.space.trials_left,
+        "assignment_mode": bench.space.assignment_mode,
     }
 
 
 class SetInput(OnBench):
-    parameters: dict[str, float] = Field(
-        min_length=1, description="New values by name. Each is rounded to its slider's step."
-    )
+    parameters: dict[str, float] = Field(min_length=1, description="By name. Each is rounded to its step.")
 
 
 @on_bench("Set parameters")
@@ -80,21 +131,13 @@ def set_parameters(call: Call[Workbench], given: SetInput) -> JsonObject:
     """Moves the open experiment's sliders, and runs nothing. error_pct adds seeded, synthetic measurement
     error, which also makes run_repeats apply to a deterministic experiment.
     """
-    bench, changed = call.part, {}
-    for name, asked in given.parameters.items():
-        parameter = checks.one_of(bench.experiment.parameters, name, f"parameters.{name}")
-        value = checks.on_slider(parameter, asked, f"parameters.{name}")
-        if value != bench.settings[name]:
-            changed[name] = value
-    if changed:
-        record = Adjusted(experiment=bench.experiment.name, settings=bench.settings | changed)
+    bench, experiment = call.part, call.part.experiment
+    asked, before = on_sliders(experiment, given.parameters, "parameters"), experiment.all_of(bench.settings)
+    if changed := {name: value for name, value in asked.items() if value != before[name]}:
+        record = Adjusted(experiment=experiment.name, settings=experiment.notable(before | changed))
         call.commit(record, f"set {spelled(changed)}")
-    return {
-        "experiment": bench.open,
-        "parameters": short(bench.settings),
-        "rounded": [name for name, asked in given.parameters.items() if asked != bench.settings[name]],
-        "can_repeat": bench.experiment.varies(bench.settings),
-    }
+    moved = [name for name, value in given.parameters.items() if value != asked[name]]
+    return {"experiment": experiment.name, "parameters": short(bench.settings), "rounded": moved}
 
 
 class ResetInput(OnBench):
@@ -104,274 +147,100 @@ class ResetInput(OnBench):
 @on_bench("Reset the experiment")
 def reset_experiment(call: Call[Workbench], given: ResetInput) -> JsonObject:
     """Puts the sliders back to their defaults. The notebook stays, and so do the results unless cleared."""
-    bench, experiment = call.part, call.part.experiment
-    cleared = len(bench.trials) if given.clear_results else 0
-    makers = [made.actor for made in bench.trials] + [made.actor for made in bench.charts_of(bench.open)]
-    if cleared and call.actor == "agent" and "person" in makers:
+    bench, space, name = call.part, call.part.space, call.part.experiment.name
+    cleared = space.kept(name) if given.clear_results else []
+    makers = [one.actor for one in cleared] + [one.actor for one in bench.charts_on(cleared).values()]
+    if call.actor == "agent" and "person" in makers:
         message = "Some of these results are the person's, so only they can clear them."
-        cure = "Leave clear_results out, or ask them."
-        raise refusal("person_only", message, cure, field="clear_results", allowed="false")
-    summary = f"reset the {experiment.name} experiment"
-    if cleared:
-        summary += f" and cleared its trials ({cleared})"
-    settings = experiment.defaults | (bench.sitting.assignment.settings if bench.sitting else {})
-    record = Adjusted(experiment=experiment.name, settings=settings, clears_results=bool(cleared))
-    call.commit(record, summary)
-    return {"experiment": bench.open, "parameters": short(bench.settings), "cleared_trials": cleared}
+        raise refusal("person_only", message, "Leave clear_results out, or ask them.", field="clear_results")
+    settings = space.assignment.settings if space.assignment else {}
+    summary = f"reset the {name} experiment" + f" and cleared its trials ({len(cleared)})" * bool(cleared)
+    call.commit(Adjusted(experiment=name, settings=settings, clears_results=bool(cleared)), summary)
+    return {"experiment": name, "parameters": short(bench.settings), "cleared_trials": len(cleared)}
 
 
 @tool("Renew the trial allowance", person_only=True)
 def renew_trials(call: Call[Workbench], given: Input) -> JsonObject:
     """Fills the allowance of exploratory trials again."""
-    if call.part.sitting:
+    if call.part.space.assignment:
         raise ToolError("assignment_rule", "The assignment sets the limit.", hint="Close it to go on.")
-    call.commit(Renewed(), f"renewed the allowance of {TRIAL_ALLOWANCE} exploratory trials")
-    return {"trials_left": call.part.trials_left}
+    call.commit(Renewed(), f"renewed the allowance of {MOST_TRIALS} exploratory trials")
+    return {"trials_left": call.part.space.trials_left}
 
 
-class Stopped(Exception):
-    """The call was cancelled between two trials."""
+class ResultsInput(Paged):
+    chart: int | None = Field(None, description="Gives this chart's points and fit instead of the trials.")
 
 
-def require_allowance(bench: Workbench, trials: int) -> None:
-    if trials > bench.trials_left:
-        cure = "The assignment sets this limit." if bench.sitting else "The person can renew it on the page."
-        raise ToolError(
-            "trial_cap",
-            f"This needs {counted(trials, 'trial')}, with {bench.trials_left} of {bench.allowance} left.",
-            allowed=f"up to {counted(bench.trials_left, 'trial')}",
-            hint=f"Nothing was run. Ask for fewer. {cure}",
-        )
+@on_bench("Get results", read_only=True)
+def get_results(call: Call[Workbench], given: ResultsInput) -> JsonObject:
+    """Gives the open experiment's sliders and its trials, the person's too, oldest first and in pages; or one
+    chart's points.
+    """
+    bench, trials = call.part, call.part.space.kept(call.part.space.open)
+    if given.chart is not None:
+        chart = one_of(bench.charts_on(trials), given.chart, "chart")
+        fitted = chart.fit and chart.fit.model_dump(include=FIT_FACTS)
+        return chart_page(bench, chart, given.start, by=chart.actor, fit=fitted)
+    columns, *rows = trial_table(bench.experiment, trials)
+    facts = labels(bench, {ERROR.name: any(trial.settings[ERROR.name] for trial in trials)})
+    charts = [chart.number for chart in bench.latest_charts(bench.space.open)]
+    facts |= {"parameters": short(bench.settings), "charts": charts, "columns": columns}
+    return page_of(rows, given.start, "rows", **facts)
 
 
-def first_seed(bench: Workbench, given: int | None) -> int:
-    """By default a trial's seed is its number, so that no two share one."""
-    return len(bench.every_trial) + 1 if given is None else given
+class PlotInput(OnBench):
+    x: str | None = Field(None, max_length=64, description="A parameter. Default: the latest chart's.")
+    y: str | None = Field(None, max_length=64, description="A measurement. Default: the latest chart's.")
+    chart: int | None = Field(None, description="Its trials. Default: the latest that differ in x alone.")
 
 
-def try_once(call: Call[Workbench], settings: Settings, seed: int, series: int | None = None) -> BenchTrial:
-    """Run and record one trial. The call must be `working`."""
-    experiment = call.part.experiment
-    seen = observe(experiment, call.lab.simulation, settings, seed)
-    record = Tried(
-        experiment=experiment.name, series=series, settings=dict(settings), seed=seed, **vars(seen)
-    )
-    call.commit(record, "" if series else f"ran trial {len(call.part.every_trial) + 1}: {spelled(settings)}")
-    return call.part.every_trial[-1]
+def _chart_for(call: Call[Workbench], given: PlotInput) -> tuple[Chart, Charted]:
+    bench, experiment = call.part, call.part.experiment
+    if not (trials := bench.space.kept(experiment.name)):
+        raise ToolError("no_results", "This experiment has no trials.", hint="Run a trial or a sweep first.")
+    charts = bench.charts_on(trials)
+    like = one_of(charts, given.chart, "chart") if given.chart else next(reversed(charts.values()), None)
+    x = one_of(experiment.sweepable, given.x or (like.x if like else None), "x").name
+    y = one_of(experiment.measured, given.y or (like.y if like else None), "y").name
+    trials = like.trials if like and given.chart else trials
+    chart = Chart(len(bench.charts) + 1, call.actor, experiment, x, y, trials)
+    chart.trials = chart.comparable()
+    if all(trial.readings[y] is None for trial in chart.trials):
+        hint = "Choose another y, or run trials that give one."
+        raise ToolError("no_results", f"None of these trials gave a {y}.", field="y", hint=hint)
+    return chart, Charted(experiment=experiment.name, x=x, y=y, trials=[one.number for one in chart.trials])
 
 
-@dataclass
-class Series:
-    call: Call[Workbench]
-    number: int
-    chart: Chart
-
-    def try_at(self, value: float, seed: int) -> BenchTrial:
-        if self.call.cancelled():
-            raise Stopped
-        trial = try_once(self.call, self.call.part.settings | {self.chart.x: value}, seed, self.number)
-        self.call.progress(len(self.chart.trials), spelled({self.chart.x: value}))
-        return trial
-
-    @property
-    def facts(self) -> JsonObject:
-        bench = self.call.part
-        status = bench.series[self.number].ending
-        by = {"cancelled_by": self.call.canceller} if status == "cancelled" else {}
-        return {"series": self.number, "status": status, **by, "trials_left": bench.trials_left}
+@on_bench("Plot results")
+def plot_results(call: Call[Workbench], given: PlotInput) -> JsonObject:
+    """Charts a measurement against a parameter from trials already run, on the page and in the report.
+    Repeated values get error bars.
+    """
+    chart, record = _chart_for(call, given)
+    call.commit(record, f"plotted {chart.y} against {chart.x} as chart {chart.number}")
+    return chart_page(call.part, chart, 0)
 
 
-@contextmanager
-def series_of(
-    call: Call[Workbench], kind: SeriesKind, planned: int, x: str, y: str, **aim: Any
-) -> Iterator[Series]:
-    """Cancelling leaves the block early and keeps the finished trials. A search gives its goal and target."""
-    bench, number = call.part, len(call.part.series) + 1
-    if call.actor == "agent" and bench.assignment_mode and not bench.has_hypothesis:
-        raise ToolError(
-            "hypothesis_required",
-            "In assignment mode the person writes a hypothesis for this experiment first.",
-            hint="Nothing was run. Ask them what they expect, and to write it in the notebook on the page. "
-            "Until then you may run single trials.",
-        )
-    require_allowance(bench, planned)
-    what = {
-        "sweep": f"a sweep of {x}",
-        "repeats": "repeats",
-        "optimization": f"a search of {x} for the best {y}",
-    }
-    began = SeriesBegan(experiment=bench.experiment.name, kind=kind, planned=planned, x=x, y=y, **aim)
-    call.commit(began, f"began series {number}: {what[kind]}, up to {planned} trials")
-    series = Series(call, number, bench.charts[bench.series[number].chart])
+class FitInput(PlotInput):
+    model: Literal[Model, "auto"] = Field("auto", description="power is a*x^b; exponential is a*exp(b*x)+c.")
+
+
+@on_bench("Fit a model")
+def fit_model(call: Call[Workbench], given: FitInput) -> JsonObject:
+    """Fits a measurement against a parameter by least squares, charts the curve, and gives its equation, R
+    squared and RMSE.
+    """
+    chart, record = _chart_for(call, given)
+    xs, ys = zip(*((point.x, reading) for point in chart.points() for reading in point.readings), strict=True)
+    data = xs, ys, chart.x, chart.y
     try:
-        with call.working(planned):
-            yield series
-    except Stopped:
-        kept = f"kept {len(series.chart.trials)} of {planned} trials"
-        ended = SeriesEnded(series=number, cancelled=True, cancelled_by=call.stop.by)
-        call.commit(ended, f"{kept} when the {call.canceller} cancelled series {number}")
-    else:
-        call.commit(SeriesEnded(series=number, cancelled=False), "")
-
-
-def spaced(parameter: Parameter, start: float, stop: float, count: int) -> list[float]:
-    """Return even steps on the slider. Those that fall on the same place count once."""
-    return list(dict.fromkeys(parameter.snap(float(value)) for value in np.linspace(start, stop, count)))
-
-
-def search(
-    parameter: Parameter, low: float, high: float, trials: int, judge: Callable[[float], float]
-) -> None:
-    """Scan the range, then halve the gaps beside the best place. Of equals, the lowest is best.
-
-    Spike counts are flat in places, can have several peaks and can be missing, and each of these stops or
-    misleads SciPy's scalar minimisers.
-    """
-    costs = {value: judge(value) for value in spaced(parameter, low, high, max(3, trials * 2 // 5))}
-    while len(costs) < trials:
-        places = sorted(costs)
-        best = min(places, key=costs.__getitem__)
-        index = places.index(best)
-        neighbours = sorted(places[max(index - 1, 0) : index + 2], key=lambda place: -abs(place - best))
-        middles = (parameter.snap((best + neighbour) / 2) for neighbour in neighbours)
-        value = next((middle for middle in middles if middle not in costs), None)
-        if value is None:
-            return
-        costs[value] = judge(value)
-
-
-class TrialInput(OnBench):
-    seed: Seed = None
-
-
-@on_bench("Run a trial")
-def run_trial(call: Call[Workbench], given: TrialInput) -> JsonObject:
-    """Runs one exploratory trial with the sliders as they are, and gives its measurements."""
-    bench = call.part
-    require_allowance(bench, 1)
-    with call.working(1):
-        trial = try_once(call, bench.settings, first_seed(bench, given.seed))
-    return {
-        **labels(bench, [trial.settings]),
-        "trial": trial.number,
-        "seed": trial.seed,
-        "parameters": short(trial.settings),
-        "measurements": short(trial.readings),
-        **({"choice": trial.outcome} if trial.outcome else {}),
-        "trials_left": bench.trials_left,
-    }
-
-
-class RangeInput(TrialInput):
-    parameter: str | None = Field(None, max_length=64, description="Default: the experiment's first.")
-    low: float | None = Field(None, description="Default: the slider's lower end.")
-    high: float | None = Field(None, description="Default: the slider's upper end.")
-    measurement: MeasurementName = None
-
-    def ends(self, parameter: Parameter) -> tuple[float, float]:
-        low = parameter.low if self.low is None else checks.on_slider(parameter, self.low, "low")
-        high = parameter.high if self.high is None else checks.on_slider(parameter, self.high, "high")
-        if high <= low:
-            raise invalid("high", "high must be at least one step above low.", parameter.allowed)
-        return low, high
-
-
-class SweepInput(RangeInput):
-    steps: int = Field(10, ge=2, le=MOST_IN_A_SERIES, description="Evenly spaced values, with both ends.")
-    repeats: int = Field(
-        1,
-        ge=1,
-        le=MOST_IN_A_SERIES // 2,
-        description=f"Trials at each value, for error bars. {MOST_IN_A_SERIES} trials in all at most.",
-    )
-
-
-@on_bench("Sweep a parameter", rules=SERIES_RULES)
-def sweep_parameter(call: Call[Workbench], given: SweepInput) -> JsonObject:
-    """Runs up to 50 exploratory trials along one parameter, with the others as on the sliders, and charts one
-    measurement. get_results with that chart gives any further rows.
-    """
-    bench = call.part
-    x, y = checks.slider(bench, given.parameter), checks.measurement(bench, given.measurement)
-    values = spaced(x, *given.ends(x), given.steps)
-    if given.repeats > 1 and (reason := checks.needs_variation(bench)):
-        raise invalid("repeats", "Repeats would show nothing.", "1", reason)
-    if given.steps * given.repeats > MOST_IN_A_SERIES:
-        raise invalid(
-            "repeats",
-            f"A sweep runs {MOST_IN_A_SERIES} trials at most, not {given.steps * given.repeats}.",
-            f"1 to {MOST_IN_A_SERIES // given.steps}, with {given.steps} steps",
-        )
-    # Pass after pass, so that a cancelled sweep covers as much of the range as it can.
-    with series_of(call, "sweep", len(values) * given.repeats, x.name, y.name) as series:
-        for seed, value in enumerate(values * given.repeats, first_seed(bench, given.seed)):
-            series.try_at(value, seed)
-    return chart_page(bench, series.chart, 0, **series.facts)
-
-
-class RepeatsInput(TrialInput):
-    count: int = Field(10, ge=2, le=MOST_IN_A_SERIES, description="Trials, each with the next seed.")
-    measurement: MeasurementName = None
-
-
-@on_bench("Repeat a trial", rules=SERIES_RULES, unavailable=checks.needs_variation)
-def run_repeats(call: Call[Workbench], given: RepeatsInput) -> JsonObject:
-    """Repeats the trial with new seeds, gives each measurement's mean, standard deviation and standard error,
-    and charts one with error bars.
-    """
-    bench, seed = call.part, first_seed(call.part, given.seed)
-    x, y = checks.slider(bench, None), checks.measurement(bench, given.measurement)
-    with series_of(call, "repeats", given.count, x.name, y.name) as series:
-        for offset in range(given.count):
-            series.try_at(bench.settings[x.name], seed + offset)
-    trials, statistics = series.chart.trials, {}
-    for name in bench.experiment.measured if trials else ():
-        point = point_of(trials, x.name, name)
-        statistics[name] = {
-            "mean": rounded(point.mean, 7),
-            "deviation": rounded(point.deviation),
-            "standard_error": rounded(point.deviation and point.deviation / math.sqrt(len(point.readings))),
-            "readings": len(point.readings),
-        }
-    facts = labels(bench, [bench.settings]) | series.facts | chart_facts(series.chart)
-    return facts | {"held": short(bench.settings), "statistics": statistics}
-
-
-class OptimizeInput(RangeInput):
-    goal: Goal = Field(description="What to do with the measurement.")
-    target: float | None = Field(
-        None, ge=-1e9, le=1e9, description="The value to approach, for the goal target."
-    )
-    trials: int = Field(20, ge=5, le=MOST_IN_A_SERIES, description="The most to use. All share one seed.")
-
-
-@on_bench("Optimise a parameter", rules=SERIES_RULES)
-def optimize_parameter(call: Call[Workbench], given: OptimizeInput) -> JsonObject:
-    """Searches one parameter for a measurement's maximum, minimum or target: a coarse scan, then halving
-    beside the best value. It can miss a narrow peak.
-    """
-    bench, seed = call.part, first_seed(call.part, given.seed)
-    x, y = checks.slider(bench, given.parameter), checks.measurement(bench, given.measurement)
-    low, high = given.ends(x)
-    if (given.goal == "target") != (given.target is not None):
-        raise invalid("target", "A target goes with the goal target.", "a number, with that goal only")
-
-    goal, target = given.goal, given.target
-    with series_of(call, "optimization", given.trials, x.name, y.name, goal=goal, target=target) as series:
-        search(
-            x,
-            low,
-            high,
-            given.trials,
-            lambda at: cost(series.try_at(at, seed).readings[y.name], goal, target),
-        )
-    best = bench.series_view(series.number).best
-    note = "The best of those tried, and of equals the lowest. The sliders were not moved."
-    return {
-        **labels(bench, [bench.settings]),
-        **series.facts,
-        **chart_facts(series.chart),
-        "seed": seed,
-        "best": best and short({x.name: best.x, y.name: best.y}),
-        "note": note if best else f"No trial gave a {y.name}. Try another range.",
-    }
+        best, *others = fit_all(*data) if given.model == "auto" else [fit(given.model, *data)]
+    except CannotFit as error:
+        hint = f"Choose another model, or sweep {chart.x} over values that suit this one and give that chart."
+        raise ToolError("cannot_fit", str(error), field="model", hint=hint) from error
+    summary = f"fitted {chart.y} against {chart.x} with the {best.model} model as chart {chart.number}"
+    call.commit(record.model_copy(update={"fit": best}), summary)
+    tried = {other.model: other.model_dump(include={"r_squared", "rmse"}) for other in others}
+    facts = chart_facts(call.part, chart, "derived") | best.model_dump(include=FIT_FACTS)
+    return facts | {"trials_without_reading": len(chart.trials) - len(xs), "also_tried": tried}

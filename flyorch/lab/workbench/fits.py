@@ -8,12 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flyorch.lab.views import View
-from flyorch.lab.workbench.apparatus import figure
 
 Model = Literal["linear", "quadratic", "power", "exponential"]
 Numbers = NDArray[np.floating[Any]]
 COEFFICIENTS: dict[Model, int] = {"linear": 2, "power": 2, "quadratic": 3, "exponential": 3}
 STEEPEST = 30  # e-foldings across the data
+
+
+def figure(value: float, digits: int = 5) -> float:
+    """Round to significant digits, and never to -0."""
+    return float(f"{value:.{digits}g}") + 0.0
 
 
 class CannotFit(Exception):
@@ -35,10 +39,8 @@ class Fit(View):
 def fit(model: Model, xs: Sequence[float], ys: Sequence[float], x_name: str, y_name: str) -> Fit:
     x, y = np.asarray(xs, float), np.asarray(ys, float)
     # With no more places than coefficients, any model would fit perfectly.
-    if (places := len(set(xs))) <= COEFFICIENTS[model]:
-        raise CannotFit(
-            f"The {model} model needs readings at {COEFFICIENTS[model] + 1} values of {x_name}, not {places}."
-        )
+    if (places := len(set(xs))) < (needed := COEFFICIENTS[model] + 1):
+        raise CannotFit(f"The {model} model needs {needed} values of {x_name}, not {places}.")
     with np.errstate(all="ignore"):
         coefficients = _solve(model, x, y, x_name)
         squares = float(np.sum((y - _curve(model, coefficients, x)) ** 2))
@@ -64,11 +66,8 @@ def fit_all(xs: Sequence[float], ys: Sequence[float], x_name: str, y_name: str) 
             continue
     # Readings have five digits. Fits that differ by less are equally good, and the simpler one wins.
     floor = 1e-4 * max(map(abs, ys)) or 1.0
-    count = len(ys)
-    return sorted(
-        fits,
-        key=lambda one: 2 * count * math.log(max(one.rmse, floor)) + len(one.coefficients) * math.log(count),
-    )
+    price = math.log(len(ys)) / (2 * len(ys))  # of one coefficient
+    return sorted(fits, key=lambda one: math.log(max(one.rmse, floor)) + price * len(one.coefficients))
 
 
 def _curve(model: Model, coefficients: Sequence[float], x: Numbers) -> Numbers:
@@ -87,18 +86,14 @@ def _solve(model: Model, x: Numbers, y: Numbers, x_name: str) -> list[float]:
         power, (scale,) = _separable(lambda rate: np.exp(rate * logs)[:, None], y, float(np.ptp(logs)))
         return [float(scale / x.max() ** power), power]
     if model == "exponential":
-        shifted = x - x.mean()
-        rate, (scale, offset) = _separable(
-            lambda rate: np.column_stack([np.exp(rate * shifted), np.ones(len(x))]), y, float(np.ptp(x))
-        )
+        shifted, ones, span = x - x.mean(), np.ones(len(x)), float(np.ptp(x))
+        rate, (scale, offset) = _separable(lambda rate: np.c_[np.exp(rate * shifted), ones], y, span)
         return [float(scale * np.exp(-rate * x.mean())), rate, offset]
     return _linear(np.vander(x, COEFFICIENTS[model]), y)
 
 
 def _linear(columns: Numbers, y: Numbers) -> list[float]:
-    from scipy.linalg import lstsq
-
-    return [float(value) for value in lstsq(columns, y)[0]]
+    return [float(value) for value in np.linalg.lstsq(columns, y, rcond=None)[0]]
 
 
 def _separable(columns: Callable[[float], Numbers], y: Numbers, span: float) -> tuple[float, list[float]]:

@@ -2,53 +2,25 @@
 
 from typing import Literal
 
-from flyorch.journal.chain import Frozen
 from flyorch.lab.lab import LabRecord
 from flyorch.lab.views import Actor
-from flyorch.lab.workbench.apparatus import ExperimentName, Readings, Trace
-from flyorch.lab.workbench.assignment import Assignment
+from flyorch.lab.workbench.experiments import Setup, Trace
 from flyorch.lab.workbench.fits import Fit
-
-SeriesKind = Literal["sweep", "repeats", "optimization"]
-Goal = Literal["maximize", "minimize", "target"]
-EntryKind = Literal["hypothesis", "observation", "conclusion", "note", "answer"]
-Verdict = Literal["accepted", "edited", "rejected"]
-
-
-class TrialFacts(Frozen):
-    experiment: ExperimentName
-    series: int | None
-    settings: dict[str, float]
-    seed: int
-    readings: Readings
-    outcome: str | None
-
-
-class Wording(Frozen):
-    experiment: ExperimentName | None
-    kind: EntryKind
-    text: str
-    chart: int | None
+from flyorch.lab.workbench.views import Assignment, SeriesFacts, TrialFacts, Verdict, Wording
 
 
 class Adjusted(LabRecord):
     """From here on this experiment is open, with these sliders."""
 
     type: Literal["bench_adjusted"] = "bench_adjusted"
-    experiment: ExperimentName
+    experiment: str
+    setup: Setup | None = None
     settings: dict[str, float]
     clears_results: bool = False
 
 
-class SeriesBegan(LabRecord):
+class SeriesBegan(LabRecord, SeriesFacts):
     type: Literal["bench_series_began"] = "bench_series_began"
-    experiment: ExperimentName
-    kind: SeriesKind
-    planned: int
-    x: str
-    y: str
-    goal: Goal | None = None
-    target: float | None = None
 
 
 class Tried(LabRecord, TrialFacts):
@@ -65,7 +37,7 @@ class SeriesEnded(LabRecord):
 
 class Charted(LabRecord):
     type: Literal["bench_charted"] = "bench_charted"
-    experiment: ExperimentName
+    experiment: str
     x: str
     y: str
     trials: list[int]
@@ -79,8 +51,6 @@ class Written(LabRecord, Wording):
 
 
 class Corrected(LabRecord, Wording):
-    """This is the entry as it stands from here on."""
-
     type: Literal["bench_corrected"] = "bench_corrected"
     entry: int
     is_proposal: bool
@@ -114,6 +84,5 @@ class Renewed(LabRecord):
 
 class Exported(LabRecord):
     type: Literal["bench_exported"] = "bench_exported"
-    markdown: str
-    archive: str
-    is_hand_in: bool = False
+    file: str
+    kind: Literal["report", "hand-in", "assignment"]

@@ -1,13 +1,13 @@
-"""Loaded into a server under test. While its lab has a file `hold`, long work waits after its first step."""
+"""Loaded into a server under test. While its lab has a file `hold`, long work waits at its fourth step."""
 
 from flyorch.lab.tool import Call
 
 report = Call.progress
 
 
-def progress(call, done, note=""):
-    report(call, done, note)
-    while done and (call.lab.folder / "hold").exists() and not call.stop.wait(0.01):
+def progress(call, done, total=0):
+    report(call, done, total)
+    while done >= 4 and (call.lab.folder / "hold").exists() and not call.stop.wait(0.01):
         pass
 
 

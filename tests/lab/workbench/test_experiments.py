@@ -6,30 +6,30 @@ import numpy as np
 import pytest
 
 from flyneural import Simulation, read_out, stimulate
-from flyorch.lab.workbench.experiments import EXPERIMENTS, lacking, observe
-from tests.neural.networks import Network
+from flyorch.lab.workbench.presets import presets_of
+from tests.lab.inquiries import in_process, refusal, tiny_brain
 
 
 @pytest.fixture(scope="module")
-def trial(small_brain):
-    simulation = Simulation(small_brain)
-
-    def run(name, seed=1, **settings):
-        experiment = EXPERIMENTS[name]
-        return observe(experiment, simulation, experiment.defaults | settings, seed)
-
-    return run
+def presets(small_brain):
+    return {one.name: one for one in presets_of(small_brain)}
 
 
-def in_theory(name, **settings):
-    return EXPERIMENTS[name].closed_form(EXPERIMENTS[name].defaults | settings)
+@pytest.fixture(scope="module")
+def trial(presets, small_brain):
+    return lambda name, seed=1, **settings: presets[name].observe(small_brain, settings, seed)
+
+
+@pytest.fixture(scope="module")
+def in_theory(presets):
+    return lambda name, **settings: presets[name].closed_form(presets[name].all_of(settings))
 
 
 @pytest.mark.parametrize("drive", [-10, 0.5, 6.9])
 @pytest.mark.parametrize(
     ("time", "pulse"), [(0, 200), (0.1, 200), (20, 20), (73.4, 100), (95, 40), (200, 200)]
 )
-def test_the_membrane_charges_and_discharges_like_an_rc_circuit(trial, drive, time, pulse):
+def test_the_membrane_charges_and_discharges_like_an_rc_circuit(trial, in_theory, drive, time, pulse):
     settings = {"drive_mv": drive, "time_ms": time, "pulse_ms": pulse}
     peak = drive * (1 - math.exp(-pulse / 20))
     voltage = drive * (1 - math.exp(-time / 20)) if time <= pulse else peak * math.exp((pulse - time) / 20)
@@ -40,13 +40,13 @@ def test_the_membrane_charges_and_discharges_like_an_rc_circuit(trial, drive, ti
 
 
 @pytest.mark.parametrize("settings", [{"drive_mv": 0}, {"pulse_ms": 10}])
-def test_a_membrane_that_never_charges_far_has_no_time_constant(trial, settings):
+def test_a_membrane_that_never_charges_far_has_no_time_constant(trial, in_theory, settings):
     assert trial("membrane", **settings).readings["time_constant_ms"] is None
     assert in_theory("membrane", **settings)["time_constant_ms"] is None
 
 
 @pytest.mark.parametrize("drive", [7.05, 8, 12, 25.35, 60])
-def test_the_rate_is_that_of_a_leaky_integrator_to_one_time_step(trial, drive):
+def test_the_rate_is_that_of_a_leaky_integrator_to_one_time_step(trial, in_theory, drive):
     climb = 20 * math.log(drive / (drive - 7))
     steps = math.floor(climb * 10) + 1
     readings = trial("firing_rate", drive_mv=drive, duration_ms=300).readings
@@ -59,7 +59,7 @@ def test_the_rate_is_that_of_a_leaky_integrator_to_one_time_step(trial, drive):
 
 
 @pytest.mark.parametrize("drive", [0, 6.95, 7])
-def test_a_drive_up_to_the_threshold_gives_no_spike(trial, drive):
+def test_a_drive_up_to_the_threshold_gives_no_spike(trial, in_theory, drive):
     readings = trial("firing_rate", drive_mv=drive, duration_ms=1000).readings
     assert readings == {"rate_hz": 0, "first_spike_ms": None, "spikes": 0}
     assert in_theory("firing_rate", drive_mv=drive)["rate_hz"] == 0
@@ -106,15 +106,13 @@ def test_measurement_error_is_seeded_has_its_size_and_spares_counts(trial):
     assert trial("firing_rate", 7, duration_ms=300, error_pct=10).readings == noisy[7]
 
 
-def test_another_brain_names_what_it_lacks_and_still_has_a_membrane(tmp_path):
-    from flyneural import load_brain
-
-    network = Network()
-    network.add("DNp01")
-    network.join(network.right, network.right, 500)
-    network.compile(tmp_path)
-    brain, experiment = load_brain(tmp_path), EXPERIMENTS["firing_rate"]
-
-    assert lacking(EXPERIMENTS["escape"], brain) == ["LPLC2", "LC4", "TTMn", "DLMn*"]
-    readings = observe(experiment, Simulation(brain), experiment.defaults, 1).readings
-    assert readings["rate_hz"] == pytest.approx(in_theory("firing_rate")["rate_hz"], rel=0.005)
+def test_another_brain_names_what_it_lacks_and_still_has_a_membrane(tmp_path, in_theory):
+    with in_process(tmp_path / "lab", tiny_brain(tmp_path, ["DNp01"], [("out", "out", 500)])) as lab:
+        assert lab.bench.experiments[3].lacking == ["LPLC2,LC4", "TTMn", "DLMn*"]
+        assert refusal(lab.agent.call("open_experiment", experiment="escape")) == (
+            "missing_cells",
+            "experiment",
+        )
+        lab.do("open_experiment", experiment="firing_rate")
+        rate = lab.do("run_trial")["measurements"]["rate_hz"]
+    assert rate == pytest.approx(in_theory("firing_rate")["rate_hz"], rel=0.005)

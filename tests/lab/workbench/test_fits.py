@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from scipy.optimize import curve_fit
 
-from flyorch.lab.workbench.apparatus import Parameter
-from flyorch.lab.workbench.bench_tools import cost, search
+from flyorch.lab.workbench.charts import cost
+from flyorch.lab.workbench.experiments import Parameter
 from flyorch.lab.workbench.fits import CannotFit, fit, fit_all
+from flyorch.lab.workbench.series_tools import search
 
 X = np.linspace(1, 40, 14)
 SLIDER = Parameter(name="x", label="X", unit="", low=0, high=100, step=0.5, default=0)
@@ -62,7 +63,7 @@ def test_a_flat_line_has_no_r_squared(level):
 
 
 def test_points_that_do_not_suit_a_model_are_refused_and_left_out_of_auto():
-    with pytest.raises(CannotFit, match="at 4 values of x, not 3"):
+    with pytest.raises(CannotFit, match="needs 4 values of x, not 3"):
         fit("quadratic", [1, 2, 3, 3], [1, 4, 9, 8], "x", "y")
     with pytest.raises(CannotFit, match="every x above 0"):
         fit("power", [0, 1, 2], [0, 1, 4], "x", "y")

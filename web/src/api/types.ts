@@ -51,6 +51,29 @@ export interface Activity {
   summary: string;
 }
 /**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Analysis".
+ */
+export interface Analysis {
+  contrasts: Contrast[];
+  outcome: "supported" | "falsified" | "inconclusive";
+  reason: string;
+  provenance: "simulation_predicted";
+}
+/**
+ * This is the perturbed arm minus another, pair by pair. Against `shuffled`, effects are subtracted.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Contrast".
+ */
+export interface Contrast {
+  against: "baseline" | "intact" | "sham" | "perturbed" | "shuffled_sham" | "shuffled";
+  pairs: number;
+  difference: number | null;
+  low: number | null;
+  high: number | null;
+}
+/**
  * A neuron is given by its index, here and in the bins.
  *
  * This interface was referenced by `Api`'s JSON-Schema
@@ -129,24 +152,21 @@ export interface AnswerView {
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "Approvable".
- */
-export interface Approvable {
-  id: string;
-  by: "person" | "agent";
-  protocol_sha256: string;
-  approval: Approval | null;
-  withdrawn: Approval | null;
-  run_by: ("person" | "agent") | null;
-  complete: boolean;
-}
-/**
- * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "Approval".
  */
 export interface Approval {
   time: string;
   protocol_sha256: string;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Arm".
+ */
+export interface Arm {
+  name: "baseline" | "intact" | "sham" | "perturbed" | "shuffled_sham" | "shuffled";
+  description: string;
+  stimulated: number[];
+  silenced: number[];
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -241,24 +261,17 @@ export interface CurvePoint {
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "ArmSummary".
- */
-export interface ArmSummary {
-  arm: "baseline" | "intact" | "sham" | "perturbed" | "shuffled_sham" | "shuffled";
-  mean: number | null;
-  deviation: number | null;
-  n: number;
-  censored: number;
-}
-/**
- * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "Assignment".
  */
 export interface Assignment {
   title: string;
   teacher: string;
   task: string;
-  experiment: "membrane" | "firing_rate" | "brightness" | "escape" | "looming";
+  experiment: string;
+  /**
+   * The cells, if the experiment is no preset.
+   */
+  setup: Setup | null;
   /**
    * Where the sliders start.
    */
@@ -283,7 +296,25 @@ export interface Assignment {
     | [string, string, string, string, string, string, string, string, string]
     | [string, string, string, string, string, string, string, string, string, string];
   kind: "flyorch-lab-assignment";
-  format: 1;
+  format: 1 | 2;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Setup".
+ */
+export interface Setup {
+  /**
+   * The cells to drive, such as LPLC2,LC4.
+   */
+  stimulus: string;
+  /**
+   * Cells to silence.
+   */
+  silence: string | null;
+  /**
+   * The cells to read.
+   */
+  readout: string;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -325,31 +356,12 @@ export interface BackendInfo {
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "BenchAssignment".
- */
-export interface BenchAssignment {
-  assignment: Assignment;
-  fingerprint: string;
-  student: string;
-  conduct: string[];
-}
-/**
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "BenchBest".
- */
-export interface BenchBest {
-  trial: number;
-  x: number;
-  y: number;
-}
-/**
- * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "BenchChart".
  */
 export interface BenchChart {
   number: number;
   actor: "person" | "agent";
-  experiment: "membrane" | "firing_rate" | "brightness" | "escape" | "looming";
+  experiment: string;
   title: string;
   caption: string;
   x: Parameter;
@@ -372,6 +384,7 @@ export interface Parameter {
   high: number;
   step: number;
   default: number;
+  advanced: boolean;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -383,6 +396,8 @@ export interface Measurement {
   unit: string;
   meaning: string;
   is_count: boolean;
+  metric: string;
+  cells: string;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -412,7 +427,7 @@ export interface Fit {
  * via the `definition` "BenchEntry".
  */
 export interface BenchEntry {
-  experiment: ("membrane" | "firing_rate" | "brightness" | "escape" | "looming") | null;
+  experiment: string | null;
   kind: "hypothesis" | "observation" | "conclusion" | "note" | "answer";
   text: string;
   chart: number | null;
@@ -421,19 +436,16 @@ export interface BenchEntry {
   author: string;
   time: string;
   question: number | null;
-  assignment: string | null;
   history: EntryVersion[];
   status: ("written" | "proposed") | ("accepted" | "edited" | "rejected");
   proposed_text: string | null;
 }
 /**
- * This is what an entry was, until somebody corrected or moved it.
- *
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "EntryVersion".
  */
 export interface EntryVersion {
-  experiment: ("membrane" | "firing_rate" | "brightness" | "escape" | "looming") | null;
+  experiment: string | null;
   kind: "hypothesis" | "observation" | "conclusion" | "note" | "answer";
   text: string;
   chart: number | null;
@@ -442,45 +454,20 @@ export interface EntryVersion {
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "BenchExperiment".
- */
-export interface BenchExperiment {
-  name: "membrane" | "firing_rate" | "brightness" | "escape" | "looming";
-  title: string;
-  question: string;
-  method: string;
-  sliders: Parameter[];
-  error: Parameter;
-  measurements: Measurement[];
-  lacking: string[];
-}
-/**
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "BenchReport".
- */
-export interface BenchReport {
-  actor: "person" | "agent";
-  markdown: string;
-  archive: string;
-  is_hand_in: boolean;
-  outdated: boolean;
-}
-/**
- * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "BenchSeries".
  */
 export interface BenchSeries {
-  number: number;
-  actor: "person" | "agent";
-  experiment: "membrane" | "firing_rate" | "brightness" | "escape" | "looming";
+  experiment: string;
   kind: "sweep" | "repeats" | "optimization";
   planned: number;
-  chart: number;
   x: string;
   y: string;
   goal: ("maximize" | "minimize" | "target") | null;
   target: number | null;
-  best: BenchBest | null;
+  number: number;
+  actor: "person" | "agent";
+  chart: number;
+  best: BenchTrial | null;
   ending: ("completed" | "cancelled") | null;
 }
 /**
@@ -488,25 +475,54 @@ export interface BenchSeries {
  * via the `definition` "BenchTrial".
  */
 export interface BenchTrial {
-  experiment: "membrane" | "firing_rate" | "brightness" | "escape" | "looming";
+  experiment: string;
   series: number | null;
   settings: {
     [k: string]: number;
   };
   seed: number;
+  trial_version: number;
   readings: {
     [k: string]: number | null;
   };
   outcome: string | null;
+  ran_away: boolean;
   number: number;
   actor: "person" | "agent";
+}
+/**
+ * This is all the work on one assignment, or all the free work, and who did it.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "BenchWork".
+ */
+export interface BenchWork {
+  assignment: Assignment | null;
+  names: string[];
+  ruled: boolean;
+  lapses: string[];
+  unruled_trials: {
+    [k: string]: number;
+  };
+  outside_trials: {
+    [k: string]: number;
+  };
+  actions: Activity[];
+  setups: {
+    [k: string]: Setup;
+  };
+  trials: BenchTrial[];
+  entries: BenchEntry[];
+  series: BenchSeries[];
+  charts: BenchChart[];
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "BodyPhase".
  */
 export interface BodyPhase {
-  name: "stance" | "preparation" | "jump" | "wings" | "airborne" | "recovery" | "walking_backward";
+  name:
+    "stance" | "preparation" | "jump" | "wings" | "airborne" | "recovery" | "walking_backward" | "walking" | "turning";
   start_ms: number;
   end_ms: number;
   strength: number;
@@ -526,6 +542,20 @@ export interface BrainInfo {
   engine_version: number;
 }
 /**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Brightness".
+ */
+export interface Brightness {
+  name: string;
+  title: string;
+  question: string;
+  method: string;
+  sliders: Parameter[];
+  measurements: Measurement[];
+  setup: Setup | null;
+  lacking: string[];
+}
+/**
  * Each run gets this part of the budget. What it leaves goes to no other.
  *
  * This interface was referenced by `Api`'s JSON-Schema
@@ -535,78 +565,6 @@ export interface BudgetShare {
   calls: number;
   tokens: number | null;
   cost: number | null;
-}
-/**
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "Candidate".
- */
-export interface Candidate {
-  circuit: "giant_fiber_escape" | "mdn_backward_walking" | "instruction_readout" | "sugar_feeding" | "any_cells";
-  title: string;
-  score: number;
-  rejected: boolean;
-  reason: string;
-  types: CellType[];
-  gaps: string[];
-  paths: TracedPath[];
-  findings: Finding[];
-  metrics: (
-    | "response_probability"
-    | "latency"
-    | "leg_recruitment"
-    | "wing_recruitment"
-    | "firing_order"
-    | "backward_drive"
-    | "left_right_bias"
-    | "choice_change"
-    | "readout_rate"
-  )[];
-}
-/**
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "CellType".
- */
-export interface CellType {
-  name: string;
-  role:
-    "sensory" | "command" | "relay" | "leg" | "wing" | "mouth" | "gate" | "sham" | "stimulus" | "target" | "readout";
-  cells: number;
-}
-/**
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "TracedPath".
- */
-export interface TracedPath {
-  kind: "input" | "output";
-  steps: PathStep[];
-  neurons: number[];
-}
-/**
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "PathStep".
- */
-export interface PathStep {
-  source: string;
-  target: string;
-  synapses: number;
-  sign: "excitatory" | "inhibitory" | "modulatory";
-}
-/**
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "Finding".
- */
-export interface Finding {
-  id: string;
-  text: string;
-  source: string;
-  doi: string | null;
-  provenance: "measured" | "derived" | "connectome_inferred" | "simulation_predicted" | "agent_hypothesized";
-  perturbation: ("activate" | "silence") | null;
-  targets: string[];
-  one_sided: boolean;
-  predicts: {
-    [k: string]: "increase" | "decrease" | "either";
-  };
 }
 /**
  * This has a name of its own in the browser's types, as the lab has candidates too.
@@ -626,100 +584,9 @@ export interface CandidateView {
  */
 export interface CellGroup {
   name: string;
-  role:
-    "sensory" | "command" | "relay" | "leg" | "wing" | "mouth" | "gate" | "sham" | "stimulus" | "target" | "readout";
+  role: "stimulus" | "target" | "readout" | "sham" | "watched";
   neurons: number[];
   sides: string;
-}
-/**
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "CellScreen".
- */
-export interface CellScreen {
-  id: string;
-  by: "person" | "agent";
-  protocol_sha256: string;
-  approval: Approval | null;
-  withdrawn: Approval | null;
-  run_by: ("person" | "agent") | null;
-  complete: boolean;
-  protocol: ScreenProtocol;
-  analysis: ScreenAnalysis | null;
-}
-/**
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "ScreenProtocol".
- */
-export interface ScreenProtocol {
-  lab: string;
-  brain: LabBrain;
-  neuron_model: "shiu";
-  trial_version: number;
-  question: Question | null;
-  claim: string;
-  rule: string[];
-  design: ScreenDesign;
-  groups: CellGroup[];
-  cautions: string[];
-}
-/**
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "LabBrain".
- */
-export interface LabBrain {
-  name: string;
-  label: string;
-  synthetic: boolean;
-  sha256: string;
-  neurons: number;
-}
-/**
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "Question".
- */
-export interface Question {
-  text: string;
-  by: "person" | "agent";
-}
-/**
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "ScreenDesign".
- */
-export interface ScreenDesign {
-  stimulus: string;
-  readout: string;
-  rate_hz: number;
-  window_ms: number;
-  replicates: number;
-  seed: number;
-  top: number;
-  by: "type" | "cell";
-  shuffled: boolean;
-}
-/**
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "ScreenAnalysis".
- */
-export interface ScreenAnalysis {
-  control_hz: number;
-  shuffled_hz: number | null;
-  effects: ScreenEffect[];
-  provenance: "simulation_predicted";
-}
-/**
- * This is how silencing one candidate changes the readout's mean rate.
- *
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "ScreenEffect".
- */
-export interface ScreenEffect {
-  name: string;
-  cells: string;
-  count: number;
-  change_hz: number;
-  low: number;
-  high: number;
-  hit: boolean;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -747,394 +614,182 @@ export interface ChangedSynapses {
   mean_change: number;
 }
 /**
- * This shows one experiment, by default the current one, and has a row for every experiment.
+ * This is the change in the readout's rate against the sham, under one variant of the model.
  *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Check".
+ */
+export interface Check {
+  kind: string;
+  variant: string;
+  change_hz: number;
+  low: number;
+  high: number;
+  verdict: string;
+}
+/**
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "CircuitView".
  */
 export interface CircuitView {
-  lab_id: string;
-  revision: number;
-  next_action: NextAction;
+  changed_at: number;
   question: string | null;
-  follow_up_budget: number;
-  discovery: Discovery | null;
-  hypothesis: Hypothesis | null;
-  trial: Trial | null;
-  screen: CellScreen | null;
-  is_current: boolean;
-  answers: Question | null;
-  claim: string | null;
-  note: string | null;
-  departure: string | null;
+  budget: number;
   missing: string | null;
-  experiments: ExperimentRow[];
-  saved: SavedBundle | null;
-  rejection: string | null;
-  comparison: Comparison | null;
-  earlier: ComparedTrial[];
-  bundles: SavedBundle[];
+  presets: {
+    [k: string]: Preset;
+  };
+  experiments: TrialRow[];
+  drafted: string | null;
+  files: {
+    [k: string]: SavedFile;
+  };
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "NextAction".
+ * via the `definition` "Preset".
  */
-export interface NextAction {
-  name: string;
-  by: "anyone" | "person";
-  why: string;
-  input: {
+export interface Preset {
+  circuit: string;
+  finding: Finding;
+  draft: {
     [k: string]: unknown;
   };
+  caution: string;
+  lacking: string[];
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "Discovery".
+ * via the `definition` "Finding".
  */
-export interface Discovery {
+export interface Finding {
   id: string;
-  by: "person" | "agent";
-  query: string;
-  candidates: Candidate[];
+  text: string;
+  source: string;
+  doi: string | null;
   provenance: "measured" | "derived" | "connectome_inferred" | "simulation_predicted" | "agent_hypothesized";
-  synthetic: boolean;
-  reading: QuestionReading | null;
-  suggestions: Suggestion[] | null;
-  screen: Pathway | null;
-}
-/**
- * This is what the lab took a question to ask. Cells are given as `find_cells` reads them.
- *
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "QuestionReading".
- */
-export interface QuestionReading {
-  perturbation: ("activate" | "silence") | null;
-  target: string | null;
-  stimulus: string | null;
-  readout: string | null;
-  wants_screen: boolean;
-  said: string;
-  problem: string | null;
-}
-/**
- * This is the input of a draft: either a finding, or cells to read.
- *
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "Suggestion".
- */
-export interface Suggestion {
-  target: string;
-  perturbation: "activate" | "silence";
-  finding: string | null;
-  stimulus: string | null;
-  readout: string | null;
-  primary_metric:
-    | "response_probability"
-    | "latency"
-    | "leg_recruitment"
-    | "wing_recruitment"
-    | "firing_order"
-    | "backward_drive"
-    | "left_right_bias"
-    | "choice_change"
-    | "readout_rate";
-  direction: "increase" | "decrease";
-  minimum_effect: number;
-  why: string;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "Pathway".
+ * via the `definition` "TrialRow".
  */
-export interface Pathway {
-  stimulus: string;
-  readout: string;
-}
-/**
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "Hypothesis".
- */
-export interface Hypothesis {
+export interface TrialRow {
   id: string;
   by: "person" | "agent";
-  discovery: string | null;
-  circuit: "giant_fiber_escape" | "mdn_backward_walking" | "instruction_readout" | "sugar_feeding" | "any_cells";
-  claim: string;
-  target: string;
-  perturbation: "activate" | "silence";
-  primary_metric:
-    | "response_probability"
-    | "latency"
-    | "leg_recruitment"
-    | "wing_recruitment"
-    | "firing_order"
-    | "backward_drive"
-    | "left_right_bias"
-    | "choice_change"
-    | "readout_rate";
-  direction: "increase" | "decrease";
-  minimum_effect: number;
-  falsification: string;
-  limitations: string[];
-  finding: Finding | null;
-  provenance: "agent_hypothesized";
-  note: string | null;
-  stimulus: string | null;
-  readout: string | null;
-  question: Question | null;
-  departure: string | null;
-  cautions: string[] | null;
-}
-/**
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "Trial".
- */
-export interface Trial {
-  id: string;
-  by: "person" | "agent";
-  protocol_sha256: string;
-  approval: Approval | null;
-  withdrawn: Approval | null;
-  run_by: ("person" | "agent") | null;
-  complete: boolean;
-  follows: string | null;
-  protocol: TrialProtocol;
-  runs: TrialRun[];
-  analysis: TrialAnalysis | null;
-}
-/**
- * This holds all that decides the runs and their reading. Approval freezes its canonical SHA-256.
- *
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "TrialProtocol".
- */
-export interface TrialProtocol {
-  lab: string;
-  brain: LabBrain;
-  engine_version: number;
-  hypothesis: Hypothesis;
-  rule: string[];
-  design: TrialDesign;
-  /**
-   * @maxItems 30
-   */
-  seeds: number[];
-  /**
-   * @maxItems 6
-   */
-  arms:
-    | []
-    | [TrialArm]
-    | [TrialArm, TrialArm]
-    | [TrialArm, TrialArm, TrialArm]
-    | [TrialArm, TrialArm, TrialArm, TrialArm]
-    | [TrialArm, TrialArm, TrialArm, TrialArm, TrialArm]
-    | [TrialArm, TrialArm, TrialArm, TrialArm, TrialArm, TrialArm];
-  groups: CellGroup[];
-  sham: ShamMatch;
-  cautions: string[];
-  claim: string | null;
-  neuron_model: "shiu" | null;
-  trial_version: number | null;
-}
-/**
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "TrialDesign".
- */
-export interface TrialDesign {
-  side: "left" | "right" | "both";
-  rate_hz: number;
-  onset_ms: number;
-  duration_ms: number;
-  window_ms: number;
-  replicates: number;
-  seed: number;
-  shuffled: true | null;
-}
-/**
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "TrialArm".
- */
-export interface TrialArm {
-  name: "baseline" | "intact" | "sham" | "perturbed" | "shuffled_sham" | "shuffled";
-  description: string;
-  sees_task: boolean;
-  stimulated: number[];
-  silenced: number[];
-}
-/**
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "ShamMatch".
- */
-export interface ShamMatch {
-  types: string[];
-  ids: string[];
-  matched_on: string[];
-  target_synapses: number;
-  sham_synapses: number;
-}
-/**
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "TrialRun".
- */
-export interface TrialRun {
-  arm: "baseline" | "intact" | "sham" | "perturbed" | "shuffled_sham" | "shuffled";
-  seed: number;
-  response: "none" | "complete" | "censored";
-  values: {
-    [k: string]: number | null;
-  };
-  order: string[];
-  scene: string | null;
-  choice: string | null;
-  total_spikes: number;
-  spike_sha256: string;
-  circuit_sha256: string;
-}
-/**
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "TrialAnalysis".
- */
-export interface TrialAnalysis {
-  metrics: MetricSummary[];
-  contrasts: Contrast[];
-  outcome: "supported" | "falsified" | "inconclusive";
-  reason: string;
-  provenance: "simulation_predicted";
-}
-/**
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "MetricSummary".
- */
-export interface MetricSummary {
-  id:
-    | "response_probability"
-    | "latency"
-    | "leg_recruitment"
-    | "wing_recruitment"
-    | "firing_order"
-    | "backward_drive"
-    | "left_right_bias"
-    | "choice_change"
-    | "readout_rate";
-  title: string;
-  formula: string;
-  unit: string;
-  window_ms: number[];
-  arms: ArmSummary[];
-}
-/**
- * This is the perturbed arm minus another, by seed. Against `shuffled`, effects are subtracted.
- *
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "Contrast".
- */
-export interface Contrast {
-  against: "baseline" | "intact" | "sham" | "perturbed" | "shuffled_sham" | "shuffled";
-  pairs: number;
-  difference: number | null;
-  low: number | null;
-  high: number | null;
-}
-/**
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "ExperimentRow".
- */
-export interface ExperimentRow {
-  id: string;
-  by: "person" | "agent";
-  question: Question | null;
   claim: string;
   status: string;
   target: string | null;
-  cited: boolean;
   follows: string | null;
-  effect: ComparedTrial | null;
+  effect: Contrast | null;
+  unit: string | null;
 }
 /**
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "ComparedTrial".
- */
-export interface ComparedTrial {
-  trial: string;
-  circuit: "giant_fiber_escape" | "mdn_backward_walking" | "instruction_readout" | "sugar_feeding" | "any_cells";
-  label: string;
-  metric:
-    | "response_probability"
-    | "latency"
-    | "leg_recruitment"
-    | "wing_recruitment"
-    | "firing_order"
-    | "backward_drive"
-    | "left_right_bias"
-    | "choice_change"
-    | "readout_rate";
-  unit: string;
-  contrast: Contrast;
-  outcome: "supported" | "falsified" | "inconclusive";
-  readout: string | null;
-}
-/**
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "SavedBundle".
- */
-export interface SavedBundle {
-  by: "person" | "agent";
-  scope: "experiment" | "inquiry";
-  trials: string[];
-  file: string;
-  sha256: string;
-}
-/**
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "Comparison".
- */
-export interface Comparison {
-  id: string;
-  by: "person" | "agent";
-  trials: ComparedTrial[];
-  follow_up: FollowUp | null;
-  note: string;
-  provenance: "derived";
-}
-/**
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "FollowUp".
- */
-export interface FollowUp {
-  trial: string;
-  reason: string;
-  runs: number;
-  design: TrialDesign;
-  provenance: "agent_hypothesized";
-}
-/**
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "Conduct".
- */
-export interface Conduct {
-  names: string[];
-  ruled: boolean;
-  lapses: Lapse[];
-  earlier_trials: {
-    [k: string]: number;
-  };
-  actions: Activity[];
-  trials: BenchTrial[];
-  entries: BenchEntry[];
-}
-/**
- * This is a time when the rules were off, and the trials that it spans.
+ * The file is served under /api/lab/files/.
  *
  * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "Lapse".
+ * via the `definition` "SavedFile".
  */
-export interface Lapse {
-  since: string;
-  until: string | null;
-  first_trial: number;
-  last_trial: number | null;
+export interface SavedFile {
+  file: string;
+  kind: "evidence" | "report" | "hand-in" | "assignment";
+  actor: "person" | "agent";
+  time: string;
+  about: string;
+  outdated: boolean;
+}
+/**
+ * These are a trial's protocol values and constants.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Conditions".
+ */
+export interface Conditions {
+  /**
+   * Poisson rate of each driven cell.
+   */
+  rate_hz: number;
+  /**
+   * The length of a run.
+   */
+  window_ms: number;
+  /**
+   * When the input begins. Metrics count from here.
+   */
+  onset_ms: number;
+  /**
+   * How long it lasts. Usually to the run's end.
+   */
+  duration_ms: number | null;
+  /**
+   * Gives it in so many pulses a second. 0 is steady.
+   */
+  pulse_hz: number;
+  /**
+   * The length of a pulse.
+   */
+  pulse_ms: number;
+  /**
+   * When silencing begins.
+   */
+  silence_onset_ms: number;
+  /**
+   * How long it lasts. Usually to the end.
+   */
+  silence_duration_ms: number | null;
+  /**
+   * Connections with fewer synapses are left out.
+   */
+  min_synapses: number;
+  /**
+   * Constants of the model, such as weight_scale.
+   */
+  constants: {
+    [k: string]: number;
+  };
+  /**
+   * Runs in each arm. 6 can decide.
+   */
+  replicates: number;
+  /**
+   * The seed of the runs' random input.
+   */
+  seed: number;
+  /**
+   * Adds shuffled wiring as a control.
+   */
+  shuffled: boolean;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Corrected".
+ */
+export interface Corrected {
+  experiment: string | null;
+  kind: "hypothesis" | "observation" | "conclusion" | "note" | "answer";
+  text: string;
+  chart: number | null;
+  type: "bench_corrected";
+  format: number;
+  seq: number;
+  time: string;
+  previous: string;
+  actor: "person" | "agent";
+  action: string;
+  summary: string;
+  operation: StoredOperation | null;
+  entry: number;
+  is_proposal: boolean;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "StoredOperation".
+ */
+export interface StoredOperation {
+  id: string;
+  input_sha256: string;
+  result: {
+    [k: string]: unknown;
+  };
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -1186,6 +841,150 @@ export interface ReflexAnswer {
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Design".
+ */
+export interface Design {
+  /**
+   * Poisson rate of each driven cell.
+   */
+  rate_hz: number;
+  /**
+   * The length of a run.
+   */
+  window_ms: number;
+  /**
+   * When the input begins. Metrics count from here.
+   */
+  onset_ms: number;
+  /**
+   * How long it lasts. Usually to the run's end.
+   */
+  duration_ms: number | null;
+  /**
+   * Gives it in so many pulses a second. 0 is steady.
+   */
+  pulse_hz: number;
+  /**
+   * The length of a pulse.
+   */
+  pulse_ms: number;
+  /**
+   * When silencing begins.
+   */
+  silence_onset_ms: number;
+  /**
+   * How long it lasts. Usually to the end.
+   */
+  silence_duration_ms: number | null;
+  /**
+   * Connections with fewer synapses are left out.
+   */
+  min_synapses: number;
+  /**
+   * Constants of the model, such as weight_scale.
+   */
+  constants: {
+    [k: string]: number;
+  };
+  /**
+   * Runs in each arm. 6 can decide.
+   */
+  replicates: number;
+  /**
+   * The seed of the runs' random input.
+   */
+  seed: number;
+  /**
+   * Adds shuffled wiring as a control.
+   */
+  shuffled: boolean;
+  /**
+   * Which of the target's cells to perturb.
+   */
+  side: "left" | "right" | "both";
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Designing".
+ */
+export interface Designing {
+  /**
+   * The lab's, to be refused in another.
+   */
+  lab_id: string | null;
+  /**
+   * The latest you saw, to be refused if stale.
+   */
+  expected_revision: number | null;
+  /**
+   * Such as trial-1 or screen-1. Default: the latest.
+   */
+  trial: string | null;
+  /**
+   * Poisson rate of each driven cell.
+   */
+  rate_hz: number;
+  /**
+   * The length of a run.
+   */
+  window_ms: number;
+  /**
+   * When the input begins. Metrics count from here.
+   */
+  onset_ms: number;
+  /**
+   * How long it lasts. Usually to the run's end.
+   */
+  duration_ms: number | null;
+  /**
+   * Gives it in so many pulses a second. 0 is steady.
+   */
+  pulse_hz: number;
+  /**
+   * The length of a pulse.
+   */
+  pulse_ms: number;
+  /**
+   * When silencing begins.
+   */
+  silence_onset_ms: number;
+  /**
+   * How long it lasts. Usually to the end.
+   */
+  silence_duration_ms: number | null;
+  /**
+   * Connections with fewer synapses are left out.
+   */
+  min_synapses: number;
+  /**
+   * Constants of the model, such as weight_scale.
+   */
+  constants: {
+    [k: string]: number;
+  };
+  /**
+   * Runs in each arm. 6 can decide.
+   */
+  replicates: number;
+  /**
+   * The seed of the runs' random input.
+   */
+  seed: number;
+  /**
+   * Adds shuffled wiring as a control.
+   */
+  shuffled: boolean;
+  /**
+   * Which of the target's cells to perturb.
+   */
+  side: "left" | "right" | "both";
+  /**
+   * Its id, in place of a trial's.
+   */
+  hypothesis: string | null;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "DeskSendView".
  */
 export interface DeskSendView {
@@ -1220,6 +1019,308 @@ export interface UndoView {
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Draft".
+ */
+export interface Draft {
+  /**
+   * The lab's, to be refused in another.
+   */
+  lab_id: string | null;
+  /**
+   * The latest you saw, to be refused if stale.
+   */
+  expected_revision: number | null;
+  /**
+   * The cells to perturb, such as LC4, DNa02:L or LPLC2,LC4.
+   */
+  target: string | null;
+  /**
+   * What to do to them.
+   */
+  perturbation: ("activate" | "silence") | null;
+  /**
+   * Cells that are driven meanwhile. Silencing needs some.
+   */
+  stimulus: string | null;
+  /**
+   * The cells to read. Default: what changes in a pilot.
+   */
+  readout: string | null;
+  /**
+   * The metric that decides.
+   */
+  primary_metric: "readout_rate" | "response_probability" | "latency" | "recruitment" | "left_right_bias";
+  /**
+   * How it moves. Default: as in a pilot.
+   */
+  direction: ("increase" | "decrease") | null;
+  /**
+   * In Hz or ms, or a share like 0.3.
+   */
+  minimum_effect: number | null;
+  /**
+   * From find_fly_circuits. It fills in the other fields.
+   */
+  finding: string | null;
+  /**
+   * Your own words. They get no verdict.
+   */
+  note: string | null;
+  /**
+   * Poisson rate of each driven cell.
+   */
+  rate_hz: number;
+  /**
+   * The length of a run.
+   */
+  window_ms: number;
+  /**
+   * When the input begins. Metrics count from here.
+   */
+  onset_ms: number;
+  /**
+   * How long it lasts. Usually to the run's end.
+   */
+  duration_ms: number | null;
+  /**
+   * Gives it in so many pulses a second. 0 is steady.
+   */
+  pulse_hz: number;
+  /**
+   * The length of a pulse.
+   */
+  pulse_ms: number;
+  /**
+   * When silencing begins.
+   */
+  silence_onset_ms: number;
+  /**
+   * How long it lasts. Usually to the end.
+   */
+  silence_duration_ms: number | null;
+  /**
+   * Connections with fewer synapses are left out.
+   */
+  min_synapses: number;
+  /**
+   * Constants of the model, such as weight_scale.
+   */
+  constants: {
+    [k: string]: number;
+  };
+  /**
+   * Runs in each arm. 6 can decide.
+   */
+  replicates: number;
+  /**
+   * The seed of the runs' random input.
+   */
+  seed: number;
+  /**
+   * Adds shuffled wiring as a control.
+   */
+  shuffled: boolean;
+  /**
+   * Which of the target's cells to perturb.
+   */
+  side: "left" | "right" | "both";
+}
+/**
+ * This is the evidence of a flyorch lab. A bundle holds trials, and a report or a hand-in holds work.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Evidence".
+ */
+export interface Evidence {
+  kind: "flyorch-lab-evidence";
+  format: 3;
+  lab: string;
+  brain: LabBrain;
+  trials: Trial[];
+  work: BenchWork | null;
+  /**
+   * The hash of the text and of each chart that go with it.
+   */
+  files: {
+    [k: string]: string;
+  };
+  /**
+   * The hash of the canonical JSON (RFC 8785) of all the other fields.
+   */
+  sha256: string;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "LabBrain".
+ */
+export interface LabBrain {
+  name: string;
+  label: string;
+  synthetic: boolean;
+  sha256: string;
+  neurons: number;
+}
+/**
+ * This is one experiment, from its design to its result. A screen has hits in place of runs.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Trial".
+ */
+export interface Trial {
+  id: string;
+  by: "person" | "agent";
+  follows: string | null;
+  claim: string;
+  protocol: Protocol;
+  protocol_sha256: string;
+  released: {
+    [k: string]: unknown;
+  } | null;
+  approval: Approval | null;
+  refusal: Refusal | null;
+  run_by: ("person" | "agent") | null;
+  runs: Run[];
+  hits: Hits | null;
+  analysis: Analysis | null;
+  robustness: Check[] | null;
+}
+/**
+ * This holds all that decides the runs and their reading. It has a hypothesis, or else a screening.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Protocol".
+ */
+export interface Protocol {
+  lab: string;
+  brain: LabBrain;
+  trial_version: number;
+  hypothesis: Hypothesis | null;
+  screening: Screening | null;
+  design: Design;
+  groups: CellGroup[];
+  /**
+   * @maxItems 6
+   */
+  arms:
+    | []
+    | [Arm]
+    | [Arm, Arm]
+    | [Arm, Arm, Arm]
+    | [Arm, Arm, Arm, Arm]
+    | [Arm, Arm, Arm, Arm, Arm]
+    | [Arm, Arm, Arm, Arm, Arm, Arm];
+  sham: string;
+  metrics: Metric[];
+  rule: string[];
+  cautions: string[];
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Hypothesis".
+ */
+export interface Hypothesis {
+  id: string;
+  by: "person" | "agent";
+  perturbation: "activate" | "silence";
+  target: string;
+  stimulus: string | null;
+  readout: string;
+  metric: Metric;
+  direction: "increase" | "decrease";
+  minimum_effect: number;
+  design: Design;
+  finding: Finding | null;
+  note: string;
+  cautions: string[];
+  provenance: "agent_hypothesized";
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Metric".
+ */
+export interface Metric {
+  id: string;
+  title: string;
+  unit: string;
+  formula: string;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "flyorch__lab__circuit__views__Screening".
+ */
+export interface Screening {
+  stimulus: string;
+  readout: string;
+  top: number;
+  by: "type" | "cell";
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Refusal".
+ */
+export interface Refusal {
+  note: string;
+  withdrawn: Approval | null;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Run".
+ */
+export interface Run {
+  arm: "baseline" | "intact" | "sham" | "perturbed" | "shuffled_sham" | "shuffled";
+  pair: number;
+  values: {
+    [k: string]: number | null;
+  };
+  censored: boolean;
+  ran_away: boolean;
+  course: string;
+  spikes_sha256: string;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Hits".
+ */
+export interface Hits {
+  control_hz: number;
+  shuffled_hz: number | null;
+  ran_away: boolean;
+  effects: ScreenEffect[];
+  provenance: "simulation_predicted";
+}
+/**
+ * This is how silencing one candidate changes the readout's mean rate.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ScreenEffect".
+ */
+export interface ScreenEffect {
+  name: string;
+  cells: string;
+  count: number;
+  change_hz: number;
+  low: number;
+  high: number;
+  hit: boolean;
+}
+/**
+ * The first slider and the first measurement are the ones that the question is about.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Experiment".
+ */
+export interface Experiment {
+  name: string;
+  title: string;
+  question: string;
+  method: string;
+  sliders: Parameter[];
+  measurements: Measurement[];
+  setup: Setup | null;
+  lacking: string[];
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "FeedbackView".
  */
 export interface FeedbackView {
@@ -1227,6 +1328,31 @@ export interface FeedbackView {
   window: WindowView | null;
   bins: string;
   synapses: [number, number, number][] | null;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "FiringRate".
+ */
+export interface FiringRate {
+  name: string;
+  title: string;
+  question: string;
+  method: string;
+  sliders: Parameter[];
+  measurements: Measurement[];
+  setup: Setup | null;
+  lacking: string[];
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "FollowUp".
+ */
+export interface FollowUp {
+  reason: string;
+  runs: number;
+  changes: {
+    [k: string]: unknown;
+  };
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -1243,6 +1369,17 @@ export interface GapClosed {
    * No seed trained for more turns than this.
    */
   most_training_turns: number;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "HandIn".
+ */
+export interface HandIn {
+  work: BenchWork;
+  fingerprint: string;
+  summary: string[];
+  brain: string;
+  sha256: string;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -1326,6 +1463,20 @@ export interface LinesView {
 export interface Listing {
   name: string;
   title: string;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Membrane".
+ */
+export interface Membrane {
+  name: string;
+  title: string;
+  question: string;
+  method: string;
+  sliders: Parameter[];
+  measurements: Measurement[];
+  setup: Setup | null;
+  lacking: string[];
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -1418,74 +1569,42 @@ export interface NamesView {
   sides: string;
 }
 /**
+ * This is one run of the lab's trial, with every protocol value and constant on a slider.
+ *
  * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "Quantity".
+ * via the `definition` "OnCells".
  */
-export interface Quantity {
+export interface OnCells {
   name: string;
-  label: string;
-  unit: string;
+  title: string;
+  question: string;
+  method: string;
+  sliders: Parameter[];
+  measurements: Measurement[];
+  setup: Setup;
+  lacking: string[];
 }
 /**
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "ReplayCell".
- */
-export interface ReplayCell {
-  neuron: number;
-  side: string;
-  spikes_ms: number[];
-}
-/**
+ * A large group is thinned to an even sample.
+ *
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "ReplayGroup".
  */
 export interface ReplayGroup {
   name: string;
-  role:
-    "sensory" | "command" | "relay" | "leg" | "wing" | "mouth" | "gate" | "sham" | "stimulus" | "target" | "readout";
-  stimulated: boolean;
-  silenced: boolean;
-  count: number;
-  cells: ReplayCell[];
-}
-/**
- * A report that has an assignment is a hand-in.
- *
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "ReportFile".
- */
-export interface ReportFile {
-  kind: "flyorch-lab-report";
-  format: 1;
-  summary: string[];
-  assignment: Assignment | null;
-  fingerprint: string | null;
-  lab: string;
-  brain: LabBrain;
-  engine_version: number;
-  trial_version: number;
-  conduct: Conduct;
-  series: BenchSeries[];
-  charts: BenchChart[];
-  files: {
-    [k: string]: string;
-  };
-  sha256: string;
+  role: "stimulus" | "target" | "readout" | "sham" | "watched";
+  neurons: number[];
+  sides: string;
+  spikes_ms: number[][];
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "RunReplay".
  */
 export interface RunReplay {
-  trial: string;
-  index: number;
-  run: TrialRun;
-  onset_ms: number;
-  duration_ms: number;
-  window_ms: number;
   groups: ReplayGroup[];
+  embodied: boolean;
   phases: BodyPhase[];
-  label: string;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -1497,6 +1616,41 @@ export interface SeedsNeeded {
    * This is null if the seeds so far do not vary.
    */
   seeds: number | null;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "SeriesBegan".
+ */
+export interface SeriesBegan {
+  experiment: string;
+  kind: "sweep" | "repeats" | "optimization";
+  planned: number;
+  x: string;
+  y: string;
+  goal: ("maximize" | "minimize" | "target") | null;
+  target: number | null;
+  type: "bench_series_began";
+  format: number;
+  seq: number;
+  time: string;
+  previous: string;
+  actor: "person" | "agent";
+  action: string;
+  summary: string;
+  operation: StoredOperation | null;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "SeriesFacts".
+ */
+export interface SeriesFacts {
+  experiment: string;
+  kind: "sweep" | "repeats" | "optimization";
+  planned: number;
+  x: string;
+  y: string;
+  goal: ("maximize" | "minimize" | "target") | null;
+  target: number | null;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -1700,7 +1854,11 @@ export interface Task {
   title: string;
   teacher: string;
   task: string;
-  experiment: "membrane" | "firing_rate" | "brightness" | "escape" | "looming";
+  experiment: string;
+  /**
+   * The cells, if the experiment is no preset.
+   */
+  setup: Setup | null;
   /**
    * Where the sliders start.
    */
@@ -1793,7 +1951,7 @@ export interface ToolsView {
   tools: ToolView[];
 }
 /**
- * This is what one trial looked like: evenly spaced voltages, and named rows of spike times.
+ * This is what one trial looked like: evenly spaced voltages above rest, and rows of spike times.
  *
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "Trace".
@@ -1805,6 +1963,71 @@ export interface Trace {
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "TrialFacts".
+ */
+export interface TrialFacts {
+  experiment: string;
+  series: number | null;
+  settings: {
+    [k: string]: number;
+  };
+  seed: number;
+  trial_version: number;
+  readings: {
+    [k: string]: number | null;
+  };
+  outcome: string | null;
+  ran_away: boolean;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "TrialView".
+ */
+export interface TrialView {
+  trial: Trial;
+  status: string;
+  follow_up: FollowUp | null;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Tried".
+ */
+export interface Tried {
+  experiment: string;
+  series: number | null;
+  settings: {
+    [k: string]: number;
+  };
+  seed: number;
+  trial_version: number;
+  readings: {
+    [k: string]: number | null;
+  };
+  outcome: string | null;
+  ran_away: boolean;
+  type: "bench_tried";
+  format: number;
+  seq: number;
+  time: string;
+  previous: string;
+  actor: "person" | "agent";
+  action: string;
+  summary: string;
+  operation: StoredOperation | null;
+  trace: Trace;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Wording".
+ */
+export interface Wording {
+  experiment: string | null;
+  kind: "hypothesis" | "observation" | "conclusion" | "note" | "answer";
+  text: string;
+  chart: number | null;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "Work".
  */
 export interface Work {
@@ -1813,7 +2036,6 @@ export interface Work {
   actor: "person" | "agent";
   done: number;
   total: number;
-  note: string;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -1823,12 +2045,14 @@ export interface WorkView {
   work: Work | null;
 }
 /**
+ * Besides the experiments and the saved assignments, this shows only the work that is open.
+ *
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "WorkbenchView".
  */
 export interface WorkbenchView {
-  experiments: BenchExperiment[];
-  open: ("membrane" | "firing_rate" | "brightness" | "escape" | "looming") | null;
+  experiments: Experiment[];
+  open: string | null;
   settings: {
     [k: string]: number;
   };
@@ -1837,12 +2061,137 @@ export interface WorkbenchView {
   trace: Trace | null;
   series: BenchSeries | null;
   charts: BenchChart[];
-  can_repeat: boolean;
   trials_left: number;
-  trial_allowance: number;
+  allowance: number;
   assignment_mode: boolean;
-  assignment: BenchAssignment | null;
+  assignment: Assignment | null;
+  fingerprint: string | null;
+  student: string;
+  summary: string[];
   has_hypothesis: boolean;
   notebook: BenchEntry[];
-  report: BenchReport | null;
+  files: SavedFile[];
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Written".
+ */
+export interface Written {
+  experiment: string | null;
+  kind: "hypothesis" | "observation" | "conclusion" | "note" | "answer";
+  text: string;
+  chart: number | null;
+  type: "bench_written";
+  format: number;
+  seq: number;
+  time: string;
+  previous: string;
+  actor: "person" | "agent";
+  action: string;
+  summary: string;
+  operation: StoredOperation | null;
+  is_proposal: boolean;
+  question: number | null;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "_Released".
+ */
+export interface _Released {
+  name: string;
+  title: string;
+  question: string;
+  method: string;
+  sliders: Parameter[];
+  measurements: Measurement[];
+  setup: Setup;
+  lacking: string[];
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "flyorch__lab__circuit__design_tools__Screening".
+ */
+export interface Screening1 {
+  /**
+   * The lab's, to be refused in another.
+   */
+  lab_id: string | null;
+  /**
+   * The latest you saw, to be refused if stale.
+   */
+  expected_revision: number | null;
+  /**
+   * Such as trial-1 or screen-1. Default: the latest.
+   */
+  trial: string | null;
+  /**
+   * The cells to drive. Default: a pilot's choice.
+   */
+  stimulus: string | null;
+  /**
+   * The cells to read. Default: both as in the experiment.
+   */
+  readout: string | null;
+  /**
+   * The most candidates to silence.
+   */
+  top: number;
+  /**
+   * Whether a candidate is a type or one cell.
+   */
+  by: "type" | "cell";
+  /**
+   * Poisson rate of each driven cell.
+   */
+  rate_hz: number;
+  /**
+   * The length of a run.
+   */
+  window_ms: number;
+  /**
+   * When the input begins. Metrics count from here.
+   */
+  onset_ms: number;
+  /**
+   * How long it lasts. Usually to the run's end.
+   */
+  duration_ms: number | null;
+  /**
+   * Gives it in so many pulses a second. 0 is steady.
+   */
+  pulse_hz: number;
+  /**
+   * The length of a pulse.
+   */
+  pulse_ms: number;
+  /**
+   * When silencing begins.
+   */
+  silence_onset_ms: number;
+  /**
+   * How long it lasts. Usually to the end.
+   */
+  silence_duration_ms: number | null;
+  /**
+   * Connections with fewer synapses are left out.
+   */
+  min_synapses: number;
+  /**
+   * Constants of the model, such as weight_scale.
+   */
+  constants: {
+    [k: string]: number;
+  };
+  /**
+   * Runs in each arm. 6 can decide.
+   */
+  replicates: number;
+  /**
+   * The seed of the runs' random input.
+   */
+  seed: number;
+  /**
+   * Adds shuffled wiring as a control.
+   */
+  shuffled: boolean;
 }

@@ -1,10 +1,8 @@
 import { Absent, Panel } from "../ui/parts";
-import type { Lab } from "./client";
-import { Who } from "./labels";
+import { lab } from "./client";
+import { timeOfDay, Who } from "./labels";
 
-export const timeOfDay = (time: string | Date) => new Date(time).toLocaleTimeString("en-GB");
-
-export function ActivityPanel({ lab }: { lab: Lab }) {
+export function ActivityPanel() {
   const activity = lab.about.value?.activity ?? [];
   return (
     <Panel name="log" title="Who did what" aside="newest first">

@@ -3,16 +3,18 @@ import { type Signal, signal } from "@preact/signals";
 import { credential, post, type Role } from "../api/access";
 import { getJson, messageOf, Refusal } from "../api/http";
 import { claimStream } from "../api/stream";
-import type { CircuitView, LabAbsent, LabView, ToolFailure, ToolsView, WorkView } from "../api/types";
+import type {
+  CircuitView,
+  LabAbsent,
+  LabView,
+  ToolFailure,
+  ToolsView,
+  WorkbenchView,
+  WorkView,
+} from "../api/types";
 
 export type Input = Record<string, unknown>;
 export type Outcome = ({ ok: true } & Record<string, unknown>) | { ok: false; error: ToolFailure };
-
-/** What each step of the circuit workflow is given. */
-export interface StepProps {
-  lab: Lab;
-  state: CircuitView;
-}
 
 const PARTS = ["lab", "circuit", "workbench", "tools", "work", "absent"] as const;
 const RECONNECT_MS = 1000;
@@ -42,8 +44,6 @@ function notDelivered(cause: unknown, hint: string): Outcome {
 }
 
 export const freshId = () => crypto.randomUUID().slice(0, 18);
-/** To be spread into a step's input, so that it acts on the experiment on show and on no other. */
-export const shownIn = ({ trial, screen }: CircuitView) => ({ trial: (trial ?? screen)?.id });
 export const fileAddress = (name: string) => `api/lab/files/${encodeURIComponent(name)}`;
 
 const failure = (code: string, message: string, hint: string): Outcome => ({
@@ -78,22 +78,18 @@ async function send(role: Role, name: string, input: unknown, stop?: AbortSignal
   }
 }
 
-export class Lab {
+class Lab {
   readonly lost = signal(false);
   private readonly views = new Map(PARTS.map((name) => [name, signal<unknown>(null)]));
   readonly about = this.view<LabView>("lab");
   readonly circuit = this.view<CircuitView>("circuit");
+  readonly workbench = this.view<WorkbenchView>("workbench");
   readonly tools = this.view<ToolsView>("tools");
   readonly work = this.view<WorkView>("work");
   readonly absent = this.view<LabAbsent>("absent");
-  private answered = { lab: "", revision: 0 };
-
-  constructor() {
-    this.follow();
-  }
 
   /** The latest event of that name, or null before the first. */
-  view<T>(name: (typeof PARTS)[number]): Signal<T | null> {
+  private view<T>(name: (typeof PARTS)[number]): Signal<T | null> {
     return this.views.get(name) as Signal<T | null>;
   }
 
@@ -107,20 +103,10 @@ export class Lab {
     return send("tools", name, input, stop);
   }
 
-  /** A mutation of the circuit workflow, at the revision that the person has seen or made. */
-  async change(name: string, input: Input = {}): Promise<Outcome> {
-    const { lab_id = "", revision = 0 } = this.circuit.peek() ?? {};
-    // An answer can come before the event that follows from it.
-    const expected_revision = Math.max(revision, this.answered.lab === lab_id ? this.answered.revision : 0);
-    const outcome = await this.call(name, { ...input, lab_id, expected_revision });
-    if (outcome.ok) this.answered = { lab: lab_id, revision: Number(outcome.revision) };
-    return outcome;
-  }
-
-  /** A mutation that starts another experiment, which the page then shows. */
+  /** Calls a tool that designs an experiment, which the page then shows. */
   async begin(name: string, input: Input): Promise<Outcome> {
-    const outcome = await this.change(name, input);
-    if (outcome.ok && /^#(trial|screen)-/.test(location.hash)) location.hash = "circuits";
+    const outcome = await this.call(name, input);
+    if (outcome.ok) location.hash = String(outcome.trial);
     return outcome;
   }
 
@@ -142,7 +128,7 @@ export class Lab {
     }
   }
 
-  private async follow(): Promise<void> {
+  async follow(): Promise<void> {
     const release = await claimStream();
     const stream = new EventSource("api/lab/events");
     let isOver = false;
@@ -171,3 +157,5 @@ export class Lab {
     };
   }
 }
+
+export const lab = new Lab();

@@ -8,17 +8,16 @@ import { getJson, messageOf } from "../api/http";
 import type { ServerView } from "../api/types";
 import { Notice } from "../ui/parts";
 import { offerPages } from "../ui/shell";
-import { Lab } from "./client";
+import { lab } from "./client";
 import { LabPage } from "./page";
-import { WebMcp } from "./webmcp";
 
 const root = document.getElementById("app") as HTMLElement;
 
 try {
   await takeToken();
   offerPages(await getJson<ServerView>("api/server"));
-  const lab = new Lab();
-  render(<LabPage lab={lab} webmcp={new WebMcp(lab)} />, root);
+  lab.follow();
+  render(<LabPage />, root);
 } catch (error) {
   render(<Notice tone="bad" text={messageOf(error)} />, root);
 }

@@ -1,23 +1,22 @@
 import { signal } from "@preact/signals";
-import { Absent, Button, Notice } from "../ui/parts";
+import { Absent, Notice } from "../ui/parts";
 import { Shell } from "../ui/shell";
 import { Assignments } from "./assignments/panel";
 import { Circuits } from "./circuit/panel";
-import type { Lab } from "./client";
-import { Problem, useAction } from "./controls";
+import { lab } from "./client";
+import { Action } from "./controls";
 import { Who } from "./labels";
 import { Badge } from "./tools/diagnostic";
 import { Tools } from "./tools/panel";
-import type { WebMcp } from "./webmcp";
 import { Workbench } from "./workbench/panel";
 
 const TABS = ["Circuits", "Workbench", "Assignments", "Tools"] as const;
 const named = () => TABS.find((name) => location.hash === `#${name.toLowerCase()}`) ?? "Circuits";
 const tab = signal(named());
 const experimentNamed = () => location.hash.match(/^#((?:trial|screen)-\d+)$/)?.[1];
-/** The experiment whose address this is. With none, the Circuits tab follows the current one. */
+/** The experiment whose address this is. With none, the Circuits tab follows the latest. */
 const experiment = signal(experimentNamed());
-// A tab stays mounted once it has been seen, so that what was typed in it is kept.
+// A tab stays mounted once it has been seen, so that it is as it was left.
 const seen = new Set([tab.value]);
 addEventListener("hashchange", () => {
   seen.add(named());
@@ -25,8 +24,7 @@ addEventListener("hashchange", () => {
   if (tab.value === "Circuits") experiment.value = experimentNamed();
 });
 
-function Progress({ lab }: { lab: Lab }) {
-  const cancel = useAction();
+function Progress() {
   const work = lab.work.value?.work;
   if (!work || lab.lost.value) return null;
   const title = lab.tools.value?.tools.find(({ name }) => name === work.tool)?.title ?? work.tool;
@@ -38,22 +36,21 @@ function Progress({ lab }: { lab: Lab }) {
       <span class="muted clock">
         {work.done} of {work.total}
       </span>
-      <Button icon="cancel" onClick={() => cancel.run(() => lab.cancel())}>
+      <Action icon="cancel" call={() => lab.cancel()}>
         Cancel
-      </Button>
-      <Problem error={cancel.error.value} />
+      </Action>
     </div>
   );
 }
 
-export function LabPage({ lab, webmcp }: { lab: Lab; webmcp: WebMcp }) {
+export function LabPage() {
   const brain = lab.about.value?.brain;
   const absent = lab.absent.value;
   const labels = (
     <>
       {lab.lost.value && <span class="chip bad status">Disconnected, retrying</span>}
       <span class={brain?.synthetic ? "chip caution" : "chip"}>Brain: {brain?.label ?? "none yet"}</span>
-      <Badge webmcp={webmcp} />
+      <Badge />
     </>
   );
   if (absent) {
@@ -67,11 +64,12 @@ export function LabPage({ lab, webmcp }: { lab: Lab; webmcp: WebMcp }) {
       </Shell>
     );
   }
+  const [circuit, workbench] = [lab.circuit.value, lab.workbench.value];
   const panels = {
-    Circuits: <Circuits lab={lab} named={experiment.value} />,
-    Workbench: <Workbench lab={lab} />,
-    Assignments: <Assignments lab={lab} />,
-    Tools: <Tools lab={lab} webmcp={webmcp} />,
+    Circuits: circuit && <Circuits view={circuit} named={experiment.value} />,
+    Workbench: workbench && <Workbench view={workbench} />,
+    Assignments: workbench && <Assignments view={workbench} />,
+    Tools: <Tools />,
   };
   return (
     <Shell page="Lab" labels={labels} acts>
@@ -80,14 +78,14 @@ export function LabPage({ lab, webmcp }: { lab: Lab; webmcp: WebMcp }) {
           {TABS.map((name) => (
             <a
               key={name}
-              href={`#${name.toLowerCase()}`}
+              href={`#${(name === "Circuits" && experiment.value) || name.toLowerCase()}`}
               aria-current={name === tab.value ? "page" : undefined}
             >
               {name}
             </a>
           ))}
         </nav>
-        <Progress lab={lab} />
+        <Progress />
       </div>
       {brain ? (
         TABS.map((name) => (

@@ -2,7 +2,7 @@
 import { computed, signal } from "@preact/signals";
 import { messageOf } from "../api/http";
 import type { ToolView } from "../api/types";
-import type { Lab } from "./client";
+import { lab } from "./client";
 
 interface ModelContext {
   registerTool(tool: object, options: { signal: AbortSignal }): Promise<void>;
@@ -17,7 +17,7 @@ export interface AgentCall {
 
 const CALLS_KEPT = 12;
 
-export class WebMcp {
+class WebMcp {
   readonly registered = signal<string[]>([]);
   /** Why the browser refused a tool, by its name. */
   readonly refused = signal<Record<string, string>>({});
@@ -33,12 +33,12 @@ export class WebMcp {
   private readonly offers = new Map<string, { definition: string; withdraw: AbortController }>();
   private readonly running = new Set<{ name: string }>();
 
-  constructor(private readonly lab: Lab) {
+  constructor() {
     if (this.context) lab.tools.subscribe(() => this.synchronise());
   }
 
   private synchronise(): void {
-    const tools = this.lab.tools.peek()?.tools ?? [];
+    const tools = lab.tools.peek()?.tools ?? [];
     const wanted = new Map(tools.map((tool) => [tool.name, JSON.stringify(tool)]));
     for (const [name, { definition, withdraw }] of this.offers) {
       // Unregistering a tool would lose the answer of a call that is under way, so that waits for its end.
@@ -81,9 +81,9 @@ export class WebMcp {
     };
     this.calls.value = [call, ...this.calls.peek()].slice(0, CALLS_KEPT);
     this.running.add(call);
-    const answer = await this.lab.callAsAgent(name, input ?? {}, stop);
+    const answer = await lab.callAsAgent(name, input ?? {}, stop);
     // The agent may list the tools as soon as it has its answer, before the event that says they changed.
-    if (answer.ok) await this.lab.refreshTools();
+    if (answer.ok) await lab.refreshTools();
     const outcome = stop?.aborted ? "cancelled" : answer.ok ? "ok" : answer.error.code;
     this.calls.value = this.calls.peek().map((other) => (other === call ? { ...call, outcome } : other));
     setTimeout(() => {
@@ -93,3 +93,5 @@ export class WebMcp {
     return answer;
   }
 }
+
+export const webmcp = new WebMcp();

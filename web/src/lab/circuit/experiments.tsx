@@ -1,72 +1,87 @@
-// Every experiment of the lab, each with a link to its own address.
+// Every experiment of the lab under its claim, and a comparison of those that are ticked.
 import { useSignal } from "@preact/signals";
-import { Button, Panel, words } from "../../ui/parts";
-import type { StepProps } from "../client";
-import { Problem, useAction } from "../controls";
-import { Origin, Uncited, Who } from "../labels";
-import { difference, OUTCOME_TONES } from "./analysis";
+import { useEffect, useRef } from "preact/hooks";
+import type { TrialRow } from "../../api/types";
+import { Button, Panel } from "../../ui/parts";
+import { lab } from "../client";
+import { Action } from "../controls";
+import { difference, Status, Who } from "../labels";
 
-export function Experiments({ lab, state: { experiments, trial, screen, is_current } }: StepProps) {
-  const { busy, error, run } = useAction();
+function Row({ row: { id, by, claim, status, effect, unit } }: { row: TrialRow }) {
+  return (
+    <>
+      <a href={`#${id}`}>
+        <small>{id}</small> {claim}
+      </a>
+      <span class="row">
+        {effect && <span class="clock">{`${difference(effect)} ${unit}`}</span>}
+        <Status status={status} />
+        <Who actor={by} />
+      </span>
+    </>
+  );
+}
+
+export function Experiments({ rows, shown }: { rows: TrialRow[]; shown?: string }) {
   const ticked = useSignal<string[]>([]);
-  if (experiments.length === 0) return null;
+  const note = useSignal("");
+  const dialog = useRef<HTMLDialogElement>(null);
+  useEffect(() => (note.value ? dialog.current?.showModal() : dialog.current?.close()), [note.value]);
   const compare = async () => {
-    const [last, ...trials] = ticked.value.toReversed();
-    if (await run(() => lab.change("compare_fly_trials", { trial: last, trials }))) {
-      [ticked.value, location.hash] = [[], `#${last}`];
-    }
+    const [trial, ...trials] = ticked.value.toReversed();
+    const outcome = await lab.call("compare_fly_trials", { trial, trials });
+    note.value = outcome.ok ? String(outcome.note) : "";
+    return outcome;
+  };
+  const toggle = (id: string) => {
+    ticked.value = ticked.value.includes(id)
+      ? ticked.value.filter((other) => other !== id)
+      : [...ticked.value, id];
+  };
+  const close = () => {
+    note.value = "";
   };
   const aside = (
-    <>
-      {!is_current && <a href="#circuits">Go to the current one</a>}
-      <Origin synthetic={lab.about.value?.brain.synthetic} label="simulation_predicted" />
-      <Button disabled={busy.value || ticked.value.length < 2} onClick={compare}>
-        Compare the ticked
-      </Button>
-    </>
+    <Action disabled={ticked.value.length < 2} call={compare}>
+      Compare the ticked
+    </Action>
   );
   return (
     <Panel name="experiments" title="Experiments" aside={aside}>
-      <Problem error={error.value} />
-      <div class="scroller">
-        <table>
-          <tbody>
-            {experiments.toReversed().map(({ id, by, question, claim, status, cited, target, effect }) => (
-              <tr key={id} aria-current={id === (trial ?? screen)?.id}>
-                <td>
-                  {effect && (
-                    <input
-                      type="checkbox"
-                      aria-label={`Compare ${id}`}
-                      checked={ticked.value.includes(id)}
-                      onChange={({ currentTarget: { checked } }) => {
-                        ticked.value = [
-                          ...ticked.value.filter((other) => other !== id),
-                          ...(checked ? [id] : []),
-                        ];
-                      }}
-                    />
-                  )}
-                </td>
-                <td>
-                  <a href={`#${id}`}>{id}</a>
-                </td>
-                <td class="what">
-                  {claim} {target && !cited && <Uncited />}
-                  {question && <small class="muted">{question.text}</small>}
-                </td>
-                <td title={effect?.unit}>{effect && difference(effect.contrast)}</td>
-                <td>
-                  <span class={`chip ${OUTCOME_TONES[status] ?? ""}`}>{words(status)}</span>
-                </td>
-                <td>
-                  <Who actor={by} />
-                </td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
+      <ul class="scroller experiments">
+        {rows.toReversed().map((row) => (
+          <li key={row.id} aria-current={row.id === shown}>
+            <input
+              type="checkbox"
+              aria-label={`Compare ${row.id}`}
+              disabled={!row.effect}
+              onChange={() => toggle(row.id)}
+            />
+            <Row row={row} />
+          </li>
+        ))}
+      </ul>
+      {/* biome-ignore lint/a11y/useKeyWithClickEvents: Enter on its links and its button is a click too */}
+      <dialog
+        ref={dialog}
+        aria-label="Comparison"
+        onClose={close}
+        onClick={({ target }) => (target as Element).closest("a, button") && close()}
+      >
+        <h3>{note}</h3>
+        <ul class="experiments">
+          {rows.map(
+            (row) =>
+              note.value &&
+              ticked.value.includes(row.id) && (
+                <li key={row.id}>
+                  <Row row={row} />
+                </li>
+              ),
+          )}
+        </ul>
+        <Button autofocus>Close</Button>
+      </dialog>
     </Panel>
   );
 }

@@ -23,7 +23,7 @@ import { type Motion, Viewport } from "../../scene/viewport";
 import { loadRig } from "../../typing/rig";
 import { Actor } from "./actor";
 import { FLOOR, moveAt, ramp } from "./moves";
-import { type Phase, span } from "./timeline";
+import { gaitOf, type Phase } from "./timeline";
 
 export interface Cue {
   phases: Phase[];
@@ -106,7 +106,7 @@ export class Arena {
         new Vector3().setFromMatrixPosition(moveAt(cue.phases, dot / DOTS_PER_SECOND).thorax),
       );
       // A walk leaves its track on the floor.
-      if (span(cue.phases, "walking_backward")) for (const dot of dots) dot.z = FLOOR + 0.003;
+      if (gaitOf(cue.phases)) for (const dot of dots) dot.z = FLOOR + 0.003;
       this.path.geometry.dispose();
       this.path.geometry = new BufferGeometry().setFromPoints(dots);
     }

@@ -1,7 +1,7 @@
 // Where the body and the claws are at each moment of a replay. The phases set the timing; the shapes are made up.
 import { Euler, MathUtils, Matrix4, Vector3 } from "three";
 import type { Leg } from "../../scene/legs";
-import { type Phase, span } from "./timeline";
+import { gaitOf, type Phase, span } from "./timeline";
 
 export const FLOOR = -0.142;
 const STRIDE = 0.075;
@@ -71,12 +71,14 @@ function takeoff(phases: Phase[], jump: Phase, seconds: number): Move {
   };
 }
 
-function retreat(walk: Phase, seconds: number): Move {
+function stepping(walk: Phase, seconds: number): Move {
   const strides = Math.round(2 + 6 * walk.strength);
   const share = MathUtils.clamp((seconds - walk.start) / (walk.end - walk.start), 0, 1);
   // Half a cycle more than the strides, so that the second tripod catches up.
   const cycles = (strides + 0.5) * MathUtils.lerp(share, ramp(share, 0, 1), 0.5);
-  const at = (cycle: number) => along(-STRIDE * MathUtils.clamp(cycle, 0, strides), -2 * walk.turn);
+  const stride = walk.name === "walking" ? STRIDE : walk.name === "turning" ? STRIDE / 3 : -STRIDE;
+  const curvature = (walk.name === "turning" ? -9 : -2) * walk.turn;
+  const at = (cycle: number) => along(stride * MathUtils.clamp(cycle, 0, strides), curvature);
   const [place, heading] = at(cycles - 0.25);
   const lean = ramp(seconds, walk.start - 0.9, walk.start) * (1 - ramp(seconds, walk.end, walk.end + 0.8));
   const sway = Math.sin(2 * Math.PI * cycles) * lean;
@@ -97,9 +99,9 @@ function retreat(walk: Phase, seconds: number): Move {
 }
 
 export function moveAt(phases: Phase[], seconds: number): Move {
-  const [jump, walk] = [span(phases, "jump") ?? span(phases, "airborne"), span(phases, "walking_backward")];
+  const [jump, walk] = [span(phases, "jump") ?? span(phases, "airborne"), gaitOf(phases)];
   if (jump) return takeoff(phases, jump, seconds);
-  if (walk) return retreat(walk, seconds);
+  if (walk) return stepping(walk, seconds);
   // With no leg spikes to follow a command, the fly braces and lets go.
   const { start = 0, end = 0 } = span(phases, "preparation") ?? {};
   const brace = end && ramp(seconds, start, end) * (1 - ramp(seconds, end, end + 1));

@@ -2,25 +2,14 @@
 import { computed, effect, type ReadonlySignal, useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
-import type { BodyPhase, Candidate, RunReplay, TrialArm } from "../../api/types";
+import type { Arm, Protocol, Run, RunReplay } from "../../api/types";
 import { reducedMotion } from "../../scene/viewport";
-import { Button, count, Panel, words } from "../../ui/parts";
+import { Button, Panel, words } from "../../ui/parts";
 import { Scene } from "../../ui/scene";
 import { Arena } from "./arena";
 import { ReplayRaster } from "./raster";
 import { Clock, neuralTime, type Phase, paced, phaseAt } from "./timeline";
 import { usePositions, Wiring } from "./wiring";
-
-const WAITING: BodyPhase[] = [
-  {
-    name: "stance",
-    start_ms: 0,
-    end_ms: 0,
-    strength: 0,
-    turn: 0,
-    because: "Waiting for the spikes of a trial.",
-  },
-];
 
 interface Playback {
   phases: Phase[];
@@ -30,22 +19,19 @@ interface Playback {
   now: ReadonlySignal<number>;
 }
 
-function playbackOf(replay: RunReplay | null): Playback {
-  const phases = paced(replay?.phases ?? WAITING);
+function playbackOf(replay: RunReplay): Playback {
+  const phases = paced(replay.phases);
   const clock = new Clock(phases.at(-1)?.end ?? 0);
   const phase = computed(() => phaseAt(phases, clock.seconds.value));
   return { phases, clock, phase, now: computed(() => neuralTime(phases, clock.seconds.value)) };
 }
 
-function Caption({ playback, replay }: { playback: Playback; replay: RunReplay | null }) {
-  const { name, because } = playback.phase.value;
-  const now = playback.now.value;
-  const choice = replay && now >= replay.window_ms && replay.run.choice;
+function Caption({ playback: { phase, now } }: { playback: Playback }) {
   return (
     <p class="caption">
-      <strong>{choice ? `Chose ${words(choice)}` : words(name)}</strong>
-      {replay && <span class="clock">{now.toFixed(1)} ms</span>}
-      <small>{replay?.run.scene ? `The eye sees: ${replay.run.scene}` : because}</small>
+      <strong>{words(phase.value.name)}</strong>
+      <span class="clock">{now.value.toFixed(1)} ms</span>
+      <small>{phase.value.because}</small>
     </p>
   );
 }
@@ -82,27 +68,28 @@ function Controls({ playback: { clock, phases, phase } }: { playback: Playback }
 }
 
 interface Props {
-  replay: RunReplay | null;
-  arm?: TrialArm;
-  candidate?: Candidate;
-  /** False where no motor neuron is read, so that there is no movement to act out. */
-  embodied: boolean;
+  replay: RunReplay;
+  run: Run;
+  protocol: Protocol;
   /** Chooses the run. */
   picker: ComponentChildren;
 }
 
-export function Stage({ replay, arm, candidate, embodied, picker }: Props) {
-  const anatomy = usePositions();
-  const cloud = embodied || (replay !== null && anatomy.placed);
+export function Stage({ replay, run, protocol: { design, arms }, picker }: Props) {
+  const { groups, embodied } = replay;
+  const arm = arms.find(({ name }) => name === run.arm) as Arm;
+  const positions = usePositions();
   const arena = useSignal<Arena | null>(null);
   const stage = useRef<HTMLDivElement>(null);
   const playback = useMemo(() => playbackOf(replay), [replay]);
   useEffect(() => {
     const { phases, clock, now } = playback;
-    const lit = replay?.groups.some(({ stimulated }) => stimulated) ? replay : null;
     const stop = effect(() => {
-      const since = now.value - (lit?.onset_ms ?? 0);
-      const stimulated = lit !== null && since >= 0 && since < lit.duration_ms;
+      const since = now.value - design.onset_ms;
+      const stimulated =
+        arm.stimulated.length > 0 &&
+        since >= 0 &&
+        since < (design.duration_ms ?? design.window_ms - design.onset_ms);
       arena.value?.show({ phases, seconds: clock.seconds.value, playing: clock.playing.value, stimulated });
     });
     // It waits to be seen: on a phone, or behind another tab, the fly is out of sight when a run ends.
@@ -114,8 +101,8 @@ export function Stage({ replay, arm, candidate, embodied, picker }: Props) {
       },
       { threshold: 0.5 },
     );
-    if (replay && !embodied) clock.seek(clock.end);
-    else if (replay && !reducedMotion.matches) sighting.observe(stage.current?.firstElementChild as Element);
+    if (!embodied) clock.seek(clock.end);
+    else if (!reducedMotion.matches) sighting.observe(stage.current?.firstElementChild as Element);
     return () => {
       sighting.disconnect();
       stop();
@@ -127,7 +114,7 @@ export function Stage({ replay, arm, candidate, embodied, picker }: Props) {
     return arena.value;
   };
   return (
-    <div class={embodied ? "stage" : "stage bare"} ref={stage} hidden={!(embodied || replay)}>
+    <div class={embodied && positions ? "stage" : "stage bare"} ref={stage}>
       {embodied && (
         <Panel name="arena" title="The fly" aside="A procedural reading of simulated spikes">
           <Scene
@@ -135,32 +122,24 @@ export function Stage({ replay, arm, candidate, embodied, picker }: Props) {
             description="A fruit fly on a ruled floor, acting out the selected run"
             create={create}
           />
-          <Caption playback={playback} replay={replay} />
+          <Caption playback={playback} />
         </Panel>
       )}
-      {cloud && (
-        <Panel name="wiring" title="Circuit" aside={embodied && (candidate?.title ?? "none chosen yet")}>
-          <Wiring
-            {...anatomy}
-            candidate={candidate}
-            groups={replay?.groups ?? []}
-            silenced={arm?.silenced ?? []}
-            now={playback.now}
-          />
+      {positions && (
+        <Panel name="wiring" title="Cell bodies">
+          <Wiring positions={positions} groups={groups} silenced={arm.silenced} now={playback.now} />
         </Panel>
       )}
-      {replay && (
-        <Panel name="spikes" title="Raster" aside={picker}>
-          <ReplayRaster replay={replay} arm={arm} now={playback.now} />
-          {cloud && <Controls playback={playback} />}
-          <small class="muted">
-            {embodied
-              ? `${replay.label} Each phase is slowed.`
-              : "Simulated spikes. Those of a silenced cell reach nothing, and are left out."}{" "}
-            The whole brain fired {count(replay.run.total_spikes)} spikes.
-          </small>
-        </Panel>
-      )}
+      <Panel name="spikes" title="Raster" aside={picker}>
+        <ReplayRaster groups={groups} design={design} arm={arm} now={playback.now} />
+        {(embodied || positions) && <Controls playback={playback} />}
+        <small class="muted">
+          {run.course ? `First spikes: ${run.course}.` : "No cell of the trial spiked."}{" "}
+          {run.censored && "The run's end cut it off. "}
+          Spikes are simulated, and those of a silenced cell are left out.{" "}
+          {embodied && "No body is simulated."}
+        </small>
+      </Panel>
     </div>
   );
 }

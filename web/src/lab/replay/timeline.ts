@@ -18,6 +18,8 @@ const SECONDS: Record<PhaseName, number> = {
   airborne: 2.4,
   recovery: 1.9,
   walking_backward: 5,
+  walking: 5,
+  turning: 5,
 };
 const STILL_SECONDS = 4;
 const LONGEST_STEP_SECONDS = 0.5;
@@ -32,6 +34,8 @@ export function paced(phases: BodyPhase[]): Phase[] {
 }
 
 export const span = (phases: Phase[], name: PhaseName) => phases.find((phase) => phase.name === name);
+
+export const gaitOf = (phases: Phase[]) => phases.find(({ name }) => /walking|turning/.test(name));
 
 export const phaseAt = (phases: Phase[], seconds: number) =>
   phases.findLast(({ start }) => start <= seconds) ?? (phases[0] as Phase);

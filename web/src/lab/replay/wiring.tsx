@@ -1,14 +1,14 @@
-// The soma cloud, with the circuit's cells, paths and spikes over it.
+// The soma cloud, with the circuit's cells and spikes over it.
 import { type ReadonlySignal, signal, useSignal } from "@preact/signals";
 import { useEffect, useMemo } from "preact/hooks";
 import { Vector3 } from "three";
-import { getBytes, messageOf } from "../../api/http";
-import type { Candidate, ReplayGroup } from "../../api/types";
+import { getBytes } from "../../api/http";
+import type { ReplayGroup } from "../../api/types";
 import { Cloud, UNPLACED } from "../../scene/cloud";
-import { Absent, plural } from "../../ui/parts";
+import { plural } from "../../ui/parts";
 import { Scene } from "../../ui/scene";
 import { recoveries } from "../client";
-import { ROLE_COLOURS, roleOf } from "../labels";
+import { ROLE_COLOURS } from "../labels";
 
 const GLOW_MS = 5;
 const [LABEL_HEIGHT, LETTER_WIDTH, MARGIN] = [15, 6.6, 14];
@@ -24,7 +24,6 @@ interface View {
 }
 
 interface Shown {
-  candidate?: Candidate;
   groups: ReplayGroup[];
   silenced: number[];
   now: ReadonlySignal<number>;
@@ -34,34 +33,12 @@ const pointsOf = (view: View, neurons: number[]) =>
   neurons.map(view.locate).filter((point) => point !== null);
 const dotsAt = (points: Point[]) => points.map((point) => `M${point}h0`).join("");
 
-/** The run's cells, and any others along the traced paths. */
-function typesOf({ candidate, groups }: Shown) {
-  const types = groups.map(({ name, role, cells }) => ({
-    name,
-    role,
-    neurons: cells.map(({ neuron }) => neuron),
-  }));
-  for (const { steps, neurons } of candidate?.paths ?? []) {
-    neurons.forEach((neuron, index) => {
-      if (types.some((type) => type.neurons.includes(neuron))) return;
-      const name = steps[index]?.source ?? steps.at(-1)?.target ?? "";
-      const known = types.find((type) => type.name === name);
-      if (known) known.neurons.push(neuron);
-      else types.push({ name, role: (candidate && roleOf(candidate, name)) ?? "sensory", neurons: [neuron] });
-    });
-  }
-  return types;
-}
-
 function Sparks({ view, groups, now }: Shown & { view: View }) {
   const fired = (times: number[]) => times.some((time) => time <= now.value && time > now.value - GLOW_MS);
-  const lit = groups.flatMap(({ cells }) => cells.filter(({ spikes_ms }) => fired(spikes_ms)));
-  const dots = dotsAt(
-    pointsOf(
-      view,
-      lit.map(({ neuron }) => neuron),
-    ),
+  const lit = groups.flatMap(({ neurons, spikes_ms }) =>
+    neurons.filter((_, cell) => fired(spikes_ms[cell] ?? [])),
   );
+  const dots = dotsAt(pointsOf(view, lit));
   return (
     <g data-lit={lit.length}>
       <path class="halo" d={dots} />
@@ -72,11 +49,8 @@ function Sparks({ view, groups, now }: Shown & { view: View }) {
 
 /** Drawn apart from the cloud, so that a spike does not redraw every soma. */
 function Overlay({ view, ...shown }: Shown & { view: View }) {
-  const types = typesOf(shown).map((type) => ({ ...type, points: pointsOf(view, type.neurons) }));
+  const types = shown.groups.map((type) => ({ ...type, points: pointsOf(view, type.neurons) }));
   const unplaced = types.reduce((sum, { neurons, points }) => sum + neurons.length - points.length, 0);
-  const links = (shown.candidate?.paths ?? [])
-    .flatMap(({ neurons }) => neurons.map((_, index) => pointsOf(view, neurons.slice(index, index + 2))))
-    .filter((ends) => ends.length === 2);
   let y = 0;
   const labels = types
     .flatMap(({ name, role, points }) =>
@@ -91,7 +65,6 @@ function Overlay({ view, ...shown }: Shown & { view: View }) {
   const edge = view.width - MARGIN;
   return (
     <svg class="wiring" aria-hidden="true">
-      <path class="links" d={links.map((ends) => `M${ends.join("L")}`).join("")} />
       {types.map(({ name, role, points }) => (
         <path
           key={role + name}
@@ -142,41 +115,29 @@ class Backdrop extends Cloud {
   }
 }
 
-/** The somas' places, or why they are not there yet. */
+/** The somas' places, once they have come, if this brain has any. */
 export function usePositions() {
   const grid = useSignal<Uint16Array | null>(null);
-  const problem = useSignal("");
   useEffect(() => {
     if (grid.peek()) return;
     getBytes("api/runs/~lab/positions").then(
-      (bytes) => {
-        grid.value = new Uint16Array(bytes);
-      },
-      (error) => {
-        problem.value = messageOf(error);
-      },
+      (bytes) => (grid.value = new Uint16Array(bytes)),
+      () => {},
     );
   }, [recoveries.value]);
-  const placed = useMemo(() => grid.value?.some((place) => place !== UNPLACED), [grid.value]);
-  return { positions: grid.value, placed, problem: problem.value };
+  return useMemo(() => (grid.value?.some((place) => place !== UNPLACED) ? grid.value : null), [grid.value]);
 }
 
-export function Wiring({ positions, placed, problem, ...shown }: Shown & ReturnType<typeof usePositions>) {
+export function Wiring({ positions, ...shown }: Shown & { positions: Uint16Array }) {
   const cloud = useSignal<Backdrop | null>(null);
   const view = cloud.value?.view.value;
-  if (!positions) return <Absent>{problem || "Loading the anatomy."}</Absent>;
-  if (!placed) return <Absent>This brain has no soma positions.</Absent>;
   const create = (canvas: HTMLCanvasElement) => {
     cloud.value = new Backdrop(canvas, positions);
     return cloud.value;
   };
   return (
     <div class="backdrop">
-      <Scene
-        name="cloud"
-        description="Every positioned soma, with the circuit's cells and paths"
-        create={create}
-      />
+      <Scene name="cloud" description="Every positioned soma, with the circuit's cells" create={create} />
       {view && <Overlay view={view} {...shown} />}
     </div>
   );

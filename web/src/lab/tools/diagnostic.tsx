@@ -1,27 +1,20 @@
 // Whether an agent in this browser can reach the lab, and whether one has.
 import { Panel, plural } from "../../ui/parts";
-import { timeOfDay } from "../activity";
-import type { WebMcp } from "../webmcp";
+import { timeOfDay } from "../labels";
+import { webmcp } from "../webmcp";
 
 const TONES = { absent: "", waiting: "", failed: "bad", registered: "lively", called: "good" };
-const NAMES = {
-  absent: "absent",
-  waiting: "waiting",
-  failed: "failed",
-  registered: "registered",
-  called: "was called",
-};
 
-export function Badge({ webmcp }: { webmcp: WebMcp }) {
+export function Badge() {
   const status = webmcp.status.value;
   return (
     <a class={`chip webmcp ${TONES[status]}`} href="#tools">
-      WebMCP: {NAMES[status]}
+      WebMCP: {status === "called" ? "was called" : status}
     </a>
   );
 }
 
-function Explanation({ webmcp }: { webmcp: WebMcp }) {
+function Explanation() {
   const tools = plural(webmcp.registered.value.length, "tool");
   const refused = Object.entries(webmcp.refused.value);
   switch (webmcp.status.value) {
@@ -53,10 +46,10 @@ function Explanation({ webmcp }: { webmcp: WebMcp }) {
   }
 }
 
-export function Diagnostic({ webmcp }: { webmcp: WebMcp }) {
+export function Diagnostic() {
   return (
-    <Panel name="agents" title="Agents" aside={<Badge webmcp={webmcp} />}>
-      <Explanation webmcp={webmcp} />
+    <Panel name="agents" title="Agents" aside={<Badge />}>
+      <Explanation />
       <ol class="log">
         {webmcp.calls.value.map(({ number, name, time, outcome }) => (
           <li key={number}>

@@ -1,23 +1,20 @@
 // The workbench's view, and the slider moves that the server has not answered yet.
 import { signal } from "@preact/signals";
-import type { BenchExperiment, Quantity, ToolFailure, WorkbenchView } from "../../api/types";
-import type { Input, Lab, Outcome } from "../client";
+import type { Experiment, ToolFailure, WorkbenchView } from "../../api/types";
+import { type Input, lab, type Outcome } from "../client";
 
 const SETTLE_MS = 300;
 
 export interface Props {
-  bench: Bench;
   view: WorkbenchView;
-  experiment: BenchExperiment;
+  experiment: Experiment;
 }
 
-export const withUnit = ({ label, unit }: Quantity) => (unit ? `${label} (${unit})` : label);
-/** The form's filled fields, as numbers. */
-export const numbersOf = (form: FormData, ...names: string[]) =>
-  Object.fromEntries(names.filter((name) => form.get(name)).map((name) => [name, Number(form.get(name))]));
+export const withUnit = ({ label, unit }: { label: string; unit: string }) =>
+  unit ? `${label} (${unit})` : label;
+export const sweepable = ({ sliders }: Experiment) => sliders.filter(({ name }) => name !== "error_pct");
 
-export class Bench {
-  readonly view;
+class Bench {
   readonly drafts = signal<Record<string, number>>({});
   readonly refused = signal<ToolFailure | null>(null);
   private unsent: Record<string, number> = {};
@@ -27,21 +24,16 @@ export class Bench {
   private sent: Promise<Outcome> = Promise.resolve({ ok: true });
   private timer = 0;
 
-  constructor(readonly lab: Lab) {
-    this.view = lab.view<WorkbenchView>("workbench");
-    this.view.subscribe((view) => {
+  constructor() {
+    lab.workbench.subscribe((view) => {
       if (view?.open !== this.moved) this.unsent = this.drafts.value = {};
       if (!this.sending) this.drafts.value = this.unsent;
     });
   }
 
-  get busy(): boolean {
-    return Boolean(this.lab.work.value?.work);
-  }
-
   /** Shows the value at once. A run of moves becomes one entry in the journal, once it is `done`. */
   move(name: string, value: number, done: boolean): void {
-    this.moved = this.view.peek()?.open;
+    this.moved = lab.workbench.peek()?.open;
     this.unsent = { ...this.unsent, [name]: value };
     this.drafts.value = { ...this.drafts.peek(), [name]: value };
     clearTimeout(this.timer);
@@ -52,14 +44,14 @@ export class Bench {
   async call(name: string, input: Input = {}): Promise<Outcome> {
     this.refused.value = null;
     const moved = await this.settle();
-    if (moved.ok) return this.lab.call(name, input);
+    if (moved.ok) return lab.call(name, input);
     this.refused.value = null;
     return moved;
   }
 
   /** A call on the experiment that is on show, which is refused if an agent has just opened another. */
   act(name: string, input: Input = {}): Promise<Outcome> {
-    return this.call(name, { ...input, experiment: this.view.peek()?.open });
+    return this.call(name, { ...input, experiment: lab.workbench.peek()?.open });
   }
 
   private settle(): Promise<Outcome> {
@@ -68,7 +60,7 @@ export class Bench {
     this.unsent = {};
     this.sending += 1;
     this.sent = this.sent.then(async () => {
-      const outcome = await this.lab.call("set_parameters", { parameters, experiment });
+      const outcome = await lab.call("set_parameters", { parameters, experiment });
       this.sending -= 1;
       this.refused.value = outcome.ok ? null : outcome.error;
       // The answer can come before the view that follows from it.
@@ -79,3 +71,5 @@ export class Bench {
     return this.sent;
   }
 }
+
+export const bench = new Bench();

@@ -1,19 +1,20 @@
 import { useSignal } from "@preact/signals";
 import type { BenchChart } from "../../api/types";
 import { Absent, Panel, Select, Stats, words } from "../../ui/parts";
-import { Choice, options, Problem, submitting, useAction } from "../controls";
-import { number, Provenance, Who } from "../labels";
+import type { Input } from "../client";
+import { choice, Form, labelsOf } from "../controls";
+import { number, Origin, Who } from "../labels";
 import { Axes, pathThrough, rangeOf } from "./axes";
-import { type Props, withUnit } from "./bench";
+import { bench, type Props, sweepable, withUnit } from "./bench";
 
-const MODELS = options({
+const MODELS = {
   "": "No fit",
   auto: "Best of all",
   linear: "Linear",
   quadratic: "Quadratic",
   power: "Power",
   exponential: "Exponential",
-});
+};
 
 export function Plot({ chart }: { chart: BenchChart }) {
   const { points, fitted, closed_form } = chart;
@@ -89,8 +90,7 @@ export function Findings({ chart }: { chart: BenchChart }) {
   );
 }
 
-export function ChartPanel({ bench, view, experiment }: Props) {
-  const action = useAction();
+export function ChartPanel({ view, experiment }: Props) {
   const latest = view.charts.at(-1);
   // A new chart takes the place of the one that was picked before it.
   const picked = useSignal({ number: 0, among: 0 });
@@ -99,18 +99,20 @@ export function ChartPanel({ bench, view, experiment }: Props) {
       ({ number }) => picked.value.among === latest?.number && number === picked.value.number,
     ) ?? latest;
 
-  const draw = (form: FormData) => {
-    const { x, y, model } = Object.fromEntries(form);
+  const draw = ({ x, y, model }: Input) => {
     // The chart on show keeps its trials, unless they are too few or single trials have come since.
     const last = view.trials.at(-1);
     const added = chart === latest && last?.series === null && !chart?.trials.includes(last.number);
     const suffices = chart && (chart.points.length > 1 || (!model && chart.y.name !== y));
     const keeps = suffices && chart.x.name === x && !added;
     const input = keeps ? { x, y, chart: chart.number } : { x, y };
-    action.run(() =>
-      model ? bench.act("fit_model", { ...input, model }) : bench.act("plot_results", input),
-    );
+    return model ? bench.act("fit_model", { ...input, model }) : bench.act("plot_results", input);
   };
+  const fields = [
+    choice("y", "Plot", labelsOf(experiment.measurements), { first: chart?.y.name }),
+    choice("x", "Against", labelsOf(sweepable(experiment)), { first: chart?.x.name }),
+    choice("model", "Fit", MODELS, { first: chart?.fit?.model }),
+  ];
   const picker = chart && (
     <>
       <Who actor={chart.actor} />
@@ -140,7 +142,7 @@ export function ChartPanel({ bench, view, experiment }: Props) {
             {chart.closed_form.length > 0 && <li>╍ closed form</li>}
             {chart.points.some(({ mean }) => mean === null) && <li>× no reading</li>}
             <li class="push">
-              <Provenance label={chart.fit ? "simulation_predicted, fit derived" : "simulation_predicted"} />
+              <Origin label={chart.fit ? "simulation_predicted, fit derived" : "simulation_predicted"} />
             </li>
           </ul>
           <p class="muted small">{chart.caption}</p>
@@ -150,16 +152,8 @@ export function ChartPanel({ bench, view, experiment }: Props) {
         <Absent>A series draws a chart. Or run single trials, and plot them.</Absent>
       )}
       {view.trial_count > 0 && (
-        <form class="fields bench-draw" key={chart?.number} onSubmit={submitting(draw)}>
-          <Choice label="Plot" name="y" among={experiment.measurements} first={chart?.y.name} />
-          <Choice label="Against" name="x" among={experiment.sliders} first={chart?.x.name} />
-          <Choice label="Fit" name="model" among={MODELS} first={chart?.fit?.model} />
-          <button type="submit" disabled={bench.busy}>
-            Draw
-          </button>
-        </form>
+        <Form name={`chart ${experiment.name}`} saves="message" verb="Draw" fields={fields} send={draw} />
       )}
-      <Problem error={action.error.value} />
     </Panel>
   );
 }

@@ -1,10 +1,10 @@
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import type { Parameter } from "../../api/types";
-import { Button, Panel } from "../../ui/parts";
-import { Problem, useAction } from "../controls";
-import type { Bench, Props } from "./bench";
+import { MeterRow, Panel } from "../../ui/parts";
+import { Action, Problem } from "../controls";
+import { bench, type Props } from "./bench";
 
-function Slider({ bench, parameter, stored }: { bench: Bench; parameter: Parameter; stored?: number }) {
+function Slider({ parameter, stored }: { parameter: Parameter; stored: number }) {
   const { name, label, unit, low, high, step } = parameter;
   const id = useId();
   const value = bench.drafts.value[name] ?? stored;
@@ -29,42 +29,38 @@ function Slider({ bench, parameter, stored }: { bench: Bench; parameter: Paramet
   );
 }
 
-export function SlidersPanel({ bench, view, experiment }: Props) {
-  const action = useAction();
-  const button = (name: string) => ({
-    disabled: bench.busy,
-    onClick: () => action.run(() => bench.act(name)),
-  });
+export function SlidersPanel({ view: { settings, trials_left, allowance, assignment }, experiment }: Props) {
+  const [main, more] = [false, true].map((advanced) =>
+    experiment.sliders
+      .filter((one) => one.advanced === advanced)
+      .map((one) => <Slider key={one.name} parameter={one} stored={settings[one.name] ?? one.default} />),
+  );
+  const moved = experiment.sliders.filter(({ name, advanced }) => advanced && name in settings);
   return (
     <Panel name="bench-sliders" title="Sliders" aside={<span class="chip caution">Exploratory</span>}>
       <p class="muted small">{experiment.method}</p>
-      {[...experiment.sliders, experiment.error].map((parameter) => (
-        <Slider
-          key={parameter.name}
-          bench={bench}
-          parameter={parameter}
-          stored={view.settings[parameter.name]}
-        />
-      ))}
-      <div class="row">
-        <Button icon="play" class="primary" {...button("run_trial")}>
-          Run a trial
-        </Button>
-        <Button {...button("reset_experiment")}>Reset</Button>
-      </div>
-      <Problem error={bench.refused.value ?? action.error.value} />
-      <div class="meter">
-        <span class="muted">Exploratory trials left</span>
-        <span class="clock">
-          {view.trials_left} of {view.trial_allowance}
-        </span>
-        <progress aria-label="Exploratory trials left" max={view.trial_allowance} value={view.trials_left} />
-      </div>
-      {!view.assignment && view.trials_left < view.trial_allowance / 5 && (
-        <Button disabled={bench.busy} onClick={() => action.run(() => bench.call("renew_trials"))}>
-          Renew the allowance
-        </Button>
+      {main}
+      {experiment.setup && (
+        <details class="more">
+          <summary>Protocol and constants{moved.map(({ name }) => `, ${name} ${settings[name]}`)}</summary>
+          <div class="scroller">{more}</div>
+        </details>
       )}
+      <div class="row">
+        <Action icon="play" class="primary" call={() => bench.act("run_trial")}>
+          Run a trial
+        </Action>
+        <Action call={() => bench.act("reset_experiment")}>Reset</Action>
+        {!assignment && trials_left < allowance / 5 && (
+          <Action call={() => bench.call("renew_trials")}>Renew the allowance</Action>
+        )}
+      </div>
+      <Problem error={bench.refused.value} />
+      <MeterRow
+        name="Exploratory trials left"
+        text={`${trials_left} of ${allowance}`}
+        share={trials_left / allowance}
+      />
     </Panel>
   );
 }

@@ -1,10 +1,9 @@
-import { useSignal } from "@preact/signals";
 import type { Trace } from "../../api/types";
-import { Absent, Button, Panel, plural, Stats, Table, words } from "../../ui/parts";
-import { Problem, useAction } from "../controls";
+import { Absent, Panel, plural, Stats, Table, words } from "../../ui/parts";
+import { Action } from "../controls";
 import { number, Who } from "../labels";
 import { Axes, pathThrough, rangeOf } from "./axes";
-import { type Props, withUnit } from "./bench";
+import { bench, type Props, withUnit } from "./bench";
 
 function TracePlot({ trace: { milliseconds, millivolts, spikes } }: { trace: Trace }) {
   const axes = { height: 142, across: [0, milliseconds] as [number, number], xLabel: "Simulated time (ms)" };
@@ -47,11 +46,11 @@ export function LatestPanel({ view, experiment }: Props) {
   }
   const aside = (
     <>
-      {Boolean(trial.settings[experiment.error.name]) && (
-        <span class="chip caution">Synthetic error added</span>
-      )}
+      {Boolean(trial.settings.error_pct) && <span class="chip caution">Synthetic error added</span>}
+      {trial.ran_away && <span class="chip caution">Activity ran away</span>}
       {trial.outcome && <span class={`chip ${trial.outcome}`}>Chose {words(trial.outcome)}</span>}
       {experiment.sliders
+        .filter(({ name }) => name in trial.settings && name !== "error_pct")
         .map(({ name, label, unit }) => `${label} ${number(trial.settings[name])} ${unit}`)
         .join(" · ")}
     </>
@@ -65,42 +64,19 @@ export function LatestPanel({ view, experiment }: Props) {
   );
 }
 
-function Clear({ bench }: Pick<Props, "bench">) {
-  const action = useAction();
-  const asked = useSignal(false);
-  const ask = () => {
-    asked.value = !asked.value;
-  };
-  const clear = () => action.run(() => bench.act("reset_experiment", { clear_results: true }));
-  return (
-    <>
-      <div class="row">
-        {asked.value && (
-          <>
-            <span class="small">
-              Take these trials and their charts off the bench, and reset the sliders?
-            </span>
-            <Button onClick={clear}>Clear them</Button>
-          </>
-        )}
-        <Button class={asked.value ? "" : "push"} onClick={ask}>
-          {asked.value ? "Keep them" : "Clear the results"}
-        </Button>
-      </div>
-      <Problem error={action.error.value} />
-    </>
-  );
-}
-
-export function TrialsPanel({ bench, view, experiment }: Props) {
+export function TrialsPanel({ view, experiment }: Props) {
   const { trials, trial_count, series } = view;
   if (trials.length === 0) return null;
-  const columns = [...experiment.measurements, ...experiment.sliders, experiment.error];
+  // The sliders that differ between these trials come first.
+  const differs = ({ name }: { name: string }) =>
+    new Set(trials.map(({ settings }) => settings[name])).size > 1;
+  const held = experiment.sliders.filter((one) => !differs(one) && one.name in (trials[0]?.settings ?? {}));
+  const columns = [...experiment.sliders.filter(differs), ...experiment.measurements, ...held];
   const choice = trials.some(({ outcome }) => outcome) ? ["Choice"] : [];
   const kept = trials.filter((trial) => trial.series === series?.number).length;
   const aside = (
     <>
-      {series && series.ending !== "completed" && (series.ending || !bench.busy) && (
+      {series && series.ending !== "completed" && (
         <span class="chip caution">
           {words(series.ending ?? "unfinished")}: {kept} of {series.planned} kept
         </span>
@@ -120,9 +96,11 @@ export function TrialsPanel({ bench, view, experiment }: Props) {
                 <Who actor={trial.actor} />
               </td>
               {choice.length > 0 && <td>{words(trial.outcome ?? "")}</td>}
-              {columns.map(({ name }) => (
-                <td key={name} class={name in trial.readings ? "" : "muted"}>
-                  {number(trial.settings[name] ?? trial.readings[name])}
+              {columns.map((one) => (
+                <td key={one.name} class={"low" in one ? "muted" : ""}>
+                  {number(
+                    "low" in one ? (trial.settings[one.name] ?? one.default) : trial.readings[one.name],
+                  )}
                 </td>
               ))}
               <td class="muted">{trial.seed}</td>
@@ -130,7 +108,12 @@ export function TrialsPanel({ bench, view, experiment }: Props) {
           ))}
         </Table>
       </div>
-      <Clear bench={bench} />
+      <details class="more small">
+        <summary>Clear the results</summary>
+        <Action call={() => bench.act("reset_experiment", { clear_results: true })}>
+          Take them off the bench, and reset the sliders
+        </Action>
+      </details>
     </Panel>
   );
 }

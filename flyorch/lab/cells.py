@@ -1,0 +1,107 @@
+"""Cells by any name that `flyorch cells` takes, and what a brain lacks."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+import flyneural
+from flyneural import Brain, BrainError
+from flyneural.cell_names import DESCRIBING, kind_name, kinds_of
+from flyneural.labels import ALIASES, aliases_in
+from flyorch.lab.results import invalid
+from flyorch.text import one_line
+
+MOST_CELLS = 6_000
+NO_NERVE_CORD = (
+    "This brain has no nerve cord, and so no leg or wing motor neurons. The lab reads descending neurons "
+    "instead, whose rate is a command and not a movement."
+)
+NICKNAMES = {
+    r"giant[ -]fib(?:er|re)s?|GFs?": "DNp01",
+    r"moonwalkers?": "MDN",
+    r"kenyon[ -]cells?|KCs?": "KC*",
+    r"DLMns?": "DLMn*",
+}
+Side = Literal["left", "right", "both"]
+
+
+def neurons_named(brain: Brain, field: str, cells: str, side: Side = "both") -> list[int]:
+    """Return the cells that a tool's field names, or refuse that field."""
+    cure = "find_cells looks names up."
+    try:
+        neurons = flyneural.find_cells(brain, cells, None if side == "both" else side)
+    except BrainError as error:
+        message = one_line(str(error).replace(brain.info.label, "this brain"), 300)
+        raise invalid(field, message, cure=cure) from None
+    if len(neurons) > MOST_CELLS:
+        message = f"{field} is {len(neurons):,} cells, and the lab takes {MOST_CELLS:,}. Name fewer."
+        raise invalid(field, message, cure=cure)
+    return list(np.asarray(neurons).tolist())
+
+
+def neurons_in(brain: Brain, *names: str | None) -> set[int]:
+    """Return the cells of these names, passing over a name that the brain lacks."""
+    return {neuron for name in names if name for neuron in _found(brain, name)}
+
+
+@lru_cache(maxsize=256)  # a name that is absent is slow, as its error looks for near matches
+def _found(brain: Brain, name: str) -> list[int]:
+    try:
+        return list(np.asarray(flyneural.find_cells(brain, name)).tolist())
+    except BrainError:
+        return []
+
+
+def first_present(brain: Brain, names: Iterable[str]) -> str | None:
+    return next((name for name in names if neurons_in(brain, name)), None)
+
+
+def name_of(brain: Brain, neurons: Sequence[int]) -> str:
+    """Return text that names exactly these cells: by type if it can, and otherwise by id."""
+    types = [kind_name(brain, kind) for kind in np.unique(kinds_of(brain)[list(neurons)]).tolist()]
+    for side in ("", ":L", ":R"):
+        if neurons_in(brain, name := ",".join(one + side for one in types)) == set(neurons):
+            return name
+    return ",".join(str(brain.cells.ids[neuron]) for neuron in neurons)
+
+
+def sides_of(brain: Brain, neurons: Sequence[int]) -> str:
+    """Return a letter for each neuron: L, R, M or ?."""
+    return "".join(brain.cells.sides[code] or "?" for code in brain.cells.side_codes[list(neurons)])
+
+
+def every_name(brain: Brain) -> list[str]:
+    """Return the brain's types, and then their aliases."""
+    aliases = brain.cells.columns.get(ALIASES)
+    others = [alias for text in (aliases.names if aliases else ()) for alias in aliases_in(text)]
+    return [name for name in dict.fromkeys([*brain.cells.types, *others]) if name]
+
+
+def names_like(brain: Brain, query: str) -> list[str]:
+    """Return nicknames, then types and aliases that hold the query, then conditions like class=gustatory."""
+    word, columns = query.casefold(), brain.cells.columns
+    nicknamed = [name for one, name in NICKNAMES.items() if re.fullmatch(one, word, re.I)]
+    names = [name for name in every_name(brain) if word in name.casefold()]
+    conditions = [
+        f"{column}={value}"
+        for column in DESCRIBING
+        for value in (columns[column].names if column in columns and len(word) > 2 else ())
+        if word in value.casefold().replace("_", " ") or word in value.casefold()
+    ]
+    names.sort(key=lambda name: (not name.casefold().startswith(word), len(name), name))
+    return [*(name for name in nicknamed if neurons_in(brain, name)), *names, *conditions]
+
+
+def of_superclass(brain: Brain, *words: str) -> NDArray[np.bool_]:
+    names = enumerate(brain.cells.superclasses)
+    codes = [code for code, name in names if any(word in name.casefold() for word in words)]
+    return np.isin(brain.cells.superclass_codes, codes)
+
+
+def missing(brain: Brain) -> str | None:
+    has_cord = of_superclass(brain, "vnc").any() or neurons_in(brain, "TTMn")
+    return NO_NERVE_CORD if of_superclass(brain, "descending").any() and not has_cord else None
