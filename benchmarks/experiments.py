@@ -17,6 +17,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import warnings
 from importlib.metadata import version
 from pathlib import Path
 
@@ -24,7 +25,7 @@ import numpy as np
 
 from benchmarks.brain_workloads import processor
 from benchmarks.brian_program import HERTZ, MILLISECONDS, build, isolated
-from flyneural import find_cells, load_brain, screen, stimulate
+from flyneural import BrainWarning, find_cells, load_brain, screen, stimulate
 from tests.neural.trials import signed_edges
 
 LOOMING = "LPLC2,LC4"
@@ -92,6 +93,7 @@ def main():
     parser.add_argument("--flybrainer-python", required=True, help="a Python that can import flybrainer")
     parser.add_argument("--nest-python", help="a Python that can import nest, which is timed on FlyWire")
     options, missed = parser.parse_args(), []
+    warnings.simplefilter("ignore", BrainWarning)  # the busy cases run away, which is why they are here
     for python, module in ((options.flybrainer_python, "flybrainer"), (options.nest_python, "nest")):
         if python and subprocess.run([python, "-c", f"import {module}"], capture_output=True).returncode:
             parser.error(f"{python} cannot import {module}. Install it there.")

@@ -7,24 +7,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from flyneural.engine import slots as layout
 from flyneural.engine.circuit import Circuit
 from flyneural.engine.native import Kernel
 from flyneural.engine.protocol import MOST_SPIKES, NO_CELLS, Drive, Input, Protocol, Silence, within
-from flyneural.engine.slots import (
-    AWAKE,
-    CELL,
-    CHUNK,
-    DRIVEN,
-    EDGES,
-    LINKS,
-    STEP,
-    UNSENT,
-    WIDTH,
-    Edges,
-    Trial,
-    neuron_of,
-    new_trial,
-)
+from flyneural.engine.slots import AWAKE, DRIVEN, EDGES, LINKS, STEP, UNSENT, Edges, Trial
 from flyneural.errors import BrainError
 from flyneural.model import STEPS_PER_MILLISECOND, STEPS_PER_SECOND, steps_in
 from flyneural.progress import Cancelled, IsCancelled, never_cancelled
@@ -34,9 +21,8 @@ STEPS_AT_ONCE = STEPS_PER_SECOND  # between two looks at whether to stop
 TAIL = steps_in(SETTLE_MILLISECONDS + WATCH_MILLISECONDS)
 ROOM = 0.999  # of the way to the threshold; the rest covers rounding
 
-Switch = tuple[
-    int, NDArray[np.uint32], int
-]  # a step, some cells, and whether a silence begins (1) or ends (-1)
+# A step, some cells, and whether a silence of theirs begins (1) or ends (-1) there.
+Switch = tuple[int, NDArray[np.uint32], int]
 
 advance = Kernel("flyneural.engine.trial", "advance")
 
@@ -46,7 +32,7 @@ class Runner:
 
     def __init__(self, circuit: Circuit, steps: int, cancelled: IsCancelled = never_cancelled) -> None:
         self.circuit, self.steps, self.cancelled = circuit, steps, cancelled
-        self._trial = new_trial(len(circuit.kenyon), len(circuit.targets), steps + TAIL)
+        self._trial = layout.new_trial(len(circuit.kenyon), len(circuit.targets), steps + TAIL)
         self._bound: tuple[object, ...] = (None,) * 3  # the circuit, protocol and events that `_kernel` has
 
     def run(self, protocol: Protocol, seed: int, trial: int) -> None:
@@ -57,7 +43,7 @@ class Runner:
         self._input.draw(seed, trial)
         if not all(map(operator.is_, self._bound, (self.circuit, protocol, self._input.events))):
             self._bound = self.circuit, protocol, self._input.events
-            self._neuron = neuron_of(self.circuit.model, self.circuit.synapse_mv, self.steps + TAIL)
+            self._neuron = layout.neuron_of(self.circuit.model, self.circuit.synapse_mv, self.steps + TAIL)
             self._voltages = np.zeros((self.steps, len(self._recorded)), np.float32)
             self._bind()
         self._begin()
@@ -121,7 +107,7 @@ class Runner:
         neuron, self._switches = self._neuron, deque(self._silences)
         trial.sizes[:] = trial.silenced[:] = 0
         trial.sizes[[DRIVEN, AWAKE]] = len(driven)
-        trial.cells.view(np.int64)[:] = np.array((~0, ROOM * neuron.threshold), CELL).view(np.int64)
+        trial.cells.view(np.int64)[:] = np.array((~0, ROOM * neuron.threshold), layout.CELL).view(np.int64)
         trial.cells["room"][circuit.kenyon] = ROOM * neuron.kenyon_threshold
         trial.cells["room"][driven] = np.inf
         trial.places[: len(driven)], trial.recovery[: len(driven)] = driven, neuron.recovery
@@ -146,10 +132,10 @@ class Runner:
         self._switches = deque(self._switches_of([silence], other._switches))
         self._bind()
         step, awake, edges, links = theirs.sizes[[STEP, AWAKE, EDGES, LINKS]]
-        used = {"links": links + CHUNK, "edges": edges, "log": theirs.starts[step], "starts": step + 1}
+        used = {"links": links + layout.CHUNK, "edges": edges, "log": theirs.starts[step], "starts": step + 1}
         used |= dict.fromkeys(("sizes", "cells", "silenced"), None)
         for name in Trial._fields[: Trial._fields.index("input")]:
-            part = slice(used.get(name, awake + WIDTH))
+            part = slice(used.get(name, awake + layout.WIDTH))
             getattr(ours, name)[part].view(np.uint8)[:] = getattr(theirs, name)[part].view(np.uint8)
 
     def _finish(self) -> None:
@@ -184,4 +170,5 @@ class Runner:
 
 def load_engine(circuit: Circuit) -> None:
     """Compile or load the kernels, which is no part of an experiment's time."""
-    Runner(circuit, 1).run(Protocol([Drive(NO_CELLS, 0)]), 0, 0)
+    empty = circuit._replace(targets=circuit.targets[:0], kenyon=circuit.kenyon[:0])
+    Runner(empty, 1).run(Protocol([Drive(NO_CELLS, 0)]), 0, 0)

@@ -42,7 +42,7 @@ class Neuron(NamedTuple):
     voltage_kept: float  # after one step, as are the next two
     synaptic_kept: float
     tired_kept: float
-    decays: NDArray[np.float64]  # after n steps: voltage from voltage, voltage from input, and input kept
+    decays: NDArray[np.float64]  # after n steps: voltage kept, voltage from input, input kept, tired kept
     peak: float  # the highest voltage that one synapse leads to
     threshold: float
     kenyon_threshold: float
@@ -88,9 +88,7 @@ class Trial(NamedTuple):
     free_from: NDArray[np.float64]  # the first step in which it is not refractory
     mute: NDArray[np.bool_]
     spikes: NDArray[np.uint32]
-    # For each group:
-    special: NDArray[np.bool_]  # whether a cell in it is driven, recorded or a Kenyon cell
-    kicked: NDArray[np.int64]  # a bit for each cell that an event is about to fire
+    kicked: NDArray[np.int64]  # for each group, a bit for each cell that an event is about to fire
     # These hold nothing between two blocks:
     input: NDArray[np.float32]  # for each group, step of the block and cell
     events: NDArray[
@@ -133,7 +131,6 @@ def new_trial(neurons: int, edges: int, steps: int) -> Trial:
         free_from=pages(np.float64, size),
         mute=pages(np.bool_, size),
         spikes=pages(np.uint32, size),
-        special=pages(np.bool_, groups),
         kicked=pages(np.int64, groups),
         input=pages(np.float32, size * BLOCK),
         events=pages(np.uint32, groups * BLOCK, 2),
@@ -156,10 +153,10 @@ def neuron_of(model: NeuronModel, synapse_mv: float, steps: int) -> Neuron:
         from_input, from_adaptation = (
             float(time / (time - membrane) * ((-1 / time).exp() - (-1 / membrane).exp())) for time in others
         )
-    decays = np.array([[1, 0, 1], [kept[0], 1, kept[1]]])
+    decays = np.array([[1, 0, 1, 1], [kept[0], 1, kept[1], kept[2]]])
     while len(decays) <= steps:  # n + m steps are n steps after m, so the table doubles
-        voltage, moved, synaptic = decays[-1]
-        later = decays[1:] * (voltage, synaptic, synaptic)
+        voltage, moved, synaptic, tired = decays[-1]
+        later = decays[1:] * (voltage, synaptic, synaptic, tired)
         later[:, 1] += decays[1:, 0] * moved
         decays = np.concatenate([decays, later * (later > TINY)])
     unit, height, reset = (

@@ -61,10 +61,10 @@ def settle(neuron: Neuron, edges: Edges, trial: Trial, slot: int, step: int) -> 
     if slot % WIDTH == 0:
         store(trial.free_from, group, np.inf)
         store(trial.voltage, group, -np.inf)
-        trial.special[group] = trial.kicked[group] = 0
-    trial.special[group] |= kenyon
+        store(trial.tired, group, 0)
+        trial.kicked[group] = 0
     trial.cells[place].slot, trial.mute[slot], trial.spikes[slot] = slot, trial.silenced[place] != 0, 0
-    trial.voltage[slot], trial.synaptic[slot], trial.tired[slot] = voltage, synaptic, 0
+    trial.voltage[slot], trial.synaptic[slot] = voltage, synaptic
     trial.threshold[slot] = neuron.kenyon_threshold if kenyon else neuron.threshold
     trial.adaptation[slot], trial.recovery[slot] = kenyon * neuron.adaptation, neuron.recovery
     trial.free_from[slot], own = step + 1, trial.sources[slot]

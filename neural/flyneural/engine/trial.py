@@ -58,8 +58,8 @@ def integrate(neuron: Neuron, trial: Trial, group: int, first: int, rows: int) -
     voltage, synaptic = load(trial.voltage, group), load(trial.synaptic, group)
     kicked, left = trial.kicked[group], 0
     # Most driven groups have no cell that is refractory or adapts, and skip that work.
-    careful = (
-        as_bits(load(trial.free_from, group) > first) != 0 or neuron.adaptation != 0 or not neuron.kicks_fire
+    careful = bool(
+        neuron.adaptation or not neuron.kicks_fire or as_bits(load(trial.free_from, group) > first)
     )
     for row in range(np.uint64(rows)):
         at, now = np.uint64(group * BLOCK) + row, first + ROWS[row]
@@ -78,9 +78,10 @@ def integrate(neuron: Neuron, trial: Trial, group: int, first: int, rows: int) -
         spiking = moved > load(trial.threshold, group)
         voltage = where(spiking, neuron.reset, where(as_flags(kicks), moved + neuron.kick, moved))
         synaptic, spikes = where(spiking, 0, arrived), as_bits(spiking)
+        # A cell's own spikes are those that its synapses caused.
         own, kicked = spikes & ~kicked, kicks & ~spikes if neuron.kicks_fire else 0
         freed = (kicked | given) & held
-        if own | freed:
+        if own | freed:  # rare, so the next step need not wait for the answer
             tired, free_from = load(trial.tired, group), load(trial.free_from, group)
             store(trial.tired, group, where(as_flags(own), tired + load(trial.adaptation, group), tired))
             free_from = where(as_flags(own), load(trial.recovery, group) + now, free_from)
@@ -99,14 +100,16 @@ def integrate(neuron: Neuron, trial: Trial, group: int, first: int, rows: int) -
 
 
 @inlined
-def integrate_plain(neuron: Neuron, trial: Trial, group: int, first: int, rows: int) -> None:
-    """Do the same for ordinary cells in a block too short for a second spike, where resets can wait."""
+def integrate_plain(neuron: Neuron, trial: Trial, group: int, first: int, rows: int, adapts: bool) -> None:
+    """Do the same for undriven cells in a block too short for a second spike, where resets can wait."""
     voltage, synaptic = load(trial.voltage, group), load(trial.synaptic, group)
     free_from, highest = load(trial.free_from, group) - first, voltage
-    held = as_bits(free_from > 0)
+    tired, held = load(trial.tired, group), as_bits(free_from > 0)
     for row in range(np.uint64(rows)):
         moved = fused(voltage, neuron.voltage_kept, synaptic)
         arrived = fused(synaptic, neuron.synaptic_kept, take_input(trial, np.uint64(group * BLOCK) + row))
+        if adapts:
+            moved, tired = moved - tired, tired * neuron.tired_kept
         if held:
             free = free_from <= ROWS[row]
             moved, arrived = where(free, moved, voltage), where(free, arrived, synaptic)
@@ -114,15 +117,19 @@ def integrate_plain(neuron: Neuron, trial: Trial, group: int, first: int, rows: 
         store(trial.seen, row, highest)
     store(trial.voltage, group, voltage)
     store(trial.synaptic, group, synaptic)
-    crossed = as_bits(highest > neuron.threshold)
+    if adapts:
+        store(trial.tired, group, tired)
+    crossed = as_bits(highest > load(trial.threshold, group))
     while crossed:
         lane, earliest = lowest_bit(crossed), 0
         crossed &= crossed - 1
         slot = np.uint32(group * WIDTH + lane)
         for stride in (16, 8, 4, 2, 1):  # a binary search, as the highest voltage so far only rises
             seen = trial.seen[np.uint32((min(earliest + stride, rows) - 1) * WIDTH + lane)]
-            earliest += stride * (seen <= neuron.threshold)
+            earliest += stride * (seen <= trial.threshold[slot])
         trial.voltage[slot], trial.synaptic[slot] = neuron.reset, 0
+        if adapts:
+            trial.tired[slot] += trial.adaptation[slot] * neuron.decays[np.uint32(rows - 1 - earliest), 3]
         trial.free_from[slot] = first + earliest + neuron.recovery
         note_spike(trial, slot, earliest)
 
@@ -161,7 +168,7 @@ def advance(
     for slot in range(sizes[DRIVEN] if sizes[STEP] == 0 else 0):
         recovery = trial.recovery[slot]
         settle(neuron, edges, trial, slot, -1)
-        trial.recovery[slot], trial.special[slot // WIDTH] = recovery, True
+        trial.recovery[slot] = recovery
     while sizes[STEP] < until:
         first = sizes[STEP]
         rows, column = min(BLOCK, neuron.delay, until - first), 0
@@ -177,8 +184,11 @@ def advance(
             )
             sizes[EVENT] += 1
         for group in range((sizes[AWAKE] + WIDTH - 1) // WIDTH):
-            if not trial.special[group] and rows <= neuron.recovery:
-                integrate_plain(neuron, trial, group, first, rows)
+            if group * WIDTH >= sizes[DRIVEN] and rows <= neuron.recovery:
+                if neuron.adaptation:  # each call is compiled for its own case
+                    integrate_plain(neuron, trial, group, first, rows, True)
+                else:
+                    integrate_plain(neuron, trial, group, first, rows, False)
                 continue
             integrate(neuron, trial, group, first, rows)
             while column < len(recorded) and recorded[column] // WIDTH == group:

@@ -30,7 +30,7 @@ class VectorModel(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, vector, ir.VectorType(manager.lookup(vector.item).get_value_type(), WIDTH))
 
 
-FLAGS = Vector(types.boolean)
+FLAGS, BITS = Vector(types.boolean), ir.IntType(WIDTH)
 
 
 def lanes(context: Any, builder: Any, value: Any, given: Any, item: Any) -> Any:
@@ -115,14 +115,15 @@ def doubled(_: Any, singles: Any) -> Any:
 
 @intrinsic
 def as_bits(_: Any, flags: Any) -> Any:
-    return types.int64(flags), lambda _, builder, __, values: builder.zext(
-        builder.bitcast(values[0], ir.IntType(WIDTH)), ir.IntType(64)
-    )
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.zext(builder.bitcast(values[0], BITS), ir.IntType(64))
+
+    return types.int64(flags), emit
 
 
 @intrinsic
 def as_flags(_: Any, bits: Any) -> Any:
-    flags = ir.VectorType(ir.IntType(1), WIDTH)
-    return FLAGS(types.int64), lambda _, builder, __, values: builder.bitcast(
-        builder.trunc(values[0], ir.IntType(WIDTH)), flags
-    )
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.bitcast(builder.trunc(values[0], BITS), context.get_value_type(FLAGS))
+
+    return FLAGS(types.int64), emit
