@@ -23,6 +23,8 @@ from flyneural import find_cells, load_brain, stimulate
 from tests.neural.trials import spikes_of
 
 LEAST_HZ = 1
+# The cells of LC10a also fire each other, so there the default departs from Shiu et al.'s program.
+WORKLOADS = [*itertools.product(("shiu", "flyorch"), ("LPLC2,LC4", "ORN_DM1")), ("shiu", "LC10a:R")]
 
 
 def compare_rates(brain, cells, ours, counts):
@@ -53,7 +55,7 @@ def main():
         "| Driven | Model | Same input: spikes | That differ | Own input: spikes a trial, here and in Brian2 "
         "| Correlation of rates | Cells that differ |\n|---|---|---|---|---|---|---|"
     )
-    for neuron_model, cells in itertools.product(("shiu", "flyorch"), ("LPLC2,LC4", "ORN_DM1")):
+    for neuron_model, cells in WORKLOADS:
         run = partial(
             stimulate, brain, cells, hertz=HERTZ, milliseconds=MILLISECONDS, neuron_model=neuron_model
         )
