@@ -1,17 +1,19 @@
 """Times the lab's usual designs through `flyorch mcp`: `python -m benchmarks.lab [DATA_DIR [TYPES]]`.
 
+CPU time is that of the lab, the bridge and the client together, which a busy machine hardly changes.
 With TYPES, it also tries that many random types of cell, and counts the outcomes.
 """
 
-import statistics
 import sys
 import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
+import psutil
 
 from flyneural import load_brain
 from flyneural.prepare import prepare_standin
@@ -23,37 +25,46 @@ TARGET_SECONDS = 2
 ROUNDS = 5
 
 
-def answer(lab: Workflow, perturbation: str, target: str) -> tuple[float, str]:
-    """Time a default trial from its draft to its verdict, with the pilot and an instant approval."""
-    began = time.perf_counter()
-    drafted = lab.agent.call("draft_fly_hypothesis", target=target, perturbation=perturbation)
-    outcome = lab.follow("save_fly_evidence")["outcome"] if drafted["ok"] else drafted["error"]["code"]
-    return time.perf_counter() - began, outcome
+def clocks() -> tuple[float, float]:
+    processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
+    return time.perf_counter(), sum(sum(process.cpu_times()[:2]) for process in processes)
 
 
-def print_time(what: str, work: Callable[[], object]) -> None:
-    began = time.perf_counter()
-    work()
-    print(f"| {what} | {time.perf_counter() - began:.2f} s | |")
+def timed(what: str, *works: Callable[[], object]) -> float:
+    """Print the median wall and CPU time of the works, and return the wall time."""
+    spans = []
+    for work in works:
+        began = clocks()
+        work()
+        spans.append(np.subtract(clocks(), began))
+    wall, cpu = np.median(spans, axis=0)
+    print(f"| {what} | {wall:.2f} s | {cpu:.2f} s |")
+    return float(wall)
 
 
 def measure(lab: Workflow, types: list[str]) -> bool:
-    answers = [answer(lab, "silence", "LC4") for _ in range(1 + ROUNDS)]
-    assert {outcome for _, outcome in answers} == {"supported"}, answers
-    first, later = answers[0][0], statistics.median(seconds for seconds, _ in answers[1:])
-    print("| What | Measured | Target |\n|---|---|---|")
-    print(f"| Silencing LC4, from draft to verdict, at first | {first:.2f} s | under {TARGET_SECONDS} s |")
-    print(f"| The same later, median of {ROUNDS} | {later:.2f} s | under {TARGET_SECONDS} s |")
-    print_time("Its table of robustness", lambda: lab.do("check_robustness"))
+    outcomes = Counter[str]()
+
+    def answer(perturbation: str, target: str) -> None:
+        """Take a default trial from its draft to its verdict, with the pilot and an instant approval."""
+        drafted = lab.agent.call("draft_fly_hypothesis", target=target, perturbation=perturbation)
+        outcome = lab.follow("save_fly_evidence")["outcome"] if drafted["ok"] else drafted["error"]["code"]
+        outcomes[outcome] += 1
+
+    print("| What | Wall | CPU |\n|---|---|---|")
+    usual = partial(answer, "silence", "LC4")
+    first = timed(f"Silencing LC4, from draft to verdict, at first (target: {TARGET_SECONDS} s)", usual)
+    later = timed(f"The same later, median of {ROUNDS}", *[usual] * ROUNDS)
+    assert outcomes.pop("supported") == 1 + ROUNDS, outcomes
+    timed("Its table of robustness", lambda: lab.do("check_robustness"))
     lab.do("design_stimulation_trial", shuffled=True)
-    print_time("Its runs with shuffled wiring", lambda: lab.follow("save_fly_evidence"))
+    timed("Its runs with shuffled wiring", lambda: lab.follow("save_fly_evidence"))
     lab.do("design_cell_screen", shuffled=False)
-    print_time("The runs of a screen for it", lambda: lab.follow("save_fly_evidence"))
+    timed("The runs of a screen for it", lambda: lab.follow("save_fly_evidence"))
     if types:
-        answers = [answer(lab, ("silence", "activate")[n % 2], name) for n, name in enumerate(types)]
-        times = [seconds for seconds, _ in answers]
-        print(f"| {len(types)} types: median, longest | {np.median(times):.2f} s, {max(times):.2f} s | |")
-        print(f"\nTheir outcomes: {dict(Counter(outcome for _, outcome in answers))}")
+        answers = (partial(answer, ("silence", "activate")[n % 2], name) for n, name in enumerate(types))
+        timed(f"{len(types)} random types, median", *answers)
+        print(f"\nTheir outcomes: {dict(outcomes)}")
     return max(first, later) < TARGET_SECONDS
 
 
