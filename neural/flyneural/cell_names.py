@@ -60,8 +60,14 @@ def as_text(brain: Brain, cells: Cells) -> str | tuple[str, ...]:
     if isinstance(cells, str) or all(isinstance(one, str) for one in items_in(cells)):
         return cells if isinstance(cells, str) else tuple(items_in(cells))
     parts = zip(items_in(cells), each_of(brain, cells), strict=True)
-    texts = ([one] if isinstance(one, str) else brain.cells.ids[found].tolist() for one, found in parts)
-    return tuple(str(text) for each in texts for text in each)
+    texts = ([one] if isinstance(one, str) else id_texts(brain, found) for one, found in parts)
+    return tuple(text for each in texts for text in each)
+
+
+def id_texts(brain: Brain, neurons: NDArray[np.intp]) -> Iterator[str]:
+    """Yield the cells' ids. One that is also the name of a type gets a 0 in front."""
+    for text in map(str, brain.cells.ids[neurons].tolist()):
+        yield "0" * (text in numbered_types(brain.cells)) + text
 
 
 def items_in(cells: Any) -> list[Any]:

@@ -55,7 +55,11 @@ def sign(default: int, transmitter: str) -> Any:
 
 @dataclass(frozen=True)
 class NeuronModel:
-    """This is a leaky integrate-and-fire neuron. The defaults are those of Shiu et al. 2024."""
+    """This is a leaky integrate-and-fire neuron, by default with the constants of Shiu et al. 2024.
+
+    Their code differs in two rules: a driven cell is never refractory, and no profile gives signs.
+    Set `driven_refractory` and `profile_signs` to 0 for those.
+    """
 
     name: str = "shiu"
     rest_mv: float = constant(-52, -200, 200, "the resting voltage")

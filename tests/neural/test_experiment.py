@@ -20,6 +20,7 @@ from flyneural import (
     screen,
     stimulate,
 )
+from flyneural.experiments.robustness import variants
 from tests.neural.networks import Network
 
 
@@ -257,6 +258,30 @@ def test_robustness_tests_the_manipulation_and_not_just_the_stimulus(chain):
     assert unbraked[-1].control_hz == unbraked[0].control_hz and unbraked[-1].verdict == "reversed"
 
 
+def test_a_variant_of_glutamate_is_one_that_changes_its_edges(chain):
+    def tried(**settings):
+        design = stimulate(chain, "source", milliseconds=10, trials=1, **settings).design
+        return [one.name for one in variants(design) if one.kind == "glutamate"]
+
+    assert tried() == ["glutamate excites"]
+    assert tried(constants={"glutamate_sign": 1}) == ["glutamate inhibits"]
+    assert tried(signs={"transmitter=glutamate": 1}) == ["glutamate inhibits"]
+    assert tried(signs={"brake": 1}) == []
+
+
+def test_a_cell_whose_id_is_the_name_of_a_type_is_driven_itself(tmp_path):
+    def compiled(name, folder):
+        network = Network()
+        network.join(network.add("wanted"), network.add(name), 5)
+        (tmp_path / folder).mkdir()
+        return network.compile(tmp_path / folder)
+
+    plain = compiled("other", "plain")
+    brain = compiled(str(plain.cells.ids[plain.select("wanted")[0]]), "numbered")
+    result = stimulate(brain, brain.select("wanted"), milliseconds=100, trials=1)
+    assert [row["type"] for row in result.rates] == ["wanted"]
+
+
 def test_a_variant_that_runs_away_says_so_after_a_few_trials(chain):
     calm = stimulate(chain, "loop", weight_scale=0.36, readout="loop", hertz=30, milliseconds=100, trials=11)
     found = {row.variant: (row.verdict, row.trials) for row in robustness(calm).rows}
@@ -275,6 +300,8 @@ def test_a_variant_that_runs_away_says_so_after_a_few_trials(chain):
         ({"spike_times": [5], "onset": 9}, "`onset` applies to no cells"),
         ({"rates": [1, 2]}, "lists 1 cells or names, and has 2"),
         ({"hertz": {"source": 5}}, "a dict was given"),
+        ({"hertz": 5, "doses": [1, 2, 3]}, "only one of"),
+        ({"weight_scale": 1, "constants": {"weight_scale": 0.5}}, "another weight scale"),
         ({"silence_onset": 5}, "a window, but no cells"),
         ({"window": (500, 1001)}, "within 1,000 ms"),
         ({"cuts": Cut("source", "follower")}, "No connection leads straight"),

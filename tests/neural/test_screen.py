@@ -129,6 +129,9 @@ def test_dask_gives_the_same_result_and_resumes_what_threads_began(tangled, plai
         ({"groups": {"mine": "middle"}, "top": 5}, "Leave out `top`"),
         ({"groups": {"mine": "middle"}, "outcomes": {"yours": 1}}, "No outcome has the name"),
         ({"readout": None}, "needs a `readout`"),
+        ({"activate": 50, "silence_onset": 20}, "a window, but no cells"),
+        ({"spike_times": [5], "onset": 9}, "`onset` applies to no cells"),
+        ({"outcome_column": "seen"}, "Give that table too"),
         ({"alone": True}, "nothing to silence"),
         ({"hertz": [10, 20]}, "one rate for each group"),
         ({"activate": 2000}, "from 0 to 1,000 Hz"),
@@ -139,6 +142,15 @@ def test_dask_gives_the_same_result_and_resumes_what_threads_began(tangled, plai
 def test_bad_requests_are_refused(tangled, options, message):
     with pytest.raises(BrainError, match=message):
         screen(tangled, "input", **{**SHORT, **options})
+
+
+def test_every_setting_of_an_activation_reaches_the_candidates(tangled):
+    left = screen(tangled, groups={"mine": "input"}, side="L", **SHORT).effects[0]
+    assert list(map(int, left.ids)) == tangled.cells.ids[tangled.select("input", "L")].tolist()
+    timed = screen(tangled, Group("input", onset=20), duration=50, activate=100, top=1, **SHORT).treatment
+    assert (timed.onset, timed.duration) == (20, 50)
+    with pytest.raises(BrainError, match="both give the groups' rate"):
+        screen(tangled, groups={"mine": "input"}, hertz=50, activate=20, **SHORT)
 
 
 def test_an_activation_measures_its_input_alone(tangled):
@@ -158,7 +170,8 @@ def test_a_screen_takes_a_protocol_a_changed_model_and_several_readouts(tangled,
         "onset": 20,
     }
     options |= {"weight_scale": 0.7, "cuts": Cut("input", "output"), "constants": {"delay_ms": 1}}
-    result = screen(tangled, "input", top=3, by="type,side", activate=activate, silence_onset=50, **options)
+    treatment = {"activate": activate} if activate else {"silence_onset": 50}
+    result = screen(tangled, "input", top=3, by="type,side", **treatment, **options)
     control = stimulate(tangled, "input", **options).last.readouts
     assert len(result.effects) == 6 and all(one.change_hz for one in result.effects[:3])
     for effect in result.effects:

@@ -215,14 +215,19 @@ def test_a_trial_that_branches_off_is_the_whole_trial_with_that_silence(tangled,
         Silence(middle, ((200, 300), (450, 480))),
     ]
     found = {
-        number: (spikes(branch), branch.count_of(middle), branch.voltages().tolist(), branch.ran_away())
+        number: (
+            spikes(branch),
+            dict(zip(*branch.counts(), strict=True)),
+            branch.voltages().tolist(),
+            branch.ran_away(),
+        )
         for number, branch in run(circuit, protocol).each_silenced(silences)
     }
     for number, silence in enumerate(silences):
         whole = run(circuit, protocol._replace(silences=[*protocol.silences, silence]))
         assert found[number] == (
             spikes(whole),
-            whole.count_of(middle),
+            dict(zip(*whole.counts(), strict=True)),
             whole.voltages().tolist(),
             whole.ran_away(),
         )

@@ -42,7 +42,6 @@ class Circuit(NamedTuple):
     polarities: NDArray[np.int8]
     kenyon: NDArray[np.bool_]  # none if the model takes them for ordinary cells
     model: NeuronModel
-    scaled_edges: tuple[int, ...]  # how many edges each scaling met
 
     @property
     def synapse_mv(self) -> float:
@@ -69,12 +68,11 @@ def circuit_of(
     if min_synapses > 1:
         weights = weights * (np.abs(weights) >= min_synapses)
 
-    factors, scaled_edges = np.ones(len(targets) if scalings else 0, np.float32), []
+    factors = np.ones(len(targets) if scalings else 0, np.float32)
     for pre, post, factor in scalings:
         edges = brain.graph.edges_of(np.unique(pre))[1]
         edges = edges[np.isin(targets[edges], post)]
         factors[edges] = np.minimum(factors[edges] * FACTOR.checked("scale", factor), FACTOR.high)
-        scaled_edges.append(len(edges))
 
     polarities, kenyon = brain.polarities(model), np.zeros(brain.info.neurons, bool)
     for cells, sign in signs:
@@ -82,7 +80,7 @@ def circuit_of(
             raise BrainError(f"A sign is 1 to excite, -1 to inhibit or 0 to do nothing, not {sign!r}.")
         polarities[cells] = sign
     kenyon[brain.places[brain.cells.roles["kenyon"]]] = model.kenyon_offset_mv or model.kenyon_adaptation_mv
-    return Circuit(offsets, targets, weights, factors, polarities, kenyon, model, tuple(scaled_edges))
+    return Circuit(offsets, targets, weights, factors, polarities, kenyon, model)
 
 
 def signed(circuit: Circuit, sources: NDArray[Any], weights: NDArray[np.int16]) -> NDArray[np.int16]:

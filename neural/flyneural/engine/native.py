@@ -36,7 +36,8 @@ def leaves(value: Any) -> Iterator[NDArray[Any]]:
 
 def words_of(leaf: NDArray[Any]) -> tuple[int, ...]:
     """Return an array's address and shape, or a scalar's bits, as `jit.unpacked` reads them."""
-    assert leaf.flags.c_contiguous
+    if not leaf.flags.c_contiguous:  # compiled code would read other memory
+        raise ValueError("a kernel takes only contiguous arrays")
     return (leaf.ctypes.data, *leaf.shape) if leaf.ndim else (int.from_bytes(leaf.tobytes(), "little"),)
 
 
@@ -100,7 +101,8 @@ def processor() -> str:
 @cache
 def setting() -> bytes:
     """Return a digest of the engine's source, and of the processor that it is compiled for."""
-    sources = [*sorted(ENGINE.glob("*.py")), ENGINE.parent / "model.py", ENGINE.parent / "draws.py"]
+    constants = ("model.py", "draws.py", "signs.py", "connectome/graph.py")  # which are compiled in
+    sources = [*sorted(ENGINE.glob("*.py")), *(ENGINE.parent / name for name in constants)]
     return hashlib.sha256(b"".join([processor().encode(), *map(Path.read_bytes, sources)])).digest()
 
 

@@ -54,10 +54,6 @@ class Runner:
         slots = np.flatnonzero(self._counts)
         return self._trial.places[slots], self._counts[slots]
 
-    def count_of(self, places: NDArray[np.uint32]) -> int:
-        slots = self._trial.cells["slot"][places]
-        return int(self._counts[slots[(slots >= 0) & (slots < len(self._counts))]].sum())
-
     def spikes(self) -> tuple[NDArray[np.int32], NDArray[np.uint32]]:
         """Return the step and the place of each spike, in the order of time."""
         starts = self._trial.starts[: self.steps + 1]

@@ -241,6 +241,9 @@ class Experiment:
             if (value := getattr(self, name)) is not None or name != "resample":
                 check_range(name, value, *limits)
                 settle(self, **{name: int(value)})  # JSON takes none of NumPy's integers
+        in_constants = (self.constants or {}).get("weight_scale")
+        if None not in (in_constants, self.weight_scale) and in_constants != self.weight_scale:
+            raise BrainError("The constants have another weight scale. Give it only as `weight_scale`.")
         model = self.model
         usual = asdict(model_named(model.name))
         constants = {name: value for name, value in asdict(model).items() if value != usual[name]}
@@ -315,6 +318,8 @@ def experiment_of(cells: Sequence[Any], keywords: Mapping[str, Any]) -> Experime
     items = [one for each in cells for one in items_in(each)]
     if (whole := any(isinstance(one, Experiment) for one in items)) and (len(items) > 1 or given):
         raise BrainError("An Experiment is given alone. Put further cells among its groups.")
+    if given and "hertz" in inputs and not any(isinstance(one, Group) for one in items):
+        given["hertz"] = inputs["hertz"]  # so that the group refuses two kinds of input
     bare = [one for one in items if not isinstance(one, Group)]
     if not whole and (given or bare or (cells and not items)):
         items = [Group(bare, **given), *(one for one in items if isinstance(one, Group))]
@@ -329,3 +334,15 @@ def experiment_of(cells: Sequence[Any], keywords: Mapping[str, Any]) -> Experime
             for one in experiment.silence
         ],
     )
+
+
+def refuse_unused(keywords: Mapping[str, Any], groups: Sequence[Group], silences: Sequence[Silence]) -> None:
+    """Refuse a keyword that none of the groups or silences could take, which would go unseen."""
+    if not silences and any(keywords.get(f"silence_{name}") for name in ("onset", "duration")):
+        raise BrainError("The silencing has a window, but no cells. Name them with `silence`.")
+    for name in ("hertz", *TIMING):
+        takers = [one for one in groups if one.spike_times is None and (name != "hertz" or one.rates is None)]
+        if keywords.get(name) is not None and groups and not takers:
+            raise BrainError(
+                f"`{name}` applies to no cells, as their own rates or times are given. Leave it out."
+            )

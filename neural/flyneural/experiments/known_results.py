@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from flyneural.brain import Brain
 from flyneural.cell_files import ID_COLUMN, columns_in
 from flyneural.cell_names import find_cells
-from flyneural.errors import BrainError
+from flyneural.errors import BrainError, warn
 from flyneural.experiments.description import Group, experiment_of
 from flyneural.experiments.design import Design
 from flyneural.experiments.results import Condition
@@ -23,6 +23,7 @@ from flyneural.experiments.workers import open_threads, reporter, worker_count
 from flyneural.model import STEPS_PER_SECOND
 from flyneural.progress import OnProgress
 from flyneural.reflexes import LEAST_HZ
+from flyneural.runaway import RAN_AWAY
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -272,4 +273,6 @@ def reproduce(
         compare(brain, name, rates, unknown, run(brain, Group(SHIU_SUGAR, hertz))[0])
         for name, rates, hertz, unknown in files
     ]
-    return Reproduction(design, findings, comparisons)
+    if (result := Reproduction(design, findings, comparisons)).record["ran_away"]:
+        warn(RAN_AWAY)
+    return result

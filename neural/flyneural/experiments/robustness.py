@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from flyneural.engine.circuit import signed
 from flyneural.errors import BrainError
 from flyneural.experiments.description import Experiment, Group, dose_label
 from flyneural.experiments.design import SIGN_VERBS, Design
@@ -140,14 +141,28 @@ def variants(design: Design) -> list[Variant]:
         max(experiment.min_synapses, int(abs(brain.graph.weights).min())),
     )
     thresholds = [count for count in THRESHOLDS if count > least] or [2 * least]
-    sign = -experiment.signs.get(GLUTAMATE, experiment.model.glutamate_sign) or 1
-    glutamate = Variant("glutamate", f"glutamate {SIGN_VERBS[sign]}", sign)
     return [
         *(Variant("weight", f"weight scale {scale * factor:g}", factor) for factor in WEIGHT_FACTORS),
         *(Variant("threshold", f"{count} or more synapses", count) for count in thresholds),
         *(Variant("counts", f"counts resampled {seed}", seed) for seed in range(first, first + RESAMPLINGS)),
-        *[glutamate] * ("glutamate" in brain.cells.transmitters),
+        *other_glutamate(design),
     ]
+
+
+def other_glutamate(design: Design) -> list[Variant]:
+    """Return the sign that changes the most edges, as a profile or the experiment may have set some."""
+    brain = design.brain
+    if "glutamate" not in brain.cells.transmitters:
+        return []
+    sources, _, weights = brain.graph.leaving(brain.locate(brain.select(where={"transmitter": "glutamate"})))
+
+    def under(experiment: Experiment) -> Any:
+        return signed(Design(brain, replace(experiment, resample=None)).circuit_on(brain), sources, weights)
+
+    both = [Variant("glutamate", f"glutamate {SIGN_VERBS[sign]}", sign) for sign in (1, -1)]
+    as_run = under(design.experiment)
+    changed = [np.count_nonzero(under(one.of(design.experiment)) != as_run) for one in both]
+    return [both[np.argmax(changed)]] * any(changed)
 
 
 def at_dose(experiment: Experiment, position: int) -> Experiment:
@@ -180,7 +195,7 @@ def claims_of_stimulation(result: Stimulation, control: Experiment | None) -> li
 def claims_of_screen(result: Screen) -> list[Claim]:
     control, claims = replace(result.experiment, groups=()) if result.alone else result.experiment, []
     for effect in ([one for one in result.effects if one.significant] or result.effects)[:CLAIMS]:
-        if isinstance(treatment := replace(result.treatment, cells=effect.ids), Group):
+        if isinstance(treatment := replace(result.treatment, cells=list(map(int, effect.ids))), Group):
             verb, treated = "activated", replace(control, groups=[*control.groups, treatment])
         else:
             verb, treated = "silenced", replace(control, silence=[*control.silence, treatment])
@@ -205,6 +220,8 @@ def robustness(
     design, trials, start = result.design, result.experiment.trials, time.perf_counter()
     if trials < 2:
         raise BrainError("A test of robustness compares intervals, which need 2 or more trials.")
+    if control and isinstance(result, Screen):
+        raise BrainError("A screen is compared with its own control. Leave `control` out.")
     claims = (
         claims_of_screen(result) if isinstance(result, Screen) else claims_of_stimulation(result, control)
     )

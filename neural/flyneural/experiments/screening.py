@@ -18,7 +18,15 @@ from flyneural.cell_names import Cells, Grouping, find_cells
 from flyneural.engine import protocol
 from flyneural.engine.runner import load_engine
 from flyneural.errors import BrainError, check_range, warn
-from flyneural.experiments.description import MOST_TRIALS, TIMING, Experiment, Group, Silence, experiment_of
+from flyneural.experiments.description import (
+    MOST_TRIALS,
+    TIMING,
+    Experiment,
+    Group,
+    Silence,
+    experiment_of,
+    refuse_unused,
+)
 from flyneural.experiments.design import DEFAULT_HERTZ, Design, Neurons
 from flyneural.experiments.results import Condition
 from flyneural.experiments.screen_jobs import Plan, Tally, on_cluster, resumed, run_job
@@ -169,13 +177,13 @@ def most_active(
     ]
 
 
-def own_candidates(brain: Brain, groups: Mapping[Any, Cells] | File) -> list[Candidate]:
+def own_candidates(brain: Brain, groups: Mapping[Any, Cells] | File, side: str | None) -> list[Candidate]:
     named = groups_in(Path(groups)) if isinstance(groups, str | os.PathLike) else dict(groups.items())
     check_range("groups", len(named), 1, MOST_CANDIDATES)
     candidates = []
     for name, cells in named.items():
         try:
-            candidates.append(Candidate(str(name), find_cells(brain, cells)))
+            candidates.append(Candidate(str(name), find_cells(brain, cells, side)))
         except BrainError as error:
             raise BrainError(f"In the group {str(name)[:60]!r}: {error}") from None
     return candidates
@@ -256,11 +264,17 @@ def score_of(effects: Sequence[Effect], outcomes: Mapping[str, float], column: s
 def treatment_of(
     experiment: Experiment, activate: float | None, settings: Mapping[str, Any]
 ) -> Group | Silence:
-    """An activation takes its timing from the keywords, or else from the first group."""
+    """An activation has the first group's timing, except where keywords give another."""
     if activate is None and experiment.groups:
-        return Silence((), settings.get("silence_onset"), settings.get("silence_duration"))
+        silence = Silence((), settings.get("silence_onset"), settings.get("silence_duration"))
+        refuse_unused(settings, experiment.groups, [silence])
+        return silence
+    if activate is not None and settings.get("hertz") is not None and not experiment.groups:
+        raise BrainError("With no stimulus, `hertz` and `activate` both give the groups' rate. Give one.")
     given = {name: settings[name] for name in TIMING if settings.get(name) is not None}
-    timing = given or {name: getattr(one, name) for one in experiment.groups[:1] for name in TIMING}
+    timing = {name: getattr(one, name) for one in experiment.groups[:1] for name in TIMING} | given
+    untimed = {name: value for name, value in settings.items() if name not in TIMING}
+    refuse_unused(untimed, experiment.groups, experiment.silence)
     rates = Group(
         (), next(one for one in (activate, settings.get("hertz"), DEFAULT_HERTZ) if one is not None)
     )
@@ -310,7 +324,10 @@ def screen(
         raise BrainError("All `groups` are tried as they are. Leave out `top`, `by`, `among` and `driven`.")
     design = Design(brain, replace(experiment, groups=())) if alone else stimulus
     windows, grouping = design.windows(treatment), Grouping(brain, by)
-    candidates = [] if groups is None else own_candidates(brain, groups)
+    side = None if experiment.groups else settings.get("side")  # it narrows whichever cells are driven
+    candidates = [] if groups is None else own_candidates(brain, groups, side)
+    if outcome_column and outcomes is None:
+        raise BrainError("`outcome_column` names a column of `outcomes`. Give that table too.")
     if isinstance(outcomes, str | os.PathLike):
         outcome_column, outcomes = outcomes_in(Path(outcomes), outcome_column)
     known = {} if outcomes is None else known_outcomes(outcomes, candidates)

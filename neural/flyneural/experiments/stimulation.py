@@ -17,7 +17,7 @@ from flyneural.engine.circuit import Circuit
 from flyneural.engine.protocol import Protocol
 from flyneural.engine.runner import Runner, load_engine
 from flyneural.errors import BrainError, warn
-from flyneural.experiments.description import TIMING, Dose, Experiment, Group, experiment_of
+from flyneural.experiments.description import Dose, Experiment, Group, experiment_of, refuse_unused
 from flyneural.experiments.design import MOST_SAMPLES, Design, input_spikes, joined
 from flyneural.experiments.results import Condition, OnSpikes, Rates, Spikes, Stimulation
 from flyneural.experiments.workers import Workers, open_threads, reporter, worker_count
@@ -189,16 +189,7 @@ def stimulate(
     """
     design, workers = Design(brain, experiment_of(cells, settings)), worker_count(workers)
     experiment, conditions, file = design.experiment, list[Condition](), None
-    if not experiment.silence and any(settings.get(f"silence_{name}") for name in ("onset", "duration")):
-        raise BrainError("The silencing has a window, but no cells. Name them with `silence`.")
-    for name in ("hertz", *TIMING):
-        unused = all(
-            getattr(one, name) is None and (name != "hertz" or not one.doses) for one in experiment.groups
-        )
-        if settings.get(name) is not None and experiment.groups and unused:
-            raise BrainError(
-                f"`{name}` applies to no cells, as their own rates or times are given. Leave it out."
-            )
+    refuse_unused(settings, experiment.groups, experiment.silence)
     with ExitStack() as stack:
         if output is not None:
             from flyneural.experiments.spike_files import open_spike_file
