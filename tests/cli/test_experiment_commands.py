@@ -142,7 +142,7 @@ def test_every_option_reaches_the_experiment_that_the_files_record(command, code
     assert rates["hz"].to_pylist() == pytest.approx(expected.table("superclass")["hz"].to_pylist())
     assert set(rates["exp_name"].to_pylist()) == {"'=mine"}
     assert "verdict" in pyarrow.csv.read_csv(tmp_path / "out.csv").column_names
-    assert "LC10a:R to AOTU025 cut" in done.stdout and "glutamate excites" in done.stdout
+    assert "LC10a:R to AOTU025 cut" in done.stdout and "transmitter=gaba excites" in done.stdout
     assert "weight scale 1.95" in (tmp_path / "out.svg").read_text()
     assert "Voltage, first trial" in (tmp_path / "out-result.svg").read_text()
 
