@@ -71,7 +71,7 @@ class Workflow:
         return self.agent.call("run_fly_simulation", **usual | arguments)
 
     def decided(self, claim=JUMP, **design):
-        self.approved(claim, **{"replicates": 6} | design)
+        self.approved(claim, **{"replicates": 7} | design)
         return ok(self.run())
 
     def save(self, scope="experiment", **arguments):

@@ -40,6 +40,15 @@ def test_a_claimed_increase_is_tested_as_an_increase(lab):
     assert (result["outcome"], "increases the rate of DNp01" in result["claim"]) == ("falsified", True)
 
 
+def test_a_size_that_only_the_mean_reaches_is_not_supported(lab):
+    lab.decided(LOOMING)
+    effect = lab.inquiry.trial(None).analysis.contrasts[0]
+    assert (
+        lab.decided(LOOMING | {"minimum_effect": -(effect.difference + effect.high) / 2})["outcome"]
+        == "inconclusive"
+    )
+
+
 def test_a_readout_that_was_asked_for_is_the_one_that_is_read(lab):
     result = lab.decided({"target": "LC4", "perturbation": "activate", "readout": "MN9"})
     assert (result["outcome"], means(result)["perturbed"]) == ("falsified", 0)
@@ -105,7 +114,7 @@ def test_a_preset_is_the_same_trial_as_its_fields_and_another_claim_loses_the_ci
 def test_a_pilot_fills_in_what_is_left_out_and_says_so(lab):
     drafted = lab.do("draft_fly_hypothesis", target="LC4", perturbation="silence")
     assert "decreases the rate of DNp01" in drafted["claim"] and "while driving LPLC2,LC4" in drafted["claim"]
-    assert "readout, direction, size" in drafted["cautions"][0]
+    assert "readout and direction and size" in drafted["cautions"][0]
     assert lab.follow("save_fly_evidence")["outcome"] == "supported"
 
 

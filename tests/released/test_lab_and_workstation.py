@@ -29,7 +29,7 @@ def test_a_lab_opens_under_a_generated_claim_and_saves_evidence(
         }
         for path in (release / "evidence.json", lab.save()):
             assert verify(path, data_dir=small_brain_dir).verdict == "IDENTICAL"
-        lab.do("design_stimulation_trial", replicates=6)
+        lab.do("design_stimulation_trial", replicates=7)
         assert lab.follow("save_fly_evidence")["outcome"] == "supported"
 
 

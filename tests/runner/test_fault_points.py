@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from flyorch.journal.records import PatchApplied, Rescored, Ruled, RunRecord, Waiting
+from flyorch.journal.records import ModelChanged, PatchApplied, Rescored, Ruled, RunRecord, Told, Waiting
 from tests.support.crashes import KILLED, RUN, Crashes
 from tests.support.goal_crashes import GoalCrashes
 
@@ -159,6 +159,6 @@ def test_every_kind_of_record_is_written_by_a_run_or_a_recovery(tmp_path):
     crashes.run(FLYORCH_FAULT="journal.answered.torn").expect(KILLED)
     crashes.recover()
     crashes.flyorch.on_run("extend", "--calls", "1").expect(0)
-    # The test of a goal, test_work.py and released/test_runs.py kill a run at these.
-    elsewhere = {Ruled, PatchApplied, Waiting, Rescored}
+    # The test of a goal, test_work.py, test_steering.py and released/test_runs.py kill a run at these.
+    elsewhere = {ModelChanged, Told, Ruled, PatchApplied, Waiting, Rescored}
     assert {type(record) for record in crashes.flyorch.records()} | elsewhere == set(RunRecord.__args__)

@@ -41,7 +41,7 @@ def test_the_task_file_names_later_models_and_a_resume_stays_with_the_latest(wor
     fake.script(always={"say": "Hm."})
     flag_project(project, then_model=["big", "huge"])
     assert (
-        flyorch.run(*CODEX, "--task", project, FLYORCH_FAULT="journal.committed.after:4").code
+        flyorch.run(*CODEX, "--task", project, FLYORCH_FAULT="journal.model_changed.after").code
         == -signal.SIGKILL
     )
     assert work().expect(4).json["reason"] == "stuck"
@@ -63,11 +63,14 @@ def test_a_stuck_run_goes_on_with_what_it_has_left_once_there_is_news(work, flyo
     assert work("--max-calls", 20, *DOLLAR_A_CALL).expect(4).json["reason"] == "stuck"
     assert flyorch.run().expect(4).json["calls_used"] == 3
     if news == "say":
-        flyorch.on_run("say", "Look at the flags.").expect(0)
+        flyorch.on_run("say", "Look at the flags.", FLYORCH_FAULT="journal.told.after").expect(
+            -signal.SIGKILL
+        )
     done = flyorch.run(*([] if news == "say" else [news, "big"])).expect(0).json
     assert (models(fake)[-1], "Look at" in fake.sends[-1]["prompt"]) == (
         ("fake-1", True) if news == "say" else ("big", False)
     )
+    assert len(flyorch.records("told")) == (news == "say")
     # The first model's prices say nothing about another.
     assert done["cost"] == (4 if news == "say" else None)
 

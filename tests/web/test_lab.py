@@ -91,6 +91,7 @@ def test_nothing_typed_is_lost_to_an_agent_an_edit_a_preset_or_a_reload(visit, l
     page.reload()
     expect_it_all()
 
+    button(page, "Activate LPLC2, read DNp01").click()
     button(page, "Activate DNp01, read TTMn").click()
     expect(field(page, "Readout")).to_have_value("TTMn")
     field(page, "Input rate (Hz)").fill("900")

@@ -97,12 +97,14 @@ def _decide(trial: views.Trial, sham: views.Contrast, *controls: views.Contrast)
     claim = f"{'an' if sign > 0 else 'a'} {hypothesis.direction} of {size_of(hypothesis)}"
     if max(sign * sham.low, sign * sham.high) < wanted:
         return "falsified", f"The 95% interval against the sham rules out {claim}."
-    if sign * sham.difference < wanted or min(sign * sham.low, sign * sham.high) <= 0:
+    least = min(sign * sham.low, sign * sham.high)
+    # A released trial was approved with a rule that asked this size only of the mean.
+    if least <= 0 or (sign * sham.difference if trial.released else least) < wanted:
         return "inconclusive", f"The runs neither show nor rule out {claim} against the sham."
     for control in controls:
         if control.low is None or control.high is None or min(sign * control.low, sign * control.high) <= 0:
             return "inconclusive", f"The effect holds against the sham, but not the {control.against} arm."
-    return "supported", f"The runs average {claim} or more against the sham, and no interval holds 0."
+    return "supported", f"The runs show {claim} or more against the sham, and no interval holds 0."
 
 
 def remark(trials: Sequence[views.Trial], own: views.Trial) -> str:

@@ -67,9 +67,9 @@ def title_of(protocol: Protocol) -> str:
 
 def decision_rule(hypothesis: Hypothesis, shuffled: bool) -> list[str]:
     return [
-        f"Supported if the mean {hypothesis.metric.title.lower()} {hypothesis.direction}s by "
-        f"{size_of(hypothesis)} or more against the sham, with the 95% intervals against sham and control "
-        "both clear of 0.",
+        f"Supported if the whole 95% interval against the sham says that the "
+        f"{hypothesis.metric.title.lower()} {hypothesis.direction}s by {size_of(hypothesis)} or more, "
+        "and that against the control is clear of 0.",
         f"Falsified if the interval against the sham rules out {size_of(hypothesis)}.",
         f"Inconclusive otherwise, and always with under {ENOUGH_PAIRS} pairs, over a quarter of an arm "
         "cut off, or no room in the sham for that change.",

@@ -23,7 +23,7 @@ from flyorch.lab.trial import LONGEST_MS, METRICS, MOST_RUNS, SHARE, Conditions,
 from flyorch.lab.views import JsonObject
 from flyorch.text import plain
 
-CITED = {"target", "perturbation", "readout", "primary_metric", "direction", "side"}
+CITED = {"target", "stimulus", "perturbation", "readout", "primary_metric", "direction", "side"}
 PILOTED = {"readout": "readout", "direction": "direction", "minimum_effect": "size"}
 ASK_FOR_APPROVAL = "Ask the person to approve it on the lab's page. No tool can. Then inspect_lab_state."
 
@@ -77,7 +77,8 @@ def _with_preset(inquiry: Inquiry, given: Draft) -> tuple[Draft, Design, views.P
     preset = one_of(usable, given.finding, "finding")
     draft = (usual := Draft(**preset.draft)).but(**given.model_dump(exclude_unset=True, exclude_none=True))
     is_same = draft.model_dump(include=CITED) == usual.model_dump(include=CITED)
-    return draft, _completed(Design.of(usual), given), preset if is_same else None
+    design = _completed(Design.of(usual), given)
+    return draft, design, preset if is_same and not design.constants else None
 
 
 def _piloted(pilot: Pilot, draft: Draft) -> JsonObject:
@@ -99,7 +100,7 @@ def _piloted(pilot: Pilot, draft: Draft) -> JsonObject:
     left_open = [word for name, word in PILOTED.items() if getattr(draft, name) is None]
     cautions = [*filter(None, [missing(brain)])]
     if left_open:
-        cautions.append(f"The lab chose the claim's {', '.join(left_open)}, after a pilot on another seed.")
+        cautions.append(f"The lab chose the claim's {' and '.join(left_open)} after a pilot on another seed.")
     if silences and not before[list(treated)].any():
         cautions.append("In a pilot the target did not fire, so silencing it can do nothing.")
     if direction == "decrease" and not before[read].any():

@@ -110,8 +110,9 @@ def compare_fly_trials(call: Call[Inquiry], given: Compare) -> JsonObject:
     person's budget. It never runs it: to take it up, give its changes to design_stimulation_trial, which
     needs a new approval.
     """
-    inquiry, trial = call.part, _analysed(call.part, given.trial)
+    inquiry = call.part
     analysed = [name for name, one in inquiry.trials.items() if one.analysis]
+    trial = _analysed(inquiry, given.trial or next(reversed(analysed), None))
     names = analysed[-USUALLY_COMPARED:] if given.trials is None else given.trials
     table = [_analysed(inquiry, name) for name in dict.fromkeys([trial.id, *reversed(names)])]
     follow_up, result = inquiry.follow_up(trial), brain_label(inquiry) | {"provenance": "derived"}

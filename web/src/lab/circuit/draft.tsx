@@ -65,7 +65,7 @@ function fieldsFor(doing: string): FieldSpec[] {
     later("min_synapses", "Fewest synapses", "1"),
     later("replicates", "Runs in each arm", "12"),
     later("seed", "Seed", "1"),
-    { name: "constants", label: "Constants", kind: "pairs", placeholder: "weight_scale=0.8", more: true },
+    { name: "constants", label: "Constants, as name=value", kind: "pairs", placeholder: "weight_scale=0.8", more: true },
     { name: "shuffled", label: "Add shuffled wiring as a control", kind: "check", more: true },
   ];
 }
@@ -76,6 +76,7 @@ const titleOf = ({ draft: { perturbation, side, target, readout } }: Preset) =>
 export function Drafting({ view }: { view: CircuitView }) {
   const draft = useDraft("experiment");
   const replaced = useDraft("replaced experiment");
+  const filled = useDraft("filled experiment");
   const found = useSignal<{ cells: string[]; circuits?: unknown[] }>({ cells: [] });
   const presets = Object.values(view.presets);
   const { cells, circuits } = found.value;
@@ -87,7 +88,9 @@ export function Drafting({ view }: { view: CircuitView }) {
     return outcome;
   };
   const fill = (typed: Typed) => {
-    [replaced.value, draft.value] = [draft.value, typed];
+    // What was typed stays in reach while the user only goes from one preset to the next.
+    if (JSON.stringify(draft.value) !== JSON.stringify(filled.value)) replaced.value = draft.value;
+    [draft.value, filled.value] = [typed, typed];
     document.querySelector<HTMLElement>(".panel-draft > form [type=submit]")?.focus();
   };
   const take = ({ draft: fields, finding }: Preset) => {
@@ -109,8 +112,11 @@ export function Drafting({ view }: { view: CircuitView }) {
   );
   const matching = presets.filter(({ circuit }) => circuits?.includes(circuit));
   const fields = fieldsFor(draft.value.perturbation ?? "activate");
+  const bringBack = () => {
+    [replaced.value, draft.value, filled.value] = [draft.value, replaced.value, {}];
+  };
   const undo = Object.keys(replaced.value).length > 0 && (
-    <Button onClick={() => fill(replaced.value)}>Bring back the form as it was</Button>
+    <Button onClick={bringBack}>Bring back the form as it was</Button>
   );
   return (
     <Panel name="draft" title="New experiment" aside={undo}>
