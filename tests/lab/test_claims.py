@@ -73,7 +73,7 @@ def test_a_readout_that_was_asked_for_is_the_one_that_is_read(lab):
 )
 def test_a_trial_runs_what_its_claim_says_as_stimulate_does(lab, small_brain, given, keywords, said):
     result = lab.decided({"target": "LPLC2", "perturbation": "activate", "readout": "DNp01"} | given)
-    usual = {"readout": "DNp01", "milliseconds": 300, "trials": 6, "seed": 1}
+    usual = {"readout": "DNp01", "milliseconds": 300, "trials": 7, "seed": 1}
     by_hand = flyneural.stimulate(small_brain, "LPLC2", **usual | keywords).last.readout_hz
     rates = [run["values"]["readout_rate"] for run in lab.rows("runs") if run["arm"] == "perturbed"]
     assert rates == pytest.approx(by_hand, abs=1e-3) and by_hand.mean() > 0

@@ -37,7 +37,7 @@ def test_a_bundle_and_a_report_have_one_format_and_name_the_agent(saved, verifie
     found = verified(saved["bundle"])
     assert (found.verdict, found.checked[1]) == (
         "IDENTICAL",
-        "24 runs of 2 trials, and 1 screen, simulated again",
+        "28 runs of 2 trials, and 1 screen, simulated again",
     )
     assert found.backend.endswith(
         "drafted trial-1, trial-2; designed trial-1, screen-1, trial-2; ran trial-1, screen-1"

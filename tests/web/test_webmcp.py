@@ -77,7 +77,7 @@ def test_an_agent_and_the_person_run_an_experiment_through_some_refusals(agent, 
     assert agent.is_refused("invalid_input", "find_fly_circuits", query=7)["field"] == "query"
     agent.does("draft_fly_hypothesis", **HYPOTHESIS)
     agent.is_refused("invalid_input", "design_stimulation_trial", approved=True)
-    first = agent.does("design_stimulation_trial", replicates=6)["protocol_sha256"]
+    first = agent.does("design_stimulation_trial", replicates=7)["protocol_sha256"]
     expect(page.locator(".panel-trial")).to_contain_text(first)
     expect(page.locator(".panel-trial details .written")).to_have_text(MARKUP)
     agent.is_refused("not_approved", run, operation_id="run", protocol_sha256=first)
