@@ -89,7 +89,7 @@ def test_an_agent_and_the_person_run_an_experiment_through_some_refusals(agent, 
     assert answer["error"]["code"] == "person_only"
 
     button(page, "Approve, for your agent to run").click()
-    expect(button(page, "Run 18 simulations")).to_be_visible()
+    expect(button(page, "Run 21 simulations")).to_be_visible()
     assert agent.does(run, operation_id="run", protocol_sha256=first)["outcome"] == "supported"
     expect(page.locator(".outcome")).to_contain_text("Supported")
     saved = agent.does(save, operation_id="save")
