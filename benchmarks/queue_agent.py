@@ -5,7 +5,7 @@ import sys
 import time
 from pathlib import Path
 
-seconds, source, tests, changelog = float(sys.argv[1]), *map(Path, sys.argv[2:])
+seconds, source, tests, notes = float(sys.argv[1]), *map(Path, sys.argv[2:])
 prompt = sys.stdin.read()
 number = int(re.search(r"Goal: Add goal_(\d+)", prompt)[1])
 name = f"goal_{number}"
@@ -18,5 +18,5 @@ if prompt.startswith("Fix"):
     places = [found.start() for found in re.finditer(r"(?m)^def (?!goal_)", code)]
     place = places[number % len(places)]
     source.write_text(f"{code[:place]}def {name}():\n    return {number}\n\n\n{code[place:]}")
-    changelog.write_text(changelog.read_text().replace("\n\n", f"\n\n- Added {name}.\n", 1))
+    notes.write_text(notes.read_text().replace("\n\n", f"\n\n- Added {name}.\n", 1))
 print(f"Worked on {name}.")

@@ -90,6 +90,7 @@ def time_queue(root: Path, scratch: Path, agent: str, items: int, jobs: int) -> 
     runs = [
         RunReader(journal.parent).catch_up().state for journal in (scratch / name).glob("*/journal.jsonl")
     ]
+    assert all(answer.outcome == "completed" for state in runs for answer in state.answers)
     calls = sum(answer.seconds for state in runs for answer in state.answers)
     status = min(flyorch(root, scratch, "status", *flags[:2])[0] for _ in range(3))
     return Timing(items, seconds, calls, sum(tests), len(tests), len(runs), kilobytes / 1000, status)
@@ -116,7 +117,7 @@ def compare_jobs(scratch: Path, asked: argparse.Namespace) -> dict[str, Timing]:
             asked.sleep,
             "inflection.py",
             "test_inflection.py",
-            "CHANGES.rst",
+            "README.rst",
         ]
         agent = shlex.join(map(str, words))
         return {f"--jobs {jobs}": time_queue(root, scratch, agent, asked.items, jobs) for jobs in (4, 1)}
