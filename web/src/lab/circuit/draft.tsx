@@ -65,7 +65,13 @@ function fieldsFor(doing: string): FieldSpec[] {
     later("min_synapses", "Fewest synapses", "1"),
     later("replicates", "Runs in each arm", "12"),
     later("seed", "Seed", "1"),
-    { name: "constants", label: "Constants, as name=value", kind: "pairs", placeholder: "weight_scale=0.8", more: true },
+    {
+      name: "constants",
+      label: "Constants, as name=value",
+      kind: "pairs",
+      placeholder: "weight_scale=0.8",
+      more: true,
+    },
     { name: "shuffled", label: "Add shuffled wiring as a control", kind: "check", more: true },
   ];
 }
