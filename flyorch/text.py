@@ -5,11 +5,17 @@ from collections.abc import Iterable, Sequence
 
 _ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)?|\x1b[ -/]*[0-~]")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSEEN = re.compile(f"{_CONTROLS.pattern}|[\u200b\u2028\u2029\u2060\ufeff\U000e0000-\U000e007f]")
 
 
 def plain(text: str) -> str:
     """Remove terminal escapes and control characters, but keep line breaks and tabs."""
     return _CONTROLS.sub("", _ESCAPES.sub("", text))
+
+
+def revealed(text: str) -> str:
+    """Spell out the characters that would hide or reorder code, for a reader who must see all of it."""
+    return _UNSEEN.sub(lambda found: f"<U+{ord(found[0]):04X}>", text)
 
 
 def clip(text: str, length: int) -> str:

@@ -56,7 +56,16 @@ async function bundle(entryPoints, plugins) {
 }
 
 function licences() {
-  const text = (name) => readFileSync(join(web, "node_modules", name, "LICENSE"), "utf8");
+  const text = (name) => {
+    const folder = join(web, "node_modules", name);
+    return readFileSync(
+      join(
+        folder,
+        readdirSync(folder).find((file) => file.startsWith("LICENSE")),
+      ),
+      "utf8",
+    );
+  };
   return [...shipped]
     .sort()
     .map((name) => `==== ${name} ====\n\n${text(name)}`)
@@ -67,9 +76,11 @@ const files = new Map([
   [join(web, "src/api/types.ts"), await apiTypes()],
   ...(await bundle({ three: "src/three.ts" }, [])),
   ...(await bundle({ app: "src/app.tsx", index: "src/index.html", icon: "src/icon.svg" }, [threeApart])),
-  // The lab is a bundle of its own, so that the other pages and the exported player carry none of it.
+  // The lab and the result are bundles of their own, so that the other pages carry none of them.
   ...(await bundle({ lab: "src/lab/main.tsx" }, [threeApart])),
   ...(await bundle({ lab: "src/lab/index.html" }, [])),
+  ...(await bundle({ result: "src/result/main.tsx" }, [])),
+  ...(await bundle({ result: "src/result/index.html" }, [])),
   [join(output, "LICENSES.txt"), licences()],
 ]);
 mkdirSync(output, { recursive: true });

@@ -114,7 +114,7 @@ def execute_group(
     view = QueueView(launch.run_dir)
     with ExitStack() as stack:
         if serve:
-            progress.print(f"Observatory: {serve_beside(stack, launch.run_dir / '1', port)}")
+            progress.print(f"Board: {serve_beside(stack, launch.run_dir, port, 'result')}")
         stack.enter_context(showing(view.live))
         result = launch.execute(view.show, handle_signals=True)
     standing = Standing(QueueReader(launch.run_dir))

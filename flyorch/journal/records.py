@@ -430,6 +430,8 @@ class PatchApplied(Record):
     reviewed: bool
     """Whether the patch needed review, and the user gave their word."""
     on_branch: bool
+    branch: FileName | None = None
+    """This file has the name of that branch."""
 
 
 class Repaired(Record):

@@ -1,10 +1,11 @@
 """Why a patch needs the user's word: what was undone on the way to it, and what its score has flagged."""
 
 import json
-import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from flyorch.instructions import Instruction
+from flyorch.journal.diffs import Row, files_in
 from flyorch.journal.records import Answered, Ground
 from flyorch.journal.results import Result, Results
 from flyorch.journal.run import RunReader
@@ -88,44 +89,36 @@ def summary_of(run: RunReader, last: Turn, job: Instruction = Instruction.FIX) -
 
 def undone_edits(run: RunReader, last: Turn) -> list[str]:
     """Describe the latest undone edit to each file, with its first line."""
-    found = {path: said for turn in with_undone(run.state, last) for path, said in _undone_in(run, turn)}
+    found = {path: said for turn in with_undone(run.state, last) for path, said in undone_in(run, turn)}
     return list(found.values())
 
 
-def _undone_in(run: RunReader, turn: Turn) -> Iterator[tuple[str, str]]:
+def undone_in(run: RunReader, turn: Turn) -> Iterator[tuple[str, str]]:
+    """Yield each file whose undone edit may belong to the fix, and what is said of that."""
     answered = turn.answered
     assert answered, "only an answer can be undone"
     details = json.loads(run.store.read(answered.details))
     objections = dict(one.removesuffix(")").rsplit(" (", 1) for one in details["violations"])
     paths = dict.fromkeys([*(details["undone_files"] if _is_fix(turn) else ()), *objections])
-    if not paths:
+    if not paths and (answered.violations or _is_fix(turn)):
         yield "", f"An edit was undone in turn {turn.number} {WITHHELD}."
-    lines = _first_lines(run, answered)
-    for path in paths:
-        number, text = lines.get(path, ("", ""))
-        why = objections.get(path, "not editable")
-        yield (
-            path,
-            f"{one_line(path)}{number} was undone in turn {turn.number} ({why})"
-            + (f": {text}" if text else "."),
-        )
-
-
-def _first_lines(run: RunReader, answered: Answered) -> dict[str, tuple[str, str]]:
-    """Return the place and the text of the first change to each file in the undone patch."""
     name = answered.undone_patch
-    patch = run.store.read(name).decode(errors="replace") if name and not run.store.is_withheld(name) else ""
-    found = {}
-    for part in re.split(r"(?m)^diff --git a/", patch)[1:]:
-        if hunk := re.search(r"(?m)^@@ -(\d+).*\n((?: .*\n)*)([-+].*)", part):
-            header = part.partition("\n")[0]
-            number = max(1, int(hunk[1])) + hunk[2].count("\n")
-            added = re.search(r"(?m)^\+(.*\S.*)", part[hunk.start(3) :].partition("\n ")[0])
-            found[header[: len(header) // 2 - 1]] = (
-                f":{number}",
-                one_line(added[1] if added else hunk[3][1:], 100),
-            )
-    return found
+    patch = run.store.read(name) if name and not run.store.is_withheld(name) else b""
+    firsts = {file.path: _first_change(file.rows) for file in files_in(patch)}
+    for path in paths:
+        number, text = firsts.get(path, ("", ""))
+        said = f"{one_line(path)}{number} was undone in turn {turn.number}"
+        yield path, f"{said} ({objections.get(path, 'not editable')})" + (f": {text}" if text else ".")
+
+
+def _first_change(rows: list[Row]) -> tuple[str, str]:
+    """Return the place of the first change, and the first line that it adds or else removes."""
+    for start, row in enumerate(rows):
+        if row.text.startswith(("-", "+")):
+            change = [one.text for one in takewhile(lambda one: not (one.old and one.new), rows[start:])]
+            added = (text for text in change if text.startswith("+") and text[1:].strip())
+            return f":{row.old or row.new}", one_line(next(added, row.text)[1:], 100)
+    return "", ""
 
 
 def listed(reasons: list[str]) -> str:

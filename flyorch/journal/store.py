@@ -127,10 +127,9 @@ class Store:
         path, digest, salted = self.path_of(name), Path(name).name.partition(".")[0], name.startswith(PRIVATE)
         if self.manifest and self.is_redacted(name):
             digest, salted = self.manifest.redacted[name], False
-        try:
-            file = path.open("rb")
-        except FileNotFoundError:
-            raise DamagedFile(path, "is missing") from None
+        if not path.is_file():  # a stranger's run may hold a pipe, which would never end
+            raise DamagedFile(path, "is missing")
+        file = path.open("rb")
         if hashlib.file_digest(file, "sha256").hexdigest() != digest:
             file.close()
             raise DamagedFile(path, "does not match its hash")

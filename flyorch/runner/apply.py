@@ -14,7 +14,7 @@ from flyorch.journal.review import listed, reasons_for_review, summary_of
 from flyorch.journal.run import RunReader, RunWriter
 from flyorch.journal.state import Attempt, Turn
 from flyorch.runner.answers import open_snapshot, read_changes, read_files
-from flyorch.runner.destinations import NewBranch, WorkingTree, commit_message
+from flyorch.runner.destinations import NewBranch, WorkingTree, clear_drafts, commit_message
 from flyorch.runner.location import changed_since, first_like_project
 from flyorch.runner.merging import fault_once_merged, merge_into, results_of
 from flyorch.runner.open_run import take_snapshot
@@ -66,8 +66,8 @@ def apply_patch(
     tell: Callable[[str], object] = lambda said: None,
 ) -> Applied:
     run = RunReader(path).catch_up()
-    attempt, turn = _chosen(run, name, partial)
-    root = _project(run, attempt, workspace)
+    attempt, turn = chosen_patch(run, name, partial)
+    clear_drafts(root := project_to_change(run, attempt, workspace))
     settings, results = moved_to(stored_settings(run), root), results_of(run, turn)
     failing = [test.name for test in results.failing]
     message = commit_message(settings.goal_text, summary_of(run, turn), failing)
@@ -87,7 +87,7 @@ def apply_patch(
     record = PatchApplied(
         attempt=attempt.name, turn=turn.number, reviewed=bool(review), on_branch=bool(commit)
     )
-    _record(run, record, is_news=bool(pending))
+    _record(run, record, branch if commit else None, is_news=bool(pending))
     remarks = list(results.remarks)
     if commit and merging.uncommitted:
         remarks.append(f"Your uncommitted {some_of(merging.uncommitted, 9)} is not on the branch.")
@@ -138,14 +138,15 @@ class _Merging:
         raise FlyorchError(f"{cause}\nNothing was applied. {self._cure}")
 
 
-def _record(run: RunReader, record: PatchApplied, is_news: bool) -> None:
+def _record(run: RunReader, record: PatchApplied, branch: str | None, is_news: bool) -> None:
     """A study has pinned its runs' journals, and a run that goes on holds the lock of its own."""
     if run.state.is_work and (is_news or not run.state.applied):
         with suppress(FlyorchError, OSError), RunWriter.existing(run.directory.path) as journal:
-            journal.append(record)
+            name = journal.store.put_private("message.txt", os.fsencode(branch)) if branch else None
+            journal.append(record.model_copy(update={"branch": name}))
 
 
-def _chosen(run: RunReader, name: str | None, partial: bool) -> tuple[Attempt, Turn]:
+def chosen_patch(run: RunReader, name: str | None, partial: bool) -> tuple[Attempt, Turn]:
     state, place = run.state, shlex.quote(str(run.directory.path))
     best = best_attempt(state, name)
     if best and best[0].status == "success":
@@ -169,7 +170,7 @@ def _chosen(run: RunReader, name: str | None, partial: bool) -> tuple[Attempt, T
     raise FlyorchError(f"No attempt in {run.directory.path} has succeeded. {cure}")
 
 
-def _project(run: RunReader, attempt: Attempt, asked: Path | None) -> Path:
+def project_to_change(run: RunReader, attempt: Attempt, asked: Path | None) -> Path:
     task = stored_settings(run).task
     if task is None:
         raise FlyorchError(

@@ -23,7 +23,6 @@ BODY_CHARACTERS = 3000
 class WorkingTree:
     def __init__(self, root: Path) -> None:
         self._root = root
-        clear_drafts(root)
 
     def file_at(self, path: str) -> File | None:
         return read_file(self._root / path)

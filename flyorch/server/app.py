@@ -18,12 +18,13 @@ from flyorch.server.desk import Desk
 from flyorch.server.desk_routes import desk_routes
 from flyorch.server.guards import ARCHIVE_PATH, Access, Guards
 from flyorch.server.lab_host import LabHost
+from flyorch.server.result_routes import result_routes
 from flyorch.server.routing import COMPRESSED, Refusal, get, refuse
 from flyorch.server.run_routes import run_routes
 from flyorch.server.site import BUILD
 from flyorch.server.views import LaunchView, ServerView
 
-PAGES = ("/", "/observatory", "/recording", "/overlay")
+PAGES = ("/", "/result", "/observatory", "/recording", "/overlay")
 
 
 def explain(request: Request, error: Exception) -> Response:
@@ -45,9 +46,14 @@ def create_app(
     def describe() -> ServerView:
         if lab:
             lab.load()  # the brain may have been prepared since the last page was opened
-        run, recordings = catalog.attached_name, catalog.listings()
         return ServerView(
-            run=run, recordings=recordings, lab=bool(lab), study=bool(catalog.study), agent=agent
+            run=catalog.attached_run,
+            work=catalog.attached_name,
+            recordings=catalog.listings(),
+            results=catalog.listings(with_groups=True),
+            lab=bool(lab),
+            study=bool(catalog.study),
+            agent=agent,
         )
 
     def page(request: Request) -> Response:
@@ -56,7 +62,7 @@ def create_app(
             raise Refusal(404, "This server has no lab. Start it with `flyorch serve --lab`.")
         if path == "/study" and not catalog.study:
             raise Refusal(404, "This server has no study. Start it with `flyorch serve --study-dir DIR`.")
-        return FileResponse(BUILD / ("lab.html" if path == "/lab" else "index.html"))
+        return FileResponse(BUILD / (f"{path[1:]}.html" if path in ("/lab", "/result") else "index.html"))
 
     # An installer may have put links to its cache in place of the packages' files.
     static = StaticFiles(directory=BUILD, packages=[("flyrig", "assets")], follow_symlink=True)
@@ -66,7 +72,9 @@ def create_app(
         get("/api/server", describe),
         get("/api/launch", lambda: LaunchView.of(access, id=access.launch, offer=offer.hexdigest()[:12])),
         Route(ARCHIVE_PATH, catalog.archives.drop, methods=["POST"]),
+        get("/api/links/{run}/{id}", catalog.linked),
         *run_routes(catalog),
+        *result_routes(catalog),
         *(desk_routes(desk) if desk else ()),
     ]
     if lab:

@@ -2,6 +2,9 @@
 
 import hashlib
 import tempfile
+import zipfile
+import zlib
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +13,27 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from flyorch.evidence.archive import BadArchive, Unpacked
+from flyorch.journal.chain import HASH_END
+from flyorch.journal.directory import JOURNAL, journal_in
 from flyorch.server.routing import reply
 from flyorch.server.views import Listing
 from flyorch.text import one_line
 
 MOST_OPEN = 8
 DROPPED_PREFIX = "~dropped-"
+
+
+def identity_of(path: Path) -> str:
+    """Return what tells a run, its copies and its archives from any other, or nothing if it has not begun."""
+    start = b""
+    with suppress(OSError, KeyError, RuntimeError, zipfile.BadZipFile, zlib.error), ExitStack() as stack:
+        if path.is_file():
+            start = stack.enter_context(stack.enter_context(zipfile.ZipFile(path)).open(JOURNAL)).read(
+                HASH_END
+            )
+        elif (journal := journal_in(path)).is_file():
+            start = stack.enter_context(journal.open("rb")).read(HASH_END)
+    return hashlib.sha256(start).hexdigest()[:12] if len(start) == HASH_END else ""
 
 
 class Archives:

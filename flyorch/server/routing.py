@@ -16,6 +16,7 @@ from flyorch.errors import FlyorchError
 
 COMPRESSED = [Middleware(GZipMiddleware, compresslevel=5)]
 Item = TypeVar("Item")
+Body = TypeVar("Body", bound=BaseModel)
 
 
 class Refusal(FlyorchError):
@@ -42,18 +43,22 @@ def get(path: str, read: Callable[..., BaseModel]) -> Route:
     return Route(path, lambda request: reply(read(*request.path_params.values())))
 
 
+async def body_of(request: Request, model: type[Body]) -> Body:
+    try:
+        return model.model_validate_json(await request.body())
+    except ValidationError as error:
+        first = error.errors()[0]
+        field = ".".join(map(str, first["loc"])) or "the request"
+        raise Refusal(400, f"Check {field}: {first['msg'].removeprefix('Value error, ')}.") from None
+
+
 def post(
     path: str, act: Callable[..., None], body: type[BaseModel] | None = None, status: int = 202
 ) -> Route:
     """Call `act` with the path's parameters, and then the fields of the request's body."""
 
     async def endpoint(request: Request) -> Response:
-        try:
-            fields = dict(body.model_validate_json(await request.body())) if body else {}
-        except ValidationError as error:
-            first = error.errors()[0]
-            field = ".".join(map(str, first["loc"])) or "the request"
-            raise Refusal(400, f"Check {field}: {first['msg'].removeprefix('Value error, ')}.") from None
+        fields = dict(await body_of(request, body)) if body else {}
         await run_in_threadpool(act, *request.path_params.values(), *fields.values())
         return Response(status_code=status)
 

@@ -1,7 +1,6 @@
 """A run directory as a feed. It only reads, and the run need not exist yet."""
 
 import asyncio
-import hashlib
 import io
 import time
 from functools import lru_cache, partial
@@ -14,7 +13,6 @@ from flyneural import Bin, decode_anatomy, decode_bins
 from flyneural.active_circuit import decode_circuit
 from flyorch.errors import FlyorchError
 from flyorch.evidence.run_masking import RunMasker
-from flyorch.journal.chain import HASH_END
 from flyorch.journal.directory import LiveKind, is_inside
 from flyorch.journal.log import has_writer
 from flyorch.journal.note import note_on_run
@@ -25,6 +23,7 @@ from flyorch.journal.store import DamagedFile
 from flyorch.privacy.masking import Mask
 from flyorch.runner.selectors import pinned_parts
 from flyorch.server.anatomy import PIECES, AnatomyFiles
+from flyorch.server.archives import identity_of
 from flyorch.server.feed import Feed, missing
 from flyorch.server.moments import Narrator
 from flyorch.server.outcomes import damaged, for_viewers, status_of
@@ -91,7 +90,7 @@ class RunFeed(Feed):
         # A journal only grows, so after any other change what was read of it may be wrong.
         is_rewritten = changed and bool(seen and self._seen and seen[0] <= self._seen[0])
         self._seen, self._checked_at = seen, time.monotonic()
-        identity = self._first_hash() if stat else ""
+        identity = identity_of(self._inside(journal).parent) if stat else ""
         if identity != self.identity or is_damaged or is_rewritten:
             self._restart(identity)
         # The writer is looked for first, so that a run that has just ended is not called dead.
@@ -101,11 +100,6 @@ class RunFeed(Feed):
             if record.seq % RECORDS_PER_TURN_OF_THE_LOOP == 0:
                 await asyncio.sleep(0)
         self.status = status_of(self._reader, self.path, alive, note_on_run(self.path).read("refused"))
-
-    def _first_hash(self) -> str:
-        with self._inside(self._reader.directory.journal).open("rb") as file:
-            start = file.read(HASH_END)
-        return hashlib.sha256(start).hexdigest()[:12] if len(start) == HASH_END else ""
 
     def for_viewers(self, status: StatusView) -> StatusView:
         return for_viewers(status, self.path, self._mask)

@@ -6,7 +6,7 @@ from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
 from flyorch.lab import views
-from flyorch.server import lab_routes, study_routes  # noqa: F401 (importing a module defines its views)
+from flyorch.server import lab_routes, result_views, study_routes  # noqa: F401 (importing a module defines its views)
 from flyorch.server.views import View
 
 

@@ -271,8 +271,12 @@ class Listing(View):
 
 class ServerView(View):
     run: str | None
-    """This names the attached run."""
+    """This names the attached run, or the run that changed last in an attached queue."""
+    work: str | None
+    """This names the attached run or queue."""
     recordings: list[Listing]
+    results: list[Listing]
+    """These are the same runs, and also the queues and races."""
     lab: bool
     study: bool
     agent: str | None

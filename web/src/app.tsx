@@ -8,7 +8,7 @@ import "./styles/charts.css";
 import "./styles/panels.css";
 import "./styles/pages.css";
 import "./styles/overlay.css";
-import { render } from "preact";
+import { type ComponentType, render } from "preact";
 import { takeToken } from "./api/access";
 import { getJson, messageOf } from "./api/http";
 import { followLaunches } from "./api/launch";
@@ -18,6 +18,8 @@ import { observatory } from "./pages/observatory";
 import { overlay } from "./pages/overlay";
 import { recording } from "./pages/recording";
 import { workstation } from "./pages/workstation";
+import { linkedRun } from "./playback/links";
+import { openOnResult } from "./result/leading";
 import { study } from "./study/page";
 import { Notice } from "./ui/parts";
 import { offerPages } from "./ui/shell";
@@ -26,14 +28,20 @@ const pages = new Map(Object.entries({ observatory, recording, overlay, study })
 const open = pages.get(location.pathname.split("/").at(-1) ?? "") ?? workstation;
 const root = document.getElementById("app") as HTMLElement;
 
-try {
-  if (!EXPORTED) await takeToken();
+async function start(): Promise<ComponentType | null> {
+  if (EXPORTED) return recording({ recordings: [] });
+  await takeToken();
   // A recording is named by its address, and the other pages show whatever the server was started on.
-  if (!EXPORTED && open !== recording) await followLaunches();
-  const Page = await (EXPORTED
-    ? recording({ recordings: [] })
-    : open(offerPages(await getJson<ServerView>("api/server"))));
-  render(<Page />, root);
+  if (open !== recording) await followLaunches();
+  const server = offerPages(await getJson<ServerView>("api/server"));
+  if ((open === workstation || open === observatory) && (await openOnResult(server))) return null;
+  const linked = open === observatory ? await linkedRun() : null;
+  return open(linked ? { ...server, run: linked.name, work: linked.name } : server);
+}
+
+try {
+  const Page = await start();
+  if (Page) render(<Page />, root);
 } catch (error) {
   render(<Notice tone="bad" text={messageOf(error)} />, root);
 }

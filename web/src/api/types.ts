@@ -5,6 +5,14 @@
  * via the `definition` "Instruction".
  */
 export type Instruction = "investigate" | "fix" | "test";
+/**
+ * @minItems 3
+ * @maxItems 3
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Row".
+ */
+export type Row = [string, number | null, number | null];
 
 export interface Api {
   [k: string]: unknown;
@@ -318,6 +326,14 @@ export interface Setup {
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "AttemptChoice".
+ */
+export interface AttemptChoice {
+  name: string;
+  outcome: string;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "AttemptView".
  */
 export interface AttemptView {
@@ -412,7 +428,7 @@ export interface BenchPoint {
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "Fit".
+ * via the `definition` "flyorch__lab__workbench__fits__Fit".
  */
 export interface Fit {
   model: "linear" | "quadratic" | "power" | "exponential";
@@ -515,6 +531,68 @@ export interface BenchWork {
   entries: BenchEntry[];
   series: BenchSeries[];
   charts: BenchChart[];
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "BoardView".
+ */
+export interface BoardView {
+  kind: "queue" | "race";
+  run: string | null;
+  branch: string;
+  status: StatusView;
+  spent: string;
+  costs: ModelCost[];
+  items: ItemView[];
+  can: ("apply" | "branch" | "accept" | "refuse" | "say" | "pause" | "extend" | "resume" | "reconcile")[];
+}
+/**
+ * This is sent when a watcher has every moment so far, and again whenever it changes.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "StatusView".
+ */
+export interface StatusView {
+  status:
+    | "absent"
+    | "running"
+    | "idle"
+    | "damaged"
+    | "paused"
+    | "completed"
+    | "budget_exhausted"
+    | "interrupted"
+    | "recovery_error";
+  outcome: string;
+  tone: "" | "good" | "lively" | "caution" | "bad";
+  message: string | null;
+  serve: string | null;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ModelCost".
+ */
+export interface ModelCost {
+  model: string;
+  calls: number;
+  tokens: string;
+  cost: string;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ItemView".
+ */
+export interface ItemView {
+  number: number;
+  title: string;
+  outcome: string;
+  tone: "" | "good" | "lively" | "caution" | "bad";
+  group: "waiting" | "working" | "to_come" | "done";
+  reason: string;
+  commit: string | null;
+  calls: number;
+  cost: string;
+  run: string | null;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -696,6 +774,17 @@ export interface SavedFile {
   time: string;
   about: string;
   outdated: boolean;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Comparison".
+ */
+export interface Comparison {
+  name: string;
+  before: string;
+  after: string;
+  message: string;
+  is_goal: boolean;
 }
 /**
  * These are a trial's protocol values and constants.
@@ -1126,6 +1215,18 @@ export interface Draft {
   side: "left" | "right" | "both";
 }
 /**
+ * This is the latest command that a page has started.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ErrandView".
+ */
+export interface ErrandView {
+  id: string;
+  action: "apply" | "branch" | "accept" | "refuse" | "say" | "pause" | "extend" | "resume" | "reconcile";
+  state: "running" | "done" | "failed";
+  message: string;
+}
+/**
  * This is the evidence of a flyorch lab. A bundle holds trials, and a report or a hand-in holds work.
  *
  * This interface was referenced by `Api`'s JSON-Schema
@@ -1328,6 +1429,17 @@ export interface FeedbackView {
   window: WindowView | null;
   bins: string;
   synapses: [number, number, number][] | null;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "FileView".
+ */
+export interface FileView {
+  path: string;
+  kind: "added" | "changed" | "deleted";
+  added: number;
+  removed: number;
+  remark: string;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -1585,6 +1697,29 @@ export interface OnCells {
   lacking: string[];
 }
 /**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "PatchView".
+ */
+export interface PatchView {
+  title: string;
+  explanation: string;
+  quote: string;
+  address: string | null;
+  files: FileView[];
+  reasons: Reason[];
+}
+/**
+ * A reason for review stands at a row of a file if it names one, and else at the top of its file.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Reason".
+ */
+export interface Reason {
+  text: string;
+  file: number | null;
+  row: number | null;
+}
+/**
  * A large group is thinned to an even sample.
  *
  * This interface was referenced by `Api`'s JSON-Schema
@@ -1596,6 +1731,87 @@ export interface ReplayGroup {
   neurons: number[];
   sides: string;
   spikes_ms: number[][];
+}
+/**
+ * A run has a result, and a queue a board. A race has both, and so has an item.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ResultPageView".
+ */
+export interface ResultPageView {
+  title: string;
+  run: string | null;
+  item: number | null;
+  brain: string;
+  synthetic: boolean;
+  backend: string;
+  status: StatusView;
+  is_due: boolean;
+  result: ResultView | null;
+  board: BoardView | null;
+  errand: ErrandView | null;
+}
+/**
+ * All that is here is of one attempt, and of the one turn whose patch that attempt offers.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ResultView".
+ */
+export interface ResultView {
+  attempt: string;
+  attempts: AttemptChoice[];
+  goal: string;
+  project: string | null;
+  status: StatusView;
+  words: Said[];
+  notes: string[];
+  costs: ModelCost[];
+  scores: ScoresView;
+  patch: PatchView | null;
+  is_partial: boolean;
+  has_set_aside: boolean;
+  fit: Fit1 | null;
+  claim: ("dispute" | "blocked") | null;
+  others: PatchView[];
+  can: ("apply" | "branch" | "accept" | "refuse" | "say" | "pause" | "extend" | "resume" | "reconcile")[];
+  mark: string;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "Said".
+ */
+export interface Said {
+  title: string;
+  text: string;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "ScoresView".
+ */
+export interface ScoresView {
+  before: string;
+  after: string;
+  tests: Comparison[];
+  others: string;
+  checks: Comparison[];
+  remarks: string[];
+}
+/**
+ * This says how the patch stands to the user's project now.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "flyorch__server__result_views__Fit".
+ */
+export interface Fit1 {
+  state: "applies" | "merges" | "applied" | "conflicts" | "refused" | "unknown";
+  text: string;
+}
+/**
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "RowsView".
+ */
+export interface RowsView {
+  files: Row[][];
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -1658,7 +1874,9 @@ export interface SeriesFacts {
  */
 export interface ServerView {
   run: string | null;
+  work: string | null;
   recordings: Listing[];
+  results: Listing[];
   lab: boolean;
   study: boolean;
   agent: string | null;
@@ -1672,28 +1890,6 @@ export interface ServerView {
 export interface SiteView {
   moments: Moment[];
   status: StatusView;
-}
-/**
- * This is sent when a watcher has every moment so far, and again whenever it changes.
- *
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "StatusView".
- */
-export interface StatusView {
-  status:
-    | "absent"
-    | "running"
-    | "idle"
-    | "damaged"
-    | "paused"
-    | "completed"
-    | "budget_exhausted"
-    | "interrupted"
-    | "recovery_error";
-  outcome: string;
-  tone: "" | "good" | "lively" | "caution" | "bad";
-  message: string | null;
-  serve: string | null;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema

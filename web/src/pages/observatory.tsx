@@ -1,4 +1,4 @@
-import { effect, signal, useSignal, useSignalEffect } from "@preact/signals";
+import { effect, signal, untracked, useSignal, useSignalEffect } from "@preact/signals";
 import { post } from "../api/access";
 import { messageOf } from "../api/http";
 import { launchId, reachable } from "../api/launch";
@@ -8,6 +8,7 @@ import { Board } from "../panels/board";
 import { Following, Labels, RunOutcome, Steps, TurnPicker } from "../panels/status";
 import { Player } from "../playback/player";
 import { Show } from "../playback/show";
+import { leaveWhenEnded } from "../result/leading";
 import { Button, Notice, Select, Switch } from "../ui/parts";
 import { Shell } from "../ui/shell";
 
@@ -88,11 +89,15 @@ export async function observatory(server: ServerView) {
   const show = signal<Show | null>(null);
   effect(() => {
     const name = live.value ? server.run : LAB;
-    history.replaceState(null, "", live.value ? location.pathname : "#lab");
+    history.replaceState(null, "", live.value ? location.pathname + location.search : "#lab");
     if (name === null) return;
     const player = new Player(new ServerSource(name), { live: true });
     show.value = new Show(player);
-    return () => player.dispose();
+    const stay = untracked(() => live.value && leaveWhenEnded(server, player));
+    return () => {
+      if (stay) stay();
+      player.dispose();
+    };
   });
 
   return function Observatory() {
@@ -112,6 +117,7 @@ export async function observatory(server: ServerView) {
     return (
       <Shell
         page="Observatory"
+        run={server.run}
         acts={!live.value}
         labels={<Labels player={player} />}
         status={<RunOutcome player={player} />}

@@ -7,7 +7,7 @@ import { Opener, OpenerNotice } from "../panels/opener";
 import { Labels, RunOutcome, Said, Steps } from "../panels/status";
 import { Transport } from "../panels/transport";
 import { Clip } from "../playback/clip";
-import { followLink } from "../playback/links";
+import { followLink, linkedRun } from "../playback/links";
 import { Player } from "../playback/player";
 import { Show } from "../playback/show";
 import { reducedMotion } from "../scene/viewport";
@@ -16,15 +16,13 @@ import { KeySounds } from "../typing/sounds";
 import { Notice, Select } from "../ui/parts";
 import { Shell } from "../ui/shell";
 
-const STUDY = "~study.";
-
 export async function recording({ recordings: listed }: Pick<ServerView, "recordings">) {
   const [rig, sounds] = await Promise.all([loadRig(), KeySounds.load()]);
-  const wanted = new URLSearchParams(location.search).get("run");
-  // A study has too many attempts to list, and a run that is not here must not be taken for another.
-  const isUnlisted = wanted !== null && !listed.some(({ name }) => name === wanted);
-  const recordings = isUnlisted ? [{ name: wanted, title: wanted.replace(STUDY, "") }, ...listed] : listed;
-  const name = wanted ?? recordings[0]?.name ?? "";
+  const wanted = EXPORTED ? null : await linkedRun();
+  // Studies and queues have too many runs to list, and a run that is not here must not be taken for another.
+  const recordings =
+    wanted && !listed.some(({ name }) => name === wanted.name) ? [wanted, ...listed] : listed;
+  const name = wanted?.name ?? recordings[0]?.name ?? "";
   // So that a copied link still names this run once there are newer ones.
   if (!EXPORTED && wanted === null)
     history.replaceState(null, "", `?${new URLSearchParams({ run: name })}${location.hash}`);
@@ -55,7 +53,12 @@ export async function recording({ recordings: listed }: Pick<ServerView, "record
 
   return function Recording() {
     return (
-      <Shell page="Recording" labels={<Labels player={player} />} status={<RunOutcome player={player} />}>
+      <Shell
+        page="Recording"
+        run={name}
+        labels={<Labels player={player} />}
+        status={<RunOutcome player={player} />}
+      >
         <div class="row toolbar">
           <Steps show={show} />
           <div class="row push">

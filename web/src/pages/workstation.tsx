@@ -10,6 +10,7 @@ import { Monitor } from "../panels/terminal";
 import { Undo } from "../panels/undo";
 import { Player } from "../playback/player";
 import { Show } from "../playback/show";
+import { leaveWhenEnded } from "../result/leading";
 import { loadRig } from "../typing/rig";
 import { charactersOf } from "../typing/script";
 import { Session } from "../typing/session";
@@ -109,7 +110,9 @@ export async function workstation(server: ServerView) {
     session.pause();
     const player = new Player(new ServerSource(server.run), { live: true, rig, sounds });
     show.value = new Show(player);
+    const stay = leaveWhenEnded(server, player);
     return () => {
+      stay();
       player.dispose();
       show.value = null;
     };

@@ -1,8 +1,19 @@
 // Links to a moment. One names a record and an offset from it, so it outlives any change to the pacing.
+import { getJson } from "../api/http";
+import type { Listing } from "../api/types";
 import type { Player } from "./player";
 
 /** Mail and chat programs turn the plus sign into `%2B` or a space. */
 const MOMENT = /^#at(?:=|%3D)(\d+)(?:(?:\+|%2B|%20)(\d+))?$/i;
+
+/** Finds the run that the address names. Its id counts before its name, which depends on the server. */
+export async function linkedRun(): Promise<Listing | null> {
+  const query = new URLSearchParams(location.search);
+  const parts = [query.get("run"), query.get("id") || "-"];
+  return parts[0]
+    ? getJson(`api/links/${parts.map((part) => encodeURIComponent(part ?? "")).join("/")}`)
+    : null;
+}
 
 export function linkTo(player: Player): string {
   const query = new URLSearchParams(location.search);

@@ -6,8 +6,10 @@ import type { ServerView } from "../api/types";
 import { Notice } from "./parts";
 
 const links: Record<string, string> = EXPORTED
-  ? { Report: "../index.html", Recording: "index.html" }
-  : { Workstation: "./", Observatory: "observatory", Recording: "recording" };
+  ? { Report: "../index.html", Result: "result.html", Recording: "index.html" }
+  : { Result: "result", Workstation: "./", Observatory: "observatory", Recording: "recording" };
+
+const OF_ONE_RUN = ["result", "observatory", "recording"];
 
 /** Adds the pages that only some servers have to the navigation. Call it before the first render. */
 export function offerPages(server: ServerView): ServerView {
@@ -18,6 +20,8 @@ export function offerPages(server: ServerView): ServerView {
 
 interface Props {
   page: string;
+  /** The pages that show one run keep to this one. */
+  run?: string | null;
   labels: ComponentChildren;
   /** Whether the page's main controls need the token. */
   acts?: boolean;
@@ -26,7 +30,7 @@ interface Props {
   children: ComponentChildren;
 }
 
-export function Shell({ page, labels, acts, status, children }: Props) {
+export function Shell({ page, run, labels, acts, status, children }: Props) {
   useEffect(() => {
     document.title = `${page} · flyorch`;
   }, [page]);
@@ -40,7 +44,13 @@ export function Shell({ page, labels, acts, status, children }: Props) {
           </h1>
           <nav aria-label="Pages">
             {Object.entries(links).map(([name, address]) => (
-              <a key={name} href={address} aria-current={name === page ? "page" : undefined}>
+              <a
+                key={name}
+                href={
+                  run && OF_ONE_RUN.includes(address) ? `${address}?${new URLSearchParams({ run })}` : address
+                }
+                aria-current={name === page ? "page" : undefined}
+              >
                 {name}
               </a>
             ))}

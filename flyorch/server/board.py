@@ -1,0 +1,114 @@
+"""The board of a queue or a race: each item's state, cost and commit, with those that wait first."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal, get_args
+
+from flyorch.journal.summary import describe_cost, describe_spending
+from flyorch.queues.journal import ASKING, Item
+from flyorch.queues.summary import FOR_THE_USER, Standing
+from flyorch.server.outcomes import message_of
+from flyorch.server.result import costs_of
+from flyorch.server.result_views import Action, BoardView, ItemView
+from flyorch.server.views import StatusView, Tone
+from flyorch.text import one_line, plain
+
+Group = Literal["waiting", "working", "to_come", "done"]
+TONES: dict[str, Tone] = {
+    **dict.fromkeys(FOR_THE_USER, "caution"),
+    **dict.fromkeys(("failed", "blocked"), "bad"),
+    **dict.fromkeys(("landed", "won"), "good"),
+    "working": "lively",
+    "refused": "",
+}
+
+
+def board_of(standing: Standing, name_of: Callable[[Path], str | None]) -> BoardView:
+    items = sorted(
+        standing.items,
+        key=lambda item: (get_args(Group).index(_group(standing, item)), item.status not in ASKING),
+    )
+    return BoardView(
+        kind=standing.state.opened.kind,
+        run=name_of(standing.queue.path),
+        branch=one_line(standing.queue.setup.branch),
+        status=_status(standing),
+        spent=describe_spending(standing.spent),
+        costs=costs_of(standing.spent_by_model),
+        items=[_item(standing, item, name_of) for item in items],
+        can=_actions(standing),
+    )
+
+
+def _group(standing: Standing, item: Item) -> Group:
+    if item.status in FOR_THE_USER and item.status != "refused" and not standing.state.having("won"):
+        return "waiting"
+    return (
+        "working"
+        if item.status == "working"
+        else "to_come"
+        if item.status in ("pending", "sent_back")
+        else "done"
+    )
+
+
+def _item(standing: Standing, item: Item, name_of: Callable[[Path], str | None]) -> ItemView:
+    row, is_idle = standing.row(item), item.status == "working" and standing.status != "running"
+    has_run = item.begun and (standing.queue.path / item.begun.run).is_dir()
+    words = "interrupted" if is_idle else "accepted, to land" if item.is_approved else item.status
+    return ItemView(
+        number=item.number,
+        title=one_line(row["title"]),
+        outcome=words.replace("_", " ").capitalize(),
+        tone="caution" if is_idle else TONES.get(item.status, ""),
+        group=_group(standing, item),
+        reason=plain(row["reason"] or ""),
+        commit=item.commit,
+        calls=row["calls"],
+        cost=describe_cost(standing.spent_on(item)),
+        run=name_of(Path(row["run_dir"])) if has_run else None,
+    )
+
+
+def _status(standing: Standing) -> StatusView:
+    state, ending = standing.state, standing.ending()
+    outcome, tone = standing.status.replace("_", " ").capitalize(), "caution"
+    if standing.status == "running":
+        outcome, tone = ("Waiting", "caution") if ending else ("Live", "lively")
+    elif state.having(*ASKING) and not state.having("won"):
+        outcome = "Waits for you"
+    elif standing.succeeded:
+        tone = "good"
+    elif standing.status == "completed" and not state.having("landed"):
+        tone = "bad"
+    message = message_of(ending).partition("\n- ")[0] if ending else standing.describe_outcome()
+    return StatusView.model_validate(
+        {"status": standing.status, "outcome": outcome, "tone": tone, "message": message}
+    )
+
+
+def _actions(standing: Standing) -> list[Action]:
+    state, is_live = standing.state, standing.status == "running"
+    is_open = not state.having("won") and state.having("failed", "paused", *ASKING) + state.due
+    possible: dict[Action, object] = {
+        "say": is_open,
+        "pause": is_live,
+        "extend": is_open and not is_live,
+        "resume": is_open and not is_live and (state.due or state.having("paused") or not state.stopped),
+    }
+    return [action for action, holds in possible.items() if holds]
+
+
+def actions_on_item(standing: Standing, item: Item, of_run: list[Action]) -> list[Action]:
+    """Only its queue lets an item spend, so of what its run could do only the patch is left."""
+    is_open = item.status not in ("landed", "dropped") and not standing.state.having("won")
+    is_asking = is_open and item.status in (("needs_decision",) if standing.is_race else ASKING)
+    is_loose = item.status not in ("landed", "working") and not item.is_approved
+    possible: dict[Action, object] = {
+        "apply": is_loose and "apply" in of_run,
+        "branch": is_loose and "branch" in of_run,
+        "accept": is_asking,
+        "refuse": is_asking,
+        "say": is_open,
+    }
+    return [action for action, holds in possible.items() if holds]

@@ -1,0 +1,205 @@
+"""A run's result: one attempt, the patch that `apply` would take of it, and what can be done next."""
+
+import hashlib
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from flyorch.errors import FlyorchError
+from flyorch.instructions import Instruction
+from flyorch.journal.budget import Spending
+from flyorch.journal.log import has_writer
+from flyorch.journal.note import note_on_run
+from flyorch.journal.records import Answered
+from flyorch.journal.review import last_word, reasons_for_review
+from flyorch.journal.run import RunReader
+from flyorch.journal.state import Attempt, Turn
+from flyorch.journal.summary import describe_cost, describe_tokens
+from flyorch.runner.answers import read_transcript
+from flyorch.runner.apply import chosen_patch, project_to_change
+from flyorch.runner.patches import best_attempt
+from flyorch.runner.settings import stored_settings
+from flyorch.server.outcomes import status_of
+from flyorch.server.result_patches import Patches, describe_applied, fit_of
+from flyorch.server.result_scores import scores_of
+from flyorch.server.result_views import Action, AttemptChoice, Fit, ModelCost, PatchView, ResultView, Said
+from flyorch.server.views import StatusView
+from flyorch.tasks.taskfile import NO_GOAL
+from flyorch.text import one_line, plain
+
+
+def costs_of(spendings: Mapping[str, Spending]) -> list[ModelCost]:
+    return [
+        ModelCost(
+            model=one_line(model), calls=spent.calls, tokens=describe_tokens(spent), cost=describe_cost(spent)
+        )
+        for model, spent in spendings.items()
+    ]
+
+
+class RunResult:
+    """This follows a run, and works its result out again only when the run or the project has changed."""
+
+    def __init__(self, path: Path) -> None:
+        self.run = RunReader(path)
+        self.patches = Patches(self.run)
+        self._kept: dict[str | None, tuple[object, ResultView]] = {}
+        self._is_live = False
+
+    def status(self) -> StatusView:
+        """Catch up with the run. The reasons for review are left out, as the page has them at their lines."""
+        run, path = self.run, self.run.directory.path
+        self._is_live = has_writer(run.directory.journal)
+        run.catch_up()
+        status = status_of(run, path, self._is_live, note_on_run(path).read("refused"))
+        is_listing = run.exists and run.state.succeeded and status.message
+        return (
+            status.model_copy(update={"message": (status.message or "").partition("\n- ")[0]})
+            if is_listing
+            else status
+        )
+
+    def view(self, name: str | None, status: StatusView) -> ResultView | None:
+        if not (self.run.exists and self.run.state.begun):
+            return None
+        seen, view = self._kept.get(name, (None, None))
+        if view is None or seen != self._version(view, status):
+            view = self._view(name, status)
+            self._kept[name] = self._version(view, status), view
+        return view
+
+    def _version(self, view: ResultView, status: StatusView) -> object:
+        stamps = []
+        for file in view.patch.files if view.patch and view.project else ():
+            with suppress(OSError):
+                found = os.lstat(f"{view.project}/{file.path}")
+                stamps.append((file.path, found.st_ino, found.st_size, found.st_ctime_ns))
+        return self.run.chain.count, status, stamps
+
+    def _view(self, name: str | None, status: StatusView) -> ResultView:
+        run, state = self.run, self.run.state
+        begun, usual = state.attempts[: state.begun], best_attempt(state)
+        default = state.open_attempt if state.open_attempt and state.open_attempt.open_claim else None
+        default = default or (usual[0] if usual else begun[-1])
+        attempt = next((one for one in begun if one.name == name), default)
+        turn = attempt.best_turn
+        patch = (
+            self._patch(attempt, turn, is_usual=usual is not None and usual[0] is attempt) if turn else None
+        )
+        project, fit = self._fit(attempt, turn) if turn else (None, None)
+        claim = attempt.open_claim.answered if attempt.open_claim and attempt is state.open_attempt else None
+        decided_on = attempt.name, turn and turn.number, patch, claim and claim.seq
+        return ResultView(
+            attempt=attempt.name,
+            attempts=[AttemptChoice(name=one.name, outcome=_describe(one)) for one in begun],
+            goal=self._goal(),
+            project=project and str(project),
+            status=status if attempt is default else _status_of_other(attempt, default, status),
+            words=list(self._words(attempt, turn)),
+            notes=[text for told in state.notes.values() if (text := self._text(told.note))],
+            costs=costs_of(state.spent_by_model),
+            scores=scores_of(run, turn, state.baseline_of(turn) if turn else attempt.floor),
+            patch=patch,
+            is_partial=attempt.status != "success",
+            fit=fit,
+            has_set_aside=attempt.set_aside is not None,
+            claim=claim and claim.claim,
+            others=list(self.patches.not_taken(attempt)),
+            can=[] if run.store.manifest else self._actions(attempt, fit, claim),
+            mark=hashlib.sha256(repr(decided_on).encode()).hexdigest()[:16],
+        )
+
+    def _text(self, name: str) -> str:
+        return "" if self.run.store.is_withheld(name) else plain(self.run.store.read(name).decode())
+
+    def _goal(self) -> str:
+        state = self.run.state
+        if state.started.task.built_in:
+            return NO_GOAL
+        if self.run.store.is_withheld(state.settings[-1]):
+            return "The goal was withheld when this run was published."
+        return plain(stored_settings(self.run).goal_text) or NO_GOAL
+
+    def _patch(self, attempt: Attempt, turn: Turn, is_usual: bool) -> PatchView:
+        assert turn.offer and turn.offer.patch, "the best turn has a patch"
+        flags = ([] if is_usual else [f"--attempt {attempt.name}"]) + ["--partial"] * (
+            attempt.status != "success"
+        )
+        said = f"These are the files as turn {turn.number} of {turn.observed.attempt} left them."
+        if not self.run.state.started.task.built_in:
+            said += f" `{' '.join(['flyorch apply', *flags])}` goes by this patch."
+        last = attempt.last_answer
+        if last and turn.answered and last.changes != turn.answered.changes and not turn.is_solved:
+            said += " Later edits did worse, and are left out."
+        return self.patches.stored(turn.offer.patch, "The patch", said, reasons_for_review(self.run, turn))
+
+    def _fit(self, attempt: Attempt, turn: Turn) -> tuple[Path | None, Fit | None]:
+        if self.run.state.started.task.built_in:
+            return None, None
+        if self.run.store.manifest:
+            said = describe_applied(self.run, turn)
+            return None, Fit(state="applied", text=said) if said else None
+        try:
+            chosen_patch(self.run, attempt.name, partial=True)
+        except FlyorchError:
+            return None, Fit(
+                state="refused", text="It cannot be applied, as it is worse than no patch, or unscored."
+            )
+        try:
+            root = project_to_change(self.run, attempt, None)
+        except FlyorchError as error:
+            return None, Fit(state="unknown", text=f"{describe_applied(self.run, turn)} {error}".strip())
+        return root, fit_of(self.run, turn, root)
+
+    def _words(self, attempt: Attempt, turn: Turn | None) -> Iterator[Said]:
+        """Yield the last word, and also what the agent said of the patch if that was in another turn."""
+        answers = [one for one in attempt.turns if one.reserved and one.answered]
+        earlier = self.run.state.turns_up_to(turn) if turn else []
+        fixes = [one for one in earlier if one.job is Instruction.FIX and one.has_edited]
+        if fixes and fixes[-1] not in answers[-1:] and (said := self._said(fixes[-1].answered)):
+            yield Said(title=f"The agent on this patch, in turn {fixes[-1].number}", text=said)
+        if answers and (said := self._said(answers[-1].answered)):
+            yield Said(title=f"The agent's last word, in turn {answers[-1].number}", text=said)
+
+    def _said(self, answered: Answered | None) -> str:
+        """Only work stores the last word apart from the transcript, and the first releases did not."""
+        if answered is None or self.run.store.is_withheld(answered.transcript):
+            return ""
+        entries = () if (said := last_word(self.run, answered)) else read_transcript(self.run.store, answered)
+        return plain(said or next((one.text for one in reversed(entries) if one.kind == "message"), ""))
+
+    def _actions(self, attempt: Attempt, fit: Fit | None, claim: Answered | None) -> list[Action]:
+        state, is_live = self.run.state, self._is_live
+        is_settled = attempt.status == "success" or not is_live  # or else the patch may yet change
+        fits = fit.state if fit and is_settled else "unknown"
+        is_done = state.succeeded_for_good or state.had_nothing_to_do
+        is_idle = not (is_live or state.open_call or (state.open_attempt and state.open_attempt.open_claim))
+        possible: dict[Action, object] = {
+            "apply": fits in ("applies", "merges"),
+            "branch": fits not in ("refused", "unknown"),
+            "accept": claim and not is_live,
+            "refuse": claim and not is_live,
+            "say": state.is_work and not is_done,
+            "pause": is_live,
+            "extend": is_idle and not is_done,
+            "resume": is_idle and (not state.ended or (state.unsent_notes and state.may_go_on)),
+            "reconcile": state.open_call and not is_live,
+        }
+        return [action for action, holds in possible.items() if holds]
+
+
+def _describe(attempt: Attempt) -> str:
+    words = {"success": "solved", "running": "open", "budget_exhausted": "not solved"}
+    return words.get(attempt.status, attempt.status)
+
+
+def _status_of_other(attempt: Attempt, default: Attempt, status: StatusView) -> StatusView:
+    """The run's own outcome is about another attempt, and must not stand above this one's patch."""
+    return StatusView(
+        status=status.status,
+        outcome=f"{attempt.name}: {_describe(attempt)}",
+        tone="caution" if attempt.status in ("success", "running") else "bad",
+        message=f"This is not the run's own result, which is that of {default.name}.",
+        serve=status.serve,
+    )

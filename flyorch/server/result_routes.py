@@ -1,0 +1,183 @@
+"""The routes under /api/work/NAME/, where a name is a run's, a queue's, a race's or an item's."""
+
+from functools import lru_cache
+from pathlib import Path
+from threading import RLock
+
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from flyorch.journal.directory import is_queue
+from flyorch.journal.summary import brain_label
+from flyorch.queues.journal import QueueReader
+from flyorch.queues.summary import Standing, best_run
+from flyorch.server.archives import identity_of
+from flyorch.server.board import actions_on_item, board_of
+from flyorch.server.catalog import Catalog
+from flyorch.server.errands import command_for
+from flyorch.server.feed import missing
+from flyorch.server.result import RunResult
+from flyorch.server.result_patches import rows_of
+from flyorch.server.result_views import BoardView, ErrandView, Fit, Order, ResultPageView, ResultView
+from flyorch.server.routing import COMPRESSED, Refusal, body_of, reply
+from flyorch.server.views import StatusView
+from flyorch.text import one_line
+
+MOST_FOLLOWED = 16
+DECISIONS = ("apply", "branch", "accept", "refuse")
+STALE = "The run has moved on since this page showed it, so nothing was done. Look at it again."
+
+
+def work_of(followed: RunResult, title: str, name: str | None, attempt: str | None = None) -> ResultPageView:
+    status, run = followed.status(), followed.run
+    result, brain = followed.view(attempt, status), run.state.started.brain if run.exists else None
+    return ResultPageView(
+        title=one_line(title),
+        run=name,
+        item=None,
+        brain=one_line(brain_label(brain)) if run.exists else "none yet",
+        synthetic=bool(brain and brain.synthetic),
+        backend=one_line(run.state.backend.label) if run.exists else "none yet",
+        status=result.status if result else status,
+        is_due=bool(
+            result and run.state.is_work and status.status != "running" and (run.state.ended or result.claim)
+        ),
+        result=result,
+        board=None,
+        errand=None,
+    )
+
+
+class Results:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog, self._lock = catalog, RLock()
+        # Each key has the journal's identity, as another run may take a folder over.
+        self._runs = lru_cache(MOST_FOLLOWED)(lambda path, identity: RunResult(path))
+        self._queues = lru_cache(MOST_FOLLOWED)(lambda path, identity: QueueReader(path))
+
+    def view(self, name: str, attempt: str | None) -> ResultPageView:
+        with self._lock:
+            path = self._catalog.folder_of(name)
+            if (owner := _owner_of(path)) != path or is_queue(path):
+                view = self._in_group(owner, path, attempt)
+            else:
+                view = work_of(self._run(path), self._catalog.title_of(name), name, attempt)
+            if view.result and not self._catalog.may_change(name):
+                view = view.model_copy(update={"result": view.result.model_copy(update={"can": []})})
+            return view.model_copy(update={"errand": self._catalog.errands.latest(owner)})
+
+    def _run(self, path: Path) -> RunResult:
+        return self._runs(path, identity_of(path))
+
+    def _in_group(self, owner: Path, path: Path, attempt: str | None) -> ResultPageView:
+        queue = self._queues(owner, identity_of(owner))
+        if not queue.catch_up().exists:
+            return work_of(self._run(path), owner.name, None)
+        standing = Standing(queue)
+        board, state = board_of(standing, self._catalog.name_of), standing.state
+        if path == owner and standing.is_race and standing.status != "running" and (best := best_run(queue)):
+            path = best.directory.path
+        view = ResultPageView(
+            title=one_line(owner.name),
+            run=None,
+            item=None,
+            brain=one_line(brain_label(state.opened.brain)),
+            synthetic=bool(state.opened.brain and state.opened.brain.synthetic),
+            backend=one_line(state.backend.label),
+            status=board.status,
+            is_due=standing.status != "running",
+            result=None,
+            board=board,
+            errand=None,
+        )
+        if not (
+            item := next((one for one in standing.items if path.name in one.runs and path != owner), None)
+        ):
+            return view
+        name = self._catalog.name_of(path)
+        own = work_of(self._run(path), owner.name, name, attempt)
+        is_latest = item.begun is not None and item.begun.run == path.name
+        result = own.result and _as_item(own.result, board, item.number, is_latest)
+        if own.result and result and is_latest:
+            result = result.model_copy(update={"can": actions_on_item(standing, item, own.result.can)})
+        status = result.status if result else own.status
+        return view.model_copy(update={"run": name, "item": item.number, "result": result, "status": status})
+
+    def act(self, name: str, order: Order) -> ErrandView:
+        """An item's name sends the order to that item, and its queue's name to the whole."""
+        with self._lock:
+            view, path = self.view(name, order.attempt), self._catalog.folder_of(name)
+            is_for_whole = view.board and (order.action not in (*DECISIONS, "say") or is_queue(path))
+            can = view.board.can if view.board and is_for_whole else view.result.can if view.result else []
+            is_stale = order.action in DECISIONS and (not view.result or order.mark != view.result.mark)
+            if order.action not in can or is_stale:
+                raise Refusal(409, STALE)
+            words = command_for(order, view, is_for_item=bool(view.board) and not is_for_whole)
+            return self._catalog.errands.start(order.action, list(words), _owner_of(path))
+
+    def patch(self, name: str, address: str) -> bytes:
+        with self._lock:
+            followed = self._run(self._catalog.folder_of(name))
+            if address not in followed.patches.offered:  # as for a link that outlives its server
+                status = followed.status()
+                for attempt in followed.run.state.attempts:
+                    followed.view(attempt.name, status)
+            if address not in followed.patches.offered:
+                raise missing("such patch")
+            return followed.patches.offered[address]
+
+
+def _owner_of(path: Path) -> Path:
+    """Return the folder whose budget the work draws on."""
+    return path.parent if is_queue(path.parent) else path
+
+
+def _as_item(result: ResultView, board: BoardView, number: int, is_latest: bool) -> ResultView:
+    """What became of an item is its queue's to say, as a patch that passes may still not have landed."""
+    item = next(one for one in board.items if one.number == number)
+    status = StatusView(
+        status=board.status.status, outcome=f"Item {number}: {item.outcome.lower()}", tone=item.tone
+    )
+    if not is_latest:
+        earlier = {
+            "outcome": f"Item {number}: an earlier run",
+            "tone": "",
+            "message": "Its patch was not taken.",
+        }
+        return result.model_copy(update={"status": status.model_copy(update=earlier), "can": []})
+    known = {f"- {reason.text}" for reason in result.patch.reasons} if result.patch else set()
+    reason = "\n".join(line.removeprefix("- ") for line in item.reason.split("\n") if line not in known)
+    landed = Fit(
+        state="applied", text=f"It has landed on the branch {board.branch} as {(item.commit or '')[:12]}."
+    )
+    return result.model_copy(
+        update={
+            "status": status.model_copy(update={"message": None if result.claim else reason or None}),
+            "fit": landed if item.commit else result.fit,
+        }
+    )
+
+
+def result_routes(catalog: Catalog) -> list[Route]:
+    results = Results(catalog)
+
+    def view(request: Request) -> Response:
+        return reply(results.view(request.path_params["run"], request.path_params.get("attempt")))
+
+    def patch(request: Request) -> Response:
+        content = results.patch(request.path_params["run"], f"patches/{request.path_params['patch']}")
+        return reply(rows_of(content) if request.url.path.endswith("/rows") else content)
+
+    async def order(request: Request) -> Response:
+        asked = await body_of(request, Order)
+        return reply(await run_in_threadpool(results.act, request.path_params["run"], asked))
+
+    return [
+        Route("/api/work/{run}/result", view, middleware=COMPRESSED),
+        Route("/api/work/{run}/results/{attempt}", view, middleware=COMPRESSED),
+        Route("/api/work/{run}/patches/{patch}", patch),
+        Route("/api/work/{run}/patches/{patch}/rows", patch, middleware=COMPRESSED),
+        Route("/api/work/{run}/orders", order, methods=["POST"]),
+    ]

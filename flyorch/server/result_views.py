@@ -1,0 +1,176 @@
+"""What the result page is sent, and what it may ask for."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from flyorch.journal.diffs import Row
+from flyorch.runner.inbox import MOST_CHARACTERS
+from flyorch.runner.settings import Amount, Count
+from flyorch.server.views import Address, StatusView, Tone, View
+
+Action = Literal["apply", "branch", "accept", "refuse", "say", "pause", "extend", "resume", "reconcile"]
+
+
+class ModelCost(View):
+    model: str
+    calls: int
+    tokens: str
+    cost: str
+
+
+class Reason(View):
+    """A reason for review stands at a row of a file if it names one, and else at the top of its file."""
+
+    text: str
+    file: int | None
+    row: int | None
+
+
+class FileView(View):
+    path: str
+    kind: Literal["added", "changed", "deleted"]
+    added: int
+    removed: int
+    remark: str
+
+
+class PatchView(View):
+    title: str
+    explanation: str
+    quote: str
+    """These are the agent's words on why it wants the change."""
+    address: Address | None
+    """The patch is here, and its rows are below that. A patch that is withheld has no address."""
+    files: list[FileView]
+    reasons: list[Reason]
+
+
+class RowsView(View):
+    files: list[list[Row]]
+
+
+class Comparison(View):
+    name: str
+    before: str
+    after: str
+    message: str
+    is_goal: bool
+
+
+class ScoresView(View):
+    before: str
+    after: str
+    tests: list[Comparison]
+    """These have changed, fail, or belong to the goal."""
+    others: str
+    checks: list[Comparison]
+    remarks: list[str]
+
+
+class Fit(View):
+    """This says how the patch stands to the user's project now."""
+
+    state: Literal["applies", "merges", "applied", "conflicts", "refused", "unknown"]
+    text: str
+
+
+class AttemptChoice(View):
+    name: str
+    outcome: str
+
+
+class Said(View):
+    title: str
+    text: str
+
+
+class ResultView(View):
+    """All that is here is of one attempt, and of the one turn whose patch that attempt offers."""
+
+    attempt: str
+    attempts: list[AttemptChoice]
+    goal: str
+    project: str | None
+    status: StatusView
+    words: list[Said]
+    notes: list[str]
+    costs: list[ModelCost]
+    scores: ScoresView
+    patch: PatchView | None
+    is_partial: bool
+    has_set_aside: bool
+    fit: Fit | None
+    claim: Literal["dispute", "blocked"] | None
+    others: list[PatchView]
+    """These are what was disputed, undone or set aside."""
+    can: list[Action]
+    mark: str
+    """A decision gives this back, so that it holds only for what its user saw."""
+
+
+class ItemView(View):
+    number: int
+    title: str
+    outcome: str
+    tone: Tone
+    group: Literal["waiting", "working", "to_come", "done"]
+    reason: str
+    commit: str | None
+    calls: int
+    cost: str
+    run: str | None
+    """This names the item's latest run, once it has begun."""
+
+
+class BoardView(View):
+    kind: Literal["queue", "race"]
+    run: str | None
+    """This names the queue, if the server lists it."""
+    branch: str
+    status: StatusView
+    spent: str
+    costs: list[ModelCost]
+    items: list[ItemView]
+    can: list[Action]
+
+
+class ErrandView(View):
+    """This is the latest command that a page has started."""
+
+    id: str
+    action: Action
+    state: Literal["running", "done", "failed"]
+    message: str
+
+
+class ResultPageView(View):
+    """A run has a result, and a queue a board. A race has both, and so has an item."""
+
+    title: str
+    run: str | None
+    """This names the run that the result is of."""
+    item: int | None
+    brain: str
+    synthetic: bool
+    backend: str
+    status: StatusView
+    is_due: bool
+    """Whether work on a project has ended or waits for the user, so that the other pages lead here."""
+    result: ResultView | None
+    board: BoardView | None
+    errand: ErrandView | None
+
+
+class Order(BaseModel):
+    action: Action
+    attempt: str | None = None
+    mark: str = ""
+    text: Annotated[str, Field(max_length=MOST_CHARACTERS)] = ""
+    """This is a note, or the name of a branch."""
+    reviewed: bool = False
+    with_tests: bool = False
+    calls: Count | None = None
+    tokens: Count | None = None
+    cost: Amount | None = None
+    accept_unknown_usage: bool = False
