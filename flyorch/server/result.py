@@ -23,7 +23,15 @@ from flyorch.runner.settings import stored_settings
 from flyorch.server.outcomes import status_of
 from flyorch.server.result_patches import Patches, describe_applied, fit_of
 from flyorch.server.result_scores import scores_of
-from flyorch.server.result_views import Action, AttemptChoice, Fit, ModelCost, PatchView, ResultView, Said
+from flyorch.server.result_views import (
+    Action,
+    AttemptChoice,
+    ModelCost,
+    PatchFit,
+    PatchView,
+    ResultView,
+    Said,
+)
 from flyorch.server.views import StatusView
 from flyorch.tasks.taskfile import NO_GOAL
 from flyorch.text import one_line, plain
@@ -134,22 +142,22 @@ class RunResult:
             said += " Later edits did worse, and are left out."
         return self.patches.stored(turn.offer.patch, "The patch", said, reasons_for_review(self.run, turn))
 
-    def _fit(self, attempt: Attempt, turn: Turn) -> tuple[Path | None, Fit | None]:
+    def _fit(self, attempt: Attempt, turn: Turn) -> tuple[Path | None, PatchFit | None]:
         if self.run.state.started.task.built_in:
             return None, None
         if self.run.store.manifest:
             said = describe_applied(self.run, turn)
-            return None, Fit(state="applied", text=said) if said else None
+            return None, PatchFit(state="applied", text=said) if said else None
         try:
             chosen_patch(self.run, attempt.name, partial=True)
         except FlyorchError:
-            return None, Fit(
+            return None, PatchFit(
                 state="refused", text="It cannot be applied, as it is worse than no patch, or unscored."
             )
         try:
             root = project_to_change(self.run, attempt, None)
         except FlyorchError as error:
-            return None, Fit(state="unknown", text=f"{describe_applied(self.run, turn)} {error}".strip())
+            return None, PatchFit(state="unknown", text=f"{describe_applied(self.run, turn)} {error}".strip())
         return root, fit_of(self.run, turn, root)
 
     def _words(self, attempt: Attempt, turn: Turn | None) -> Iterator[Said]:
@@ -169,7 +177,7 @@ class RunResult:
         entries = () if (said := last_word(self.run, answered)) else read_transcript(self.run.store, answered)
         return plain(said or next((one.text for one in reversed(entries) if one.kind == "message"), ""))
 
-    def _actions(self, attempt: Attempt, fit: Fit | None, claim: Answered | None) -> list[Action]:
+    def _actions(self, attempt: Attempt, fit: PatchFit | None, claim: Answered | None) -> list[Action]:
         state, is_live = self.run.state, self._is_live
         is_settled = attempt.status == "success" or not is_live  # or else the patch may yet change
         fits = fit.state if fit and is_settled else "unknown"

@@ -14,7 +14,7 @@ from flyorch.journal.state import Attempt, Turn
 from flyorch.runner.answers import open_snapshot, read_changes, set_aside_patch
 from flyorch.runner.destinations import WorkingTree
 from flyorch.runner.merging import merge_into
-from flyorch.server.result_views import FileView, Fit, PatchView, Reason, RowsView
+from flyorch.server.result_views import FileView, PatchFit, PatchView, Reason, RowsView
 from flyorch.server.views import Address
 from flyorch.text import one_line, plain, revealed, some_of
 
@@ -158,20 +158,20 @@ def describe_applied(run: RunReader, turn: Turn) -> str:
     return f"It was {how} at {local_time(datetime.fromisoformat(record.time))}."
 
 
-def fit_of(run: RunReader, turn: Turn, root: Path) -> Fit:
+def fit_of(run: RunReader, turn: Turn, root: Path) -> PatchFit:
     """Try the merge that `apply` would make, and write nothing."""
     changes, applied = read_changes(run.store, turn.offer), describe_applied(run, turn)
     try:
         with open_snapshot(run) as snapshot:
             pending, conflicts = merge_into(WorkingTree(root), snapshot, changes)
     except (FlyorchError, OSError) as error:
-        return Fit(state="unknown", text=f"{applied} The project cannot be read: {error}".strip())
+        return PatchFit(state="unknown", text=f"{applied} The project cannot be read: {error}".strip())
     if not (pending or conflicts):
-        return Fit(state="applied", text=f"{applied} It is in your files.".strip())
+        return PatchFit(state="applied", text=f"{applied} It is in your files.".strip())
     is_on_branch = bool(applied and run.state.applied and run.state.applied.on_branch)
     if conflicts:
         said = f"It no longer applies, as {some_of(conflicts)} has changed in conflict with it."
-        return Fit(state="conflicts", text=f"{applied} {said}".strip())
+        return PatchFit(state="conflicts", text=f"{applied} {said}".strip())
     lead = (
         f"{applied} It is not in your files{'' if is_on_branch else ' now'}"
         if applied
@@ -179,8 +179,8 @@ def fit_of(run: RunReader, turn: Turn, root: Path) -> Fit:
     )
     if merged := [path for path, file in pending.items() if file != changes[path]]:
         said = f"It merges with your later changes to {some_of(merged)}, and the result is tested first."
-        return Fit(state="merges", text=f"{lead}. {said}")
-    return Fit(
+        return PatchFit(state="merges", text=f"{lead}. {said}")
+    return PatchFit(
         state="applies",
         text=f"{lead}, and it applies to them as they are."
         if applied

@@ -20,7 +20,7 @@ from flyorch.server.errands import command_for
 from flyorch.server.feed import missing
 from flyorch.server.result import RunResult
 from flyorch.server.result_patches import rows_of
-from flyorch.server.result_views import BoardView, ErrandView, Fit, Order, ResultPageView, ResultView
+from flyorch.server.result_views import BoardView, ErrandView, Order, PatchFit, ResultPageView, ResultView
 from flyorch.server.routing import COMPRESSED, Refusal, body_of, reply
 from flyorch.server.views import StatusView
 from flyorch.text import one_line
@@ -149,7 +149,7 @@ def _as_item(result: ResultView, board: BoardView, number: int, is_latest: bool)
         return result.model_copy(update={"status": status.model_copy(update=earlier), "can": []})
     known = {f"- {reason.text}" for reason in result.patch.reasons} if result.patch else set()
     reason = "\n".join(line.removeprefix("- ") for line in item.reason.split("\n") if line not in known)
-    landed = Fit(
+    landed = PatchFit(
         state="applied", text=f"It has landed on the branch {board.branch} as {(item.commit or '')[:12]}."
     )
     return result.model_copy(

@@ -68,7 +68,7 @@ class ScoresView(View):
     remarks: list[str]
 
 
-class Fit(View):
+class PatchFit(View):
     """This says how the patch stands to the user's project now."""
 
     state: Literal["applies", "merges", "applied", "conflicts", "refused", "unknown"]
@@ -100,7 +100,7 @@ class ResultView(View):
     patch: PatchView | None
     is_partial: bool
     has_set_aside: bool
-    fit: Fit | None
+    fit: PatchFit | None
     claim: Literal["dispute", "blocked"] | None
     others: list[PatchView]
     """These are what was disputed, undone or set aside."""

@@ -428,7 +428,7 @@ export interface BenchPoint {
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "flyorch__lab__workbench__fits__Fit".
+ * via the `definition` "Fit".
  */
 export interface Fit {
   model: "linear" | "quadratic" | "power" | "exponential";
@@ -1697,6 +1697,16 @@ export interface OnCells {
   lacking: string[];
 }
 /**
+ * This says how the patch stands to the user's project now.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "PatchFit".
+ */
+export interface PatchFit {
+  state: "applies" | "merges" | "applied" | "conflicts" | "refused" | "unknown";
+  text: string;
+}
+/**
  * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "PatchView".
  */
@@ -1770,7 +1780,7 @@ export interface ResultView {
   patch: PatchView | null;
   is_partial: boolean;
   has_set_aside: boolean;
-  fit: Fit1 | null;
+  fit: PatchFit | null;
   claim: ("dispute" | "blocked") | null;
   others: PatchView[];
   can: ("apply" | "branch" | "accept" | "refuse" | "say" | "pause" | "extend" | "resume" | "reconcile")[];
@@ -1795,16 +1805,6 @@ export interface ScoresView {
   others: string;
   checks: Comparison[];
   remarks: string[];
-}
-/**
- * This says how the patch stands to the user's project now.
- *
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "flyorch__server__result_views__Fit".
- */
-export interface Fit1 {
-  state: "applies" | "merges" | "applied" | "conflicts" | "refused" | "unknown";
-  text: string;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
