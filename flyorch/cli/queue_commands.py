@@ -9,7 +9,7 @@ import typer
 import flyorch
 from flyorch.cli import options
 from flyorch.cli.options import DataDir, Json, option, switch
-from flyorch.cli.output import progress, showing, tell
+from flyorch.cli.output import progress, showing, stay, tell
 from flyorch.text import counted, one_line
 
 if TYPE_CHECKING:
@@ -63,10 +63,14 @@ def queue(
     ] = False,
     threads: options.Threads = None,
     notify: options.Notify = None,
+    serve: Annotated[bool, switch("--serve", "Show its board in the browser.")] = False,
+    port: options.Port = None,
     json: Json = False,
 ) -> None:
     """Work through a plan under one budget, with a tested commit for each goal. The same command resumes."""
-    flags = {name: value for name, value in locals().items() if name not in ("dry_run", "json")}
+    flags = {
+        name: value for name, value in locals().items() if name not in ("dry_run", "serve", "port", "json")
+    }
     if dry_run and plan is None:
         raise typer.BadParameter("--dry-run needs a plan.")
     if dry_run and plan:
@@ -74,7 +78,7 @@ def queue(
         return
     if not (plan or branch or run_dir):
         flags["run_dir"] = options.latest_queue()
-    execute_group(flyorch.Queue(**flags), json)
+    execute_group(flyorch.Queue(**flags), json, serve, port)
 
 
 def _show_plan(path: Path, as_json: bool) -> None:
@@ -113,14 +117,16 @@ def execute_group(
 
     view = QueueView(launch.run_dir)
     with ExitStack() as stack:
-        if serve:
-            progress.print(f"Board: {serve_beside(stack, launch.run_dir, port, 'result')}")
-        stack.enter_context(showing(view.live))
-        result = launch.execute(view.show, handle_signals=True)
-    standing = Standing(QueueReader(launch.run_dir))
-    # A terminal that has closed takes no more output, but the exit code must still say why.
-    with suppress(*([OSError] if launch.signal else [])):
-        show_standing(standing, as_json, trouble_to_stderr=True)
+        if address := serve and serve_beside(stack, launch.run_dir, port, "result"):
+            progress.print(f"Board: {address}")
+        with showing(view.live):
+            result = launch.execute(view.show, handle_signals=True)
+        standing = Standing(QueueReader(launch.run_dir))
+        # A terminal that has closed takes no more output, but the exit code must still say why.
+        with suppress(*([OSError] if launch.signal else [])):
+            show_standing(standing, as_json, trouble_to_stderr=True)
+        if address and not as_json and not launch.signal:
+            stay(address)
     if result.status == "interrupted":
         raise typer.Exit(options.signalled(launch.signal))
     if result.succeeded:

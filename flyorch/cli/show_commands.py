@@ -118,7 +118,7 @@ def serve(
                     f"`flyorch mcp` cannot attach ({error}). Set XDG_STATE_HOME to a folder of yours."
                 )
         results.print(f"Workstation  {address}/?token={token}")
-        for page in ("observatory", "recording"):
+        for page in ("result", "observatory", "recording"):
             results.print(f"{page.capitalize():<12} {address}/{page}?token={token}")
         results.print(f"Overlay      {address}/overlay")
         if study_dir:

@@ -50,7 +50,7 @@ def open_browser(address: str) -> None:
 
 @contextmanager
 def serve_run(run_dir: Path, port: int, page: str = "observatory") -> Iterator[str]:
-    """Yield the page's address with its token. The server is a low-priority process that only reads the run.
+    """Yield the page's address with its token. The server is a process of low priority.
 
     Every account can read a process's arguments, so the token is in neither the server's nor the browser's.
     """

@@ -125,8 +125,9 @@ class Standing:
         if state.due or state.having("paused"):
             return Ending(PAUSES.get(stopped.reason, ""), go_on)
         if asking := state.having(*ASKING):
-            said = "Read each patch that waits with `flyorch diff --item N`, and accept or refuse it."
-            return Ending(said, self.command("decide", "accept", "--item", str(asking[0].number)))
+            item = ("--item", str(asking[0].number))
+            said = f"Accept or refuse each item that waits. `{self.command('serve')}` shows their patches."
+            return Ending(said, self.command("decide", "accept", *item))
         if state.having("failed"):
             said = "To try those that failed again, give another --model, a hint with `say`, or more calls."
             return Ending(said, self.command("extend", "--calls", str(MORE_CALLS)))

@@ -8,7 +8,7 @@ from flyorch.journal.summary import describe_cost, describe_spending
 from flyorch.queues.journal import ASKING, Item
 from flyorch.queues.summary import FOR_THE_USER, Standing
 from flyorch.server.outcomes import message_of
-from flyorch.server.result import costs_of
+from flyorch.server.result import costs_of, without_list
 from flyorch.server.result_views import Action, BoardView, ItemView
 from flyorch.server.views import StatusView, Tone
 from flyorch.text import one_line, plain
@@ -32,7 +32,7 @@ def board_of(standing: Standing, name_of: Callable[[Path], str | None]) -> Board
         kind=standing.state.opened.kind,
         run=name_of(standing.queue.path),
         branch=one_line(standing.queue.setup.branch),
-        status=_status(standing),
+        status=without_list(_status(standing)),
         spent=describe_spending(standing.spent),
         costs=costs_of(standing.spent_by_model),
         items=[_item(standing, item, name_of) for item in items],
@@ -81,7 +81,7 @@ def _status(standing: Standing) -> StatusView:
         tone = "good"
     elif standing.status == "completed" and not state.having("landed"):
         tone = "bad"
-    message = message_of(ending).partition("\n- ")[0] if ending else standing.describe_outcome()
+    message = message_of(ending) if ending else standing.describe_outcome()
     return StatusView.model_validate(
         {"status": standing.status, "outcome": outcome, "tone": tone, "message": message}
     )

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -12,7 +13,7 @@ from flyorch.journal.budget import Spending
 from flyorch.journal.log import has_writer
 from flyorch.journal.note import note_on_run
 from flyorch.journal.records import Answered
-from flyorch.journal.review import last_word, reasons_for_review
+from flyorch.journal.review import last_word, reasons_for_review, undone_edits
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt, Turn
 from flyorch.journal.summary import describe_cost, describe_tokens
@@ -29,6 +30,7 @@ from flyorch.server.result_views import (
     ModelCost,
     PatchFit,
     PatchView,
+    Reason,
     ResultView,
     Said,
 )
@@ -46,6 +48,11 @@ def costs_of(spendings: Mapping[str, Spending]) -> list[ModelCost]:
     ]
 
 
+def without_list(status: StatusView) -> StatusView:
+    """Leave out the reasons for review, as the page has them at their lines."""
+    return status.model_copy(update={"message": status.message and re.sub(r"\n- .*", "", status.message)})
+
+
 class RunResult:
     """This follows a run, and works its result out again only when the run or the project has changed."""
 
@@ -56,17 +63,12 @@ class RunResult:
         self._is_live = False
 
     def status(self) -> StatusView:
-        """Catch up with the run. The reasons for review are left out, as the page has them at their lines."""
+        """Catch up with the run, and say how it stands."""
         run, path = self.run, self.run.directory.path
         self._is_live = has_writer(run.directory.journal)
         run.catch_up()
         status = status_of(run, path, self._is_live, note_on_run(path).read("refused"))
-        is_listing = run.exists and run.state.succeeded and status.message
-        return (
-            status.model_copy(update={"message": (status.message or "").partition("\n- ")[0]})
-            if is_listing
-            else status
-        )
+        return without_list(status) if run.exists and run.state.succeeded else status
 
     def view(self, name: str | None, status: StatusView) -> ResultView | None:
         if not (self.run.exists and self.run.state.begun):
@@ -140,7 +142,12 @@ class RunResult:
         last = attempt.last_answer
         if last and turn.answered and last.changes != turn.answered.changes and not turn.is_solved:
             said += " Later edits did worse, and are left out."
-        return self.patches.stored(turn.offer.patch, "The patch", said, reasons_for_review(self.run, turn))
+        patch = self.patches.stored(turn.offer.patch, "The patch", said, reasons_for_review(self.run, turn))
+        undone = set(map(plain, undone_edits(self.run, turn)))  # whose lines are those of another patch
+        reasons = [
+            Reason(text=one.text, file=None, row=None) if one.text in undone else one for one in patch.reasons
+        ]
+        return patch.model_copy(update={"reasons": reasons})
 
     def _fit(self, attempt: Attempt, turn: Turn) -> tuple[Path | None, PatchFit | None]:
         if self.run.state.started.task.built_in:

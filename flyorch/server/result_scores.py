@@ -38,9 +38,8 @@ def scores_of(run: RunReader, turn: Turn | None, floor: Score) -> ScoresView:
     others = (
         [f"{counted(len(telling) - MOST_TESTS, 'more test')} like these."] if telling[MOST_TESTS:] else []
     )
-    if rest := len(pairs) - len(telling):
-        how = "had the same result before and after" if score else "did not fail"
-        others.append(f"{counted(rest, 'other test' if telling else 'test')} {how}.")
+    if telling and score and (rest := len(pairs) - len(telling)):
+        others.append(f"{counted(rest, 'other test')} had the same result before and after.")
     remarks = ["The goal has no test that fails without the patch."] * (
         after if score else before
     ).is_unproven

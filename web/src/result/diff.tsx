@@ -7,7 +7,8 @@ import type { Row } from "../api/types";
 
 const ROWS_PER_PIECE = 150;
 const TYPES: Record<string, LineType> = { "+": LineType.INSERT, "-": LineType.DELETE };
-const OPTIONS = { drawFileList: false, highlightMultiline: true, maxLineLengthHighlight: 500 };
+// Line by line, as a hunk that begins inside a long string would turn its code into one.
+const OPTIONS = { drawFileList: false, highlightMultiline: false, maxLineLengthHighlight: 500 };
 
 export interface Note {
   id: string;

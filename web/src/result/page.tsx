@@ -1,4 +1,5 @@
 // The page on which a user decides whether to take a night's work.
+import type { ComponentChildren } from "preact";
 import { EXPORTED } from "../api/source";
 import type { Listing, ResultPageView, ResultView } from "../api/types";
 import { Outcome } from "../ui/outcome";
@@ -26,7 +27,7 @@ interface Props {
   result: ResultView;
 }
 
-function Decision({ work, view, result }: Props) {
+function Decision({ work, view, result, children }: Props & { children: ComponentChildren }) {
   const { patch, fit, can, claim, project, notes } = result;
   const name = view.run ?? work.name;
   const isAsked = can.includes("accept");
@@ -42,7 +43,7 @@ function Decision({ work, view, result }: Props) {
             ? "Read this before you take it"
             : "The patch and your project"}
       </h2>
-      {patch && patch.reasons.length > 0 && <Reasons patch={patch} id="patch" />}
+      {children}
       {isAsked && telling}
       {!patch && <p>There is no patch, as no edit has been kept.</p>}
       {fit && (
@@ -101,7 +102,9 @@ function Result({ work, view, result }: Props) {
               <blockquote tabIndex={0}>{text}</blockquote>
             </section>
           ))}
-          <Decision work={work} view={view} result={result} />
+          <Decision work={work} view={view} result={result}>
+            {patch && patch.reasons.length > 0 && <Reasons reasons={patch.reasons} among={shown} />}
+          </Decision>
         </div>
         <div class="column">
           <Scores scores={result.scores} />

@@ -2,7 +2,7 @@
 import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { getJson, messageOf } from "../api/http";
-import type { FileView, PatchView, Row, RowsView } from "../api/types";
+import type { FileView, PatchView, Reason, Row, RowsView } from "../api/types";
 import { count, plural, sum } from "../ui/format";
 import { Icon } from "../ui/icon";
 import { WithCode } from "../ui/parts";
@@ -39,23 +39,35 @@ function Kind({ file }: { file: FileView }) {
   return word ? <span class={`chip ${tone}`}>{word}</span> : null;
 }
 
-export function Reasons({ patch, id }: { patch: PatchView; id: string }) {
+/** Each reason links to its line, which for an undone edit is in another of the patches. */
+export function Reasons({
+  reasons,
+  among,
+}: {
+  reasons: Reason[];
+  among: { patch: PatchView; id: string }[];
+}) {
+  const places = among.flatMap(({ patch, id }) =>
+    patch.reasons.flatMap(({ text, file }, place) =>
+      file === null ? [] : [{ text, file: `${id}-${file}`, line: `${id}-reason-${place}` }],
+    ),
+  );
   return (
     <ul class="reasons">
-      {patch.reasons.map(({ text, file }, place) => (
-        <li key={text}>
-          {file === null ? (
-            text
-          ) : (
-            <a
-              href={`#${id}-${file}`}
-              onClick={(event) => reveal(event, `${id}-${file}`, `${id}-reason-${place}`)}
-            >
-              {text}
-            </a>
-          )}
-        </li>
-      ))}
+      {reasons.map(({ text }) => {
+        const place = places.find((one) => one.text === text);
+        return (
+          <li key={text}>
+            {place ? (
+              <a href={`#${place.line}`} onClick={(event) => reveal(event, place.file, place.line)}>
+                {text}
+              </a>
+            ) : (
+              text
+            )}
+          </li>
+        );
+      })}
     </ul>
   );
 }
