@@ -25,7 +25,8 @@ WATCH = """() => new Promise((resolve) => {
     first ||= document.querySelector(".lines td") ? now : 0;
     if (!first || document.querySelector(".lines > div:empty")) return requestAnimationFrame(look);
     const loaded = performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0);
-    resolve([first, now, longest, loaded / 1e6, document.querySelectorAll("td.d2h-ins .d2h-code-line").length]);
+    const shown = document.querySelectorAll("td.d2h-ins .d2h-code-line").length;
+    resolve([first, now, longest, loaded / 1e6, shown]);
   };
   requestAnimationFrame(look);
 })"""

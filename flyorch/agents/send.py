@@ -151,7 +151,9 @@ class Send:
                     progress.meter = tally.reading
                 self._count_own_report(progress, tally)
                 meter = progress.meter
-                progress.check_limits(tail.size + logged, self._purse.emptied())
+                # The meter refuses a first request itself, and then the call is known to have cost nothing.
+                is_past_meter = tally is None or progress.usage.tokens
+                progress.check_limits(tail.size + logged, self._purse.emptied() if is_past_meter else None)
                 if silence.is_too_long(tail.size + logged, meter.usage.requests or 0, meter.in_flight):
                     progress.stop(Verdict("stopped", SILENCE))
                 if cancelled():

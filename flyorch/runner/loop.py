@@ -49,6 +49,8 @@ def _start_attempt(run: OpenRun, asked_to_pause: bool) -> Attempt:
     attempt, limit = state.next_attempt, state.budget.reached("run", state.spent)
     if state.had_nothing_to_do:
         raise Stop("completed", "already_passing")
+    if run.interruption.is_set() and not state.succeeded:
+        raise Interrupted
     is_last = limit or attempt is None or asked_to_pause
     if _only_repeats_a_success(state, attempt):
         raise Stop("completed", SUCCEEDED)

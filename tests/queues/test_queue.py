@@ -166,6 +166,18 @@ def test_a_small_cap_finishes_some_items_and_is_passed_by_one_request_at_most(qu
     assert jobs > 1 or statuses(done)[:2] == ["landed"] * 2
 
 
+def test_a_call_that_the_cap_overtakes_before_its_first_request_costs_nothing(
+    queue, flyorch, model, tmp_path
+):
+    first, second, asked = (tmp_path / name for name in ("first", "second", "asked"))
+    model.script = lambda prompt: asked.touch() or ["Done."]
+    late = f"touch '{second}'; {once_there_is(asked)}; sleep 1"
+    agent = f"if mkdir '{first}'; then {once_there_is(second)}; else {late}; fi; {SHELL_AGENT}"
+    flags = (*model.flags("command"), "--agent-command", agent, "--jobs", 2, "--max-cost", 0.5)
+    done = flyorch(*queue("a1 a2", *flags, "--price-input", 0, "--price-output", 1e6 / OUTPUT_TOKENS))
+    assert (done.json["calls_used"], done.json["cost"], done.json["reason"]) == (2, 1, "cost")
+
+
 def test_a_patch_with_no_test_of_its_goal_and_one_that_missed_a_note_wait_for_the_user(
     queue, flyorch, fake, project
 ):

@@ -54,7 +54,7 @@ def test_a_lab_with_a_screen_keeps_its_results_and_goes_on(tmp_path, small_brain
         assert lab.decided(LOOMING)["trial"] == "trial-3"
         lab.do("compare_fly_trials")
         lab.do("confirm_screen_hit", trial="screen-1", hit=lab.rows("hits", trial="screen-1")[0]["name"])
-        assert "90 runs of 4 trials, and 1 screen, simulated again" in replayed(lab.save("inquiry"))
+        assert "94 runs of 4 trials, and 1 screen, simulated again" in replayed(lab.save("inquiry"))
 
 
 def test_a_workbench_keeps_its_trials_and_corrections_and_goes_on(tmp_path, small_brain, replayed):
