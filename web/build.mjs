@@ -76,7 +76,8 @@ const files = new Map([
   [join(web, "src/api/types.ts"), await apiTypes()],
   ...(await bundle({ three: "src/three.ts" }, [])),
   ...(await bundle({ app: "src/app.tsx", index: "src/index.html", icon: "src/icon.svg" }, [threeApart])),
-  // The lab and the result are bundles of their own, so that the other pages carry none of them.
+  // Filming, the lab and the result are bundles of their own, so that the other pages carry none of them.
+  ...(await bundle({ film: "src/film.ts" }, [threeApart])),
   ...(await bundle({ lab: "src/lab/main.tsx" }, [threeApart])),
   ...(await bundle({ lab: "src/lab/index.html" }, [])),
   ...(await bundle({ result: "src/result/main.tsx" }, [])),

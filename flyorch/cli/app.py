@@ -12,6 +12,7 @@ import typer
 
 from flyneural.errors import BrainError
 from flyorch.cli.brain_commands import observe, prepare, probe
+from flyorch.cli.clip_command import clip
 from flyorch.cli.evidence_commands import pack, report, verify
 from flyorch.cli.existing_run_commands import apply, diff, extend, reconcile, status
 from flyorch.cli.experiment_commands import cells, reproduce, screen, stimulate
@@ -28,7 +29,7 @@ from flyorch.text import flag_of, plain
 COMMANDS: dict[str, list[Callable[..., None]]] = {
     "Fix your own project": [init, doctor, run, status, diff, apply, decide, extend, reconcile],
     "Work through a plan, and steer": [queue, say, pause],
-    "Watch": [demo, serve, watch, sound],
+    "Watch": [demo, serve, watch, clip, sound],
     "Check and publish": [verify, report, pack],
     "Compare selectors": [study, exam, memory],
     "Experiment on the brain": [prepare, probe, observe, cells, stimulate, screen, reproduce, mcp],

@@ -81,13 +81,13 @@ def progress_bars() -> Iterator[OnStage]:
         yield lambda stage: partial(update, stage)
 
 
-def counter(on_stage: OnStage, noun: str, quiet_up_to: int = 0) -> OnProgress:
+def counter(on_stage: OnStage, noun: str, quiet_up_to: int = 0, verb: str = "Running") -> OnProgress:
     """Return a callback for "Running 30 trials". Where no bar is seen, it prints each tenth of the way."""
     told = 0
 
     def report(done: int, total: int) -> None:
         nonlocal told
-        on_stage(f"Running {counted(total, noun)}")(done, total)
+        on_stage(f"{verb} {counted(total, noun)}")(done, total)
         step = LINES_OF_PROGRESS * done // total
         if not progress.is_terminal and total > quiet_up_to and step > told:
             told = step

@@ -12,15 +12,19 @@ from flyneural import Anatomy
 from flyneural.compartments import Compartments
 from flyneural.model import CHOICE_THRESHOLD_HZ
 from flyneural.reflexes import Reflex, Reflexes
-from flyneural.schematic import decode_layout, schematic_layout
+from flyneural.schematic import completed_positions, decode_layout, needs_schematic, schematic_layout
 from flyorch.evidence.raster import raster_groups
 from flyorch.server import views
 from flyorch.text import one_line
 
-UNPLACED = 65535
-PIECES = ("anatomy", "positions", "schematic", "names")
-# What these cells are known to detect, by how their name begins.
-SIGHTS: dict[views.Sight, tuple[str, ...]] = {"target": ("LC10",), "looming": ("LPLC2", "LC4")}
+UNPLACED, PLACED_BY_US = 65535, 32768
+PIECES = ("anatomy", "positions", "places", "names")
+# The shape that stands for a sense, by how its cells' names begin.
+SIGHTS: dict[views.Sight, tuple[str, ...]] = {
+    "target": ("LC10",),
+    "looming": ("LPLC2", "LC4"),
+    "path": ("LC9",),
+}
 
 
 @dataclass
@@ -42,6 +46,7 @@ class AnatomyFiles:
         return views.AnatomyView(
             neurons=len(cells.ids),
             positioned=int(cells.placed.sum()),
+            is_schematic=needs_schematic(cells),
             has_layout=self.layout is not None,
             raster=_raster(cells, None),
             reflex_raster=_raster(cells, reflexes) if reflexes else [],
@@ -60,14 +65,21 @@ class AnatomyFiles:
 
     @cached_property
     def positions(self) -> bytes:
-        return _packed(self.cells.positions)
+        return _grid(self.cells.positions).tobytes()
 
     @cached_property
-    def schematic(self) -> bytes:
-        """This takes the place of `positions` for a brain that has none."""
-        stored, cells = self.layout() if self.layout else None, self.cells
+    def places(self) -> bytes:
+        """Give every cell a place. Among real positions, one of ours has PLACED_BY_US added to its X."""
+        cells = self.cells
+        if not needs_schematic(cells):
+            grid = _grid(completed_positions(cells))
+            grid[~cells.placed, 0] += PLACED_BY_US
+            return grid.tobytes()
+        stored = self.layout() if self.layout else None
         places = decode_layout(stored, len(cells.ids)) if stored else schematic_layout(cells)
-        return _packed(places + np.random.default_rng(0).random(places.shape))  # or its grid would show
+        return _grid(
+            places + np.random.default_rng(0).random(places.shape)
+        ).tobytes()  # or its steps would show
 
     @cached_property
     def names(self) -> views.NamesView:
@@ -91,18 +103,18 @@ class AnatomyFiles:
         types = reflex.sense.split("+")
         sights = (sight for sight, names in SIGHTS.items() if all(one.startswith(names) for one in types))
         side = np.rint(np.array([0, 1, -1, 0])[cells.side_codes[reflex.sense_cells]].mean())
-        return views.PathwayView.of(reflex, sight=next(sights, None), side=int(side))
+        return views.PathwayView.of(reflex, sight=next(sights, "other"), side=int(side))
 
 
 def _raster(cells: Anatomy, by: Reflexes | None) -> list[views.RasterGroup]:
     return [views.RasterGroup(name=name, neurons=rows) for name, rows in raster_groups(cells, by).items()]
 
 
-def _packed(positions: NDArray[Any]) -> bytes:
+def _grid(positions: NDArray[Any]) -> NDArray[np.uint16]:
     """Give each neuron three little-endian 16-bit numbers on one scale, or UNPLACED three times."""
     is_placed = ~np.isnan(positions[:, 0])
     grid = np.full(positions.shape, UNPLACED, "<u2")
     if is_placed.any():
         placed = positions[is_placed] - positions[is_placed].min(axis=0)
-        grid[is_placed] = np.rint(placed * (4095 / (placed.max() or 1)))  # finer than a screen
-    return grid.tobytes()
+        grid[is_placed] = np.rint(placed * (2047 / (placed.max() or 1)))  # finer than a screen
+    return grid

@@ -13,6 +13,7 @@ from flyorch.journal.summary import brain_label, describe_answer, describe_cost,
 from flyorch.privacy.masking import Mask, mask
 from flyorch.selectors.registry import BUILT_IN, MUSHROOM, REFLEXES, needs_part
 from flyorch.server import views
+from flyorch.server.story import situation_of
 from flyorch.server.terminal import sentence_of
 from flyorch.text import counted, one_line, plain
 
@@ -201,6 +202,7 @@ class Narrator:
             frame=self._offer("frames", turn.observed.frame),
             bins=f"{place}/choice",
             given=_given(turn.observed),
+            situation=situation_of(attempt),
             before=self._score(turn.before, attempt),
             decision=decision,
             send=send,

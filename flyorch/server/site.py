@@ -35,8 +35,7 @@ class ExportedFeed(RunFeed):
     def answers(self) -> Iterator[tuple[Address, bytes | View]]:
         """Yield all that the run has. The page shows a gap for what it lacks."""
         with suppress(Refusal):
-            places = "positions" if self.anatomy().cells.placed.any() else "schematic"
-            for piece in ("anatomy", places, "names"):
+            for piece in ("anatomy", "places", "names"):
                 yield piece, self.file(piece)
         for address in self._narrator.files:
             with suppress(Refusal):

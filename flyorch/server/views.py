@@ -17,7 +17,7 @@ Phase = Literal["start", "observe", "decide", "send", "answer", "test", "feedbac
 Basis = Literal["frame", "descending", "reflex", "mushroom", "none"]
 """A selector decides from the fixed readout, descending cells, reflexes, Kenyon codes, or no spikes."""
 Tone = Literal["", "good", "lively", "caution", "bad"]
-Sight = Literal["target", "looming"]
+Sight = Literal["target", "looming", "path", "other"]
 
 
 class View(BaseModel):
@@ -133,6 +133,8 @@ class TurnView(View):
     bins: Address
     given: list[Meter] | None = None
     """These are the counts that the selector was given."""
+    situation: str = ""
+    """This says what had happened in the task when the turn began."""
     input: str | None = None
     """This names what the brain was given in a single decision."""
     before: ScoreView | None = None
@@ -208,7 +210,7 @@ class PathwayView(View):
     output: str
     output_cells: list[int]
     ceiling_hz: float
-    sight: Sight | None
+    sight: Sight
     side: int
     """The sense is on the left for 1, on the right for -1, and on both sides for 0."""
 
@@ -233,6 +235,7 @@ class AnatomyView(View):
 
     neurons: int
     positioned: int
+    is_schematic: bool
     has_layout: bool
     """Whether a schematic of this brain goes by its connections too."""
     raster: list[RasterGroup]

@@ -1,7 +1,7 @@
-"""Places for the neurons of a brain that has no positions. They are a diagram, and no anatomy.
+"""Places for the neurons that have no position. They are a diagram, and no anatomy.
 
-Each class has a region on each side, laid out like a fly's brain seen from behind. Within a region, a
-cell sits near the cells that it is connected to.
+In a schematic, each class has a region on each side, laid out like a fly's brain seen from behind. Within
+a region, a cell sits near the cells that it is connected to.
 """
 
 from functools import lru_cache
@@ -17,6 +17,8 @@ from flyneural.container import Container
 FORMAT = Container(b"FLYPLACE", 1, "schematic layout")
 ROUNDS = 16
 MOST_EDGES = 1_000_000
+LEAST_POSITIONED = 0.05  # a smaller share of the cells does not show a brain's shape
+SCATTER = 0.012  # of the brain's width, around the position that a cell borrows
 
 
 class Region(NamedTuple):
@@ -41,6 +43,30 @@ REGIONS = [
 ]
 
 
+def needs_schematic(cells: Anatomy) -> bool:
+    return bool(cells.placed.mean() < LEAST_POSITIONED)
+
+
+def completed_positions(cells: Anatomy) -> NDArray[np.float64]:
+    """Put each cell that has no position near one that has: of its type and side, or else its class."""
+    chance, known, size = np.random.default_rng(0), np.flatnonzero(cells.placed), len(cells.ids)
+    together, apart = chance.random(len(cells.types))[cells.type_codes], chance.random(size)
+    lenders = known[(together * len(known)).astype(int)]
+    kinds: NDArray[Any] = np.zeros(size, np.int64)
+    for codes, draws in (
+        (cells.side_codes, together),
+        (cells.superclass_codes, together),
+        (cells.type_codes, apart),
+    ):
+        kinds = kinds << 16 | codes
+        ranked = known[np.argsort(kinds[known], kind="stable")]
+        first, end = (np.searchsorted(kinds[ranked], kinds, side) for side in ("left", "right"))
+        lenders[first < end] = ranked[(first + draws * (end - first)).astype(int)[first < end]]
+    low, high = cells.positions[known].min(axis=0), cells.positions[known].max(axis=0)
+    borrowed = cells.positions[lenders] + chance.normal(0, SCATTER * (high - low).max(), (size, 3))
+    return np.where(cells.placed[:, None], cells.positions, borrowed.clip(low, high))
+
+
 def schematic_layout(cells: Anatomy, brain: Brain | None = None) -> NDArray[np.uint8]:
     """Return each neuron's X, Y and Z, from 0 to 255. Without the wiring, a type's cells sit together."""
     chance = np.random.default_rng(0)
@@ -62,9 +88,9 @@ def schematic_layout(cells: Anatomy, brain: Brain | None = None) -> NDArray[np.u
 @lru_cache(maxsize=1)  # a study stores it with each of its runs
 def stored_layout(brain: Brain) -> bytes | None:
     """Return the layout as bytes, or None for a brain that has positions of its own."""
-    return (
-        None if brain.info.positioned else FORMAT.pack({}, {"places": schematic_layout(brain.cells, brain)})
-    )
+    if not needs_schematic(brain.cells):
+        return None
+    return FORMAT.pack({}, {"places": schematic_layout(brain.cells, brain)})
 
 
 def decode_layout(data: bytes, neurons: int) -> NDArray[np.uint8]:

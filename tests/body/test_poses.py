@@ -58,6 +58,14 @@ def test_the_model_is_the_whole_flybody(scene):
     assert 80_000 < sum(len(mesh.faces) for mesh in scene.geometry.values()) < 110_000
 
 
+def test_the_light_model_has_the_same_parts_in_the_same_places(scene):
+    light = trimesh.load_scene(ASSETS / "fly-light.glb")
+    assert sum(len(mesh.faces) for mesh in light.geometry.values()) < 20_000
+    assert light.geometry.keys() == scene.geometry.keys()
+    for name, mesh in light.geometry.items():
+        assert mesh.bounds == pytest.approx(scene.geometry[name].bounds, abs=0.02), name
+
+
 def test_the_rig_was_built_from_this_keyboard():
     built = [
         (key["name"], key["characters"], key["x"], key["y"], key["width"]) for key in RIG["keyboard"]["keys"]

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -6,7 +7,14 @@ import pytest
 
 from flyneural import BrainError, Simulation
 from flyneural.active_circuit import RELAYS_A_LAYER, decode_circuit, trace_circuit
-from flyneural.schematic import FORMAT, decode_layout, schematic_layout, stored_layout
+from flyneural.schematic import (
+    FORMAT,
+    completed_positions,
+    decode_layout,
+    needs_schematic,
+    schematic_layout,
+    stored_layout,
+)
 from tests.neural.networks import Network, tangle
 
 
@@ -126,3 +134,23 @@ def test_a_brain_with_positions_stores_no_layout_and_another_brains_is_refused(s
     assert stored_layout(small_brain) is None
     with pytest.raises(BrainError, match="damaged"):
         decode_layout(FORMAT.pack({}, {"places": np.zeros((3, 3), np.uint8)}), 4)
+
+
+def test_a_cell_with_no_position_is_placed_among_its_kind_and_the_others_stay_put(small_brain):
+    real = small_brain.cells
+    is_kept = real.placed & (np.arange(len(real.ids)) % 3 == 0)
+    is_kept[real.select("DNp01")] = False
+    cells = replace(real, positions=np.where(is_kept[:, None], real.positions, np.nan))
+    places = completed_positions(cells)
+    assert not needs_schematic(cells) and np.isfinite(places).all()
+    assert (places[is_kept] == real.positions[is_kept]).all()
+    width = np.ptp(real.positions[real.placed], axis=0).max()
+    for kind in (
+        {"type": "LC10a", "side": "L"},
+        {"superclass": real.describe(real.select("DNp01")[0])["superclass"]},
+    ):
+        members = cells.select(**kind)
+        known, ours = places[members[is_kept[members]]], places[members[~is_kept[members]]]
+        assert np.linalg.norm(ours[:, None] - known, axis=2).min(axis=1).max() < 0.06 * width
+    few = np.where((np.arange(len(real.ids)) < 9)[:, None], real.positions, np.nan)
+    assert needs_schematic(replace(real, positions=few))

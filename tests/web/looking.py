@@ -41,6 +41,13 @@ def go_to(page, record, milliseconds=0):
     page.evaluate("hash => { location.hash = hash }", f"at={record.seq}+{milliseconds}")
 
 
+def into_window(page, turn, milliseconds):
+    """Go this far into a turn, not counting the time that its first line is given to be read."""
+    go_to(page, turn.observed)
+    expect(page.locator(".turn")).to_have_text(f"{turn.observed.attempt} · turn {turn.number}")
+    go_to(page, turn.observed, 60 * len(page.locator(".situation strong").inner_text()) + milliseconds)
+
+
 def stat(scope, name):
     return scope.locator(f".stats div:has(dt:text-is('{name}')) dd")
 

@@ -1,7 +1,8 @@
 """A run by reflex on a brain with no positions, played with no brain: the circuit, the body and clips."""
 
-import base64
+import re
 
+import av
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -9,37 +10,14 @@ from playwright.sync_api import expect
 from flyneural.active_circuit import decode_circuit
 from tests.server.stage import turns_of
 from tests.support.running import wait_until
-from tests.web.looking import button, choice_bins, drawn, go_to, lit_pixels, panel, pixels, stat
+from tests.web.looking import button, choice_bins, drawn, go_to, into_window, lit_pixels, panel, pixels, stat
 
 LEAD, BIN = 1540, 70  # of a reflex's window on the page, in milliseconds
-# The browser's own decoders are the judges of whether a saved clip plays.
-INSPECT_CLIP = """async (encoded) => {
-  const bytes = Uint8Array.from(atob(encoded), (character) => character.charCodeAt(0));
-  const video = document.createElement("video");
-  video.src = URL.createObjectURL(new Blob([bytes]));
-  await new Promise((resolve, reject) => Object.assign(video, { onloadeddata: resolve, onerror: reject }));
-  const audio = await new OfflineAudioContext(1, 1, 44100).decodeAudioData(bytes.slice().buffer);
-  const peak = audio.getChannelData(0).reduce((most, sample) => Math.max(most, Math.abs(sample)), 0);
-  return { width: video.videoWidth, height: video.videoHeight, peak };
-}"""
-# Notes what is written on a clip's frames.
-NOTE_CAPTIONS = """{
-  window.captions = new Set();
-  const { fillText } = CanvasRenderingContext2D.prototype;
-  CanvasRenderingContext2D.prototype.fillText = function (text, ...place) {
-    if (Math.max(this.canvas.width, this.canvas.height) === 1280) captions.add(text);
-    fillText.call(this, text, ...place);
-  };
-}"""
-# A busy machine can hold the page up for seconds, which would skip a caption. Such a stall now counts little.
-SKIP_NOTHING = """() => {
-  const real = performance.now.bind(performance);
-  let [last, now] = [real(), real()];
-  performance.now = () => {
-    const time = real();
-    now += Math.min(100, time - last);
-    last = time;
-    return now;
+# What a browser with a graphics card does, as far as the page can tell.
+NAMELESS_RENDERER = """{
+  const { getExtension } = WebGL2RenderingContext.prototype;
+  WebGL2RenderingContext.prototype.getExtension = function (name) {
+    return name === "WEBGL_debug_renderer_info" ? null : getExtension.call(this, name);
   };
 }"""
 
@@ -52,8 +30,7 @@ def turns(reflex_run):
 
 
 def at_bin(page, turn, number):
-    go_to(page, turn.observed, LEAD + number * BIN + 10)
-    expect(page.locator(".turn")).to_contain_text(f"turn {turn.number}")
+    into_window(page, turn, LEAD + number * BIN + 10)
     expect(page.locator(".activity")).to_contain_text(f"{10 * number + 10} ms into")
 
 
@@ -67,23 +44,28 @@ def test_the_panels_follow_each_turns_selector(visit, reflex_show, reflex_run, t
         return int((pixels(canvas, "RGBA").min(axis=2) > 238).sum())
 
     at_bin(page, turns[0], 30)
-    expect(page.locator(".said")).to_contain_text("DNa02 trigger a turn to the left")
+    expect(page.locator(".gesture")).to_contain_text("trigger a left turn (DNa02)")
     pathways = reflex_show.get("/api/runs/~attached/anatomy").json()["pathways"]
-    assert [(one["sight"], one["side"]) for one in pathways] == [("target", 1), ("looming", 0), (None, 0)]
+    assert [(one["sight"], one["side"]) for one in pathways] == [("target", 1), ("looming", 0), ("path", 0)]
     go_to(page, turn.observed)
-    expect(page.locator(".said")).to_contain_text("looming threat. Our mapping stimulates LPLC2+LC4.")
+    situation = (
+        "The last Fix broke 1 test, leaving 5 of 5 tests failing. "
+        "By our mapping, the fly senses a looming threat and a target."
+    )
+    expect(page.locator(".situation")).to_have_text(situation)
     expect(panel(page, "Circuit").get_by_role("listitem")).to_contain_text(
         [f"{names[link.target]}, by {link.synapses:,} synapse" for link in circuit.links]
     )
     wait_until(lambda: pixels(canvas).any() and flashes() == 0)
     at_bin(page, turn, 30)
     wait_until(lambda: flashes() > 100)
-    expect(page.locator(".said")).to_contain_text("trigger a startle. The motion is procedural.")
+    expect(page.locator(".gesture")).to_contain_text("trigger a startle (DNp01)")
     giant_fibre = circuit.nodes[names.index("DNp01")].cells
     spikes = sum(
         one.counts[np.isin(one.neurons, giant_fibre)].sum() for one in choice_bins(reflex_run, turn)[:31]
     )
-    expect(stat(panel(page, "Reflexes"), "DNp01")).to_have_text(f"{2 * spikes / len(giant_fibre):g} Hz")
+    share = 2 * spikes / len(giant_fibre) / pathways[1]["ceiling_hz"]
+    expect(stat(panel(page, "Reflexes"), "DNp01")).to_have_text(f"{share:.0%}")
     chase, escape, _ = turn.decided.reflexes
     expect(panel(page, "Senses").locator(".sense.fix")).to_contain_text(f"{chase.stimulus_hz:g} Hz")
     expect(panel(page, "Raster").get_by_role("listitem")).to_contain_text(names[:6])
@@ -93,14 +75,18 @@ def test_the_panels_follow_each_turns_selector(visit, reflex_show, reflex_run, t
     at_bin(page, turn, 31)
     wait_until(lambda: flashes() == 0)
     go_to(page, turn.decided)
-    expect(page.locator(".said")).to_contain_text(f"escape reflex was the strongest: {escape.output_hz:g} Hz")
+    won = f"escape reflex won, at {escape.share:.0%} of its top rate, against {chase.share:.0%} for chase"
+    expect(page.locator(".said")).to_contain_text(won)
+    go_to(page, turn.evaluated)
+    expect(page.locator(".said")).to_contain_text("0 of 5 tests pass")
+    expect(page.locator(".situation")).to_have_text(situation)
 
     weighing, seeing, drawing = (
         next(one for one in turns if name in one.observed.attempt)
         for name in ("mushroom", "frozen", "random")
     )
-    go_to(page, weighing.observed, 15 * 110)
-    expect(page.locator(".said")).to_contain_text("Weighing Fix")
+    into_window(page, weighing, 15 * 110)
+    expect(page.locator(".said")).to_contain_text("Weighing the instructions")
     first = weighing.decided.candidates[0]
     expect(panel(page, "Values").locator(".meter")).to_contain_text(
         [f"{first.value:.2f}{first.approach_spikes} spikes to approach", "not weighed yet", "not weighed yet"]
@@ -119,11 +105,11 @@ def test_the_panels_follow_each_turns_selector(visit, reflex_show, reflex_run, t
     )
 
     go_to(page, seeing.observed)
-    expect(page.locator(".said")).to_contain_text("shown the task's state as a picture")
+    expect(page.locator(".situation")).to_contain_text("The fly is shown that as a picture")
     expect(panel(page, "Raster").get_by_role("listitem").first).to_have_text("eye")
     expect(panel(page, "Circuit")).to_contain_text("frozen stimulates no cells")
     go_to(page, drawing.observed)
-    expect(page.locator(".said")).to_contain_text("The selector is random, with no spikes")
+    expect(page.locator(".situation")).to_contain_text("senses nothing, as the selector is random")
     expect(panel(page, "Task state").locator(".meter")).to_have_text(
         ["Tests that pass1 of 5", "Calls left3 of 3", "Last instructionnone yet"]
     )
@@ -140,7 +126,6 @@ def scene(visit_for_module, reflex_show):
         webgl=True,
         size=(420, 760),
         reduced_motion="reduce",
-        before=lambda page: page.add_init_script(NOTE_CAPTIONS),
     )
     drawn(page, "desk").wait_for()
     return page
@@ -183,27 +168,30 @@ def test_the_schematic_lights_up_and_a_click_on_it_names_a_neuron(scene, turns, 
     expect(scene.locator(".card strong")).to_have_text(neuron["type"])
 
 
-def test_a_double_click_at_4x_films_an_upright_turn_with_captions_and_sound(scene, turns):
-    scene.emulate_media(reduced_motion="reduce")  # fewer frames to draw
-    scene.evaluate(SKIP_NOTHING)
+def test_a_graphics_card_gets_the_whole_model_in_the_same_place(visit, reflex_show, scene, turns):
+    scene.emulate_media(reduced_motion="reduce")
+    drawn(scene, "desk").evaluate("desk => desk.scrollIntoView()")
     go_to(scene, turns[0].evaluated)
-    scene.get_by_label("Speed").select_option("4", force=True)
+    wait_until(lambda: look(scene)[2] < 10)
+    options = {"webgl": True, "size": (420, 400), "reduced_motion": "reduce"}
+    page = visit(
+        reflex_show, "/recording", before=lambda page: page.add_init_script(NAMELESS_RENDERER), **options
+    )
+    assert look(page)[0] == pytest.approx(look(scene)[0], abs=0.01)
+    models = "performance.getEntries().flatMap(({ name }) => name.match(/fly[^/]*glb$/) ?? [])"
+    assert (page.evaluate(models), scene.evaluate(models)) == (["fly.glb"], ["fly-light.glb"])
+
+
+def test_a_double_click_saves_an_upright_clip_of_as_many_frames_as_were_drawn(scene, turns):
+    go_to(scene, turns[0].evaluated)
+    expect(scene.locator(".turn")).to_contain_text("turn 1")
     button(scene, "Save clip").dblclick(force=True)
-    expect(scene.locator(".transport .notice")).to_contain_text("the fastest speed that has key sounds")
-    scene.wait_for_function("() => document.querySelector('.typing')?.textContent.length > 16", polling=100)
+    expect(scene.locator(".transport .notice")).to_have_text(re.compile("Drawing the clip: [1-9]"))
     with scene.expect_download() as saved:
         button(scene, "Stop and save").dispatch_event("click")
-    assert saved.value.suggested_filename.startswith("flyorch-reflex-1-turn-1.")
-    captions = " ".join(scene.evaluate("[...captions]"))
-    for said in (
-        "a target to chase",
-        "The reflexes race",
-        "DNa02 L",
-        "was the strongest",
-        "synthetic",
-        "is ours",
-    ):
-        assert said in captions
-    blank = scene.context.new_page()  # the pages' own policy lets no video load
-    clip = blank.evaluate(INSPECT_CLIP, base64.b64encode(saved.value.path().read_bytes()).decode())
-    assert (clip["width"], clip["height"]) == (720, 1280) and clip["peak"] > 0.1
+    assert saved.value.suggested_filename == "flyorch-reflex-1-turn-1.mp4"
+    with av.open(saved.value.path()) as clip:
+        frames = list(clip.decode(video=0))
+        assert clip.streams.audio[0].duration and (frames[0].width, frames[0].height) == (720, 1280)
+        assert [frame.time for frame in frames] == pytest.approx(np.arange(len(frames)) / 30, abs=1e-4)
+    assert len(frames) > 5

@@ -58,7 +58,7 @@ def test_the_exported_site_plays_from_a_sub_path_with_its_circuit(
 ):
     theatre("report", "--run-dir", reflex_run, "--output-dir", tmp_path / "some/where").expect(0)
     assert list(tmp_path.rglob("app.js")) and not list(tmp_path.rglob("lab.*"))
-    assert list(tmp_path.rglob("schematic.bin"))
+    assert list(tmp_path.rglob("places.bin"))
     page = visit(file_host, "")
     assert page.evaluate("[...document.images].every((image) => image.naturalWidth > 0)")
     page.get_by_role("link", name="Watch the recording").click()

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from tests.server.stage import MARKUP, SECRET, turns_of
 from tests.support.fake import ONCE, OPENCODE
 from tests.support.running import wait_until
-from tests.web.looking import button, choice_bins, panel, pixels, stat
+from tests.web.looking import button, choice_bins, go_to, into_window, panel, pixels, stat
 
 SMALL_CONTROLS = """() => [...document.querySelectorAll("button, select, input:not([hidden]), nav a")]
   .filter((control) => Math.min(control.offsetWidth, control.offsetHeight) < 44)
@@ -20,11 +20,14 @@ SMALL_CONTROLS = """() => [...document.querySelectorAll("button, select, input:n
 def test_every_panel_shows_the_linked_bin_of_the_linked_turn(visit, served, recorded, small_brain):
     turn = turns_of(recorded)[1]
     bins, cells = choice_bins(recorded, turn)[:25], small_brain.cells
-    page = visit(served, f"/recording#at={turn.observed.seq}+1220")
+    page = visit(served, "/recording#at=0")
+    into_window(page, turn, 1220)
     unplaced, lit = np.bincount(cells.placed[bins[-1].neurons], minlength=2)
     expect(page.locator(".activity")).to_contain_text("250 ms into the choice window")
-    expect(page.locator(".activity")).to_contain_text(f"{lit:,} lit in this bin, and {unplaced:,} unplaced")
-    expect(panel(page, "Choice")).to_contain_text("The simulated brain is shown")
+    expect(page.locator(".activity")).to_contain_text(
+        f"{lit:,} lit in this bin, and {unplaced:,} placed by us"
+    )
+    expect(panel(page, "Choice")).to_contain_text("A few output cells will pick")
     frame = np.asarray(Image.open(recorded / turn.observed.frame).convert("RGB"))
     wait_until(lambda: (pixels(panel(page, "Input frame").locator("canvas")) == frame).all())
 
@@ -75,8 +78,10 @@ def test_the_transport_works_by_keyboard_and_links_to_any_moment(visit, served, 
     page.keyboard.press("ArrowRight")
     expect(page.locator(".turn")).to_have_text("adaptive-1 · turn 2")
     page.get_by_role("slider", name="Position").focus()
-    for _ in range(9):
-        page.keyboard.press("ArrowRight")  # 4.5 s on, which is 1 s into the typing
+    go_to(page, turns[1].reserved)
+    expect(page.locator(".said")).to_contain_text("The fly types")
+    for _ in range(2):
+        page.keyboard.press("ArrowRight")
     expect(page.locator(".typed")).to_have_text(re.compile("^.{8}$"))
     typed = page.locator(".typed").inner_text()
     button(page, "Copy link").click()
@@ -90,7 +95,7 @@ def test_the_transport_works_by_keyboard_and_links_to_any_moment(visit, served, 
     expect(page.locator(".typed")).to_have_text(typed)
 
     page.keyboard.press("j")
-    expect(page.locator(".activity")).to_contain_text("10 ms")
+    expect(page.locator(".said")).to_contain_text("Looking")
     page.get_by_label("Speed").select_option("8")
     page.get_by_role("slider", name="Position").focus()
     for key in "l" * (len(turns) - 3) + " ":
@@ -157,6 +162,23 @@ def test_the_overlay_ends_on_the_cause_and_names_no_folder_or_command(visit, the
     assert not re.search("acme|--run-dir", page.content())
 
 
+def test_the_overlay_keeps_the_ending_to_itself_while_it_plays_earlier_turns(
+    visit, theatre, recorded, tmp_path
+):
+    run_dir = shutil.copytree(recorded, tmp_path / "run")
+    whole = (recorded / "journal.jsonl").read_bytes().splitlines(keepends=True)
+    (run_dir / "journal.jsonl").write_bytes(whole[0])
+    page = visit(theatre.serve("--run-dir", run_dir), "/overlay")
+    expect(page.locator(".status")).to_be_visible()
+    with (run_dir / "journal.jsonl").open("ab") as journal:
+        journal.writelines(whole[1:])
+    expect(page.locator(".credits")).to_contain_text("Replay")
+    expect(page.locator(".situation")).to_contain_text("The work began with 4 of 5 tests failing.")
+    assert not re.search(
+        "(?i)solved|completed|passed every|behind|5/5", page.locator(".overlay").inner_text()
+    )
+
+
 def test_on_a_phone_nothing_spills_sideways_and_every_control_takes_a_finger(visit, reflex_show):
     page = visit(reflex_show, "/", size=(360, 740), reduced_motion="reduce")
     for path in ("/observatory", "/overlay", "/recording", ""):
@@ -168,3 +190,7 @@ def test_on_a_phone_nothing_spills_sideways_and_every_control_takes_a_finger(vis
     expect(button(page, "Play")).to_be_visible()  # with reduced motion, playback waits for it
     page.evaluate("scrollTo(0, 2000)")
     expect(page.locator(".next")).to_be_in_viewport()
+    for width in (320, 361, 601, 721, 740, 801, 930, 1181, 1440):
+        page.set_viewport_size({"width": width, "height": 740})
+        assert page.get_by_role("slider", name="Position").bounding_box()["width"] > max(200, width / 4)
+        assert page.locator(".transport").bounding_box()["height"] < 115, f"Three rows at {width} px"

@@ -7,6 +7,7 @@ import "./styles/circuit.css";
 import "./styles/charts.css";
 import "./styles/panels.css";
 import "./styles/pages.css";
+import "./styles/transport.css";
 import "./styles/overlay.css";
 import { type ComponentType, render } from "preact";
 import { takeToken } from "./api/access";

@@ -3,9 +3,12 @@ import { test } from "node:test";
 import { Bin } from "../src/api/bins";
 import type { ActiveCircuitView } from "../src/api/types";
 import { Flow, type FlowNode, spikesBy } from "../src/circuit/flow";
+import { type Box, overlap } from "../src/circuit/labels";
 import { layOut } from "../src/circuit/layout";
-import type { Role } from "../src/circuit/roles";
+import { Picture } from "../src/circuit/picture";
+import { type Role, reflexRoles, type Sense } from "../src/circuit/roles";
 import { describeGesture, type GestureSpikes, gesturesAt } from "../src/scene/gestures";
+import { seeded } from "../src/scene/paint";
 import { some } from "./support";
 
 /** Two inputs and two outputs. The relays are listed so that their links would cross. */
@@ -72,6 +75,74 @@ test("a node's activity is its own cells' spikes, and a relay takes after its in
   );
 });
 
+/** Paints a circuit of as many senses and relays, with names as long as FlyWire's, and returns its words. */
+function wordsOf(senses: number, relays: number, width: number, height: number, chance: () => number) {
+  const pick = (from: number, among: number) => from + Math.floor(chance() * among);
+  const layers = [0, 3].flatMap((layer) => Array(senses).fill(layer));
+  layers.push(...Array.from({ length: relays }, (_, relay) => (relay < 5 ? 1 : 2)));
+  const nodes = layers.map((layer, cell) => ({
+    layer,
+    cells: [cell],
+    name: "AOTUv3B_P01 L".slice(pick(0, 8)),
+  }));
+  const links = layers.flatMap((layer, node) =>
+    layer % 3
+      ? [
+          { source: pick(0, senses), target: node, share: 0.5 },
+          { source: node, target: pick(senses, senses), share: 0.5 },
+        ]
+      : [],
+  );
+  const sense = some<Sense>({
+    name: "escape",
+    sight: "looming",
+    instruction: "investigate",
+    output: "DNp01",
+    output_cells: [0],
+  });
+  const flow = new Flow(
+    some<ActiveCircuitView>({ nodes, links }),
+    [],
+    reflexRoles(Array(senses).fill(sense)),
+  );
+  const boxes: Box[] = [];
+  const sizeOf = () => Number(pen.font.match(/(\d+)px/)?.[1]);
+  const parts = {
+    measureText: (text: string) => ({ width: 0.6 * sizeOf() * text.length }),
+    fillText(text: string, x: number, y: number, most: number) {
+      const width = Math.min(most, pen.measureText(text).width);
+      const shift = { center: width / 2, right: width }[pen.textAlign as string] ?? 0;
+      boxes.push({ x: x - shift, y: y - sizeOf() / 2, width, height: sizeOf() });
+    },
+  };
+  const pen = new Proxy(parts, {
+    get: (own, name) => Reflect.get(own, name) ?? (() => {}),
+  }) as unknown as CanvasRenderingContext2D;
+  new Picture(flow, width, height, pen).paint(pen, { time: 60, winner: senses });
+  return boxes;
+}
+
+test("no two labels touch and none leaves the picture, whatever the circuit and the canvas", () => {
+  const chance = seeded(5);
+  const sizes = [
+    [578, 376],
+    [360, 440],
+    [490, 470],
+    [440, 330],
+    [730, 700],
+  ] as const;
+  for (let round = 0; round < 200; round++) {
+    const [senses, relays] = [round % 4 ? 3 : 1 + (round % 12), round % 11];
+    const [width, height] = sizes[round % sizes.length] as [number, number];
+    const boxes = wordsOf(senses, relays, width, height, chance);
+    for (const [index, box] of boxes.entries()) {
+      assert.ok(box.x >= 0 && box.x + box.width <= width && box.y >= 0 && box.y + box.height <= height);
+      assert.ok(!boxes.slice(0, index).some((other) => overlap(box, other)), `round ${round}`);
+    }
+    if (senses === 3) assert.ok(boxes.length >= 15 + relays - 2, `round ${round} has ${boxes.length} labels`);
+  }
+});
+
 const from = (first: number, spikes: number) =>
   Array.from({ length: 50 }, (_, bin) => (bin < first ? 0 : spikes));
 const only = (given: Partial<GestureSpikes>) => ({ startle: [], left: [], right: [], forward: [], ...given });
@@ -93,6 +164,6 @@ test("the fly turns to the side whose steering cell spikes more, and not at all 
   assert.equal(describeGesture(only({}), 50), "");
   assert.match(
     describeGesture(only({ right: from(0, 1) }), 50),
-    /trigger a turn to the right\. .* procedural/,
+    /trigger a right turn \(DNa02\)\. .* procedural/,
   );
 });

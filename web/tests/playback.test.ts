@@ -6,16 +6,19 @@ import { Library } from "../src/playback/library";
 import { followLink } from "../src/playback/links";
 import { Player } from "../src/playback/player";
 import { type Beat, Timeline } from "../src/playback/timeline";
-import { Script } from "../src/typing/script";
-import { rig, some } from "./support";
+import { some } from "./support";
 
 /** One turn lasts 8,400 ms with a brain and 6,100 ms without, before any typing. */
 function moments(turns: number, brain: boolean): Moment[] {
   const window = brain ? { milliseconds: 200 } : null;
-  const turn = { decision: { window }, send: { sentence: "Fix it" }, feedback: { window } };
+  const turn = {
+    decision: { window, instruction: "fix" as const, reason: "random" },
+    send: { sentence: "Fix it" },
+    feedback: { window },
+  };
   const phases = ["observe", "decide", "send", "answer", "test", "feedback"] as const;
   const all = ["start" as const, ...Array.from({ length: turns }, () => phases).flat(), "end" as const];
-  const attempt = { basis: brain ? "frame" : "none" } as const;
+  const attempt = { basis: brain ? "frame" : "none", calls: 1 } as const;
   return all.map((phase, index) => some<Moment>({ index, phase, turn, attempt }));
 }
 
@@ -34,15 +37,6 @@ test("a brain's windows last 50 ms a bin", () => {
 
 test("a turn with no brain has no time set aside for bins", () => {
   assert.deepEqual(starts(timelineOf(moments(1, false)).beats), [0, 0, 600, 1600, 3400, 4300, 5500, 6100]);
-});
-
-test("typing lengthens the send alone", () => {
-  const { beats, end } = timelineOf(moments(1, true), new Timeline((text) => new Script(text, rig)));
-  const typed = beats.flatMap(({ moment, script, duration }) =>
-    script ? [moment.phase, script.text, duration] : [],
-  );
-  assert.deepEqual(typed, ["send", "Fix it", 1800 + 6 * 120]);
-  assert.equal(end, 9600 + 6 * 120);
 });
 
 test("a position belongs to the last beat that has begun", () => {

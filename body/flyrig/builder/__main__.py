@@ -22,7 +22,7 @@ SOUND_WHEEL = (
     "5bc26c0254e975ef0c3b0c03d32aaa973fb88b4b29350813187e537a241d9cab",
 )
 BODY_NOTICE = """\
-fly.glb and the skeleton in rig.json are derived from flybody: Vaxenburg et al., "Whole-body physics
+Both .glb files and the skeleton in rig.json are derived from flybody: Vaxenburg et al., "Whole-body physics
 simulation of fruit fly locomotion", Nature 643:1312-1320, 2025, as shipped in dm-control 1.0.54
 (DeepMind Technologies). Changes: the meshes were welded, decimated and converted to glTF.
 """
@@ -72,10 +72,11 @@ def describe_rig(fly: Flybody) -> dict[str, object]:
 
 def build(wheels: Path, output: Path) -> None:
     with open_wheel(wheels, *BODY_WHEEL) as body, open_wheel(wheels, *SOUND_WHEEL) as sounds:
-        fly = decimate(read_flybody(body))
+        whole = read_flybody(body)
         wav, clips = make_sprite(sounds)
         body_licence = body.read("dm_control-1.0.54.dist-info/licenses/LICENSE")
         sound_licence = sounds.read(f"{PROFILES}/{SWITCHES[0]}/LICENSE")  # the same in all four folders
+    fly = decimate(whole)
     sprite = {
         "version": 1,
         "sample_rate": sound.SAMPLE_RATE,
@@ -85,6 +86,7 @@ def build(wheels: Path, output: Path) -> None:
     }
     files = {
         "fly.glb": to_glb(fly),
+        "fly-light.glb": to_glb(decimate(whole, is_light=True)),
         "rig.json": json.dumps(describe_rig(fly), separators=(",", ":")).encode() + b"\n",
         "keys.wav": wav,
         "keys.json": json.dumps(sprite, indent=1).encode() + b"\n",

@@ -18,12 +18,16 @@ KEPT_BY_NAME = {"head_ocelli": 0.04, "head_red": 0.45, "thorax": 0.3, "head": 0.
 KEPT_BY_MATERIAL = {"membrane": 1.0, "brown": 0.45, "black": 0.28, "bristle-brown": 0.15}
 KEPT_OTHERWISE = 0.36
 FEWEST_FACES = 300
+# The light model is for browsers that draw in software, where a frame's time goes by its triangles.
+LIGHT_SHARE, LIGHT_FEWEST_FACES, LIGHT_MOST_FACES = 0.18, 60, 1100
 Z_UP_TO_Y_UP = np.array([[1, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]], dtype=np.float64)
 
 
-def _decimate(part: Part) -> Part:
+def _decimate(part: Part, is_light: bool) -> Part:
     kept = KEPT_BY_NAME.get(part.name, KEPT_BY_MATERIAL.get(part.material, KEPT_OTHERWISE))
     target = max(FEWEST_FACES, round(len(part.mesh.faces) * kept))
+    if is_light:
+        target = min(LIGHT_MOST_FACES, max(LIGHT_FEWEST_FACES, round(target * LIGHT_SHARE)))
     if target >= len(part.mesh.faces):
         return part
     # The simplifier's error thresholds are absolute, and suit a model far larger than a fly.
@@ -33,8 +37,8 @@ def _decimate(part: Part) -> Part:
     return replace(part, mesh=trimesh.Trimesh(points / 1000, faces))
 
 
-def decimate(fly: Flybody) -> Flybody:
-    return replace(fly, parts=[_decimate(part) for part in fly.parts])
+def decimate(fly: Flybody, is_light: bool = False) -> Flybody:
+    return replace(fly, parts=[_decimate(part, is_light) for part in fly.parts])
 
 
 def to_glb(fly: Flybody) -> bytes:

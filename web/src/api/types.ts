@@ -90,6 +90,7 @@ export interface Contrast {
 export interface AnatomyView {
   neurons: number;
   positioned: number;
+  is_schematic: boolean;
   has_layout: boolean;
   raster: RasterGroup[];
   reflex_raster: RasterGroup[];
@@ -143,7 +144,7 @@ export interface PathwayView {
   output: string;
   output_cells: number[];
   ceiling_hz: number;
-  sight: ("target" | "looming") | null;
+  sight: "target" | "looming" | "path" | "other";
   side: number;
 }
 /**
@@ -1638,6 +1639,7 @@ export interface TurnView {
   frame: string | null;
   bins: string;
   given: Meter[] | null;
+  situation: string;
   input: string | null;
   before: ScoreView | null;
   decision: DecisionView | null;

@@ -3,8 +3,9 @@ import type { CircuitLink } from "../api/types";
 import { COLOURS } from "../scene/colours";
 import { ramp } from "../scene/gestures";
 import { SANS } from "../scene/paint";
-import { plural } from "../ui/format";
+import { plural, sum } from "../ui/format";
 import { type Flow, type FlowNode, INPUT, OUTPUT, spikesBy } from "./flow";
+import { around, type Box, Room } from "./labels";
 import type { Spot } from "./layout";
 
 type Pen = CanvasRenderingContext2D;
@@ -25,6 +26,9 @@ export interface Instant {
 const TRAVEL_BINS = 5;
 const POINTS_A_BEND = 14;
 const MOST_DOTS = 320;
+const SMALL = "500 11px";
+/** The heights of the lines beside an input or an output. */
+const LINES = { title: 17, figure: 22, note: 14 };
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 function circle(pen: Pen, [x, y]: Point, radius: number): void {
@@ -53,19 +57,22 @@ export class Picture {
   private readonly paths: Point[][];
   /** The width that each input's and output's words may take. */
   private readonly room: number;
+  /** Where each node's lines go. One that has no room is left out, and a relay's then shows on hover. */
+  private readonly labels: Partial<Record<keyof typeof LINES, Box>>[];
 
   constructor(
     readonly flow: Flow,
     readonly width: number,
     readonly height: number,
+    ruler: Pick<Pen, "font" | "measureText">,
   ) {
     this.upright = height > 1.15 * width || width < 400;
     const across = this.upright ? width : height;
     const slot = across / flow.nodes.filter(({ layer }) => layer === INPUT).length;
     const large = Math.min(40, slot * 0.3, Math.max(width, height) / 13);
     const small = Math.min(13, across / flow.layout.widest / 4.6);
-    this.room = this.upright ? slot - 4 : Math.min(100, width / 5.4);
-    const margin = large + (this.upright ? 40 : this.room + 12);
+    this.room = this.upright ? slot - 4 : Math.min(104, width / 5.4);
+    const margin = large + (this.upright ? 64 : this.room + 10);
     const place = ([along, at]: Spot): Point =>
       this.upright
         ? [at * width, margin + along * (height - 2 * margin)]
@@ -88,6 +95,35 @@ export class Picture {
       });
       return points.filter((point) => this.clearance(point, source) > 0 && this.clearance(point, target) > 2);
     });
+    ruler.font = `${SMALL} ${SANS}`;
+    this.labels = this.placeLabels((text) => ruler.measureText(text).width);
+  }
+
+  /** The inputs and outputs come first, and then the relays, of which the strongest are listed first. */
+  private placeLabels(widthOf: (text: string) => number): typeof this.labels {
+    const discs = this.centres.map(([x, y], node) => {
+      const radius = this.radii[node] as number;
+      return { x: x - radius, y: y - radius, width: 2 * radius, height: 2 * radius };
+    });
+    const free = new Room(this.width, this.height, discs);
+    const across =
+      (this.upright ? this.width : this.height) /
+      this.flow.nodes.filter(({ layer }) => layer === INPUT).length;
+    return this.flow.nodes.map(({ role, layer, name }, node) => {
+      const [[x, y], radius, width] = [this.centres[node] as Point, this.radii[node] as number, this.room];
+      if (!role) return { note: free.take(around([x, y], radius, widthOf(name) + 4, 13)) };
+      const wanted = ["title", ...(role.figure ? ["figure"] : []), "note"] as (keyof typeof LINES)[];
+      const heightOf = (lines: typeof wanted) => sum(lines.map((line) => LINES[line]));
+      const lines = this.upright || heightOf(wanted) <= across ? wanted : wanted.slice(0, -1);
+      const beside = layer === INPUT ? x - radius - 9 - width : x + radius + 13;
+      const stacked = layer === INPUT ? y - radius - 7 - heightOf(lines) : y + radius + 11;
+      const [left, top] = this.upright ? [x - width / 2, stacked] : [beside, y - heightOf(lines) / 2];
+      const boxes = lines.map((line, row) => {
+        const box = { x: left, y: top + heightOf(lines.slice(0, row)), width, height: LINES[line] - 0.5 };
+        return [line, free.take([box])];
+      });
+      return Object.fromEntries(boxes);
+    });
   }
 
   nodeAt(point: Point): number | null {
@@ -107,7 +143,7 @@ export class Picture {
       const path = this.paths[index] ?? [];
       const middle = path[Math.floor(path.length * (source === instant.focus ? 0.65 : 0.35))];
       if (middle && (source === instant.focus || target === instant.focus))
-        this.write(pen, plural(synapses, "synapse"), middle, "center", "500 11px", COLOURS.text);
+        this.write(pen, plural(synapses, "synapse"), middle, "center", SMALL, COLOURS.text);
     });
     pen.restore();
   }
@@ -162,14 +198,14 @@ export class Picture {
     ];
     const hasSpiked = spikesBy(node, time) > 0;
     if (winner === number)
-      for (const halo of [14, 7]) fill(pen, colour, 0.16, () => circle(pen, centre, radius + halo));
+      for (const halo of [10, 5]) fill(pen, colour, 0.16, () => circle(pen, centre, radius + halo));
     fill(pen, COLOURS.well, 1, () => circle(pen, centre, radius));
     const hasRing = !!node.role?.share;
     stroke(pen, colour, hasSpiked && !hasRing ? 0.75 : 0.22, hasRing ? 4 : 1.2, () =>
       circle(pen, centre, radius),
     );
     if (hasSpiked && node.role?.share) {
-      const share = Math.min(1, node.role.share(spikesBy(node, time)));
+      const share = Math.min(1, node.role.share(spikesBy(node, time), time));
       stroke(pen, colour, 1, 4, () => pen.arc(...centre, radius, -Math.PI / 2, (2 * share - 0.5) * Math.PI));
     }
 
@@ -196,38 +232,26 @@ export class Picture {
 
   private words(pen: Pen, number: number, { time, winner, focus }: Instant): void {
     const node = this.flow.nodes[number] as FlowNode;
-    const [[x, y], radius] = [this.centres[number] as Point, this.radii[number] as number];
     const spikes = spikesBy(node, time);
     const ink = spikes > 0 ? COLOURS.text : COLOURS.muted;
     const { role } = node;
-    if (!role) {
-      const text = focus === number ? `${node.name}: ${plural(spikes, "spike")}` : node.name;
-      const room = this.upright && focus !== number ? this.width / this.flow.layout.widest - 2 : 170;
-      this.write(pen, text, [x, y + radius + 9], "center", "500 11px", ink, room);
-      return;
+    const align = this.upright || !role ? "center" : node.layer === INPUT ? "right" : "left";
+    const line = (name: keyof typeof LINES, text: string, font: string, colour: string) => {
+      const box = this.labels[number]?.[name];
+      const x = box && box.x + box.width * { left: 0, center: 0.5, right: 1 }[align];
+      if (box) this.write(pen, text, [x as number, box.y + box.height / 2], align, font, colour, box.width);
+    };
+    if (!role && focus === number) {
+      const [x, y] = this.centres[number] as Point;
+      const at: Point = [x, y + (this.radii[number] as number) + 9];
+      this.write(pen, `${node.name}: ${plural(spikes, "spike")}`, at, align, SMALL, ink);
+    } else if (!role) line("note", node.name, SMALL, ink);
+    else {
+      const colour = !role.wins ? ink : winner === null || winner === number ? node.colour : COLOURS.muted;
+      line("title", role.title, `700 ${role.wins ? 15 : 13}px`, colour);
+      line("figure", role.figure?.(spikes, time) ?? "", `700 ${winner === number ? 21 : 17}px`, colour);
+      line("note", focus === number ? plural(node.cells.length, "cell") : role.note(spikes), SMALL, ink);
     }
-    const isInput = node.layer === INPUT;
-    const hasLost = winner !== null && winner !== number;
-    const [titleFont, titleInk] = role.wins
-      ? [`700 ${winner === number ? 18 : 14}px`, hasLost ? COLOURS.muted : node.colour]
-      : ["650 13px", ink];
-    const lines: [string, string, string][] = [
-      [role.title, titleFont, titleInk],
-      [focus === number ? plural(node.cells.length, "cell") : role.note(spikes, time), "11px", ink],
-    ];
-    const away = (isInput ? -1 : 1) * (radius + (this.upright ? 26 : 15));
-    lines.forEach(([text, font, colour], line) => {
-      const at: Point = this.upright ? [x, y + away + 17 * line - 8] : [x + away, y + 18 * line - 8];
-      this.write(
-        pen,
-        text,
-        at,
-        this.upright ? "center" : isInput ? "right" : "left",
-        font,
-        colour,
-        this.room,
-      );
-    });
   }
 
   private write(

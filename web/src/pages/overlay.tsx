@@ -6,7 +6,8 @@ import { Pips } from "../panels/agent";
 import { SomaCloud } from "../panels/brain";
 import { DeskScene } from "../panels/desk";
 import { Hud } from "../panels/hud";
-import { Labels, Said, Steps } from "../panels/status";
+import { Narration, Said } from "../panels/said";
+import { Labels, Steps } from "../panels/status";
 import { Monitor } from "../panels/terminal";
 import { Player } from "../playback/player";
 import { Show } from "../playback/show";
@@ -53,7 +54,10 @@ export async function overlay(server: ServerView) {
     const status = player.status.value;
     const isHalted = player.atEnd.value && (!player.running.value || status?.tone === "caution");
     const ending = live && isHalted && status?.message;
-    const behind = live ? player.turnsBehind.value : 0;
+    // The run's status is of its latest moment, and would give away what is still to be played.
+    const isCurrent = live && (player.atEnd.value || (player.lost.value && player.running.value));
+    const isLive = live && player.running.value;
+    const behind = isLive ? player.turnsBehind.value : 0;
     return (
       <main class="overlay" key={names.length}>
         <DeskScene
@@ -63,6 +67,7 @@ export async function overlay(server: ServerView) {
           screen={show.screen}
           instead={<Monitor screen={show.screen} />}
         />
+        <Narration show={show} />
         <div class="vitals">
           {grid && <SomaCloud show={show} grid={grid} />}
           <Hud show={show} />
@@ -90,10 +95,10 @@ export async function overlay(server: ServerView) {
             </p>
           )}
           <div class="row credits">
-            {live ? (
+            {isCurrent ? (
               <OutcomeChips status={status} lost={player.lost.value} />
             ) : (
-              <span class="chip">Replay</span>
+              <span class={isLive ? "chip status lively" : "chip"}>{isLive ? "Live" : "Replay"}</span>
             )}
             {behind > 0 && <span class="chip caution">{plural(behind, "turn")} behind</span>}
             <Labels player={player} />

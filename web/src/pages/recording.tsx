@@ -4,7 +4,8 @@ import type { ServerView } from "../api/types";
 import { Board } from "../panels/board";
 import { DeskScene } from "../panels/desk";
 import { Opener, OpenerNotice } from "../panels/opener";
-import { Labels, RunOutcome, Said, Steps } from "../panels/status";
+import { Narration, Said } from "../panels/said";
+import { Labels, RunOutcome, Steps } from "../panels/status";
 import { Transport } from "../panels/transport";
 import { Clip } from "../playback/clip";
 import { followLink, linkedRun } from "../playback/links";
@@ -31,7 +32,7 @@ export async function recording({ recordings: listed }: Pick<ServerView, "record
   const source = EXPORTED ? new FolderSource() : new ServerSource(name);
   const player = new Player(source, { live: false, rig, sounds, masked: true });
   const show = new Show(player);
-  const clip = new Clip(show, sounds);
+  const clip = new Clip(player, name);
   const linkProblem = signal<string | null>(null);
   const follow = () => {
     linkProblem.value = followLink(player, location);
@@ -75,15 +76,10 @@ export async function recording({ recordings: listed }: Pick<ServerView, "record
         </div>
         {linkProblem.value && <Notice tone="caution" text={linkProblem.value} />}
         <OpenerNotice lost={player.lost.value} />
-        <Board show={show} layout="recording" onCloud={(cloud) => Object.assign(clip, { cloud })}>
+        <Board show={show} layout="recording">
           <div class="stage-desk">
-            <DeskScene
-              rig={rig}
-              typist={show.typist}
-              reaction={show.reaction}
-              screen={show.screen}
-              onReady={(desk) => Object.assign(clip, { desk })}
-            />
+            <DeskScene rig={rig} typist={show.typist} reaction={show.reaction} screen={show.screen} />
+            <Narration show={show} />
             <Said show={show} />
           </div>
         </Board>

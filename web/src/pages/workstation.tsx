@@ -5,7 +5,8 @@ import { ServerSource } from "../api/source";
 import type { ServerView } from "../api/types";
 import { DeskScene } from "../panels/desk";
 import { Hud } from "../panels/hud";
-import { Following, Labels, RunOutcome, Said, Steps } from "../panels/status";
+import { Narration, Said } from "../panels/said";
+import { Following, Labels, RunOutcome, Steps } from "../panels/status";
 import { Monitor } from "../panels/terminal";
 import { Undo } from "../panels/undo";
 import { Player } from "../playback/player";
@@ -146,6 +147,7 @@ export async function workstation(server: ServerView) {
       >
         <div class="workstation">
           <DeskScene rig={rig} typist={typist} reaction={reaction} screen={screen} />
+          {followed && <Narration show={followed} />}
           {followed && <Hud show={followed} />}
           {!followed && undoable && <Undo key={undoable.id} session={session} call={undoable} />}
           {server.run !== null && (

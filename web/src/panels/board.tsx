@@ -1,7 +1,6 @@
 import type { ComponentChildren, FunctionComponent } from "preact";
 import type { AttemptView } from "../api/types";
 import type { Show } from "../playback/show";
-import type { Cloud } from "../scene/cloud";
 import { AgentPanel, DiffPanel, TestsPanel } from "./agent";
 import { BrainPanel } from "./brain";
 import { ChoicePanel, InputPanel } from "./choice";
@@ -15,7 +14,6 @@ import { ReflexesPanel, SensesPanel } from "./reflexes";
 interface Props {
   show: Show;
   layout: "observatory" | "recording" | "lab";
-  onCloud?: (cloud: Cloud) => void;
   children?: ComponentChildren;
 }
 
@@ -31,7 +29,7 @@ const PANELS: Record<AttemptView["basis"], [input: Part, readout: Part]> = {
 };
 
 /** Every panel, in the order of a turn. */
-export function Board({ show, layout, onCloud, children }: Props) {
+export function Board({ show, layout, children }: Props) {
   const [Input, UsualReadout] = PANELS[show.basis.value];
   // A table keeps values too, with no brain.
   const Readout = show.candidates.value ? ValuesPanel : UsualReadout;
@@ -44,7 +42,7 @@ export function Board({ show, layout, onCloud, children }: Props) {
     <div class={`board board-${layout} ${kinds.filter(Boolean).join(" ")}`}>
       {children}
       {hasCircuit && <CircuitPanel show={show} />}
-      {!isBrainless && <BrainPanel show={show} onReady={onCloud} />}
+      {!isBrainless && <BrainPanel show={show} />}
       <Input show={show} />
       {!isBrainless && <RasterPanel show={show} />}
       {!isBrainless && <Readout show={show} />}

@@ -1,7 +1,7 @@
 import { effect, type Signal, useSignal, useSignalEffect } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import type { Activity, Show } from "../playback/show";
-import { Cloud, UNPLACED } from "../scene/cloud";
+import { Cloud, isOurs } from "../scene/cloud";
 import { Absent, count } from "../ui/parts";
 import { Scene } from "../ui/scene";
 import { NeuronFinder } from "./neurons";
@@ -11,10 +11,9 @@ const DRAG_PIXELS = 4;
 interface Props {
   show: Show;
   selected?: Signal<number | null>;
-  onReady?: (cloud: Cloud) => void;
 }
 
-export function SomaCloud({ show, selected, onReady, grid }: Props & { grid: Uint16Array }) {
+export function SomaCloud({ show, selected, grid }: Props & { grid: Uint16Array }) {
   const cloud = useSignal<Cloud | null>(null);
   const pressed = useRef({ x: 0, y: 0 });
   useEffect(() => effect(() => cloud.value?.light(show.lit.value?.bin)), [show]);
@@ -29,15 +28,10 @@ export function SomaCloud({ show, selected, onReady, grid }: Props & { grid: Uin
       if (selected && !dragged) selected.value = made.pick(x, y);
     });
     cloud.value = made;
-    onReady?.(made);
     return made;
   };
   return (
-    <Scene
-      name="cloud"
-      description="Every placed neuron, with those that fired in this bin lit"
-      create={create}
-    />
+    <Scene name="cloud" description="The neurons, with those that fired in this bin lit" create={create} />
   );
 }
 
@@ -62,19 +56,23 @@ function Age({ time }: { time: string }) {
 
 function Lit({ activity, grid }: { activity: Activity; grid: Uint16Array }) {
   const { neurons } = activity.bin.firing;
-  const unplaced = neurons.reduce((sum, neuron) => sum + Number(grid[3 * neuron] === UNPLACED), 0);
+  const ours = neurons.filter((neuron) => isOurs(grid, neuron)).length;
   return (
     <>
       <strong>{activity.milliseconds} ms</strong> into the {activity.name} window ·{" "}
       <Age time={activity.time} />
       <br />
-      <i class="spark" /> {count(neurons.length - unplaced)} lit in this bin
-      {unplaced > 0 && `, and ${count(unplaced)} unplaced`}
+      <i class="spark" /> {count(neurons.length - ours)} lit in this bin
+      {ours > 0 && (
+        <>
+          , and <i class="spark ours" /> {count(ours)} placed by us
+        </>
+      )}
     </>
   );
 }
 
-export function BrainPanel({ show, onReady }: Props) {
+export function BrainPanel({ show }: Props) {
   const selected = useSignal<number | null>(null);
   const { run, library, lost } = show.player;
   const anatomy = show.anatomy.value;
@@ -84,6 +82,8 @@ export function BrainPanel({ show, onReady }: Props) {
   const over = lost.value ? "Cleared: the connection dropped." : "No job is running.";
   const unlit = show.isOver.value ? over : show.gap.value || "No spikes yet.";
   const by = anatomy?.has_layout ? "side, class and connection" : "side, class and type";
+  const ours = anatomy ? anatomy.neurons - anatomy.positioned : 0;
+  const others = ours ? `, and ${count(ours)} placed by us` : "";
   const nothing = run.value ? "This run has no brain." : "The brain appears when a run starts.";
   return (
     <section
@@ -91,7 +91,7 @@ export function BrainPanel({ show, onReady }: Props) {
       aria-label="Nervous system"
     >
       {grid ? (
-        <SomaCloud key={run.value?.id} show={show} selected={selected} onReady={onReady} grid={grid} />
+        <SomaCloud key={run.value?.id} show={show} selected={selected} grid={grid} />
       ) : (
         <Absent>{positions ? positions.problem || "Loading the anatomy." : nothing}</Absent>
       )}
@@ -101,7 +101,7 @@ export function BrainPanel({ show, onReady }: Props) {
           <p class="muted">
             {show.isSchematic.value
               ? `Schematic: ${count(anatomy.neurons)} neurons by ${by}, not by position`
-              : `${count(anatomy.positioned)} somas shown, ${count(anatomy.neurons - anatomy.positioned)} unplaced`}
+              : `${count(anatomy.positioned)} neurons with a position${others}`}
           </p>
         )}
       </header>

@@ -1,6 +1,7 @@
 import { useEffect, useRef } from "preact/hooks";
+import { explain } from "../playback/captions";
 import type { Show } from "../playback/show";
-import { explain, reasoningOf } from "../playback/story";
+import { reasoningOf } from "../playback/story";
 import { Absent, count, MeterRow, Panel, words } from "../ui/parts";
 
 function FramePanel({ show, address }: { show: Show; address: string }) {

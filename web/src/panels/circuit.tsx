@@ -8,6 +8,7 @@ import { SANS } from "../scene/paint";
 import { reducedMotion } from "../scene/viewport";
 import { plural } from "../ui/format";
 import { Absent, Panel } from "../ui/parts";
+import { Situation } from "./said";
 
 /** A narrower canvas shrinks the whole picture, instead of crowding it. */
 const LEAST_LENGTH = 440;
@@ -55,7 +56,7 @@ export function Circuit({ show }: { show: Show }) {
       const length = Math.max(width, height);
       zoom = Math.min(length / LEAST_LENGTH, Math.max(1, Math.min(width / 700, height / 400)));
       if (picture?.flow !== flow || picture.width !== width / zoom || picture.height !== height / zoom)
-        picture = new Picture(flow, width / zoom, height / zoom);
+        picture = new Picture(flow, width / zoom, height / zoom, pen);
       pen.scale(ratio * zoom, ratio * zoom);
       const instant = { time: show.windowTime.value, winner: show.winner.value, focus: focus.value };
       picture.paint(pen, { ...instant, still: reducedMotion.matches });
@@ -93,10 +94,12 @@ export function CircuitPanel({ show }: { show: Show }) {
       <span>→ excites</span>
       <span class="problem">⊣ inhibits</span>
       <span>a dot for each cell</span>
+      {show.basis.value === "reflex" && <span>% of a reflex's top rate</span>}
     </>
   );
   return (
     <Panel name="circuit" title="Circuit" aside={show.flow.value && legend}>
+      {!show.player.options.rig && <Situation show={show} />}
       <Circuit show={show} />
       <Caption show={show} />
     </Panel>

@@ -12,12 +12,11 @@ interface Props {
   typist: Typist;
   reaction: () => Reaction | null;
   screen: ReadonlySignal<Screen>;
-  onReady?: (desk: Desk) => void;
   /** Shown where there is no WebGL. */
   instead?: ComponentChildren;
 }
 
-export function DeskScene({ rig, typist, reaction, screen, onReady, instead }: Props) {
+export function DeskScene({ rig, typist, reaction, screen, instead }: Props) {
   const desk = useSignal<Desk | null>(null);
   // A plain effect runs at once. The hook's would wait for a frame, and the monitor would trail the claws.
   useEffect(() => effect(() => desk.value?.show(screen.value)), [screen]);
@@ -32,7 +31,6 @@ export function DeskScene({ rig, typist, reaction, screen, onReady, instead }: P
   const create = (canvas: HTMLCanvasElement) => {
     const made = new Desk(canvas, rig, typist, reaction);
     desk.value = made;
-    onReady?.(made);
     return made;
   };
   return (

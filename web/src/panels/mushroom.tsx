@@ -4,8 +4,8 @@ import type { Bin } from "../api/bins";
 import type { CompartmentView } from "../api/types";
 import { INPUT } from "../circuit/flow";
 import { isWeighed } from "../circuit/roles";
+import { describeLesson } from "../playback/captions";
 import type { Show } from "../playback/show";
-import { describeLesson } from "../playback/story";
 import { COLOURS } from "../scene/colours";
 import { count, sum, words } from "../ui/format";
 import { Absent, Panel, Stats } from "../ui/parts";
@@ -100,7 +100,7 @@ const spikesOf = (bins: Bin[], cells: number[]) =>
 
 export function DopaminePanel({ show }: { show: Show }) {
   const feedback = show.turn.value?.feedback;
-  const { headline, detail, tone } = describeLesson(show);
+  const { headline, detail, tone } = describeLesson(show.turn.value, show.attempt.value);
   const compartments = show.anatomy.value?.compartments ?? [];
   const { bins, gap } = show.feedback.value;
   const spikes = LESSONS.map((lesson) => [

@@ -3,7 +3,7 @@ import { type Signal, useSignal } from "@preact/signals";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import type { NamesView } from "../api/types";
 import type { Show } from "../playback/show";
-import { UNPLACED } from "../scene/cloud";
+import { isOurs } from "../scene/cloud";
 import { count, plural, sum } from "../ui/format";
 import { Button } from "../ui/parts";
 
@@ -41,7 +41,7 @@ interface CardProps {
 
 function Card({ show, neuron, names, close }: CardProps) {
   const [activity, turn] = [show.latest.value, show.turn.value];
-  const placed = !show.isSchematic.value && show.places.value?.value?.[3 * neuron] !== UNPLACED;
+  const placed = !show.isSchematic.value && !isOurs(show.places.value?.value, neuron);
   const spikes = sum(activity?.window.map((bin) => bin.countOf(neuron)) ?? []);
   return (
     <div class="neuron card">
@@ -50,7 +50,7 @@ function Card({ show, neuron, names, close }: CardProps) {
         <br />
         <span class="muted">
           id {names.ids[neuron]}
-          {!placed && " (no soma position)"}
+          {!placed && " (no known position, placed by us)"}
         </span>
         <br />
         {activity

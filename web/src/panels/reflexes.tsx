@@ -1,7 +1,9 @@
 // The input and readout panels of a turn that is decided by reflex.
 import { scaleLinear } from "d3-scale";
+import { shareBy } from "../circuit/roles";
 import type { Show } from "../playback/show";
-import { hertz } from "../ui/format";
+import { WINDOW_SECONDS } from "../playback/timeline";
+import { hertz, percent } from "../ui/format";
 import { Absent, Panel, Stats, words } from "../ui/parts";
 import { rates, steps } from "./readout";
 import { Scroller } from "./terminal";
@@ -29,14 +31,19 @@ export function SensesPanel({ show }: { show: Show }) {
 
 export function ReflexesPanel({ show }: { show: Show }) {
   const { bins } = show.choice.value;
-  const racers = (show.anatomy.value?.pathways ?? []).map((pathway) => ({
+  const racers = show.senses.value.map((pathway) => ({
     ...pathway,
     soFar: rates(bins, pathway.output_cells),
   }));
   const top = Math.max(1, ...racers.map(({ soFar, ceiling_hz }) => (soFar.at(-1) ?? 0) / ceiling_hz)) * 1.03;
+  const shares = racers.map((racer) => {
+    const rate = racer.soFar.at(-1) ?? 0;
+    const share = shareBy(racer, rate * racer.output_cells.length * WINDOW_SECONDS, bins.length - 1);
+    return [racer.output, percent(share)];
+  });
   const y = scaleLinear([0, top], [HEIGHT - 1, 0]);
   return (
-    <Panel name="readout" title="Reflexes" aside="share of each one's ceiling">
+    <Panel name="readout" title="Reflexes" aside="share of each one's top rate">
       {show.gap.value ? (
         <Absent>{show.gap.value}</Absent>
       ) : (
@@ -65,9 +72,7 @@ export function ReflexesPanel({ show }: { show: Show }) {
           </ol>
         </div>
       )}
-      <Stats
-        values={Object.fromEntries(racers.map(({ output, soFar }) => [output, hertz(soFar.at(-1) ?? 0)]))}
-      />
+      <Stats values={Object.fromEntries(shares)} />
     </Panel>
   );
 }

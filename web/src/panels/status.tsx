@@ -2,7 +2,6 @@
 import { useMemo } from "preact/hooks";
 import type { Player } from "../playback/player";
 import { type Show, STEPS } from "../playback/show";
-import { captionOf } from "../playback/story";
 import { plural, words } from "../ui/format";
 import { Outcome } from "../ui/outcome";
 import { Button, Select } from "../ui/parts";
@@ -19,16 +18,6 @@ export function Labels({ player }: { player: Player }) {
 
 export function RunOutcome({ player }: { player: Player }) {
   return <Outcome status={player.status.value} lost={player.lost.value} />;
-}
-
-export function Said({ show }: { show: Show }) {
-  const { headline, detail, tone } = captionOf(show);
-  return (
-    <p class={`said ${tone}`}>
-      {headline && <strong>{headline}</strong>}
-      <span>{detail}</span>
-    </p>
-  );
 }
 
 export function Steps({ show }: { show: Show }) {

@@ -3,13 +3,15 @@ import { useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import { messageOf } from "../api/http";
 import type { Clip } from "../playback/clip";
-import { SHAPES, type Shape } from "../playback/film";
+import type { Shape } from "../playback/film";
 import { linkTo } from "../playback/links";
 import type { Player } from "../playback/player";
 import type { KeySounds } from "../typing/sounds";
+import { percent } from "../ui/format";
 import { Button, Notice, Select, SoundButton, words } from "../ui/parts";
 import { PlayButton } from "./status";
 
+const SHAPES: Shape[] = ["wide", "upright"];
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
 const minutes = (ms: number) =>
   `${Math.floor(ms / 60_000)}:${String(Math.floor(ms / 1000) % 60).padStart(2, "0")}`;
@@ -84,6 +86,7 @@ function Scrubber({ player }: { player: Player }) {
 
 export function Transport({ player, sounds, clip }: { player: Player; sounds: KeySounds; clip: Clip }) {
   const note = useSignal("");
+  const progress = clip.progress.value;
   useShortcuts(player);
   const say = (text: string) => {
     note.value = text;
@@ -101,16 +104,14 @@ export function Transport({ player, sounds, clip }: { player: Player; sounds: Ke
   };
   const film = (event: MouseEvent) => {
     if (event.detail > 1) return; // the second click of two would stop what the first began
-    try {
-      if (clip.filming.value) clip.stop();
-      else clip.start(say);
-    } catch (error) {
-      say(messageOf(error));
-    }
+    if (progress === null) clip.save().catch((error) => say(messageOf(error)));
+    else clip.stop();
   };
   return (
     <div class="transport">
-      {note.value && <Notice text={note.value} />}
+      {(note.value || progress !== null) && (
+        <Notice text={note.value || `Drawing the clip: ${percent(progress ?? 0)}`} />
+      )}
       <div class="row">
         <Button
           icon="previous"
@@ -131,7 +132,6 @@ export function Transport({ player, sounds, clip }: { player: Player; sounds: Ke
         </div>
         <Select
           label="Speed"
-          disabled={clip.filming.value}
           value={player.speed.value}
           options={SPEEDS.map((speed) => [speed, `${speed}×`])}
           onChange={(speed) => player.setSpeed(speed)}
@@ -144,19 +144,19 @@ export function Transport({ player, sounds, clip }: { player: Player; sounds: Ke
           class="shape"
           label="Shape of a clip"
           value={clip.shape.value}
-          disabled={clip.filming.value}
-          options={Object.keys(SHAPES).map((shape) => [shape as Shape, words(shape)])}
+          disabled={progress !== null}
+          options={SHAPES.map((shape) => [shape, words(shape)])}
           onChange={(shape) => {
             clip.shape.value = shape;
           }}
         />
         <Button
           icon="clip"
-          class={clip.filming.value ? "filming" : ""}
-          title="Films this turn from its start"
+          class={progress === null ? "" : "filming"}
+          title="Saves this turn as a video"
           onClick={film}
         >
-          <span>{clip.filming.value ? "Stop and save" : "Save clip"}</span>
+          <span>{progress === null ? "Save clip" : "Stop and save"}</span>
         </Button>
       </div>
     </div>

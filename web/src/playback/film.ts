@@ -1,134 +1,202 @@
-// One frame of a clip: the desk, the brain, a caption and the run's labels.
+// One frame of a clip: the situation, the desk, the brain, a caption and the run's labels.
+import type { Flow } from "../circuit/flow";
+import type { Box } from "../circuit/labels";
 import { Picture } from "../circuit/picture";
 import { COLOURS } from "../scene/colours";
 import { SANS, surface } from "../scene/paint";
-import { reducedMotion } from "../scene/viewport";
+import type { Viewport } from "../scene/viewport";
+import { count } from "../ui/format";
 import type { Show } from "./show";
-import { captionOf } from "./story";
-
-interface Box {
-  x: number;
-  y: number;
-  width: number;
-  height: number;
-}
+import { situationOf } from "./story";
 
 const box = (x: number, y: number, width: number, height: number): Box => ({ x, y, width, height });
 
-export const SHAPES = {
+// These are for a shorter side of 720.
+const SHAPES = {
   wide: {
     whole: box(0, 0, 1280, 720),
-    desk: box(0, 0, 680, 560),
-    brain: box(680, 44, 600, 516),
-    title: box(700, 30, 560, 0),
-    caption: box(28, 606, 1224, 0),
-    labels: box(28, 698, 1224, 0),
-    zoom: 1.1,
-    lines: 1,
+    name: box(28, 12, 100, 28),
+    premise: box(126, 16, 680, 24),
+    score: box(880, 16, 372, 24),
+    event: box(28, 52, 1224, 34),
+    sensed: box(28, 86, 1224, 34),
+    desk: box(0, 130, 620, 440),
+    brain: box(632, 130, 636, 440),
+    headline: box(28, 586, 1224, 42),
+    detail: box(28, 630, 1224, 48),
+    labels: box(28, 680, 1224, 36),
   },
   upright: {
     whole: box(0, 0, 720, 1280),
-    desk: box(0, 64, 720, 500),
-    brain: box(0, 740, 720, 440),
-    title: box(28, 42, 664, 0),
-    caption: box(28, 618, 664, 0),
-    labels: box(28, 1206, 664, 0),
-    zoom: 1.25,
-    lines: 3,
+    name: box(28, 22, 100, 28),
+    premise: box(28, 56, 664, 26),
+    score: box(320, 26, 372, 24),
+    event: box(28, 98, 664, 70),
+    sensed: box(28, 168, 664, 70),
+    desk: box(0, 244, 720, 390),
+    brain: box(12, 640, 696, 410),
+    headline: box(28, 1056, 664, 44),
+    detail: box(28, 1102, 664, 96),
+    labels: box(28, 1204, 664, 70),
   },
 };
 export type Shape = keyof typeof SHAPES;
 
-export class Film {
-  readonly pen: CanvasRenderingContext2D;
-  readonly plan: (typeof SHAPES)[Shape];
-  private picture?: Picture;
+const [LEADING, CIRCUIT_ZOOM, HEADING, MOST_PIPS] = [1.25, 1.1, 26, 20];
 
+export class Film {
+  readonly canvas: HTMLCanvasElement;
+  private readonly pen: CanvasRenderingContext2D;
+  private readonly plan: (typeof SHAPES)[Shape];
+  private readonly scale: number;
+  private picture?: Picture;
+  /** The circuit stands still in most frames, and takes as long to paint as all the rest. */
+  private readonly circuit: { pen: CanvasRenderingContext2D; instant?: string };
+
+  /** `size` is the pixels of the shorter side. */
   constructor(
     private readonly show: Show,
     shape: Shape,
+    size: number,
   ) {
     this.plan = SHAPES[shape];
-    this.pen = surface(this.plan.whole.width, this.plan.whole.height);
+    this.scale = size / 720;
+    const even = (length: number) => 2 * Math.round((length * this.scale) / 2); // as H.264 needs
+    this.pen = surface(even(this.plan.whole.width), even(this.plan.whole.height));
+    this.canvas = this.pen.canvas;
+    this.circuit = { pen: surface(even(this.plan.brain.width), even(this.plan.brain.height - HEADING)) };
   }
 
-  /** `cloud` stands in where the turn has no circuit. */
-  paint(desk?: HTMLCanvasElement, cloud?: HTMLCanvasElement): void {
+  /** `cloud` is asked for where a brain's turn has no circuit. */
+  paint(desk: Viewport, cloud: () => Viewport | undefined): void {
     const { pen, plan, show } = this;
-    pen.fillStyle = COLOURS.well;
-    pen.fillRect(0, 0, plan.whole.width, plan.whole.height);
-    if (desk) pen.drawImage(desk, plan.desk.x, plan.desk.y);
+    pen.resetTransform();
+    Object.assign(pen, { fillStyle: COLOURS.well, textBaseline: "top" });
+    pen.fillRect(0, 0, this.canvas.width, this.canvas.height);
+    pen.scale(this.scale, this.scale);
+    this.view(desk, plan.desk);
+    const foot = box(plan.desk.x + 28, plan.desk.y + plan.desk.height - 26, plan.desk.width - 56, 22);
+    this.write(show.gesture.value, foot, 15, COLOURS.text);
     const notes = this.paintBrain(cloud);
 
-    const [run, turn, caption] = [show.player.run.value, show.turn.value, captionOf(show)];
-    const width = this.write("flyorch", plan.title, "700 24px", COLOURS.investigate);
-    const beside = { ...plan.title, x: plan.title.x + width + 16, width: plan.title.width - width - 16 };
-    this.write(`${turn?.attempt} · turn ${turn?.number}`, beside, "18px", COLOURS.muted);
-    const picker = show.basis.value === "none" ? "A selector" : "A simulated fly brain";
-    const sky = { ...plan.desk, x: plan.desk.x + 28, y: plan.desk.y + 32 };
-    this.write(`${picker} picks a coding agent's next instruction.`, sky, "500 19px", COLOURS.text);
-    const tone = COLOURS[caption.tone as keyof typeof COLOURS] ?? COLOURS.text;
-    this.write(caption.headline, plan.caption, "700 36px", tone);
-    this.write(caption.detail, { ...plan.caption, y: plan.caption.y + 36 }, "23px", COLOURS.text, plan.lines);
-    const sources = `Brain: ${run?.brain} · Agent: ${run?.backend}`;
-    const honesty = ["Spikes are simulated", "body motion is procedural", ...notes].join(", ");
-    const isWide = plan.lines === 1;
+    const picker = show.basis.value === "none" ? "A selector with no brain" : "A simulated fruit-fly brain";
+    this.write("flyorch", plan.name, 24, COLOURS.investigate, { weight: 700 });
+    this.write(`${picker} picks a coding agent's next instruction.`, plan.premise, 19, COLOURS.muted);
+    this.paintScore();
+    const { event, sensed } = situationOf(show);
+    this.write(event, plan.event, 27, COLOURS.text, { weight: 700 });
+    this.write(sensed, plan.sensed, 27, COLOURS.text);
+    const { headline, detail, tone } = show.caption.value;
+    const colour = COLOURS[tone as keyof typeof COLOURS] ?? COLOURS.text;
+    this.write(headline, plan.headline, 33, colour, { weight: 700 });
+    this.write(detail, plan.detail, 25, COLOURS.text);
+    const run = show.player.run.value;
+    const sources = `Brain: ${run?.brain} · Agent: ${run?.backend} · Selector: ${show.attempt.value?.condition}`;
     this.write(
-      sources,
-      { ...plan.labels, y: plan.labels.y - (isWide ? 18 : 0) },
-      "15px",
-      COLOURS.muted,
-      isWide ? 1 : 2,
-    );
-    this.write(
-      `${honesty}.`,
-      { ...plan.labels, y: plan.labels.y + (isWide ? 4 : 44) },
-      "15px",
+      `${sources}. ${[...notes, "Body motion is procedural."].join(" ")}`,
+      plan.labels,
+      14,
       COLOURS.muted,
     );
+  }
+
+  private paintScore(): void {
+    const { pen, plan, show } = this;
+    const turn = show.turn.value;
+    const { passed = 0, total = 0 } = turn?.after ?? turn?.before ?? {};
+    const pips = Math.min(total, MOST_PIPS);
+    const pitch = Math.min(14, 130 / pips);
+    for (let pip = 0; pip < pips; pip++) {
+      pen.fillStyle = pip < Math.floor((passed / total) * pips) ? COLOURS.good : COLOURS.bad;
+      pen.fillRect(plan.score.x + plan.score.width - (pips - pip) * pitch, plan.score.y, pitch - 2, 17);
+    }
+    const text = `Turn ${turn?.number} · ${count(passed)} of ${count(total)} tests pass`;
+    const beside = { ...plan.score, width: plan.score.width - pips * pitch - 10 };
+    this.write(text, beside, 18, COLOURS.text, { align: "right" });
   }
 
   /** Returns what must be said of it. */
-  private paintBrain(cloud?: HTMLCanvasElement): string[] {
+  private paintBrain(cloud: () => Viewport | undefined): string[] {
     const { pen, show } = this;
-    const { brain, zoom } = this.plan;
+    const { x, y, width, height } = this.plan.brain;
+    const [heading, below] = [
+      box(x + 16, y + 4, width - 32, 22),
+      box(x, y + HEADING, width, height - HEADING),
+    ];
+    const head = (left: string, right = "") => {
+      this.write(left, heading, 16, COLOURS.muted);
+      this.write(right, heading, 16, COLOURS.muted, { align: "right" });
+    };
     const flow = show.flow.value;
-    if (flow) {
-      if (this.picture?.flow !== flow)
-        this.picture = new Picture(flow, brain.width / zoom, brain.height / zoom);
-      pen.setTransform(zoom, 0, 0, zoom, brain.x, brain.y);
-      this.picture.paint(pen, {
-        time: show.windowTime.value,
-        winner: show.winner.value,
-        still: reducedMotion.matches,
-      });
-      pen.resetTransform();
-      return ["and the mapping to the task is ours"];
-    }
     if (show.basis.value === "none") {
-      const middle = { ...brain, x: brain.x + 28, y: brain.y + brain.height / 2, width: brain.width - 56 };
-      this.write("This turn's selector has no spikes to show.", middle, "22px", COLOURS.muted);
-    } else if (cloud) {
-      pen.drawImage(cloud, brain.x, brain.y);
-      if (show.isSchematic.value) return ["and the brain's layout is schematic"];
+      head("What the selector is given");
+      for (const [row, { name, text }] of (show.turn.value?.given ?? []).entries()) {
+        const place = box(x + 16, below.y + 40 + 80 * row, width - 32, 40);
+        this.write(name, place, 26, COLOURS.muted);
+        this.write(text, place, 26, COLOURS.text, { weight: 650, align: "right" });
+      }
+      return [];
     }
-    return [];
+    if (flow) {
+      if (show.basis.value === "reflex") head("Senses", "Reflexes, in % of their top rate");
+      else head("Memory cells, for each instruction", "Output cells");
+      pen.drawImage(this.paintCircuit(flow), below.x, below.y, below.width, below.height);
+      return ["Spikes are simulated, and a dot is a cell."];
+    }
+    const address = show.turn.value?.frame;
+    const seen =
+      address && show.attempt.value?.condition !== "blind" && show.player.library.frame(address).value;
+    const [view, drop] = [cloud(), seen ? 112 : 0];
+    head(seen ? "What the fly is shown" : "", show.gap.value || "Its neurons, lit as they spike");
+    if (view) this.view(view, { ...below, y: below.y + drop, height: below.height - drop });
+    if (seen) pen.drawImage(seen, x + 16, below.y + 4, 192, 108);
+    const hasOurs = show.anatomy.value?.positioned !== show.anatomy.value?.neurons;
+    const places = hasOurs ? "Pink cells have no known position, and we placed them." : "";
+    return ["Spikes are simulated.", show.isSchematic.value ? "The brain's layout is schematic." : places];
   }
 
-  /** What is left after the last line's words is squeezed into it. Returns that line's width. */
-  private write(text: string, { x, y, width }: Box, font: string, colour: string, lines = 1): number {
+  private paintCircuit(flow: Flow): HTMLCanvasElement {
+    const { circuit, show } = this;
+    const { pen } = circuit;
+    const zoom = CIRCUIT_ZOOM * this.scale;
+    const instant = { time: show.windowTime.value, winner: show.winner.value };
+    if (this.picture?.flow !== flow)
+      this.picture = new Picture(flow, pen.canvas.width / zoom, pen.canvas.height / zoom, pen);
+    else if (circuit.instant === JSON.stringify(instant)) return pen.canvas;
+    circuit.instant = JSON.stringify(instant);
+    pen.reset();
+    pen.scale(zoom, zoom);
+    this.picture.paint(pen, instant);
+    return pen.canvas;
+  }
+
+  private view(viewport: Viewport, { x, y, width, height }: Box): void {
+    const picture = viewport.picture(Math.round(width * this.scale), Math.round(height * this.scale));
+    this.pen.drawImage(picture, x, y, width, height);
+  }
+
+  /** The words wrap, and shrink until they fit in the box. */
+  private write(text: string, place: Box, size: number, colour: string, look: Look = {}): void {
     const { pen } = this;
-    Object.assign(pen, { font: `${font} ${SANS}`, fillStyle: colour });
+    const { weight = 450, align = "left" } = look;
+    Object.assign(pen, { font: `${weight} ${size}px ${SANS}`, fillStyle: colour, textAlign: align });
     const rows: string[] = [];
-    for (const word of text.split(" ")) {
+    for (const word of text.split(/\s+/)) {
       const longer = `${rows.at(-1)} ${word}`;
-      const fits = rows.length === lines || pen.measureText(longer).width <= width;
-      if (rows.length > 0 && fits) rows[rows.length - 1] = longer;
+      if (rows.length > 0 && pen.measureText(longer).width <= place.width) rows[rows.length - 1] = longer;
       else rows.push(word);
     }
-    const { fontBoundingBoxAscent, fontBoundingBoxDescent } = pen.measureText(text);
+    if (rows.length * size * LEADING > place.height && size > 8) {
+      this.write(text, place, size - 1, colour, look);
+      return;
+    }
+    const x = place.x + (align === "right" ? place.width : 0);
     for (const [index, row] of rows.entries())
-      pen.fillText(row, x, y + index * 1.1 * (fontBoundingBoxAscent + fontBoundingBoxDescent), width);
-    return pen.measureText(rows.at(-1) ?? "").width;
+      pen.fillText(row, x, place.y + index * size * LEADING, place.width);
   }
+}
+
+interface Look {
+  weight?: number;
+  align?: "left" | "right";
 }

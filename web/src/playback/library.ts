@@ -15,7 +15,7 @@ import type {
 
 // A turn has about ten entries and under 1 MB, so this holds some 40 turns.
 const MOST_ENTRIES = 400;
-const LASTING = ["anatomy", "positions", "schematic", "names"];
+const LASTING = ["anatomy", "places", "names"];
 
 /** `value` and `problem` are both empty while it loads. */
 export interface Loaded<T> {
@@ -48,8 +48,7 @@ export class Library {
   tests = (address: string) => this.whole<TestsView>(address, (response) => response.json());
   anatomy = () => this.whole<AnatomyView>("anatomy", (response) => response.json());
   names = () => this.whole<NamesView>("names", (response) => response.json());
-  places = (kind: "positions" | "schematic") =>
-    this.whole(kind, async (response) => new Uint16Array(await response.arrayBuffer()));
+  places = () => this.whole("places", async (response) => new Uint16Array(await response.arrayBuffer()));
   frame = (address: string) =>
     this.whole(address, async (response) => createImageBitmap(await response.blob()));
 
@@ -63,6 +62,14 @@ export class Library {
     if (turn.answer?.diff) this.text(turn.answer.diff);
     for (const score of [turn.before, turn.after]) if (score) this.tests(score.tests);
     if (turn.feedback?.window) this.bins(turn.feedback.bins);
+  }
+
+  /** Waits until all that was asked for has come or been refused, and rejects if the server has gone. */
+  async loaded(): Promise<void> {
+    for (const { settled, problem } of [...this.entries.values()]) {
+      while (!settled.peek() && !problem.peek()) await new Promise((wake) => setTimeout(wake, 20));
+      if (!settled.peek()) throw new Error(problem.peek());
+    }
   }
 
   /** What a stopped run never wrote may come once it resumes. */

@@ -7,10 +7,10 @@ import type { Rig } from "../typing/rig";
 import { Script } from "../typing/script";
 import type { KeySounds } from "../typing/sounds";
 import { Library } from "./library";
-import { paceOf, Timeline } from "./timeline";
+import { Timeline } from "./timeline";
 
 const TICK_MS = 25;
-export const FASTEST_AUDIBLE = 2;
+const FASTEST_AUDIBLE = 2;
 const JUST_STARTED_MS = 30_000;
 const LOOK_AHEAD_MS = 2500;
 /** As many as the library holds. */
@@ -179,7 +179,7 @@ export class Player {
     const address = phase === "observe" ? turn?.bins : phase === "feedback" && turn?.feedback?.bins;
     const bins = address ? this.library.bins(address) : null;
     if (!bins || bins.settled.value || bins.problem.value) return this.timeline.end;
-    const { lead, bin } = paceOf(beat.moment);
+    const { lead, bin } = beat.pace;
     const loaded = beat.start + Math.min(beat.duration - 1, lead + bins.items.value.length * bin);
     return Math.max(loaded, this.position.value);
   }

@@ -5,12 +5,13 @@ import type { Line } from "../api/types";
 import { Flow } from "../circuit/flow";
 import { mushroomRoles, reflexRoles } from "../circuit/roles";
 import type { Typist } from "../scene/desk";
-import { describeGesture, type GestureSpikes, gesturesAt } from "../scene/gestures";
+import { describeGesture, type GestureSpikes, gesturesAt, ramp } from "../scene/gestures";
 import type { Screen } from "../scene/monitor";
 import type { Reaction } from "../scene/reaction";
 import { sum } from "../ui/format";
+import { NO_CAPTION } from "./captions";
 import type { Player } from "./player";
-import { AGENT_SHOWN_MS, type Beat, BIN_MS, CHOICE_BINS, choicePace, hasCircuits, paceOf } from "./timeline";
+import { AGENT_SHOWN_MS, type Beat, BIN_MS, CHOICE_BINS, choicePace, hasCircuits } from "./timeline";
 
 export const STEPS = ["See", "Choose", "Type", "Agent", "Test", "Feedback"] as const;
 type Step = (typeof STEPS)[number];
@@ -36,14 +37,22 @@ const NONE: Spikes = { bins: [], gap: "" };
 
 /** In bins. By then the last pulse has arrived and the body is at rest. */
 const LONG_AFTER = CHOICE_BINS + 20;
+const FADE_MS = 300;
 
 /** Bins since the choice window began, which run on through the decision. */
 function windowTimeAt(beat: Beat | undefined, position: number): number {
   if (!beat) return LONG_AFTER;
-  const { lead, bin, bins } = paceOf(beat.moment);
+  const { lead, bin, bins } = beat.pace;
   const offset = position - beat.start;
   if (beat.moment.phase === "observe") return (offset - lead) / bin;
-  return beat.moment.phase === "decide" ? Math.min(LONG_AFTER, bins + offset / bin) : LONG_AFTER;
+  return beat.moment.phase === "decide" ? bins + offset / bin : LONG_AFTER;
+}
+
+/** The senses' shapes come with the turn, and go as the choice's caption does. */
+function presenceAt(beat: Beat | undefined, position: number): number {
+  const offset = position - (beat?.start ?? 0);
+  if (beat?.moment.phase === "decide") return ramp(beat.duration - offset, 0, FADE_MS);
+  return Number(beat?.moment.phase === "observe");
 }
 
 export class Show {
@@ -52,13 +61,16 @@ export class Show {
   readonly moment = computed(() => this.player.beat.value?.moment);
   readonly turn = computed(() => this.moment.value?.turn ?? null);
   private readonly phase = computed(() => this.moment.value?.phase);
+  readonly caption = computed(() => this.player.beat.value?.caption ?? NO_CAPTION);
   private readonly binsDue = computed(() => {
-    const moment = this.moment.value;
-    if (moment?.phase !== "observe" && moment?.phase !== "feedback") return CHOICE_BINS;
-    const { lead, bin } = paceOf(moment);
-    return Math.max(0, Math.floor((this.player.offset.value - lead) / bin) + 1);
+    const beat = this.player.beat.value;
+    if (beat?.moment.phase !== "observe" && beat?.moment.phase !== "feedback") return CHOICE_BINS;
+    return Math.max(0, Math.floor((this.player.offset.value - beat.pace.lead) / beat.pace.bin) + 1);
   });
-  readonly windowTime = computed(() => windowTimeAt(this.player.beat.value, this.player.position.value));
+  /** It stands still before the first spike and after the last pulse, so nothing is painted again then. */
+  readonly windowTime = computed(() =>
+    Math.max(-1, Math.min(LONG_AFTER, windowTimeAt(this.player.beat.value, this.player.position.value))),
+  );
   private readonly typingTime = computed(() => this.player.beat.value?.script?.duration ?? 0);
 
   readonly typing = computed(() => this.player.offset.value < this.typingTime.value);
@@ -91,11 +103,8 @@ export class Show {
     this.player.run.value?.has_anatomy ? this.player.library.anatomy().value : undefined,
   );
 
-  readonly isSchematic = computed(() => this.anatomy.value?.positioned === 0);
-  readonly places = computed(
-    () =>
-      this.anatomy.value && this.player.library.places(this.isSchematic.value ? "schematic" : "positions"),
-  );
+  readonly isSchematic = computed(() => this.anatomy.value?.is_schematic ?? false);
+  readonly places = computed(() => this.anatomy.value && this.player.library.places());
 
   /** An attempt begins before its first turn does, and until then the last one's turn is on show. */
   readonly attempt = computed(() => {
@@ -137,13 +146,13 @@ export class Show {
       : null;
   });
 
-  /** The node that has won. */
+  /** The node that has won. One that was drawn to explore has not, and may have the lowest value. */
   readonly winner = computed(() => {
     const { reason, instruction } = this.turn.value?.decision ?? {};
     const place = this.flow.value?.nodes.findIndex(
       ({ role }) => role?.wins && [reason, instruction].includes(role.wins),
     );
-    return place === undefined || place < 0 ? null : place;
+    return place === undefined || place < 0 || reason === "exploring" ? null : place;
   });
 
   /** Why there is no `flow`. */
@@ -176,17 +185,24 @@ export class Show {
   readonly gesture = computed(() => {
     const spikes = this.player.options.rig && this.gestureSpikes.value;
     // Judged on the whole window, or the words would change too fast to read.
-    return spikes && this.binsDue.value > 3 ? describeGesture(spikes, CHOICE_BINS) : "";
+    return spikes && this.binsDue.value > 0 && ["observe", "decide"].includes(this.phase.value ?? "")
+      ? describeGesture(spikes, CHOICE_BINS)
+      : "";
   });
 
   /** For a frame that is being drawn. An effect that calls it runs again when a still picture would change. */
   readonly reaction = (): Reaction | null => {
     const [spikes, senses, moving] = [this.gestureSpikes.value, this.senses.value, this.player.playing.value];
-    const time = moving ? windowTimeAt(this.player.beat.value, this.player.now()) : this.windowTime.value;
-    if (!spikes || time >= LONG_AFTER || this.isOver.value) return null;
+    const [beat, position] = [
+      this.player.beat.value,
+      moving ? this.player.now() : this.player.position.value,
+    ];
+    const [time, presence] = [windowTimeAt(beat, position), presenceAt(beat, position)];
+    if (!spikes || presence === 0 || this.isOver.value) return null;
     const sightings = senses.map((sense) => ({ ...sense, strength: sense.answer?.strength ?? 0 }));
     return {
       time,
+      presence,
       gestures: gesturesAt(spikes, time, choicePace(this.attempt.value).bins),
       sightings,
       moving,

@@ -1,6 +1,7 @@
 // Gives each moment a stretch of watching time. A run is much quicker in places, and much slower in others.
 import type { AttemptView, Moment, RunView } from "../api/types";
 import type { Script } from "../typing/script";
+import { type Caption, captionOf, NO_CAPTION, readingMs } from "./captions";
 
 export const BIN_MS = 10;
 export const CHOICE_BINS = 50;
@@ -43,7 +44,7 @@ const PACES: Partial<Record<AttemptView["basis"], Pace>> = {
 export const hasCircuits = (attempt?: AttemptView | null) => !!attempt && attempt.basis in PACES;
 export const choicePace = (attempt?: AttemptView | null) => (attempt && PACES[attempt.basis]) ?? USUAL_PACE;
 
-export function paceOf({ attempt, phase, turn }: Moment): Pace {
+function paceOf({ attempt, phase, turn }: Moment): Pace {
   if (phase !== "feedback") return choicePace(attempt);
   return { ...USUAL_PACE, bins: (turn?.feedback?.window?.milliseconds ?? 0) / BIN_MS };
 }
@@ -52,6 +53,8 @@ export interface Beat {
   moment: Moment;
   start: number;
   duration: number;
+  pace: Pace;
+  caption: Caption;
   /** What the fly types at the start of this beat. */
   script?: Script;
 }
@@ -62,7 +65,7 @@ export class Timeline {
   readonly turns: Beat[] = [];
   private readonly labelled: Moment[] = [];
 
-  /** Without `scriptOf`, no time is set aside for typing. */
+  /** Without `scriptOf` there is no fly, and no time is set aside for its typing or its captions. */
   constructor(private readonly scriptOf?: (sentence: string) => Script) {}
 
   get end(): number {
@@ -73,14 +76,27 @@ export class Timeline {
   add(moment: Moment): void {
     const { phase, turn } = moment;
     const script = phase === "send" && turn?.send ? this.scriptOf?.(turn.send.sentence) : undefined;
-    const { lead, bin, bins, decide } = paceOf(moment);
+    const [last, pace] = [this.beats.at(-1), { ...paceOf(moment) }];
+    const caption = captionOf(moment, last?.moment);
+    if (this.scriptOf && phase === "observe" && turn?.situation) pace.lead += readingMs(turn.situation);
     const paced: Partial<typeof SHOWN_MS> = {
-      observe: moment.attempt?.basis === "none" ? undefined : lead + bins * bin,
-      decide,
-      feedback: bins * bin || undefined,
+      observe: pace.lead + (moment.attempt?.basis === "none" ? SHOWN_MS.observe : pace.bins * pace.bin),
+      decide: pace.decide,
+      feedback: pace.bins * pace.bin || undefined,
     };
-    const duration = (paced[phase] ?? SHOWN_MS[phase]) + (script?.duration ?? 0);
-    const beat = { moment, start: this.end, duration, script };
+    const shown = (paced[phase] ?? SHOWN_MS[phase]) + (script?.duration ?? 0);
+    const duration = Math.max(
+      shown,
+      this.scriptOf && caption ? readingMs(caption.headline, caption.detail) : 0,
+    );
+    const beat = {
+      moment,
+      start: this.end,
+      duration,
+      pace,
+      caption: caption ?? last?.caption ?? NO_CAPTION,
+      script,
+    };
     this.beats.push(beat);
     if (moment.run) this.labelled.push(moment);
     if (phase === "observe") this.turns.push(beat);
@@ -109,4 +125,32 @@ export class Timeline {
     }
     return [...rows.values()];
   }
+}
+
+/** A stretch of one beat, from and to its offsets. */
+export interface Shot {
+  beat: Beat;
+  from: number;
+  to: number;
+}
+
+// A long prompt is cut, and keeps this much of its typing at the start and at the end.
+const [FIRST_TYPING_MS, LAST_TYPING_MS] = [5000, 1500];
+
+/** What a clip shows of the turns that open at these moments. */
+export function shotsOf({ beats, turns }: Timeline, openings: number[]): Shot[] {
+  return openings
+    .flatMap((opening) =>
+      beats.slice(opening, turns.find(({ moment }) => moment.index > opening)?.moment.index),
+    )
+    .filter(({ duration }) => duration > 0)
+    .flatMap((beat) => {
+      const kept = Math.max(FIRST_TYPING_MS, readingMs(beat.caption.headline, beat.caption.detail));
+      const resumed = (beat.script?.duration ?? 0) - LAST_TYPING_MS;
+      if (resumed < kept + LAST_TYPING_MS) return [{ beat, from: 0, to: beat.duration }];
+      return [
+        { beat, from: 0, to: kept },
+        { beat, from: resumed, to: beat.duration },
+      ];
+    });
 }

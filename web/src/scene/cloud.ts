@@ -1,4 +1,5 @@
-// A point for every soma that has a position, and a brighter one for each that fired in the bin on show.
+// A point for every soma that has a position, and a brighter one for each cell that fired in the bin on
+// show. A cell that has only the place that we gave it shows when it fires, and in another colour.
 import {
   AdditiveBlending,
   Box2,
@@ -15,7 +16,12 @@ import type { Bin } from "../api/bins";
 import { type Motion, Viewport } from "./viewport";
 
 export const UNPLACED = 65535;
+/** The server adds this to the X of a cell whose position is not known. */
+const PLACED_BY_US = 32768;
 const PICK_PIXELS = 12;
+
+export const isOurs = (grid: Uint16Array | undefined, neuron: number) =>
+  (grid?.[3 * neuron] ?? 0) >= PLACED_BY_US;
 
 const vertexShader = `
   attribute float spikes;
@@ -61,7 +67,7 @@ function paint({ material }: Points<BufferGeometry, ShaderMaterial>, size: numbe
 function arrange(grid: Uint16Array): Float32Array {
   const [low, high, point] = [new Vector3().setScalar(UNPLACED), new Vector3(), new Vector3()];
   for (let at = 0; at < grid.length; at += 3) {
-    if (grid[at] === UNPLACED) continue;
+    if (isOurs(grid, at / 3)) continue;
     low.min(point.fromArray(grid, at));
     high.max(point);
   }
@@ -70,7 +76,8 @@ function arrange(grid: Uint16Array): Float32Array {
   const places = new Float32Array(grid.length).fill(Number.NaN);
   for (let at = 0; at < grid.length; at += 3) {
     if (grid[at] === UNPLACED) continue;
-    point.fromArray(grid, at).sub(centre).divideScalar(radius);
+    point.fromArray(grid, at).x %= PLACED_BY_US;
+    point.sub(centre).divideScalar(radius);
     places.set([point.x, point.z, -point.y], at);
   }
   return places;
@@ -81,6 +88,7 @@ export class Cloud {
   protected readonly places: Float32Array;
   private readonly somas;
   private readonly sparks;
+  private readonly ourSparks;
   private readonly marker = dots("vec3(1.0) * smoothstep(0.55, 0.7, r) * smoothstep(1.0, 0.85, r)", 1);
   private readonly reach: Vector2;
   private bin?: Bin;
@@ -88,7 +96,11 @@ export class Cloud {
   private somaCount = 0;
 
   /** Throws where there is no WebGL. `grid` has three numbers for each neuron. A flat diagram is seen `faceOn`. */
-  constructor(canvas: HTMLCanvasElement, grid: Uint16Array, faceOn = false) {
+  constructor(
+    canvas: HTMLCanvasElement,
+    private readonly grid: Uint16Array,
+    faceOn = false,
+  ) {
     this.viewport = new Viewport(canvas, this, { antialias: false });
     const neurons = grid.length / 3;
     this.places = arrange(grid);
@@ -97,13 +109,12 @@ export class Cloud {
       "mix(vec3(1.0, 0.52, 0.12), vec3(1.0, 0.85, 0.55), heat) * pow(max(0.0, 1.0 - r), 1.6)",
       neurons,
     );
-    this.somaCount = this.fill(
-      this.somas,
-      Uint32Array.from({ length: neurons }, (_, index) => index),
-    );
+    this.ourSparks = dots("vec3(1.0, 0.25, 0.7) * pow(max(0.0, 1.0 - r), 1.2)", neurons);
+    const all = Uint32Array.from({ length: neurons }, (_, index) => index);
+    this.somaCount = this.fill(this.somas, all, false);
     const { scene, camera, controls } = this.viewport;
     scene.background = new Color("#05080d");
-    scene.add(this.somas, this.sparks, this.marker);
+    scene.add(this.somas, this.sparks, this.ourSparks, this.marker);
     camera.position.fromArray(faceOn ? [0, -3.87, 0] : [0, -3.15, -2.25]);
     Object.assign(controls, { minDistance: 0.8, maxDistance: 6 });
     controls.update();
@@ -136,7 +147,7 @@ export class Cloud {
   }
 
   mark(neuron: number | null): void {
-    this.fill(this.marker, Uint32Array.from(neuron === null ? [] : [neuron]));
+    this.fill(this.marker, Uint32Array.from(neuron === null ? [] : [neuron]), isOurs(this.grid, neuron ?? 0));
     this.viewport.invalidate();
   }
 
@@ -147,6 +158,7 @@ export class Cloud {
     let [best, nearest]: [number | null, number] = [null, PICK_PIXELS];
     const firing = new Set(this.bin?.firing.neurons);
     for (let neuron = 0; neuron < this.places.length / 3; neuron++) {
+      if (isOurs(this.grid, neuron) && !firing.has(neuron)) continue;
       point.fromArray(this.places, 3 * neuron).project(camera);
       const away = Math.hypot(
         ((point.x + 1) / 2) * canvas.clientWidth - x,
@@ -177,20 +189,23 @@ export class Cloud {
     paint(this.somas, size, Math.min(0.8, (0.085 * pixels ** 2) / (this.somaCount * size ** 2)));
     // A reflex lights a hundred cells where a frame lights thousands, and each must still be seen.
     const boost = MathUtils.clamp(40 / Math.sqrt(this.bin?.firing.neurons.length || 1), 1, 2.4);
-    paint(this.sparks, MathUtils.clamp((boost * pixels) / 100, 2.5, 14), 0.85);
+    for (const sparks of [this.sparks, this.ourSparks])
+      paint(sparks, MathUtils.clamp((boost * pixels) / 100, 2.5, 14), 0.85);
     paint(this.marker, 20 * renderer.getPixelRatio(), 1);
     if (this.bin === this.drawn) return;
     this.drawn = this.bin;
-    const firing = this.bin?.firing;
-    this.fill(this.sparks, firing?.neurons ?? new Uint32Array(), firing?.counts);
+    const { neurons = new Uint32Array(), counts } = this.bin?.firing ?? {};
+    this.fill(this.sparks, neurons, false, counts);
+    this.fill(this.ourSparks, neurons, true, counts);
   }
 
-  private fill({ geometry }: Points, neurons: Uint32Array, counts?: Uint8Array): number {
+  /** Takes either those of the neurons that have positions, or those that we placed. */
+  private fill({ geometry }: Points, neurons: Uint32Array, ours: boolean, counts?: Uint8Array): number {
     const [position, spikes] = [geometry.getAttribute("position"), geometry.getAttribute("spikes")];
     let filled = 0;
     neurons.forEach((neuron, index) => {
       const place = this.places.subarray(3 * neuron, 3 * neuron + 3);
-      if (place.length < 3 || Number.isNaN(place[0])) return;
+      if (place.length < 3 || Number.isNaN(place[0]) || isOurs(this.grid, neuron) !== ours) return;
       position.array.set(place, 3 * filled);
       spikes.array[filled++] = counts?.[index] ?? 0;
     });

@@ -1,6 +1,7 @@
 // The workstation in 3D. It shows what it is told, and keeps no time of its own but for idling.
-import { ACESFilmicToneMapping, MathUtils } from "three";
+import { ACESFilmicToneMapping, type Group, MathUtils } from "three";
 import type { Rig } from "../typing/rig";
+import { Backdrop } from "./backdrop";
 import { Fly } from "./fly";
 import { Keyboard } from "./keyboard";
 import { Monitor, type Screen } from "./monitor";
@@ -9,7 +10,7 @@ import { MONO, SANS } from "./paint";
 import { type Reaction, Reactor } from "./reaction";
 import { furnish } from "./room";
 import { Sights } from "./sights";
-import { type Motion, reducedMotion, Viewport } from "./viewport";
+import { drawsInSoftware, type Motion, reducedMotion, Viewport } from "./viewport";
 
 /** Asked at each frame: what is being typed, and whether its clock is running. */
 export type Typist = () => (Typing & { moving: boolean }) | null;
@@ -22,18 +23,21 @@ export class Desk {
   private readonly monitor = new Monitor();
   private fly?: Fly;
   private reactor?: Reactor;
-  private sights?: Sights;
+  private readonly sights = new Sights();
   private keyboard?: Keyboard;
+  private room?: Group;
+  private backdrop?: Backdrop;
   private screen?: Screen;
   private painted?: Screen;
   private lastTyping = { at: 0, legs: [] as number[] };
 
-  /** Throws where there is no WebGL. */
+  /** Throws where there is no WebGL. A clip gives its own clock, in seconds. */
   constructor(
     canvas: HTMLCanvasElement,
     private readonly rig: Rig,
     private readonly typist: Typist,
     private readonly reaction: () => Reaction | null,
+    private readonly filmTime?: () => number,
   ) {
     this.viewport = new Viewport(canvas, this);
     const { renderer, camera, controls } = this.viewport;
@@ -57,14 +61,23 @@ export class Desk {
     [this.fly] = await Promise.all([Fly.load(this.rig), ...fonts]);
     this.keyboard = new Keyboard(this.rig);
     this.reactor = new Reactor(this.fly.thorax, this.rig);
-    this.sights = new Sights();
     const { scene } = this.viewport;
-    furnish(scene, this.rig.keyboard.desk);
+    this.room = furnish(scene, this.rig.keyboard.desk);
     this.monitor.group.position.set(0.36, 0.19, this.rig.keyboard.desk - 0.003);
     this.monitor.group.rotation.z = -0.68;
     scene.add(this.fly.thorax, this.keyboard.group, this.monitor.group, this.sights.group);
-    this.lastTyping = { at: performance.now() / 1000 - 1, legs: waitingLegs(this.rig, 0) };
-    this.viewport.start();
+    this.lastTyping = { at: this.now() - 1, legs: waitingLegs(this.rig, 0) };
+    if (drawsInSoftware()) this.backdrop = new Backdrop(this.viewport);
+    if (!this.filmTime) this.viewport.start();
+  }
+
+  private now(): number {
+    return this.filmTime?.() ?? performance.now() / 1000;
+  }
+
+  /** Whoever makes a clip is not its viewer, so it moves whatever their setting. */
+  private get isStill(): boolean {
+    return reducedMotion.matches && !this.filmTime;
   }
 
   show(screen: Screen): void {
@@ -74,7 +87,7 @@ export class Desk {
   }
 
   motion(): Motion {
-    if (reducedMotion.matches) return "none";
+    if (this.isStill) return "none";
     return this.typist()?.moving || this.isReacting() ? "fast" : "slow";
   }
 
@@ -91,12 +104,11 @@ export class Desk {
   }
 
   update(coarse: boolean): void {
+    this.backdrop?.refresh((still) => this.stage(still));
     // Shadows and bristles are over half of the triangles.
-    const { shadowMap } = this.viewport.renderer;
-    shadowMap.autoUpdate = !coarse;
+    this.viewport.renderer.shadowMap.autoUpdate = !coarse && !this.backdrop;
     for (const bristles of this.fly?.bristles ?? []) bristles.visible = !coarse;
-    const still = reducedMotion.matches;
-    const now = performance.now() / 1000;
+    const [still, now] = [this.isStill, this.now()];
     const typing = still ? null : this.typist();
     if (typing) this.lastTyping = { at: now, legs: typingLegs(this.rig, typing) };
     const idle = still ? 1 : now - this.lastTyping.at;
@@ -105,9 +117,24 @@ export class Desk {
     const resting = wholePose(this.rig, legs, still ? 0 : now, gaze);
     const reaction = this.reaction();
     this.fly?.pose(reaction && !still && this.reactor ? this.reactor.pose(resting, reaction) : resting);
-    this.sights?.update(reaction?.sightings ?? [], reaction && !still ? reaction.time : null);
+    // A shape that stands still has its full size.
+    this.sights.update(
+      reaction?.sightings ?? [],
+      reaction && !still ? reaction.time : 40,
+      reaction?.presence ?? 0,
+    );
     this.keyboard?.update(typing);
     if (this.screen && this.screen !== this.painted) this.monitor.show(this.screen);
     this.painted = this.screen;
+  }
+
+  /** The backdrop has the shadow of the fly at rest. */
+  private stage(still: boolean): void {
+    this.viewport.renderer.shadowMap.needsUpdate = still;
+    this.fly?.pose(wholePose(this.rig, waitingLegs(this.rig, 0), 0, 1));
+    this.fly?.showOnlyShadow(still);
+    this.keyboard?.showBoard(still);
+    for (const part of [this.room, this.monitor.housing]) if (part) part.visible = still;
+    this.sights.group.visible = !still;
   }
 }

@@ -1,7 +1,19 @@
 // The articulated flybody model. It takes any pose, and knows nothing about typing.
-import { Color, DoubleSide, Mesh, MeshStandardMaterial, type Object3D, Quaternion, Vector3 } from "three";
+import {
+  Color,
+  DoubleSide,
+  LinearFilter,
+  Mesh,
+  MeshMatcapMaterial,
+  MeshStandardMaterial,
+  type Object3D,
+  Quaternion,
+  Vector3,
+} from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import type { Rig } from "../typing/rig";
+import { surface, textureOf } from "./paint";
+import { drawsInSoftware } from "./viewport";
 
 export interface Pose {
   /** The thorax's position and rotation vector. */
@@ -48,6 +60,23 @@ function band(mesh: Mesh<Mesh["geometry"], MeshStandardMaterial>): void {
   mesh.material = new MeshStandardMaterial({ vertexColors: true, roughness: 0.38 });
 }
 
+/** The room's lights as they fall on a white ball. Looking a shade up in it is quicker than computing it. */
+function shading() {
+  const pen = surface(128, 128);
+  const light = (x: number, y: number, radius: number, colour: string) => {
+    const glow = pen.createRadialGradient(x, y, 0, x, y, radius);
+    glow.addColorStop(0, colour);
+    glow.addColorStop(1, "#000");
+    Object.assign(pen, { fillStyle: glow, globalCompositeOperation: "screen" });
+    pen.fillRect(0, 0, 128, 128);
+  };
+  light(64, 64, 1000, "#4a4441");
+  light(54, 28, 92, "#fff6e6");
+  light(2, 30, 44, "#6f9be0");
+  light(130, 56, 40, "#3f9cb8");
+  return Object.assign(textureOf(pen), { generateMipmaps: false, minFilter: LinearFilter });
+}
+
 export class Fly {
   readonly bristles: Object3D[] = [];
   private readonly bodies = new Map<string, { node: Object3D; rest: Quaternion }>();
@@ -57,6 +86,7 @@ export class Fly {
     private readonly rig: Rig,
   ) {
     const finishes = materials();
+    const matcap = drawsInSoftware() && shading();
     thorax.traverse((node) => {
       if (!(node instanceof Mesh)) {
         this.bodies.set(node.name, { node, rest: node.quaternion.clone() });
@@ -68,12 +98,27 @@ export class Fly {
       if (name === "black" || name === "bristle-brown") this.bristles.push(node);
       node.castShadow = name === "body" || name === "brown";
       if (name === "body" && /^abdomen_\d/.test(node.name)) band(node);
+      if (!matcap) return;
+      const { color, vertexColors, transparent, opacity, side, depthWrite } =
+        node.material as MeshStandardMaterial;
+      const look = { color, vertexColors, transparent, opacity, side, depthWrite, forceSinglePass: true };
+      node.material = new MeshMatcapMaterial({ ...look, matcap, toneMapped: false, fog: false });
+      node.material.color.multiplyScalar(1.5);
     });
   }
 
   static async load(rig: Rig): Promise<Fly> {
-    const model = await new GLTFLoader().loadAsync("static/fly.glb");
+    const model = await new GLTFLoader().loadAsync(
+      drawsInSoftware() ? "static/fly-light.glb" : "static/fly.glb",
+    );
     return new Fly(model.scene.getObjectByName("thorax") as Object3D, rig);
+  }
+
+  showOnlyShadow(only: boolean): void {
+    this.thorax.traverse((node) => {
+      if (!(node instanceof Mesh)) return;
+      Object.assign(node.material, { colorWrite: !only, depthWrite: !only && !node.material.transparent });
+    });
   }
 
   pose({ root, angles }: Pose): void {

@@ -1,6 +1,7 @@
 // From the spikes of a few descending cells to how far the body has gone in each gesture. The spikes set
 // when and how much. The shapes are made up.
 import type { GestureCells } from "../api/types";
+import { listed } from "../ui/format";
 
 /** Spikes in each bin of the window. */
 export type GestureSpikes = Record<keyof GestureCells, number[]>;
@@ -38,17 +39,14 @@ export function gesturesAt(spikes: GestureSpikes, time: number, length: number):
   };
 }
 
-/** Of the gesture that the spikes so far have taken furthest, or "" if none has begun. */
+/** Names each gesture that the spikes up to `time` have set off, or gives "" if there is none. */
 export function describeGesture(spikes: GestureSpikes, time: number): string {
   const { startle, turn, forward } = gesturesAt(spikes, time, Number.POSITIVE_INFINITY);
   const said: [number, string][] = [
-    [startle, "Spikes of the giant fibre, DNp01, trigger a startle."],
-    [
-      Math.abs(turn),
-      `Spikes of the steering cell DNa02 trigger a turn to the ${turn > 0 ? "left" : "right"}.`,
-    ],
-    [forward, "Spikes of DNp09 trigger steps forward."],
+    [startle, "a startle (DNp01)"],
+    [Math.abs(turn), `a ${turn > 0 ? "left" : "right"} turn (DNa02)`],
+    [forward, "steps (DNp09)"],
   ];
-  const [amount, sentence] = said.reduce((most, one) => (one[0] > most[0] ? one : most));
-  return amount > 0.02 ? `${sentence} The motion is procedural.` : "";
+  const seen = said.filter(([amount]) => amount > 0.02).map(([, gesture]) => gesture);
+  return seen.length > 0 ? `Spikes trigger ${listed(seen)}. The motion is procedural.` : "";
 }

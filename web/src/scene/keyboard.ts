@@ -28,6 +28,8 @@ function legends({ keyboard }: Rig) {
 export class Keyboard {
   readonly group = new Group();
   private readonly caps = new Map<Key, Mesh<RoundedBoxGeometry, MeshLambertMaterial>>();
+  private readonly shell: Mesh<RoundedBoxGeometry, MeshStandardMaterial>;
+  private isWhole = true;
 
   constructor(private readonly rig: Rig) {
     const { keyboard } = rig;
@@ -42,7 +44,9 @@ export class Keyboard {
       keyboard.desk + height / 2,
     );
     shell.receiveShadow = shell.castShadow = true;
+    shell.renderOrder = -1;
     this.group.add(shell);
+    this.shell = shell;
 
     const map = legends(rig);
     for (const key of keyboard.keys) {
@@ -52,6 +56,12 @@ export class Keyboard {
       this.caps.set(key, cap);
       this.group.add(cap);
     }
+    this.update(null);
+  }
+
+  /** Without the board, only the keys that glow are drawn. Its case still hides the legs behind it. */
+  showBoard(isWhole: boolean): void {
+    this.isWhole = this.shell.material.colorWrite = isWhole;
     this.update(null);
   }
 
@@ -68,6 +78,7 @@ export class Keyboard {
       const down = Math.min(1, Math.max(0, (0.5 - age) * 4));
       cap.position.z = this.rig.keyboard.key_top - down * this.rig.keyboard.key_travel;
       const glow = Math.min(1, Math.max(0, 1.2 - age / (GLOW_TAPS / 1.2)));
+      cap.visible = this.isWhole || glow > 0;
       cap.material.emissiveIntensity = glow * 0.9;
       cap.material.color.setScalar((1 - glow) ** 3);
     }

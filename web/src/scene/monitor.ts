@@ -1,6 +1,7 @@
-import { Group, Mesh, MeshBasicMaterial, MeshStandardMaterial, PlaneGeometry } from "three";
+import { Group, LinearFilter, Mesh, MeshBasicMaterial, MeshStandardMaterial, PlaneGeometry } from "three";
 import { RoundedBoxGeometry } from "three/addons/geometries/RoundedBoxGeometry.js";
 import { MONO, surface, textureOf } from "./paint";
+import { drawsInSoftware } from "./viewport";
 
 export interface Screen {
   title: string;
@@ -33,11 +34,16 @@ function wrap(text: string): string[] {
 
 export class Monitor {
   readonly group = new Group();
-  private readonly pen = surface(PIXELS_WIDE, PIXELS_HIGH);
+  readonly housing = new Group();
+  private readonly scale = drawsInSoftware() ? 0.5 : 1;
+  private readonly pen = surface(PIXELS_WIDE * this.scale, PIXELS_HIGH * this.scale);
   private readonly texture = textureOf(this.pen);
 
   /** The group's origin is on the desk, and the screen faces its -Y. */
   constructor() {
+    this.pen.scale(this.scale, this.scale);
+    // In software, making mipmaps for each typed letter would take as long as the frame.
+    if (this.scale < 1) Object.assign(this.texture, { generateMipmaps: false, minFilter: LinearFilter });
     const plastic = new MeshStandardMaterial({ color: "#1b2027", roughness: 0.4 });
     const centre = 0.06 + HEIGHT / 2;
     const block = (width: number, depth: number, height: number, y: number, z: number) => {
@@ -51,8 +57,8 @@ export class Monitor {
       new MeshBasicMaterial({ map: this.texture, toneMapped: false, fog: false }),
     );
     screen.position.set(0, -0.0075, centre);
-    this.group.add(
-      screen,
+    this.group.add(screen, this.housing);
+    this.housing.add(
       block(WIDTH + 0.016, 0.014, HEIGHT + 0.016, 0, centre),
       block(0.04, 0.012, 0.16, 0.013, 0.08),
       block(0.15, 0.085, 0.008, 0.008, 0.004),

@@ -11,6 +11,8 @@ export interface Reaction {
   sightings: Sighting[];
   /** In bins from the start of the window, and negative while the stimulus is only being introduced. */
   time: number;
+  /** How plainly the sightings show, from 0 to 1. */
+  presence: number;
   moving: boolean;
 }
 

@@ -99,7 +99,8 @@ function sugar(): Group {
   return pile;
 }
 
-export function furnish(scene: Scene, floor: number): void {
+/** Returns the things, without the lights. */
+export function furnish(scene: Scene, floor: number): Group {
   scene.background = new Color(NIGHT);
   scene.fog = new Fog(NIGHT, 1.2, 2.6);
 
@@ -135,5 +136,7 @@ export function furnish(scene: Scene, floor: number): void {
   moon.position.set(-0.7, 0.7, 0.3);
   const fill = new HemisphereLight("#8fa9cc", "#6b4526", 0.75);
   fill.position.set(0, 0, 1);
-  scene.add(desk, mat, night, cup, lumps, lamp, lamp.target, screenGlow, moon, fill);
+  const things = new Group().add(desk, mat, night, cup, lumps);
+  scene.add(things, lamp, lamp.target, screenGlow, moon, fill);
+  return things;
 }

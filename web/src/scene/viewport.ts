@@ -1,7 +1,6 @@
 // A WebGL canvas that draws only when asked, never queues a second frame, and eases off when frames are slow.
 import { PerspectiveCamera, Scene, WebGLRenderer } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
-import { surface } from "./paint";
 
 const SLOW_FRAME_MS = 70;
 const LONGEST_FRAME_MS = 2000;
@@ -9,22 +8,27 @@ const LOWEST_SCALE = 0.5;
 
 export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
+let software: boolean | undefined;
+
+/** Whether WebGL has no graphics card to run on. The answer of a first, small context holds for all. */
+export function drawsInSoftware(): boolean {
+  if (software === undefined) {
+    const gl = Object.assign(document.createElement("canvas"), { width: 1, height: 1 }).getContext("webgl2");
+    const name = gl?.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL;
+    software = !!name && /swiftshader|llvmpipe|software|basic render/i.test(gl?.getParameter(name));
+    gl?.getExtension("WEBGL_lose_context")?.loseContext();
+  }
+  return software;
+}
+
 /** What the next frame is for. Fast motion may be drawn coarsely; the others are always sharp. */
 export type Motion = "none" | "slow" | "fast";
-
-interface Size {
-  width: number;
-  height: number;
-}
 
 export class Viewport {
   readonly renderer: WebGLRenderer;
   readonly scene = new Scene();
   readonly camera = new PerspectiveCamera(30, 1, 0.02, 40);
   readonly controls: OrbitControls;
-  /** While filming, a copy of the last finished frame, which can be read without waiting for the next. */
-  still?: HTMLCanvasElement;
-  private filmSize: Size | null = null;
   private readonly gl: WebGL2RenderingContext;
   private readonly observers: { disconnect(): void }[];
   private fence: WebGLSync | null = null;
@@ -85,11 +89,10 @@ export class Viewport {
     this.stale = true;
   }
 
-  /** Draws at a clip's size, off screen too, until called with null. */
-  film(size: Size | null): void {
-    this.filmSize = size;
-    this.still = undefined;
-    this.invalidate();
+  /** For a canvas that is on no page: draws it now, at this size, unless nothing has changed. */
+  picture(width: number, height: number): HTMLCanvasElement {
+    if (this.stale || this.subject.motion() !== "none") this.render(width, height, 1);
+    return this.canvas;
   }
 
   dispose(): void {
@@ -97,6 +100,7 @@ export class Viewport {
     for (const observer of this.observers) observer.disconnect();
     this.controls.dispose();
     this.renderer.dispose();
+    this.renderer.forceContextLoss(); // a browser allows only a few
   }
 
   private finished(): boolean {
@@ -105,10 +109,6 @@ export class Viewport {
     if (gl.getSyncParameter(fence, gl.SYNC_STATUS) === gl.UNSIGNALED) return false;
     gl.deleteSync(fence);
     this.fence = null;
-    if (this.filmSize && this.camera.aspect === this.filmSize.width / this.filmSize.height) {
-      this.still ??= surface(this.filmSize.width, this.filmSize.height).canvas;
-      this.still.getContext("2d")?.drawImage(this.canvas, 0, 0, this.still.width, this.still.height);
-    }
     this.canvas.dataset.frames = String(++this.frames);
     // One long frame may be shaders compiling or a hidden tab, so it takes two in a row to count.
     const took = performance.now() - this.startedAt;
@@ -120,9 +120,8 @@ export class Viewport {
   }
 
   private draw(): void {
-    const { canvas, camera, renderer } = this;
-    const { width, height } = this.filmSize ?? { width: canvas.clientWidth, height: canvas.clientHeight };
-    if (!(this.visible || this.filmSize) || width === 0 || height === 0) return;
+    const { clientWidth: width, clientHeight: height } = this.canvas;
+    if (!this.visible || width === 0 || height === 0) return;
     const motion = this.dragging ? "fast" : this.subject.motion();
     const urgent = this.stale || this.coarse || motion === "fast";
     if (!urgent && motion === "none") return;
@@ -130,11 +129,19 @@ export class Viewport {
     const rest = this.frameMs > SLOW_FRAME_MS ? this.frameMs * (urgent ? 0.3 : 4) : 0;
     if (performance.now() < this.finishedAt + rest) return;
 
+    // In software the time goes by the triangles, and a new size would need a new backdrop.
+    const isSoftware = drawsInSoftware();
+    this.coarse = motion === "fast" && this.scale < 1 && (this.dragging || !isSoftware);
+    const share = this.coarse ? Math.ceil(this.scale * 4 - 0.5) / 4 : 1;
+    this.startedAt = performance.now();
+    this.render(width, height, share * Math.min(devicePixelRatio, isSoftware ? 1.5 : 2));
+    this.fence = this.gl.fenceSync(this.gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+    this.gl.flush();
+  }
+
+  private render(width: number, height: number, ratio: number): void {
+    const { canvas, camera, renderer } = this;
     this.stale = false;
-    this.coarse = motion === "fast" && this.scale < 1;
-    const ratio =
-      (this.filmSize ? 1 : Math.min(devicePixelRatio, 2)) *
-      (this.coarse ? Math.ceil(this.scale * 4 - 0.5) / 4 : 1);
     if (canvas.width !== Math.floor(width * ratio) || canvas.height !== Math.floor(height * ratio)) {
       renderer.setDrawingBufferSize(width, height, ratio);
     }
@@ -142,9 +149,6 @@ export class Viewport {
     this.subject.fit(camera.aspect);
     camera.updateProjectionMatrix();
     this.subject.update(this.coarse);
-    this.startedAt = performance.now();
     renderer.render(this.scene, camera);
-    this.fence = this.gl.fenceSync(this.gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
-    this.gl.flush();
   }
 }

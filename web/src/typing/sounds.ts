@@ -1,5 +1,6 @@
 import { effect, signal } from "@preact/signals";
 import { getBytes, getJson } from "../api/http";
+import { seeded } from "../scene/paint";
 import type { SoundKind } from "./rig";
 import type { Script } from "./script";
 
@@ -12,14 +13,14 @@ interface Sprite {
 
 // Taps are handed to the audio clock this far ahead, which outlasts a slow frame or a background tab's timer.
 const AHEAD_MS = 1500;
-const around = (spread: number) => 1 + (Math.random() * 2 - 1) * spread;
+const RENDERED_RATE = 48_000; // which both AAC and Opus take
 
 export class KeySounds {
   /** Off at first, as a browser plays nothing before the first click. */
   readonly on = signal(false);
   private switched = false;
   private context?: AudioContext;
-  private mix?: GainNode;
+  private speaker?: GainNode;
   private script?: Script;
   private next = 0;
   private readonly pending = new Set<AudioBufferSourceNode>();
@@ -55,9 +56,9 @@ export class KeySounds {
   wake(): void {
     if (!this.context) {
       this.context = new AudioContext();
-      this.mix = this.context.createGain();
       const speaker = this.context.createGain();
-      this.mix.connect(speaker).connect(this.context.destination);
+      speaker.connect(this.context.destination);
+      this.speaker = speaker;
       effect(() => {
         speaker.gain.value = this.on.value ? 1 : 0;
       });
@@ -65,21 +66,12 @@ export class KeySounds {
     void this.context.resume();
   }
 
-  /** The taps as a track for a recorder, whether or not the speaker is on. */
-  capture(): { track: MediaStreamTrack; release: () => void } {
-    this.wake();
-    const context = this.context as AudioContext;
-    const destination = context.createMediaStreamDestination();
-    // A recorder drops the time in which nothing is connected, so keep silence flowing between taps.
-    const silence = new ConstantSourceNode(context, { offset: 0 });
-    silence.connect(destination);
-    silence.start();
-    this.mix?.connect(destination);
-    const release = () => {
-      silence.stop();
-      this.mix?.disconnect(destination);
-    };
-    return { track: destination.stream.getAudioTracks()[0] as MediaStreamTrack, release };
+  /** For a clip. The same taps always give the same sound. */
+  render(taps: { sound: SoundKind; seconds: number }[], seconds: number): Promise<AudioBuffer> {
+    const context = new OfflineAudioContext(1, Math.round(seconds * RENDERED_RATE), RENDERED_RATE);
+    const chance = seeded(97);
+    for (const tap of taps) this.play(tap.sound, context.destination, tap.seconds, chance);
+    return context.startRendering();
   }
 
   /** Call this often while typing. It schedules each coming tap once. */
@@ -103,16 +95,26 @@ export class KeySounds {
   }
 
   private tap(kind: SoundKind, wait: number): void {
-    const { context, mix, sprite } = this;
-    const clips = sprite.clips.filter((clip) => clip.sound === kind);
-    const clip = clips[Math.floor(Math.random() * clips.length)];
-    if (!context || !mix || !clip) return;
-    const playbackRate = around(sprite.pitch_spread);
-    const source = new AudioBufferSourceNode(context, { buffer: this.samples, playbackRate });
-    source.connect(new GainNode(context, { gain: around(sprite.volume_spread) })).connect(mix);
+    if (!this.speaker) return;
+    const source = this.play(kind, this.speaker, this.speaker.context.currentTime + wait / 1000, Math.random);
     source.onended = () => this.pending.delete(source);
     this.pending.add(source);
-    const rate = sprite.sample_rate;
-    source.start(context.currentTime + wait / 1000, clip.start / rate, clip.length / rate);
+  }
+
+  private play(
+    kind: SoundKind,
+    into: AudioNode,
+    seconds: number,
+    chance: () => number,
+  ): AudioBufferSourceNode {
+    const { clips, pitch_spread, volume_spread, sample_rate } = this.sprite;
+    const around = (spread: number) => 1 + (chance() * 2 - 1) * spread;
+    const choices = clips.filter((clip) => clip.sound === kind);
+    const { start = 0, length = 0 } = choices[Math.floor(chance() * choices.length)] ?? {};
+    const playbackRate = around(pitch_spread);
+    const source = new AudioBufferSourceNode(into.context, { buffer: this.samples, playbackRate });
+    source.connect(new GainNode(into.context, { gain: around(volume_spread) })).connect(into);
+    source.start(seconds, start / sample_rate, length / sample_rate);
+    return source;
   }
 }
