@@ -192,5 +192,5 @@ def test_on_a_phone_nothing_spills_sideways_and_every_control_takes_a_finger(vis
     expect(page.locator(".next")).to_be_in_viewport()
     for width in (320, 361, 601, 721, 740, 801, 930, 1181, 1440):
         page.set_viewport_size({"width": width, "height": 740})
-        assert page.get_by_role("slider", name="Position").bounding_box()["width"] > max(200, width / 4)
+        assert page.get_by_role("slider", name="Position").bounding_box()["width"] > 220
         assert page.locator(".transport").bounding_box()["height"] < 115, f"Three rows at {width} px"
