@@ -26,6 +26,9 @@ class Failure:
     reset: datetime | None = None
 
 
+HUNG_UP = Failure(None, "The server had not answered when the agent hung up.")
+
+
 def _status(*codes: int) -> str:
     # Bare digits would also match a port, a line number or a timestamp.
     return rf"(status|http|code|error)\W{{0,4}}({'|'.join(map(str, codes))})\b"

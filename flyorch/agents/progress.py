@@ -11,11 +11,11 @@ import psutil
 
 from flyorch.agents import events
 from flyorch.agents.backend import Session
-from flyorch.agents.causes import Failure, cause_in
+from flyorch.agents.causes import HUNG_UP, Failure, cause_in
 from flyorch.agents.events import Entry, Event, entry
 from flyorch.agents.meter.tally import NOTHING, Reading
 from flyorch.journal.budget import Measure, Prices, Usage, added
-from flyorch.journal.records import SILENCE, CallOutcome
+from flyorch.journal.records import ERROR_EXIT, SILENCE, CallOutcome
 from flyorch.process.guardian import LONGEST_GAP_SECONDS
 from flyorch.process.supervisor import NOT_STARTED, Exit
 from flyorch.text import last_words, one_line
@@ -192,7 +192,13 @@ class Progress:
         if (failure := self.meter.failure) is None or has_recovered:
             return verdict
         # The status outranks the agent's words. But a request that we cut ourselves is not the reason.
-        return _failed(failure) if failure.cause or ended.ending == "exited" else verdict
+        is_repeated = self.meter.failures_in_a_row > 1 or not self.meter.answered
+        retried_until_deadline = verdict.cause == "seconds" and is_repeated and failure != HUNG_UP
+        return (
+            _failed(failure)
+            if failure.cause or ended.ending == "exited" or retried_until_deadline
+            else verdict
+        )
 
     def _own_verdict(self, ended: Exit, stderr: str, logged_errors: list[str]) -> Verdict:
         """Exit code 0 does not show that work was done: only the terminal event does."""
@@ -202,7 +208,7 @@ class Progress:
             if ended.ending != "exited":
                 return Verdict("completed", message="The agent finished but did not exit, and was stopped.")
             if ended.succeeded or self._error:
-                return Verdict("completed", message=self._error)
+                return Verdict("completed", None if ended.succeeded else ERROR_EXIT, self._error)
         if self.verdict:
             return self.verdict
         if ended.ending == "not_started":

@@ -12,13 +12,13 @@ from rich.text import Text
 from flyneural.runaway import RAN_AWAY
 from flyorch.cli.output import QuietConsole, showing
 from flyorch.journal import records
+from flyorch.journal.answers import has_erred, trouble_with
 from flyorch.journal.endings import describe_wait
 from flyorch.journal.results import Results
 from flyorch.journal.review import goal_tests
 from flyorch.journal.run import RunReader
 from flyorch.journal.summary import (
     brain_label,
-    describe_answer,
     describe_check,
     describe_reflexes,
     describe_uncounted,
@@ -176,8 +176,8 @@ class LiveView:
 
     def _show_answer(self, answered: records.Answered, run: RunReader) -> None:
         details = read_details(run.store, answered)
-        if answered.outcome != "completed" or answered.cause or details.message:
-            self._row("agent", f"{describe_answer(answered)}. {one_line(details.message, 300)}", "yellow")
+        if trouble := trouble_with(run, answered):
+            self._row("agent", trouble, "red" if has_erred(answered) else "yellow")
         if details.violations and not run.state.is_work:
             self._row("rules", some_of(details.violations), "red")
         elif undone := details.violations or details.undone_files:

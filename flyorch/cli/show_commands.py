@@ -61,7 +61,8 @@ def serve(
     port: Annotated[int, option("0 takes any free port.", "N", 0, 65535)] = 8765,
 ) -> None:
     """Serve the workstation, the observatory, playback and the lab on this machine."""
-    flags = {name: value for name, value in locals().items() if name in AGENT_FLAGS}
+    given = dict(locals())
+    flags = {name: given[name] for name in AGENT_FLAGS}
     agent = "opencode" if opencode else "codex" if codex else backend
     if opencode + codex + bool(backend) > 1:
         raise typer.BadParameter("choose one of --backend, --opencode and --codex.")
@@ -109,7 +110,7 @@ def serve(
         catalog = stack.enter_context(
             closing(Catalog(study_dir or run_dir, host.decisions if host else None))
         )
-        app = create_app(access, catalog, host, desk)
+        app = create_app(access, catalog, host, desk, given)
         if host:
             try:
                 stack.callback(keep_tools_credential(port, access.tools).unlink, missing_ok=True)

@@ -8,7 +8,7 @@ from flyorch.evidence.document import Table
 from flyorch.journal.summary import brain_label
 from flyorch.studies.journal import StudyReader
 from flyorch.studies.open_study import outlook_of
-from flyorch.studies.results import StudyResults, next_command, results_of, sentence, with_open_calls
+from flyorch.studies.results import StudyResults, next_command, results_of, sentence, with_open_lanes
 from flyorch.studies.tables import brain_sentence, seeds_sentence, selector_blocks
 from flyorch.text import counted, in_columns, plain
 
@@ -29,7 +29,7 @@ def announce(study: StudyReader, sandbox: bool | None) -> None:
 def show_study(study: StudyReader, study_dir: Path, trouble: str | None, as_json: bool) -> StudyResults:
     complete = study.is_complete
     results = results_of(study, "completed" if complete else "paused" if trouble else "interrupted")
-    results = with_open_calls(results, study)
+    results = with_open_lanes(results, study)
     facts = {
         "Brain": brain_label(results.brain),
         "Agent": results.backend.label,

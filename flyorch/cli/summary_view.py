@@ -7,6 +7,7 @@ import textwrap
 from pathlib import Path
 
 from flyorch.journal import summary
+from flyorch.journal.answers import describe_answer
 from flyorch.journal.endings import ending_of
 from flyorch.journal.review import goal_tests, last_word, listed, needs_review
 from flyorch.journal.run import RunReader
@@ -72,7 +73,7 @@ def _attempt_row(attempt: Attempt) -> tuple[str, ...]:
         return attempt.name, "not started", "", "", ""
     result, last = attempt.status.replace("_", " "), attempt.last_answer
     if attempt.status == "failed" and last:
-        result = summary.describe_answer(last)
+        result = describe_answer(last)
     baseline, score = attempt.floor, attempt.score
     choices = ", ".join(turn.job.label for turn in attempt.turns if turn.job)
     tests = f"{baseline.passed}/{baseline.total - baseline.unproven} -> {summary.describe_score(score)}"

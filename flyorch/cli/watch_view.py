@@ -3,7 +3,7 @@
 import random
 import time
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from flyorch.cli.live_view import LiveView
@@ -58,13 +58,14 @@ class Typist:
 
 
 def _show(view: LiveView, run: RunReader, record: RunRecord) -> None:
-    try:
-        if isinstance(record, Answered):
+    if isinstance(record, Answered):
+        with suppress(FlyorchError):  # a published run lacks some files
             messages = [entry for entry in read_transcript(run.store, record) if entry.kind == "message"]
             for message in messages[-MOST_MESSAGES:]:
                 view.show(AgentSaid(message.kind, message.text))
+    try:
         view.show(record)
-    except FlyorchError:  # a published run lacks some files
+    except FlyorchError:
         view.show(AgentSaid("notice", "(the details are not in this run directory)"))
 
 
@@ -88,6 +89,6 @@ def watch_run(path: Path, sound: bool) -> None:
                 break
             time.sleep(POLL_SECONDS)
     status = run.state.status(has_writer=False)
-    if run.state.is_work and (ending := ending_of(run, status, str(path))):
+    if ending := ending_of(run, status, str(path)):
         results.print(f"\n{plain(ending.message)}")
     results.print(f"\nRun {status.replace('_', ' ')}, after {counted(run.state.spent.calls, 'call')}.")

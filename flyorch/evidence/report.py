@@ -14,6 +14,7 @@ from flyorch.evidence.outline import ARCHIVE, PLAYER, Outline, to_csv, write_exp
 from flyorch.evidence.remarks import CLAIMS, remarks_on
 from flyorch.evidence.schemas import schema_files
 from flyorch.journal import summary
+from flyorch.journal.answers import describe_answer
 from flyorch.journal.budget import Spending
 from flyorch.journal.review import goal_tests, reasons_for_review
 from flyorch.journal.run import RunReader
@@ -176,9 +177,7 @@ def _turn_cells(turn: Turn) -> dict[str, Inline | None]:
     seen, decided, answered = turn.observed, turn.decided, turn.answered
     readout, memory = decided.readout if decided else None, turn.fed_back.window if turn.fed_back else None
     total = seen.total - (seen.wants == "proof")
-    agent = (
-        summary.describe_answer(answered) if answered else "lost in a crash" if turn.reconciled else NOTHING
-    )
+    agent = describe_answer(answered) if answered else "lost in a crash" if turn.reconciled else NOTHING
     if answered and answered.claim != "dispute" and answered.undone_files + answered.violations:
         agent += ", violation" if answered.violations else ", edits undone"
     return {

@@ -11,7 +11,7 @@ from flyorch.errors import FlyorchError
 from flyorch.journal.chain import LINE_START
 from flyorch.journal.store import PRIVATE, PUBLIC, Store
 
-JOURNAL, QUEUE_JOURNAL = "journal.jsonl", "queue.jsonl"
+JOURNAL, QUEUE_JOURNAL, STUDY_JOURNAL = "journal.jsonl", "queue.jsonl", "study.jsonl"
 DEFAULT_HOME = Path("runs")
 INBOX = "inbox"
 SYSTEM_FILES = (".DS_Store", "lost+found")

@@ -4,15 +4,17 @@ The terminal, the JSON and the pages all take it from here.
 """
 
 import math
+import re
 import shlex
-from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import takewhile
+from pathlib import Path
 
+from flyorch.journal.answers import describe_answer, error_of, has_erred, read_if_intact
 from flyorch.journal.budget import Measure
-from flyorch.journal.directory import is_inside
-from flyorch.journal.records import PatchApplied, Waiting
+from flyorch.journal.directory import STUDY_JOURNAL, is_queue
+from flyorch.journal.records import Answered, PatchApplied, Waiting
 from flyorch.journal.results import Results
 from flyorch.journal.review import (
     WITHHELD,
@@ -24,7 +26,6 @@ from flyorch.journal.review import (
 )
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import RunState, RunStatus, Turn
-from flyorch.journal.store import DamagedFile
 from flyorch.text import counted, some_of
 
 ASKED, UNKNOWN_USAGE, STUCK = "stop_after_attempts", "unknown_usage", "stuck"
@@ -51,6 +52,7 @@ CUT_SHORT = {
 }
 MORE_CALLS = 5
 MORE_FOR_A_TURN = {"seconds": "--seconds 300", "steps": "--steps 200", "output_bytes": "--output-mb 50"}
+STEERING = ("run", "extend", "reconcile", "decide", "say")
 
 
 @dataclass(frozen=True)
@@ -63,20 +65,39 @@ class Ending:
         return f"{self.cause}\nNext: `{self.command}`" if self.command else self.cause
 
 
+@dataclass(frozen=True)
+class Commands:
+    """This writes commands on one run that work as printed. `place` is the reader's name for it."""
+
+    run: RunReader
+    place: str
+
+    def __call__(self, name: str, *flags: str) -> str | None:
+        folder, place = self.run.directory.path.resolve(), Path(self.place)
+        is_in_study = any((above / STUDY_JOURNAL).is_file() for above in folder.parents[2:3])
+        if self.run.store.manifest or (name in STEERING and is_in_study):
+            return None  # a published copy cannot go on, and only its study may move a study's run
+        if name in STEERING and is_queue(folder.parent):
+            place = place.parent if is_queue(place.parent) else folder.parent
+            item = ("--item", re.split(r"\D", folder.name)[0])
+            name, flags = (name, (*flags, *item)) if name in ("decide", "say") else ("status", ())
+        return shlex.join(["flyorch", name, "--run-dir", str(place), *flags])
+
+    def quoted(self, name: str, *flags: str) -> str:
+        """Return the command for the middle of a sentence, which needs at least its name."""
+        return f"`{self(name, *flags) or shlex.join(['flyorch', name, *flags])}`"
+
+
 def ending_of(run: RunReader, status: RunStatus, place: str) -> Ending | None:
     """Return None while the run is at work. `place` is its folder, as the reader would name it."""
     state = run.state
     if status == "running":
         return Ending(describe_wait(state.wait)) if state.wait else None
-
-    def command(name: str, *flags: str) -> str | None:
-        words = ["flyorch", name, "--run-dir", shlex.quote(place), *flags]
-        return None if run.store.manifest else " ".join(words)  # a published copy cannot go on
-
+    command = Commands(run, place)
     if status == "recovery_error":
         return Ending(OPEN_CALL, command("reconcile"))
     if state.open_attempt and (turn := state.open_attempt.open_claim):
-        return _claim(run, turn, command)
+        return _claim(turn, command)
     if not state.ended:
         is_blind = state.usage_in_doubt and status == "paused" and not state.succeeded_for_good
         go_on = command("extend", *_grants(state)) if is_blind else command("run")
@@ -89,17 +110,44 @@ def ending_of(run: RunReader, status: RunStatus, place: str) -> Ending | None:
             "Say what is wrong with --goal, or check the task if some should fail."
         )
         return Ending(cause, command("run", "--fresh"))
-    if ending := _undone_was_needed(run, command):
-        return ending
-    has_progress = state.best_turn and state.best_turn.passed > state.baseline_of(state.best_turn).passed
+    return _undone_was_needed(run, command) or _unsolved(run, command)
+
+
+def _unsolved(run: RunReader, command: Commands) -> Ending:
+    """An error has a line of its own, as it is private. The pages for viewers leave such lines out."""
+    state, best = run.state, run.state.best_turn
+    has_progress = best and best.passed > state.baseline_of(best).passed
     partial = has_progress and not state.started.task.built_in and command("apply", "--partial")
     offer = f" `{partial}` applies the best patch so far." if partial else ""
     offer = f" {_applied(state.applied)}" if state.applied else offer
     go_on = command("run") if state.unsent_notes and state.may_go_on else command("extend", *_grants(state))
-    return Ending(_why_unsolved(run) + offer, go_on)
+    if erred := list(takewhile(has_erred, reversed(state.answers))):
+        cause = (
+            f"No attempt succeeded. {_last_calls(erred)} Cure that first, as the next call would end so too."
+        )
+        # An extension with no grant goes on with the calls that are left, from what they have brought.
+        can_go_on = state.may_go_on and (best or state.attempts[state.begun - 1].ground)
+        go_on = command("extend") if can_go_on else command("run", "--fresh")
+        return Ending(cause + offer + _error_line(run, erred[0]), go_on)
+    cause = _why_unsolved(run, command)
+    if errors := list(filter(has_erred, state.answers)):
+        cause += f" There was an error in {len(errors):,} of {counted(len(state.answers), 'call')}."
+        offer += _error_line(run, errors[-1])
+    return Ending(cause + offer, go_on)
 
 
-def _success(run: RunReader, command: Callable[..., str | None]) -> Ending:
+def _last_calls(latest_first: list[Answered]) -> str:
+    said = [describe_answer(answered) for answered in latest_first]
+    alike = len(list(takewhile(said[0].__eq__, said)))
+    which = f"Each of the last {alike:,} calls" if alike > 1 else "The last call"
+    return f"{which} {'' if said[0].startswith(('failed', 'ended')) else 'was '}{said[0]}."
+
+
+def _error_line(run: RunReader, answered: Answered) -> str:
+    return f"\n- {error}" if (error := error_of(run, answered)) else ""
+
+
+def _success(run: RunReader, command: Commands) -> Ending:
     state = run.state
     winner = next(attempt for attempt in state.attempts if attempt.status == "success")
     passed = f"{winner.name} passed {'every required test' if winner.score.excused else 'every test'}"
@@ -109,27 +157,26 @@ def _success(run: RunReader, command: Callable[..., str | None]) -> Ending:
         return Ending(f"{passed}. {_applied(state.applied)}")
     if needs_review(state):
         reasons = listed(reasons_for_review(run, state.best_turn))
-        cause = (
-            f"Needs review: {passed}, but read this and `flyorch diff` before you take its patch.\n{reasons}"
-        )
+        advice = f"read this and {command.quoted('diff')} before you take its patch"
+        cause = f"Needs review: {passed}, but {advice}.\n{reasons}"
         return Ending(cause, command("apply"))
     return Ending(
         f"{_limit_reached(state)}{passed}.", command("report" if state.started.task.built_in else "apply")
     )
 
 
-def _claim(run: RunReader, turn: Turn, command: Callable[..., str | None]) -> Ending:
-    answered, refuse = turn.answered, command("decide", "refuse") or "flyorch decide refuse"
+def _claim(turn: Turn, command: Commands) -> Ending:
+    answered = turn.answered
     assert answered, "a claim is part of an answer"
     if answered.claim == "blocked":
         cause = (
             "Needs a decision: the agent says that it is blocked. If you can help, refuse that, and say how "
-            "with --note. `flyorch decide accept` ends the attempt."
+            f"with --note. {command.quoted('decide', 'accept')} ends the attempt."
         )
         return Ending(cause, command("decide", "refuse"))
     cause = (
-        "Needs a decision: the agent disputes a test, and `flyorch diff --undone` shows the change that it "
-        f"proposes. To keep the test as it is, run `{refuse}`."
+        f"Needs a decision: the agent disputes a test, and {command.quoted('diff', '--undone')} shows the "
+        f"change that it proposes. To keep the test as it is, run {command.quoted('decide', 'refuse')}."
     )
     return Ending(cause, command("decide", "accept"))
 
@@ -139,7 +186,7 @@ def _applied(record: PatchApplied) -> str:
     return f"The patch of {record.attempt} was {how} at {local_time(time)}."
 
 
-def _undone_was_needed(run: RunReader, command: Callable[..., str | None]) -> Ending | None:
+def _undone_was_needed(run: RunReader, command: Commands) -> Ending | None:
     """More calls are no cure where the agent's whole change has already passed."""
     for turn in reversed(run.state.last_attempt.turns if run.state.last_attempt else []):
         if turn.evaluated and (score := turn.evaluated.score).needs_undone:
@@ -169,11 +216,7 @@ def local_time(time: datetime) -> str:
 
 def failure_of(run: RunReader) -> str | None:
     """Return the error that stopped the run, unless it is withheld or damaged."""
-    name = run.state.stopped.message if run.state.stopped else None
-    with suppress(DamagedFile):
-        if name and is_inside(run.store.path_of(name), run.directory.path):
-            return run.store.read(name).decode(errors="replace")
-    return None
+    return read_if_intact(run, run.state.stopped.message if run.state.stopped else None) or None
 
 
 def _why_stopped(run: RunReader, status: RunStatus) -> str:
@@ -186,16 +229,19 @@ def _why_stopped(run: RunReader, status: RunStatus) -> str:
     return f"{said} {HINTS[stopped.reason]}" if stopped.reason in HINTS else said
 
 
-def _why_unsolved(run: RunReader) -> str:
-    state = run.state
-    if state.last_attempt and state.last_attempt.status == "blocked":
+def _why_unsolved(run: RunReader, command: Commands) -> str:
+    state, attempt = run.state, run.state.last_attempt
+    cut_short = list(takewhile(lambda one: one.cause in MORE_FOR_A_TURN, reversed(state.answers)))
+    if attempt and attempt.status == "blocked":
         return "The agent is blocked, as you agreed."
-    if state.last_attempt and state.last_attempt.score.unproven:
+    if cut_short:
+        return f"{_limit_reached(state)}No attempt succeeded. {_last_calls(cut_short)}"
+    if attempt and attempt.score.unproven:
         return f"{_limit_reached(state)}No test of the agent's shows the goal to be unmet. An example helps."
-    if state.last_attempt and state.last_attempt.status == "stuck":
+    if attempt and attempt.status == "stuck":
         return (
             "The agent is stuck: its last turns brought no new edit. "
-            "Give it a hint with `flyorch say`, or run it again with another --model."
+            f"Give it a hint with {command.quoted('say', 'HINT')}, or run it again with another --model."
         )
     said = [f"{_limit_reached(state)}No attempt succeeded."]
     for status, sentence in CUT_SHORT.items():
@@ -227,4 +273,4 @@ def _grants(state: RunState) -> list[str]:
     last = state.last_attempt.last_answer if state.last_attempt else None
     if last and last.outcome == "stopped" and last.cause in MORE_FOR_A_TURN:
         flags.append(MORE_FOR_A_TURN[last.cause])
-    return [*flags, *(["--accept-unknown-usage"] if state.usage_in_doubt else [])]
+    return [*" ".join(flags).split(), *(["--accept-unknown-usage"] if state.usage_in_doubt else [])]

@@ -31,6 +31,8 @@ CRASH = "crash"
 """An answer has this cause if `reconcile` put it together from what the agent had left."""
 FREE = "free"
 """An answer has this cause if the runner gave it, with no call, because there was no test to write."""
+ERROR_EXIT = "error_exit"
+"""A completed answer has this cause if the agent then exited with an error. Its edits count as any others."""
 Claim = Literal["dispute", "blocked"]
 SILENCE = "silence"
 """An answer has this cause if the agent was stopped because it seemed to hang."""

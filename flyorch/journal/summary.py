@@ -6,7 +6,7 @@ from typing import Any
 
 from flyorch.journal.budget import Spending, describe_amount
 from flyorch.journal.endings import ending_of
-from flyorch.journal.records import CRASH, FREE, SILENCE, Answered, BrainInfo, Candidate, ReflexAnswer, Score
+from flyorch.journal.records import BrainInfo, Candidate, ReflexAnswer, Score
 from flyorch.journal.results import UNPROVEN, Result, Results
 from flyorch.journal.review import WITHHELD, goal_tests, last_word, needs_review, reasons_for_review
 from flyorch.journal.run import RunReader
@@ -26,19 +26,6 @@ def describe_tokens(spent: Spending) -> str:
 
 def describe_cost(spent: Spending) -> str:
     return _known(describe_amount("cost", spent.cost), spent.cost, spent.calls_of_unknown_cost)
-
-
-def describe_answer(answered: Answered) -> str:
-    cause = (answered.cause or "").replace("_", " ")
-    if answered.cause == FREE:
-        return "answered by the runner, at no cost"
-    if answered.cause == SILENCE:
-        return "stopped, as it had gone silent"
-    if answered.outcome == "stopped":
-        return "stopped at its deadline" if cause == "seconds" else f"stopped at the limit on {cause}"
-    if answered.cause == CRASH:
-        return "cut short by a crash"
-    return f"failed ({cause})" if answered.outcome == "failed" else answered.outcome
 
 
 def describe_values(candidates: list[Candidate]) -> str:

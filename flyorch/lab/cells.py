@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 import flyneural
 from flyneural import Brain, BrainError
 from flyneural.cell_names import DESCRIBING, kind_name, kinds_of
-from flyneural.labels import ALIASES, aliases_in
+from flyneural.labels import ALIASES, aliases_in, name_and_side
 from flyorch.lab.results import invalid
 from flyorch.text import one_line
 
@@ -93,7 +93,15 @@ def names_like(brain: Brain, query: str) -> list[str]:
         if word in value.casefold().replace("_", " ") or word in value.casefold()
     ]
     names.sort(key=lambda name: (not name.casefold().startswith(word), len(name), name))
-    return [*(name for name in nicknamed if neurons_in(brain, name)), *names, *conditions]
+    found = [*(name for name in nicknamed if neurons_in(brain, name)), *names, *conditions]
+    name, side = name_and_side(query)
+    if side and not found:
+        return [f"{one}:{side}" for one in names_like(brain, name) if _has_side(brain, one, side)]
+    return found
+
+
+def _has_side(brain: Brain, name: str, side: str) -> bool:
+    return side in sides_of(brain, _found(brain, name))
 
 
 def of_superclass(brain: Brain, *words: str) -> NDArray[np.bool_]:

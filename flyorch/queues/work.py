@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from flyorch.errors import FlyorchError, Stopped
+from flyorch.journal.answers import trouble_with
 from flyorch.journal.budget import Limit, Measure
 from flyorch.journal.endings import OPEN_CALL, SHARE, STUCK, UNKNOWN_USAGE, failure_of
 from flyorch.journal.records import FIRST_SEED, LASTING_FAILURES
@@ -12,10 +13,9 @@ from flyorch.journal.results import UNPROVEN
 from flyorch.journal.review import last_word, listed, needs_review, reasons_for_review
 from flyorch.journal.run import RunReader, RunWriter
 from flyorch.journal.state import best_among
-from flyorch.journal.summary import describe_answer, patch_of
+from flyorch.journal.summary import patch_of
 from flyorch.queues.journal import Details, Entry, Item, QueueReader, Verdict
 from flyorch.queues.landing import Landing
-from flyorch.runner.answers import read_details
 from flyorch.runner.briefing import DIFF_CHARACTERS, as_data
 from flyorch.runner.events import OnEvent
 from flyorch.runner.extend import go_on
@@ -109,8 +109,8 @@ def _what_is_wrong(run: RunReader) -> str:
         return "Every test passed at the start. Say what is wrong with --goal."
     is_stuck = state.stopped and state.stopped.reason == STUCK
     said = ["The agent is stuck: its last turns brought no new edit."] if is_stuck else []
-    if state.answers and (last := state.answers[-1]).outcome != "completed":
-        said.append(f"Its last call: {describe_answer(last)}. {read_details(run.store, last).message}")
+    if state.answers and (trouble := trouble_with(run, state.answers[-1])):
+        said.append(f"Its last call: {trouble}")
     if failing := [test for test in results.failing if test.name != UNPROVEN]:
         said.append(one_line(f"{failing[0].name} fails: {failing[0].message}"))
     return " ".join([*said, *([UNMET] if results.is_unproven else [])]).strip()

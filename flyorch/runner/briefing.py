@@ -5,9 +5,10 @@ import textwrap
 from collections.abc import Iterable, Iterator
 
 from flyorch.instructions import Instruction
+from flyorch.journal.answers import describe_answer
 from flyorch.journal.results import UNPROVEN, Result, Results
 from flyorch.journal.state import Attempt, Turn
-from flyorch.journal.summary import describe_answer, describe_check
+from flyorch.journal.summary import describe_check
 from flyorch.runner.answers import claim_in, read_changes, read_details
 from flyorch.runner.open_run import OpenRun
 from flyorch.tasks.project import FAILURES_IN_PROMPT

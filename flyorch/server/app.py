@@ -1,6 +1,7 @@
 """Puts the pages and the routes together behind the guards."""
 
 import hashlib
+from collections.abc import Mapping
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -18,8 +19,9 @@ from flyorch.server.desk import Desk
 from flyorch.server.desk_routes import desk_routes
 from flyorch.server.guards import ARCHIVE_PATH, Access, Guards
 from flyorch.server.lab_host import LabHost
+from flyorch.server.relaunch import relaunch_commands
 from flyorch.server.result_routes import result_routes
-from flyorch.server.routing import COMPRESSED, Refusal, get, refuse
+from flyorch.server.routing import COMPRESSED, Refusal, get, refuse, refuse_with_page, reply
 from flyorch.server.run_routes import run_routes
 from flyorch.server.site import BUILD
 from flyorch.server.views import LaunchView, ServerView
@@ -28,17 +30,22 @@ PAGES = ("/", "/result", "/observatory", "/recording", "/overlay")
 
 
 def explain(request: Request, error: Exception) -> Response:
+    answer = refuse_with_page if "text/html" in request.headers.get("accept", "") else refuse
     if isinstance(error, HTTPException):
-        return refuse(
+        return answer(
             error.status_code, f"{error.detail}. The pages are {', '.join(PAGES)}, /lab and /study."
         )
     if isinstance(error, OSError):
-        return refuse(500, f"{error.strerror}. Check the disk's free space and the folder's permissions.")
-    return refuse(error.status if isinstance(error, Refusal) else 422, str(error))
+        return answer(500, f"{error.strerror}. Check the disk's free space and the folder's permissions.")
+    return answer(error.status if isinstance(error, Refusal) else 422, str(error))
 
 
 def create_app(
-    access: Access, catalog: Catalog, lab: LabHost | None = None, desk: Desk | None = None
+    access: Access,
+    catalog: Catalog,
+    lab: LabHost | None = None,
+    desk: Desk | None = None,
+    flags: Mapping[str, object] | None = None,
 ) -> ASGIApp:
     agent, shown = desk.label if desk else None, catalog.study or catalog.attached
     offer = hashlib.sha256(repr((shown and shown.resolve(), Path.cwd(), bool(lab), agent)).encode())
@@ -58,11 +65,13 @@ def create_app(
 
     def page(request: Request) -> Response:
         path = request.url.path
-        if path == "/lab" and not lab:
-            raise Refusal(404, "This server has no lab. Start it with `flyorch serve --lab`.")
-        if path == "/study" and not catalog.study:
-            raise Refusal(404, "This server has no study. Start it with `flyorch serve --study-dir DIR`.")
-        return FileResponse(BUILD / (f"{path[1:]}.html" if path in ("/lab", "/result") else "index.html"))
+        # A page whose subject is lacking says so itself, with the cure.
+        status = 404 if {"/lab": not lab, "/study": not catalog.study}.get(path) else 200
+        name = f"{path[1:]}.html" if path in ("/lab", "/result") else "index.html"
+        return FileResponse(BUILD / name, status)
+
+    def commands(request: Request) -> Response:
+        return reply(relaunch_commands(catalog, flags or {}, request.scope["server"][1]))
 
     # An installer may have put links to its cache in place of the packages' files.
     static = StaticFiles(directory=BUILD, packages=[("flyrig", "assets")], follow_symlink=True)
@@ -70,6 +79,7 @@ def create_app(
         *(Route(path, page) for path in (*PAGES, "/lab", "/study")),
         Mount("/static", static, middleware=COMPRESSED),
         get("/api/server", describe),
+        Route("/api/commands", commands),
         get("/api/launch", lambda: LaunchView.of(access, id=access.launch, offer=offer.hexdigest()[:12])),
         Route(ARCHIVE_PATH, catalog.archives.drop, methods=["POST"]),
         get("/api/links/{run}/{id}", catalog.linked),

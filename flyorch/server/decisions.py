@@ -2,10 +2,12 @@
 
 import hashlib
 import secrets
+import shlex
 import threading
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import partial
+from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -17,7 +19,7 @@ from flyorch.instructions import Instruction
 from flyorch.selectors.kind import SelectorOptions
 from flyorch.selectors.registry import create_selector, missing_parts
 from flyorch.selectors.seeing.frame import encode_png, plain_sight, sight_of
-from flyorch.selectors.selector import USUAL_CALLS, USUAL_TESTS, Observation
+from flyorch.selectors.selector import USUAL_CALLS, USUAL_TESTS, Observation, history_in
 from flyorch.server import views
 from flyorch.server.anatomy import PIECES, AnatomyFiles
 from flyorch.server.feed import Feed, missing
@@ -27,15 +29,8 @@ from flyorch.server.routing import Refusal
 # The eye's window would end before anyone could look, or cancel, so it keeps the pace of the page.
 # A reflex goes at full speed, as the page needs the finished circuit to show the spikes in.
 SECONDS_A_BIN = {"frozen": 0.05, "reflex": 0}
-AFTER_A_FIX = partial(
-    Observation, total=USUAL_TESTS, last_instruction=Instruction.FIX, calls_left=USUAL_CALLS - 1
-)
-STATES = {
-    "failing": Observation(1, USUAL_TESTS),
-    "broke": AFTER_A_FIX(1, previous=3),
-    "stalled": AFTER_A_FIX(1, previous=1),
-    "solved": AFTER_A_FIX(USUAL_TESTS, previous=1),
-}
+STATES = {"failing": (1, None), "broke": (1, 3), "stalled": (1, 1), "solved": (USUAL_TESTS, 1)}
+"""In each, so many tests pass, and so many did before a Fix if there has been one."""
 GREYS = {"dark": 0, "light": 255}
 
 
@@ -63,8 +58,9 @@ class Job:
 class Decisions(Feed):
     """This feed keeps the spikes of its latest decision only."""
 
-    def __init__(self) -> None:
+    def __init__(self, data_dir: Path | None) -> None:
         super().__init__()
+        self._brain_flags = ["--data-dir", str(data_dir)] if data_dir else []
         self.identity = secrets.token_hex(6)
         self.brain: Brain | None = None
         self._anatomy: AnatomyFiles | None = None
@@ -88,24 +84,27 @@ class Decisions(Feed):
         self.brain = brain
 
     def decide(self, name: str, passed: int) -> None:
-        selector, seen, frame = "reflex", STATES.get(name), None
-        if seen is None:
-            seen = plain_sight(GREYS[name]) if name in GREYS else sight_of(Observation(passed, USUAL_TESTS))
+        selector, frame = "reflex" if name in STATES else "frozen", None
+        seen, given, flags = _inputs(name, passed)
+        if selector == "frozen":
+            seen = plain_sight(GREYS[name]) if name in GREYS else sight_of(seen)
             png, name = encode_png(seen.frame), name if name in GREYS else f"tests-{passed}"
-            selector, frame = "frozen", f"frames/{hashlib.sha256(png).hexdigest()}"
+            frame = f"frames/{hashlib.sha256(png).hexdigest()}"
             self._files[frame] = png
+        command = shlex.join(["flyorch", "observe", *self._brain_flags, "--selector", selector, *flags])
         with self._starting:
             if self.brain is None:
-                raise Refusal(409, "No brain is prepared. Run `flyorch prepare`, then reload this page.")
+                raise Refusal(409, self.status.message or "No brain is prepared.")
             if parts := " and no ".join(missing_parts(selector, self.brain)):
                 raise Refusal(409, f"This brain has no {parts}. Prepare it with a --profile.")
             if self._job and not self._job.done:
                 raise Refusal(409, "A decision is being made. Wait for it, or cancel it.")
             number = self._job.turn.number + 1 if self._job else 1
             bins = f"turns/lab/{number}/choice"
-            self._job = Job(
-                selector, views.TurnView(attempt="lab", number=number, frame=frame, bins=bins, input=name)
+            turn = views.TurnView(
+                attempt="lab", number=number, frame=frame, bins=bins, given=given, input=name, command=command
             )
+            self._job = Job(selector, turn)
             self._tell("observe")
             threading.Thread(target=self._work, args=(self._job, seen), daemon=True).start()
 
@@ -155,6 +154,34 @@ class Decisions(Feed):
             raise Refusal(404, "The lab keeps only its latest decision's spikes. Run this one again.")
         done = job.done  # read before the bins, which may still grow
         return list(job.bins), done
+
+
+def _inputs(name: str, passed: int) -> tuple[Observation, list[views.Meter], list[str]]:
+    """Return the task's state, all of it in words, and all of it as the flags of `flyorch observe`."""
+    passed, previous = STATES.get(name, (passed, None))
+    last = None if previous is None else Instruction.FIX
+    seen = Observation(passed, USUAL_TESTS, last, USUAL_CALLS - bool(last), previous)
+    if name in GREYS:
+        inputs = {"--input": ("Picture", name, f"plain {'white' if GREYS[name] else 'black'}")}
+    else:
+        inputs = {
+            "--passed": ("Tests that pass", str(passed), ""),
+            "--total": ("Tests in all", str(seen.total), ""),
+            "--last": ("Last instruction", last.value if last else "", last.label if last else "none yet"),
+            "--previous": ("Passed before it", "" if previous is None else str(previous), ""),
+            "--calls-left": (
+                "Calls left",
+                str(seen.calls_left),
+                f"{seen.calls_left} of {seen.calls_allowed}",
+            ),
+        }
+    given = [
+        views.Meter(name=title, text=words or value)
+        for title, value, words in inputs.values()
+        if words or value
+    ]
+    flags = [word for flag, (_, value, _) in inputs.items() if value for word in (flag, value)]
+    return replace(seen, history=history_in(seen.situation.last)), given, flags
 
 
 def _attempt(selector: str) -> views.AttemptView:

@@ -21,6 +21,7 @@ from flyorch.agents.registry import backend_kind, check_backend, outlook
 from flyorch.agents.send import Reply, Send, end_leftover_agent
 from flyorch.errors import FlyorchError
 from flyorch.instructions import Instruction
+from flyorch.journal.answers import has_erred
 from flyorch.journal.budget import Usage
 from flyorch.journal.durable import make_folder
 from flyorch.journal.records import SILENCE, Answered
@@ -206,7 +207,7 @@ class Desk:
         view = partial(DeskSendView, id=call.id, prompt=self._journal.prompt_of(call.id))
         if (answered := call.answered) is None:
             return view(state="failed" if self._broken else "running", message=self._broken)
-        if answered.outcome == "completed" or answered.cause == CANCELLED:
+        if (answered.outcome == "completed" and not has_erred(answered)) or answered.cause == CANCELLED:
             return view(state="cancelled" if answered.cause == CANCELLED else "completed", message=None)
         message = plain(read_details(self._journal.store, answered).message)
         return view(state="failed", message=message or STOPPED_MESSAGE)

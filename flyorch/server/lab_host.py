@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 class LabHost:
     def __init__(self, data_dir: Path | None, folder: Path | None) -> None:
-        self.decisions = Decisions()
+        self.decisions = Decisions(data_dir)
         self.lab: Lab | None = None
         self.problem = ""
         self._data_dir, self._folder, self._opening = data_dir, folder, threading.Lock()

@@ -6,10 +6,11 @@ Moments also feed the overlay, so every piece of text in one is masked.
 from flyorch.agents.registry import stand_in_named
 from flyorch.evidence.remarks import remarks_on
 from flyorch.journal import records
+from flyorch.journal.answers import describe_answer
 from flyorch.journal.budget import Measure, Usage, describe_amount
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt, RunState, Turn
-from flyorch.journal.summary import brain_label, describe_answer, describe_cost, describe_tokens
+from flyorch.journal.summary import brain_label, describe_cost, describe_tokens
 from flyorch.privacy.masking import Mask, mask
 from flyorch.selectors.registry import BUILT_IN, MUSHROOM, REFLEXES, needs_part
 from flyorch.server import views
@@ -194,8 +195,8 @@ class Narrator:
                 usage=describe_usage(answered.usage),
                 violations=0 if answered.claim == "dispute" else answered.violations,
                 undone_files=0 if turn.ruled and turn.ruled.judgement else answered.undone_files,
-                diff=self._offer("texts", (turn.offer or answered).patch),
             )
+        files = turn.offer or turn.start
         return views.TurnView(
             attempt=attempt.name,
             number=turn.number,
@@ -207,6 +208,7 @@ class Narrator:
             decision=decision,
             send=send,
             answer=answer,
+            diff=self._offer("texts", files.patch if files else None),
             after=self._score(turn.evaluated.score, attempt) if turn.evaluated else None,
             feedback=turn.fed_back and views.FeedbackView.of(turn.fed_back, bins=f"{place}/feedback"),
             remarks=list(remarks_on(turn)),

@@ -13,8 +13,11 @@ from flyorch.privacy.masking import PATH, Mask
 from flyorch.server.views import StatusView, Tone
 from flyorch.text import plain
 
-ABSENT = "This run has not started. The page follows it once `flyorch run` or `flyorch demo` starts it."
+ABSENT = (
+    "This run has not started. The page follows it once `flyorch run {0}` or `flyorch demo {0}` starts it."
+)
 CAUSE_CHARACTERS = 2000
+_ARGUMENTS = re.compile(r"""(`flyorch \w+) --run-dir (?:'[^']*'|"'"|[^`'"])*`""")
 _SENTENCE = re.compile(r"(?:`[^`\n]*`|.)+?(?:[.!?](?=\s)|(?=\nNext: )|$)", re.DOTALL)
 _ADVICE = re.compile(r", (?:and|but) [\w ]*`flyorch diff[^.]*")
 _FIRST_FOLDER = re.compile(r"(?<![^\s'\"`(=])(?:\./)?([\w@+-][\w.@+-]*)/")
@@ -46,24 +49,28 @@ def status_of(run: RunReader, path: Path, has_writer: bool, refusal: str | None)
     if not run.exists:
         if refused:
             return StatusView(status="absent", outcome="Refused", tone="bad", message=refused)
-        return StatusView(status="absent", outcome="Waiting for the run", message=ABSENT)
+        return StatusView(
+            status="absent",
+            outcome="Waiting for the run",
+            message=ABSENT.format(f"--run-dir {shlex.quote(place_of(path))}"),
+        )
     status, place = run.state.status(has_writer), place_of(path)
     outcome, tone = _outcome(run.state, status)
     message = message_of(ending) if (ending := ending_of(run, status, place)) else None
     if refused and ending and status != "running" and not run.state.ended:
         message = message_of(Ending(f"The last try to resume it was refused: {refusal}", ending.command))
-    serve = None if run.store.manifest else f"flyorch serve --run-dir {shlex.quote(place)}"
-    return StatusView(status=status, outcome=outcome, tone=tone, message=message, serve=serve)
+    return StatusView(status=status, outcome=outcome, tone=tone, message=message)
 
 
 def for_viewers(status: StatusView, path: Path, mask: Mask) -> StatusView:
     """Return the status with its cause masked, and with no command: only the run's owner can give one."""
-    said = (status.message or "").partition("\n- ")[0]  # the reasons for review quote the code
+    said = _ARGUMENTS.sub(r"\1`", status.message or "")  # as a folder's name may hold any character
+    said = said.partition("\n- ")[0]  # the reasons for review and a call's error may quote the code
     first, *others = _SENTENCE.findall(_ADVICE.sub("", said)) or [""]
     cause = first + "".join(one for one in others if not re.search("`flyorch |next command|--note", one))
     if status.status not in ("completed", "budget_exhausted"):  # these quote no error
         cause = _made_absolute(cause, path)
-    return status.model_copy(update={"message": mask(cause) or None, "serve": None})
+    return status.model_copy(update={"message": mask(cause) or None})
 
 
 def _made_absolute(text: str, run_dir: Path) -> str:

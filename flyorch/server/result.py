@@ -216,5 +216,4 @@ def _status_of_other(attempt: Attempt, default: Attempt, status: StatusView) -> 
         outcome=f"{attempt.name}: {_describe(attempt)}",
         tone="caution" if attempt.status in ("success", "running") else "bad",
         message=f"This is not the run's own result, which is that of {default.name}.",
-        serve=status.serve,
     )

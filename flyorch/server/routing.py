@@ -1,6 +1,7 @@
 """What all routes share: reading a request, answering it, and refusing it with a message for the user."""
 
 import hashlib
+import html
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
@@ -9,12 +10,17 @@ from starlette.concurrency import run_in_threadpool
 from starlette.middleware import Middleware
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from flyorch.errors import FlyorchError
 
 COMPRESSED = [Middleware(GZipMiddleware, compresslevel=5)]
+REFUSAL_PAGE = """<!doctype html>
+<html lang="en"><meta name="viewport" content="width=device-width" /><title>flyorch</title>
+<link rel="stylesheet" href="/static/app.css" />
+<div class="shell"><div class="welcome"><h2>There is nothing to show here</h2>
+<p class="notice">{}</p><a href="/">Open the first page</a></div></div></html>"""
 Item = TypeVar("Item")
 Body = TypeVar("Body", bound=BaseModel)
 
@@ -27,6 +33,11 @@ class Refusal(FlyorchError):
 
 def refuse(status: int, message: str) -> Response:
     return JSONResponse({"error": message}, status)
+
+
+def refuse_with_page(status: int, message: str) -> Response:
+    """Refuse an address that someone has opened in a browser."""
+    return HTMLResponse(REFUSAL_PAGE.format(html.escape(message)), status)
 
 
 def encode(content: BaseModel | bytes) -> bytes:

@@ -13,6 +13,7 @@ from flyneural import Bin, decode_anatomy, decode_bins
 from flyneural.active_circuit import decode_circuit
 from flyorch.errors import FlyorchError
 from flyorch.evidence.run_masking import RunMasker
+from flyorch.journal.answers import describe_answer, has_erred, trouble_with
 from flyorch.journal.directory import LiveKind, is_inside
 from flyorch.journal.log import has_writer
 from flyorch.journal.note import note_on_run
@@ -234,4 +235,9 @@ class RunFeed(Feed):
             entries = read_entries(file)
             if masked and self._reader.state.is_work:
                 entries = without_last_word(entries, is_whole=answered is not None)
-            return to_lines(entries, hide), answered is not None or is_cut_off
+            lines = to_lines(entries, hide)
+        if answered and (trouble := trouble_with(self._reader, answered)):
+            is_fault = answered.outcome != "completed" or has_erred(answered)
+            said = describe_answer(answered) if masked else trouble  # an error may quote anything
+            lines.append(Line(kind="error" if is_fault else "notice", text=f"The call: {said}"))
+        return lines, answered is not None or is_cut_off

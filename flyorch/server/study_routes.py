@@ -1,6 +1,5 @@
 """The routes under /api/study. They only read."""
 
-import shlex
 import threading
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from flyorch.server.outcomes import message_of, place_of
 from flyorch.server.routing import Refusal, get
 from flyorch.server.views import StatusView, Tone, View
 from flyorch.studies.journal import StudyAttempt, StudyReader
-from flyorch.studies.results import StudyResults, results_of, sentence, standing_of, with_open_calls
+from flyorch.studies.results import StudyResults, results_of, sentence, standing_of, with_open_lanes
 from flyorch.studies.tables import brain_sentence, disturbance_sentence, seeds_sentence
 
 
@@ -53,7 +52,7 @@ def study_routes(path: Path) -> list[Route]:
             if (key := (status, study.chain.head)) not in latest:
                 latest.clear()
                 latest[key] = results_of(study, status)
-            results = with_open_calls(latest[key], study)
+            results = with_open_lanes(latest[key], study)
         answers = [
             StudyAnswer.of(one, answer=sentence(one), finding=one.calls.finding)
             for one in results.comparisons
@@ -61,7 +60,7 @@ def study_routes(path: Path) -> list[Route]:
         ]
         notes = (brain_sentence(results), seeds_sentence(results), disturbance_sentence(results))
         return StudyView(
-            status=_status(results, ending, path),
+            status=_status(results, ending),
             results=results,
             brain=brain_label(results.brain),
             answers=answers,
@@ -83,7 +82,7 @@ def study_routes(path: Path) -> list[Route]:
     return [get("/api/study", overview), get("/api/study/seeds/{seed}", attempts_of)]
 
 
-def _status(results: StudyResults, ending: Ending | None, path: Path) -> StatusView:
+def _status(results: StudyResults, ending: Ending | None) -> StatusView:
     outcome = results.status.capitalize()
     tone: Tone = "caution"
     if results.status == "running":
@@ -96,5 +95,4 @@ def _status(results: StudyResults, ending: Ending | None, path: Path) -> StatusV
         outcome=outcome,
         tone=tone,
         message=message_of(ending) if ending else None,
-        serve=f"flyorch serve --study-dir {shlex.quote(place_of(path))}",
     )

@@ -1,17 +1,15 @@
 """What a terminal shows of a turn: the sentence that the fly types, and the agent's transcript as lines."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from itertools import islice
 from typing import BinaryIO
 
 from pydantic import ValidationError
 
 from flyorch.agents.events import Entry
-from flyorch.journal.directory import is_inside
+from flyorch.journal.answers import read_if_intact
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Turn
-from flyorch.journal.store import DamagedFile
 from flyorch.privacy.masking import Mask
 from flyorch.server.views import Line
 from flyorch.text import clip, one_line, plain
@@ -26,11 +24,8 @@ CUT = Entry(kind="notice", text="The rest is too long to show here. The journal'
 def sentence_of(run: RunReader, turn: Turn, mask: Mask = str) -> str:
     """Return the prompt's first paragraph, which is the instruction, or else the instruction's name."""
     name = turn.job.label if turn.job else ""
-    with suppress(DamagedFile, OSError):
-        if turn.reserved and is_inside(run.store.path_of(turn.reserved.prompt), run.directory.path):
-            prompt = run.store.read(turn.reserved.prompt).decode(errors="replace")
-            return one_line(mask(plain(prompt.partition("\n\n")[0])), LONGEST) or name
-    return name
+    prompt = read_if_intact(run, turn.reserved.prompt if turn.reserved else None)
+    return one_line(mask(plain(prompt.partition("\n\n")[0])), LONGEST) or name
 
 
 def sentences_sent(run: RunReader) -> list[str]:

@@ -108,7 +108,6 @@ class AnswerView(View):
     usage: str
     violations: int
     undone_files: int
-    diff: Address | None
 
 
 class FeedbackView(View):
@@ -137,10 +136,14 @@ class TurnView(View):
     """This says what had happened in the task when the turn began."""
     input: str | None = None
     """This names what the brain was given in a single decision."""
+    command: str | None = None
+    """This makes the same single decision in a terminal."""
     before: ScoreView | None = None
     decision: DecisionView | None = None
     send: SendView | None = None
     answer: AnswerView | None = None
+    diff: Address | None = None
+    """Until the agent has answered, this has the edits that the turn began with."""
     after: ScoreView | None = None
     feedback: FeedbackView | None = None
     remarks: list[str] = []
@@ -166,8 +169,6 @@ class StatusView(View):
     outcome: str = ""
     tone: Tone = ""
     message: str | None = None
-    serve: str | None = None
-    """This command shows the run again once the server has gone."""
 
 
 class Line(View):
@@ -283,6 +284,16 @@ class ServerView(View):
     lab: bool
     study: bool
     agent: str | None
+
+
+class CommandsView(View):
+    """These start this server again, as it is or with more. They name private things, so no viewer asks."""
+
+    folder: str
+    again: str
+    with_lab: str
+    with_run: str
+    with_study: str
 
 
 class LaunchView(View):

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 from pydantic import Field
@@ -23,6 +23,7 @@ from flyorch.studies.statistics import (
     rate_interval,
     saving,
     seeds_needed,
+    within,
 )
 
 CURVE_POINTS = 6
@@ -155,6 +156,15 @@ class ArmComparison(Frozen):
     calls_saved_interval: Interval | None
     seeds_needed: int | None = Field(description="So many would find the plan's effect with 80% power.")
 
+    def bounded(self, allowed: int) -> Self:
+        """Keep the differences' intervals to what attempts of so many calls can differ by."""
+        reaches = {"calls": (self.calls, allowed - 1.0), "success_rate": (self.success_rate, 1.0)}
+        update = {
+            name: test.model_copy(update={"interval": within(test.interval, -reach, reach)})
+            for name, (test, reach) in reaches.items()
+        }
+        return self.model_copy(update=update)
+
 
 def compare(
     arms: Mapping[str, SeedMeans], pairs: Sequence[Pair], alpha: float, effect: float, allowed: int
@@ -178,7 +188,7 @@ def compare(
             calls_saved=saved,
             calls_saved_interval=saved_interval,
             seeds_needed=seeds_for(effect, arms[first], arms[second], alpha),
-        )
+        ).bounded(allowed)
 
 
 def seeds_for(effect: float, first: SeedMeans, second: SeedMeans, alpha: float) -> int | None:

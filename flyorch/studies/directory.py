@@ -4,10 +4,9 @@ import re
 from pathlib import Path
 
 from flyorch.errors import FlyorchError
-from flyorch.journal.directory import Directory
+from flyorch.journal.directory import STUDY_JOURNAL, Directory
 from flyorch.journal.note import Note
 
-JOURNAL = "study.jsonl"
 UNIT_NAME = re.compile(r"[\w-]{1,80}\.\d{1,12}\.(training|scored)-\d{1,4}", re.ASCII)
 
 
@@ -20,7 +19,7 @@ class NoStudy(FlyorchError):
 
 class StudyDirectory(Directory):
     def __init__(self, path: Path) -> None:
-        super().__init__(path, "study", JOURNAL)
+        super().__init__(path, "study", STUDY_JOURNAL)
         self.runs = path / "runs"
         self.ledger = path / "ledger"
         self.memories = path / "memories"
@@ -33,4 +32,4 @@ class StudyDirectory(Directory):
 
 
 def is_study(path: Path) -> bool:
-    return (path / JOURNAL).is_file()
+    return (path / STUDY_JOURNAL).is_file()

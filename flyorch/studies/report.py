@@ -11,13 +11,13 @@ from flyorch.evidence.document import Block, Command, Heading, Link, Table
 from flyorch.evidence.methods import brain_methods, describe_selectors, describe_software
 from flyorch.evidence.outline import ARCHIVE, PLAYER, Outline, to_csv, write_export
 from flyorch.evidence.report import Player, recording
+from flyorch.journal.directory import STUDY_JOURNAL
 from flyorch.journal.summary import brain_label
 from flyorch.queues.evidence import schema_files as queue_schema_files
 from flyorch.runner.settings import CALLS_PER_ATTEMPT
 from flyorch.selectors.registry import BUILT_IN
 from flyorch.studies import tables
 from flyorch.studies.design import Design
-from flyorch.studies.directory import JOURNAL
 from flyorch.studies.figures import charts_of
 from flyorch.studies.journal import STUDY_LOG, StudyAttempt, StudyReader
 from flyorch.studies.plan import Plan
@@ -50,7 +50,7 @@ def write_study_report(study_dir: Path, output_dir: Path, with_source: bool, pla
         notes=[f"The plan's hash: {results.plan_sha256}", *notes],
         attached={
             "attempts.csv": ("Every attempt, as CSV", _attempts_csv(results, attempts)),
-            JOURNAL: ("The journal, with its plan", journal),
+            STUDY_JOURNAL: ("The journal, with its plan", journal),
         },
     )
     return write_export(output_dir, outline.files() | schema_files() | played)

@@ -12,6 +12,7 @@ from flyorch.evidence.methods import limits_of_setup
 from flyorch.journal.budget import COST_DIGITS
 from flyorch.journal.chain import Frozen
 from flyorch.journal.endings import Ending
+from flyorch.journal.run import RunReader
 from flyorch.runner.ledger import BudgetShare
 from flyorch.studies.comparisons import (
     ArmComparison,
@@ -59,7 +60,7 @@ class StudyResults(Published):
     train_tasks: int
     share: BudgetShare
     attempts_planned: int
-    attempts_ended: int = Field(description="This counts the attempts of the lanes that have ended.")
+    attempts_ended: int
     calls_used: int
     tokens: int | None = Field(description="This and the cost are null if unknown, and until the end.")
     cost: float | None
@@ -141,10 +142,20 @@ def _verdict(
     return "No verdict: every scored task was disturbed for some selector."
 
 
-def with_open_calls(results: StudyResults, study: StudyReader) -> StudyResults:
-    """Also count the calls of the lanes that have not ended."""
-    begun = sum(entry.calls for entry in study.ledger.entries().values())
-    return results.model_copy(update={"calls_used": max(results.calls_used, begun)})
+def with_open_lanes(results: StudyResults, study: StudyReader) -> StudyResults:
+    """Also count the attempts and calls of the lanes that have begun and not ended."""
+    attempts, calls = results.attempts_ended, results.calls_used
+    for name in {
+        folder.name for folder in study.directory.runs.glob("*")
+    } & study.lanes.keys() - study.ended.keys():
+        # The ledger has each run that has stopped. The last may only have paused, and one may follow it.
+        entry, units = study.ledger.read(name), [unit for unit, _ in study.lanes[name].units()]
+        attempts, calls = attempts + max(0, entry.runs - 1), calls + entry.calls
+        for place in range(max(0, entry.runs - 1), min(entry.runs + 1, len(units))):
+            if (run := RunReader(study.directory.unit(units[place].name)).catch_up()).exists:
+                attempts += run.state.ended
+                calls += run.state.spent.calls if place == entry.runs else 0
+    return results.model_copy(update={"attempts_ended": attempts, "calls_used": calls})
 
 
 def standing_of(study: StudyReader, place: str) -> tuple[StudyStatus, Ending | None]:

@@ -29,10 +29,11 @@ def _around(centre: float, values: Values) -> Interval | None:
 
 
 def mean_interval(values: Values, least: float, most: float) -> Interval | None:
-    return _within(_around(float(values.mean()), values), least, most)
+    return within(_around(float(values.mean()), values), least, most)
 
 
-def _within(interval: Interval | None, least: float, most: float) -> Interval | None:
+def within(interval: Interval | None, least: float, most: float) -> Interval | None:
+    """Leave out what cannot be. The rest holds the truth just as often, and still agrees with its test."""
     return interval and (max(least, interval[0]), min(most, interval[1]))
 
 
@@ -73,7 +74,7 @@ def saving(first: Values, second: Values, allowed: int) -> tuple[float, Interval
     """Return the share of calls saved, and its interval within the bounds that the allowance sets."""
     saved, interval = share_closed(first, second)
     possible = (1 - allowed, 1 - 1 / allowed)
-    return saved, _within(interval or possible, *possible) if spread(first - (1 - saved) * second) else None
+    return saved, within(interval or possible, *possible) if spread(first - (1 - saved) * second) else None
 
 
 def corrected(p_values: Sequence[float]) -> list[float]:

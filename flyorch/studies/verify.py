@@ -90,6 +90,9 @@ class StudyCheck(Findings):
         if stated.journal_sha256 != self._study.chain.head:
             raise DamagedFile(path, "is of another journal, or of a longer one")
         made = results_of(self._study, stated.status)
+        # Earlier releases let an interval pass what is possible.
+        bounded = [one.bounded(made.share.calls) for one in stated.comparisons]
+        stated = stated.model_copy(update={"comparisons": bounded})
         same = _agree(*(one.model_dump(mode="json", exclude=WORDING) for one in (stated, made)))
         _require(same, f"{RESULTS} does not follow from the journal")
         self.checked.append(f"the figures in {RESULTS}, computed again from the journal: {made.verdict}")

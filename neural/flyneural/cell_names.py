@@ -14,7 +14,7 @@ from flyneural.anatomy import Anatomy
 from flyneural.brain import Brain
 from flyneural.errors import BrainError
 from flyneural.indices import Indices, are_indices, indices_of
-from flyneural.labels import SIDES, canonical, find, near_matches, near_values
+from flyneural.labels import SIDES, canonical, find, name_and_side, near_matches, near_values
 
 Cells = str | Path | int | Iterable[Any]
 
@@ -154,6 +154,9 @@ def from_term(brain: Brain, term: str) -> NDArray[np.intp]:
     """Parts that colons join must all hold."""
     if (found := of_type(brain, term)) is not None:
         return found
+    name, side = name_and_side(term)
+    if side and of_type(brain, name) is not None:
+        term = f"{name}:{side}"
     column, _, value = map(str.strip, term.partition("="))
     if ":" in value and (labels := brain.cells.columns.get(canonical(column))) and value in labels.names:
         return brain.select(where={column: value})

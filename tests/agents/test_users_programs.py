@@ -44,7 +44,7 @@ def test_the_prompt_and_every_path_stay_text(send, tmp_path, line):
 @pytest.mark.parametrize(
     ("backend", "line", "outcome", "cause"),
     [
-        ("command", "echo Edited.; exit 1", "completed", None),
+        ("command", "echo Edited.; exit 1", "completed", "error_exit"),
         ("command", "echo Error: status 401 >&2; exit 1", "failed", "login"),
         ("command", "true; no-such-program", "failed", "not_started"),
         ("command", "kill -9 $$", "failed", "unfinished"),

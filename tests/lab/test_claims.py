@@ -295,4 +295,7 @@ def test_the_searches_find_cells_and_findings(lab):
     cells = lab.do("find_cells", query="DNp01")
     assert cells["exact"] == {"cells": 2, "left": 1, "right": 1} and "LPLC2" in cells["rows"][0]["inputs"]
     assert lab.do("find_cells", query="giant fibre")["names"] == ["DNp01"]
+    for query in ("DNa02 left", "left DNa02", "DNa02_L"):
+        assert lab.do("find_cells", query=query)["exact"] == {"cells": 1, "left": 1, "right": 0}
+    assert lab.do("find_cells", query="dna02:r")["names"] == ["DNa02:R"]
     assert "LPLC2" in lab.do("find_cells", query="LPCL2")["hint"]

@@ -123,7 +123,7 @@ def test_the_lab_and_the_agents_connection_outlive_a_kill(tmp_path, small_brain_
 
 def test_mcp_says_when_there_is_no_lab(tmp_path):
     with serving(tmp_path) as server:
-        assert "serve --lab" in server.get("/lab").json()["error"]
+        assert server.get("/lab").status_code == 404
         ended = flyorch("mcp", "--port", server.address.rpartition(":")[2])
     assert (ended.returncode, ended.stdout) == (1, "")
     assert re.fullmatch(r"Error: No lab answers.*flyorch serve --lab.*\n", ended.stderr)

@@ -27,6 +27,7 @@ ONE, TWO = ids_of("DNa02")
     [
         ("LPLC2, LC4,", ids_of("LPLC2", "LC4")),
         (["LC4", "LC4:L"], ids_of("LC4")),
+        ("LC4 left,Left LC4,LC4_L,LC4 (l)", ids_of("LC4", side="left")),
         ("GF", ids_of("DNp01")),
         ("MN9:right", ids_of("CB0701", side="right")),
         ("LC*", ids_of("LC10a", "LC4", "LC9")),

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from flyneural import decode_bins
-from tests.support.running import wait_until
+from tests.support.running import as_printed, wait_until
 
 
 def finished(server):
@@ -14,20 +14,17 @@ def finished(server):
     return wait_until(last)
 
 
-def test_each_decision_is_fresh_and_agrees_with_observe(served, flyorch, small_brain_dir):
-    observed = flyorch(
-        "observe", "--data-dir", small_brain_dir, "--selector", "frozen", "--passed", 2, "--json"
-    ).json
-    served.change("/api/lab/decide", input="light")
-    assert "being made" in served.change("/api/lab/decide", input="dark").json()["error"]
-    finished(served)
-    served.change("/api/lab/decide", input="tests", passed=2)
+@pytest.mark.parametrize("name", ["failing", "broke", "stalled", "solved", "tests", "light"])
+def test_a_decision_is_fresh_and_its_command_makes_the_same(served, flyorch, name):
+    served.change("/api/lab/decide", input=name, passed=2)
+    if name == "light":
+        assert "being made" in served.change("/api/lab/decide", input="dark").json()["error"]
+    observed = flyorch(*as_printed(served.backlog("~lab")[0][-1]["turn"]["command"]), "--json").expect(0).json
     turn, _ = finished(served)
     decision = turn["decision"]
-    assert (decision["instruction"], decision["readout"]["left_hz"]) == (
-        observed["action"],
-        observed["left_hz"],
-    )
+    assert (decision["instruction"], decision["reason"]) == (observed["action"], observed["reason"])
+    stimuli = [[one["stimulus_hz"] for one in made["reflexes"] or []] for made in (decision, observed)]
+    assert stimuli[0] == stimuli[1]
     bins = decode_bins(served.get(f"/api/runs/~lab/{turn['bins']}").content)
     assert sum(spikes.total_spikes for spikes in bins) == observed["total_spikes"]
     assert decision["window"]["changed_edges"] == 0

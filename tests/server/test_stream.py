@@ -136,7 +136,7 @@ def test_missing_and_altered_telemetry_is_a_gap(serve, copy):
 def test_a_status_has_no_command_unless_a_page_that_is_not_streamed_asks_for_them(serve, recorded):
     server = serve("--run-dir", recorded)
     masked = server.backlog()[2]
-    assert (masked["message"], masked["serve"]) == ("adaptive-1 passed every test.", None)
+    assert masked["message"] == "adaptive-1 passed every test."
     with server.stream("GET", f"{RUN}/moments?unmasked") as response:
         line = next(line for line in response.iter_lines() if '"outcome":"Completed' in line)
     assert f"flyorch report --run-dir {recorded}`" in line
@@ -203,7 +203,7 @@ def test_the_bundled_recording_is_whole_labelled_and_free_of_local_paths(served)
     assert status["status"] == "completed" and "synthetic" in moments[0]["run"]["brain"]
     for turn in (moment["turn"] for moment in moments if moment["phase"] == "feedback"):
         addresses = [turn["frame"], turn["bins"], turn["feedback"]["bins"], turn["after"]["tests"]]
-        addresses += [turn["send"]["prompt"], turn["send"]["lines"], turn["answer"]["diff"]]
+        addresses += [turn["send"]["prompt"], turn["send"]["lines"], turn["diff"]]
         for address in filter(None, addresses):
             assert served.get(f"/api/runs/~bundled/{address}").status_code == 200
         lines = f"/api/runs/~bundled/{turn['send']['lines']}"

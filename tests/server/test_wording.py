@@ -22,6 +22,8 @@ def test_a_long_error_loses_its_middle_and_keeps_its_cure():
     [
         ("Paused as asked.\nNext: `flyorch run --run-dir clients/acme/runs/live`", "Paused as asked."),
         ("No luck. `flyorch apply --run-dir 'a. b' --partial` applies it. Sorry.", "No luck. Sorry."),
+        ("No luck. `flyorch apply --run-dir 'a`. b' --partial` applies it. Sorry.", "No luck. Sorry."),
+        ("The last call failed.\n- def secret_sauce():\nNext: `flyorch run`", "The last call failed."),
         ("clients/acme/runs/live/journal.jsonl is damaged.", "[path]/journal.jsonl is damaged."),
         ("The run in runs/live, or live, is in use.", "The run in [path], or [path], is in use."),
         ("acme/task.toml lacks `test`. See ./clients/zenith.", "[path]/task.toml lacks `test`. See [path]."),
@@ -30,9 +32,8 @@ def test_a_long_error_loses_its_middle_and_keeps_its_cure():
 )
 def test_viewers_get_the_cause_with_no_command_and_no_relative_path(said, shown, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    status = StatusView(status="paused", message=said, serve="flyorch serve")
-    seen = for_viewers(status, Path("clients/acme/runs/live"), mask)
-    assert (seen.message, seen.serve) == (shown, None)
+    status = StatusView(status="paused", message=said)
+    assert for_viewers(status, Path("clients/acme/runs/live"), mask).message == shown
 
 
 @pytest.mark.parametrize(

@@ -57,6 +57,17 @@ def test_the_correction_is_holms_with_half_for_the_primary():
     assert corrected([0.9, 0.001, 0.02, 0.3]) == pytest.approx([1, 0.006, 0.1, 1])
 
 
+def test_no_interval_holds_what_cannot_be():
+    arms = {
+        "weak": SeedMeans(np.array([5, 5, 3.0]), np.array([0, 0, 0.5])),
+        "strong": SeedMeans(np.array([1, 1, 2.0]), np.ones(3)),
+    }
+    (found,) = compare(arms, [("weak", "strong")], 0.05, 0.25, 5)
+    solving = stats.ttest_rel(arms["weak"].success, arms["strong"].success).confidence_interval()
+    assert solving.low < -1 and found.success_rate.interval == pytest.approx((-1, solving.high))
+    assert found.calls.interval[1] == 4
+
+
 def test_seeds_that_agree_exactly_are_not_taken_for_certainty():
     assert paired(np.array([1 / 3, 2 / 3]), np.array([4 / 3, 5 / 3])).p_value == 0.5
     assert paired(np.ones(10), np.ones(10)).p_value == 1

@@ -101,6 +101,14 @@ class Flyorch:
         return [record for record in RunReader(self.run_dir).records() if kind in (None, record.type)]
 
 
+def as_printed(command):
+    """Return the arguments that a shell would give flyorch for this line."""
+    script = f"flyorch() {{ printf '%s\\0' \"$@\"; }}; {command}"
+    return subprocess.run(["sh", "-c", script], capture_output=True, text=True, check=True).stdout.split(
+        "\0"
+    )[:-1]
+
+
 def wait_until(condition, seconds=120):
     give_up = time.monotonic() + seconds
     while not (result := condition()):

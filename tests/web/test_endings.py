@@ -9,12 +9,14 @@ import pytest
 from playwright.sync_api import expect
 
 from flyorch.journal.note import note_on_run
-from tests.support.fake import CODEX, ONCE, OPENCODE, RANDOM, SOLVES, failing
-from tests.support.projects import MENDED, SHELL_TEST, SOURCE, python_project
+from tests.support.fake import CODEX, ONCE, OPENCODE, RANDOM, SOLVES, failing, returning
+from tests.support.projects import FLAGS, MENDED, SHELL_TEST, SOURCE, flag_project, python_project
+from tests.support.running import as_printed
 from tests.web.looking import button, panel, status
 from tests.web.theatre import Theatre
 
-RUN = ("run", "--run-dir", "run")
+PLACE = "Ada's  `night` $run"
+RUN = ("run", "--run-dir", PLACE)
 FIXING = (*RUN, *CODEX, "--conditions", "always-fix", "--repeats", 1)
 SPEAKS_AND_HANGS = {"shell": """echo '{"type":"text","part":{"text":"Half way."}}'""", "sleep": 300}
 COLOURS = {"good": "rgb(86, 221, 155)", "caution": "rgb(255, 180, 84)", "bad": "rgb(255, 127, 115)"}
@@ -23,8 +25,12 @@ COLOURS = {"good": "rgb(86, 221, 155)", "caution": "rgb(255, 180, 84)", "bad": "
 @pytest.fixture(scope="module")
 def house(tmp_path_factory, visit_for_module):
     with Theatre(tmp_path_factory.mktemp("endings")) as flyorch:
-        agent = flyorch.fake_agent()
-        yield flyorch, agent, visit_for_module(flyorch.serve("--run-dir", "run"), "/observatory")
+        agent, flyorch.run_dir = flyorch.fake_agent(), flyorch.folder / PLACE
+        yield (
+            flyorch,
+            agent,
+            visit_for_module(flyorch.serve("--run-dir", PLACE), "/observatory?run=~attached"),
+        )
 
 
 @pytest.fixture
@@ -56,10 +62,16 @@ def says_the_same(page, done, outcome, tone, command):
     expect(page.locator(".status")).to_have_css("color", COLOURS[tone])
     expect(page.locator(".next")).to_contain_text(f"Next: flyorch {command}")
     cause, then = (page.locator(part).text_content() for part in (".cause", ".next"))
-    assert f"{cause}\n{then}\n" in printed and "--run-dir run" in then
+    assert f"{cause}\n{then}\n".replace("`", "") in printed
+    for shown in page.locator(".outcome code:text('flyorch')").all_inner_texts():
+        assert as_printed(shown)[1:3] == ["--run-dir", PLACE]
     page.evaluate("scrollTo(0, 1e4)")
     expect(page.locator(".next")).to_be_in_viewport()
     return cause
+
+
+def follow_advice(page, flyorch):
+    return flyorch(*as_printed(page.locator(".next code").inner_text())).expect(0)
 
 
 def attempts_at_the_end(page):
@@ -78,13 +90,48 @@ def test_a_success(page, flyorch, fake):
 
 
 def test_no_success_and_the_pause_after_extend(page, flyorch, fake):
-    fake.script(always=failing("The agent has a bug."))
-    done = flyorch(*FIXING).expect(4)
-    assert "No attempt succeeded" in says_the_same(page, done, "Completed: not solved", "bad", "extend")
-    flyorch("extend", "--run-dir", "run", "--calls", 1).expect(0)
-    assert "extended" in says_the_same(
-        page, flyorch("status", "--run-dir", "run"), "Paused", "caution", "run"
+    fake.script(always={})
+    done = flyorch(*FIXING, "--calls-per-attempt", 1).expect(4)
+    assert "No attempt succeeded" in says_the_same(
+        page, done, "Budget exhausted: not solved", "bad", "extend"
     )
+    assert "extended" in says_the_same(page, follow_advice(page, flyorch), "Paused", "caution", "run")
+
+
+def test_a_providers_error_is_named_everywhere_and_gets_no_more_calls(page, flyorch, fake):
+    error = "status 400: the prompt quotes secret_sauce.py"
+    fake.script(always=failing(error))
+    done = flyorch(*FIXING).expect(4)
+    cause = says_the_same(page, done, "Completed: not solved", "bad", "run")
+    assert error in cause and "--calls" not in done.stdout
+    attempts_at_the_end(page)
+    expect(page.get_by_role("log")).to_contain_text(f"failed with an error. {error}")
+    watched = flyorch("watch", "--run-dir", PLACE).stdout
+    assert f"failed with an error. {error}" in watched and f"- {error}" in watched
+    fake.script(fix=SOLVES)
+    follow_advice(page, flyorch)
+    expect(page.locator(".status")).to_have_text("Completed: solved")
+
+
+def test_a_program_that_exits_with_an_error_after_an_edit(page, flyorch, tmp_path):
+    program = f"echo 'two = 1' >> {FLAGS}; echo 'No module named frob' >&2; exit 3"
+    agent = ("--backend", "command", "--agent-command", program, "--no-sandbox")
+    done = flyorch(*RUN, *agent, "--task", flag_project(tmp_path / "flags"), "--max-calls", 2).expect(4)
+    cause = says_the_same(page, done, "Budget exhausted: not solved", "bad", "run")
+    assert "Each of the last 2 calls ended with an error" in cause and "code 3. No module named frob" in cause
+    attempts_at_the_end(page)
+    expect(panel(page, "Prompt and agent").locator(".chip.bad")).to_contain_text("ended with an error")
+    expect(page.get_by_role("log").locator("[data-kind=error]")).to_contain_text("No module named frob")
+    flyorch(*as_printed(page.locator(".cause code").inner_text())).expect(0)
+    assert "two = 1" in (tmp_path / "flags" / FLAGS).read_text()
+
+
+def test_a_deadline(page, flyorch, fake):
+    fake.script(always={"sleep": 300})
+    done = flyorch(*FIXING, "--deadline", 0.2).expect(4)
+    cause = says_the_same(page, done, "Completed: not solved", "bad", "extend")
+    assert "The last call was stopped at its deadline" in cause
+    expect(page.locator(".next")).to_contain_text("--seconds")
 
 
 def test_a_disqualification(page, flyorch, fake):
@@ -146,21 +193,24 @@ def test_a_wait_at_a_rate_limit_and_ctrl_c(page, flyorch, fake):
 
 
 def test_a_kill_keeps_the_transcript_and_reconcile_leads_on(page, flyorch, fake):
-    fake.script(always=SPEAKS_AND_HANGS)
-    run = flyorch.start(*RUN, *OPENCODE, *RANDOM)
+    fake.script(send1=returning("subtotal_cents"), always=SPEAKS_AND_HANGS)
+    run = flyorch.start(*RUN, *OPENCODE, "--conditions", "always-fix")
+    expect(page.locator(".following")).to_contain_text("1 turn behind")
+    button(page, "Jump to live").click()
     expect(page.get_by_role("log")).to_contain_text("Half way.")
+    expect(panel(page, "Diff").locator(".added")).to_have_text("+    return subtotal_cents")
     expect(panel(page, "Attempts").locator(".chip").first).to_have_text("Running")
     flyorch.kill(run)
-    says_the_same(page, flyorch("status", "--run-dir", "run"), "Recovery error", "bad", "reconcile")
+    says_the_same(page, flyorch("status", "--run-dir", PLACE), "Recovery error", "bad", "reconcile")
     for _ in ("as it was left", "after a reload"):
         expect(page.get_by_role("log")).to_contain_text(re.compile("Half way.*cut off"))
         expect(panel(page, "Attempts").locator(".chip").first).to_have_text("Open")
         page.reload()
 
     expect(page.get_by_role("log")).to_contain_text("Half way.")
-    flyorch("reconcile", "--run-dir", "run").expect(0)
+    follow_advice(page, flyorch)
     assert "stays spent" in says_the_same(
-        page, flyorch("status", "--run-dir", "run"), "Paused", "caution", "run"
+        page, flyorch("status", "--run-dir", PLACE), "Paused", "caution", "run"
     )
     expect(page.get_by_role("log")).to_contain_text("Half way.")
 
@@ -179,4 +229,4 @@ def test_a_damaged_journal(page, flyorch, fake):
     journal = flyorch.run_dir / "journal.jsonl"
     journal.write_bytes(journal.read_bytes().replace(b'"decided"', b'"decidex"'))
     expect(page.locator(".status")).to_have_text("Cannot be read")
-    expect(page.locator(".cause")).to_have_text(flyorch("status", "--run-dir", "run").error.replace("`", ""))
+    expect(page.locator(".cause")).to_have_text(flyorch("status", "--run-dir", PLACE).error.replace("`", ""))

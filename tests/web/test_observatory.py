@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from flyorch.server.catalog import BUNDLED_RUN
 from tests.server.stage import SAID_PLAINLY, puppet_run, turns_of
-from tests.support.running import wait_until
+from tests.support.running import as_printed, wait_until
 from tests.web.looking import button, lit_pixels, panel, stat, status
 
 
@@ -54,8 +54,8 @@ def test_live_through_a_dropped_connection_to_a_server_that_ends_with_its_run(
     expect(page.locator(".gone code")).to_have_text(
         f"flyorch serve --run-dir run --port {server.base_url.port}"
     )
-    choose_turn(page, 1)
     button(page, "Play").click()
+    choose_turn(page, 1)
     expect(activity).to_contain_text(re.compile(r"^[1-4]\d0 ms into the choice window"))
     button(page, "Jump to the end").click()
     expect(panel(page, "Tests").locator("li.good")).to_have_count(5)
@@ -85,6 +85,18 @@ def test_a_finished_run_shows_its_last_turn_and_steps_to_any_other(visit, served
     expect(page.locator(".turn")).to_have_text("adaptive-1 · turn 1")
     expect(panel(page, "Tests").locator("li")).to_have_class(["bad"] * 4 + ["good"])
 
+    button(page, "Pause").click()
+    for pick in (
+        lambda: choose_turn(page, 1),
+        button(page, "Previous turn").click,
+        button(page, "Next turn").click,
+    ):
+        before = page.locator(".turn").inner_text()
+        pick()
+        expect(page.locator(".turn")).not_to_have_text(before)
+        assert "after this turn" in panel(page, "Tests").inner_text()
+        expect(page.get_by_role("log")).to_contain_text("Finished.")
+
 
 def test_the_lab_keeps_each_decision_beside_its_input_and_cancels_one(visit, served):
     page = visit(served, "/observatory")
@@ -111,6 +123,11 @@ def test_the_lab_keeps_each_decision_beside_its_input_and_cancels_one(visit, ser
 
     page.get_by_label("Input", exact=True).select_option("broke")
     button(page, "Run one decision").click()
+    inputs = panel(page, "Inputs of this decision")
+    expect(inputs.locator("dd")).to_have_text(["1", "5", "Fix", "3", "4 of 5"])
+    expect(inputs.locator("code")).to_contain_text(
+        "--passed 1 --total 5 --last fix --previous 3 --calls-left 4"
+    )
     expect(panel(page, "Circuit")).to_contain_text("LPLC2+LC4 excites DNp01")
 
 
@@ -129,6 +146,44 @@ def test_an_open_page_follows_whatever_its_server_is_started_on(visit, theatre, 
     button(page, "Lab").click()
     expect(status(page).locator("code")).to_have_text("flyorch prepare --data-dir brain")
     expect(button(page, "Run one decision")).to_be_disabled()
+
+
+def test_a_server_comes_back_by_the_commands_on_its_pages(
+    visit, theatre, recorded, small_brain_dir, tmp_path
+):
+    theatre.put_on_path()
+    (tmp_path / "shop").mkdir()
+    (tmp_path / "Ada's  `brain`").symlink_to(small_brain_dir)
+    flags = ["--run-dir", str(recorded), "--data-dir", "Ada's  `brain`", "--opencode", "--workspace", "shop"]
+    flags += ["--model", "puppet/show", "--max-calls", "0", "--no-sandbox"]
+    server = theatre.serve(*flags)
+    page, port = visit(server, "/study"), ["--port", str(server.base_url.port)]
+    assert as_printed(page.locator(".notice code").inner_text()) == [
+        "serve",
+        "--study-dir",
+        "DIR",
+        *flags[2:],
+        *port,
+    ]
+    page.goto(server.address + "/studies")
+    expect(page.get_by_role("heading")).to_have_text("There is nothing to show here")
+
+    page.goto(server.address + "/lab")
+    with_lab = as_printed(page.locator(".notice code").inner_text())
+    server = theatre.serve_again(server, *with_lab[1:], "--lab-dir", "my lab")
+    expect(page.get_by_text("Brain: synthetic")).to_be_visible()
+    page.wait_for_function("performance.getEntries().some(one => one.name.endsWith('commands'))")
+    theatre.kill(server.process)
+    again = as_printed(page.locator(".gone code").inner_text())
+    assert again == ["serve", *flags[:4], "--lab", "--lab-dir", "my lab", *flags[4:], *port]
+    theatre.serve_again(server, *again[1:])
+    expect(page.locator(".gone")).to_have_count(0)
+
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    page.goto(server.address + "/overlay")
+    expect(page.get_by_text("Brain: synthetic")).to_be_visible()
+    assert not any(url.endswith("commands") for url in asked)
 
 
 def test_a_seventh_tab_loads_and_follows_a_call_that_is_under_way(visit, theatre, tmp_path):

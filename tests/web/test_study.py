@@ -28,16 +28,17 @@ def wait_for_workers(folder, interruption):
 
 
 def test_the_page_follows_a_study_through_each_ending_and_links_each_attempt(theatre, visit, tmp_path):
-    theatre.fake_agent().script(send1=failing("status 401"), always={})
+    theatre.fake_agent().script(send3=failing("status 401"), always={})
     paused = theatre(*STUDY, *PLAN, *CODEX, "--calls-per-attempt", 1).expect(1)
     server = theatre.serve("--study-dir", "study")
     page = visit(server, "/study")
     expect(page.locator(".status")).to_have_text("Paused")
     expect(page.locator(".cause")).to_have_text(paused.stderr.partition("Error: ")[2].replace("`", ""))
     expect(page.locator(".next code")).to_have_text("flyorch study --study-dir study")
-    expect(stat(panel(page, "Verdict"), "Calls")).to_have_text("1")
+    expect(stat(panel(page, "Verdict"), "Calls")).to_have_text("3")
+    expect(stat(panel(page, "Verdict"), "Attempts")).to_have_text("2 of 8")
     assert (
-        "paused; 0 of 8 attempts, 1 calls" in paused.stdout
+        "paused; 2 of 8 attempts, 3 calls" in paused.stdout
         and "flyorch study --study-dir study" in paused.stdout
     )
 
@@ -85,6 +86,8 @@ def test_the_page_follows_a_study_through_each_ending_and_links_each_attempt(the
     assert server.get("/api/study/seeds/7").status_code == 404
     theatre.kill(server.process)
     expect(status(page)).to_contain_text(f"flyorch serve --study-dir study --port {server.base_url.port}")
+    theatre.serve_again(server)
+    expect(page.get_by_role("heading", name="This server has no study")).to_be_visible()
 
 
 def test_the_published_study_shows_its_policy_and_synapses_one_below_the_other(theatre, visit):

@@ -90,13 +90,18 @@ function played(context: TestContext, live: boolean, status: StatusView["status"
   return { player, listener, asked };
 }
 
-test("skipping back goes to the start of the turn, unless it has only just begun", (context) => {
+test("skipping goes to a turn's results while paused, and in play to its start", (context) => {
   const { player } = played(context, false, "completed");
   const skip = (from: number, direction: 1 | -1) => {
     player.seek(from);
     player.skipTurn(direction);
     return player.position.value;
   };
+  assert.deepEqual(
+    [skip(0, 1), skip(16_799, -1), skip(8399, -1), skip(16_799, 1)],
+    [16_799, 8399, 8399, 26_400],
+  );
+  player.play();
   assert.deepEqual([skip(10_000, -1), skip(9000, -1), skip(0, -1)], [8400, 0, 0]);
   assert.deepEqual([skip(0, 1), skip(8400, 1), skip(16_800, 1)], [8400, 16_800, 26_400]);
 });

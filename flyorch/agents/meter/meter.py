@@ -22,7 +22,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.types import Receive, Scope, Send
 
-from flyorch.agents.causes import Failure, failure_in_reply, failure_in_stream
+from flyorch.agents.causes import HUNG_UP, Failure, failure_in_reply, failure_in_stream
 from flyorch.agents.destination import AUTHORITIES, IDENTITY, Access, Server, without_version
 from flyorch.agents.meter.pricing import Pricing
 from flyorch.agents.meter.tally import NOTHING, Tally
@@ -284,7 +284,7 @@ class _Exchange:
         if self.reader and self.reader.error:
             self.failure = failure_in_stream(self.reader.error)
         elif not (self.reader or self.failure):
-            self.failure = Failure(None, "The server had not answered when the agent hung up.")
+            self.failure = HUNG_UP
         if self.number:
             self._tally.end(self.number, self.failure)
 

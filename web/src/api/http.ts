@@ -17,7 +17,7 @@ export class Unreachable extends Error {}
 
 export async function request(address: string, options?: RequestInit): Promise<Response> {
   const response = await fetch(address, options).catch(() => {
-    throw new Unreachable("The server cannot be reached. Start flyorch serve again.");
+    throw new Unreachable("The server cannot be reached. Start it again.");
   });
   if (response.ok) return response;
   const body: { error?: string } = await response.json().catch(() => ({}));

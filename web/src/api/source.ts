@@ -27,7 +27,6 @@ const unreadable = (message: string): StatusView => ({
   outcome: "Cannot be read",
   tone: "bad",
   message,
-  serve: null,
 });
 
 export class ServerSource implements Source {

@@ -1,4 +1,5 @@
 import { signal } from "@preact/signals";
+import { Connection } from "../ui/outcome";
 import { Absent, Notice } from "../ui/parts";
 import { Shell } from "../ui/shell";
 import { Assignments } from "./assignments/panel";
@@ -48,14 +49,14 @@ export function LabPage() {
   const absent = lab.absent.value;
   const labels = (
     <>
-      {lab.lost.value && <span class="chip bad status">Disconnected, retrying</span>}
       <span class={brain?.synthetic ? "chip caution" : "chip"}>Brain: {brain?.label ?? "none yet"}</span>
       <Badge />
     </>
   );
+  const status = <Connection lost={lab.lost.value} />;
   if (absent) {
     return (
-      <Shell page="Lab" labels={labels}>
+      <Shell page="Lab" labels={labels} status={status}>
         <div class="welcome">
           <h2>The lab is not open</h2>
           <Notice text={absent.message} />
@@ -72,7 +73,7 @@ export function LabPage() {
     Tools: <Tools />,
   };
   return (
-    <Shell page="Lab" labels={labels} acts>
+    <Shell page="Lab" labels={labels} status={status} acts>
       <div class="row toolbar">
         <nav class="tabs" aria-label="Parts of the lab">
           {TABS.map((name) => (

@@ -3,19 +3,17 @@ import { post } from "../api/access";
 import { messageOf } from "../api/http";
 import { launchId, reachable } from "../api/launch";
 import { ServerSource } from "../api/source";
-import type { ServerView } from "../api/types";
+import type { ServerView, TurnView } from "../api/types";
 import { Board } from "../panels/board";
 import { Following, Labels, RunOutcome, Steps, TurnPicker } from "../panels/status";
 import { Player } from "../playback/player";
 import { Show } from "../playback/show";
 import { leaveWhenEnded } from "../result/leading";
-import { Button, Notice, Select, Switch } from "../ui/parts";
+import { Button, Select, Stats, Switch } from "../ui/parts";
+import { Lacking } from "../ui/server";
 import { Shell } from "../ui/shell";
 
 const LAB = "~lab";
-const NO_RUN =
-  "No run is attached. Watch one with `flyorch demo` or `flyorch serve --run-dir DIR`, " +
-  "or try single decisions with `flyorch serve --lab`.";
 /** By the name that the server gives back with each decision. */
 const INPUTS = new Map<string, [title: string, body: object]>([
   ["failing", ["Reflexes: tests fail", { input: "failing" }]],
@@ -84,6 +82,19 @@ function LabControls({ show }: { show: Show }) {
   );
 }
 
+/** All that a single decision went by, and the command that makes it again. */
+function Inputs({ turn }: { turn: TurnView | null }) {
+  if (!turn?.command) return null;
+  return (
+    <section class="inputs" aria-label="Inputs of this decision">
+      <Stats values={Object.fromEntries((turn.given ?? []).map(({ name, text }) => [name, text]))} />
+      <p>
+        <span class="muted">The same in a terminal:</span> <code>{turn.command}</code>
+      </p>
+    </section>
+  );
+}
+
 export async function observatory(server: ServerView) {
   const live = signal(!server.lab || (server.run !== null && location.hash !== "#lab"));
   const show = signal<Show | null>(null);
@@ -102,17 +113,7 @@ export async function observatory(server: ServerView) {
 
   return function Observatory() {
     const shown = show.value;
-    if (!shown) {
-      return (
-        <Shell page="Observatory" labels={<span class="chip">No run attached</span>}>
-          <div class="welcome">
-            <h2>Nothing to observe yet</h2>
-            <Notice text={NO_RUN} />
-            <a href="recording">Play a recording instead</a>
-          </div>
-        </Shell>
-      );
-    }
+    if (!shown) return <Lacking page="Observatory" />;
     const { player } = shown;
     return (
       <Shell
@@ -132,6 +133,7 @@ export async function observatory(server: ServerView) {
             </div>
           )}
         </div>
+        {!live.value && <Inputs turn={shown.turn.value} />}
         <Board key={live.value} show={shown} layout={live.value ? "observatory" : "lab"} />
       </Shell>
     );

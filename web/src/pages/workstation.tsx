@@ -16,7 +16,7 @@ import { loadRig } from "../typing/rig";
 import { charactersOf } from "../typing/script";
 import { Session } from "../typing/session";
 import { KeySounds } from "../typing/sounds";
-import { Outcome } from "../ui/outcome";
+import { Connection } from "../ui/outcome";
 import { Button, SoundButton, Switch, words } from "../ui/parts";
 import { Shell } from "../ui/shell";
 
@@ -136,7 +136,7 @@ export async function workstation(server: ServerView) {
         </span>
       </>
     );
-    const gone = server.agent && !reachable.value && <Outcome status={null} lost />;
+    const gone = server.agent && <Connection lost={!reachable.value} />;
     const status = followed ? <RunOutcome player={followed.player} /> : gone;
     return (
       <Shell

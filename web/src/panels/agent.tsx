@@ -50,12 +50,13 @@ function kindOf(line: string): string {
 }
 
 export function DiffPanel({ show }: { show: Show }) {
-  const answer = show.turn.value?.answer;
-  const diff = answer?.diff ? show.player.library.text(answer.diff) : null;
+  const turn = show.turn.value;
+  const diff = turn?.diff ? show.player.library.text(turn.diff) : null;
   const lines = diff?.value?.text.replace(GIT_HEADER, "$1").trimEnd().split("\n");
-  const nothing = answer ? "No file differs from the start." : "Shown once the agent has answered.";
+  const nothing = turn?.answer ? "No file differs from the start." : "No file has been changed yet.";
+  const aside = turn && !turn.answer ? "before this turn" : "since the attempt began";
   return (
-    <Panel name="diff" title="Diff" aside="since the attempt began">
+    <Panel name="diff" title="Diff" aside={aside}>
       {lines ? (
         <Scroller label="The diff">
           {lines.map((line, index) => (

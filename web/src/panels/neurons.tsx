@@ -4,6 +4,7 @@ import { useEffect, useMemo, useRef } from "preact/hooks";
 import type { NamesView } from "../api/types";
 import type { Show } from "../playback/show";
 import { isOurs } from "../scene/cloud";
+import { search } from "../ui/cells";
 import { count, plural, sum } from "../ui/format";
 import { Button } from "../ui/parts";
 
@@ -13,24 +14,6 @@ const SIDES: Record<string, string> = { L: "left", R: "right", M: "midline" };
 
 const typeOf = (names: NamesView, neuron: number) => names.types[names.type_of[neuron] ?? 0] || "no type";
 const sideOf = (names: NamesView, neuron: number) => SIDES[names.sides.charAt(neuron)] ?? "side unknown";
-
-/** Whole matches come before partial ones. A type may be followed by its side, as the circuit names it. */
-function search(names: NamesView, query: string): number[] {
-  const [, wanted = "", side] =
-    query
-      .trim()
-      .toLowerCase()
-      .match(/^(.*?)(?: ([lr]))?$/s) ?? [];
-  const types = names.types.map((type) => type.toLowerCase());
-  const [whole, partial]: [number[], number[]] = [[], []];
-  names.ids.forEach((id, neuron) => {
-    const type = types[names.type_of[neuron] ?? 0] ?? "";
-    if (side && names.sides[neuron] !== side.toUpperCase()) return;
-    if (id === wanted || type === wanted) whole.push(neuron);
-    else if (id.startsWith(wanted) || type.includes(wanted)) partial.push(neuron);
-  });
-  return whole.concat(partial);
-}
 
 interface CardProps {
   show: Show;

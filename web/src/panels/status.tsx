@@ -51,7 +51,7 @@ export function TurnPicker({ player }: { player: Player }) {
       }),
     [turns, beats.length],
   );
-  const go = (place: number) => player.seek(turns[place]?.start ?? 0);
+  const go = (place: number) => player.pickTurn(place);
   if (turns.length === 0) return null;
   return (
     <div class="row turns">

@@ -59,7 +59,7 @@ export class Library {
     if (turn.decision?.circuit) this.circuit(turn.decision.circuit);
     if (turn.send) this.text(turn.send.prompt);
     if (turn.send && turn.answer) this.lines(turn.send.lines, masked);
-    if (turn.answer?.diff) this.text(turn.answer.diff);
+    if (turn.diff) this.text(turn.diff);
     for (const score of [turn.before, turn.after]) if (score) this.tests(score.tests);
     if (turn.feedback?.window) this.bins(turn.feedback.bins);
   }

@@ -101,11 +101,20 @@ export class Player {
     this.position.value = this.now();
   }
 
-  /** Back goes to the start of this turn first, as on a music player. */
+  /** A turn plays from its start. While paused, that would be empty, so its results are shown. */
+  pickTurn(place: number): void {
+    const { turns, end } = this.timeline;
+    const next = turns[place + 1];
+    this.seek(this.playing.value ? (turns[place]?.start ?? end) : next ? next.start - 1 : end);
+  }
+
+  /** In play, back goes to the start of this turn first, as on a music player. */
   skipTurn(direction: 1 | -1): void {
     const { turns, end } = this.timeline;
     const position = this.position.value;
-    if (direction > 0) this.seek(turns.find((turn) => turn.start > position)?.start ?? end);
+    if (!this.playing.value)
+      this.pickTurn(Math.max(0, turns.length - 1 - this.turnsBehind.value + direction));
+    else if (direction > 0) this.seek(turns.find((turn) => turn.start > position)?.start ?? end);
     else this.seek(turns.findLast((turn) => turn.start < position - 700)?.start ?? 0);
   }
 

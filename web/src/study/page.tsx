@@ -2,9 +2,10 @@ import "../styles/study.css";
 import { signal } from "@preact/signals";
 import { getJson, messageOf, Refusal } from "../api/http";
 import { reachable } from "../api/launch";
-import type { StudyView } from "../api/types";
+import type { ServerView, StudyView } from "../api/types";
 import { Outcome } from "../ui/outcome";
 import { count, Notice, Panel, Stats } from "../ui/parts";
+import { Lacking } from "../ui/server";
 import { Shell } from "../ui/shell";
 import { Attempts } from "./attempts";
 import { Curves } from "./curves";
@@ -62,7 +63,8 @@ function Answers({ view: { answers } }: { view: StudyView }) {
   );
 }
 
-export async function study() {
+export async function study(server: ServerView) {
+  if (!server.study) return () => <Lacking page="Study" />;
   const view = signal(await getJson<StudyView>("api/study"));
   const problem = signal<string | null>(null);
   const follow = async () => {

@@ -1,8 +1,7 @@
 // How a run or a study stands, with the terminal's own cause and next command. It stays in view.
 import type { StatusView } from "../api/types";
 import { WithCode } from "./parts";
-
-const USUAL_PORT = "8765";
+import { Gone } from "./server";
 
 /** Of a run that was at work when the server went, nothing more is known. */
 export function OutcomeChips({ status, lost }: Props) {
@@ -20,12 +19,14 @@ interface Props {
   lost: boolean;
 }
 
+/** For a page with no run to speak of. It shows nothing while the server is there. */
+export function Connection({ lost }: { lost: boolean }) {
+  return lost ? <Outcome status={null} lost /> : <Gone lost={false} />;
+}
+
 export function Outcome({ status, lost }: Props) {
   const isStale = lost && (status?.status === "running" || status?.status === "absent");
-  const [, cause = "", next] =
-    (isStale ? "" : status?.message)?.match(/^(.*?)(?:\n(Next: `[^\n]*`))?$/s) ?? [];
-  const port = location.port === USUAL_PORT ? "" : ` --port ${location.port}`;
-  const again = status?.serve ? `\`${status.serve}${port}\`` : "`flyorch serve` again";
+  const [, cause = "", next] = (isStale ? "" : status?.message)?.match(/^(.*?)(?:\n(Next: `.*`))?$/s) ?? [];
   return (
     <section class={`outcome ${lost ? "bad" : (status?.tone ?? "")}`} role="status" aria-label="Status">
       <OutcomeChips status={status} lost={lost} />
@@ -41,13 +42,7 @@ export function Outcome({ status, lost }: Props) {
           <WithCode text={next} />
         </p>
       )}
-      {lost && (
-        <p class="gone">
-          <WithCode
-            text={`The server has stopped, so this page shows only what it had loaded. Start ${again} for the rest.`}
-          />
-        </p>
-      )}
+      <Gone lost={lost} />
     </section>
   );
 }

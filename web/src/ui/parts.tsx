@@ -89,9 +89,12 @@ export function Absent({ children }: { children: ComponentChildren }) {
   );
 }
 
+// A path in one of our commands is quoted for the shell, and may hold any character.
+const CODE = /`(flyorch (?:'[^']*'|"'"|[^`'"])*|[^`\n]*)`/;
+
 /** A message from the server, with any `command` in it set as code. */
 export function WithCode({ text }: { text: string }) {
-  return <>{text.split("`").map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</>;
+  return <>{text.split(CODE).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</>;
 }
 
 export function Notice({ tone = "", text }: { tone?: string; text: string }) {

@@ -61,7 +61,7 @@ export function Diagnostic() {
       </ol>
       <p class="muted">
         An agent outside the browser, such as OpenCode or Codex, gets the same tools from{" "}
-        <code>flyorch mcp</code>. Approving a trial is not among them.
+        <code>flyorch mcp --port {location.port}</code>. Approving a trial is not among them.
       </p>
     </Panel>
   );
