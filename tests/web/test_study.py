@@ -28,17 +28,17 @@ def wait_for_workers(folder, interruption):
 
 
 def test_the_page_follows_a_study_through_each_ending_and_links_each_attempt(theatre, visit, tmp_path):
-    theatre.fake_agent().script(send3=failing("status 401"), always={})
+    theatre.fake_agent().script(send2=failing("status 401"), always={})
     paused = theatre(*STUDY, *PLAN, *CODEX, "--calls-per-attempt", 1).expect(1)
     server = theatre.serve("--study-dir", "study")
     page = visit(server, "/study")
     expect(page.locator(".status")).to_have_text("Paused")
     expect(page.locator(".cause")).to_have_text(paused.stderr.partition("Error: ")[2].replace("`", ""))
     expect(page.locator(".next code")).to_have_text("flyorch study --study-dir study")
-    expect(stat(panel(page, "Verdict"), "Calls")).to_have_text("3")
-    expect(stat(panel(page, "Verdict"), "Attempts")).to_have_text("2 of 8")
+    expect(stat(panel(page, "Verdict"), "Calls")).to_have_text("2")
+    expect(stat(panel(page, "Verdict"), "Attempts")).to_have_text("1 of 8")
     assert (
-        "paused; 2 of 8 attempts, 3 calls" in paused.stdout
+        "paused; 1 of 8 attempts, 2 calls" in paused.stdout
         and "flyorch study --study-dir study" in paused.stdout
     )
 

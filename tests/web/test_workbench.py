@@ -52,7 +52,7 @@ def test_a_trial_is_taken_to_the_workbench_and_swept_fitted_and_searched(visit, 
     button(page, "Accept").click()
     button(page, "Add").click()
     entries = field(page, "Entries").get_by_role("listitem")
-    expect(entries).to_contain_text(["cells-", "Accepted"])
+    expect(entries).to_contain_text(["LPLC2,LC4 to DNp01", "Accepted"])
     expect(entries.first).to_contain_text(MARKUP)
     page.get_by_text("Or try any cells").click()
     field(page, "Cells to drive").fill("MDN")

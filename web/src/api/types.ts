@@ -157,7 +157,6 @@ export interface AnswerView {
   usage: string;
   violations: number;
   undone_files: number;
-  diff: string | null;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -567,7 +566,6 @@ export interface StatusView {
   outcome: string;
   tone: "" | "good" | "lively" | "caution" | "bad";
   message: string | null;
-  serve: string | null;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -775,6 +773,19 @@ export interface SavedFile {
   time: string;
   about: string;
   outdated: boolean;
+}
+/**
+ * These start this server again, as it is or with more. They name private things, so no viewer asks.
+ *
+ * This interface was referenced by `Api`'s JSON-Schema
+ * via the `definition` "CommandsView".
+ */
+export interface CommandsView {
+  folder: string;
+  again: string;
+  with_lab: string;
+  with_run: string;
+  with_study: string;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -1641,10 +1652,12 @@ export interface TurnView {
   given: Meter[] | null;
   situation: string;
   input: string | null;
+  command: string | null;
   before: ScoreView | null;
   decision: DecisionView | null;
   send: SendView | null;
   answer: AnswerView | null;
+  diff: string | null;
   after: ScoreView | null;
   feedback: FeedbackView | null;
   remarks: string[];
@@ -2001,9 +2014,6 @@ export interface StudyResults {
   train_tasks: number;
   share: BudgetShare;
   attempts_planned: number;
-  /**
-   * This counts the attempts of the lanes that have ended.
-   */
   attempts_ended: number;
   calls_used: number;
   /**

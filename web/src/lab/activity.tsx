@@ -1,6 +1,6 @@
 import { Absent, Panel } from "../ui/parts";
 import { lab } from "./client";
-import { timeOfDay, Who } from "./labels";
+import { inPlainWords, timeOfDay, Who } from "./labels";
 
 export function ActivityPanel() {
   const activity = lab.about.value?.activity ?? [];
@@ -11,7 +11,7 @@ export function ActivityPanel() {
           {activity.toReversed().map(({ index, time, actor, summary }) => (
             <li key={index}>
               <Who actor={actor} />
-              <span>{summary}</span>
+              <span>{inPlainWords(summary)}</span>
               <time dateTime={time}>{timeOfDay(time)}</time>
             </li>
           ))}

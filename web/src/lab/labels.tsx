@@ -10,6 +10,31 @@ const significant = (digits: number) => (value: number | null | undefined) =>
 export const figure = significant(3);
 export const number = significant(6);
 
+export const METRICS = {
+  readout_rate: "Rate (Hz)",
+  response_probability: "Response probability",
+  latency: "Latency (ms)",
+  recruitment: "Recruitment",
+  left_right_bias: "Left-right bias (Hz)",
+};
+
+/** A hand-in may name cells that this lab has never opened. */
+export const titleOf = (experiment: string) =>
+  lab.workbench.value?.experiments.find(({ name }) => name === experiment)?.title ??
+  words(experiment.replace(/^cells-.*/, "chosen cells"));
+
+/** Puts the titles of experiments, sliders and measures in place of the names that the tools have for them. */
+export function inPlainWords(text: string): string {
+  const experiments = lab.workbench.value?.experiments ?? [];
+  const figures = experiments.flatMap(({ sliders, measurements }) => [...sliders, ...measurements]);
+  const titles = new Map([
+    ...experiments.map(({ name, title }) => [name, `“${title}”`] as const),
+    ...figures.map(({ name, label }) => [name, label.toLowerCase()] as const),
+    ...Object.entries(METRICS).map(([id, title]) => [id, title.replace(/ \(.*/, "").toLowerCase()] as const),
+  ]);
+  return text.replace(/\w+[-_][\w-]+/g, (name) => titles.get(name) ?? name);
+}
+
 export const timeOfDay = (time: string | Date) => new Date(time).toLocaleTimeString("en-GB");
 
 export function difference({ difference, low, high }: Pick<Contrast, "difference" | "low" | "high">): string {
@@ -39,11 +64,28 @@ export function Who({ actor, name = "You" }: { actor: string; name?: string }) {
   );
 }
 
-export function Origin({ label }: { label: string }) {
+const PROVENANCES: Record<Finding["provenance"], string> = {
+  measured: "measured in flies",
+  derived: "derived",
+  connectome_inferred: "inferred from the wiring",
+  simulation_predicted: "predicted by simulation",
+  agent_hypothesized: "an untested hypothesis",
+};
+
+/** The title is the label that the tools and the evidence give it. */
+function Provenance({ of }: { of: Finding["provenance"] }) {
+  return (
+    <span class="provenance" title={of}>
+      {PROVENANCES[of]}
+    </span>
+  );
+}
+
+export function Origin({ label }: { label: Finding["provenance"] }) {
   return (
     <>
       {lab.about.value?.brain.synthetic && <span class="chip caution">Synthetic</span>}
-      <code class="provenance">{label}</code>
+      <Provenance of={label} />
     </>
   );
 }
@@ -55,7 +97,7 @@ export function Cited({ finding: { text, doi, source, provenance } }: { finding:
       <a href={doi ? `https://doi.org/${doi}` : undefined} target="_blank" rel="noreferrer">
         {source}
       </a>{" "}
-      <code class="provenance">{provenance}</code>
+      <Provenance of={provenance} />
     </p>
   );
 }

@@ -25,9 +25,15 @@ interface Props {
 export function Terminal({ prompt, typing, lines }: Props) {
   const box = useRef<HTMLDivElement>(null);
   const following = useRef(true);
-  useLayoutEffect(() => {
+  const follow = () => {
     if (box.current && following.current) box.current.scrollTop = box.current.scrollHeight;
-  });
+  };
+  useLayoutEffect(follow);
+  useLayoutEffect(() => {
+    const resizing = new ResizeObserver(follow);
+    if (box.current) resizing.observe(box.current);
+    return () => resizing.disconnect();
+  }, []);
   const onScroll = () => {
     const { scrollTop = 0, scrollHeight = 0, clientHeight = 0 } = box.current ?? {};
     following.current = scrollHeight - scrollTop - clientHeight < 24;

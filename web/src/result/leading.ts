@@ -29,7 +29,7 @@ export function leaveWhenEnded(server: ServerView, player: Player): () => void {
   return effect(() => {
     const [running, isSeen] = [player.running.value, player.atEnd.value || document.hidden];
     wasLive ||= running;
-    if (!wasLive || running || !isSeen || !player.playing.value) return;
+    if (!wasLive || running || !isSeen || !player.playing.value || !isPlain()) return;
     wasLive = false;
     void dueResult(server).then((result) => result && location.assign(result));
   });

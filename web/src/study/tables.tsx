@@ -67,7 +67,7 @@ export function Whisker({ value, interval, from, to, dots = [], tone = "" }: Whi
 
 export function Sheet(props: ComponentProps<typeof Table>) {
   return (
-    <div class="sheet">
+    <div class="sheet" tabIndex={0}>
       <Table {...props} />
     </div>
   );

@@ -6,19 +6,12 @@ import { Names } from "../cells";
 import { type Input, lab } from "../client";
 import { amount, choice, Form, useDraft } from "../controls";
 import type { FieldSpec, Typed } from "../drafts";
-import { Cited } from "../labels";
+import { Cited, METRICS } from "../labels";
 
 const DOING = {
   activate: "Activate some cells",
   silence: "Silence some cells",
   screen: "Find which cells matter",
-};
-const METRICS = {
-  readout_rate: "Rate (Hz)",
-  response_probability: "Response probability",
-  latency: "Latency (ms)",
-  recruitment: "Recruitment",
-  left_right_bias: "Left-right bias (Hz)",
 };
 const PILOT = "As in a pilot";
 const later = (name: string, label: string, placeholder: string) =>

@@ -34,7 +34,7 @@ export function ReplayRaster({ groups, design: { window_ms, onset_ms, duration_m
   }));
   const fifth = window_ms / 5;
   return (
-    <Raster bands={bands} axis={[0, 1, 2, 3, 4].map((place) => [`${place * fifth} ms`, fifth])}>
+    <Raster bands={bands} axis={[0, 1, 2, 3, 4].map((place) => [place ? `${place * fifth}` : "0 ms", fifth])}>
       {arm.stimulated.length > 0 && (
         <i
           class="stimulus"

@@ -142,7 +142,8 @@ export function ChartPanel({ view, experiment }: Props) {
             {chart.closed_form.length > 0 && <li>╍ closed form</li>}
             {chart.points.some(({ mean }) => mean === null) && <li>× no reading</li>}
             <li class="push">
-              <Origin label={chart.fit ? "simulation_predicted, fit derived" : "simulation_predicted"} />
+              <Origin label="simulation_predicted" />
+              {chart.fit && <span class="provenance">the fit is derived</span>}
             </li>
           </ul>
           <p class="muted small">{chart.caption}</p>

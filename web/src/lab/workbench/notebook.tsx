@@ -4,7 +4,7 @@ import { Panel, plural, words } from "../../ui/parts";
 import type { Input } from "../client";
 import { Action, choice, Form, labelsOf, useDraft } from "../controls";
 import { type FieldSpec, saveAllTyped } from "../drafts";
-import { Files, timeOfDay, Who } from "../labels";
+import { Files, timeOfDay, titleOf, Who } from "../labels";
 import { bench } from "./bench";
 
 const KINDS = {
@@ -31,7 +31,7 @@ export function Entry({ entry, children }: { entry: BenchEntry; children?: Compo
         <strong>{words(kind)}</strong>
         {status !== "written" && <span class="chip">{words(status)}</span>}
         <span class="muted push">
-          {experiment}
+          {experiment && titleOf(experiment)}
           {chart && `, chart ${chart}`}
         </span>
       </header>

@@ -4,7 +4,7 @@ import { Button, Panel } from "../../ui/parts";
 import type { Input } from "../client";
 import { amount, choice, Form, labelsOf, useDraft } from "../controls";
 import type { FieldSpec } from "../drafts";
-import { number } from "../labels";
+import { inPlainWords, number } from "../labels";
 import { bench, type Props, sweepable } from "./bench";
 
 const KINDS = { sweep_parameter: "Sweep", run_repeats: "Repeats", optimize_parameter: "Search for the best" };
@@ -17,7 +17,7 @@ function Best({ series: { x, y, goal, best }, usual }: { series: BenchSeries; us
   return (
     <div class="row bench-best" role="status">
       <span>
-        Best tried for the goal “{goal}”: <code>{x}</code> {number(place)} gives <code>{y}</code>{" "}
+        Best tried for the goal “{goal}”: {inPlainWords(x)} {number(place)} gives {inPlainWords(y)}{" "}
         {number(best.readings[y])}
       </span>
       <Button onClick={() => bench.move(x, place, true)}>Move the slider there</Button>
