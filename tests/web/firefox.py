@@ -9,6 +9,7 @@ import subprocess
 import time
 from contextlib import contextmanager
 from itertools import count
+from pathlib import Path
 
 from websockets.sync.client import connect
 
@@ -38,7 +39,8 @@ VARIABLES = {"MOZ_DISABLE_NONLOCAL_CONNECTIONS": "1", "MOZ_REMOTE_SETTINGS_DEVTO
 KEYS = {"Tab": "\ue004", "Enter": "\ue007", "Escape": "\ue00c", "ArrowRight": "\ue014", "Space": " "}
 FIND = """[...document.querySelectorAll("a, button, input, select, textarea, summary")].find(
   (one) => one.checkVisibility() && !one.disabled &&
-    [one.ariaLabel, one.innerText, one.labels?.[0]?.firstChild.textContent].some((text) => text?.trim() === %s))"""
+    [one.ariaLabel, one.innerText, one.labels?.[0]?.firstChild.textContent]
+      .some((text) => text?.trim() === %s))"""
 
 
 class Tab:
@@ -97,8 +99,7 @@ class Tab:
         taken = self._ask(
             "browsingContext.captureScreenshot", **self._here, origin="document" if full_page else "viewport"
         )
-        with open(path, "wb") as file:
-            file.write(base64.b64decode(taken["data"]))
+        Path(path).write_bytes(base64.b64decode(taken["data"]))
 
     def press(self, *keys):
         values = [KEYS.get(key, key) for key in keys]

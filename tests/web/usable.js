@@ -32,7 +32,7 @@
   function isCut(one) {
     const style = getComputedStyle(one);
     if (style.textOverflow === "ellipsis" || style.clipPath !== "none" || one.matches("input, select")) return false;
-    const hides = (overflow) => overflow === "hidden" || overflow === "clip";
+    const hides = (overflow) => overflow === "hidden" || overflow === "clip" || one.matches("button");
     return (
       (hides(style.overflowX) && one.scrollWidth > one.clientWidth + SLACK) ||
       (hides(style.overflowY) && one.scrollHeight > one.clientHeight + SLACK)
@@ -44,7 +44,7 @@
     const page = document.documentElement;
     if (page.scrollWidth > page.clientWidth) faults.push(`the page is ${page.scrollWidth} px wide`);
     for (const one of document.querySelectorAll("body *:not(svg *)"))
-      if (isShown(one) && isCut(one)) faults.push(`cuts off its content: ${name(one)}`);
+      if (isShown(one) && isCut(one)) faults.push(`too small for its content: ${name(one)}`);
     for (const control of controls()) {
       control.scrollIntoView({ block: "center", inline: "nearest" });
       if (isSmall(control)) faults.push(`too small: ${name(control)}`);

@@ -26,10 +26,10 @@ export const titleOf = (experiment: string) =>
 /** Puts the titles of experiments, sliders and measures in place of the names that the tools have for them. */
 export function inPlainWords(text: string): string {
   const experiments = lab.workbench.value?.experiments ?? [];
-  const figures = experiments.flatMap(({ sliders, measurements }) => [...sliders, ...measurements]);
+  const figures = experiments.flatMap(({ sliders, measurements }) => [...measurements, ...sliders]);
   const titles = new Map([
     ...experiments.map(({ name, title }) => [name, `“${title}”`] as const),
-    ...figures.map(({ name, label }) => [name, label.toLowerCase()] as const),
+    ...figures.map(({ name, label, unit }) => [name, label.toLowerCase() + (unit && ` (${unit})`)] as const),
     ...Object.entries(METRICS).map(([id, title]) => [id, title.replace(/ \(.*/, "").toLowerCase()] as const),
   ]);
   return text.replace(/\w+[-_][\w-]+/g, (name) => titles.get(name) ?? name);

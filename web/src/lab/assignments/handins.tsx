@@ -6,7 +6,7 @@ import { messageOf } from "../../api/http";
 import type { BenchEntry, HandIn } from "../../api/types";
 import { Button, Panel } from "../../ui/parts";
 import { Bullets } from "../controls";
-import { Who } from "../labels";
+import { inPlainWords, Who } from "../labels";
 import { Findings, Plot } from "../workbench/charts";
 import { Entry } from "../workbench/notebook";
 
@@ -47,7 +47,7 @@ function rowsOf({ work: { assignment } }: HandIn): Row[] {
               Chart {chart.number}: {chart.title} {chart.actor === "agent" && <Who actor="agent" />}
             </summary>
             <Plot chart={chart} />
-            <p class="muted">{chart.caption}</p>
+            <p class="muted">{inPlainWords(chart.caption)}</p>
             <Findings chart={chart} />
           </details>
         )),

@@ -3,7 +3,7 @@ import type { BenchChart } from "../../api/types";
 import { Absent, Panel, Select, Stats, words } from "../../ui/parts";
 import type { Input } from "../client";
 import { choice, Form, labelsOf } from "../controls";
-import { number, Origin, Who } from "../labels";
+import { inPlainWords, number, Origin, Who } from "../labels";
 import { Axes, pathThrough, rangeOf } from "./axes";
 import { bench, type Props, sweepable, withUnit } from "./bench";
 
@@ -146,7 +146,7 @@ export function ChartPanel({ view, experiment }: Props) {
               {chart.fit && <span class="provenance">the fit is derived</span>}
             </li>
           </ul>
-          <p class="muted small">{chart.caption}</p>
+          <p class="muted small">{inPlainWords(chart.caption)}</p>
           <Findings chart={chart} />
         </>
       ) : (

@@ -88,7 +88,15 @@ export function TrialsPanel({ view, experiment }: Props) {
   return (
     <Panel name="bench-trials" title="Trials" aside={aside}>
       <div class="scroller" tabIndex={0}>
-        <Table names={["#", "By", ...choice, ...columns.map(({ name }) => name), "seed"]}>
+        <Table
+          names={[
+            "#",
+            "By",
+            ...choice,
+            ...columns.map(({ label, unit }) => (unit ? `${label} (${unit})` : label)),
+            "Seed",
+          ]}
+        >
           {[...trials].reverse().map((trial) => (
             <tr key={trial.number}>
               <td>{trial.number}</td>
