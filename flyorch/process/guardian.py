@@ -1,23 +1,27 @@
 """The parent of one command. It kills the command's whole tree on exit, deadline or its own parent's death.
 
-Run as a script, with a socket to its parent as the first argument. The command arrives there as one
-marshalled value and the result leaves as another. In between, the parent sends a byte now and then to
-show that it is watching; closing its end, or dying, means "stop". It starts twice a turn, so it does
-without json, contextlib and the enums of signal, which would double the cost of that.
+It runs in a Python of its own, with a socket to its parent. The command arrives there as one marshalled
+value and the result leaves as another. In between, the parent sends a byte now and then to show that it
+is watching; closing its end, or dying, means "stop". It starts several times a turn, so it imports only
+modules that are written in C: os, signal and ctypes would double the cost of that.
 """
 # ruff: noqa: SIM105
 
+import _ctypes
 import marshal
-import os
 import select
 import sys
 import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import os
     import signal
+
+    import psutil
 else:
     import _signal as signal
+    import posix as os
 
 TOKEN_VARIABLE = "FLYORCH_GUARDED"
 PR_SET_CHILD_SUBREAPER = 36
@@ -31,9 +35,8 @@ def become_subreaper() -> bool:
     """On Linux, make orphans our children instead of init's, so that none can slip away."""
     if sys.platform != "linux":
         return False
-    import ctypes
-
-    return bool(ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) == 0)
+    prctl = _ctypes.dlsym(_ctypes.dlopen(None), "prctl")  # type: ignore[arg-type]
+    return not _ctypes.call_function(prctl, (PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0))
 
 
 def kill_marked(token: str, spare: int) -> int:
@@ -71,7 +74,7 @@ class Guardian:
         self.child = child
         self.subreaper = subreaper
         self.exit_code: int | None = None
-        self.seen: set[object] = set()
+        self.seen: set[psutil.Process] = set()
 
     def reap(self) -> bool:
         """Collect the children that have ended, and return whether any are left."""
@@ -120,25 +123,38 @@ class Guardian:
         except OSError:
             pass
 
-    def kill_tree(self) -> None:
+    def kill_tree(self, token: str) -> None:
         # The group dies at once, so the agent sends nothing while the rest is being found. On macOS it is
         # also the only trace of a system program that was left in the background.
         self.signal_group(signal.SIGKILL)
         give_up = time.monotonic() + KILL_SECONDS
         while (self.reap() or self.seen) and time.monotonic() < give_up:
-            import contextlib
-
-            import psutil
-
-            self.note_descendants()
-            while self.seen:
-                process = self.seen.pop()
-                with contextlib.suppress(psutil.Error):
-                    if isinstance(process, psutil.Process):
-                        process.kill()  # psutil refuses if the pid now belongs to someone else
+            if not (self.subreaper and kill_children()):
+                self.kill_descendants()
             time.sleep(0.002)
         if not self.subreaper:
-            kill_marked(os.environ[TOKEN_VARIABLE], spare=os.getpid())
+            kill_marked(token, spare=os.getpid())
+
+    def kill_descendants(self) -> None:
+        import psutil
+
+        self.note_descendants()
+        while self.seen:
+            try:
+                self.seen.pop().kill()  # psutil refuses if the pid now belongs to someone else
+            except psutil.Error:
+                pass
+
+
+def kill_children() -> bool:
+    """Kill our children, whose own then become ours. Return False if Linux does not list them."""
+    try:
+        with open(f"/proc/self/task/{os.getpid()}/children", "rb") as listed:  # noqa: PTH123
+            for pid in listed.read().split():
+                os.kill(int(pid), signal.SIGKILL)  # until we reap it, its pid cannot go to another
+    except OSError:
+        return False
+    return True
 
 
 def wake_on_signals() -> int:
@@ -153,12 +169,12 @@ def wake_on_signals() -> int:
 def guard(parent: int) -> dict[str, object]:
     signals = wake_on_signals()
     try:
-        with os.fdopen(os.dup(parent), "rb") as channel:
+        with open(parent, "rb", closefd=False) as channel:
             order = marshal.load(channel)
     except EOFError:
         return {"ending": "stopped"}
     sys.path.append(order["psutil_home"])
-    os.environ["PATH"] = order["env"].get("PATH", os.defpath)  # where posix_spawnp looks
+    os.putenv("PATH", order["env"].get("PATH", "/bin:/usr/bin"))  # where posix_spawnp looks
     subreaper = order["subreaper"] and become_subreaper()
     try:
         os.chdir(order["cwd"])
@@ -175,12 +191,11 @@ def guard(parent: int) -> dict[str, object]:
     try:
         ending = guardian.watch(parent, signals, order["seconds"], order["freezes"])
     finally:
-        guardian.kill_tree()
+        guardian.kill_tree(order["env"][TOKEN_VARIABLE])
     return {"ending": ending, "exit_code": guardian.exit_code}
 
 
-if __name__ == "__main__":
-    descriptor = int(sys.argv[1])
+def main(descriptor: int) -> None:
     os.set_inheritable(descriptor, False)
     result = guard(descriptor)
     try:

@@ -27,6 +27,8 @@ NOT_STARTED = (126, 127)  # the shell's exit codes
 CAPTURE_LIMIT_BYTES = 500_000_000
 TAIL_BYTES = 64_000
 USE_SUBREAPER = True  # tests turn it off to take the macOS path
+# A script would be compiled at each start, unlike a module.
+_START = "import sys; sys.path.append(sys.argv[1]); import guardian; guardian.main(int(sys.argv[2]))"
 # Git gives these to a hook. Inherited, they turn every `git` in a copy on the user's own repository.
 REPOSITORY_VARIABLES = (
     "GIT_ALTERNATE_OBJECT_DIRECTORIES",
@@ -144,7 +146,7 @@ def supervise(
         stdin.write(command.stdin)
         stdin.seek(0)
         process = subprocess.Popen(
-            [sys.executable, "-I", "-S", guardian.__file__, str(theirs.fileno())],
+            [sys.executable, "-I", "-S", "-c", _START, str(Path(__file__).parent), str(theirs.fileno())],
             stdin=stdin,
             stdout=stdout,
             stderr=stderr,
