@@ -89,9 +89,9 @@ class Sandbox:
             closed |= dict.fromkeys(_spellings(folder), ("--bind", str(private)))
         closed.pop(Path("/"), None)  # which is the home of some accounts
         hidden = set(_real(*self.hidden, *SYSTEM_SECRETS, *credential_files()))
-        covered = {*closed, *filter(Path.is_dir, hidden)}
+        covering = {up for one in (*closed, *filter(Path.is_dir, hidden)) for up in (one, *one.parents)}
         wanted = self._shown(env, hidden)
-        readable = {path for path in wanted if not any(folder.is_relative_to(path) for folder in covered)}
+        readable = {path for path in wanted if path not in covering}
         fixed = {path: _read_only(path) for path in map(Path, SYSTEM) if path.exists()}
         fixed |= {path: ("--symlink", str(path.readlink())) for path in fixed if path.is_symlink()}
         fixed |= closed
@@ -128,7 +128,12 @@ class Sandbox:
 
     def _not_writable(self, paths: Iterable[Path]) -> list[Path]:
         """Leave out what a confined command could have turned into a link to the user's files."""
-        return [path for path in paths if not any(map(path.is_relative_to, self.writable))]
+        return [path for path in paths if not _is_within(path, self.writable)]
+
+
+def _is_within(path: Path, folders: Iterable[str | Path]) -> bool:
+    """This is many times as fast as `is_relative_to`, and each command asks it of hundreds of paths."""
+    return f"{path}/".startswith(tuple(f"{folder}".rstrip("/") + "/" for folder in folders))
 
 
 def _real(*paths: str | Path) -> Iterator[Path]:
@@ -138,7 +143,7 @@ def _real(*paths: str | Path) -> Iterator[Path]:
 def _spellings(path: Path) -> set[Path]:
     """Return a path as it was given and without links, as a link on the way may itself be out of sight."""
     real = Path(os.path.realpath(path))
-    return {real} if any(map(path.is_relative_to, SYSTEM)) else {real, Path(os.path.abspath(path))}  # noqa: PTH100
+    return {real} if _is_within(path, SYSTEM) else {real, Path(os.path.abspath(path))}  # noqa: PTH100
 
 
 def local_services() -> list[int | str]:

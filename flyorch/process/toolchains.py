@@ -19,6 +19,8 @@ _SETTINGS = re.compile(
     r"|GO(PATH|FLAGS|TOOLCHAIN|OS|ARCH|EXPERIMENT|WORK)|CGO_\w+|CARGO_HOME|RUST(FLAGS|UP_TOOLCHAIN)"
     r"|CC|CXX|(C|CXX|CPP|LD)FLAGS"
 )
+_POINTER = re.compile(r".*\.pth|__editable__.*\.py")
+_POINTED_AT = re.compile(r"(?m)(?:^|')(/[^'\n]+)")
 # Toolchains and downloaded packages in a home, without the files beside them that hold logins.
 IN_HOME = (
     ".asdf",
@@ -74,10 +76,9 @@ def libraries(env: Mapping[str, str], home: Path, installations: Iterable[Path])
 def editable_installs(installations: Iterable[Path]) -> Iterator[Path]:
     for prefix in installations:
         with suppress(OSError):
-            for pattern in ("*.pth", "__editable__*.py"):
-                pointers = prefix.glob(f"lib/python*/site-packages/{pattern}")
-                text = "\n".join(os.fsdecode(pointer.read_bytes()) for pointer in pointers)
-                yield from map(Path, re.findall(r"(?m)(?:^|')(/[^'\n]+)", text))
+            for folder in prefix.glob("lib/python*/site-packages"):
+                for name in filter(_POINTER.fullmatch, os.listdir(folder)):  # noqa: PTH208 (Path is slow)
+                    yield from map(Path, _POINTED_AT.findall(os.fsdecode((folder / name).read_bytes())))
 
 
 def _installation(folder: Path) -> Iterator[Path]:
@@ -85,18 +86,22 @@ def _installation(folder: Path) -> Iterator[Path]:
     if _is_installation(folder):
         yield folder.parent
     # A virtual environment's Python, and what pipx or npm installed, are links into other installations.
-    if not folder.is_relative_to("/usr") and os.access(folder, os.R_OK) and folder.is_dir():
-        for link in filter(Path.is_symlink, folder.iterdir() if not folder.is_symlink() else ()):
-            for target in {Path(os.path.normpath(folder / link.readlink())), Path(os.path.realpath(link))}:
+    if not folder.is_relative_to("/usr") and not os.path.islink(folder):  # noqa: PTH114 (never raises)
+        with suppress(OSError), os.scandir(folder) as entries:
+            links = [entry.path for entry in entries if entry.is_symlink()]
+            targets = {os.path.normpath(folder / Path(link).readlink()) for link in links}
+            for target in map(Path, {*targets, *map(os.path.realpath, links)}):
                 yield _package(target.parent.parent if _is_installation(target.parent) else target)
 
 
 def _is_installation(folder: Path) -> bool:
-    is_go_itself = folder.parent.name == "go" and (folder.parent / "VERSION").exists()  # and not a GOPATH
-    has_libraries = is_go_itself or folder.parent.name not in NOT_INSTALLATIONS
+    above = folder.parent
+    is_go_itself = above.name == "go" and (above / "VERSION").exists()  # and not a GOPATH
+    has_libraries = is_go_itself or above.name not in NOT_INSTALLATIONS
     return folder.name in ("bin", ".bin", "shims") and has_libraries
 
 
 def _package(path: Path) -> Path:
     """Widen a path inside a Node package to the folder that also holds its dependencies."""
-    return next((folder for folder in reversed(path.parents) if folder.name == "node_modules"), path)
+    above, found, _ = str(path).partition("/node_modules/")
+    return Path(above + found) if found else path
