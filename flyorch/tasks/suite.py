@@ -135,7 +135,7 @@ class Suite:
         return self.task.test.replace(JUNIT, shlex.quote(report)).replace(REPORT, shlex.quote(report))
 
     def run(self, changes: Changes, why: str = "", watch: bool = False) -> SuiteRun:
-        """Test the changes, and show progress if there is a `why`. To `watch` makes Python slow to start."""
+        """Test the changes, and show progress if there is a `why`. To `watch` may slow them down."""
         try:
             copy = self._copy_with(changes)
         except _SetupFailed as failure:
@@ -145,7 +145,8 @@ class Suite:
         if not watch:
             return self._run_tests(copy.root, self._confining(copy), {}, why)
         with watching(copy) as (use, traces):
-            tracing = {"PYTHONPYCACHEPREFIX": str(traces), "PYTHONDONTWRITEBYTECODE": ""}
+            tracing = dict.fromkeys(["PYTHONPYCACHEPREFIX", "FLYORCH_TRACES"], str(traces))
+            tracing["PYTHONDONTWRITEBYTECODE"] = ""
             return replace(self._run_tests(copy.root, self._confining(copy, traces), tracing, why), use=use)
 
     def run_check(self, line: str, changes: Changes) -> tuple[Exit, str]:

@@ -3,11 +3,35 @@
 Every Python of the test command finds this on PYTHONPATH. That Python may be old, and has nothing of ours.
 """
 
+import os
+import sys
+from importlib.machinery import SourceFileLoader
+
+TRACES = os.environ.get("FLYORCH_TRACES", "")
+read_file = SourceFileLoader.get_data
+
+
+def read_usual_bytecode(loader: SourceFileLoader, path: str) -> bytes:
+    """A watched run has an empty folder for bytecode. Leave an empty trace there, and read the usual file.
+
+    Python would otherwise compile all that the tests import. It still does so where that file is stale.
+    """
+    folder, _, name = str(path).rpartition("/")
+    if not (folder.startswith(TRACES + "/") and name.endswith(".pyc")):
+        return read_file(loader, path)
+    os.makedirs(folder, exist_ok=True)  # noqa: PTH103
+    open(path, "ab").close()  # noqa: PTH123
+    return read_file(loader, path) or read_file(loader, f"{folder[len(TRACES) :]}/__pycache__/{name}")
+
+
+# This comes first, so that it serves our own imports too.
+if getattr(sys, "pycache_prefix", None) == TRACES:
+    SourceFileLoader.get_data = read_usual_bytecode  # type: ignore[method-assign,assignment]
+
+# ruff: noqa: E402
 import importlib.util
 import itertools
 import json
-import os
-import sys
 import traceback
 from collections.abc import Callable
 from contextlib import ExitStack, contextmanager
@@ -16,7 +40,7 @@ from pathlib import Path
 from typing import Any
 
 NOTES = Path(__file__).parent
-HANDED_ON = ("PYTEST_ADDOPTS", "PYTHONDONTWRITEBYTECODE", "PYTHONPYCACHEPREFIX")
+HANDED_ON = ("PYTEST_ADDOPTS", "PYTHONDONTWRITEBYTECODE", "PYTHONPYCACHEPREFIX", "FLYORCH_TRACES")
 IN_SUBTEST = "In a subtest: "
 numbers = itertools.count()
 is_testing = False
