@@ -6,7 +6,8 @@ import re
 import shutil
 import signal
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from functools import lru_cache, partial
 from pathlib import Path
@@ -53,18 +54,11 @@ def git(
         if not name.startswith("GIT_") or _PERSONAL.match(name)
     }
     env |= {"GIT_INDEX_FILE": str(index)} if index else {}
+    settings = (*(_AUTHOR if isolated else ()), "-c", "maintenance.auto=false")
 
     def run() -> subprocess.CompletedProcess[bytes]:
         return subprocess.run(
-            [
-                "git",
-                "-C",
-                str(folder),
-                *(_AUTHOR if isolated else ()),
-                "-c",
-                "maintenance.auto=false",
-                *arguments,
-            ],
+            ["git", "-C", str(folder), *settings, *arguments],
             input=stdin,
             capture_output=True,
             env=env | _ISOLATED if isolated else env,
@@ -85,6 +79,10 @@ def git(
 
 def names(output: bytes) -> list[str]:
     return [os.fsdecode(name) for name in output.split(b"\0") if name]
+
+
+def may_be_in_repository(folder: Path) -> bool:
+    return any(os.path.lexists(above / ".git") for above in (folder, *folder.resolve().parents))
 
 
 def make_repository(folder: Path) -> None:
@@ -110,13 +108,18 @@ def make_patch(old: Changes, new: Changes) -> bytes:
     return _diff(commits) if len(commits) > MOST_REMEMBERED_BYTES else _remembered_diff(commits)
 
 
-def _diff(commits: bytes) -> bytes:
+@contextmanager
+def empty_repository() -> Iterator[Path]:
+    """Yield a bare repository with only what Git requires, as `git init` takes longer than most uses."""
     with Scratch() as name:
-        scratch = Path(name)
-        # All that a repository needs. `git init` would take longer than the rest together.
-        (scratch / "objects").mkdir()
-        (scratch / "refs").mkdir()
-        (scratch / "HEAD").write_text("ref: refs/heads/old\n")
+        for folder in ("objects", "refs"):
+            Path(name, folder).mkdir()
+        Path(name, "HEAD").write_text("ref: refs/heads/old\n")
+        yield Path(name)
+
+
+def _diff(commits: bytes) -> bytes:
+    with empty_repository() as scratch:
         git(scratch, *_THROWAWAY, "fast-import", "--quiet", stdin=commits)
         return git(scratch, "--bare", *_DIFF, "old", "new", "--")
 
@@ -203,7 +206,7 @@ def read_history(origin: Path, at: str = "") -> bytes:
     def ask(*arguments: str) -> str:
         return os.fsdecode(git(origin, *arguments, isolated=False, fine=(0, 1, 128))).rstrip("\n")
 
-    commit = ask("rev-parse", "--quiet", "--verify", "HEAD")
+    commit = may_be_in_repository(origin) and ask("rev-parse", "--quiet", "--verify", "HEAD")
     if not commit or not ask("ls-tree", "HEAD"):  # a folder that an enclosing repository does not track
         return b""
     shallow = origin / ask("rev-parse", "--git-path", "shallow")
@@ -273,7 +276,8 @@ class Repository:
         shutil.move(folder / "objects", self._store)
         _write(folder, {"objects/info/alternates": os.fsencode(self._store) + b"\n"})
         self._files = _read(folder)
-        _commit_the_rest(top, self.prefix)
+        if self._history:
+            _commit_the_rest(top, self.prefix)
         shutil.copytree(
             folder / "objects", self._store, ignore=shutil.ignore_patterns("info"), dirs_exist_ok=True
         )
@@ -332,8 +336,8 @@ def _update_index(folder: Path, paths: Iterable[str], *options: str) -> None:
 
 
 def _read(folder: Path) -> dict[str, bytes]:
-    files = (path for path in folder.rglob("*") if path.is_file())
-    return {str(path.relative_to(folder)): path.read_bytes() for path in files}
+    files = (Path(above, name) for above, _, inside in os.walk(folder) for name in inside)
+    return {str(path).removeprefix(f"{folder}/"): path.read_bytes() for path in files if path.is_file()}
 
 
 def _write(folder: Path, files: dict[str, bytes]) -> None:

@@ -9,7 +9,9 @@ import re
 import shlex
 import shutil
 import subprocess
+import sys
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from itertools import islice
 from pathlib import Path
 
@@ -17,9 +19,8 @@ from flyneural.progress import IsCancelled
 from flyorch.errors import FlyorchError, Stopped
 from flyorch.journal.directory import JOURNAL, is_journal, is_queue
 from flyorch.privacy.secret_sources import INSTALLED, holds_secrets, is_named_for_secrets
-from flyorch.process.scratch import Scratch
 from flyorch.tasks.files import folders_above, read_file, write_file
-from flyorch.tasks.git import check_out, git, names
+from flyorch.tasks.git import check_out, empty_repository, git, may_be_in_repository, names
 from flyorch.tasks.rules import is_code, is_litter, is_text
 from flyorch.tasks.snapshot import portable_target
 
@@ -30,6 +31,7 @@ TOO_BIG_CURE = "Add what the tests do not need to .gitignore, or name big folder
 MOST_SEARCHED_FILES = 500
 MOST_LINKED_BYTES = 10_000_000_000
 LARGEST_SCRIPT_BYTES = 100_000
+_AS_AFTER_INIT = ("-c", "core.precomposeUnicode=true", "-c", f"core.ignoreCase={sys.platform == 'darwin'}")
 # Where a virtual environment writes down absolute paths: scripts, and editable installs.
 _PATH_HOLDERS = (
     "bin/*",
@@ -129,12 +131,12 @@ def _listed(root: Path, ignored: bool = False) -> Iterator[str]:
             raise FlyorchError(f"Listing {root} took over {LISTING_SECONDS} s. {TOO_BIG_CURE}") from None
 
     listing = ["ls-files", "-z", "--others", "--exclude-standard"]
-    with Scratch() as scratch:
-        found = ask(*listing, "--cached", fine=(0, 128))
+    with ExitStack() as stack:
+        found = ask(*listing, "--cached", fine=(0, 128)) if may_be_in_repository(root) else []
         if not found or found == ["./"]:
             # No repository, or one that ignores this whole folder: only the .gitignore files inside count.
-            git(Path(scratch), "init", "--quiet", "--bare")
-            listing = ["--git-dir", scratch, "--work-tree", ".", *listing]
+            empty = stack.enter_context(empty_repository())
+            listing = [*_AS_AFTER_INIT, "--git-dir", str(empty), "--work-tree", ".", *listing]
             found = ask(*listing, "--cached")
         if ignored:
             yield from (name.rstrip("/") for name in ask(*listing, "--ignored", "--directory"))
