@@ -2,8 +2,10 @@
 
 import re
 import shutil
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +18,10 @@ from flyorch.process.scratch import Scratch
 from flyorch.process.supervisor import CHECK_SECONDS, Command, capture
 from flyorch.text import last_words
 
+REMEMBERED_SECONDS = 600
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Program:
     name: str
     title: str
@@ -36,7 +40,18 @@ class Program:
             raise FlyorchError(f"{self.name} is not on PATH. Run {self.install}, or use --backend local.")
         return str(Path(found).absolute())
 
+    def installation(self) -> object:
+        """Return a key under which to remember what was found out, so that a queue need not ask per item.
+
+        It changes with the program's file, and every few minutes, as that may be a version manager's shim.
+        """
+        program = self.locate()
+        return program, Path(program).stat().st_ctime_ns, time.monotonic() // REMEMBERED_SECONDS
+
     def version(self) -> str:
+        return _version(self, self.installation())
+
+    def ask_version(self) -> str:
         with Scratch() as folder:
             env = private_environment(Path(folder), self.quiet)
             ended, output = capture(Command([self.locate(), "--version"], Path(folder), env, CHECK_SECONDS))
@@ -55,6 +70,11 @@ class Program:
     def kind(self, adapter: type["Adapter"], **more: Any) -> BackendKind:
         checks = {self.name: self.check_tested, **more.pop("checks", {})}
         return BackendKind(self.title, adapter, program=self.name, checks=checks, **more)
+
+
+@cache
+def _version(program: Program, installation: object) -> str:
+    return program.ask_version()
 
 
 class Adapter(ModelBackend):

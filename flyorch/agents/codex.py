@@ -5,6 +5,7 @@ import re
 import shutil
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from flyorch.agents import events
@@ -15,7 +16,7 @@ from flyorch.agents.confinement import confined
 from flyorch.agents.destination import ROUTE_VARIABLES, Destination
 from flyorch.agents.events import Erred, Event, count_field, entry, field, items_field, text_field
 from flyorch.agents.home import private_environment, private_file, private_folder
-from flyorch.agents.provider import KEY_VARIABLE, NO_LOGIN, PROVIDER_NAME, Provider
+from flyorch.agents.provider import KEY_VARIABLE, NO_LOGIN, PROVIDER_NAME
 from flyorch.errors import FlyorchError
 from flyorch.instructions import Instruction
 from flyorch.journal.budget import Usage
@@ -67,43 +68,20 @@ OWN_BUDGET_SPENT = "budget reached"
 class Codex(Adapter):
     program = CODEX
 
-    def __init__(self, provider: Provider) -> None:
-        super().__init__(provider)
-        self._problems: dict[bool, str] = {}
-        """This holds what was wrong with Codex's sandbox when it was tried, inside ours or alone."""
-
     def check(self) -> BackendInfo:
         info = super().check()
         try:
-            self.check_sandbox(is_nested=not sandbox_problem())
+            require_own_sandbox(is_nested=self.provider.may_be_sandboxed and not sandbox_problem())
         except FlyorchError:  # which a call says again, unless the user has turned our sandbox off
-            self.check_sandbox(is_nested=False)
+            require_own_sandbox(is_nested=False)
         return info
 
     def find_destination(self) -> Destination:
         return find_destination(self.provider)
 
-    def check_sandbox(self, is_nested: bool) -> None:
-        """Refuse a broken sandbox, in which every command fails while the turn completes and is paid for."""
-        if is_nested not in self._problems:
-            with Scratch() as name:
-                folder = Path(name).resolve()
-                workspace, plain = private_folder(folder, "workspace"), Codex(NO_LOGIN)
-                sandbox = Sandbox(folder / "user", [workspace]) if is_nested else None
-                request = Request("", Instruction.TEST, workspace, folder, CHECK_SECONDS)
-                request = replace(request, home=folder / "home", sandbox=sandbox)
-                ended, output = capture(confined(plain.shell(request, ["true"], []), plain, request))
-            self._problems[is_nested] = "" if ended.succeeded else last_words(output, 200) or f"It {ended}."
-        if problem := self._problems[is_nested]:
-            where = "inside flyorch's" if is_nested else "here"
-            raise FlyorchError(
-                f"Codex's sandbox does not work {where}: {problem}\n"
-                f"{NAMESPACE_CURE}. Or use --backend opencode."
-            )
-
     def command(self, request: Request) -> Command:
-        if request.sandbox and True in self._problems:
-            self.check_sandbox(is_nested=True)
+        if request.sandbox:
+            require_own_sandbox(is_nested=True)
         arguments = ["exec", "--json", "--ignore-user-config", "--ignore-rules", "--skip-git-repo-check"]
         arguments += ["--cd", str(request.workspace), "--model", self.provider.model]
         login = self.destination().login
@@ -155,6 +133,27 @@ class Codex(Adapter):
             budget = {"enabled": True, "limit_tokens": int(tokens), "reminder_at_remaining_tokens": []}
             settings["features.rollout_budget"] = budget
         return settings
+
+
+def require_own_sandbox(is_nested: bool) -> None:
+    """Refuse a broken sandbox, in which every command fails while the turn completes and is paid for."""
+    _try_sandbox(is_nested, CODEX.installation())
+
+
+@cache
+def _try_sandbox(is_nested: bool, installation: object) -> None:
+    with Scratch() as name:
+        folder = Path(name).resolve()
+        workspace, plain = private_folder(folder, "workspace"), Codex(NO_LOGIN)
+        sandbox = Sandbox(folder / "user", [workspace]) if is_nested else None
+        request = Request("", Instruction.TEST, workspace, folder / "home", CHECK_SECONDS, sandbox=sandbox)
+        ended, output = capture(confined(plain.shell(request, ["true"], []), plain, request))
+    if not ended.succeeded:
+        where = "inside flyorch's" if is_nested else "here"
+        raise FlyorchError(
+            f"Codex's sandbox does not work {where}: {last_words(output, 200) or f'It {ended}.'}\n"
+            f"{NAMESPACE_CURE}. Or use --backend opencode."
+        )
 
 
 def _environment(home: Path, task: Mapping[str, str]) -> dict[str, str]:
@@ -234,7 +233,7 @@ def _usage_since(reported: Usage, total: object) -> Usage:
 def _check_sandbox() -> str | None:
     if not shutil.which(CODEX.name):
         return None
-    Codex(NO_LOGIN).check_sandbox(is_nested=not sandbox_problem())
+    require_own_sandbox(is_nested=not sandbox_problem())
     return "runs a command"
 
 

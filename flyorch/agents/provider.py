@@ -27,6 +27,8 @@ class Provider:
     """This is the user's own folder, which may hold settings for the agent."""
     token: str | None = field(default=None, repr=False)
     """This takes the key's place when `base_url` is the meter's."""
+    may_be_sandboxed: bool = True
+    """This is false once the user has given --no-sandbox."""
 
     def __post_init__(self) -> None:
         if self.model and not re.fullmatch(r"[^\s{}-][^\s{}]{0,199}", self.model):

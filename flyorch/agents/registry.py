@@ -80,6 +80,7 @@ def create_backend(
     api_key_env: str | None = None,
     agent_command: str | None = None,
     project: Path | None = None,
+    may_be_sandboxed: bool = True,
 ) -> Backend:
     kind = backend_kind(name)
     if kind.needs_command and not agent_command:
@@ -94,7 +95,8 @@ def create_backend(
         )
     if kind.model == "required" and not model:
         raise FlyorchError(f"The {name} backend never picks a model for you. Name one with --model.")
-    return kind.create(Provider(model or "", base_url, api_key_env, agent_command or "", project))
+    flags = (model or "", base_url, api_key_env, agent_command or "")
+    return kind.create(Provider(*flags, project, may_be_sandboxed=may_be_sandboxed))
 
 
 def _flags_for(is_wanted: Callable[[BackendKind], bool]) -> str:

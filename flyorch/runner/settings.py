@@ -160,7 +160,8 @@ class Terms(Frozen):
     def create_backend(self, folder: Path | None = None) -> Backend:
         flags = (self.model, self.base_url, self.api_key_env, self.agent_command)
         # With no project, an agent takes its settings from where the user stands.
-        return agents.create_backend(self.backend, *flags, folder or self.project or Path.cwd())
+        folder = folder or self.project or Path.cwd()
+        return agents.create_backend(self.backend, *flags, folder, self.sandbox is not False)
 
 
 class Settings(Terms):
