@@ -25,26 +25,28 @@ OPENCODE = (
     "--no-sandbox",
 )
 
+START = "import sys; sys.path.append(sys.argv.pop(1)); import fake_cli"  # a module is compiled only once
+WRAPPER = """#!/bin/sh
+read version sandbox_error <"${{0%/*}}/checks"
+[ "$1" != --version ] || {{ echo $version; exit; }}
+[ "$1" != sandbox ] || exit $sandbox_error
+exec {program} "$@"
+"""
+
 
 class FakeAgent:
     def __init__(self, folder):
         self.folder = folder
         folder.mkdir(parents=True)
         for name in ("codex", "opencode"):
-            program = [
-                sys.executable,
-                "-I",
-                "-S",
-                str(Path(__file__).with_name("fake_cli.py")),
-                str(folder),
-                name,
-            ]
-            (folder / name).write_text(f'#!/bin/sh\nexec {shlex.join(program)} "$@"\n')
+            program = [sys.executable, "-I", "-S", "-c", START, str(Path(__file__).parent), str(folder), name]
+            (folder / name).write_text(WRAPPER.format(program=shlex.join(program)))
             (folder / name).chmod(0o755)
         self.script(fix=SOLVES)
 
-    def script(self, **turns):
+    def script(self, version="9.9.9", sandbox_error=0, **turns):
         """Keys: `send1` and so on, `RUN:CALL`, `RUN`, `investigate`, `fix` or `test`, and then `always`."""
+        (self.folder / "checks").write_text(f"{version} {sandbox_error}\n")
         (self.folder / "script.json").write_text(json.dumps(turns))
 
     @property

@@ -1,20 +1,31 @@
 """Stands in for `codex` or `opencode`. It logs each send, then does what script.json says for it."""
 
+import _json
 import fcntl
-import json
 import os
 import sys
 import time
 
+
+class Plain:
+    """This sets up the C half of json. The other half imports re, which would double the cost of a start."""
+
+    strict, object_hook, object_pairs_hook = True, None, None
+    parse_int, parse_float, parse_constant = int, float, float
+
+
+def loads(text):
+    return _json.make_scanner(Plain)(text, 0)[0]
+
+
+def dumps(value):
+    encode = _json.make_encoder(None, None, _json.encode_basestring_ascii, None, ": ", ", ", 0, 0, 1)
+    return "".join(encode(value, 0))
+
+
 folder, name, *arguments = sys.argv[1:]
 with open(f"{folder}/script.json") as file:
-    script = json.load(file)
-
-if arguments == ["--version"]:
-    print(script.get("version", "9.9.9"))
-    sys.exit()
-if arguments[0] == "sandbox":
-    sys.exit(script.get("sandbox_error", 0))
+    script = loads(file.read())
 
 prompt = sys.stdin.read()
 workplaces, attempt = os.path.split(os.getcwd().rpartition("/workspace")[0])
@@ -23,11 +34,11 @@ is_away = os.path.islink(f"{workplaces}/owner")
 below_run = os.path.dirname(os.readlink(f"{workplaces}/owner")) if is_away else workplaces
 run_dir = os.path.dirname(below_run)
 with open(f"{run_dir}/journal.jsonl") as file:
-    reserved = [record for record in map(json.loads, file) if record["type"] == "reserved"]
+    reserved = [record for record in map(loads, file) if record["type"] == "reserved"]
 with open(f"{folder}/sends.jsonl", "a+") as log:
     fcntl.flock(log, fcntl.LOCK_EX)
     log.seek(0)
-    earlier = [json.loads(line) for line in log]
+    earlier = [loads(line) for line in log]
     send = {
         "prompt": prompt,
         "argv": arguments,
@@ -37,7 +48,7 @@ with open(f"{folder}/sends.jsonl", "a+") as log:
         "pid": os.getpid(),
         "env": dict(os.environ),
     }
-    log.write(json.dumps({**send, "reservations": len(reserved), "turn": reserved[-1]["turn"]}) + "\n")
+    log.write(dumps({**send, "reservations": len(reserved), "turn": reserved[-1]["turn"]}) + "\n")
 
 verb = {"Analyze": "investigate", "Fix": "fix", "Run": "test", "Write": "test"}[prompt.split()[0]]
 call = f"{send['run']}:{len(reserved)}"
@@ -54,7 +65,7 @@ sends_in_session = 1 + [*reversed(resumes), False].index(False)
 
 
 def emit(**event):
-    print(json.dumps({**event, **({"sessionID": session} if name == "opencode" else {})}), flush=True)
+    print(dumps({**event, **({"sessionID": session} if name == "opencode" else {})}), flush=True)
 
 
 def finish_step(reason):

@@ -7,10 +7,10 @@ import os
 import typer.main
 from PIL import Image
 
-from flyneural.text import decode_text
 from flyorch.agents.meter.pricing import Pricing
 from flyorch.cli.app import app
 from flyorch.journal.chain import build_validators
+from flyorch.runner.provenance import this_software
 
 for module in (
     "pytest",
@@ -39,7 +39,7 @@ build_validators()
 Pricing("mock-1").prices  # noqa: B018 - it loads the list
 commands = typer.main.get_command(app)
 typer.main.get_command = lambda app: commands  # or each fork would read every command's signature again
-decode_text(b"test = 1")  # which loads the library that tells encodings apart
+this_software()
 Image.preinit()
 os.fsync = lambda descriptor: None  # a killed process loses nothing that it wrote; only a power cut would
 gc.freeze()  # so that a collection in a fork does not copy every page
