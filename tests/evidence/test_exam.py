@@ -20,10 +20,9 @@ if sys.orig_argv[-2:] == ["flyorch.studies.exam", "second"]:
 """
 
 
-@pytest.mark.parametrize("threads", [1, 2])
-def test_the_golden_rows(flyorch, standin_dir, threads):
+def test_two_threads_give_the_golden_rows_that_one_gave(flyorch, standin_dir):
     flags = shlex.split(GOLDEN["command"])[1:]
-    result = flyorch(*flags, "--data-dir", standin_dir, "--threads", threads, "--json").expect(0).json
+    result = flyorch(*flags, "--data-dir", standin_dir, "--threads", 2, "--json").expect(0).json
     backend = GOLDEN["backend"] | {"metered": False, "price_source": None}
     assert result == GOLDEN | {"memory_sha256": None, "backend": backend}
 

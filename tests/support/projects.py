@@ -71,7 +71,9 @@ def install_editable(root, environment):
     """A real `pip install -e`, offline: the new environment borrows pip, setuptools and pytest from ours."""
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", environment], check=True)
     (packages,) = environment.glob("lib/*/site-packages")
-    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    # Our own plug-ins come along, and pytest would take a second to load them at each start.
+    without_plug_ins = "import os; os.environ['PYTEST_DISABLE_PLUGIN_AUTOLOAD'] = '1'"
+    (packages / "borrowed.pth").write_text(f"{sysconfig.get_path('purelib')}\n{without_plug_ins}\n")
     install = ["-m", "pip", "install", "--quiet", "--no-index", "--no-build-isolation", "--editable", root]
     subprocess.run([environment / "bin/python", *install], check=True)
 
