@@ -103,6 +103,10 @@ def is_queue(path: Path) -> bool:
     return (path / QUEUE_JOURNAL).is_file()
 
 
+def is_in_study(run_dir: Path) -> bool:
+    return any((above / STUDY_JOURNAL).is_file() for above in run_dir.resolve().parents[2:3])
+
+
 def journal_in(path: Path) -> Path:
     return path / (QUEUE_JOURNAL if is_queue(path) else JOURNAL)
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from flyorch.journal.answers import describe_answer, error_of, has_erred, read_if_intact
 from flyorch.journal.budget import Measure
-from flyorch.journal.directory import STUDY_JOURNAL, is_queue
+from flyorch.journal.directory import is_in_study, is_queue
 from flyorch.journal.records import Answered, PatchApplied, Waiting
 from flyorch.journal.results import Results
 from flyorch.journal.review import (
@@ -74,8 +74,7 @@ class Commands:
 
     def __call__(self, name: str, *flags: str) -> str | None:
         folder, place = self.run.directory.path.resolve(), Path(self.place)
-        is_in_study = any((above / STUDY_JOURNAL).is_file() for above in folder.parents[2:3])
-        if self.run.store.manifest or (name in STEERING and is_in_study):
+        if self.run.store.manifest or (name in STEERING and is_in_study(folder)):
             return None  # a published copy cannot go on, and only its study may move a study's run
         if name in STEERING and is_queue(folder.parent):
             place = place.parent if is_queue(place.parent) else folder.parent

@@ -131,7 +131,7 @@ def _fold_into_run(state: RunState, record: records.RunRecord) -> None:
         case "ruled":
             _rule(state, record)
         case "applied":
-            state.applied = record
+            state.last_applied = record
 
 
 def _open_attempt(state: RunState, name: str) -> Attempt:

@@ -245,7 +245,15 @@ class RunState(Account):
     """These are the waits since the run last paused."""
     wait: records.Waiting | None = None
     """No call has followed this wait yet."""
-    applied: records.PatchApplied | None = None
+    last_applied: records.PatchApplied | None = None
+
+    @property
+    def applied(self) -> records.PatchApplied | None:
+        """Return the record of `apply`, unless the run has since made a better patch."""
+        record = self.last_applied
+        best = self.best_turn if record else None
+        made = best and (best.ruled or best.evaluated)
+        return None if record and made and made.seq > record.seq else record
 
     @property
     def is_work(self) -> bool:

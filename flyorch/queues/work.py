@@ -1,5 +1,6 @@
 """One go at an item, in a thread of its own: its run is taken as far as it gets, and then judged."""
 
+import shlex
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -89,7 +90,8 @@ def verdict_on(run: RunReader) -> Verdict | None:
     if state.open_attempt and state.open_attempt.open_claim:
         return Verdict("needs_decision", last_word(run, last))
     if state.open_call:
-        raise FlyorchError(f"{OPEN_CALL} Run `flyorch reconcile --run-dir {run.directory.path}`.")
+        place = shlex.quote(str(run.directory.path))
+        raise FlyorchError(f"{OPEN_CALL} Run `flyorch reconcile --run-dir {place}`.")
     if state.stopped is None or state.stopped.status == "interrupted":
         return None
     if state.stopped.reason in LASTING_FAILURES:

@@ -85,7 +85,7 @@ def apply_patch(
         merging.require_passing(run, turn, tested)
     commit = destination.put(pending) if pending else None
     record = PatchApplied(
-        attempt=attempt.name, turn=turn.number, reviewed=bool(review), on_branch=bool(commit)
+        attempt=turn.observed.attempt, turn=turn.number, reviewed=bool(review), on_branch=bool(commit)
     )
     _record(run, record, branch if commit else None, is_news=bool(pending))
     remarks = list(results.remarks)

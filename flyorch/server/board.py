@@ -97,18 +97,3 @@ def _actions(standing: Standing) -> list[Action]:
         "resume": is_open and not is_live and (state.due or state.having("paused") or not state.stopped),
     }
     return [action for action, holds in possible.items() if holds]
-
-
-def actions_on_item(standing: Standing, item: Item, of_run: list[Action]) -> list[Action]:
-    """Only its queue lets an item spend, so of what its run could do only the patch is left."""
-    is_open = item.status not in ("landed", "dropped") and not standing.state.having("won")
-    is_asking = is_open and item.status in (("needs_decision",) if standing.is_race else ASKING)
-    is_loose = item.status not in ("landed", "working") and not item.is_approved
-    possible: dict[Action, object] = {
-        "apply": is_loose and "apply" in of_run,
-        "branch": is_loose and "branch" in of_run,
-        "accept": is_asking,
-        "refuse": is_asking,
-        "say": is_open,
-    }
-    return [action for action, holds in possible.items() if holds]

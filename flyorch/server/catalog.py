@@ -103,10 +103,6 @@ class Catalog:
         group = self.name_of(path.parent) if is_queue(path.parent) else None
         return group and f"{group}{PART}{path.name}"
 
-    def may_change(self, name: str) -> bool:
-        """A study has pinned its runs' journals."""
-        return not name.startswith(STUDY_PREFIX)
-
     def folder_of(self, name: str) -> Path:
         return self.archives.folder_of(self._path_of(name))
 

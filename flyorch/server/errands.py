@@ -45,7 +45,10 @@ def command_for(order: Order, work: ResultPageView, is_for_item: bool) -> Iterat
 
 class Errand:
     def __init__(self, action: Action, words: list[str], folder: Path) -> None:
-        self.id, self.action, self._folder = secrets.token_hex(8), action, folder
+        self.id, self.action, self._journal = secrets.token_hex(8), action, journal_in(folder)
+        # Work that is under way only takes the answer from the command, which then ends.
+        self._goes_on = action in GOING_ON and not has_writer(self._journal)
+        self._size = self._journal.stat().st_size
         # A file and not a pipe, so that the command can outlive the server.
         self._output = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
         command = [sys.executable, "-P", "-m", "flyorch", words[0], f"--run-dir={folder}", *words[1:]]
@@ -57,20 +60,19 @@ class Errand:
             start_new_session=True,
         )
         self._ended: ErrandView | None = None
-        self._has_begun = False
 
     @property
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
     def view(self) -> ErrandView:
-        """A command that goes on with the work has done its errand once it has the journal."""
+        """A command that goes on with the work has done its errand once it has written in the journal."""
         if not self.is_alive:
             self._ended = self._ended or self._ending()
             return self._ended
-        self._has_begun |= self.action in GOING_ON and has_writer(journal_in(self._folder))
+        has_begun = self._goes_on and self._journal.is_file() and self._journal.stat().st_size > self._size
         return ErrandView(
-            id=self.id, action=self.action, state="done" if self._has_begun else "running", message=""
+            id=self.id, action=self.action, state="done" if has_begun else "running", message=""
         )
 
     def _ending(self) -> ErrandView:
@@ -78,16 +80,17 @@ class Errand:
             output.seek(max(0, output.tell() - MOST_BYTES))
             said = plain(output.read().decode(errors="replace")).strip()
         _, has_error, error = f"\n{said}".rpartition("\nError: ")
-        code, goes_on = self._process.returncode, self.action in GOING_ON
+        code, goes_on = self._process.returncode, self._goes_on
         # Work that ends unsolved exits with a code too, and its own status says why.
         if code and (has_error or code < 0 or not goes_on or "\nTraceback " in said):
             message = error.strip() or f"The command ended with code {code}."
             return ErrandView(id=self.id, action=self.action, state="failed", message=message)
-        return ErrandView(id=self.id, action=self.action, state="done", message="" if goes_on else said)
+        message = "" if goes_on else said.partition("\nNext: ")[0]  # the page's own status has that
+        return ErrandView(id=self.id, action=self.action, state="done", message=message)
 
     def wind_down(self) -> None:
         """This is a first Ctrl-C, which lets a call that is being paid for end."""
-        if self.action in GOING_ON:
+        if self._goes_on:
             self._process.send_signal(signal.SIGINT)
 
 

@@ -1,7 +1,6 @@
 """A run's result: one attempt, the patch that `apply` would take of it, and what can be done next."""
 
 import hashlib
-import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -10,6 +9,7 @@ from pathlib import Path
 from flyorch.errors import FlyorchError
 from flyorch.instructions import Instruction
 from flyorch.journal.budget import Spending
+from flyorch.journal.directory import is_in_study
 from flyorch.journal.log import has_writer
 from flyorch.journal.note import note_on_run
 from flyorch.journal.records import Answered
@@ -17,7 +17,7 @@ from flyorch.journal.review import last_word, reasons_for_review, undone_edits
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt, Turn
 from flyorch.journal.summary import describe_cost, describe_tokens
-from flyorch.runner.answers import read_transcript
+from flyorch.runner.answers import read_changes, read_transcript
 from flyorch.runner.apply import chosen_patch, project_to_change
 from flyorch.runner.patches import best_attempt
 from flyorch.runner.settings import stored_settings
@@ -59,7 +59,7 @@ class RunResult:
     def __init__(self, path: Path) -> None:
         self.run = RunReader(path)
         self.patches = Patches(self.run)
-        self._kept: dict[str | None, tuple[object, ResultView]] = {}
+        self._kept: dict[str | None, tuple[object, list[Path], ResultView]] = {}
         self._is_live = False
 
     def status(self) -> StatusView:
@@ -73,19 +73,22 @@ class RunResult:
     def view(self, name: str | None, status: StatusView) -> ResultView | None:
         if not (self.run.exists and self.run.state.begun):
             return None
-        seen, view = self._kept.get(name, (None, None))
-        if view is None or seen != self._version(view, status):
+        seen, files, view = self._kept.get(name, (None, [], None))
+        now = self.run.chain.count, status, list(map(_stamp, files))
+        if view is None or seen != now or (view.fit and view.fit.state == "unknown"):
             view = self._view(name, status)
-            self._kept[name] = self._version(view, status), view
+            turn = self.attempt(view.attempt).best_turn
+            changes = read_changes(self.run.store, turn.offer) if turn and view.project else {}
+            # They were stamped before the view was made, so no edit can come between unseen.
+            self._kept[name] = (
+                now,
+                [Path(view.project, path) for path in (".", *changes)] if view.project else [],
+                view,
+            )
         return view
 
-    def _version(self, view: ResultView, status: StatusView) -> object:
-        stamps = []
-        for file in view.patch.files if view.patch and view.project else ():
-            with suppress(OSError):
-                found = os.lstat(f"{view.project}/{file.path}")
-                stamps.append((file.path, found.st_ino, found.st_size, found.st_ctime_ns))
-        return self.run.chain.count, status, stamps
+    def attempt(self, name: str) -> Attempt:
+        return next(one for one in self.run.state.attempts if one.name == name)
 
     def _view(self, name: str | None, status: StatusView) -> ResultView:
         run, state = self.run, self.run.state
@@ -94,14 +97,14 @@ class RunResult:
         default = default or (usual[0] if usual else begun[-1])
         attempt = next((one for one in begun if one.name == name), default)
         turn = attempt.best_turn
-        patch = (
-            self._patch(attempt, turn, is_usual=usual is not None and usual[0] is attempt) if turn else None
-        )
+        patch = self._patch(attempt, turn) if turn else None
         project, fit = self._fit(attempt, turn) if turn else (None, None)
         claim = attempt.open_claim.answered if attempt.open_claim and attempt is state.open_attempt else None
-        decided_on = attempt.name, turn and turn.number, patch, claim and claim.seq
+        is_fixed = run.store.manifest or is_in_study(run.directory.path)
+        decided_on = run.directory.path.name, attempt.name, turn and turn.number, patch, claim and claim.seq
         return ResultView(
             attempt=attempt.name,
+            is_outcome=attempt is default,
             attempts=[AttemptChoice(name=one.name, outcome=_describe(one)) for one in begun],
             goal=self._goal(),
             project=project and str(project),
@@ -116,7 +119,7 @@ class RunResult:
             has_set_aside=attempt.set_aside is not None,
             claim=claim and claim.claim,
             others=list(self.patches.not_taken(attempt)),
-            can=[] if run.store.manifest else self._actions(attempt, fit, claim),
+            can=[] if is_fixed else self._actions(attempt, fit, claim),
             mark=hashlib.sha256(repr(decided_on).encode()).hexdigest()[:16],
         )
 
@@ -131,14 +134,9 @@ class RunResult:
             return "The goal was withheld when this run was published."
         return plain(stored_settings(self.run).goal_text) or NO_GOAL
 
-    def _patch(self, attempt: Attempt, turn: Turn, is_usual: bool) -> PatchView:
+    def _patch(self, attempt: Attempt, turn: Turn) -> PatchView:
         assert turn.offer and turn.offer.patch, "the best turn has a patch"
-        flags = ([] if is_usual else [f"--attempt {attempt.name}"]) + ["--partial"] * (
-            attempt.status != "success"
-        )
-        said = f"These are the files as turn {turn.number} of {turn.observed.attempt} left them."
-        if not self.run.state.started.task.built_in:
-            said += f" `{' '.join(['flyorch apply', *flags])}` goes by this patch."
+        said = f"These are the changes as turn {turn.number} of {turn.observed.attempt} left them."
         last = attempt.last_answer
         if last and turn.answered and last.changes != turn.answered.changes and not turn.is_solved:
             said += " Later edits did worse, and are left out."
@@ -191,7 +189,7 @@ class RunResult:
         is_done = state.succeeded_for_good or state.had_nothing_to_do
         is_idle = not (is_live or state.open_call or (state.open_attempt and state.open_attempt.open_claim))
         possible: dict[Action, object] = {
-            "apply": fits in ("applies", "merges"),
+            "apply": fits in ("applies", "merges") or (fits == "applied" and attempt.set_aside),
             "branch": fits not in ("refused", "unknown"),
             "accept": claim and not is_live,
             "refuse": claim and not is_live,
@@ -202,6 +200,13 @@ class RunResult:
             "reconcile": state.open_call and not is_live,
         }
         return [action for action, holds in possible.items() if holds]
+
+
+def _stamp(path: Path) -> object:
+    with suppress(OSError):
+        found = path.lstat()
+        return found.st_ino, found.st_size, found.st_ctime_ns
+    return None
 
 
 def _describe(attempt: Attempt) -> str:

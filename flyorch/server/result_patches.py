@@ -12,9 +12,9 @@ from flyorch.journal.review import last_word, undone_in
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt, Turn
 from flyorch.runner.answers import open_snapshot, read_changes, set_aside_patch
-from flyorch.runner.destinations import WorkingTree
+from flyorch.runner.destinations import Branch, WorkingTree
 from flyorch.runner.merging import merge_into
-from flyorch.server.result_views import FileView, PatchFit, PatchView, Reason, RowsView
+from flyorch.server.result_views import FileView, FitState, PatchFit, PatchView, Reason, RowsView
 from flyorch.server.views import Address
 from flyorch.text import one_line, plain, revealed, some_of
 
@@ -145,44 +145,39 @@ def _placed(reason: str, files: Sequence[FileDiff]) -> Reason:
 
 def describe_applied(run: RunReader, turn: Turn) -> str:
     """Say when this very patch was last applied, if the journal knows of that."""
-    record = run.state.applied
+    record, how = run.state.last_applied, "applied"
     if not record or (record.attempt, record.turn) != (turn.observed.attempt, turn.number):
         return ""
-    is_named = record.branch and not run.store.is_withheld(record.branch)
-    name = (
-        f"the branch {one_line(run.store.read(record.branch or '').decode(errors='replace'))}"
-        if is_named
-        else "a branch"
-    )
-    how = f"committed on {name}" if record.on_branch else "applied"
+    if record.branch and not run.store.is_withheld(record.branch):
+        how = f"committed on the branch {one_line(run.store.read(record.branch).decode(errors='replace'))}"
+    elif record.on_branch:
+        how = "committed on a branch"
     return f"It was {how} at {local_time(datetime.fromisoformat(record.time))}."
 
 
-def fit_of(run: RunReader, turn: Turn, root: Path) -> PatchFit:
-    """Try the merge that `apply` would make, and write nothing."""
-    changes, applied = read_changes(run.store, turn.offer), describe_applied(run, turn)
+def try_merge(run: RunReader, turn: Turn, destination: WorkingTree | Branch) -> tuple[FitState, str]:
+    """Try the merge that `apply` or a queue would make, and name the files that are at issue."""
+    changes = read_changes(run.store, turn.offer)
     try:
         with open_snapshot(run) as snapshot:
-            pending, conflicts = merge_into(WorkingTree(root), snapshot, changes)
+            pending, conflicts = merge_into(destination, snapshot, changes)
     except (FlyorchError, OSError) as error:
-        return PatchFit(state="unknown", text=f"{applied} The project cannot be read: {error}".strip())
-    if not (pending or conflicts):
-        return PatchFit(state="applied", text=f"{applied} It is in your files.".strip())
-    is_on_branch = bool(applied and run.state.applied and run.state.applied.on_branch)
-    if conflicts:
-        said = f"It no longer applies, as {some_of(conflicts)} has changed in conflict with it."
-        return PatchFit(state="conflicts", text=f"{applied} {said}".strip())
-    lead = (
-        f"{applied} It is not in your files{'' if is_on_branch else ' now'}"
-        if applied
-        else "It has not been applied"
+        return "unknown", str(error)
+    merged = [path for path, file in pending.items() if file != changes[path]]
+    state: FitState = (
+        "conflicts" if conflicts else "merges" if merged else "applies" if pending else "applied"
     )
-    if merged := [path for path, file in pending.items() if file != changes[path]]:
-        said = f"It merges with your later changes to {some_of(merged)}, and the result is tested first."
-        return PatchFit(state="merges", text=f"{lead}. {said}")
-    return PatchFit(
-        state="applies",
-        text=f"{lead}, and it applies to them as they are."
-        if applied
-        else f"{lead}, and it applies to your files as they are.",
-    )
+    return state, some_of(conflicts or merged)
+
+
+def fit_of(run: RunReader, turn: Turn, root: Path) -> PatchFit:
+    (state, files), applied = try_merge(run, turn, WorkingTree(root)), describe_applied(run, turn)
+    absent = "It is not in your files now" if applied else "It has not been applied"
+    said = {
+        "applied": "It is in your files.",
+        "applies": f"{absent}, and it fits your files as they are.",
+        "merges": f"{absent}. It merges with your later changes to {files}, and the result is tested first.",
+        "conflicts": f"It no longer applies, as it conflicts with later changes to {files}.",
+        "unknown": f"The project cannot be read: {files}",
+    }
+    return PatchFit(state=state, text=f"{applied} {said[state]}".strip())

@@ -14,15 +14,15 @@ from flyorch.journal.summary import brain_label
 from flyorch.queues.journal import QueueReader
 from flyorch.queues.summary import Standing, best_run
 from flyorch.server.archives import identity_of
-from flyorch.server.board import actions_on_item, board_of
+from flyorch.server.board import board_of
 from flyorch.server.catalog import Catalog
 from flyorch.server.errands import command_for
 from flyorch.server.feed import missing
 from flyorch.server.result import RunResult
+from flyorch.server.result_of_item import as_item, fit_on_branch
 from flyorch.server.result_patches import rows_of
-from flyorch.server.result_views import BoardView, ErrandView, Order, PatchFit, ResultPageView, ResultView
+from flyorch.server.result_views import ErrandView, Order, ResultPageView
 from flyorch.server.routing import COMPRESSED, Refusal, body_of, reply
-from flyorch.server.views import StatusView
 from flyorch.text import one_line
 
 MOST_FOLLOWED = 16
@@ -56,6 +56,7 @@ class Results:
         # Each key has the journal's identity, as another run may take a folder over.
         self._runs = lru_cache(MOST_FOLLOWED)(lambda path, identity: RunResult(path))
         self._queues = lru_cache(MOST_FOLLOWED)(lambda path, identity: QueueReader(path))
+        self._fits = lru_cache(MOST_FOLLOWED)(lambda run, branch, version: fit_on_branch(run, branch))
 
     def view(self, name: str, attempt: str | None) -> ResultPageView:
         with self._lock:
@@ -64,9 +65,9 @@ class Results:
                 view = self._in_group(owner, path, attempt)
             else:
                 view = work_of(self._run(path), self._catalog.title_of(name), name, attempt)
-            if view.result and not self._catalog.may_change(name):
-                view = view.model_copy(update={"result": view.result.model_copy(update={"can": []})})
-            return view.model_copy(update={"errand": self._catalog.errands.latest(owner)})
+            return view.model_copy(
+                update={"id": identity_of(path), "errand": self._catalog.errands.latest(owner)}
+            )
 
     def _run(self, path: Path) -> RunResult:
         return self._runs(path, identity_of(path))
@@ -98,23 +99,27 @@ class Results:
             return view
         name = self._catalog.name_of(path)
         own = work_of(self._run(path), owner.name, name, attempt)
-        is_latest = item.begun is not None and item.begun.run == path.name
-        result = own.result and _as_item(own.result, board, item.number, is_latest)
-        if own.result and result and is_latest:
-            result = result.model_copy(update={"can": actions_on_item(standing, item, own.result.can)})
+        followed, result = self._run(path), own.result
+        if result:
+            is_off_branch = board.branch and not item.commit and item.status != "working"
+            fit = (
+                self._fits(followed.run, queue.setup.branch, (result.mark, queue.chain.count))
+                if is_off_branch
+                else None
+            )
+            result = as_item(result, standing, board, item, path.name, fit)
         status = result.status if result else own.status
         return view.model_copy(update={"run": name, "item": item.number, "result": result, "status": status})
 
     def act(self, name: str, order: Order) -> ErrandView:
-        """An item's name sends the order to that item, and its queue's name to the whole."""
         with self._lock:
             view, path = self.view(name, order.attempt), self._catalog.folder_of(name)
-            is_for_whole = view.board and (order.action not in (*DECISIONS, "say") or is_queue(path))
-            can = view.board.can if view.board and is_for_whole else view.result.can if view.result else []
+            target = view.board if order.is_for_board else view.result
+            can = target.can if target else []
             is_stale = order.action in DECISIONS and (not view.result or order.mark != view.result.mark)
-            if order.action not in can or is_stale:
+            if order.action not in can or is_stale or order.id != view.id:
                 raise Refusal(409, STALE)
-            words = command_for(order, view, is_for_item=bool(view.board) and not is_for_whole)
+            words = command_for(order, view, is_for_item=bool(view.board) and not order.is_for_board)
             return self._catalog.errands.start(order.action, list(words), _owner_of(path))
 
     def patch(self, name: str, address: str) -> bytes:
@@ -132,32 +137,6 @@ class Results:
 def _owner_of(path: Path) -> Path:
     """Return the folder whose budget the work draws on."""
     return path.parent if is_queue(path.parent) else path
-
-
-def _as_item(result: ResultView, board: BoardView, number: int, is_latest: bool) -> ResultView:
-    """What became of an item is its queue's to say, as a patch that passes may still not have landed."""
-    item = next(one for one in board.items if one.number == number)
-    status = StatusView(
-        status=board.status.status, outcome=f"Item {number}: {item.outcome.lower()}", tone=item.tone
-    )
-    if not is_latest:
-        earlier = {
-            "outcome": f"Item {number}: an earlier run",
-            "tone": "",
-            "message": "Its patch was not taken.",
-        }
-        return result.model_copy(update={"status": status.model_copy(update=earlier), "can": []})
-    known = {f"- {reason.text}" for reason in result.patch.reasons} if result.patch else set()
-    reason = "\n".join(line.removeprefix("- ") for line in item.reason.split("\n") if line not in known)
-    landed = PatchFit(
-        state="applied", text=f"It has landed on the branch {board.branch} as {(item.commit or '')[:12]}."
-    )
-    return result.model_copy(
-        update={
-            "status": status.model_copy(update={"message": None if result.claim else reason or None}),
-            "fit": landed if item.commit else result.fit,
-        }
-    )
 
 
 def result_routes(catalog: Catalog) -> list[Route]:

@@ -10,6 +10,7 @@ from flyorch.runner.settings import Amount, Count
 from flyorch.server.views import Address, StatusView, Tone, View
 
 Action = Literal["apply", "branch", "accept", "refuse", "say", "pause", "extend", "resume", "reconcile"]
+FitState = Literal["applies", "merges", "applied", "conflicts", "refused", "unknown"]
 
 
 class ModelCost(View):
@@ -71,7 +72,7 @@ class ScoresView(View):
 class PatchFit(View):
     """This says how the patch stands to the user's project now."""
 
-    state: Literal["applies", "merges", "applied", "conflicts", "refused", "unknown"]
+    state: FitState
     text: str
 
 
@@ -89,6 +90,8 @@ class ResultView(View):
     """All that is here is of one attempt, and of the one turn whose patch that attempt offers."""
 
     attempt: str
+    is_outcome: bool
+    """Whether the run's outcome, and any decision that waits, is about this attempt."""
     attempts: list[AttemptChoice]
     goal: str
     project: str | None
@@ -147,6 +150,8 @@ class ErrandView(View):
 class ResultPageView(View):
     """A run has a result, and a queue a board. A race has both, and so has an item."""
 
+    id: str = ""
+    """This tells the run or the queue from any other that has had its name."""
     title: str
     run: str | None
     """This names the run that the result is of."""
@@ -164,6 +169,9 @@ class ResultPageView(View):
 
 class Order(BaseModel):
     action: Action
+    id: str
+    is_for_board: bool = False
+    """Whether it is for the whole queue or race, and not for the result that is shown."""
     attempt: str | None = None
     mark: str = ""
     text: Annotated[str, Field(max_length=MOST_CHARACTERS)] = ""

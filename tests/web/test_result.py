@@ -94,7 +94,9 @@ def test_a_patch_is_read_and_taken(shop, visit, file_host, tmp_path):
 
     page = visit(server, "/result", size=(320, 640))
     write_files(project, {"OLD.md": "mine\n"})
-    expect(decision(page)).to_contain_text("It no longer applies, as OLD.md has changed")
+    expect(decision(page)).to_contain_text(
+        "It no longer applies, as it conflicts with later changes to OLD.md"
+    )
     expect(button(page, "Apply to my files")).to_have_count(0)
     git(project, "checkout", "OLD.md")
     expect(button(page, "Apply to my files")).to_be_disabled()
@@ -144,11 +146,12 @@ def test_an_unsolved_run_shows_what_apply_takes_and_goes_on_from_the_page(shop, 
     server = shop.serve()
     page = visit(server, "/result")
     expect(status(page)).to_contain_text("not solved")
-    expect(panel(page, "The patch")).to_contain_text(re.compile("turn 1 .*--partial.*Later edits did worse"))
+    expect(panel(page, "The patch")).to_contain_text(re.compile("turn 1 .*Later edits did worse"))
     expect(panel(page, "The patch").locator("summary")).to_have_text([re.compile("^src/ant.sh")])
     expect(panel(page, "Tests and checks")).to_contain_text("1/3 pass without the patch, and 2/3 with it.")
     expect(panel(page, "The agent on this patch, in turn 1")).to_contain_text("One of two.")
-    expect(button(page, "Apply the unfinished patch")).to_be_enabled()
+    button(page, "Apply the unfinished patch").click()
+    expect(decision(page)).to_contain_text("It is in your files.")
 
     field(page, "Note for the agent").fill("--help: think of bees")
     page.reload()
@@ -165,10 +168,8 @@ def test_an_unsolved_run_shows_what_apply_takes_and_goes_on_from_the_page(shop, 
     expect(status(page)).to_contain_text("Paused as asked.")
     assert len(shop.agent.sends) == 3
 
-    watching = visit(server, f"/observatory?run={server.get('/api/server').json()['results'][0]['name']}")
-    expect(status(watching)).to_contain_text("Paused")
     button(page, "Resume the work").click()
-    expect(status(page)).to_contain_text("Completed: solved")
+    expect(status(page)).to_contain_text(re.compile("Completed: solved(?! and applied).*Next: flyorch apply"))
     field(page, "Attempt").select_option(index=0)
     expect(status(page)).to_contain_text("always-fix-1: not solved")
     expect(panel(page, "The patch").locator("summary")).to_have_count(1)
@@ -190,7 +191,15 @@ def test_a_watcher_is_led_to_a_dispute_and_decides_it(shop, visit):
     assert (
         server.post(orders, json={"action": "accept"}, headers={"origin": server.address}).status_code == 403
     )
-    assert server.change(orders, action="accept", mark="of another claim").status_code == 409
+    assert (
+        server.change(
+            orders,
+            action="accept",
+            id=server.get("/api/work/bass/result").json()["id"],
+            mark="of another claim",
+        ).status_code
+        == 409
+    )
     button(page, "Accept the change").click()
     expect(status(page)).to_contain_text("Completed: solved")
     expect(panel(page, "Disputed in turn 1")).to_contain_text("The change was accepted.")
@@ -201,7 +210,12 @@ def test_a_queue_has_a_board_and_its_items_are_decided_there(shop, visit):
     project = shop.folder
     write_files(project, {"plan.md": f"- [ ] ant\n- [ ] bee\n- [ ] {MARKUP}\n- [ ] bass\n"})
     shop.agent.script(
-        **{"1": adding("ant", cost=0.5), "2": adding("bee", WORKFLOW), "3": IDLE, "4": DISPUTING}
+        **{
+            "1": adding("ant", cost=0.5),
+            "2": adding("bee", f"{WORKFLOW}; echo legs=6 >> src/ant.sh"),
+            "3": IDLE,
+            "4": DISPUTING,
+        }
     )
     shop("queue", "plan.md", "--branch", "night", "--calls-per-attempt", 2, *OPENCODE).expect(5)
     server = shop.serve("--run-dir", "runs/queue-night")
@@ -215,17 +229,32 @@ def test_a_queue_has_a_board_and_its_items_are_decided_there(shop, visit):
     page = visit(server, "/result?run=queue-night~2")
     expect(status(page)).to_have_text("Item 2: needs review")
     expect(panel(page, "The patch").locator(".flagged")).to_contain_text("on: push")
+    expect(decision(page)).to_contain_text("It is not on the branch night, and fits that as it is.")
+    expect(button(page, "Make the branch")).to_have_count(0)
     button(page, "Land it on the branch").click()
     expect(decision(page)).to_contain_text("It has landed on the branch night as")
     expect(waiting).to_have_count(2)
     assert subjects(project) == ["ant", "bee"]
+
+    # An answer is about the attempt that waits, and about no other.
+    shop.agent.script(**{"3": adding("cat", WORKFLOW)})
+    shop("extend", "--calls", 1).expect(0)
+    shop("queue").expect(5)
+    waits = server.get("/api/work/queue-night~3/result").json()
+    other = server.get("/api/work/queue-night~3/results/always-fix-1").json()["result"]
+    assert ("accept" in waits["result"]["can"], other["can"]) == (True, [])
+    order = {"action": "accept", "id": waits["id"], "attempt": other["attempt"], "mark": other["mark"]}
+    assert server.change("/api/work/queue-night~3/orders", **order).status_code == 409
+    link = page.url.removeprefix(server.address)
 
     # Its link names the run by its id too, and so works under any server that lists the run.
     page.get_by_role("link", name="Recording").click()
     expect(field(page, "Recording").locator(":checked")).to_have_text("queue-night, item 2")
     identity = server.backlog("queue-night~2")[0][0]["run"]["id"]
     shutil.move(project / "runs/queue-night", project / "runs/kept")
-    page = visit(shop.serve(), f"/recording?run=~attached&id={identity}")
+    server = shop.serve()
+    expect(status(visit(server, link))).to_have_text("Item 2: landed")
+    page = visit(server, f"/recording?run=~attached&id={identity}")
     expect(field(page, "Recording").locator(":checked")).to_have_text("kept, item 2")
 
 

@@ -1764,6 +1764,7 @@ export interface ReplayGroup {
  * via the `definition` "ResultPageView".
  */
 export interface ResultPageView {
+  id: string;
   title: string;
   run: string | null;
   item: number | null;
@@ -1784,6 +1785,7 @@ export interface ResultPageView {
  */
 export interface ResultView {
   attempt: string;
+  is_outcome: boolean;
   attempts: AttemptChoice[];
   goal: string;
   project: string | null;

@@ -1,6 +1,7 @@
 // What the user can do with a result. Each button runs the command of the same name.
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
+import { useRef } from "preact/hooks";
 import { locked } from "../api/access";
 import type { ResultView } from "../api/types";
 import { Button, WithCode } from "../ui/parts";
@@ -21,8 +22,8 @@ const DOING: Record<Action, string> = {
 
 interface Props {
   work: Work;
-  /** The run, the item or the queue that the orders go to. */
-  name: string;
+  /** Whether the orders go to the whole queue or race. */
+  whole?: boolean;
   can: Action[];
 }
 
@@ -99,9 +100,9 @@ function Check({
 }
 
 /** Its key must be the result's mark, so that no word given for one patch holds for the next. */
-export function Taking({ work, name, result }: { work: Work; name: string; result: ResultView }) {
+export function Taking({ work, result }: { work: Work; result: ResultView }) {
   const [reviewed, withTests] = [useSignal(false), useSignal(false)];
-  const [branch, setBranch] = useDraft(`branch ${name}`);
+  const [branch, setBranch] = useDraft(`branch ${work.view.value?.id}`);
   const { can, patch, is_partial: isPartial } = result;
   if (!can.includes("branch")) return null;
   const needsReview = Boolean(patch?.reasons.length);
@@ -119,12 +120,12 @@ export function Taking({ work, name, result }: { work: Work; name: string; resul
           Also take the tests that were set aside
         </Check>
       )}
-      <Form onSubmit={() => barred || work.order(name, "branch", { ...fields, text: branch })}>
+      <Form onSubmit={() => barred || work.order("branch", { ...fields, text: branch })}>
         {can.includes("apply") && (
           <Button
             class={isPartial || can.includes("accept") ? "" : "primary"}
-            disabled={barred}
-            onClick={() => work.order(name, "apply", fields)}
+            disabled={barred || (result.fit?.state === "applied" && !withTests.value)}
+            onClick={() => work.order("apply", fields)}
           >
             {isPartial ? "Apply the unfinished patch" : "Apply to my files"}
           </Button>
@@ -165,17 +166,24 @@ const ANSWERS = {
 };
 
 /** One box of text serves a note and an answer, as an answer takes its note with it. */
-export function Telling({ work, name, can, claim }: Props & { claim?: ResultView["claim"] }) {
-  const [note, setNote] = useDraft(`note ${name}`);
+export function Telling({ work, whole = false, can, claim }: Props & { claim?: ResultView["claim"] }) {
+  const [note, setNote] = useDraft(`note ${work.view.value?.id} ${whole}`);
+  const box = useRef<HTMLTextAreaElement>(null);
   const isAsked = can.includes("accept");
   if (!isAsked && !can.includes("say")) return null;
   const [accept, refuse, hint] = ANSWERS[claim ?? "review"];
-  const send = async (action: Action) => (await work.order(name, action, { text: note })) && setNote("");
+  const label = whole ? "Note for all that are left" : "Note for the agent";
+  const send = async (action: Action) => {
+    if (!(await work.order(action, { text: note, is_for_board: whole }))) return;
+    const now = box.current?.value ?? note; // more may have been typed meanwhile
+    setNote(now.startsWith(note) ? now.slice(note.length).trimStart() : now);
+  };
   return (
     <>
       <textarea
-        aria-label="Note for the agent"
-        placeholder={isAsked ? "A note for the agent, if you like" : "A note for the agent's next prompt"}
+        ref={box}
+        aria-label={label}
+        placeholder={isAsked ? `${label}, if you like` : label}
         rows={2}
         maxLength={MOST_CHARACTERS}
         value={note}
@@ -210,12 +218,12 @@ const BUTTONS = {
 };
 
 /** `next` is the ending's own advice, whose amounts the form begins with. */
-export function Steering({ work, name, can, next }: Props & { next: string }) {
+export function Steering({ work, whole = false, can, next }: Props & { next: string }) {
   const advice = next.match(/Next: `flyorch extend .*/)?.[0] ?? "";
   const extend = (data: FormData) => {
     const given = [...data].filter(([, value]) => value !== "");
     const fields = given.map(([field, value]) => [field, field in GRANTS ? Number(value) : true]);
-    if (!isBarred(work)) void work.order(name, "extend", Object.fromEntries(fields));
+    if (!isBarred(work)) void work.order("extend", { ...Object.fromEntries(fields), is_for_board: whole });
   };
   const offered = (Object.keys(BUTTONS) as (keyof typeof BUTTONS)[]).filter((action) => can.includes(action));
   return (
@@ -250,7 +258,7 @@ export function Steering({ work, name, can, next }: Props & { next: string }) {
           <Button
             class={action === "resume" ? "primary" : ""}
             disabled={isBarred(work)}
-            onClick={() => work.order(name, action)}
+            onClick={() => work.order(action, { is_for_board: whole })}
           >
             {BUTTONS[action]}
           </Button>

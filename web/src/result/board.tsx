@@ -34,7 +34,6 @@ function Item({ item, isShown }: { item: ItemView; isShown: boolean }) {
 
 export function Board({ work, board, shown }: { work: Work; board: BoardView; shown: number | null }) {
   const { kind, items, can, costs, branch, spent, status } = board;
-  const name = board.run ?? work.name;
   return (
     <>
       <p class="muted">
@@ -68,8 +67,8 @@ export function Board({ work, board, shown }: { work: Work; board: BoardView; sh
         {can.length > 0 && (
           <section class="card" aria-label={`Steer the ${kind}`}>
             <h2>Steer the {kind}</h2>
-            <Telling work={work} name={name} can={can} />
-            <Steering work={work} name={name} can={can} next={status.message ?? ""} />
+            <Telling work={work} whole can={can} />
+            <Steering work={work} whole can={can} next={status.message ?? ""} />
           </section>
         )}
         <Costs title={`Cost of the ${kind} by model`} costs={costs} />

@@ -19,6 +19,7 @@ const FIT_TONES = {
   refused: "bad",
   unknown: "caution",
 };
+const REPLACED = "This is not the run that the address named. Another has taken its name since.";
 const CLAIMS = { dispute: "The agent disputes a test", blocked: "The agent is blocked" };
 
 interface Props {
@@ -27,11 +28,10 @@ interface Props {
   result: ResultView;
 }
 
-function Decision({ work, view, result, children }: Props & { children: ComponentChildren }) {
+function Decision({ work, result, children }: Omit<Props, "view"> & { children: ComponentChildren }) {
   const { patch, fit, can, claim, project, notes } = result;
-  const name = view.run ?? work.name;
   const isAsked = can.includes("accept");
-  const telling = <Telling work={work} name={name} can={can} claim={claim} />;
+  const telling = <Telling work={work} can={can} claim={claim} />;
   const steers = !isAsked && can.some((action) => action !== "apply" && action !== "branch");
   if (patch && !(fit || patch.reasons.length || can.length || notes.length)) return null;
   return (
@@ -52,13 +52,13 @@ function Decision({ work, view, result, children }: Props & { children: Componen
           {project && <small>{project}</small>}
         </p>
       )}
-      {!claim && <Taking key={result.mark} work={work} name={name} result={result} />}
+      {!claim && <Taking key={result.mark} work={work} result={result} />}
       {(steers || notes.length > 0) && <h2>Steering</h2>}
       {notes.map((note, place) => (
         <blockquote key={place}>{note}</blockquote>
       ))}
       {steers && telling}
-      {steers && <Steering work={work} name={name} can={can} next={result.status.message ?? ""} />}
+      {steers && <Steering work={work} can={can} next={result.status.message ?? ""} />}
     </section>
   );
 }
@@ -80,6 +80,7 @@ function Result({ work, view, result }: Props) {
   return (
     <>
       <section class="goal" aria-label="Goal">
+        {view.item !== null && <p class="eyebrow">{result.status.outcome}</p>}
         <h2>{heading?.replace(/^#+ /, "")}</h2>
         {rest.length > 0 && <blockquote tabIndex={0}>{rest.join("\n").replace(/^\n+/, "")}</blockquote>}
         <div class="row">
@@ -102,7 +103,7 @@ function Result({ work, view, result }: Props) {
               <blockquote tabIndex={0}>{text}</blockquote>
             </section>
           ))}
-          <Decision work={work} view={view} result={result}>
+          <Decision work={work} result={result}>
             {patch && patch.reasons.length > 0 && <Reasons reasons={patch.reasons} among={shown} />}
           </Decision>
         </div>
@@ -157,8 +158,9 @@ export function ResultPage({ work, listed }: { work: Work; listed: Listing[] }) 
           </div>
         )}
         {work.problem.value && <Notice tone="bad" text={work.problem.value} />}
-        {view && showsBoard && <Board work={work} board={board} shown={view.item} />}
-        {view && result && <Result work={work} view={view} result={result} />}
+        {work.isReplaced.value && <Notice tone="caution" text={REPLACED} />}
+        {view && showsBoard && <Board key={view.id} work={work} board={board} shown={view.item} />}
+        {view && result && <Result key={`${view.id} ${view.run}`} work={work} view={view} result={result} />}
         {view && !result && !showsBoard && <p class="muted">There is no result yet.</p>}
         <ErrandNews work={work} />
       </div>

@@ -12,6 +12,8 @@ export type Action = ErrandView["action"];
 export class Work {
   readonly view = signal<ResultPageView | null>(null);
   readonly problem = signal("");
+  /** Whether another run has taken the place of the one that the address named. */
+  readonly isReplaced = signal(false);
   readonly lost = signal(false);
   readonly attempt = signal(new URLSearchParams(location.search).get("attempt"));
   /** The last order of this page, or one that it has seen at work. */
@@ -42,11 +44,12 @@ export class Work {
   }
 
   /** Resolves to whether the command did its work, so that a form keeps its text until then. */
-  async order(name: string, action: Action, fields: object = {}): Promise<boolean> {
-    const { attempt, mark } = this.view.peek()?.result ?? {};
+  async order(action: Action, fields: object = {}): Promise<boolean> {
+    const { id, result } = this.view.peek() ?? {};
     this.errand.value = { id: "", action, state: "running", message: "" };
     try {
-      const answer = await post(this.addressOf("orders", name), { action, attempt, mark, ...fields });
+      const order = { action, id, attempt: result?.attempt, mark: result?.mark, ...fields };
+      const answer = await post(this.addressOf("orders", this.name), order);
       this.errand.value = await answer.json();
     } catch (error) {
       this.errand.value = { id: "", action, state: "failed", message: messageOf(error) };
@@ -62,7 +65,7 @@ export class Work {
       const text = await (await request(this.addressOf(part, this.name))).text();
       if (look !== this.looks) return;
       batch(() => {
-        if (text !== this.received) this.view.value = JSON.parse(text);
+        if (text !== this.received) this.show(JSON.parse(text));
         [this.received, this.problem.value, this.lost.value] = [text, "", false];
         if (asked === this.errand.peek()) this.takeErrand(this.view.peek()?.errand ?? null);
       });
@@ -71,6 +74,18 @@ export class Work {
       if (error instanceof Refusal)
         [this.problem.value, this.view.value, this.received] = [error.message, null, ""];
     }
+  }
+
+  /** The address keeps the run's id, by which any server that lists the run finds it again. */
+  private show(view: ResultPageView): void {
+    const address = new URL(location.href);
+    const before = address.searchParams.get("id");
+    this.view.value = view;
+    if (EXPORTED || !view.id || view.id === before) return;
+    this.isReplaced.value = before !== null;
+    address.searchParams.set("run", this.name);
+    address.searchParams.set("id", view.id);
+    history.replaceState(null, "", address);
   }
 
   private takeErrand(latest: ErrandView | null): void {

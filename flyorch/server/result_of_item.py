@@ -1,0 +1,85 @@
+"""An item's result. What became of it is its queue's to say, as a patch that passes may not have landed."""
+
+from flyorch.errors import FlyorchError
+from flyorch.journal.run import RunReader
+from flyorch.queues.journal import ASKING, Item
+from flyorch.queues.summary import Standing
+from flyorch.runner.destinations import Branch
+from flyorch.runner.settings import stored_settings
+from flyorch.server.result_patches import try_merge
+from flyorch.server.result_views import Action, BoardView, PatchFit, ResultView
+from flyorch.server.views import StatusView
+from flyorch.text import one_line
+
+
+def fit_on_branch(run: RunReader, name: str) -> PatchFit | None:
+    turn, root = run.state.best_turn, stored_settings(run).project
+    if not (turn and root):
+        return None
+    try:
+        branch = Branch(root, name)
+        branch.stand_at(branch.tip() or branch.parent)
+    except FlyorchError as error:
+        return PatchFit(state="unknown", text=str(error))
+    (state, files), name = try_merge(run, turn, branch), one_line(name)
+    said = {
+        "applied": f"The branch {name} has these changes.",
+        "applies": f"It is not on the branch {name}, and fits that as it is.",
+        "merges": f"It is not on the branch {name}. It merges with the later changes there to {files}.",
+        "conflicts": f"It conflicts with the branch {name} in {files}, so it would go back to its agent.",
+        "unknown": f"The branch {name} cannot be read: {files}",
+    }
+    return PatchFit(state=state, text=said[state])
+
+
+def as_item(
+    result: ResultView, standing: Standing, board: BoardView, item: Item, run: str, on_branch: PatchFit | None
+) -> ResultView:
+    row = next(one for one in board.items if one.number == item.number)
+    name, is_latest = (
+        f"{'Attempt' if standing.is_race else 'Item'} {item.number}",
+        item.begun and item.begun.run == run,
+    )
+    if not is_latest:
+        status = StatusView(
+            status=board.status.status, outcome=f"{name}: an earlier run", message="Its patch was not taken."
+        )
+        return result.model_copy(update={"status": status, "can": [], "fit": None})
+    if not result.is_outcome:
+        return result.model_copy(update={"can": [], "fit": None})
+    known = {f"- {reason.text}" for reason in result.patch.reasons} if result.patch else set()
+    reason = "\n".join(line.removeprefix("- ") for line in row.reason.split("\n") if line not in known)
+    message = None if result.claim else reason or None
+    status = StatusView(
+        status=board.status.status, outcome=f"{name}: {row.outcome.lower()}", tone=row.tone, message=message
+    )
+    own, fit, can = result.fit, result.fit, result.can
+    if item.commit:
+        fit = PatchFit(
+            state="applied", text=f"It has landed on the branch {board.branch} as {item.commit[:12]}."
+        )
+    elif on_branch and own and own.state != "refused":
+        # An item builds on those before it, which the user's files may lack.
+        is_in_files = own.state == "applied"
+        fit = (
+            on_branch.model_copy(update={"text": f"{on_branch.text} {own.text}"})
+            if is_in_files
+            else on_branch
+        )
+        can = can if own.state in ("applies", "merges") else []
+    return result.model_copy(update={"status": status, "fit": fit, "can": _actions(standing, item, can)})
+
+
+def _actions(standing: Standing, item: Item, of_run: list[Action]) -> list[Action]:
+    """Only its queue lets an item spend, so of what its run could do only the patch is left."""
+    is_open = item.status not in ("landed", "dropped") and not standing.state.having("won")
+    is_asking = is_open and item.status in (("needs_decision",) if standing.is_race else ASKING)
+    is_loose = item.status not in ("landed", "working") and not item.is_approved
+    possible: dict[Action, object] = {
+        "apply": is_loose and "apply" in of_run,
+        "branch": is_loose and "branch" in of_run,
+        "accept": is_asking,
+        "refuse": is_asking,
+        "say": is_open,
+    }
+    return [action for action, holds in possible.items() if holds]
