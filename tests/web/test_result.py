@@ -272,3 +272,20 @@ def test_a_race_shows_its_winner_and_keeps_the_others_apart(shop, visit):
     expect(status(page)).to_contain_text("stopped")
     expect(panel(page, "The patch")).to_contain_text("half=1")
     expect(button(page, "Apply to my files")).to_have_count(0)
+
+
+def test_work_that_a_page_started_ends_after_its_call_when_the_server_stops(shop):
+    gate, run_dir = shop.agent.folder / "gate", shop.folder / "runs/ant"
+    shop.agent.script(send1=IDLE, always={"shell": f"until [ -e '{gate}' ]; do sleep 0.02; done"})
+    shop("run", "--goal", "Add an ant.", "--run-dir", run_dir, "--max-calls", 1, *OPENCODE).expect(4)
+    shop("extend", "--calls", 5).expect(0)
+    server = shop.serve()
+    order = {"action": "resume", "id": server.get("/api/work/ant/result").json()["id"]}
+    answers = [server.change("/api/work/ant/orders", **order | more) for more in ({"id": "old"}, {}, {})]
+    assert [answer.status_code for answer in answers] == [409, 200, 409]
+    wait_until(lambda: len(shop.agent.sends) == 2)
+    server.process.terminate()
+    shop.finish(server.process)
+    gate.touch()
+    wait_until(lambda: RunReader(run_dir).status() != "running")
+    assert [answer.outcome for answer in RunReader(run_dir).catch_up().state.answers] == ["completed"] * 2
