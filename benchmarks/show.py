@@ -1,7 +1,7 @@
 """Measures the server and the pages against their targets, on the full-size synthetic stand-in.
 
 python -m benchmarks.show [--data-dir DIR]
-python -m benchmarks.show --reflex DIR     # delay, first load and frames, by reflex on that prepared brain
+python -m benchmarks.show --reflex DIR     # all but the server's figures, on that prepared brain
 """
 
 import argparse
@@ -25,8 +25,9 @@ from flyneural.prepare import prepare_standin
 from flyorch.journal.records import RunResumed, RunStopped
 from flyorch.journal.run import RunReader, RunWriter
 from flyorch.server.app import PAGES
-from tests.server.stage import FLYORCH, serving
-from tests.web.chromium import find_chromium
+from flyorch.server.filming import find_chromium
+from tests.server.stage import FLYORCH, serving, turns_of
+from tests.web.looking import NAMELESS_RENDERER, into_window
 
 WATCHERS = 50
 PLAN = ("--task", "discount", "--backend", "local", "--conditions", "reflex", "--repeats", "10")
@@ -34,7 +35,7 @@ FLOOD_RECORDS = 10_000
 NO_CHANGES = {"changed": [], "limits": []} | dict.fromkeys(["settings", "backend", "prices", "default_cap"])
 STREAM = b"GET /api/runs/~attached/moments HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n"
 
-FRAME_SECONDS = 6
+FRAME_SECONDS, CLIP_SECONDS = 6, 10
 # The mean time between the page's frames, and between the desk's, while the first turn's window plays.
 TIME_FRAMES = """async (seconds) => {
   const desk = () => Number(document.querySelector(".scene-desk canvas")?.dataset.frames);
@@ -149,7 +150,10 @@ def white_window(folder, brain):
 
 
 def page_bytes(folder, run_dir):
-    """Count what a browser with an empty cache has received three seconds after the first 3D view."""
+    """Count what a browser with an empty cache has received three seconds after the first 3D view.
+
+    The browser passes for one with a graphics card, which fetches the larger of the fly's two models.
+    """
     sizes = {}
     with serving(folder, "--run-dir", run_dir) as server, sync_playwright() as playwright:
         browser = playwright.chromium.launch(
@@ -157,6 +161,7 @@ def page_bytes(folder, run_dir):
         )
         for path in PAGES:
             page, received = browser.new_page(), []
+            page.add_init_script(NAMELESS_RENDERER)
             network = page.context.new_cdp_session(page)
             network.send("Network.enable")
             network.on(
@@ -184,11 +189,22 @@ def frame_times(folder, run_dir):
                 page = browser.new_page(viewport={"width": 1440, "height": 900})
                 page.goto(f"{server.address}{path}#at=0")
                 page.locator("canvas[data-frames]").first.wait_for(timeout=120_000)
+                if path == "/recording":  # nothing but the fly moves while the turn's first line is read
+                    into_window(page, turns_of(run_dir)[0], 0)
                 page.get_by_role("button", name=restart, exact=True).dispatch_event("click")
                 samples.append(page.evaluate(TIME_FRAMES, FRAME_SECONDS))
                 page.context.close()
             times[path] = np.median(samples, axis=0)
     return times
+
+
+def clip_seconds(folder, run_dir):
+    """Time a stretch that has the race, the choice and some typing, with the browser's start."""
+    cut = ("--turn", "1", "--start", "5", "--seconds", str(CLIP_SECONDS))
+    command = [*FLYORCH, "clip", "--run-dir", run_dir, "--output", folder / "clip.mp4", *cut]
+    began = time.perf_counter()
+    subprocess.run(command, check=True, capture_output=True)
+    return time.perf_counter() - began
 
 
 def measure_server(folder, brain, run_dir, report):
@@ -239,12 +255,11 @@ def main():
         )
         report(f"Journal to {WATCHERS} watchers (150 ms at the 95th percentile)", figure, late < 150)
         for path, size in page_bytes(folder, run_dir).items():
-            report(f"First load of {path} (4 MB)", f"{size / 1e6:.2f} MB", size < 4e6)
+            report(f"First load of {path} (2.5 MB)", f"{size / 1e6:.2f} MB", size < 2.5e6)
         for path, (page, desk) in frame_times(folder, run_dir).items():
-            report(
-                f"A frame of {path}",
-                f"{page:.0f} ms" + ("" if np.isnan(desk) else f", and {desk:.0f} ms for the desk"),
-            )
+            figure = f"{page:.0f} ms" + ("" if np.isnan(desk) else f", and {desk:.0f} ms for the desk")
+            report(f"A frame of {path} (30 ms)", figure, page <= 30)
+        report(f"A clip of {CLIP_SECONDS} s at 1280x720", f"{clip_seconds(folder, run_dir):.0f} s")
         if not arguments.reflex:
             measure_server(folder, brain, run_dir, report)
     return 1 if missed else 0

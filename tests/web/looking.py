@@ -9,6 +9,14 @@ from playwright.sync_api import expect
 
 from flyneural import decode_bins
 
+# What a browser with a graphics card does, as far as the page can tell.
+NAMELESS_RENDERER = """{
+  const { getExtension } = WebGL2RenderingContext.prototype;
+  WebGL2RenderingContext.prototype.getExtension = function (name) {
+    return name === "WEBGL_debug_renderer_info" ? null : getExtension.call(this, name);
+  };
+}"""
+
 
 def button(page, name):
     return page.get_by_role("button", name=name, exact=True)

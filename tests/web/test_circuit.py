@@ -10,16 +10,20 @@ from playwright.sync_api import expect
 from flyneural.active_circuit import decode_circuit
 from tests.server.stage import turns_of
 from tests.support.running import wait_until
-from tests.web.looking import button, choice_bins, drawn, go_to, into_window, lit_pixels, panel, pixels, stat
+from tests.web.looking import (
+    NAMELESS_RENDERER,
+    button,
+    choice_bins,
+    drawn,
+    go_to,
+    into_window,
+    lit_pixels,
+    panel,
+    pixels,
+    stat,
+)
 
 LEAD, BIN = 1540, 70  # of a reflex's window on the page, in milliseconds
-# What a browser with a graphics card does, as far as the page can tell.
-NAMELESS_RENDERER = """{
-  const { getExtension } = WebGL2RenderingContext.prototype;
-  WebGL2RenderingContext.prototype.getExtension = function (name) {
-    return name === "WEBGL_debug_renderer_info" ? null : getExtension.call(this, name);
-  };
-}"""
 
 
 @pytest.fixture(scope="module")

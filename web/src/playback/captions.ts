@@ -96,7 +96,7 @@ function scored(before: ScoreView, { passed, total, unproven }: ScoreView): Capt
   const gain = passed - before.passed;
   const change = `That is ${count(Math.abs(gain))} ${gain > 0 ? "more" : "fewer"} than before.`;
   return {
-    headline: `${count(passed)} of ${plural(total, "test")} pass${unproven ? ", but the goal has none" : ""}`,
+    headline: `${count(passed)} of ${count(total)} tests pass${unproven ? ", but the goal has none" : ""}`,
     detail: gain ? change : "That is as many as before.",
     tone: gain > 0 ? "good" : gain < 0 ? "bad" : "",
   };
@@ -105,9 +105,9 @@ function scored(before: ScoreView, { passed, total, unproven }: ScoreView): Capt
 function ended({ status, calls }: AttemptView): Caption {
   const after = `after ${plural(calls, "call")} to the agent.`;
   if (status === "success")
-    return { headline: "Solved", detail: `Every test passes, ${after}`, tone: "good" };
+    return { headline: "Success", detail: `The code passes its tests, ${after}`, tone: "good" };
   const why = status === "budget_exhausted" ? "The budget ran out" : `The attempt ended as ${status}`;
-  return { headline: "Not solved", detail: `${why}, ${after}`, tone: "bad" };
+  return { headline: "No success", detail: `${why}, ${after}`, tone: "bad" };
 }
 
 function news(moment: Moment): Caption | undefined {

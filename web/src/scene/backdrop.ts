@@ -21,14 +21,15 @@ export class Backdrop {
 
   constructor(private readonly viewport: Viewport) {
     viewport.scene.add(Object.assign(this.mesh, { frustumCulled: false, renderOrder: -2 }));
-    viewport.canvas.addEventListener("webglcontextrestored", () => {
+    viewport.renderer.domElement.addEventListener("webglcontextrestored", () => {
       this.view = "";
     });
   }
 
   /** `stage(true)` must show only what stands still, and `stage(false)` only what moves. */
   refresh(stage: (still: boolean) => void): void {
-    const { renderer, scene, camera, canvas } = this.viewport;
+    const { renderer, scene, camera } = this.viewport;
+    const canvas = renderer.domElement;
     const view = [canvas.width, canvas.height, ...camera.position].join();
     if (view === this.view) return;
     this.view = view;

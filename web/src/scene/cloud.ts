@@ -181,10 +181,11 @@ export class Cloud {
   }
 
   update(): void {
-    const { canvas, renderer, camera, controls } = this.viewport;
+    const { renderer, camera, controls } = this.viewport;
     // Dots add up, so fewer somas or more pixels need brighter ones to look the same.
     const pixels =
-      (0.72 * canvas.height) / (controls.getDistance() * Math.tan(MathUtils.degToRad(camera.fov / 2)));
+      (0.72 * renderer.domElement.height) /
+      (controls.getDistance() * Math.tan(MathUtils.degToRad(camera.fov / 2)));
     const size = Math.max(1, Math.round(pixels / 600), Math.round(pixels / Math.sqrt(this.somaCount) / 2.5));
     paint(this.somas, size, Math.min(0.8, (0.085 * pixels ** 2) / (this.somaCount * size ** 2)));
     // A reflex lights a hundred cells where a frame lights thousands, and each must still be seen.

@@ -50,10 +50,12 @@ export class Viewport {
     private readonly subject: { motion(): Motion; update(coarse: boolean): void; fit(aspect: number): void },
     { antialias = true } = {},
   ) {
-    const gl = canvas.getContext("webgl2", { antialias, preserveDrawingBuffer: true });
+    // A page waits for each frame of a WebGL canvas that is on it, so a slow one is drawn aside and copied.
+    const buffer = drawsInSoftware() ? document.createElement("canvas") : canvas;
+    const gl = buffer.getContext("webgl2", { antialias, preserveDrawingBuffer: true });
     if (!gl) throw new Error("WebGL is not available.");
     this.gl = gl;
-    this.renderer = new WebGLRenderer({ canvas, context: gl });
+    this.renderer = new WebGLRenderer({ canvas: buffer, context: gl });
     this.camera.up.set(0, 0, 1);
     this.controls = new OrbitControls(this.camera, canvas);
     this.controls.enablePan = false;
@@ -70,7 +72,7 @@ export class Viewport {
     this.controls.addEventListener("end", () => {
       this.dragging = false;
     });
-    canvas.addEventListener("webglcontextrestored", () => this.invalidate());
+    buffer.addEventListener("webglcontextrestored", () => this.invalidate());
     const resizes = new ResizeObserver(() => this.invalidate());
     const sightings = new IntersectionObserver((entries) => {
       this.visible = entries.at(-1)?.isIntersecting ?? true;
@@ -92,7 +94,7 @@ export class Viewport {
   /** For a canvas that is on no page: draws it now, at this size, unless nothing has changed. */
   picture(width: number, height: number): HTMLCanvasElement {
     if (this.stale || this.subject.motion() !== "none") this.render(width, height, 1);
-    return this.canvas;
+    return this.renderer.domElement;
   }
 
   dispose(): void {
@@ -109,6 +111,11 @@ export class Viewport {
     if (gl.getSyncParameter(fence, gl.SYNC_STATUS) === gl.UNSIGNALED) return false;
     gl.deleteSync(fence);
     this.fence = null;
+    const { domElement: buffer } = this.renderer;
+    if (buffer !== this.canvas) {
+      Object.assign(this.canvas, { width: buffer.width, height: buffer.height });
+      this.canvas.getContext("2d", { willReadFrequently: true })?.drawImage(buffer, 0, 0);
+    }
     this.canvas.dataset.frames = String(++this.frames);
     // One long frame may be shaders compiling or a hidden tab, so it takes two in a row to count.
     const took = performance.now() - this.startedAt;
@@ -125,12 +132,13 @@ export class Viewport {
     const motion = this.dragging ? "fast" : this.subject.motion();
     const urgent = this.stale || this.coarse || motion === "fast";
     if (!urgent && motion === "none") return;
-    // A slow frame holds up the whole page's painting, so the page gets a turn after each.
-    const rest = this.frameMs > SLOW_FRAME_MS ? this.frameMs * (urgent ? 0.3 : 4) : 0;
+    // A slow frame leaves the page little of the machine, so the page gets a turn after each.
+    const isSoftware = drawsInSoftware();
+    const rest =
+      this.frameMs * (this.frameMs > SLOW_FRAME_MS ? (urgent ? 0.3 : 4) : Number(isSoftware && !urgent));
     if (performance.now() < this.finishedAt + rest) return;
 
     // In software the time goes by the triangles, and a new size would need a new backdrop.
-    const isSoftware = drawsInSoftware();
     this.coarse = motion === "fast" && this.scale < 1 && (this.dragging || !isSoftware);
     const share = this.coarse ? Math.ceil(this.scale * 4 - 0.5) / 4 : 1;
     this.startedAt = performance.now();
@@ -140,7 +148,8 @@ export class Viewport {
   }
 
   private render(width: number, height: number, ratio: number): void {
-    const { canvas, camera, renderer } = this;
+    const { camera, renderer } = this;
+    const canvas = renderer.domElement;
     this.stale = false;
     if (canvas.width !== Math.floor(width * ratio) || canvas.height !== Math.floor(height * ratio)) {
       renderer.setDrawingBufferSize(width, height, ratio);
