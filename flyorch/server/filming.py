@@ -116,7 +116,7 @@ async def open_reel(run_dir: Path, order: Order) -> AsyncIterator[JSHandle]:
             raise FlyorchError(f"The clip could not be drawn: {cause}") from None
 
 
-async def picture_of(reel: JSHandle, frame: int) -> Image.Image:
+async def frame_of(reel: JSHandle, frame: int) -> Image.Image:
     address = await reel.evaluate("(reel, frame) => reel.paint(frame).toDataURL('image/jpeg', 0.95)", frame)
     return Image.open(io.BytesIO(base64.b64decode(address.partition(",")[2])))
 
@@ -135,7 +135,7 @@ async def film(run_dir: Path, order: Order, output: Path, on_progress: OnProgres
             sound.sample_rate, sound.pts = sample_rate, 0
             file.mux([*audio.encode(sound), *audio.encode()])
             for number in range(frames):
-                frame = av.VideoFrame.from_ndarray(np.asarray(await picture_of(reel, number)))
+                frame = av.VideoFrame.from_ndarray(np.asarray(await frame_of(reel, number)))
                 frame = frame.reformat(format="yuv420p", dst_colorspace="itu709", dst_color_range="MPEG")
                 frame.pts = number
                 file.mux(video.encode(frame))

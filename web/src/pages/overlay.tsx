@@ -11,6 +11,7 @@ import { Labels, Steps } from "../panels/status";
 import { Monitor } from "../panels/terminal";
 import { Player } from "../playback/player";
 import { Show } from "../playback/show";
+import { placesOf } from "../playback/story";
 import { loadRig } from "../typing/rig";
 import { KeySounds } from "../typing/sounds";
 import { plural } from "../ui/format";
@@ -103,7 +104,7 @@ export async function overlay(server: ServerView) {
             {behind > 0 && <span class="chip caution">{plural(behind, "turn")} behind</span>}
             <Labels player={player} />
             <span class="chip">Body motion is procedural</span>
-            {grid && show.isSchematic.value && <span class="chip">Layout is schematic</span>}
+            {grid && placesOf(show) && <span class="chip">{placesOf(show)}</span>}
             <span class="push">
               <Steps show={show} />
             </span>

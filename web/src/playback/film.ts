@@ -7,7 +7,7 @@ import { SANS, surface } from "../scene/paint";
 import type { Viewport } from "../scene/viewport";
 import { count } from "../ui/format";
 import type { Show } from "./show";
-import { situationOf } from "./story";
+import { placesOf, situationOf } from "./story";
 
 const box = (x: number, y: number, width: number, height: number): Box => ({ x, y, width, height });
 
@@ -93,7 +93,7 @@ export class Film {
     const run = show.player.run.value;
     const sources = `Brain: ${run?.brain} · Agent: ${run?.backend} · Selector: ${show.attempt.value?.condition}`;
     this.write(
-      `${sources}. ${[...notes, "Body motion is procedural."].join(" ")}`,
+      [sources, ...notes, "Body motion is procedural."].filter(Boolean).join(". "),
       plan.labels,
       14,
       COLOURS.muted,
@@ -141,7 +141,7 @@ export class Film {
       if (show.basis.value === "reflex") head("Senses", "Reflexes, in % of their top rate");
       else head("Memory cells, for each instruction", "Output cells");
       pen.drawImage(this.paintCircuit(flow), below.x, below.y, below.width, below.height);
-      return ["Spikes are simulated, and a dot is a cell."];
+      return ["Spikes are simulated, and a dot is a cell"];
     }
     const address = show.turn.value?.frame;
     const seen =
@@ -150,9 +150,7 @@ export class Film {
     head(seen ? "What the fly is shown" : "", show.gap.value || "Its neurons, lit as they spike");
     if (view) this.view(view, { ...below, y: below.y + drop, height: below.height - drop });
     if (seen) pen.drawImage(seen, x + 16, below.y + 4, 192, 108);
-    const hasOurs = show.anatomy.value?.positioned !== show.anatomy.value?.neurons;
-    const places = hasOurs ? "Pink cells have no known position, and we placed them." : "";
-    return ["Spikes are simulated.", show.isSchematic.value ? "The brain's layout is schematic." : places];
+    return ["Spikes are simulated", placesOf(show)];
   }
 
   private paintCircuit(flow: Flow): HTMLCanvasElement {

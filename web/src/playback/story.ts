@@ -32,6 +32,13 @@ export function situationOf(show: Show): { event: string; sensed: string } {
   return { event, sensed: event && given(show) };
 }
 
+/** What must be said wherever the nervous system is drawn without its legend. */
+export function placesOf(show: Show): string {
+  const { is_schematic, positioned, neurons } = show.anatomy.value ?? {};
+  if (is_schematic) return "The brain's layout is schematic";
+  return positioned === neurons ? "" : "Pink cells have no known position, and are placed by us";
+}
+
 /** The story up to the choice, which is where it stays. */
 export function reasoningOf(show: Show): Caption {
   const turn = show.turn.value;
