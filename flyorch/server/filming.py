@@ -112,8 +112,10 @@ async def open_reel(run_dir: Path, order: Order) -> AsyncIterator[JSHandle]:
             await page.goto(ORIGIN)
             yield await page.evaluate_handle(OPEN_REEL, asdict(order))
         except BrowserError as error:
-            cause = one_line(error.message.partition("\n")[0].rpartition("Error: ")[2], 300)
-            raise FlyorchError(f"The clip could not be drawn: {cause}") from None
+            said = one_line(error.message.partition("\n")[0], 300)
+            _, is_the_pages, cause = said.partition(": Error: ")
+            cure = "Check that it starts and has memory to spare, or set CHROMIUM to another browser."
+            raise FlyorchError(cause if is_the_pages else f"{program} failed ({said}). {cure}") from None
 
 
 async def frame_of(reel: JSHandle, frame: int) -> Image.Image:

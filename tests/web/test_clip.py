@@ -79,7 +79,7 @@ def test_what_cannot_be_filmed_is_refused_with_the_cure(theatre, reflex_run, tmp
         (("--output", "story.gif"), {}, "ends in .mp4"),
         (("--turn", 9), {}, "a number from 1 to 3"),
         (("--attempt", "rule-1"), {}, "Give one of reflex-1, mushroom-1"),
-        ((), {"CHROMIUM": "no-such-browser"}, "set CHROMIUM"),
+        ((), {"CHROMIUM": "no-such-browser"}, "playwright install chromium"),
     ]:
         assert cure in theatre("clip", "--run-dir", reflex_run, *flags, **variables).expect(1).stderr
     assert not list(tmp_path.glob("*.mp4"))

@@ -57,7 +57,8 @@ export class Reel {
     const whole = this.shots.reduce((sum, { from, to }) => sum + to - from, 0) / 1000;
     this.first = 1000 * start;
     this.frames = Math.round(this.rate * Math.min(whole - start, seconds ?? whole));
-    if (this.frames < 1) throw new Error(`It lasts only ${whole.toFixed(1)} s. Give a smaller --start.`);
+    if (this.frames < 1)
+      throw new Error(`The clip lasts only ${whole.toFixed(1)} s. Give a smaller --start.`);
     this.film = new Film(show, shape, size);
     ({ width: this.width, height: this.height } = this.film.canvas);
     try {
