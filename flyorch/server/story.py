@@ -29,11 +29,13 @@ def _last_event(attempt: Attempt, history: tuple[str, ...]) -> str:
     last = next((turn for turn in reversed(earlier) if turn.answered), None)
     if last is None:
         return ""
+    if last.before.unproven and not now.before.unproven and history[-1] != "broke":
+        return "The agent wrote a test of the goal"
     gain = now.before.passed - last.before.passed
     lost = max(-gain, now.before.broken - last.before.broken)
     again = history[-2:-1] in (("stalled",), ("broke",))
     wrote = {
-        "proof": "wrote no test that counts" if now.before.unproven else "wrote a test of the goal",
+        "proof": "wrote no test that counts",
         "challenge": "found no fault" if last.is_solved else "found a fault in the patch",
         None: "ran the tests",
     }

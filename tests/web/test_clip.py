@@ -15,6 +15,8 @@ from flyorch.server.filming import Order, open_reel
 from flyorch.server.site import ExportedFeed
 from flyorch.server.story import turns_to_film
 from tests.server.stage import SECRET, turns_of
+from tests.support.fake import OPENCODE
+from tests.support.plans import CASES, SHARED, case, word_project
 from tests.support.running import wait_until
 
 pytestmark = pytest.mark.slow
@@ -103,11 +105,28 @@ def test_the_highlights_are_of_the_attempt_with_most_to_see_and_of_finished_turn
         chosen(is_running=True)
 
 
-def test_each_turn_opens_on_the_event_that_it_answers(reflex_run):
-    feed = ExportedFeed(reflex_run)
+def situations(run_dir):
+    feed = ExportedFeed(run_dir)
     asyncio.run(feed.refresh())
-    assert [moment.turn.situation for moment in feed.moments if moment.phase == "observe"][:3] == [
+    return [moment.turn.situation for moment in feed.moments if moment.phase == "observe"]
+
+
+def test_each_turn_opens_on_the_event_that_it_answers(reflex_run):
+    assert situations(reflex_run)[:3] == [
         "The work began with 4 of 5 tests failing.",
         "The last Fix broke 1 test, leaving 5 of 5 tests failing.",
         "The agent looked for the cause, leaving 5 of 5 tests failing. This is the last call.",
+    ]
+
+
+def test_the_events_of_a_goal_are_told_with_its_own_tests_counted(theatre, tmp_path):
+    proves, solves = {"write": {CASES: case("base") + case("ant")}}, {"write": {SHARED: "base=ant\n"}}
+    theatre.fake_agent().script(send1=proves, send3=solves, always={"say": "Nothing."})
+    theatre.folder = word_project(tmp_path / "shop", challenge=True)
+    theatre("run", "--goal", "Add an ant.", "--run-dir", tmp_path / "run", "--max-calls", 6, *OPENCODE).expect(0)
+    assert situations(tmp_path / "run") == [
+        "The work began with no test for the goal.",
+        "The agent wrote a test of the goal, leaving 1 of 2 tests failing.",
+        "The last Fix gained nothing, leaving 1 of 2 tests failing.",
+        "The last Fix mended 1 test, leaving every test passing and a patch to challenge.",
     ]

@@ -58,7 +58,7 @@ export function TurnRaster({ show }: { show: Show }) {
     // A lone output cell gets a taller band, so that its name has room.
     weight: Math.max(neurons.length, hasCircuits(show.attempt.value) ? 10 : 0),
   }));
-  const axis: [string, number][] = [[`${choiceMs} ms choice`, choiceMs]];
+  const axis: [string, number][] = [[feedbackMs > choiceMs ? "choice" : `${choiceMs} ms choice`, choiceMs]];
   return <Raster bands={bands} axis={feedbackMs ? [...axis, ["feedback", feedbackMs]] : axis} />;
 }
 
