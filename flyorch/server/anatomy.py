@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from flyneural import Anatomy
 from flyneural.compartments import Compartments
 from flyneural.model import CHOICE_THRESHOLD_HZ
+from flyneural.labels import ALIASES, aliases_in, name_and_side
 from flyneural.reflexes import Reflex, Reflexes
 from flyneural.schematic import completed_positions, decode_layout, needs_schematic, schematic_layout
 from flyorch.evidence.raster import raster_groups
@@ -89,7 +90,20 @@ class AnatomyFiles:
             types=[one_line(name) for name in cells.types],
             type_of=cells.type_codes.tolist(),
             sides="".join(cells.sides[code] or " " for code in cells.side_codes.tolist()),
+            aliases=self._aliases(),
         )
+
+    def _aliases(self) -> dict[int, list[str]]:
+        """A run keeps no aliases, so there only the reflexes have them."""
+        column, found = self.cells.columns.get(ALIASES), dict[int, list[str]]()
+        for reflex in self.reflexes.pathways if self.reflexes else []:
+            for title, neurons in ((reflex.sense, reflex.sense_cells), (reflex.output, reflex.output_cells)):
+                if (name := name_and_side(title)[0]).split("+")[0] not in self.cells.types:
+                    found |= {neuron: [name] for neuron in neurons}
+        if column:
+            named = np.flatnonzero(column.codes).tolist()
+            found |= {neuron: aliases_in(column.names[column.codes[neuron]]) for neuron in named}
+        return found
 
     def _of_type(self, name: str, side: str | None = None) -> list[int]:
         """A reflex may know its cells by another name than their type, which the anatomy does not keep."""

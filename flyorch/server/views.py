@@ -259,6 +259,8 @@ class NamesView(View):
     type_of: list[int]
     sides: str
     """This has L, R, M or a space for each neuron."""
+    aliases: dict[int, list[str]]
+    """These are the other names of the neurons that have any, such as those that the circuit gives them."""
 
 
 class SiteView(View):

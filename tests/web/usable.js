@@ -10,7 +10,7 @@
 
   function isSmall(control) {
     const { width, height } = target(control).getBoundingClientRect();
-    if (control.matches("a") && getComputedStyle(control).display === "inline") return false; // part of a text
+    if (control.matches("a:not(nav a), [tabindex]:not(button)")) return false; // these are as large as their text
     if (control.closest("svg") || (innerWidth > PHONE && control.matches("[type=checkbox]"))) return false;
     const takesFinger = innerWidth <= PHONE && control.matches("button, select, nav a, [type=range]");
     const least = (takesFinger ? FINGER : LEAST) - 0.5;
@@ -19,6 +19,7 @@
 
   /** Whether something else, or nothing, lies at a point of the control that is in the window. */
   function isCovered(control, places) {
+    if (getComputedStyle(control).pointerEvents === "none") return false; // no point can tell
     const [box] = control.getClientRects();
     const [top, bottom] = [Math.max(box.top, 0), Math.min(box.bottom, innerHeight)];
     const misses = places.map(([x, y]) => {

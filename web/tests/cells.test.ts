@@ -7,6 +7,7 @@ const names = {
   types: ["DNa02", "L1", "MN_L", "DNa021"],
   type_of: [3, 0, 0, 1, 2],
   sides: "LLRRR",
+  aliases: { 3: ["Giant Fiber"] },
 };
 
 test("a side may be written in any usual way, and whole matches come first", () => {
@@ -14,6 +15,7 @@ test("a side may be written in any usual way, and whole matches come first", () 
     assert.deepEqual(search(names, query), [1, 0], query);
   assert.deepEqual(search(names, "dna02:r"), [2]);
   assert.deepEqual(search(names, "13 right"), [2]);
+  assert.deepEqual(search(names, "right giant fiber"), [3]);
   assert.deepEqual(search(names, "DNa02 midline"), []);
 });
 

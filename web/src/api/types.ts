@@ -1694,6 +1694,9 @@ export interface NamesView {
   types: string[];
   type_of: number[];
   sides: string;
+  aliases: {
+    [k: string]: string[];
+  };
 }
 /**
  * This is one run of the lab's trial, with every protocol value and constant on a slider.

@@ -12,7 +12,12 @@ import { Button } from "../ui/parts";
 const MATCHES_AT_A_TIME = 100;
 const SIDES: Record<string, string> = { L: "left", R: "right", M: "midline" };
 
-const typeOf = (names: NamesView, neuron: number) => names.types[names.type_of[neuron] ?? 0] || "no type";
+function typeOf(names: NamesView, neuron: number): string {
+  const type = names.types[names.type_of[neuron] ?? 0] || "no type";
+  const others = names.aliases[neuron]?.filter((alias) => alias !== type) ?? [];
+  return others.length > 0 ? `${type} (${others.join(", ")})` : type;
+}
+
 const sideOf = (names: NamesView, neuron: number) => SIDES[names.sides.charAt(neuron)] ?? "side unknown";
 
 interface CardProps {

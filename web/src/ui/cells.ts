@@ -11,10 +11,11 @@ function matches(names: NamesView, wanted: string, side?: string): number[] {
   const types = names.types.map((type) => type.toLowerCase());
   const [whole, partial]: [number[], number[]] = [[], []];
   names.ids.forEach((id, neuron) => {
-    const type = types[names.type_of[neuron] ?? 0] ?? "";
     if (side && names.sides[neuron] !== side) return;
-    if (id === wanted || type === wanted) whole.push(neuron);
-    else if (id.startsWith(wanted) || type.includes(wanted)) partial.push(neuron);
+    const aliases = names.aliases[neuron]?.map((alias) => alias.toLowerCase()) ?? [];
+    const known = [types[names.type_of[neuron] ?? 0] ?? "", ...aliases];
+    if (id === wanted || known.includes(wanted)) whole.push(neuron);
+    else if (id.startsWith(wanted) || known.some((name) => name.includes(wanted))) partial.push(neuron);
   });
   return whole.concat(partial);
 }
