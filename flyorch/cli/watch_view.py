@@ -2,8 +2,8 @@
 
 import random
 import time
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from flyorch.cli.live_view import LiveView
@@ -59,12 +59,19 @@ class Typist:
 
 def _show(view: LiveView, run: RunReader, record: RunRecord) -> None:
     if isinstance(record, Answered):
-        with suppress(FlyorchError):  # a published run lacks some files
+        with _noting_gaps(view):
             messages = [entry for entry in read_transcript(run.store, record) if entry.kind == "message"]
             for message in messages[-MOST_MESSAGES:]:
                 view.show(AgentSaid(message.kind, message.text))
-    try:
+    with _noting_gaps(view):
         view.show(record)
+
+
+@contextmanager
+def _noting_gaps(view: LiveView) -> Iterator[None]:
+    """Go on without a file that the run lacks, as a published one does."""
+    try:
+        yield
     except FlyorchError:
         view.show(AgentSaid("notice", "(the details are not in this run directory)"))
 

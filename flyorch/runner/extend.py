@@ -11,7 +11,6 @@ from flyorch.journal.chain import Frozen
 from flyorch.journal.records import FIRST_SEED, AttemptPlan, Continuation, Extended
 from flyorch.journal.run import RunWriter
 from flyorch.journal.state import RunState
-from flyorch.runner.location import refuse_part_of_group
 from flyorch.runner.settings import LIMIT_FLAGS, Amount, Count, Settings, stored_settings
 from flyorch.runner.stops import OpenCall
 
@@ -37,7 +36,6 @@ class Grants(Frozen):
 
 def extend(path: Path, grants: Sequence[Limit], accept_unknown_usage: bool = False) -> Extended:
     """An unsolved run that is between attempts gets one more, which starts from its best patch."""
-    refuse_part_of_group(path)
     with RunWriter.existing(path) as run:
         state = run.state
         if state.open_call:

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from flyneural import Anatomy
 from flyneural.compartments import Compartments
-from flyneural.model import CHOICE_THRESHOLD_HZ
 from flyneural.labels import ALIASES, aliases_in, name_and_side
+from flyneural.model import CHOICE_THRESHOLD_HZ
 from flyneural.reflexes import Reflex, Reflexes
 from flyneural.schematic import completed_positions, decode_layout, needs_schematic, schematic_layout
 from flyorch.evidence.raster import raster_groups

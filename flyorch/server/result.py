@@ -166,14 +166,15 @@ class RunResult:
         return root, fit_of(self.run, turn, root)
 
     def _words(self, attempt: Attempt, turn: Turn | None) -> Iterator[Said]:
-        """Yield the last word, and also what the agent said of the patch if that was in another turn."""
+        """Yield the last word, and also what the agent said of the patch if that was something else."""
         answers = [one for one in attempt.turns if one.reserved and one.answered]
         earlier = self.run.state.turns_up_to(turn) if turn else []
         fixes = [one for one in earlier if one.job is Instruction.FIX and one.has_edited]
-        if fixes and fixes[-1] not in answers[-1:] and (said := self._said(fixes[-1].answered)):
+        last = self._said(answers[-1].answered) if answers else ""
+        if fixes and (said := self._said(fixes[-1].answered)) not in ("", last):
             yield Said(title=f"The agent on this patch, in turn {fixes[-1].number}", text=said)
-        if answers and (said := self._said(answers[-1].answered)):
-            yield Said(title=f"The agent's last word, in turn {answers[-1].number}", text=said)
+        if last:
+            yield Said(title=f"The agent's last word, in turn {answers[-1].number}", text=last)
 
     def _said(self, answered: Answered | None) -> str:
         """Only work stores the last word apart from the transcript, and the first releases did not."""

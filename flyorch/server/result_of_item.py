@@ -24,7 +24,7 @@ def fit_on_branch(run: RunReader, name: str) -> PatchFit | None:
     (state, files), name = try_merge(run, turn, branch), one_line(name)
     said = {
         "applied": f"The branch {name} has these changes.",
-        "applies": f"It is not on the branch {name}, and fits that as it is.",
+        "applies": f"It is not on the branch {name} yet, and needs no merge.",
         "merges": f"It is not on the branch {name}. It merges with the later changes there to {files}.",
         "conflicts": f"It conflicts with the branch {name} in {files}, so it would go back to its agent.",
         "unknown": f"The branch {name} cannot be read: {files}",

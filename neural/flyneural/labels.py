@@ -137,7 +137,7 @@ def find(columns: Mapping[str, Labels], column: str, pattern: str) -> NDArray[np
 def name_and_side(text: str) -> tuple[str, str]:
     """Part "DNa02 left", "left DNa02", "DNa02_L" or "DNa02 (L)" into the name and L, R or M, or else ""."""
     sides = "|".join(SIDES)
-    for form in (rf"(?P<name>.+?)[\s_:(-]+(?P<side>{sides})\)?", rf"(?P<side>{sides})[\s_:]+(?P<name>.+)"):
+    for form in (rf"(?P<name>.+?)[\s_:(-]+(?P<side>{sides})\)?", rf"(?P<side>{sides})[\s_]+(?P<name>.+)"):
         if found := re.fullmatch(form, text.strip(), re.IGNORECASE):
             return found["name"], SIDES[found["side"].casefold()]
     return text, ""

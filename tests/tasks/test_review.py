@@ -67,6 +67,7 @@ def reasons(changes, counts_each_test=True):
         ("package.json", '"postinstall": "node a.js"', "by itself"),
         ("a.py", "expected = total - 1", None),
         ("a.py", "width = 3\nheight = 6", None),
+        ("a.py", "width, height = 3, 6", None),
         ("a.py", "assert count == 2", None),
         ("a.py", "def __eq__(self, other):\n    return self.a == other.a", None),
         ("a.py", "if len(rows) == 3:\n    return rows[0]", None),

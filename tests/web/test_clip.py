@@ -123,7 +123,9 @@ def test_the_events_of_a_goal_are_told_with_its_own_tests_counted(theatre, tmp_p
     proves, solves = {"write": {CASES: case("base") + case("ant")}}, {"write": {SHARED: "base=ant\n"}}
     theatre.fake_agent().script(send1=proves, send3=solves, always={"say": "Nothing."})
     theatre.folder = word_project(tmp_path / "shop", challenge=True)
-    theatre("run", "--goal", "Add an ant.", "--run-dir", tmp_path / "run", "--max-calls", 6, *OPENCODE).expect(0)
+    theatre(
+        "run", "--goal", "Add an ant.", "--run-dir", tmp_path / "run", "--max-calls", 6, *OPENCODE
+    ).expect(0)
     assert situations(tmp_path / "run") == [
         "The work began with no test for the goal.",
         "The agent wrote a test of the goal, leaving 1 of 2 tests failing.",

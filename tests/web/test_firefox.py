@@ -54,7 +54,7 @@ def test_a_run_is_played_and_searched_and_streamed(tab, served):
     tab.press("Escape")
     assert faults_of(tab, PHONE) == []
     tab.click("Play")
-    tab.shows("adaptive-1 · turn 3", ".turn")
+    tab.shows("random-1", ".turn")
     tab.goto(served.address + "/overlay")
     tab.shows("passed every test", ".ending")
 

@@ -12,10 +12,6 @@ from tests.support.fake import ONCE, OPENCODE
 from tests.support.running import wait_until
 from tests.web.looking import button, choice_bins, go_to, into_window, panel, pixels, stat
 
-SMALL_CONTROLS = """() => [...document.querySelectorAll("button, select, input:not([hidden]), nav a")]
-  .filter((control) => Math.min(control.offsetWidth, control.offsetHeight) < 44)
-  .map((control) => control.outerHTML)"""
-
 
 def test_every_panel_shows_the_linked_bin_of_the_linked_turn(visit, served, recorded, small_brain):
     turn = turns_of(recorded)[1]
@@ -95,10 +91,11 @@ def test_the_transport_works_by_keyboard_and_links_to_any_moment(visit, served, 
     expect(page.locator(".typed")).to_have_text(typed)
 
     page.keyboard.press("j")
-    expect(page.locator(".said")).to_contain_text("Looking")
+    expect(page.locator(".turn")).to_have_text("adaptive-1 · turn 1")
+    expect(page.locator(".said")).to_contain_text("1 of 5 tests pass")  # while paused, with its results
     page.get_by_label("Speed").select_option("8")
     page.get_by_role("slider", name="Position").focus()
-    for key in "l" * (len(turns) - 3) + " ":
+    for key in "l" * (len(turns) - 2) + " ":
         page.keyboard.press(key)
     expect(page.locator(".turn")).to_have_text(f"random-1 · turn {turns[-1].number}")
     expect(button(page, "Play")).to_be_visible()  # it stops at the end
@@ -177,20 +174,3 @@ def test_the_overlay_keeps_the_ending_to_itself_while_it_plays_earlier_turns(
     assert not re.search(
         "(?i)solved|completed|passed every|behind|5/5", page.locator(".overlay").inner_text()
     )
-
-
-def test_on_a_phone_nothing_spills_sideways_and_every_control_takes_a_finger(visit, reflex_show):
-    page = visit(reflex_show, "/", size=(360, 740), reduced_motion="reduce")
-    for path in ("/observatory", "/overlay", "/recording", ""):
-        expect(page.get_by_text("Brain: synthetic")).to_be_in_viewport()
-        assert page.evaluate("document.documentElement.scrollWidth") == 360
-        assert page.evaluate(SMALL_CONTROLS) == []
-        if path:
-            page.goto(reflex_show.address + path)
-    expect(button(page, "Play")).to_be_visible()  # with reduced motion, playback waits for it
-    page.evaluate("scrollTo(0, 2000)")
-    expect(page.locator(".next")).to_be_in_viewport()
-    for width in (320, 361, 601, 721, 740, 801, 930, 1181, 1440):
-        page.set_viewport_size({"width": width, "height": 740})
-        assert page.get_by_role("slider", name="Position").bounding_box()["width"] > 220
-        assert page.locator(".transport").bounding_box()["height"] < 115, f"Three rows at {width} px"

@@ -2,12 +2,13 @@
 
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from flyorch.journal.run import RunReader
-from tests.server.stage import MARKUP, SECRET
+from tests.server.stage import MARKUP, SECRET, Served
 from tests.support.fake import OPENCODE
 from tests.support.plans import CASES, SHARED, adding, case, subjects, word_project
 from tests.support.projects import git, write_files
@@ -15,6 +16,7 @@ from tests.support.running import wait_until
 from tests.web.looking import button, field, panel, status, tab_to
 from tests.web.test_published import file_host
 from tests.web.theatre import Theatre
+from tests.web.usable import faults_of
 
 __all__ = ["file_host"]
 
@@ -93,6 +95,8 @@ def test_a_patch_is_read_and_taken(shop, visit, file_host, tmp_path):
     expect(panel(page, "Choice")).to_be_visible()
 
     page = visit(server, "/result", size=(320, 640))
+    page.locator(".flagged").first.wait_for()
+    assert faults_of(page) == []
     write_files(project, {"OLD.md": "mine\n"})
     expect(decision(page)).to_contain_text(
         "It no longer applies, as it conflicts with later changes to OLD.md"
@@ -229,7 +233,7 @@ def test_a_queue_has_a_board_and_its_items_are_decided_there(shop, visit):
     page = visit(server, "/result?run=queue-night~2")
     expect(status(page)).to_have_text("Item 2: needs review")
     expect(panel(page, "The patch").locator(".flagged")).to_contain_text("on: push")
-    expect(decision(page)).to_contain_text("It is not on the branch night, and fits that as it is.")
+    expect(decision(page)).to_contain_text("It is not on the branch night yet, and needs no merge.")
     expect(button(page, "Make the branch")).to_have_count(0)
     button(page, "Land it on the branch").click()
     expect(decision(page)).to_contain_text("It has landed on the branch night as")
@@ -256,6 +260,26 @@ def test_a_queue_has_a_board_and_its_items_are_decided_there(shop, visit):
     expect(status(visit(server, link))).to_have_text("Item 2: landed")
     page = visit(server, f"/recording?run=~attached&id={identity}")
     expect(field(page, "Recording").locator(":checked")).to_have_text("kept, item 2")
+
+
+def test_a_queue_serves_its_own_board_while_it_works(shop, visit):
+    gate = shop.agent.folder / "gate"
+    write_files(shop.folder, {"plan.md": "- [ ] ant\n- [ ] bee\n"})
+    shop.agent.script(
+        **{"1": adding("ant"), "2": adding("bee", f"until [ -e '{gate}' ]; do sleep 0.02; done")}
+    )
+    queue = shop.start("queue", "plan.md", "--serve", "--port", 0, *OPENCODE)
+    printed = Path(queue.output.name, "stderr")
+    wait_until(lambda: "?token=" in printed.read_text())
+    with Served(
+        None, "Page " + re.search(r"http\S+", printed.read_text())[0].replace("result", "")
+    ) as server:
+        board = visit(server, "/result")
+        expect(board.get_by_role("listitem").locator(".chip")).to_have_text(["Working", "Landed"])
+        assert faults_of(board) == []
+    board.close()
+    gate.touch()
+    shop.finish(queue).expect(0)
 
 
 def test_a_race_shows_its_winner_and_keeps_the_others_apart(shop, visit):

@@ -21,7 +21,7 @@ _GUARD = re.compile(
     rf"|({_LITERALS})[)\]]*\s*(?::|[=!]=)"
 )
 _ANSWER = re.compile(rf"(?:\breturn|\becho|=>|[?:]|\w =)\s*({_LITERALS}|[Tt]rue\b|[Ff]alse\b)")
-_SETS = re.compile(r"[\w. ]+ = [^=?:]*$")
+_SETS = re.compile(r"[\w., ]+ = [^=?:]*$")
 _ARGUMENTS = re.compile(rf"[(\[,]\s*({_LITERAL})\s*(?=[,)\]])")
 _COMMONPLACE = {"", " ", "0", "1", "-1"}
 
