@@ -12,7 +12,7 @@ from flyorch.runner.destinations import Branch, WorkingTree
 from flyorch.runner.open_run import open_task
 from flyorch.runner.settings import Settings
 from flyorch.tasks.files import Changes
-from flyorch.tasks.git import BadPatch, merge
+from flyorch.tasks.git import BadPatch, Joining, merge
 from flyorch.tasks.material import is_named_like_test
 from flyorch.tasks.project import Project
 from flyorch.tasks.rules import is_code
@@ -20,6 +20,7 @@ from flyorch.tasks.snapshot import Snapshot
 from flyorch.text import some_of
 
 PROSE = (".md", ".rst", ".txt", ".adoc")
+CHANGELOGS = ("change", "history", "news", "release")
 
 
 def merge_into(
@@ -28,16 +29,23 @@ def merge_into(
     """Return the files to write, without those that are already right, and the paths that conflict."""
     pending, conflicts = {}, []
     for path, file in changes.items():
-        # Most fixes add to the end of a file of tests, and to the top of a changelog.
-        joins = is_named_like_test(path) if is_code(path) else path.lower().endswith(PROSE) or path.isupper()
         try:
             present = destination.file_at(path)
-            if (merged := merge(base.get(path), present, file, joins)) != present:
+            if (merged := merge(base.get(path), present, file, _joining(path))) != present:
                 pending[path] = merged
                 conflicts += [path] if destination.is_in_the_way(path, changes) else []
         except BadPatch:
             conflicts.append(path)
     return pending, conflicts
+
+
+def _joining(path: str) -> Joining | None:
+    """Most fixes add to the end of a file of tests, and to the top of a changelog."""
+    if is_code(path):
+        return Joining.WHOLE if is_named_like_test(path) else None
+    if not (path.lower().endswith(PROSE) or path.isupper()):
+        return None
+    return Joining.SHARED if Path(path).name.lower().startswith(CHANGELOGS) else Joining.WHOLE
 
 
 def results_of(run: RunReader, turn: Turn | None) -> Results:

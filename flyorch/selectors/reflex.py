@@ -26,7 +26,7 @@ IN_WORK: dict[str, tuple[str, dict[Cue, float]]] = {
     ),
     "walk": (
         "A goal with no test, or a patch to challenge, is a reason to walk on and look for a fault.",
-        {"unproven": 1, "solved": 3, "cut_short": -1, "last_call": -1},
+        {"unproven": 1, "solved": 3, "untestable": -1, "cut_short": -1, "last_call": -1},
     ),
 }
 """The built-in reflexes have these meanings and strengths in work. A run pins those it began with."""
@@ -64,6 +64,7 @@ def cues_of(seen: Observation) -> dict[Cue, float]:
         "urgency": 1 / max(1, seen.calls_left) if failing else 0,
         "last_call": seen.calls_left <= 1,
         "unproven": seen.wants == "proof",
+        "untestable": seen.wants == "proof" and latest == ("tested", "tested"),
         "regressed": latest[-1:] == ("broke",),
         "fruitless": sum(event in ("stalled", "broke") for event in latest) == 2,
         "cut_short": latest[-1:] == ("cut_short",),

@@ -9,6 +9,7 @@ import subprocess
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
+from enum import Enum
 from functools import lru_cache, partial
 from pathlib import Path
 
@@ -148,11 +149,16 @@ def changes_in(patch: bytes, snapshot: Snapshot, base: Changes | None = None) ->
         return {path: read_file(scratch / path) for path in paths}
 
 
-def merge(base: File | None, ours: File | None, theirs: File | None, joins: bool = False) -> File | None:
-    """Return a file with both sides' changes, or raise BadPatch at a conflict.
+class Joining(Enum):
+    """These are Git's flags to keep the lines that both sides add at one place."""
 
-    With `joins`, it is no conflict that both sides only add lines at one place.
-    """
+    WHOLE = ("--union", "--diff3")
+    SHARED = ("--union",)
+    """Lines that both have, such as a heading, come once."""
+
+
+def merge(base: File | None, ours: File | None, theirs: File | None, joins: Joining | None) -> File | None:
+    """Return a file with both sides' changes, or raise BadPatch at a conflict."""
     if ours == base or theirs in (base, ours):
         return theirs if ours == base else ours
     if not (base and ours and theirs) or "link" in (base.kind, ours.kind, theirs.kind):
@@ -167,7 +173,7 @@ def merge(base: File | None, ours: File | None, theirs: File | None, joins: bool
         merging = partial(git, Path(name), "merge-file", "--stdout", "ours", "base", "theirs")
         try:
             only_adds = joins and not _REPLACES.search(merging(*_WITH_BASE, fine=tuple(range(128))))
-            merged = merging("--diff3", "--union") if only_adds else merging()
+            merged = merging(*joins.value) if joins and only_adds else merging()
         except FlyorchError as error:
             raise BadPatch from error
     return File(merged, ours.kind if theirs.kind == base.kind else theirs.kind)

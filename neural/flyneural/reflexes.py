@@ -20,7 +20,7 @@ MOST_REFLEXES = 12
 Action = Literal["investigate", "fix", "test"]
 Cue = Literal[
     "failing", "failing_share", "solved", "broke", "broken_share", "stalled", "gained", "urgency",
-    "last_call", "unproven", "regressed", "fruitless", "cut_short", "too_soon",
+    "last_call", "unproven", "regressed", "fruitless", "cut_short", "too_soon", "untestable",
 ]  # fmt: skip
 """A cue says something of a task's state, as a number from 0 to 1."""
 Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,31}$")]

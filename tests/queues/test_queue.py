@@ -201,6 +201,14 @@ def test_a_patch_with_no_test_of_its_goal_and_one_that_missed_a_note_wait_for_th
     assert flyorch("verify", "--json").json["verdict"] == "IDENTICAL"
 
 
+def test_the_fly_gets_to_a_goal_that_no_test_can_show(queue, flyorch, fake, project, small_brain_dir):
+    fake.script(fix={"write": {"CHANGES.md": "# News\n"}}, test=IDLE)
+    done = flyorch(*queue("rename", "--conditions", "reflex", "--data-dir", small_brain_dir)).expect(5)
+    assert "Its patch breaks no test." in done.json["items"][0]["reason"]
+    flyorch("decide", "accept").expect(0)
+    assert git(project, "show", "night:CHANGES.md") == b"# News\n"
+
+
 def test_another_model_or_agent_takes_over_the_items_that_have_begun(queue, flyorch, fake, project):
     fake.script(
         **{"1": IDLE, "1:4": adding("ant"), "2": refusal(401, "Invalid API key"), "2.2": adding("bee")}
@@ -223,11 +231,14 @@ def test_jobs_work_at_once_and_no_commit_breaks_a_test(queue, flyorch, fake, pro
             for word in landed
         )
 
+    def noting(word):
+        return f"printf '\\n## Unreleased\\n\\n- {word}\\n' >> CHANGES.md"
+
     all_began = f"until [ $(wc -l < {fake.folder}/sends.jsonl) -ge 4 ]; do sleep 0.02; done"
     forbids_wasps = f'printf %s "{case("!wasp", "calm")}" >> {CASES}'
     turns = {
-        "1": adding("ant", f"echo base=ant > {SHARED}; echo ant >> CHANGES.md; {forbids_wasps}; {all_began}"),
-        "2": adding("bee", f"echo bee >> CHANGES.md; {after('ant')}"),
+        "1": adding("ant", f"echo base=ant > {SHARED}; {noting('ant')}; {forbids_wasps}; {all_began}"),
+        "2": adding("bee", f"{noting('bee')}; {after('ant')}"),
         "3": adding("cat", f"echo base=cat > {SHARED}; {after('bee')}"),
         "4": adding("dog", f"echo wasp=1 >> src/dog.sh; {after('cat')}"),
     }
@@ -238,7 +249,7 @@ def test_jobs_work_at_once_and_no_commit_breaks_a_test(queue, flyorch, fake, pro
     assert sorted(prompts) == ["1", "2", "3", "3.2", "4", "4.2"]
     assert f"conflicts with the branch in {SHARED}" in prompts["3.2"]
     assert ("fails calm: wanted !wasp" in prompts["4.2"], "+wasp=1" in prompts["4.2"]) == (True, True)
-    assert git(project, "show", "night:CHANGES.md") == b"# Changes\nant\nbee\n"
+    assert git(project, "show", "night:CHANGES.md") == b"# Changes\n\n## Unreleased\n\n- ant\n- bee\n"
 
 
 def test_a_test_that_an_earlier_item_mended_may_not_break_again(queue, flyorch, fake, project):

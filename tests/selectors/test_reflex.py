@@ -81,6 +81,8 @@ def test_each_state_sets_off_its_reflex(brain, state, instruction, reason):
     [
         ("", {"passed": 0, "total": 1, "wants": "proof", "calls_left": 2}, TEST),
         ("tested", {"wants": "proof"}, TEST),  # its tests were refused
+        ("tested tested", {"wants": "proof", "calls_left": 3}, FIX),  # as for a change to the docs
+        ("tested tested", {"wants": "proof", "calls_left": 18}, FIX),
         ("", {"wants": "proof", "calls_left": 1}, FIX),  # which is asked for the tests too
         ("cut_short", {"wants": "proof"}, FIX),
         ("tested", {}, FIX),
