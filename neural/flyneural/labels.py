@@ -111,7 +111,7 @@ def canonical(name: str) -> str:
 
 def spelled(column: str, name: str) -> str:
     """Give sides and transmitters the spelling that the model uses."""
-    name = unicodedata.normalize("NFC", name.strip())
+    name = unicodedata.normalize("NFC", name.replace("\N{NO-BREAK SPACE}", " ").strip())
     if column in ("side", "root_side"):
         return SIDES.get(name.casefold(), "")
     if column in ("transmitter", VERIFIED):

@@ -9,12 +9,11 @@ from pathlib import Path
 import filelock
 
 from flyneural.brain import Brain, check_weight_scale, load_brain, save_brain
-from flyneural.connectome import malecns
+from flyneural.connectome import importer, malecns
 from flyneural.connectome.calibration import calibrated, check_eye, weighted
 from flyneural.connectome.cells import neurons_of
 from flyneural.connectome.compiler import Compiled, compile_brain, fitting_parts
 from flyneural.connectome.download import download
-from flyneural.connectome.importer import open_edges, open_exactly, open_neurons, read_cells, read_edges
 from flyneural.connectome.layouts import find_tables
 from flyneural.connectome.naming import UNVERIFIED, thinned
 from flyneural.connectome.profile import Profile, built_in_profile, read_profile
@@ -56,8 +55,8 @@ def prepare_malecns(
         else:
             check_release(source, unpinned, on_stage)
         *neurons, weights = (source / pinned.name for pinned in malecns.FILES)
-        edges = read_edges(open_edges(weights, profile), on_stage)
-        table = read_cells(open_exactly(neurons, malecns.COLUMNS), profile, on_stage)
+        edges = importer.read_edges(importer.open_edges(weights, profile), on_stage)
+        table = importer.read_cells(importer.open_exactly(neurons, malecns.COLUMNS), profile, on_stage)
         compiled = compile_brain(neurons_of(table, profile), edges, profile, min_synapses)
         if name == malecns.NAME and (differences := malecns.differences(compiled.brain)):
             warn(
@@ -131,12 +130,13 @@ def _importing(
         raise BrainError(
             f"The name {profile.name} is reserved for flyorch's own brain. Change it in the profile."
         )
-    neuron_sources, edge_source = open_neurons(neurons, profile), open_edges(edges, profile)
+    neuron_sources, edge_source = importer.open_neurons(neurons, profile), importer.open_edges(edges, profile)
 
     def build(_: Path) -> tuple[Compiled, Profile]:
-        cells = neurons_of(read_cells(neuron_sources, profile, on_stage), profile)
+        table = importer.read_cells(neuron_sources, profile, on_stage)
+        cells = neurons_of(importer.with_transmitters(table, edge_source, profile), profile)
         fitting = fitting_parts(cells, profile) if unasked else profile
-        rows, signed = read_edges(edge_source, on_stage), "sign" in edge_source.columns
+        rows, signed = importer.read_edges(edge_source, on_stage), "sign" in edge_source.columns
         compiled = compile_brain(cells, rows, fitting, min_synapses, signed)
         if compiled.unmatched:
             warn(f"{edges}: {compiled.unmatched:,} rows were left out, as one of their ends is not a neuron.")

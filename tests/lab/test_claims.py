@@ -267,7 +267,8 @@ def test_a_brain_with_small_ids_and_no_nerve_cord_is_read_at_its_descending_neur
     edges = [("LC4", "DNp01", 300), ("LC9", "DNp09", 300), ("LC10", "DNa02", 300)]
     types = [name for edge in edges for name in edge[:2]] + ["idle"]
     with in_process(tmp_path / "lab", tiny_brain(tmp_path, types, edges)) as lab:
-        assert refusal(lab.agent.call("draft_fly_hypothesis", **JUMP)) == ("invalid_input", "finding")
+        lacking = lab.agent.call("draft_fly_hypothesis", **JUMP)
+        assert refusal(lacking) == ("cannot_test", "finding") and "no TTMn" in lacking["error"]["message"]
         assert lab.do("find_fly_circuits", query="escape")["findings"][1]["lacking"] == ["TTMn"]
         for (sense, output, _), move in zip(edges, ("airborne", "walking", "turning"), strict=True):
             result = lab.decided({"target": sense, "perturbation": "activate", "side": "right"})
@@ -276,6 +277,15 @@ def test_a_brain_with_small_ids_and_no_nerve_cord_is_read_at_its_descending_neur
         assert "no nerve cord" in lab.inquiry.current.protocol.cautions[0]
         lab.do("draft_fly_hypothesis", target="LC4,LC9,LC10,idle", perturbation="activate")
         assert refusal(lab.agent.call("design_stimulation_trial")) == ("no_sham", "side")
+
+
+def test_a_pilot_that_finds_no_readout_says_what_it_saw_and_its_cure_works(tmp_path):
+    with in_process(tmp_path / "lab", tiny_brain(tmp_path, ["a", "b", "c", "d"], [("a", "b", 27)])) as lab:
+        weak = {"target": "a", "perturbation": "activate"}
+        assert "The most was b, by" in lab.agent.call("draft_fly_hypothesis", **weak)["error"]["message"]
+        assert "the rate of b" in lab.do("draft_fly_hypothesis", **weak, rate_hz=300)["claim"]
+        silent = lab.agent.call("draft_fly_hypothesis", target="c", perturbation="silence")["error"]
+        assert "silent at rest" in silent["message"] and "activate it" in silent["hint"]
 
 
 def test_activity_that_runs_away_is_said(lab):

@@ -281,3 +281,36 @@ def test_other_transmitters_are_listed_until_a_profile_explains_them(pair):
         'signs.inhibitory = { nt = "inh" }',
     ):
         assert pair("id,nt", neurons, profile=profile).edge_table()["sign"].to_pylist() == [-1]
+
+
+@pytest.mark.parametrize("header", ["id,note,known_nt", "id,consensusNt,predictedNt"])
+def test_transmitters_are_found_by_their_values_under_any_name(pair, header, said):
+    brain = pair(header, [(1, "", "GABA"), (2, "", "ACh"), (3, "", "")], [(1, 2, 5), (2, 3, 5)])
+    assert brain.edge_table()["sign"].to_pylist() == [-1, 1]
+    assert "taken from the column" in said()[0]
+
+
+def test_signs_that_would_go_unread_are_refused_with_a_cure_that_works(pair):
+    among_neurons = "id,sign", [(1, -1), (2, 1)]
+    among_edges = "id,type", [(1, "R7"), (2, "b")], [(2, 1, 5, "GABA")], "pre,post,weight,nt_type"
+    for tables, sign in ((among_neurons, -1), (among_edges, 1)):
+        with pytest.raises(BrainError, match="all would excite") as refused:
+            pair(*tables)
+        cure = str(refused.value).partition("give a profile ")[2].removesuffix(".")
+        assert pair(*tables, profile=cure).edge_table()["sign"].to_pylist() == [sign]
+
+
+def test_a_no_break_space_in_a_name_is_a_space(pair):
+    assert len(pair("id,type", [(1, "DLMn\u00a0a"), (2, "DLMn a")]).select("DLMn a")) == 2
+
+
+def test_photoreceptors_do_not_hide_that_nothing_else_inhibits(pair, said):
+    pair("id,type", [(1, "R7"), (2, "b")])
+    assert any("No neuron without histamine is inhibitory" in message for message in said())
+
+
+def test_nobody_is_told_to_correct_a_profile_that_they_did_not_give(imported, tmp_path, said):
+    write(tmp_path / "neurons.csv", "id,type,nt", [(1, "a", "GABA"), (2, "b", "ACH")])
+    write(tmp_path / "edges.csv", "pre,post,weight", [(1, 2, 5)])
+    assert "reflexes" in imported(tmp_path).lacks
+    assert "has no reflexes" in said()[0] and not any("profile" in message for message in said())

@@ -73,8 +73,11 @@ def _with_preset(inquiry: Inquiry, given: Draft) -> tuple[Draft, Design, views.P
     """Fill in the finding's fields. The preset comes back only if the claim is still the finding's."""
     if given.finding is None:
         return given, _completed(Design(), given), None
-    usable = {name: one for name, one in inquiry.presets.items() if one.draft and not one.lacking}
-    preset = one_of(usable, given.finding, "finding")
+    trials = {name: one for name, one in inquiry.presets.items() if one.draft}
+    preset = one_of(trials, given.finding, "finding")
+    if preset.lacking:
+        message = f"This brain has no {', '.join(preset.lacking)}, which that finding's trial needs."
+        raise refusal("cannot_test", message, "Give other cells, or use another brain.", field="finding")
     draft = (usual := Draft(**preset.draft)).but(**given.model_dump(exclude_unset=True, exclude_none=True))
     is_same = draft.model_dump(include=CITED) == usual.model_dump(include=CITED)
     design = _completed(Design.of(usual), given)

@@ -57,8 +57,9 @@ class Pilot:
                 if rates[stimulus] >= 4 * FIRING_HZ:
                     return stimulus
         if max(rates.values(), default=0) < FIRING_HZ:
-            message = f"The lab found no other cells that make {describe_cells(cells)} fire. Name a stimulus."
-            raise refusal("cannot_test", message, field="stimulus")
+            message = f"{describe_cells(cells)} is silent at rest, and in a pilot no input drove it."
+            cure = "Name a stimulus that does, or raise rate_hz." + " Or activate it instead." * (not apart)
+            raise refusal("cannot_test", message, cure, field="stimulus")
         return max(rates, key=rates.__getitem__)
 
     def readout_for(self, treated: set[int], driven: set[int], change: Rates) -> str:
@@ -71,5 +72,9 @@ class Pilot:
         for pool in (kinds[list(known)], kinds[of_superclass(brain, "descending", "motor")], kinds):
             if sizes[pool].max(initial=0) >= FIRING_HZ:
                 return kind_name(brain, int(pool[sizes[pool].argmax()]))
-        message = f"In a pilot, no other type of cell changed by {FIRING_HZ} Hz. Name a readout."
-        raise refusal("cannot_test", message, field="readout")
+        message, cure = "In a pilot it changed no other type of cell.", "Raise rate_hz, or add to the target."
+        if sizes.any():
+            most = f"{kind_name(brain, int(sizes.argmax()))}, by {sizes.max():.2g} Hz"
+            message = f"In a pilot it changed no other type of cell by {FIRING_HZ} Hz. The most was {most}."
+            cure += " Or name that readout, with a smaller minimum_effect."
+        raise refusal("cannot_test", message, cure, field="readout")

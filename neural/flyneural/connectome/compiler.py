@@ -81,21 +81,24 @@ def compile_brain(
 
 def fitting_parts(cells: Cells, profile: Profile) -> Profile:
     """A profile that the user did not ask for loses the parts whose cells are missing."""
-    bare = profile.model_copy(update={"eye": None, "readout": None, "memory": None})
+    bare = profile.model_copy(update={"eye": None, "readout": None, "memory": None, "reflexes": {}})
     if not cells.text("type").codes.any():
         warn(
             "The tables have no cell types, so the brain has no reflexes, eye or memory. For those, add "
             "FlyWire Codex's consolidated_cell_types and classification to the folder."
         )
-        return bare.model_copy(update={"reflexes": {}})
+        return bare
     fitting, lost = bare, []
-    for purpose, parts in (("eye or readout", ("eye", "readout")), ("memory", ("memory",))):
+    for parts in (("reflexes",), ("eye", "readout"), ("memory",)):
         update = {part: getattr(profile, part) for part in parts}
         try:
             with warnings.catch_warnings(action="ignore"):  # compiling gives them, of the parts that stay
-                find_roles(cells, bare.model_copy(update=update))
+                find_roles(cells, tried := bare.model_copy(update=update))
+                for pathway in tried.reflexes.values():
+                    cells.population(pathway.sense, "sense")
+                    cells.population(pathway.output, "output")
         except Missing:
-            lost.append(purpose)
+            lost.append(" or ".join(parts))
         else:
             fitting = fitting.model_copy(update=update)
     if lost:
@@ -180,8 +183,11 @@ def find_signs(cells: Cells, rule: Signs, signed: bool) -> tuple[NDArray[np.int8
             )
     if not signed and rule.inhibitory is None:
         refuse_strange(cells.text("transmitter").take(np.flatnonzero(~declared)))
-        if (signs >= 0).all():
-            warn("No neuron is inhibitory. Add a transmitter column, or signs.inhibitory to the profile.")
+        if ((signs >= 0) | cells.text("transmitter").matches("histamine")).all():
+            but = " without histamine" * bool((signs < 0).any())
+            warn(
+                f"No neuron{but} is inhibitory. Add a transmitter column, or signs.inhibitory to the profile."
+            )
     return signs, declared
 
 

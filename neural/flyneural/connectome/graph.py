@@ -124,6 +124,8 @@ def build_graph(
     del packed
     keys.sort()
     graph = merge_pairs(ids, keys, min_synapses)
+    if not read:
+        raise BrainError("The table of edges has a header and no rows. Give a row for each connection.")
     if unmatched == read or (not len(graph.targets) and min_synapses == 1):
         raise BrainError("No edge joins two neurons of the neuron table. Check that both use the same ids.")
     if complete and unmatched > MOST_UNMATCHED * read:

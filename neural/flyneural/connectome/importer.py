@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 
 from flyneural.connectome.cells import Cells
 from flyneural.connectome.graph import MOST_UNMATCHED, IdIndex, Rows
-from flyneural.connectome.layouts import EDGE_COLUMNS, NEURON_COLUMNS
+from flyneural.connectome.layouts import EDGE_COLUMNS, NEURON_COLUMNS, recognise
 from flyneural.connectome.profile import Profile
 from flyneural.connectome.sources import Column, Source
 from flyneural.errors import BrainError, warn
-from flyneural.labels import NO_TRANSMITTER, VERIFIED, Labels, near_matches, spelled
+from flyneural.labels import NO_TRANSMITTER, TRANSMITTERS, VERIFIED, Labels, near_matches, spelled
 from flyneural.progress import OnStage
 
 MOST_NEURON_BYTES = 2 * 10**9
@@ -88,8 +88,7 @@ def read_cells(sources: Sequence[Source], profile: Profile, on_stage: OnStage) -
             with suppress(pa.ArrowException):  # lists and binary data are no text to select by
                 labels[name] = labels_of(columns[name], name).take(rows)
     if (verified := labels.pop(VERIFIED, None)) and "transmitter" not in profile.columns:
-        stated = ~np.isin(verified.names, NO_TRANSMITTER)[verified.codes]
-        labels["transmitter"] = labels.get("transmitter", verified).replaced(stated, verified)
+        labels["transmitter"] = labels.get("transmitter", verified).replaced(_stated(verified), verified)
     if "instance" in labels and not any(labels[n].codes.any() for n in ("side", "root_side") if n in labels):
         sides = [found[1] if (found := INSTANCE_SIDE.match(one)) else "" for one in labels["instance"].names]
         labels["side"] = Labels.coded(sides, labels["instance"].codes)
@@ -98,6 +97,31 @@ def read_cells(sources: Sequence[Source], profile: Profile, on_stage: OnStage) -
         return np.stack([numbers.get(name, np.full(len(ids), np.nan)) for name in names], axis=1)
 
     return Cells(ids, labels, numbers.get("position", stacked("x", "y", "z")), stacked("hex1", "hex2"))
+
+
+def with_transmitters(cells: Cells, edges: Source, profile: Profile) -> Cells:
+    """Find transmitters under any column's name. Unless they are found, no hint of signs may go unread."""
+    if "sign" in edges.columns or profile.gives_signs or _stated(cells.text("transmitter")).any():
+        return cells
+    for column, labels in cells.labels.items():
+        read = Labels.coded([spelled("transmitter", name) for name in labels.names], labels.codes)
+        known = np.isin(read.names, list(TRANSMITTERS))[read.codes]
+        if column not in NEURON_COLUMNS and "gaba" in read.names and 2 * known.sum() > _stated(read).sum():
+            warn(f"The transmitters were taken from the column {column}.")
+            return replace(cells, labels={**cells.labels, "transmitter": read})
+    problem = "The neurons have no transmitters, so all would excite."
+    if column := next((name for name in ("sign", "excitatory") if name in cells.labels), ""):
+        raise BrainError(f'{problem} For their own signs, give a profile signs.inhibitory.{column} = "-1".')
+    if "transmitter" in recognise(edges.table.names, NEURON_COLUMNS, {}):
+        raise BrainError(
+            f"{problem} Those of edges are not read. Add a table with each neuron's, such as Codex's "
+            "neurons. If all should excite, give a profile signs.inhibitory = []."
+        )
+    return cells
+
+
+def _stated(transmitters: Labels) -> NDArray[np.bool_]:
+    return np.isin(transmitters.names, NO_TRANSMITTER, invert=True).take(transmitters.codes)
 
 
 def joined_rows(

@@ -111,6 +111,10 @@ class Profile(Section):
     memory: Memory | None = None
     reflexes: dict[Name, Pathway] = Field({}, max_length=MOST_REFLEXES)
 
+    @property
+    def gives_signs(self) -> bool:
+        return self.signs.inhibitory is not None or bool(self.transmitters.keys() - {"histamine"})
+
 
 def read_profile(source: Path | str) -> Profile:
     """Read a file, or else the built-in profile of that name."""

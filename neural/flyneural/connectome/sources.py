@@ -93,7 +93,8 @@ class Column:
                 parsed.append(whole_number(value, ids))
                 if parsed[-1] is None:
                     lossy = ids and re.fullmatch(r"[\d.,]+([eE]\+?\d+|\d{15}\.0+)", str(value))
-                    self.refuse(value, ROUNDED if lossy else f"is not {noun}. Write plain digits")
+                    cure = "Write plain digits" + ", and any sign in a column named sign" * (not ids)
+                    self.refuse(value, ROUNDED if lossy else f"is not {noun}. {cure}")
             numbers = np.array(parsed, np.int64)[distinct.indices.to_numpy()]
         if ids and numbers.max(initial=0) >= 10 * EXACT_IN_FLOAT:
             self._refuse_rounded(numbers)
