@@ -200,7 +200,11 @@ def _extend(state: RunState, record: records.Extended) -> None:
     if record.continuation:
         state.attempts.insert(state.begun, _continued(state, record.continuation))
     state.budget.grant(grant for grant in record.grants if grant.scope != "attempt")
-    state.budget.replace(record.limits)
+    if record.limits:
+        state.budget.amounts = {
+            key: amount for key, amount in state.budget.amounts.items() if key not in CAPS
+        }
+        state.budget.replace(record.limits)
     state.attempts[-1].calls_allowed += sum(int(g.amount) for g in record.grants if g.scope == "attempt")
     state.accepted_blind_calls = state.budget.blind_calls(state.spent)
     _pause(state, record)

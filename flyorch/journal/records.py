@@ -412,7 +412,7 @@ class Extended(Record):
     """A grant whose scope is `attempt` goes to the last attempt alone."""
     continuation: Continuation | None
     limits: list[Limit] = Field(default_factory=list)
-    """These take the place of the run's limits. A queue sets them, as it divides its budget anew."""
+    """These take the place of the run's limit on calls and all its caps, as a queue gives a new share."""
 
 
 class Ruled(Record):

@@ -17,7 +17,7 @@ from flyorch.journal.chain import DamagedJournal, build_validators
 from flyorch.journal.endings import NEEDS_DECISION, PAUSE, UNKNOWN_USAGE
 from flyorch.journal.records import LASTING_FAILURES, Answered
 from flyorch.journal.results import Results
-from flyorch.journal.run import RunReader
+from flyorch.journal.run import RunReader, RunWriter
 from flyorch.queues.journal import (
     ASKING,
     DUE,
@@ -36,13 +36,13 @@ from flyorch.queues.steering import take_messages
 from flyorch.queues.work import (
     calls_still_wanted,
     details_of,
-    give_limits,
     order_for,
     verdict_on,
     without_proof,
     work_on,
 )
 from flyorch.runner.events import Event, Notice
+from flyorch.runner.extend import go_on
 from flyorch.runner.group import MOST_FAILURES
 from flyorch.runner.loop import wait_after, will_pass
 from flyorch.runner.open_run import Series
@@ -240,7 +240,8 @@ class Conductor:
                 "Restore it from a backup, or add --fresh."
             )
         if run.exists and not has_only_to_land:
-            give_limits(run.directory.path, begun.limits)
+            with RunWriter.existing(run.directory.path) as writer:
+                go_on(writer, begun.limits)
         self._append(begun)
         return True
 

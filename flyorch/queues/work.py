@@ -7,19 +7,17 @@ from pathlib import Path
 
 from flyorch.errors import FlyorchError, Stopped
 from flyorch.journal.answers import trouble_with
-from flyorch.journal.budget import Limit, Measure
 from flyorch.journal.endings import OPEN_CALL, SHARE, STUCK, UNKNOWN_USAGE, failure_of
 from flyorch.journal.records import FIRST_SEED, LASTING_FAILURES
 from flyorch.journal.results import UNPROVEN
 from flyorch.journal.review import last_word, listed, needs_review, reasons_for_review
-from flyorch.journal.run import RunReader, RunWriter
+from flyorch.journal.run import RunReader
 from flyorch.journal.state import best_among
 from flyorch.journal.summary import patch_of
 from flyorch.queues.journal import Details, Entry, Item, QueueReader, Verdict
 from flyorch.queues.landing import Landing
 from flyorch.runner.briefing import DIFF_CHARACTERS, as_data
 from flyorch.runner.events import OnEvent
-from flyorch.runner.extend import go_on
 from flyorch.runner.merging import results_of
 from flyorch.runner.open_run import Series
 from flyorch.runner.resume import PROVIDER
@@ -30,7 +28,6 @@ from flyorch.selectors.memory import Memory
 from flyorch.tasks.task import CannotScore
 from flyorch.text import clip, one_line, plain, some_of
 
-NO_LIMIT = 1e12
 UNMET = "No test of the agent's shows the goal to be unmet."
 REASON_CHARACTERS = 3000
 
@@ -144,15 +141,6 @@ def calls_still_wanted(item: Item, run: RunReader) -> int:
     assert item.begun, "only an item that has begun has a run"
     made = run.state.answers[item.spent_by(item.begun.run).calls :]
     return max(0, item.begun.calls_wanted - sum(answer.cause not in LASTING_FAILURES for answer in made))
-
-
-def give_limits(place: Path, limits: list[Limit]) -> None:
-    """Put a run that exists under new limits, and lift any cap that its queue no longer has."""
-    with RunWriter.existing(place) as run:
-        lifted: dict[Measure, Limit] = {
-            cap.measure: cap.model_copy(update={"amount": NO_LIMIT}) for cap in run.state.budget.caps
-        }
-        go_on(run, [*(lifted | {limit.measure: limit for limit in limits}).values()])
 
 
 def settings_of_run(queue: QueueReader, settings: Settings, item: Item) -> Mapping[str, object]:

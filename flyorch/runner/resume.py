@@ -81,7 +81,7 @@ def amend(run: RunReader, given: Given, warn: Callable[[str], object]) -> tuple[
     if kept := kept or (["backend"] if named.get("backend", pinned.backend) != pinned.backend else []):
         warn(f"This run keeps the `{kept[0]}` that it began with. To use the task file's, add --fresh.")
     settings = pinned.model_copy(update=update)
-    if settings.cost_cap:
+    if settings.cost_cap and ("max_cost" in flags or state.budget.has_own_cap("cost")):  # a queue may lift it
         settings.require_prices()
     return settings, list(dict.fromkeys([*flags, *keys]))
 

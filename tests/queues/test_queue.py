@@ -138,6 +138,15 @@ def test_no_item_starves_the_rest_and_the_calls_are_a_total(queue, flyorch, fake
     assert b"hog=1:1" not in git(project, "show", "night~1:" + SHARED)
 
 
+@pytest.mark.parametrize("lifting", [(), ("--max-cost", "none"), ("--max-tokens", 9999)])
+def test_a_model_with_no_price_takes_over_from_one_under_the_default_cap(queue, flyorch, fake, lifting):
+    fake.script(**{"1": IDLE, "1:4": adding("ant")})
+    assert statuses(flyorch(*queue("ant", "--price-input", 1, "--price-output", 1)).expect(4)) == ["failed"]
+    done = flyorch(*queue("", "--model", "unpriced", *lifting)).expect(0)
+    assert [model["calls"] for model in done.json["models"]] == [3, 1]
+    assert flyorch("verify", "--json").json["verdict"] == "IDENTICAL"
+
+
 def test_money_is_a_total_too(queue, flyorch, fake):
     fake.script(**{"1": {"shell": f"echo hog=$CALL >> {SHARED}"}, "2": adding("bee"), "3": adding("cat")})
     dollar_a_call = ("--price-input", 10_000, "--price-output", 0)
