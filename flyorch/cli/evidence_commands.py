@@ -133,7 +133,9 @@ def report(
             body = pull_request_of_queue(standing)
         else:
             with opened(options.one_run(path)) as run:
-                body = pull_request_of(RunReader(run).catch_up())
+                reader = RunReader(run).catch_up()
+                work = standing or reader.state
+                body = pull_request_of(reader, work.spent_by_model, work.spent)
         tell(json, body, body=body)
         return
     output_dir = output_dir or (path.with_name(f"{path.stem}-report") if path.is_file() else path / "report")

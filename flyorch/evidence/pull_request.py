@@ -1,12 +1,13 @@
 """Describes a run's patch for a pull request."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from flyorch.errors import FlyorchError
 from flyorch.evidence.run_masking import RunMasker
 from flyorch.instructions import Instruction
 from flyorch.journal import review, summary
+from flyorch.journal.budget import Spending
 from flyorch.journal.results import Results
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Turn
@@ -19,14 +20,24 @@ SECTION_CHARACTERS = 6000
 """Each section is cut to this length, so that the text stays under GitHub's 65,536 characters."""
 
 
-def pull_request_of(run: RunReader) -> str:
+def pull_request_of(run: RunReader, models: Mapping[str, Spending], spent: Spending) -> str:
+    """The spending is that of all the work, which for a race is more than the run's own."""
     state = run.state
     if not state.is_work or run.store.manifest or (turn := state.best_turn) is None:
         raise FlyorchError(
             "Only a run on your own project that has a patch can be described. Check --run-dir."
         )
     mask = RunMasker(run).current()
-    sections = ((title, mask(plain(text))) for title, text in _sections(run, turn))
+    facts = [
+        f"{summary.describe_cost(spent)}, for {summary.describe_tokens(spent)} tokens "
+        f"in {counted(spent.calls, 'call')}",
+        *summary.describe_models(models),
+        f"Agent: {state.backend.label}",
+        f"Brain: {summary.brain_label(state.started.brain)}",
+    ]
+    sections = (
+        (title, mask(plain(text))) for title, text in (*_sections(run, turn), ("Cost", "\n".join(facts)))
+    )
     return as_markdown(summary.describe_result(state), sections)
 
 
@@ -41,7 +52,7 @@ def as_markdown(opening: str, sections: Iterable[tuple[str, str]]) -> str:
 
 
 def _sections(run: RunReader, turn: Turn) -> Iterator[tuple[str, str]]:
-    state, spent = run.state, run.state.spent
+    state = run.state
     results = run.store.read_model(summary.best_score(state).results, Results)
     before = run.store.read_model(state.baseline_of(turn).results, Results)
     yield "Needs review", "\n".join(review.reasons_for_review(run, turn))
@@ -61,11 +72,3 @@ def _sections(run: RunReader, turn: Turn) -> Iterator[tuple[str, str]]:
     yield "Tests", "\n".join(rows)
     yield "Checks", "\n".join(f"{check.name}: {summary.describe_check(check)}" for check in results.checks)
     yield "Notes", "\n".join(results.remarks)
-    facts = [
-        f"{summary.describe_cost(spent)}, for {summary.describe_tokens(spent)} tokens "
-        f"in {counted(spent.calls, 'call')}",
-        *summary.describe_models(state.spent_by_model),
-        f"Agent: {state.backend.label}",
-        f"Brain: {summary.brain_label(state.started.brain)}",
-    ]
-    yield "Cost", "\n".join(facts)

@@ -313,6 +313,8 @@ class Conductor:
             self._stop = self._stop or stop
 
     def _settle(self, item: Item, verdict: Verdict) -> None:
+        if verdict.outcome == "won" and self._is_won:  # it was being scored as another came first
+            verdict = Verdict("stopped")
         run, goes_on = self.queue.run_of(item), verdict.outcome in (*DUE, "paused", "needs_decision")
         details = details_of(run, verdict.reason) if run else Details(reason=verdict.reason)
         self._append(

@@ -45,7 +45,8 @@ class Standing:
 
     def describe_outcome(self) -> str:
         if self.is_race:
-            return "The race is won." if self.state.having("won") else "No attempt has won the race."
+            won = self.state.having("won")
+            return f"Item {won[0].number} has won the race." if won else "No attempt has won the race."
         wanted = sum(item.status != "dropped" for item in self.items)
         return f"{len(self.state.having('landed')):,} of {counted(wanted, 'item')} landed."
 
