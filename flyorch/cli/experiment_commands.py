@@ -1,6 +1,5 @@
 """The commands that experiment on a brain's cells."""
 
-import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict
@@ -34,8 +33,10 @@ Shuffled = Annotated[int, option("Repeat it on N brains with shuffled wiring.")]
 
 @contextmanager
 def counting(noun: str, before: str | None = None) -> Iterator[OnProgress]:
+    from flyneural.runaway import mute_runaway_warnings
+
     with progress_bars() as bars:
-        warnings.filterwarnings("ignore", "Activity ran away")  # the result says so in its place
+        mute_runaway_warnings()
         count = counter(bars, noun, quiet_up_to=100)
         if before:
             bars(before)(0, 1)

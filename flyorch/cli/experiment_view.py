@@ -257,4 +257,4 @@ def show_reproduction(result: "Reproduction") -> None:
             f"{one.shared_cells:,} in both.\nTheir rates {correlation}. "
             f"This brain lacks {one.unknown_ids:,} more of the file's ids."
         )
-    show_runaway(result.record["ran_away"])
+    show_runaway(result.record()["ran_away"])

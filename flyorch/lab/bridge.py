@@ -44,12 +44,9 @@ class Link:
         self._port, self._every_tool = port, every_tool
         address = f"http://127.0.0.1:{port}"
         # It speaks plain HTTP, so loading certificates would only slow the start.
-        self._http = httpx2.AsyncClient(
+        self.http = httpx2.AsyncClient(
             base_url=address, headers={"origin": address}, trust_env=False, verify=False
         )
-
-    async def close(self) -> None:
-        await self._http.aclose()
 
     def _unreachable(self) -> FlyorchError:
         cure = "Run `flyorch serve --lab`, or give --port."
@@ -60,7 +57,7 @@ class Link:
             # The credential is read each time, as a restart of the lab changes it.
             headers = {"x-flyorch-token": await self.credential()} if method == "POST" else {}
             timeout = None if "call" in query else PATIENCE_SECONDS
-            response = await self._http.request(
+            response = await self.http.request(
                 method, path, content=content, params=query, headers=headers, timeout=timeout
             )
             if response.is_server_error and "json" not in response.headers.get("content-type", ""):
@@ -111,7 +108,7 @@ class Link:
     async def events(self) -> AsyncIterator[tuple[str, str]]:
         """Yield the name and the JSON of each change to the tools or the work, until the lab stops."""
         with suppress(httpx2.HTTPError):
-            async with self._http.sse("/api/lab/events?only=tools,work", timeout=None) as events:
+            async with self.http.sse("/api/lab/events?only=tools,work", timeout=None) as events:
                 async for event in events:
                     yield event.event, event.data
 
@@ -195,8 +192,7 @@ class Bridge:
 
 
 async def serve_stdio(port: int, every_tool: bool) -> None:
-    link = Link(port, every_tool)
-    try:
+    async with (link := Link(port, every_tool)).http:
         bridge = Bridge(link, await link.tools())
         await link.credential()
         options = bridge.server.create_initialization_options(NotificationOptions(tools_changed=True))
@@ -204,5 +200,3 @@ async def serve_stdio(port: int, every_tool: bool) -> None:
             group.start_soon(bridge.follow)
             await bridge.server.run(reading, writing, options)
             group.cancel_scope.cancel()
-    finally:
-        await link.close()

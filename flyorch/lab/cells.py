@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 import flyneural
 from flyneural import Brain, BrainError
-from flyneural.cell_names import DESCRIBING, kind_name, kinds_of
-from flyneural.labels import ALIASES, aliases_in, name_and_side
+from flyneural.cell_names import conditions_like, kind_name, kinds_of
+from flyneural.labels import name_and_side, names_in
 from flyorch.lab.results import invalid
 from flyorch.text import one_line
 
@@ -74,34 +74,18 @@ def sides_of(brain: Brain, neurons: Sequence[int]) -> str:
     return "".join(brain.cells.sides[code] or "?" for code in brain.cells.side_codes[list(neurons)])
 
 
-def every_name(brain: Brain) -> list[str]:
-    """Return the brain's types, and then their aliases."""
-    aliases = brain.cells.columns.get(ALIASES)
-    others = [alias for text in (aliases.names if aliases else ()) for alias in aliases_in(text)]
-    return [name for name in dict.fromkeys([*brain.cells.types, *others]) if name]
-
-
 def names_like(brain: Brain, query: str) -> list[str]:
     """Return nicknames, then types and aliases that hold the query, then conditions like class=gustatory."""
-    word, columns = query.casefold(), brain.cells.columns
+    word = query.casefold()
     nicknamed = [name for one, name in NICKNAMES.items() if re.fullmatch(one, word, re.I)]
-    names = [name for name in every_name(brain) if word in name.casefold()]
-    conditions = [
-        f"{column}={value}"
-        for column in DESCRIBING
-        for value in (columns[column].names if column in columns and len(word) > 2 else ())
-        if word in value.casefold().replace("_", " ") or word in value.casefold()
-    ]
+    names = [name for name in names_in(brain.cells.columns, "type") if word in name.casefold()]
     names.sort(key=lambda name: (not name.casefold().startswith(word), len(name), name))
-    found = [*(name for name in nicknamed if neurons_in(brain, name)), *names, *conditions]
+    found = [*(name for name in nicknamed if neurons_in(brain, name)), *names, *conditions_like(brain, word)]
     name, side = name_and_side(query)
     if side and not found:
-        return [f"{one}:{side}" for one in names_like(brain, name) if _has_side(brain, one, side)]
+        whole = names_like(brain, name)
+        return [f"{one}:{side}" for one in whole if side in sides_of(brain, _found(brain, one))]
     return found
-
-
-def _has_side(brain: Brain, name: str, side: str) -> bool:
-    return side in sides_of(brain, _found(brain, name))
 
 
 def of_superclass(brain: Brain, *words: str) -> NDArray[np.bool_]:

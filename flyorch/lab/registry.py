@@ -8,6 +8,7 @@ from types import ModuleType
 from typing import Any
 
 from flyneural import Brain, BrainError
+from flyneural.runaway import mute_runaway_warnings
 from flyorch.errors import FlyorchError
 from flyorch.lab.circuit import design_tools, inspection, trial_tools
 from flyorch.lab.circuit.inquiry import Inquiry
@@ -15,7 +16,6 @@ from flyorch.lab.lab import Lab, Part
 from flyorch.lab.results import ToolError, refusal
 from flyorch.lab.stored import canonical_sha256
 from flyorch.lab.tool import Call, Input, Operation, Stop, Tool, input_schema, validate
-from flyorch.lab.trial import mute_runaway_warnings
 from flyorch.lab.upgrade.formats import JournalUpgrade
 from flyorch.lab.views import Actor, JsonObject, ToolHints, ToolsView, ToolView
 from flyorch.lab.workbench import bench_tools, notebook_tools, report, series_tools

@@ -90,8 +90,7 @@ def allowed_by(schema: JsonObject) -> str:
         low, high = (schema.get(end, schema.get(f"exclusive{end.title()}")) for end in ("minimum", "maximum"))
         above = f" {'from' if 'minimum' in schema else 'above'} {low:g}" if low is not None else ""
         below = f" {'to' if 'maximum' in schema else 'below'} {high:.10g}" if high is not None else ""
-        steps = f", in steps of {schema['multipleOf']}" if "multipleOf" in schema else ""
-        return f"{'a whole number' if kind == 'integer' else 'a number'}{above}{below}{steps}"
+        return f"{'a whole number' if kind == 'integer' else 'a number'}{above}{below}"
     if kind == "string":
         if "pattern" in schema:
             return f"text that matches {schema['pattern']}"

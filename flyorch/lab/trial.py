@@ -1,7 +1,6 @@
 """The lab's one kind of trial: its design as an experiment for `stimulate`, and what its spikes come to."""
 
 import hashlib
-import warnings
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal
@@ -21,10 +20,6 @@ HIGHEST_HZ = 300
 LONGEST_MS = 1000
 SHARE = "share"
 Time = Annotated[int, Field(ge=0, le=LONGEST_MS)]
-
-
-def mute_runaway_warnings() -> None:
-    warnings.filterwarnings("ignore", "Activity ran away")  # each result says so in its place
 
 
 class Conditions(View):

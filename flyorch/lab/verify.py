@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from flyneural import ENGINE_VERSION, Brain, BrainError
-from flyneural.model import TRIAL_MODELS
+from flyneural.model import TRIAL_CONSTANTS
 from flyneural.progress import OnProgress
+from flyneural.runaway import mute_runaway_warnings
 from flyorch.errors import FlyorchError
 from flyorch.evidence.findings import Diverged, Findings, Verification, corrupt
 from flyorch.journal.records import BrainInfo
@@ -19,7 +20,6 @@ from flyorch.lab.circuit.views import Trial
 from flyorch.lab.evidence import NO_PROOF, Evidence, read_evidence
 from flyorch.lab.results import ToolError
 from flyorch.lab.stored import MOST_BYTES, Corrupt, unzipped
-from flyorch.lab.trial import mute_runaway_warnings
 from flyorch.lab.upgrade import engines
 from flyorch.lab.views import LabBrain
 from flyorch.lab.workbench import bench_tools, charts, experiments, fits, presets, views
@@ -97,7 +97,7 @@ def _replay(evidence: Evidence, findings: Findings, data_dirs: Sequence[Path], r
     mute_runaway_warnings()
     wanted = BrainInfo.model_construct(**evidence.brain.model_dump(), engine_version=ENGINE_VERSION)
     versions = {one.trial_version for one in (work.trials if work else (trial.protocol for trial in trials))}
-    if versions - TRIAL_MODELS.keys():
+    if versions - TRIAL_CONSTANTS.keys():
         return findings.gaps.append("the runs: they used another version of the engine. Upgrade flyorch")
     if (brain := find_brain(wanted, data_dirs)) is None:
         return findings.gaps.append(f"the runs: {one_line(why_no_brain(wanted), 300)}")

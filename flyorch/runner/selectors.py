@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Literal
 
 from flyneural import Brain
-from flyneural.compartments import decode_compartments
-from flyneural.reflexes import decode_reflexes
+from flyneural.compartments import Compartments
+from flyneural.reflexes import Reflexes
 from flyorch.agents.registry import best_policy_against
 from flyorch.errors import FlyorchError
 from flyorch.instructions import Instruction, Step, step_of
@@ -44,8 +44,8 @@ def options_of(
 def pinned_parts(run: RunReader) -> Parts:
     setup, brain, read = run.state.started.setup, run.state.started.brain, run.store.read
     parts = Parts(
-        decode_reflexes(read(setup.reflexes)) if setup.reflexes and brain else None,
-        decode_compartments(read(setup.compartments)) if setup.compartments else None,
+        Reflexes.decode(read(setup.reflexes)) if setup.reflexes and brain else None,
+        Compartments.decode(read(setup.compartments)) if setup.compartments else None,
     )
     pathways = parts.reflexes.pathways if parts.reflexes else []
     if brain and any(max(*one.sense_cells, *one.output_cells) >= brain.neurons for one in pathways):

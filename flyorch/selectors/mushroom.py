@@ -14,8 +14,9 @@ import numpy as np
 
 from flyneural import Window
 from flyneural.active_circuit import ActiveCircuit, Named, trace_circuit
-from flyneural.compartments import Lesson, decode_compartments
+from flyneural.compartments import Compartments
 from flyneural.container import Arrays, Container
+from flyneural.model import Lesson
 from flyorch.instructions import Instruction
 from flyorch.journal.records import Candidate
 from flyorch.selectors.kind import SelectorOptions
@@ -117,7 +118,7 @@ class Synapses:
         return fields, {"synapses": self.body.changes, "ages": self.body.ages}
 
     def restore(self, fields: Mapping[str, Any], arrays: Arrays) -> None:
-        learned_with = int(fields["seed"]), decode_compartments(fields["compartments"].encode())
+        learned_with = int(fields["seed"]), Compartments.decode(fields["compartments"].encode())
         if learned_with != (self._seed, self._compartments):
             self._seed, self._compartments = learned_with
             vars(self).pop("body", None)

@@ -10,7 +10,7 @@ from typing import BinaryIO
 from pydantic import ValidationError
 
 from flyneural import Bin, decode_anatomy, decode_bins
-from flyneural.active_circuit import decode_circuit
+from flyneural.active_circuit import ActiveCircuit
 from flyorch.errors import FlyorchError
 from flyorch.evidence.run_masking import RunMasker
 from flyorch.journal.answers import describe_answer, has_erred, trouble_with
@@ -154,7 +154,7 @@ class RunFeed(Feed):
         if address.startswith("texts/"):
             return TextView(text=self._text(name, "text for this turn"))
         if address.startswith("circuits/"):
-            return ActiveCircuitView.of(decode_circuit(self._read(name, "circuit for this turn")))
+            return ActiveCircuitView.of(ActiveCircuit.decode(self._read(name, "circuit for this turn")))
         return self._tests(name)
 
     def _results(self, name: str) -> Results:

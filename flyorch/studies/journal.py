@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, TypeAdapter
 
-from flyneural.compartments import Lesson
+from flyneural.model import Lesson
 from flyorch.instructions import Instruction
 from flyorch.journal.chain import Frozen, LogFormat, Record, require
 from flyorch.journal.log import LogReader, LogWriter, has_writer

@@ -12,7 +12,6 @@ from .connections import partners as partners
 from .connections import paths as paths
 from .errors import BrainError as BrainError
 from .errors import BrainWarning as BrainWarning
-from .experiments.description import PARAMETERS as PARAMETERS
 from .experiments.description import Cut as Cut
 from .experiments.description import Experiment as Experiment
 from .experiments.description import Group as Group

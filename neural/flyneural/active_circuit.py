@@ -58,9 +58,6 @@ class ActiveCircuit(Stored):
         return self
 
 
-decode_circuit = ActiveCircuit.decode
-
-
 @dataclass(frozen=True)
 class Chain:
     strength: float

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from flyneural.anatomy import Anatomy
 from flyneural.container import decode_ascending, encode_ascending
@@ -34,11 +34,6 @@ class Bin:
     """This is the spikes of one bin. It holds them encoded, and decodes them when asked."""
 
     payload: bytes = field(repr=False)
-
-    @classmethod
-    def from_counts(cls, neurons: ArrayLike, counts: ArrayLike) -> "Bin":
-        spikes = np.repeat(np.asarray(neurons, np.int64), np.asarray(counts, np.int64))
-        return cls(encode_ascending(np.sort(spikes)))
 
     @property
     def neurons(self) -> NDArray[np.int64]:

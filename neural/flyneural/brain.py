@@ -176,7 +176,7 @@ class Brain:
 
     def scaled(self, weight_scale: float) -> "Brain":
         """Return a brain in memory with the same wiring, and this weight scale in place of its own."""
-        check_weight_scale(weight_scale)
+        CONSTANTS["weight_scale"].checked("weight_scale", weight_scale)
         if weight_scale == self.info.weight_scale:
             return self
         fields = {name: value for name, value in self.fields.items() if name != "weight_scale"}
@@ -200,10 +200,6 @@ class Brain:
             "label": f"{self.info.label}, wiring shuffled with seed {seed}",
         }
         return Brain(fields, shuffle(self.arrays, self.cells.roles, seed), notes=self.notes)
-
-
-def check_weight_scale(weight_scale: float) -> None:
-    CONSTANTS["weight_scale"].checked("weight_scale", weight_scale)
 
 
 def load_brain(data_dir: Path | str | None = None) -> Brain:

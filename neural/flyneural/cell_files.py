@@ -29,8 +29,7 @@ def ids_in(path: Path) -> NDArray[np.int64]:
     table = open_table(path, MOST_FILE_BYTES, lambda names: bool(recognise(names, ID_COLUMN, {})))
     if isinstance(table, TextTable) and not (recognise(table.names, ID_COLUMN, {}) and len(table.names) > 1):
         return listed_ids(table)
-    batches = Source(path, MOST_FILE_BYTES, ID_COLUMN, ["id"], {}).batches()
-    return np.concatenate([np.zeros(0, np.int64), *(batch["id"].whole_numbers() for batch in batches)])
+    return np.concatenate([batch["id"].whole_numbers() for batch in columns_in(path, ID_COLUMN)])
 
 
 def listed_ids(table: TextTable) -> NDArray[np.int64]:
@@ -61,18 +60,8 @@ def columns_in(
     path: Path, needed: Mapping[str, Sequence[str]], optional: Mapping[str, Sequence[str]] | None = None
 ) -> Iterator[dict[str, Column]]:
     """Yield batches of a table's columns, which are given with their spellings."""
-    names = open_table(
-        path, MOST_FILE_BYTES, lambda names: len(recognise(names, needed, {})) == len(needed)
-    ).names
-    if lacking := [
-        spellings for name, spellings in needed.items() if name not in recognise(names, needed, {})
-    ]:
-        raise BrainError(
-            f"{path} has no column named {' or '.join(lacking[0][:3])}. "
-            f"Its header is: {', '.join(names[:12])[:200]!r}. Rename a column."
-        )
-    empty = True
-    for batch in Source(path, MOST_FILE_BYTES, {**needed, **(optional or {})}, list(needed), {}).batches():
+    known, empty = {**needed, **(optional or {})}, True
+    for batch in Source(path, MOST_FILE_BYTES, known, list(needed), {}, "Rename a column.").batches():
         empty = False
         yield batch
     if empty:
@@ -108,16 +97,10 @@ def spike_times_in(path: Path) -> dict[str, list[float]]:
     for batch in columns_in(path, needed, {"trial": ("trial",), "exp_name": ("exp_name",)}):
         time = filled(batch["time"])
         factor = 1 if recognise([time.table.names[time.position]], {"ms": needed["time"][:2]}, {}) else 1000
-        for cell, milliseconds in zip(
-            cells_in(batch["cells"]), (time.decimals() * factor).tolist(), strict=True
-        ):
-            times[cell].append(milliseconds)
-        trials.update(
-            zip(
-                *(batch[name].values.to_pylist() for name in ("trial", "exp_name") if name in batch),
-                strict=True,
-            )
-        )
+        for cell, milliseconds in zip(cells_in(batch["cells"]), time.decimals() * factor, strict=True):
+            times[cell].append(float(milliseconds))
+        labels = [batch[name].values.to_pylist() for name in ("trial", "exp_name") if name in batch]
+        trials.update(zip(*labels, strict=True))
     if len(trials) > 1:
         raise BrainError(
             f"{path} holds {len(trials):,} trials, and every trial gets the same times. Keep one."

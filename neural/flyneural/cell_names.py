@@ -179,19 +179,20 @@ def from_term(brain: Brain, term: str) -> NDArray[np.intp]:
     return found
 
 
+def conditions_like(brain: Brain, word: str) -> list[str]:
+    """Return the conditions, such as class=gustatory, whose value holds the word."""
+    columns, word = brain.cells.columns, word.casefold().replace("_", " ")
+    values = ((name, value) for name in DESCRIBING if name in columns for value in columns[name].names)
+    found = [f"{name}={value}" for name, value in values if word in value.casefold().replace("_", " ")]
+    return found if len(word) > 2 else []
+
+
 def unknown_name(brain: Brain, name: str) -> BrainError:
     if re.fullmatch(r"[\d.]+[eE]\+?\d+", name):
         return BrainError(f"The id {name} has lost its last digits, as in a spreadsheet. Give it whole.")
-    columns = brain.cells.columns
-    conditions = [
-        f"{column}={value}"
-        for column in DESCRIBING
-        if column in columns and len(name) > 2
-        for value in columns[column].names
-        if name.casefold() in value.casefold()
-    ]
+    conditions = conditions_like(brain, name)
     advice = f"As a condition, try: {', '.join(conditions[:3])}. " if conditions else ""
-    near = near_values(columns, "type", name[:100])
+    near = near_values(brain.cells.columns, "type", name[:100])
     return BrainError(f"There is no type or alias {name[:100]!r} in {brain.info.label}.\n{advice}{near}")
 
 

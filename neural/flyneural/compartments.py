@@ -3,8 +3,7 @@
 from pydantic import Field
 
 from flyneural.anatomy import Anatomy
-from flyneural.model import LESSONS
-from flyneural.model import Lesson as Lesson
+from flyneural.model import LESSONS, Lesson
 from flyneural.stored import Frozen, Indices, Line, Stored, as_name
 
 MOST_COMPARTMENTS = 40
@@ -46,6 +45,3 @@ def main_compartments(cells: Anatomy) -> list[Compartment]:
         for lesson in LESSONS
         if len(roles[lesson])
     ]
-
-
-decode_compartments = Compartments.decode

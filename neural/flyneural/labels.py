@@ -143,8 +143,12 @@ def name_and_side(text: str) -> tuple[str, str]:
     return text, ""
 
 
+def names_in(columns: Mapping[str, Labels], column: str) -> list[str]:
+    """Return a column's distinct names. Types are followed by their aliases."""
+    texts = columns[ALIASES].names if column == "type" and ALIASES in columns else ()
+    names = [*columns[column].names, *(alias for text in texts for alias in aliases_in(text))]
+    return [name for name in dict.fromkeys(names) if name]
+
+
 def near_values(columns: Mapping[str, Labels], column: str, pattern: str) -> str:
-    names = list(columns[column].names)
-    if column == "type" and ALIASES in columns:
-        names += [alias for text in columns[ALIASES].names for alias in aliases_in(text)]
-    return near_matches(pattern, names)
+    return near_matches(pattern, names_in(columns, column))

@@ -1,11 +1,10 @@
 """The neuron models with their constants and signs, and the constants of the eye and of a choice."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
-from flyneural.errors import BrainError
+from flyneural.errors import BrainError, Limits
 
 # A change that moves any spike needs a new version.
 ENGINE_VERSION = 1
@@ -22,35 +21,8 @@ INHIBITORY = ("gaba", "glutamate", "glycine", "histamine")
 MODULATORY = ("dopamine", "octopamine", "serotonin", "tyramine")
 
 
-class Constant(NamedTuple):
-    """This gives the values that a constant may take. A `step` of 0 allows any between the limits."""
-
-    low: float
-    high: float
-    step: float
-    meaning: str
-
-    def checked(self, name: str, value: Any) -> float:
-        try:
-            number = float(value)
-        except (TypeError, ValueError, OverflowError):
-            number = math.nan
-        if not self.low <= number <= self.high or (self.step and round(number / self.step, 6) % 1):
-            steps = f" in steps of {self.step:g}" if self.step else ""
-            raise BrainError(
-                f"`{name}` is a number from {self.low:g} to {self.high:,g}{steps}, not {value!r}."
-            )
-        return round(number) if self.step == 1 else number
-
-
-def constant(default: float | None, low: float, high: float, meaning: str, step: float = 0) -> Any:
-    return field(default=default, metadata={"constant": Constant(low, high, step, meaning)})
-
-
-def sign(default: int, transmitter: str) -> Any:
-    return constant(
-        default, -1, 1, f"whether {transmitter} excites (1), inhibits (-1) or does nothing (0)", 1
-    )
+def constant(default: float | None, low: float, high: float, step: float = 0) -> Any:
+    return field(default=default, metadata={"limits": Limits(low, high, step)})
 
 
 @dataclass(frozen=True)
@@ -62,37 +34,32 @@ class NeuronModel:
     """
 
     name: str = "shiu"
-    rest_mv: float = constant(-52, -200, 200, "the resting voltage")
-    threshold_mv: float = constant(-45, -200, 200, "the voltage above which a cell spikes")
-    reset_mv: float = constant(-52, -200, 200, "the voltage after a spike")
-    membrane_ms: float = constant(20, 0.1, 1000, "the time constant of the voltage")
-    synapse_ms: float = constant(5, 0.1, 1000, "the time constant of synaptic input")
-    refractory_ms: float = constant(2.2, 0, 100, "the refractory period", 0.1)
-    delay_ms: float = constant(1.8, 0.1, 100, "the time from a spike to its arrival", 0.1)
-    synapse_mv: float = constant(0.275, 0.0001, 100, "what one synapse adds to the synaptic input")
-    weight_scale: float | None = constant(
-        None, 0.001, 100, "a factor on every synapse, by default the brain's"
-    )
-    input_mv: float = constant(68.75, -1000, 1000, "what one Poisson event adds to a driven cell's voltage")
-    kenyon_offset_mv: float = constant(0, 0, 100, "how much lower a Kenyon cell rests and resets")
-    kenyon_adaptation_mv: float = constant(0, 0, 100, "what a spike adds to a Kenyon cell's adaptation")
-    adaptation_ms: float = constant(200, 0.1, 10_000, "the time constant of adaptation")
-    acetylcholine_sign: int = sign(1, "acetylcholine")
-    gaba_sign: int = sign(-1, "GABA")
-    glutamate_sign: int = sign(-1, "glutamate")
-    glycine_sign: int = sign(-1, "glycine")
-    histamine_sign: int = sign(1, "histamine")
-    dopamine_sign: int = sign(1, "dopamine")
-    octopamine_sign: int = sign(1, "octopamine")
-    serotonin_sign: int = sign(1, "serotonin")
-    tyramine_sign: int = sign(1, "tyramine")
-    profile_signs: int = constant(1, 0, 1, "whether a profile's signs come before the transmitters'", 1)
-    silenced_spike: int = constant(
-        1, 0, 1, "whether a silenced cell's spikes, which it never sends, count", 1
-    )
-    driven_refractory: int = constant(
-        1, 0, 1, "whether a driven cell is refractory after a spike that its synapses caused", 1
-    )
+    rest_mv: float = constant(-52, -200, 200)
+    threshold_mv: float = constant(-45, -200, 200)
+    reset_mv: float = constant(-52, -200, 200)
+    membrane_ms: float = constant(20, 0.1, 1000)  # the time constant of the voltage
+    synapse_ms: float = constant(5, 0.1, 1000)  # and that of synaptic input
+    refractory_ms: float = constant(2.2, 0, 100, 0.1)
+    delay_ms: float = constant(1.8, 0.1, 100, 0.1)  # from a spike to its arrival
+    synapse_mv: float = constant(0.275, 0.0001, 100)  # what one synapse adds to the synaptic input
+    weight_scale: float | None = constant(None, 0.001, 100)  # on every synapse; None is the brain's
+    input_mv: float = constant(68.75, -1000, 1000)  # what one Poisson event adds to the voltage
+    kenyon_offset_mv: float = constant(0, 0, 100)  # how much lower a Kenyon cell rests and resets
+    kenyon_adaptation_mv: float = constant(0, 0, 100)  # what a spike adds to a Kenyon cell's adaptation
+    adaptation_ms: float = constant(200, 0.1, 10_000)  # the time constant of adaptation
+    # A transmitter excites (1), inhibits (-1) or does nothing (0).
+    acetylcholine_sign: int = constant(1, -1, 1, 1)
+    gaba_sign: int = constant(-1, -1, 1, 1)
+    glutamate_sign: int = constant(-1, -1, 1, 1)
+    glycine_sign: int = constant(-1, -1, 1, 1)
+    histamine_sign: int = constant(1, -1, 1, 1)
+    dopamine_sign: int = constant(1, -1, 1, 1)
+    octopamine_sign: int = constant(1, -1, 1, 1)
+    serotonin_sign: int = constant(1, -1, 1, 1)
+    tyramine_sign: int = constant(1, -1, 1, 1)
+    profile_signs: int = constant(1, 0, 1, 1)  # whether a profile's signs come before the transmitters'
+    silenced_spike: int = constant(1, 0, 1, 1)  # whether a silenced cell's unsent spikes count
+    driven_refractory: int = constant(1, 0, 1, 1)  # whether a driven cell is, after a spike of its synapses
 
     def __post_init__(self) -> None:
         for name, limits in CONSTANTS.items():
@@ -105,7 +72,7 @@ class NeuronModel:
             )
 
     def changed(self, values: Mapping[str, Any]) -> "NeuronModel":
-        """Return this model with other values, as numbers or as text, for some of its constants."""
+        """Return this model with other values for some of its constants."""
         if unknown := [name for name in values if name not in CONSTANTS]:
             raise BrainError(f"The model has no constant {unknown[0]!r}. It has {', '.join(CONSTANTS)}.")
         return replace(self, **values)
@@ -114,22 +81,20 @@ class NeuronModel:
         return int(getattr(self, f"{transmitter}_sign", 1))
 
 
-CONSTANTS: dict[str, Constant] = {one.name: one.metadata["constant"] for one in fields(NeuronModel)[1:]}
+CONSTANTS: dict[str, Limits] = {one.name: one.metadata["limits"] for one in fields(NeuronModel)[1:]}
 SHIU = NeuronModel()
 FLYORCH = NeuronModel("flyorch", kenyon_offset_mv=8, kenyon_adaptation_mv=8, silenced_spike=0).changed(
     {f"{name}_sign": -(name in INHIBITORY) for name in INHIBITORY + MODULATORY}
 )
 MODELS = {"shiu": SHIU, "flyorch": FLYORCH}
-# The model with which a stored trial of each version gives its spikes again.
-TRIAL_MODELS = {1: replace(SHIU, driven_refractory=0, profile_signs=0, weight_scale=1), TRIAL_VERSION: SHIU}
+# The changes to Shiu et al.'s model with which a stored trial of each version gives its spikes again.
+TRIAL_CONSTANTS = {1: {"driven_refractory": 0, "profile_signs": 0, "weight_scale": 1}, TRIAL_VERSION: {}}
 
 
-def model_named(model: str | NeuronModel) -> NeuronModel:
-    if isinstance(model, NeuronModel):
-        return model
-    if model not in tuple(MODELS):
-        raise BrainError(f"The neuron model is {' or '.join(MODELS)}, not {model!r}.")
-    return MODELS[model]
+def model_named(name: str) -> NeuronModel:
+    if name not in tuple(MODELS):
+        raise BrainError(f"The neuron model is {' or '.join(MODELS)}, not {name!r}.")
+    return MODELS[name]
 
 
 def steps_in(milliseconds: float) -> int:

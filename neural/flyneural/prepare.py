@@ -8,7 +8,7 @@ from pathlib import Path
 
 import filelock
 
-from flyneural.brain import Brain, check_weight_scale, load_brain, save_brain
+from flyneural.brain import Brain, load_brain, save_brain
 from flyneural.connectome import importer, malecns
 from flyneural.connectome.calibration import calibrated, check_eye, weighted
 from flyneural.connectome.cells import neurons_of
@@ -18,6 +18,7 @@ from flyneural.connectome.layouts import find_tables
 from flyneural.connectome.naming import UNVERIFIED, thinned
 from flyneural.connectome.profile import Profile, built_in_profile, read_profile
 from flyneural.errors import BrainError, warn
+from flyneural.model import CONSTANTS
 from flyneural.places import default_data_dir
 from flyneural.progress import OnStage, ignore_stage
 from flyneural.standin.generate import STANDIN, generate, standin_label, with_reflex_names
@@ -162,7 +163,7 @@ def install(
     if folder.exists() and not folder.is_dir():
         raise BrainError(f"{folder} is a file, and a brain needs a folder. Choose another --data-dir.")
     if weight_scale is not None:
-        check_weight_scale(weight_scale)
+        CONSTANTS["weight_scale"].checked("weight_scale", weight_scale)
 
     def is_reusable(brain: Brain) -> bool:
         same_weight = weight_scale in (None, brain.info.weight_scale)

@@ -98,6 +98,3 @@ class Reflexes(Stored):
             return Winner("investigate", NO_REFLEX, 0.0)
         reflex = self.pathways[shares.index(best)]
         return Winner(reflex.instruction, f"{reflex.name}_reflex", best - second)
-
-
-decode_reflexes = Reflexes.decode

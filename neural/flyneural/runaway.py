@@ -3,6 +3,7 @@
 A count of the cells that spike would not do, as a strong input reaches many cells of a sound brain too.
 """
 
+import warnings
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,6 +17,11 @@ RAN_AWAY = (
     "Activity ran away: over 1% of the cells went on spiking after the input had ended, "
     "so the rates may say little about the input."
 )
+
+
+def mute_runaway_warnings() -> None:
+    """Do this where each result says in its place that its activity ran away."""
+    warnings.filterwarnings("ignore", RAN_AWAY)
 
 
 def least_cells(neurons: int) -> int:

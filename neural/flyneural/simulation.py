@@ -16,8 +16,8 @@ from flyneural.draws import GOLDEN, scramble, stream_key
 from flyneural.engine.machine import CURRENT, EVENTS, Machine
 from flyneural.engine.modes import thresholds
 from flyneural.engine.team import HISTORY, logged_spikes
-from flyneural.errors import BrainError
-from flyneural.model import FLYORCH, LESSONS, MODELS, STEPS_PER_SECOND, Lesson, model_named
+from flyneural.errors import BrainError, check_range
+from flyneural.model import FLYORCH, LESSONS, STEPS_PER_SECOND, Lesson, model_named
 from flyneural.progress import Cancelled, IsCancelled
 
 MOST_THREADS = 64
@@ -30,18 +30,12 @@ class Simulation:
     def __init__(
         self, brain: Brain, learning: bool = False, threads: int = 1, neuron_model: str = "flyorch"
     ) -> None:
-        if model_named(neuron_model) not in MODELS.values():
-            raise BrainError(
-                "A Simulation runs a named model unchanged. Use stimulate for other constants, "
-                "or brain.scaled for another weight scale."
-            )
-        if not 1 <= threads <= MOST_THREADS:
-            raise BrainError(f"The engine runs on 1 to {MOST_THREADS} threads, not {threads}.")
+        check_range("threads", threads, 1, MOST_THREADS)
         self.brain = brain
         self.learning = learning
         self.threads = threads
         self.neuron_model = model_named(neuron_model).name
-        self._machine = Machine(brain, threads, self.neuron_model)
+        self._machine = Machine(brain, threads, neuron_model)
         self._in_use = threading.Lock()
 
     def run(

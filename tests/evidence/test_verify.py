@@ -3,6 +3,7 @@ import hashlib
 import pytest
 
 from flyneural import Bin, decode_bins
+from flyneural.container import encode_ascending
 from flyorch.instructions import Instruction
 from flyorch.runner.selectors import shown_in
 from flyorch.selectors.seeing.frame import draw_frame, encode_png
@@ -75,7 +76,7 @@ def test_one_forged_spike_is_found_with_its_bin(flyorch, pilot, verify, small_br
     def one_spike_fewer(record):
         store = flyorch.reader.store
         bins = decode_bins(store.read(record.window.spikes))
-        bins[17] = Bin.from_counts(bins[17].neurons[1:], bins[17].counts[1:])
+        bins[17] = Bin(encode_ascending(bins[17].neurons.repeat(bins[17].counts)[1:]))
         content = b"".join(spike_bin.encode() for spike_bin in bins)
         forged = {
             "spikes": store.put_public("spikes", content),

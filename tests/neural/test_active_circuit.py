@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from flyneural import BrainError, Simulation
-from flyneural.active_circuit import RELAYS_A_LAYER, decode_circuit, trace_circuit
+from flyneural.active_circuit import RELAYS_A_LAYER, ActiveCircuit, trace_circuit
 from flyneural.schematic import (
     FORMAT,
     completed_positions,
@@ -63,7 +63,7 @@ def test_only_cells_that_spiked_on_a_way_to_an_output_are_shown_with_their_real_
         ("in", "brake"): (10, 1),
         ("brake", "out"): (-10, 0.2),
     }
-    assert decode_circuit(circuit.encode()) == circuit
+    assert ActiveCircuit.decode(circuit.encode()) == circuit
 
 
 def test_a_silent_window_has_only_its_inputs_and_outputs(relay):
@@ -105,7 +105,7 @@ def test_in_a_tangle_every_link_is_in_the_wiring_and_every_relay_leads_somewhere
 )
 def test_a_newer_or_impossible_circuit_is_refused(relay, change, said):
     with pytest.raises(BrainError, match=said):
-        decode_circuit(json.dumps(trace_circuit(*relay).model_dump() | change).encode())
+        ActiveCircuit.decode(json.dumps(trace_circuit(*relay).model_dump() | change).encode())
 
 
 def test_a_schematic_keeps_sides_and_classes_apart_and_partners_together(tmp_path):

@@ -19,16 +19,20 @@ from flyneural.engine.packing import pack_bins
 from flyneural.readout import choose
 
 
+def bin_of(neurons, counts):
+    return Bin(encode_ascending(np.sort(np.repeat(np.asarray(neurons, int), np.asarray(counts, int)))))
+
+
 def test_the_bytes_of_a_bin_are_fixed():
     data = bytes([1, 5, 0, 0, 0, 3, 0, 1, 0xA8, 0x02])
-    assert Bin.from_counts([3, 4, 300], [2, 1, 1]).encode() == data
+    assert bin_of([3, 4, 300], [2, 1, 1]).encode() == data
     first, empty = decode_bins(data + bytes([1, 0, 0, 0, 0]))
     assert (first.neurons.tolist(), first.counts.tolist(), first.total_spikes) == ([3, 4, 300], [2, 1, 1], 4)
     assert (empty.neurons.tolist(), empty.counts.tolist()) == ([], [])
 
 
 def test_a_file_that_is_being_written_gives_its_whole_bins():
-    spike_bin = Bin.from_counts([5, 100_000], [1, 3])
+    spike_bin = bin_of([5, 100_000], [1, 3])
     data = spike_bin.encode() * 2
     for length in range(len(data) // 2 + 1, len(data)):
         assert decode_bins(data[:length], partial=True) == [spike_bin]
@@ -39,7 +43,7 @@ def test_a_file_that_is_being_written_gives_its_whole_bins():
 
 
 def test_the_bytes_of_a_packed_window_are_fixed():
-    bins = [Bin.from_counts([3, 100], [2, 1]), Bin(b""), Bin.from_counts([3], [1])]
+    bins = [bin_of([3, 100], [2, 1]), Bin(b""), bin_of([3], [1])]
     gaps = bytes([9, 0, 2, 0xA1, 0x02])
     packed = pack_bins(b"".join(one.encode() for one in bins))
     assert (packed[:3], zlib.decompress(packed[3:])) == (bytes([2, 3, 0]), gaps)
@@ -49,18 +53,18 @@ def test_the_bytes_of_a_packed_window_are_fixed():
 @settings(derandomize=True, deadline=None, max_examples=50)
 @given(st.lists(st.dictionaries(st.integers(0, MOST_NEURONS - 1), st.integers(1, 5)), max_size=6))
 def test_packing_loses_no_spike(counts):
-    bins = [Bin.from_counts(list(one), list(one.values())) for one in counts]
+    bins = [bin_of(list(one), list(one.values())) for one in counts]
     assert decode_bins(pack_bins(b"".join(one.encode() for one in bins))) == bins
 
 
 def test_a_window_past_the_limits_of_packing_stays_whole():
-    last = Bin.from_counts([MOST_NEURONS - 1], [1])
+    last = bin_of([MOST_NEURONS - 1], [1])
     for bins in ([last] * 1000, [last] * 1100, [Bin(bytes(4_000_001))]):
         assert decode_bins(pack_bins(b"".join(one.encode() for one in bins))) == bins
 
 
 def test_a_damaged_packed_window_is_refused():
-    packed = pack_bins(Bin.from_counts([5, 100_000], [1, 3]).encode())
+    packed = pack_bins(bin_of([5, 100_000], [1, 3]).encode())
     cut = (packed[:length] for length in range(1, len(packed)))
     no_bins, too_many_bins = (b"\2" + count + packed[3:] for count in (b"\0\0", b"\xff\xff"))
     huge = packed[:3] + zlib.compress(bytes(10_000_000))
@@ -73,7 +77,7 @@ def test_the_worst_spread_of_400_000_spikes_fits_in_600_kb():
     neurons = np.r_[np.arange(0, 160_000, 128), np.arange(160_000, 166_700)]  # as many long gaps as fit
     counts = np.ones(len(neurons), int)
     counts[: 8000 - len(neurons)] += 1
-    assert 50 * len(Bin.from_counts(neurons, counts).encode()) < 600_000
+    assert 50 * len(bin_of(neurons, counts).encode()) < 600_000
 
 
 def test_the_largest_ids_survive():

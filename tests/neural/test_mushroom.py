@@ -5,7 +5,7 @@ import pytest
 
 from flyneural import BrainError
 from flyneural.brain import NOTES, Notes
-from flyneural.compartments import decode_compartments
+from flyneural.compartments import Compartments
 from flyneural.connectome.calibration import calibrated
 from flyneural.connectome.profile import Profile
 from flyneural.mushroom import OLDEST, WHOLE, MushroomBody
@@ -73,7 +73,7 @@ def test_foreign_synapses_are_refused(small_brain):
         with pytest.raises(BrainError, match="not those of this mushroom body"):
             body.restore(changes, body.ages)
     with pytest.raises(BrainError, match="Upgrade flyorch"):
-        decode_compartments(body.compartments.encode().replace(b'"format":1', b'"format":2'))
+        Compartments.decode(body.compartments.encode().replace(b'"format":1', b'"format":2'))
 
 
 def with_more(brain, *pairs):

@@ -9,11 +9,11 @@ import numpy as np
 import pytest
 
 from flyneural import BrainError, Simulation, stimulate
-from flyneural.engine.circuit import Scaling, Sign, circuit_of
+from flyneural.engine.circuit import circuit_of
 from flyneural.engine.native import Kernel
 from flyneural.engine.protocol import ALWAYS, Drive, Protocol, Silence, Train
 from flyneural.engine.runner import Runner
-from flyneural.model import CONSTANTS, FLYORCH, MODELS, SHIU, TRIAL_MODELS, TRIAL_VERSION
+from flyneural.model import CONSTANTS, FLYORCH, MODELS, SHIU, TRIAL_CONSTANTS, TRIAL_VERSION
 from tests.neural.networks import Network
 from tests.neural.trials import poisson_events
 
@@ -89,8 +89,8 @@ def random_experiment(brain, seed, changes):
         np.append(some(8), inputs[0]),
     )
     edits = {
-        "scalings": [Scaling(some(100), some(100), factor) for factor in (0, 0.3, 1.7)],
-        "signs": [Sign(some(10), sign) for sign in (-1, 0, 1)],
+        "scalings": [(some(100), some(100), factor) for factor in (0, 0.3, 1.7)],
+        "signs": [(some(10), sign) for sign in (-1, 0, 1)],
         "min_synapses": 12,
         "resample": seed,
     }
@@ -171,7 +171,7 @@ def test_a_cell_is_an_ordinary_one_until_its_input_comes(tangled, model):
 def test_a_cell_that_only_its_input_fires_is_that_of_shius_program(tangled):
     protocol = Protocol([Drive(places(tangled, "idle"), 900)])
     assert spikes(run(circuit_of(tangled, SHIU), protocol)) == spikes(
-        run(circuit_of(tangled, TRIAL_MODELS[1]), protocol)
+        run(circuit_of(tangled, SHIU.changed(TRIAL_CONSTANTS[1])), protocol)
     )
 
 
@@ -250,7 +250,7 @@ def test_a_simulation_runs_the_same_named_models_at_the_brains_scale(tangled, mo
     steps, fired = table["step"].to_numpy(), brain.places[table["neuron"].to_numpy()]
     given = np.isin(fired, brain.places[cells])
     # The cells with a current get the same spikes as a train, and no synapses.
-    deaf = Scaling(brain.places, brain.places[cells], 0)
+    deaf = (brain.places, brain.places[cells], 0)
     trial = run(
         circuit_of(brain, model, scalings=[deaf]), Protocol(trains=[Train(fired[given], steps[given])]), 800
     )
@@ -266,8 +266,8 @@ def test_a_simulation_runs_the_same_named_models_at_the_brains_scale(tangled, mo
     [
         ({"tau": 5}, "no constant 'tau'. It has rest_mv"),
         ({"name": "mine"}, "no constant"),
-        ({"delay_ms": "1.85"}, "0.1 to 100 in steps of 0.1"),
-        ({"membrane_ms": "nan"}, "from 0.1 to 1,000"),
+        ({"delay_ms": 1.85}, "0.1 to 100 in steps of 0.1"),
+        ({"membrane_ms": np.nan}, "from 0.1 to 1,000"),
         ({"synapse_mv": "strong"}, "not 'strong'"),
         ({"gaba_sign": 0.5}, "from -1 to 1"),
         ({"rest_mv": -40}, "must be above"),
@@ -280,7 +280,7 @@ def test_a_constant_out_of_its_range_is_refused(values, message):
 
 def test_the_spikes_of_each_version_stay_as_they_are(tangled):
     digests, order = [], tangled.arrays["order"].tolist()
-    for model in (TRIAL_MODELS[1], TRIAL_MODELS[2], FLYORCH):
+    for model in (SHIU.changed(TRIAL_CONSTANTS[1]), SHIU.changed(TRIAL_CONSTANTS[2]), FLYORCH):
         runner = run(circuit_of(tangled, model), Protocol([Drive(places(tangled, "input"), 100)]), 10_000)
         listed = sorted((step, order[place]) for step, place in spikes(runner))
         digests.append(hashlib.sha256(repr(listed).encode()).hexdigest()[:16])

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from flyneural.active_circuit import decode_circuit
+from flyneural.active_circuit import ActiveCircuit
 from tests.server.stage import turns_of
 from tests.support.running import wait_until
 from tests.web.looking import (
@@ -41,7 +41,7 @@ def at_bin(page, turn, number):
 def test_the_panels_follow_each_turns_selector(visit, reflex_show, reflex_run, turns):
     page = visit(reflex_show, "/recording#at=0", size=(1200, 800))
     turn, canvas = turns[1], panel(page, "Circuit").locator("canvas")
-    circuit = decode_circuit((reflex_run / turn.decided.circuit).read_bytes())
+    circuit = ActiveCircuit.decode((reflex_run / turn.decided.circuit).read_bytes())
     names = [node.name for node in circuit.nodes]
 
     def flashes():
@@ -95,7 +95,7 @@ def test_the_panels_follow_each_turns_selector(visit, reflex_show, reflex_run, t
     expect(panel(page, "Values").locator(".meter")).to_contain_text(
         [f"{first.value:.2f}{first.approach_spikes} spikes to approach", "not weighed yet", "not weighed yet"]
     )
-    codes = decode_circuit((reflex_run / weighing.decided.circuit).read_bytes()).nodes[:3]
+    codes = ActiveCircuit.decode((reflex_run / weighing.decided.circuit).read_bytes()).nodes[:3]
     expect(panel(page, "Kenyon codes")).to_contain_text(", ".join(str(len(code.cells)) for code in codes))
     expect(panel(page, "Circuit")).to_contain_text("Fix's code excites Approach")
     expect(panel(page, "Synapses")).to_contain_text("No lesson yet")

@@ -12,8 +12,8 @@ import flyneural
 from flyneural import Brain, BrainError
 from flyneural.cell_names import describe_cells
 from flyneural.connections import CellType
-from flyneural.labels import near_matches
-from flyorch.lab.cells import every_name, names_like
+from flyneural.labels import near_values
+from flyorch.lab.cells import names_like
 from flyorch.lab.circuit import views
 from flyorch.lab.circuit.analysis import arm_means
 from flyorch.lab.circuit.inquiry import Inquiry, row_of, status_of
@@ -173,7 +173,7 @@ def find_cells(call: Call[Inquiry], given: Lookup) -> JsonObject:
     except BrainError as error:
         if not names:
             is_word = re.fullmatch(r"[^\W\d][\w -]{0,60}", given.query)
-            advice = near_matches(given.query, every_name(brain)) if is_word else str(error)
+            advice = near_values(brain.cells.columns, "type", given.query) if is_word else str(error)
             result["hint"] = one_line(f"No cell matches. {advice}", 350)
     else:
         result["exact"] = _counts(types)

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 
 import flyneural
 from flyneural import Brain, Indices
+from flyneural.labels import names_in
 from flyneural.model import CHOICE_THRESHOLD_HZ
-from flyorch.lab.cells import every_name, first_present, name_of, neurons_in
+from flyorch.lab.cells import first_present, name_of, neurons_in
 from flyorch.lab.circuit.views import Finding, Preset
 from flyorch.lab.views import JsonObject, Provenance
 
@@ -140,9 +141,9 @@ def presets_of(brain: Brain) -> Iterator[Preset]:
 
 def search(brain: Brain, query: str) -> tuple[list[str], list[str]]:
     """Return the types that are words of the query, and the circuits with such a type or keyword."""
-    words = re.findall(r"\w[\w-]*", query)
+    words, names = re.findall(r"\w[\w-]*", query), names_in(brain.cells.columns, "type")
     # A name that could be an ordinary word must be given in its own case.
-    known = {name.casefold() if re.search(r"\d|[A-Z]{3}", name) else name: name for name in every_name(brain)}
+    known = {name.casefold() if re.search(r"\d|[A-Z]{3}", name) else name: name for name in names}
     found = (known.get(word) or known.get(word.casefold()) for word in words if len(word) > 1)
     types = list(dict.fromkeys(filter(None, found)))
 

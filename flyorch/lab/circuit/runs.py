@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 import flyneural
 from flyneural import Brain, Experiment, Indices
 from flyneural.cell_names import kinds_of
-from flyneural.model import TRIAL_MODELS, TRIAL_VERSION
+from flyneural.model import TRIAL_CONSTANTS
 from flyorch.lab.cells import name_of, neurons_in
 from flyorch.lab.circuit.views import Arm, Check, Hits, Protocol, Run, ScreenEffect, Trial
 from flyorch.lab.trial import MEASURES, Response, Spikes
@@ -25,9 +25,8 @@ def shuffled(brain: Brain, seed: int) -> Brain:
 
 
 def experiment_of(protocol: Protocol, driven: Collection[int], silenced: Collection[int] = ()) -> Experiment:
-    experiment = protocol.design.experiment(driven, silenced)
-    if protocol.trial_version != TRIAL_VERSION:
-        experiment = replace(experiment, neuron_model=TRIAL_MODELS[protocol.trial_version])
+    constants = {**protocol.design.constants, **TRIAL_CONSTANTS[protocol.trial_version]}
+    experiment = protocol.design.but(constants=constants).experiment(driven, silenced)
     return replace(experiment, readout={"readout": Indices(protocol.group("readout").neurons)})
 
 

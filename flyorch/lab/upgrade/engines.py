@@ -11,7 +11,7 @@ import numpy as np
 
 import flyneural
 from flyneural import Brain, Indices, Simulation, Window
-from flyneural.model import STEPS_PER_MILLISECOND, TRIAL_MODELS, TRIAL_VERSION
+from flyneural.model import STEPS_PER_MILLISECOND, TRIAL_CONSTANTS, TRIAL_VERSION
 from flyorch.instructions import Instruction
 from flyorch.lab.circuit.runs import LAST_MS, shuffled
 from flyorch.lab.circuit.views import Run, Trial
@@ -27,7 +27,7 @@ MOTOR = ("leg", "wing", "mouth")
 
 
 def _stimulated(brain: Brain, design: Conditions, driven: list[int], silenced: list[int]) -> Spikes:
-    experiment = replace(design.experiment(driven, silenced), trials=1, neuron_model=TRIAL_MODELS[1])
+    experiment = design.but(replicates=1, constants=TRIAL_CONSTANTS[1]).experiment(driven, silenced)
     return Spikes.of(*flyneural.stimulate(brain, experiment, workers=1).raster)
 
 

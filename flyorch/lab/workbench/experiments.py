@@ -11,7 +11,6 @@ from pydantic import Field
 import flyneural
 from flyneural import Brain
 from flyneural.cell_names import describe_cells
-from flyneural.experiments.description import PARAMETERS
 from flyneural.model import CONSTANTS, SHIU
 from flyorch.lab.cells import neurons_in, sides_of
 from flyorch.lab.stored import canonical_sha256
@@ -178,10 +177,10 @@ TOTAL = measure("total_spikes", "All spikes", COUNT, "of every neuron")
 
 def _constant(name: str, usual: float) -> Parameter:
     """Return a slider around the usual value. A voltage stays on its side of the threshold."""
-    limits = CONSTANTS[name]
+    limits, unit = CONSTANTS[name], {"_mv": "mV", "_ms": "ms"}.get(name[-3:], "")
     step = limits.step or (0.001 if 0 < usual < 1 else 0.01)
     span = (usual - 6, usual + 6) if usual < -1 else (max(limits.low, min(step, usual)), 3 * usual or 20)
-    return slider(name, name, PARAMETERS[name].unit, limits[:2] if step == 1 else span, step, usual)
+    return slider(name, name, unit, limits[:2] if step == 1 else span, step, usual)
 
 
 class OnCells(Experiment):

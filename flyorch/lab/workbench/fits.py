@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any, Literal
 
 import numpy as np
@@ -60,10 +61,8 @@ def fit_all(xs: Sequence[float], ys: Sequence[float], x_name: str, y_name: str) 
     """Return every model that suits the points, best first by the Bayesian information criterion."""
     fits = [fit("linear", xs, ys, x_name, y_name)]
     for model in list(COEFFICIENTS)[1:]:
-        try:
+        with suppress(CannotFit):
             fits.append(fit(model, xs, ys, x_name, y_name))
-        except CannotFit:
-            continue
     # Readings have five digits. Fits that differ by less are equally good, and the simpler one wins.
     floor = 1e-4 * max(map(abs, ys)) or 1.0
     price = math.log(len(ys)) / (2 * len(ys))  # of one coefficient

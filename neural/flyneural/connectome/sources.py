@@ -16,10 +16,10 @@ from numpy.typing import NDArray
 from flyneural.connectome.layouts import recognise, unnamed_column
 from flyneural.connectome.tables import MISSING, Table, open_table
 from flyneural.errors import BrainError
+from flyneural.indices import EXACT_IN_FLOAT
 from flyneural.labels import canonical
 from flyneural.progress import OnStage, ignore_stage
 
-EXACT_IN_FLOAT = 10**15
 ROUNDED = (
     "was rounded by a spreadsheet or stored as a floating-point number, so its last digits are lost. "
     "Export the table again with ids as text or 64-bit integers"
@@ -153,6 +153,7 @@ class Source:
         known: Mapping[str, Sequence[str]],
         required: Sequence[str],
         chosen: Mapping[str, str],
+        cure: str = "Name it under [columns] in the profile.",
     ) -> None:
         self.table: Table = open_table(
             path, most_bytes, lambda names: set(required) <= set(recognise(names, known, chosen))
@@ -167,12 +168,10 @@ class Source:
         """These are further columns to read, which mean nothing to the model."""
         for column in required:
             if column not in self.columns:
-                wanted = (
-                    repr(chosen[column]) if column in chosen else f"such as {', '.join(known[column][:4])}"
-                )
+                wanted = repr(chosen[column]) if column in chosen else " or ".join(known[column][:3])
                 raise BrainError(
                     f"{path} has no {column} column ({wanted}); its header is: "
-                    f"{', '.join(self.table.names[:12])[:200]!r}. Name it under [columns] in the profile."
+                    f"{', '.join(self.table.names[:12])[:200]!r}. {cure}"
                 )
 
     def annotate(self, taken: Collection[str], numbers: Collection[str]) -> None:

@@ -8,28 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flyneural.brain import Brain
-from flyneural.connectome.graph import MOST_SYNAPSES
 from flyneural.draws import stream_key
 from flyneural.engine.native import Kernel
-from flyneural.errors import BrainError, check_range
-from flyneural.model import Constant, NeuronModel, model_named
-from flyneural.signs import AS_STORED as AS_STORED
+from flyneural.model import NeuronModel, model_named
 from flyneural.signs import delivered
 
-FACTOR = Constant(0, 1000, 0, "what the strength of some connections is multiplied by")
+MOST_FACTOR = 1000  # on an edge that several scalings meet
+Places = NDArray[np.uint32]
 
 draw_counts = Kernel("flyneural.engine.sampling", "draw_counts")
-
-
-class Scaling(NamedTuple):
-    pre: NDArray[np.uint32]
-    post: NDArray[np.uint32]
-    factor: float
-
-
-class Sign(NamedTuple):
-    cells: NDArray[np.uint32]
-    sign: int
 
 
 class Circuit(NamedTuple):
@@ -52,15 +39,14 @@ def circuit_of(
     brain: Brain,
     model: str | NeuronModel,
     *,
-    scalings: Sequence[Scaling] = (),
-    signs: Sequence[Sign] = (),
+    scalings: Sequence[tuple[Places, Places, float]] = (),
+    signs: Sequence[tuple[Places, int]] = (),
     min_synapses: int = 1,
     resample: int | None = None,
 ) -> Circuit:
     """With a seed in `resample`, each count becomes a Poisson draw, before weak edges are left out."""
-    model = model_named(model)
+    model = model_named(model) if isinstance(model, str) else model
     model = replace(model, weight_scale=model.weight_scale or brain.info.weight_scale)
-    check_range("min_synapses", min_synapses, 1, MOST_SYNAPSES)
     offsets, targets, weights = brain.graph
     if resample is not None:
         weights = weights.copy()
@@ -70,14 +56,12 @@ def circuit_of(
 
     factors = np.ones(len(targets) if scalings else 0, np.float32)
     for pre, post, factor in scalings:
-        edges = brain.graph.edges_of(np.unique(pre))[1]
+        edges = brain.graph.edges_of(pre)[1]
         edges = edges[np.isin(targets[edges], post)]
-        factors[edges] = np.minimum(factors[edges] * FACTOR.checked("scale", factor), FACTOR.high)
+        factors[edges] = np.minimum(factors[edges] * factor, MOST_FACTOR)
 
     polarities, kenyon = brain.polarities(model), np.zeros(brain.info.neurons, bool)
     for cells, sign in signs:
-        if sign not in (-1, 0, 1):
-            raise BrainError(f"A sign is 1 to excite, -1 to inhibit or 0 to do nothing, not {sign!r}.")
         polarities[cells] = sign
     kenyon[brain.places[brain.cells.roles["kenyon"]]] = model.kenyon_offset_mv or model.kenyon_adaptation_mv
     return Circuit(offsets, targets, weights, factors, polarities, kenyon, model)

@@ -66,8 +66,8 @@ def separate(builder: Any, pairs: Any) -> list[Any]:
     return [pick(builder, pairs, list(range(first, 2 * LANES, 2))) for first in (0, 1)]
 
 
-def as_bits(builder: Any, flags: Any) -> Any:
-    return builder.zext(builder.bitcast(flags, ir.IntType(LANES)), ir.IntType(64))
+def bits_of(builder: Any, flags: Any) -> Any:
+    return builder.zext(builder.bitcast(flags, ir.IntType(flags.type.count)), ir.IntType(64))
 
 
 @operation(types.float32, ARRAY, types.int64, *[types.float32] * 3)
@@ -86,7 +86,7 @@ def lanes_above(builder: Any, pairs: Any, levels: Any, group: Any, first: Any, s
     values = builder.load(vector_at(builder, pairs, group, 2 * LANES), align=4)
     scaled = builder.fmul(values, repeat(builder, [first, second], LANES))
     level = builder.load(vector_at(builder, levels, group, LANES), align=4)
-    return as_bits(builder, builder.fcmp_ordered(">", builder.fsub(*separate(builder, scaled)), level))
+    return bits_of(builder, builder.fcmp_ordered(">", builder.fsub(*separate(builder, scaled)), level))
 
 
 @operation(types.int64, ARRAY, types.int64, types.float32, types.float32, types.float32, types.float32)
@@ -106,7 +106,7 @@ def rescale_group(
         builder.fcmp_ordered(">", firsts, repeat(builder, [first_limit], LANES)),
         builder.fcmp_ordered(">", builder.fsub(firsts, seconds), repeat(builder, [difference_limit], LANES)),
     )
-    return as_bits(builder, over)
+    return bits_of(builder, over)
 
 
 @operation(types.int64, types.int64)

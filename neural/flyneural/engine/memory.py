@@ -71,10 +71,8 @@ def learn(memory: Memory, counts: NDArray[np.int64], changes: NDArray[np.float32
             count_of(counts, memory.teachers[edge]) * HERTZ_PER_SPIKE
         )
     for edge in range(len(memory.sources)):
-        source, source_trace = (
-            count_of(counts, memory.sources[edge]) * HERTZ_PER_SPIKE,
-            memory.source_traces[edge],
-        )
+        source = count_of(counts, memory.sources[edge]) * HERTZ_PER_SPIKE
+        source_trace = memory.source_traces[edge]
         if source == 0 and source_trace == 0 and memory.u[edge] == 0 and memory.w[edge] == 0:
             continue
         teacher = rates[memory.outputs[edge]]

@@ -190,10 +190,8 @@ def voltage(state: State, place: int, step: int) -> np.float32:
     """Return the voltage above rest at the end of a step."""
     if state.modes[place, SLOW] == REFRACTORY:
         return np.float32(0)
-    slow, fast = (
-        state.modes[place, SLOW] * SLOW_DECAY[step + 1],
-        state.modes[place, FAST] * FAST_DECAY[step + 1],
-    )
+    slow = state.modes[place, SLOW] * SLOW_DECAY[step + 1]
+    fast = state.modes[place, FAST] * FAST_DECAY[step + 1]
     tired = state.traits[place, TIRED] * TIRED_DECAY[step + 1]
     return np.float32(slow - fast + state.traits[place, DRIVE] - tired)
 

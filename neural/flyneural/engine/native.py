@@ -17,10 +17,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from flyneural.container import DIGEST_BYTES, intact
 from flyneural.places import cache_home
 
 ENGINE = Path(__file__).parent
-DIGEST_BYTES = 32
 # This is Numba's convention: a place for the result, one for an exception, and then our one argument.
 ENTRY = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p)
 loading = threading.Lock()
@@ -127,9 +127,8 @@ def cache_folders() -> list[Path]:
 def read_cached(name: str) -> bytes | None:
     for folder in cache_folders():
         with suppress(OSError):
-            data = (folder / name).read_bytes()
-            if hashlib.sha256(data[DIGEST_BYTES:]).digest() == data[:DIGEST_BYTES]:
-                return data[DIGEST_BYTES:]
+            if intact(data := (folder / name).read_bytes()):
+                return data[:-DIGEST_BYTES]
     return None
 
 
@@ -138,5 +137,5 @@ def write_cached(name: str, data: bytes) -> None:
     for folder in cache_folders():
         with suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(hashlib.sha256(data).digest() + data)
+            (folder / name).write_bytes(data + hashlib.sha256(data).digest())
             return

@@ -91,9 +91,7 @@ class Trial(NamedTuple):
     kicked: NDArray[np.int64]  # for each group, a bit for each cell that an event is about to fire
     # These hold nothing between two blocks:
     input: NDArray[np.float32]  # for each group, step of the block and cell
-    events: NDArray[
-        np.uint32
-    ]  # for each group and step: a bit for each cell's event, and for its given spike
+    events: NDArray[np.uint32]  # for each group and step, the cells' bits for events and for given spikes
     queue: NDArray[np.uint32]  # where each chunk of edges begins that one step visits
     fired: NDArray[np.uint32]  # a column for each step: the slots that spike
     found: NDArray[np.uint32]  # and how many they are
@@ -159,11 +157,8 @@ def neuron_of(model: NeuronModel, synapse_mv: float, steps: int) -> Neuron:
         later = decays[1:] * (voltage, synaptic, synaptic, tired)
         later[:, 1] += decays[1:, 0] * moved
         decays = np.concatenate([decays, later * (later > TINY)])
-    unit, height, reset = (
-        synapse_mv * from_input,
-        model.threshold_mv - model.rest_mv,
-        model.reset_mv - model.rest_mv,
-    )
+    unit = synapse_mv * from_input
+    height, reset = model.threshold_mv - model.rest_mv, model.reset_mv - model.rest_mv
     return Neuron(
         millivolts=unit,
         voltage_kept=kept[0],

@@ -13,11 +13,11 @@ from typing import Any
 
 import numpy as np
 
-from flyneural.engine.circuit import AS_STORED
 from flyneural.engine.intrinsics import prefetch
 from flyneural.engine.jit import inlined
 from flyneural.engine.slots import AWAKE, BLOCK, CHUNK, EDGES, LINKS, UNSENT, WIDTH, Edges, Neuron, Trial
 from flyneural.engine.vectors import load, store
+from flyneural.signs import AS_STORED
 
 # A generous cap wakes neurons for nothing, and a tight one has to be raised often. Neither moves a spike.
 CAP_FACTOR, CAP_MARGIN = 1.2, 0.25

@@ -12,7 +12,7 @@ from numba import extending, types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from flyneural.engine.intrinsics import repeat, vector_at
+from flyneural.engine.intrinsics import bits_of, operation, repeat, vector_at
 from flyneural.engine.slots import WIDTH
 
 intrinsic: Callable[[Callable[..., Any]], Any] = extending.intrinsic
@@ -30,7 +30,7 @@ class VectorModel(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, vector, ir.VectorType(manager.lookup(vector.item).get_value_type(), WIDTH))
 
 
-FLAGS, BITS = Vector(types.boolean), ir.IntType(WIDTH)
+FLAGS, DOUBLES = Vector(types.boolean), Vector(types.float64)
 
 
 def lanes(context: Any, builder: Any, value: Any, given: Any, item: Any) -> Any:
@@ -65,16 +65,12 @@ define(operator.gt, lambda builder, left, right: builder.fcmp_ordered(">", left,
 define(operator.le, lambda builder, left, right: builder.fcmp_ordered("<=", left, right), FLAGS)
 
 
-@intrinsic
-def fused(_: Any, vector: Any, factor: Any, added: Any) -> Any:
+@operation(DOUBLES, DOUBLES, types.float64, DOUBLES)
+def fused(builder: Any, vector: Any, factor: Any, added: Any) -> Any:
     """Return vector * factor + added, rounded once if the processor can do that."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        kind = ir.FunctionType(values[0].type, [values[0].type] * 3)
-        function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.fmuladd.v{WIDTH}f64")
-        return builder.call(function, [values[0], repeat(builder, [values[1]], WIDTH), values[2]])
-
-    return vector(vector, types.float64, added), emit
+    kind = ir.FunctionType(vector.type, [vector.type] * 3)
+    function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.fmuladd.v{WIDTH}f64")
+    return builder.call(function, [vector, repeat(builder, [factor], WIDTH), added])
 
 
 @intrinsic
@@ -107,23 +103,14 @@ def store(_: Any, array: Any, group: Any, value: Any) -> Any:
     return types.void(array, types.int64, value), emit
 
 
-@intrinsic
-def doubled(_: Any, singles: Any) -> Any:
-    wide = ir.VectorType(ir.DoubleType(), WIDTH)
-    return Vector(types.float64)(singles), lambda _, builder, __, values: builder.fpext(values[0], wide)
+@operation(DOUBLES, Vector(types.float32))
+def doubled(builder: Any, singles: Any) -> Any:
+    return builder.fpext(singles, ir.VectorType(ir.DoubleType(), WIDTH))
 
 
-@intrinsic
-def as_bits(_: Any, flags: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.zext(builder.bitcast(values[0], BITS), ir.IntType(64))
-
-    return types.int64(flags), emit
+@operation(FLAGS, types.int64)
+def as_flags(builder: Any, bits: Any) -> Any:
+    return builder.bitcast(builder.trunc(bits, ir.IntType(WIDTH)), ir.VectorType(ir.IntType(1), WIDTH))
 
 
-@intrinsic
-def as_flags(_: Any, bits: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.bitcast(builder.trunc(values[0], BITS), context.get_value_type(FLAGS))
-
-    return FLAGS(types.int64), emit
+as_bits = operation(types.int64, FLAGS)(bits_of)

@@ -8,13 +8,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, asdict, dataclass, field, fields, replace
 from numbers import Real
 from pathlib import Path
-from typing import Any, NamedTuple, Self, cast
+from typing import Any, Self, cast
 
 from flyneural.cell_names import Cells, describe_cells, items_in
-from flyneural.errors import BrainError, check_range
+from flyneural.errors import BrainError, Limits, check_range
 from flyneural.indices import Index
 from flyneural.labels import near_matches
-from flyneural.model import CONSTANTS, NeuronModel, model_named
+from flyneural.model import NeuronModel, model_named
 
 MOST_TRIALS = 10_000
 MOST_MILLISECONDS = 60_000
@@ -22,7 +22,9 @@ MOST_HERTZ = 1_000
 MOST_DOSES = 200
 MOST_SHUFFLED = 100
 MOST_READOUTS = 100
-TIMING = ("onset", "duration", "pulse_ms", "pulse_hz")
+RATE = Limits(0, MOST_HERTZ, unit="Hz")
+MOMENT, LENGTH = Limits(0, MOST_MILLISECONDS, unit="ms"), Limits(0.1, MOST_MILLISECONDS, unit="ms")
+TIMING = {"onset": MOMENT, "duration": LENGTH, "pulse_ms": LENGTH, "pulse_hz": RATE._replace(low=0.01)}
 WHOLE_NUMBERS = {
     "milliseconds": (1, MOST_MILLISECONDS),
     "trials": (1, MOST_TRIALS),
@@ -32,30 +34,6 @@ WHOLE_NUMBERS = {
     "resample": (0, 2**53),
 }
 
-
-class Parameter(NamedTuple):
-    low: float
-    high: float
-    unit: str
-    meaning: str
-
-
-PARAMETERS = {
-    "hertz": Parameter(0, MOST_HERTZ, "Hz", "The rate of the input to each driven cell."),
-    "onset": Parameter(0, MOST_MILLISECONDS, "ms", "When the input begins."),
-    "duration": Parameter(0.1, MOST_MILLISECONDS, "ms", "How long the input lasts."),
-    "pulse_ms": Parameter(0.1, MOST_MILLISECONDS, "ms", "The length of each pulse of input."),
-    "pulse_hz": Parameter(0.01, MOST_HERTZ, "Hz", "The number of pulses in a second."),
-    "milliseconds": Parameter(*WHOLE_NUMBERS["milliseconds"], "ms", "The length of a trial."),
-    "min_synapses": Parameter(*WHOLE_NUMBERS["min_synapses"], "", "Weaker connections are left out."),
-    **{
-        name: Parameter(one.low, one.high, {"_mv": "mV", "_ms": "ms"}.get(name[-3:], ""), one.meaning)
-        for name, one in CONSTANTS.items()
-    },
-}
-"""These are the numbers of a protocol and of a model, with their limits."""
-
-
 Dose = tuple[float | None, ...]
 """A dose has a rate for each group, or None where its cells have rates or spike times of their own."""
 
@@ -64,15 +42,8 @@ def dose_label(dose: Dose) -> str:
     return " + ".join("own" if hertz is None else f"{hertz:g}" for hertz in dose)
 
 
-def checked(name: str, value: Any, low: float, high: float, unit: str, *_: str) -> float:
-    if not isinstance(value, Real) or isinstance(value, bool) or not low <= float(value) <= high:
-        span = f"{low:,g} to {high:,g} {unit}".strip()
-        raise BrainError(f"`{name}` takes a number from {span}, not {repr(value)[:40]}.")
-    return abs(float(value))
-
-
-def all_checked(name: str, values: Any, like: str) -> tuple[float, ...]:
-    return tuple(checked(name, one, *PARAMETERS[like]) for one in items_in(values))
+def all_checked(name: str, values: Any, limits: Limits) -> tuple[float, ...]:
+    return tuple(limits.checked(name, one) for one in items_in(values))
 
 
 def frozen(cells: Cells) -> Cells:
@@ -85,9 +56,9 @@ def is_list(value: object) -> bool:
 
 def settle(description: object, **values: object) -> None:
     """Store the checked form of some fields of a frozen dataclass, and check its timing."""
-    for name in TIMING:
+    for name, limits in TIMING.items():
         if (value := getattr(description, name, None)) is not None:
-            values[name] = checked(name, value, *PARAMETERS[name])
+            values[name] = limits.checked(name, value)
     vars(description).update(values)
 
 
@@ -120,18 +91,18 @@ class Group:
             self._refuse_two_readings(self.hertz, "rates=[...] for one each, or doses=[...] to try in turn")
             settle(self, hertz=None, doses=self.hertz)
         if self.hertz is not None:
-            settle(self, hertz=all_checked("hertz", self.hertz, "hertz")[0])
+            settle(self, hertz=all_checked("hertz", self.hertz, RATE)[0])
         if self.doses is not None:
-            settle(self, doses=tuple(dict.fromkeys(all_checked("hertz", self.doses, "hertz"))))
+            settle(self, doses=tuple(dict.fromkeys(all_checked("hertz", self.doses, RATE))))
             if not self.doses:
                 raise BrainError(f"The list of doses is empty. Give rates from 0 to {MOST_HERTZ:,} Hz.")
         if self.rates is not None:
-            settle(self, rates=all_checked("rates", self.rates, "hertz"))
+            settle(self, rates=all_checked("rates", self.rates, RATE))
         if self.spike_times is not None:
             if not any(map(is_list, trains := items_in(self.spike_times))):
                 self._refuse_two_readings(trains, "[[1], [2]] for one each, or [[1, 2]] for all")
                 trains = [trains]
-            settle(self, spike_times=tuple(all_checked("spike_times", one, "onset") for one in trains))
+            settle(self, spike_times=tuple(all_checked("spike_times", one, MOMENT) for one in trains))
             if any(getattr(self, name) is not None for name in TIMING):
                 raise BrainError("Given spike times take no onset, duration or pulses. Change the times.")
         if self.pulse_ms and self.pulse_hz and self.pulse_ms * self.pulse_hz > 1000:
@@ -184,9 +155,8 @@ class Cut:
     scale: float = 0
 
     def __post_init__(self) -> None:
-        settle(
-            self, pre=frozen(self.pre), post=frozen(self.post), scale=checked("scale", self.scale, 0, 100, "")
-        )
+        scale = Limits(0, 100).checked("scale", self.scale)
+        settle(self, pre=frozen(self.pre), post=frozen(self.post), scale=scale)
 
 
 def by_name(given: Any) -> dict[str, Cells]:
@@ -227,7 +197,7 @@ class Experiment:
     trials: int = 30
     seed: int = 0
     shuffled: int = 0
-    neuron_model: str | NeuronModel = "shiu"
+    neuron_model: str = "shiu"
     weight_scale: float | None = None
     constants: Mapping[str, float] = field(default_factory=dict)
     cuts: Sequence[Cut] = ()
@@ -244,9 +214,8 @@ class Experiment:
         in_constants = (self.constants or {}).get("weight_scale")
         if None not in (in_constants, self.weight_scale) and in_constants != self.weight_scale:
             raise BrainError("The constants have another weight scale. Give it only as `weight_scale`.")
-        model = self.model
-        usual = asdict(model_named(model.name))
-        constants = {name: value for name, value in asdict(model).items() if value != usual[name]}
+        usual = asdict(model_named(self.neuron_model))
+        constants = {name: value for name, value in asdict(self.model).items() if value != usual[name]}
         settle(
             self,
             groups=tuple(several(Group, self.groups)),
@@ -255,8 +224,7 @@ class Experiment:
             readout=by_name(self.readout),
             record=by_name(self.record),
             voltage=None if self.voltage is None else frozen(self.voltage),
-            bin_ms=checked("bin_ms", self.bin_ms, *PARAMETERS["duration"]),
-            neuron_model=model.name,
+            bin_ms=LENGTH.checked("bin_ms", self.bin_ms),
             weight_scale=constants.pop("weight_scale", None),
             constants=constants,
         )
@@ -264,7 +232,7 @@ class Experiment:
             raise BrainError("`signs` gives cells 1 to excite, -1 to inhibit, or 0 to deliver nothing.")
         settle(self, signs={cells: int(sign) for cells, sign in self.signs.items()})
         if self.window is not None:
-            settle(self, window=(ends := all_checked("window", self.window, "onset")))
+            settle(self, window=(ends := all_checked("window", self.window, MOMENT)))
             if len(ends) != 2 or not ends[0] + 0.1 <= ends[1] <= self.milliseconds:
                 raise BrainError(f"`window` is a start and a later end, within {self.milliseconds:,} ms.")
         if (doses := math.prod(len(group.tried) for group in self.groups)) > MOST_DOSES:

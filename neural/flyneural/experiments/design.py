@@ -13,7 +13,7 @@ from flyneural import model
 from flyneural.brain import Brain
 from flyneural.cell_names import Cells, as_text, describe_cells, each_of, find_cells, terms_of
 from flyneural.engine import protocol
-from flyneural.engine.circuit import Circuit, Scaling, Sign, circuit_of
+from flyneural.engine.circuit import Circuit, circuit_of
 from flyneural.engine.protocol import MOST_SPIKES, Drive, Protocol, Train, Windows
 from flyneural.errors import BrainError
 from flyneural.experiments.description import MOST_HERTZ, Cut, Dose, Experiment, Group, Silence, dose_label
@@ -203,23 +203,21 @@ class Design:
     def circuit_on(self, wiring: Brain) -> Circuit:
         """Return the model with its changes, on the brain or on one of its shuffles."""
         experiment = self.experiment
-
-        def places(cells: Cells) -> NDArray[np.uint32]:
-            return wiring.places[find_cells(self.brain, cells)]
-
         return circuit_of(
             wiring,
             experiment.model,
-            scalings=[Scaling(places(cut.pre), places(cut.post), cut.scale) for cut in experiment.cuts],
-            signs=[Sign(places(cells), sign) for cells, sign in experiment.signs.items()],
+            scalings=[(self._places(cut.pre), self._places(cut.post), cut.scale) for cut in experiment.cuts],
+            signs=[(self._places(cells), sign) for cells, sign in experiment.signs.items()],
             min_synapses=experiment.min_synapses,
             resample=experiment.resample,
         )
 
+    def _places(self, cells: Cells) -> NDArray[np.uint32]:
+        return self.brain.places[find_cells(self.brain, cells)]
+
     def _edges_of(self, cut: Cut) -> int:
         """Count the connections that a cut meets. One that meets none is a mistake that would go unseen."""
-        pre, post = (self.brain.places[find_cells(self.brain, cells)] for cells in (cut.pre, cut.post))
-        if not (count := len(self.brain.graph.between(pre, post)[0])):
+        if not (count := len(self.brain.graph.between(self._places(cut.pre), self._places(cut.post))[0])):
             raise BrainError(
                 f"No connection leads straight from {describe_cells(cut.pre)} to {describe_cells(cut.post)} "
                 "in this brain, so there is none to change. `cells --to` shows the paths between them."

@@ -28,14 +28,8 @@ MOST_DOTS = 300_000
 MOST_ROWS = 12  # of recorded cells, each with all its trials
 MOST_CLAIMS = 6
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
-PALETTE = BLUE, ORANGE, GREEN, PINK, SKY, RED = (
-    "#0072b2",
-    "#e69f00",
-    "#009e73",
-    "#cc79a7",
-    "#56b4e9",
-    "#d55e00",
-)
+BLUE, ORANGE, RED = "#0072b2", "#e69f00", "#d55e00"
+PALETTE = BLUE, ORANGE, "#009e73", "#cc79a7", "#56b4e9", RED
 GREY = "#666666"
 VERDICT_COLOURS = {AS_RUN: "black", "holds": BLUE, "weaker": ORANGE, "stronger": ORANGE}
 STYLE: Any = {
@@ -163,14 +157,8 @@ def draw_courses(axes: Axes, result: Stimulation) -> None:
 
 def cell_names(result: Stimulation, neurons: Sequence[int]) -> list[str]:
     cells = map(result.design.brain.cells.describe, neurons)
-    return [
-        short(
-            f"{cell['type']} {cell['side']} …{cell['id'][-5:]}"
-            if len(cell["id"]) > 9
-            else " ".join((cell["type"], cell["side"], cell["id"]))
-        )
-        for cell in cells
-    ]
+    named = ((cell, f"…{cell['id'][-5:]}" if len(cell["id"]) > 9 else cell["id"]) for cell in cells)
+    return [short(f"{cell['type']} {cell['side']} {number}") for cell, number in named]
 
 
 def draw_recorded(axes: Axes, result: Stimulation) -> None:
@@ -191,10 +179,8 @@ def draw_recorded(axes: Axes, result: Stimulation) -> None:
 
 
 def draw_voltages(axes: Axes, result: Stimulation) -> None:
-    times, shown = (
-        np.arange(result.design.steps) / STEPS_PER_MILLISECOND,
-        result.design.voltage[: len(PALETTE)],
-    )
+    times = np.arange(result.design.steps) / STEPS_PER_MILLISECOND
+    shown = result.design.voltage[: len(PALETTE)]
     for name, millivolts in zip(cell_names(result, shown.tolist()), result.last.voltages[0].T, strict=False):
         axes.plot(times, millivolts, lw=0.7, label=f" {name}")
     axes.set(title="Voltage, first trial", ylabel="mV")

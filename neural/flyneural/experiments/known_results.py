@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,15 +18,12 @@ from flyneural.experiments.description import Group, experiment_of
 from flyneural.experiments.design import Design
 from flyneural.experiments.results import Condition
 from flyneural.experiments.stimulation import Bench, wirings
-from flyneural.experiments.tables import row_table
-from flyneural.experiments.workers import open_threads, reporter, worker_count
+from flyneural.experiments.tables import Listing
+from flyneural.experiments.workers import open_threads, reporter
 from flyneural.model import STEPS_PER_SECOND
 from flyneural.progress import OnProgress
 from flyneural.reflexes import LEAST_HZ
 from flyneural.runaway import RAN_AWAY
-
-if TYPE_CHECKING:
-    import pyarrow as pa
 
 # The cells of Shiu et al.'s notebook, in FlyWire v783. One more sugar cell has had another id since v630.
 SHIU_SUGAR = ",".join(
@@ -112,22 +109,16 @@ class Comparison:
 
 
 @dataclass(frozen=True)
-class Reproduction:
+class Reproduction(Listing):
+    listed = "findings"
     design: Design = field(repr=False)
     findings: Sequence[Finding]
     comparisons: Sequence[Comparison]
 
-    @property
     def record(self) -> dict[str, Any]:
         ran_away = any(one.ran_away for rows in (self.findings, self.comparisons) for one in rows)
-        return {**self.design.record(), "shuffled": self.design.experiment.shuffled, "ran_away": ran_away}
-
-    def table(self) -> "pa.Table":
-        return row_table(self.findings, self.record)
-
-    def as_json(self) -> dict[str, Any]:
-        findings, comparisons = (list(map(asdict, rows)) for rows in (self.findings, self.comparisons))
-        return {**self.record, "findings": findings, "comparisons": comparisons}
+        own = {"shuffled": self.design.experiment.shuffled, "comparisons": [*map(asdict, self.comparisons)]}
+        return {**self.design.record(), **own, "ran_away": ran_away}
 
 
 def judge(known: Known, hz: float, shuffled_hz: Sequence[float], compared_hz: float) -> tuple[str, str]:
@@ -240,10 +231,7 @@ def reproduce(
     """
     if fixed := sorted(settings.keys() - SETTINGS):
         raise BrainError(f"Known results take no `{fixed[0]}`. They take {', '.join(sorted(SETTINGS))}.")
-    design, report = (
-        Design(brain, experiment_of((), {**settings, "shuffled": shuffled})),
-        reporter(on_progress),
-    )
+    design = Design(brain, experiment_of((), {**settings, "shuffled": shuffled}))
     files = [(Path(path).name, *published_rates(brain, Path(path))) for path in published]
     if not (present := [known for known in KNOWN if has_cells(brain, known)]):
         raise BrainError(
@@ -252,10 +240,10 @@ def reproduce(
 
     def run(wiring: Brain, *groups: Group, readout: Any = None) -> list[Condition]:
         own = Design(brain, replace(design.experiment, groups=groups, readout=readout))
-        with open_threads(worker_count(workers), None) as threads:
+        with open_threads(workers, None) as threads:
             return [Bench(own, threads).condition(circuits(wiring), dose, None) for dose in own.doses]
 
-    circuits = lru_cache(maxsize=1)(design.circuit_on)
+    circuits, report = lru_cache(maxsize=1)(design.circuit_on), reporter(on_progress)
     conditions: dict[Known, list[Sequence[Condition]]] = {known: [] for known in present}
     for number, (_, wiring) in enumerate(wirings(brain, design.experiment.seed, shuffled)):
         for done, known in enumerate(present, number * len(present) + 1):
@@ -273,6 +261,6 @@ def reproduce(
         compare(brain, name, rates, unknown, run(brain, Group(SHIU_SUGAR, hertz))[0])
         for name, rates, hertz, unknown in files
     ]
-    if (result := Reproduction(design, findings, comparisons)).record["ran_away"]:
+    if (result := Reproduction(design, findings, comparisons)).record()["ran_away"]:
         warn(RAN_AWAY)
     return result

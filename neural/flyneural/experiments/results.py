@@ -160,10 +160,8 @@ class Stimulation:
         brain = self.design.brain
         grouping = Grouping(brain, by or "cell")
         spiking = sum(grouping.count(one.neurons) for one in self.conditions)
-        chosen, driven = (
-            np.flatnonzero(grouping.sizes if silent else spiking),
-            grouping.count(self.design.driven),
-        )
+        chosen = np.flatnonzero(grouping.sizes if silent else spiking)
+        driven = grouping.count(self.design.driven)
         if (rows := len(chosen) * len(self.conditions)) > MOST_SAMPLES:
             raise BrainError(
                 f"The table would have {rows:,} rows. Leave silent cells out, or group the cells."

@@ -2,8 +2,8 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, field, replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,13 +14,10 @@ from flyneural.experiments.design import SIGN_VERBS, Design
 from flyneural.experiments.results import Condition, Stimulation
 from flyneural.experiments.screening import Screen
 from flyneural.experiments.stimulation import Bench
-from flyneural.experiments.tables import rounded, row_table
-from flyneural.experiments.workers import open_threads, reporter, worker_count
+from flyneural.experiments.tables import Listing, rounded
+from flyneural.experiments.workers import open_threads, reporter
 from flyneural.intervals import CONFIDENCE, t_critical
 from flyneural.progress import IsCancelled, OnProgress
-
-if TYPE_CHECKING:
-    import pyarrow as pa
 
 WEIGHT_FACTORS = (0.7, 0.85, 1.15, 1.3)
 THRESHOLDS = (3, 5, 7, 10)
@@ -88,7 +85,8 @@ class Check:
 
 
 @dataclass(frozen=True)
-class Robustness:
+class Robustness(Listing):
+    listed = "rows"
     design: Design = field(repr=False)
     rows: Sequence[Check] = field(repr=False)
     """Each claim comes as it was run, and then under each variant."""
@@ -126,20 +124,12 @@ class Robustness:
             "summary": self.summary(),
         }
 
-    def as_json(self) -> dict[str, Any]:
-        return {**self.record(), "rows": [asdict(row) for row in self.rows]}
-
-    def table(self) -> "pa.Table":
-        return row_table(self.rows, self.record())
-
 
 def variants(design: Design) -> list[Variant]:
     """Return the variants of a design, each with one change. Those that would change nothing are left out."""
     experiment, brain, first = design.experiment, design.brain, (design.experiment.resample or 0) + 1
-    scale, least = (
-        experiment.weight_scale or 1,
-        max(experiment.min_synapses, int(abs(brain.graph.weights).min())),
-    )
+    scale = experiment.weight_scale or 1
+    least = max(experiment.min_synapses, int(abs(brain.graph.weights).min()))
     thresholds = [count for count in THRESHOLDS if count > least] or [2 * least]
     return [
         *(Variant("weight", f"weight scale {scale * factor:g}", factor) for factor in WEIGHT_FACTORS),
@@ -243,7 +233,7 @@ def robustness(
             rates = float(treated.mean()), float(untreated.mean()), change, change - margin, change + margin
             yield Check(claim.name, *variant[:2], count, *rates, any(one.ran_away for one in pair))
 
-    with open_threads(worker_count(workers), cancelled) as threads:
+    with open_threads(workers, cancelled) as threads:
         table = [originals := list(checks(tried[0], trials))]
         probing = trials > 2 * PROBE_TRIALS and not any(one.ran_away for one in originals)
         for variant in tried[1:]:

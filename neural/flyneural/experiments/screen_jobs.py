@@ -59,10 +59,8 @@ def run_job(job: tuple[int, int], plan: Plan, cancelled: IsCancelled = never_can
     if plan.version != model.TRIAL_VERSION:
         raise BrainError("A worker has another version of flyorch. Install the same one everywhere.")
     trial, first = job
-    treatments, runner = (
-        plan.treatments[first : first + CANDIDATES_IN_A_JOB],
-        Runner(plan.circuit, plan.steps, cancelled),
-    )
+    treatments = plan.treatments[first : first + CANDIDATES_IN_A_JOB]
+    runner = Runner(plan.circuit, plan.steps, cancelled)
 
     def read(done: Runner) -> list[int]:
         places, counts = counts_in(done, plan.window)

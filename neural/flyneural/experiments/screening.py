@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -31,15 +31,12 @@ from flyneural.experiments.design import DEFAULT_HERTZ, Design, Neurons
 from flyneural.experiments.results import Condition
 from flyneural.experiments.screen_jobs import Plan, Tally, on_cluster, resumed, run_job
 from flyneural.experiments.stimulation import Bench
-from flyneural.experiments.tables import row_table
-from flyneural.experiments.workers import open_threads, reporter, worker_count
+from flyneural.experiments.tables import Listing
+from flyneural.experiments.workers import open_threads, reporter
 from flyneural.indices import Indices
 from flyneural.intervals import CONFIDENCE, t_critical
 from flyneural.progress import IsCancelled, OnProgress
 from flyneural.runaway import RAN_AWAY
-
-if TYPE_CHECKING:
-    import pyarrow as pa
 
 MOST_CANDIDATES = 5_000
 DEFAULT_TOP = 200
@@ -85,7 +82,8 @@ class Score:
 
 
 @dataclass(frozen=True)
-class Screen:
+class Screen(Listing):
+    listed = "effects"
     design: Design = field(repr=False)
     by: str
     treatment: Group | Silence = field(repr=False)
@@ -123,39 +121,25 @@ class Screen:
 
     @property
     def sentence(self) -> str:
-        count, noun = (
-            len(self.effects) // len(self.design.readouts),
-            self.by if self.by in ("cell", "type") else "group",
-        )
+        count = len(self.effects) // len(self.design.readouts)
+        noun = self.by if self.by in ("cell", "type") else "group"
         verb = "silenced" if self.activation_hertz is None else f"activated at {self.activation_hertz:g} Hz"
         alone = ", with the stimulus off" * self.alone
         return f"{count:,} {noun}{'s' * (count > 1)}, each {verb}{self.design.timing(self.treatment)}{alone}"
 
     def record(self) -> dict[str, Any]:
-        plain = (
-            "by",
-            "activation_hertz",
-            "alone",
-            "control_hz",
-            "ran_away",
-            "compute_seconds",
-            "resumed_runs",
-        )
+        plain = ("by", "activation_hertz", "alone", "control_hz", "ran_away")
         return {
             **self.design.record(),
             **{name: getattr(self, name) for name in plain},
+            "compute_seconds": self.compute_seconds,
+            "resumed_runs": self.resumed_runs,
             "treatment": {name: getattr(self.treatment, name, None) for name in TIMING},
             "controls_hz": {name: hz.mean() for name, hz in self.control.readouts.items()},
             "confidence": CONFIDENCE,
             "correction": "bonferroni",
             "score": self.score and asdict(self.score),
         }
-
-    def as_json(self) -> dict[str, Any]:
-        return {**self.record(), "effects": [asdict(effect) for effect in self.effects]}
-
-    def table(self) -> "pa.Table":
-        return row_table(self.effects, self.record())
 
 
 class Candidate(NamedTuple):
@@ -214,11 +198,8 @@ def effects_of(
         members = [cells.describe(neuron) for neuron in neurons.tolist()]
         types, sides = ({member[key] for member in members} for key in ("type", "side"))
         for column, (readout, read) in enumerate(design.readouts.items()):
-            total, margin, per_hz = (
-                tally.changes[row, column],
-                float(margins[row, column]),
-                len(read) * design.seconds,
-            )
+            total, margin = tally.changes[row, column], float(margins[row, column])
+            per_hz = len(read) * design.seconds
             effects.append(
                 Effect(
                     name=name,
@@ -307,7 +288,7 @@ def screen(
     `groups` are candidates of your own, as cells by name or as a file. With no stimulus, candidates are
     activated, at `hertz` by default. The other settings are those of `stimulate`, and `readout` is needed.
     """
-    stimulus, workers = Design(brain, experiment_of(cells, settings)), worker_count(workers)
+    stimulus = Design(brain, experiment_of(cells, settings))
     experiment = stimulus.experiment
     treatment, count = treatment_of(experiment, activate, settings), DEFAULT_TOP if top is None else top
     check_range("trials", experiment.trials, 2, MOST_TRIALS)

@@ -20,7 +20,7 @@ from flyneural.errors import BrainError, warn
 from flyneural.experiments.description import Dose, Experiment, Group, experiment_of, refuse_unused
 from flyneural.experiments.design import MOST_SAMPLES, Design, input_spikes, joined
 from flyneural.experiments.results import Condition, OnSpikes, Rates, Spikes, Stimulation
-from flyneural.experiments.workers import Workers, open_threads, reporter, worker_count
+from flyneural.experiments.workers import Workers, open_threads, reporter
 from flyneural.indices import Indices
 from flyneural.model import STEPS_PER_SECOND
 from flyneural.progress import IsCancelled, OnProgress, ignore_progress
@@ -89,10 +89,8 @@ class Bench:
         *traced, _, recorded = self._members
         cells, bins = Moments(design.brain.info.neurons), Moments(len(traced), len(design.bins) - 1)
         totals, counts, spikes, total = np.zeros((len(traced) + 1, trials)), [], [], 0
-        voltages, ran_away = (
-            np.zeros((trials, design.steps, len(design.voltage)), np.float32),
-            threading.Event(),
-        )
+        voltages = np.zeros((trials, design.steps, len(design.voltage)), np.float32)
+        ran_away = threading.Event()
         outcomes = self._threads.map(self._trial, range(trials), circuit, design.protocol(dose), ran_away)
         for trial, outcome in enumerate(outcomes):
             cells.add(outcome.neurons, outcome.counts)
@@ -187,7 +185,7 @@ def stimulate(
     `hertz`, `side`, `onset`, `duration`, `pulse_ms` and `pulse_hz` go to each `Group` that lacks them,
     and `silence_onset` and `silence_duration` to each `Silence`.
     """
-    design, workers = Design(brain, experiment_of(cells, settings)), worker_count(workers)
+    design = Design(brain, experiment_of(cells, settings))
     experiment, conditions, file = design.experiment, list[Condition](), None
     refuse_unused(settings, experiment.groups, experiment.silence)
     with ExitStack() as stack:

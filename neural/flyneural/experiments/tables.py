@@ -2,11 +2,12 @@
 
 import json
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
@@ -41,11 +42,23 @@ def arrow_table(parts: Iterable[Mapping[str, Any]], record: Mapping[str, Any]) -
     return stacked.replace_schema_metadata({METADATA_KEY: json.dumps(record)})
 
 
-def row_table(rows: Sequence[Any], record: Mapping[str, Any]) -> "pa.Table":
-    """Return a table with a row for each dataclass."""
-    import pyarrow as pa
+class Listing(ABC):
+    """This is a result that comes to a list of dataclasses, which is its attribute named in `listed`."""
 
-    return pa.Table.from_pylist(list(map(asdict, rows)), metadata={METADATA_KEY: json.dumps(record)})
+    listed: ClassVar[str]
+
+    @abstractmethod
+    def record(self) -> dict[str, Any]:
+        """Return all that it says besides the rows."""
+
+    def as_json(self) -> dict[str, Any]:
+        return {**self.record(), self.listed: list(map(asdict, getattr(self, self.listed)))}
+
+    def table(self) -> "pa.Table":
+        import pyarrow as pa
+
+        rows = (record := self.as_json()).pop(self.listed)
+        return pa.Table.from_pylist(rows, metadata={METADATA_KEY: json.dumps(record)})
 
 
 @contextmanager
@@ -65,16 +78,11 @@ def write_table(table: "pa.Table", path: Path) -> None:
     import pyarrow.parquet
 
     def plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
-        column = (
-            pc.binary_join(column.cast(pa.list_(pa.string())), " ")
-            if pa.types.is_list(column.type)
-            else column
-        )
-        return (
-            pc.replace_substring_regex(column, r"^[=+\-@\t\r]", r"'\0")
-            if column.type == pa.string()
-            else column
-        )
+        if pa.types.is_list(column.type):
+            column = pc.binary_join(column.cast(pa.list_(pa.string())), " ")
+        if column.type == pa.string():
+            column = pc.replace_substring_regex(column, r"^[=+\-@\t\r]", r"'\0")
+        return column
 
     with drafted(path) as draft:
         if draft.suffix == ".csv":

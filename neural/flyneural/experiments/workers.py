@@ -20,14 +20,6 @@ PATIENCE_SECONDS = 0.1
 Outcome = TypeVar("Outcome")
 
 
-def worker_count(workers: int | None) -> int:
-    if workers is None:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        return min(cores or 1, MOST_WORKERS)
-    check_range("workers", workers, 1, MOST_WORKERS)
-    return workers
-
-
 @dataclass
 class Workers:
     """These are threads or a Dask cluster. Threads use every core, as kernels run without Python's lock."""
@@ -56,7 +48,11 @@ class Workers:
 
 
 @contextmanager
-def open_threads(count: int, cancelled: IsCancelled | None) -> Iterator[Workers]:
+def open_threads(count: int | None, cancelled: IsCancelled | None) -> Iterator[Workers]:
+    if count is None:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        count = min(cores or 1, MOST_WORKERS)
+    check_range("workers", count, 1, MOST_WORKERS)
     with ThreadPoolExecutor(count) as pool:
         threads = Workers(pool, 2 * count, cancelled)
         try:
