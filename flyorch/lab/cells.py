@@ -94,6 +94,11 @@ def of_superclass(brain: Brain, *words: str) -> NDArray[np.bool_]:
     return np.isin(brain.cells.superclass_codes, codes)
 
 
+def short_label(brain: Brain) -> str:
+    """Return the brain's label for a tool's result. Its weight scale is never cut off."""
+    return one_line(brain.unscaled_label, 70) + brain.info.label.removeprefix(brain.unscaled_label)
+
+
 def missing(brain: Brain) -> str | None:
     has_cord = of_superclass(brain, "vnc").any() or neurons_in(brain, "TTMn")
     return NO_NERVE_CORD if of_superclass(brain, "descending").any() and not has_cord else None

@@ -12,14 +12,16 @@ from scipy.sparse import csr_array
 
 from flyneural.brain import Brain
 from flyneural.cell_names import Cells, find_cells, kind_name, kinds_of
-from flyneural.engine.circuit import Circuit, circuit_of, signed
 from flyneural.errors import BrainError, check_range
 from flyneural.labels import ALIASES, aliases_in
+from flyneural.model import model_named
+from flyneural.signs import delivered
 
 MOST_HOPS = 5
 MOST_ROWS = 10_000
 MOST_PATHS = 100
 MOST_EXPANSIONS = 20_000
+Polarities = NDArray[np.int8]
 
 
 @dataclass(frozen=True)
@@ -98,13 +100,13 @@ def partners(
 ) -> tuple[list[Partner], list[Partner]]:
     """Return the types that give these cells the most synapses, and those that get the most from them."""
     check_range("top", top, 1, MOST_ROWS)
-    circuit, marked = circuit_of(brain, neuron_model), marks(brain, cells)
+    graph, polarities, marked = brain.graph, brain.polarities(model_named(neuron_model)), marks(brain, cells)
     kinds = kinds_of(brain)[brain.arrays["order"]]
 
     def ranked(others: NDArray[Any], sources: NDArray[Any], weights: NDArray[np.int16]) -> list[Partner]:
         counts = np.bincount(kinds[np.unique(others)])
         totals = np.bincount(kinds[others], abs(weights))
-        signs = np.sign(np.bincount(kinds[others], signed(circuit, sources, weights)))
+        signs = np.sign(np.bincount(kinds[others], delivered(polarities[sources], weights)))
         return [
             Partner(
                 type=kind_name(brain, kind),
@@ -117,19 +119,19 @@ def partners(
             if totals[kind]
         ]
 
-    arriving = np.flatnonzero(marked[circuit.targets])
-    senders = np.searchsorted(circuit.offsets, arriving, "right") - 1
-    sources, targets, weights = brain.graph.leaving(np.flatnonzero(marked))
-    return ranked(senders, senders, circuit.weights[arriving]), ranked(targets, sources, weights)
+    arriving = np.flatnonzero(marked[graph.targets])
+    senders = np.searchsorted(graph.offsets, arriving, "right") - 1
+    sources, targets, weights = graph.leaving(np.flatnonzero(marked))
+    return ranked(senders, senders, graph.weights[arriving]), ranked(targets, sources, weights)
 
 
-def along(brain: Brain, circuit: Circuit, layers: Sequence[NDArray[np.intp]]) -> tuple[list[int], list[int]]:
+def along(brain: Brain, polarities: Polarities, layers: Sequence[Any]) -> tuple[list[int], list[int]]:
     """Return the synapses and the sign of each hop. Only the cells that lead on to the last layer count."""
     synapses, signs, ahead = list[int](), list[int](), layers[-1]
     for layer in layers[-2::-1]:
         ahead, _, weights = brain.graph.between(layer, ahead)
         synapses.insert(0, int(abs(weights).sum()))
-        signs.insert(0, int(np.sign(signed(circuit, ahead, weights).sum())))
+        signs.insert(0, int(np.sign(delivered(polarities[ahead], weights).sum())))
     return synapses, signs
 
 
@@ -143,19 +145,18 @@ def paths(
     """
     check_range("hops", hops, 1, MOST_HOPS)
     check_range("top", top, 1, MOST_PATHS)
-    circuit = circuit_of(brain, neuron_model)
-    return list(
-        islice(strongest_paths(brain, circuit, marks(brain, source), marks(brain, target), hops), top)
-    )
+    polarities = brain.polarities(model_named(neuron_model))
+    found = strongest_paths(brain, polarities, marks(brain, source), marks(brain, target), hops)
+    return list(islice(found, top))
 
 
 def strongest_paths(
-    brain: Brain, circuit: Circuit, source: NDArray[np.bool_], target: NDArray[np.bool_], hops: int
+    brain: Brain, polarities: Polarities, source: NDArray[np.bool_], target: NDArray[np.bool_], hops: int
 ) -> Iterator[Pathway]:
     """Yield the strongest path first. The strength of all of a chain's continuations bounds that of each."""
     kinds, between = kinds_of(brain)[brain.arrays["order"]], ~source & ~target
-    rows = circuit.targets.view(np.int32), circuit.offsets.view(np.int32)
-    synapses: Any = csr_array((abs(circuit.weights).astype(float), *rows), (len(kinds),) * 2)
+    rows = brain.graph.targets.view(np.int32), brain.graph.offsets.view(np.int32)
+    synapses: Any = csr_array((abs(brain.graph.weights).astype(float), *rows), (len(kinds),) * 2)
     shares = 1 / synapses.sum(axis=0).clip(1)
     onward = [target / target.sum()]  # for each number of hops left, the strength from a cell to the target
     for _ in range(hops - 1):
@@ -179,7 +180,7 @@ def strongest_paths(
         bound, _, layers, values = heapq.heappop(waiting)
         if len(layers) > 1 and target[layers[-1][0]]:
             names = [kind_name(brain, kinds[layer[0]]) for layer in layers]
-            yield Pathway(names, *along(brain, circuit, layers), float(-bound))
+            yield Pathway(names, *along(brain, polarities, layers), float(-bound))
             continue
         edges, ahead = synapses[layers[-1]].tocoo(), onward[hops - len(layers)]
         useful = ahead[edges.col] > 0

@@ -288,6 +288,13 @@ def test_a_pilot_that_finds_no_readout_says_what_it_saw_and_its_cure_works(tmp_p
         assert "silent at rest" in silent["message"] and "activate it" in silent["hint"]
 
 
+def test_results_give_the_weight_scale_however_long_the_label_is(tmp_path, small_brain):
+    wordy = flyneural.Brain({**small_brain.fields, "label": "long " * 30}, small_brain.arrays).scaled(0.6)
+    with in_process(tmp_path / "lab", wordy) as lab:
+        for result in (lab.do("inspect_lab_state"), lab.do("open_experiment", experiment="looming")):
+            assert result["brain"].endswith("…, weight scale 0.6")
+
+
 def test_activity_that_runs_away_is_said(lab):
     wild = {"constants": {"weight_scale": 20, "gaba_sign": 1, "glutamate_sign": 1}, "window_ms": 40}
     results = [lab.decided(LOOMING, replicates=3, **design) for design in ({}, wild)]

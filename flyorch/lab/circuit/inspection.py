@@ -13,7 +13,7 @@ from flyneural import Brain, BrainError
 from flyneural.cell_names import describe_cells
 from flyneural.connections import CellType
 from flyneural.labels import near_values
-from flyorch.lab.cells import names_like
+from flyorch.lab.cells import names_like, short_label
 from flyorch.lab.circuit import views
 from flyorch.lab.circuit.analysis import arm_means
 from flyorch.lab.circuit.inquiry import Inquiry, row_of, status_of
@@ -59,8 +59,7 @@ class Inspect(Paged):
 
 
 def brain_label(inquiry: Inquiry) -> JsonObject:
-    info = inquiry.lab.brain.info
-    return {"brain": clip(info.label, 70), "synthetic": info.synthetic}
+    return {"brain": short_label(inquiry.lab.brain), "synthetic": inquiry.lab.brain.info.synthetic}
 
 
 @tool("Inspect the lab", read_only=True, untrusted=True)

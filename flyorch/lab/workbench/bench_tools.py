@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from flyorch.lab.cells import neurons_named
+from flyorch.lab.cells import neurons_named, short_label
 from flyorch.lab.results import ToolError, invalid, one_of, page_of, refusal, rounded
 from flyorch.lab.tool import Call, Change, Input, Paged, tool
 from flyorch.lab.views import JsonObject
@@ -16,7 +16,7 @@ from flyorch.lab.workbench.experiments import ERROR, Experiment, Parameter, Sett
 from flyorch.lab.workbench.fits import CannotFit, Model, fit, fit_all
 from flyorch.lab.workbench.records import Adjusted, Charted, Renewed
 from flyorch.lab.workbench.views import MOST_TRIALS
-from flyorch.text import clip, one_line
+from flyorch.text import clip
 
 EXPLORATORY = "exploratory, not approved evidence"
 FIT_FACTS = {"model", "equation", "r_squared", "rmse"}
@@ -64,8 +64,7 @@ def chosen_experiment(bench: Workbench, name: str | None, setup: Setup | None) -
 
 def labels(bench: Workbench, settings: Settings, provenance: str = "simulation_predicted") -> JsonObject:
     error = {"measurement_error": "synthetic"} if settings.get(ERROR.name) else {}
-    brain = one_line(bench.lab.brain.info.label, 80)
-    origin = {"label": EXPLORATORY, "provenance": provenance, "brain": brain}
+    origin = {"label": EXPLORATORY, "provenance": provenance, "brain": short_label(bench.lab.brain)}
     return origin | {"experiment": bench.space.open} | error
 
 

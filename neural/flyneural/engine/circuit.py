@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,6 @@ from flyneural.brain import Brain
 from flyneural.draws import stream_key
 from flyneural.engine.native import Kernel
 from flyneural.model import NeuronModel, model_named
-from flyneural.signs import delivered
 
 MOST_FACTOR = 1000  # on an edge that several scalings meet
 Places = NDArray[np.uint32]
@@ -29,10 +28,6 @@ class Circuit(NamedTuple):
     polarities: NDArray[np.int8]
     kenyon: NDArray[np.bool_]  # none if the model takes them for ordinary cells
     model: NeuronModel
-
-    @property
-    def synapse_mv(self) -> float:
-        return self.model.synapse_mv * (self.model.weight_scale or 1)
 
 
 def circuit_of(
@@ -65,8 +60,3 @@ def circuit_of(
         polarities[cells] = sign
     kenyon[brain.places[brain.cells.roles["kenyon"]]] = model.kenyon_offset_mv or model.kenyon_adaptation_mv
     return Circuit(offsets, targets, weights, factors, polarities, kenyon, model)
-
-
-def signed(circuit: Circuit, sources: NDArray[Any], weights: NDArray[np.int16]) -> NDArray[np.int16]:
-    """Return the synapses that some edges deliver, given their sources and stored weights."""
-    return delivered(circuit.polarities[sources], weights)

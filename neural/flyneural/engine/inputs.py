@@ -10,14 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flyneural.brain import Brain
-from flyneural.engine.circuit import Circuit, signed
+from flyneural.engine.circuit import Circuit
 from flyneural.engine.intrinsics import add_to_pair, prefetch, random_bits
 from flyneural.engine.jit import helper
 from flyneural.engine.modes import SLOW, SLOW_GROWTH, first_at_least, wake
 from flyneural.engine.team import LOOKAHEAD
 from flyneural.errors import BrainError
 from flyneural.model import BIN_STEPS, EYE_DRIVE, EYE_HALF_SATURATION, FRAME_HEIGHT, FRAME_WIDTH
-from flyneural.signs import AS_STORED
+from flyneural.signs import AS_STORED, delivered
 
 # Looking a weight up takes fewer instructions than converting it.
 AS_FLOAT = np.arange(1 << 16, dtype=np.uint16).view(np.int16).astype(np.float32)
@@ -52,7 +52,7 @@ def new_wiring(brain: Brain, circuit: Circuit) -> Wiring:
     sources, edges = brain.graph.edges_of(np.flatnonzero((polarities != 0) & (polarities != AS_STORED)))
     if len(edges):
         weights = weights.copy()
-        weights[edges] = signed(circuit, sources, weights[edges])
+        weights[edges] = delivered(polarities[sources], weights[edges])
     offsets, targets = brain.arrays["plastic_offsets"], brain.arrays["plastic_targets"]
     plastic = offsets, targets, np.zeros(len(targets), np.float32)
     scale = np.float32(brain.info.weight_scale)

@@ -43,7 +43,7 @@ class Runner:
         self._input.draw(seed, trial)
         if not all(map(operator.is_, self._bound, (self.circuit, protocol, self._input.events))):
             self._bound = self.circuit, protocol, self._input.events
-            self._neuron = layout.neuron_of(self.circuit.model, self.circuit.synapse_mv, self.steps + TAIL)
+            self._neuron = layout.neuron_of(self.circuit.model, self.steps + TAIL)
             self._voltages = np.zeros((self.steps, len(self._recorded)), np.float32)
             self._bind()
         self._begin()

@@ -141,7 +141,7 @@ def new_trial(neurons: int, edges: int, steps: int) -> Trial:
 
 
 @lru_cache(maxsize=4)
-def neuron_of(model: NeuronModel, synapse_mv: float, steps: int) -> Neuron:
+def neuron_of(model: NeuronModel, steps: int) -> Neuron:
     """Solve the model's equations exactly, for one step and for up to so many."""
     times = (model.membrane_ms, model.synapse_ms, model.adaptation_ms)
     with localcontext(PRECISE):
@@ -157,7 +157,7 @@ def neuron_of(model: NeuronModel, synapse_mv: float, steps: int) -> Neuron:
         later = decays[1:] * (voltage, synaptic, synaptic, tired)
         later[:, 1] += decays[1:, 0] * moved
         decays = np.concatenate([decays, later * (later > TINY)])
-    unit = synapse_mv * from_input
+    unit = model.synapse_mv * (model.weight_scale or 1) * from_input
     height, reset = model.threshold_mv - model.rest_mv, model.reset_mv - model.rest_mv
     return Neuron(
         millivolts=unit,

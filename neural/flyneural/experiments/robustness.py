@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from flyneural.engine.circuit import signed
 from flyneural.errors import BrainError
 from flyneural.experiments.description import Experiment, Group, dose_label
 from flyneural.experiments.design import SIGN_VERBS, Design
@@ -18,6 +17,7 @@ from flyneural.experiments.tables import Listing, rounded
 from flyneural.experiments.workers import open_threads, reporter
 from flyneural.intervals import CONFIDENCE, t_critical
 from flyneural.progress import IsCancelled, OnProgress
+from flyneural.signs import delivered
 
 WEIGHT_FACTORS = (0.7, 0.85, 1.15, 1.3)
 THRESHOLDS = (3, 5, 7, 10)
@@ -147,7 +147,8 @@ def other_glutamate(design: Design) -> list[Variant]:
     sources, _, weights = brain.graph.leaving(brain.locate(brain.select(where={"transmitter": "glutamate"})))
 
     def under(experiment: Experiment) -> Any:
-        return signed(Design(brain, replace(experiment, resample=None)).circuit_on(brain), sources, weights)
+        circuit = Design(brain, replace(experiment, resample=None)).circuit_on(brain)
+        return delivered(circuit.polarities[sources], weights)
 
     both = [Variant("glutamate", f"glutamate {SIGN_VERBS[sign]}", sign) for sign in (1, -1)]
     as_run = under(design.experiment)
