@@ -58,7 +58,7 @@ class Pilot:
                     return stimulus
         if max(rates.values(), default=0) < FIRING_HZ:
             message = f"{describe_cells(cells)} is silent at rest, and in a pilot no input drove it."
-            cure = "Name a stimulus that does, or raise rate_hz." + " Or activate it instead." * (not apart)
+            cure = "Name a stimulus that does, or raise the rate." + " Or activate it instead." * (not apart)
             raise refusal("cannot_test", message, cure, field="stimulus")
         return max(rates, key=rates.__getitem__)
 
@@ -72,9 +72,12 @@ class Pilot:
         for pool in (kinds[list(known)], kinds[of_superclass(brain, "descending", "motor")], kinds):
             if sizes[pool].max(initial=0) >= FIRING_HZ:
                 return kind_name(brain, int(pool[sizes[pool].argmax()]))
-        message, cure = "In a pilot it changed no other type of cell.", "Raise rate_hz, or add to the target."
+        message, cure = (
+            "In a pilot it changed no other type of cell.",
+            "Raise the rate, or add to the target.",
+        )
         if sizes.any():
             most = f"{kind_name(brain, int(sizes.argmax()))}, by {sizes.max():.2g} Hz"
             message = f"In a pilot it changed no other type of cell by {FIRING_HZ} Hz. The most was {most}."
-            cure += " Or name that readout, with a smaller minimum_effect."
+            cure += " Or name that readout, with a smaller minimum effect."
         raise refusal("cannot_test", message, cure, field="readout")
