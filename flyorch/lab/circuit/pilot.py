@@ -72,10 +72,8 @@ class Pilot:
         for pool in (kinds[list(known)], kinds[of_superclass(brain, "descending", "motor")], kinds):
             if sizes[pool].max(initial=0) >= FIRING_HZ:
                 return kind_name(brain, int(pool[sizes[pool].argmax()]))
-        message, cure = (
-            "In a pilot it changed no other type of cell.",
-            "Raise the rate, or add to the target.",
-        )
+        message = "In a pilot it changed no other type of cell."
+        cure = "Raise the rate, or add to the target."
         if sizes.any():
             most = f"{kind_name(brain, int(sizes.argmax()))}, by {sizes.max():.2g} Hz"
             message = f"In a pilot it changed no other type of cell by {FIRING_HZ} Hz. The most was {most}."
