@@ -189,7 +189,9 @@ def install(
             if name:
                 require_same_name(folder, earlier, name, name + UNVERIFIED)
             (brain, _, suits_weight), profile = build(folder)
-            require_same_name(folder, earlier, brain.info.name)
+            # Without a profile's name, the name tells only the neurons apart.
+            is_rewired = not name and earlier and earlier.info.synapses != brain.info.synapses
+            require_same_name(folder, earlier, *([] if is_rewired else [brain.info.name]))
             if weight_scale is None and earlier and earlier.scaled(1).info == brain.info:
                 weight_scale = earlier.info.weight_scale
             if weight_scale is not None or not suits_weight:

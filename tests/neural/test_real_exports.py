@@ -314,3 +314,14 @@ def test_nobody_is_told_to_correct_a_profile_that_they_did_not_give(imported, tm
     write(tmp_path / "edges.csv", "pre,post,weight", [(1, 2, 5)])
     assert "reflexes" in imported(tmp_path).lacks
     assert "has no reflexes" in said()[0] and not any("profile" in message for message in said())
+
+
+def test_other_wiring_of_the_same_neurons_overwrites_a_brain_only_if_asked(imported, tmp_path):
+    write(tmp_path / "neurons.csv", "id,type,nt", [(1, "a", "GABA"), (2, "b", "ACH")])
+    write(tmp_path / "edges.csv", "pre,post,weight", [(1, 2, 5)])
+    assert imported(tmp_path).info == imported(tmp_path).info
+    write(tmp_path / "edges.csv", "pre,post,weight", [(1, 2, 9)])
+    with pytest.raises(BrainError, match="--replace"):
+        imported(tmp_path)
+    assert load_brain(tmp_path / "brain").info.synapses == 5
+    assert imported(tmp_path, replace=True).info.synapses == 9
