@@ -127,7 +127,7 @@ class Standing:
             return Ending(PAUSES.get(stopped.reason, ""), go_on)
         if asking := state.having(*ASKING):
             item = ("--item", str(asking[0].number))
-            said = f"Accept or refuse each item that waits. `{self.command('serve')}` shows their patches."
+            said = f"Accept or refuse each item that waits, but first read it in `{self.command('serve')}`."
             return Ending(said, self.command("decide", "accept", *item))
         if state.having("failed"):
             said = "To try those that failed again, give another --model, a hint with `say`, or more calls."

@@ -7,13 +7,14 @@ from typing import Literal, get_args
 from flyorch.journal.summary import describe_cost, describe_spending
 from flyorch.queues.journal import ASKING, Item
 from flyorch.queues.summary import FOR_THE_USER, Standing
-from flyorch.server.outcomes import message_of
-from flyorch.server.result import costs_of, without_list
+from flyorch.server.outcomes import beside_the_patch, message_of
+from flyorch.server.result import costs_of
 from flyorch.server.result_views import Action, BoardView, ItemView
 from flyorch.server.views import StatusView, Tone
 from flyorch.text import one_line, plain
 
 Group = Literal["waiting", "working", "to_come", "done"]
+GROUPS: dict[str, Group] = {"working": "working", "pending": "to_come", "sent_back": "to_come"}
 TONES: dict[str, Tone] = {
     **dict.fromkeys(FOR_THE_USER, "caution"),
     **dict.fromkeys(("failed", "blocked"), "bad"),
@@ -32,7 +33,7 @@ def board_of(standing: Standing, name_of: Callable[[Path], str | None]) -> Board
         kind=standing.state.opened.kind,
         run=name_of(standing.queue.path),
         branch=one_line(standing.queue.setup.branch),
-        status=without_list(_status(standing)),
+        status=beside_the_patch(_status(standing)),
         spent=describe_spending(standing.spent),
         costs=costs_of(standing.spent_by_model),
         items=[_item(standing, item, name_of) for item in items],
@@ -43,13 +44,7 @@ def board_of(standing: Standing, name_of: Callable[[Path], str | None]) -> Board
 def _group(standing: Standing, item: Item) -> Group:
     if item.status in FOR_THE_USER and item.status != "refused" and not standing.state.having("won"):
         return "waiting"
-    return (
-        "working"
-        if item.status == "working"
-        else "to_come"
-        if item.status in ("pending", "sent_back")
-        else "done"
-    )
+    return GROUPS.get(item.status, "done")
 
 
 def _item(standing: Standing, item: Item, name_of: Callable[[Path], str | None]) -> ItemView:

@@ -25,7 +25,6 @@ from flyneural.progress import OnProgress
 from flyorch.errors import FlyorchError
 from flyorch.server.routing import Refusal, encode
 from flyorch.server.site import BUILD, ExportedFeed
-from flyorch.server.views import LinesView, SiteView
 from flyorch.text import one_line
 from flyrig import ASSETS
 
@@ -66,15 +65,7 @@ def _content(feed: ExportedFeed, path: str) -> bytes:
         return PAGE
     if folder == "static":
         return (BUILD / name if (BUILD / name).is_file() else ASSETS / name).read_bytes()
-    if name == "moments.json":
-        return encode(SiteView(moments=feed.moments, status=feed.for_viewers(feed.status)))
-    address = name.removesuffix(".bin")
-    turn, _, part = address.rpartition("/")
-    if not address.startswith("turns/"):
-        return encode(feed.file(address))
-    if part == "agent":
-        return encode(LinesView(lines=feed.lines(turn, masked=True)[0], complete=True))
-    return b"".join(one.encode() for one in feed.bins(turn, part)[0])
+    return encode(feed.answer(name.removesuffix(".bin"), masked=True))
 
 
 async def _answer(feed: ExportedFeed, route: Route) -> None:
@@ -93,10 +84,7 @@ async def _answer(feed: ExportedFeed, route: Route) -> None:
 @asynccontextmanager
 async def open_reel(run_dir: Path, order: Order) -> AsyncIterator[JSHandle]:
     """Yield the browser's `Reel` of these turns."""
-    feed = ExportedFeed(run_dir)
-    await feed.refresh()
-    if feed.status.status == "damaged":
-        raise FlyorchError(feed.status.message)
+    feed = await ExportedFeed(run_dir).read()
     async with async_playwright() as playwright:
         if (program := find_chromium(playwright)) is None:
             raise FlyorchError(

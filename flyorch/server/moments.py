@@ -8,6 +8,7 @@ from flyorch.evidence.remarks import remarks_on
 from flyorch.journal import records
 from flyorch.journal.answers import describe_answer
 from flyorch.journal.budget import Measure, Usage, describe_amount
+from flyorch.journal.review import needs_review
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt, RunState, Turn
 from flyorch.journal.summary import brain_label, describe_cost, describe_tokens
@@ -72,7 +73,7 @@ def _metering(backend: records.BackendInfo) -> str:
     return f"{counts} Costs come from {backend.price_source}." if backend.price_source else counts
 
 
-def _attempt(attempt: Attempt) -> views.AttemptView:
+def _attempt(attempt: Attempt, state: RunState) -> views.AttemptView:
     return views.AttemptView(
         name=attempt.name,
         condition=attempt.plan.condition,
@@ -82,6 +83,7 @@ def _attempt(attempt: Attempt) -> views.AttemptView:
         passed=attempt.score.passed,
         total=attempt.score.total - attempt.score.unproven,
         instructions=[turn.decided.instruction for turn in attempt.turns if turn.decided],
+        needs_review=attempt.status == "success" and needs_review(state),
     )
 
 
@@ -95,7 +97,7 @@ def _run(state: RunState, identity: str, mask: Mask) -> views.RunView:
         metering=label(_metering(state.backend), mask),
         task=label(started.task.name, mask),
         has_anatomy=started.anatomy is not None,
-        attempts=[_attempt(attempt) for attempt in state.attempts],
+        attempts=[_attempt(attempt, state) for attempt in state.attempts],
     )
 
 
@@ -157,7 +159,7 @@ class Narrator:
             time=record.time,
             phase=PHASES.get(type(record), "note"),
             run=_run(state, self._identity, self._mask) if record.seq in (0, state.backend_since) else None,
-            attempt=_attempt(attempt) if attempt else None,
+            attempt=_attempt(attempt, state) if attempt else None,
             turn=self._last_turn,
             budget=_budget(state, attempt),
         )

@@ -5,6 +5,7 @@ import re
 import shlex
 from pathlib import Path
 
+from flyorch.journal.answers import has_erred
 from flyorch.journal.endings import Ending, ending_of
 from flyorch.journal.review import needs_review
 from flyorch.journal.run import RunReader
@@ -17,9 +18,10 @@ ABSENT = (
     "This run has not started. The page follows it once `flyorch run {0}` or `flyorch demo {0}` starts it."
 )
 CAUSE_CHARACTERS = 2000
-_ARGUMENTS = re.compile(r"""(`flyorch \w+) --run-dir (?:'[^']*'|"'"|[^`'"])*`""")
+_QUOTED = r"""(?:'[^']*'|"'"|[^`'"])*`"""
+_ARGUMENTS = re.compile(rf"(`flyorch \w+) --run-dir {_QUOTED}")
 _SENTENCE = re.compile(r"(?:`[^`\n]*`|.)+?(?:[.!?](?=\s)|(?=\nNext: )|$)", re.DOTALL)
-_ADVICE = re.compile(r", (?:and|but) [\w ]*`flyorch diff[^.]*")
+_WHERE_TO_READ = re.compile(rf", (?:and|but) [\w ]*`flyorch (?:diff|serve){_QUOTED}[^.]*\.(?:\n- .*)*")
 _FIRST_FOLDER = re.compile(r"(?<![^\s'\"`(=])(?:\./)?([\w@+-][\w.@+-]*)/")
 
 
@@ -62,11 +64,16 @@ def status_of(run: RunReader, path: Path, has_writer: bool, refusal: str | None)
     return StatusView(status=status, outcome=outcome, tone=tone, message=message)
 
 
+def beside_the_patch(status: StatusView) -> StatusView:
+    """Leave out where to read a patch and the reasons for its review, as the result page shows them."""
+    return status.model_copy(update={"message": status.message and _WHERE_TO_READ.sub(".", status.message)})
+
+
 def for_viewers(status: StatusView, path: Path, mask: Mask) -> StatusView:
     """Return the status with its cause masked, and with no command: only the run's owner can give one."""
-    said = _ARGUMENTS.sub(r"\1`", status.message or "")  # as a folder's name may hold any character
+    said = _ARGUMENTS.sub(r"\1`", beside_the_patch(status).message or "")  # a name may hold anything
     said = said.partition("\n- ")[0]  # the reasons for review and a call's error may quote the code
-    first, *others = _SENTENCE.findall(_ADVICE.sub("", said)) or [""]
+    first, *others = _SENTENCE.findall(said) or [""]
     cause = first + "".join(one for one in others if not re.search("`flyorch |next command|--note", one))
     if status.status not in ("completed", "budget_exhausted"):  # these quote no error
         cause = _made_absolute(cause, path)
@@ -88,7 +95,7 @@ def _made_absolute(text: str, run_dir: Path) -> str:
 def _outcome(state: RunState, status: RunStatus) -> tuple[str, Tone]:
     if status == "running":
         return ("Waiting", "caution") if state.wait else ("Live", "lively")
-    word, baseline = status.replace("_", " ").capitalize(), state.baseline
+    word = status.replace("_", " ").capitalize()
     if state.open_attempt and state.open_attempt.open_claim:
         return "Needs a decision", "caution"
     if not state.ended:
@@ -99,6 +106,6 @@ def _outcome(state: RunState, status: RunStatus) -> tuple[str, Tone]:
         return f"{word}: solved, but review the patch", "caution"
     if state.succeeded:
         return f"{word}: solved", "good"
-    if baseline.passed == baseline.total:
+    if state.had_nothing_to_do:
         return f"{word}: nothing to fix", "caution"
-    return f"{word}: not solved", "bad"
+    return f"{'Failed' if any(map(has_erred, state.answers[-1:])) else word}: not solved", "bad"

@@ -1,7 +1,6 @@
 """A run's result: one attempt, the patch that `apply` would take of it, and what can be done next."""
 
 import hashlib
-import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -16,25 +15,25 @@ from flyorch.journal.records import Answered
 from flyorch.journal.review import last_word, reasons_for_review, undone_edits
 from flyorch.journal.run import RunReader
 from flyorch.journal.state import Attempt, Turn
-from flyorch.journal.summary import describe_cost, describe_tokens
+from flyorch.journal.summary import brain_label, describe_cost, describe_tokens
 from flyorch.runner.answers import read_changes, read_transcript
 from flyorch.runner.apply import chosen_patch, project_to_change
 from flyorch.runner.patches import best_attempt
 from flyorch.runner.settings import stored_settings
-from flyorch.server.outcomes import status_of
+from flyorch.server.outcomes import beside_the_patch, status_of
 from flyorch.server.result_patches import Patches, describe_applied, fit_of
 from flyorch.server.result_scores import scores_of
 from flyorch.server.result_views import (
     Action,
-    AttemptChoice,
     ModelCost,
     PatchFit,
     PatchView,
     Reason,
+    ResultPageView,
     ResultView,
-    Said,
 )
 from flyorch.server.views import StatusView
+from flyorch.tasks.git import may_be_in_repository
 from flyorch.tasks.taskfile import NO_GOAL
 from flyorch.text import one_line, plain
 
@@ -48,11 +47,6 @@ def costs_of(spendings: Mapping[str, Spending]) -> list[ModelCost]:
     ]
 
 
-def without_list(status: StatusView) -> StatusView:
-    """Leave out the reasons for review, as the page has them at their lines."""
-    return status.model_copy(update={"message": status.message and re.sub(r"\n- .*", "", status.message)})
-
-
 class RunResult:
     """This follows a run, and works its result out again only when the run or the project has changed."""
 
@@ -62,40 +56,64 @@ class RunResult:
         self._kept: dict[str | None, tuple[object, list[Path], ResultView]] = {}
         self._is_live = False
 
-    def status(self) -> StatusView:
-        """Catch up with the run, and say how it stands."""
+    def page(self, attempt: str | None, title: str = "", name: str | None = None) -> ResultPageView:
+        """Catch up with the run, and give the result of this attempt, or else of the one that counts."""
         run, path = self.run, self.run.directory.path
         self._is_live = has_writer(run.directory.journal)
         run.catch_up()
-        status = status_of(run, path, self._is_live, note_on_run(path).read("refused"))
-        return without_list(status) if run.exists and run.state.succeeded else status
+        status = beside_the_patch(status_of(run, path, self._is_live, note_on_run(path).read("refused")))
+        result = self._remembered(attempt) if run.exists and run.state.begun else None
+        brain = run.state.started.brain if run.exists else None
+        return ResultPageView(
+            title=one_line(title),
+            run=name,
+            brain=one_line(brain_label(brain)) if run.exists else "none yet",
+            synthetic=bool(brain and brain.synthetic),
+            backend=one_line(run.state.backend.label) if run.exists else "none yet",
+            status=self._status_of_other(result, status) if result and not result.is_outcome else status,
+            is_due=bool(
+                result and run.state.is_work and not self._is_live and (run.state.ended or result.claim)
+            ),
+            result=result,
+        )
 
-    def view(self, name: str | None, status: StatusView) -> ResultView | None:
-        if not (self.run.exists and self.run.state.begun):
-            return None
+    def pages(self) -> dict[str | None, ResultPageView]:
+        """Give the page as it opens, and that of each attempt by its name."""
+        first = self.page(None)
+        names = first.result.attempts if first.result else ()
+        return {None: first} | {name: self.page(name) for name in names}
+
+    def _remembered(self, name: str | None) -> ResultView:
         seen, files, view = self._kept.get(name, (None, [], None))
-        now = self.run.chain.count, status, list(map(_stamp, files))
+        now = self.run.chain.count, self._is_live, list(map(_stamp, files))
         if view is None or seen != now or (view.fit and view.fit.state == "unknown"):
-            view = self._view(name, status)
-            turn = self.attempt(view.attempt).best_turn
+            view = self._view(name)
+            turn = self._attempt(view.attempt).best_turn
             changes = read_changes(self.run.store, turn.offer) if turn and view.project else {}
+            files = [Path(view.project, path) for path in (".", *changes)] if view.project else []
             # They were stamped before the view was made, so no edit can come between unseen.
-            self._kept[name] = (
-                now,
-                [Path(view.project, path) for path in (".", *changes)] if view.project else [],
-                view,
-            )
+            self._kept[name] = now, files, view
         return view
 
-    def attempt(self, name: str) -> Attempt:
-        return next(one for one in self.run.state.attempts if one.name == name)
+    def _status_of_other(self, result: ResultView, status: StatusView) -> StatusView:
+        """The run's own outcome is about another attempt, and must not stand above this one's patch."""
+        attempt = self._attempt(result.attempt)
+        return StatusView(
+            status=status.status,
+            outcome=f"{attempt.name}: {_describe(attempt)}",
+            tone="caution" if attempt.status in ("success", "running") else "bad",
+            message=f"This is not the run's own result, which is that of {self._attempt(None).name}.",
+        )
 
-    def _view(self, name: str | None, status: StatusView) -> ResultView:
-        run, state = self.run, self.run.state
-        begun, usual = state.attempts[: state.begun], best_attempt(state)
-        default = state.open_attempt if state.open_attempt and state.open_attempt.open_claim else None
-        default = default or (usual[0] if usual else begun[-1])
-        attempt = next((one for one in begun if one.name == name), default)
+    def _attempt(self, name: str | None) -> Attempt:
+        """Return the one of this name, or else the one that waits for a decision, or that `apply` takes."""
+        state = self.run.state
+        begun, best = state.attempts[: state.begun], best_attempt(state)
+        asking = state.open_attempt if state.open_attempt and state.open_attempt.open_claim else None
+        return next((one for one in begun if one.name == name), asking or (best[0] if best else begun[-1]))
+
+    def _view(self, name: str | None) -> ResultView:
+        run, state, attempt = self.run, self.run.state, self._attempt(name)
         turn = attempt.best_turn
         patch = self._patch(attempt, turn) if turn else None
         project, fit = self._fit(attempt, turn) if turn else (None, None)
@@ -104,12 +122,11 @@ class RunResult:
         decided_on = run.directory.path.name, attempt.name, turn and turn.number, patch, claim and claim.seq
         return ResultView(
             attempt=attempt.name,
-            is_outcome=attempt is default,
-            attempts=[AttemptChoice(name=one.name, outcome=_describe(one)) for one in begun],
+            is_outcome=attempt is self._attempt(None),
+            attempts={one.name: _describe(one) for one in state.attempts[: state.begun]},
             goal=self._goal(),
             project=project and str(project),
-            status=status if attempt is default else _status_of_other(attempt, default, status),
-            words=list(self._words(attempt, turn)),
+            words=dict(self._words(attempt, turn)),
             notes=[text for told in state.notes.values() if (text := self._text(told.note))],
             costs=costs_of(state.spent_by_model),
             scores=scores_of(run, turn, state.baseline_of(turn) if turn else attempt.floor),
@@ -119,7 +136,7 @@ class RunResult:
             has_set_aside=attempt.set_aside is not None,
             claim=claim and claim.claim,
             others=list(self.patches.not_taken(attempt)),
-            can=[] if is_fixed else self._actions(attempt, fit, claim),
+            can=[] if is_fixed else self._actions(attempt, project, fit, claim),
             mark=hashlib.sha256(repr(decided_on).encode()).hexdigest()[:16],
         )
 
@@ -165,16 +182,16 @@ class RunResult:
             return None, PatchFit(state="unknown", text=f"{describe_applied(self.run, turn)} {error}".strip())
         return root, fit_of(self.run, turn, root)
 
-    def _words(self, attempt: Attempt, turn: Turn | None) -> Iterator[Said]:
+    def _words(self, attempt: Attempt, turn: Turn | None) -> Iterator[tuple[str, str]]:
         """Yield the last word, and also what the agent said of the patch if that was something else."""
         answers = [one for one in attempt.turns if one.reserved and one.answered]
         earlier = self.run.state.turns_up_to(turn) if turn else []
         fixes = [one for one in earlier if one.job is Instruction.FIX and one.has_edited]
         last = self._said(answers[-1].answered) if answers else ""
         if fixes and (said := self._said(fixes[-1].answered)) not in ("", last):
-            yield Said(title=f"The agent on this patch, in turn {fixes[-1].number}", text=said)
+            yield f"The agent on this patch, in turn {fixes[-1].number}", said
         if last:
-            yield Said(title=f"The agent's last word, in turn {answers[-1].number}", text=last)
+            yield f"The agent's last word, in turn {answers[-1].number}", last
 
     def _said(self, answered: Answered | None) -> str:
         """Only work stores the last word apart from the transcript, and the first releases did not."""
@@ -183,7 +200,9 @@ class RunResult:
         entries = () if (said := last_word(self.run, answered)) else read_transcript(self.run.store, answered)
         return plain(said or next((one.text for one in reversed(entries) if one.kind == "message"), ""))
 
-    def _actions(self, attempt: Attempt, fit: PatchFit | None, claim: Answered | None) -> list[Action]:
+    def _actions(
+        self, attempt: Attempt, project: Path | None, fit: PatchFit | None, claim: Answered | None
+    ) -> list[Action]:
         state, is_live = self.run.state, self._is_live
         is_settled = attempt.status == "success" or not is_live  # or else the patch may yet change
         fits = fit.state if fit and is_settled else "unknown"
@@ -191,7 +210,7 @@ class RunResult:
         is_idle = not (is_live or state.open_call or (state.open_attempt and state.open_attempt.open_claim))
         possible: dict[Action, object] = {
             "apply": fits in ("applies", "merges") or (fits == "applied" and attempt.set_aside),
-            "branch": fits not in ("refused", "unknown"),
+            "branch": fits not in ("refused", "unknown") and project and may_be_in_repository(project),
             "accept": claim and not is_live,
             "refuse": claim and not is_live,
             "say": state.is_work and not is_done,
@@ -213,13 +232,3 @@ def _stamp(path: Path) -> object:
 def _describe(attempt: Attempt) -> str:
     words = {"success": "solved", "running": "open", "budget_exhausted": "not solved"}
     return words.get(attempt.status, attempt.status)
-
-
-def _status_of_other(attempt: Attempt, default: Attempt, status: StatusView) -> StatusView:
-    """The run's own outcome is about another attempt, and must not stand above this one's patch."""
-    return StatusView(
-        status=status.status,
-        outcome=f"{attempt.name}: {_describe(attempt)}",
-        tone="caution" if attempt.status in ("success", "running") else "bad",
-        message=f"This is not the run's own result, which is that of {default.name}.",
-    )

@@ -33,41 +33,35 @@ def fit_on_branch(run: RunReader, name: str) -> PatchFit | None:
 
 
 def as_item(
-    result: ResultView, standing: Standing, board: BoardView, item: Item, run: str, on_branch: PatchFit | None
-) -> ResultView:
-    row = next(one for one in board.items if one.number == item.number)
-    name, is_latest = (
-        f"{'Attempt' if standing.is_race else 'Item'} {item.number}",
-        item.begun and item.begun.run == run,
-    )
-    if not is_latest:
-        status = StatusView(
-            status=board.status.status, outcome=f"{name}: an earlier run", message="Its patch was not taken."
-        )
-        return result.model_copy(update={"status": status, "can": [], "fit": None})
-    if not result.is_outcome:
-        return result.model_copy(update={"can": [], "fit": None})
-    known = {f"- {reason.text}" for reason in result.patch.reasons} if result.patch else set()
-    reason = "\n".join(line.removeprefix("- ") for line in row.reason.split("\n") if line not in known)
-    message = None if result.claim else reason or None
-    status = StatusView(
-        status=board.status.status, outcome=f"{name}: {row.outcome.lower()}", tone=row.tone, message=message
-    )
-    own, fit, can = result.fit, result.fit, result.can
-    if item.commit:
-        fit = PatchFit(
-            state="applied", text=f"It has landed on the branch {board.branch} as {item.commit[:12]}."
-        )
-    elif on_branch and own and own.state != "refused":
-        # An item builds on those before it, which the user's files may lack.
-        is_in_files = own.state == "applied"
-        fit = (
-            on_branch.model_copy(update={"text": f"{on_branch.text} {own.text}"})
-            if is_in_files
-            else on_branch
-        )
-        can = can if own.state in ("applies", "merges") else []
-    return result.model_copy(update={"status": status, "fit": fit, "can": _actions(standing, item, can)})
+    status: StatusView,
+    result: ResultView,
+    standing: Standing,
+    board: BoardView,
+    item: Item,
+    run: str,
+    on_branch: PatchFit | None,
+) -> tuple[StatusView, ResultView]:
+    name = f"{'Attempt' if standing.is_race else 'Item'} {item.number}"
+    if not (item.begun and item.begun.run == run):
+        said = "Its patch was not taken."
+        status = StatusView(status=board.status.status, outcome=f"{name}: an earlier run", message=said)
+    elif result.is_outcome:
+        row = next(one for one in board.items if one.number == item.number)
+        known = {f"- {reason.text}" for reason in result.patch.reasons} if result.patch else set()
+        reason = "\n".join(line.removeprefix("- ") for line in row.reason.split("\n") if line not in known)
+        outcome, message = f"{name}: {row.outcome.lower()}", None if result.claim else reason or None
+        status = StatusView(status=board.status.status, outcome=outcome, tone=row.tone, message=message)
+        fit, can = result.fit, result.can
+        if item.commit:
+            said = f"It has landed on the branch {board.branch} as {item.commit[:12]}."
+            fit = PatchFit(state="applied", text=said)
+        elif on_branch and fit and fit.state != "refused":
+            # An item builds on those before it, which the user's files may lack.
+            can = can if fit.state in ("applies", "merges") else []
+            said = f"{on_branch.text} {fit.text}" if fit.state == "applied" else on_branch.text
+            fit = PatchFit(state=on_branch.state, text=said)
+        return status, result.model_copy(update={"fit": fit, "can": _actions(standing, item, can)})
+    return status, result.model_copy(update={"can": [], "fit": None})
 
 
 def _actions(standing: Standing, item: Item, of_run: list[Action]) -> list[Action]:

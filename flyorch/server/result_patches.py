@@ -6,7 +6,7 @@ from datetime import datetime
 from pathlib import Path
 
 from flyorch.errors import FlyorchError
-from flyorch.journal.diffs import FileDiff, Row, files_in
+from flyorch.journal.diffs import FileDiff, Row, with_moves
 from flyorch.journal.endings import local_time
 from flyorch.journal.review import last_word, undone_in
 from flyorch.journal.run import RunReader
@@ -78,7 +78,7 @@ class Patches:
         reasons: Sequence[str],
         quote: str,
     ) -> PatchView:
-        address, files = f"patches/{Path(name).name.partition('.')[0]}", list(files_in(content or b""))
+        address, files = f"patches/{Path(name).name.partition('.')[0]}", with_moves(content or b"")
         if content is not None:
             self.offered[address] = content
         shown = _within_limit(files)
@@ -88,7 +88,7 @@ class Patches:
                 kind=file.kind,
                 added=file.count("+"),
                 removed=file.count("-"),
-                remark=TOO_LONG if file.rows and not rows else file.remark,
+                remark=TOO_LONG if file.rows and not rows else revealed(file.remark),
             )
             for file, rows in zip(files, shown, strict=True)
         ]
@@ -112,7 +112,7 @@ def _within_limit(files: Sequence[FileDiff]) -> list[list[Row]]:
 
 
 def rows_of(patch: bytes) -> RowsView:
-    return RowsView(files=list(map(_legible, _within_limit(list(files_in(patch))))))
+    return RowsView(files=list(map(_legible, _within_limit(with_moves(patch)))))
 
 
 def _legible(rows: list[Row]) -> list[Row]:

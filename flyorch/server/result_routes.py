@@ -30,26 +30,6 @@ DECISIONS = ("apply", "branch", "accept", "refuse")
 STALE = "The run has moved on since this page showed it, so nothing was done. Look at it again."
 
 
-def work_of(followed: RunResult, title: str, name: str | None, attempt: str | None = None) -> ResultPageView:
-    status, run = followed.status(), followed.run
-    result, brain = followed.view(attempt, status), run.state.started.brain if run.exists else None
-    return ResultPageView(
-        title=one_line(title),
-        run=name,
-        item=None,
-        brain=one_line(brain_label(brain)) if run.exists else "none yet",
-        synthetic=bool(brain and brain.synthetic),
-        backend=one_line(run.state.backend.label) if run.exists else "none yet",
-        status=result.status if result else status,
-        is_due=bool(
-            result and run.state.is_work and status.status != "running" and (run.state.ended or result.claim)
-        ),
-        result=result,
-        board=None,
-        errand=None,
-    )
-
-
 class Results:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog, self._lock = catalog, RLock()
@@ -64,7 +44,7 @@ class Results:
             if (owner := _owner_of(path)) != path or is_queue(path):
                 view = self._in_group(owner, path, attempt)
             else:
-                view = work_of(self._run(path), self._catalog.title_of(name), name, attempt)
+                view = self._run(path).page(attempt, self._catalog.title_of(name), name)
             return view.model_copy(
                 update={"id": identity_of(path), "errand": self._catalog.errands.latest(owner)}
             )
@@ -75,41 +55,34 @@ class Results:
     def _in_group(self, owner: Path, path: Path, attempt: str | None) -> ResultPageView:
         queue = self._queues(owner, identity_of(owner))
         if not queue.catch_up().exists:
-            return work_of(self._run(path), owner.name, None)
+            return self._run(path).page(None, owner.name)
         standing = Standing(queue)
         board, state = board_of(standing, self._catalog.name_of), standing.state
         if path == owner and standing.is_race and standing.status != "running" and (best := best_run(queue)):
             path = best.directory.path
         view = ResultPageView(
             title=one_line(owner.name),
-            run=None,
-            item=None,
             brain=one_line(brain_label(state.opened.brain)),
             synthetic=bool(state.opened.brain and state.opened.brain.synthetic),
             backend=one_line(state.backend.label),
             status=board.status,
             is_due=standing.status != "running",
-            result=None,
             board=board,
-            errand=None,
         )
-        if not (
-            item := next((one for one in standing.items if path.name in one.runs and path != owner), None)
-        ):
+        item = next((one for one in standing.items if path.name in one.runs and path != owner), None)
+        if item is None:
             return view
-        name = self._catalog.name_of(path)
-        own = work_of(self._run(path), owner.name, name, attempt)
-        followed, result = self._run(path), own.result
+        followed = self._run(path)
+        own = followed.page(attempt, name=self._catalog.name_of(path))
+        status, result = own.status, own.result
         if result:
             is_off_branch = board.branch and not item.commit and item.status != "working"
-            fit = (
-                self._fits(followed.run, queue.setup.branch, (result.mark, queue.chain.count))
-                if is_off_branch
-                else None
-            )
-            result = as_item(result, standing, board, item, path.name, fit)
-        status = result.status if result else own.status
-        return view.model_copy(update={"run": name, "item": item.number, "result": result, "status": status})
+            version = result.mark, queue.chain.count
+            fit = self._fits(followed.run, queue.setup.branch, version) if is_off_branch else None
+            status, result = as_item(status, result, standing, board, item, path.name, fit)
+        return view.model_copy(
+            update={"run": own.run, "item": item.number, "result": result, "status": status}
+        )
 
     def act(self, name: str, order: Order) -> ErrandView:
         with self._lock:
@@ -126,9 +99,7 @@ class Results:
         with self._lock:
             followed = self._run(self._catalog.folder_of(name))
             if address not in followed.patches.offered:  # as for a link that outlives its server
-                status = followed.status()
-                for attempt in followed.run.state.attempts:
-                    followed.view(attempt.name, status)
+                followed.pages()
             if address not in followed.patches.offered:
                 raise missing("such patch")
             return followed.patches.offered[address]

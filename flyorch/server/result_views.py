@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from flyorch.journal.diffs import Row
+from flyorch.journal.diffs import Kind, Row
 from flyorch.runner.inbox import MOST_CHARACTERS
 from flyorch.runner.settings import Amount, Count
 from flyorch.server.views import Address, StatusView, Tone, View
@@ -30,7 +30,7 @@ class Reason(View):
 
 class FileView(View):
     path: str
-    kind: Literal["added", "changed", "deleted"]
+    kind: Kind
     added: int
     removed: int
     remark: str
@@ -76,27 +76,18 @@ class PatchFit(View):
     text: str
 
 
-class AttemptChoice(View):
-    name: str
-    outcome: str
-
-
-class Said(View):
-    title: str
-    text: str
-
-
 class ResultView(View):
     """All that is here is of one attempt, and of the one turn whose patch that attempt offers."""
 
     attempt: str
     is_outcome: bool
     """Whether the run's outcome, and any decision that waits, is about this attempt."""
-    attempts: list[AttemptChoice]
+    attempts: dict[str, str]
+    """This has the outcome of each, by its name."""
     goal: str
     project: str | None
-    status: StatusView
-    words: list[Said]
+    words: dict[str, str]
+    """This has what the agent said, by a title."""
     notes: list[str]
     costs: list[ModelCost]
     scores: ScoresView
@@ -153,18 +144,18 @@ class ResultPageView(View):
     id: str = ""
     """This tells the run or the queue from any other that has had its name."""
     title: str
-    run: str | None
+    run: str | None = None
     """This names the run that the result is of."""
-    item: int | None
+    item: int | None = None
     brain: str
     synthetic: bool
     backend: str
     status: StatusView
     is_due: bool
     """Whether work on a project has ended or waits for the user, so that the other pages lead here."""
-    result: ResultView | None
-    board: BoardView | None
-    errand: ErrandView | None
+    result: ResultView | None = None
+    board: BoardView | None = None
+    errand: ErrandView | None = None
 
 
 class Order(BaseModel):

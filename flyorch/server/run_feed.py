@@ -127,7 +127,7 @@ class RunFeed(Feed):
     def _text(self, name: str, what: str) -> str:
         content = self._read(name, what, MOST_TEXT_BYTES + 1)
         rest = f"\n(cut at {MOST_TEXT_BYTES:,} bytes)" if len(content) > MOST_TEXT_BYTES else ""
-        return plain(content.decode(errors="replace")) + rest
+        return plain(content.decode(errors="backslashreplace")) + rest
 
     def anatomy(self) -> AnatomyFiles:
         name = self._reader.state.started.anatomy if self._reader.exists else None

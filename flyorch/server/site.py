@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
+from typing import Self
 
 from flyorch.errors import FlyorchError
 from flyorch.server.guards import RESPONSE_HEADERS
 from flyorch.server.result import RunResult
 from flyorch.server.result_patches import rows_of
-from flyorch.server.result_routes import work_of
 from flyorch.server.routing import Refusal, encode
 from flyorch.server.run_feed import RunFeed
 from flyorch.server.views import Address, LinesView, Moment, SiteView, View
@@ -32,34 +32,42 @@ class ExportedFeed(RunFeed):
     def _add(self, moment: Moment) -> None:
         self.moments.append(moment)
 
+    async def read(self) -> Self:
+        await self.refresh()
+        if self.status.status == "damaged":
+            raise FlyorchError(self.status.message)
+        return self
+
+    def answer(self, address: Address, masked: bool) -> bytes | View:
+        """Return all that the server would send, a piece at a time, for an address under the run's own."""
+        turn, _, part = address.rpartition("/")
+        if address == "moments.json":
+            return SiteView(moments=self.moments, status=self.for_viewers(self.status))
+        if not address.startswith("turns/"):
+            return self.file(address)
+        if part == "agent":
+            return LinesView(lines=self.lines(turn, masked)[0], complete=True)
+        return b"".join(one.encode() for one in self.bins(turn, part)[0])
+
     def answers(self) -> Iterator[tuple[Address, bytes | View]]:
         """Yield all that the run has. The page shows a gap for what it lacks."""
-        with suppress(Refusal):
-            for piece in ("anatomy", "places", "names"):
-                yield piece, self.file(piece)
-        for address in self._narrator.files:
+        parts = (
+            f"{turn}/{part}" for turn in self._narrator.turns for part in ("choice", "feedback", "agent")
+        )
+        for address in ("anatomy", "places", "names", *self._narrator.files, *parts):
             with suppress(Refusal):
-                yield address, self.file(address)
-        for turn in self._narrator.turns:
-            for window in ("choice", "feedback"):
-                with suppress(Refusal):
-                    yield f"{turn}/{window}", b"".join(one.encode() for one in self.bins(turn, window)[0])
-            with suppress(Refusal):
-                yield f"{turn}/agent", LinesView(lines=self.lines(turn, masked=False)[0], complete=True)
+                yield address, self.answer(address, masked=False)
 
 
 def player_files(published: Path) -> Iterator[tuple[str, bytes]]:
-    feed = ExportedFeed(published)
-    asyncio.run(feed.refresh())
-    if feed.status.status == "damaged":
-        raise FlyorchError(feed.status.message)
+    feed = asyncio.run(ExportedFeed(published).read())
     for name in ("index.html", "result.html"):
         page = (BUILD / name).read_text(encoding="utf-8")
         yield name, page.replace('<html lang="en">\n  <head>', HEAD).encode()
     for path in sorted([*BUILD.glob("[!.]*.*"), *ASSETS.glob("[!.]*.*")], key=lambda path: path.name):
         if path.suffix != ".html" and path.stem != "lab":
             yield f"static/{path.name}", path.read_bytes()
-    yield "run/moments.json", encode(SiteView(moments=feed.moments, status=feed.for_viewers(feed.status)))
+    yield "run/moments.json", encode(feed.answer("moments.json", masked=False))
     answers = chain(feed.answers(), _result_answers(feed))
     # Some hosts serve only files whose ending they know.
     yield from ((f"run/{address}.bin", encode(content)) for address, content in answers)
@@ -67,15 +75,8 @@ def player_files(published: Path) -> Iterator[tuple[str, bytes]]:
 
 def _result_answers(feed: RunFeed) -> Iterator[tuple[Address, bytes | View]]:
     followed = RunResult(feed.path)
-    work = work_of(followed, "", None)
-    names = [attempt.name for attempt in work.result.attempts] if work.result else []
-    for name in (None, *names):
-        work = work_of(followed, "", None, name)
-        status = feed.for_viewers(work.status)
-        result = work.result and work.result.model_copy(update={"status": status})
-        yield (
-            f"results/{name}" if name else "result",
-            work.model_copy(update={"status": status, "result": result}),
-        )
+    for name, page in followed.pages().items():
+        status = feed.for_viewers(page.status)
+        yield f"results/{name}" if name else "result", page.model_copy(update={"status": status})
     for address, patch in followed.patches.offered.items():
         yield from ((address, patch), (f"{address}/rows", rows_of(patch)))

@@ -1,6 +1,7 @@
 """A run as a story: what had happened when a turn began, and which turns are worth a clip."""
 
 from flyorch.errors import FlyorchError
+from flyorch.journal.answers import has_erred
 from flyorch.journal.state import Attempt, RunState, Turn
 from flyorch.runner.selectors import observation_of
 from flyorch.selectors.registry import BUILT_IN
@@ -27,10 +28,12 @@ def situation_of(attempt: Attempt) -> str:
 def _last_event(attempt: Attempt, history: tuple[str, ...]) -> str:
     *earlier, now = attempt.turns
     last = next((turn for turn in reversed(earlier) if turn.answered), None)
-    if last is None:
+    if not (last and last.answered):
         return ""
     if last.before.unproven and not now.before.unproven and history[-1] != "broke":
         return "The agent wrote a test of the goal"
+    if has_erred(last.answered) and history[-1] not in ("gained", "broke"):
+        return "The agent's call ended with an error"
     gain = now.before.passed - last.before.passed
     lost = max(-gain, now.before.broken - last.before.broken)
     again = history[-2:-1] in (("stalled",), ("broke",))

@@ -41,6 +41,7 @@ class AttemptView(View):
     passed: int = 0
     total: int = 0
     instructions: list[Instruction] = []
+    needs_review: bool = False
 
 
 class RunView(View):

@@ -15,7 +15,7 @@ from flyorch.server.filming import Order, open_reel
 from flyorch.server.site import ExportedFeed
 from flyorch.server.story import turns_to_film
 from tests.server.stage import SECRET, turns_of
-from tests.support.fake import OPENCODE
+from tests.support.fake import OPENCODE, failing
 from tests.support.plans import CASES, SHARED, case, word_project
 from tests.support.running import wait_until
 
@@ -59,7 +59,13 @@ def test_a_clip_tells_its_turn_and_shows_no_secret(recorded):
             return await reel.evaluate(READ_FRAMES)
 
     written = asyncio.run(read())
-    for said in ("The work began with", "shown that as a picture", "The fly picks", "synthetic", "[secret]"):
+    for said in (
+        "The work began with",
+        "shown that as a picture",
+        "The fly picks",
+        "A synthetic stand-in",
+        "[secret]",
+    ):
         assert said in written
     assert SECRET[:12] not in written and "/home/ada" not in written
 
@@ -121,7 +127,9 @@ def test_each_turn_opens_on_the_event_that_it_answers(reflex_run):
 
 def test_the_events_of_a_goal_are_told_with_its_own_tests_counted(theatre, tmp_path):
     proves, solves = {"write": {CASES: case("base") + case("ant")}}, {"write": {SHARED: "base=ant\n"}}
-    theatre.fake_agent().script(send1=proves, send3=solves, always={"say": "Nothing."})
+    theatre.fake_agent().script(
+        send1=proves, send3=failing("status 400"), send4=solves, always={"say": "Nothing."}
+    )
     theatre.folder = word_project(tmp_path / "shop", challenge=True)
     theatre(
         "run", "--goal", "Add an ant.", "--run-dir", tmp_path / "run", "--max-calls", 6, *OPENCODE
@@ -129,6 +137,7 @@ def test_the_events_of_a_goal_are_told_with_its_own_tests_counted(theatre, tmp_p
     assert situations(tmp_path / "run") == [
         "The work began with no test for the goal.",
         "The agent wrote a test of the goal, leaving 1 of 2 tests failing.",
-        "The last Fix gained nothing, leaving 1 of 2 tests failing.",
+        "Two Fixes in a row gained nothing, leaving 1 of 2 tests failing.",
+        "The agent's call ended with an error, leaving 1 of 2 tests failing.",
         "The last Fix mended 1 test, leaving every test passing and a patch to challenge.",
     ]

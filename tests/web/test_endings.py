@@ -102,7 +102,7 @@ def test_a_providers_error_is_named_everywhere_and_gets_no_more_calls(page, flyo
     error = "status 400: the prompt quotes secret_sauce.py"
     fake.script(always=failing(error))
     done = flyorch(*FIXING).expect(4)
-    cause = says_the_same(page, done, "Completed: not solved", "bad", "run")
+    cause = says_the_same(page, done, "Failed: not solved", "bad", "run")
     assert error in cause and "--calls" not in done.stdout
     attempts_at_the_end(page)
     expect(page.get_by_role("log")).to_contain_text(f"failed with an error. {error}")
@@ -114,11 +114,11 @@ def test_a_providers_error_is_named_everywhere_and_gets_no_more_calls(page, flyo
 
 
 def test_a_program_that_exits_with_an_error_after_an_edit(page, flyorch, tmp_path):
-    program = f"echo 'two = 1' >> {FLAGS}; echo 'No module named frob' >&2; exit 3"
+    program = f"echo 'two = 1' >> {FLAGS}; echo 'No module named frob in `my` path' >&2; exit 3"
     agent = ("--backend", "command", "--agent-command", program, "--no-sandbox")
     done = flyorch(*RUN, *agent, "--task", flag_project(tmp_path / "flags"), "--max-calls", 2).expect(4)
-    cause = says_the_same(page, done, "Budget exhausted: not solved", "bad", "run")
-    assert "Each of the last 2 calls ended with an error" in cause and "code 3. No module named frob" in cause
+    cause = says_the_same(page, done, "Failed: not solved", "bad", "run")
+    assert "Each of the last 2 calls ended with an error" in cause and "named frob in `my` path" in cause
     attempts_at_the_end(page)
     expect(panel(page, "Prompt and agent").locator(".chip.bad")).to_contain_text("ended with an error")
     expect(page.get_by_role("log").locator("[data-kind=error]")).to_contain_text("No module named frob")

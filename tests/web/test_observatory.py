@@ -110,7 +110,7 @@ def test_the_lab_keeps_each_decision_beside_its_input_and_cancels_one(visit, ser
     expect(stat(panel(page, "Readout"), "Gate spikes")).to_have_text(str(decision["readout"]["gate_spikes"]))
     expect(page.get_by_label("Input", exact=True)).to_have_value("light")
     expect(page.locator(".turn")).to_contain_text("Eye: light")
-    expect(page.locator(".activity")).to_have_text("No job is running.")
+    expect(page.locator(".activity")).to_have_text("Nothing more is simulated, so no cell is lit.")
 
     # Clicked from inside the page, so that a busy machine cannot let the decision finish first.
     button(page, "Cancel").evaluate(

@@ -57,7 +57,8 @@ def test_a_patch_is_read_and_taken(shop, visit, file_host, tmp_path):
 
     page = visit(server, "/observatory", token=False)
     expect(page).to_have_url(re.compile("/result"))
-    expect(status(page)).to_contain_text("solved, but review the patch")
+    expect(status(page)).to_contain_text(re.compile("but review the patch.*got worse.Next: flyorch apply"))
+    assert server.backlog("ant")[0][-1]["attempt"]["needs_review"]
     expect(panel(page, "Goal")).to_contain_text(f"Add an ant.{MARKUP}")
     expect(panel(page, "The agent's last word, in turn 1")).to_contain_text(MARKUP)
     expect(panel(page, "Cost by model").locator("td")).to_have_text(["fake-1", "1", "120", "$0.25"])
@@ -146,6 +147,7 @@ def test_an_unsolved_run_shows_what_apply_takes_and_goes_on_from_the_page(shop, 
         send1=halfway, send2=breaking, send3=waiting, always={"write": {"src/bee.sh": "bee=1\n"}}
     )
     write_files(shop.folder, {CASES: case("base") + case("ant") + case("bee")})
+    shutil.rmtree(shop.folder / ".git")
     shop("run", "--max-calls", 2, *OPENCODE).expect(4)
     server = shop.serve()
     page = visit(server, "/result")
@@ -154,6 +156,7 @@ def test_an_unsolved_run_shows_what_apply_takes_and_goes_on_from_the_page(shop, 
     expect(panel(page, "The patch").locator("summary")).to_have_text([re.compile("^src/ant.sh")])
     expect(panel(page, "Tests and checks")).to_contain_text("1/3 pass without the patch, and 2/3 with it.")
     expect(panel(page, "The agent on this patch, in turn 1")).to_contain_text("One of two.")
+    expect(button(page, "Make the branch")).to_have_count(0)
     button(page, "Apply the unfinished patch").click()
     expect(decision(page)).to_contain_text("It is in your files.")
 
@@ -226,6 +229,7 @@ def test_a_queue_has_a_board_and_its_items_are_decided_there(shop, visit):
     board = visit(server, "/")
     waiting = panel(board, "Waiting for you").get_by_role("listitem")
     expect(waiting.locator(".chip")).to_have_text(["Needs review", "Needs decision", "Failed"])
+    expect(status(board)).to_contain_text("Accept or refuse each item that waits.Next: flyorch decide")
     expect(waiting.last).to_contain_text(MARKUP)
     commit = git(project, "rev-parse", "--short=8", "night").decode().strip()
     expect(panel(board, "Done")).to_contain_text(f"ant{commit}1 call, cost $0.50Landed")

@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { ArmDifference, Contrast } from "../src/api/types";
 import { difference, figure, number } from "../src/lab/labels";
-import { calls, change, percent, pValue, range, share, size } from "../src/study/format";
+import { calls, change, pValue, range, share, size } from "../src/study/format";
+import { percent } from "../src/ui/format";
 import { count, plural, words } from "../src/ui/parts";
 import { some } from "./support";
 

@@ -43,6 +43,10 @@ function told(basis: "reflex" | "none", sentence: string, outcome: string, remar
   return timeline;
 }
 
+test("a percentage is rounded as the terminal rounds it", () => {
+  assert.match(explain(race(0.975, 0.405)), /at 98% .* against 40% /);
+});
+
 test("every caption of a clip stays long enough to read, however long it is", () => {
   const chance = seeded(11);
   const text = () => "word ".repeat(1 + 80 * chance() ** 2);

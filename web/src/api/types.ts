@@ -326,14 +326,6 @@ export interface Setup {
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "AttemptChoice".
- */
-export interface AttemptChoice {
-  name: string;
-  outcome: string;
-}
-/**
- * This interface was referenced by `Api`'s JSON-Schema
  * via the `definition` "AttemptView".
  */
 export interface AttemptView {
@@ -354,6 +346,7 @@ export interface AttemptView {
   passed: number;
   total: number;
   instructions: Instruction[];
+  needs_review: boolean;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema
@@ -1448,7 +1441,7 @@ export interface FeedbackView {
  */
 export interface FileView {
   path: string;
-  kind: "added" | "changed" | "deleted";
+  kind: "added" | "changed" | "deleted" | "moved";
   added: number;
   removed: number;
   remark: string;
@@ -1789,11 +1782,14 @@ export interface ResultPageView {
 export interface ResultView {
   attempt: string;
   is_outcome: boolean;
-  attempts: AttemptChoice[];
+  attempts: {
+    [k: string]: string;
+  };
   goal: string;
   project: string | null;
-  status: StatusView;
-  words: Said[];
+  words: {
+    [k: string]: string;
+  };
   notes: string[];
   costs: ModelCost[];
   scores: ScoresView;
@@ -1805,14 +1801,6 @@ export interface ResultView {
   others: PatchView[];
   can: ("apply" | "branch" | "accept" | "refuse" | "say" | "pause" | "extend" | "resume" | "reconcile")[];
   mark: string;
-}
-/**
- * This interface was referenced by `Api`'s JSON-Schema
- * via the `definition` "Said".
- */
-export interface Said {
-  title: string;
-  text: string;
 }
 /**
  * This interface was referenced by `Api`'s JSON-Schema

@@ -1,5 +1,6 @@
 // What a person has typed and not yet saved. It outlives its form, the lab's news and a reload.
 import { type Signal, signal } from "@preact/signals";
+import { quietly } from "../ui/draft";
 import type { Input, Outcome } from "./client";
 
 export type Typed = Record<string, string>;
@@ -21,13 +22,6 @@ export interface FieldSpec {
 }
 
 const drafts = new Map<string, Signal<Typed>>();
-
-/** A browser may refuse to store anything, and then a draft lasts as long as the page. */
-function quietly<T>(act: () => T): T | undefined {
-  try {
-    return act();
-  } catch {}
-}
 
 export function draftNamed(name: string): Signal<Typed> {
   const key = `flyorch ${name}`;

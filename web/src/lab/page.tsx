@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import { Connection } from "../ui/outcome";
-import { Absent, Notice } from "../ui/parts";
+import { Absent, Labels, Notice } from "../ui/parts";
 import { Shell } from "../ui/shell";
 import { Assignments } from "./assignments/panel";
 import { Circuits } from "./circuit/panel";
@@ -49,7 +49,7 @@ export function LabPage() {
   const absent = lab.absent.value;
   const labels = (
     <>
-      <span class={brain?.synthetic ? "chip caution" : "chip"}>Brain: {brain?.label ?? "none yet"}</span>
+      <Labels of={{ brain: brain?.label ?? "none yet", synthetic: brain?.synthetic }} />
       <Badge />
     </>
   );

@@ -5,11 +5,11 @@ import { launchId, reachable } from "../api/launch";
 import { ServerSource } from "../api/source";
 import type { ServerView, TurnView } from "../api/types";
 import { Board } from "../panels/board";
-import { Following, Labels, RunOutcome, Steps, TurnPicker } from "../panels/status";
+import { Following, RunOutcome, Steps, TurnPicker } from "../panels/status";
 import { Player } from "../playback/player";
 import { Show } from "../playback/show";
 import { leaveWhenEnded } from "../result/leading";
-import { Button, Select, Stats, Switch } from "../ui/parts";
+import { Button, Labels, Select, Stats, Switch } from "../ui/parts";
 import { Lacking } from "../ui/server";
 import { Shell } from "../ui/shell";
 
@@ -120,7 +120,7 @@ export async function observatory(server: ServerView) {
         page="Observatory"
         run={server.run}
         acts={!live.value}
-        labels={<Labels player={player} />}
+        labels={<Labels of={player.run.value} />}
         status={<RunOutcome player={player} />}
       >
         <div class="row toolbar">

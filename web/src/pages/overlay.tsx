@@ -7,7 +7,7 @@ import { SomaCloud } from "../panels/brain";
 import { DeskScene } from "../panels/desk";
 import { Hud } from "../panels/hud";
 import { Narration, Said } from "../panels/said";
-import { Labels, Steps } from "../panels/status";
+import { Steps } from "../panels/status";
 import { Monitor } from "../panels/terminal";
 import { Player } from "../playback/player";
 import { Show } from "../playback/show";
@@ -16,7 +16,7 @@ import { loadRig } from "../typing/rig";
 import { KeySounds } from "../typing/sounds";
 import { plural } from "../ui/format";
 import { OutcomeChips } from "../ui/outcome";
-import { WithCode } from "../ui/parts";
+import { Labels, WithCode } from "../ui/parts";
 
 // Nobody can press "Jump to live" on a stream.
 const MOST_TURNS_BEHIND = 3;
@@ -102,7 +102,7 @@ export async function overlay(server: ServerView) {
               <span class={isLive ? "chip status lively" : "chip"}>{isLive ? "Live" : "Replay"}</span>
             )}
             {behind > 0 && <span class="chip caution">{plural(behind, "turn")} behind</span>}
-            <Labels player={player} />
+            <Labels of={player.run.value} />
             <span class="chip">Body motion is procedural</span>
             {grid && placesOf(show) && <span class="chip">{placesOf(show)}</span>}
             <span class="push">

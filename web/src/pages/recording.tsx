@@ -5,7 +5,7 @@ import { Board } from "../panels/board";
 import { DeskScene } from "../panels/desk";
 import { Opener, OpenerNotice } from "../panels/opener";
 import { Narration, Said } from "../panels/said";
-import { Labels, RunOutcome, Steps } from "../panels/status";
+import { RunOutcome, Steps } from "../panels/status";
 import { Transport } from "../panels/transport";
 import { Clip } from "../playback/clip";
 import { followLink, linkedRun } from "../playback/links";
@@ -14,7 +14,7 @@ import { Show } from "../playback/show";
 import { reducedMotion } from "../scene/viewport";
 import { loadRig } from "../typing/rig";
 import { KeySounds } from "../typing/sounds";
-import { Notice, Select } from "../ui/parts";
+import { Labels, Notice, Select } from "../ui/parts";
 import { Shell } from "../ui/shell";
 
 export async function recording({ recordings: listed }: Pick<ServerView, "recordings">) {
@@ -57,7 +57,7 @@ export async function recording({ recordings: listed }: Pick<ServerView, "record
       <Shell
         page="Recording"
         run={name}
-        labels={<Labels player={player} />}
+        labels={<Labels of={player.run.value} />}
         status={<RunOutcome player={player} />}
       >
         <div class="row toolbar">

@@ -1,4 +1,4 @@
-import { computed, effect, signal, useSignal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 import { locked } from "../api/access";
 import { reachable } from "../api/launch";
 import { ServerSource } from "../api/source";
@@ -6,7 +6,7 @@ import type { ServerView } from "../api/types";
 import { DeskScene } from "../panels/desk";
 import { Hud } from "../panels/hud";
 import { Narration, Said } from "../panels/said";
-import { Following, Labels, RunOutcome, Steps } from "../panels/status";
+import { Following, RunOutcome, Steps } from "../panels/status";
 import { Monitor } from "../panels/terminal";
 import { Undo } from "../panels/undo";
 import { Player } from "../playback/player";
@@ -16,8 +16,9 @@ import { loadRig } from "../typing/rig";
 import { charactersOf } from "../typing/script";
 import { Session } from "../typing/session";
 import { KeySounds } from "../typing/sounds";
+import { useDraft } from "../ui/draft";
 import { Connection } from "../ui/outcome";
-import { Button, SoundButton, Switch, words } from "../ui/parts";
+import { Button, Labels, SoundButton, Switch, words } from "../ui/parts";
 import { Shell } from "../ui/shell";
 
 const MOST_CHARACTERS = 2000;
@@ -26,19 +27,9 @@ const FIRST_PROMPTS = {
   agent: "Look at this project and say what it does.",
 };
 
-/** For this tab. A browser may refuse storage, and then a draft lasts until the reload. */
-function draft(name: string, text?: string): string | null {
-  try {
-    if (text !== undefined) sessionStorage.setItem(name, text);
-    return sessionStorage.getItem(name);
-  } catch {
-    return null;
-  }
-}
-
 function Composer({ session, sounds }: { session: Session; sounds: KeySounds }) {
   const mode = session.agent ? "agent" : "practice";
-  const prompt = useSignal(draft(mode) ?? FIRST_PROMPTS[mode]);
+  const prompt = useDraft(mode, FIRST_PROMPTS[mode]);
   const [stage, busy, desk] = [session.stage.value, session.busy.value, session.desk.value];
   const spent = desk?.reached;
   const tooLong = charactersOf(prompt.value).length > MOST_CHARACTERS;
@@ -61,7 +52,6 @@ function Composer({ session, sounds }: { session: Session; sounds: KeySounds }) 
         spellcheck={false}
         onInput={(event) => {
           prompt.value = event.currentTarget.value;
-          draft(mode, prompt.value);
         }}
         onKeyDown={(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && play()}
       />
@@ -141,7 +131,7 @@ export async function workstation(server: ServerView) {
     return (
       <Shell
         page="Workstation"
-        labels={followed ? <Labels player={followed.player} /> : labels}
+        labels={followed ? <Labels of={followed.player.run.value} /> : labels}
         acts={server.agent !== null && !followed}
         status={status}
       >

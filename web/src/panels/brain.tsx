@@ -79,7 +79,9 @@ export function BrainPanel({ show }: Props) {
   const positions = run.value?.has_anatomy ? (show.places.value ?? library.anatomy()) : undefined;
   const grid = show.places.value?.value;
   const activity = show.lit.value;
-  const over = lost.value ? "Cleared: the connection dropped." : "No job is running.";
+  const over = lost.value
+    ? "Cleared: the connection dropped."
+    : "Nothing more is simulated, so no cell is lit.";
   const unlit = show.isOver.value ? over : show.gap.value || "No spikes yet.";
   const by = anatomy?.has_layout ? "side, class and connection" : "side, class and type";
   const ours = anatomy ? anatomy.neurons - anatomy.positioned : 0;

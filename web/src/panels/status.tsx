@@ -6,16 +6,6 @@ import { plural, words } from "../ui/format";
 import { Outcome } from "../ui/outcome";
 import { Button, Select } from "../ui/parts";
 
-export function Labels({ player }: { player: Player }) {
-  const run = player.run.value;
-  return (
-    <>
-      <span class={run?.synthetic ? "chip caution" : "chip"}>Brain: {run?.brain ?? "none yet"}</span>
-      <span class="chip">Agent: {run?.backend ?? "none yet"}</span>
-    </>
-  );
-}
-
 export function RunOutcome({ player }: { player: Player }) {
   return <Outcome status={player.status.value} lost={player.lost.value} />;
 }

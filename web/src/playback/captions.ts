@@ -102,10 +102,14 @@ function scored(before: ScoreView, { passed, total, unproven }: ScoreView): Capt
   };
 }
 
-function ended({ status, calls }: AttemptView): Caption {
+function ended({ status, calls, needs_review: isInDoubt }: AttemptView): Caption {
   const after = `after ${plural(calls, "call")} to the agent.`;
   if (status === "success")
-    return { headline: "Success", detail: `The code passes its tests, ${after}`, tone: "good" };
+    return {
+      headline: isInDoubt ? "Success, but it needs review" : "Success",
+      detail: `The code passes its tests, ${after}`,
+      tone: "good",
+    };
   const why = status === "budget_exhausted" ? "The budget ran out" : `The attempt ended as ${status}`;
   return { headline: "No success", detail: `${why}, ${after}`, tone: "bad" };
 }

@@ -16,7 +16,7 @@ const SHAPES = {
   wide: {
     whole: box(0, 0, 1280, 720),
     name: box(28, 12, 100, 28),
-    premise: box(126, 16, 680, 24),
+    premise: box(126, 16, 740, 24),
     score: box(880, 16, 372, 24),
     event: box(28, 52, 1224, 34),
     sensed: box(28, 86, 1224, 34),
@@ -79,7 +79,9 @@ export class Film {
     this.write(show.gesture.value, foot, 15, COLOURS.text);
     const notes = this.paintBrain(cloud);
 
-    const picker = show.basis.value === "none" ? "A selector with no brain" : "A simulated fruit-fly brain";
+    const run = show.player.run.value;
+    const brain = run?.synthetic ? "A synthetic stand-in for a fly's brain" : "A simulated fruit-fly brain";
+    const picker = show.basis.value === "none" ? "A selector with no brain" : brain;
     this.write("flyorch", plan.name, 24, COLOURS.investigate, { weight: 700 });
     this.write(`${picker} picks a coding agent's next instruction.`, plan.premise, 19, COLOURS.muted);
     this.paintScore();
@@ -90,7 +92,6 @@ export class Film {
     const colour = COLOURS[tone as keyof typeof COLOURS] ?? COLOURS.text;
     this.write(headline, plan.headline, 33, colour, { weight: 700 });
     this.write(detail, plan.detail, 25, COLOURS.text);
-    const run = show.player.run.value;
     const sources = `Brain: ${run?.brain} · Agent: ${run?.backend} · Selector: ${show.attempt.value?.condition}`;
     this.write(
       [sources, ...notes, "Body motion is procedural."].filter(Boolean).join(". "),

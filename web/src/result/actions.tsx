@@ -1,9 +1,9 @@
 // What the user can do with a result. Each button runs the command of the same name.
-import { useSignal } from "@preact/signals";
+import { type Signal, useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { useRef } from "preact/hooks";
 import { locked } from "../api/access";
 import type { ResultView } from "../api/types";
+import { useDraft } from "../ui/draft";
 import { Button, WithCode } from "../ui/parts";
 import type { Action, Work } from "./work";
 
@@ -28,23 +28,6 @@ interface Props {
 }
 
 const isBarred = (work: Work) => locked.value || work.lost.value || work.busy.value;
-
-/** A tab keeps what was typed through a reload, if the browser lets it. */
-function useDraft(key: string) {
-  const stored = (act: (storage: Storage) => string | null | undefined) => {
-    try {
-      return act(sessionStorage) ?? "";
-    } catch {
-      return "";
-    }
-  };
-  const text = useSignal(stored((storage) => storage.getItem(key)));
-  const set = (value: string) => {
-    text.value = value;
-    stored((storage) => void storage.setItem(key, value));
-  };
-  return [text.value, set] as const;
-}
 
 function Form({ onSubmit, children }: { onSubmit: (data: FormData) => void; children: ComponentChildren }) {
   const submit = (event: SubmitEvent) => {
@@ -82,18 +65,14 @@ export function ErrandNews({ work }: { work: Work }) {
   );
 }
 
-function Check({
-  checked,
-  onChange,
-  children,
-}: {
-  checked: boolean;
-  onChange: (on: boolean) => void;
-  children: string;
-}) {
+function Check({ on, children }: { on: Signal<boolean>; children: string }) {
   return (
     <label class="check">
-      <input type="checkbox" checked={checked} onChange={(event) => onChange(event.currentTarget.checked)} />
+      <input
+        type="checkbox"
+        checked={on.value}
+        onChange={(event) => (on.value = event.currentTarget.checked)}
+      />
       {children}
     </label>
   );
@@ -102,25 +81,17 @@ function Check({
 /** Its key must be the result's mark, so that no word given for one patch holds for the next. */
 export function Taking({ work, result }: { work: Work; result: ResultView }) {
   const [reviewed, withTests] = [useSignal(false), useSignal(false)];
-  const [branch, setBranch] = useDraft(`branch ${work.view.value?.id}`);
+  const branch = useDraft(`branch ${work.view.value?.id}`);
   const { can, patch, is_partial: isPartial } = result;
-  if (!can.includes("branch")) return null;
+  if (!can.includes("apply") && !can.includes("branch")) return null;
   const needsReview = Boolean(patch?.reasons.length);
   const barred = isBarred(work) || (needsReview && !reviewed.value);
   const fields = { reviewed: reviewed.value, with_tests: withTests.value };
   return (
     <>
-      {needsReview && (
-        <Check checked={reviewed.value} onChange={(on) => (reviewed.value = on)}>
-          I have read the reasons for review
-        </Check>
-      )}
-      {result.has_set_aside && (
-        <Check checked={withTests.value} onChange={(on) => (withTests.value = on)}>
-          Also take the tests that were set aside
-        </Check>
-      )}
-      <Form onSubmit={() => barred || work.order("branch", { ...fields, text: branch })}>
+      {needsReview && <Check on={reviewed}>I have read the reasons for review</Check>}
+      {result.has_set_aside && <Check on={withTests}>Also take the tests that were set aside</Check>}
+      <Form onSubmit={() => barred || work.order("branch", { ...fields, text: branch.value })}>
         {can.includes("apply") && (
           <Button
             class={isPartial || can.includes("accept") ? "" : "primary"}
@@ -130,18 +101,22 @@ export function Taking({ work, result }: { work: Work; result: ResultView }) {
             {isPartial ? "Apply the unfinished patch" : "Apply to my files"}
           </Button>
         )}
-        <input
-          aria-label="Name of the new branch"
-          placeholder="Name of a new branch"
-          required
-          maxLength={200}
-          spellcheck={false}
-          value={branch}
-          onInput={(event) => setBranch(event.currentTarget.value)}
-        />
-        <button type="submit" disabled={barred}>
-          Make the branch
-        </button>
+        {can.includes("branch") && (
+          <>
+            <input
+              aria-label="Name of the new branch"
+              placeholder="Name of a new branch"
+              required
+              maxLength={200}
+              spellcheck={false}
+              value={branch.value}
+              onInput={(event) => (branch.value = event.currentTarget.value)}
+            />
+            <button type="submit" disabled={barred}>
+              Make the branch
+            </button>
+          </>
+        )}
       </Form>
     </>
   );
@@ -167,27 +142,26 @@ const ANSWERS = {
 
 /** One box of text serves a note and an answer, as an answer takes its note with it. */
 export function Telling({ work, whole = false, can, claim }: Props & { claim?: ResultView["claim"] }) {
-  const [note, setNote] = useDraft(`note ${work.view.value?.id} ${whole}`);
-  const box = useRef<HTMLTextAreaElement>(null);
+  const note = useDraft(`note ${work.view.value?.id} ${whole}`);
   const isAsked = can.includes("accept");
   if (!isAsked && !can.includes("say")) return null;
   const [accept, refuse, hint] = ANSWERS[claim ?? "review"];
   const label = whole ? "Note for all that are left" : "Note for the agent";
   const send = async (action: Action) => {
-    if (!(await work.order(action, { text: note, is_for_board: whole }))) return;
-    const now = box.current?.value ?? note; // more may have been typed meanwhile
-    setNote(now.startsWith(note) ? now.slice(note.length).trimStart() : now);
+    const text = note.value;
+    const isDone = await work.order(action, { text, is_for_board: whole });
+    // More may have been typed meanwhile.
+    if (isDone && note.value.startsWith(text)) note.value = note.value.slice(text.length).trimStart();
   };
   return (
     <>
       <textarea
-        ref={box}
         aria-label={label}
         placeholder={isAsked ? `${label}, if you like` : label}
         rows={2}
         maxLength={MOST_CHARACTERS}
-        value={note}
-        onInput={(event) => setNote(event.currentTarget.value)}
+        value={note.value}
+        onInput={(event) => (note.value = event.currentTarget.value)}
       />
       <div class="row">
         {isAsked ? (
@@ -201,7 +175,7 @@ export function Telling({ work, whole = false, can, claim }: Props & { claim?: R
             <span class="muted">{hint}</span>
           </>
         ) : (
-          <Button disabled={isBarred(work) || !note.trim()} onClick={() => send("say")}>
+          <Button disabled={isBarred(work) || !note.value.trim()} onClick={() => send("say")}>
             Add the note
           </Button>
         )}

@@ -1,6 +1,6 @@
 // The tests and checks before and after a patch, and the cost by model.
 import type { Comparison, ModelCost, ScoresView } from "../api/types";
-import { count } from "../ui/format";
+import { count, Table } from "../ui/parts";
 
 const TONES: Record<string, string> = { passed: "good", failed: "bad", flaky: "caution", excused: "caution" };
 const WORDS: Record<string, string> = { excused: "failed, excused", "not run": "–" };
@@ -8,30 +8,21 @@ const WORDS: Record<string, string> = { excused: "failed, excused", "not run": "
 function Compared({ noun, rows }: { noun: string; rows: Comparison[] }) {
   if (rows.length === 0) return null;
   return (
-    <table class="compared">
-      <thead>
-        <tr>
-          <th>{noun}</th>
-          <th>Before</th>
-          <th>After</th>
-        </tr>
-      </thead>
-      <tbody>
-        {rows.map(({ name, before, after, message, is_goal: isGoal }) => (
-          <tr key={name}>
-            <td>
-              <code>{name}</code> {isGoal && <span class="chip test">goal test, by the agent</span>}
-              {message && <small>{message}</small>}
+    <Table class="compared" names={[noun, "Before", "After"]}>
+      {rows.map(({ name, before, after, message, is_goal: isGoal }) => (
+        <tr key={name}>
+          <td>
+            <code>{name}</code> {isGoal && <span class="chip test">goal test, by the agent</span>}
+            {message && <small>{message}</small>}
+          </td>
+          {[before, after].map((outcome, side) => (
+            <td key={side} class={TONES[outcome] ?? ""}>
+              {WORDS[outcome] ?? outcome}
             </td>
-            {[before, after].map((outcome, side) => (
-              <td key={side} class={TONES[outcome] ?? ""}>
-                {WORDS[outcome] ?? outcome}
-              </td>
-            ))}
-          </tr>
-        ))}
-      </tbody>
-    </table>
+          ))}
+        </tr>
+      ))}
+    </Table>
   );
 }
 
@@ -68,25 +59,16 @@ export function Costs({ title, costs }: { title: string; costs: ModelCost[] }) {
       {costs.length === 0 ? (
         <p class="muted">No call has been made.</p>
       ) : (
-        <table class="costs">
-          <thead>
-            <tr>
-              {["Model", "Calls", "Tokens", "Cost"].map((name) => (
-                <th key={name}>{name}</th>
-              ))}
+        <Table class="costs" names={["Model", "Calls", "Tokens", "Cost"]}>
+          {costs.map(({ model, calls, tokens, cost }) => (
+            <tr key={model}>
+              <td>{model}</td>
+              <td>{count(calls)}</td>
+              <td>{tokens}</td>
+              <td>{cost}</td>
             </tr>
-          </thead>
-          <tbody>
-            {costs.map(({ model, calls, tokens, cost }) => (
-              <tr key={model}>
-                <td>{model}</td>
-                <td>{count(calls)}</td>
-                <td>{tokens}</td>
-                <td>{cost}</td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
+          ))}
+        </Table>
       )}
     </section>
   );

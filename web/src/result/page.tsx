@@ -3,7 +3,7 @@ import type { ComponentChildren } from "preact";
 import { EXPORTED } from "../api/source";
 import type { Listing, ResultPageView, ResultView } from "../api/types";
 import { Outcome } from "../ui/outcome";
-import { Notice, Select, WithCode } from "../ui/parts";
+import { Labels, Notice, Select, WithCode } from "../ui/parts";
 import { Shell } from "../ui/shell";
 import { ErrandNews, Steering, Taking, Telling } from "./actions";
 import { Board, pageOf } from "./board";
@@ -28,7 +28,7 @@ interface Props {
   result: ResultView;
 }
 
-function Decision({ work, result, children }: Omit<Props, "view"> & { children: ComponentChildren }) {
+function Decision({ work, view, result, children }: Props & { children: ComponentChildren }) {
   const { patch, fit, can, claim, project, notes } = result;
   const isAsked = can.includes("accept");
   const telling = <Telling work={work} can={can} claim={claim} />;
@@ -58,13 +58,14 @@ function Decision({ work, result, children }: Omit<Props, "view"> & { children: 
         <blockquote key={place}>{note}</blockquote>
       ))}
       {steers && telling}
-      {steers && <Steering work={work} can={can} next={result.status.message ?? ""} />}
+      {steers && <Steering work={work} can={can} next={view.status.message ?? ""} />}
     </section>
   );
 }
 
 function Result({ work, view, result }: Props) {
-  const { goal, attempt, attempts, words, patch, others, claim } = result;
+  const { goal, attempt, words, patch, others, claim } = result;
+  const attempts = Object.entries(result.attempts);
   const [heading, ...rest] = goal.trim().split("\n");
   const saveAs = [view.title, view.item, attempt].filter(Boolean).join("-");
   const shown = [
@@ -80,7 +81,7 @@ function Result({ work, view, result }: Props) {
   return (
     <>
       <section class="goal" aria-label="Goal">
-        {view.item !== null && <p class="eyebrow">{result.status.outcome}</p>}
+        {view.item !== null && <p class="eyebrow">{view.status.outcome}</p>}
         <h2>{heading?.replace(/^#+ /, "")}</h2>
         {rest.length > 0 && <blockquote tabIndex={0}>{rest.join("\n").replace(/^\n+/, "")}</blockquote>}
         <div class="row">
@@ -88,7 +89,7 @@ function Result({ work, view, result }: Props) {
             <Select
               label="Attempt"
               value={attempt}
-              options={attempts.map(({ name, outcome }) => [name, `${name}: ${outcome}`])}
+              options={attempts.map(([name, outcome]) => [name, `${name}: ${outcome}`])}
               onChange={(name) => work.choose(name)}
             />
           )}
@@ -97,19 +98,22 @@ function Result({ work, view, result }: Props) {
       </section>
       <div class="cards">
         <div class="column">
-          {words.map(({ title, text }) => (
+          {Object.entries(words).map(([title, text]) => (
             <section key={title} class="card" aria-label={title}>
               <h2>{title}</h2>
               <blockquote tabIndex={0}>{text}</blockquote>
             </section>
           ))}
-          <Decision work={work} result={result}>
+          <Decision work={work} view={view} result={result}>
             {patch && patch.reasons.length > 0 && <Reasons reasons={patch.reasons} among={shown} />}
           </Decision>
         </div>
         <div class="column">
           <Scores scores={result.scores} />
-          <Costs title="Cost by model" costs={result.costs} />
+          <Costs
+            title={attempts.length > 1 ? "Cost of all attempts by model" : "Cost by model"}
+            costs={result.costs}
+          />
         </div>
       </div>
       {shown.map((one) => (
@@ -127,19 +131,13 @@ export function ResultPage({ work, listed }: { work: Work; listed: Listing[] }) 
   const options = listed.some(({ name }) => name === chosen)
     ? listed
     : [{ name: chosen, title: view?.title ?? chosen }, ...listed];
-  const labels = view && (
-    <>
-      <span class={view.synthetic ? "chip caution" : "chip"}>Brain: {view.brain}</span>
-      <span class="chip">Agent: {view.backend}</span>
-    </>
-  );
   const isOfWhole = board && work.name === board.run;
   return (
     <Shell
       page="Result"
       run={view?.run}
       acts={Boolean(result?.can.length || (showsBoard && board.can.length))}
-      labels={labels}
+      labels={view && <Labels of={view} />}
       status={
         (view || lost) && <Outcome status={isOfWhole ? board.status : (view?.status ?? null)} lost={lost} />
       }

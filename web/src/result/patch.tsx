@@ -10,7 +10,12 @@ import { Lines } from "./diff";
 import type { Work } from "./work";
 
 const MOST_LINES_UNFOLDED = 500;
-const KINDS = { added: ["new", "good"], deleted: ["deleted", "bad"], changed: null } as const;
+const KINDS = {
+  added: ["new", "good"],
+  deleted: ["deleted", "bad"],
+  moved: ["moved", "lively"],
+  changed: null,
+} as const;
 
 const isLong = (file: FileView) => file.added + file.removed > MOST_LINES_UNFOLDED;
 

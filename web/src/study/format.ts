@@ -5,7 +5,6 @@ type Form = (value: number) => string;
 
 const signed = (text: string) => (Number.parseFloat(text) > 0 ? `+${text}` : text.replace("-", "−"));
 export const calls: Form = (value) => value.toFixed(2);
-export const percent: Form = (value) => `${Math.round(100 * value)}%`;
 export const share: Form = (value) => `${(100 * value).toFixed(1)}%`;
 export const change: Form = (value) => signed(`${(Math.round(1000 * value) / 10).toFixed(1)}%`);
 export const points: Form = (value) => change(value).replace("%", " points");

@@ -1,7 +1,8 @@
 // What the learners of situations came to: the gap that they closed, their policy, and their synapses.
 import type { ChangedSynapses, PolicyRow, StudyResults } from "../api/types";
+import { percent, sum } from "../ui/format";
 import { count, Panel, words } from "../ui/parts";
-import { change, ends, percent } from "./format";
+import { change, ends } from "./format";
 import { Figure, Sheet, Whisker } from "./tables";
 
 type Learned = NonNullable<StudyResults["learning"]>;
@@ -33,7 +34,7 @@ function Gaps({ gaps }: Pick<Learned, "gaps">) {
 
 function Choice({ made, best }: { made: Record<string, number>; best: PolicyRow["best"] }) {
   const [name, seeds] = Object.entries(made).reduce((most, next) => (next[1] > most[1] ? next : most));
-  const all = Object.values(made).reduce((sum, times) => sum + times, 0);
+  const all = sum(Object.values(made));
   const isBest = best.some((one) => one === name);
   return (
     <td>

@@ -4,7 +4,7 @@ import { getJson, messageOf, Refusal } from "../api/http";
 import { reachable } from "../api/launch";
 import type { ServerView, StudyView } from "../api/types";
 import { Outcome } from "../ui/outcome";
-import { count, Notice, Panel, Stats } from "../ui/parts";
+import { count, Labels, Notice, Panel, Stats } from "../ui/parts";
 import { Lacking } from "../ui/server";
 import { Shell } from "../ui/shell";
 import { Attempts } from "./attempts";
@@ -83,10 +83,7 @@ export async function study(server: ServerView) {
   return function Study() {
     const { results, brain, status } = view.value;
     const labels = (
-      <>
-        <span class={`chip ${results.brain?.synthetic ? "caution" : ""}`}>Brain: {brain}</span>
-        <span class="chip">Agent: {results.backend.label}</span>
-      </>
+      <Labels of={{ brain, synthetic: results.brain?.synthetic, backend: results.backend.label }} />
     );
     return (
       <Shell page="Study" labels={labels} status={<Outcome status={status} lost={!reachable.value} />}>

@@ -2,20 +2,9 @@
 import { scaleLinear } from "d3-scale";
 import type { ComponentProps } from "preact";
 import type { ArmResult, StudyResults } from "../api/types";
+import { percent } from "../ui/format";
 import { Absent, count, Panel, Table, words } from "../ui/parts";
-import {
-  calls,
-  change,
-  ends,
-  type Interval,
-  percent,
-  points,
-  pValue,
-  range,
-  share,
-  size,
-  TONES,
-} from "./format";
+import { calls, change, ends, type Interval, points, pValue, range, share, size, TONES } from "./format";
 
 interface FigureProps {
   value: number | null;

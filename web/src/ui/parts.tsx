@@ -65,9 +65,9 @@ export function Select<Value extends string | number>({
 }
 
 /** A column with no name gets an empty cell, which a study's table fills with whiskers. */
-export function Table({ names, children }: { names: string[]; children: ComponentChildren }) {
+export function Table({ names, ...table }: { names: string[]; class?: string; children: ComponentChildren }) {
   return (
-    <table>
+    <table class={table.class}>
       <thead>
         <tr>
           {names.map((name, index) =>
@@ -75,8 +75,21 @@ export function Table({ names, children }: { names: string[]; children: Componen
           )}
         </tr>
       </thead>
-      <tbody>{children}</tbody>
+      <tbody>{table.children}</tbody>
     </table>
+  );
+}
+
+type Sources = { brain: string; synthetic?: boolean | undefined; backend?: string };
+
+/** Names the brain and the agent that a page's results are from. */
+export function Labels({ of }: { of: Sources | null | undefined }) {
+  const { brain, synthetic, backend }: Sources = of ?? { brain: "none yet", backend: "none yet" };
+  return (
+    <>
+      <span class={synthetic ? "chip caution" : "chip"}>Brain: {brain}</span>
+      {backend && <span class="chip">Agent: {backend}</span>}
+    </>
   );
 }
 
@@ -89,8 +102,8 @@ export function Absent({ children }: { children: ComponentChildren }) {
   );
 }
 
-// A path in one of our commands is quoted for the shell, and may hold any character.
-const CODE = /`(flyorch (?:'[^']*'|"'"|[^`'"])*|[^`\n]*)`/;
+// A path in one of our commands is quoted for the shell, and may hold any character. A list quotes others.
+const CODE = /`(?<!^- .*)(flyorch (?:'[^']*'|"'"|[^`'"])*|[^`\n]*)`/m;
 
 /** A message from the server, with any `command` in it set as code. */
 export function WithCode({ text }: { text: string }) {
