@@ -246,8 +246,12 @@ def test_a_queue_has_a_board_and_its_items_are_decided_there(shop, visit):
 
     # An answer is about the attempt that waits, and about no other.
     shop.agent.script(**{"3": adding("cat", WORKFLOW)})
+    overlay = visit(server, "/overlay")
+    expect(overlay.locator(".status")).to_have_text("Needs a decision")
     shop("extend", "--calls", 1).expect(0)
     shop("queue").expect(5)
+    expect(overlay.locator(".turn")).to_contain_text("always-fix-2")
+    overlay.close()
     waits = server.get("/api/work/queue-night~3/result").json()
     other = server.get("/api/work/queue-night~3/results/always-fix-1").json()["result"]
     assert ("accept" in waits["result"]["can"], other["can"]) == (True, [])

@@ -1,5 +1,6 @@
 // A 16:9 picture for streaming software. It has no controls, needs no token, and shows masked text.
 import { effect, signal, untracked } from "@preact/signals";
+import { getJson } from "../api/http";
 import { ServerSource } from "../api/source";
 import type { ServerView } from "../api/types";
 import { Pips } from "../panels/agent";
@@ -20,27 +21,37 @@ import { Labels, WithCode } from "../ui/parts";
 
 // Nobody can press "Jump to live" on a stream.
 const MOST_TURNS_BEHIND = 3;
+const ITEM_POLL_MS = 3000;
 
 export async function overlay(server: ServerView) {
   const [rig, sounds] = await Promise.all([loadRig(), KeySounds.load()]);
   const live = server.run !== null;
   const names = server.run === null ? server.recordings.map(({ name }) => name) : [server.run];
-  const open = () => {
-    const source = new ServerSource(names.shift() ?? "", true);
-    return new Show(new Player(source, { live, rig, sounds, masked: true }));
+  const open = (name: string) => {
+    const player = new Player(new ServerSource(name, true), { live, rig, sounds, masked: true });
+    return { name, show: new Show(player) };
   };
-  const current = signal(open());
+  const current = signal(open(names.shift() ?? ""));
+  const turnTo = (name: string) => {
+    current.peek().show.player.dispose();
+    current.value = untracked(() => open(name));
+  };
+  // A queue goes on to its next item.
+  if (server.run !== server.work)
+    setInterval(async () => {
+      if (!current.value.show.isOver.value) return;
+      const { run } = await getJson<ServerView>("api/server").catch(() => ({ run: null }));
+      if (run && run !== current.value.name) turnTo(run);
+    }, ITEM_POLL_MS);
   document.title = "Overlay · flyorch";
   sounds.invite(); // streaming software allows sound without a click
   addEventListener("click", () => sounds.wake());
   effect(() => {
-    const show = current.value;
+    const { show } = current.value;
     const { player } = show;
     // Nobody can choose another recording on a stream, so one with nothing to play is passed over.
-    if (names.length > 0 && player.status.value && player.current().turns.length === 0) {
-      player.dispose();
-      current.value = untracked(open);
-    }
+    if (names.length > 0 && player.status.value && player.current().turns.length === 0)
+      turnTo(names.shift() ?? "");
     if (!live && player.end.value > 0 && !player.playing.value)
       untracked(() => setTimeout(() => player.play()));
     const late = player.running.value && player.turnsBehind.value > MOST_TURNS_BEHIND;
@@ -48,7 +59,7 @@ export async function overlay(server: ServerView) {
   });
 
   return function Overlay() {
-    const show = current.value;
+    const { name, show } = current.value;
     const { player } = show;
     const score = show.turn.value?.after ?? show.turn.value?.before;
     const grid = show.hasCircuits.value ? undefined : show.places.value?.value;
@@ -60,7 +71,7 @@ export async function overlay(server: ServerView) {
     const isLive = live && player.running.value;
     const behind = isLive ? player.turnsBehind.value : 0;
     return (
-      <main class="overlay" key={names.length}>
+      <main class="overlay" key={name}>
         <DeskScene
           rig={rig}
           typist={show.typist}
