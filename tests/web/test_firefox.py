@@ -66,6 +66,7 @@ def test_the_lab_decides_a_claim(tab, holdable_lab):
     tab.click("Approve and run 36 simulations")
     tab.shows("Supported", ".panel-trial")
     tab.shows("First spikes", ".panel-spikes")
+    assert faults_of(tab, (930,)) == []
 
 
 def test_a_prompt_is_typed_and_sent_and_a_study_is_shown(tab, theatre, tmp_path):
