@@ -169,7 +169,7 @@ def page_bytes(folder, run_dir):
                 lambda event, into=received: into.append(event["encodedDataLength"]),
             )
             page.goto(server.address + path)
-            page.locator("canvas[data-frames]").first.wait_for(timeout=120_000)
+            page.locator("canvas[data-frames], .lines table").first.wait_for(timeout=120_000)
             page.wait_for_timeout(3000)
             sizes[path] = sum(received)
             page.context.close()

@@ -180,7 +180,7 @@ def sound(
     from flyrig.keyboard import characters
     from flyrig.sound import write_wav
 
-    prompts = sentences_sent(RunReader(run_dir).catch_up()) if run_dir else [prompt or ""]
+    prompts = sentences_sent(RunReader(options.one_run(run_dir)).catch_up()) if run_dir else [prompt or ""]
     taps = sum(len(characters(text)) for text in prompts)
     if not taps:
         raise FlyorchError(

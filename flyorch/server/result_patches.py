@@ -20,6 +20,10 @@ from flyorch.text import one_line, plain, revealed, some_of
 
 MOST_ROWS, MOST_COLUMNS, MOST_TURNS = 50_000, 5000, 20
 TOO_LONG = f"The patch has over {MOST_ROWS:,} lines, so these are not shown. Download it to read them."
+WITHHELD = (
+    "It was withheld when this run was published. A patch is published only with its source, "
+    "and not if it has a binary file or a file for secrets."
+)
 
 
 class Patches:
@@ -33,9 +37,7 @@ class Patches:
     ) -> PatchView:
         store = self._run.store
         if store.is_withheld(name):
-            return self._view(
-                name, None, title, "It was withheld when this run was published.", reasons, quote
-            )
+            return self._view(name, None, title, WITHHELD, reasons, quote)
         masked = " Secrets in it are masked." if store.is_redacted(name) else ""
         return self._view(name, store.read(name), title, explanation + masked, reasons, quote)
 

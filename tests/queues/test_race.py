@@ -33,6 +33,7 @@ def test_the_first_clean_success_stops_the_others_and_keeps_their_edits(flyorch,
     assert (statuses(done), done.json["calls_used"]) == (["stopped", "needs_review", "won"], 3)
     assert (done.json["needs_review"], done.json["attempts"][0]["status"]) == (False, "success")
     assert "in 3 calls" in flyorch("report", "--pull-request").stdout
+    flyorch("sound", "--run-dir", done.json["run_dir"], "--output", fake.folder / "keys.wav").expect(0)
     assert "+half=1" in flyorch("diff", "--item", 1).stdout
     assert flyorch(*RACE, "--race", 3).expect(0).json["calls_used"] == len(fake.sends) == 3
     assert flyorch("verify", "--json").json["verdict"] == "IDENTICAL"
