@@ -141,13 +141,13 @@ def extend(
     from flyorch.queues import steering
     from flyorch.runner.extend import Grants
     from flyorch.runner.extend import extend as extend_run
-    from flyorch.runner.location import refuse_part_of_group
+    from flyorch.runner.location import refuse_part_of_queue
     from flyorch.runner.stops import OpenCall
 
     amounts = {"calls": calls, "tokens": tokens, "cost": cost, "seconds": seconds, "steps": steps}
     grants = checked(Grants, amounts | {"output_mb": output_mb}).limits()
     run_dir = latest_work(run_dir)
-    refuse_part_of_group(run_dir)
+    refuse_part_of_queue(run_dir)
     try:
         record = (steering.extend if is_queue(run_dir) else extend_run)(run_dir, grants, accept_unknown_usage)
     except OpenCall:

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from flyorch.errors import FlyorchError
-from flyorch.journal.directory import DEFAULT_HOME, is_in_study, is_queue
+from flyorch.journal.directory import DEFAULT_HOME, is_queue
 from flyorch.journal.run import RunReader
 from flyorch.runner.answers import open_snapshot
 from flyorch.tasks.origin import list_loose_secrets, list_project
@@ -19,12 +19,10 @@ def runs_home() -> Path:
     return (find_task_file() or Path()).parent / DEFAULT_HOME
 
 
-def refuse_part_of_group(run_dir: Path) -> None:
-    """What a run of a queue or a study spends counts against that budget, so only they may let it spend."""
+def refuse_part_of_queue(run_dir: Path) -> None:
+    """What an item spends counts against its queue's budget, so only the queue may let it spend."""
     if is_queue(queue := run_dir.resolve().parent):
         raise FlyorchError(f"{run_dir} draws on the budget of {queue}. Give that as --run-dir.")
-    if is_in_study(run_dir):
-        raise FlyorchError(f"{run_dir} draws on the budget of a study. Go on with `flyorch study`.")
 
 
 def project_of(run: RunReader, was_at: Path, run_was_at: Path | None) -> Path:

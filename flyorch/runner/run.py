@@ -31,7 +31,7 @@ from flyorch.runner.events import Event, Notice, OnEvent
 from flyorch.runner.extend import go_on
 from flyorch.runner.inbox import take_messages, withdraw_pauses
 from flyorch.runner.launcher import Callback, Launcher
-from flyorch.runner.location import refuse_part_of_group, runs_home
+from flyorch.runner.location import refuse_part_of_queue, runs_home
 from flyorch.runner.loop import play_run
 from flyorch.runner.open_run import OpenRun, Series
 from flyorch.runner.recovery import clear_scratch, leave_patches, reconcile
@@ -217,7 +217,7 @@ class Run(Launcher):
         try:
             with self._executing(tell, handle_signals), ExitStack() as resources:
                 if not self._series:
-                    refuse_part_of_group(self.run_dir)
+                    refuse_part_of_queue(self.run_dir)
                 if self._is_fresh:
                     resources.enter_context(self._starting_again(tell))
                 if self._launch.serve:

@@ -137,7 +137,7 @@ class RunResult:
             claim=claim and claim.claim,
             others=list(self.patches.not_taken(attempt)),
             can=[] if is_fixed else self._actions(attempt, project, fit, claim),
-            mark=hashlib.sha256(repr(decided_on).encode()).hexdigest()[:16],
+            mark="" if is_fixed else hashlib.sha256(repr(decided_on).encode()).hexdigest()[:16],
         )
 
     def _text(self, name: str) -> str:

@@ -121,9 +121,6 @@ def test_users_tasks_are_pinned_and_an_outage_pauses_the_study(flyorch, fake, tm
     paused = flyorch(*STUDY, *CODEX, *tasks, "--arms", "always-fix,rule", "--seeds", 1)
     assert (paused.json["status"], paused.json["comparisons"], len(fake.sends)) == ("paused", [], 1)
     assert "login" in paused.error
-    (one_run,) = (tmp_path / "study/runs").glob("*/*")
-    for command in (("run",), ("extend", "--calls", 1)):
-        assert "draws on the budget of a study" in flyorch(*command, "--run-dir", one_run).error
 
     (roots[1] / SOURCE).write_text(MENDED)
     (roots[0] / SOURCE).write_text(BUGGY + "raise SystemExit\n")
