@@ -12,7 +12,7 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
-from flyneural import load_brain
+from flyneural import Brain, load_brain
 from flyorch.agents.caps import describe_caps
 from flyorch.agents.registry import backend_kind, check_backend, stand_in_named
 from flyorch.errors import ChangedSettings, FlyorchError, InvalidSetting
@@ -154,7 +154,7 @@ class _Group(Launcher):
         tell.command = settings.notify
         setup, entries, landing = self._prepare(settings, stored, tell.warn)
         brain_at = cache(load_brain)
-        opening = self._opening(settings, brain_at, tell)
+        opening, brain = self._opening(settings, brain_at, tell)
         if self._is_fresh and stored:
             with QueueWriter(self.run_dir):
                 aside = self.run_dir.rename(next_aside(self.run_dir))
@@ -179,7 +179,7 @@ class _Group(Launcher):
                 )
                 tell(Notice("destination", said))
             snapshot = landing.snapshot if landing else take_snapshot
-            series = Series(load_brain=brain_at, take_snapshot=snapshot)
+            series = Series(load_brain=brain_at, brain=brain, take_snapshot=snapshot)
             conductor = Conductor(queue, settings, series, memory, landing, self._interruption, pass_on)
             conductor.recover()
             planned = _planned(queue, entries, tell.warn) if entries is not None else None
@@ -195,9 +195,9 @@ class _Group(Launcher):
             tell(queue.chain.append(RunStopped(status=stop.status, reason=stop.reason, message=message)))
 
     def _opening(
-        self, settings: Settings, brain_at: Callable[[Path], Any], tell: Callback[QueueEvent]
-    ) -> dict[str, Any]:
-        """Check every model and the brain before anything is written, and return what is recorded of them."""
+        self, settings: Settings, brain_at: Callable[[Path], Brain], tell: Callback[QueueEvent]
+    ) -> tuple[dict[str, Any], Brain | None]:
+        """Check every model and the brain before anything is written, and return the record and the brain."""
         tell(Notice("preparing", "Checking the agent"))
         agents = [check_backend(one.create_backend(), one.prices) for one in settings.for_each_model()]
         is_neural = needs_brain(settings.conditions)
@@ -206,7 +206,7 @@ class _Group(Launcher):
             "kind": self.kind,
             "backend": provenance.public_backend(agents[0]),
             "brain": provenance.brain_info(brain, settings.conditions),
-        }
+        }, brain
 
 
 def _open(

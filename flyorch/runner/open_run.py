@@ -121,6 +121,8 @@ class Series:
     first_seed: int = FIRST_SEED
     wiring_seed: int = FIRST_SEED
     load_brain: Callable[[Path], Brain] = load_brain
+    brain: Brain | None = None
+    """A new run takes this one, which its group has found and checked."""
     take_snapshot: Callable[[Settings], Snapshot] = take_snapshot
     cache: WindowCache | None = None
     interruption: Interruption | None = None
@@ -196,7 +198,9 @@ class OpenRun(ExitStack):
         settings, store = self.settings, self.journal.store
         self._get_agent_ready(0)
         if needs_brain(settings.conditions):
-            self._brain = self.series.load_brain(provenance.brain_folder(settings.data_dir, self._warn))
+            self._brain = self.series.brain or self.series.load_brain(
+                provenance.brain_folder(settings.data_dir, self._warn)
+            )
             require_parts(settings.conditions, self._brain)
         if memory:
             self._require_learner(memory)
