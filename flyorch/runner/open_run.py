@@ -121,10 +121,10 @@ class Series:
     first_seed: int = FIRST_SEED
     wiring_seed: int = FIRST_SEED
     load_brain: Callable[[Path], Brain] = load_brain
-    brain: Brain | None = None
-    """A new run takes this one, which its group has found and checked."""
     take_snapshot: Callable[[Settings], Snapshot] = take_snapshot
     cache: WindowCache | None = None
+    brain: Brain | None = None
+    """A new run takes this one, which its group has found and checked."""
     interruption: Interruption | None = None
     storage: Storage = field(default_factory=Storage)
     given: Mapping[str, object] = field(default_factory=dict)
