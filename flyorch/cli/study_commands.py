@@ -101,7 +101,7 @@ def study(
     max_steps: options.MaxSteps = None,
     max_output_mb: options.MaxOutput = None,
     sandbox: options.UseSandbox = None,
-    workers: Annotated[int | None, option("Start a local Dask cluster. Default: none.", "N", 1, 256)] = None,
+    workers: Annotated[int | None, option("Work in this many processes. Default: one.", "N", 1, 256)] = None,
     scheduler: Annotated[
         str | None, option("Use this Dask scheduler and a shared folder.", "ADDRESS")
     ] = None,
@@ -127,7 +127,7 @@ def study(
 
     study_dir = study_dir or options.runs_home() / "study"
     given, chosen = design_given_by(flags), Options(cache_mb * 1_000_000, accept_unknown_usage, sandbox)
-    if workers or scheduler:
+    if scheduler:
         require_dask()
     interruption, trouble = Interruption(), None
     with ExitStack() as stack:

@@ -3,6 +3,7 @@
 import fcntl
 import secrets
 import time
+from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -27,6 +28,7 @@ from flyorch.studies.journal import LaneEnded, StudyReader, attempt_of
 from flyorch.studies.learning import policy_of
 from flyorch.studies.plan import brain_changes
 from flyorch.tasks.snapshot import Snapshot
+from flyorch.text import one_line
 
 LOOK_EVERY_SECONDS = 0.1
 
@@ -56,6 +58,9 @@ class Order:
 class Halted(NamedTuple):
     message: str | None
     """This is None if the study asked the lane to stop."""
+
+
+Job = Future[LaneEnded | Halted]
 
 
 class Presence:
@@ -111,6 +116,8 @@ def run_lane(order: Order, name: str) -> LaneEnded | Halted:
         return Halted(str(error))
     except OSError as error:
         return Halted(f"{error}. Check the disk's free space and the folder's permissions.")
+    except Exception as error:  # the other lanes must still stop in good order
+        return Halted(f"A worker failed ({one_line(repr(error), 300)}). Run the same command to try again.")
 
 
 class Worker:

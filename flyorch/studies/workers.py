@@ -1,13 +1,12 @@
-"""Hands a study's lanes to workers, in this process or on a Dask cluster, and journals those that end."""
+"""Hands a study's lanes to workers, here or on a Dask cluster, and journals those that end."""
 
 import logging
-import os
 import shutil
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -16,24 +15,16 @@ from flyneural.progress import OnProgress
 from flyorch.errors import FlyorchError
 from flyorch.runner.provenance import this_software
 from flyorch.runner.stops import Interruption
-from flyorch.studies.journal import LaneEnded, StudyWriter
-from flyorch.studies.lane import Halted, Options, Order, Presence, run_lane
+from flyorch.studies.journal import StudyWriter
+from flyorch.studies.lane import Halted, Job, Options, Order, Presence, run_lane
+from flyorch.studies.local_workers import local_workers
 from flyorch.studies.plan import Lane
 from flyorch.text import one_line
 
 if TYPE_CHECKING:
-    from distributed import Client, LocalCluster
+    from distributed import Client
 
 CONNECT_SECONDS = 10
-# Dask's own watching and its allocator setting suit many short tasks, and take time from a few long ones.
-LOCAL_SETTINGS = {
-    "distributed.admin.tick.interval": "1s",
-    "distributed.admin.system-monitor.interval": "10s",
-    "distributed.worker.profile.enabled": False,
-    "distributed.worker.memory.monitor-interval": "10s",
-    "distributed.scheduler.work-stealing": False,
-    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None,
-}
 POLL_SECONDS = 0.02
 LOOK_AROUND_SECONDS = 1.0
 PATIENCE_SECONDS = 10  # for workers to stop after a call's grace; one that takes longer stops by itself
@@ -41,11 +32,9 @@ NO_WORKERS = "The scheduler has no workers. Waiting for one."
 # Why a worker would stop when nobody has asked it to.
 UNSEEN_LOCK = "A worker cannot see the study's lock. Put --study-dir on a shared disk that supports flock."
 
-Job = Future[LaneEnded | Halted]
-
 
 class Workers(NamedTuple):
-    executor: Executor
+    submit: Callable[[Order, str], Job]
     places: Callable[[], int]
     """This tells how many lanes can run at once just now."""
 
@@ -59,62 +48,39 @@ def _places_in(client: "Client") -> int:
         ) from None
 
 
-def require_dask(flags: str = "--workers and --scheduler need") -> None:
+def require_dask() -> None:
     if not find_spec("distributed"):
-        raise FlyorchError(f"{flags} Dask. Install flyorch with its extra: pip install '.[studies]'.")
+        raise FlyorchError(
+            "--scheduler needs Dask. Install flyorch with its extra: pip install '.[studies]'."
+        )
 
 
 @contextmanager
 def open_workers(count: int | None, scheduler: str | None) -> Iterator[Workers]:
-    if count is None and scheduler is None:
+    if scheduler:
+        with open_client(scheduler) as client:
+            executor = client.get_executor(pure=False)
+            yield Workers(lambda *job: executor.submit(run_lane, *job), lambda: _places_in(client))
+    elif count:
+        with local_workers(count) as submit:
+            yield Workers(submit, lambda: count)
+    else:
         with ThreadPoolExecutor(1) as pool:
-            yield Workers(pool, lambda: 1)
-        return
-    with ExitStack() as stack:
-        cluster = _local_cluster(count, stack) if count else None
-        client = stack.enter_context(open_client(cluster or scheduler))
-        if cluster:
-            client.run(os.setsid)  # Ctrl-C is for the study, which then stops its workers in good order
-        yield Workers(client.get_executor(pure=False), lambda: _places_in(client))
+            yield Workers(lambda *job: pool.submit(run_lane, *job), lambda: 1)
 
 
-def open_client(scheduler: "str | LocalCluster | None") -> "Client":
-    require_dask("--scheduler needs")
+def open_client(scheduler: str) -> "Client":
+    require_dask()
     from distributed import Client
 
-    _quieten_dask()
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)  # what matters comes back as a result
     try:
         return Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
         raise FlyorchError(
-            f"No Dask scheduler answers at {one_line(str(scheduler))} ({one_line(str(error))}). "
-            "Check --scheduler."
+            f"No Dask scheduler answers at {one_line(scheduler)} ({one_line(str(error))}). Check --scheduler."
         ) from None
-
-
-def _quieten_dask() -> None:
-    for name in ("distributed", "distributed.client"):
-        logging.getLogger(name).setLevel(logging.CRITICAL)  # what matters comes back as a result
-
-
-def _local_cluster(count: int, stack: ExitStack) -> "LocalCluster":
-    import dask.config
-    from distributed import LocalCluster
-
-    _quieten_dask()
-    stack.enter_context(dask.config.set(LOCAL_SETTINGS))
-    cluster = LocalCluster(
-        n_workers=count,
-        threads_per_worker=1,
-        host="127.0.0.1",
-        security=True,  # or any process on this machine, an agent too, could run code on a worker
-        dashboard_address="127.0.0.1:0",
-        scheduler_kwargs={"dashboard": False},
-        memory_limit=0,  # or Dask would count the shared brain against each worker
-        silence_logs=logging.CRITICAL,
-    )
-    stack.enter_context(cluster)
-    return cluster
 
 
 def conduct(
@@ -148,7 +114,7 @@ def conduct(
             # No more than can run, so that no lane queues behind a long one while a worker is free.
             while waiting and len(jobs) < places:
                 waiting.remove(name := next_lane(study.lanes, waiting, jobs))
-                jobs[name] = workers.executor.submit(run_lane, order, name)
+                jobs[name] = workers.submit(order, name)
             time.sleep(POLL_SECONDS)
             if (found := _collect(study, jobs)) and not trouble:
                 trouble = found
@@ -178,8 +144,8 @@ def _collect(study: StudyWriter, jobs: dict[str, Job]) -> str | None:
     for name in [name for name, job in jobs.items() if job.done()]:
         try:
             result = jobs.pop(name).result()
-        except Exception as error:  # Dask passes on whatever a worker or its connection raised
-            cure = "Check that any scheduler and its workers are up, and run the same command."
+        except Exception as error:  # Dask passes on whatever ended a worker or its connection
+            cure = "Check that the scheduler and its workers are up, and run the same command."
             result = Halted(f"A worker lost its job ({one_line(repr(error), 300)}). {cure}")
         if isinstance(result, Halted):
             trouble = result.message or trouble or UNSEEN_LOCK

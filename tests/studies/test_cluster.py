@@ -1,4 +1,4 @@
-"""A real Dask scheduler with two worker processes, and an agent that logs each send where flyorch cannot."""
+"""Two workers, local or under a real Dask scheduler, and an agent that logs each send by itself."""
 
 import os
 import signal
@@ -11,6 +11,7 @@ import pytest
 
 from flyorch.journal.run import RunReader
 from flyorch.runner.provenance import this_software
+from flyorch.studies import local_workers
 from flyorch.studies.journal import StudyReader
 from flyorch.studies.lane import Options, Order, Presence, run_lane
 from flyorch.studies.results import all_attempts
@@ -33,6 +34,7 @@ PLAN = (
         "--json",
     ),
 )
+SMALL_PLAN = ("--arms", "random,rule", "--seeds", 2, "--tasks", 2, "--backend", "simulated", "--json")
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 # A trapped call never ends by itself, so the workers need not wait long for it.
 SHORT_GRACE = """
@@ -155,7 +157,7 @@ def test_killing_the_study_or_a_worker_and_running_a_lane_twice(flyorch, fake, c
     watched.check(flyorch.finish(study).expect(0).json, {"pixels.5001.scored-1", "rule.5002.scored-1"})
 
 
-def test_a_local_cluster_stops_with_its_study(flyorch, fake):
+def test_local_workers_stop_with_their_study(flyorch, fake):
     watched = Watched(flyorch, fake)
     study, agent = watched.start_until("pixels.5001/scored-1", "--workers", 2)
     family = psutil.Process(study.pid).children(recursive=True)
@@ -172,3 +174,45 @@ def test_a_local_cluster_stops_with_its_study(flyorch, fake):
 
     result = flyorch("study", "--study-dir", "study", "--json").expect(0).json
     watched.check(result, {"pixels.5001.scored-1", "rule.5002.scored-1"})
+
+
+def workers_of(study):
+    return [one for one in psutil.Process(study.pid).children() if local_workers.__name__ in one.cmdline()]
+
+
+def test_a_local_worker_that_dies_is_replaced(flyorch, fake):
+    watched = Watched(flyorch, fake)
+    study, agent = watched.start_until("pixels.5001/scored-1", "--workers", 2)
+    workers = workers_of(study)
+    assert len(workers) == 2 and not psutil.Process(study.pid).net_connections()
+    (victim,) = [worker for worker in workers if worker in agent.parents()]
+    victim.kill()
+    watched.check(flyorch.finish(study).expect(0).json, {"pixels.5001.scored-1"})
+
+
+def start_with_workers_that(flyorch, action):
+    (flyorch.folder / "sitecustomize.py").write_text(
+        f"import os, sys, time\nif {local_workers.__name__!r} in sys.orig_argv: {action}"
+    )
+    return flyorch.start("study", *SMALL_PLAN, "--workers", 2, PYTHONPATH=str(flyorch.folder))
+
+
+def test_ctrl_c_does_not_reach_workers_that_are_starting(flyorch, tmp_path):
+    study = start_with_workers_that(flyorch, "open('starting', 'w').close(); time.sleep(1)")
+    wait_until((tmp_path / "starting").exists)
+    os.killpg(study.pid, signal.SIGINT)
+    done = flyorch.finish(study).expect(130)
+    assert done.json["status"] == "interrupted" and "KeyboardInterrupt" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("fault", "said"),
+    [
+        ("os._exit(1)", "fewer --workers"),
+        ("from flyorch.studies.lane import Worker; Worker.run = lambda *_: 1 / 0", "ZeroDivisionError"),
+    ],
+)
+def test_workers_that_keep_failing_pause_the_study(flyorch, fault, said):
+    done = flyorch.finish(start_with_workers_that(flyorch, fault)).expect(1)
+    assert said in done.stdout + done.stderr
+    assert flyorch("study", *SMALL_PLAN, "--workers", 2).json["status"] == "completed"
