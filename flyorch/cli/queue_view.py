@@ -148,7 +148,7 @@ def _lines(standing: Standing) -> Iterator[str]:
         yield f"Budget   {'; '.join(limits)}"
     table = [("Item", "Result", "Calls", "Cost", "Selector" if standing.is_race else "Goal")]
     for item, row in zip(standing.items, rows, strict=True):
-        result = f"{_words(item.status)} {(item.commit or '')[:8]}"
+        result = f"{standing.describe_item(item)} {(item.commit or '')[:8]}"
         cost = summary.describe_cost(standing.spent_on(item))
         table.append((row["number"], result, row["calls"], cost, one_line(row["title"], TITLE_LENGTH)))
     yield "\n" + in_columns(table)

@@ -96,6 +96,6 @@ def watch_run(path: Path, sound: bool) -> None:
                 break
             time.sleep(POLL_SECONDS)
     status = run.state.status(has_writer=False)
+    results.print(f"\nThe run stopped after {counted(run.state.spent.calls, 'call')}.")
     if ending := ending_of(run, status, str(path)):
-        results.print(f"\n{plain(ending.message)}")
-    results.print(f"\nRun {status.replace('_', ' ')}, after {counted(run.state.spent.calls, 'call')}.")
+        results.print(plain(ending.message))

@@ -50,6 +50,11 @@ class Standing:
         wanted = sum(item.status != "dropped" for item in self.items)
         return f"{len(self.state.having('landed')):,} of {counted(wanted, 'item')} landed."
 
+    def describe_item(self, item: Item) -> str:
+        if item.status == "working" and self.status != "running":
+            return "interrupted"
+        return "accepted, to land" if item.is_approved else item.status.replace("_", " ")
+
     def row(self, item: Item) -> dict[str, Any]:
         details, spent, path = self.queue.details(item), self.spent_on(item), self.queue.path
         reason = "You have refused its patch." if item.status == "refused" else details.reason

@@ -48,14 +48,13 @@ def _group(standing: Standing, item: Item) -> Group:
 
 
 def _item(standing: Standing, item: Item, name_of: Callable[[Path], str | None]) -> ItemView:
-    row, is_idle = standing.row(item), item.status == "working" and standing.status != "running"
+    row, words = standing.row(item), standing.describe_item(item)
     has_run = item.begun and (standing.queue.path / item.begun.run).is_dir()
-    words = "interrupted" if is_idle else "accepted, to land" if item.is_approved else item.status
     return ItemView(
         number=item.number,
         title=one_line(row["title"]),
-        outcome=words.replace("_", " ").capitalize(),
-        tone="caution" if is_idle else TONES.get(item.status, ""),
+        outcome=words.capitalize(),
+        tone="caution" if words == "interrupted" else TONES.get(item.status, ""),
         group=_group(standing, item),
         reason=plain(row["reason"] or ""),
         commit=item.commit,

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 from datetime import datetime
 
@@ -359,6 +360,7 @@ def test_a_kill_lands_no_item_twice(queue, flyorch, fake, project, point):
     fake.script(**{"1": adding("ant"), "2": adding("bee")})
     assert flyorch(*queue("ant bee"), FLYORCH_FAULT=point).code == -signal.SIGKILL
     assert flyorch("status", "--json").json["status"] == "interrupted"
+    assert re.search(r"^ *1 +interrupted ", flyorch("status").stdout, re.MULTILINE)
     assert flyorch(*queue("")).expect(0).json["calls_used"] == 2
     assert (subjects(project), len(fake.sends)) == (["ant", "bee"], 2)
     assert flyorch("verify", "--json").json["verdict"] == "IDENTICAL"

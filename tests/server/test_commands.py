@@ -123,14 +123,14 @@ def test_watch_prints_a_run_as_plain_text_and_carries_on_without_portaudio(flyor
     done = flyorch("watch", "--run-dir", recorded, "--sound", PYTHONPATH=str(tmp_path))
     assert done.code == 0 and "libportaudio2" in done.stderr
     assert done.stdout.count(SAID_PLAINLY) == done.stdout.count("/5 pass\n") == len(turns_of(recorded))
-    assert "synthetic" in done.stdout and "Run completed" in done.stdout and "\x1b" not in done.stdout
+    assert "synthetic" in done.stdout and "The run stopped" in done.stdout and "\x1b" not in done.stdout
 
 
 def test_watch_says_what_a_run_lacks_and_goes_on(flyorch, recorded, tmp_path):
     run_dir = shutil.copytree(recorded, tmp_path / "copy")
     (run_dir / turns_of(recorded)[0].answered.transcript).unlink()
     printed = flyorch("watch", "--run-dir", run_dir).expect(0).stdout
-    assert printed.count("not in this run directory") == 1 and "Run completed" in printed
+    assert printed.count("not in this run directory") == 1 and "The run stopped" in printed
 
 
 if sys.platform == "linux":  # only ALSA can be given a file, or nothing, in place of a sound card
@@ -138,7 +138,7 @@ if sys.platform == "linux":  # only ALSA can be given a file, or nothing, in pla
     def test_watch_carries_on_without_a_device(flyorch, recorded, tmp_path):
         (tmp_path / "alsa.conf").write_text("pcm.!default { type hw card 31 }")
         done = flyorch("watch", "--run-dir", recorded, "--sound", ALSA_CONFIG_PATH=f"{tmp_path}/alsa.conf")
-        assert "No audio output device" in done.stderr and "Run completed" in done.stdout
+        assert "No audio output device" in done.stderr and "The run stopped" in done.stdout
 
     def test_watch_waits_for_a_run_and_plays_one_tap_for_each_character(flyorch, small_brain_dir, tmp_path):
         heard, config = tmp_path / "heard.raw", tmp_path / "alsa.conf"

@@ -107,7 +107,8 @@ def test_a_providers_error_is_named_everywhere_and_gets_no_more_calls(page, flyo
     attempts_at_the_end(page)
     expect(page.get_by_role("log")).to_contain_text(f"failed with an error. {error}")
     watched = flyorch("watch", "--run-dir", PLACE).stdout
-    assert f"failed with an error. {error}" in watched and f"- {error}" in watched
+    assert f"failed with an error. {error}" in watched and "completed" not in watched
+    assert watched.splitlines()[-2].startswith(f"- {error}")
     fake.script(fix=SOLVES)
     follow_advice(page, flyorch)
     expect(page.locator(".status")).to_have_text("Completed: solved")
