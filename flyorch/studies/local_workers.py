@@ -1,5 +1,6 @@
 """Runs lanes in processes on this machine. They are reached by pipes, so no port is open to an agent."""
 
+import os
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
@@ -11,6 +12,8 @@ from queue import LifoQueue
 from flyorch.studies.journal import LaneEnded
 from flyorch.studies.lane import Halted, Job, Order, run_lane
 
+# Otherwise NumPy starts a thread for every core in each worker, and they spin against one another.
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
 MOST_TRIES = 3
 KEEPS_DYING = (
     f"A worker died {MOST_TRIES} times on one lane. "
@@ -42,6 +45,7 @@ class WorkerProcess:
             process = subprocess.Popen(
                 [sys.executable, "-P", "-m", __name__, str(theirs.fileno())],
                 stdin=subprocess.DEVNULL,
+                env={**ONE_THREAD, **os.environ},
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,  # Ctrl-C is for the study, which then stops its workers in good order
             )
