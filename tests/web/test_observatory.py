@@ -176,14 +176,16 @@ def test_a_server_comes_back_by_the_commands_on_its_pages(
     theatre.kill(server.process)
     again = as_printed(page.locator(".gone code").inner_text())
     assert again == ["serve", *flags[:4], "--lab", "--lab-dir", "my lab", *flags[4:], *port]
-    theatre.serve_again(server, *again[1:])
+    server = theatre.serve_again(server, *again[1:])
     expect(page.locator(".gone")).to_have_count(0)
 
+    # The overlay gets a page of its own, as this one asks for the commands again at any moment now.
     asked = []
-    page.on("request", lambda request: asked.append(request.url))
-    page.goto(server.address + "/overlay")
-    expect(page.get_by_text("Brain: synthetic")).to_be_visible()
-    assert not any(url.endswith("commands") for url in asked)
+    overlay = visit(
+        server, "/overlay", before=lambda page: page.on("request", lambda one: asked.append(one.url))
+    )
+    expect(overlay.get_by_text("Brain: synthetic")).to_be_visible()
+    assert asked and not any(url.endswith("commands") for url in asked)
 
 
 def test_a_seventh_tab_loads_and_follows_a_call_that_is_under_way(visit, theatre, tmp_path):
