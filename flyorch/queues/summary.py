@@ -50,8 +50,11 @@ class Standing:
         wanted = sum(item.status != "dropped" for item in self.items)
         return f"{len(self.state.having('landed')):,} of {counted(wanted, 'item')} landed."
 
+    def is_interrupted(self, item: Item) -> bool:
+        return item.status == "working" and self.status != "running"
+
     def describe_item(self, item: Item) -> str:
-        if item.status == "working" and self.status != "running":
+        if self.is_interrupted(item):
             return "interrupted"
         return "accepted, to land" if item.is_approved else item.status.replace("_", " ")
 

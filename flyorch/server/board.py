@@ -48,13 +48,13 @@ def _group(standing: Standing, item: Item) -> Group:
 
 
 def _item(standing: Standing, item: Item, name_of: Callable[[Path], str | None]) -> ItemView:
-    row, words = standing.row(item), standing.describe_item(item)
+    row = standing.row(item)
     has_run = item.begun and (standing.queue.path / item.begun.run).is_dir()
     return ItemView(
         number=item.number,
         title=one_line(row["title"]),
-        outcome=words.capitalize(),
-        tone="caution" if words == "interrupted" else TONES.get(item.status, ""),
+        outcome=standing.describe_item(item).capitalize(),
+        tone="caution" if standing.is_interrupted(item) else TONES.get(item.status, ""),
         group=_group(standing, item),
         reason=plain(row["reason"] or ""),
         commit=item.commit,
