@@ -1,3 +1,4 @@
+import re
 import shutil
 import socket
 import subprocess
@@ -18,6 +19,8 @@ from tests.server.stage import SAID_PLAINLY, Served, environment, puppet_run, st
 from tests.support.running import is_running, wait_until
 
 pytestmark = pytest.mark.slow
+
+SOLVED = r"The run stopped after 5 calls\.\n\S+ passed every test\."
 
 
 @pytest.fixture(autouse=True)
@@ -123,14 +126,14 @@ def test_watch_prints_a_run_as_plain_text_and_carries_on_without_portaudio(flyor
     done = flyorch("watch", "--run-dir", recorded, "--sound", PYTHONPATH=str(tmp_path))
     assert done.code == 0 and "libportaudio2" in done.stderr
     assert done.stdout.count(SAID_PLAINLY) == done.stdout.count("/5 pass\n") == len(turns_of(recorded))
-    assert "synthetic" in done.stdout and "The run stopped" in done.stdout and "\x1b" not in done.stdout
+    assert "synthetic" in done.stdout and re.search(SOLVED, done.stdout) and "\x1b" not in done.stdout
 
 
 def test_watch_says_what_a_run_lacks_and_goes_on(flyorch, recorded, tmp_path):
     run_dir = shutil.copytree(recorded, tmp_path / "copy")
     (run_dir / turns_of(recorded)[0].answered.transcript).unlink()
     printed = flyorch("watch", "--run-dir", run_dir).expect(0).stdout
-    assert printed.count("not in this run directory") == 1 and "The run stopped" in printed
+    assert printed.count("not in this run directory") == 1 and re.search(SOLVED, printed)
 
 
 if sys.platform == "linux":  # only ALSA can be given a file, or nothing, in place of a sound card
@@ -138,7 +141,7 @@ if sys.platform == "linux":  # only ALSA can be given a file, or nothing, in pla
     def test_watch_carries_on_without_a_device(flyorch, recorded, tmp_path):
         (tmp_path / "alsa.conf").write_text("pcm.!default { type hw card 31 }")
         done = flyorch("watch", "--run-dir", recorded, "--sound", ALSA_CONFIG_PATH=f"{tmp_path}/alsa.conf")
-        assert "No audio output device" in done.stderr and "The run stopped" in done.stdout
+        assert "No audio output device" in done.stderr and re.search(SOLVED, done.stdout)
 
     def test_watch_waits_for_a_run_and_plays_one_tap_for_each_character(flyorch, small_brain_dir, tmp_path):
         heard, config = tmp_path / "heard.raw", tmp_path / "alsa.conf"
