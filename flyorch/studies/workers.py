@@ -145,7 +145,7 @@ def _collect(study: StudyWriter, jobs: dict[str, Job]) -> str | None:
         try:
             result = jobs.pop(name).result()
         except Exception as error:  # Dask passes on whatever ended a worker or its connection
-            cure = "Check that the scheduler and its workers are up, and run the same command."
+            cure = "Check that any scheduler and its workers are up, and run the same command."
             result = Halted(f"A worker lost its job ({one_line(repr(error), 300)}). {cure}")
         if isinstance(result, Halted):
             trouble = result.message or trouble or UNSEEN_LOCK
